@@ -1,0 +1,32 @@
+"""What the referee says of a step."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    LEGAL = "legal"
+    ILLEGAL = "illegal"
+    UNCHECKED = "unchecked"
+    NOTE = "note"
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    log: str
+    step: int
+    """Counts from 1, as VASSAL's Step button does; 0 is the opening position."""
+    verdict: Verdict
+    code: str
+    rule: str
+    message: str
+    turn: int = 0
+    phase: str = ""
+    pieces: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    route: tuple[str, ...] = ()
+    """The places that a move, retreat or supply line runs through, its start first."""
+    could_stop: str = ""
+    """The last place on an illegal route that the unit could have reached."""
+    reconstructed: bool = False
+    """Whether the ruling rests on stand-in data."""

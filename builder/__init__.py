@@ -1,0 +1,1 @@
+"""From a game to its print kit and VASSAL module."""

@@ -1,0 +1,15 @@
+"""The `hexwright` command."""
+
+from builder.terminal import application, launch
+
+COMMANDS = ("build", "check", "new", "games", "watch", "survey", "import", "verify")
+EXAMPLES = """\b
+Examples:
+  hexwright build visegrad
+  hexwright new my-game
+  hexwright watch my-game"""
+
+
+def main() -> None:
+    summary = "Build a print-and-play kit and a VASSAL module from a folder of game data."
+    launch(application("builder.commands", COMMANDS, summary, EXAMPLES), "hexwright")

@@ -1,0 +1,1 @@
+"""The `hexwright` commands, one a file. Each imports its work only when it runs."""

@@ -1,0 +1,84 @@
+"""What both commands share: safe printing, exit codes and errors without tracebacks."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from vassal_io.errors import FormatError
+from wargame.errors import InputError
+
+FAULTS_FOUND = 1
+UNUSABLE_INPUT = 2
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str) -> str:
+    """Spell out control characters, so that a name or a chat line cannot steer the terminal."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def say(text: str = "") -> None:
+    """Print a result."""
+    print(plain(text))
+
+
+def progress(text: str) -> None:
+    """Print progress or a warning, apart from the results."""
+    print(plain(text), file=sys.stderr)
+
+
+def application(package: str, commands: Sequence[str], summary: str, examples: str) -> typer.Typer:
+    """A program made of `package.<command>.run` for each command."""
+    app = typer.Typer(
+        help=summary,
+        epilog=examples,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    app.callback()(_options)
+    asked = [name for name in commands if name in sys.argv[1:2]]
+    for name in asked or commands:
+        # `import` is a keyword, so its file has a trailing underscore.
+        module = import_module(f"{package}.{name}{'_' * (name == 'import')}")
+        app.command(name)(module.run)
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        say(f"Hexwright {version('hexwright')}")
+        raise typer.Exit
+
+
+def _options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Print the version."),
+) -> None:
+    pass
+
+
+def launch(app: typer.Typer, program: str) -> None:
+    """Run a program, turning unusable input into one message and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name=program)
+    except (InputError, FormatError) as error:
+        progress(f"{program}: {error}")
+        sys.exit(UNUSABLE_INPUT)
+    except BrokenPipeError:
+        # The reader has gone; without this Python complains again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        progress(f"{program}: {where}{error.strerror or error}")
+        sys.exit(UNUSABLE_INPUT)

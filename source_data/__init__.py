@@ -1,0 +1,1 @@
+"""The bundled games: one folder of data each."""

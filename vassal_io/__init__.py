@@ -1,0 +1,1 @@
+"""VASSAL's file formats, read and written. Knows no game."""

@@ -1,0 +1,1 @@
+"""What a game is: grid, boards, counters, scenarios and charts, and the folder they are read from."""
