@@ -1,0 +1,26 @@
+"""One log, save or orders file, read into the referee's terms."""
+
+from dataclasses import dataclass
+
+from adjudicator.table.events import Event
+from adjudicator.table.position import Position
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    number: int
+    """As VASSAL's Step button counts; an orders file's line."""
+    events: tuple[Event, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    name: str
+    scenario: str
+    opening: Position
+    steps: tuple[Step, ...]
+    """Without those that were undone, or that repeat the last log's."""
+    fingerprint: str = ""
+    """Of the game's data when the module that recorded this was built."""
+    foreign: bool = False
+    """Recorded on someone else's module."""

@@ -1,0 +1,111 @@
+"""Boards, and the places on and off them where a piece can be."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from wargame.grid import Grid, Point
+from wargame.hexes import Hex
+from wargame.values import Row, Values
+
+PlaceKind = Literal["hex", "area", "box", "cup", "space"]
+
+
+class Place(NamedTuple):
+    """A hex, an area, a box, a cup or a space on a track."""
+
+    id: str
+    """A hex's printed name; `<track>.<label>` for a space. Unique in the game."""
+    kind: PlaceKind
+    board: str
+    """Empty for a side's tray and dead pile, which lie beside the boards."""
+    hex: Hex | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Site(Row):
+    """What is printed in a place."""
+
+    name: str = ""
+    terrain: tuple[str, ...] = ()
+    """Ground first, then features."""
+    regions: tuple[str, ...] = ()
+    values: Values = field(default_factory=dict)
+    side: str = ""
+    """Whose box this is."""
+    role: Literal["", "tray", "dead"] = ""
+    note: str = ""
+    neighbours: tuple[str, ...] = ()
+    """Places that join this one other than across a hexside. A join runs both ways."""
+    outline: tuple[tuple[Point, ...], ...] = ()
+    """An area's shape: one ring for each of its parts."""
+    at: Point | None = None
+    """A box's top left corner, or the spot in an area where pieces stand. Boxes without one are laid out."""
+    size: Point | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Track(Row):
+    id: str
+    name: str
+    board: str
+    spaces: tuple[Place, ...]
+    """Each space's label is its site's name."""
+    side: str = ""
+    role: Literal["", "turn"] = ""
+    note: str = ""
+    at: Point | None = None
+    across: int = 10
+    """Spaces in a row."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Region:
+    id: str
+    name: str
+    kind: Literal["country", "zone"] = "country"
+    """Borders are drawn between countries; a zone only serves the rules."""
+    colour: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Route(Row):
+    terrain: str
+    places: tuple[Place, ...]
+    name: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Label(Row):
+    """Lettering that belongs to no one hex: a country, a sea, a river, a range."""
+
+    text: str
+    style: str
+    place: Place
+    angle: float = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Artwork:
+    """An artist's map that is printed in place of ours."""
+
+    image: str
+    anchors: dict[str, Point]
+    """The pixel at the centre of a few hexes, by name."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Board:
+    id: str
+    name: str
+    grid: Grid | None = None
+    fill: str = ""
+    """The terrain of hexes that have no row. Without it, such hexes are not on the map."""
+    size: Point | None = None
+    """The extent of a board with no grid, in hex widths."""
+    scale: str = ""
+    """The ground that a hex covers, such as `56 km`."""
+    north: float = 0
+    """Degrees clockwise from straight up."""
+    charts: tuple[str, ...] = ()
+    """Charts printed beside the map."""
+    artwork: Artwork | None = None

@@ -1,0 +1,193 @@
+"""The settings of the rules that games share: the `[rules]` tables of game.toml.
+
+A `Pieces` or `Places` setting is a selector (see `wargame.select`). A table that is left out turns its rule off.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from wargame.values import Number
+
+Pieces = Annotated[str, "pieces"]
+Places = Annotated[str, "places"]
+SideId = Annotated[str, "side"]
+ChartId = Annotated[str, "chart"]
+CounterId = Annotated[str, "counter"]
+TerrainId = Annotated[str, "terrain"]
+ValueName = Annotated[str, "value"]
+Rounding = Literal["down", "up", "none"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Movement:
+    allowance: ValueName = "movement"
+    """The counter value that says how far a unit moves."""
+    points: str = "MP"
+    """What the rulebook calls movement points."""
+    minimum_move: bool = True
+    """Whether a unit that can move at all may always move one hex."""
+    terrain: Literal["highest", "sum"] = "highest"
+    """What a hex with several kinds of terrain costs."""
+    ignores_terrain: Pieces = ""
+    """Units that pay 1 for every hex that they may enter."""
+    once: bool = False
+    """Whether a unit's move is over once another unit has moved after it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Zoc:
+    stops: bool = True
+    """Whether a unit must stop when it enters an enemy zone of control."""
+    locks: bool = False
+    """Whether a unit that starts in one must stay."""
+    enter_cost: Number = 0
+    leave_cost: Number = 0
+    zoc_to_zoc: Literal["allowed", "forbidden", "whole-move"] = "allowed"
+    """Moving straight from one enemy zone of control to another."""
+    exerted_by: Pieces = "unit"
+    ignored_by: Pieces = ""
+    binds_all: Pieces = ""
+    """Units whose zone of control holds even those that ignore others'."""
+    not_into: Places = ""
+    not_across: tuple[TerrainId, ...] = ()
+    friends_negate: tuple[Literal["movement", "cost", "supply", "retreat"], ...] = ("supply",)
+    """What a friendly unit in the hex cancels an enemy zone of control for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stacking:
+    limit: Number
+    points: ValueName = ""
+    """The counter value that counts against the limit; without it each unit counts 1."""
+    counts: Pieces = "unit"
+    terrain: Mapping[TerrainId, Number] = field(default_factory=dict)
+    """Other limits in some terrain."""
+    apart: tuple[tuple[Pieces, Pieces], ...] = ()
+    """Pairs of groups that may not share a hex."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Supply:
+    sources: Mapping[SideId, Places]
+    marker: CounterId = "out-of-supply"
+    length: int | None = None
+    """The longest line, in hexes; with `roads`, the longest line to a road."""
+    cost: Number | None = None
+    """The dearest line, in movement points."""
+    movement_class: str = ""
+    """Whose costs a line pays, if not the unit's own."""
+    roads: tuple[TerrainId, ...] = ()
+    """Routes that carry a line any distance."""
+    blocked: Places = ""
+    """Hexes that a line enters only along a route."""
+    zoc_blocks: bool = True
+    captured: Literal["while-occupied", "until-retaken"] = "while-occupied"
+    """How long a source that the enemy has entered gives no supply."""
+    exempt: Pieces = ""
+    movement: Number = 1
+    """What being out of supply multiplies a unit's movement by."""
+    attack: Number = 1
+    defense: Number = 1
+    rounding: Rounding = "down"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """A combat result. Effects are parted by commas, and the owner's choices by `or`.
+
+    The effects are `eliminate`, `eliminate half`, `eliminate N`, `reduce`, `lose N`, `retreat N` and `exchange`.
+    """
+
+    name: str
+    attacker: str = ""
+    defender: str = ""
+    advance: Literal["no", "may", "must", "after-retreat"] = "no"
+    """Whether attackers enter the emptied hex."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combat:
+    table: ChartId
+    other_tables: tuple[ChartId, ...] = ()
+    """Tables that the game's ruleset may call for instead."""
+    odds: Literal["ratio", "percentage", "difference"] = "ratio"
+    attack: ValueName = "combat"
+    defense: ValueName = "combat"
+    dice: int = 1
+    below_table: Literal["lowest-column", "forbidden"] = "lowest-column"
+    cap_before_shifts: bool = True
+    """Whether odds beyond the table's end start from its end column when shifted."""
+    hexside_when: Literal["any", "all"] = "all"
+    """How many attackers must cross a hexside for its shift and modifier to count."""
+    terrain: Literal["best", "sum"] = "best"
+    """How several kinds of terrain in the defender's hex count."""
+    surrounded_shift: int = 0
+    """For attackers on opposite sides of the defender."""
+    mandatory: bool = False
+    """Whether every unit next to an enemy must attack, and every enemy next to one be attacked."""
+    retreat_into_zoc: Literal["forbidden", "allowed"] = "forbidden"
+    never_retreats: Pieces = ""
+    """Units that lose a step instead of retreating."""
+    support: Pieces = ""
+    """Pieces that shift the odds for their side when they stand in the defender's hex."""
+    support_shift: int = 1
+    support_limit: int = 1
+    """How many of them each side may add to a combat."""
+    results: Mapping[str, Result] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Replacements:
+    chart: ChartId
+    """A row for each turn."""
+    columns: Mapping[SideId, str]
+    """The chart's column of steps for each side."""
+    rebuild_in: Mapping[SideId, Places] = field(default_factory=dict)
+    """Where eliminated units return."""
+    in_zoc: bool = False
+    out_of_supply: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Victory:
+    objectives: Places = ""
+    """Hexes that score for the side that last entered them."""
+    points: ValueName = ""
+    """The hex value that an objective scores; without it each scores 1."""
+    held_at_start: Mapping[SideId, Places] = field(default_factory=dict)
+    sudden_death: Mapping[SideId, Places] = field(default_factory=dict)
+    """A side that enters any of these wins at once."""
+    tie: SideId = ""
+    """Who wins on equal points; without it the game is drawn."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    ruleset: str = ""
+    """The installed ruleset that adds this game's own rules to the shared ones."""
+    movement: Movement = Movement()
+    zoc: Zoc | None = None
+    stacking: Stacking | None = None
+    supply: Supply | None = None
+    combat: Combat | None = None
+    replacements: Replacements | None = None
+    victory: Victory | None = None
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    """The rule number that a ruling cites, by its code or by the code's first word."""
+    not_checked: tuple[str, ...] = ()
+    """Rules that the referee leaves to the players; every report lists them."""
+    special: Mapping[str, Any] = field(default_factory=dict)
+    """Figures that only the ruleset reads."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Option:
+    """An optional rule, or a reading of an unclear one, that players agree on."""
+
+    id: str
+    name: str
+    choices: tuple[str, ...] = ("no", "yes")
+    """The first is the default."""
+    rule: str = ""
+    text: str = ""

@@ -1,0 +1,106 @@
+"""Every place in a game, what is printed there, and how places join."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from wargame.hexes import Hex
+from wargame.places import Board, Label, Place, Region, Route, Site, Track
+from wargame.terrain import Terrain
+from wargame.values import Row
+
+Pair = tuple[str, str]
+
+
+def pair(one: Place, other: Place) -> Pair:
+    """The key of the hexside between two places, the same from either."""
+    return (one.id, other.id) if one.id < other.id else (other.id, one.id)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hexside(Row):
+    terrain: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class World:
+    boards: Mapping[str, Board]
+    terrain: Mapping[str, Terrain]
+    places: Mapping[str, Place]
+    sites: Mapping[str, Site]
+    """By place id."""
+    regions: Mapping[str, Region] = field(default_factory=dict)
+    hexsides: Mapping[Pair, Hexside] = field(default_factory=dict)
+    routes: tuple[Route, ...] = ()
+    tracks: Mapping[str, Track] = field(default_factory=dict)
+    labels: tuple[Label, ...] = ()
+
+    def site(self, place: Place) -> Site:
+        return self.sites[place.id]
+
+    def hex(self, board: str, hex_: Hex) -> Place | None:
+        return self._hexes.get((board, hex_))
+
+    def neighbours(self, place: Place) -> tuple[Place, ...]:
+        known = self._neighbours.get(place.id)
+        if known is None:
+            around = [self.hex(place.board, hex_) for hex_ in place.hex.neighbours()] if place.hex else []
+            known = (*filter(None, around), *self._joins.get(place.id, ()))
+            self._neighbours[place.id] = known
+        return known
+
+    def terrain_in(self, place: Place) -> tuple[Terrain, ...]:
+        return tuple(self.terrain[name] for name in self.sites[place.id].terrain)
+
+    def terrain_between(self, one: Place, other: Place) -> tuple[Terrain, ...]:
+        hexside = self.hexsides.get(pair(one, other))
+        return tuple(self.terrain[name] for name in hexside.terrain) if hexside else ()
+
+    def routes_between(self, one: Place, other: Place) -> tuple[Terrain, ...]:
+        return self._links.get(pair(one, other), ())
+
+    def routes_in(self, place: Place) -> tuple[Terrain, ...]:
+        found = {way.id: way for other in self.neighbours(place) for way in self.routes_between(place, other)}
+        return tuple(found.values())
+
+    def box(self, role: str, side: str) -> Place:
+        """A side's tray or dead pile; every side has both."""
+        return self._boxes[role, side]
+
+    def title(self, place: Place) -> str:
+        """A place as a report names it: `2017`, `Riga`, `Turn 3`."""
+        name = self.sites[place.id].name
+        if place.kind == "space":
+            return f"{self.tracks[place.id.partition('.')[0]].name} {name}"
+        return place.id if place.kind == "hex" else name or place.id
+
+    @cached_property
+    def _hexes(self) -> dict[tuple[str, Hex], Place]:
+        return {(place.board, place.hex): place for place in self.places.values() if place.hex}
+
+    @cached_property
+    def _neighbours(self) -> dict[str, tuple[Place, ...]]:
+        return {}
+
+    @cached_property
+    def _boxes(self) -> dict[tuple[str, str], Place]:
+        return {(site.role, site.side): self.places[id_] for id_, site in self.sites.items() if site.role}
+
+    @cached_property
+    def _joins(self) -> dict[str, dict[Place, None]]:
+        joins: dict[str, dict[Place, None]] = {}
+        for id_, site in self.sites.items():
+            for other in site.neighbours:
+                joins.setdefault(id_, {})[self.places[other]] = None
+                joins.setdefault(other, {})[self.places[id_]] = None
+        return joins
+
+    @cached_property
+    def _links(self) -> dict[Pair, tuple[Terrain, ...]]:
+        links: dict[Pair, tuple[Terrain, ...]] = {}
+        for route in self.routes:
+            way = self.terrain[route.terrain]
+            for key in map(pair, route.places, route.places[1:]):
+                if way not in links.get(key, ()):
+                    links[key] = (*links.get(key, ()), way)
+        return links
