@@ -68,13 +68,6 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
-class MoveDeck:
-    id: str
-    x: int
-    y: int
-
-
-@dataclass(frozen=True, slots=True)
 class Chat:
     text: str
 
@@ -163,7 +156,6 @@ Command = (
     | ChangeStack
     | Remove
     | Move
-    | MoveDeck
     | Chat
     | SetProperty
     | SetTurn

@@ -53,8 +53,6 @@ class Decoder:
                 return c.Join(self._player(password), name, side)
             case ["PYREMOVE", password, *_]:
                 return c.Leave(self._player(password))
-            case ["DECKREPOS", deck, x, y, *_]:
-                return c.MoveDeck(deck, whole_number(x), whole_number(y))
             case [head, *boards] if head.endswith("BoardPicker"):
                 return c.SetBoards(head.removesuffix("BoardPicker"), _boards(boards))
             case [head, state] if head.startswith("TURN"):

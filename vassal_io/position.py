@@ -73,8 +73,6 @@ class Tabletop:
                 self._move_piece(command)
             case c.Move(id_) if id_ in self._stacks:
                 self._move_stack(self._stacks[id_], command)
-            case c.MoveDeck(id_, x, y) if id_ in self._stacks:
-                self._relocate(self._stacks[id_], (self._stacks[id_].spot[0], x, y))
             case c.Remove(id_) if id_ in self.now.pieces:
                 self._leave_stack(id_)
                 self._set(id_, None)
@@ -97,17 +95,23 @@ class Tabletop:
         if len(states) != len(piece.states):
             return
         if change.old is not None:
-            traits = zip(piece.states[:-1], change.old, change.new, strict=False)
-            states = (*(now if old == new else new for now, old, new in traits), change.new[-1])
-        spot = _stated_spot(states)
+            # The engine sets only the traits whose two states differ.
+            traits = zip(piece.states, change.old, change.new, strict=True)
+            states = tuple(now if old == new else new for now, old, new in traits)
+        placed = change.old is None or change.old[-1] != change.new[-1]
+        spot = _stated_spot(states) if placed else piece.spot
         if spot[0] not in (None, piece.map):
             self._leave_stack(piece.id)
         self._place(piece, spot, states)
 
     def _move_piece(self, move: c.Move) -> None:
         piece, spot = self.now.pieces[move.id], (move.map, move.x, move.y)
-        stack = self._landing(move, piece.stacks) if move.map is not None else None
-        if stack is None and move.map is not None and piece.stacks and move.id not in self._parents:
+        if move.map is None:
+            # This takes a piece off its map, but not out of its stack.
+            self._place(piece, spot)
+            return
+        stack = self._landing(move, piece.stacks)
+        if stack is None and piece.stacks and move.id not in self._parents:
             stack = _Stack(spot)
         self._leave_stack(move.id)
         if stack is None:

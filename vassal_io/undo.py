@@ -1,7 +1,7 @@
 """Which step each Undo took back. A log does not say: it only holds the inverse commands."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 
 from vassal_io import commands as c
 from vassal_io.log import Step
@@ -20,57 +20,51 @@ def is_undo(commands: Iterable[c.Command]) -> bool:
     )
 
 
-def undo_targets(steps: Sequence[Step]) -> dict[int, int | None]:
-    """For each undo, by step number, the step that it reverses: None if that is not in this log.
+class Undos:
+    """Follows a log's steps, one at a time, and pairs each undo with its step."""
 
-    The target may be an earlier undo, since the engine walks back through those too.
-    """
-    targets: dict[int, int | None] = {}
-    standing: list[Step] = []
-    traces: dict[int, set[Hashable]] = {}
-    # Undos wait here until the next ordinary step, when the engine can walk back through them.
-    recent: list[Step] = []
-    for step in steps:
+    def __init__(self) -> None:
+        self.targets: dict[int, int | None] = {}
+        """For each undo, the step that it reverses, or None if no step fits.
+
+        That may be an earlier undo, since the engine walks back through those too.
+        """
+        self._standing: list[Step] = []
+        # Undos wait here until the next ordinary step, when the engine can walk back through them.
+        self._recent: list[Step] = []
+        self._traces: dict[int, set[Hashable]] = {}
+
+    def add(self, step: Step) -> None:
         if not is_undo(step.commands):
-            standing += [*recent, step]
-            recent.clear()
-            continue
-        inverse = _trace(step.commands, backwards=True)
-        candidates = [*reversed(standing[-_REACH:]), *reversed(recent[-_REACH:])]
-        target = _best_fit(inverse, candidates, traces)
-        targets[step.number] = target.number if target else None
-        for pile in (standing, recent):
+            self._standing += [*self._recent, step]
+            self._recent.clear()
+            return
+        target = self._best_fit(_trace(step.commands, backwards=True))
+        self.targets[step.number] = target.number if target else None
+        for pile in (self._standing, self._recent):
             pile[-_REACH:] = [other for other in pile[-_REACH:] if other is not target]
-        recent.append(step)
-    return targets
+        self._recent.append(step)
 
+    def undone(self) -> dict[int, int]:
+        """The steps that stand undone, each with its undo. Undoing an undo restores its step."""
+        undone: dict[int, int] = {}
+        for undo, target in reversed(self.targets.items()):
+            if undo not in undone and target is not None:
+                undone[target] = undo
+        return undone
 
-def undone_steps(targets: dict[int, int | None]) -> set[int]:
-    """The steps that stand undone at the end. Undoing an undo restores its step."""
-    undone: set[int] = set()
-    for undo in sorted(targets, reverse=True):
-        target = targets[undo]
-        if undo not in undone and target is not None:
-            undone.add(target)
-    return undone
-
-
-def _best_fit(
-    inverse: set[Hashable], candidates: list[Step], traces: dict[int, set[Hashable]]
-) -> Step | None:
-    if not inverse:
-        return None
-    partial = None
-    for step in candidates:
-        if step.number not in traces:
-            traces[step.number] = _trace(step.commands, backwards=False)
-        trace = traces[step.number]
-        # An undo may hold more than its step did, or (through the engine's faults) less.
-        if trace and trace <= inverse and 2 * len(trace) >= len(inverse):
-            return step
-        if partial is None and not trace.isdisjoint(inverse):
-            partial = step
-    return partial
+    def _best_fit(self, inverse: set[Hashable]) -> Step | None:
+        partial = None
+        for step in (*reversed(self._standing[-_REACH:]), *reversed(self._recent[-_REACH:])):
+            if step.number not in self._traces:
+                self._traces[step.number] = _trace(step.commands, backwards=False)
+            trace = self._traces[step.number]
+            # An undo may hold more than its step did or, through the engine's faults, less.
+            if trace and trace <= inverse and 2 * len(trace) >= len(inverse):
+                return step
+            if partial is None and not trace.isdisjoint(inverse):
+                partial = step
+        return partial
 
 
 def _trace(commands: Iterable[c.Command], backwards: bool) -> set[Hashable]:
@@ -85,7 +79,7 @@ def _trace(commands: Iterable[c.Command], backwards: bool) -> set[Hashable]:
                 trace.add((id_, "removed" if backwards else "added"))
             case c.Remove(id_):
                 trace.add((id_, "added" if backwards else "removed"))
-            case c.ChangePiece(id_) | c.ChangeStack(id_) | c.MoveDeck(id_) | c.SetTurn(id_):
+            case c.ChangePiece(id_) | c.ChangeStack(id_) | c.SetTurn(id_):
                 trace.add((id_, "changed"))
             case c.SetProperty(_, value, old):
                 values = () if old is None else (value, old) if backwards else (old, value)

@@ -1,0 +1,133 @@
+"""Anybody's module, read for what its logs need: maps, dice and turn trackers."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import BinaryIO
+from xml.etree.ElementTree import Element
+
+from vassal_io import limits
+from vassal_io.archive import BUILD_FILES, Archive, is_zip, opened
+from vassal_io.buildfile import children, descendants, flag, kind, number
+from vassal_io.errors import FormatError
+from vassal_io.grids import fill
+from vassal_io.images import image_size
+from vassal_io.maps import Atlas, Map
+from vassal_io.position import Position
+from vassal_io.savedgame import ENTRY
+from vassal_io.sequence import split
+from vassal_io.traits import whole_number
+from vassal_io.xmltree import parse_xml
+
+_LEVELS = ("CounterTurnLevel", "ListTurnLevel")
+
+
+@dataclass(frozen=True, slots=True)
+class DiceButton:
+    name: str
+    sides: tuple[int, ...]
+    """How many sides each of its dice has."""
+    each: int = 0
+    """Added to every die."""
+    extra: int = 0
+    """Added to the total."""
+    totalled: bool = False
+    plain: bool = True
+    """False if players are asked what to roll, or only some dice are kept."""
+
+
+class Module:
+    def __init__(self, path: Path, data: bytes | None = None) -> None:
+        """Read the module at `path`, or the one in `data`, which `path` then only names."""
+        self.path = path
+        self._data = data
+        with self.archive() as archive:
+            name = next((name for name in BUILD_FILES if name in archive.names), None)
+            if name is None:
+                what = "a log or save" if ENTRY in archive.names else "a zip file with no buildFile"
+                raise FormatError(f"{path}: is {what}, not a VASSAL module")
+            self.root = parse_xml(archive.read(name, limits.XML_BYTES), f"{path}: {name}")
+            self.name = self.root.get("name", "")
+            self.metadata = replace(
+                archive.metadata(), module=self.name, version=self.root.get("version", "")
+            )
+            self.entries = archive.names
+        # A map is whatever has boards, which covers hands, private maps and modules' own kinds.
+        maps = (
+            element for element in self.root.iter() if any(True for _ in children(element, "BoardPicker"))
+        )
+        self.maps = tuple(Map(element, index, self.image_size) for index, element in enumerate(maps))
+
+    @contextmanager
+    def archive(self) -> Iterator[Archive]:
+        stream: BinaryIO
+        with opened(self.path) if self._data is None else io.BytesIO(self._data) as stream:
+            if not is_zip(stream):
+                raise FormatError(f"{self.path}: is not a VASSAL module: it is not a zip file")
+            yield Archive(stream, str(self.path))
+
+    def atlas(self, position: Position) -> Atlas:
+        """The maps as one game has them laid out."""
+        return Atlas(self.maps, position.boards)
+
+    def image_entry(self, image: str) -> str | None:
+        """Where in the archive an image is, if it is there."""
+        names = (f"images/{image}", f"images/{image}.gif", image.lstrip("/"))
+        return next((name for name in names if image and name in self.entries), None)
+
+    def image_size(self, image: str) -> tuple[int, int] | None:
+        entry = self.image_entry(image)
+        if entry is None:
+            return None
+        with self.archive() as archive:
+            return image_size(next(archive.chunks(entry, limits.ENTRY_BYTES), b""))
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        rosters = descendants(self.root, "PlayerRoster")
+        return tuple(entry.text or "" for roster in rosters for entry in children(roster, "entry"))
+
+    @cached_property
+    def dice(self) -> dict[str, DiceButton]:
+        buttons = map(_dice, descendants(self.root, "DiceButton", "InternetDiceButton", "SpecialDiceButton"))
+        return {button.name: button for button in buttons}
+
+    @cached_property
+    def trackers(self) -> dict[str, Element]:
+        """Each turn tracker, by the id that logs give it."""
+        return {f"TurnTracker{i}": found for i, found in enumerate(descendants(self.root, "TurnTracker"))}
+
+    def turn(self, tracker: str, state: str) -> list[tuple[str, str]]:
+        """The value and the caption of each level of a turn tracker, the outermost first."""
+        holder = self.trackers.get(tracker)
+        current, *states = split(state, "|")
+        shown = []
+        while holder is not None:
+            levels, index = list(children(holder, *_LEVELS)), whole_number(current)
+            if not 0 <= index < min(len(levels), len(states)):
+                break
+            holder = levels[index]
+            value, current, *rest = [*split(states[index], ";"), ""]
+            states = rest[2:]
+            if kind(holder) == "ListTurnLevel":
+                value = dict(enumerate(split(holder.get("list", ""), ","))).get(whole_number(value), "")
+            shown.append((value, fill(holder.get("turnFormat", "$value$"), {"value": value}, value)))
+        return shown
+
+
+def _dice(element: Element) -> DiceButton:
+    name = element.get("name", "")
+    if kind(element) == "SpecialDiceButton":
+        faces = (len(list(children(die, "SpecialDieFace"))) for die in children(element, "SpecialDie"))
+        return DiceButton(name, tuple(faces))
+    return DiceButton(
+        name,
+        (number(element, "nSides", 6),) * min(number(element, "nDice", 2), 1000),
+        each=number(element, "plus"),
+        extra=number(element, "addToTotal"),
+        totalled=flag(element, "reportTotal"),
+        plain=not (flag(element, "prompt") or flag(element, "keepDice")),
+    )
