@@ -1,0 +1,1 @@
+"""A game's logs, whatever the module: what happened in them, their order, their gaps and their dice."""

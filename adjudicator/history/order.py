@@ -1,0 +1,67 @@
+"""Putting a game's logs in order by their positions."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from adjudicator.history.chapters import Chapter, dropped_steps, following
+from adjudicator.history.positions import outline
+
+
+def in_order(chapters: Sequence[Chapter]) -> list[Chapter]:
+    """The order in which each log starts nearest to where the last one ended.
+
+    The order given settles ties, and stands unless another fits better.
+    """
+    if len(chapters) < 2:
+        return list(chapters)
+    links = _Links(chapters)
+    given = list(range(len(chapters)))
+    if links.total(given) == (0, 0):
+        return list(chapters)
+    found = links.chain()
+    return [chapters[index] for index in (found if links.total(found) < links.total(given) else given)]
+
+
+class _Links:
+    def __init__(self, chapters: Sequence[Chapter]) -> None:
+        self._chapters = chapters
+        self._openings = [outline(chapter.written.opening) for chapter in chapters]
+        self._ends = [outline(chapter.end) for chapter in chapters]
+        self._gaps: dict[tuple[int, int], int] = {}
+
+    def gap(self, earlier: int, later: int) -> int:
+        """How far one log starts from the end of another: 0 if it starts there, or replays its way there."""
+        if (earlier, later) not in self._gaps:
+            opening = self._openings[later]
+            gap = len(self._ends[earlier] ^ opening)
+            # A log that copies another starts somewhere along it, so no further from both ends than that.
+            length = len(self._openings[earlier] ^ self._ends[earlier])
+            if gap and gap + len(self._openings[earlier] ^ opening) <= 3 * length + 2:
+                reply = following(self._chapters[earlier], self._chapters[later])
+                if reply.repeat and not dropped_steps(self._chapters[earlier], reply):
+                    gap = min(gap, len(self._ends[earlier] ^ outline(reply.opening)))
+            self._gaps[earlier, later] = gap
+        return self._gaps[earlier, later]
+
+    def total(self, order: Sequence[int]) -> tuple[int, int]:
+        gaps = [self.gap(earlier, later) for earlier, later in pairwise(order)]
+        return sum(map(bool, gaps)), sum(gaps)
+
+    def chain(self) -> list[int]:
+        """Join the closest pairs first, until one chain is left."""
+        indexes = range(len(self._chapters))
+        still = [opening == end for opening, end in zip(self._openings, self._ends, strict=True)]
+        # A log that moves nothing fits wherever its successor does, so it must be placed first.
+        pairs = sorted(
+            (self.gap(a, b), not still[b], not still[a], b < a, abs(b - a), a, b)
+            for a in indexes
+            for b in indexes
+            if a != b
+        )
+        ending = {index: [index] for index in indexes}
+        starting = dict(ending)
+        for *_, earlier, later in pairs:
+            if earlier in ending and later in starting and ending[earlier] is not starting[later]:
+                joined = ending.pop(earlier) + starting.pop(later)
+                starting[joined[0]] = ending[joined[-1]] = joined
+        return next(iter(starting.values()))

@@ -1,0 +1,88 @@
+"""From files and folders to a game's history: its logs, in order, each replayed once."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from adjudicator.history.chapters import Chapter, chapter_of, dropped_steps, following, is_double
+from adjudicator.history.order import in_order
+from adjudicator.history.positions import differences
+from vassal_io.archive import opened
+from vassal_io.errors import FormatError
+from vassal_io.log import read_log
+from vassal_io.savedgame import looks_like_saved_game
+
+MOST_LOGS = 1000
+_SUFFIXES = (".vlog", ".vsav")
+
+
+@dataclass(frozen=True, slots=True)
+class History:
+    chapters: tuple[Chapter, ...]
+    doubles: tuple[tuple[str, str], ...] = ()
+    """The name of each log that was left out, and of the one that it is the same as."""
+    reordered: bool = False
+    """Whether the logs were named in another order than their positions give."""
+
+
+def read_history(paths: Sequence[Path]) -> History:
+    """Read logs, saves and folders of them."""
+    files = [file for path in paths for file in (logs_in(path) if path.is_dir() else [path])]
+    if len(files) > MOST_LOGS:
+        raise FormatError(f"{paths[0]}: more than the limit of {MOST_LOGS:,} logs")
+    names = Counter(file.name for file in set(files))
+    given: list[Chapter] = []
+    doubles = []
+    for file in files:
+        chapter = chapter_of(file.name if names[file.name] == 1 else str(file), file, read_log(file))
+        if twin := next((other for other in given if is_double(other, chapter)), None):
+            doubles.append((chapter.name, twin.name))
+        else:
+            given.append(chapter)
+    _refuse_strangers(given)
+    ordered = in_order(given)
+    chapters = ordered[:1]
+    for chapter in ordered[1:]:
+        chapters.append(_linked(chapters[-1], chapter))
+    reordered = ordered != given and not any(path.is_dir() for path in paths)
+    return History(tuple(chapters), tuple(doubles), reordered)
+
+
+def logs_in(folder: Path) -> list[Path]:
+    """A folder's logs and saves, known by their content, with `2` before `10`."""
+    found = []
+    for file in folder.iterdir():
+        if file.is_file() and not file.name.startswith("."):
+            with opened(file) as stream:
+                if file.suffix.lower() in _SUFFIXES or looks_like_saved_game(stream):
+                    found.append(file)
+    if not found:
+        raise FormatError(f"{folder}: holds no VASSAL log or save")
+    return sorted(found, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.stem.casefold()))
+
+
+def _linked(earlier: Chapter, chapter: Chapter) -> Chapter:
+    reply = following(earlier, chapter)
+    end, opening = earlier.end, reply.opening
+    continues = (
+        end.turns == opening.turns
+        and end.pieces.keys() == opening.pieces.keys()
+        and all(opening.properties[key] == end.properties.get(key) for key in reply.played.opening.properties)
+        and not differences(end, opening)
+        and not dropped_steps(earlier, reply)
+    )
+    return replace(reply, continues=continues)
+
+
+def _refuse_strangers(chapters: Sequence[Chapter]) -> None:
+    """Logs of different modules have no history together. A module may be renamed, but keeps its maps."""
+    for chapter in chapters[1:]:
+        first = chapters[0]
+        maps = first.end.boards.keys(), chapter.end.boards.keys()
+        names = first.log.metadata.module, chapter.log.metadata.module
+        pieces = ({piece.name for piece in one.end.pieces.values()} for one in (first, chapter))
+        if names[0] != names[1] and (maps[0].isdisjoint(maps[1]) or next(pieces).isdisjoint(next(pieces))):
+            theirs, ours = (name or "an unnamed module" for name in reversed(names))
+            raise FormatError(f"{chapter.path}: is a log of {theirs}, but {first.name} is one of {ours}")
