@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from wargame.names import Colour, SideId
 from wargame.values import Row, Values
 
 
@@ -11,19 +12,19 @@ class Side:
     id: str
     name: str
     """As in "the Russian player"."""
-    colour: str = ""
+    colour: Colour = ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Nation:
     id: str
     name: str
-    side: str = ""
-    colour: str = "#d9d4c7"
+    side: SideId = ""
+    colour: Colour = "#d9d4c7"
     """The counter's background."""
-    ink: str = ""
+    ink: Colour = ""
     """The lettering; black or white, whichever reads better, if not given."""
-    symbol_colour: str = ""
+    symbol_colour: Colour = ""
     """The inside of the unit symbol."""
 
 

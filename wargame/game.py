@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
+from wargame.fingerprint import fingerprint
+from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
 from wargame.rules import Option, Rules
 from wargame.scenarios import Placement, Scenario
@@ -20,13 +23,28 @@ FORMAT = 1
 class Printing:
     """The `[print]` table. Lengths are in millimetres."""
 
-    hex_size: float = 19.0
+    hex_size: Millimetres = 19.0
     """From side to opposite side."""
-    counter_size: float = 12.7
+    counter_size: Millimetres = 12.7
     theme: str = "colour"
     paper: str = "a4"
-    rules_pdf: str = ""
-    formations: Mapping[str, str] = field(default_factory=dict)
+    bleed: Margin = 1.5
+    """How far a counter's colour runs past its cut."""
+    safe_zone: Margin = 0.8
+    """How far a counter's lettering keeps from its cut."""
+    margin: Margin = 7.0
+    """The edge of the paper that a printer cannot reach."""
+    overlap: Margin = 10.0
+    """What neighbouring map tiles share."""
+    duplex: Literal["long-edge", "short-edge", "fold"] = "long-edge"
+    """How counter backs meet their fronts."""
+    back_offset: tuple[Offset, Offset] = (0.0, 0.0)
+    """Moves the backs right and down, for a printer whose two sides do not line up."""
+    die: str = ""
+    """The cutting die that counter sheets are laid out for."""
+    dies: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    rules_pdf: FileName = ""
+    formations: Mapping[str, Colour] = field(default_factory=dict)
     """The colour of each formation's stripe."""
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -52,8 +70,11 @@ class Game:
     printing: Printing = field(default_factory=Printing)
     folders: tuple[Path, ...] = field(default=(), compare=False)
     """This game's folder, then those that it extends."""
-    fingerprint: str = field(default="", compare=False)
-    """A short hash of the data that rulings rest on."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A short hash of the data that rulings rest on."""
+        return fingerprint(self)
 
     def side_of(self, face: Face) -> str:
         return self.nations[face.nation].side if face.nation else ""

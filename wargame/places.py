@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
+from wargame.names import ChartId, FileName, PlaceId, TerrainId
 from wargame.values import Row, Values
 
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
@@ -59,7 +60,7 @@ class Track(Row):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Region:
+class Region(Row):
     id: str
     name: str
     kind: Literal["country", "zone"] = "country"
@@ -88,8 +89,8 @@ class Label(Row):
 class Artwork:
     """An artist's map that is printed in place of ours."""
 
-    image: str
-    anchors: dict[str, Point]
+    image: FileName
+    anchors: dict[PlaceId, Point]
     """The pixel at the centre of a few hexes, by name."""
 
 
@@ -98,7 +99,7 @@ class Board:
     id: str
     name: str
     grid: Grid | None = None
-    fill: str = ""
+    fill: TerrainId = ""
     """The terrain of hexes that have no row. Without it, such hexes are not on the map."""
     size: Point | None = None
     """The extent of a board with no grid, in hex widths."""
@@ -106,6 +107,6 @@ class Board:
     """The ground that a hex covers, such as `56 km`."""
     north: float = 0
     """Degrees clockwise from straight up."""
-    charts: tuple[str, ...] = ()
+    charts: tuple[ChartId, ...] = ()
     """Charts printed beside the map."""
     artwork: Artwork | None = None

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from wargame.names import PhaseId, Places
 from wargame.values import Row
 
 
@@ -40,9 +41,9 @@ class Scenario:
     first_turn: int = 1
     last_turn: int = 0
     """0 for the sequence of play's own length."""
-    first_phase: str = ""
+    first_phase: PhaseId = ""
     """Where play starts after set-up, if not at the top of the turn."""
-    play_area: str = ""
+    play_area: Places = ""
     special: Mapping[str, Any] = field(default_factory=dict)
     """Figures that only this game's ruleset reads."""
     placements: tuple[Placement, ...] = ()

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wargame.names import Count, Pieces, SideId
+
 SETUP = "setup"
 
 
@@ -21,7 +23,7 @@ SETTING_UP = Moment(0, SETUP)
 class Phase:
     id: str
     name: str
-    side: str = ""
+    side: SideId = ""
     """Empty if both sides act, or if the ruleset says which."""
     does: tuple[str, ...] = ()
     """What is done in it. The shared rules know movement, reinforcement, combat, supply and replacement."""
@@ -33,7 +35,7 @@ class Phase:
 
 @dataclass(frozen=True, kw_only=True)
 class Sequence:
-    turns: int
+    turns: Count
     phases: Mapping[str, Phase]
 
     def phase(self, moment: Moment) -> Phase:
@@ -57,9 +59,9 @@ class Action:
 
     id: str
     name: str
-    on: str = ""
+    on: Pieces = ""
     """The pieces whose menu has it. Empty puts it on the toolbar."""
-    side: str = ""
+    side: SideId = ""
     """Whose button it is."""
     dice: int = 0
     """How many dice it rolls."""
@@ -72,9 +74,9 @@ class Action:
 
 @dataclass(frozen=True, kw_only=True)
 class Die:
-    faces: int = 6
+    faces: Count = 6
     lowest: int = 1
-    counts: tuple[int, ...] = (1,)
+    counts: tuple[Count, ...] = (1,)
     """The toolbar has a button for each of these numbers of dice."""
 
     @property

@@ -1,0 +1,1 @@
+"""Reading a game folder: `game.toml` and its tables."""

@@ -1,0 +1,124 @@
+"""The tables of counters and of where they start."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from wargame import limits
+from wargame.counters import Counter, Face, Nation
+from wargame.folder import cells
+from wargame.folder.columns import FACE
+from wargame.folder.faults import FaultyGame
+from wargame.folder.lookup import Names
+from wargame.folder.records import Record
+from wargame.folder.references import References, file_name
+from wargame.folder.settings import name_from
+from wargame.folder.stack import Stack
+from wargame.game import Game
+from wargame.scenarios import Placement, Scenario
+
+BLANK = "(blank)"
+"""In a `back` column: the back lacks what the front has."""
+
+
+def read_counters(
+    stack: Stack, nations: Mapping[str, Nation], values: tuple[str, ...]
+) -> Iterator[tuple[Counter, Record]]:
+    names = stack.names("nation", nations, "nations")
+    backs = {f"back {column}" for column in (*FACE, *values)}
+    total = 0
+    for id_, row in stack.by_id("counters", (*values, *backs)):
+        front = _face(stack, row, "", Face(), names, values)
+        counter = Counter(
+            id=id_,
+            name=row["name"] or row["label"] or name_from(id_),
+            kind=row.choice("kind", "unit", "support", "marker", "chit", "choice"),
+            front=front,
+            back=None if backs.isdisjoint(row.cells) else _face(stack, row, "back ", front, names, values),
+            back_is=row.choice("back is", "reduced", "used", "other-side", "other"),
+            echelon=row["echelon"],
+            formation=row["formation"],
+            movement_class="-".join(row["class"].lower().replace("_", " ").split()),
+            tags=row.each("tags"),
+            count=row.read("count", cells.count, 1),
+            unlimited=row.read("unlimited", cells.flag, False),
+            worn_by=row["worn by"],
+            options=_options(row["options"]),
+            key=row["key"].upper(),
+            **row.row,
+        )
+        if counter.kind == "choice" and len(counter.options) < 2:
+            row.complain("options", "A choice needs two options or more.")
+        total += counter.count
+        if total > limits.COUNTERS:
+            row.complain("count", f"That makes {total:,} counters, and the limit is {limits.COUNTERS:,}.")
+            raise FaultyGame(stack.faults[-1:])
+        yield counter, row
+
+
+def _options(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, text.split("," if "," in text else None))))
+
+
+def _face(stack: Stack, row: Record, side: str, front: Face, nations: Names, values: tuple[str, ...]) -> Face:
+    parsers = {
+        "nation": nations,
+        "symbol": str.lower,
+        "colour": cells.colour,
+        "image": lambda text: file_name(stack, text),
+    }
+    given = {
+        column: "" if row[side + column] == BLANK else row.read(side + column, parsers.get(column, str), "")
+        for column in FACE
+        if side + column in row.cells
+    }
+    figures = {**front.values, **row.values(values, side)}
+    return replace(
+        front, **given, values={name: figures[name] for name in values if figures.get(name, BLANK) != BLANK}
+    )
+
+
+def read_setup(stack: Stack, game: Game, references: References) -> dict[str, Scenario]:
+    counters, scenarios = references.names("counter"), stack.names("scenario", game.scenarios, "scenarios")
+
+    def key(row: Record) -> tuple[str, frozenset[str]] | None:
+        counter, named = row.need("counter", counters), row.each("scenario", scenarios)
+        return (counter, frozenset(named)) if counter and (named or not row["scenario"]) else None
+
+    lines: dict[str, list[Placement]] = {id_: [] for id_ in game.scenarios}
+    unused: dict[tuple[str, str], list[str]] = {}
+    for (id_, named), row in stack.table("setup", key, repeats=True):
+        counter, copies = game.counters[id_], row.read("copies", cells.count, 1)
+        line = _placement(row, counter, references)
+        short = []
+        for scenario in (name for name in game.scenarios if name in named or not named):
+            if (scenario, id_) not in unused:
+                unused[scenario, id_] = list(reversed(counter.pieces))
+            pieces = unused[scenario, id_]
+            if copies > len(pieces):
+                short.append(scenario)
+            lines[scenario] += [replace(line, piece=pieces.pop()) for _ in range(min(copies, len(pieces)))]
+        if short:
+            row.complain(
+                "copies" if row["copies"] else "counter",
+                f"Scenario {short[0]} sets up more of {id_} than the {counter.count} that there "
+                f"{'is' if counter.count == 1 else 'are'}. Drop a row, or raise the counter's count.",
+            )
+    return {id_: replace(scenario, placements=tuple(lines[id_])) for id_, scenario in game.scenarios.items()}
+
+
+def _placement(row: Record, counter: Counter, references: References) -> Placement:
+    back = row.choice("face", "front", "back") == "back"
+    if back and not counter.back:
+        row.complain("face", f"{counter.id} has no back.")
+    return Placement(
+        piece=counter.id,
+        counter=counter.id,
+        where=row.read("where", references.places, ""),
+        turn=row.read("turn", cells.whole, None),
+        event=row["event"],
+        waits=row.read("waits", references.names("place"), ""),
+        back=back,
+        marks=row.each("marks", references.names("counter")),
+        note=row["note"],
+        **row.row,
+    )

@@ -1,0 +1,104 @@
+"""From a folder to a game."""
+
+import re
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from wargame.folder import cells
+from wargame.folder.atlas import Atlas
+from wargame.folder.charts import read_chart
+from wargame.folder.faults import FaultyGame
+from wargame.folder.forces import read_counters, read_setup
+from wargame.folder.lines import with_lines
+from wargame.folder.locate import locate
+from wargame.folder.manifest import OWN, ValueColumns, top_level
+from wargame.folder.references import References
+from wargame.folder.settings import Converter
+from wargame.folder.stack import Stack
+from wargame.game import Game
+from wargame.places import Board
+from wargame.scenarios import Scenario
+from wargame.sequence import Sequence
+
+
+def load(game: str | PathLike[str]) -> Game:
+    stack = Stack(locate(game))
+    loaded = read(stack)
+    if errors := [fault for fault in stack.faults if fault.severity == "error"]:
+        raise FaultyGame(errors)
+    return loaded
+
+
+def load_boards(folder: str | PathLike[str]) -> dict[str, Board]:
+    """The boards alone, for a game whose tables may not be there yet."""
+    stack = Stack(locate(folder))
+    boards = Converter(stack.complain).convert(
+        dict[str, Board], stack.settings.get("boards", {}), ("boards",)
+    )
+    if stack.faults:
+        raise FaultyGame(stack.faults)
+    return dict(boards)
+
+
+def read(stack: Stack) -> Game:
+    """As much of the game as is sound. What is not is left in `stack.faults`."""
+    converter = Converter(stack.complain)
+    settings = _settings(stack, converter)
+    values = settings.get("values", ValueColumns())
+    world = with_lines(stack, Atlas(stack, settings["boards"], settings["sides"], values).read())
+    rows = list(read_counters(stack, settings["nations"], values.counters))
+    charts = (read_chart(stack, chart) for chart in settings.get("charts", {}).values())
+    game = Game(
+        **{name: value for name, value in settings.items() if name not in OWN},
+        world=world,
+        counters={counter.id: counter for counter, _ in rows},
+        charts={chart.id: chart for chart in charts if chart},
+        folders=tuple(layer.folder.resolve() for layer in reversed(stack.layers)),
+    )
+    references = References(stack, game, values)
+    for reference in converter.references:
+        references.check(reference)
+    counters = {
+        counter.id: replace(counter, worn_by=row.read("worn by", references.pieces, ""))
+        if counter.worn_by
+        else counter
+        for counter, row in rows
+    }
+    return replace(game, counters=counters, scenarios=read_setup(stack, game, references))
+
+
+def _settings(stack: Stack, converter: Converter) -> dict[str, Any]:
+    """The top level of game.toml, with a stand-in for anything missing."""
+    found = converter.fill(top_level(), stack.settings, ())
+    for name, value in stack.settings.items():
+        kept = found.get(name)
+        if kept is None or (isinstance(kept, dict) and len(kept) < len(value)):
+            stack.unreadable.add(name)
+    for name in ("sides", "boards", "sequence"):
+        if name not in found:
+            stack.unreadable.add(name)
+        elif not found[name] and name not in stack.unreadable:
+            stack.complain((name,), f"A game needs one of its {name} at least.")
+    for id_, board in found.get("boards", {}).items():
+        if "grid" in stack.settings["boards"][id_] and not board.grid:
+            stack.unreadable.add("boards")
+    if "sequence" in found and not stack.settings["sequence"]["phases"]:
+        stack.complain(("sequence", "phases"), "A game needs one phase at least.")
+    if "print" in found:
+        found["printing"] = found.pop("print")
+    folder = stack.layers[0].folder.resolve().name
+    try:
+        id_ = cells.identifier(found.get("id") or re.sub(r"\W+", "-", folder.lower()).strip("-") or "game")
+    except ValueError as error:
+        stack.complain(("id",), str(error))
+        id_ = "game"
+    missing = {
+        "title": id_,
+        "sides": {},
+        "nations": {},
+        "boards": {},
+        "sequence": Sequence(turns=1, phases={}),
+    }
+    scenarios = found.get("scenarios") or {"standard": Scenario(id="standard", name="Standard game")}
+    return missing | found | {"id": id_, "scenarios": scenarios}

@@ -1,0 +1,54 @@
+"""Matching what a cell says to the thing that it names."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from wargame.folder.faults import did_you_mean, quoted
+
+# Comparing a slip with every name is slow on a monster map, and a thousand hints help nobody.
+MOST_COMPARISONS = 200_000
+
+
+def _loose(name: str) -> str:
+    """The same for `Forest` and `forest`, and for `0203`, `203` and `203.0`."""
+    whole, _, part = name.replace(",", ".").partition(".")
+    if whole.isdecimal() and (not part or part.isdecimal()):
+        return f"{whole.lstrip('0')}.{part.rstrip('0')}"
+    return name.casefold()
+
+
+class Names:
+    """Every name of one kind. Calling it gives a name's proper spelling, or raises ValueError."""
+
+    def __init__(self, kind: str, known: Collection[str], *, checked: bool = True) -> None:
+        self.kind, self.known = kind, known
+        self._checked = checked
+        """False when the table that gives these names is unreadable: one fault is enough."""
+        self._hints: dict[str, str] = {}
+
+    def find(self, text: str) -> str | None:
+        if text in self.known:
+            return text
+        found = self._spellings.get(_loose(text), ())
+        return found[0] if len(found) == 1 else None
+
+    def __call__(self, text: str) -> str:
+        if (found := self.find(text)) is not None:
+            return found
+        if not self._checked:
+            raise ValueError("")
+        if several := self._spellings.get(_loose(text)):
+            raise ValueError(f"{quoted(text)} could be {' or '.join(several)}. Format the column as text.")
+        if text not in self._hints and len(self._hints) * len(self.known) < MOST_COMPARISONS:
+            self._hints[text] = self.hint(text)
+        raise ValueError(f"There is no {self.kind} {quoted(text)}. {self._hints.get(text, '')}".strip())
+
+    def hint(self, text: str) -> str:
+        return did_you_mean(text, self.known)
+
+    @cached_property
+    def _spellings(self) -> dict[str, list[str]]:
+        spellings: dict[str, list[str]] = {}
+        for name in self.known:
+            spellings.setdefault(_loose(name), []).append(name)
+        return spellings

@@ -1,0 +1,129 @@
+"""Checking that names and selectors point at something."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from pathlib import PurePosixPath, PureWindowsPath
+from typing import get_args
+
+from wargame.folder.atlas import PLACE_TABLES
+from wargame.folder.faults import did_you_mean, quoted
+from wargame.folder.lookup import Names
+from wargame.folder.manifest import ValueColumns
+from wargame.folder.settings import Reference
+from wargame.folder.stack import Stack
+from wargame.game import Game
+from wargame.places import PlaceKind
+from wargame.select import EDGES, counter_words
+
+COUNTER_KINDS = ("unit", "support", "marker", "chit", "choice")
+
+
+class References:
+    def __init__(self, stack: Stack, game: Game, values: ValueColumns) -> None:
+        self.stack, self.game = stack, game
+        world = game.world
+        self._sources: dict[str, tuple[Iterable[str], tuple[str, ...]]] = {
+            "side": (game.sides, ("sides",)),
+            "nation": (game.nations, ("nations",)),
+            "chart": (stack.settings.get("charts", ()) if game.charts else (), ("charts",)),
+            "counter": (game.counters, ("counters",)),
+            "terrain": (world.terrain, ("terrain",)),
+            "region": (world.regions, ("regions",)),
+            "place": (world.places, PLACE_TABLES),
+            "track": (world.tracks, PLACE_TABLES),
+            "board": (world.boards, ("boards",)),
+            "phase": (game.sequence.phases, ("sequence",)),
+            "action": (game.actions, ("actions",)),
+            "option": (game.options, ("options",)),
+            "scenario": (game.scenarios, ("scenarios",)),
+            "value": ((*values.counters, *values.terrain, *values.hexes, *values.places), ("values",)),
+        }
+        self._names: dict[str, Names] = {}
+
+    def names(self, kind: str) -> Names:
+        if kind not in self._names:
+            known, tables = self._sources[kind]
+            self._names[kind] = self.stack.names(kind, known, *tables)
+        return self._names[kind]
+
+    def places(self, selector: str) -> str:
+        """The selector with each word properly spelt."""
+        if place := self.names("place").find(selector):
+            return place
+        return _respelt(selector, self._place_word)
+
+    def pieces(self, selector: str) -> str:
+        return _respelt(selector, self._piece_words)
+
+    def check(self, reference: Reference) -> None:
+        kind, text, key = reference
+        try:
+            if kind in ("places", "pieces"):
+                proper = self.places(text) if kind == "places" else self.pieces(text)
+            elif kind == "file":
+                proper = file_name(self.stack, text)
+            else:
+                proper = self.names(kind)(text) if kind in self._sources else text
+        except ValueError as error:
+            self.stack.complain(key, str(error))
+            return
+        if "".join(proper.split()).strip(",") != "".join(text.split()).strip(","):
+            self.stack.complain(key, f"Spell it {quoted(proper)} here.")
+
+    def _place_word(self, word: str) -> str:
+        centre, near, radius = word.partition("~")
+        if not near:
+            return self._place_words(word)
+        if not (radius.isdecimal() and len(radius) < 5):
+            raise ValueError(f"{quoted(word)} should be a hex and a distance, like 2017~2.")
+        return f"{self.names('place')(centre)}~{radius}"
+
+    @cached_property
+    def _place_words(self) -> Names:
+        world = self.game.world
+        known = (*world.places, *world.regions, *world.terrain, *world.tracks, *world.boards)
+        known += (*get_args(PlaceKind), *(f"edge:{edge}" for edge in EDGES))
+        return self.stack.names("place, region or terrain", known, *PLACE_TABLES, "regions", "terrain")
+
+    @cached_property
+    def _piece_words(self) -> Names:
+        game = self.game
+        known = {*COUNTER_KINDS, *game.sides, *game.nations}
+        for counter in game.counters.values():
+            known |= counter_words(game, counter)
+            if counter.back:
+                known |= counter_words(game, counter, back=True)
+        return self.stack.names("counter, nation, symbol or tag", sorted(known), "counters", "nations")
+
+
+def _respelt(selector: str, spell: Callable[[str], str]) -> str:
+    errors = []
+
+    def respelt(word: str) -> str:
+        try:
+            return "!" * word.startswith("!") + spell(word.lstrip("!"))
+        except ValueError as error:
+            errors.append(str(error))
+            return word
+
+    groups = [" ".join(map(respelt, group.split())) for group in selector.split(",")]
+    if errors:
+        raise ValueError(" ".join(dict.fromkeys(errors)).strip())
+    return ", ".join(filter(None, groups))
+
+
+def file_name(stack: Stack, text: str) -> str:
+    """A file inside the game's folder: a game from a stranger must not print the user's own files."""
+    name = PurePosixPath(text.replace("\\", "/"))
+    if name.is_absolute() or PureWindowsPath(text).drive or ".." in name.parts:
+        raise ValueError(f"{quoted(text)} is outside the game's folder. Copy the file into the folder.")
+    folders = [layer.folder for layer in reversed(stack.layers)]
+    for folder in folders:
+        if (folder / name).is_file():
+            if not (folder / name).resolve().is_relative_to(folder.resolve()):
+                raise ValueError(f"{quoted(text)} links to a file outside the game's folder. Copy it in.")
+            return str(name)
+    beside = (
+        str(name.parent / path.name) for folder in folders for path in (folder / name.parent).glob("*.*")
+    )
+    raise ValueError(f"There is no file {quoted(text)}. {did_you_mean(str(name), beside)}".strip())

@@ -1,0 +1,152 @@
+"""A folder laid over those that it extends: settings merged key by key, and tables row by row."""
+
+from collections.abc import Callable, Hashable, Iterable
+from pathlib import Path
+from typing import Any
+
+from wargame.errors import InputError
+from wargame.folder import cells
+from wargame.folder.columns import TABLES, Columns
+from wargame.folder.document import Key
+from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
+from wargame.folder.layer import Layer
+from wargame.folder.locate import locate
+from wargame.folder.lookup import Names
+from wargame.folder.records import CLEARED, Record
+from wargame.values import Source
+
+NOT_INHERITED = ("extends", "remove", "reconstructed", "encoding")
+
+
+class Stack:
+    def __init__(self, folder: Path) -> None:
+        self.faults: list[Fault] = []
+        self.unreadable: set[str] = set()
+        """Tables that could not be read, so that nothing is blamed for naming their rows."""
+        self.layers = [Layer(folder, self.faults)]
+        """The base game first."""
+        while base := self._base(self.layers[0]):
+            self.layers.insert(0, base)
+        self.settings: dict[str, Any] = {}
+        for layer in self.layers:
+            inherited = {name: value for name, value in self.settings.items() if name not in NOT_INHERITED}
+            for dotted in _listed(layer, "remove"):
+                inherited = self._without(inherited, dotted.split("."), layer)
+            self.settings = _merged(inherited, layer.document.settings)
+
+    def complain(self, key: Key, message: str, severity: Severity = "error") -> None:
+        """Blame the last game.toml that gives a setting."""
+        documents = [layer.document for layer in reversed(self.layers)]
+        starts = (key[:end] for end in range(len(key), -1, -1))
+        document = next(document for start in starts for document in documents if document.has(start))
+        if message:
+            source = Source(str(document.path), document.line(key))
+            self.faults.append(Fault(source, ".".join(key), message, severity))
+
+    def names(self, kind: str, known: Iterable[str], *tables: str) -> Names:
+        return Names(kind, dict.fromkeys(known), checked=self.unreadable.isdisjoint(tables))
+
+    def table(
+        self,
+        name: str,
+        key: Callable[[Record], Hashable],
+        more: Iterable[str] = (),
+        *,
+        repeats: bool = False,
+    ) -> list[tuple[Any, Record]]:
+        """Each row with its key. A row whose key is empty has been blamed already, and is left out.
+
+        Where rows may share a key, a folder's nth row with that key corrects the nth that it inherits.
+        """
+        columns = Columns(TABLES[name].required, (*TABLES[name].optional, *more))
+        rows: dict[tuple[Hashable, int], Record] = {}
+        for layer in self.layers:
+            seen: dict[Hashable, list[Record]] = {}
+            stand_in = name in _listed(layer, "reconstructed")
+            inherited = list(rows)
+            for record in self._records(layer, name, columns):
+                if not (found := key(record)):
+                    continue
+                same = seen.setdefault(found, [])
+                if same and not repeats:
+                    message = f"Row {same[0].source.row} has this already. Keep one of the two."
+                    record.complain(columns.required[0], message)
+                    continue
+                record.reconstructed = record.read("reconstructed", cells.flag, stand_in)
+                _lay(rows, (found, len(same)), record)
+                same.append(record)
+            if inherited:
+                rows = _renumbered(rows)
+        return [(found, record) for (found, _), record in rows.items()]
+
+    def by_id(self, name: str, more: Iterable[str] = ()) -> list[tuple[str, Record]]:
+        spellings: dict[str, str] = {}
+
+        def key(record: Record) -> str:
+            id_ = record.need("id", cells.identifier)
+            return spellings.setdefault(id_.casefold(), id_)
+
+        return self.table(name, key, more)
+
+    def _records(self, layer: Layer, name: str, columns: Columns) -> list[Record]:
+        try:
+            return layer.records(name, columns)
+        except InputError as error:
+            self.faults.append(Fault.of(error))
+            self.unreadable.add(name)
+            return []
+
+    def _base(self, layer: Layer) -> Layer | None:
+        name = layer.document.settings.get("extends")
+        if not name:
+            return None
+        where = f"{layer.document.path}, line {layer.document.line(('extends',))}, extends"
+        try:
+            folder = locate(str(name), beside=layer.folder)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        if any(folder.samefile(other.folder) for other in self.layers):
+            raise InputError(f"{where}: {quoted(name)} leads back to this game. A game cannot extend itself.")
+        return Layer(folder, self.faults)
+
+    def _without(self, settings: Any, key: list[str], layer: Layer) -> Any:
+        if not isinstance(settings, dict) or key[0] not in settings:
+            hint = did_you_mean(key[0], settings if isinstance(settings, dict) else ())
+            source = Source(str(layer.document.path), layer.document.line(("remove",)))
+            message = f"The extended game has no setting {quoted(key[0])} there. {hint}"
+            self.faults.append(Fault(source, "remove", message.strip()))
+            return settings
+        if key[1:]:
+            return settings | {key[0]: self._without(settings[key[0]], key[1:], layer)}
+        return {name: value for name, value in settings.items() if name != key[0]}
+
+
+def _lay(rows: dict[tuple[Hashable, int], Record], key: tuple[Hashable, int], record: Record) -> None:
+    if record.read("remove", cells.flag, False):
+        if rows.pop(key, None) is None:
+            record.complain("remove", "The extended game has no such row to remove.")
+        return
+    if key in rows:
+        record.corrects(rows[key])
+    if CLEARED in record.cells.values():
+        record.cells = {column: text for column, text in record.cells.items() if text != CLEARED}
+    rows[key] = record
+
+
+def _renumbered(rows: dict[tuple[Hashable, int], Record]) -> dict[tuple[Hashable, int], Record]:
+    counts: dict[Hashable, int] = {}
+    found = {}
+    for (key, _), record in rows.items():
+        counts[key] = counts.get(key, -1) + 1
+        found[key, counts[key]] = record
+    return found
+
+
+def _listed(layer: Layer, setting: str) -> list[str]:
+    given = layer.document.settings.get(setting, [])
+    return [str(item) for item in (given if isinstance(given, list) else [given])]
+
+
+def _merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    both = (name for name in new if isinstance(new[name], dict) and isinstance(old.get(name), dict))
+    return old | new | {name: _merged(old[name], new[name]) for name in both}

@@ -1,0 +1,10 @@
+"""The largest game that loads. Anything larger is refused before it is read in full."""
+
+HEXES = 50_000
+"""Over all boards."""
+COUNTERS = 10_000
+"""Copies, over all rows of the counters table."""
+SPACES = 1_000
+"""On one track."""
+ROWS = 200_000
+"""In one table."""

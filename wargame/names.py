@@ -1,0 +1,22 @@
+"""What a setting's text stands for. The loader checks it, and the JSON Schema describes it."""
+
+from typing import Annotated
+
+Pieces = Annotated[str, "pieces"]
+Places = Annotated[str, "places"]
+PlaceId = Annotated[str, "place"]
+SideId = Annotated[str, "side"]
+ChartId = Annotated[str, "chart"]
+CounterId = Annotated[str, "counter"]
+TerrainId = Annotated[str, "terrain"]
+PhaseId = Annotated[str, "phase"]
+ValueName = Annotated[str, "value"]
+FileName = Annotated[str, "file"]
+Colour = Annotated[str, "colour"]
+Millimetres = Annotated[float, "length"]
+Margin = Annotated[float, "margin"]
+"""Millimetres, or none."""
+Offset = Annotated[float, "offset"]
+"""Millimetres either way."""
+Count = Annotated[int, "count"]
+"""One or more."""
