@@ -24,6 +24,8 @@ class Chapter:
     played: Replay
     """The log as its player saw it, which differs only if rewinding spoiled a copied step."""
     repeat: Repeat | None = None
+    follows: "Chapter | None" = None
+    """The log that it replies to: the one before, unless it is a second reply to an earlier one."""
     continues: bool = False
     """Whether `opening` is where the log before ended. If not, take the position afresh."""
 
@@ -85,6 +87,12 @@ class Chapter:
     def author(self) -> str:
         return author_of((step for step in self.steps if step.number not in self.borrowed), self.end)
 
+    def by_same_player(self, other: "Chapter") -> bool:
+        if self.author and other.author:
+            return self.author == other.author
+        mine, theirs = ({effect.player for effect in one.judged} - {None} for one in (self, other))
+        return bool(mine) and mine == theirs
+
     def leftovers(self, undo: int) -> tuple[PieceChange, ...]:
         """How the pieces differ, after an undo, from what they were before the step that it undid."""
         target = self.undos.targets[undo]
@@ -110,9 +118,9 @@ def following(earlier: Chapter, chapter: Chapter) -> Chapter:
     """A log as the reply to another, whose steps it may have copied."""
     repeat = find_repeat(earlier, chapter)
     if repeat is None:
-        return chapter
+        return replace(chapter, follows=earlier)
     played = replay(replace(chapter.log, steps=repeat.steps)) if repeat.spoiled else chapter.written
-    return replace(chapter, played=played, repeat=repeat)
+    return replace(chapter, played=played, repeat=repeat, follows=earlier)
 
 
 def find_repeat(earlier: Chapter, chapter: Chapter) -> Repeat | None:

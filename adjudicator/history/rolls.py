@@ -60,7 +60,15 @@ def rolls_in(step: Step) -> list[Roll]:
 
 def author_of(steps: Iterable[Step], end: Position) -> str:
     """The name of the player who made these steps; empty if they do not show, or show several."""
-    signed, seated = set(), set()
+    signed, seated = names_in(steps, end)
+    names = signed or seated
+    return names.pop() if len(names) == 1 else ""
+
+
+def names_in(steps: Iterable[Step], end: Position) -> tuple[set[str], set[str]]:
+    """The names that sign rolls and chat, and the roster's names for those who moved."""
+    signed: set[str] = set()
+    seated: set[str] = set()
     for step in steps:
         if is_undo(step.commands):
             continue
@@ -70,5 +78,4 @@ def author_of(steps: Iterable[Step], end: Position) -> str:
                 signed.add(typed[0])
             elif isinstance(command, c.Move | c.Join) and command.player in end.players:
                 seated.add(end.players[command.player].name)
-    names = signed or seated
-    return names.pop() if len(names) == 1 else ""
+    return signed, seated

@@ -15,6 +15,7 @@ from vassal_io.log import read_log
 from vassal_io.savedgame import looks_like_saved_game
 
 MOST_LOGS = 1000
+_BRANCHES = 8
 _SUFFIXES = (".vlog", ".vsav")
 
 
@@ -45,7 +46,7 @@ def read_history(paths: Sequence[Path]) -> History:
     ordered = in_order(given)
     chapters = ordered[:1]
     for chapter in ordered[1:]:
-        chapters.append(_linked(chapters[-1], chapter))
+        chapters.append(_linked(chapters, chapter))
     reordered = ordered != given and not any(path.is_dir() for path in paths)
     return History(tuple(chapters), tuple(doubles), reordered)
 
@@ -63,17 +64,28 @@ def logs_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.stem.casefold()))
 
 
-def _linked(earlier: Chapter, chapter: Chapter) -> Chapter:
-    reply = following(earlier, chapter)
-    end, opening = earlier.end, reply.opening
-    continues = (
-        end.turns == opening.turns
-        and end.pieces.keys() == opening.pieces.keys()
-        and all(opening.properties[key] == end.properties.get(key) for key in reply.played.opening.properties)
-        and not differences(end, opening)
-        and not dropped_steps(earlier, reply)
+def _linked(before: Sequence[Chapter], chapter: Chapter) -> Chapter:
+    reply = following(before[-1], chapter)
+    if not _distance(reply):
+        end, opening = before[-1].end, reply.opening
+        # Dice results are among the properties, but are not saved.
+        kept = all(
+            opening.properties[key] == end.properties.get(key) for key in reply.played.opening.properties
+        )
+        return replace(reply, continues=kept and end.pieces.keys() == opening.pieces.keys())
+    others = (following(earlier, chapter) for earlier in reversed(before[-_BRANCHES:-1]))
+    return min((reply, *others), key=_distance)
+
+
+def _distance(reply: Chapter) -> int:
+    """How far a log starts from the end of the one that it follows; 0 if it starts there."""
+    assert reply.follows is not None
+    end, opening = reply.follows.end, reply.opening
+    return (
+        (end.turns != opening.turns)
+        + len(differences(end, opening))
+        + len(dropped_steps(reply.follows, reply))
     )
-    return replace(reply, continues=continues)
 
 
 def _refuse_strangers(chapters: Sequence[Chapter]) -> None:

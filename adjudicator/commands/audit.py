@@ -1,0 +1,63 @@
+"""`hexjudge audit`"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from adjudicator.history.audit import audit
+from adjudicator.history.fairness import CAVEAT, tabulate, tally_data, tally_lines
+from adjudicator.history.sequence import History, read_history
+from adjudicator.history.wording import counted
+from adjudicator.rulings import Ruling, Verdict
+from builder.terminal import FAULTS_FOUND, say
+from vassal_io.module import Module
+
+
+def run(
+    logs: Annotated[list[Path], typer.Argument(help="A game's logs, or a folder of them.")],
+    module: Annotated[
+        Path | None, typer.Option(help="Their module, to name hexes and know its dice.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Check continuity and dice across any module's logs."""
+    vmod = Module(module) if module else None
+    history = read_history(logs)
+    rulings = audit(history, vmod)
+    tallies = tabulate(history, vmod.dice if vmod else {})
+    if as_json:
+        keys = ("log", "step", "verdict", "code", "rule", "message")
+        report = {
+            "logs": [
+                {"log": chapter.name, "steps": len(chapter.steps), "player": chapter.author}
+                for chapter in history.chapters
+            ],
+            "rulings": [{key: getattr(ruling, key) for key in keys} for ruling in rulings],
+            "dice": [tally_data(tally) for tally in tallies],
+            "caveat": CAVEAT,
+        }
+        print(json.dumps(report, indent=1))
+    else:
+        for line in (*_ruling_lines(history, rulings), "", *tally_lines(tallies)):
+            say(line.replace("\n", "\\n"))
+    if any(ruling.verdict is Verdict.ILLEGAL for ruling in rulings):
+        raise typer.Exit(FAULTS_FOUND)
+
+
+def _ruling_lines(history: History, rulings: list[Ruling]) -> Iterator[str]:
+    for chapter in history.chapters:
+        steps = counted(len(chapter.steps), "step") if chapter.steps else "a save"
+        yield f"{chapter.name}: {steps}{f', by {chapter.author}' if chapter.author else ''}"
+    yield ""
+    for ruling in rulings:
+        where = f"step {ruling.step}" if ruling.step else "opening"
+        yield f"{ruling.verdict.upper()} {ruling.log}, {where} ({ruling.code}): {ruling.message}"
+    verdicts = Counter(ruling.verdict for ruling in rulings)
+    yield (
+        f"{verdicts[Verdict.ILLEGAL]} illegal, {verdicts[Verdict.UNCHECKED]} unchecked, "
+        f"{counted(verdicts[Verdict.NOTE], 'note')}. The game's own rules were not checked."
+    )

@@ -1,0 +1,135 @@
+"""What happened in a log, step by step, in plain words."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from adjudicator.history.chapters import Chapter
+from adjudicator.history.rolls import rolls_in
+from adjudicator.history.wording import Wording, alterations, listed, name_of
+from vassal_io import commands as c
+from vassal_io.log import Log, Step
+from vassal_io.pieces import Piece
+from vassal_io.replay import Effect, PieceChange
+from vassal_io.traits import KNOWN
+
+_DEAD_PILE = re.compile(r"dead|elimin|graveyard|casualt|destroyed", re.IGNORECASE)
+_DICE_PROPERTY = ("_result", "_total", "_keep", "_summary")
+_MOST_SECRETS = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Happening:
+    step: int
+    kind: str
+    """move, eliminate, add, flip, change, hide, reveal, roll, turn, property, chat, report, join or undo."""
+    text: str
+    details: dict[str, object] = field(default_factory=dict)
+
+
+def account(chapter: Chapter, wording: Wording) -> list[Happening]:
+    """Every step's happenings, the undone ones too."""
+    happenings = []
+    secret = {id_: piece.name for id_, piece in chapter.played.opening.pieces.items() if piece.face_down}
+    for effect in chapter.effects:
+        touched = set()
+        for change in effect.pieces:
+            secret.pop(change.piece.id, None)
+            if change.piece.face_down:
+                secret[change.piece.id] = change.piece.name
+                touched.add(change.piece.name)
+        if effect.number in chapter.undos.targets:
+            target = chapter.undos.targets[effect.number]
+            text = f"undo of step {target}" if target else "undo of a step that is not in this log"
+            happenings.append(Happening(effect.number, "undo", text, {"undoes": target}))
+            left = Effect(effect.number, (), chapter.leftovers(effect.number))
+            happenings += _of_pieces(left, wording)
+            continue
+        happenings += _of_pieces(effect, wording)
+        names = set(secret.values()) if effect.chat and len(secret) <= _MOST_SECRETS else touched
+        happenings += _of_table(effect, wording, names)
+    return happenings
+
+
+def passed_over(log: Log) -> dict[str, int]:
+    """How many commands and traits are of kinds that the engine itself does not have."""
+    commands = [*log.opening, *(command for step in log.steps for command in step.commands)]
+    designs = Counter(command.kinds for command in commands if isinstance(command, c.AddPiece))
+    return {
+        "commands": sum(isinstance(command, c.Other) and not command.kind for command in commands),
+        "traits": sum(count for kinds, count in designs.items() for kind in kinds if kind not in KNOWN),
+    }
+
+
+def _of_pieces(effect: Effect, wording: Wording) -> Iterator[Happening]:
+    # Pieces that do the same thing together share a line.
+    together: dict[tuple[str, str, str | None, str | None], list[Piece]] = {}
+    for change in effect.pieces:
+        if deed := _deed(change, wording):
+            together.setdefault(deed, []).append(change.piece)
+    for (kind, words, origin, destination), pieces in together.items():
+        names = [name_of(piece) for piece in pieces]
+        ids = [piece.id for piece in pieces if not piece.face_down]
+        details: dict[str, object] = {"pieces": names, "ids": ids, "from": origin, "to": destination}
+        yield Happening(effect.number, kind, f"{listed(names)} {_agreeing(words, len(names))}", details)
+    for change in effect.pieces:
+        for kind, words in alterations(change):
+            piece, place = change.piece, wording.place(change.piece)
+            name = "a piece" if piece.face_down else name_of(piece)
+            details = {"pieces": [name], "ids": [] if piece.face_down else [piece.id], "at": place}
+            yield Happening(effect.number, kind, f"{name} in {place} {words}", details)
+
+
+def _deed(change: PieceChange, wording: Wording) -> tuple[str, str, str | None, str | None] | None:
+    before, after = (piece if piece and piece.map else None for piece in (change.before, change.after))
+    if before is None:
+        return ("add", f"is placed in {wording.place(after)}", None, wording.place(after)) if after else None
+    if after is None:
+        return "eliminate", f"is removed from {wording.place(before)}", wording.place(before), None
+    if not change.moved:
+        return None
+    ends = wording.place(before), wording.place(after)
+    origin, destination = (wording.place(piece, before.map != after.map) for piece in (before, after))
+    if _DEAD_PILE.search(destination) and not _DEAD_PILE.search(origin):
+        return "eliminate", f"is eliminated: from {origin} to {destination}", *ends
+    words = f"moves within {origin}" if origin == destination else f"moves from {origin} to {destination}"
+    return "move", words, *ends
+
+
+def _agreeing(words: str, count: int) -> str:
+    verb, _, rest = words.partition(" ")
+    return words if count == 1 else f"{'are' if verb == 'is' else verb.removesuffix('s')} {rest}"
+
+
+def _of_table(effect: Effect, wording: Wording, secret: set[str]) -> Iterator[Happening]:
+    number = effect.number
+    for roll in rolls_in(Step(number, effect.commands)):
+        text = f"{roll.player or 'someone'} rolls {roll.button}: {roll.result}"
+        details = {"button": roll.button, "result": roll.result, "faces": roll.faces, "player": roll.player}
+        yield Happening(number, "roll", text, dict(details))
+    for command in effect.commands:
+        match command:
+            case c.SetTurn(tracker, state):
+                turn = wording.turn(tracker, state)
+                yield Happening(number, "turn", f"the turn is now {turn}", {"turn": turn})
+            case c.SetProperty(name, value, old) if old is None or not name.endswith(_DICE_PROPERTY):
+                value = _withheld(value, secret)
+                yield Happening(
+                    number, "property", f"{name} is now {value or 'blank'}", {"name": name, "value": value}
+                )
+            case c.Join(_, name, side):
+                yield Happening(
+                    number, "join", f"{name} takes the side {side}", {"player": name, "side": side}
+                )
+            case c.Chat() if typed := command.typed:
+                yield Happening(number, "chat", f"{typed[0]} says: {typed[1]}", {"player": typed[0]})
+            case c.Chat(text):
+                yield Happening(number, "report", _withheld(text.lstrip("* "), secret))
+
+
+def _withheld(report: str, secret: set[str]) -> str:
+    """A module's own report may name a piece that is face down."""
+    for name in sorted((name for name in secret if len(name) > 1 and name in report), key=len, reverse=True):
+        report = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "?", report)
+    return report

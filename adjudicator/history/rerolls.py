@@ -1,0 +1,87 @@
+"""Rolls that were taken back, and chat that only looks like a roll."""
+
+import re
+from collections.abc import Iterator
+
+from adjudicator.history.chapters import Chapter
+from adjudicator.history.continuity import ruling
+from adjudicator.history.positions import advance
+from adjudicator.history.repeats import gist
+from adjudicator.history.rolls import Roll, names_in, rolls_in
+from adjudicator.rulings import Ruling, Verdict
+
+_LOOKS_ROLLED = re.compile(
+    r"\*\*[^=]{0,80}=\W{0,4}\d|^\W{0,8}\d?d\d{1,3} ?[=:] ?\[?\d|\*.{0,80}\brolls?\b.{0,40}\d"
+)
+
+
+def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
+    rolls = [roll for step in chapter.steps for roll in rolls_in(step)]
+    fresh = [roll for roll in rolls if roll.step not in chapter.borrowed]
+    paired: set[Roll] = set()
+    for roll in rolls:
+        undo = chapter.undone.get(roll.step)
+        if undo is None or not _taken_back_here(chapter, roll, undo):
+            continue
+        later = (other for other in fresh if other.step > undo and other.button == roll.button)
+        again = next((other for other in later if other not in paired), None)
+        what = f"{roll.player or 'A player'} rolled {roll.button} at step {roll.step} and got {roll.result}"
+        if again and _same_occasion(chapter, roll, undo, again):
+            paired.add(again)
+            message = f"{what}, undid it at step {undo} and rolled again: {again.result}."
+            yield ruling(chapter, again.step, Verdict.ILLEGAL, "dice.rerolled", message)
+        elif roll.step not in chapter.borrowed and not _watched_again(chapter, roll, undo):
+            yield ruling(chapter, undo, Verdict.NOTE, "dice.rerolled", f"{what}, and the roll was undone.")
+
+
+def typed_rolls(chapter: Chapter) -> Iterator[Ruling]:
+    for effect in chapter.judged:
+        for chat in effect.chat:
+            if (typed := chat.typed) and _LOOKS_ROLLED.search(typed[1][:400]):
+                message = (
+                    f"{typed[0]} typed a line that looks like a roll, but no die was rolled: {typed[1][:200]}"
+                )
+                yield ruling(chapter, effect.number, Verdict.NOTE, "dice.typed", message)
+
+
+def _taken_back_here(chapter: Chapter, roll: Roll, undo: int) -> bool:
+    """False if the undo is only a copy, or the player rewound over the roll and watched it again."""
+    copies = chapter.repeat.copies if chapter.repeat else {}
+    if roll.step not in copies:
+        return True
+    again = any(original == copies[roll.step] and copy > undo for copy, original in copies.items())
+    return undo not in copies and not again
+
+
+def _watched_again(chapter: Chapter, roll: Roll, undo: int) -> bool:
+    """Without the log before, a rewind shows only as a second copy of the roll's first part."""
+    first, *rest = gist(chapter.steps[roll.step - 1])
+    return bool(rest) and any(gist(step) == (first,) for step in chapter.steps[undo : undo + 200])
+
+
+def _same_occasion(chapter: Chapter, roll: Roll, undo: int, again: Roll) -> bool:
+    """Whether the second roll is surely the same player's, in the same phase, in place of the first."""
+    if roll.player != again.player:
+        return False
+    if roll.step in chapter.borrowed:
+        # It was rolled in the log before, so only a name can show that the same player rolled it.
+        return bool(roll.player)
+    # An old log has only a report of each roll, so a second copy and an equal roll look the same.
+    if _watched_again(chapter, roll, undo) or (not roll.recorded and roll.result == again.result):
+        return False
+    if _has_company(chapter, roll, again):
+        return False
+    between = chapter.effects[roll.step : again.step]
+    if not any(effect.turns for effect in between):
+        return True
+    then = chapter.position_after(roll.step)
+    return advance(then, between).turns == then.turns
+
+
+def _has_company(chapter: Chapter, roll: Roll, again: Roll) -> bool:
+    """Whether two players were at the table meanwhile. Then either may have pressed Undo, or asked for it."""
+    steps = [
+        step for step in chapter.steps[roll.step - 1 : again.step] if step.number not in chapter.borrowed
+    ]
+    signed, seated = names_in(steps, chapter.end)
+    return len(signed) > 1 or len(seated) > 1

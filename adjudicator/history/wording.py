@@ -1,0 +1,113 @@
+"""Names for pieces, places and turns that give nothing secret away."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from vassal_io.errors import FormatError
+from vassal_io.pieces import Piece
+from vassal_io.position import Position
+from vassal_io.replay import PieceChange
+from vassal_io.sequence import split
+
+if TYPE_CHECKING:
+    from vassal_io.module import Module
+
+Locate = Callable[[Piece], str | None]
+"""The name of the hex, zone or box where a piece stands, if it has one."""
+
+
+class Wording:
+    def __init__(self, position: Position, module: "Module | None" = None, locate: Locate | None = None):
+        self._module = module
+        self._atlas = module.atlas(position) if module else None
+        self._locate = locate
+
+    def location(self, piece: Piece) -> str | None:
+        """The engine's name for where a piece stands; None without a module."""
+        if self._atlas:
+            return self._atlas.location(*piece.spot)
+        return self._locate(piece) if self._locate else None
+
+    def map_name(self, piece: Piece) -> str | None:
+        found = self._atlas.map(piece.map) if self._atlas else None
+        return found.name if found else piece.map
+
+    def place(self, piece: Piece, with_map: bool = False) -> str:
+        if piece.invisible:
+            return "a hidden place"
+        if piece.map is None:
+            return "no map"
+        name = piece.deck or self.location(piece)
+        if not name or name == "offboard":
+            return f"{self.map_name(piece)} ({piece.x}, {piece.y})"
+        return f"{name} ({self.map_name(piece)})" if with_map and name != self.map_name(piece) else name
+
+    def same_place(self, one: Piece, other: Piece) -> bool:
+        name = self.location(one)
+        return one.spot == other.spot or (name not in (None, "offboard") and name == self.location(other))
+
+    def turn(self, tracker: str, state: str) -> str:
+        if self._module and (levels := self._module.turn(tracker, state)):
+            return ", ".join(caption for _, caption in levels)
+        # Without the module a list's entries have no names, and only a counter's value means anything.
+        level = split([*split(state, "|"), ""][1], ";")
+        counted = level[2:3] in (["true"], ["false"])
+        return level[0] + " (a later or earlier phase)" * (len(level) > 4) if counted else "another phase"
+
+
+def name_of(piece: Piece) -> str:
+    if piece.face_down:
+        return "a hidden piece" if piece.invisible else "a face-down piece"
+    return piece.name or piece.image or "an unnamed piece"
+
+
+def alterations(change: PieceChange) -> list[tuple[str, str]]:
+    """The kind of each change of state, and the words that follow the piece's name."""
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return []
+    if after.face_down:
+        return (
+            []
+            if before.face_down
+            else [("hide", "is turned face down" if not after.invisible else "is hidden")]
+        )
+    if before.face_down:
+        return [("reveal", "is revealed")]
+    if not change.changed or before.kinds != after.kinds:
+        return []
+    found = []
+    for old, new in zip(before.layers, after.layers, strict=True):
+        if old.level != new.level and not new.follows:
+            what = new.name or new.command or "layer"
+            state = new.level_name or (
+                "off" if new.level < 0 else "on" if old.level < 0 else f"level {new.level}"
+            )
+            if any(word in f"{what} {new.command}".lower() for word in ("flip", "reduce", "step")):
+                found.append(("flip", f"is flipped ({what}: {state})"))
+            else:
+                found.append(("change", f"shows {what}: {state}"))
+    for was, now in zip(before.traits, after.traits, strict=True):
+        if was.state != now.state and now.kind in ("PROP", "label", "mark", "rotate"):
+            what = {"PROP": now.field(0), "mark": now.field(0), "label": "label", "rotate": "facing"}[
+                now.kind
+            ]
+            found.append(("change", f"has {what} {now.state or 'blank'} (was {was.state or 'blank'})"))
+    return found
+
+
+def listed(words: Sequence[str], most: int = 40, separator: str = ", ") -> str:
+    more = f"{separator}and {len(words) - most} more" if len(words) > most else ""
+    return separator.join(words[:most]) + more
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def check_module(module: "Module", position: Position, source: str) -> None:
+    """Refuse a module that has none of a log's boards: every place would be misnamed."""
+    atlas = module.atlas(position)
+    maps = [atlas.map(name) for name, boards in position.boards.items() if boards]
+    if maps and not any(map_ and atlas.boards(map_) for map_ in maps):
+        raise FormatError(f"{source}: was not played on {module.path}, which has none of its boards")
