@@ -1,0 +1,1 @@
+"""Map tables from real geography."""
