@@ -5,28 +5,25 @@ within one run of the program, and means nothing outside it.
 """
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _TYPED = re.compile(r"(?:&lt;(.{0,200}?)&gt;|<(.{0,200}?)>) - ")
 
 
-@dataclass(frozen=True, slots=True)
-class AddPiece:
+class AddPiece(NamedTuple):
     id: str
     kinds: tuple[str, ...]
     types: tuple[str, ...]
     states: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class ChangePiece:
+class ChangePiece(NamedTuple):
     id: str
     new: tuple[str, ...]
     old: tuple[str, ...] | None
 
 
-@dataclass(frozen=True, slots=True)
-class StackState:
+class StackState(NamedTuple):
     map: str | None
     x: int
     y: int
@@ -34,28 +31,24 @@ class StackState:
     face_down: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class AddStack:
+class AddStack(NamedTuple):
     id: str
     state: StackState
     deck: str | None = None
     """Its name, if it is a deck."""
 
 
-@dataclass(frozen=True, slots=True)
-class ChangeStack:
+class ChangeStack(NamedTuple):
     id: str
     new: StackState
     old: StackState | None
 
 
-@dataclass(frozen=True, slots=True)
-class Remove:
+class Remove(NamedTuple):
     id: str
 
 
-@dataclass(frozen=True, slots=True)
-class Move:
+class Move(NamedTuple):
     """A piece or a stack is put down at `map`, `x`, `y`, on top of `under`."""
 
     id: str
@@ -67,8 +60,7 @@ class Move:
     player: int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Chat:
+class Chat(NamedTuple):
     text: str
 
     @property
@@ -78,8 +70,7 @@ class Chat:
         return (found[1] or found[2] or "", self.text[found.end() :]) if found else None
 
 
-@dataclass(frozen=True, slots=True)
-class SetProperty:
+class SetProperty(NamedTuple):
     """A global property is set, or one that a dice button keeps, such as `<name>_result`."""
 
     name: str
@@ -94,55 +85,47 @@ class SetProperty:
         return f"{self.container}/{self.name}" if self.container else self.name
 
 
-@dataclass(frozen=True, slots=True)
-class SetTurn:
+class SetTurn(NamedTuple):
     tracker: str
     state: str
 
 
-@dataclass(frozen=True, slots=True)
-class ShowFaces:
+class ShowFaces(NamedTuple):
     """Symbolic dice were rolled. Faces count from 0."""
 
     button: str
     faces: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Join:
+class Join(NamedTuple):
     player: int
     name: str
     side: str
 
 
-@dataclass(frozen=True, slots=True)
-class Leave:
+class Leave(NamedTuple):
     player: int
 
 
-@dataclass(frozen=True, slots=True)
-class PlacedBoard:
+class PlacedBoard(NamedTuple):
     name: str
     column: int = 0
     row: int = 0
     reversed: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class SetBoards:
+class SetBoards(NamedTuple):
     map: str
     boards: tuple[PlacedBoard, ...]
 
 
-@dataclass(frozen=True, slots=True)
-class Undo:
+class Undo(NamedTuple):
     """The mark before and after the inverse commands of an undone step."""
 
     begins: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Other:
+class Other(NamedTuple):
     """A command that has no bearing on the position. Its text is dropped, as it may be secret."""
 
     kind: str

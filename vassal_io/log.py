@@ -124,5 +124,5 @@ def _without(secret: re.Pattern[str] | None, commands: list[Command]) -> tuple[C
             if isinstance(command, Chat) and secret.search(command.text):
                 commands[index] = Chat(secret.sub("(withheld)", command.text))
             elif isinstance(command, Join):
-                commands[index] = replace(command, name=secret.sub("(withheld)", command.name))
+                commands[index] = command._replace(name=secret.sub("(withheld)", command.name))
     return tuple(commands)

@@ -1,5 +1,6 @@
 """`hexjudge read`"""
 
+import gc
 import json
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +21,8 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, with every piece's place.")] = False,
 ) -> None:
     """Tell what happened in any module's log."""
+    # All that is read lives until the end, so looking for garbage in it only takes time.
+    gc.disable()
     vmod = Module(module) if module else None
     chapter = chapter_of(log.name, log, read_log(log))
     if vmod:

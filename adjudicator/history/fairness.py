@@ -96,7 +96,8 @@ def tally_lines(tallies: Sequence[Tally]) -> Iterator[str]:
         average = "" if tally.mean is None else f", average {tally.mean:.2f}"
         fair = f" (fair: {tally.fair_mean:.2f})" if average and tally.fair_mean else ""
         undone = f", and {tally.undone} undone" * bool(tally.undone)
-        yield f"  {tally.player}, {tally.dice}: {tally.count} thrown{undone}{average}{fair}. {_finding(tally)}"
+        thrown = f"{tally.count} thrown{undone}{average}{fair}"
+        yield f"  {tally.player}, {tally.dice}: {thrown}. {_finding(tally)}"
         shown = sorted({*tally.results, *(tally.chances if len(tally.chances) <= 20 else ())})[:100]
         width = max((len(str(number)) for number in (*shown, *tally.results.values())), default=0) + 1
         yield "    result" + "".join(f"{result:>{width + 1}}" for result in shown)
@@ -116,7 +117,7 @@ def _finding(tally: Tally) -> str:
 
 
 def chi_squared_tail(statistic: float, freedom: int) -> float:
-    """The chance of a statistic at least this large, by the closed form for whole degrees of freedom."""
+    """The chance of a statistic at least this large."""
     half = statistic / 2
     if half <= 0:
         return 1.0

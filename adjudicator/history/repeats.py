@@ -5,7 +5,7 @@ again leaves an undo, and a second copy that has lost all but its first part.
 """
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from vassal_io import commands as c
 from vassal_io.log import Step
@@ -27,7 +27,7 @@ def gist(step: Step) -> Gist:
                 if parts[-1:] != [("changed", id_)]:
                     parts.append(("changed", id_))
             case c.SetProperty():
-                parts.append(replace(command, old=None))
+                parts.append(command._replace(old=None))
             case c.Other():
                 pass
             case _:

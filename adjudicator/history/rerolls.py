@@ -26,8 +26,9 @@ def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
         later = (other for other in fresh if other.step > undo and other.button == roll.button)
         again = next((other for other in later if other not in paired), None)
         what = f"{roll.player or 'A player'} rolled {roll.button} at step {roll.step} and got {roll.result}"
-        if again and _same_occasion(chapter, roll, undo, again):
+        if again and again.player == roll.player:
             paired.add(again)
+        if again and _same_occasion(chapter, roll, undo, again):
             message = f"{what}, undid it at step {undo} and rolled again: {again.result}."
             yield ruling(chapter, again.step, Verdict.ILLEGAL, "dice.rerolled", message)
         elif roll.step not in chapter.borrowed and not _watched_again(chapter, roll, undo):

@@ -8,6 +8,7 @@ from vassal_io.pieces import Piece
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange
 from vassal_io.sequence import split
+from vassal_io.traits import Trait, layer_of
 
 if TYPE_CHECKING:
     from vassal_io.module import Module
@@ -76,24 +77,29 @@ def alterations(change: PieceChange) -> list[tuple[str, str]]:
         return [("reveal", "is revealed")]
     if not change.changed or before.kinds != after.kinds:
         return []
-    found = []
-    for old, new in zip(before.layers, after.layers, strict=True):
-        if old.level != new.level and not new.follows:
-            what = new.name or new.command or "layer"
-            state = new.level_name or (
-                "off" if new.level < 0 else "on" if old.level < 0 else f"level {new.level}"
-            )
-            if any(word in f"{what} {new.command}".lower() for word in ("flip", "reduce", "step")):
-                found.append(("flip", f"is flipped ({what}: {state})"))
-            else:
-                found.append(("change", f"shows {what}: {state}"))
-    for was, now in zip(before.traits, after.traits, strict=True):
-        if was.state != now.state and now.kind in ("PROP", "label", "mark", "rotate"):
-            what = {"PROP": now.field(0), "mark": now.field(0), "label": "label", "rotate": "facing"}[
-                now.kind
-            ]
-            found.append(("change", f"has {what} {now.state or 'blank'} (was {was.state or 'blank'})"))
-    return found
+    traits = zip(after.kinds, after.types, before.states, after.states, strict=True)
+    found = (
+        _alteration(Trait(kind, type_, old), Trait(kind, type_, new))
+        for kind, type_, old, new in traits
+        if old != new
+    )
+    return [alteration for alteration in found if alteration]
+
+
+def _alteration(was: Trait, now: Trait) -> tuple[str, str] | None:
+    if now.kind in ("PROP", "mark", "label", "rotate"):
+        what = {"label": "label", "rotate": "facing"}.get(now.kind) or now.field(0)
+        return "change", f"has {what} {now.state or 'blank'} (was {was.state or 'blank'})"
+    if now.kind not in ("emb", "emb2"):
+        return None
+    old, new = layer_of(was), layer_of(now)
+    if old.level == new.level or new.follows:
+        return None
+    what = new.name or new.command or "layer"
+    state = new.level_name or ("off" if new.level < 0 else "on" if old.level < 0 else f"level {new.level}")
+    if any(word in f"{what} {new.command}".lower() for word in ("flip", "reduce", "step")):
+        return "flip", f"is flipped ({what}: {state})"
+    return "change", f"shows {what}: {state}"
 
 
 def listed(words: Sequence[str], most: int = 40, separator: str = ", ") -> str:
