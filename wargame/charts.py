@@ -1,8 +1,9 @@
 """Printed tables: combat results, replacements, weather."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from wargame.values import Row
+from wargame.values import Row, Source
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +17,8 @@ class Chart(Row):
     cells: tuple[tuple[str, ...], ...]
     rule: str = ""
     note: str = ""
+    sources: Mapping[tuple[str, str], Source] = field(default_factory=dict, compare=False)
+    """Where each cell came from, by row and column."""
 
     def cell(self, row: str, column: str) -> str:
         return self.cells[self.rows.index(row)][self.columns.index(column)]

@@ -9,7 +9,7 @@ from wargame.folder.faults import quoted
 from wargame.grid import Point
 from wargame.values import Number, Value
 
-_DECIMAL = re.compile(r"\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20}")
+_DECIMAL = re.compile(r"\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20}|\d([.,]\d{1,20})?[eE][+-]\d\d?")
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?(\d{1,9})")
 _GLYPH = re.compile("[¼-¾⅐-⅞]")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")

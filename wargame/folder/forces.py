@@ -1,6 +1,6 @@
 """The tables of counters and of where they start."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from wargame import limits
@@ -60,7 +60,7 @@ def _options(text: str) -> tuple[str, ...]:
 
 
 def _face(stack: Stack, row: Record, side: str, front: Face, nations: Names, values: tuple[str, ...]) -> Face:
-    parsers = {
+    parsers: dict[str, Callable[[str], str]] = {
         "nation": nations,
         "symbol": str.lower,
         "colour": cells.colour,
@@ -79,10 +79,18 @@ def _face(stack: Stack, row: Record, side: str, front: Face, nations: Names, val
 
 def read_setup(stack: Stack, game: Game, references: References) -> dict[str, Scenario]:
     counters, scenarios = references.names("counter"), stack.names("scenario", game.scenarios, "scenarios")
+    counter_gone, scenario_gone = stack.gone(counters, "counters"), stack.gone(scenarios, "scenarios")
 
     def key(row: Record) -> tuple[str, frozenset[str]] | None:
-        counter, named = row.need("counter", counters), row.each("scenario", scenarios)
-        return (counter, frozenset(named)) if counter and (named or not row["scenario"]) else None
+        if counter_gone(row["counter"]):
+            return None
+        counter = row.need("counter", counters)
+        named = frozenset(
+            row.each("scenario", lambda text: "" if scenario_gone(text) else scenarios(text))
+        ) - {""}
+        if not counter and row["where"]:
+            row.read("where", references.places, "")
+        return (counter, named) if counter and (named or not row["scenario"]) else None
 
     lines: dict[str, list[Placement]] = {id_: [] for id_ in game.scenarios}
     unused: dict[tuple[str, str], list[str]] = {}

@@ -29,7 +29,11 @@ def _touch(world: World, one: Place, other: Place) -> bool:
 
 
 def _hexsides(stack: Stack, world: World, names: Names) -> dict[Pair, Hexside]:
+    gone = stack.gone(names, *PLACE_TABLES)
+
     def key(row: Record) -> Pair | None:
+        if gone(row["hex"]) or gone(row["neighbour"]):
+            return None
         ends = row.need("hex", names), row.need("neighbour", names)
         if not all(ends):
             return None
@@ -54,10 +58,8 @@ def _hexsides(stack: Stack, world: World, names: Names) -> dict[Pair, Hexside]:
 
 def _routes(stack: Stack, world: World, names: Names) -> tuple[Route, ...]:
     def key(row: Record) -> tuple[str, ...]:
-        if row["name"]:
-            return (row["name"],)
         path = [names.find(word) or word for word in cells.words(row["hexes"])]
-        return (row["route"].casefold(), *min(path, path[::-1]))
+        return (row["route"].casefold(), *sorted(path[:1] + path[-1:]))
 
     terrain = TerrainNames(stack, world.terrain, "route")
     routes = []
@@ -84,6 +86,7 @@ def _jump(world: World, one: Place, other: Place) -> str:
 
 
 def _labels(stack: Stack, world: World, names: Names) -> tuple[Label, ...]:
+    gone = stack.gone(names, *PLACE_TABLES)
     return tuple(
         Label(
             text=text,
@@ -93,5 +96,5 @@ def _labels(stack: Stack, world: World, names: Names) -> tuple[Label, ...]:
             **row.row,
         )
         for text, row in stack.table("labels", lambda row: row.need("text"), repeats=True)
-        if (place := row.need("hex", names))
+        if not gone(row["hex"]) and (place := row.need("hex", names))
     )

@@ -1,8 +1,10 @@
 """Matching what a cell says to the thing that it names."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from functools import cached_property
 
+from wargame.folder import cells
 from wargame.folder.faults import did_you_mean, quoted
 
 # Comparing a slip with every name is slow on a monster map, and a thousand hints help nobody.
@@ -11,6 +13,9 @@ MOST_COMPARISONS = 200_000
 
 def _loose(name: str) -> str:
     """The same for `Forest` and `forest`, and for `0203`, `203` and `203.0`."""
+    if "e+" in name.lower():
+        with suppress(ValueError):
+            name = str(cells.number(name))
     whole, _, part = name.replace(",", ".").partition(".")
     if whole.isdecimal() and (not part or part.isdecimal()):
         return f"{whole.lstrip('0')}.{part.rstrip('0')}"

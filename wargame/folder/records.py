@@ -8,17 +8,20 @@ from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
 from wargame.values import Source, Value
 
 T = TypeVar("T")
+Blank = TypeVar("Blank")
 CLEARED = "(none)"
 
 
 class Record:
     """A faulty cell is reported and reads as blank, so that one run finds every fault."""
 
-    __slots__ = ("cells", "faults", "inherited", "reconstructed", "source")
+    __slots__ = ("cells", "damaged", "faults", "inherited", "reconstructed", "source")
 
     def __init__(self, cells: dict[str, str], source: Source, faults: list[Fault]) -> None:
         self.cells, self.source, self.faults = cells, source, faults
         self.reconstructed = False
+        self.damaged: tuple[str, ...] = ()
+        """Columns that have been blamed already."""
         self.inherited: dict[str, Source] = {}
         """Where the cells that a correction left alone came from."""
 
@@ -31,10 +34,10 @@ class Record:
         return {"reconstructed": self.reconstructed, "source": self.source}
 
     def complain(self, column: str, message: str, severity: Severity = "error") -> None:
-        if message:
+        if message and column not in self.damaged:
             self.faults.append(Fault(self.inherited.get(column, self.source), column, message, severity))
 
-    def read(self, column: str, parse: Callable[[str], T], blank: T) -> T:
+    def read(self, column: str, parse: Callable[[str], T], blank: Blank) -> T | Blank:
         text = self.cells.get(column)
         if not text:
             return blank

@@ -148,7 +148,8 @@ class Converter:
 
     def _dataclass(self, shape: Any, given: Any, key: Key, id_: str) -> Any:
         settings, implied = dict(settings_of(shape)), {}
-        if id_ and settings.pop("id", None):
+        if id_ and "id" in settings:
+            del settings["id"]
             implied["id"] = cells.identifier(id_)
             if "name" in settings:
                 implied["name"] = name_from(id_)

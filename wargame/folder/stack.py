@@ -9,6 +9,7 @@ from wargame.folder import cells
 from wargame.folder.columns import TABLES, Columns
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
+from wargame.folder.headings import Headings
 from wargame.folder.layer import Layer
 from wargame.folder.locate import locate
 from wargame.folder.lookup import Names
@@ -23,6 +24,8 @@ class Stack:
         self.faults: list[Fault] = []
         self.unreadable: set[str] = set()
         """Tables that could not be read, so that nothing is blamed for naming their rows."""
+        self.removed: dict[str, set[Any]] = {}
+        """The keys that a folder took out of each table or group of settings."""
         self.layers = [Layer(folder, self.faults)]
         """The base game first."""
         while base := self._base(self.layers[0]):
@@ -30,8 +33,10 @@ class Stack:
         self.settings: dict[str, Any] = {}
         for layer in self.layers:
             inherited = {name: value for name, value in self.settings.items() if name not in NOT_INHERITED}
-            for dotted in _listed(layer, "remove"):
-                inherited = self._without(inherited, dotted.split("."), layer)
+            for dotted in layer.listed("remove"):
+                if dotted not in TABLES and not dotted.startswith("charts/"):
+                    inherited = self._without(inherited, dotted.split("."), layer)
+                    self.removed.setdefault(dotted.partition(".")[0], set()).add(dotted.partition(".")[2])
             self.settings = _merged(inherited, layer.document.settings)
 
     def complain(self, key: Key, message: str, severity: Severity = "error") -> None:
@@ -45,6 +50,11 @@ class Stack:
 
     def names(self, kind: str, known: Iterable[str], *tables: str) -> Names:
         return Names(kind, dict.fromkeys(known), checked=self.unreadable.isdisjoint(tables))
+
+    def gone(self, names: Names, *tables: str) -> Callable[[str], bool]:
+        """A test for names that were removed. Rows about them go too, without a word."""
+        removed = Names("", {key for table in tables for key in self.removed.get(table, ())})
+        return lambda text: bool(removed.known and removed.find(text) and not names.find(text))
 
     def table(
         self,
@@ -62,8 +72,11 @@ class Stack:
         rows: dict[tuple[Hashable, int], Record] = {}
         for layer in self.layers:
             seen: dict[Hashable, list[Record]] = {}
-            stand_in = name in _listed(layer, "reconstructed")
-            inherited = list(rows)
+            stand_in = name in layer.listed("reconstructed")
+            if name in layer.listed("remove"):
+                self.removed.setdefault(name, set()).update(found for found, _ in rows)
+                rows = {}
+            inherited = bool(rows)
             for record in self._records(layer, name, columns):
                 if not (found := key(record)):
                     continue
@@ -73,7 +86,12 @@ class Stack:
                     record.complain(columns.required[0], message)
                     continue
                 record.reconstructed = record.read("reconstructed", cells.flag, stand_in)
-                _lay(rows, (found, len(same)), record)
+                if not record.read("remove", cells.flag, False):
+                    _lay(rows, (found, len(same)), record)
+                elif rows.pop((found, len(same)), None):
+                    self.removed.setdefault(name, set()).add(found)
+                else:
+                    record.complain("remove", "The extended game has no such row to remove.")
                 same.append(record)
             if inherited:
                 rows = _renumbered(rows)
@@ -90,7 +108,11 @@ class Stack:
 
     def _records(self, layer: Layer, name: str, columns: Columns) -> list[Record]:
         try:
-            return layer.records(name, columns)
+            headings = Headings(name, columns)
+            sheet = layer.table(name, headings.score)
+            if not (sheet or layer.sound):
+                self.unreadable.add(name)
+            return list(headings.records(sheet, self.faults)) if sheet else []
         except InputError as error:
             self.faults.append(Fault.of(error))
             self.unreadable.add(name)
@@ -122,10 +144,6 @@ class Stack:
 
 
 def _lay(rows: dict[tuple[Hashable, int], Record], key: tuple[Hashable, int], record: Record) -> None:
-    if record.read("remove", cells.flag, False):
-        if rows.pop(key, None) is None:
-            record.complain("remove", "The extended game has no such row to remove.")
-        return
     if key in rows:
         record.corrects(rows[key])
     if CLEARED in record.cells.values():
@@ -140,11 +158,6 @@ def _renumbered(rows: dict[tuple[Hashable, int], Record]) -> dict[tuple[Hashable
         counts[key] = counts.get(key, -1) + 1
         found[key, counts[key]] = record
     return found
-
-
-def _listed(layer: Layer, setting: str) -> list[str]:
-    given = layer.document.settings.get(setting, [])
-    return [str(item) for item in (given if isinstance(given, list) else [given])]
 
 
 def _merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,137 @@
+"""Finding a table's headings, and turning the rows under them into records."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from wargame.errors import InputError
+from wargame.folder.columns import EVERY_TABLE, Columns, squeezed
+from wargame.folder.damage import damage, unguarded
+from wargame.folder.faults import Fault, Severity, closest, quoted
+from wargame.folder.records import Record
+from wargame.folder.sheets import TEXT, TOP, Rows, Sheet, is_blank
+from wargame.values import Source
+
+PROSE = ("name", "note", "text")
+_POINT_NOUGHT = re.compile(r"-?\d+\.0")
+
+
+class Headings:
+    def __init__(self, table: str, columns: Columns) -> None:
+        self.table, self.columns = table, columns
+        self.all = (*columns.required, *columns.optional, *EVERY_TABLE)
+        exact = {squeezed(name): name for name in self.all}
+        plurals = {(key[:-1] if key.endswith("s") else key + "s"): name for key, name in exact.items()}
+        self._names = plurals | exact
+
+    def name(self, heading: str) -> str:
+        """The column that a heading means, or nothing."""
+        if heading.startswith("#"):
+            return ""
+        if known := self._names.get(squeezed(heading)):
+            return known
+        words = re.findall(r"[^\W_]+", heading.lower())
+        return f"cost {'-'.join(words[1:])}" if "cost" in self.all and words[:1] == ["cost"] else ""
+
+    def score(self, rows: Rows) -> tuple[int, ...]:
+        return max(map(self._fit, rows[:TOP]), default=(0, 0))
+
+    def _fit(self, row: list[str]) -> tuple[int, int]:
+        found = set() if is_blank(row) else {self.name(heading) for heading in row} - {""}
+        return found.issuperset(self.columns.required), len(found)
+
+    def find(self, sheet: Sheet) -> int:
+        """The index of the row of headings."""
+        fits = [self._fit(row) for row in sheet.rows[:TOP]]
+        best = fits.index(max(fits)) if fits else 0
+        if fits and fits[best][0]:
+            return best
+        if all(map(is_blank, sheet.rows)):
+            raise InputError(f"{sheet.file}: the table is empty: it has not even its headings.")
+        row = sheet.rows[best]
+        missing = next(name for name in self.columns.required if name not in map(self.name, row))
+        near = closest(missing, (heading for heading in row if not self.name(heading)))
+        hint = f"Is it {quoted(near)}?" if near else f"Its columns are: {', '.join(self.all[:8])}..."
+        raise InputError(
+            f'{sheet.file}, row {best + 1}: the {self.table} table needs a column headed "{missing}". {hint}'
+        )
+
+    def records(self, sheet: Sheet, faults: list[Fault]) -> Iterator[Record]:
+        start = self.find(sheet)
+        head = sheet.rows[start]
+        names = self._columns(head, Source(sheet.file, start + 1), faults)
+        rows = [
+            (number, row)
+            for number, row in enumerate(sheet.rows[start + 1 :], start + 2)
+            if not is_blank(row)
+        ]
+        widths = Counter(len(row) for _, row in rows)
+        usual = max(len(head), widths.most_common(1)[0][0]) if len(rows) > 2 else len(head)
+        clean: set[str] = set()
+        for number, row in rows:
+            record = Record({}, Source(sheet.file, number), faults)
+            if row == head:
+                continue
+            if len(row) > usual or any(row[len(head) :]):
+                record.complain("", _too_long(sheet, len(row), len(head)))
+            for name, text in zip(names, row, strict=False):
+                if name and text:
+                    record.cells[name] = text if text in clean else _cell(record, name, text, clean)
+            if number == rows[-1][0] and _is_total(row):
+                record.complain("", 'This looks like a row of totals. Delete it, or begin it with "# ".')
+            elif record.cells:
+                yield record
+
+    def _columns(self, head: list[str], source: Source, faults: list[Fault]) -> list[str]:
+        names = [self.name(heading) for heading in head]
+        absent = [name for name in self.all if name not in names]
+        for index, (heading, name) in enumerate(zip(head, names, strict=True)):
+            severity: Severity = "error"
+            if name and name in names[:index]:
+                message = "Two columns have this heading."
+            elif name or not heading or heading.startswith("#"):
+                continue
+            elif near := slip_for(heading, absent):
+                message = f'There is no such column. Did you mean "{near}"? If not, begin its heading with #.'
+            else:
+                message, severity = "This column is not read. Begin its heading with # to say so", "warning"
+                valued = self.table in ("counters", "terrain", "hexes", "places", "areas")
+                message += ", or list it under [values] in game.toml." if valued else "."
+            faults.append(Fault(source, heading, message, severity))
+        return names
+
+
+def slip_for(word: str, known: Iterable[str]) -> str | None:
+    """The name that a word is surely a slip for, as against another word altogether."""
+    names = {squeezed(name): name for name in known}
+    typed = squeezed(word)
+    for key, name in names.items():
+        wrong = sum(one != other for one, other in zip(key, typed, strict=False))
+        if len(key) == len(typed) > 3 and (wrong == 1 or (wrong == 2 and sorted(key) == sorted(typed))):
+            return name
+    near = closest(typed, names, cutoff=0.85)
+    return names[near] if near else None
+
+
+def whole_number_plain(text: str) -> str:
+    """`3`, which some programs save as `3.0`."""
+    return text[:-2] if _POINT_NOUGHT.fullmatch(text) else text
+
+
+def _cell(record: Record, column: str, text: str, clean: set[str]) -> str:
+    if (fault := damage(text)) and (column != "note" or not text.isprintable()):
+        record.complain(column, fault)
+        record.damaged += (column,)
+    plain = whole_number_plain(text)
+    if not fault and plain == text == unguarded(text):
+        clean.add(text)
+    return unguarded(text if column in PROSE else plain)
+
+
+def _too_long(sheet: Sheet, cells: int, headings: int) -> str:
+    hint = ' Put a cell with a comma in quotation marks, like "1,5".' * sheet.file.lower().endswith(TEXT)
+    return f"The row has {cells} cells and there are {headings} headings.{hint}"
+
+
+def _is_total(row: list[str]) -> bool:
+    return next(filter(None, row)).casefold().rstrip(":") in ("total", "totals", "sum", "grand total")
