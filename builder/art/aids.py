@@ -1,0 +1,140 @@
+"""Player aids, from the data that the referee uses."""
+
+import re
+from collections.abc import Callable
+from itertools import groupby
+
+from builder.art.charts import rule, tint
+from builder.art.colour import colour, lighter
+from builder.art.map import swatch
+from builder.art.tables import HEADINGS, Block, Cell, Tables
+from wargame.game import Game
+from wargame.terrain import PROHIBITED, Terrain
+from wargame.values import spell
+
+_EFFECTS = (
+    ("eliminate half", "half are eliminated"),
+    (r"eliminate (\d+)", r"loses \1 of its units"),
+    (r"eliminate\b", "eliminated"),
+    (r"reduce\b", "each unit is reduced"),
+    ("lose 1", "loses 1 step"),
+    (r"lose (\d+)", r"loses \1 steps"),
+    ("retreat 1", "retreats 1 hex"),
+    (r"retreat (\d+)", r"retreats \1 hexes"),
+)
+_ADVANCE = {"no": "", "may": "May", "must": "Must", "after-retreat": "After a retreat"}
+
+
+def terrain_chart(game: Game, tables: Tables) -> list[Block]:
+    kinds = list(game.world.terrain.values())
+    if not kinds:
+        return []
+    points = game.rules.movement.points
+    classes = sorted(dict.fromkeys(name for kind in kinds for name in kind.costs), key=lambda name: not name)
+    columns: dict[str, list[str]] = {}
+    for name in classes:
+        title = f"{name.capitalize()} {points}" if name else f"{'Other ' * (len(classes) > 1)}{points}"
+        columns[title] = [_cost(kind, name) for kind in kinds]
+    columns["Combat"] = [_combat(kind) for kind in kinds]
+    for name in dict.fromkeys(name for kind in kinds for name in kind.values):
+        columns[name.capitalize()] = [spell(kind.values.get(name, "")) for kind in kinds]
+    columns = {title: cells for title, cells in columns.items() if any(cells)}
+    notes = [kind.note for kind in kinds]
+    headings = [Cell(), Cell("Terrain", anchor="start"), *map(Cell, columns)]
+    body = [
+        [
+            Cell(picture=swatch(game, kind.id)),
+            Cell(kind.name + " †" * kind.reconstructed, "semibold", "start"),
+            *(Cell(cells[index] or "–") for cells in columns.values()),
+            *[Cell(kind.note, anchor="start")] * any(notes),
+        ]
+        for index, kind in enumerate(kinds)
+    ]
+    legend = "P: prohibited. " * any(PROHIBITED in kind.costs.values() for kind in kinds)
+    legend += "A dash: no effect of its own. " + "† Reconstructed." * any(
+        kind.reconstructed for kind in kinds
+    )
+    headings += [Cell("Notes", anchor="start")] * any(notes)
+    return [tables.heading("Terrain effects"), *tables.table(headings, body), tables.note(legend)]
+
+
+def _cost(kind: Terrain, movement_class: str) -> str:
+    cost = kind.cost(movement_class)
+    if cost is None or cost == PROHIBITED:
+        return "P" if cost else ""
+    return "+" * (kind.kind == "hexside") + spell(cost)
+
+
+def _combat(kind: Terrain) -> str:
+    effects = []
+    if kind.shift:
+        effects.append(f"{abs(kind.shift)} {'left' if kind.shift < 0 else 'right'}")
+    if kind.modifier:
+        effects.append(f"die {kind.modifier:+}".replace("-", "−"))
+    if kind.multiplier != 1:
+        effects.append(f"{'attack' if kind.kind == 'hexside' else 'defence'} ×{spell(kind.multiplier)}")
+    return ", ".join(effects)
+
+
+def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
+    phases = list(game.sequence.phases.values())
+    rows = []
+    for count, phase in enumerate(phases, 1):
+        side = game.sides.get(phase.side)
+        shade = colour(side.colour) if side and side.colour else HEADINGS
+        name = Cell(phase.name, "semibold", "start", lighter(shade, 0.86))
+        text = Cell(f"{phase.text} {rule(phase.rule)}", anchor="start")
+        rows.append([Cell(str(count), "bold", fill=shade), name, text])
+    lines = iter(tables.table((), rows, stretch=2))
+    blocks = [tables.heading("Sequence of play", f"{game.sequence.turns} turns" * (game.sequence.turns > 1))]
+    for segment, group in groupby(phases, lambda phase: phase.segment):
+        if segment:
+            blocks.append(tables.heading(segment, fill=HEADINGS, scale=0.9))
+        elif len(blocks) > 1:
+            blocks.append(Block(tables.size * 0.4))
+        blocks += [next(lines) for _ in group]
+    return blocks if phases else []
+
+
+def combat_results(game: Game, tables: Tables) -> list[Block]:
+    results = game.rules.combat.results if game.rules.combat else {}
+    advances = any(result.advance != "no" for result in results.values())
+    headings = [Cell(), *(Cell(title, anchor="start") for title in ("Result", "Attacker", "Defender"))]
+    body = [
+        [
+            Cell(code, "bold", fill=tint(result)),
+            Cell(result.name, "semibold", "start"),
+            *(Cell(_in_words(effects), anchor="start") for effects in (result.attacker, result.defender)),
+            *[Cell(_ADVANCE[result.advance] or "–")] * advances,
+        ]
+        for code, result in results.items()
+    ]
+    table = tables.table(headings + [Cell("Advance")] * advances, body, stretch=3)
+    return [tables.heading("Combat results"), *table] if results else []
+
+
+def _in_words(effects: str) -> str:
+    def spelt(found: re.Match[str]) -> str:
+        effect = found[0]
+        matches = ((re.fullmatch(pattern, effect), words) for pattern, words in _EFFECTS)
+        return next((match.expand(words) for match, words in matches if match), effect)
+
+    return re.sub(r"(?!or\b)\b[a-z]+(?: half| \d+)?", spelt, effects).capitalize() or "–"
+
+
+def declarations(game: Game, tables: Tables) -> list[Block]:
+    body = [
+        [Cell(action.name, "semibold", "start"), Cell(f"{action.text} {rule(action.rule)}", anchor="start")]
+        for action in game.actions.values()
+        if action.text
+    ]
+    return [tables.heading("Rolls and declarations"), *tables.table((), body, stretch=1)] if body else []
+
+
+AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
+    "Sequence of play": sequence_of_play,
+    "Terrain effects": terrain_chart,
+    "Rolls and declarations": declarations,
+    "Combat results": combat_results,
+}
+"""Each gives no blocks if the game has nothing to put in it."""

@@ -1,0 +1,88 @@
+"""Boards for the module and for print. One whose data has not changed is not even drawn."""
+
+import json
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from builder.art import render
+from builder.art.workshop import Workshop, finished, key
+from wargame.game import Game, Printing
+
+if TYPE_CHECKING:
+    from builder.art.map import BoardArt
+
+
+class Rendered(NamedTuple):
+    width: float
+    height: float
+    files: dict[str, Future[bytes]]
+    """By suffix."""
+
+
+class Boards:
+    def __init__(self, game: Game, workshop: Workshop) -> None:
+        self.game, self.workshop = game, workshop
+        self.warnings: dict[str, None] = {}
+        self._art: dict[str, BoardArt] = {}
+        self._rendered: dict[tuple[str, str], Rendered] = {}
+
+    def on_screen(self, board: str) -> Rendered:
+        """A `png`, measured in pixels."""
+        return self._once(board, "board", ("png",))
+
+    def on_paper(self, board: str) -> Rendered:
+        """A `pdf` and an `svg`, measured in millimetres."""
+        return self._once(board, "sheet", ("pdf", "svg"))
+
+    def proof(self, board: str) -> Rendered:
+        """A `pdf` of our terrain over an artist's map."""
+        return self._once(board, "proof", ("pdf",))
+
+    def _once(self, board: str, view: str, suffixes: tuple[str, ...]) -> Rendered:
+        if (board, view) not in self._rendered:
+            names = {suffix: key(self.source, board, view, suffix) for suffix in ("json", *suffixes)}
+            self._rendered[board, view] = self._recalled(names) or self._drawn(board, view, names)
+        return self._rendered[board, view]
+
+    def _recalled(self, names: dict[str, str]) -> Rendered | None:
+        known = {suffix: data for suffix, name in names.items() if (data := self.workshop.recall(name))}
+        if len(known) < len(names):
+            return None
+        width, height, warnings = json.loads(known.pop("json"))
+        self.warnings.update(dict.fromkeys(warnings))
+        return Rendered(width, height, {suffix: finished(data) for suffix, data in known.items()})
+
+    def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
+        from builder.art.map import BoardArt
+
+        if board not in self._art:
+            self._art[board] = BoardArt(self.game, board)
+        art = self._art[board]
+        drawing = {"board": art.board, "sheet": art.sheet, "proof": art.proof}[view]()
+        scale = art.mm_per_pixel
+        width, height = (
+            render.pixels(drawing) if view == "board" else (drawing.width * scale, drawing.height * scale)
+        )
+        self.warnings.update(dict.fromkeys(art.warnings))
+        self.workshop.keep(names.pop("json"), json.dumps([width, height, art.warnings]).encode())
+        makers = {
+            "png": lambda: render.png(drawing),
+            "pdf": lambda: render.pdf([drawing], scale),
+            "svg": lambda: drawing.svg(outlines=True, mm_per_unit=scale).encode(),
+        }
+        files = {suffix: self.workshop.later(name, makers[suffix]) for suffix, name in names.items()}
+        return Rendered(width, height, files)
+
+    @cached_property
+    def source(self) -> str:
+        """A key to all that boards are drawn from: the game without its counters, scenarios and paper."""
+        game = self.game
+        printing = Printing(hex_size=game.printing.hex_size, theme=game.printing.theme)
+        rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
+        named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
+        files = [game.file(name) for name in named] if game.folders else []
+        themes = (path for folder in game.folders for path in sorted(folder.rglob("*.toml")))
+        files += [path for path in themes if path.name != "game.toml"]
+        return key(repr(rest), *(path.read_bytes() for path in files if path.is_file()))

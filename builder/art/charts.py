@@ -1,0 +1,84 @@
+"""A game's charts as tables, with combat results tinted by whom they hurt."""
+
+import re
+
+from builder.art.drawing import Drawing
+from builder.art.tables import HEADINGS, Block, Cell, Tables, stacked
+from wargame.charts import Chart
+from wargame.game import Game
+from wargame.rules import Result
+
+BOARD_LETTERING = 24
+"""In board pixels."""
+WIDEST = 1230
+SENTENCE = 16
+"""Columns with longer cells than this are set flush left."""
+
+_HARM = {"eliminate": 3, "eliminate half": 2, "lose": 2, "reduce": 2, "exchange": 2, "retreat": 1}
+_ATTACKER_HURT = ("#fbe6df", "#f5c9bc", "#eba592")
+_DEFENDER_HURT = ("#e6f1dd", "#c8e2b8", "#a2cd8e")
+_BOTH_HURT = "#fbeebb"
+
+
+def chart(game: Game, chart_id: str, width: float | None = None) -> Drawing:
+    """A chart in board pixels, for the map or the module."""
+    shown = game.charts[chart_id]
+    if width is None:
+        width = natural_width(game, shown, Tables(WIDEST, BOARD_LETTERING))
+    return stacked(chart_blocks(game, shown, Tables(width, BOARD_LETTERING)), width, title=shown.name)
+
+
+def natural_width(game: Game, shown: Chart, tables: Tables) -> float:
+    """The width at which nothing is cramped, up to that of `tables`."""
+    headings, body = _cells(game, shown)
+    needed = sum(tables.natural_widths([headings, *body])) + tables.size * 0.6 * len(headings)
+    return min(tables.width, max(needed, tables.size * (len(shown.name) * 0.68 + 5)))
+
+
+def chart_blocks(game: Game, shown: Chart, tables: Tables) -> list[Block]:
+    note = f"{shown.note} {'Reconstructed.' * shown.reconstructed}"
+    return [
+        tables.heading(shown.name, rule(shown.rule)),
+        *tables.table(*_cells(game, shown)),
+        tables.note(note),
+    ]
+
+
+def rule(number: str) -> str:
+    return f"[{number}]" if number else ""
+
+
+def tint(result: Result) -> str:
+    attacker, defender = _harm(result.attacker), _harm(result.defender)
+    if attacker and defender:
+        return _BOTH_HURT
+    return _ATTACKER_HURT[attacker - 1] if attacker else _DEFENDER_HURT[defender - 1] if defender else ""
+
+
+def _harm(effects: str) -> int:
+    """The worst that must happen: of alternatives, the owner picks the mildest."""
+
+    def weigh(effect: str) -> int:
+        effect = effect.strip()
+        return _HARM.get(effect) or min(2, _HARM.get(effect.partition(" ")[0], 0))
+
+    return min(max(map(weigh, choice.split(","))) for choice in re.split(r"\bor\b", effects))
+
+
+def _cells(game: Game, shown: Chart) -> tuple[list[Cell], list[list[Cell]]]:
+    combat = game.rules.combat
+    results = combat.results if combat and shown.id in (combat.table, *combat.other_tables) else {}
+    rows = [(label, *cells) for label, cells in zip(shown.rows, shown.cells, strict=True)]
+    titles = (shown.corner, *shown.columns)
+    wordy = [any(len(row[index]) > SENTENCE for row in rows) for index in range(len(titles))]
+
+    def cell(text: str, index: int) -> Cell:
+        plain = Cell("–" if text == "-" else text, anchor="start" if wordy[index] else "middle")
+        if index == 0:
+            return plain._replace(weight="semibold", fill=HEADINGS)
+        return plain._replace(weight="medium", fill=tint(results[text])) if text in results else plain
+
+    headings = [
+        Cell(title, anchor="start" if wordy[index] else "middle") for index, title in enumerate(titles)
+    ]
+    return headings, [[cell(text, index) for index, text in enumerate(row)] for row in rows]

@@ -1,0 +1,254 @@
+"""A counter's two faces. A counter is 100 units square."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from builder.art.colour import BLACK, WHITE, colour, contrast, darker, ink_on, lighter, luminance, mix
+from builder.art.counters.layouts import Layout, filled, read_layouts
+from builder.art.counters.pictograms import Box, pictogram, pictograms
+from builder.art.counters.slots import Lettered, Palette, letter
+from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol, suggestion
+from builder.art.drawing import Drawing, image, rect
+from wargame.counters import Counter, Face
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.select import picks_counter
+from wargame.values import spell
+
+SIDE = 100
+LAYOUT_MARGIN = 6
+SETUP_VALUES = ("setup", "start")
+"""A value of either name is printed in place of the set-up hex."""
+NEUTRAL = "#d9d4c7"
+STRIPE = (38.5, 20)
+"""The top and height of the stripe across a reduced unit."""
+
+_NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
+
+
+@dataclass(frozen=True)
+class Painted:
+    background: str
+    stripe: str
+    content: str
+    lettering: tuple[Lettered, ...] = ()
+
+    def ground(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> str:
+        """What runs to the counter's edges, and so far beyond each."""
+        plain = rect(-left, -top, SIDE + left + right, SIDE + top + bottom, self.background)
+        return plain + self.stripe_across(left, right)
+
+    def stripe_across(self, left: float = 0, right: float = 0) -> str:
+        return rect(-left, STRIPE[0], SIDE + left + right, STRIPE[1], self.stripe) if self.stripe else ""
+
+    @cached_property
+    def drawing(self) -> Drawing:
+        return Drawing(SIDE, SIDE, {"Counter": self.ground() + self.content})
+
+
+class CounterArt:
+    """Paints a game's counters, each face once."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.layouts = read_layouts(game.printing.layouts)
+        self._painted: dict[tuple[str, bool], Painted] = {}
+        safe = SIDE * game.printing.safe_zone / game.printing.counter_size
+        # A hair's breadth of intrusion is not worth shrinking the lettering for.
+        self.shrink = 1 if safe < LAYOUT_MARGIN + 0.5 else (SIDE - 2 * safe) / (SIDE - 2 * LAYOUT_MARGIN)
+
+    def paint(self, counter: Counter, back: bool = False) -> Painted:
+        """A face as it is printed. A counter without a back is blank there; a chit is anonymous."""
+        key = counter.id, back
+        if key not in self._painted:
+            try:
+                self._painted[key] = self._side(counter, back)
+            except InputError as error:
+                source = counter.source
+                where = f"{source.file}, row {source.row}" if source.file else "counter"
+                raise InputError(f"{where}: {counter.id}: {error}") from error
+        return self._painted[key]
+
+    def hidden(self, counter: Counter) -> Painted:
+        """What the opponent sees of a chit or a choice."""
+        if counter.kind == "chit":
+            return self.paint(counter, back=True)
+        secret = replace(counter.front, symbol="lock", values={}, layout="marker", image="")
+        return self.compose(counter, secret)
+
+    def choice(self, counter: Counter, option: str) -> Painted:
+        shown = replace(counter.front, symbol="", values={"option": option}, layout="number", image="")
+        return self.compose(counter, shown)
+
+    def badge(self, marker: Counter) -> Painted:
+        """A marker reduced to what still reads in the corner of another piece."""
+        front = marker.front
+        if front.image:
+            return self.paint(marker)
+        if front.symbol:
+            return self.compose(marker, replace(front, label="", values={}, layout="emblem"))
+        words = front.label.split() or marker.name.split()
+        short = "".join(word if _NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
+        return self.compose(marker, replace(front, values={"short": short}, layout="numeral"))
+
+    def _side(self, counter: Counter, back: bool) -> Painted:
+        if not back or counter.back:
+            return self.compose(counter, counter.face(back), back)
+        if counter.kind != "chit":
+            return Painted(self.paint(counter).background, "", "")
+        # Only what every chit of the nation shows may be on their backs.
+        fronts = self._chit_fronts[counter.front.nation]
+        label, symbol, shade = (
+            words.pop() if len(words := {getattr(front, part) for front in fronts}) == 1 else ""
+            for part in ("label", "symbol", "colour")
+        )
+        label = "" if _NUMERAL.fullmatch(label) else label
+        plain = Face(nation=counter.front.nation, label=label, symbol=symbol or "question", colour=shade)
+        return self.compose(Counter(id=counter.id, name="", kind="chit", front=plain), plain)
+
+    def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
+        palette = self._palette(counter, face, back)
+        if face.image:
+            picture = image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
+            if not face.layout:
+                return Painted(palette.background, "", picture)
+        else:
+            picture = ""
+        if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
+            face = replace(face, label="", values={"label": face.label}) if not face.layout else face
+        layout = self._layout(counter, face)
+        words = self._words(counter, face, layout, back)
+        lettering = tuple(
+            letter(slot, text, palette)
+            for slot in layout.slots.values()
+            if slot.text and (text := filled(slot.text, words).strip())
+            if not slot.when or picks_counter(self.game, slot.when, counter, back)
+        )
+        reduced = back and counter.back_is == "reduced" and counter.kind in ("unit", "support")
+        stripe = _stripe(palette) if reduced and not picture else ""
+        content = self._symbol(counter, face, layout, palette, stripe, lettering)
+        content += "".join(each.markup for each in lettering)
+        if self.shrink != 1:
+            inset = SIDE * (1 - self.shrink) / 2
+            content = Drawing(SIDE, SIDE, {"": content}).placed(inset, inset, self.shrink)
+        return Painted(palette.background, stripe, picture + content, lettering)
+
+    def _palette(self, counter: Counter, face: Face, back: bool) -> Palette:
+        nation = self.game.nations.get(face.nation)
+        where = f"game.toml: [nations.{face.nation}]"
+        background = colour(nation.colour, where) if nation else NEUTRAL
+        ink = colour(nation.ink, where) if nation and nation.ink else ""
+        inside = colour(nation.symbol_colour, where) if nation and nation.symbol_colour else ""
+        if face.colour:
+            background = colour(face.colour)
+            ink = ink if ink and contrast(ink, background) >= 4.5 else ""
+        if back and counter.back_is == "used":
+            background, ink, inside = mix(background, "#d4d4d2", 0.68), "#3c3e44", "#e9e9e7"
+        band = self.game.printing.formations.get(counter.formation, "")
+        band = band and colour(band, "game.toml: [print.formations]")
+        return Palette(background, ink or ink_on(background), inside or lighter(background, 0.7), band)
+
+    def _layout(self, counter: Counter, face: Face) -> Layout:
+        name = face.layout or ("marker" if counter.kind == "choice" else counter.kind)
+        if name not in self.layouts:
+            raise InputError(f"unknown layout '{name}'; {suggestion(name, list(self.layouts))}")
+        if face.layout or name in self.game.printing.layouts:
+            return self.layouts[name]
+        if counter.kind in ("unit", "support"):
+            name = name if face.values.keys() - SETUP_VALUES else "plain" if face.symbol else "words"
+        elif face.symbol:
+            name = "valued" if face.values else name if face.label else "emblem"
+        else:
+            name = "words" if not face.values else "number" if face.label else "numeral"
+        return self.layouts[name]
+
+    def _words(self, counter: Counter, face: Face, layout: Layout, back: bool) -> dict[str, str]:
+        values = {name: re.sub(r"^-(?=\d)", "−", spell(value)) for name, value in face.values.items()}
+        unnamed = [] if layout.values else [text for name, text in values.items() if name not in SETUP_VALUES]
+        nation = self.game.nations.get(face.nation)
+        label = face.label or ("" if face.symbol or face.values else counter.name)
+        return {
+            "label": label,
+            "LABEL": label.upper(),
+            "name": counter.name,
+            "formation": counter.formation,
+            "class": counter.movement_class,
+            "nation": nation.name if nation else "",
+            "setup": values.get("start") or self._setups.get((counter.id, back), ""),
+            "values": "-".join(unnamed[:3]),
+            **{f"value{index}": value for index, value in enumerate(unnamed[3:6], 4)},
+            **values,
+        }
+
+    def _symbol(
+        self,
+        counter: Counter,
+        face: Face,
+        layout: Layout,
+        palette: Palette,
+        stripe: str,
+        lettering: tuple[Lettered, ...],
+    ) -> str:
+        words, box = read_symbol(face.symbol), layout.symbol
+        if not words or not box.height:
+            return ""
+        if words[0] in pictograms():
+            if box == self.layouts["unit"].symbol:
+                # A silhouette has no echelon over it, and spreads out if nothing stands beside it.
+                crowded = any(each.beside_symbol for each in lettering)
+                box = Box(box.x, box.y - 3.5, box.width + (4 if crowded else 27), box.height + 10)
+            return pictogram(words[0], box, palette.ink, stripe or palette.background)
+        marks = read_echelon(counter.echelon)
+        if box.height > 40:
+            box = Box(box.x, box.y + 4 * bool(marks), min(box.width, 58), box.height)
+        top = box.y - min(box.height, box.width * 2 / 3) / 2
+        dark = palette.ink if luminance(palette.ink) < 0.1 else BLACK
+        ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
+        markup = framed(words, box, ink, palette.symbol, ink)
+        return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else "")
+
+    @cached_property
+    def _chit_fronts(self) -> dict[str, list[Face]]:
+        fronts: dict[str, list[Face]] = {}
+        for counter in self.game.counters.values():
+            if counter.kind == "chit" and not counter.back:
+                fronts.setdefault(counter.front.nation, []).append(counter.front)
+        return fronts
+
+    @cached_property
+    def _setups(self) -> dict[tuple[str, bool], str]:
+        """The hex or turn of each counter, where the scenarios that fix one agree on it."""
+        found: dict[tuple[str, bool], set[str]] = {}
+        for scenario in self.game.scenarios.values():
+            for line in scenario.placements:
+                place = self.game.world.places.get(line.where)
+                if line.turn is not None and not line.event:
+                    found.setdefault((line.counter, line.back), set()).add(f"T{line.turn}")
+                elif place and line.at_start:
+                    found.setdefault((line.counter, line.back), set()).add(place.id if place.hex else "")
+        return {key: codes.pop() for key, codes in found.items() if len(codes) == 1}
+
+
+def _stripe(palette: Palette) -> str:
+    """A shade that shows against the background, and still carries the ink."""
+    if luminance(palette.background) > 0.62:
+        return mix(palette.background, palette.ink, 0.22)
+    if luminance(palette.ink) < luminance(palette.background):
+        return lighter(palette.background, 0.62)
+    pale = lighter(palette.background, 0.3)
+    return pale if contrast(pale, palette.ink) >= 3 else darker(palette.background, 0.42)
+
+
+_last: list[CounterArt] = []
+
+
+def counter_art(game: Game) -> CounterArt:
+    """The painter of the game last asked for, so that a run of single faces shares its work."""
+    art = next((art for art in _last if art.game is game), None) or CounterArt(game)
+    _last[:] = [art]
+    return art
+
+
+def face(game: Game, counter: Counter, back: bool = False) -> Drawing:
+    return counter_art(game).paint(counter, back).drawing

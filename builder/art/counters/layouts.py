@@ -1,0 +1,133 @@
+"""Counter layouts: where the symbol and each piece of text go."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from importlib.resources import files
+from typing import Any, get_args
+
+from builder.art.colour import colour
+from builder.art.counters.pictograms import Box
+from builder.art.counters.symbols import suggestion
+from builder.art.font import Weight
+from builder.art.lettering import Anchor
+from wargame.errors import InputError
+
+FIELD = re.compile(r"\{([^{}]+)\}")
+TEXT_FIELDS = ("label", "LABEL", "name", "formation", "class", "nation", "setup")
+VALUE_FIELDS = ("values", "value4", "value5", "value6")
+"""The values in the order of `[values]`, for layouts that do not name them."""
+
+_CHOICES = {
+    "badge": ("", "box", "circle", "hexagon", "band", "plate", "ring", "rules"),
+    "anchor": get_args(Anchor),
+    "weight": get_args(Weight),
+}
+_SYMBOL_KEYS = ("x", "y", "width", "height")
+
+
+@dataclass(frozen=True)
+class Slot:
+    text: str = ""
+    x: float = 50
+    y: float = 50
+    width: float = 86
+    size: float = 15
+    height: float = 0
+    """Room for more than one line."""
+    weight: Weight = "bold"
+    anchor: Anchor = "middle"
+    colour: str = ""
+    badge: str = ""
+    fill: str = ""
+    when: str = ""
+    """A selector of the counters that show it."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    symbol: Box
+    slots: Mapping[str, Slot]
+
+    @property
+    def values(self) -> set[str]:
+        """The values that it prints by name."""
+        named = {name for slot in self.slots.values() for name in FIELD.findall(slot.text)}
+        return named - {*TEXT_FIELDS, *VALUE_FIELDS}
+
+
+@cache
+def built_in() -> dict[str, Layout]:
+    source = files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8")
+    layouts: dict[str, Layout] = {}
+    for name, table in tomllib.loads(source).items():
+        layouts[name] = _read(table, layouts.get(table.get("like"), Layout(Box(0, 0, 0, 0), {})), name)
+    return layouts
+
+
+def read_layouts(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Layout]:
+    """Ours and a game's own. One may be `like` any that comes before it."""
+    layouts = dict(built_in())
+    for name, table in tables.items():
+        where = f"game.toml: [print.layouts.{name}]"
+        like = str(table.get("like", name if name in layouts else "unit"))
+        if like not in layouts:
+            raise InputError(f"{where}: unknown layout '{like}'; {suggestion(like, list(layouts))}")
+        layouts[name] = _read(table, layouts[like], where)
+    return layouts
+
+
+def _read(table: Mapping[str, Any], base: Layout, where: str) -> Layout:
+    symbol, slots = base.symbol, dict(base.slots)
+    for key, given in table.items():
+        name = "centre" if key == "center" else key.replace("-", "_")
+        if name == "like":
+            continue
+        settings = {"text": given} if isinstance(given, str) else given
+        if not isinstance(settings, Mapping):
+            raise InputError(f'{where}: {key} must be text such as "{{label}}", or a table')
+        if name == "symbol":
+            symbol = symbol._replace(**_checked(settings, _SYMBOL_KEYS, f"{where} symbol"))
+            continue
+        if name not in slots and not {"x", "y"} <= settings.keys():
+            advice = suggestion(name, list(slots))
+            raise InputError(f"{where}: unknown slot '{key}' (one of your own needs x and y); {advice}")
+        keys = tuple(field.name for field in fields(Slot))
+        slots[name] = replace(slots.get(name, Slot()), **_checked(settings, keys, f"{where} {key}"))
+    return Layout(symbol, slots)
+
+
+def _checked(settings: Mapping[str, Any], keys: tuple[str, ...], where: str) -> dict[str, Any]:
+    checked = {}
+    for given, value in settings.items():
+        key = "colour" if given == "color" else given
+        if key == "font":
+            raise InputError(
+                f"{where}: unknown font '{value}'; all text is Fira Sans Condensed, so set weight"
+            )
+        if key not in keys:
+            raise InputError(f"{where}: unknown setting '{key}'; {suggestion(key, list(keys))}")
+        if key in (*_SYMBOL_KEYS, "size"):
+            least = 1 if key in ("size", "width") else 0
+            if not isinstance(value, int | float) or not least <= value <= 100:
+                raise InputError(f"{where}: {key} must be from {least} to 100 hundredths of the counter")
+        elif not isinstance(value, str):
+            raise InputError(f"{where}: {key} must be text in quotes")
+        elif key in _CHOICES and value not in _CHOICES[key]:
+            raise InputError(
+                f"{where}: unknown {key} '{value}'; use {', '.join(filter(None, _CHOICES[key]))}"
+            )
+        elif key in ("colour", "fill") and value and value != "formation":
+            value = colour(value, where)
+        checked[key] = value
+    return checked
+
+
+def filled(template: str, words: Mapping[str, str]) -> str:
+    """A slot's text. A field that is blank takes the dash or slash beside it away too."""
+    if not any(words.get(name) for name in FIELD.findall(template)):
+        return "" if FIELD.search(template) else template
+    text = FIELD.sub(lambda found: words.get(found[1]) or "\0", template)
+    return re.sub(r"^(?:\0[-–/· ]?)+|[-–/· ]?(?:\(\0\)|\[\0\]|\0)", "", text)

@@ -1,0 +1,146 @@
+"""What a proof-reader would say of the counters."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from builder.art import font
+from builder.art.colour import colour, contrast
+from builder.art.counters.faces import SIDE, CounterArt, Painted, counter_art
+from builder.art.counters.symbols import read_echelon, read_symbol, suggestion
+from builder.art.drawing import read_image
+from wargame.counters import Counter
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.values import Source
+
+LEAST_CONTRAST = 3.0
+SMALLEST_POINTS = 3.0
+POINTS_PER_MM = 72 / 25.4
+SETTINGS = Source("game.toml")
+
+
+class Remark(NamedTuple):
+    message: str
+    source: Source = SETTINGS
+    column: str = ""
+    error: bool = False
+    """Whether it stops a build."""
+
+    def __str__(self) -> str:
+        row = f", row {self.source.row}" if self.source.row else ""
+        return f"{self.source.file}{row}: {self.message}" if self.source.file else self.message
+
+
+def review(game: Game) -> list[Remark]:
+    """Unknown symbols, colours and layouts, which are errors; poor contrast, tiny text and missing glyphs."""
+    remarks = list(_colours(game))
+    try:
+        art = counter_art(game)
+    except InputError as error:
+        return [*remarks, Remark(str(error).removeprefix("game.toml: "), error=True)]
+    settings_sound = not remarks
+    remarks += _layout_values(game, art)
+    for counter in game.counters.values():
+        errors = list(_errors(art, counter))
+        remarks += errors
+        if settings_sound and not errors:
+            for back in (False, True)[: 1 + bool(counter.back)]:
+                remarks += _legibility(art, counter, art.paint(counter, back))
+    # A nation's colours are at fault once, not on each of its counters.
+    return list(dict.fromkeys((*remarks, *_glyphs(game))))
+
+
+def _colours(game: Game) -> Iterator[Remark]:
+    given = [("[print.formations]", shade) for shade in game.printing.formations.values()]
+    given += [(f"[sides.{side.id}]", side.colour) for side in game.sides.values()]
+    for nation in game.nations.values():
+        given += [
+            (f"[nations.{nation.id}]", each) for each in (nation.colour, nation.ink, nation.symbol_colour)
+        ]
+    for where, shade in given:
+        try:
+            colour(shade or "white", where)
+        except InputError as error:
+            yield Remark(str(error), error=True)
+
+
+def _layout_values(game: Game, art: CounterArt) -> Iterator[Remark]:
+    faces = (counter.face(back) for counter in game.counters.values() for back in (False, True))
+    known = {name for face in faces for name in face.values}
+    for name in game.printing.layouts:
+        for value in sorted(art.layouts[name].values - known):
+            advice = suggestion(value, sorted(known))
+            yield Remark(f"[print.layouts.{name}]: no counter has a value named '{value}'; {advice}")
+
+
+def _errors(art: CounterArt, counter: Counter) -> Iterator[Remark]:
+    def layout(name: str) -> None:
+        if name not in art.layouts:
+            raise InputError(f"unknown layout '{name}'; {suggestion(name, list(art.layouts))}")
+
+    readers = {
+        "symbol": read_symbol,
+        "colour": colour,
+        "layout": layout,
+        "image": lambda name: read_image(art.game.file(name)),
+    }
+    cells = [("echelon", counter.echelon, read_echelon)]
+    for column, read in readers.items():
+        front, back = (getattr(counter.face(back), column) for back in (False, True))
+        cells += [(column, front, read), (f"back {column}", back * (back != front), read)]
+    for column, text, read in cells:
+        try:
+            if text:
+                read(text)
+        except InputError as error:
+            yield Remark(f"{counter.id}: {error}", counter.source, column, error=True)
+
+
+def _legibility(art: CounterArt, counter: Counter, painted: Painted) -> Iterator[Remark]:
+    points = art.shrink * art.game.printing.counter_size / SIDE * POINTS_PER_MM
+    for each in painted.lettering:
+        ratio = contrast(each.style.fill, each.behind)
+        if ratio < LEAST_CONTRAST:
+            yield Remark(
+                f"poor contrast on counters: {each.style.fill} on {each.behind} is {ratio:.1f} to 1, "
+                f"and {LEAST_CONTRAST:.0f} to 1 is the least that reads well"
+            )
+        if each.style.size * points < SMALLEST_POINTS:
+            size = each.style.size * points
+            message = f"{counter.id}: '{each.text}' fits only at {size:.1f} pt, too small to read; shorten it"
+            yield Remark(message, counter.source, "label")
+
+
+def _glyphs(game: Game) -> Iterator[Remark]:
+    world = game.world
+    texts = [(text, SETTINGS) for text in (game.title, game.subtitle, *game.credits)]
+    texts += [
+        (each.name, SETTINGS)
+        for group in (game.nations, game.sides, game.scenarios)
+        for each in group.values()
+    ]
+    texts += [(f"{phase.name} {phase.text}", SETTINGS) for phase in game.sequence.phases.values()]
+    texts += [
+        (f"{row.name} {row.note}", row.source) for row in (*world.sites.values(), *world.terrain.values())
+    ]
+    texts += [(label.text, label.source) for label in world.labels]
+    for chart in game.charts.values():
+        cells = (
+            chart.name,
+            chart.note,
+            *chart.columns,
+            *chart.rows,
+            *(cell for row in chart.cells for cell in row),
+        )
+        texts += [(cell, chart.source) for cell in cells]
+    for counter in game.counters.values():
+        for face in (counter.front, counter.face(True)):
+            texts += [
+                (text, counter.source) for text in (counter.name, face.label, *map(str, face.values.values()))
+            ]
+    for text, source in texts:
+        if lacking := font.missing(text):
+            listed = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in lacking[:5])
+            yield Remark(
+                f"the font has no {listed}, so '{text.strip()}' prints with a box in its place", source
+            )

@@ -1,0 +1,159 @@
+"""Ruled tables, as rows that can be stacked in a picture or run over several pages."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from builder.art.colour import BLACK, WHITE, ink_on
+from builder.art.drawing import Drawing, path, rect, stroke
+from builder.art.font import Weight
+from builder.art.lettering import Anchor, Type, number
+
+LEADING = 1.2
+SLATE = "#2b3440"
+HEADINGS = "#dfe2e4"
+STRIPE = "#f4f3ee"
+RULE = "#b4b8bc"
+QUIET = "#585d64"
+
+
+@dataclass(frozen=True)
+class Block:
+    """A strip of a table or card. A page may break between two."""
+
+    height: float
+    markup: str = ""
+    defs: str = ""
+    keep: bool = False
+    """Whether it must stay on the page of the block that follows."""
+
+
+class Cell(NamedTuple):
+    text: str = ""
+    weight: Weight = "regular"
+    anchor: Anchor = "middle"
+    fill: str = ""
+    picture: Drawing | None = None
+
+
+def stacked(blocks: Sequence[Block], width: float, margin: float = 0, title: str = "") -> Drawing:
+    """Blocks one under another, on white."""
+    markup, y = "", margin
+    for block in blocks:
+        markup += f'<g transform="translate({number(margin)} {number(y)})">{block.markup}</g>'
+        y += block.height
+    width, height = width + 2 * margin, y + margin
+    defs = "".join(dict.fromkeys(block.defs for block in blocks))
+    return Drawing(width, height, {"Table": rect(0, 0, width, height, WHITE) + markup}, defs, title)
+
+
+class Tables(NamedTuple):
+    """Draws blocks of one width, in lettering of one size."""
+
+    width: float
+    size: float
+
+    def heading(self, text: str, aside: str = "", fill: str = SLATE, scale: float = 1.15) -> Block:
+        ink, height, pad = ink_on(fill), self.size * scale * 1.75, self.size * 0.55
+        small = Type(self.size * 0.85, "medium", ink).fitted(aside, self.width / 3)
+        large = Type(self.size * scale, "bold", ink, spacing=self.size * 0.04)
+        large = large.fitted(text.upper(), self.width - 3 * pad - small.width(aside))
+        baseline = (height + large.cap_height) / 2
+        markup = rect(0, 0, self.width, height, fill) + large.text(text.upper(), pad, baseline)
+        return Block(height, markup + small.text(aside, self.width - pad, baseline, "end"), keep=True)
+
+    def note(self, text: str, scale: float = 0.9) -> Block:
+        if not text.strip():
+            return Block(0)
+        pad = self.size * 0.55
+        style = Type(self.size * scale, fill=QUIET, italic=True)
+        style, lines = style.boxed(text, self.width - 2 * pad, float("inf"))
+        height = len(lines) * style.size * LEADING + pad * 1.3
+        return Block(height, style.lines(lines, pad, pad + style.size * 0.8, leading=LEADING))
+
+    def natural_widths(self, rows: Sequence[Sequence[Cell]], *, wrapped: bool = False) -> list[float]:
+        """What each column needs with no text wrapped, or with all of it."""
+
+        def need(cell: Cell) -> float:
+            if cell.picture:
+                return self._picture_height * cell.picture.width / cell.picture.height + self.size * 0.7
+            parts = cell.text.split() if wrapped else [cell.text]
+            return max(map(Type(self.size, cell.weight).width, parts), default=0) + self.size * 1.15
+
+        return [max(map(need, column)) for column in zip(*rows, strict=True)]
+
+    def table(
+        self, headings: Sequence[Cell], body: Sequence[Sequence[Cell]], stretch: int | None = None
+    ) -> list[Block]:
+        """Spare width goes to the column numbered `stretch`, or else evens the columns out."""
+        headings = [cell._replace(weight="semibold", fill=HEADINGS) for cell in headings]
+        rows = [headings, *body] if headings else list(body)
+        if not rows:
+            return []
+        least = self.natural_widths(rows, wrapped=True)
+        if sum(least) > self.width + 1e-6:
+            return self._replace(size=self.size * self.width / sum(least)).table(headings, body, stretch)
+        widths = self._shared_out(rows, least, stretch)
+        # A heading stays with the first row, and the last row is never alone on a page.
+        return [
+            self._row(row, widths, STRIPE if index % 2 == 0 else WHITE, keep=index in (0, len(rows) - 2))
+            for index, row in enumerate(rows)
+        ]
+
+    def _shared_out(
+        self, rows: Sequence[Sequence[Cell]], least: list[float], stretch: int | None
+    ) -> list[float]:
+        most = self.natural_widths(rows)
+        if sum(most) > self.width + 1e-6:
+            # The longest columns wrap first.
+            limit = _level(list(zip(least, most, strict=True)), self.width)
+            return [min(max(limit, low), high) for low, high in zip(least, most, strict=True)]
+        if stretch is not None:
+            most[stretch] += self.width - sum(most)
+        fixed = [any(cell.picture for cell in column) for column in zip(*rows, strict=True)]
+        ranges = [(need, need if stays else self.width) for need, stays in zip(most, fixed, strict=True)]
+        limit = _level(ranges, self.width)
+        return [min(max(limit, low), high) for low, high in ranges]
+
+    @property
+    def _picture_height(self) -> float:
+        return self.size * 3.1
+
+    def _row(self, cells: Sequence[Cell], widths: Sequence[float], fill: str, keep: bool) -> Block:
+        pad = self.size * 0.55
+        styles = [Type(self.size, cell.weight, ink_on(cell.fill) if cell.fill else BLACK) for cell in cells]
+        texts = [
+            style.wrap(cell.text, width - 2 * pad)
+            for cell, style, width in zip(cells, styles, widths, strict=True)
+        ]
+        height = max(1, *map(len, texts)) * self.size * LEADING + pad
+        if any(cell.picture for cell in cells):
+            height = max(height, self._picture_height + self.size * 0.4)
+        grounds, content, rules, x = rect(0, 0, self.width, height, fill), "", "", 0.0
+        for cell, style, lines, width in zip(cells, styles, texts, widths, strict=True):
+            if cell.fill:
+                grounds += rect(x, 0, width, height, cell.fill)
+            if cell.picture:
+                scale = self._picture_height / cell.picture.height
+                left = x + (width - cell.picture.width * scale) / 2
+                content += cell.picture.placed(left, (height - self._picture_height) / 2, scale)
+            along = x + {"start": pad, "middle": width / 2, "end": width - pad}[cell.anchor]
+            first = (height - (len(lines) - 1) * self.size * LEADING + style.cap_height) / 2
+            content += style.lines(lines, along, first, cell.anchor, LEADING)
+            rules += f"M{number(x)} 0V{number(height)}"
+            x += width
+        rules += f"M0 0H{number(self.width)}V{number(height)}H0"
+        defs = "".join(cell.picture.defs for cell in cells if cell.picture)
+        return Block(height, grounds + path(rules, more=stroke(RULE, self.size / 20)) + content, defs, keep)
+
+
+def _level(ranges: Sequence[tuple[float, float]], total: float) -> float:
+    """The width at which columns, each kept within its range, add up to the total."""
+    low, high = 0.0, total
+    for _ in range(40):
+        level = (low + high) / 2
+        if sum(min(max(level, least), most) for least, most in ranges) > total:
+            high = level
+        else:
+            low = level
+    return low

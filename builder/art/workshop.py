@@ -1,0 +1,111 @@
+"""Where slow work is done: on every core, and never twice for the same input."""
+
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
+from hashlib import sha256
+from importlib.util import find_spec
+from pathlib import Path
+from threading import get_ident
+from typing import Any, TypeVar
+
+Made = TypeVar("Made")
+
+MOST_WORKERS = 4
+_ENTRY = re.compile(r"[0-9a-f]{40}(\.\d+\.part)?")
+_OWN_CODE = ("builder/art", "builder/paper", "builder/conventions", "wargame")
+_LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
+
+
+@cache
+def _toolchain() -> bytes:
+    """Changes whenever the code that draws does."""
+    root = Path(__file__).parents[2]
+    paths = [
+        path
+        for folder in _OWN_CODE
+        for path in sorted((root / folder).rglob("*.*"))
+        if path.suffix in (".py", ".toml", ".svg")
+    ]
+    paths += [Path(spec.origin) for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
+    stamps = [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in paths]
+    return sha256(repr((sys.version, stamps)).encode()).digest()
+
+
+def key(*parts: str | bytes | float) -> str:
+    """The name of whatever is made from these."""
+    digest = sha256(_toolchain())
+    for part in parts:
+        data = part if isinstance(part, bytes) else str(part).encode(errors="replace")
+        digest.update(b"%d:%b" % (len(data), data))
+    return digest.hexdigest()[:40]
+
+
+def finished(data: bytes) -> Future[bytes]:
+    future: Future[bytes] = Future()
+    future.set_result(data)
+    return future
+
+
+class Workshop:
+    """Threads serve, since Typst lets go of the interpreter while it works. Without a folder nothing is kept."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._used: set[str] = set()
+        self._pool = ThreadPoolExecutor(min(MOST_WORKERS, os.cpu_count() or 1))
+        self.jobs: list[Future[Any]] = []
+
+    def recall(self, name: str) -> bytes | None:
+        self._used.add(name)
+        if self._folder:
+            with suppress(OSError):
+                stored = (self._folder / name).read_bytes()
+                if stored[:4] == _checksum(stored[4:]):
+                    return stored[4:]
+        return None
+
+    def keep(self, name: str, data: bytes) -> bytes:
+        self._used.add(name)
+        if self._folder:
+            draft = self._folder / f"{name}.{os.getpid()}{get_ident()}.part"
+            # A cache that cannot be written only makes the next build slower.
+            with suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                draft.write_bytes(_checksum(data) + data)
+                draft.replace(self._folder / name)
+        return data
+
+    def now(self, name: str, make: Callable[[], bytes]) -> bytes:
+        """What was made under this name before, or else what `make` gives."""
+        return self.recall(name) or self.keep(name, make())
+
+    def later(self, name: str, make: Callable[[], bytes]) -> Future[bytes]:
+        """The same, made on another core."""
+        known = self.recall(name)
+        return finished(known) if known else self.start(lambda: self.keep(name, make()))
+
+    def start(self, job: Callable[[], Made]) -> Future[Made]:
+        future = self._pool.submit(job)
+        self.jobs.append(future)
+        return future
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+
+    def tidy(self) -> None:
+        """Drop the entries that this build had no use for."""
+        if self._folder:
+            with suppress(OSError):
+                for path in self._folder.iterdir():
+                    if path.name not in self._used and _ENTRY.fullmatch(path.name):
+                        path.unlink()
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data, 1).to_bytes(4)
