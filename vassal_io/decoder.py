@@ -1,14 +1,15 @@
 """From the text of one command to its meaning."""
 
+from collections.abc import Callable
+
 from vassal_io import commands as c
 from vassal_io.sequence import split
-from vassal_io.traits import kinds_of, read_states, split_traits, whole_number
+from vassal_io.traits import Design, whole_number
 
 _PASSED_OVER = (
     *("AUDIO", "CHECK", "CLOCK", "DECK", "EXT", "FLARE", "LOCKSPOTAB", "LOS", "NOTES"),
     *("PLAY", "PLUGIN", "PNOTE", "SEMAIL", "SGKC", "SNOTE", "UNMASK"),
 )
-_STACK, _DECK = ("stack",), ("deck",)
 
 
 class Decoder:
@@ -21,13 +22,13 @@ class Decoder:
         self.passwords: set[str] = set()
         self.module_version = ""
         """From the version check, which is all that an old file says of its module."""
-        self._kinds: dict[str, tuple[str, ...]] = {}
-        self._designs: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        self._readers: dict[str, Design | Callable[[str], c.StackState]] = {}
+        self._designs: dict[str, Design] = {}
 
     def decode(self, text: str) -> c.Command:
         match text[:2]:
             case "+/":
-                return self._add(*split(text[2:], "/")[:3])
+                return self._add(split(text[2:], "/"))
             case "-/":
                 return c.Remove(text[2:])
             case "D/":
@@ -63,37 +64,29 @@ class Decoder:
                 self.passwords.update(passwords)
         return c.Other(next((kind for kind in _PASSED_OVER if fields[0].startswith(kind)), ""))
 
-    def _add(self, *fields: str) -> c.Command:
-        id_, type_, state = fields
+    def _add(self, fields: list[str]) -> c.Command:
+        id_, type_, state = fields[:3]
         if type_ == "stack":
-            self._kinds[id_] = _STACK
+            self._readers[id_] = _stack
             return c.AddStack(id_, _stack(state))
         if type_.startswith("deck;"):
-            self._kinds[id_] = _DECK
+            self._readers[id_] = _deck
             return c.AddStack(id_, _deck(state), "".join(split(type_, ";")[13:14]))
         if type_ not in self._designs:
-            types = tuple(split_traits(type_))
-            self._designs[type_] = kinds_of(types), types
-        kinds, types = self._designs[type_]
-        if kinds in (_STACK, _DECK):
-            raise ValueError("neither a piece nor a stack")
-        self._kinds[id_] = kinds
-        return c.AddPiece(id_, kinds, types, self._states(state, kinds))
+            self._designs[type_] = Design(type_)
+        design = self._readers[id_] = self._designs[type_]
+        return c.AddPiece(id_, design.kinds, design.types, design.states(state, self.passwords))
 
     def _change(self, fields: list[str]) -> c.Command:
         id_, new, old = fields[0], fields[1], fields[2] if len(fields) > 2 else None
-        kinds = self._kinds.get(id_)
-        if kinds is None:
+        reader = self._readers.get(id_)
+        if reader is None:
             # The engine, too, passes over a change to a piece that is not there.
             return c.Other("D")
-        if kinds in (_STACK, _DECK):
-            read = _stack if kinds == _STACK else _deck
-            return c.ChangeStack(id_, read(new), None if old is None else read(old))
-        return c.ChangePiece(id_, self._states(new, kinds), None if old is None else self._states(old, kinds))
-
-    def _states(self, text: str, kinds: tuple[str, ...]) -> tuple[str, ...]:
-        # A module's own kind of basic piece is taken to keep its place as the engine's does.
-        return read_states(text, (*kinds[:-1], "piece"), self.passwords)
+        if isinstance(reader, Design):
+            was = None if old is None else reader.states(old, self.passwords)
+            return c.ChangePiece(id_, reader.states(new, self.passwords), was)
+        return c.ChangeStack(id_, reader(new), None if old is None else reader(old))
 
     def _move(self, fields: list[str]) -> c.Move:
         id_, map_, x, y, under, old_map, old_x, old_y, _ = fields[:9]

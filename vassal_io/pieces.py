@@ -27,18 +27,18 @@ class Piece:
         """Outermost first; the basic piece is last."""
         return tuple(map(Trait, self.kinds, self.types, self.states))
 
-    @cached_property
+    @property
     def name(self) -> str:
         """The engine's `BasicName`, face down or not."""
         if "basicName" in self.kinds:
             return self.traits[self.kinds.index("basicName")].field(0)
-        return self._basic.field(3)
+        return self._basic_field(3)
 
     @property
     def image(self) -> str:
-        return self._basic.field(2)
+        return self._basic_field(2)
 
-    @cached_property
+    @property
     def gpid(self) -> str:
         """The id of its slot in the module, which outlives Refresh Counters. Empty before VASSAL 3.1."""
         fields = split(self.states[-1], ";")
@@ -78,9 +78,8 @@ class Piece:
     def spot(self) -> tuple[str | None, int, int]:
         return self.map, self.x, self.y
 
-    @property
-    def _basic(self) -> Trait:
-        return Trait(self.kinds[-1], self.types[-1], self.states[-1])
+    def _basic_field(self, index: int) -> str:
+        return "".join(split(self.types[-1], ";")[index + 1 : index + 2])
 
     def _owned(self, kind: str) -> bool:
         return kind in self.kinds and (kind, OWNED) in zip(self.kinds, self.states, strict=True)

@@ -1,8 +1,8 @@
 """A piece's traits. Its type and its state are both lists of them, outermost first."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import add
 
 from vassal_io import limits
 from vassal_io.sequence import split, unquote
@@ -15,6 +15,7 @@ KNOWN = frozenset(
 )
 OWNED = "owned"
 """Stands for the password in the state of a masked, invisible or restricted piece."""
+_SLASHES = tuple("\\" * depth for depth in range(200))
 _WITH_OWNER = frozenset({"obs", "hide", "restrict"})
 
 
@@ -45,8 +46,14 @@ class Layer:
     names: tuple[str, ...]
     command: str = ""
     """The menu entry that switches it on, or else raises it."""
+    always_on: bool = False
     follows: str = ""
     """The property that sets its level, if one does; `level` is then as last drawn."""
+
+    @property
+    def raised(self) -> bool:
+        """Whether it is switched on or, if it always is, above its first level."""
+        return self.level > self.always_on
 
     @property
     def image(self) -> str:
@@ -67,6 +74,11 @@ def split_traits(text: str, count: int | None = None) -> list[str]:
     if len(parts) > 10 * limits.NESTING:
         raise ValueError("too many traits")
     last = len(parts) - 1
+    if last < len(_SLASHES) and count in (None, last + 1) and "'" not in text:
+        # Nearly always nothing is quoted, and no trait has a tab of its own.
+        plain = [part.rstrip("\\") for part in parts[:last]]
+        if list(map(add, plain, _SLASHES)) == parts[:last]:
+            return [*plain, parts[last]]
     traits: list[str] = []
     pending: list[str] = []
     for index in range(last):
@@ -89,26 +101,34 @@ def split_traits(text: str, count: int | None = None) -> list[str]:
     return traits
 
 
-def kinds_of(types: Iterable[str]) -> tuple[str, ...]:
-    return tuple(text.partition(";")[0] for text in types)
+class Design:
+    """A piece's type, which says how to read its states."""
 
+    __slots__ = ("_foreign", "_owned", "kinds", "types")
 
-def read_states(text: str, kinds: Sequence[str], passwords: set[str]) -> tuple[str, ...]:
-    """A state for each trait. Passwords are taken out, and added to `passwords`."""
-    states = split_traits(text, len(kinds))
-    if len(states) < len(kinds):
-        raise ValueError("a trait has no state")
-    for index, kind in enumerate(kinds):
-        if kind in _WITH_OWNER:
-            owner = split(states[index], ";")[0] if kind == "obs" else states[index]
-            nobody = owner == "null" or not states[index]
-            states[index] = "" if nobody else OWNED
-            if not nobody:
+    def __init__(self, text: str) -> None:
+        self.types = tuple(split_traits(text))
+        self.kinds = tuple([type_.partition(";")[0] for type_ in self.types])
+        self._owned = [index for index, kind in enumerate(self.kinds) if kind in _WITH_OWNER]
+        # A module's own kind of basic piece is taken to keep its place as the engine's does.
+        self._foreign = [index for index, kind in enumerate(self.kinds[:-1]) if kind not in KNOWN]
+
+    def states(self, text: str, passwords: set[str]) -> tuple[str, ...]:
+        """A state for each trait. Passwords are taken out, and added to `passwords`."""
+        states = split_traits(text, len(self.kinds))
+        if len(states) < len(self.kinds):
+            raise ValueError("a trait has no state")
+        for index in self._owned:
+            owner = split(states[index], ";")[0] if self.kinds[index] == "obs" else states[index]
+            states[index] = "" if owner == "null" or not states[index] else OWNED
+            # A side, or a deck ("nobody"), may own a piece instead.
+            by_side = ";side:" in self.types[index] or ";sides:" in self.types[index]
+            if states[index] and owner != "nobody" and not by_side:
                 passwords.add(owner)
-        elif kind not in KNOWN:
+        for index in self._foreign:
             # A module's own trait may keep anything; all that is left of it is whether it changed.
             states[index] = str(hash(states[index]))
-    return tuple(states)
+        return tuple(states)
 
 
 def layer_of(trait: Trait) -> Layer:
@@ -117,13 +137,15 @@ def layer_of(trait: Trait) -> Layer:
     if trait.kind == "emb":
         levels = [[*split(text, ","), ""] for text in trait.fields[8:]]
         images, names = tuple(level[0] for level in levels), tuple(level[1] for level in levels)
-        return Layer("", level, images, names, trait.field(1).lstrip("_") or trait.field(3))
+        command = trait.field(1).lstrip("_") or trait.field(3)
+        return Layer("", level, images, names, command, not split(trait.field(0), ";")[0])
     return Layer(
         name=trait.field(18),
         level=level,
         images=tuple(split(trait.field(15), ",")),
         names=tuple(split(trait.field(16), ",")),
         command=trait.field(0) or trait.field(3),
+        always_on=trait.field(25, "true") == "true" if whole_number(trait.field(24)) else not trait.field(2),
         follows=trait.field(22) if trait.field(21) == "true" else "",
     )
 
