@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
+from wargame.binding import Binding
 from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.fingerprint import fingerprint
@@ -68,6 +69,8 @@ class Game:
     options: Mapping[str, Option] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     printing: Printing = field(default_factory=Printing)
+    binding: Binding | None = None
+    """How someone else's module shows this game."""
     folders: tuple[Path, ...] = field(default=(), compare=False)
     """This game's folder, then those that it extends."""
 

@@ -4,7 +4,7 @@ Commas part alternatives; within one, every word must hold, and `!` turns a word
 `poland city, poland capital`, `edge:east !ukraine`, `2017~2`, `russia unit !airborne`.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from wargame.counters import Counter
@@ -48,7 +48,20 @@ def picks_place(world: World, selector: str, place: Place) -> bool:
 def places(world: World, selector: str) -> tuple[Place, ...]:
     if selector in world.places:
         return (world.places[selector],)
-    return tuple(place for place in world.places.values() if picks_place(world, selector, place))
+    return tuple(place for place in _candidates(world, selector) if picks_place(world, selector, place))
+
+
+def _candidates(world: World, selector: str) -> Iterable[Place]:
+    """On a large map, `2017~2` and `2017, 2018` should not mean a look at every hex."""
+    found: set[Place | None] = set()
+    for group in _alternatives(selector):
+        anchors = (word.partition("~") for wanted, word in group if wanted)
+        name, _, radius = next((anchor for anchor in anchors if anchor[0] in world.places), ("", "", ""))
+        centre = world.places.get(name)
+        if not (centre and centre.hex) or (radius and not (radius.isdecimal() and int(radius) < 20)):
+            return world.places.values()
+        found.update(world.hex(centre.board, hex_) for hex_ in centre.hex.within(int(radius or 0)))
+    return sorted(filter(None, found), key=world.order)
 
 
 def _holds(world: World, word: str, place: Place) -> bool:

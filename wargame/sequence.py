@@ -67,6 +67,8 @@ class Action:
     """How many dice it rolls."""
     ask: str = ""
     """A question whose answer is a whole number."""
+    once: bool = False
+    """Whether, with several pieces selected, it is done once and not for each."""
     key: str = ""
     rule: str = ""
     text: str = ""

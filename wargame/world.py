@@ -67,12 +67,20 @@ class World:
         """A side's tray or dead pile; every side has both."""
         return self._boxes[role, side]
 
+    def order(self, place: Place) -> int:
+        """Sorts places as `places` lists them."""
+        return self._order[place.id]
+
     def title(self, place: Place) -> str:
         """A place as a report names it: `2017`, `Riga`, `Turn 3`."""
         name = self.sites[place.id].name
         if place.kind == "space":
             return f"{self.tracks[place.id.partition('.')[0]].name} {name}"
         return place.id if place.kind == "hex" else name or place.id
+
+    @cached_property
+    def _order(self) -> dict[str, int]:
+        return {id_: index for index, id_ in enumerate(self.places)}
 
     @cached_property
     def _hexes(self) -> dict[tuple[str, Hex], Place]:

@@ -5,7 +5,7 @@ import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
-from wargame.folder.faults import quoted
+from wargame.folder.faults import closest, quoted
 from wargame.grid import Point
 from wargame.values import Number, Value
 
@@ -97,9 +97,16 @@ def length(text: str) -> float:
 
 def colour(text: str) -> str:
     found = re.fullmatch(r"#([0-9a-f]{3})|#?([0-9a-f]{6})", text.lower())
-    if not found:
-        raise ValueError(f'{quoted(text)} is not a colour. Write red, green and blue like "#b3352c".')
-    return "#" + (found[2] or "".join(digit * 2 for digit in found[1]))
+    if found:
+        return "#" + (found[2] or "".join(digit * 2 for digit in found[1]))
+    from PIL import ImageColor
+
+    name = "".join(text.lower().split())
+    if name not in ImageColor.colormap:
+        near = closest(name, ImageColor.colormap, cutoff=0.75)
+        hint = f'Did you mean "{near}"?' if near else 'Write one like "#b3352c" or "olive".'
+        raise ValueError(f"{quoted(text)} is not a colour. {hint}")
+    return "#" + bytes(ImageColor.getrgb(name)).hex()
 
 
 def point(text: str) -> Point:

@@ -23,6 +23,10 @@ class Holder(NamedTuple):
     book: "Workbook | None" = None
     sheet: str = ""
 
+    @property
+    def title(self) -> str:
+        return self.sheet or self.path.stem
+
     def __str__(self) -> str:
         return self.book.label(self.sheet) if self.book else str(self.path)
 
@@ -46,6 +50,9 @@ class Layer:
         """`charts/<id>.csv`, or a sheet called `<id>` or `chart <id>`."""
         names = {f"chart{squeezed(id_)}", f"charts{squeezed(id_)}", squeezed(id_)} - set(TABLES)
         return self._only([holder for holder in self.holders if holder.name in names], score)
+
+    def unread(self) -> list[Holder]:
+        return [holder for holder in self.holders if holder not in self.used]
 
     def _only(self, found: list[Holder], score: Score) -> Sheet | None:
         self.used.update(found)
@@ -79,7 +86,7 @@ class Layer:
             self.faults.append(Fault.of(error))
             self.sound = False
             return []
-        return [Holder(squeezed(name), path, book, name) for name in book.names]
+        return [Holder(squeezed(name), path, book, name) for name in book.names if not name.startswith("#")]
 
 
 def read_sheet(path: Path, encoding: str, score: Score) -> Sheet:
@@ -99,8 +106,8 @@ def read_sheet(path: Path, encoding: str, score: Score) -> Sheet:
 
 
 def _files(folder: Path) -> list[Path]:
-    """All but hidden files, and the locks that spreadsheets keep beside an open file."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~")))
+    """All but hidden files, those set aside with #, and a spreadsheet's lock on an open file."""
+    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~", "#")))
 
 
 def _is_table(path: Path) -> bool:

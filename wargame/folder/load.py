@@ -1,6 +1,5 @@
 """From a folder to a game."""
 
-import re
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -8,13 +7,15 @@ from typing import Any
 from wargame.folder import cells
 from wargame.folder.atlas import Atlas
 from wargame.folder.charts import read_chart
-from wargame.folder.faults import FaultyGame
+from wargame.folder.columns import TABLES
+from wargame.folder.faults import FaultyGame, did_you_mean, quoted
 from wargame.folder.forces import read_counters, read_setup
 from wargame.folder.lines import with_lines
-from wargame.folder.locate import locate
+from wargame.folder.locate import id_from, locate
 from wargame.folder.manifest import OWN, ValueColumns, top_level
 from wargame.folder.references import References
 from wargame.folder.settings import Converter
+from wargame.folder.soundness import check_charts, check_values
 from wargame.folder.stack import Stack
 from wargame.game import Game
 from wargame.places import Board
@@ -24,7 +25,7 @@ from wargame.sequence import Sequence
 
 def load(game: str | PathLike[str]) -> Game:
     stack = Stack(locate(game))
-    loaded = read(stack)
+    loaded = read(stack, Converter(stack.complain))
     if errors := [fault for fault in stack.faults if fault.severity == "error"]:
         raise FaultyGame(errors)
     return loaded
@@ -41,9 +42,8 @@ def load_boards(folder: str | PathLike[str]) -> dict[str, Board]:
     return dict(boards)
 
 
-def read(stack: Stack) -> Game:
+def read(stack: Stack, converter: Converter) -> Game:
     """As much of the game as is sound. What is not is left in `stack.faults`."""
-    converter = Converter(stack.complain)
     settings = _settings(stack, converter)
     values = settings.get("values", ValueColumns())
     world = with_lines(stack, Atlas(stack, settings["boards"], settings["sides"], values).read())
@@ -59,6 +59,9 @@ def read(stack: Stack) -> Game:
     references = References(stack, game, values)
     for reference in converter.references:
         references.check(reference)
+    check_values(game, {counter.id: row for counter, row in rows})
+    check_charts(stack, game)
+    _check_stand_ins(stack, game)
     counters = {
         counter.id: replace(counter, worn_by=row.read("worn by", references.pieces, ""))
         if counter.worn_by
@@ -66,6 +69,15 @@ def read(stack: Stack) -> Game:
         for counter, row in rows
     }
     return replace(game, counters=counters, scenarios=read_setup(stack, game, references))
+
+
+def _check_stand_ins(stack: Stack, game: Game) -> None:
+    known = (*TABLES, *(f"charts/{id_}" for id_ in game.charts))
+    for name in stack.layers[-1].listed("reconstructed"):
+        if name not in known:
+            stack.complain(
+                ("reconstructed",), f"There is no table {quoted(name)}. {did_you_mean(name, known)}"
+            )
 
 
 def _settings(stack: Stack, converter: Converter) -> dict[str, Any]:
@@ -87,9 +99,8 @@ def _settings(stack: Stack, converter: Converter) -> dict[str, Any]:
         stack.complain(("sequence", "phases"), "A game needs one phase at least.")
     if "print" in found:
         found["printing"] = found.pop("print")
-    folder = stack.layers[0].folder.resolve().name
     try:
-        id_ = cells.identifier(found.get("id") or re.sub(r"\W+", "-", folder.lower()).strip("-") or "game")
+        id_ = cells.identifier(found.get("id") or id_from(stack.layers[0].folder))
     except ValueError as error:
         stack.complain(("id",), str(error))
         id_ = "game"

@@ -1,5 +1,6 @@
 """Finding a game's folder from what a user typed."""
 
+import re
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -14,16 +15,21 @@ def bundled() -> dict[str, Path]:
     return {path.parent.name: path.parent for path in sorted(SHIPPED.glob(f"*/{SETTINGS}"))}
 
 
+def id_from(folder: Path) -> str:
+    """The id of a game that gives none."""
+    return re.sub(r"\W+", "-", folder.resolve().name.lower())[:60].strip("-") or "game"
+
+
 def locate(game: str | PathLike[str], beside: Path | None = None) -> Path:
-    """A bare bundled name always means the bundled game; `./visegrad` is a folder of that name."""
-    games = bundled()
-    if isinstance(game, str) and game in games:
-        return games[game]
+    """A game folder, or failing that the bundled game of that name."""
     path = beside / game if beside else Path(game)
     if path.name == SETTINGS and path.is_file():
         return path.parent
     if (path / SETTINGS).is_file():
         return path
+    games = bundled()
+    if fspath(game) in games:
+        return games[fspath(game)]
     if (path / f"{SETTINGS}.txt").is_file():
         raise InputError(f"{path / SETTINGS}.txt: your editor added .txt to the name. Rename it {SETTINGS}.")
     if path.is_dir():

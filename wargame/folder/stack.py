@@ -6,10 +6,10 @@ from typing import Any
 
 from wargame.errors import InputError
 from wargame.folder import cells
-from wargame.folder.columns import TABLES, Columns
+from wargame.folder.columns import TABLES, Columns, squeezed
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
-from wargame.folder.headings import Headings
+from wargame.folder.headings import Headings, slip_for
 from wargame.folder.layer import Layer
 from wargame.folder.locate import locate
 from wargame.folder.lookup import Names
@@ -24,6 +24,8 @@ class Stack:
         self.faults: list[Fault] = []
         self.unreadable: set[str] = set()
         """Tables that could not be read, so that nothing is blamed for naming their rows."""
+        self.stand_ins: dict[str, tuple[int, int]] = {}
+        """For each table read: how many rows are reconstructed, and how many there are."""
         self.removed: dict[str, set[Any]] = {}
         """The keys that a folder took out of each table or group of settings."""
         self.layers = [Layer(folder, self.faults)]
@@ -95,6 +97,7 @@ class Stack:
                 same.append(record)
             if inherited:
                 rows = _renumbered(rows)
+        self.stand_ins[name] = sum(record.reconstructed for record in rows.values()), len(rows)
         return [(found, record) for (found, _), record in rows.items()]
 
     def by_id(self, name: str, more: Iterable[str] = ()) -> list[tuple[str, Record]]:
@@ -110,13 +113,26 @@ class Stack:
         try:
             headings = Headings(name, columns)
             sheet = layer.table(name, headings.score)
-            if not (sheet or layer.sound):
+            if not sheet and (not layer.sound or self._misnamed(layer, name)):
                 self.unreadable.add(name)
             return list(headings.records(sheet, self.faults)) if sheet else []
         except InputError as error:
             self.faults.append(Fault.of(error))
             self.unreadable.add(name)
             return []
+
+    def _misnamed(self, layer: Layer, table: str) -> bool:
+        """Whether a table that is missing is there under nearly its name."""
+        charts = self.settings.get("charts")
+        known = (*TABLES, *map(squeezed, charts if isinstance(charts, dict) else ()))
+        for holder in layer.holders:
+            if holder.name not in known and (
+                holder.name in (table[:-1], table[:-2], f"{table}csv") or slip_for(holder.name, [table])
+            ):
+                message = f"There is no table {quoted(holder.title)}. Did you mean {quoted(table)}?"
+                self.faults.append(Fault(Source(str(holder)), "", message))
+                return True
+        return False
 
     def _base(self, layer: Layer) -> Layer | None:
         name = layer.document.settings.get("extends")

@@ -1,0 +1,35 @@
+"""`hexwright new`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from builder.terminal import say
+
+
+def run(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    extends: Annotated[
+        str, typer.Option(metavar="GAME", help="Start a folder of corrections to this game instead.")
+    ] = "",
+) -> None:
+    """Start a game: a small, whole one that builds at once, for you to change.
+
+    \b
+    Examples:
+      hexwright new my-game
+      hexwright new my-visegrad --extends visegrad
+    """
+    from builder.newgame import start_corrections, start_game
+
+    if extends:
+        start_corrections(folder, extends)
+        say(f"Started corrections to {extends} in {folder}. Add a row for each thing to correct.")
+    else:
+        start_game(folder)
+        say(f"Wrote The Marmalade War to {folder}. Its rules are in {folder / 'rules.md'}.")
+    typed = str(folder) if " " not in str(folder) else f'"{folder}"'
+    say(f"\n  hexwright watch {typed}    see it change as you edit")
+    say(f"  hexwright check {typed}    find slips")
+    say(f"  hexwright build {typed}    make the print kit and the VASSAL module")

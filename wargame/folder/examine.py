@@ -1,0 +1,49 @@
+"""Everything that can be said of a game folder in one run."""
+
+from os import PathLike
+from typing import NamedTuple
+
+from wargame.folder import design
+from wargame.folder.faults import Fault, FaultyGame
+from wargame.folder.load import read
+from wargame.folder.locate import locate
+from wargame.folder.settings import Converter
+from wargame.folder.stack import Stack
+from wargame.game import Game
+from wargame.values import Source
+
+
+class Examination(NamedTuple):
+    game: Game | None
+    """As much of it as is sound; None if it is past the limits."""
+    faults: list[Fault]
+    reconstructed: dict[str, tuple[int, int]]
+    """For each table that has stand-ins: how many of how many rows."""
+
+
+def examine(name: str | PathLike[str]) -> Examination:
+    stack = Stack(locate(name))
+    converter = Converter(stack.complain)
+    try:
+        game = read(stack, converter)
+    except FaultyGame:
+        return Examination(None, in_order(stack.faults), {})
+    design.review(stack, game, converter.references)
+    for layer in stack.layers:
+        for holder in layer.unread():
+            message = "This is not one of the game's tables or [charts], so it is not read."
+            stack.faults.append(Fault(Source(str(holder)), "", message, "warning"))
+    charts = sum(chart.reconstructed for chart in game.charts.values()), len(game.charts)
+    counts = stack.stand_ins | {"charts": charts}
+    return Examination(
+        game, in_order(stack.faults), {table: count for table, count in counts.items() if count[0]}
+    )
+
+
+def in_order(faults: list[Fault]) -> list[Fault]:
+    """By file and row, settings first. A row with an error is not also blamed for what follows from it."""
+    broken = {(fault.source, fault.column) for fault in faults if fault.severity == "error"}
+    kept = (f for f in faults if f.severity == "error" or (f.source, f.column) not in broken)
+    return sorted(
+        dict.fromkeys(kept), key=lambda f: (not f.source.file.endswith(".toml"), f.source.file, f.source.row)
+    )
