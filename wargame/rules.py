@@ -138,6 +138,14 @@ class Combat:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Reinforcements:
+    may_wait: bool = True
+    """Whether a player may hold back units that are due."""
+    may_move: bool = True
+    """Whether they move on in the phase that they arrive. Those that come by a map edge pay for the first hex."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Replacements:
     chart: ChartId
     """A row for each turn."""
@@ -171,6 +179,7 @@ class Rules:
     stacking: Stacking | None = None
     supply: Supply | None = None
     combat: Combat | None = None
+    reinforcements: Reinforcements = Reinforcements()
     replacements: Replacements | None = None
     victory: Victory | None = None
     numbers: Mapping[str, str] = field(default_factory=dict)

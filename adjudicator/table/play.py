@@ -24,3 +24,5 @@ class Play:
     """Of the game's data when the module that recorded this was built."""
     foreign: bool = False
     """Recorded on someone else's module."""
+    whole: bool = False
+    """Whether the opening position is all there is to know, as in an orders file: nothing came before it."""

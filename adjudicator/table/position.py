@@ -8,7 +8,8 @@ from wargame import select
 from wargame.counters import Counter, Face
 from wargame.game import Game
 from wargame.places import Place
-from wargame.sequence import SETTING_UP, Moment
+from wargame.scenarios import Scenario
+from wargame.sequence import SETTING_UP, SETUP, Moment
 from wargame.values import Number
 
 
@@ -174,3 +175,10 @@ def starting_position(game: Game, scenario: str) -> Position:
             for line in game.scenarios[scenario].placements
         ),
     )
+
+
+def following(game: Game, scenario: Scenario, moment: Moment) -> Moment:
+    """The phase that the module's button turns to next."""
+    if moment.phase == SETUP:
+        return Moment(scenario.first_turn, scenario.first_phase or next(iter(game.sequence.phases)))
+    return game.sequence.after(moment)

@@ -1,0 +1,1 @@
+"""Positions and orders as plain text."""

@@ -1,0 +1,42 @@
+"""Splits an orders file into lines of words, however it was typed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wargame.errors import InputError
+
+MOST_LINES = 200_000
+
+_QUOTES = str.maketrans({"“": '"', "”": '"', "„": '"', "\u00a0": " ", "\u200b": "", "\ufeff": ""})
+_WORD = re.compile(r'"((?:[^"]|"")*)"|(#.*)|([^\s,;+"#]+)|(")')
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    file: str
+    number: int
+    words: tuple[str, ...]
+
+    @property
+    def verb(self) -> str:
+        return self.words[0].lower().removesuffix(":")
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self.file}, line {self.number}: {cause}")
+
+
+def read_lines(text: str, file: str) -> Iterator[Line]:
+    """Spaces, commas and plus signs part words, quotes keep them together, and # starts a comment."""
+    rows = text.translate(_QUOTES).split("\n")
+    if len(rows) > MOST_LINES:
+        raise InputError(f"{file}: an orders file may have {MOST_LINES:,} lines, and this has {len(rows):,}")
+    for number, row in enumerate(rows, 1):
+        words = []
+        for quoted, comment, bare, unclosed in (found.groups() for found in _WORD.finditer(row)):
+            if unclosed:
+                raise Line(file, number, ()).error("a quotation mark is not closed")
+            if comment is None:
+                words.append(bare if quoted is None else quoted.replace('""', '"'))
+        if words:
+            yield Line(file, number, tuple(words))

@@ -1,0 +1,72 @@
+"""Reads an orders file into plays."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from adjudicator.orders import opening as first_part
+from adjudicator.orders.lines import Line, read_lines
+from adjudicator.orders.verbs import steps_of
+from adjudicator.table.play import Play, Step
+from adjudicator.table.position import Position
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.text import read_text
+
+
+@dataclass(frozen=True)
+class Orders:
+    plays: tuple[Play, ...]
+    """One for each stretch between `log` lines. A step's number is its line's."""
+    options: dict[str, str]
+    end: Position
+
+
+def read_orders(path: Path, game: Game | None = None, after: Orders | None = None) -> Orders:
+    return parse_orders(read_text(path, advice="save it as UTF-8"), str(path), game, after)
+
+
+def parse_orders(
+    text: str, file: str = "orders", game: Game | None = None, after: Orders | None = None
+) -> Orders:
+    """A file that gives no position of its own goes on from the end of `after`."""
+    return from_lines(read_lines(text, file), file, game, after)
+
+
+def from_lines(
+    every: Iterable[Line], file: str, game: Game | None = None, after: Orders | None = None
+) -> Orders:
+    lines = list(every)
+    if not lines:
+        raise InputError(f"{file}: the file is empty")
+    cut = next((index for index, line in enumerate(lines) if line.verb not in first_part.VERBS), len(lines))
+    if after and all(line.verb == "game" for line in lines[:cut]):
+        last = after.plays[-1]
+        opening = first_part.Opening(after.end.copy(), last.scenario, after.options, last.whole)
+    else:
+        opening = first_part.read_opening(lines[:cut], file, game)
+    position, name = opening.position.copy(), Path(file).name
+    logs: list[tuple[Position, list[Step]]] = [(opening.position, [])]
+    for line in lines[cut:]:
+        if line.verb in first_part.VERBS:
+            raise line.error(
+                f"`{line.verb}` describes the opening position, so it must come before the first order"
+            )
+        if line.verb == "log":
+            logs.append((position.copy(), []))
+            continue
+        for events in steps_of(line, position, position.game.scenarios[opening.scenario]):
+            for event in events:
+                position.apply(event)
+            logs[-1][1].append(Step(line.number, events))
+    plays = (
+        Play(
+            f"{name} ({n})" if len(logs) > 1 else name,
+            opening.scenario,
+            start,
+            tuple(steps),
+            whole=opening.whole,
+        )
+        for n, (start, steps) in enumerate(logs, 1)
+    )
+    return Orders(tuple(plays), opening.options, position)

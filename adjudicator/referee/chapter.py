@@ -1,0 +1,119 @@
+"""One chapter of a rulebook, as the referee consults it."""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.table.events import Event
+from adjudicator.table.position import Piece, Position
+from wargame.game import Game
+from wargame.places import Place
+from wargame.sequence import Moment
+from wargame.world import World
+
+if TYPE_CHECKING:
+    from adjudicator.referee.referee import Referee
+
+
+class Need(NamedTuple):
+    """The kind of phase that an event belongs in."""
+
+    does: str
+    side: str = ""
+    plain: bool = False
+    """So plainly meant that a side's whole movement phase may have gone by with nothing done."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A unit's finished move, retreat or advance."""
+
+    unit: Piece
+    stops: tuple[Place, ...]
+    """The places that the log shows it in, after its start."""
+    route: tuple[Place, ...] = ()
+    can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
+
+    def enters(self, places: Collection[Place]) -> bool:
+        """Whether the log shows it in one of these, or every legal route has one."""
+        if any(stop in places for stop in self.stops):
+            return True
+        return any(place in places for place in self.route[1:]) and not self.can_avoid(places)
+
+
+class Chapter:
+    """Every hook does nothing until a subclass gives it work.
+
+    A chapter is made when the referee first sees the table, and made again after a gap in the logs;
+    `referee.known` says whether the game's past is known.
+    """
+
+    faults: ClassVar[tuple[str, ...]] = ()
+    """The codes of its `illegal` rulings."""
+
+    def __init__(self, referee: "Referee") -> None:
+        self.referee = referee
+
+    @property
+    def game(self) -> Game:
+        return self.referee.game
+
+    @property
+    def world(self) -> World:
+        return self.referee.world
+
+    @property
+    def position(self) -> Position:
+        return self.referee.position
+
+    def join(self) -> None:
+        """Read the opening position. Every chapter exists by now."""
+
+    def begin_phase(self) -> None:
+        """Also called for the phase in which the referee joins, and when players go back to a phase."""
+
+    def end_phase(self) -> None: ...
+
+    def judge(self, event: Event) -> bool:
+        """Take an event that is this chapter's to rule on now. The position is as it was before the event."""
+        return False
+
+    def needs(self, event: Event, position: Position) -> Need | None:
+        """Where an event belongs, going by that position alone: players forget the phase button."""
+        return None
+
+    def out_of_phase(self, event: Event) -> bool:
+        """Take an event that nobody would judge now, and that no forgotten phase button explains."""
+        return False
+
+    def watch(self, event: Event) -> None:
+        """See each event after it has changed the position, whoever took it."""
+
+    def end_step(self) -> None: ...
+
+    def settle(self) -> None:
+        """The log ends, perhaps in mid-phase: rule on what can no longer come right."""
+
+    def corrected(self, piece: Piece) -> None:
+        """The players agreed to put a piece as it now is: hold nothing against it."""
+
+    def passed(self, passage: Passage) -> None: ...
+
+    def would_matter(self, unit: Piece, place: Place) -> bool:
+        """Whether a unit changes anything merely by entering a place."""
+        return False
+
+    def side_in(self, moment: Moment) -> str | None:
+        """Who acts in a phase, where play decides that."""
+        return None
+
+    def skips(self, moment: Moment) -> bool:
+        """Whether a phase is left out this turn."""
+        return False
+
+    def awaited(self) -> Iterable[Awaited]:
+        return ()
+
+    def tallies(self) -> Iterable[Tally]:
+        return ()

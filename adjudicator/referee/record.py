@@ -1,0 +1,73 @@
+"""The rulings so far."""
+
+from dataclasses import replace
+
+from adjudicator.referee.findings import Finding, When
+from adjudicator.rulings import Ruling, Verdict
+from adjudicator.table.play import Play
+from wargame.game import Game
+
+
+class Record:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.plays: list[Play] = []
+        self._rulings: list[tuple[When, Ruling]] = []
+
+    @property
+    def log(self) -> int:
+        return len(self.plays) - 1
+
+    def open(self, play: Play) -> None:
+        self.plays.append(play)
+
+    def rulings(self) -> list[Ruling]:
+        return [ruling for _, ruling in sorted(self._rulings, key=lambda entry: entry[0][:2])]
+
+    def add(self, finding: Finding, when: When) -> None:
+        play, numbers = self.plays[when.log], self.game.rules.numbers
+        rule = finding.rule or numbers.get(finding.code) or numbers.get(finding.code.partition(".")[0], "")
+        verdict, message = finding.verdict, finding.message
+        if rule:
+            message = f"{message.removesuffix('.')} [{rule}]."
+        if finding.could_stop:
+            message += f" It could have stopped in {self.game.world.title(finding.could_stop)}."
+        if verdict is Verdict.ILLEGAL and finding.reconstructed:
+            message += " This rests on reconstructed data."
+            # Someone else's map and counters may well differ from our stand-ins.
+            verdict = Verdict.UNCHECKED if play.foreign else verdict
+        ruling = Ruling(
+            play.name,
+            when.step,
+            verdict,
+            finding.code,
+            rule,
+            message,
+            *when.moment,
+            pieces=tuple(
+                piece.id for piece in finding.pieces if not (piece.hidden and piece.counter.kind == "chit")
+            ),
+            places=tuple(place.id for place in finding.places),
+            route=tuple(place.id for place in finding.route),
+            could_stop=finding.could_stop.id if finding.could_stop else "",
+            reconstructed=finding.reconstructed,
+        )
+        self._rulings.append((when, ruling))
+
+    def forgive(self, piece: str, now: When) -> None:
+        """A correction takes back the piece's latest fault, if that is of this turn or the last."""
+        for index, (when, ruling) in reversed(list(enumerate(self._rulings))):
+            if when.moment.turn < now.moment.turn - 1:
+                return
+            if piece in ruling.pieces and ruling.code == "table.corrected":
+                return
+            if piece in ruling.pieces and ruling.verdict is Verdict.ILLEGAL:
+                self._rulings[index] = (
+                    when,
+                    forgiven(ruling, f"corrected at step {now.step} of {self.plays[-1].name}"),
+                )
+                return
+
+
+def forgiven(ruling: Ruling, why: str) -> Ruling:
+    return replace(ruling, verdict=Verdict.NOTE, message=f"Forgiven ({why}): {ruling.message}")

@@ -1,0 +1,244 @@
+"""The referee of one game, from its first log to its last."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.findings import Awaited, Finding, Tally, When, note, unchecked
+from adjudicator.referee.phases import PhaseReader
+from adjudicator.referee.record import Record
+from adjudicator.referee.rulesets import chapters_of
+from adjudicator.referee.strays import Strays
+from adjudicator.referee.tidy import Numbered, tidied
+from adjudicator.rulings import Ruling
+from adjudicator.table import events as ev
+from adjudicator.table.play import Play
+from adjudicator.table.position import Piece, Position, following
+from wargame.sequence import SETUP, Moment, Phase
+
+Wanted = TypeVar("Wanted", bound=Chapter)
+
+
+class Referee:
+    def __init__(self, first: Play, options: Mapping[str, str] | None = None) -> None:
+        """Joins the game at the opening position of `first`; `follow` each play in turn, that one too."""
+        self.game = first.opening.game
+        self.scenario = self.game.scenarios[first.scenario]
+        self.last_turn = self.scenario.last_turn or self.game.sequence.turns
+        self.options = {id_: option.choices[0] for id_, option in self.game.options.items()} | dict(
+            options or {}
+        )
+        self.record = Record(self.game)
+        self.record.open(first)
+        self.step = 0
+        self.result = ""
+        """How the game ended, once it has."""
+        self._followed = False
+        self._events: Numbered = []
+        self._index = 0
+        self._in_margin: set[tuple[int, int]] = set()
+        self._join(first.opening, first.whole or self._is_unplayed(first.opening))
+
+    # What chapters ask.
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        return self.record.rulings()
+
+    @property
+    def now(self) -> When:
+        return When(self.record.log, self.step, self.moment)
+
+    @property
+    def phase(self) -> Phase:
+        return self.game.sequence.phase(self.moment)
+
+    @property
+    def side(self) -> str:
+        """Whose phase it is; empty if both sides'."""
+        return self.side_in(self.moment)
+
+    def is_for(self, does: str, side: str) -> bool:
+        """Whether this is a phase in which that side does that."""
+        return does in self.phase.does and self.side in ("", side)
+
+    def side_in(self, moment: Moment) -> str:
+        sides = (chapter.side_in(moment) for chapter in self.chapters)
+        return next((side for side in sides if side is not None), self.game.sequence.phase(moment).side)
+
+    def skips(self, moment: Moment) -> bool:
+        return any(chapter.skips(moment) for chapter in self.chapters)
+
+    def after(self, moment: Moment) -> Moment:
+        return following(self.game, self.scenario, moment)
+
+    def find(self, kind: type[Wanted]) -> Wanted | None:
+        return next((chapter for chapter in self.chapters if isinstance(chapter, kind)), None)
+
+    def chapter(self, kind: type[Wanted]) -> Wanted:
+        found = self.find(kind)
+        if found is None:
+            raise LookupError(f"the ruleset has no {kind.__name__} chapter")
+        return found
+
+    def upcoming(self) -> Iterator[ev.Event]:
+        """The rest of this log, after the event in hand."""
+        return (self._events[index][1] for index in range(self._index + 1, len(self._events)))
+
+    def left_in_margin(self, when: When) -> bool:
+        return (when.log, when.step) in self._in_margin
+
+    def rule(self, finding: Finding, when: When | None = None) -> None:
+        """Rule at this step, or at an earlier one of this log. An earlier log's report is not rewritten."""
+        self.record.add(finding, when if when and when.log == self.record.log else self.now)
+
+    def report_passage(self, passage: Passage) -> None:
+        for chapter in self.chapters:
+            chapter.passed(passage)
+
+    def finish(self, result: str, rule: str = "", when: When | None = None) -> None:
+        if not self.result:
+            self.result = result
+            self.rule(note("victory.decided", result, rule=rule), when)
+
+    # What reports ask.
+
+    def awaited(self) -> list[Awaited]:
+        if self.result:
+            return []
+        duties = [duty for chapter in self.chapters for duty in chapter.awaited()]
+        when = f"{self.phase.name} of turn {self.moment.turn}" if self.moment.turn else self.phase.name
+        return duties or [Awaited(self.side, f"go on with {when}")]
+
+    def tallies(self) -> list[Tally]:
+        return [tally for chapter in self.chapters for tally in chapter.tallies()]
+
+    # Following the game.
+
+    def follow(self, play: Play, after_step: Callable[[int], None] | None = None) -> None:
+        """Rule on every step of the next log."""
+        if self._followed:
+            self.record.open(play)
+            self.step = 0
+            self._take_up(play.opening)
+        self._followed = True
+        self._events, in_margin = tidied(play.steps, self.position)
+        self._in_margin.update((self.record.log, step) for step in in_margin)
+        reader = PhaseReader(self, self._events)
+        for index, (step, event) in enumerate(self._events):
+            self._index, self.step = index, step
+            self._consider(event, reader)
+            if index + 1 == len(self._events) or self._events[index + 1][0] != step:
+                for chapter in self.chapters:
+                    chapter.end_step()
+                if after_step:
+                    after_step(self.step)
+        self._settle()
+
+    def _is_unplayed(self, opening: Position) -> bool:
+        """Whether the game is still being set up, by its pieces as well as by the phase shown."""
+        later = (line.piece for line in self.scenario.placements if not line.at_start)
+        arrived = any(piece in opening.pieces and opening[piece].on_map for piece in later)
+        return not arrived and opening.moment.phase == SETUP
+
+    def _join(self, opening: Position, known: bool) -> None:
+        self.world = self.game.world
+        """A ruleset whose play changes the map puts the changed map here."""
+        self.position = opening.copy()
+        self.moment = opening.moment
+        """The phase being played, which is ahead of `position.moment` while the button is forgotten."""
+        self.known = known
+        """Whether the referee has seen everything since set-up."""
+        self._strays = Strays(self)
+        self.chapters: list[Chapter] = [*(kind(self) for kind in chapters_of(self.game)), self._strays]
+        if not known:
+            message = "The game before this log was not given, so whatever depends on it is not checked."
+            self.rule(unchecked("history.unknown", message))
+        for chapter in self.chapters:
+            chapter.join()
+        for chapter in self.chapters:
+            chapter.begin_phase()
+
+    def _take_up(self, opening: Position) -> None:
+        def state(position: Position) -> dict[str, object]:
+            return {p.id: (p.place, p.back) for p in position if p.counter.kind != "marker"}
+
+        opening = opening.copy()
+        for piece in opening:
+            if piece.place is None and piece.id in self.position.pieces:
+                opening.put(replace(piece, place=self.position[piece.id].place))
+        if opening.moment == self.position.moment and state(opening) == state(self.position):
+            opening.attacks = self.position.attacks
+            self.position = opening
+        else:
+            self._join(opening, known=False)
+
+    def _consider(self, event: ev.Event, reader: PhaseReader) -> None:
+        correction = self.position.correcting and isinstance(event, ev.PieceEvent)
+        if correction:
+            self._settle()
+        elif isinstance(event, ev.Phased):
+            self._turn_to(event.moment)
+        elif not self._strays.puts_back(event) and not self._offer(event):
+            self._place(event, reader)
+        if isinstance(event, ev.Rolled) and event.outside:
+            message = f"The roll of {event.total} was typed in from outside; check it with the dice server."
+            self.rule(unchecked("dice.unverified", message))
+        self.position.apply(event)
+        if correction and isinstance(event, ev.Moved | ev.Flipped | ev.Marked | ev.Chose):
+            self._correct(self.position[event.piece])
+        for chapter in self.chapters:
+            chapter.watch(event)
+
+    def _offer(self, event: ev.Event) -> bool:
+        return any(chapter.judge(event) for chapter in self.chapters)
+
+    def _place(self, event: ev.Event, reader: PhaseReader) -> None:
+        if later := reader.later_phase(self._index):
+            shown = self.phase.name
+            self._advance(later)
+            message = (
+                f"The phase button was not pressed: I take {shown} to be over and {self.phase.name} begun."
+            )
+            self.rule(note("sequence.button-forgotten", message))
+            if self._offer(event):
+                return
+        if not any(chapter.out_of_phase(event) for chapter in self.chapters):
+            self._strays.take(event)
+
+    def _turn_to(self, shown: Moment) -> None:
+        order = self.game.sequence.order
+        if order(shown) > order(self.moment):
+            self._advance(shown)
+        elif order(shown) < order(self.position.moment):
+            self._settle()
+            self.moment = shown
+            message = f"Play went back to {self.phase.name}, which needs the other player's consent."
+            self.rule((note if self.position.correcting else unchecked)("sequence.went-back", message))
+            for chapter in self.chapters:
+                chapter.begin_phase()
+
+    def _advance(self, goal: Moment) -> None:
+        order = self.game.sequence.order
+        # A log can claim any turn; past the last there is nothing to step through.
+        while order(self.moment) < order(goal) and self.moment.turn <= self.last_turn:
+            if not self.skips(self.moment):
+                for chapter in self.chapters:
+                    chapter.end_phase()
+            self.moment = self.after(self.moment)
+            if not self.skips(self.moment):
+                for chapter in self.chapters:
+                    chapter.begin_phase()
+
+    def _settle(self) -> None:
+        for chapter in self.chapters:
+            chapter.settle()
+
+    def _correct(self, piece: Piece) -> None:
+        where = f" in {self.world.title(piece.place)}" if piece.place else ""
+        message = f"Correction: {piece.name} is now{where or ' off the map'}{', reduced' * piece.reduced}."
+        self.record.forgive(piece.id, self.now)
+        self.rule(note("table.corrected", message + " Both players must agree to it.", pieces=(piece,)))
+        for chapter in self.chapters:
+            chapter.corrected(piece)

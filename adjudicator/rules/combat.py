@@ -1,0 +1,252 @@
+"""Attacks: who may make them, and which roll resolves each."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from adjudicator.referee.chapter import Chapter, Need
+from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note, unchecked
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.results import Results
+from adjudicator.rules.zoc import Zones
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece, Position
+from wargame.places import Place
+from wargame.rules import Result
+from wargame.sequence import Moment
+from wargame.terrain import PROHIBITED
+
+
+@dataclass
+class Fought:
+    """Who has attacked, and who has been attacked, in one phase."""
+
+    attackers: set[str] = field(default_factory=set)
+    defenders: set[str] = field(default_factory=set)
+
+
+class Combat(Chapter):
+    faults = (
+        "combat.wrong-phase",
+        "combat.no-enemy",
+        "combat.not-adjacent",
+        "combat.cannot-attack",
+        "combat.attacked-twice",
+        "combat.defended-twice",
+        "combat.odds-too-low",
+    )
+
+    def join(self) -> None:
+        self._phases: dict[Moment, Fought] = {}
+        self.loose_roll: tuple[ev.Rolled, When] | None = None
+        """A roll that waits for its attack to be declared."""
+
+    @property
+    def fought(self) -> Fought:
+        return self._phases.setdefault(self.referee.moment, Fought())
+
+    # Rulesets change these.
+
+    def objections(
+        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> Iterator[Finding]:
+        side, where, rules = (
+            self.position.side(attackers[0]),
+            self.world.title(target),
+            combat_rules(self.game),
+        )
+
+        def fault(code: str, units: Sequence[Piece], message: str) -> Iterator[Finding]:
+            if units:
+                yield illegal(code, f"{names(units)} {message}.", pieces=tuple(units), places=(target,))
+
+        if not self.referee.is_for("combat", side):
+            yield from fault(
+                "combat.wrong-phase", attackers, f"attacked {where} in {self.referee.phase.name}"
+            )
+        if not defenders:
+            yield from fault("combat.no-enemy", attackers, f"attacked {where}, where no enemy unit stands")
+        far = [unit for unit in attackers if not self.reaches(unit, target)]
+        yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
+        unable = [
+            u
+            for u in attackers
+            if not u.number(rules.attack) or self.position.side(u) != side or self._cut_off(u, target)
+        ]
+        yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}")
+        again = [unit for unit in attackers if unit.id in self.fought.attackers]
+        yield from fault("combat.attacked-twice", again, "had already attacked in this phase")
+        if all(unit.id in self.fought.defenders for unit in defenders):
+            yield from fault("combat.defended-twice", defenders, "had already been attacked in this phase")
+
+    def reaches(self, unit: Piece, target: Place) -> bool:
+        return unit.place in self.world.neighbours(target)
+
+    def result(self, code: str, reckoning: Reckoning, target: Place) -> Result:
+        return combat_rules(self.game).results.get(code) or Result(name="no effect")
+
+    def _cut_off(self, unit: Piece, target: Place) -> bool:
+        if unit.place is None or self.world.routes_between(unit.place, target):
+            return False
+        hexsides = self.world.terrain_between(unit.place, target)
+        return any(hexside.cost(unit.counter.movement_class) == PROHIBITED for hexside in hexsides)
+
+    # Matching rolls with attacks.
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        target = self._target(event, position) if isinstance(event, ev.Rolled) else None
+        attackers = self._attackers(target, position) if target else []
+        return Need("combat", position.side(attackers[0]), plain=True) if attackers else None
+
+    def _attackers(self, target: Place, position: Position) -> list[Piece]:
+        pieces = (position[id_] for id_ in position.attacks.get(target, ()) if id_ in position.pieces)
+        # A player who selects the target's stack along with the attackers does not mean it to attack itself.
+        return [
+            piece
+            for piece in pieces
+            if piece.is_unit and piece.on_map and (piece.place != target or not target.hex)
+        ]
+
+    def _is_combat_roll(self, roll: ev.Rolled) -> bool:
+        rules = self.game.rules.combat
+        return rules is not None and roll.purpose in ("", ev.COMBAT) and len(roll.dice) == rules.dice
+
+    def _target(self, roll: ev.Rolled, position: Position) -> Place | None:
+        if not self._is_combat_roll(roll):
+            return None
+        if roll.purpose:
+            return position.attack_with(roll.piece)
+        plans = [target for target in position.attacks if not self._is_rolled_later(target, position)]
+        for event in self.referee.upcoming() if len(plans) > 1 else ():
+            # Of several plans, a plain roll is for the one whose units are handled next.
+            if isinstance(event, ev.Rolled | ev.Phased):
+                break
+            if (
+                isinstance(event, ev.Moved | ev.Flipped)
+                and (target := position.attack_with(event.piece)) in plans
+            ):
+                return target
+        return plans[0] if plans else None
+
+    def _is_rolled_later(self, target: Place, position: Position) -> bool:
+        for event in self.referee.upcoming():
+            if isinstance(event, ev.Phased) or (isinstance(event, ev.Attacked) and event.target == target):
+                break
+            if (
+                isinstance(event, ev.Rolled)
+                and event.purpose == ev.COMBAT
+                and position.attack_with(event.piece) == target
+            ):
+                return True
+        return False
+
+    def judge(self, event: ev.Event) -> bool:
+        if not isinstance(event, ev.Rolled) or "combat" not in self.referee.phase.does:
+            return False
+        if need := self.needs(event, self.position):
+            return self.referee.is_for("combat", need.side) and self.out_of_phase(event)
+        if self._is_combat_roll(event):
+            self._drop_loose_roll()
+            self.loose_roll = event, self.referee.now
+        return self._is_combat_roll(event)
+
+    def out_of_phase(self, event: ev.Event) -> bool:
+        if not (isinstance(event, ev.Rolled) and self.needs(event, self.position)):
+            return False
+        if not event.purpose and "combat" not in self.referee.phase.does:
+            return False
+        if target := self._target(event, self.position):
+            self.resolve(target, event)
+        return True
+
+    def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Attacked) and self.loose_roll and not self._waits_for_roll(event.target):
+            (roll, _), self.loose_roll = self.loose_roll, None
+            if self._attackers(event.target, self.position):
+                message = f"The {roll.total} was rolled before this attack was declared. I take it to be this attack's."
+                self.referee.rule(note("combat.rolled-first", message, places=(event.target,)))
+                self.resolve(event.target, roll)
+
+    def _waits_for_roll(self, target: Place) -> bool:
+        for event in self.referee.upcoming():
+            if isinstance(event, ev.Rolled) and self._is_combat_roll(event) and not event.purpose:
+                return True
+            if isinstance(event, ev.Phased | ev.Attacked) or (
+                isinstance(event, ev.Moved | ev.Flipped) and self.position.attack_with(event.piece) == target
+            ):
+                break
+        return self._is_rolled_later(target, self.position)
+
+    def _drop_loose_roll(self) -> None:
+        if self.loose_roll:
+            (roll, when), self.loose_roll = self.loose_roll, None
+            self.referee.rule(
+                unchecked("combat.undeclared", f"A {roll.total} was rolled with no attack declared."), when
+            )
+
+    def end_phase(self) -> None:
+        self._drop_loose_roll()
+
+    def settle(self) -> None:
+        self._drop_loose_roll()
+
+    # Resolving.
+
+    def resolve(self, target: Place, roll: ev.Rolled) -> None:
+        attackers = self._attackers(target, self.position)
+        sides = [self.position.side(unit) for unit in attackers]
+        side = self.referee.side if self.referee.side in sides else sides[0]
+        attackers.sort(key=lambda unit: self.position.side(unit) != side)
+        defenders = self.defenders(target, side)
+        del self.position.attacks[target]
+        objection = next(self.objections(attackers, defenders, target), None)
+        if not defenders:
+            if objection:
+                self.referee.rule(objection)
+            return
+        # A unit that has retreated here from another attack adds nothing, and shares the result.
+        fresh = [unit for unit in defenders if unit.id not in self.fought.defenders] or defenders
+        reckoning = self.referee.chapter(Odds).reckon(attackers, fresh, target)
+        code = reckoning.result(roll.total)
+        result = self.result(code, reckoning, target)
+        units, rules = (*attackers, *defenders), combat_rules(self.game)
+        stand_in = reckoning.chart.reconstructed or any(unit.counter.reconstructed for unit in units)
+        message = f"{names(attackers)} against {names(defenders)} in {self.world.title(target)}: {reckoning.words()}."
+        if not objection and reckoning.too_weak and rules.below_table == "forbidden":
+            objection = illegal(
+                "combat.odds-too-low",
+                f"{message} That is below the table.",
+                pieces=units,
+                places=(target,),
+                reconstructed=stand_in,
+            )
+        table = f" on the {reckoning.chart.name}" if rules.other_tables else ""
+        message += f" A roll of {roll.total}{table} gives {code}: {result.name.lower()}."
+        if objection:
+            self.referee.rule(objection)
+        ruling = note if objection else legal
+        self.referee.rule(
+            ruling("combat.resolved", message, pieces=units, places=(target,), reconstructed=stand_in)
+        )
+        self.fought.attackers.update(unit.id for unit in attackers)
+        self.fought.defenders.update(unit.id for unit in defenders)
+        parties = self._party(attackers, result.attacker), self._party(defenders, result.defender)
+        battle = Battle(
+            target, code, result, *parties, self.referee.now, stand_in, faulted=objection is not None
+        )
+        self.referee.chapter(Results).open(battle)
+
+    def defenders(self, target: Place, attacking_side: str) -> list[Piece]:
+        return [unit for unit in self.position.units_at(target) if self.position.side(unit) != attacking_side]
+
+    def _party(self, units: Sequence[Piece], effects: str) -> Party:
+        side = self.position.side(units[0])
+        return Party(
+            side, effects, {unit.id: unit for unit in units}, self.referee.chapter(Zones).front(side)
+        )
+
+    def awaited(self) -> Iterator[Awaited]:
+        for target in self.position.attacks:
+            if attackers := self._attackers(target, self.position):
+                what = f"roll for the attack on {self.world.title(target)}"
+                yield Awaited(self.position.side(attackers[0]), what, (target.id,))

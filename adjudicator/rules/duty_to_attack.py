@@ -1,0 +1,54 @@
+"""Mandatory attacks: every unit next to an enemy attacks, and every enemy next to one is attacked."""
+
+from collections.abc import Iterator
+
+from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.findings import Awaited, illegal, names
+from adjudicator.rules.combat import Combat
+from adjudicator.rules.zoc import Zones
+from adjudicator.table.position import Piece
+from wargame.sequence import Moment
+
+
+class DutyToAttack(Chapter):
+    faults = ("combat.not-made",)
+
+    def join(self) -> None:
+        self._contacts: list[tuple[Piece, Piece]] = []
+        self._joined: Moment | None = None if self.referee.known else self.referee.moment
+
+    def begin_phase(self) -> None:
+        rules, side = self.game.rules.combat, self.referee.side
+        self._contacts = []
+        if (
+            rules
+            and rules.mandatory
+            and "combat" in self.referee.phase.does
+            and self.referee.moment != self._joined
+        ):
+            around = self.referee.chapter(Zones).around if self.game.rules.zoc else self.world.neighbours
+            self._contacts = [
+                (unit, enemy)
+                for enemy in self.position.units()
+                if enemy.place and self.position.side(enemy) != side
+                for place in around(enemy.place)
+                for unit in self.position.units_at(place)
+                if self.position.side(unit) == side and unit.number(rules.attack)
+            ]
+
+    def _idle(self) -> list[Piece]:
+        """Those of each pair, still face to face, that have not fought."""
+        fought = self.referee.chapter(Combat).fought
+        facing = (pair for pair in self._contacts if all(self.position[u.id].place == u.place for u in pair))
+        idle = {u.id: u for pair in facing for u in pair if u.id not in fought.attackers | fought.defenders}
+        return list(idle.values())
+
+    def end_phase(self) -> None:
+        if idle := self._idle():
+            message = f"Attacks are mandatory, and {names(idle)} stood next to the enemy and were in none."
+            places = tuple(unit.place for unit in idle if unit.place)
+            self.referee.rule(illegal("combat.not-made", message, pieces=tuple(idle), places=places))
+
+    def awaited(self) -> Iterator[Awaited]:
+        if idle := self._idle():
+            yield Awaited(self.referee.side, f"make the attacks that {names(idle)} must be in")

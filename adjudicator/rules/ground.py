@@ -1,0 +1,78 @@
+"""What the ground costs to cross, whoever else is on it."""
+
+from typing import NamedTuple
+
+from adjudicator.rules.search import fine
+from wargame.places import Place
+from wargame.terrain import PROHIBITED, Terrain
+from wargame.values import Number, spell
+from wargame.world import World, pair
+
+
+class Toll(NamedTuple):
+    """The cost of one step, and the arithmetic behind it: `2+1 river`."""
+
+    cost: Number
+    words: str
+
+
+class Ground:
+    """Terrain costs for one way of moving. Subclass it for weather and the like, and keep each one: it remembers."""
+
+    def __init__(
+        self, world: World, movement_class: str = "", summed: bool = False, flat: bool = False
+    ) -> None:
+        self.world, self.movement_class = world, movement_class
+        self.summed = summed
+        self.flat = flat
+        """Whether every step that is allowed at all costs 1."""
+        self._steps: dict[Place, tuple[tuple[Place, int], ...]] = {}
+
+    def cost_of(self, terrain: Terrain) -> Number | str | None:
+        return terrain.cost(self.movement_class)
+
+    def toll(self, start: Place, end: Place) -> Toll | None:
+        """None if the step is prohibited."""
+        tolls = [toll for toll in (self.by_route(start, end), self.overland(start, end)) if toll]
+        if self.flat and tolls:
+            return Toll(1, "1")
+        return min(tolls, key=lambda toll: toll.cost, default=None)
+
+    def by_route(self, start: Place, end: Place) -> Toll | None:
+        priced = [(self.cost_of(way), way) for way in self.world.routes_between(start, end)]
+        tolls = [
+            Toll(c, f"{spell(c)} {way.name.lower()}") for c, way in priced if not isinstance(c, str | None)
+        ]
+        return min(tolls, default=None)
+
+    def overland(self, start: Place | None, end: Place) -> Toll | None:
+        """Off the roads; with no start, from beyond the map's edge."""
+        costs = [self.cost_of(terrain) for terrain in self.world.terrain_in(end)]
+        if PROHIBITED in costs:
+            return None
+        numbers = [cost for cost in costs if not isinstance(cost, str | None)] or [1]
+        total = sum(numbers) if self.summed else max(numbers)
+        words = spell(total)
+        for hexside in self.world.terrain_between(start, end) if start else ():
+            extra = self.cost_of(hexside)
+            if isinstance(extra, str):
+                return None
+            if extra:
+                total, words = total + extra, f"{words}+{spell(extra)} {hexside.name.lower()}"
+        return Toll(total, words)
+
+    def steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
+        known = self._steps.get(start)
+        if known is None:
+            tolls = ((end, self.toll(start, end)) for end in self.world.neighbours(start))
+            known = self._steps[start] = tuple((end, fine(toll.cost)) for end, toll in tolls if toll)
+        return known
+
+    def is_reconstructed(self, route: tuple[Place, ...]) -> bool:
+        """Whether the cost of a route rests on stand-in data."""
+        hexsides = (self.world.hexsides.get(key) for key in map(pair, route, route[1:]))
+        return any(hexside and hexside.reconstructed for hexside in hexsides) or any(
+            row.reconstructed
+            for place in route
+            for row in (self.world.site(place), *self.world.terrain_in(place))
+        )

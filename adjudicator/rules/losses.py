@@ -1,0 +1,189 @@
+"""Whether what happened to one side's units is what a combat result calls for.
+
+Only the end state counts, so players may take losses and retreat in any order, and change their minds.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+from adjudicator.referee.findings import counted, listed
+from adjudicator.table.position import Piece
+from wargame.errors import InputError
+from wargame.values import Number, spell
+
+
+class Duty(NamedTuple):
+    """One way to meet a result."""
+
+    loss: str = ""
+    """`eliminate`, `reduce`, `lose`, `exchange`, or empty."""
+    amount: int | None = None
+    """Units eliminated or steps lost; None for all, and HALF for at least half."""
+    retreat: int = 0
+
+
+HALF = -1
+
+
+@cache
+def duties(effects: str) -> tuple[Duty, ...]:
+    """The owner's choices in `reduce or retreat 1`."""
+    return tuple(_duty(choice, effects) for choice in effects.lower().split(" or "))
+
+
+def _duty(choice: str, whole: str) -> Duty:
+    duty = Duty()
+    for effect in filter(str.strip, choice.split(",")):
+        match effect.split():
+            case ["retreat"]:
+                duty = duty._replace(retreat=1)
+            case ["retreat", hexes] if hexes.isdecimal():
+                duty = duty._replace(retreat=int(hexes))
+            case ["eliminate" | "reduce" | "exchange" as loss]:
+                duty = duty._replace(loss=loss)
+            case ["eliminate", "half"]:
+                duty = duty._replace(loss="eliminate", amount=HALF)
+            case ["eliminate" | "lose" as loss, amount] if amount.isdecimal():
+                duty = duty._replace(loss=loss, amount=int(amount))
+            case _:
+                raise InputError(
+                    f"game.toml: the combat result '{whole}' has an unknown effect, '{effect.strip()}'"
+                )
+    return duty
+
+
+class Standing(IntEnum):
+    WRONG = 0
+    OWED = 1
+    DONE = 2
+
+
+class Outcome(NamedTuple):
+    standing: Standing
+    words: str = ""
+    """What is owed, to follow "to"; or what is wrong."""
+    units: tuple[Piece, ...] = ()
+
+
+@dataclass(frozen=True)
+class Fate:
+    """What has become of one unit since the roll."""
+
+    unit: Piece
+    """As it stood at the roll."""
+    lost: int
+    retreated: bool = False
+    trapped: bool = False
+    """Whether it has no legal retreat."""
+    stands: bool = False
+    """Whether it gives up a step in place of a retreat."""
+    strength: Number = 0
+
+    @property
+    def dead(self) -> bool:
+        return self.lost >= self.unit.steps
+
+    def paid(self, duty: Duty) -> tuple[int, int]:
+        """The fewest and the most of its lost steps that can count as losses rather than as a failed retreat."""
+        if not duty.retreat or self.retreated or not self.lost:
+            return self.lost, self.lost
+        if self.stands:
+            return self.lost - 1, self.lost if self.dead else self.lost - 1
+        return 0 if self.trapped and self.dead else self.lost, self.lost
+
+    def owes_retreat(self, duty: Duty) -> bool:
+        return bool(duty.retreat) and not (self.dead or self.retreated or (self.stands and self.lost))
+
+
+def outcome(effects: str, fates: Sequence[Fate], enemy_strength: Number = 0) -> Outcome:
+    choices = duties(effects)
+    outcomes = [_against(duty, fates, enemy_strength) for duty in choices]
+    best = max(outcomes, key=lambda found: found.standing)
+    if (
+        len(choices) > 1
+        and best.standing < Standing.DONE
+        and all(d.amount is None and d.loss != "exchange" for d in choices)
+    ):
+        # Where each unit has the choice, they need not all choose alike.
+        each = [outcome(effects, [fate]) for fate in fates] if len(fates) > 1 else []
+        if each and min(found.standing for found in each) > best.standing:
+            return min(each, key=lambda found: found.standing)
+    owed = [found.words for found in outcomes if found.standing is Standing.OWED]
+    return best._replace(words=", or ".join(owed)) if best.standing is Standing.OWED else best
+
+
+def _against(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcome:
+    if not duty.retreat and (moved := [fate for fate in fates if fate.retreated]):
+        return _of(Standing.WRONG, "{} retreated, which the result does not call for", moved)
+    losses = _losses(duty, fates, enemy_strength)
+    staying = [fate for fate in fates if fate.owes_retreat(duty)]
+    if losses.standing is Standing.WRONG or not staying:
+        return losses
+    tasks = [losses.words] if losses.words else []
+    for task, owing in (
+        ("reduce {}, which never retreats", [fate for fate in staying if fate.stands]),
+        (
+            "eliminate {}, with no way to retreat",
+            [fate for fate in staying if fate.trapped and not fate.stands],
+        ),
+        ("retreat {}", [fate for fate in staying if not (fate.trapped or fate.stands)]),
+    ):
+        if owing:
+            tasks.append(
+                "retreat the rest"
+                if tasks and duty.amount and duty.loss == "eliminate"
+                else _of(Standing.OWED, task, owing).words
+            )
+    units = {unit.id: unit for unit in (*losses.units, *(fate.unit for fate in staying))}
+    return Outcome(Standing.OWED, listed(dict.fromkeys(tasks)), tuple(units.values()))
+
+
+def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcome:
+    alive = [fate for fate in fates if not fate.dead]
+    hurt = [fate for fate in fates if fate.paid(duty)[0]]
+    if duty.loss == "lose":
+        least, most = (sum(fate.paid(duty)[end] for fate in fates) for end in (0, 1))
+        owed = duty.amount or 0
+        if least > owed:
+            return _of(
+                Standing.WRONG, f"{{}} lost {counted(least, 'step')}, and the result calls for {owed}", hurt
+            )
+        return _owed(
+            f"take {counted(owed - most, 'step loss', 'step losses')} from {{}}", alive * (most < owed)
+        )
+    if duty.loss == "reduce":
+        if over := [fate for fate in fates if fate.paid(duty)[0] > 1]:
+            return _of(Standing.WRONG, "{} lost two steps, and the result calls for one", over)
+        return _owed("reduce {}", [fate for fate in alive if not fate.paid(duty)[1]])
+    if duty.loss == "eliminate" and duty.amount is None:
+        return _owed("eliminate {}", alive)
+    if not duty.loss:
+        return (
+            _of(Standing.WRONG, "{} took a loss that the result does not call for", hurt)
+            if hurt
+            else _owed("", [])
+        )
+    if duty.loss == "exchange":
+        short = enemy_strength - sum(fate.strength for fate in fates if fate.dead)
+        return _owed(f"eliminate units worth {spell(short)} more from {{}}", alive * (short > 0))
+    due = math.ceil(len(fates) / 2) if duty.amount == HALF else duty.amount or 0
+    if (short := due - (len(fates) - len(alive))) > 0:
+        return _owed(f"eliminate {short} of {{}}" if len(alive) > short else "eliminate {}", alive)
+    if reduced := [fate for fate in hurt if not fate.dead]:
+        return _of(Standing.WRONG, "{} took a step loss, and the result calls for whole units", reduced)
+    if duty.amount != HALF and len(hurt) > due:
+        return _of(Standing.WRONG, f"{{}} were eliminated, and the result calls for {due}", hurt)
+    return Outcome(Standing.DONE)
+
+
+def _owed(task: str, fates: Sequence[Fate]) -> Outcome:
+    return _of(Standing.OWED, task, fates) if fates else Outcome(Standing.DONE)
+
+
+def _of(standing: Standing, words: str, fates: Sequence[Fate]) -> Outcome:
+    units = tuple(fate.unit for fate in fates)
+    return Outcome(standing, words.replace("{}", listed(unit.name for unit in units)), units)

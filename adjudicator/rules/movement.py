@@ -1,0 +1,228 @@
+"""Movement. Each unit's drags are ruled on together, once the phase or the log ends."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from functools import partial
+
+from adjudicator.referee.chapter import Chapter, Need, Passage
+from adjudicator.referee.findings import Finding, illegal, legal, note
+from adjudicator.referee.referee import Referee
+from adjudicator.rules.ground import Ground
+from adjudicator.rules.journey import Drag, Journey, Trace, explain
+from adjudicator.rules.mover import Mover, Start
+from adjudicator.rules.search import points
+from adjudicator.rules.supply import Supply
+from adjudicator.rules.zoc import Zones
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece, Position
+from wargame.places import Place
+from wargame.rules import Zoc
+from wargame.sequence import Moment
+from wargame.values import Number, spell
+
+
+def map_move(event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
+    """The unit and where it goes, if an event takes a unit from one place on the map to another."""
+    if isinstance(event, ev.Moved) and event.to and event.to.kind in ("hex", "area"):
+        unit = position[event.piece]
+        if unit.is_unit and unit.on_map:
+            return unit, event.to
+    return None
+
+
+class Movement(Chapter):
+    faults = (
+        "move.too-far",
+        "move.through-zoc",
+        "move.locked",
+        "move.zoc-to-zoc",
+        "move.enemy-hex",
+        "move.no-route",
+        "move.immobile",
+    )
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__(referee)
+        self.journeys: dict[str, Journey] = {}
+        self._phases: dict[Moment, dict[str, Journey]] = {}
+        self._grounds: dict[Hashable, Ground] = {}
+        self._last_moved: list[tuple[tuple[int, int], str]] = []
+
+    # How a unit moves; rulesets change these.
+
+    def ground(self, unit: Piece) -> Ground:
+        rules = self.game.rules.movement
+        key = unit.counter.movement_class, self.position.picks(rules.ignores_terrain, unit)
+        if key not in self._grounds or self._grounds[key].world is not self.world:
+            self._grounds[key] = Ground(self.world, key[0], rules.terrain == "sum", flat=key[1])
+        return self._grounds[key]
+
+    def allowance(self, unit: Piece) -> tuple[Number, str]:
+        """Its movement points, and why if they are not the printed number."""
+        printed, supply = unit.number(self.game.rules.movement.allowance), self.referee.find(Supply)
+        if supply and supply.is_out(unit):
+            return supply.weakened(printed, "movement"), "out of supply"
+        return printed, ""
+
+    def mover(self, unit: Piece) -> Mover:
+        zones = self.referee.chapter(Zones)
+        front = zones.front(self.position.side(unit), unit)
+        journey = self.journeys.get(unit.id)
+        # The allowance is fixed when the unit sets out.
+        first = journey.drags[0].mover if journey and journey.drags else None
+        allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
+        return Mover(
+            unit,
+            self.ground(unit),
+            allowance,
+            front.enemies,
+            zones.binding(front, "movement"),
+            zones.binding(front, "cost"),
+            self.game.rules.zoc or Zoc(),
+            self.game.rules.movement.minimum_move and not self.is_immobile(unit),
+            why,
+        )
+
+    def is_immobile(self, unit: Piece) -> bool:
+        return not unit.number(self.game.rules.movement.allowance)
+
+    def may_move(self, unit: Piece) -> bool:
+        return self.referee.is_for("movement", self.position.side(unit))
+
+    def fault(self, journey: Journey, trace: Trace, drag: Drag) -> Finding:
+        """The ruling on a drag that no legal route explains."""
+        unit, title = journey.unit, self.world.title
+        if self.is_immobile(unit) and not journey.arriving:
+            route = (journey.starts[0].place, drag.to)
+            message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(drag.to)}."
+            return illegal("move.immobile", message, pieces=(unit,), places=route[1:], route=route)
+        if journey.arriving and not (trace.way.route and not journey.next_starts(trace.way)[0].stops):
+            return self._wrong_entry(journey, drag)
+        return explain(journey, trace, drag, self.game.rules.movement.points)
+
+    def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
+        """A ruleset's own ruling on a move that has a legal route."""
+        return None
+
+    # Following the phase.
+
+    def begin_phase(self) -> None:
+        self.journeys = self._phases.setdefault(self.referee.moment, {})
+        self._last_moved = []
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        move = map_move(event, position)
+        return Need("movement", position.side(move[0])) if move else None
+
+    def judge(self, event: ev.Event) -> bool:
+        move = map_move(event, self.position)
+        if not move:
+            return False
+        unit, to = move
+        if unit.id not in self.journeys and unit.place and self.may_move(unit):
+            self.journeys[unit.id] = Journey(unit, (Start(unit.place),))
+        if unit.id in self.journeys:
+            self.drag(unit, to)
+        return unit.id in self.journeys
+
+    def arrive(self, unit: Piece, starts: tuple[Start, ...], to: Place) -> None:
+        """A unit comes on by one of `starts`, and is first seen in `to`."""
+        self.journeys[unit.id] = Journey(unit, starts, arriving=True)
+        self.drag(unit, to)
+
+    def drag(self, unit: Piece, to: Place) -> None:
+        journey, now = self.journeys[unit.id], self.referee.now
+        if journey.drags:
+            since = journey.drags[-1].when[:2]
+            journey.resumed |= any(since < when < now[:2] for when, _ in self._last_moved[-12:])
+        journey.drags.append(Drag(to, now, self.mover(unit)))
+        self._last_moved.append((now[:2], unit.id))
+
+    def corrected(self, piece: Piece) -> None:
+        self.journeys.pop(piece.id, None)
+
+    def end_phase(self) -> None:
+        self.settle()
+
+    def settle(self) -> None:
+        for journey in self.journeys.values():
+            if journey.ruled < len(journey.drags):
+                self._rule_on(journey)
+                journey.ruled = len(journey.drags)
+
+    def _rule_on(self, journey: Journey) -> None:
+        drags, last = journey.drags, journey.drags[-1]
+        if journey.faulted:
+            self.referee.report_passage(Passage(journey.unit, (last.to,)))
+            return
+        trace = journey.trace(drags)
+        if trace.failed and len(drags) > 1:
+            telling = [drag for drag in drags[:-1] if self._matters(journey.unit, drag.to)]
+            direct = journey.trace([*telling, last])
+            if not direct.failed:
+                message = f"{journey.unit.name} could not have gone by every hex that it was dropped in"
+                self._say(
+                    note("move.waypoints", f"{message}, but its move as a whole is legal."), journey, last
+                )
+                drags, trace = [*telling, last], direct
+        stops = tuple(drag.to for drag in drags)
+        if trace.failed:
+            journey.faulted = True
+            self.referee.rule(self.fault(journey, trace, trace.failed), trace.failed.when)
+            self.referee.report_passage(Passage(journey.unit, stops))
+            return
+        if finding := self.inspect(journey, drags, trace):
+            journey.faulted = True
+            self.referee.rule(finding, last.when)
+        elif len(trace.way.route) > 1 or journey.arriving:
+            self._approve(journey, trace, last)
+        self.referee.report_passage(
+            Passage(journey.unit, stops, trace.way.route, partial(journey.can_avoid, drags))
+        )
+
+    def _matters(self, unit: Piece, place: Place) -> bool:
+        return any(chapter.would_matter(unit, place) for chapter in self.referee.chapters)
+
+    def _say(self, finding: Finding, journey: Journey, drag: Drag) -> None:
+        self.referee.rule(replace(finding, pieces=(journey.unit,), places=(drag.to,)), drag.when)
+
+    def _approve(self, journey: Journey, trace: Trace, last: Drag) -> None:
+        (route, price), mover, title = trace.way, last.mover, self.world.title
+        spent = f"{spell(points(price))} of {spell(mover.allowance)} {self.game.rules.movement.points}"
+        if points(price) > mover.allowance:
+            spent = "one hex, which it may always move"
+        if journey.arriving:
+            onward = f" and goes on to {title(route[-1])}: {spent}" if len(route) > 1 else ""
+            code, message = "reinforcement.legal", f"{journey.unit.name} enters at {title(route[0])}{onward}."
+        else:
+            code, message = (
+                "move.legal",
+                f"{journey.unit.name}, {title(route[0])} to {title(route[-1])}: {spent}.",
+            )
+        self._say(legal(code, message, route=route), journey, last)
+        if journey.resumed and self.game.rules.movement.once:
+            message = f"{journey.unit.name} moved on after other units had moved. I count it as one move."
+            self._say(note("move.resumed", message), journey, last)
+
+    def _wrong_entry(self, journey: Journey, drag: Drag) -> Finding:
+        unit, title = journey.unit, self.world.title
+        message = f"{unit.name} cannot be in {title(drag.to)} on the turn that it arrives"
+        way = drag.mover.way([start._replace(stops=False) for start in journey.starts], drag.to)
+        if not journey.starts:
+            message += ": every hex where it may enter is blocked."
+        elif way and len(way.route) > 1:
+            entry = next(start for start in journey.starts if start.place == way.route[0])
+            cost = f"{spell(points(way.price))} {self.game.rules.movement.points} away"
+            limit = "and it must stop there" if entry.stops else f"and it has {spell(drag.mover.allowance)}"
+            message += f": its nearest way in is {title(entry.place)}, {cost}, {limit}."
+        else:
+            message += ": no legal route leads there from where it may enter."
+        route = way.route if way else ()
+        return illegal(
+            "reinforcement.wrong-place",
+            message,
+            pieces=(unit,),
+            places=(drag.to,),
+            route=route,
+            reconstructed=drag.mover.ground.is_reconstructed(route or (drag.to,)),
+        )

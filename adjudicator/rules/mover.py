@@ -1,0 +1,126 @@
+"""How one unit can move, in the position as it stood at one instant."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from adjudicator.rules.ground import Ground
+from adjudicator.rules.search import Spread, fine, points
+from adjudicator.table.position import Piece
+from wargame.places import Place
+from wargame.rules import Zoc
+from wargame.values import Number, spell
+
+
+class Start(NamedTuple):
+    """Where a move may begin: the unit's hex, or a hex by which it enters the map."""
+
+    place: Place
+    cost: Number = 0
+    walked_in: bool = False
+    """Whether it has just entered this hex, so that an enemy zone there stops it."""
+    stops: bool = False
+
+
+class Way(NamedTuple):
+    route: tuple[Place, ...]
+    price: int
+
+
+@dataclass(frozen=True)
+class Mover:
+    unit: Piece
+    ground: Ground
+    allowance: Number
+    enemies: frozenset[Place] = frozenset()
+    zoc: frozenset[Place] = frozenset()
+    """The enemy zones that restrict it."""
+    dear_zoc: frozenset[Place] = frozenset()
+    """Those that cost extra to enter or leave."""
+    zoc_rules: Zoc = field(default_factory=Zoc)
+    minimum_move: bool = True
+    why: str = ""
+    """Why the allowance is not the printed one: `out of supply`."""
+
+    def without_zoc(self) -> "Mover":
+        return replace(self, zoc=frozenset(), dear_zoc=frozenset())
+
+    def avoiding(self, places: Collection[Place]) -> "Mover":
+        return replace(self, enemies=self.enemies.union(places))
+
+    def extra(self, start: Place, end: Place) -> Number:
+        """What a step costs beyond its terrain."""
+        rules = self.zoc_rules
+        return rules.leave_cost * (start in self.dear_zoc) + rules.enter_cost * (end in self.dear_zoc)
+
+    def has_extras(self) -> bool:
+        return bool(self.zoc_rules.leave_cost or self.zoc_rules.enter_cost)
+
+    def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
+        """Where it can go next, and at what price; `first` if it has not moved yet."""
+        rules, in_zoc, extras = self.zoc_rules, place in self.zoc, self.has_extras()
+        if in_zoc and (rules.locks or (rules.stops and not first)):
+            return
+        for end, price in self.ground.steps(place):
+            if end in self.enemies:
+                continue
+            if in_zoc and end in self.zoc and rules.zoc_to_zoc != "allowed":
+                if rules.zoc_to_zoc == "whole-move" and first:
+                    yield end, fine(self.allowance)
+            else:
+                yield end, price + fine(self.extra(place, end)) if extras else price
+
+    def spread(
+        self, starts: Sequence[Start], goal: Place | None = None, limit: int | None = None
+    ) -> Spread[Place]:
+        fresh = {start.place for start in starts if not start.walked_in}
+        halted = {start.place for start in starts if start.stops}
+        prices = {start.place: fine(start.cost) for start in sorted(starts, key=lambda start: -start.cost)}
+        return Spread(prices, lambda at: () if at in halted else self.steps(at, at in fresh), limit, goal)
+
+    def way(self, starts: Sequence[Start], goal: Place) -> Way | None:
+        """The cheapest route, however dear."""
+        spread = self.spread(starts, goal)
+        return Way(spread.route(goal), spread.price[goal]) if goal in spread else None
+
+    def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
+        """Every place where it can end its move."""
+        spread = self.spread(starts, limit=fine(self.allowance))
+        ways = {place: Way(spread.route(place), price) for place, price in spread.price.items()}
+        for place, way in self.single_steps(starts).items():
+            ways.setdefault(place, way)
+        return ways
+
+    def single_steps(self, starts: Sequence[Start]) -> dict[Place, Way]:
+        """Where the right to move one hex, whatever it costs, takes it."""
+        if not self.minimum_move:
+            return {}
+        return {
+            end: Way((start.place, end), price)
+            for start in starts
+            if not (start.walked_in or start.stops)
+            for end, price in self.steps(start.place, first=True)
+        }
+
+    def arithmetic(self, route: Sequence[Place]) -> str:
+        """`2015 1, 2016 2+1 river`."""
+        parts = []
+        for start, end in pairwise(route):
+            toll, extra = self.ground.toll(start, end), self.extra(start, end)
+            words = (toll.words if toll else "prohibited") + (f"+{spell(extra)}" if extra else "")
+            parts.append(f"{self.ground.world.title(end)} {words}")
+        return ", ".join(parts)
+
+    def last_stop(self, route: Sequence[Place], spent: int = 0) -> Place | None:
+        """How far along a route it can get."""
+        reached = None
+        for index, (start, end) in enumerate(pairwise(route)):
+            first = index == 0 and not spent
+            price = dict(self.steps(start, first)).get(end)
+            if price is None or (
+                points(spent + price) > self.allowance and not (first and self.minimum_move)
+            ):
+                break
+            spent, reached = spent + price, end
+        return reached

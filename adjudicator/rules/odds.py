@@ -1,0 +1,159 @@
+"""The arithmetic of an attack: strengths, shifts, modifiers, the column."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from adjudicator.referee.chapter import Chapter
+from adjudicator.rules import columns
+from adjudicator.rules.supply import Supply
+from adjudicator.table.position import Piece
+from wargame import rules
+from wargame.charts import Chart
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.places import Place
+from wargame.terrain import Terrain
+from wargame.values import Number, spell
+
+
+class Effect(NamedTuple):
+    """A column shift or a die modifier, and its cause."""
+
+    amount: int
+    why: str
+
+
+@dataclass(frozen=True)
+class Reckoning:
+    attack: Number
+    defense: Number
+    chart: Chart
+    base: str
+    """The column before shifts."""
+    column: str
+    shifts: tuple[Effect, ...] = ()
+    modifiers: tuple[Effect, ...] = ()
+    too_weak: bool = False
+    """Whether the odds are below the table."""
+    attack_sum: str = ""
+    defense_sum: str = ""
+
+    @property
+    def modifier(self) -> int:
+        return sum(effect.amount for effect in self.modifiers)
+
+    def result(self, roll: int) -> str:
+        return self.chart.cell(columns.row_for(self.chart, roll + self.modifier), self.column)
+
+    def words(self) -> str:
+        """`7+7 = 14 against 7 is 200-299%; 1 left for forest makes 100-199%`."""
+        attack, defense = (
+            f"{parts} = {spell(total)}" if parts not in ("", spell(total)) else spell(total)
+            for parts, total in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
+        )
+        text = f"{attack} against {defense} is {self.base}"
+        if self.shifts:
+            shifts = (f"{abs(by)} {'left' if by < 0 else 'right'} for {why}" for by, why in self.shifts)
+            text += f"; {', '.join(shifts)}: {self.column}"
+        if self.modifiers:
+            text += "; die " + ", ".join(f"{by:+} for {why}" for by, why in self.modifiers)
+        return text
+
+
+def combat_rules(game: Game) -> rules.Combat:
+    if game.rules.combat is None:
+        raise InputError(f"{game.title} has no combat table: its game.toml has no [rules.combat]")
+    return game.rules.combat
+
+
+class Odds(Chapter):
+    @classmethod
+    def look_up(
+        cls,
+        game: Game,
+        attack: Number,
+        defense: Number,
+        shifts: Iterable[Effect],
+        ground: Sequence[Terrain] = (),
+    ) -> Reckoning:
+        """From totals and the defender's terrain, with no table to look at. `hexjudge odds` asks this too."""
+        settings = combat_rules(game)
+        chart = game.charts[settings.table]
+        by_terrain = [Effect(terrain.shift, terrain.name) for terrain in ground if terrain.shift]
+        by_die = [Effect(terrain.modifier, terrain.name) for terrain in ground if terrain.modifier]
+        if settings.terrain == "best":
+            by_terrain, by_die = sorted(by_terrain)[:1], sorted(by_die, key=lambda e: -abs(e.amount))[:1]
+        every = tuple(effect for effect in (*by_terrain, *shifts) if effect.amount)
+        base = columns.base_column(chart, settings, attack, defense)
+        final = columns.shifted(chart, settings, base, sum(effect.amount for effect in every))
+        before, after = (chart.columns[columns.capped(chart, index)] for index in (base, final))
+        too_weak = final < 0 or (base < 0 and final == 0)
+        return Reckoning(attack, defense, chart, before, after, every, tuple(by_die), too_weak)
+
+    def reckon(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> Reckoning:
+        """As the table stands. Defenders that add nothing are left out."""
+        attack = [self.strength(unit, "attack", target) for unit in attackers]
+        defense = [self.strength(unit, "defense", target) for unit in defenders]
+        side = self.position.side(attackers[0])
+        hexsides = self.hexsides(attackers, target)
+        shifts = [
+            *(Effect(hexside.shift, hexside.name) for hexside in hexsides),
+            *self.support(side, target),
+            *self.other_shifts(attackers, target),
+        ]
+        totals = (sum(number for number, _ in each) for each in (attack, defense))
+        found = self.look_up(self.game, next(totals), next(totals), shifts, self.world.terrain_in(target))
+        return replace(
+            found,
+            chart=self.table(side, target),
+            modifiers=(*found.modifiers, *(Effect(h.modifier, h.name) for h in hexsides if h.modifier)),
+            attack_sum="+".join(words for _, words in attack),
+            defense_sum="+".join(words for _, words in defense),
+        )
+
+    def table(self, side: str, target: Place) -> Chart:
+        return self.game.charts[combat_rules(self.game).table]
+
+    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> tuple[Number, str]:
+        settings, supply = combat_rules(self.game), self.referee.find(Supply)
+        strength = printed = unit.number(settings.attack if role == "attack" else settings.defense)
+        causes = []
+        if supply and supply.is_out(unit):
+            strength = supply.weakened(strength, role)
+            causes.append("out of supply")
+        if role == "attack":
+            ground = list(self.world.terrain_between(unit.place, target)) if unit.place else []
+        else:
+            ground = sorted(self.world.terrain_in(target), key=lambda terrain: -terrain.multiplier)
+            ground = ground[:1] if settings.terrain == "best" else ground
+        for terrain in ground:
+            if terrain.multiplier != 1:
+                strength *= terrain.multiplier
+                causes.append(terrain.name)
+        return strength, spell(strength) + (f" ({spell(printed)}, {', '.join(causes)})" if causes else "")
+
+    def hexsides(self, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
+        """The hexside terrain that counts against an attack."""
+        crossed = [self.world.terrain_between(unit.place, target) for unit in attackers if unit.place]
+        enough = any if combat_rules(self.game).hexside_when == "any" else all
+        kinds = {hexside.id: hexside for each in crossed for hexside in each}
+        return [hexside for hexside in kinds.values() if enough(hexside in each for each in crossed)]
+
+    def supporters(self, target: Place) -> list[Piece]:
+        selector = combat_rules(self.game).support
+        return [piece for piece in self.position.at(target) if self.position.picks(selector, piece)]
+
+    def support(self, side: str, target: Place) -> Iterator[Effect]:
+        settings = combat_rules(self.game)
+        for whose in self.game.sides:
+            own = [piece for piece in self.supporters(target) if self.position.side(piece) == whose]
+            for piece in own[: settings.support_limit]:
+                yield Effect(settings.support_shift * (1 if whose == side else -1), piece.name)
+
+    def other_shifts(self, attackers: Sequence[Piece], target: Place) -> Iterator[Effect]:
+        hexes = {
+            unit.place.hex for unit in attackers if unit.place in self.world.neighbours(target) and unit.place
+        }
+        if target.hex and any(hex_ and target.hex.opposite(hex_) in hexes for hex_ in hexes):
+            yield Effect(combat_rules(self.game).surrounded_shift, "surrounding")

@@ -1,0 +1,319 @@
+"""Carrying out combat results: losses, retreats and advances.
+
+A result stays open across phases and logs, because a player often leaves a retreat for the opponent.
+It is overdue only when the next movement phase ends, or when its units fight again in a later phase.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.losses import Fate, Outcome, Standing, duties, outcome
+from adjudicator.rules.movement import Movement, map_move
+from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.retreats import Retreats
+from adjudicator.rules.stacking import Stacking
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+
+
+class Results(Chapter):
+    faults = (
+        "result.wrong",
+        "result.not-carried-out",
+        "advance.not-allowed",
+        "advance.wrong-hex",
+        "advance.not-made",
+    )
+
+    def join(self) -> None:
+        self.battles: list[Battle] = []
+        """Those that are still open."""
+        self._taken: tuple[Party, str] | None = None
+
+    def open(self, battle: Battle) -> None:
+        retreats = self.referee.chapter(Retreats)
+        for party in battle.parties:
+            if party.retreat:
+                party.trapped = {
+                    id_ for id_, unit in party.units.items() if retreats.is_trapped(unit, battle, party)
+                }
+        self.battles.append(battle)
+
+    # Where a battle stands; rulesets change these.
+
+    def fates(self, battle: Battle, party: Party) -> list[Fate]:
+        rules, retreats = combat_rules(self.game), self.referee.chapter(Retreats)
+        factor = rules.attack if party is battle.attackers else rules.defense
+        forward = {unit.id for unit in battle.advanced()}
+        return [
+            Fate(
+                unit,
+                lost=unit.steps - now.steps * now.on_map,
+                retreated=now.on_map and now.place != unit.place and id_ not in forward,
+                trapped=id_ in party.trapped,
+                stands=retreats.stands(unit),
+                strength=unit.number(factor),
+            )
+            for id_, unit in party.units.items()
+            for now in [party.now[id_]]
+        ]
+
+    def outcome(self, battle: Battle, party: Party) -> Outcome:
+        if party.excused:
+            return Outcome(Standing.DONE)
+        other = battle.attackers if party is battle.defenders else battle.defenders
+        return outcome(
+            party.effects, self.fates(battle, party), sum(f.strength for f in self.fates(battle, other))
+        )
+
+    def may_advance(self, battle: Battle) -> bool:
+        """Whether the result, and the defender's choices so far, leave an advance possible."""
+        if battle.result.advance == "no":
+            return False
+        if battle.defenders.excused or self.outcome(battle, battle.defenders).standing is not Standing.DONE:
+            return True
+        fates = self.fates(battle, battle.defenders)
+        if not all(fate.dead or fate.retreated for fate in fates):
+            return False
+        # A trapped unit that lost more than the other choice would cost it chose to retreat.
+        chose_retreat = any(fate.retreated or (fate.trapped and fate.lost > 1) for fate in fates)
+        return battle.result.advance != "after-retreat" or chose_retreat
+
+    def advance_objection(self, battle: Battle, unit: Piece) -> Finding | None:
+        start, title = battle.attackers.units[unit.id].place, self.world.title
+        route = tuple(filter(None, (start, unit.place)))
+        moved = f"{unit.name} went from {title(route[0])} to {title(route[-1])} after {self.called(battle)}"
+        if unit.place != battle.target:
+            code, why = "advance.wrong-hex", "an advance enters the defender's hex and no other"
+        elif self.referee.chapter(Movement).is_immobile(unit):
+            code, why = "advance.not-allowed", "it cannot move"
+        elif battle.result.advance == "no":
+            code, why = "advance.not-allowed", "that result allows no advance"
+        elif not self.may_advance(battle):
+            code, why = "advance.not-allowed", "the defender did not retreat"
+        else:
+            return None
+        stand_in = battle.reconstructed and code == "advance.not-allowed"
+        return illegal(
+            code,
+            f"{moved}, but {why}.",
+            pieces=(unit,),
+            places=route[-1:],
+            route=route,
+            reconstructed=stand_in,
+        )
+
+    def called(self, battle: Battle) -> str:
+        return f"{battle.code} at {self.world.title(battle.target)}"
+
+    # Following the game.
+
+    def judge(self, event: ev.Event) -> bool:
+        if not isinstance(event, ev.Moved | ev.Flipped):
+            return False
+        for battle in self._owing_first(event.piece):
+            party = battle.party_of(event.piece)
+            if party and self._is_part(event, battle, party):
+                self._take(event, battle, party)
+                return True
+        if map_move(event, self.position) and "movement" in self.referee.phase.does:
+            self._close([b for b in self.battles if self._is_done(b)])
+        return False
+
+    def _owing_first(self, piece: str) -> list[Battle]:
+        """A unit that retreated into a second attack answers to that one once it has met the first."""
+
+        def owes(battle: Battle) -> bool:
+            party = battle.party_of(piece)
+            return party is not None and any(unit.id == piece for unit in self.outcome(battle, party).units)
+
+        battles = [battle for battle in self.battles[::-1] if battle.party_of(piece)]
+        return sorted(battles, key=owes, reverse=True) if len(battles) > 1 else battles
+
+    def _is_part(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> bool:
+        unit, own_phase = self.position[event.piece], self.referee.side == party.side
+        state = self.outcome(battle, party)
+        owes = state.standing is not Standing.DONE and not battle.faulted
+        move = map_move(event, self.position)
+        if self.referee.moment == battle.when.moment:
+            # The defender's own movement may begin with no press of the phase button.
+            return (
+                owes or not move or party is battle.attackers or self._is_second_thought(event, battle, party)
+            )
+        if party is battle.attackers and move and move[1] == battle.target and not own_phase:
+            return True
+        if move:
+            at_start = party.now[unit.id].place == party.units[unit.id].place
+            return owes and bool(party.retreat) and (at_start or not own_phase)
+        return owes and not (unit.reduced and isinstance(event, ev.Flipped)) and unit.on_map
+
+    def _is_second_thought(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> bool:
+        """Whether a defender that owes nothing is moved before the attacker's phase is visibly over."""
+        for later in self.referee.upcoming():
+            if isinstance(later, ev.Phased):
+                return later.moment == self.referee.after(self.referee.moment) or self._is_near(event, party)
+            if isinstance(later, ev.Attacked) and later.attackers:
+                return self.position.side(self.position[later.attackers[0]]) != party.side
+        return (
+            self._is_near(event, party)
+            and party.touched.get(event.piece, battle.when).log == self.referee.now.log
+        )
+
+    def _is_near(self, event: ev.Moved | ev.Flipped, party: Party) -> bool:
+        start, to = party.units[event.piece].place, event.to if isinstance(event, ev.Moved) else None
+        return bool(
+            start and start.hex and to and to.hex and start.hex.distance(to.hex) <= max(party.retreat, 1)
+        )
+
+    def _take(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> None:
+        unit, retreats = party.units[event.piece], self.referee.chapter(Retreats)
+        self._taken = party, unit.id
+        party.touched[unit.id] = self.referee.now
+        if isinstance(event, ev.Moved):
+            party.objections.pop(unit.id, None)
+            to = event.to if event.to and event.to.kind in ("hex", "area") else None
+            goes_back = party.retreat and to not in (unit.place, battle.target)
+            if goes_back and to and (finding := retreats.objection(unit, to, battle, party)):
+                party.objections[unit.id] = finding
+        if party.retreat and unit.id not in party.trapped and retreats.is_trapped(unit, battle, party):
+            party.trapped.add(unit.id)
+
+    def watch(self, event: ev.Event) -> None:
+        if self._taken:
+            (party, id_), self._taken = self._taken, None
+            party.now[id_] = self.position[id_]
+
+    def corrected(self, piece: Piece) -> None:
+        for battle in self.battles:
+            if party := battle.party_of(piece.id):
+                party.now[piece.id] = piece
+                party.objections.pop(piece.id, None)
+                party.excused = True
+
+    def _is_done(self, battle: Battle) -> bool:
+        return battle.faulted or all(
+            self.outcome(battle, p).standing is not Standing.OWED for p in battle.parties
+        )
+
+    def settle(self) -> None:
+        for battle in self.battles:
+            self._rule_on(battle, final=False)
+
+    def end_phase(self) -> None:
+        overdue = (
+            "movement" in self.referee.phase.does
+            or self.referee.after(self.referee.moment).turn > self.referee.last_turn
+        )
+        self._close(
+            [
+                b
+                for b in self.battles
+                if overdue and (b.when.moment != self.referee.moment or self._is_done(b))
+            ]
+        )
+        self.settle()
+
+    def _close(self, battles: list[Battle]) -> None:
+        for battle in battles:
+            self._rule_on(battle, final=True)
+            self.battles.remove(battle)
+
+    def _rule_on(self, battle: Battle, final: bool) -> None:
+        for party in battle.parties:
+            for id_, unit in party.now.items():
+                if unit.on_map and unit.place and unit.place != party.units[id_].place:
+                    self.referee.report_passage(Passage(unit, (unit.place,)))
+            for id_ in party.objections:
+                self.referee.chapter(Stacking).excuse(party.units[id_])
+        if battle.faulted:
+            return
+        for finding, when in self._objections(battle, final):
+            battle.faulted = True
+            self.referee.rule(finding, when)
+            return
+        if not battle.approved and self._is_done(battle):
+            battle.approved = True
+            self._approve(battle)
+
+    def _objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
+        called = f"{self.called(battle)} ({battle.result.name.lower()})"
+        for party in battle.parties:
+            state = self.outcome(battle, party)
+            if state.standing is Standing.WRONG:
+                finding = illegal("result.wrong", f"After {called}, {state.words}.", pieces=state.units)
+                when = max(party.touched.get(unit.id, battle.when) for unit in state.units)
+                yield replace(finding, places=(battle.target,), reconstructed=battle.reconstructed), when
+            yield from ((finding, party.touched[id_]) for id_, finding in party.objections.items())
+        for unit in () if battle.attackers.excused else battle.advanced():
+            if objection := self.advance_objection(battle, unit):
+                yield objection, battle.attackers.touched[unit.id]
+        for duty in self._duties(battle) if final else ():
+            code = "advance.not-made" if self._is_done(battle) else "result.not-carried-out"
+            message = f"After {called}, the {self.game.sides[duty.side].name} player had to {duty.what}, and did not."
+            units = tuple(u for party in battle.parties for u in self.outcome(battle, party).units)
+            yield (
+                illegal(
+                    code, message, pieces=units, places=(battle.target,), reconstructed=battle.reconstructed
+                ),
+                battle.when,
+            )
+
+    def _approve(self, battle: Battle) -> None:
+        done, title = [], self.world.title
+        for party in battle.parties:
+            for id_, unit in party.now.items():
+                before = party.units[id_]
+                deeds = ["is eliminated"] if not unit.on_map else ["is reduced"] * (unit.steps < before.steps)
+                if unit.on_map and unit.place and unit.place != before.place:
+                    deeds.append(
+                        f"{'advances' if unit in battle.advanced() else 'retreats'} to {title(unit.place)}"
+                    )
+                if deeds:
+                    done.append(f"{unit.name} {' and '.join(deeds)}")
+        when = max((when for party in battle.parties for when in party.touched.values()), default=battle.when)
+        if done:
+            units = tuple(party.now[id_] for party in battle.parties for id_ in party.touched)
+            message = f"{self.called(battle)} is carried out: {'; '.join(done)}."
+            self.referee.rule(
+                legal("result.carried-out", message, pieces=units, places=(battle.target,)), when
+            )
+        defenders = battle.defenders
+        chose = len(duties(defenders.effects)) > 1 or any(
+            fate.retreated for fate in self.fates(battle, defenders)
+        )
+        if (
+            chose
+            and defenders.touched
+            and all(when.log == battle.when.log for when in defenders.touched.values())
+        ):
+            message = (
+                f"The choices for {names(defenders.units.values())} were made in the same log as the attack"
+            )
+            whose = self.game.sides[defenders.side].name
+            self.referee.rule(
+                note("result.chosen-for", f"{message}; they are the {whose} player's to accept."), when
+            )
+
+    def _duties(self, battle: Battle) -> Iterator[Awaited]:
+        where = (battle.target.id,)
+        for party in battle.parties:
+            if (state := self.outcome(battle, party)).standing is Standing.OWED:
+                yield Awaited(party.side, state.words, where)
+        if battle.result.advance == "must" and self._could_advance(battle):
+            yield Awaited(battle.attackers.side, f"advance into {self.world.title(battle.target)}", where)
+
+    def _could_advance(self, battle: Battle) -> bool:
+        survivors = any(unit.on_map for unit in battle.attackers.now.values())
+        return survivors and self._is_done(battle) and self.may_advance(battle) and not battle.advanced()
+
+    def awaited(self) -> Iterator[Awaited]:
+        for battle in (battle for battle in self.battles if not battle.faulted):
+            for duty in self._duties(battle):
+                yield replace(duty, what=f"{duty.what} ({self.called(battle)})")
+            late = max((when.log for when in battle.defenders.touched.values()), default=0) > battle.when.log
+            if late and battle.result.advance != "must" and self._could_advance(battle):
+                what = f"advance into {self.world.title(battle.target)}, or decline to"
+                yield Awaited(battle.attackers.side, what, (battle.target.id,))

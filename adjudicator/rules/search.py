@@ -1,0 +1,64 @@
+"""Cheapest routes, over anything that has steps with a price."""
+
+import heapq
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from itertools import count
+from typing import Generic, TypeVar
+
+from wargame.values import Number
+
+Node = TypeVar("Node", bound=Hashable)
+
+POINT = 27720
+"""One movement point. Every fraction down to twelfths is a whole number of these, and sums stay exact and fast."""
+
+
+def fine(points: Number) -> int:
+    return round(points * POINT)
+
+
+def points(price: int) -> Fraction:
+    return Fraction(price, POINT)
+
+
+class Spread(Generic[Node]):
+    """The price of each node that is reached from the starts, and the way there."""
+
+    def __init__(
+        self,
+        starts: Mapping[Node, int],
+        steps: Callable[[Node], Iterable[tuple[Node, int]]],
+        limit: int | None = None,
+        goal: Node | None = None,
+        estimate: Callable[[Node], int] | None = None,
+    ) -> None:
+        """With a `goal`, only its price is sure. An `estimate` of what is left must never be too high."""
+        self.price: dict[Node, int] = dict(starts)
+        self._before: dict[Node, Node] = {}
+        ties = count()
+        queue = [(price, next(ties), price, node) for node, price in starts.items()]
+        heapq.heapify(queue)
+        while queue:
+            _, _, price, node = heapq.heappop(queue)
+            if node == goal:
+                return
+            if price > self.price[node]:
+                continue
+            for other, toll in steps(node):
+                total = price + toll
+                if (limit is None or total <= limit) and total < self.price.get(other, total + 1):
+                    self.price[other], self._before[other] = total, node
+                    heapq.heappush(
+                        queue, (total + (estimate(other) if estimate else 0), next(ties), total, other)
+                    )
+
+    def __contains__(self, node: Node) -> bool:
+        return node in self.price
+
+    def route(self, node: Node) -> tuple[Node, ...]:
+        """From its start to this node."""
+        nodes = [node]
+        while nodes[-1] in self._before:
+            nodes.append(self._before[nodes[-1]])
+        return tuple(reversed(nodes))

@@ -1,0 +1,223 @@
+"""Supply: who can trace a line, who is out, and whether the markers agree."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.findings import (
+    Awaited,
+    Details,
+    When,
+    counted,
+    illegal,
+    legal,
+    names,
+    note,
+    unchecked,
+)
+from adjudicator.referee.referee import Referee
+from adjudicator.rules.ground import Ground
+from adjudicator.rules.search import POINT, Spread, fine
+from adjudicator.rules.zoc import Zones
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from wargame import rules, select
+from wargame.places import Place
+from wargame.values import Number
+
+Line = tuple[Place, ...]
+
+
+class Supply(Chapter):
+    """Supply is lost only at the end of a side's supply phase, and regained as soon as a line exists."""
+
+    faults = ("supply.marker-missing",)
+
+    def __init__(self, referee: Referee) -> None:
+        super().__init__(referee)
+        self.rules = self.game.rules.supply or rules.Supply(sources={})
+        self.out: set[str] = set()
+        self.supplied_anyway: set[str] = set()
+        """Units that need no line at their side's next check: arrivals, and those that a ruleset adds."""
+        self.captured: set[Place] = set()
+        self._homes = {
+            side: frozenset(select.places(self.world, where)) for side, where in self.rules.sources.items()
+        }
+        self._blocked = frozenset(select.places(self.world, self.rules.blocked))
+        self._grounds: dict[str, Ground] = {}
+        self._unmarked: dict[str, When] = {}
+        self._links: dict[tuple[str, Place], tuple[tuple[Place, int], ...]] = {}
+
+    # Tracing lines; rulesets change these.
+
+    def sources(self, side: str) -> frozenset[Place]:
+        """Those that the enemy has captured included."""
+        return self._homes.get(side, frozenset())
+
+    def doubtful_sources(self, side: str) -> frozenset[Place]:
+        """Those that may or may not serve, because the game's past is not known."""
+        return frozenset()
+
+    def regains_at_once(self) -> bool:
+        return True
+
+    def lines(self, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
+        """Each unit's line, from its hex to a source, as the table stands."""
+        spreads: dict[tuple[str, str], tuple[Spread[Place], Spread[Place]]] = {}
+        found: dict[str, Line | None] = {}
+        for unit in units:
+            own_class = unit.counter.movement_class if self.rules.cost is not None else ""
+            key = self.position.side(unit), self.rules.movement_class or own_class
+            if key not in spreads:
+                spreads[key] = self._spread(*key, doubtful)
+            roads, overland = spreads[key]
+            tail = overland.route(unit.place) if unit.place and unit.place in overland else None
+            found[unit.id] = (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
+        return found
+
+    def _spread(self, side: str, movement_class: str, doubtful: bool) -> tuple[Spread[Place], Spread[Place]]:
+        zones, settings = self.referee.chapter(Zones), self.rules
+        front = zones.front(side)
+        closed = front.enemies | (zones.binding(front, "supply") if settings.zoc_blocks else frozenset())
+        sources = (self.sources(side) | (self.doubtful_sources(side) if doubtful else set())) - self.captured
+
+        def back_from(place: Place) -> Iterable[tuple[Place, int]]:
+            # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
+            return () if place in closed else self._into(place, movement_class)
+
+        def along_roads(place: Place) -> Iterator[tuple[Place, int]]:
+            for other, price in back_from(place) if settings.roads else ():
+                if any(way.id in settings.roads for way in self.world.routes_between(other, place)):
+                    yield other, price
+
+        roads = Spread(dict.fromkeys(sorted(sources - front.enemies), 0), along_roads)
+        reach = settings.cost if settings.cost is not None else settings.length
+        return roads, Spread(dict.fromkeys(roads.price, 0), back_from, None if reach is None else fine(reach))
+
+    def _into(self, place: Place, movement_class: str) -> tuple[tuple[Place, int], ...]:
+        """The neighbours from which a line can enter a place."""
+        if (movement_class, place) not in self._links:
+            ground = self._grounds.setdefault(movement_class, Ground(self.world, movement_class))
+            toll = ground.by_route if place in self._blocked else ground.toll
+            tolls = ((other, toll(other, place)) for other in self.world.neighbours(place))
+            self._links[movement_class, place] = tuple(
+                (other, POINT if self.rules.cost is None else fine(paid.cost))
+                for other, paid in tolls
+                if paid
+            )
+        return self._links[movement_class, place]
+
+    # What other chapters ask.
+
+    def is_out(self, unit: Piece) -> bool:
+        if unit.id in self.out:
+            self._regain()
+        return unit.id in self.out
+
+    def weakened(self, printed: Number, what: Literal["movement", "attack", "defense"]) -> Number:
+        exact: Number = printed * getattr(self.rules, what)
+        return {"down": math.floor(exact), "up": math.ceil(exact), "none": exact}[self.rules.rounding]
+
+    def is_marked(self, unit: Piece) -> bool:
+        return self.position.is_marked(unit, self.rules.marker)
+
+    # Following the game.
+
+    def join(self) -> None:
+        self.out = {unit.id for unit in self.position.units() if self.is_marked(unit)}
+
+    def begin_phase(self) -> None:
+        self._regain()
+
+    def _regain(self) -> None:
+        units = [self.position[id_] for id_ in self.out if self.position[id_].on_map]
+        lines = self.lines(units, doubtful=True) if units and self.regains_at_once() else {}
+        self.out = {unit.id for unit in units if not lines.get(unit.id)}
+
+    def would_matter(self, unit: Piece, place: Place) -> bool:
+        return place in self._changes_hands(self.position.side(unit))
+
+    def passed(self, passage: Passage) -> None:
+        for place in self._changes_hands(self.position.side(passage.unit)):
+            if (place in passage.route or place in passage.stops) and passage.enters({place}):
+                self.captured ^= {place}
+
+    def _changes_hands(self, side: str) -> set[Place]:
+        if self.rules.captured != "until-retaken":
+            return set()
+        theirs = {place for other in self.game.sides if other != side for place in self.sources(other)}
+        return (self.captured & self.sources(side)) | (theirs - self.captured - self.sources(side))
+
+    def corrected(self, piece: Piece) -> None:
+        self._unmarked.pop(piece.id, None)
+        if not self.is_marked(piece):
+            self.out.discard(piece.id)
+
+    def watch(self, event: ev.Event) -> None:
+        self._unmarked = {id_: when for id_, when in self._unmarked.items() if self._lacks_marker(id_)}
+
+    def _lacks_marker(self, id_: str) -> bool:
+        return id_ in self.out and self.position[id_].on_map and not self.is_marked(self.position[id_])
+
+    def end_phase(self) -> None:
+        # Markers are often put on after the button is pressed, so they are missed only a phase later.
+        self._demand_markers()
+        if self.game.rules.supply and "supply" in self.referee.phase.does:
+            for side in [self.referee.side] if self.referee.side else self.game.sides:
+                self.check(side)
+
+    def check(self, side: str) -> None:
+        units = [
+            unit for unit in self.position.units(side) if not self.position.picks(self.rules.exempt, unit)
+        ]
+        tracing = [unit for unit in units if unit.id not in self.supplied_anyway]
+        self.supplied_anyway -= {unit.id for unit in units}
+        lines = self.lines(tracing)
+        cut_off = [unit for unit in tracing if not lines[unit.id]]
+        if cut_off and self.doubtful_sources(side):
+            cut_off = self._trust_markers(cut_off)
+        self.out = (self.out - {unit.id for unit in units}) | {unit.id for unit in cut_off}
+        for unit in cut_off:
+            where = f"{unit.name} in {self.world.title(unit.place)}" if unit.place else unit.name
+            self.referee.rule(note("supply.out", f"{where} is out of supply.", **self._about([unit])))
+            if not self.is_marked(unit):
+                self._unmarked[unit.id] = self.referee.now
+        if stale := [unit for unit in units if unit.id not in self.out and self._wears_alone(unit)]:
+            message = f"The Out of Supply marker can come off {names(stale)}, which I treat as supplied."
+            self.referee.rule(note("supply.marker-stale", message, **self._about(stale)))
+        if supplied := len(units) - len(cut_off):
+            whose = counted(supplied, f"{self.game.sides[side].name} unit")
+            self.referee.rule(legal("supply.traced", f"{whose} in supply."))
+
+    def _wears_alone(self, unit: Piece) -> bool:
+        """Marked, and not merely under a marker that is there for a neighbour in the stack."""
+        shared = unit.place and any(other.id in self.out for other in self.position.units_at(unit.place))
+        return self.rules.marker in unit.marks or (self.is_marked(unit) and not shared)
+
+    def _trust_markers(self, cut_off: list[Piece]) -> list[Piece]:
+        lines = self.lines(cut_off, doubtful=True)
+        if unsure := [unit for unit in cut_off if lines[unit.id]]:
+            message = f"The supply of {names(unsure)} depends on earlier logs, so I go by the markers."
+            self.referee.rule(unchecked("supply.unknown", message, **self._about(unsure)))
+        return [unit for unit in cut_off if not lines[unit.id] or self.is_marked(unit)]
+
+    def _demand_markers(self) -> None:
+        if self._unmarked:
+            self._regain()
+        units = [self.position[id_] for id_ in self._unmarked if self._lacks_marker(id_)]
+        if units:
+            message = f"{names(units)} could trace no supply line, and got no Out of Supply marker."
+            finding = illegal("supply.marker-missing", message, **self._about(units))
+            self.referee.rule(finding, self._unmarked[units[0].id])
+        self._unmarked.clear()
+
+    def _about(self, units: list[Piece]) -> Details:
+        places = tuple(unit.place for unit in units if unit.place)
+        stand_in = any(self.world.site(place).reconstructed for place in places)
+        return {"pieces": tuple(units), "places": places, "reconstructed": stand_in}
+
+    def awaited(self) -> Iterator[Awaited]:
+        for id_ in self._unmarked:
+            unit = self.position[id_]
+            yield Awaited(self.position.side(unit), f"mark {unit.name} as out of supply")
