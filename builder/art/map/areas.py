@@ -1,0 +1,177 @@
+"""Area maps: land and sea areas, their boundaries, their names and the joins between them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from builder.art.colour import darker, mix
+from builder.art.drawing import path, rect, stroke
+from builder.art.map import hexsides, paths
+from builder.art.map.ground import EVEN_ODD, grounds
+from builder.art.map.labels import Names, Spot, extent, settings
+from builder.art.map.lattice import Lattice
+from builder.art.map.paths import Array
+from builder.art.map.plan import Plan
+from builder.art.map.relief import relief
+from builder.art.map.textures import Textures
+from builder.art.themes.theme import RELIEF
+from wargame.places import Place
+
+_NEAR = 3.0
+"""Outlines this close count as touching."""
+
+
+class Areas:
+    def __init__(self, plan: Plan, textures: Textures) -> None:
+        self.plan, self.textures = plan, textures
+        self.shapes: dict[Place, BaseGeometry] = {
+            place: shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings if len(ring) > 2])
+            for place, rings in plan.areas.items()
+        }
+        self.land = [place for place in plan.areas if place not in plan.wet]
+        self.lines = [np.vstack((ring, ring[:1])) for rings in plan.areas.values() for ring in rings]
+
+    def backdrop(self) -> str:
+        """What no area covers is the board's `fill`, or else neutral."""
+        plan, box = self.plan, self.plan.field
+        size = (box.left, box.top, box.width, box.height)
+        if plan.board.fill:
+            style = plan.styles[plan.board.fill][0]
+            return self.textures.cover(paths.polygons([box.corners]), style)
+        return rect(*size, mix(plan.theme.sheet.stripe, plan.theme.sheet.muted, 0.22 * plan.theme.sheet.tint))
+
+    def seas(self) -> str:
+        plan, markup = self.plan, ""
+        wet = [place for place in plan.areas if place in plan.wet]
+        for index, place in enumerate(wet):
+            style = grounds(plan, place)[-1][0]
+            data = paths.polygons(plan.areas[place])
+            markup += path(data, mix(style.fill, style.light or style.fill, index % 3 * 0.14))
+            markup += path(data, self.textures.pattern(style))
+        for line in _strands(
+            shapely.union_all([self.shapes[place].boundary for place in wet], grid_size=0.1)
+        ):
+            markup += hexsides.line(
+                line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 3, 'stroke-dasharray="14 8"'
+            )
+        return markup
+
+    def lands(self) -> str:
+        plan, sheet = self.plan, self.plan.theme.sheet
+        clear, sea = plan.theme.styles["clear"], plan.theme.styles["sea"]
+        countries = list(dict.fromkeys(plan.countries.values()))
+        markup = self._shallows() if sea.light and plan.wet else ""
+        for place in self.land:
+            data, fill = paths.polygons(plan.areas[place]), clear.fill
+            if country := plan.countries.get(place):
+                own = sheet.countries[countries.index(country) % len(sheet.countries)]
+                fill = plan.tinted(country.colour, fill, 0.45) if country.colour else own
+            markup += path(data, fill)
+            for style, sparse in grounds(plan, place):
+                markup += self.textures.cover(data, style, sparse or country is not None)
+        lattice = Lattice(plan.field, 6)
+        for style in plan.theme.styles.values():
+            high = [ring for p in self.land if style in plan.looks[p] for ring in plan.areas[p]]
+            if high and style.shape in RELIEF:
+                markup += relief(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
+        outlines = paths.polygons(ring for place in self.land for ring in plan.areas[place])
+        markup += path(
+            outlines, "none", f"{stroke(mix(sheet.grid, clear.fill, 0.25), 2.2)} {hexsides.JOINED}"
+        )
+        return markup + self._boundaries() + self._joins()
+
+    def _shallows(self) -> str:
+        sea = self.plan.theme.styles["sea"]
+        land = shapely.union_all([self.shapes[place].simplify(3) for place in self.land])
+        water = shapely.union_all([self.shapes[place] for place in self.shapes if place in self.plan.wet])
+        markup = ""
+        for reach in (34, 21, 10):
+            shelf = land.buffer(reach, quad_segs=4).intersection(water)
+            markup += path(
+                paths.polygons(_strands(shelf.boundary)), sea.light, f'{EVEN_ODD} fill-opacity=".35"'
+            )
+        return markup
+
+    def _shared(self, one: Place, other: Place) -> list[Array]:
+        common = self.shapes[one].boundary.intersection(self.shapes[other].buffer(_NEAR, quad_segs=2))
+        return [line for line in _strands(common) if paths.distances(line)[-1] > 4 * _NEAR]
+
+    def _boundaries(self) -> str:
+        plan, markup = self.plan, ""
+        border = plan.theme.styles["border"]
+        shapes = [self.shapes[place] for place in self.land]
+        for first, second in shapely.STRtree(shapes).query(shapes, "dwithin", _NEAR).T if shapes else ():
+            one, other = self.land[first], self.land[second]
+            if first < second and plan.countries.get(one) != plan.countries.get(other):
+                for line in self._shared(one, other):
+                    markup += hexsides.sample(line, border, plan.theme)
+        for style, pairs in plan.hexsides.items():
+            lines = [
+                line for a, b in pairs if a in self.shapes and b in self.shapes for line in self._shared(a, b)
+            ]
+            markup += "".join(
+                hexsides.sample(line, style, plan.theme) for line in lines if style.shape != "bridge"
+            )
+        return markup
+
+    def _joins(self) -> str:
+        """A dotted line between areas that are neighbours yet do not touch."""
+        markup, seen = "", set()
+        for place, shape in self.shapes.items():
+            seen.add(place)
+            for other in self.plan.world.neighbours(place):
+                if other in self.shapes and other not in seen and shape.distance(self.shapes[other]) > _NEAR:
+                    line = shapely.get_coordinates(shapely.shortest_line(shape, self.shapes[other]))
+                    dots = 'stroke-dasharray="0.1 9" stroke-linecap="round"'
+                    markup += hexsides.line(line, self.plan.theme.sheet.ink, 4.5, dots)
+        return markup
+
+    def name(self, names: Names) -> None:
+        for place in sorted(self.shapes, key=lambda place: self.shapes[place].area):
+            self._name(place, names)
+
+    def _name(self, place: Place, names: Names) -> None:
+        """Inside the area if it fits, and just clear of where pieces stand."""
+        plan, shape = self.plan, self.shapes[place]
+        lettering = plan.theme.lettering["area"]
+        style = lettering.type(plan.theme.sheet.halo)
+        if place in plan.wet:
+            sea = plan.theme.lettering["sea"]
+            style = lettering.type()._replace(fill=darker(sea.fill, 0.25), italic=True, weight="semibold")
+        name = plan.world.title(place)
+        x, y = plan.centres[place]
+        spots = [
+            Spot(
+                lines,
+                style.scaled(scale),
+                x + a,
+                y + b,
+                0,
+                900 * (1 - scale) + 40 * len(lines) + np.hypot(a, b + 45),
+            )
+            for scale in (1, 0.8, 0.62)
+            for lines in settings(lettering.spell(name))
+            for a in range(-120, 121, 30)
+            for b in range(-125, 126, 20)
+        ]
+        shapely.prepare(shape)
+
+        def outside(spot: Spot) -> float:
+            across = np.linspace(-0.5, 0.5, 5) * extent(spot.lines, spot.type)[0]
+            return float(
+                np.dot(~shapely.contains_xy(shape, spot.x + across, spot.y), (150, 300, 900, 300, 150))
+            )
+
+        names.put(name, spots, outside)
+
+
+def _strands(lines: BaseGeometry) -> Iterator[Array]:
+    parts = [
+        part
+        for part in shapely.get_parts(lines)
+        if part.geom_type in ("LineString", "LinearRing") and part.length
+    ]
+    for part in shapely.get_parts(shapely.line_merge(shapely.MultiLineString(parts))):
+        yield shapely.get_coordinates(part)

@@ -1,0 +1,118 @@
+"""The boxes, cups and tracks, where the layout fixes them."""
+
+from builder.art import font
+from builder.art.colour import ink_on, mix
+from builder.art.drawing import path, rect, stroke
+from builder.art.lettering import Type
+from builder.art.map.paths import HEX
+from builder.art.map.plan import Box, Plan
+from builder.art.themes.theme import Sheet
+from builder.conventions import layout
+from wargame.places import Place, Track
+
+HEADING = layout.HEADING * HEX
+PAD = 16
+_CUP = "M-30-30h52v6h6a14 14 0 0 1 0 28h-7a24 24 0 0 1-22 22h-6a24 24 0 0 1-23-24zM22-17v14h6a7 7 0 0 0 0-14z"
+
+
+def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "", fill: str = "") -> str:
+    """A panel with its heading on a band. `aside` is set small at the band's far end."""
+    band = band or sheet.heading
+    left, top, width = box.left, box.top, box.width
+    markup = rect(left, top, width, box.height, fill or sheet.card) + rect(left, top, width, HEADING, band)
+    heading = heading.upper()
+    style = Type(26, "semibold", ink_on(band), spacing=1.6).fitted(heading, width - 2 * PAD)
+    markup += style.text(heading, left + PAD, top + (HEADING + style.cap_height) / 2)
+    if aside:
+        small = Type(20, "regular", ink_on(band), italic=True).fitted(aside, room(heading, width))
+        markup += small.text(aside, box.right - PAD, top + (HEADING + small.cap_height) / 2, "end")
+    return markup
+
+
+def room(heading: str, width: float) -> float:
+    """What a heading leaves of its band."""
+    return max(1, width - 4 * PAD - Type(26, "semibold", spacing=1.6).width(heading.upper()))
+
+
+def keyline(box: Box, sheet: Sheet) -> str:
+    return rect(
+        box.left, box.top, box.width, box.height, "none", stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
+    )
+
+
+class Boxes:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.sheet = plan, plan.theme.sheet
+
+    def markup(self) -> str:
+        plan = self.plan
+        tracks = (
+            self._track(plan.world.tracks[id_], plan.box(frame)) for id_, frame in plan.layout.frames.items()
+        )
+        boxes = (
+            self._box(place, plan.box(cell))
+            for place, cell in plan.layout.cells.items()
+            if place.kind != "space"
+        )
+        return "".join((*tracks, *boxes))
+
+    def warnings(self) -> list[str]:
+        plan = self.plan
+        texts = [
+            plan.game.title,
+            plan.game.subtitle,
+            *plan.game.credits,
+            *map(plan.world.title, plan.layout.cells),
+        ]
+        found = ((text, font.missing(text)) for text in texts)
+        return [f"{plan.board.name}: the font cannot print '{bad}' in '{text}'" for text, bad in found if bad]
+
+    def _colours(self, side: str) -> tuple[str, str]:
+        own = self.plan.game.sides[side].colour if side else ""
+        if not own:
+            return self.sheet.heading, self.sheet.card
+        return self.plan.tinted(own, self.sheet.card), self.plan.tinted(own, self.sheet.card, 0.1)
+
+    def _box(self, place: Place, box: Box) -> str:
+        world, sheet = self.plan.world, self.sheet
+        site = world.site(place)
+        band, fill = self._colours(site.side)
+        markup = plate(box, sheet, world.title(place), "", band, fill)
+        x, y = box.centre[0], box.centre[1] + HEADING / 2
+        if place.kind == "cup":
+            faint = mix(fill, sheet.ink, 0.13)
+            markup += path(
+                _CUP, faint, f'fill-rule="evenodd" transform="translate({x - 4:.1f} {y - 8:.1f}) scale(1.3)"'
+            )
+        joins = ", ".join(world.title(other) for other in world.neighbours(place))
+        note = site.note or (joins and f"Joins {joins}")
+        if note and box.height > HEADING + 30:
+            style, lines = Type(21, fill=sheet.muted, italic=True).boxed(
+                note, box.width - 2 * PAD, (box.height - HEADING) * 0.5
+            )
+            markup += style.lines(lines, x, box.bottom - PAD - (len(lines) - 1) * 1.15 * style.size, "middle")
+        return markup + keyline(box, sheet)
+
+    def _track(self, track: Track, frame: Box) -> str:
+        plan, sheet = self.plan, self.sheet
+        band, fill = self._colours(track.side)
+        markup = plate(frame, sheet, track.name, track.note, band, mix(fill, sheet.ink, 0.2 * sheet.tint))
+        labels = [plan.world.site(space).name for space in track.spaces]
+        numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
+        ink = mix(sheet.ink, fill, 0.22)
+        style = Type(54, "semibold", ink) if numbered else Type(25, "medium", sheet.ink)
+        size = min(style.boxed(label, HEX - 16, HEX - 30)[0].size for label in labels)
+        style = style._replace(size=size)
+        for index, (space, label) in enumerate(zip(track.spaces, labels, strict=True)):
+            box = plan.box(plan.layout.cells[space])
+            shaded = sum(divmod(index, track.across)) % 2
+            tone = mix(fill, sheet.stripe, 0.9) if shaded else fill
+            markup += rect(
+                box.left, box.top, box.width, box.height, tone, stroke(mix(fill, sheet.ink, 0.4), 1.4)
+            )
+            lines = style.wrap(label, HEX - 15.9)
+            x, y = box.centre
+            markup += style.lines(
+                lines, x, y + (style.cap_height - (len(lines) - 1) * 1.15 * size) / 2, "middle"
+            )
+        return markup + keyline(frame, sheet)

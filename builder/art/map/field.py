@@ -1,0 +1,94 @@
+"""The map itself, layer by layer."""
+
+import numpy as np
+
+from builder.art.map import hexsides, paths
+from builder.art.map.borders import Borders
+from builder.art.map.ground import Land, Waters
+from builder.art.map.labels import Names
+from builder.art.map.lattice import Ground
+from builder.art.map.paths import Array
+from builder.art.map.plan import Plan
+from builder.art.map.routes import Routes
+from builder.art.map.sites import Sites
+from builder.art.map.space import Space
+from builder.art.map.textures import Textures
+
+_LAYERS = ("Ground", "Relief", "Cover", "Countries", "Water", "Areas", "Grid", "Borders", "Routes")
+
+
+def window(plan: Plan) -> list[Array]:
+    """The rings that the map is seen through: a neat line, or the hexes' own ragged edge."""
+    if not plan.places:
+        return []
+    if plan.rectangular or plan.areas:
+        return [np.array(plan.field.grown(6 if plan.hexes else 0).corners)]
+    return hexsides.rim(plan, plan.hexes)
+
+
+class FieldArt:
+    def __init__(self, plan: Plan, textures: Textures) -> None:
+        self.plan = plan
+        self.layers = dict.fromkeys(_LAYERS, "")
+        self.borders = Borders(plan)
+        self.routes = Routes(plan)
+        self.courses = hexsides.courses(plan)
+        rivers = [course.points for found in self.courses.values() for course in found]
+        lines = [(line, 12.0, 1) for line in self.borders.lines]
+        lines += [
+            (course.points, style.width + 2, 4) for style, each in self.courses.items() for course in each
+        ]
+        lines += [
+            (line, min(style.width + 3, 9), 2) for style, each in self.routes.lines.items() for line in each
+        ]
+        if plan.hexes:
+            self._hex_ground(textures, rivers)
+        areas = None
+        if plan.areas:
+            from builder.art.map.areas import Areas
+
+            areas = Areas(plan, textures)
+            self.layers["Ground"] = self.layers["Ground"] or areas.backdrop()
+            self.layers["Areas"] = areas.seas() + areas.lands()
+            lines += [(line, 4, 2) for line in areas.lines]
+        self.layers["Routes"] = self.routes.markup()
+
+        self.space = Space(window(plan), plan.field.grown(10), lines)
+        for rect in (*plan.layout.cells.values(), *plan.layout.frames.values()):
+            if plan.box(rect).meets(plan.field):
+                self.space.take("box", "", [plan.box(rect)])
+        sites, names = Sites(plan, self.space), Names(plan, self.space)
+        self.values = sites.values
+        self.layers["Symbols"] = sites.symbols()
+        sites.name(names)
+        if areas:
+            areas.name(names)
+        for label in sorted(plan.world.labels, key=lambda label: label.style == "river"):
+            if label.place in plan.centres:
+                names.spread(label, rivers)
+        self.layers["Hex numbers"] = sites.numbers()
+        self.layers["Names"] = "".join(names.markup)
+        self.warnings = names.warnings
+
+    def _hex_ground(self, textures: Textures, rivers: list[Array]) -> None:
+        plan, lattice = self.plan, Ground(self.plan)
+        land = Land(plan, lattice, textures, rivers)
+        straits = [
+            (s, course.points) for s, each in self.courses.items() if s.shape == "strait" for course in each
+        ]
+        waters = Waters(plan, lattice, textures, straits)
+        ridges = "".join(
+            hexsides.ridge(paths.rounded(line, 1, 0.1), style)
+            for style, pairs in plan.hexsides.items()
+            if style.shape == "ridge"
+            for line in hexsides.lines(plan, hexsides.sides(pairs))
+        )
+        self.layers |= {
+            "Ground": land.plain,
+            "Relief": land.relief,
+            "Cover": land.cover,
+            "Countries": self.borders.ribbons,
+            "Water": waters.shore + hexsides.rivers(self.courses) + waters.water,
+            "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.36),
+            "Borders": ridges + self.borders.marks,
+        }

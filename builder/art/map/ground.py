@@ -1,0 +1,105 @@
+"""The ground of a hex map: plains, hills, woods and seas as merged, natural shapes."""
+
+import numpy as np
+
+from builder.art.colour import mix
+from builder.art.drawing import path, rect, stroke
+from builder.art.map.lattice import Field, Ground
+from builder.art.map.paths import HEX, Array
+from builder.art.map.plan import Plan
+from builder.art.map.relief import relief
+from builder.art.map.textures import Textures
+from builder.art.themes import Style
+from builder.art.themes.theme import RELIEF, WATER
+from wargame.places import Place
+
+EVEN_ODD = 'fill-rule="evenodd"'
+_SHALLOWS = (0.56, 0.68, 0.79, 0.88, 0.95)
+
+
+def grounds(plan: Plan, place: Place) -> list[tuple[Style, bool]]:
+    return layered(plan.looks[place], plan.theme.styles["clear"])
+
+
+def layered(styles: tuple[Style, ...], clear: Style) -> list[tuple[Style, bool]]:
+    """Ground styles, lowest first, each with whether it must let another show through."""
+    found = sorted((s for s in styles if s.kind == "ground" and s != clear), key=lambda style: style.order)
+    return [(style, index > 0 and style.shape not in (*RELIEF, *WATER)) for index, style in enumerate(found)]
+
+
+class Land:
+    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, rivers: list[Array]) -> None:
+        self.plain = self.relief = self.cover = ""
+        clear = plan.theme.styles["clear"]
+        box = plan.field.grown(20)
+        self.plain = rect(box.left, box.top, box.width, box.height, clear.fill)
+        mottle = lattice.noise(1, 3 * HEX, 1.1)
+        for ink, field in ((clear.ink, mottle), (clear.light, -mottle)):
+            if ink:
+                self.plain += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
+
+        patches: dict[tuple[Style, bool], list[Place]] = {}
+        for place in plan.hexes.values():
+            for style, sparse in grounds(plan, place):
+                if style.shape not in WATER:
+                    patches.setdefault((style, sparse), []).append(place)
+                    if style.under:
+                        patches.setdefault((plan.theme.styles[style.under], False), []).append(place)
+
+        heights: dict[str, tuple[Style, Field]] = {}
+        for (style, sparse), places in sorted(
+            patches.items(), key=lambda item: (item[0][0].order, item[0][1])
+        ):
+            # Ground that others rise from spreads a little wider, as their foothills.
+            field = lattice.softened(lattice.mask(places), style.order) - 0.1 * bool(style.under)
+            markup = textures.cover(lattice.outline(field, 0.5), style, sparse)
+            if style.shape in RELIEF:
+                lowest, others = heights.get(style.shape, (style, field))
+                heights[style.shape] = (lowest, np.maximum(field, others))
+                self.plain += markup
+            else:
+                self.cover += markup
+        if "hills" in heights and "peaks" in heights:
+            style, field = heights["hills"]
+            heights["hills"] = (style, np.minimum(field, 1.15 - heights["peaks"][1]))
+        if heights:
+            valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
+            self.relief = "".join(
+                relief(lattice, field * valleys, style) for style, field in heights.values()
+            )
+
+
+class Waters:
+    """Seas, lakes and straits. The shore is apart, to go under the rivers that cut it."""
+
+    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, straits: list[tuple[Style, Array]]):
+        self.shore = self.water = ""
+        wet = [place for place in plan.hexes.values() if place in plan.wet]
+        if not wet and not straits:
+            return
+        kinds: dict[Style, list[Place]] = {}
+        for place in wet:
+            kinds.setdefault(next(s for s in plan.looks[place] if s.shape in WATER), []).append(place)
+        style = max(kinds, key=lambda kind: len(kinds[kind]), default=plan.theme.styles["sea"])
+        mask = lattice.mask(wet) if wet else np.zeros(lattice.shape, np.float32)
+        # The coast leans seaward, so that land hexes keep their ground.
+        field = lattice.softened(mask, 7) + lattice.noise(2, 0.17 * HEX) * 0.02 - 0.05
+        if straits:
+            channels = lattice.painted((line for _, line in straits), straits[0][0].width)
+            ragged = lattice.blurred(channels, 7) * 1.1 + lattice.noise(2, 0.3 * HEX) * 0.07
+            field = np.maximum(field, ragged)
+        coast = lattice.outline(field, 0.5)
+        if not coast:
+            return
+        self.shore = path(coast, "none", stroke(style.edge or style.fill, 3.4))
+        self.water = path(coast, style.light or style.fill, EVEN_ODD)
+        inside = lattice.blurred((field > 0.5).astype(np.float32), 0.3 * HEX)
+        depth = np.minimum(inside + lattice.noise(1, HEX) * 0.008, field * 2 - 0.75)
+        for kind, places in kinds.items() if style.light else ():
+            own = depth if len(kinds) == 1 else depth * (lattice.blurred(lattice.mask(places), 12) > 0.2)
+            for index, level in enumerate(_SHALLOWS, 1):
+                tone = mix(style.light, kind.fill, index / len(_SHALLOWS))
+                data = lattice.outline(own, level, stride=2)
+                self.water += path(data, tone, EVEN_ODD) if data else ""
+        if (ripples := textures.pattern(style)) != "none":
+            self.water += path(coast, ripples, EVEN_ODD)

@@ -1,0 +1,123 @@
+"""The board sampled on a fine lattice, where sets of hexes become natural shapes in linear time."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+from contourpy import contour_generator
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from builder.art.map.paths import HEX, Array, loop
+from builder.art.map.plan import Box, Plan
+from wargame.hexes import DIRECTIONS, Hex
+from wargame.places import Place
+
+Field = NDArray[np.float32]
+
+_TILE = 192
+_RIM = 2
+
+
+class Lattice:
+    def __init__(self, box: Box, step: float) -> None:
+        self.step = step
+        self.origin = np.array(box[:2])
+        self.shape = (int(box.height / step) + 2, int(box.width / step) + 2)
+
+    def blurred(self, field: Field, reach: float) -> Field:
+        """Softened as by a Gaussian whose deviation is `reach` drawing units."""
+        variance = (reach / self.step) ** 2
+        # Each pass is a three-tap filter, its taps as far apart as those before it allow.
+        gap = 1
+        while variance > 0.05:
+            weight = np.float32(min(1 / 3, variance / (2 * gap**2)))
+            for _ in range(2):
+                padded = np.pad(field, ((gap, gap), (0, 0)), "edge")
+                field = (field * (1 - 2 * weight) + (padded[: -2 * gap] + padded[2 * gap :]) * weight).T
+            variance -= 2 * float(weight) * gap**2
+            gap += 1
+        return field
+
+    def noise(self, seed: int, wavelength: float, octaves: float = 0.6) -> Field:
+        """Smooth noise from about -2 to 2."""
+        tile = _noise(seed % 4, wavelength / self.step, octaves)
+        tile = np.roll(tile, seed * 37, axis=(0, 1))
+        rows, columns = self.shape
+        return np.tile(tile, (rows // _TILE + 1, columns // _TILE + 1))[:rows, :columns]
+
+    def painted(self, lines: Iterable[Array], width: float = 0) -> Field:
+        """1 along these lines, or inside them if they have no width."""
+        picture = Image.new("L", self.shape[::-1])
+        pen = ImageDraw.Draw(picture)
+        for line in lines:
+            points = ((line - self.origin) / self.step + 0.5).ravel().tolist()
+            if width:
+                pen.line(points, 1, max(1, round(width / self.step)))
+            else:
+                pen.polygon(points, 1)
+        return np.asarray(picture, dtype=np.float32)
+
+    def outline(self, field: Field, level: float, stride: int = 1, least: int = 7) -> str:
+        """Path data, to be filled even-odd, for where the field is above a level."""
+        padded = np.pad(field[::stride, ::stride], 1, constant_values=level - 1)
+        rings = contour_generator(z=padded, line_type="Separate").lines(level)
+        step = self.step * stride
+        return "".join(loop((np.asarray(r) - 1) * step + self.origin) for r in rings if len(r) >= least)
+
+
+class Ground(Lattice):
+    """A lattice that knows which hex each sample is in."""
+
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan.field.grown(20), 6 if plan.zoom >= 1 else 12)
+        self.plan = plan
+        if plan.hexes:
+            axial = np.array(list(plan.hexes))
+            self._first = axial.min(axis=0) - _RIM
+            self._on_map = np.zeros(axial.max(axis=0) - self._first + _RIM + 1, np.float32)
+            self._on_map[tuple((axial - self._first).T)] = 1
+            self._owner = self._owners()
+
+    def mask(self, places: Iterable[Place]) -> Field:
+        """1 in these hexes, and in those just off the map that lie mostly beside them."""
+        table = np.zeros_like(self._on_map)
+        table[tuple((np.array([place.hex for place in places]) - self._first).T)] = 1
+        known = self._on_map
+        for _ in range(_RIM):
+            beside, neighbours = (
+                sum(np.roll(layer, step, axis=(0, 1)) for step in DIRECTIONS) for layer in (table, known)
+            )
+            table = np.where(known, table, 2 * beside > neighbours).astype(np.float32)
+            known = np.maximum(known, neighbours > 0)
+        return table.ravel()[self._owner]
+
+    def softened(self, mask: Field, seed: int) -> Field:
+        """Above a half inside a natural shape that keeps the middle of each hex on its own side."""
+        wander = np.clip(self.noise(seed, 0.55 * HEX, 0.8) * 0.125, -0.27, 0.27)
+        return self.blurred(mask, 0.17 * HEX) + wander
+
+    def _owners(self) -> NDArray[np.int32]:
+        zero = np.array(self.plan.centre(Hex(0, 0)))
+        axes = np.array([self.plan.centre(Hex(1, 0)), self.plan.centre(Hex(0, 1))]) - zero
+        y, x = (
+            (np.arange(count) * self.step + start).astype(np.float32)
+            for count, start in zip(self.shape, (self.origin - zero)[::-1], strict=True)
+        )
+        q, r = (x * float(a) + y[:, None] * float(b) for a, b in np.linalg.inv(axes).T)
+        # The nearest hex, by the three families of lines that hexsides lie on.
+        one, two, three = np.ceil(2 * q + r), np.ceil(r - q), np.ceil(-q - 2 * r)
+        whole = (np.rint((one - two) / 3), np.rint((two - three) / 3))
+        column, row = (
+            np.clip(part.astype(np.int32) - int(first), 0, size - 1)
+            for part, first, size in zip(whole, self._first, self._on_map.shape, strict=True)
+        )
+        return np.asarray(column * self._on_map.shape[1] + row, np.int32)
+
+
+@cache
+def _noise(seed: int, wavelength: float, octaves: float) -> Field:
+    frequency = np.hypot(np.fft.fftfreq(_TILE)[:, None], np.fft.rfftfreq(_TILE)) + 1e-9
+    phases = np.exp(2j * np.pi * np.random.RandomState(seed).random_sample(frequency.shape))
+    tile = np.fft.irfft2(phases * np.exp(-((np.log(frequency * wavelength) / octaves) ** 2) / 2) / frequency)
+    return np.asarray(tile / tile.std(), np.float32)

@@ -1,0 +1,162 @@
+"""Fitting the key, the charts and the credits into whatever room the map and its boxes leave."""
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple, Protocol
+
+from builder.art.map.plan import Box
+
+GAP = 30.0
+_SMALLEST = (330, 130)
+_ZOOMS = (1.5, 1.4, 1.3, 1.2, 1.12, 1.06, 1.0, 0.94, 0.88, 0.82)
+
+
+class Size(NamedTuple):
+    width: float
+    height: float
+
+
+class Card(Protocol):
+    def sizes(self) -> list[Size]:
+        """The shapes that it can take, the narrowest first."""
+
+    def draw(self, box: Box) -> str:
+        """Fill a box that is at least as large as one of those shapes."""
+
+
+class Placed(NamedTuple):
+    card: Card
+    box: Box
+    zoom: float
+
+    def markup(self) -> str:
+        box, zoom = self.box, self.zoom
+        inside = self.card.draw(Box(0, 0, box.width / zoom, box.height / zoom))
+        return f'<g transform="matrix({zoom} 0 0 {zoom} {box.left:.1f} {box.top:.1f})">{inside}</g>'
+
+
+def bays(bounds: Box, taken: Sequence[Box]) -> list[Box]:
+    """Free rectangles that do not meet, each the largest that is left."""
+    free = [bounds]
+    for box in taken:
+        free = _without(free, box.grown(GAP))
+    found = []
+    while free := [box for box in free if box.width >= _SMALLEST[0] and box.height >= _SMALLEST[1]]:
+        found.append(max(free, key=lambda box: box.width * box.height))
+        free = _without(free, found[-1].grown(GAP))
+    return found
+
+
+def _without(free: list[Box], hole: Box) -> list[Box]:
+    kept, cut = [], []
+    for box in free:
+        if not box.meets(hole):
+            kept.append(box)
+            continue
+        beside = (box._replace(right=hole.left), box._replace(left=hole.right))
+        parts = (*beside, box._replace(bottom=hole.top), box._replace(top=hole.bottom))
+        cut += [part for part in parts if part.width >= _SMALLEST[0] and part.height >= _SMALLEST[1]]
+    for box in sorted(cut, key=lambda box: -box.width * box.height):
+        if not any(
+            a <= box.left and b <= box.top and c >= box.right and d >= box.bottom for a, b, c, d in kept
+        ):
+            kept.append(box)
+    return kept
+
+
+class Packer:
+    """Cards keep their order. A bay holds rows; a row holds piles; everything is stretched to fill it."""
+
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.cards = cards
+        self._sizes = [card.sizes() for card in cards]
+        self._pile = cache(self._pile_sizes)
+        self._rows = cache(self._best_rows)
+
+    def fit(self, room: list[Box], least: float = _ZOOMS[-1]) -> list[Placed] | None:
+        """Every card, at the largest zoom that fits."""
+        best = None
+        for zoom in reversed([zoom for zoom in _ZOOMS if zoom >= least]):
+            placed = self.most(room, zoom)
+            if len(placed) < len(self.cards):
+                break
+            best = placed
+        return best
+
+    def most(self, room: list[Box], zoom: float = _ZOOMS[-1]) -> list[Placed]:
+        """As many cards as fit."""
+        placed: list[Placed] = []
+        left = tuple(range(len(self.cards)))
+        for bay in room:
+            chosen: tuple[int, ...] = ()
+            for index in left:
+                if self._rows((*chosen, index), bay.width, zoom)[0] <= bay.height + GAP:
+                    chosen = (*chosen, index)
+            placed += self._filled(bay, chosen, zoom) if chosen else []
+            left = tuple(index for index in left if index not in chosen)
+        return placed
+
+    def _pile_sizes(self, pile: tuple[int, ...], zoom: float) -> list[Size]:
+        """With a gap to the east and south."""
+        widths = sorted({size.width for index in pile for size in self._sizes[index]})
+        return [
+            Size(width * zoom + GAP, sum(self._height(index, width) * zoom + GAP for index in pile))
+            for width in widths
+        ]
+
+    def _height(self, index: int, width: float) -> float:
+        return min(
+            (size.height for size in self._sizes[index] if size.width <= width + 0.01), default=math.inf
+        )
+
+    def _best_rows(
+        self, cards: tuple[int, ...], width: float, zoom: float
+    ) -> tuple[float, tuple[tuple[float, dict[tuple[int, ...], float]], ...]]:
+        """The least height, and for each row its height and its piles' widths."""
+        if not cards:
+            return 0, ()
+        choices = []
+        for count in range(1, min(len(cards), 7) + 1):
+            rows = [self._row(piles, width, zoom) for piles in _splits(cards[:count])]
+            row = min(rows, key=lambda row: row[0])
+            below, rest = self._rows(cards[count:], width, zoom)
+            choices.append((row[0] + below, (row, *rest)))
+        return min(choices, key=lambda choice: choice[0])
+
+    def _row(
+        self, piles: list[tuple[int, ...]], width: float, zoom: float
+    ) -> tuple[float, dict[tuple[int, ...], float]]:
+        shapes = [self._pile(pile, zoom) for pile in piles]
+        if sum(sizes[0].width for sizes in shapes) <= width + GAP:
+            for height in sorted({size.height for sizes in shapes for size in sizes} - {math.inf}):
+                widths = [next((s.width for s in sizes if s.height <= height), math.inf) for sizes in shapes]
+                if sum(widths) <= width + GAP:
+                    return height, dict(zip(piles, widths, strict=True))
+        return math.inf, {}
+
+    def _filled(self, bay: Box, cards: tuple[int, ...], zoom: float) -> Iterator[Placed]:
+        total, rows = self._rows(cards, bay.width, zoom)
+        top = bay.top
+        for natural, piles in rows:
+            height = natural * min(2.2, (bay.height + GAP) / total)
+            left = bay.left
+            for pile, share in piles.items():
+                width = share * (bay.width + GAP) / sum(piles.values())
+                needs = [self._height(index, (width - GAP) / zoom) for index in pile]
+                y = top
+                for index, need in zip(pile, needs, strict=True):
+                    tall = need * (height - GAP * len(pile)) / sum(needs)
+                    yield Placed(self.cards[index], Box(left, y, left + width - GAP, y + tall), zoom)
+                    y += tall + GAP
+                left += width
+            top += height
+
+
+def _splits(cards: tuple[int, ...]) -> Iterator[list[tuple[int, ...]]]:
+    """Each way to part cards into piles of one or two."""
+    if not cards:
+        yield []
+    for count in range(1, min(2, len(cards)) + 1):
+        for rest in _splits(cards[count:]):
+            yield [cards[:count], *rest]

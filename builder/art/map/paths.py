@@ -1,0 +1,107 @@
+"""Lines as arrays of points, and as compact SVG path data."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wargame.grid import Point
+
+Array = NDArray[np.float64]
+Node = TypeVar("Node", bound=Hashable)
+
+HEX = 120.0
+"""Drawing units to a hex width. Themes give sizes in these."""
+
+
+def polyline(points: Array | Sequence[Point], closed: bool = False) -> str:
+    tenths = np.rint(np.asarray(points) * 10)
+    return f"M{_numbers(tenths[0])}l{_numbers(tenths[1:] - tenths[:-1])}{'z' * closed}"
+
+
+def polygons(rings: Iterable[Array | Sequence[Point]]) -> str:
+    return "".join(polyline(ring, closed=True) for ring in rings)
+
+
+def loop(ring: Array) -> str:
+    """A smooth closed curve inside a ring whose last point repeats its first."""
+    corners = np.rint(ring * 5) * 2
+    middles = (corners[1:] + corners[:-1]) / 2
+    before = np.concatenate((middles[-1:], middles[:-1]))
+    steps = np.concatenate((corners[:-1] - before, middles - before), axis=1)
+    return f"M{_numbers(middles[-1])}q{_numbers(steps)}z"
+
+
+def _numbers(tenths: Array) -> str:
+    return " ".join(map(_SPELT.__getitem__, tenths.astype(np.int64).ravel().tolist())).replace(" -", "-")
+
+
+class _Spellings(dict[int, str]):
+    def __missing__(self, tenths: int) -> str:
+        text = f"{tenths / 10:.1f}".removesuffix(".0")
+        if abs(tenths) < 2000:
+            self[tenths] = text
+        return text
+
+
+_SPELT = _Spellings()
+
+
+def rounded(points: Array, times: int = 1, cut: float = 0.25) -> Array:
+    """Cut the corners of an open line, keeping its ends."""
+    for _ in range(times):
+        step = (points[1:] - points[:-1]) * cut
+        cuts = np.stack((points[:-1] + step, points[1:] - step), axis=1).reshape(-1, 2)
+        points = np.concatenate((points[:1], cuts[1:-1], points[-1:]))
+    return points
+
+
+def normals(points: Array) -> Array:
+    """Unit vectors at right angles to a line, one for each point."""
+    padded = np.concatenate((points[:1], points, points[-1:]))
+    along = padded[2:] - padded[:-2]
+    length = np.maximum(np.hypot(along[:, 0], along[:, 1]), 1e-9)
+    return np.stack((along[:, 1] / length, -along[:, 0] / length), axis=1)
+
+
+def distances(points: Array) -> Array:
+    """How far along a line each of its points is."""
+    steps = points[1:] - points[:-1]
+    return np.concatenate(([0.0], np.cumsum(np.hypot(steps[:, 0], steps[:, 1]))))
+
+
+def spaced(points: Array, gap: float) -> Array:
+    """Points at even distances along a line, from end to end."""
+    run = distances(points)
+    stops = np.linspace(0, run[-1], max(2, round(run[-1] / gap) + 1))
+    return np.stack((np.interp(stops, run, points[:, 0]), np.interp(stops, run, points[:, 1])), axis=1)
+
+
+def chains(links: Iterable[tuple[Node, Node]]) -> list[list[Node]]:
+    """A network as runs from one end or junction to the next. A ring ends where it starts."""
+    joins: dict[Node, dict[Node, None]] = {}
+    for one, other in links:
+        joins.setdefault(one, {})[other] = None
+        joins.setdefault(other, {})[one] = None
+    stops = {node: None for node, others in joins.items() if len(others) != 2}
+    found = []
+    for start in (*stops, *joins):
+        while joins[start]:
+            chain = [start]
+            while joins[chain[-1]] and (len(chain) == 1 or chain[-1] not in stops):
+                following = next(iter(joins[chain[-1]]))
+                del joins[chain[-1]][following], joins[following][chain[-1]]
+                chain.append(following)
+            found.append(chain)
+    return found
+
+
+def chance(*seeds: float) -> float:
+    """A number from -1 to 1 that depends on the seeds alone, so that an edit moves nothing far from it."""
+    mixed = 0x9E3779B9
+    for seed in seeds:
+        mixed = ((mixed ^ round(seed)) * 0x85EBCA6B) & 0xFFFFFFFF
+        mixed = ((mixed ^ mixed >> 15) * 0xC2B2AE35) & 0xFFFFFFFF
+        mixed ^= mixed >> 13
+    return mixed / 0x7FFFFFFF - 1

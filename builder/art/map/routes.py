@@ -1,0 +1,168 @@
+"""Roads and railways that curve and join, and their bridges."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+
+from builder.art.drawing import path, stroke
+from builder.art.map import paths
+from builder.art.map.hexsides import JOINED, dashes
+from builder.art.map.paths import HEX, Array
+from builder.art.map.plan import Plan
+from builder.art.themes import Style
+from builder.art.themes.theme import SETTLEMENTS
+from wargame.places import Place
+from wargame.world import Pair, pair
+
+_SAMPLES = 8
+_STRAY = 0.19 * HEX
+"""How far from a hex's centre a road may pass: near enough that it crosses each hexside well inside it."""
+_LANE = 10.5
+
+_T = (np.arange(_SAMPLES) / _SAMPLES)[:, None]
+_HERMITE = (2 * _T**3 - 3 * _T**2 + 1, _T**3 - 2 * _T**2 + _T, 3 * _T**2 - 2 * _T**3, _T**3 - _T**2)
+
+
+class Routes:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        links: dict[Style, dict[Pair, tuple[Place, Place]]] = {}
+        for route in plan.world.routes:
+            for ends in pairwise(route.places):
+                if ends[0] in plan.centres and ends[1] in plan.centres and ends[0] != ends[1]:
+                    links.setdefault(plan.styles[route.terrain][0], {})[pair(*ends)] = ends
+        self._hubs = self._relaxed([ends for found in links.values() for ends in found.values()])
+        self._lanes: dict[Pair, int] = {}
+        self._crossings: dict[Pair, list[tuple[Style, Array]]] = {}
+        self.lines: dict[Style, list[Array]] = {}
+        for style in sorted(links, key=lambda style: -style.order):
+            self.lines[style] = [self._curve(style, run) for run in self._runs(list(links[style].values()))]
+            for key in links[style]:
+                self._lanes[key] = self._lanes.get(key, 0) + 1
+
+    def markup(self) -> str:
+        return ways(dict(reversed(self.lines.items())), self._bridges())
+
+    def _relaxed(self, links: list[tuple[Place, Place]]) -> dict[Place, complex]:
+        """Where routes meet in each place: off centre, to ease their bends, unless a town is there."""
+        joins: dict[Place, dict[Place, None]] = {}
+        for one, other in links:
+            joins.setdefault(one, {})[other] = None
+            joins.setdefault(other, {})[one] = None
+        centres = {place: complex(*self.plan.centres[place]) for place in joins}
+        hubs = dict(centres)
+        for place, others in joins.items():
+            if (
+                place.hex
+                and len(others) > 1
+                and not any(s.shape in SETTLEMENTS for s in self.plan.looks[place])
+            ):
+                centre = centres[place]
+                pull = (sum(centres[other] for other in others) / len(others) - centre) * 0.36
+                pull += complex(paths.chance(*place.hex, 1), paths.chance(*place.hex, 2)) * 8
+                hubs[place] = centre + pull * min(1, _STRAY / (abs(pull) or 1))
+        return hubs
+
+    def _runs(self, links: list[tuple[Place, Place]]) -> list[list[Place]]:
+        """Lines that go straight on through junctions, so that a side road joins a through road."""
+        spokes: dict[Place, list[Place]] = {}
+        for one, other in links:
+            spokes.setdefault(one, []).append(other)
+            spokes.setdefault(other, []).append(one)
+        strands: dict[tuple[Place, Place], int] = {}
+        for place, others in spokes.items():
+            heading = {other: self._hubs[other] - self._hubs[place] for other in others}
+            turns = [
+                ((heading[a] / heading[b]).real / abs(heading[a] / heading[b]), a.id, b.id, a, b)
+                for index, a in enumerate(others)
+                for b in others[:index]
+                if heading[a] and heading[b]
+            ]
+            for strand, (bend, _, _, a, b) in enumerate(sorted(turns)):
+                if (bend < 0 or len(others) == 2) and (place, a) not in strands and (place, b) not in strands:
+                    strands[place, a] = strands[place, b] = strand
+            for index, other in enumerate(others, 1):
+                strands.setdefault((place, other), -index)
+        split = (((a, strands[a, b]), (b, strands[b, a])) for a, b in links)
+        return [[place for place, _ in chain] for chain in paths.chains(split)]
+
+    def _curve(self, style: Style, run: list[Place]) -> Array:
+        hubs = np.array([(self._hubs[place].real, self._hubs[place].imag) for place in run])
+        keys = [pair(*ends) for ends in pairwise(run)]
+        lanes = np.array([self._lanes.get(key, 0) * (style.shape != "band") for key in keys])
+        headings = np.gradient(hubs, axis=0)
+        parts = (hubs[:-1], headings[:-1], hubs[1:], headings[1:])
+        line = sum(part[:, None] * weight for part, weight in zip(parts, _HERMITE, strict=True))
+        line = np.vstack((np.reshape(line, (-1, 2)), hubs[-1]))
+        if lanes.any():
+            # Routes that share a way run side by side: one to the left, the next to the right.
+            aside = (lanes + 1) // 2 * np.where(lanes % 2, _LANE, -_LANE)
+            stops = [0, *(index + part for index in range(len(keys)) for part in (0.3, 0.7)), len(keys)]
+            shift = np.interp(np.arange(len(line)) / _SAMPLES, stops, [0, *np.repeat(aside, 2), 0])
+            shift[1:-1] = (shift[:-2] + shift[1:-1] + shift[2:]) / 3
+            line += paths.normals(line) * shift[:, None]
+        for index, key in enumerate(keys):
+            if key in self.plan.world.hexsides and style.shape != "band":
+                piece = line[index * _SAMPLES : (index + 1) * _SAMPLES + 1]
+                self._crossings.setdefault(key, []).append((style, piece))
+        return line
+
+    def _bridges(self) -> str:
+        """Where the data says; in a game that has no bridge terrain, wherever a route crosses water."""
+        plan = self.plan
+        spans = {
+            ends: style.width
+            for style, pairs in plan.hexsides.items()
+            if style.shape in ("river", "canal", "strait")
+            for ends in pairs
+        }
+        bridges = {ends: s for s, pairs in plan.hexsides.items() if s.shape == "bridge" for ends in pairs}
+        if not any(style.shape == "bridge" for styles in plan.styles.values() for style in styles):
+            bridges = {ends: plan.theme.styles["bridge"] for ends in spans if pair(*ends) in self._crossings}
+        markup = ""
+        for ends, style in bridges.items():
+            one, other = (np.array(plan.centres[place]) for place in ends)
+            straight = [(plan.theme.styles["road"], np.array([one, other]))]
+            for way, piece in self._crossings.get(pair(*ends), straight):
+                beyond = (piece - (one + other) / 2) @ (other - one)
+                at = int(np.argmax(beyond[:-1] * beyond[1:] <= 0))
+                step = piece[at + 1] - piece[at]
+                x, y = piece[at] + step * beyond[at] / ((beyond[at] - beyond[at + 1]) or 1)
+                angle = math.degrees(math.atan2(step[1], step[0]))
+                markup += bridge(x, y, angle, spans.get(ends, 6), way.width, style)
+        return markup
+
+
+def bridge(x: float, y: float, angle: float, span: float, road: float, style: Style) -> str:
+    long, wide = span / 2 + 4.5, road / 2 + 2.8
+    walls = "".join(
+        f"M{-long - 3.5:.1f} {side * (wide + 3.5):.1f}l3.5 {-side * 3.5}h{2 * long:.1f}l3.5 {side * 3.5}"
+        for side in (-1, 1)
+    )
+    deck = path(f"M{-long:.1f} {-wide:.1f}h{2 * long:.1f}v{2 * wide:.1f}h{-2 * long:.1f}z", style.fill)
+    rails = path(walls, "none", stroke(style.ink or style.fill, 1.8))
+    return f'<g transform="translate({x:.1f} {y:.1f}) rotate({angle:.0f})">{deck}{rails}</g>'
+
+
+def ways(lines: dict[Style, list[Array]], bridges: str = "") -> str:
+    """Every casing before any surface, so that roads run into one another."""
+    bands = casings = surfaces = ""
+    for style, found in lines.items():
+        data = [paths.polyline(line) for line in found]
+        if style.shape == "band":
+            bands += _stroked(data, style.fill, style.width, 'stroke-opacity=".25" stroke-linecap="round"')
+            bands += _stroked(data, style.fill, 2.5, dashes(style))
+        elif style.shape == "rail":
+            casings += _stroked(data, style.fill, style.width, dashes(style))
+            casings += _stroked(data, style.fill, style.width + 6.5, 'stroke-dasharray="1.6 11"')
+        else:
+            casings += _stroked(data, style.edge, style.width + 2.2, 'stroke-linecap="round"')
+            surfaces += _stroked(data, style.fill, style.width, dashes(style) or 'stroke-linecap="round"')
+            surfaces += _stroked(data, style.light, 1.2)
+    return bands + bridges + casings + surfaces
+
+
+def _stroked(data: list[str], ink: str, width: float, more: str = "") -> str:
+    runs = "".join(f'<path d="{run}"/>' for run in data)
+    return f'<g fill="none" {stroke(ink, width)} {JOINED} {more}>{runs}</g>' if ink else ""

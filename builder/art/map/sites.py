@@ -1,0 +1,136 @@
+"""What stands in each hex: its symbols, its name and its number."""
+
+import math
+
+from builder.art.colour import contrast, darker, ink_on
+from builder.art.drawing import stroke
+from builder.art.lettering import Type
+from builder.art.map import symbols
+from builder.art.map.ground import grounds
+from builder.art.map.labels import Names
+from builder.art.map.plan import Box, Plan
+from builder.art.map.space import Space
+from builder.art.themes import Style
+from builder.art.themes.theme import SETTLEMENTS, Sheet
+from wargame.grid import Point
+from wargame.places import Place
+from wargame.values import spell
+
+_NUMBER_PRICE = 6
+_SLOTS = (0, 180, -30, 210, 30, 150, 60, 120, -60, 240, 90, -90)
+_NUMBER_SPOTS = {
+    "flat": ((0, -48), (-17, -48), (17, -48), (0, 49), (-17, 49), (17, 49), (-27, -33), (27, -33)),
+    "pointy": ((0, -47), (-11, -41), (11, -41), (0, 48), (-30, -29), (30, -29), (-30, 29), (30, 29)),
+}
+_ANYWHERE = [(x, y) for y in range(-42, 43, 6) for x in range(-40, 41, 8) if math.hypot(abs(x) + 12, y) < 58]
+
+
+def features(plan: Plan, place: Place) -> list[Style]:
+    """The largest settlement, then every other sign."""
+    found = sorted((style for style in plan.looks[place] if style.kind == "feature"), key=lambda s: s.order)
+    towns = [style for shape in SETTLEMENTS for style in found if style.shape == shape]
+    return towns[:1] + [style for style in found if style not in towns]
+
+
+def value_tag(text: str, x: float, y: float, index: int, sheet: Sheet) -> str:
+    """A hex's first named value is on a light tag, and its second on a dark one."""
+    fill = sheet.ink if index % 2 else sheet.card
+    style = Type(17, "bold", ink_on(fill)).fitted(text, 20)
+    corner = (3, 11)[index // 2 % 2]
+    tag = f'<rect x="{x - 12:.1f}" y="{y - 11:.1f}" width="24" height="22" rx="{corner}" fill="{fill}" '
+    return f"{tag}{stroke(sheet.ink, 1.4)}/>" + style.text(text, x, y + style.cap_height / 2, "middle")
+
+
+class Sites:
+    def __init__(self, plan: Plan, space: Space) -> None:
+        self.plan, self.space = plan, space
+        self._number = plan.theme.lettering["number"].type()
+        self._spots = _NUMBER_SPOTS[plan.grid.orientation if plan.grid else "flat"]
+        self._widths = {place: self._number.width(place.id) + 2 for place in plan.hexes.values()}
+        self._clear: dict[Place, float] = {}
+        self.values = list(dict.fromkeys(name for p in plan.places for name in plan.world.site(p).values))
+        for place in self._widths:
+            space.discourage(self._number_box(place, self._spots[0]), _NUMBER_PRICE)
+
+    def symbols(self) -> str:
+        plan, markup = self.plan, []
+        for place in plan.places:
+            signs = features(plan, place)
+            if signs and (signs[0].shape in SETTLEMENTS or len(signs) == 1) and signs[0].shape != "anchor":
+                first = signs.pop(0)
+                self._clear[place] = size = symbols.radius(first)
+                self.space.take("symbol", first.word, [Box.around(*plan.centres[place], 2 * size, 2 * size)])
+                markup.append(symbols.symbol(first, *plan.centres[place]))
+            for sign in signs:
+                markup.append(symbols.symbol(sign, *self._slot(place, sign.word, sign.shape == "anchor")))
+            for name, value in plan.world.site(place).values.items():
+                x, y = self._slot(place, name, False)
+                markup.append(value_tag(spell(value), x, y, self.values.index(name), plan.theme.sheet))
+        return "".join(markup)
+
+    def name(self, names: Names) -> None:
+        """The greatest places choose first."""
+        words = (*SETTLEMENTS, "site")
+        named = []
+        for place in self.plan.hexes.values():
+            if self.plan.world.site(place).name:
+                shapes = [style.shape for style in self.plan.looks[place]]
+                shapes += ["city"] * ("blocks" in shapes)
+                named.append((next(i for i, word in enumerate(words) if word in (*shapes, "site")), place))
+        for rank, place in sorted(named, key=lambda item: item[0]):
+            names.beside(place, words[rank], self._clear.get(place, 0))
+
+    def numbers(self) -> str:
+        """At the top of each hex, unless a road or a name is there."""
+        plan, markup = self.plan, []
+        inks: dict[tuple[str, ...], Type] = {}
+        for place in self._widths:
+            self.space.release(self._number_box(place, self._spots[0]), _NUMBER_PRICE)
+            best, least = self._spots[0], math.inf
+            for index, spot in enumerate((*self._spots, *_ANYWHERE)):
+                if index * 5 >= least or (index == len(self._spots) and least < math.inf):
+                    break
+                price = index * 5 + self.space.price([self._number_box(place, spot)])
+                if price < least:
+                    best, least = spot, price
+            box = self._number_box(place, best)
+            self.space.take("number", place.id, [box])
+            terrain = plan.world.site(place).terrain
+            style = inks.get(terrain) or inks.setdefault(terrain, self._number_on(place))
+            x, y = box.centre
+            markup.append(style.text(place.id, x, y + style.cap_height / 2, "middle"))
+        return "".join(markup)
+
+    def _number_on(self, place: Place) -> Type:
+        """As quiet as it can be and still be read on this ground."""
+        ground = [self.plan.theme.styles["clear"], *(style for style, _ in grounds(self.plan, place))][-1]
+        ink = self._number.fill
+        if ground.shape in ("blocks", "carets", "rings", "reeds", "specks", "stipple", "hatch", "ripples"):
+            return self._number._replace(halo=ground.fill, halo_width=2.2)
+        inks = (ink, darker(ink, 0.3), darker(ink, 0.6), darker(ink, 0.85))
+        wanted = 6 if ground.shape in ("peaks", "trees") else 4
+        return self._number._replace(
+            fill=next((ink for ink in inks if contrast(ink, ground.fill) >= wanted), ink_on(ground.fill))
+        )
+
+    def _number_box(self, place: Place, spot: Point) -> Box:
+        x, y = self.plan.centres[place]
+        return Box.around(x + spot[0], y + spot[1], self._widths[place], self._number.cap_height + 2)
+
+    def _slot(self, place: Place, word: str, seaward: bool) -> Point:
+        """Room for one more sign, inside the hex if it can be found."""
+        plan = self.plan
+        x, y = plan.centres[place]
+        sea = [plan.centres[p] for p in plan.world.neighbours(place) if p in plan.wet] if seaward else []
+        best, least = (x, y), math.inf
+        for reach in (26, 34, 40, 45, 56, 75):
+            for index, turn in enumerate(_SLOTS):
+                spot = (x + reach * math.cos(math.radians(turn)), y + reach * math.sin(math.radians(turn)))
+                price = index * 4.0 + reach * (1 if reach < 50 else 30)
+                price += 6 * min((math.dist(spot, water) for water in sea), default=0)
+                if price < least:
+                    price += self.space.price([Box.around(*spot, 26, 26)])
+                if price < least:
+                    best, least = spot, price
+        self.space.take("symbol", word, [Box.around(*best, 26, 26)])
+        return best

@@ -1,0 +1,72 @@
+"""One hex of each terrain, for keys and charts."""
+
+import math
+
+import numpy as np
+
+from builder.art.drawing import Drawing, path, stroke
+from builder.art.map import hexsides, paths, routes, symbols
+from builder.art.map.ground import layered
+from builder.art.map.lattice import Lattice
+from builder.art.map.paths import HEX, Array
+from builder.art.map.plan import Box
+from builder.art.map.relief import relief
+from builder.art.map.textures import Textures
+from builder.art.themes import Style, Theme, load_theme
+from builder.art.themes.theme import RELIEF
+from wargame.game import Game
+from wargame.grid import RADIUS
+
+SIZE = 0.72 * HEX
+"""A swatch is a small hex with its marks at their size on the map."""
+REACH = SIZE * RADIUS
+
+
+def swatch(game: Game, terrain_id: str, theme: str = "") -> Drawing:
+    chosen, textures = load_theme(game, theme), Textures()
+    terrain = game.world.terrain[terrain_id]
+    pointy = any(board.grid and board.grid.orientation == "pointy" for board in game.world.boards.values())
+    hex_ = sample(chosen.styles_of(terrain), chosen, textures, pointy)
+    side = math.ceil(2 * REACH + 4)
+    layer = f'<g transform="translate({side / 2} {side / 2})">{hex_}</g>'
+    return Drawing(side, side, {"Swatch": layer}, textures.defs, terrain.name)
+
+
+def hexagon(pointy: bool) -> Array:
+    turns = np.radians(np.arange(6) * 60 + 30 * pointy)
+    return np.stack((np.cos(turns), np.sin(turns)), axis=1) * REACH
+
+
+def divide(pointy: bool) -> Array:
+    """A run of hexsides across a swatch."""
+    line = np.array([(-SIZE / 2, 10), (-15, -8), (15, 8), (SIZE / 2, -10)])
+    return line if pointy else line[:, ::-1].copy()
+
+
+def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: bool) -> str:
+    """Drawn about the origin."""
+    corners, clear = hexagon(pointy), theme.styles["clear"]
+    outline = paths.polygons([corners])
+    markup = path(outline, clear.fill)
+    for style, sparse in layered(styles, clear):
+        markup += textures.cover(outline, style, sparse)
+        if style.shape in RELIEF:
+            lattice = Lattice(Box.around(0, 0, HEX, HEX), 3.5)
+            markup += relief(lattice, lattice.blurred(lattice.painted([corners * 0.9]), 3), style)
+    across = divide(pointy)
+    way = paths.rounded(across * ((1, 0.6) if pointy else (0.6, 1)) * 0.97, 3)
+    for style in styles:
+        if style.kind == "feature":
+            markup += f'<g transform="scale(1.3)">{symbols.symbol(style, 0, 0)}</g>'
+        elif style.kind == "route":
+            markup += routes.ways({style: [way * (0.7 if style.shape == "band" else 1)]})
+        elif style.shape == "bridge":
+            river, road = theme.styles["river"], theme.styles["road"]
+            markup += hexsides.sample(way, river, theme)
+            crossing = np.array([(0, -REACH + 3), (0, REACH - 3)])
+            span = routes.bridge(0, 0, 90 * pointy, river.width + 4, road.width, style)
+            markup += routes.ways({road: [crossing if pointy else crossing[:, ::-1]]}, span)
+        elif style.kind == "hexside":
+            line = paths.rounded(across, 3) if style.shape == "river" else across
+            markup += hexsides.sample(line * (0.88 if style.shape == "strait" else 0.96), style, theme)
+    return markup + path(outline, "none", stroke(theme.sheet.muted, 1.5))

@@ -1,0 +1,82 @@
+"""The title block, with the scale bar and the north arrow."""
+
+import re
+
+from builder.art.colour import mix
+from builder.art.drawing import path, rect, stroke
+from builder.art.lettering import Type
+from builder.art.map.packing import Size
+from builder.art.map.paths import HEX
+from builder.art.map.plan import Box, Plan
+from builder.art.map.symbols import disc
+
+_DISTANCE = re.compile(r"(\d+(?:\.\d+)?) ?([^\W\d]+)")
+
+
+class Title:
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.sheet = plan, plan.theme.sheet
+
+    def sizes(self) -> list[Size]:
+        return [Size(560, 250), Size(900, 230)]
+
+    def draw(self, box: Box) -> str:
+        plan, sheet = self.plan, self.sheet
+        game = plan.game
+        if box.height > 330:
+            box = Box(box.left, box.centre[1] - 165, box.right, box.centre[1] + 165)
+        compass = min(150.0, box.width * 0.16) if plan.places else 0
+        width = box.width - compass * 1.15
+        first = plan.board is next(iter(plan.world.boards.values()))
+        name, subtitle = (game.title, game.subtitle) if first else (plan.board.name, game.title)
+        foot = 70 if plan.board.scale else 0
+        free = box.height - foot - (58 if subtitle else 0) - 26
+        style, lines = Type(170, "black", sheet.title, spacing=5).boxed(name.upper(), width, free, 0.9)
+        tall = style.cap_height + (len(lines) - 1) * 0.9 * style.size
+        y = box.top + 6 + (free - tall) / 2
+        markup = style.lines(lines, box.left - style.size * 0.03, y + style.cap_height, leading=0.9)
+        y += tall + 17
+        markup += rect(box.left, y, width, 3, sheet.accent)
+        if subtitle:
+            small = Type(36, "regular", sheet.accent, italic=True, spacing=0.6).fitted(subtitle, width)
+            markup += small.text(subtitle, box.left, y + 16 + small.cap_height)
+        if foot:
+            markup += self._scale(box.left, box.bottom - 12, width)
+        if compass:
+            markup += self._compass(box.right - compass / 2, box.centre[1] + compass * 0.1, compass / 150)
+        return markup
+
+    def _scale(self, left: float, bottom: float, room: float) -> str:
+        """A bar in round numbers, if the scale is a number and a unit."""
+        sheet, scale = self.sheet, self.plan.board.scale
+        style = Type(21, "regular", sheet.title)
+        caption = f"One hex is {scale}" if self.plan.hexes else scale
+        found = _DISTANCE.fullmatch(scale.strip())
+        if not found or not float(found[1]) or not self.plan.hexes:
+            return style.fitted(caption, room).text(caption, left, bottom)
+        unit = HEX / float(found[1])
+        longest = min(room - style.width(caption) - 90, 5 * HEX)
+        steps = (step * 10.0**power for power in range(-3, 6) for step in (1, 2, 2.5, 5))
+        step = max((step for step in steps if 4 * step * unit <= longest), default=0)
+        markup = ""
+        for index in range(5 if step else 0):
+            x = left + index * step * unit
+            if index < 4:
+                fill = sheet.surround if index % 2 else sheet.title
+                markup += rect(x, bottom - 9, step * unit, 9, fill, stroke(sheet.title, 1.4))
+            text = f"{index * step:g}" + f" {found[2]}" * (index == 4)
+            markup += style.scaled(0.85).text(text, x, bottom - 17, "middle" if index else "start")
+        return markup + style.fitted(caption, room).text(caption, left + room, bottom, "end")
+
+    def _compass(self, x: float, y: float, scale: float) -> str:
+        sheet = self.sheet
+        rose = disc(43, "none", stroke(sheet.accent, 1.6)) + disc(37, "none", stroke(sheet.accent, 0.8))
+        shade = mix(sheet.accent, sheet.surround, 0.35)
+        for turn, reach in (*((45 + 90 * i, 34) for i in range(4)), (90, 58), (180, 58), (270, 58), (0, 72)):
+            wide = reach / 6.5
+            halves = path(f"M0 0l{-wide:.1f} {-wide:.1f}L0 {-reach}z", sheet.title)
+            halves += path(f"M0 0l{wide:.1f} {-wide:.1f}L0 {-reach}z", shade)
+            rose += f'<g transform="rotate({turn})">{halves}</g>'
+        rose += Type(28, "bold", sheet.title).text("N", 0, -79, "middle")
+        place = f"translate({x:.1f} {y:.1f}) scale({scale:.3f}) rotate({self.plan.board.north:g})"
+        return f'<g transform="{place}">{rose}</g>'

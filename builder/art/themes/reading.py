@@ -1,0 +1,134 @@
+"""Reading a theme's file, and those that it extends."""
+
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from builder.art import font
+from builder.art.colour import colour
+from builder.art.themes.theme import SHAPES, Lettering, Sheet, Style, Theme, advice
+from wargame.errors import InputError
+from wargame.game import Game
+
+_FOLDER = Path(__file__).parent
+BUNDLED = ("colour", "low-ink")
+_STYLE_KEYS = ("like", "shape", "fill", "ink", "light", "edge", "width", "dash", "under")
+_RANGES = {"tint": (0, 1), "width": (0.1, 60), "size": (4, 200), "spacing": (0, 100), "dash": (0.1, 200)}
+
+Tables = dict[str, dict[str, Any]]
+
+
+def load_theme(game: Game, name: str = "") -> Theme:
+    """A bundled theme or a file in the game's folder; by default the one that the game names."""
+    tables: Tables = {table: {} for table in ("sheet", "lettering", *SHAPES)}
+    for path, data in _files(game, name or game.printing.theme):
+        _merge(tables, data, str(path))
+    entries = [(kind, word, entry) for kind in SHAPES for word, entry in tables[kind].items()]
+    return Theme(
+        sheet=Sheet(**tables["sheet"]),
+        styles={
+            word: Style(word=word, kind=kind, order=order, **entry)
+            for order, (kind, word, entry) in enumerate(entries)
+        },
+        lettering={word: Lettering(**entry) for word, entry in tables["lettering"].items()},
+    )
+
+
+def theme_files(game: Game, name: str = "") -> list[Path]:
+    """The files that a theme is read from, the most basic first."""
+    return [path for path, _ in _files(game, name or game.printing.theme)]
+
+
+def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
+    found: dict[Path, dict[str, Any]] = {}
+    where = str(game.file("game.toml")) if game.folders and name == game.printing.theme else "theme"
+    while True:
+        name = "colour" if name == "color" else name
+        path = _FOLDER / f"{name}.toml" if name in BUNDLED or not game.folders else game.file(name)
+        if not path.is_file():
+            hint = advice(name, (*BUNDLED, "or name a .toml file in the game's folder"))
+            raise InputError(f"{where}: unknown theme '{name}'; {hint}")
+        if path in found:
+            raise InputError(f"{where}: the theme extends itself, by way of '{name}'")
+        try:
+            found[path] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+            raise InputError(f"{path}: not a theme that can be read: {error}") from error
+        if name == "colour":
+            return list(found.items())[::-1]
+        name, where = str(found[path].get("extends", "colour")), str(path)
+
+
+def _merge(tables: Tables, data: dict[str, Any], file: str) -> None:
+    _table(data, ("extends", "font", *tables), file)
+    if data.get("font", font.NAME) != font.NAME:
+        raise InputError(f"{file}: unknown font '{data['font']}'; maps are lettered in {font.NAME}")
+    tables["sheet"] |= _settings(data.get("sheet", {}), _names(Sheet), f"{file}: sheet")
+    for kind in ("lettering", *SHAPES):
+        known = tables[kind]
+        for word, given in _table(data.get(kind, {}), None, f"{file}: {kind}").items():
+            where = f"{file}: {kind}.{word}"
+            keys = ("like", *_names(Lettering)) if kind == "lettering" else _STYLE_KEYS
+            entry = _settings(given, keys, where)
+            like = _choice(entry.pop("like"), known, f"{where}.like") if "like" in entry else word
+            known[word] = entry = known.get(like, {}) | entry
+            if kind == "lettering":
+                continue
+            if taken := [other for other in SHAPES if other != kind and word in tables[other]]:
+                raise InputError(f"{where}: '{word}' is already a {taken[0]} style; choose another word")
+            _choice(entry.get("shape", ""), SHAPES[kind], f"{where}.shape")
+            if not entry.get("fill") and entry["shape"] != "strait":
+                raise InputError(f"{where}: it needs a fill colour")
+            if entry.get("under"):
+                _choice(entry["under"], tables["ground"], f"{where}.under")
+
+
+def _names(holder: Any) -> list[str]:
+    return [field.name for field in fields(holder)]
+
+
+def _table(given: Any, keys: Iterable[str] | None, where: str) -> Mapping[str, Any]:
+    if not isinstance(given, dict):
+        raise InputError(f"{where}: expected a table of settings, not {given!r}")
+    for key in given:
+        if keys is not None and key not in keys:
+            raise InputError(f"{where}: unknown setting '{key}'; {advice(key, keys)}")
+    return given
+
+
+def _settings(given: Any, keys: Iterable[str], where: str) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for key, value in _table(given, keys, where).items():
+        if key not in ("dash", "countries"):
+            settings[key] = _value(key, value, f"{where}.{key}")
+        elif isinstance(value, list) and (value or key == "dash"):
+            settings[key] = tuple(_value(key, item, f"{where}.{key}") for item in value)
+        else:
+            raise InputError(f"{where}.{key}: expected a list of one or more, not {value!r}")
+    return settings
+
+
+def _value(key: str, value: Any, where: str) -> Any:
+    if key in _RANGES:
+        least, most = _RANGES[key]
+        if type(value) not in (int, float) or not least <= value <= most:
+            raise InputError(f"{where}: expected a number from {least} to {most}, not {value!r}")
+        return value
+    if key in ("italic", "capitals"):
+        if not isinstance(value, bool):
+            raise InputError(f"{where}: expected true or false, not {value!r}")
+        return value
+    if not isinstance(value, str):
+        raise InputError(f"{where}: expected a word in quotes, not {value!r}")
+    if key == "weight":
+        return _choice(value, font.WEIGHTS, where)
+    optional = key in ("ink", "light", "edge") and not where.endswith("sheet.ink")
+    return value if key in ("like", "shape", "under") or (optional and not value) else colour(value, where)
+
+
+def _choice(word: str, known: Iterable[str], where: str) -> str:
+    if word not in known:
+        raise InputError(f"{where}: unknown word '{word}'; {advice(word, known)}")
+    return word

@@ -1,0 +1,125 @@
+"""What a theme holds, and how a terrain's style words are read."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+
+from builder.art.colour import colour, darker, lighter
+from builder.art.font import Weight
+from builder.art.lettering import Type
+from wargame.errors import InputError
+from wargame.terrain import Terrain
+from wargame.values import Row
+
+RELIEF = ("hills", "peaks")
+WATER = ("water", "ripples")
+SETTLEMENTS = ("capital", "city", "town")
+SHAPES = {
+    "ground": (
+        *("plain", "trees", "rings", "reeds", "dunes", "specks", "blocks", "stipple", "hatch", "carets"),
+        *RELIEF,
+        *WATER,
+    ),
+    "feature": (*SETTLEMENTS, "anchor", "factory", "jet", "plane", "works", "dam", "fort", "star"),
+    "hexside": ("river", "canal", "strait", "bridge", "border", "ridge"),
+    "route": ("road", "rail", "band"),
+}
+_PLAIN = {"ground": "clear", "feature": "installation", "hexside": "ridge", "route": "road"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Style:
+    """How one style word is drawn. A blank colour is left out."""
+
+    word: str
+    kind: str
+    order: int
+    shape: str = ""
+    fill: str = ""
+    ink: str = ""
+    light: str = ""
+    edge: str = ""
+    width: float = 4
+    dash: tuple[float, ...] = ()
+    under: str = ""
+    """The ground that this rises from."""
+
+    def coloured(self, fill: str) -> "Style":
+        edge = self.edge and darker(fill, 0.45)
+        if self.kind != "ground":
+            return replace(self, fill=fill, edge=edge)
+        light = self.light and lighter(fill, 0.2)
+        return replace(self, fill=fill, edge=edge, ink=self.ink and darker(fill, 0.25), light=light)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lettering:
+    size: float = 20
+    weight: Weight = "regular"
+    fill: str = "#000000"
+    italic: bool = False
+    capitals: bool = False
+    spacing: float = 0
+
+    def type(self, halo: str = "") -> Type:
+        return Type(self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo))
+
+    def spell(self, text: str) -> str:
+        return text.upper() if self.capitals else text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """The colours of all that is not terrain."""
+
+    surround: str
+    title: str
+    accent: str
+    card: str
+    stripe: str
+    heading: str
+    ink: str
+    muted: str
+    grid: str
+    halo: str
+    tint: float
+    countries: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theme:
+    sheet: Sheet
+    styles: Mapping[str, Style]
+    lettering: Mapping[str, Lettering]
+
+    def styles_of(self, terrain: Terrain) -> tuple[Style, ...]:
+        """A terrain with no style is drawn as its id says, or plainly."""
+        kinds = ("ground", "feature") if terrain.kind in ("ground", "feature") else (terrain.kind,)
+        known = {word: style for word, style in self.styles.items() if style.kind in kinds}
+        words = terrain.style.lower().split()
+        styles = [known[word] for word in words if word in known]
+        styles = styles or [known.get(terrain.id) or self.styles[_PLAIN[terrain.kind]]]
+        for word in words:
+            if word not in known:
+                styles[-1] = styles[-1].coloured(_colour_word(word, terrain, known))
+        return tuple(styles)
+
+
+def _colour_word(word: str, terrain: Terrain, known: Iterable[str]) -> str:
+    try:
+        return colour(word)
+    except InputError:
+        raise InputError(
+            f"{row_of(terrain, 'terrain')}: '{word}' is neither a {terrain.kind} style nor a colour; "
+            + advice(word, known)
+        ) from None
+
+
+def row_of(row: Row, table: str) -> str:
+    return f"{row.source.file}, row {row.source.row}" if row.source.file else table
+
+
+def advice(word: str, known: Iterable[str]) -> str:
+    choices = list(known)
+    near = get_close_matches(word, choices, 1, 0.7)
+    return f"did you mean {near[0]}?" if near else f"choose from {', '.join(choices)}"
