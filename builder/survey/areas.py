@@ -14,7 +14,8 @@ from wargame.grid import Point
 
 DETAIL = 0.03
 """In hex widths: wrinkles that are finer do not print."""
-SMALLEST_ISLE = 0.04
+POND = 0.25
+"""In square hex widths: a smaller hole or islet is not drawn."""
 
 
 class AreaMap:
@@ -34,13 +35,13 @@ class AreaMap:
             shape = shape.intersection(shapely.union_all([self.warp.shape(one.shape) for one in features]))
         if area.outline:
             shape = shape.intersection(self.warp.shape(drawn(area.outline)))
-        shape = shapely.set_precision(shapely.MultiPolygon(_parts(shape)), 0.01)
-        # A place has outer rings only, so lakes and islets are filled in; enclaves are drawn over it.
+        shape = shapely.set_precision(shapely.MultiPolygon(_parts(shape, area.smallest)), 0.01)
+        # Lakes, and islands that are nobody's, are filled in.
         shape = shapely.union_all([shapely.Polygon(part.exterior) for part in _parts(shape)], grid_size=0.01)
         if shape.is_empty:
             raise SettingError(f"nothing of {area.id} is left on the board.")
-        shape = shape.intersection(self.free, grid_size=0.01)
-        self.free = self.free.difference(shape, grid_size=0.01)
+        shape = shapely.MultiPolygon(_parts(shape.intersection(self.free, grid_size=0.01), 0))
+        self.free = shapely.MultiPolygon(_parts(self.free.difference(shape, grid_size=0.01), 0))
         self.found.append((area, shape, self.warp.point(read_degrees(area.at)[0]) if area.at else None))
 
     def rows(self) -> list[dict[str, str]]:
@@ -51,7 +52,11 @@ class AreaMap:
             if at is None:
                 middle = polylabel(parts[0], 0.02)
                 at = (middle.x, middle.y)
-            rings = (" ".join(map(_spelt, part.exterior.coords[:-1])) for part in parts)
+            rings = (
+                " ".join(map(_spelt, part.exterior.coords[:-1]))
+                for whole in parts
+                for part in _unholed(whole)
+            )
             rows.append(
                 {
                     "id": area.id,
@@ -82,7 +87,23 @@ def _simplified(shapes: list[shapely.MultiPolygon]) -> list[BaseGeometry]:
     return list(shapely.coverage_simplify([shapely.coverage_union_all(own) for own in owned], 2 * DETAIL))
 
 
-def _parts(shape: BaseGeometry, smallest: float = SMALLEST_ISLE) -> list[shapely.Polygon]:
+def _unholed(part: shapely.Polygon) -> list[shapely.Polygon]:
+    """An outline has no inner rings, so an area that surrounds another is cut in two through it."""
+    part = shapely.Polygon(
+        part.exterior, [ring for ring in part.interiors if shapely.Polygon(ring).area > POND]
+    )
+    if not part.interiors:
+        return [part]
+    west, north, east, south = part.bounds
+    cut = shapely.Polygon(part.interiors[0]).point_on_surface().x
+    halves = (
+        part.intersection(shapely.box(left, north, right, south))
+        for left, right in ((west, cut), (cut, east))
+    )
+    return [piece for half in halves for whole in _parts(half, 0) for piece in _unholed(whole)]
+
+
+def _parts(shape: BaseGeometry, smallest: float = POND) -> list[shapely.Polygon]:
     """Largest first. The largest is kept however small it is."""
     parts = shapely.get_parts(shapely.get_parts(shape))
     polygons = sorted(

@@ -11,7 +11,9 @@ from builder.survey.geography import Degrees, Geography, SettingError, is_degree
 from builder.survey.guesses import completed
 from builder.survey.hexsides import lay_hexsides
 from builder.survey.labels import place_labels
+from builder.survey.merge import Row
 from builder.survey.plan import Plan
+from builder.survey.resize import resized
 from builder.survey.routes import build_bridges, lay_routes
 from builder.survey.settings import Settings
 from builder.survey.sheet import Sheet
@@ -20,8 +22,6 @@ from builder.survey.warp import Warp
 from wargame.errors import InputError
 from wargame.grid import Point
 from wargame.places import Board
-
-Row = dict[str, str]
 
 
 @dataclass
@@ -34,6 +34,8 @@ class Findings:
 class Surveyor:
     def __init__(self, plan: Plan, board: Board, layers: Path) -> None:
         self.plan, self.board, self.settings = plan, board, plan.settings[board.id]
+        with self._following("hex_km"):
+            self.board = resized(board, self.settings)
         self.geography = Geography(layers, self.settings.layers)
 
     def survey(self) -> Findings:
@@ -47,6 +49,13 @@ class Surveyor:
             sheet = Sheet(self.board.grid, self.plan.key, self.geography, warp)
             self._fill(sheet, completed(self.settings, sheet))
             found.tables, found.warnings = _tables(sheet), sheet.warnings
+            if not any(map(sheet.is_land, sheet.plots)):
+                raise InputError(
+                    f"{self.plan.path}, board {self.board.id}: the map has no land. "
+                    "Do the layers cover this part of the world, and does longitude come first?"
+                )
+            if self.board.fill and self.settings.omit:
+                found.warnings.append(f"Omitted hexes stay on board {self.board.id} while it has a `fill`.")
         if self.settings.areas:
             areas = AreaMap(self.board.id, size, self.geography, warp)
             for number, area in enumerate(self.settings.areas, 1):
@@ -77,6 +86,9 @@ class Surveyor:
             with self._following("routes", number):
                 lay_routes(sheet, routes)
         build_bridges(sheet)
+        for number, ground in enumerate(settings.retouch, 1):
+            with self._following("retouch", number):
+                cover.lay_ground(sheet, ground)
         for number, zone in enumerate(settings.regions, 1):
             with self._following("regions", number):
                 cover.mark_region(sheet, zone)

@@ -28,7 +28,9 @@ def patch(sheet: Sheet, rule: Patch) -> list[Hex]:
     if rule.layer or rule.outline:
         cover = _cover(sheet, rule)
         hexes = [hex_ for hex_ in hexes if cover[hex_] >= rule.cover]
-    return [hex_ for clump in clumps(hexes, Hex.neighbours) if len(clump) >= rule.smallest for hex_ in clump]
+    seeds = set(sheet.listed(rule.reaching))
+    large = (clump for clump in clumps(hexes, Hex.neighbours) if len(clump) >= rule.smallest)
+    return [hex_ for clump in large if not rule.reaching or seeds.intersection(clump) for hex_ in clump]
 
 
 def _cover(sheet: Sheet, rule: Patch) -> dict[Hex, float]:

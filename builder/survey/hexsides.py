@@ -43,7 +43,7 @@ def lay_hexsides(sheet: Sheet, rule: Hexsides) -> None:
 def lines_of(shapes: list[BaseGeometry]) -> list[shapely.LineString]:
     """Lines joined end to end where they can be, longest first."""
     parts = shapely.get_parts(shapely.get_parts(shapes))
-    lines = [part for part in parts if isinstance(part, shapely.LineString)]
+    lines = [part for part in parts if isinstance(part, shapely.LineString) and not part.is_empty]
     merged = shapely.get_parts(shapely.line_merge(shapely.MultiLineString(lines)))
     return sorted(merged, key=lambda line: -round(line.length, 4))
 

@@ -31,6 +31,8 @@ class Patch(Pick):
     hexes: str = ""
     within: str = ""
     beside: str = ""
+    reaching: str = ""
+    """Only the clumps that hold one of these hexes."""
     smallest: int = 1
     """Clumps of fewer hexes are dropped."""
 
@@ -96,6 +98,8 @@ class Area(Pick):
     name: str = ""
     outline: str = ""
     """A polygon drawn by hand, which trims the layer's features if there are any."""
+    smallest: float = 1.5
+    """Outlying parts under this many square hex widths are dropped."""
     at: str = ""
     terrain: str = ""
     regions: str = ""
@@ -121,8 +125,10 @@ class Settings:
     ground: tuple[Ground, ...] | None = None
     omit: tuple[Patch, ...] = ()
     towns: tuple[Towns, ...] | None = None
-    regions: tuple[Zone, ...] = ()
     hexsides: tuple[Hexsides, ...] | None = None
     routes: tuple[Routes, ...] | None = None
+    retouch: tuple[Ground, ...] = ()
+    """Ground that depends on where the towns and routes have fallen."""
+    regions: tuple[Zone, ...] = ()
     labels: tuple[Labels, ...] | None = None
     areas: tuple[Area, ...] = ()

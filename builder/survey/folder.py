@@ -1,0 +1,129 @@
+"""Surveying every board of a game folder, and writing its map tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from builder.survey.board import Surveyor
+from builder.survey.merge import Row, cut, merged
+from builder.survey.plan import Plan, read_plan
+from builder.survey.resize import with_grid
+from builder.survey.tables import COLUMNS, LOCK, Table, Tables, lock_bytes, read_lock, read_map_table, tidy
+from vassal_io.archive import write_atomically
+from wargame.errors import InputError
+from wargame.folder.locate import SETTINGS
+from wargame.places import Board
+from wargame.text import read_text
+
+
+@dataclass
+class Outcome:
+    results: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
+    """Nothing is written until every board has been surveyed."""
+    plan, outcome = read_plan(folder), Outcome()
+    surveyors = [Surveyor(plan, plan.boards[board], layers) for board in plan.settings]
+    boards = plan.boards | {surveyor.board.id: surveyor.board for surveyor in surveyors}
+    names = _hex_names([*plan.boards.values(), *boards.values()])
+    tables = [read_map_table(folder, name, names) for name in COLUMNS]
+    last = _last_survey(folder, plan, tables, replace)
+    fresh = dict(last)
+    files: dict[Path, bytes] = {}
+    for surveyor in surveyors:
+        board, found = surveyor.board, surveyor.survey()
+        fresh[board.id] = {name: list(map(tidy, rows)) for name, rows in found.tables.items()}
+        outcome.warnings += found.warnings
+        if board.grid:
+            size = f"{board.grid.width} by {board.grid.height} hexes, about {found.hex_km:.3g} km across"
+            outcome.results.append(f"{board.name}: {size}")
+        if board.grid and board != plan.boards[board.id]:
+            path = folder / SETTINGS
+            text = files[path].decode() if path in files else _exact_text(path)
+            files[path] = with_grid(path, text, board.id, board.grid).encode()
+            outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
+    gone: set[str] = set()
+    for table in tables:
+        old, new = (_of(table.name, each.values()) for each in (last, fresh))
+        if replace:
+            old = [row for row in table.rows if _board_of(row, plan) in plan.settings]
+            new = _of(table.name, (fresh[board] for board in plan.settings))
+        rows, kept = merged(table.name, old, table.rows, _clear_of(gone, new))
+        if table.name == "hexes":
+            gone = _hex_names(board for board in boards.values() if not board.fill)
+            gone -= {row.get("hex", "") for row in rows}
+        changed = sorted(map(_sorted, rows)) != sorted(map(_sorted, table.rows))
+        backup = ""
+        if changed and table.rows and (kept or replace):
+            spare = _backup_path(table.path) if replace else table.path.with_name(f"{table.path.name}.bak")
+            files[spare], backup = table.path.read_bytes(), f"; the old table is in {spare.name}"
+        if changed:
+            files[table.path] = table.spelt(rows)
+        if rows or changed:
+            corrections = f", {kept} of your corrections kept" * bool(kept and not replace)
+            state = backup if changed else " (unchanged)"
+            outcome.results.append(f"{table.path.name}: {len(rows):,} rows{corrections}{state}")
+    files[folder / LOCK] = lock_bytes(fresh)
+    for path, data in files.items():
+        if not path.is_file() or path.read_bytes() != data:
+            write_atomically(path, data)
+    return outcome
+
+
+def _last_survey(folder: Path, plan: Plan, tables: list[Table], replace: bool) -> dict[str, Tables]:
+    try:
+        last = read_lock(folder)
+    except InputError:
+        if replace:
+            return {}
+        raise
+    unsurveyed = set() if replace else plan.settings.keys() - last.keys()
+    for table in tables:
+        if board := next((id_ for row in table.rows if (id_ := _board_of(row, plan)) in unsurveyed), None):
+            raise InputError(
+                f"{table.path}: board {board} has a map that no survey made. "
+                "Pass --replace to survey over it; the old tables are kept as .bak files."
+            )
+    return last
+
+
+def _board_of(row: Row, plan: Plan) -> str:
+    """The board of a row that a survey might have written."""
+    if "id" in row:
+        board = row.get("board", next(iter(plan.boards)))
+        return board if board in plan.settings and plan.settings[board].areas else ""
+    name = row.get("hex") or row.get("hexes", "").partition(" ")[0]
+    return next((board.id for board in plan.boards.values() if board.grid and name in board.grid.named), "")
+
+
+def _clear_of(gone: set[str], rows: list[Row]) -> list[Row]:
+    """No river, road or label is put in a hex that the designer has taken off the map."""
+    kept = (row for row in rows if gone.isdisjoint((row.get("hex"), row.get("neighbour"))))
+    return [part for row in kept for part in cut(row, lambda link: gone.isdisjoint(link[1]))]
+
+
+def _of(name: str, boards: Iterable[Tables]) -> list[Row]:
+    return [row for tables in boards for row in tables.get(name, [])]
+
+
+def _hex_names(boards: Iterable[Board]) -> set[str]:
+    return {name for board in boards if board.grid for name in board.grid.named}
+
+
+def _sorted(row: Row) -> list[tuple[str, str]]:
+    return sorted(row.items())
+
+
+def _exact_text(path: Path) -> str:
+    """With its own line ends."""
+    text = read_text(path)
+    return text.replace("\n", "\r\n") if b"\r\n" in path.read_bytes() else text
+
+
+def _backup_path(path: Path) -> Path:
+    """Never over an earlier one: what is replaced exists nowhere else."""
+    spares = (path.with_name(f"{path.name}.{number}.bak") for number in count(1))
+    return next(spare for spare in spares if not spare.exists())
