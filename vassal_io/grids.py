@@ -44,9 +44,13 @@ class Numbering:
     stagger: bool = True
     format: str = "$gridLocation$"
 
-    def name(self, column: int, row: int) -> str:
+    def number(self, column: int, row: int) -> str:
+        """The bare number, before `format` dresses it."""
         across, down = self.columns.label(column), self.rows.label(row)
-        plain = self.separator.join((across, down) if self.column_first else (down, across))
+        return self.separator.join((across, down) if self.column_first else (down, across))
+
+    def name(self, column: int, row: int) -> str:
+        across, down, plain = self.columns.label(column), self.rows.label(row), self.number(column, row)
         return fill(self.format, {"gridLocation": plain, "column": across, "row": down}, plain)
 
 
@@ -174,3 +178,11 @@ def bounds_of(outline: tuple[tuple[int, int], ...]) -> tuple[int, int, int, int]
     """Left, top, right and bottom."""
     xs, ys = zip(*(outline or [(0, 0)]), strict=True)
     return min(xs), min(ys), max(xs), max(ys)
+
+
+def hex_grid_at(grid: Grid | None, x: int, y: int) -> tuple[HexGrid | None, Zone | None]:
+    """The hex grid under a pixel, even beneath a zone that has no grid, and the zone that holds the pixel."""
+    zone = grid.zone_at(x, y) if isinstance(grid, ZonedGrid) else None
+    if isinstance(grid, ZonedGrid):
+        grid = (zone.grid if zone else None) or grid.background
+    return grid if isinstance(grid, HexGrid) else None, zone

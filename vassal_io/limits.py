@@ -19,3 +19,5 @@ XML_ELEMENTS = 1_000_000
 METADATA_BYTES = MEGABYTE
 EFFECTS = 2_000_000
 """Pieces moved or changed, summed over a log's steps."""
+MODULE_TRAITS = 10_000_000
+"""Summed over all the pieces that a module defines, with their prototypes filled in."""

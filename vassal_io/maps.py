@@ -1,5 +1,6 @@
 """A module's maps: their boards side by side, and the name of each spot on them."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,8 @@ from vassal_io.decoder import Decoder
 from vassal_io.grids import Grid
 
 OFF_BOARD = "offboard"
+DEAD_PILE = re.compile(r"\bdead|elimin|graveyard|casualt|destroyed", re.IGNORECASE)
+"""What modules call the place for eliminated units."""
 Measure = Callable[[str], tuple[int, int] | None]
 
 

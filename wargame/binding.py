@@ -23,6 +23,8 @@ class BoundBoard:
     """The module's map window that shows this board."""
     board: str = ""
     """Which of that map's boards, if it matters."""
+    zone: str = ""
+    """Which zone of that board, if it has several with hex grids of their own."""
     anchors: Mapping[PlaceId, Point] = field(default_factory=dict)
     """The pixel at the centre of two or more hexes, if the module does not number them as the game does."""
 

@@ -10,11 +10,11 @@ from adjudicator.history.rolls import rolls_in
 from adjudicator.history.wording import Wording, alterations, listed, name_of
 from vassal_io import commands as c
 from vassal_io.log import Log, Step
+from vassal_io.maps import DEAD_PILE
 from vassal_io.pieces import Piece
 from vassal_io.replay import Effect, PieceChange
 from vassal_io.traits import KNOWN
 
-_DEAD_PILE = re.compile(r"dead|elimin|graveyard|casualt|destroyed", re.IGNORECASE)
 _DICE_PROPERTY = ("_result", "_total", "_keep", "_summary")
 _MOST_SECRETS = 2000
 
@@ -91,7 +91,7 @@ def _deed(change: PieceChange, wording: Wording) -> tuple[str, str, str | None, 
         return None
     ends = wording.place(before), wording.place(after)
     origin, destination = (wording.place(piece, before.map != after.map) for piece in (before, after))
-    if _DEAD_PILE.search(destination) and not _DEAD_PILE.search(origin):
+    if DEAD_PILE.search(destination) and not DEAD_PILE.search(origin):
         return "eliminate", f"is eliminated: from {origin} to {destination}", *ends
     words = f"moves within {origin}" if origin == destination else f"moves from {origin} to {destination}"
     return "move", words, *ends

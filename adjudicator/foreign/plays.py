@@ -1,0 +1,166 @@
+"""From a game's history on someone else's module to the plays that the referee follows."""
+
+from collections.abc import Iterable, Iterator
+
+from adjudicator.foreign.clock import Clock
+from adjudicator.foreign.declarations import Declarations, UnreadError
+from adjudicator.foreign.places import Places
+from adjudicator.foreign.table import Table
+from adjudicator.history.chapters import Chapter
+from adjudicator.history.rolls import rolls_in
+from adjudicator.history.sequence import History
+from adjudicator.history.wording import check_module, listed, name_of
+from adjudicator.rulings import Ruling, Verdict
+from adjudicator.table import events as ev
+from adjudicator.table.play import Play, Step
+from vassal_io import log
+from vassal_io.module import Module
+from vassal_io.pieces import Piece as ModulePiece
+from vassal_io.replay import Effect
+from wargame.binding import Binding
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.sequence import Moment
+
+
+def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play], list[Ruling]]:
+    """A play for each log, and rulings on whatever the binding could not read."""
+    binding = game.binding
+    if binding is None:
+        raise InputError(
+            f"{game.file('game.toml')}: has no [binding] to say how {module.path.name} shows this game. "
+            "`hexwright import` writes one."
+        )
+    first = history.chapters[0]
+    check_module(module, first.end, str(first.path))
+    _check_binding(game, binding, module)
+    scenario = binding.scenario or min(
+        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_).open(first).misplaced()
+    )
+    reader = _Reader(game, binding, module, scenario)
+    return [reader.play(chapter) for chapter in history.chapters], reader.rulings
+
+
+def _check_binding(game: Game, binding: Binding, module: Module) -> None:
+    maps = [map_.name for map_ in module.maps]
+    for id_, bound in binding.boards.items():
+        if bound.map not in maps:
+            made_for = f" The binding is for {binding.module}." * (binding.module not in ("", module.name))
+            raise InputError(
+                f"{game.file('game.toml')}: binding.boards.{id_} names the map {bound.map}, "
+                f"but {module.path.name} has only {listed(maps) or 'no map'}.{made_for}"
+            )
+
+
+class _Reader:
+    def __init__(self, game: Game, binding: Binding, module: Module, scenario: str) -> None:
+        self.game, self.binding, self.module, self.scenario = game, binding, module, game.scenarios[scenario]
+        self.table = Table(game, binding, scenario)
+        self.clock = Clock(game, binding, module)
+        self.declarations = Declarations(self.table, binding, module)
+        self.rulings: list[Ruling] = []
+        first_phase = self.scenario.first_phase or next(iter(game.sequence.phases))
+        self.start = self.table.position.moment = Moment(self.scenario.first_turn, first_phase)
+
+    def open(self, chapter: Chapter) -> "_Reader":
+        attacks, opening = self.table.position.attacks, chapter.opening
+        secret = {id_ for id_, piece in (opening.pieces | chapter.end.pieces).items() if piece.face_down}
+        self.table.open(opening, Places(self.game, self.binding, self.module.atlas(opening)), secret)
+        self.declarations.begin_log()
+        position = self.table.position
+        if chapter.continues:
+            position.attacks = attacks
+        else:
+            self.declarations.begin_phase()
+            position.moment = self._shown(opening.turns.items(), opening.pieces.values())
+        return self
+
+    def misplaced(self) -> int:
+        """How many units are on or off the map otherwise than the scenario sets them up."""
+        start = {line.piece: self.game.starting_place(line) for line in self.scenario.placements}
+        return sum(
+            piece.place != start.get(piece.id)
+            for piece in self.table.position
+            if piece.is_unit and (piece.on_map or (piece.id in start and start[piece.id].kind == "hex"))
+        )
+
+    def play(self, chapter: Chapter) -> Play:
+        opening = self.open(chapter).table.position.copy()
+        if not chapter.follows and not opening.units():
+            self._check_for_units(chapter)
+        whole = not chapter.follows and opening.moment == self.start and not self.misplaced()
+        steps = []
+        for effect in chapter.judged:
+            events = []
+            for event in self._events(chapter, effect):
+                self.table.position.apply(event)
+                events.append(event)
+            if events:
+                steps.append(Step(effect.number, tuple(events)))
+        self._report_strangers(chapter)
+        return Play(chapter.name, self.scenario.id, opening, tuple(steps), foreign=True, whole=whole)
+
+    def _events(self, chapter: Chapter, effect: Effect) -> Iterator[ev.Event]:
+        for event in self.table.events(effect):
+            yield event
+            yield from self.declarations.by_marker(event)
+        moved = (change.piece for change in effect.pieces if change.after and change.after.map is not None)
+        yield from self._phased(self._shown(effect.turns, moved))
+        for chat in effect.chat:
+            line = chat.typed[1] if chat.typed else chat.text.lstrip("* ")
+            if chat.typed:
+                yield ev.Said(line)
+            yield from self._phased(self.clock.by_line(self.table.position.moment, line))
+            try:
+                yield from self.declarations.by_line(line)
+            except UnreadError as error:
+                message = f'I cannot read "{line}": {error}.'
+                self._unchecked(chapter, effect.number, "binding.unread", message)
+        for roll in rolls_in(log.Step(effect.number, effect.commands)):
+            yield from self.declarations.by_roll(roll)
+
+    def _shown(self, turns: Iterable[tuple[str, str]], pieces: Iterable[ModulePiece]) -> Moment:
+        moment = self.table.position.moment
+        for tracker, state in turns:
+            moment = self.clock.by_tracker(moment, tracker, state)
+        markers = (self.binding.turn_marker, self.binding.phase_marker)
+        counters = ((piece, self.table.counter_of(piece)) for piece in pieces if any(markers))
+        found = {counter.id: piece for piece, counter in counters if counter and counter.id in markers}
+        for id_ in (id_ for id_ in markers if id_ in found):
+            moment = self.clock.by_marker(moment, id_, self.table.places.names(found[id_]))
+        return moment
+
+    def _phased(self, moment: Moment) -> Iterator[ev.Event]:
+        if moment != self.table.position.moment:
+            self.declarations.begin_phase()
+            yield ev.Phased(moment)
+
+    def _check_for_units(self, chapter: Chapter) -> None:
+        if not any(self.table.counter_of(piece) for piece in chapter.end.pieces.values()):
+            raise InputError(
+                f"{chapter.path}: none of its pieces is a counter of {self.game.title}. "
+                f"Name them under [binding.pieces] in {self.game.file('game.toml')}."
+            )
+
+    def _report_strangers(self, chapter: Chapter) -> None:
+        """A piece on the map that is no counter of the game must not pass in silence."""
+        table, side = self.table, next(iter(self.game.sides))
+        seen = [*chapter.opening.pieces.values(), *(c.piece for e in chapter.judged for c in e.pieces)]
+        strangers = {
+            name_of(piece)
+            for piece in seen
+            if not table.counter_of(piece)
+            and not table.counters.ignores(piece)
+            and (place := table.places.of(piece, side))
+            and place.kind in ("hex", "area")
+        }
+        if strangers:
+            message = (
+                f"These pieces are on the map but are no counter of the game, so they are passed over: "
+                f"{listed(sorted(strangers))}. Name them under [binding.pieces], or in binding.ignore."
+            )
+            self._unchecked(chapter, 0, "binding.unknown-piece", message)
+
+    def _unchecked(self, chapter: Chapter, step: int, code: str, message: str) -> None:
+        moment = self.table.position.moment if step else Moment(0, "")
+        self.rulings.append(Ruling(chapter.name, step, Verdict.UNCHECKED, code, "", message, *moment))

@@ -1,0 +1,1 @@
+"""A game folder from somebody else's module."""

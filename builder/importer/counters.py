@@ -1,0 +1,125 @@
+"""A module's pieces as a game's counters."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from builder.importer.words import Ids, printable, slug
+from vassal_io.pieces import Piece
+from vassal_io.sequence import join
+from vassal_io.traits import Layer, properties_of
+from wargame.folder import cells
+from wargame.folder.columns import EVERY_TABLE, TABLES, squeezed
+
+Design = tuple[str, str, tuple[tuple[str, str], ...]]
+FACTORS = ("combat", "movement")
+_FLIPS = re.compile(r"flip|reduc|step|back|reverse", re.IGNORECASE)
+_SIDE_PROPERTIES = ("side", "owner", "faction", "player")
+_MOST_VALUES = 30
+
+
+@dataclass
+class Kind:
+    """All the pieces that look and are marked alike."""
+
+    id: str
+    piece: Piece
+    test: str
+    """What tells its pieces from all others."""
+    count: int = 1
+
+    @property
+    def flip(self) -> Layer | None:
+        layers = [layer for layer in self.piece.layers if not layer.follows]
+        return next((layer for layer in layers if _FLIPS.search(f"{layer.name} {layer.command}")), None)
+
+    @property
+    def front_image(self) -> str:
+        under = (layer.images[0] for layer in reversed(self.piece.layers) if layer.always_on and layer.images)
+        return self.piece.image or next(under, "")
+
+    @property
+    def back_image(self) -> str:
+        images = self.flip.images[self.flip.always_on :] if self.flip else ()
+        return images[0] if images else ""
+
+
+def design_of(piece: Piece) -> Design:
+    markers = (properties_of(trait) for trait in reversed(piece.traits) if trait.kind == "mark")
+    merged = {key.strip(): value.strip() for found in markers for key, value in found.items()}
+    return piece.name.strip(), piece.image.strip(), tuple(sorted(merged.items()))
+
+
+def kinds_of(palette: Iterable[Piece], setups: Sequence[Sequence[Piece]], ids: Ids) -> dict[Design, Kind]:
+    """A kind has as many copies as the set-up that uses the most."""
+    pieces: dict[Design, Piece] = {}
+    for piece in (*palette, *(piece for setup in setups for piece in setup)):
+        pieces.setdefault(design_of(piece), piece)
+    namesakes: dict[str, list[Design]] = {}
+    for design in pieces:
+        namesakes.setdefault(design[0], []).append(design)
+    kinds = {
+        design: Kind(ids.new(design[0] or design[1], "piece"), piece, _test(design, namesakes[design[0]]))
+        for design, piece in pieces.items()
+    }
+    for setup in setups:
+        for design, count in Counter(map(design_of, setup)).items():
+            kinds[design].count = max(kinds[design].count, count)
+    return kinds
+
+
+def _test(design: Design, namesakes: list[Design]) -> str:
+    name, image, markers = design
+    if len(namesakes) == 1 and name and "=" not in name:
+        return name
+    clauses = [f"name={name}", f"image={image}"]
+    twins = [dict(other[2]) for other in namesakes if other[1] == image and other != design]
+    clauses += [f"{key}={value}" for key, value in markers if any(twin.get(key) != value for twin in twins)]
+    return join(clauses, ";")
+
+
+def side_names(roster: Sequence[str], kinds: Iterable[Kind]) -> list[str]:
+    """The roster's sides or, without one, what the pieces call theirs."""
+    marked = (
+        value
+        for kind in kinds
+        for key, value in design_of(kind.piece)[2]
+        if key.lower() in _SIDE_PROPERTIES and value
+    )
+    named = [side for side in roster if side.strip() and side.lower() not in ("solitaire", "solo", "referee")]
+    return list(dict.fromkeys(named or marked))[:12] or ["First", "Second"]
+
+
+def side_of(kind: Kind, sides: Sequence[str]) -> str:
+    marked = {value.casefold() for _, value in design_of(kind.piece)[2]}
+    return next((side for side in sides if side.casefold() in marked), "")
+
+
+def value_columns(kinds: Iterable[Kind]) -> dict[str, str]:
+    """A column for each of the commonest properties, by the property's name."""
+    used = Counter(key for kind in kinds for key in values_of(kind))
+    reserved = {squeezed(name) for name in (*TABLES["counters"].optional, *EVERY_TABLE, "id", "side")}
+    columns: dict[str, str] = {}
+    for key, _ in used.most_common(_MOST_VALUES):
+        column = slug(key, "value")
+        if squeezed(column) in reserved or column.startswith(("back", "cost")) or not column[0].isalpha():
+            column = f"module-{column}"
+        if squeezed(column) not in map(squeezed, columns.values()):
+            columns[key] = column
+    return columns
+
+
+def values_of(kind: Kind) -> dict[str, str]:
+    """Markers and dynamic properties, less those that only the engine can work out."""
+    found = (properties_of(trait) for trait in reversed(kind.piece.traits) if trait.kind in ("mark", "PROP"))
+    values = {key: printable(value) for properties in found for key, value in properties.items()}
+    return {key: value for key, value in values.items() if value and _is_value(value)}
+
+
+def _is_value(text: str) -> bool:
+    try:
+        cells.value(text)
+    except ValueError:
+        return False
+    return "$" not in text and not text.startswith("{")
