@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
+from builder.art.themes import theme_files
 from builder.art.workshop import Workshop, finished, key
 from wargame.game import Game, Printing
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 class Rendered(NamedTuple):
     width: float
     height: float
+    edge: str
+    """The colour that runs off its edges."""
     files: dict[str, Future[bytes]]
     """By suffix."""
 
@@ -50,9 +53,9 @@ class Boards:
         known = {suffix: data for suffix, name in names.items() if (data := self.workshop.recall(name))}
         if len(known) < len(names):
             return None
-        width, height, warnings = json.loads(known.pop("json"))
+        width, height, edge, warnings = json.loads(known.pop("json"))
         self.warnings.update(dict.fromkeys(warnings))
-        return Rendered(width, height, {suffix: finished(data) for suffix, data in known.items()})
+        return Rendered(width, height, edge, {suffix: finished(data) for suffix, data in known.items()})
 
     def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
         from builder.art.map import BoardArt
@@ -61,19 +64,19 @@ class Boards:
             self._art[board] = BoardArt(self.game, board)
         art = self._art[board]
         drawing = {"board": art.board, "sheet": art.sheet, "proof": art.proof}[view]()
-        scale = art.mm_per_pixel
+        scale, edge = art.mm_per_pixel, art.plan.theme.sheet.surround
         width, height = (
             render.pixels(drawing) if view == "board" else (drawing.width * scale, drawing.height * scale)
         )
         self.warnings.update(dict.fromkeys(art.warnings))
-        self.workshop.keep(names.pop("json"), json.dumps([width, height, art.warnings]).encode())
+        self.workshop.keep(names.pop("json"), json.dumps([width, height, edge, art.warnings]).encode())
         makers = {
             "png": lambda: render.png(drawing),
             "pdf": lambda: render.pdf([drawing], scale),
             "svg": lambda: drawing.svg(outlines=True, mm_per_unit=scale).encode(),
         }
         files = {suffix: self.workshop.later(name, makers[suffix]) for suffix, name in names.items()}
-        return Rendered(width, height, files)
+        return Rendered(width, height, edge, files)
 
     @cached_property
     def source(self) -> str:
@@ -83,6 +86,5 @@ class Boards:
         rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
         files = [game.file(name) for name in named] if game.folders else []
-        themes = (path for folder in game.folders for path in sorted(folder.rglob("*.toml")))
-        files += [path for path in themes if path.name != "game.toml"]
+        files += theme_files(game)
         return key(repr(rest), *(path.read_bytes() for path in files if path.is_file()))

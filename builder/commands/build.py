@@ -1,0 +1,101 @@
+"""`hexwright build`."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from builder.terminal import progress, say
+from wargame.errors import InputError
+
+if TYPE_CHECKING:
+    from wargame.game import Game
+
+
+class Only(StrEnum):
+    module = "module"
+    print = "print"
+
+
+class Duplex(StrEnum):
+    long_edge = "long-edge"
+    short_edge = "short-edge"
+    fold = "fold"
+
+
+def _text(metavar: str, help_: str) -> Any:
+    return typer.Option(metavar=metavar, help=help_, show_default=False)
+
+
+def run(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a game's folder.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The build goes into DIR/<game>.")] = Path(
+        "output"
+    ),
+    only: Annotated[Only | None, typer.Option(help="Build the module or the print kit alone.")] = None,
+    paper: Annotated[str, _text("SIZE", "a4, letter, a3, tabloid, or a size such as 210x280mm.")] = "",
+    theme: Annotated[str, _text("NAME", "colour, low-ink, or a theme file in the game's folder.")] = "",
+    duplex: Annotated[Duplex | None, typer.Option(help="How counter backs meet their fronts.")] = None,
+    back_offset: Annotated[
+        str, _text("ACROSS,DOWN", "Move the backs, as calibration.pdf says: 1mm,-0.5mm.")
+    ] = "",
+    counter_size: Annotated[str, _text("LENGTH", "Such as 1/2in, 9/16in, 5/8in or 15mm.")] = "",
+    hex_size: Annotated[str, _text("LENGTH", "From side to opposite side, such as 19mm.")] = "",
+    die: Annotated[str, _text("NAME", "Also lay the counters out for this cutting die.")] = "",
+    errata: Annotated[
+        str, _text("COUNTERS", "Write only a sheet of these: ids, nations or tags, with commas.")
+    ] = "",
+) -> None:
+    """Build a game's print kit and VASSAL module.
+
+    The print options override the [print] table of game.toml.
+
+    \b
+    Examples:
+      hexwright build visegrad
+      hexwright build my-game --paper letter --duplex fold
+      hexwright build my-game --only module
+      hexwright build visegrad --errata "ru-4-armored, lithuania"
+    """
+    from builder import kit
+    from wargame import load_game
+
+    words = {"paper": paper, "theme": theme, "duplex": duplex.value if duplex else "", "die": die}
+    lengths = {"counter_size": counter_size, "hex_size": hex_size, "back_offset": back_offset}
+    loaded = _overridden(load_game(game), words, lengths)
+    if errata:
+        built = kit.build_errata(loaded, out, errata)
+    else:
+        part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
+        built = kit.build(loaded, out, only=part, progress=progress)
+    for warning in built.warnings:
+        progress(f"Warning: {warning}")
+    say(f"Built {loaded.title}:")
+    names = {
+        f"{loaded.id}.vmod": "Module",
+        "print-and-play.pdf": "Print",
+        "errata.pdf": "Errata",
+        "index.html": "All files",
+    }
+    for path in built.files:
+        if path.name in names:
+            say(f"  {names[path.name]:10} {path}")
+
+
+def _overridden(game: "Game", words: dict[str, str], lengths: dict[str, str]) -> "Game":
+    from wargame.folder.cells import length, offset
+
+    settings: dict[str, Any] = {name: text for name, text in words.items() if text}
+    for name, text in lengths.items():
+        try:
+            if text and name == "back_offset":
+                if text.count(",") != 1:
+                    raise ValueError("give two lengths, across and down, such as 1mm,-0.5mm.")
+                settings[name] = tuple(offset(part.strip()) for part in text.split(","))
+            elif text:
+                settings[name] = length(text)
+        except ValueError as error:
+            raise InputError(f"--{name.replace('_', '-')}: {error}") from error
+    return replace(game, printing=replace(game.printing, **settings)) if settings else game

@@ -1,0 +1,46 @@
+"""The page that shows a whole kit."""
+
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from itertools import groupby
+
+from jinja2 import Environment, StrictUndefined
+
+from builder.art.colour import WHITE, colour
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.paper.kit import BOOK, Exhibit
+from builder.paper.pages import home_paper
+from wargame.game import Game
+
+
+def index_page(
+    game: Game, exhibits: Sequence[Exhibit], made: Mapping[str, bytes], warnings: Sequence[str]
+) -> str:
+    def size(path: str) -> str:
+        count = len(made[path])
+        return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{max(1, round(count / 1e3))} kB"
+
+    source = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    module = f"{game.id}.vmod"
+    return environment.from_string(source).render(
+        game=game,
+        masthead=_masthead(game.title),
+        colours=[colour(side.colour) for side in game.sides.values() if side.colour],
+        groups=[(name, list(group)) for name, group in groupby(exhibits, lambda exhibit: exhibit.group)],
+        book=BOOK,
+        paper=home_paper(game).name,
+        module=module if module in made else "",
+        size=size,
+        warnings=warnings,
+    )
+
+
+def _masthead(title: str) -> str:
+    """The title in the kit's own lettering, which the reader's browser lacks."""
+    style = Type(64, "black", WHITE, spacing=2)
+    drawing = Drawing(style.width(title.upper()) + 4, 76, {"Title": style.text(title.upper(), 0, 62)})
+    return drawing.svg(outlines=True)

@@ -1,0 +1,103 @@
+"""The steps of a build, in the order that keeps every core busy."""
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from builder.art.boards import Boards
+from builder.art.counters import review
+from builder.art.pictures import Pictures
+from builder.art.workshop import Workshop
+from builder.kit.shelf import Shelf
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.select import counter_words, picks_counter, words
+
+if TYPE_CHECKING:
+    from builder.paper.kit import PrintKit
+
+Part = Literal["", "module", "print"]
+Progress = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Built:
+    folder: Path
+    files: tuple[Path, ...]
+    warnings: tuple[str, ...]
+
+
+def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda step: None) -> Built:
+    """Write `out/<game>`. Nothing there changes until every file has been made."""
+    warnings = _reviewed(game)
+    shelf = Shelf(out, game.id)
+    parts: dict[str, dict[str, bytes]] = {}
+    with closing(Workshop(shelf.cache)) as workshop:
+        boards = Boards(game, workshop)
+        kit = _print_kit(game, boards) if only != "module" else None
+        # A board's picture is the longest job, so it starts first.
+        for board in game.world.boards.values():
+            progress(f"Drawing {board.name}")
+            if only != "print":
+                boards.on_screen(board.id)
+            if kit:
+                kit.add_board(board)
+        if kit:
+            progress("Laying out the counter sheets and cards")
+            kit.add_counters()
+            kit.add_cards()
+            kit.add_book()
+        if only != "print":
+            from builder.module import write_module
+
+            progress("Writing the module")
+            parts["module"] = {f"{game.id}.vmod": write_module(game, Pictures(game, boards))}
+        warnings += boards.warnings
+        if kit:
+            from builder.kit.index import index_page
+
+            progress("Binding the PDFs")
+            files = kit.files()
+            page = index_page(game, kit.exhibits, files | parts.get("module", {}), warnings)
+            parts["print"] = files | {"index.html": page.encode()}
+    written = shelf.publish(parts)
+    if not only:
+        workshop.tidy()
+    return Built(shelf.folder, written, tuple(warnings))
+
+
+def build_errata(game: Game, out: Path, selector: str) -> Built:
+    """Write a sheet of the counters that a selector picks, and nothing else."""
+    warnings = _reviewed(game)
+    printed = [counter for counter in game.counters.values() if counter.kind != "choice"]
+    known = {word for counter in printed for word in counter_words(game, counter)}
+    for word in words(selector):
+        if word not in known:
+            from wargame.folder.faults import did_you_mean
+
+            raise InputError(
+                f"--errata: no counter is, or has, '{word}'. {did_you_mean(word, sorted(known))}".strip()
+            )
+    chosen = [counter for counter in printed if picks_counter(game, selector, counter)]
+    if not chosen:
+        raise InputError(f"--errata: no counter is all of '{selector}'; part several counters with commas")
+    shelf = Shelf(out, game.id)
+    with closing(Workshop()) as workshop:
+        kit = _print_kit(game, Boards(game, workshop))
+        kit.add_errata(chosen)
+        return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
+
+
+def _reviewed(game: Game) -> list[str]:
+    remarks = review(game)
+    if errors := [str(remark) for remark in remarks if remark.error]:
+        raise InputError("\n".join(errors))
+    return [str(remark) for remark in remarks]
+
+
+def _print_kit(game: Game, boards: Boards) -> "PrintKit":
+    from builder.paper.kit import PrintKit
+
+    return PrintKit(game, boards)

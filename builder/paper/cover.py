@@ -1,0 +1,150 @@
+"""The first page of the book: the title, the contents, a ruler, the credits and the edition."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from builder.art.boards import Rendered
+from builder.art.colour import WHITE, colour
+from builder.art.counters.faces import CounterArt
+from builder.art.drawing import Drawing, path, rect, stroke
+from builder.art.lettering import Type, number
+from builder.art.pictures import punched
+from builder.art.tables import SLATE, Block, Cell, Tables, stacked
+from builder.paper.pages import Area, Page, Paper, Underlay, line
+from wargame.counters import Counter
+from wargame.game import Game
+
+INCH = 25.4
+BANNER = 34
+LEAST_PICTURE = 45
+PARADE = 9
+"""The most counters that stand on the picture."""
+
+Entry = tuple[str, str, int]
+"""A section's title, how to print it, and how many pages it has."""
+
+
+def cover(art: CounterArt, paper: Paper, board: Rendered, entries: Sequence[Entry]) -> Page:
+    game, body = art.game, paper.body
+    tables = Tables(body.width, 3.2)
+    blocks = [
+        tables.heading("Contents", f"{paper.name} paper · print at 100%"),
+        *_contents(tables, entries),
+        _ruler(tables),
+    ]
+    blocks += [tables.note(" ".join(game.credits)), tables.note(_stamp(game))]
+    words = stacked(blocks, body.width)
+    scale = min(1, (body.height - BANNER - 4) / words.height)
+    if scale < 1:
+        # Shrinking would falsify the ruler, so a long list is set in smaller type instead.
+        tables = tables._replace(size=tables.size * scale * 0.85)
+        words = stacked(
+            [
+                *_contents(tables, entries),
+                _ruler(tables),
+                tables.note(" ".join((*game.credits, _stamp(game)))),
+            ],
+            body.width,
+        )
+    top = body.bottom - words.height
+    window = Area(body.x, body.y + BANNER, body.width, top - 4 - body.y - BANNER)
+    layers = {
+        "Title": _banner(game, body),
+        "Contents": words.placed(body.x, top) + paper.footer(game, "Print and play"),
+    }
+    if window.height < LEAST_PICTURE:
+        return Page(Drawing(paper.width, paper.height, layers))
+    zoom = max(0.6, window.width / board.width * 1.1, window.height / board.height * 1.1)
+    # The field lies to the west of the board's panels.
+    x = window.x - min(
+        max(board.width * zoom * 0.36 - window.width / 2, board.width * zoom * 0.04),
+        board.width * zoom - window.width,
+    )
+    y = window.y - (board.height * zoom - window.height) / 2
+    layers["Counters"] = _parade(art, window)
+    return Page(
+        Drawing(paper.width, paper.height, layers), under=Underlay(board.files["pdf"], x, y, zoom, window)
+    )
+
+
+def _stamp(game: Game) -> str:
+    return f"Edition {game.edition} · data {game.fingerprint} · made with Hexwright · colours are RGB"
+
+
+def _banner(game: Game, body: Area) -> str:
+    room = body.width - 14
+    title = Type(17, "black", WHITE, spacing=0.5).fitted(game.title.upper(), room)
+    subtitle = Type(5, "regular", "#d5dae0", italic=True).fitted(game.subtitle, room)
+    markup = rect(body.x, body.y, body.width, BANNER, SLATE)
+    markup += title.text(game.title.upper(), body.x + 7, body.y + (18.5 if game.subtitle else 22))
+    markup += subtitle.text(game.subtitle, body.x + 7, body.y + 26.5)
+    shades = [colour(side.colour) for side in game.sides.values() if side.colour]
+    for index, shade in enumerate(shades):
+        width = body.width / len(shades)
+        markup += rect(body.x + index * width, body.y + BANNER - 2, width, 2, shade)
+    return markup
+
+
+def _contents(tables: Tables, entries: Sequence[Entry]) -> list[Block]:
+    rows, first = [], 2
+    for title, advice, count in entries:
+        pages = f"{first}–{first + count - 1}" if count > 1 else str(first)
+        rows.append(
+            [Cell(title, "semibold", "start"), Cell(advice, anchor="start"), Cell(pages, "semibold", "end")]
+        )
+        first += count
+    headings = [
+        Cell("Part", anchor="start"),
+        Cell("How to print it", anchor="start"),
+        Cell("Pages", anchor="end"),
+    ]
+    return tables.table(headings, rows, stretch=1)
+
+
+def _ruler(tables: Tables) -> Block:
+    centimetres = min(15, int((tables.width - 4) / 10))
+    left, y, small = (tables.width - centimetres * 10) / 2, 10, Type(2.3, "medium")
+    ticks, figures = line(left, y, left + centimetres * 10, y), ""
+    for step in range(centimetres * 10 + 1):
+        ticks += line(left + step, y, left + step, y - (3 if step % 10 == 0 else 2 if step % 5 == 0 else 1.2))
+        if step % 10 == 0:
+            figures += small.text(f"{step // 10 or '0 cm'}", left + step, y - 3.8, "middle")
+    for step in range(int(centimetres * 10 / INCH * 8) + 1):
+        x = left + step * INCH / 8
+        ticks += line(x, y, x, y + (3 if step % 8 == 0 else 2 if step % 4 == 0 else 1.2))
+        if step % 8 == 0:
+            figures += small.text(f"{step // 8 or '0 in'}", x, y + 5.4, "middle")
+    advice = "Lay a real ruler here. If the two differ, turn off Fit to page and print again."
+    figures += (
+        Type(2.6, italic=True).fitted(advice, tables.width).text(advice, tables.width / 2, y + 9.5, "middle")
+    )
+    return Block(22, path(ticks, more=stroke("#000", 0.15)) + figures)
+
+
+def _parade(art: CounterArt, window: Area) -> str:
+    """Units of different nations and arms, from each side in turn."""
+    game = art.game
+    sides: dict[str, dict[tuple[str, str], Counter]] = {}
+    for counter in game.counters.values():
+        if counter.kind in ("unit", "support"):
+            sides.setdefault(game.side_of(counter.front), {}).setdefault(
+                (counter.front.nation, counter.front.symbol), counter
+            )
+    size, pitch = 17, 20
+    count = min(PARADE, int(window.width / pitch))
+    picks = [list(kinds.values())[:: max(1, len(kinds) * len(sides) // count)] for kinds in sides.values()]
+    chosen = [counter for group in zip_longest(*picks) for counter in group if counter][:count]
+    chosen.sort(key=lambda counter: list(sides).index(game.side_of(counter.front)))
+    x, y = window.x + (window.width - len(chosen) * pitch + pitch - size) / 2, window.bottom - size - 5
+    return "".join(
+        rect(
+            x + index * pitch + 0.6,
+            y + 0.8,
+            size,
+            size,
+            "#000",
+            f'rx="{number(size * 0.06)}" fill-opacity=".35"',
+        )
+        + punched(art.paint(counter), 100).placed(x + index * pitch, y, size / 100)
+        for index, counter in enumerate(chosen)
+    )

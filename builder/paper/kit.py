@@ -1,0 +1,155 @@
+"""Every file of the print kit."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from builder.art.boards import Boards
+from builder.art.counters.faces import counter_art
+from builder.art.drawing import Drawing
+from builder.art.workshop import Workshop, key
+from builder.paper import binding, maps
+from builder.paper.calibration import calibration
+from builder.paper.cards import player_aids
+from builder.paper.cover import cover
+from builder.paper.dies import chosen_die
+from builder.paper.pages import Page, Section, home_paper, typeset
+from builder.paper.setups import setup_card
+from builder.paper.sheets import ADVICE, die_line, die_sheets, home_sheets
+from wargame.counters import Counter
+from wargame.game import Game
+from wargame.places import Board
+
+BOOK = "print/print-and-play.pdf"
+ONE_SIDED = "One-sided, on card"
+
+
+@dataclass
+class Exhibit:
+    """A part of the kit, as the index page shows it."""
+
+    group: str
+    title: str
+    links: dict[str, str] = field(default_factory=dict)
+    """What each file is for, by path."""
+    pictures: dict[str, str] = field(default_factory=dict)
+    """A caption for each SVG, by path."""
+
+
+class PrintKit:
+    """Each method lays some pages out and sets them typesetting; `files` waits for them all."""
+
+    def __init__(self, game: Game, boards: Boards) -> None:
+        self.game, self.boards = game, boards
+        self.workshop: Workshop = boards.workshop
+        self.art = counter_art(game)
+        self.paper = home_paper(game)
+        self.exhibits: list[Exhibit] = []
+        self._die = chosen_die(game.printing) if game.printing.die else None
+        name = game.printing.rules_pdf
+        self._rules, self._rules_pages = binding.read_rules(game.file(name)) if name else (b"", 0)
+        self._sections: list[Section] = []
+        self._makers: dict[str, Callable[[], bytes]] = {}
+
+    def add_board(self, board: Board) -> None:
+        sheet = self.boards.on_paper(board.id)
+        stem = (
+            "print/map" if board is next(iter(self.game.world.boards.values())) else f"print/map-{board.id}"
+        )
+        exhibit = self._exhibit("Maps", board.name)
+        size = f"{sheet.width:.0f} × {sheet.height:.0f} mm"
+        whole = self._section(board.name, "", [[maps.whole(self.game, board, sheet)]])
+        self._pdf(exhibit, f"{stem}.pdf", f"One sheet, {size}", [whole])
+        pages = maps.tiled(self.game, board, sheet, self.paper)
+        advice = f"One-sided; {len(pages) - 1} tiles make {size}" if len(pages) > 1 else "One-sided"
+        self._sections.append(self._section(board.name, advice, [pages]))
+        self._pdf(exhibit, f"{stem}-tiles.pdf", f"For {self.paper.name} paper", self._sections[-1:])
+        self._makers[f"{stem}.svg"] = sheet.files["svg"].result
+        exhibit.pictures[f"{stem}.svg"] = board.name
+        if board.artwork:
+            proof = self._section(
+                board.name, "", [[maps.whole(self.game, board, self.boards.proof(board.id))]]
+            )
+            self._pdf(exhibit, f"{stem}-proof.pdf", "The terrain data over the artwork", [proof])
+
+    def add_counters(self) -> None:
+        counters, duplex = list(self.game.counters.values()), self.game.printing.duplex
+        sheets = home_sheets(self.art, counters, self.paper, "Counters")
+        if not sheets:
+            return
+        total = sum(counter.count for counter in counters if counter.kind != "choice")
+        exhibit = self._exhibit("Counters", f"{total:,} counters")
+        section = self._section("Counters", ADVICE[duplex], sheets)
+        self._pdf(exhibit, "print/counters.pdf", ADVICE[duplex], [section])
+        if duplex != "fold":
+            test = self._section(
+                "Calibration", "Two-sided, before the counters", [calibration(self.game, self.paper)]
+            )
+            self._pdf(exhibit, "print/calibration.pdf", "Lines the backs up with the fronts", [test])
+            self._sections.append(test)
+        self._sections.append(section)
+        for index, sheet in enumerate(sheets, 1):
+            for page, side in zip(sheet, ("-front", "-back") if len(sheet) > 1 else ("",), strict=True):
+                self._svg(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
+        if self._die:
+            exhibit = self._exhibit("Counters", f"For the die {self._die.name}")
+            section = self._section("Counters", "", die_sheets(self.art, counters, self._die))
+            self._pdf(exhibit, "print/counters-die.pdf", "Fronts and backs for the press", [section])
+            cuts = die_line(self._die, self.game.printing.counter_size)
+            self._pdf(
+                exhibit, "print/die-line.pdf", "The cuts alone", [self._section("Die line", "", [[cuts]])]
+            )
+            self._svg(exhibit, "print/die-line.svg", cuts.drawing)
+
+    def add_errata(self, counters: Sequence[Counter]) -> None:
+        section = self._section("Errata", "", home_sheets(self.art, counters, self.paper, "Errata"))
+        self._pdf(self._exhibit("Counters", "Errata"), "print/errata.pdf", "", [section])
+
+    def add_cards(self) -> None:
+        if pages := player_aids(self.game, self.paper):
+            exhibit = self._card("Player aids", "Player aids", "print/player-aids.pdf", pages)
+            for index, page in enumerate(pages, 1):
+                self._svg(exhibit, f"print/player-aids-{index}.svg", page.drawing)
+        for scenario in self.game.scenarios.values():
+            pages = setup_card(self.art, scenario, self.paper)
+            exhibit = self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}.pdf", pages)
+            self._svg(exhibit, f"print/setup-{scenario.id}.svg", pages[0].drawing)
+
+    def add_book(self) -> None:
+        entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
+        entries += [("Rules", "Two-sided, on paper", self._rules_pages)] * bool(self._rules)
+        board = self.boards.on_paper(next(iter(self.game.world.boards)))
+        first = self._section("Contents", "", [[cover(self.art, self.paper, board, entries)]])
+        self._makers[BOOK] = partial(self._bound, self.game.title, [first, *self._sections], self._rules)
+
+    def files(self) -> dict[str, bytes]:
+        return {path: make() for path, make in self._makers.items()}
+
+    def _exhibit(self, group: str, title: str) -> Exhibit:
+        self.exhibits.append(Exhibit(group, title))
+        return self.exhibits[-1]
+
+    def _section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
+        return Section(title, advice, [typeset(self.workshop, pages) for pages in runs])
+
+    def _card(self, group: str, title: str, path: str, pages: Sequence[Page]) -> Exhibit:
+        exhibit = self._exhibit(group, title)
+        name = title if group == title else f"Set-up: {title}"
+        self._sections.append(self._section(name, ONE_SIDED, [[page] for page in pages]))
+        self._pdf(exhibit, path, f"{len(pages)} page{'s' * (len(pages) > 1)}", self._sections[-1:])
+        return exhibit
+
+    def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
+        exhibit.links[path] = purpose
+        self._makers[path] = partial(self._bound, f"{self.game.title}: {sections[0].title}", sections)
+
+    def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> bytes:
+        name = binding.binding_key(title, sections, rules)
+        return self.workshop.now(name, lambda: binding.bind(title, sections, rules))
+
+    def _svg(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
+        exhibit.pictures[path] = drawing.title
+        data = self.workshop.now(
+            key("svg", drawing.svg()), lambda: drawing.svg(outlines=True, mm_per_unit=1).encode()
+        )
+        self._makers[path] = lambda: data

@@ -1,0 +1,155 @@
+"""Paper sizes, pages, and what is printed on every page."""
+
+import re
+from collections.abc import Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from builder.art import render
+from builder.art.drawing import Drawing, path, stroke
+from builder.art.lettering import Type, number
+from builder.art.tables import QUIET
+from builder.art.workshop import Workshop, key
+from wargame.errors import InputError
+from wargame.folder.cells import length
+from wargame.game import Game
+
+PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "tabloid": (279.4, 431.8)}
+SMALLEST_PAPER = 90
+LARGEST_PAGE = 5080
+"""The 200 inches that PDF readers allow."""
+FOOTER = 5
+HAIRLINE = 0.15
+MARK = stroke("#000", HAIRLINE)
+
+
+class Area(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def grown(self, by: float) -> "Area":
+        return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+
+class Paper(NamedTuple):
+    name: str
+    width: float
+    height: float
+    margin: float
+
+    @property
+    def turned(self) -> "Paper":
+        return self._replace(width=self.height, height=self.width)
+
+    @property
+    def body(self) -> Area:
+        """What a printer can reach, less the footer."""
+        return Area(
+            self.margin, self.margin, self.width - 2 * self.margin, self.height - 2 * self.margin - FOOTER
+        )
+
+    def footer(self, game: Game, caption: str) -> str:
+        body, y = self.body, self.height - self.margin - 0.6
+        what = Type(2.6, "semibold").fitted(caption, body.width * 0.62)
+        whose = f"{game.title} · edition {game.edition}"
+        quiet = Type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
+        return quiet.text(whose, body.x, y) + what.text(caption, body.right, y, "end")
+
+
+def sheet_size(text: str) -> tuple[float, float]:
+    """A paper's name, or its width and height: `210x280mm`, `8.5x11in`."""
+    name = text.strip().lower()
+    if name in PAPERS:
+        return PAPERS[name]
+    if found := re.fullmatch(r"(\d+(?:\.\d+)?) ?[x×] ?(\d+(?:\.\d+)?) ?(mm|cm|in)", name):
+        width, height = (length(side + found[3]) if float(side) else 0 for side in found.groups()[:2])
+        if max(width, height) <= LARGEST_PAGE:
+            return width, height
+    raise InputError(f"unknown paper '{text}'; use {', '.join(PAPERS)}, or a size such as 210x280mm")
+
+
+def home_paper(game: Game) -> Paper:
+    """The paper that the kit is laid out for, upright."""
+    name, margin = game.printing.paper.strip().lower(), game.printing.margin
+    width, height = sorted(sheet_size(name))
+    paper = Paper(name.capitalize() if name in PAPERS else name, width, height, margin)
+    if paper.body.width < game.printing.counter_size + 2 * game.printing.bleed:
+        size = f"{game.printing.counter_size:g} mm"
+        raise InputError(
+            f"{paper.name} paper with {margin:g} mm margins is too small for a counter of {size}"
+        )
+    if paper.body.width < SMALLEST_PAPER:
+        raise InputError(
+            f"{paper.name} paper with {margin:g} mm margins is too small for the kit; "
+            f"it needs {SMALLEST_PAPER} mm between the margins"
+        )
+    return paper
+
+
+class Underlay(NamedTuple):
+    """A board's PDF beneath a page's own drawing."""
+
+    pdf: Future[bytes]
+    x: float
+    y: float
+    scale: float
+    window: Area
+
+
+@dataclass(frozen=True)
+class Page:
+    drawing: Drawing
+    trim: Area | None = None
+    bleed: float = 0
+    under: Underlay | None = None
+
+
+class Run(NamedTuple):
+    """Pages that are typeset, and cached, together."""
+
+    pages: Sequence[Page]
+    pdf: Future[bytes]
+
+
+def typeset(workshop: Workshop, pages: Sequence[Page]) -> Run:
+    drawings = [page.drawing for page in pages]
+    name = key("pdf", *(drawing.svg() for drawing in drawings))
+    return Run(pages, workshop.later(name, lambda: render.pdf(drawings)))
+
+
+@dataclass(frozen=True)
+class Section:
+    """Pages that are printed in one go."""
+
+    title: str
+    advice: str
+    runs: Sequence[Run]
+
+    @property
+    def pages(self) -> list[Page]:
+        return [page for run in self.runs for page in run.pages]
+
+
+def line(x1: float, y1: float, x2: float, y2: float) -> str:
+    return f"M{number(x1)} {number(y1)}L{number(x2)} {number(y2)}"
+
+
+def crop_marks(trim: Area, clear: float, reach: float) -> str:
+    """Two marks at each corner, that start `clear` of it."""
+    data = ""
+    for x, across in ((trim.x, -1), (trim.right, 1)):
+        for y, down in ((trim.y, -1), (trim.bottom, 1)):
+            data += line(x + across * clear, y, x + across * (clear + reach), y)
+            data += line(x, y + down * clear, x, y + down * (clear + reach))
+    return path(data, more=MARK)
