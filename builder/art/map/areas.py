@@ -10,13 +10,13 @@ from builder.art.colour import darker, mix
 from builder.art.drawing import path, rect, stroke
 from builder.art.map import hexsides, paths
 from builder.art.map.ground import EVEN_ODD, grounds
-from builder.art.map.labels import Names, Spot, extent, settings
+from builder.art.map.labels import Names, Spot, dislike_of, extent, settings
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
-from builder.art.map.relief import relief
+from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
-from builder.art.themes.theme import RELIEF
+
 from wargame.places import Place
 
 _NEAR = 3.0
@@ -71,11 +71,11 @@ class Areas:
             markup += path(data, fill)
             for style, sparse in grounds(plan, place):
                 markup += self.textures.cover(data, style, sparse or country is not None)
-        lattice = Lattice(plan.field, 6)
+        lattice = Lattice.over(plan.field, 6)
         for style in plan.theme.styles.values():
             high = [ring for p in self.land if style in plan.looks[p] for ring in plan.areas[p]]
-            if high and style.shape in RELIEF:
-                markup += relief(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
+            if high and style.shape == "peaks":
+                markup += mountains(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
         outlines = paths.polygons(ring for place in self.land for ring in plan.areas[place])
         markup += path(
             outlines, "none", f"{stroke(mix(sheet.grid, clear.fill, 0.25), 2.2)} {hexsides.JOINED}"
@@ -164,7 +164,7 @@ class Areas:
                 np.dot(~shapely.contains_xy(shape, spot.x + across, spot.y), (150, 300, 900, 300, 150))
             )
 
-        names.put(name, spots, outside)
+        names.put(name, sorted(spots, key=dislike_of), outside)
 
 
 def _strands(lines: BaseGeometry) -> Iterator[Array]:

@@ -3,6 +3,7 @@
 import math
 from functools import cached_property
 
+from builder.art.charts import tint
 from builder.art.colour import mix
 from builder.art.drawing import Drawing, rect
 from builder.art.lettering import Type
@@ -75,7 +76,8 @@ class BoardArt:
         game, plan, sheet = self.game, self.plan, self.plan.theme.sheet
         # Our swatches would not match an artist's terrain.
         terrain = None if self._artwork else key.terrain_key(self.field, self._textures)
-        charts = [ChartCard(game.charts[id_], sheet) for id_ in plan.board.charts]
+        tints = {code: tint(result) for code, result in key.result_codes(game).items()}
+        charts = [ChartCard(game.charts[id_], sheet, tints) for id_ in plan.board.charts]
         first = plan.board is next(iter(game.world.boards.values()))
         stamp = f"{game.title}, edition {game.edition}."
         credits = Note([*game.credits, stamp], Type(19, fill=mix(sheet.title, sheet.surround, 0.2)))

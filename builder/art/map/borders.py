@@ -1,5 +1,7 @@
 """Frontiers between countries, and the outlines of zones that have a colour."""
 
+import numpy as np
+
 from builder.art.colour import colour, darker
 from builder.art.map import hexsides, paths
 from builder.art.map.paths import Array
@@ -11,6 +13,13 @@ from wargame.places import Region
 def zone_line(line: Array, zone: Region) -> str:
     dots = 'stroke-dasharray="0.1 8" stroke-linecap="round"'
     return hexsides.line(line, darker(colour(zone.colour), 0.15), 4.5, dots)
+
+
+def _run_off(plan: Plan, line: Array) -> Array:
+    """A frontier that reaches the last hexes goes on to the neat line."""
+    before, after = 2 * line[0] - line[1], 2 * line[-1] - line[-2]
+    first, last = ([] if plan.hex_under(*point) else [point] for point in (before, after))
+    return np.array([*first, *line, *last])
 
 
 class Borders:
@@ -36,7 +45,7 @@ class Borders:
         self.lines: list[Array] = []
         for style, sides in found.items():
             for line in hexsides.lines(plan, sides):
-                line = paths.rounded(line, 2, 0.13)
+                line = paths.rounded(_run_off(plan, line), 2, 0.13)
                 self.lines.append(line)
                 self.ribbons += hexsides.ribbon(line, style)
                 self.marks += hexsides.dashed(line, style)

@@ -96,7 +96,10 @@ class Boxes:
     def _track(self, track: Track, frame: Box) -> str:
         plan, sheet = self.plan, self.sheet
         band, fill = self._colours(track.side)
-        markup = plate(frame, sheet, track.name, track.note, band, mix(fill, sheet.ink, 0.2 * sheet.tint))
+        panel = plan.box(plan.layout.title)
+        if 0 < panel.right - frame.right <= layout.GAP * HEX + 1 and abs(frame.left - panel.left) < 1:
+            frame = frame._replace(right=panel.right)
+        markup = plate(frame, sheet, track.name, track.note, band, band)
         labels = [plan.world.site(space).name for space in track.spaces]
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
         ink = mix(sheet.ink, fill, 0.22)

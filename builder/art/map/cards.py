@@ -1,7 +1,7 @@
 """Charts, lists and credits that stretch to fill their part of the sheet."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from builder.art.colour import mix
@@ -41,8 +41,8 @@ class Note:
 
 
 class ChartCard:
-    def __init__(self, chart: Chart, sheet: Sheet) -> None:
-        self.chart, self.sheet = chart, sheet
+    def __init__(self, chart: Chart, sheet: Sheet, tints: Mapping[str, str]) -> None:
+        self.chart, self.sheet, self._tints = chart, sheet, tints
         self._cell, self._head = Type(22, "regular", sheet.ink), Type(20, "semibold", sheet.ink)
         self._note = Note([chart.note], Type(18, fill=sheet.muted, italic=True))
         self._rows = [(label, *cells) for label, cells in zip(chart.rows, chart.cells, strict=True)]
@@ -101,6 +101,8 @@ class ChartCard:
                     x, y, box.width, height, sheet.stripe if down else mix(sheet.stripe, sheet.ink, 0.1)
                 )
             for across, (cell, width) in enumerate(zip(row, widths, strict=True)):
+                if down and across and self._tints.get(cell):
+                    markup += rect(x, y, width, height - 1, mix(sheet.card, self._tints[cell], sheet.tint))
                 style = self._style(down, across)
                 lines = style.wrap(cell, width - 17.9)
                 first = y + (height + style.cap_height - (len(lines) - 1) * 1.12 * style.size) / 2

@@ -34,7 +34,7 @@ class FieldArt:
         self.routes = Routes(plan)
         self.courses = hexsides.courses(plan)
         rivers = [course.points for found in self.courses.values() for course in found]
-        lines = [(line, 12.0, 1) for line in self.borders.lines]
+        lines = [(line, 9.0, 2) for line in self.borders.lines]
         lines += [
             (course.points, style.width + 2, 4) for style, each in self.courses.items() for course in each
         ]
@@ -51,13 +51,15 @@ class FieldArt:
             self.layers["Ground"] = self.layers["Ground"] or areas.backdrop()
             self.layers["Areas"] = areas.seas() + areas.lands()
             lines += [(line, 4, 2) for line in areas.lines]
-        self.layers["Routes"] = self.routes.markup()
+        self.layers["Routes"] = self.routes.markup
 
         self.space = Space(window(plan), plan.field.grown(10), lines)
         for rect in (*plan.layout.cells.values(), *plan.layout.frames.values()):
             if plan.box(rect).meets(plan.field):
                 self.space.take("box", "", [plan.box(rect)])
-        sites, names = Sites(plan, self.space), Names(plan, self.space)
+        for box in self.routes.bridges:
+            self.space.discourage(box, 12)
+        sites, names = Sites(plan, self.space), Names(plan, self.space, rivers)
         self.values = sites.values
         self.layers["Symbols"] = sites.symbols()
         sites.name(names)
@@ -65,7 +67,7 @@ class FieldArt:
             areas.name(names)
         for label in sorted(plan.world.labels, key=lambda label: label.style == "river"):
             if label.place in plan.centres:
-                names.spread(label, rivers)
+                names.spread(label)
         self.layers["Hex numbers"] = sites.numbers()
         self.layers["Names"] = "".join(names.markup)
         self.warnings = names.warnings

@@ -4,17 +4,17 @@ import numpy as np
 
 from builder.art.colour import mix
 from builder.art.drawing import path, rect, stroke
-from builder.art.map.lattice import Field, Ground
+from builder.art.map.lattice import Ground
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Plan
-from builder.art.map.relief import relief
+from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
 from builder.art.themes import Style
 from builder.art.themes.theme import RELIEF, WATER
 from wargame.places import Place
 
 EVEN_ODD = 'fill-rule="evenodd"'
-_SHALLOWS = (0.56, 0.68, 0.79, 0.88, 0.95)
+_SHALLOWS = (0.6, 0.73, 0.85, 0.95)
 
 
 def grounds(plan: Plan, place: Place) -> list[tuple[Style, bool]]:
@@ -46,27 +46,19 @@ class Land:
                     if style.under:
                         patches.setdefault((plan.theme.styles[style.under], False), []).append(place)
 
-        heights: dict[str, tuple[Style, Field]] = {}
-        for (style, sparse), places in sorted(
-            patches.items(), key=lambda item: (item[0][0].order, item[0][1])
-        ):
-            # Ground that others rise from spreads a little wider, as their foothills.
-            field = lattice.softened(lattice.mask(places), style.order) - 0.1 * bool(style.under)
+        valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
+        for style, sparse in sorted(patches, key=lambda patch: (patch[0].order, patch[1])):
+            # Ground that rises from another is drawn a little smaller, to leave foothills.
+            field = lattice.softened(lattice.mask(patches[style, sparse]), style.order) - 0.07 * bool(
+                style.under
+            )
             markup = textures.cover(lattice.outline(field, 0.5), style, sparse)
             if style.shape in RELIEF:
-                lowest, others = heights.get(style.shape, (style, field))
-                heights[style.shape] = (lowest, np.maximum(field, others))
                 self.plain += markup
             else:
                 self.cover += markup
-        if "hills" in heights and "peaks" in heights:
-            style, field = heights["hills"]
-            heights["hills"] = (style, np.minimum(field, 1.15 - heights["peaks"][1]))
-        if heights:
-            valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
-            self.relief = "".join(
-                relief(lattice, field * valleys, style) for style, field in heights.values()
-            )
+            if style.shape == "peaks":
+                self.relief += mountains(lattice, field * valleys, style)
 
 
 class Waters:
@@ -93,8 +85,8 @@ class Waters:
             return
         self.shore = path(coast, "none", stroke(style.edge or style.fill, 3.4))
         self.water = path(coast, style.light or style.fill, EVEN_ODD)
-        inside = lattice.blurred((field > 0.5).astype(np.float32), 0.3 * HEX)
-        depth = np.minimum(inside + lattice.noise(1, HEX) * 0.008, field * 2 - 0.75)
+        inside = lattice.blurred((field > 0.5).astype(np.float32), 0.36 * HEX)
+        depth = np.where(field > 0.62, inside, np.minimum(inside, 0.5))
         for kind, places in kinds.items() if style.light else ():
             own = depth if len(kinds) == 1 else depth * (lattice.blurred(lattice.mask(places), 12) > 0.2)
             for index, level in enumerate(_SHALLOWS, 1):

@@ -1,6 +1,9 @@
 """What the cards beside a map say: the terrain key, the combat results and the sequence of play."""
 
-from builder.art.colour import ink_on
+from collections.abc import Mapping
+
+from builder.art.charts import tint
+from builder.art.colour import ink_on, mix
 from builder.art.drawing import rect
 from builder.art.lettering import Type
 from builder.art.map import swatches
@@ -13,6 +16,8 @@ from builder.art.map.sites import value_tag
 from builder.art.map.symbols import disc
 from builder.art.map.textures import Textures
 from builder.art.themes import Style
+from wargame.game import Game
+from wargame.rules import Result
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import spell
 
@@ -90,17 +95,20 @@ def effects(terrain: Terrain, classes: list[str], points: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+def result_codes(game: Game) -> Mapping[str, Result]:
+    return game.rules.combat.results if game.rules.combat else {}
+
+
 def results(plan: Plan) -> ListCard | None:
     """What the codes in this board's charts stand for."""
     sheet = plan.theme.sheet
     cells = {cell for id_ in plan.board.charts for row in plan.game.charts[id_].cells for cell in row}
     entries = []
-    for code, result in plan.game.rules.combat.results.items():
+    for code, result in result_codes(plan.game).items():
         if code in cells and result.name and result.name != code:
             style = Type(20, "bold", sheet.ink).fitted(code, 44)
-            tag = rect(-25, -14, 50, 28, sheet.stripe, 'rx="4"') + style.text(
-                code, 0, style.cap_height / 2, "middle"
-            )
+            fill = mix(sheet.stripe, tint(result) or sheet.stripe, sheet.tint)
+            tag = rect(-25, -14, 50, 28, fill, 'rx="4"') + style.text(code, 0, style.cap_height / 2, "middle")
             entries.append(Entry(tag, result.name))
     return ListCard("Combat results", entries, Size(50, 28), sheet) if entries else None
 

@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from heapq import merge
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,12 @@ from wargame.errors import InputError
 from wargame.places import Label, Place
 
 _LEADING = 1.05
+_NEARBY = sorted(
+    (math.hypot(36 * east, 13 * south), 36 * east, 13 * south)
+    for east in range(-4, 5)
+    for south in range(-10, 11)
+)
+dislike_of = attrgetter("dislike")
 
 
 class Spot(NamedTuple):
@@ -61,15 +69,18 @@ def settings(text: str) -> list[tuple[str, ...]]:
 
 
 class Names:
-    def __init__(self, plan: Plan, space: Space) -> None:
-        self.plan, self.space = plan, space
+    def __init__(self, plan: Plan, space: Space, rivers: list[Array]) -> None:
+        self.plan, self.space, self._rivers = plan, space, rivers
+        self._reaches = np.array([(river.min(axis=0), river.max(axis=0)) for river in rivers]).reshape(
+            -1, 2, 2
+        )
         self.markup: list[str] = []
         self.warnings: list[str] = []
 
     def put(self, text: str, spots: Iterable[Spot], more: Callable[[Spot], float] | None = None) -> None:
-        """Take the cheapest spot. A name with no room is left out, and reported."""
+        """Take the cheapest of spots that come best first. A name with no room is left out, and reported."""
         best, least = None, math.inf
-        for spot in sorted(spots, key=lambda spot: spot.dislike):
+        for spot in spots:
             if spot.dislike >= least:
                 break
             price = spot.dislike + self.space.price(spot.boxes())
@@ -108,9 +119,17 @@ class Names:
                 offsets += [(0, 0, 0)] * (not clear)
                 dislike = 500 * (1 - scale) + (len(lines) - 1) * (45 if len(name) < 13 else -45) + 45
                 spots += [Spot(lines, style, x + a, y + b, 0, dislike + cost) for a, b, cost in offsets]
-        self.put(name, spots, lambda spot: 60.0 * (self.plan.hex_under(spot.x, spot.y) != place))
+        self.put(
+            name,
+            sorted(spots, key=dislike_of),
+            lambda spot: 60.0 * (self.plan.hex_under(spot.x, spot.y) != place),
+        )
 
-    def spread(self, label: Label, rivers: list[Array]) -> None:
+    def _rivers_near(self, point: Array) -> list[Array]:
+        gaps = np.maximum(self._reaches[:, 0] - point, point - self._reaches[:, 1]).max(axis=1)
+        return [self._rivers[index] for index in np.flatnonzero(gaps < 1.5 * HEX)]
+
+    def spread(self, label: Label) -> None:
         """A name that belongs to no one hex."""
         plan = self.plan
         lettering = plan.theme.lettering.get(label.style or "region")
@@ -119,11 +138,12 @@ class Names:
             raise InputError(f"{row_of(label, 'labels')}: unknown label style '{label.style}'; {hint}")
         afloat = label.place in plan.wet
         halo = plan.theme.sheet.halo
-        style = lettering.type("" if afloat else mix(halo, plan.theme.styles["clear"].fill, 0.4))
+        style = lettering.type("" if afloat else mix(halo, plan.theme.styles["clear"].fill, 0.6))
         text = lettering.spell(label.text)
         x, y = plan.centres[label.place]
-        if label.style == "river" and (spots := list(_along(text, style, np.array([x, y]), rivers))):
-            self.put(label.text, spots)
+        near = np.array([x, y])
+        if label.style == "river" and (spots := list(_along(text, style, near, self._rivers_near(near)))):
+            self.put(label.text, sorted(spots, key=dislike_of))
             return
         home = plan.countries.get(label.place) if label.style == "country" else None
 
@@ -144,18 +164,16 @@ class Names:
 
 
 def _around(text: str, style: Type, x: float, y: float, angle: float) -> Iterator[Spot]:
-    for scale in (1, 0.78, 0.6, 0.45):
+    def nearby(lines: tuple[str, ...], scale: float) -> Iterator[Spot]:
         smaller = style.scaled(scale)._replace(halo_width=style.halo_width)
-        if scale < 1 and smaller.size < 14:
-            return
-        for lines in settings(text):
-            dislike = (1 - scale) * 2600 + 300 * (len(lines) - 1)
-            for across in range(-4, 5):
-                for down in range(-10, 11):
-                    east, south = across * 0.3 * HEX, down * 13
-                    yield Spot(
-                        lines, smaller, x + east, y + south, angle, dislike + 3.5 * math.hypot(east, south)
-                    )
+        dislike = (1 - scale) * 2600 + 300 * (len(lines) - 1)
+        return (
+            Spot(lines, smaller, x + east, y + south, angle, dislike + 3.5 * far)
+            for far, east, south in _NEARBY
+        )
+
+    scales = [1, *(scale for scale in (0.78, 0.6, 0.45) if scale * style.size >= 14)]
+    return merge(*(nearby(lines, scale) for scale in scales for lines in settings(text)), key=dislike_of)
 
 
 def _along(text: str, style: Type, near: Array, rivers: list[Array]) -> Iterator[Spot]:
@@ -166,14 +184,12 @@ def _along(text: str, style: Type, near: Array, rivers: list[Array]) -> Iterator
     for river, gap in zip(rivers, gaps, strict=True):
         if gap.min() > min(nearest + 12, 1.5 * HEX):
             continue
-        for at in np.flatnonzero(gap < 2.2 * HEX)[::4].tolist():
+        for at in np.flatnonzero(gap < 2 * HEX)[::5].tolist():
             stretch = river[max(0, at - reach) : at + reach + 1]
-            east, south = stretch[-1] - stretch[0]
-            angle = (math.degrees(math.atan2(south, east)) + 90) % 180 - 90
-            normal = np.array([math.sin(math.radians(angle)), -math.cos(math.radians(angle))])
-            for aside in (17, -17, 24, -24, 32, -32):
-                x, y = stretch.mean(axis=0) + normal * aside
-                dislike = (
-                    gap[at] * 0.3 + abs(aside) * 3 + abs(angle) * 0.6 + 8 * (2 * reach + 1 - len(stretch))
-                )
-                yield Spot((text,), style, x, y, round(angle), dislike)
+            east, south = (stretch[-1] - stretch[0]).tolist()
+            angle = round((math.degrees(math.atan2(south, east)) + 90) % 180 - 90)
+            sin, cos = math.sin(math.radians(angle)), math.cos(math.radians(angle))
+            x, y = stretch.mean(axis=0).tolist()
+            dislike = float(gap[at]) * 0.4 + abs(angle) * 0.6 + 8 * (2 * reach + 1 - len(stretch))
+            for aside in (19, -19, 27, -27):
+                yield Spot((text,), style, x + sin * aside, y - cos * aside, angle, dislike + abs(aside) * 4)

@@ -20,10 +20,12 @@ _RIM = 2
 
 
 class Lattice:
-    def __init__(self, box: Box, step: float) -> None:
-        self.step = step
-        self.origin = np.array(box[:2])
-        self.shape = (int(box.height / step) + 2, int(box.width / step) + 2)
+    def __init__(self, origin: Array, step: float, shape: tuple[int, ...]) -> None:
+        self.origin, self.step, self.shape = origin, step, (shape[0], shape[1])
+
+    @staticmethod
+    def over(box: Box, step: float) -> "Lattice":
+        return Lattice(np.array(box[:2]), step, (int(box.height / step) + 2, int(box.width / step) + 2))
 
     def blurred(self, field: Field, reach: float) -> Field:
         """Softened as by a Gaussian whose deviation is `reach` drawing units."""
@@ -41,7 +43,7 @@ class Lattice:
 
     def noise(self, seed: int, wavelength: float, octaves: float = 0.6) -> Field:
         """Smooth noise from about -2 to 2."""
-        tile = _noise(seed % 4, wavelength / self.step, octaves)
+        tile = noise_tile(seed % 4, wavelength / self.step, octaves)
         tile = np.roll(tile, seed * 37, axis=(0, 1))
         rows, columns = self.shape
         return np.tile(tile, (rows // _TILE + 1, columns // _TILE + 1))[:rows, :columns]
@@ -70,7 +72,8 @@ class Ground(Lattice):
     """A lattice that knows which hex each sample is in."""
 
     def __init__(self, plan: Plan) -> None:
-        super().__init__(plan.field.grown(20), 6 if plan.zoom >= 1 else 12)
+        whole = Lattice.over(plan.field.grown(20), 6 if plan.zoom >= 1 else 12)
+        super().__init__(whole.origin, whole.step, whole.shape)
         self.plan = plan
         if plan.hexes:
             axial = np.array(list(plan.hexes))
@@ -116,8 +119,8 @@ class Ground(Lattice):
 
 
 @cache
-def _noise(seed: int, wavelength: float, octaves: float) -> Field:
-    frequency = np.hypot(np.fft.fftfreq(_TILE)[:, None], np.fft.rfftfreq(_TILE)) + 1e-9
+def noise_tile(seed: int, wavelength: float, octaves: float, side: int = _TILE) -> Field:
+    frequency = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) + 1e-9
     phases = np.exp(2j * np.pi * np.random.RandomState(seed).random_sample(frequency.shape))
     tile = np.fft.irfft2(phases * np.exp(-((np.log(frequency * wavelength) / octaves) ** 2) / 2) / frequency)
     return np.asarray(tile / tile.std(), np.float32)

@@ -1,7 +1,7 @@
 """Fitting the key, the charts and the credits into whatever room the map and its boxes leave."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
@@ -68,9 +68,9 @@ def _without(free: list[Box], hole: Box) -> list[Box]:
 class Packer:
     """Cards keep their order. A bay holds rows; a row holds piles; everything is stretched to fill it."""
 
-    def __init__(self, cards: Sequence[Card]) -> None:
+    def __init__(self, cards: Sequence[Card], sizes: Mapping[Card, list[Size]]) -> None:
         self.cards = cards
-        self._sizes = [card.sizes() for card in cards]
+        self._sizes = [sizes[card] for card in cards]
         self._pile = cache(self._pile_sizes)
         self._rows = cache(self._best_rows)
 

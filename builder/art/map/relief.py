@@ -1,47 +1,67 @@
 """Shaded relief: high ground is worn into ridges and valleys, and lit from the north-west."""
 
+from functools import cache
+
 import numpy as np
 from numpy.typing import NDArray
 
 from builder.art.drawing import path
-from builder.art.map.lattice import Field, Lattice
-from builder.art.map.plan import Box
+from builder.art.map.lattice import Field, Lattice, noise_tile
 from builder.art.themes import Style
 
 _STEPS = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across]
 _RUNS = np.hypot(*np.array(_STEPS).T).astype(np.float32)
 _ROUNDS = 6
-# For each tone, the slopes at which another wash is laid, and its strength.
-_SHADOWS = {"peaks": ((0.1, 0.35, 0.62), 0.15), "hills": ((0.14, 0.42), 0.1)}
-_LIGHTS = {"peaks": ((0.15, 0.5), 0.3), "hills": ((0.25,), 0.3)}
+_MOST_SAMPLES = 120_000
+"""Past this, mountains are modelled more coarsely, to keep the files small."""
+HILLS_TILE = 400
+_HILLS_STEP = 5
+
+Washes = tuple[tuple[float, ...], float]
+"""The slopes at which another wash is laid, and how strong each is."""
 
 
-def relief(lattice: Lattice, land: Field, style: Style) -> str:
-    """Washes of light and shadow wherever `land` is above a half."""
+def mountains(lattice: Lattice, land: Field, style: Style) -> str:
+    """Ranges that fill the shapes where `land` is above a half."""
     rows, columns = (np.flatnonzero((land > 0.5).any(axis=axis)) for axis in (1, 0))
     if not len(rows):
         return ""
-    stride = 1 if style.shape == "peaks" else 2
+    stride = 1 + (np.count_nonzero(land > 0.5) > _MOST_SAMPLES)
     land = np.pad(land[rows[0] : rows[-1] + 1 : stride, columns[0] : columns[-1] + 1 : stride], 2)
     step = lattice.step * stride
-    left, top = lattice.origin + np.array([columns[0], rows[0]]) * lattice.step - 2 * step
-    part = Lattice(Box(left, top, left, top), step)
-    part.shape = (land.shape[0], land.shape[1])
-
+    part = Lattice(
+        lattice.origin + np.array([columns[0], rows[0]]) * lattice.step - 2 * step, step, land.shape
+    )
     inside = land > 0.5
-    dome = part.blurred(inside.astype(np.float32), 40) * 10 + part.noise(2, step * 9) * 0.04
-    height = _eroded(inside, dome, 9 if style.shape == "peaks" else 4)
-    south, east = np.gradient(part.blurred(height, step * 0.6))
-    slope = (south + east) * np.clip((land - 0.5) * 5, 0, 1)
-    washes = ""
-    for ink, sign, (levels, strength) in (
-        (style.ink, -1, _SHADOWS[style.shape]),
-        (style.light, 1, _LIGHTS[style.shape]),
-    ):
+    dome = part.blurred(inside.astype(np.float32), 40) * 10 + part.noise(2, step * 9) * 0.06
+    south, east = np.gradient(part.blurred(_eroded(inside, dome, 6), step * 0.5))
+    slope = (south + east) * np.clip((land - 0.5) * 6, 0, 1)
+    return _lit(part, slope, style, ((0.05, 0.3, 0.56), 0.14), ((0.18, 0.55), 0.3))
+
+
+def hills(style: Style, _spread: float) -> str:
+    """A seamless tile of low, worn hills."""
+    part, slope = _hill_slopes()
+    return _lit(part, slope, style, ((0.06, 0.24, 0.44), 0.075), ((0.14, 0.36), 0.19))
+
+
+@cache
+def _hill_slopes() -> tuple[Lattice, Field]:
+    side = HILLS_TILE // _HILLS_STEP
+    swell = noise_tile(3, 19, 0.35, side)
+    height = np.pad(_eroded(swell > -1.25, swell + 1.3, 3.5), 4, "wrap")
+    part = Lattice(np.array([-4.0, -4.0]) * _HILLS_STEP, _HILLS_STEP, height.shape)
+    south, east = np.gradient(part.blurred(height, _HILLS_STEP * 0.7))
+    return part, south + east
+
+
+def _lit(lattice: Lattice, slope: Field, style: Style, shadows: Washes, lights: Washes) -> str:
+    markup = ""
+    for ink, facing, (levels, strength) in ((style.ink, -slope, shadows), (style.light, slope, lights)):
         for level in levels if ink else ():
-            data = part.outline(slope * sign, level, least=7)
-            washes += path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"') if data else ""
-    return washes
+            data = lattice.outline(facing, level)
+            markup += path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"') if data else ""
+    return markup
 
 
 def _eroded(inside: NDArray[np.bool_], start: Field, spur: float) -> Field:
@@ -53,7 +73,7 @@ def _eroded(inside: NDArray[np.bool_], start: Field, spur: float) -> Field:
     count = len(cells)
     index = np.full(inside.size, count, np.int32)
     index[cells] = np.arange(count)
-    around = index[cells[:, None] + [down * inside.shape[1] + across for down, across in _STEPS]]
+    around = np.stack([np.roll(index.reshape(inside.shape), step, (0, 1))[inside] for step in _STEPS], axis=1)
     whims = np.random.RandomState(1).uniform(0.6, 1.4, around.shape).astype(np.float32) / _RUNS
     every = np.arange(count)
     # One more cell, at height 0, stands for all the low ground.

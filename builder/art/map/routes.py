@@ -9,7 +9,7 @@ from builder.art.drawing import path, stroke
 from builder.art.map import paths
 from builder.art.map.hexsides import JOINED, dashes
 from builder.art.map.paths import HEX, Array
-from builder.art.map.plan import Plan
+from builder.art.map.plan import Box, Plan
 from builder.art.themes import Style
 from builder.art.themes.theme import SETTLEMENTS
 from wargame.places import Place
@@ -41,8 +41,8 @@ class Routes:
             for key in links[style]:
                 self._lanes[key] = self._lanes.get(key, 0) + 1
 
-    def markup(self) -> str:
-        return ways(dict(reversed(self.lines.items())), self._bridges())
+        self.bridges: list[Box] = []
+        self.markup = ways(dict(reversed(self.lines.items())), self._bridges())
 
     def _relaxed(self, links: list[tuple[Place, Place]]) -> dict[Place, complex]:
         """Where routes meet in each place: off centre, to ease their bends, unless a town is there."""
@@ -52,6 +52,7 @@ class Routes:
             joins.setdefault(other, {})[one] = None
         centres = {place: complex(*self.plan.centres[place]) for place in joins}
         hubs = dict(centres)
+        self._junctions = {place for place, others in joins.items() if len(others) > 1}
         for place, others in joins.items():
             if (
                 place.hex
@@ -106,7 +107,21 @@ class Routes:
             if key in self.plan.world.hexsides and style.shape != "band":
                 piece = line[index * _SAMPLES : (index + 1) * _SAMPLES + 1]
                 self._crossings.setdefault(key, []).append((style, piece))
-        return line
+        return np.vstack((*self._exit(run[0], run[1]), line, *self._exit(run[-1], run[-2])))
+
+    def _exit(self, end: Place, before: Place) -> list[Array]:
+        """A route that stops in open country at the map's edge is drawn on, off the map."""
+        plan = self.plan
+        if (
+            not (end.hex and before.hex)
+            or end.hex.opposite(before.hex) in plan.hexes
+            or end in self._junctions
+        ):
+            return []
+        if any(style.kind == "feature" for style in plan.looks[end]):
+            return []
+        onward = self._hubs[end] + (self._hubs[end] - self._hubs[before]) * 1.2
+        return [] if plan.hex_under(onward.real, onward.imag) else [np.array([onward.real, onward.imag])]
 
     def _bridges(self) -> str:
         """Where the data says; in a game that has no bridge terrain, wherever a route crosses water."""
@@ -130,6 +145,7 @@ class Routes:
                 step = piece[at + 1] - piece[at]
                 x, y = piece[at] + step * beyond[at] / ((beyond[at] - beyond[at + 1]) or 1)
                 angle = math.degrees(math.atan2(step[1], step[0]))
+                self.bridges.append(Box.around(x, y, 20, 20))
                 markup += bridge(x, y, angle, spans.get(ends, 6), way.width, style)
         return markup
 
@@ -157,7 +173,7 @@ def ways(lines: dict[Style, list[Array]], bridges: str = "") -> str:
             casings += _stroked(data, style.fill, style.width, dashes(style))
             casings += _stroked(data, style.fill, style.width + 6.5, 'stroke-dasharray="1.6 11"')
         else:
-            casings += _stroked(data, style.edge, style.width + 2.2, 'stroke-linecap="round"')
+            casings += _stroked(data, style.edge, style.width + 2.6, 'stroke-linecap="round"')
             surfaces += _stroked(data, style.fill, style.width, dashes(style) or 'stroke-linecap="round"')
             surfaces += _stroked(data, style.light, 1.2)
     return bands + bridges + casings + surfaces

@@ -73,7 +73,8 @@ class Furniture:
     def arrange(self, needed: Sequence[Card], optional: Sequence[Card]) -> Arrangement:
         """The sheet grows as little as it must for the needed cards. The optional ones use up spare room."""
         needed = [*([] if self.title else [Title(self.plan)]), *needed]
-        packer = Packer(needed)
+        shapes = {card: card.sizes() for card in (*needed, *optional)}
+        packer = Packer(needed, shapes)
         for step in count():
             more = step * (1 + step / 40) * HEX / 3
             sizes = [
@@ -89,7 +90,7 @@ class Furniture:
                 if placed is None:
                     continue
                 for last in range(len(optional), 0, -1):
-                    fuller = Packer([*needed[:-1], *optional[:last], *needed[-1:]]).fit(room, 0.88)
+                    fuller = Packer([*needed[:-1], *optional[:last], *needed[-1:]], shapes).fit(room, 0.88)
                     if fuller is not None:
                         return Arrangement(width, height, fuller)
                 return Arrangement(width, height, placed)

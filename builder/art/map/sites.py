@@ -19,8 +19,8 @@ from wargame.values import spell
 _NUMBER_PRICE = 6
 _SLOTS = (0, 180, -30, 210, 30, 150, 60, 120, -60, 240, 90, -90)
 _NUMBER_SPOTS = {
-    "flat": ((0, -48), (-17, -48), (17, -48), (0, 49), (-17, 49), (17, 49), (-27, -33), (27, -33)),
-    "pointy": ((0, -47), (-11, -41), (11, -41), (0, 48), (-30, -29), (30, -29), (-30, 29), (30, 29)),
+    "flat": ((0, -46), (-20, -46), (20, -46), (0, 47), (-20, 47), (20, 47), (-27, -33), (27, -33)),
+    "pointy": ((0, -43), (-10, -39), (10, -39), (0, 44), (-27, -28), (27, -28), (-27, 28), (27, 28)),
 }
 _ANYWHERE = [(x, y) for y in range(-42, 43, 6) for x in range(-40, 41, 8) if math.hypot(abs(x) + 12, y) < 58]
 
@@ -88,9 +88,9 @@ class Sites:
             self.space.release(self._number_box(place, self._spots[0]), _NUMBER_PRICE)
             best, least = self._spots[0], math.inf
             for index, spot in enumerate((*self._spots, *_ANYWHERE)):
-                if index * 5 >= least or (index == len(self._spots) and least < math.inf):
+                if index * 14 >= least or (index == len(self._spots) and least < math.inf):
                     break
-                price = index * 5 + self.space.price([self._number_box(place, spot)])
+                price = index * 14 + self.space.price([self._number_box(place, spot)])
                 if price < least:
                     best, least = spot, price
             box = self._number_box(place, best)

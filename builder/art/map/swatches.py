@@ -10,10 +10,10 @@ from builder.art.map.ground import layered
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box
-from builder.art.map.relief import relief
+from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
 from builder.art.themes import Style, Theme, load_theme
-from builder.art.themes.theme import RELIEF
+
 from wargame.game import Game
 from wargame.grid import RADIUS
 
@@ -50,9 +50,9 @@ def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: 
     markup = path(outline, clear.fill)
     for style, sparse in layered(styles, clear):
         markup += textures.cover(outline, style, sparse)
-        if style.shape in RELIEF:
-            lattice = Lattice(Box.around(0, 0, HEX, HEX), 3.5)
-            markup += relief(lattice, lattice.blurred(lattice.painted([corners * 0.9]), 3), style)
+        if style.shape == "peaks":
+            lattice = Lattice.over(Box.around(0, 0, HEX, HEX), 3.5)
+            markup += mountains(lattice, lattice.blurred(lattice.painted([corners * 0.9]), 3), style)
     across = divide(pointy)
     way = paths.rounded(across * ((1, 0.6) if pointy else (0.6, 1)) * 0.97, 3)
     for style in styles:

@@ -7,6 +7,7 @@ from random import Random
 from zlib import crc32
 
 from builder.art.drawing import path, stroke
+from builder.art.map.relief import HILLS_TILE, hills
 from builder.art.themes import Style
 
 TILE = 256
@@ -45,7 +46,8 @@ class Textures:
 def _pattern(style: Style, sparse: bool) -> tuple[str, str]:
     marks = _MARKS[style.shape](style, 1.4 if sparse else 1)
     name = f"{style.shape}-{crc32(marks.encode()):x}"
-    size = f'width="{TILE}" height="{TILE}"'
+    side = HILLS_TILE if style.shape == "hills" else TILE
+    size = f'width="{side}" height="{side}"'
     return name, f'<pattern id="{name}" {size} patternUnits="userSpaceOnUse">{marks}</pattern>'
 
 
@@ -142,6 +144,7 @@ def _ripples(style: Style, _spread: float) -> str:
 
 
 _MARKS: dict[str, Callable[[Style, float], str]] = {
+    "hills": hills,
     "trees": _trees,
     "rings": _rings,
     "reeds": _reeds,

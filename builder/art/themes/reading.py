@@ -22,12 +22,13 @@ Tables = dict[str, dict[str, Any]]
 
 def load_theme(game: Game, name: str = "") -> Theme:
     """A bundled theme or a file in the game's folder; by default the one that the game names."""
-    tables: Tables = {table: {} for table in ("sheet", "lettering", *SHAPES)}
+    tables: Tables = {table: {} for table in ("sheet", "colours", "lettering", *SHAPES)}
     for path, data in _files(game, name or game.printing.theme):
         _merge(tables, data, str(path))
     entries = [(kind, word, entry) for kind in SHAPES for word, entry in tables[kind].items()]
     return Theme(
         sheet=Sheet(**tables["sheet"]),
+        colours=tables["colours"],
         styles={
             word: Style(word=word, kind=kind, order=order, **entry)
             for order, (kind, word, entry) in enumerate(entries)
@@ -66,6 +67,8 @@ def _merge(tables: Tables, data: dict[str, Any], file: str) -> None:
     if data.get("font", font.NAME) != font.NAME:
         raise InputError(f"{file}: unknown font '{data['font']}'; maps are lettered in {font.NAME}")
     tables["sheet"] |= _settings(data.get("sheet", {}), _names(Sheet), f"{file}: sheet")
+    for word, value in _table(data.get("colours", {}), None, f"{file}: colours").items():
+        tables["colours"][word] = _value("fill", value, f"{file}: colours.{word}")
     for kind in ("lettering", *SHAPES):
         known = tables[kind]
         for word, given in _table(data.get(kind, {}), None, f"{file}: {kind}").items():

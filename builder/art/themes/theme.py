@@ -89,6 +89,8 @@ class Sheet:
 @dataclass(frozen=True, kw_only=True)
 class Theme:
     sheet: Sheet
+    colours: Mapping[str, str]
+    """The inks that colour words stand for."""
     styles: Mapping[str, Style]
     lettering: Mapping[str, Lettering]
 
@@ -101,7 +103,7 @@ class Theme:
         styles = styles or [known.get(terrain.id) or self.styles[_PLAIN[terrain.kind]]]
         for word in words:
             if word not in known:
-                styles[-1] = styles[-1].coloured(_colour_word(word, terrain, known))
+                styles[-1] = styles[-1].coloured(self.colours.get(word) or _colour_word(word, terrain, known))
         return tuple(styles)
 
 
