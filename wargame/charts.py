@@ -17,7 +17,7 @@ class Chart(Row):
     cells: tuple[tuple[str, ...], ...]
     rule: str = ""
     note: str = ""
-    sources: Mapping[tuple[str, str], Source] = field(default_factory=dict, compare=False)
+    sources: Mapping[tuple[str, str], Source] = field(default_factory=dict, compare=False, repr=False)
     """Where each cell came from, by row and column."""
 
     def cell(self, row: str, column: str) -> str:

@@ -46,7 +46,7 @@ def decode_text(data: bytes, name: str, encoding: str = "", advice: str = "") ->
             break
         except UnicodeError as error:
             line = len(re.findall(rb"\r\n?|\n", data[: getattr(error, "start", 0)])) + 1
-        except LookupError:
+        except (LookupError, ValueError):
             raise InputError(
                 f'{name}: there is no encoding "{codec}". Try one like "windows-1250".'
             ) from None

@@ -238,7 +238,7 @@ def _cost(text: str) -> Cost:
 
 
 def _terrain(id_: str, row: Record, values: ValueColumns) -> Terrain:
-    columns = [column for column in row.cells if column.partition(" ")[0] == "cost"]
+    columns = [column for column in sorted(row.cells) if column.partition(" ")[0] == "cost"]
     return Terrain(
         id=id_,
         name=row["name"] or name_from(id_),

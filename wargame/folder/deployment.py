@@ -30,7 +30,7 @@ def deployment_faults(game: Game) -> Iterator[Fault]:
 def _barrier(game: Game, place: Place, counter: Counter) -> str:
     """The terrain that keeps a unit out of a place."""
     world = game.world
-    if counter.kind != "unit":
+    if counter.kind != "unit" or place.kind != "hex":
         return ""
     barred = [
         each.name for each in world.terrain_in(place) if each.cost(counter.movement_class) == PROHIBITED

@@ -92,26 +92,47 @@ def read_setup(stack: Stack, game: Game, references: References) -> dict[str, Sc
             row.read("where", references.places, "")
         return (counter, named) if counter and (named or not row["scenario"]) else None
 
-    lines: dict[str, list[Placement]] = {id_: [] for id_ in game.scenarios}
-    unused: dict[tuple[str, str], list[str]] = {}
+    musters = {id_: Muster() for id_ in game.scenarios}
     for (id_, named), row in stack.table("setup", key, repeats=True):
         counter, copies = game.counters[id_], row.read("copies", cells.count, 1)
         line = _placement(row, counter, references)
-        short = []
-        for scenario in (name for name in game.scenarios if name in named or not named):
-            if (scenario, id_) not in unused:
-                unused[scenario, id_] = list(reversed(counter.pieces))
-            pieces = unused[scenario, id_]
-            if copies > len(pieces):
-                short.append(scenario)
-            lines[scenario] += [replace(line, piece=pieces.pop()) for _ in range(min(copies, len(pieces)))]
-        if short:
+        chosen = (name for name in game.scenarios if name in named or not named)
+        if short := [name for name in chosen if not musters[name].take(counter, line, copies, bool(named))]:
             row.complain(
                 "copies" if row["copies"] else "counter",
                 f"Scenario {short[0]} sets up more of {id_} than the {counter.count} that there "
                 f"{'is' if counter.count == 1 else 'are'}. Drop a row, or raise the counter's count.",
             )
-    return {id_: replace(scenario, placements=tuple(lines[id_])) for id_, scenario in game.scenarios.items()}
+    return {
+        id_: replace(scenario, placements=tuple(musters[id_].lines.values()))
+        for id_, scenario in game.scenarios.items()
+    }
+
+
+class Muster:
+    """One scenario's pieces. Rows take a counter's copies in turn.
+
+    When the copies run out, a row that names the scenario comes before one that serves them all.
+    """
+
+    def __init__(self) -> None:
+        self.lines: dict[str, Placement] = {}
+        self._unused: dict[str, list[str]] = {}
+        self._common: dict[str, list[str]] = {}
+        self._asked: dict[tuple[str, bool], int] = {}
+
+    def take(self, counter: Counter, line: Placement, copies: int, named: bool) -> bool:
+        """Whether there were enough."""
+        if counter.id not in self._unused:
+            self._unused[counter.id], self._common[counter.id] = list(reversed(counter.pieces)), []
+        unused, common = self._unused[counter.id], self._common[counter.id]
+        for _ in range(min(copies, len(unused) + len(common) * named)):
+            piece = (unused or common).pop()
+            self.lines[piece] = line if piece == line.piece else replace(line, piece=piece)
+            if not named:
+                common.append(piece)
+        asked = self._asked[counter.id, named] = self._asked.get((counter.id, named), 0) + copies
+        return asked <= counter.count
 
 
 def _placement(row: Record, counter: Counter, references: References) -> Placement:

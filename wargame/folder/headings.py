@@ -105,6 +105,8 @@ def slip_for(word: str, known: Iterable[str]) -> str | None:
     """The name that a word is surely a slip for, as against another word altogether."""
     names = {squeezed(name): name for name in known}
     typed = squeezed(word)
+    if not names:
+        return None
     for key, name in names.items():
         wrong = sum(one != other for one, other in zip(key, typed, strict=False))
         if len(key) == len(typed) > 3 and (wrong == 1 or (wrong == 2 and sorted(key) == sorted(typed))):

@@ -15,7 +15,7 @@ from wargame.folder.locate import id_from, locate
 from wargame.folder.manifest import OWN, ValueColumns, top_level
 from wargame.folder.references import References
 from wargame.folder.settings import Converter
-from wargame.folder.soundness import check_charts, check_values
+from wargame.folder.soundness import check_charts, check_points, check_values
 from wargame.folder.stack import Stack
 from wargame.game import Game
 from wargame.places import Board
@@ -60,6 +60,7 @@ def read(stack: Stack, converter: Converter) -> Game:
     for reference in converter.references:
         references.check(reference)
     check_values(game, {counter.id: row for counter, row in rows})
+    check_points(stack, game)
     check_charts(stack, game)
     _check_stand_ins(stack, game)
     counters = {

@@ -25,7 +25,7 @@ class References:
         self._sources: dict[str, tuple[Iterable[str], tuple[str, ...]]] = {
             "side": (game.sides, ("sides",)),
             "nation": (game.nations, ("nations",)),
-            "chart": (stack.settings.get("charts", ()) if game.charts else (), ("charts",)),
+            "chart": (stack.charts, ("charts",)),
             "counter": (game.counters, ("counters",)),
             "terrain": (world.terrain, ("terrain",)),
             "region": (world.regions, ("regions",)),

@@ -98,7 +98,10 @@ def _of(hint: Any, keyed: bool = False) -> Schema:
     if origin in (Mapping, dict):
         return {"type": "object", "additionalProperties": _of(arguments[1], keyed=True)}
     if is_dataclass(hint):
-        settings = {name: setting for name, setting in settings_of(hint).items() if name != "id" or not keyed}
+        shape: Any = hint
+        settings = {
+            name: setting for name, setting in settings_of(shape).items() if name != "id" or not keyed
+        }
         summary = _notes(hint).get("")
         return _table(settings, hint) | ({"description": summary} if summary else {})
     return _SCALARS[hint]

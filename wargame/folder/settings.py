@@ -1,6 +1,7 @@
 """Settings become the model's dataclasses, field by field, as their type hints say."""
 
 import math
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from fractions import Fraction
@@ -181,10 +182,12 @@ def _scalar(hint: Any, given: Any) -> Any:
             f"This should be {'text in quotes' if hint is str else 'a number'}, not true or false."
         )
     if hint is str:
+        if found := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", str(given)):
+            raise ValueError(f"The text holds the invisible character U+{ord(found[0]):04X}. Type it again.")
         return str(given)
     if hint is int:
         return cells.whole(str(given))
     if hint is float and isinstance(given, float) and math.isfinite(given):
         return given
-    found = cells.number(str(given))
-    return float(found) if hint is float else found
+    number = cells.number(str(given))
+    return float(number) if hint is float else number

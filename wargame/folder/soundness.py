@@ -1,8 +1,10 @@
 """Slips that would make the referee rule wrongly: the rules must be able to read what they are pointed at."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from wargame.charts import Chart
+from wargame.combat import duties, first_number, threshold
+from wargame.folder.damage import damage
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.records import Record
 from wargame.folder.stack import Stack
@@ -37,20 +39,34 @@ def check_values(game: Game, rows: dict[str, Record]) -> None:
         ]
         # A ruleset may give words a meaning. One word in a column of numbers is still a slip.
         for id_, column, value in () if game.rules.ruleset and len(words) > 1 else words:
-            rows[id_].complain(column, f"{quoted(value)} is not a number, and the rules do sums with {name}.")
+            rows[id_].complain(column, _no_number(value, name))
+
+
+def check_points(stack: Stack, game: Game) -> None:
+    name = game.rules.victory.points if game.rules.victory else ""
+    for site in game.world.sites.values() if name else ():
+        if isinstance(value := site.values.get(name), str) and value not in NOTHING:
+            stack.faults.append(Fault(site.source, name, _no_number(value, name)))
+
+
+def _no_number(value: str, name: str) -> str:
+    return f"{quoted(value)} is not a number, and the rules do sums with {name}."
 
 
 def check_charts(stack: Stack, game: Game) -> None:
     combat, replacements = game.rules.combat, game.rules.replacements
-    if combat and combat.results:
-        written = stack.settings["rules"]["combat"]["results"]
+    # A ruleset that lists no results reads its table in its own way.
+    if combat and (combat.results or not game.rules.ruleset):
+        written = stack.settings["rules"]["combat"].get("results")
         for chart in combat_tables(game):
-            for (row, column), source in chart.sources.items():
-                if (cell := chart.cell(row, column)) not in written and cell not in NOTHING:
-                    message = (
-                        f"[rules.combat.results] has no result {quoted(cell)}. {did_you_mean(cell, written)}"
-                    )
-                    stack.faults.append(Fault(source, column, message.strip()))
+            stack.faults += _headings(chart, combat.odds)
+            stack.faults += _results(chart, written) if combat.results else ()
+    for code, result in combat.results.items() if combat and not game.rules.ruleset else ():
+        for side, effects in (("attacker", result.attacker), ("defender", result.defender)):
+            try:
+                duties(effects)
+            except ValueError as error:
+                stack.complain(("rules", "combat", "results", code, side), str(error))
     if replacements and (steps := game.charts.get(replacements.chart)):
         for side, column in replacements.columns.items():
             if column not in steps.columns:
@@ -58,3 +74,35 @@ def check_charts(stack: Stack, game: Game) -> None:
                     f"Chart {steps.id} has no column {quoted(column)}. {did_you_mean(column, steps.columns)}"
                 )
                 stack.complain(("rules", "replacements", "columns", side), message.strip())
+
+
+def _results(chart: Chart, codes: Collection[str]) -> Iterator[Fault]:
+    for (row, column), source in chart.sources.items():
+        if (cell := chart.cell(row, column)) not in codes and cell not in NOTHING and not damage(cell):
+            message = f"[rules.combat.results] has no result {quoted(cell)}. {did_you_mean(cell, codes)}"
+            yield Fault(source, column, message.strip())
+
+
+def _headings(chart: Chart, odds: str) -> Iterator[Fault]:
+    if any(map(damage, chart.columns)):
+        return
+    for row in chart.rows:
+        try:
+            first_number(row)
+        except ValueError as error:
+            source = chart.sources.get((row, "".join(chart.columns[:1])), chart.source)
+            yield Fault(source, chart.corner, f"{error} Each row of a combat table is a roll.")
+    before = None
+    for column in chart.columns:
+        try:
+            least = threshold(column, odds)
+        except ValueError as error:
+            yield Fault(chart.source, column, str(error))
+            continue
+        if odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
+            message = "Spreadsheets turn 50% into 0.5. Format the row as text and type the percentage again."
+            yield Fault(chart.source, column, message)
+        elif before is not None and least <= before:
+            message = "Each column must stand for better odds than the one to its left."
+            yield Fault(chart.source, column, message)
+        before = least

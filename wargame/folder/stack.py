@@ -41,6 +41,12 @@ class Stack:
                     self.removed.setdefault(dotted.partition(".")[0], set()).add(dotted.partition(".")[2])
             self.settings = _merged(inherited, layer.document.settings)
 
+    @property
+    def charts(self) -> tuple[str, ...]:
+        """The id of each chart that is declared, whether or not it can be read."""
+        charts = self.settings.get("charts")
+        return tuple(charts) if isinstance(charts, dict) else ()
+
     def complain(self, key: Key, message: str, severity: Severity = "error") -> None:
         """Blame the last game.toml that gives a setting."""
         documents = [layer.document for layer in reversed(self.layers)]
@@ -102,9 +108,17 @@ class Stack:
 
     def by_id(self, name: str, more: Iterable[str] = ()) -> list[tuple[str, Record]]:
         spellings: dict[str, str] = {}
+        files: dict[str, str] = {}
 
         def key(record: Record) -> str:
             id_ = record.need("id", cells.identifier)
+            if id_.casefold() not in spellings and not record["name"] and len(self.layers) > 1:
+                inherited = (other for other, file in files.items() if file != record.source.file)
+                if near := slip_for(id_, inherited):
+                    hint = f"Did you mean {quoted(near)}? If the row is new, give it a name."
+                    record.complain("id", f"The extended game has no {quoted(id_)}. {hint}")
+                    return ""
+            files.setdefault(id_, record.source.file)
             return spellings.setdefault(id_.casefold(), id_)
 
         return self.table(name, key, more)
@@ -123,12 +137,11 @@ class Stack:
 
     def _misnamed(self, layer: Layer, table: str) -> bool:
         """Whether a table that is missing is there under nearly its name."""
-        charts = self.settings.get("charts")
-        known = (*TABLES, *map(squeezed, charts if isinstance(charts, dict) else ()))
+        known = (*TABLES, *map(squeezed, self.charts))
         for holder in layer.holders:
-            if holder.name not in known and (
-                holder.name in (table[:-1], table[:-2], f"{table}csv") or slip_for(holder.name, [table])
-            ):
+            if holder.name in known or holder.name.startswith("chart"):
+                continue
+            if holder.name in (table[:-1], table[:-2], f"{table}csv") or slip_for(holder.name, [table]):
                 message = f"There is no table {quoted(holder.title)}. Did you mean {quoted(table)}?"
                 self.faults.append(Fault(Source(str(holder)), "", message))
                 return True

@@ -1,0 +1,252 @@
+"""Tables as people really save them give the same game, or a message that names the cause."""
+
+import csv
+import datetime
+import io
+import unicodedata
+import zipfile
+from xml.sax.saxutils import escape
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support.games import AWKWARD, append, awkward_game, rewrite, set_cells
+
+from wargame import load_game
+from wargame.errors import InputError
+from wargame.folder.damage import tidied
+from wargame.folder.tablefile import read_table, table_bytes, write_table
+from wargame.text import decode_text
+
+
+def tables(folder):
+    """Take every table out of a folder."""
+    found = {}
+    for path in sorted(folder.rglob("*.csv")):
+        headings, rows = read_table(path)
+        found[path] = [headings, *rows]
+        path.unlink()
+    return found
+
+
+def text(rows, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **{"lineterminator": "\n"} | dialect).writerows(rows)
+    return out.getvalue()
+
+
+def typed(cell):
+    """What a spreadsheet makes of an entry: 0203 becomes 203."""
+    try:
+        return float(cell)
+    except ValueError:
+        return cell or None
+
+
+def each(rows, change):
+    return [[change(cell) for cell in row] for row in rows]
+
+
+def xlsx(path, sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+
+
+def ods(path, sheets):
+    def cell(value):
+        if isinstance(value, float):
+            return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
+        shown = f"<text:p>{escape(value or '')}</text:p>"
+        return f'<table:table-cell office:value-type="string">{shown}</table:table-cell>'
+
+    def table(name, rows):
+        body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{body}</table:table>'
+
+    names = (
+        f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text")
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {' '.join(names)}><office:body><office:spreadsheet>"
+            f"{''.join(table(*sheet) for sheet in sheets.items())}"
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+
+
+SAVES = {
+    "semicolons and decimal commas": lambda rows: text(
+        each(rows, lambda c: c.replace("0.5", "0,5")), delimiter=";"
+    ),
+    "tabs": lambda rows: text(rows, delimiter="\t"),
+    "quoted": lambda rows: text(rows, quoting=csv.QUOTE_ALL),
+    "old Mac line ends": lambda rows: text(rows, lineterminator="\r"),
+    "BOM and CRLF": lambda rows: "\ufeff" + text(rows, lineterminator="\r\n"),
+    "Excel's Unicode text": lambda rows: text(rows, delimiter="\t", lineterminator="\r\n").encode("utf-16"),
+    "UTF-16 with no BOM": lambda rows: text(rows).encode("utf-16-be"),
+    "accents apart": lambda rows: unicodedata.normalize("NFD", text(rows)),
+    "a separator line": lambda rows: "sep=;\n" + text(rows, delimiter=";"),
+    "a title": lambda rows: text([["My table"], [], *rows]),
+    "blank rows": lambda rows: text([*rows[:2], [], [""] * len(rows[0]), ["  "], *rows[2:], []]),
+    "spaces": lambda rows: text(each(rows, lambda cell: f" {cell}\u00a0")),
+    "empty columns on both sides": lambda rows: text([["", *row, ""] for row in rows]),
+    "numbers as floats": lambda rows: text(each(rows, typed)),
+    "leading zeros lost": lambda rows: text(each(rows, lambda c: str(int(c)) if c.isdigit() else c)),
+    "a fraction": lambda rows: text(each(rows, lambda cell: cell.replace("0.5", "½"))),
+}
+
+
+@pytest.fixture
+def awkward(tmp_path):
+    folder = awkward_game(tmp_path / "awkward")
+    return folder, load_game(folder)
+
+
+@pytest.mark.parametrize("save", SAVES)
+def test_text_files(awkward, save):
+    folder, expected = awkward
+    for path, rows in tables(folder).items():
+        saved = SAVES[save](rows)
+        path.write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    game = load_game(folder)
+    assert (game, game.fingerprint, game.counters["spoons"].name) == (expected, expected.fingerprint, AWKWARD)
+
+
+def test_headings_in_any_case_and_order_with_extra_columns(folder, clean):
+    for path, (headings, *rows) in tables(folder).items():
+        if path.parent == folder:
+            headings = [
+                "Comment",
+                *(name.upper().replace(" ", "_").replace("OUR", "OR") for name in headings[::-1]),
+            ]
+            rows = [["to do", *row[::-1]] for row in rows]
+        path.with_name(f"My game - {path.stem.title()}.TSV").write_text(
+            text([headings, *rows], delimiter="\t")
+        )
+    assert load_game(folder) == clean
+
+
+@pytest.mark.parametrize("save", [xlsx, ods])
+@pytest.mark.parametrize("together", [True, False])
+def test_workbooks(awkward, save, together):
+    folder, expected = awkward
+    found = {path: each(rows, typed) for path, rows in tables(folder).items()}
+    notes = {"Notes": [["Ask about the bridge"]]}
+    if together:
+        save(
+            folder / f"all.{save.__name__}", notes | {path.stem.title(): rows for path, rows in found.items()}
+        )
+        (folder / "~$all.xlsx").write_bytes(b"Excel's lock")
+    for path, rows in () if together else found.items():
+        save(path.with_suffix(f".{save.__name__}"), notes | {"Sheet1": rows})
+    assert load_game(folder) == expected
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [(datetime.date(2026, 1, 2), "is a date"), (datetime.time(3, 1), "is a time"), ("#REF!", "error #REF!")],
+)
+def test_a_damaged_cell_in_a_workbook_is_named(folder, cell, cause):
+    headings, rows = read_table(folder / "counters.csv")
+    (folder / "counters.csv").unlink()
+    rows[1][headings.index("label")] = cell
+    xlsx(folder / "game.xlsx", {"counters": [["Title"], [], headings, *rows]})
+    with pytest.raises(InputError, match=rf"game.xlsx \[counters\], row 5, column label: .*{cause}"):
+        load_game(folder)
+
+
+@pytest.mark.parametrize(
+    "cell", ["02-Jan", "1/2/2026", "2026-01-02", "02.sty", "01. Feb", "3:01", "01:02:00 AM"]
+)
+def test_odds_that_became_a_date_or_a_time_are_named(folder, cell):
+    rewrite(folder / "charts" / "combat.csv", "1 to 2", cell)
+    with pytest.raises(InputError, match=r"combat.csv, row 2.* is a (date|time): spreadsheets") as error:
+        load_game(folder)
+    assert len(error.value.faults) == 1
+
+
+@pytest.mark.parametrize(
+    ("typed_in", "read"),
+    [("'2-Mar", "2-Mar"), ("3 Mar", "3 Mar"), ("1/3/25", "1/3/25"), ("'s-Hertogenbosch", "'s-Hertogenbosch")],
+)
+def test_labels_that_only_look_damaged(folder, typed_in, read):
+    set_cells(folder / "counters.csv", "spoons", label=typed_in)
+    assert load_game(folder).counters["spoons"].front.label == read
+
+
+def test_a_code_page_is_never_guessed(awkward):
+    folder, expected = awkward
+    path = folder / "counters.csv"
+    path.write_bytes(path.read_bytes().decode().encode("cp1250"))
+    with pytest.raises(InputError, match=r"counters.csv, row 2: the text is not UTF-8.*encoding =") as error:
+        load_game(folder)
+    assert len(error.value.faults) == 1
+    rewrite(folder / "game.toml", "format = 1", 'format = 1\nencoding = "windows-1250"')
+    assert load_game(folder) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("moor,Moor,ground,clear,1,5,,,", "9 cells and there are 8 headings"),
+        ('moor,"Moor,ground', "quotation mark"),
+        ('moor,Moor,ground,clear,"1,500"', "could be 1500 or 1.5"),
+        ("Total,,,,12", "row of totals"),
+        ("moor,\x1b[31mMoor", "invisible character U.001B"),
+    ],
+)
+def test_rows_that_could_be_misread(folder, row, cause):
+    append(folder / "terrain.csv", row)
+    with pytest.raises(InputError, match=f"terrain.csv, row 12.*{cause}"):
+        load_game(folder)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("counters.csv", b"", "empty"),
+        ("counters.csv", b"PK\x03\x04...", "a workbook under a text file's name"),
+        ("counters.csv", b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
+        ("counters.tsv", b"id", "also in"),
+        ("tables.xlsx", b"PK\x03\x04 cut off", "cannot be read as a workbook"),
+    ],
+)
+def test_files_that_are_no_table(folder, name, content, cause):
+    (folder / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause) as error:
+        load_game(folder)
+    assert name in str(error.value) and len(error.value.faults) == 1
+
+
+@pytest.mark.parametrize("encoding", ["rot13", "no-such-page", "\0"])
+def test_an_encoding_that_is_none(encoding):
+    with pytest.raises(InputError, match="there is no encoding"):
+        decode_text(b"\xa3", "orders.txt", encoding)
+
+
+pieces = st.sampled_from([*"=+-@'\",;\t #`1", "``", "Ł", "2-Jan", "SUM(A1)", "sep=", AWKWARD])
+cells = st.lists(pieces, max_size=4).map("".join).map(tidied)
+
+
+@given(st.lists(st.lists(cells, min_size=3, max_size=3).filter(any), max_size=5))
+def test_written_text_is_no_formula_and_reads_back(tmp_path_factory, rows):
+    path = tmp_path_factory.getbasetemp() / "labels.csv"
+    write_table(path, ["text", "style", "hex"], rows)
+    assert read_table(path) == (["text", "style", "hex"], rows)
+    for row in csv.reader(io.StringIO(path.read_text(encoding="utf-8-sig"))):
+        assert not any(cell.startswith(tuple("=+-@")) and not cell[1:].isdigit() for cell in row)
+
+
+def test_a_written_name_reaches_the_game_unchanged(folder):
+    write_table(folder / "labels.csv", ["text", "hex", "angle"], [["=Łódź()", "0202", -30]])
+    assert [(label.text, label.angle) for label in load_game(folder).world.labels] == [("=Łódź()", -30)]
+    assert table_bytes(["a"], [["Ł"]]).startswith(b"\xef\xbb\xbf")
