@@ -32,7 +32,7 @@ class AreaMap:
         shape = self.free
         if area.layer:
             features = self.geography.features(area.layer, area.where)
-            shape = shape.intersection(shapely.union_all([self.warp.shape(one.shape) for one in features]))
+            shape = shape.intersection(shapely.union_all(self.warp.shapes([one.shape for one in features])))
         if area.outline:
             shape = shape.intersection(self.warp.shape(drawn(area.outline)))
         shape = shapely.set_precision(shapely.MultiPolygon(_parts(shape, area.smallest)), 0.01)

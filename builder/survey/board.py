@@ -92,6 +92,7 @@ class Surveyor:
         for number, zone in enumerate(settings.regions, 1):
             with self._following("regions", number):
                 cover.mark_region(sheet, zone)
+        cover.warn_of_strangers(sheet)
         for number, labels in enumerate(settings.labels or (), 1):
             with self._following("labels", number):
                 place_labels(sheet, labels, settings.spellings)

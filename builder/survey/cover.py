@@ -1,6 +1,7 @@
 """What fills a hex: its ground, its country and its zones."""
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from builder.survey.geography import SettingError, folded, hint, read_degrees
 from builder.survey.graphs import clumps
@@ -25,6 +26,10 @@ def patch(sheet: Sheet, rule: Patch) -> list[Hex]:
     if rule.beside:
         others = set(sheet.chosen(rule.beside))
         hexes = [hex_ for hex_ in hexes if others.intersection(hex_.neighbours())]
+    if rule.where and not rule.layer:
+        raise SettingError("`where` tests the features of a layer, so it needs a `layer`.")
+    if not (0 < rule.cover <= 1 and 0 <= rule.smooth <= 1):
+        raise SettingError("`cover` and `smooth` are shares between 0 and 1: write 0.4 for 40%.")
     if rule.layer or rule.outline:
         cover = _cover(sheet, rule)
         hexes = [hex_ for hex_ in hexes if cover[hex_] >= rule.cover]
@@ -77,7 +82,7 @@ def omit(sheet: Sheet, rule: Patch) -> None:
         del sheet.plots[hex_]
 
 
-def find_countries(sheet: Sheet, named: dict[str, str]) -> dict[str, shapely.Geometry]:
+def find_countries(sheet: Sheet, named: dict[str, str]) -> dict[str, BaseGeometry]:
     """Give each hex to the country that has most of it, and return the shapes of the game's countries."""
     countries = [region for region in sheet.key.regions.values() if region.kind == "country"]
     for region in named.values():
@@ -86,16 +91,32 @@ def find_countries(sheet: Sheet, named: dict[str, str]) -> dict[str, shapely.Geo
         return {}
     ids = {folded(name): region.id for region in countries for name in (region.id, region.name)}
     ids |= {folded(name): region for name, region in named.items()}
-    parts: dict[str, list[shapely.Geometry]] = {}
+    parts: dict[str, list[BaseGeometry]] = {}
     for feature, shape in sheet.shapes(Pick(layer="countries")):
         names = (folded(str(feature.get(key))) for key in ("name", "name_en", "name_long", "admin"))
-        parts.setdefault(next((ids[name] for name in names if name in ids), ""), []).append(shape)
+        region = next((ids[name] for name in names if name in ids), "")
+        parts.setdefault(region, []).append(shape)
+        if not region:
+            sheet.foreign[feature.name] = shape
     shapes = {region: shapely.union_all(found) for region, found in parts.items()}
     covers = {region: sheet.cover([shape]) for region, shape in shapes.items()}
     for hex_, plot in sheet.plots.items():
         share, region = max(((cover[hex_], region) for region, cover in covers.items()), default=(0, ""))
         plot.country = region if share else ""
     return {region: shape for region, shape in shapes.items() if region}
+
+
+def warn_of_strangers(sheet: Sheet) -> None:
+    """Name the countries whose land is on the map and in no region."""
+    stateless = [
+        sheet.outlines[hex_] for hex_, plot in sheet.plots.items() if sheet.is_land(hex_) and not plot.country
+    ]
+    names = [name for name, shape in sheet.foreign.items() if shapely.intersects(shape, stateless).any()]
+    if names:
+        sheet.warnings.append(
+            f"Land in {', '.join(sorted(names))} has no country. "
+            f'Add rows to the regions table, or say under [countries] whose it is: "{min(names)}" = "id".'
+        )
 
 
 def mark_region(sheet: Sheet, rule: Zone) -> None:

@@ -46,6 +46,7 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
             files[path] = with_grid(path, text, board.id, board.grid).encode()
             outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
     gone: set[str] = set()
+    unused = dict.fromkeys(plan.key.terrain)
     for table in tables:
         old, new = (_of(table.name, each.values()) for each in (last, fresh))
         if replace:
@@ -55,6 +56,8 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
         if table.name == "hexes":
             gone = _hex_names(board for board in boards.values() if not board.fill)
             gone -= {row.get("hex", "") for row in rows}
+        for word in (word for row in rows for word in row.get("terrain", row.get("route", "")).split()):
+            unused.pop(word, None)
         changed = sorted(map(_sorted, rows)) != sorted(map(_sorted, table.rows))
         backup = ""
         if changed and table.rows and (kept or replace):
@@ -65,7 +68,11 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
         if rows or changed:
             corrections = f", {kept} of your corrections kept" * bool(kept and not replace)
             state = backup if changed else " (unchanged)"
-            outcome.results.append(f"{table.path.name}: {len(rows):,} rows{corrections}{state}")
+            outcome.results.append(
+                f"{table.path.name}: {len(rows):,} row{'s' * (len(rows) != 1)}{corrections}{state}"
+            )
+    if unused:
+        outcome.warnings.append(f"Terrain that is nowhere on the map: {', '.join(unused)}.")
     files[folder / LOCK] = lock_bytes(fresh)
     for path, data in files.items():
         if not path.is_file() or path.read_bytes() != data:

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import cached_property
 from pathlib import Path
 
 import shapely
@@ -79,7 +80,7 @@ class Feature:
         keys = (key.lower(), *USUAL_PROPERTIES.get(key.lower(), ()))
         return next((self.properties[key] for key in keys if self.properties.get(key) is not None), None)
 
-    @property
+    @cached_property
     def name(self) -> str:
         return str(self.get("name_en") or "")
 
@@ -149,11 +150,11 @@ def _read(path: Path) -> list[Feature]:
             geometry = item.get("geometry", item)
             if geometry:
                 properties = {key.lower(): value for key, value in (item.get("properties") or {}).items()}
-                features.append(Feature(shapely.force_2d(shape(geometry)), properties))
+                features.append(Feature(shape(geometry), properties))
         except (AttributeError, LookupError, TypeError, ValueError, shapely.errors.ShapelyError) as error:
             raise InputError(f"{path}: feature {number} has no shape that can be read ({error}).") from None
     features = [feature for feature in features if not feature.shape.is_empty]
-    if any(abs(edge) > 360 for feature in features for edge in feature.shape.bounds):
+    if not (abs(shapely.bounds([feature.shape for feature in features])) <= 360).all():
         raise InputError(f"{path}: its coordinates are not degrees. Export it as WGS 84 (EPSG:4326).")
     return features
 

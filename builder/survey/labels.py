@@ -65,9 +65,8 @@ def _amid(sheet: Sheet, rule: Labels, text: str, hexes: list[Hex]) -> None:
 
 def _along(sheet: Sheet, rule: Labels, text: str, shapes: list[BaseGeometry]) -> None:
     """Beside the middle of a river, and turned to run with it."""
-    lines = lines_of(
-        [shape.intersection(shapely.box(1, 1, *(end - 1 for end in sheet.grid.size))) for shape in shapes]
-    )
+    inland = shapely.box(1, 1, sheet.grid.size[0] - 1, sheet.grid.size[1] - 1)
+    lines = lines_of([shape.intersection(inland) for shape in shapes])
     if not lines or lines[0].length < rule.smallest or any(label[0] == text for label in sheet.labels):
         return
     banks = {hex_ for pair in sheet.hexsides for hex_ in pair}

@@ -36,8 +36,8 @@ def read_plan(folder: Path) -> Plan:
     if not path.is_file():
         raise InputError(
             f"{path}: there is no such file. Two lines make a start:\n"
-            "    bounds = [18.5, 53.5, 20.5, 54.5]  # west, south, east, north\n"
-            "    hex_km = 8"
+            "    bounds = [18.5, 48.6, 21.5, 50.3]  # west, south, east, north\n"
+            "    hex_km = 10"
         )
     try:
         shared = tomllib.loads(read_text(path))

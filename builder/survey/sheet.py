@@ -62,6 +62,8 @@ class Sheet:
         self.grid, self.key, self.geography, self.warp = grid, key, geography, warp
         self.plots = {hex_: Plot() for hex_ in grid.hexes()}
         self.towns: dict[str, Hex] = {}
+        self.foreign: dict[str, BaseGeometry] = {}
+        """The geography's countries that are none of the game's."""
         self.streams: list[shapely.LineString] = []
         """The real courses of the rivers laid so far."""
         self.hexsides: dict[Side, list[str]] = {}
@@ -78,7 +80,9 @@ class Sheet:
     def shapes(self, pick: Pick, layer: str = "") -> list[tuple[Feature, BaseGeometry]]:
         """The picked features that reach the board, each with its shape there."""
         features = self.geography.features(pick.layer or layer, pick.where)
-        placed = ((feature, self.warp.shape(feature.shape)) for feature in features)
+        if pick.where and not features:
+            self.warnings.append(f"Nothing in the layer {pick.layer or layer} passes where = {pick.where}.")
+        placed = zip(features, self.warp.shapes([feature.shape for feature in features]), strict=True)
         return [(feature, shape) for feature, shape in placed if not shape.is_empty]
 
     def cover(self, shapes: Iterable[BaseGeometry]) -> dict[Hex, float]:

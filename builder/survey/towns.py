@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from builder.survey.cover import put
 from builder.survey.geography import SettingError
@@ -13,7 +14,7 @@ from wargame.hexes import Hex
 
 
 def place_towns(
-    sheet: Sheet, rule: Towns, countries: Mapping[str, shapely.Geometry], spellings: Mapping[str, str]
+    sheet: Sheet, rule: Towns, countries: Mapping[str, BaseGeometry], spellings: Mapping[str, str]
 ) -> None:
     for terrain in rule.terrain.split():
         sheet.key.require(terrain, "ground", "feature")

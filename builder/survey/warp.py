@@ -12,6 +12,8 @@ from wargame.grid import Point
 
 Points = NDArray[np.float64]
 EARTH_KM = 6371.0
+BATCH = 5000
+"""Points bent at a time; each is measured against every anchor."""
 
 
 def flattened(degrees: Points, centre: Degrees) -> Points:
@@ -53,7 +55,8 @@ class Warp:
         reach = 1.5 * float(np.hypot(*size)) * self.hex_km / 111
         across = reach / max(np.cos(np.radians(min(abs(self._centre[1]) + reach, 89))), 0.1)
         x, y = self._centre
-        self._window = (x - min(across, 120), y - min(reach, 80), x + min(across, 120), y + min(reach, 80))
+        across, reach = min(across, 120), min(reach, 80)
+        self._window = shapely.box(x - across, y - reach, x + across, y + reach)
 
     @classmethod
     def boxed(cls, bounds: Sequence[float], size: Point, hex_km: float = 0) -> "Warp":
@@ -68,22 +71,21 @@ class Warp:
 
     def points(self, degrees: Points) -> Points:
         placed = self._placed(degrees)
-        return np.round(placed + self._terms(placed) @ self._weights, 6)
+        batches = np.array_split(placed, len(placed) // BATCH + 1)
+        return np.round(np.vstack([batch + self._terms(batch) @ self._weights for batch in batches]), 6)
 
     def point(self, degrees: Degrees) -> Point:
         x, y = self.points(np.array([degrees], dtype=float))[0]
         return float(x), float(y)
 
+    def shapes(self, shapes: Sequence[BaseGeometry]) -> list[BaseGeometry]:
+        """Each shape on the board, cut off a little beyond its edges; empty if it misses the board."""
+        near = _cut(shapely.force_2d(np.array(shapes, dtype=object)), self._window)
+        bent = shapely.transform(shapely.segmentize(near, self.hex_km / 222), self.points)
+        return list(_cut(bent, self._frame))
+
     def shape(self, shape: BaseGeometry) -> BaseGeometry:
-        """A shape on the board, cut off a little beyond its edges."""
-        west, south, east, north = shape.bounds
-        left, bottom, right, top = self._window
-        if east < left or west > right or north < bottom or south > top:
-            return shapely.Polygon()
-        if west < left or east > right or south < bottom or north > top:
-            shape = _sound(shape).intersection(shapely.box(*self._window))
-        shape = shapely.transform(shapely.segmentize(shape, self.hex_km / 222), self.points)
-        return _sound(shape).intersection(self._frame)
+        return self.shapes([shape])[0]
 
     def _placed(self, degrees: Points) -> Points:
         placed = flattened(degrees, self._centre) @ [1, 1j] * self._turn + self._shift
@@ -104,5 +106,13 @@ class Warp:
         )
 
 
-def _sound(shape: BaseGeometry) -> BaseGeometry:
-    return shape if shape.is_valid else shapely.make_valid(shape, method="structure", keep_collapsed=False)
+def _cut(shapes: NDArray[np.object_], frame: shapely.Polygon) -> NDArray[np.object_]:
+    """What lies inside a frame, with any polygon that crosses itself mended."""
+    shapes = np.where(
+        shapely.intersects(shapely.envelope(shapes), frame), shapes, np.array(shapely.Polygon())
+    )
+    broken = ~shapely.is_valid(shapes)
+    shapes[broken] = shapely.make_valid(shapes[broken], method="structure", keep_collapsed=False)
+    crossing = ~shapely.covers(frame, shapely.envelope(shapes))
+    shapes[crossing] = shapely.intersection(shapes[crossing], frame)
+    return shapes
