@@ -1,6 +1,8 @@
 """Area maps: land and sea areas, their boundaries, their names and the joins between them."""
 
+import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -16,8 +18,7 @@ from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
-
-from wargame.places import Place
+from wargame.places import Place, Region
 
 _NEAR = 3.0
 """Outlines this close count as touching."""
@@ -48,39 +49,61 @@ class Areas:
         for index, place in enumerate(wet):
             style = grounds(plan, place)[-1][0]
             data = paths.polygons(plan.areas[place])
-            markup += path(data, mix(style.fill, style.light or style.fill, index % 3 * 0.14))
+            markup += path(data, mix(style.fill, style.light or style.fill, index % 3 * 0.2))
             markup += path(data, self.textures.pattern(style))
         for line in _strands(
             shapely.union_all([self.shapes[place].boundary for place in wet], grid_size=0.1)
         ):
             markup += hexsides.line(
-                line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 3, 'stroke-dasharray="14 8"'
+                line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 4, 'stroke-dasharray="14 8"'
             )
         return markup
 
     def lands(self) -> str:
         plan, sheet = self.plan, self.plan.theme.sheet
         clear, sea = plan.theme.styles["clear"], plan.theme.styles["sea"]
-        countries = list(dict.fromkeys(plan.countries.values()))
+        fills = self._country_colours()
         markup = self._shallows() if sea.light and plan.wet else ""
         for place in self.land:
-            data, fill = paths.polygons(plan.areas[place]), clear.fill
-            if country := plan.countries.get(place):
-                own = sheet.countries[countries.index(country) % len(sheet.countries)]
-                fill = plan.tinted(country.colour, fill, 0.45) if country.colour else own
-            markup += path(data, fill)
-            for style, sparse in grounds(plan, place):
-                markup += self.textures.cover(data, style, sparse or country is not None)
+            country, data = plan.countries.get(place), paths.polygons(plan.areas[place])
+            fill = fills[country] if country else clear.fill
+            styles = [] if plan.common_ground else grounds(plan, place)
+            markup += path(data, darker(fill, 0.11 * sheet.tint))
+            for depth, shade in ((7, 0.05), (18, 0)) if not styles else ():
+                inner = self.shapes[place].simplify(1.5).buffer(-depth, quad_segs=3)
+                markup += path(
+                    paths.polygons(_strands(inner.boundary)), darker(fill, shade * sheet.tint), EVEN_ODD
+                )
+            markup += "".join(self.textures.cover(data, style, sparse) for style, sparse in styles)
         lattice = Lattice.over(plan.field, 6)
-        for style in plan.theme.styles.values():
-            high = [ring for p in self.land if style in plan.looks[p] for ring in plan.areas[p]]
+        for style in plan.theme.styles.values() if not plan.common_ground else ():
+            high = [ring for place in self.land if style in plan.looks[place] for ring in plan.areas[place]]
             if high and style.shape == "peaks":
                 markup += mountains(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
-        outlines = paths.polygons(ring for place in self.land for ring in plan.areas[place])
-        markup += path(
-            outlines, "none", f"{stroke(mix(sheet.grid, clear.fill, 0.25), 2.2)} {hexsides.JOINED}"
-        )
+        line = f"{stroke(mix(sheet.grid, clear.fill, 0.2), 2.4)} {hexsides.JOINED}"
+        markup += "".join(path(paths.polygons(plan.areas[place]), "none", line) for place in self.land)
         return markup + self._boundaries() + self._joins()
+
+    def _country_colours(self) -> dict[Region, str]:
+        """Each country's own, or the theme's least used one that no country beside it has."""
+        plan, palette = self.plan, self.plan.theme.sheet.countries
+        beside: dict[Region | None, set[Region | None]] = {}
+        for one, other in self._touching:
+            beside.setdefault(plan.countries.get(one), set()).add(plan.countries.get(other))
+        fills: dict[Region, str] = {}
+        for country in dict.fromkeys(plan.countries.values()):
+            near = [fills.get(other) for other in beside.get(country, ()) if other]
+            free = min(palette, key=lambda fill: (fill in near, list(fills.values()).count(fill)))
+            own = country.colour and plan.tinted(country.colour, plan.theme.styles["clear"].fill, 0.45)
+            fills[country] = own or free
+        return fills
+
+    @cached_property
+    def _touching(self) -> list[tuple[Place, Place]]:
+        """Land areas that meet, both ways round."""
+        shapes = [self.shapes[place] for place in self.land]
+        pairs = shapely.STRtree(shapes).query(shapes, "dwithin", _NEAR).T.tolist() if shapes else []
+        return [(self.land[one], self.land[other]) for one, other in sorted(pairs) if one != other]
 
     def _shallows(self) -> str:
         sea = self.plan.theme.styles["sea"]
@@ -101,10 +124,8 @@ class Areas:
     def _boundaries(self) -> str:
         plan, markup = self.plan, ""
         border = plan.theme.styles["border"]
-        shapes = [self.shapes[place] for place in self.land]
-        for first, second in shapely.STRtree(shapes).query(shapes, "dwithin", _NEAR).T if shapes else ():
-            one, other = self.land[first], self.land[second]
-            if first < second and plan.countries.get(one) != plan.countries.get(other):
+        for one, other in self._touching:
+            if one.id < other.id and plan.countries.get(one) != plan.countries.get(other):
                 for line in self._shared(one, other):
                     markup += hexsides.sample(line, border, plan.theme)
         for style, pairs in plan.hexsides.items():
@@ -149,12 +170,12 @@ class Areas:
                 x + a,
                 y + b,
                 0,
-                900 * (1 - scale) + 40 * len(lines) + np.hypot(a, b + 45),
+                900 * (1 - scale) + 40 * len(lines) + math.hypot(a, b + 65),
             )
             for scale in (1, 0.8, 0.62)
             for lines in settings(lettering.spell(name))
-            for a in range(-120, 121, 30)
-            for b in range(-125, 126, 20)
+            for a in range(-120, 121, 40)
+            for b in range(-125, 126, 30)
         ]
         shapely.prepare(shape)
 

@@ -16,6 +16,7 @@ from builder.art.map.packing import Card
 from builder.art.map.plan import Plan
 from builder.art.map.sheet import Arrangement, Furniture
 from builder.art.map.textures import Textures
+from builder.art.map.window import Window
 from builder.art.themes import load_theme
 from builder.conventions.layout import BoardLayout
 from wargame.game import Game
@@ -36,8 +37,12 @@ class BoardArt:
         self._artwork = Calibration(self.plan) if self.plan.board.artwork else None
 
     @cached_property
+    def _window(self) -> Window:
+        return Window(self.plan)
+
+    @cached_property
     def field(self) -> FieldArt:
-        return FieldArt(self.plan, self._textures)
+        return FieldArt(self.plan, self._window, self._textures)
 
     @property
     def warnings(self) -> list[str]:
@@ -69,7 +74,7 @@ class BoardArt:
 
     @cached_property
     def furniture(self) -> Furniture:
-        return Furniture(self.plan)
+        return Furniture(self.plan, self._window)
 
     @cached_property
     def arrangement(self) -> Arrangement:
@@ -82,7 +87,7 @@ class BoardArt:
         stamp = f"{game.title}, edition {game.edition}."
         credits = Note([*game.credits, stamp], Type(19, fill=mix(sheet.title, sheet.surround, 0.2)))
         needed: list[Card | None] = [terrain, *charts, credits if first else None]
-        optional = (key.results(plan), key.sequence(plan) if first else None)
+        optional = (key.results(plan), key.neighbours(plan), key.sequence(plan), None if first else credits)
         return self.furniture.arrange([card for card in needed if card], [card for card in optional if card])
 
     @cached_property

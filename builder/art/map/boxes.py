@@ -97,7 +97,8 @@ class Boxes:
         plan, sheet = self.plan, self.sheet
         band, fill = self._colours(track.side)
         panel = plan.box(plan.layout.title)
-        if 0 < panel.right - frame.right <= layout.GAP * HEX + 1 and abs(frame.left - panel.left) < 1:
+        flush = any(abs(plan.box(cell).right - panel.right) < 1 for cell in plan.layout.cells.values())
+        if flush and 0 < panel.right - frame.right <= layout.GAP * HEX + 1:
             frame = frame._replace(right=panel.right)
         markup = plate(frame, sheet, track.name, track.note, band, band)
         labels = [plan.world.site(space).name for space in track.spaces]

@@ -50,10 +50,10 @@ class ChartCard:
 
     def _widths(self, longest: float) -> list[float]:
         """Each column's, if no cell need be wider than `longest` but for a single word."""
-        widths = []
+        widths: list[float] = []
         for heading, *cells in zip(self._headings, *self._rows, strict=True):
             style = self._cell if widths else self._head
-            words = [self._head.width(word) for word in heading.split()]
+            words = [self._head.width(word) for word in (heading.split() if len(heading) > 7 else [heading])]
             words += [style.width(word) for cell in cells for word in cell.split()]
             widths.append(max(24, *words, min(longest, max(map(style.width, cells), default=0))) + 18)
         return widths

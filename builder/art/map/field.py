@@ -1,7 +1,5 @@
 """The map itself, layer by layer."""
 
-import numpy as np
-
 from builder.art.map import hexsides, paths
 from builder.art.map.borders import Borders
 from builder.art.map.ground import Land, Waters
@@ -13,21 +11,13 @@ from builder.art.map.routes import Routes
 from builder.art.map.sites import Sites
 from builder.art.map.space import Space
 from builder.art.map.textures import Textures
+from builder.art.map.window import Window
 
 _LAYERS = ("Ground", "Relief", "Cover", "Countries", "Water", "Areas", "Grid", "Borders", "Routes")
 
 
-def window(plan: Plan) -> list[Array]:
-    """The rings that the map is seen through: a neat line, or the hexes' own ragged edge."""
-    if not plan.places:
-        return []
-    if plan.rectangular or plan.areas:
-        return [np.array(plan.field.grown(6 if plan.hexes else 0).corners)]
-    return hexsides.rim(plan, plan.hexes)
-
-
 class FieldArt:
-    def __init__(self, plan: Plan, textures: Textures) -> None:
+    def __init__(self, plan: Plan, window: Window, textures: Textures) -> None:
         self.plan = plan
         self.layers = dict.fromkeys(_LAYERS, "")
         self.borders = Borders(plan)
@@ -39,10 +29,10 @@ class FieldArt:
             (course.points, style.width + 2, 4) for style, each in self.courses.items() for course in each
         ]
         lines += [
-            (line, min(style.width + 3, 9), 2) for style, each in self.routes.lines.items() for line in each
+            (line, min(style.width + 3, 12), 3) for style, each in self.routes.lines.items() for line in each
         ]
         if plan.hexes:
-            self._hex_ground(textures, rivers)
+            lines += [(coast, 3, 3) for coast in self._hex_ground(textures, rivers)]
         areas = None
         if plan.areas:
             from builder.art.map.areas import Areas
@@ -53,13 +43,16 @@ class FieldArt:
             lines += [(line, 4, 2) for line in areas.lines]
         self.layers["Routes"] = self.routes.markup
 
-        self.space = Space(window(plan), plan.field.grown(10), lines)
+        self.space = Space(window.rings, plan.field.grown(10), lines)
         for rect in (*plan.layout.cells.values(), *plan.layout.frames.values()):
             if plan.box(rect).meets(plan.field):
                 self.space.take("box", "", [plan.box(rect)])
         for box in self.routes.bridges:
             self.space.discourage(box, 12)
-        sites, names = Sites(plan, self.space), Names(plan, self.space, rivers)
+        waterways = [
+            line for style, each in self.routes.lines.items() if style.shape == "band" for line in each
+        ]
+        sites, names = Sites(plan, self.space), Names(plan, self.space, rivers + waterways)
         self.values = sites.values
         self.layers["Symbols"] = sites.symbols()
         sites.name(names)
@@ -72,7 +65,8 @@ class FieldArt:
         self.layers["Names"] = "".join(names.markup)
         self.warnings = names.warnings
 
-    def _hex_ground(self, textures: Textures, rivers: list[Array]) -> None:
+    def _hex_ground(self, textures: Textures, rivers: list[Array]) -> list[Array]:
+        """Draw it, and give its coasts."""
         plan, lattice = self.plan, Ground(self.plan)
         land = Land(plan, lattice, textures, rivers)
         straits = [
@@ -94,3 +88,4 @@ class FieldArt:
             "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.36),
             "Borders": ridges + self.borders.marks,
         }
+        return waters.coasts

@@ -5,7 +5,7 @@ import numpy as np
 from builder.art.colour import mix
 from builder.art.drawing import path, rect, stroke
 from builder.art.map.lattice import Ground
-from builder.art.map.paths import HEX, Array
+from builder.art.map.paths import HEX, Array, loop
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
@@ -29,14 +29,14 @@ def layered(styles: tuple[Style, ...], clear: Style) -> list[tuple[Style, bool]]
 
 class Land:
     def __init__(self, plan: Plan, lattice: Ground, textures: Textures, rivers: list[Array]) -> None:
-        self.plain = self.relief = self.cover = ""
+        self.relief = self.cover = high = ""
         clear = plan.theme.styles["clear"]
         box = plan.field.grown(20)
         self.plain = rect(box.left, box.top, box.width, box.height, clear.fill)
         mottle = lattice.noise(1, 3 * HEX, 1.1)
         for ink, field in ((clear.ink, mottle), (clear.light, -mottle)):
             if ink:
-                self.plain += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
+                self.plain += path(lattice.outline(field, 0.55, stride=4), ink, EVEN_ODD)
 
         patches: dict[tuple[Style, bool], list[Place]] = {}
         for place in plan.hexes.values():
@@ -47,18 +47,24 @@ class Land:
                         patches.setdefault((plan.theme.styles[style.under], False), []).append(place)
 
         valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
-        for style, sparse in sorted(patches, key=lambda patch: (patch[0].order, patch[1])):
-            # Ground that rises from another is drawn a little smaller, to leave foothills.
-            field = lattice.softened(lattice.mask(patches[style, sparse]), style.order) - 0.07 * bool(
-                style.under
+        wet = [place for place in plan.hexes.values() if place in plan.wet]
+        hidden = lattice.softened(wet) if wet else np.zeros(lattice.shape, np.float32)
+        for style, sparse in sorted(patches, key=lambda patch: (-patch[0].order, -patch[1])):
+            own = lattice.softened(patches[style, sparse])
+            # Ground runs on under the sea and under later ground, so that no sliver of plain shows between.
+            field = (
+                own / np.maximum(1 - hidden, 0.55) + lattice.wander(style.order) - 0.07 * bool(style.under)
             )
-            markup = textures.cover(lattice.outline(field, 0.5), style, sparse)
+            if not sparse and style.shape not in RELIEF:
+                hidden = hidden + own
+            markup = textures.cover(lattice.outline(field, 0.5, least=20), style, sparse)
             if style.shape in RELIEF:
-                self.plain += markup
+                high = markup + high
             else:
-                self.cover += markup
+                self.cover = markup + self.cover
             if style.shape == "peaks":
                 self.relief += mountains(lattice, field * valleys, style)
+        self.plain += high
 
 
 class Waters:
@@ -66,6 +72,7 @@ class Waters:
 
     def __init__(self, plan: Plan, lattice: Ground, textures: Textures, straits: list[tuple[Style, Array]]):
         self.shore = self.water = ""
+        self.coasts: list[Array] = []
         wet = [place for place in plan.hexes.values() if place in plan.wet]
         if not wet and not straits:
             return
@@ -73,14 +80,15 @@ class Waters:
         for place in wet:
             kinds.setdefault(next(s for s in plan.looks[place] if s.shape in WATER), []).append(place)
         style = max(kinds, key=lambda kind: len(kinds[kind]), default=plan.theme.styles["sea"])
-        mask = lattice.mask(wet) if wet else np.zeros(lattice.shape, np.float32)
+        soft = lattice.softened(wet) if wet else np.zeros(lattice.shape, np.float32)
         # The coast leans seaward, so that land hexes keep their ground.
-        field = lattice.softened(mask, 7) + lattice.noise(2, 0.17 * HEX) * 0.02 - 0.05
+        field = soft + lattice.wander(7) + lattice.noise(2, 0.17 * HEX) * 0.02 - 0.05
         if straits:
             channels = lattice.painted((line for _, line in straits), straits[0][0].width)
             ragged = lattice.blurred(channels, 7) * 1.1 + lattice.noise(2, 0.3 * HEX) * 0.07
             field = np.maximum(field, ragged)
-        coast = lattice.outline(field, 0.5)
+        self.coasts = lattice.rings(field, 0.5, least=18)
+        coast = "".join(map(loop, self.coasts))
         if not coast:
             return
         self.shore = path(coast, "none", stroke(style.edge or style.fill, 3.4))
@@ -91,7 +99,7 @@ class Waters:
             own = depth if len(kinds) == 1 else depth * (lattice.blurred(lattice.mask(places), 12) > 0.2)
             for index, level in enumerate(_SHALLOWS, 1):
                 tone = mix(style.light, kind.fill, index / len(_SHALLOWS))
-                data = lattice.outline(own, level, stride=2)
+                data = lattice.outline(own, level, stride=2, least=12)
                 self.water += path(data, tone, EVEN_ODD) if data else ""
         if (ripples := textures.pattern(style)) != "none":
             self.water += path(coast, ripples, EVEN_ODD)

@@ -29,7 +29,8 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
     plan = field.plan
     pointy = plan.grid is not None and plan.grid.orientation == "pointy"
     shown = _shown(plan)
-    classes = list(dict.fromkeys(class_ for terrain in shown for class_ in terrain.costs if class_))
+    classes = _classes(shown)
+    common = [terrain for terrain in shown if terrain.id in plan.common_ground]
 
     def picture(styles: tuple[Style, ...], more: str = "") -> str:
         return f'<g transform="scale({_SWATCH})">{swatches.sample(styles, plan.theme, textures, pointy)}{more}</g>'
@@ -41,6 +42,7 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
             (effects(terrain, classes, plan.game.rules.movement.points), terrain.note),
         )
         for terrain in shown
+        if terrain not in common
     ]
     if field.borders.frontiers:
         entries.append(Entry(picture((plan.theme.styles["border"],)), "Border"))
@@ -51,7 +53,8 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
     for index, name in enumerate(field.values):
         tag = f'<g transform="scale(1.4)">{value_tag("#", 0, 0, index, plan.theme.sheet)}</g>'
         entries.append(Entry(picture((), tag), name[:1].upper() + name[1:]))
-    notes = [f"Costs: {' / '.join(classes)}."] * bool(classes)
+    notes = [f"Costs: {' / '.join(class_ or 'others' for class_ in classes)}."] * (len(classes) > 1)
+    notes += [f"All land areas are {' and '.join(t.name for t in common)}."] * bool(common)
     notes += [f"† Effects are {STAND_IN}."] * any(terrain.reconstructed for terrain in shown)
     across, along = swatches.SIZE * _SWATCH, 2 * swatches.REACH * _SWATCH
     size = Size(across, along) if pointy else Size(along, across)
@@ -60,6 +63,13 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
         if len(entries) > 1
         else None
     )
+
+
+def _classes(shown: list[Terrain]) -> list[str]:
+    """The movement classes with costs of their own, and "" if the rest pay otherwise than all of them."""
+    named = list(dict.fromkeys(class_ for terrain in shown for class_ in terrain.costs if class_))
+    rest, *others = ([terrain.cost(class_) for terrain in shown] for class_ in ("", *named))
+    return named + [""] * (rest not in others and any(cost is not None for cost in rest))
 
 
 def _shown(plan: Plan) -> list[Terrain]:
@@ -110,7 +120,17 @@ def results(plan: Plan) -> ListCard | None:
             fill = mix(sheet.stripe, tint(result) or sheet.stripe, sheet.tint)
             tag = rect(-25, -14, 50, 28, fill, 'rx="4"') + style.text(code, 0, style.cap_height / 2, "middle")
             entries.append(Entry(tag, result.name))
-    return ListCard("Combat results", entries, Size(50, 28), sheet) if entries else None
+    return ListCard("Result codes", entries, Size(50, 28), sheet) if entries else None
+
+
+def neighbours(plan: Plan) -> ListCard | None:
+    """Which areas join, since a glance at their outlines may not tell."""
+    world = plan.world
+    joins = {place: sorted(map(world.title, world.neighbours(place))) for place in plan.areas}
+    entries = [
+        Entry("", world.title(place), (", ".join(others),)) for place, others in joins.items() if others
+    ]
+    return ListCard("Adjacent areas", sorted(entries), Size(0, 24), plan.theme.sheet) if entries else None
 
 
 def sequence(plan: Plan) -> ListCard | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
@@ -13,7 +14,7 @@ from builder.art.map.plan import Box, Plan
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Place
 
-Field = NDArray[np.float32]
+Field = NDArray[np.floating[Any]]
 
 _TILE = 192
 _RIM = 2
@@ -60,12 +61,23 @@ class Lattice:
                 pen.polygon(points, 1)
         return np.asarray(picture, dtype=np.float32)
 
-    def outline(self, field: Field, level: float, stride: int = 1, least: int = 7) -> str:
-        """Path data, to be filled even-odd, for where the field is above a level."""
-        padded = np.pad(field[::stride, ::stride], 1, constant_values=level - 1)
-        rings = contour_generator(z=padded, line_type="Separate").lines(level)
+    def rings(self, field: Field, level: float, stride: int = 1, least: int = 7) -> list[Array]:
+        """Round where the field is above a level. Specks of fewer than `least` points are dropped."""
+        sampled = field[::stride, ::stride]
+        above = sampled > level
+        rows, columns = np.flatnonzero(above.any(axis=1)), np.flatnonzero(above.any(axis=0))
+        if not len(rows):
+            return []
+        top, left = max(rows[0] - 1, 0), max(columns[0] - 1, 0)
+        padded = np.pad(sampled[top : rows[-1] + 2, left : columns[-1] + 2], 1, constant_values=level - 1)
         step = self.step * stride
-        return "".join(loop((np.asarray(r) - 1) * step + self.origin) for r in rings if len(r) >= least)
+        origin = self.origin + np.array([left - 1, top - 1]) * step
+        found = contour_generator(z=padded, line_type="Separate", corner_mask=False).lines(level)
+        return [np.asarray(ring) * step + origin for ring in found if len(ring) >= least]
+
+    def outline(self, field: Field, level: float, stride: int = 1, least: int = 7) -> str:
+        """The same as path data, to be filled even-odd."""
+        return "".join(map(loop, self.rings(field, level, stride, least)))
 
 
 class Ground(Lattice):
@@ -93,12 +105,15 @@ class Ground(Lattice):
             )
             table = np.where(known, table, 2 * beside > neighbours).astype(np.float32)
             known = np.maximum(known, neighbours > 0)
-        return table.ravel()[self._owner]
+        return table.take(self._owner)
 
-    def softened(self, mask: Field, seed: int) -> Field:
-        """Above a half inside a natural shape that keeps the middle of each hex on its own side."""
-        wander = np.clip(self.noise(seed, 0.55 * HEX, 0.8) * 0.125, -0.27, 0.27)
-        return self.blurred(mask, 0.17 * HEX) + wander
+    def softened(self, places: Iterable[Place]) -> Field:
+        """These hexes with their corners worn away: above a half inside."""
+        return self.blurred(self.mask(places), 0.17 * HEX)
+
+    def wander(self, seed: int) -> Field:
+        """Added to a softened shape, this makes its edge natural, yet keeps the middle of each hex its own."""
+        return np.clip(self.noise(seed, 0.55 * HEX, 0.8) * 0.125, -0.26, 0.26)
 
     def _owners(self) -> NDArray[np.int32]:
         zero = np.array(self.plan.centre(Hex(0, 0)))

@@ -1,15 +1,16 @@
 """Fitting the key, the charts and the credits into whatever room the map and its boxes leave."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple, Protocol
 
 from builder.art.map.plan import Box
 
 GAP = 30.0
-_SMALLEST = (330, 130)
-_ZOOMS = (1.5, 1.4, 1.3, 1.2, 1.12, 1.06, 1.0, 0.94, 0.88, 0.82)
+_SMALLEST = (260, 110)
+_ZOOMS = (1.4, 1.25, 1.12, 1.0, 0.94, 0.88)
+_MOST_STRETCH = 1.9
 
 
 class Size(NamedTuple):
@@ -68,34 +69,62 @@ def _without(free: list[Box], hole: Box) -> list[Box]:
 class Packer:
     """Cards keep their order. A bay holds rows; a row holds piles; everything is stretched to fill it."""
 
-    def __init__(self, cards: Sequence[Card], sizes: Mapping[Card, list[Size]]) -> None:
-        self.cards = cards
-        self._sizes = [sizes[card] for card in cards]
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self.cards = list(cards)
+        self._sizes = [card.sizes() for card in cards]
         self._pile = cache(self._pile_sizes)
         self._rows = cache(self._best_rows)
+        self._row = cache(self._best_row)
 
-    def fit(self, room: list[Box], least: float = _ZOOMS[-1]) -> list[Placed] | None:
-        """Every card, at the largest zoom that fits."""
-        best = None
-        for zoom in reversed([zoom for zoom in _ZOOMS if zoom >= least]):
-            placed = self.most(room, zoom)
-            if len(placed) < len(self.cards):
-                break
-            best = placed
-        return best
+    def holds(self, cards: Sequence[Card], room: list[Box]) -> bool:
+        return self._stowed(cards, room)[1] == 0
 
-    def most(self, room: list[Box], zoom: float = _ZOOMS[-1]) -> list[Placed]:
-        """As many cards as fit."""
-        placed: list[Placed] = []
-        left = tuple(range(len(self.cards)))
-        for bay in room:
-            chosen: tuple[int, ...] = ()
-            for index in left:
-                if self._rows((*chosen, index), bay.width, zoom)[0] <= bay.height + GAP:
-                    chosen = (*chosen, index)
-            placed += self._filled(bay, chosen, zoom) if chosen else []
-            left = tuple(index for index in left if index not in chosen)
-        return placed
+    def spread(self, needed: Sequence[Card], optional: Sequence[Card], room: list[Box]) -> list[Placed]:
+        """The needed cards and any others that fit, shared out so as to leave the least room empty."""
+        held = self._stowed([*needed, *optional], room)[0]
+        for _ in range(2):
+            for index in reversed(range(len(self.cards))):
+                if not any(index in cards for cards in held):
+                    continue
+                without = [tuple(other for other in cards if other != index) for cards in held]
+                moves = [
+                    [*without[:to], _with(cards, index), *without[to + 1 :]]
+                    for to, cards in enumerate(without)
+                ]
+                held = max(held, *moves, key=lambda move: sum(map(self._use, room, move)))
+        filled = [(bay, cards) for bay, cards in zip(room, held, strict=True) if cards]
+        return [
+            placed for bay, cards in filled for placed in self._filled(bay, cards, self._zoom(bay, cards))
+        ]
+
+    def _stowed(self, cards: Sequence[Card], room: list[Box]) -> tuple[list[tuple[int, ...]], int]:
+        """Each card in the first bay that it fits, and how many fit in none."""
+        held: list[tuple[int, ...]] = [() for _ in room]
+        left = 0
+        for index in map(self.cards.index, cards):
+            for at, bay in enumerate(room):
+                if self._fits(bay, _with(held[at], index), _ZOOMS[-1]):
+                    held[at] = _with(held[at], index)
+                    break
+            else:
+                left += 1
+        return held, left
+
+    def _fits(self, bay: Box, cards: tuple[int, ...], zoom: float) -> bool:
+        roomy = self._area(cards) * zoom**2 <= bay.width * bay.height
+        return roomy and self._rows(cards, bay.width, zoom)[0] <= bay.height + GAP
+
+    def _zoom(self, bay: Box, cards: tuple[int, ...]) -> float:
+        """The largest that fits, or 0."""
+        return next((zoom for zoom in _ZOOMS if self._fits(bay, cards, zoom)), 0)
+
+    def _area(self, cards: tuple[int, ...]) -> float:
+        return sum(min(size.width * size.height for size in self._sizes[index]) for index in cards)
+
+    def _use(self, bay: Box, cards: tuple[int, ...]) -> float:
+        """How well a bay is used. The first card in it counts for the most."""
+        zoom = self._zoom(bay, cards)
+        return math.sqrt(self._area(cards) * bay.width * bay.height) * zoom if zoom else -math.inf
 
     def _pile_sizes(self, pile: tuple[int, ...], zoom: float) -> list[Size]:
         """With a gap to the east and south."""
@@ -120,12 +149,14 @@ class Packer:
         for count in range(1, min(len(cards), 7) + 1):
             rows = [self._row(piles, width, zoom) for piles in _splits(cards[:count])]
             row = min(rows, key=lambda row: row[0])
+            if row[0] == math.inf and choices:
+                break
             below, rest = self._rows(cards[count:], width, zoom)
             choices.append((row[0] + below, (row, *rest)))
         return min(choices, key=lambda choice: choice[0])
 
-    def _row(
-        self, piles: list[tuple[int, ...]], width: float, zoom: float
+    def _best_row(
+        self, piles: tuple[tuple[int, ...], ...], width: float, zoom: float
     ) -> tuple[float, dict[tuple[int, ...], float]]:
         shapes = [self._pile(pile, zoom) for pile in piles]
         if sum(sizes[0].width for sizes in shapes) <= width + GAP:
@@ -139,7 +170,7 @@ class Packer:
         total, rows = self._rows(cards, bay.width, zoom)
         top = bay.top
         for natural, piles in rows:
-            height = natural * min(2.2, (bay.height + GAP) / total)
+            height = natural * min(_MOST_STRETCH, (bay.height + GAP) / total)
             left = bay.left
             for pile, share in piles.items():
                 width = share * (bay.width + GAP) / sum(piles.values())
@@ -153,10 +184,14 @@ class Packer:
             top += height
 
 
-def _splits(cards: tuple[int, ...]) -> Iterator[list[tuple[int, ...]]]:
+def _with(cards: tuple[int, ...], card: int) -> tuple[int, ...]:
+    return tuple(sorted((*cards, card)))
+
+
+def _splits(cards: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], ...]]:
     """Each way to part cards into piles of one or two."""
     if not cards:
-        yield []
+        yield ()
     for count in range(1, min(2, len(cards)) + 1):
         for rest in _splits(cards[count:]):
-            yield [cards[:count], *rest]
+            yield (cards[:count], *rest)

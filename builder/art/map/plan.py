@@ -89,14 +89,11 @@ class Plan:
     def corners(self) -> Array:
         """A hex's corners about its centre. The side from corner i to corner i + 1 faces neighbour i."""
         assert self.grid
-        return (np.array(self.grid.corners(Hex(0, 0))) - self.grid.centre(Hex(0, 0))) * HEX
-
-    @property
-    def rectangular(self) -> bool:
-        return self.grid is None or len(self.hexes) == self.grid.width * self.grid.height
+        return np.asarray(np.subtract(self.grid.corners(Hex(0, 0)), self.grid.centre(Hex(0, 0))) * HEX)
 
     def hex_under(self, x: float, y: float) -> Place | None:
-        return self.grid and self.hexes.get(self.grid.hex_under((x / HEX - MARGIN, y / HEX - MARGIN)))
+        point = (x / HEX - MARGIN, y / HEX - MARGIN)
+        return self.hexes.get(self.grid.hex_under(point)) if self.grid else None
 
     def regions(self, place: Place) -> Iterator[Region]:
         return (self.world.regions[id_] for id_ in self.world.site(place).regions)
@@ -105,6 +102,16 @@ class Plan:
     def countries(self) -> dict[Place, Region]:
         found = ((place, region) for place in self.places for region in self.regions(place))
         return {place: region for place, region in found if region.kind == "country"}
+
+    @cached_property
+    def common_ground(self) -> tuple[str, ...]:
+        """Terrain that all land areas share. It is left undrawn, so that their countries can be coloured."""
+        found = {
+            tuple(t.id for t in self.world.terrain_in(place) if t.kind == "ground")
+            for place in self.areas
+            if place not in self.wet
+        }
+        return found.pop() if len(found) == 1 and not self.hexes and self.countries else ()
 
     def tinted(self, own: str, paper: str, share: float = 1) -> str:
         """A side's or a region's colour, as strong as the theme allows."""

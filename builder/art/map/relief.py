@@ -34,15 +34,19 @@ def mountains(lattice: Lattice, land: Field, style: Style) -> str:
     )
     inside = land > 0.5
     dome = part.blurred(inside.astype(np.float32), 40) * 10 + part.noise(2, step * 9) * 0.06
-    south, east = np.gradient(part.blurred(_eroded(inside, dome, 6), step * 0.5))
+    height = part.blurred(_eroded(inside, dome, 7), step * 0.55)
+    south, east = np.gradient(height)
     slope = (south + east) * np.clip((land - 0.5) * 6, 0, 1)
-    return _lit(part, slope, style, ((0.05, 0.3, 0.56), 0.14), ((0.18, 0.55), 0.3))
+    summits = ""
+    for level in (8, 12.5) if style.light else ():
+        summits += _wash(part.outline(height + slope * 1.5, level), style.light, 0.28)
+    return summits + _lit(part, slope, style, ((0.05, 0.3, 0.55, 0.8), 0.125), ((0.2, 0.62), 0.24))
 
 
 def hills(style: Style, _spread: float) -> str:
     """A seamless tile of low, worn hills."""
     part, slope = _hill_slopes()
-    return _lit(part, slope, style, ((0.06, 0.24, 0.44), 0.075), ((0.14, 0.36), 0.19))
+    return _lit(part, slope, style, ((0.04, 0.26, 0.5), 0.062), ((0.18, 0.46), 0.16))
 
 
 @cache
@@ -52,16 +56,19 @@ def _hill_slopes() -> tuple[Lattice, Field]:
     height = np.pad(_eroded(swell > -1.25, swell + 1.3, 3.5), 4, "wrap")
     part = Lattice(np.array([-4.0, -4.0]) * _HILLS_STEP, _HILLS_STEP, height.shape)
     south, east = np.gradient(part.blurred(height, _HILLS_STEP * 0.7))
-    return part, south + east
+    return part, np.asarray(south + east)
 
 
 def _lit(lattice: Lattice, slope: Field, style: Style, shadows: Washes, lights: Washes) -> str:
     markup = ""
     for ink, facing, (levels, strength) in ((style.ink, -slope, shadows), (style.light, slope, lights)):
         for level in levels if ink else ():
-            data = lattice.outline(facing, level)
-            markup += path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"') if data else ""
+            markup += _wash(lattice.outline(facing, level), ink, strength)
     return markup
+
+
+def _wash(data: str, ink: str, strength: float) -> str:
+    return path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"') if data else ""
 
 
 def _eroded(inside: NDArray[np.bool_], start: Field, spur: float) -> Field:

@@ -1,24 +1,23 @@
 """Roads and railways that curve and join, and their bridges."""
 
 import math
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
 from builder.art.drawing import path, stroke
 from builder.art.map import paths
-from builder.art.map.hexsides import JOINED, dashes
+from builder.art.map.hexsides import JOINED, dashes, winding
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.themes import Style
-from builder.art.themes.theme import SETTLEMENTS
 from wargame.places import Place
 from wargame.world import Pair, pair
 
 _SAMPLES = 8
-_STRAY = 0.19 * HEX
+_STRAY = 0.15 * HEX
 """How far from a hex's centre a road may pass: near enough that it crosses each hexside well inside it."""
-_LANE = 10.5
+_LANE = 12.0
 
 _T = (np.arange(_SAMPLES) / _SAMPLES)[:, None]
 _HERMITE = (2 * _T**3 - 3 * _T**2 + 1, _T**3 - 2 * _T**2 + _T, 3 * _T**2 - 2 * _T**3, _T**3 - _T**2)
@@ -33,13 +32,11 @@ class Routes:
                 if ends[0] in plan.centres and ends[1] in plan.centres and ends[0] != ends[1]:
                     links.setdefault(plan.styles[route.terrain][0], {})[pair(*ends)] = ends
         self._hubs = self._relaxed([ends for found in links.values() for ends in found.values()])
-        self._lanes: dict[Pair, int] = {}
+        self._lanes: dict[Pair, list[tuple[Place, Array, int]]] = {}
         self._crossings: dict[Pair, list[tuple[Style, Array]]] = {}
         self.lines: dict[Style, list[Array]] = {}
         for style in sorted(links, key=lambda style: -style.order):
             self.lines[style] = [self._curve(style, run) for run in self._runs(list(links[style].values()))]
-            for key in links[style]:
-                self._lanes[key] = self._lanes.get(key, 0) + 1
 
         self.bridges: list[Box] = []
         self.markup = ways(dict(reversed(self.lines.items())), self._bridges())
@@ -57,7 +54,7 @@ class Routes:
             if (
                 place.hex
                 and len(others) > 1
-                and not any(s.shape in SETTLEMENTS for s in self.plan.looks[place])
+                and not any(s.kind == "feature" and s.shape != "anchor" for s in self.plan.looks[place])
             ):
                 centre = centres[place]
                 pull = (sum(centres[other] for other in others) / len(others) - centre) * 0.36
@@ -91,23 +88,47 @@ class Routes:
     def _curve(self, style: Style, run: list[Place]) -> Array:
         hubs = np.array([(self._hubs[place].real, self._hubs[place].imag) for place in run])
         keys = [pair(*ends) for ends in pairwise(run)]
-        lanes = np.array([self._lanes.get(key, 0) * (style.shape != "band") for key in keys])
+
         headings = np.gradient(hubs, axis=0)
         parts = (hubs[:-1], headings[:-1], hubs[1:], headings[1:])
         line = sum(part[:, None] * weight for part, weight in zip(parts, _HERMITE, strict=True))
         line = np.vstack((np.reshape(line, (-1, 2)), hubs[-1]))
-        if lanes.any():
-            # Routes that share a way run side by side: one to the left, the next to the right.
-            aside = (lanes + 1) // 2 * np.where(lanes % 2, _LANE, -_LANE)
-            stops = [0, *(index + part for index in range(len(keys)) for part in (0.3, 0.7)), len(keys)]
-            shift = np.interp(np.arange(len(line)) / _SAMPLES, stops, [0, *np.repeat(aside, 2), 0])
-            shift[1:-1] = (shift[:-2] + shift[1:-1] + shift[2:]) / 3
-            line += paths.normals(line) * shift[:, None]
+        if style.shape == "band":
+            line = winding(line[:: _SAMPLES // 2], 6)
+        else:
+            sway = [paths.chance(*hub, 3) * 2.6 for hub in hubs[1:].tolist()]
+            line[:-1] += paths.normals(line)[:-1] * np.outer(sway, np.sin(2 * np.pi * _T)).reshape(-1, 1)
+            self._keep_apart(line, run, keys)
         for index, key in enumerate(keys):
             if key in self.plan.world.hexsides and style.shape != "band":
                 piece = line[index * _SAMPLES : (index + 1) * _SAMPLES + 1]
                 self._crossings.setdefault(key, []).append((style, piece))
         return np.vstack((*self._exit(run[0], run[1]), line, *self._exit(run[-1], run[-2])))
+
+    def _keep_apart(self, line: Array, run: list[Place], keys: list[Pair]) -> None:
+        """Where a route shares its way with an earlier one, move it to run alongside."""
+        shift, lane = np.zeros_like(line), 0
+        for index, key in enumerate(keys):
+            part = slice(index * _SAMPLES, (index + 1) * _SAMPLES + 1)
+            lanes = self._lanes.setdefault(key, [])
+            if not lanes:
+                lanes.append((run[index], line[part].copy(), lane := 0))
+                continue
+            start, first, _ = lanes[0]
+            facing = 1 if start == run[index] else -1
+            first = first[::facing]
+            across = paths.normals(first)
+            side = lane or (1 if ((line[part] - first) * across).sum() >= 0 else -1)
+            taken = {facing * other for _, _, other in lanes}
+            lane = next(one for far in count(1) for one in (far * side, -far * side) if one not in taken)
+            lanes.append((start, first, facing * lane))
+            shift[part] = first + across * _LANE * lane - line[part]
+            lane = 1 if lane > 0 else -1
+        if shift.any():
+            shift[[0, -1]] = 0
+            for _ in range(4):
+                shift[1:-1] = (shift[:-2] + shift[1:-1] + shift[2:]) / 3
+            line += shift
 
     def _exit(self, end: Place, before: Place) -> list[Array]:
         """A route that stops in open country at the map's edge is drawn on, off the map."""
@@ -151,7 +172,7 @@ class Routes:
 
 
 def bridge(x: float, y: float, angle: float, span: float, road: float, style: Style) -> str:
-    long, wide = span / 2 + 4.5, road / 2 + 2.8
+    long, wide = span / 2 + 5, road / 2 + 3.8
     walls = "".join(
         f"M{-long - 3.5:.1f} {side * (wide + 3.5):.1f}l3.5 {-side * 3.5}h{2 * long:.1f}l3.5 {side * 3.5}"
         for side in (-1, 1)
@@ -168,7 +189,8 @@ def ways(lines: dict[Style, list[Array]], bridges: str = "") -> str:
         data = [paths.polyline(line) for line in found]
         if style.shape == "band":
             bands += _stroked(data, style.fill, style.width, 'stroke-opacity=".25" stroke-linecap="round"')
-            bands += _stroked(data, style.fill, 2.5, dashes(style))
+            bands += _stroked(data, style.edge, style.width / 4 + 2.4, 'stroke-linecap="round"')
+            bands += _stroked(data, style.fill, style.width / 4, dashes(style) or 'stroke-linecap="round"')
         elif style.shape == "rail":
             casings += _stroked(data, style.fill, style.width, dashes(style))
             casings += _stroked(data, style.fill, style.width + 6.5, 'stroke-dasharray="1.6 11"')

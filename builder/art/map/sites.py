@@ -16,10 +16,20 @@ from wargame.grid import Point
 from wargame.places import Place
 from wargame.values import spell
 
-_NUMBER_PRICE = 6
+_NUMBER_PRICE = 14
 _SLOTS = (0, 180, -30, 210, 30, 150, 60, 120, -60, 240, 90, -90)
 _NUMBER_SPOTS = {
-    "flat": ((0, -46), (-20, -46), (20, -46), (0, 47), (-20, 47), (20, 47), (-27, -33), (27, -33)),
+    "flat": (
+        (0, -46),
+        (-20, -46),
+        (20, -46),
+        (-27, -33),
+        (27, -33),
+        (0, -33),
+        (-36, -16),
+        (36, -16),
+        (0, 44),
+    ),
     "pointy": ((0, -43), (-10, -39), (10, -39), (0, 44), (-27, -28), (27, -28), (-27, 28), (27, 28)),
 }
 _ANYWHERE = [(x, y) for y in range(-42, 43, 6) for x in range(-40, 41, 8) if math.hypot(abs(x) + 12, y) < 58]
@@ -55,12 +65,12 @@ class Sites:
     def symbols(self) -> str:
         plan, markup = self.plan, []
         for place in plan.places:
-            signs = features(plan, place)
-            if signs and (signs[0].shape in SETTLEMENTS or len(signs) == 1) and signs[0].shape != "anchor":
+            signs, larger = features(plan, place), 1 if place.hex else 1.6
+            if signs and (signs[0].shape != "anchor" or not place.hex):
                 first = signs.pop(0)
-                self._clear[place] = size = symbols.radius(first)
+                self._clear[place] = size = symbols.radius(first) * larger
                 self.space.take("symbol", first.word, [Box.around(*plan.centres[place], 2 * size, 2 * size)])
-                markup.append(symbols.symbol(first, *plan.centres[place]))
+                markup.append(symbols.symbol(first, *plan.centres[place], larger))
             for sign in signs:
                 markup.append(symbols.symbol(sign, *self._slot(place, sign.word, sign.shape == "anchor")))
             for name, value in plan.world.site(place).values.items():
@@ -88,22 +98,27 @@ class Sites:
             self.space.release(self._number_box(place, self._spots[0]), _NUMBER_PRICE)
             best, least = self._spots[0], math.inf
             for index, spot in enumerate((*self._spots, *_ANYWHERE)):
-                if index * 14 >= least or (index == len(self._spots) and least < math.inf):
+                if index * 8 >= least or (index == len(self._spots) and least < math.inf):
                     break
-                price = index * 14 + self.space.price([self._number_box(place, spot)])
+                price = index * 8 + self.space.price([self._number_box(place, spot)])
                 if price < least:
                     best, least = spot, price
             box = self._number_box(place, best)
             self.space.take("number", place.id, [box])
             terrain = plan.world.site(place).terrain
             style = inks.get(terrain) or inks.setdefault(terrain, self._number_on(place))
+            if least > 50 and not style.halo:
+                style = style._replace(halo=self._ground(place).fill, halo_width=1.8)
             x, y = box.centre
             markup.append(style.text(place.id, x, y + style.cap_height / 2, "middle"))
         return "".join(markup)
 
+    def _ground(self, place: Place) -> Style:
+        return [self.plan.theme.styles["clear"], *(style for style, _ in grounds(self.plan, place))][-1]
+
     def _number_on(self, place: Place) -> Type:
         """As quiet as it can be and still be read on this ground."""
-        ground = [self.plan.theme.styles["clear"], *(style for style, _ in grounds(self.plan, place))][-1]
+        ground = self._ground(place)
         ink = self._number.fill
         if ground.shape in ("blocks", "carets", "rings", "reeds", "specks", "stipple", "hatch", "ripples"):
             return self._number._replace(halo=ground.fill, halo_width=2.2)

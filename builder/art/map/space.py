@@ -29,7 +29,7 @@ class Space:
         taken, busy = Image.new("L", size, 1), Image.new("L", size)
         # The largest ring is an outer edge; any ring that starts on open ground is a hole in it.
         for ring in sorted(window, key=lambda ring: -np.ptp(ring, axis=0).prod()):
-            hole = not taken.getpixel(tuple(int(side / _CELL) for side in ring[0]))
+            hole = not taken.getpixel([int(side / _CELL) for side in ring[0]])
             ImageDraw.Draw(taken).polygon((ring / _CELL).ravel().tolist(), int(hole))
         pen = ImageDraw.Draw(busy)
         for line, width, price in lines:

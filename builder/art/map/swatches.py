@@ -13,7 +13,6 @@ from builder.art.map.plan import Box
 from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
 from builder.art.themes import Style, Theme, load_theme
-
 from wargame.game import Game
 from wargame.grid import RADIUS
 
@@ -34,7 +33,7 @@ def swatch(game: Game, terrain_id: str, theme: str = "") -> Drawing:
 
 def hexagon(pointy: bool) -> Array:
     turns = np.radians(np.arange(6) * 60 + 30 * pointy)
-    return np.stack((np.cos(turns), np.sin(turns)), axis=1) * REACH
+    return np.stack((np.cos(turns) * REACH, np.sin(turns) * REACH), axis=1)
 
 
 def divide(pointy: bool) -> Array:
@@ -57,7 +56,7 @@ def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: 
     way = paths.rounded(across * ((1, 0.6) if pointy else (0.6, 1)) * 0.97, 3)
     for style in styles:
         if style.kind == "feature":
-            markup += f'<g transform="scale(1.3)">{symbols.symbol(style, 0, 0)}</g>'
+            markup += symbols.symbol(style, 0, 0, 1.3 if symbols.radius(style) > 20 else 1.7)
         elif style.kind == "route":
             markup += routes.ways({style: [way * (0.7 if style.shape == "band" else 1)]})
         elif style.shape == "bridge":

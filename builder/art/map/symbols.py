@@ -29,10 +29,10 @@ def radius(style: Style) -> float:
     return _RADII.get(style.shape, _BADGE)
 
 
-def symbol(style: Style, x: float, y: float) -> str:
+def symbol(style: Style, x: float, y: float, scale: float = 1) -> str:
     """Cities differ one from another, by where they are."""
     variety = round(3 * chance(x, y)) if style.shape in ("city", "capital") else 0
-    return f'<g transform="translate({x:.1f} {y:.1f})">{_drawn(style, variety)}</g>'
+    return f'<g transform="matrix({scale} 0 0 {scale} {x:.1f} {y:.1f})">{_drawn(style, variety)}</g>'
 
 
 def disc(size: float, fill: str, more: str = "") -> str:
@@ -68,7 +68,7 @@ def _built_up(style: Style, size: float, variety: int) -> str:
         (column * pitch, row * pitch)
         for column in range(-3, 4)
         for row in range(-3, 4)
-        if math.hypot(column, row) * pitch < size - 4.5 + 3.4 * chance(column, row, variety, size)
+        if math.hypot(column, row) * pitch < size - 3 + 2.6 * chance(column, row, variety, size)
     ]
     ink = style.ink or style.fill
 

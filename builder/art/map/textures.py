@@ -29,7 +29,7 @@ class Textures:
         if not data:
             return ""
         rule = 'fill-rule="evenodd"'
-        markup = path(data, style.fill, rule + ' fill-opacity=".42"' * sparse)
+        markup = path(data, style.fill, rule + ' fill-opacity=".16"' * sparse)
         edge = f" {stroke(style.edge, 1.3)}" if style.edge else ""
         fill = self.pattern(style, sparse)
         return markup + (path(data, fill, rule + edge) if edge or fill != "none" else "")
@@ -47,7 +47,7 @@ def _pattern(style: Style, sparse: bool) -> tuple[str, str]:
     marks = _MARKS[style.shape](style, 1.4 if sparse else 1)
     name = f"{style.shape}-{crc32(marks.encode()):x}"
     side = HILLS_TILE if style.shape == "hills" else TILE
-    size = f'width="{side}" height="{side}"'
+    size = f'width="{side}" height="{side}"' + ' patternTransform="rotate(18)"' * (style.shape == "blocks")
     return name, f'<pattern id="{name}" {size} patternUnits="userSpaceOnUse">{marks}</pattern>'
 
 
@@ -78,9 +78,9 @@ def _lines(data: str, ink: str, width: float) -> str:
 def _trees(style: Style, spread: float) -> str:
     markup = ""
     for seed, gap, least in ((1, 17, 3.6), (2, 23, 4.6)):
-        spots = [(move, least + 2.6 * size) for move, size in _scatter(gap * spread**1.5, 0.42, seed)]
+        spots = [(move, least + 2.6 * size) for move, size in _scatter(gap * spread**1.1, 0.42, seed)]
         markup += path("".join(move + _disc(size + 0.5, 1.3, 1.6) for move, size in spots), style.ink)
-        crown = style.light if seed == 2 and style.light else style.fill
+        crown = style.light if seed == 2 and style.light and spread == 1 else style.fill
         markup += path("".join(move + _disc(size) for move, size in spots), crown)
     return markup
 
@@ -117,14 +117,13 @@ def _specks(style: Style, spread: float) -> str:
 def _blocks(style: Style, _spread: float) -> str:
     dice = Random(3)
     blocks = ["", ""]
-    for y in range(0, TILE, 16):
-        for x in range(0, TILE, 16):
-            lots = (
-                f"M{x + 1.5} {y + 1.5}h13v13h-13z",
-                f"M{x + 1.5} {y + 1.5}h13v5.5h-13zm0 7.5h13v5.5h-13z",
-                f"M{x + 1.5} {y + 1.5}h5.5v13h-5.5zm7.5 0h5.5v13h-5.5z",
-            )
-            blocks[dice.random() < 0.4] += lots[int(dice.random() * 3)]
+    side = TILE / 24
+    for row in range(24):
+        for column in range(24):
+            # Avenues every fourth street, and here and there a square.
+            wide, deep = (side - (3.2 if index % 4 == 0 else 1.6) for index in (column, row))
+            lot = f"M{column * side:.1f} {row * side:.1f}h{wide:.1f}v{deep:.1f}h{-wide:.1f}z"
+            blocks[dice.random() < 0.45] += lot * (dice.random() > 0.06)
     return path(blocks[0], style.ink) + path(blocks[1], style.light or style.ink)
 
 

@@ -4,6 +4,7 @@ import re
 
 from builder.art.colour import mix
 from builder.art.drawing import path, rect, stroke
+from builder.art.font import CAP_HEIGHT
 from builder.art.lettering import Type
 from builder.art.map.packing import Size
 from builder.art.map.paths import HEX
@@ -31,7 +32,12 @@ class Title:
         name, subtitle = (game.title, game.subtitle) if first else (plan.board.name, game.title)
         foot = 70 if plan.board.scale else 0
         free = box.height - foot - (58 if subtitle else 0) - 26
-        style, lines = Type(170, "black", sheet.title, spacing=5).boxed(name.upper(), width, free, 0.9)
+        style = Type(min(190, free / CAP_HEIGHT), "black", sheet.title, spacing=5)
+        ways = [
+            (style.fitted(name.upper(), width), [name.upper()]),
+            style.boxed(name.upper(), width, free, 0.9),
+        ]
+        style, lines = max(ways, key=lambda way: way[0].size / len(way[1]) ** 0.3)
         tall = style.cap_height + (len(lines) - 1) * 0.9 * style.size
         y = box.top + 6 + (free - tall) / 2
         markup = style.lines(lines, box.left - style.size * 0.03, y + style.cap_height, leading=0.9)
