@@ -1,6 +1,5 @@
 """A hash that changes when a ruling might, and not when only the look or the wording does."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
@@ -18,7 +17,9 @@ LOOKS = frozenset((
 
 
 def fingerprint(game: object) -> str:
-    return hashlib.sha256(_spelt(game).encode()).hexdigest()[:12]
+    from hashlib import sha256
+
+    return sha256(_spelt(game).encode()).hexdigest()[:12]
 
 
 @cache

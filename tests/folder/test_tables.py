@@ -63,6 +63,9 @@ def ods(path, sheets):
         if isinstance(value, float):
             return f'<table:table-cell office:value-type="float" office:value="{value}"/>'
         shown = f"<text:p>{escape(value or '')}</text:p>"
+        if value == "#REF!":
+            error = 'office:value-type="string" office:string-value="" calcext:value-type="error"'
+            return f'<table:table-cell xmlns:calcext="urn:calcext" {error}>{shown}</table:table-cell>'
         return f'<table:table-cell office:value-type="string">{shown}</table:table-cell>'
 
     def table(name, rows):
@@ -152,15 +155,20 @@ def test_workbooks(awkward, save, together):
 
 
 @pytest.mark.parametrize(
-    ("cell", "cause"),
-    [(datetime.date(2026, 1, 2), "is a date"), (datetime.time(3, 1), "is a time"), ("#REF!", "error #REF!")],
+    ("save", "cell", "cause"),
+    [
+        (xlsx, datetime.date(2026, 1, 2), "is a date"),
+        (xlsx, datetime.time(3, 1), "is a time"),
+        (xlsx, "#REF!", "error #REF!"),
+        (ods, "#REF!", "error #REF!"),
+    ],
 )
-def test_a_damaged_cell_in_a_workbook_is_named(folder, cell, cause):
+def test_a_damaged_cell_in_a_workbook_is_named(folder, save, cell, cause):
     headings, rows = read_table(folder / "counters.csv")
     (folder / "counters.csv").unlink()
     rows[1][headings.index("label")] = cell
-    xlsx(folder / "game.xlsx", {"counters": [["Title"], [], headings, *rows]})
-    with pytest.raises(InputError, match=rf"game.xlsx \[counters\], row 5, column label: .*{cause}"):
+    save(folder / f"game.{save.__name__}", {"counters": [["Title"], [""], headings, *rows]})
+    with pytest.raises(InputError, match=rf"game.\w+ \[counters\], row 5, column label: .*{cause}"):
         load_game(folder)
 
 

@@ -77,7 +77,7 @@ def test_phases_follow_one_another_round_the_turn():
     for _ in range(5):
         moments.append(GAME.sequence.after(moments[-1]))
     assert (moments[1], moments[5]) == (Moment(1, "quince-movement"), Moment(2, "quince-movement"))
-    assert sorted(moments[::-1], key=GAME.sequence.order) == moments
+    assert sorted(set(moments), key=GAME.sequence.order) == moments
 
 
 def test_reinforcements_wait_in_their_tray():

@@ -123,7 +123,7 @@ class Atlas:
         if "neighbours" in row.cells:
             self._joined[name] = row
         terrain = self._terrain_in(row)
-        if not (terrain and self.terrain[terrain[0]].kind == "ground"):
+        if fill and not (terrain and self.terrain[terrain[0]].kind == "ground"):
             terrain = fill + terrain
         if not terrain and "terrain" not in row.cells:
             row.complain("terrain", "This hex has no terrain. Give it some, or give its board a `fill`.")

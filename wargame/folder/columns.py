@@ -1,6 +1,7 @@
 """The tables of a game folder and their columns."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -43,6 +44,7 @@ TABLES = {
 }
 
 
+@lru_cache(maxsize=1024)
 def squeezed(heading: str) -> str:
     """The same for `Worn By`, `worn_by` and `WornBy`, and for either spelling of colour and neighbour."""
     return (

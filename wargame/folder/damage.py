@@ -10,16 +10,17 @@ _MONTH = (
     "|ene|abr|ago|dic|gen|mag|giu|lug|set|ott|mrt|mei|sty|lut|kwi|maj|cze|lip|sie|wrz|paź|lis|gru)"
 )
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?"
-_DATE = re.compile(
-    rf"\d\d?(?:-|\. ?){_MONTH}\.?(?:-\d\d)?|{_MONTH}[-.]\d\d"
-    rf"|(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d/\d\d/\d\d)"
-    rf"(?:[ t]{_CLOCK})?",
-    re.IGNORECASE,
+# Left for `re` to compile on first use: most games never need them.
+_NAMED_DATE = rf"(?i)\d\d?(?:-|\. ?){_MONTH}\.?(?:-\d\d)?|{_MONTH}[-.]\d\d"
+_DATE = (
+    r"(?i)(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d/\d\d/\d\d)"
+    rf"(?:[ t]{_CLOCK})?"
 )
-_TIME = re.compile(r"\d\d?:0\d|\d{1,3}:\d\d:00(?: ?[ap]m)?", re.IGNORECASE)
-_ERROR = re.compile(r"#(?:[A-ZÄ/0]{3,8}[!?]|N/A|NV)|Err:\d{3}")
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
-_SPACE = re.compile("[\n\r\t\x0b\u00a0\u202f\u2028\u2029]+")
+_TIME = r"(?i)\d\d?:0\d|\d{1,3}:\d\d:00(?: ?[ap]m)?"
+_ERROR = r"#(?:[A-ZÄ/0]{3,8}[!?]|N/A|NV)|Err:\d{3}"
+_CONTROL = "[\x00-\x1f\x7f-\x9f\ufffe\uffff]"
+_SPACE = "[\n\r\t\x0b\u00a0\u202f\u2028\u2029]+"
+_DATE_SHAPE = re.compile(r"\d+[-/.]\d+[-/.]\d|\d+:\d|(\d+[-.] ?[^\W\d]|[^\W\d]{3,4}[-.]\d\d$)")
 _FORMULA = tuple("=+-@＝＋－＠")
 
 
@@ -27,24 +28,27 @@ def tidied(text: str) -> str:
     """One line, with no space at either end."""
     if text.isprintable():
         return text.strip()
-    return _SPACE.sub(" ", text).replace("\ufeff", "").replace("\u200b", "").strip()
+    return re.sub(_SPACE, " ", text).replace("\ufeff", "").replace("\u200b", "").strip()
 
 
 def damage(text: str) -> str:
     """Why a cell cannot be what its author typed, or nothing."""
-    if not text.isprintable() and (found := _CONTROL.search(text)):
+    if not text.isprintable() and (found := re.search(_CONTROL, text)):
         return f"The cell holds the invisible character U+{ord(found[0]):04X}. Type it again."
     if "\ufffd" in text:
         return f"{quoted(text)} has lost a letter to a wrong code page. Type it again, and save as UTF-8."
-    if _ERROR.fullmatch(text):
+    if text.startswith(("#", "Err:")) and re.fullmatch(_ERROR, text):
         return f"The cell shows the spreadsheet error {text}. Mend its formula, or format it as text."
-    for pattern, kind, typed in ((_DATE, "date", "1-2 or 1/2"), (_TIME, "time", "3:1")):
-        if pattern.fullmatch(text):
-            return (
-                f"{quoted(text)} is a {kind}: spreadsheets turn entries like {typed} into {kind}s. "
-                f"Format the column as text and type it again. If you mean it, make the cell '{text}."
-            )
-    return ""
+    if not (shape := _DATE_SHAPE.match(text)):
+        return ""
+    if re.fullmatch(_NAMED_DATE if shape[1] else _DATE, text):
+        cause = "is a date: spreadsheets turn entries like 1-2 or 1/2 into dates"
+    elif re.fullmatch(_TIME, text):
+        cause = "is a time: spreadsheets turn entries like 3:1 into times"
+    else:
+        return ""
+    fix = f"Format the column as text and type it again. If you mean it, make the cell '{text}."
+    return f"{quoted(text)} {cause}. {fix}"
 
 
 def _needs_guard(text: str) -> bool:

@@ -140,7 +140,7 @@ def _placement(row: Record, counter: Counter, references: References) -> Placeme
     if back and not counter.back:
         row.complain("face", f"{counter.id} has no back.")
     return Placement(
-        piece=counter.id,
+        piece=counter.pieces[0],
         counter=counter.id,
         where=row.read("where", references.places, ""),
         turn=row.read("turn", cells.whole, None),

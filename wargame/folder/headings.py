@@ -30,11 +30,18 @@ class Headings:
             return ""
         if known := self._names.get(squeezed(heading)):
             return known
-        words = re.findall(r"[^\W_]+", heading.lower())
-        return f"cost {'-'.join(words[1:])}" if "cost" in self.all and words[:1] == ["cost"] else ""
+        words = re.findall(r"[^\W_]+", heading.lower()) if "cost" in self.all else []
+        return f"cost {'-'.join(words[1:])}" if words[:1] == ["cost"] else ""
 
     def score(self, rows: Rows) -> tuple[int, ...]:
-        return max(map(self._fit, rows[:TOP]), default=(0, 0))
+        return max(self._fits(rows), default=(0, 0))
+
+    def _fits(self, rows: Rows) -> Iterator[tuple[int, int]]:
+        """Of each row, down to one that is surely the headings."""
+        for row in rows[:TOP]:
+            yield (fit := self._fit(row))
+            if fit > (True, 1):
+                return
 
     def _fit(self, row: list[str]) -> tuple[int, int]:
         found = set() if is_blank(row) else {self.name(heading) for heading in row} - {""}
@@ -42,7 +49,7 @@ class Headings:
 
     def find(self, sheet: Sheet) -> int:
         """The index of the row of headings."""
-        fits = [self._fit(row) for row in sheet.rows[:TOP]]
+        fits = list(self._fits(sheet.rows))
         best = fits.index(max(fits)) if fits else 0
         if fits and fits[best][0]:
             return best
@@ -121,6 +128,9 @@ def whole_number_plain(text: str) -> str:
 
 
 def _cell(record: Record, column: str, text: str, clean: set[str]) -> str:
+    if text.isalnum():
+        clean.add(text)
+        return text
     if (fault := damage(text)) and (column != "note" or not text.isprintable()):
         record.complain(column, fault)
         record.damaged += (column,)

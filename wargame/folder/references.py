@@ -38,6 +38,7 @@ class References:
             "scenario": (game.scenarios, ("scenarios",)),
             "value": ((*values.counters, *values.terrain, *values.hexes, *values.places), ("values",)),
         }
+        self._selectors: dict[str, str] = {}
         self._names: dict[str, Names] = {}
 
     def names(self, kind: str) -> Names:
@@ -50,7 +51,9 @@ class References:
         """The selector with each word properly spelt."""
         if place := self.names("place").find(selector):
             return place
-        return _respelt(selector, self._place_word)
+        if selector not in self._selectors:
+            self._selectors[selector] = _respelt(selector, self._place_word)
+        return self._selectors[selector]
 
     def pieces(self, selector: str) -> str:
         return _respelt(selector, self._piece_words)

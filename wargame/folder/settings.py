@@ -182,7 +182,9 @@ def _scalar(hint: Any, given: Any) -> Any:
             f"This should be {'text in quotes' if hint is str else 'a number'}, not true or false."
         )
     if hint is str:
-        if found := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", str(given)):
+        if not str(given).isprintable() and (
+            found := re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", str(given))
+        ):
             raise ValueError(f"The text holds the invisible character U+{ord(found[0]):04X}. Type it again.")
         return str(given)
     if hint is int:

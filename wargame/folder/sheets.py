@@ -46,9 +46,7 @@ def regularity(rows: Rows) -> tuple[int, ...]:
 def read_delimited(path: Path, encoding: str, score: Score) -> Sheet:
     data = read_bytes(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(
-            f"{path}: this is a workbook under a text file's name. Rename it .xlsx, .xls or .ods."
-        )
+        raise InputError(f"{path}: this is a workbook under a text file's name. Rename it .xlsx or .ods.")
     advice = 'name the code page at the top of game.toml, like encoding = "windows-1250"'
     text = decode_text(data, str(path), encoding, advice)
     if text.count("\n") > limits.ROWS:
@@ -61,7 +59,7 @@ def read_delimited(path: Path, encoding: str, score: Score) -> Sheet:
         return score([[cell.strip() for cell in row] for row in islice(_reader(top, delimiter), TOP)])
 
     present = [delimiter for delimiter in "\t;,|" if delimiter in top] or [","]
-    return Sheet(str(path), _split(path, text, max(present, key=scored)))
+    return Sheet(str(path), _split(path, text, max(present, key=scored) if present[1:] else present[0]))
 
 
 def _reader(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
@@ -78,7 +76,7 @@ def _split(path: Path, text: str, delimiter: str) -> Rows:
         )
         try:
             for row in _reader(lines, delimiter, strict=True):
-                rows.append([tidied(cell) for cell in row])
+                rows.append(list(map(str.strip if "".join(row).isprintable() else tidied, row)))
         except csv.Error:
             continue
         return rows

@@ -26,11 +26,15 @@ class Workbook:
     def __init__(self, path: Path) -> None:
         self.path, self._data = path, read_bytes(path)
         self._sheets: dict[str, Sheet] = {}
+        if self._data.startswith(b"\xd0\xcf\x11\xe0"):
+            # In the old format a cell that shows an error cannot be told from an empty one.
+            raise InputError(
+                f"{path}: this is an old .xls workbook, or has a password. Save it as plain .xlsx."
+            )
         with self._reading():
-            if self._data.startswith(b"PK"):
-                with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
-                    if sum(entry.file_size for entry in archive.infolist()) > LARGEST_UNPACKED:
-                        raise InputError(f"{path}: the workbook is too large to be a game's tables.")
+            self._archive = zipfile.ZipFile(io.BytesIO(self._data))
+            if sum(entry.file_size for entry in self._archive.infolist()) > LARGEST_UNPACKED:
+                raise InputError(f"{path}: the workbook is too large to be a game's tables.")
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(self._data))
         self.names: list[str] = self._book.sheet_names
 
@@ -44,40 +48,18 @@ class Workbook:
         return self._sheets[name]
 
     def _rows(self, name: str) -> Rows:
-        xml = self._excel_sheet(name)
-        last_row = re.findall(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"[^>]*>(?=\s*<(?:\w+:)?c [^>]*[^/]>)', xml)[
-            -1:
-        ]
-        self._limit(name, int(last_row[0]) if last_row else 0, 1)
         sheet = self._book.get_sheet_by_name(name)
-        if sheet.end:
-            self._limit(name, sheet.end[0] + 1, sheet.end[1] + 1)
-        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-        for row, column, shown in _errors(xml):
-            if row < len(rows) and column < len(rows[row]):
-                rows[row][column] = shown
-        return rows
-
-    def _limit(self, name: str, rows: int, columns: int) -> None:
-        if rows > limits.ROWS or rows * columns > MOST_CELLS:
+        if sheet.end and (sheet.end[0] >= limits.ROWS or sheet.end[0] * sheet.end[1] > MOST_CELLS):
             raise InputError(
                 f"{self.label(name)}: the sheet runs on too far. Delete stray cells outside the table."
             )
-
-    def _excel_sheet(self, name: str) -> bytes:
-        """A sheet's own XML, if this is an xlsx file."""
-        if not self._data.startswith(b"PK"):
-            return b""
-        with zipfile.ZipFile(io.BytesIO(self._data)) as archive:
-            if "xl/workbook.xml" not in archive.namelist():
-                return b""
-            links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-            targets = {link.get("Id"): link.get("Target", "") for link in links}
-            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
-                if sheet.get("name") == name:
-                    target = next(targets[value] for key, value in sheet.items() if key.endswith("}id"))
-                    return archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-        return b""
+        rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+        # Calamine passes off a cell that shows an error, such as #REF!, as empty.
+        errors = _ods_errors if "content.xml" in self._archive.namelist() else _xlsx_errors
+        for row, column, shown in errors(self._archive, name):
+            if row < len(rows) and column < len(rows[row]):
+                rows[row][column] = shown
+        return rows
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -89,18 +71,42 @@ class Workbook:
             cause = f" ({error})" if isinstance(error, CalamineError) else ""
             raise InputError(
                 f"{self.path}: this cannot be read as a workbook{cause}. "
-                "It may be damaged, locked with a password, or a text file under another name."
+                "It may be damaged, or a text file under another name."
             ) from None
 
 
-def _errors(xml: bytes) -> Iterator[tuple[int, int, str]]:
-    """Cells that show an error such as #REF!, which calamine would pass off as empty."""
-    if b't="e"' not in xml:
-        return
-    for cell in ElementTree.fromstring(xml).iterfind(".//{*}c[@t='e']"):
+def _xlsx_errors(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[int, int, str]]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+    target = targets[_attribute(next(sheet for sheet in sheets if sheet.get("name") == name), "id")]
+    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    for cell in ElementTree.fromstring(xml).iterfind(".//{*}c[@t='e']") if b't="e"' in xml else ():
         if found := re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
             column = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(found[1])))
             yield int(found[2]) - 1, column - 1, cell.findtext("{*}v") or "#N/A"
+
+
+def _ods_errors(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[int, int, str]]:
+    xml = archive.read("content.xml")
+    if b'value-type="error"' not in xml:
+        return
+    tables = ElementTree.fromstring(xml).iterfind(".//{*}table")
+    down = 0
+    for row in next(table for table in tables if _attribute(table, "name") == name).iterfind(
+        ".//{*}table-row"
+    ):
+        across = 0
+        for cell in row:
+            if any(key.endswith("}value-type") and value == "error" for key, value in cell.items()):
+                yield down, across, cell.findtext("{*}p") or "#N/A"
+            across += int(_attribute(cell, "number-columns-repeated") or 1)
+        down += int(_attribute(row, "number-rows-repeated") or 1)
+
+
+def _attribute(element: ElementTree.Element, name: str) -> str:
+    """In whatever namespace."""
+    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
 
 
 def _text(cell: object) -> str:
