@@ -1,0 +1,48 @@
+"""`hexjudge record`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from builder.terminal import say
+from wargame.errors import InputError
+
+
+def run(
+    orders: Annotated[Path, typer.Argument(metavar="ORDERS", help="An orders file.")],
+    out: Annotated[
+        Path | None,
+        typer.Option("--out", "-o", metavar="FILE", help="The log to write, if not beside the orders."),
+    ] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="The game, if the orders do not name it.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace a file that is already there.")] = False,
+) -> None:
+    """Turn an orders file into a log that VASSAL replays.
+
+    Orders with `log` lines give numbered logs, and a position with no orders gives a save.
+
+    \b
+    Examples:
+      hexjudge record turn-1.orders
+      hexjudge record what-if.orders --out lesson.vlog
+    """
+    from adjudicator.logs.writer import log_bytes
+    from adjudicator.orders.reader import read_orders
+    from vassal_io.archive import write_atomically
+    from wargame import load_game
+
+    plays = read_orders(orders, load_game(game) if game else None).plays
+    first = out or orders.with_suffix(".vlog" if any(play.steps for play in plays) else ".vsav")
+    files = [first.with_stem(f"{first.stem}-{n}") for n in range(1, len(plays) + 1)] if plays[1:] else [first]
+    for file in files:
+        if file.exists() and (not force or file.samefile(orders)):
+            raise InputError(
+                f"{file}: is already there. Name another with --out, or replace it with --force."
+            )
+    for file, play, data in zip(files, plays, [log_bytes(play) for play in plays], strict=True):
+        write_atomically(file, data)
+        steps = sum(bool(step.events) for step in play.steps)
+        say(f"{file}: {steps} {'step' if steps == 1 else 'steps'}")

@@ -1,0 +1,82 @@
+"""What a piece in one of our modules is to the referee."""
+
+from collections.abc import Iterator
+
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from builder.conventions import names
+from builder.conventions.windows import Windows
+from vassal_io.pieces import Piece as ModulePiece
+from vassal_io.traits import Trait, layer_of, properties_of, whole_number
+from wargame.game import Game
+from wargame.places import Place
+
+_WITH_PROPERTIES = ("mark", "PROP", "piece")
+
+
+class PieceReader:
+    def __init__(self, game: Game) -> None:
+        self.game, self.windows = game, Windows(game.world)
+        self._layer_names: dict[str, str] = {}
+        self._known: dict[tuple[str, str], dict[str, str]] = {}
+
+    def place(self, piece: ModulePiece) -> Place | None:
+        return self.windows.place_at(piece.map, piece.x, piece.y)
+
+    def read(self, piece: ModulePiece) -> tuple[Piece, Place | None] | None:
+        """The piece and the place that it attacks. None if it is none of the game's counters."""
+        properties, shown = self._state(piece)
+        counter = self.game.counters.get(properties.get(names.COUNTER, ""))
+        if counter is None or piece.map is None:
+            return None
+        option = whole_number(properties.get(names.OPTION, ""))
+        marks = (layer.removeprefix(names.WORN) for layer in shown if layer.startswith(names.WORN))
+        seen = Piece(
+            id=properties.get(names.PIECE) or f"{counter.id}@{properties.get('UniqueID') or piece.id}",
+            counter=counter,
+            place=self.place(piece),
+            back=names.BACK in shown and counter.back is not None,
+            marks=frozenset(mark for mark in marks if mark in self.game.counters),
+            hidden=piece.masked or (piece.in_face_down_deck and counter.kind == "chit"),
+            option=counter.options[option - 1] if 0 < option <= len(counter.options) else "",
+        )
+        return seen, self.target(properties.get(names.ATTACK, ""))
+
+    def target(self, text: str) -> Place | None:
+        return self.game.world.places.get(text.removeprefix(names.attack_on("")))
+
+    def _state(self, piece: ModulePiece) -> tuple[dict[str, str], list[str]]:
+        """Its properties, and the layers that it shows. Most traits recur in log after log, so each is read once."""
+        properties: dict[str, str] = {}
+        shown = []
+        for kind, type_, state in zip(piece.kinds, piece.types, piece.states, strict=True):
+            if kind in _WITH_PROPERTIES:
+                if (type_, state) not in self._known:
+                    self._known[type_, state] = properties_of(Trait(kind, type_, state))
+                properties |= self._known[type_, state]
+            elif kind == "emb2" and not state.startswith("-"):
+                if type_ not in self._layer_names:
+                    self._layer_names[type_] = layer_of(Trait(kind, type_, state)).name
+                shown.append(self._layer_names[type_])
+        return properties, shown
+
+
+def changes(before: Piece | None, after: Piece | None, chosen: bool = False) -> Iterator[ev.PieceEvent]:
+    """The events that make one state of a piece into another. `chosen` says that a choice was made, even the same."""
+    if after is None:
+        if before:
+            yield ev.Removed(before.id)
+        return
+    if before is None:
+        yield ev.Added(after.id, after.counter.id, after.place, after.back)
+        before = Piece(after.id, after.counter, after.place, after.back)
+    if before.place != after.place:
+        yield ev.Moved(after.id, after.place)
+    if before.back != after.back:
+        yield ev.Flipped(after.id, after.back)
+    for mark in sorted(before.marks ^ after.marks):
+        yield ev.Marked(after.id, mark, mark in after.marks)
+    if before.option != after.option or chosen:
+        yield ev.Chose(after.id, after.option)
+    if before.hidden != after.hidden:
+        yield ev.Hidden(after.id, after.hidden)

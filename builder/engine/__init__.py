@@ -1,0 +1,1 @@
+"""Driving an installed VASSAL, which alone can say that a module works."""

@@ -1,0 +1,133 @@
+"""Putting the module together. Components stand in the order of their buttons on the toolbar."""
+
+import hashlib
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from builder.art.pictures import Pictures
+from builder.conventions import names
+from builder.module import controls, guide, saves
+from builder.module.icons import icon
+from builder.module.maps import map_windows
+from builder.module.palette import inventory, palette
+from builder.module.pieces import Designer
+from builder.module.toolbar import Toolbar
+from builder.module.turns import turn_components
+from vassal_io.write import commands
+from vassal_io.write import components as parts
+from vassal_io.write.components import component
+from vassal_io.write.files import game_bytes, module_bytes
+from vassal_io.write.text import label
+from wargame.game import Game
+
+SOLITAIRE = "Solitaire"
+
+
+def write_module(game: Game, pictures: Pictures) -> bytes:
+    """The `.vmod`. The same game gives the same bytes."""
+    designer, identity = Designer(game, pictures), saves.identity(game)
+    toolbar = Toolbar(game, pictures, designer.attacks)
+    stamps = (parts.global_property(name, value) for name, value in saves.stamps(game, "").items())
+    properties = (*stamps, *toolbar.properties(), *designer.attacks.properties())
+    pages = guide.pages(game)
+    build = component(
+        "GameModule",
+        component("module.BasicCommandEncoder"),
+        component("module.Documentation", *_help(pages)),
+        component("module.Chatter"),
+        component("module.KeyNamer"),
+        _options(),
+        _roster(game, pictures),
+        *_scenarios(game),
+        component("module.properties.GlobalProperties", *properties),
+        *turn_components(game, pictures),
+        *toolbar.components(),
+        *designer.attacks.components(),
+        *palette(designer),
+        _charts(pictures, pages),
+        inventory(designer),
+        component("module.NotesWindow", buttonText="", icon=icon(pictures, "notes"), tooltip="Notes"),
+        *map_windows(designer.table, pictures),
+        nextPieceSlotId=names.GPID_LIMIT,
+        **identity.attributes,
+    )
+    files: dict[str, bytes | str] = {_page_file(title): page for title, page in pages.items()}
+    for id_, scenario in game.scenarios.items():
+        text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
+        files[set_up_file(id_)] = game_bytes(identity, text, label(scenario.name))
+    files |= {f"images/{name}": data for name, data in _images(build, pictures.files())}
+    return module_bytes(identity, build, files)
+
+
+def _images(build: Element, files: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
+    """The engine caches large pictures by name, so a board's or a chart's name must change when it does."""
+    renamed = {}
+    for element in build.iter():
+        for attribute in ("image", "fileName"):
+            if (name := element.get(attribute, "")) in files:
+                digest = hashlib.sha256(files[name]).hexdigest()[:10]
+                renamed[name] = element.attrib[attribute] = f"{name.removesuffix('.png')}-{digest}.png"
+    return ((renamed.get(name, name), data) for name, data in sorted(files.items()))
+
+
+def set_up_file(scenario: str) -> str:
+    return f"{scenario}.vsav"
+
+
+def _page_file(title: str) -> str:
+    return f"{title.lower().replace(' ', '-')}.html"
+
+
+def _help(pages: dict[str, str]) -> Iterator[Element]:
+    for title in pages:
+        yield component(
+            "module.documentation.HelpFile", title=title, fileName=_page_file(title), fileType="archive"
+        )
+
+
+def _options() -> Element:
+    return component(
+        "module.GlobalOptions",
+        autoReport="Always",
+        # Only lines that ask for HTML get it, so a piece's name stays text.
+        chatterHTMLSupport="Never",
+        hotKeysOnClosedWindows="Always",
+        # By email, whoever has the log must be able to reveal both secret choices.
+        nonOwnerUnmaskable="Always",
+        storeLeadingZeroIntegersAsStrings=True,
+        playerIdFormat="$PlayerName$",
+    )
+
+
+def _roster(game: Game, pictures: Pictures) -> Element:
+    sides = [*(label(side.name) for side in game.sides.values()), SOLITAIRE]
+    return component(
+        "module.PlayerRoster",
+        *(parts.plain_element("entry", side) for side in sides),
+        buttonText="",
+        buttonIcon=icon(pictures, "side"),
+        buttonToolTip="Change sides",
+    )
+
+
+def _scenarios(game: Game) -> Iterator[Element]:
+    for id_, scenario in game.scenarios.items():
+        name, file = label(scenario.name), set_up_file(id_)
+        yield component("module.PredefinedSetup", name=name, file=file, useFile=True, isMenu=False)
+
+
+def _charts(pictures: Pictures, pages: dict[str, str]) -> Element:
+    aids = (
+        component("widget.Chart", chartName=label(t), fileName=p.name) for t, p in pictures.aids().items()
+    )
+    helps = (component("widget.HtmlChart", chartName=title, fileName=_page_file(title)) for title in pages)
+    text, key = controls.CHARTS
+    return component(
+        "module.ChartWindow",
+        component("widget.TabWidget", *aids, *helps),
+        name=text,
+        text=text,
+        hotkey=key,
+        icon=icon(pictures, "charts"),
+        tooltip="Charts and help",
+    )

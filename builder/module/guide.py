@@ -1,0 +1,96 @@
+"""The module's help pages. The engine's browser knows only HTML 3.2."""
+
+from collections.abc import Iterable
+from html import escape
+
+from builder.module import controls
+from builder.module.controls import Control
+from vassal_io.write.keys import spell
+from wargame.game import Game
+
+KEYS, EMAIL = "Keys", "Playing by email"
+
+
+def pages(game: Game) -> dict[str, str]:
+    return {KEYS: _page(KEYS, _keys(game)), EMAIL: _page(EMAIL, _email(game))}
+
+
+def _page(title: str, body: str) -> str:
+    style = "font-family: sans-serif; font-size: 11px; margin: 10px; width: 560px"
+    page = f'<html><body style="{style}"><h2>{title}</h2>{body}</body></html>'
+    # Whatever the player's own code page is, it can read this.
+    return page.encode("ascii", "xmlcharrefreplace").decode()
+
+
+def _table(heading: str, rows: Iterable[tuple[Control, str]]) -> str:
+    cells = "".join(
+        f"<tr><td valign=top nowrap><b>{spell(key)}</b></td><td valign=top>{escape(text)}</td>"
+        f"<td valign=top>{escape(meaning)}</td></tr>"
+        for (text, key), meaning in rows
+    )
+    return f"<h3>{heading}</h3><table cellpadding=2>{cells}</table>" if cells else ""
+
+
+def _keys(game: Game) -> str:
+    own = controls.GameControls(game)
+    kinds = {counter.kind for counter in game.counters.values()}
+    attack = [
+        (controls.ATTACK, "Select the attackers first. They get a yellow frame."),
+        (controls.TARGET, "On a defender. Chat gives the totals and the base odds."),
+        (controls.RESOLVE, "On any piece in the attack, once support is on the defender's place."),
+        (controls.CANCEL, "On any piece in the attack."),
+    ]
+    pieces = [
+        (controls.FLIP, ""),
+        (controls.ELIMINATE, "Sends the unit to its dead pile."),
+        (controls.REMOVE, "For markers, and for spares from the palette."),
+        (controls.MOVED, "Moved marks and trails also clear with each phase."),
+        *((control, "Shows the marker on the piece, or takes it off.") for control in own.marks.values()),
+    ]
+    if kinds & {"chit", "choice"}:
+        pieces.append((controls.TURN_OVER, "Reveals a chit or a secret choice to everyone."))
+    if any(place.kind == "cup" for place in game.world.places.values()):
+        pieces.append((controls.RETURN._replace(text="Return to its cup"), "To draw, drag from the cup."))
+    if game.world.tracks:
+        pieces += [(control, "For a marker on its track.") for control in (controls.RAISE, controls.LOWER)]
+    dice = [(controls.dice_button(game, count), "") for count in game.die.counts]
+    windows = [(control, "") for control in (controls.CHARTS, controls.PALETTE, controls.INVENTORY)]
+    actions = [
+        (own.actions[id_], f"{a.text} [{a.rule}]" if a.rule else a.text) for id_, a in game.actions.items()
+    ]
+    return (
+        "<p>Right-click a piece for its menu. On a Mac, Ctrl is Cmd.</p>"
+        + _table("An attack", attack)
+        + "<p>You may declare several attacks, and then roll for them one at a time. To attack an empty "
+        f"place, pick the attackers and drop the crosshairs on it from {controls.PALETTE.text}.</p>"
+        + _table("Pieces", pieces)
+        + _table("This game's actions", actions)
+        + _table("The toolbar", [(controls.NEXT_PHASE, ""), *dice, *windows])
+    )
+
+
+def _email(game: Game) -> str:
+    return f"""
+<ol>
+<li>To start, choose a scenario from the File menu, and take a side.</li>
+<li>To answer, open your opponent's log with <b>File, Load Game or Log</b>, and press <b>Step</b>
+(Page Down) to its end.</li>
+<li>Only then choose <b>File, Begin Logfile</b>. Number the logs: 01, 02, 03.</li>
+<li>Play. Press <b>{controls.NEXT_PHASE.text}</b> as each phase begins. Drag a unit straight to where it
+ends, or in stages to show its route. Undo is fine, but not after a roll or a draw.</li>
+<li>Stop when your opponent must choose, even in the middle of a combat, and say so in chat.</li>
+<li>Choose <b>File, End Logfile</b>, and send the file.</li>
+</ol>
+<h3>The referee</h3>
+<p>Hexwright checks logs of {escape(game.title)} against the rules:
+<code>hexjudge check 01.vlog 02.vlog</code></p>
+<h3>Taking something back</h3>
+<p>If you both agree, press <b>{controls.CORRECT}</b>, put the pieces right, and press
+<b>{controls.END_CORRECTION}</b>. The referee lists the correction, and finds no fault in it.</p>
+<h3>Dice from a server</h3>
+<p>Press <b>{controls.OUTSIDE}</b> and type the dice. The next roll, for whatever purpose, uses them.
+The referee reports such a roll as unverified.</p>
+<h3>Secrets</h3>
+<p>Choose from the piece's <b>{controls.CHOOSE}</b> menu, and send the log. Once both have chosen, either
+player turns both pieces over. A log holds what is face down, so secrets rest on honour.</p>
+"""

@@ -1,0 +1,178 @@
+"""The map windows."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from builder.art.pictures import Pictures
+from builder.conventions.layout import Rect
+from builder.conventions.windows import stable_name
+from builder.module import pieces
+from builder.module.icons import icon
+from builder.module.table import Table
+from builder.module.zones import board_zones, box_zone, zoned_grid
+from vassal_io.sequence import join
+from vassal_io.write import commands
+from vassal_io.write import components as parts
+from vassal_io.write.components import component
+from vassal_io.write.keys import ctrl
+from vassal_io.write.text import INDENT, label, literal
+from wargame.game import Game
+from wargame.places import Place
+
+ZOOMS = (0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1.0, 1.3)
+MOST_BUTTONS = 1
+_OVERVIEW_PIXELS = 420
+
+
+def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
+    """The first board shares the main window. The others, the trays and the dead piles open from buttons."""
+    world = table.game.world
+    buttons = []
+    for id_, layout in table.windows.layouts.items():
+        picture, zones = pictures.board(id_), zoned_grid(board_zones(layout))
+        board = component("module.map.boardPicker.Board", zones, name=id_, image=picture.name)
+        cups = (
+            parts.deck(stable_name(cup.id), *layout.centre(cup), table.size, draws_face_up(table.game, cup))
+            for cup in layout.cells
+            if cup.kind == "cup"
+        )
+        overview = component(
+            "module.map.GlobalMap",
+            scale=round(min(_OVERVIEW_PIXELS / max(picture.width, picture.height), 0.25), 4),
+            color="224,48,30",
+            icon=icon(pictures, "overview"),
+            tooltip="Show or hide the overview",
+            hotkey=ctrl("O", shift=True),
+        )
+        hide = component(
+            "module.map.HidePiecesButton",
+            showingIcon=icon(pictures, "shown"),
+            hiddenIcon=icon(pictures, "hidden"),
+            tooltip="Hide the pieces, to see the map",
+            hotkey=ctrl("H", shift=True),
+        )
+        camera = component("module.map.ImageSaver", icon=icon(pictures, "camera"), tooltip="Save a picture")
+        main = id_ == next(iter(world.boards))
+        buttons += [] if main else [label(layout.board.name)]
+        title = "" if main else layout.board.name
+        yield _window(
+            pictures, stable_name(id_), title, [board], [overview, hide, camera, *cups], played_on=True
+        )
+    if len(buttons) > MOST_BUTTONS:
+        yield parts.toolbar_menu("Boards", icon(pictures, "board"), "Open another board", buttons)
+    for place in table.windows.beside:
+        boards = list(_displays(table, pictures, place))
+        yield _window(pictures, stable_name(place.id), world.title(place), boards, [], played_on=False)
+    if table.windows.beside:
+        titles = (label(world.title(place)) for place in table.windows.beside)
+        yield parts.toolbar_menu("Off map", icon(pictures, "tray"), "Reinforcements and dead piles", titles)
+
+
+def draws_face_up(game: Game, cup: Place) -> bool:
+    lines = (line for scenario in game.scenarios.values() for line in scenario.placements)
+    return not any(
+        cup.id in (line.where, line.waits) and game.counters[line.counter].kind == "chit" for line in lines
+    )
+
+
+def _displays(table: Table, pictures: Pictures, place: Place) -> Iterator[Element]:
+    boards = {table.display_name(place, id_): table.display(place, id_) for id_ in table.game.scenarios}
+    for name, display in boards.items():
+        image = pictures.add(f"{place.id}-{name}", display.drawing).name
+        zone = box_zone(place.id, table.game.world.title(place), Rect(0, 0, display.width, display.height))
+        yield component("module.map.boardPicker.Board", zoned_grid([zone]), name=name, image=image)
+
+
+def _window(
+    pictures: Pictures, name: str, button: str, boards: list[Element], more: list[Element], *, played_on: bool
+) -> Element:
+    default = parts.plain_element("setup", commands.choose_board(name, boards[0].attrib["name"]))
+    size = pictures.counter_pixels
+    return component(
+        "module.Map",
+        component("module.map.BoardPicker", *boards, default),
+        component(
+            "module.map.StackMetrics",
+            disabled=False,
+            exSepX=size // 4,
+            exSepY=size // 2,
+            unexSepX=size // 14,
+            unexSepY=size // 14,
+        ),
+        *(component(f"module.map.{plain}") for plain in _MOUSE_AND_KEYS),
+        component("module.map.HighlightLastMoved", enabled=True, color="224,48,30", thickness=3),
+        component(
+            "module.map.LayeredPieceCollection", property=pieces.LAYER, layerOrder=join(pieces.LAYERS, ",")
+        ),
+        _zoom(pictures),
+        _stack_viewer(),
+        component("module.map.Flare", flareKey="keyAlt", circleSize=size, circleColor="224,48,30"),
+        *more,
+        mapName=name,
+        launch=bool(button),
+        buttonName=literal(button),
+        tooltip=label(button),
+        icon=icon(pictures, "board") if played_on else "",
+        allowMultiple=False,
+        backgroundcolor="88,92,98",
+        color="0,120,255",
+        thickness=4,
+        edgeWidth=0,
+        edgeHeight=0,
+        markMoved="Always" if played_on else "Never",
+        markUnmovedIcon=icon(pictures, "unmoved"),
+        markUnmovedTooltip="Clear moved marks and trails",
+        moveKey=pieces.DROPPED,
+        onlyReportChangedLocation=True,
+        moveWithinFormat=f"{INDENT}$pieceName$ moves from $previousLocation$ to $location$.",
+        moveToFormat=f"{INDENT}$pieceName$ moves from $previousLocation$ to $location$.",
+        createFormat=f"{INDENT}$pieceName$ is placed in $location$.",
+        changeFormat="$message$",
+    )
+
+
+_MOUSE_AND_KEYS = (
+    *("ForwardToKeyBuffer", "Scroller", "ForwardToChatter", "MenuDisplayer"),
+    *("MapCenterer", "StackExpander", "PieceMover", "KeyBufferer"),
+)
+
+
+def _zoom(pictures: Pictures) -> Element:
+    return component(
+        "module.map.Zoomer",
+        zoomLevels=",".join(map(str, ZOOMS)),
+        # The engine counts from the closest level.
+        zoomStart=len(ZOOMS) - ZOOMS.index(0.65),
+        inIconName=icon(pictures, "zoom-in"),
+        outIconName=icon(pictures, "zoom-out"),
+        pickIconName=icon(pictures, "zoom"),
+        zoomInKey=ctrl("=", shift=True),
+        zoomOutKey=ctrl("-", shift=True),
+    )
+
+
+def _stack_viewer() -> Element:
+    return component(
+        "module.map.CounterDetailViewer",
+        version=4,
+        delay=500,
+        minDisplayPieces=1,
+        display="from all layers",
+        showgraph=True,
+        showtext=True,
+        graphicsZoom=1.0,
+        zoomlevel=2.0,
+        fontSize=12,
+        borderWidth=6,
+        enableHTML=False,
+        centerAll=True,
+        centerText=True,
+        stretchWidthSummary=True,
+        stretchWidthPieces=True,
+        showDeck=False,
+        fgColor="51,56,63",
+        bgColor="243,239,228",
+        summaryReportFormat="$LocationName$",
+        counterReportFormat="$PieceName$",
+        emptyHexReportForma="",
+    )

@@ -1,0 +1,97 @@
+"""Menu entries that move a piece: to its dead pile, its cup or its set-up place, or along a track."""
+
+from collections.abc import Iterator, Sequence
+
+from builder.conventions import names
+from builder.conventions.windows import stable_name
+from builder.module import controls, turns
+from builder.module.table import Table
+from vassal_io.write import traits
+from vassal_io.write.keys import named
+from vassal_io.write.text import INDENT, expression, label, literal, quoted
+from vassal_io.write.traits import Trait
+from wargame.counters import Counter
+from wargame.game import Game
+from wargame.places import Place, Track
+from wargame.scenarios import Placement
+
+_ARRIVES = f"{INDENT}$newPieceName$ moves to $location$."
+
+
+def cups(game: Game, lines: Sequence[Placement]) -> list[Place]:
+    """The cups that these set-up lines put a piece in."""
+    named_places = (game.world.places.get(id_) for line in lines for id_ in (line.waits, line.where))
+    return list(dict.fromkeys(place for place in named_places if place and place.kind == "cup"))
+
+
+def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Iterator[Trait]:
+    world = table.game.world
+    if counter.kind in ("unit", "support"):
+        yield from _eliminate(table, counter)
+    for index, cup in enumerate(cups(table.game, lines)):
+        key = named(f"return {cup.id}") if index else controls.RETURN.key
+        who = "A chit" if counter.kind == "chit" else "$newPieceName$"
+        yield traits.report([key], f"{INDENT}{who} goes back to $location$.")
+        yield traits.return_to_deck(
+            f"{controls.RETURN.text} {label(world.title(cup))}", key, stable_name(cup.id)
+        )
+    homes = {world.places.get(line.where) for line in lines}
+    home = homes.pop() if len(homes) == 1 else None
+    if home and home.kind in ("hex", "area") and counter.kind != "chit" and cups(table.game, lines):
+        window, x, y = table.spot(home, "", "", "")
+        text, key = controls.SET_UP
+        yield traits.report([key], _ARRIVES)
+        yield traits.send_to(f"{text} {label(world.title(home))}", key, literal(window), x, y)
+    if "turn" in counter.tags:
+        yield from _follow_turn(table)
+    elif counter.kind == "marker":
+        tracks = (world.tracks.get(line.where.partition(".")[0]) for line in lines)
+        if track := next(filter(None, tracks), None):
+            yield from _along(table, track)
+
+
+def _eliminate(table: Table, counter: Counter) -> Iterator[Trait]:
+    game = table.game
+    sides = (game.side_of(counter.face(back)) or next(iter(game.sides)) for back in (False, True))
+    front, back = (table.spot(game.world.box("dead", side), "", "", counter.id) for side in sides)
+
+    def by_face(index: int) -> str:
+        one, other = front[index], back[index]
+        if one == other:
+            return str(one)
+        return expression(f"{names.BACK}_Active?{quoted(str(other))}:{quoted(str(one))}")
+
+    yield traits.report([controls.ELIMINATE.key], f"{INDENT}$newPieceName$ is eliminated in $oldLocation$.")
+    yield traits.send_to(*controls.ELIMINATE, by_face(0), by_face(1), by_face(2))
+
+
+def _follow_turn(table: Table) -> Iterator[Trait]:
+    for track in table.game.world.tracks.values():
+        if track.role == "turn":
+            spaces = turn_spaces(table.game, track)
+            choice = "".join(f"{turns.TURN}<={turn}?{quoted(space.id)}:" for turn, space in spaces.items())
+            zone = expression(choice + quoted(track.spaces[-1].id))
+            yield traits.send_to_zone(turns.FOLLOW, stable_name(track.board), zone)
+            return
+
+
+def turn_spaces(game: Game, track: Track) -> dict[int, Place]:
+    """Each turn's space: by its label if the labels are numbers, and else by counting."""
+    labels = [game.world.site(space).name for space in track.spaces]
+    numbers = map(int, labels) if all(map(str.isdecimal, labels)) else range(1, len(labels) + 1)
+    return dict(sorted(zip(numbers, track.spaces, strict=True)))
+
+
+def _along(table: Table, track: Track) -> Iterator[Trait]:
+    layout = table.windows.layouts[track.board]
+    (left, top), step = layout.centre(track.spaces[0]), layout.scale
+    now = f"(CurrentY-{top - step // 2})/{step}*{track.across}+(CurrentX-{left - step // 2})/{step}"
+    keys = [controls.RAISE.key, controls.LOWER.key]
+    yield traits.restrict(keys, expression(f'!CurrentZone.startsWith("{track.id}.")'))
+    yield traits.report(keys, _ARRIVES)
+    for control, index in (
+        (controls.RAISE, f"Math.min({now}+1,{len(track.spaces) - 1})"),
+        (controls.LOWER, f"Math.max({now}-1,0)"),
+    ):
+        x, y = f"{left}+{index}%{track.across}*{step}", f"{top}+{index}/{track.across}*{step}"
+        yield traits.send_to(*control, stable_name(track.board), expression(x), expression(y))

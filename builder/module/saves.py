@@ -1,0 +1,122 @@
+"""A position as the commands that open a save or a log."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from builder import conventions
+from builder.conventions import names
+from builder.conventions.windows import stable_name
+from builder.module import attacks
+from builder.module.maps import draws_face_up
+from builder.module.pieces import LAYERS, Designer
+from vassal_io.write import commands, traits
+from vassal_io.write.commands import Spot
+from vassal_io.write.files import Identity
+from vassal_io.write.text import label
+from wargame.counters import Counter
+from wargame.game import Game
+from wargame.places import Place
+from wargame.sequence import SETTING_UP, SETUP, Moment
+
+_ID_LIMIT = 10**12
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A piece as it lies on the table."""
+
+    piece: str
+    counter: Counter
+    place: Place | None
+    back: bool = False
+    marks: Iterable[str] = ()
+    hidden: bool = False
+    option: str = ""
+    attacks: Place | None = None
+
+
+def identity(game: Game) -> Identity:
+    stamp = f"hexwright {conventions.VERSION} {game.id}"
+    return Identity(label(game.title), label(game.edition), label(game.subtitle), stamp, game.fingerprint)
+
+
+def stamps(game: Game, scenario: str) -> dict[str, str]:
+    return {
+        names.GAME: game.id,
+        names.CONVENTIONS: str(conventions.VERSION),
+        names.FINGERPRINT: game.fingerprint,
+        names.SCENARIO: scenario,
+    }
+
+
+def engine_id(name: str) -> str:
+    """Below the engine's own ids, which are the time in milliseconds."""
+    return str(names.number_for(name, _ID_LIMIT))
+
+
+def set_up(game: Game, scenario: str) -> Iterator[Standing]:
+    for line in game.scenarios[scenario].placements:
+        counter = game.counters[line.counter]
+        place = game.starting_place(line)
+        yield Standing(line.piece, counter, place, line.back, line.marks, hidden=counter.kind == "chit")
+
+
+def piece_state(designer: Designer, piece: Standing, spot: Spot) -> str:
+    design = designer.design(piece.counter)
+    states = {names.WORN + mark: traits.ON for mark in piece.marks}
+    states[names.BACK] = traits.ON if piece.back else traits.OFF
+    states[names.MASK] = traits.MASKED if piece.hidden else traits.UNMASKED
+    if piece.option:
+        states[names.OPTION] = str(piece.counter.options.index(piece.option) + 1)
+    if piece.attacks:
+        states |= {names.ATTACK: names.attack_on(piece.attacks.id), attacks.ROLE: attacks.ATTACKING}
+    return design.state(states, traits.basic_state(*spot, design.gpid, {names.PIECE: piece.piece}))
+
+
+def turn_command(game: Game, scenario: str, moment: Moment) -> str:
+    active = (entry != SETUP for entry in names.phase_list(game))
+    return commands.set_turn(*names.display_of(game, scenario, moment), active)
+
+
+def lay_out(designer: Designer, scenario: str, pieces: Iterable[Standing]) -> dict[str, Spot]:
+    """In a box or an area, each side's like pieces form a stack of their own."""
+    groups: dict[Place | None, dict[object, int]] = {}
+    spots = {}
+    for piece in pieces:
+        counter, found = piece.counter, groups.setdefault(piece.place, {})
+        in_area = piece.place is not None and piece.place.kind == "area"
+        group = (counter.kind, counter.face(piece.back).nation) if in_area else counter.id
+        turn = found.setdefault(group, len(found))
+        spots[piece.piece] = designer.table.spot(piece.place, scenario, piece.piece, counter.id, turn)
+    return spots
+
+
+def opening(
+    designer: Designer, scenario: str, pieces: Iterable[Standing], moment: Moment = SETTING_UP
+) -> Iterator[str]:
+    """The roster is left empty, so that each player is asked for a side."""
+    game, table, pieces = designer.game, designer.table, list(pieces)
+    cups: dict[Place, list[str]] = {p: [] for p in game.world.places.values() if p.kind == "cup" and p.board}
+    stacks: dict[tuple[Spot, str], list[str]] = {}
+    spots = lay_out(designer, scenario, pieces)
+    for piece in pieces:
+        design, id_, spot = designer.design(piece.counter), engine_id(piece.piece), spots[piece.piece]
+        yield commands.add(id_, design.type, piece_state(designer, piece, spot))
+        (cups[piece.place] if piece.place in cups else stacks.setdefault((spot, design.layer), [])).append(
+            id_
+        )
+    for (spot, layer), members in stacks.items():
+        yield commands.add_stack(engine_id(f"stack {members[0]}"), spot, members, LAYERS.index(layer))
+    for cup, members in cups.items():
+        spot, name = table.spot(cup, scenario, "", ""), stable_name(cup.id)
+        yield commands.add_deck(
+            engine_id(f"cup {name}"), spot, members, name, table.size, draws_face_up(game, cup)
+        )
+    for board in game.world.boards:
+        yield commands.choose_board(stable_name(board), board)
+    for place in table.windows.beside:
+        yield commands.choose_board(stable_name(place.id), table.display_name(place, scenario))
+    yield from (commands.set_global(name, value) for name, value in stamps(game, scenario).items())
+    yield turn_command(game, scenario, moment)
+    about = game.scenarios[scenario]
+    yield commands.scenario_note(label(f"{about.name}. {about.description}"))

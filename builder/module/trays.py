@@ -1,0 +1,153 @@
+"""The windows beside the boards: trays of pieces yet to come, and dead piles."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from builder.art.colour import colour, ink_on, lighter
+from builder.art.drawing import Drawing, rect, stroke
+from builder.art.lettering import Type
+from wargame import select
+from wargame.game import Game
+from wargame.places import Place
+from wargame.scenarios import Placement
+
+PAPER, INK, RULE = "#f3efe4", "#33383f", "#cfc8b6"
+ACROSS = 12
+MOST_ROWS = 8
+"""A group with more counters than this holds stacks them."""
+MOST_CARDS = 150
+
+Pixel = tuple[int, int]
+
+
+@dataclass
+class Card:
+    """Counters that lie together, over a caption."""
+
+    caption: str
+    slots: dict[str, list[str]] = field(default_factory=dict)
+    """What lies in each stack."""
+
+
+class Display:
+    """Cards in rows, under headings."""
+
+    def __init__(self, title: str, tint: str, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
+        self.spots: dict[str, Pixel] = {}
+        self._pitch, self._gap, self._size = round(size * 1.16), round(size * 0.16), size
+        self._caption = Type(size * 0.22, fill=INK)
+        self._markup: list[str] = []
+        self.width = ACROSS * self._pitch + 5 * self._gap
+        band = round(size * 0.62)
+        y = band + self._gap
+        for heading, cards in sections.items():
+            style = Type(size * 0.3, "bold", INK).fitted(heading, self.width - 4 * self._gap)
+            self._markup.append(style.text(heading, self._gap + 2, y + size * 0.3))
+            y = self._flow(cards, y + round(size * 0.44)) + self._gap
+        self.height = max(y + self._pitch, 4 * self._pitch)
+        name = Type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
+        ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
+        ground += name.text(title, self._gap + 2, band * 0.7)
+        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": "".join(self._markup)})
+        self.free = (self.width // 2, self.height - self._pitch * 2 // 3)
+        """Room for what has no slot."""
+
+    def _flow(self, cards: Iterable[Card], top: int) -> int:
+        x, bottom = self._gap, top
+        for card in cards:
+            words = math.ceil(self._caption.width(card.caption) / 2.4 / self._pitch)
+            across = min(max(len(card.slots), min(words, 5), 1), ACROSS)
+            width = across * self._pitch + self._gap
+            if x + width > self.width - self._gap:
+                x, top = self._gap, bottom + self._gap
+            bottom = max(bottom, top + self._card(card, x, top, across))
+            x += width + self._gap
+        return bottom
+
+    def _card(self, card: Card, x: int, y: int, across: int) -> int:
+        rows = min(math.ceil(len(card.slots) / across), MOST_ROWS)
+        width, depth = across * self._pitch + self._gap, rows * self._pitch + self._gap
+        style = self._caption.fitted(max(card.caption.split() or [""], key=len), width - 2 * self._gap)
+        lines = style.wrap(card.caption, width - 2 * self._gap)
+        height = depth + round(len(lines) * style.size * 1.15 + self._gap * 0.6 * bool(lines))
+        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), f'rx="6" {stroke(RULE, 1.5)}'))
+        self._markup.append(style.lines(lines, x + self._gap, y + depth + style.cap_height))
+        for index, members in enumerate(card.slots.values()):
+            down, along = divmod(index % (rows * across), across)
+            left, top = x + self._gap + along * self._pitch, y + self._gap + down * self._pitch
+            if index < rows * across:
+                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, 'rx="5"'))
+            self.spots |= dict.fromkeys(members, (left + self._size // 2, top + self._size // 2))
+        return height
+
+
+def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
+    """A slot for each piece that waits here, by when it comes, with where it enters."""
+    lines = [line for line in game.scenarios[scenario].placements if game.starting_place(line) == place]
+    lines.sort(key=lambda line: (bool(line.event), line.turn or 0, not line.where and line.at_start))
+    detailed = len({(_when(line), line.where, line.note) for line in lines}) <= MOST_CARDS
+    sections: dict[str, dict[str, Card]] = {}
+    for line in lines:
+        caption = ". ".join(filter(None, (describe(game, line.where), line.note))) if detailed else ""
+        card = sections.setdefault(_when(line), {}).setdefault(caption, Card(caption))
+        card.slots.setdefault(line.counter, []).append(line.piece)
+    cards = {heading: list(found.values()) for heading, found in sections.items()}
+    return Display(game.world.title(place), _tint(game, place), size, cards)
+
+
+def dead_pile(game: Game, place: Place, size: int) -> Display:
+    """A slot for each counter that can be on this side, by nation."""
+    side = game.world.site(place).side
+    cards: dict[str, Card] = {}
+    for counter in game.counters.values():
+        face = next((f for f in (counter.front, counter.back) if f and game.side_of(f) == side), None)
+        if face and face.nation and counter.kind in ("unit", "support"):
+            card = cards.setdefault(face.nation, Card(game.nations[face.nation].name))
+            card.slots[counter.id] = [counter.id]
+    return Display(game.world.title(place), _tint(game, place), size, {"Eliminated": list(cards.values())})
+
+
+def _tint(game: Game, place: Place) -> str:
+    side = game.sides.get(game.world.site(place).side)
+    return colour(side.colour) if side and side.colour else INK
+
+
+def _when(line: Placement) -> str:
+    if line.at_start:
+        return "Set up" if line.where else "Not yet in play"
+    event = line.event.replace("-", " ")
+    turn = f"Turn {line.turn}" if line.turn is not None else ""
+    return ", ".join(filter(None, (event and f"On {event}", turn)))
+
+
+def describe(game: Game, selector: str) -> str:
+    """A choice of places in a player's words: `East edge, not Ukraine`."""
+    choices = []
+    for part in selector.split(","):
+        words = part.split()
+        wanted = " ".join(_word(game, word) for word in words if word[0] != "!") or "anywhere"
+        barred = ", ".join(
+            _word(game, word) for word in select.words(" ".join(w for w in words if w[0] == "!"))
+        )
+        if words:
+            choices.append(f"{wanted} (not {barred})" if barred else wanted)
+    text = ", ".join(choices[:-1]) + " or " * (len(choices) > 1) + "".join(choices[-1:])
+    return text[:1].upper() + text[1:]
+
+
+def _word(game: Game, word: str) -> str:
+    world = game.world
+    if word in world.places:
+        name = world.sites[word].name
+        return f"{name} {word}" if name and world.places[word].hex else world.title(world.places[word])
+    if word.startswith("edge:"):
+        return f"{word.removeprefix('edge:')} edge"
+    centre, near, radius = word.partition("~")
+    if near:
+        return f"within {radius} of {centre}"
+    if word in world.terrain:
+        name = world.terrain[word].name
+        return name.lower() if name[1:].islower() else name
+    found = world.regions.get(word) or world.tracks.get(word) or world.boards.get(word)
+    return found.name if found else word

@@ -1,0 +1,51 @@
+"""The turn and phase display, and the tidying that each change of phase brings."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from builder.art.pictures import Pictures
+from builder.conventions import names
+from builder.module import attacks, controls
+from builder.module.icons import icon
+from vassal_io.sequence import join
+from vassal_io.write import components as parts
+from vassal_io.write.components import component
+from vassal_io.write.keys import named
+from vassal_io.write.text import INDENT, label
+from wargame.game import Game
+from wargame.sequence import Moment
+
+TURN = "Turn"
+FOLLOWS_TURN = "FollowsTurn"
+UNMARK, FOLLOW = named("unmark"), named("follow turn")
+
+
+def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
+    titles = [label(game.sequence.phase(Moment(1, id_)).name) for id_ in names.phase_list(game)]
+    phases = component(
+        "module.turn.ListTurnLevel", list=join(titles, ","), property="Phase", turnFormat="$value$"
+    )
+    turns = component(
+        "module.turn.CounterTurnLevel", phases, start=1, incr=1, property=TURN, turnFormat="Turn $value$"
+    )
+    tidy, advance = named("new phase"), named("advance")
+    # A heading in bold needs HTML, in which such a name would not stay as it is.
+    plain = any(sign in title for title in titles for sign in "<&")
+    yield component(
+        "module.turn.TurnTracker",
+        turns,
+        component("module.turn.TurnGlobalHotkey", name="Tidy up", hotkey=tidy, match="", reportFormat=""),
+        name="Sequence of play",
+        buttonText=TURN,
+        nexthotkey=advance,
+        turnFormat="$level1$: $level2$",
+        reportFormat=f"{INDENT}$newTurn$" if plain else "`<b><u>$newTurn$</u></b>",
+        lengthStyle="Maximum",
+        tooltip="The turn and phase. Right-click to set them.",
+    )
+    text, key = controls.NEXT_PHASE
+    # Unlike the display's own plus sign, this makes the change and its tidying one step, for one Undo.
+    yield parts.action(text, key, fires=[advance], text=text, icon=icon(pictures, "next"), tooltip=text)
+    yield parts.action("Stand down", tidy, fires=[attacks.END_ALL])
+    yield parts.broadcast("Clear moved marks", tidy, UNMARK, ("Moved", "EQUALS", "true"))
+    yield parts.broadcast("Move the turn marker", tidy, FOLLOW, (FOLLOWS_TURN, "EQUALS", "true"))

@@ -1,0 +1,1 @@
+"""Writing VASSAL's traits, components, commands and files. Knows no game."""
