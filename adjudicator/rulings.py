@@ -30,3 +30,5 @@ class Ruling:
     """The last place on an illegal route that the unit could have reached."""
     reconstructed: bool = False
     """Whether the ruling rests on stand-in data."""
+    forgiven: bool = False
+    """Whether it would be illegal but for a correction, a waiver or a house rule."""

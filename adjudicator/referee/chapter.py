@@ -50,7 +50,7 @@ class Chapter:
     """
 
     faults: ClassVar[tuple[str, ...]] = ()
-    """The codes of its `illegal` rulings."""
+    """The codes of its `illegal` rulings, beyond those of the chapter that it subclasses."""
 
     def __init__(self, referee: "Referee") -> None:
         self.referee = referee

@@ -7,6 +7,9 @@ from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
 from wargame.game import Game
 
+BY_FACTORS = ("move.too-far", "move.immobile", "combat.cannot-attack", "stacking.over-limit")
+"""Faults that a counter's printed values decide."""
+
 
 class Record:
     def __init__(self, game: Game) -> None:
@@ -32,7 +35,8 @@ class Record:
             message = f"{message.removesuffix('.')} [{rule}]."
         if finding.could_stop:
             message += f" It could have stopped in {self.game.world.title(finding.could_stop)}."
-        if verdict is Verdict.ILLEGAL and finding.reconstructed:
+        guessed = play.foreign and any(piece.counter.reconstructed for piece in finding.pieces)
+        if verdict is Verdict.ILLEGAL and (finding.reconstructed or (guessed and finding.code in BY_FACTORS)):
             message += " This rests on reconstructed data."
             # Someone else's map and counters may well differ from our stand-ins.
             verdict = Verdict.UNCHECKED if play.foreign else verdict
@@ -70,4 +74,4 @@ class Record:
 
 
 def forgiven(ruling: Ruling, why: str) -> Ruling:
-    return replace(ruling, verdict=Verdict.NOTE, message=f"Forgiven ({why}): {ruling.message}")
+    return replace(ruling, verdict=Verdict.NOTE, forgiven=True, message=f"Forgiven ({why}): {ruling.message}")

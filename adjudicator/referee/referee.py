@@ -117,12 +117,14 @@ class Referee:
     # Following the game.
 
     def follow(self, play: Play, after_step: Callable[[int], None] | None = None) -> None:
-        """Rule on every step of the next log."""
+        """Rule on every step of the next log. `after_step` is called at its opening too, as step 0."""
         if self._followed:
             self.record.open(play)
             self.step = 0
             self._take_up(play.opening)
         self._followed = True
+        if after_step:
+            after_step(0)
         self._events, in_margin = tidied(play.steps, self.position)
         self._in_margin.update((self.record.log, step) for step in in_margin)
         reader = PhaseReader(self, self._events)

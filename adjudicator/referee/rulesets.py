@@ -4,6 +4,7 @@ from importlib import import_module
 from importlib.util import find_spec
 
 from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.strays import Strays
 from wargame.errors import InputError
 from wargame.game import Game
 
@@ -28,3 +29,9 @@ def chapters_of(game: Game) -> tuple[type[Chapter], ...]:
     raise InputError(
         f"{where}: the ruleset '{name}' is not installed. Install it, or take `ruleset` out of [rules]."
     )
+
+
+def fault_codes(game: Game) -> set[str]:
+    """Every code that this game's chapters can rule `illegal`."""
+    kinds = [base for kind in (*chapters_of(game), Strays) for base in kind.__mro__]
+    return {code for kind in kinds for code in vars(kind).get("faults", ())}

@@ -102,4 +102,10 @@ class Strays(Chapter):
             code = "unit.eliminated"
             message = f"{now.name} was taken off {title(places[0])} in {phase}, and nothing called for it."
         route = places if len(places) > 1 and not flipped else ()
-        return illegal(code, message, pieces=(now,), places=places, route=route)
+        # A folder imported from someone else's module need not say how units come and go.
+        undescribed = (
+            self.referee.record.plays[-1].foreign and not self.game.rules.ruleset and code.startswith("unit.")
+        )
+        return (unchecked if undescribed else illegal)(
+            code, message, pieces=(now,), places=places, route=route
+        )

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from adjudicator.referee.findings import Finding, When
-from adjudicator.rules.losses import duties
 from adjudicator.rules.zoc import Front
 from adjudicator.table.position import Piece
+from wargame.combat import duties
 from wargame.places import Place
 from wargame.rules import Result
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note, unchecked
@@ -26,7 +27,7 @@ class Fought:
 
 
 class Combat(Chapter):
-    faults = (
+    faults: ClassVar[tuple[str, ...]] = (
         "combat.wrong-phase",
         "combat.no-enemy",
         "combat.not-adjacent",

@@ -1,6 +1,7 @@
 """Mandatory attacks: every unit next to an enemy attacks, and every enemy next to one is attacked."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Awaited, illegal, names
@@ -11,7 +12,7 @@ from wargame.sequence import Moment
 
 
 class DutyToAttack(Chapter):
-    faults = ("combat.not-made",)
+    faults: ClassVar[tuple[str, ...]] = ("combat.not-made",)
 
     def join(self) -> None:
         self._contacts: list[tuple[Piece, Piece]] = []

@@ -7,53 +7,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
 from typing import NamedTuple
 
 from adjudicator.referee.findings import counted, listed
 from adjudicator.table.position import Piece
-from wargame.errors import InputError
+from wargame.combat import HALF, Duty, duties
 from wargame.values import Number, spell
-
-
-class Duty(NamedTuple):
-    """One way to meet a result."""
-
-    loss: str = ""
-    """`eliminate`, `reduce`, `lose`, `exchange`, or empty."""
-    amount: int | None = None
-    """Units eliminated or steps lost; None for all, and HALF for at least half."""
-    retreat: int = 0
-
-
-HALF = -1
-
-
-@cache
-def duties(effects: str) -> tuple[Duty, ...]:
-    """The owner's choices in `reduce or retreat 1`."""
-    return tuple(_duty(choice, effects) for choice in effects.lower().split(" or "))
-
-
-def _duty(choice: str, whole: str) -> Duty:
-    duty = Duty()
-    for effect in filter(str.strip, choice.split(",")):
-        match effect.split():
-            case ["retreat"]:
-                duty = duty._replace(retreat=1)
-            case ["retreat", hexes] if hexes.isdecimal():
-                duty = duty._replace(retreat=int(hexes))
-            case ["eliminate" | "reduce" | "exchange" as loss]:
-                duty = duty._replace(loss=loss)
-            case ["eliminate", "half"]:
-                duty = duty._replace(loss="eliminate", amount=HALF)
-            case ["eliminate" | "lose" as loss, amount] if amount.isdecimal():
-                duty = duty._replace(loss=loss, amount=int(amount))
-            case _:
-                raise InputError(
-                    f"game.toml: the combat result '{whole}' has an unknown effect, '{effect.strip()}'"
-                )
-    return duty
 
 
 class Standing(IntEnum):

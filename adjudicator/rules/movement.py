@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need, Passage
 from adjudicator.referee.findings import Finding, illegal, legal, note
@@ -31,7 +32,7 @@ def map_move(event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
 
 
 class Movement(Chapter):
-    faults = (
+    faults: ClassVar[tuple[str, ...]] = (
         "move.too-far",
         "move.through-zoc",
         "move.locked",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Finding, illegal, names, note, unchecked
@@ -18,7 +19,11 @@ from wargame.scenarios import Placement
 
 
 class Reinforcements(Chapter):
-    faults = ("reinforcement.early", "reinforcement.wrong-place", "reinforcement.withheld")
+    faults: ClassVar[tuple[str, ...]] = (
+        "reinforcement.early",
+        "reinforcement.wrong-place",
+        "reinforcement.withheld",
+    )
 
     def join(self) -> None:
         self.schedule = {

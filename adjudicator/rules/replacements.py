@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Finding, When, counted, illegal, legal
@@ -27,7 +28,11 @@ def allotment(chart: Chart, column: str, turn: int) -> int:
 
 
 class Replacements(Chapter):
-    faults = ("replacement.too-many", "replacement.not-eligible", "replacement.wrong-place")
+    faults: ClassVar[tuple[str, ...]] = (
+        "replacement.too-many",
+        "replacement.not-eligible",
+        "replacement.wrong-place",
+    )
 
     def join(self) -> None:
         self._turns: dict[tuple[int, str], dict[str, Rebuild]] = {}

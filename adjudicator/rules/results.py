@@ -6,21 +6,23 @@ It is overdue only when the next movement phase ends, or when its units fight ag
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note
 from adjudicator.rules.battle import Battle, Party
-from adjudicator.rules.losses import Fate, Outcome, Standing, duties, outcome
+from adjudicator.rules.losses import Fate, Outcome, Standing, outcome
 from adjudicator.rules.movement import Movement, map_move
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.retreats import Retreats
 from adjudicator.rules.stacking import Stacking
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
+from wargame.combat import duties
 
 
 class Results(Chapter):
-    faults = (
+    faults: ClassVar[tuple[str, ...]] = (
         "result.wrong",
         "result.not-carried-out",
         "advance.not-allowed",

@@ -1,5 +1,7 @@
 """Where a unit may retreat to."""
 
+from typing import ClassVar
+
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Finding, counted, illegal, listed
 from adjudicator.rules.battle import Battle, Party
@@ -13,7 +15,12 @@ from wargame.places import Place
 
 
 class Retreats(Chapter):
-    faults = ("retreat.wrong-distance", "retreat.into-zoc", "retreat.blocked", "retreat.overstacked")
+    faults: ClassVar[tuple[str, ...]] = (
+        "retreat.wrong-distance",
+        "retreat.into-zoc",
+        "retreat.blocked",
+        "retreat.overstacked",
+    )
 
     def stands(self, unit: Piece) -> bool:
         """Whether it loses a step instead."""

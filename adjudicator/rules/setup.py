@@ -1,6 +1,7 @@
 """Set-up: every unit that starts on the map stands where its scenario allows."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
@@ -13,7 +14,7 @@ from wargame.terrain import PROHIBITED
 
 
 class Setup(Chapter):
-    faults = ("setup.wrong-place", "setup.missing", "setup.stacked")
+    faults: ClassVar[tuple[str, ...]] = ("setup.wrong-place", "setup.missing", "setup.stacked")
 
     def join(self) -> None:
         self.lines = {

@@ -1,6 +1,7 @@
 """Stacking. A hex may be crowded in passing; it is ruled on when the phase ends."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
@@ -11,7 +12,7 @@ from wargame.values import Number, spell
 
 
 class Stacking(Chapter):
-    faults = ("stacking.over-limit", "stacking.mixed")
+    faults: ClassVar[tuple[str, ...]] = ("stacking.over-limit", "stacking.mixed")
 
     def join(self) -> None:
         self._entered: dict[tuple[Place, str], dict[str, When]] = {}

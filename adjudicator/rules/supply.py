@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from typing import Literal
+from typing import ClassVar, Literal
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.findings import (
@@ -32,7 +32,7 @@ Line = tuple[Place, ...]
 class Supply(Chapter):
     """Supply is lost only at the end of a side's supply phase, and regained as soon as a line exists."""
 
-    faults = ("supply.marker-missing",)
+    faults: ClassVar[tuple[str, ...]] = ("supply.marker-missing",)
 
     def __init__(self, referee: Referee) -> None:
         super().__init__(referee)

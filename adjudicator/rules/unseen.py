@@ -3,9 +3,9 @@
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import unchecked
 from adjudicator.rules.combat import Combat
-from adjudicator.rules.losses import duties
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
+from wargame.combat import duties
 from wargame.places import Place
 
 LONGEST_RETREAT = 3

@@ -39,7 +39,10 @@ class Victory(Chapter):
                 continue
             where = self.world.site(place).name or title(place)
             if place in self._goals.get(side, ()):
-                self.referee.finish(f"The {name} player wins: {passage.unit.name} has entered {where}.")
+                self.referee.finish(
+                    f"The {name} player wins: {passage.unit.name} has entered {where}.",
+                    self.game.rules.numbers.get("victory.sudden-death", ""),
+                )
             else:
                 self.holders[place] = side
                 self.referee.rule(legal("victory.objective", f"{where} is now {name}.", places=(place,)))

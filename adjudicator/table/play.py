@@ -26,3 +26,10 @@ class Play:
     """Recorded on someone else's module."""
     whole: bool = False
     """Whether the opening position is all there is to know, as in an orders file: nothing came before it."""
+
+    def end(self) -> Position:
+        position = self.opening.copy()
+        for step in self.steps:
+            for event in step.events:
+                position.apply(event)
+        return position

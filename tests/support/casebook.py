@@ -19,8 +19,7 @@ from pathlib import Path
 from adjudicator.orders.lines import read_lines
 from adjudicator.orders.reader import from_lines, parse_orders
 from adjudicator.referee.referee import Referee
-from adjudicator.referee.rulesets import chapters_of
-from adjudicator.referee.strays import Strays
+from adjudicator.referee.rulesets import fault_codes as fault_codes
 from wargame import load_game
 
 game_named = cache(load_game)
@@ -112,12 +111,6 @@ def check(case, game=None):
             if kind == "illegal":
                 unexpected.remove(found[0])
     assert not unexpected, f"unexpected {unexpected[0].code}{report}"
-
-
-def fault_codes(game):
-    """Every code that this game's chapters can rule `illegal`."""
-    kinds = [base for kind in (*chapters_of(game), Strays) for base in kind.__mro__]
-    return {code for kind in kinds for code in vars(kind).get("faults", ())}
 
 
 def codes_covered(cases):

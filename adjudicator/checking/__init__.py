@@ -1,0 +1,1 @@
+"""From the files that a player names to a judgement of them."""

@@ -1,0 +1,123 @@
+"""Reads whatever `hexjudge check` is given: logs, saves, folders of them, orders files, a match file."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from adjudicator.rulings import Ruling, Verdict
+from adjudicator.table.play import Play
+from vassal_io.archive import is_zip, opened
+from vassal_io.savedgame import looks_like_saved_game
+from wargame import bundled_games, load_game
+from wargame.errors import InputError
+from wargame.game import Game
+
+if TYPE_CHECKING:
+    from adjudicator.checking.match import Match
+    from adjudicator.history.fairness import Tally
+
+HISTORY_FAULTS = {"history.gap", "dice.rerolled"}
+
+
+@dataclass
+class Inputs:
+    game: Game
+    plays: list[Play]
+    options: dict[str, str] = field(default_factory=dict)
+    rulings: list[Ruling] = field(default_factory=list)
+    """On the files themselves: the audit's."""
+    dice: "list[Tally]" = field(default_factory=list)
+    match: "Match | None" = None
+
+
+def read_inputs(
+    paths: Sequence[Path], game: str | PathLike[str] | None = None, module: Path | None = None
+) -> Inputs:
+    if not paths:
+        raise InputError("name at least one log, save, orders file or match file")
+    if paths[0].suffix.lower() == ".toml":
+        return _read_match(paths[0], paths[1:], game, module)
+    loaded = load_game(game) if game else None
+    logs = [path for path in paths if _is_vassals(path)]
+    orders = [path for path in paths if path not in logs]
+    if logs and orders and paths[-1] in logs:
+        raise InputError(
+            f"{orders[0]}: is not a VASSAL log. If it is an orders file, name it after the logs."
+        )
+    inputs = _read_logs(logs, loaded, module) if logs else None
+    return _read_orders(orders, loaded, inputs) if orders or not inputs else inputs
+
+
+def _is_vassals(path: Path) -> bool:
+    if path.is_dir():
+        return True
+    with opened(path) as stream:
+        by_name = path.suffix.lower() in (".vlog", ".vsav", ".vmod")
+        return by_name or is_zip(stream) or looks_like_saved_game(stream)
+
+
+def _read_match(
+    path: Path, more: Sequence[Path], game: str | PathLike[str] | None, module: Path | None
+) -> Inputs:
+    from adjudicator.checking.match import check_names, read_match
+    from adjudicator.referee.rulesets import fault_codes
+
+    match, folder = read_match(path), path.parent
+    if not game and match.game:
+        game = match.game if match.game in bundled_games() else folder / match.game
+    logs = [*(folder / log for log in match.logs), *more] or [folder]
+    if nested := [log for log in logs if log.suffix.lower() == ".toml"]:
+        raise InputError(f"{path}: its logs cannot include another match file, {nested[0].name}")
+    inputs = read_inputs(logs, game, module or (folder / match.module if match.module else None))
+    check_names(match, inputs.game, fault_codes(inputs.game) | HISTORY_FAULTS, path)
+    inputs.options |= match.options
+    inputs.match = match
+    return inputs
+
+
+def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None) -> Inputs:
+    """Orders go on from the logs before them, which lets a player try a turn before making it."""
+    from adjudicator.orders.reader import Orders, read_orders
+
+    orders = Orders(tuple(before.plays), {}, before.plays[-1].end()) if before else None
+    plays = list(before.plays) if before else []
+    for path in paths:
+        orders = read_orders(path, plays[-1].opening.game if plays else game, orders)
+        plays += orders.plays
+    assert orders is not None
+    rulings, dice = (before.rulings, before.dice) if before else ([], [])
+    return Inputs(plays[0].opening.game, plays, dict(orders.options), rulings, dice)
+
+
+def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | None) -> Inputs:
+    from adjudicator.history.audit import audit
+    from adjudicator.history.fairness import tabulate
+    from adjudicator.history.sequence import read_history
+    from adjudicator.logs import reader, stamp
+    from adjudicator.logs.pieces import PieceReader
+    from vassal_io.module import DiceButton, Module
+
+    history = read_history(paths)
+    first = history.chapters[0]
+    if game and (game.binding or module_path) and not stamp.stamp_of(first):
+        from adjudicator.foreign.plays import read_plays
+
+        if module_path is None:
+            raise InputError(f"{first.path}: is of someone else's module. Name that with --module.")
+        module = Module(module_path)
+        plays, unread = read_plays(game, module, history)
+        return Inputs(game, plays, {}, [*audit(history, module), *unread], tabulate(history, module.dice))
+
+    game = game or stamp.find_game(first)
+    plays, pieces, die = reader.read_plays(game, history), PieceReader(game), game.die
+    rulings = audit(history, locate=lambda piece: (place := pieces.place(piece)) and game.world.title(place))
+    if stale := next((play for play in plays if play.fingerprint not in ("", game.fingerprint)), None):
+        message = f"{game.title}'s data has changed since this log's module was built. I go by today's data."
+        rulings.append(Ruling(stale.name, 0, Verdict.NOTE, "history.data-changed", "", message))
+    buttons = {
+        name: DiceButton(name, (die.faces,) * count, each=die.lowest - 1)
+        for name, (_, count) in reader.dice_buttons(game).items()
+    }
+    return Inputs(game, plays, {}, rulings, tabulate(history, buttons))

@@ -1,0 +1,88 @@
+"""Everything that a report says."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from adjudicator.checking.inputs import Inputs
+from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.referee.referee import Referee
+from adjudicator.rulings import Ruling, Verdict
+from adjudicator.table.play import Play
+from wargame.errors import InputError
+from wargame.game import Game
+from wargame.sequence import Moment
+
+Observer = Callable[[Referee, Play, int], None]
+"""Sees the table at the opening of each reported log (step 0), and after each of its steps."""
+
+
+@dataclass(frozen=True)
+class Judgement:
+    inputs: Inputs
+    referee: Referee
+    plays: list[Play]
+    """Those that are reported on."""
+    rulings: list[Ruling]
+    awaited: list[Awaited]
+    tallies: list[Tally]
+
+    @property
+    def game(self) -> Game:
+        return self.inputs.game
+
+    def with_verdict(self, verdict: Verdict) -> list[Ruling]:
+        return [ruling for ruling in self.rulings if ruling.verdict is verdict]
+
+    def player(self, side: str) -> str:
+        """`The Allied player (Ana)`."""
+        if side not in self.game.sides:
+            return "Either player"
+        name = self.inputs.match.players.get(side) if self.inputs.match else None
+        return f"The {self.game.sides[side].name} player" + (f" ({name})" if name else "")
+
+    def heading(self, moment: Moment) -> str:
+        if not moment.phase:
+            return "The files"
+        name = self.game.sequence.phase(moment).name
+        return f"Turn {moment.turn}, {name}" if moment.turn else name
+
+    @property
+    def not_checked(self) -> list[str]:
+        """What this game's referee leaves to the players."""
+        rules = self.game.rules
+        general = [] if rules.ruleset else ["Any rule that the game's [rules] tables do not describe."]
+        dice = "That the dice were fair: a log that is thrown away and played again leaves no trace."
+        return [*rules.not_checked, *general, dice]
+
+
+def judge(inputs: Inputs, since: str = "", observer: Observer | None = None) -> Judgement:
+    """Referee every play, and report on those from `since` on."""
+    plays = inputs.plays
+    first = _first_reported(plays, since)
+    referee = Referee(plays[0], inputs.options)
+    for index, play in enumerate(plays):
+        watched = observer and index >= first
+        referee.follow(play, partial(observer, referee, play) if observer and watched else None)
+    order = {play.name: index for index, play in enumerate(plays)}
+    rulings = [*inputs.rulings, *referee.rulings]
+    if inputs.match:
+        rulings = list(inputs.match.applied(rulings))
+    rulings.sort(key=lambda ruling: (order.get(ruling.log, len(plays)), ruling.step))
+    reported = [ruling for ruling in rulings if order.get(ruling.log, first) >= first or ruling.forgiven]
+    return Judgement(inputs, referee, plays[first:], reported, referee.awaited(), referee.tallies())
+
+
+def _first_reported(plays: list[Play], since: str) -> int:
+    names = [play.name for play in plays]
+    if not since:
+        return 0
+    if since == "last":
+        return len(plays) - 1
+    for name in (since, Path(since).name):
+        if name in names:
+            return names.index(name)
+    raise InputError(
+        f"{since}: is not one of the logs given. --since takes `last` or one of: {', '.join(names)}"
+    )

@@ -1,0 +1,100 @@
+"""The match file: a game's players and logs, and what they have agreed."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from adjudicator.referee.record import forgiven
+from adjudicator.rulings import Ruling, Verdict
+from wargame.errors import InputError
+from wargame.folder.faults import did_you_mean
+from wargame.folder.settings import Converter
+from wargame.game import Game
+from wargame.text import read_text
+
+FORMAT = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class HouseRule:
+    code: str
+    """A ruling code that is never a fault in this match."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Waiver:
+    log: str
+    step: int
+    code: str = ""
+    reason: str = ""
+
+    def covers(self, ruling: Ruling) -> bool:
+        same_log = Path(self.log).name == Path(ruling.log).name
+        return same_log and self.step == ruling.step and self.code in ("", ruling.code)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    format: int = FORMAT
+    game: str = ""
+    module: str = ""
+    logs: tuple[str, ...] = ()
+    players: Mapping[str, str] = field(default_factory=dict)
+    options: Mapping[str, str] = field(default_factory=dict)
+    house_rules: tuple[HouseRule, ...] = ()
+    waivers: tuple[Waiver, ...] = ()
+
+    def applied(self, rulings: Sequence[Ruling]) -> Iterator[Ruling]:
+        """The rulings, with those that the players have forgiven turned into notes."""
+        unused = list(self.waivers)
+        for ruling in rulings:
+            waiver = next((waiver for waiver in self.waivers if waiver.covers(ruling)), None)
+            house = next((rule for rule in self.house_rules if rule.code == ruling.code), None)
+            agreed = waiver or house
+            if ruling.verdict is not Verdict.ILLEGAL or agreed is None:
+                yield ruling
+                continue
+            unused = [other for other in unused if other is not waiver]
+            yield forgiven(
+                ruling, ("waived" if waiver else "house rule") + f": {agreed.reason}" * bool(agreed.reason)
+            )
+        for waiver in unused:
+            message = f"The match file waives a fault at step {waiver.step}, and I find none there."
+            yield Ruling(Path(waiver.log).name, waiver.step, Verdict.NOTE, "match.unused-waiver", "", message)
+
+
+def read_match(path: Path) -> Match:
+    try:
+        table = tomllib.loads(read_text(path, advice="save it as UTF-8"))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{path}: is not a match file: {error}") from error
+    if table.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path}: is of match format {table['format']}. Upgrade Hexwright to read it.")
+    faults: list[str] = []
+    match = Converter(lambda key, cause: faults.append(f"{'.'.join(map(str, key))}: {cause}")).convert(
+        Match, table, ()
+    )
+    if faults:
+        raise InputError("\n".join(f"{path}: {fault}" for fault in faults))
+    assert isinstance(match, Match)
+    return match
+
+
+def check_names(match: Match, game: Game, codes: set[str], path: Path) -> None:
+    """A misspelt option or house rule would otherwise be dropped in silence."""
+
+    def require(word: str, known: Sequence[str], what: str) -> None:
+        if word not in known:
+            raise InputError(
+                f"{path}: {game.title} has no {what} '{word}'. {did_you_mean(word, known)}".rstrip()
+            )
+
+    for side in match.players:
+        require(side, list(game.sides), "side")
+    for name, choice in match.options.items():
+        require(name, list(game.options), "option")
+        require(choice, game.options[name].choices, f"choice for {name} called")
+    for rule in match.house_rules:
+        require(rule.code, sorted(codes), "fault with the code")

@@ -1,0 +1,164 @@
+"""13.0 and 13.6: which aircraft can fly, and which are lost.
+
+An aircraft counts as flown when a roll or a supply drop uses it, so it may be dragged about freely until then.
+"""
+
+from collections.abc import Iterator
+
+from adjudicator.games.visegrad.air_points import AirPoints
+from adjudicator.games.visegrad.names import RUSSIAN
+from adjudicator.games.visegrad.occupation import Occupation
+from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.findings import Awaited, When, illegal, names, unchecked
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+
+class Aircraft(Chapter):
+    faults = ("air.spent", "air.too-many", "air.eliminated", "air.not-eliminated", "combat.cancelled")
+
+    def join(self) -> None:
+        self._flown: dict[str, tuple[Place, When] | None] = {
+            p.id: None for p in self.position.select("air") if p.back
+        }
+        """This turn's missions; None for one that was flown before the referee joined."""
+        self._joined = self.referee.moment
+        self._placed = {
+            piece.id: self.referee.now
+            for piece in self.position.select("air")
+            if piece.on_map and not piece.back
+        }
+        """When each aircraft that waits for its mission was put on the map."""
+        self.doomed: dict[str, When] = {}
+        self.pardoned: set[str] = set()
+        """Aircraft whose fate a fault has left unclear."""
+        self._struck_off: dict[str, tuple[Piece, When]] = {}
+        self._cancelled: dict[Place, tuple[list[Piece], When]] = {}
+
+    def over(self, place: Place, side: str | None = None) -> list[Piece]:
+        """The aircraft in a hex, but for any left lying there since an earlier mission."""
+        return [
+            p
+            for p in self.position.at(place)
+            if p.id in self._placed and side in (None, self.position.side(p))
+        ]
+
+    def fly(self, place: Place, side: str) -> Piece | None:
+        """The side's aircraft for a mission in that hex, which is ruled on the first time that it is asked for."""
+        pieces = self.over(place, side)
+        fresh = [piece for piece in pieces if not self._is_on_mission(piece, place)]
+        for piece in fresh:
+            self._take_off(piece, place)
+        if fresh and len(pieces) > 1:
+            message = f"{len(pieces)} {self.game.sides[side].name} aircraft flew to {place.id}, and one is the most."
+            finding = illegal("air.too-many", message, pieces=tuple(pieces), places=(place,))
+            self.referee.rule(finding, max(self._placed[piece.id] for piece in pieces))
+        if pieces and side == RUSSIAN:
+            occupation = self.referee.chapter(Occupation)
+            occupation.overflown |= bool(occupation.countries_of(place))
+        return pieces[0] if pieces else None
+
+    def land(self, place: Place) -> None:
+        """The mission in a hex is over, whether or not its aircraft have been taken home."""
+        for piece in self.over(place):
+            del self._placed[piece.id]
+
+    def _is_on_mission(self, piece: Piece, place: Place) -> bool:
+        mission = self._flown.get(piece.id)
+        return mission is not None and mission[0] == place and self._placed[piece.id][:2] <= mission[1][:2]
+
+    def _take_off(self, piece: Piece, place: Place) -> None:
+        if piece.id in self._flown:
+            seen = self.referee.known or self._flown[piece.id] is not None
+            why = (
+                "had already flown this turn"
+                if seen
+                else "shows its spent side, and may have flown this turn"
+            )
+            finding = (illegal if seen else unchecked)(
+                "air.spent", f"{piece.name} {why}.", pieces=(piece,), places=(place,)
+            )
+            self.referee.rule(finding, self._placed.get(piece.id))
+        self._flown[piece.id] = place, self.referee.now
+
+    def begin_phase(self) -> None:
+        if "administration" in self.referee.phase.does:
+            self._flown.clear()
+            self._placed.clear()
+
+    def judge(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Cancelled) and (committed := self.over(event.target)):
+            self._cancelled[event.target] = committed, self.referee.now
+        if not isinstance(event, ev.Moved) or "air" not in self.position[event.piece].counter.tags:
+            return False
+        piece, role = self.position[event.piece], self.world.site(event.to).role if event.to else ""
+        if piece.place and self.world.site(piece.place).role:
+            # Back from the dead pile at once is a slip mended; anything else is a purchase.
+            return self._struck_off.pop(piece.id, None) is not None
+        if role and not self.doomed.pop(piece.id, None) and piece.id not in self.pardoned:
+            bought_now = "replacement" in self.referee.phase.does and self.referee.chapter(
+                AirPoints
+            ).just_bought(piece)
+            if not bought_now and role == "dead":
+                self._struck_off[piece.id] = piece, self.referee.now
+        return True
+
+    def given_up(self, piece: str) -> Piece | None:
+        """As it stood before an elimination that nothing has explained yet."""
+        return self._struck_off[piece][0] if piece in self._struck_off else None
+
+    def account_for(self, piece: Piece) -> None:
+        """An elimination that another rule explains."""
+        self._struck_off.pop(piece.id, None)
+
+    def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Moved) and "air" in self.position[event.piece].counter.tags:
+            piece = self.position[event.piece]
+            if piece.on_map:
+                self._placed[piece.id] = self.referee.now
+            elif self.position.is_dead(piece):
+                # One that is bought back can fly again in the same turn (10.3).
+                self._flown.pop(piece.id, None)
+        elif isinstance(event, ev.Attacked):
+            self._cancelled.pop(event.target, None)
+
+    def corrected(self, piece: Piece) -> None:
+        for record in (self.doomed, self._struck_off, self._flown):
+            record.pop(piece.id, None)
+
+    def settle(self) -> None:
+        for piece, when in self._struck_off.values():
+            seen = self.referee.known or when.moment != self._joined
+            message = f"{piece.name} was eliminated, and I saw nothing that called for it."
+            self.referee.rule(
+                (illegal if seen else unchecked)("air.eliminated", message, pieces=(piece,)), when
+            )
+        self._struck_off.clear()
+
+    def end_phase(self) -> None:
+        self.settle()
+        for place, (pieces, when) in self._cancelled.items():
+            message = (
+                f"The attack on {place.id} was called off after {names(pieces)} had been committed to it."
+            )
+            self.referee.rule(
+                illegal("combat.cancelled", message, pieces=tuple(pieces), places=(place,)), when
+            )
+        self._cancelled.clear()
+        if "movement" in self.referee.phase.does:
+            for id_, when in list(self.doomed.items()):
+                if when.moment != self.referee.moment:
+                    piece = self.position[id_]
+                    message = f"{piece.name} was lost, and is still in play."
+                    self.referee.rule(
+                        illegal("air.not-eliminated", message, pieces=(piece,)), self.doomed.pop(id_)
+                    )
+                    self.pardoned.add(id_)
+
+    def awaited(self) -> Iterator[Awaited]:
+        for id_ in self.doomed:
+            yield Awaited(
+                self.position.side(self.position[id_]),
+                f"eliminate the {self.position[id_].name} that was lost",
+            )

@@ -1,0 +1,104 @@
+"""14.0: each Ukrainian unit may defect before play begins."""
+
+from collections.abc import Iterator
+
+from adjudicator.games.visegrad.names import RUSSIAN, is_roll
+from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, legal, names
+from adjudicator.rules.setup import Setup
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from wargame.sequence import SETUP
+
+WAVERING = "ukraine unit"
+
+
+class Defections(Chapter):
+    """The rolls belong to set-up, but are taken until the first movement phase ends."""
+
+    faults = ("defection.not-rolled", "defection.wrong", "defection.rolled-twice")
+
+    def join(self) -> None:
+        at_start = self.referee.known and self.referee.moment.phase == SETUP
+        self._units = [unit.id for unit in self.position.select(WAVERING)] if at_start else []
+        self._rolls: dict[str, tuple[int, When]] = {}
+        self._plain: list[int] = []
+        self._removed: dict[str, When] = {}
+        self.defectors: set[str] = set()
+
+    def judge(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Moved) and event.piece in self._units:
+            leaves = event.to is not None and self.world.site(event.to).role == "dead"
+            if leaves:
+                self._removed[event.piece] = self.referee.now
+            return leaves
+        if not (self._units and isinstance(event, ev.Rolled) and is_roll(event, "defection")):
+            return False
+        if event.piece not in self._units:
+            takes = "movement" not in self.referee.phase.does and len(self._plain) < len(self._unrolled())
+            self._plain += [event.total] * takes
+            return takes
+        unit = self.position[event.piece]
+        if unit.id in self._rolls:
+            message = f"{unit.name} had rolled for defection; the first roll stands."
+            self.referee.rule(illegal("defection.rolled-twice", message, pieces=(unit,)))
+        else:
+            self._rolls[unit.id] = event.total, self.referee.now
+            fate = "stays loyal" if event.total % 2 else "defects"
+            self.referee.rule(
+                legal("defection.rolled", f"{unit.name} rolls {event.total} and {fate}.", pieces=(unit,))
+            )
+        return True
+
+    def _unrolled(self) -> list[Piece]:
+        return [self.position[id_] for id_ in self._units if id_ not in self._rolls]
+
+    def corrected(self, piece: Piece) -> None:
+        self._units = [id_ for id_ in self._units if id_ != piece.id]
+
+    def end_phase(self) -> None:
+        if self._units and "movement" in self.referee.phase.does:
+            for finding, when in self._objections():
+                self.referee.rule(finding, when)
+            self.defectors = {id_ for id_ in self._units if self.position.is_dead(self.position[id_])}
+            self._units = []
+
+    def _objections(self) -> Iterator[tuple[Finding, When | None]]:
+        for id_, (roll, when) in self._rolls.items():
+            unit = self.position[id_]
+            if id_ in self._units and self.position.is_dead(unit) == bool(roll % 2):
+                fate = (
+                    "was removed, though it stays loyal"
+                    if roll % 2
+                    else "is still in play, though it defects"
+                )
+                finding = illegal("defection.wrong", f"{unit.name} rolled {roll} and {fate}.", pieces=(unit,))
+                yield finding, self._removed.get(id_, when)
+        rest = self._unrolled()
+        gone, evens = sum(map(self.position.is_dead, rest)), sum(roll % 2 == 0 for roll in self._plain)
+        if len(self._plain) < len(rest):
+            yield (
+                illegal(
+                    "defection.not-rolled",
+                    f"No defection roll was made for {names(rest)}.",
+                    pieces=tuple(rest),
+                ),
+                None,
+            )
+        elif gone != evens:
+            message = (
+                f"The defection dice show {counted(evens, 'even roll')}, and {gone} of {names(rest)} left."
+            )
+            yield illegal("defection.wrong", message, pieces=tuple(rest)), None
+
+    def awaited(self) -> Iterator[Awaited]:
+        if len(self._plain) < len(self._unrolled()):
+            yield Awaited(RUSSIAN, f"roll for the defection of {names(self._unrolled())}")
+        for id_, (roll, _) in self._rolls.items():
+            if id_ in self._units and roll % 2 == 0 and not self.position.is_dead(self.position[id_]):
+                yield Awaited(RUSSIAN, f"remove {self.position[id_].name}, which has defected")
+
+
+class VisegradSetup(Setup):
+    def is_excused(self, unit: Piece) -> bool:
+        return self.position.picks(WAVERING, unit) and self.position.is_dead(unit)

@@ -1,0 +1,1 @@
+"""A judgement as text, as JSON and as a page."""
