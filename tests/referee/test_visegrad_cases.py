@@ -1,0 +1,26 @@
+from pathlib import Path
+
+import pytest
+
+from support.casebook import cases_in, check, codes_covered, fault_codes, game_named
+
+CASES = cases_in(Path(__file__).parent / "cases" / "visegrad")
+
+# Faults under settings that Visegrad does not use; the shared rules' own case book has them.
+OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "combat.not-made", "advance.not-made"}
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_case(case):
+    check(case)
+
+
+def test_each_fault_has_an_illegal_case_and_a_legal_one():
+    codes = fault_codes(game_named("visegrad")) - OTHER_GAMES
+    illegal, legal = codes_covered(CASES)
+    assert (illegal, codes - legal) == (codes, set())
+
+
+def test_every_worked_case_is_in_the_book():
+    numbered = {case.name.split()[0] for case in CASES}
+    assert {f"V{number}" for number in range(1, 29)} <= numbered
