@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from builder.art.colour import mix
@@ -138,33 +139,34 @@ class ListCard:
         self._name = Type(22, "semibold", sheet.ink)
         self._details = (Type(19, fill=sheet.ink), Type(17, fill=sheet.muted, italic=True))
         self._note = Note([note], self._details[1])
+        self._lines = cache(self._set)
         widest = max(self._name.width(entry.name) for entry in entries)
         wordy = any(len(detail) > 24 for entry in entries for detail in entry.details)
         self._column = picture.width + 22 + min(250, max(widest, 220 if wordy else 130))
 
-    def _lines(self, entry: Entry, column: float) -> list[tuple[Type, str]]:
+    def _set(self, entry: Entry, column: float) -> list[tuple[Type, str]]:
         width = column - self.picture.width - 21.9
         styles = zip((self._name, *self._details), (entry.name, *entry.details), strict=False)
         return [
             (style.fitted(line, width), line) for style, text in styles for line in style.wrap(text, width)
         ]
 
-    def _columns(self, count: int, column: float) -> tuple[list[list[Entry]], list[float]]:
-        """The entries of each column, and the height of each row."""
+    def _columns(self, count: int, column: float) -> list[list[tuple[Entry, float]]]:
+        """The entries of each column, with their heights. Pictures line up in rows."""
         deep = math.ceil(len(self.entries) / count)
         tall = [
             max(self.picture.height, sum(style.size * 1.1 for style, _ in self._lines(entry, column))) + 9
             for entry in self.entries
         ]
-        columns = [self.entries[at : at + deep] for at in range(0, len(self.entries), deep)]
-        return columns, [max(tall[row::deep]) for row in range(deep)]
+        if self.picture.width:
+            tall = [max(tall[index % deep :: deep]) for index in range(len(tall))]
+        pairs = list(zip(self.entries, tall, strict=True))
+        return [pairs[at : at + deep] for at in range(0, len(pairs), deep)]
 
     def _size(self, count: int) -> Size:
         width = max(380, count * self._column + PAD)
-        return Size(
-            width,
-            HEADING + PAD + sum(self._columns(count, self._column)[1]) + self._note.height(width - 2 * PAD),
-        )
+        deepest = max(sum(tall for _, tall in entries) for entries in self._columns(count, self._column))
+        return Size(width, HEADING + PAD + deepest + self._note.height(width - 2 * PAD))
 
     def _counts(self) -> list[int]:
         total = len(self.entries)
@@ -186,13 +188,14 @@ class ListCard:
             ),
         )[0]
         column = (box.width - PAD) / count
-        columns, heights = self._columns(count, column)
+        columns = self._columns(count, column)
         foot = self._note.height(box.width - 2 * PAD)
-        spare = (box.height - HEADING - PAD - foot - sum(heights)) / len(heights)
+        free = box.height - HEADING - PAD - foot
+        spare = min((free - sum(tall for _, tall in entries)) / len(entries) for entries in columns)
         markup = plate(box, self.sheet, self.heading)
         for across, entries in enumerate(columns):
             x, y = box.left + PAD + across * column, box.top + HEADING + PAD / 2
-            for entry, natural in zip(entries, heights, strict=False):
+            for entry, natural in entries:
                 middle = y + (natural + spare) / 2
                 markup += f'<g transform="translate({x + self.picture.width / 2:.1f} {middle:.1f})">{entry.picture}</g>'
                 lines = self._lines(entry, column)

@@ -70,7 +70,10 @@ class FieldArt:
         plan, lattice = self.plan, Ground(self.plan)
         land = Land(plan, lattice, textures, rivers)
         straits = [
-            (s, course.points) for s, each in self.courses.items() if s.shape == "strait" for course in each
+            hexsides.banks(course, s.width)
+            for s, each in self.courses.items()
+            if s.shape == "strait"
+            for course in each
         ]
         waters = Waters(plan, lattice, textures, straits)
         ridges = "".join(

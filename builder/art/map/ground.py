@@ -36,7 +36,7 @@ class Land:
         mottle = lattice.noise(1, 3 * HEX, 1.1)
         for ink, field in ((clear.ink, mottle), (clear.light, -mottle)):
             if ink:
-                self.plain += path(lattice.outline(field, 0.55, stride=4), ink, EVEN_ODD)
+                self.plain += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
 
         patches: dict[tuple[Style, bool], list[Place]] = {}
         for place in plan.hexes.values():
@@ -49,15 +49,18 @@ class Land:
         valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
         wet = [place for place in plan.hexes.values() if place in plan.wet]
         hidden = lattice.softened(wet) if wet else np.zeros(lattice.shape, np.float32)
+        wander = lattice.wander(3)
         for style, sparse in sorted(patches, key=lambda patch: (-patch[0].order, -patch[1])):
             own = lattice.softened(patches[style, sparse])
             # Ground runs on under the sea and under later ground, so that no sliver of plain shows between.
             field = (
-                own / np.maximum(1 - hidden, 0.55) + lattice.wander(style.order) - 0.07 * bool(style.under)
+                own / np.maximum(1 - hidden, 0.5)
+                + wander * np.maximum(1 - 1.6 * hidden, 0)
+                - 0.07 * bool(style.under)
             )
             if not sparse and style.shape not in RELIEF:
                 hidden = hidden + own
-            markup = textures.cover(lattice.outline(field, 0.5, least=20), style, sparse)
+            markup = textures.cover(lattice.outline(field, 0.5, least=16), style, sparse)
             if style.shape in RELIEF:
                 high = markup + high
             else:
@@ -70,7 +73,7 @@ class Land:
 class Waters:
     """Seas, lakes and straits. The shore is apart, to go under the rivers that cut it."""
 
-    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, straits: list[tuple[Style, Array]]):
+    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, straits: list[Array]):
         self.shore = self.water = ""
         self.coasts: list[Array] = []
         wet = [place for place in plan.hexes.values() if place in plan.wet]
@@ -82,12 +85,12 @@ class Waters:
         style = max(kinds, key=lambda kind: len(kinds[kind]), default=plan.theme.styles["sea"])
         soft = lattice.softened(wet) if wet else np.zeros(lattice.shape, np.float32)
         # The coast leans seaward, so that land hexes keep their ground.
-        field = soft + lattice.wander(7) + lattice.noise(2, 0.17 * HEX) * 0.02 - 0.05
+        field = soft + lattice.wander(7) + lattice.noise(2, 0.22 * HEX) * 0.025 - 0.05
         if straits:
-            channels = lattice.painted((line for _, line in straits), straits[0][0].width)
-            ragged = lattice.blurred(channels, 7) * 1.1 + lattice.noise(2, 0.3 * HEX) * 0.07
+            channels = lattice.painted(straits)
+            ragged = lattice.blurred(channels, 7) * (0.85 + lattice.noise(2, 0.22 * HEX).clip(-1.2, 2) * 0.13)
             field = np.maximum(field, ragged)
-        self.coasts = lattice.rings(field, 0.5, least=18)
+        self.coasts = lattice.rings(field, 0.5, least=15)
         coast = "".join(map(loop, self.coasts))
         if not coast:
             return

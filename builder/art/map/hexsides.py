@@ -93,7 +93,9 @@ def grid(plan: Plan, ink: str, opacity: float, width: float = 1.2, *, whole: boo
             drawing = wanted
         parts.append(data)
     runs = "".join(f'<path d="{"".join(parts[at : at + 100])}"/>' for at in range(0, len(parts), 100))
-    return f'<g fill="none" {stroke(ink, width)} stroke-opacity="{opacity}">{runs}</g>'
+    return (
+        f'<g fill="none" {stroke(ink, width)} stroke-linejoin="bevel" stroke-opacity="{opacity}">{runs}</g>'
+    )
 
 
 def courses(plan: Plan) -> dict[Style, list[Course]]:
@@ -150,23 +152,25 @@ def winding(corners: Array, width: float) -> Array:
 def rivers(found: dict[Style, list[Course]]) -> str:
     """All the banks and then all the water, so that rivers run into one another."""
     markup = ""
-    for banks in (True, False):
+    for edges in (True, False):
         for style, each in found.items():
-            if style.shape == "strait" or (banks and not style.edge):
+            if style.shape == "strait" or (edges and not style.edge):
                 continue
-            ink, more = (style.edge, 2.2) if banks else (style.fill, 0)
+            ink, more = (style.edge, 2.2) if edges else (style.fill, 0)
             for course in each:
                 if style.shape == "canal":
                     markup += line(course.points, ink, style.width + 1.6 * more)
-                    continue
-                reach = paths.normals(course.points) * (course.widths[:, None] * style.width + more) / 2
-                tips = [
-                    course.points[end] + reach[end][::-1] * turn
-                    for end, turn in ((-1, (-1, 1)), (0, (1, -1)))
-                ]
-                ring = np.vstack((course.points + reach, tips[0], (course.points - reach)[::-1], tips[1]))
-                markup += path(paths.polyline(ring, closed=True), ink)
+                else:
+                    markup += path(paths.polyline(banks(course, style.width, more), closed=True), ink)
     return markup
+
+
+def banks(course: Course, width: float, more: float = 0) -> Array:
+    """Down one bank and up the other."""
+    middle = course.points
+    reach = paths.normals(middle) * (course.widths[:, None] * width + more) / 2
+    mouth, source = middle[-1] + reach[-1][::-1] * (-1, 1), middle[0] + reach[0][::-1] * (1, -1)
+    return np.vstack((middle + reach, mouth, (middle - reach)[::-1], source))
 
 
 def line(through: Array, ink: str, width: float, more: str = "") -> str:

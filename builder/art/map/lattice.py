@@ -1,7 +1,9 @@
 """The board sampled on a fine lattice, where sets of hexes become natural shapes in linear time."""
 
+import math
 from collections.abc import Iterable
 from functools import cache
+from hashlib import shake_128
 from typing import Any
 
 import numpy as np
@@ -16,7 +18,7 @@ from wargame.places import Place
 
 Field = NDArray[np.floating[Any]]
 
-_TILE = 192
+_TILE = 144
 _RIM = 2
 
 
@@ -30,14 +32,20 @@ class Lattice:
 
     def blurred(self, field: Field, reach: float) -> Field:
         """Softened as by a Gaussian whose deviation is `reach` drawing units."""
-        variance = (reach / self.step) ** 2
+        variance, field = (reach / self.step) ** 2, field.astype(np.float32)
         # Each pass is a three-tap filter, its taps as far apart as those before it allow.
         gap = 1
         while variance > 0.05:
             weight = np.float32(min(1 / 3, variance / (2 * gap**2)))
             for _ in range(2):
-                padded = np.pad(field, ((gap, gap), (0, 0)), "edge")
-                field = (field * (1 - 2 * weight) + (padded[: -2 * gap] + padded[2 * gap :]) * weight).T
+                beside = np.empty_like(field)
+                beside[gap:], beside[:gap] = field[:-gap], field[:1]
+                beside[:-gap] += field[gap:]
+                beside[-gap:] += field[-1:]
+                beside *= weight
+                field *= 1 - 2 * weight
+                field += beside
+                field = field.T
             variance -= 2 * float(weight) * gap**2
             gap += 1
         return field
@@ -84,7 +92,7 @@ class Ground(Lattice):
     """A lattice that knows which hex each sample is in."""
 
     def __init__(self, plan: Plan) -> None:
-        whole = Lattice.over(plan.field.grown(20), 6 if plan.zoom >= 1 else 12)
+        whole = Lattice.over(plan.field.grown(20), 7.5 if plan.zoom >= 1 else 12)
         super().__init__(whole.origin, whole.step, whole.shape)
         self.plan = plan
         if plan.hexes:
@@ -133,9 +141,15 @@ class Ground(Lattice):
         return np.asarray(column * self._on_map.shape[1] + row, np.int32)
 
 
+def uniform(seed: int, shape: tuple[int, ...]) -> Field:
+    """Numbers from 0 to 1 that no release of any library will change."""
+    words = np.frombuffer(shake_128(bytes([seed])).digest(2 * math.prod(shape)), "<u2")
+    return (words.astype(np.float32) / 65536).reshape(shape)
+
+
 @cache
 def noise_tile(seed: int, wavelength: float, octaves: float, side: int = _TILE) -> Field:
     frequency = np.hypot(np.fft.fftfreq(side)[:, None], np.fft.rfftfreq(side)) + 1e-9
-    phases = np.exp(2j * np.pi * np.random.RandomState(seed).random_sample(frequency.shape))
+    phases = np.exp(2j * np.pi * uniform(seed, frequency.shape))
     tile = np.fft.irfft2(phases * np.exp(-((np.log(frequency * wavelength) / octaves) ** 2) / 2) / frequency)
     return np.asarray(tile / tile.std(), np.float32)

@@ -1,24 +1,26 @@
 """Shaded relief: high ground is worn into ridges and valleys, and lit from the north-west."""
 
+import math
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from builder.art.drawing import path
-from builder.art.map.lattice import Field, Lattice, noise_tile
+from builder.art.map.lattice import Field, Lattice, noise_tile, uniform
 from builder.art.themes import Style
 
 _STEPS = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across]
 _RUNS = np.hypot(*np.array(_STEPS).T).astype(np.float32)
-_ROUNDS = 6
-_MOST_SAMPLES = 120_000
+_ROUNDS = 7
+_STEP = 4
+_MOST_SAMPLES = 150_000
 """Past this, mountains are modelled more coarsely, to keep the files small."""
 HILLS_TILE = 400
-_HILLS_STEP = 5
 
-Washes = tuple[tuple[float, ...], float]
-"""The slopes at which another wash is laid, and how strong each is."""
+# The slopes at which another wash is laid: of shadow, then of light.
+_PEAK_LEVELS = ((0.06, 0.25, 0.48, 0.75), (0.15, 0.42, 0.75))
+_HILL_LEVELS = ((0.05, 0.22, 0.44), (0.14, 0.4))
 
 
 def mountains(lattice: Lattice, land: Field, style: Style) -> str:
@@ -26,49 +28,64 @@ def mountains(lattice: Lattice, land: Field, style: Style) -> str:
     rows, columns = (np.flatnonzero((land > 0.5).any(axis=axis)) for axis in (1, 0))
     if not len(rows):
         return ""
-    stride = 1 + (np.count_nonzero(land > 0.5) > _MOST_SAMPLES)
-    land = np.pad(land[rows[0] : rows[-1] + 1 : stride, columns[0] : columns[-1] + 1 : stride], 2)
-    step = lattice.step * stride
-    part = Lattice(
-        lattice.origin + np.array([columns[0], rows[0]]) * lattice.step - 2 * step, step, land.shape
-    )
+    step = max(_STEP, lattice.step * math.sqrt(np.count_nonzero(land > 0.5) / _MOST_SAMPLES))
+    top, left = max(0, rows[0] - 1), max(0, columns[0] - 1)
+    land = np.pad(_resampled(land[top : rows[-1] + 2, left : columns[-1] + 2], step / lattice.step), 2)
+    part = Lattice(lattice.origin + np.array([left, top]) * lattice.step - 2 * step, step, land.shape)
     inside = land > 0.5
-    dome = part.blurred(inside.astype(np.float32), 40) * 10 + part.noise(2, step * 9) * 0.06
-    height = part.blurred(_eroded(inside, dome, 7), step * 0.55)
-    south, east = np.gradient(height)
-    slope = (south + east) * np.clip((land - 0.5) * 6, 0, 1)
-    summits = ""
-    for level in (8, 12.5) if style.light else ():
-        summits += _wash(part.outline(height + slope * 1.5, level), style.light, 0.28)
-    return summits + _lit(part, slope, style, ((0.05, 0.3, 0.55, 0.8), 0.125), ((0.2, 0.62), 0.24))
+    dome = (part.blurred(inside.astype(np.float32), 11 * step) - 0.3) * 20 + part.noise(2, 24 * step)
+    height = _eroded(inside, np.maximum(dome, 0.1), max(8, 110 / step))
+    slope = _slopes(part, height) * np.clip((land - 0.5) * 6, 0, 1)
+    return _washes(_traced(part, slope, _PEAK_LEVELS), style, 0.135, 0.27)
 
 
 def hills(style: Style, _spread: float) -> str:
     """A seamless tile of low, worn hills."""
-    part, slope = _hill_slopes()
-    return _lit(part, slope, style, ((0.04, 0.26, 0.5), 0.062), ((0.18, 0.46), 0.16))
+    return _washes(_hill_tile(), style, 0.075, 0.19)
 
 
 @cache
-def _hill_slopes() -> tuple[Lattice, Field]:
-    side = HILLS_TILE // _HILLS_STEP
-    swell = noise_tile(3, 19, 0.35, side)
-    height = np.pad(_eroded(swell > -1.25, swell + 1.3, 3.5), 4, "wrap")
-    part = Lattice(np.array([-4.0, -4.0]) * _HILLS_STEP, _HILLS_STEP, height.shape)
-    south, east = np.gradient(part.blurred(height, _HILLS_STEP * 0.7))
-    return part, np.asarray(south + east)
+def _hill_tile() -> list[list[str]]:
+    step, overlap = 5, 16
+    swell = noise_tile(3, 19, 0.35, HILLS_TILE // step)
+    height = np.pad(_eroded(swell > -1.25, swell + 1.3, 11), overlap, "wrap")
+    slope = _slopes(Lattice(np.zeros(2), step, height.shape), height)[
+        overlap - 2 : 3 - overlap, overlap - 2 : 3 - overlap
+    ]
+    return _traced(Lattice(np.full(2, -2.0 * step), step, slope.shape), slope, _HILL_LEVELS)
 
 
-def _lit(lattice: Lattice, slope: Field, style: Style, shadows: Washes, lights: Washes) -> str:
-    markup = ""
-    for ink, facing, (levels, strength) in ((style.ink, -slope, shadows), (style.light, slope, lights)):
-        for level in levels if ink else ():
-            markup += _wash(lattice.outline(facing, level), ink, strength)
-    return markup
+def _resampled(field: Field, gap: float) -> Field:
+    """Every `gap` samples, which need not be a whole number."""
+    for _ in range(2):
+        part, whole = np.modf(np.arange(0, len(field) - 1.001, gap, dtype=np.float32))
+        row = whole.astype(int)
+        field = (field[row] * (1 - part[:, None]) + field[row + 1] * part[:, None]).T
+    return field
 
 
-def _wash(data: str, ink: str, strength: float) -> str:
-    return path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"') if data else ""
+def _slopes(lattice: Lattice, height: Field) -> Field:
+    """Positive where they face the light. As on a Swiss map, contrast is sharpest on the crests."""
+    height = lattice.blurred(height, lattice.step * 0.4)
+    prominence = np.clip(height / (lattice.blurred(height, 5.5 * lattice.step) + 0.5), 0, 2)
+    south, east = np.gradient(height)
+    return np.asarray((south + east) * prominence**1.5 * 0.62)
+
+
+def _traced(lattice: Lattice, slope: Field, levels: tuple[tuple[float, ...], ...]) -> list[list[str]]:
+    return [
+        [lattice.outline(facing, level) for level in each]
+        for facing, each in zip((-slope, slope), levels, strict=True)
+    ]
+
+
+def _washes(shapes: list[list[str]], style: Style, shadow: float, light: float) -> str:
+    return "".join(
+        path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"')
+        for each, ink, strength in zip(shapes, (style.ink, style.light), (shadow, light), strict=True)
+        for data in each
+        if data and ink
+    )
 
 
 def _eroded(inside: NDArray[np.bool_], start: Field, spur: float) -> Field:
@@ -81,7 +98,7 @@ def _eroded(inside: NDArray[np.bool_], start: Field, spur: float) -> Field:
     index = np.full(inside.size, count, np.int32)
     index[cells] = np.arange(count)
     around = np.stack([np.roll(index.reshape(inside.shape), step, (0, 1))[inside] for step in _STEPS], axis=1)
-    whims = np.random.RandomState(1).uniform(0.6, 1.4, around.shape).astype(np.float32) / _RUNS
+    whims = (0.6 + 0.8 * uniform(1, around.shape)) / _RUNS
     every = np.arange(count)
     # One more cell, at height 0, stands for all the low ground.
     height = np.append(start.ravel()[cells], np.float32(0))

@@ -7,7 +7,7 @@ import numpy as np
 
 from builder.art.drawing import path, stroke
 from builder.art.map import paths
-from builder.art.map.hexsides import JOINED, dashes, winding
+from builder.art.map.hexsides import dashes, winding
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.themes import Style
@@ -94,7 +94,7 @@ class Routes:
         line = sum(part[:, None] * weight for part, weight in zip(parts, _HERMITE, strict=True))
         line = np.vstack((np.reshape(line, (-1, 2)), hubs[-1]))
         if style.shape == "band":
-            line = winding(line[:: _SAMPLES // 2], 6)
+            line = paths.rounded(winding(hubs, 5))
         else:
             sway = [paths.chance(*hub, 3) * 2.6 for hub in hubs[1:].tolist()]
             line[:-1] += paths.normals(line)[:-1] * np.outer(sway, np.sin(2 * np.pi * _T)).reshape(-1, 1)
@@ -203,4 +203,4 @@ def ways(lines: dict[Style, list[Array]], bridges: str = "") -> str:
 
 def _stroked(data: list[str], ink: str, width: float, more: str = "") -> str:
     runs = "".join(f'<path d="{run}"/>' for run in data)
-    return f'<g fill="none" {stroke(ink, width)} {JOINED} {more}>{runs}</g>' if ink else ""
+    return f'<g fill="none" {stroke(ink, width)} stroke-linejoin="bevel" {more}>{runs}</g>' if ink else ""

@@ -2,7 +2,7 @@
 
 import math
 
-from builder.art.colour import contrast, darker, ink_on
+from builder.art.colour import contrast, darker, ink_on, lighter
 from builder.art.drawing import stroke
 from builder.art.lettering import Type
 from builder.art.map import symbols
@@ -120,10 +120,14 @@ class Sites:
         """As quiet as it can be and still be read on this ground."""
         ground = self._ground(place)
         ink = self._number.fill
+        if ground.shape == "peaks":
+            return self._number._replace(
+                fill=darker(ink, 0.6), halo=lighter(ground.fill, 0.3), halo_width=1.8
+            )
         if ground.shape in ("blocks", "carets", "rings", "reeds", "specks", "stipple", "hatch", "ripples"):
             return self._number._replace(halo=ground.fill, halo_width=2.2)
         inks = (ink, darker(ink, 0.3), darker(ink, 0.6), darker(ink, 0.85))
-        wanted = 6 if ground.shape in ("peaks", "trees") else 4
+        wanted = 6 if ground.shape == "trees" else 4
         return self._number._replace(
             fill=next((ink for ink in inks if contrast(ink, ground.fill) >= wanted), ink_on(ground.fill))
         )

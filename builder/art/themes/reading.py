@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ _FOLDER = Path(__file__).parent
 BUNDLED = ("colour", "low-ink")
 _STYLE_KEYS = ("like", "shape", "fill", "ink", "light", "edge", "width", "dash", "under")
 _RANGES = {"tint": (0, 1), "width": (0.1, 60), "size": (4, 200), "spacing": (0, 100), "dash": (0.1, 200)}
+
+_parsed = lru_cache(maxsize=16)(tomllib.loads)
 
 Tables = dict[str, dict[str, Any]]
 
@@ -54,7 +57,7 @@ def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
         if path in found:
             raise InputError(f"{where}: the theme extends itself, by way of '{name}'")
         try:
-            found[path] = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            found[path] = _parsed(path.read_text(encoding="utf-8-sig"))
         except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
             raise InputError(f"{path}: not a theme that can be read: {error}") from error
         if name == "colour":

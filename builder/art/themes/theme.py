@@ -83,6 +83,8 @@ class Sheet:
     grid: str
     halo: str
     tint: float
+    dash: tuple[float, ...]
+    """For a route with a colour word, where colour cannot be relied on."""
     countries: tuple[str, ...]
 
 
@@ -104,6 +106,8 @@ class Theme:
         for word in words:
             if word not in known:
                 styles[-1] = styles[-1].coloured(self.colours.get(word) or _colour_word(word, terrain, known))
+                if terrain.kind == "route" and self.sheet.dash:
+                    styles[-1] = replace(styles[-1], dash=self.sheet.dash, fill=self.sheet.halo)
         return tuple(styles)
 
 
