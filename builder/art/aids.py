@@ -5,8 +5,10 @@ from collections.abc import Callable
 from itertools import groupby
 
 from builder.art.charts import rule, tint
-from builder.art.colour import colour, lighter
+from builder.art.colour import lighter
+from builder.art.drawing import Drawing
 from builder.art.map import swatch
+from builder.art.memo import for_the_last_game
 from builder.art.tables import HEADINGS, Block, Cell, Tables
 from wargame.game import Game
 from wargame.terrain import PROHIBITED, Terrain
@@ -40,10 +42,11 @@ def terrain_chart(game: Game, tables: Tables) -> list[Block]:
         columns[name.capitalize()] = [spell(kind.values.get(name, "")) for kind in kinds]
     columns = {title: cells for title, cells in columns.items() if any(cells)}
     notes = [kind.note for kind in kinds]
+    swatches = _swatches(game)
     headings = [Cell(), Cell("Terrain", anchor="start"), *map(Cell, columns)]
     body = [
         [
-            Cell(picture=swatch(game, kind.id)),
+            Cell(picture=swatches[kind.id]),
             Cell(kind.name + " †" * kind.reconstructed, "semibold", "start"),
             *(Cell(cells[index] or "–") for cells in columns.values()),
             *[Cell(kind.note, anchor="start")] * any(notes),
@@ -55,7 +58,13 @@ def terrain_chart(game: Game, tables: Tables) -> list[Block]:
         kind.reconstructed for kind in kinds
     )
     headings += [Cell("Notes", anchor="start")] * any(notes)
-    return [tables.heading("Terrain effects"), *tables.table(headings, body), tables.note(legend)]
+    table = tables.table(headings, body, stretch=len(headings) - 1 if any(notes) else None)
+    return [tables.heading("Terrain effects"), *table, tables.note(legend)]
+
+
+@for_the_last_game
+def _swatches(game: Game) -> dict[str, Drawing]:
+    return {name: swatch(game, name) for name in game.world.terrain}
 
 
 def _cost(kind: Terrain, movement_class: str) -> str:
@@ -81,7 +90,7 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
     rows = []
     for count, phase in enumerate(phases, 1):
         side = game.sides.get(phase.side)
-        shade = colour(side.colour) if side and side.colour else HEADINGS
+        shade = tables.shade(side) if side else HEADINGS
         name = Cell(phase.name, "semibold", "start", lighter(shade, 0.86))
         text = Cell(f"{phase.text} {rule(phase.rule)}", anchor="start")
         rows.append([Cell(str(count), "bold", fill=shade), name, text])
@@ -110,7 +119,7 @@ def combat_results(game: Game, tables: Tables) -> list[Block]:
         for code, result in results.items()
     ]
     table = tables.table(headings + [Cell("Advance")] * advances, body, stretch=3)
-    return [tables.heading("Combat results"), *table] if results else []
+    return [tables.heading("What the results mean"), *table] if results else []
 
 
 def _in_words(effects: str) -> str:
@@ -135,6 +144,6 @@ AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
     "Rolls and declarations": declarations,
-    "Combat results": combat_results,
+    "What the results mean": combat_results,
 }
 """Each gives no blocks if the game has nothing to put in it."""

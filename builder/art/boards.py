@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
-from builder.art.themes import theme_files
+from builder.art.themes import Theme, load_theme, theme_files
 from builder.art.workshop import Workshop, finished, key
 from wargame.game import Game, Printing
 
@@ -64,7 +64,7 @@ class Boards:
             self._art[board] = BoardArt(self.game, board)
         art = self._art[board]
         drawing = {"board": art.board, "sheet": art.sheet, "proof": art.proof}[view]()
-        scale, edge = art.mm_per_pixel, art.plan.theme.sheet.surround
+        scale, edge = art.mm_per_pixel, self.theme.sheet.surround
         width, height = (
             render.pixels(drawing) if view == "board" else (drawing.width * scale, drawing.height * scale)
         )
@@ -79,8 +79,12 @@ class Boards:
         return Rendered(width, height, edge, files)
 
     @cached_property
+    def theme(self) -> Theme:
+        return load_theme(self.game)
+
+    @cached_property
     def source(self) -> str:
-        """A key to all that boards are drawn from: the game without its counters, scenarios and paper."""
+        """A key to all that boards and aids are drawn from: the game without its counters, scenarios and paper."""
         game = self.game
         printing = Printing(hex_size=game.printing.hex_size, theme=game.printing.theme)
         rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())

@@ -2,15 +2,11 @@
 
 import re
 
-from builder.art.drawing import Drawing
-from builder.art.tables import HEADINGS, Block, Cell, Tables, stacked
+from builder.art.tables import HEADINGS, Block, Cell, Tables
 from wargame.charts import Chart
 from wargame.game import Game
 from wargame.rules import Result
 
-BOARD_LETTERING = 24
-"""In board pixels."""
-WIDEST = 1230
 SENTENCE = 16
 """Columns with longer cells than this are set flush left."""
 
@@ -18,14 +14,6 @@ _HARM = {"eliminate": 3, "eliminate half": 2, "lose": 2, "reduce": 2, "exchange"
 _ATTACKER_HURT = ("#fbe6df", "#f5c9bc", "#eba592")
 _DEFENDER_HURT = ("#e6f1dd", "#c8e2b8", "#a2cd8e")
 _BOTH_HURT = "#fbeebb"
-
-
-def chart(game: Game, chart_id: str, width: float | None = None) -> Drawing:
-    """A chart in board pixels, for the map or the module."""
-    shown = game.charts[chart_id]
-    if width is None:
-        width = natural_width(game, shown, Tables(WIDEST, BOARD_LETTERING))
-    return stacked(chart_blocks(game, shown, Tables(width, BOARD_LETTERING)), width, title=shown.name)
 
 
 def natural_width(game: Game, shown: Chart, tables: Tables) -> float:

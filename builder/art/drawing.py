@@ -4,18 +4,18 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from io import BytesIO
+from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from builder.art import font
+from builder.art.images import read_image
 from builder.art.lettering import as_outlines, escape, glyph_definitions, number
-from wargame.errors import InputError
 
 _NAMESPACES = (
     'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
 )
 _FONT = f'font-family="{font.NAME}, Fira Sans" font-stretch="condensed"'
-_EMBEDDED = {"PNG": "image/png", "JPEG": "image/jpeg"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,12 @@ class Drawing:
             f"{title}<defs>{defs}</defs>\n{body}</svg>\n"
         )
 
+    @cached_property
+    def digest(self) -> bytes:
+        """Equal for equal drawings."""
+        parts = (f"{self.width} {self.height}", self.title, self.defs, *self.layers, *self.layers.values())
+        return sha256("\0".join(parts).encode(errors="replace")).digest()
+
     def placed(self, x: float, y: float, scale: float = 1) -> str:
         """Markup that shows this inside another drawing, which must take over its `defs`."""
         inside = "".join(self.layers.values())
@@ -72,37 +78,8 @@ def path(data: str, fill: str = "none", more: str = "") -> str:
 
 def image(file: Path, x: float, y: float, width: float, height: float, fit: str = "none") -> str:
     """A designer's picture, embedded. `fit` is SVG's `preserveAspectRatio`."""
-    kind, data = read_image(file)
+    picture = read_image(file)
     return (
         f'<image x="{number(x)}" y="{number(y)}" width="{number(width)}" height="{number(height)}" '
-        f'preserveAspectRatio="{fit}" href="data:{kind};base64,{b64encode(data).decode()}"/>'
+        f'preserveAspectRatio="{fit}" href="data:{picture.kind};base64,{b64encode(picture.data).decode()}"/>'
     )
-
-
-def read_image(file: Path) -> tuple[str, bytes]:
-    """A picture's media type and bytes, in a form that every viewer knows."""
-    if not file.is_file():
-        raise InputError(f"{file}: no such picture")
-    data = file.read_bytes()
-    if file.suffix.lower() == ".svg":
-        from lxml import etree
-
-        try:
-            etree.fromstring(data, etree.XMLParser(resolve_entities=False, huge_tree=True))
-        except etree.XMLSyntaxError as error:
-            raise InputError(f"{file}: not an SVG file that can be read ({error.msg})") from error
-        return "image/svg+xml", data
-    from PIL import Image
-
-    try:
-        with Image.open(BytesIO(data)) as picture:
-            picture.load()
-            if picture.format in _EMBEDDED and picture.mode != "CMYK":
-                return _EMBEDDED[picture.format], data
-            converted = BytesIO()
-            picture.convert("RGBA").save(converted, "PNG")
-            return "image/png", converted.getvalue()
-    except Image.DecompressionBombError as error:
-        raise InputError(f"{file}: the picture has too many pixels; save it smaller") from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise InputError(f"{file}: not a picture that can be read; save it as PNG, JPEG or SVG") from error

@@ -16,6 +16,8 @@ from wargame.counters import Counter
 from wargame.game import Game
 
 BATCH = 150
+LARGE = 400_000
+"""Pixels in a picture that is worth starting without company."""
 BADGE = 0.4
 """Of a counter's side."""
 AID = Tables(width=860, size=17)
@@ -30,16 +32,29 @@ class Picture(NamedTuple):
 
 
 class Pictures:
+    """Given a build's boards it starts rendering at once. Alone it waits until `files` is called."""
+
     def __init__(self, game: Game, boards: Boards | None = None) -> None:
         self.game = game
+        self._eager = boards is not None
         self._boards = boards or Boards(game, Workshop())
         self._workshop = self._boards.workshop
         self._art = counter_art(game)
         self._pictures: dict[str, Picture] = {}
-        self._files: dict[str, bytes] = {}
-        self._waiting: list[tuple[str, str, Drawing]] = []
+        self._entries: dict[str, str] = {}
+        """Each picture's name in the cache, which equal drawings share."""
+        self._rendered: dict[str, bytes] = {}
+        self._waiting: dict[str, Drawing] = {}
         self._jobs: list[Future[None]] = []
         self._maps: dict[str, Future[bytes]] = {}
+
+    def start_faces(self) -> None:
+        """Give another core the counters to render while this one draws the map."""
+        for counter in self.game.counters.values():
+            if counter.kind != "choice":
+                for back in (False, True)[: 1 + bool(counter.back and counter.kind != "chit")]:
+                    self.face(counter, back)
+        self._send()
 
     @cached_property
     def counter_pixels(self) -> int:
@@ -57,7 +72,7 @@ class Pictures:
     def hidden(self, counter: Counter) -> Picture:
         """Pieces that look alike share a file, so that its name gives none of them away."""
         painted = self._art.hidden(counter)
-        return self._counter(f"hidden-{self._looks.get(painted.drawing.svg(), counter.id)}", painted)
+        return self._counter(f"hidden-{self._looks.get(painted.drawing.digest, counter.id)}", painted)
 
     def choice(self, counter: Counter, option: str) -> Picture:
         name = (
@@ -72,20 +87,13 @@ class Pictures:
         return Picture(name, int(rendered.width), int(rendered.height))
 
     def chart(self, chart_id: str) -> Picture:
-        shown = self.game.charts[chart_id]
-        tables = AID._replace(width=round(natural_width(self.game, shown, AID)))
-        return self.add(
-            f"chart-{chart_id}", stacked(chart_blocks(self.game, shown, tables), tables.width, AID_MARGIN)
-        )
+        name = f"chart-{chart_id}"
+        (drawing,) = self._workshop.drawings(key(name, self._boards.source), lambda: [self._chart(chart_id)])
+        return self.add(name, drawing)
 
     def aids(self) -> dict[str, Picture]:
-        from builder.art.aids import AIDS
-
-        made = {title: blocks for title, make in AIDS.items() if (blocks := make(self.game, AID))}
-        aids = {
-            title: self.add(f"aid-{title.lower().replace(' ', '-')}", stacked(blocks, AID.width, AID_MARGIN))
-            for title, blocks in made.items()
-        }
+        drawings = self._workshop.drawings(key("aids", self._boards.source), self._aids)
+        aids = {aid.title: self.add(f"aid-{aid.title.lower().replace(' ', '-')}", aid) for aid in drawings}
         return aids | {chart.name: self.chart(chart.id) for chart in self.game.charts.values()}
 
     def add(self, name: str, drawing: Drawing) -> Picture:
@@ -93,13 +101,13 @@ class Pictures:
         name = name.removesuffix(".png") + ".png"
         if name not in self._pictures:
             self._pictures[name] = Picture(name, *render.pixels(drawing))
-            entry = key("png", drawing.svg())
-            if known := self._workshop.recall(entry):
-                self._files[name] = known
-            else:
-                self._waiting.append((name, entry, drawing))
-                if len(self._waiting) == BATCH:
-                    self._send()
+            entry = self._entries[name] = key("png", drawing.digest)
+            if entry not in self._rendered:
+                self._rendered[entry] = self._workshop.recall(entry) or b""
+                if not self._rendered[entry]:
+                    self._waiting[entry] = drawing
+                    if self._eager and (len(self._waiting) == BATCH or _is_large(drawing)):
+                        self._send()
         return self._pictures[name]
 
     def files(self) -> dict[str, bytes]:
@@ -107,30 +115,47 @@ class Pictures:
         self._send()
         for job in self._jobs:
             job.result()
-        return dict(sorted((self._files | {name: job.result() for name, job in self._maps.items()}).items()))
+        files = {name: self._rendered[entry] for name, entry in self._entries.items()}
+        return dict(sorted((files | {name: job.result() for name, job in self._maps.items()}).items()))
+
+    def _chart(self, chart_id: str) -> Drawing:
+        shown = self.game.charts[chart_id]
+        tables = AID._replace(width=round(natural_width(self.game, shown, AID)))
+        return stacked(chart_blocks(self.game, shown, tables), tables.width, AID_MARGIN)
+
+    def _aids(self) -> list[Drawing]:
+        from builder.art.aids import AIDS
+
+        made = ((title, make(self.game, AID)) for title, make in AIDS.items())
+        return [stacked(blocks, AID.width, AID_MARGIN, title) for title, blocks in made if blocks]
 
     def _send(self) -> None:
-        if self._waiting:
-            self._jobs.append(self._workshop.start(partial(self._render, self._waiting)))
-            self._waiting = []
+        waiting, self._waiting = list(self._waiting.items()), {}
+        for first in range(0, len(waiting), BATCH):
+            self._jobs.append(
+                self._workshop.start(partial(self._render, dict(waiting[first : first + BATCH])))
+            )
 
-    def _render(self, batch: list[tuple[str, str, Drawing]]) -> None:
-        rendered = render.pngs([drawing for _, _, drawing in batch])
-        for (name, entry, _), data in zip(batch, rendered, strict=True):
-            self._files[name] = self._workshop.keep(entry, data)
+    def _render(self, batch: dict[str, Drawing]) -> None:
+        for entry, data in zip(batch, render.pngs(list(batch.values())), strict=True):
+            self._rendered[entry] = self._workshop.keep(entry, data)
 
     def _counter(self, name: str, painted: Painted, share: float = 1) -> Picture:
         side = round(self.counter_pixels * share)
         return self._pictures.get(f"{name}.png") or self.add(name, punched(painted, side))
 
     @cached_property
-    def _looks(self) -> dict[str, str]:
+    def _looks(self) -> dict[bytes, str]:
         secret = (each for each in self.game.counters.values() if each.kind in ("chit", "choice"))
-        looks: dict[str, str] = {}
+        looks: dict[bytes, str] = {}
         for counter in secret:
             name = f"like-{len(looks) + 1}" if counter.kind == "chit" else counter.id
-            looks.setdefault(self._art.hidden(counter).drawing.svg(), name)
+            looks.setdefault(self._art.hidden(counter).drawing.digest, name)
         return looks
+
+
+def _is_large(drawing: Drawing) -> bool:
+    return drawing.width * drawing.height > LARGE
 
 
 def punched(painted: Painted, side: float) -> Drawing:

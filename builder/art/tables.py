@@ -1,13 +1,15 @@
 """Ruled tables, as rows that can be stacked in a picture or run over several pages."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from builder.art.colour import BLACK, WHITE, ink_on
+from builder.art.colour import BLACK, WHITE, ink_on, lighter, mix
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.font import Weight
 from builder.art.lettering import Anchor, Type, number
+from builder.art.themes.theme import Sheet
+from wargame.counters import Side
 
 LEADING = 1.2
 SLATE = "#2b3440"
@@ -26,6 +28,8 @@ class Block:
     defs: str = ""
     keep: bool = False
     """Whether it must stay on the page of the block that follows."""
+    under: "Block | None" = None
+    """The heading that is repeated if it starts a page."""
 
 
 class Cell(NamedTuple):
@@ -52,8 +56,19 @@ class Tables(NamedTuple):
 
     width: float
     size: float
+    bar: str = SLATE
+    """The colour behind a heading."""
+    tint: float = 1
+    """How much of a side's colour is printed."""
 
-    def heading(self, text: str, aside: str = "", fill: str = SLATE, scale: float = 1.15) -> Block:
+    def themed(self, sheet: Sheet) -> "Tables":
+        return self._replace(bar=mix(sheet.heading, sheet.surround, 0.5), tint=sheet.tint)
+
+    def shade(self, side: Side | None) -> str:
+        return lighter(side.colour, 1 - self.tint) if side and side.colour else self.bar
+
+    def heading(self, text: str, aside: str = "", fill: str = "", scale: float = 1.15) -> Block:
+        fill = fill or self.bar
         ink, height, pad = ink_on(fill), self.size * scale * 1.75, self.size * 0.55
         small = Type(self.size * 0.85, "medium", ink).fitted(aside, self.width / 3)
         large = Type(self.size * scale, "bold", ink, spacing=self.size * 0.04)
@@ -95,10 +110,11 @@ class Tables(NamedTuple):
             return self._replace(size=self.size * self.width / sum(least)).table(headings, body, stretch)
         widths = self._shared_out(rows, least, stretch)
         # A heading stays with the first row, and the last row is never alone on a page.
-        return [
+        first, *rest = (
             self._row(row, widths, STRIPE if index % 2 == 0 else WHITE, keep=index in (0, len(rows) - 2))
             for index, row in enumerate(rows)
-        ]
+        )
+        return [first, *(replace(row, under=first if headings else None) for row in rest)]
 
     def _shared_out(
         self, rows: Sequence[Sequence[Cell]], least: list[float], stretch: int | None
@@ -106,9 +122,15 @@ class Tables(NamedTuple):
         most = self.natural_widths(rows)
         if sum(most) > self.width + 1e-6:
             # The longest columns wrap first.
+            if stretch is not None and sum(least) - least[stretch] < self.width * 0.8:
+                # Headings wrap before the column of notes does.
+                most = [*map(max, least, self.natural_widths(rows[1:] or rows))]
+                most[stretch] += max(0, self.width - sum(most))
             limit = _level(list(zip(least, most, strict=True)), self.width)
             return [min(max(limit, low), high) for low, high in zip(least, most, strict=True)]
         if stretch is not None:
+            air = min(self.size * 1.5, (self.width - sum(most)) / len(most))
+            most = [need + air for need in most]
             most[stretch] += self.width - sum(most)
         fixed = [any(cell.picture for cell in column) for column in zip(*rows, strict=True)]
         ranges = [(need, need if stays else self.width) for need, stays in zip(most, fixed, strict=True)]
@@ -117,7 +139,7 @@ class Tables(NamedTuple):
 
     @property
     def _picture_height(self) -> float:
-        return self.size * 3.1
+        return self.size * 2.9
 
     def _row(self, cells: Sequence[Cell], widths: Sequence[float], fill: str, keep: bool) -> Block:
         pad = self.size * 0.55
@@ -128,7 +150,7 @@ class Tables(NamedTuple):
         ]
         height = max(1, *map(len, texts)) * self.size * LEADING + pad
         if any(cell.picture for cell in cells):
-            height = max(height, self._picture_height + self.size * 0.4)
+            height = max(height, self._picture_height + self.size * 0.2)
         grounds, content, rules, x = rect(0, 0, self.width, height, fill), "", "", 0.0
         for cell, style, lines, width in zip(cells, styles, texts, widths, strict=True):
             if cell.fill:

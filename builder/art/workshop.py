@@ -1,18 +1,22 @@
 """Where slow work is done: on every core, and never twice for the same input."""
 
+import json
 import os
 import re
 import sys
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import asdict
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 from threading import get_ident
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from builder.art.drawing import Drawing
 
 Made = TypeVar("Made")
 
@@ -59,7 +63,6 @@ class Workshop:
         self._folder = folder
         self._used: set[str] = set()
         self._pool = ThreadPoolExecutor(min(MOST_WORKERS, os.cpu_count() or 1))
-        self.jobs: list[Future[Any]] = []
 
     def recall(self, name: str) -> bytes | None:
         self._used.add(name)
@@ -85,15 +88,18 @@ class Workshop:
         """What was made under this name before, or else what `make` gives."""
         return self.recall(name) or self.keep(name, make())
 
+    def drawings(self, name: str, make: Callable[[], Sequence[Drawing]]) -> list[Drawing]:
+        """The same for drawings."""
+        stored = self.now(name, lambda: json.dumps([asdict(drawing) for drawing in make()]).encode())
+        return [Drawing(**fields) for fields in json.loads(stored)]
+
     def later(self, name: str, make: Callable[[], bytes]) -> Future[bytes]:
         """The same, made on another core."""
         known = self.recall(name)
         return finished(known) if known else self.start(lambda: self.keep(name, make()))
 
     def start(self, job: Callable[[], Made]) -> Future[Made]:
-        future = self._pool.submit(job)
-        self.jobs.append(future)
-        return future
+        return self._pool.submit(job)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)

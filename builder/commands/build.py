@@ -1,5 +1,7 @@
 """`hexwright build`."""
 
+import gc
+import os
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -59,6 +61,9 @@ def run(
       hexwright build my-game --only module
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
+    # A build is short and makes few cycles, and its arrays are too small to share among threads.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from builder import kit
     from wargame import load_game
 

@@ -36,8 +36,10 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     parts: dict[str, dict[str, bytes]] = {}
     with closing(Workshop(shelf.cache)) as workshop:
         boards = Boards(game, workshop)
+        pictures = Pictures(game, boards)
+        if only != "print":
+            pictures.start_faces()
         kit = _print_kit(game, boards) if only != "module" else None
-        # A board's picture is the longest job, so it starts first.
         for board in game.world.boards.values():
             progress(f"Drawing {board.name}")
             if only != "print":
@@ -48,12 +50,13 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             progress("Laying out the counter sheets and cards")
             kit.add_counters()
             kit.add_cards()
+            kit.add_rules()
             kit.add_book()
         if only != "print":
             from builder.module import write_module
 
             progress("Writing the module")
-            parts["module"] = {f"{game.id}.vmod": write_module(game, Pictures(game, boards))}
+            parts["module"] = {f"{game.id}.vmod": write_module(game, pictures)}
         warnings += boards.warnings
         if kit:
             from builder.kit.index import index_page

@@ -5,10 +5,10 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from pathlib import Path
 from tempfile import mkdtemp
 from time import time
+from zlib import crc32
 
 from vassal_io.archive import write_atomically
 from wargame.errors import InputError
@@ -18,7 +18,7 @@ ABANDONED = 600
 """Seconds after which drafts must be those of a build that was killed."""
 
 Ledger = dict[str, dict[str, str]]
-"""For each part of a build, the hash of each file that it wrote."""
+"""For each part of a build, the size and checksum of each file that it wrote."""
 
 
 class Shelf:
@@ -84,7 +84,7 @@ class Shelf:
 
 
 def _hash(data: bytes) -> str:
-    return sha256(data).hexdigest()
+    return f"{len(data)}-{crc32(data):08x}"
 
 
 def _holds(path: Path, data: bytes) -> bool:

@@ -21,11 +21,14 @@ BACK = (
 )
 
 
-def calibration(game: Game, paper: Paper) -> list[Page]:
+def calibration(game: Game, paper: Paper, tables: Tables) -> list[Page]:
     x, y = paper.width / 2, paper.height / 2
     arm = APART + 12
     cross = path(line(x - arm, y, x + arm, y) + line(x, y - arm, x, y + arm), more=stroke("#000", 0.3))
-    return [_page(game, paper, "front", FRONT, cross), _page(game, paper, "back", BACK, _scales(x, y))]
+    return [
+        _page(game, paper, tables, "front", FRONT, cross),
+        _page(game, paper, tables, "back", BACK, _scales(x, y)),
+    ]
 
 
 def _scales(x: float, y: float) -> str:
@@ -44,10 +47,9 @@ def _scales(x: float, y: float) -> str:
     return path(ticks, more=MARK) + figures + names
 
 
-def _page(game: Game, paper: Paper, side: str, advice: str, marks: str) -> Page:
+def _page(game: Game, paper: Paper, tables: Tables, side: str, advice: str, marks: str) -> Page:
     body = paper.body
-    tables = Tables(body.width, 3.6)
-    words = stacked([tables.heading("Two-sided calibration", side), tables.note(advice, 1)], body.width)
+    words = stacked([tables.heading("Two-sided calibration", side), tables.note(advice, 1.15)], body.width)
     layers = {
         "Notes": words.placed(body.x, body.y) + paper.footer(game, f"Calibration · {side}"),
         "Scales": marks,

@@ -2,22 +2,31 @@
 
 from builder.art.aids import AIDS
 from builder.art.charts import chart_blocks, natural_width
+from builder.art.drawing import Drawing
 from builder.art.tables import Block, Tables, stacked
 from builder.paper.flow import SPACE, flowed
-from builder.paper.pages import Page, Paper
+from builder.paper.pages import Paper
 from wargame.game import Game
 
-LETTERING = 3.2
+SMALLEST = 0.88
+"""How far the lettering may shrink to save a page."""
 
 
-def player_aids(game: Game, paper: Paper) -> list[Page]:
+def player_aids(game: Game, paper: Paper, tables: Tables) -> list[Drawing]:
+    sizes = (tables, tables._replace(size=tables.size * SMALLEST))
+    return min((_laid_out(game, paper, each) for each in sizes), key=len)
+
+
+def _laid_out(game: Game, paper: Paper, full: Tables) -> list[Drawing]:
     """The sequence and terrain, the combat tables with their results, then the other charts."""
-    full = Tables(paper.body.width, LETTERING)
     half = full._replace(width=(full.width - SPACE) / 2)
     combat = game.rules.combat
     fought = (combat.table, *combat.other_tables) if combat else ()
     *first, results = (make(game, full) for make in AIDS.values())
-    tables = [*first, *(chart_blocks(game, game.charts[name], full) for name in fought), results]
+    fighting = [
+        block for name in fought for block in (*chart_blocks(game, game.charts[name], full), Block(SPACE))
+    ]
+    tables = [*first, fighting + results]
     narrow = []
     for chart in game.charts.values():
         if chart.id not in fought:

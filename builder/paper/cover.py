@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from builder.art.boards import Rendered
-from builder.art.colour import WHITE, colour
+from builder.art.colour import colour, ink_on, mix
 from builder.art.counters.faces import CounterArt
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type, number
 from builder.art.pictures import punched
-from builder.art.tables import SLATE, Block, Cell, Tables, stacked
+from builder.art.tables import Block, Cell, Tables, stacked
+from builder.conventions.layout import BoardLayout
 from builder.paper.pages import Area, Page, Paper, Underlay, line
 from wargame.counters import Counter
 from wargame.game import Game
@@ -24,58 +25,51 @@ Entry = tuple[str, str, int]
 """A section's title, how to print it, and how many pages it has."""
 
 
-def cover(art: CounterArt, paper: Paper, board: Rendered, entries: Sequence[Entry]) -> Page:
+def cover(art: CounterArt, paper: Paper, tables: Tables, board: Rendered, entries: Sequence[Entry]) -> Page:
     game, body = art.game, paper.body
-    tables = Tables(body.width, 3.2)
-    blocks = [
-        tables.heading("Contents", f"{paper.name} paper · print at 100%"),
-        *_contents(tables, entries),
-        _ruler(tables),
-    ]
-    blocks += [tables.note(" ".join(game.credits)), tables.note(_stamp(game))]
-    words = stacked(blocks, body.width)
-    scale = min(1, (body.height - BANNER - 4) / words.height)
-    if scale < 1:
-        # Shrinking would falsify the ruler, so a long list is set in smaller type instead.
-        tables = tables._replace(size=tables.size * scale * 0.85)
-        words = stacked(
-            [
-                *_contents(tables, entries),
-                _ruler(tables),
-                tables.note(" ".join((*game.credits, _stamp(game)))),
-            ],
-            body.width,
-        )
+    words = _small_print(game, paper, tables, entries)
+    while words.height > body.height - BANNER - 4 and tables.size > 0.5:
+        # Scaling it all would falsify the ruler, so a long list is set in smaller type.
+        tables = tables._replace(size=tables.size * 0.9)
+        words = _small_print(game, paper, tables, entries)
     top = body.bottom - words.height
     window = Area(body.x, body.y + BANNER, body.width, top - 4 - body.y - BANNER)
     layers = {
-        "Title": _banner(game, body),
+        "Title": _banner(game, body, tables),
         "Contents": words.placed(body.x, top) + paper.footer(game, "Print and play"),
     }
     if window.height < LEAST_PICTURE:
         return Page(Drawing(paper.width, paper.height, layers))
-    zoom = max(0.6, window.width / board.width * 1.1, window.height / board.height * 1.1)
-    # The field lies to the west of the board's panels.
-    x = window.x - min(
-        max(board.width * zoom * 0.36 - window.width / 2, board.width * zoom * 0.04),
-        board.width * zoom - window.width,
-    )
-    y = window.y - (board.height * zoom - window.height) / 2
+    field = _field(game, board)
+    zoom = max(0.6, window.width / field.width, window.height / field.height)
+    x = window.x + window.width / 2 - (field.x + field.width / 2) * zoom
+    y = window.y + window.height / 2 - (field.y + field.height / 2) * zoom
     layers["Counters"] = _parade(art, window)
     return Page(
         Drawing(paper.width, paper.height, layers), under=Underlay(board.files["pdf"], x, y, zoom, window)
     )
 
 
-def _stamp(game: Game) -> str:
-    return f"Edition {game.edition} · data {game.fingerprint} · made with Hexwright · colours are RGB"
+def _field(game: Game, sheet: Rendered) -> Area:
+    """The first board's hexes or areas, less their ragged edge."""
+    layout = BoardLayout(game.world, next(iter(game.world.boards.values())))
+    field = Area(*(pixels * game.printing.hex_size / layout.scale for pixels in layout.field))
+    inner = field.grown(-game.printing.hex_size / 2)
+    return inner if min(inner.width, inner.height) > 0 else Area(0, 0, sheet.width, sheet.height)
 
 
-def _banner(game: Game, body: Area) -> str:
-    room = body.width - 14
-    title = Type(17, "black", WHITE, spacing=0.5).fitted(game.title.upper(), room)
-    subtitle = Type(5, "regular", "#d5dae0", italic=True).fitted(game.subtitle, room)
-    markup = rect(body.x, body.y, body.width, BANNER, SLATE)
+def _small_print(game: Game, paper: Paper, tables: Tables, entries: Sequence[Entry]) -> Drawing:
+    heading = tables.heading("Contents", f"{paper.name} paper · print at 100%")
+    stamp = f"Edition {game.edition} · data {game.fingerprint} · made with Hexwright · colours are RGB"
+    notes = tables.note(" ".join(game.credits)), tables.note(stamp)
+    return stacked([heading, *_contents(tables, entries), _ruler(tables), *notes], tables.width)
+
+
+def _banner(game: Game, body: Area, tables: Tables) -> str:
+    room, ink = body.width - 14, ink_on(tables.bar)
+    title = Type(17, "black", ink, spacing=0.5).fitted(game.title.upper(), room)
+    subtitle = Type(5, "regular", mix(ink, tables.bar, 0.18), italic=True).fitted(game.subtitle, room)
+    markup = rect(body.x, body.y, body.width, BANNER, tables.bar)
     markup += title.text(game.title.upper(), body.x + 7, body.y + (18.5 if game.subtitle else 22))
     markup += subtitle.text(game.subtitle, body.x + 7, body.y + 26.5)
     shades = [colour(side.colour) for side in game.sides.values() if side.colour]

@@ -13,7 +13,9 @@ from wargame.errors import InputError
 
 CLEAR = 0.4
 """Between the bleed and a cut mark."""
-MARK_LENGTH = 2.0
+MARK_LENGTH = 1.6
+STRIP_GAPS = (0.8, 4.0)
+"""The least and the most paper between two strips' marks."""
 ROWS = 2
 
 
@@ -56,8 +58,9 @@ def for_cutting(runs: list[list[Counter]], room: Area, size: float, bleed: float
     if width < size or rows < 1:
         raise InputError(f"the page is too small for a counter of {size:g} mm with its bleed and cut marks")
     depth = rows * size + 2 * edge
-    gap = 1.0
-    to_a_sheet = int((room.height + gap) / (depth + gap))
+    least, most = STRIP_GAPS
+    to_a_sheet = int((room.height + least) / (depth + least))
+    gap = min(most, (room.height - to_a_sheet * depth) / max(1, to_a_sheet - 1))
     strips: list[Strip] = []
     used = math.inf
     for run in runs:
@@ -67,7 +70,7 @@ def for_cutting(runs: list[list[Counter]], room: Area, size: float, bleed: float
                 used = 0
             columns = min(math.ceil(len(run) / rows), int((width - used + 1e-6) / size))
             taken, run = run[: columns * rows], run[columns * rows :]
-            y = room.y + edge + (len(strips) - 1) % to_a_sheet * (depth + gap)
+            y = round(room.y + edge + (len(strips) - 1) % to_a_sheet * (depth + gap), 2)
             strips[-1].append(Block(room.x + edge + used, y, columns, _padded(taken, columns * rows)))
             used += columns * size + 2 * bleed
     # Full strips are centred, and shorter ones start where they do.

@@ -7,10 +7,10 @@ from functools import partial
 from builder.art.boards import Boards
 from builder.art.counters.faces import counter_art
 from builder.art.drawing import Drawing
+from builder.art.tables import Tables
 from builder.art.workshop import Workshop, key
 from builder.paper import binding, maps
 from builder.paper.calibration import calibration
-from builder.paper.cards import player_aids
 from builder.paper.cover import cover
 from builder.paper.dies import chosen_die
 from builder.paper.pages import Page, Section, home_paper, typeset
@@ -21,6 +21,8 @@ from wargame.game import Game
 from wargame.places import Board
 
 BOOK = "print/print-and-play.pdf"
+LETTERING = 3.2
+RULES = "rules.md"
 ONE_SIDED = "One-sided, on card"
 
 
@@ -44,6 +46,7 @@ class PrintKit:
         self.workshop: Workshop = boards.workshop
         self.art = counter_art(game)
         self.paper = home_paper(game)
+        self.tables = Tables(self.paper.body.width, LETTERING).themed(boards.theme.sheet)
         self.exhibits: list[Exhibit] = []
         self._die = chosen_die(game.printing) if game.printing.die else None
         name = game.printing.rules_pdf
@@ -60,7 +63,7 @@ class PrintKit:
         size = f"{sheet.width:.0f} × {sheet.height:.0f} mm"
         whole = self._section(board.name, "", [[maps.whole(self.game, board, sheet)]])
         self._pdf(exhibit, f"{stem}.pdf", f"One sheet, {size}", [whole])
-        pages = maps.tiled(self.game, board, sheet, self.paper)
+        pages = maps.tiled(self.game, board, sheet, self.paper, self.tables)
         advice = f"One-sided; {len(pages) - 1} tiles make {size}" if len(pages) > 1 else "One-sided"
         self._sections.append(self._section(board.name, advice, [pages]))
         self._pdf(exhibit, f"{stem}-tiles.pdf", f"For {self.paper.name} paper", self._sections[-1:])
@@ -83,7 +86,9 @@ class PrintKit:
         self._pdf(exhibit, "print/counters.pdf", ADVICE[duplex], [section])
         if duplex != "fold":
             test = self._section(
-                "Calibration", "Two-sided, before the counters", [calibration(self.game, self.paper)]
+                "Calibration",
+                "Two-sided, before the counters",
+                [calibration(self.game, self.paper, self.tables)],
             )
             self._pdf(exhibit, "print/calibration.pdf", "Lines the backs up with the fronts", [test])
             self._sections.append(test)
@@ -106,20 +111,39 @@ class PrintKit:
         self._pdf(self._exhibit("Counters", "Errata"), "print/errata.pdf", "", [section])
 
     def add_cards(self) -> None:
-        if pages := player_aids(self.game, self.paper):
+        if pages := self.workshop.drawings(
+            key("aids", self.boards.source, repr(self.paper)), self._player_aids
+        ):
             exhibit = self._card("Player aids", "Player aids", "print/player-aids.pdf", pages)
             for index, page in enumerate(pages, 1):
-                self._svg(exhibit, f"print/player-aids-{index}.svg", page.drawing)
+                self._svg(exhibit, f"print/player-aids-{index}.svg", page)
         for scenario in self.game.scenarios.values():
-            pages = setup_card(self.art, scenario, self.paper)
+            pages = setup_card(self.art, scenario, self.paper, self.tables)
             exhibit = self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}.pdf", pages)
-            self._svg(exhibit, f"print/setup-{scenario.id}.svg", pages[0].drawing)
+            self._svg(exhibit, f"print/setup-{scenario.id}.svg", pages[0])
+
+    def _player_aids(self) -> list[Drawing]:
+        # Its terrain swatches need the map's libraries, which a rebuild can do without.
+        from builder.paper.cards import player_aids
+
+        return player_aids(self.game, self.paper, self.tables)
+
+    def add_rules(self) -> None:
+        """The designer's own PDF, or else their rules.md."""
+        if self._rules:
+            self._exhibit("Rules", "Rules").links["print/rules.pdf"] = _counted(self._rules_pages)
+            self._makers["print/rules.pdf"] = lambda: self._rules
+        elif self.game.folders and self.game.file(RULES).is_file():
+            from builder.paper.rules import rules_pages
+
+            if pages := rules_pages(self.game, self.game.file(RULES), self.paper, self.tables):
+                self._svg(self._card("Rules", "Rules", "print/rules.pdf", pages), "print/rules.svg", pages[0])
 
     def add_book(self) -> None:
         entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
-        entries += [("Rules", "Two-sided, on paper", self._rules_pages)] * bool(self._rules)
+        entries += [("Rules", "On paper", self._rules_pages)] * bool(self._rules)
         board = self.boards.on_paper(next(iter(self.game.world.boards)))
-        first = self._section("Contents", "", [[cover(self.art, self.paper, board, entries)]])
+        first = self._section("Contents", "", [[cover(self.art, self.paper, self.tables, board, entries)]])
         self._makers[BOOK] = partial(self._bound, self.game.title, [first, *self._sections], self._rules)
 
     def files(self) -> dict[str, bytes]:
@@ -132,11 +156,12 @@ class PrintKit:
     def _section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
         return Section(title, advice, [typeset(self.workshop, pages) for pages in runs])
 
-    def _card(self, group: str, title: str, path: str, pages: Sequence[Page]) -> Exhibit:
+    def _card(self, group: str, title: str, path: str, pages: Sequence[Drawing]) -> Exhibit:
         exhibit = self._exhibit(group, title)
         name = title if group == title else f"Set-up: {title}"
-        self._sections.append(self._section(name, ONE_SIDED, [[page] for page in pages]))
-        self._pdf(exhibit, path, f"{len(pages)} page{'s' * (len(pages) > 1)}", self._sections[-1:])
+        advice = "On paper" if group == "Rules" else ONE_SIDED
+        self._sections.append(self._section(name, advice, [[Page(page)] for page in pages]))
+        self._pdf(exhibit, path, _counted(len(pages)), self._sections[-1:])
         return exhibit
 
     def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
@@ -150,6 +175,10 @@ class PrintKit:
     def _svg(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title
         data = self.workshop.now(
-            key("svg", drawing.svg()), lambda: drawing.svg(outlines=True, mm_per_unit=1).encode()
+            key("svg", drawing.digest), lambda: drawing.svg(outlines=True, mm_per_unit=1).encode()
         )
         self._makers[path] = lambda: data
+
+
+def _counted(pages: int) -> str:
+    return f"{pages} page{'s' * (pages > 1)}"

@@ -48,11 +48,11 @@ def whole(game: Game, board: Board, sheet: Rendered) -> Page:
     )
 
 
-def tiled(game: Game, board: Board, sheet: Rendered, paper: Paper) -> list[Page]:
+def tiled(game: Game, board: Board, sheet: Rendered, paper: Paper, tables: Tables) -> list[Page]:
     """An assembly diagram, if there is anything to assemble, then the tiles."""
     tiles = tile(sheet.width, sheet.height, paper, game.printing.overlap)
     pages = [_tile_page(game, board, sheet, tiles, index) for index in range(len(tiles))]
-    return [_diagram(game, board, sheet, tiles, paper), *pages] if len(tiles) > 1 else pages
+    return [_diagram(game, board, sheet, tiles, paper, tables), *pages] if len(tiles) > 1 else pages
 
 
 def _tile_page(game: Game, board: Board, sheet: Rendered, tiles: list[Tile], index: int) -> Page:
@@ -101,12 +101,14 @@ def _guides(area: Area, later: list[Tile], overlap: float) -> Iterator[str]:
                 yield style.text(text, left + width / 2, top + 3.6, "middle")
 
 
-def _diagram(game: Game, board: Board, sheet: Rendered, tiles: list[Tile], paper: Paper) -> Page:
+def _diagram(
+    game: Game, board: Board, sheet: Rendered, tiles: list[Tile], paper: Paper, tables: Tables
+) -> Page:
     paper = paper.turned if sheet.width > sheet.height * 1.1 else paper
     body = paper.body
-    tables = Tables(body.width, 3.6)
+    tables = tables._replace(width=body.width)
     size = f"{len(tiles)} pages · {sheet.width:.0f} × {sheet.height:.0f} mm"
-    heading, advice = tables.heading(f"{board.name}: assembly", size), tables.note(ASSEMBLY)
+    heading, advice = tables.heading(f"{board.name}: assembly", size), tables.note(ASSEMBLY, 1)
     top = body.y + heading.height + advice.height + 3
     scale = min(body.width / sheet.width, (body.bottom - top - 2) / sheet.height)
     left = body.x + (body.width - sheet.width * scale) / 2

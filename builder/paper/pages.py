@@ -124,7 +124,7 @@ class Run(NamedTuple):
 
 def typeset(workshop: Workshop, pages: Sequence[Page]) -> Run:
     drawings = [page.drawing for page in pages]
-    name = key("pdf", *(drawing.svg() for drawing in drawings))
+    name = key("pdf", *(drawing.digest for drawing in drawings))
     return Run(pages, workshop.later(name, lambda: render.pdf(drawings)))
 
 

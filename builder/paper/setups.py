@@ -3,71 +3,74 @@
 import math
 from collections import Counter as Tally
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
 from builder.art.charts import rule
-from builder.art.colour import colour, lighter
+from builder.art.colour import WHITE, lighter
 from builder.art.counters.faces import SIDE, CounterArt
-from builder.art.drawing import path, rect, stroke
+from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type
-from builder.art.tables import HEADINGS, QUIET, RULE, SLATE, Block, Tables
-from builder.paper.cards import LETTERING
+from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
 from builder.paper.flow import flowed
-from builder.paper.pages import Page, Paper, line
+from builder.paper.pages import Paper, line
 from builder.paper.wording import in_words
 from wargame.game import Game
 from wargame.scenarios import Placement, Scenario
 
 LARGEST_PICTURE = 16
 GAP = 1.2
-PAD = 1.6
-CAPTION = Type(2.7, "semibold")
+PAD = 1.5
+LINE = 3.0
+TAB = 4.4
+WHEN = Type(2.8, "bold", spacing=0.1)
+WHERE = Type(2.7, "semibold")
 NOTE = Type(2.4, fill=QUIET, italic=True)
-LINE = 3.1
+COPIES = Type(2.5, "bold", WHITE)
+
+Piece = tuple[str, bool]
+"""A counter, and whether its back is up."""
 
 
 class Lot(NamedTuple):
     """Counters that go to one place at one time."""
 
+    when: str
     caption: list[tuple[Type, str]]
-    pieces: list[tuple[tuple[str, bool], int]]
-    """Each counter and whether its back is up, with how many copies."""
+    pieces: list[tuple[Piece, int]]
     width: float
 
 
-def setup_card(art: CounterArt, scenario: Scenario, paper: Paper) -> list[Page]:
+def setup_card(art: CounterArt, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
     game = art.game
-    card = _Card(art, Tables(paper.body.width, LETTERING))
     turns = (
         f"Turns {scenario.first_turn} to {scenario.last_turn or game.sequence.turns} {rule(scenario.rule)}"
     )
     area = f" Play area: {in_words(game.world, scenario.play_area)}." if scenario.play_area else ""
+    dagger = " † Reconstructed." * any(placement.reconstructed for placement in scenario.placements)
     blocks = [
-        card.tables.heading(scenario.name, turns, scale=1.5),
-        card.tables.note(scenario.description + area, 1),
+        tables.heading(scenario.name, turns, scale=1.5),
+        tables.note(scenario.description + area + dagger, 1),
     ]
-    sides = [*game.sides, ""]
-
-    def order(placement: Placement) -> tuple[int, bool, bool, str, int]:
+    by_side: dict[str, list[Placement]] = {side: [] for side in (*game.sides, "")}
+    for placement in sorted(
+        scenario.placements, key=lambda each: (not each.at_start, each.event, each.turn or 0)
+    ):
         counter = game.counters[placement.counter]
-        side = sides.index(game.side_of(counter.face(placement.back)))
-        return side, not placement.at_start, bool(placement.event), placement.event, placement.turn or 0
-
-    printed = (each for each in scenario.placements if game.counters[each.counter].kind != "choice")
-    for index, of_side in groupby(sorted(printed, key=order), lambda placement: order(placement)[0]):
-        side = game.sides.get(sides[index])
-        shade = colour(side.colour) if side and side.colour else SLATE
-        blocks += [Block(2), card.tables.heading(side.name if side else "Either side", fill=shade)]
-        for _, together in groupby(of_side, order):
-            placements = list(together)
-            pale = lighter(shade, 0.84) if side else HEADINGS
+        if counter.kind != "choice":
+            by_side[game.side_of(counter.face(placement.back))].append(placement)
+    for name, placements in by_side.items():
+        side = game.sides.get(name)
+        if placements:
+            title, shade = side.name if side else "Markers", tables.shade(side)
+            again = tables.heading(title, "continued", shade)
+            rows = _Rows(art, tables.width, lighter(shade, 1 - 0.17 / max(tables.tint, 0.17))).of(placements)
             blocks += [
-                card.tables.heading(_when(placements[0]), fill=pale, scale=0.9),
-                *card.rows(placements),
+                Block(2),
+                tables.heading(title, fill=shade),
+                *(replace(row, under=again) for row in rows),
             ]
-    if any(placement.reconstructed for placement in scenario.placements):
-        blocks.append(card.tables.note("† Reconstructed."))
     return flowed(game, [blocks], paper, scenario.name)
 
 
@@ -80,79 +83,90 @@ def _when(placement: Placement) -> str:
 
 def _where(game: Game, placement: Placement) -> tuple[str, str]:
     world = game.world
-    notes = [f"Waits in {world.title(world.places[placement.waits])}"] if placement.waits else []
+    waits = world.title(world.places[placement.waits]) if placement.waits else ""
+    notes = [f"Waits in {waits}"] if waits and placement.where else []
     notes += [game.counters[mark].name if mark in game.counters else mark for mark in placement.marks]
     notes += [placement.note.rstrip(".")] * bool(placement.note)
-    return (in_words(world, placement.where) or "Set aside") + " †" * placement.reconstructed, ". ".join(
-        notes
-    )
+    where = in_words(world, placement.where) or waits or "Set aside"
+    return where + "†" * placement.reconstructed, ". ".join(notes)
 
 
-class _Card:
-    def __init__(self, art: CounterArt, tables: Tables) -> None:
-        self.art, self.tables = art, tables
+class _Rows:
+    """One side's lots, in order of arrival: small ones side by side, a large one over several rows."""
+
+    def __init__(self, art: CounterArt, width: float, pale: str) -> None:
+        self.art, self.width, self.pale = art, width, pale
         self.size = min(art.game.printing.counter_size, LARGEST_PICTURE)
         self.pitch = self.size + GAP
-        self.across = int((tables.width - 2 * PAD + GAP) / self.pitch)
+        self.across = int((width - 2 * PAD + GAP) / self.pitch)
 
-    def rows(self, placements: list[Placement]) -> Iterator[Block]:
-        """Small lots stand side by side; a large one takes as many rows as it needs."""
-        lots: dict[tuple[str, str], Tally[tuple[str, bool]]] = {}
-        for placement in placements:
-            lots.setdefault(_where(self.art.game, placement), Tally())[placement.counter, placement.back] += 1
+    def of(self, placements: list[Placement]) -> Iterator[Block]:
+        lots: dict[tuple[str, str, str], Tally[Piece]] = {}
+        for each in placements:
+            lots.setdefault((_when(each), *_where(self.art.game, each)), Tally())[
+                each.counter, each.back
+            ] += 1
         rows: list[list[Lot]] = []
-        for (where, note), pieces in lots.items():
-            lot = self._lot(where, note, list(pieces.items()))
-            fits = (row for row in rows if sum(each.width for each in row) + lot.width <= self.tables.width)
-            if row := next(fits, None):
+        for (when, where, note), pieces in lots.items():
+            lot = self._lot(when.upper(), where, note, list(pieces.items()))
+            # It may fill a gap in an earlier row, but never go back in time.
+            open_rows = (row for row in rows if row is rows[-1] or row[-1].when == lot.when)
+            row = next(
+                (row for row in open_rows if sum(each.width for each in row) + lot.width <= self.width), None
+            )
+            if row:
                 row.append(lot)
             else:
                 rows.append([lot])
-        for row in rows:
-            yield from self._row(row)
+        for before, row in zip([None, *rows], rows, strict=False):
+            yield from self._row(row, tabbed=not before or any(lot.when != before[-1].when for lot in row))
 
-    def _lot(self, where: str, note: str, pieces: list[tuple[tuple[str, bool], int]]) -> Lot:
-        room = self.tables.width - 2 * PAD
-        words = CAPTION.width(where) + NOTE.width(note)
-        longest = max(CAPTION.width(word) for word in f"{where} {note}".split())
-        wanted = max(len(pieces) * self.pitch - GAP, longest, words / 1.8 if words > 2 * self.size else 0)
-        width = min(room, wanted)
+    def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]]) -> Lot:
+        words = WHERE.width(where) + NOTE.width(note)
+        longest = max(WHERE.width(word) for word in f"{where} {note}".split())
+        two_lines = words / 1.7 if words > self.size else 0
+        width = min(
+            self.width - 2 * PAD, max(len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when))
+        )
         caption = []
-        for style, text in ((CAPTION, where), (NOTE, note)):
+        for style, text in ((WHERE, where), (NOTE, note)):
             fitted, lines = style.boxed(text, width, math.inf)
             caption += [(fitted, each) for each in lines]
-        return Lot(caption, pieces, width + 2 * PAD)
+        return Lot(when, caption, pieces, width + 2 * PAD)
 
-    def _row(self, lots: list[Lot]) -> Iterator[Block]:
-        top = max(len(lot.caption) for lot in lots) * LINE + 1.8
-        for first in range(0, max(len(lot.pieces) for lot in lots), self.across):
+    def _row(self, lots: list[Lot], tabbed: bool) -> Iterator[Block]:
+        head = TAB * tabbed
+        top = head + max(len(lot.caption) for lot in lots) * LINE + 1.7
+        for first in range(0, len(lots[0].pieces), self.across):
             last = first + self.across >= len(lots[0].pieces)
             height = top + self.size + (PAD if last else GAP)
-            markup, rules, x = (
-                "",
-                line(0, 0, 0, height) + line(self.tables.width, 0, self.tables.width, height),
-                0.0,
-            )
-            for lot in lots:
-                for index, (style, text) in enumerate(() if first else lot.caption, 1):
-                    markup += style.text(text, x + PAD, index * LINE + 0.3)
+            markup, x = self._tabs(lots) if head else "", 0.0
+            rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
+            for before, lot in zip([None, *lots], lots, strict=False):
+                for index, (style, text) in enumerate(() if first else reversed(lot.caption)):
+                    markup += style.text(text, x + PAD, top - 1.4 - index * LINE)
                 for index, (piece, copies) in enumerate(lot.pieces[first : first + self.across]):
-                    markup += self._picture(*piece, copies, x + PAD + index * self.pitch, top)
-                rules += line(x, 0, x, height) * bool(x)
+                    markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
+                rules += line(x, head if before and before.when == lot.when else 0, x, height)
                 x += lot.width
-            rules += line(0, height, self.tables.width, height) * last
             yield Block(height, markup + path(rules, more=stroke(RULE, 0.16)))
-            top = 0
+            top = head = 0
 
-    def _picture(self, counter: str, back: bool, copies: int, x: float, y: float) -> str:
-        painted = self.art.paint(self.art.game.counters[counter], back)
+    def _tabs(self, lots: list[Lot]) -> str:
+        markup, x = rect(0, 0, self.width, TAB, self.pale), 0.0
+        for when, together in groupby(lots, lambda lot: lot.when):
+            width = sum(lot.width for lot in together)
+            markup += WHEN.fitted(when, width - 2 * PAD).text(when, x + PAD, (TAB + WHEN.cap_height) / 2)
+            x += width
+        return markup
+
+    def _picture(self, piece: Piece, copies: int, x: float, y: float) -> str:
+        painted = self.art.paint(self.art.game.counters[piece[0]], piece[1])
         markup = painted.drawing.placed(x, y, self.size / SIDE)
         markup += rect(x, y, self.size, self.size, more=stroke(QUIET, 0.15))
         if copies > 1:
-            style, text = Type(2.5, "bold", "#fff"), f"×{copies}"
-            width = style.width(text) + 1.4
-            markup += rect(
-                x + self.size + 0.8 - width, y - 0.9, width, 3, SLATE, f'rx="1.5" {stroke("#fff", 0.2)}'
-            )
-            markup += style.text(text, x + self.size + 0.1, y + 1.45, "end")
+            text, right = f"×{copies}", x + self.size + 1
+            width = COPIES.width(text) + 1.4
+            markup += rect(right - width, y - 0.9, width, 3, SLATE, f'rx="1.5" {stroke(WHITE, 0.2)}')
+            markup += COPIES.text(text, right - 0.7, y + 1.45, "end")
         return markup

@@ -1,7 +1,7 @@
 """Counter sheets: fronts, mirrored backs, cut marks and die lines."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import pairwise, product
 
 from builder.art.counters.faces import SIDE, CounterArt, Painted
 from builder.art.drawing import Drawing, path, rect, stroke
@@ -53,7 +53,7 @@ def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, titl
         fronts = {
             "Fronts": front,
             "Cut marks": marks,
-            "Notes": paper.footer(game, f"{caption} · front: cut from this side"),
+            "Notes": paper.footer(game, f"{caption} · front: cut the dotted lines first"),
         }
         backs = {
             "Backs": _moved(back, paper.width, paper.height, turned, printing.back_offset),
@@ -165,7 +165,11 @@ def _cut_marks(sheet: Sheet, size: float, bleed: float) -> str:
             data += line(x, area.y - far, x, area.y - near) + line(
                 x, area.bottom + near, x, area.bottom + far
             )
-    return path(data, more=MARK)
+    whole = _extent(sheet, size).grown(far)
+    gaps = ((upper[0].y + upper[0].rows * size + lower[0].y) / 2 for upper, lower in pairwise(sheet))
+    partings = "".join(line(whole.x, y, whole.right, y) for y in gaps)
+    dotted = f'{stroke("#8a8f96", 0.12)} stroke-dasharray=".4 .8"'
+    return path(data, more=MARK) + (path(partings, more=dotted) if partings else "")
 
 
 def _extent(sheet: Sheet, size: float) -> Area:

@@ -10,6 +10,8 @@ from builder.art.counters.pictograms import Box, pictogram, pictograms
 from builder.art.counters.slots import Lettered, Palette, letter
 from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol, suggestion
 from builder.art.drawing import Drawing, image, rect
+from builder.art.images import read_image
+from builder.art.memo import for_the_last_game
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
 from wargame.game import Game
@@ -86,9 +88,12 @@ class CounterArt:
         front = marker.front
         if front.image:
             return self.paint(marker)
+        words = front.label.split() or marker.name.split() or [marker.id]
         if front.symbol:
-            return self.compose(marker, replace(front, label="", values={}, layout="emblem"))
-        words = front.label.split() or marker.name.split()
+            figures = [*map(spell, front.values.values()), *filter(_NUMERAL.fullmatch, words)]
+            values = {"figure": figures[0]} if figures else {}
+            layout = "tally" if figures else "emblem"
+            return self.compose(marker, replace(front, label="", values=values, layout=layout))
         short = "".join(word if _NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
         return self.compose(marker, replace(front, values={"short": short}, layout="numeral"))
 
@@ -109,12 +114,9 @@ class CounterArt:
 
     def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
         palette = self._palette(counter, face, back)
-        if face.image:
-            picture = image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
-            if not face.layout:
-                return Painted(palette.background, "", picture)
-        else:
-            picture = ""
+        picture = face.image and image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
+        if picture and not face.layout:
+            return Painted(palette.background, "", picture)
         if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
             face = replace(face, label="", values={"label": face.label}) if not face.layout else face
         layout = self._layout(counter, face)
@@ -143,6 +145,9 @@ class CounterArt:
         if face.colour:
             background = colour(face.colour)
             ink = ink if ink and contrast(ink, background) >= 4.5 else ""
+        elif face.image:
+            # The picture's own edge is what should bleed.
+            background = read_image(self.game.file(face.image)).edge or background
         if back and counter.back_is == "used":
             background, ink, inside = mix(background, "#d4d4d2", 0.68), "#3c3e44", "#e9e9e7"
         band = self.game.printing.formations.get(counter.formation, "")
@@ -153,9 +158,10 @@ class CounterArt:
         name = face.layout or ("marker" if counter.kind == "choice" else counter.kind)
         if name not in self.layouts:
             raise InputError(f"unknown layout '{name}'; {suggestion(name, list(self.layouts))}")
-        if face.layout or name in self.game.printing.layouts:
+        fights = counter.kind in ("unit", "support")
+        if face.layout or (name in self.game.printing.layouts and not fights):
             return self.layouts[name]
-        if counter.kind in ("unit", "support"):
+        if fights:
             name = name if face.values.keys() - SETUP_VALUES else "plain" if face.symbol else "words"
         elif face.symbol:
             name = "valued" if face.values else name if face.label else "emblem"
@@ -197,7 +203,7 @@ class CounterArt:
             if box == self.layouts["unit"].symbol:
                 # A silhouette has no echelon over it, and spreads out if nothing stands beside it.
                 crowded = any(each.beside_symbol for each in lettering)
-                box = Box(box.x, box.y - 3.5, box.width + (4 if crowded else 27), box.height + 10)
+                box = Box(box.x, box.y - 3.5, box.width + (0 if crowded else 27), box.height + 10)
             return pictogram(words[0], box, palette.ink, stripe or palette.background)
         marks = read_echelon(counter.echelon)
         if box.height > 40:
@@ -240,14 +246,9 @@ def _stripe(palette: Palette) -> str:
     return pale if contrast(pale, palette.ink) >= 3 else darker(palette.background, 0.42)
 
 
-_last: list[CounterArt] = []
-
-
+@for_the_last_game
 def counter_art(game: Game) -> CounterArt:
-    """The painter of the game last asked for, so that a run of single faces shares its work."""
-    art = next((art for art in _last if art.game is game), None) or CounterArt(game)
-    _last[:] = [art]
-    return art
+    return CounterArt(game)
 
 
 def face(game: Game, counter: Counter, back: bool = False) -> Drawing:

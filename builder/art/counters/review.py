@@ -7,7 +7,7 @@ from builder.art import font
 from builder.art.colour import colour, contrast
 from builder.art.counters.faces import SIDE, CounterArt, Painted, counter_art
 from builder.art.counters.symbols import read_echelon, read_symbol, suggestion
-from builder.art.drawing import read_image
+from builder.art.images import read_image
 from wargame.counters import Counter
 from wargame.errors import InputError
 from wargame.game import Game
@@ -59,7 +59,7 @@ def _colours(game: Game) -> Iterator[Remark]:
         ]
     for where, shade in given:
         try:
-            colour(shade or "white", where)
+            colour(shade or "#fff", where)
         except InputError as error:
             yield Remark(str(error), error=True)
 

@@ -64,7 +64,10 @@ def _fill(slot: Slot, palette: Palette) -> str:
         return lighter(palette.background, 0.86)
     if slot.badge == "plate":
         dark = luminance(palette.background) < 0.09
-        return lighter(palette.background, 0.88) if dark else darker(palette.background, 0.7)
+        if dark:
+            return lighter(palette.background, 0.88)
+        own = palette.ink != BLACK and luminance(palette.ink) < 0.1
+        return palette.ink if own else darker(palette.background, 0.72)
     return max((WHITE, BLACK), key=lambda plain: contrast(plain, palette.background) + 4 * (plain == WHITE))
 
 
