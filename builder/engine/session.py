@@ -18,7 +18,7 @@ from wargame.errors import InputError
 DRIVER = Path(__file__).with_name("Driver.java")
 HEAP = "1024m"
 """VASSAL's default."""
-PATIENCE = 300
+PATIENCE = 90
 """Seconds to wait for each line of a reply."""
 
 

@@ -13,6 +13,7 @@ import VASSAL.counters.GamePiece;
 import VASSAL.counters.KeyBuffer;
 import VASSAL.counters.PieceCloner;
 import VASSAL.counters.Properties;
+import VASSAL.tools.filechooser.FileChooser;
 import java.awt.Dialog;
 import java.awt.Point;
 import java.awt.event.ActionEvent;
@@ -79,8 +80,8 @@ public class Hands extends Driver {
       if (answer.isEmpty()) {
         question.setValue(JOptionPane.CANCEL_OPTION);
       } else {
-        inside(question, JTextField.class).get(0).setText(answer);
         question.setInputValue(answer);
+        question.setValue(JOptionPane.OK_OPTION);
       }
     }
   }
@@ -109,6 +110,9 @@ public class Hands extends Driver {
       }
       case "sit" -> sit(first, words.get(1));
       case "begin-log" -> {
+        // The system's own file dialog cannot be typed into from here; Swing's can.
+        field(GameModule.class, "fileChooser").set(module(),
+            FileChooser.createFileChooser(module().getPlayerWindow(), null, JFileChooser.FILES_AND_DIRECTORIES));
         ANSWERS.add(first);
         press(logger, "newLogAction");
       }

@@ -54,7 +54,9 @@ def vassal(game, module=None):
             module.write_bytes(write_module(game, Pictures(game)))
         with Session(module, driver=Path(__file__).with_name("Hands.java"), wrapper=no_network()) as engine:
             yield Player(game, engine, Path(folder))
-            assert engine.warnings == []
+            # Hands.java keeps the Module Manager from starting, and the engine says so.
+            warnings = [text for text in engine.warnings if "VASSAL.launch.ModuleManager" not in text]
+            assert not warnings, warnings
 
 
 def perform(plays, logs, *, untidy=False, module=None):
