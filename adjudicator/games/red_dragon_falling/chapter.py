@@ -1,0 +1,152 @@
+"""The whole game as one chapter: with no phases by side, every event passes through the same hands."""
+
+from collections.abc import Iterator
+
+from adjudicator.games.red_dragon_falling import administration, joining, mandate, setup, standing, turns
+from adjudicator.games.red_dragon_falling.atomic import DETONATION
+from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.movement import Move
+from adjudicator.games.red_dragon_falling.reader import Reader
+from adjudicator.games.red_dragon_falling.state import SIDES, Stamp
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+
+
+class CivilWar(Chapter):
+    faults = (
+        "action.after-pass",
+        "action.out-of-turn",
+        "air.changed",
+        "air.unavailable",
+        "atomic.losses",
+        "bid.late",
+        "capital.lost",
+        "capital.place",
+        "chit.peeked",
+        "chit.regional",
+        "chit.unpaid",
+        "combat.air-defense",
+        "combat.attacker",
+        "combat.losses",
+        "combat.no-roll",
+        "combat.not-adjacent",
+        "combat.wrong-result",
+        "combat.sea",
+        "combat.target",
+        "dam.control",
+        "dam.garrisons",
+        "dam.marker",
+        "dam.no-roll",
+        "game.over",
+        "mhp.overspent",
+        "mhp.track",
+        "move.at-sea",
+        "move.blocked",
+        "move.dice",
+        "move.enemy-hex",
+        "move.no-roll",
+        "move.prohibited",
+        "move.split",
+        "move.static",
+        "move.too-far",
+        "reclaim.early",
+        "reclaim.place",
+        "recycle.no-roll",
+        "recycle.turn",
+        "setup.capital",
+        "setup.draw",
+        "setup.missing",
+        "setup.monsoon",
+        "setup.place",
+        "stacking.over-limit",
+        "subvert.capital",
+        "subvert.extra-roll",
+        "subvert.wrong-result",
+        "subvert.taiwanese",
+        "subvert.target",
+        "taiwan.again",
+        "taiwan.extra-roll",
+        "taiwan.neutral",
+        "unit.eliminated",
+        "unit.flipped",
+        "unit.returned",
+    )
+
+    def join(self) -> None:
+        self.war = War(self.referee)
+        self.reader = Reader(self.war)
+        self._before: Piece | None = None
+        joining.join(self.war)
+        self.end_step()
+
+    def _tick(self) -> None:
+        now = self.referee.now
+        self.war.now = Stamp(self.war.now.tick + 1, now.log, now.step)
+
+    def judge(self, event: ev.Event) -> bool:
+        self._tick()
+        if self.position.correcting:
+            return True
+        match event:
+            case ev.Declared(action, piece, amount):
+                self.reader.declared(action, piece, amount)
+            case ev.Rolled() if event.dice:
+                self.reader.rolled(event)
+            case ev.Attacked(target, attackers):
+                self.reader.attacked(target, attackers)
+            case ev.Cancelled(target):
+                self.reader.cancelled(target)
+            case ev.Correcting():
+                self.reader.take_stock()
+            case ev.Moved() | ev.Flipped() | ev.Hidden() | ev.Chose() | ev.Added() | ev.Removed():
+                self._before = self.position.pieces.get(event.piece)
+        return True
+
+    def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Phased):
+            self._tick()
+            self.reader.show(event.moment)
+        elif not isinstance(event, ev.PieceEvent):
+            return
+        elif not self.position.correcting:
+            self.reader.handled(event, self._before)
+        elif isinstance(event, ev.Added | ev.Removed) and event.piece.startswith(DETONATION):
+            joining.correct_map(self.war)
+
+    def corrected(self, piece: Piece) -> None:
+        joining.correct(self.war, piece)
+
+    def end_step(self) -> None:
+        self.referee.world = self.war.land.world
+
+    def settle(self) -> None:
+        war = self.war
+        self._tick()
+        if not war.turn and setup.is_over(war):
+            setup.finish(war)
+        if not war.turn or self.position.correcting:
+            return
+        self.reader.take_stock(closing=self._is_finished())
+        turns.catch_up(war, war.now, restarting=bool(war.order.passed))
+        administration.advance(war)
+        for side in SIDES:
+            mandate.check_track(war, side, war.now, playing_on=False)
+        self.end_step()
+
+    def _is_finished(self) -> bool:
+        """Whether the action in hand is over, or goes on in the next log."""
+        action = self.war.action
+        if action is None or not action.awaits() or self.war.display.turn > self.war.turn:
+            return True
+        if isinstance(action, Attack) and action.carried_out():
+            return True
+        return isinstance(action, Move) and bool(self.reader.drags.lasting())
+
+    def awaited(self) -> Iterator[Awaited]:
+        return standing.awaited(self.war)
+
+    def tallies(self) -> Iterator[Tally]:
+        return standing.tallies(self.war)

@@ -1,0 +1,109 @@
+"""Holding the table to the truth: chores that are overdue, and changes that no rule caused."""
+
+from collections.abc import Callable, Iterable
+
+from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Stamp
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.referee.findings import listed, names
+from adjudicator.rulings import Verdict
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+
+def strike_off(war: War) -> None:
+    for key, chore in list(war.chores.items()):
+        if chore.done():
+            war.chores.pop(key, None)
+
+
+def age(war: War, side: str, at: Stamp, *, acting: bool) -> None:
+    """A side plays on. Its chores may wait through one action of its own, but not into the next turn."""
+    strike_off(war)
+    _lapse(war, at, lambda c: c.side == side and (c.turn < war.turn or (acting and not c.grace)))
+    for chore in war.chores.values():
+        if acting and chore.side == side:
+            chore.grace -= 1
+
+
+def used(war: War, pieces: Iterable[Piece], at: Stamp) -> None:
+    """Pieces are played as the table shows them, so whatever was to be done to them has been skipped."""
+    ids = {piece.id for piece in pieces}
+    causes = {(c.cause, c.code) for c in war.chores.values() if ids.intersection(c.pieces) and not c.done()}
+    _lapse(war, at, lambda chore: (chore.cause, chore.code) in causes and not chore.done())
+
+
+def _lapse(war: War, at: Stamp, overdue: Callable[[Chore], bool]) -> None:
+    groups: dict[tuple[int, str], list[Chore]] = {}
+    for key, chore in list(war.chores.items()):
+        if overdue(chore):
+            groups.setdefault((chore.cause, chore.code), []).append(war.chores.pop(key))
+    for group in groups.values():
+        first = group[0]
+        pieces = [war.shown(piece) for chore in group for piece in chore.pieces]
+        message = (
+            f"{war.who(first.side)} had to {listed(c.task for c in group)}, and play went on without it."
+        )
+        places = [piece.place for piece in pieces]
+        war.say(Verdict.ILLEGAL, first.code, first.rule, message, at=at, pieces=pieces, places=places)
+        for chore in group:
+            chore.give_up()
+
+
+def judge_strays(war: War) -> None:
+    """Units that were flipped, removed or brought back with no rule behind it. One hex is one ruling."""
+    groups: dict[Place | None, list[str]] = {}
+    for piece in war.touched:
+        real = war.truth[piece]
+        if real.counter.kind not in ("unit", "support") or piece in war.chores or war.agrees(piece):
+            continue
+        if war.excused.get(piece, -1) >= war.actions:
+            war.adopt(piece)
+        else:
+            groups.setdefault(real.place, []).append(piece)
+    for place, ids in groups.items():
+        _judge_stray(war, place, ids)
+    war.touched.clear()
+
+
+def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
+    real, shown = [war.truth[piece] for piece in ids], [war.shown(piece) for piece in ids]
+    at = min(war.touched[piece] for piece in ids)
+    if war.referee.left_in_margin(war.when(at)) and all(map(war.is_out, shown)):
+        message = (
+            f"{names(real)} was left off the map, beside {war.land.name(place)}, and is taken to be there."
+        )
+        war.say(Verdict.UNCHECKED, "table.off-map", "2.2", message, at=at, pieces=real, places=[place])
+        return
+    verdict, (code, rule, what) = Verdict.ILLEGAL, _describe(war, real[0], shown[0])
+    message = f"{names(real)} {'is' if len(real) == 1 else 'are'} {what}"
+    target, kind, why = war.last_target
+    if war.actions < war.unsure_until:
+        verdict, message = Verdict.UNCHECKED, f"{message}. The cause may be in a log that was not given."
+    elif place and target == place:
+        code, rule = f"{kind}.wrong-result", "10.9" if kind == "combat" else "9.4"
+        message = f"{message}, though {why}."
+    elif war.loose and real[0].on_map:
+        verdict = Verdict.UNCHECKED
+        message = f"{message}. A die was rolled, but no attack or subversion was declared to go with it."
+        war.order.next = ""
+        for side in SIDES:
+            war.purses[side].exact = False
+    else:
+        message = f"{message}, and no rule calls for it."
+    war.say(verdict, code, rule, message, at=at, pieces=real, places=[place])
+    for piece in ids:
+        war.adopt(piece)
+    war.excuse([*real, *war.units_at(place)])
+
+
+def _describe(war: War, real: Piece, shown: Piece) -> tuple[str, str, str]:
+    there, here = war.land.name(real.place), war.land.name(shown.place)
+    if war.is_out(real):
+        return "unit.returned", "11.1", f"out of play, but put in {here}"
+    if war.space(real.place, "turn"):
+        return "recycle.turn", "11.2", f"taken from {there} to {here}"
+    if shown.on_map and real.on_map and shown.place != real.place:
+        return "move.static", "8.3", f"moved from {there} to {here}"
+    if war.is_out(shown) or war.space(shown.place, "turn"):
+        return "unit.eliminated", "10.9", f"removed from {there}"
+    return "unit.flipped", "2.5", f"turned over in {there}"

@@ -1,0 +1,218 @@
+"""10.0 Attacking a hex."""
+
+from dataclasses import replace
+
+from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odds, recycling, taiwan, turns
+from adjudicator.games.red_dragon_falling.state import SIDES, Stamp, enemy
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.referee.findings import names
+from adjudicator.rulings import Verdict
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+DIE = range(1, 7)
+
+
+class Attack:
+    """A declaration is only a plan. The action begins with its first die, or when its result is carried out."""
+
+    def __init__(self, war: War, target: Place, attackers: tuple[str, ...], *, resumed: bool = False) -> None:
+        self.war, self.target, self.attackers, self.resumed = war, target, attackers, resumed
+        self.at = war.now
+        self.side = ""
+        """Empty until the action has begun."""
+        self.garrison_die = self.die = 0
+        self.sorties: air.Sorties | None = None
+        self.over = False
+
+    @property
+    def units(self) -> list[Piece]:
+        pieces = (self.war.truth.pieces.get(piece) for piece in self.attackers)
+        return [piece for piece in pieces if piece and piece.is_unit]
+
+    @property
+    def wants_garrison_die(self) -> bool:
+        return not self.garrison_die and odds.rolls_for_defense(self.war, self.target)
+
+    def _attacker(self) -> str:
+        if holder := self.war.holder(self.target):
+            hostile = not self.units or any(self.war.side(unit) != holder for unit in self.units)
+            return enemy(holder) if hostile else holder
+        return self.war.side(self.units[0]) if self.units else turns.to_act(self.war) or SIDES[0]
+
+    def begin(self, at: Stamp) -> None:
+        war = self.war
+        if self.side:
+            return
+        turns.catch_up(war, at)
+        chores.used(war, [unit for unit in self.units if not unit.on_map], at)
+        if not war.holder(self.target) or self._attacker() == war.holder(self.target):
+            chores.used(war, [*war.table.units_at(self.target), *self.units], at)
+        self.side = self._attacker()
+        turns.begin_action(war, self.side, f"an attack on {self.target.id}", int(not self.resumed), at)
+
+    def roll_garrison(self, die: int) -> None:
+        if self.wants_garrison_die:
+            self.garrison_die = die
+        else:
+            message = (
+                f"no roll is due for the garrison of {self.war.land.name(self.target)}, so it does not count."
+            )
+            self.war.say(Verdict.NOTE, "combat.garrison", "10.6", message)
+        self._advance()
+
+    def roll(self, die: int) -> None:
+        self.die, self.sorties = die, air.Sorties(self.war, self.target)
+        self._advance()
+
+    def take_die(self, die: int) -> bool:
+        if self.over or not self.attackers:
+            return False
+        (self.roll_garrison if self.wants_garrison_die else self.roll)(die)
+        return True
+
+    def _advance(self) -> None:
+        self.at = self.war.now
+        self.begin(self.at)
+        if self.die and not self.wants_garrison_die:
+            self._resolve()
+
+    def awaits(self) -> tuple[str, str] | None:
+        war, side, where = self.war, self.side or self._attacker(), self.war.land.name(self.target)
+        if self.over:
+            return None
+        mine, theirs = war.dials[side], war.dials[enemy(side)]
+        chose = theirs.sealed or theirs.open or air.Sorties(war, self.target).number[enemy(side)]
+        if war.air(enemy(side)) and not chose and not self.die:
+            return enemy(side), f"say how many air corps defend {where}"
+        for owner, dial in ((side, mine), (enemy(side), theirs)):
+            if dial.sealed and not dial.open:
+                return owner, f"reveal their choice of air corps for {where}"
+        return side, f"roll for the {'garrison of' if self.wants_garrison_die else 'attack on'} {where}"
+
+    def carried_out(self) -> bool:
+        """Whether the table shows losses from it."""
+        war = self.war
+        pieces = (*self.units, *war.units_at(self.target))
+        changed = (piece for piece in pieces if piece.id in war.touched and piece.id not in war.chores)
+        return any(not (now := war.shown(p.id)).on_map or now.back != p.back for p in changed)
+
+    def close(self) -> None:
+        """Play goes on with a die missing: it may have been rolled early, or could not have mattered."""
+        war = self.war
+        if self.over or not (self.side or self.carried_out()):
+            return
+        early = [roll for roll in war.loose if len(roll.dice) == 1 and roll.at < self.at]
+        wanted = self.wants_garrison_die + (not self.die)
+        for roll in early[-wanted:] if len(early) >= wanted else ():
+            war.loose.remove(roll)
+            if self.wants_garrison_die:
+                self.garrison_die = roll.dice[0]
+            else:
+                self.die = roll.dice[0]
+        self.begin(self.at)
+        self._resolve()
+
+    def _resolve(self) -> None:
+        war, target = self.war, self.target
+        self.over = True
+        sorties = self.sorties or air.Sorties(war, target)
+        fine = sorties.judge() and self._is_allowed(sorties)
+        air.clear_dials(war)
+        taiwan.provoke(war, self.side, target, "10.14", self.at)
+        won = self._outcome(sorties.number[self.side] - sorties.number[enemy(self.side)]) if fine else None
+        if won is None:
+            war.excuse([*self.units, *war.units_at(target), *war.truth.select("air")])
+            return
+        for unit in self.units:
+            if war.is_a("division", unit):
+                recycling.eliminate(war, unit, "combat.losses", "10.2")
+        sorties.expend()
+        if won:
+            self._defeat()
+        dam.endanger(war, target, self.side)
+
+    def _is_allowed(self, sorties: air.Sorties) -> bool:
+        war, target, units = self.war, self.target, self.units
+        found = [objection for unit in units if (objection := odds.objection(war, unit, target))]
+        if not self.attackers:
+            message = f"the attack on {target.id} was never declared, so its attackers are not known."
+            war.say(Verdict.UNCHECKED, "combat.undeclared", "10.5", message, at=self.at, places=[target])
+            return False
+        if war.holder(target) != enemy(self.side):
+            found.insert(0, ("combat.target", "10.1", "the hex holds no enemy unit"))
+        elif not units:
+            found.append(("combat.attacker", "10.5", "air corps cannot attack alone"))
+        elif turncoats := [unit for unit in units if war.side(unit) != self.side]:
+            found.append(("combat.attacker", "10.5", f"{names(turncoats)} is on the defender's side"))
+        elif sorties.number[self.side] and odds.has_air_defense(war, target):
+            found.append(
+                ("combat.air-defense", "10.11", "air corps may not attack the Air Defense Division's hex")
+            )
+        taiwan.judge_use(war, units, self.at)
+        for code, rule, why in found[:1]:
+            war.say(
+                Verdict.ILLEGAL,
+                code,
+                rule,
+                f"{war.who(self.side)} attack {war.land.name(target)}, but {why}.",
+                at=self.at,
+                pieces=units,
+                places=[target],
+                reconstructed=code == "combat.sea" and war.stand_in([target]),
+            )
+        return not found
+
+    def _outcome(self, air_shift: int) -> bool | None:
+        """Whether the defenders are eliminated; None if that turns on a die that the logs do not show."""
+        war, target = self.war, self.target
+        garrisons = DIE if self.wants_garrison_die else [self.garrison_die]
+        cases = [odds.reckon(war, self.units, target, garrison, air_shift) for garrison in garrisons]
+        dice = [self.die] if self.die else DIE
+        results = {case.result(die) for case in cases for die in dice}
+        what = f"{names(self.units)} against {war.land.name(target)}"
+        if len(results) > 1:
+            lacking = "the garrison's defense" if self.wants_garrison_die else "the result"
+            excusable = self.resumed or self.die or not self.carried_out()
+            verdict = Verdict.UNCHECKED if excusable else Verdict.ILLEGAL
+            message = f"{what}: these logs show no die for {lacking}."
+            war.say(
+                verdict, "combat.no-roll", "10.9", message, at=self.at, pieces=self.units, places=[target]
+            )
+            return None
+        result = results.pop()
+        case = (cases[-1] if result == "DE" else cases[0]).words()
+        garrison = ", and no other garrison roll would change the result" * (len(cases) > 1)
+        rolled = f"A roll of {self.die}" if self.die else "Any roll"
+        name = war.game.rules.combat.results[result].name.lower() if war.game.rules.combat else result
+        message = f"{what}: {case}{garrison}. {rolled} is {result}, {name}."
+        war.say(
+            Verdict.LEGAL, "combat.result", "10.9", message, at=self.at, pieces=self.units, places=[target]
+        )
+        if result != "DE":
+            war.last_target = (target, "combat", f"the attack had no effect ({case}, {rolled.lower()})")
+        return result == "DE"
+
+    def _defeat(self) -> None:
+        war, target = self.war, self.target
+        survivors = False
+        for unit in war.units_at(target):
+            if unit.steps > 1:
+                survivors = True
+                war.expect(
+                    replace(unit, back=True), war.side(unit), "combat.losses", "10.12", f"reduce {unit.name}"
+                )
+            elif war.is_a("mobile", unit):
+                recycling.eliminate(war, unit, "combat.losses", "10.9")
+        garrison = war.garrison(target)
+        if not garrison:
+            return
+        if survivors or all(war.is_a("missile", unit) for unit in self.units):
+            why = (
+                "a Taiwanese corps survives there" if survivors else "missiles alone do not touch a garrison"
+            )
+            war.last_target = (target, "combat", why)
+        else:
+            taken = war.turned(garrison, self.side)
+            war.expect(taken, self.side, "combat.losses", "10.9", f"flip {garrison.name}")
+            capitals.lose(war, target, "12.4", capitals.CHITS_IF_CAPTURED)

@@ -1,0 +1,139 @@
+"""Actions that are made just by putting a counter down.
+
+A drag may be a nudge that is put back, or the first half of an action whose dice come later. So drags wait here
+until something else happens, and are then read in order.
+"""
+
+from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, routes
+from adjudicator.games.red_dragon_falling.movement import Move
+from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp
+from adjudicator.games.red_dragon_falling.war import DAM, War
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+
+class Drags:
+    def __init__(self, war: War) -> None:
+        self.war = war
+        self.waiting: list[Drag] = []
+        self.bomber = ""
+        """The side that has declared an atomic attack which has no marker yet."""
+
+    def add(self, piece: str, to: Place) -> None:
+        self.waiting.append(Drag(self.war.now, piece, to))
+
+    def forget(self, corps: str) -> None:
+        """An air corps' flight to a battle is no action, though its return to a box before that was."""
+        self.waiting = [drag for drag in self.waiting if drag.piece != corps or not drag.to.hex]
+
+    def take_back(self, piece: str) -> list[Drag]:
+        """The drags of a unit's force that came just before its roll."""
+        war, earlier = self.war, self.lasting()
+        start = war.truth[piece].place
+        run: list[Drag] = []
+        while earlier and (last := war.truth.pieces.get(earlier[-1].piece)) and last.place == start:
+            run.insert(0, earlier.pop())
+        since = max(war.settled, earlier[-1].at) if earlier else war.settled
+        if rolls := [roll.at for roll in war.loose if run and since < roll.at < run[-1].at]:
+            # The first drag after a plain roll goes with that roll.
+            first = next(drag for drag in run if drag.at > rolls[-1])
+            run = [drag for drag in run if drag.at > first.at and drag.to != first.to]
+        if not (start and start.hex and piece in (drag.piece for drag in run)):
+            return []
+        self.waiting = [drag for drag in self.waiting if drag not in run]
+        for drag in run:
+            war.touched.pop(drag.piece, None)
+        return run
+
+    def lasting(self) -> list[Drag]:
+        """Without those of counters that are back where they were."""
+        war = self.war
+        last = {drag.piece: drag.to for drag in self.waiting}
+
+        def lasts(id_: str) -> bool:
+            piece = war.truth.pieces.get(id_)
+            if piece is None:
+                return id_ in war.table.pieces and war.table[id_].on_map
+            if id_ == DAM:
+                return piece.on_map and war.is_out(war.shown(DAM))
+            moves = war.action.trails.get(id_) if isinstance(war.action, Move) else None
+            return last[id_] != (moves[-1] if moves else piece.place)
+
+        return [drag for drag in self.waiting if lasts(drag.piece)]
+
+    def read(self) -> None:
+        war, queue = self.war, self.lasting()
+        self.waiting = []
+        while queue:
+            drag = queue[0]
+            piece = war.truth.pieces.get(drag.piece)
+            if piece and piece.place and piece.on_map and war.is_a("mobile", piece):
+                queue = self._move(piece, piece.place, queue)
+                continue
+            own = [other for other in queue if other.piece == drag.piece]
+            if piece and piece.is_unit and len(own) > 1 and self._roll_between(own[0].at, own[-1].at):
+                own = own[:1]
+            queue = [other for other in queue if other not in own]
+            self._other(piece, own[-1])
+
+    def _other(self, piece: Piece | None, drag: Drag) -> None:
+        war = self.war
+        shown = war.table.pieces.get(drag.piece) or war.shown(drag.piece)
+        if piece is None:
+            atomic.strike(war, drag.piece, drag.to, self.bomber, drag.at)
+            self.bomber = ""
+        elif piece.id == DAM:
+            self._dam_removed(drag.at)
+        elif war.is_a("capital", piece):
+            if drag.to != war.capital(war.side(piece)):
+                capitals.moved(war, war.side(piece), drag.to, drag.at)
+        elif war.is_a("air", piece) and war.is_boxed(piece):
+            return
+        elif piece.id in war.came_back and not (war.is_out(shown) or war.space(shown.place, "turn")):
+            reclaiming.reclaim(war, piece.id, drag.to, drag.at)
+
+    def _dam_removed(self, at: Stamp) -> None:
+        war = self.war
+        struck = (
+            war.dam_rolls or war.last_target[0] == war.land.dam or war.excused.get(DAM, -1) >= war.actions
+        )
+        if war.truth[DAM].on_map and not struck and war.is_out(war.shown(DAM)):
+            dam.open_(war, at)
+
+    def _roll_between(self, start: Stamp, end: Stamp) -> bool:
+        return any(start < roll.at < end for roll in self.war.loose)
+
+    def _move(self, leader: Piece, start: Place, queue: list[Drag]) -> list[Drag]:
+        """Take the drags at the head of the queue that make one move."""
+        war, run = self.war, [queue[0]]
+        rolled_first = any(war.settled < roll.at < queue[0].at for roll in war.loose)
+        for drag in queue[1:]:
+            piece = war.truth.pieces.get(drag.piece)
+            together = piece and piece.place == start and war.is_a("mobile", piece)
+            if not together or (rolled_first and self._roll_between(run[-1].at, drag.at)):
+                break
+            run.append(drag)
+        rest = queue[len(run) :]
+        ends = {drag.piece: drag.to for drag in run}
+        dice = min((routes.dice_of(war.truth[id_]) for id_, to in ends.items() if to != start), default=0)
+        if dice:
+            roll = self._roll_for(dice, run[0].at, rest[0].at if rest else None)
+            move = Move(war, leader, start, roll, run[0].at)
+            for drag in run:
+                move.drag(drag)
+            move.close()
+            war.settled = run[-1].at
+        return rest
+
+    def _roll_for(self, dice: int, dragged: Stamp, until: Stamp | None) -> Roll | None:
+        """The plain dice that go with a drag: those just before it, or else those just after."""
+        war = self.war
+        before = [roll for roll in war.loose if war.settled < roll.at < dragged]
+        after = [roll for roll in war.loose if dragged < roll.at and (not until or roll.at < until)]
+        choices = [rolls for count in range(1, dice + 1) for rolls in (before[-count:], after[:count])]
+        exact = [rolls for rolls in choices if sum(len(roll.dice) for roll in rolls) == dice]
+        exact.sort(key=lambda rolls: rolls[0].at > dragged)
+        rolls = next(iter(exact), before[-1:] or after[:1])
+        for roll in rolls:
+            war.loose.remove(roll)
+        return Roll(rolls[0].at, tuple(die for roll in rolls for die in roll.dice)) if rolls else None

@@ -1,0 +1,103 @@
+"""Reading the state of the war from the pieces alone: at the first log given, and after a correction."""
+
+from adjudicator.games.red_dragon_falling import administration, mandate
+from adjudicator.games.red_dragon_falling.atomic import DETONATION
+from adjudicator.games.red_dragon_falling.land import Land
+from adjudicator.games.red_dragon_falling.state import SIDES, Chit, Dial, Purse
+from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, EXCUSED_FOR, War
+from adjudicator.table.position import Piece
+
+
+def join(war: War) -> None:
+    known = war.referee.known
+    for aircraft in war.table.select("air"):
+        war.adopt(aircraft.id)
+    war.monsoon = war.space(war.shown("monsoon").place, "turn") or 0
+    read_land(war)
+    corps = war.table.select("taiwanese")
+    waiting = all(piece.place in war.land.taiwan and not piece.back for piece in corps)
+    war.taiwan_in = (False if known else None) if waiting or not war.turn else True
+    for side in SIDES:
+        shown = mandate.marker(war, side)
+        balance = Purse().balance if shown is None or not war.turn else shown
+        box = war.table.at(war.world.places[f"{side}-chits"])
+        held = [
+            Chit(chit.id, side, late=False) for chit in box if chit.counter.kind == "chit" and chit.hidden
+        ]
+        war.chits += held
+        war.purses[side] = Purse(balance, [balance], anchored=known, exact=known, owed=len(held))
+        dial = war.table.pieces.get(f"{side}-sortie")
+        if dial and dial.hidden and war.table.attacks:
+            war.dials[side] = Dial(sealed=True, number=int(dial.option or 0))
+    if not known:
+        war.unsure_until = EXCUSED_FOR
+        war.order.unseen = set(SIDES)
+    if war.phase == ADMINISTRATION:
+        _join_administration(war)
+
+
+def _join_administration(war: War) -> None:
+    """With the past known, the phase has only just begun. Otherwise any part of it may have been done."""
+    if war.referee.known:
+        war.phase, war.order.passed = ACTIONS, set(SIDES)
+        administration.begin(war, war.now)
+        return
+    war.chits.clear()
+    for purse in war.purses.values():
+        purse.owed = 0
+
+
+def read_land(war: War) -> None:
+    bombs = [marker for marker in war.table.select(DETONATION) if marker.on_map]
+    war.land = land = Land(war.game)
+    land.monsoon = war.monsoon == war.turn > 0
+    for marker in bombs:
+        war.truth.put(marker)
+        if marker.place and marker.place.hex:
+            land.bomb(marker.place)
+    for side in SIDES:
+        counted = war.space(war.shown(f"{side}-atomic-attacks").place, "mhp")
+        war.strikes[side] = counted or sum(war.side(marker) == side for marker in bombs)
+    spared = [
+        unit for unit in war.table.select("garrison") if _home(war, unit) in land.downriver - land.ruins
+    ]
+    drowned = bool(spared) and all(war.table.is_dead(unit) for unit in spared)
+    if war.turn and (drowned or war.table.is_dead(war.shown(DAM)) or land.dam in land.ruins):
+        land.flood()
+
+
+def _home(war: War, garrison: Piece) -> object:
+    line = next(line for line in war.referee.scenario.placements if line.piece == garrison.id)
+    return war.world.places.get(line.where)
+
+
+def correct(war: War, piece: Piece) -> None:
+    """The players agree that a piece is right as it now stands."""
+    side = war.side(piece)
+    if piece.id.endswith("-mhp"):
+        mandate.follow_track(war, side, "an agreed correction", war.now)
+        if war.purses[side].balance and war.phase == ACTIONS:
+            war.referee.result, war.played_on = "", False
+    elif piece.id == "monsoon":
+        war.monsoon = war.space(piece.place, "turn") or war.monsoon
+    elif piece.counter.kind == "chit":
+        held = any(chit.piece == piece.id for chit in war.chits)
+        owner = war.world.site(piece.place).side if piece.place else ""
+        for chit in war.chits:
+            if chit.piece == piece.id and chit.side and not owner:
+                war.purses[chit.side].owed = max(0, war.purses[chit.side].owed - 1)
+        war.chits = [chit for chit in war.chits if chit.piece != piece.id]
+        if owner:
+            war.chits.append(Chit(piece.id, owner, late=False))
+            war.purses[owner].owed += (
+                not held and len(administration.hand(war, owner)) > war.purses[owner].owed
+            )
+    elif piece.id in war.truth.pieces:
+        war.adopt(piece.id)
+    correct_map(war)
+
+
+def correct_map(war: War) -> None:
+    read_land(war)
+    # What was taken back may have been a whole action.
+    war.order.next, war.action = "", None

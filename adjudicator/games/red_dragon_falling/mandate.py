@@ -1,0 +1,107 @@
+"""4.0 How to win: the MHP ledger, the track that must follow it, and victory."""
+
+from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Entry, Stamp, enemy
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.rulings import Verdict
+
+
+def marker(war: War, side: str) -> int | None:
+    return war.space(war.shown(f"{side}-mhp").place, "mhp")
+
+
+def enter(war: War, side: str, change: int, what: str, at: Stamp, turn: int = 0) -> None:
+    purse = war.purses[side]
+    balance = max(0, min(MOST_MHP, purse.balance + change))
+    war.ledger.append(Entry(turn or war.turn, at, side, what, balance - purse.balance, balance))
+    purse.balance = balance
+    purse.stages.append(balance)
+
+
+def pay(war: War, side: str, cost: int, what: str, at: Stamp) -> None:
+    purse = war.purses[side]
+    if not cost or war.result:
+        return
+    if cost > purse.balance:
+        message = f"{war.who(side)} spend {cost} MHP on {what}, but have only {purse.balance}."
+        war.say(Verdict.ILLEGAL, "mhp.overspent", "4.3", message, at=at)
+        purse.anchored = purse.exact = False
+        return
+    enter(war, side, -cost, what, at)
+    if not purse.balance:
+        finish(war, "4.6", f"{war.who(side)} spend their last MHP, so {war.who(enemy(side))} win.", at)
+
+
+def follow_track(war: War, side: str, why: str, at: Stamp) -> None:
+    """Carry on from where the marker stands."""
+    purse, shown = war.purses[side], marker(war, side)
+    if shown is not None and shown != purse.balance:
+        enter(war, side, shown - purse.balance, why, at)
+    purse.stages, purse.anchored, purse.shortfall = [purse.balance], True, 0
+
+
+def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
+    """The marker may lag behind the ledger, or be moved early. It may not show points that were never there."""
+    purse, shown = war.purses[side], marker(war, side)
+    if shown is None or purse.reckoning or war.result:
+        return
+    if not purse.anchored:
+        if playing_on and shown > purse.balance:
+            follow_track(war, side, "taken from the track", at)
+        purse.anchored = playing_on
+        return
+    if purse.reckoned:
+        tallied = purse.moved and purse.moved > purse.reckoned and war.display.turn >= war.turn > 1
+        if playing_on or (tallied and war.phase == "actions"):
+            purse.stages = [purse.balance]
+        if playing_on:
+            purse.reckoned = None
+    if shown > purse.balance and shown not in purse.stages:
+        last = [entry for entry in war.ledger if entry.side == side][-3:]
+        entries = "; ".join(f"{entry.change:+} {entry.what}" for entry in last)
+        message = f"{war.who(side)} show {shown} MHP on the track, and have {purse.balance}"
+        message += f" (last entries: {entries})." if last else "."
+        moved = purse.moved if purse.moved and purse.moved.log == at.log else at
+        war.say(Verdict.ILLEGAL, "mhp.track", "4.3", message, at=moved, pieces=[war.shown(f"{side}-mhp")])
+        follow_track(war, side, "taken from the track", at)
+    elif shown == purse.balance:
+        purse.stages = [shown]
+    purse.moved = None if playing_on else purse.moved
+
+
+def note_difference(war: War, side: str, at: Stamp) -> None:
+    """As a side passes, tell it of a marker that is behind, or that has paid too much."""
+    purse, shown = war.purses[side], marker(war, side)
+    if shown is None or not purse.exact or purse.shortfall == purse.balance - shown:
+        return
+    purse.shortfall = purse.balance - shown
+    if purse.shortfall:
+        message = f"{war.who(side)} have {purse.balance} MHP, and their marker shows {shown}."
+        war.say(Verdict.NOTE, "mhp.marker", "4.3", message, at=at)
+
+
+def finish(war: War, rule: str, result: str, at: Stamp) -> None:
+    war.referee.finish(result[0].upper() + result[1:], rule, war.when(at))
+
+
+def judge_victory(war: War, at: Stamp) -> None:
+    """Once both sides have finished an Administrative Phase."""
+    points = {side: war.purses[side].balance for side in SIDES}
+    broke = [side for side in SIDES if not points[side]]
+    if len(broke) == len(SIDES):
+        finish(war, "5.7", "both sides fall to 0 MHP in one Administrative Phase: a draw.", at)
+    elif broke:
+        finish(war, "4.6", f"{war.who(broke[0])} fall to 0 MHP, so {war.who(enemy(broke[0]))} win.", at)
+    elif war.turn >= war.game.sequence.turns and war.phase == "administration":
+        leader = max(SIDES, key=points.__getitem__)
+        most, least = points[leader], points[enemy(leader)]
+        if 2 * most < 3 * least:
+            result = f"a draw: {most} MHP to {least} is less than half as many again."
+        elif war.banks[leader] < 2:
+            result = f"a draw: {war.who(leader)} lead by {most} MHP to {least}, but lack a city on each bank."
+        else:
+            result = f"{war.who(leader)} win, by {most} MHP to {least} and with cities on both banks."
+        if all(war.purses[side].anchored for side in SIDES):
+            finish(war, "4.7", result, at)
+        else:
+            message = f"the last tally is not in these logs. By the figures that are, it ends so: {result}"
+            war.say(Verdict.UNCHECKED, "victory.unknown", "4.7", message, at=at)

@@ -1,0 +1,170 @@
+"""8.0 Moving a friendly force."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from adjudicator.games.red_dragon_falling import dam, routes, stacking, taiwan, turns
+from adjudicator.games.red_dragon_falling.routes import Force, Leg
+from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.referee.findings import counted, listed, names
+from adjudicator.rulings import Verdict
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+
+class Move:
+    """One move action: a roll, and the drags of the units that share a hex."""
+
+    def __init__(self, war: War, leader: Piece, start: Place, roll: Roll | None, at: Stamp) -> None:
+        self.war, self.start, self.roll, self.at = war, start, roll, at
+        self.side = war.side(leader)
+        self.drags: list[Drag] = []
+        self.resumed = not roll and not war.referee.known and not war.actions
+        begun = min(at, roll.at) if roll else at
+        turns.begin_action(war, self.side, f"a move from {start.id}", int(not self.resumed), begun)
+
+    def includes(self, piece: Piece) -> bool:
+        return piece.place == self.start and self.war.is_a("mobile", piece)
+
+    def drag(self, drag: Drag) -> None:
+        self.drags.append(drag)
+        self.at = drag.at
+
+    @property
+    def trails(self) -> dict[str, list[Place]]:
+        trails: dict[str, list[Place]] = {}
+        for drag in self.drags:
+            trails.setdefault(drag.piece, []).append(drag.to)
+        return trails
+
+    def give_back(self, piece: str) -> list[Drag]:
+        """A unit is rolled for again. If its last drag is too much for this move, it began the next."""
+        if piece not in self.trails or self._is_sound():
+            return []
+        last = self.trails[piece][-1]
+        kept = list(self.drags)
+        while kept and kept[-1].to == last:
+            kept.pop()
+        given, every = self.drags[len(kept) :], self.drags
+        while kept:
+            self.drags = kept
+            if self._is_sound():
+                self.at = kept[-1].at
+                return given
+            kept, given = kept[:-1], [kept[-1], *given]
+        self.drags = every
+        return []
+
+    def _is_sound(self) -> bool:
+        ends = {trail[-1] for trail in self.trails.values()}
+        force = Force(self.war, [self.war.truth[piece] for piece in self.trails])
+        allowance = sum(self.roll.dice) if self.roll else force.dice
+        return len(ends) == 1 and ends.pop() in force.reach(self.start, allowance)
+
+    def take_die(self, die: int) -> bool:
+        return False
+
+    def awaits(self) -> tuple[str, str] | None:
+        if self.trails or not self.roll:
+            return None
+        return self.side, f"move the force in {self.start.id} up to {sum(self.roll.dice)} MF, or leave it"
+
+    def close(self) -> None:
+        war = self.war
+        ends = {piece: trail[-1] for piece, trail in self.trails.items() if trail[-1] != self.start}
+        units = [war.truth[piece] for piece in ends]
+        if not units:
+            message = f"{war.who(self.side)} roll to move from {self.start.id}, and stay there."
+            war.say(Verdict.LEGAL, "move.made", "8.5", message, at=self.at, places=[self.start])
+            return
+        taiwan.judge_use(war, units, self.at)
+        places = list(dict.fromkeys(ends.values()))
+        if len(places) > 1:
+            message = (
+                f"the force from {self.start.id} ends in {listed(p.id for p in places)}; it must stay whole."
+            )
+            war.say(Verdict.ILLEGAL, "move.split", "8.1", message, at=self.at, pieces=units, places=places)
+        else:
+            self._judge(Force(war, units), places[0])
+        for place in places:
+            arrived = [unit for unit in units if ends[unit.id] == place]
+            intruding = war.holder(place) not in ("", self.side)
+            if intruding:
+                war.excuse([*arrived, *war.units_at(place)])
+            for unit in arrived:
+                war.truth.put(replace(unit, place=place))
+            if not intruding:
+                dam.occupy(war, place, self.side)
+                stacking.enforce(war, place, self.side, arrived)
+
+    def _judge(self, force: Force, end: Place) -> None:
+        war = self.war
+        allowance = sum(self.roll.dice) if self.roll else force.dice
+        legs = force.route(self.start, end) if force.may_stop(end) else None
+        route = [self.start, *(leg.to.place for leg in legs)] if legs else [self.start, end]
+        what = f"{names(force.units)} {self.start.id} to {end.id}"
+        if legs is None:
+            verdict, (code, rule, why) = Verdict.ILLEGAL, self._no_way(force, end)
+        else:
+            verdict, code, rule, why = self._weigh(force, legs, allowance)
+        stop = self._last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
+        war.say(
+            verdict,
+            code,
+            rule,
+            f"{what} {why}",
+            at=self.at,
+            pieces=force.units,
+            places=[self.start, end],
+            route=route,
+            could_stop=stop,
+            reconstructed=code in ("move.too-far", "move.prohibited") and war.stand_in(route),
+        )
+        if legs and verdict == Verdict.LEGAL and not self._waypoints_fit(force, allowance):
+            message = f"{names(force.units)} could not have gone by the hexes it was put down in, but by another way."
+            war.say(Verdict.NOTE, "move.waypoints", "8.6", message, at=self.at, pieces=force.units)
+
+    def _weigh(self, force: Force, legs: list[Leg], allowance: int) -> tuple[Verdict, str, str, str]:
+        cost = routes.cost(legs)
+        needs = f"needs {cost} MF by its cheapest route ({routes.arithmetic(legs)})"
+        if not self.roll:
+            if cost <= allowance:
+                return Verdict.LEGAL, "move.made", "8.4", f"{needs}, which any roll would have given."
+            if self.resumed and cost <= 6 * force.dice:
+                return Verdict.UNCHECKED, "move.no-roll", "8.4", f"{needs}; the roll is not in these logs."
+            return Verdict.ILLEGAL, "move.no-roll", "8.4", f"{needs}, and no dice were rolled for it."
+        rolled = " + ".join(map(str, self.roll.dice))
+        if len(self.roll.dice) > force.dice:
+            slowest = min(force.units, key=routes.dice_of)
+            why = f"rolls {len(self.roll.dice)} dice, but {slowest.name} holds it to {counted(force.dice, 'die', 'dice')}."
+            return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.dice", "8.4", why
+        if cost > allowance:
+            return Verdict.ILLEGAL, "move.too-far", "8.5", f"{needs} and has {allowance} (rolled {rolled})."
+        return Verdict.LEGAL, "move.made", "8.6", f"{needs} and has {allowance} (rolled {rolled})."
+
+    def _no_way(self, force: Force, end: Place) -> tuple[str, str, str]:
+        land = self.war.land
+        if end in force.enemies:
+            return "move.enemy-hex", "8.7", "ends in a hex that the enemy holds."
+        if not force.may_stop(end):
+            return "move.at-sea", "8.15", "ends at sea, where only the Amphibious Assault Division may stop."
+        if Force(self.war, force.units, ignoring_enemies=True).route(self.start, end):
+            return "move.blocked", "8.7", "has no route that enemy units do not block."
+        if force.hugs_coast and end not in land.coast and end not in land.sea:
+            return "move.prohibited", "8.15", "ends inland; the division keeps to the coast and the sea."
+        return "move.prohibited", "16.1", "has no route but across the sea."
+
+    def _last_stop(self, force: Force, legs: list[Leg], allowance: int) -> Place | None:
+        within = (leg for index, leg in enumerate(legs) if routes.cost(legs[: index + 1]) <= allowance)
+        return next((leg.to.place for leg in reversed(list(within)) if force.may_stop(leg.to.place)), None)
+
+    def _waypoints_fit(self, force: Force, allowance: int) -> bool:
+        trail = self.trails[force.units[0].id]
+        if len(trail) == 1:
+            return True
+        stages = [force.route(one, other) for one, other in pairwise([self.start, *trail])]
+        legs = [leg for stage in stages for leg in stage or ()]
+        # A ride that a waypoint cuts in two is paid for once.
+        twice = sum(one.to.riding and other.to.riding and other.cost for one, other in pairwise(legs))
+        return None not in stages and routes.cost(legs) - twice <= allowance

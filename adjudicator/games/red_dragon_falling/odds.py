@@ -1,0 +1,65 @@
+"""10.4 to 10.9, 10.11 and 10.13: who may attack, and at what odds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.rules.odds import Effect, Odds, Reckoning
+from adjudicator.table.position import Piece
+from wargame.places import Place
+
+CAPITAL_DEFENSE = 6
+
+
+def rolls_for_defense(war: War, target: Place) -> bool:
+    garrison = war.garrison(target)
+    return bool(garrison and war.is_a("garrison", garrison) and war.capital(war.side(garrison)) != target)
+
+
+def reckon(war: War, attackers: Sequence[Piece], target: Place, garrison_die: int, air: int) -> Reckoning:
+    """`air` is the attacker's corps less the defender's."""
+    attack = [(unit.number("attack"), "") for unit in attackers]
+    defense = []
+    for unit in war.units_at(target):
+        if war.is_a("garrison", unit):
+            rolls = rolls_for_defense(war, target)
+            defense.append((garrison_die, " (garrison's die)") if rolls else (CAPITAL_DEFENSE, " (capital)"))
+        elif not war.is_a("missile", unit):
+            defense.append((int(unit.number("defense")), ""))
+    shifts = (Effect(-war.land.in_monsoon(target), "the monsoon"), Effect(air, "air corps"))
+    totals = sum(number for number, _ in attack), sum(number for number, _ in defense)
+    found = Odds.look_up(war.game, *totals, shifts, war.land.world.terrain_in(target))
+    if not totals[1]:
+        # Missile divisions alone in a hex have no defense, so no shift can save them.
+        best = found.chart.columns[-1]
+        found = replace(found, base=best, column=best, shifts=())
+    attack_sum, defense_sum = ("+".join(f"{n}{why}" for n, why in parts) for parts in (attack, defense))
+    return replace(found, attack_sum=attack_sum, defense_sum=defense_sum)
+
+
+def objection(war: War, unit: Piece, target: Place) -> tuple[str, str, str] | None:
+    """Why a unit may not join an attack: a code, a rule and the words."""
+    land, place = war.land, unit.place
+    if not (place and unit.on_map):
+        return "combat.attacker", "10.5", f"{unit.name} is not on the map"
+    if not war.is_a("mobile", unit):
+        return "combat.attacker", "10.3", f"{unit.name} never attacks"
+    if war.is_a("parachute", unit) and has_air_defense(war, target):
+        return "combat.air-defense", "10.11", f"{unit.name} may not attack the Air Defense Division's hex"
+    if war.is_a("seaborne", unit) and target not in land.coast and target not in land.sea:
+        return "combat.sea", "8.15", f"{unit.name} attacks only coastal and sea hexes"
+    if target in land.sea and not war.is_a("seaborne", unit):
+        return "combat.sea", "16.1", f"{unit.name} may not attack into a sea hex"
+    if war.is_a("missile", unit):
+        return None
+    if target not in war.world.neighbours(place):
+        return "combat.not-adjacent", "10.4", f"{unit.name} in {place.id} is not next to {target.id}"
+    if land.all_sea(place, target) and not war.is_a("amphibious", unit):
+        return "combat.sea", "16.1", f"{unit.name} may not attack across the sea"
+    if place in land.sea and not war.is_a("seaborne", unit):
+        return "combat.sea", "8.15", f"{unit.name} may not attack from the sea"
+    return None
+
+
+def has_air_defense(war: War, place: Place) -> bool:
+    return any(war.is_a("air-defense", unit) for unit in war.units_at(place))

@@ -1,0 +1,143 @@
+"""What the referee remembers between steps. Each rulebook chapter's module reads and changes it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from wargame.places import Place
+
+COMMUNIST, REBEL = SIDES = ("communist", "rebel")
+MOST_MHP = 51
+
+
+def enemy(side: str) -> str:
+    return REBEL if side == COMMUNIST else COMMUNIST
+
+
+class Stamp(NamedTuple):
+    """When something happened."""
+
+    tick: int
+    """Counts events across all the logs."""
+    log: int
+    step: int
+
+
+class Roll(NamedTuple):
+    at: Stamp
+    dice: tuple[int, ...]
+
+
+class Drag(NamedTuple):
+    at: Stamp
+    piece: str
+    to: Place
+
+
+class Procedure(Protocol):
+    """An action that is under way."""
+
+    def take_die(self, die: int) -> bool:
+        """Use a plain die, if one is wanted."""
+
+    def close(self) -> None:
+        """Play has gone on: judge what was done."""
+
+    def awaits(self) -> tuple[str, str] | None:
+        """Who must do what before it is over."""
+
+
+class Entry(NamedTuple):
+    """A line of the MHP ledger."""
+
+    turn: int
+    at: Stamp
+    side: str
+    what: str
+    change: int
+    balance: int
+
+
+@dataclass(eq=False)
+class Chit:
+    piece: str
+    side: str
+    late: bool
+    """Drawn once the turn's actions were over."""
+    value: int = 0
+    shown: Stamp | None = None
+    peeked: bool = False
+
+
+@dataclass
+class Reckoning:
+    """One side's Administrative Phase, fixed as the phase begins."""
+
+    turn: int
+    at: Stamp
+    penalty: int
+    revenue: int
+    held: int
+
+
+@dataclass
+class Purse:
+    balance: int = MOST_MHP
+    stages: list[int] = field(default_factory=lambda: [MOST_MHP])
+    """The balances since the marker last agreed: where it may honestly lag."""
+    anchored: bool = True
+    """False while the marker may still be catching up with a log that was not given."""
+    exact: bool = True
+    """False if something may have been paid for that the referee could not read."""
+    owed: int = 0
+    """Chits to be paid this turn."""
+    reckoning: Reckoning | None = None
+    reckoned: Stamp | None = None
+    """When the last Administrative Phase began, until the side next acts."""
+    moved: Stamp | None = None
+    shortfall: int = 0
+    """How far under the balance the marker has been said to be."""
+
+
+@dataclass
+class Order:
+    """Whose action it is, in one turn."""
+
+    unseen: set[str] = field(default_factory=set)
+    """Sides that may have passed in a log that was not given."""
+    passed: set[str] = field(default_factory=set)
+    next: str = ""
+    why: str = ""
+    started: bool = False
+    bids: dict[str, int] = field(default_factory=dict)
+    rolls: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass
+class Chore:
+    """Something that the rules have decided and the table does not show yet."""
+
+    side: str
+    code: str
+    rule: str
+    task: str
+    """Completes "The Rebels must ..."."""
+    done: Callable[[], bool]
+    give_up: Callable[[], None]
+    """Carries on from the table once it is overdue."""
+    pieces: tuple[str, ...] = ()
+    grace: int = 1
+    """How many actions of its own the side may begin first."""
+    turn: int = 0
+    cause: int = 0
+    """Chores that one action left make one ruling."""
+
+
+@dataclass
+class Dial:
+    """One side's secret choice of air corps for the coming combat."""
+
+    sealed: bool = False
+    """Set face down before the other side's was seen."""
+    open: bool = False
+    number: int = 0

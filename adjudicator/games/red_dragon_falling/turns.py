@@ -1,0 +1,164 @@
+"""5.0 and 7.0: bids, alternating actions, passing, and the turn of the clock.
+
+The two passes end a turn's actions; the phase display only speaks for players who forgot to pass.
+"""
+
+from adjudicator.games.red_dragon_falling import administration, chores, mandate, setup
+from adjudicator.games.red_dragon_falling.state import SIDES, Order, Stamp, enemy
+from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, War
+from adjudicator.referee.findings import listed
+from adjudicator.rulings import Verdict
+
+
+def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_order: bool = True) -> None:
+    """Every action starts here: is it this side's turn, is the table in order, and can it pay?"""
+    _play_on(war, side, at, opening=False)
+    administration.judge_peeks(war, at)
+    chores.age(war, side, at, acting=True)
+    if judge_order and not war.result:
+        _judge_order(war, side, what, at)
+    order = war.order
+    order.started, order.why = True, f"{war.who(side)} took the last one"
+    order.unseen.discard(side)
+    order.passed.discard(side)
+    order.next = enemy(side) if judge_order else ""
+    war.actions += 1
+    war.last_target = (None, "", "")
+    waiting = war.recycling or "dam" in war.chores
+    war.loose = [roll for roll in war.loose if waiting or roll.at > at]
+    mandate.pay(war, side, cost, what, at)
+
+
+def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
+    order, other = war.order, enemy(side)
+    if side in order.passed:
+        message = f"{war.who(side)} have passed this turn, and cannot go on with {what}."
+        war.say(Verdict.ILLEGAL, "action.after-pass", "5.3", message, at=at)
+    elif other in order.passed:
+        return
+    elif order.next == other:
+        message = f"{war.who(side)} begin {what}, but the action is {war.who(other)}': {order.why}."
+        verdict = Verdict.UNCHECKED
+        if other in order.unseen and order.started:
+            message += " They may have passed in a log that was not given."
+            order.passed.add(other)
+        elif order.started and any(roll.at < at for roll in war.loose) and not war.recycling:
+            message += " A die was rolled in between, perhaps for an action that was not declared."
+        else:
+            verdict = Verdict.ILLEGAL
+        war.say(verdict, "action.out-of-turn", "7.1" if order.started else "5.2", message, at=at)
+    elif not (order.started or order.unseen or order.rolls or order.bids):
+        message = f"{war.who(side)} act first with no bid and no roll from the two sides' own buttons."
+        war.say(Verdict.NOTE, "action.first", "5.2", message, at=at)
+
+
+def bid(war: War, side: str, amount: int) -> None:
+    _play_on(war, side, war.now, opening=True)
+    chores.age(war, side, war.now, acting=False)
+    order = war.order
+    if order.started:
+        message = f"{war.who(side)} bid {amount} after the turn's actions have begun."
+        war.say(Verdict.ILLEGAL, "bid.late", "7.3", message)
+        war.purses[side].exact, order.next = False, ""
+        return
+    order.unseen.clear()
+    rise = max(0, amount - order.bids.get(side, 0))
+    order.bids[side] = order.bids.get(side, 0) + rise
+    own, other = order.bids[side], order.bids.get(enemy(side), 0)
+    war.say(Verdict.LEGAL, "bid.made", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
+    mandate.pay(war, side, rise, "a bid", war.now)
+    if own != other:
+        order.next = side if own > other else enemy(side)
+        order.why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
+    elif own:
+        order.next = ""
+
+
+def roll_for_first(war: War, side: str, die: int) -> None:
+    _play_on(war, side, war.now, opening=True)
+    chores.age(war, side, war.now, acting=False)
+    order = war.order
+    if len(order.rolls) == len(SIDES) and len(set(order.rolls.values())) == 1:
+        order.rolls.clear()
+    if order.started or any(order.bids.values()) or side in order.rolls:
+        war.say(Verdict.NOTE, "action.first", "5.2", f"{war.who(side)} roll to go first, to no effect.")
+        return
+    order.unseen.clear()
+    order.rolls[side] = die
+    if (other := order.rolls.get(enemy(side), die)) != die:
+        order.next = side if die > other else enemy(side)
+        order.why = f"they won the roll, {max(die, other)} to {min(die, other)}"
+
+
+def pass_(war: War, side: str) -> None:
+    """A pass that is announced early takes nothing from the other side, so it is never out of turn."""
+    if side in war.order.passed and war.display.turn <= war.turn and not _tallying(war):
+        return
+    _play_on(war, side, war.now, opening=False)
+    chores.age(war, side, war.now, acting=False)
+    mandate.note_difference(war, side, war.now)
+    war.order.passed.add(side)
+    war.order.unseen.discard(side)
+    war.order.started = True
+    war.say(Verdict.LEGAL, "action.pass", "5.3", f"{war.who(side)} pass.")
+    if len(war.order.passed) == len(SIDES) and not war.result:
+        administration.begin(war, war.now)
+
+
+def _tallying(war: War) -> bool:
+    """Whether the table shows an Administrative Phase: revenue added, or chits turned over."""
+    raised = any((mandate.marker(war, side) or 0) > max(war.purses[side].stages) for side in SIDES)
+    return raised or any(chit.shown and not chit.peeked for chit in war.chits)
+
+
+def catch_up(war: War, at: Stamp, *, restarting: bool = False) -> None:
+    """Move the clock on for players who have not passed, or who press the phase button late."""
+    ahead = war.display.turn > war.turn
+    if war.phase == ACTIONS and not war.result:
+        shown = war.display == (war.turn, ADMINISTRATION)
+        if ahead or ((shown or restarting) and _tallying(war)):
+            silent = [war.who(side) for side in SIDES if side not in war.order.passed | war.order.unseen]
+            if silent:
+                message = f"the turn's actions end with no pass from {listed(silent)}."
+                war.say(Verdict.NOTE, "action.pass", "5.3", message, at=at)
+            war.order.passed.update(SIDES)
+            administration.begin(war, at)
+    if ahead and war.phase == ADMINISTRATION:
+        _next_turn(war, at)
+
+
+def _next_turn(war: War, at: Stamp) -> None:
+    administration.advance(war)
+    if war.result or war.turn >= war.game.sequence.turns:
+        return
+    turn = min(max(war.turn + 1, war.display.turn), war.game.sequence.turns)
+    skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order()
+    war.land.monsoon = war.monsoon == turn
+    if skipped:
+        message = f"the display jumps to turn {turn}. The MHP of the turns between are taken from the track."
+        war.say(Verdict.UNCHECKED, "turn.skipped", "5.1", message, at=at)
+        for purse in war.purses.values():
+            purse.anchored = purse.exact = False
+
+
+def _play_on(war: War, side: str, at: Stamp, *, opening: bool) -> None:
+    """Bring the clock and a side's accounts up to something that it does."""
+    if not war.turn:
+        setup.finish(war)
+    catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed))
+    if war.phase == ADMINISTRATION:
+        _next_turn(war, at)
+    if not war.result:
+        administration.overdue(war, side, at)
+    if war.result or war.phase == ADMINISTRATION:
+        if not war.played_on:
+            message = f"{war.who(side)} play on after the game's end. {war.result}".strip()
+            war.say(Verdict.ILLEGAL, "game.over", "4.6", message, at=at)
+        war.played_on = True
+    mandate.check_track(war, side, at, playing_on=True)
+
+
+def to_act(war: War) -> str:
+    """The side whose action it is, if that is settled."""
+    left = [side for side in SIDES if side not in war.order.passed]
+    return left[0] if len(left) == 1 else war.order.next if left else ""
