@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import shapely
+from shapely.affinity import scale, translate
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
@@ -23,18 +24,27 @@ class AreaMap:
 
     def __init__(self, board: str, size: Point, geography: Geography, warp: Warp) -> None:
         self.board, self.geography, self.warp = board, geography, warp
-        self.free: BaseGeometry = shapely.box(0, 0, *size)
+        self.whole = shapely.box(0, 0, *size)
+        self.free: BaseGeometry = self.whole
         self.found: list[tuple[Area, BaseGeometry, Point | None]] = []
 
     def add(self, area: Area) -> None:
         if not (area.layer or area.outline):
             raise SettingError("an area needs a `layer` or an `outline`.")
-        shape = self.free
+        if min(area.enlarge) <= 0:
+            raise SettingError("both figures of `enlarge` must be above 0.")
+        shape: BaseGeometry = self.whole
         if area.layer:
             features = self.geography.features(area.layer, area.where)
             shape = shape.intersection(shapely.union_all(self.warp.shapes([one.shape for one in features])))
         if area.outline:
             shape = shape.intersection(self.warp.shape(drawn(area.outline)))
+        at = self.warp.point(read_degrees(area.at)[0]) if area.at else None
+        if area.enlarge != (1, 1) and _parts(shape):
+            shape = scale(shapely.MultiPolygon(_parts(shape, area.smallest)), *area.enlarge)
+            if at:
+                shape = translate(shape, at[0] - shape.centroid.x, at[1] - shape.centroid.y)
+        shape = shape.intersection(self.free)
         shape = shapely.set_precision(shapely.MultiPolygon(_parts(shape, area.smallest)), 0.01)
         # Lakes, and islands that are nobody's, are filled in.
         shape = shapely.union_all([shapely.Polygon(part.exterior) for part in _parts(shape)], grid_size=0.01)
@@ -42,7 +52,7 @@ class AreaMap:
             raise SettingError(f"nothing of {area.id} is left on the board.")
         shape = shapely.MultiPolygon(_parts(shape.intersection(self.free, grid_size=0.01), 0))
         self.free = shapely.MultiPolygon(_parts(self.free.difference(shape, grid_size=0.01), 0))
-        self.found.append((area, shape, self.warp.point(read_degrees(area.at)[0]) if area.at else None))
+        self.found.append((area, shape, at))
 
     def rows(self) -> list[dict[str, str]]:
         shapes = [shapely.MultiPolygon(_parts(shape)) for _, shape, _ in self.found]

@@ -45,6 +45,8 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
             text = files[path].decode() if path in files else _exact_text(path)
             files[path] = with_grid(path, text, board.id, board.grid).encode()
             outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
+            if board.scale:
+                outcome.warnings.append(f'{SETTINGS} gives the scale as "{board.scale}". Is that still true?')
     gone: set[str] = set()
     unused = dict.fromkeys(plan.key.terrain)
     for table in tables:

@@ -142,10 +142,12 @@ def _read(path: Path) -> list[Feature]:
         document = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: this is not GeoJSON, or it is cut short ({error}).") from None
-    if not isinstance(document, dict) or "type" not in document:
+    if not (
+        isinstance(document, dict) and "type" in document and isinstance(document.get("features", []), list)
+    ):
         raise InputError(f"{path}: this is JSON, but not GeoJSON.")
     features = []
-    for number, item in enumerate(document.get("features", [document]) or [], 1):
+    for number, item in enumerate(document.get("features", [document]), 1):
         try:
             geometry = item.get("geometry", item)
             if geometry:

@@ -8,8 +8,8 @@ from builder.survey.sheet import Sheet
 # Style, layer, test and cover; later rows are laid over earlier ones.
 GROUND: tuple[tuple[str, str, Where, float], ...] = (
     ("desert", "landcover", {"kind": "barren"}, 0.5),
-    ("woods", "landcover", {"kind": "forest"}, 0.4),
     ("rough", "relief", {"min_relief_m": 150}, 0.5),
+    ("woods", "landcover", {"kind": "forest"}, 0.45),
     ("mountain", "relief", {"min_relief_m": 400}, 0.5),
     ("marsh", "landcover", {"kind": "wetland"}, 0.4),
     ("urban", "urban", {}, 0.5),
@@ -41,6 +41,9 @@ def _ground(sheet: Sheet) -> tuple[Ground, ...]:
         for style, layer, where, cover in GROUND
         if _has(sheet, terrain := sheet.key.styled("ground", style), layer)
     ]
+    woods, mix = sheet.key.styled("ground", "woods"), sheet.key.styled("ground", "rough woods")
+    if woods and _has(sheet, mix, "relief"):
+        rules.append(Ground(terrain=mix, within=woods, layer="relief", where={"min_relief_m": 150}))
     if _has(sheet, lake := sheet.key.styled("ground", "lake", "sea"), "lakes"):
         rules.append(Ground(terrain=lake, layer="lakes", cover=0.6))
     if _has(sheet, sea := sheet.key.styled("ground", "sea", "lake"), "land"):

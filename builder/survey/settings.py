@@ -98,6 +98,8 @@ class Area(Pick):
     name: str = ""
     outline: str = ""
     """A polygon drawn by hand, which trims the layer's features if there are any."""
+    enlarge: tuple[float, float] = (1, 1)
+    """Across and down, so that an island has room for counters. It is then centred on `at`, if given."""
     smallest: float = 1.5
     """Outlying parts under this many square hex widths are dropped."""
     at: str = ""

@@ -72,7 +72,8 @@ class Warp:
     def points(self, degrees: Points) -> Points:
         placed = self._placed(degrees)
         batches = np.array_split(placed, len(placed) // BATCH + 1)
-        return np.round(np.vstack([batch + self._terms(batch) @ self._weights for batch in batches]), 6)
+        bent: Points = np.vstack([batch + self._terms(batch) @ self._weights for batch in batches])
+        return bent.round(6)
 
     def point(self, degrees: Degrees) -> Point:
         x, y = self.points(np.array([degrees], dtype=float))[0]
