@@ -1,26 +1,71 @@
-"""Proof-reading a game: the faults in its folder, and those that show only when it is drawn."""
+"""Proof-reading a game: the faults in its folder, and those that would show only when it is drawn."""
 
+from collections.abc import Callable, Iterator
+from functools import partial
 from os import PathLike
 
 from builder.art.counters import review
+from builder.art.themes import load_theme
+from builder.paper.dies import chosen_die
+from builder.paper.pages import home_paper
+from wargame.errors import InputError
 from wargame.folder.examine import Examination, examine, in_order
-from wargame.folder.faults import Fault
-from wargame.folder.locate import SETTINGS, locate
+from wargame.folder.faults import Fault, did_you_mean, quoted
+from wargame.folder.locate import SETTINGS
+from wargame.game import Game
 from wargame.values import Source
+
+IN_SETTINGS = Source(SETTINGS)
 
 
 def proofread(game: str | PathLike[str]) -> Examination:
     found = examine(game)
     if found.game is None:
         return found
-    settings = Source(str(locate(game) / SETTINGS))
-    remarks = [
-        Fault(
-            settings if remark.source.file in ("", SETTINGS) else remark.source,
-            remark.column,
-            remark.message,
-            "error" if remark.error else "warning",
-        )
-        for remark in review(found.game)
+    sound = not any(fault.severity == "error" for fault in found.faults)
+    seen = [*_counters(found.game), *_map(found.game, sound), *_print(found.game)]
+    placed = [
+        fault._replace(source=found.source_of(fault.column)) if fault.source.file in ("", SETTINGS) else fault
+        for fault in seen
     ]
-    return found._replace(faults=in_order(found.faults + remarks))
+    return found._replace(faults=in_order(found.faults + placed))
+
+
+def _counters(game: Game) -> Iterator[Fault]:
+    for remark in review(game):
+        yield Fault(remark.source, remark.column, remark.message, "error" if remark.error else "warning")
+
+
+def _map(game: Game, sound: bool) -> Iterator[Fault]:
+    if faults := list(_tried(partial(load_theme, game), IN_SETTINGS, "print.theme")):
+        yield from faults
+        return
+    theme = load_theme(game)
+    for terrain in game.world.terrain.values():
+        yield from _tried(partial(theme.styles_of, terrain), terrain.source, "style")
+    for label in game.world.labels:
+        if label.style not in theme.lettering:
+            hint = did_you_mean(label.style, theme.lettering)
+            yield Fault(label.source, "style", f"There is no label style {quoted(label.style)}. {hint}")
+    for board in game.world.boards.values() if sound else ():
+        if board.artwork:
+            yield from _tried(partial(_calibrate, game, board.id), IN_SETTINGS, f"boards.{board.id}.artwork")
+
+
+def _calibrate(game: Game, board: str) -> None:
+    from builder.art.map import BoardArt
+
+    BoardArt(game, board)
+
+
+def _print(game: Game) -> Iterator[Fault]:
+    yield from _tried(partial(home_paper, game), IN_SETTINGS, "print.paper")
+    if game.printing.die:
+        yield from _tried(partial(chosen_die, game.printing), IN_SETTINGS, "print.die")
+
+
+def _tried(step: Callable[[], object], source: Source, column: str) -> Iterator[Fault]:
+    try:
+        step()
+    except InputError as error:
+        yield Fault(source, column, str(error).removeprefix(f"{source.file}, row {source.row}: "))

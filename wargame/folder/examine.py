@@ -19,6 +19,10 @@ class Examination(NamedTuple):
     faults: list[Fault]
     reconstructed: dict[str, tuple[int, int]]
     """For each table that has stand-ins: how many of how many rows."""
+    stack: Stack
+
+    def source_of(self, setting: str) -> Source:
+        return self.stack.source_of(tuple(setting.split(".")))
 
 
 def examine(name: str | PathLike[str]) -> Examination:
@@ -27,7 +31,7 @@ def examine(name: str | PathLike[str]) -> Examination:
     try:
         game = read(stack, converter)
     except FaultyGame:
-        return Examination(None, in_order(stack.faults), {})
+        return Examination(None, in_order(stack.faults), {}, stack)
     design.review(stack, game, converter.references)
     for layer in stack.layers:
         for holder in layer.unread():
@@ -35,9 +39,7 @@ def examine(name: str | PathLike[str]) -> Examination:
             stack.faults.append(Fault(Source(str(holder)), "", message, "warning"))
     charts = sum(chart.reconstructed for chart in game.charts.values()), len(game.charts)
     counts = stack.stand_ins | {"charts": charts}
-    return Examination(
-        game, in_order(stack.faults), {table: count for table, count in counts.items() if count[0]}
-    )
+    return Examination(game, in_order(stack.faults), {table: n for table, n in counts.items() if n[0]}, stack)
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:

@@ -22,7 +22,7 @@ class Fault(NamedTuple):
     severity: Severity = "error"
 
     @staticmethod
-    def of(error: InputError) -> "Fault":
+    def of(error: Exception) -> "Fault":
         """From a message in the form `file, line 3: cause`."""
         found = re.fullmatch(r"(.+?)(?:, (?:line|row) (\d+))?: (.*)", str(error), re.DOTALL)
         if not found:

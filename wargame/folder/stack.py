@@ -48,13 +48,15 @@ class Stack:
         return tuple(charts) if isinstance(charts, dict) else ()
 
     def complain(self, key: Key, message: str, severity: Severity = "error") -> None:
-        """Blame the last game.toml that gives a setting."""
+        if message:
+            self.faults.append(Fault(self.source_of(key), ".".join(key), message, severity))
+
+    def source_of(self, key: Key) -> Source:
+        """The last game.toml that gives a setting."""
         documents = [layer.document for layer in reversed(self.layers)]
         starts = (key[:end] for end in range(len(key), -1, -1))
         document = next(document for start in starts for document in documents if document.has(start))
-        if message:
-            source = Source(str(document.path), document.line(key))
-            self.faults.append(Fault(source, ".".join(key), message, severity))
+        return Source(str(document.path), document.line(key))
 
     def names(self, kind: str, known: Iterable[str], *tables: str) -> Names:
         return Names(kind, dict.fromkeys(known), checked=self.unreadable.isdisjoint(tables))

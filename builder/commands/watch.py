@@ -1,0 +1,48 @@
+"""`hexwright watch`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from builder.terminal import progress, say
+
+
+def run(
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="A game folder, or a bundled game's name.")
+    ] = ".",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Builds go into DIR/<game>.")] = Path("output"),
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="8765, or else any that is free.")
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+) -> None:
+    """Show a game in your browser, and rebuild it whenever you save.
+
+    Point at a hex or a counter to see its data and its row. Only this computer can open the page.
+
+    \b
+    Examples:
+      hexwright watch my-game
+      hexwright watch my-game --port 8000 --no-browser
+    """
+    import webbrowser
+    from contextlib import suppress
+    from threading import Thread
+
+    from builder.watch.server import Server
+    from builder.watch.watcher import Watcher
+
+    watcher = Watcher(game, out, progress)
+    with Server.on(port, watcher.display) as server, suppress(KeyboardInterrupt):
+        Thread(target=server.serve_forever, daemon=True).start()
+        say(f"Watching {game} at {server.url} (Ctrl+C stops)")
+        sys.stdout.flush()
+        if browser and sys.stdout.isatty():
+            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+        try:
+            watcher.run()
+        finally:
+            server.shutdown()
