@@ -59,6 +59,7 @@ def _cells(game: Game, shown: Chart) -> tuple[list[Cell], list[list[Cell]]]:
     rows = [(label, *cells) for label, cells in zip(shown.rows, shown.cells, strict=True)]
     titles = (shown.corner, *shown.columns)
     wordy = [any(len(row[index]) > SENTENCE for row in rows) for index in range(len(titles))]
+    wordy[0] = any(len(label) > SENTENCE / 2 for label in shown.rows)
 
     def cell(text: str, index: int) -> Cell:
         plain = Cell("–" if text == "-" else text, anchor="start" if wordy[index] else "middle")

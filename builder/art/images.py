@@ -3,12 +3,9 @@
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wargame.errors import InputError
-
-if TYPE_CHECKING:
-    from PIL.Image import Image
 
 _EMBEDDED = {"PNG": "image/png", "JPEG": "image/jpeg"}
 _SAMPLE = 32
@@ -18,8 +15,6 @@ class Embedded(NamedTuple):
     kind: str
     """Its media type, one that every viewer knows."""
     data: bytes
-    edge: str = ""
-    """The usual colour at its edges, if they are opaque."""
 
 
 def read_image(file: Path) -> Embedded:
@@ -38,10 +33,10 @@ def _read(file: Path, data: bytes) -> Embedded:
         with Image.open(BytesIO(data)) as picture:
             picture.load()
             if picture.format in _EMBEDDED and picture.mode != "CMYK":
-                return Embedded(_EMBEDDED[picture.format], data, _edge(picture))
+                return Embedded(_EMBEDDED[picture.format], data)
             converted = BytesIO()
             picture.convert("RGBA").save(converted, "PNG")
-            return Embedded("image/png", converted.getvalue(), _edge(picture))
+            return Embedded("image/png", converted.getvalue())
     except Image.DecompressionBombError as error:
         raise InputError(f"{file}: the picture has too many pixels; save it smaller") from error
     except (OSError, ValueError, SyntaxError) as error:
@@ -63,10 +58,15 @@ def _vector(file: Path, data: bytes) -> Embedded:
     return Embedded("image/svg+xml", data)
 
 
-def _edge(picture: "Image") -> str:
-    from PIL.Image import Resampling
+@lru_cache(maxsize=64)
+def edge_colour(picture: Embedded) -> str:
+    """The usual colour at a picture's edges, if they are opaque pixels."""
+    if picture.kind not in _EMBEDDED.values():
+        return ""
+    from PIL import Image
 
-    pixels = picture.resize((_SAMPLE, _SAMPLE), Resampling.NEAREST).convert("RGBA").tobytes()
+    with Image.open(BytesIO(picture.data)) as opened:
+        pixels = opened.resize((_SAMPLE, _SAMPLE), Image.Resampling.NEAREST).convert("RGBA").tobytes()
     ends = (0, _SAMPLE - 1)
     starts = [4 * (y * _SAMPLE + x) for y in range(_SAMPLE) for x in range(_SAMPLE) if x in ends or y in ends]
     *shade, opacity = (

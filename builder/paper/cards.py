@@ -6,6 +6,7 @@ from builder.art.drawing import Drawing
 from builder.art.tables import Block, Tables, stacked
 from builder.paper.flow import SPACE, flowed
 from builder.paper.pages import Paper
+from wargame.charts import Chart
 from wargame.game import Game
 
 SMALLEST = 0.88
@@ -21,19 +22,20 @@ def _laid_out(game: Game, paper: Paper, full: Tables) -> list[Drawing]:
     """The sequence and terrain, the combat tables with their results, then the other charts."""
     half = full._replace(width=(full.width - SPACE) / 2)
     combat = game.rules.combat
-    fought = (combat.table, *combat.other_tables) if combat else ()
-    *first, results = (make(game, full) for make in AIDS.values())
-    fighting = [
-        block for name in fought for block in (*chart_blocks(game, game.charts[name], full), Block(SPACE))
-    ]
-    tables = [*first, fighting + results]
+    fought = {game.charts[name].columns for name in (combat.table, *combat.other_tables)} if combat else set()
+    *tables, results = (make(game, full) for make in AIDS.values())
+    # Charts with the same columns are read together.
+    alike: dict[tuple[str, ...], list[Chart]] = {}
+    for chart in sorted(game.charts.values(), key=lambda chart: chart.columns not in fought):
+        alike.setdefault(() if chart.columns in fought else chart.columns, []).append(chart)
     narrow = []
-    for chart in game.charts.values():
-        if chart.id not in fought:
-            if natural_width(game, chart, full) <= half.width * 1.1 and len(chart.rows) < 25:
-                narrow.append(chart_blocks(game, chart, half))
-            else:
-                tables.append(chart_blocks(game, chart, full))
+    for columns, charts in alike.items():
+        small = len(charts[0].rows) < 25 and natural_width(game, charts[0], full) <= half.width * 1.1
+        if columns and len(charts) == 1 and small:
+            narrow.append(chart_blocks(game, charts[0], half))
+        else:
+            blocks = [block for chart in charts for block in (*chart_blocks(game, chart, full), Block(SPACE))]
+            tables.append(blocks[:-1] if columns else blocks + results)
     narrow.sort(key=len, reverse=True)
     tables += [[_abreast(narrow[first : first + 2], half.width)] for first in range(0, len(narrow), 2)]
     return flowed(game, tables, paper, "Player aids")

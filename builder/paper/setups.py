@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter as Tally
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -16,6 +17,7 @@ from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
 from builder.paper.flow import flowed
 from builder.paper.pages import Paper, line
 from builder.paper.wording import in_words
+from wargame.counters import Side
 from wargame.game import Game
 from wargame.scenarios import Placement, Scenario
 
@@ -24,6 +26,7 @@ GAP = 1.2
 PAD = 1.5
 LINE = 3.0
 TAB = 4.4
+PALE = 0.17
 WHEN = Type(2.8, "bold", spacing=0.1)
 WHERE = Type(2.7, "semibold")
 NOTE = Type(2.4, fill=QUIET, italic=True)
@@ -47,38 +50,33 @@ def setup_card(art: CounterArt, scenario: Scenario, paper: Paper, tables: Tables
     turns = (
         f"Turns {scenario.first_turn} to {scenario.last_turn or game.sequence.turns} {rule(scenario.rule)}"
     )
-    area = f" Play area: {in_words(game.world, scenario.play_area)}." if scenario.play_area else ""
+    area = f" Play area: {in_words(game, scenario.play_area)}." if scenario.play_area else ""
     dagger = " † Reconstructed." * any(placement.reconstructed for placement in scenario.placements)
     blocks = [
         tables.heading(scenario.name, turns, scale=1.5),
         tables.note(scenario.description + area + dagger, 1),
     ]
     by_side: dict[str, list[Placement]] = {side: [] for side in (*game.sides, "")}
-    for placement in sorted(
-        scenario.placements, key=lambda each: (not each.at_start, each.event, each.turn or 0)
-    ):
+
+    def order(placement: Placement) -> tuple[bool, str, int, bool]:
+        marker = game.counters[placement.counter].kind == "marker"
+        return not placement.at_start, placement.event, placement.turn or 0, marker
+
+    for placement in sorted(scenario.placements, key=order):
         counter = game.counters[placement.counter]
         if counter.kind != "choice":
             by_side[game.side_of(counter.face(placement.back))].append(placement)
     for name, placements in by_side.items():
-        side = game.sides.get(name)
         if placements:
-            title, shade = side.name if side else "Markers", tables.shade(side)
-            again = tables.heading(title, "continued", shade)
-            rows = _Rows(art, tables.width, lighter(shade, 1 - 0.17 / max(tables.tint, 0.17))).of(placements)
-            blocks += [
-                Block(2),
-                tables.heading(title, fill=shade),
-                *(replace(row, under=again) for row in rows),
-            ]
+            blocks += [Block(2), *_Rows(art, tables, game.sides.get(name)).of(placements)]
     return flowed(game, [blocks], paper, scenario.name)
 
 
 def _when(placement: Placement) -> str:
     event = placement.event.replace("-", " ")
     if placement.turn is None:
-        return f"On {event}" if event else "At start"
-    return f"On {event}: turn {placement.turn}" if event else f"Turn {placement.turn}"
+        return f"Event: {event}" if event else "At start"
+    return f"Event: {event}, turn {placement.turn}" if event else f"Turn {placement.turn}"
 
 
 def _where(game: Game, placement: Placement) -> tuple[str, str]:
@@ -87,25 +85,25 @@ def _where(game: Game, placement: Placement) -> tuple[str, str]:
     notes = [f"Waits in {waits}"] if waits and placement.where else []
     notes += [game.counters[mark].name if mark in game.counters else mark for mark in placement.marks]
     notes += [placement.note.rstrip(".")] * bool(placement.note)
-    where = in_words(world, placement.where) or waits or "Set aside"
+    where = in_words(game, placement.where) or waits or "Set aside"
     return where + "†" * placement.reconstructed, ". ".join(notes)
 
 
 class _Rows:
     """One side's lots, in order of arrival: small ones side by side, a large one over several rows."""
 
-    def __init__(self, art: CounterArt, width: float, pale: str) -> None:
-        self.art, self.width, self.pale = art, width, pale
+    def __init__(self, art: CounterArt, tables: Tables, side: Side | None) -> None:
+        self.art, self.tables, self.width = art, tables, tables.width
+        self.title, self.shade = side.name if side else "Markers", tables.shade(side)
+        self.pale = lighter(self.shade, 1 - PALE / max(tables.tint, PALE))
         self.size = min(art.game.printing.counter_size, LARGEST_PICTURE)
         self.pitch = self.size + GAP
-        self.across = int((width - 2 * PAD + GAP) / self.pitch)
+        self.across = int((self.width - 2 * PAD + GAP) / self.pitch)
 
     def of(self, placements: list[Placement]) -> Iterator[Block]:
-        lots: dict[tuple[str, str, str], Tally[Piece]] = {}
+        lots: defaultdict[tuple[str, str, str], Tally[Piece]] = defaultdict(Tally)
         for each in placements:
-            lots.setdefault((_when(each), *_where(self.art.game, each)), Tally())[
-                each.counter, each.back
-            ] += 1
+            lots[_when(each), *_where(self.art.game, each)][each.counter, each.back] += 1
         rows: list[list[Lot]] = []
         for (when, where, note), pieces in lots.items():
             lot = self._lot(when.upper(), where, note, list(pieces.items()))
@@ -118,8 +116,11 @@ class _Rows:
                 row.append(lot)
             else:
                 rows.append([lot])
+        yield self.tables.heading(self.title, fill=self.shade)
         for before, row in zip([None, *rows], rows, strict=False):
-            yield from self._row(row, tabbed=not before or any(lot.when != before[-1].when for lot in row))
+            again = self.tables.heading(self.title, f"{row[0].when} (continued)", self.shade)
+            tabbed = not before or any(lot.when != before[-1].when for lot in row)
+            yield from (replace(block, under=again) for block in self._row(row, tabbed))
 
     def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]]) -> Lot:
         words = WHERE.width(where) + NOTE.width(note)

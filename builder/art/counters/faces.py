@@ -10,7 +10,7 @@ from builder.art.counters.pictograms import Box, pictogram, pictograms
 from builder.art.counters.slots import Lettered, Palette, letter
 from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol, suggestion
 from builder.art.drawing import Drawing, image, rect
-from builder.art.images import read_image
+from builder.art.images import edge_colour, read_image
 from builder.art.memo import for_the_last_game
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
@@ -147,7 +147,7 @@ class CounterArt:
             ink = ink if ink and contrast(ink, background) >= 4.5 else ""
         elif face.image:
             # The picture's own edge is what should bleed.
-            background = read_image(self.game.file(face.image)).edge or background
+            background = edge_colour(read_image(self.game.file(face.image))) or background
         if back and counter.back_is == "used":
             background, ink, inside = mix(background, "#d4d4d2", 0.68), "#3c3e44", "#e9e9e7"
         band = self.game.printing.formations.get(counter.formation, "")
@@ -224,16 +224,18 @@ class CounterArt:
 
     @cached_property
     def _setups(self) -> dict[tuple[str, bool], str]:
-        """The hex or turn of each counter, where the scenarios that fix one agree on it."""
+        """Each counter's hex or turn in the first scenario, unless another fixes a different one."""
         found: dict[tuple[str, bool], set[str]] = {}
-        for scenario in self.game.scenarios.values():
+        for index, scenario in enumerate(self.game.scenarios.values()):
             for line in scenario.placements:
-                place = self.game.world.places.get(line.where)
-                if line.turn is not None and not line.event:
-                    found.setdefault((line.counter, line.back), set()).add(f"T{line.turn}")
-                elif place and line.at_start:
-                    found.setdefault((line.counter, line.back), set()).add(place.id if place.hex else "")
-        return {key: codes.pop() for key, codes in found.items() if len(codes) == 1}
+                place, face = self.game.world.places.get(line.where), (line.counter, line.back)
+                if line.event or (index and face not in found):
+                    continue
+                if line.turn is not None:
+                    found.setdefault(face, set()).add(f"T{line.turn}")
+                elif place:
+                    found.setdefault(face, set()).add(place.id if place.hex else "")
+        return {face: codes.pop() for face, codes in found.items() if len(codes) == 1}
 
 
 def _stripe(palette: Palette) -> str:
