@@ -1,0 +1,278 @@
+"""Attacks: who may make them, and what the roll gives [S9.1 to S9.3, 6.4]."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
+from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
+from adjudicator.games.next_war_poland.control import Control
+from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
+from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.support import Aid, Support
+from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit
+from adjudicator.referee.chapter import Need
+from adjudicator.referee.findings import Finding, illegal, legal, names, note, unchecked
+from adjudicator.rules.battle import Battle
+from adjudicator.rules.combat import Combat
+from adjudicator.rules.movement import Movement
+from adjudicator.rules.results import Results
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece, Position
+from wargame.places import Place
+from wargame.values import spell
+
+MOST_IN_AREA = 6
+"""Stacking points against one stack."""
+STRIKE_MARKERS = ("strike-1", "strike-2", "chemical")
+
+
+class Attacks(Combat, WarChapter):
+    faults = ("combat.too-many",)
+
+    def join(self) -> None:
+        super().join()
+        self.support, self.odds = self.referee.chapter(Support), self.referee.chapter(Arithmetic)
+        self.begin_phase()
+
+    def begin_phase(self) -> None:
+        self._leads: list[str] = []
+        self._stack: set[str] = set()
+        self._targets: set[Place] = set()
+
+    # Who may attack.
+
+    def reaches(self, unit: Piece, target: Place) -> bool:
+        if not target.hex:
+            return unit.place == target
+        return super().reaches(unit, target)
+
+    def objections(
+        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> Iterator[Finding]:
+        where, control = self.at(target), self.referee.chapter(Control)
+
+        def fault(code: str, units: Sequence[Piece], message: str, rule: str) -> Iterator[Finding]:
+            if units:
+                yield illegal(
+                    code, f"{names(units)} {message}.", rule=rule, pieces=tuple(units), places=(target,)
+                )
+
+        yield from super().objections(attackers, defenders, target)
+        if target in self._targets and target.hex:
+            yield from fault("combat.defended-twice", attackers, f"attacked {where} a second time", "S9.3")
+        clearing = list(filter(control.is_clearing, attackers))
+        yield from fault("combat.cannot-attack", clearing, "may not attack while clearing a hex", "S8.4.1")
+        bogged = [unit for unit in attackers if target.hex and not self._could_enter(unit, target)]
+        yield from fault(
+            "combat.cannot-attack", bogged, f"may not attack {where}, being unable to enter it", "S9.1"
+        )
+        for place in dict.fromkeys(unit.place for unit in attackers):
+            stack = [unit for unit in attackers if unit.place == place]
+            points = f"attacked with {spell(stacking_points(stack))} stacking points"
+            if target.hex and excess(stack):
+                yield from fault(
+                    "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
+                )
+            elif not target.hex and stacking_points(stack) > MOST_IN_AREA:
+                yield from fault(
+                    "combat.too-many", stack, f"{points}; {MOST_IN_AREA} may attack one stack", "6.4"
+                )
+
+    def _could_enter(self, unit: Piece, target: Place) -> bool:
+        if unit.place is None or self.theatre.is_sea(unit.place):
+            return True
+        water = any(hexside.id == "water" for hexside in self.world.terrain_between(unit.place, target))
+        return not water and self.referee.chapter(Movement).ground(unit).toll(unit.place, target) is not None
+
+    # Declarations.
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        if isinstance(event, ev.Declared) and event.action in (
+            "support",
+            "lead",
+            "allied-air",
+            "non-allied-air",
+        ):
+            planned = (
+                position[ids[0]] for ids in position.attacks.values() if ids and ids[0] in position.pieces
+            )
+            return Need("combat", next(map(position.side, planned), ""), plain=True)
+        return super().needs(event, position)
+
+    def judge(self, event: ev.Event) -> bool:
+        if "combat" not in self.referee.phase.does or self.referee.skips(self.referee.moment):
+            return False
+        if isinstance(event, ev.Declared) and event.action == "lead":
+            self._leads.append(event.piece)
+        elif isinstance(event, ev.Declared) and event.action == "defend":
+            self._stack.add(event.piece)
+        elif isinstance(event, ev.Declared) and not self._is_for_this_segment():
+            return False
+        elif not self.support.hear(event):
+            return super().judge(event)
+        return True
+
+    def _is_for_this_segment(self) -> bool:
+        attackers = (
+            ids[0] for ids in self.position.attacks.values() if ids and ids[0] in self.position.pieces
+        )
+        sides = {self.position.side(self.position[id_]) for id_ in attackers}
+        return not sides or any(self.referee.is_for("combat", side) for side in sides)
+
+    # Resolving.
+
+    def resolve(self, target: Place, roll: ev.Rolled) -> None:
+        named = self._attackers(target, self.position)
+        sides = [self.position.side(unit) for unit in named]
+        side = self.referee.side if self.referee.side in sides else sides[0]
+        own = [unit for unit in named if self.position.side(unit) == side]
+        # Artillery that is selected with its stack is there to support, or by oversight.
+        attackers = list(filter(is_combat_unit, own)) or own
+        chosen = self._stack | {unit.id for unit in named}
+        everyone = self.defenders(target, side)
+        defenders = everyone if target.hex else self._stack_in_area(everyone, chosen)
+        aid, unsure = self.support.aid_for(target)
+        del self.position.attacks[target]
+        objection = next(self.objections(attackers, defenders, target), None)
+        if objection:
+            self.referee.rule(objection)
+        if defenders:
+            self.support.spend(aid, (*attackers, *defenders), target, side)
+            pledged = {each.piece.id for each in aid if each.piece}
+            guns = [
+                u for u in own if is_a(u, "artillery", "hq") and u.id not in pledged and u not in attackers
+            ]
+            unsure += [Aid(side, self.referee.now, unit) for unit in guns]
+            unformed = (
+                not target.hex and excess(defenders) and not chosen.intersection(u.id for u in defenders)
+            )
+            doubt = (
+                "the defender named no stack" if unformed else self._doubt((*attackers, *defenders), target)
+            )
+            self._fight(attackers, defenders, target, roll, (aid, unsure), doubt, objection is not None)
+        self._stack.clear()
+        self.support.forget()
+
+    def _stack_in_area(self, everyone: list[Piece], chosen: set[str]) -> list[Piece]:
+        """The units that the defender named; otherwise all that have not been attacked."""
+        named = [unit for unit in everyone if unit.id in chosen]
+        return named or [unit for unit in everyone if unit.id not in self.fought.defenders] or everyone
+
+    def _doubt(self, units: Sequence[Piece], target: Place) -> str:
+        if any(self.position.is_marked(unit, mark) for unit in units for mark in STRIKE_MARKERS):
+            return "strikes and chemical weapons are not checked"
+        if any(unit.place and self.theatre.is_sea(unit.place) for unit in units):
+            return "amphibious assault is not checked"
+        if self.support.net is None and any(is_a(piece, "aircraft") for piece in self.position.at(target)):
+            return "aircraft support it, and no net support was declared"
+        if self.support.net is None and self.support.discussed:
+            return "support or a lead unit seems to have been agreed in chat"
+        control, side = self.referee.chapter(Control), self.position.side(units[-1])
+        worth = target.hex and any(terrain.modifier for terrain in self.world.terrain_in(target))
+        if (
+            worth
+            and control.holder(target) != side
+            and (not self.referee.known or target in control.doubtful)
+        ):
+            return "I cannot tell who controls the hex"
+        return ""
+
+    def _leaders(
+        self, units: Sequence[Piece], defending: Place | None = None
+    ) -> tuple[list[Piece], list[Piece]]:
+        """Those that may have led, and those of them that are presumed to."""
+        declared = [unit for id_ in self._leads for unit in units if unit.id == id_][-1:]
+        self._leads = [id_ for id_ in self._leads if all(unit.id != id_ for unit in units)]
+        able = declared or self.odds.leaders(units, defending)
+        ratings = [self.odds.rating(unit, units, defending).value for unit in able]
+        return able, [unit for unit, rating in zip(able, ratings, strict=True) if rating == ratings[0]]
+
+    def _fight(
+        self,
+        attackers: list[Piece],
+        defenders: list[Piece],
+        target: Place,
+        roll: ev.Rolled,
+        support: tuple[list[Aid], list[Aid]],
+        doubt: str,
+        faulted: bool,
+    ) -> None:
+        fresh = [unit for unit in defenders if unit.id not in self.fought.defenders] or defenders
+        (own, own_usual), (other, other_usual) = self._leaders(attackers), self._leaders(fresh, target)
+        fights = [
+            variant
+            for leads in product(own, other)
+            for variant in self._variants(Engagement(attackers, fresh, target, leads, support[0]), support[1])
+        ]
+        reckonings = [self.odds.work_out(fight) for fight in fights]
+        cells: dict[Cell, None] = {}
+        for fight, reckoning in zip(fights, reckonings, strict=True):
+            leads = fight.leads[0].id, fight.leads[1].id
+            cells |= dict.fromkeys(read_cells(reckoning, roll.total, attackers, fresh, leads))
+        code, first, units = reckonings[0].result(roll.total), next(iter(cells)), (*attackers, *defenders)
+        stand_in = any(unit.counter.reconstructed for unit in units)
+        message = (
+            f"{names(attackers)} against {names(defenders)} in {self.at(target)}: {reckonings[0].words()}."
+        )
+        first = first._replace(retreat=first.retreat and bool(target.hex))
+        message += f" A roll of {roll.total} gives {code}: {first.words()}."
+        ruling = note if faulted or doubt else legal
+        self.referee.rule(
+            ruling("combat.resolved", message, pieces=units, places=(target,), reconstructed=stand_in)
+        )
+        others = sorted(
+            {
+                r.result(roll.total)
+                for f, r in zip(fights, reckonings, strict=True)
+                if f.leads == fights[0].leads
+            }
+        )
+        if doubt:
+            self.referee.rule(
+                unchecked("combat.unknown", f"The true result may differ: {doubt}.", places=(target,))
+            )
+        elif len(others) > 1:
+            message = f"I cannot tell how much support arrived, and accept any of {', '.join(others)}."
+            self.referee.rule(unchecked("combat.unknown", message, rule="S6.6", places=(target,)))
+        self.fought.attackers.update(unit.id for unit in attackers)
+        self.fought.defenders.update(unit.id for unit in defenders)
+        self._targets.add(target)
+        verdict = replace(
+            self._verdict(() if doubt else tuple(cells), target, attackers),
+            name=first.words(),
+            lead_choices=frozenset((a.id, b.id) for a, b in product(own_usual, other_usual)),
+            bystanders=frozenset(unit.id for unit in defenders if unit not in fresh),
+        )
+        parties = self._party(attackers, verdict.attacker), self._party(defenders, verdict.defender)
+        self.referee.chapter(Results).open(
+            Battle(target, code, verdict, *parties, self.referee.now, stand_in, faulted)
+        )
+
+    def _variants(self, fight: Engagement, unsure: list[Aid]) -> Iterator[Engagement]:
+        """The attack as declared, then as it may have been after air defense fire or with doubtful support."""
+        side, net = self.position.side(fight.attackers[0]), self.support.net
+        yield replace(fight, net_support=net)
+        if unsure:
+            other = [aid for aid in (*fight.aid, *unsure) if (aid in fight.aid) != (aid in unsure)]
+            yield replace(fight, aid=other, net_support=net)
+        if net is None and (self.support.fired_on or self.loose_roll):
+            own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
+            yield from (replace(fight, net_support=left) for left in range(-own, enemy + 1))
+
+    def _verdict(self, cells: tuple[Cell, ...], target: Place, attackers: list[Piece]) -> Verdict:
+        terrain = set(self.world.site(target).terrain)
+        may_stand = bool(terrain & {"urban", "city", *HIGH_GROUND})
+        hexes = 0 if not target.hex else 1 if may_stand else 2
+        retreats = hexes and (not cells or any(cell.retreat for cell in cells))
+        side = self.position.side(attackers[0])
+        stacked = (other for unit in attackers if unit.place for other in self.stack(unit.place, side))
+        return Verdict(
+            name="",
+            defender=f"retreat {hexes}" if retreats else "",
+            advance="no" if not target.hex else "must" if cells else "may",
+            cells=cells,
+            hexes=hexes,
+            may_stand=may_stand,
+            followers=frozenset(unit.id for unit in stacked if not is_combat_unit(unit)),
+        )

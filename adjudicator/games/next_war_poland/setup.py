@@ -1,0 +1,213 @@
+"""Set-up: choices, draws, reductions and the pre-game move [17.0, 16.8]."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.configurations import twin_of
+from adjudicator.games.next_war_poland.helicopters import is_base
+from adjudicator.games.next_war_poland.movement import Marches
+from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_within, nation_of
+from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, listed, names
+from adjudicator.rules.mover import Start
+from adjudicator.rules.setup import Setup
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from wargame.places import Place
+from wargame.scenarios import Placement
+
+COUP_AREAS = "gotland, bornholm, in-suduva, gotland-map, bornholm-map"
+COUP_BY_SURPRISE = "tartu, latgale"
+
+
+class Deployment(Setup, WarChapter):
+    faults = ("setup.wrong-draw", "setup.wrong-reductions", "setup.too-far-forward", "setup.area-empty")
+
+    def join(self) -> None:
+        super().join()
+        placements = {line.piece: line for line in self.referee.scenario.placements}
+        self._optional: set[str] = set()
+        self._drawn: set[str] = set()
+        for id_, line in placements.items():
+            piece = self.position.pieces.get(id_)
+            if piece is None or not (piece.is_unit or is_a(piece, "helicopter", "naval")) or not line.where:
+                continue
+            draw = next(
+                (d for d in self.terms.draws if d.set_up and self.position.picks(d.pieces, piece)), None
+            )
+            if line.at_start:
+                self.lines[id_] = line
+            elif draw or line.event == "option":
+                self.lines[id_] = replace(line, where=(draw and draw.where) or line.where)
+                self._optional.add(id_)
+                self._drawn.update([id_] * bool(draw))
+            elif line.event == "switch" and twin_of(id_) in self.lines:
+                self.lines[id_] = line
+        self._reduced: dict[str, When] = {}
+        self._reducing = self.is_on and self.referee.known and bool(self.terms.reduce)
+        self._whole = {id_ for id_, line in self.lines.items() if not line.back}
+
+    def stays_out(self, piece: Piece) -> bool:
+        """Whether an option keeps it out of the set-up."""
+        return (self.uses("article-5-trumped") and nation_of(piece) == "us") or (
+            self.uses("lukashenka") and piece.face.nation == "belarus"
+        )
+
+    def is_excused(self, unit: Piece) -> bool:
+        twin = self.position.pieces.get(twin_of(unit.id))
+        swapped = twin is not None and (self.theatre.is_in_play(twin.place) or is_a(unit, "alternate"))
+        return swapped or unit.id in self._optional or self.stays_out(unit)
+
+    def allows(self, line: Placement, unit: Piece) -> bool:
+        place, side = unit.place, self.position.side(unit)
+        if place is None or not self.theatre.is_in_play(place) or self.stays_out(unit):
+            return False
+        if line.event == "option" and len(self._in_play(unit.counter.id)) > int(
+            self.referee.options["ka-52"]
+        ):
+            return False
+        allowed = self.theatre.where(line.where)
+        listed_here = place in allowed or self.theatre.ground_of(place) in allowed
+        if not unit.is_unit:
+            return listed_here and (
+                not is_a(unit, "helicopter") or len(allowed) == 1 or is_base(self.theatre, place)
+            )
+        if self.campaign.barred(side, place) or (place.hex and self.theatre.is_sea(place)):
+            return False
+        return listed_here or self._by_coup(unit, place) or self._by_early_move(unit, place, allowed)
+
+    def _by_coup(self, unit: Piece, place: Place) -> bool:
+        if not self.uses("coup-de-main") or not self.terms.campaign:
+            return False
+        surprise = self.terms.advanced and not self.terms.border_guards
+        areas = f"{COUP_AREAS}, {COUP_BY_SURPRISE}" if surprise else COUP_AREAS
+        return is_a(unit, "coup") and place in self.theatre.where(areas)
+
+    def _by_early_move(self, unit: Piece, place: Place, allowed: frozenset[Place]) -> bool:
+        if not (self.terms.pre_game_move and place.hex and self.position.side(unit) == ALLIED):
+            return False
+        march = self.referee.chapter(Marches).mover(unit)
+        march = replace(
+            march,
+            allowance=math.ceil(march.allowance * self.terms.pre_game_move),
+            closed=march.closed | self.theatre.where("kaliningrad, belarus, area"),
+        )
+        return place in march.reach([Start(start) for start in sorted(allowed) if start.hex])
+
+    def _in_play(self, selector: str) -> list[Piece]:
+        return [piece for piece in self.position.select(selector) if self.theatre.is_in_play(piece.place)]
+
+    def _draws(self) -> Iterator[tuple[list[Piece], int, Piece]]:
+        """For each draw: the pieces in play, how many there should be, and one of its kind."""
+        for draw in self.terms.draws:
+            pool = [piece for piece in self.position.select(draw.pieces) if piece.id in self._drawn]
+            if pool and not self.stays_out(pool[0]):
+                yield [piece for piece in pool if self.theatre.is_in_play(piece.place)], draw.set_up, pool[0]
+
+    def _kind(self, piece: Piece) -> str:
+        line = self.lines[piece.id]
+        return (
+            f"from the cup {self.at(self.world.places[line.waits])}"
+            if line.waits
+            else "of the drawn brigade's helicopter"
+        )
+
+    def objections(self) -> Iterator[Finding]:
+        yield from super().objections()
+        for drawn, due, sample in self._draws():
+            if len(drawn) != due:
+                message = f"The set-up has {counted(len(drawn), 'piece')} {self._kind(sample)}, and calls for {due}."
+                yield illegal("setup.wrong-draw", message, pieces=tuple(drawn))
+        heavy = [piece for piece in self._in_play("heavy") if piece.id in self._drawn]
+        if (
+            len(heavy) == 2
+            and heavy[0].is_unit != heavy[1].is_unit
+            and len({p.counter.formation for p in heavy}) > 1
+        ):
+            yield illegal(
+                "setup.wrong-draw", f"{names(heavy)} must be of one formation.", pieces=tuple(heavy)
+            )
+        yield from self._too_far_forward()
+        yield from self._empty_areas()
+
+    def _too_far_forward(self) -> Iterator[Finding]:
+        hexes = self.theatre.where("kaliningrad hex")
+        there = [
+            piece
+            for piece in self._in_play("russia !kalin")
+            if piece.place in hexes and piece.id in self.lines
+        ]
+        divisions = [piece for piece in there if is_a(piece, "divisional") and is_a(piece, "wmd")]
+        helicopters = [piece for piece in there if is_a(piece, "helicopter")]
+        most = self.terms.forward
+        for pieces, number, kind in (
+            (divisions, len({piece.counter.formation for piece in divisions}), "division"),
+            (helicopters, len(helicopters), "helicopter"),
+        ):
+            if most and number > most:
+                message = f"{counted(number, kind)} start in Kaliningrad, and {most} may."
+                yield illegal("setup.too-far-forward", message, pieces=tuple(pieces))
+
+    def _empty_areas(self) -> Iterator[Finding]:
+        for country in BALTIC_STATES if self.terms.cover_baltics and not self.uses("coup-de-main") else ():
+            areas = self.theatre.where(f"{country} area !saaremaa")
+            places = [unit.place for unit in self.position.units(ALLIED) if unit.place]
+            empty = [
+                area
+                for area in sorted(areas)
+                if area not in places and not any(self.theatre.lies_in(p, f"in-{area.id}") for p in places)
+            ]
+            if empty and len(self._in_play(f"{country} unit")) >= len(areas):
+                message = f"{listed(map(self.at, empty))} must start with a unit."
+                yield illegal("setup.area-empty", message, places=tuple(empty), reconstructed=True)
+
+    # The units that start reduced may be flipped until the first shot is fired.
+
+    def judge(self, event: ev.Event) -> bool:
+        if self._reducing and isinstance(event, ev.Flipped) and event.piece in self._whole:
+            unit = self.position[event.piece]
+            if self.position.side(unit) == NON_ALLIED and unit.is_unit:
+                self._reduced.pop(unit.id, None)
+                self._reduced.update({unit.id: self.referee.now} if event.back else {})
+                return True
+        if isinstance(event, ev.Rolled) and not self.is_on:
+            self._count_reductions()
+        return super().judge(event)
+
+    def _shortfall(self) -> str:
+        units = [self.position[id_] for id_ in self._reduced]
+        found = {symbol: sum(unit.face.symbol == symbol for unit in units) for symbol in self.terms.reduce}
+        if found != self.terms.reduce or len(units) != sum(found.values()):
+            wanted = listed(counted(number, f"{symbol} unit") for symbol, number in self.terms.reduce.items())
+            return f"reduce {wanted}"
+        enemies, hexes = self.position.units(ALLIED), self.terms.reduce_within
+        if hexes and not all(
+            any(is_within(unit.place, enemy.place, hexes) for enemy in enemies) for unit in units
+        ):
+            return f"reduce units within {hexes} hexes of an Allied one"
+        return ""
+
+    def _count_reductions(self) -> None:
+        if self._reducing and (task := self._shortfall()):
+            units = tuple(self.position[id_] for id_ in self._reduced)
+            message = f"After set-up the Non-Allied player had to {task}, and reduced {names(units)}."
+            finding = illegal("setup.wrong-reductions", message, pieces=units, reconstructed=bool(units))
+            self.referee.rule(finding, max(self._reduced.values(), default=None))
+        self._reducing = False
+
+    def end_phase(self) -> None:
+        super().end_phase()
+        if not self.is_on:
+            self._count_reductions()
+
+    def awaited(self) -> Iterator[Awaited]:
+        yield from super().awaited()
+        for drawn, due, sample in self._draws() if self.is_on else ():
+            if len(drawn) < due:
+                yield Awaited(
+                    ALLIED, f"set up {counted(due - len(drawn), 'more piece')} {self._kind(sample)}"
+                )
+        if self._reducing and (task := self._shortfall()):
+            yield Awaited(NON_ALLIED, task)

@@ -1,0 +1,207 @@
+"""Who is out of supply or isolated, and what Kaliningrad's supply costs [S13.1, S19, 10.0, 11.0]."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+
+from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.initiative import Initiative
+from adjudicator.games.next_war_poland.lines import URBAN, Line, Network
+from adjudicator.games.next_war_poland.railway import KALININGRAD, Railway, Status
+from adjudicator.games.next_war_poland.terms import NON_ALLIED
+from adjudicator.games.next_war_poland.terrain import Country, Going
+from adjudicator.games.next_war_poland.theatre import is_a
+from adjudicator.games.next_war_poland.weather import Weather
+from adjudicator.referee.findings import counted, illegal, legal, names, note
+from adjudicator.rules.movement import map_move
+from adjudicator.rules.supply import Supply
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
+from wargame.values import Number
+
+BY_PARTIAL_RAIL, PER_SUPPLY_POINT = 6, 2
+"""Units."""
+
+
+class Logistics(Supply, WarChapter):
+    """Supply is settled once a turn, in the Supply Phase."""
+
+    faults = ("supply.unpaid",)
+
+    def join(self) -> None:
+        super().join()
+        self.isolated = {
+            unit.id for unit in self.position.units() if self.position.is_marked(unit, "isolated")
+        }
+        if not self.is_played:
+            self.out, self.isolated = set(), set()
+        self._stocks = self._read_stocks()
+        self._grounds_by_weather: dict[bool, Country] = {}
+
+    @property
+    def is_played(self) -> bool:
+        return self.terms.advanced or self.uses("supply")
+
+    def network(self, side: str) -> Network:
+        storm = self.referee.chapter(Weather).now == "storm"
+        ground = self._grounds_by_weather.get(storm)
+        if ground is None or ground.world is not self.world:
+            ground = Country(self.world, self.theatre, self.game.charts["storm"], Going("motorised", storm))
+            self._grounds_by_weather[storm] = ground
+        return Network(self, side, ground)
+
+    def regains_at_once(self) -> bool:
+        return False
+
+    def is_out(self, unit: Piece) -> bool:
+        # The Advanced Game has a second supply check in mid-turn, which shows only as a marker taken off.
+        unmarked = self.terms.advanced and unit.id in self.out and not self.is_marked(unit)
+        if unmarked and self.lines([unit])[unit.id]:
+            self.out.discard(unit.id)
+            self.isolated.discard(unit.id)
+        return unit.id in self.out
+
+    def is_marked(self, unit: Piece) -> bool:
+        return super().is_marked(unit) or self.position.is_marked(unit, "isolated")
+
+    def halved(self, unit: Piece, value: str) -> tuple[Number, str]:
+        """A factor after supply, and why if it is not the printed one."""
+        printed = unit.number(value)
+        if not printed:
+            return printed, ""
+        out = self.is_out(unit)
+        if unit.id in self.isolated:
+            return max(printed // 2, 1), "isolated"
+        return (
+            (math.ceil(Fraction(printed, 2)), "out of supply")
+            if out and value != "defense"
+            else (printed, "")
+        )
+
+    def lines(self, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
+        units = list(units)
+        found: dict[str, Line | None] = {}
+        for side in {self.position.side(unit) for unit in units}:
+            found |= self._lines(side, [unit for unit in units if self.position.side(unit) == side])
+        return found
+
+    def _lines(self, side: str, units: list[Piece]) -> dict[str, Line | None]:
+        network = self.network(side)
+        hexes = {unit.id: unit.place for unit in units if unit.place and unit.place.hex}
+        if not self.terms.advanced:
+            by_hex = network.standard(hexes.values()) if hexes else {}
+            lines = {id_: by_hex.get(place) for id_, place in hexes.items()}
+        else:
+            lines = dict.fromkeys(hexes) | (self._advanced(network) if hexes else {})
+        areas = network.areas() if len(hexes) < len(units) else None
+        for unit in units:
+            place = unit.place
+            if not place or place.hex or not areas:
+                continue
+            dropped = is_a(unit, "airborne") and self.position.has_marker(place, "airborne-supply")
+            if place.id == "germany-area" and side == NON_ALLIED:
+                lines[unit.id] = (place,) if network.reaches_germany() else None
+            elif dropped or not self.theatre.is_land_area(place):
+                lines[unit.id] = (place,)
+            else:
+                lines[unit.id] = areas.route(place)[::-1] if place in areas else None
+        return {unit.id: lines.get(unit.id) for unit in units}
+
+    # Kaliningrad [11.1.2].
+
+    def _advanced(self, network: Network) -> dict[str, Line]:
+        lines, drawing = self._drawing(network)
+        # A unit that its owner marks out of supply has gone without, to spare the stockpile.
+        fed = {id_: line for id_, line in drawing.items() if not self.is_marked(self.position[id_])}
+        return lines | (fed if self._can_feed() else {})
+
+    def _drawing(self, network: Network) -> tuple[dict[str, Line], dict[str, Line]]:
+        """The lines that cost nothing, and those that draw on Kaliningrad."""
+        city = self.theatre[KALININGRAD]
+        if network.side != NON_ALLIED or not network.owns(city) or self._rail() is Status.FULLY:
+            return network.advanced(network.ranges()), {}
+        free, drawing = network.advanced(network.ranges(without={city})), network.advanced({city: URBAN})
+        needy = (id_ for id_ in drawing if id_ not in free and not is_a(self.position[id_], "logistics"))
+        return free, {id_: drawing[id_] for id_ in needy}
+
+    def _rail(self) -> Status:
+        return self.referee.chapter(Railway).status(KALININGRAD)
+
+    def _can_feed(self) -> bool:
+        return self._rail() is Status.PARTIALLY or self._stocks[0] > 0
+
+    def _read_stocks(self) -> tuple[int, int]:
+        return self.reading("stockpile") or 0, self.reading("non-allied-supply") or 0
+
+    def _paid(self) -> tuple[int, int]:
+        """Boxes of the stockpile, and Supply Points. Markers may still be moved until the first unit is."""
+        now = dict(zip(("stockpile", "non-allied-supply"), self._read_stocks(), strict=True))
+        for event in self.referee.upcoming():
+            if isinstance(event, ev.Moved | ev.Flipped) and event.piece not in self.position.pieces:
+                continue
+            if map_move(event, self.position):
+                break
+            if isinstance(event, ev.Moved) and event.piece in now:
+                label = event.to.id.partition("records.")[2] if event.to else ""
+                now[event.piece] = int(label) if label.isdecimal() else 0
+        return self._stocks[0] - now["stockpile"], self._stocks[1] - now["non-allied-supply"]
+
+    def _charge_kaliningrad(self) -> None:
+        drawing = self._drawing(self.network(NON_ALLIED))[1] if self._can_feed() else {}
+        units = tuple(unit for id_ in drawing if not self.is_marked(unit := self.position[id_]))
+        rail, (boxes, points) = self._rail(), self._paid()
+        by_rail = rail is Status.PARTIALLY
+        owed = math.ceil(max(len(units) - BY_PARTIAL_RAIL, 0) / PER_SUPPLY_POINT)
+        if not units or (by_rail and not owed):
+            return
+        prices = [counted(owed, "Supply Point")] * by_rail + ["one box of the stockpile"] * (
+            self._stocks[0] > 0
+        )
+        bill = f"Kaliningrad feeds {counted(len(units), 'unit')} with the railway {rail!s}, for {' or '.join(prices)}"
+        city = (self.theatre[KALININGRAD],)
+        if boxes > 0 or (by_rail and points >= owed):
+            self.referee.rule(legal("supply.kaliningrad", f"{bill}.", rule="11.1.2", places=city))
+        else:
+            message = f"{bill}. That was not paid."
+            self.referee.rule(
+                illegal("supply.unpaid", message, pieces=units, places=city, reconstructed=True)
+            )
+
+    # Following the game.
+
+    def end_phase(self) -> None:
+        super().end_phase()
+        if "supply" not in self.referee.phase.does and "weather" not in self.referee.phase.does:
+            self._stocks = self._read_stocks()
+
+    def check(self, side: str) -> None:
+        if not self.is_played:
+            return
+        if self.terms.advanced and side == NON_ALLIED:
+            self._charge_kaliningrad()
+        super().check(side)
+        if self.terms.advanced:
+            self.isolated -= {unit.id for unit in self.position.units(side)}
+            if cut_off := self.cut_off([unit for unit in self.position.units(side) if unit.id in self.out]):
+                self.isolated.update(unit.id for unit in cut_off)
+                message = f"Isolated, and at half strength: {names(cut_off)}."
+                self.referee.rule(note("supply.isolated", message, rule="10.1", pieces=tuple(cut_off)))
+
+    def cut_off(self, units: list[Piece]) -> list[Piece]:
+        """Those of one side's units that are isolated as the table stands."""
+        if not units:
+            return []
+        network = self.network(self.position.side(units[0]))
+        hexes, areas = network.not_isolated(), network.areas(loosely=True)
+        air_bridge = self.referee.chapter(Initiative).has_air_superiority(network.side)
+
+        def is_joined(unit: Piece) -> bool:
+            if unit.place is None or unit.place in hexes or unit.place in areas:
+                return True
+            return (
+                air_bridge
+                and self.theatre.lies_in(unit.place, "island")
+                and is_a(unit, "airborne", "air-assault")
+            )
+
+        return [unit for unit in units if not is_joined(unit)]
