@@ -4,7 +4,7 @@ Commas part alternatives; within one, every word must hold, and `!` turns a word
 `poland city, poland capital`, `edge:east !ukraine`, `2017~2`, `russia unit !airborne`.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from wargame.counters import Counter
@@ -12,7 +12,7 @@ from wargame.game import Game
 from wargame.places import Place
 from wargame.world import World
 
-EDGES = ("north", "east", "south", "west")
+EDGES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
 @cache
@@ -42,43 +42,40 @@ def picks_counter(game: Game, selector: str, counter: Counter, back: bool = Fals
 
 
 def picks_place(world: World, selector: str, place: Place) -> bool:
-    return matches(selector, lambda word: _holds(world, word, place))
+    return matches(selector, lambda word: place.id in _picked(world, word))
 
 
 def places(world: World, selector: str) -> tuple[Place, ...]:
+    """In the order that the world lists them."""
     if selector in world.places:
         return (world.places[selector],)
-    return tuple(place for place in _candidates(world, selector) if picks_place(world, selector, place))
-
-
-def _candidates(world: World, selector: str) -> Iterable[Place]:
-    """On a large map, `2017~2` and `2017, 2018` should not mean a look at every hex."""
-    found: set[Place | None] = set()
+    found: set[str] = set()
     for group in _alternatives(selector):
-        anchors = (word.partition("~") for wanted, word in group if wanted)
-        name, _, radius = next((anchor for anchor in anchors if anchor[0] in world.places), ("", "", ""))
-        centre = world.places.get(name)
-        if not (centre and centre.hex) or (radius and not (radius.isdecimal() and int(radius) < 20)):
-            return world.places.values()
-        found.update(world.hex(centre.board, hex_) for hex_ in centre.hex.within(int(radius or 0)))
-    return sorted(filter(None, found), key=world.order)
+        wanted = sorted((_picked(world, word) for sought, word in group if sought), key=len)
+        chosen = wanted[0].intersection(*wanted[1:]) if wanted else set(world.places)
+        found |= chosen.difference(*(_picked(world, word) for sought, word in group if not sought))
+    return tuple(sorted((world.places[id_] for id_ in found), key=world.order))
 
 
-def _holds(world: World, word: str, place: Place) -> bool:
-    site = world.sites[place.id]
-    if word in (place.id, place.kind, place.board) or word in site.regions or word in site.terrain:
-        return True
-    if word in world.terrain:
-        return world.terrain[word].kind == "route" and world.terrain[word] in world.routes_in(place)
-    if word in world.tracks:
-        return place in world.tracks[word].spaces
-    if word.startswith("edge:"):
-        return _on_edge(world, place, word.removeprefix("edge:"))
+def _picked(world: World, word: str) -> set[str]:
+    """The ids of the places that one word holds for. The set is shared, so leave it as it is."""
+    if word not in world.picked:
+        world.picked[word] = {place.id for place in _search(world, word)}
+    return world.picked[word]
+
+
+def _search(world: World, word: str) -> Iterator[Place]:
     name, near, radius = word.partition("~")
-    centre = world.places.get(name) if near and radius.isdecimal() else None
-    if centre and centre.hex and place.hex and centre.board == place.board:
-        return centre.hex.distance(place.hex) <= int(radius)
-    return False
+    centre = world.places.get(name)
+    if centre and not near:
+        yield centre
+    elif centre and centre.hex and radius.isdecimal():
+        grid = world.boards[centre.board].grid
+        reach = min(int(radius), grid.width + grid.height if grid else 0)
+        yield from filter(None, (world.hex(centre.board, hex_) for hex_ in centre.hex.within(reach)))
+    elif word.startswith("edge:"):
+        yield from (place for place in world.places.values() if _on_edge(world, place, word[5:]))
+    yield from world.described.get(word, ())
 
 
 def _on_edge(world: World, place: Place, edge: str) -> bool:
@@ -86,5 +83,5 @@ def _on_edge(world: World, place: Place, edge: str) -> bool:
     if not (grid and place.hex) or edge not in EDGES:
         return False
     across, down = grid.offset(place.hex)
-    east, south = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}[edge]
+    east, south = EDGES[edge]
     return world.hex(place.board, grid.hex_at(across + east, down + south)) is None

@@ -79,6 +79,23 @@ class World:
         return place.id if place.kind == "hex" else name or place.id
 
     @cached_property
+    def described(self) -> dict[str, list[Place]]:
+        """The places of each kind, board, region, terrain, route and track."""
+        found: dict[str, list[Place]] = {id_: list(track.spaces) for id_, track in self.tracks.items()}
+        for id_, place in self.places.items():
+            site = self.sites[id_]
+            for word in (place.kind, place.board, *site.regions, *site.terrain):
+                found.setdefault(word, []).append(place)
+        for route in self.routes:
+            found.setdefault(route.terrain, []).extend(route.places)
+        return found
+
+    @cached_property
+    def picked(self) -> dict[str, set[str]]:
+        """Where `wargame.select` remembers the places of each word."""
+        return {}
+
+    @cached_property
     def _order(self) -> dict[str, int]:
         return {id_: index for index, id_ in enumerate(self.places)}
 

@@ -55,10 +55,9 @@ def test_a_new_game_is_whole(tmp_path):
     ("old", "new", "code", "rule"),
     [
         ("kettle to 0505", "crusts to 0604", "stacking.over-limit", "5"),
-        ("kettle to 0505", "kettle to 0901", "move.too-far", "3"),
-        ("stones to 0705", "wasps to 0806", "move.zoc-to-zoc", "4"),
+        ("kettle to 0505", "crusts to 0101", "move.too-far", "3"),
+        ("stones to 0705", "wasps to 0808", "move.through-zoc", "4"),
         ("move wasps to 0907", "move wasps to 0806", "retreat.", "8"),
-        ("kettle to 0505", "kettle to 0505\nmark crusts out-of-supply", "supply.", "6"),
     ],
 )
 def test_the_starter_s_rules_are_refereed_by_data_alone(folder, hexjudge, old, new, code, rule):

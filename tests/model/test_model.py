@@ -41,7 +41,7 @@ words = st.sampled_from(["0404", "0101~2", "0609~1", "!0404", "!0505~1", "grove"
 
 
 @given(st.lists(st.lists(words, min_size=1, max_size=3).map(" ".join), min_size=1, max_size=3).map(", ".join))
-def test_the_quick_search_agrees_with_asking_every_place(selector):
+def test_listing_places_agrees_with_asking_of_each(selector):
     assert picked(selector) == [
         id_ for id_, p in WORLD.places.items() if select.picks_place(WORLD, selector, p)
     ]
