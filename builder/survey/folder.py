@@ -51,7 +51,9 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     unused = dict.fromkeys(plan.key.terrain)
     for table in tables:
         old, new = (_of(table.name, each.values()) for each in (last, fresh))
-        if replace:
+        if not table.path.is_file():
+            old = []  # A table that was thrown away is wanted afresh, not empty.
+        elif replace:
             old = [row for row in table.rows if _board_of(row, plan) in plan.settings]
             new = _of(table.name, (fresh[board] for board in plan.settings))
         rows, kept = merged(table.name, old, table.rows, _clear_of(gone, new))

@@ -96,6 +96,14 @@ def test_a_map_made_by_hand_is_replaced_only_on_request_and_kept(island):
     assert island.read("hexes.csv.1.bak") == mine
 
 
+def test_a_table_that_is_thrown_away_is_written_afresh(island):
+    island.survey()
+    before = island.files()
+    (island.folder / "hexes.csv").unlink()
+    island.survey()
+    assert island.files() == before
+
+
 def test_a_damaged_record_stops_the_survey(island):
     island.survey()
     island.write("survey.lock", island.read("survey.lock")[:500])
