@@ -14,7 +14,7 @@ def run(
     ] = ".",
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:
-    """List every fault in a game, each with its file, row and likely fix.
+    """List every fault in a game, with its row and likely fix.
 
     Exits with 1 if there are faults. Warnings alone leave it at 0.
 

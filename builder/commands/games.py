@@ -15,7 +15,7 @@ ENTRY = """\
 
 
 def run(as_json: Annotated[bool, typer.Option("--json", help="Print the list as JSON.")] = False) -> None:
-    """List the games that come with Hexwright, and where their folders are.
+    """List the bundled games and their folders.
 
     \b
     Examples:

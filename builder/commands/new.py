@@ -14,7 +14,7 @@ def run(
         str, typer.Option(metavar="GAME", help="Start a folder of corrections to this game instead.")
     ] = "",
 ) -> None:
-    """Start a game: a small, whole one that builds at once, for you to change.
+    """Start from a small, whole game that builds at once.
 
     \b
     Examples:

@@ -4,7 +4,7 @@ from builder.terminal import say
 
 
 def run() -> None:
-    """Print the JSON Schema of game.toml, which gives editors completion.
+    """Print the JSON Schema of game.toml, for editors.
 
     `hexwright new` puts a copy in the game's folder. Write it again after upgrading Hexwright.
 

@@ -78,14 +78,14 @@ class Watcher:
 
     def _build(self, game: Game) -> tuple[str, ...]:
         """The page comes first, and the print kit and module while the designer looks at it."""
-        self._written.add(self.out.resolve() / game.id)
+        links = {"index.html": "All files", "print-and-play.pdf": "Print kit", f"{game.id}.vmod": "Module"}
+        self._written |= {self.out.resolve() / game.id / name for name in ("print", *links)}
         preview = Preview(game, self.out)
         address = preview.address()
         self.display.pictures = preview.files
         self.display.show(game=address)
         built = kit.build(game, self.out)
         self.display.kit = {f"kit/{path.relative_to(built.folder).as_posix()}": path for path in built.files}
-        links = {"index.html": "All files", "print-and-play.pdf": "Print kit", f"{game.id}.vmod": "Module"}
         self.display.show(
             kit=[(links[p.name], name) for name, p in self.display.kit.items() if p.name in links]
         )

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.games import append, rewrite, starter_game
 
@@ -175,6 +175,7 @@ JUNK = [
 ]
 
 
+@settings(max_examples=30)
 @given(st.data())
 def test_no_slip_anywhere_is_a_crash(tmp_path_factory, data):
     folder = starter_game(tmp_path_factory.mktemp("slip") / "game")

@@ -138,6 +138,13 @@ def test_headings_in_any_case_and_order_with_extra_columns(folder, clean):
     assert load_game(folder) == clean
 
 
+def test_ids_in_capitals_and_everyday_headings(folder, clean):
+    rewrite(folder / "terrain.csv", "meadow,Meadow", "Meadow,Meadow")
+    rewrite(folder / "setup.csv", "scenario,counter,where", "Scenario,Unit,Hex")
+    rewrite(folder / "counters.csv", ",count,", ",Qty,")
+    assert load_game(folder) == clean
+
+
 @pytest.mark.parametrize("save", [xlsx, ods])
 @pytest.mark.parametrize("together", [True, False])
 def test_workbooks(awkward, save, together):

@@ -43,6 +43,12 @@ TABLES = {
     "setup": Columns(("counter",), _listed("scenario, copies, where, turn, event, waits, face, marks, note")),
 }
 
+SYNONYMS = {
+    "setup": {"unit": "counter", "hex": "where", "place": "where", "qty": "copies", "quantity": "copies"},
+    "counters": {"qty": "count", "quantity": "count", "copies": "count"},
+}
+"""Headings that designers reach for. They count only where the proper one is absent."""
+
 
 @lru_cache(maxsize=1024)
 def squeezed(heading: str) -> str:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from wargame.errors import InputError
-from wargame.folder.columns import EVERY_TABLE, Columns, squeezed
+from wargame.folder.columns import EVERY_TABLE, SYNONYMS, Columns, squeezed
 from wargame.folder.damage import damage, unguarded
 from wargame.folder.faults import Fault, Severity, closest, quoted
 from wargame.folder.records import Record
@@ -33,6 +33,14 @@ class Headings:
         words = re.findall(r"[^\W_]+", heading.lower()) if "cost" in self.all else []
         return f"cost {'-'.join(words[1:])}" if words[:1] == ["cost"] else ""
 
+    def names(self, row: list[str]) -> list[str]:
+        names = [self.name(heading) for heading in row]
+        for index, heading in enumerate(row if self.table in SYNONYMS else ()):
+            meant = SYNONYMS[self.table].get(heading.lower(), "")
+            if not names[index] and meant not in names:
+                names[index] = meant
+        return names
+
     def score(self, rows: Rows) -> tuple[int, ...]:
         return max(self._fits(rows), default=(0, 0))
 
@@ -44,7 +52,7 @@ class Headings:
                 return
 
     def _fit(self, row: list[str]) -> tuple[int, int]:
-        found = set() if is_blank(row) else {self.name(heading) for heading in row} - {""}
+        found = set() if is_blank(row) else set(self.names(row)) - {""}
         return found.issuperset(self.columns.required), len(found)
 
     def find(self, sheet: Sheet) -> int:
@@ -56,7 +64,7 @@ class Headings:
         if all(map(is_blank, sheet.rows)):
             raise InputError(f"{sheet.file}: the table is empty: it has not even its headings.")
         row = sheet.rows[best]
-        missing = next(name for name in self.columns.required if name not in map(self.name, row))
+        missing = next(name for name in self.columns.required if name not in self.names(row))
         near = closest(missing, (heading for heading in row if not self.name(heading)))
         hint = f"Is it {quoted(near)}?" if near else f"Its columns are: {', '.join(self.all[:8])}..."
         raise InputError(
@@ -90,7 +98,7 @@ class Headings:
                 yield record
 
     def _columns(self, head: list[str], source: Source, faults: list[Fault]) -> list[str]:
-        names = [self.name(heading) for heading in head]
+        names = self.names(head)
         absent = [name for name in self.all if name not in names]
         for index, (heading, name) in enumerate(zip(head, names, strict=True)):
             severity: Severity = "error"

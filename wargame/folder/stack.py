@@ -109,19 +109,18 @@ class Stack:
         return [(found, record) for (found, _), record in rows.items()]
 
     def by_id(self, name: str, more: Iterable[str] = ()) -> list[tuple[str, Record]]:
-        spellings: dict[str, str] = {}
         files: dict[str, str] = {}
 
         def key(record: Record) -> str:
-            id_ = record.need("id", cells.identifier)
-            if id_.casefold() not in spellings and not record["name"] and len(self.layers) > 1:
+            id_ = record.need("id", cells.identifier).lower()
+            if id_ not in files and not record["name"] and len(self.layers) > 1:
                 inherited = (other for other, file in files.items() if file != record.source.file)
                 if near := slip_for(id_, inherited):
                     hint = f"Did you mean {quoted(near)}? If the row is new, give it a name."
                     record.complain("id", f"The extended game has no {quoted(id_)}. {hint}")
                     return ""
             files.setdefault(id_, record.source.file)
-            return spellings.setdefault(id_.casefold(), id_)
+            return id_
 
         return self.table(name, key, more)
 
