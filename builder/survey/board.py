@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from builder.survey import cover
 from builder.survey.areas import AreaMap
@@ -32,11 +31,11 @@ class Findings:
 
 
 class Surveyor:
-    def __init__(self, plan: Plan, board: Board, layers: Path) -> None:
+    def __init__(self, plan: Plan, board: Board, geography: Geography) -> None:
         self.plan, self.board, self.settings = plan, board, plan.settings[board.id]
         with self._following("hex_km"):
             self.board = resized(board, self.settings)
-        self.geography = Geography(layers, self.settings.layers)
+        self.geography = geography.calling(self.settings.layers)
 
     def survey(self) -> Findings:
         with self._following("anchors" if self.settings.anchors else "bounds"):

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from builder.survey.board import Surveyor
+from builder.survey.geography import Geography
 from builder.survey.merge import Row, cut, merged
 from builder.survey.plan import Plan, read_plan
 from builder.survey.resize import with_grid
@@ -26,7 +27,8 @@ class Outcome:
 def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     """Nothing is written until every board has been surveyed."""
     plan, outcome = read_plan(folder), Outcome()
-    surveyors = [Surveyor(plan, plan.boards[board], layers) for board in plan.settings]
+    geography = Geography(layers)
+    surveyors = [Surveyor(plan, plan.boards[board], geography) for board in plan.settings]
     boards = plan.boards | {surveyor.board.id: surveyor.board for surveyor in surveyors}
     names = _hex_names([*plan.boards.values(), *boards.values()])
     tables = [read_map_table(folder, name, names) for name in COLUMNS]

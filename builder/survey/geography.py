@@ -5,6 +5,7 @@ import operator
 import re
 import unicodedata
 from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -90,15 +91,21 @@ class Feature:
 
 
 class Geography:
-    def __init__(self, folder: Path, names: Mapping[str, str]) -> None:
+    def __init__(self, folder: Path) -> None:
         if not folder.is_dir():
             raise InputError(f"{folder}: there is no such folder of GeoJSON layers.")
         self.folder = folder
-        self._names = names
+        self._names: Mapping[str, str] = {}
         self._files = {path.stem: path for path in sorted(folder.iterdir()) if path.suffix.lower() in ENDINGS}
         self._layers: dict[Path, list[Feature]] = {}
         if not self._files:
             raise InputError(f"{folder}: there is no .geojson file in this folder.")
+
+    def calling(self, names: Mapping[str, str]) -> "Geography":
+        """The same layers under one board's names for them. No file is read twice."""
+        other = copy(self)
+        other._names = names
+        return other
 
     def file(self, layer: str) -> Path | None:
         layer = self._names.get(layer, layer)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -88,12 +89,17 @@ class Sheet:
     def cover(self, shapes: Iterable[BaseGeometry]) -> dict[Hex, float]:
         """The share of each hex that lies under some polygons."""
         parts = shapely.get_parts(shapely.union_all(list(shapes)))
-        hexes, outlines = list(self.outlines), list(self.outlines.values())
+        hexes, outlines = list(self.outlines), np.array(list(self.outlines.values()))
         cover = dict.fromkeys(hexes, 0.0)
-        for part, index in shapely.STRtree(outlines).query(parts, "intersects").T:
-            outline = outlines[index]
-            near = shapely.clip_by_rect(parts[part], *outline.buffer(0.01, 1).bounds)
-            cover[hexes[index]] += shapely.make_valid(near).intersection(outline).area / outline.area
+        shapely.prepare(parts)
+        touching, touched = shapely.STRtree(outlines).query(parts, "intersects")
+        # Only hexes on a polygon's rim need cutting.
+        rim = ~shapely.covers(parts[touching], outlines[touched])
+        shares = np.ones(len(touched))
+        cuts = shapely.intersection(parts[touching[rim]], outlines[touched[rim]])
+        shares[rim] = shapely.area(cuts) / outlines[0].area
+        for index, share in zip(touched, shares, strict=True):
+            cover[hexes[index]] += float(share)
         return {hex_: round(share, 4) for hex_, share in cover.items()}
 
     def is_land(self, hex_: Hex) -> bool:

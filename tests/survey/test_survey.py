@@ -153,6 +153,8 @@ def test_natural_earths_own_file_names_serve(island):
     (island.layers / "towns.geojson").rename(island.layers / "ne_10m_populated_places.geojson")
     (island.layers / "landcover.geojson").unlink()
     assert named(island.survey()) == expected
+    (island.layers / "ne_10m_populated_places.geojson").rename(island.layers / "mine.geojson")
+    assert named(island.survey('layers = { towns = "mine" }')) == expected
     assert "No wood was looked for: there is no landcover.geojson." in island.outcome.warnings
 
 
