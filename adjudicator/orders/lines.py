@@ -23,7 +23,9 @@ class Line:
         return self.words[0].lower().removesuffix(":")
 
     def error(self, cause: str) -> InputError:
-        return InputError(f"{self.file}, line {self.number}: {cause}")
+        return InputError(
+            f"{self.file}, line {self.number}: {cause}" if self.number else f"{self.file}: {cause}"
+        )
 
 
 def read_lines(text: str, file: str) -> Iterator[Line]:

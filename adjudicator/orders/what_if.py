@@ -73,4 +73,6 @@ def _with_value(game: Game, line: Line, name: str, value: str, amount: str) -> G
     except ValueError as error:
         raise line.error(str(error)) from error
     counter = replace(counter, front=replace(counter.front, values=values))
+    if counter.back and counter.back_is == "other-side":
+        counter = replace(counter, back=replace(counter.back, values=values))
     return replace(game, counters={**game.counters, counter.id: counter})

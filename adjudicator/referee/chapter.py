@@ -1,7 +1,7 @@
 """One chapter of a rulebook, as the referee consults it."""
 
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from adjudicator.referee.findings import Awaited, Tally
@@ -10,6 +10,7 @@ from adjudicator.table.position import Piece, Position
 from wargame.game import Game
 from wargame.places import Place
 from wargame.sequence import Moment
+from wargame.values import Number
 from wargame.world import World
 
 if TYPE_CHECKING:
@@ -40,6 +41,14 @@ class Passage:
         if any(stop in places for stop in self.stops):
             return True
         return any(place in places for place in self.route[1:]) and not self.can_avoid(places)
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    allowance: str
+    """`7 MF`, `3 MF (out of supply)`, `up to 18 MF on three dice`."""
+    costs: Mapping[Place, Number]
+    routes: Mapping[Place, tuple[Place, ...]] = field(default_factory=dict)
 
 
 class Chapter:
@@ -111,6 +120,10 @@ class Chapter:
     def skips(self, moment: Moment) -> bool:
         """Whether a phase is left out this turn."""
         return False
+
+    def reach(self, unit: Piece) -> Reach | None:
+        """Where a unit could go from here, if this chapter knows."""
+        return None
 
     def awaited(self) -> Iterable[Awaited]:
         return ()

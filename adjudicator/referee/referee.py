@@ -74,7 +74,8 @@ class Referee:
         return following(self.game, self.scenario, moment)
 
     def find(self, kind: type[Wanted]) -> Wanted | None:
-        return next((chapter for chapter in self.chapters if isinstance(chapter, kind)), None)
+        found = self._by_kind.get(kind)
+        return found if isinstance(found, kind) else None
 
     def chapter(self, kind: type[Wanted]) -> Wanted:
         found = self.find(kind)
@@ -154,6 +155,7 @@ class Referee:
         """Whether the referee has seen everything since set-up."""
         self._strays = Strays(self)
         self.chapters: list[Chapter] = [*(kind(self) for kind in chapters_of(self.game)), self._strays]
+        self._by_kind = {kind: chapter for chapter in self.chapters[::-1] for kind in type(chapter).__mro__}
         if not known:
             message = "The game before this log was not given, so whatever depends on it is not checked."
             self.rule(unchecked("history.unknown", message))

@@ -48,6 +48,8 @@ class Battle:
     faulted: bool = False
     """Whether the way that its result was carried out has had its one ruling."""
     approved: bool = False
+    stirred: bool = True
+    """Whether any of its units has been touched since it was last ruled on."""
 
     @property
     def parties(self) -> tuple[Party, Party]:

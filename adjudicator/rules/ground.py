@@ -26,6 +26,7 @@ class Ground:
         self.summed = summed
         self.flat = flat
         """Whether every step that is allowed at all costs 1."""
+        self._tolls: dict[tuple[tuple[str, ...], tuple[str, ...]], Toll | None] = {}
         self._steps: dict[Place, tuple[tuple[Place, int], ...]] = {}
 
     def cost_of(self, terrain: Terrain) -> Number | str | None:
@@ -33,13 +34,15 @@ class Ground:
 
     def toll(self, start: Place, end: Place) -> Toll | None:
         """None if the step is prohibited."""
-        tolls = [toll for toll in (self.by_route(start, end), self.overland(start, end)) if toll]
-        if self.flat and tolls:
-            return Toll(1, "1")
-        return min(tolls, key=lambda toll: toll.cost, default=None)
+        road, overland = self.by_route(start, end), self.overland(start, end)
+        toll = road if road and (overland is None or road.cost <= overland.cost) else overland
+        return Toll(1, "1") if toll and self.flat else toll
 
     def by_route(self, start: Place, end: Place) -> Toll | None:
-        priced = [(self.cost_of(way), way) for way in self.world.routes_between(start, end)]
+        ways = self.world.routes_between(start, end)
+        if not ways:
+            return None
+        priced = [(self.cost_of(way), way) for way in ways]
         tolls = [
             Toll(c, f"{spell(c)} {way.name.lower()}") for c, way in priced if not isinstance(c, str | None)
         ]
@@ -47,13 +50,20 @@ class Ground:
 
     def overland(self, start: Place | None, end: Place) -> Toll | None:
         """Off the roads; with no start, from beyond the map's edge."""
-        costs = [self.cost_of(terrain) for terrain in self.world.terrain_in(end)]
+        hexside = self.world.hexsides.get(pair(start, end)) if start else None
+        key = self.world.sites[end.id].terrain, hexside.terrain if hexside else ()
+        if key not in self._tolls:
+            self._tolls[key] = self._overland(*([self.world.terrain[id_] for id_ in ids] for ids in key))
+        return self._tolls[key]
+
+    def _overland(self, ground: list[Terrain], hexsides: list[Terrain]) -> Toll | None:
+        costs = [self.cost_of(terrain) for terrain in ground]
         if PROHIBITED in costs:
             return None
         numbers = [cost for cost in costs if not isinstance(cost, str | None)] or [1]
         total = sum(numbers) if self.summed else max(numbers)
         words = spell(total)
-        for hexside in self.world.terrain_between(start, end) if start else ():
+        for hexside in hexsides:
             extra = self.cost_of(hexside)
             if isinstance(extra, str):
                 return None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
-from adjudicator.referee.chapter import Chapter, Need, Passage
+from adjudicator.referee.chapter import Chapter, Need, Passage, Reach
 from adjudicator.referee.findings import Finding, illegal, legal, note
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.ground import Ground
@@ -104,6 +104,22 @@ class Movement(Chapter):
     def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
         """A ruleset's own ruling on a move that has a legal route."""
         return None
+
+    def reach(self, unit: Piece) -> Reach | None:
+        journey = self.journeys.get(unit.id)
+        if journey:
+            return self.reach_from(unit, journey.next_starts(journey.trace(journey.drags).way))
+        return self.reach_from(unit, (Start(unit.place),)) if unit.place and unit.on_map else None
+
+    def reach_from(self, unit: Piece, starts: tuple[Start, ...]) -> Reach:
+        mover = self.mover(unit)
+        ways = {place: way for place, way in mover.reach(starts).items() if place != unit.place}
+        allowance = f"{spell(mover.allowance)} {self.game.rules.movement.points}"
+        return Reach(
+            allowance + f" ({mover.why})" * bool(mover.why),
+            {place: points(way.price) for place, way in ways.items()},
+            {place: way.route for place, way in ways.items()},
+        )
 
     # Following the phase.
 

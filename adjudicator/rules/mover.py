@@ -77,7 +77,12 @@ class Mover:
         fresh = {start.place for start in starts if not start.walked_in}
         halted = {start.place for start in starts if start.stops}
         prices = {start.place: fine(start.cost) for start in sorted(starts, key=lambda start: -start.cost)}
-        return Spread(prices, lambda at: () if at in halted else self.steps(at, at in fresh), limit, goal)
+        return Spread(
+            prices,
+            lambda at: () if at in halted else self.steps(at, at in fresh),
+            limit,
+            [goal] if goal else (),
+        )
 
     def way(self, starts: Sequence[Start], goal: Place) -> Way | None:
         """The cheapest route, however dear."""

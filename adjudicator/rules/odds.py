@@ -68,6 +68,8 @@ def combat_rules(game: Game) -> rules.Combat:
 
 
 class Odds(Chapter):
+    expected: tuple[Effect, ...] = ()
+
     @classmethod
     def look_up(
         cls,
@@ -101,6 +103,7 @@ class Odds(Chapter):
             *(Effect(hexside.shift, hexside.name) for hexside in hexsides),
             *self.support(side, target),
             *self.other_shifts(attackers, target),
+            *self.expected,
         ]
         totals = (sum(number for number, _ in each) for each in (attack, defense))
         found = self.look_up(self.game, next(totals), next(totals), shifts, self.world.terrain_in(target))
@@ -111,6 +114,13 @@ class Odds(Chapter):
             attack_sum="+".join(words for _, words in attack),
             defense_sum="+".join(words for _, words in defense),
         )
+
+    def foresee(
+        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, more: Iterable[Effect]
+    ) -> Reckoning:
+        """For a player who asks what an attack would come to, with shifts that he expects to add."""
+        self.expected = tuple(more)
+        return self.reckon(attackers, defenders, target)
 
     def table(self, side: str, target: Place) -> Chart:
         return self.game.charts[combat_rules(self.game).table]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import ClassVar
 
-from adjudicator.referee.chapter import Chapter, Need
+from adjudicator.referee.chapter import Chapter, Need, Reach
 from adjudicator.referee.findings import Awaited, Finding, illegal, names, note, unchecked
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start
@@ -71,6 +71,13 @@ class Reinforcements(Chapter):
                 )
             else:
                 yield Start(place, stops=stops)
+
+    def reach(self, unit: Piece) -> Reach | None:
+        if not self.waiting(unit):
+            return None
+        return self.referee.chapter(Movement).reach_from(
+            unit, tuple(self.starts(unit, self.schedule[unit.id]))
+        )
 
     # Following the game.
 

@@ -172,7 +172,7 @@ class Results(Chapter):
 
     def _take(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> None:
         unit, retreats = party.units[event.piece], self.referee.chapter(Retreats)
-        self._taken = party, unit.id
+        self._taken, battle.stirred = (party, unit.id), True
         party.touched[unit.id] = self.referee.now
         if isinstance(event, ev.Moved):
             party.objections.pop(unit.id, None)
@@ -202,7 +202,8 @@ class Results(Chapter):
 
     def settle(self) -> None:
         for battle in self.battles:
-            self._rule_on(battle, final=False)
+            if battle.stirred:
+                self._rule_on(battle, final=False)
 
     def end_phase(self) -> None:
         overdue = (
@@ -224,7 +225,10 @@ class Results(Chapter):
             self.battles.remove(battle)
 
     def _rule_on(self, battle: Battle, final: bool) -> None:
-        for party in battle.parties:
+        stirred, battle.stirred = battle.stirred, False
+        if battle.approved and not stirred and battle.result.advance != "must":
+            return
+        for party in battle.parties if stirred else ():
             for id_, unit in party.now.items():
                 if unit.on_map and unit.place and unit.place != party.units[id_].place:
                     self.referee.report_passage(Passage(unit, (unit.place,)))

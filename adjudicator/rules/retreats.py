@@ -1,5 +1,6 @@
 """Where a unit may retreat to."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter
@@ -41,14 +42,14 @@ class Retreats(Chapter):
         )
         return {place for place in spread.price if place.hex and start.hex.distance(place.hex) == hexes}
 
-    def fronts(self, battle: Battle, party: Party) -> list[Front]:
+    def fronts(self, battle: Battle, party: Party) -> Iterator[Front]:
         """A retreat is good if it was open at the roll, is open now, or opens once the other side has gone."""
         zones = self.referee.chapter(Zones)
-        fronts = [party.front, zones.front(party.side)]
+        yield party.front
+        yield zones.front(party.side)
         other = battle.attackers if party is battle.defenders else battle.defenders
         if other.retreat:
-            fronts.append(zones.front(party.side, ignoring=other.units))
-        return fronts
+            yield zones.front(party.side, ignoring=other.units)
 
     def open_to(self, unit: Piece, party: Party, front: Front) -> set[Place]:
         stacking = self.referee.chapter(Stacking)
@@ -59,11 +60,12 @@ class Retreats(Chapter):
         }
 
     def is_trapped(self, unit: Piece, battle: Battle, party: Party) -> bool:
-        return any(not self.open_to(unit, party, front) for front in self.fronts(battle, party))
+        fronts = party.front, self.referee.chapter(Zones).front(party.side)
+        return any(not self.open_to(unit, party, front) for front in dict.fromkeys(fronts))
 
     def objection(self, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
         """Why a unit, as it stood at the roll, may not end its retreat there."""
-        start, fronts, title = unit.place, self.fronts(battle, party), self.world.title
+        start, fronts, title = unit.place, list(self.fronts(battle, party)), self.world.title
         if start is None:
             return None
         if self.stands(unit):

@@ -1,7 +1,7 @@
 """Cheapest routes, over anything that has steps with a price."""
 
 import heapq
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import count
 from typing import Generic, TypeVar
@@ -30,28 +30,29 @@ class Spread(Generic[Node]):
         starts: Mapping[Node, int],
         steps: Callable[[Node], Iterable[tuple[Node, int]]],
         limit: int | None = None,
+        goals: Collection[Node] = (),
         goal: Node | None = None,
-        estimate: Callable[[Node], int] | None = None,
     ) -> None:
-        """With a `goal`, only its price is sure. An `estimate` of what is left must never be too high."""
+        """With `goals` the search ends once it has them all, and only their prices are sure."""
         self.price: dict[Node, int] = dict(starts)
         self._before: dict[Node, Node] = {}
         ties = count()
-        queue = [(price, next(ties), price, node) for node, price in starts.items()]
+        wanted = {*goals} if goal is None else {goal}
+        queue = [(price, next(ties), node) for node, price in starts.items()]
         heapq.heapify(queue)
         while queue:
-            _, _, price, node = heapq.heappop(queue)
-            if node == goal:
-                return
+            price, _, node = heapq.heappop(queue)
+            if node in wanted:
+                wanted.remove(node)
+                if not wanted:
+                    return
             if price > self.price[node]:
                 continue
             for other, toll in steps(node):
                 total = price + toll
                 if (limit is None or total <= limit) and total < self.price.get(other, total + 1):
                     self.price[other], self._before[other] = total, node
-                    heapq.heappush(
-                        queue, (total + (estimate(other) if estimate else 0), next(ties), total, other)
-                    )
+                    heapq.heappush(queue, (total, next(ties), other))
 
     def __contains__(self, node: Node) -> bool:
         return node in self.price

@@ -66,17 +66,21 @@ class Supply(Chapter):
         """Each unit's line, from its hex to a source, as the table stands."""
         spreads: dict[tuple[str, str], tuple[Spread[Place], Spread[Place]]] = {}
         found: dict[str, Line | None] = {}
+        units = list(units)
+        wanted = {unit.place for unit in units if unit.place}
         for unit in units:
             own_class = unit.counter.movement_class if self.rules.cost is not None else ""
             key = self.position.side(unit), self.rules.movement_class or own_class
             if key not in spreads:
-                spreads[key] = self._spread(*key, doubtful)
+                spreads[key] = self._spread(*key, doubtful, wanted)
             roads, overland = spreads[key]
             tail = overland.route(unit.place) if unit.place and unit.place in overland else None
             found[unit.id] = (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
         return found
 
-    def _spread(self, side: str, movement_class: str, doubtful: bool) -> tuple[Spread[Place], Spread[Place]]:
+    def _spread(
+        self, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
+    ) -> tuple[Spread[Place], Spread[Place]]:
         zones, settings = self.referee.chapter(Zones), self.rules
         front = zones.front(side)
         closed = front.enemies | (zones.binding(front, "supply") if settings.zoc_blocks else frozenset())
@@ -93,12 +97,16 @@ class Supply(Chapter):
 
         roads = Spread(dict.fromkeys(sorted(sources - front.enemies), 0), along_roads)
         reach = settings.cost if settings.cost is not None else settings.length
-        return roads, Spread(dict.fromkeys(roads.price, 0), back_from, None if reach is None else fine(reach))
+        return roads, Spread(
+            dict.fromkeys(roads.price, 0), back_from, None if reach is None else fine(reach), wanted
+        )
 
     def _into(self, place: Place, movement_class: str) -> tuple[tuple[Place, int], ...]:
         """The neighbours from which a line can enter a place."""
         if (movement_class, place) not in self._links:
-            ground = self._grounds.setdefault(movement_class, Ground(self.world, movement_class))
+            if movement_class not in self._grounds:
+                self._grounds[movement_class] = Ground(self.world, movement_class)
+            ground = self._grounds[movement_class]
             toll = ground.by_route if place in self._blocked else ground.toll
             tolls = ((other, toll(other, place)) for other in self.world.neighbours(place))
             self._links[movement_class, place] = tuple(

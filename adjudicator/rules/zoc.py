@@ -26,16 +26,11 @@ class Zones(Chapter):
 
     def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
         """With a unit: only the zones that bind its movement, and its friends but for itself."""
-        rules, side_of = self.game.rules.zoc, self.position.side
-        enemies: list[Piece] = []
-        friends = set()
-        for other in self.position.units():
-            if other.id in ignoring:
-                continue
-            if side_of(other) != side:
-                enemies.append(other)
-            elif other.place and not (unit and other.id == unit.id):
-                friends.add(other.place)
+        rules = self.game.rules.zoc
+        enemies = [enemy for enemy in self.position.enemies(side) if enemy.id not in ignoring]
+        friends = (
+            own.place for own in self.position.units(side) if own.place and (not unit or own.id != unit.id)
+        )
         exerting = list(self.exerting(enemies))
         if rules and unit and self.position.picks(rules.ignored_by, unit):
             exerting = [enemy for enemy in exerting if self.position.picks(rules.binds_all, enemy)]

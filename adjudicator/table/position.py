@@ -66,13 +66,14 @@ class Position:
         """Attacks declared and not yet rolled for, by target."""
         self.pieces: dict[str, Piece] = {}
         self._stacks: dict[Place | None, dict[str, Piece]] = {}
-        self._words: dict[tuple[str, bool], frozenset[str]] = {}
+        self._units: dict[str, dict[str, Piece]] = {}
+        self._picked: dict[tuple[str, str, bool], bool] = {}
         for piece in pieces:
             self.put(piece)
 
     def copy(self) -> "Position":
         twin = Position(self.game, self.pieces.values(), self.moment)
-        twin.correcting, twin.attacks, twin._words = self.correcting, dict(self.attacks), self._words
+        twin.correcting, twin.attacks, twin._picked = self.correcting, dict(self.attacks), self._picked
         return twin
 
     def __getitem__(self, piece: str) -> Piece:
@@ -89,16 +90,19 @@ class Position:
 
     def units(self, side: str | None = None) -> list[Piece]:
         """The units on the map, of one side or of all."""
-        return [p for p in self if p.is_unit and p.on_map and side in (None, self.side(p))]
+        return [unit for own, units in self._units.items() if side in (None, own) for unit in units.values()]
+
+    def enemies(self, side: str) -> list[Piece]:
+        return [unit for own, units in self._units.items() if own != side for unit in units.values()]
 
     def side(self, piece: Piece) -> str:
         return self.game.side_of(piece.face)
 
     def picks(self, selector: str, piece: Piece) -> bool:
-        key = piece.counter.id, piece.back
-        if key not in self._words:
-            self._words[key] = select.counter_words(self.game, piece.counter, piece.back)
-        return select.matches(selector, self._words[key].__contains__)
+        key = selector, piece.counter.id, piece.back
+        if key not in self._picked:
+            self._picked[key] = select.picks_counter(self.game, selector, piece.counter, piece.back)
+        return self._picked[key]
 
     def select(self, selector: str) -> list[Piece]:
         return [piece for piece in self if self.picks(selector, piece)]
@@ -117,9 +121,15 @@ class Position:
 
     def put(self, piece: Piece) -> None:
         if old := self.pieces.get(piece.id):
-            del self._stacks[old.place][piece.id]
+            self._lift(old)
         self.pieces[piece.id] = piece
         self._stacks.setdefault(piece.place, {})[piece.id] = piece
+        if piece.is_unit and piece.on_map:
+            self._units.setdefault(self.side(piece), {})[piece.id] = piece
+
+    def _lift(self, piece: Piece) -> None:
+        del self._stacks[piece.place][piece.id]
+        self._units.get(self.side(piece), {}).pop(piece.id, None)
 
     def attack_with(self, piece: str) -> Place | None:
         """The target of the declared attack that a piece is part of."""
@@ -140,7 +150,7 @@ class Position:
             case ev.Added(piece, counter, to, back):
                 self.put(Piece(piece, self.game.counters[counter], to, back))
             case ev.Removed(piece):
-                del self._stacks[self.pieces.pop(piece).place][piece]
+                self._lift(self.pieces.pop(piece))
             case ev.Hidden(piece, hidden):
                 self.put(replace(self[piece], hidden=hidden))
             case ev.Chose(piece, option):

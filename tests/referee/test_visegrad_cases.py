@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-
 from support.casebook import cases_in, check, codes_covered, fault_codes, game_named
 
 CASES = cases_in(Path(__file__).parent / "cases" / "visegrad")

@@ -63,9 +63,12 @@ class VisegradMovement(Movement):
         unit, route = journey.unit, trace.way.route
         if "airborne" in unit.counter.tags or not any(map(self._is_e77, route[:-2], route[1:])):
             return None
-        owed = self._rolls_owed(journey, drags)
         own = [die for who, _, die in self._rolls if who == unit.id]
-        rolls = (own or [die for _, mates, die in self._rolls if unit.id in mates])[:owed]
+        rolls = own or [die for _, mates, die in self._rolls if unit.id in mates]
+        if JAM not in rolls and len(rolls) >= sum(map(self._is_e77, route[:-2], route[1:])):
+            return None
+        owed = self._rolls_owed(journey, drags)
+        rolls = rolls[:owed]
         went = f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77"
         if JAM in rolls:
             finding = illegal(

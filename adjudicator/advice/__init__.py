@@ -1,0 +1,1 @@
+"""Questions that a player asks of a position before sending a turn."""

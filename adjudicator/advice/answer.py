@@ -1,0 +1,28 @@
+"""An answer in words, as data, and as marks on the map."""
+
+from dataclasses import dataclass, field
+
+from adjudicator.orders import vocabulary
+from adjudicator.orders.lines import Line
+from adjudicator.table.position import Piece, Position
+from wargame.places import Place
+
+
+@dataclass(frozen=True)
+class Answer:
+    title: str
+    lines: list[str]
+    data: dict[str, object]
+    shaded: dict[Place, str] = field(default_factory=dict)
+    """Places to tint, each with a word to write there."""
+    ringed: list[Place] = field(default_factory=list)
+    """Places in trouble: cut off, or under attack."""
+    arrows: list[tuple[Place, ...]] = field(default_factory=list)
+
+
+def piece_named(name: str, position: Position, option: str) -> Piece:
+    return position[vocabulary.piece(Line(option, 0, ()), name, position)]
+
+
+def place_named(name: str, position: Position, option: str) -> Place:
+    return vocabulary.place(Line(option, 0, ()), name, position.game)

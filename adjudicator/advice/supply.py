@@ -1,0 +1,48 @@
+"""Who could trace a supply line as the table stands."""
+
+from adjudicator.advice.answer import Answer
+from adjudicator.referee.referee import Referee
+from adjudicator.rules.supply import Line, Supply
+from wargame.errors import InputError
+
+
+def supply_lines(referee: Referee, side: str | None = None) -> dict[str, Line | None]:
+    """Empty if the game has no supply rules."""
+    chapter = referee.find(Supply)
+    if chapter is None or referee.game.rules.supply is None:
+        return {}
+    position = referee.position
+    return chapter.lines(
+        unit for unit in position.units(side) if not position.picks(chapter.rules.exempt, unit)
+    )
+
+
+def supply(referee: Referee, side: str | None = None) -> Answer:
+    game, position, title = referee.game, referee.position, referee.world.title
+    if game.rules.supply is None:
+        raise InputError(f"{game.title} has no supply rules")
+    if side is not None and side not in game.sides:
+        raise InputError(f"--side: {game.title} has no side '{side}'. Choose from: {', '.join(game.sides)}.")
+    traced = supply_lines(referee, side)
+    lines, units = [], []
+    for id_, line in sorted(
+        traced.items(), key=lambda entry: (entry[1] is not None, position[entry[0]].name)
+    ):
+        unit = position[id_]
+        where = title(unit.place) if unit.place else ""
+        source = line and (referee.world.site(line[-1]).name or title(line[-1]))
+        lines.append(f"{unit.name} in {where}: " + (f"supplied from {source}" if line else "CUT OFF"))
+        route = [place.id for place in line or ()]
+        units.append(
+            {"unit": id_, "place": unit.place and unit.place.id, "supplied": bool(line), "line": route}
+        )
+    cut_off = [place for id_, line in traced.items() if not line and (place := position[id_].place)]
+    if not referee.known:
+        lines.append("Earlier logs were not given, and may have opened or closed sources.")
+    return Answer(
+        f"{len(traced) - len(cut_off)} of {len(traced)} units can trace supply",
+        lines,
+        {"units": units},
+        ringed=cut_off,
+        arrows=[line for line in traced.values() if line],
+    )

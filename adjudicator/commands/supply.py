@@ -1,0 +1,30 @@
+"""`hexjudge supply`"""
+
+from typing import Annotated
+
+import typer
+
+from adjudicator.commands.asking import Drawn, give, referee_after
+from adjudicator.commands.options import AsJson, GameName, Logs, ModulePath
+
+
+def run(
+    logs: Logs,
+    side: Annotated[
+        str | None, typer.Option("--side", metavar="SIDE", help="Only this side's units.")
+    ] = None,
+    game: GameName = None,
+    module: ModulePath = None,
+    as_json: AsJson = False,
+    html: Drawn = None,
+) -> None:
+    """List who can trace supply at the end of a log or save.
+
+    \b
+    Example:
+      hexjudge supply turn-2.vlog --side russian --html supply.html
+    """
+    from adjudicator.advice.supply import supply
+
+    referee = referee_after(logs, game, module)
+    give(supply(referee, side), as_json, referee, html)

@@ -1,0 +1,133 @@
+"""What the page's map shows: the boards, the counters, and the table after each step."""
+
+from collections.abc import Iterable
+
+from adjudicator.advice.supply import supply_lines
+from adjudicator.referee.referee import Referee
+from adjudicator.report.narration import narrate
+from adjudicator.rules.supply import Supply
+from adjudicator.table import events as ev
+from adjudicator.table.play import Play
+from adjudicator.table.position import Piece
+from builder.art.counters.faces import counter_art
+from builder.art.map import BoardArt
+from builder.conventions.layout import BoardLayout
+from wargame.game import Game
+from wargame.places import Place
+
+Shown = tuple[str, int, str, tuple[int, ...]]
+"""A piece's place, its picture, its name, and the pictures of the markers that it wears."""
+
+
+class Scene:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.frames: list[dict[str, object]] = []
+        self._art = counter_art(game)
+        self._pictures: dict[str, int] = {}
+        self._faces: dict[tuple[str, bool, bool, str], int] = {}
+        self._pieces: dict[str, Piece] = {}
+        self._last_shown: dict[str, Shown | None] = {}
+        self._numbers: dict[str, int] = {}
+        self._events: dict[int, tuple[ev.Event, ...]] = {}
+        self._phase_traced: object = None
+
+    def observe(self, referee: Referee, play: Play, step: int) -> None:
+        if step == 0:
+            self._events = {}
+            for each in play.steps:
+                self._events[each.number] = self._events.get(each.number, ()) + each.events
+        caption = narrate(self._events[step], referee.position) if step else "The opening position."
+        self.add_frame(
+            referee, play.name, step, caption, trace=not step or referee.moment != self._phase_traced
+        )
+
+    def add_frame(self, referee: Referee, log: str, step: int, caption: str, trace: bool) -> None:
+        """Only what has changed. Supply lines are traced as each phase begins, and at the end."""
+        now, before = referee.position.pieces, self._pieces
+        changed = [id_ for id_ in now.keys() | before.keys() if now.get(id_) is not before.get(id_)]
+        self._pieces = dict(now)
+        supply, turn, phase = referee.find(Supply), referee.moment.turn, referee.phase.name
+        frame: dict[str, object] = {
+            "log": log,
+            "step": step,
+            "phase": f"Turn {turn}, {phase}" if turn else phase,
+            "caption": caption,
+            "pieces": self._changes(sorted(changed)),
+            "out": sorted({place.id for id_ in supply.out if (place := now[id_].place)} if supply else ()),
+            "attacks": [
+                [place.id, target.id]
+                for target, ids in referee.position.attacks.items()
+                for place in self._places(ids)
+            ],
+        }
+        if trace:
+            self._phase_traced = referee.moment
+            lines = {tuple(place.id for place in line) for line in supply_lines(referee).values() if line}
+            frame["lines"] = sorted(lines)
+        self.frames.append(frame)
+
+    def _places(self, pieces: Iterable[str]) -> list[Place]:
+        return sorted({place for id_ in pieces if id_ in self._pieces and (place := self._pieces[id_].place)})
+
+    def _changes(self, pieces: Iterable[str]) -> dict[int, Shown | None]:
+        """Pieces go by number, and get one only when seen: even the order of face-down chits would tell."""
+        changes = {}
+        for id_ in pieces:
+            shown = self._shown(self._pieces.get(id_))
+            if shown != self._last_shown.get(id_):
+                changes[self._numbers.setdefault(id_, len(self._numbers))] = self._last_shown[id_] = shown
+        return changes
+
+    def _shown(self, piece: Piece | None) -> Shown | None:
+        if piece is None or piece.place is None or not piece.place.board:
+            return None
+        if piece.hidden and piece.counter.kind == "chit":
+            return None
+        badges = (
+            self._picture(self._art.badge(self.game.counters[mark]).drawing.svg(outlines=True))
+            for mark in sorted(piece.marks)
+        )
+        return piece.place.id, self._face(piece), piece.name, tuple(badges)
+
+    def _face(self, piece: Piece) -> int:
+        counter, option = piece.counter, "" if piece.hidden else piece.option
+        key = counter.id, piece.back, piece.hidden, option
+        if key not in self._faces:
+            if piece.hidden:
+                painted = self._art.hidden(counter)
+            else:
+                painted = (
+                    self._art.choice(counter, option)
+                    if counter.kind == "choice"
+                    else self._art.paint(counter, piece.back)
+                )
+            self._faces[key] = self._picture(painted.drawing.svg(outlines=True))
+        return self._faces[key]
+
+    def _picture(self, svg: str) -> int:
+        return self._pictures.setdefault(svg, len(self._pictures))
+
+    def data(self) -> dict[str, object]:
+        world, printing = self.game.world, self.game.printing
+        boards, places = [], {}
+        for index, board in enumerate(world.boards.values()):
+            drawing, layout = BoardArt(self.game, board.id).light(), BoardLayout(world, board)
+            boards.append(
+                {
+                    "name": board.name,
+                    "width": drawing.width,
+                    "height": drawing.height,
+                    "field": layout.field,
+                    "hex": layout.scale,
+                    "pointy": bool(board.grid and board.grid.orientation == "pointy"),
+                    "counter": layout.scale * min(printing.counter_size / printing.hex_size, 0.72),
+                    "svg": drawing.svg(outlines=True),
+                }
+            )
+            for place in world.places.values():
+                if place.board == board.id:
+                    cell = layout.cells.get(place)
+                    room = cell.width if cell else layout.scale * (1 if place.hex else 3)
+                    places[place.id] = (index, *layout.centre(place), room, world.title(place))
+        return {"boards": boards, "places": places, "pictures": list(self._pictures), "frames": self.frames}
