@@ -1,7 +1,6 @@
 from pathlib import Path
 
 import pytest
-
 from support import casebook
 
 CASES = casebook.cases_in(Path(__file__).parent / "cases")

@@ -3,7 +3,6 @@
 import re
 
 import pytest
-
 from support import casebook
 from support.dragon_cheats import CODES, planted
 from support.dragon_player import Players

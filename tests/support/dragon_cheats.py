@@ -28,6 +28,9 @@ class Cheats(Players):
         self.patience = self.random.randint(0, 8)
 
     def act(self, side):
+        if side == self.debtor and not self.line:
+            self.line = self.idle(side)
+            return True
         self.patience -= self.turn > 1
         ready = self.patience < 0 and not self.passed and min(self.mhp.values()) > 12 and self.turn < 5
         if ready and not self.line and self.code in PLANTS:
@@ -74,11 +77,6 @@ class Cheats(Players):
         super().administration()
         if self.line and not self.to_the_end:
             self.winner = "unfinished"
-
-    def first_side(self):
-        if self.debtor and not self.line:
-            self.line = self.write(f"declare {self.debtor}-bid 0")
-        return super().first_side()
 
     def play(self):
         text = super().play()
@@ -276,7 +274,7 @@ def _(game, side):
     line = game.move([garrison], HOME)
     game.idle(other(side))
     game.idle(side)
-    game.put_back(garrison)
+    game.move([garrison], garrison.place)
     return line
 
 

@@ -161,6 +161,8 @@ class Players(Table):
         self.pay(side, 1)
         if moves:
             self.arrive(side, stops[-1])
+        else:
+            self.mark_mhp(side)
         return True
 
     def arrive(self, side, place):
@@ -205,9 +207,11 @@ class Players(Table):
             self.write(f"hide {side}-sortie")
             self.write(f"choose {side}-sortie {len(sent[side])}")
             self.write("log")
+            if self.chance(0.5):
+                self.write(f"hide {other(side)}-sortie")
             self.write(f"choose {other(side)}-sortie {len(sent[other(side)])}")
             self.write("log")
-            self.write(f"reveal {side}-sortie")
+            self.write("reveal communist-sortie rebel-sortie")
         for corps in filter(None, sent.values()):
             self.move(corps, target)
         return sent

@@ -106,6 +106,10 @@ def advance(war: War) -> None:
                 _settle(war, side, due, penalty, held)
     if settled and not any(purse.reckoning for purse in war.purses.values()):
         mandate.judge_victory(war, settled)
+    for side, purse in war.purses.items():
+        if settled and not purse.reckoning:
+            mandate.pay(war, side, purse.bid, "a bid", settled)
+            purse.bid = 0
 
 
 def _settle(war: War, side: str, due: Reckoning, penalty: list[Chit], held: list[Chit]) -> None:
@@ -123,7 +127,7 @@ def _settle(war: War, side: str, due: Reckoning, penalty: list[Chit], held: list
         what = counted(len(held), "deduction chit")
         mandate.enter(war, side, -sum(chit.value for chit in held), what, at, due.turn)
         sums.append(f"less {_values(held)} in chits")
-    purse.reckoning = None
+    purse.reckoning, purse.stale = None, len(purse.stages) - 1
     war.chits = [chit for chit in war.chits if chit.side != side or not chit.shown]
     message = f"{war.who(side)} end turn {due.turn} with {purse.balance}: {', '.join(sums)}."
     if purse.anchored:
@@ -159,5 +163,5 @@ def overdue(war: War, side: str, at: Stamp) -> None:
     message = f"{war.who(side)} had to {task(war, side)}, and play went on without it."
     verdict = Verdict.ILLEGAL if purse.anchored else Verdict.UNCHECKED
     war.say(verdict, code, rule, message, at=at, reconstructed=regional and war.stand_in(war.cities(side)))
-    purse.reckoning, purse.anchored, purse.exact = None, False, False
+    purse.reckoning, purse.anchored, purse.exact, purse.bid = None, False, False, 0
     war.chits = [chit for chit in war.chits if chit.side != side]

@@ -5,6 +5,7 @@ from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import counted, names
 from adjudicator.rulings import Verdict
+from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
 
@@ -12,15 +13,20 @@ from wargame.places import Place
 def dial_handled(war: War, piece: Piece, *, turned: bool) -> None:
     """`turned` is a new number; otherwise the dial was hidden or revealed."""
     side = war.side(piece)
-    dial, other = war.dials[side], war.dials[enemy(side)]
-    number = int(piece.option or 0)
-    if turned and dial.sealed and other.open and number != dial.number:
+    dial, number = war.dials[side], int(piece.option or 0)
+    # The module's menu sets a dial and hides it in one go.
+    hidden = piece.hidden or (turned and next(war.referee.upcoming(), None) == ev.Hidden(piece.id, True))
+    flying = any(war.shown(corps.id).place in war.table.attacks for corps in war.air(enemy(side)))
+    seen = war.dials[enemy(side)].open or flying
+    if turned and dial.sealed and seen and number != dial.number:
         message = f"{war.who(side)} change their secret choice of air corps after seeing the other side's."
         war.say(Verdict.ILLEGAL, "air.changed", "10.8", message)
         dial.sealed = False
-    elif piece.hidden and not other.open:
+    elif hidden and not seen:
         dial.sealed = True
-    dial.number, dial.open = number, not piece.hidden
+    # A dial that is only turned face up after its battle says nothing of the next.
+    dial.set = dial.set or turned or dial.sealed
+    dial.number, dial.open = number, dial.set and not hidden
 
 
 def arrivals(war: War, target: Place) -> list[Piece]:

@@ -1,7 +1,7 @@
 """13.0 Atomic attacks."""
 
 from adjudicator.games.red_dragon_falling import administration, capitals, dam, recycling, taiwan, turns
-from adjudicator.games.red_dragon_falling.state import COMMUNIST, REBEL, Stamp
+from adjudicator.games.red_dragon_falling.state import COMMUNIST, Stamp
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import counted, names
 from adjudicator.rulings import Verdict
@@ -10,12 +10,23 @@ from wargame.places import Place
 DETONATION = "detonation"
 
 
-def strike(war: War, marker: str, target: Place, declared_by: str, at: Stamp) -> None:
+def strike_unmarked(war: War, side: str) -> bool:
+    """An attack was declared and no marker put down: the hex that has been emptied is the target."""
+    gone = [war.truth[id_] for id_ in war.touched if id_ not in war.chores and war.is_out(war.shown(id_))]
+    lost = [unit for unit in gone if unit.is_unit and unit.on_map]
+    target, *others = {unit.place for unit in lost} or {None}
+    if others or not target:
+        return False
+    war.unmarked.append(target)
+    strike(war, target, side, min(war.touched[unit.id] for unit in lost))
+    return True
+
+
+def strike(war: War, target: Place, side: str, at: Stamp) -> None:
+    """`side` is empty if nothing was declared and the marker lies as it came, red side up."""
     turns.catch_up(war, at)
-    # A marker comes red side up, so only a blue one is sure to have been turned on purpose.
-    side = declared_by or (REBEL if war.table[marker].back else turns.to_act(war) or COMMUNIST)
+    side = side or turns.to_act(war) or COMMUNIST
     turns.begin_action(war, side, f"an atomic attack on {war.land.name(target)}", 0, at)
-    war.truth.put(war.table[marker])
     war.strikes[side] += 1
     administration.charge(war, side, war.strikes[side])
     units = war.units_at(target)

@@ -32,6 +32,12 @@ def unseat(war: War, side: str, rule: str) -> None:
 
 def moved(war: War, side: str, to: Place, at: Stamp) -> None:
     marker, old = war.truth[f"{side}-capital"], war.capital(side)
+    if old and any(stamp.is_step_of(at) for id_, stamp in war.touched.items() if war.truth[id_].is_unit):
+        message = (
+            f"{marker.name} was dragged along with a stack, and is taken to be still in {war.land.name(old)}."
+        )
+        war.say(Verdict.NOTE, "capital.moved", "12.2", message, at=at, pieces=[marker], places=[old])
+        return
     # With no seat left the move is no action, even if the seat was lost in a way that the referee missed.
     held = old and any(
         war.is_a("garrison", unit) and war.side(unit) == side for unit in war.table.units_at(old)

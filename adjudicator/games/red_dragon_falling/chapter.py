@@ -1,18 +1,28 @@
 """The whole game as one chapter: with no phases by side, every event passes through the same hands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
-from adjudicator.games.red_dragon_falling import administration, joining, mandate, setup, standing, turns
+from adjudicator.games.red_dragon_falling import (
+    administration,
+    advice,
+    joining,
+    mandate,
+    setup,
+    standing,
+    turns,
+)
 from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.combat import Attack
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.reader import Reader
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.chapter import Chapter
+from adjudicator.games.red_dragon_falling.war import ACTIONS, War
+from adjudicator.referee.chapter import Chapter, Reach
 from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.rules.odds import Effect, Odds, Reckoning
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
+from wargame.places import Place
 
 
 class CivilWar(Chapter):
@@ -108,13 +118,13 @@ class CivilWar(Chapter):
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Phased):
             self._tick()
-            self.reader.show(event.moment)
+            self.reader.clock_moved()
         elif not isinstance(event, ev.PieceEvent):
             return
         elif not self.position.correcting:
             self.reader.handled(event, self._before)
         elif isinstance(event, ev.Added | ev.Removed) and event.piece.startswith(DETONATION):
-            joining.correct_map(self.war)
+            joining.correct_map(self.war, bombs=True)
 
     def corrected(self, piece: Piece) -> None:
         joining.correct(self.war, piece)
@@ -132,8 +142,12 @@ class CivilWar(Chapter):
         self.reader.take_stock(closing=self._is_finished())
         turns.catch_up(war, war.now, restarting=bool(war.order.passed))
         administration.advance(war)
+        if war.display == (war.turn, war.phase) == (war.turn, ACTIONS) and not war.order.passed:
+            administration.judge_peeks(war, war.now)
         for side in SIDES:
-            mandate.check_track(war, side, war.now, playing_on=False)
+            # A side that has passed may have made its tally early; it is checked when the tally falls due.
+            if war.phase != ACTIONS or side not in war.order.passed:
+                mandate.check_track(war, side, war.now, playing_on=False)
         self.end_step()
 
     def _is_finished(self) -> bool:
@@ -145,8 +159,20 @@ class CivilWar(Chapter):
             return True
         return isinstance(action, Move) and bool(self.reader.drags.lasting())
 
+    def reach(self, unit: Piece) -> Reach | None:
+        return advice.reach(self.war, unit.id)
+
     def awaited(self) -> Iterator[Awaited]:
-        return standing.awaited(self.war)
+        return standing.awaited(self.war, self.reader.drags.bomber)
 
     def tallies(self) -> Iterator[Tally]:
         return standing.tallies(self.war)
+
+
+class Battles(Odds):
+    """Answers `hexjudge odds` for named units."""
+
+    def foresee(
+        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, more: Iterable[Effect]
+    ) -> Reckoning:
+        return advice.foresee(self.referee.chapter(CivilWar).war, attackers, target, more)

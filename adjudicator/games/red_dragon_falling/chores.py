@@ -17,9 +17,9 @@ def strike_off(war: War) -> None:
 
 
 def age(war: War, side: str, at: Stamp, *, acting: bool) -> None:
-    """A side plays on. Its chores may wait through one action of its own, but not into the next turn."""
+    """A side plays on. Its chores may wait through one action of its own, but not past a pass in a later turn."""
     strike_off(war)
-    _lapse(war, at, lambda c: c.side == side and (c.turn < war.turn or (acting and not c.grace)))
+    _lapse(war, at, lambda c: c.side == side and (not c.grace if acting else c.turn < war.turn))
     for chore in war.chores.values():
         if acting and chore.side == side:
             chore.grace -= 1
@@ -91,6 +91,8 @@ def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
     else:
         message = f"{message}, and no rule calls for it."
     war.say(verdict, code, rule, message, at=at, pieces=real, places=[place])
+    if code == "move.static":
+        return  # A city stays where it is, wherever its garrison's counter has been left.
     for piece in ids:
         war.adopt(piece)
     war.excuse([*real, *war.units_at(place)])

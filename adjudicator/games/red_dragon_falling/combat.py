@@ -6,6 +6,7 @@ from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odd
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
+from adjudicator.rules.odds import Effect
 from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -28,7 +29,9 @@ class Attack:
     @property
     def units(self) -> list[Piece]:
         pieces = (self.war.truth.pieces.get(piece) for piece in self.attackers)
-        return [piece for piece in pieces if piece and piece.is_unit]
+        units = [piece for piece in pieces if piece and piece.is_unit]
+        # Selecting a city's stack takes its garrison along, which adds nothing.
+        return [unit for unit in units if self.war.is_a("mobile", unit)] or units
 
     @property
     def wants_garrison_die(self) -> bool:
@@ -167,7 +170,10 @@ class Attack:
         """Whether the defenders are eliminated; None if that turns on a die that the logs do not show."""
         war, target = self.war, self.target
         garrisons = DIE if self.wants_garrison_die else [self.garrison_die]
-        cases = [odds.reckon(war, self.units, target, garrison, air_shift) for garrison in garrisons]
+        cases = [
+            odds.reckon(war, self.units, target, garrison, [Effect(air_shift, "air corps")])
+            for garrison in garrisons
+        ]
         dice = [self.die] if self.die else DIE
         results = {case.result(die) for case in cases for die in dice}
         what = f"{names(self.units)} against {war.land.name(target)}"

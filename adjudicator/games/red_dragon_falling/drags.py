@@ -4,9 +4,11 @@ A drag may be a nudge that is put back, or the first half of an action whose dic
 until something else happens, and are then read in order.
 """
 
+from itertools import pairwise
+
 from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, routes
 from adjudicator.games.red_dragon_falling.movement import Move
-from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp
+from adjudicator.games.red_dragon_falling.state import REBEL, Drag, Roll, Stamp
 from adjudicator.games.red_dragon_falling.war import DAM, War
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -22,6 +24,9 @@ class Drags:
     def add(self, piece: str, to: Place) -> None:
         self.waiting.append(Drag(self.war.now, piece, to))
 
+    def piece(self, drag: Drag) -> Piece:
+        return self.war.table.pieces.get(drag.piece) or self.war.shown(drag.piece)
+
     def forget(self, corps: str) -> None:
         """An air corps' flight to a battle is no action, though its return to a box before that was."""
         self.waiting = [drag for drag in self.waiting if drag.piece != corps or not drag.to.hex]
@@ -31,6 +36,11 @@ class Drags:
         war, earlier = self.war, self.lasting()
         start = war.truth[piece].place
         run: list[Drag] = []
+        own = [drag for drag in earlier if drag.piece == piece]
+        if not war.truth[piece].on_map and (count := self._arrival(own)) < len(own):
+            start = own[count - 1].to
+            run = own[count:]
+            earlier = [drag for drag in earlier if drag.at < run[0].at]
         while earlier and (last := war.truth.pieces.get(earlier[-1].piece)) and last.place == start:
             run.insert(0, earlier.pop())
         since = max(war.settled, earlier[-1].at) if earlier else war.settled
@@ -71,17 +81,30 @@ class Drags:
                 queue = self._move(piece, piece.place, queue)
                 continue
             own = [other for other in queue if other.piece == drag.piece]
-            if piece and piece.is_unit and len(own) > 1 and self._roll_between(own[0].at, own[-1].at):
-                own = own[:1]
+            if piece and piece.is_unit:
+                own = own[: self._arrival(own)]
             queue = [other for other in queue if other not in own]
             self._other(piece, own[-1])
+        if self.bomber and atomic.strike_unmarked(war, self.bomber):
+            self.bomber = ""
+
+    def _arrival(self, drags: list[Drag]) -> int:
+        """How many of a reclaimed unit's drags bring it to its city; the rest are its first move."""
+        for count, (drag, following) in enumerate(pairwise(drags), 1):
+            onward = self._roll_between(drag.at, following.at) or not self.war.owner(following.to)
+            if onward and self.war.owner(drag.to):
+                return count
+        return len(drags)
 
     def _other(self, piece: Piece | None, drag: Drag) -> None:
-        war = self.war
-        shown = war.table.pieces.get(drag.piece) or war.shown(drag.piece)
+        war, shown = self.war, self.piece(drag)
         if piece is None:
-            atomic.strike(war, drag.piece, drag.to, self.bomber, drag.at)
-            self.bomber = ""
+            war.truth.put(shown)
+            if drag.to in war.unmarked:
+                war.unmarked.remove(drag.to)
+            else:
+                atomic.strike(war, drag.to, self.bomber or REBEL * shown.back, drag.at)
+                self.bomber = ""
         elif piece.id == DAM:
             self._dam_removed(drag.at)
         elif war.is_a("capital", piece):

@@ -14,6 +14,7 @@ def join(war: War) -> None:
         war.adopt(aircraft.id)
     war.monsoon = war.space(war.shown("monsoon").place, "turn") or 0
     read_land(war)
+    count_strikes(war)
     corps = war.table.select("taiwanese")
     waiting = all(piece.place in war.land.taiwan and not piece.back for piece in corps)
     war.taiwan_in = (False if known else None) if waiting or not war.turn else True
@@ -48,27 +49,29 @@ def _join_administration(war: War) -> None:
 
 
 def read_land(war: War) -> None:
-    bombs = [marker for marker in war.table.select(DETONATION) if marker.on_map]
     war.land = land = Land(war.game)
     land.monsoon = war.monsoon == war.turn > 0
-    for marker in bombs:
-        war.truth.put(marker)
-        if marker.place and marker.place.hex:
+    for place in war.unmarked:
+        land.bomb(place)
+    for marker in war.table.select(DETONATION):
+        if marker.place and marker.on_map:
+            war.truth.put(marker)
             land.bomb(marker.place)
-    for side in SIDES:
-        counted = war.space(war.shown(f"{side}-atomic-attacks").place, "mhp")
-        war.strikes[side] = counted or sum(war.side(marker) == side for marker in bombs)
-    spared = [
-        unit for unit in war.table.select("garrison") if _home(war, unit) in land.downriver - land.ruins
-    ]
-    drowned = bool(spared) and all(war.table.is_dead(unit) for unit in spared)
-    if war.turn and (drowned or war.table.is_dead(war.shown(DAM)) or land.dam in land.ruins):
+    spared = {place.id for place in land.downriver - land.ruins}
+    lines = war.referee.scenario.placements
+    garrisons = [war.truth[line.piece] for line in lines if line.where in spared]
+    drowned = bool(garrisons) and all(map(war.truth.is_dead, garrisons))
+    if war.turn and (drowned or war.truth.is_dead(war.truth[DAM]) or land.dam in land.ruins):
         land.flood()
 
 
-def _home(war: War, garrison: Piece) -> object:
-    line = next(line for line in war.referee.scenario.placements if line.piece == garrison.id)
-    return war.world.places.get(line.where)
+def count_strikes(war: War) -> None:
+    """By the markers' colours, unless the Atomic Attacks markers account for them all and say otherwise."""
+    bombs = [war.side(marker) for marker in war.table.select(DETONATION) if marker.on_map]
+    tracked = {side: war.space(war.shown(f"{side}-atomic-attacks").place, "mhp") or 0 for side in SIDES}
+    war.strikes = (
+        tracked if sum(tracked.values()) == len(bombs) else {side: bombs.count(side) for side in SIDES}
+    )
 
 
 def correct(war: War, piece: Piece) -> None:
@@ -81,23 +84,26 @@ def correct(war: War, piece: Piece) -> None:
     elif piece.id == "monsoon":
         war.monsoon = war.space(piece.place, "turn") or war.monsoon
     elif piece.counter.kind == "chit":
-        held = any(chit.piece == piece.id for chit in war.chits)
-        owner = war.world.site(piece.place).side if piece.place else ""
-        for chit in war.chits:
-            if chit.piece == piece.id and chit.side and not owner:
-                war.purses[chit.side].owed = max(0, war.purses[chit.side].owed - 1)
-        war.chits = [chit for chit in war.chits if chit.piece != piece.id]
-        if owner:
-            war.chits.append(Chit(piece.id, owner, late=False))
-            war.purses[owner].owed += (
-                not held and len(administration.hand(war, owner)) > war.purses[owner].owed
-            )
+        _correct_chit(war, piece)
     elif piece.id in war.truth.pieces:
         war.adopt(piece.id)
-    correct_map(war)
+    correct_map(war, bombs=piece.counter.id == DETONATION)
 
 
-def correct_map(war: War) -> None:
+def _correct_chit(war: War, piece: Piece) -> None:
+    """A chit that is put back is no longer owed."""
+    for chit in [chit for chit in war.chits if chit.piece == piece.id]:
+        war.chits.remove(chit)
+        if chit.side and piece.place and piece.place.kind == "cup":
+            war.purses[chit.side].owed = max(0, war.purses[chit.side].owed - 1)
+    if owner := piece.place and war.world.site(piece.place).side:
+        war.chits.append(Chit(piece.id, owner, late=False))
+        war.purses[owner].owed = max(war.purses[owner].owed, len(administration.hand(war, owner)))
+
+
+def correct_map(war: War, *, bombs: bool) -> None:
+    if bombs:
+        count_strikes(war)
     read_land(war)
     # What was taken back may have been a whole action.
     war.order.next, war.action = "", None

@@ -1,7 +1,7 @@
 """4.0 How to win: the MHP ledger, the track that must follow it, and victory."""
 
 from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Entry, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, War
 from adjudicator.rulings import Verdict
 
 
@@ -36,7 +36,7 @@ def follow_track(war: War, side: str, why: str, at: Stamp) -> None:
     purse, shown = war.purses[side], marker(war, side)
     if shown is not None and shown != purse.balance:
         enter(war, side, shown - purse.balance, why, at)
-    purse.stages, purse.anchored, purse.shortfall = [purse.balance], True, 0
+    purse.stages, purse.anchored, purse.stale, purse.shortfall = [purse.balance], True, 0, 0
 
 
 def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
@@ -49,13 +49,11 @@ def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
             follow_track(war, side, "taken from the track", at)
         purse.anchored = playing_on
         return
-    if purse.reckoned:
-        tallied = purse.moved and purse.moved > purse.reckoned and war.display.turn >= war.turn > 1
-        if playing_on or (tallied and war.phase == "actions"):
-            purse.stages = [purse.balance]
-        if playing_on:
-            purse.reckoned = None
-    if shown > purse.balance and shown not in purse.stages:
+    tallied = purse.moved and purse.reckoned and purse.moved > purse.reckoned and war.phase == ACTIONS
+    if playing_on or tallied:
+        purse.stages, purse.stale = purse.stages[purse.stale :], 0
+    lagging = shown in purse.stages or (not purse.exact and shown < max(purse.stages))
+    if shown > purse.balance and not lagging:
         last = [entry for entry in war.ledger if entry.side == side][-3:]
         entries = "; ".join(f"{entry.change:+} {entry.what}" for entry in last)
         message = f"{war.who(side)} show {shown} MHP on the track, and have {purse.balance}"
@@ -64,7 +62,7 @@ def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
         war.say(Verdict.ILLEGAL, "mhp.track", "4.3", message, at=moved, pieces=[war.shown(f"{side}-mhp")])
         follow_track(war, side, "taken from the track", at)
     elif shown == purse.balance:
-        purse.stages = [shown]
+        purse.stages, purse.stale = [shown], 0
     purse.moved = None if playing_on else purse.moved
 
 
@@ -91,7 +89,7 @@ def judge_victory(war: War, at: Stamp) -> None:
         finish(war, "5.7", "both sides fall to 0 MHP in one Administrative Phase: a draw.", at)
     elif broke:
         finish(war, "4.6", f"{war.who(broke[0])} fall to 0 MHP, so {war.who(enemy(broke[0]))} win.", at)
-    elif war.turn >= war.game.sequence.turns and war.phase == "administration":
+    elif war.turn >= war.game.sequence.turns and war.phase == ADMINISTRATION:
         leader = max(SIDES, key=points.__getitem__)
         most, least = points[leader], points[enemy(leader)]
         if 2 * most < 3 * least:

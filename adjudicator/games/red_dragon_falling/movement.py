@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from adjudicator.games.red_dragon_falling import dam, routes, stacking, taiwan, turns
 from adjudicator.games.red_dragon_falling.routes import Force, Leg
-from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp
+from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import counted, listed, names
 from adjudicator.rulings import Verdict
@@ -37,6 +37,23 @@ class Move:
         for drag in self.drags:
             trails.setdefault(drag.piece, []).append(drag.to)
         return trails
+
+    def reroll(self, piece: Piece, roll: Roll) -> bool:
+        """Take a second roll that only mends the first: made from a whole stack, or from the wrong unit."""
+        if not (self.roll and self.includes(piece)):
+            return False
+        if self.roll.at.is_step_of(roll.at):
+            self.roll = min(self.roll, roll, key=lambda each: len(each.dice))
+            return True
+        purse = self.war.purses[self.side]
+        alone = enemy(self.side) in self.war.order.passed
+        paid = purse.moved is not None and purse.moved > self.roll.at
+        if self.drags or len(roll.dice) == len(self.roll.dice) or (alone and paid):
+            return False
+        self.roll = roll
+        message = f"the force in {self.start.id} rolls again with other dice. The second roll counts."
+        self.war.say(Verdict.NOTE, "move.dice", "8.4", message, places=[self.start])
+        return True
 
     def give_back(self, piece: str) -> list[Drag]:
         """A unit is rolled for again. If its last drag is too much for this move, it began the next."""
@@ -137,7 +154,8 @@ class Move:
         rolled = " + ".join(map(str, self.roll.dice))
         if len(self.roll.dice) > force.dice:
             slowest = min(force.units, key=routes.dice_of)
-            why = f"rolls {len(self.roll.dice)} dice, but {slowest.name} holds it to {counted(force.dice, 'die', 'dice')}."
+            allowed = counted(force.dice, "die", "dice")
+            why = f"rolls {len(self.roll.dice)} dice, but {slowest.name} holds it to {allowed}."
             return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.dice", "8.4", why
         if cost > allowance:
             return Verdict.ILLEGAL, "move.too-far", "8.5", f"{needs} and has {allowance} (rolled {rolled})."

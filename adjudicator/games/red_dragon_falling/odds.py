@@ -1,6 +1,6 @@
 """10.4 to 10.9, 10.11 and 10.13: who may attack, and at what odds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling.war import War
@@ -16,8 +16,9 @@ def rolls_for_defense(war: War, target: Place) -> bool:
     return bool(garrison and war.is_a("garrison", garrison) and war.capital(war.side(garrison)) != target)
 
 
-def reckon(war: War, attackers: Sequence[Piece], target: Place, garrison_die: int, air: int) -> Reckoning:
-    """`air` is the attacker's corps less the defender's."""
+def reckon(
+    war: War, attackers: Sequence[Piece], target: Place, garrison_die: int, more: Iterable[Effect]
+) -> Reckoning:
     attack = [(unit.number("attack"), "") for unit in attackers]
     defense = []
     for unit in war.units_at(target):
@@ -26,7 +27,7 @@ def reckon(war: War, attackers: Sequence[Piece], target: Place, garrison_die: in
             defense.append((garrison_die, " (garrison's die)") if rolls else (CAPITAL_DEFENSE, " (capital)"))
         elif not war.is_a("missile", unit):
             defense.append((int(unit.number("defense")), ""))
-    shifts = (Effect(-war.land.in_monsoon(target), "the monsoon"), Effect(air, "air corps"))
+    shifts = (Effect(-war.land.in_monsoon(target), "the monsoon"), *more)
     totals = sum(number for number, _ in attack), sum(number for number, _ in defense)
     found = Odds.look_up(war.game, *totals, shifts, war.land.world.terrain_in(target))
     if not totals[1]:

@@ -33,7 +33,7 @@ class Reader:
         """The latest, which a second combat roll repeats."""
         self._declared: set[Place] = set()
 
-    def take_stock(self, *, closing: bool = True) -> None:
+    def take_stock(self, *, closing: bool = True, strays: bool = True) -> None:
         """Something new begins: finish the action in hand, read the drags since, and look over the table."""
         war = self.war
         if not war.turn:
@@ -47,7 +47,8 @@ class Reader:
         dam.claim_die(war)
         recycling.settle_last(war)
         chores.strike_off(war)
-        chores.judge_strays(war)
+        if strays:
+            chores.judge_strays(war)
         administration.advance(war)
         war.came_back.clear()
 
@@ -60,10 +61,10 @@ class Reader:
         chores.strike_off(self.war)
         recycling.settle(self.war)
 
-    def _start(self) -> None:
+    def _start(self, *, strays: bool = True) -> None:
         if not self.war.turn:
             setup.finish(self.war)
-        self.take_stock()
+        self.take_stock(strays=strays)
         self.war.settled = self.war.now
 
     # Buttons and menus
@@ -72,14 +73,15 @@ class Reader:
         war, (side, _, verb) = self.war, action.partition("-")
         current = war.action
         if action == "subvert" and isinstance(current, Subversion) and current.aims_at(piece):
-            if current.at.step == war.now.step and current.at.log == war.now.log:
+            if current.at.is_step_of(war.now):
                 return  # One press, with the whole stack selected.
             if current.name_price(amount or 0):
                 return
         if action == "taiwan" and isinstance(current, Appeal) and current.name_price(amount or 0):
             return
         opened, strikes = war.land.flooded, war.strikes.get(side)
-        self._start()
+        # The losses that an atomic attack or the flood will explain may have been taken off already.
+        self._start(strays=verb != "atomic" and action != "open-dam")
         # Declared after its marker was put down, unless that was an attack of its own.
         bombed = strikes != war.strikes.get(side) and enemy(side) not in war.order.passed
         if side in SIDES and verb == "bid":
@@ -104,6 +106,8 @@ class Reader:
             current.attackers = attackers
             return
         self._start()
+        if any(dial.open and dial.sealed for dial in war.dials.values()):
+            air.clear_dials(war)  # They were revealed for an earlier battle.
         war.action = self._attack = Attack(war, target, attackers)
 
     def cancelled(self, target: Place) -> None:
@@ -144,10 +148,7 @@ class Reader:
             setup.finish(war)
         action = war.action
         if isinstance(action, Attack) and not action.side:
-            marching = any(
-                not war.is_a("air", war.table.pieces.get(drag.piece) or war.shown(drag.piece))
-                for drag in self.drags.lasting()
-            )
+            marching = any(not war.is_a("air", self.drags.piece(drag)) for drag in self.drags.lasting())
             if len(dice) > 1 or marching or action.carried_out():
                 action = None
             else:
@@ -162,15 +163,8 @@ class Reader:
 
     def _move(self, piece: Piece, roll: Roll) -> None:
         war, current = self.war, self.war.action
-        if isinstance(current, Move) and current.includes(piece) and current.roll:
-            earlier = current.roll
-            one_press = (earlier.at.log, earlier.at.step) == (roll.at.log, roll.at.step)
-            if one_press or (
-                len(roll.dice) != len(earlier.dice) and not current.trails and not self.drags.waiting
-            ):
-                # Rolled from a whole stack, or from the wrong unit first: the slowest unit's dice count.
-                current.roll = min(earlier, roll, key=lambda r: len(r.dice)) if one_press else roll
-                return
+        if isinstance(current, Move) and not self.drags.waiting and current.reroll(piece, roll):
+            return
         if not war.turn:
             setup.finish(war)
         if isinstance(current, Move):
@@ -179,8 +173,9 @@ class Reader:
             self._close()
         early = self.drags.take_back(piece.id)
         self._start()
-        if not war.truth[piece.id].on_map or war.side(war.shown(piece.id)) == turns.to_act(war):
-            chores.used(war, [war.truth[piece.id]] if self._misplayed(piece.id) else [], war.now)
+        real, shown = war.truth[piece.id], war.shown(piece.id)
+        if not real.on_map or war.side(real) != war.side(shown) == turns.to_act(war):
+            chores.used(war, [real], war.now)
         piece = war.truth[piece.id]
         if not (piece.place and piece.on_map):
             war.loose.append(roll)
@@ -188,10 +183,6 @@ class Reader:
         war.action = move = Move(war, piece, piece.place, roll, war.now)
         for drag in early:
             move.drag(drag._replace(at=war.now))
-
-    def _misplayed(self, id_: str) -> bool:
-        real = self.war.truth[id_]
-        return not real.on_map or self.war.side(real) != self.war.side(self.war.shown(id_))
 
     def _attempt(self, kind: type[Appeal] | type[Subversion], piece: str) -> Attempt:
         war, current = self.war, self.war.action
@@ -239,11 +230,14 @@ class Reader:
         self.take_stock(closing=closing)
         war.touched.update(flown)
 
-    def show(self, moment: Moment) -> None:
-        """The phase display or the turn marker moves."""
+    def clock_moved(self) -> None:
+        """The phase display or the turn marker: whichever is further on speaks for both."""
+        war = self.war
         if self.drags.lasting():
             self.take_stock()
-        self.war.display = moment
+        turns_shown = (war.space(marker.place, "turn") or 0 for marker in war.table.select("turn"))
+        turn = max(turns_shown, default=0)
+        war.display = Moment(turn, ACTIONS) if turn > max(1, war.table.moment.turn) else war.table.moment
 
     # Counters
 
@@ -260,8 +254,7 @@ class Reader:
         elif piece.id.endswith("-mhp"):
             war.purses[war.side(piece)].moved = war.now
         elif war.is_a("turn", piece):
-            if (turn := war.space(piece.place, "turn")) and war.turn and turn >= war.display.turn:
-                self.show(max(war.display, Moment(turn, ACTIONS), key=war.game.sequence.order))
+            self.clock_moved()
         elif piece.id in war.truth.pieces or piece.counter.id == atomic.DETONATION:
             self._counter(piece, before, moved=isinstance(event, ev.Moved | ev.Added))
 
@@ -271,7 +264,9 @@ class Reader:
             setup.finish(war)
         if not war.turn:
             setup.handled(war, before, piece)
-        if not bomb:
+        # A loss that is passed from a dead pile to the Turn track dates from when it left the map.
+        passed_on = war.turn and before and not before.on_map and war.truth.pieces.get(piece.id, piece).on_map
+        if not bomb and not (passed_on and piece.id in war.touched):
             war.touched[piece.id] = war.now
         if not (war.turn and moved and piece.place):
             return
@@ -296,5 +291,7 @@ class Reader:
         """Whether play has gone on since a move: with plain dice, or with other counters."""
         rolled = any(roll.at > move.at for roll in self.war.loose)
         if move.drags:
-            return rolled or bool(self.drags.lasting())
+            return rolled or any(
+                not self.war.is_a("capital", self.drags.piece(d)) for d in self.drags.lasting()
+            )
         return rolled and not self.war.recycling

@@ -71,15 +71,18 @@ class Force:
             yield Spot(spot.place), 0
         yield from ((leg.to, leg.cost) for leg in self.legs(spot))
 
+    def spread(self, start: Place, allowance: int) -> Spread[Spot]:
+        return Spread({Spot(start): 0}, self._steps, allowance)
+
     def reach(self, start: Place, allowance: int) -> dict[Place, int]:
-        prices = Spread({Spot(start): 0}, self._steps, allowance).price
+        prices = self.spread(start, allowance).price
         return {
             spot.place: cost for spot, cost in prices.items() if not spot.riding and self.may_stop(spot.place)
         }
 
     def route(self, start: Place, end: Place) -> list[Leg] | None:
         """The cheapest way, if there is any."""
-        spread = Spread({Spot(start): 0}, self._steps, goal=Spot(end))
+        spread = Spread({Spot(start): 0}, self._steps, goals=[Spot(end)])
         if Spot(end) not in spread:
             return None
         return [

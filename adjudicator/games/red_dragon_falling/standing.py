@@ -9,14 +9,18 @@ from adjudicator.referee.findings import Awaited, Tally, counted, listed
 from adjudicator.rulings import Verdict
 
 
-def awaited(war: War) -> Iterator[Awaited]:
+def awaited(war: War, bomber: str) -> Iterator[Awaited]:
     if not war.turn:
         yield from _setting_up(war)
         return
     for side in SIDES:
         yield from (Awaited(side, task) for task in _tasks(war, side))
+    for place in war.unmarked:
+        yield Awaited("", f"put a Detonation marker in {place.id}", (place.id,))
     if war.action and (waiting := war.action.awaits()):
         yield Awaited(*waiting)
+    elif bomber:
+        yield Awaited(bomber, "put a Detonation marker on the target of their atomic attack")
     elif war.phase != ACTIONS:
         if not any(purse.reckoning for purse in war.purses.values()):
             yield Awaited("", f"begin turn {war.turn + 1}")

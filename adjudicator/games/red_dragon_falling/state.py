@@ -22,6 +22,9 @@ class Stamp(NamedTuple):
     log: int
     step: int
 
+    def is_step_of(self, other: "Stamp") -> bool:
+        return (self.log, self.step) == (other.log, other.step)
+
 
 class Roll(NamedTuple):
     at: Stamp
@@ -85,6 +88,10 @@ class Purse:
     balance: int = MOST_MHP
     stages: list[int] = field(default_factory=lambda: [MOST_MHP])
     """The balances since the marker last agreed: where it may honestly lag."""
+    stale: int = 0
+    """How many of the stages are from before the last tally."""
+    bid: int = 0
+    """Bid before the last turn's tally was finished, and so not yet paid."""
     anchored: bool = True
     """False while the marker may still be catching up with a log that was not given."""
     exact: bool = True
@@ -93,7 +100,7 @@ class Purse:
     """Chits to be paid this turn."""
     reckoning: Reckoning | None = None
     reckoned: Stamp | None = None
-    """When the last Administrative Phase began, until the side next acts."""
+    """When the last Administrative Phase began."""
     moved: Stamp | None = None
     shortfall: int = 0
     """How far under the balance the marker has been said to be."""
@@ -137,6 +144,7 @@ class Chore:
 class Dial:
     """One side's secret choice of air corps for the coming combat."""
 
+    set: bool = False
     sealed: bool = False
     """Set face down before the other side's was seen."""
     open: bool = False

@@ -12,7 +12,7 @@ from adjudicator.rulings import Verdict
 
 def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_order: bool = True) -> None:
     """Every action starts here: is it this side's turn, is the table in order, and can it pay?"""
-    _play_on(war, side, at, opening=False)
+    _play_on(war, side, at)
     administration.judge_peeks(war, at)
     chores.age(war, side, at, acting=True)
     if judge_order and not war.result:
@@ -53,8 +53,7 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
 
 
 def bid(war: War, side: str, amount: int) -> None:
-    _play_on(war, side, war.now, opening=True)
-    chores.age(war, side, war.now, acting=False)
+    _keep_time(war, side, war.now, opening=True)
     order = war.order
     if order.started:
         message = f"{war.who(side)} bid {amount} after the turn's actions have begun."
@@ -66,7 +65,13 @@ def bid(war: War, side: str, amount: int) -> None:
     order.bids[side] = order.bids.get(side, 0) + rise
     own, other = order.bids[side], order.bids.get(enemy(side), 0)
     war.say(Verdict.LEGAL, "bid.made", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
-    mandate.pay(war, side, rise, "a bid", war.now)
+    purse = war.purses[side]
+    if not purse.anchored:
+        mandate.check_track(war, side, war.now, playing_on=True)
+    if purse.reckoning:
+        purse.bid += rise
+    else:
+        mandate.pay(war, side, rise, "a bid", war.now)
     if own != other:
         order.next = side if own > other else enemy(side)
         order.why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
@@ -75,8 +80,7 @@ def bid(war: War, side: str, amount: int) -> None:
 
 
 def roll_for_first(war: War, side: str, die: int) -> None:
-    _play_on(war, side, war.now, opening=True)
-    chores.age(war, side, war.now, acting=False)
+    _keep_time(war, side, war.now, opening=True)
     order = war.order
     if len(order.rolls) == len(SIDES) and len(set(order.rolls.values())) == 1:
         order.rolls.clear()
@@ -94,7 +98,7 @@ def pass_(war: War, side: str) -> None:
     """A pass that is announced early takes nothing from the other side, so it is never out of turn."""
     if side in war.order.passed and war.display.turn <= war.turn and not _tallying(war):
         return
-    _play_on(war, side, war.now, opening=False)
+    _play_on(war, side, war.now)
     chores.age(war, side, war.now, acting=False)
     mandate.note_difference(war, side, war.now)
     war.order.passed.add(side)
@@ -106,9 +110,10 @@ def pass_(war: War, side: str) -> None:
 
 
 def _tallying(war: War) -> bool:
-    """Whether the table shows an Administrative Phase: revenue added, or chits turned over."""
-    raised = any((mandate.marker(war, side) or 0) > max(war.purses[side].stages) for side in SIDES)
-    return raised or any(chit.shown and not chit.peeked for chit in war.chits)
+    """Whether the sides that are still to pass have begun their tally instead: revenue added, or chits shown."""
+    sides = [side for side in SIDES if side not in war.order.passed]
+    raised = any((mandate.marker(war, side) or 0) > max(war.purses[side].stages) for side in sides)
+    return raised or any(chit.shown and not chit.peeked and chit.side in sides for chit in war.chits)
 
 
 def catch_up(war: War, at: Stamp, *, restarting: bool = False) -> None:
@@ -132,7 +137,9 @@ def _next_turn(war: War, at: Stamp) -> None:
     if war.result or war.turn >= war.game.sequence.turns:
         return
     turn = min(max(war.turn + 1, war.display.turn), war.game.sequence.turns)
-    skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order()
+    # A later log that opens on the Administrative Phase may be well into the next turn, its button forgotten.
+    unseen = set() if war.order.passed else war.order.unseen
+    skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
     war.land.monsoon = war.monsoon == turn
     if skipped:
         message = f"the display jumps to turn {turn}. The MHP of the turns between are taken from the track."
@@ -141,20 +148,24 @@ def _next_turn(war: War, at: Stamp) -> None:
             purse.anchored = purse.exact = False
 
 
-def _play_on(war: War, side: str, at: Stamp, *, opening: bool) -> None:
-    """Bring the clock and a side's accounts up to something that it does."""
+def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None:
+    """Bring the clock up to something that a side does. `opening` is a bid, or a roll to go first."""
     if not war.turn:
         setup.finish(war)
     catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed))
     if war.phase == ADMINISTRATION:
         _next_turn(war, at)
+    if war.result or war.phase == ADMINISTRATION:
+        message = f"{war.who(side)} play on after the game's end. {war.result}".strip()
+        war.say(Verdict.ILLEGAL, "game.over", "4.6", message, at=at)
+        war.played_on = True
+
+
+def _play_on(war: War, side: str, at: Stamp) -> None:
+    """An action or a pass is a side's own doing, so by now its accounts must be in order."""
+    _keep_time(war, side, at)
     if not war.result:
         administration.overdue(war, side, at)
-    if war.result or war.phase == ADMINISTRATION:
-        if not war.played_on:
-            message = f"{war.who(side)} play on after the game's end. {war.result}".strip()
-            war.say(Verdict.ILLEGAL, "game.over", "4.6", message, at=at)
-        war.played_on = True
     mandate.check_track(war, side, at, playing_on=True)
 
 

@@ -48,7 +48,7 @@ class War:
         self.now = Stamp(0, referee.now.log, 0)
         self.turn, self.phase = table.moment
         self.display = table.moment
-        """The phase display or the turn marker, whichever was moved last."""
+        """The phase display or the turn marker, whichever is further on."""
         self.order = Order()
         self.action: Procedure | None = None
         self.actions = 0
@@ -79,6 +79,8 @@ class War:
         self.strikes = dict.fromkeys(SIDES, 0)
         self.last_target: tuple[Place | None, str, str] = (None, "", "")
         """The last attack or subversion that failed: its hex, its code's first word, and why."""
+        self.unmarked: list[Place] = []
+        """Hexes hit by an atomic attack that have no marker yet."""
         self.dam_rolls = 0
         """Rolls for damage to the dam that are owed."""
         self.banks: dict[str, int] = {}
