@@ -31,6 +31,7 @@ class Areas:
             place: shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings if len(ring) > 2])
             for place, rings in plan.areas.items()
         }
+        self.frontiers = False
         self.land = [place for place in plan.areas if place not in plan.wet]
         self.lines = [np.vstack((ring, ring[:1])) for rings in plan.areas.values() for ring in rings]
 
@@ -66,7 +67,7 @@ class Areas:
         markup = self._shallows() if sea.light and plan.wet else ""
         for place in self.land:
             country, data = plan.countries.get(place), paths.polygons(plan.areas[place])
-            fill = fills[country] if country else clear.fill
+            fill = fills[country] if country and (plan.common_ground or country.colour) else clear.fill
             styles = [] if plan.common_ground else grounds(plan, place)
             markup += path(data, darker(fill, 0.11 * sheet.tint))
             for depth, shade in ((7, 0.05), (18, 0)) if not styles else ():
@@ -127,6 +128,7 @@ class Areas:
         for one, other in self._touching:
             if one.id < other.id and plan.countries.get(one) != plan.countries.get(other):
                 for line in self._shared(one, other):
+                    self.frontiers = True
                     markup += hexsides.sample(line, border, plan.theme)
         for style, pairs in plan.hexsides.items():
             lines = [

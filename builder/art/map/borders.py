@@ -75,4 +75,4 @@ class Borders:
         inland = [(i, i + 1) for i, place in enumerate(outside) if place and place not in plan.wet]
         ink = plan.tinted(region.colour, plan.theme.sheet.halo)
         for run in paths.chains(inland):
-            self.ribbons += hexsides.line(paths.rounded(inner[run], 2, 0.13), ink, 19, 'stroke-opacity=".5"')
+            self.ribbons += hexsides.line(paths.rounded(inner[run], 2, 0.13), ink, 19, 'stroke-opacity=".38"')

@@ -40,6 +40,7 @@ class FieldArt:
             areas = Areas(plan, textures)
             self.layers["Ground"] = self.layers["Ground"] or areas.backdrop()
             self.layers["Areas"] = areas.seas() + areas.lands()
+            self.borders.frontiers |= areas.frontiers
             lines += [(line, 4, 2) for line in areas.lines]
         self.layers["Routes"] = self.routes.markup
 
@@ -58,9 +59,9 @@ class FieldArt:
         sites.name(names)
         if areas:
             areas.name(names)
-        for label in sorted(plan.world.labels, key=lambda label: label.style == "river"):
+        for label, lettering in sorted(plan.labels, key=lambda both: both[0].style == "river"):
             if label.place in plan.centres:
-                names.spread(label)
+                names.spread(label, lettering)
         self.layers["Hex numbers"] = sites.numbers()
         self.layers["Names"] = "".join(names.markup)
         self.warnings = names.warnings

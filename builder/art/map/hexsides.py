@@ -123,6 +123,8 @@ def _course(plan: Plan, style: Style, chain: list[Corner], meeting: Counter[Corn
     if style.shape == "canal":
         return Course(line, np.ones(len(line)))
     line = winding(line, style.width)
+    # A monster map is drawn too small to show the corners.
+    line = paths.rounded(line, int(plan.zoom >= 1))
     run = paths.distances(line)
     widths = 1 + 0.1 * np.sin(line[:, 0] / 23) * np.cos(line[:, 1] / 19)
     for source, far in zip(sources, (run, run[-1] - run), strict=True):
@@ -146,7 +148,7 @@ def winding(corners: Array, width: float) -> Array:
     swing = (np.sin(2 * np.pi * along) * sway * 8 + np.sin(4 * np.pi * along) * ripple * 3.5) * min(
         1, 7 / width
     )
-    return paths.rounded(line + paths.normals(line) * swing[:, None])
+    return np.asarray(line + paths.normals(line) * swing[:, None])
 
 
 def rivers(found: dict[Style, list[Course]]) -> str:

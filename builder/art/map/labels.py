@@ -14,8 +14,7 @@ from builder.art.lettering import Type
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.map.space import Space
-from builder.art.themes.theme import advice, row_of
-from wargame.errors import InputError
+from builder.art.themes.theme import Lettering
 from wargame.places import Label, Place
 
 _LEADING = 1.05
@@ -129,13 +128,10 @@ class Names:
         gaps = np.maximum(self._reaches[:, 0] - point, point - self._reaches[:, 1]).max(axis=1)
         return [self._rivers[index] for index in np.flatnonzero(gaps < 1.5 * HEX)]
 
-    def spread(self, label: Label) -> None:
+    def spread(self, label: Label, lettering: Lettering) -> None:
         """A name that belongs to no one hex."""
         plan = self.plan
-        lettering = plan.theme.lettering.get(label.style or "region")
-        if lettering is None:
-            hint = advice(label.style, plan.theme.lettering)
-            raise InputError(f"{row_of(label, 'labels')}: unknown label style '{label.style}'; {hint}")
+
         afloat = label.place in plan.wet
         halo = plan.theme.sheet.halo
         style = lettering.type("" if afloat else mix(halo, plan.theme.styles["clear"].fill, 0.6))

@@ -59,6 +59,7 @@ class Plan:
         """The layout's pixels to a drawing unit."""
         self.field = self.box(layout.field)
         self.styles = {id_: theme.styles_of(terrain) for id_, terrain in self.world.terrain.items()}
+        self.labels = [(label, theme.lettering_of(label)) for label in self.world.labels]
         here = [place for place in self.world.places.values() if place.board == self.board.id]
         self.hexes = {place.hex: place for place in here if place.hex is not None}
         self.areas = {

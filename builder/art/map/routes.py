@@ -94,7 +94,7 @@ class Routes:
         line = sum(part[:, None] * weight for part, weight in zip(parts, _HERMITE, strict=True))
         line = np.vstack((np.reshape(line, (-1, 2)), hubs[-1]))
         if style.shape == "band":
-            line = paths.rounded(winding(hubs, 5))
+            line = paths.rounded(winding(hubs, 5), 2)
         else:
             sway = [paths.chance(*hub, 3) * 2.6 for hub in hubs[1:].tolist()]
             line[:-1] += paths.normals(line)[:-1] * np.outer(sway, np.sin(2 * np.pi * _T)).reshape(-1, 1)

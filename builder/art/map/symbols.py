@@ -8,7 +8,7 @@ from builder.art.drawing import path, stroke
 from builder.art.map.paths import chance, polygons
 from builder.art.themes import Style
 
-_RADII = {"capital": 27.0, "city": 21.0, "town": 8.0}
+_RADII = {"capital": 32.0, "city": 25.0, "town": 8.0}
 _BADGE = 14.0
 _SQUARE = ("factory", "works", "dam", "fort")
 _SIGNS = {
@@ -50,10 +50,10 @@ def _drawn(style: Style, variety: int) -> str:
     if style.shape == "town":
         return disc(6.6, style.fill, stroke(ink, 2.2)) + disc(2.2, ink)
     if style.shape == "city":
-        return _built_up(style, 21, variety)
+        return _built_up(style, 20, variety)
     if style.shape == "capital":
         seal = disc(12.5, "#ffffff", stroke(ink, 1.6)) + path(_star(11), style.light or ink)
-        return _built_up(style, 27, variety) + seal
+        return _built_up(style, 26, variety) + seal
     rim = stroke(style.edge or ink, 1.5)
     plate = disc(_BADGE - 1, style.fill, rim)
     if style.shape in _SQUARE:
@@ -68,7 +68,7 @@ def _built_up(style: Style, size: float, variety: int) -> str:
         (column * pitch, row * pitch)
         for column in range(-3, 4)
         for row in range(-3, 4)
-        if math.hypot(column, row) * pitch < size - 3 + 2.6 * chance(column, row, variety, size)
+        if math.hypot(column, row) * pitch < size - 3.4 + 2.6 * chance(column, row, variety, size)
     ]
     ink = style.ink or style.fill
 

@@ -52,7 +52,7 @@ def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
         name = "colour" if name == "color" else name
         path = _FOLDER / f"{name}.toml" if name in BUNDLED or not game.folders else game.file(name)
         if not path.is_file():
-            hint = advice(name, (*BUNDLED, "or name a .toml file in the game's folder"))
+            hint = f"{advice(name, BUNDLED)} (your own is a .toml file in the game's folder)"
             raise InputError(f"{where}: unknown theme '{name}'; {hint}")
         if path in found:
             raise InputError(f"{where}: the theme extends itself, by way of '{name}'")
@@ -84,7 +84,12 @@ def _merge(tables: Tables, data: dict[str, Any], file: str) -> None:
                 continue
             if taken := [other for other in SHAPES if other != kind and word in tables[other]]:
                 raise InputError(f"{where}: '{word}' is already a {taken[0]} style; choose another word")
-            _choice(entry.get("shape", ""), SHAPES[kind], f"{where}.shape")
+            if "shape" not in entry:
+                others = [other for other in known if other != word]
+                raise InputError(
+                    f"{where}: it needs a shape, or a style to be `like`; {advice(word, others)}"
+                )
+            _choice(entry["shape"], SHAPES[kind], f"{where}.shape")
             if not entry.get("fill") and entry["shape"] != "strait":
                 raise InputError(f"{where}: it needs a fill colour")
             if entry.get("under"):

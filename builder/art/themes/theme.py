@@ -8,6 +8,7 @@ from builder.art.colour import colour, darker, lighter
 from builder.art.font import Weight
 from builder.art.lettering import Type
 from wargame.errors import InputError
+from wargame.places import Label
 from wargame.terrain import Terrain
 from wargame.values import Row
 
@@ -96,6 +97,14 @@ class Theme:
     styles: Mapping[str, Style]
     lettering: Mapping[str, Lettering]
 
+    def lettering_of(self, label: Label) -> Lettering:
+        word = label.style.lower() or "region"
+        if word not in self.lettering:
+            raise InputError(
+                f"{_row_of(label, 'labels')}: unknown label style '{word}'; {advice(word, self.lettering)}"
+            )
+        return self.lettering[word]
+
     def styles_of(self, terrain: Terrain) -> tuple[Style, ...]:
         """A terrain with no style is drawn as its id says, or plainly."""
         kinds = ("ground", "feature") if terrain.kind in ("ground", "feature") else (terrain.kind,)
@@ -107,7 +116,8 @@ class Theme:
             if word not in known:
                 styles[-1] = styles[-1].coloured(self.colours.get(word) or _colour_word(word, terrain, known))
                 if terrain.kind == "route" and self.sheet.dash:
-                    styles[-1] = replace(styles[-1], dash=self.sheet.dash, fill=self.sheet.halo)
+                    fill = self.sheet.halo if styles[-1].edge else styles[-1].fill
+                    styles[-1] = replace(styles[-1], dash=self.sheet.dash, fill=fill)
         return tuple(styles)
 
 
@@ -116,12 +126,12 @@ def _colour_word(word: str, terrain: Terrain, known: Iterable[str]) -> str:
         return colour(word)
     except InputError:
         raise InputError(
-            f"{row_of(terrain, 'terrain')}: '{word}' is neither a {terrain.kind} style nor a colour; "
+            f"{_row_of(terrain, 'terrain')}: '{word}' is neither a {terrain.kind} style nor a colour; "
             + advice(word, known)
         ) from None
 
 
-def row_of(row: Row, table: str) -> str:
+def _row_of(row: Row, table: str) -> str:
     return f"{row.source.file}, row {row.source.row}" if row.source.file else table
 
 

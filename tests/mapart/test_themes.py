@@ -1,0 +1,79 @@
+"""Themes: the bundled ones, a game's own, and mistakes in them."""
+
+from dataclasses import replace
+
+import pytest
+
+from builder.art.map import BoardArt
+from builder.art.themes import load_theme
+from wargame.errors import InputError
+from wargame.terrain import Terrain
+from wargame.values import Source
+
+
+@pytest.fixture
+def themed(visegrad, tmp_path):
+    def load(text):
+        (tmp_path / "own.toml").write_text(text, encoding="utf-8-sig")
+        return load_theme(replace(visegrad, folders=(tmp_path,)), "own.toml")
+
+    return load
+
+
+def test_low_ink_uses_a_fraction_of_the_ink(made_up, pixels):
+    game = made_up(["clear", "clear", "woods", "rough", "sea"], ["city"], ["river"], ["road"])
+    full, low = (
+        1 - pixels(BoardArt(game, "map", t).sheet())[..., :3].mean() / 255 for t in ("colour", "low-ink")
+    )
+    assert low < 0.1
+    assert low < full / 4
+
+
+def test_a_theme_changes_some_settings_and_adds_styles(themed, visegrad):
+    theme = themed(
+        'extends = "low-ink"\n[sheet]\nink = "navy"\n[ground.jungle]\nlike = "woods"\nfill = "#060"\n'
+        '[lettering.ocean]\nlike = "sea"\nsize = 70'
+    )
+    plain = load_theme(visegrad, "low-ink")
+    assert theme.sheet == replace(plain.sheet, ink="#000080")
+    (jungle,) = theme.styles_of(Terrain(id="x", name="X", style="jungle"))
+    assert (jungle.shape, jungle.fill) == (plain.styles["woods"].shape, "#006600")
+    assert theme.lettering["ocean"] == replace(plain.lettering["sea"], size=70)
+    assert "jungle" not in plain.styles
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('[ground.woods]\nfill = "gren"', "ground.woods.fill: unknown colour 'gren'; did you mean green"),
+        ('[ground.woods]\nshape = "tres"', "ground.woods.shape: unknown word 'tres'; did you mean trees"),
+        ('[ground.woods]\nfil = "red"', "unknown setting 'fil'; did you mean fill"),
+        ('[ground.wood]\nfill = "red"', "ground.wood: it needs a shape.*did you mean woods"),
+        ('[ground.river]\nlike = "sea"', "already a hexside style"),
+        ('[ground.hill]\nshape = "hills"', "it needs a fill"),
+        ('font = "Comic Sans"', "unknown font 'Comic Sans'"),
+        ('[lettering.city]\nweight = "heavy"', "unknown word 'heavy'"),
+        ('[lettering.city]\nsize = "big"', "expected a number from 4 to 200"),
+        ("[route.road]\nwidth = nan", "expected a number"),
+        ("[sheet]\ncountries = []", "expected a list"),
+        ("ground = 3", "expected a table"),
+        ('extends = "own.toml"', "extends itself"),
+        ('extends = "lowink"', "unknown theme 'lowink'; did you mean low-ink"),
+        ("[ground", "not a theme that can be read"),
+    ],
+)
+def test_a_mistake_names_the_file_and_the_cause(themed, text, message):
+    with pytest.raises(InputError, match=f"own.toml: .*{message}"):
+        themed(text)
+
+
+def test_an_unknown_style_word_names_its_row(visegrad):
+    terrain = Terrain(id="x", name="X", style="wods", source=Source("terrain.csv", 4))
+    with pytest.raises(InputError, match=r"terrain\.csv, row 4: 'wods' is neither.*did you mean woods"):
+        load_theme(visegrad).styles_of(terrain)
+
+
+def test_terrain_with_no_style_is_drawn_as_its_id_says(visegrad):
+    assert [style.word for style in load_theme(visegrad).styles_of(Terrain(id="marsh", name="X"))] == [
+        "marsh"
+    ]
