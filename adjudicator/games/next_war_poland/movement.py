@@ -122,7 +122,27 @@ class Marches(Movement, WarChapter):
             self._forbidden(journey)
             or self._amphibious(journey.unit, start, last.to)
             or self.transport.carry(last.mover, start, last.to)
+            or self._between_areas(journey, trace, drag)
             or super().fault(journey, trace, drag)
+        )
+
+    def _between_areas(self, journey: Journey, trace: Trace, drag: Drag) -> Finding | None:
+        unit, start = journey.unit, journey.starts[0].place
+        here = trace.way.route[-1] if trace.way.route else start
+        if here.hex or (here == start and (drag.to.hex or drag.to in self.world.neighbours(start))):
+            return None
+        why = (
+            "a unit goes one Land Area in a segment"
+            if here == start
+            else f"its move ended in {self.at(here)}"
+        )
+        return illegal(
+            "move.too-far",
+            f"{unit.name} went from {self.at(start)} to {self.at(drag.to)}, but {why}.",
+            rule="6.7.3" if start.hex else "6.2",
+            pieces=(unit,),
+            places=(drag.to,),
+            route=(start, drag.to),
         )
 
     def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:

@@ -108,7 +108,7 @@ class Arithmetic(Odds, WarChapter):
             self.game,
             sum(number for number, _ in attack),
             sum(number for number, _ in defense),
-            self._shifts(fight, side),
+            (*self._shifts(fight, side), *self.expected),
             self._ground(fight),
         )
         return replace(

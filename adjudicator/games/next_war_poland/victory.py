@@ -125,7 +125,7 @@ class Scoring(WarChapter):
         if side == NON_ALLIED:
             cities = [theatre[id_] for id_ in WESTERN_POLAND]
             return all(map(network.owns, cities)) and all(city in network.not_isolated() for city in cities)
-        roads = network.by_road(network.at_home("capital"))
+        roads = network.by_road(network.at_home("capital hex"))
         ends = {area.id for place, area in theatre.beyond.items() if place in roads and network.owns(area)}
         north = any(id_ in ends for id_ in ("zemaitija", "aukstaitija"))
         bridge = any(network.owns(theatre[id_]) for id_ in ("zemaitija", "aukstaitija")) and "vilnius" in ends

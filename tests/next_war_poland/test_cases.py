@@ -1,0 +1,21 @@
+from pathlib import Path
+
+import pytest
+from support import casebook
+from support.poland_codes import CODES
+
+CASES = casebook.cases_in(Path(__file__).parent / "cases")
+
+
+@pytest.mark.parametrize("case", CASES, ids=str)
+def test_case(case):
+    casebook.check(case)
+
+
+def test_every_fault_has_an_illegal_case_and_a_legal_one():
+    illegal, legal = casebook.codes_covered(CASES)
+    assert (CODES - illegal, CODES - legal, illegal - CODES) == (set(), set(), set())
+
+
+def test_the_worked_cases_are_all_here():
+    assert {f"N{number}" for number in range(1, 16)} <= {case.name.split()[0] for case in CASES}
