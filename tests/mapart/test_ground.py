@@ -75,7 +75,7 @@ def test_each_visegrad_hex_looks_more_like_its_own_terrain_than_any_other(visegr
     usual = {name: np.median(tones, axis=0) for name, tones in seen.items()}
     assert len(usual) == 6
     for name, tones in seen.items():
-        assert {min(usual, key=lambda other: np.abs(usual[other] - tone).sum()) for tone in tones} == {name}
+        assert {min(usual, key=lambda other: math.dist(usual[other], tone)) for tone in tones} == {name}
 
 
 @pytest.mark.parametrize("grid", GRIDS)

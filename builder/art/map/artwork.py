@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 
 from builder.art.colour import BLACK, WHITE
-from builder.art.drawing import image, path, read_image, stroke
+from builder.art.drawing import image, path, stroke
+from builder.art.images import read_image
 from builder.art.lettering import Type
 from builder.art.map import hexsides, paths, symbols
 from builder.art.map.field import FieldArt

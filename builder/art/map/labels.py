@@ -56,7 +56,7 @@ class Spot(NamedTuple):
 
 def extent(lines: tuple[str, ...], style: Type) -> tuple[float, float]:
     """With room for accents, descenders and the halo."""
-    return max(map(style.width, lines)) + 5, style.size * (1.08 + (len(lines) - 1) * _LEADING) + 1
+    return max(map(style.width, lines)) + 5, style.size * (1.15 + (len(lines) - 1) * _LEADING) + 3
 
 
 def settings(text: str) -> list[tuple[str, ...]]:
@@ -105,7 +105,7 @@ class Names:
             style = lettering.type(self.plan.theme.sheet.halo).scaled(scale)
             for lines in settings(lettering.spell(name)):
                 width, height = extent(lines, style)
-                down, across = clear + height / 2 + 3.5, clear + width / 2 + 3.5
+                down, across = clear + height / 2 + 3.1, clear + width / 2 + 3.1
                 offsets = [(0, down, 0), (0, -down, 25), (across, 0, 40), (-across, 0, 50)]
                 offsets += [(a * width * 0.3, b * down, 35) for a in (1, -1) for b in (1, -1)]
                 offsets += [(a * across, b * height * 0.7, 60) for a in (1, -1) for b in (1, -1)]

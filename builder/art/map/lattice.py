@@ -121,7 +121,7 @@ class Ground(Lattice):
 
     def wander(self, seed: int) -> Field:
         """Added to a softened shape, this makes its edge natural, yet keeps the middle of each hex its own."""
-        return np.clip(self.noise(seed, 0.55 * HEX, 0.8) * 0.125, -0.26, 0.26)
+        return np.asarray(np.clip(self.noise(seed, 0.55 * HEX, 0.8) * 0.125, -0.26, 0.26))
 
     def _owners(self) -> NDArray[np.int32]:
         zero = np.array(self.plan.centre(Hex(0, 0)))

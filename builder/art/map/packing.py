@@ -13,6 +13,10 @@ _ZOOMS = (1.4, 1.25, 1.12, 1.0, 0.94, 0.88)
 _MOST_STRETCH = 1.9
 
 
+Row = tuple[float, dict[tuple[int, ...], float]]
+"""Its height, and the width of each pile of cards in it."""
+
+
 class Size(NamedTuple):
     width: float
     height: float
@@ -139,13 +143,11 @@ class Packer:
             (size.height for size in self._sizes[index] if size.width <= width + 0.01), default=math.inf
         )
 
-    def _best_rows(
-        self, cards: tuple[int, ...], width: float, zoom: float
-    ) -> tuple[float, tuple[tuple[float, dict[tuple[int, ...], float]], ...]]:
-        """The least height, and for each row its height and its piles' widths."""
+    def _best_rows(self, cards: tuple[int, ...], width: float, zoom: float) -> tuple[float, tuple[Row, ...]]:
+        """The least height, , and the rows that give it."""
         if not cards:
             return 0, ()
-        choices = []
+        choices: list[tuple[float, tuple[Row, ...]]] = []
         for count in range(1, min(len(cards), 7) + 1):
             rows = [self._row(piles, width, zoom) for piles in _splits(cards[:count])]
             row = min(rows, key=lambda row: row[0])
@@ -155,9 +157,7 @@ class Packer:
             choices.append((row[0] + below, (row, *rest)))
         return min(choices, key=lambda choice: choice[0])
 
-    def _best_row(
-        self, piles: tuple[tuple[int, ...], ...], width: float, zoom: float
-    ) -> tuple[float, dict[tuple[int, ...], float]]:
+    def _best_row(self, piles: tuple[tuple[int, ...], ...], width: float, zoom: float) -> Row:
         shapes = [self._pile(pile, zoom) for pile in piles]
         if sum(sizes[0].width for sizes in shapes) <= width + GAP:
             for height in sorted({size.height for sizes in shapes for size in sizes} - {math.inf}):
