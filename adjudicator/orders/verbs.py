@@ -73,7 +73,8 @@ def steps_of(line: Line, position: Position, scenario: Scenario) -> Iterator[Eve
             yield tuple(ev.Hidden(id_, line.verb == "hide") for id_ in pieces(words))
         case "choose", [name, option]:
             dial = position[pieces([name])[0]]
-            yield (ev.Chose(dial.id, look.one_of(line, option, dial.counter.options, "option")),)
+            chose = ev.Chose(dial.id, look.one_of(line, option, dial.counter.options, "option"))
+            yield (chose,) if dial.hidden else (chose, ev.Hidden(dial.id, True))
         case "attack", [where, "with", *names] if names:
             yield (ev.Attacked(look.place(line, where, game), tuple(pieces(names))),)
         case "cancel", [where]:

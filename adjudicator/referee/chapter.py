@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.referee.findings import Awaited, Tally, When
 from adjudicator.table.events import Event
 from adjudicator.table.position import Piece, Position
 from wargame.game import Game
@@ -35,6 +35,7 @@ class Passage:
     """The places that the log shows it in, after its start."""
     route: tuple[Place, ...] = ()
     can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
+    when: When | None = None
 
     def enters(self, places: Collection[Place]) -> bool:
         """Whether the log shows it in one of these, or every legal route has one."""

@@ -186,7 +186,7 @@ class Movement(Chapter):
         if trace.failed:
             journey.faulted = True
             self.referee.rule(self.fault(journey, trace, trace.failed), trace.failed.when)
-            self.referee.report_passage(Passage(journey.unit, stops))
+            self.referee.report_passage(Passage(journey.unit, stops, when=last.when))
             return
         if finding := self.inspect(journey, drags, trace):
             journey.faulted = True
@@ -194,7 +194,7 @@ class Movement(Chapter):
         elif len(trace.way.route) > 1 or journey.arriving:
             self._approve(journey, trace, last)
         self.referee.report_passage(
-            Passage(journey.unit, stops, trace.way.route, partial(journey.can_avoid, drags))
+            Passage(journey.unit, stops, trace.way.route, partial(journey.can_avoid, drags), last.when)
         )
 
     def _matters(self, unit: Piece, place: Place) -> bool:

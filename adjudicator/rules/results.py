@@ -231,7 +231,7 @@ class Results(Chapter):
         for party in battle.parties if stirred else ():
             for id_, unit in party.now.items():
                 if unit.on_map and unit.place and unit.place != party.units[id_].place:
-                    self.referee.report_passage(Passage(unit, (unit.place,)))
+                    self.referee.report_passage(Passage(unit, (unit.place,), when=party.touched.get(id_)))
             for id_ in party.objections:
                 self.referee.chapter(Stacking).excuse(party.units[id_])
         if battle.faulted:

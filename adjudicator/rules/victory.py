@@ -42,10 +42,13 @@ class Victory(Chapter):
                 self.referee.finish(
                     f"The {name} player wins: {passage.unit.name} has entered {where}.",
                     self.game.rules.numbers.get("victory.sudden-death", ""),
+                    passage.when,
                 )
             else:
                 self.holders[place] = side
-                self.referee.rule(legal("victory.objective", f"{where} is now {name}.", places=(place,)))
+                self.referee.rule(
+                    legal("victory.objective", f"{where} is now {name}.", places=(place,)), passage.when
+                )
 
     def score(self, side: str | None) -> Number:
         held = (self.world.site(place) for place, holder in self.holders.items() if holder == side)

@@ -4,7 +4,7 @@ from adjudicator.games.visegrad.air_combat import AirCombat
 from adjudicator.games.visegrad.air_points import AirPoints, VisegradReplacements
 from adjudicator.games.visegrad.aircraft import Aircraft
 from adjudicator.games.visegrad.arrivals import VisegradReinforcements
-from adjudicator.games.visegrad.cyberwar import Cyberwar
+from adjudicator.games.visegrad.cyberwar import Cyberwar, LevelChoices
 from adjudicator.games.visegrad.defections import Defections, VisegradSetup
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.intervention import Intervention
@@ -13,10 +13,9 @@ from adjudicator.games.visegrad.occupation import Occupation
 from adjudicator.games.visegrad.supply import VisegradSupply
 from adjudicator.games.visegrad.support import VisegradOdds
 from adjudicator.rules.conventional import adapted
-from adjudicator.rules.secrets import SecretChoices
 
 CHAPTERS = adapted(
-    SecretChoices,
+    LevelChoices,
     Defections,
     AirPoints,
     Cyberwar,

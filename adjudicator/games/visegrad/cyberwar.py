@@ -12,6 +12,15 @@ from adjudicator.table.position import Piece, Position
 HIGHEST_LEVEL = 6
 
 
+class LevelChoices(SecretChoices):
+    def is_time(self) -> bool:
+        return "administration" in self.referee.phase.does
+
+    def begin_phase(self) -> None:
+        if self.is_time():
+            self.new_round()
+
+
 class Cyberwar(Chapter):
     faults = (
         "cyberwar.wrong-phase",
@@ -69,7 +78,7 @@ class Cyberwar(Chapter):
         return isinstance(event, ev.Moved) and "cyberwar" in position[event.piece].counter.tags
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
-        dial = isinstance(event, ev.Chose | ev.Hidden) and position[event.piece].counter.kind == "choice"
+        dial = isinstance(event, ev.Chose) and position[event.piece].counter.kind == "choice"
         return Need("administration") if dial or self._changes_level(event, position) else None
 
     def _changes_level(self, event: ev.Event, position: Position) -> bool:
@@ -122,10 +131,6 @@ class Cyberwar(Chapter):
             self._moved.pop(side, None)
             self._debts = [debt for debt in self._debts if self.position.side(debt[0]) != side]
             self.take(side)
-
-    def begin_phase(self) -> None:
-        if "administration" in self.referee.phase.does:
-            self.referee.chapter(SecretChoices).new_round()
 
     def end_phase(self) -> None:
         for side, when in self._moved.items():

@@ -60,10 +60,12 @@ class Occupation(Chapter):
                 )
                 message = f"{passage.unit.name} occupies {self.world.site(place).name or place.id}{count}."
                 self.referee.rule(
-                    legal("victory.objective", message, pieces=(passage.unit,), places=(place,))
+                    legal("victory.objective", message, pieces=(passage.unit,), places=(place,)), passage.when
                 )
         if self.centers and self.wrecked == len(self.centers):
-            self.referee.finish("The Russian player wins: every Industrial Center has been occupied.", "4.1")
+            self.referee.finish(
+                "The Russian player wins: every Industrial Center has been occupied.", "4.1", passage.when
+            )
 
     def enter(self, country: str, piece: Piece) -> None:
         if country not in self.entered:
