@@ -1,5 +1,6 @@
 """The module's pictures: named at once, and rendered together."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -64,21 +65,23 @@ class Pictures:
         return 2 * round(hex_pixels * min(max(printing.counter_size / printing.hex_size, 0.6), 0.74) / 2)
 
     def face(self, counter: Counter, back: bool = False) -> Picture:
-        return self._counter(f"{'back' if back else 'front'}-{counter.id}", self._art.paint(counter, back))
+        return self._counter(
+            f"{'back' if back else 'front'}-{counter.id}", lambda: self._art.paint(counter, back)
+        )
 
     def badge(self, marker: Counter) -> Picture:
-        return self._counter(f"badge-{marker.id}", self._art.badge(marker), BADGE)
+        return self._counter(f"badge-{marker.id}", lambda: self._art.badge(marker), BADGE)
 
     def hidden(self, counter: Counter) -> Picture:
         """Pieces that look alike share a file, so that its name gives none of them away."""
         painted = self._art.hidden(counter)
-        return self._counter(f"hidden-{self._looks.get(painted.drawing.digest, counter.id)}", painted)
+        return self._counter(f"hidden-{self._looks.get(painted.drawing.digest, counter.id)}", lambda: painted)
 
     def choice(self, counter: Counter, option: str) -> Picture:
         name = (
             f"choice-{counter.id}-{counter.options.index(option) if option in counter.options else 'unset'}"
         )
-        return self._counter(name, self._art.choice(counter, option))
+        return self._counter(name, lambda: self._art.choice(counter, option))
 
     def board(self, board_id: str) -> Picture:
         rendered = self._boards.on_screen(board_id)
@@ -140,9 +143,9 @@ class Pictures:
         for entry, data in zip(batch, render.pngs(list(batch.values())), strict=True):
             self._rendered[entry] = self._workshop.keep(entry, data)
 
-    def _counter(self, name: str, painted: Painted, share: float = 1) -> Picture:
+    def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
         side = round(self.counter_pixels * share)
-        return self._pictures.get(f"{name}.png") or self.add(name, punched(painted, side))
+        return self._pictures.get(f"{name}.png") or self.add(name, punched(paint(), side))
 
     @cached_property
     def _looks(self) -> dict[bytes, str]:

@@ -78,10 +78,13 @@ class Workshop:
         if self._folder:
             draft = self._folder / f"{name}.{os.getpid()}{get_ident()}.part"
             # A cache that cannot be written only makes the next build slower.
-            with suppress(OSError):
+            try:
                 self._folder.mkdir(parents=True, exist_ok=True)
                 draft.write_bytes(_checksum(data) + data)
                 draft.replace(self._folder / name)
+            except OSError:
+                with suppress(OSError):
+                    draft.unlink()
         return data
 
     def now(self, name: str, make: Callable[[], bytes]) -> bytes:

@@ -1,7 +1,6 @@
 """The output folder. It changes only once a build is whole, and loses only what a build put there."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -39,13 +38,13 @@ class Shelf:
         now = {part: {name: _hash(data) for name, data in made.items()} for part, made in parts.items()}
         with self._drafts() as drafts:
             for index, path in enumerate(changed):
-                _draft(drafts / str(index), path, files[path])
+                with _writing(path):
+                    (drafts / str(index)).write_bytes(files[path])
             for path in changed:
                 path.parent.mkdir(parents=True, exist_ok=True)
             # Listed before they exist, so that a kill cannot leave a file that no build will own.
             self._write_ledger(before | {part: before.get(part, {}) | names for part, names in now.items()})
-            for index, path in enumerate(changed):
-                (drafts / str(index)).replace(path)
+            _move_in(drafts, changed)
         for part, names in now.items():
             for name in before.get(part, {}).keys() - names.keys():
                 self._remove(name, before[part][name])
@@ -91,16 +90,38 @@ def _holds(path: Path, data: bytes) -> bool:
     return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
-def _draft(draft: Path, path: Path, data: bytes) -> None:
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        if path.exists():
-            # Windows cannot replace a file that a viewer holds open; find that out before any is moved.
-            path.open("r+b").close()
-        elif path.parent.exists() and not os.access(path.parent, os.W_OK):
-            raise PermissionError(13, "Permission denied")
-        draft.write_bytes(data)
+        yield
     except OSError as error:
         advice = "close it if it is open; " * isinstance(error, PermissionError)
         raise InputError(
-            f"{path}: cannot be written ({error.strerror}); {advice}the last build is untouched"
+            f"{path}: cannot be written ({error.strerror}); {advice}the last build stays"
         ) from error
+
+
+def _move_in(drafts: Path, paths: list[Path]) -> None:
+    """All of them or none: Windows will not replace a file that a viewer holds open."""
+    moved = []
+    try:
+        for index, path in enumerate(paths):
+            old = drafts / f"{index}.old"
+            with _writing(path):
+                if path.exists():
+                    _second_name(path, old)
+                (drafts / str(index)).replace(path)
+            moved.append((old, path))
+    except BaseException:
+        for old, path in moved:
+            with suppress(OSError):
+                old.replace(path) if old.exists() else path.unlink()
+        raise
+
+
+def _second_name(path: Path, name: Path) -> None:
+    try:
+        name.hardlink_to(path)
+    except OSError:
+        # Memory sticks have no links.
+        shutil.copyfile(path, name)

@@ -144,8 +144,8 @@ class _Rows:
             markup, x = self._tabs(lots) if head else "", 0.0
             rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
             for before, lot in zip([None, *lots], lots, strict=False):
-                for index, (style, text) in enumerate(() if first else reversed(lot.caption)):
-                    markup += style.text(text, x + PAD, top - 1.4 - index * LINE)
+                for index, (style, text) in enumerate(() if first else lot.caption, 1 - len(lot.caption)):
+                    markup += style.text(text, x + PAD, top - 1.4 + index * LINE)
                 for index, (piece, copies) in enumerate(lot.pieces[first : first + self.across]):
                     markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
                 rules += line(x, head if before and before.when == lot.when else 0, x, height)

@@ -11,6 +11,7 @@ from builder.paper.dies import Die
 from builder.paper.imposition import CLEAR, MARK_LENGTH, Block, Sheet, for_cutting, for_die, in_order
 from builder.paper.pages import MARK, Area, Page, Paper, crop_marks, line
 from wargame.counters import Counter
+from wargame.errors import InputError
 
 DIE_SLUG = 12
 DIE_BLEED = 3
@@ -27,6 +28,10 @@ def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, titl
     """For each sheet its front and back, or the one page that folds over."""
     game, printing = art.game, art.game.printing
     folded = printing.duplex == "fold"
+    if max(map(abs, printing.back_offset)) > paper.margin + CLEAR + MARK_LENGTH:
+        raise InputError(
+            "that back_offset would push the backs off the page; use a smaller one, or a wider margin"
+        )
     paper = paper.turned if folded else paper
     room = paper.body
     if folded:

@@ -57,6 +57,11 @@ class CounterArt:
         self.layouts = read_layouts(game.printing.layouts)
         self._painted: dict[tuple[str, bool], Painted] = {}
         safe = SIDE * game.printing.safe_zone / game.printing.counter_size
+        if safe > SIDE / 3:
+            size = f"{game.printing.counter_size:g} mm"
+            raise InputError(
+                f"a safe_zone of {game.printing.safe_zone:g} mm leaves no room on a counter of {size}"
+            )
         # A hair's breadth of intrusion is not worth shrinking the lettering for.
         self.shrink = 1 if safe < LAYOUT_MARGIN + 0.5 else (SIDE - 2 * safe) / (SIDE - 2 * LAYOUT_MARGIN)
 

@@ -1,11 +1,11 @@
 """What a proof-reader would say of the counters."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from builder.art import font
 from builder.art.colour import colour, contrast
-from builder.art.counters.faces import SIDE, CounterArt, Painted, counter_art
+from builder.art.counters.faces import SIDE, CounterArt, counter_art
 from builder.art.counters.symbols import read_echelon, read_symbol, suggestion
 from builder.art.images import read_image
 from wargame.counters import Counter
@@ -45,7 +45,7 @@ def review(game: Game) -> list[Remark]:
         remarks += errors
         if settings_sound and not errors:
             for back in (False, True)[: 1 + bool(counter.back)]:
-                remarks += _legibility(art, counter, art.paint(counter, back))
+                remarks += _legibility(art, counter, back)
     # A nation's colours are at fault once, not on each of its counters.
     return list(dict.fromkeys((*remarks, *_glyphs(game))))
 
@@ -78,13 +78,13 @@ def _errors(art: CounterArt, counter: Counter) -> Iterator[Remark]:
         if name not in art.layouts:
             raise InputError(f"unknown layout '{name}'; {suggestion(name, list(art.layouts))}")
 
-    readers = {
+    readers: dict[str, Callable[[str], object]] = {
         "symbol": read_symbol,
         "colour": colour,
         "layout": layout,
         "image": lambda name: read_image(art.game.file(name)),
     }
-    cells = [("echelon", counter.echelon, read_echelon)]
+    cells: list[tuple[str, str, Callable[[str], object]]] = [("echelon", counter.echelon, read_echelon)]
     for column, read in readers.items():
         front, back = (getattr(counter.face(back), column) for back in (False, True))
         cells += [(column, front, read), (f"back {column}", back * (back != front), read)]
@@ -96,15 +96,19 @@ def _errors(art: CounterArt, counter: Counter) -> Iterator[Remark]:
             yield Remark(f"{counter.id}: {error}", counter.source, column, error=True)
 
 
-def _legibility(art: CounterArt, counter: Counter, painted: Painted) -> Iterator[Remark]:
+def _legibility(art: CounterArt, counter: Counter, back: bool) -> Iterator[Remark]:
     points = art.shrink * art.game.printing.counter_size / SIDE * POINTS_PER_MM
-    for each in painted.lettering:
+    for each in art.paint(counter, back).lettering:
         ratio = contrast(each.style.fill, each.behind)
         if ratio < LEAST_CONTRAST:
-            yield Remark(
-                f"poor contrast on counters: {each.style.fill} on {each.behind} is {ratio:.1f} to 1, "
-                f"and {LEAST_CONTRAST:.0f} to 1 is the least that reads well"
+            face = counter.face(back)
+            colours = (
+                f"{each.style.fill} on {each.behind} is {ratio:.1f} to 1, under {LEAST_CONTRAST:.0f} to 1"
             )
+            if face.nation and not face.colour:
+                yield Remark(f"poor contrast for {face.nation}: {colours}", column=f"nations.{face.nation}")
+            else:
+                yield Remark(f"{counter.id}: poor contrast: {colours}", counter.source, "colour")
         if each.style.size * points < SMALLEST_POINTS:
             size = each.style.size * points
             message = f"{counter.id}: '{each.text}' fits only at {size:.1f} pt, too small to read; shorten it"
@@ -120,9 +124,8 @@ def _glyphs(game: Game) -> Iterator[Remark]:
         for each in group.values()
     ]
     texts += [(f"{phase.name} {phase.text}", SETTINGS) for phase in game.sequence.phases.values()]
-    texts += [
-        (f"{row.name} {row.note}", row.source) for row in (*world.sites.values(), *world.terrain.values())
-    ]
+    texts += [(f"{site.name} {site.note}", site.source) for site in world.sites.values()]
+    texts += [(f"{kind.name} {kind.note}", kind.source) for kind in world.terrain.values()]
     texts += [(label.text, label.source) for label in world.labels]
     for chart in game.charts.values():
         cells = (

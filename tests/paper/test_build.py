@@ -1,0 +1,187 @@
+"""A build's promises: the same bytes, a cache that changes nothing, and the last good output kept."""
+
+import errno
+import os
+import subprocess
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+import typer
+from support.paper import MM, pages, printed, text_of, write_game
+
+from builder.art import render
+from builder.commands.build import run
+from builder.kit import build, build_errata
+from wargame.errors import InputError
+from wargame.game import Printing
+
+
+def contents(folder):
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
+
+
+def stronger(game):
+    guard = game.counters["guard"]
+    front = replace(guard.front, values={"combat": 8, "movement": 4})
+    return replace(game, counters={**game.counters, "guard": replace(guard, front=front)})
+
+
+def hexwright(*arguments, before="", **environment):
+    script = f"{before}\nfrom builder.cli import main\nmain()"
+    command = [sys.executable, "-c", script, "build", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
+
+
+@pytest.fixture
+def out(built, tmp_path):
+    """A copy of a finished build, with its cache."""
+    for name, data in contents(built.folder.parent).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    return tmp_path
+
+
+def test_another_process_in_another_place_gives_the_same_bytes(built, tmp_path):
+    write_game(tmp_path / "elsewhere")
+    done = hexwright(tmp_path / "elsewhere", "--out", tmp_path, PYTHONHASHSEED="7", TZ="Asia/Tokyo")
+    assert done.returncode == 0, done.stderr
+    assert "tiny.vmod" in done.stdout and "Drawing Map" in done.stderr
+    assert contents(tmp_path / "tiny") == contents(built.folder)
+
+
+def test_a_rebuild_renders_only_what_changed_and_equals_a_cold_build(tiny, built, out, monkeypatch):
+    cold = contents(build(stronger(tiny), out / "cold").folder)
+    rendered, compile_typst = [], render.compile_typst
+
+    def counted(source, format_, **options):
+        rendered.extend([format_] * (len(source) - 1))
+        return compile_typst(source, format_, **options)
+
+    monkeypatch.setattr(render, "compile_typst", counted)
+    assert contents(build(stronger(tiny), out).folder) == cold != contents(built.folder)
+    # One face; the two sides of its sheet, its set-up card and the cover.
+    assert sorted(rendered) == ["pdf"] * 4 + ["png"]
+
+
+@pytest.mark.parametrize("change", [{"hex_size": 20}, {"theme": "low-ink"}, {"paper": "letter"}])
+def test_the_cache_follows_the_settings(tiny, out, change):
+    game = printed(tiny, **change)
+    assert contents(build(game, out, only="print").folder / "print") == contents(
+        build(game, out / "cold", only="print").folder / "print"
+    )
+
+
+def test_a_damaged_cache_is_made_again(tiny, built, out):
+    for index, entry in enumerate(sorted((out / ".hexwright").rglob("*"))):
+        if entry.is_file():
+            entry.write_bytes(entry.read_bytes()[: -9 * (index % 2)])
+    assert contents(build(tiny, out).folder) == contents(built.folder)
+
+
+def test_a_full_disk_leaves_the_last_build(tiny, built, out, monkeypatch):
+    write_bytes, written = Path.write_bytes, []
+
+    def filling(path, data):
+        written.append("drafts" in path.parent.name)
+        if sum(written) > 2 or "cache" in path.parent.name:
+            write_bytes(path, data[:10])
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", filling)
+    with pytest.raises(InputError, match="No space left on device"):
+        build(stronger(tiny), out)
+    assert contents(out / "tiny") == contents(built.folder)
+    assert not [*out.rglob("*.part"), *out.rglob("drafts-*")]
+
+
+def test_a_killed_build_leaves_the_last_build(tiny, built, out):
+    die_while_writing = (
+        "import os, pathlib\nwrite = pathlib.Path.write_bytes\n"
+        "pathlib.Path.write_bytes = lambda p, data: os._exit(9) if p.name == '3' else write(p, data)"
+    )
+    done = hexwright(tiny.folders[0], "--out", out, "--duplex", "fold", before=die_while_writing)
+    assert done.returncode == 9
+    assert contents(out / "tiny") == contents(built.folder)
+
+
+def test_a_move_that_fails_puts_the_earlier_ones_back(tiny, built, out, monkeypatch):
+    replace_file = Path.replace
+
+    def stubborn(path, target):
+        if target.name == "print-and-play.pdf":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return replace_file(path, target)
+
+    monkeypatch.setattr(Path, "replace", stubborn)
+    with pytest.raises(InputError, match=r"print-and-play\.pdf.*close it if it is open"):
+        build(printed(stronger(tiny), duplex="fold"), out)
+    assert contents(out / "tiny") == contents(built.folder)
+
+
+def test_a_build_removes_only_what_it_wrote(tiny, out):
+    folder = out / "tiny/print"
+    (folder / "notes.pdf").write_text("mine")
+    (folder / "counters-1-back.svg").write_text("edited in Inkscape")
+    build(printed(tiny, duplex="fold"), out)
+    names = {path.name for path in folder.iterdir()}
+    assert {"notes.pdf", "counters-1-back.svg", "counters-1.svg"} <= names
+    assert not {"counters-1-front.svg", "calibration.pdf"} & names
+
+
+def test_the_module_alone(tiny, built, out):
+    (path,) = build(tiny, out / "alone", only="module").files
+    assert contents(out / "alone/tiny") == {"tiny.vmod": (built.folder / "tiny.vmod").read_bytes()}
+    assert "images/front-guard.png" in ZipFile(path).namelist()
+    build(tiny, out, only="module")
+    assert contents(out / "tiny") == contents(built.folder)
+
+
+def test_errata(tiny, built, out):
+    (path,) = build_errata(tiny, out, "tank").files
+    front, back = map(text_of, pages(path))
+    assert (front.count("9-8"), back.count("5-8")) == (3, 3) and "Grd" not in front
+    assert contents(out / "tiny").keys() == {*contents(built.folder), "print/errata.pdf"}
+    with pytest.raises(InputError, match='Did you mean "tank"'):
+        build_errata(tiny, out, "tnak")
+
+
+def test_flags_override_the_settings(tiny, tmp_path):
+    flags = ["--paper", "letter", "--duplex", "fold", "--back-offset", "1mm,-0.5mm", "--errata", "reds"]
+    assert hexwright(tiny.folders[0], "--out", tmp_path, *flags).returncode == 0
+    (page,) = pages(tmp_path / "tiny/print/errata.pdf")
+    assert page.get_width() * MM == pytest.approx(279.4, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(["--counter-size", "big"], "--counter-size: "), (["--back-offset", "1"], "give two lengths")],
+)
+def test_bad_flags_exit_2_and_write_nothing(tiny, tmp_path, flags, message):
+    done = hexwright(tiny.folders[0], "--out", tmp_path / "out", *flags)
+    assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_file_where_the_folder_should_be(tiny, tmp_path):
+    (tmp_path / "out").write_text("mine")
+    with pytest.raises(InputError, match="is a file"):
+        build(tiny, tmp_path / "out")
+
+
+def test_the_manual_has_every_flag_and_setting():
+    manual = (Path(__file__).parents[2] / "docs/printing.md").read_text(encoding="utf-8")
+    app = typer.Typer(add_completion=False)
+    app.command()(run)
+    flags = [
+        flag for each in typer.main.get_command(app).params for flag in each.opts if flag.startswith("--")
+    ]
+    assert len(flags) > 5
+    assert [
+        word for word in (*flags, *(field.name for field in fields(Printing))) if word not in manual
+    ] == []
