@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from vassal_io import commands as c
+from vassal_io import limits
 from vassal_io.sequence import split
 from vassal_io.traits import Design, whole_number
 
@@ -114,6 +115,8 @@ def _deck(state: str) -> c.StackState:
 
 
 def _boards(fields: list[str]) -> tuple[c.PlacedBoard, ...]:
+    if len(fields) > 3 * limits.BOARDS:
+        raise ValueError("too many boards")
     boards = []
     for board, column, row in zip(fields[::3], fields[1::3], fields[2::3], strict=False):
         name, *flags = split(board, "/")

@@ -9,6 +9,8 @@ COMMANDS = 2_000_000
 STEPS = 200_000
 NESTING = 5_000
 """Commands inside commands, and the traits of one piece."""
+BOARDS = 2_000
+"""Side by side on one map."""
 XZ_MEMORY = 128 * MEGABYTE
 ARCHIVE_ENTRIES = 200_000
 ENTRY_BYTES = 256 * MEGABYTE

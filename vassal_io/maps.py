@@ -75,7 +75,7 @@ class Map:
 
     def lay(self, chosen: Sequence[PlacedBoard]) -> tuple[LaidBoard, ...]:
         """Each board follows those before it in its own row and its own column."""
-        placed = [(place, self.boards[place.name]) for place in chosen[:1000] if place.name in self.boards]
+        placed = [(place, self.boards[place.name]) for place in chosen if place.name in self.boards]
         sizes = {(place.column, place.row): board.size for place, board in placed}
         laid = []
         for place, board in placed:

@@ -76,8 +76,8 @@ def of_the_join(before: Chapter | None, chapter: Chapter, wording: Wording) -> I
 def of_undos(chapter: Chapter, wording: Wording) -> Iterator[Ruling]:
     for undo in chapter.undos.targets:
         if undo not in chapter.borrowed and undo not in chapter.undone and (left := chapter.leftovers(undo)):
-            message = f"This undo did not put everything back: {_told(left, wording)}."
-            yield ruling(chapter, undo, Verdict.NOTE, "history.undo", message)
+            message = f"This undo did not put everything back, as VASSAL's sometimes fails to: {_told(left, wording)}."
+            yield ruling(chapter, undo, Verdict.UNCHECKED, "history.undo", message)
 
 
 def _of_copies(earlier: Chapter, chapter: Chapter) -> Iterator[Ruling]:

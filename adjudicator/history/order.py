@@ -3,23 +3,32 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from adjudicator.history.chapters import Chapter, dropped_steps, following
+from adjudicator.history.chapters import Chapter, following
 from adjudicator.history.positions import outline
+from adjudicator.history.repeats import gist
 
 
 def in_order(chapters: Sequence[Chapter]) -> list[Chapter]:
     """The order in which each log starts nearest to where the last one ended.
 
-    The order given settles ties, and stands unless another fits better.
+    The order given settles ties, and stands unless another fits clearly better.
     """
-    if len(chapters) < 2:
+    dates = [chapter.log.metadata.saved for chapter in chapters]
+    # Where the files' own dates bear out the order given, a position that does not fit is a gap.
+    if all(0 < earlier < later for earlier, later in pairwise(dates)):
         return list(chapters)
     links = _Links(chapters)
     given = list(range(len(chapters)))
     if links.total(given) == (0, 0):
         return list(chapters)
     found = links.chain()
-    return [chapters[index] for index in (found if links.total(found) < links.total(given) else given)]
+    (gaps, size), (given_gaps, given_size) = links.total(found), links.total(given)
+    better = gaps < given_gaps or 2 * size < given_size
+    return [chapters[index] for index in (found if better else given)]
+
+
+def _last_said(chapter: Chapter) -> int:
+    return next((step.number for step in reversed(chapter.steps) if gist(step)), 0)
 
 
 class _Links:
@@ -38,7 +47,7 @@ class _Links:
             length = len(self._openings[earlier] ^ self._ends[earlier])
             if gap and gap + len(self._openings[earlier] ^ opening) <= 3 * length + 2:
                 reply = following(self._chapters[earlier], self._chapters[later])
-                if reply.repeat and not dropped_steps(self._chapters[earlier], reply):
+                if reply.repeat and max(reply.repeat.copies.values()) >= _last_said(self._chapters[earlier]):
                     gap = min(gap, len(self._ends[earlier] ^ outline(reply.opening)))
             self._gaps[earlier, later] = gap
         return self._gaps[earlier, later]

@@ -9,6 +9,8 @@ from adjudicator.history.positions import advance
 from adjudicator.history.repeats import gist
 from adjudicator.history.rolls import Roll, names_in, rolls_in
 from adjudicator.rulings import Ruling, Verdict
+from builder.conventions import names
+from vassal_io.log import Step
 
 _LOOKS_ROLLED = re.compile(
     r"\*\*[^=]{0,80}=\W{0,4}\d|^\W{0,8}\d?d\d{1,3} ?[=:] ?\[?\d|\*.{0,80}\brolls?\b.{0,40}\d"
@@ -24,7 +26,10 @@ def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
         if undo is None or not _taken_back_here(chapter, roll, undo):
             continue
         later = (other for other in fresh if other.step > undo and other.button == roll.button)
-        again = next((other for other in later if other not in paired), None)
+        subject = _subject(chapter, roll)
+        again = next(
+            (other for other in later if other not in paired and _subject(chapter, other) == subject), None
+        )
         what = f"{roll.player or 'A player'} rolled {roll.button} at step {roll.step} and got {roll.result}"
         if again and again.player == roll.player:
             paired.add(again)
@@ -35,6 +40,19 @@ def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
             yield ruling(chapter, undo, Verdict.NOTE, "dice.rerolled", f"{what}, and the roll was undone.")
 
 
+def idle_rolls(chapter: Chapter) -> Iterator[Ruling]:
+    """In our own modules each attack and action has its own roll, so the plain buttons are for nothing."""
+    if not chapter.opening.properties.get(names.GAME):
+        return
+    for effect in chapter.judged:
+        for roll in rolls_in(Step(effect.number, effect.commands)):
+            if re.fullmatch(r"\d+D\d+", roll.button):
+                message = (
+                    f"{roll.player or 'A player'} rolled {roll.button} for no stated purpose: {roll.result}."
+                )
+                yield ruling(chapter, roll.step, Verdict.NOTE, "dice.no-purpose", message)
+
+
 def typed_rolls(chapter: Chapter) -> Iterator[Ruling]:
     for effect in chapter.judged:
         for chat in effect.chat:
@@ -43,6 +61,12 @@ def typed_rolls(chapter: Chapter) -> Iterator[Ruling]:
                     f"{typed[0]} typed a line that looks like a roll, but no die was rolled: {typed[1][:200]}"
                 )
                 yield ruling(chapter, effect.number, Verdict.NOTE, "dice.typed", message)
+
+
+def _subject(chapter: Chapter, roll: Roll) -> str:
+    """The attack or the piece that a roll is for, where one of our own modules says."""
+    told = {setting.name: setting.value for setting in chapter.effects[roll.step - 1].properties}
+    return told.get(names.TARGET) or told.get(names.ACTOR, "")
 
 
 def _taken_back_here(chapter: Chapter, roll: Roll, undo: int) -> bool:

@@ -1,0 +1,117 @@
+"""Honest players, however untidy, in the real VASSAL."""
+
+import random
+
+import pytest
+from support import made_modules as made
+from support.engine import needs_vassal
+from support.other_modules import as_we_read, seated
+
+from adjudicator.history.audit import audit
+from adjudicator.history.positions import advance, differences
+from adjudicator.history.sequence import read_history
+from vassal_io.module import Module
+from vassal_io.write import commands, traits
+from vassal_io.write.files import game_bytes
+
+pytestmark = needs_vassal
+UNITS = [f"unit{number}" for number in range(6)]
+HEXES = [f"0{column}0{row}" for column in (1, 2, 3) for row in (1, 2)]
+
+
+@pytest.fixture(scope="module")
+def table(tmp_path_factory):
+    """A seat at a module with stacks, a deck, a second map, a mask and a marker that does not stack."""
+    folder = tmp_path_factory.mktemp("engine")
+    outer = (
+        traits.Trait("PROP;Hits;true,0,9,true;Hit:72\\,130:I\\,1", "0"),
+        traits.Trait(
+            "emb2;Flip;128;A;;128;;;128;;;;1;false;0;0;;;true;Flip;;;false;;1;1;false;70,130;;", "-1"
+        ),
+        traits.Trait("sendto;Kill;75,130;Dead;Pile;50;50", ";;"),
+        traits.Trait("markmoved;moved.gif;0;0", "false"),
+    )
+    deck = made.element("map.DrawPile", name="Cup", x=500, y=400, owningBoard="Field")
+    reports = {"moveWithinFormat": "$pieceName$ to $location$", "markMoved": "Always"}
+    vmod = made.write_module(
+        folder / "made.vmod",
+        made.map_("Main", [made.board("Field", made.hex_grid({}))], deck, **reports),
+        made.map_("Dead", [made.board("Pile")]),
+        made.roster("Red", "Blue"),
+        made.dice("1d6"),
+    )
+    slots = [made.slot(name, *outer) for name in UNITS] + [made.slot("flag", traits.Trait("immob;g"))]
+    opening = [
+        slot.text.replace("+/null/", f"+/{index}/").replace(
+            "null;0;0;", "Main;{};{};".format(*made.centre(HEXES[index % 6]))
+        )
+        for index, slot in enumerate(slots)
+    ]
+    opening += [commands.add_stack(f"s{n}", ("Main", *made.centre(HEXES[n])), [str(n)], 0) for n in range(6)]
+    opening.append(commands.add_deck("cup", ("Main", 500, 400), [], "Cup", 50, True))
+    (folder / "start.vsav").write_bytes(game_bytes(made.IDENTITY, commands.saved_game(opening)))
+    with seated(vmod, "Main") as seat:
+        yield seat, vmod, folder / "start.vsav"
+
+
+def potter(seat, rng, actions, undo):
+    """Random play. With `undo`, Undo is pressed too, and so at times walks back through earlier undos."""
+    done = 0
+    for _ in range(actions):
+        unit, how = rng.choice(UNITS), rng.random()
+        here = {row[1]: row[2:5] for row in seat.pieces()}
+        in_cup = here[unit] == ("Main", 500, 400)
+        if undo and done and how < 0.3:
+            seat.ask("undo")
+            done -= 1
+            continue
+        if how < 0.75 or in_cup:
+            together = (
+                [name for name in UNITS if here[name] == here[unit]] if how < 0.5 and not in_cup else [unit]
+            )
+            places = [
+                pixel for pixel in (*map(made.centre, HEXES), (500, 400)) if ("Main", *pixel) != here[unit]
+            ]
+            seat.drag(rng.choice(places), *together)
+        elif how < 0.8:
+            seat.drag(made.centre(rng.choice(HEXES)), "flag")
+            seat.ask("say", "flag moved")
+        else:
+            seat.menu(rng.choice(["Flip", "Hit", "Kill"][: 2 + (here[unit][0] == "Main")]), unit)
+        done += 1
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_honest_game_is_replayed_as_the_engine_does_and_never_accused(table, tmp_path, seed):
+    seat, vmod, last = table
+    rng, logs = random.Random(seed), [tmp_path / f"{name}.vlog" for name in ("one", "two", "three")]
+    for index, log in enumerate(logs):
+        habit = (
+            rng.choice(["watches first", "records while watching", "rewinds", "starts late"]) if index else ""
+        )
+        seat.ask("open", last)
+        seat.ask("sit", *[("Ann", "Red"), ("Bob", "Blue")][index % 2])
+        if habit in ("watches first", "starts late"):
+            seat.ask("step")
+        if habit == "starts late":
+            seat.ask("undo")
+        with seat.recording(log):
+            seat.ask("step")
+            if habit == "rewinds":
+                for _ in range(rng.randint(1, 4)):
+                    seat.ask("undo")
+                seat.ask("step")
+            potter(seat, rng, 14, undo=True)
+            seat.ask("button", "1d6")
+        seat.watch(last := log)
+        assert as_we_read(log, vmod) == seat.pieces()
+    history = read_history(logs)
+    assert [chapter.path for chapter in history.chapters] == logs
+    # The engine loses a piece that is in no stack when a move onto it is undone.
+    found = [
+        ruling for ruling in audit(history, Module(vmod)) if not ruling.message.endswith("is in no map.")
+    ]
+    assert {ruling.code for ruling in found} <= {"history.repeat", "history.spoiled"}
+    for chapter in history.chapters:
+        assert sum(bool(effect.properties) for effect in chapter.judged) == 1
+        assert differences(advance(chapter.opening, chapter.judged), chapter.end) == []

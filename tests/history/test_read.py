@@ -1,0 +1,49 @@
+import json
+
+from support import made_modules as made
+from support.made_logs import Table
+
+
+def test_a_face_down_piece_is_not_named_until_it_is_revealed(hexjudge, tmp_path):
+    table = (
+        Table({"Tiger": "0101"}).mask("Tiger").move("Tiger", "0102").flip("Tiger").report("* Tiger digs in")
+    )
+    log = table.mask("Tiger").write(tmp_path / "a.vlog")
+    events = json.loads(hexjudge("read", log, "--json").stdout)["events"]
+    assert [(event["kind"], "Tiger" in json.dumps(event)) for event in events] == [
+        ("hide", False),
+        ("move", False),
+        ("report", False),
+        ("reveal", True),
+    ]
+    assert hexjudge("read", log).stdout.count("Tiger") == 1
+
+
+def test_names_and_chat_stay_text(hexjudge, tmp_path):
+    name = "\x9b2J<b>x</b>\u202e"
+    table = Table({name: "0101"}).move(name, "0102").say("hi\x07\n 3  Ann rolls 1d6: 6 [red]hunter-one")
+    log = table.write(tmp_path / "a.vlog")
+    text = hexjudge("read", log).stdout
+    assert "\\x9b2J<b>x</b>\\u202e moves" in text
+    assert "Ann says: hi\\x07\\n 3  Ann rolls 1d6: 6 [red](withheld)" in text
+    assert hexjudge("read", log, "--json").stdout.strip().isprintable()
+
+
+def test_turns_are_named_and_unknown_things_are_counted(hexjudge, tmp_path):
+    table = Table({"a": "0101"}).phase(2, 1)
+    table.opening.append("+/9/cargo;3\tpiece;;;;truck/full\tMain;5;5")
+    table.steps.append(["WEATHER\tstorm"])
+    vmod = made.write_module(
+        tmp_path / "a.vmod", made.map_("Main", [made.board("Field")]), made.tracker("Move", "Fight")
+    )
+    text = hexjudge("read", table.write(tmp_path / "a.vlog"), "--module", vmod).stdout
+    assert "2 steps, 2 pieces" in text and "the turn is now Turn 2, Fight" in text
+    assert "Passed over as unknown: 1 command and 1 trait." in text
+
+
+def test_a_cut_off_log_gets_one_line_and_exit_2(hexjudge, tmp_path):
+    log = Table({"a": "0101"}).move("a", "0102").write(tmp_path / "a.vlog")
+    log.write_bytes(log.read_bytes()[:300])
+    done = hexjudge("read", log)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == f"hexjudge: {log}: the zip file is cut off or damaged\n"
