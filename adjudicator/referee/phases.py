@@ -24,7 +24,7 @@ class PhaseReader:
         self.referee = referee
         self.sequence = referee.game.sequence
         self._events = events
-        self._opening = referee.position.copy()
+        self._opening = list(referee.position.pieces.values()), dict(referee.position.attacks)
 
     def later_phase(self, index: int) -> Moment | None:
         """The coming phase that the event belongs in, unless what follows shows that play had not got there."""
@@ -84,7 +84,9 @@ class PhaseReader:
 
     @cached_property
     def _needs(self) -> list[Need | None]:
-        position, needs = self._opening, []
+        pieces, attacks = self._opening
+        position, needs = Position(self.referee.game, pieces), []
+        position.attacks = attacks
         engaged: set[str] = set()
         for _, event in self._events:
             if isinstance(event, ev.Attacked):

@@ -122,7 +122,8 @@ class Referee:
         if self._followed:
             self.record.open(play)
             self.step = 0
-            self._take_up(play.opening)
+            if play.opening is not self.position:
+                self._take_up(play.opening)
         self._followed = True
         if after_step:
             after_step(0)

@@ -1,7 +1,7 @@
 """Installs Hexwright into clean environments outside the checkout, and has both commands do their main job.
 
-    python tests/install/check_install.py          from a wheel
-    python tests/install/check_install.py --git    from this repository's git URL too (the last commit)
+python tests/install/check_install.py          from a wheel
+python tests/install/check_install.py --git    from this repository's git URL too (the last commit)
 """
 
 import json
@@ -16,7 +16,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 GAMES = ("visegrad", "red-dragon-falling", "next-war-poland")
 # A console that is not UTF-8, and no way back to the checkout.
-ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | {"PYTHONIOENCODING": "ascii"}
+ENVIRONMENT = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | {
+    "PYTHONIOENCODING": "ascii"
+}
 
 
 def run(*command, cwd, status=0):
@@ -37,8 +39,12 @@ def use(source, folder):
         assert "buildFile.xml" in zipfile.ZipFile(built / f"{game}.vmod").namelist()
         assert (built / "print" / "print-and-play.pdf").read_bytes().startswith(b"%PDF")
         run(hexjudge, "samples", game, "--out", game, cwd=folder)
-        assert "No faults" in run(hexjudge, "check", f"{game}/clean-turn.vlog", "--html", "report.html", cwd=folder)
-        rulings = json.loads(run(hexjudge, "check", f"{game}/eight-faults.vlog", "--json", cwd=folder, status=1))
+        assert "No faults" in run(
+            hexjudge, "check", f"{game}/clean-turn.vlog", "--html", "report.html", cwd=folder
+        )
+        rulings = json.loads(
+            run(hexjudge, "check", f"{game}/eight-faults.vlog", "--json", cwd=folder, status=1)
+        )
         assert sum(ruling["verdict"] == "illegal" for ruling in rulings["rulings"]) == 8
     run(hexwright, "new", "my game", cwd=folder)
     run(hexwright, "build", "my game", cwd=folder)
@@ -48,7 +54,18 @@ def use(source, folder):
 def main():
     with tempfile.TemporaryDirectory(prefix="hexwright Łódź ") as scratch:
         folder = Path(scratch)
-        run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ROOT, cwd=folder)
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "wheel",
+            "--quiet",
+            "--no-deps",
+            "--wheel-dir",
+            folder,
+            ROOT,
+            cwd=folder,
+        )
         sources = [*folder.glob("*.whl"), *[f"git+{ROOT.as_uri()}"] * ("--git" in sys.argv)]
         for number, source in enumerate(sources):
             (folder / str(number)).mkdir()

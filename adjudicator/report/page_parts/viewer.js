@@ -35,8 +35,10 @@ function zoomBy(factor, x = $("view").clientWidth / 2, y = $("view").clientHeigh
 function lookAt(left, top, width, height, closest = 3) {
   const { clientWidth, clientHeight } = $("view");
   view.zoom = Math.min(clientWidth / width, clientHeight / height, closest);
-  view.x = clientWidth / 2 - (left + width / 2) * view.zoom;
-  view.y = clientHeight / 2 - (top + height / 2) * view.zoom;
+  // No empty space beside a board that could fill the window.
+  const onBoard = (at, spare) => (spare > 0 ? at : Math.min(0, Math.max(spare, at)));
+  view.x = onBoard(clientWidth / 2 - (left + width / 2) * view.zoom, clientWidth - board.width * view.zoom);
+  view.y = onBoard(clientHeight / 2 - (top + height / 2) * view.zoom, clientHeight - board.height * view.zoom);
   look();
 }
 

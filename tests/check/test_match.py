@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import adjudicator
+from wargame.errors import InputError
+
+SAMPLES = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples"
+
+
+@pytest.fixture
+def match(tmp_path):
+    """Two orders files: a move that is too far at line 5 of the first, and a marker owed in the second."""
+    opening = "game visegrad\nturn 2 russian-movement\nempty\nat 1308 ru-4-armored ru-6-armored\n"
+    (tmp_path / "1.orders").write_text(opening + "move ru-4-armored 3118\n")
+    (tmp_path / "2.orders").write_text("move ru-6-armored 1309\n")
+
+    def write(more=""):
+        (tmp_path / "match.toml").write_text('logs = ["1.orders", "2.orders"]\n' + more, "utf-8")
+        return tmp_path / "match.toml"
+
+    return write
+
+
+def said(rulings):
+    return [
+        (ruling.log, ruling.verdict, ruling.code)
+        for ruling in rulings
+        if ruling.code.startswith(("move.", "match."))
+    ]
+
+
+def test_an_old_fault_fails_the_match(match):
+    assert said(adjudicator.check([match()])) == [
+        ("1.orders", "illegal", "move.too-far"),
+        ("2.orders", "legal", "move.legal"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "agreed",
+    [
+        '[[waivers]]\nlog = "1.orders"\nstep = 5\nreason = "Let it go"',
+        '[[house_rules]]\ncode = "move.too-far"\nreason = "Let it go"',
+    ],
+)
+def test_until_it_is_forgiven_and_then_it_is_always_listed(match, agreed, hexjudge):
+    done = hexjudge("check", match(agreed), "--since", "last", "--json")
+    forgiven = [ruling for ruling in json.loads(done.stdout)["rulings"] if ruling["log"] == "1.orders"]
+    assert done.returncode == 0
+    assert [(ruling["verdict"], ruling["code"]) for ruling in forgiven] == [("note", "move.too-far")]
+    assert "Let it go" in forgiven[0]["message"]
+
+
+def test_since_leaves_out_the_older_logs(match, hexjudge):
+    done = hexjudge("check", match('players = { russian = "Zoë" }'), "--since", "2.orders")
+    assert (done.returncode, "3118" in done.stdout) == (0, False)
+    assert "The Russian player (Zoë) is to" in done.stdout
+
+
+def test_a_waiver_of_the_wrong_step_forgives_nothing(match):
+    rulings = said(adjudicator.check([match('[[waivers]]\nlog = "1.orders"\nstep = 4')]))
+    assert rulings[:2] == [
+        ("1.orders", "note", "match.unused-waiver"),
+        ("1.orders", "illegal", "move.too-far"),
+    ]
+
+
+def test_options_reach_the_referee(tmp_path):
+    orders = "game visegrad\nturn 2 russian-movement\nempty\nat 1308 ru-4-armored out-of-supply\nmove ru-4-armored 1813\n"
+    (tmp_path / "1.orders").write_text(orders)
+    (tmp_path / "match.toml").write_text('logs = ["1.orders"]\n[options]\nsupply-regained = "at-next-check"')
+    assert said(adjudicator.check([tmp_path / "1.orders"])) == [("1.orders", "legal", "move.legal")]
+    assert said(adjudicator.check([tmp_path / "match.toml"])) == [("1.orders", "illegal", "move.too-far")]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "cause"),
+    [
+        ('[[house_rules]]\ncode = "move.to-far"', "move.too-far"),
+        ('[options]\nsupply-regaind = "at-once"', "supply-regained"),
+        ('[players]\nrusian = "A"', "russian"),
+        ("[[wavers]]\nstep = 1", "waivers"),
+        ("format = 2", "Upgrade"),
+        ("oops", "not a match file"),
+    ],
+)
+def test_a_mistake_in_the_match_file_is_named(match, mistake, cause):
+    with pytest.raises(InputError, match=r"match\.toml") as error:
+        adjudicator.check([match(mistake)])
+    assert cause in str(error.value)
+
+
+def test_orders_go_on_from_a_log(tmp_path):
+    (tmp_path / "plan.orders").write_text("next 3\nmove ru-4-armored 1512\nmove ru-6-armored 3118\n")
+    rulings = adjudicator.check([SAMPLES / "clean-turn.vlog", tmp_path / "plan.orders"])
+    assert said(rulings)[-2:] == [
+        ("plan.orders", "legal", "move.legal"),
+        ("plan.orders", "illegal", "move.too-far"),
+    ]
