@@ -94,13 +94,13 @@ class Calibration:
             chips += path(chip, plan.theme.styles["clear"].fill)
             chips += "".join(textures.cover(chip, style, sparse) for style, sparse in grounds(plan, place))
             chips += path(chip, "none", stroke(BLACK, 1))
-        label, anchors = Type(20, "bold", _PROOF_INK, halo=WHITE), ""
+        label, anchors = Type(16, "bold", _PROOF_INK, halo=WHITE), ""
         for name, (x, y) in self.landed.items():
             cross = symbols.disc(36, "none", stroke(_PROOF_INK, 3)) + path(
-                "M-48 0h96M0-48v96", "none", stroke(_PROOF_INK, 2)
+                "M-52 0h20m64 0h20M0-52v20m0 64v20", "none", stroke(_PROOF_INK, 2)
             )
             anchors += f'<g transform="translate({x:.1f} {y:.1f})">{cross}</g>'
-            anchors += label.text(f"{name}: {self.misses[name]:.2f} hex off", x, y + 68, "middle")
+            anchors += label.lines([name, f"{self.misses[name]:.2f} off"], x, y - 4, "middle")
         outlines = path(
             paths.polygons(ring for rings in plan.areas.values() for ring in rings),
             "none",
@@ -118,7 +118,7 @@ class Calibration:
             "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else "") + outlines,
             **{name: field.layers[name] for name in ("Borders", "Routes", "Symbols")},
             "Hex numbers": "".join(
-                number.text(place.id, plan.centres[place][0], plan.centres[place][1] - 38, "middle")
+                number.text(place.id, plan.centres[place][0], plan.centres[place][1] + 42, "middle")
                 for place in plan.places
             ),
             "Anchors": anchors,

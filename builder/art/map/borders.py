@@ -17,7 +17,7 @@ def zone_line(line: Array, zone: Region) -> str:
 
 def _run_off(plan: Plan, line: Array) -> Array:
     """A frontier that reaches the last hexes goes on to the neat line."""
-    before, after = 2 * line[0] - line[1], 2 * line[-1] - line[-2]
+    before, after = 2.3 * line[0] - 1.3 * line[1], 2.3 * line[-1] - 1.3 * line[-2]
     first, last = ([] if plan.hex_under(*point) else [point] for point in (before, after))
     return np.array([*first, *line, *last])
 

@@ -21,17 +21,16 @@ def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "",
     left, top, width = box.left, box.top, box.width
     markup = rect(left, top, width, box.height, fill or sheet.card) + rect(left, top, width, HEADING, band)
     heading = heading.upper()
-    style = Type(26, "semibold", ink_on(band), spacing=1.6).fitted(heading, width - 2 * PAD)
+    style = Type(26, "semibold", ink_on(band), spacing=1.6).fitted(
+        heading, (width - 2 * PAD) * (0.7 if aside else 1)
+    )
     markup += style.text(heading, left + PAD, top + (HEADING + style.cap_height) / 2)
     if aside:
-        small = Type(20, "regular", ink_on(band), italic=True).fitted(aside, room(heading, width))
-        markup += small.text(aside, box.right - PAD, top + (HEADING + small.cap_height) / 2, "end")
+        room = max(30, width - 3 * PAD - style.width(heading))
+        small, lines = Type(20, "regular", ink_on(band), italic=True).boxed(aside, room, HEADING - 18, 1.05)
+        first = top + (HEADING + small.cap_height - (len(lines) - 1) * 1.05 * small.size) / 2
+        markup += small.lines(lines, box.right - PAD, first, "end", 1.05)
     return markup
-
-
-def room(heading: str, width: float) -> float:
-    """What a heading leaves of its band."""
-    return max(1, width - 4 * PAD - Type(26, "semibold", spacing=1.6).width(heading.upper()))
 
 
 def keyline(box: Box, sheet: Sheet) -> str:

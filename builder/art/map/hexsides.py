@@ -70,7 +70,7 @@ def rim(plan: Plan, hexes: Iterable[Hex]) -> list[Array]:
     )
 
 
-def grid(plan: Plan, ink: str, opacity: float, width: float = 1.2, *, whole: bool = False) -> str:
+def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> str:
     """Each hexside once. A river stands in for the hexsides that it runs along."""
     wet = {
         frozenset((one.hex, other.hex))
@@ -93,9 +93,8 @@ def grid(plan: Plan, ink: str, opacity: float, width: float = 1.2, *, whole: boo
             drawing = wanted
         parts.append(data)
     runs = "".join(f'<path d="{"".join(parts[at : at + 100])}"/>' for at in range(0, len(parts), 100))
-    return (
-        f'<g fill="none" {stroke(ink, width)} stroke-linejoin="bevel" stroke-opacity="{opacity}">{runs}</g>'
-    )
+    # A line no wider than a pixel is drawn several times faster.
+    return f'<g fill="none" {stroke(ink, 1)} stroke-opacity="{opacity}">{runs}</g>'
 
 
 def courses(plan: Plan) -> dict[Style, list[Course]]:
@@ -118,7 +117,7 @@ def _course(plan: Plan, style: Style, chain: list[Corner], meeting: Counter[Corn
         mouth = ahead is None or ahead in plan.wet
         sources.append(not mouth and meeting[chain[end]] == 1)
         if mouth and meeting[chain[end]] == 1:
-            beyond = line[end] + onward * RADIUS * HEX * (1 if ahead is None else 0.7)
+            beyond = line[end] + onward * RADIUS * HEX * (1.3 if ahead is None else 0.7)
             line = np.vstack((beyond, line) if end == 0 else (line, beyond))
     if style.shape == "canal":
         return Course(line, np.ones(len(line)))

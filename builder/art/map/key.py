@@ -53,7 +53,9 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
     for index, name in enumerate(field.values):
         tag = f'<g transform="scale(1.4)">{value_tag("#", 0, 0, index, plan.theme.sheet)}</g>'
         entries.append(Entry(picture((), tag), name[:1].upper() + name[1:]))
-    notes = [f"Costs: {' / '.join(class_ or 'others' for class_ in classes)}."] * (len(classes) > 1)
+    notes = [f"Costs: {' / '.join(class_ or 'others' for class_ in classes)}."] * any(
+        " / " in "".join(entry.details[:1]) for entry in entries
+    )
     notes += [f"All land areas are {' and '.join(t.name for t in common)}."] * bool(common)
     notes += [f"† Effects are {STAND_IN}."] * any(terrain.reconstructed for terrain in shown)
     across, along = swatches.SIZE * _SWATCH, 2 * swatches.REACH * _SWATCH

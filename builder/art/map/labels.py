@@ -56,7 +56,9 @@ class Spot(NamedTuple):
 
 def extent(lines: tuple[str, ...], style: Type) -> tuple[float, float]:
     """With room for accents, descenders and the halo."""
-    return max(map(style.width, lines)) + 5, style.size * (1.15 + (len(lines) - 1) * _LEADING) + 3
+    return max(map(style.width, lines)) + 5 + 3 * style.spacing, style.size * (
+        1.15 + (len(lines) - 1) * _LEADING
+    ) + 3
 
 
 def settings(text: str) -> list[tuple[str, ...]]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import lt
 from typing import NamedTuple, Protocol
 
 from builder.art.map.plan import Box
@@ -144,7 +145,7 @@ class Packer:
         )
 
     def _best_rows(self, cards: tuple[int, ...], width: float, zoom: float) -> tuple[float, tuple[Row, ...]]:
-        """The least height, , and the rows that give it."""
+        """The least height, and the rows that give it."""
         if not cards:
             return 0, ()
         choices: list[tuple[float, tuple[Row, ...]]] = []
@@ -169,11 +170,14 @@ class Packer:
     def _filled(self, bay: Box, cards: tuple[int, ...], zoom: float) -> Iterator[Placed]:
         total, rows = self._rows(cards, bay.width, zoom)
         top = bay.top
+        widths: list[float] = []
         for natural, piles in rows:
             height = natural * min(_MOST_STRETCH, (bay.height + GAP) / total)
             left = bay.left
-            for pile, share in piles.items():
-                width = share * (bay.width + GAP) / sum(piles.values())
+            # A row keeps the columns of the one above, if it fits them.
+            if len(widths) != len(piles) or any(map(lt, widths, piles.values())):
+                widths = [share * (bay.width + GAP) / sum(piles.values()) for share in piles.values()]
+            for pile, width in zip(piles, widths, strict=True):
                 needs = [self._height(index, (width - GAP) / zoom) for index in pile]
                 y = top
                 for index, need in zip(pile, needs, strict=True):

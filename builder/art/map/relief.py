@@ -36,19 +36,21 @@ def mountains(lattice: Lattice, land: Field, style: Style) -> str:
     dome = (part.blurred(inside.astype(np.float32), 11 * step) - 0.3) * 20 + part.noise(2, 24 * step)
     height = _eroded(inside, np.maximum(dome, 0.1), max(8, 110 / step))
     slope = _slopes(part, height) * np.clip((land - 0.5) * 6, 0, 1)
-    return _washes(_traced(part, slope, _PEAK_LEVELS), style, 0.135, 0.27)
+    return _washes(_traced(part, slope, _PEAK_LEVELS), style, 0.125, 0.23)
 
 
 def hills(style: Style, _spread: float) -> str:
-    """A seamless tile of low, worn hills."""
-    return _washes(_hill_tile(), style, 0.075, 0.19)
+    """A seamless tile of low, worn, stony hills."""
+    spots = (2 + uniform(5, (520, 2)) * (HILLS_TILE - 6)).tolist()
+    stones = "".join(f"M{x:.0f} {y:.0f}l1.2-1.4 1.2 1.4-1.2 1z" for x, y in spots)
+    return _washes(_hill_tile(), style, 0.075, 0.19) + path(stones, style.ink, 'fill-opacity=".4"')
 
 
 @cache
 def _hill_tile() -> list[list[str]]:
     step, overlap = 5, 16
     swell = noise_tile(3, 19, 0.35, HILLS_TILE // step)
-    height = np.pad(_eroded(swell > -1.25, swell + 1.3, 11), overlap, "wrap")
+    height = np.pad(_eroded(swell > -1.25, swell + 1.3, 8), overlap, "wrap")
     slope = _slopes(Lattice(np.zeros(2), step, height.shape), height)[
         overlap - 2 : 3 - overlap, overlap - 2 : 3 - overlap
     ]

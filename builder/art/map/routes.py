@@ -1,20 +1,20 @@
-"""Roads and railways that curve and join, and their bridges."""
+"""Where roads and railways run: how they curve and join, and where their bridges are."""
 
 import math
 from itertools import count, pairwise
 
 import numpy as np
 
-from builder.art.drawing import path, stroke
 from builder.art.map import paths
-from builder.art.map.hexsides import dashes, winding
+from builder.art.map.hexsides import winding
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
+from builder.art.map.ways import bridge, ways
 from builder.art.themes import Style
 from wargame.places import Place
 from wargame.world import Pair, pair
 
-_SAMPLES = 8
+_SAMPLES = 12
 _STRAY = 0.15 * HEX
 """How far from a hex's centre a road may pass: near enough that it crosses each hexside well inside it."""
 _LANE = 12.0
@@ -94,7 +94,9 @@ class Routes:
         line = sum(part[:, None] * weight for part, weight in zip(parts, _HERMITE, strict=True))
         line = np.vstack((np.reshape(line, (-1, 2)), hubs[-1]))
         if style.shape == "band":
-            line = paths.rounded(winding(hubs, 5), 2)
+            line = paths.rounded(
+                winding(np.vstack((*self._mouth(run[0]), hubs, *self._mouth(run[-1]))), 5), 2
+            )
         else:
             sway = [paths.chance(*hub, 3) * 2.6 for hub in hubs[1:].tolist()]
             line[:-1] += paths.normals(line)[:-1] * np.outer(sway, np.sin(2 * np.pi * _T)).reshape(-1, 1)
@@ -126,9 +128,18 @@ class Routes:
             lane = 1 if lane > 0 else -1
         if shift.any():
             shift[[0, -1]] = 0
-            for _ in range(4):
+            for _ in range(8):
                 shift[1:-1] = (shift[:-2] + shift[1:-1] + shift[2:]) / 3
             line += shift
+
+    def _mouth(self, end: Place) -> list[Array]:
+        """A waterway that ends on the coast reaches the sea."""
+        plan = self.plan
+        centre = np.array(plan.centres[end])
+        sea = [np.array(plan.centres[place]) for place in plan.world.neighbours(end) if place in plan.wet]
+        if not (sea and end.hex) or end in plan.wet or end in self._junctions:
+            return []
+        return [centre + (sea[len(sea) // 2] - centre) * 0.55]
 
     def _exit(self, end: Place, before: Place) -> list[Array]:
         """A route that stops in open country at the map's edge is drawn on, off the map."""
@@ -169,38 +180,3 @@ class Routes:
                 self.bridges.append(Box.around(x, y, 20, 20))
                 markup += bridge(x, y, angle, spans.get(ends, 6), way.width, style)
         return markup
-
-
-def bridge(x: float, y: float, angle: float, span: float, road: float, style: Style) -> str:
-    long, wide = span / 2 + 5, road / 2 + 3.8
-    walls = "".join(
-        f"M{-long - 3.5:.1f} {side * (wide + 3.5):.1f}l3.5 {-side * 3.5}h{2 * long:.1f}l3.5 {side * 3.5}"
-        for side in (-1, 1)
-    )
-    deck = path(f"M{-long:.1f} {-wide:.1f}h{2 * long:.1f}v{2 * wide:.1f}h{-2 * long:.1f}z", style.fill)
-    rails = path(walls, "none", stroke(style.ink or style.fill, 1.8))
-    return f'<g transform="translate({x:.1f} {y:.1f}) rotate({angle:.0f})">{deck}{rails}</g>'
-
-
-def ways(lines: dict[Style, list[Array]], bridges: str = "") -> str:
-    """Every casing before any surface, so that roads run into one another."""
-    bands = casings = surfaces = ""
-    for style, found in lines.items():
-        data = [paths.polyline(line) for line in found]
-        if style.shape == "band":
-            bands += _stroked(data, style.fill, style.width, 'stroke-opacity=".25" stroke-linecap="round"')
-            bands += _stroked(data, style.edge, style.width / 4 + 2.4, 'stroke-linecap="round"')
-            bands += _stroked(data, style.fill, style.width / 4, dashes(style) or 'stroke-linecap="round"')
-        elif style.shape == "rail":
-            casings += _stroked(data, style.fill, style.width, dashes(style))
-            casings += _stroked(data, style.fill, style.width + 6.5, 'stroke-dasharray="1.6 11"')
-        else:
-            casings += _stroked(data, style.edge, style.width + 2.6, 'stroke-linecap="round"')
-            surfaces += _stroked(data, style.fill, style.width, dashes(style) or 'stroke-linecap="round"')
-            surfaces += _stroked(data, style.light, 1.2)
-    return bands + bridges + casings + surfaces
-
-
-def _stroked(data: list[str], ink: str, width: float, more: str = "") -> str:
-    runs = "".join(f'<path d="{run}"/>' for run in data)
-    return f'<g fill="none" {stroke(ink, width)} stroke-linejoin="bevel" {more}>{runs}</g>' if ink else ""

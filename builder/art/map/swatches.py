@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from builder.art.drawing import Drawing, path, stroke
-from builder.art.map import hexsides, paths, routes, symbols
+from builder.art.map import hexsides, paths, symbols
 from builder.art.map.ground import layered
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box
 from builder.art.map.relief import mountains
 from builder.art.map.textures import Textures
+from builder.art.map.ways import bridge, ways
 from builder.art.themes import Style, Theme, load_theme
 from wargame.game import Game
 from wargame.grid import RADIUS
@@ -58,13 +59,13 @@ def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: 
         if style.kind == "feature":
             markup += symbols.symbol(style, 0, 0, 1.3 if symbols.radius(style) > 20 else 1.7)
         elif style.kind == "route":
-            markup += routes.ways({style: [way * (0.7 if style.shape == "band" else 1)]})
+            markup += ways({style: [way * (0.7 if style.shape == "band" else 1)]})
         elif style.shape == "bridge":
             river, road = theme.styles["river"], theme.styles["road"]
             markup += hexsides.sample(way, river, theme)
             crossing = np.array([(0, -REACH + 3), (0, REACH - 3)])
-            span = routes.bridge(0, 0, 90 * pointy, river.width + 4, road.width, style)
-            markup += routes.ways({road: [crossing if pointy else crossing[:, ::-1]]}, span)
+            span = bridge(0, 0, 90 * pointy, river.width + 4, road.width, style)
+            markup += ways({road: [crossing if pointy else crossing[:, ::-1]]}, span)
         elif style.kind == "hexside":
             line = paths.rounded(across, 3) if style.shape == "river" else across
             markup += hexsides.sample(line * (0.88 if style.shape == "strait" else 0.96), style, theme)

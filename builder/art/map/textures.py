@@ -29,8 +29,8 @@ class Textures:
         if not data:
             return ""
         rule = 'fill-rule="evenodd"'
-        markup = path(data, style.fill, rule + ' fill-opacity=".16"' * sparse)
-        edge = f" {stroke(style.edge, 1.3)}" if style.edge else ""
+        markup = path(data, style.fill, rule + ' fill-opacity=".24"' * sparse)
+        edge = f" {stroke(style.edge, 1)}" if style.edge and not sparse else ""
         fill = self.pattern(style, sparse)
         return markup + (path(data, fill, rule + edge) if edge or fill != "none" else "")
 
