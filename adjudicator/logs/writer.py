@@ -137,7 +137,7 @@ class _Recording:
 
         match event:
             case ev.Moved(piece, to):
-                return [f"{position[piece].name} moves from {where(position[piece].place)} to {where(to)}."]
+                return [f"{position[piece].name}: {where(position[piece].place)} → {where(to)}"]
             case ev.Flipped(piece):
                 return [f"{position[piece].name} flips."]
             case ev.Marked(piece, mark, on):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from wargame.grid import Point
@@ -87,13 +88,21 @@ class BoardLayout:
         for place, rect in self.cells.items():
             if rect.holds(x, y):
                 return place
-        for place, rings in self.outlines.items():
-            if any(_inside(ring, x, y) for ring in rings):
+        for place, ring, (left, top, right, bottom) in self._rings:
+            if left <= x <= right and top <= y <= bottom and _inside(ring, x, y):
                 return place
         if self.board.grid is None:
             return None
         under = self.board.grid.hex_under((x / self.scale - MARGIN, y / self.scale - MARGIN))
         return self.world.hex(self.board.id, under)
+
+    @cached_property
+    def _rings(self) -> list[tuple[Place, tuple[Point, ...], tuple[float, ...]]]:
+        """Each ring of each area, with its bounds."""
+        rings = (
+            (place, ring, *zip(*ring, strict=True)) for place, own in self.outlines.items() for ring in own
+        )
+        return [(place, ring, (min(xs), min(ys), max(xs), max(ys))) for place, ring, xs, ys in rings]
 
     @property
     def _panel_left(self) -> float:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import controls, guide, saves
+from builder.module.cover import cover
 from builder.module.icons import icon
 from builder.module.maps import map_windows
 from builder.module.palette import inventory, palette
@@ -33,7 +34,7 @@ def write_module(game: Game, pictures: Pictures) -> bytes:
     build = component(
         "GameModule",
         component("module.BasicCommandEncoder"),
-        component("module.Documentation", *_help(pages)),
+        component("module.Documentation", *_help(game, pictures, pages)),
         component("module.Chatter"),
         component("module.KeyNamer"),
         _options(),
@@ -78,7 +79,9 @@ def _page_file(title: str) -> str:
     return f"{title.lower().replace(' ', '-')}.html"
 
 
-def _help(pages: dict[str, str]) -> Iterator[Element]:
+def _help(game: Game, pictures: Pictures, pages: dict[str, str]) -> Iterator[Element]:
+    about = pictures.add("cover", cover(game)).name
+    yield component("module.documentation.AboutScreen", title=f"About {label(game.title)}", fileName=about)
     for title in pages:
         yield component(
             "module.documentation.HelpFile", title=title, fileName=_page_file(title), fileType="archive"

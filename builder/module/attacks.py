@@ -5,7 +5,6 @@ whole definition, but nothing of the toolbar's.
 """
 
 import math
-import re
 from collections.abc import Iterator
 from fractions import Fraction
 from xml.etree.ElementTree import Element
@@ -19,6 +18,7 @@ from vassal_io.write import traits
 from vassal_io.write.keys import named, spell
 from vassal_io.write.text import expression, markup, quoted
 from vassal_io.write.traits import Change, Trait
+from wargame.combat import threshold
 from wargame.counters import Face
 from wargame.game import Game
 
@@ -70,9 +70,11 @@ class Attacks:
         )
         return f'({titles}GetString("{names.TARGET}").substring(1))'
 
-    def traits(self, frames: list[str], *, attacks: bool = True) -> list[Trait]:
+    def traits(self, *, attacks: bool = True) -> list[Trait]:
         """For a piece that fights, or without `attacks` for one that only marks a target."""
-        unpicked = f'{names.ATTACK}==""?{NONE}:{ATTACKING}'
+        unpicked = (
+            f'{names.ATTACK}==""?{NONE}:{names.ATTACK}.endsWith("{names.DEFENDS}")?{DEFENDING}:{ATTACKING}'
+        )
         toggle = expression(f"{ROLE}=={PICKED}?({unpicked}):{PICKED}")
         pick = [Change(controls.ATTACK.key, toggle, controls.ATTACK.text)] if attacks else []
         roles = [Change(AIM, ATTACKING), Change(DEFEND, DEFENDING), Change(STAND_DOWN, NONE)]
@@ -97,7 +99,6 @@ class Attacks:
             traits.hotkey(*controls.TARGET, _DECLARE),
             traits.hotkey(*controls.RESOLVE, _RESOLVE),
             traits.hotkey(*controls.CANCEL, _CANCEL),
-            *([traits.layer("Frame", frames, follows=ROLE)] if frames else []),
         ]
 
     def properties(self) -> list[Element]:
@@ -157,11 +158,10 @@ class Attacks:
         """Code that gives the table's column; empty if its headings do not read as odds."""
         assert self.combat
         headings = self.game.charts[self.combat.table].columns
-        floors = [_floor(heading, self.combat.odds) for heading in headings]
-        known = [floor for floor in floors if floor is not None]
-        if len(known) < len(headings):
+        try:
+            columns = sorted(((threshold(text, self.combat.odds), text) for text in headings), reverse=True)
+        except ValueError:
             return ""
-        columns = sorted(zip(known, headings, strict=True), reverse=True)
         forbidden = self.combat.below_table == "forbidden"
         code = ""
         for floor, heading in columns if forbidden else columns[:-1]:
@@ -171,15 +171,3 @@ class Attacks:
                 reached = f"{_ATTACK_TOTAL}*{floor.denominator}>={_DEFENCE_TOTAL}*{floor.numerator}"
             code += f"{reached}?{quoted(markup(heading))}:"
         return f"({code}{quoted('too low' if forbidden else markup(columns[-1][1]))})"
-
-
-def _floor(heading: str, odds: str) -> Fraction | None:
-    """The lowest odds that reach a column."""
-    text = heading.replace("−", "-").replace("–", "-").replace("½", ".5")
-    numbers = re.findall(r"(?<!\d)-?\d*\.?\d+" if odds == "difference" else r"\d*\.?\d+", text)
-    if odds == "ratio":
-        usable = len(numbers) >= 2 and Fraction(numbers[1])
-        return Fraction(numbers[0]) / Fraction(numbers[1]) if usable else None
-    if not numbers:
-        return None
-    return min(map(Fraction, numbers)) / (100 if odds == "percentage" else 1)

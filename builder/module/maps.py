@@ -16,7 +16,6 @@ from vassal_io.write import components as parts
 from vassal_io.write.components import component
 from vassal_io.write.keys import ctrl
 from vassal_io.write.text import INDENT, label, literal
-from wargame.game import Game
 from wargame.places import Place
 
 ZOOMS = (0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1.0, 1.3)
@@ -32,7 +31,7 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
         picture, zones = pictures.board(id_), zoned_grid(board_zones(layout))
         board = component("module.map.boardPicker.Board", zones, name=id_, image=picture.name)
         cups = (
-            parts.deck(stable_name(cup.id), *layout.centre(cup), table.size, draws_face_up(table.game, cup))
+            parts.deck(stable_name(cup.id), *layout.centre(cup), table.size, table.draws_face_up(cup))
             for cup in layout.cells
             if cup.kind == "cup"
         )
@@ -68,13 +67,6 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
         yield parts.toolbar_menu("Off map", icon(pictures, "tray"), "Reinforcements and dead piles", titles)
 
 
-def draws_face_up(game: Game, cup: Place) -> bool:
-    lines = (line for scenario in game.scenarios.values() for line in scenario.placements)
-    return not any(
-        cup.id in (line.where, line.waits) and game.counters[line.counter].kind == "chit" for line in lines
-    )
-
-
 def _displays(table: Table, pictures: Pictures, place: Place) -> Iterator[Element]:
     boards = {table.display_name(place, id_): table.display(place, id_) for id_ in table.game.scenarios}
     for name, display in boards.items():
@@ -96,8 +88,8 @@ def _window(
             disabled=False,
             exSepX=size // 4,
             exSepY=size // 2,
-            unexSepX=size // 14,
-            unexSepY=size // 14,
+            unexSepX=size // 18 if played_on else 1,
+            unexSepY=size // 18 if played_on else 1,
         ),
         *(component(f"module.map.{plain}") for plain in _MOUSE_AND_KEYS),
         component("module.map.HighlightLastMoved", enabled=True, color="224,48,30", thickness=3),
@@ -124,8 +116,8 @@ def _window(
         markUnmovedTooltip="Clear moved marks and trails",
         moveKey=pieces.DROPPED,
         onlyReportChangedLocation=True,
-        moveWithinFormat=f"{INDENT}$pieceName$ moves from $previousLocation$ to $location$.",
-        moveToFormat=f"{INDENT}$pieceName$ moves from $previousLocation$ to $location$.",
+        moveWithinFormat=f"{INDENT}$pieceName$: $previousLocation$ → $location$",
+        moveToFormat=f"{INDENT}$pieceName$: $previousLocation$ → $location$",
         createFormat=f"{INDENT}$pieceName$ is placed in $location$.",
         changeFormat="$message$",
     )

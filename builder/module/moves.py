@@ -15,7 +15,7 @@ from wargame.game import Game
 from wargame.places import Place, Track
 from wargame.scenarios import Placement
 
-_ARRIVES = f"{INDENT}$newPieceName$ moves to $location$."
+_ARRIVES = f"{INDENT}$newPieceName$: $oldLocation$ → $location$"
 
 
 def cups(game: Game, lines: Sequence[Placement]) -> list[Place]:

@@ -47,6 +47,7 @@ def palette(designer: Designer) -> list[Element]:
         icon=icon(designer.pictures, "pieces"),
         tooltip="Markers, and a spare of every counter",
         scale=0.6,
+        defaultWidth=540,
     )
     definitions = (parts.prototype_definition(name, shared) for shared, name in prototypes.items())
     return [component("module.PrototypesContainer", *definitions), window]
@@ -63,7 +64,7 @@ def _page(game: Game, counter: Counter) -> str:
 def _panel(title: str, slots: list[Element]) -> Element:
     if len(slots) > _MOST_IN_A_PANEL:
         return component("widget.ListWidget", *slots, entryName=title, scale=0.8)
-    return component("widget.PanelWidget", *slots, entryName=title, fixed=True, nColumns=8, scale=0.6)
+    return component("widget.PanelWidget", *slots, entryName=title, fixed=True, nColumns=7, scale=0.6)
 
 
 def inventory(designer: Designer) -> Element:

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from builder.art.pictures import Pictures
 from builder.conventions import names
-from builder.module import attacks, controls, icons, moves, toolbar, turns
+from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
-from builder.module.table import Table
+from builder.module.menus import TITLE, Menu, menu_traits
+from builder.module.table import Table, stance
 from vassal_io.write import traits
 from vassal_io.write.keys import named
 from vassal_io.write.text import INDENT, expression, label, literal, markup, quoted
@@ -18,13 +19,11 @@ from wargame.counters import Counter
 from wargame.game import Game
 from wargame.scenarios import Placement
 
-LAYER, KIND, NATION, _TITLE = "Layer", "Kind", "Nation", "Title"
+LAYER, KIND, NATION = "Layer", "Kind", "Nation"
 LAYERS = ("Units", "Support", "Markers", "Target")
 DROPPED = named("dropped")
 FACE_DOWN_CHIT = "a face-down chit"
 _LAYER_OF = {"unit": "Units", "support": "Support", "marker": "Markers", "chit": "Markers", "choice": "Units"}
-# What lies on top of units is smaller and off centre, so that they can still be read and picked up.
-_SET_ASIDE = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24)}
 _BACKS = {"reduced": " (reduced)", "used": " (used)"}
 
 
@@ -59,6 +58,7 @@ class Designer:
         self.controls = controls.GameControls(game)
         self.gpids = names.gpids([*game.counters, ""])
         self._designs: dict[str, Design] = {}
+        self._menus: dict[Menu, tuple[Trait, ...]] = {}
         self._lines: dict[str, list[Placement]] = {}
         for scenario in game.scenarios.values():
             for line in scenario.placements:
@@ -66,9 +66,13 @@ class Designer:
 
     def design(self, counter: Counter) -> Design:
         if counter.id not in self._designs:
-            shared, own = tuple(self._menu(counter)), tuple(self._body(counter))
+            lines = self._lines.get(counter.id, [])
+            menu = self._menu_of(counter, lines)
+            if menu not in self._menus:
+                self._menus[menu] = tuple(menu_traits(self.controls, self.pictures, self.attacks, menu))
+            own = tuple(self._body(counter, lines, acts=bool(menu.actions)))
             name, gpid = label(counter.name), self.gpids[counter.id]
-            self._designs[counter.id] = Design(name, gpid, shared, own, _LAYER_OF[counter.kind])
+            self._designs[counter.id] = Design(name, gpid, self._menus[menu], own, _LAYER_OF[counter.kind])
         return self._designs[counter.id]
 
     def empty_target(self) -> Design:
@@ -76,72 +80,27 @@ class Designer:
         own = (
             traits.trigger([DROPPED], [controls.TARGET.key]),
             traits.trigger([attacks.STAND_DOWN], [controls.REMOVE.key]),
-            *self.attacks.traits([], attacks=False),
+            *self.attacks.traits(attacks=False),
             traits.delete(*controls.REMOVE),
             traits.markers({LAYER: "Target"}),
             traits.basic(icons.crosshairs(self.pictures), "Target"),
         )
         return Design(controls.EMPTY_TARGET, self.gpids[""], (), own, "Target")
 
-    @cached_property
-    def _frames(self) -> list[str]:
-        return icons.role_frames(self.pictures)
+    def _menu_of(self, counter: Counter, lines: list[Placement]) -> Menu:
+        faces = {select.counter_words(self.game, counter, back) for back in (False, True)}
 
-    def _picked(self, selector: str, counter: Counter) -> bool:
-        return any(
-            select.picks_counter(self.game, selector, counter, back) for back in {False, bool(counter.back)}
+        def picks(selector: str) -> bool:
+            return bool(selector) and any(select.matches(selector, words.__contains__) for words in faces)
+
+        set_up_with = {mark for line in lines for mark in line.marks}
+        marks = (
+            id_ for id_ in self.controls.marks if id_ in set_up_with or picks(self.game.counters[id_].worn_by)
         )
+        actions = (id_ for id_, action in self.game.actions.items() if picks(action.on))
+        return Menu(counter.kind, tuple(actions), tuple(marks))
 
-    def _menu(self, counter: Counter) -> Iterator[Trait]:
-        if counter.kind == "unit":
-            corner = (round(self.size * 0.3), round(self.size * -0.6))
-            yield traits.trail("31,138,76", turns.UNMARK)
-        if counter.kind in ("unit", "support"):
-            yield from self.attacks.traits(self._frames)
-            yield traits.separator()
-        yield from self._actions(counter)
-        yield from self._marks(counter)
-        if counter.kind == "unit":
-            yield traits.moved_mark(icons.moved_mark(self.pictures), corner, *controls.MOVED, turns.UNMARK)
-        if counter.kind != "marker":
-            # A scenario's own pieces are never deleted, but by an agreed correction.
-            yield traits.restrict(
-                [controls.REMOVE.key], expression(f'{names.PIECE}!=""&&!{names.CORRECTING}')
-            )
-
-    def _actions(self, counter: Counter) -> Iterator[Trait]:
-        actions = [action for action in self.game.actions.values() if self._picked(action.on, counter)]
-        keys = [self.controls.actions[action.id].key for action in actions]
-        if once := [key for action, key in zip(actions, keys, strict=True) if action.ask or action.once]:
-            # The first of the selected pieces drops the selection, which bars the command to the others.
-            yield traits.restrict(once, expression("Selected!=true"))
-            yield traits.trigger(once, [named("deselect")])
-            yield traits.deselect_all(named("deselect"))
-        if actions:
-            yield traits.set_global(names.ACTOR, [Change(key, "$PieceUID$") for key in keys])
-            yield traits.set_global(toolbar.ACTOR_TITLE, [Change(key, f"${_TITLE}$") for key in keys])
-            yield from (traits.hotkey(*self.controls.actions[a.id], toolbar.call(a)) for a in actions)
-            yield traits.separator()
-
-    def _marks(self, counter: Counter) -> Iterator[Trait]:
-        set_up_with = {mark for line in self._lines.get(counter.id, ()) for mark in line.marks}
-        keys = []
-        for index, (id_, (text, key)) in enumerate(self.controls.marks.items()):
-            marker = self.game.counters[id_]
-            if id_ in set_up_with or self._picked(marker.worn_by, counter):
-                # Down the left edge, and then down the right.
-                column, row = divmod(index % 6, 3)
-                offset = (round(self.size * (column - 0.5)), round(self.size * (row * 0.38 - 0.34)))
-                badge = self.pictures.badge(marker).name
-                keys.append(key)
-                yield traits.layer(
-                    names.WORN + id_, [badge], suffixes=[f" [{text}]"], menu=text, key=key, offset=offset
-                )
-        if keys:
-            yield traits.report(keys, f"{INDENT}$oldPieceName$ in $location$ is now $newPieceName$.")
-
-    def _body(self, counter: Counter) -> Iterator[Trait]:
-        lines = self._lines.get(counter.id, [])
+    def _body(self, counter: Counter, lines: list[Placement], acts: bool) -> Iterator[Trait]:
         secret = counter.kind in ("chit", "choice")
         yield from moves.shortcuts(self.table, counter, lines)
         yield traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed.")
@@ -152,20 +111,19 @@ class Designer:
             covered = expression('DeckName==""?0:1')
             lid = ["", icons.cup_lid(self.pictures)]
             yield traits.layer("Lid", lid, follows=covered)
-        scale, right, down = _SET_ASIDE.get(counter.kind, (1, 0, 0))
-        offset = round(self.size * right), round(self.size * down)
+        scale, offset = stance(counter.kind, self.size)
         if counter.back:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP
             back, suffix = self.pictures.face(counter, back=True).name, self._back_name(counter)
-            yield traits.report([key], f"{INDENT}$oldPieceName$ in $location$ flips to $newPieceName$.")
+            yield traits.report([key], f"{INDENT}Flipped in $location$: $newPieceName$.")
             yield traits.layer(
                 names.BACK, [back], suffixes=[suffix], menu=text, key=key, offset=offset, scale=scale
             )
         front = self.pictures.face(counter).name
-        if counter.kind in _SET_ASIDE:
+        if scale != 1:
             yield traits.layer("Front", [front], offset=offset, scale=scale)
-        yield from self._properties(counter)
-        yield traits.basic("" if counter.kind in _SET_ASIDE else front, label(counter.name))
+        yield from self._properties(counter, acts)
+        yield traits.basic("" if scale != 1 else front, label(counter.name))
 
     def _back_name(self, counter: Counter) -> str:
         side = self.game.sides.get(self.game.side_of(counter.face(True)))
@@ -174,18 +132,19 @@ class Designer:
         return _BACKS.get(counter.back_is, " (back)")
 
     def _secret(self, counter: Counter) -> Iterator[Trait]:
-        text, turn_over = controls.TURN_OVER
+        mask = named("mask")
         is_choice = counter.kind == "choice"
         options = {
             named(f"option {number}"): label(option) for number, option in enumerate(counter.options, 1)
         }
-        yield traits.report([turn_over], f"{INDENT}Turned over in $location$: $newPieceName$.")
+        yield traits.report([controls.TURN_OVER.key], f"{INDENT}Turned over in $location$: $newPieceName$.")
+        yield traits.trigger([], [mask], menu=controls.TURN_OVER)
         if is_choice:
             yield traits.report(options, INDENT + literal(f"{counter.name} is chosen in secret."))
-            yield traits.trigger(options, [turn_over], expression("ObscuredToOthers!=true"))
+            yield traits.trigger(options, [mask], expression("ObscuredToOthers!=true"))
         called = f"{label(counter.name)} (secret)" if is_choice else FACE_DOWN_CHIT
         image = self.pictures.hidden(counter).name
-        yield traits.mask(names.MASK, text, turn_over, image, called, owner_sees=is_choice)
+        yield traits.mask(names.MASK, mask, image, called, owner_sees=is_choice)
         if is_choice:
             yield traits.submenu(controls.CHOOSE, options.values())
             yield traits.set_global(names.CHOOSER, [Change(key, "$PieceUID$") for key in options])
@@ -195,10 +154,10 @@ class Designer:
             suffixes = ["", *(f": {option}" for option in options.values())]
             yield traits.layer("Choice", images, suffixes=suffixes, follows=names.OPTION)
 
-    def _properties(self, counter: Counter) -> Iterator[Trait]:
+    def _properties(self, counter: Counter, acts: bool) -> Iterator[Trait]:
         fixed = {names.COUNTER: counter.id, KIND: counter.kind, LAYER: _LAYER_OF[counter.kind]}
-        if any(self._picked(action.on, counter) for action in self.game.actions.values()):
-            fixed[_TITLE] = markup(counter.name)
+        if acts:
+            fixed[TITLE] = markup(counter.name)
         if "turn" in counter.tags:
             fixed[turns.FOLLOWS_TURN] = "true"
         if counter.kind in ("unit", "support"):

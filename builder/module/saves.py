@@ -7,7 +7,6 @@ from builder import conventions
 from builder.conventions import names
 from builder.conventions.windows import stable_name
 from builder.module import attacks
-from builder.module.maps import draws_face_up
 from builder.module.pieces import LAYERS, Designer
 from vassal_io.write import commands, traits
 from vassal_io.write.commands import Spot
@@ -110,7 +109,7 @@ def opening(
     for cup, members in cups.items():
         spot, name = table.spot(cup, scenario, "", ""), stable_name(cup.id)
         yield commands.add_deck(
-            engine_id(f"cup {name}"), spot, members, name, table.size, draws_face_up(game, cup)
+            engine_id(f"cup {name}"), spot, members, name, table.size, table.draws_face_up(cup)
         )
     for board in game.world.boards:
         yield commands.choose_board(stable_name(board), board)

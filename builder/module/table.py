@@ -1,11 +1,24 @@
 """Where on the module's table a piece is put down, for any place."""
 
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice, product
+
 from builder.conventions.layout import HEADING
 from builder.conventions.windows import Windows, stable_name
-from builder.module.trays import Display, dead_pile, tray
+from builder.module.trays import Display, Pixel, dead_pile, tray
 from vassal_io.write.commands import Spot
 from wargame.game import Game
 from wargame.places import Place
+
+_OUTWARD = sorted(product(range(-2, 3), range(-1, 3)), key=lambda step: step[0] ** 2 + step[1] ** 2)
+_STANCES = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24)}
+
+
+def stance(kind: str, size: int) -> tuple[float, Pixel]:
+    """What lies on units is drawn smaller and off centre, so that they can still be read and picked up."""
+    scale, right, down = _STANCES.get(kind, (1, 0, 0))
+    return scale, (round(size * right), round(size * down))
 
 
 class Table:
@@ -13,6 +26,7 @@ class Table:
         self.game, self.size = game, size
         self.windows = Windows(game.world)
         self._displays: dict[tuple[Place, str], Display] = {}
+        self._rooms: dict[Place, tuple[list[Pixel], Iterator[Pixel]]] = {}
 
     def display_name(self, place: Place, scenario: str) -> str:
         """A tray has a board for each scenario; a dead pile has one for all."""
@@ -38,12 +52,32 @@ class Table:
         window = self.windows.name(place)
         if not place.board:
             display = self.display(place, scenario)
-            return window, *(display.spots.get(piece) or display.spots.get(counter) or display.free)
-        spots = self._room(place) if turn is not None and place.kind in ("box", "area") else []
-        centre = self.windows.layouts[place.board].centre(place)
-        return window, *(spots[(turn or 0) % len(spots)] if spots else centre)
+            return window, *self._centred(
+                counter, display.spots.get(piece) or display.spots.get(counter) or display.free
+            )
+        if turn is not None and place.kind in ("box", "area"):
+            found, more = self._rooms.setdefault(place, ([], self._room(place)))
+            found += islice(more, max(turn + 1 - len(found), 0))
+            if found:
+                return window, *self._centred(counter, found[turn % len(found)])
+        return window, *self.windows.layouts[place.board].centre(place)
 
-    def _room(self, place: Place) -> list[tuple[int, int]]:
+    def _centred(self, counter: str, pixel: Pixel) -> Pixel:
+        """Where a piece must stand for its picture to be in the middle of a slot."""
+        kind = self.game.counters[counter].kind if counter else ""
+        right, down = stance(kind, self.size)[1]
+        return pixel[0] - right, pixel[1] - down
+
+    def draws_face_up(self, cup: Place) -> bool:
+        return cup.id not in self._with_chits
+
+    @cached_property
+    def _with_chits(self) -> set[str]:
+        lines = (line for scenario in self.game.scenarios.values() for line in scenario.placements)
+        chits = (line for line in lines if self.game.counters[line.counter].kind == "chit")
+        return {place for line in chits for place in (line.where, line.waits)}
+
+    def _room(self, place: Place) -> Iterator[Pixel]:
         layout = self.windows.layouts[place.board]
         pitch = round(self.size * 1.15)
         if place.kind == "box":
@@ -51,12 +85,9 @@ class Table:
             heading = round(HEADING * layout.scale)
             across, down = width // pitch, (height - heading) // pitch
             left, top = x + (width - (across - 1) * pitch) // 2, y + heading + pitch * 2 // 3
-            return [(left + i * pitch, top + j * pitch) for j in range(down) for i in range(across)]
+            return ((left + i * pitch, top + j * pitch) for j in range(down) for i in range(across))
         x, y = layout.centre(place)
-        steps = sorted(
-            ((i, j) for j in range(-1, 3) for i in range(-2, 3)), key=lambda s: s[0] ** 2 + s[1] ** 2
-        )
-        near = ((x + i * pitch, y + j * pitch) for i, j in steps)
         edge = self.size // 3
-        around = ((edge, 0), (-edge, 0), (0, edge), (0, -edge), (0, 0))
-        return [(x, y) for x, y in near if all(layout.place_at(x + i, y + j) == place for i, j in around)]
+        around = ((0, 0), (edge, 0), (-edge, 0), (0, edge), (0, -edge))
+        near = ((x + i * pitch, y + j * pitch) for i, j in _OUTWARD)
+        return ((x, y) for x, y in near if all(layout.place_at(x + i, y + j) == place for i, j in around))

@@ -20,6 +20,7 @@ MOST_BUTTONS = 3
 _TYPED, _AMOUNT = "OutsideDice", "Amount"
 _FORGET_TYPED, _FORGET_AMOUNT, _RESET = named("forget dice"), named("forget amount"), named("reset")
 _TYPED_TEXT = f'GetString("{_TYPED}").trim()'
+_NONE_TYPED = f"{_TYPED_TEXT}.isEmpty()"
 
 
 class Roll(NamedTuple):
@@ -99,7 +100,7 @@ class Toolbar:
         shown = "result1" if roll.dice == 1 else '+" + "+'.join(f"result{n + 1}" for n in range(roll.dice))
         total = '+" = "+numericalTotal' * (roll.dice > 1)
         report = expression(f'"!"+{roll.heading}+": <b>"+{shown}{total}+"</b>"')
-        yield parts.action(name, roll.key, when=f'{_TYPED_TEXT}==""', fires=[cast, *roll.then])
+        yield parts.action(name, roll.key, when=_NONE_TYPED, fires=[cast, *roll.then])
         yield parts.dice(name, cast, roll.dice, die.faces, die.lowest, report)
 
         one = "(" + "|".join(map(str, die.rolls)) + ")"
@@ -115,7 +116,7 @@ class Toolbar:
         yield parts.action(
             f"{name} mistyped",
             roll.key,
-            when=f'{_TYPED_TEXT}!=""',
+            when=f"!{_NONE_TYPED}",
             report=f"?The dice typed in do not fit this roll, which takes {wanted}. Nothing was rolled.",
             fires=[_FORGET_TYPED],
         )
@@ -128,8 +129,9 @@ class Toolbar:
             report = expression(f'"|"+{_heading(action)}{amount}') if keys else ""
             keys += [self.rolls[action.id].key] if action.dice else []
             if action.ask:
-                go_on = named(f"answered {action.id}")
-                yield parts.action(action.id, go_on, when=f'{_AMOUNT}!=""', report=report, fires=keys)
+                # The engine holds that 0 equals "".
+                go_on, answered = named(f"answered {action.id}"), f'GetString("{_AMOUNT}").length()>0'
+                yield parts.action(action.id, go_on, when=answered, report=report, fires=keys)
                 report, keys = "", [named(f"ask {action.id}"), go_on, _FORGET_AMOUNT]
             if action.on:
                 yield parts.action(action.id, call(action), report=report, fires=keys)
@@ -145,7 +147,7 @@ class Toolbar:
                 yield parts.toolbar_menu(literal(text), icon(self.pictures, "actions"), "Actions", entries)
 
     def _outside_button(self) -> Iterator[Element]:
-        waiting = f'{_TYPED}==""?"{controls.OUTSIDE}":"Next roll: "+{_TYPED}'
+        waiting = f'{_NONE_TYPED}?"{controls.OUTSIDE}":"Next roll: "+{_TYPED_TEXT}'
         yield parts.action(
             "Outside roll",
             fires=[named("ask dice")],

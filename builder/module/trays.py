@@ -1,7 +1,7 @@
 """The windows beside the boards: trays of pieces yet to come, and dead piles."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from builder.art.colour import colour, ink_on, lighter
@@ -40,12 +40,10 @@ class Display:
         self._markup: list[str] = []
         self.width = ACROSS * self._pitch + 5 * self._gap
         band = round(size * 0.62)
-        y = band + self._gap
+        self._x, self._top, self._bottom = self._gap, band + self._gap, band
         for heading, cards in sections.items():
-            style = Type(size * 0.3, "bold", INK).fitted(heading, self.width - 4 * self._gap)
-            self._markup.append(style.text(heading, self._gap + 2, y + size * 0.3))
-            y = self._flow(cards, y + round(size * 0.44)) + self._gap
-        self.height = max(y + self._pitch, 4 * self._pitch)
+            self._section(heading, cards)
+        self.height = self._bottom + self._pitch + self._gap
         name = Type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
         ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
         ground += name.text(title, self._gap + 2, band * 0.7)
@@ -53,17 +51,28 @@ class Display:
         self.free = (self.width // 2, self.height - self._pitch * 2 // 3)
         """Room for what has no slot."""
 
-    def _flow(self, cards: Iterable[Card], top: int) -> int:
-        x, bottom = self._gap, top
-        for card in cards:
-            words = math.ceil(self._caption.width(card.caption) / 2.4 / self._pitch)
-            across = min(max(len(card.slots), min(words, 5), 1), ACROSS)
-            width = across * self._pitch + self._gap
-            if x + width > self.width - self._gap:
-                x, top = self._gap, bottom + self._gap
-            bottom = max(bottom, top + self._card(card, x, top, across))
-            x += width + self._gap
-        return bottom
+    def _section(self, heading: str, cards: Sequence[Card]) -> None:
+        """Short sections share a row."""
+        gap, above = self._gap, round(self._size * 0.44)
+        style = Type(self._size * 0.3, "bold", INK).fitted(heading, self.width - 4 * gap)
+        spans = [self._across(card) for card in cards]
+        widths = [across * self._pitch + 2 * gap for across in spans]
+        width = max(sum(widths), round(style.width(heading)) + gap)
+        if self._x > gap and self._x + width > self.width:
+            self._x, self._top = gap, self._bottom + 2 * gap
+        self._markup.append(style.text(heading, self._x + 2, self._top + self._size * 0.3))
+        x, y = self._x, self._top + above
+        for card, across, wide in zip(cards, spans, widths, strict=True):
+            if x + wide > self.width:
+                x, y = gap, self._bottom + gap
+            self._bottom = max(self._bottom, y + self._card(card, x, y, across))
+            x += wide
+        self._x += width + gap
+
+    def _across(self, card: Card) -> int:
+        """Wide enough for its counters, and for its caption in about three lines."""
+        for_caption = math.ceil(self._caption.width(card.caption) / 2.4 / self._pitch)
+        return min(max(len(card.slots), min(for_caption, 5), 1), ACROSS)
 
     def _card(self, card: Card, x: int, y: int, across: int) -> int:
         rows = min(math.ceil(len(card.slots) / across), MOST_ROWS)
@@ -86,11 +95,11 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
     """A slot for each piece that waits here, by when it comes, with where it enters."""
     lines = [line for line in game.scenarios[scenario].placements if game.starting_place(line) == place]
     lines.sort(key=lambda line: (bool(line.event), line.turn or 0, not line.where and line.at_start))
-    detailed = len({(_when(line), line.where, line.note) for line in lines}) <= MOST_CARDS
+    detailed = len({(_when(game, line), line.where, line.note) for line in lines}) <= MOST_CARDS
     sections: dict[str, dict[str, Card]] = {}
     for line in lines:
         caption = ". ".join(filter(None, (describe(game, line.where), line.note))) if detailed else ""
-        card = sections.setdefault(_when(line), {}).setdefault(caption, Card(caption))
+        card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}
     return Display(game.world.title(place), _tint(game, place), size, cards)
@@ -113,12 +122,13 @@ def _tint(game: Game, place: Place) -> str:
     return colour(side.colour) if side and side.colour else INK
 
 
-def _when(line: Placement) -> str:
+def _when(game: Game, line: Placement) -> str:
     if line.at_start:
         return "Set up" if line.where else "Not yet in play"
-    event = line.event.replace("-", " ")
+    action = game.actions.get(line.event)
+    event = action.name if action else line.event.replace("-", " ").capitalize()
     turn = f"Turn {line.turn}" if line.turn is not None else ""
-    return ", ".join(filter(None, (event and f"On {event}", turn)))
+    return ", ".join(filter(None, (event, turn)))
 
 
 def describe(game: Game, selector: str) -> str:
@@ -148,6 +158,6 @@ def _word(game: Game, word: str) -> str:
         return f"within {radius} of {centre}"
     if word in world.terrain:
         name = world.terrain[word].name
-        return name.lower() if name[1:].islower() else name
+        return name.lower() if name[1:].islower() and name.split()[0].isalpha() else name
     found = world.regions.get(word) or world.tracks.get(word) or world.boards.get(word)
     return found.name if found else word

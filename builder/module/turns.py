@@ -28,7 +28,7 @@ def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
     turns = component(
         "module.turn.CounterTurnLevel", phases, start=1, incr=1, property=TURN, turnFormat="Turn $value$"
     )
-    tidy, advance = named("new phase"), named("advance")
+    tidy, advance, show = named("new phase"), named("advance"), named("show turn")
     # A heading in bold needs HTML, in which such a name would not stay as it is.
     plain = any(sign in title for title in titles for sign in "<&")
     yield component(
@@ -36,7 +36,9 @@ def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
         turns,
         component("module.turn.TurnGlobalHotkey", name="Tidy up", hotkey=tidy, match="", reportFormat=""),
         name="Sequence of play",
-        buttonText=TURN,
+        buttonText="",
+        icon="",
+        hotkey=show,
         nexthotkey=advance,
         turnFormat="$level1$: $level2$",
         reportFormat=f"{INDENT}$newTurn$" if plain else "`<b><u>$newTurn$</u></b>",
@@ -46,6 +48,9 @@ def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
     text, key = controls.NEXT_PHASE
     # Unlike the display's own plus sign, this makes the change and its tidying one step, for one Undo.
     yield parts.action(text, key, fires=[advance], text=text, icon=icon(pictures, "next"), tooltip=text)
+    # The display is in a window of its own unless a player docks it, so this button keeps the phase in sight.
+    tooltip = "Open the turn display, to go back or to jump"
+    yield parts.action("Show the phase", fires=[show], text=f"Turn ${TURN}$: $Phase$", tooltip=tooltip)
     yield parts.action("Stand down", tidy, fires=[attacks.END_ALL])
     yield parts.broadcast("Clear moved marks", tidy, UNMARK, ("Moved", "EQUALS", "true"))
     yield parts.broadcast("Move the turn marker", tidy, FOLLOW, (FOLLOWS_TURN, "EQUALS", "true"))

@@ -45,7 +45,7 @@ def prototype_definition(name: str, traits: Sequence[Trait]) -> Element:
 
 
 def global_property(name: str, value: str, *buttons: Element, numeric: bool = False) -> Element:
-    limits = {"min": -9999, "max": 9999} if numeric else {}
+    limits = {"min": "-9999", "max": "9999"} if numeric else {}
     return component(
         "module.properties.GlobalProperty",
         *buttons,

@@ -1,5 +1,6 @@
 """The stock traits. Fields stand in the order that each class's `mySetType` reads them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ ON, OFF = "1", "-1"
 UNMASKED = "null;"
 MASKED = "nobody;true|0"
 """Face down to everyone, and anyone may turn it over."""
+_AWKWARD = re.compile(r"\t|^['\\]|\\$", re.MULTILINE)
 _NOT_NUMERIC = "false,0,100,false"
 
 
@@ -81,14 +83,12 @@ def layer(
     follows: str = "",
     offset: tuple[int, int] = (0, 0),
     scale: float = 1,
-    renames: Sequence[str] = (),
 ) -> Trait:
     """With a `key`, a picture that is switched on and off. With `follows`, one for each value from 0 up.
 
-    Each level may add a suffix to the piece's name, or rename it.
+    Each level may add a suffix to the piece's name.
     """
-    names = [join(["", text], "+") if text else "" for text in suffixes]
-    names = names or [join([text], "+") for text in renames] or [""] * len(images)
+    names = [join(["", text], "+") if text else "" for text in suffixes] or [""] * len(images)
     unused = ("", 130, "")
     return _trait(
         *("emb2", menu, 130, "", *unused, *unused, "", "", 1, False, *offset),
@@ -99,14 +99,16 @@ def layer(
     )
 
 
-def mask(name: str, menu: str, key: Key, image: str, called: str, *, owner_sees: bool) -> Trait:
+def mask(name: str, key: Key, image: str, called: str, *, owner_sees: bool) -> Trait:
     # A list of no sides lets nobody look.
     access = "player:" if owner_sees else "sides:"
-    return _trait("obs", key, image, menu, "I", called, access, "", "", False, state=UNMASKED, name=name)
+    return _trait("obs", key, image, "", "I", called, access, "", "", False, state=UNMASKED, name=name)
 
 
-def trigger(keys: Iterable[Key], fires: Iterable[Key], when: str = "") -> Trait:
-    return _trait("macro", "", "", "", when, key_list(keys), key_list(fires))
+def trigger(
+    keys: Iterable[Key], fires: Iterable[Key], when: str = "", menu: tuple[str, Key] = ("", NO_KEY)
+) -> Trait:
+    return _trait("macro", "", *menu, when, key_list(keys), key_list(fires))
 
 
 def report(keys: Iterable[Key], text: str) -> Trait:
@@ -158,6 +160,9 @@ def trail(colour: str, clear: Key) -> Trait:
 
 def nest(texts: Sequence[str]) -> str:
     """A piece's type or state from those of its traits, outermost first."""
+    if not _AWKWARD.search("\n".join(texts)):
+        # All that nesting then does is to put one more backslash before each tab than before the last.
+        return "".join(text + "\\" * depth + "\t" for depth, text in enumerate(texts[:-1])) + texts[-1]
     whole = texts[-1]
     for text in reversed(texts[:-1]):
         whole = join([text, whole], "\t")

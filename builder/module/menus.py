@@ -1,0 +1,76 @@
+"""The part of a piece that like counters share: attacks, the game's actions, worn markers and the moved mark."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from builder.art.pictures import Pictures
+from builder.conventions import names
+from builder.module import controls, icons, toolbar, turns
+from builder.module.attacks import ROLE, Attacks
+from builder.module.controls import GameControls
+from builder.module.table import stance
+from vassal_io.write import traits
+from vassal_io.write.keys import named
+from vassal_io.write.text import INDENT, expression, rgb
+from vassal_io.write.traits import Change, Trait
+from wargame.game import Game
+
+TITLE = "Title"
+"""A piece's name as HTML, for the toolbar's reports."""
+
+
+class Menu(NamedTuple):
+    kind: str
+    actions: tuple[str, ...]
+    marks: tuple[str, ...]
+
+
+def menu_traits(own: GameControls, pictures: Pictures, attacks: Attacks, menu: Menu) -> Iterator[Trait]:
+    size = pictures.counter_pixels
+    if menu.kind == "unit":
+        yield traits.trail(rgb(icons.MOVED), turns.UNMARK)
+    if menu.kind in ("unit", "support"):
+        yield from attacks.traits()
+        yield traits.separator()
+    if menu.actions:
+        yield from _actions(attacks.game, own, menu.actions)
+        yield traits.separator()
+    if menu.marks:
+        yield from _marks(attacks.game, own, pictures, menu.marks)
+    if menu.kind == "unit":
+        corner = round(size * 0.3), round(size * -0.6)
+        yield traits.moved_mark(icons.moved_mark(pictures), corner, *controls.MOVED, turns.UNMARK)
+    if menu.kind in ("unit", "support"):
+        scale, offset = stance(menu.kind, size)
+        yield traits.layer("Frame", icons.role_frames(pictures), follows=ROLE, offset=offset, scale=scale)
+    if menu.kind != "marker":
+        # A scenario's own pieces are never deleted, but by an agreed correction.
+        yield traits.restrict([controls.REMOVE.key], expression(f'{names.PIECE}!=""&&!{names.CORRECTING}'))
+
+
+def _actions(game: Game, own: GameControls, ids: tuple[str, ...]) -> Iterator[Trait]:
+    keys = [own.actions[id_].key for id_ in ids]
+    if once := [own.actions[id_].key for id_ in ids if game.actions[id_].ask or game.actions[id_].once]:
+        # The first of the selected pieces drops the selection, which bars the command to the others.
+        yield traits.restrict(once, expression("Selected!=true"))
+        yield traits.trigger(once, [named("deselect")])
+        yield traits.deselect_all(named("deselect"))
+    yield traits.set_global(names.ACTOR, [Change(key, "$PieceUID$") for key in keys])
+    yield traits.set_global(toolbar.ACTOR_TITLE, [Change(key, f"${TITLE}$") for key in keys])
+    yield from (traits.hotkey(*own.actions[id_], toolbar.call(game.actions[id_])) for id_ in ids)
+
+
+def _marks(game: Game, own: GameControls, pictures: Pictures, ids: tuple[str, ...]) -> Iterator[Trait]:
+    size = pictures.counter_pixels
+    for index, id_ in enumerate(ids):
+        # Down the left edge, and then down the right.
+        column, row = divmod(index % 6, 3)
+        offset = round(size * (column - 0.5)), round(size * (row * 0.38 - 0.34))
+        badge, (text, key) = pictures.badge(game.counters[id_]).name, own.marks[id_]
+        yield traits.layer(
+            names.WORN + id_, [badge], suffixes=[f" [{text}]"], menu=text, key=key, offset=offset
+        )
+    keys = (own.marks[id_].key for id_ in ids)
+    worn = 'GetString("PieceName").contains("["+menuCommand+"]")?"now ":"no longer "'
+    text = f'"{INDENT}"+GetString("BasicName")+" is "+({worn})+menuCommand+"."'
+    yield traits.report(keys, expression(text))
