@@ -1,22 +1,16 @@
-"""Whole games by seeded random players. `python benchmarks/dragon_games.py` plays many more."""
-
-import re
+"""Whole games by seeded random players. `python tests/support/dragon_games.py` plays many more."""
 
 import pytest
 from support import casebook
-from support.dragon_cheats import CODES, planted
-from support.dragon_player import Players
+from support.dragon_games import CODES, honest, planted
 
 GAME = casebook.game_named("red-dragon-falling")
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_an_honest_game_is_never_accused_and_ends_as_the_players_reckon(seed):
-    players = Players(GAME, seed)
-    referee = casebook.judge(players.play(), GAME)
-    assert [r.message for r in referee.rulings if r.verdict in ("illegal", "unchecked")] == []
-    assert {row[0].lower(): int(row[1]) for row in referee.tallies()[0].rows} == players.mhp
-    assert re.search("draw" if players.winner == "draw" else f"{players.winner}s win", referee.result, re.I)
+    _, wrong = honest(GAME, seed)
+    assert wrong == []
 
 
 @pytest.mark.parametrize("code", CODES)

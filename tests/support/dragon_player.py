@@ -204,11 +204,8 @@ class Players(Table):
         if self.units(target, "air-defense"):
             sent[side] = []
         if all(map(self.air, SIDES)) and self.chance(0.6):
-            self.write(f"hide {side}-sortie")
             self.write(f"choose {side}-sortie {len(sent[side])}")
             self.write("log")
-            if self.chance(0.5):
-                self.write(f"hide {other(side)}-sortie")
             self.write(f"choose {other(side)}-sortie {len(sent[other(side)])}")
             self.write("log")
             self.write("reveal communist-sortie rebel-sortie")

@@ -49,6 +49,7 @@ class Sorties:
         came = arrivals(war, target)
         self.corps = {side: [corps for corps in came if corps in war.air(side)] for side in SIDES}
         self.grounded = [corps for corps in came if not any(corps in sent for sent in self.corps.values())]
+        self.held = {side: len(war.air(side)) for side in SIDES}
         self.number = {
             side: len(self.corps[side]) or (war.dials[side].number if war.dials[side].open else 0)
             for side in SIDES
@@ -63,7 +64,7 @@ class Sorties:
             )
             war.say(Verdict.ILLEGAL, "air.unavailable", "10.8", message, pieces=self.grounded)
         for side, dial in war.dials.items():
-            sent, held = self.number[side], len(war.air(side))
+            sent, held = self.number[side], self.held[side]
             if sent > held:
                 message = f"{war.who(side)} commit {sent} air corps, and have {held}."
                 war.say(Verdict.ILLEGAL, "air.unavailable", "10.8", message)

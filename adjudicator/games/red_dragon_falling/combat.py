@@ -77,7 +77,7 @@ class Attack:
     def _advance(self) -> None:
         self.at = self.war.now
         self.begin(self.at)
-        if self.die and not self.wants_garrison_die:
+        if self.die and (self.resumed or not self.wants_garrison_die):
             self._resolve()
 
     def awaits(self) -> tuple[str, str] | None:

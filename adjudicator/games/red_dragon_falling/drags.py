@@ -6,8 +6,9 @@ until something else happens, and are then read in order.
 
 from itertools import pairwise
 
-from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, routes
+from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming
 from adjudicator.games.red_dragon_falling.movement import Move
+from adjudicator.games.red_dragon_falling.routes import Force
 from adjudicator.games.red_dragon_falling.state import REBEL, Drag, Roll, Stamp
 from adjudicator.games.red_dragon_falling.war import DAM, War
 from adjudicator.table.position import Piece
@@ -112,8 +113,11 @@ class Drags:
                 capitals.moved(war, war.side(piece), drag.to, drag.at)
         elif war.is_a("air", piece) and war.is_boxed(piece):
             return
-        elif piece.id in war.came_back and not (war.is_out(shown) or war.space(shown.place, "turn")):
-            reclaiming.reclaim(war, piece.id, drag.to, drag.at)
+        elif piece.id in war.came_back:
+            # Off the map again, it was either put back, or reclaimed and at once lost to stacking.
+            lost = piece.id not in war.chores and (piece.id in war.recycle_rolls or not war.agrees(piece.id))
+            if lost or not (war.is_out(shown) or war.space(shown.place, "turn")):
+                reclaiming.reclaim(war, piece.id, drag.to, drag.at)
 
     def _dam_removed(self, at: Stamp) -> None:
         war = self.war
@@ -138,14 +142,22 @@ class Drags:
             run.append(drag)
         rest = queue[len(run) :]
         ends = {drag.piece: drag.to for drag in run}
-        dice = min((routes.dice_of(war.truth[id_]) for id_, to in ends.items() if to != start), default=0)
-        if dice:
-            roll = self._roll_for(dice, run[0].at, rest[0].at if rest else None)
-            move = Move(war, leader, start, roll, run[0].at)
-            for drag in run:
-                move.drag(drag)
-            move.close()
-            war.settled = run[-1].at
+        units = [war.truth[id_] for id_, to in ends.items() if to != start]
+        if not units:
+            return rest
+        force, first = Force(war, units), run[0].at
+        # Dice between two drags go with the second, if the first can do without.
+        excused = not (war.referee.known or war.actions) or run[-1].to in force.reach(start, force.dice)
+        until = (first if excused else rest[0].at) if rest else None
+        roll, last = self._roll_for(force.dice, first, until), war.last_move
+        if not roll and isinstance(last, Move) and last.at.log < first.log and leader.id in last.trails:
+            move = last.resume()
+        else:
+            move = Move(war, leader, start, roll, first)
+        for drag in run:
+            move.drag(drag)
+        move.close()
+        war.settled = run[-1].at
         return rest
 
     def _roll_for(self, dice: int, dragged: Stamp, until: Stamp | None) -> Roll | None:
@@ -156,7 +168,7 @@ class Drags:
         choices = [rolls for count in range(1, dice + 1) for rolls in (before[-count:], after[:count])]
         exact = [rolls for rolls in choices if sum(len(roll.dice) for roll in rolls) == dice]
         exact.sort(key=lambda rolls: rolls[0].at > dragged)
-        rolls = next(iter(exact), before[-1:] or after[:1])
+        rolls = next(iter(exact), before[-1:] or ([] if until else after[:1]))
         for roll in rolls:
             war.loose.remove(roll)
         return Roll(rolls[0].at, tuple(die for roll in rolls for die in roll.dice)) if rolls else None

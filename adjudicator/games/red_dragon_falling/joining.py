@@ -106,4 +106,4 @@ def correct_map(war: War, *, bombs: bool) -> None:
         count_strikes(war)
     read_land(war)
     # What was taken back may have been a whole action.
-    war.order.next, war.action = "", None
+    war.order.next, war.action, war.last_move = "", None, None

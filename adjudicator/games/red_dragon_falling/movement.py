@@ -38,6 +38,12 @@ class Move:
             trails.setdefault(drag.piece, []).append(drag.to)
         return trails
 
+    def resume(self) -> "Move":
+        """A log ended in the middle of this move, and the next goes on with it."""
+        for piece in self.trails:
+            self.war.truth.put(replace(self.war.truth[piece], place=self.start))
+        return self
+
     def reroll(self, piece: Piece, roll: Roll) -> bool:
         """Take a second roll that only mends the first: made from a whole stack, or from the wrong unit."""
         if not (self.roll and self.includes(piece)):
@@ -70,8 +76,9 @@ class Move:
                 self.at = kept[-1].at
                 return given
             kept, given = kept[:-1], [kept[-1], *given]
-        self.drags = every
-        return []
+        alone = enemy(self.side) in self.war.order.passed
+        self.drags = [] if alone else every
+        return every if alone else []
 
     def _is_sound(self) -> bool:
         ends = {trail[-1] for trail in self.trails.values()}
@@ -89,6 +96,7 @@ class Move:
 
     def close(self) -> None:
         war = self.war
+        war.last_move = self
         ends = {piece: trail[-1] for piece, trail in self.trails.items() if trail[-1] != self.start}
         units = [war.truth[piece] for piece in ends]
         if not units:

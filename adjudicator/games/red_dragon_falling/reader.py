@@ -177,7 +177,7 @@ class Reader:
         if not real.on_map or war.side(real) != war.side(shown) == turns.to_act(war):
             chores.used(war, [real], war.now)
         piece = war.truth[piece.id]
-        if not (piece.place and piece.on_map):
+        if not (piece.place and piece.on_map and war.is_a("mobile", piece)):
             war.loose.append(roll)
             return
         war.action = move = Move(war, piece, piece.place, roll, war.now)

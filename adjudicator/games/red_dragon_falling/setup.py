@@ -160,7 +160,14 @@ def _monsoon(war: War) -> Iterator[Flaw]:
     marker = war.shown("monsoon")
     shown = war.space(marker.place, "turn")
     rolled = [war.monsoon] if war.monsoon else [roll.dice[0] for roll in war.loose if len(roll.dice) == 1]
-    if not rolled or not (shown or war.monsoon):
+    if (
+        shown
+        and not rolled
+        and len(war.draws) < sum(line.waits in CUPS for line in war.referee.scenario.placements)
+    ):
+        task = "the monsoon's roll is not in these logs, which begin in the middle of the set-up"
+        yield Flaw("setup.monsoon", "3.5", task, (marker,), verdict=Verdict.UNCHECKED)
+    elif not rolled or not (shown or war.monsoon):
         yield Flaw("setup.monsoon", "3.5", "the Rebels roll for the monsoon's turn", (marker,), REBEL)
     elif shown and shown not in rolled:
         task = f"the monsoon marker is on turn {shown}, and the roll was {rolled[-1]}"

@@ -23,7 +23,8 @@ def enforce(war: War, place: Place, side: str, arrived: list[Piece]) -> None:
 
     def done() -> bool:
         for unit in units:
-            if not war.shown(unit.id).on_map and war.truth[unit.id].place == place and _excess(war, place):
+            chosen = unit.id in war.recycle_rolls or not war.shown(unit.id).on_map
+            if chosen and war.truth[unit.id].place == place and _excess(war, place):
                 recycling.eliminate(war, war.truth[unit.id], "stacking.over-limit", "6.2")
         return not _excess(war, place)
 

@@ -23,7 +23,7 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_
     order.passed.discard(side)
     order.next = enemy(side) if judge_order else ""
     war.actions += 1
-    war.last_target = (None, "", "")
+    war.last_target, war.last_move = (None, "", ""), None
     waiting = war.recycling or "dam" in war.chores
     war.loose = [roll for roll in war.loose if waiting or roll.at > at]
     mandate.pay(war, side, cost, what, at)

@@ -51,6 +51,8 @@ class War:
         """The phase display or the turn marker, whichever is further on."""
         self.order = Order()
         self.action: Procedure | None = None
+        self.last_move: Procedure | None = None
+        """Until another action begins."""
         self.actions = 0
         self.purses = {side: Purse() for side in SIDES}
         self.ledger: list[Entry] = []
