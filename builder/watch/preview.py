@@ -30,6 +30,8 @@ class Preview:
         # The build's own cache, so a map is drawn once for both, and only when it has changed.
         with closing(Workshop(Shelf(self.out, game.id).cache)) as workshop:
             art = Boards(game, workshop)
+            for board in game.world.boards:
+                art.on_screen(board)  # Started together, so that they share the cores.
             described = {
                 "title": game.title,
                 "counterSize": Pictures(game, art).counter_pixels,

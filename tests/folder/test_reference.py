@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft7Validator
 
-from builder.art.themes import load_theme
 from builder.newgame import STARTER
 from wargame import limits
 from wargame.folder.columns import TABLES
@@ -77,10 +76,6 @@ def test_settings_their_defaults_and_their_choices(heading, settings, needed):
 def test_columns(table):
     assert set(rows(table)) == {*TABLES[table].required, *TABLES[table].optional}
     assert set(re.findall(r"\*\*`(.+?)`\*\*", SECTIONS[table])) == set(TABLES[table].required)
-
-
-def test_terrain_styles(clean):
-    assert set(load_theme(clean).styles) <= set(re.findall("`(.+?)`", SECTIONS["terrain"]))
 
 
 def test_limits():

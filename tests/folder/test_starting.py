@@ -6,8 +6,9 @@ import re
 import shlex
 from pathlib import Path
 
+import lxml.html
 import pytest
-from support.games import append, rewrite
+from support.games import AWKWARD, append, awkward_game, rewrite
 
 from builder.newgame import start_corrections, start_game
 from builder.proof import proofread
@@ -65,6 +66,15 @@ def test_the_starter_s_rules_are_refereed_by_data_alone(folder, hexjudge, old, n
     rulings = json.loads(hexjudge("check", folder / "first-turn.orders", "--json").stdout)["rulings"]
     first = next(ruling for ruling in rulings if ruling["verdict"] == "illegal")
     assert (first["code"][: len(code)], first["rule"]) == (code, rule)
+
+
+def test_an_awkward_name_goes_through_a_log_to_the_report(tmp_path, hexjudge):
+    folder, log, page = awkward_game(tmp_path / "game"), tmp_path / "turn.vlog", tmp_path / "report.html"
+    assert hexjudge("record", folder / "first-turn.orders", "--out", log).returncode == 0
+    run = hexjudge("check", log, "--game", folder, "--json", "--html", page)
+    messages = [ruling["message"] for ruling in json.loads(run.stdout)["rulings"]]
+    assert any(message.startswith(f"{AWKWARD}, 0404 to 0604") for message in messages)
+    assert f"{AWKWARD}, 0404 to 0604" in lxml.html.fromstring(page.read_text(encoding="utf-8")).text_content()
 
 
 def test_new_writes_over_nothing(tmp_path):
