@@ -5,6 +5,7 @@ within one run of the program, and means nothing outside it.
 """
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 _TYPED = re.compile(r"(?:&lt;(.{0,200}?)&gt;|<(.{0,200}?)>) - ")
@@ -149,3 +150,11 @@ Command = (
     | Undo
     | Other
 )
+
+
+def is_undo(commands: Iterable[Command]) -> bool:
+    """Old logs have no mark, only a report; there, an undo that reports nothing reads as a move."""
+    return any(
+        isinstance(command, Undo) or (isinstance(command, Chat) and command.text.startswith("* UNDO: "))
+        for command in commands
+    )

@@ -7,6 +7,7 @@ SAVED_GAME_BYTES = 600 * MEGABYTE
 COMMAND_BYTES = 16 * MEGABYTE
 COMMANDS = 2_000_000
 STEPS = 200_000
+UNDOS = 5_000
 NESTING = 5_000
 """Commands inside commands, and the traits of one piece."""
 BOARDS = 2_000

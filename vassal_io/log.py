@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from vassal_io import limits
 from vassal_io.archive import Metadata, opened
-from vassal_io.commands import Chat, Command, Join
+from vassal_io.commands import Chat, Command, Join, is_undo
 from vassal_io.decoder import Decoder
 from vassal_io.errors import FormatError
 from vassal_io.savedgame import BEGIN, END, unwrap
@@ -79,6 +79,8 @@ def _read(stream: BinaryIO, source: str) -> Log:
         raise FormatError(f"{source}: is cut off before the end of its opening position")
     if len(decoder.passwords) > _MOST_PASSWORDS:
         raise FormatError(f"{source}: has more than the limit of {_MOST_PASSWORDS:,} players")
+    if sum(map(is_undo, steps)) > limits.UNDOS:
+        raise FormatError(f"{source}: has more than the limit of {limits.UNDOS:,} undos")
     secret = _any_of(decoder.passwords)
     return Log(
         source,

@@ -4,12 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vassal_io import limits
-from vassal_io.commands import Chat, Command, Move, SetProperty, SetTurn, ShowFaces
+from vassal_io.commands import Chat, Command, Move, SetProperty, SetTurn, ShowFaces, is_undo
 from vassal_io.errors import FormatError
 from vassal_io.log import Log
 from vassal_io.pieces import Piece
 from vassal_io.position import Position, Tabletop
-from vassal_io.undo import is_undo
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,14 +12,6 @@ _REACH = 200
 """How many steps are searched when an undo does not fit the step that the engine would take back."""
 
 
-def is_undo(commands: Iterable[c.Command]) -> bool:
-    """Old logs have no mark, only a report; there, an undo that reports nothing reads as a move."""
-    return any(
-        isinstance(command, c.Undo) or (isinstance(command, c.Chat) and command.text.startswith("* UNDO: "))
-        for command in commands
-    )
-
-
 class Undos:
     """Follows a log's steps, one at a time, and pairs each undo with its step."""
 
@@ -35,7 +27,7 @@ class Undos:
         self._traces: dict[int, set[Hashable]] = {}
 
     def add(self, step: Step) -> None:
-        if not is_undo(step.commands):
+        if not c.is_undo(step.commands):
             self._standing += [*self._recent, step]
             self._recent.clear()
             return

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.foreign.clock import Clock
 from adjudicator.foreign.declarations import Declarations, UnreadError
+from adjudicator.foreign.pieces import Counters
 from adjudicator.foreign.places import Places
 from adjudicator.foreign.table import Table
 from adjudicator.history.chapters import Chapter
@@ -15,6 +16,7 @@ from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 from vassal_io import log
 from vassal_io.module import Module
+from vassal_io.palette import Palette
 from vassal_io.pieces import Piece as ModulePiece
 from vassal_io.replay import Effect
 from wargame.binding import Binding
@@ -34,11 +36,41 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
     first = history.chapters[0]
     check_module(module, first.end, str(first.path))
     _check_binding(game, binding, module)
+    unbound = _unbound(game, binding, module, history)
     scenario = binding.scenario or min(
-        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_).open(first).misplaced()
+        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_, unbound).open(first).misfit()
     )
-    reader = _Reader(game, binding, module, scenario)
-    return [reader.play(chapter) for chapter in history.chapters], reader.rulings
+    reader = _Reader(game, binding, module, scenario, unbound)
+    plays = [reader.play(chapter) for chapter in history.chapters]
+    if units := [
+        counter.name for counter in game.counters.values() if counter.id in unbound and counter.kind == "unit"
+    ]:
+        message = (
+            f"No piece of the module is bound to {listed(units, most=8)}, so they are taken to be out of the game. "
+            "Name them under [binding.pieces]."
+        )
+        reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
+    return plays, reader.rulings
+
+
+def _unbound(game: Game, binding: Binding, module: Module, history: History) -> set[str]:
+    """The counters that are neither in the logs nor in the module's palette."""
+    counters, unbound = Counters(game, binding), set(game.counters)
+
+    def strike(pieces: Iterable[ModulePiece]) -> None:
+        unbound.difference_update(counter.id for counter in map(counters.of, pieces) if counter)
+
+    strike(history.chapters[0].opening.pieces.values())
+    for chapter in history.chapters:
+        strike(change.piece for effect in chapter.effects for change in effect.pieces if not change.before)
+        strike(() if chapter.continues else chapter.end.pieces.values())
+    if len(unbound) == len(game.counters):
+        raise InputError(
+            f"{history.chapters[0].path}: none of its pieces is a counter of {game.title}. "
+            f"Name them under [binding.pieces] in {game.file('game.toml')}."
+        )
+    strike(Palette(module).pieces if unbound else ())
+    return unbound
 
 
 def _check_binding(game: Game, binding: Binding, module: Module) -> None:
@@ -53,9 +85,11 @@ def _check_binding(game: Game, binding: Binding, module: Module) -> None:
 
 
 class _Reader:
-    def __init__(self, game: Game, binding: Binding, module: Module, scenario: str) -> None:
+    def __init__(
+        self, game: Game, binding: Binding, module: Module, scenario: str, unbound: set[str]
+    ) -> None:
         self.game, self.binding, self.module, self.scenario = game, binding, module, game.scenarios[scenario]
-        self.table = Table(game, binding, scenario)
+        self.table = Table(game, binding, scenario, unbound)
         self.clock = Clock(game, binding, module)
         self.declarations = Declarations(self.table, binding, module)
         self.rulings: list[Ruling] = []
@@ -75,20 +109,19 @@ class _Reader:
             position.moment = self._shown(opening.turns.items(), opening.pieces.values())
         return self
 
-    def misplaced(self) -> int:
-        """How many units are on or off the map otherwise than the scenario sets them up."""
+    def misfit(self) -> tuple[int, int]:
+        """Less the units that stand where the scenario sets them up; then those on or off the map otherwise."""
         start = {line.piece: self.game.starting_place(line) for line in self.scenario.placements}
-        return sum(
-            piece.place != start.get(piece.id)
+        in_place = [
+            piece.place == start.get(piece.id)
             for piece in self.table.position
             if piece.is_unit and (piece.on_map or (piece.id in start and start[piece.id].kind == "hex"))
-        )
+        ]
+        return -in_place.count(True), in_place.count(False)
 
     def play(self, chapter: Chapter) -> Play:
         opening = self.open(chapter).table.position.copy()
-        if not chapter.follows and not opening.units():
-            self._check_for_units(chapter)
-        whole = not chapter.follows and opening.moment == self.start and not self.misplaced()
+        whole = not chapter.follows and opening.moment == self.start and not self.misfit()[1]
         steps = []
         for effect in chapter.judged:
             events = []
@@ -134,13 +167,6 @@ class _Reader:
         if moment != self.table.position.moment:
             self.declarations.begin_phase()
             yield ev.Phased(moment)
-
-    def _check_for_units(self, chapter: Chapter) -> None:
-        if not any(self.table.counter_of(piece) for piece in chapter.end.pieces.values()):
-            raise InputError(
-                f"{chapter.path}: none of its pieces is a counter of {self.game.title}. "
-                f"Name them under [binding.pieces] in {self.game.file('game.toml')}."
-            )
 
     def _report_strangers(self, chapter: Chapter) -> None:
         """A piece on the map that is no counter of the game must not pass in silence."""

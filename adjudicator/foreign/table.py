@@ -1,6 +1,6 @@
 """Keeps the referee's position in step with a module's pieces."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from adjudicator.foreign.pieces import Counters, shows
@@ -17,8 +17,9 @@ from wargame.places import Place
 
 
 class Table:
-    def __init__(self, game: Game, binding: Binding, scenario: str) -> None:
-        self.game, self._binding = game, binding
+    def __init__(self, game: Game, binding: Binding, scenario: str, unbound: Container[str]) -> None:
+        """`unbound` holds the counters that no piece of the module stands for."""
+        self.game, self._binding, self._unbound = game, binding, unbound
         self.counters = Counters(game, binding)
         self.position = Position(game)
         self._lines = {line.piece: line for line in game.scenarios[scenario].placements}
@@ -121,6 +122,9 @@ class Table:
     def _absent(self, name: str, counter: Counter, last: Piece | None) -> Piece:
         """A piece that is on none of the module's maps is either still in the palette, or deleted."""
         piece, line = Piece(name, _trusted(self.game, counter)), self._lines.get(name)
+        if counter.id in self._unbound:
+            # In the dead pile it is neither on the map nor due to arrive.
+            return replace(piece, place=self._dead(piece) if counter.kind in ("unit", "support") else None)
         if last is not None:
             return replace(last, place=self._dead(last) if last.is_unit else None) if last.on_map else last
         began_on_map = line is not None and self.game.starting_place(line).kind in ("hex", "area")

@@ -1,11 +1,11 @@
 """Rolls that were taken back, and chat that only looks like a roll."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.continuity import ruling
-from adjudicator.history.positions import advance
 from adjudicator.history.repeats import gist
 from adjudicator.history.rolls import Roll, names_in, rolls_in
 from adjudicator.rulings import Ruling, Verdict
@@ -15,24 +15,30 @@ from vassal_io.log import Step
 _LOOKS_ROLLED = re.compile(
     r"\*\*[^=]{0,80}=\W{0,4}\d|^\W{0,8}\d?d\d{1,3} ?[=:] ?\[?\d|\*.{0,80}\brolls?\b.{0,40}\d"
 )
+_LATER = 200
+"""A roll so many steps after an undo is not taken to replace the undone one."""
 
 
 def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
     rolls = [roll for step in chapter.steps for roll in rolls_in(step)]
-    fresh = [roll for roll in rolls if roll.step not in chapter.borrowed]
-    paired: set[Roll] = set()
+    # The log's own rolls of each button for each subject, until one is paired with a roll that it replaces.
+    unpaired: dict[tuple[str, str], list[Roll]] = {}
+    for roll in rolls:
+        if roll.step not in chapter.borrowed:
+            unpaired.setdefault((roll.button, _subject(chapter, roll)), []).append(roll)
+    last_copies = {
+        original: copy for copy, original in (chapter.repeat.copies if chapter.repeat else {}).items()
+    }
     for roll in rolls:
         undo = chapter.undone.get(roll.step)
-        if undo is None or not _taken_back_here(chapter, roll, undo):
+        if undo is None or not _taken_back_here(chapter, roll, undo, last_copies):
             continue
-        later = (other for other in fresh if other.step > undo and other.button == roll.button)
-        subject = _subject(chapter, roll)
-        again = next(
-            (other for other in later if other not in paired and _subject(chapter, other) == subject), None
-        )
+        others = unpaired.get((roll.button, _subject(chapter, roll)), [])
+        at = bisect(others, undo, key=lambda other: other.step)
+        again = others[at] if at < len(others) else None
         what = f"{roll.player or 'A player'} rolled {roll.button} at step {roll.step} and got {roll.result}"
         if again and again.player == roll.player:
-            paired.add(again)
+            del others[at]
         if again and _same_occasion(chapter, roll, undo, again):
             message = f"{what}, undid it at step {undo} and rolled again: {again.result}."
             yield ruling(chapter, again.step, Verdict.ILLEGAL, "dice.rerolled", message)
@@ -69,24 +75,23 @@ def _subject(chapter: Chapter, roll: Roll) -> str:
     return told.get(names.TARGET) or told.get(names.ACTOR, "")
 
 
-def _taken_back_here(chapter: Chapter, roll: Roll, undo: int) -> bool:
+def _taken_back_here(chapter: Chapter, roll: Roll, undo: int, last_copies: dict[int, int]) -> bool:
     """False if the undo is only a copy, or the player rewound over the roll and watched it again."""
     copies = chapter.repeat.copies if chapter.repeat else {}
     if roll.step not in copies:
         return True
-    again = any(original == copies[roll.step] and copy > undo for copy, original in copies.items())
-    return undo not in copies and not again
+    return undo not in copies and last_copies[copies[roll.step]] < undo
 
 
 def _watched_again(chapter: Chapter, roll: Roll, undo: int) -> bool:
     """Without the log before, a rewind shows only as a second copy of the roll's first part."""
     first, *rest = gist(chapter.steps[roll.step - 1])
-    return bool(rest) and any(gist(step) == (first,) for step in chapter.steps[undo : undo + 200])
+    return bool(rest) and any(gist(step) == (first,) for step in chapter.steps[undo : undo + _LATER])
 
 
 def _same_occasion(chapter: Chapter, roll: Roll, undo: int, again: Roll) -> bool:
     """Whether the second roll is surely the same player's, in the same phase, in place of the first."""
-    if roll.player != again.player:
+    if roll.player != again.player or again.step - undo > _LATER:
         return False
     if roll.step in chapter.borrowed:
         # It was rolled in the log before, so only a name can show that the same player rolled it.
@@ -94,19 +99,19 @@ def _same_occasion(chapter: Chapter, roll: Roll, undo: int, again: Roll) -> bool
     # An old log has only a report of each roll, so a second copy and an equal roll look the same.
     if _watched_again(chapter, roll, undo) or (not roll.recorded and roll.result == again.result):
         return False
-    if _has_company(chapter, roll, again):
+    if _has_company(chapter, roll, undo, again):
         return False
-    between = chapter.effects[roll.step : again.step]
-    if not any(effect.turns for effect in between):
-        return True
-    then = chapter.position_after(roll.step)
-    return advance(then, between).turns == then.turns
+    # A press of the phase button that was itself undone has not ended the phase.
+    between = chapter.effects[undo : again.step]
+    return not any(e.turns and not e.is_undo and e.number not in chapter.undone for e in between)
 
 
-def _has_company(chapter: Chapter, roll: Roll, again: Roll) -> bool:
+def _has_company(chapter: Chapter, roll: Roll, undo: int, again: Roll) -> bool:
     """Whether two players were at the table meanwhile. Then either may have pressed Undo, or asked for it."""
     steps = [
-        step for step in chapter.steps[roll.step - 1 : again.step] if step.number not in chapter.borrowed
+        step
+        for step in chapter.steps[max(roll.step - 1, undo - _LATER) : again.step]
+        if step.number not in chapter.borrowed
     ]
     signed, seated = names_in(steps, chapter.end)
     return len(signed) > 1 or len(seated) > 1

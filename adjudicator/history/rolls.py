@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from vassal_io import commands as c
 from vassal_io.log import Step
 from vassal_io.position import Position
-from vassal_io.undo import is_undo
 
 _RESULT = "_result"
 # The engine's usual report, which is all that an old log has of a roll.
@@ -48,7 +47,7 @@ def rolls_in(step: Step) -> list[Roll]:
             isinstance(command, c.SetProperty) and command.old is not None and command.name.endswith(_RESULT)
         ):
             results.append((command.name.removesuffix(_RESULT), command.value))
-    if not (reports or results) or is_undo(step.commands):
+    if not (reports or results) or c.is_undo(step.commands):
         return []
     signed = next(filter(None, (_SIGNATURE.search(report[-200:]) for report in reports)), None)
     player = (signed[1] or signed[2]) if signed else ""
@@ -70,7 +69,7 @@ def names_in(steps: Iterable[Step], end: Position) -> tuple[set[str], set[str]]:
     signed: set[str] = set()
     seated: set[str] = set()
     for step in steps:
-        if is_undo(step.commands):
+        if c.is_undo(step.commands):
             continue
         signed.update(roll.player for roll in rolls_in(step) if roll.player)
         for command in step.commands:

@@ -32,11 +32,14 @@ def phases_of(module: Module, sides: Mapping[str, str]) -> dict[str, dict[str, S
     if len(names) > _MOST_PHASES or not any(re.search(_DOES["movement"], name, re.I) for name in names):
         names = [f"{side} {what}" for side in sides for what in ("Movement", "Combat")]
     ids, phases = Ids(("setup",)), {}
+    # Supply is checked after movement, unless it has a phase of its own.
+    has_supply = any(re.search(_DOES["supply"], name, re.I) for name in names)
+    signs = _DOES if has_supply else _DOES | {"supply": _DOES["movement"]}
     for name in dict.fromkeys(names):
         phase: dict[str, Setting] = {"name": printable(name)}
         if owners := [side for side in sides if side.casefold() in name.casefold()]:
             phase["side"] = sides[max(owners, key=len)]
-        phase["does"] = [does for does, sign in _DOES.items() if re.search(sign, name, re.I)]
+        phase["does"] = [does for does, sign in signs.items() if re.search(sign, name, re.I)]
         phases[ids.new(name, "phase")] = phase
     return phases
 

@@ -1,5 +1,8 @@
 """The ways in which a folder can say how a module shows phases, attacks and rolls."""
 
+from dataclasses import fields
+from pathlib import Path
+
 import pytest
 from support import made_modules as made
 from support.made_logs import Table
@@ -9,6 +12,7 @@ from adjudicator.history.sequence import read_history
 from adjudicator.table import events as ev
 from vassal_io.module import Module
 from wargame import load_game
+from wargame.binding import Binding, BoundBoard
 from wargame.errors import InputError
 
 GAME = """
@@ -197,3 +201,10 @@ def test_anchors_place_hexes_whatever_the_module_calls_them(read, table):
 def test_a_binding_that_does_not_fit_is_refused(read, table, binding, cause):
     with pytest.raises(InputError, match=cause):
         read(table, binding)
+
+
+def test_the_manual_names_every_setting():
+    manual = (Path(__file__).parents[2] / "docs" / "other-modules.md").read_text("utf-8")
+    assert [
+        field.name for field in (*fields(Binding), *fields(BoundBoard)) if f"`{field.name}" not in manual
+    ] == []

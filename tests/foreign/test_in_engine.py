@@ -1,6 +1,7 @@
 """Other people's modules, played in the real VASSAL and refereed by the commands."""
 
 import json
+import zipfile
 
 import pytest
 from support import made_modules as made
@@ -8,6 +9,7 @@ from support.engine import needs_vassal
 from support.made_logs import FLIP
 from support.other_modules import seated
 
+from vassal_io.archive import zip_bytes
 from vassal_io.module import Module
 from vassal_io.write import commands
 from vassal_io.write.files import game_bytes
@@ -22,7 +24,7 @@ limit = 2
 [rules.supply]
 sources = { aesir = "edge:west", jotun = "edge:east" }
 marker = "mkr-inc"
-length = 12
+length = 13
 attack = "1/2"
 [charts.combat]
 [rules.combat]
@@ -83,7 +85,14 @@ def ragnarok(shared, tmp_path_factory):
         "hero-freyr": "0510",
     }
     start |= {"hero-loki": "1314", "hero-garm": "0916"}
-    with seated(vmod, "Main Map") as seat:
+    # The dice button has only a picture, and the driver finds buttons by their text.
+    with zipfile.ZipFile(vmod) as archive:
+        entries = {name: archive.read(name) for name in archive.namelist()}
+    entries["buildFile.xml"] = entries["buildFile.xml"].replace(
+        b'text="" tooltip="1d6"', b'text="1d6" tooltip="1d6"'
+    )
+    (folder / "labelled.vmod").write_bytes(zip_bytes(entries))
+    with seated(folder / "labelled.vmod", "Main Map") as seat:
         seat.ask("set-up", "ragnarok-start.vsav")
         seat.ask("sit", "Ann", "Aesir")
         for name, hex_ in start.items():
@@ -127,9 +136,12 @@ def test_ragnarok_is_refereed_once_its_terrain_and_factors_are_filled_in(
     honest = rulings(hexjudge, logs / "honest.vlog", logs / "reply.vlog", *bound)
     assert codes(honest, "illegal") == []
     assert any("2:1" in ruling["message"] and ruling["verdict"] == "legal" for ruling in honest)
-    assert [ruling["verdict"] for ruling in honest if "hero-garm" in ruling["message"]] == ["legal"]
+    assert any("hero-garm, 0916 to 0914" in ruling["message"] for ruling in honest)
     faulty = rulings(hexjudge, logs / "faulty.vlog", *bound)
-    assert codes(faulty, "illegal") == ["?"]
+    assert codes(faulty, "illegal") == ["move.too-far", "result.wrong", "stacking.over-limit"]
+    assert any(
+        ruling["code"].startswith("supply.") and "hero-freyr" in ruling["message"] for ruling in faulty
+    )
 
 
 def test_extends_binds_a_bundled_game_to_another_module(hexjudge, tmp_path):
@@ -139,8 +151,9 @@ def test_extends_binds_a_bundled_game_to_another_module(hexjudge, tmp_path):
         tmp_path / "theirs.vmod",
         made.map_("Europe", [made.board("Europe", width=1400, height=1200)]),
         made.roster("Russian", "Allied"),
+        made.dice("1d6"),
     )
-    start = {"RU 4 Tk": "2014", "RU 6 Tk": "2014", "PL 20": "2019"}
+    start = {"RU 4 Tk": "2014", "RU 6 Tk": "2014", "PL 20": "2017"}
     pieces = (
         made.slot(name, FLIP)
         .text.replace("+/null/", f"+/{name}/")
@@ -155,7 +168,8 @@ def test_extends_binds_a_bundled_game_to_another_module(hexjudge, tmp_path):
             seat.drag(at["2016"], "RU 4 Tk")
             seat.drag(at["3022"], "RU 6 Tk")
             seat.ask("say", "phase Russian Combat")
-            seat.ask("say", "attack 2019 with 2016")
+            seat.ask("say", "attack 2017 with 3022")
+            seat.roll("1d6", 4)
     (tmp_path / "game.toml").write_text(f"""
         format = 1
         extends = "visegrad"
@@ -164,5 +178,6 @@ def test_extends_binds_a_bundled_game_to_another_module(hexjudge, tmp_path):
         pieces = {{ ru-4-armored = "RU 4 Tk", ru-6-armored = "RU 6 Tk", pl-20-mech = "PL 20" }}
     """)
     found = rulings(hexjudge, tmp_path / "turn.vlog", "--game", tmp_path, "--module", vmod)
-    by_step = {ruling["step"]: (ruling["verdict"], ruling["code"]) for ruling in found}
-    assert by_step == {}
+    assert codes(found, "illegal") == ["combat.not-adjacent"] and "move.legal" in codes(found, "legal")
+    # Their map is the publisher's and ours is a stand-in, so the long move is not called a fault.
+    assert {"move.too-far", "binding.unbound"} <= {*codes(found, "unchecked")}

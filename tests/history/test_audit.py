@@ -9,6 +9,8 @@ from support.made_logs import Table
 from adjudicator.history.audit import audit
 from adjudicator.history.fairness import chi_squared_tail, tabulate
 from adjudicator.history.sequence import read_history
+from adjudicator.logs.writer import log_bytes
+from adjudicator.orders.reader import parse_orders
 from vassal_io.module import DiceButton, Module
 from vassal_io.write.commands import set_global
 
@@ -222,3 +224,14 @@ def test_the_command_exits_1_on_a_fault_and_says_what_a_log_cannot_prove(hexjudg
 def test_an_empty_folder_is_refused(hexjudge, tmp_path):
     done = hexjudge("audit", tmp_path)
     assert done.returncode == 2 and "holds no VASSAL log" in done.stderr
+
+
+def test_in_our_own_module_hexes_are_named_and_a_plain_roll_is_noted(hexjudge, tmp_path):
+    opening = "game visegrad\nturn 1 russian-movement\nempty\nat {} ru-4-armored\n"
+    for name, orders in (("a", opening.format(2014) + "roll 3"), ("b", opening.format(2016) + "say hello")):
+        (tmp_path / f"{name}.vlog").write_bytes(log_bytes(parse_orders(orders).plays[0]))
+    report = json.loads(hexjudge("audit", tmp_path, "--json").stdout)
+    found = {ruling["code"]: ruling["message"] for ruling in report["rulings"]}
+    assert found.keys() == {"history.gap", "dice.no-purpose"}
+    assert "was in 2014 and is in 2016" in found["history.gap"]
+    assert [(tally["dice"], tally["results"]) for tally in report["dice"]] == [("d6", {"3": 1})]

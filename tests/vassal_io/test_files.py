@@ -105,6 +105,11 @@ def test_each_limit_holds(monkeypatch, limit, cause):
         replay(parse_log(TEXT, "big.vlog"))
 
 
+def test_endless_undos_are_refused():
+    with pytest.raises(FormatError, match="limit of 5,000 undos"):
+        parse_log(OPEN + b"LOG\tUNDO\ttrue\x1b" * 5001, "big.vlog")
+
+
 def test_a_missing_file_and_a_folder_are_named(tmp_path):
     with pytest.raises(FormatError, match=r"gone\.vlog: no such file"):
         read_log(tmp_path / "gone.vlog")
