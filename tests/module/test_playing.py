@@ -47,7 +47,10 @@ class Sitting:
 
 @pytest.fixture
 def sitting(player, tmp_path):
-    return Sitting(player, tmp_path / "sitting.vlog")
+    sitting = Sitting(player, tmp_path / "sitting.vlog")
+    yield sitting
+    if player.log:
+        player.end_log(sitting.log)
 
 
 def test_verify_is_clean(oddities, player):

@@ -77,6 +77,7 @@ class Player:
     def end_log(self, file):
         self.ask("end-log")
         shutil.move(self.log, file)
+        self.log = None
 
     def chat(self):
         return [line for (text,) in self.ask("chat") if (line := text.strip("* \u00a0"))]
