@@ -60,6 +60,11 @@ class Counters:
         return shows(piece, self._ignored, bare="name")
 
     def of(self, piece: Piece) -> Counter | None:
+        """None too for a unit that has not been given its nation: nothing it does can be judged."""
+        counter = self._matching(piece)
+        return None if counter and counter.kind == "unit" and not counter.front.nation else counter
+
+    def _matching(self, piece: Piece) -> Counter | None:
         if self.ignores(piece):
             return None
         tests = self._tests.get(None, []) + self._tests.get(piece.name.strip(), [])

@@ -42,9 +42,8 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
     )
     reader = _Reader(game, binding, module, scenario, unbound)
     plays = [reader.play(chapter) for chapter in history.chapters]
-    if units := [
-        counter.name for counter in game.counters.values() if counter.id in unbound and counter.kind == "unit"
-    ]:
+    left_out = (counter for counter in game.counters.values() if counter.id in unbound)
+    if units := [counter.name for counter in left_out if counter.kind == "unit" and counter.front.nation]:
         message = (
             f"No piece of the module is bound to {listed(units, most=8)}, so they are taken to be out of the game. "
             "Name them under [binding.pieces]."
@@ -67,7 +66,7 @@ def _unbound(game: Game, binding: Binding, module: Module, history: History) -> 
     if len(unbound) == len(game.counters):
         raise InputError(
             f"{history.chapters[0].path}: none of its pieces is a counter of {game.title}. "
-            f"Name them under [binding.pieces] in {game.file('game.toml')}."
+            f"Give units a nation, and name them under [binding.pieces] in {game.file('game.toml')}."
         )
     strike(Palette(module).pieces if unbound else ())
     return unbound
@@ -182,7 +181,7 @@ class _Reader:
         }
         if strangers:
             message = (
-                f"These pieces are on the map but are no counter of the game, so they are passed over: "
+                "These pieces are no counter of the game, or have no nation, so they are passed over: "
                 f"{listed(sorted(strangers))}. Name them under [binding.pieces], or in binding.ignore."
             )
             self._unchecked(chapter, 0, "binding.unknown-piece", message)

@@ -149,11 +149,11 @@ class Table:
 
 
 def _trusted(game: Game, counter: Counter) -> Counter:
-    """A unit whose side or factors have not been filled in is a stand-in, and so earns no `illegal`."""
+    """A unit whose factors have not been filled in is a stand-in, and so earns no `illegal`."""
     rules = game.rules
     needed = [
         rules.movement.allowance,
         *((rules.combat.attack, rules.combat.defense) if rules.combat else ()),
     ]
-    blank = not counter.front.nation or any(value not in counter.front.values for value in needed)
+    blank = any(value not in counter.front.values for value in needed)
     return replace(counter, reconstructed=True) if counter.kind == "unit" and blank else counter

@@ -41,6 +41,7 @@ horse,Horse,unit,red,3,5,1,,
 guard,Guard,unit,blue,2,3,1,,
 swords,Swords,marker,,,,,,yes
 arrow,Arrow,marker,,,,,,yes
+dragon,Dragon,unit,,9,9,,,
 clock,Clock,marker,,,,,,
 """
 TRACK = made.zone(
