@@ -16,6 +16,7 @@ from vassal_io.savedgame import BEGIN, END, unwrap
 from vassal_io.sequence import unquote
 
 _LOG = "LOG\t"
+_QUOTED = re.compile(r"'+(?:$|LOG\t|[-+DM]/)")
 _SHORTEST_PASSWORD = 4
 _MOST_PASSWORDS = 1000
 
@@ -58,7 +59,10 @@ def _read(stream: BinaryIO, source: str) -> Log:
     for text, outermost in _flattened(chunks, source):
         in_step = in_step and not outermost
         logged = text.startswith(_LOG)
-        text = text.removeprefix(_LOG)
+        text = unquote(text.removeprefix(_LOG))
+        if _QUOTED.match(text):
+            # The engine would run these, so passing them over would let a move hide.
+            raise FormatError(f"{source}: has commands in quotes, which VASSAL never writes")
         if text == "null":
             continue
         if logged and not in_step:

@@ -61,8 +61,8 @@ def _locator(game: Game) -> Locate:
     reader = PieceReader(game)
 
     def locate(piece: Piece) -> str | None:
-        read = reader.read(piece)
-        return game.world.title(read[0].place) if read and read[0].place else None
+        place = reader.place(piece)
+        return game.world.title(place) if place else None
 
     return locate
 

@@ -83,6 +83,7 @@ REFUSED = {
     "no opening position": b"!VCSK00" + b"00" * 50,
     "command longer than": lzma.compress(OPEN + bytes(20 * limits.MEGABYTE), preset=0),
     "XZ stream is damaged": lzma.compress(TEXT)[:20] + bytes(100),
+    "commands in quotes": OPEN + b"'LOG\tCHATa\\\x1bLOG\t-/1'",
     "nested more than": OPEN + b"LOG\tCHATa" + b"\\" * 6000 + b"\x1bLOG\tCHATb",
     "nested too deeply": OPEN + b"+/1/" + b"mark;\t" * 60_000 + b"piece;;;;/null;0;0",
 }
