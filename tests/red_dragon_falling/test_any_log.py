@@ -46,13 +46,14 @@ def scrambled(seed):
     lines = players.lines[:1]
     for line in players.lines[1:400]:
         if chance.random() < 0.1:
-            line = chance.choice([*players.lines[1:], *["correction on", "correction off", "log"] * 9])
+            line = chance.choice([*players.lines[1:], *["correction on", "log"] * 9])
         words = [
             chance.choice(kind) if kind and chance.random() < 0.08 else word
             for word in line.split()
             for kind in [pieces if word in pieces else places if word in places else None]
         ]
         lines += [" ".join(words)] * (chance.random() > 0.05)
+        lines += ["correction off"] * ("correction on" in lines[-5:-3])
     while True:
         try:
             return parse_orders("\n".join(lines), game=GAME)

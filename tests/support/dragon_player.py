@@ -9,6 +9,7 @@ class Players(Table):
         self.passed = set()
         self.left_over = {side: [] for side in SIDES}
         """Losses that wait for their owner's next log."""
+        self.stale = {}
         self.winner = None
         """A side, or "draw", once the game is over."""
 
@@ -97,45 +98,6 @@ class Players(Table):
 
     # 8.0
 
-    def cost(self, force, here, there, riding):
-        """Of one step, or None."""
-        side, blocked = self.side(force[0]), self.holder(there) not in ("", self.side(force[0]))
-        if any(self.is_a("seaborne", u) for u in force) and not (
-            self.has(there, "coast") or self.has(there, "sea")
-        ):
-            return None
-        if all(self.is_a("parachute", unit) for unit in force):
-            flak = self.units(there, f"air-defense {other(side)}")
-            return None if flak else 1 + self.is_wet(there)
-        if blocked:
-            return None
-        if self.is_water(here, there):
-            return 1 if all(self.is_a("amphibious", unit) for unit in force) else None
-        if not self.flooded and self.world.routes_between(here, there):
-            return 0 if riding else 1
-        return (2 if self.is_rough(there) or self.has(there, "hdp") else 1) + self.is_wet(there)
-
-    def walk(self, force, allowance):
-        """The hexes where the force could stop on its way towards something worth having."""
-        side, here, riding, stops = self.side(force[0]), force[0].place, False, []
-        goals = [self.dam, *(unit.place for unit in self.position.units(other(side)))]
-        goal = min(self.random.sample(goals, min(4, len(goals))), key=lambda g: g.hex.distance(here.hex))
-        for _ in range(20):
-            steps = [(there, self.cost(force, here, there, riding)) for there in self.world.neighbours(here)]
-            steps = [(there, cost) for there, cost in steps if cost is not None and cost <= allowance]
-            if not steps or here == goal:
-                break
-            there, cost = min(
-                steps, key=lambda step: step[0].hex.distance(goal.hex) + self.random.random() * 2
-            )
-            flies = all(self.is_a("parachute", unit) for unit in force)
-            riding = not flies and not self.flooded and bool(self.world.routes_between(here, there))
-            here, allowance = there, allowance - cost
-            afloat = self.has(here, "sea") and not all(self.is_a("seaborne", unit) for unit in force)
-            if not afloat and self.holder(here) in ("", side):
-                stops.append(here)
-        return stops
-
     def march(self, side):
         if not self.forces(side):
             return False
@@ -222,6 +184,11 @@ class Players(Table):
         return sum(u.number("attack") for u in attackers) // defense - shift - self.is_wet(target) + air
 
     def fight(self, side, target, attackers):
+        # The module moves a unit out of any plan that a plain die left standing.
+        for old, units in list(self.stale.items()):
+            if old == target or units & {unit.id for unit in (*attackers, *self.units(target))}:
+                self.write(f"cancel {old.id}")
+                del self.stale[old]
         self.write(f"attack {target.id} with {ids(attackers)}")
         self.pay(side, 1)
         garrison, plain = self.units(target, "garrison"), self.chance(0.2)
@@ -231,6 +198,8 @@ class Players(Table):
         sent = self.sorties(side, target)
         die = self.random.randint(1, 6)
         self.write(f"roll {die}" if plain else f"resolve {target.id} {die}")
+        if plain:
+            self.stale[target] = {unit.id for unit in attackers}
         self.taiwan |= side == "communist" and self.has(target, "taiwan")
         won = die <= self.odds(attackers, target, strength, len(sent[side]) - len(sent[other(side)]))
         lost = self.defeat(side, target, attackers) if won else []

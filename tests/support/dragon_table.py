@@ -117,3 +117,44 @@ class Table:
 
     def is_water(self, one, two):
         return self.has(one, "sea") or self.has(two, "sea") or bool(self.world.terrain_between(one, two))
+
+    # Finding a way across the map.
+
+    def cost(self, force, here, there, riding):
+        """Of one step, or None."""
+        side, blocked = self.side(force[0]), self.holder(there) not in ("", self.side(force[0]))
+        if any(self.is_a("seaborne", u) for u in force) and not (
+            self.has(there, "coast") or self.has(there, "sea")
+        ):
+            return None
+        if all(self.is_a("parachute", unit) for unit in force):
+            flak = self.units(there, f"air-defense {other(side)}")
+            return None if flak else 1 + self.is_wet(there)
+        if blocked:
+            return None
+        if self.is_water(here, there):
+            return 1 if all(self.is_a("amphibious", unit) for unit in force) else None
+        if not self.flooded and self.world.routes_between(here, there):
+            return 0 if riding else 1
+        return (2 if self.is_rough(there) or self.has(there, "hdp") else 1) + self.is_wet(there)
+
+    def walk(self, force, allowance):
+        """The hexes where the force could stop on its way towards something worth having."""
+        side, here, riding, stops = self.side(force[0]), force[0].place, False, []
+        goals = [self.dam, *(unit.place for unit in self.position.units(other(side)))]
+        goal = min(self.random.sample(goals, min(4, len(goals))), key=lambda g: g.hex.distance(here.hex))
+        for _ in range(20):
+            steps = [(there, self.cost(force, here, there, riding)) for there in self.world.neighbours(here)]
+            steps = [(there, cost) for there, cost in steps if cost is not None and cost <= allowance]
+            if not steps or here == goal:
+                break
+            there, cost = min(
+                steps, key=lambda step: step[0].hex.distance(goal.hex) + self.random.random() * 2
+            )
+            flies = all(self.is_a("parachute", unit) for unit in force)
+            riding = not flies and not self.flooded and bool(self.world.routes_between(here, there))
+            here, allowance = there, allowance - cost
+            afloat = self.has(here, "sea") and not all(self.is_a("seaborne", unit) for unit in force)
+            if not afloat and self.holder(here) in ("", side):
+                stops.append(here)
+        return stops

@@ -13,9 +13,11 @@ from adjudicator.games.red_dragon_falling import (
 )
 from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.handling import Handling
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.reader import Reader
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp
+from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.games.red_dragon_falling.war import ACTIONS, War
 from adjudicator.referee.chapter import Chapter, Reach
 from adjudicator.referee.findings import Awaited, Tally
@@ -87,7 +89,8 @@ class CivilWar(Chapter):
 
     def join(self) -> None:
         self.war = War(self.referee)
-        self.reader = Reader(self.war)
+        self.stock = Stock(self.war)
+        self.reader, self.handling = Reader(self.stock), Handling(self.stock)
         self._before: Piece | None = None
         joining.join(self.war)
         self.end_step()
@@ -106,11 +109,13 @@ class CivilWar(Chapter):
             case ev.Rolled() if event.dice:
                 self.reader.rolled(event)
             case ev.Attacked(target, attackers):
-                self.reader.attacked(target, attackers)
+                self.reader.plans.attacked(target, attackers)
             case ev.Cancelled(target):
-                self.reader.cancelled(target)
+                self.reader.plans.cancelled(target)
+            case ev.Said(text):
+                turns.heard(self.war, text)
             case ev.Correcting():
-                self.reader.take_stock()
+                self.stock.take()
             case ev.Moved() | ev.Flipped() | ev.Hidden() | ev.Chose() | ev.Added() | ev.Removed():
                 self._before = self.position.pieces.get(event.piece)
         return True
@@ -118,11 +123,11 @@ class CivilWar(Chapter):
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Phased):
             self._tick()
-            self.reader.clock_moved()
+            self.handling.clock_moved()
         elif not isinstance(event, ev.PieceEvent):
             return
         elif not self.position.correcting:
-            self.reader.handled(event, self._before)
+            self.handling.handled(event, self._before)
         elif isinstance(event, ev.Added | ev.Removed) and event.piece.startswith(DETONATION):
             joining.correct_map(self.war, bombs=True)
 
@@ -139,7 +144,7 @@ class CivilWar(Chapter):
             setup.finish(war)
         if not war.turn or self.position.correcting:
             return
-        self.reader.take_stock(closing=self._is_finished())
+        self.stock.take(closing=self._is_finished())
         turns.catch_up(war, war.now, restarting=bool(war.order.passed))
         administration.advance(war)
         if war.display == (war.turn, war.phase) == (war.turn, ACTIONS) and not war.order.passed:
@@ -157,13 +162,13 @@ class CivilWar(Chapter):
             return True
         if isinstance(action, Attack) and action.carried_out():
             return True
-        return isinstance(action, Move) and bool(self.reader.drags.lasting())
+        return isinstance(action, Move) and bool(self.stock.drags.lasting())
 
     def reach(self, unit: Piece) -> Reach | None:
         return advice.reach(self.war, unit.id)
 
     def awaited(self) -> Iterator[Awaited]:
-        return standing.awaited(self.war, self.reader.drags.bomber)
+        return standing.awaited(self.war, self.stock.drags.bomber)
 
     def tallies(self) -> Iterator[Tally]:
         return standing.tallies(self.war)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from adjudicator.games.red_dragon_falling import recycling
 from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Stamp
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import listed, names
@@ -18,6 +19,8 @@ def strike_off(war: War) -> None:
 
 def age(war: War, side: str, at: Stamp, *, acting: bool) -> None:
     """A side plays on. Its chores may wait through one action of its own, but not past a pass in a later turn."""
+    strike_off(war)
+    recycling.settle(war)
     strike_off(war)
     _lapse(war, at, lambda c: c.side == side and (not c.grace if acting else c.turn < war.turn))
     for chore in war.chores.values():

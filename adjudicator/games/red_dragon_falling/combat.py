@@ -54,6 +54,19 @@ class Attack:
         self.side = self._attacker()
         turns.begin_action(war, self.side, f"an attack on {self.target.id}", int(not self.resumed), at)
 
+    def declare(self, attackers: tuple[str, ...]) -> None:
+        if self.attackers and self.garrison_die and set(attackers) != set(self.attackers):
+            message = f"the attackers of {self.target.id} are changed after the garrison's roll."
+            self.war.say(Verdict.NOTE, "combat.garrison", "10.5", message, places=[self.target])
+        self.attackers = attackers
+        if self.die:
+            self._advance()
+
+    def muster(self) -> None:
+        """Note the air corps now, in case they are taken away again with no roll to mark the moment."""
+        if not self.die:
+            self.sorties = air.Sorties(self.war, self.target)
+
     def roll_garrison(self, die: int) -> None:
         if self.wants_garrison_die:
             self.garrison_die = die
@@ -77,7 +90,7 @@ class Attack:
     def _advance(self) -> None:
         self.at = self.war.now
         self.begin(self.at)
-        if self.die and (self.resumed or not self.wants_garrison_die):
+        if self.die and self.attackers and (self.resumed or not self.wants_garrison_die):
             self._resolve()
 
     def awaits(self) -> tuple[str, str] | None:

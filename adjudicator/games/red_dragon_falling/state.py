@@ -116,6 +116,10 @@ class Order:
     next: str = ""
     why: str = ""
     started: bool = False
+    said_pass: bool = False
+    """Whether the chat has spoken of passing since the last action."""
+    hogging: str = ""
+    """The side that has been ruled out of turn, until the other acts again."""
     bids: dict[str, int] = field(default_factory=dict)
     rolls: dict[str, int] = field(default_factory=dict)
 

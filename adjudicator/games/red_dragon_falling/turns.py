@@ -3,6 +3,8 @@
 The two passes end a turn's actions; the phase display only speaks for players who forgot to pass.
 """
 
+import re
+
 from adjudicator.games.red_dragon_falling import administration, chores, mandate, setup
 from adjudicator.games.red_dragon_falling.state import SIDES, Order, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, War
@@ -19,6 +21,7 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_
         _judge_order(war, side, what, at)
     order = war.order
     order.started, order.why = True, f"{war.who(side)} took the last one"
+    order.said_pass, order.hogging = False, side * (order.hogging == side)
     order.unseen.discard(side)
     order.passed.discard(side)
     order.next = enemy(side) if judge_order else ""
@@ -34,7 +37,7 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
     if side in order.passed:
         message = f"{war.who(side)} have passed this turn, and cannot go on with {what}."
         war.say(Verdict.ILLEGAL, "action.after-pass", "5.3", message, at=at)
-    elif other in order.passed:
+    elif other in order.passed or order.hogging == side:
         return
     elif order.next == other:
         message = f"{war.who(side)} begin {what}, but the action is {war.who(other)}': {order.why}."
@@ -42,14 +45,21 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
         if other in order.unseen and order.started:
             message += " They may have passed in a log that was not given."
             order.passed.add(other)
+        elif order.said_pass:
+            message += " The chat speaks of passing, so they are taken to have passed."
+            order.passed.add(other)
         elif order.started and any(roll.at < at for roll in war.loose) and not war.recycling:
             message += " A die was rolled in between, perhaps for an action that was not declared."
         else:
-            verdict = Verdict.ILLEGAL
+            verdict, order.hogging = Verdict.ILLEGAL, side
         war.say(verdict, "action.out-of-turn", "7.1" if order.started else "5.2", message, at=at)
     elif not (order.started or order.unseen or order.rolls or order.bids):
         message = f"{war.who(side)} act first with no bid and no roll from the two sides' own buttons."
         war.say(Verdict.NOTE, "action.first", "5.2", message, at=at)
+
+
+def heard(war: War, text: str) -> None:
+    war.order.said_pass |= bool(re.search(r"\bpass(es|ed|ing)?\b", text, re.IGNORECASE))
 
 
 def bid(war: War, side: str, amount: int) -> None:

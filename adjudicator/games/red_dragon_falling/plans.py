@@ -1,0 +1,94 @@
+"""Matches declared attacks with the dice that are rolled for them."""
+
+from adjudicator.games.red_dragon_falling import (
+    air,
+    setup,
+)
+from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.stock import Stock
+from adjudicator.table import events as ev
+from wargame.places import Place
+
+
+class Plans:
+    def __init__(self, stock: Stock) -> None:
+        self.stock, self.war, self.drags = stock, stock.war, stock.drags
+        self._attack: Attack | None = None
+        """The latest, which a second combat roll repeats."""
+        self._declared: set[Place] = set()
+        self.pressed = self.war.now
+        """When an attack was last declared, or a die rolled."""
+        self.fought: set[Place] = set()
+        """Targets that were rolled for with a plain die, which leaves the plan on the table."""
+
+    def attacked(self, target: Place, attackers: tuple[str, ...]) -> None:
+        war, current = self.war, self.war.action
+        shrunk = target in self.fought and set(attackers) < set(war.table.attacks.get(target, ()))
+        if shrunk and (self.pressed.is_step_of(war.now) or self._is_declaration_next()):
+            return  # The module reports what is left of an old plan whenever another is made or rolled.
+        self.pressed = war.now
+        self._declared.add(target)
+        self.fought.discard(target)
+        if isinstance(current, Attack) and current.target == target and not current.over:
+            current.declare(attackers)
+            return
+        self.before_dice(target, closing=True)
+        war.settled = war.now
+        if any(dial.open and dial.sealed for dial in war.dials.values()):
+            air.clear_dials(war)  # They were revealed for an earlier battle.
+        war.action = self._attack = Attack(war, target, attackers)
+        self._attack.muster()
+
+    def cancelled(self, target: Place) -> None:
+        current = self.war.action
+        if isinstance(current, Attack) and current.target == target and not current.side:
+            self.war.action = None
+            air.clear_dials(self.war)
+
+    def target(self, piece: str) -> Place | None:
+        """What a combat roll is for. The module may still show a plan that a plain die has settled."""
+        current, planned = self.war.action, self.war.table.attack_with(piece)
+        stale = planned in self.fought
+        if (
+            isinstance(current, Attack)
+            and not current.over
+            and (stale or not planned or piece in current.attackers)
+        ):
+            return current.target
+        if stale and (not self.war.holder(planned) or self._is_declaration_next()):
+            return None
+        last = self._attack
+        if not planned and last and (piece in last.attackers or self.war.shown(piece).place == last.target):
+            return last.target
+        return planned
+
+    def attack_on(self, target: Place) -> Attack:
+        war, current = self.war, self.war.action
+        if isinstance(current, Attack) and current.target == target and not current.over:
+            if not current.side:
+                self.before_dice(target, closing=False)
+            return current
+        self.before_dice(target, closing=True)
+        last = self._attack
+        again = last.attackers if last and last.target == target else ()
+        attackers = war.table.attacks.get(target) or tuple(p for p in again if war.shown(p).on_map)
+        resumed = target not in self._declared and not war.referee.known and not war.actions
+        war.action = self._attack = Attack(war, target, attackers, resumed=resumed)
+        return self._attack
+
+    def before_dice(self, target: Place, *, closing: bool) -> None:
+        """Take stock of everything but the air corps that have come to the battle."""
+        war = self.war
+        flown = {
+            corps.id: war.touched[corps.id] for corps in air.arrivals(war, target) if corps.id in war.touched
+        }
+        for corps in flown:
+            self.drags.forget(corps)
+            del war.touched[corps]
+        if not war.turn:
+            setup.finish(war)
+        self.stock.take(closing=closing)
+        war.touched.update(flown)
+
+    def _is_declaration_next(self) -> bool:
+        return isinstance(next(self.war.referee.upcoming(), None), ev.Attacked)
