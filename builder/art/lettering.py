@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from html import escape as _escape
 from html import unescape
 from typing import Literal, NamedTuple
@@ -17,7 +18,7 @@ _WEIGHT_NAMES = {str(number): name for name, number in WEIGHTS.items()}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LIVE_TEXT = re.compile(
     r'<text x="([^"]+)" y="([^"]+)" font-size="([^"]+)" font-weight="(\d+)"( font-style="italic")?'
-    r'(?: letter-spacing="([^"]+)")? fill="([^"]+)"(?: stroke="([^"]+)" stroke-width="([^"]+)"[^>]*)?>'
+    r'(?: letter-spacing="([^"]+)")? fill="([^"]+)">'
     r"([^<]*)</text>"
 )
 _GLYPH = re.compile(r'href="#g(\d00)(i?)-(\d+)"')
@@ -28,9 +29,11 @@ def escape(text: str) -> str:
     return _escape(_UNPRINTABLE.sub(" ", text))
 
 
+@lru_cache(maxsize=8192)
 def number(value: float) -> str:
     """A coordinate, to two decimals and no longer than it need be."""
-    return f"{value:.2f}".rstrip("0").rstrip(".")
+    # Adding zero turns -0.0 into 0.0, which the cache takes it for.
+    return f"{value + 0.0:.2f}".rstrip("0").rstrip(".")
 
 
 class Type(NamedTuple):
@@ -93,32 +96,16 @@ class Type(NamedTuple):
         if self.spacing:
             style += f' letter-spacing="{number(self.spacing)}"'
         style += f' fill="{self.fill}"'
-        if self.halo:
-            style += f' stroke="{self.halo}" stroke-width="{number(self._stroke)}"'
-            style += ' stroke-linejoin="round" paint-order="stroke"'
         start = f'<text x="{number(left)}" y="{number(y)}" font-size="{number(self.size)}"'
-        return _turned(
-            f'{start} font-weight="{WEIGHTS[self.weight]}"{style}>{escape(text)}</text>', x, y, angle
-        )
+        live = f'{start} font-weight="{WEIGHTS[self.weight]}"{style}>{escape(text)}</text>'
+        return _turned(self._halo(text, left, y) + live, x, y, angle)
 
     def glyphs(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> str:
         """The same as outlines, which cannot be searched for in a PDF."""
         text = _tidy(text)
-        scale = self.size / UNITS
-        if not text or not scale:
-            return ""
         left = x - self.width(text) * _BEFORE_ANCHOR[anchor]
-        name = f"g{WEIGHTS[self.weight]}{'i' * self.italic}"
-        uses = "".join(
-            f'<use href="#{name}-{glyph}" x="{round(along + index * self.spacing / scale)}"/>'
-            for index, (glyph, along) in enumerate(font.shape(text, self.weight, self.italic).glyphs)
-        )
-        if self.halo:
-            width = round(self._stroke / scale)
-            uses = f'<g stroke="{self.halo}" stroke-width="{width}" stroke-linejoin="round">{uses}</g>{uses}'
-        place = f"matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})"
-        group = f'<g aria-label="{escape(text)}" fill="{self.fill}" transform="{place}">{uses}</g>'
-        return _turned(group, x, y, angle)
+        letters = self._outlines(text, left, y, f'aria-label="{escape(text)}" fill="{self.fill}"')
+        return _turned(self._halo(text, left, y) + letters, x, y, angle)
 
     def lines(
         self, lines: list[str], x: float, y: float, anchor: Anchor = "start", leading: float = 1.15
@@ -128,25 +115,32 @@ class Type(NamedTuple):
             self.text(line, x, y + index * leading * self.size, anchor) for index, line in enumerate(lines)
         )
 
-    @property
-    def _stroke(self) -> float:
-        return 2 * (self.halo_width or self.size / 8)
+    def _halo(self, text: str, left: float, y: float) -> str:
+        # Outlines, since a PDF strokes live text letter by letter, each over the one before.
+        if not (self.halo and self.size):
+            return ""
+        width = round(2 * UNITS * (self.halo_width / self.size or 1 / 8))
+        paint = f'fill="{self.halo}" stroke="{self.halo}" stroke-width="{width}" stroke-linejoin="round"'
+        return self._outlines(text, left, y, paint)
+
+    def _outlines(self, text: str, left: float, y: float, paint: str) -> str:
+        scale = self.size / UNITS
+        if not (text and scale):
+            return ""
+        name = f"g{WEIGHTS[self.weight]}{'i' * self.italic}"
+        uses = "".join(
+            f'<use href="#{name}-{glyph}" x="{round(along + index * self.spacing / scale)}"/>'
+            for index, (glyph, along) in enumerate(font.shape(text, self.weight, self.italic).glyphs)
+        )
+        return f'<g {paint} transform="matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})">{uses}</g>'
 
 
 def as_outlines(markup: str) -> str:
     """Markup with all its live text turned into glyphs."""
 
     def convert(found: re.Match[str]) -> str:
-        x, y, size, weight, italic, spacing, fill, halo, stroke, text = found.groups("")
-        style = Type(
-            float(size),
-            _WEIGHT_NAMES[weight],
-            fill,
-            bool(italic),
-            float(spacing or 0),
-            halo,
-            float(stroke or 0) / 2,
-        )
+        x, y, size, weight, italic, spacing, fill, text = found.groups("")
+        style = Type(float(size), _WEIGHT_NAMES[weight], fill, bool(italic), float(spacing or 0))
         return style.glyphs(unescape(text), float(x), float(y))
 
     return _LIVE_TEXT.sub(convert, markup)
@@ -159,6 +153,7 @@ def glyph_definitions(markup: str) -> Iterator[str]:
         yield f'<path id="g{weight}{italic}-{glyph}" d="{data}"/>'
 
 
+@lru_cache(maxsize=32768)
 def _tidy(text: str) -> str:
     # SVG runs white space together, so it is measured that way too.
     return " ".join(_UNPRINTABLE.sub(" ", text).split())

@@ -75,7 +75,8 @@ class Pictures:
     def hidden(self, counter: Counter) -> Picture:
         """Pieces that look alike share a file, so that its name gives none of them away."""
         painted = self._art.hidden(counter)
-        return self._counter(f"hidden-{self._looks.get(painted.drawing.digest, counter.id)}", lambda: painted)
+        name = self._looks[painted.drawing.digest] if counter.kind == "chit" else counter.id
+        return self._counter(f"hidden-{name}", lambda: painted)
 
     def choice(self, counter: Counter, option: str) -> Picture:
         name = (
@@ -149,11 +150,10 @@ class Pictures:
 
     @cached_property
     def _looks(self) -> dict[bytes, str]:
-        secret = (each for each in self.game.counters.values() if each.kind in ("chit", "choice"))
         looks: dict[bytes, str] = {}
-        for counter in secret:
-            name = f"like-{len(looks) + 1}" if counter.kind == "chit" else counter.id
-            looks.setdefault(self._art.hidden(counter).drawing.digest, name)
+        for _, counter in sorted(self.game.counters.items()):
+            if counter.kind == "chit":
+                looks.setdefault(self._art.hidden(counter).drawing.digest, f"like-{len(looks) + 1}")
         return looks
 
 

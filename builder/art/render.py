@@ -9,7 +9,7 @@ from builder.art.drawing import Drawing
 from wargame.errors import InputError
 
 MOST_PIXELS = 160_000_000
-"""In one picture. Drawing it takes about eight bytes for each."""
+"""In one picture. Drawing it takes about twelve bytes for each."""
 
 
 @cache

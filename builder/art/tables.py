@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from builder.art.colour import BLACK, WHITE, ink_on, lighter, mix
+from builder.art.colour import BLACK, WHITE, ink_on, lighter, luminance, mix
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.font import Weight
 from builder.art.lettering import Anchor, Type, number
@@ -62,7 +62,8 @@ class Tables(NamedTuple):
     """How much of a side's colour is printed."""
 
     def themed(self, sheet: Sheet) -> "Tables":
-        return self._replace(bar=mix(sheet.heading, sheet.surround, 0.5), tint=sheet.tint)
+        deeper = mix(sheet.heading, sheet.surround, 0.5)
+        return self._replace(bar=min(sheet.heading, deeper, key=luminance), tint=sheet.tint)
 
     def shade(self, side: Side | None) -> str:
         return lighter(side.colour, 1 - self.tint) if side and side.colour else self.bar

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from wargame.game import Game
 
 
+MOST_WARNINGS = 12
+
+
 class Only(StrEnum):
     module = "module"
     print = "print"
@@ -75,8 +78,10 @@ def run(
     else:
         part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
         built = kit.build(loaded, out, only=part, progress=progress)
-    for warning in built.warnings:
+    for warning in built.warnings[:MOST_WARNINGS]:
         progress(f"Warning: {warning}")
+    if len(built.warnings) > MOST_WARNINGS:
+        progress(f"There are {len(built.warnings) - MOST_WARNINGS:,} more; hexwright check lists them all.")
     say(f"Built {loaded.title}:")
     names = {
         f"{loaded.id}.vmod": "Module",

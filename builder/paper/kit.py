@@ -14,7 +14,7 @@ from builder.paper.calibration import calibration
 from builder.paper.cover import cover
 from builder.paper.dies import chosen_die
 from builder.paper.pages import Page, Section, home_paper, typeset
-from builder.paper.setups import setup_card
+from builder.paper.setups import setup_card, with_faces
 from builder.paper.sheets import ADVICE, die_line, die_sheets, home_sheets
 from wargame.counters import Counter
 from wargame.game import Game
@@ -117,8 +117,15 @@ class PrintKit:
             exhibit = self._card("Player aids", "Player aids", "print/player-aids.pdf", pages)
             for index, page in enumerate(pages, 1):
                 self._svg(exhibit, f"print/player-aids-{index}.svg", page)
+        roster = [
+            (c.id, c.name, c.kind, c.back_is, c.front.nation, c.face(True).nation)
+            for c in self.game.counters.values()
+        ]
+        shared = key(self.boards.source, repr((self.paper, self.game.printing.counter_size, roster)))
         for scenario in self.game.scenarios.values():
-            pages = setup_card(self.art, scenario, self.paper, self.tables)
+            lay_out = partial(setup_card, self.game, scenario, self.paper, self.tables)
+            blanks = self.workshop.drawings(key("card", shared, repr(scenario)), lay_out)
+            pages = [with_faces(blank, self.art) for blank in blanks]
             exhibit = self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}.pdf", pages)
             self._svg(exhibit, f"print/setup-{scenario.id}.svg", pages[0])
 

@@ -1,10 +1,12 @@
 """A set-up and reinforcement card for each scenario, with the counters at their true size."""
 
 import math
+import re
 from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from html import unescape
 from itertools import groupby
 from typing import NamedTuple
 
@@ -12,7 +14,7 @@ from builder.art.charts import rule
 from builder.art.colour import WHITE, lighter
 from builder.art.counters.faces import SIDE, CounterArt
 from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type
+from builder.art.lettering import Type, escape
 from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
 from builder.paper.flow import flowed
 from builder.paper.pages import Paper, line
@@ -31,6 +33,7 @@ WHEN = Type(2.8, "bold", spacing=0.1)
 WHERE = Type(2.7, "semibold")
 NOTE = Type(2.4, fill=QUIET, italic=True)
 COPIES = Type(2.5, "bold", WHITE)
+_PLACE_KEPT = re.compile('<face of="([^"]*)" back="(True|False)"/>')
 
 Piece = tuple[str, bool]
 """A counter, and whether its back is up."""
@@ -45,68 +48,82 @@ class Lot(NamedTuple):
     width: float
 
 
-def setup_card(art: CounterArt, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
-    game = art.game
+def with_faces(card: Drawing, art: CounterArt) -> Drawing:
+    """A card with each counter's face in the place that was kept for it."""
+
+    def face(found: re.Match[str]) -> str:
+        painted = art.paint(art.game.counters[unescape(found[1])], back=found[2] == "True")
+        return painted.drawing.layers["Counter"]
+
+    return replace(card, layers={name: _PLACE_KEPT.sub(face, markup) for name, markup in card.layers.items()})
+
+
+def setup_card(game: Game, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
+    """Its pages without the faces, so that they outlast a change to a counter's values."""
     turns = (
         f"Turns {scenario.first_turn} to {scenario.last_turn or game.sequence.turns} {rule(scenario.rule)}"
     )
     area = f" Play area: {in_words(game, scenario.play_area)}." if scenario.play_area else ""
-    dagger = " † Reconstructed." * any(placement.reconstructed for placement in scenario.placements)
+    dagger = " * Reconstructed." * any(placement.reconstructed for placement in scenario.placements)
     blocks = [
         tables.heading(scenario.name, turns, scale=1.5),
         tables.note(scenario.description + area + dagger, 1),
     ]
     by_side: dict[str, list[Placement]] = {side: [] for side in (*game.sides, "")}
 
-    def order(placement: Placement) -> tuple[bool, str, int, bool]:
+    def order(placement: Placement) -> tuple[bool, str, int, str, bool]:
         marker = game.counters[placement.counter].kind == "marker"
-        return not placement.at_start, placement.event, placement.turn or 0, marker
+        return not placement.at_start, placement.event, placement.turn or 0, placement.waits, marker
 
     for placement in sorted(scenario.placements, key=order):
-        counter = game.counters[placement.counter]
-        if counter.kind != "choice":
-            by_side[game.side_of(counter.face(placement.back))].append(placement)
+        if game.counters[placement.counter].kind != "choice":
+            by_side[_owner(game, placement)].append(placement)
     for name, placements in by_side.items():
         if placements:
-            blocks += [Block(2), *_Rows(art, tables, game.sides.get(name)).of(placements)]
+            blocks += [Block(2), *_Rows(game, tables, game.sides.get(name)).of(placements)]
     return flowed(game, [blocks], paper, scenario.name)
 
 
-def _when(placement: Placement) -> str:
-    event = placement.event.replace("-", " ")
-    if placement.turn is None:
-        return f"Event: {event}" if event else "At start"
-    return f"Event: {event}, turn {placement.turn}" if event else f"Turn {placement.turn}"
+def _when(game: Game, placement: Placement) -> str:
+    event = placement.event and f"Event: {placement.event.replace('-', ' ')}"
+    turn = "" if placement.turn is None else f"Turn {placement.turn}"
+    waits = placement.waits and f"from {game.world.title(game.world.places[placement.waits])}"
+    return " · ".join(filter(None, ("At start" * placement.at_start, event, turn, waits)))
 
 
 def _where(game: Game, placement: Placement) -> tuple[str, str]:
-    world = game.world
-    waits = world.title(world.places[placement.waits]) if placement.waits else ""
-    notes = [f"Waits in {waits}"] if waits and placement.where else []
-    notes += [game.counters[mark].name if mark in game.counters else mark for mark in placement.marks]
+    notes = [game.counters[mark].name if mark in game.counters else mark for mark in placement.marks]
     notes += [placement.note.rstrip(".")] * bool(placement.note)
-    where = in_words(game, placement.where) or waits or "Set aside"
-    return where + "†" * placement.reconstructed, ". ".join(notes)
+    where = in_words(game, placement.where) or "Set aside"
+    return where + "*" * placement.reconstructed, ". ".join(notes)
+
+
+def _owner(game: Game, placement: Placement) -> str:
+    counter = game.counters[placement.counter]
+    # Whoever draws it decides which face is up.
+    undecided = counter.back_is == "other-side" and placement.waits
+    return "" if undecided else game.side_of(counter.face(placement.back))
 
 
 class _Rows:
     """One side's lots, in order of arrival: small ones side by side, a large one over several rows."""
 
-    def __init__(self, art: CounterArt, tables: Tables, side: Side | None) -> None:
-        self.art, self.tables, self.width = art, tables, tables.width
-        self.title, self.shade = side.name if side else "Markers", tables.shade(side)
+    def __init__(self, game: Game, tables: Tables, side: Side | None) -> None:
+        self.game, self.tables, self.width = game, tables, tables.width
+        self.title, self.shade = side.name if side else "Either side", tables.shade(side)
         self.pale = lighter(self.shade, 1 - PALE / max(tables.tint, PALE))
-        self.size = min(art.game.printing.counter_size, LARGEST_PICTURE)
+        self.size = min(game.printing.counter_size, LARGEST_PICTURE)
         self.pitch = self.size + GAP
         self.across = int((self.width - 2 * PAD + GAP) / self.pitch)
 
     def of(self, placements: list[Placement]) -> Iterator[Block]:
         lots: defaultdict[tuple[str, str, str], Tally[Piece]] = defaultdict(Tally)
         for each in placements:
-            lots[_when(each), *_where(self.art.game, each)][each.counter, each.back] += 1
+            lots[_when(self.game, each), *_where(self.game, each)][each.counter, each.back] += 1
+        times = Tally(when for when, _, _ in lots)
         rows: list[list[Lot]] = []
         for (when, where, note), pieces in lots.items():
-            lot = self._lot(when.upper(), where, note, list(pieces.items()))
+            lot = self._lot(when.upper(), where, note, list(pieces.items()), times[when] == 1)
             # It may fill a gap in an earlier row, but never go back in time.
             open_rows = (row for row in rows if row is rows[-1] or row[-1].when == lot.when)
             row = next(
@@ -122,12 +139,15 @@ class _Rows:
             tabbed = not before or any(lot.when != before[-1].when for lot in row)
             yield from (replace(block, under=again) for block in self._row(row, tabbed))
 
-    def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]]) -> Lot:
+    def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]], alone: bool) -> Lot:
         words = WHERE.width(where) + NOTE.width(note)
         longest = max(WHERE.width(word) for word in f"{where} {note}".split())
         two_lines = words / 1.7 if words > self.size else 0
         width = min(
-            self.width - 2 * PAD, max(len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when))
+            self.width - 2 * PAD,
+            max(
+                len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when) * (1 if alone else 0.45)
+            ),
         )
         caption = []
         for style, text in ((WHERE, where), (NOTE, note)):
@@ -162,8 +182,8 @@ class _Rows:
         return markup
 
     def _picture(self, piece: Piece, copies: int, x: float, y: float) -> str:
-        painted = self.art.paint(self.art.game.counters[piece[0]], piece[1])
-        markup = painted.drawing.placed(x, y, self.size / SIDE)
+        kept = Drawing(SIDE, SIDE, {"": f'<face of="{escape(piece[0])}" back="{piece[1]}"/>'})
+        markup = kept.placed(x, y, self.size / SIDE)
         markup += rect(x, y, self.size, self.size, more=stroke(QUIET, 0.15))
         if copies > 1:
             text, right = f"×{copies}", x + self.size + 1

@@ -131,24 +131,30 @@ def _die_page(die: Die, layers: dict[str, str], caption: str) -> Page:
 def _side(art: CounterArt, sheet: Sheet, page_width: float, back: bool, bleed: float) -> str:
     """Every face of one side. Backs are mirrored about the page's upright centre line."""
     size = art.game.printing.counter_size
-    scale, reach = size / SIDE, bleed * SIDE / size
-    # Neighbours overlap by a hair, or viewers show the paper between them.
-    seam = 0.1
     markup = ""
     for block in (block for strip in sheet for block in strip):
         left = page_width - block.x - block.columns * size if back else block.x
-        for row, column in product(range(block.rows), range(block.columns)):
-            painted = _painted(art, block, row, block.columns - 1 - column if back else column, back)
-            last_column, last_row = column == block.columns - 1, row == block.rows - 1
-            ground = painted.ground(
-                reach * (column == 0),
-                reach * (row == 0),
-                reach if last_column else seam,
-                reach if last_row else seam,
-            )
-            face = Drawing(SIDE, SIDE, {"": ground + painted.content})
-            markup += face.placed(left + column * size, block.y + row * size, scale)
+        faces = [
+            [_painted(art, block, row, column, back) for column in range(block.columns)][:: -1 if back else 1]
+            for row in range(block.rows)
+        ]
+        markup += _block(faces, bleed * SIDE / size).placed(left, block.y, size / SIDE)
     return markup
+
+
+def _block(faces: list[list[Painted]], bleed: float) -> Drawing:
+    """Each colour is laid to the block's far edge and the next over it, so that no seam shows between them."""
+    width, height = len(faces[0]) * SIDE, len(faces) * SIDE
+    grounds = contents = laid = ""
+    for column, pair in enumerate(zip(*faces, strict=True)):
+        before, after = bleed * (column == 0), bleed * (column == len(faces[0]) - 1)
+        if pair[0].background != laid:
+            laid, x = pair[0].background, column * SIDE - before
+            grounds += rect(x, -bleed, width + bleed - x, height + 2 * bleed, laid)
+        for row, painted in enumerate(pair):
+            shown = painted.stripe_across(before, after) + painted.content
+            contents += f'<g transform="translate({column * SIDE} {row * SIDE})">{shown}</g>'
+    return Drawing(width, height, {"": grounds + contents})
 
 
 def _painted(art: CounterArt, block: Block, row: int, column: int, back: bool) -> Painted:

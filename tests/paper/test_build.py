@@ -64,8 +64,8 @@ def test_a_rebuild_renders_only_what_changed_and_equals_a_cold_build(tiny, built
 
     monkeypatch.setattr(render, "compile_typst", counted)
     assert contents(build(stronger(tiny), out).folder) == cold != contents(built.folder)
-    # One face; the two sides of its sheet, its set-up card and the cover.
-    assert sorted(rendered) == ["pdf"] * 4 + ["png"]
+    # The two sides of its sheet, its set-up card and the book's cover; its face and the module's cover.
+    assert sorted(rendered) == ["pdf"] * 4 + ["png"] * 2
 
 
 @pytest.mark.parametrize("change", [{"hex_size": 20}, {"theme": "low-ink"}, {"paper": "letter"}])

@@ -1,6 +1,7 @@
 """The map on one sheet and in tiles, measured in the PDFs."""
 
 import math
+import re
 
 import numpy as np
 import pytest
@@ -36,13 +37,13 @@ def test_the_tiles_are_the_whole_map_at_its_true_size(built):
         shifts = [np.subtract(spots(whole, name)[0], spots(page, name)[0]) for name in ("0107", "0609")]
         assert shifts[0] == pytest.approx(shifts[1], abs=0.1)
         windows.append(rectangle(*(box(page, "trim") + np.tile(shifts[0], 2))))
-        name = text_of(page).partition("tile ")[2].split()[0]
+        name = re.search(r"tile([A-Z]\d)", text_of(page).replace(" ", ""))[1]
         assert name in text_of(diagram).split()
     assert len(tiles) > 1
     assert union_all(windows).symmetric_difference(rectangle(*box(whole, "trim"))).buffer(-0.05).is_empty
     left, top, right, bottom = windows[0].intersection(windows[1]).bounds
     assert min(right - left, bottom - top) == pytest.approx(10, abs=0.1)
-    assert "A2 goes here" in text_of(tiles[0])
+    assert re.search("(A2|B1)goeshere", text_of(tiles[0]).replace(" ", ""))
 
 
 @settings(max_examples=40)

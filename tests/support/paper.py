@@ -86,7 +86,7 @@ def spots(page, words):
     text, found = page.get_textpage(), []
     letters = "".join(chr(pypdfium2.raw.FPDFText_GetUnicode(text, n)) for n in range(text.count_chars()))
     # The reader sometimes takes widely spaced figures for words of their own.
-    for hit in re.finditer(r"(?<!\S)" + " ?".join(map(re.escape, words)) + r"(?!\S)", letters):
+    for hit in re.finditer(r"(?<!\S)" + r"\s*".join(map(re.escape, words)) + r"(?!\S)", letters):
         left, bottom, _, _ = text.get_charbox(hit.start(), loose=True)
         found.append((left * MM, (page.get_height() - bottom) * MM))
     return found

@@ -23,7 +23,7 @@ LAYOUT_MARGIN = 6
 SETUP_VALUES = ("setup", "start")
 """A value of either name is printed in place of the set-up hex."""
 NEUTRAL = "#d9d4c7"
-STRIPE = (38.5, 20)
+STRIPE = (39.5, 20)
 """The top and height of the stripe across a reduced unit."""
 
 _NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
@@ -36,17 +36,14 @@ class Painted:
     content: str
     lettering: tuple[Lettered, ...] = ()
 
-    def ground(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> str:
-        """What runs to the counter's edges, and so far beyond each."""
-        plain = rect(-left, -top, SIDE + left + right, SIDE + top + bottom, self.background)
-        return plain + self.stripe_across(left, right)
-
     def stripe_across(self, left: float = 0, right: float = 0) -> str:
+        """The stripe, running so far past each edge."""
         return rect(-left, STRIPE[0], SIDE + left + right, STRIPE[1], self.stripe) if self.stripe else ""
 
     @cached_property
     def drawing(self) -> Drawing:
-        return Drawing(SIDE, SIDE, {"Counter": self.ground() + self.content})
+        ground = rect(0, 0, SIDE, SIDE, self.background) + self.stripe_across()
+        return Drawing(SIDE, SIDE, {"Counter": ground + self.content})
 
 
 class CounterArt:
@@ -206,9 +203,11 @@ class CounterArt:
             return ""
         if words[0] in pictograms():
             if box == self.layouts["unit"].symbol:
-                # A silhouette has no echelon over it, and spreads out if nothing stands beside it.
-                crowded = any(each.beside_symbol for each in lettering)
-                box = Box(box.x, box.y - 3.5, box.width + (0 if crowded else 27), box.height + 10)
+                # A silhouette has no echelon over it, and spreads into whatever room the text leaves.
+                levels = [each.level - box.y for each in lettering]
+                wider = 0 if any(abs(level) < 15 for level in levels) else 27
+                taller = 2 if any(-26 < level <= -15 for level in levels) else 10
+                box = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
             return pictogram(words[0], box, palette.ink, stripe or palette.background)
         marks = read_echelon(counter.echelon)
         if box.height > 40:

@@ -24,7 +24,8 @@ class Lettered(NamedTuple):
     text: str
     style: Type
     behind: str
-    beside_symbol: bool
+    level: float
+    """How far down the counter it stands."""
 
 
 @lru_cache(maxsize=8192)
@@ -41,7 +42,7 @@ def letter(slot: Slot, text: str, palette: Palette) -> Lettered:
     x = slot.x + width * {"start": 0.5, "middle": 0, "end": -0.5}[slot.anchor]
     markup = _badge(slot, x, width, height, fill, palette)
     markup += style.lines(lines, x, slot.y - height / 2 + style.cap_height, "middle", LEADING)
-    return Lettered(markup, text, style, fill or palette.background, 34 < slot.y < 64)
+    return Lettered(markup, text, style, fill or palette.background, slot.y)
 
 
 def _fit(style: Type, text: str, width: float, height: float) -> tuple[Type, list[str]]:
