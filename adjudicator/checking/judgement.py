@@ -1,7 +1,7 @@
 """Everything that a report says."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -66,12 +66,20 @@ def judge(inputs: Inputs, since: str = "", observer: Observer | None = None) -> 
         watched = observer and index >= first
         referee.follow(play, partial(observer, referee, play) if observer and watched else None)
     order = {play.name: index for index, play in enumerate(plays)}
-    rulings = [*inputs.rulings, *referee.rulings]
+    rulings = [*inputs.rulings, *_excusing_undo(referee.rulings, inputs.rulings)]
     if inputs.match:
         rulings = list(inputs.match.applied(rulings))
     rulings.sort(key=lambda ruling: (order.get(ruling.log, len(plays)), ruling.step))
     reported = [ruling for ruling in rulings if order.get(ruling.log, first) >= first or ruling.forgiven]
     return Judgement(inputs, referee, plays[first:], reported, referee.awaited(), referee.tallies())
+
+
+def _excusing_undo(rulings: list[Ruling], audit: list[Ruling]) -> Iterator[Ruling]:
+    """What VASSAL's Undo failed to put back is no player's doing."""
+    botched = {(ruling.log, ruling.step) for ruling in audit if ruling.code == "history.undo"}
+    for ruling in rulings:
+        excused = ruling.verdict is Verdict.ILLEGAL and (ruling.log, ruling.step) in botched
+        yield replace(ruling, verdict=Verdict.UNCHECKED) if excused else ruling
 
 
 def _first_reported(plays: list[Play], since: str) -> int:

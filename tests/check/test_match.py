@@ -68,7 +68,9 @@ def test_a_waiver_of_the_wrong_step_forgives_nothing(match):
 
 
 def test_options_reach_the_referee(tmp_path):
-    orders = "game visegrad\nturn 2 russian-movement\nempty\nat 1308 ru-4-armored out-of-supply\nmove ru-4-armored 1813\n"
+    orders = (
+        "game visegrad\nturn 2 russian-movement\nat 1308 ru-4-armored out-of-supply\nmove ru-4-armored 1813\n"
+    )
     (tmp_path / "1.orders").write_text(orders)
     (tmp_path / "match.toml").write_text('logs = ["1.orders"]\n[options]\nsupply-regained = "at-next-check"')
     assert said(adjudicator.check([tmp_path / "1.orders"])) == [("1.orders", "legal", "move.legal")]
