@@ -126,3 +126,13 @@ def test_a_named_value_is_printed_in_its_hex(made_up, pixels):
     assert texts(art.sheet().layers["Symbols"]) == ["7"]
     south, east = np.nonzero(pixels(art.sheet(), "Symbols")[..., 3])
     assert {art.layout.place_at(x, y).id for x, y in zip(east, south, strict=True)} == {"0202"}
+
+
+def test_halos_eat_no_letters_in_print(made_up):
+    sheet = BoardArt(made_up(["clear"], SIGNS, size=(4, 4)), "map").sheet()
+    names = replace(sheet, width=600, height=600, layers={"Names": sheet.layers["Names"]})
+    bare = replace(names, layers={"Names": re.sub(r' stroke="[^"]+"', "", sheet.layers["Names"])})
+    pages = pypdfium2.PdfDocument(render.pdf([names, bare], 1))
+    haloed, plain = (np.asarray(page.render(scale=1.5).to_pil().convert("L")) for page in pages)
+    assert (plain < 60).sum() > 1000
+    assert not ((plain < 60) & (haloed > 220)).any()

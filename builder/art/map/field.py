@@ -89,7 +89,7 @@ class FieldArt:
             "Cover": land.cover,
             "Countries": self.borders.ribbons,
             "Water": waters.shore + hexsides.rivers(self.courses) + waters.water,
-            "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.5),
+            "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.42),
             "Borders": ridges + self.borders.marks,
         }
         return waters.coasts

@@ -93,8 +93,7 @@ def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> str:
             drawing = wanted
         parts.append(data)
     runs = "".join(f'<path d="{"".join(parts[at : at + 100])}"/>' for at in range(0, len(parts), 100))
-    # A line no wider than a pixel is drawn several times faster.
-    return f'<g fill="none" {stroke(ink, 1)} stroke-opacity="{opacity}">{runs}</g>'
+    return f'<g fill="none" {stroke(ink, 1.2)} stroke-opacity="{opacity}">{runs}</g>'
 
 
 def courses(plan: Plan) -> dict[Style, list[Course]]:

@@ -3,7 +3,7 @@
 import math
 
 from builder.art.colour import contrast, darker, ink_on, lighter
-from builder.art.drawing import stroke
+from builder.art.drawing import rect, stroke
 from builder.art.lettering import Type
 from builder.art.map import symbols
 from builder.art.map.ground import grounds
@@ -17,6 +17,8 @@ from wargame.places import Place
 from wargame.values import spell
 
 _NUMBER_PRICE = 14
+_BUSY = ("peaks", "blocks", "carets", "rings", "reeds", "specks", "stipple", "hatch", "ripples")
+"""Ground on which a number needs a plate."""
 _SLOTS = (0, 180, -30, 210, 30, 150, 60, 120, -60, 240, 90, -90)
 _NUMBER_SPOTS = {
     "flat": (
@@ -107,9 +109,13 @@ class Sites:
             self.space.take("number", place.id, [box])
             terrain = plan.world.site(place).terrain
             style = inks.get(terrain) or inks.setdefault(terrain, self._number_on(place))
-            if least > 50 and not style.halo:
-                style = style._replace(halo=self._ground(place).fill, halo_width=1.8)
             x, y = box.centre
+            ground = self._ground(place)
+            if least > 50 or ground.shape in _BUSY:
+                plate = lighter(ground.fill, 0.3 * (ground.shape == "peaks"))
+                markup.append(
+                    rect(box.left, box.top, box.width, box.height, plate, 'rx="3" fill-opacity=".8"')
+                )
             markup.append(style.text(place.id, x, y + style.cap_height / 2, "middle"))
         return "".join(markup)
 
@@ -120,14 +126,8 @@ class Sites:
         """As quiet as it can be and still be read on this ground."""
         ground = self._ground(place)
         ink = self._number.fill
-        if ground.shape == "peaks":
-            return self._number._replace(
-                fill=darker(ink, 0.6), halo=lighter(ground.fill, 0.3), halo_width=1.8
-            )
-        if ground.shape in ("blocks", "carets", "rings", "reeds", "specks", "stipple", "hatch", "ripples"):
-            return self._number._replace(halo=ground.fill, halo_width=2.2)
         inks = (ink, darker(ink, 0.3), darker(ink, 0.6), darker(ink, 0.85))
-        wanted = 6 if ground.shape == "trees" else 4
+        wanted = 6 if ground.shape in ("peaks", "trees") else 4
         return self._number._replace(
             fill=next((ink for ink in inks if contrast(ink, ground.fill) >= wanted), ink_on(ground.fill))
         )
