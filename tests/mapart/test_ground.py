@@ -51,14 +51,14 @@ def assert_middles_are_their_own(art, picture, places):
 @pytest.mark.parametrize(("grid", "gaps"), list(zip(GRIDS, (0, 0.15, 0.15, 0), strict=True)))
 def test_the_middle_of_each_hex_is_its_own_terrain(made_up, pixels, tmp_path, grid, gaps):
     art = in_flat_colours(made_up(list(FLAT), gaps=gaps, **grid), tmp_path)
-    picture = pixels(art.board(), "Ground", "Cover", "Water", "Frame")
+    picture = pixels(art.board(), "Plain", "Ground", "Cover", "Water", "Frame")
     assert_middles_are_their_own(art, picture, art.plan.hexes.values())
 
 
 def test_a_monster_map_is_drawn_in_its_layouts_smaller_pixels(made_up, pixels, tmp_path):
     art = in_flat_colours(made_up(["clear"] * 30 + list(FLAT), size=(72, 70)), tmp_path)
     assert art.layout.scale == 64
-    picture = pixels(replace(art.board(), width=900, height=900), "Ground", "Cover", "Water")
+    picture = pixels(replace(art.board(), width=900, height=900), "Plain", "Ground", "Cover", "Water")
     shown = [place for place in art.plan.hexes.values() if max(art.layout.centre(place)) < 860]
     assert len({art.game.world.site(place).terrain for place in shown}) == len(FLAT)
     assert_middles_are_their_own(art, picture, shown)
@@ -66,7 +66,7 @@ def test_a_monster_map_is_drawn_in_its_layouts_smaller_pixels(made_up, pixels, t
 
 def test_each_visegrad_hex_looks_more_like_its_own_terrain_than_any_other(visegrad, bundled, pixels):
     (art,) = bundled("visegrad")
-    picture = pixels(art.board(), "Ground", "Relief", "Cover", "Water")
+    picture = pixels(art.board(), "Plain", "Ground", "Relief", "Cover", "Water")
     seen = {}
     for place in art.plan.hexes.values():
         x, y = art.layout.centre(place)
@@ -112,7 +112,7 @@ def test_borders_part_countries_and_nothing_else(visegrad, bundled, pixels):
 
 def test_a_missing_hex_is_off_the_map(made_up, pixels):
     art = BoardArt(made_up(["clear"], gaps=0.1), "map")
-    picture = pixels(art.board(), "Ground", "Frame")
+    picture = pixels(art.board(), "Plain", "Ground", "Frame")
     missing = [hex_ for hex_ in art.plan.grid.hexes() if hex_ not in art.plan.hexes]
     assert missing
     for x, y in map(art.plan.centre, missing):
@@ -121,7 +121,7 @@ def test_a_missing_hex_is_off_the_map(made_up, pixels):
 
 def test_areas_have_their_terrain_rivers_borders_and_joins(area_game, pixels):
     art = BoardArt(area_game, "map")
-    picture, styles = pixels(art.board(), "Ground", "Areas"), art.plan.theme.styles
+    picture, styles = pixels(art.board(), "Plain", "Ground", "Areas"), art.plan.theme.styles
 
     def shown(x, y, reach=8):
         east, south = map(round, art.layout.pixel((x, y)))

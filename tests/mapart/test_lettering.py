@@ -95,7 +95,9 @@ def test_the_svg_has_named_layers_and_needs_no_font(made_up):
         BoardArt(made_up(["woods", "mountain"], SIGNS, ["river"], ["road"]), "map").sheet().svg(outlines=True)
     )
     root = etree.fromstring(svg.encode())
-    assert {"Ground", "Water", "Grid", "Routes", "Names"} <= set(root.xpath("//@*[local-name()='label']"))
+    assert {"Ground", "Cover", "Water", "Grid", "Routes", "Names"} <= set(
+        root.xpath("//@*[local-name()='label']")
+    )
     assert not {etree.QName(element).localname for element in root.iter()} & {"text", "filter", "mask", "b"}
     assert set(re.findall(r'(?:href="|url\()#([^")]+)', svg)) <= set(root.xpath("//@id"))
 

@@ -7,13 +7,13 @@ import numpy as np
 from builder.art.colour import BLACK, WHITE
 from builder.art.drawing import image, path, stroke
 from builder.art.images import read_image
+from builder.art.lettering import Type
 from builder.art.map import hexsides, paths, symbols
 from builder.art.map.field import FieldArt
 from builder.art.map.ground import grounds
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Plan
 from builder.art.map.textures import Textures
-from builder.art.themes.theme import Haloed
 from wargame.errors import InputError
 from wargame.grid import Point
 
@@ -94,7 +94,7 @@ class Calibration:
             chips += path(chip, plan.theme.styles["clear"].fill)
             chips += "".join(textures.cover(chip, style, sparse) for style, sparse in grounds(plan, place))
             chips += path(chip, "none", stroke(BLACK, 1))
-        label, anchors = Haloed(16, "bold", _PROOF_INK, halo=WHITE), ""
+        label, anchors = Type(16, "bold", _PROOF_INK, halo=WHITE), ""
         for name, (x, y) in self.landed.items():
             cross = symbols.disc(36, "none", stroke(_PROOF_INK, 3)) + path(
                 "M-52 0h20m64 0h20M0-52v20m0 64v20", "none", stroke(_PROOF_INK, 2)
@@ -112,7 +112,7 @@ class Calibration:
             if style.shape == "strait"
             for course in courses
         )
-        number = Haloed(14, "semibold", _PROOF_INK, halo=WHITE)
+        number = Type(14, "semibold", _PROOF_INK, halo=WHITE)
         return {
             "Terrain": chips + "".join(straits) + hexsides.rivers(field.courses),
             "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else "") + outlines,

@@ -56,9 +56,11 @@ class BoardArt:
         return self._drawing(self._picture() if self._artwork else self.field.layers)
 
     def light(self) -> Drawing:
-        """Small enough to put in a page: always our own drawing, and without relief if there is much."""
+        """Small enough to put in a page: always our own drawing, with less shading."""
         heavy = len(self.field.layers["Relief"]) > _LIGHT_RELIEF
-        return self._drawing(self.field.layers | ({"Relief": ""} if heavy else {}))
+        return self._drawing(
+            self.field.layers | dict.fromkeys(("Mottle", "Relief") if heavy else ("Mottle",), "")
+        )
 
     def proof(self) -> Drawing:
         """The artist's picture with our terrain over it."""

@@ -13,7 +13,19 @@ from builder.art.map.space import Space
 from builder.art.map.textures import Textures
 from builder.art.map.window import Window
 
-_LAYERS = ("Ground", "Relief", "Cover", "Countries", "Water", "Areas", "Grid", "Borders", "Routes")
+_LAYERS = (
+    "Plain",
+    "Mottle",
+    "Ground",
+    "Relief",
+    "Cover",
+    "Countries",
+    "Water",
+    "Areas",
+    "Grid",
+    "Borders",
+    "Routes",
+)
 
 
 class FieldArt:
@@ -38,7 +50,7 @@ class FieldArt:
             from builder.art.map.areas import Areas
 
             areas = Areas(plan, textures)
-            self.layers["Ground"] = self.layers["Ground"] or areas.backdrop()
+            self.layers["Plain"] = self.layers["Plain"] or areas.backdrop()
             self.layers["Areas"] = areas.seas() + areas.lands()
             self.borders.frontiers |= areas.frontiers
             lines += [(line, 4, 2) for line in areas.lines]
@@ -84,7 +96,9 @@ class FieldArt:
             for line in hexsides.lines(plan, hexsides.sides(pairs))
         )
         self.layers |= {
-            "Ground": land.plain,
+            "Plain": land.plain,
+            "Mottle": land.mottle,
+            "Ground": land.hills,
             "Relief": land.relief,
             "Cover": land.cover,
             "Countries": self.borders.ribbons,

@@ -29,14 +29,14 @@ def layered(styles: tuple[Style, ...], clear: Style) -> list[tuple[Style, bool]]
 
 class Land:
     def __init__(self, plan: Plan, lattice: Ground, textures: Textures, rivers: list[Array]) -> None:
-        self.relief = self.cover = high = ""
+        self.mottle = self.hills = self.relief = self.cover = ""
         clear = plan.theme.styles["clear"]
         box = plan.field.grown(20)
         self.plain = rect(box.left, box.top, box.width, box.height, clear.fill)
         mottle = lattice.noise(1, 3 * HEX, 1.1)
         for ink, field in ((clear.ink, mottle), (clear.light, -mottle)):
             if ink:
-                self.plain += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
+                self.mottle += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
 
         patches: dict[tuple[Style, bool], list[Place]] = {}
         for place in plan.hexes.values():
@@ -62,12 +62,11 @@ class Land:
                 hidden = hidden + own
             markup = textures.cover(lattice.outline(field, 0.5, least=16), style, sparse)
             if style.shape in RELIEF:
-                high = markup + high
+                self.hills = markup + self.hills
             else:
                 self.cover = markup + self.cover
             if style.shape == "peaks":
                 self.relief += mountains(lattice, field * valleys, style)
-        self.plain += high
 
 
 class Waters:

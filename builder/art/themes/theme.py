@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from builder.art.colour import colour, darker, lighter
 from builder.art.font import Weight
-from builder.art.lettering import Anchor, Type
+from builder.art.lettering import Type
 from wargame.errors import InputError
 from wargame.places import Label
 from wargame.terrain import Terrain
@@ -53,14 +53,6 @@ class Style:
         return replace(self, fill=fill, edge=edge, ink=self.ink and darker(fill, 0.25), light=light)
 
 
-class Haloed(Type):
-    """Its halo is drawn whole, under the text. In a PDF, a stroke on live text would bite each letter before."""
-
-    def text(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> str:
-        halo = self._replace(fill="none").glyphs(text, x, y, anchor, angle) if self.halo else ""
-        return halo + Type(*self._replace(halo="")).text(text, x, y, anchor, angle)
-
-
 @dataclass(frozen=True, kw_only=True)
 class Lettering:
     size: float = 20
@@ -71,9 +63,7 @@ class Lettering:
     spacing: float = 0
 
     def type(self, halo: str = "") -> Type:
-        return (Haloed if halo else Type)(
-            self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo)
-        )
+        return Type(self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo))
 
     def spell(self, text: str) -> str:
         return text.upper() if self.capitals else text
