@@ -36,7 +36,7 @@ def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
         others = unpaired.get((roll.button, _subject(chapter, roll)), [])
         at = bisect(others, undo, key=lambda other: other.step)
         again = others[at] if at < len(others) else None
-        what = f"{roll.player or 'A player'} rolled {roll.button} at step {roll.step} and got {roll.result}"
+        what = f"{_roller(chapter, roll)} rolled {roll.button} at step {roll.step} and got {roll.result}"
         if again and again.player == roll.player:
             del others[at]
         if again and _same_occasion(chapter, roll, undo, again):
@@ -54,7 +54,7 @@ def idle_rolls(chapter: Chapter) -> Iterator[Ruling]:
         for roll in rolls_in(Step(effect.number, effect.commands)):
             if re.fullmatch(r"\d+D\d+", roll.button):
                 message = (
-                    f"{roll.player or 'A player'} rolled {roll.button} for no stated purpose: {roll.result}."
+                    f"{_roller(chapter, roll)} rolled {roll.button} for no stated purpose: {roll.result}."
                 )
                 yield ruling(chapter, roll.step, Verdict.NOTE, "dice.no-purpose", message)
 
@@ -67,6 +67,10 @@ def typed_rolls(chapter: Chapter) -> Iterator[Ruling]:
                     f"{typed[0]} typed a line that looks like a roll, but no die was rolled: {typed[1][:200]}"
                 )
                 yield ruling(chapter, effect.number, Verdict.NOTE, "dice.typed", message)
+
+
+def _roller(chapter: Chapter, roll: Roll) -> str:
+    return roll.player or chapter.author or "A player"
 
 
 def _subject(chapter: Chapter, roll: Roll) -> str:

@@ -96,7 +96,9 @@ def _alteration(was: Trait, now: Trait) -> tuple[str, str] | None:
     if old.level == new.level or new.follows:
         return None
     what = new.name or new.command or "layer"
-    state = new.level_name or ("off" if new.level < 0 else "on" if old.level < 0 else f"level {new.level}")
+    state = new.level_name.strip(" ()") or (
+        "off" if new.level < 0 else "on" if old.level < 0 else f"level {new.level}"
+    )
     if any(word in f"{what} {new.command}".lower() for word in ("flip", "reduce", "step")):
         return "flip", f"is flipped ({what}: {state})"
     return "change", f"shows {what}: {state}"

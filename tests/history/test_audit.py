@@ -148,6 +148,19 @@ def test_a_repeat_with_remarks_is_judged_once_and_one_that_stops_short_is_unchec
     assert whole.continues and [effect.number for effect in whole.judged] == [1, 4, 6]
 
 
+def test_play_from_a_replay_that_a_rewind_spoiled_accuses_nobody(table, tmp_path):
+    both = table.move("a", "0102").move("c", "0706").steps
+    table.steps = [both[0] + both[1]]
+    first = table.write(tmp_path / "one.vlog")
+    undo = table.undo().steps.pop()[:-1] + table.undo().steps.pop()[1:]
+    table.steps += [undo, both[0]]
+    table.player = "Bob"
+    reply = table.move("b", "0504").write(tmp_path / "two.vlog")
+    # The engine replays only the first piece of the rewound drag.
+    third = table.move("a", "0102").begin("Ann").move("a", "0103").write(tmp_path / "three.vlog")
+    assert gist(first, reply, third) == [("history.repeat", "note"), ("history.spoiled", "unchecked")]
+
+
 def test_a_move_hidden_in_an_undo_is_still_judged(table, tmp_path):
     smuggled = table.move("b", "0101").steps.pop()
     table.move("a", "0102").undo().steps[-1][1:1] = smuggled

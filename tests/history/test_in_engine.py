@@ -4,12 +4,14 @@ import random
 
 import pytest
 from support import made_modules as made
-from support.engine import needs_vassal
+from support.engine import needs_vassal, vassal
 from support.other_modules import as_we_read, seated
 
 from adjudicator.history.audit import audit
 from adjudicator.history.positions import advance, differences
 from adjudicator.history.sequence import read_history
+from adjudicator.orders.reader import parse_orders
+from adjudicator.table import events as ev
 from vassal_io.module import Module
 from vassal_io.write import commands, traits
 from vassal_io.write.files import game_bytes
@@ -115,3 +117,34 @@ def test_a_random_honest_game_is_replayed_as_the_engine_does_and_never_accused(t
     for chapter in history.chapters:
         assert sum(bool(effect.properties) for effect in chapter.judged) == 1
         assert differences(advance(chapter.opening, chapter.judged), chapter.end) == []
+
+
+def test_in_our_own_module_a_roll_is_replaced_only_by_one_for_the_same_attack(tmp_path):
+    [play] = parse_orders("""
+        game visegrad
+        turn 1 russian-combat
+        empty
+        at 2016 ru-4-armored
+        at 2015 pl-20-mech
+        at 2216 ru-6-armored
+        at 2215 pl-10-armored
+    """).plays
+    game, log = play.opening.game, tmp_path / "turn.vlog"
+    with vassal(game) as player:
+        player.start(play)
+        player.begin_log()
+        for target, unit, rolls in (("2015", "ru-4-armored", [1]), ("2215", "ru-6-armored", [2, 6])):
+            player.do(ev.Attacked(game.world.places[target], (unit,)))
+            for die in rolls:
+                player.do(ev.Rolled((die,), ev.COMBAT, unit))
+                if die < 6:
+                    player.undo()
+        player.do(ev.Said("*** combat = 6 ***"))
+        player.end_log(log)
+    found = audit(read_history([log]))
+    assert [(r.code, r.verdict) for r in found] == [
+        ("dice.rerolled", "note"),
+        ("dice.rerolled", "illegal"),
+        ("dice.typed", "note"),
+    ]
+    assert "got 2" in found[1].message and found[1].message.endswith("again: 6.")
