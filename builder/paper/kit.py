@@ -47,6 +47,10 @@ class PrintKit:
         self.art = counter_art(game)
         self.paper = home_paper(game)
         self.tables = Tables(self.paper.body.width, LETTERING).themed(boards.theme.sheet)
+        for board in game.world.boards.values():
+            # Refused here, before it is drawn.
+            if board.grid:
+                maps.check_size(board, *(side * game.printing.hex_size for side in board.grid.size))
         self.exhibits: list[Exhibit] = []
         self._die = chosen_die(game.printing) if game.printing.die else None
         name = game.printing.rules_pdf

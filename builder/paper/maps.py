@@ -22,14 +22,18 @@ ASSEMBLY = (
 )
 
 
-def whole(game: Game, board: Board, sheet: Rendered) -> Page:
-    trim = Area(SLUG, SLUG, sheet.width, sheet.height)
-    page = trim.grown(SLUG)
-    if max(page.width, page.height) > LARGEST_PAGE:
-        size = f"{sheet.width:,.0f} by {sheet.height:,.0f} mm"
+def check_size(board: Board, width: float, height: float) -> None:
+    if max(width, height) + 2 * SLUG > LARGEST_PAGE:
+        size = f"{width:,.0f} by {height:,.0f} mm"
         raise InputError(
             f"{board.name} would be {size}; a PDF ends at {LARGEST_PAGE:,} mm. Use a smaller hex_size"
         )
+
+
+def whole(game: Game, board: Board, sheet: Rendered) -> Page:
+    trim = Area(SLUG, SLUG, sheet.width, sheet.height)
+    page = trim.grown(SLUG)
+    check_size(board, sheet.width, sheet.height)
     slug = f"{game.title} · {board.name} · edition {game.edition} · trim to {sheet.width:.0f} × {sheet.height:.0f} mm"
     marks = crop_marks(trim, MAP_BLEED + 1, 5) + Type(2.6).fitted(slug, trim.width - 8).text(
         slug, SLUG + 4, 5

@@ -10,13 +10,15 @@ from zipfile import ZipFile
 
 import pytest
 import typer
-from support.paper import MM, pages, printed, text_of, write_game
+from PIL import Image
+from support.paper import MM, pages, pixels, printed, text_of, write_game
 
 from builder.art import render
 from builder.commands.build import run
 from builder.kit import build, build_errata
 from wargame.errors import InputError
 from wargame.game import Printing
+from wargame.rules import Rules
 
 
 def contents(folder):
@@ -185,3 +187,25 @@ def test_the_manual_has_every_flag_and_setting():
     assert [
         word for word in (*flags, *(field.name for field in fields(Printing))) if word not in manual
     ] == []
+
+
+def test_a_game_with_nothing_but_a_map(tiny, out):
+    bare = replace(tiny, counters={}, scenarios={}, charts={}, rules=Rules())
+    names = {path.name for path in build(bare, out, only="print").files}
+    assert "print-and-play.pdf" in names and "counters.pdf" not in names
+
+
+def test_an_artists_map_has_a_proof_and_is_read_again_when_it_changes(tmp_path):
+    (tmp_path / "game").mkdir()
+    anchors = '{ "0101" = [58, 50], "0109" = [58, 850], "0501" = [404, 50] }'
+    shown = []
+    for shade in ("#336699", "#996633"):
+        Image.new("RGB", (560, 960), shade).save(tmp_path / "game/art.png")
+        if not shown:
+            game = write_game(
+                tmp_path / "game", f'[boards.map.artwork]\nimage = "art.png"\nanchors = {anchors}\n'
+            )
+        folder = build(game, tmp_path, only="print").folder
+        shown.append("#" + bytes(pixels(pages(folder / "print/map.pdf")[0], 1)[100, 80]).hex())
+    assert shown == ["#336699", "#996633"]
+    assert "0609" in text_of(*pages(folder / "print/map-proof.pdf"))
