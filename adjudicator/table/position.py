@@ -67,6 +67,7 @@ class Position:
         self.pieces: dict[str, Piece] = {}
         self._stacks: dict[Place | None, dict[str, Piece]] = {}
         self._units: dict[str, dict[str, Piece]] = {}
+        self._changes: dict[str, int] = {}
         self._picked: dict[tuple[str, str, bool], bool] = {}
         for piece in pieces:
             self.put(piece)
@@ -95,6 +96,10 @@ class Position:
     def enemies(self, side: str) -> list[Piece]:
         return [unit for own, units in self._units.items() if own != side for unit in units.values()]
 
+    def changes_but_for(self, side: str) -> int:
+        """A count that grows whenever anything changes other than one of that side's units."""
+        return sum(count for whose, count in self._changes.items() if whose != side)
+
     def side(self, piece: Piece) -> str:
         return self.game.side_of(piece.face)
 
@@ -122,12 +127,18 @@ class Position:
     def put(self, piece: Piece) -> None:
         if old := self.pieces.get(piece.id):
             self._lift(old)
+        self._count(piece)
         self.pieces[piece.id] = piece
         self._stacks.setdefault(piece.place, {})[piece.id] = piece
         if piece.is_unit and piece.on_map:
             self._units.setdefault(self.side(piece), {})[piece.id] = piece
 
+    def _count(self, piece: Piece) -> None:
+        whose = self.side(piece) if piece.is_unit else "*"
+        self._changes[whose] = self._changes.get(whose, 0) + 1
+
     def _lift(self, piece: Piece) -> None:
+        self._count(piece)
         del self._stacks[piece.place][piece.id]
         self._units.get(self.side(piece), {}).pop(piece.id, None)
 
