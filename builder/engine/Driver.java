@@ -46,8 +46,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Opens a module in VASSAL's Player and answers requests, one a line, until its input ends.
  *
- * A line is URL-encoded words parted by spaces. Each reply is any number of lines that start with "row",
- * "warning" or "error", and then "done".
+ * A line is URL-encoded words parted by spaces. Each reply is any number of lines that start with "> row",
+ * "> warning" or "> error", and then "> done". Any other line is the engine's own.
  */
 public class Driver extends Player {
   private static final PrintStream REPLIES =
@@ -231,7 +231,7 @@ public class Driver extends Player {
   }
 
   protected static void reply(Object... words) {
-    REPLIES.println(Arrays.stream(words)
+    REPLIES.println("> " + Arrays.stream(words)
         .map(word -> URLEncoder.encode(word == null ? "" : word.toString(), StandardCharsets.UTF_8))
         .collect(Collectors.joining(" ")));
   }

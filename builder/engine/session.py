@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ HEAP = "1024m"
 """VASSAL's default."""
 PATIENCE = 90
 """Seconds to wait for each line of a reply."""
+_REPLY = "> "
 
 
 class EngineError(InputError):
@@ -57,18 +59,17 @@ class Session:
             "file.encoding": "UTF-8",
         }
         options = [f"-Xmx{HEAP}", "-XX:TieredStopAtLevel=1", *(f"-D{k}={v}" for k, v in settings.items())]
-        self._errors = folder / "errors.txt"
-        with self._errors.open("wb") as errors:
-            self._process = subprocess.Popen(
-                [*wrapper, *screen, str(java), *options, "-cp", path, driver.stem, str(module.resolve())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                cwd=folder,
-                encoding="utf-8",
-                errors="replace",
-                start_new_session=True,
-            )
+        self._process = subprocess.Popen(
+            [*wrapper, *screen, str(java), *options, "-cp", path, driver.stem, str(module.resolve())],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=folder,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        )
+        self._noise: deque[str] = deque(maxlen=8)
         self._lines: queue.Queue[str | None] = queue.Queue()
         threading.Thread(target=self._listen, daemon=True).start()
         try:
@@ -109,7 +110,10 @@ class Session:
         assert self._process.stdout
         with self._process.stdout as lines:
             for line in lines:
-                self._lines.put(line)
+                if line.startswith(_REPLY):
+                    self._lines.put(line.removeprefix(_REPLY))
+                else:
+                    self._noise.append(line.rstrip())
         self._lines.put(None)
 
     def _reply(self) -> list[list[str]]:
@@ -121,8 +125,7 @@ class Session:
                 raise EngineError(f"VASSAL has not answered for {PATIENCE} seconds") from None
             if line is None:
                 self._lines.put(None)
-                last = self._errors.read_text("utf-8", "replace").splitlines()[-8:]
-                raise EngineError("\n".join(["VASSAL stopped.", *self.warnings, *last]))
+                raise EngineError("\n".join(["VASSAL stopped.", *self.warnings, *self._noise]))
             kind, *words = map(unquote_plus, line.rstrip("\r\n").split(" "))
             if kind == "row":
                 rows.append(words)

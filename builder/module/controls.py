@@ -23,7 +23,7 @@ ELIMINATE = Control("Eliminate", ctrl("E"))
 REMOVE = Control("Remove", ctrl("D"))
 MOVED = Control("Moved mark", ctrl("M"))
 SET_UP = Control("Send to", ctrl("P"))
-RETURN = Control("Return to", ctrl("Q"))
+RETURN = Control("Return to", ctrl("R", shift=True))
 RAISE = Control("Up one", ctrl("="))
 LOWER = Control("Down one", ctrl("-"))
 CHOOSE = "Choose in secret"
@@ -33,6 +33,12 @@ NEXT_PHASE = Control("Next phase", function_key(2))
 CHARTS = Control("Charts", function_key(3))
 PALETTE = Control("Pieces", function_key(4))
 INVENTORY = Control("Units", function_key(9))
+OVERVIEW = Control("Show or hide the overview", ctrl("O", shift=True))
+HIDE_PIECES = Control("Hide the pieces, to see the map", ctrl("H", shift=True))
+ZOOM_IN = Control("Zoom in", ctrl("=", shift=True))
+ZOOM_OUT = Control("Zoom out", ctrl("-", shift=True))
+# Undo, and on a Mac quit, log out and hide.
+_SYSTEM_KEYS = (ctrl("Z"), ctrl("Q"), ctrl("Q", shift=True), ctrl("H"))
 OUTSIDE = "Outside roll"
 CORRECT, END_CORRECTION = "Correct", "End correction"
 EMPTY_TARGET = "Target an empty place"
@@ -47,7 +53,7 @@ class GameControls:
     """The menu entries that a game's data adds. A key that is taken gets Shift, or else is dropped."""
 
     def __init__(self, game: Game) -> None:
-        self._taken = {control.key for control in _ON_PIECES}
+        self._taken = {*(control.key for control in (*_ON_PIECES, OVERVIEW, HIDE_PIECES)), *_SYSTEM_KEYS}
         worn = {mark for scenario in game.scenarios.values() for p in scenario.placements for mark in p.marks}
         self.marks = {
             id_: self._control(counter.name, counter.key, f"wear {id_}")

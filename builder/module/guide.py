@@ -51,10 +51,14 @@ def _keys(game: Game) -> str:
         pieces.append((controls.TURN_OVER, "Reveals a chit or a secret choice to everyone."))
     if any(place.kind == "cup" for place in game.world.places.values()):
         pieces.append((controls.RETURN._replace(text="Return to its cup"), "To draw, drag from the cup."))
-    if game.world.tracks:
+        pieces.append(
+            (controls.SET_UP._replace(text="Send to its set-up place"), "For a unit drawn from a cup.")
+        )
+    if any(track.role != "turn" for track in game.world.tracks.values()):
         pieces += [(control, "For a marker on its track.") for control in (controls.RAISE, controls.LOWER)]
     dice = [(controls.dice_button(game, count), "") for count in game.die.counts]
-    windows = [(control, "") for control in (controls.CHARTS, controls.PALETTE, controls.INVENTORY)]
+    views = (controls.ZOOM_IN, controls.ZOOM_OUT, controls.OVERVIEW, controls.HIDE_PIECES)
+    windows = [(control, "") for control in (controls.CHARTS, controls.PALETTE, controls.INVENTORY, *views)]
     actions = [
         (own.actions[id_], f"{a.text} [{a.rule}]" if a.rule else a.text) for id_, a in game.actions.items()
     ]

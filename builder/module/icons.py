@@ -34,8 +34,7 @@ _ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 
 
 def icon(pictures: Pictures, name: str) -> str:
-    lines = path(_ICONS[name], more=f'{stroke(INK, 2)} {_ROUND} transform="scale(.8333)"')
-    return pictures.add(f"icon-{name}", Drawing(20, 20, {"Icon": lines})).name
+    return _square(pictures, f"icon-{name}", 20, path(_ICONS[name], more=stroke(INK, 2)))
 
 
 def role_frames(pictures: Pictures) -> list[str]:
@@ -53,20 +52,17 @@ def role_frames(pictures: Pictures) -> list[str]:
 def moved_mark(pictures: Pictures) -> str:
     side = round(pictures.counter_pixels * 0.28)
     disc = f'<circle cx="12" cy="12" r="11" fill="{MOVED}" {stroke("#fff", 2)}/>'
-    arrow = path("M6.5 12h11M13 7.5l4.5 4.5-4.5 4.5", more=f"{stroke('#fff', 2.4)} {_ROUND}")
-    mark = f'<g transform="scale({side / 24:.4f})">{disc}{arrow}</g>'
-    return pictures.add("mark-moved", Drawing(side, side, {"Mark": mark})).name
+    arrow = path("M6.5 12h11M13 7.5l4.5 4.5-4.5 4.5", more=stroke("#fff", 2.4))
+    return _square(pictures, "mark-moved", side, disc + arrow)
 
 
 def crosshairs(pictures: Pictures) -> str:
     side = pictures.counter_pixels
     sight = "M12 4.5a7.5 7.5 0 1 0 .01 0M12 1.5v6M12 16.5v6M1.5 12h6M16.5 12h6"
     lines = "".join(
-        path(sight, more=f"{stroke(colour, width)} {_ROUND}")
-        for colour, width in (("#fff", 3), (ATTACKING, 1.6))
+        path(sight, more=stroke(colour, width)) for colour, width in (("#fff", 3), (ATTACKING, 1.6))
     )
-    mark = f'<g transform="scale({side / 24:.4f})">{lines}</g>'
-    return pictures.add("mark-target", Drawing(side, side, {"Mark": mark})).name
+    return _square(pictures, "mark-target", side, lines)
 
 
 def cup_lid(pictures: Pictures) -> str:
@@ -74,5 +70,20 @@ def cup_lid(pictures: Pictures) -> str:
     side = pictures.counter_pixels
     lid = rect(0, 0, 24, 24, "#5b5348", 'rx="1.5"')
     cup = path("M6 7h10v7a4 4 0 0 1-4 4h-2a4 4 0 0 1-4-4zM16 9c4.5 0 4.5 5 0 5", more=stroke("#efe6cf", 1.4))
-    mark = f'<g transform="scale({side / 24:.4f})" {_ROUND}>{lid}{cup}</g>'
-    return pictures.add("mark-cup", Drawing(side, side, {"Lid": mark})).name
+    return _square(pictures, "mark-cup", side, lid + cup)
+
+
+def padlock(pictures: Pictures) -> str:
+    """Tells a player that the others cannot see this."""
+    side = pictures.counter_pixels
+    disc = f'<circle cx="19.5" cy="4.5" r="4.1" fill="{INK}" {stroke("#fff", 0.6)}/>'
+    lock = rect(17.6, 4, 3.8, 2.9, "#fff") + path(
+        "M18.3 4v-.7a1.2 1.2 0 0 1 2.4 0V4", more=stroke("#fff", 0.6)
+    )
+    return _square(pictures, "mark-secret", side, disc + lock)
+
+
+def _square(pictures: Pictures, name: str, side: int, markup: str) -> str:
+    """A picture drawn on a square of 24."""
+    scaled = f'<g transform="scale({side / 24:.4f})" {_ROUND}>{markup}</g>'
+    return pictures.add(name, Drawing(side, side, {"Mark": scaled})).name

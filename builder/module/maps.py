@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from builder.art.pictures import Pictures
 from builder.conventions.layout import Rect
 from builder.conventions.windows import stable_name
-from builder.module import pieces
+from builder.module import controls, pieces
 from builder.module.icons import icon
 from builder.module.table import Table
 from builder.module.zones import board_zones, box_zone, zoned_grid
@@ -14,7 +14,6 @@ from vassal_io.sequence import join
 from vassal_io.write import commands
 from vassal_io.write import components as parts
 from vassal_io.write.components import component
-from vassal_io.write.keys import ctrl
 from vassal_io.write.text import INDENT, label, literal
 from wargame.places import Place
 
@@ -40,15 +39,15 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
             scale=round(min(_OVERVIEW_PIXELS / max(picture.width, picture.height), 0.25), 4),
             color="224,48,30",
             icon=icon(pictures, "overview"),
-            tooltip="Show or hide the overview",
-            hotkey=ctrl("O", shift=True),
+            tooltip=controls.OVERVIEW.text,
+            hotkey=controls.OVERVIEW.key,
         )
         hide = component(
             "module.map.HidePiecesButton",
             showingIcon=icon(pictures, "shown"),
             hiddenIcon=icon(pictures, "hidden"),
-            tooltip="Hide the pieces, to see the map",
-            hotkey=ctrl("H", shift=True),
+            tooltip=controls.HIDE_PIECES.text,
+            hotkey=controls.HIDE_PIECES.key,
         )
         camera = component("module.map.ImageSaver", icon=icon(pictures, "camera"), tooltip="Save a picture")
         main = id_ == next(iter(world.boards))
@@ -138,8 +137,8 @@ def _zoom(pictures: Pictures) -> Element:
         inIconName=icon(pictures, "zoom-in"),
         outIconName=icon(pictures, "zoom-out"),
         pickIconName=icon(pictures, "zoom"),
-        zoomInKey=ctrl("=", shift=True),
-        zoomOutKey=ctrl("-", shift=True),
+        zoomInKey=controls.ZOOM_IN.key,
+        zoomOutKey=controls.ZOOM_OUT.key,
     )
 
 

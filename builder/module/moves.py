@@ -24,6 +24,11 @@ def cups(game: Game, lines: Sequence[Placement]) -> list[Place]:
     return list(dict.fromkeys(place for place in named_places if place and place.kind == "cup"))
 
 
+def track_of(game: Game, lines: Sequence[Placement]) -> Track | None:
+    """The track that these set-up lines put a piece on."""
+    return next(filter(None, (game.world.tracks.get(line.where.partition(".")[0]) for line in lines)), None)
+
+
 def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Iterator[Trait]:
     world = table.game.world
     if counter.kind in ("unit", "support"):
@@ -44,10 +49,8 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
         yield traits.send_to(f"{text} {label(world.title(home))}", key, literal(window), x, y)
     if "turn" in counter.tags:
         yield from _follow_turn(table)
-    elif counter.kind == "marker":
-        tracks = (world.tracks.get(line.where.partition(".")[0]) for line in lines)
-        if track := next(filter(None, tracks), None):
-            yield from _along(table, track)
+    elif counter.kind == "marker" and (track := track_of(table.game, lines)):
+        yield from _along(table, track)
 
 
 def _eliminate(table: Table, counter: Counter) -> Iterator[Trait]:

@@ -36,6 +36,8 @@ def palette(designer: Designer) -> list[Element]:
         pages.setdefault(_page(game, counter), []).append(
             slot(designer.design(counter), counter.kind.title())
         )
+    nations = {label(nation.name) for nation in game.nations.values()}
+    pages = dict(sorted(pages.items(), key=lambda page: page[0] != MARKERS and page[0] not in nations))
     chooser = "widget.TabWidget" if len(pages) <= _MOST_TABS else "widget.BoxWidget"
     text, key = controls.PALETTE
     window = component(
@@ -56,14 +58,16 @@ def palette(designer: Designer) -> list[Element]:
 def _page(game: Game, counter: Counter) -> str:
     if counter.kind in ("chit", "choice"):
         return "Chits and choices"
-    if counter.kind == "marker" or not counter.front.nation:
+    if counter.unlimited:
         return MARKERS
+    if counter.kind == "marker" or not counter.front.nation:
+        return "Other counters"
     return label(game.nations[counter.front.nation].name)
 
 
 def _panel(title: str, slots: list[Element]) -> Element:
     if len(slots) > _MOST_IN_A_PANEL:
-        return component("widget.ListWidget", *slots, entryName=title, scale=0.8)
+        return component("widget.ListWidget", *slots, entryName=title, scale=0.8, divider=150)
     return component("widget.PanelWidget", *slots, entryName=title, fixed=True, nColumns=7, scale=0.6)
 
 

@@ -20,10 +20,13 @@ from wargame.game import Game
 from wargame.scenarios import Placement
 
 LAYER, KIND, NATION = "Layer", "Kind", "Nation"
-LAYERS = ("Units", "Support", "Markers", "Target")
+LAYERS = ("Units", "Support", "Markers", "Target", "Rival markers")
 DROPPED = named("dropped")
-FACE_DOWN_CHIT = "a face-down chit"
-_LAYER_OF = {"unit": "Units", "support": "Support", "marker": "Markers", "chit": "Markers", "choice": "Units"}
+FACE_DOWN_CHIT = "Face-down chit"
+_LAYER_OF = {
+    **{"unit": "Units", "choice": "Units", "support": "Support"},
+    **{"marker": "Markers", "chit": "Markers", "rival": "Rival markers"},
+}
 _BACKS = {"reduced": " (reduced)", "used": " (used)"}
 
 
@@ -72,7 +75,9 @@ class Designer:
                 self._menus[menu] = tuple(menu_traits(self.controls, self.pictures, self.attacks, menu))
             own = tuple(self._body(counter, lines, acts=bool(menu.actions)))
             name, gpid = label(counter.name), self.gpids[counter.id]
-            self._designs[counter.id] = Design(name, gpid, self._menus[menu], own, _LAYER_OF[counter.kind])
+            self._designs[counter.id] = Design(
+                name, gpid, self._menus[menu], own, _LAYER_OF[self._lies_as(counter)]
+            )
         return self._designs[counter.id]
 
     def empty_target(self) -> Design:
@@ -86,6 +91,12 @@ class Designer:
             traits.basic(icons.crosshairs(self.pictures), "Target"),
         )
         return Design(controls.EMPTY_TARGET, self.gpids[""], (), own, "Target")
+
+    def _lies_as(self, counter: Counter) -> str:
+        """The second side's markers on a track keep apart from the first's, so that one click takes just one."""
+        second_side = [self.game.side_of(counter.front)] == list(self.game.sides)[1:2]
+        on_track = counter.kind == "marker" and moves.track_of(self.game, self._lines.get(counter.id, []))
+        return "rival" if second_side and on_track else counter.kind
 
     def _menu_of(self, counter: Counter, lines: list[Placement]) -> Menu:
         faces = {select.counter_words(self.game, counter, back) for back in (False, True)}
@@ -107,11 +118,10 @@ class Designer:
         yield traits.delete(*controls.REMOVE)
         if secret:
             yield from self._secret(counter)
-        elif moves.cups(self.game, lines):
-            covered = expression('DeckName==""?0:1')
-            lid = ["", icons.cup_lid(self.pictures)]
-            yield traits.layer("Lid", lid, follows=covered)
-        scale, offset = stance(counter.kind, self.size)
+        covered = expression('DeckName==""?0:1') if moves.cups(self.game, lines) and not secret else ""
+        if covered:
+            yield traits.layer("Lid", ["", icons.cup_lid(self.pictures)], follows=covered)
+        scale, offset = stance(self._lies_as(counter), self.size)
         if counter.back:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP
             back, suffix = self.pictures.face(counter, back=True).name, self._back_name(counter)
@@ -121,7 +131,9 @@ class Designer:
             )
         front = self.pictures.face(counter).name
         if scale != 1:
-            yield traits.layer("Front", [front], offset=offset, scale=scale)
+            yield traits.layer(
+                "Front", [front, ""] if covered else [front], follows=covered, offset=offset, scale=scale
+            )
         yield from self._properties(counter, acts)
         yield traits.basic("" if scale != 1 else front, label(counter.name))
 
@@ -144,7 +156,7 @@ class Designer:
             yield traits.trigger(options, [mask], expression("ObscuredToOthers!=true"))
         called = f"{label(counter.name)} (secret)" if is_choice else FACE_DOWN_CHIT
         image = self.pictures.hidden(counter).name
-        yield traits.mask(names.MASK, mask, image, called, owner_sees=is_choice)
+        yield traits.mask(names.MASK, mask, image, called, icons.padlock(self.pictures) if is_choice else "")
         if is_choice:
             yield traits.submenu(controls.CHOOSE, options.values())
             yield traits.set_global(names.CHOOSER, [Change(key, "$PieceUID$") for key in options])
@@ -155,7 +167,7 @@ class Designer:
             yield traits.layer("Choice", images, suffixes=suffixes, follows=names.OPTION)
 
     def _properties(self, counter: Counter, acts: bool) -> Iterator[Trait]:
-        fixed = {names.COUNTER: counter.id, KIND: counter.kind, LAYER: _LAYER_OF[counter.kind]}
+        fixed = {names.COUNTER: counter.id, KIND: counter.kind, LAYER: _LAYER_OF[self._lies_as(counter)]}
         if acts:
             fixed[TITLE] = markup(counter.name)
         if "turn" in counter.tags:

@@ -12,7 +12,7 @@ from wargame.game import Game
 from wargame.places import Place
 
 _OUTWARD = sorted(product(range(-2, 3), range(-1, 3)), key=lambda step: step[0] ** 2 + step[1] ** 2)
-_STANCES = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24)}
+_STANCES = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24), "rival": (0.74, -0.24, 0.24)}
 
 
 def stance(kind: str, size: int) -> tuple[float, Pixel]:

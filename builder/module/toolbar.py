@@ -10,7 +10,7 @@ from builder.module import attacks, controls
 from builder.module.attacks import Attacks
 from builder.module.icons import icon
 from vassal_io.write import components as parts
-from vassal_io.write.keys import NO_KEY, Key, named
+from vassal_io.write.keys import Key, named
 from vassal_io.write.text import expression, label, literal, markup, quoted
 from wargame.game import Game
 from wargame.sequence import Action
@@ -122,6 +122,7 @@ class Toolbar:
         )
 
     def _actions(self) -> Iterator[Element]:
+        own = controls.GameControls(self.game)
         buttons = [action for action in self.game.actions.values() if not action.on]
         for action in self.game.actions.values():
             keys = [named(f"note {action.id}"), _RESET] if action.ask or not action.dice else []
@@ -138,7 +139,7 @@ class Toolbar:
             else:
                 rule = f" [{action.rule}]" * bool(action.rule)
                 looks = {"text": literal(action.name), "tooltip": label((action.text or action.name) + rule)}
-                key = controls.GameControls(self.game).actions[action.id].key if action.key else NO_KEY
+                key = own.actions[action.id].key
                 yield parts.action(action.id, key, report=report, fires=keys, **looks)
         if len(buttons) > MOST_BUTTONS:
             for side in dict.fromkeys(action.side for action in buttons):

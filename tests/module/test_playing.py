@@ -165,7 +165,7 @@ def test_nobody_sees_a_drawn_chit_until_it_is_turned_over(player, sitting):
     player.do(ev.Moved("windfall.1", sitting.place["hand"]))
     for side in ("red", "blue"):
         player.sit(side)
-        assert sitting.seen("windfall.1")[0] == "a face-down chit"
+        assert sitting.seen("windfall.1")[0] == "Face-down chit"
     assert "Windfall" not in "".join(sitting.chat())
     player.menu("Turn over", "windfall.1")
     assert sitting.seen("windfall.1")[0] == "Windfall"

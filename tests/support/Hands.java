@@ -143,7 +143,6 @@ public class Hands extends Driver {
       }
       case "refresh" -> new GameRefresher(module()).execute(Set.of(GameRefresher.REFRESH_PIECES), null);
       case "property" -> reply("row", rest.isEmpty() ? module().getProperty(first) : piece(rest.get(0)).getProperty(first));
-      case "show" -> module().getPlayerWindow().setVisible(true);
       default -> super.answer(request, words);
     }
   }

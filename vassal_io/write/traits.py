@@ -99,10 +99,10 @@ def layer(
     )
 
 
-def mask(name: str, key: Key, image: str, called: str, *, owner_sees: bool) -> Trait:
-    # A list of no sides lets nobody look.
-    access = "player:" if owner_sees else "sides:"
-    return _trait("obs", key, image, "", "I", called, access, "", "", False, state=UNMASKED, name=name)
+def mask(name: str, key: Key, image: str, called: str, owners_mark: str = "") -> Trait:
+    """Whoever masks the piece still sees it, under `owners_mark`. Without that picture, nobody does."""
+    style, access = (f"G{owners_mark}", "player:") if owners_mark else ("I", "sides:")
+    return _trait("obs", key, image, "", style, called, access, "", "", False, state=UNMASKED, name=name)
 
 
 def trigger(
