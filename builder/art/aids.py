@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from itertools import groupby
 
-from builder.art.charts import rule, tint
+from builder.art.charts import combat_effects, rule, tint
 from builder.art.colour import lighter
 from builder.art.drawing import Drawing
 from builder.art.map import swatch
@@ -37,7 +37,7 @@ def terrain_chart(game: Game, tables: Tables) -> list[Block]:
     for name in classes:
         title = f"{name.capitalize()} {points}" if name else f"{'Other ' * (len(classes) > 1)}{points}"
         columns[title] = [_cost(kind, name) for kind in kinds]
-    columns["Combat"] = [_combat(kind) for kind in kinds]
+    columns["Combat"] = [", ".join(combat_effects(kind)) for kind in kinds]
     for name in dict.fromkeys(name for kind in kinds for name in kind.values):
         columns[name.capitalize()] = [spell(kind.values.get(name, "")) for kind in kinds]
     columns = {title: cells for title, cells in columns.items() if any(cells)}
@@ -72,17 +72,6 @@ def _cost(kind: Terrain, movement_class: str) -> str:
     if cost is None or cost == PROHIBITED:
         return "P" if cost else ""
     return "+" * (kind.kind == "hexside") + spell(cost)
-
-
-def _combat(kind: Terrain) -> str:
-    effects = []
-    if kind.shift:
-        effects.append(f"{abs(kind.shift)} {'left' if kind.shift < 0 else 'right'}")
-    if kind.modifier:
-        effects.append(f"die {kind.modifier:+}".replace("-", "−"))
-    if kind.multiplier != 1:
-        effects.append(f"{'attack' if kind.kind == 'hexside' else 'defence'} ×{spell(kind.multiplier)}")
-    return ", ".join(effects)
 
 
 def sequence_of_play(game: Game, tables: Tables) -> list[Block]:

@@ -6,6 +6,8 @@ from builder.art.tables import HEADINGS, Block, Cell, Tables
 from wargame.charts import Chart
 from wargame.game import Game
 from wargame.rules import Result
+from wargame.terrain import Terrain
+from wargame.values import spell
 
 SENTENCE = 16
 """Columns with longer cells than this are set flush left."""
@@ -34,6 +36,17 @@ def chart_blocks(game: Game, shown: Chart, tables: Tables) -> list[Block]:
 
 def rule(number: str) -> str:
     return f"[{number}]" if number else ""
+
+
+def combat_effects(kind: Terrain) -> list[str]:
+    effects = []
+    if kind.shift:
+        effects.append(f"shift {abs(kind.shift)} {'left' if kind.shift < 0 else 'right'}")
+    if kind.modifier:
+        effects.append(f"die {kind.modifier:+}".replace("-", "−"))
+    if kind.multiplier != 1:
+        effects.append(f"{'attack' if kind.kind == 'hexside' else 'defence'} ×{spell(kind.multiplier)}")
+    return effects
 
 
 def tint(result: Result) -> str:

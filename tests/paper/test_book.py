@@ -48,7 +48,12 @@ def test_the_ruler_is_true(built):
 
 def test_the_aids_say_what_the_referee_uses(built):
     text = text_of(*pages(built.folder / "print/player-aids.pdf"))
-    for words in ("Forced March Walk briskly. [4.1]", "Ford +½ 2 left", "Die 1:1 2:1 1 AR AR", "5 DE DE"):
+    for words in (
+        "Forced March Walk briskly. [4.1]",
+        "Ford +½ shift 2 left",
+        "Die 1:1 2:1 1 AR AR",
+        "5 DE DE",
+    ):
         assert words in text
     assert "AR Attacker runs Retreats 2 hexes" in text
     assert "Half are eliminated or loses 1 step May" in text
