@@ -1,5 +1,7 @@
 """Whole games by seeded random players. `python tests/support/dragon_games.py` plays many more."""
 
+from pathlib import Path
+
 import pytest
 from support import casebook
 from support.dragon_games import CODES, honest, planted
@@ -21,3 +23,8 @@ def test_a_planted_fault_is_found_at_its_step_and_nothing_else_is(code):
 
 def test_every_fault_can_be_planted():
     assert set(CODES) == casebook.fault_codes(GAME) - {"move.wrong-phase"}
+
+
+def test_the_manual_lists_every_fault():
+    manual = (Path(__file__).parents[2] / "docs" / "red-dragon-falling.md").read_text("utf-8")
+    assert [code for code in CODES if f"`{code}`" not in manual] == []

@@ -47,8 +47,11 @@ def hand(war: War, side: str, wanted: int = 0) -> list[Chit]:
 
 
 def charge(war: War, side: str, chits: int) -> None:
-    war.purses[side].owed += chits
-    hand(war, side, war.purses[side].owed)
+    purse = war.purses[side]
+    # A later log's first action may have begun, and drawn its chits, in the log before.
+    resumed = not war.referee.known and war.actions <= 1
+    purse.owed = max(purse.owed, chits) if resumed else purse.owed + chits
+    hand(war, side, purse.owed)
 
 
 def judge_peeks(war: War, at: Stamp) -> None:
@@ -65,7 +68,9 @@ def judge_peeks(war: War, at: Stamp) -> None:
             elif not chit.peeked:
                 chit.peeked = True
                 message = f"a chit that {war.who(side)} hold was turned over before the Administrative Phase."
-                war.say(Verdict.ILLEGAL, "chit.peeked", "5.7", message, at=chit.shown)
+                # Both sides may have passed in a log that was not given.
+                verdict = Verdict.UNCHECKED if len(war.order.unseen) == len(SIDES) else Verdict.ILLEGAL
+                war.say(verdict, "chit.peeked", "5.7", message, at=chit.shown)
 
 
 def begin(war: War, at: Stamp) -> None:

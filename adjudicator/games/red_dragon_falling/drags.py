@@ -150,7 +150,7 @@ class Drags:
         excused = not (war.referee.known or war.actions) or run[-1].to in force.reach(start, force.dice)
         until = (first if excused else rest[0].at) if rest else None
         roll, last = self._roll_for(force.dice, first, until), war.last_move
-        if not roll and isinstance(last, Move) and last.at.log < first.log and leader.id in last.trails:
+        if not roll and isinstance(last, Move) and last.at.log < first.log and last.goes_on_with(leader):
             move = last.resume()
         else:
             move = Move(war, leader, start, roll, first)

@@ -44,7 +44,7 @@ class Handling:
         if self.drags.lasting():
             self.stock.take()
         turns_shown = (war.space(marker.place, "turn") or 0 for marker in war.table.select("turn"))
-        turn = max(turns_shown, default=0)
+        turn, war.turn_sure = max(turns_shown, default=0), True
         war.display = Moment(turn, ACTIONS) if turn > max(1, war.table.moment.turn) else war.table.moment
 
     def _counter(self, piece: Piece, before: Piece | None, *, moved: bool) -> None:

@@ -38,6 +38,13 @@ class Move:
             trails.setdefault(drag.piece, []).append(drag.to)
         return trails
 
+    def goes_on_with(self, piece: Piece) -> bool:
+        """One of its units, or one still to follow them."""
+        joins = self.includes(piece) and any(
+            t[-1] == self.war.shown(piece.id).place for t in self.trails.values()
+        )
+        return joins or piece.id in self.trails
+
     def resume(self) -> "Move":
         """A log ended in the middle of this move, and the next goes on with it."""
         for piece in self.trails:

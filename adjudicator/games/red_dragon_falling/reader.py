@@ -108,7 +108,10 @@ class Reader:
             self.drags.waiting = sorted([*self.drags.waiting, *current.give_back(piece.id)])
         if isinstance(current, Move | Attack):
             self.stock.close_action()
-        early = self.drags.take_back(piece.id)
+        # A later log may open with a drag whose roll was in the log before.
+        following = next(war.referee.upcoming(), None)
+        moves_on = isinstance(following, ev.Moved) and following.piece == piece.id
+        early = [] if moves_on and not (war.referee.known or war.actions) else self.drags.take_back(piece.id)
         self.stock.start()
         real, shown = war.truth[piece.id], war.shown(piece.id)
         if not real.on_map or war.side(real) != war.side(shown) == turns.to_act(war):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling import stacking, turns
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import BEHIND, War
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 
@@ -24,6 +24,8 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
             verdict, message = Verdict.UNCHECKED, f"{piece.name} returns, but was not on the Turn track."
     elif due > war.turn:
         message = f"{piece.name} is not available until turn {due}."
+        if due == war.turn + 1 and not war.turn_sure:
+            verdict, message = Verdict.UNCHECKED, f"{message} {BEHIND}"
     elif host != side and not air:
         code, rule = "reclaim.place", "11.5"
         message = (

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling.state import Roll
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import BEHIND, War
 from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 
@@ -53,7 +53,15 @@ def settle_last(war: War) -> None:
     for piece, at in war.touched.items():
         chore, shown = war.chores.get(piece), war.shown(piece)
         placed = war.space(shown.place, "turn")
-        if chore and placed and piece not in war.recycling and not war.agrees(piece):
+        if not chore or piece in war.recycling or war.agrees(piece):
+            continue
+        due = war.space(war.truth[piece].place, "turn")
+        later = due and (placed == due + 1 or (due == war.game.sequence.turns and war.is_out(shown)))
+        if later and not war.turn_sure:
+            message = f"{shown.name} is recycled one turn later than its roll gives. {BEHIND}"
+            war.say(Verdict.UNCHECKED, "recycle.turn", "11.2", message, at=at, pieces=[shown])
+            chore.give_up()
+        elif placed:
             message = f"{shown.name} is put on turn {placed}, but {war.who(chore.side)} had to {chore.task}."
             war.say(Verdict.ILLEGAL, "recycle.turn", chore.rule, message, at=at, pieces=[shown])
             chore.give_up()

@@ -24,7 +24,7 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
     elif war.phase != ACTIONS:
         if not any(purse.reckoning for purse in war.purses.values()):
             yield Awaited("", f"begin turn {war.turn + 1}")
-    elif side := turns.to_act(war):
+    elif side := turns.to_act(war) or war.order.next:
         yield Awaited(side, "take an action or pass")
     elif war.order.started or war.order.unseen:
         yield Awaited("", "take an action or pass")

@@ -27,7 +27,8 @@ class Appeal(Attempt):
         self.war.say(verdict, "taiwan.result", "7.4", message)
 
     def fail(self) -> None:
-        self.war.taiwan_in = bool(self.war.taiwan_in)
+        near_miss = not self.war.turn_sure and self.needs() + 1 in self.dice
+        self.war.taiwan_in = self.war.taiwan_in or (None if near_miss else False)
         message = f"Taiwan stays neutral: rolled {self.rolled}, needing {self.needs()} or less."
         self.war.say(Verdict.LEGAL, "taiwan.result", "7.4", message, at=self.at)
 

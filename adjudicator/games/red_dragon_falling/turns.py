@@ -126,12 +126,15 @@ def _tallying(war: War) -> bool:
     return raised or any(chit.shown and not chit.peeked and chit.side in sides for chit in war.chits)
 
 
-def catch_up(war: War, at: Stamp, *, restarting: bool = False) -> None:
+def catch_up(war: War, at: Stamp, *, restarting: bool = False, opening: bool = False) -> None:
     """Move the clock on for players who have not passed, or who press the phase button late."""
     ahead = war.display.turn > war.turn
     if war.phase == ACTIONS and not war.result:
         shown = war.display == (war.turn, ADMINISTRATION)
-        if ahead or ((shown or restarting) and _tallying(war)):
+        passed_unseen = (
+            opening and war.order.passed and len(war.order.passed | war.order.unseen) == len(SIDES)
+        )
+        if ahead or passed_unseen or ((shown or restarting) and _tallying(war)):
             silent = [war.who(side) for side in SIDES if side not in war.order.passed | war.order.unseen]
             if silent:
                 message = f"the turn's actions end with no pass from {listed(silent)}."
@@ -151,6 +154,10 @@ def _next_turn(war: War, at: Stamp) -> None:
     unseen = set() if war.order.passed else war.order.unseen
     skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
     war.land.monsoon = war.monsoon == turn
+    unsettled = [side for side in SIDES if war.purses[side].reckoning]
+    war.chits = [
+        chit for chit in war.chits if not chit.shown or (unsettled and chit.side in ("", *unsettled))
+    ]
     if skipped:
         message = f"the display jumps to turn {turn}. The MHP of the turns between are taken from the track."
         war.say(Verdict.UNCHECKED, "turn.skipped", "5.1", message, at=at)
@@ -162,7 +169,7 @@ def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None
     """Bring the clock up to something that a side does. `opening` is a bid, or a roll to go first."""
     if not war.turn:
         setup.finish(war)
-    catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed))
+    catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed), opening=opening)
     if war.phase == ADMINISTRATION:
         _next_turn(war, at)
     if war.result or war.phase == ADMINISTRATION:
@@ -182,4 +189,6 @@ def _play_on(war: War, side: str, at: Stamp) -> None:
 def to_act(war: War) -> str:
     """The side whose action it is, if that is settled."""
     left = [side for side in SIDES if side not in war.order.passed]
-    return left[0] if len(left) == 1 else war.order.next if left else ""
+    if len(left) == 1:
+        return left[0]
+    return war.order.next if left and war.order.next not in war.order.unseen else ""

@@ -30,6 +30,7 @@ from wargame.sequence import Moment
 
 DAM = "three-gorges"
 ACTIONS, ADMINISTRATION = "actions", "administration"
+BEHIND = "That is right if the display is a turn behind, which a later log cannot show."
 EXCUSED_FOR = 5
 """Actions: long enough for both sides to have tidied up."""
 
@@ -49,6 +50,8 @@ class War:
         self.turn, self.phase = table.moment
         self.display = table.moment
         """The phase display or the turn marker, whichever is further on."""
+        self.turn_sure = referee.known
+        """False in a later log until the display moves: its button may have been forgotten for a whole turn."""
         self.order = Order()
         self.action: Procedure | None = None
         self.last_move: Procedure | None = None
