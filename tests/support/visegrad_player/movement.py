@@ -164,7 +164,10 @@ class Marching(Flying):
 
     def tamper(self, side):
         """Things done in the middle of a movement phase that have no place there."""
-        unit, dead = self.pick(self.table.units(other(side))), self.pick(self.in_box(f"dead-{side}", "unit"))
+        unit, dead = (
+            self.pick(self.table.units(other(side))),
+            self.pick(self.in_box(f"dead-{side}", "unit !ukraine")),
+        )
         track, aircraft = (
             self.in_box(f"{side}-cyber-track", "cyberwar"),
             self.pick(self.ready_aircraft(other(side))),
