@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from adjudicator.games.next_war_poland.terms import ALLIED, Terms, read_terms
+from adjudicator.games.next_war_poland.terrain import Country, Going
 from adjudicator.games.next_war_poland.theatre import ISLAND_MAPS, Theatre
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.referee import Referee
@@ -22,8 +23,15 @@ class Campaign(Chapter):
         super().__init__(referee)
         self.terms = read_terms(self.game, referee.scenario)
         self.theatre = Theatre(self.game.world)
+        self._countries: dict[Going, Country] = {}
         area = referee.scenario.play_area
         self._play_area = self.theatre.where(area) if area else None
+
+    def country(self, going: Going) -> Country:
+        """The map's costs for one way of going, as the season leaves it."""
+        if going not in self._countries or self._countries[going].world is not self.world:
+            self._countries[going] = Country(self.world, self.theatre, self.game.charts["storm"], going)
+        return self._countries[going]
 
     def barred(self, side: str, place: Place) -> tuple[str, str] | None:
         """Why a side's ground units may never be in a place, and the rule."""
@@ -46,7 +54,9 @@ class Campaign(Chapter):
     @cached_property
     def _closed(self) -> dict[str, frozenset[Place]]:
         places = self.theatre.where("hex, area")
-        return {side: frozenset(p for p in places if self.barred(side, p)) for side in self.game.sides}
+        outside = places - self._play_area if self._play_area is not None else frozenset()
+        doubtful = self.theatre.where(", ".join(("area", "belarus", *ISLAND_MAPS)))
+        return {side: outside.union(p for p in doubtful if self.barred(side, p)) for side in self.game.sides}
 
 
 class WarChapter(Chapter):

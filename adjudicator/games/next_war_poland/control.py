@@ -63,6 +63,11 @@ class Control(WarChapter):
     def must_clear(self, side: str, place: Place) -> bool:
         return self.theatre.is_built_up(place) and self.holder(place) != side
 
+    def hostile(self, side: str) -> frozenset[Place]:
+        """Every hex that a side would have to clear."""
+        taken = self.theatre.built_up.intersection(self._owners)
+        return (self.theatre.foreign[side] - taken).union(p for p in taken if self._owners[p] != side)
+
     def is_clearing(self, unit: Piece) -> bool:
         """Whether it is under a Clearing marker, or should be."""
         side, place = self.position.side(unit), unit.place

@@ -45,7 +45,7 @@ class Network:
         self.control = chapter.referee.chapter(Control)
         front = chapter.referee.chapter(Zones).front(side)
         self.held = front.enemies | (front.zoc - front.friends)
-        self.hostile = {place for place in self.theatre.built_up if not self.owns(place)}
+        self.hostile = self.control.hostile(side)
         self.closed = (
             self.held | chapter.marked_hexes("nuclear") | (self.hostile & self.theatre.where("urban"))
         )
@@ -120,16 +120,20 @@ class Network:
         """Two hexes to a road, and along roads to a source."""
         sources = [*self.at_home("urban, city, port hex"), *self.edges(MAIN_ROADS), *self.beachheads()]
         roads = self.by_road(sources)
-        open_roads = [place for place in roads.price if place not in self.hostile]
+        ends = {place for place in roads.price if place not in self.closed and place not in self.hostile}
 
         def overland(place: Place) -> Iterator[tuple[Place, int]]:
-            if place in roads and place not in self.closed:
-                return ((other, 1) for other in self.world.neighbours(place))
-            return ((other, 1) for other, _ in self._into(place))
+            # A road next door serves whatever lies between.
+            for other in self.world.neighbours(place):
+                if other in ends or (other not in self.closed and self.ground.toll(place, other)):
+                    yield other, 1
 
-        near = Spread(dict.fromkeys(open_roads, 0), overland, TO_A_ROAD)
-        tails = {place: near.route(place) for place in places if place in near}
-        return {place: (roads.route(tail[0])[:-1] + tail)[::-1] for place, tail in tails.items()}
+        lines: dict[Place, Line] = {}
+        for place in places:
+            near = Spread({place: 0}, overland, TO_A_ROAD)
+            if road := next((other for other in near.price if other in ends), None):
+                lines[place] = near.route(road)[:-1] + roads.route(road)[::-1]
+        return lines
 
     def beachheads(self) -> list[Place]:
         return sorted(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -47,7 +48,9 @@ class March(Mover):
     def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
         ways = super().reach(starts)
         for place in sorted(self.hostile):
-            if any(other in ways for other in self.ground.world.neighbours(place)):
+            if place not in self._barred and any(
+                other in ways for other in self.ground.world.neighbours(place)
+            ):
                 way = self.way(starts, place)
                 if way and way.price <= fine(self.allowance):
                     ways[place] = way
@@ -56,9 +59,27 @@ class March(Mover):
     def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
         if not first and (place in self.zoc or not place.hex or self._halts(place)):
             return
-        for end in self._exits(place):
-            if end not in self.enemies and end not in self.closed and (toll := self.toll(place, end, first)):
+        eventful, barred = self._eventful, self._barred
+        if place.hex and place not in eventful and not (self.clearing and first):
+            # Most steps cost what the ground costs, and the ground remembers those.
+            steps = self.ground.steps(place)
+            yield from (step for step in steps if step[0] not in eventful)
+            ends = [end for end, _ in steps if end in eventful]
+        else:
+            ends = self._exits(place)
+        for end in ends:
+            if end not in barred and (toll := self.toll(place, end, first)):
                 yield end, fine(toll.cost)
+
+    @cached_property
+    def _barred(self) -> Places:
+        return self.enemies | self.closed
+
+    @cached_property
+    def _eventful(self) -> Places:
+        return self._barred.union(
+            self.zoc, self.slips, self.hostile, self.crowded, self.nuked, self.theatre.beyond
+        )
 
     def _halts(self, place: Place) -> bool:
         return place in self.hostile and self.theatre.has(place, {"urban"})

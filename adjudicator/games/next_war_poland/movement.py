@@ -10,7 +10,7 @@ from adjudicator.games.next_war_poland.march import March
 from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.terrain import Country, Going, clogging
+from adjudicator.games.next_war_poland.terrain import Going, clogging
 from adjudicator.games.next_war_poland.theatre import OPEN_GROUND, is_a
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
@@ -54,9 +54,7 @@ class Marches(Movement, WarChapter):
             else 0,
             self.terms.border_guards and opening and side == NON_ALLIED,
         )
-        if going not in self._grounds or self._grounds[going].world is not self.world:
-            self._grounds[going] = Country(self.world, self.theatre, self.game.charts["storm"], going)
-        return self._grounds[going]
+        return self.campaign.country(going)
 
     def allowance(self, unit: Piece) -> tuple[Number, str]:
         return self.referee.chapter(Logistics).halved(unit, "movement")
@@ -70,7 +68,8 @@ class Marches(Movement, WarChapter):
         first = journey.drags[0].mover if journey and journey.drags else None
         allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
         saaremaa = theatre["saaremaa"]
-        held = [place for place in theatre.where("west-edge") if control.holder(place) != side]
+        edge = theatre.where("west-edge") if unit.place and not unit.place.hex else ()
+        held = [place for place in edge if control.holder(place) != side]
         held += [saaremaa] * (
             control.holder(saaremaa) == enemy_of(side) and not control.is_contested(saaremaa)
         )
@@ -86,7 +85,7 @@ class Marches(Movement, WarChapter):
             why,
             theatre=theatre,
             closed=self.campaign.closed_to(side),
-            hostile=frozenset(place for place in theatre.built_up if control.holder(place) != side),
+            hostile=control.hostile(side),
             crowded=frozenset(place for place in front.friends if self._is_crowded(place, unit)),
             nuked=self.marked_hexes("nuclear"),
             slips=slips,
@@ -98,7 +97,7 @@ class Marches(Movement, WarChapter):
         others = [
             other for other in self.position.units_at(place) if other.id not in (unit.id, *self._together)
         ]
-        return bool(place.hex and excess(others))
+        return len(others) > 2 and bool(place.hex and excess(others))
 
     def may_move(self, unit: Piece) -> bool:
         return self.acts("movement", self.position.side(unit))

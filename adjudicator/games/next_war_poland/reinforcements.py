@@ -35,6 +35,7 @@ class Arrivals(WarChapter):
             and (not line.at_start or (late_us and nation_of(piece) == "us"))
         }
         self._arrived: dict[str, When] = {}
+        self._objections: dict[str, str] = {}
         self._drawn: Counter[tuple[int, Draw]] = Counter()
 
     def waiting(self, piece: Piece) -> bool:
@@ -60,6 +61,9 @@ class Arrivals(WarChapter):
         if event.to and self.world.site(event.to).role == "dead":
             return False
         self._arrived[event.piece] = self.referee.now
+        # What the other player brings on or rebuilds afterwards must not spoil it.
+        piece, line = self.position[event.piece], self.schedule[event.piece]
+        self._objections[piece.id] = self._misplaced(piece, line, event.to) if event.to else ""
         return True
 
     def corrected(self, piece: Piece) -> None:
@@ -86,7 +90,7 @@ class Arrivals(WarChapter):
         timing = self._timing(piece, line, comes)
         if timing and timing.verdict == "illegal":
             return timing
-        if why := self._misplaced(piece, line, place):
+        if (why := self._objections[piece.id]) and self._misplaced(piece, line, place):
             stand_in = line.reconstructed or self.world.site(place).reconstructed
             return illegal(
                 "reinforcement.wrong-place",

@@ -28,6 +28,8 @@ class Rebuilding(WarChapter):
         self._spent: defaultdict[str, int] = defaultdict(int)
         self._open: dict[str, tuple[Piece, When]] = {}
         self._served: set[tuple[int, str]] = set()
+        self._were_fit: set[str] = set()
+        """Units whose place was good at the time, whatever the other player has brought on since."""
 
     def pool(self, unit: Piece) -> str:
         side, nation = self.position.side(unit), nation_of(unit)
@@ -70,6 +72,16 @@ class Rebuilding(WarChapter):
             self._open[event.piece] = self.position[event.piece], self.referee.now
         return event.piece in self._open
 
+    def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Flipped | ev.Moved) and event.piece in self._open:
+            unit, rebuilt = self.position[event.piece], self.position.is_dead(self._open[event.piece][0])
+            self._were_fit.discard(unit.id)
+            place = unit.place if self.theatre.is_in_play(unit.place) else None
+            if place and not (
+                self._bad_site(unit, place) if rebuilt else self._ineligible(unit, place, False)
+            ):
+                self._were_fit.add(unit.id)
+
     def corrected(self, piece: Piece) -> None:
         self._open.pop(piece.id, None)
 
@@ -92,9 +104,9 @@ class Rebuilding(WarChapter):
                 code, f"{deed}, but {why}.", pieces=(unit,), places=(place,), reconstructed=stand_in
             )
 
-        if why := self._ineligible(unit, place, rebuilt):
+        if (why := self._ineligible(unit, place, rebuilt)) and (rebuilt or unit.id not in self._were_fit):
             return fault("replacement.not-eligible", why)
-        if rebuilt and (why := self._bad_site(unit, place)):
+        if rebuilt and unit.id not in self._were_fit and (why := self._bad_site(unit, place)):
             return fault("replacement.wrong-place", why, self.world.site(place).reconstructed)
         if is_a(unit, "hq"):
             message = f"{deed}. What a headquarters costs in Supply Points is not checked."

@@ -113,7 +113,8 @@ class Aftermath(Results, WarChapter):
 
         free = [fate for fate in staying if not fate.trapped]
         stands = verdict.may_stand and not any(fate.retreated for fate in fates)
-        if free and not (stands and (any(check.may_pass for check in checks) or over > 0)):
+        passed = any(check.may_pass and not (self._expecting and check.may_fail) for check in checks)
+        if free and not (stands and (passed or over > 0)):
             other_way = (
                 ", or give up another step to stay" if checks else ", or pass an efficiency check to stay"
             )
@@ -200,7 +201,7 @@ class Aftermath(Results, WarChapter):
         return any(
             not move or not retreats.objection(party.units[event.piece], move[1], battle, party)
             for battle in self.battles
-            if len(verdict_of(battle).cells) > 1 and (party := battle.party_of(event.piece))
+            if (party := battle.party_of(event.piece))
         )
 
     def _follows(self, event: ev.Event) -> bool:
@@ -241,7 +242,7 @@ class Aftermath(Results, WarChapter):
         unit = min(units, key=lambda each: efficiency.of(each).value)
         rating, before = efficiency.of(unit), self._ratings[unit.id]
         unpaid = all(now.steps == party.units[id_].steps and now.on_map for id_, now in party.now.items())
-        highest = max(rating.value, before, *(efficiency.of(each).value for each in own))
+        highest = max(rating.value, before)
         check = Check(
             roll.piece or unit.id, roll.total <= highest, roll.total > min(rating.value, before - unpaid)
         )

@@ -9,7 +9,7 @@ from adjudicator.games.next_war_poland.initiative import Initiative
 from adjudicator.games.next_war_poland.lines import URBAN, Line, Network
 from adjudicator.games.next_war_poland.railway import KALININGRAD, Railway, Status
 from adjudicator.games.next_war_poland.terms import NON_ALLIED
-from adjudicator.games.next_war_poland.terrain import Country, Going
+from adjudicator.games.next_war_poland.terrain import Going
 from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import counted, illegal, legal, names, note
@@ -36,7 +36,6 @@ class Logistics(Supply, WarChapter):
         if not self.is_played:
             self.out, self.isolated = set(), set()
         self._stocks = self._read_stocks()
-        self._grounds_by_weather: dict[bool, Country] = {}
 
     @property
     def is_played(self) -> bool:
@@ -44,11 +43,7 @@ class Logistics(Supply, WarChapter):
 
     def network(self, side: str) -> Network:
         storm = self.referee.chapter(Weather).now == "storm"
-        ground = self._grounds_by_weather.get(storm)
-        if ground is None or ground.world is not self.world:
-            ground = Country(self.world, self.theatre, self.game.charts["storm"], Going("motorised", storm))
-            self._grounds_by_weather[storm] = ground
-        return Network(self, side, ground)
+        return Network(self, side, self.campaign.country(Going("motorised", storm)))
 
     def regains_at_once(self) -> bool:
         return False

@@ -57,6 +57,7 @@ class Support(WarChapter):
         self._pledged: list[Aid] = []
         self._spare: list[Aid] = []
         self._flown: set[str] = set()
+        self._dragged: set[str] = set()
         self._last_declared: Place | None = None
         self._markers = self._air_markers()
         self.forget()
@@ -96,6 +97,8 @@ class Support(WarChapter):
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Attacked):
             self._last_declared = event.target
+        elif isinstance(event, ev.Moved):
+            self._dragged.add(event.piece)
         elif isinstance(event, ev.Said) and self.position.attacks:
             words = ("air", "helo", "heli", "art", "support", "drm", "shift", "lead", "stack", "column", "hq")
             self.discussed |= any(word.startswith(words) for word in event.text.lower().split())
@@ -119,7 +122,7 @@ class Support(WarChapter):
         now, aid = self.referee.now, []
         pledged = {each.piece.id for each in declared if each.piece}
         for piece in self.position.at(target) if target.hex else ():
-            if is_a(piece, "helicopter") and piece.id not in pledged and self._is_visiting(piece, target):
+            if is_a(piece, "helicopter") and piece.id not in pledged and piece.id in self._dragged:
                 aid.append(Aid(self.position.side(piece), now, piece))
         before, self._markers = self._markers, self._air_markers()
         for side, left in self._markers.items():
@@ -129,11 +132,6 @@ class Support(WarChapter):
             # The marker may be moved down only after the roll.
             self._markers[side] = min(left, max(before[side] - said, 0))
         return aid
-
-    def _is_visiting(self, helicopter: Piece, target: Place) -> bool:
-        return not self.theatre.has(target, {"airbase", "airfield", "city", "urban"}) or (
-            self.position.side(helicopter) == self.referee.side
-        )
 
     def _reaches(self, aid: Aid, target: Place) -> bool:
         place = aid.piece.place if aid.piece else None

@@ -35,6 +35,14 @@ class Country(Ground):
     def __init__(self, world: World, theatre: Theatre, storms: Chart, going: Going) -> None:
         super().__init__(world, going.movement_class)
         self.theatre, self.storms, self.going = theatre, storms, going
+        self._urban = theatre.where("urban")
+        self._known: dict[tuple[str, str], Toll | None] = {}
+
+    def toll(self, start: Place, end: Place) -> Toll | None:
+        key = start.id, end.id
+        if key not in self._known:
+            self._known[key] = super().toll(start, end)
+        return self._known[key]
 
     def cost_of(self, terrain: Terrain) -> Number | str | None:
         column = self.movement_class.capitalize()
@@ -57,10 +65,9 @@ class Country(Ground):
         if self._is_guarded(end):
             return None
         ways = list(self.world.routes_between(start, end))
-        urban = all(self.theatre.has(place, {"urban"}) for place in (start, end))
-        if urban and self.overland(start, end):
+        if start in self._urban and end in self._urban and self.overland(start, end):
             ways.append(self.world.terrain["primary-road"])
-        return min((self._along(way, end) for way in ways), default=None)
+        return min(self._along(way, end) for way in ways) if ways else None
 
     def _along(self, way: Terrain, end: Place) -> Toll:
         cost, name = self.cost_of(way), way.name.lower()
@@ -76,8 +83,8 @@ class Country(Ground):
     def overland(self, start: Place | None, end: Place) -> Toll | None:
         # A bridge serves even a unit that may not use its road.
         bridged = start is not None and bool(self.world.routes_between(start, end))
-        toll, inside = super().overland(None if bridged else start, end), super().overland(None, end)
-        if toll is None or inside is None:
+        toll = super().overland(None if bridged else start, end)
+        if toll is None:
             return None
         if self._is_guarded(end):
             return Toll(toll.cost + BORDER_GUARDS, f"{toll.words}+{BORDER_GUARDS} Border Guards")
@@ -87,5 +94,5 @@ class Country(Ground):
         dear = (2 * fair if self.going.refugees == 2 else math.ceil(fair * Fraction(3, 2))) * (
             1 + self.going.storm
         )
-        river = toll.cost - inside.cost
+        river = toll.cost - (super().overland(None, end) or toll).cost
         return Toll(dear + river, f"{spell(dear)} with refugees" + f"+{spell(river)} river" * bool(river))

@@ -49,7 +49,7 @@ class Theatre:
         return not terrain.isdisjoint(self.world.site(place).terrain)
 
     def lies_in(self, place: Place, *regions: str) -> bool:
-        return any(region in self.world.site(place).regions for region in regions)
+        return not set(regions).isdisjoint(self.world.site(place).regions)
 
     def home(self, place: Place) -> str:
         """The side whose country it is in; empty for a neutral's, and at sea."""
@@ -82,7 +82,12 @@ class Theatre:
 
     @cached_property
     def built_up(self) -> frozenset[Place]:
-        return frozenset(p for p in self.where("hex") if self.has(p, {"urban", "city", *INSTALLATIONS}))
+        return self.where(", ".join(f"{terrain} hex" for terrain in ("urban", "city", *INSTALLATIONS)))
+
+    @cached_property
+    def foreign(self) -> dict[str, frozenset[Place]]:
+        """The built-up hexes that are not each side's at the start."""
+        return {s: frozenset(p for p in self.built_up if self.home(p) != s) for s in (ALLIED, NON_ALLIED)}
 
     def installations(self, place: Place) -> int:
         return len(INSTALLATIONS.intersection(self.world.site(place).terrain))

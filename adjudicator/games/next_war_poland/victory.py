@@ -8,12 +8,14 @@ from adjudicator.games.next_war_poland.railway import Railway
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES
+from adjudicator.referee.chapter import Passage
 from adjudicator.referee.findings import Tally, legal, listed, note, unchecked
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
 WESTERN_POLAND = ("1103", "1615", "1714", "1020")
 FIRST_AUTOMATIC_TURN = 4
+SWEDISH_PROTEST = 20
 AWARDS: dict[tuple[str, str], tuple[str, int]] = {
     ("nato-readiness", "yes"): (ALLIED, 12),
     ("german-spending", "yes"): (ALLIED, 5),
@@ -25,6 +27,16 @@ AWARDS: dict[tuple[str, str], tuple[str, int]] = {
     ("usn-f-35", "1"): (NON_ALLIED, 5),
     ("usn-f-35", "2"): (NON_ALLIED, 10),
     ("carrier-rafale", "yes"): (NON_ALLIED, 5),
+    ("article-5-entry", "-1"): (ALLIED, 20),
+    ("article-5-entry", "0"): (ALLIED, 10),
+    ("article-5-entry", "+1"): (NON_ALLIED, 15),
+    ("article-5-entry", "+2"): (NON_ALLIED, 25),
+    ("article-5-entry", "+3"): (NON_ALLIED, 35),
+    ("non-allied-support", "yes"): (NON_ALLIED, 5),
+    ("allied-support", "yes"): (ALLIED, 10),
+    ("wild-weasels", "yes"): (NON_ALLIED, 5),
+    ("ah-1z-weasels", "yes"): (NON_ALLIED, 3),
+    ("f-22-replacement", "yes"): (NON_ALLIED, 10),
     ("aegis-ashore", "yes"): (NON_ALLIED, 10),
     ("pre-positioned", "yes"): (NON_ALLIED, 10),
 }
@@ -37,6 +49,7 @@ class Scoring(WarChapter):
         self._turns: dict[int, dict[str, int]] = {}
         """What each side has scored at the end of each turn."""
         self._coup = 0
+        self._sweden_settled = not self.referee.known
 
     # The score.
 
@@ -76,6 +89,16 @@ class Scoring(WarChapter):
                 points for id_, points in COUP_AWARDS.items() if self._is_seized(self.theatre[id_])
             )
 
+    def passed(self, passage: Passage) -> None:
+        if self._sweden_settled or not any(self.theatre.lies_in(place, "sweden") for place in passage.stops):
+            return
+        self._sweden_settled = True
+        if self.position.side(passage.unit) == NON_ALLIED:
+            message = "The Non-Allied side is first on Gotland: Sweden joins the Allies."
+        else:
+            message = f"The Allies are first on Gotland: Sweden stays out, and the enemy scores {SWEDISH_PROTEST} VP."
+        self.referee.rule(note("victory.sweden", message, rule="6.6.2", pieces=(passage.unit,)))
+
     def _is_seized(self, area: Place) -> bool:
         return self.control.holder(area) == NON_ALLIED
 
@@ -108,7 +131,7 @@ class Scoring(WarChapter):
         self.referee.rule(
             legal("victory.rail", f"The railway is {railway.words()}: {railway.points()} VP.", rule="2.5.2")
         )
-        message = "Other victory points come from a chart that I lack, so I go by the markers."
+        message = "The chart of other victory points is a stand-in, so I go by the markers."
         self.referee.rule(unchecked("victory.unknown", message, rule="S12.1"))
         for side in self.game.sides:
             if self.score(side) - self.score(enemy_of(side)) >= self.terms.automatic_victory:

@@ -1,0 +1,125 @@
+"""The set-ups against the counts that the rulebook states, in the data and in the real VASSAL."""
+
+from collections import Counter
+
+import pytest
+from support.casebook import game_named
+from support.engine import needs_vassal, vassal
+
+from adjudicator.table.play import Play
+from adjudicator.table.position import starting_position
+
+GAME = game_named("next-war-poland")
+GROUND = "unit !alternate !logistics"
+POLISH = {"p11": 4, "p12": 4, "p16": 4, "p18": 4}
+ADVANCED = {
+    "kalin unit": 5,
+    "cmd": 11,
+    "smd": 10,
+    "a5": 7,
+    "a36": 5,
+    "reserve": 17,
+    "standard-only": 0,
+    **POLISH,
+}
+ADVANCED |= {
+    "russia aircraft !optional": 45,
+    "belarus aircraft": 5,
+    "poland aircraft": 8,
+    "sweden aircraft": 4,
+}
+ADVANCED |= {"usaf": 28, "usn aircraft !optional": 8, "usmc aircraft !optional": 3, "s-400": 4, "ru-sag": 2}
+ADVANCED |= {"ru-sof": 6, "bs-sof": 2}
+DIVISIONS = {"d76 !alternate": 2, "d7 !alternate": 2, "d98 !alternate": 2, "d2gds": 4}
+COUNTS = {
+    "suwalki-gap": {"russia unit": 12, "belarus unit": 6, "allied unit": 17, "helicopter": 5},
+    "red-storm": {**DIVISIONS, "d3": 4, "d144": 4, "d4gt": 4, f"russia {GROUND}": 30, "battlegroup": 14},
+    "arctic-storm": {
+        **DIVISIONS,
+        "u82": 4,
+        "u101": 4,
+        "rrc": 6,
+        "so": 2,
+        "usmc": 9,
+        "usn": 4,
+        "russia control": 10,
+    },
+    "siege-of-warsaw": {"smd": 9, "d4gt": 4, "west": 3, "nw": 3, "allied unit": 10, "helicopter": 4},
+    "defense-of-the-baltics": {
+        "kalin": 5,
+        "smd": 9,
+        "a5": 6,
+        "a36": 4,
+        "p11": 3,
+        "u82": 4,
+        "reserve": 17,
+        "hq": 0,
+    },
+    "take-the-line": {
+        "d2gds": 4,
+        "nw": 3,
+        f"russia {GROUND}": 13,
+        "belarus unit": 4,
+        "lithuania": 2,
+        "us": 2,
+    },
+    "strategic-surprise": ADVANCED,
+    "tactical-surprise": ADVANCED,
+    "extended-buildup": ADVANCED,
+}
+GARRISONS = {
+    "pl-18-recon": "4514",
+    "pl-20-16": "3206",
+    "pl-9-16": "2704",
+    "pl-15-16": "3808",
+    "pl-7-12": "1103",
+}
+STANDS = {
+    "suwalki-gap": {"us-1-82": "4514", "us-173": "4407", "ru-138-6": "4608", "bs-mi-24": "Belarus"},
+    "arctic-storm": {"us-1-101": "Poland", "ru-sag.1": "Northern Baltic", "fr-11": "NATO Holding Box"},
+    "defense-of-the-baltics": GARRISONS,
+    "strategic-surprise": {**GARRISONS, "s-400.1": "3002", "s-400.2": "3803", "pl-16-hq": "2406"},
+}
+
+
+def counted(scenario, present):
+    position = starting_position(GAME, scenario)
+    return {kind: sum(piece.id in present for piece in position.select(kind)) for kind in COUNTS[scenario]}
+
+
+@pytest.mark.parametrize("scenario", GAME.scenarios)
+def test_a_scenario_has_the_units_that_the_rulebook_counts(scenario):
+    assert counted(scenario, starting_position(GAME, scenario).pieces) == COUNTS[scenario]
+
+
+@pytest.mark.parametrize(("scenario", "aircraft"), [("strategic-surprise", 15), ("tactical-surprise", 9)])
+def test_the_russian_air_cup(scenario, aircraft):
+    places = Counter(piece.place.id for piece in starting_position(GAME, scenario))
+    assert places["russian-air-cup"] == aircraft
+
+
+def test_the_combat_table_has_the_same_columns_as_the_odds_chart_gives():
+    from adjudicator.games.next_war_poland.odds import Arithmetic
+
+    chart = GAME.charts["odds"]
+    for row, terrain in zip(chart.rows, ("flat", "marsh", "highland", "urban"), strict=True):
+        for column in chart.columns:
+            if (odds := chart.cell(row, column)) != "-":
+                attack, defense = (int(2 * float(part)) for part in odds.split(":"))
+                assert (
+                    Arithmetic.look_up(GAME, attack, defense, (), [GAME.world.terrain[terrain]]).column
+                    == column
+                )
+
+
+@needs_vassal
+def test_all_nine_set_ups_load_in_vassal_with_those_units():
+    with vassal(GAME) as player:
+        for scenario in GAME.scenarios:
+            player.ids = {}
+            player.start(Play("", scenario, starting_position(GAME, scenario), ()))
+            assert counted(scenario, player.ids) == COUNTS[scenario], scenario
+            assert set(player.ids) == set(player.position.pieces), scenario
+            seen = player.where()
+            stands = {piece: seen[player.ids[piece]][2] for piece in STANDS.get(scenario, ())}
+            assert stands == STANDS.get(scenario, {})
