@@ -70,7 +70,7 @@ def read_match(path: Path) -> Match:
         table = tomllib.loads(read_text(path, advice="save it as UTF-8"))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path}: is not a match file: {error}") from error
-    if table.get("format", FORMAT) != FORMAT:
+    if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise InputError(f"{path}: is of match format {table['format']}. Upgrade Hexwright to read it.")
     faults: list[str] = []
     match = Converter(lambda key, cause: faults.append(f"{'.'.join(map(str, key))}: {cause}")).convert(
