@@ -86,8 +86,12 @@ def _stand(line: Line, where: str, position: Position) -> None:
     game, piece = position.game, None
     place = look.place(line, where, game)
     copies = {name: counter for counter in game.counters.values() for name in counter.pieces}
+    named = {
+        c.name.lower(): c.id for c in game.counters.values() if c.id not in position.pieces and c.count == 1
+    }
     for word in line.words[2:]:
-        lower, counter = word.lower(), game.counters.get(word.lower())
+        lower = word.lower() if word.lower() in copies else named.get(word.lower(), word.lower())
+        counter = game.counters.get(lower)
         if piece and lower in ("back", "reduced", "front"):
             piece = replace(piece, back=lower != "front")
         elif piece and lower in ("hidden", "revealed"):

@@ -70,3 +70,8 @@ def test_orders_as_a_word_processor_saves_them(encoding, tmp_path):
     (tmp_path / "plan.txt").write_bytes(typed.encode(encoding))
     end = read_orders(tmp_path / "plan.txt").end
     assert {piece.id for piece in end.at(end.game.world.places["2017"])} == {"pl-20-mech", "pl-15-mech"}
+
+
+def test_a_unit_is_put_on_an_empty_table_by_its_name():
+    end = parse_orders('game visegrad\nempty\nat 2018 "Polish 20th Mechanized" reduced').end
+    assert [(unit.id, unit.place.id, unit.reduced) for unit in end.units()] == [("pl-20-mech", "2018", True)]
