@@ -7,8 +7,10 @@
 """
 
 import argparse
+import compileall
 import gzip
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -164,6 +166,8 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", default=list(groups))
     parser.add_argument("--runs", type=int, default=5)
     given = parser.parse_args()
+    # As in any installation.
+    compileall.compile_dir(ROOT, rx=re.compile(r"\.venv"), quiet=2)
     print("| job | Hexwright | against | result |\n| --- | --- | --- | --- |")
     for name in given.groups:
         with tempfile.TemporaryDirectory() as scratch:
