@@ -98,11 +98,16 @@ def side_of(kind: Kind, sides: Sequence[str]) -> str:
 
 def value_columns(kinds: Iterable[Kind]) -> dict[str, str]:
     """A column for each of the commonest properties, by the property's name."""
-    used = Counter(key for kind in kinds for key in values_of(kind))
+    values = [values_of(kind) for kind in kinds]
+    used = Counter(key for one in values for key in one)
+    worded = {key for one in values for key, value in one.items() if isinstance(cells.value(value), str)}
     reserved = {squeezed(name) for name in (*TABLES["counters"].optional, *EVERY_TABLE, "id", "side")}
     columns: dict[str, str] = {}
     for key, _ in used.most_common(_MOST_VALUES):
         column = slug(key, "value")
+        # The rules do sums with the factors, so one like `(4)` or `U` is left for the user to copy across.
+        if column in FACTORS and key in worded:
+            column = f"module-{column}"
         if squeezed(column) in reserved or column.startswith(("back", "cost")) or not column[0].isalpha():
             column = f"module-{column}"
         if squeezed(column) not in map(squeezed, columns.values()):

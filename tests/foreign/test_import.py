@@ -132,6 +132,13 @@ def test_zones_pieces_pictures_and_set_ups_come_across(tmp_path):
     assert game.die.rolls == range(10)
 
 
+def test_a_factor_that_is_not_a_number_is_kept_apart_from_the_rules(tmp_path):
+    game = imported(tmp_path, field(), made.slot("Fort", traits.markers({"Combat": "(4)", "Movement": "0"})))[
+        1
+    ]
+    assert game.counters["fort"].front.values == {"module-combat": "(4)", "movement": 0}
+
+
 def test_boards_that_lie_side_by_side_are_joined(tmp_path):
     boards = [made.board(name, made.hex_grid({}), width=208, height=200) for name in ("West", "East")]
     world = imported(tmp_path, made.map_("Main", boards, layout=[("West", 0, 0), ("East", 1, 0)]))[1].world
