@@ -1,13 +1,17 @@
 """The set-ups against the counts that the rulebook states, in the data and in the real VASSAL."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from support.casebook import game_named
 from support.engine import needs_vassal, vassal
 
+from adjudicator.games.next_war_poland.odds import Arithmetic
+from adjudicator.games.next_war_poland.terms import read_terms
 from adjudicator.table.play import Play
 from adjudicator.table.position import starting_position
+from wargame.errors import InputError
 
 GAME = game_named("next-war-poland")
 GROUND = "unit !alternate !logistics"
@@ -99,8 +103,6 @@ def test_the_russian_air_cup(scenario, aircraft):
 
 
 def test_the_combat_table_has_the_same_columns_as_the_odds_chart_gives():
-    from adjudicator.games.next_war_poland.odds import Arithmetic
-
     chart = GAME.charts["odds"]
     for row, terrain in zip(chart.rows, ("flat", "marsh", "highland", "urban"), strict=True):
         for column in chart.columns:
@@ -123,3 +125,17 @@ def test_all_nine_set_ups_load_in_vassal_with_those_units():
             seen = player.where()
             stands = {piece: seen[player.ids[piece]][2] for piece in STANDS.get(scenario, ())}
             assert stands == STANDS.get(scenario, {})
+
+
+@pytest.mark.parametrize(
+    ("special", "cause"),
+    [
+        ({"objectives": {"9999": 1}}, "9999"),
+        ({"initiative": ["nobody"]}, "nobody"),
+        ({"initiative": []}, "empty"),
+    ],
+)
+def test_faulty_terms_are_refused_by_file_and_cause(special, cause):
+    scenario = replace(GAME.scenarios["suwalki-gap"], special=special)
+    with pytest.raises(InputError, match=rf"game\.toml.*suwalki-gap.*{cause}"):
+        read_terms(GAME, scenario)

@@ -289,7 +289,7 @@ def game_with(fault, seed=0):
     raise AssertionError(f"no game gave {fault} a chance")
 
 
-def main(games):
+def play_honestly(games):
     verdicts, endings, accused = Counter(), Counter(), 0
     for seed in range(games):
         referee = Player(seed).play().judged()
@@ -299,6 +299,9 @@ def main(games):
             accused += 1
             print("accused: seed", seed, found, flush=True)
     print(f"{games} honest games, {accused} accused; rulings: {dict(verdicts)}; {dict(endings)}", flush=True)
+
+
+def plant_faults(games):
     exact = 0
     for number in range(games):
         code = CODES[number % len(CODES)]
@@ -311,4 +314,5 @@ def main(games):
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]))
+    play_honestly(int(sys.argv[1]))
+    plant_faults(int(sys.argv[1]))

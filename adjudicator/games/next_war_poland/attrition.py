@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.efficiency import Efficiency
 from adjudicator.games.next_war_poland.supply import Logistics
+from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.referee.findings import Awaited, When, illegal, legal, names, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
@@ -34,6 +35,7 @@ class Attrition(WarChapter):
     faults = ("loss.not-taken",)
 
     def join(self) -> None:
+        self._joined = self.referee.now
         self._debts: dict[str, Debt] = {}
         self._besieged: set[str] = set()
         """Units that were isolated last turn and must now check for surrender."""
@@ -54,6 +56,24 @@ class Attrition(WarChapter):
             del self._debts[debt.unit.id]
             message = f"{debt.unit.name} takes its loss for {debt.cause}."
             self.referee.rule(legal("loss.taken", message, rule=debt.rule, pieces=(debt.unit,)))
+        return True
+
+    def out_of_phase(self, event: ev.Event) -> bool:
+        """On joining a game, a loss may be owed for a roll that I did not see."""
+        loss = steps_lost(event, self.position)
+        if self.referee.known or not loss or self.referee.now.log != self._joined.log:
+            return False
+        unit, place = loss[0], loss[0].place
+        if (
+            self.referee.moment not in (self._joined.moment, self.referee.after(self._joined.moment))
+            or not place
+        ):
+            return False
+        clears = place.kind == "area" or self.theatre.is_built_up(place)
+        if not (clears or is_a(unit, "paratroops") or self.position.is_marked(unit, "isolated")):
+            return False
+        message = f"{unit.name} takes a loss that a roll in an earlier log may have called for."
+        self.referee.rule(unchecked("loss.unchecked", message, pieces=(unit,)))
         return True
 
     def _surrender(self, unit: Piece, roll: int) -> None:

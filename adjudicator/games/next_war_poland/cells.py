@@ -51,6 +51,8 @@ class Verdict(Result):
     followers: frozenset[str] = frozenset()
     """Artillery and the like, stacked with attackers, that may advance with them."""
     checks: list[Check] = field(default_factory=list, compare=False)
+    gauntlet: set[str] = field(default_factory=set, compare=False)
+    """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
 
 
 def read_cells(

@@ -39,6 +39,8 @@ class Attacks(Combat, WarChapter):
         self._leads: list[str] = []
         self._stack: set[str] = set()
         self._targets: set[Place] = set()
+        self._inherited = set() if self.referee.known else set(self.position.attacks)
+        """Attacks that were declared before the logs begin."""
 
     # Who may attack.
 
@@ -168,15 +170,7 @@ class Attacks(Combat, WarChapter):
             return "aircraft support it, and no net support was declared"
         if self.support.net is None and self.support.discussed:
             return "support or a lead unit seems to have been agreed in chat"
-        control, side = self.referee.chapter(Control), self.position.side(units[-1])
-        worth = target.hex and any(terrain.modifier for terrain in self.world.terrain_in(target))
-        if (
-            worth
-            and control.holder(target) != side
-            and (not self.referee.known or target in control.doubtful)
-        ):
-            return "I cannot tell who controls the hex"
-        return ""
+        return "its support may be in a log that I was not given" if target in self._inherited else ""
 
     def _leaders(
         self, units: Sequence[Piece], defending: Place | None = None
@@ -233,11 +227,12 @@ class Attacks(Combat, WarChapter):
                 unchecked("combat.unknown", f"The true result may differ: {doubt}.", places=(target,))
             )
         elif len(others) > 1:
-            message = f"I cannot tell how much support arrived, and accept any of {', '.join(others)}."
-            self.referee.rule(unchecked("combat.unknown", message, rule="S6.6", places=(target,)))
+            message = f"Support, or control of the hex, is in doubt, so I accept any of {', '.join(others)}."
+            self.referee.rule(unchecked("combat.unknown", message, places=(target,)))
         self.fought.attackers.update(unit.id for unit in attackers)
         self.fought.defenders.update(unit.id for unit in defenders)
         self._targets.add(target)
+        self._inherited.discard(target)
         verdict = replace(
             self._verdict(() if doubt else tuple(cells), target, attackers),
             name=first.words(),
@@ -253,6 +248,8 @@ class Attacks(Combat, WarChapter):
         """The attack as declared, then as it may have been after air defense fire or with doubtful support."""
         side, net = self.position.side(fight.attackers[0]), self.support.net
         yield replace(fight, net_support=net)
+        if self.referee.chapter(Control).is_unsure(fight.target):
+            yield replace(fight, net_support=net, changed_hands=True)
         if unsure:
             other = [aid for aid in (*fight.aid, *unsure) if (aid in fight.aid) != (aid in unsure)]
             yield replace(fight, aid=other, net_support=net)

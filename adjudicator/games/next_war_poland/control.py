@@ -53,6 +53,10 @@ class Control(WarChapter):
             return fixed or next(markers, "")
         return self._owners.get(place) or self.theatre.home(place)
 
+    def is_unsure(self, place: Place) -> bool:
+        """Whether it may have changed hands unseen and unmarked."""
+        return place in self.doubtful or not (self.referee.known or place in self._owners)
+
     def is_contested(self, area: Place) -> bool:
         both = all(self.stack(area, side) for side in self.game.sides)
         return both or self.chit_in(area) is not None

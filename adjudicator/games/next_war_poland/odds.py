@@ -50,6 +50,8 @@ class Engagement:
     aid: Sequence[Aid] = ()
     net_support: int | None = None
     """On the die, where it is not simply the sum of `aid`."""
+    changed_hands: bool = False
+    """Whether the hex is the other side's than it seems."""
 
 
 def is_heavy(unit: Piece) -> bool:
@@ -125,7 +127,7 @@ class Arithmetic(Odds, WarChapter):
         if not fight.target.hex:
             return [self.world.terrain["rough-woods"]]
         control, defender = self.referee.chapter(Control), fight.defenders[0]
-        owned = control.holder(fight.target) == self.position.side(defender)
+        owned = (control.holder(fight.target) == self.position.side(defender)) != fight.changed_hands
         return [
             terrain
             for terrain in self.world.terrain_in(fight.target)

@@ -36,6 +36,7 @@ class Arrivals(WarChapter):
         }
         self._arrived: dict[str, When] = {}
         self._objections: dict[str, str] = {}
+        self._equipped = False
         self._drawn: Counter[tuple[int, Draw]] = Counter()
 
     def waiting(self, piece: Piece) -> bool:
@@ -84,6 +85,7 @@ class Arrivals(WarChapter):
         line = self.schedule[piece.id]
         comes = f"{piece.name} arrives in {self.at(place)} on turn {self.turn}"
         if self._is_pre_positioned(piece, place):
+            self._equipped = True
             return legal(
                 "reinforcement.legal", f"{comes}, on its stored equipment.", rule="16.12", pieces=(piece,)
             )
@@ -102,7 +104,7 @@ class Arrivals(WarChapter):
         return timing or legal("reinforcement.legal", f"{comes}.", pieces=(piece,), places=(place,))
 
     def _is_pre_positioned(self, piece: Piece, place: Place) -> bool:
-        first = len([unit for unit in self.position.units_at(place) if is_a(unit, "abct")]) == 1
+        first = not self._equipped
         return (
             self.uses("pre-positioned")
             and self.turn == 1

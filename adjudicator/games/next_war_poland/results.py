@@ -89,17 +89,10 @@ class Aftermath(Results, WarChapter):
 
     def _checks(self, battle: Battle, fates: list[Fate], over: int) -> tuple[tuple[int, int], Outcome]:
         """The fewest and most steps that efficiency checks add, and what is still to do about the retreat."""
-        verdict, party = verdict_of(battle), battle.defenders
-        retreats, checks = self.referee.chapter(Withdrawals), verdict.checks
+        verdict = verdict_of(battle)
+        checks = verdict.checks
         staying = [fate for fate in fates if not (fate.dead or fate.retreated)]
-        through = [
-            fate
-            for fate in fates
-            if fate.retreated
-            and (to := party.now[fate.unit.id].place)
-            and fate.unit.id not in party.objections
-            if retreats.runs_gauntlet(fate.unit, to, battle, party)
-        ]
+        through = [fate for fate in fates if fate.retreated and fate.unit.id in verdict.gauntlet]
         can_stay = verdict.may_stand or any(fate.trapped for fate in fates)
         # A step given up without a roll stands for a failed check.
         unrolled = max(len(through) + can_stay - len(checks), 0)
@@ -192,6 +185,19 @@ class Aftermath(Results, WarChapter):
         taken = super().judge(event)
         self._expecting = False
         return taken
+
+    def watch(self, event: ev.Event) -> None:
+        super().watch(event)
+        if not isinstance(event, ev.Moved) or not event.to or not event.to.hex:
+            return
+        retreats = self.referee.chapter(Withdrawals)
+        for battle in self.battles:
+            party, gauntlet = battle.defenders, verdict_of(battle).gauntlet
+            if party.retreat and party.touched.get(event.piece) == self.referee.now:
+                gauntlet.discard(event.piece)
+                is_legal = event.piece not in party.objections
+                if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
+                    gauntlet.add(event.piece)
 
     def _could_be_result(self, event: ev.Event) -> bool:
         """Whether an event is the kind that some other reading of an open attack may still call for."""

@@ -5,6 +5,7 @@ from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.theatre import AIRFIELDS, RIVERS, hexes_apart, is_a
 from adjudicator.games.next_war_poland.transport import Transport
+from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Finding, counted, illegal, listed
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.movement import Movement
@@ -64,7 +65,10 @@ class Withdrawals(Retreats, WarChapter):
     def _by_helicopter(self, unit: Piece, to: Place, party: Party) -> bool:
         transport = self.referee.chapter(Transport)
         has_lift = is_a(unit, "airmobile") or transport.limit(AIRMOBILE, party.side) > 0
-        if not (unit.place and has_lift and can_use(unit, AIRMOBILE)) or transport.grounded(AIRMOBILE):
+        if (
+            not (unit.place and has_lift and can_use(unit, AIRMOBILE))
+            or self.referee.chapter(Weather).now == "storm"
+        ):
             return False
         lift = transport.lift(party.side)
         return lift.serves(to, AIRFIELDS) and not lift.by_helicopter(unit.place, to)

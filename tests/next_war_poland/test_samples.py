@@ -1,0 +1,57 @@
+"""The three turns that real VASSAL recorded, each from the orders file beside it."""
+
+import json
+
+import pytest
+from support import casebook
+
+from adjudicator.orders.reader import read_orders
+
+GAME = casebook.game_named("next-war-poland")
+SAMPLES = GAME.folders[0] / "samples"
+PLANTED = [
+    (2, "setup.wrong-place", "17.0"),
+    (14, "retreat.wrong-distance", "S9.8"),
+    (19, "support.out-of-range", "S9.5.6"),
+    (26, "move.not-eligible", "S3.0"),
+    (30, "move.too-far", "S8.5.1"),
+    (39, "move.out-of-bounds", "17.1.1"),
+    (48, "control.not-earned", "S8.4"),
+    (51, "reinforcement.early", "8.2"),
+]
+# Worked from the combat table and the clearing rule.
+OUTCOMES = {
+    "clean-turn": ["gives -/1R", "gives 1/2:", "gives 1/1R", "gives -/2R", "gives 1/1:"],
+    "red-storm-turn": ["gives -/2:", "gives 1/3R", "gives 1/1:", "it is cleared", "it fails"],
+}
+
+
+def report(hexjudge, log, status):
+    done = hexjudge("check", log, "--json")
+    assert done.returncode == status, done.stdout + done.stderr
+    return json.loads(done.stdout)
+
+
+def assert_clean(found, name):
+    assert (found["turn"], found["phase"]) == (1, "victory")
+    assert {r["code"] for r in found["rulings"] if r["verdict"] != "legal"} <= {"result.chosen-for"}
+    rolls = [r["message"] for r in found["rulings"] if r["code"] in ("combat.resolved", "clearing.rolled")]
+    assert [words in message for words, message in zip(OUTCOMES[name], rolls, strict=True)] == [True] * 5
+
+
+@pytest.mark.parametrize("name", OUTCOMES)
+def test_a_whole_honest_turn_has_no_fault(hexjudge, name):
+    assert_clean(report(hexjudge, SAMPLES / f"{name}.vlog", 0), name)
+
+
+def test_the_eight_faults_are_found_and_no_others(hexjudge):
+    rulings = report(hexjudge, SAMPLES / "eight-faults.vlog", 1)["rulings"]
+    assert [(r["step"], r["code"], r["rule"]) for r in rulings if r["verdict"] == "illegal"] == PLANTED
+
+
+def test_they_are_the_faults_that_the_orders_number():
+    orders = SAMPLES / "eight-faults.orders"
+    lines = orders.read_text("utf-8").splitlines()
+    marked = [number for number, line in enumerate(lines, 1) if line.partition("  # ")[2][:1].isdecimal()]
+    found = casebook.faults(casebook.referee_of(read_orders(orders, GAME)).rulings)
+    assert found == [(line, code) for line, (_, code, _) in zip(marked, PLANTED, strict=True)]
