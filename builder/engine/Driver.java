@@ -11,6 +11,7 @@ import VASSAL.counters.Properties;
 import VASSAL.counters.Stack;
 import VASSAL.launch.Player;
 import VASSAL.launch.StandardConfig;
+import VASSAL.tools.imageop.Op;
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -121,6 +122,15 @@ public class Driver extends Player {
     switch (request) {
       case "version":
         reply("row", Info.getVersion());
+        break;
+      case "pictures":
+        // Among them are those of layers that no set-up shows.
+        for (String name : module().getAllImageNames()) {
+          if (name != null && name.endsWith(".png") && !name.startsWith("/")) {
+            Op.load(name).getSize();
+            reply("row", name);
+          }
+        }
         break;
       case "palette":
         for (PieceSlot slot : module().getAllDescendantComponentsOf(PieceSlot.class)) {

@@ -29,6 +29,7 @@ def verify(game: Game, engine: Session) -> Iterator[Check]:
         return Check(subject, (*(f"VASSAL warns: {text}" for text in dict.fromkeys(warnings)), *faults))
 
     yield check(f"The module opens in VASSAL {engine.ask('version')[0][0]}", [])
+    yield check(f"Its pictures: {len(engine.ask('pictures')):,}", [])
     slots, wanted = {row[0] for row in engine.ask("palette")}, names.gpids([*game.counters, ""])
     missing = [f"{id_} is not in the palette" for id_ in game.counters if wanted[id_] not in slots]
     yield check(f"The palette: {len(game.counters):,} counters", missing)
