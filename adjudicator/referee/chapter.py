@@ -36,6 +36,8 @@ class Passage:
     route: tuple[Place, ...] = ()
     can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
     when: When | None = None
+    undo: list[Callable[[], object]] = field(default_factory=list)
+    """Chapters add here how to give up what it gained, should the players take the move back."""
 
     def enters(self, places: Collection[Place]) -> bool:
         """Whether the log shows it in one of these, or every legal route has one."""
@@ -96,6 +98,10 @@ class Chapter:
     def out_of_phase(self, event: Event) -> bool:
         """Take an event that nobody would judge now, and that no forgotten phase button explains."""
         return False
+
+    def swept(self, piece: Piece) -> Place | None:
+        """Where a support piece that is left in the margin was meant to go."""
+        return None
 
     def watch(self, event: Event) -> None:
         """See each event after it has changed the position, whoever took it."""

@@ -1,4 +1,4 @@
-"""Works out which phase the players mean when they have forgotten the phase button."""
+"""Works out which phase the players mean when they have forgotten the phase button, or pressed it too soon."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -14,7 +14,13 @@ if TYPE_CHECKING:
 
 SURE_RUN = 3
 """So many steps in a row that belong to a later phase are no slip."""
-OWN_TURN = {"movement", "combat"}
+OWN_TURN = {"movement", "combat", SETUP}
+
+
+def is_play(event: ev.Event, position: Position) -> bool:
+    """Whether it is a roll, or something done to a unit."""
+    handled = isinstance(event, ev.Moved | ev.Flipped) and position[event.piece].is_unit
+    return handled or isinstance(event, ev.Rolled)
 
 
 class PhaseReader:
@@ -32,6 +38,44 @@ class PhaseReader:
         later = self._first(need, self.referee.moment, now=False) if need else None
         return later if later and not self._contradicted(index, later) else None
 
+    def earlier_phase(self, index: int) -> Moment | None:
+        """The phase before, if the event belongs there and this one is another player's."""
+        now, after = self.referee.moment, self.referee.after
+        need = self._need(self._events[index][1], self.referee.position)
+        if not need or not need.side or self.referee.side == need.side or now != self.referee.position.moment:
+            return None
+        near = (
+            Moment(turn, id_) for turn in (now.turn, now.turn - 1) if turn for id_ in self.sequence.phases
+        )
+        before = next((moment for moment in near if after(moment) == now), None)
+        return before if before and self._fits(need, before) else None
+
+    def is_early(self, index: int) -> bool:
+        """Whether a press of the button is followed by more of the phase that it ends."""
+        now, press = self.referee.moment, self._events[index][1]
+        shown = self.referee.after(now)
+        if press != ev.Phased(shown) or now != self.referee.position.moment or now.phase == SETUP:
+            return False
+        run = set()
+        for following in range(index + 1, len(self._events)):
+            step, event = self._events[following]
+            if isinstance(event, ev.Phased | ev.Correcting):
+                break
+            if need := self._needs[following]:
+                if not self._fits(need, now) or self._fits(need, shown):
+                    break
+                run.add(step)
+                # One thing out of place in a player's own next phase is a fault, and no slip of the finger.
+                if len(run) >= SURE_RUN or self.referee.side_in(shown) != need.side:
+                    return True
+            elif isinstance(event, ev.Rolled):
+                break
+        return False
+
+    def _fits(self, need: Need, moment: Moment) -> bool:
+        for_side = not need.side or self.referee.side_in(moment) in ("", need.side)
+        return for_side and need.does in self.sequence.phase(moment).does and not self.referee.skips(moment)
+
     def _need(self, event: ev.Event, position: Position) -> Need | None:
         return next(filter(None, (chapter.needs(event, position) for chapter in self.referee.chapters)), None)
 
@@ -40,7 +84,7 @@ class PhaseReader:
             does = self.sequence.phase(moment).does
             if self.referee.skips(moment) or (moment == start and not now):
                 continue
-            if need.does in does and (not need.side or self.referee.side_in(moment) in ("", need.side)):
+            if self._fits(need, moment):
                 return moment
             if "movement" in does and moment != start and not need.plain:
                 return None

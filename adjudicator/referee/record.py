@@ -1,5 +1,7 @@
 """The rulings so far."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from adjudicator.referee.findings import Finding, When
@@ -58,19 +60,27 @@ class Record:
         )
         self._rulings.append((when, ruling))
 
-    def forgive(self, piece: str, now: When) -> None:
-        """A correction takes back the piece's latest fault, if that is of this turn or the last."""
+    @contextmanager
+    def muted(self) -> Iterator[None]:
+        """For going over what has had its rulings."""
+        kept = len(self._rulings)
+        yield
+        del self._rulings[kept:]
+
+    def forgive(self, piece: str, now: When) -> bool:
+        """A correction takes back the piece's latest fault, if it has one of this turn or the last."""
         for index, (when, ruling) in reversed(list(enumerate(self._rulings))):
             if when.moment.turn < now.moment.turn - 1:
-                return
+                break
             if piece in ruling.pieces and ruling.code == "table.corrected":
-                return
+                break
             if piece in ruling.pieces and ruling.verdict is Verdict.ILLEGAL:
                 self._rulings[index] = (
                     when,
                     forgiven(ruling, f"corrected at step {now.step} of {self.plays[-1].name}"),
                 )
-                return
+                return True
+        return False
 
 
 def forgiven(ruling: Ruling, why: str) -> Ruling:

@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import TypeVar
 
 from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.corrections import correct
 from adjudicator.referee.findings import Awaited, Finding, Tally, When, note, unchecked
-from adjudicator.referee.phases import PhaseReader
+from adjudicator.referee.phases import PhaseReader, is_play
 from adjudicator.referee.record import Record
 from adjudicator.referee.rulesets import chapters_of
 from adjudicator.referee.strays import Strays
@@ -14,7 +15,7 @@ from adjudicator.referee.tidy import Numbered, tidied
 from adjudicator.rulings import Ruling
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
-from adjudicator.table.position import Piece, Position, following
+from adjudicator.table.position import Position, following
 from wargame.sequence import SETUP, Moment, Phase
 
 Wanted = TypeVar("Wanted", bound=Chapter)
@@ -95,8 +96,12 @@ class Referee:
         self.record.add(finding, when if when and when.log == self.record.log else self.now)
 
     def report_passage(self, passage: Passage) -> None:
+        self.passages.append(passage)
+        was_over = bool(self.result)
         for chapter in self.chapters:
             chapter.passed(passage)
+        if self.result and not was_over:
+            passage.undo.append(lambda: setattr(self, "result", ""))
 
     def finish(self, result: str, rule: str = "", when: When | None = None) -> None:
         if not self.result:
@@ -109,6 +114,8 @@ class Referee:
         if self.result:
             return []
         duties = [duty for chapter in self.chapters for duty in chapter.awaited()]
+        if self.position.correcting:
+            duties.append(Awaited("", "turn correction mode off, as nothing is checked while it is on"))
         when = f"{self.phase.name} of turn {self.moment.turn}" if self.moment.turn else self.phase.name
         return duties or [Awaited(self.side, f"go on with {when}")]
 
@@ -154,6 +161,9 @@ class Referee:
         """The phase being played, which is ahead of `position.moment` while the button is forgotten."""
         self.known = known
         """Whether the referee has seen everything since set-up."""
+        self.passages: list[Passage] = []
+        self._untouched = not known
+        """Whether the phase may have been turned to by mistake, as nothing has been done in it."""
         self._strays = Strays(self)
         self.chapters: list[Chapter] = [*(kind(self) for kind in chapters_of(self.game)), self._strays]
         self._by_kind = {kind: chapter for chapter in self.chapters[::-1] for kind in type(chapter).__mro__}
@@ -180,9 +190,20 @@ class Referee:
             self._join(opening, known=False)
 
     def _consider(self, event: ev.Event, reader: PhaseReader) -> None:
+        if (
+            isinstance(event, ev.Moved)
+            and not event.to
+            and self.position[event.piece].counter.kind == "support"
+        ):
+            meant = (chapter.swept(self.position[event.piece]) for chapter in self.chapters)
+            event = ev.Moved(event.piece, next(filter(None, meant), None))
+            if not event.to:
+                return
         correction = self.position.correcting and isinstance(event, ev.PieceEvent)
         if correction:
             self._settle()
+        elif isinstance(event, ev.Phased) and reader.is_early(self._index):
+            self._note_early()
         elif isinstance(event, ev.Phased):
             self._turn_to(event.moment)
         elif not self._strays.puts_back(event) and not self._offer(event):
@@ -190,9 +211,10 @@ class Referee:
         if isinstance(event, ev.Rolled) and event.outside:
             message = f"The roll of {event.total} was typed in from outside; check it with the dice server."
             self.rule(unchecked("dice.unverified", message))
+        self._untouched &= not is_play(event, self.position)
         self.position.apply(event)
         if correction and isinstance(event, ev.Moved | ev.Flipped | ev.Marked | ev.Chose):
-            self._correct(self.position[event.piece])
+            correct(self, self.position[event.piece], isinstance(event, ev.Moved))
         for chapter in self.chapters:
             chapter.watch(event)
 
@@ -200,15 +222,17 @@ class Referee:
         return any(chapter.judge(event) for chapter in self.chapters)
 
     def _place(self, event: ev.Event, reader: PhaseReader) -> None:
-        if later := reader.later_phase(self._index):
-            shown = self.phase.name
-            self._advance(later)
-            message = (
-                f"The phase button was not pressed: I take {shown} to be over and {self.phase.name} begun."
-            )
-            self.rule(note("sequence.button-forgotten", message))
-            if self._offer(event):
-                return
+        if meant := self._untouched and reader.earlier_phase(self._index):
+            self._go_back(meant)
+            self._note_early()
+        elif meant := reader.later_phase(self._index):
+            shown, order = self.phase.name, self.game.sequence.order
+            self._advance(meant)
+            if order(meant) > order(self.position.moment):
+                message = f"The phase button was not pressed: I take {shown} to be over and {self.phase.name} begun."
+                self.rule(note("sequence.button-forgotten", message))
+        if meant and self._offer(event):
+            return
         if not any(chapter.out_of_phase(event) for chapter in self.chapters):
             self._strays.take(event)
 
@@ -216,13 +240,20 @@ class Referee:
         order = self.game.sequence.order
         if order(shown) > order(self.moment):
             self._advance(shown)
-        elif order(shown) < order(self.position.moment):
-            self._settle()
-            self.moment = shown
+        elif order(shown) < min(order(self.moment), order(self.position.moment)):
+            self._go_back(shown)
             message = f"Play went back to {self.phase.name}, which needs the other player's consent."
             self.rule((note if self.position.correcting else unchecked)("sequence.went-back", message))
-            for chapter in self.chapters:
-                chapter.begin_phase()
+
+    def _go_back(self, moment: Moment) -> None:
+        self._settle()
+        self.moment, self._untouched = moment, False
+        for chapter in self.chapters:
+            chapter.begin_phase()
+
+    def _note_early(self) -> None:
+        message = f"The phase button was pressed too soon: I take {self.phase.name} to be still going on."
+        self.rule(note("sequence.button-early", message))
 
     def _advance(self, goal: Moment) -> None:
         order = self.game.sequence.order
@@ -231,7 +262,7 @@ class Referee:
             if not self.skips(self.moment):
                 for chapter in self.chapters:
                     chapter.end_phase()
-            self.moment = self.after(self.moment)
+            self.moment, self._untouched = self.after(self.moment), True
             if not self.skips(self.moment):
                 for chapter in self.chapters:
                     chapter.begin_phase()
@@ -239,11 +270,3 @@ class Referee:
     def _settle(self) -> None:
         for chapter in self.chapters:
             chapter.settle()
-
-    def _correct(self, piece: Piece) -> None:
-        where = f" in {self.world.title(piece.place)}" if piece.place else ""
-        message = f"Correction: {piece.name} is now{where or ' off the map'}{', reduced' * piece.reduced}."
-        self.record.forgive(piece.id, self.now)
-        self.rule(note("table.corrected", message + " Both players must agree to it.", pieces=(piece,)))
-        for chapter in self.chapters:
-            chapter.corrected(piece)

@@ -102,10 +102,10 @@ class Strays(Chapter):
             code = "unit.eliminated"
             message = f"{now.name} was taken off {title(places[0])} in {phase}, and nothing called for it."
         route = places if len(places) > 1 and not flipped else ()
-        # A folder imported from someone else's module need not say how units come and go.
-        undescribed = (
-            self.referee.record.plays[-1].foreign and not self.game.rules.ruleset and code.startswith("unit.")
-        )
+        # A folder imported from someone else's module need not say how units come and go, or how they retreat.
+        rules = self.game.rules
+        unsaid = code.startswith("unit.") or not rules.combat
+        undescribed = self.referee.record.plays[-1].foreign and not rules.ruleset and unsaid
         return (unchecked if undescribed else illegal)(
             code, message, pieces=(now,), places=places, route=route
         )

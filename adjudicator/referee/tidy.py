@@ -19,9 +19,10 @@ def tidied(steps: Sequence[Step], position: Position) -> tuple[Numbered, set[int
             continue
         if isinstance(event, ev.Moved) and event.to is None and event.piece in position.pieces:
             piece = position[event.piece]
-            if piece.counter.kind in ("unit", "support"):
-                if _picked_up_again(event.piece, events[index + 1 :]) or not piece.is_unit:
-                    continue
+            fights = piece.counter.kind in ("unit", "support")
+            if fights and _picked_up_again(event.piece, events[index + 1 :]):
+                continue
+            if piece.is_unit:
                 # Players sweep their losses off the map instead of using the dead pile.
                 event = ev.Moved(event.piece, position.game.world.box("dead", _side(position, event.piece)))
                 dropped_off.add(step)

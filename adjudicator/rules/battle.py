@@ -1,5 +1,6 @@
 """One resolved attack, and what each side has done about its result."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from adjudicator.referee.findings import Finding, When
@@ -26,6 +27,8 @@ class Party:
     objections: dict[str, Finding] = field(default_factory=dict)
     """To where each unit has retreated."""
     excused: bool = False
+    leaving: frozenset[str] = frozenset()
+    """Enemies that stood at the roll only because an earlier result was yet to be carried out."""
 
     def __post_init__(self) -> None:
         self.now = dict(self.units)
@@ -57,6 +60,19 @@ class Battle:
 
     def party_of(self, piece: str) -> Party | None:
         return next((party for party in self.parties if piece in party.units), None)
+
+    def deeds(self, title: Callable[[Place], str]) -> Iterator[str]:
+        """What has become of each unit, in words."""
+        for party in self.parties:
+            for id_, unit in party.now.items():
+                before = party.units[id_]
+                deeds = ["is eliminated"] if not unit.on_map else ["is reduced"] * (unit.steps < before.steps)
+                if unit.on_map and unit.place and unit.place != before.place:
+                    deeds.append(
+                        f"{'advances' if unit in self.advanced() else 'retreats'} to {title(unit.place)}"
+                    )
+                if deeds:
+                    yield f"{unit.name} {' and '.join(deeds)}"
 
     def advanced(self) -> list[Piece]:
         """Attackers that went forward: into the target, or anywhere if the result sends nobody back."""

@@ -41,6 +41,8 @@ class Combat(Chapter):
         self._phases: dict[Moment, Fought] = {}
         self.loose_roll: tuple[ev.Rolled, When] | None = None
         """A roll that waits for its attack to be declared."""
+        self.unread = False
+        """Whether the last attack's result is left to the players, as its odds cannot be known."""
 
     @property
     def fought(self) -> Fought:
@@ -72,7 +74,7 @@ class Combat(Chapter):
         unable = [
             u
             for u in attackers
-            if not u.number(rules.attack) or self.position.side(u) != side or self._cut_off(u, target)
+            if not u.number(rules.attack) or self.position.side(u) != side or self.is_barred(u, target)
         ]
         yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}")
         again = [unit for unit in attackers if unit.id in self.fought.attackers]
@@ -86,7 +88,8 @@ class Combat(Chapter):
     def result(self, code: str, reckoning: Reckoning, target: Place) -> Result:
         return combat_rules(self.game).results.get(code) or Result(name="no effect")
 
-    def _cut_off(self, unit: Piece, target: Place) -> bool:
+    def is_barred(self, unit: Piece, target: Place) -> bool:
+        """Whether a hexside that it cannot cross lies between."""
         if unit.place is None or self.world.routes_between(unit.place, target):
             return False
         hexsides = self.world.terrain_between(unit.place, target)
@@ -207,6 +210,7 @@ class Combat(Chapter):
             return
         # A unit that has retreated here from another attack adds nothing, and shares the result.
         fresh = [unit for unit in defenders if unit.id not in self.fought.defenders] or defenders
+        doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target)
         reckoning = self.referee.chapter(Odds).reckon(attackers, fresh, target)
         code = reckoning.result(roll.total)
         result = self.result(code, reckoning, target)
@@ -225,12 +229,17 @@ class Combat(Chapter):
         message += f" A roll of {roll.total}{table} gives {code}: {result.name.lower()}."
         if objection:
             self.referee.rule(objection)
+        self.fought.attackers.update(unit.id for unit in attackers)
+        self.fought.defenders.update(unit.id for unit in defenders)
+        self.unread = bool(doubt)
+        if doubt:
+            message += f" I cannot be sure of that: only earlier logs would show {doubt}."
+            self.referee.rule(unchecked("combat.unknown", message, pieces=units, places=(target,)))
+            return
         ruling = note if objection else legal
         self.referee.rule(
             ruling("combat.resolved", message, pieces=units, places=(target,), reconstructed=stand_in)
         )
-        self.fought.attackers.update(unit.id for unit in attackers)
-        self.fought.defenders.update(unit.id for unit in defenders)
         parties = self._party(attackers, result.attacker), self._party(defenders, result.defender)
         battle = Battle(
             target, code, result, *parties, self.referee.now, stand_in, faulted=objection is not None

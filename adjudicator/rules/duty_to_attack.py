@@ -35,13 +35,19 @@ class DutyToAttack(Chapter):
                 for place in around(enemy.place)
                 for unit in self.position.units_at(place)
                 if self.position.side(unit) == side and unit.number(rules.attack)
+                if not self.referee.chapter(Combat).is_barred(unit, enemy.place)
             ]
 
     def _idle(self) -> list[Piece]:
-        """Those of each pair, still face to face, that have not fought."""
+        """Those of each pair that have not fought, unless an earlier phase's result has parted the two."""
         fought = self.referee.chapter(Combat).fought
-        facing = (pair for pair in self._contacts if all(self.position[u.id].place == u.place for u in pair))
-        idle = {u.id: u for pair in facing for u in pair if u.id not in fought.attackers | fought.defenders}
+        busy = fought.attackers | fought.defenders
+        facing = (
+            pair
+            for pair in self._contacts
+            if all(unit.id in busy or self.position[unit.id].place == unit.place for unit in pair)
+        )
+        idle = {unit.id: unit for pair in facing for unit in pair if unit.id not in busy}
         return list(idle.values())
 
     def end_phase(self) -> None:

@@ -60,7 +60,7 @@ class Mover:
     def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
         """Where it can go next, and at what price; `first` if it has not moved yet."""
         rules, in_zoc, extras = self.zoc_rules, place in self.zoc, self.has_extras()
-        if in_zoc and (rules.locks or (rules.stops and not first)):
+        if in_zoc and (rules.locks if first else rules.stops):
             return
         for end, price in self.ground.steps(place):
             if end in self.enemies:
@@ -114,6 +114,8 @@ class Mover:
         for start, end in pairwise(route):
             toll, extra = self.ground.toll(start, end), self.extra(start, end)
             words = (toll.words if toll else "prohibited") + (f"+{spell(extra)}" if extra else "")
+            if start in self.zoc and end in self.zoc and self.zoc_rules.zoc_to_zoc == "whole-move":
+                words = f"all {spell(self.allowance)}, from zone to zone"
             parts.append(f"{self.ground.world.title(end)} {words}")
         return ", ".join(parts)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from adjudicator.referee.chapter import Chapter
+from adjudicator.referee.findings import names
 from adjudicator.rules import columns
 from adjudicator.rules.supply import Supply
 from adjudicator.table.position import Piece
@@ -49,7 +50,7 @@ class Reckoning:
     def words(self) -> str:
         """`7+7 = 14 against 7 is 200-299%; 1 left for forest makes 100-199%`."""
         attack, defense = (
-            f"{parts} = {spell(total)}" if parts not in ("", spell(total)) else spell(total)
+            f"{parts} = {spell(total)}" if "+" in parts else parts or spell(total)
             for parts, total in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
         text = f"{attack} against {defense} is {self.base}"
@@ -88,9 +89,10 @@ class Odds(Chapter):
             by_terrain, by_die = sorted(by_terrain)[:1], sorted(by_die, key=lambda e: -abs(e.amount))[:1]
         every = tuple(effect for effect in (*by_terrain, *shifts) if effect.amount)
         base = columns.base_column(chart, settings, attack, defense)
-        final = columns.shifted(chart, settings, base, sum(effect.amount for effect in every))
+        shift = sum(effect.amount for effect in every)
+        final = columns.shifted(chart, settings, base, shift)
         before, after = (chart.columns[columns.capped(chart, index)] for index in (base, final))
-        too_weak = final < 0 or (base < 0 and final == 0)
+        too_weak = min(final, base + shift) < 0
         return Reckoning(attack, defense, chart, before, after, every, tuple(by_die), too_weak)
 
     def reckon(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> Reckoning:
@@ -121,6 +123,14 @@ class Odds(Chapter):
         """For a player who asks what an attack would come to, with shifts that he expects to add."""
         self.expected = tuple(more)
         return self.reckon(attackers, defenders, target)
+
+    def doubt(self, units: Sequence[Piece], target: Place) -> str:
+        """What the arithmetic of an attack hangs on, if only earlier logs could show that."""
+        supply = self.referee.find(Supply)
+        if self.referee.known or not supply or supply.rules.captured != "until-retaken":
+            return ""
+        marked = [unit for unit in units if supply.is_marked(unit) and not supply.is_out(unit)]
+        return f"the supply of {names(marked)}" if marked else ""
 
     def table(self, side: str, target: Place) -> Chart:
         return self.game.charts[combat_rules(self.game).table]

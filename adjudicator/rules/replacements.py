@@ -1,7 +1,7 @@
 """Replacements: steps that rebuild reduced and eliminated units."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
@@ -19,6 +19,8 @@ class Rebuild:
     before: Piece
     when: When
     ruled: bool = False
+    left: Piece | None = None
+    """The unit as it stood rebuilt, once it has moved on."""
 
 
 def allotment(chart: Chart, column: str, turn: int) -> int:
@@ -52,6 +54,7 @@ class Replacements(Chapter):
         supply = self.referee.find(Supply)
         if not before.on_map and (
             place in front.enemies
+            or (supply and place in supply.captured & supply.sources(side))
             or not select.picks_place(self.world, rules.rebuild_in.get(side, ""), place)
         ):
             code, why = "replacement.wrong-place", f"{where} is no place for it to return to"
@@ -92,10 +95,13 @@ class Replacements(Chapter):
         moves = (
             isinstance(event, ev.Moved) and event.to is not None and event.to.kind == "hex" and unit.on_map
         )
-        before = rebuilds[unit.id].before
-        return not (moves and (before.on_map or not self.objection(before, unit))) or self._changes_site(
-            event, before
-        )
+        rebuild, before = rebuilds[unit.id], rebuilds[unit.id].before
+        if moves and not rebuild.left and (before.on_map or not self.objection(before, unit)):
+            rebuild.left = None if self._changes_site(event, before) else unit
+        elif isinstance(event, ev.Flipped) and rebuild.left:
+            rebuild.left = replace(rebuild.left, back=event.back)
+            return True
+        return not rebuild.left
 
     def _changes_site(self, event: ev.Event, before: Piece) -> bool:
         rules = self.game.rules.replacements
@@ -111,7 +117,7 @@ class Replacements(Chapter):
 
     def _spending(self, side: str) -> Iterator[tuple[Rebuild, Piece, int]]:
         for id_, rebuild in self._rebuilds(side).items():
-            unit = self.position[id_]
+            unit = rebuild.left or self.position[id_]
             gained = unit.steps - rebuild.before.steps * rebuild.before.on_map
             if unit.on_map and gained > 0:
                 yield rebuild, unit, gained

@@ -1,7 +1,7 @@
 """Carrying out combat results: losses, retreats and advances.
 
 A result stays open across phases and logs, because a player often leaves a retreat for the opponent.
-It is overdue only when the next movement phase ends, or when its units fight again in a later phase.
+It is overdue only when the next movement phase ends.
 """
 
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note
+from adjudicator.rules.aftermath import is_part
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.losses import Fate, Outcome, Standing, outcome
 from adjudicator.rules.movement import Movement, map_move
@@ -39,10 +40,17 @@ class Results(Chapter):
         retreats = self.referee.chapter(Retreats)
         for party in battle.parties:
             if party.retreat:
+                party.leaving = frozenset(self._owing(but=party.side))
                 party.trapped = {
                     id_ for id_, unit in party.units.items() if retreats.is_trapped(unit, battle, party)
                 }
         self.battles.append(battle)
+
+    def _owing(self, but: str) -> Iterator[str]:
+        for battle in self.battles:
+            for party in (party for party in battle.parties if party.side != but):
+                if (state := self.outcome(battle, party)).standing is Standing.OWED:
+                    yield from (unit.id for unit in state.units)
 
     # Where a battle stands; rulesets change these.
 
@@ -118,7 +126,8 @@ class Results(Chapter):
             return False
         for battle in self._owing_first(event.piece):
             party = battle.party_of(event.piece)
-            if party and self._is_part(event, battle, party):
+            owes = party and not battle.faulted and self.outcome(battle, party).standing is not Standing.DONE
+            if party and is_part(self.referee, event, battle, party, bool(owes)):
                 self._take(event, battle, party)
                 return True
         if map_move(event, self.position) and "movement" in self.referee.phase.does:
@@ -135,41 +144,6 @@ class Results(Chapter):
         battles = [battle for battle in self.battles[::-1] if battle.party_of(piece)]
         return sorted(battles, key=owes, reverse=True) if len(battles) > 1 else battles
 
-    def _is_part(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> bool:
-        unit, own_phase = self.position[event.piece], self.referee.side == party.side
-        state = self.outcome(battle, party)
-        owes = state.standing is not Standing.DONE and not battle.faulted
-        move = map_move(event, self.position)
-        if self.referee.moment == battle.when.moment:
-            # The defender's own movement may begin with no press of the phase button.
-            return (
-                owes or not move or party is battle.attackers or self._is_second_thought(event, battle, party)
-            )
-        if party is battle.attackers and move and move[1] == battle.target and not own_phase:
-            return True
-        if move:
-            at_start = party.now[unit.id].place == party.units[unit.id].place
-            return owes and bool(party.retreat) and (at_start or not own_phase)
-        return owes and not (unit.reduced and isinstance(event, ev.Flipped)) and unit.on_map
-
-    def _is_second_thought(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> bool:
-        """Whether a defender that owes nothing is moved before the attacker's phase is visibly over."""
-        for later in self.referee.upcoming():
-            if isinstance(later, ev.Phased):
-                return later.moment == self.referee.after(self.referee.moment) or self._is_near(event, party)
-            if isinstance(later, ev.Attacked) and later.attackers:
-                return self.position.side(self.position[later.attackers[0]]) != party.side
-        return (
-            self._is_near(event, party)
-            and party.touched.get(event.piece, battle.when).log == self.referee.now.log
-        )
-
-    def _is_near(self, event: ev.Moved | ev.Flipped, party: Party) -> bool:
-        start, to = party.units[event.piece].place, event.to if isinstance(event, ev.Moved) else None
-        return bool(
-            start and start.hex and to and to.hex and start.hex.distance(to.hex) <= max(party.retreat, 1)
-        )
-
     def _take(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> None:
         unit, retreats = party.units[event.piece], self.referee.chapter(Retreats)
         self._taken, battle.stirred = (party, unit.id), True
@@ -180,8 +154,20 @@ class Results(Chapter):
             goes_back = party.retreat and to not in (unit.place, battle.target)
             if goes_back and to and (finding := retreats.objection(unit, to, battle, party)):
                 party.objections[unit.id] = finding
+            if to == battle.target and party is battle.attackers and self._is_late(battle):
+                message = f"{unit.name} advances only after a later attack, and an advance is made at once."
+                self.referee.rule(note("advance.late", message, pieces=(unit,), places=(battle.target,)))
         if party.retreat and unit.id not in party.trapped and retreats.is_trapped(unit, battle, party):
             party.trapped.add(unit.id)
+
+    def _is_late(self, battle: Battle) -> bool:
+        """Whether another attack has been rolled since the defender's hex was emptied."""
+        emptied = max(battle.defenders.touched.values(), default=self.referee.now)
+        return (
+            battle is not self.battles[-1]
+            and emptied[:2] < self.battles[-1].when[:2]
+            and self.may_advance(battle)
+        )
 
     def watch(self, event: ev.Event) -> None:
         if self._taken:
@@ -268,17 +254,7 @@ class Results(Chapter):
             )
 
     def _approve(self, battle: Battle) -> None:
-        done, title = [], self.world.title
-        for party in battle.parties:
-            for id_, unit in party.now.items():
-                before = party.units[id_]
-                deeds = ["is eliminated"] if not unit.on_map else ["is reduced"] * (unit.steps < before.steps)
-                if unit.on_map and unit.place and unit.place != before.place:
-                    deeds.append(
-                        f"{'advances' if unit in battle.advanced() else 'retreats'} to {title(unit.place)}"
-                    )
-                if deeds:
-                    done.append(f"{unit.name} {' and '.join(deeds)}")
+        done = list(battle.deeds(self.world.title))
         when = max((when for party in battle.parties for when in party.touched.values()), default=battle.when)
         if done:
             units = tuple(party.now[id_] for party in battle.parties for id_ in party.touched)
@@ -312,7 +288,8 @@ class Results(Chapter):
             yield Awaited(battle.attackers.side, f"advance into {self.world.title(battle.target)}", where)
 
     def _could_advance(self, battle: Battle) -> bool:
-        survivors = any(unit.on_map for unit in battle.attackers.now.values())
+        is_immobile = self.referee.chapter(Movement).is_immobile
+        survivors = any(unit.on_map and not is_immobile(unit) for unit in battle.attackers.now.values())
         return survivors and self._is_done(battle) and self.may_advance(battle) and not battle.advanced()
 
     def awaited(self) -> Iterator[Awaited]:

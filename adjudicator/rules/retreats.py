@@ -48,8 +48,8 @@ class Retreats(Chapter):
         yield party.front
         yield zones.front(party.side)
         other = battle.attackers if party is battle.defenders else battle.defenders
-        if other.retreat:
-            yield zones.front(party.side, ignoring=other.units)
+        if gone := party.leaving.union(other.units if other.retreat else ()):
+            yield zones.front(party.side, ignoring=gone)
 
     def open_to(self, unit: Piece, party: Party, front: Front) -> set[Place]:
         stacking = self.referee.chapter(Stacking)

@@ -31,13 +31,12 @@ class Spread(Generic[Node]):
         steps: Callable[[Node], Iterable[tuple[Node, int]]],
         limit: int | None = None,
         goals: Collection[Node] = (),
-        goal: Node | None = None,
     ) -> None:
         """With `goals` the search ends once it has them all, and only their prices are sure."""
         self.price: dict[Node, int] = dict(starts)
         self._before: dict[Node, Node] = {}
         ties = count()
-        wanted = {*goals} if goal is None else {goal}
+        wanted = {*goals}
         queue = [(price, next(ties), node) for node, price in starts.items()]
         heapq.heapify(queue)
         while queue:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
-from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.chapter import Chapter, Need, Passage
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, Position
 from wargame import select
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
@@ -24,6 +24,8 @@ class Setup(Chapter):
             if self.position[line.piece].is_unit
         }
         self.placed: dict[str, When] = {}
+        self._turned_on_map: set[str] = set()
+        """Those that get their ruling as strays."""
 
     @property
     def is_on(self) -> bool:
@@ -49,6 +51,16 @@ class Setup(Chapter):
         return [
             u for line, u in units if not u.on_map and not self.allows(line, u) and not self.is_excused(u)
         ]
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        placing = (
+            isinstance(event, ev.Moved) and self._is_setting_up(event) and not position[event.piece].on_map
+        )
+        return Need(SETUP) if placing else None
+
+    def watch(self, event: ev.Event) -> None:
+        if self.is_on and isinstance(event, ev.Flipped) and self.position[event.piece].on_map:
+            self._turned_on_map.add(event.piece)
 
     def judge(self, event: ev.Event) -> bool:
         return self._is_setting_up(event) and not self._begins_play(event) and self.out_of_phase(event)
@@ -109,6 +121,9 @@ class Setup(Chapter):
                     reconstructed=line.where not in self.world.places
                     and self.world.site(unit.place).reconstructed,
                 )
+            elif unit.back != line.back and id_ not in self._turned_on_map:
+                message = f"{unit.name} must start with its {'back' if line.back else 'front'} up."
+                yield illegal("unit.flipped", message, pieces=(unit,), places=(unit.place,))
             elif len(stack) > 1 and self.position.picks(alone, unit) and unit.place not in crowded:
                 crowded.add(unit.place)
                 message = f"{names(stack)} may not start stacked in {where}."

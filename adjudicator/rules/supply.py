@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import ClassVar, Literal
 
 from adjudicator.referee.chapter import Chapter, Passage
@@ -105,7 +106,8 @@ class Supply(Chapter):
         """The neighbours from which a line can enter a place."""
         if (movement_class, place) not in self._links:
             if movement_class not in self._grounds:
-                self._grounds[movement_class] = Ground(self.world, movement_class)
+                summed = self.game.rules.movement.terrain == "sum"
+                self._grounds[movement_class] = Ground(self.world, movement_class, summed)
             ground = self._grounds[movement_class]
             toll = ground.by_route if place in self._blocked else ground.toll
             tolls = ((other, toll(other, place)) for other in self.world.neighbours(place))
@@ -149,7 +151,9 @@ class Supply(Chapter):
     def passed(self, passage: Passage) -> None:
         for place in self._changes_hands(self.position.side(passage.unit)):
             if (place in passage.route or place in passage.stops) and passage.enters({place}):
-                self.captured ^= {place}
+                change_hands = partial(self.captured.symmetric_difference_update, {place})
+                change_hands()
+                passage.undo.append(change_hands)
 
     def _changes_hands(self, side: str) -> set[Place]:
         if self.rules.captured != "until-retaken":

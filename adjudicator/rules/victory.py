@@ -1,6 +1,7 @@
 """Victory by objectives: hexes score for the side that last entered them."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.findings import Tally, legal, unchecked
@@ -45,6 +46,7 @@ class Victory(Chapter):
                     passage.when,
                 )
             else:
+                passage.undo.append(partial(self.holders.update, {place: self.holders[place]}))
                 self.holders[place] = side
                 self.referee.rule(
                     legal("victory.objective", f"{where} is now {name}.", places=(place,)), passage.when

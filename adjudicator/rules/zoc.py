@@ -23,19 +23,41 @@ class Zones(Chapter):
     def __init__(self, referee: Referee) -> None:
         super().__init__(referee)
         self._reach: dict[Place, tuple[Place, ...]] = {}
+        self._enemies: dict[tuple[str, bool], tuple[object, frozenset[Place], frozenset[Place]]] = {}
 
     def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
-        """With a unit: only the zones that bind its movement, and its friends but for itself."""
+        """With a unit: only the zones that bind its movement, and any other friends that open them."""
         rules = self.game.rules.zoc
-        enemies = [enemy for enemy in self.position.enemies(side) if enemy.id not in ignoring]
-        friends = (
-            own.place for own in self.position.units(side) if own.place and (not unit or own.id != unit.id)
+        slips = bool(rules and unit and self.position.picks(rules.ignored_by, unit))
+        enemies, zoc = self._enemy(side, slips, ignoring)
+        # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
+        matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
+        others = (
+            own for own in (self.position.units(side) if matter else ()) if not unit or own.id != unit.id
         )
-        exerting = list(self.exerting(enemies))
-        if rules and unit and self.position.picks(rules.ignored_by, unit):
-            exerting = [enemy for enemy in exerting if self.position.picks(rules.binds_all, enemy)]
-        zoc = frozenset(place for enemy in exerting if enemy.place for place in self.around(enemy.place))
-        return Front(frozenset(enemy.place for enemy in enemies if enemy.place), frozenset(friends), zoc)
+        return Front(enemies, frozenset(own.place for own in others if own.place), zoc)
+
+    def _enemy(
+        self, side: str, slips: bool, ignoring: Collection[str]
+    ) -> tuple[frozenset[Place], frozenset[Place]]:
+        """Where the enemy stands, and his zones. They hold until something other than the side's units changes."""
+        position, rules = self.position, self.game.rules.zoc
+        state = (
+            position,
+            id(self.world),
+            self.referee.moment,
+            frozenset(ignoring),
+            position.changes_but_for(side),
+        )
+        seen = self._enemies.get((side, slips))
+        if seen is None or seen[0] != state:
+            enemies = [enemy for enemy in position.enemies(side) if enemy.id not in ignoring]
+            exerting = list(self.exerting(enemies))
+            if rules and slips:
+                exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
+            zoc = frozenset(place for enemy in exerting if enemy.place for place in self.around(enemy.place))
+            seen = self._enemies[side, slips] = state, frozenset(e.place for e in enemies if e.place), zoc
+        return seen[1], seen[2]
 
     def exerting(self, units: list[Piece]) -> Iterable[Piece]:
         """Those of one side's units that have a zone of control."""

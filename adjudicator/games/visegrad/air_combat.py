@@ -1,13 +1,14 @@
 """13.1 to 13.5: two aircraft meet over a hex."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from adjudicator.games.visegrad.aircraft import Aircraft
 from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.names import is_roll, other
 from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, illegal, legal, listed
+from adjudicator.referee.findings import Awaited, illegal, legal, listed, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
@@ -22,6 +23,8 @@ class Dogfight:
     rolls: dict[str, int] = field(default_factory=dict)
     beaten: set[str] = field(default_factory=set)
     """Sides whose aircraft aborted or was shot down."""
+    plain: bool = True
+    """Whether no roll has said whose it is."""
     unclear: bool = False
     """After a fault, whichever aircraft the players leave in the hex is the one that stayed."""
 
@@ -31,6 +34,13 @@ class AirCombat(Chapter):
 
     def join(self) -> None:
         self._fights: dict[Place, Dogfight] = {}
+        sides_over = [(p.place, self.position.side(p)) for p in self.position.select("air") if p.on_map]
+        self.unseen = {
+            place
+            for place, side in sides_over
+            if not self.referee.known and (place, other(side)) in sides_over
+        }
+        """Where an air combat may have been begun, or fought, before the first log."""
 
     @property
     def aircraft(self) -> Aircraft:
@@ -49,7 +59,11 @@ class AirCombat(Chapter):
     def conclude(self, place: Place) -> None:
         """The mission's own roll has been made."""
         fight = self._fights.pop(place, None)
-        if self._is_contested(place) and not (fight and len(fight.rolls) == 2):
+        if place in self.unseen:
+            self.unseen.remove(place)
+            message = f"Only earlier logs would show how the air combat over {place.id} went."
+            self.referee.rule(unchecked("air.unknown", message, places=(place,)))
+        elif self._is_contested(place) and not (fight and len(fight.rolls) == 2):
             pieces = tuple(self.aircraft.over(place))
             message = f"Both sides had aircraft in {place.id}, and no air combat was fought."
             self.referee.rule(illegal("air.combat-skipped", message, pieces=pieces, places=(place,)))
@@ -59,13 +73,18 @@ class AirCombat(Chapter):
         return all(self.aircraft.over(place, side) for side in self.game.sides)
 
     def _pending(self) -> Iterator[tuple[Place, str]]:
-        """Each side that has yet to roll, the phasing side first."""
+        """Each side that has yet to roll: first any whose aircraft came in this log, then the phasing side."""
         places = dict.fromkeys(
             piece.place for piece in self.position.select("air") if piece.on_map and piece.place
         )
         for place in filter(self._is_contested, places):
             rolled = self._fights[place].rolls if place in self._fights else {}
-            sides = sorted(self.game.sides, key=lambda side: side != self.referee.side)
+            logs = {
+                side: self.aircraft.placed(self.aircraft.over(place, side)[0])[0] for side in self.game.sides
+            }
+            sides = sorted(
+                logs, key=lambda side: (logs[side] != self.referee.now.log, side != self.referee.side)
+            )
             yield from ((place, side) for side in sides if side not in rolled)
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
@@ -85,6 +104,10 @@ class AirCombat(Chapter):
         return in_phase and self.out_of_phase(event)
 
     def out_of_phase(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Rolled) and is_roll(event, "", dice=2):
+            pending = [place for place, _ in self._pending()]
+            both = len(pending) > 1 and pending[0] == pending[1]
+            return both and all(self.out_of_phase(replace(event, dice=(die,))) for die in event.dice)
         if not (isinstance(event, ev.Rolled) and is_roll(event, "air-combat")):
             return False
         if event.piece:
@@ -107,14 +130,39 @@ class AirCombat(Chapter):
             flying = ((each, self.aircraft.fly(place, each)) for each in self.game.sides)
             fight = self._fights[place] = Dogfight({each: piece for each, piece in flying if piece})
         fight.rolls[side] = event.total
-        if len(fight.rolls) == 2:
+        fight.plain &= not event.piece
+        fight.unclear |= place in self.unseen
+        if len(fight.rolls) == 2 and place not in self.unseen:
             self._decide(fight, place)
         return True
 
+    def _taken_off_next(self, fight: Dogfight) -> set[str]:
+        """The sides whose aircraft the players go on to eliminate."""
+        rest = takewhile(
+            lambda event: not isinstance(event, ev.Attacked | ev.Phased), self.referee.upcoming()
+        )
+        lost = {e.piece for e in rest if isinstance(e, ev.Moved) and e.to and self.world.site(e.to).role}
+        return {side for side, piece in fight.aircraft.items() if piece.id in lost}
+
+    def _share_out(self, fight: Dogfight, markers: dict[str, int]) -> None:
+        """Plain dice are the other way round if that, and only that, explains what the players do next."""
+
+        def shot_down(rolls: dict[str, int]) -> set[str]:
+            return {s for s in rolls if rolls[s] + markers[s] <= rolls[other(s)] + markers[other(s)]}
+
+        swapped = {side: fight.rolls[other(side)] for side in fight.rolls}
+        if shot_down(fight.rolls) != self._taken_off_next(fight) == shot_down(swapped):
+            fight.rolls = swapped
+            message = "Plain dice do not say whose they are, so I go by the aircraft that is taken off."
+            self.referee.rule(unchecked("air.unknown", message, pieces=tuple(fight.aircraft.values())))
+
     def _decide(self, fight: Dogfight, place: Place) -> None:
         totals, words = {}, []
+        played = {side: self.referee.chapter(Cyberwar).take(side) for side in fight.rolls}
+        if fight.plain and ABORT not in fight.rolls.values():
+            self._share_out(fight, {side: len(markers) for side, markers in played.items()})
         for side, roll in fight.rolls.items():
-            markers = self.referee.chapter(Cyberwar).take(side)
+            markers = played[side]
             totals[side] = roll + len(markers)
             words.append(f"{fight.aircraft[side].name} rolls {roll}" + f"+{len(markers)}" * bool(markers))
             if markers and "sac" in fight.aircraft[other(side)].counter.tags:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.defections import WAVERING, Defections
 from adjudicator.games.visegrad.intervention import Intervention
 from adjudicator.games.visegrad.names import US
@@ -21,6 +22,7 @@ class AirPoints(Chapter):
     def join(self) -> None:
         self._bought: dict[tuple[int, str], dict[str, When]] = {}
         self._unpaid: dict[str, When] = {}
+        self._on_credit: set[str] = set()
         self._ruled: set[tuple[str, When]] = set()
         self._gifts = {line.piece for line in self.referee.scenario.placements if line.event == US}
 
@@ -48,6 +50,8 @@ class AirPoints(Chapter):
         if piece is None:
             return False
         side = self.position.side(piece)
+        if self.referee.chapter(Cyberwar).take_back(piece):
+            return True
         if self._is_gift(piece, self.position):
             joined = self.referee.chapter(Intervention).joined[US]
             if joined is None:
@@ -62,7 +66,14 @@ class AirPoints(Chapter):
 
     def out_of_phase(self, event: ev.Event) -> bool:
         piece = self._taken_out(event, self.position)
-        if piece:
+        before_play = (
+            self.referee.moment.turn <= 1 and not self.referee.side and "end" not in self.referee.phase.does
+        )
+        if piece and before_play and piece.id not in self._gifts:
+            # Players buy their first aircraft as they set up (3.1). Turn 1's points pay for them.
+            self._bought.setdefault((1, self.position.side(piece)), {})[piece.id] = self.referee.now
+            self._on_credit.add(piece.id)
+        elif piece:
             self._unpaid[piece.id] = self.referee.now
         return piece is not None
 
@@ -73,12 +84,28 @@ class AirPoints(Chapter):
         for pieces in (self._unpaid, *self._bought.values()):
             pieces.pop(piece.id, None)
 
+    def begin_phase(self) -> None:
+        if "replacement" in self.referee.phase.does:
+            self._on_credit.difference_update(self._bought.get((1, self.referee.side), {}))
+
     def watch(self, event: ev.Event) -> None:
-        put_back = isinstance(event, ev.Moved) and self._is_stored(event.to)
-        if isinstance(event, ev.Moved) and put_back and "replacement" in self.referee.phase.does:
-            self._bought.get((self.referee.moment.turn, self.referee.side), {}).pop(event.piece, None)
-        if isinstance(event, ev.Moved) and event.to and self.world.site(event.to).role == "tray":
-            self._unpaid.pop(event.piece, None)
+        if not (isinstance(event, ev.Moved) and event.to):
+            return
+        piece = self.position[event.piece]
+        if self._is_stored(event.to) and (
+            "replacement" in self.referee.phase.does or piece.id in self._on_credit
+        ):
+            self._bought.get((max(self.referee.moment.turn, 1), self.position.side(piece)), {}).pop(
+                piece.id, None
+            )
+            self._on_credit.discard(piece.id)
+        if self.world.site(event.to).role == "tray":
+            self._unpaid.pop(piece.id, None)
+        elif piece.on_map and piece.id in self._on_credit:
+            self._on_credit.remove(piece.id)
+            self._unpaid[piece.id] = self.referee.now
+        elif piece.on_map and self.referee.chapter(Intervention).joined[US] is not False:
+            self._gifts.discard(piece.id)
 
     def settle(self) -> None:
         for finding, when in self._findings():

@@ -31,8 +31,14 @@ class Aircraft(Chapter):
         }
         """When each aircraft that waits for its mission was put on the map."""
         self.doomed: dict[str, When] = {}
-        self.pardoned: set[str] = set()
-        """Aircraft whose fate a fault has left unclear."""
+        self.pardoned = (
+            set() if self.referee.known else {p.id for p in self.position.select("air") if p.on_map}
+        )
+        """Aircraft whose fate a fault, or an earlier log, has left unclear."""
+        self._lying: set[str] = set()
+        """Aircraft that this step takes from a hex where their mission was over."""
+        self._carriers: set[Place | None] = set()
+        """Where this step takes units."""
         self._struck_off: dict[str, tuple[Piece, When]] = {}
         self._cancelled: dict[Place, tuple[list[Piece], When]] = {}
 
@@ -44,12 +50,22 @@ class Aircraft(Chapter):
             if p.id in self._placed and side in (None, self.position.side(p))
         ]
 
+    def placed(self, piece: Piece) -> tuple[int, int]:
+        """The log and step that brought an aircraft to its hex."""
+        return self._placed[piece.id][:2]
+
+    def is_ready(self, piece: Piece) -> bool:
+        return (
+            piece.place == self.world.places[f"{self.position.side(piece)}-air"]
+            and piece.id not in self._flown
+        )
+
     def fly(self, place: Place, side: str) -> Piece | None:
         """The side's aircraft for a mission in that hex, which is ruled on the first time that it is asked for."""
         pieces = self.over(place, side)
         fresh = [piece for piece in pieces if not self._is_on_mission(piece, place)]
         for piece in fresh:
-            self._take_off(piece, place)
+            self.take_off(piece, place)
         if fresh and len(pieces) > 1:
             message = f"{len(pieces)} {self.game.sides[side].name} aircraft flew to {place.id}, and one is the most."
             finding = illegal("air.too-many", message, pieces=tuple(pieces), places=(place,))
@@ -68,7 +84,7 @@ class Aircraft(Chapter):
         mission = self._flown.get(piece.id)
         return mission is not None and mission[0] == place and self._placed[piece.id][:2] <= mission[1][:2]
 
-    def _take_off(self, piece: Piece, place: Place) -> None:
+    def take_off(self, piece: Piece, place: Place) -> None:
         if piece.id in self._flown:
             seen = self.referee.known or self._flown[piece.id] is not None
             why = (
@@ -93,6 +109,8 @@ class Aircraft(Chapter):
         if not isinstance(event, ev.Moved) or "air" not in self.position[event.piece].counter.tags:
             return False
         piece, role = self.position[event.piece], self.world.site(event.to).role if event.to else ""
+        if piece.on_map and piece.id not in self._placed:
+            self._lying.add(piece.id)
         if piece.place and self.world.site(piece.place).role:
             # Back from the dead pile at once is a slip mended; anything else is a purchase.
             return self._struck_off.pop(piece.id, None) is not None
@@ -104,6 +122,14 @@ class Aircraft(Chapter):
                 self._struck_off[piece.id] = piece, self.referee.now
         return True
 
+    def swept(self, piece: Piece) -> Place | None:
+        if "air" not in piece.counter.tags:
+            return None
+        side = self.position.side(piece)
+        if piece.id in self.doomed:
+            return self.world.box("dead", side)
+        return self.world.places[f"{side}-air"] if piece.on_map else None
+
     def given_up(self, piece: str) -> Piece | None:
         """As it stood before an elimination that nothing has explained yet."""
         return self._struck_off[piece][0] if piece in self._struck_off else None
@@ -113,15 +139,30 @@ class Aircraft(Chapter):
         self._struck_off.pop(piece.id, None)
 
     def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved) and "air" in self.position[event.piece].counter.tags:
+        if isinstance(event, ev.Moved) and self.position[event.piece].is_unit:
+            self._carriers.add(event.to)
+        elif isinstance(event, ev.Moved) and "air" in self.position[event.piece].counter.tags:
             piece = self.position[event.piece]
             if piece.on_map:
                 self._placed[piece.id] = self.referee.now
             elif self.position.is_dead(piece):
+                self.pardoned.discard(piece.id)
+            if (
+                self.referee.chapter(AirPoints).just_bought(piece)
+                and "replacement" in self.referee.phase.does
+            ):
                 # One that is bought back can fly again in the same turn (10.3).
                 self._flown.pop(piece.id, None)
         elif isinstance(event, ev.Attacked):
             self._cancelled.pop(event.target, None)
+
+    def end_step(self) -> None:
+        # An aircraft that was left on a stack, and is dragged along with it, is on no new mission.
+        for id_ in self._lying:
+            if self.position[id_].place in self._carriers:
+                self._placed.pop(id_, None)
+        self._lying.clear()
+        self._carriers.clear()
 
     def corrected(self, piece: Piece) -> None:
         for record in (self.doomed, self._struck_off, self._flown):
@@ -146,6 +187,14 @@ class Aircraft(Chapter):
                 illegal("combat.cancelled", message, pieces=tuple(pieces), places=(place,)), when
             )
         self._cancelled.clear()
+        for place in self.position.attacks if "combat" in self.referee.phase.does else ():
+            if committed := self.over(place):
+                message = (
+                    f"{names(committed)} was committed to an attack on {place.id} that I saw no roll for."
+                )
+                self.referee.rule(
+                    unchecked("combat.cancelled", message, pieces=tuple(committed), places=(place,))
+                )
         if "movement" in self.referee.phase.does:
             for id_, when in list(self.doomed.items()):
                 if when.moment != self.referee.moment:

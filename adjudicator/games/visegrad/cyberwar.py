@@ -8,6 +8,7 @@ from adjudicator.referee.findings import Awaited, Finding, Tally, When, counted,
 from adjudicator.rules.secrets import SecretChoices
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
+from wargame.places import Place
 
 HIGHEST_LEVEL = 6
 
@@ -34,6 +35,7 @@ class Cyberwar(Chapter):
     def join(self) -> None:
         self._levels = {side: self.on_table(side) for side in self.game.sides}
         """As they stood when the phase began."""
+        self._joined = self.referee.moment
         self._moved: dict[str, When] = {}
         self.expended: list[tuple[Piece, When]] = []
         """Markers that have been given up, and not yet put to a use."""
@@ -49,17 +51,29 @@ class Cyberwar(Chapter):
         """The Level that the side's dial revealed this turn, as far as it has the markers."""
         option = self.referee.chapter(SecretChoices).revealed.get(side)
         markers = [
-            piece for piece in self.position.select(f"{side} cyberwar") if not self.position.is_dead(piece)
+            piece for piece in self.position.select(f"{side} cyberwar") if not self._is_spent(piece.place)
         ]
         return min(int(option), len(markers)) if option else None
+
+    def _is_spent(self, place: Place | None) -> bool:
+        """In the dead pile, or back in the tray."""
+        return place is not None and bool(self.world.site(place).role)
+
+    def _may_have_chosen(self, side: str) -> int | None:
+        """What the dial shows, if it may have been revealed in this turn's Administration, before the first log."""
+        dial = self.position.select(f"{side} choice")[0]
+        unseen = not self.referee.known and self.referee.moment.turn == self._joined.turn
+        return int(dial.option) if unseen and dial.option and not dial.hidden else None
 
     def level(self, side: str) -> int:
         chosen = self.chosen(side)
         return min(self.on_table(side) if chosen is None else chosen, HIGHEST_LEVEL)
 
     def take(self, side: str) -> list[tuple[Piece, When]]:
-        """Use up the markers that a side has expended."""
+        """Use up the markers that a side has expended, but for the one named to pay for the Cyberwar table."""
         own = [entry for entry in self.expended if self.position.side(entry[0]) == side]
+        if self.declared:
+            own = [entry for entry in own if entry[0].id != self.declared[0].id]
         self.expended = [entry for entry in self.expended if entry not in own]
         return own
 
@@ -89,6 +103,8 @@ class Cyberwar(Chapter):
         return not stored and any(end and end.id.endswith("-cyber-table") for end in ends)
 
     def judge(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Cancelled):
+            self.declared = None
         if isinstance(event, ev.Declared) and event.action == "cyberwar-table" and event.piece:
             self.declared = self.position[event.piece], self.referee.now
             return True
@@ -97,12 +113,20 @@ class Cyberwar(Chapter):
         marker = self.position[event.piece]
         side = self.position.side(marker)
         if self._changes_level(event, self.position):
-            in_time = "administration" in self.referee.phase.does or self.chosen(side) is not None
-            return in_time and self.out_of_phase(event)
-        if event.to and self.world.site(event.to).role == "dead" and not self.position.is_dead(marker):
+            follows_dial = self.chosen(side) is not None or self._may_have_chosen(side) not in (
+                None,
+                self.on_table(side),
+            )
+            return (follows_dial or "administration" in self.referee.phase.does) and self.out_of_phase(event)
+        if self._is_spent(event.to) and not self._is_spent(marker.place):
             self._expend(marker, side)
             return True
         return False
+
+    def swept(self, piece: Piece) -> Place | None:
+        in_action = {"interdiction", "movement", "combat"}.intersection(self.referee.phase.does)
+        expended = in_action and "cyberwar" in piece.counter.tags
+        return self.world.box("dead", self.position.side(piece)) if expended else None
 
     def _expend(self, marker: Piece, side: str) -> None:
         if (
@@ -125,6 +149,12 @@ class Cyberwar(Chapter):
             return True
         return False
 
+    def take_back(self, marker: Piece) -> bool:
+        """Whether a marker that returns to the Track was expended only just now, and for nothing."""
+        kept = [entry for entry in self.expended if entry[0].id != marker.id]
+        found, self.expended = len(kept) < len(self.expended), kept
+        return found
+
     def corrected(self, piece: Piece) -> None:
         side = self.position.side(piece)
         if "cyberwar" in piece.counter.tags:
@@ -138,6 +168,11 @@ class Cyberwar(Chapter):
                 self.referee.rule(finding, when)
         self._moved.clear()
         self._levels = {side: self.on_table(side) for side in self.game.sides}
+        # Markers are expended for a roll that is still to come when the phase button is forgotten.
+        if {"interdiction", "combat"}.intersection(self.referee.phase.does):
+            self._close_accounts()
+
+    def _close_accounts(self) -> None:
         for marker, when in self.expended:
             self.referee.rule(
                 note("cyberwar.wasted", f"A {marker.name} was expended for nothing that I can see."), when
@@ -159,7 +194,11 @@ class Cyberwar(Chapter):
             )
         if now == before:
             return None
-        if chosen is None and "administration" not in self.referee.phase.does:
+        if (
+            chosen is None
+            and now != self._may_have_chosen(side)
+            and "administration" not in self.referee.phase.does
+        ):
             return illegal("cyberwar.wrong-phase", f"{level} was changed in {self.referee.phase.name}.")
         opposed = self.referee.options["cyberwar-withdrawal"] == "unopposed" and self.level(other(side))
         if now < before and opposed:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adjudicator.games.visegrad.names import RUSSIAN, is_roll
+from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, legal, names
 from adjudicator.rules.setup import Setup
@@ -28,15 +28,16 @@ class Defections(Chapter):
 
     def judge(self, event: ev.Event) -> bool:
         if isinstance(event, ev.Moved) and event.piece in self._units:
-            leaves = event.to is not None and self.world.site(event.to).role == "dead"
+            role = self.world.site(event.to).role if event.to else ""
+            leaves = role == "dead" or (role == "tray" and self.may_have_defected(event.piece))
             if leaves:
                 self._removed[event.piece] = self.referee.now
             return leaves
-        if not (self._units and isinstance(event, ev.Rolled) and is_roll(event, "defection")):
+        if not (self._units and isinstance(event, ev.Rolled) and event.purpose in ("defection", "")):
             return False
         if event.piece not in self._units:
             takes = "movement" not in self.referee.phase.does and len(self._plain) < len(self._unrolled())
-            self._plain += [event.total] * takes
+            self._plain += event.dice * takes
             return takes
         unit = self.position[event.piece]
         if unit.id in self._rolls:
@@ -50,6 +51,10 @@ class Defections(Chapter):
             )
         return True
 
+    def may_have_defected(self, id_: str) -> bool:
+        rolls = [self._rolls[id_][0]] if id_ in self._rolls else self._plain
+        return id_ in self._units and any(roll % 2 == 0 for roll in rolls)
+
     def _unrolled(self) -> list[Piece]:
         return [self.position[id_] for id_ in self._units if id_ not in self._rolls]
 
@@ -60,13 +65,13 @@ class Defections(Chapter):
         if self._units and "movement" in self.referee.phase.does:
             for finding, when in self._objections():
                 self.referee.rule(finding, when)
-            self.defectors = {id_ for id_ in self._units if self.position.is_dead(self.position[id_])}
+            self.defectors = {id_ for id_ in self._units if not self.position[id_].on_map}
             self._units = []
 
     def _objections(self) -> Iterator[tuple[Finding, When | None]]:
         for id_, (roll, when) in self._rolls.items():
             unit = self.position[id_]
-            if id_ in self._units and self.position.is_dead(unit) == bool(roll % 2):
+            if id_ in self._units and unit.on_map != bool(roll % 2):
                 fate = (
                     "was removed, though it stays loyal"
                     if roll % 2
@@ -75,7 +80,8 @@ class Defections(Chapter):
                 finding = illegal("defection.wrong", f"{unit.name} rolled {roll} and {fate}.", pieces=(unit,))
                 yield finding, self._removed.get(id_, when)
         rest = self._unrolled()
-        gone, evens = sum(map(self.position.is_dead, rest)), sum(roll % 2 == 0 for roll in self._plain)
+        gone = sum(not unit.on_map for unit in rest)
+        evens = sum(roll % 2 == 0 for roll in self._plain[: len(rest)])
         if len(self._plain) < len(rest):
             yield (
                 illegal(
@@ -95,10 +101,11 @@ class Defections(Chapter):
         if len(self._plain) < len(self._unrolled()):
             yield Awaited(RUSSIAN, f"roll for the defection of {names(self._unrolled())}")
         for id_, (roll, _) in self._rolls.items():
-            if id_ in self._units and roll % 2 == 0 and not self.position.is_dead(self.position[id_]):
+            if id_ in self._units and roll % 2 == 0 and self.position[id_].on_map:
                 yield Awaited(RUSSIAN, f"remove {self.position[id_].name}, which has defected")
 
 
 class VisegradSetup(Setup):
     def is_excused(self, unit: Piece) -> bool:
-        return self.position.picks(WAVERING, unit) and self.position.is_dead(unit)
+        removed = self.position.picks(WAVERING, unit) and self.position.is_dead(unit)
+        return removed or self.referee.chapter(Defections).may_have_defected(unit.id)

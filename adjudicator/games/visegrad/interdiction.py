@@ -8,7 +8,7 @@ from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.names import RUSSIAN, is_roll, other
 from adjudicator.games.visegrad.occupation import Occupation
 from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, illegal, legal, names
+from adjudicator.referee.findings import Awaited, illegal, legal, names, note
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
@@ -28,7 +28,29 @@ class Interdiction(Chapter):
     def needs(self, event: ev.Event, position: Position) -> Need | None:
         if isinstance(event, ev.Rolled) and event.purpose == "interdiction" and event.piece:
             return Need("interdiction", position.side(position[event.piece]))
+        if is_roll(event, "") and not position.attacks:
+            for piece in position.select("air"):
+                under = (
+                    position.units_at(piece.place) if piece.place and piece.on_map and not piece.back else []
+                )
+                if under and position.side(under[0]) != position.side(piece):
+                    return Need("interdiction", position.side(piece))
         return None
+
+    def begin_phase(self) -> None:
+        self._began, self._tried = self.referee.now, False
+
+    def _next_waiting(self) -> Piece | None:
+        """A plain roll is for the hex that is handled next, or else for the first aircraft placed."""
+        waiting = sorted(self._waiting(), key=self.referee.chapter(Aircraft).placed)
+        for event in self.referee.upcoming() if waiting[1:] else ():
+            if isinstance(event, ev.Rolled | ev.Phased):
+                break
+            piece = self.position.pieces.get(event.piece) if isinstance(event, ev.PieceEvent) else None
+            place = event.to if isinstance(event, ev.Added) else piece.place if piece else None
+            if there := [each for each in waiting if each.place == place]:
+                return there[0]
+        return next(iter(waiting), None)
 
     def _waiting(self) -> list[Piece]:
         aircraft, side = self.referee.chapter(Aircraft), self.referee.side
@@ -39,14 +61,15 @@ class Interdiction(Chapter):
     def judge(self, event: ev.Event) -> bool:
         if not (isinstance(event, ev.Rolled) and is_roll(event, "interdiction")):
             return False
-        piece = self.position[event.piece] if event.piece else next(iter(self._waiting()), None)
+        piece = self.position[event.piece] if event.piece else self._next_waiting()
         if piece is None or not self.referee.is_for("interdiction", self.position.side(piece)):
             return False
+        self._tried = True
         self._attempt(piece, event.total)
         return True
 
     def out_of_phase(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Rolled) and self.needs(event, self.position)):
+        if not (isinstance(event, ev.Rolled) and event.purpose and self.needs(event, self.position)):
             return False
         piece = self.position[event.piece]
         message = f"{piece.name} tried to interdict in {self.referee.phase.name}."
@@ -97,6 +120,15 @@ class Interdiction(Chapter):
     def end_phase(self) -> None:
         if "movement" in self.referee.phase.does:
             self.pinned.clear()
+        elif "interdiction" in self.referee.phase.does and not self._tried and self._was_passed_over():
+            name = self.game.sides[self.referee.side].name
+            message = f"The {name} player had aircraft, and may have had no chance to interdict with them."
+            self.referee.rule(note("interdiction.passed-over", message))
+
+    def _was_passed_over(self) -> bool:
+        aircraft = self.referee.chapter(Aircraft)
+        ready = any(map(aircraft.is_ready, self.position.select(f"{self.referee.side} air")))
+        return ready and self._began.step > 0 and self._began.log == self.referee.now.log
 
     def awaited(self) -> Iterator[Awaited]:
         for piece in self._waiting():

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.names import is_roll
+from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import Finding, counted, illegal, unchecked
 from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover
 from adjudicator.rules.search import Spread, fine
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.values import Number
 
@@ -43,6 +44,11 @@ class VisegradMovement(Movement):
         hexes = f"{journey.starts[0].place.id} to {drag.to.id}"
         message = f"{journey.unit.name} is interdicted and may move only one hex, and went from {hexes}."
         return replace(finding, code="move.interdicted", message=message, reconstructed=False)
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        if isinstance(event, ev.Rolled) and event.purpose == "e77" and event.piece:
+            return Need("movement", position.side(position[event.piece]))
+        return super().needs(event, position)
 
     def judge(self, event: ev.Event) -> bool:
         if not (

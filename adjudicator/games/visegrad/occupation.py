@@ -1,6 +1,8 @@
 """4.0: what the Russian side has ever occupied, and who wins."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from adjudicator.games.visegrad.names import ALLIED, RUSSIAN, is_roll
 from adjudicator.referee.chapter import Chapter, Need, Passage
@@ -27,6 +29,7 @@ class Occupation(Chapter):
         self.overflown = False
         """Whether any Russian piece at all has been in one of them (7.5)."""
         self._rolled = False
+        self._first_die: tuple[int, ...] = ()
         for unit in self.position.units(RUSSIAN) if self.referee.moment.phase != SETUP else ():
             if unit.place:
                 self.occupied.update({unit.place} & (self.centers | self.western_capitals))
@@ -52,9 +55,11 @@ class Occupation(Chapter):
             for country in self.countries_of(place):
                 if country not in self.entered and passage.enters(self.neighbours[country]):
                     self.enter(country, passage.unit)
+                    passage.undo.append(partial(self.entered.discard, country))
             prize = place in self.centers or place in self.western_capitals
             if prize and place not in self.occupied and passage.enters({place}):
                 self.occupied.add(place)
+                passage.undo.append(partial(self.occupied.discard, place))
                 count = f", which makes {self.wrecked} of {len(self.centers)} centers" * (
                     place in self.centers
                 )
@@ -84,7 +89,14 @@ class Occupation(Chapter):
         )
 
     def judge(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Rolled) and is_roll(event, "victory", dice=2) and self._is_over()):
+        if not (isinstance(event, ev.Rolled) and self._is_over()):
+            return False
+        if is_roll(event, "") and not self._rolled:
+            # The two dice may be rolled one at a time.
+            event, self._first_die = replace(event, dice=self._first_die + event.dice), event.dice
+            if len(event.dice) == 1:
+                return True
+        if not is_roll(event, "victory", dice=2):
             return False
         sums = f"a roll of {event.total} against {counted(self.wrecked, 'center')} ever occupied"
         if self._rolled:

@@ -48,10 +48,12 @@ class VisegradSupply(Supply):
             message = f"{piece.name} dropped supply in {self.referee.phase.name}."
             self.referee.rule(illegal("supply.drop-wrong-phase", message, pieces=(piece,)))
             aircraft.pardoned.add(piece.id)
-        elif not self.position.is_dead(piece):
-            if piece.place and piece.on_map:
+        elif piece.place and not self.world.site(piece.place).role:
+            if piece.on_map:
                 aircraft.fly(piece.place, side)
                 aircraft.land(piece.place)
+            else:
+                aircraft.take_off(piece, piece.place)
             aircraft.doomed[piece.id] = self.referee.now
             self._drop(piece)
         return True
@@ -66,6 +68,8 @@ class VisegradSupply(Supply):
             side = self.position.side(piece)
             if self.referee.is_for("supply", side) or (self._may_drop(side) and self._hungry(piece)):
                 aircraft.account_for(piece)
+                if piece.place:
+                    aircraft.take_off(piece, piece.place)
                 self._drop(piece)
 
     def _drop(self, piece: Piece) -> None:

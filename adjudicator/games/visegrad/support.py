@@ -1,6 +1,6 @@
 """11.0 steps 2 and 5: air support, and the choice of combat table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from adjudicator.games.visegrad.air_combat import AirCombat
 from adjudicator.games.visegrad.cyberwar import Cyberwar
@@ -15,6 +15,19 @@ from wargame.places import Place
 
 class VisegradOdds(Odds):
     faults = ("cyberwar.table",)
+
+    def join(self) -> None:
+        self._inherited = set() if self.referee.known else set(self.position.attacks)
+
+    def doubt(self, units: Sequence[Piece], target: Place) -> str:
+        cyberwar, side = self.referee.chapter(Cyberwar), self.position.side(units[0])
+        inherited = target in self._inherited
+        self._inherited.discard(target)
+        if target in self.referee.chapter(AirCombat).unseen:
+            return "the air combat"
+        if inherited and not cyberwar.declared and cyberwar.level(side) > cyberwar.level(other(side)):
+            return "which table was chosen"
+        return super().doubt(units, target)
 
     def supporters(self, target: Place) -> list[Piece]:
         flying = (self.referee.chapter(AirCombat).survivor(target, side) for side in self.game.sides)
@@ -42,7 +55,7 @@ class VisegradOdds(Odds):
     def _named_just_after(self, side: str) -> Iterator[Piece]:
         """The marker, if the very next thing after the roll is to spend one."""
         event = next((event for event in self.referee.upcoming() if not isinstance(event, ev.Said)), None)
-        expends = isinstance(event, ev.Moved) and event.to == self.world.box("dead", side)
+        expends = isinstance(event, ev.Moved) and (not event.to or self.world.site(event.to).role)
         if isinstance(event, ev.Declared | ev.Moved) and (expends or isinstance(event, ev.Declared)):
             piece = self.position.pieces.get(event.piece)
             if piece and self.position.picks(f"{side} cyberwar", piece):

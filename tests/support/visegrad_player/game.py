@@ -110,7 +110,11 @@ class Player(Fighting):
                 self.do("flip", unit)
                 steps -= 1
         for unit in self.in_box(f"dead-{side}", "unit !lt-iron-wolf"):
-            homes = places(self.game.rules.replacements.rebuild_in[side])
+            homes = [
+                p
+                for p in places(self.game.rules.replacements.rebuild_in[side])
+                if p not in self[Supply].captured
+            ]
             home = self.pick(
                 [place for place in homes if place not in front.zoc and self.has_room(unit, place)]
             )
