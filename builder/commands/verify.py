@@ -6,13 +6,19 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import FAULTS_FOUND, progress, say
 
 _MOST_SHOWN = 20
 
 
 def run(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a game's folder.")],
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A bundled game's name, or a game's folder.", autocompletion=games
+        ),
+    ],
     module: Annotated[
         Path | None, typer.Option(metavar="VMOD", help="Try this module, and not one built afresh.")
     ] = None,

@@ -99,10 +99,7 @@ class BoardLayout:
     @cached_property
     def _rings(self) -> list[tuple[Place, tuple[Point, ...], tuple[float, ...]]]:
         """Each ring of each area, with its bounds."""
-        rings = (
-            (place, ring, *zip(*ring, strict=True)) for place, own in self.outlines.items() for ring in own
-        )
-        return [(place, ring, (min(xs), min(ys), max(xs), max(ys))) for place, ring, xs, ys in rings]
+        return [(place, ring, _bounds(ring)) for place, rings in self.outlines.items() for ring in rings]
 
     @property
     def _panel_left(self) -> float:
@@ -149,6 +146,11 @@ class BoardLayout:
         for index, space in enumerate(item.spaces):
             down, across = divmod(index, item.across)
             self.cells[space] = self._rect((corner[0] + across, corner[1] + HEADING + down), (1, 1))
+
+
+def _bounds(ring: tuple[Point, ...]) -> tuple[float, ...]:
+    xs, ys = [x for x, _ in ring], [y for _, y in ring]
+    return min(xs), min(ys), max(xs), max(ys)
 
 
 def _middle(ring: tuple[Point, ...]) -> Point:

@@ -21,7 +21,7 @@ def cover(game: Game) -> Drawing:
     lines = subtitle.wrap(game.subtitle, room)
     markup += subtitle.lines(lines, MARGIN, y + subtitle.cap_height)
     y += len(lines) * subtitle.size * 1.15 + 20
-    firsts = {each.front.nation: each for each in reversed(game.counters.values()) if each.kind == "unit"}
+    firsts = {each.front.nation: each for each in reversed([*game.counters.values()]) if each.kind == "unit"}
     for index, counter in enumerate([firsts[id_] for id_ in game.nations if id_ in firsts][:5]):
         x = MARGIN + index * (room - COUNTER) / 4
         markup += rect(x + 2, y + 2, COUNTER, COUNTER, "#a39c8b")
