@@ -96,8 +96,8 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     from adjudicator.history.fairness import tabulate
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
-    from adjudicator.logs.pieces import PieceReader
-    from vassal_io.module import DiceButton, Module
+    from adjudicator.logs.auditing import dice_of, locator
+    from vassal_io.module import Module
 
     history = read_history(paths)
     first = history.chapters[0]
@@ -111,13 +111,8 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
         return Inputs(game, plays, {}, [*audit(history, module), *unread], tabulate(history, module.dice))
 
     game = game or stamp.find_game(first)
-    plays, pieces, die = reader.read_plays(game, history), PieceReader(game), game.die
-    rulings = audit(history, locate=lambda piece: (place := pieces.place(piece)) and game.world.title(place))
+    plays, rulings = reader.read_plays(game, history), audit(history, locate=locator(game))
     if stale := next((play for play in plays if play.fingerprint not in ("", game.fingerprint)), None):
         message = f"{game.title}'s data has changed since this log's module was built. I go by today's data."
         rulings.append(Ruling(stale.name, 0, Verdict.NOTE, "history.data-changed", "", message))
-    buttons = {
-        name: DiceButton(name, (die.faces,) * count, each=die.lowest - 1)
-        for name, (_, count) in reader.dice_buttons(game).items()
-    }
-    return Inputs(game, plays, {}, rulings, tabulate(history, buttons))
+    return Inputs(game, plays, {}, rulings, tabulate(history, dice_of(game)))

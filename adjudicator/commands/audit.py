@@ -12,15 +12,12 @@ from adjudicator.history.audit import audit
 from adjudicator.history.fairness import CAVEAT, tabulate, tally_data, tally_lines
 from adjudicator.history.rerolls import idle_rolls
 from adjudicator.history.sequence import History, read_history
-from adjudicator.history.wording import Locate, counted
-from adjudicator.logs.pieces import PieceReader
-from adjudicator.logs.reader import dice_buttons
+from adjudicator.history.wording import counted
+from adjudicator.logs.auditing import dice_of, locator
 from adjudicator.logs.stamp import bundled_game
 from adjudicator.rulings import Ruling, Verdict
 from builder.terminal import FAULTS_FOUND, say
-from vassal_io.module import DiceButton, Module
-from vassal_io.pieces import Piece
-from wargame.game import Game
+from vassal_io.module import Module
 
 
 def run(
@@ -34,10 +31,10 @@ def run(
     vmod = Module(module) if module else None
     history = read_history(logs)
     game = None if vmod else bundled_game(history.chapters[0])
-    rulings = audit(history, vmod, _locator(game) if game else None)
+    rulings = audit(history, vmod, locator(game) if game else None)
     # `check` leaves these to the referee, who can often tell what such a roll was meant for.
     rulings += [ruling for chapter in history.chapters for ruling in idle_rolls(chapter)]
-    tallies = tabulate(history, vmod.dice if vmod else _dice(game) if game else {})
+    tallies = tabulate(history, vmod.dice if vmod else dice_of(game) if game else {})
     if as_json:
         keys = ("log", "step", "verdict", "code", "rule", "message")
         report = {
@@ -55,23 +52,6 @@ def run(
             say(line.replace("\n", "\\n"))
     if any(ruling.verdict is Verdict.ILLEGAL for ruling in rulings):
         raise typer.Exit(FAULTS_FOUND)
-
-
-def _locator(game: Game) -> Locate:
-    reader = PieceReader(game)
-
-    def locate(piece: Piece) -> str | None:
-        place = reader.place(piece)
-        return game.world.title(place) if place else None
-
-    return locate
-
-
-def _dice(game: Game) -> dict[str, DiceButton]:
-    return {
-        name: DiceButton(name, (game.die.faces,) * count, each=game.die.lowest - 1)
-        for name, (_, count) in dice_buttons(game).items()
-    }
 
 
 def _ruling_lines(history: History, rulings: list[Ruling]) -> Iterator[str]:

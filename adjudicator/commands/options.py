@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
+
 Logs = Annotated[
     list[Path],
     typer.Argument(
@@ -13,7 +15,12 @@ Logs = Annotated[
 ]
 GameName = Annotated[
     str | None,
-    typer.Option("--game", metavar="GAME", help="A bundled game or a folder, if the log does not say."),
+    typer.Option(
+        "--game",
+        metavar="GAME",
+        help="A bundled game or a folder, if the log does not say.",
+        autocompletion=games,
+    ),
 ]
 ModulePath = Annotated[
     Path | None, typer.Option("--module", metavar="VMOD", help="The module, if Hexwright did not build it.")

@@ -127,8 +127,10 @@ def _roll(line: Line, words: list[str], position: Position, purpose: str = "", p
         )
     if name := _take(line, rest, "on"):
         piece = look.piece(line, name, position)
-    dice = tuple(look.whole(line, word, game.die.rolls) for word in rest)
-    wanted = game.actions[purpose].dice if purpose in game.actions else len(dice) or 1
-    if len(dice) != wanted:
+    wanted = game.actions[purpose].dice if purpose in game.actions else len(rest) or 1
+    if purpose == ev.COMBAT and game.rules.combat:
+        wanted = game.rules.combat.dice
+    if len(rest) != wanted:
         raise line.error(f"give {wanted} {'die' if wanted == 1 else 'dice'}, each as its own number")
+    dice = tuple(look.whole(line, word, game.die.rolls) for word in rest)
     return ev.Rolled(dice, purpose, piece, "outside" in words)
