@@ -5,7 +5,7 @@ from adjudicator.games.next_war_poland.cells import Cell, Check, Verdict, losses
 from adjudicator.games.next_war_poland.efficiency import Efficiency
 from adjudicator.games.next_war_poland.retreats import Withdrawals
 from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
-from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, RIVERS, on_foot
+from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, RIVERS, is_within, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.chapter import Passage
 from adjudicator.referee.findings import Finding, illegal, legal, names
@@ -184,7 +184,7 @@ class Aftermath(Results, WarChapter):
         self._expecting = self._could_be_result(event)
         taken = super().judge(event)
         self._expecting = False
-        return taken
+        return taken or self._ends_faulty_retreat(event)
 
     def watch(self, event: ev.Event) -> None:
         super().watch(event)
@@ -198,6 +198,17 @@ class Aftermath(Results, WarChapter):
                 is_legal = event.piece not in party.objections
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
+
+    def _ends_faulty_retreat(self, event: ev.Event) -> bool:
+        """After one unit's faulty retreat, the rest of its stack may still follow in a later log."""
+        move = map_move(event, self.position)
+        return move is not None and any(
+            move[0].id in battle.defenders.units
+            and move[0].place == battle.target
+            and is_within(battle.target, move[1], battle.defenders.retreat)
+            for battle in self.battles
+            if battle.faulted and battle.when.moment == self.referee.moment
+        )
 
     def _could_be_result(self, event: ev.Event) -> bool:
         """Whether an event is the kind that some other reading of an open attack may still call for."""
