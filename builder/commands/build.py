@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import progress, say
 from wargame.errors import InputError
 
@@ -35,7 +36,12 @@ def _text(metavar: str, help_: str) -> Any:
 
 
 def run(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A bundled game's name, or a game's folder.")],
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A bundled game's name, or a game's folder.", autocompletion=games
+        ),
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The build goes into DIR/<game>.")] = Path(
         "output"
     ),

@@ -5,12 +5,14 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import FAULTS_FOUND, say
 
 
 def run(
     game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A game folder, or a bundled game's name.")
+        str,
+        typer.Argument(metavar="GAME", help="A game folder, or a bundled game's name.", autocompletion=games),
     ] = ".",
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
 ) -> None:

@@ -5,13 +5,17 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import say
 
 
 def run(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     extends: Annotated[
-        str, typer.Option(metavar="GAME", help="Start a folder of corrections to this game instead.")
+        str,
+        typer.Option(
+            metavar="GAME", help="Start a folder of corrections to this game instead.", autocompletion=games
+        ),
     ] = "",
 ) -> None:
     """Start from a small, whole game that builds at once.

@@ -5,11 +5,14 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import progress, say
 
 
 def run(
-    game: Annotated[str, typer.Argument(help="A game's folder, with a survey.toml in it.")],
+    game: Annotated[
+        str, typer.Argument(help="A game's folder, with a survey.toml in it.", autocompletion=games)
+    ],
     layers: Annotated[Path, typer.Argument(help="A folder of GeoJSON files.")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Start the map afresh. The old tables are kept as .bak files.")

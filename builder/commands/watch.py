@@ -6,12 +6,14 @@ from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import progress, say
 
 
 def run(
     game: Annotated[
-        str, typer.Argument(metavar="GAME", help="A game folder, or a bundled game's name.")
+        str,
+        typer.Argument(metavar="GAME", help="A game folder, or a bundled game's name.", autocompletion=games),
     ] = ".",
     out: Annotated[Path, typer.Option(metavar="DIR", help="Builds go into DIR/<game>.")] = Path("output"),
     port: Annotated[
