@@ -32,7 +32,8 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     boards = plan.boards | {surveyor.board.id: surveyor.board for surveyor in surveyors}
     names = _hex_names([*plan.boards.values(), *boards.values()])
     tables = [read_map_table(folder, name, names) for name in COLUMNS]
-    last = _last_survey(folder, plan, tables, replace)
+    homes = _homes(plan, tables[0])
+    last = _last_survey(folder, plan, tables, homes, replace)
     fresh = dict(last)
     files: dict[Path, bytes] = {}
     for surveyor in surveyors:
@@ -47,7 +48,7 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
             text = files[path].decode() if path in files else _exact_text(path)
             files[path] = with_grid(path, text, board.id, board.grid).encode()
             outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
-            if board.scale:
+            if board.scale and board.scale.replace(" ", "") != f"{found.hex_km:.3g}km":
                 outcome.warnings.append(f'{SETTINGS} gives the scale as "{board.scale}". Is that still true?')
     gone: set[str] = set()
     unused = dict.fromkeys(plan.key.terrain)
@@ -56,7 +57,7 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
         if not table.path.is_file():
             old = []  # A table that was thrown away is wanted afresh, not empty.
         elif replace:
-            old = [row for row in table.rows if _board_of(row, plan) in plan.settings]
+            old = [row for row in table.rows if _board_of(row, plan, homes) in plan.settings]
             new = _of(table.name, (fresh[board] for board in plan.settings))
         rows, kept = merged(table.name, old, table.rows, _clear_of(gone, new))
         if table.name == "hexes":
@@ -86,7 +87,9 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     return outcome
 
 
-def _last_survey(folder: Path, plan: Plan, tables: list[Table], replace: bool) -> dict[str, Tables]:
+def _last_survey(
+    folder: Path, plan: Plan, tables: list[Table], homes: dict[str, str], replace: bool
+) -> dict[str, Tables]:
     try:
         last = read_lock(folder)
     except InputError:
@@ -95,7 +98,8 @@ def _last_survey(folder: Path, plan: Plan, tables: list[Table], replace: bool) -
         raise
     unsurveyed = set() if replace else plan.settings.keys() - last.keys()
     for table in tables:
-        if board := next((id_ for row in table.rows if (id_ := _board_of(row, plan)) in unsurveyed), None):
+        boards = (_board_of(row, plan, homes) for row in table.rows)
+        if board := next((id_ for id_ in boards if id_ in unsurveyed), None):
             raise InputError(
                 f"{table.path}: board {board} has a map that no survey made. "
                 "Pass --replace to survey over it; the old tables are kept as .bak files."
@@ -103,13 +107,20 @@ def _last_survey(folder: Path, plan: Plan, tables: list[Table], replace: bool) -
     return last
 
 
-def _board_of(row: Row, plan: Plan) -> str:
+def _homes(plan: Plan, hexes: Table) -> dict[str, str]:
+    """Each hex's board. One on no grid is left from before the surveyed grid was cut down or renumbered."""
+    grids = {id_: board.grid for id_, board in plan.boards.items() if board.grid}
+    first = next((id_ for id_ in grids if id_ in plan.settings), "")
+    listed = {row["hex"]: row.get("board", first) for row in hexes.rows if "hex" in row}
+    return listed | {name: id_ for id_, grid in grids.items() for name in grid.named}
+
+
+def _board_of(row: Row, plan: Plan, homes: dict[str, str]) -> str:
     """The board of a row that a survey might have written."""
     if "id" in row:
         board = row.get("board", next(iter(plan.boards)))
         return board if board in plan.settings and plan.settings[board].areas else ""
-    name = row.get("hex") or row.get("hexes", "").partition(" ")[0]
-    return next((board.id for board in plan.boards.values() if board.grid and name in board.grid.named), "")
+    return homes.get(row.get("hex") or row.get("hexes", "").partition(" ")[0], "")
 
 
 def _clear_of(gone: set[str], rows: list[Row]) -> list[Row]:

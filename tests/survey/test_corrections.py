@@ -96,6 +96,17 @@ def test_a_map_made_by_hand_is_replaced_only_on_request_and_kept(island):
     assert island.read("hexes.csv.1.bak") == mine
 
 
+def test_a_map_from_before_the_grid_was_renumbered_is_replaced_too(island):
+    edit(island, "game.toml", "^rows = ", 'row_style = "letters"\nrows = ')
+    island.write("hexes.csv", "hex,terrain\n0505,wood fort\n0506,plain\n")
+    island.write("hexsides.csv", "hex,neighbour,terrain\n0505,0506,stream\n")
+    island.write("routes.csv", "route,hexes\nlane,0505 0506\n")
+    with pytest.raises(InputError, match="--replace"):
+        island.survey()
+    assert not having(island.survey(replace=True), "fort")
+    assert "0505" in island.read("routes.csv.1.bak")
+
+
 def test_a_table_that_is_thrown_away_is_written_afresh(island):
     island.survey()
     before = island.files()
