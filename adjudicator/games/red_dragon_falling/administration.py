@@ -3,8 +3,10 @@
 A chit's value is read only when it is turned over, and is told only when it is paid.
 """
 
+from copy import deepcopy
+
 from adjudicator.games.red_dragon_falling import mandate
-from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Chit, Reckoning, Stamp
+from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Chit, Reckoning, Stamp
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, War
 from adjudicator.referee.findings import counted
 from adjudicator.rulings import Verdict
@@ -64,7 +66,9 @@ def judge_peeks(war: War, at: Stamp) -> None:
             if not chit.shown or chit.shown > at:
                 continue
             if index >= purse.owed:
-                war.chits.remove(chit)
+                # A side that has passed may draw its regional penalty early.
+                if side not in war.order.passed:
+                    war.chits.remove(chit)
             elif not chit.peeked:
                 chit.peeked = True
                 message = f"a chit that {war.who(side)} hold was turned over before the Administrative Phase."
@@ -76,7 +80,7 @@ def judge_peeks(war: War, at: Stamp) -> None:
 def begin(war: War, at: Stamp) -> None:
     for side in SIDES:
         overdue(war, side, at)
-    war.phase = ADMINISTRATION
+    war.phase, war.accounts = ADMINISTRATION, Accounts(deepcopy(war.purses), len(war.ledger), list(war.chits))
     for side in SIDES:
         purse, cities = war.purses[side], war.cities(side)
         banks = len({war.land.bank(city) for city in cities} - {""})
@@ -85,6 +89,16 @@ def begin(war: War, at: Stamp) -> None:
         purse.reckoning = Reckoning(war.turn, at, penalty, len(cities) + dam, purse.owed)
         purse.owed, purse.reckoned, war.banks[side] = 0, at, banks
     advance(war)
+
+
+def call_off(war: War) -> None:
+    """Go back to the turn's actions, by agreement. Chits that were turned over are held against nobody."""
+    if accounts := war.accounts:
+        war.purses, war.chits = accounts.purses, accounts.chits
+        del war.ledger[accounts.entries :]
+    for chit in war.chits:
+        chit.peeked = chit.shown is not None
+    war.phase, war.accounts, war.referee.result = ACTIONS, None, ""
 
 
 def _chits(war: War, side: str, due: Reckoning) -> tuple[list[Chit], list[Chit]]:

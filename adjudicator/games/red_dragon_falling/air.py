@@ -1,7 +1,7 @@
 """10.8 Air corps: chosen in secret on a dial, dragged to the battle, and always lost."""
 
 from adjudicator.games.red_dragon_falling import recycling
-from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, enemy
+from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import counted, names
 from adjudicator.rulings import Verdict
@@ -50,6 +50,7 @@ class Sorties:
         self.corps = {side: [corps for corps in came if corps in war.air(side)] for side in SIDES}
         self.grounded = [corps for corps in came if not any(corps in sent for sent in self.corps.values())]
         self.held = {side: len(war.air(side)) for side in SIDES}
+        self.chose = {side for side in SIDES if self.corps[side] or war.dials[side].set}
         self.number = {
             side: len(self.corps[side]) or (war.dials[side].number if war.dials[side].open else 0)
             for side in SIDES
@@ -78,6 +79,13 @@ class Sorties:
                 war.say(Verdict.UNCHECKED, "air.changed", "10.8", message)
             fine = fine and sent <= held
         return fine
+
+    def note_unasked(self, defender: str, at: Stamp) -> None:
+        """A defeat that the defender's air corps might have staved off."""
+        if self.held[defender] and defender not in self.chose and not self.war.dials[defender].sealed:
+            held = counted(self.held[defender], "air corps", "air corps")
+            message = f"{self.war.who(defender)} hold {held}, and the log shows no choice of theirs. None is counted."
+            self.war.say(Verdict.NOTE, "air.unasked", "10.8", message, at=at)
 
     def expend(self) -> None:
         for side in SIDES:

@@ -40,7 +40,12 @@ class Attempt(ABC):
         return 0 if self.succeeded or self.spent is None else self.spent // self.price - len(self.dice)
 
     def name_price(self, spent: int) -> bool:
-        """A price named just after the first roll is taken as meant for it."""
+        """A price may be changed until a die is rolled. One named just after the first roll is meant for it."""
+        if self.spent is not None and not self.dice:
+            own = (e for e in self.war.ledger if e.at >= self.at and e.what == self.what)
+            mandate.pay(self.war, self.side, spent + sum(e.change for e in own), self.what, self.war.now)
+            self.spent = spent
+            return True
         if self.spent is not None or self.resumed or spent < self.price * len(self.dice):
             return False
         self.spent = spent

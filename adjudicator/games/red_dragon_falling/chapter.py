@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from adjudicator.games.red_dragon_falling import (
     administration,
     advice,
+    chores,
     joining,
     mandate,
     setup,
@@ -102,6 +103,8 @@ class CivilWar(Chapter):
     def judge(self, event: ev.Event) -> bool:
         self._tick()
         if self.position.correcting:
+            if isinstance(event, ev.Declared) and event.action.endswith("-pass"):
+                turns.take_back_pass(self.war, event.action.removesuffix("-pass"))
             return True
         match event:
             case ev.Declared(action, piece, amount):
@@ -153,6 +156,8 @@ class CivilWar(Chapter):
             # A side that has passed may have made its tally early; it is checked when the tally falls due.
             if war.phase != ACTIONS or side not in war.order.passed:
                 mandate.check_track(war, side, war.now, playing_on=False)
+        if war.result and war.phase != ACTIONS:
+            chores.left_at_the_end(war)
         self.end_step()
 
     def _is_finished(self) -> bool:

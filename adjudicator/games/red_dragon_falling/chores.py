@@ -43,13 +43,26 @@ def _lapse(war: War, at: Stamp, overdue: Callable[[Chore], bool]) -> None:
     for group in groups.values():
         first = group[0]
         pieces = [war.shown(piece) for chore in group for piece in chore.pieces]
-        message = (
-            f"{war.who(first.side)} had to {listed(c.task for c in group)}, and play went on without it."
-        )
+        message = f"{war.who(first.side)} had to {listed(c.task for c in group)}{_since(first, at)}"
+        message += ", and play went on without it."
         places = [piece.place for piece in pieces]
         war.say(Verdict.ILLEGAL, first.code, first.rule, message, at=at, pieces=pieces, places=places)
         for chore in group:
             chore.give_up()
+
+
+def _since(chore: Chore, at: Stamp) -> str:
+    if chore.since and chore.since.log == at.log:
+        return f" (owed since step {chore.since.step})"
+    return f" (owed since an earlier log, in turn {chore.turn})"
+
+
+def left_at_the_end(war: War) -> None:
+    """The last tally is made with a roll for the dam still owed, which could change it."""
+    strike_off(war)
+    if chore := war.chores.pop("dam", None):
+        message = f"{war.who(chore.side)} had to {chore.task}{_since(chore, war.now)}."
+        war.say(Verdict.UNCHECKED, chore.code, chore.rule, f"{message} A 6 could change the game's result.")
 
 
 def judge_strays(war: War) -> None:
@@ -59,7 +72,7 @@ def judge_strays(war: War) -> None:
         real = war.truth[piece]
         if real.counter.kind not in ("unit", "support") or piece in war.chores or war.agrees(piece):
             continue
-        if war.excused.get(piece, -1) >= war.actions:
+        if war.result or war.excused.get(piece, -1) >= war.actions:
             war.adopt(piece)
         else:
             groups.setdefault(real.place, []).append(piece)

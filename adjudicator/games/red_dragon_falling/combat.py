@@ -6,7 +6,7 @@ from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odd
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
-from adjudicator.rules.odds import Effect
+from adjudicator.rules.odds import Effect, Reckoning
 from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -25,6 +25,7 @@ class Attack:
         self.garrison_die = self.die = 0
         self.sorties: air.Sorties | None = None
         self.over = False
+        self.doubt = ""
 
     @property
     def units(self) -> list[Piece]:
@@ -53,6 +54,7 @@ class Attack:
             chores.used(war, [*war.table.units_at(self.target), *self.units], at)
         self.side = self._attacker()
         turns.begin_action(war, self.side, f"an attack on {self.target.id}", int(not self.resumed), at)
+        self.doubt = war.monsoon_doubt()
 
     def declare(self, attackers: tuple[str, ...]) -> None:
         if self.attackers and self.garrison_die and set(attackers) != set(self.attackers):
@@ -138,8 +140,11 @@ class Attack:
         taiwan.provoke(war, self.side, target, "10.14", self.at)
         won = self._outcome(sorties.number[self.side] - sorties.number[enemy(self.side)]) if fine else None
         if won is None:
+            war.dam_allowed = war.actions if dam.is_at_risk(war, target) else -1
             war.excuse([*self.units, *war.units_at(target), *war.truth.select("air")])
             return
+        if won:
+            sorties.note_unasked(enemy(self.side), self.at)
         for unit in self.units:
             if war.is_a("division", unit):
                 recycling.eliminate(war, unit, "combat.losses", "10.2")
@@ -179,17 +184,27 @@ class Attack:
             )
         return not found
 
+    def _reckon(self, air_shift: int) -> tuple[list[Reckoning], set[str]]:
+        """The odds and the results, over every value of the dice that have not been rolled."""
+        garrisons = DIE if self.wants_garrison_die else [self.garrison_die]
+        shifts = [Effect(air_shift, "air corps")]
+        cases = [odds.reckon(self.war, self.units, self.target, garrison, shifts) for garrison in garrisons]
+        return cases, {case.result(die) for case in cases for die in ([self.die] if self.die else DIE)}
+
     def _outcome(self, air_shift: int) -> bool | None:
         """Whether the defenders are eliminated; None if that turns on a die that the logs do not show."""
         war, target = self.war, self.target
-        garrisons = DIE if self.wants_garrison_die else [self.garrison_die]
-        cases = [
-            odds.reckon(war, self.units, target, garrison, [Effect(air_shift, "air corps")])
-            for garrison in garrisons
-        ]
-        dice = [self.die] if self.die else DIE
-        results = {case.result(die) for case in cases for die in dice}
+        cases, results = self._reckon(air_shift)
         what = f"{names(self.units)} against {war.land.name(target)}"
+        if self.doubt:
+            with war.land.other_weather() as weather:
+                others, other_results = self._reckon(air_shift)
+            if other_results != results:
+                message = f"{what}: {cases[0].words()}; {weather}, {others[0].words()}."
+                message += f" {self.doubt} The result is taken from the table."
+                war.say(Verdict.UNCHECKED, "combat.result", "10.13", message, at=self.at, places=[target])
+                dam.endanger(war, target, self.side)
+                return None
         if len(results) > 1:
             lacking = "the garrison's defense" if self.wants_garrison_die else "the result"
             excusable = self.resumed or self.die or not self.carried_out()

@@ -36,9 +36,13 @@ def open_(war: War, at: Stamp) -> None:
     flood(war, side, at)
 
 
+def is_at_risk(war: War, target: Place) -> bool:
+    return not war.land.flooded and (target == war.land.dam or target in war.world.neighbours(war.land.dam))
+
+
 def endanger(war: War, target: Place, side: str) -> None:
     """An attack into or next to the dam's hex owes a roll."""
-    if not war.land.flooded and (target == war.land.dam or target in war.world.neighbours(war.land.dam)):
+    if is_at_risk(war, target):
         war.dam_rolls += 1
 
         def give_up() -> None:
@@ -50,7 +54,8 @@ def endanger(war: War, target: Place, side: str) -> None:
 
 def rolled(war: War, roll: Roll) -> None:
     chore = war.chores.get("dam")
-    if not (chore and war.dam_rolls) and war.actions >= war.unsure_until:
+    allowed, war.dam_allowed = war.dam_allowed == war.actions or war.actions < war.unsure_until, -1
+    if not (chore and war.dam_rolls) and not allowed:
         war.say(Verdict.NOTE, "dam.roll", "8.13", "no roll for the dam is due, so this one does not count.")
         return
     war.dam_rolls = max(0, war.dam_rolls - 1)

@@ -3,6 +3,7 @@
 from adjudicator.games.red_dragon_falling import administration, mandate
 from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.land import Land
+from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.state import SIDES, Chit, Dial, Purse
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, EXCUSED_FOR, War
 from adjudicator.table.position import Piece
@@ -86,8 +87,18 @@ def correct(war: War, piece: Piece) -> None:
     elif piece.counter.kind == "chit":
         _correct_chit(war, piece)
     elif piece.id in war.truth.pieces:
+        if _undoes_action(war, piece) and war.ledger:
+            # Its price goes with it, unless the marker shows that it was paid and is to stay paid.
+            war.purses[war.ledger[-1].side].anchored = False
         war.adopt(piece.id)
     correct_map(war, bombs=piece.counter.id == DETONATION)
+
+
+def _undoes_action(war: War, piece: Piece) -> bool:
+    """Whether a unit goes back to where its move began, or returns from the dead."""
+    move = war.last_move
+    moved_back = isinstance(move, Move) and piece.id in move.trails and piece.place == move.start
+    return moved_back or (piece.is_unit and piece.on_map and not war.truth[piece.id].on_map)
 
 
 def _correct_chit(war: War, piece: Piece) -> None:

@@ -1,5 +1,7 @@
 """The map as the war has left it: bombs (13.5), the flood (8.13) and the monsoon (15.0) all change it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from adjudicator.rules.ground import Ground
@@ -57,6 +59,15 @@ class Land:
 
     def in_monsoon(self, place: Place) -> bool:
         return self.monsoon and place in self._wet
+
+    @contextmanager
+    def other_weather(self) -> Iterator[str]:
+        """Suppose for a moment that the monsoon is not as it seems. Gives the supposition in words."""
+        self.monsoon = not self.monsoon
+        try:
+            yield "in the monsoon" if self.monsoon else "with no monsoon"
+        finally:
+            self.monsoon = not self.monsoon
 
     def along_corridor(self, one: Place, other: Place) -> bool:
         return one in self.river and bool(self.world.routes_between(one, other))

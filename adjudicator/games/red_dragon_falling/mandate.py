@@ -12,7 +12,7 @@ def marker(war: War, side: str) -> int | None:
 def enter(war: War, side: str, change: int, what: str, at: Stamp, turn: int = 0) -> None:
     purse = war.purses[side]
     balance = max(0, min(MOST_MHP, purse.balance + change))
-    war.ledger.append(Entry(turn or war.turn, at, side, what, balance - purse.balance, balance))
+    war.ledger.append(Entry(turn or war.turn or 1, at, side, what, balance - purse.balance, balance))
     purse.balance = balance
     purse.stages.append(balance)
 

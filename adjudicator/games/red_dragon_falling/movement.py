@@ -23,6 +23,7 @@ class Move:
         self.resumed = not roll and not war.referee.known and not war.actions
         begun = min(at, roll.at) if roll else at
         turns.begin_action(war, self.side, f"a move from {start.id}", int(not self.resumed), begun)
+        self.doubt = war.monsoon_doubt()
 
     def includes(self, piece: Piece) -> bool:
         return piece.place == self.start and self.war.is_a("mobile", piece)
@@ -102,6 +103,28 @@ class Move:
         return self.side, f"move the force in {self.start.id} up to {sum(self.roll.dice)} MF, or leave it"
 
     def close(self) -> None:
+        further = self._further_moves()
+        self.drags = [drag for drag in self.drags if not any(drag in drags for drags in further)]
+        self._finish()
+        for drags in further:
+            move = Move(self.war, self.war.truth[drags[0].piece], self.start, None, drags[0].at)
+            for drag in drags:
+                move.drag(drag)
+            move.close()
+
+    def _further_moves(self) -> list[list[Drag]]:
+        """Once the enemy has passed, units that leave for other hexes may be short moves that needed no roll."""
+        war, trails = self.war, self.trails
+        ends = list(dict.fromkeys(trail[-1] for trail in trails.values() if trail[-1] != self.start))
+        if enemy(self.side) not in war.order.passed:
+            return []
+        for end in ends[1:]:
+            force = Force(war, [war.truth[piece] for piece, trail in trails.items() if trail[-1] == end])
+            if end not in force.reach(self.start, force.dice):
+                return []
+        return [[drag for drag in self.drags if trails[drag.piece][-1] == end] for end in ends[1:]]
+
+    def _finish(self) -> None:
         war = self.war
         war.last_move = self
         ends = {piece: trail[-1] for piece, trail in self.trails.items() if trail[-1] != self.start}
@@ -140,6 +163,14 @@ class Move:
             verdict, (code, rule, why) = Verdict.ILLEGAL, self._no_way(force, end)
         else:
             verdict, code, rule, why = self._weigh(force, legs, allowance)
+            if self.doubt:
+                with war.land.other_weather() as weather:
+                    other = force.route(self.start, end) or legs
+                other_verdict, other_code, _, _ = self._weigh(force, other, allowance)
+                if (verdict == Verdict.ILLEGAL) != (other_verdict == Verdict.ILLEGAL):
+                    code = code if verdict == Verdict.ILLEGAL else other_code
+                    verdict, rule = Verdict.UNCHECKED, "15.2"
+                    why += f" It needs {routes.cost(other)} {weather}. {self.doubt}"
         stop = self._last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
         war.say(
             verdict,

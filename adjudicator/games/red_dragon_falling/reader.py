@@ -15,6 +15,7 @@ from adjudicator.games.red_dragon_falling.state import SIDES, Roll, enemy
 from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.games.red_dragon_falling.subversion import Subversion
 from adjudicator.games.red_dragon_falling.taiwan import Appeal
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 
@@ -27,11 +28,25 @@ class Reader:
     def declared(self, action: str, piece: str, amount: int | None) -> None:
         war, (side, _, verb) = self.war, action.partition("-")
         current = war.action
+        if action in ("subvert", "taiwan") and amount is not None and amount <= 0:
+            message = "a declaration that spends no MHP buys no roll. It is not counted as an action."
+            war.say(Verdict.UNCHECKED, f"{action}.price", "7.1", message)
+            war.order.next = ""
+            return
+        if side in SIDES and verb == "bid" and setup.is_under_way(war):
+            turns.bid(war, side, amount or 0)
+            return
         if action == "subvert" and isinstance(current, Subversion) and current.aims_at(piece):
             if current.at.is_step_of(war.now):
                 return  # One press, with the whole stack selected.
             if current.name_price(amount or 0):
                 return
+        if (
+            action == "subvert"
+            and isinstance(current, Subversion)
+            and current.change_target(piece, amount or 0)
+        ):
+            return
         if action == "taiwan" and isinstance(current, Appeal) and current.name_price(amount or 0):
             return
         opened, strikes = war.land.flooded, war.strikes.get(side)
@@ -57,7 +72,8 @@ class Reader:
         if purpose == "monsoon":
             setup.roll_monsoon(war, die)
         elif purpose.endswith("-first"):
-            self.stock.start()
+            if not setup.is_under_way(war):
+                self.stock.start()
             turns.roll_for_first(war, purpose.removesuffix("-first"), die)
         elif purpose.startswith("move-") and piece:
             self._move(piece, Roll(war.now, event.dice))

@@ -65,7 +65,8 @@ def settle_last(war: War) -> None:
             message = f"{shown.name} is put on turn {placed}, but {war.who(chore.side)} had to {chore.task}."
             war.say(Verdict.ILLEGAL, "recycle.turn", chore.rule, message, at=at, pieces=[shown])
             chore.give_up()
-    war.recycle_rolls.clear()
+    if not war.action:  # An attacking division is doomed, so it may be rolled for before the combat is.
+        war.recycle_rolls.clear()
 
 
 def _claim(war: War, wanted: set[int]) -> Roll | None:

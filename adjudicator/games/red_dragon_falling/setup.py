@@ -48,11 +48,20 @@ def handled(war: War, before: Piece | None, piece: Piece) -> None:
 
 def is_over(war: War) -> bool:
     """Whether the display has left the set-up, and nothing of it is still to come."""
+    return bool(war.display.turn) and _is_complete(war)
+
+
+def is_under_way(war: War) -> bool:
+    return not war.turn and not _is_complete(war)
+
+
+def _is_complete(war: War) -> bool:
     placed = war.shown(f"{REBEL}-capital").on_map and (
         war.monsoon or war.space(war.shown("monsoon").place, "turn")
     )
     drawn = not any(war.table.at(war.world.places[cup]) for cup in CUPS)
-    return bool(war.display.turn and placed and drawn)
+    landed = all(corps.on_map for corps in war.table.select("taiwanese"))
+    return bool(placed and drawn and landed)
 
 
 def flaws(war: War) -> list[Flaw]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from adjudicator.games.red_dragon_falling import administration, mandate, setup, turns
+from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.state import SIDES, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, DAM, War
 from adjudicator.referee.findings import Awaited, Tally, counted, listed
@@ -15,8 +16,7 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
         return
     for side in SIDES:
         yield from (Awaited(side, task) for task in _tasks(war, side))
-    for place in war.unmarked:
-        yield Awaited("", f"put a Detonation marker in {place.id}", (place.id,))
+    yield from _misplaced(war)
     if war.action and (waiting := war.action.awaits()):
         yield Awaited(*waiting)
     elif bomber:
@@ -30,6 +30,22 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
         yield Awaited("", "take an action or pass")
     else:
         yield Awaited("", f"bid or roll for the first action of turn {war.turn}")
+
+
+def _misplaced(war: War) -> Iterator[Awaited]:
+    """Counters that the referee is not fooled by, though a player or a later log's reader might be."""
+    for side in SIDES:
+        for corps in war.air(side):
+            if war.shown(corps.id).place == war.air_box(enemy(side)) and corps.id not in war.chores:
+                yield Awaited(side, f"put {corps.name} in their own air box")
+        seat = war.capital(side)
+        if seat and war.shown(f"{side}-capital").place != seat:
+            yield Awaited(side, f"put their capital's marker back in {war.land.name(seat)}", (seat.id,))
+    if war.monsoon >= war.turn and war.space(war.shown("monsoon").place, "turn") != war.monsoon:
+        yield Awaited("", f"put the Monsoon marker on turn {war.monsoon}")
+    marked = {marker.place for marker in war.table.select(DETONATION)}
+    for place in sorted(war.land.ruins - marked, key=lambda place: place.id):
+        yield Awaited("", f"put a Detonation marker in {place.id}", (place.id,))
 
 
 def _setting_up(war: War) -> Iterator[Awaited]:

@@ -106,6 +106,14 @@ class Purse:
     """How far under the balance the marker has been said to be."""
 
 
+class Accounts(NamedTuple):
+    """The books as an Administrative Phase found them, should the pass that began it be taken back."""
+
+    purses: dict[str, Purse]
+    entries: int
+    chits: list[Chit]
+
+
 @dataclass
 class Order:
     """Whose action it is, in one turn."""
@@ -116,10 +124,12 @@ class Order:
     next: str = ""
     why: str = ""
     started: bool = False
-    said_pass: bool = False
-    """Whether the chat has spoken of passing since the last action."""
+    said_pass: set[str] = field(default_factory=set)
+    """Sides that have not acted since the chat spoke of passing."""
+    presumed: set[str] = field(default_factory=set)
+    """Sides that are only taken to have passed."""
     hogging: str = ""
-    """The side that has been ruled out of turn, until the other acts again."""
+    """The side that is not held to alternation, until the other acts again: one fault is one ruling."""
     bids: dict[str, int] = field(default_factory=dict)
     rolls: dict[str, int] = field(default_factory=dict)
 
@@ -142,6 +152,7 @@ class Chore:
     turn: int = 0
     cause: int = 0
     """Chores that one action left make one ruling."""
+    since: Stamp | None = None
 
 
 @dataclass

@@ -6,6 +6,7 @@ from adjudicator.games.red_dragon_falling.state import enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
 from adjudicator.rulings import Verdict
+from adjudicator.table.position import Piece
 
 
 class Subversion(Attempt):
@@ -16,10 +17,26 @@ class Subversion(Attempt):
         if war.shown(piece).on_map and not war.truth[piece].on_map and not war.is_a("air", war.truth[piece]):
             chores.used(war, [war.truth[piece]], war.now)
         target = war.truth[piece]
+        super().__init__(war, enemy(war.side(target)), self._aim(war, target), spent)
+        self._judge_target()
+
+    def _aim(self, war: War, target: Piece) -> str:
         self.place = target.place
         self.force = war.units_at(target.place) or [target]
-        where = war.land.name(target.place) if target.on_map else target.name
-        super().__init__(war, enemy(war.side(target)), f"subverting {where}", spent)
+        return f"subverting {war.land.name(target.place) if target.on_map else target.name}"
+
+    def change_target(self, piece: str, spent: int) -> bool:
+        """Nothing is settled until a die is rolled."""
+        target = self.war.truth.pieces.get(piece)
+        if self.dice or self.barred or not target or self.war.side(target) == self.side:
+            return False
+        self.name_price(0)
+        self.what = self._aim(self.war, target)
+        self._judge_target()
+        return self.name_price(spent)
+
+    def _judge_target(self) -> None:
+        war = self.war
         self.barred = self._bar()
         if self.barred:
             code, rule, message = self.barred

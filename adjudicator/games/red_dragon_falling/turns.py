@@ -21,9 +21,10 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_
         _judge_order(war, side, what, at)
     order = war.order
     order.started, order.why = True, f"{war.who(side)} took the last one"
-    order.said_pass, order.hogging = False, side * (order.hogging == side)
-    order.unseen.discard(side)
-    order.passed.discard(side)
+    # A side that acts after its pass leaves the other still free to act twice running.
+    order.hogging = enemy(side) if side in order.passed - order.presumed else side * (order.hogging == side)
+    for sides in (order.said_pass, order.presumed, order.unseen, order.passed):
+        sides.discard(side)
     order.next = enemy(side) if judge_order else ""
     war.actions += 1
     war.last_target, war.last_move = (None, "", ""), None
@@ -34,7 +35,11 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_
 
 def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
     order, other = war.order, enemy(side)
-    if side in order.passed:
+    if side in order.presumed:
+        message = f"{war.who(side)} were taken to have passed, and go on with {what}."
+        message += f" If they had not passed, {war.who(other)} acted out of turn."
+        war.say(Verdict.UNCHECKED, "action.after-pass", "5.3", message, at=at)
+    elif side in order.passed:
         message = f"{war.who(side)} have passed this turn, and cannot go on with {what}."
         war.say(Verdict.ILLEGAL, "action.after-pass", "5.3", message, at=at)
     elif other in order.passed or order.hogging == side:
@@ -44,10 +49,10 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
         verdict = Verdict.UNCHECKED
         if other in order.unseen and order.started:
             message += " They may have passed in a log that was not given."
-            order.passed.add(other)
-        elif order.said_pass:
+            _presume_pass(order, other)
+        elif other in order.said_pass:
             message += " The chat speaks of passing, so they are taken to have passed."
-            order.passed.add(other)
+            _presume_pass(order, other)
         elif order.started and any(roll.at < at for roll in war.loose) and not war.recycling:
             message += " A die was rolled in between, perhaps for an action that was not declared."
         else:
@@ -58,8 +63,14 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
         war.say(Verdict.NOTE, "action.first", "5.2", message, at=at)
 
 
+def _presume_pass(order: Order, side: str) -> None:
+    order.passed.add(side)
+    order.presumed.add(side)
+
+
 def heard(war: War, text: str) -> None:
-    war.order.said_pass |= bool(re.search(r"\bpass(es|ed|ing)?\b", text, re.IGNORECASE))
+    if re.search(r"\bpass(es|ed|ing)?\b", text, re.IGNORECASE):
+        war.order.said_pass.update(SIDES)
 
 
 def bid(war: War, side: str, amount: int) -> None:
@@ -106,6 +117,7 @@ def roll_for_first(war: War, side: str, die: int) -> None:
 
 def pass_(war: War, side: str) -> None:
     """A pass that is announced early takes nothing from the other side, so it is never out of turn."""
+    war.order.presumed.discard(side)
     if side in war.order.passed and war.display.turn <= war.turn and not _tallying(war):
         return
     _play_on(war, side, war.now)
@@ -117,6 +129,20 @@ def pass_(war: War, side: str) -> None:
     war.say(Verdict.LEGAL, "action.pass", "5.3", f"{war.who(side)} pass.")
     if len(war.order.passed) == len(SIDES) and not war.result:
         administration.begin(war, war.now)
+
+
+def take_back_pass(war: War, side: str) -> None:
+    """The pass button is pressed in correction mode."""
+    if side not in war.order.passed:
+        return
+    message = f"Correction: {war.who(side)} take back their pass. Both players must agree to it."
+    if war.phase == ADMINISTRATION:
+        administration.call_off(war)
+        message += " The turn's tally is void."
+    war.order.passed.discard(side)
+    war.order.presumed.discard(side)
+    war.order.next = ""
+    war.say(Verdict.NOTE, "table.corrected", "5.3", message)
 
 
 def _tallying(war: War) -> bool:
@@ -168,6 +194,8 @@ def _next_turn(war: War, at: Stamp) -> None:
 def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None:
     """Bring the clock up to something that a side does. `opening` is a bid, or a roll to go first."""
     if not war.turn:
+        if opening:
+            return  # Sent ahead, while the set-up waits for the other player.
         setup.finish(war)
     catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed), opening=opening)
     if war.phase == ADMINISTRATION:
@@ -191,4 +219,5 @@ def to_act(war: War) -> str:
     left = [side for side in SIDES if side not in war.order.passed]
     if len(left) == 1:
         return left[0]
-    return war.order.next if left and war.order.next not in war.order.unseen else ""
+    may_have_passed = war.order.unseen | war.order.said_pass
+    return war.order.next if left and war.order.next not in may_have_passed else ""

@@ -11,6 +11,7 @@ from adjudicator.games.red_dragon_falling.land import Land
 from adjudicator.games.red_dragon_falling.state import (
     REBEL,
     SIDES,
+    Accounts,
     Chit,
     Chore,
     Dial,
@@ -60,6 +61,7 @@ class War:
         self.purses = {side: Purse() for side in SIDES}
         self.ledger: list[Entry] = []
         self.chits: list[Chit] = []
+        self.accounts: Accounts | None = None
         self.chores: dict[str, Chore] = {}
         self.touched: dict[str, Stamp] = {}
         """When each piece was last handled, since the table was last compared with the truth."""
@@ -88,6 +90,8 @@ class War:
         """Hexes hit by an atomic attack that have no marker yet."""
         self.dam_rolls = 0
         """Rolls for damage to the dam that are owed."""
+        self.dam_allowed = -1
+        """The action, if any, whose attack could not be judged but may be followed by a roll for the dam."""
         self.banks: dict[str, int] = {}
         """How many banks each side held cities on at its last reckoning."""
         self.played_on = False
@@ -138,6 +142,14 @@ class War:
         return any(self.world.site(place).reconstructed for place in places if place) or any(
             piece.counter.reconstructed for piece in pieces
         )
+
+    def monsoon_doubt(self) -> str:
+        """Why a later log cannot show whether the monsoon is blowing; empty if it can."""
+        if not (self.monsoon or self.referee.known):
+            return "The monsoon's turn is not in these logs."
+        if not self.turn_sure and self.monsoon in (self.turn, self.turn + 1):
+            return f"The monsoon is in turn {self.monsoon}, and a later log's display may be a turn behind."
+        return ""
 
     # The truth
 
@@ -233,7 +245,7 @@ class War:
             self.excused[piece.id] = self.actions + EXCUSED_FOR
 
     def owe(self, key: str, chore: Chore) -> None:
-        self.chores[key] = replace(chore, turn=self.turn, cause=self.actions)
+        self.chores[key] = replace(chore, turn=self.turn, cause=self.actions, since=self.now)
 
     def expect(self, piece: Piece, side: str, code: str, rule: str, task: str) -> None:
         """The rules change a piece; a side must make the table show it."""
