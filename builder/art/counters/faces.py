@@ -230,13 +230,15 @@ class CounterArt:
     def _setups(self) -> dict[tuple[str, bool], str]:
         """Each counter's hex or turn in the first scenario, unless another fixes a different one."""
         found: dict[tuple[str, bool], set[str]] = {}
+        # On a lettered map T2 is a hex.
+        turn = "GT" if any(re.fullmatch(r"T\d+", name) for name in self.game.world.places) else "T"
         for index, scenario in enumerate(self.game.scenarios.values()):
             for line in scenario.placements:
                 place, face = self.game.world.places.get(line.where), (line.counter, line.back)
                 if line.event or (index and face not in found):
                     continue
                 if line.turn is not None:
-                    found.setdefault(face, set()).add(f"T{line.turn}")
+                    found.setdefault(face, set()).add(f"{turn}{line.turn}")
                 elif place:
                     found.setdefault(face, set()).add(place.id if place.hex else "")
         return {face: codes.pop() for face, codes in found.items() if len(codes) == 1}

@@ -41,7 +41,8 @@ class Title:
         tall = style.cap_height + (len(lines) - 1) * 0.9 * style.size
         y = box.top + 6 + (free - tall) / 2
         markup = style.lines(lines, box.left - style.size * 0.03, y + style.cap_height, leading=0.9)
-        y += tall + 17
+        # Only these capitals hang below the line.
+        y += tall + max(17, style.size * 0.22 * any(letter in "JQ,;()ÇĄĘŞŢȘȚ" for letter in lines[-1]))
         markup += rect(box.left, y, width, 3, sheet.accent)
         if subtitle:
             small = Type(36, "regular", sheet.accent, italic=True, spacing=0.6).fitted(subtitle, width)
