@@ -1,7 +1,6 @@
 """Boards for the module and for print. One whose data has not changed is not even drawn."""
 
 import json
-from concurrent.futures import Future
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from builder.art import render
 from builder.art.drawing import Drawing
 from builder.art.themes import Theme, load_theme, theme_files
-from builder.art.workshop import Workshop, finished, key
+from builder.art.workshop import Order, Workshop, finished, key
 from wargame.game import Game, Printing
 
 if TYPE_CHECKING:
@@ -21,7 +20,7 @@ class Rendered(NamedTuple):
     height: float
     edge: str
     """The colour that runs off its edges."""
-    files: dict[str, Future[bytes]]
+    files: dict[str, Order]
     """By suffix."""
 
 
@@ -56,7 +55,8 @@ class Boards:
             return None
         width, height, edge, warnings = json.loads(known.pop("json"))
         self.warnings.update(dict.fromkeys(warnings))
-        return Rendered(width, height, edge, {suffix: finished(data) for suffix, data in known.items()})
+        files = {suffix: finished(names[suffix], data) for suffix, data in known.items()}
+        return Rendered(width, height, edge, files)
 
     def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
         from builder.art.map import BoardArt

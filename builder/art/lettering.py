@@ -21,7 +21,7 @@ _LIVE_TEXT = re.compile(
     r'(?: letter-spacing="([^"]+)")? fill="([^"]+)">'
     r"([^<]*)</text>"
 )
-_GLYPH = re.compile(r'href="#g(\d00)(i?)-(\d+)"')
+_GLYPH = re.compile(r'href="#g(\d00i?-\d+)"')
 
 
 def escape(text: str) -> str:
@@ -127,30 +127,38 @@ class Type(NamedTuple):
         scale = self.size / UNITS
         if not (text and scale):
             return ""
-        name = f"g{WEIGHTS[self.weight]}{'i' * self.italic}"
-        uses = "".join(
-            f'<use href="#{name}-{glyph}" x="{round(along + index * self.spacing / scale)}"/>'
-            for index, (glyph, along) in enumerate(font.shape(text, self.weight, self.italic).glyphs)
-        )
+        uses = _uses(text, self.weight, self.italic, self.spacing / scale)
         return f'<g {paint} transform="matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})">{uses}</g>'
+
+
+@lru_cache(maxsize=8192)
+def _uses(text: str, weight: Weight, italic: bool, spacing: float) -> str:
+    name = f"g{WEIGHTS[weight]}{'i' * italic}"
+    return "".join(
+        f'<use href="#{name}-{glyph}" x="{round(along + index * spacing)}"/>'
+        for index, (glyph, along) in enumerate(font.shape(text, weight, italic).glyphs)
+    )
 
 
 def as_outlines(markup: str) -> str:
     """Markup with all its live text turned into glyphs."""
+    return _LIVE_TEXT.sub(lambda found: _outlined(found.groups("")), markup)
 
-    def convert(found: re.Match[str]) -> str:
-        x, y, size, weight, italic, spacing, fill, text = found.groups("")
-        style = Type(float(size), _WEIGHT_NAMES[weight], fill, bool(italic), float(spacing or 0))
-        return style.glyphs(unescape(text), float(x), float(y))
 
-    return _LIVE_TEXT.sub(convert, markup)
+@lru_cache(maxsize=8192)
+def _outlined(live: tuple[str, ...]) -> str:
+    # A counter's lettering comes again on every card that shows it.
+    x, y, size, weight, italic, spacing, fill, text = live
+    style = Type(float(size), _WEIGHT_NAMES[weight], fill, bool(italic), float(spacing or 0))
+    return style.glyphs(unescape(text), float(x), float(y))
 
 
 def glyph_definitions(markup: str) -> Iterator[str]:
     """A path for each glyph that the markup uses."""
-    for weight, italic, glyph in sorted(set(_GLYPH.findall(markup))):
-        data = font.outline(int(glyph), _WEIGHT_NAMES[weight], bool(italic))
-        yield f'<path id="g{weight}{italic}-{glyph}" d="{data}"/>'
+    for name in sorted(set(_GLYPH.findall(markup))):
+        style, glyph = name.split("-")
+        data = font.outline(int(glyph), _WEIGHT_NAMES[style[:3]], style.endswith("i"))
+        yield f'<path id="g{name}" d="{data}"/>'
 
 
 @lru_cache(maxsize=32768)

@@ -1,5 +1,6 @@
 """The module's pictures: named at once, and rendered together."""
 
+import marshal
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cached_property, partial
@@ -11,7 +12,7 @@ from builder.art.charts import chart_blocks, natural_width
 from builder.art.counters.faces import SIDE, Painted, counter_art
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.tables import Tables, stacked
-from builder.art.workshop import Workshop, key
+from builder.art.workshop import Order, Workshop, key
 from builder.conventions.layout import BoardLayout
 from wargame.counters import Counter
 from wargame.game import Game
@@ -47,7 +48,7 @@ class Pictures:
         self._rendered: dict[str, bytes] = {}
         self._waiting: dict[str, Drawing] = {}
         self._jobs: list[Future[None]] = []
-        self._maps: dict[str, Future[bytes]] = {}
+        self._maps: dict[str, Order] = {}
 
     def start_faces(self) -> None:
         """Give another core the counters to render while this one draws the map."""
@@ -107,7 +108,7 @@ class Pictures:
             self._pictures[name] = Picture(name, *render.pixels(drawing))
             entry = self._entries[name] = key("png", drawing.digest)
             if entry not in self._rendered:
-                self._rendered[entry] = self._workshop.recall(entry) or b""
+                self._rendered[entry] = self._known.get(entry, b"")
                 if not self._rendered[entry]:
                     self._waiting[entry] = drawing
                     if self._eager and (len(self._waiting) == BATCH or _is_large(drawing)):
@@ -117,10 +118,19 @@ class Pictures:
     def files(self) -> dict[str, bytes]:
         """Every picture that was asked for, by name."""
         self._send()
+        self._workshop.all_hands()
         for job in self._jobs:
             job.result()
+        if self._rendered.keys() != self._known.keys():
+            self._workshop.keep(key("pictures"), marshal.dumps(self._rendered))
         files = {name: self._rendered[entry] for name, entry in self._entries.items()}
         return dict(sorted((files | {name: job.result() for name, job in self._maps.items()}).items()))
+
+    @cached_property
+    def _known(self) -> dict[str, bytes]:
+        """The last build's pictures, kept in one file, since thousands of small ones are slow to write and read."""
+        album = self._workshop.recall(key("pictures"))
+        return marshal.loads(album) if album else {}
 
     def _chart(self, chart_id: str) -> Drawing:
         shown = self.game.charts[chart_id]
@@ -141,8 +151,7 @@ class Pictures:
             )
 
     def _render(self, batch: dict[str, Drawing]) -> None:
-        for entry, data in zip(batch, render.pngs(list(batch.values())), strict=True):
-            self._rendered[entry] = self._workshop.keep(entry, data)
+        self._rendered.update(zip(batch, render.pngs(list(batch.values())), strict=True))
 
     def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
         side = round(self.counter_pixels * share)

@@ -1,19 +1,19 @@
 """Where slow work is done: on every core, and never twice for the same input."""
 
-import json
+import marshal
 import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
-from dataclasses import asdict
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from threading import get_ident
+from threading import Event, get_ident
 from typing import TypeVar
 
 from builder.art.drawing import Drawing
@@ -21,6 +21,8 @@ from builder.art.drawing import Drawing
 Made = TypeVar("Made")
 
 MOST_WORKERS = 4
+SWITCH_SECONDS = 0.0005
+"""How long a worker waits for the interpreter, which it needs a dozen times between two jobs."""
 _ENTRY = re.compile(r"[0-9a-f]{40}(\.\d+\.part)?")
 _OWN_CODE = ("builder/art", "builder/paper", "builder/conventions", "wargame")
 _LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
@@ -50,10 +52,16 @@ def key(*parts: str | bytes | float) -> str:
     return digest.hexdigest()[:40]
 
 
-def finished(data: bytes) -> Future[bytes]:
-    future: Future[bytes] = Future()
-    future.set_result(data)
-    return future
+@dataclass(frozen=True)
+class Order:
+    """Bytes that may still be in the making. Their name stands for them in a key."""
+
+    name: str
+    result: Callable[[], bytes] = field(repr=False, compare=False)
+
+
+def finished(name: str, data: bytes) -> Order:
+    return Order(name, lambda: data)
 
 
 class Workshop:
@@ -62,15 +70,34 @@ class Workshop:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._used: set[str] = set()
-        self._pool = ThreadPoolExecutor(min(MOST_WORKERS, os.cpu_count() or 1))
+        self._cores = os.cpu_count() or 1
+        self._pool = ThreadPoolExecutor(min(MOST_WORKERS, self._cores))
+        self._all_hands = Event()
+
+    @contextmanager
+    def sharing_cores(self) -> Iterator[None]:
+        """For a caller with much to lay out: it keeps a core to itself until it calls `all_hands`."""
+        usual = sys.getswitchinterval()
+        try:
+            sys.setswitchinterval(SWITCH_SECONDS)
+            if 1 < self._cores <= MOST_WORKERS:
+                self.start(self._all_hands.wait)
+            yield
+        finally:
+            sys.setswitchinterval(usual)
+            self.close()
+
+    def all_hands(self) -> None:
+        """The caller is about to wait, so its core is free."""
+        self._all_hands.set()
 
     def recall(self, name: str) -> bytes | None:
         self._used.add(name)
         if self._folder:
-            with suppress(OSError):
-                stored = (self._folder / name).read_bytes()
-                if stored[:4] == _checksum(stored[4:]):
-                    return stored[4:]
+            with suppress(OSError), (self._folder / name).open("rb", buffering=0) as file:
+                checksum, data = file.read(4), file.readall()
+                if checksum == _checksum(data):
+                    return data
         return None
 
     def keep(self, name: str, data: bytes) -> bytes:
@@ -93,19 +120,25 @@ class Workshop:
 
     def drawings(self, name: str, make: Callable[[], Sequence[Drawing]]) -> list[Drawing]:
         """The same for drawings."""
-        stored = self.now(name, lambda: json.dumps([asdict(drawing) for drawing in make()]).encode())
-        return [Drawing(**fields) for fields in json.loads(stored)]
+        if stored := self.recall(name):
+            return [Drawing(*fields) for fields in marshal.loads(stored)]
+        made = list(make())
+        self.keep(name, marshal.dumps([(d.width, d.height, dict(d.layers), d.defs, d.title) for d in made]))
+        return made
 
-    def later(self, name: str, make: Callable[[], bytes]) -> Future[bytes]:
+    def later(self, name: str, make: Callable[[], bytes]) -> Order:
         """The same, made on another core."""
-        known = self.recall(name)
-        return finished(known) if known else self.start(lambda: self.keep(name, make()))
+        if known := self.recall(name):
+            return finished(name, known)
+        return Order(name, self.start(lambda: self.keep(name, make())).result)
 
     def start(self, job: Callable[[], Made]) -> Future[Made]:
         return self._pool.submit(job)
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        self.all_hands()
+        self._pool.shutdown()
 
     def tidy(self) -> None:
         """Drop the entries that this build had no use for."""

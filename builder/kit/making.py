@@ -34,7 +34,8 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     warnings = _reviewed(game)
     shelf = Shelf(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
-    with closing(Workshop(shelf.cache)) as workshop:
+    workshop = Workshop(shelf.cache)
+    with workshop.sharing_cores():
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
         if only != "print":

@@ -32,11 +32,9 @@ def read_rules(path: Path) -> tuple[bytes, int]:
 
 def binding_key(title: str, sections: Sequence[Section], rules: bytes = b"") -> str:
     pages = [page for section in sections for page in section.pages]
-    maps = dict.fromkeys(page.under.pdf for page in pages if page.under)
-    shape = [(page.trim, page.bleed, page.under and page.under[1:]) for page in pages]
-    sources = (*maps, *(run.pdf for section in sections for run in section.runs))
-    titles = [section.title for section in sections]
-    return key("bound", repr((title, titles, shape)), rules, *(source.result() for source in sources))
+    shape = [(page.trim, page.bleed, page.under) for page in pages]
+    parts = [(section.title, [run.pdf for run in section.runs]) for section in sections]
+    return key("bound", repr((title, parts, shape)), rules)
 
 
 def bind(title: str, sections: Sequence[Section], rules: bytes = b"") -> bytes:

@@ -155,9 +155,10 @@ class PrintKit:
         entries += [("Rules", "On paper", self._rules_pages)] * bool(self._rules)
         board = self.boards.on_paper(next(iter(self.game.world.boards)))
         first = self._section("Contents", "", [[cover(self.art, self.paper, self.tables, board, entries)]])
-        self._makers[BOOK] = partial(self._bound, self.game.title, [first, *self._sections], self._rules)
+        self._makers[BOOK] = self._bound(self.game.title, [first, *self._sections], self._rules)
 
     def files(self) -> dict[str, bytes]:
+        self.workshop.all_hands()
         return {path: make() for path, make in self._makers.items()}
 
     def _exhibit(self, group: str, title: str) -> Exhibit:
@@ -177,11 +178,12 @@ class PrintKit:
 
     def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
         exhibit.links[path] = purpose
-        self._makers[path] = partial(self._bound, f"{self.game.title}: {sections[0].title}", sections)
+        self._makers[path] = self._bound(f"{self.game.title}: {sections[0].title}", sections)
 
-    def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> bytes:
+    def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> Callable[[], bytes]:
+        # Jobs start in order, so its pages are all under way by the time that it waits for them.
         name = binding.binding_key(title, sections, rules)
-        return self.workshop.now(name, lambda: binding.bind(title, sections, rules))
+        return self.workshop.later(name, lambda: binding.bind(title, sections, rules)).result
 
     def _svg(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from builder.art import render
 from builder.art.drawing import Drawing, path, stroke
 from builder.art.lettering import Type, number
 from builder.art.tables import QUIET
-from builder.art.workshop import Workshop, key
+from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
 from wargame.folder.cells import length
 from wargame.game import Game
@@ -100,7 +99,7 @@ def home_paper(game: Game) -> Paper:
 class Underlay(NamedTuple):
     """A board's PDF beneath a page's own drawing."""
 
-    pdf: Future[bytes]
+    pdf: Order
     x: float
     y: float
     scale: float
@@ -119,7 +118,7 @@ class Run(NamedTuple):
     """Pages that are typeset, and cached, together."""
 
     pages: Sequence[Page]
-    pdf: Future[bytes]
+    pdf: Order
 
 
 def typeset(workshop: Workshop, pages: Sequence[Page]) -> Run:
