@@ -109,6 +109,12 @@ def test_only_this_computer_is_served_and_only_the_page(server):
     assert {status(server, path) for path in ("/server.py", "/../cli.py", "/kit/%2e%2e/game.toml")} == {404}
 
 
+def test_the_page_says_why_it_is_empty_until_the_map_is_drawn(page, server):  # noqa: F811
+    page.goto(server.url)
+    page.wait_for_selector("body[data-status=working]")
+    assert "once it is drawn" in page.inner_text("#view")
+
+
 def test_a_port_in_use_is_named(server):
     with pytest.raises(InputError, match=f"port {server.server_address[1]}: "):
         Server.on(server.server_address[1], Display())
