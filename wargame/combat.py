@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 HALF = -1
@@ -14,11 +15,39 @@ def _fraction(text: str) -> Fraction:
     return Fraction(text.replace(",", "."))
 
 
-def first_number(heading: str) -> Fraction:
-    found = re.search(rf"[-+]?{_NUMBER}", heading.replace("−", "-").replace("–", "-"))
+@cache
+def span(heading: str) -> tuple[Fraction, Fraction]:
+    """The least and the most that a heading names: `4`, `2-3`, `-1 to -2`, or as tables print them, `-6,5`."""
+    text = heading.replace("−", "-").replace("–", "-")
+    found = re.search(r"([-+]?)(\d{1,9})((?:,\d{1,9})+)", text)
+    if found and not re.search(r"[\d%]", text[: found.start()] + text[found.end() :]):
+        listed = [int(found[1] + digits) for digits in (found[2], *found[3].split(",")[1:])]
+        # Any other comma is a decimal one.
+        if all(abs(one - other) == 1 for one, other in pairwise(listed)):
+            return Fraction(min(listed)), Fraction(max(listed))
+    if found := re.fullmatch(r"([<>])\s*([-+]?\d{1,9})\s*%?", text):
+        next_one = Fraction(int(found[2]) + (1 if found[1] == ">" else -1))
+        return next_one, next_one
+    # A dash between two numbers is no minus, and the second takes the sign of the first.
+    found = re.search(rf"([-+]?)({_NUMBER})(?:\s*(-|/|,|to)\s*([-+]?)({_NUMBER}))?", text, re.IGNORECASE)
     if not found:
         raise ValueError(f'"{heading}" has no number in it.')
-    return _fraction(found[0])
+    ends = [_fraction(found[1] + found[2])]
+    if found[5]:
+        ends.append(_fraction((found[4] or found[1] * (found[3].lower() != "to")) + found[5]))
+    return min(ends), max(ends)
+
+
+def first_number(heading: str) -> Fraction:
+    return span(heading)[0]
+
+
+def covers(row: str, roll: int) -> bool:
+    """Whether a row's label names a roll, as `2-3` does, or takes it in, as `7+` and `1 or less` do."""
+    least, most = span(row)
+    below = re.search(r"[<≤]|\d\s*[-−–]$|less|lower|under|below|fewer|up to", row, re.IGNORECASE)
+    above = re.search(r"[>≥]|\d\s*\+|more|higher|greater|over|above|up$", row, re.IGNORECASE)
+    return bool((below or least <= roll) and (above or roll <= most))
 
 
 def threshold(heading: str, odds: str) -> Fraction:

@@ -58,6 +58,14 @@ SLIPS = [
     ("labels.csv", "Bay,sea", "Bay,see", 'row 5, column style: .*Did you mean "sea"'),
     ("game.toml", 'paper = "a4"', 'paper = "foolscrap"', "line 21, print.paper: "),
     ("regions.csv", "vale,The Vale,country", "vale,,\nVale,,", "row 5, column id: Row 4 has this already"),
+    ("setup.csv", "crusts,0306", "crusts,Pectine", 'row 7, column where: .*Did you mean "Pectin"'),
+    (
+        "counters.csv",
+        "Toast Lancers,unit",
+        "Toast Lancers,Leader",
+        "row 10, column kind: .*support, and put leader in its tags",
+    ),
+    ("game.toml", 'damson = "damson capital"', 'damson = "Pectin"', '.*sources.damson: Spell it "0804" here'),
     ("places.csv", "1 to 6", "1 to 5", "row 3, column spaces: .*5 spaces.*6 turns"),
     ("game.toml", "stops = true", "stop = true", r'line \d+, rules.zoc.stop: .*Did you mean "stops"'),
     (
@@ -118,10 +126,11 @@ def test_the_bundled_games_have_no_fault(name):
     assert [str(fault) for fault in examine(name).faults if fault.severity != "warning"] == []
 
 
-def test_a_misnamed_table_is_one_fault(folder):
-    (folder / "counters.csv").rename(folder / "counter.csv")
+@pytest.mark.parametrize("name", ["counter", "Order of Battle"])
+def test_a_misnamed_table_is_one_fault(folder, name):
+    (folder / "counters.csv").rename(folder / f"{name}.csv")
     assert [fault.message for fault in examine(folder).faults] == [
-        'There is no table "counter". Did you mean "counters"?'
+        f'There is no table "{name}". Did you mean "counters"?'
     ]
 
 

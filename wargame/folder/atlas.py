@@ -95,6 +95,8 @@ class Atlas:
     def _read_hexes(self) -> None:
         grids = self._grids()
         names = self.stack.names("hex", grids, "boards")
+        if grids:
+            names.otherwise = f"The grid in game.toml names its hexes like {next(iter(grids))}."
         rows: dict[str, Record] = dict(
             self.stack.table("hexes", lambda row: row.need("hex", names), self.values.hexes)
         )

@@ -49,6 +49,12 @@ SYNONYMS = {
 }
 """Headings that designers reach for. They count only where the proper one is absent."""
 
+OTHER_NAMES = {
+    "counters": ("units", "pieces", "oob", "orderofbattle", "ordersofbattle", "countermanifest"),
+    "terrain": ("tec", "terraineffects", "terraineffectschart", "terrainchart"),
+}
+"""What designers call a table. Where it is missing, a sheet of such a name is pointed out."""
+
 
 @lru_cache(maxsize=1024)
 def squeezed(heading: str) -> str:

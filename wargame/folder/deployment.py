@@ -22,9 +22,23 @@ def deployment_faults(game: Game) -> Iterator[Fault]:
             verdicts[key] = _unfit(game, line.where, counter) if line.where else ""
         if verdicts[key]:
             yield Fault(line.source, "where", f"{counter.name} {verdicts[key]}", "design")
+        elif _stranded(game, line):
+            message = (
+                f"{counter.name} has no turn to arrive on, so the referee will never let it leave {line.where}. "
+                "For a reinforcement, put the box under waits, and give a turn and where it enters."
+            )
+            yield Fault(line.source, "where", message, "warning")
     for scenario in game.scenarios.values():
         yield from _late(game, scenario)
         yield from _stacks(game, scenario)
+
+
+def _stranded(game: Game, line: Placement) -> bool:
+    """Whether a unit starts in a box that the shared rules have no way out of."""
+    place = game.world.places.get(line.where)
+    if not place or place.kind != "box" or game.rules.ruleset or game.counters[line.counter].kind != "unit":
+        return False
+    return line.at_start and not game.world.site(place).role
 
 
 def _barrier(game: Game, place: Place, counter: Counter) -> str:

@@ -1,8 +1,10 @@
 """Faults of design: the game loads, but would not play as its designer means."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from wargame import select
+from wargame.combat import covers
 from wargame.folder.deployment import deployment_faults
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.settings import Reference
@@ -44,10 +46,9 @@ def _rolls(game: Game) -> Iterator[Fault]:
     dice = game.rules.combat.dice if game.rules.combat else 0
     rolls = range(dice * game.die.rolls[0], dice * game.die.rolls[-1] + 1)[:1000]
     for chart in combat_tables(game):
-        # Rows such as `1-2` or `7+` cover several rolls, and are the referee's to read.
-        if all(row.lstrip("-").isdecimal() for row in chart.rows):
-            given = set(map(int, chart.rows))
-            if missing := [str(roll) for roll in rolls if roll not in given]:
+        # A row that is no roll has been blamed already.
+        with suppress(ValueError):
+            if missing := [str(roll) for roll in rolls if not any(covers(row, roll) for row in chart.rows)]:
                 message = f"{chart.name} has no row for a roll of {', '.join(missing[:10])}."
                 yield Fault(chart.source, chart.corner, message, "design")
 
@@ -111,7 +112,9 @@ def _sequence(stack: Stack, game: Game) -> None:
 def _rules(stack: Stack, game: Game) -> None:
     rules = game.rules
     if not game.counters:
-        stack.complain((), "The game has no counters. Add counters.csv.", "design")
+        stack.complain(
+            (), "The game has no counters. Add counters.csv, or a sheet called counters.", "design"
+        )
     if rules.ruleset:
         return
     done = {deed for phase in game.sequence.phases.values() for deed in phase.does}
@@ -119,7 +122,8 @@ def _rules(stack: Stack, game: Game) -> None:
         if getattr(rules, table) and deed not in done:
             stack.complain(("rules", table), f'No phase has "{deed}" among what it `does`.', "design")
     if rules.supply and rules.supply.marker not in game.counters:
-        message = f"There is no counter {quoted(rules.supply.marker)} to mark units with. Add one."
+        message = f"There is no counter {quoted(rules.supply.marker)} to mark units with. "
+        message += "Add a row with that id and the kind marker to the counters table."
         stack.complain(("rules", "supply", "marker"), message, "design")
     if rules.combat and not rules.combat.results:
         message = "[rules.combat.results] is empty, so the referee cannot tell what a result means."

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from wargame import limits
 from wargame.counters import Counter, Face, Nation
@@ -31,7 +32,7 @@ def read_counters(
         counter = Counter(
             id=id_,
             name=row["name"] or row["label"] or name_from(id_),
-            kind=row.choice("kind", "unit", "support", "marker", "chit", "choice"),
+            kind=_kind(row),
             front=front,
             back=None if backs.isdisjoint(row.cells) else _face(stack, row, "back ", front, names, values),
             back_is=row.choice("back is", "reduced", "used", "other-side", "other"),
@@ -53,6 +54,13 @@ def read_counters(
             row.complain("count", f"That makes {total:,} counters, and the limit is {limits.COUNTERS:,}.")
             raise FaultyGame(stack.faults[-1:])
         yield counter, row
+
+
+def _kind(row: Record) -> Any:
+    if row["kind"].lower() in ("leader", "general", "commander"):
+        row.complain("kind", f"Make it the kind support, and put {row['kind'].lower()} in its tags.")
+        return "support"
+    return row.choice("kind", "unit", "support", "marker", "chit", "choice")
 
 
 def _options(text: str) -> tuple[str, ...]:
@@ -145,7 +153,7 @@ def _placement(row: Record, counter: Counter, references: References) -> Placeme
         where=row.read("where", references.places, ""),
         turn=row.read("turn", cells.whole, None),
         event=row["event"],
-        waits=row.read("waits", references.names("place"), ""),
+        waits=row.read("waits", references.place, ""),
         back=back,
         marks=row.each("marks", references.names("counter")),
         note=row["note"],

@@ -1,6 +1,6 @@
 """Matching what a cell says to the thing that it names."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from functools import cached_property
 
@@ -29,6 +29,10 @@ class Names:
         self.kind, self.known = kind, known
         self._checked = checked
         """False when the table that gives these names is unreadable: one fault is enough."""
+        self.also: Callable[[], Iterable[str]] = tuple
+        """Other words to offer for a slip."""
+        self.otherwise = ""
+        """What to say when nothing is near."""
         self._hints: dict[str, str] = {}
 
     def find(self, text: str) -> str | None:
@@ -49,7 +53,7 @@ class Names:
         raise ValueError(f"There is no {self.kind} {quoted(text)}. {self._hints.get(text, '')}".strip())
 
     def hint(self, text: str) -> str:
-        return did_you_mean(text, self.known)
+        return did_you_mean(text, (*self.known, *self.also())) or self.otherwise
 
     @cached_property
     def _spellings(self) -> dict[str, list[str]]:

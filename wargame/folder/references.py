@@ -6,7 +6,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 from typing import get_args
 
 from wargame.folder.atlas import PLACE_TABLES
-from wargame.folder.faults import did_you_mean, quoted
+from wargame.folder.faults import LISTED, did_you_mean, quoted
 from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
 from wargame.folder.settings import Reference
@@ -52,8 +52,43 @@ class References:
         if place := self.names("place").find(selector):
             return place
         if selector not in self._selectors:
-            self._selectors[selector] = _respelt(selector, self._place_word)
+            groups = map(self._whole_name, self._whole_name(selector).split(","))
+            self._selectors[selector] = _respelt(",".join(groups), self._place_word)
         return self._selectors[selector]
+
+    def place(self, text: str) -> str:
+        """One place, by its id or else its name."""
+        names = self.names("place")
+        return names.find(text) or self._by_name(text) or names(text)
+
+    def _whole_name(self, text: str) -> str:
+        """An id in place of a name that has spaces in it, unless its words make a selector as they are."""
+        return text if all(map(self._place_words.find, text.split())) else self._by_name(text) or text
+
+    def _by_name(self, text: str) -> str:
+        """The place that is called Berlin, or Turn 1. Nothing if none is."""
+        found = self._called.get(" ".join(text.casefold().split()), [""])
+        if len(found) > 1:
+            raise ValueError(
+                f"{quoted(text)} could be {' or '.join(found[:LISTED])}. Write the one that you mean."
+            )
+        return found[0]
+
+    @cached_property
+    def _called(self) -> dict[str, list[str]]:
+        called: dict[str, list[str]] = {}
+        for id_, name in self._place_names.items():
+            called.setdefault(" ".join(name.casefold().split()), []).append(id_)
+        return called
+
+    @cached_property
+    def _place_names(self) -> dict[str, str]:
+        world = self.game.world
+        return {
+            id_: world.title(place) if place.kind == "space" else name
+            for id_, place in world.places.items()
+            if (name := world.sites[id_].name)
+        }
 
     def pieces(self, selector: str) -> str:
         return _respelt(selector, self._piece_words)
@@ -71,22 +106,25 @@ class References:
             self.stack.complain(key, str(error))
             return
         if "".join(proper.split()).strip(",") != "".join(text.split()).strip(","):
-            self.stack.complain(key, f"Spell it {quoted(proper)} here.")
+            why = " Settings know a place by its id alone." * (kind == "places")
+            self.stack.complain(key, f"Spell it {quoted(proper)} here.{why}")
 
     def _place_word(self, word: str) -> str:
         centre, near, radius = word.partition("~")
         if not near:
-            return self._place_words(word)
+            return self._place_words.find(word) or self._by_name(word) or self._place_words(word)
         if not (radius.isdecimal() and len(radius) < 5):
             raise ValueError(f"{quoted(word)} should be a hex and a distance, like 2017~2.")
-        return f"{self.names('place')(centre)}~{radius}"
+        return f"{self.place(centre)}~{radius}"
 
     @cached_property
     def _place_words(self) -> Names:
         world = self.game.world
         known = (*world.places, *world.regions, *world.terrain, *world.tracks, *world.boards)
         known += (*get_args(PlaceKind), *(f"edge:{edge}" for edge in EDGES))
-        return self.stack.names("place, region or terrain", known, *PLACE_TABLES, "regions", "terrain")
+        names = self.stack.names("place, region or terrain", known, *PLACE_TABLES, "regions", "terrain")
+        names.also = self._place_names.values
+        return names
 
     @cached_property
     def _piece_words(self) -> Names:

@@ -12,6 +12,7 @@ from wargame.game import Game
 
 NOTHING = ("", "-", "–", "—", "•", "*")
 """How a designer writes that a counter has no such value, or that a chart's cell has no result."""
+_RUN_TOGETHER = "Some spreadsheets turn 2,3 into a fraction. Write 2 to 3."
 
 
 def counted_values(game: Game) -> tuple[str, ...]:
@@ -88,7 +89,8 @@ def _headings(chart: Chart, odds: str) -> Iterator[Fault]:
         return
     for row in chart.rows:
         try:
-            first_number(row)
+            if first_number(row).denominator > 1:
+                raise ValueError(_RUN_TOGETHER)
         except ValueError as error:
             source = chart.sources.get((row, "".join(chart.columns[:1])), chart.source)
             yield Fault(source, chart.corner, f"{error} Each row of a combat table is a roll.")
@@ -102,6 +104,8 @@ def _headings(chart: Chart, odds: str) -> Iterator[Fault]:
         if odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
             message = "Spreadsheets turn 50% into 0.5. Format the row as text and type the percentage again."
             yield Fault(chart.source, column, message)
+        elif odds == "difference" and (10 * least).denominator == 1 and least.denominator > 2:
+            yield Fault(chart.source, column, _RUN_TOGETHER)
         elif before is not None and least <= before:
             message = "Each column must stand for better odds than the one to its left."
             yield Fault(chart.source, column, message)

@@ -6,7 +6,7 @@ from typing import Any
 
 from wargame.errors import InputError
 from wargame.folder import cells
-from wargame.folder.columns import TABLES, Columns, squeezed
+from wargame.folder.columns import OTHER_NAMES, TABLES, Columns, squeezed
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
 from wargame.folder.headings import Headings, slip_for
@@ -142,7 +142,8 @@ class Stack:
         for holder in layer.holders:
             if holder.name in known or holder.name.startswith("chart"):
                 continue
-            if holder.name in (table[:-1], table[:-2], f"{table}csv") or slip_for(holder.name, [table]):
+            nearly = (table[:-1], table[:-2], f"{table}csv", *OTHER_NAMES.get(table, ()))
+            if holder.name in nearly or slip_for(holder.name, [table]):
                 message = f"There is no table {quoted(holder.title)}. Did you mean {quoted(table)}?"
                 self.faults.append(Fault(Source(str(holder)), "", message))
                 return True
