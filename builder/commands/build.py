@@ -1,6 +1,5 @@
 """`hexwright build`."""
 
-import gc
 import os
 from dataclasses import replace
 from enum import StrEnum
@@ -70,24 +69,25 @@ def run(
       hexwright build my-game --only module
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
-    # A build is short and makes few cycles, and its arrays are too small to share among threads.
-    gc.set_threshold(200_000)
+    # A build's arrays are too small to share among threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from builder import kit
-    from wargame import load_game
+    from wargame.folder.examine import load_with_faults
 
     words = {"paper": paper, "theme": theme, "duplex": duplex.value if duplex else "", "die": die}
     lengths = {"counter_size": counter_size, "hex_size": hex_size, "back_offset": back_offset}
-    loaded = _overridden(load_game(game), words, lengths)
+    loaded, faults = load_with_faults(game)
+    loaded = _overridden(loaded, words, lengths)
     if errata:
         built = kit.build_errata(loaded, out, errata)
     else:
         part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
         built = kit.build(loaded, out, only=part, progress=progress)
-    for warning in built.warnings[:MOST_WARNINGS]:
+    warnings = [*map(str, faults), *built.warnings]
+    for warning in warnings[:MOST_WARNINGS]:
         progress(f"Warning: {warning}")
-    if len(built.warnings) > MOST_WARNINGS:
-        progress(f"There are {len(built.warnings) - MOST_WARNINGS:,} more; hexwright check lists them all.")
+    if len(warnings) > MOST_WARNINGS:
+        progress(f"There are {len(warnings) - MOST_WARNINGS:,} more; hexwright check lists them all.")
     say(f"Built {loaded.title}:")
     names = {
         f"{loaded.id}.vmod": "Module",

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import subprocess
 import sys
 from dataclasses import fields, replace
@@ -11,6 +12,7 @@ from zipfile import ZipFile
 import pytest
 import typer
 from PIL import Image
+from support.games import starter_game
 from support.paper import MM, pages, pixels, printed, text_of, write_game
 
 from builder.art import render
@@ -168,6 +170,15 @@ def test_bad_flags_exit_2_and_write_nothing(tiny, tmp_path, flags, message):
     done = hexwright(tiny.folders[0], "--out", tmp_path / "out", *flags)
     assert done.returncode == 2 and message in done.stderr and "Traceback" not in done.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_fault_of_design_is_a_warning(tmp_path):
+    folder = starter_game(tmp_path / "game")
+    with (folder / "game.toml").open("a", encoding="utf-8") as settings:
+        settings.write('\n[scenarios.lost]\nplay_area = "town !town"\n')
+    done = hexwright(folder, "--out", tmp_path, "--only", "module")
+    assert done.returncode == 0, done.stderr
+    assert re.search(r"Warning: .*game\.toml.*No place is all of", done.stderr)
 
 
 def test_a_file_where_the_folder_should_be(tiny, tmp_path):

@@ -42,6 +42,14 @@ def examine(name: str | PathLike[str]) -> Examination:
     return Examination(game, in_order(stack.faults), {table: n for table, n in counts.items() if n[0]}, stack)
 
 
+def load_with_faults(name: str | PathLike[str]) -> tuple[Game, list[Fault]]:
+    """A game that loads, and its faults of design."""
+    found = examine(name)
+    if found.game is None or any(fault.severity == "error" for fault in found.faults):
+        raise FaultyGame(fault for fault in found.faults if fault.severity == "error")
+    return found.game, [fault for fault in found.faults if fault.severity == "design"]
+
+
 def in_order(faults: list[Fault]) -> list[Fault]:
     """By file and row, settings first. A row with an error is not also blamed for what follows from it."""
     broken = {(fault.source, fault.column) for fault in faults if fault.severity == "error"}
