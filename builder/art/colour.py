@@ -1,7 +1,6 @@
 """Colours as designers write them, and the arithmetic of mixing and contrast."""
 
 import re
-from difflib import get_close_matches
 from functools import cache
 
 from wargame.errors import InputError
@@ -16,6 +15,8 @@ def colour(text: str, where: str = "") -> str:
     """`#rrggbb` for `#rgb`, `#rrggbb` or a CSS name. `where` leads the message if it is none of these."""
     name = text.strip().lower()
     if not _HEX.fullmatch(name):
+        from difflib import get_close_matches
+
         from PIL.ImageColor import colormap, getrgb
 
         word = name.replace(" ", "").replace("-", "")
@@ -59,6 +60,7 @@ def contrast(one: str, other: str) -> float:
     return (light + 0.05) / (dark + 0.05)
 
 
+@cache
 def ink_on(background: str) -> str:
     """Black or white, whichever reads better."""
     return max((BLACK, WHITE), key=lambda ink: contrast(ink, background))

@@ -14,10 +14,9 @@ UNITS = 1000
 CAP_HEIGHT = 0.69
 
 
-class Run(NamedTuple):
-    glyphs: tuple[tuple[int, int], ...]
-    """Each glyph's number, and how far along it starts."""
+class Extent(NamedTuple):
     width: int
+    glyphs: int
 
 
 @cache
@@ -27,18 +26,28 @@ def _font(weight: Weight, italic: bool) -> Any:
     return uharfbuzz.Font(uharfbuzz.Face(path.read_bytes()))
 
 
-@lru_cache(maxsize=32768)
-def shape(text: str, weight: Weight, italic: bool) -> Run:
+def _shaped(text: str, weight: Weight, italic: bool) -> Any:
     """Kerned as the renderer will kern it."""
     buffer = uharfbuzz.Buffer()
     buffer.add_str(text)
     buffer.guess_segment_properties()
     uharfbuzz.shape(_font(weight, italic), buffer)
-    glyphs, along = [], 0
+    return buffer
+
+
+@lru_cache(maxsize=32768)
+def measure(text: str, weight: Weight, italic: bool) -> Extent:
+    advances = [position.x_advance for position in _shaped(text, weight, italic).glyph_positions or ()]
+    return Extent(sum(advances), len(advances))
+
+
+def shape(text: str, weight: Weight, italic: bool) -> list[tuple[int, int]]:
+    """Each glyph's number, and how far along it starts."""
+    buffer, glyphs, along = _shaped(text, weight, italic), [], 0
     for glyph, position in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
         glyphs.append((glyph.codepoint, along + position.x_offset))
         along += position.x_advance
-    return Run(tuple(glyphs), along)
+    return glyphs
 
 
 def missing(text: str) -> str:

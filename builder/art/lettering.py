@@ -53,8 +53,8 @@ class Type(NamedTuple):
         return self.size * CAP_HEIGHT
 
     def width(self, text: str) -> float:
-        run = font.shape(_tidy(text), self.weight, self.italic)
-        return run.width * self.size / UNITS + self.spacing * max(len(run.glyphs) - 1, 0)
+        width, glyphs = font.measure(_tidy(text), self.weight, self.italic)
+        return width * self.size / UNITS + self.spacing * (glyphs and glyphs - 1)
 
     def scaled(self, factor: float) -> "Type":
         return self._replace(
@@ -68,8 +68,11 @@ class Type(NamedTuple):
 
     def wrap(self, text: str, width: float) -> list[str]:
         """Lines no wider than `width`, but for a single word that is."""
+        words = text.split()
+        if len(words) > 2 and self.width(text) <= width:
+            return [" ".join(words)]
         lines: list[str] = []
-        for word in text.split():
+        for word in words:
             if lines and self.width(f"{lines[-1]} {word}") <= width:
                 lines[-1] += f" {word}"
             else:
@@ -136,7 +139,7 @@ def _uses(text: str, weight: Weight, italic: bool, spacing: float) -> str:
     name = f"g{WEIGHTS[weight]}{'i' * italic}"
     return "".join(
         f'<use href="#{name}-{glyph}" x="{round(along + index * spacing)}"/>'
-        for index, (glyph, along) in enumerate(font.shape(text, weight, italic).glyphs)
+        for index, (glyph, along) in enumerate(font.shape(text, weight, italic))
     )
 
 

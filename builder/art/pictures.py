@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from builder.art import render
@@ -43,10 +43,10 @@ class Pictures:
         self._workshop = self._boards.workshop
         self._art = counter_art(game)
         self._pictures: dict[str, Picture] = {}
-        self._entries: dict[str, str] = {}
-        """Each picture's name in the cache, which equal drawings share."""
-        self._rendered: dict[str, bytes] = {}
-        self._waiting: dict[str, Drawing] = {}
+        self._entries: dict[str, bytes] = {}
+        """Each picture's digest, which equal drawings share."""
+        self._rendered: dict[bytes, bytes] = {}
+        self._waiting: dict[bytes, Drawing] = {}
         self._jobs: list[Future[None]] = []
         self._maps: dict[str, Order] = {}
 
@@ -106,7 +106,7 @@ class Pictures:
         name = name.removesuffix(".png") + ".png"
         if name not in self._pictures:
             self._pictures[name] = Picture(name, *render.pixels(drawing))
-            entry = self._entries[name] = key("png", drawing.digest)
+            entry = self._entries[name] = drawing.digest
             if entry not in self._rendered:
                 self._rendered[entry] = self._known.get(entry, b"")
                 if not self._rendered[entry]:
@@ -127,7 +127,7 @@ class Pictures:
         return dict(sorted((files | {name: job.result() for name, job in self._maps.items()}).items()))
 
     @cached_property
-    def _known(self) -> dict[str, bytes]:
+    def _known(self) -> dict[bytes, bytes]:
         """The last build's pictures, kept in one file, since thousands of small ones are slow to write and read."""
         album = self._workshop.recall(key("pictures"))
         return marshal.loads(album) if album else {}
@@ -150,7 +150,7 @@ class Pictures:
                 self._workshop.start(partial(self._render, dict(waiting[first : first + BATCH])))
             )
 
-    def _render(self, batch: dict[str, Drawing]) -> None:
+    def _render(self, batch: dict[bytes, Drawing]) -> None:
         self._rendered.update(zip(batch, render.pngs(list(batch.values())), strict=True))
 
     def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
@@ -172,8 +172,14 @@ def _is_large(drawing: Drawing) -> bool:
 
 def punched(painted: Painted, side: float) -> Drawing:
     """A face as a piece of card: clipped corners, a lit edge and a shaded one."""
-    line = max(SIDE / side, 1.1)
     card = rect(0, 0, SIDE, SIDE, painted.background, 'rx="6"') + painted.stripe_across() + painted.content
+    whole = Drawing(SIDE, SIDE, {"Counter": card + _edges(side)})
+    return Drawing(side, side, {"Counter": whole.placed(0, 0, side / SIDE)})
+
+
+@cache
+def _edges(side: float) -> str:
+    line = max(SIDE / side, 1.1)
     light = path("M2 94V6Q2 2 6 2H94", more=f'{stroke("#fff", 2)} stroke-opacity=".4"')
     shade = path("M98 6V94Q98 98 94 98H6", more=f'{stroke("#000", 2)} stroke-opacity=".28"')
     edge = rect(
@@ -183,5 +189,4 @@ def punched(painted: Painted, side: float) -> Drawing:
         SIDE - line,
         more=f'rx="5.5" {stroke("#222", line)} stroke-opacity=".75"',
     )
-    whole = Drawing(SIDE, SIDE, {"Counter": card + light + shade + edge})
-    return Drawing(side, side, {"Counter": whole.placed(0, 0, side / SIDE)})
+    return light + shade + edge
