@@ -36,6 +36,7 @@ class Passage:
     route: tuple[Place, ...] = ()
     can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
     when: When | None = None
+    faulted: bool = False
     undo: list[Callable[[], object]] = field(default_factory=list)
     """Chapters add here how to give up what it gained, should the players take the move back."""
 

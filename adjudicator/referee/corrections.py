@@ -16,14 +16,14 @@ def correct(referee: "Referee", piece: Piece, moved: bool) -> None:
     forgiven = referee.record.forgive(piece.id, referee.now)
     referee.rule(note("table.corrected", f"{message} Both players must agree to it.", pieces=(piece,)))
     if moved and piece.is_unit:
-        _take_back(referee, piece, forgiven)
+        take_back(referee, piece, forgiven)
         if piece.place and piece.on_map and referee.moment.turn:
             referee.report_passage(Passage(piece, (piece.place,)))
     for chapter in referee.chapters:
         chapter.corrected(piece)
 
 
-def _take_back(referee: "Referee", unit: Piece, forgiven: bool) -> None:
+def take_back(referee: "Referee", unit: Piece, forgiven: bool) -> None:
     """The unit's last move never happened, if that was a fault or the unit is put back along its way."""
     passages = referee.passages
     index = max((n for n, passage in enumerate(passages) if passage.unit.id == unit.id), default=None)

@@ -15,6 +15,9 @@ def is_part(referee: Referee, event: Handling, battle: Battle, party: Party, owe
     move = map_move(event, referee.position)
     if move and unit.id in party.objections and not battle.faulted and _goes_on_retreating(event, party):
         return True
+    if move and battle.faulted and party.retreat and unit.id not in party.touched and _is_near(event, party):
+        # The rest of a stack still has to go back, whatever was done wrong.
+        return True
     if referee.moment == battle.when.moment:
         if owes or party is battle.attackers:
             return True

@@ -233,7 +233,7 @@ class Combat(Chapter):
         self.fought.defenders.update(unit.id for unit in defenders)
         self.unread = bool(doubt)
         if doubt:
-            message += f" I cannot be sure of that: only earlier logs would show {doubt}."
+            message += f" I cannot be sure of that: {doubt}."
             self.referee.rule(unchecked("combat.unknown", message, pieces=units, places=(target,)))
             return
         ruling = note if objection else legal

@@ -121,6 +121,31 @@ def explain(journey: Journey, trace: Trace, drag: Drag, unit_of: str) -> Finding
     return fault("move.too-far", f"{move} {needs} and has {has}.", True)
 
 
+def explain_entry(journey: Journey, drag: Drag, unit_of: str) -> Finding:
+    """Why an arriving unit cannot be where it is first seen."""
+    unit, title = journey.unit, drag.mover.ground.world.title
+    message = f"{unit.name} cannot be in {title(drag.to)} on the turn that it arrives"
+    way = drag.mover.way([start._replace(stops=False) for start in journey.starts], drag.to)
+    if not journey.starts:
+        message += ": every hex where it may enter is blocked."
+    elif way and len(way.route) > 1:
+        entry = next(start for start in journey.starts if start.place == way.route[0])
+        cost = f"{spell(points(way.price))} {unit_of} away"
+        limit = "and it must stop there" if entry.stops else f"and it has {spell(drag.mover.allowance)}"
+        message += f": its nearest way in is {title(entry.place)}, {cost}, {limit}."
+    else:
+        message += ": no legal route leads there from where it may enter."
+    route = way.route if way else ()
+    return illegal(
+        "reinforcement.wrong-place",
+        message,
+        pieces=(unit,),
+        places=(drag.to,),
+        route=route,
+        reconstructed=drag.mover.ground.is_reconstructed(route or (drag.to,)),
+    )
+
+
 def _only_dearer(mover: Mover, route: tuple[Place, ...]) -> bool:
     """Whether enemy zones allow each step of a route, and merely add to its cost."""
     return all(end in dict(mover.steps(route[index], index == 0)) for index, end in enumerate(route[1:]))

@@ -6,10 +6,11 @@ from functools import partial
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need, Passage, Reach
+from adjudicator.referee.corrections import take_back
 from adjudicator.referee.findings import Finding, illegal, legal, note
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.journey import Drag, Journey, Trace, explain
+from adjudicator.rules.journey import Drag, Journey, Trace, explain, explain_entry
 from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.search import points
 from adjudicator.rules.supply import Supply
@@ -98,7 +99,7 @@ class Movement(Chapter):
             message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(drag.to)}."
             return illegal("move.immobile", message, pieces=(unit,), places=route[1:], route=route)
         if journey.arriving and not (trace.way.route and not journey.next_starts(trace.way)[0].stops):
-            return self._wrong_entry(journey, drag)
+            return explain_entry(journey, drag, self.game.rules.movement.points)
         return explain(journey, trace, drag, self.game.rules.movement.points)
 
     def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
@@ -136,11 +137,25 @@ class Movement(Chapter):
         if not move:
             return False
         unit, to = move
+        if self._is_taken_back(unit, to):
+            return True
         if unit.id not in self.journeys and unit.place and self.may_move(unit):
             self.journeys[unit.id] = Journey(unit, (Start(unit.place),))
         if unit.id in self.journeys:
             self.drag(unit, to)
         return unit.id in self.journeys
+
+    def _is_taken_back(self, unit: Piece, to: Place) -> bool:
+        """Whether play has gone back to an earlier phase, and a unit returns to where it then stood."""
+        order, now = self.game.sequence.order, self.referee.moment
+        for moment, journeys in self._phases.items():
+            if unit.id in journeys and order(moment) > order(now) and journeys[unit.id].unit.place == to:
+                take_back(self.referee, journeys.pop(unit.id).unit, forgiven=False)
+                self.referee.rule(
+                    note("table.put-back", f"{unit.name} was put back as it was.", pieces=(unit,))
+                )
+                return True
+        return False
 
     def arrive(self, unit: Piece, starts: tuple[Start, ...], to: Place) -> None:
         """A unit comes on by one of `starts`, and is first seen in `to`."""
@@ -186,7 +201,7 @@ class Movement(Chapter):
         if trace.failed:
             journey.faulted = True
             self.referee.rule(self.fault(journey, trace, trace.failed), trace.failed.when)
-            self.referee.report_passage(Passage(journey.unit, stops, when=last.when))
+            self.referee.report_passage(Passage(journey.unit, stops, when=last.when, faulted=True))
             return
         if finding := self.inspect(journey, drags, trace):
             journey.faulted = True
@@ -220,26 +235,3 @@ class Movement(Chapter):
         if journey.resumed and self.game.rules.movement.once:
             message = f"{journey.unit.name} moved on after other units had moved. I count it as one move."
             self._say(note("move.resumed", message), journey, last)
-
-    def _wrong_entry(self, journey: Journey, drag: Drag) -> Finding:
-        unit, title = journey.unit, self.world.title
-        message = f"{unit.name} cannot be in {title(drag.to)} on the turn that it arrives"
-        way = drag.mover.way([start._replace(stops=False) for start in journey.starts], drag.to)
-        if not journey.starts:
-            message += ": every hex where it may enter is blocked."
-        elif way and len(way.route) > 1:
-            entry = next(start for start in journey.starts if start.place == way.route[0])
-            cost = f"{spell(points(way.price))} {self.game.rules.movement.points} away"
-            limit = "and it must stop there" if entry.stops else f"and it has {spell(drag.mover.allowance)}"
-            message += f": its nearest way in is {title(entry.place)}, {cost}, {limit}."
-        else:
-            message += ": no legal route leads there from where it may enter."
-        route = way.route if way else ()
-        return illegal(
-            "reinforcement.wrong-place",
-            message,
-            pieces=(unit,),
-            places=(drag.to,),
-            route=route,
-            reconstructed=drag.mover.ground.is_reconstructed(route or (drag.to,)),
-        )

@@ -125,12 +125,12 @@ class Odds(Chapter):
         return self.reckon(attackers, defenders, target)
 
     def doubt(self, units: Sequence[Piece], target: Place) -> str:
-        """What the arithmetic of an attack hangs on, if only earlier logs could show that."""
+        """Why the arithmetic of an attack cannot be known, if it cannot."""
         supply = self.referee.find(Supply)
         if self.referee.known or not supply or supply.rules.captured != "until-retaken":
             return ""
         marked = [unit for unit in units if supply.is_marked(unit) and not supply.is_out(unit)]
-        return f"the supply of {names(marked)}" if marked else ""
+        return f"only earlier logs would show the supply of {names(marked)}" if marked else ""
 
     def table(self, side: str, target: Place) -> Chart:
         return self.game.charts[combat_rules(self.game).table]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Awaited, illegal, legal
+from adjudicator.referee.findings import Awaited, illegal, legal, note
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 
@@ -43,6 +43,9 @@ class SecretChoices(Chapter):
             if changed and self._is_bound(dial, side) and not self.position.correcting:
                 message = f"{dial.name} was changed after a choice had been revealed."
                 self.referee.rule(illegal("choice.changed", message, pieces=(dial,)))
+            elif not self._is_bound(dial, side) and any(other != side for other in self.revealed):
+                message = f"{dial.name} was set with the other player's choice already known."
+                self.referee.rule(note("choice.not-secret", message, pieces=(dial,)))
             self.sealed[dial.id] = dial.option
         elif not event.hidden and dial.option:
             self.sealed.pop(dial.id, None)

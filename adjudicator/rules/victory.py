@@ -40,8 +40,9 @@ class Victory(Chapter):
                 continue
             where = self.world.site(place).name or title(place)
             if place in self._goals.get(side, ()):
+                proviso = ", if that illegal move is allowed to stand" * passage.faulted
                 self.referee.finish(
-                    f"The {name} player wins: {passage.unit.name} has entered {where}.",
+                    f"The {name} player wins: {passage.unit.name} has entered {where}{proviso}.",
                     self.game.rules.numbers.get("victory.sudden-death", ""),
                     passage.when,
                 )

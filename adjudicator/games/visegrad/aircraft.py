@@ -3,7 +3,7 @@
 An aircraft counts as flown when a roll or a supply drop uses it, so it may be dragged about freely until then.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from adjudicator.games.visegrad.air_points import AirPoints
 from adjudicator.games.visegrad.names import RUSSIAN
@@ -35,6 +35,9 @@ class Aircraft(Chapter):
             set() if self.referee.known else {p.id for p in self.position.select("air") if p.on_map}
         )
         """Aircraft whose fate a fault, or an earlier log, has left unclear."""
+        self._withdrawn: dict[Place, str] = {}
+        """The last aircraft to leave each attack before its roll."""
+        self._wrongly_lost: set[str] = set()
         self._lying: set[str] = set()
         """Aircraft that this step takes from a hex where their mission was over."""
         self._carriers: set[Place | None] = set()
@@ -49,6 +52,22 @@ class Aircraft(Chapter):
             for p in self.position.at(place)
             if p.id in self._placed and side in (None, self.position.side(p))
         ]
+
+    def astray(self, target: Place, units: Sequence[Piece]) -> list[Piece]:
+        """Aircraft that were put on the attackers, or that went home spent before the roll."""
+        places = dict.fromkeys(unit.place for unit in units if unit.place and unit.place != target)
+        found = [piece for place in places for piece in self.over(place) if piece.id not in self._flown]
+        for place in places:
+            self.land(place)
+        early = self._withdrawn.pop(target, "")
+        if (
+            early
+            and early not in self._flown
+            and self.position[early].back
+            and not self.position[early].on_map
+        ):
+            found.append(self.position[early])
+        return found
 
     def placed(self, piece: Piece) -> tuple[int, int]:
         """The log and step that brought an aircraft to its hex."""
@@ -111,9 +130,13 @@ class Aircraft(Chapter):
         piece, role = self.position[event.piece], self.world.site(event.to).role if event.to else ""
         if piece.on_map and piece.id not in self._placed:
             self._lying.add(piece.id)
+        elif piece.place and piece.place in self.position.attacks:
+            self._withdrawn[piece.place] = piece.id
         if piece.place and self.world.site(piece.place).role:
-            # Back from the dead pile at once is a slip mended; anything else is a purchase.
-            return self._struck_off.pop(piece.id, None) is not None
+            # Back from the dead pile, where it had no cause to be, is a slip mended; anything else is a purchase.
+            mended = self._struck_off.pop(piece.id, None) is not None or piece.id in self._wrongly_lost
+            self._wrongly_lost.discard(piece.id)
+            return mended
         if role and not self.doomed.pop(piece.id, None) and piece.id not in self.pardoned:
             bought_now = "replacement" in self.referee.phase.does and self.referee.chapter(
                 AirPoints
@@ -171,6 +194,8 @@ class Aircraft(Chapter):
     def settle(self) -> None:
         for piece, when in self._struck_off.values():
             seen = self.referee.known or when.moment != self._joined
+            if seen:
+                self._wrongly_lost.add(piece.id)
             message = f"{piece.name} was eliminated, and I saw nothing that called for it."
             self.referee.rule(
                 (illegal if seen else unchecked)("air.eliminated", message, pieces=(piece,)), when
@@ -187,6 +212,7 @@ class Aircraft(Chapter):
                 illegal("combat.cancelled", message, pieces=tuple(pieces), places=(place,)), when
             )
         self._cancelled.clear()
+        self._withdrawn.clear()
         for place in self.position.attacks if "combat" in self.referee.phase.does else ():
             if committed := self.over(place):
                 message = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adjudicator.games.visegrad.names import other
+from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Finding, Tally, When, counted, illegal, legal, note
 from adjudicator.rules.secrets import SecretChoices
@@ -20,6 +20,11 @@ class LevelChoices(SecretChoices):
     def begin_phase(self) -> None:
         if self.is_time():
             self.new_round()
+
+    def end_phase(self) -> None:
+        # A dial that nobody asked to see binds its owner for that turn only.
+        if self.referee.is_for("movement", RUSSIAN):
+            self.sealed.clear()
 
 
 class Cyberwar(Chapter):

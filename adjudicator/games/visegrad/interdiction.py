@@ -8,7 +8,7 @@ from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.names import RUSSIAN, is_roll, other
 from adjudicator.games.visegrad.occupation import Occupation
 from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, illegal, legal, names, note
+from adjudicator.referee.findings import Awaited, illegal, legal, names, note, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
@@ -81,6 +81,10 @@ class Interdiction(Chapter):
     def _attempt(self, piece: Piece, roll: int) -> None:
         side, place, air = self.position.side(piece), piece.place, self.referee.chapter(AirCombat)
         targets = [unit for unit in self.position.units(other(side)) if unit.place == place]
+        if not piece.on_map:
+            message = f"{piece.name} rolled to interdict from off the map, so I cannot tell at what."
+            self.referee.rule(unchecked("interdiction.unknown", message, pieces=(piece,)))
+            return
         if place is None or not targets:
             message = f"{piece.name} rolled to interdict, and is not on an enemy stack."
             self.referee.rule(illegal("interdiction.no-target", message, pieces=(piece,)))
@@ -112,6 +116,19 @@ class Interdiction(Chapter):
             for kinds in (self.world.routes_in(place), self.world.terrain_in(place))
         )
         return min(roads) if roads else max(ground, default=1)
+
+    def watch(self, event: ev.Event) -> None:
+        units = []
+        if isinstance(event, ev.Marked) and event.on and event.mark == "interdicted":
+            units = [self.position[event.piece]]
+        elif isinstance(event, ev.Added) and event.to and event.counter == "interdicted":
+            units = self.position.units_at(event.to)
+        waiting = {piece.place for piece in self._waiting()} if units else set()
+        if free := [
+            u for u in units if self.referee.known and u.id not in self.pinned and u.place not in waiting
+        ]:
+            message = f"No roll that I saw interdicts {names(free)}, so the marker has no effect."
+            self.referee.rule(note("interdiction.unearned", message, pieces=tuple(free)))
 
     def corrected(self, piece: Piece) -> None:
         if not self.position.is_marked(piece, "interdicted"):

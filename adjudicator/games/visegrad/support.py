@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from adjudicator.games.visegrad.air_combat import AirCombat
+from adjudicator.games.visegrad.aircraft import Aircraft
 from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.names import other
-from adjudicator.referee.findings import illegal, note
+from adjudicator.referee.findings import illegal, names, note
 from adjudicator.rules.odds import Odds
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
@@ -24,9 +25,11 @@ class VisegradOdds(Odds):
         inherited = target in self._inherited
         self._inherited.discard(target)
         if target in self.referee.chapter(AirCombat).unseen:
-            return "the air combat"
+            return "only earlier logs would show the air combat"
         if inherited and not cyberwar.declared and cyberwar.level(side) > cyberwar.level(other(side)):
-            return "which table was chosen"
+            return "only earlier logs would show which table was chosen"
+        if astray := self.referee.chapter(Aircraft).astray(target, units):
+            return f"{names(astray)} may have been meant for it, and is not in the defender's hex"
         return super().doubt(units, target)
 
     def supporters(self, target: Place) -> list[Piece]:
