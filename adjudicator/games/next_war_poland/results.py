@@ -1,5 +1,7 @@
 """Carrying out a result: losses, efficiency checks, retreats and advances [S9.7 to S9.9, 6.4]."""
 
+from collections.abc import Iterator
+
 from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
 from adjudicator.games.next_war_poland.cells import Cell, Check, Verdict, losses
 from adjudicator.games.next_war_poland.efficiency import Efficiency
@@ -8,7 +10,7 @@ from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
 from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, RIVERS, is_within, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import Finding, illegal, legal, names
+from adjudicator.referee.findings import Finding, When, illegal, legal, names
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.movement import Movement, map_move
@@ -31,6 +33,7 @@ class Aftermath(Results, WarChapter):
     def join(self) -> None:
         super().join()
         self._expecting = False
+        self._hurt: dict[str, When] = {}
         self._ratings: dict[str, int] = {}
         """Each defender's efficiency at its latest combat roll."""
 
@@ -188,6 +191,10 @@ class Aftermath(Results, WarChapter):
 
     def watch(self, event: ev.Event) -> None:
         super().watch(event)
+        if isinstance(event, ev.Flipped) or (
+            isinstance(event, ev.Moved) and not self.position[event.piece].on_map
+        ):
+            self._hurt[event.piece] = self.referee.now
         if not isinstance(event, ev.Moved) or not event.to or not event.to.hex:
             return
         retreats = self.referee.chapter(Withdrawals)
@@ -198,6 +205,13 @@ class Aftermath(Results, WarChapter):
                 is_legal = event.piece not in party.objections
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
+
+    def _objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
+        """A wrong loss is ruled on at its own step, and not at the unit's later advance."""
+        for finding, when in super()._objections(battle, final):
+            hurt = [self._hurt.get(unit.id, battle.when) for unit in finding.pieces]
+            attackers = all(unit.id in battle.attackers.units for unit in finding.pieces)
+            yield finding, max(battle.when, *hurt) if finding.code == "result.wrong" and attackers else when
 
     def _ends_faulty_retreat(self, event: ev.Event) -> bool:
         """After one unit's faulty retreat, the rest of its stack may still follow in a later log."""
