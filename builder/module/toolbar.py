@@ -20,6 +20,8 @@ MOST_BUTTONS = 3
 _TYPED, _AMOUNT = "OutsideDice", "Amount"
 _FORGET_TYPED, _FORGET_AMOUNT, _RESET = named("forget dice"), named("forget amount"), named("reset")
 _TYPED_TEXT = f'GetString("{_TYPED}").trim()'
+# A roll is signed as the engine's own are, which is how the dice table knows whose it was.
+_ROLLER = 'GetString("PlayerName").replace("&","&amp;").replace("<","&lt;")'
 _NONE_TYPED = f"{_TYPED_TEXT}.isEmpty()"
 
 
@@ -99,7 +101,7 @@ class Toolbar:
         cast = named(f"cast {name}")
         shown = "result1" if roll.dice == 1 else '+" + "+'.join(f"result{n + 1}" for n in range(roll.dice))
         total = '+" = "+numericalTotal' * (roll.dice > 1)
-        report = expression(f'"!"+{roll.heading}+": <b>"+{shown}{total}+"</b>"')
+        report = expression(f'"!"+{roll.heading}+": <b>"+{shown}{total}+"</b> &lt;"+{_ROLLER}+"&gt;"')
         yield parts.action(name, roll.key, when=_NONE_TYPED, fires=[cast, *roll.then])
         yield parts.dice(name, cast, roll.dice, die.faces, die.lowest, report)
 

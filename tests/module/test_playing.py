@@ -5,12 +5,14 @@ from support.engine import needs_vassal, vassal
 from support.games import AWKWARD
 from support.round_trip import end_of, events_of, gist, plays_in
 
+from adjudicator.history.rolls import rolls_in
 from adjudicator.logs.writer import log_bytes
 from adjudicator.orders.reader import parse_orders
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import starting_position
 from builder.engine.verify import verify
+from vassal_io.log import read_log
 from wargame.sequence import Moment
 
 pytestmark = [needs_vassal, pytest.mark.xdist_group("oddities")]
@@ -88,7 +90,7 @@ def test_an_awkward_name_reaches_menus_and_chat_unchanged(player, sitting):
     player.do(ev.Attacked(sitting.place["coast"], ("fleet",)))
     assert sitting.chat() == [
         f"{AWKWARD}: 0202 → Hand {AWKWARD}",
-        f"Rally {AWKWARD} ({AWKWARD}): 4",
+        f"Rally {AWKWARD} ({AWKWARD}): 4 <Red {AWKWARD} player>",
         f"Pass {AWKWARD}.",
         f"Turn 1: Orders {AWKWARD}",
         f"Attack on Coast {AWKWARD}: printed factors 6 to 2, base odds 3:1.",
@@ -103,10 +105,17 @@ def test_an_attack_reports_its_odds_and_a_selected_stack_rolls_once(player, sitt
     player.menu("Roll for the attack", "militia.1", "militia.2")
     assert sitting.chat()[1:] == [
         "Attack on 0302: printed factors 6.5 to 6, base odds 1:1.",
-        "Roll for the attack on 0302: 8",
+        f"Roll for the attack on 0302: 8 <Red {AWKWARD} player>",
     ]
     assert [sitting.property("Role", piece) for piece in ("lodz", "militia.2")] == ["0", "0"]
     assert [type(event) for event in sitting.events()] == [ev.Flipped, ev.Attacked, ev.Rolled]
+
+
+def test_a_roll_names_the_player_who_made_it(player, sitting):
+    player.sit("blue")
+    player.do(ev.Rolled((5,)))
+    player.end_log(sitting.log)
+    assert [roll.player for step in read_log(sitting.log).steps for roll in rolls_in(step)] == ["Blue player"]
 
 
 def test_slips_get_a_hint_and_are_no_events(player, sitting):
