@@ -9,7 +9,7 @@ from vassal_io.traits import Design, whole_number
 
 _PASSED_OVER = (
     *("AUDIO", "CHECK", "CLOCK", "DECK", "EXT", "FLARE", "LOCKSPOTAB", "LOS", "NOTES"),
-    *("PLAY", "PLUGIN", "PNOTE", "SEMAIL", "SGKC", "SNOTE", "UNMASK"),
+    *("PLAY", "PLUGIN", "PNOTE", "SEMAIL", "SETUP_STACK", "SGKC", "SNOTE", "UNMASK"),
 )
 
 

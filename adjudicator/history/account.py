@@ -1,5 +1,6 @@
 """What happened in a log, step by step, in plain words."""
 
+import html
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -125,7 +126,15 @@ def _of_table(effect: Effect, wording: Wording, secret: set[str]) -> Iterator[Ha
             case c.Chat() if typed := command.typed:
                 yield Happening(number, "chat", f"{typed[0]} says: {typed[1]}", {"player": typed[0]})
             case c.Chat(text):
-                yield Happening(number, "report", _withheld(text.lstrip("* "), secret))
+                yield Happening(number, "report", _withheld(_as_shown(text), secret))
+
+
+def _as_shown(report: str) -> str:
+    """A report's words. One of the engine's colour signs at its start makes the rest HTML."""
+    words = report.lstrip("* \u00a0")
+    if words.startswith(tuple("|!?~`")):
+        return html.unescape(re.sub(r"<[^<>]{1,200}>", "", words[1:]))
+    return words
 
 
 def _withheld(report: str, secret: set[str]) -> str:

@@ -47,3 +47,11 @@ def test_a_cut_off_log_gets_one_line_and_exit_2(hexjudge, tmp_path):
     done = hexjudge("read", log)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == f"hexjudge: {log}: the zip file is cut off or damaged\n"
+
+
+def test_a_coloured_report_reads_as_the_engine_shows_it(hexjudge, tmp_path):
+    table = Table({"a": "0101"}).report("* |Bid &quot;high&quot;: <b>12</b>").report("* 2 <b> 3")
+    table.opening.append("SETUP_STACK\t")
+    text = hexjudge("read", table.write(tmp_path / "a.vlog")).stdout
+    assert 'Bid "high": 12' in text and "2 <b> 3" in text
+    assert "unknown" not in text
