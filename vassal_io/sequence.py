@@ -12,7 +12,9 @@ from functools import cache
 def join(tokens: Iterable[str | int | bool], delimiter: str) -> str:
     """Encode tokens as one string. Booleans are written as Java writes them."""
     words = [str(token).lower() if isinstance(token, bool) else str(token) for token in tokens]
-    last = len(words) - 1
+    last, plain = len(words) - 1, delimiter.join(words)
+    if "\\" not in plain and "'" not in plain and plain.count(delimiter) == last:
+        return plain
     return delimiter.join(_escape(word, delimiter, index == last) for index, word in enumerate(words))
 
 

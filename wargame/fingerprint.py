@@ -34,14 +34,20 @@ def _counted(shape: Any) -> tuple[tuple[str, Any], ...]:
 def _spelt(value: Any) -> str:
     if isinstance(value, str):
         return repr(value)
+    if isinstance(value, int | float):
+        return str(value)
     if isinstance(value, Place):
         return value.id
     if isinstance(value, tuple | list):
         return f"[{','.join(map(_spelt, value))}]"
     if is_dataclass(value):
         # Defaults are left out, so a release that adds a setting keeps every game's fingerprint.
-        given = ((name, getattr(value, name), default) for name, default in _counted(value.__class__))
-        return f"({','.join(f'{name}={_part(name, item)}' for name, item, usual in given if item != usual)})"
+        given = [
+            f"{name}={_part(name, item)}"
+            for name, usual in _counted(value.__class__)
+            if (item := getattr(value, name)) != usual
+        ]
+        return f"({','.join(given)})"
     if isinstance(value, Mapping):
         return f"{{{','.join(sorted(f'{key}:{_spelt(item)}' for key, item in value.items()))}}}"
     return str(value)

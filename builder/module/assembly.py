@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
@@ -53,9 +54,13 @@ def write_module(game: Game, pictures: Pictures) -> bytes:
         **identity.attributes,
     )
     files: dict[str, bytes | str] = {_page_file(title): page for title, page in pages.items()}
-    for id_, scenario in game.scenarios.items():
-        text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
-        files[set_up_file(id_)] = game_bytes(identity, text, label(scenario.name))
+    # Each set-up is packed on another core while the next is written.
+    with ThreadPoolExecutor(1) as packer:
+        packed = {}
+        for id_, scenario in game.scenarios.items():
+            text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
+            packed[set_up_file(id_)] = packer.submit(game_bytes, identity, text, label(scenario.name))
+    files |= {name: job.result() for name, job in packed.items()}
     files |= {f"images/{name}": data for name, data in _images(build, pictures.files())}
     return module_bytes(identity, build, files)
 

@@ -46,7 +46,7 @@ class Design:
 
     def state(self, states: Mapping[str, str], basic: str) -> str:
         outer = (*self.shared, *self.own[:-1])
-        return traits.nest([*(states.get(trait.name, trait.state) for trait in outer), basic])
+        return traits.nest([states.get(name, state) for _, state, name in outer] + [basic])
 
 
 class Designer:
@@ -62,6 +62,10 @@ class Designer:
         self.gpids = names.gpids([*game.counters, ""])
         self._designs: dict[str, Design] = {}
         self._menus: dict[Menu, tuple[Trait, ...]] = {}
+        self._selectors = {game.counters[id_].worn_by for id_ in self.controls.marks}
+        self._selectors |= {action.on for action in game.actions.values()}
+        self._selector_words = frozenset(word for each in self._selectors for word in select.words(each))
+        self._picked: dict[frozenset[str], set[str]] = {}
         self._lines: dict[str, list[Placement]] = {}
         for scenario in game.scenarios.values():
             for line in scenario.placements:
@@ -99,17 +103,25 @@ class Designer:
         return "rival" if second_side and on_track else counter.kind
 
     def _menu_of(self, counter: Counter, lines: list[Placement]) -> Menu:
-        faces = {select.counter_words(self.game, counter, back) for back in (False, True)}
-
-        def picks(selector: str) -> bool:
-            return bool(selector) and any(select.matches(selector, words.__contains__) for words in faces)
-
+        front, back = (
+            self._picking(select.counter_words(self.game, counter, back)) for back in (False, True)
+        )
+        picks = (front | back).__contains__
         set_up_with = {mark for line in lines for mark in line.marks}
         marks = (
             id_ for id_ in self.controls.marks if id_ in set_up_with or picks(self.game.counters[id_].worn_by)
         )
         actions = (id_ for id_, action in self.game.actions.items() if picks(action.on))
         return Menu(counter.kind, tuple(actions), tuple(marks))
+
+    def _picking(self, words: frozenset[str]) -> set[str]:
+        """The selectors of marks and actions that pick a face. Few of its words matter to them."""
+        words &= self._selector_words
+        if words not in self._picked:
+            self._picked[words] = {
+                each for each in self._selectors if select.matches(each, words.__contains__)
+            }
+        return self._picked[words]
 
     def _body(self, counter: Counter, lines: list[Placement], acts: bool) -> Iterator[Trait]:
         secret = counter.kind in ("chit", "choice")

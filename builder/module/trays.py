@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from builder.art.colour import colour, ink_on, lighter
 from builder.art.drawing import Drawing, rect, stroke
@@ -97,8 +98,9 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
     lines.sort(key=lambda line: (bool(line.event), line.turn or 0, not line.where and line.at_start))
     detailed = len({(_when(game, line), line.where, line.note) for line in lines}) <= MOST_CARDS
     sections: dict[str, dict[str, Card]] = {}
+    described = cache(partial(describe, game))
     for line in lines:
-        caption = ". ".join(filter(None, (describe(game, line.where), line.note))) if detailed else ""
+        caption = ". ".join(filter(None, (described(line.where), line.note))) if detailed else ""
         card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}

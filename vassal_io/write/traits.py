@@ -1,7 +1,8 @@
 """The stock traits. Fields stand in the order that each class's `mySetType` reads them."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from operator import add
 from typing import NamedTuple
 
 from vassal_io.sequence import join
@@ -12,7 +13,7 @@ ON, OFF = "1", "-1"
 UNMASKED = "null;"
 MASKED = "nobody;true|0"
 """Face down to everyone, and anyone may turn it over."""
-_AWKWARD = re.compile(r"\t|^['\\]|\\$", re.MULTILINE)
+_AWKWARD = ("\t", "\n'", "\n\\", "\\\n")
 _NOT_NUMERIC = "false,0,100,false"
 
 
@@ -158,11 +159,17 @@ def trail(colour: str, clear: Key) -> Trait:
     return _trait("footprint", "", "", True, True, *looks, "", "", clear, state="true;;0;true")
 
 
+@cache
+def _tabs(count: int) -> list[str]:
+    return ["\\" * depth + "\t" for depth in range(count)]
+
+
 def nest(texts: Sequence[str]) -> str:
     """A piece's type or state from those of its traits, outermost first."""
-    if not _AWKWARD.search("\n".join(texts)):
+    lines = "\n".join(("", *texts, ""))
+    if not any(map(lines.__contains__, _AWKWARD)):
         # All that nesting then does is to put one more backslash before each tab than before the last.
-        return "".join(text + "\\" * depth + "\t" for depth, text in enumerate(texts[:-1])) + texts[-1]
+        return "".join(map(add, texts, _tabs(len(texts) - 1))) + texts[-1]
     whole = texts[-1]
     for text in reversed(texts[:-1]):
         whole = join([text, whole], "\t")
