@@ -121,10 +121,13 @@ def _in_words(effects: str) -> str:
 
 
 def declarations(game: Game, tables: Tables) -> list[Block]:
+    alike: dict[str, dict[str, None]] = {}
+    for action in game.actions.values():
+        if action.text:
+            alike.setdefault(f"{action.text} {rule(action.rule)}", {})[action.name] = None
     body = [
-        [Cell(action.name, "semibold", "start"), Cell(f"{action.text} {rule(action.rule)}", anchor="start")]
-        for action in game.actions.values()
-        if action.text
+        [Cell(" / ".join(names), "semibold", "start"), Cell(text, anchor="start")]
+        for text, names in alike.items()
     ]
     return [tables.heading("Rolls and declarations"), *tables.table((), body, stretch=1)] if body else []
 
