@@ -1,5 +1,6 @@
 """What both commands share: safe printing, exit codes and errors without tracebacks."""
 
+import atexit
 import gc
 import io
 import os
@@ -71,8 +72,9 @@ def launch(app: typer.Typer, program: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    # A run makes many objects and few cycles: looking for those less often saves a tenth of its time.
+    # A run makes many objects and few cycles, so look for those seldom, and not at all on the way out.
     gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name=program)
     except (InputError, FormatError) as error:

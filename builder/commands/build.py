@@ -1,7 +1,5 @@
 """`hexwright build`."""
 
-import atexit
-import gc
 import os
 from dataclasses import replace
 from enum import StrEnum
@@ -73,8 +71,6 @@ def run(
     """
     # A build's arrays are too small to share among threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Otherwise Python searches everything that was built for garbage as it exits.
-    atexit.register(gc.freeze)
     from builder import kit
     from wargame.folder.examine import load_with_faults
 
