@@ -24,6 +24,8 @@ class Interdiction(Chapter):
         self.pinned = {
             u.id for u in self.position.units() if in_force and self.position.is_marked(u, "interdicted")
         }
+        self.hearsay = set() if self.referee.known else set(self.pinned)
+        """Units whose marker may be this turn's, or one that nobody cleared."""
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
         if isinstance(event, ev.Rolled) and event.purpose == "interdiction" and event.piece:
@@ -137,6 +139,7 @@ class Interdiction(Chapter):
     def end_phase(self) -> None:
         if "movement" in self.referee.phase.does:
             self.pinned.clear()
+            self.hearsay.clear()
         elif "interdiction" in self.referee.phase.does and not self._tried and self._was_passed_over():
             name = self.game.sides[self.referee.side].name
             message = f"The {name} player had aircraft, and may have had no chance to interdict with them."

@@ -42,6 +42,11 @@ class VisegradMovement(Movement):
         if drag.mover.why != INTERDICTED or finding.code not in ("move.too-far", "move.through-zoc"):
             return finding
         hexes = f"{journey.starts[0].place.id} to {drag.to.id}"
+        if journey.unit.id in self.referee.chapter(Interdiction).hearsay:
+            message = (
+                f"{journey.unit.name} went from {hexes} under an Interdicted marker that may be an old one."
+            )
+            return unchecked("interdiction.unknown", message, pieces=finding.pieces, route=finding.route)
         message = f"{journey.unit.name} is interdicted and may move only one hex, and went from {hexes}."
         return replace(finding, code="move.interdicted", message=message, reconstructed=False)
 
