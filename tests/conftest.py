@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-
 from support.browser import browser as browser
 from support.browser import page as page
 

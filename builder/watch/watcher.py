@@ -67,7 +67,7 @@ class Watcher:
                 faults += [Fault(Source(), "", text, "warning") for text in new]
         except (InputError, OSError) as error:
             faults.append(Fault.of(error))
-        except Exception as error:  # One save that trips us up should not end the session.
+        except Exception as error:  # One save that trips us up should not stop the watching.
             self.report(traceback.format_exc())
             faults.append(Fault(Source(), "", f"Hexwright failed on this game: {error!r}"))
         failed = any(fault.severity == "error" for fault in faults)

@@ -1,4 +1,4 @@
-"""Real Chromium for tests of pages: `from support.browser import browser, page`."""
+"""Real Chromium for tests of pages. conftest.py offers these fixtures to every test."""
 
 import os
 import shutil

@@ -9,7 +9,6 @@ from threading import Thread
 from zipfile import ZipFile
 
 import pytest
-from support.browser import browser, page  # noqa: F401
 from support.games import AWKWARD, awkward_game, rewrite, set_cells
 
 from builder.watch.display import Display
@@ -34,7 +33,7 @@ def watched(tmp_path):
             process.terminate()
 
 
-def test_a_designer_s_session(page, watched):  # noqa: F811
+def test_a_designer_s_session(page, watched):
     folder, url, process = watched
     card = page.locator("#card")
     page.goto(url)
@@ -109,7 +108,7 @@ def test_only_this_computer_is_served_and_only_the_page(server):
     assert {status(server, path) for path in ("/server.py", "/../cli.py", "/kit/%2e%2e/game.toml")} == {404}
 
 
-def test_the_page_says_why_it_is_empty_until_the_map_is_drawn(page, server):  # noqa: F811
+def test_the_page_says_why_it_is_empty_until_the_map_is_drawn(page, server):
     page.goto(server.url)
     page.wait_for_selector("body[data-status=working]")
     assert "once it is drawn" in page.inner_text("#view")
