@@ -199,6 +199,11 @@ class Aftermath(Results, WarChapter):
             return
         retreats = self.referee.chapter(Withdrawals)
         for battle in self.battles:
+            if battle.attackers.touched.get(event.piece) == self.referee.now and not self.position.units_at(
+                battle.target
+            ):
+                # An advance to a second hex passes through the first.
+                self.referee.report_passage(Passage(self.position[event.piece], (battle.target,)))
             party, gauntlet = battle.defenders, verdict_of(battle).gauntlet
             if party.retreat and party.touched.get(event.piece) == self.referee.now:
                 gauntlet.discard(event.piece)

@@ -74,14 +74,14 @@ class Withdrawals(Retreats, WarChapter):
         return lift.serves(to, AIRFIELDS) and not lift.by_helicopter(unit.place, to)
 
     def objection(self, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
-        fronts = self.fronts(battle, party)
+        fronts = list(self.fronts(battle, party))
         if unit.place is None or any(to in self.open_to(unit, party, front) for front in fronts):
             return None
         if self._by_helicopter(unit, to, party):
             return None
         if hexes_apart(unit.place, to) != party.retreat:
             code, why = "retreat.wrong-distance", f"it must end {counted(party.retreat, 'hex', 'hexes')} away"
-        elif to in self.ends(unit, party.retreat, party.front.enemies) and to in self.closed(party.front):
+        elif any(to in self.ends(unit, party.retreat, f.enemies) & self.closed(f) for f in fronts):
             code, why = "retreat.into-zoc", "it would be alone in an enemy zone of control"
         else:
             code, why = "retreat.blocked", "the enemy, a river or ground that it may not enter is in the way"
