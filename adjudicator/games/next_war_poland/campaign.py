@@ -16,6 +16,7 @@ from wargame.values import Number
 SHOWN_AS_HEXES = {"poland-area", "kaliningrad-area", "suduva"}
 NEUTRAL = {"finland-area", "sweden-area"}
 HOMELANDS = {"russia-area", "belarus-area"}
+OPENING_PHASES = ("weather", "supply", "initiative")
 
 
 class Campaign(Chapter):
@@ -75,6 +76,13 @@ class WarChapter(Chapter):
     @property
     def turn(self) -> int:
         return self.referee.moment.turn
+
+    @property
+    def arrival_turn(self) -> int:
+        """The turn whose arrivals and replacements may be taken now, or 0: the other player may have pressed on."""
+        if self.referee.moment.phase in OPENING_PHASES:
+            return self.turn - 1
+        return self.turn if {"reinforcement", "victory"}.intersection(self.referee.phase.does) else 0
 
     def uses(self, option: str) -> bool:
         return self.referee.options[option] != self.game.options[option].choices[0]

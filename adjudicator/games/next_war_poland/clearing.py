@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 
 from adjudicator.games.next_war_poland.attrition import Attrition
-from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
-from adjudicator.games.next_war_poland.control import PERMANENT, Control
+from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarChapter, stacking_points
+from adjudicator.games.next_war_poland.control import AFTER_CLEARING, PERMANENT, Control
 from adjudicator.games.next_war_poland.efficiency import Efficiency
 from adjudicator.games.next_war_poland.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.theatre import is_a, is_combat_unit, on_foot
@@ -25,6 +25,7 @@ class Clearing(WarChapter):
     def join(self) -> None:
         self.control = self.referee.chapter(Control)
         self._tried: set[tuple[int, Place]] = set()
+        self._echoes: set[str] = set()
 
     def pending(self) -> dict[Place, str]:
         """Where a roll may still be made this turn, and by which side."""
@@ -46,12 +47,19 @@ class Clearing(WarChapter):
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
         clears = isinstance(event, ev.Rolled) and event.purpose == "clear"
-        return Need("reorganization", plain=True) if clears else None
+        # A roll that comes after the phase is a fault of its own, and no sign that a whole turn has gone by.
+        return (
+            Need("reorganization", plain=self.referee.moment.phase not in OPENING_PHASES) if clears else None
+        )
 
     def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Rolled) or "reorganization" not in self.referee.phase.does:
+        if not isinstance(event, ev.Rolled) or self.referee.moment.phase not in AFTER_CLEARING:
             return False
-        if event.purpose or not (pending := self.pending()):
+        if (
+            event.purpose
+            or "reorganization" not in self.referee.phase.does
+            or not (pending := self.pending())
+        ):
             return self.out_of_phase(event)
         self.control.doubtful.update(pending)
         message = f"A roll of {event.total} may be for clearing, but no unit led it, so I go by the control markers."
@@ -65,8 +73,10 @@ class Clearing(WarChapter):
         if lead is None or lead.place is None:
             return False
         place, side = lead.place, self.position.side(lead)
+        if self._is_for_the_stack(lead, place):
+            return True
         why = self._objection(lead)
-        if "reorganization" not in self.referee.phase.does:
+        if self.referee.moment.phase not in AFTER_CLEARING:
             why = "that is done in the Reorganization Phase"
         chit, roll = self.control.chit_in(place), f"{lead.name} rolls {event.total} to clear {self.at(place)}"
         if why and self.control.holder(place) == side and (self.turn, place) not in self._tried:
@@ -83,6 +93,25 @@ class Clearing(WarChapter):
         else:
             self._resolve(lead, place, event.total, int(chit.number("number")))
         self._tried.add((self.turn, place))
+        return True
+
+    def _is_for_the_stack(self, lead: Piece, place: Place) -> bool:
+        """With a whole stack selected, the menu rolls for every unit in it."""
+        if lead.id in self._echoes:
+            self._echoes.remove(lead.id)
+            return True
+        others = {unit.id for unit in self.stack(place, self.position.side(lead))} - {lead.id}
+        for event in self.referee.upcoming() if (self.turn, place) not in self._tried else ():
+            if not (isinstance(event, ev.Rolled) and event.purpose == "clear" and event.piece in others):
+                break
+            others.remove(event.piece)
+            self._echoes.add(event.piece)
+        if not self._echoes:
+            return False
+        self._tried.add((self.turn, place))
+        self.control.doubtful.add(place)
+        message = f"Several units rolled to clear {self.at(place)}: one roll counts, so I go by the markers."
+        self.referee.rule(unchecked("clearing.unknown", message, places=(place,)))
         return True
 
     def _resolve(self, lead: Piece, place: Place, roll: int, number: int) -> None:

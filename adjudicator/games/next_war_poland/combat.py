@@ -146,11 +146,14 @@ class Attacks(Combat, WarChapter):
                 u for u in own if is_a(u, "artillery", "hq") and u.id not in pledged and u not in attackers
             ]
             unsure += [Aid(side, self.referee.now, unit) for unit in guns]
+            flown = any(each.kind == "helicopter" for each in aid)
             unformed = (
                 not target.hex and excess(defenders) and not chosen.intersection(u.id for u in defenders)
             )
             doubt = (
-                "the defender named no stack" if unformed else self._doubt((*attackers, *defenders), target)
+                "the defender named no stack"
+                if unformed
+                else self._doubt((*attackers, *defenders), target, flown)
             )
             self._fight(attackers, defenders, target, roll, (aid, unsure), doubt, objection is not None)
         self._stack.clear()
@@ -161,13 +164,15 @@ class Attacks(Combat, WarChapter):
         named = [unit for unit in everyone if unit.id in chosen]
         return named or [unit for unit in everyone if unit.id not in self.fought.defenders] or everyone
 
-    def _doubt(self, units: Sequence[Piece], target: Place) -> str:
+    def _doubt(self, units: Sequence[Piece], target: Place, flown: bool) -> str:
         if any(self.position.is_marked(unit, mark) for unit in units for mark in STRIKE_MARKERS):
             return "strikes and chemical weapons are not checked"
         if any(unit.place and self.theatre.is_sea(unit.place) for unit in units):
             return "amphibious assault is not checked"
         if self.support.net is None and any(is_a(piece, "aircraft") for piece in self.position.at(target)):
             return "aircraft support it, and no net support was declared"
+        if self.support.net is None and self.position.has_marker(target, "helo-support") and not flown:
+            return "a marker shows helicopter support, and no helicopter was declared"
         if self.support.net is None and self.support.discussed:
             return "support or a lead unit seems to have been agreed in chat"
         return "its support may be in a log that I was not given" if target in self._inherited else ""

@@ -7,9 +7,10 @@ from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import is_a, on_foot
+from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import Finding, When, illegal, legal
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 
 MOTORISED = "-mot"
@@ -28,6 +29,19 @@ class Configurations(WarChapter):
         self._came: dict[str, tuple[Piece, When]] = {}
         """For each counter brought into play, the one that it replaces."""
 
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        if not isinstance(event, ev.Moved) or twin_of(event.piece) not in position.pieces or not self.turn:
+            return None
+        ends = position[event.piece].place, event.to
+        swaps = any(end and end.id == "configurations" for end in ends) and any(
+            map(self.theatre.is_in_play, ends)
+        )
+        return Need("movement", NON_ALLIED) if swaps else None
+
+    def _comes_next(self, twin: Piece) -> bool:
+        move = next((event for event in self.referee.upcoming() if isinstance(event, ev.Moved)), None)
+        return move is not None and move.piece == twin.id and self.theatre.is_in_play(move.to)
+
     def judge(self, event: ev.Event) -> bool:
         if not isinstance(event, ev.Moved | ev.Flipped) or twin_of(event.piece) not in self.position.pieces:
             return False
@@ -38,7 +52,8 @@ class Configurations(WarChapter):
             # The new counter is turned to match the old.
             return unit.id in self._came and event.back == self._came[unit.id][0].back
         here, there = self.theatre.is_in_play(unit.place), self.theatre.is_in_play(event.to)
-        if here and not there and event.to and (event.to.id == "configurations" or twin.id in self._came):
+        put_away = event.to is not None and event.to.id == "configurations"
+        if here and not there and (put_away or twin.id in self._came or self._comes_next(twin)):
             self._left[unit.id] = unit, self.referee.now
             return True
         if here or not there or event.to is None:

@@ -1,6 +1,6 @@
 """Who has the initiative, and so who acts in each segment [S3.0, S5.0]."""
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarChapter
 from adjudicator.games.next_war_poland.terms import ALLIED, CONTESTED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.referee.findings import When, illegal, legal, unchecked
 from adjudicator.table import events as ev
@@ -88,7 +88,7 @@ class Initiative(WarChapter):
     def begin_phase(self) -> None:
         if "victory" in self.referee.phase.does:
             self._read_markers()
-        elif self.referee.moment.phase not in ("weather", "supply", "initiative") and self.turn:
+        elif self.referee.moment.phase not in OPENING_PHASES and self.turn:
             self._held.setdefault(self.turn, self.holder(self.turn))
 
     def watch(self, event: ev.Event) -> None:

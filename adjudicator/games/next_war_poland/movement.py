@@ -28,6 +28,7 @@ from wargame.rules import Zoc
 from wargame.values import Number
 
 EXTRA_SEGMENTS = {"elite-reaction", "exploitation-movement"}
+ENGAGED = "it starts in an enemy zone of control"
 OFTEN_EMPTY_NEXT = {"initiative-combat", "elite-reaction"}
 """Segments after which a whole movement segment often goes by with nothing done."""
 
@@ -111,7 +112,7 @@ class Marches(Movement, WarChapter):
             return f"its efficiency is {rating.words}, and it needs {ELITE}"
         if self.referee.chapter(Logistics).is_out(unit):
             return "it is out of supply"
-        return "it starts in an enemy zone of control" if unit.place in self.mover(unit).zoc else ""
+        return ENGAGED if unit.place in self.mover(unit).zoc else ""
 
     # Ruling on a move.
 
@@ -196,9 +197,18 @@ class Marches(Movement, WarChapter):
 
     def begin_phase(self) -> None:
         super().begin_phase()
-        # Eligibility is as the segment began: a friend that moves away must not change it.
-        units = self.position.units(self.referee.side) if self.referee.moment.phase in EXTRA_SEGMENTS else []
-        self._unfit = {unit.id: self.unfit(unit) for unit in units}
+        self._unfit = {}
+
+    def _find_unfit(self, unit: Piece) -> None:
+        """As the first unit sets out: late retreats and advances count, and a friend that moves away does not."""
+        if self.referee.moment.phase not in EXTRA_SEGMENTS:
+            return
+        if not self._unfit:
+            self._unfit = {
+                each.id: self.unfit(each) for each in self.position.units(self.position.side(unit))
+            }
+        elif self._unfit.get(unit.id) == ENGAGED:
+            self._unfit[unit.id] = self.unfit(unit)
 
     def _step(self, event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
         if isinstance(event, ev.Moved) and event.to and self.theatre.is_in_play(event.to):
@@ -221,7 +231,7 @@ class Marches(Movement, WarChapter):
         if step is None or step[0].place is None:
             return False
         (unit, to), start = step, self.theatre.ground_of(step[0].place)
-        if start == to:
+        if start == to or self._is_taken_back(unit, to):
             return True
         if unit.id not in self.journeys and not self.may_move(unit):
             return False
@@ -230,7 +240,9 @@ class Marches(Movement, WarChapter):
         return True
 
     def set_out(self, unit: Piece, start: Place, to: Place) -> None:
-        self.journeys.setdefault(unit.id, Journey(unit, (Start(start),)))
+        if unit.id not in self.journeys:
+            self._find_unfit(unit)
+            self.journeys[unit.id] = Journey(unit, (Start(start),))
         self.drag(replace(unit, place=start) if not unit.on_map else unit, to)
 
     def end_step(self) -> None:
@@ -241,7 +253,7 @@ class Marches(Movement, WarChapter):
         unit = self.position.pieces.get(event.piece)
         if unit is None or mode not in MODES:
             return False
-        arriving = "reinforcement" in self.referee.phase.does
+        arriving = bool(self.arrival_turn)
         if not (arriving or self.may_move(unit)):
             return False
         if isinstance(event, ev.Rolled) and mode == PARADROP:

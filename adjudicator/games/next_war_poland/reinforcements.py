@@ -55,7 +55,7 @@ class Arrivals(WarChapter):
         return Need("reinforcement") if self._arrives(event, position) else None
 
     def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Moved) or "reinforcement" not in self.referee.phase.does:
+        if not isinstance(event, ev.Moved) or not self.arrival_turn:
             return False
         if event.piece not in self._arrived and not self._arrives(event, self.position):
             return False
@@ -83,7 +83,7 @@ class Arrivals(WarChapter):
 
     def _on_arrival(self, piece: Piece, place: Place) -> Finding:
         line = self.schedule[piece.id]
-        comes = f"{piece.name} arrives in {self.at(place)} on turn {self.turn}"
+        comes = f"{piece.name} arrives in {self.at(place)} on turn {self.arrival_turn}"
         if self._is_pre_positioned(piece, place):
             self._equipped = True
             return legal(
@@ -107,7 +107,7 @@ class Arrivals(WarChapter):
         first = not self._equipped
         return (
             self.uses("pre-positioned")
-            and self.turn == 1
+            and self.arrival_turn == 1
             and place.id == "1520"
             and is_a(piece, "abct")
             and first
@@ -128,14 +128,14 @@ class Arrivals(WarChapter):
         if piece.id == "ge-sag" and self.uses("german-spending"):
             return early("Germany has not paid for it", "16.16")
         if line.turn is not None:
-            return early(f"it is due on turn {line.turn}") if self.turn < line.turn else None
+            return early(f"it is due on turn {line.turn}") if self.arrival_turn < line.turn else None
         draw = next((d for d in self.terms.draws if d.turns and self.position.picks(d.pieces, piece)), None)
         if draw is None:
             return early("the scenario does not bring it on")
         if is_a(piece, "reserve") and self._has_fallen(piece.face.nation):
             return early("its country's capital has fallen", "6.6.1")
-        self._drawn[self.turn, draw] += 1
-        number, most = self._drawn[self.turn, draw], on_turn(draw.turns, self.turn)
+        self._drawn[self.arrival_turn, draw] += 1
+        number, most = self._drawn[self.arrival_turn, draw], on_turn(draw.turns, self.arrival_turn)
         if draw.reconstructed and most:
             message = f"{comes}. The Article 5 entry and the NATO schedule are on a card that I lack."
             return unchecked("reinforcement.unknown", message, rule="17.2.2", pieces=(piece,))
@@ -196,7 +196,7 @@ class Arrivals(WarChapter):
     def awaited(self) -> Iterator[Awaited]:
         if "reinforcement" not in self.referee.phase.does:
             return
-        due = [self.position[id_] for id_, line in self.schedule.items() if line.turn == self.turn]
+        due = [self.position[id_] for id_, line in self.schedule.items() if line.turn == self.arrival_turn]
         for side in self.game.sides:
             if pieces := [
                 piece for piece in due if self.waiting(piece) and self.position.side(piece) == side
@@ -204,7 +204,7 @@ class Arrivals(WarChapter):
                 yield Awaited(side, f"bring on {names(pieces)}")
         for draw in self.terms.draws:
             pool = [piece for piece in self.position.select(draw.pieces) if self.waiting(piece)]
-            left = on_turn(draw.turns or (0,), self.turn) - self._drawn[self.turn, draw]
+            left = on_turn(draw.turns or (0,), self.arrival_turn) - self._drawn[self.arrival_turn, draw]
             cup = self.schedule[pool[-1].id].waits if pool and not draw.reconstructed else ""
             if cup and left > 0:
                 yield Awaited(

@@ -35,7 +35,7 @@ class Rebuilding(WarChapter):
         side, nation = self.position.side(unit), nation_of(unit)
         return side if side in self.terms.replacements else nation if nation in OWN_POINTS else "nato"
 
-    def left(self, pool: str) -> int:
+    def left(self, pool: str, turn: int = 0) -> int:
         """At most: what earlier logs spent is not known without them."""
         figures, citadel = self.terms.replacements.get(pool, (0,)), self.terms.citadel
         if (
@@ -44,7 +44,7 @@ class Rebuilding(WarChapter):
             and self.referee.chapter(Control).holder(self.theatre[citadel]) != ALLIED
         ):
             return 0
-        return sum(on_turn(figures, turn) for turn in range(1, self.turn + 1)) - self._spent[pool]
+        return sum(on_turn(figures, each) for each in range(1, (turn or self.turn) + 1)) - self._spent[pool]
 
     def cost(self, unit: Piece, rebuilt: bool) -> int:
         chart = self.game.charts["replacement-costs"]
@@ -63,7 +63,7 @@ class Rebuilding(WarChapter):
         return Need("replacement") if gains and not is_a(unit, "logistics") else None
 
     def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Flipped | ev.Moved) or "replacement" not in self.referee.phase.does:
+        if not isinstance(event, ev.Flipped | ev.Moved) or not self.arrival_turn:
             return False
         if event.piece in self._open:
             before = self._open[event.piece][0]
@@ -91,7 +91,7 @@ class Rebuilding(WarChapter):
             unit, rebuilt = self.position[id_], self.position.is_dead(before)
             if unit.place and self.theatre.is_in_play(unit.place) and (rebuilt or unit.steps > before.steps):
                 self.referee.rule(self._on_replacement(unit, unit.place, rebuilt), when)
-                self._served.add((self.turn, id_))
+                self._served.add((self.arrival_turn, id_))
 
     def end_phase(self) -> None:
         self.settle()
@@ -112,13 +112,13 @@ class Rebuilding(WarChapter):
             message = f"{deed}. What a headquarters costs in Supply Points is not checked."
             return unchecked("replacement.unknown", message, pieces=(unit,))
         pool, cost = self.pool(unit), self.cost(unit, rebuilt)
-        left, price = self.left(pool), counted(cost, "Replacement Point")
+        left, price = self.left(pool, self.arrival_turn), counted(cost, "Replacement Point")
         if cost > left:
             return fault(
                 "replacement.too-many", f"that costs {price}, with {left} left", unit.counter.reconstructed
             )
         self._spent[pool] += cost
-        if not self.referee.known and self.turn > 1:
+        if not self.referee.known and self.arrival_turn > 1:
             message = f"{deed} for {price}. How many were saved depends on earlier logs."
             return unchecked("replacement.unknown", message, pieces=(unit,), places=(place,))
         return legal(
@@ -130,7 +130,7 @@ class Rebuilding(WarChapter):
 
     def _ineligible(self, unit: Piece, place: Place, rebuilt: bool) -> str:
         side, supply = self.position.side(unit), self.referee.chapter(Logistics)
-        if (self.turn, unit.id) in self._served or (rebuilt and unit.steps > 1):
+        if (self.arrival_turn, unit.id) in self._served or (rebuilt and unit.steps > 1):
             return "a unit gains only one step a turn"
         if self.terms.citadel and side == ALLIED:
             citadel = self.theatre[self.terms.citadel]

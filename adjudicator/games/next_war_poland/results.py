@@ -33,6 +33,8 @@ class Aftermath(Results, WarChapter):
     def join(self) -> None:
         super().join()
         self._expecting = False
+        self._moving = ""
+        """The side whose unit is being dragged."""
         self._hurt: dict[str, When] = {}
         self._ratings: dict[str, int] = {}
         """Each defender's efficiency at its latest combat roll."""
@@ -184,9 +186,14 @@ class Aftermath(Results, WarChapter):
             return self._check(event)
         if self._follows(event):
             return True
+        if isinstance(event, ev.Moved) and (battle := self._advances_late(event)):
+            self._take(event, battle, battle.attackers)
+            return True
+        move = map_move(event, self.position)
         self._expecting = self._could_be_result(event)
+        self._moving = self.position.side(move[0]) if move else ""
         taken = super().judge(event)
-        self._expecting = False
+        self._expecting, self._moving = False, ""
         return taken or self._ends_faulty_retreat(event)
 
     def watch(self, event: ev.Event) -> None:
@@ -217,6 +224,45 @@ class Aftermath(Results, WarChapter):
             hurt = [self._hurt.get(unit.id, battle.when) for unit in finding.pieces]
             attackers = all(unit.id in battle.attackers.units for unit in finding.pieces)
             yield finding, max(battle.when, *hurt) if finding.code == "result.wrong" and attackers else when
+
+    def _close(self, battles: list[Battle]) -> None:
+        super()._close([battle for battle in battles if not self._can_wait(battle)])
+
+    def _can_wait(self, battle: Battle) -> bool:
+        """Whether the player who owes something has not yet had the chance."""
+        if battle.faulted or self._moving == battle.attackers.side:
+            return False
+        idle = not (self._moving or self.referee.chapter(Movement).journeys)
+        answered = self._was_left(battle) and self.outcome(battle, battle.defenders).standing is Standing.DONE
+        skipped = idle and self.referee.moment.phase == "elite-reaction"
+        return (answered or skipped) and any(self._duties(battle))
+
+    def _was_left(self, battle: Battle) -> bool:
+        """Whether the defender answered in a later log, and this is that log or the reply to it."""
+        answered = max((when.log for when in battle.defenders.touched.values()), default=battle.when.log)
+        return battle.when.log < answered >= self.referee.now.log - 1
+
+    def _could_advance(self, battle: Battle) -> bool:
+        return super()._could_advance(battle) and not self.stack(battle.target, battle.defenders.side)
+
+    def _advances_late(self, event: ev.Moved) -> Battle | None:
+        """The attack that a unit advances after, once the defender has gone on to a later segment."""
+        move = map_move(event, self.position)
+        if move is None or move[0].id in self.referee.chapter(Movement).journeys:
+            return None
+        unit, to = move
+        may_move = self.acts("movement", self.position.side(unit))
+        for battle in self.battles[::-1]:
+            party, target = battle.attackers, battle.target
+            if unit.id not in party.units or battle.when.moment == self.referee.moment:
+                continue
+            retreated_late = any(w.moment != battle.when.moment for w in battle.defenders.touched.values())
+            if not (retreated_late or self._was_left(battle)) or self.stack(target, battle.defenders.side):
+                continue
+            second_hex = not may_move and not on_foot(unit) and to in self.world.neighbours(target)
+            if target.hex and (to == target or second_hex):
+                return battle
+        return None
 
     def _ends_faulty_retreat(self, event: ev.Event) -> bool:
         """After one unit's faulty retreat, the rest of its stack may still follow in a later log."""

@@ -10,7 +10,7 @@ from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_within, nation_of
-from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, listed, names
+from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, listed, names, note
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import Setup
 from adjudicator.table import events as ev
@@ -27,6 +27,8 @@ class Deployment(Setup, WarChapter):
 
     def join(self) -> None:
         super().join()
+        self._late = ""
+        """The side that had yet to set up when the other pressed the phase button."""
         placements = {line.piece: line for line in self.referee.scenario.placements}
         self._optional: set[str] = set()
         self._drawn: set[str] = set()
@@ -48,6 +50,10 @@ class Deployment(Setup, WarChapter):
         self._reduced: dict[str, When] = {}
         self._reducing = self.is_on and self.referee.known and bool(self.terms.reduce)
         self._whole = {id_ for id_, line in self.lines.items() if not line.back}
+
+    @property
+    def is_on(self) -> bool:
+        return super().is_on or bool(self._late)
 
     def stays_out(self, piece: Piece) -> bool:
         """Whether an option keeps it out of the set-up."""
@@ -71,9 +77,7 @@ class Deployment(Setup, WarChapter):
         allowed = self.theatre.where(line.where)
         listed_here = place in allowed or self.theatre.ground_of(place) in allowed
         if not unit.is_unit:
-            return listed_here and (
-                not is_a(unit, "helicopter") or len(allowed) == 1 or is_base(self.theatre, place)
-            )
+            return listed_here
         if self.campaign.barred(side, place) or (place.hex and self.theatre.is_sea(place)):
             return False
         return listed_here or self._by_coup(unit, place) or self._by_early_move(unit, place, allowed)
@@ -172,9 +176,36 @@ class Deployment(Setup, WarChapter):
                 self._reduced.pop(unit.id, None)
                 self._reduced.update({unit.id: self.referee.now} if event.back else {})
                 return True
-        if isinstance(event, ev.Rolled) and not self.is_on:
+        if self._late and self._ends_set_up(event):
+            self._close()
+        if isinstance(event, ev.Rolled) and not self.is_on and self._is_first_shot():
             self._count_reductions()
-        return super().judge(event)
+        return self._moves_early(event) or super().judge(event)
+
+    def _ends_set_up(self, event: ev.Event) -> bool:
+        if self.unplaced():
+            return False
+        if isinstance(event, ev.Moved) and "movement" in self.referee.phase.does:
+            return self.position[event.piece].on_map
+        return isinstance(event, ev.Rolled) or self._begins_play(event)
+
+    def _is_first_shot(self) -> bool:
+        """Whether a roll is for an attack, and not to try out the dice."""
+        coming = (event for event in self.referee.upcoming() if isinstance(event, ev.Attacked | ev.Flipped))
+        return (
+            bool(self.position.attacks)
+            or not self._shortfall()
+            or isinstance(next(coming, None), ev.Attacked)
+        )
+
+    def _moves_early(self, event: ev.Event) -> bool:
+        """A pre-game move may follow the phase button."""
+        if not (isinstance(event, ev.Moved) and event.to and event.piece in self.lines):
+            return False
+        unit = self.position[event.piece]
+        if self.is_on or self.referee.moment != (1, "weather") or not (unit.is_unit and unit.place):
+            return False
+        return self._by_early_move(unit, event.to, self.theatre.where(self.lines[unit.id].where))
 
     def _shortfall(self) -> str:
         units = [self.position[id_] for id_ in self._reduced]
@@ -198,9 +229,23 @@ class Deployment(Setup, WarChapter):
         self._reducing = False
 
     def end_phase(self) -> None:
-        super().end_phase()
+        done = {self.position.side(self.position[id_]) for id_ in self.placed}
+        late = {self.position.side(unit) for unit in self.unplaced()} - done if self.is_on and done else set()
+        if late and not {"movement", "combat"}.intersection(self.referee.phase.does):
+            (self._late,) = late
+            return
+        self._close()
         if not self.is_on:
             self._count_reductions()
+
+    def _close(self) -> None:
+        super().end_phase()
+        for id_ in self.placed if self.is_on else ():
+            piece = self.position[id_]
+            if is_a(piece, "helicopter") and piece.place and not is_base(self.theatre, piece.place):
+                message = f"{piece.name} starts in {self.at(piece.place)}, which has no airfield or city to base it."
+                self.referee.rule(note("helicopter.unbased", message, pieces=(piece,)), self.placed[id_])
+        self._late = ""
 
     def awaited(self) -> Iterator[Awaited]:
         yield from super().awaited()

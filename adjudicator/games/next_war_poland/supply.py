@@ -1,8 +1,9 @@
 """Who is out of supply or isolated, and what Kaliningrad's supply costs [S13.1, S19, 10.0, 11.0]."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.initiative import Initiative
@@ -12,8 +13,7 @@ from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.terrain import Going
 from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import counted, illegal, legal, names, note
-from adjudicator.rules.movement import map_move
+from adjudicator.referee.findings import Awaited, When, counted, illegal, legal, names, note
 from adjudicator.rules.supply import Supply
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
@@ -21,6 +21,16 @@ from wargame.values import Number
 
 BY_PARTIAL_RAIL, PER_SUPPLY_POINT = 6, 2
 """Units."""
+
+
+class Bill(NamedTuple):
+    """What Kaliningrad's supply costs this turn: a box of the stockpile, or `points` if the railway allows."""
+
+    words: str
+    units: tuple[Piece, ...]
+    stocks: tuple[int, int]
+    points: int
+    when: When
 
 
 class Logistics(Supply, WarChapter):
@@ -36,6 +46,7 @@ class Logistics(Supply, WarChapter):
         if not self.is_played:
             self.out, self.isolated = set(), set()
         self._stocks = self._read_stocks()
+        self._bill: Bill | None = None
 
     @property
     def is_played(self) -> bool:
@@ -128,23 +139,10 @@ class Logistics(Supply, WarChapter):
     def _read_stocks(self) -> tuple[int, int]:
         return self.reading("stockpile") or 0, self.reading("non-allied-supply") or 0
 
-    def _paid(self) -> tuple[int, int]:
-        """Boxes of the stockpile, and Supply Points. Markers may still be moved until the first unit is."""
-        now = dict(zip(("stockpile", "non-allied-supply"), self._read_stocks(), strict=True))
-        for event in self.referee.upcoming():
-            if isinstance(event, ev.Moved | ev.Flipped) and event.piece not in self.position.pieces:
-                continue
-            if map_move(event, self.position):
-                break
-            if isinstance(event, ev.Moved) and event.piece in now:
-                label = event.to.id.partition("records.")[2] if event.to else ""
-                now[event.piece] = int(label) if label.isdecimal() else 0
-        return self._stocks[0] - now["stockpile"], self._stocks[1] - now["non-allied-supply"]
-
     def _charge_kaliningrad(self) -> None:
         drawing = self._drawing(self.network(NON_ALLIED))[1] if self._can_feed() else {}
         units = tuple(unit for id_ in drawing if not self.is_marked(unit := self.position[id_]))
-        rail, (boxes, points) = self._rail(), self._paid()
+        rail = self._rail()
         by_rail = rail is Status.PARTIALLY
         owed = math.ceil(max(len(units) - BY_PARTIAL_RAIL, 0) / PER_SUPPLY_POINT)
         if not units or (by_rail and not owed):
@@ -153,18 +151,46 @@ class Logistics(Supply, WarChapter):
             self._stocks[0] > 0
         )
         bill = f"Kaliningrad feeds {counted(len(units), 'unit')} with the railway {rail!s}, for {' or '.join(prices)}"
-        city = (self.theatre[KALININGRAD],)
-        if boxes > 0 or (by_rail and points >= owed):
-            self.referee.rule(legal("supply.kaliningrad", f"{bill}.", rule="11.1.2", places=city))
-        else:
-            message = f"{bill}. That was not paid."
-            self.referee.rule(
-                illegal("supply.unpaid", message, pieces=units, places=city, reconstructed=True)
-            )
+        self._bill = Bill(bill, units, self._stocks, owed if by_rail else 0, self.referee.now)
+        self._collect()
 
-    # Following the game.
+    def _collect(self, overdue: bool = False) -> None:
+        if not (bill := self._bill):
+            return
+        boxes, points = (before - now for before, now in zip(bill.stocks, self._read_stocks(), strict=True))
+        city = (self.theatre[KALININGRAD],)
+        if boxes > 0 or 0 < bill.points <= points:
+            self.referee.rule(legal("supply.kaliningrad", f"{bill.words}.", rule="11.1.2", places=city))
+        elif overdue:
+            message = f"{bill.words}. That was not paid."
+            finding = illegal("supply.unpaid", message, pieces=bill.units, places=city, reconstructed=True)
+            self.referee.rule(finding, bill.when)
+        else:
+            return
+        self._bill = None
+
+    # Following the game. Either player may press on through the Supply Phase, so each has until it has moved.
+
+    def _is_overdue(self, side: str) -> bool:
+        return self.acts("movement", side) and self.referee.moment.phase != "elite-reaction"
+
+    def _demand_markers(self) -> None:
+        sides = {id_: self.position.side(self.position[id_]) for id_ in self._unmarked}
+        later = {id_: self._unmarked.pop(id_) for id_, side in sides.items() if not self._is_overdue(side)}
+        super()._demand_markers()
+        self._unmarked = later
+
+    def watch(self, event: ev.Event) -> None:
+        super().watch(event)
+        self._collect()
+
+    def awaited(self) -> Iterator[Awaited]:
+        yield from super().awaited()
+        if self._bill:
+            yield Awaited(NON_ALLIED, f"pay for supply: {self._bill.words}")
 
     def end_phase(self) -> None:
+        self._collect(overdue=self._is_overdue(NON_ALLIED))
         super().end_phase()
         if "supply" not in self.referee.phase.does and "weather" not in self.referee.phase.does:
             self._stocks = self._read_stocks()

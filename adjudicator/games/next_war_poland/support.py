@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.lines import commands
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import on_turn
@@ -51,6 +52,8 @@ class Support(WarChapter):
     def join(self) -> None:
         self._missions: Counter[tuple[int, str]] = Counter()
         self._air_spent: Counter[tuple[int, str]] = Counter()
+        self._bases: dict[str, set[Place]] = {}
+        """Everywhere that each helicopter has been dragged from and could have been based."""
         self.begin_phase()
 
     def begin_phase(self) -> None:
@@ -94,6 +97,13 @@ class Support(WarChapter):
                 return False
         return True
 
+    def judge(self, event: ev.Event) -> bool:
+        if isinstance(event, ev.Moved) and is_a(piece := self.position[event.piece], "helicopter"):
+            place = piece.place
+            if place and self.theatre.is_in_play(place) and is_base(self.theatre, place):
+                self._bases.setdefault(piece.id, set()).add(place)
+        return False
+
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Attacked):
             self._last_declared = event.target
@@ -115,7 +125,26 @@ class Support(WarChapter):
         mine = [aid for aid in mine if aid not in self._pledged]
         spare = [aid for aid in self._spare if aid.after == target]
         self._spare += [aid for aid in unsure if aid in mine]
-        return mine + self._shown(target, mine), [aid for aid in unsure if aid in mine] + spare
+        shown = mine + self._shown(target, mine)
+        return shown, [aid for aid in unsure if aid in mine] + spare + self._hovering(target, shown)
+
+    def _hovering(self, target: Place, given: list[Aid]) -> list[Aid]:
+        """Helicopters that may be there for this attack: put on the hex earlier, or dragged into the Land Area."""
+        already = {each.piece.id for each in given if each.piece}
+        return [
+            Aid(side, self.referee.now, piece)
+            for piece in self.position.at(target)
+            if is_a(piece, "helicopter") and piece.id not in already
+            for side in [self.position.side(piece)]
+            if piece.id in self._dragged or not (is_base(self.theatre, target) and self.stack(target, side))
+        ]
+
+    def _from_base(self, piece: Piece, target: Place) -> Aid:
+        """A helicopter that was dragged onto the hex flies from a base that it has had, one in range if any is."""
+        side, now = self.position.side(piece), self.referee.now
+        bases = sorted(self._bases.get(piece.id, ())) if self.referee.known else []
+        flights = [Aid(side, now, replace(piece, place=base)) for base in bases] or [Aid(side, now, piece)]
+        return next((flight for flight in flights if self._reaches(flight, target)), flights[0])
 
     def _shown(self, target: Place, declared: list[Aid]) -> list[Aid]:
         """Support given as on a table: a helicopter put on the hex, an Air Points marker moved down."""
@@ -123,10 +152,15 @@ class Support(WarChapter):
         pledged = {each.piece.id for each in declared if each.piece}
         for piece in self.position.at(target) if target.hex else ():
             if is_a(piece, "helicopter") and piece.id not in pledged and piece.id in self._dragged:
-                aid.append(Aid(self.position.side(piece), now, piece))
+                aid.append(self._from_base(piece, target))
         before, self._markers = self._markers, self._air_markers()
         for side, left in self._markers.items():
             said = sum(each.air_points for each in declared if each.side == side)
+            if self.referee.known and (figures := self.terms.air_points.get(side)):
+                # The marker may have been left behind, and only now be put right.
+                unspent = on_turn(figures, self.turn) - self._air_spent[self.turn, side]
+                before[side] = unspent if f"{side}-air" in self._dragged else left
+                self._dragged.discard(f"{side}-air")
             if not said and before[side] > left:
                 aid.append(Aid(side, now, None, before[side] - left))
             # The marker may be moved down only after the roll.

@@ -107,7 +107,10 @@ class Transport(WarChapter):
             finding = self._load(unit, possible, trip, bool(declared))
         elif declared:
             message = f"{trip}, may not go by {WORDS[declared]}: {reasons[declared]}."
-            finding = illegal("transport.not-allowed", message, rule=RULES[declared])
+            stand_in = not self.grounded(declared) and any(
+                place.hex and self.world.site(place).reconstructed for place in (start, end)
+            )
+            finding = illegal("transport.not-allowed", message, rule=RULES[declared], reconstructed=stand_in)
         else:
             return None
         return replace(finding, pieces=(unit,), places=(end,), route=(start, end))

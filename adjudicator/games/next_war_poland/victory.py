@@ -173,6 +173,7 @@ class Scoring(WarChapter):
             return
         best, other = sorted(self.game.sides, key=self.score, reverse=True)
         lead, scores = self.score(best) - self.score(other), f"{self.score(best)} to {self.score(other)}"
+        scores += " by the control markers" * (self.terms.victory == "hexes" and not self.referee.known)
         levels = [
             name
             for name, least in sorted(self.terms.levels.items(), key=lambda level: level[1])

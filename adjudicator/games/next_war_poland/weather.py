@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarChapter
 from adjudicator.games.next_war_poland.theatre import OPERATIONAL_MAP
 from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import When, illegal, legal, note, unchecked
@@ -27,6 +27,7 @@ class Weather(WarChapter):
         self._played: dict[int, str] = {}
         self._moved: When | None = None
         self._winter = ""
+        self._season = ""
         self._frozen = ""
 
     @property
@@ -43,10 +44,9 @@ class Weather(WarChapter):
         return self._rolled.get(self.turn) or self.space(MARKER, "weather") or "clear"
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
+        rolls = isinstance(event, ev.Rolled) and event.purpose == "weather"
         return (
-            Need("weather", plain=True)
-            if isinstance(event, ev.Rolled) and event.purpose == "weather"
-            else None
+            Need("weather", plain=True) if rolls and self.referee.moment.phase not in OPENING_PHASES else None
         )
 
     def judge(self, event: ev.Event) -> bool:
@@ -59,7 +59,8 @@ class Weather(WarChapter):
                 legal("weather.winter", f"A roll of {event.total}: a {kind} winter.", rule="4.1")
             )
             return True
-        if event.purpose not in ("weather", "") or "weather" not in self.referee.phase.does:
+        phases = OPENING_PHASES if event.purpose else ("weather",)
+        if event.purpose not in ("weather", "") or self.referee.moment.phase not in phases:
             return False
         if self.turn in self._rolled or self.turn == 1:
             return False
@@ -87,6 +88,17 @@ class Weather(WarChapter):
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Moved) and event.piece == MARKER:
             self._moved = self.referee.now
+        if not isinstance(event, ev.Moved) or not self.terms.campaign or not self._played:
+            return
+        if event.piece == "season-marker" and self.season != self._season:
+            message = (
+                "The Season marker was moved, though the season is chosen before play. I go by the marker."
+            )
+            self.referee.rule(unchecked("weather.unknown", message))
+            self._season = self.season
+        elif event.piece == MARKER and self.now != self._played.get(self.turn, self.now):
+            message = f"The Weather marker was moved in mid-turn. I go by the marker: {self.now}."
+            self.referee.rule(unchecked("weather.unknown", message))
 
     def begin_phase(self) -> None:
         season = self.season if self.season in ("winter", "severe") else ""
@@ -109,7 +121,7 @@ class Weather(WarChapter):
                 del self._rolled[self.turn]
             else:
                 self.referee.rule(note("weather.marker", f"{message} I go by the roll."))
-        self._played[self.turn] = self.now
+        self._played[self.turn], self._season = self.now, self.season
 
     def _frozen_world(self, severe: bool) -> World:
         """Frozen water is no obstacle, and frozen marsh is flat [4.1]."""
