@@ -12,6 +12,8 @@ from adjudicator.table.position import Piece
 class Stray:
     before: Piece
     when: When
+    unsure: bool = False
+    """Whether the phase was a guess among several in which its side moves."""
     ruled: bool = False
 
 
@@ -38,7 +40,8 @@ class Strays(Chapter):
     def take(self, event: ev.Event) -> None:
         match event:
             case ev.Moved(piece) | ev.Flipped(piece) if self._is_in_play(event):
-                self._strays.setdefault((piece, type(event)), Stray(self.position[piece], self.referee.now))
+                stray = Stray(self.position[piece], self.referee.now, self._phase_is_unsure())
+                self._strays.setdefault((piece, type(event)), stray)
             case ev.Rolled(dice, purpose) if purpose in self.game.actions:
                 rolled = f"{self.game.actions[purpose].name}: the roll of {sum(dice)}"
                 self.referee.rule(unchecked("action.unread", f"{rolled} fits nothing that is going on."))
@@ -49,6 +52,10 @@ class Strays(Chapter):
             case ev.Declared(action):
                 name = self.game.actions[action].name
                 self.referee.rule(unchecked("action.unread", f"{name} fits nothing that is going on."))
+
+    def _phase_is_unsure(self) -> bool:
+        moving = sum("movement" in phase.does for phase in self.game.sequence.phases.values())
+        return self.position.moment != self.referee.moment and moving > len(self.game.sides)
 
     def _is_in_play(self, event: ev.Moved | ev.Flipped) -> bool:
         piece = self.position[event.piece]
@@ -81,6 +88,9 @@ class Strays(Chapter):
                 return None
             how = "reduced" if now.reduced else "turned over"
             code, message = "unit.flipped", f"{now.name} was {how} in {phase}, and nothing called for it."
+        elif now.on_map and before.on_map and stray.unsure:
+            message = f"{now.name} moved to {title(places[1])}, and with the phase button unpressed I cannot tell when."
+            return unchecked("move.phase-unknown", message, pieces=(now,), places=places, route=places)
         elif now.on_map and before.on_map:
             code = "move.wrong-phase"
             message = (

@@ -99,10 +99,10 @@ class Combat(Chapter):
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
         target = self._target(event, position) if isinstance(event, ev.Rolled) else None
-        attackers = self._attackers(target, position) if target else []
+        attackers = self.attackers_of(target, position) if target else []
         return Need("combat", position.side(attackers[0]), plain=True) if attackers else None
 
-    def _attackers(self, target: Place, position: Position) -> list[Piece]:
+    def attackers_of(self, target: Place, position: Position) -> list[Piece]:
         pieces = (position[id_] for id_ in position.attacks.get(target, ()) if id_ in position.pieces)
         # A player who selects the target's stack along with the attackers does not mean it to attack itself.
         return [
@@ -166,7 +166,7 @@ class Combat(Chapter):
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Attacked) and self.loose_roll and not self._waits_for_roll(event.target):
             (roll, _), self.loose_roll = self.loose_roll, None
-            if self._attackers(event.target, self.position):
+            if self.attackers_of(event.target, self.position):
                 message = f"The {roll.total} was rolled before this attack was declared. I take it to be this attack's."
                 self.referee.rule(note("combat.rolled-first", message, places=(event.target,)))
                 self.resolve(event.target, roll)
@@ -197,7 +197,7 @@ class Combat(Chapter):
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        attackers = self._attackers(target, self.position)
+        attackers = self.attackers_of(target, self.position)
         sides = [self.position.side(unit) for unit in attackers]
         side = self.referee.side if self.referee.side in sides else sides[0]
         attackers.sort(key=lambda unit: self.position.side(unit) != side)
@@ -240,7 +240,7 @@ class Combat(Chapter):
         self.referee.rule(
             ruling("combat.resolved", message, pieces=units, places=(target,), reconstructed=stand_in)
         )
-        parties = self._party(attackers, result.attacker), self._party(defenders, result.defender)
+        parties = self.party(attackers, result.attacker), self.party(defenders, result.defender)
         battle = Battle(
             target, code, result, *parties, self.referee.now, stand_in, faulted=objection is not None
         )
@@ -249,7 +249,7 @@ class Combat(Chapter):
     def defenders(self, target: Place, attacking_side: str) -> list[Piece]:
         return [unit for unit in self.position.units_at(target) if self.position.side(unit) != attacking_side]
 
-    def _party(self, units: Sequence[Piece], effects: str) -> Party:
+    def party(self, units: Sequence[Piece], effects: str) -> Party:
         side = self.position.side(units[0])
         return Party(
             side, effects, {unit.id: unit for unit in units}, self.referee.chapter(Zones).front(side)
@@ -257,6 +257,6 @@ class Combat(Chapter):
 
     def awaited(self) -> Iterator[Awaited]:
         for target in self.position.attacks:
-            if attackers := self._attackers(target, self.position):
+            if attackers := self.attackers_of(target, self.position):
                 what = f"roll for the attack on {self.world.title(target)}"
                 yield Awaited(self.position.side(attackers[0]), what, (target.id,))

@@ -151,7 +151,7 @@ class Results(Outcomes):
                 self.referee.chapter(Stacking).excuse(party.units[id_])
         if battle.faulted:
             return
-        for finding, when in self._objections(battle, final):
+        for finding, when in self.objections(battle, final):
             battle.faulted = True
             self.referee.rule(finding, when)
             return
@@ -159,7 +159,7 @@ class Results(Outcomes):
             battle.approved = True
             self._approve(battle)
 
-    def _objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
+    def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
         called = f"{self.called(battle)} ({battle.result.name.lower()})"
         for party in battle.parties:
             state = self.outcome(battle, party)

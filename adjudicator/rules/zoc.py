@@ -64,6 +64,10 @@ class Zones(Chapter):
         rules = self.game.rules.zoc
         return (unit for unit in units if rules and self.position.picks(rules.exerted_by, unit))
 
+    def forget_reach(self) -> None:
+        """For a ruleset whose play has changed the map."""
+        self._reach.clear()
+
     def around(self, place: Place) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""
         if place not in self._reach:

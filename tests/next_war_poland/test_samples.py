@@ -55,3 +55,11 @@ def test_they_are_the_faults_that_the_orders_number():
     marked = [number for number, line in enumerate(lines, 1) if line.partition("  # ")[2][:1].isdecimal()]
     found = casebook.faults(casebook.referee_of(read_orders(orders, GAME)).rulings)
     assert found == [(line, code) for line, (_, code, _) in zip(marked, PLANTED, strict=True)]
+
+
+def test_a_turn_played_without_the_phase_button_is_not_accused():
+    lines = (SAMPLES / "red-storm-turn.orders").read_text("utf-8").splitlines()
+    presses = [number for number, line in enumerate(lines) if line.startswith(("next", "phase"))]
+    unpressed = [line for number, line in enumerate(lines) if number not in presses[1:]]
+    assert len(presses) > 5
+    assert casebook.faults(casebook.judge("\n".join(unpressed), GAME).rulings) == []

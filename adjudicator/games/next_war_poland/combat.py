@@ -125,7 +125,7 @@ class Attacks(Combat, WarChapter):
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        named = self._attackers(target, self.position)
+        named = self.attackers_of(target, self.position)
         sides = [self.position.side(unit) for unit in named]
         side = self.referee.side if self.referee.side in sides else sides[0]
         own = [unit for unit in named if self.position.side(unit) == side]
@@ -244,7 +244,7 @@ class Attacks(Combat, WarChapter):
             lead_choices=frozenset((a.id, b.id) for a, b in product(own_usual, other_usual)),
             bystanders=frozenset(unit.id for unit in defenders if unit not in fresh),
         )
-        parties = self._party(attackers, verdict.attacker), self._party(defenders, verdict.defender)
+        parties = self.party(attackers, verdict.attacker), self.party(defenders, verdict.defender)
         self.referee.chapter(Results).open(
             Battle(target, code, verdict, *parties, self.referee.now, stand_in, faulted)
         )

@@ -218,9 +218,9 @@ class Aftermath(Results, WarChapter):
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
 
-    def _objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
+    def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
         """A wrong loss is ruled on at its own step, and not at the unit's later advance."""
-        for finding, when in super()._objections(battle, final):
+        for finding, when in super().objections(battle, final):
             hurt = [self._hurt.get(unit.id, battle.when) for unit in finding.pieces]
             attackers = all(unit.id in battle.attackers.units for unit in finding.pieces)
             yield finding, max(battle.when, *hurt) if finding.code == "result.wrong" and attackers else when

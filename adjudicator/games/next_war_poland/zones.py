@@ -21,7 +21,7 @@ class StackZones(Zones, WarChapter):
     def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
         if self._seen is not self.world:
             self._seen = self.world
-            self._reach.clear()
+            self.forget_reach()
         enemies, _, zoc = super().front(side, unit, ignoring)
         friends = (
             other.place

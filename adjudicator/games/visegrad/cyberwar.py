@@ -11,6 +11,7 @@ from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 
 HIGHEST_LEVEL = 6
+FIGHTING = {"interdiction", "combat"}
 
 
 class LevelChoices(SecretChoices):
@@ -142,6 +143,8 @@ class Cyberwar(Chapter):
             message = f"A {marker.name} was expended from the Table; only those on the Track can be."
             self.referee.rule(illegal("cyberwar.from-table", message, pieces=(marker,)))
             self._levels[side] -= 1
+            if not FIGHTING.intersection(self.referee.phase.does):
+                return
         debt = next((debt for debt in self._debts if self.position.side(debt[0]) == side), None)
         if debt:
             self._debts.remove(debt)
@@ -174,7 +177,7 @@ class Cyberwar(Chapter):
         self._moved.clear()
         self._levels = {side: self.on_table(side) for side in self.game.sides}
         # Markers are expended for a roll that is still to come when the phase button is forgotten.
-        if {"interdiction", "combat"}.intersection(self.referee.phase.does):
+        if FIGHTING.intersection(self.referee.phase.does):
             self._close_accounts()
 
     def _close_accounts(self) -> None:
