@@ -1,6 +1,6 @@
 """Times whole processes."""
 
-import os
+import resource
 import statistics
 import subprocess
 import sys
@@ -30,19 +30,25 @@ def program(name: str) -> Path:
 
 def once(job: Job) -> Cost:
     job.prepare()
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, job.command)), cwd=job.cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in job.statuses:
-        sys.exit(f"{' '.join(map(str, job.command))} ended with {process.returncode}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    # A child starts with its parent's peak memory, so a small process of its own starts each job.
+    timer = [sys.executable, "-S", __file__, *map(str, job.command)]
+    status, seconds, megabytes = subprocess.check_output(timer, cwd=job.cwd).split()
+    if int(status) not in job.statuses:
+        sys.exit(f"{' '.join(map(str, job.command))} ended with {int(status)}")
+    return Cost(float(seconds), float(megabytes))
 
 
 def side_by_side(jobs: Sequence[Job], runs: int) -> list[Cost]:
     """Each job's median. They take turns, so that a busy spell falls on all alike."""
     rounds = [[once(job) for job in jobs] for _ in range(runs)]
     return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*rounds, strict=True)]
+
+
+def main(command: list[str]) -> None:
+    start = time.perf_counter()
+    status = subprocess.call(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
