@@ -63,8 +63,7 @@ def judge(inputs: Inputs, since: str = "", observer: Observer | None = None) -> 
     first = _first_reported(plays, since)
     referee = Referee(plays[0], inputs.options)
     for index, play in enumerate(plays):
-        watched = observer and index >= first
-        referee.follow(play, partial(observer, referee, play) if observer and watched else None)
+        referee.follow(play, partial(observer, referee, play) if observer and index >= first else None)
     order = {play.name: index for index, play in enumerate(plays)}
     rulings = [*inputs.rulings, *_excusing_undo(referee.rulings, inputs.rulings)]
     if inputs.match:

@@ -2,12 +2,10 @@ import re
 from pathlib import Path
 
 import pytest
-from support.casebook import cases_in, check, codes_covered, fault_codes, game_named
+from support.casebook import cases_in, check, codes_covered, game_named
+from support.visegrad_player import CODES
 
 CASES = cases_in(Path(__file__).parent / "cases" / "visegrad")
-
-# Faults under settings that Visegrad does not use; the shared rules' own case book has them.
-OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "combat.not-made", "advance.not-made"}
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
@@ -16,7 +14,7 @@ def test_case(case):
 
 
 def test_each_fault_has_an_illegal_case_and_a_legal_one():
-    codes = fault_codes(game_named("visegrad")) - OTHER_GAMES
+    codes = set(CODES)
     illegal, legal = codes_covered(CASES)
     assert (illegal, codes - legal) == (codes, set())
 
@@ -31,7 +29,7 @@ def test_the_manual_lists_each_fault_under_the_rule_that_it_cites():
     rows = [line.split("|") for line in page.partition("## What the referee checks")[2].splitlines()]
     listed = {code: row[1] for row in rows if row[1:] for code in re.findall(r"`(.+?)`", row[4])}
     game = game_named("visegrad")
-    assert set(listed) == fault_codes(game) - OTHER_GAMES
+    assert set(listed) == set(CODES)
     for code, rules in listed.items():
         cited = game.rules.numbers.get(code) or game.rules.numbers[code.partition(".")[0]]
         assert cited in re.findall(r"[\d.]+", rules), code

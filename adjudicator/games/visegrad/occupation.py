@@ -42,11 +42,13 @@ class Occupation(Chapter):
     def countries_of(self, place: Place) -> list[str]:
         return [name for name, places in self.neighbours.items() if place in places]
 
+    def _is_new_prize(self, place: Place) -> bool:
+        return (place in self.centers or place in self.western_capitals) and place not in self.occupied
+
     def would_matter(self, unit: Piece, place: Place) -> bool:
         if self.position.side(unit) != RUSSIAN:
             return False
-        prize = place in self.centers or place in self.western_capitals
-        return (prize and place not in self.occupied) or not self.entered.issuperset(self.countries_of(place))
+        return self._is_new_prize(place) or not self.entered.issuperset(self.countries_of(place))
 
     def passed(self, passage: Passage) -> None:
         if self.position.side(passage.unit) != RUSSIAN:
@@ -56,8 +58,7 @@ class Occupation(Chapter):
                 if country not in self.entered and passage.enters(self.neighbours[country]):
                     self.enter(country, passage.unit)
                     passage.undo.append(partial(self.entered.discard, country))
-            prize = place in self.centers or place in self.western_capitals
-            if prize and place not in self.occupied and passage.enters({place}):
+            if self._is_new_prize(place) and passage.enters({place}):
                 self.occupied.add(place)
                 passage.undo.append(partial(self.occupied.discard, place))
                 count = f", which makes {self.wrecked} of {len(self.centers)} centers" * (

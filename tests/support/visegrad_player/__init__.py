@@ -5,6 +5,11 @@
 plays that many honest games, then one with each fault, and prints the counts.
 """
 
+from support.casebook import fault_codes, game_named
 from support.visegrad_player.game import Player, game_with
 
-__all__ = ["Player", "game_with"]
+__all__ = ["CODES", "Player", "game_with"]
+
+# Faults under settings that Visegrad does not use.
+OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "combat.not-made", "advance.not-made"}
+CODES = sorted(fault_codes(game_named("visegrad")) - OTHER_GAMES)

@@ -1,12 +1,8 @@
 import sys
 from collections import Counter
 
-from support.casebook import fault_codes, faults, game_named, judge
-from support.visegrad_player import Player, game_with
-
-# Faults under settings that Visegrad does not use.
-OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "combat.not-made", "advance.not-made"}
-CODES = sorted(fault_codes(game_named("visegrad")) - OTHER_GAMES)
+from support.casebook import faults, judge
+from support.visegrad_player import CODES, Player, game_with
 
 
 def main(games):
