@@ -6,19 +6,14 @@ Where a test asks about a piece's state, a bare word is the name or the menu ent
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated
+from dataclasses import field
 
+from wargame.frozen import Frozen
 from wargame.grid import Point
-from wargame.names import CounterId, PhaseId, PlaceId
-
-BoardId = Annotated[str, "board"]
-ActionId = Annotated[str, "action"]
-ScenarioId = Annotated[str, "scenario"]
+from wargame.names import ActionId, BoardId, CounterId, PhaseId, PlaceId, ScenarioId
 
 
-@dataclass(frozen=True, kw_only=True)
-class BoundBoard:
+class BoundBoard(Frozen):
     map: str
     """The module's map window that shows this board."""
     board: str = ""
@@ -29,8 +24,7 @@ class BoundBoard:
     """The pixel at the centre of two or more hexes, if the module does not number them as the game does."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Binding:
+class Binding(Frozen):
     module: str = ""
     """The module's name."""
     scenario: ScenarioId = ""

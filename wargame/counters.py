@@ -1,22 +1,21 @@
 """Sides, nations and their counters."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from wargame.frozen import Frozen
 from wargame.names import Colour, SideId
 from wargame.values import Row, Values
 
 
-@dataclass(frozen=True, kw_only=True)
-class Side:
+class Side(Frozen):
     id: str
     name: str
     """As in "the Russian player"."""
     colour: Colour = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Nation:
+class Nation(Frozen):
     id: str
     name: str
     side: SideId = ""
@@ -28,8 +27,7 @@ class Nation:
     """The inside of the unit symbol."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Face:
+class Face(Frozen):
     nation: str = ""
     """Gives the face its colours, and the piece its side while this face is up."""
     label: str = ""
@@ -44,7 +42,6 @@ class Face:
     """A designer's picture of the whole face, relative to the game's folder."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Counter(Row):
     id: str
     name: str

@@ -1,8 +1,9 @@
 """A hash that changes when a ruling might, and not when only the look or the wording does."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 from wargame.places import Place
@@ -22,41 +23,61 @@ def fingerprint(game: object) -> str:
     return sha256(_spelt(game).encode()).hexdigest()[:12]
 
 
-@cache
-def _counted(shape: Any) -> tuple[tuple[str, Any], ...]:
-    return tuple(
-        (field.name, field.default if field.default_factory is MISSING else field.default_factory())
-        for field in sorted(fields(shape), key=lambda field: field.name)
-        if field.compare and field.name not in LOOKS
-    )
-
-
 def _spelt(value: Any) -> str:
-    if isinstance(value, str):
-        return repr(value)
-    if isinstance(value, int | float):
-        return str(value)
-    if isinstance(value, Place):
-        return value.id
-    if isinstance(value, tuple | list):
-        return f"[{','.join(map(_spelt, value))}]"
-    if is_dataclass(value):
+    return _speller(value.__class__)(value)
+
+
+@cache
+def _speller(shape: Any) -> Callable[[Any], str]:
+    if issubclass(shape, str):
+        return repr
+    if issubclass(shape, Place):
+        return attrgetter("id")
+    if issubclass(shape, tuple | list):
+        return _in_order
+    if issubclass(shape, Mapping):
+        return _by_key
+    return _fields_speller(shape) if is_dataclass(shape) else str
+
+
+def _fields_speller(shape: Any) -> Callable[[Any], str]:
+    counted = [
+        (
+            field.name,
+            field.default if field.default_factory is MISSING else field.default_factory(),
+            _ORDERS.get(field.name, _spelt),
+        )
+        for field in sorted(fields(shape), key=attrgetter("name"))
+        if field.compare and field.name not in LOOKS
+    ]
+
+    def spelt(value: Any) -> str:
         # Defaults are left out, so a release that adds a setting keeps every game's fingerprint.
         given = [
-            f"{name}={_part(name, item)}"
-            for name, usual in _counted(value.__class__)
+            f"{name}={spell(item)}"
+            for name, usual, spell in counted
             if (item := getattr(value, name)) != usual
         ]
         return f"({','.join(given)})"
-    if isinstance(value, Mapping):
-        return f"{{{','.join(sorted(f'{key}:{_spelt(item)}' for key, item in value.items()))}}}"
-    return str(value)
+
+    return spelt
 
 
-def _part(name: str, value: Any) -> str:
-    """Phases mean something by their order; the rows of routes and set-ups do not."""
-    if name == "phases":
-        return _spelt(list(value.values()))
-    if name in ("routes", "placements") and isinstance(value, tuple):
-        return ",".join(sorted(map(_spelt, value)))
-    return _spelt(value)
+def _in_order(items: Iterable[Any]) -> str:
+    return f"[{','.join(map(_spelt, items))}]"
+
+
+def _in_any_order(items: Iterable[Any]) -> str:
+    return ",".join(sorted(map(_spelt, items)))
+
+
+def _by_key(items: Mapping[Any, Any]) -> str:
+    return f"{{{','.join(sorted([f'{key}:{_spelt(item)}' for key, item in items.items()]))}}}"
+
+
+_ORDERS: dict[str, Callable[[Any], str]] = {
+    "phases": lambda phases: _in_order(phases.values()),
+    "routes": _in_any_order,
+    "placements": _in_any_order,
+}
+"""Phases mean something by their order; the rows of routes and set-ups do not."""

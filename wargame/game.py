@@ -1,7 +1,7 @@
 """A whole game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -10,6 +10,7 @@ from wargame.binding import Binding
 from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.fingerprint import fingerprint
+from wargame.frozen import Frozen
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
 from wargame.rules import Option, Rules
@@ -20,8 +21,7 @@ from wargame.world import World
 FORMAT = 1
 
 
-@dataclass(frozen=True, kw_only=True)
-class Printing:
+class Printing(Frozen):
     """The `[print]` table. Lengths are in millimetres."""
 
     hex_size: Millimetres = 19.0
@@ -50,8 +50,7 @@ class Printing:
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Game:
+class Game(Frozen):
     id: str
     title: str
     subtitle: str = ""

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
+from itertools import product, starmap
 from typing import Literal
 
+from wargame.frozen import Frozen
 from wargame.hexes import Hex, nearest
 
 Point = tuple[float, float]
@@ -22,8 +23,7 @@ def letters(number: int) -> str:
     return chr(ord("A") + letter) * (times + 1)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Numbering:
+class Numbering(Frozen):
     """How a column and a row become a printed name."""
 
     order: Literal["column-row", "row-column"] = "column-row"
@@ -34,14 +34,12 @@ class Numbering:
     prefix: str = ""
 
     def spell(self, column: int, row: int) -> str:
-        parts = [
-            letters(number) if style == "letters" else f"{number:0{self.digits}}"
-            for number, style in ((column, self.column_style), (row, self.row_style))
-        ]
-        return self.prefix + self.separator.join(parts if self.order == "column-row" else parts[::-1])
+        across = letters(column) if self.column_style == "letters" else str(column).zfill(self.digits)
+        down = letters(row) if self.row_style == "letters" else str(row).zfill(self.digits)
+        first, second = (across, down) if self.order == "column-row" else (down, across)
+        return f"{self.prefix}{first}{self.separator}{second}"
 
 
-@dataclass(frozen=True, kw_only=True)
 class Section(Numbering):
     """A block of the grid that is numbered in its own way, such as a map extension."""
 
@@ -57,7 +55,6 @@ class Section(Numbering):
         return min(self.columns) <= column <= max(self.columns) and min(self.rows) <= row <= max(self.rows)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Grid(Numbering):
     columns: tuple[int, int]
     """The numbers of the west and the east column; the first may be the larger."""
@@ -96,7 +93,7 @@ class Grid(Numbering):
         return hex_.q + (hex_.r + self.first_shifted) // 2, hex_.r
 
     def hexes(self) -> Iterator[Hex]:
-        return (self.hex_at(across, down) for across in range(self.width) for down in range(self.height))
+        return starmap(self.hex_at, product(range(self.width), range(self.height)))
 
     def __contains__(self, hex_: Hex) -> bool:
         across, down = self.offset(hex_)
@@ -104,7 +101,9 @@ class Grid(Numbering):
 
     def name(self, hex_: Hex) -> str:
         across, down = self.offset(hex_)
-        column, row = _counted(self.columns, across), _counted(self.rows, down)
+        return self._name(_counted(self.columns, across), _counted(self.rows, down))
+
+    def _name(self, column: int, row: int) -> str:
         for section in self.sections:
             if section.holds(column, row):
                 return section.spell(
@@ -115,7 +114,9 @@ class Grid(Numbering):
 
     @cached_property
     def named(self) -> dict[str, Hex]:
-        return {self.name(hex_): hex_ for hex_ in self.hexes()}
+        columns = [_counted(self.columns, across) for across in range(self.width)]
+        rows = [_counted(self.rows, down) for down in range(self.height)]
+        return dict(zip(starmap(self._name, product(columns, rows)), self.hexes(), strict=True))
 
     @property
     def size(self) -> Point:

@@ -1,8 +1,9 @@
 """Boards, and the places on and off them where a piece can be."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
+from wargame.frozen import Frozen
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
 from wargame.names import ChartId, FileName, PlaceId, TerrainId
@@ -22,7 +23,6 @@ class Place(NamedTuple):
     hex: Hex | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Site(Row):
     """What is printed in a place."""
 
@@ -44,7 +44,6 @@ class Site(Row):
     size: Point | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
 class Track(Row):
     id: str
     name: str
@@ -59,7 +58,6 @@ class Track(Row):
     """Spaces in a row."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Region(Row):
     id: str
     name: str
@@ -68,14 +66,12 @@ class Region(Row):
     colour: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Route(Row):
     terrain: str
     places: tuple[Place, ...]
     name: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Label(Row):
     """Lettering that belongs to no one hex: a country, a sea, a river, a range."""
 
@@ -85,8 +81,7 @@ class Label(Row):
     angle: float = 0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Artwork:
+class Artwork(Frozen):
     """An artist's map that is printed in place of ours."""
 
     image: FileName
@@ -94,8 +89,7 @@ class Artwork:
     """The pixel at the centre of a few hexes, by name."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Board:
+class Board(Frozen):
     id: str
     name: str
     grid: Grid | None = None

@@ -4,23 +4,17 @@ A `Pieces` or `Places` setting is a selector (see `wargame.select`). A table tha
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
+from dataclasses import field
+from typing import Any, Literal
 
+from wargame.frozen import Frozen
+from wargame.names import ChartId, CounterId, Pieces, Places, SideId, TerrainId, ValueName
 from wargame.values import Number
 
-Pieces = Annotated[str, "pieces"]
-Places = Annotated[str, "places"]
-SideId = Annotated[str, "side"]
-ChartId = Annotated[str, "chart"]
-CounterId = Annotated[str, "counter"]
-TerrainId = Annotated[str, "terrain"]
-ValueName = Annotated[str, "value"]
 Rounding = Literal["down", "up", "none"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Movement:
+class Movement(Frozen):
     allowance: ValueName = "movement"
     """The counter value that says how far a unit moves."""
     points: str = "MP"
@@ -35,8 +29,7 @@ class Movement:
     """Whether a unit's move is over once another unit has moved after it."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Zoc:
+class Zoc(Frozen):
     stops: bool = True
     """Whether a unit must stop when it enters an enemy zone of control."""
     locks: bool = False
@@ -55,8 +48,7 @@ class Zoc:
     """What a friendly unit in the hex cancels an enemy zone of control for."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Stacking:
+class Stacking(Frozen):
     limit: Number
     points: ValueName = ""
     """The counter value that counts against the limit; without it each unit counts 1."""
@@ -67,8 +59,7 @@ class Stacking:
     """Pairs of groups that may not share a hex."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Supply:
+class Supply(Frozen):
     sources: Mapping[SideId, Places]
     marker: CounterId = "out-of-supply"
     length: int | None = None
@@ -92,8 +83,7 @@ class Supply:
     rounding: Rounding = "down"
 
 
-@dataclass(frozen=True, kw_only=True)
-class Result:
+class Result(Frozen):
     """A combat result. Effects are parted by commas, and the owner's choices by `or`.
 
     The effects are `eliminate`, `eliminate half`, `eliminate N`, `reduce`, `lose N`, `retreat N` and `exchange`.
@@ -106,8 +96,7 @@ class Result:
     """Whether attackers enter the emptied hex."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Combat:
+class Combat(Frozen):
     table: ChartId
     other_tables: tuple[ChartId, ...] = ()
     """Tables that the game's ruleset may call for instead."""
@@ -137,16 +126,14 @@ class Combat:
     results: Mapping[str, Result] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Reinforcements:
+class Reinforcements(Frozen):
     may_wait: bool = True
     """Whether a player may hold back units that are due."""
     may_move: bool = True
     """Whether they move on in the phase that they arrive. Those that come by a map edge pay for the first hex."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Replacements:
+class Replacements(Frozen):
     chart: ChartId
     """A row for each turn."""
     columns: Mapping[SideId, str]
@@ -157,8 +144,7 @@ class Replacements:
     out_of_supply: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
-class Victory:
+class Victory(Frozen):
     objectives: Places = ""
     """Hexes that score for the side that last entered them."""
     points: ValueName = ""
@@ -170,8 +156,7 @@ class Victory:
     """Who wins on equal points; without it the game is drawn."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rules:
+class Rules(Frozen):
     ruleset: str = ""
     """The installed ruleset that adds this game's own rules to the shared ones."""
     movement: Movement = Movement()
@@ -190,8 +175,7 @@ class Rules:
     """Figures that only the ruleset reads."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Option:
+class Option(Frozen):
     """An optional rule, or a reading of an unclear one, that players agree on."""
 
     id: str

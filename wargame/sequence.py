@@ -1,9 +1,9 @@
 """The sequence of play, and what players can declare during it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from wargame.frozen import Frozen
 from wargame.names import Count, Pieces, SideId
 
 SETUP = "setup"
@@ -19,8 +19,7 @@ class Moment(NamedTuple):
 SETTING_UP = Moment(0, SETUP)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Phase:
+class Phase(Frozen):
     id: str
     name: str
     side: SideId = ""
@@ -33,8 +32,7 @@ class Phase:
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Sequence:
+class Sequence(Frozen):
     turns: Count
     phases: Mapping[str, Phase]
 
@@ -53,8 +51,7 @@ class Sequence:
         return Moment(turn, ids[index + 1])
 
 
-@dataclass(frozen=True, kw_only=True)
-class Action:
+class Action(Frozen):
     """Something that a player declares with a button or a menu entry: a pass, a bid, a roll for a purpose."""
 
     id: str
@@ -74,8 +71,7 @@ class Action:
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Die:
+class Die(Frozen):
     faces: Count = 6
     lowest: int = 1
     counts: tuple[Count, ...] = (1,)

@@ -1,7 +1,7 @@
 """The terrain chart."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final, Literal
 
 from wargame.values import Number, Row, Values
@@ -10,7 +10,6 @@ PROHIBITED: Final = "prohibited"
 Cost = Number | Literal["prohibited"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class Terrain(Row):
     id: str
     name: str

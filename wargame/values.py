@@ -1,22 +1,23 @@
 """Named values, and where a row of data came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
+from typing import NamedTuple
+
+from wargame.frozen import Frozen
 
 Number = int | Fraction
 Value = Number | str
 Values = Mapping[str, Value]
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     file: str = ""
     row: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Row:
+class Row(Frozen):
     """Anything that a row of a table describes."""
 
     reconstructed: bool = False

@@ -30,7 +30,9 @@ class TerrainNames(Names):
         self.chart, self.kinds = chart, kinds
 
     def __call__(self, text: str) -> str:
-        if text in self.chart and text not in self.known:
+        if text in self.known:
+            return text
+        if text in self.chart:
             raise ValueError(
                 f"The terrain table gives {quoted(text)} the kind {self.chart[text].kind}, "
                 f"and this column takes {' or '.join(self.kinds)}."
@@ -74,9 +76,9 @@ class Atlas:
             tracks=self.tracks,
         )
 
-    def _grids(self) -> dict[str, Place]:
-        """Every hex of every grid, whether or not it is on the map."""
-        found: dict[str, Place] = {}
+    def _grids(self) -> dict[str, str]:
+        """The board of every hex of every grid, whether or not it is on the map."""
+        found: dict[str, str] = {}
         total = 0
         for board in self.boards.values():
             if not (grid := board.grid):
@@ -88,8 +90,7 @@ class Atlas:
                 raise FaultyGame(self.stack.faults[-1:])
             if len(grid.named) < grid.width * grid.height:
                 self.stack.complain(key, "Two hexes get the same name. Raise `digits`, or set a `separator`.")
-            for name, hex_ in grid.named.items():
-                found.setdefault(name, Place(name, "hex", board.id, hex_))
+            found |= {name: board.id for name in grid.named if name not in found}
         return found
 
     def _read_hexes(self) -> None:
@@ -119,7 +120,7 @@ class Atlas:
                 self.sites[name] = self._hex(name, row, fill) if row else blank
         for name, row in rows.items():
             if name not in self.places:
-                row.complain("board", f"Hex {name} is on board {grids[name].board}.")
+                row.complain("board", f"Hex {name} is on board {grids[name]}.")
 
     def _hex(self, name: str, row: Record, fill: tuple[str, ...]) -> Site:
         if "neighbours" in row.cells:

@@ -10,7 +10,9 @@ from wargame.grid import Point
 from wargame.values import Number, Value
 
 _DECIMAL = re.compile(r"\d{1,15}([.,]\d{0,20})?|[.,]\d{1,20}|\d([.,]\d{1,20})?[eE][+-]\d\d?")
+_SHORT = re.compile(r"\d{1,3}\.\d{1,3}")
 _FRACTION = re.compile(r"(?:(\d{1,9}) +)?(\d{1,9}) ?/ ?(\d{1,9})")
+_ID = re.compile(r"\w[\w-]{0,79}")
 _GLYPH = re.compile("[¼-¾⅐-⅞]")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 _MILLIMETRES = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4, '"': 25.4, "pt": 25.4 / 72}
@@ -25,6 +27,8 @@ class Ambiguous(ValueError):
 @lru_cache(maxsize=4096)
 def number(text: str) -> Number:
     """`7`, `7.0`, `1,5`, `1/2`, `1 1/2`, `1½`, `−1`."""
+    if text.isdecimal() and len(text) <= 15:
+        return int(text)
     body = _GLYPH.sub(lambda found: " " + unicodedata.normalize("NFKC", found[0]), text).replace("⁄", "/")
     sign = -1 if body.startswith(("-", "−", "–")) else 1
     body = (body[1:] if sign < 0 else body.removeprefix("+")).strip()
@@ -34,8 +38,8 @@ def number(text: str) -> Number:
     if _DECIMAL.fullmatch(body):
         exact = Fraction(body.replace(",", "."))
         # A spreadsheet shows a third as 0.333333333333333.
-        tidy = exact.limit_denominator(60)
-        exact = tidy if len(body) > 7 and abs(tidy - exact) < 1e-6 else exact
+        if len(body) > 7 and abs((tidy := exact.limit_denominator(60)) - exact) < 1e-6:
+            exact = tidy
     elif (found := _FRACTION.fullmatch(body)) and int(found[3]):
         exact = int(found[1] or 0) + Fraction(int(found[2]), int(found[3]))
     else:
@@ -57,6 +61,7 @@ def count(text: str) -> int:
     return found
 
 
+@lru_cache(maxsize=4096)
 def value(text: str) -> Value:
     """A number if it reads as one; otherwise the text, such as `*` or `(3)`."""
     try:
@@ -118,7 +123,7 @@ def point(text: str) -> Point:
 
 
 def points(text: str) -> tuple[Point, ...]:
-    figures = [float(number(word.rstrip(","))) for word in text.split()]
+    figures = [float(word if _SHORT.fullmatch(word) else number(word.rstrip(","))) for word in text.split()]
     if len(figures) % 2:
         raise ValueError(f"{quoted(text)} should be pairs of numbers, across and down, parted by spaces.")
     return tuple(zip(figures[::2], figures[1::2], strict=True))
@@ -132,11 +137,12 @@ def outline(text: str) -> tuple[tuple[Point, ...], ...]:
 
 
 def identifier(text: str) -> str:
-    if not re.fullmatch(r"\w[\w-]{0,79}", text):
+    if not _ID.fullmatch(text):
         tidy = re.sub(r"\W+", "-", text.lower()).strip("-")[:40] or "my-id"
         raise ValueError(f'{quoted(text)} cannot be an id: use letters, digits and hyphens, like "{tidy}".')
     return text
 
 
+@lru_cache(maxsize=4096)
 def words(text: str) -> tuple[str, ...]:
     return tuple(text.replace(",", " ").replace(";", " ").split())

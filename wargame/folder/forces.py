@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from wargame import limits
@@ -9,7 +10,6 @@ from wargame.counters import Counter, Face, Nation
 from wargame.folder import cells
 from wargame.folder.columns import FACE
 from wargame.folder.faults import FaultyGame
-from wargame.folder.lookup import Names
 from wargame.folder.records import Record
 from wargame.folder.references import References, file_name
 from wargame.folder.settings import name_from
@@ -24,17 +24,17 @@ BLANK = "(blank)"
 def read_counters(
     stack: Stack, nations: Mapping[str, Nation], values: tuple[str, ...]
 ) -> Iterator[tuple[Counter, Record]]:
-    names = stack.names("nation", nations, "nations")
+    faces = Faces(stack, nations, values)
     backs = {f"back {column}" for column in (*FACE, *values)}
     total = 0
     for id_, row in stack.by_id("counters", (*values, *backs)):
-        front = _face(stack, row, "", Face(), names, values)
+        front = faces.read(row)
         counter = Counter(
             id=id_,
             name=row["name"] or row["label"] or name_from(id_),
             kind=_kind(row),
             front=front,
-            back=None if backs.isdisjoint(row.cells) else _face(stack, row, "back ", front, names, values),
+            back=None if backs.isdisjoint(row.cells) else faces.read(row, front),
             back_is=row.choice("back is", "reduced", "used", "other-side", "other"),
             echelon=row["echelon"],
             formation=row["formation"],
@@ -67,22 +67,28 @@ def _options(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, text.split("," if "," in text else None))))
 
 
-def _face(stack: Stack, row: Record, side: str, front: Face, nations: Names, values: tuple[str, ...]) -> Face:
-    parsers: dict[str, Callable[[str], str]] = {
-        "nation": nations,
-        "symbol": str.lower,
-        "colour": cells.colour,
-        "image": lambda text: file_name(stack, text),
-    }
-    given = {
-        column: "" if row[side + column] == BLANK else row.read(side + column, parsers.get(column, str), "")
-        for column in FACE
-        if side + column in row.cells
-    }
-    figures = {**front.values, **row.values(values, side)}
-    return replace(
-        front, **given, values={name: figures[name] for name in values if figures.get(name, BLANK) != BLANK}
-    )
+class Faces:
+    """Reads a counter's front, or its back, which is the front but for what its own columns say."""
+
+    def __init__(self, stack: Stack, nations: Mapping[str, Nation], values: tuple[str, ...]) -> None:
+        self.values = values
+        self.parsers: dict[str, Callable[[str], str]] = dict.fromkeys(FACE, str) | {
+            "nation": stack.names("nation", nations, "nations"),
+            "symbol": str.lower,
+            "colour": cells.colour,
+            "image": partial(file_name, stack),
+        }
+
+    def read(self, row: Record, front: Face | None = None) -> Face:
+        side = "back " if front else ""
+        given = {column: getattr(front, column) for column in FACE} if front else {}
+        for column, parse in self.parsers.items():
+            if text := row.cells.get(side + column):
+                given[column] = "" if text == BLANK else row.read(side + column, parse, "")
+        figures = {**(front.values if front else {}), **row.values(self.values, side)}
+        return Face(
+            **given, values={name: figures[name] for name in self.values if figures.get(name, BLANK) != BLANK}
+        )
 
 
 def read_setup(stack: Stack, game: Game, references: References) -> dict[str, Scenario]:

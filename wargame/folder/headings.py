@@ -83,16 +83,18 @@ class Headings:
         widths = Counter(len(row) for _, row in rows)
         usual = max(len(head), widths.most_common(1)[0][0]) if len(rows) > 2 else len(head)
         clean: set[str] = set()
+        width, last = len(head), rows[-1][1] if rows else None
         for number, row in rows:
-            record = Record({}, Source(sheet.file, number), faults)
             if row == head:
                 continue
-            if len(row) > usual or any(row[len(head) :]):
-                record.complain("", _too_long(sheet, len(row), len(head)))
+            record = Record({}, Source(sheet.file, number), faults)
+            if len(row) > width and (len(row) > usual or any(row[width:])):
+                record.complain("", _too_long(sheet, len(row), width))
             for name, text in zip(names, row, strict=False):
-                if name and text:
-                    record.cells[name] = text if text in clean else _cell(record, name, text, clean)
-            if number == rows[-1][0] and _is_total(row):
+                if text and name:
+                    plain = text in clean or text.isalnum()
+                    record.cells[name] = text if plain else _cell(record, name, text, clean)
+            if row is last and _is_total(row):
                 record.complain("", 'This looks like a row of totals. Delete it, or begin it with "# ".')
             elif record.cells:
                 yield record
@@ -136,9 +138,6 @@ def whole_number_plain(text: str) -> str:
 
 
 def _cell(record: Record, column: str, text: str, clean: set[str]) -> str:
-    if text.isalnum():
-        clean.add(text)
-        return text
     if (fault := damage(text)) and (column != "note" or not text.isprintable()):
         record.complain(column, fault)
         record.damaged += (column,)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
-from functools import cached_property
+from itertools import filterfalse
 
 from wargame.folder import cells
 from wargame.folder.faults import did_you_mean, quoted
@@ -34,19 +34,22 @@ class Names:
         self.otherwise = ""
         """What to say when nothing is near."""
         self._hints: dict[str, str] = {}
+        self._spellings: dict[bool, dict[str, list[str]]] = {}
 
     def find(self, text: str) -> str | None:
         if text in self.known:
             return text
-        found = self._spellings.get(_loose(text), ())
+        found = self._spelt_like(text)
         return found[0] if len(found) == 1 else None
 
     def __call__(self, text: str) -> str:
+        if text in self.known:
+            return text
         if (found := self.find(text)) is not None:
             return found
         if not self._checked:
             raise ValueError("")
-        if several := self._spellings.get(_loose(text)):
+        if several := self._spelt_like(text):
             raise ValueError(f"{quoted(text)} could be {' or '.join(several)}. Format the column as text.")
         if text not in self._hints and len(self._hints) * len(self.known) < MOST_COMPARISONS:
             self._hints[text] = self.hint(text)
@@ -55,9 +58,12 @@ class Names:
     def hint(self, text: str) -> str:
         return did_you_mean(text, (*self.known, *self.also())) or self.otherwise
 
-    @cached_property
-    def _spellings(self) -> dict[str, list[str]]:
-        spellings: dict[str, list[str]] = {}
-        for name in self.known:
-            spellings.setdefault(_loose(name), []).append(name)
-        return spellings
+    def _spelt_like(self, text: str) -> list[str]:
+        loose = _loose(text)
+        # Most names are hex numbers, and a word need not be compared with those.
+        word = loose[:1].isalpha() or loose.startswith("!")
+        if word not in self._spellings:
+            spellings = self._spellings[word] = {}
+            for name in filterfalse(str.isdecimal, self.known) if word else self.known:
+                spellings.setdefault(_loose(name), []).append(name)
+        return self._spellings[word].get(loose, [])

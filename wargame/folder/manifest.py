@@ -1,15 +1,15 @@
 """The top level of `game.toml`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 
 from wargame.folder.settings import Setting, settings_of
+from wargame.frozen import Frozen
 from wargame.game import Game
 from wargame.places import Board
 
 
-@dataclass(frozen=True, kw_only=True)
-class ValueColumns:
+class ValueColumns(Frozen):
     """The columns of each table that hold named values."""
 
     counters: tuple[str, ...] = ()
@@ -18,8 +18,7 @@ class ValueColumns:
     places: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
-class ChartSettings:
+class ChartSettings(Frozen):
     id: str
     name: str
     rule: str = ""
@@ -28,8 +27,7 @@ class ChartSettings:
     """Whether the chart's cells are stand-ins."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class FolderSettings:
+class FolderSettings(Frozen):
     format: int
     """The version of the folder format."""
     extends: str = ""

@@ -53,9 +53,10 @@ class Record:
         return self.read(column, parse, "")
 
     def each(self, column: str, parse: Callable[[str], str] = str) -> tuple[str, ...]:
-        text = self.cells.get(column)
+        if not (text := self.cells.get(column)):
+            return ()
         found = []
-        for word in cells.words(text) if text else ():
+        for word in cells.words(text):
             try:
                 found.append(parse(word))
             except ValueError as error:
@@ -64,10 +65,12 @@ class Record:
 
     def choice(self, column: str, *choices: str) -> Any:
         """The first choice is what a blank means."""
-        word = "-".join(self[column].casefold().split())
+        if not (text := self.cells.get(column)):
+            return choices[0]
+        word = "-".join(text.casefold().split())
         if word and word not in choices:
             hint = did_you_mean(word, choices)
-            self.complain(column, f"{quoted(self[column])} is not one of the choices. {hint}")
+            self.complain(column, f"{quoted(text)} is not one of the choices. {hint}")
         return word if word in choices else choices[0]
 
     def values(self, names: Iterable[str], prefix: str = "") -> dict[str, Value]:

@@ -96,7 +96,7 @@ class Stack:
                     record.complain(columns.required[0], message)
                     continue
                 record.reconstructed = record.read("reconstructed", cells.flag, stand_in)
-                if not record.read("remove", cells.flag, False):
+                if "remove" not in record.cells or not record.read("remove", cells.flag, False):
                     _lay(rows, (found, len(same)), record)
                 elif rows.pop((found, len(same)), None):
                     self.removed.setdefault(name, set()).add(found)
