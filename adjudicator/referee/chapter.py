@@ -1,6 +1,6 @@
 """One chapter of a rulebook, as the referee consults it."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -37,6 +37,9 @@ class Passage:
     can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
     when: When | None = None
     faulted: bool = False
+    kind: str = ""
+    """`move`, `arrival`, `retreat` or `advance`; empty for a fault, and for a unit that is merely put somewhere."""
+    start: Place | None = None
     undo: list[Callable[[], object]] = field(default_factory=list)
     """Chapters add here how to give up what it gained, should the players take the move back."""
 
@@ -116,6 +119,9 @@ class Chapter:
         """The players agreed to put a piece as it now is: hold nothing against it."""
 
     def passed(self, passage: Passage) -> None: ...
+
+    def attacked(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> None:
+        """An attack that the shared rules allow is rolled for."""
 
     def would_matter(self, unit: Piece, place: Place) -> bool:
         """Whether a unit changes anything merely by entering a place."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from adjudicator.games import package_of
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Finding, When, illegal, note, unchecked
 from adjudicator.table import events as ev
@@ -115,7 +116,7 @@ class Strays(Chapter):
         # A folder imported from someone else's module need not say how units come and go, or how they retreat.
         rules = self.game.rules
         unsaid = code.startswith("unit.") or not rules.combat
-        undescribed = self.referee.record.plays[-1].foreign and not rules.ruleset and unsaid
+        undescribed = self.referee.record.plays[-1].foreign and unsaid and not package_of(rules.ruleset)
         return (unchecked if undescribed else illegal)(
             code, message, pieces=(now,), places=places, route=route
         )

@@ -229,6 +229,9 @@ class Combat(Chapter):
         message += f" A roll of {roll.total}{table} gives {code}: {result.name.lower()}."
         if objection:
             self.referee.rule(objection)
+        else:
+            for chapter in self.referee.chapters:
+                chapter.attacked(attackers, defenders, target)
         self.fought.attackers.update(unit.id for unit in attackers)
         self.fought.defenders.update(unit.id for unit in defenders)
         self.unread = bool(doubt)

@@ -208,8 +208,11 @@ class Movement(Chapter):
             self.referee.rule(finding, last.when)
         elif len(trace.way.route) > 1 or journey.arriving:
             self._approve(journey, trace, last)
+        kind = "" if journey.faulted else "arrival" if journey.arriving else "move"
+        start = None if journey.arriving else journey.starts[0].place
+        can_avoid = partial(journey.can_avoid, drags)
         self.referee.report_passage(
-            Passage(journey.unit, stops, trace.way.route, partial(journey.can_avoid, drags), last.when)
+            Passage(journey.unit, stops, trace.way.route, can_avoid, last.when, kind=kind, start=start)
         )
 
     def _matters(self, unit: Piece, place: Place) -> bool:

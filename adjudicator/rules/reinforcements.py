@@ -31,8 +31,6 @@ class Reinforcements(Chapter):
             for line in self.referee.scenario.placements
             if not line.at_start and line.piece in self.position.pieces and self.position[line.piece].is_unit
         }
-        self.events: set[str] = set()
-        """The schedule's events that have happened; a ruleset adds them."""
         has_phase = any("reinforcement" in phase.does for phase in self.game.sequence.phases.values())
         self.does = "reinforcement" if has_phase else "movement"
         self.places = cache(lambda where: select.places(self.world, where))
@@ -43,9 +41,8 @@ class Reinforcements(Chapter):
 
     def is_due(self, line: Placement) -> bool | None:
         """None if that cannot be known."""
-        if line.event and line.event not in self.events:
-            # Without a ruleset nothing tells the referee of an event.
-            return False if self.referee.known and self.game.rules.ruleset else None
+        if line.event:
+            return None  # Nothing tells the shared rules of an event.
         return self.referee.moment.turn >= (line.turn or 0)
 
     def may_wait(self, line: Placement) -> bool:

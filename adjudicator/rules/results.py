@@ -145,8 +145,11 @@ class Results(Outcomes):
             return
         for party in battle.parties if stirred else ():
             for id_, unit in party.now.items():
-                if unit.on_map and unit.place and unit.place != party.units[id_].place:
-                    self.referee.report_passage(Passage(unit, (unit.place,), when=party.touched.get(id_)))
+                if unit.on_map and unit.place and unit.place != (start := party.units[id_].place):
+                    kind, when = self._kind_of_move(battle, party, unit), party.touched.get(id_)
+                    self.referee.report_passage(
+                        Passage(unit, (unit.place,), when=when, kind=kind, start=start)
+                    )
             for id_ in party.objections:
                 self.referee.chapter(Stacking).excuse(party.units[id_])
         if battle.faulted:
@@ -158,6 +161,13 @@ class Results(Outcomes):
         if not battle.approved and self._is_done(battle):
             battle.approved = True
             self._approve(battle)
+
+    def _kind_of_move(self, battle: Battle, party: Party, unit: Piece) -> str:
+        if party.excused:
+            return ""
+        if unit in battle.advanced():
+            return "" if self.advance_objection(battle, unit) else "advance"
+        return "retreat" if party.retreat and unit.id not in party.objections else ""
 
     def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
         called = f"{self.called(battle)} ({battle.result.name.lower()})"

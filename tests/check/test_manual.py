@@ -89,7 +89,7 @@ def test_the_example_rule_through_an_entry_point(tmp_path, monkeypatch):
     (tmp_path / "neutrality-1.dist-info").mkdir()
     (tmp_path / "neutrality-1.dist-info" / "METADATA").write_text("Name: neutrality\nVersion: 1\n")
     (tmp_path / "neutrality-1.dist-info" / "entry_points.txt").write_text(
-        "[hexwright.rulesets]\nneutral = neutrality:CHAPTERS\n"
+        "[hexwright.rulesets]\nneutral = neutrality:RULES\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
     settings = starter_game(tmp_path / "game") / "game.toml"
