@@ -154,7 +154,7 @@ Command = (
 
 def is_undo(commands: Iterable[Command]) -> bool:
     """Old logs have no mark, only a report; there, an undo that reports nothing reads as a move."""
-    return any(
-        isinstance(command, Undo) or (isinstance(command, Chat) and command.text.startswith("* UNDO: "))
-        for command in commands
-    )
+    for command in commands:
+        if isinstance(command, Undo) or (isinstance(command, Chat) and command.text.startswith("* UNDO: ")):
+            return True
+    return False

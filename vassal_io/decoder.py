@@ -1,6 +1,7 @@
 """From the text of one command to its meaning."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from vassal_io import commands as c
 from vassal_io import limits
@@ -11,6 +12,8 @@ _PASSED_OVER = (
     *("AUDIO", "CHECK", "CLOCK", "DECK", "EXT", "FLARE", "LOCKSPOTAB", "LOS", "NOTES"),
     *("PLAY", "PLUGIN", "PNOTE", "SEMAIL", "SETUP_STACK", "SGKC", "SNOTE", "UNMASK"),
 )
+# Every log of a game repeats the type of every piece.
+_design = lru_cache(maxsize=20_000)(Design)
 
 
 class Decoder:
@@ -24,7 +27,6 @@ class Decoder:
         self.module_version = ""
         """From the version check, which is all that an old file says of its module."""
         self._readers: dict[str, Design | Callable[[str], c.StackState]] = {}
-        self._designs: dict[str, Design] = {}
 
     def decode(self, text: str) -> c.Command:
         match text[:2]:
@@ -73,9 +75,7 @@ class Decoder:
         if type_.startswith("deck;"):
             self._readers[id_] = _deck
             return c.AddStack(id_, _deck(state), "".join(split(type_, ";")[13:14]))
-        if type_ not in self._designs:
-            self._designs[type_] = Design(type_)
-        design = self._readers[id_] = self._designs[type_]
+        design = self._readers[id_] = _design(type_)
         return c.AddPiece(id_, design.kinds, design.types, design.states(state, self.passwords))
 
     def _change(self, fields: list[str]) -> c.Command:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
-from vassal_io.buildfile import children, descendants, flag, grid_in, number
+from vassal_io.buildfile import children, descendants, grid_in, number
 from vassal_io.commands import PlacedBoard, SetBoards
 from vassal_io.decoder import Decoder
 from vassal_io.grids import Grid
@@ -21,7 +21,6 @@ class Board:
     def __init__(self, element: Element, measure: Measure) -> None:
         self.name = element.get("name", "")
         self.image = element.get("image", "")
-        self.reversible = flag(element, "reversible")
         self._element = element
         self._measure = measure
 

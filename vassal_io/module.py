@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
@@ -12,6 +12,7 @@ from xml.etree.ElementTree import Element
 from vassal_io import limits
 from vassal_io.archive import BUILD_FILES, Archive, is_zip, opened
 from vassal_io.buildfile import children, descendants, flag, kind, number
+from vassal_io.dice import DiceButton
 from vassal_io.errors import FormatError
 from vassal_io.grids import fill
 from vassal_io.images import image_size
@@ -23,20 +24,6 @@ from vassal_io.traits import whole_number
 from vassal_io.xmltree import parse_xml
 
 _LEVELS = ("CounterTurnLevel", "ListTurnLevel")
-
-
-@dataclass(frozen=True, slots=True)
-class DiceButton:
-    name: str
-    sides: tuple[int, ...]
-    """How many sides each of its dice has."""
-    each: int = 0
-    """Added to every die."""
-    extra: int = 0
-    """Added to the total."""
-    totalled: bool = False
-    plain: bool = True
-    """False if players are asked what to roll, or only some dice are kept."""
 
 
 class Module:

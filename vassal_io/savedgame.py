@@ -83,7 +83,7 @@ def _from_hex(chunks: Iterable[bytes], source: str) -> Iterator[bytes]:
     odd = b""
     for chunk in chunks:
         # Mail programs add line ends.
-        digits = odd + chunk.translate(None, b"\r\n")
+        digits = odd + chunk.replace(b"\r", b"").replace(b"\n", b"")
         whole = len(digits) & ~1
         odd = digits[whole:]
         try:

@@ -1,7 +1,7 @@
 """A piece's traits. Its type and its state are both lists of them, outermost first."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import add
 
 from vassal_io import limits
@@ -148,6 +148,12 @@ def layer_of(trait: Trait) -> Layer:
         always_on=trait.field(25, "true") == "true" if whole_number(trait.field(24)) else not trait.field(2),
         follows=trait.field(22) if trait.field(21) == "true" else "",
     )
+
+
+@lru_cache(maxsize=20_000)
+def layer_design(type_: str) -> Layer:
+    """What an `emb2` trait's type alone says of its layer. Pieces share a few of these."""
+    return layer_of(Trait("emb2", type_, ""))
 
 
 def properties_of(trait: Trait) -> dict[str, str]:

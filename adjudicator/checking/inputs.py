@@ -97,12 +97,12 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
     from adjudicator.logs.auditing import dice_of, locator
-    from vassal_io.module import Module
 
     history = read_history(paths)
     first = history.chapters[0]
     if game and (game.binding or module_path) and not stamp.stamp_of(first):
         from adjudicator.foreign.plays import read_plays
+        from vassal_io.module import Module
 
         if module_path is None:
             raise InputError(f"{first.path}: is of someone else's module. Name that with --module.")

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from adjudicator.history.positions import advance, alike, differences
-from adjudicator.history.repeats import Repeat, gist, match_copies, starts
+from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, starts
 from adjudicator.history.rolls import author_of, rolls_in
 from vassal_io.log import Log, Step
 from vassal_io.position import Position
@@ -43,6 +43,11 @@ class Chapter:
         return self.played.end
 
     @cached_property
+    def gists(self) -> list[Gist]:
+        """Of each step as it is written."""
+        return [gist(step) for step in self.log.steps]
+
+    @cached_property
     def undos(self) -> Undos:
         undos = Undos()
         for step in self.steps:
@@ -57,7 +62,9 @@ class Chapter:
     @cached_property
     def borrowed(self) -> set[int]:
         """The steps that are copies of the log before, or rewind those."""
-        steps = set(self.repeat.copies if self.repeat else ())
+        if self.repeat is None:
+            return set()
+        steps = set(self.repeat.copies)
         for undo, target in self.undos.targets.items():
             if target in steps:
                 steps.add(undo)
@@ -124,7 +131,7 @@ def following(earlier: Chapter, chapter: Chapter) -> Chapter:
 
 
 def find_repeat(earlier: Chapter, chapter: Chapter) -> Repeat | None:
-    candidates = starts(earlier.log.steps, chapter.log.steps)
+    candidates = starts(earlier.gists, chapter.log.steps)
     if not candidates:
         return None
     opening = chapter.written.opening
@@ -158,9 +165,8 @@ def is_double(one: Chapter, other: Chapter) -> bool:
     """Whether two files hold the same log."""
     if len(one.log.steps) != len(other.log.steps):
         return False
-    same_steps = all(gist(a) == gist(b) for a, b in zip(one.log.steps, other.log.steps, strict=True))
     openings = one.written.opening, other.written.opening
-    return same_steps and openings[0].turns == openings[1].turns and not differences(*openings)
+    return one.gists == other.gists and openings[0].turns == openings[1].turns and not differences(*openings)
 
 
 def _matters(step: Step, effect: Effect) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from adjudicator.history.rolls import Roll, rolls_in
 from adjudicator.history.sequence import History
-from vassal_io.module import DiceButton
+from vassal_io.dice import DiceButton
 
 CAVEAT = (
     "A log cannot prove that dice were fair: a player can throw a log away and record it again, or edit it, "

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
+from functools import lru_cache
 
 from vassal_io.pieces import Piece
 from vassal_io.position import Position
 from vassal_io.replay import Effect, PieceChange
-from vassal_io.traits import layer_of
+from vassal_io.traits import layer_design
 
 # Moved marks, trails, rotation and notes are housekeeping, and say nothing of the game.
 _TELLING = frozenset({"emb", "emb2", "PROP", "obs", "hide", "mark"})
@@ -31,15 +32,22 @@ def condition(piece: Piece) -> tuple[str, ...]:
     if piece.deck is not None:
         # A deck turns its cards over without a word to the log.
         return ()
-    found = []
-    for index, kind in enumerate(piece.kinds):
-        if kind == "emb2" and ";true;" in piece.types[index] and layer_of(piece.traits[index]).follows:
-            # Its level is brought up to date whenever it is drawn, which differs from screen to screen.
-            continue
-        if kind in _TELLING:
-            state = piece.states[index]
-            found.append(state.partition(";")[0] if kind.startswith("emb") else state)
-    return tuple(found)
+    states = piece.states
+    return tuple(
+        states[index].partition(";")[0] if is_layer else states[index]
+        for index, is_layer in _telling(piece.kinds, piece.types)
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _telling(kinds: tuple[str, ...], types: tuple[str, ...]) -> list[tuple[int, bool]]:
+    """Where in a piece each trait that matters is, and whether it is a layer."""
+    return [
+        (index, kind.startswith("emb"))
+        for index, (kind, type_) in enumerate(zip(kinds, types, strict=True))
+        # A layer that follows a property is brought up to date when drawn, which differs from screen to screen.
+        if kind in _TELLING and not (kind == "emb2" and layer_design(type_).follows)
+    ]
 
 
 def alike(one: Piece | None, other: Piece | None) -> bool:

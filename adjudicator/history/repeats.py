@@ -77,10 +77,9 @@ def match_copies(
     return Repeat(first, copies, tuple(whole), tuple(spoiled))
 
 
-def starts(earlier: Sequence[Step], steps: Sequence[Step]) -> list[int]:
-    """After how many of the earlier log's steps this one might have begun to copy them."""
+def starts(gists: Sequence[Gist], steps: Sequence[Step]) -> list[int]:
+    """After how many of the earlier log's steps, given by their gists, this one might have begun to copy them."""
     found: list[int] = []
-    gists = [gist(step) for step in earlier]
     for step in steps:
         own = gist(step)
         found += [index for index, other in enumerate(gists) if own and other == own][:_LOOK_AHEAD]

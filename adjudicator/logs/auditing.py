@@ -3,7 +3,7 @@
 from adjudicator.history.wording import Locate
 from adjudicator.logs.pieces import PieceReader
 from adjudicator.logs.reader import dice_buttons
-from vassal_io.module import DiceButton
+from vassal_io.dice import DiceButton
 from vassal_io.pieces import Piece
 from wargame.game import Game
 

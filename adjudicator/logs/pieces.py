@@ -1,13 +1,14 @@
 """What a piece in one of our modules is to the referee."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from builder.conventions import names
 from builder.conventions.windows import Windows
 from vassal_io.pieces import Piece as ModulePiece
-from vassal_io.traits import Trait, layer_of, properties_of, whole_number
+from vassal_io.traits import Trait, layer_design, properties_of, whole_number
 from wargame.game import Game
 from wargame.places import Place
 
@@ -16,14 +17,16 @@ _WITH_PROPERTIES = ("mark", "PROP", "piece")
 
 class PieceReader:
     def __init__(self, game: Game) -> None:
-        self.game, self.windows = game, Windows(game.world)
-        self._layer_names: dict[str, str] = {}
+        self.game = game
+        # Most pieces, spots and traits recur in log after log, so each is read once.
+        self.read = cache(self._read)
+        self._place_at = cache(Windows(game.world).place_at)
         self._known: dict[tuple[str, str], dict[str, str]] = {}
 
     def place(self, piece: ModulePiece) -> Place | None:
-        return self.windows.place_at(piece.map, piece.x, piece.y)
+        return self._place_at(*piece.spot)
 
-    def read(self, piece: ModulePiece) -> tuple[Piece, Place | None] | None:
+    def _read(self, piece: ModulePiece) -> tuple[Piece, Place | None] | None:
         """The piece and the place that it attacks. None if it is none of the game's counters."""
         properties, shown = self._state(piece)
         counter = self.game.counters.get(properties.get(names.COUNTER, ""))
@@ -46,7 +49,7 @@ class PieceReader:
         return self.game.world.places.get(text.removeprefix(names.attack_on("")))
 
     def _state(self, piece: ModulePiece) -> tuple[dict[str, str], list[str]]:
-        """Its properties, and the layers that it shows. Most traits recur in log after log, so each is read once."""
+        """Its properties, and the layers that it shows."""
         properties: dict[str, str] = {}
         shown = []
         for kind, type_, state in zip(piece.kinds, piece.types, piece.states, strict=True):
@@ -55,9 +58,7 @@ class PieceReader:
                     self._known[type_, state] = properties_of(Trait(kind, type_, state))
                 properties |= self._known[type_, state]
             elif kind == "emb2" and not state.startswith("-"):
-                if type_ not in self._layer_names:
-                    self._layer_names[type_] = layer_of(Trait(kind, type_, state)).name
-                shown.append(self._layer_names[type_])
+                shown.append(layer_design(type_).name)
         return properties, shown
 
 

@@ -11,7 +11,8 @@ from adjudicator.history.fairness import chi_squared_tail, tabulate
 from adjudicator.history.sequence import read_history
 from adjudicator.logs.writer import log_bytes
 from adjudicator.orders.reader import parse_orders
-from vassal_io.module import DiceButton, Module
+from vassal_io.dice import DiceButton
+from vassal_io.module import Module
 from vassal_io.write.commands import set_global
 
 MODULE = made.module_bytes(
