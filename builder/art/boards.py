@@ -67,7 +67,7 @@ class Boards:
         if view == "board":
             # Too large a board is refused before it is drawn.
             render.pixels(Drawing(art.layout.width, art.layout.height, title=art.layout.board.name))
-        drawing = {"board": art.board, "sheet": art.sheet, "proof": art.proof}[view]()
+        drawing = art.proof() if view == "proof" else art.sheet()
         scale, edge = art.mm_per_pixel, self.theme.sheet.surround
         width, height = (
             render.pixels(drawing) if view == "board" else (drawing.width * scale, drawing.height * scale)

@@ -3,6 +3,7 @@
 import re
 from functools import cache
 
+from builder.art.advice import advice
 from wargame.errors import InputError
 
 BLACK = "#16171a"
@@ -15,15 +16,13 @@ def colour(text: str, where: str = "") -> str:
     """`#rrggbb` for `#rgb`, `#rrggbb` or a CSS name. `where` leads the message if it is none of these."""
     name = text.strip().lower()
     if not _HEX.fullmatch(name):
-        from difflib import get_close_matches
-
         from PIL.ImageColor import colormap, getrgb
 
         word = name.replace(" ", "").replace("-", "")
         if word not in colormap:
-            near = [f"#{word}"] if _HEX.fullmatch(f"#{word}") else get_close_matches(word, colormap, 1)
-            advice = f"did you mean {near[0]}?" if near else "write one such as #59633a or olive"
-            raise InputError(f"{where}{': ' * bool(where)}unknown colour '{text}'; {advice}")
+            known = [f"#{word}"] if _HEX.fullmatch(f"#{word}") else colormap
+            hint = advice(word, known, "write one such as #59633a or olive")
+            raise InputError(f"{where}{': ' * bool(where)}unknown colour '{text}'; {hint}")
         return "#" + bytes(getrgb(word)).hex()
     return name if len(name) == 7 else "#" + "".join(digit * 2 for digit in name[1:])
 

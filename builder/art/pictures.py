@@ -3,14 +3,15 @@
 import marshal
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from builder.art import render
 from builder.art.boards import Boards
 from builder.art.charts import chart_blocks, natural_width
-from builder.art.counters.faces import SIDE, Painted, counter_art
-from builder.art.drawing import Drawing, path, rect, stroke
+from builder.art.counters.faces import counter_art
+from builder.art.counters.painted import Painted, punched
+from builder.art.drawing import Drawing
 from builder.art.tables import Tables, stacked
 from builder.art.workshop import Order, Workshop, key
 from builder.conventions.layout import BoardLayout
@@ -168,25 +169,3 @@ class Pictures:
 
 def _is_large(drawing: Drawing) -> bool:
     return drawing.width * drawing.height > LARGE
-
-
-def punched(painted: Painted, side: float) -> Drawing:
-    """A face as a piece of card: clipped corners, a lit edge and a shaded one."""
-    card = rect(0, 0, SIDE, SIDE, painted.background, 'rx="6"') + painted.stripe_across() + painted.content
-    whole = Drawing(SIDE, SIDE, {"Counter": card + _edges(side)})
-    return Drawing(side, side, {"Counter": whole.placed(0, 0, side / SIDE)})
-
-
-@cache
-def _edges(side: float) -> str:
-    line = max(SIDE / side, 1.1)
-    light = path("M2 94V6Q2 2 6 2H94", more=f'{stroke("#fff", 2)} stroke-opacity=".4"')
-    shade = path("M98 6V94Q98 98 94 98H6", more=f'{stroke("#000", 2)} stroke-opacity=".28"')
-    edge = rect(
-        line / 2,
-        line / 2,
-        SIDE - line,
-        SIDE - line,
-        more=f'rx="5.5" {stroke("#222", line)} stroke-opacity=".75"',
-    )
-    return light + shade + edge

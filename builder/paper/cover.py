@@ -6,9 +6,9 @@ from itertools import zip_longest
 from builder.art.boards import Rendered
 from builder.art.colour import colour, ink_on, mix
 from builder.art.counters.faces import CounterArt
+from builder.art.counters.painted import punched
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type, number
-from builder.art.pictures import punched
 from builder.art.tables import Block, Cell, Tables, stacked
 from builder.conventions.layout import BoardLayout
 from builder.paper.pages import Area, Page, Paper, Underlay, line

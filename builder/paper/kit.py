@@ -14,8 +14,9 @@ from builder.paper.calibration import calibration
 from builder.paper.cover import cover
 from builder.paper.dies import chosen_die
 from builder.paper.pages import Page, Section, home_paper, typeset
+from builder.paper.press import die_line, die_sheets
 from builder.paper.setups import setup_card, with_faces
-from builder.paper.sheets import ADVICE, die_line, die_sheets, home_sheets
+from builder.paper.sheets import ADVICE, home_sheets
 from wargame.counters import Counter
 from wargame.game import Game
 from wargame.places import Board

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from builder.art.charts import rule
 from builder.art.colour import WHITE, lighter
-from builder.art.counters.faces import SIDE, CounterArt
+from builder.art.counters.faces import CounterArt
+from builder.art.counters.painted import SIDE
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type, escape
 from builder.art.tables import QUIET, RULE, SLATE, Block, Tables

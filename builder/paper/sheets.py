@@ -1,22 +1,19 @@
-"""Counter sheets: fronts, mirrored backs, cut marks and die lines."""
+"""Counter sheets for a home printer: fronts, mirrored backs and cut marks."""
 
 from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import pairwise
 
-from builder.art.counters.faces import SIDE, CounterArt, Painted
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, number
+from builder.art.counters.faces import CounterArt
+from builder.art.drawing import Drawing, path, stroke
+from builder.art.lettering import Type
 from builder.art.tables import QUIET
-from builder.paper.dies import Die
-from builder.paper.imposition import CLEAR, MARK_LENGTH, Block, Sheet, for_cutting, for_die, in_order
-from builder.paper.pages import MARK, Area, Page, Paper, crop_marks, line
+from builder.paper.blocks import side_of_sheet
+from builder.paper.imposition import CLEAR, MARK_LENGTH, Sheet, for_cutting, in_order
+from builder.paper.pages import MARK, Area, Page, Paper, line
 from wargame.counters import Counter
 from wargame.errors import InputError
 
-DIE_SLUG = 12
-DIE_BLEED = 3
 FOLD_GUTTER = 1.5
-DIE_LINE = "#ec008c"
 ADVICE = {
     "long-edge": "Two-sided, flipped on the long edge, on card",
     "short-edge": "Two-sided, flipped on the short edge, on card",
@@ -43,7 +40,7 @@ def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, titl
     printed = []
     for index, sheet in enumerate(sheets, 1):
         caption = f"{title} · sheet {index} of {len(sheets)}"
-        front, back = (_side(art, sheet, paper.width, back, printing.bleed) for back in (False, True))
+        front, back = (side_of_sheet(art, sheet, paper.width, back, printing.bleed) for back in (False, True))
         marks = _cut_marks(sheet, printing.counter_size, printing.bleed)
         trim = _extent(sheet, printing.counter_size)
         if folded:
@@ -80,88 +77,6 @@ def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, titl
             ]
         )
     return printed
-
-
-def die_sheets(art: CounterArt, counters: Sequence[Counter], die: Die) -> list[list[Page]]:
-    """Sheets for a press, turned side to side. They carry no mark inside the trim."""
-    game = art.game
-    sheets = for_die(in_order(art, counters), die, game.printing.counter_size, DIE_SLUG)
-    bleed = min(game.printing.bleed, die.gutter / 2)
-    width = die.width + 2 * DIE_SLUG
-    return [
-        [
-            _die_page(
-                die,
-                {f"{side.capitalize()}s": _side(art, sheet, width, side == "back", bleed)},
-                f"{game.title} · edition {game.edition} · sheet {index} of {len(sheets)} · {side}",
-            )
-            for side in ("front", "back")
-        ]
-        for index, sheet in enumerate(sheets, 1)
-    ]
-
-
-def die_line(die: Die, size: float) -> Page:
-    cuts = ""
-    for x, y in die.corners(size):
-        x, y = x + DIE_SLUG, y + DIE_SLUG
-        if die.corner:
-            for column, row in product(range(die.columns), range(die.rows)):
-                cuts += rect(x + column * size, y + row * size, size, size, more=f'rx="{number(die.corner)}"')
-            continue
-        across = (
-            line(x, y + row * size, x + die.columns * size, y + row * size) for row in range(die.rows + 1)
-        )
-        down = (
-            line(x + step * size, y, x + step * size, y + die.rows * size) for step in range(die.columns + 1)
-        )
-        cuts += path("".join((*across, *down)))
-    layers = {"Die line": f"<g {stroke(DIE_LINE, 0.1)}>{cuts}</g>"}
-    return _die_page(die, layers, f"Die line · {die.name} · seen from the front · not to be printed")
-
-
-def _die_page(die: Die, layers: dict[str, str], caption: str) -> Page:
-    trim = Area(DIE_SLUG, DIE_SLUG, die.width, die.height)
-    slug = Type(2.6).fitted(caption, die.width - 8).text(caption, DIE_SLUG + 4, DIE_SLUG - DIE_BLEED - 2)
-    page = trim.grown(DIE_SLUG)
-    marks = {"Crop marks": crop_marks(trim, DIE_BLEED + 1, 5), "Notes": slug}
-    return Page(Drawing(page.width, page.height, layers | marks, title=caption), trim, DIE_BLEED)
-
-
-def _side(art: CounterArt, sheet: Sheet, page_width: float, back: bool, bleed: float) -> str:
-    """Every face of one side. Backs are mirrored about the page's upright centre line."""
-    size = art.game.printing.counter_size
-    markup = ""
-    for block in (block for strip in sheet for block in strip):
-        left = page_width - block.x - block.columns * size if back else block.x
-        faces = [
-            [_painted(art, block, row, column, back) for column in range(block.columns)][:: -1 if back else 1]
-            for row in range(block.rows)
-        ]
-        markup += _block(faces, bleed * SIDE / size).placed(left, block.y, size / SIDE)
-    return markup
-
-
-def _block(faces: list[list[Painted]], bleed: float) -> Drawing:
-    """Each colour is laid to the block's far edge and the next over it, so that no seam shows between them."""
-    width, height = len(faces[0]) * SIDE, len(faces) * SIDE
-    grounds = contents = laid = ""
-    for column, pair in enumerate(zip(*faces, strict=True)):
-        before, after = bleed * (column == 0), bleed * (column == len(faces[0]) - 1)
-        if pair[0].background != laid:
-            laid, x = pair[0].background, column * SIDE - before
-            grounds += rect(x, -bleed, width + bleed - x, height + 2 * bleed, laid)
-        for row, painted in enumerate(pair):
-            shown = painted.stripe_across(before, after) + painted.content
-            contents += f'<g transform="translate({column * SIDE} {row * SIDE})">{shown}</g>'
-    return Drawing(width, height, {"": grounds + contents})
-
-
-def _painted(art: CounterArt, block: Block, row: int, column: int, back: bool) -> Painted:
-    if counter := block.counters[row * block.columns + column]:
-        return art.paint(counter, back)
-    above = next(each for each in block.counters[column :: block.columns] if each)
-    return Painted(art.paint(above, back).background, "", "")
 
 
 def _cut_marks(sheet: Sheet, size: float, bleed: float) -> str:

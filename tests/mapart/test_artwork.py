@@ -53,7 +53,7 @@ def painted(made_up, tmp_path):
 def test_every_hex_of_the_picture_lands_on_its_centre(painted, pixels, names, stretch, image):
     art = painted(names, stretch, image=image)
     assert art.warnings == []
-    picture = pixels(art.board())
+    picture = pixels(art.sheet())
     for place in art.plan.hexes.values():
         x, y = art.layout.centre(place)
         south, east = np.nonzero(picture[y - 20 : y + 20, x - 20 : x + 20, 1] < 100)

@@ -51,14 +51,14 @@ def assert_middles_are_their_own(art, picture, places):
 @pytest.mark.parametrize(("grid", "gaps"), list(zip(GRIDS, (0, 0.15, 0.15, 0), strict=True)))
 def test_the_middle_of_each_hex_is_its_own_terrain(made_up, pixels, tmp_path, grid, gaps):
     art = in_flat_colours(made_up(list(FLAT), gaps=gaps, **grid), tmp_path)
-    picture = pixels(art.board(), "Plain", "Ground", "Cover", "Water", "Frame")
+    picture = pixels(art.sheet(), "Plain", "Ground", "Cover", "Water", "Frame")
     assert_middles_are_their_own(art, picture, art.plan.hexes.values())
 
 
 def test_a_monster_map_is_drawn_in_its_layouts_smaller_pixels(made_up, pixels, tmp_path):
     art = in_flat_colours(made_up(["clear"] * 30 + list(FLAT), size=(72, 70)), tmp_path)
     assert art.layout.scale == 64
-    picture = pixels(replace(art.board(), width=900, height=900), "Plain", "Ground", "Cover", "Water")
+    picture = pixels(replace(art.sheet(), width=900, height=900), "Plain", "Ground", "Cover", "Water")
     shown = [place for place in art.plan.hexes.values() if max(art.layout.centre(place)) < 860]
     assert len({art.game.world.site(place).terrain for place in shown}) == len(FLAT)
     assert_middles_are_their_own(art, picture, shown)
@@ -66,7 +66,7 @@ def test_a_monster_map_is_drawn_in_its_layouts_smaller_pixels(made_up, pixels, t
 
 def test_each_visegrad_hex_looks_more_like_its_own_terrain_than_any_other(visegrad, bundled, pixels):
     (art,) = bundled("visegrad")
-    picture = pixels(art.board(), "Plain", "Ground", "Relief", "Cover", "Water")
+    picture = pixels(art.sheet(), "Plain", "Ground", "Relief", "Cover", "Water")
     seen = {}
     for place in art.plan.hexes.values():
         x, y = art.layout.centre(place)
@@ -82,7 +82,7 @@ def test_each_visegrad_hex_looks_more_like_its_own_terrain_than_any_other(visegr
 def test_water_runs_along_its_hexsides_and_no_others(made_up, pixels, grid):
     game = made_up(["clear"], hexsides=["river", "river", "major-river", "canal", "water"], **grid)
     art = BoardArt(game, "map")
-    picture = pixels(art.board(), "Water")
+    picture = pixels(art.sheet(), "Water")
     for one, other, middle in sides(art):
         wet = pair(one, other) in game.world.hexsides
         assert inked(picture, middle, 2 if wet else 8) == wet, (one.id, other.id)
@@ -92,7 +92,7 @@ def test_water_runs_along_its_hexsides_and_no_others(made_up, pixels, grid):
 def test_routes_cross_only_their_own_hexsides(made_up, pixels, grid):
     game = made_up(["clear"], routes=["road", "highway", "railway", "primary-road"], **grid)
     art = BoardArt(game, "map")
-    picture = pixels(art.board(), "Routes")
+    picture = pixels(art.sheet(), "Routes")
     crossed = {pair(*ends) for route in game.world.routes for ends in pairwise(route.places)}
     for one, other, middle in sides(art):
         east, south = np.subtract(art.layout.centre(one), art.layout.centre(other)) / art.layout.scale
@@ -102,7 +102,7 @@ def test_routes_cross_only_their_own_hexsides(made_up, pixels, grid):
 
 def test_borders_part_countries_and_nothing_else(visegrad, bundled, pixels):
     (art,), world = bundled("visegrad"), visegrad.world
-    picture = pixels(art.board(), "Borders")
+    picture = pixels(art.sheet(), "Borders")
     for one, other, middle in sides(art):
         sites = world.site(one), world.site(other)
         countries = [{id_ for id_ in site.regions if world.regions[id_].kind == "country"} for site in sites]
@@ -112,7 +112,7 @@ def test_borders_part_countries_and_nothing_else(visegrad, bundled, pixels):
 
 def test_a_missing_hex_is_off_the_map(made_up, pixels):
     art = BoardArt(made_up(["clear"], gaps=0.1), "map")
-    picture = pixels(art.board(), "Plain", "Ground", "Frame")
+    picture = pixels(art.sheet(), "Plain", "Ground", "Frame")
     missing = [hex_ for hex_ in art.plan.grid.hexes() if hex_ not in art.plan.hexes]
     assert missing
     for x, y in map(art.plan.centre, missing):
@@ -121,7 +121,7 @@ def test_a_missing_hex_is_off_the_map(made_up, pixels):
 
 def test_areas_have_their_terrain_rivers_borders_and_joins(area_game, pixels):
     art = BoardArt(area_game, "map")
-    picture, styles = pixels(art.board(), "Plain", "Ground", "Areas"), art.plan.theme.styles
+    picture, styles = pixels(art.sheet(), "Plain", "Ground", "Areas"), art.plan.theme.styles
 
     def shown(x, y, reach=8):
         east, south = map(round, art.layout.pixel((x, y)))

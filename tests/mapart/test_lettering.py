@@ -10,6 +10,7 @@ import pypdfium2
 import pytest
 
 from builder.art import render
+from builder.art.counters import review
 from builder.art.map import BoardArt
 from wargame import bundled_games
 from wargame.errors import InputError
@@ -48,7 +49,7 @@ def test_the_bundled_maps_have_every_name_and_no_collision(bundled, name):
 @pytest.mark.parametrize("orientation", ["flat", "pointy"])
 def test_no_ink_is_shared_on_a_crowded_map(made_up, pixels, orientation):
     art = BoardArt(made_up(["clear"], SIGNS, ["river"], ["road", "highway"], orientation=orientation), "map")
-    layers = [pixels(art.board(), layer)[..., 3] > 0 for layer in ("Names", "Hex numbers", "Symbols")]
+    layers = [pixels(art.sheet(), layer)[..., 3] > 0 for layer in ("Names", "Hex numbers", "Symbols")]
     assert all(layer.any() for layer in layers)
     assert sum(layer.astype(int) for layer in layers).max() == 1
     # Names cannot touch if their boxes do not, and each is inside its boxes.
@@ -106,11 +107,10 @@ def test_names_that_cannot_be_printed_are_reported(made_up):
     game = made_up(["clear"], size=(2, 2))
     place = game.world.places["0101"]
     labels = tuple(Label(text=text, style="region", place=place) for text in ("W" * 90, "北京"))
-    art = BoardArt(replace(game, world=replace(game.world, labels=labels)), "map")
-    assert [("no room" in text, "cannot print '北京'" in text) for text in art.warnings] == [
-        (True, False),
-        (False, True),
-    ]
+    game = replace(game, world=replace(game.world, labels=labels))
+    art = BoardArt(game, "map")
+    (cramped,), (foreign,) = art.warnings, review(game)
+    assert "no room for the name 'WWW" in cramped and "'北京' prints with a box" in foreign.message
     assert not any("WWW" in text for text in texts(art.sheet().layers["Names"]))
 
 

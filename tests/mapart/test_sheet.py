@@ -54,7 +54,7 @@ def test_visegrad_fills_its_panel_and_keys_all_its_terrain(visegrad, bundled):
 
 def test_each_track_space_is_labelled_where_the_layout_puts_it(bundled):
     (art,) = bundled("visegrad")
-    found = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>(\d+)<', art.board().layers["Boxes and tracks"])
+    found = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>(\d+)<', art.sheet().layers["Boxes and tracks"])
     assert [art.layout.place_at(float(x), float(y)).id for x, y, _ in found] == [
         f"turn.{n}" for n in range(1, 11)
     ]

@@ -1,16 +1,19 @@
-"""A counter's two faces. A counter is 100 units square."""
+"""Composing a counter's two faces from its layout, symbol, words and colours."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
-from builder.art.colour import BLACK, WHITE, colour, contrast, darker, ink_on, lighter, luminance, mix
+from builder.art.advice import advice
+from builder.art.colour import BLACK, WHITE, contrast, luminance
 from builder.art.counters.layouts import Layout, filled, read_layouts
+from builder.art.counters.painted import SIDE, Painted
+from builder.art.counters.palettes import Palette, palette_of, stripe_of
 from builder.art.counters.pictograms import Box, pictogram, pictograms
-from builder.art.counters.slots import Lettered, Palette, letter
-from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol, suggestion
-from builder.art.drawing import Drawing, image, rect
-from builder.art.images import edge_colour, read_image
+from builder.art.counters.slots import Lettered, letter
+from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol
+from builder.art.counters.words import SETUP_VALUES, words_of
+from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
@@ -18,32 +21,9 @@ from wargame.game import Game
 from wargame.select import picks_counter
 from wargame.values import spell
 
-SIDE = 100
 LAYOUT_MARGIN = 6
-SETUP_VALUES = ("setup", "start")
-"""A value of either name is printed in place of the set-up hex."""
-NEUTRAL = "#d9d4c7"
-STRIPE = (39.5, 20)
-"""The top and height of the stripe across a reduced unit."""
 
 _NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
-
-
-@dataclass(frozen=True)
-class Painted:
-    background: str
-    stripe: str
-    content: str
-    lettering: tuple[Lettered, ...] = ()
-
-    def stripe_across(self, left: float = 0, right: float = 0) -> str:
-        """The stripe, running so far past each edge."""
-        return rect(-left, STRIPE[0], SIDE + left + right, STRIPE[1], self.stripe) if self.stripe else ""
-
-    @cached_property
-    def drawing(self) -> Drawing:
-        ground = rect(0, 0, SIDE, SIDE, self.background) + self.stripe_across()
-        return Drawing(SIDE, SIDE, {"Counter": ground + self.content})
 
 
 class CounterArt:
@@ -115,14 +95,14 @@ class CounterArt:
         return self.compose(Counter(id=counter.id, name="", kind="chit", front=plain), plain)
 
     def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
-        palette = self._palette(counter, face, back)
+        palette = palette_of(self.game, counter, face, back)
         picture = face.image and image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
         if picture and not face.layout:
             return Painted(palette.background, "", picture)
         if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
             face = replace(face, label="", values={"label": face.label}) if not face.layout else face
         layout = self._layout(counter, face)
-        words = self._words(counter, face, layout, back)
+        words = words_of(self.game, counter, face, layout, back)
         lettering = tuple(
             letter(slot, text, palette)
             for slot in layout.slots.values()
@@ -130,7 +110,7 @@ class CounterArt:
             if not slot.when or picks_counter(self.game, slot.when, counter, back)
         )
         reduced = back and counter.back_is == "reduced" and counter.kind in ("unit", "support")
-        stripe = _stripe(palette) if reduced and not picture else ""
+        stripe = stripe_of(palette) if reduced and not picture else ""
         content = self._symbol(counter, face, layout, palette, stripe, lettering)
         content += "".join(each.markup for each in lettering)
         if self.shrink != 1:
@@ -138,28 +118,10 @@ class CounterArt:
             content = Drawing(SIDE, SIDE, {"": content}).placed(inset, inset, self.shrink)
         return Painted(palette.background, stripe, picture + content, lettering)
 
-    def _palette(self, counter: Counter, face: Face, back: bool) -> Palette:
-        nation = self.game.nations.get(face.nation)
-        where = f"game.toml: [nations.{face.nation}]"
-        background = colour(nation.colour, where) if nation else NEUTRAL
-        ink = colour(nation.ink, where) if nation and nation.ink else ""
-        inside = colour(nation.symbol_colour, where) if nation and nation.symbol_colour else ""
-        if face.colour:
-            background = colour(face.colour)
-            ink = ink if ink and contrast(ink, background) >= 4.5 else ""
-        elif face.image:
-            # The picture's own edge is what should bleed.
-            background = edge_colour(read_image(self.game.file(face.image))) or background
-        if back and counter.back_is == "used":
-            background, ink, inside = mix(background, "#d4d4d2", 0.68), "#3c3e44", "#e9e9e7"
-        band = self.game.printing.formations.get(counter.formation, "")
-        band = band and colour(band, "game.toml: [print.formations]")
-        return Palette(background, ink or ink_on(background), inside or lighter(background, 0.7), band)
-
     def _layout(self, counter: Counter, face: Face) -> Layout:
         name = face.layout or ("marker" if counter.kind == "choice" else counter.kind)
         if name not in self.layouts:
-            raise InputError(f"unknown layout '{name}'; {suggestion(name, list(self.layouts))}")
+            raise InputError(f"unknown layout '{name}'; {advice(name, self.layouts)}")
         fights = counter.kind in ("unit", "support")
         if face.layout or (name in self.game.printing.layouts and not fights):
             return self.layouts[name]
@@ -170,24 +132,6 @@ class CounterArt:
         else:
             name = "words" if not face.values else "number" if face.label else "numeral"
         return self.layouts[name]
-
-    def _words(self, counter: Counter, face: Face, layout: Layout, back: bool) -> dict[str, str]:
-        values = {name: re.sub(r"^-(?=\d)", "−", spell(value)) for name, value in face.values.items()}
-        unnamed = [] if layout.values else [text for name, text in values.items() if name not in SETUP_VALUES]
-        nation = self.game.nations.get(face.nation)
-        label = face.label or ("" if face.symbol or face.values else counter.name)
-        return {
-            "label": label,
-            "LABEL": label.upper(),
-            "name": counter.name,
-            "formation": counter.formation,
-            "class": counter.movement_class,
-            "nation": nation.name if nation else "",
-            "setup": values.get("start") or self._setups.get((counter.id, back), ""),
-            "values": "-".join(unnamed[:3]),
-            **{f"value{index}": value for index, value in enumerate(unnamed[3:6], 4)},
-            **values,
-        }
 
     def _symbol(
         self,
@@ -225,33 +169,6 @@ class CounterArt:
             if counter.kind == "chit" and not counter.back:
                 fronts.setdefault(counter.front.nation, []).append(counter.front)
         return fronts
-
-    @cached_property
-    def _setups(self) -> dict[tuple[str, bool], str]:
-        """Each counter's hex or turn in the first scenario, unless another fixes a different one."""
-        found: dict[tuple[str, bool], set[str]] = {}
-        # On a lettered map T2 is a hex.
-        turn = "GT" if any(re.fullmatch(r"T\d+", name) for name in self.game.world.places) else "T"
-        for index, scenario in enumerate(self.game.scenarios.values()):
-            for line in scenario.placements:
-                place, face = self.game.world.places.get(line.where), (line.counter, line.back)
-                if line.event or (index and face not in found):
-                    continue
-                if line.turn is not None:
-                    found.setdefault(face, set()).add(f"{turn}{line.turn}")
-                elif place:
-                    found.setdefault(face, set()).add(place.id if place.hex else "")
-        return {face: codes.pop() for face, codes in found.items() if len(codes) == 1}
-
-
-def _stripe(palette: Palette) -> str:
-    """A shade that shows against the background, and still carries the ink."""
-    if luminance(palette.background) > 0.62:
-        return mix(palette.background, palette.ink, 0.22)
-    if luminance(palette.ink) < luminance(palette.background):
-        return lighter(palette.background, 0.62)
-    pale = lighter(palette.background, 0.3)
-    return pale if contrast(pale, palette.ink) >= 3 else darker(palette.background, 0.42)
 
 
 @for_the_last_game

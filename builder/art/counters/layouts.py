@@ -8,9 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, get_args
 
+from builder.art.advice import advice
 from builder.art.colour import colour
 from builder.art.counters.pictograms import Box
-from builder.art.counters.symbols import suggestion
 from builder.art.font import Weight
 from builder.art.lettering import Anchor
 from wargame.errors import InputError
@@ -74,7 +74,7 @@ def read_layouts(tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Layout]:
         where = f"game.toml: [print.layouts.{name}]"
         like = str(table.get("like", name if name in layouts else "unit"))
         if like not in layouts:
-            raise InputError(f"{where}: unknown layout '{like}'; {suggestion(like, list(layouts))}")
+            raise InputError(f"{where}: unknown layout '{like}'; {advice(like, layouts)}")
         layouts[name] = _read(table, layouts[like], where)
     return layouts
 
@@ -92,8 +92,8 @@ def _read(table: Mapping[str, Any], base: Layout, where: str) -> Layout:
             symbol = symbol._replace(**_checked(settings, _SYMBOL_KEYS, f"{where} symbol"))
             continue
         if name not in slots and not {"x", "y"} <= settings.keys():
-            advice = suggestion(name, list(slots))
-            raise InputError(f"{where}: unknown slot '{key}' (one of your own needs x and y); {advice}")
+            hint = advice(name, slots)
+            raise InputError(f"{where}: unknown slot '{key}' (one of your own needs x and y); {hint}")
         keys = tuple(field.name for field in fields(Slot))
         slots[name] = replace(slots.get(name, Slot()), **_checked(settings, keys, f"{where} {key}"))
     return Layout(symbol, slots)
@@ -108,7 +108,7 @@ def _checked(settings: Mapping[str, Any], keys: tuple[str, ...], where: str) -> 
                 f"{where}: unknown font '{value}'; all text is Fira Sans Condensed, so set weight"
             )
         if key not in keys:
-            raise InputError(f"{where}: unknown setting '{key}'; {suggestion(key, list(keys))}")
+            raise InputError(f"{where}: unknown setting '{key}'; {advice(key, keys)}")
         if key in (*_SYMBOL_KEYS, "size"):
             least = 1 if key in ("size", "width") else 0
             if not isinstance(value, int | float) or not least <= value <= 100:

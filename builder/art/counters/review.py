@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from builder.art import font
+from builder.art.advice import advice
 from builder.art.colour import colour, contrast
-from builder.art.counters.faces import SIDE, CounterArt, counter_art
-from builder.art.counters.symbols import read_echelon, read_symbol, suggestion
+from builder.art.counters.faces import CounterArt, counter_art
+from builder.art.counters.painted import SIDE
+from builder.art.counters.symbols import read_echelon, read_symbol
 from builder.art.images import read_image
 from wargame.counters import Counter
 from wargame.errors import InputError
@@ -69,14 +71,14 @@ def _layout_values(game: Game, art: CounterArt) -> Iterator[Remark]:
     known = {name for face in faces for name in face.values}
     for name in game.printing.layouts:
         for value in sorted(art.layouts[name].values - known):
-            advice = suggestion(value, sorted(known))
-            yield Remark(f"[print.layouts.{name}]: no counter has a value named '{value}'; {advice}")
+            hint = advice(value, sorted(known))
+            yield Remark(f"[print.layouts.{name}]: no counter has a value named '{value}'; {hint}")
 
 
 def _errors(art: CounterArt, counter: Counter) -> Iterator[Remark]:
     def layout(name: str) -> None:
         if name not in art.layouts:
-            raise InputError(f"unknown layout '{name}'; {suggestion(name, list(art.layouts))}")
+            raise InputError(f"unknown layout '{name}'; {advice(name, art.layouts)}")
 
     readers: dict[str, Callable[[str], object]] = {
         "symbol": read_symbol,
@@ -120,7 +122,7 @@ def _glyphs(game: Game) -> Iterator[Remark]:
     texts = [(text, SETTINGS) for text in (game.title, game.subtitle, *game.credits)]
     texts += [
         (each.name, SETTINGS)
-        for group in (game.nations, game.sides, game.scenarios)
+        for group in (game.nations, game.sides, game.scenarios, game.actions, world.boards, world.tracks)
         for each in group.values()
     ]
     texts += [(f"{phase.name} {phase.text}", SETTINGS) for phase in game.sequence.phases.values()]

@@ -5,18 +5,11 @@ from typing import NamedTuple
 
 from builder.art.colour import BLACK, WHITE, contrast, darker, ink_on, lighter, luminance, mix
 from builder.art.counters.layouts import Slot
+from builder.art.counters.palettes import Palette
 from builder.art.drawing import path, rect, stroke
 from builder.art.lettering import Type, number
 
 LEADING = 0.98
-
-
-class Palette(NamedTuple):
-    background: str
-    ink: str
-    symbol: str
-    """The inside of the unit symbol."""
-    formation: str = ""
 
 
 class Lettered(NamedTuple):

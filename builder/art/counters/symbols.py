@@ -1,8 +1,8 @@
 """Unit symbols after APP-6: a frame, icons that combine inside it, and the echelon above."""
 
-from difflib import get_close_matches
 from functools import cache
 
+from builder.art.advice import advice
 from builder.art.counters.pictograms import Box, pictograms
 from builder.art.drawing import path, rect, stroke
 from builder.art.lettering import Type
@@ -103,11 +103,6 @@ _MARKS = {
 }
 
 
-def suggestion(word: str, known: list[str]) -> str:
-    near = get_close_matches(word, known, 1)
-    return f"did you mean {near[0]}?" if near else "docs/printing.md lists them"
-
-
 @cache
 def read_symbol(symbol: str) -> tuple[str, ...]:
     """One pictogram's name, or the words of a framed symbol in our spelling."""
@@ -119,7 +114,7 @@ def read_symbol(symbol: str) -> tuple[str, ...]:
         if word in pictograms():
             raise InputError(f"the symbol '{word}' stands alone, so '{symbol}' cannot be drawn")
         if word not in FRAMED:
-            raise InputError(f"unknown symbol '{word}'; {suggestion(word, [*FRAMED, *_SAME, *pictograms()])}")
+            raise InputError(f"unknown symbol '{word}'; {advice(word, [*FRAMED, *_SAME, *pictograms()])}")
     return words
 
 
@@ -127,7 +122,7 @@ def read_symbol(symbol: str) -> tuple[str, ...]:
 def read_echelon(echelon: str) -> str:
     marks = ECHELONS.get(echelon.lower().replace(" ", "-"), echelon.upper())
     if marks and marks not in ECHELONS.values():
-        raise InputError(f"unknown echelon '{echelon}'; {suggestion(echelon, list(ECHELONS))}")
+        raise InputError(f"unknown echelon '{echelon}'; {advice(echelon, ECHELONS)}")
     return marks
 
 

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builder.art.colour import darker, mix
 from builder.art.drawing import path, rect, stroke
-from builder.art.map import hexsides, paths
+from builder.art.map import paths, strokes, swatches
 from builder.art.map.ground import EVEN_ODD, grounds
 from builder.art.map.labels import Names, Spot, dislike_of, extent, settings
 from builder.art.map.lattice import Lattice
@@ -55,7 +55,7 @@ class Areas:
         for line in _strands(
             shapely.union_all([self.shapes[place].boundary for place in wet], grid_size=0.1)
         ):
-            markup += hexsides.line(
+            markup += strokes.line(
                 line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 4, 'stroke-dasharray="14 8"'
             )
         return markup
@@ -81,7 +81,7 @@ class Areas:
             high = [ring for place in self.land if style in plan.looks[place] for ring in plan.areas[place]]
             if high and style.shape == "peaks":
                 markup += mountains(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
-        line = f"{stroke(mix(sheet.grid, clear.fill, 0.2), 2.4)} {hexsides.JOINED}"
+        line = f"{stroke(mix(sheet.grid, clear.fill, 0.2), 2.4)} {strokes.JOINED}"
         markup += "".join(path(paths.polygons(plan.areas[place]), "none", line) for place in self.land)
         return markup + self._boundaries() + self._joins()
 
@@ -129,13 +129,13 @@ class Areas:
             if one.id < other.id and plan.countries.get(one) != plan.countries.get(other):
                 for line in self._shared(one, other):
                     self.frontiers = True
-                    markup += hexsides.sample(line, border, plan.theme)
+                    markup += swatches.hexside(line, border, plan.theme)
         for style, pairs in plan.hexsides.items():
             lines = [
                 line for a, b in pairs if a in self.shapes and b in self.shapes for line in self._shared(a, b)
             ]
             markup += "".join(
-                hexsides.sample(line, style, plan.theme) for line in lines if style.shape != "bridge"
+                swatches.hexside(line, style, plan.theme) for line in lines if style.shape != "bridge"
             )
         return markup
 
@@ -148,7 +148,7 @@ class Areas:
                 if other in self.shapes and other not in seen and shape.distance(self.shapes[other]) > _NEAR:
                     line = shapely.get_coordinates(shapely.shortest_line(shape, self.shapes[other]))
                     dots = 'stroke-dasharray="0.1 9" stroke-linecap="round"'
-                    markup += hexsides.line(line, self.plan.theme.sheet.ink, 4.5, dots)
+                    markup += strokes.line(line, self.plan.theme.sheet.ink, 4.5, dots)
         return markup
 
     def name(self, names: Names) -> None:

@@ -8,7 +8,7 @@ from builder.art.colour import BLACK, WHITE
 from builder.art.drawing import image, path, stroke
 from builder.art.images import read_image
 from builder.art.lettering import Type
-from builder.art.map import hexsides, paths, symbols
+from builder.art.map import hexsides, paths, rivers, swatches, symbols
 from builder.art.map.field import FieldArt
 from builder.art.map.ground import grounds
 from builder.art.map.paths import HEX, Array
@@ -107,14 +107,14 @@ class Calibration:
             stroke(_PROOF_INK, 2),
         )
         straits = (
-            hexsides.sample(course.points, style, plan.theme)
+            swatches.hexside(course.points, style, plan.theme)
             for style, courses in field.courses.items()
             if style.shape == "strait"
             for course in courses
         )
         number = Type(14, "semibold", _PROOF_INK, halo=WHITE)
         return {
-            "Terrain": chips + "".join(straits) + hexsides.rivers(field.courses),
+            "Terrain": chips + "".join(straits) + rivers.inked(field.courses),
             "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else "") + outlines,
             **{name: field.layers[name] for name in ("Borders", "Routes", "Symbols")},
             "Hex numbers": "".join(

@@ -9,7 +9,6 @@ from builder.art.drawing import Drawing, rect
 from builder.art.lettering import Type
 from builder.art.map import key
 from builder.art.map.artwork import Calibration
-from builder.art.map.boxes import Boxes
 from builder.art.map.cards import ChartCard, Note
 from builder.art.map.field import FieldArt
 from builder.art.map.packing import Card
@@ -46,13 +45,10 @@ class BoardArt:
 
     @property
     def warnings(self) -> list[str]:
-        return [*(self._artwork or self.field).warnings, *Boxes(self.plan).warnings()]
-
-    def board(self) -> Drawing:
-        """As the module shows it, which is as it is printed."""
-        return self.sheet()
+        return (self._artwork or self.field).warnings
 
     def sheet(self) -> Drawing:
+        """As it is printed, and as the module shows it."""
         return self._drawing(self._picture() if self._artwork else self.field.layers)
 
     def light(self) -> Drawing:

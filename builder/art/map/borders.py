@@ -3,7 +3,7 @@
 import numpy as np
 
 from builder.art.colour import colour, darker
-from builder.art.map import hexsides, paths
+from builder.art.map import hexsides, paths, strokes
 from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
 from wargame.hexes import Hex
@@ -12,7 +12,7 @@ from wargame.places import Region
 
 def zone_line(line: Array, zone: Region) -> str:
     dots = 'stroke-dasharray="0.1 8" stroke-linecap="round"'
-    return hexsides.line(line, darker(colour(zone.colour), 0.15), 4.5, dots)
+    return strokes.line(line, darker(colour(zone.colour), 0.15), 4.5, dots)
 
 
 def _run_off(plan: Plan, line: Array) -> Array:
@@ -47,8 +47,8 @@ class Borders:
             for line in hexsides.lines(plan, sides):
                 line = paths.rounded(_run_off(plan, line), 2, 0.13)
                 self.lines.append(line)
-                self.ribbons += hexsides.ribbon(line, style)
-                self.marks += hexsides.dashed(line, style)
+                self.ribbons += strokes.ribbon(line, style)
+                self.marks += strokes.dashed(line, style)
 
         members: dict[Region, list[Hex]] = {}
         for hex_, place in plan.hexes.items():
@@ -75,4 +75,4 @@ class Borders:
         inland = [(i, i + 1) for i, place in enumerate(outside) if place and place not in plan.wet]
         ink = plan.tinted(region.colour, plan.theme.sheet.halo)
         for run in paths.chains(inland):
-            self.ribbons += hexsides.line(paths.rounded(inner[run], 2, 0.13), ink, 19, 'stroke-opacity=".38"')
+            self.ribbons += strokes.line(paths.rounded(inner[run], 2, 0.13), ink, 19, 'stroke-opacity=".38"')

@@ -1,6 +1,5 @@
 """The boxes, cups and tracks, where the layout fixes them."""
 
-from builder.art import font
 from builder.art.colour import ink_on, mix
 from builder.art.drawing import path, rect, stroke
 from builder.art.lettering import Type
@@ -54,17 +53,6 @@ class Boxes:
             if place.kind != "space"
         )
         return "".join((*tracks, *boxes))
-
-    def warnings(self) -> list[str]:
-        plan = self.plan
-        texts = [
-            plan.game.title,
-            plan.game.subtitle,
-            *plan.game.credits,
-            *map(plan.world.title, plan.layout.cells),
-        ]
-        found = ((text, font.missing(text)) for text in texts)
-        return [f"{plan.board.name}: the font cannot print '{bad}' in '{text}'" for text, bad in found if bad]
 
     def _colours(self, side: str) -> tuple[str, str]:
         own = self.plan.game.sides[side].colour if side else ""

@@ -1,6 +1,6 @@
 """The map itself, layer by layer."""
 
-from builder.art.map import hexsides, paths
+from builder.art.map import hexsides, paths, rivers, strokes
 from builder.art.map.borders import Borders
 from builder.art.map.ground import Land, Waters
 from builder.art.map.labels import Names
@@ -34,8 +34,8 @@ class FieldArt:
         self.layers = dict.fromkeys(_LAYERS, "")
         self.borders = Borders(plan)
         self.routes = Routes(plan)
-        self.courses = hexsides.courses(plan)
-        rivers = [course.points for found in self.courses.values() for course in found]
+        self.courses = rivers.courses(plan)
+        streams = [course.points for found in self.courses.values() for course in found]
         lines = [(line, 9.0, 2) for line in self.borders.lines]
         lines += [
             (course.points, style.width + 2, 4) for style, each in self.courses.items() for course in each
@@ -44,7 +44,7 @@ class FieldArt:
             (line, min(style.width + 3, 12), 3) for style, each in self.routes.lines.items() for line in each
         ]
         if plan.hexes:
-            lines += [(coast, 3, 3) for coast in self._hex_ground(textures, rivers)]
+            lines += [(coast, 3, 3) for coast in self._hex_ground(textures, streams)]
         areas = None
         if plan.areas:
             from builder.art.map.areas import Areas
@@ -65,7 +65,7 @@ class FieldArt:
         waterways = [
             line for style, each in self.routes.lines.items() if style.shape == "band" for line in each
         ]
-        sites, names = Sites(plan, self.space), Names(plan, self.space, rivers + waterways)
+        sites, names = Sites(plan, self.space), Names(plan, self.space, streams + waterways)
         self.values = sites.values
         self.layers["Symbols"] = sites.symbols()
         sites.name(names)
@@ -78,19 +78,19 @@ class FieldArt:
         self.layers["Names"] = "".join(names.markup)
         self.warnings = names.warnings
 
-    def _hex_ground(self, textures: Textures, rivers: list[Array]) -> list[Array]:
+    def _hex_ground(self, textures: Textures, streams: list[Array]) -> list[Array]:
         """Draw it, and give its coasts."""
         plan, lattice = self.plan, Ground(self.plan)
-        land = Land(plan, lattice, textures, rivers)
+        land = Land(plan, lattice, textures, streams)
         straits = [
-            hexsides.banks(course, s.width)
+            rivers.banks(course, s.width)
             for s, each in self.courses.items()
             if s.shape == "strait"
             for course in each
         ]
         waters = Waters(plan, lattice, textures, straits)
         ridges = "".join(
-            hexsides.ridge(paths.rounded(line, 1, 0.1), style)
+            strokes.ridge(paths.rounded(line, 1, 0.1), style)
             for style, pairs in plan.hexsides.items()
             if style.shape == "ridge"
             for line in hexsides.lines(plan, hexsides.sides(pairs))
@@ -102,7 +102,7 @@ class FieldArt:
             "Relief": land.relief,
             "Cover": land.cover,
             "Countries": self.borders.ribbons,
-            "Water": waters.shore + hexsides.rivers(self.courses) + waters.water,
+            "Water": waters.shore + rivers.inked(self.courses) + waters.water,
             "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.42),
             "Borders": ridges + self.borders.marks,
         }

@@ -1,18 +1,14 @@
-"""Lines that follow hexsides: the grid, the map's edge, rivers, borders and ridges."""
+"""Where hexsides run: as lines from corner to corner, as the rim of some hexes, and as the grid."""
 
-from collections import Counter
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 
-from builder.art.drawing import path, stroke
+from builder.art.drawing import stroke
 from builder.art.lettering import number
 from builder.art.map import paths
-from builder.art.map.paths import HEX, Array
+from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
-from builder.art.themes import Style, Theme
-from wargame.grid import RADIUS
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Place
 
@@ -24,16 +20,6 @@ _CORNERS = [
     (a[0] + b[0], a[1] + b[1]) for a, b in zip(DIRECTIONS[-1:] + DIRECTIONS, DIRECTIONS, strict=False)
 ]
 _TOWARDS = {step: index for index, step in enumerate(DIRECTIONS)}
-_SAMPLES = 8
-JOINED = 'stroke-linejoin="round"'
-
-
-class Course(NamedTuple):
-    """A river from one source, fork or mouth to the next."""
-
-    points: Array
-    widths: Array
-    """At each point, as a share of its style's width."""
 
 
 def side(hex_: Hex, index: int) -> Side:
@@ -94,117 +80,3 @@ def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> str:
         parts.append(data)
     runs = "".join(f'<path d="{"".join(parts[at : at + 100])}"/>' for at in range(0, len(parts), 100))
     return f'<g fill="none" {stroke(ink, 1.2)} stroke-opacity="{opacity}">{runs}</g>'
-
-
-def courses(plan: Plan) -> dict[Style, list[Course]]:
-    flowing = {
-        s: sides(pairs) for s, pairs in plan.hexsides.items() if s.shape in ("river", "canal", "strait")
-    }
-    meeting = Counter(corner for found in flowing.values() for ends in found for corner in ends)
-    return {
-        style: [_course(plan, style, chain, meeting) for chain in paths.chains(found)]
-        for style, found in flowing.items()
-    }
-
-
-def _course(plan: Plan, style: Style, chain: list[Corner], meeting: Counter[Corner]) -> Course:
-    line = points(plan, chain)
-    sources = []
-    for end, before in ((0, 1), (-1, -2)):
-        onward = (line[end] - line[before]) / (RADIUS * HEX)
-        ahead = plan.hex_under(*(line[end] + onward * HEX / 2))
-        mouth = ahead is None or ahead in plan.wet
-        sources.append(not mouth and meeting[chain[end]] == 1)
-        if mouth and meeting[chain[end]] == 1:
-            beyond = line[end] + onward * RADIUS * HEX * (1.3 if ahead is None else 0.7)
-            line = np.vstack((beyond, line) if end == 0 else (line, beyond))
-    if style.shape == "canal":
-        return Course(line, np.ones(len(line)))
-    line = winding(line, style.width)
-    # A monster map is drawn too small to show the corners.
-    line = paths.rounded(line, int(plan.zoom >= 1))
-    run = paths.distances(line)
-    widths = 1 + 0.1 * np.sin(line[:, 0] / 23) * np.cos(line[:, 1] / 19)
-    for source, far in zip(sources, (run, run[-1] - run), strict=True):
-        if source:
-            widths *= np.minimum(1, 0.4 + far / 90)
-    return Course(line, widths)
-
-
-def winding(corners: Array, width: float) -> Array:
-    """A line that meanders, yet passes through the middle of each hexside and ends on its corners."""
-    count = len(corners) - 1
-    along = np.arange(count * _SAMPLES + 1) / _SAMPLES
-    line = np.stack([np.interp(along, np.arange(count + 1), axis) for axis in corners.T], axis=1)
-    for _ in range(3):
-        line[1:-1] = (line[:-2] + 2 * line[1:-1] + line[2:]) / 4
-    middles = ((corners[1:] + corners[:-1]) / 2).tolist()
-    sway, ripple = (
-        np.interp(along, np.arange(count) + 0.5, [paths.chance(x, y, seed) for x, y in middles])
-        for seed in (1, 2)
-    )
-    swing = (np.sin(2 * np.pi * along) * sway * 8 + np.sin(4 * np.pi * along) * ripple * 3.5) * min(
-        1, 7 / width
-    )
-    return np.asarray(line + paths.normals(line) * swing[:, None])
-
-
-def rivers(found: dict[Style, list[Course]]) -> str:
-    """All the banks and then all the water, so that rivers run into one another."""
-    markup = ""
-    for edges in (True, False):
-        for style, each in found.items():
-            if style.shape == "strait" or (edges and not style.edge):
-                continue
-            ink, more = (style.edge, 2.2) if edges else (style.fill, 0)
-            for course in each:
-                if style.shape == "canal":
-                    markup += line(course.points, ink, style.width + 1.6 * more)
-                else:
-                    markup += path(paths.polyline(banks(course, style.width, more), closed=True), ink)
-    return markup
-
-
-def banks(course: Course, width: float, more: float = 0) -> Array:
-    """Down one bank and up the other."""
-    middle = course.points
-    reach = paths.normals(middle) * (course.widths[:, None] * width + more) / 2
-    mouth, source = middle[-1] + reach[-1][::-1] * (-1, 1), middle[0] + reach[0][::-1] * (1, -1)
-    return np.vstack((middle + reach, mouth, (middle - reach)[::-1], source))
-
-
-def line(through: Array, ink: str, width: float, more: str = "") -> str:
-    return path(paths.polyline(through), "none", f"{stroke(ink, width)} {JOINED} {more}".rstrip())
-
-
-def dashes(style: Style) -> str:
-    return f'stroke-dasharray="{" ".join(map(number, style.dash))}"' if style.dash else ""
-
-
-def ridge(through: Array, style: Style) -> str:
-    crest = paths.spaced(paths.rounded(through, 2, 0.15), 7)
-    reach = paths.normals(crest) * style.width * (1.6 + 0.7 * (np.arange(len(crest)) % 2))[:, None]
-    ticks = "".join(paths.polyline((a, b)) for a, b in zip(crest - reach, crest + reach, strict=True))
-    return path(ticks, "none", stroke(style.fill, 1.6)) + line(crest, style.fill, style.width)
-
-
-def sample(through: Array, style: Style, theme: Theme) -> str:
-    """Any hexside style along any line."""
-    if style.shape == "border":
-        return ribbon(through, style) + dashed(through, style)
-    if style.shape == "ridge":
-        return ridge(through, style)
-    if style.shape == "strait":
-        sea = theme.styles["sea"]
-        return line(through, sea.edge or sea.fill, style.width + 3) + line(
-            through, sea.light or sea.fill, style.width
-        )
-    return rivers({style: [Course(through, np.ones(len(through)))]})
-
-
-def ribbon(through: Array, style: Style) -> str:
-    return line(through, style.fill, 17, 'stroke-opacity=".3"')
-
-
-def dashed(through: Array, style: Style) -> str:
-    return line(through, style.ink or style.fill, style.width, dashes(style))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from builder.art.charts import tint
+from builder.art.charts import combat_effects, tint
 from builder.art.colour import ink_on, mix
 from builder.art.drawing import rect
 from builder.art.lettering import Type
@@ -97,13 +97,7 @@ def effects(terrain: Terrain, classes: list[str], points: str) -> str:
     elif set(texts) != {"–"}:
         shown = " / ".join(texts) if len(set(texts)) > 1 else texts[0]
         parts.append(f"{'+' * (terrain.kind == 'hexside')}{shown} {points}")
-    if terrain.shift:
-        parts.append(f"shift {abs(terrain.shift)} {'left' if terrain.shift < 0 else 'right'}")
-    if terrain.modifier:
-        parts.append(f"die {terrain.modifier:+}".replace("-", "−"))
-    if terrain.multiplier != 1:
-        parts.append(f"{'attack' if terrain.kind == 'hexside' else 'defence'} ×{spell(terrain.multiplier)}")
-    text = ", ".join(parts)
+    text = ", ".join((*parts, *combat_effects(terrain)))
     return text[:1].upper() + text[1:]
 
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from builder.art import font
 from builder.art.colour import mix
 from builder.art.lettering import Type
 from builder.art.map.paths import HEX, Array
@@ -89,8 +88,6 @@ class Names:
                 price += more(spot)
             if price < least:
                 best, least = spot, price
-        if lacking := font.missing(text):
-            self.warnings.append(f"{self.plan.board.name}: the font cannot print '{lacking}' in '{text}'")
         if best is None:
             self.warnings.append(f"{self.plan.board.name}: no room for the name '{text}'; shorten or move it")
             return

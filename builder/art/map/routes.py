@@ -6,9 +6,9 @@ from itertools import count, pairwise
 import numpy as np
 
 from builder.art.map import paths
-from builder.art.map.hexsides import winding
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
+from builder.art.map.rivers import winding
 from builder.art.map.ways import bridge, ways
 from builder.art.themes import Style
 from wargame.places import Place

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from builder.art.colour import mix
 from builder.art.drawing import path, stroke
-from builder.art.map import hexsides, paths
+from builder.art.map import paths, strokes
 from builder.art.map.boxes import Boxes
 from builder.art.map.cards import Note
 from builder.art.map.ground import EVEN_ODD
@@ -88,7 +88,7 @@ class Furniture:
         rings = paths.polygons(self.window.rings)
         page = paths.polygons([Box(0, 0, arrangement.width, arrangement.height).grown(2).corners])
         frame = path(page + rings, sheet.surround, EVEN_ODD)
-        frame += path(rings, "none", f"{stroke(mix(sheet.title, sheet.surround, 0.1), 3)} {hexsides.JOINED}")
+        frame += path(rings, "none", f"{stroke(mix(sheet.title, sheet.surround, 0.1), 3)} {strokes.JOINED}")
         edge = Box(0, 0, arrangement.width, arrangement.height).grown(-26)
         frame += path(paths.polygons([edge.corners]), "none", stroke(sheet.accent, 2))
         return {

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from builder.art.drawing import Drawing, path, stroke
-from builder.art.map import hexsides, paths, symbols
+from builder.art.map import paths, rivers, strokes, symbols
 from builder.art.map.ground import layered
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import HEX, Array
@@ -62,11 +62,25 @@ def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: 
             markup += ways({style: [way * (0.7 if style.shape == "band" else 1)]})
         elif style.shape == "bridge":
             river, road = theme.styles["river"], theme.styles["road"]
-            markup += hexsides.sample(way, river, theme)
+            markup += hexside(way, river, theme)
             crossing = np.array([(0, -REACH + 3), (0, REACH - 3)])
             span = bridge(0, 0, 90 * pointy, river.width + 4, road.width, style)
             markup += ways({road: [crossing if pointy else crossing[:, ::-1]]}, span)
         elif style.kind == "hexside":
             line = paths.rounded(across, 3) if style.shape == "river" else across
-            markup += hexsides.sample(line * (0.88 if style.shape == "strait" else 0.96), style, theme)
+            markup += hexside(line * (0.88 if style.shape == "strait" else 0.96), style, theme)
     return markup + path(outline, "none", stroke(theme.sheet.muted, 1.5))
+
+
+def hexside(through: Array, style: Style, theme: Theme) -> str:
+    """Any hexside style along any line."""
+    if style.shape == "border":
+        return strokes.ribbon(through, style) + strokes.dashed(through, style)
+    if style.shape == "ridge":
+        return strokes.ridge(through, style)
+    if style.shape == "strait":
+        sea = theme.styles["sea"]
+        return strokes.line(through, sea.edge or sea.fill, style.width + 3) + strokes.line(
+            through, sea.light or sea.fill, style.width
+        )
+    return rivers.inked({style: [rivers.Course(through, np.ones(len(through)))]})

@@ -2,8 +2,8 @@
 
 from builder.art.drawing import path, stroke
 from builder.art.map import paths
-from builder.art.map.hexsides import dashes
 from builder.art.map.paths import Array
+from builder.art.map.strokes import dashes
 from builder.art.themes import Style
 
 

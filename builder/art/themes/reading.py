@@ -1,15 +1,16 @@
 """Reading a theme's file, and those that it extends."""
 
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import fields
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from builder.art import font
+from builder.art.advice import advice
 from builder.art.colour import colour
-from builder.art.themes.theme import SHAPES, Lettering, Sheet, Style, Theme, advice
+from builder.art.themes.theme import SHAPES, Lettering, Sheet, Style, Theme
 from wargame.errors import InputError
 from wargame.game import Game
 
@@ -100,7 +101,7 @@ def _names(holder: Any) -> list[str]:
     return [field.name for field in fields(holder)]
 
 
-def _table(given: Any, keys: Iterable[str] | None, where: str) -> Mapping[str, Any]:
+def _table(given: Any, keys: Collection[str] | None, where: str) -> Mapping[str, Any]:
     if not isinstance(given, dict):
         raise InputError(f"{where}: expected a table of settings, not {given!r}")
     for key in given:
@@ -109,7 +110,7 @@ def _table(given: Any, keys: Iterable[str] | None, where: str) -> Mapping[str, A
     return given
 
 
-def _settings(given: Any, keys: Iterable[str], where: str) -> dict[str, Any]:
+def _settings(given: Any, keys: Collection[str], where: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for key, value in _table(given, keys, where).items():
         if key not in ("dash", "countries"):
@@ -139,7 +140,7 @@ def _value(key: str, value: Any, where: str) -> Any:
     return value if key in ("like", "shape", "under") or (optional and not value) else colour(value, where)
 
 
-def _choice(word: str, known: Iterable[str], where: str) -> str:
+def _choice(word: str, known: Collection[str], where: str) -> str:
     if word not in known:
         raise InputError(f"{where}: unknown word '{word}'; {advice(word, known)}")
     return word

@@ -1,9 +1,9 @@
 """What a theme holds, and how a terrain's style words are read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 
+from builder.art.advice import advice
 from builder.art.colour import colour, darker, lighter
 from builder.art.font import Weight
 from builder.art.lettering import Type
@@ -121,7 +121,7 @@ class Theme:
         return tuple(styles)
 
 
-def _colour_word(word: str, terrain: Terrain, known: Iterable[str]) -> str:
+def _colour_word(word: str, terrain: Terrain, known: Collection[str]) -> str:
     try:
         return colour(word)
     except InputError:
@@ -133,9 +133,3 @@ def _colour_word(word: str, terrain: Terrain, known: Iterable[str]) -> str:
 
 def _row_of(row: Row, table: str) -> str:
     return f"{row.source.file}, row {row.source.row}" if row.source.file else table
-
-
-def advice(word: str, known: Iterable[str]) -> str:
-    choices = list(known)
-    near = get_close_matches(word, choices, 1, 0.7)
-    return f"did you mean {near[0]}?" if near else f"choose from {', '.join(choices)}"

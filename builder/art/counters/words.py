@@ -1,0 +1,49 @@
+"""The words and figures that a layout may print on a face."""
+
+import re
+
+from builder.art.counters.layouts import Layout
+from builder.art.memo import for_the_last_game
+from wargame.counters import Counter, Face
+from wargame.game import Game
+from wargame.values import spell
+
+SETUP_VALUES = ("setup", "start")
+"""A value of either name is printed in place of the set-up hex."""
+
+
+def words_of(game: Game, counter: Counter, face: Face, layout: Layout, back: bool) -> dict[str, str]:
+    values = {name: re.sub(r"^-(?=\d)", "−", spell(value)) for name, value in face.values.items()}
+    unnamed = [] if layout.values else [text for name, text in values.items() if name not in SETUP_VALUES]
+    nation = game.nations.get(face.nation)
+    label = face.label or ("" if face.symbol or face.values else counter.name)
+    return {
+        "label": label,
+        "LABEL": label.upper(),
+        "name": counter.name,
+        "formation": counter.formation,
+        "class": counter.movement_class,
+        "nation": nation.name if nation else "",
+        "setup": values.get("start") or _setups(game).get((counter.id, back), ""),
+        "values": "-".join(unnamed[:3]),
+        **{f"value{index}": value for index, value in enumerate(unnamed[3:6], 4)},
+        **values,
+    }
+
+
+@for_the_last_game
+def _setups(game: Game) -> dict[tuple[str, bool], str]:
+    """Each counter's hex or turn in the first scenario, unless another fixes a different one."""
+    found: dict[tuple[str, bool], set[str]] = {}
+    # On a lettered map T2 is a hex.
+    turn = "GT" if any(re.fullmatch(r"T\d+", name) for name in game.world.places) else "T"
+    for index, scenario in enumerate(game.scenarios.values()):
+        for line in scenario.placements:
+            place, face = game.world.places.get(line.where), (line.counter, line.back)
+            if line.event or (index and face not in found):
+                continue
+            if line.turn is not None:
+                found.setdefault(face, set()).add(f"{turn}{line.turn}")
+            elif place:
+                found.setdefault(face, set()).add(place.id if place.hex else "")
+    return {face: codes.pop() for face, codes in found.items() if len(codes) == 1}
