@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from time import time
 from zlib import crc32
 
+from builder.kit import mover
 from vassal_io.archive import write_atomically
 from wargame.errors import InputError
 
@@ -91,37 +92,19 @@ def _holds(path: Path, data: bytes) -> bool:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def _writing(path: Path | None = None) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         advice = "close it if it is open; " * isinstance(error, PermissionError)
+        name = path or error.filename or "the build"
         raise InputError(
-            f"{path}: cannot be written ({error.strerror}); {advice}the last build stays"
+            f"{name}: cannot be written ({error.strerror}); {advice}the last build stays"
         ) from error
 
 
 def _move_in(drafts: Path, paths: list[Path]) -> None:
-    """All of them or none: Windows will not replace a file that a viewer holds open."""
-    moved = []
-    try:
-        for index, path in enumerate(paths):
-            old = drafts / f"{index}.old"
-            with _writing(path):
-                if path.exists():
-                    _second_name(path, old)
-                (drafts / str(index)).replace(path)
-            moved.append((old, path))
-    except BaseException:
-        for old, path in moved:
-            with suppress(OSError):
-                old.replace(path) if old.exists() else path.unlink()
-        raise
-
-
-def _second_name(path: Path, name: Path) -> None:
-    try:
-        name.hardlink_to(path)
-    except OSError:
-        # Memory sticks have no links.
-        shutil.copyfile(path, name)
+    """Several moves are no single step, so they are left to a process that a kill of this one spares."""
+    mixes = len(paths) > 1 and any(path.exists() for path in paths)
+    with _writing():
+        (mover.apart if mixes else mover.move_in)(drafts, paths)

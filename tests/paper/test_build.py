@@ -114,18 +114,36 @@ def test_a_killed_build_leaves_the_last_build(tiny, built, out):
     assert contents(out / "tiny") == contents(built.folder)
 
 
-def test_a_move_that_fails_puts_the_earlier_ones_back(tiny, built, out, monkeypatch):
-    replace_file = Path.replace
+@pytest.mark.skipif(sys.platform == "win32", reason="kills a process group")
+def test_a_build_killed_among_its_last_moves_leaves_one_build_whole(tiny, built, out):
+    new = contents(build(printed(tiny, paper="letter"), out / "cold").folder)
+    die_once_the_moves_begin = (
+        "import os, subprocess; os.setsid(); subprocess.Popen.communicate = lambda mover: os.killpg(0, 9)"
+    )
+    # The mover holds the build's stderr, so this waits for it too.
+    done = hexwright(tiny.folders[0], "--out", out, "--paper", "letter", before=die_once_the_moves_begin)
+    assert done.returncode == -9
+    assert new.items() <= contents(out / "tiny").items() and new != contents(built.folder)
 
-    def stubborn(path, target):
-        if target.name == "print-and-play.pdf":
-            raise PermissionError(errno.EACCES, "Permission denied")
-        return replace_file(path, target)
 
-    monkeypatch.setattr(Path, "replace", stubborn)
-    with pytest.raises(InputError, match=r"print-and-play\.pdf.*close it if it is open"):
+def test_a_move_that_fails_puts_the_earlier_ones_back(tiny, out):
+    (out / "tiny/print/print-and-play.pdf").unlink()
+    (out / "tiny/print/print-and-play.pdf").mkdir()
+    before = contents(out / "tiny")
+    with pytest.raises(InputError, match=r"print-and-play\.pdf: cannot be written.*the last build stays"):
         build(printed(stronger(tiny), duplex="fold"), out)
-    assert contents(out / "tiny") == contents(built.folder)
+    assert contents(out / "tiny") == before
+
+
+def test_a_file_that_a_viewer_holds_open_is_named(tiny, out, monkeypatch):
+    def stubborn(draft, target, replace_file=os.replace):
+        if str(target).endswith(".vmod"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        replace_file(draft, target)
+
+    monkeypatch.setattr(os, "replace", stubborn)
+    with pytest.raises(InputError, match=r"tiny\.vmod.*close it if it is open"):
+        build(stronger(tiny), out, only="module")
 
 
 def test_a_build_removes_only_what_it_wrote(tiny, out):
