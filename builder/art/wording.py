@@ -1,11 +1,19 @@
-"""A selector of places, as a set-up card says it."""
+"""When and where a piece is set up, as cards and trays say it."""
 
 from collections.abc import Callable
 from functools import cache, partial
 
 from builder.art.memo import for_the_last_game
 from wargame.game import Game
+from wargame.scenarios import Placement
 from wargame.world import World
+
+
+def arrival(game: Game, line: Placement) -> list[str]:
+    """The event and the turn that bring a piece, where it has them."""
+    action = game.actions.get(line.event)
+    event = action.name if action else line.event.replace("-", " ").capitalize()
+    return list(filter(None, (event, "" if line.turn is None else f"Turn {line.turn}")))
 
 
 def in_words(game: Game, selector: str) -> str:

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 
 from builder.art.colour import colour, ink_on, lighter
 from builder.art.drawing import Drawing, rect, stroke
 from builder.art.lettering import Type
-from wargame import select
+from builder.art.wording import arrival, in_words
 from wargame.game import Game
 from wargame.places import Place
 from wargame.scenarios import Placement
@@ -98,9 +97,8 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
     lines.sort(key=lambda line: (bool(line.event), line.turn or 0, not line.where and line.at_start))
     detailed = len({(_when(game, line), line.where, line.note) for line in lines}) <= MOST_CARDS
     sections: dict[str, dict[str, Card]] = {}
-    described = cache(partial(describe, game))
     for line in lines:
-        caption = ". ".join(filter(None, (described(line.where), line.note))) if detailed else ""
+        caption = ". ".join(filter(None, (in_words(game, line.where), line.note))) if detailed else ""
         card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}
@@ -127,39 +125,4 @@ def _tint(game: Game, place: Place) -> str:
 def _when(game: Game, line: Placement) -> str:
     if line.at_start:
         return "Set up" if line.where else "Not yet in play"
-    action = game.actions.get(line.event)
-    event = action.name if action else line.event.replace("-", " ").capitalize()
-    turn = f"Turn {line.turn}" if line.turn is not None else ""
-    return ", ".join(filter(None, (event, turn)))
-
-
-def describe(game: Game, selector: str) -> str:
-    """A choice of places in a player's words: `East edge, not Ukraine`."""
-    choices = []
-    for part in selector.split(","):
-        words = part.split()
-        wanted = " ".join(_word(game, word) for word in words if word[0] != "!") or "anywhere"
-        barred = ", ".join(
-            _word(game, word) for word in select.words(" ".join(w for w in words if w[0] == "!"))
-        )
-        if words:
-            choices.append(f"{wanted} (not {barred})" if barred else wanted)
-    text = ", ".join(choices[:-1]) + " or " * (len(choices) > 1) + "".join(choices[-1:])
-    return text[:1].upper() + text[1:]
-
-
-def _word(game: Game, word: str) -> str:
-    world = game.world
-    if word in world.places:
-        name = world.sites[word].name
-        return f"{name} {word}" if name and world.places[word].hex else world.title(world.places[word])
-    if word.startswith("edge:"):
-        return f"{word.removeprefix('edge:')} edge"
-    centre, near, radius = word.partition("~")
-    if near:
-        return f"within {radius} of {centre}"
-    if word in world.terrain:
-        name = world.terrain[word].name
-        return name.lower() if name[1:].islower() and name.split()[0].isalpha() else name
-    found = world.regions.get(word) or world.tracks.get(word) or world.boards.get(word)
-    return found.name if found else word
+    return ", ".join(arrival(game, line))

@@ -1,24 +1,22 @@
 """The player aid card."""
 
+from functools import partial
+
 from builder.art.aids import AIDS
 from builder.art.charts import chart_blocks, natural_width
 from builder.art.drawing import Drawing
 from builder.art.tables import Block, Tables, stacked
-from builder.paper.flow import SPACE, flowed
+from builder.paper.flow import SPACE, Card, fitted
 from builder.paper.pages import Paper
 from wargame.charts import Chart
 from wargame.game import Game
 
-SMALLEST = 0.88
-"""How far the lettering may shrink to save a page."""
-
 
 def player_aids(game: Game, paper: Paper, tables: Tables) -> list[Drawing]:
-    sizes = (tables, tables._replace(size=tables.size * SMALLEST))
-    return min((_laid_out(game, paper, each) for each in sizes), key=len)
+    return fitted(game, partial(_laid_out, game), paper, tables, "Player aids")
 
 
-def _laid_out(game: Game, paper: Paper, full: Tables) -> list[Drawing]:
+def _laid_out(game: Game, full: Tables) -> Card:
     """The sequence and terrain, the combat tables with their results, then the other charts."""
     half = full._replace(width=(full.width - SPACE) / 2)
     combat = game.rules.combat
@@ -38,7 +36,7 @@ def _laid_out(game: Game, paper: Paper, full: Tables) -> list[Drawing]:
             tables.append(blocks[:-1] if columns else blocks + results)
     narrow.sort(key=len, reverse=True)
     tables += [[_abreast(narrow[first : first + 2], half.width)] for first in range(0, len(narrow), 2)]
-    return flowed(game, tables, paper, "Player aids")
+    return tables
 
 
 def _abreast(tables: list[list[Block]], width: float) -> Block:

@@ -119,9 +119,7 @@ class PrintKit:
         if pages := self.workshop.drawings(
             key("aids", self.boards.source, repr(self.paper)), self._player_aids
         ):
-            exhibit = self._card("Player aids", "Player aids", "print/player-aids.pdf", pages)
-            for index, page in enumerate(pages, 1):
-                self._svg(exhibit, f"print/player-aids-{index}.svg", page)
+            self._card("Player aids", "Player aids", "print/player-aids", pages)
         roster = [
             (c.id, c.name, c.kind, c.back_is, c.front.nation, c.face(True).nation)
             for c in self.game.counters.values()
@@ -131,8 +129,7 @@ class PrintKit:
             lay_out = partial(setup_card, self.game, scenario, self.paper, self.tables)
             blanks = self.workshop.drawings(key("card", shared, repr(scenario)), lay_out)
             pages = [with_faces(blank, self.art) for blank in blanks]
-            exhibit = self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}.pdf", pages)
-            self._svg(exhibit, f"print/setup-{scenario.id}.svg", pages[0])
+            self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}", pages)
 
     def _player_aids(self) -> list[Drawing]:
         # Its terrain swatches need the map's libraries, which a rebuild can do without.
@@ -149,7 +146,7 @@ class PrintKit:
             from builder.paper.rules import rules_pages
 
             if pages := rules_pages(self.game, self.game.file(RULES), self.paper, self.tables):
-                self._svg(self._card("Rules", "Rules", "print/rules.pdf", pages), "print/rules.svg", pages[0])
+                self._card("Rules", "Rules", "print/rules", pages)
 
     def add_book(self) -> None:
         entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
@@ -169,13 +166,14 @@ class PrintKit:
     def _section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
         return Section(title, advice, [typeset(self.workshop, pages) for pages in runs])
 
-    def _card(self, group: str, title: str, path: str, pages: Sequence[Drawing]) -> Exhibit:
+    def _card(self, group: str, title: str, stem: str, pages: Sequence[Drawing]) -> None:
         exhibit = self._exhibit(group, title)
         name = title if group == title else f"Set-up: {title}"
         advice = "On paper" if group == "Rules" else ONE_SIDED
         self._sections.append(self._section(name, advice, [[Page(page)] for page in pages]))
-        self._pdf(exhibit, path, _counted(len(pages)), self._sections[-1:])
-        return exhibit
+        self._pdf(exhibit, f"{stem}.pdf", _counted(len(pages)), self._sections[-1:])
+        for index, page in enumerate(pages, 1):
+            self._svg(exhibit, f"{stem}-{index}.svg", page)
 
     def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
         exhibit.links[path] = purpose

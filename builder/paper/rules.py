@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
 from builder.art.tables import Block, Cell, Tables
-from builder.paper.flow import flowed
+from builder.paper.flow import Card, fitted
 from builder.paper.pages import Paper
 from wargame.game import Game
 from wargame.text import read_text
@@ -24,9 +24,11 @@ Run = tuple[Type, str]
 
 def rules_pages(game: Game, file: Path, paper: Paper, tables: Tables) -> list[Drawing]:
     tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(read_text(file))
-    tables = tables._replace(size=tables.size * 1.15)
-    blocks = [block for node in Node(tokens).children for block in _blocks(node, tables, 0)]
-    return flowed(game, [blocks], paper, "Rules")
+
+    def lay_out(each: Tables) -> Card:
+        return [[block for node in Node(tokens).children for block in _blocks(node, each, 0)]]
+
+    return fitted(game, lay_out, paper, tables._replace(size=tables.size * 1.15), "Rules")
 
 
 def _blocks(node: Node, tables: Tables, indent: float, bullet: str = "") -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""A set-up and reinforcement card for each scenario, with the counters at their true size."""
+"""A set-up and reinforcement card for each scenario, which shows each counter."""
 
 import math
 import re
@@ -17,9 +17,9 @@ from builder.art.counters.painted import SIDE
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type, escape
 from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
-from builder.paper.flow import flowed
+from builder.art.wording import arrival, in_words
+from builder.paper.flow import fitted
 from builder.paper.pages import Paper, line
-from builder.paper.wording import in_words
 from wargame.counters import Side
 from wargame.game import Game
 from wargame.scenarios import Placement, Scenario
@@ -61,6 +61,10 @@ def with_faces(card: Drawing, art: CounterArt) -> Drawing:
 
 def setup_card(game: Game, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
     """Its pages without the faces, so that they outlast a change to a counter's values."""
+    return fitted(game, lambda each: [_blocks(game, scenario, each)], paper, tables, scenario.name)
+
+
+def _blocks(game: Game, scenario: Scenario, tables: Tables) -> list[Block]:
     turns = (
         f"Turns {scenario.first_turn} to {scenario.last_turn or game.sequence.turns} {rule(scenario.rule)}"
     )
@@ -82,14 +86,12 @@ def setup_card(game: Game, scenario: Scenario, paper: Paper, tables: Tables) -> 
     for name, placements in by_side.items():
         if placements:
             blocks += [Block(2), *_Rows(game, tables, game.sides.get(name)).of(placements)]
-    return flowed(game, [blocks], paper, scenario.name)
+    return blocks
 
 
 def _when(game: Game, placement: Placement) -> str:
-    event = placement.event and f"Event: {placement.event.replace('-', ' ')}"
-    turn = "" if placement.turn is None else f"Turn {placement.turn}"
-    waits = placement.waits and f"from {game.world.title(game.world.places[placement.waits])}"
-    return " · ".join(filter(None, ("At start" * placement.at_start, event, turn, waits)))
+    waits = placement.waits and f"waits in: {game.world.title(game.world.places[placement.waits])}"
+    return " · ".join(filter(None, ("At start" * placement.at_start, *arrival(game, placement), waits)))
 
 
 def _where(game: Game, placement: Placement) -> tuple[str, str]:

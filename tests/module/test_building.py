@@ -13,7 +13,6 @@ from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.conventions.windows import Windows
 from builder.module import write_module
-from builder.module.trays import describe
 from vassal_io.sequence import split
 from vassal_io.write.traits import nest
 from wargame import load_game
@@ -86,12 +85,6 @@ def test_any_pixel_of_a_tray_is_the_tray(oddities):
     windows = Windows(oddities.world)
     assert {windows.place_at("Red tray", x, x).id for x in (-5, 0, 9999)} == {"tray-red"}
     assert windows.place_at("Map", 3, 3) is None
-
-
-def test_a_tray_says_where_units_enter_in_words():
-    game = load_game("visegrad")
-    assert describe(game, "edge:east !ukraine !romania") == "East edge (not Ukraine, Romania)"
-    assert describe(game, "2017, 2017~2") == "Warsaw 2017 or within 2 of 2017"
 
 
 @given(st.lists(st.text("a;'\\\t", max_size=4), min_size=1, max_size=6))

@@ -13,8 +13,11 @@ from support.paper import pages, printed, spots, text_of, write_game
 from builder.art import render
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
+from builder.art.tables import Block, Tables
+from builder.art.wording import in_words
 from builder.kit import build
-from builder.paper.wording import in_words
+from builder.paper.flow import fitted
+from builder.paper.pages import home_paper
 from wargame import load_game
 from wargame.errors import InputError
 
@@ -75,6 +78,18 @@ def test_a_set_up_card_shows_each_counter_with_its_place_and_turn(built):
 )
 def test_places_in_words(selector, words):
     assert in_words(load_game("visegrad"), selector) == words
+
+
+def test_a_card_shrinks_only_to_save_a_page(tiny):
+    paper = home_paper(tiny)
+
+    def card(rows):
+        blocks = [Block(paper.body.height / 10.5, "<row/>")] * rows
+        return [page.layers["Card"] for page in fitted(tiny, lambda _: [blocks], paper, Tables(190, 3), "")]
+
+    for rows, counts, scale in ((10, [10], 1), (11, [11], 0.88), (12, [10, 2], 1)):
+        assert [page.count("<row/>") for page in card(rows)] == counts
+        assert f"matrix({scale} 0 0" in card(rows)[0]
 
 
 def test_pdfs_are_vector_with_their_fonts_inside(built):
