@@ -9,7 +9,7 @@ from wargame import bundled_games, load_game
 from wargame.errors import InputError
 from wargame.folder.locate import SETTINGS, bundled, id_from, locate
 from wargame.folder.schema import schema_text
-from wargame.folder.tablefile import table_bytes
+from wargame.folder.tables.tablefile import table_bytes
 from wargame.game import FORMAT
 
 STARTER = Path(__file__).parent / "starter"

@@ -7,6 +7,8 @@ from wargame.frozen import Frozen
 from wargame.names import Colour, SideId
 from wargame.values import Row, Values
 
+CounterKind = Literal["unit", "support", "marker", "chit", "choice"]
+
 
 class Side(Frozen):
     id: str
@@ -45,7 +47,7 @@ class Face(Frozen):
 class Counter(Row):
     id: str
     name: str
-    kind: Literal["unit", "support", "marker", "chit", "choice"] = "unit"
+    kind: CounterKind = "unit"
     """Units hold ground. Support (aircraft, ships) does not. A chit is drawn and kept face down.
     A choice is a secret dial that exists only in the module."""
     front: Face

@@ -10,7 +10,7 @@ from vassal_io.pieces import Piece
 from vassal_io.sequence import join
 from vassal_io.traits import Layer, properties_of
 from wargame.folder import cells
-from wargame.folder.columns import EVERY_TABLE, TABLES, squeezed
+from wargame.folder.tables.columns import EVERY_TABLE, TABLES, squeezed
 
 Design = tuple[str, str, tuple[tuple[str, str], ...]]
 FACTORS = ("combat", "movement")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from xml.etree.ElementTree import Element
 
 from builder.importer.words import Ids, Setting, printable
@@ -28,7 +29,7 @@ def turns_of(module: Module) -> int:
 def phases_of(module: Module, sides: Mapping[str, str]) -> dict[str, dict[str, Setting]]:
     """The tracker's phases if one of them is for moving; otherwise each side moves and then fights."""
     tracker = next(iter(module.trackers.values()), None)
-    names = [name for name, _ in zip(_listed(tracker), range(_MOST_PHASES + 1), strict=False)]
+    names = list(islice(_listed(tracker), _MOST_PHASES + 1))
     if len(names) > _MOST_PHASES or not any(re.search(_DOES["movement"], name, re.I) for name in names):
         names = [f"{side} {what}" for side in sides for what in ("Movement", "Combat")]
     ids, phases = Ids(("setup",)), {}
@@ -52,7 +53,7 @@ def _listed(holder: Element | None) -> Iterator[str]:
         if not entries or all(re.search(r"\d\s*$", entry) for entry in entries):
             yield from _listed(level)
             continue
-        inner = [name for name, _ in zip(_listed(level), range(_MOST_PHASES + 1), strict=False)]
+        inner = list(islice(_listed(level), _MOST_PHASES + 1))
         yield from (f"{entry}, {name}" if name else entry for entry in entries for name in inner or [""])
 
 

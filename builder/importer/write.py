@@ -5,7 +5,9 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from builder.importer.folder import Import
+from builder.importer.imported import Import
+from builder.importer.settings import settings_of
+from builder.importer.tables import tables_of
 from vassal_io import limits
 from vassal_io.module import Module
 from wargame import load_game
@@ -18,7 +20,7 @@ def import_module(path: Path, folder: Path, warn: Callable[[str], None]) -> Impo
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder}: is there already. Name a new or empty folder, so that nothing is lost.")
     imported = Import(Module(path), warn)
-    files = imported.files()
+    files = tables_of(imported) | {"game.toml": settings_of(imported)}
     folder = folder.resolve()
     draft = folder.with_name(f".{folder.name}.{os.getpid()}.part")
     draft.mkdir(parents=True)

@@ -1,8 +1,10 @@
 """The survey of one board, rule by rule."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
 
 from builder.survey import cover
 from builder.survey.areas import AreaMap
@@ -21,6 +23,8 @@ from builder.survey.warp import Warp
 from wargame.errors import InputError
 from wargame.grid import Point
 from wargame.places import Board
+
+Rule = TypeVar("Rule")
 
 
 @dataclass
@@ -57,44 +61,32 @@ class Surveyor:
                 found.warnings.append(f"Omitted hexes stay on board {self.board.id} while it has a `fill`.")
         if self.settings.areas:
             areas = AreaMap(self.board.id, size, self.geography, warp)
-            for number, area in enumerate(self.settings.areas, 1):
-                with self._following("areas", number):
-                    areas.add(area)
+            self._follow("areas", self.settings.areas, areas.add)
             found.tables["areas"] = areas.rows()
         return found
 
     def _fill(self, sheet: Sheet, settings: Settings) -> None:
+        spellings = settings.spellings
         with self._following("countries"):
             countries = cover.find_countries(sheet, settings.countries)
             cover.lay_plain(sheet, self.board.fill)
-        for number, ground in enumerate(settings.ground or (), 1):
-            with self._following("ground", number):
-                cover.lay_ground(sheet, ground)
+        self._follow("ground", settings.ground, partial(cover.lay_ground, sheet))
         for hex_, plot in sheet.plots.items():
             plot.country = plot.country if sheet.is_land(hex_) else ""
-        for number, patch in enumerate(settings.omit, 1):
-            with self._following("omit", number):
-                cover.omit(sheet, patch)
-        for number, towns in enumerate(settings.towns or (), 1):
-            with self._following("towns", number):
-                place_towns(sheet, towns, countries, settings.spellings)
-        for number, hexsides in enumerate(settings.hexsides or (), 1):
-            with self._following("hexsides", number):
-                lay_hexsides(sheet, hexsides)
-        for number, routes in enumerate(settings.routes or (), 1):
-            with self._following("routes", number):
-                lay_routes(sheet, routes)
+        self._follow("omit", settings.omit, partial(cover.omit, sheet))
+        self._follow("towns", settings.towns, lambda rule: place_towns(sheet, rule, countries, spellings))
+        self._follow("hexsides", settings.hexsides, partial(lay_hexsides, sheet))
+        self._follow("routes", settings.routes, partial(lay_routes, sheet))
         build_bridges(sheet)
-        for number, ground in enumerate(settings.retouch, 1):
-            with self._following("retouch", number):
-                cover.lay_ground(sheet, ground)
-        for number, zone in enumerate(settings.regions, 1):
-            with self._following("regions", number):
-                cover.mark_region(sheet, zone)
+        self._follow("retouch", settings.retouch, partial(cover.lay_ground, sheet))
+        self._follow("regions", settings.regions, partial(cover.mark_region, sheet))
         cover.warn_of_strangers(sheet)
-        for number, labels in enumerate(settings.labels or (), 1):
-            with self._following("labels", number):
-                place_labels(sheet, labels, settings.spellings)
+        self._follow("labels", settings.labels, lambda rule: place_labels(sheet, rule, spellings))
+
+    def _follow(self, setting: str, rules: Iterable[Rule] | None, apply: Callable[[Rule], None]) -> None:
+        for number, rule in enumerate(rules or (), 1):
+            with self._following(setting, number):
+                apply(rule)
 
     def _warp(self, size: Point) -> Warp:
         settings = self.settings

@@ -58,8 +58,9 @@ def lay_plain(sheet: Sheet, fill: str) -> None:
     grounds = [id_ for id_, terrain in sheet.key.terrain.items() if terrain.kind == "ground"]
     if not grounds:
         raise SettingError("the terrain table has no ground, such as clear.")
+    plain = sheet.key.styled("ground", "clear") or (fill if fill in grounds else grounds[0])
     for plot in sheet.plots.values():
-        plot.ground = sheet.key.styled("ground", "clear") or (fill if fill in grounds else grounds[0])
+        plot.ground = plain
 
 
 def lay_ground(sheet: Sheet, rule: Ground) -> None:

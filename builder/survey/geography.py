@@ -7,7 +7,6 @@ import unicodedata
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builder.survey.settings import Where
 from wargame.errors import InputError
+from wargame.folder.faults import closest
 
 Degrees = tuple[float, float]
 """Longitude and latitude."""
@@ -48,8 +48,7 @@ def folded(text: str) -> str:
 
 
 def hint(word: str, known: list[str]) -> str:
-    close = get_close_matches(word, known, 1)
-    return f" Did you mean {close[0]}?" if close else ""
+    return f" Did you mean {near}?" if (near := closest(word, known)) else ""
 
 
 def is_degrees(text: str) -> bool:

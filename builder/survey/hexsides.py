@@ -18,6 +18,7 @@ Corner = tuple[Hex, ...]
 """The three hexes that meet there, in order."""
 
 RIVERS = {"river", "major-river", "canal"}
+WET = RIVERS | {"water"}
 GAP = 3
 """The most hexsides that are added to bring a river's end to the sea, the edge or another river."""
 
@@ -68,8 +69,7 @@ def _water_sides(sheet: Sheet, rule: Hexsides) -> list[Side]:
     shapely.prepare(shape)
     sides = []
     for pair in _land_sides(sheet):
-        ends = (_corner(*pair, third) for third in pair[0].neighbours() if third.distance(pair[1]) == 1)
-        edge = shapely.LineString([_position(sheet, corner) for corner in ends])
+        edge = shapely.LineString([_position(sheet, corner) for corner in _ends(pair)])
         share = shape.intersection(edge).length / edge.length if shape.intersects(edge) else 0
         if (share if rule.layer else 1 - share) > 0.85:
             sides.append(pair)
@@ -84,11 +84,11 @@ def _lay_rivers(sheet: Sheet, rule: Hexsides) -> None:
         shapes = [sheet.warp.shape(shapely.LineString(points))]
     else:
         shapes = [shape for _, shape in sheet.shapes(rule, "rivers")]
-    wet = RIVERS | {"water"} if sheet.key.style(rule.terrain) & RIVERS else sheet.key.style(rule.terrain)
+    wet = WET if sheet.key.style(rule.terrain) & RIVERS else sheet.key.style(rule.terrain)
     net: dict[Corner, set[Corner]] = {}
     for pair, terrains in sheet.hexsides.items():
         if any(sheet.key.style(terrain) & wet for terrain in terrains):
-            _link(net, *(_corner(*pair, far) for far in pair[0].neighbours() if far.distance(pair[1]) == 1))
+            _link(net, *_ends(pair))
     before = {corner: set(others) for corner, others in net.items()}
     ends = []
     for line in lines_of(shapes):
@@ -188,6 +188,10 @@ def _unlink(net: dict[Corner, set[Corner]], one: Corner, other: Corner) -> None:
 
 def _corner(*hexes: Hex) -> Corner:
     return tuple(sorted(hexes))
+
+
+def _ends(pair: Side) -> list[Corner]:
+    return [_corner(*pair, third) for third in pair[0].neighbours() if third.distance(pair[1]) == 1]
 
 
 def _next_to(corner: Corner) -> Iterator[Corner]:

@@ -9,10 +9,10 @@ from builder.survey.geography import hint
 from builder.survey.settings import Settings
 from builder.survey.sheet import Key
 from wargame.errors import InputError
-from wargame.folder.atlas import Atlas
 from wargame.folder.faults import Fault, FaultyGame
 from wargame.folder.load import load_boards
 from wargame.folder.manifest import ValueColumns
+from wargame.folder.parts.key import read_regions, read_terrain
 from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
 from wargame.places import Board
@@ -61,7 +61,7 @@ def read_plan(folder: Path) -> Plan:
         settings[id_] = _settings(path, id_, shared, own, faults)
     if faults:
         raise FaultyGame(faults)
-    return Plan(path, _key(folder, boards), boards, settings)
+    return Plan(path, _key(folder), boards, settings)
 
 
 def _settings(
@@ -74,10 +74,13 @@ def _settings(
     return Converter(complain).convert(Settings, shared | own, ())
 
 
-def _key(folder: Path, boards: dict[str, Board]) -> Key:
+def _key(folder: Path) -> Key:
     stack = Stack(folder)
     values = Converter(stack.complain).convert(ValueColumns, stack.settings.get("values", {}), ("values",))
-    atlas = Atlas(stack, boards, {}, values if isinstance(values, ValueColumns) else ValueColumns())
+    key = Key(
+        read_terrain(stack, values if isinstance(values, ValueColumns) else ValueColumns()),
+        read_regions(stack),
+    )
     if errors := [fault for fault in stack.faults if fault.severity == "error"]:
         raise FaultyGame(errors)
-    return Key(atlas.terrain, atlas.regions)
+    return key

@@ -8,7 +8,7 @@ import shapely
 
 from builder.survey.geography import SettingError
 from builder.survey.graphs import cheapest, runs
-from builder.survey.hexsides import lines_of
+from builder.survey.hexsides import WET, lines_of
 from builder.survey.settings import Routes
 from builder.survey.sheet import Sheet, Side, side
 from wargame.hexes import Hex
@@ -36,7 +36,7 @@ def build_bridges(sheet: Sheet) -> None:
     for _, _, way in sheet.routes if bridge else ():
         for pair in map(side, way, way[1:]):
             terrains = sheet.hexsides.get(pair, [])
-            wet = any(sheet.key.style(one) & {"river", "major-river", "canal", "water"} for one in terrains)
+            wet = any(sheet.key.style(one) & WET for one in terrains)
             if wet and bridge not in terrains:
                 terrains.append(bridge)
 

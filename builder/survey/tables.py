@@ -8,10 +8,10 @@ from pathlib import Path
 from builder.survey.merge import Row
 from wargame.errors import InputError
 from wargame.folder import cells
-from wargame.folder.damage import tidied
 from wargame.folder.layer import Layer
 from wargame.folder.lookup import Names
-from wargame.folder.tablefile import read_table, table_bytes
+from wargame.folder.tables.damage import tidied
+from wargame.folder.tables.tablefile import read_table, table_bytes
 
 LOCK = "survey.lock"
 COLUMNS = {

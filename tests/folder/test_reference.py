@@ -10,11 +10,11 @@ from jsonschema import Draft7Validator
 
 from builder.newgame import STARTER
 from wargame import limits
-from wargame.folder.columns import TABLES
 from wargame.folder.locate import bundled
 from wargame.folder.manifest import top_level
 from wargame.folder.schema import schema
 from wargame.folder.settings import alternatives, settings_of
+from wargame.folder.tables.columns import TABLES
 
 PAGE = Path(__file__).parents[2] / "docs" / "game-format.md"
 TEXT = PAGE.read_text(encoding="utf-8")

@@ -11,12 +11,12 @@ import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.games import AWKWARD, append, awkward_game, rewrite, set_cells
+from support.games import AWKWARD, append, awkward_game, rewrite, set_cells, write_table
 
 from wargame import load_game
 from wargame.errors import InputError
-from wargame.folder.damage import tidied
-from wargame.folder.tablefile import read_table, table_bytes, write_table
+from wargame.folder.tables.damage import tidied
+from wargame.folder.tables.tablefile import read_table, table_bytes
 from wargame.text import decode_text
 
 

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from support import made_modules as made
 from support.engine import needs_vassal
+from support.games import write_table
 from support.made_logs import FLIP
 from support.other_modules import seated
 
@@ -14,7 +15,7 @@ from vassal_io.module import Module
 from vassal_io.write import commands
 from vassal_io.write.files import game_bytes
 from wargame import load_game
-from wargame.folder.tablefile import read_table, write_table
+from wargame.folder.tables.tablefile import read_table
 
 pytestmark = needs_vassal
 RULES = """

@@ -4,7 +4,7 @@ import csv
 import shutil
 
 from builder.newgame import STARTER
-from wargame.folder.tablefile import read_table
+from wargame.folder.tables.tablefile import read_table, table_bytes
 
 AWKWARD = '3/82 "Łódź"; $x$ <b>'
 """A name that trips up CSV, VASSAL's escaping and substitution, HTML, typesetting and code pages."""
@@ -36,6 +36,10 @@ def rewrite(path, old, new):
 def append(path, text):
     with path.open("a", encoding="utf-8") as file:
         file.write(text + "\n")
+
+
+def write_table(path, headings, rows):
+    path.write_bytes(table_bytes(headings, rows))
 
 
 def set_cells(path, key, **cells):

@@ -3,10 +3,10 @@
 from os import PathLike
 from typing import NamedTuple
 
-from wargame.folder import design
 from wargame.folder.faults import Fault, FaultyGame
 from wargame.folder.load import read
 from wargame.folder.locate import locate
+from wargame.folder.review import design
 from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
 from wargame.game import Game

@@ -5,14 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wargame.errors import InputError
-from wargame.folder.columns import TABLES, squeezed
 from wargame.folder.document import Document
 from wargame.folder.faults import Fault
 from wargame.folder.locate import SETTINGS
-from wargame.folder.sheets import TEXT, WORKBOOKS, Score, Sheet, read_delimited
+from wargame.folder.tables.columns import TABLES, squeezed
+from wargame.folder.tables.sheets import TEXT, WORKBOOKS, Score, Sheet, read_delimited
 
 if TYPE_CHECKING:
-    from wargame.folder.workbook import Workbook
+    from wargame.folder.tables.workbook import Workbook
 
 
 class Holder(NamedTuple):
@@ -78,7 +78,7 @@ class Layer:
         return found
 
     def _sheets(self, path: Path) -> list[Holder]:
-        from wargame.folder.workbook import Workbook
+        from wargame.folder.tables.workbook import Workbook
 
         try:
             book = Workbook(path)
@@ -93,7 +93,7 @@ def read_sheet(path: Path, encoding: str, score: Score) -> Sheet:
     """The one table in a file. Of a workbook's sheets, the one named like the file, or else the likeliest."""
     if path.suffix.lower() not in WORKBOOKS:
         return read_delimited(path, encoding, score)
-    from wargame.folder.workbook import Workbook
+    from wargame.folder.tables.workbook import Workbook
 
     book = Workbook(path)
     names = [name for name in book.names if squeezed(name) == _named(path)] or book.names

@@ -8,18 +8,19 @@ from os import PathLike
 from typing import Any
 
 from wargame.folder import cells
-from wargame.folder.atlas import Atlas
-from wargame.folder.charts import read_chart
-from wargame.folder.columns import TABLES
 from wargame.folder.faults import FaultyGame, did_you_mean, quoted
-from wargame.folder.forces import read_counters, read_setup
-from wargame.folder.lines import with_lines
 from wargame.folder.locate import id_from, locate
 from wargame.folder.manifest import OWN, ValueColumns, top_level
+from wargame.folder.parts.atlas import Atlas
+from wargame.folder.parts.charts import read_chart
+from wargame.folder.parts.counters import read_counters
+from wargame.folder.parts.lines import with_lines
+from wargame.folder.parts.setup import read_setup
 from wargame.folder.references import References
+from wargame.folder.review.soundness import check_charts, check_points, check_values
 from wargame.folder.settings import Converter
-from wargame.folder.soundness import check_charts, check_points, check_values
 from wargame.folder.stack import Stack
+from wargame.folder.tables.columns import TABLES
 from wargame.game import Game
 from wargame.places import Board
 from wargame.scenarios import Scenario

@@ -5,17 +5,16 @@ from functools import cached_property
 from pathlib import PurePosixPath, PureWindowsPath
 from typing import get_args
 
-from wargame.folder.atlas import PLACE_TABLES
+from wargame.counters import CounterKind
 from wargame.folder.faults import LISTED, did_you_mean, quoted
 from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
 from wargame.folder.settings import Reference
 from wargame.folder.stack import Stack
+from wargame.folder.tables.columns import PLACE_TABLES
 from wargame.game import Game
 from wargame.places import PlaceKind
 from wargame.select import EDGES, counter_words
-
-COUNTER_KINDS = ("unit", "support", "marker", "chit", "choice")
 
 
 class References:
@@ -129,7 +128,7 @@ class References:
     @cached_property
     def _piece_words(self) -> Names:
         game = self.game
-        known = {*COUNTER_KINDS, *game.sides, *game.nations}
+        known = {*get_args(CounterKind), *game.sides, *game.nations}
         for counter in game.counters.values():
             known |= counter_words(game, counter)
             if counter.back:

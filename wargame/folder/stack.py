@@ -6,14 +6,14 @@ from typing import Any
 
 from wargame.errors import InputError
 from wargame.folder import cells
-from wargame.folder.columns import OTHER_NAMES, TABLES, Columns, squeezed
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
-from wargame.folder.headings import Headings, slip_for
 from wargame.folder.layer import Layer
 from wargame.folder.locate import locate
 from wargame.folder.lookup import Names
-from wargame.folder.records import CLEARED, Record
+from wargame.folder.tables.columns import OTHER_NAMES, TABLES, Columns, squeezed
+from wargame.folder.tables.headings import Headings, slip_for
+from wargame.folder.tables.records import CLEARED, Record
 from wargame.values import Source
 
 NOT_INHERITED = ("extends", "remove", "reconstructed", "encoding")

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from wargame.errors import InputError
-from wargame.folder.columns import TABLES, Columns
-from wargame.folder.damage import guarded, tidied, unguarded
-from wargame.folder.headings import Headings
 from wargame.folder.layer import read_sheet
-from wargame.folder.sheets import Rows, is_blank, regularity
+from wargame.folder.tables.columns import TABLES, Columns
+from wargame.folder.tables.damage import guarded, tidied, unguarded
+from wargame.folder.tables.headings import Headings
+from wargame.folder.tables.sheets import Rows, is_blank, regularity
 
 
 def read_table(path: Path, encoding: str = "") -> tuple[list[str], Rows]:
@@ -38,13 +38,3 @@ def table_bytes(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> by
     text = out.getvalue()
     # Without the byte-order mark, Excel reads Łódź in the computer's own code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
-
-
-def write_table(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """The old file stays whole until the new one is."""
-    draft = path.with_name(f".{path.name}.new")
-    try:
-        draft.write_bytes(table_bytes(headings, rows))
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

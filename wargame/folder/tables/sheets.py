@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wargame import limits
 from wargame.errors import InputError
-from wargame.folder.damage import tidied
+from wargame.folder.tables.damage import tidied
 from wargame.text import decode_text, read_bytes
 
 Rows = list[list[str]]

@@ -1,4 +1,4 @@
-"""The tables that say which places there are: terrain, regions, hexes, areas and places."""
+"""The tables that say which places there are: hexes, areas and places."""
 
 import re
 from collections.abc import Mapping
@@ -7,37 +7,16 @@ from dataclasses import replace
 from wargame import limits
 from wargame.counters import Side
 from wargame.folder import cells
-from wargame.folder.faults import FaultyGame, quoted
-from wargame.folder.lookup import Names
+from wargame.folder.faults import quoted
 from wargame.folder.manifest import ValueColumns
-from wargame.folder.records import Record
+from wargame.folder.parts.grids import hex_boards
+from wargame.folder.parts.key import TerrainNames, read_regions, read_terrain
 from wargame.folder.settings import name_from
 from wargame.folder.stack import Stack
-from wargame.places import Board, Place, Region, Site, Track
-from wargame.terrain import PROHIBITED, Cost, Terrain
+from wargame.folder.tables.columns import PLACE_TABLES
+from wargame.folder.tables.records import Record
+from wargame.places import Board, Place, Site, Track
 from wargame.world import World
-
-PLACE_TABLES = ("boards", "hexes", "areas", "places")
-
-
-class TerrainNames(Names):
-    """Terrain of the kinds that a column takes."""
-
-    def __init__(self, stack: Stack, chart: Mapping[str, Terrain], *kinds: str) -> None:
-        known = {id_: None for id_, terrain in chart.items() if terrain.kind in kinds}
-        what = "terrain" if len(kinds) > 1 else f"{kinds[0]} terrain"
-        super().__init__(what, known, checked="terrain" not in stack.unreadable)
-        self.chart, self.kinds = chart, kinds
-
-    def __call__(self, text: str) -> str:
-        if text in self.known:
-            return text
-        if text in self.chart:
-            raise ValueError(
-                f"The terrain table gives {quoted(text)} the kind {self.chart[text].kind}, "
-                f"and this column takes {' or '.join(self.kinds)}."
-            )
-        return super().__call__(text)
 
 
 class Atlas:
@@ -45,10 +24,7 @@ class Atlas:
         self, stack: Stack, boards: Mapping[str, Board], sides: Mapping[str, Side], values: ValueColumns
     ) -> None:
         self.stack, self.boards, self.sides, self.values = stack, boards, sides, values
-        self.terrain = {
-            id_: _terrain(id_, row, values) for id_, row in stack.by_id("terrain", values.terrain)
-        }
-        self.regions = {id_: _region(id_, row) for id_, row in stack.by_id("regions")}
+        self.terrain, self.regions = read_terrain(stack, values), read_regions(stack)
         self.places: dict[str, Place] = {}
         self.sites: dict[str, Site] = {}
         self.tracks: dict[str, Track] = {}
@@ -76,25 +52,8 @@ class Atlas:
             tracks=self.tracks,
         )
 
-    def _grids(self) -> dict[str, str]:
-        """The board of every hex of every grid, whether or not it is on the map."""
-        found: dict[str, str] = {}
-        total = 0
-        for board in self.boards.values():
-            if not (grid := board.grid):
-                continue
-            key = ("boards", board.id, "grid")
-            total += grid.width * grid.height
-            if total > limits.HEXES:
-                self.stack.complain(key, f"That makes {total:,} hexes, and the limit is {limits.HEXES:,}.")
-                raise FaultyGame(self.stack.faults[-1:])
-            if len(grid.named) < grid.width * grid.height:
-                self.stack.complain(key, "Two hexes get the same name. Raise `digits`, or set a `separator`.")
-            found |= {name: board.id for name in grid.named if name not in found}
-        return found
-
     def _read_hexes(self) -> None:
-        grids = self._grids()
+        grids = hex_boards(self.stack, self.boards.values())
         names = self.stack.names("hex", grids, "boards")
         if grids:
             names.otherwise = f"The grid in game.toml names its hexes like {next(iter(grids))}."
@@ -224,39 +183,3 @@ def _size(text: str) -> tuple[float, float]:
     if min(size) <= 0:
         raise ValueError(f"{quoted(text)} is not a size: both figures must be above 0.")
     return size
-
-
-def _cost(text: str) -> Cost:
-    if text.casefold() in ("p", PROHIBITED):
-        return PROHIBITED
-    try:
-        cost = cells.number(text)
-    except cells.Ambiguous:
-        raise
-    except ValueError:
-        cost = -1
-    if cost < 0:
-        raise ValueError(f"{quoted(text)} is not a cost. Write a number like 2 or 1/2, or P for prohibited.")
-    return cost
-
-
-def _terrain(id_: str, row: Record, values: ValueColumns) -> Terrain:
-    columns = [column for column in sorted(row.cells) if column.partition(" ")[0] == "cost"]
-    return Terrain(
-        id=id_,
-        name=row["name"] or name_from(id_),
-        kind=row.choice("kind", "ground", "feature", "hexside", "route"),
-        style=row["style"].lower(),
-        costs={column.partition(" ")[2]: row.read(column, _cost, 1) for column in columns},
-        shift=row.read("shift", cells.whole, 0),
-        modifier=row.read("modifier", cells.whole, 0),
-        multiplier=row.read("multiplier", lambda text: cells.number(text.strip("x×X ")), 1),
-        note=row["note"],
-        values=row.values(values.terrain),
-        **row.row,
-    )
-
-
-def _region(id_: str, row: Record) -> Region:
-    kind, colour = row.choice("kind", "country", "zone"), row.read("colour", cells.colour, "")
-    return Region(id=id_, name=row["name"] or name_from(id_), kind=kind, colour=colour, **row.row)

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 
 from wargame.charts import Chart
 from wargame.combat import duties, first_number, threshold
-from wargame.folder.damage import damage
 from wargame.folder.faults import Fault, did_you_mean, quoted
-from wargame.folder.records import Record
 from wargame.folder.stack import Stack
+from wargame.folder.tables.damage import damage
+from wargame.folder.tables.records import Record
 from wargame.game import Game
 
 NOTHING = ("", "-", "–", "—", "•", "*")

@@ -42,6 +42,8 @@ TABLES = {
     ),
     "setup": Columns(("counter",), _listed("scenario, copies, where, turn, event, waits, face, marks, note")),
 }
+PLACE_TABLES = ("boards", "hexes", "areas", "places")
+"""Where places come from. The first is a group of settings."""
 
 SYNONYMS = {
     "setup": {"unit": "counter", "hex": "where", "place": "where", "qty": "copies", "quantity": "copies"},

@@ -2,12 +2,12 @@
 
 from wargame.charts import Chart
 from wargame.errors import InputError
-from wargame.folder.damage import damage, unguarded
 from wargame.folder.faults import Fault, quoted
-from wargame.folder.headings import whole_number_plain
 from wargame.folder.manifest import ChartSettings
-from wargame.folder.sheets import Sheet, is_blank, regularity
 from wargame.folder.stack import Stack
+from wargame.folder.tables.damage import damage, unguarded
+from wargame.folder.tables.headings import whole_number_plain
+from wargame.folder.tables.sheets import Sheet, is_blank, regularity
 from wargame.values import Source
 
 

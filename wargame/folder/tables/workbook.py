@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 
 from wargame import limits
 from wargame.errors import InputError
-from wargame.folder.damage import tidied
-from wargame.folder.sheets import Rows, Sheet
+from wargame.folder.tables.damage import tidied
+from wargame.folder.tables.sheets import Rows, Sheet
 from wargame.text import read_bytes
 
 LARGEST_UNPACKED = 300_000_000

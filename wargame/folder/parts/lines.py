@@ -4,10 +4,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wargame.folder import cells
-from wargame.folder.atlas import PLACE_TABLES, TerrainNames
 from wargame.folder.lookup import Names
-from wargame.folder.records import Record
+from wargame.folder.parts.key import TerrainNames
 from wargame.folder.stack import Stack
+from wargame.folder.tables.columns import PLACE_TABLES
+from wargame.folder.tables.records import Record
 from wargame.places import Label, Place, Route
 from wargame.world import Hexside, Pair, World, pair
 

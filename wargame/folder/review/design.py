@@ -5,10 +5,10 @@ from contextlib import suppress
 
 from wargame import select
 from wargame.combat import covers
-from wargame.folder.deployment import deployment_faults
 from wargame.folder.faults import Fault, did_you_mean, quoted
+from wargame.folder.review.deployment import deployment_faults
+from wargame.folder.review.soundness import combat_tables, counted_values
 from wargame.folder.settings import Reference
-from wargame.folder.soundness import combat_tables, counted_values
 from wargame.folder.stack import Stack
 from wargame.game import Game
 from wargame.terrain import PROHIBITED

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from wargame.errors import InputError
-from wargame.folder.columns import EVERY_TABLE, SYNONYMS, Columns, squeezed
-from wargame.folder.damage import damage, unguarded
 from wargame.folder.faults import Fault, Severity, closest, quoted
-from wargame.folder.records import Record
-from wargame.folder.sheets import TEXT, TOP, Rows, Sheet, is_blank
+from wargame.folder.tables.columns import EVERY_TABLE, SYNONYMS, Columns, squeezed
+from wargame.folder.tables.damage import damage, unguarded
+from wargame.folder.tables.records import Record
+from wargame.folder.tables.sheets import TEXT, TOP, Rows, Sheet, is_blank
 from wargame.values import Source
 
 PROSE = ("name", "note", "text")

@@ -1,0 +1,1 @@
+"""From the rows of each table to its part of the game."""

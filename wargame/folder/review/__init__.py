@@ -1,0 +1,1 @@
+"""What can be wrong with a game whose every cell reads well."""
