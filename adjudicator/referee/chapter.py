@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from adjudicator.referee.findings import Awaited, Tally, When
 from adjudicator.table.events import Event
 from adjudicator.table.position import Piece, Position
-from wargame.game import Game
 from wargame.places import Place
 from wargame.sequence import Moment
 from wargame.values import Number
@@ -69,11 +68,7 @@ class Chapter:
     """The codes of its `illegal` rulings, beyond those of the chapter that it subclasses."""
 
     def __init__(self, referee: "Referee") -> None:
-        self.referee = referee
-
-    @property
-    def game(self) -> Game:
-        return self.referee.game
+        self.referee, self.game = referee, referee.game
 
     @property
     def world(self) -> World:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from adjudicator.referee.chapter import Need
+from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 from wargame.sequence import SETUP, Moment
@@ -30,7 +30,7 @@ class PhaseReader:
         self.referee = referee
         self.sequence = referee.game.sequence
         self._events = events
-        self._opening = list(referee.position.pieces.values()), dict(referee.position.attacks)
+        self._opening = referee.position.copy()
 
     def later_phase(self, index: int) -> Moment | None:
         """The coming phase that the event belongs in, unless what follows shows that play had not got there."""
@@ -77,7 +77,10 @@ class PhaseReader:
         return for_side and need.does in self.sequence.phase(moment).does and not self.referee.skips(moment)
 
     def _need(self, event: ev.Event, position: Position) -> Need | None:
-        return next(filter(None, (chapter.needs(event, position) for chapter in self.referee.chapters)), None)
+        for chapter in self.referee.having(Chapter.needs):
+            if need := chapter.needs(event, position):
+                return need
+        return None
 
     def _first(self, need: Need, start: Moment, now: bool) -> Moment | None:
         for moment in self._from(start):
@@ -128,9 +131,7 @@ class PhaseReader:
 
     @cached_property
     def _needs(self) -> list[Need | None]:
-        pieces, attacks = self._opening
-        position, needs = Position(self.referee.game, pieces), []
-        position.attacks = attacks
+        position, needs = self._opening, []
         engaged: set[str] = set()
         for _, event in self._events:
             if isinstance(event, ev.Attacked):

@@ -1,8 +1,7 @@
 """The referee of one game, from its first log to its last."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from adjudicator.referee.chapter import Chapter, Passage
 from adjudicator.referee.corrections import correct
@@ -65,24 +64,30 @@ class Referee:
         return does in self.phase.does and self.side in ("", side)
 
     def side_in(self, moment: Moment) -> str:
-        sides = (chapter.side_in(moment) for chapter in self.chapters)
-        return next((side for side in sides if side is not None), self.game.sequence.phase(moment).side)
+        for chapter in self.having(Chapter.side_in):
+            if (side := chapter.side_in(moment)) is not None:
+                return side
+        return self.game.sequence.phase(moment).side
 
     def skips(self, moment: Moment) -> bool:
-        return any(chapter.skips(moment) for chapter in self.chapters)
+        return any(chapter.skips(moment) for chapter in self.having(Chapter.skips))
 
     def after(self, moment: Moment) -> Moment:
         return following(self.game, self.scenario, moment)
 
     def find(self, kind: type[Wanted]) -> Wanted | None:
-        found = self._by_kind.get(kind)
-        return found if isinstance(found, kind) else None
+        found: Wanted | None = self._by_kind.get(kind)
+        return found
 
     def chapter(self, kind: type[Wanted]) -> Wanted:
-        found = self.find(kind)
-        if found is None:
-            raise LookupError(f"the ruleset has no {kind.__name__} chapter")
+        found: Wanted = self._by_kind[kind]
         return found
+
+    def having(self, hook: Callable[..., object]) -> list[Chapter]:
+        """The chapters that give a hook any work. Most leave most alone, and some are asked at every event."""
+        if hook not in self._having:
+            self._having[hook] = [c for c in self.chapters if getattr(type(c), hook.__name__) is not hook]
+        return self._having[hook]
 
     def upcoming(self) -> Iterator[ev.Event]:
         """The rest of this log, after the event in hand."""
@@ -98,7 +103,7 @@ class Referee:
     def report_passage(self, passage: Passage) -> None:
         self.passages.append(passage)
         was_over = bool(self.result)
-        for chapter in self.chapters:
+        for chapter in self.having(Chapter.passed):
             chapter.passed(passage)
         if self.result and not was_over:
             passage.undo.append(lambda: setattr(self, "result", ""))
@@ -141,7 +146,7 @@ class Referee:
             self._index, self.step = index, step
             self._consider(event, reader)
             if index + 1 == len(self._events) or self._events[index + 1][0] != step:
-                for chapter in self.chapters:
+                for chapter in self.having(Chapter.end_step):
                     chapter.end_step()
                 if after_step:
                     after_step(self.step)
@@ -166,7 +171,10 @@ class Referee:
         """Whether the phase may have been turned to by mistake, as nothing has been done in it."""
         self._strays = Strays(self)
         self.chapters: list[Chapter] = [*(kind(self) for kind in chapters_of(self.game)), self._strays]
-        self._by_kind = {kind: chapter for chapter in self.chapters[::-1] for kind in type(chapter).__mro__}
+        self._having: dict[object, list[Chapter]] = {}
+        self._by_kind: dict[type, Any] = {
+            kind: chapter for chapter in self.chapters[::-1] for kind in type(chapter).__mro__
+        }
         if not known:
             message = "The game before this log was not given, so whatever depends on it is not checked."
             self.rule(unchecked("history.unknown", message))
@@ -179,10 +187,10 @@ class Referee:
         def state(position: Position) -> dict[str, object]:
             return {p.id: (p.place, p.back) for p in position if p.counter.kind != "marker"}
 
-        opening = opening.copy()
+        opening = self.position.laid_out_as(opening)
         for piece in opening:
             if piece.place is None and piece.id in self.position.pieces:
-                opening.put(replace(piece, place=self.position[piece.id].place))
+                opening.put(piece.moved(self.position[piece.id].place))
         if opening.moment == self.position.moment and state(opening) == state(self.position):
             opening.attacks = self.position.attacks
             self.position = opening
@@ -215,11 +223,11 @@ class Referee:
         self.position.apply(event)
         if correction and isinstance(event, ev.Moved | ev.Flipped | ev.Marked | ev.Chose):
             correct(self, self.position[event.piece], isinstance(event, ev.Moved))
-        for chapter in self.chapters:
+        for chapter in self.having(Chapter.watch):
             chapter.watch(event)
 
     def _offer(self, event: ev.Event) -> bool:
-        return any(chapter.judge(event) for chapter in self.chapters)
+        return any(chapter.judge(event) for chapter in self.having(Chapter.judge))
 
     def _place(self, event: ev.Event, reader: PhaseReader) -> None:
         if meant := self._untouched and reader.earlier_phase(self._index):
@@ -233,7 +241,7 @@ class Referee:
                 self.rule(note("sequence.button-forgotten", message))
         if meant and self._offer(event):
             return
-        if not any(chapter.out_of_phase(event) for chapter in self.chapters):
+        if not any(chapter.out_of_phase(event) for chapter in self.having(Chapter.out_of_phase)):
             self._strays.take(event)
 
     def _turn_to(self, shown: Moment) -> None:

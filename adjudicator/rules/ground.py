@@ -28,25 +28,31 @@ class Ground:
         """Whether every step that is allowed at all costs 1."""
         self._tolls: dict[tuple[tuple[str, ...], tuple[str, ...]], Toll | None] = {}
         self._steps: dict[Place, tuple[tuple[Place, int], ...]] = {}
+        self._exits: dict[Place, frozenset[Place]] = {}
+        self._roads: dict[str, Toll | None] = {}
 
     def cost_of(self, terrain: Terrain) -> Number | str | None:
         return terrain.cost(self.movement_class)
 
     def toll(self, start: Place, end: Place) -> Toll | None:
         """None if the step is prohibited."""
-        road, overland = self.by_route(start, end), self.overland(start, end)
-        toll = road if road and (overland is None or road.cost <= overland.cost) else overland
+        road, toll = self.by_route(start, end), self.overland(start, end)
+        if road and (toll is None or road.cost <= toll.cost):
+            toll = road
         return Toll(1, "1") if toll and self.flat else toll
 
     def by_route(self, start: Place, end: Place) -> Toll | None:
         ways = self.world.routes_between(start, end)
         if not ways:
             return None
-        priced = [(self.cost_of(way), way) for way in ways]
-        tolls = [
-            Toll(c, f"{spell(c)} {way.name.lower()}") for c, way in priced if not isinstance(c, str | None)
-        ]
-        return min(tolls, default=None)
+        for way in ways:
+            if way.id not in self._roads:
+                cost = self.cost_of(way)
+                priced = (
+                    None if isinstance(cost, str | None) else Toll(cost, f"{spell(cost)} {way.name.lower()}")
+                )
+                self._roads[way.id] = priced
+        return min(filter(None, [self._roads[way.id] for way in ways]), default=None)
 
     def overland(self, start: Place | None, end: Place) -> Toll | None:
         """Off the roads; with no start, from beyond the map's edge."""
@@ -74,8 +80,15 @@ class Ground:
     def steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
         known = self._steps.get(start)
         if known is None:
-            tolls = ((end, self.toll(start, end)) for end in self.world.neighbours(start))
-            known = self._steps[start] = tuple((end, fine(toll.cost)) for end, toll in tolls if toll)
+            ends = self.world.neighbours(start)
+            priced = [(end, fine(toll.cost)) for end in ends if (toll := self.toll(start, end))]
+            known = self._steps[start] = tuple(priced)
+        return known
+
+    def exits(self, start: Place) -> frozenset[Place]:
+        known = self._exits.get(start)
+        if known is None:
+            known = self._exits[start] = frozenset(dict(self.steps(start)))
         return known
 
     def is_reconstructed(self, route: tuple[Place, ...]) -> bool:

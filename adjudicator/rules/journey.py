@@ -40,8 +40,10 @@ class Journey:
     def trace(self, drags: list[Drag]) -> Trace:
         way = Way((), 0)
         for drag in drags:
-            leg = self.leg(way, drag.to, drag.mover)
-            if leg is None or (leg.price > fine(drag.mover.allowance) and len(leg.route) > 1):
+            allowed = fine(drag.mover.allowance)
+            limit = max([allowed, *(fine(start.cost) for start in self.starts)])
+            leg = self.leg(way, drag.to, drag.mover, limit)
+            if leg is None or (leg.price > allowed and len(leg.route) > 1):
                 leg = (
                     None
                     if len(way.route) > 1
@@ -52,9 +54,9 @@ class Journey:
             way = Way(way.route[:-1] + leg.route, leg.price)
         return Trace(way)
 
-    def leg(self, way: Way, to: Place, mover: Mover) -> Way | None:
+    def leg(self, way: Way, to: Place, mover: Mover, limit: int | None = None) -> Way | None:
         """The cheapest way on from the end of `way`; its price includes what is already spent."""
-        return mover.way(self.next_starts(way), to) if to not in mover.enemies else None
+        return mover.way(self.next_starts(way), to, limit) if to not in mover.enemies else None
 
     def next_starts(self, way: Way) -> tuple[Start, ...]:
         if len(way.route) > 1:

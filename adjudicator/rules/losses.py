@@ -5,7 +5,6 @@ Only the end state counts, so players may take losses and retreat in any order, 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -28,8 +27,7 @@ class Outcome(NamedTuple):
     units: tuple[Piece, ...] = ()
 
 
-@dataclass(frozen=True)
-class Fate:
+class Fate(NamedTuple):
     """What has become of one unit since the roll."""
 
     unit: Piece

@@ -1,6 +1,6 @@
 """How one unit can move, in the position as it stood at one instant."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -54,22 +54,21 @@ class Mover:
         rules = self.zoc_rules
         return rules.leave_cost * (start in self.dear_zoc) + rules.enter_cost * (end in self.dear_zoc)
 
-    def has_extras(self) -> bool:
-        return bool(self.zoc_rules.leave_cost or self.zoc_rules.enter_cost)
-
-    def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
+    def steps(self, place: Place, first: bool) -> Iterable[tuple[Place, int]]:
         """Where it can go next, and at what price; `first` if it has not moved yet."""
-        rules, in_zoc, extras = self.zoc_rules, place in self.zoc, self.has_extras()
+        rules, in_zoc = self.zoc_rules, place in self.zoc
         if in_zoc and (rules.locks if first else rules.stops):
-            return
-        for end, price in self.ground.steps(place):
-            if end in self.enemies:
-                continue
-            if in_zoc and end in self.zoc and rules.zoc_to_zoc != "allowed":
-                if rules.zoc_to_zoc == "whole-move" and first:
-                    yield end, fine(self.allowance)
-            else:
-                yield end, price + fine(self.extra(place, end)) if extras else price
+            return ()
+        steps = self.ground.steps(place)
+        if not self.enemies.isdisjoint(self.ground.exits(place)):
+            steps = tuple(step for step in steps if step[0] not in self.enemies)
+        if rules.leave_cost or rules.enter_cost:
+            steps = tuple((end, price + fine(self.extra(place, end))) for end, price in steps)
+        if not in_zoc or rules.zoc_to_zoc == "allowed":
+            return steps
+        if rules.zoc_to_zoc == "whole-move" and first:
+            return [(end, fine(self.allowance) if end in self.zoc else price) for end, price in steps]
+        return [step for step in steps if step[0] not in self.zoc]
 
     def spread(
         self, starts: Sequence[Start], goal: Place | None = None, limit: int | None = None
@@ -79,14 +78,14 @@ class Mover:
         prices = {start.place: fine(start.cost) for start in sorted(starts, key=lambda start: -start.cost)}
         return Spread(
             prices,
-            lambda at: () if at in halted else self.steps(at, at in fresh),
+            lambda at: () if halted and at in halted else self.steps(at, at in fresh),
             limit,
             [goal] if goal else (),
         )
 
-    def way(self, starts: Sequence[Start], goal: Place) -> Way | None:
-        """The cheapest route, however dear."""
-        spread = self.spread(starts, goal)
+    def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
+        """The cheapest route; with no limit, however dear."""
+        spread = self.spread(starts, goal, limit)
         return Way(spread.route(goal), spread.price[goal]) if goal in spread else None
 
     def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:

@@ -16,9 +16,8 @@ class Outcomes(Chapter):
     """The half of `Results` that rulesets change."""
 
     def fates(self, battle: Battle, party: Party) -> list[Fate]:
-        rules, retreats = combat_rules(self.game), self.referee.chapter(Retreats)
-        factor = rules.attack if party is battle.attackers else rules.defense
-        forward = {unit.id for unit in battle.advanced()}
+        retreats, factor = self.referee.chapter(Retreats), self._factor(battle, party)
+        forward = {unit.id for unit in battle.advanced()} if party is battle.attackers else ()
         return [
             Fate(
                 unit,
@@ -36,9 +35,13 @@ class Outcomes(Chapter):
         if party.excused:
             return Outcome(Standing.DONE)
         other = battle.attackers if party is battle.defenders else battle.defenders
-        return outcome(
-            party.effects, self.fates(battle, party), sum(f.strength for f in self.fates(battle, other))
-        )
+        factor = self._factor(battle, other)
+        strength = sum(unit.number(factor) for unit in other.units.values())
+        return outcome(party.effects, self.fates(battle, party), strength)
+
+    def _factor(self, battle: Battle, party: Party) -> str:
+        rules = combat_rules(self.game)
+        return rules.attack if party is battle.attackers else rules.defense
 
     def may_advance(self, battle: Battle) -> bool:
         """Whether the result, and the defender's choices so far, leave an advance possible."""

@@ -131,6 +131,8 @@ class Reinforcements(Chapter):
                 journey.faulted = finding.verdict is Verdict.ILLEGAL
 
     def _overdue(self) -> list[Piece]:
+        if self.does not in self.referee.phase.does:
+            return []
         lines = (line for id_, line in self.schedule.items() if id_ not in self._reported)
         units = (self.position[line.piece] for line in lines if self.is_due(line) and not self.may_wait(line))
         return [u for u in units if self.waiting(u) and self.referee.is_for(self.does, self.position.side(u))]

@@ -51,17 +51,17 @@ class Retreats(Chapter):
         if gone := party.leaving.union(other.units if other.retreat else ()):
             yield zones.front(party.side, ignoring=gone)
 
-    def open_to(self, unit: Piece, party: Party, front: Front) -> set[Place]:
+    def open_to(self, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
         stacking = self.referee.chapter(Stacking)
-        return {
+        return (
             place
             for place in self.ends(unit, party.retreat, self.closed(front))
             if stacking.fits(unit, place)
-        }
+        )
 
     def is_trapped(self, unit: Piece, battle: Battle, party: Party) -> bool:
         fronts = party.front, self.referee.chapter(Zones).front(party.side)
-        return any(not self.open_to(unit, party, front) for front in dict.fromkeys(fronts))
+        return not all(any(self.open_to(unit, party, front)) for front in dict.fromkeys(fronts))
 
     def objection(self, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
         """Why a unit, as it stood at the roll, may not end its retreat there."""

@@ -1,9 +1,10 @@
 """Cheapest routes, over anything that has steps with a price."""
 
 import heapq
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from fractions import Fraction
 from itertools import count
+from math import inf
 from typing import Generic, TypeVar
 
 from wargame.values import Number
@@ -15,11 +16,28 @@ POINT = 27720
 
 
 def fine(points: Number) -> int:
-    return round(points * POINT)
+    return points * POINT if isinstance(points, int) else round(points * POINT)
 
 
 def points(price: int) -> Fraction:
     return Fraction(price, POINT)
+
+
+def flood(
+    starts: frozenset[Node],
+    around: Callable[[Node], frozenset[Node]],
+    closed: frozenset[Node],
+    steps: int | None,
+    goals: Set[Node],
+) -> set[Node]:
+    """The goals that are within so many steps, by no route in particular. Closed nodes lead nowhere."""
+    reached, edge = {*starts}, {*starts}
+    for _ in count() if steps is None else range(steps):
+        if not edge or goals <= reached:
+            break
+        edge = set[Node]().union(*map(around, edge - closed)) - reached
+        reached |= edge
+    return reached.intersection(goals)
 
 
 class Spread(Generic[Node]):
@@ -33,25 +51,32 @@ class Spread(Generic[Node]):
         goals: Collection[Node] = (),
     ) -> None:
         """With `goals` the search ends once it has them all, and only their prices are sure."""
-        self.price: dict[Node, int] = dict(starts)
+        self.price = best = dict(starts)
         self._before: dict[Node, Node] = {}
-        ties = count()
-        wanted = {*goals}
-        queue = [(price, next(ties), node) for node, price in starts.items()]
-        heapq.heapify(queue)
-        while queue:
-            price, _, node = heapq.heappop(queue)
-            if node in wanted:
-                wanted.remove(node)
-                if not wanted:
-                    return
-            if price > self.price[node]:
-                continue
-            for other, toll in steps(node):
-                total = price + toll
-                if (limit is None or total <= limit) and total < self.price.get(other, total + 1):
-                    self.price[other], self._before[other] = total, node
-                    heapq.heappush(queue, (total, next(ties), other))
+        before, wanted, most = self._before, [*goals], inf if limit is None else limit
+        # Nodes of one price wait together, in the order that they were found.
+        waiting: dict[int, list[Node]] = {}
+        for node, price in starts.items():
+            waiting.setdefault(price, []).append(node)
+        prices = sorted(waiting)
+        while prices:
+            price = heapq.heappop(prices)
+            while wanted and best.get(wanted[-1], inf) <= price:
+                wanted.pop()
+            if goals and not wanted:
+                return
+            for node in waiting[price]:
+                if price > best[node]:
+                    continue
+                for other, toll in steps(node):
+                    total = price + toll
+                    if total <= most and total < best.get(other, inf):
+                        best[other], before[other] = total, node
+                        if total in waiting:
+                            waiting[total].append(other)
+                        else:
+                            waiting[total] = [other]
+                            heapq.heappush(prices, total)
 
     def __contains__(self, node: Node) -> bool:
         return node in self.price

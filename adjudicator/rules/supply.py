@@ -1,8 +1,8 @@
 """Supply: who can trace a line, who is out, and whether the markers agree."""
 
 import math
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import ClassVar, Literal
 
 from adjudicator.referee.chapter import Chapter, Passage
@@ -19,7 +19,7 @@ from adjudicator.referee.findings import (
 )
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.search import POINT, Spread, fine
+from adjudicator.rules.search import POINT, Spread, fine, flood
 from adjudicator.rules.zoc import Zones
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
@@ -49,6 +49,9 @@ class Supply(Chapter):
         self._grounds: dict[str, Ground] = {}
         self._unmarked: dict[str, When] = {}
         self._links: dict[tuple[str, Place], tuple[tuple[Place, int], ...]] = {}
+        self._entrances = cache(
+            lambda place: frozenset(other for other, _ in self._into(place, self.rules.movement_class))
+        )
 
     # Tracing lines; rulesets change these.
 
@@ -79,13 +82,30 @@ class Supply(Chapter):
             found[unit.id] = (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
         return found
 
+    def without_line(self, units: Sequence[Piece], doubtful: bool = False) -> list[Piece]:
+        if self.rules.cost is not None or self.rules.roads or type(self).lines is not Supply.lines:
+            lines = self.lines(units, doubtful)
+            return [unit for unit in units if not lines[unit.id]]
+        # Where lines are only counted in hexes, it is far quicker not to draw them.
+        reached = {}
+        for side in {self.position.side(unit) for unit in units}:
+            sources, closed = self._ends(side, doubtful)
+            hexes = {unit.place for unit in units if unit.place and self.position.side(unit) == side}
+            reached[side] = flood(sources, self._entrances, closed, self.rules.length, hexes)
+        return [unit for unit in units if unit.place not in reached[self.position.side(unit)]]
+
+    def _ends(self, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:
+        """The sources that serve now, and the hexes that no line passes through."""
+        zones = self.referee.chapter(Zones)
+        front = zones.front(side)
+        closed = front.enemies | (zones.binding(front, "supply") if self.rules.zoc_blocks else frozenset())
+        sources = self.sources(side) | (self.doubtful_sources(side) if doubtful else set())
+        return sources - self.captured - front.enemies, closed
+
     def _spread(
         self, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
     ) -> tuple[Spread[Place], Spread[Place]]:
-        zones, settings = self.referee.chapter(Zones), self.rules
-        front = zones.front(side)
-        closed = front.enemies | (zones.binding(front, "supply") if settings.zoc_blocks else frozenset())
-        sources = (self.sources(side) | (self.doubtful_sources(side) if doubtful else set())) - self.captured
+        settings, (sources, closed) = self.rules, self._ends(side, doubtful)
 
         def back_from(place: Place) -> Iterable[tuple[Place, int]]:
             # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
@@ -96,7 +116,7 @@ class Supply(Chapter):
                 if any(way.id in settings.roads for way in self.world.routes_between(other, place)):
                     yield other, price
 
-        roads = Spread(dict.fromkeys(sorted(sources - front.enemies), 0), along_roads)
+        roads = Spread(dict.fromkeys(sorted(sources), 0), along_roads)
         reach = settings.cost if settings.cost is not None else settings.length
         return roads, Spread(
             dict.fromkeys(roads.price, 0), back_from, None if reach is None else fine(reach), wanted
@@ -142,15 +162,17 @@ class Supply(Chapter):
 
     def _regain(self) -> None:
         units = [self.position[id_] for id_ in self.out if self.position[id_].on_map]
-        lines = self.lines(units, doubtful=True) if units and self.regains_at_once() else {}
-        self.out = {unit.id for unit in units if not lines.get(unit.id)}
+        if units and self.regains_at_once():
+            units = self.without_line(units, doubtful=True)
+        self.out = {unit.id for unit in units}
 
     def would_matter(self, unit: Piece, place: Place) -> bool:
         return place in self._changes_hands(self.position.side(unit))
 
     def passed(self, passage: Passage) -> None:
-        for place in self._changes_hands(self.position.side(passage.unit)):
-            if (place in passage.route or place in passage.stops) and passage.enters({place}):
+        on_the_way = {*passage.route, *passage.stops}
+        for place in self._changes_hands(self.position.side(passage.unit)) & on_the_way:
+            if passage.enters({place}):
                 change_hands = partial(self.captured.symmetric_difference_update, {place})
                 change_hands()
                 passage.undo.append(change_hands)
@@ -158,7 +180,7 @@ class Supply(Chapter):
     def _changes_hands(self, side: str) -> set[Place]:
         if self.rules.captured != "until-retaken":
             return set()
-        theirs = {place for other in self.game.sides if other != side for place in self.sources(other)}
+        theirs = set[Place]().union(*(self.sources(other) for other in self.game.sides if other != side))
         return (self.captured & self.sources(side)) | (theirs - self.captured - self.sources(side))
 
     def corrected(self, piece: Piece) -> None:
@@ -167,7 +189,8 @@ class Supply(Chapter):
             self.out.discard(piece.id)
 
     def watch(self, event: ev.Event) -> None:
-        self._unmarked = {id_: when for id_, when in self._unmarked.items() if self._lacks_marker(id_)}
+        if self._unmarked:
+            self._unmarked = {id_: when for id_, when in self._unmarked.items() if self._lacks_marker(id_)}
 
     def _lacks_marker(self, id_: str) -> bool:
         return id_ in self.out and self.position[id_].on_map and not self.is_marked(self.position[id_])
@@ -185,8 +208,7 @@ class Supply(Chapter):
         ]
         tracing = [unit for unit in units if unit.id not in self.supplied_anyway]
         self.supplied_anyway -= {unit.id for unit in units}
-        lines = self.lines(tracing)
-        cut_off = [unit for unit in tracing if not lines[unit.id]]
+        cut_off = self.without_line(tracing)
         if cut_off and self.doubtful_sources(side):
             cut_off = self._trust_markers(cut_off)
         self.out = (self.out - {unit.id for unit in units}) | {unit.id for unit in cut_off}
@@ -208,11 +230,11 @@ class Supply(Chapter):
         return self.rules.marker in unit.marks or (self.is_marked(unit) and not shared)
 
     def _trust_markers(self, cut_off: list[Piece]) -> list[Piece]:
-        lines = self.lines(cut_off, doubtful=True)
-        if unsure := [unit for unit in cut_off if lines[unit.id]]:
+        surely = self.without_line(cut_off, doubtful=True)
+        if unsure := [unit for unit in cut_off if unit not in surely]:
             message = f"The supply of {names(unsure)} depends on earlier logs, so I go by the markers."
             self.referee.rule(unchecked("supply.unknown", message, **self._about(unsure)))
-        return [unit for unit in cut_off if not lines[unit.id] or self.is_marked(unit)]
+        return [unit for unit in cut_off if unit in surely or self.is_marked(unit)]
 
     def _demand_markers(self) -> None:
         if self._unmarked:

@@ -1,6 +1,7 @@
 """Where the enemy stands, and where he holds ground without standing."""
 
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from adjudicator.referee.chapter import Chapter
@@ -32,10 +33,9 @@ class Zones(Chapter):
         enemies, zoc = self._enemy(side, slips, ignoring)
         # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
         matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
-        others = (
-            own for own in (self.position.units(side) if matter else ()) if not unit or own.id != unit.id
-        )
-        return Front(enemies, frozenset(own.place for own in others if own.place), zoc)
+        units = self.position.units(side) if matter else ()
+        friends = [own.place for own in units if own.place and (not unit or own.id != unit.id)]
+        return Front(enemies, frozenset(friends), zoc)
 
     def _enemy(
         self, side: str, slips: bool, ignoring: Collection[str]
@@ -55,7 +55,7 @@ class Zones(Chapter):
             exerting = list(self.exerting(enemies))
             if rules and slips:
                 exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
-            zoc = frozenset(place for enemy in exerting if enemy.place for place in self.around(enemy.place))
+            zoc = frozenset(chain.from_iterable(self.around(e.place) for e in exerting if e.place))
             seen = self._enemies[side, slips] = state, frozenset(e.place for e in enemies if e.place), zoc
         return seen[1], seen[2]
 

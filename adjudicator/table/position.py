@@ -12,6 +12,8 @@ from wargame.scenarios import Scenario
 from wargame.sequence import SETTING_UP, SETUP, Moment
 from wargame.values import Number
 
+NO_UNIT = "*"
+
 
 @dataclass(frozen=True, slots=True)
 class Piece:
@@ -48,6 +50,9 @@ class Piece:
     def steps(self) -> int:
         return 2 if self.counter.back and self.counter.back_is == "reduced" and not self.back else 1
 
+    def moved(self, to: Place | None) -> "Piece":
+        return Piece(self.id, self.counter, to, self.back, self.marks, self.hidden, self.option)
+
     def number(self, value: str) -> Number:
         """A printed factor; 0 if the face has none."""
         found = self.face.values.get(value, 0)
@@ -73,8 +78,12 @@ class Position:
             self.put(piece)
 
     def copy(self) -> "Position":
-        twin = Position(self.game, self.pieces.values(), self.moment)
-        twin.correcting, twin.attacks, twin._picked = self.correcting, dict(self.attacks), self._picked
+        return self.laid_out_as(self)
+
+    def laid_out_as(self, other: "Position") -> "Position":
+        """A copy of another position in the same game, which keeps what this one has learnt of the counters."""
+        twin = Position(self.game, other.pieces.values(), other.moment)
+        twin.correcting, twin.attacks, twin._picked = other.correcting, dict(other.attacks), self._picked
         return twin
 
     def __getitem__(self, piece: str) -> Piece:
@@ -101,16 +110,17 @@ class Position:
         return sum(count for whose, count in self._changes.items() if whose != side)
 
     def side(self, piece: Piece) -> str:
-        return self.game.side_of(piece.face)
+        return self.game.side_of(piece.counter.face(piece.back))
 
     def picks(self, selector: str, piece: Piece) -> bool:
         key = selector, piece.counter.id, piece.back
-        if key not in self._picked:
-            self._picked[key] = select.picks_counter(self.game, selector, piece.counter, piece.back)
-        return self._picked[key]
+        picked = self._picked.get(key)
+        if picked is None:
+            picked = self._picked[key] = select.picks_counter(self.game, selector, piece.counter, piece.back)
+        return picked
 
     def select(self, selector: str) -> list[Piece]:
-        return [piece for piece in self if self.picks(selector, piece)]
+        return [piece for piece in self.pieces.values() if self.picks(selector, piece)]
 
     def is_marked(self, piece: Piece, mark: str) -> bool:
         """By its menu, or by a marker dragged onto its hex."""
@@ -127,20 +137,20 @@ class Position:
     def put(self, piece: Piece) -> None:
         if old := self.pieces.get(piece.id):
             self._lift(old)
-        self._count(piece)
         self.pieces[piece.id] = piece
         self._stacks.setdefault(piece.place, {})[piece.id] = piece
-        if piece.is_unit and piece.on_map:
-            self._units.setdefault(self.side(piece), {})[piece.id] = piece
+        whose = self._count(piece)
+        if whose != NO_UNIT and piece.on_map:
+            self._units.setdefault(whose, {})[piece.id] = piece
 
-    def _count(self, piece: Piece) -> None:
-        whose = self.side(piece) if piece.is_unit else "*"
+    def _count(self, piece: Piece) -> str:
+        whose = self.side(piece) if piece.is_unit else NO_UNIT
         self._changes[whose] = self._changes.get(whose, 0) + 1
+        return whose
 
     def _lift(self, piece: Piece) -> None:
-        self._count(piece)
         del self._stacks[piece.place][piece.id]
-        self._units.get(self.side(piece), {}).pop(piece.id, None)
+        self._units.get(self._count(piece), {}).pop(piece.id, None)
 
     def attack_with(self, piece: str) -> Place | None:
         """The target of the declared attack that a piece is part of."""
@@ -152,7 +162,7 @@ class Position:
     def apply(self, event: ev.Event) -> None:
         match event:
             case ev.Moved(piece, to):
-                self.put(replace(self[piece], place=to))
+                self.put(self[piece].moved(to))
             case ev.Flipped(piece, back):
                 self.put(replace(self[piece], back=back))
             case ev.Marked(piece, mark, on):

@@ -180,7 +180,7 @@ class Fighter(Table):
         trapped = []
         for unit in units:
             before = party.units[unit.id]
-            ways = retreats.open_to(before, party, front)
+            ways = set(retreats.open_to(before, party, front))
             if self.cheat_at_retreating(battle, before, front):
                 continue
             if not ways:

@@ -42,8 +42,8 @@ class March(Mover):
         """A hostile hex costs more only to a unit that goes on through it."""
         return replace(self, hostile=self.hostile - {goal}) if goal in self.hostile else self
 
-    def way(self, starts: Sequence[Start], goal: Place) -> Way | None:
-        return Mover.way(self._ending_in(goal), starts, goal)
+    def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
+        return Mover.way(self._ending_in(goal), starts, goal, limit)
 
     def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
         ways = super().reach(starts)

@@ -1,5 +1,7 @@
 """Where a unit may retreat to [S9.8]."""
 
+from collections.abc import Iterator
+
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.lift import AIRMOBILE, can_use
@@ -49,11 +51,11 @@ class Withdrawals(Retreats, WarChapter):
     def closed(self, front: Front) -> frozenset[Place]:
         return front.enemies | (front.zoc - front.friends)
 
-    def open_to(self, unit: Piece, party: Party, front: Front) -> set[Place]:
+    def open_to(self, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
         """It may pass through an enemy zone of control, but not end alone in one."""
         control, closed = self.referee.chapter(Control), self.closed(front)
         ends = self.ends(unit, party.retreat, front.enemies) - closed
-        return {p for p in ends if p in front.friends or not control.must_clear(party.side, p)}
+        return (p for p in ends if p in front.friends or not control.must_clear(party.side, p))
 
     def runs_gauntlet(self, unit: Piece, to: Place, battle: Battle, party: Party) -> bool:
         """Whether every way there crosses an enemy zone of control."""

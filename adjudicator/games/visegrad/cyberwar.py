@@ -56,10 +56,11 @@ class Cyberwar(Chapter):
     def chosen(self, side: str) -> int | None:
         """The Level that the side's dial revealed this turn, as far as it has the markers."""
         option = self.referee.chapter(SecretChoices).revealed.get(side)
-        markers = [
-            piece for piece in self.position.select(f"{side} cyberwar") if not self._is_spent(piece.place)
-        ]
-        return min(int(option), len(markers)) if option else None
+        if not option:
+            return None
+        markers = [piece for piece in self.position if "cyberwar" in piece.counter.tags]
+        own = (marker for marker in markers if self.position.side(marker) == side)
+        return min(int(option), sum(not self._is_spent(marker.place) for marker in own))
 
     def _is_spent(self, place: Place | None) -> bool:
         """In the dead pile, or back in the tray."""
