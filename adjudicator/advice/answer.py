@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from adjudicator.checking.face_down import is_secret
 from adjudicator.orders import vocabulary
 from adjudicator.orders.lines import Line
 from adjudicator.table.position import Piece, Position
+from wargame.errors import InputError
 from wargame.places import Place
 
 
@@ -21,7 +23,10 @@ class Answer:
 
 
 def piece_named(name: str, position: Position, option: str) -> Piece:
-    return position[vocabulary.piece(Line(option, 0, ()), name, position)]
+    piece = position[vocabulary.piece(Line(option, 0, ()), name, position)]
+    if is_secret(piece):
+        raise InputError(f"{option}: that piece is face down, and the answer would give it away")
+    return piece
 
 
 def place_named(name: str, position: Position, option: str) -> Place:

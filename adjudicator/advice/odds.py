@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from adjudicator.advice.answer import Answer, piece_named, place_named
+from adjudicator.checking.face_down import is_secret
 from adjudicator.referee.findings import names
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import chapters_of
@@ -39,11 +40,8 @@ def by_units(
 ) -> Answer:
     game, position = referee.game, referee.position
     target = place_named(target_name, position, "--target")
-    attackers = list(
-        {
-            unit.id: unit for name in attacker_names for unit in [piece_named(name, position, "--with")]
-        }.values()
-    )
+    named = (piece_named(name, position, "--with") for name in attacker_names)
+    attackers = list({unit.id: unit for unit in named}.values())
     if absent := [unit for unit in attackers if not (unit.is_unit and unit.on_map)]:
         raise InputError(f"--with: {names(absent)} cannot attack: only units on the map can")
     defenders = [
@@ -52,6 +50,8 @@ def by_units(
     where = referee.world.title(target)
     if not defenders:
         raise InputError(f"--target: there is no enemy unit in {where}")
+    if any(map(is_secret, defenders)):
+        raise InputError(f"--target: a unit in {where} is face down, and the odds would give it away")
     odds = referee.find(Odds) or Odds(referee)
     reckoning = odds.foresee(attackers, defenders, target, [Effect(shift, "other shifts")])
     answer = _answer(game, f"{names(attackers)} against {names(defenders)} in {where}", reckoning, table)

@@ -7,14 +7,13 @@ from wargame.errors import InputError
 
 
 def supply_lines(referee: Referee, side: str | None = None) -> dict[str, Line | None]:
-    """Empty if the game has no supply rules."""
+    """Of the units that are face up. Empty if the game has no supply rules."""
     chapter = referee.find(Supply)
     if chapter is None or referee.game.rules.supply is None:
         return {}
     position = referee.position
-    return chapter.lines(
-        unit for unit in position.units(side) if not position.picks(chapter.rules.exempt, unit)
-    )
+    units = (unit for unit in position.units(side) if not unit.hidden)
+    return chapter.lines(unit for unit in units if not position.picks(chapter.rules.exempt, unit))
 
 
 def supply(referee: Referee, side: str | None = None) -> Answer:
@@ -37,6 +36,8 @@ def supply(referee: Referee, side: str | None = None) -> Answer:
             {"unit": id_, "place": unit.place and unit.place.id, "supplied": bool(line), "line": route}
         )
     cut_off = [place for id_, line in traced.items() if not line and (place := position[id_].place)]
+    if any(unit.hidden for unit in position.units(side)):
+        lines.append("Face-down units are left out.")
     if not referee.known:
         lines.append("Earlier logs were not given, and may have opened or closed sources.")
     return Answer(

@@ -1,7 +1,7 @@
 """Reads whatever `hexjudge check` is given: logs, saves, folders of them, orders files, a match file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +30,8 @@ class Inputs:
     """On the files themselves: the audit's."""
     dice: "list[Tally]" = field(default_factory=list)
     match: "Match | None" = None
+    invisible: set[str] = field(default_factory=set)
+    """The pieces that someone else's module takes out of sight, and does not merely turn face down."""
 
 
 def read_inputs(
@@ -87,8 +89,7 @@ def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None
         orders = read_orders(path, plays[-1].opening.game if plays else game, orders)
         plays += orders.plays
     assert orders is not None
-    rulings, dice = (before.rulings, before.dice) if before else ([], [])
-    return Inputs(plays[0].opening.game, plays, dict(orders.options), rulings, dice)
+    return replace(before or Inputs(plays[0].opening.game, []), plays=plays, options=dict(orders.options))
 
 
 def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | None) -> Inputs:
@@ -107,8 +108,9 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
         if module_path is None:
             raise InputError(f"{first.path}: is of someone else's module. Name that with --module.")
         module = Module(module_path)
-        plays, unread = read_plays(game, module, history)
-        return Inputs(game, plays, {}, [*audit(history, module), *unread], tabulate(history, module.dice))
+        plays, unread, invisible = read_plays(game, module, history)
+        rulings = [*audit(history, module), *unread]
+        return Inputs(game, plays, {}, rulings, tabulate(history, module.dice), invisible=invisible)
 
     game = game or stamp.find_game(first)
     plays, rulings = reader.read_plays(game, history), audit(history, locate=locator(game))

@@ -1,10 +1,11 @@
 """Everything that a report says."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from adjudicator.checking.face_down import FaceDown
 from adjudicator.checking.inputs import Inputs
 from adjudicator.referee.findings import Awaited, Tally
 from adjudicator.referee.referee import Referee
@@ -65,15 +66,17 @@ def judge(inputs: Inputs, since: str = "", observer: Observer | None = None) -> 
     for index, play in enumerate(plays):
         referee.follow(play, partial(observer, referee, play) if observer and index >= first else None)
     order = {play.name: index for index, play in enumerate(plays)}
-    rulings = [*inputs.rulings, *_excusing_undo(referee.rulings, inputs.rulings)]
+    face_down = FaceDown(plays, referee.position, inputs.invisible)
+    rulings = [*inputs.rulings, *_excusing_undo(face_down.rulings(referee.rulings), inputs.rulings)]
+    awaited = list(face_down.awaited(referee.awaited()))
     if inputs.match:
         rulings = list(inputs.match.applied(rulings))
     rulings.sort(key=lambda ruling: (order.get(ruling.log, len(plays)), ruling.step))
     reported = [ruling for ruling in rulings if order.get(ruling.log, first) >= first or ruling.forgiven]
-    return Judgement(inputs, referee, plays[first:], reported, referee.awaited(), referee.tallies())
+    return Judgement(inputs, referee, plays[first:], reported, awaited, referee.tallies())
 
 
-def _excusing_undo(rulings: list[Ruling], audit: list[Ruling]) -> Iterator[Ruling]:
+def _excusing_undo(rulings: Iterable[Ruling], audit: list[Ruling]) -> Iterator[Ruling]:
     """What VASSAL's Undo failed to put back is no player's doing."""
     botched = {(ruling.log, ruling.step) for ruling in audit if ruling.code == "history.undo"}
     for ruling in rulings:

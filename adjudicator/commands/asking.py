@@ -1,7 +1,7 @@
 """What `reach`, `supply` and `odds` share: the position that they ask of, and how they answer."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,18 +18,28 @@ Drawn = Annotated[
 ]
 
 
-def referee_after(logs: Sequence[Path], game: str | None, module: Path | None) -> "Referee":
+def ask(
+    question: "Callable[[Referee], Answer]",
+    logs: Sequence[Path],
+    game: str | None,
+    module: Path | None,
+    as_json: bool,
+    html: Path | None,
+) -> None:
+    """Put a question to the referee as the last log ends."""
     from adjudicator.checking.inputs import read_inputs
     from adjudicator.checking.judgement import judge
 
-    return judge(read_inputs(logs, game, module)).referee
-
-
-def give(answer: "Answer", as_json: bool, referee: "Referee | None" = None, html: Path | None = None) -> None:
-    if html and referee:
+    judgement = judge(read_inputs(logs, game, module))
+    answer = question(judgement.referee)
+    if html:
         from adjudicator.report.page import write_answer
 
-        write_answer(referee, answer, html)
+        write_answer(judgement, answer, html)
+    give(answer, as_json)
+
+
+def give(answer: "Answer", as_json: bool) -> None:
     if as_json:
         print(json.dumps(answer.data, indent=1))
     else:

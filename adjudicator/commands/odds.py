@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adjudicator.commands.asking import Drawn, give, referee_after
+from adjudicator.commands.asking import Drawn, ask, give
 from adjudicator.commands.options import AsJson, GameName, ModulePath
 from wargame.errors import InputError
 from wargame.values import Number
@@ -44,8 +44,15 @@ def run(
     from wargame import load_game
 
     if target and attackers and attack is None and defense is None and not terrain:
-        referee = referee_after([Path(name) for name in source], game, module)
-        give(by_units(referee, target, attackers, shift, table), as_json, referee, html)
+        logs = [Path(name) for name in source]
+        ask(
+            lambda referee: by_units(referee, target, attackers, shift, table),
+            logs,
+            game,
+            module,
+            as_json,
+            html,
+        )
     elif (
         attack is not None and defense is not None and len(source) == 1 and not (target or attackers or html)
     ):

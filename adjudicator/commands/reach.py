@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from adjudicator.commands.asking import Drawn, give, referee_after
+from adjudicator.commands.asking import Drawn, ask
 from adjudicator.commands.options import AsJson, GameName, Logs, ModulePath
 
 
@@ -24,5 +24,4 @@ def run(
     """
     from adjudicator.advice.reach import reach
 
-    referee = referee_after(logs, game, module)
-    give(reach(referee, unit), as_json, referee, html)
+    ask(lambda referee: reach(referee, unit), logs, game, module, as_json, html)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from adjudicator.commands.asking import Drawn, give, referee_after
+from adjudicator.commands.asking import Drawn, ask
 from adjudicator.commands.options import AsJson, GameName, Logs, ModulePath
 
 
@@ -26,5 +26,4 @@ def run(
     """
     from adjudicator.advice.supply import supply
 
-    referee = referee_after(logs, game, module)
-    give(supply(referee, side), as_json, referee, html)
+    ask(lambda referee: supply(referee, side), logs, game, module, as_json, html)

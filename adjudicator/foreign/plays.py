@@ -25,8 +25,8 @@ from wargame.game import Game
 from wargame.sequence import Moment
 
 
-def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play], list[Ruling]]:
-    """A play for each log, and rulings on whatever the binding could not read."""
+def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play], list[Ruling], set[str]]:
+    """A play for each log, rulings on whatever the binding could not read, and the pieces that were invisible."""
     binding = game.binding
     if binding is None:
         raise InputError(
@@ -49,7 +49,7 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
             "Name them under [binding.pieces]."
         )
         reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
-    return plays, reader.rulings
+    return plays, reader.rulings, reader.table.invisible
 
 
 def _unbound(game: Game, binding: Binding, module: Module, history: History) -> set[str]:

@@ -3,8 +3,10 @@
 from collections.abc import Container, Iterator
 from dataclasses import replace
 
+from adjudicator.checking.face_down import NAMELESS
 from adjudicator.foreign.pieces import Counters, shows
 from adjudicator.foreign.places import Places
+from adjudicator.logs.pieces import changes
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from vassal_io.pieces import Piece as ModulePiece
@@ -26,6 +28,7 @@ class Table:
         self._names: dict[str, tuple[str, Counter]] = {}
         """The referee's name for each of the module's pieces that is on a map, by the engine's id."""
         self._taken: set[str] = set()
+        self.invisible: set[str] = set()
 
     def open(self, opening: ModulePosition, places: Places, secret: set[str]) -> None:
         """Take the position afresh. `secret` holds the ids of pieces that no ruling may name."""
@@ -39,7 +42,7 @@ class Table:
                 last = earlier.pieces.get(named[0])
                 piece = self._read(seen, *named, last)
                 if id_ in secret and piece.counter.kind != "chit":
-                    piece = replace(piece, counter=replace(piece.counter, name="a face-down piece"))
+                    piece = replace(piece, counter=replace(piece.counter, name=NAMELESS))
                 self.position.put(
                     piece if piece.place or last else replace(piece, place=self._waiting(piece))
                 )
@@ -66,23 +69,10 @@ class Table:
 
     def _changes(self, name: str, new: Piece | None) -> Iterator[ev.Event]:
         old = self.position.pieces.get(name)
-        if new is None:
-            if old and "@" in name and not old.is_unit:
-                yield ev.Removed(name)
-            elif old and (gone := self._dead(old) if old.counter.kind != "marker" else None) != old.place:
-                yield ev.Moved(name, gone)
-            return
-        if old is None:
-            yield ev.Added(name, new.counter.id, new.place, new.back)
-            old = Piece(name, new.counter, new.place, new.back)
-        if new.place != old.place:
-            yield ev.Moved(name, new.place)
-        if new.back != old.back:
-            yield ev.Flipped(name, new.back)
-        for mark in sorted(new.marks ^ old.marks):
-            yield ev.Marked(name, mark, mark in new.marks)
-        if new.hidden != old.hidden:
-            yield ev.Hidden(name, new.hidden)
+        if old and not new and (old.is_unit or "@" not in name):
+            # The game's own pieces never cease to be.
+            new = replace(old, place=self._dead(old) if old.counter.kind != "marker" else None)
+        return changes(old, new)
 
     def _name(
         self, seen: ModulePiece, freed: dict[str, Piece | None] | None = None
@@ -113,6 +103,8 @@ class Table:
         back = counter.back is not None and shows(seen, self._binding.back)
         marks = frozenset(mark for mark, tests in self._binding.marks.items() if shows(seen, tests))
         piece = Piece(name, counter, None, back, marks, seen.face_down)
+        if seen.invisible:
+            self.invisible.add(name)
         place = self.places.of(seen, self._side(piece))
         # Tidying pieces that are out of play, in the margin or another window, changes nothing.
         if place is None and last and not last.on_map and counter.kind != "marker":

@@ -2,6 +2,7 @@
 
 from itertools import groupby
 
+from adjudicator.checking.face_down import NAMELESS, is_secret
 from adjudicator.referee.findings import listed
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
@@ -18,12 +19,16 @@ def narrate(events: tuple[ev.Event, ...], position: Position) -> str:
 
 
 def _name(piece: str, position: Position) -> str:
-    return position[piece].name if piece in position.pieces else "a marker"
+    if piece not in position.pieces:
+        return "a marker"
+    return NAMELESS if is_secret(position[piece]) else position[piece].name
 
 
 def _deed(event: ev.Event, position: Position) -> str:
     game, title = position.game, position.game.world.title
     match event:
+        case ev.Flipped(piece) | ev.Marked(piece) if piece in position.pieces and is_secret(position[piece]):
+            return "changed"
         case ev.Moved(to=to) | ev.Added(to=to):
             if to is None:
                 return "off the map"

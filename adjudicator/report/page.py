@@ -13,7 +13,6 @@ from adjudicator.advice.answer import Answer
 from adjudicator.checking.inputs import Inputs
 from adjudicator.checking.judgement import Judgement, judge
 from adjudicator.history.fairness import tally_lines
-from adjudicator.referee.referee import Referee
 from adjudicator.report.scene import Scene
 from adjudicator.report.text import HEADINGS, summary
 from adjudicator.rulings import Verdict
@@ -32,7 +31,7 @@ _PARTS = Environment(
 
 def write_report(inputs: Inputs, since: str, path: Path) -> Judgement:
     """Referee the plays, keeping a picture of each step."""
-    scene = Scene(inputs.game)
+    scene = Scene(inputs.game, inputs.invisible)
     judgement = judge(inputs, since, scene.observe)
     last = scene.frames[-1]
     scene.add_frame(judgement.referee, str(last["log"]), -1, "The position at the end.", trace=True)
@@ -60,9 +59,9 @@ def write_report(inputs: Inputs, since: str, path: Path) -> Judgement:
     return judgement
 
 
-def write_answer(referee: Referee, answer: Answer, path: Path) -> None:
-    scene = Scene(referee.game)
-    scene.add_frame(referee, "", 0, answer.title, trace=False)
+def write_answer(judgement: Judgement, answer: Answer, path: Path) -> None:
+    scene = Scene(judgement.game, judgement.inputs.invisible)
+    scene.add_frame(judgement.referee, "", 0, answer.title, trace=False)
     marks = {
         "shaded": {place.id: word for place, word in answer.shaded.items()},
         "ringed": [place.id for place in answer.ringed],
@@ -72,7 +71,7 @@ def write_answer(referee: Referee, answer: Answer, path: Path) -> None:
         path,
         "answer.html",
         scene.data() | {"rulings": [], "answer": marks},
-        title=referee.game.title,
+        title=judgement.game.title,
         answer=answer,
     )
 

@@ -1,8 +1,9 @@
 """What the page's map shows: the boards, the counters, and the table after each step."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from adjudicator.advice.supply import supply_lines
+from adjudicator.checking.face_down import NAMELESS, is_secret
 from adjudicator.referee.referee import Referee
 from adjudicator.report.narration import narrate
 from adjudicator.rules.supply import Supply
@@ -12,6 +13,7 @@ from adjudicator.table.position import Piece
 from builder.art.counters.faces import counter_art
 from builder.art.map import BoardArt
 from builder.conventions.layout import BoardLayout
+from wargame.counters import Counter, Face
 from wargame.game import Game
 from wargame.places import Place
 
@@ -20,8 +22,8 @@ Shown = tuple[str, int, str, tuple[int, ...]]
 
 
 class Scene:
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, invisible: Container[str]) -> None:
+        self.game, self._invisible = game, invisible
         self.frames: list[dict[str, object]] = []
         self._art = counter_art(game)
         self._pictures: dict[str, int] = {}
@@ -37,24 +39,32 @@ class Scene:
             self._events = {}
             for each in play.steps:
                 self._events[each.number] = self._events.get(each.number, ()) + each.events
-        caption = narrate(self._events[step], referee.position) if step else "The opening position."
+        caption = "The opening position."
+        if step:
+            pieces = referee.position.pieces
+            seen = (
+                event
+                for event in self._events[step]
+                if not (isinstance(event, ev.PieceEvent) and self._is_unseen(pieces.get(event.piece)))
+            )
+            caption = narrate(tuple(seen), referee.position)
         self.add_frame(
             referee, play.name, step, caption, trace=not step or referee.moment != self._phase_traced
         )
 
     def add_frame(self, referee: Referee, log: str, step: int, caption: str, trace: bool) -> None:
         """Only what has changed. Supply lines are traced as each phase begins, and at the end."""
-        now, before = referee.position.pieces, self._pieces
+        now = {id_: piece for id_, piece in referee.position.pieces.items() if not self._is_unseen(piece)}
+        before, self._pieces = self._pieces, now
         changed = [id_ for id_ in now.keys() | before.keys() if now.get(id_) is not before.get(id_)]
-        self._pieces = dict(now)
         supply, turn, phase = referee.find(Supply), referee.moment.turn, referee.phase.name
         frame: dict[str, object] = {
             "log": log,
             "step": step,
             "phase": f"Turn {turn}, {phase}" if turn else phase,
             "caption": caption,
-            "pieces": self._changes(sorted(changed)),
-            "out": sorted({place.id for id_ in supply.out if (place := now[id_].place)} if supply else ()),
+            "pieces": self._changes(sorted(changed, key=self._order)),
+            "out": [place.id for place in self._places(supply.out if supply else ())],
             "attacks": [
                 [place.id, target.id]
                 for target, ids in referee.position.attacks.items()
@@ -66,6 +76,14 @@ class Scene:
             lines = {tuple(place.id for place in line) for line in supply_lines(referee).values() if line}
             frame["lines"] = sorted(lines)
         self.frames.append(frame)
+
+    def _is_unseen(self, piece: Piece | None) -> bool:
+        return piece is not None and piece.hidden and piece.id in self._invisible
+
+    def _order(self, id_: str) -> tuple[str, str]:
+        """Face-down pieces go by their places, since the order of their ids would hint at their names."""
+        piece = self._pieces.get(id_)
+        return piece.place.id if piece and piece.place and is_secret(piece) else "", id_
 
     def _places(self, pieces: Iterable[str]) -> list[Place]:
         return sorted({place for id_ in pieces if id_ in self._pieces and (place := self._pieces[id_].place)})
@@ -84,11 +102,22 @@ class Scene:
             return None
         if piece.hidden and piece.counter.kind == "chit":
             return None
+        if is_secret(piece):
+            return piece.place.id, self._back_of(self.game.side_of(piece.face)), NAMELESS, ()
         badges = (
             self._picture(self._art.badge(self.game.counters[mark]).drawing.svg(outlines=True))
             for mark in sorted(piece.marks)
         )
         return piece.place.id, self._face(piece), piece.name, tuple(badges)
+
+    def _back_of(self, side: str) -> int:
+        """One picture for all of a side's face-down pieces."""
+        key = "", False, True, side
+        if key not in self._faces:
+            front = Face(colour=self.game.sides[side].colour if side else "")
+            painted = self._art.hidden(Counter(id="", name=NAMELESS, kind="marker", front=front))
+            self._faces[key] = self._picture(painted.drawing.svg(outlines=True))
+        return self._faces[key]
 
     def _face(self, piece: Piece) -> int:
         counter, option = piece.counter, "" if piece.hidden else piece.option
@@ -96,12 +125,10 @@ class Scene:
         if key not in self._faces:
             if piece.hidden:
                 painted = self._art.hidden(counter)
+            elif counter.kind == "choice":
+                painted = self._art.choice(counter, option)
             else:
-                painted = (
-                    self._art.choice(counter, option)
-                    if counter.kind == "choice"
-                    else self._art.paint(counter, piece.back)
-                )
+                painted = self._art.paint(counter, piece.back)
             self._faces[key] = self._picture(painted.drawing.svg(outlines=True))
         return self._faces[key]
 

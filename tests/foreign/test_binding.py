@@ -81,7 +81,7 @@ def read(tmp_path):
         for name, text in files.items():
             (tmp_path / name).write_text(text)
         history = read_history([table.write(tmp_path / "1.vlog")])
-        [play], rulings = read_plays(load_game(tmp_path), Module(tmp_path / "made.vmod", MODULE), history)
+        [play], rulings, _ = read_plays(load_game(tmp_path), Module(tmp_path / "made.vmod", MODULE), history)
         return [
             told(event) for step in play.steps for event in step.events if not isinstance(event, ev.Said)
         ], rulings

@@ -10,6 +10,7 @@ PASSWORDS = {"Ann": "hunter-one", "Bob": "hunter-two"}
 FLIP = traits.Trait(
     "emb2;Flip;128;A;;128;;;128;;;;1;false;0;0;back.png;;true;Flip;;;false;;1;1;false;70,130;;", "-1"
 )
+INVISIBLE = traits.Trait("hide;72,130;Hide", "null")
 MASK = traits.Trait("obs;77,130;back.png;Mask;I;?;player:;Peek", "null;")
 
 
@@ -18,7 +19,7 @@ class Table:
 
     def __init__(self, places, player="Ann"):
         self.spots = {name: self._spot(place) for name, place in places.items()}
-        self.flipped, self.masked = set(), set()
+        self.flipped, self.masked, self.invisible = set(), set(), set()
         self.player, self.turn = player, (1, 0)
         self.begin()
 
@@ -55,6 +56,9 @@ class Table:
 
     def mask(self, name):
         return self._toggle(name, self.masked)
+
+    def hide(self, name):
+        return self._toggle(name, self.invisible)
 
     def add(self, name, place):
         self.spots[name] = self._spot(place)
@@ -103,13 +107,18 @@ class Table:
         return self._step([done], [undone], lambda: members.symmetric_difference_update({name}))
 
     def _add(self, name):
-        type_ = traits.nest([MASK.type, FLIP.type, traits.basic("", name.partition("#")[0]).type])
+        type_ = traits.nest(
+            [INVISIBLE.type, MASK.type, FLIP.type, traits.basic("", name.partition("#")[0]).type]
+        )
         return commands.add(f"id-{name}", type_, self._state(name))
 
     def _state(self, name):
         owner = PASSWORDS[self.player]
         mask = f"{owner};false|1|{owner}" if name in self.masked else MASK.state
-        return traits.nest([mask, "1" if name in self.flipped else "-1", join([*self.spots[name], ""], ";")])
+        hide = owner if name in self.invisible else INVISIBLE.state
+        return traits.nest(
+            [hide, mask, "1" if name in self.flipped else "-1", join([*self.spots[name], ""], ";")]
+        )
 
     @staticmethod
     def _spot(place):

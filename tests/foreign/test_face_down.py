@@ -1,0 +1,143 @@
+"""A report must be the same whichever unit lies face down."""
+
+import gzip
+import json
+import re
+from base64 import b64decode
+
+import pytest
+from support import made_modules as made
+from support.made_logs import Table
+
+from adjudicator.advice.odds import by_units
+from adjudicator.advice.reach import reach
+from adjudicator.advice.supply import supply
+from adjudicator.checking.inputs import read_inputs
+from adjudicator.checking.judgement import judge
+from adjudicator.report.data import report_data
+from adjudicator.report.page import write_report
+from adjudicator.report.text import report
+from adjudicator.rulings import Verdict
+from wargame.errors import InputError
+
+GAME = """
+format = 1
+title = "Skirmish"
+values.counters = ["combat", "movement"]
+sides = { red = {}, blue = {} }
+nations = { red = { side = "red" }, blue = { side = "blue" } }
+boards.field = { fill = "clear", grid = { columns = [1, 7], rows = [1, 7] } }
+charts.combat = {}
+rules.stacking = { limit = 5, points = "combat" }
+rules.supply = { sources = { red = "0101", blue = "0707" } }
+rules.combat = { table = "combat", results.EX = { name = "Exchange", defender = "eliminate", attacker = "exchange" } }
+[sequence]
+turns = 4
+phases.red-move = { side = "red", does = ["movement"] }
+phases.red-fight = { side = "red", does = ["combat"] }
+phases.blue-move = { side = "blue", does = ["movement"] }
+[binding]
+dead = ["Pile"]
+"""
+COUNTERS = """id,name,label,kind,nation,combat,movement,unlimited
+archers,Archers,Ar,unit,red,3,2,
+lancers,Lancers,La,unit,red,4,3,
+horse,Horse,Ho,unit,red,5,5,
+bowmen,Bowmen,Bo,unit,blue,2,3,
+yeomen,Yeomen,Ye,unit,blue,3,4,
+trap,Trap,Tr,marker,,,,yes
+dummy,Dummy,Du,marker,,,,yes
+"""
+MODULE = made.module_bytes(
+    made.map_("Main", [made.board("Field", made.hex_grid({}))]),
+    made.map_("Pile", [made.board("Pile")]),
+    made.tracker("red-move", "red-fight", "blue-move"),
+    made.dice("1d6"),
+)
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    (tmp_path / "charts").mkdir()
+    (tmp_path / "charts" / "combat.csv").write_text("Die,1:1\n" + "".join(f"{n},EX\n" for n in range(1, 7)))
+    (tmp_path / "game.toml").write_text(GAME)
+    (tmp_path / "counters.csv").write_text(COUNTERS)
+    (tmp_path / "terrain.csv").write_text("id,cost\nclear,1\n")
+    (tmp_path / "made.vmod").write_bytes(MODULE)
+    return lambda table: read_inputs([table.write(tmp_path / "1.vlog")], tmp_path, tmp_path / "made.vmod")
+
+
+@pytest.fixture
+def everything(inputs, tmp_path):
+    """The text, the JSON, the page and what is packed in the page."""
+
+    def run(table):
+        judgement = write_report(inputs(table), "", tmp_path / "report.html")
+        page = (tmp_path / "report.html").read_text("utf-8")
+        packed = re.search(r'id="packed"[^>]*>([^<]*)', page)[1]
+        text, data = "\n".join(report(judgement, everything=True, width=999)), report_data(judgement)
+        return text, json.dumps(data), page.replace(packed, ""), gzip.decompress(b64decode(packed)).decode()
+
+    return run
+
+
+def laid(red="Archers", other_red="Lancers", blue="Bowmen", other_blue="Yeomen"):
+    table = Table({red: "0202", other_red: "0102", "Horse": "0504", blue: "0505", other_blue: "0707"})
+    table.masked = {red, other_red, blue, other_blue}
+    return table.begin()
+
+
+PLAYS = {
+    "move.legal": lambda table, red, *_: table.move(red, "0203"),
+    "move.too-far": lambda table, red, *_: table.move(red, "0207"),
+    "stacking.over-limit": lambda table, red, *_: table.move("Horse", "0202").phase(1, 1),
+    "mend a stack": lambda table, red, *_: table.move("Horse", "0202"),
+    "combat.resolved": lambda table, *_: table.phase(1, 1).say("attack 0505 with 0504").roll(3),
+    "eliminate units worth": lambda table, _, blue, __: (
+        table.phase(1, 1).say("attack 0505 with 0504").roll(3).delete(blue)
+    ),
+    "result.not-carried-out": lambda table, _, blue, __: (
+        table.phase(1, 1).say("attack 0505 with 0504").roll(3).delete(blue).phase(1, 2).phase(2, 1)
+    ),
+    "face-down piece: to 0404": lambda table, _, __, marker: (
+        table.masked.add(marker) or table.add(marker, "0303").move(marker, "0404").delete(marker)
+    ),
+}
+
+
+@pytest.mark.parametrize("sign", PLAYS)
+def test_swapping_the_face_down_pieces_changes_nothing(everything, sign):
+    one = everything(PLAYS[sign](laid(), "Archers", "Bowmen", "Trap"))
+    other = everything(
+        PLAYS[sign](laid("Lancers", "Archers", "Yeomen", "Bowmen"), "Lancers", "Yeomen", "Dummy")
+    )
+    assert sign in "".join(one)
+    assert one == other
+
+
+def test_the_fault_is_still_given_with_what_the_opponent_sees(inputs):
+    [fault] = judge(inputs(laid().move("Archers", "0207"))).with_verdict(Verdict.ILLEGAL)
+    assert (fault.step, fault.code, fault.route) == (1, "move.too-far", ("0202", "0207"))
+    assert "0202 to 0207" in fault.message
+
+
+def test_a_unit_that_has_been_shown_since_is_no_secret(inputs):
+    table = laid().move("Archers", "0207").mask("Archers")
+    [fault] = [ruling for ruling in judge(inputs(table)).rulings if ruling.code == "move.too-far"]
+    assert (fault.pieces, fault.could_stop) == (("archers",), "0204")
+
+
+def test_an_invisible_unit_does_not_show_where_it_is(everything):
+    tables = (laid().hide("Archers").move("Archers", place) for place in ("0203", "0302"))
+    one, other = map(everything, tables)
+    assert "move.legal" in one[1]
+    assert one == other
+
+
+def test_no_question_is_answered_of_a_face_down_unit(inputs):
+    referee = judge(inputs(laid())).referee
+    assert [unit["unit"] for unit in supply(referee).data["units"]] == ["horse"]
+    with pytest.raises(InputError, match="face down"):
+        reach(referee, "archers")
+    with pytest.raises(InputError, match="face down"):
+        by_units(referee, "0505", ["horse"], 0, "")
