@@ -78,6 +78,9 @@ class Chapter:
     def position(self) -> Position:
         return self.referee.position
 
+    def stack(self, place: Place, side: str) -> list[Piece]:
+        return [unit for unit in self.position.units_at(place) if self.position.side(unit) == side]
+
     def join(self) -> None:
         """Read the opening position. Every chapter exists by now."""
 

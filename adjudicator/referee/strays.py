@@ -6,7 +6,7 @@ from adjudicator.games import package_of
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Finding, When, illegal, note, unchecked
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, is_on_map
 
 
 @dataclass
@@ -60,7 +60,7 @@ class Strays(Chapter):
 
     def _is_in_play(self, event: ev.Moved | ev.Flipped) -> bool:
         piece = self.position[event.piece]
-        arrives = isinstance(event, ev.Moved) and event.to is not None and event.to.kind in ("hex", "area")
+        arrives = isinstance(event, ev.Moved) and is_on_map(event.to)
         return piece.is_unit and (piece.on_map or arrives)
 
     def settle(self) -> None:
@@ -81,9 +81,7 @@ class Strays(Chapter):
         before, title = stray.before, self.world.title
         now = self.position[before.id]
         phase = self.game.sequence.phase(stray.when.moment).name
-        places = tuple(
-            place for place in (before.place, now.place) if place and place.kind in ("hex", "area")
-        )
+        places = tuple(place for place in (before.place, now.place) if is_on_map(place))
         if flipped:
             if not now.on_map and (before.id, ev.Moved) in self._strays:
                 return None

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note, unchecked
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.plans import Plans, attackers_of
 from adjudicator.rules.results import Results
 from adjudicator.rules.zoc import Zones
 from adjudicator.table import events as ev
@@ -25,6 +27,22 @@ class Fought:
     attackers: set[str] = field(default_factory=set)
     defenders: set[str] = field(default_factory=set)
 
+    def add(self, attackers: Sequence[Piece], defenders: Sequence[Piece]) -> None:
+        self.attackers.update(unit.id for unit in attackers)
+        self.defenders.update(unit.id for unit in defenders)
+
+    def fresh(self, defenders: list[Piece]) -> list[Piece]:
+        """A unit that has retreated here from another attack adds nothing, and shares the result."""
+        return [unit for unit in defenders if unit.id not in self.defenders] or defenders
+
+
+def blame(
+    target: Place, code: str, units: Sequence[Piece], message: str, rule: str = ""
+) -> Iterator[Finding]:
+    """A fault in an attack, if any units are guilty of it."""
+    if units:
+        yield illegal(code, f"{names(units)} {message}.", rule=rule, pieces=tuple(units), places=(target,))
+
 
 class Combat(Chapter):
     faults: ClassVar[tuple[str, ...]] = (
@@ -38,6 +56,7 @@ class Combat(Chapter):
     )
 
     def join(self) -> None:
+        self.plans = Plans(self.referee)
         self._phases: dict[Moment, Fought] = {}
         self.loose_roll: tuple[ev.Rolled, When] | None = None
         """A roll that waits for its attack to be declared."""
@@ -59,10 +78,7 @@ class Combat(Chapter):
             combat_rules(self.game),
         )
 
-        def fault(code: str, units: Sequence[Piece], message: str) -> Iterator[Finding]:
-            if units:
-                yield illegal(code, f"{names(units)} {message}.", pieces=tuple(units), places=(target,))
-
+        fault = partial(blame, target)
         if not self.referee.is_for("combat", side):
             yield from fault(
                 "combat.wrong-phase", attackers, f"attacked {where} in {self.referee.phase.name}"
@@ -98,88 +114,36 @@ class Combat(Chapter):
     # Matching rolls with attacks.
 
     def needs(self, event: ev.Event, position: Position) -> Need | None:
-        target = self._target(event, position) if isinstance(event, ev.Rolled) else None
-        attackers = self.attackers_of(target, position) if target else []
+        target = self.plans.target_of(event, position) if isinstance(event, ev.Rolled) else None
+        attackers = attackers_of(target, position) if target else []
         return Need("combat", position.side(attackers[0]), plain=True) if attackers else None
-
-    def attackers_of(self, target: Place, position: Position) -> list[Piece]:
-        pieces = (position[id_] for id_ in position.attacks.get(target, ()) if id_ in position.pieces)
-        # A player who selects the target's stack along with the attackers does not mean it to attack itself.
-        return [
-            piece
-            for piece in pieces
-            if piece.is_unit and piece.on_map and (piece.place != target or not target.hex)
-        ]
-
-    def _is_combat_roll(self, roll: ev.Rolled) -> bool:
-        rules = self.game.rules.combat
-        return rules is not None and roll.purpose in ("", ev.COMBAT) and len(roll.dice) == rules.dice
-
-    def _target(self, roll: ev.Rolled, position: Position) -> Place | None:
-        if not self._is_combat_roll(roll):
-            return None
-        if roll.purpose:
-            return position.attack_with(roll.piece)
-        plans = [target for target in position.attacks if not self._is_rolled_later(target, position)]
-        for event in self.referee.upcoming() if len(plans) > 1 else ():
-            # Of several plans, a plain roll is for the one whose units are handled next.
-            if isinstance(event, ev.Rolled | ev.Phased):
-                break
-            if (
-                isinstance(event, ev.Moved | ev.Flipped)
-                and (target := position.attack_with(event.piece)) in plans
-            ):
-                return target
-        return plans[0] if plans else None
-
-    def _is_rolled_later(self, target: Place, position: Position) -> bool:
-        for event in self.referee.upcoming():
-            if isinstance(event, ev.Phased) or (isinstance(event, ev.Attacked) and event.target == target):
-                break
-            if (
-                isinstance(event, ev.Rolled)
-                and event.purpose == ev.COMBAT
-                and position.attack_with(event.piece) == target
-            ):
-                return True
-        return False
 
     def judge(self, event: ev.Event) -> bool:
         if not isinstance(event, ev.Rolled) or "combat" not in self.referee.phase.does:
             return False
         if need := self.needs(event, self.position):
             return self.referee.is_for("combat", need.side) and self.out_of_phase(event)
-        if self._is_combat_roll(event):
+        if self.plans.is_combat_roll(event):
             self._drop_loose_roll()
             self.loose_roll = event, self.referee.now
-        return self._is_combat_roll(event)
+        return self.plans.is_combat_roll(event)
 
     def out_of_phase(self, event: ev.Event) -> bool:
         if not (isinstance(event, ev.Rolled) and self.needs(event, self.position)):
             return False
         if not event.purpose and "combat" not in self.referee.phase.does:
             return False
-        if target := self._target(event, self.position):
+        if target := self.plans.target_of(event, self.position):
             self.resolve(target, event)
         return True
 
     def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Attacked) and self.loose_roll and not self._waits_for_roll(event.target):
+        if isinstance(event, ev.Attacked) and self.loose_roll and not self.plans.waits_for_roll(event.target):
             (roll, _), self.loose_roll = self.loose_roll, None
-            if self.attackers_of(event.target, self.position):
+            if attackers_of(event.target, self.position):
                 message = f"The {roll.total} was rolled before this attack was declared. I take it to be this attack's."
                 self.referee.rule(note("combat.rolled-first", message, places=(event.target,)))
                 self.resolve(event.target, roll)
-
-    def _waits_for_roll(self, target: Place) -> bool:
-        for event in self.referee.upcoming():
-            if isinstance(event, ev.Rolled) and self._is_combat_roll(event) and not event.purpose:
-                return True
-            if isinstance(event, ev.Phased | ev.Attacked) or (
-                isinstance(event, ev.Moved | ev.Flipped) and self.position.attack_with(event.piece) == target
-            ):
-                break
-        return self._is_rolled_later(target, self.position)
 
     def _drop_loose_roll(self) -> None:
         if self.loose_roll:
@@ -197,9 +161,8 @@ class Combat(Chapter):
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        attackers = self.attackers_of(target, self.position)
-        sides = [self.position.side(unit) for unit in attackers]
-        side = self.referee.side if self.referee.side in sides else sides[0]
+        attackers = attackers_of(target, self.position)
+        side = self.attacking_side(attackers)
         attackers.sort(key=lambda unit: self.position.side(unit) != side)
         defenders = self.defenders(target, side)
         del self.position.attacks[target]
@@ -208,8 +171,7 @@ class Combat(Chapter):
             if objection:
                 self.referee.rule(objection)
             return
-        # A unit that has retreated here from another attack adds nothing, and shares the result.
-        fresh = [unit for unit in defenders if unit.id not in self.fought.defenders] or defenders
+        fresh = self.fought.fresh(defenders)
         doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target)
         reckoning = self.referee.chapter(Odds).reckon(attackers, fresh, target)
         code = reckoning.result(roll.total)
@@ -232,8 +194,7 @@ class Combat(Chapter):
         else:
             for chapter in self.referee.chapters:
                 chapter.attacked(attackers, defenders, target)
-        self.fought.attackers.update(unit.id for unit in attackers)
-        self.fought.defenders.update(unit.id for unit in defenders)
+        self.fought.add(attackers, defenders)
         self.unread = bool(doubt)
         if doubt:
             message += f" I cannot be sure of that: {doubt}."
@@ -249,6 +210,10 @@ class Combat(Chapter):
         )
         self.referee.chapter(Results).open(battle)
 
+    def attacking_side(self, named: Sequence[Piece]) -> str:
+        sides = [self.position.side(unit) for unit in named]
+        return self.referee.side if self.referee.side in sides else sides[0]
+
     def defenders(self, target: Place, attacking_side: str) -> list[Piece]:
         return [unit for unit in self.position.units_at(target) if self.position.side(unit) != attacking_side]
 
@@ -260,6 +225,6 @@ class Combat(Chapter):
 
     def awaited(self) -> Iterator[Awaited]:
         for target in self.position.attacks:
-            if attackers := self.attackers_of(target, self.position):
+            if attackers := attackers_of(target, self.position):
                 what = f"roll for the attack on {self.world.title(target)}"
                 yield Awaited(self.position.side(attackers[0]), what, (target.id,))

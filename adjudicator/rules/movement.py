@@ -16,7 +16,7 @@ from adjudicator.rules.search import points
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.zoc import Zones
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.table.position import Piece, Position, is_on_map
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.sequence import Moment
@@ -25,7 +25,7 @@ from wargame.values import Number, spell
 
 def map_move(event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
     """The unit and where it goes, if an event takes a unit from one place on the map to another."""
-    if isinstance(event, ev.Moved) and event.to and event.to.kind in ("hex", "area"):
+    if isinstance(event, ev.Moved) and is_on_map(event.to):
         unit = position[event.piece]
         if unit.is_unit and unit.on_map:
             return unit, event.to
@@ -48,7 +48,7 @@ class Movement(Chapter):
         self.journeys: dict[str, Journey] = {}
         self._phases: dict[Moment, dict[str, Journey]] = {}
         self._grounds: dict[Hashable, Ground] = {}
-        self._last_moved: list[tuple[tuple[int, int], str]] = []
+        self._last_moved: list[tuple[int, int]] = []
 
     # How a unit moves; rulesets change these.
 
@@ -69,9 +69,7 @@ class Movement(Chapter):
     def mover(self, unit: Piece) -> Mover:
         zones = self.referee.chapter(Zones)
         front = zones.front(self.position.side(unit), unit)
-        journey = self.journeys.get(unit.id)
-        # The allowance is fixed when the unit sets out.
-        first = journey.drags[0].mover if journey and journey.drags else None
+        first = self.setting_out(unit)
         allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
         return Mover(
             unit,
@@ -84,6 +82,11 @@ class Movement(Chapter):
             self.game.rules.movement.minimum_move and not self.is_immobile(unit),
             why,
         )
+
+    def setting_out(self, unit: Piece) -> Mover | None:
+        """As it was at its first drag in this phase, which fixes its allowance."""
+        journey = self.journeys.get(unit.id)
+        return journey.drags[0].mover if journey and journey.drags else None
 
     def is_immobile(self, unit: Piece) -> bool:
         return not unit.number(self.game.rules.movement.allowance)
@@ -166,9 +169,9 @@ class Movement(Chapter):
         journey, now = self.journeys[unit.id], self.referee.now
         if journey.drags:
             since = journey.drags[-1].when[:2]
-            journey.resumed |= any(since < when < now[:2] for when, _ in self._last_moved[-12:])
+            journey.resumed |= any(since < when < now[:2] for when in self._last_moved[-12:])
         journey.drags.append(Drag(to, now, self.mover(unit)))
-        self._last_moved.append((now[:2], unit.id))
+        self._last_moved.append(now[:2])
 
     def corrected(self, piece: Piece) -> None:
         self.journeys.pop(piece.id, None)

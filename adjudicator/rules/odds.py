@@ -17,6 +17,18 @@ from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell
 
+Strength = tuple[Number, str]
+"""What a unit adds to a total, and how that is written."""
+
+
+def strength_of(number: Number, printed: Number, causes: Sequence[str]) -> Strength:
+    """`3 (6, out of supply)`."""
+    return number, spell(number) + (f" ({spell(printed)}, {', '.join(causes)})" if causes else "")
+
+
+def total(strengths: Iterable[Strength]) -> Number:
+    return sum(number for number, _ in strengths)
+
 
 class Effect(NamedTuple):
     """A column shift or a die modifier, and its cause."""
@@ -44,14 +56,25 @@ class Reckoning:
     def modifier(self) -> int:
         return sum(effect.amount for effect in self.modifiers)
 
+    def itemised(
+        self, attack: Iterable[Strength], defense: Iterable[Strength], modifiers: Iterable[Effect] = ()
+    ) -> "Reckoning":
+        """With the parts of its totals, and any more modifiers."""
+        return replace(
+            self,
+            modifiers=(*self.modifiers, *(effect for effect in modifiers if effect.amount)),
+            attack_sum="+".join(words for _, words in attack),
+            defense_sum="+".join(words for _, words in defense),
+        )
+
     def result(self, roll: int) -> str:
         return self.chart.cell(columns.row_for(self.chart, roll + self.modifier), self.column)
 
     def words(self) -> str:
         """`7+7 = 14 against 7 is 200-299%; 1 left for forest makes 100-199%`."""
         attack, defense = (
-            f"{parts} = {spell(total)}" if "+" in parts else parts or spell(total)
-            for parts, total in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
+            f"{parts} = {spell(whole)}" if "+" in parts else parts or spell(whole)
+            for parts, whole in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
         text = f"{attack} against {defense} is {self.base}"
         if self.shifts:
@@ -107,15 +130,9 @@ class Odds(Chapter):
             *self.other_shifts(attackers, target),
             *self.expected,
         ]
-        totals = (sum(number for number, _ in each) for each in (attack, defense))
-        found = self.look_up(self.game, next(totals), next(totals), shifts, self.world.terrain_in(target))
-        return replace(
-            found,
-            chart=self.table(side, target),
-            modifiers=(*found.modifiers, *(Effect(h.modifier, h.name) for h in hexsides if h.modifier)),
-            attack_sum="+".join(words for _, words in attack),
-            defense_sum="+".join(words for _, words in defense),
-        )
+        found = self.look_up(self.game, total(attack), total(defense), shifts, self.world.terrain_in(target))
+        modifiers = (Effect(hexside.modifier, hexside.name) for hexside in hexsides)
+        return replace(found, chart=self.table(side, target)).itemised(attack, defense, modifiers)
 
     def foresee(
         self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, more: Iterable[Effect]
@@ -135,7 +152,7 @@ class Odds(Chapter):
     def table(self, side: str, target: Place) -> Chart:
         return self.game.charts[combat_rules(self.game).table]
 
-    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> tuple[Number, str]:
+    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> Strength:
         settings, supply = combat_rules(self.game), self.referee.find(Supply)
         strength = printed = unit.number(settings.attack if role == "attack" else settings.defense)
         causes = []
@@ -151,7 +168,7 @@ class Odds(Chapter):
             if terrain.multiplier != 1:
                 strength *= terrain.multiplier
                 causes.append(terrain.name)
-        return strength, spell(strength) + (f" ({spell(printed)}, {', '.join(causes)})" if causes else "")
+        return strength_of(strength, printed, causes)
 
     def hexsides(self, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
         """The hexside terrain that counts against an attack."""

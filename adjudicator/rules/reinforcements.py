@@ -12,7 +12,7 @@ from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.supply import Supply
 from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.table.position import Piece, Position, is_on_map
 from wargame import select
 from wargame.places import Place
 from wargame.scenarios import Placement
@@ -82,7 +82,7 @@ class Reinforcements(Chapter):
         return piece.id in self.schedule and not piece.on_map and not self.position.is_dead(piece)
 
     def _arrival(self, event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
-        if isinstance(event, ev.Moved) and event.to and event.to.kind in ("hex", "area"):
+        if isinstance(event, ev.Moved) and is_on_map(event.to):
             unit = position[event.piece]
             return (unit, event.to) if self.waiting(unit) else None
         return None

@@ -9,7 +9,7 @@ from adjudicator.referee.findings import Finding, When, counted, illegal, legal
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.zoc import Zones
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.table.position import Piece, Position, is_on_map
 from wargame import select
 from wargame.charts import Chart
 
@@ -76,7 +76,7 @@ class Replacements(Chapter):
         if isinstance(event, ev.Flipped):
             rebuilt = unit.reduced and unit.on_map
         else:
-            rebuilt = position.is_dead(unit) and event.to is not None and event.to.kind in ("hex", "area")
+            rebuilt = position.is_dead(unit) and is_on_map(event.to)
         return Need("replacement", position.side(unit)) if rebuilt and unit.is_unit else None
 
     def judge(self, event: ev.Event) -> bool:

@@ -18,7 +18,7 @@ from adjudicator.rules.outcomes import Outcomes
 from adjudicator.rules.retreats import Retreats
 from adjudicator.rules.stacking import Stacking
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, is_on_map
 from wargame.combat import duties
 
 
@@ -84,7 +84,7 @@ class Results(Outcomes):
         party.touched[unit.id] = self.referee.now
         if isinstance(event, ev.Moved):
             party.objections.pop(unit.id, None)
-            to = event.to if event.to and event.to.kind in ("hex", "area") else None
+            to = event.to if is_on_map(event.to) else None
             goes_back = party.retreat and to not in (unit.place, battle.target)
             if goes_back and to and (finding := retreats.objection(unit, to, battle, party)):
                 party.objections[unit.id] = finding

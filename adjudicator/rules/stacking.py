@@ -47,9 +47,6 @@ class Stacking(Chapter):
                 return illegal("stacking.mixed", message, pieces=(*one, *other), places=(place,))
         return None
 
-    def stack(self, place: Place, side: str) -> list[Piece]:
-        return [unit for unit in self.position.units_at(place) if self.position.side(unit) == side]
-
     def fits(self, unit: Piece, place: Place) -> bool:
         others = [other for other in self.stack(place, self.position.side(unit)) if other.id != unit.id]
         return self.objection([*others, unit], place) is None

@@ -19,11 +19,18 @@ class Front(NamedTuple):
     zoc: frozenset[Place]
     """Enemy zones of control."""
 
+    @property
+    def held(self) -> frozenset[Place]:
+        """The enemy's hexes, and his zones where no friend stands."""
+        return self.enemies | (self.zoc - self.friends)
+
 
 class Zones(Chapter):
     def __init__(self, referee: Referee) -> None:
         super().__init__(referee)
         self._reach: dict[Place, tuple[Place, ...]] = {}
+        self._reach_in = self.world
+        """Play may change the map."""
         self._enemies: dict[tuple[str, bool], tuple[object, frozenset[Place], frozenset[Place]]] = {}
 
     def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
@@ -64,12 +71,10 @@ class Zones(Chapter):
         rules = self.game.rules.zoc
         return (unit for unit in units if rules and self.position.picks(rules.exerted_by, unit))
 
-    def forget_reach(self) -> None:
-        """For a ruleset whose play has changed the map."""
-        self._reach.clear()
-
     def around(self, place: Place) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""
+        if self._reach_in is not self.world:
+            self._reach, self._reach_in = {}, self.world
         if place not in self._reach:
             others = self.world.neighbours(place) if place.kind == "hex" else ()
             self._reach[place] = tuple(other for other in others if self._extends(place, other))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeGuard
 
 from adjudicator.table import events as ev
 from wargame import select
@@ -13,6 +14,10 @@ from wargame.sequence import SETTING_UP, SETUP, Moment
 from wargame.values import Number
 
 NO_UNIT = "*"
+
+
+def is_on_map(place: Place | None) -> TypeGuard[Place]:
+    return place is not None and place.kind in ("hex", "area")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +45,7 @@ class Piece:
 
     @property
     def on_map(self) -> bool:
-        return self.place is not None and self.place.kind in ("hex", "area")
+        return is_on_map(self.place)
 
     @property
     def reduced(self) -> bool:

@@ -3,6 +3,7 @@
 from adjudicator.games.next_war_poland.advanced import LeftToPlayers
 from adjudicator.games.next_war_poland.attrition import Attrition
 from adjudicator.games.next_war_poland.campaign import Campaign
+from adjudicator.games.next_war_poland.checks import EfficiencyChecks
 from adjudicator.games.next_war_poland.clearing import Clearing
 from adjudicator.games.next_war_poland.combat import Attacks
 from adjudicator.games.next_war_poland.configurations import Configurations
@@ -13,6 +14,7 @@ from adjudicator.games.next_war_poland.initiative import Initiative
 from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.odds import Arithmetic
 from adjudicator.games.next_war_poland.railway import Railway
+from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.replacements import Rebuilding
 from adjudicator.games.next_war_poland.results import Aftermath
@@ -41,7 +43,9 @@ CHAPTERS: tuple[type[Chapter], ...] = (
     Arithmetic,
     Withdrawals,
     Deployment,
+    Reductions,
     Attrition,
+    EfficiencyChecks,
     Aftermath,
     Configurations,
     Rebuilding,

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from adjudicator.games.next_war_poland.terms import ALLIED, Terms, read_terms
 from adjudicator.games.next_war_poland.terrain import Country, Going
-from adjudicator.games.next_war_poland.theatre import ISLAND_MAPS, Theatre
+from adjudicator.games.next_war_poland.theatre import ISLAND_MAPS, RIVERS, Theatre
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.referee import Referee
 from adjudicator.table import events as ev
@@ -107,8 +107,9 @@ class WarChapter(Chapter):
         label = self.space(marker, track)
         return int(label) if label and label.isdecimal() else None
 
-    def stack(self, place: Place, side: str) -> list[Piece]:
-        return [unit for unit in self.position.units_at(place) if self.position.side(unit) == side]
+    def is_river(self, one: Place, other: Place) -> bool:
+        """As the season leaves it."""
+        return any(hexside.id in RIVERS for hexside in self.world.terrain_between(one, other))
 
     def marked_hexes(self, *markers: str) -> frozenset[Place]:
         pieces = (piece for piece in self.position.pieces.values() if piece.counter.id in markers)

@@ -1,91 +1,40 @@
-"""Attacks: who may make them, and what the roll gives [S9.1 to S9.3, 6.4]."""
+"""Attacks: what is declared for them, and what the roll gives [S9.2, S9.3, 6.4]."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 
-from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
+from adjudicator.games.next_war_poland.attackers import Attackers
 from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
-from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.support import Aid, Support
 from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit
 from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, illegal, legal, names, note, unchecked
+from adjudicator.referee.findings import legal, names, note, unchecked
 from adjudicator.rules.battle import Battle
-from adjudicator.rules.combat import Combat
-from adjudicator.rules.movement import Movement
+from adjudicator.rules.plans import attackers_of
 from adjudicator.rules.results import Results
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
-from wargame.values import spell
 
-MOST_IN_AREA = 6
-"""Stacking points against one stack."""
 STRIKE_MARKERS = ("strike-1", "strike-2", "chemical")
 
 
-class Attacks(Combat, WarChapter):
-    faults = ("combat.too-many",)
-
+class Attacks(Attackers):
     def join(self) -> None:
         super().join()
         self.support, self.odds = self.referee.chapter(Support), self.referee.chapter(Arithmetic)
         self.begin_phase()
 
     def begin_phase(self) -> None:
+        super().begin_phase()
         self._leads: list[str] = []
         self._stack: set[str] = set()
-        self._targets: set[Place] = set()
         self._inherited = set() if self.referee.known else set(self.position.attacks)
         """Attacks that were declared before the logs begin."""
-
-    # Who may attack.
-
-    def reaches(self, unit: Piece, target: Place) -> bool:
-        if not target.hex:
-            return unit.place == target
-        return super().reaches(unit, target)
-
-    def objections(
-        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
-    ) -> Iterator[Finding]:
-        where, control = self.at(target), self.referee.chapter(Control)
-
-        def fault(code: str, units: Sequence[Piece], message: str, rule: str) -> Iterator[Finding]:
-            if units:
-                yield illegal(
-                    code, f"{names(units)} {message}.", rule=rule, pieces=tuple(units), places=(target,)
-                )
-
-        yield from super().objections(attackers, defenders, target)
-        if target in self._targets and target.hex:
-            yield from fault("combat.defended-twice", attackers, f"attacked {where} a second time", "S9.3")
-        clearing = list(filter(control.is_clearing, attackers))
-        yield from fault("combat.cannot-attack", clearing, "may not attack while clearing a hex", "S8.4.1")
-        bogged = [unit for unit in attackers if target.hex and not self._could_enter(unit, target)]
-        yield from fault(
-            "combat.cannot-attack", bogged, f"may not attack {where}, being unable to enter it", "S9.1"
-        )
-        for place in dict.fromkeys(unit.place for unit in attackers):
-            stack = [unit for unit in attackers if unit.place == place]
-            points = f"attacked with {spell(stacking_points(stack))} stacking points"
-            if target.hex and excess(stack):
-                yield from fault(
-                    "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
-                )
-            elif not target.hex and stacking_points(stack) > MOST_IN_AREA:
-                yield from fault(
-                    "combat.too-many", stack, f"{points}; {MOST_IN_AREA} may attack one stack", "6.4"
-                )
-
-    def _could_enter(self, unit: Piece, target: Place) -> bool:
-        if unit.place is None or self.theatre.is_sea(unit.place):
-            return True
-        water = any(hexside.id == "water" for hexside in self.world.terrain_between(unit.place, target))
-        return not water and self.referee.chapter(Movement).ground(unit).toll(unit.place, target) is not None
 
     # Declarations.
 
@@ -125,9 +74,8 @@ class Attacks(Combat, WarChapter):
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        named = self.attackers_of(target, self.position)
-        sides = [self.position.side(unit) for unit in named]
-        side = self.referee.side if self.referee.side in sides else sides[0]
+        named = attackers_of(target, self.position)
+        side = self.attacking_side(named)
         own = [unit for unit in named if self.position.side(unit) == side]
         # Artillery that is selected with its stack is there to support, or by oversight.
         attackers = list(filter(is_combat_unit, own)) or own
@@ -162,7 +110,7 @@ class Attacks(Combat, WarChapter):
     def _stack_in_area(self, everyone: list[Piece], chosen: set[str]) -> list[Piece]:
         """The units that the defender named; otherwise all that have not been attacked."""
         named = [unit for unit in everyone if unit.id in chosen]
-        return named or [unit for unit in everyone if unit.id not in self.fought.defenders] or everyone
+        return named or self.fought.fresh(everyone)
 
     def _doubt(self, units: Sequence[Piece], target: Place, flown: bool) -> str:
         if any(self.position.is_marked(unit, mark) for unit in units for mark in STRIKE_MARKERS):
@@ -197,7 +145,7 @@ class Attacks(Combat, WarChapter):
         doubt: str,
         faulted: bool,
     ) -> None:
-        fresh = [unit for unit in defenders if unit.id not in self.fought.defenders] or defenders
+        fresh = self.fought.fresh(defenders)
         (own, own_usual), (other, other_usual) = self._leaders(attackers), self._leaders(fresh, target)
         fights = [
             variant
@@ -234,9 +182,8 @@ class Attacks(Combat, WarChapter):
         elif len(others) > 1:
             message = f"Support, or control of the hex, is in doubt, so I accept any of {', '.join(others)}."
             self.referee.rule(unchecked("combat.unknown", message, places=(target,)))
-        self.fought.attackers.update(unit.id for unit in attackers)
-        self.fought.defenders.update(unit.id for unit in defenders)
-        self._targets.add(target)
+        self.fought.add(attackers, defenders)
+        self.targets.add(target)
         self._inherited.discard(target)
         verdict = replace(
             self._verdict(() if doubt else tuple(cells), target, attackers),

@@ -7,9 +7,9 @@ from fractions import Fraction
 
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
-from adjudicator.games.next_war_poland.terms import ALLIED
 from adjudicator.games.next_war_poland.theatre import (
     AIRFIELDS,
+    BEACHHEADS,
     HIGH_GROUND,
     ISLAND_MAPS,
     OPERATIONAL_MAP,
@@ -68,8 +68,7 @@ class Lift:
 
     def serves(self, place: Place, facilities: set[str]) -> bool:
         """Whether it is a friendly airfield or port, clear of enemy zones. Every Land Area has an airbase."""
-        beachhead = "beachhead" if self.side == ALLIED else "non-allied-beachhead"
-        if "port" in facilities and self.control.position.has_marker(place, beachhead):
+        if "port" in facilities and self.control.position.has_marker(place, BEACHHEADS[self.side]):
             return place not in self.front.enemies
         has = self.theatre.has(place, facilities) or (
             "airbase" in facilities and self.theatre.is_land_area(place)

@@ -6,7 +6,7 @@ from functools import cached_property
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.theatre import MAIN_ROADS, OPERATIONAL_MAP, is_a, nation_of
+from adjudicator.games.next_war_poland.theatre import BEACHHEADS, MAIN_ROADS, OPERATIONAL_MAP, is_a, nation_of
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.search import Spread, fine
 from adjudicator.rules.zoc import Zones
@@ -44,7 +44,7 @@ class Network:
         self.theatre, self.world = chapter.theatre, chapter.world
         self.control = chapter.referee.chapter(Control)
         front = chapter.referee.chapter(Zones).front(side)
-        self.held = front.enemies | (front.zoc - front.friends)
+        self.held = front.held
         self.hostile = self.control.hostile(side)
         self.closed = (
             self.held | chapter.marked_hexes("nuclear") | (self.hostile & self.theatre.where("urban"))
@@ -136,9 +136,7 @@ class Network:
         return lines
 
     def beachheads(self) -> list[Place]:
-        return sorted(
-            self.chapter.marked_hexes("beachhead" if self.side == ALLIED else "non-allied-beachhead")
-        )
+        return sorted(self.chapter.marked_hexes(BEACHHEADS[self.side]))
 
     def ranges(self, without: Collection[Place] = ()) -> dict[Place, int]:
         """The Advanced Game's sources. Urban hexes in `without` do not count as such."""

@@ -65,8 +65,7 @@ class Marches(Movement, WarChapter):
         front = self.referee.chapter(Zones).front(side, unit)
         light = unit.counter.movement_class == "light"
         slips = frozenset(place for place in front.zoc if light and not theatre.has(place, OPEN_GROUND))
-        journey = self.journeys.get(unit.id)
-        first = journey.drags[0].mover if journey and journey.drags else None
+        first = self.setting_out(unit)
         allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
         saaremaa = theatre["saaremaa"]
         edge = theatre.where("west-edge") if unit.place and not unit.place.hex else ()

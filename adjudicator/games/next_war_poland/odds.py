@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
@@ -16,14 +16,13 @@ from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import (
     HIGH_GROUND,
     OPEN_GROUND,
-    RIVERS,
     is_a,
     is_combat_unit,
     nation_of,
     on_foot,
 )
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.rules.odds import Effect, Odds, Reckoning, combat_rules
+from adjudicator.rules.odds import Effect, Odds, Reckoning, Strength, combat_rules, strength_of, total
 from adjudicator.table.position import Piece
 from wargame.game import Game
 from wargame.places import Place
@@ -106,22 +105,9 @@ class Arithmetic(Odds, WarChapter):
             if aid.piece and aid.kind == "hq":
                 reach = aid.piece.number("range")
                 (attack if aid.side == side else defense).append((reach, f"{spell(reach)} (HQ)"))
-        found = self.look_up(
-            self.game,
-            sum(number for number, _ in attack),
-            sum(number for number, _ in defense),
-            (*self._shifts(fight, side), *self.expected),
-            self._ground(fight),
-        )
-        return replace(
-            found,
-            modifiers=(
-                *found.modifiers,
-                *(effect for effect in self._modifiers(fight, side) if effect.amount),
-            ),
-            attack_sum="+".join(words for _, words in attack),
-            defense_sum="+".join(words for _, words in defense),
-        )
+        shifts = (*self._shifts(fight, side), *self.expected)
+        found = self.look_up(self.game, total(attack), total(defense), shifts, self._ground(fight))
+        return found.itemised(attack, defense, self._modifiers(fight, side))
 
     def _ground(self, fight: Engagement) -> list[Terrain]:
         if not fight.target.hex:
@@ -134,22 +120,22 @@ class Arithmetic(Odds, WarChapter):
             if (owned or not terrain.modifier) and not (terrain.shift and control.is_clearing(defender))
         ]
 
-    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> tuple[Number, str]:
+    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> Strength:
         strength, why = self.referee.chapter(Logistics).halved(unit, role)
         causes = [why] if why else []
         dug_in = self.theatre.has(target, {"urban"}) and not self.referee.chapter(Control).is_clearing(unit)
         if role == "defense" and dug_in and on_foot(unit):
             strength, causes = 2 * strength, [*causes, "on foot in Urban"]
-        return strength, _sum(unit, role, strength, causes)
+        return strength_of(strength, unit.number(role), causes)
 
-    def _attack(self, unit: Piece, fight: Engagement) -> tuple[Number, str]:
+    def _attack(self, unit: Piece, fight: Engagement) -> Strength:
         """Unit by unit, and halved at most once."""
         target = fight.target
         strength, why = self.referee.chapter(Logistics).halved(unit, "attack")
         causes = [why] if why else []
         if not (target.hex and unit.place):
-            return strength, _sum(unit, "attack", strength, causes)
-        river = any(hexside.id in RIVERS for hexside in self.world.terrain_between(unit.place, target))
+            return strength_of(strength, unit.number("attack"), causes)
+        river = self.is_river(unit.place, target)
         if river or (is_heavy(unit) and self._terrain(target) & {"marsh", *HIGH_GROUND}):
             if not why:
                 strength, causes = math.ceil(Fraction(strength, 2)), ["river" if river else "bad going"]
@@ -159,7 +145,7 @@ class Arithmetic(Odds, WarChapter):
             factor = armour if is_a(unit, "armour") else mechanised if is_heavy(unit) else 1
             if factor > 1 and not any(map(is_heavy, fight.defenders)):
                 strength, causes = math.ceil(strength * factor), [*causes, f"×{spell(factor)} in the open"]
-        return strength, _sum(unit, "attack", strength, causes)
+        return strength_of(strength, unit.number("attack"), causes)
 
     def _terrain(self, place: Place) -> set[str]:
         """As the season leaves it."""
@@ -193,7 +179,3 @@ class Arithmetic(Odds, WarChapter):
         net = sum(-aid.die if aid.side == side else aid.die for aid in fight.aid)
         net = net if fight.net_support is None else fight.net_support
         yield Effect(min(max(net, -MOST_SUPPORT), MOST_SUPPORT), "support")
-
-
-def _sum(unit: Piece, role: str, strength: Number, causes: list[str]) -> str:
-    return spell(strength) + (f" ({spell(unit.number(role))}, {', '.join(causes)})" if causes else "")

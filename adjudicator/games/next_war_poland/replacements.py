@@ -150,11 +150,7 @@ class Rebuilding(WarChapter):
         if place in front.zoc:
             return "it is in an enemy zone of control"
         ways_out = (near for near in self.world.neighbours(place) if not self.theatre.is_sea(near))
-        return (
-            "it is surrounded"
-            if all(near in front.enemies | (front.zoc - front.friends) for near in ways_out)
-            else ""
-        )
+        return "it is surrounded" if all(near in front.held for near in ways_out) else ""
 
     def _bad_site(self, unit: Piece, place: Place) -> str:
         side, theatre = self.position.side(unit), self.theatre

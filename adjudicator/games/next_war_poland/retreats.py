@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.lift import AIRMOBILE, can_use
-from adjudicator.games.next_war_poland.theatre import AIRFIELDS, RIVERS, hexes_apart, is_a
+from adjudicator.games.next_war_poland.theatre import AIRFIELDS, hexes_apart, is_a
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Finding, counted, illegal, listed
@@ -43,13 +43,11 @@ class Withdrawals(Retreats, WarChapter):
         return {place for place in reached if hexes_apart(start, place) == hexes}
 
     def _crosses(self, unit: Piece, start: Place, end: Place) -> bool:
-        river = any(hexside.id in RIVERS for hexside in self.world.terrain_between(start, end))
-        return (
-            not river or unit.counter.movement_class == "light" or bool(self.world.routes_between(start, end))
-        )
+        wades = unit.counter.movement_class == "light"
+        return wades or not self.is_river(start, end) or bool(self.world.routes_between(start, end))
 
     def closed(self, front: Front) -> frozenset[Place]:
-        return front.enemies | (front.zoc - front.friends)
+        return front.held
 
     def open_to(self, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
         """It may pass through an enemy zone of control, but not end alone in one."""

@@ -1,4 +1,4 @@
-"""Set-up: choices, draws, reductions and the pre-game move [17.0, 16.8]."""
+"""Set-up: choices, draws and the pre-game move [17.0, 16.8]."""
 
 import math
 from collections.abc import Iterator
@@ -8,9 +8,10 @@ from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.configurations import twin_of
 from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.movement import Marches
-from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
-from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_within, nation_of
-from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, listed, names, note
+from adjudicator.games.next_war_poland.reductions import Reductions
+from adjudicator.games.next_war_poland.terms import ALLIED
+from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
+from adjudicator.referee.findings import Awaited, Finding, counted, illegal, listed, names, note
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import Setup
 from adjudicator.table import events as ev
@@ -23,7 +24,7 @@ COUP_BY_SURPRISE = "tartu, latgale"
 
 
 class Deployment(Setup, WarChapter):
-    faults = ("setup.wrong-draw", "setup.wrong-reductions", "setup.too-far-forward", "setup.area-empty")
+    faults = ("setup.wrong-draw", "setup.too-far-forward", "setup.area-empty")
 
     def join(self) -> None:
         super().join()
@@ -47,9 +48,8 @@ class Deployment(Setup, WarChapter):
                 self._drawn.update([id_] * bool(draw))
             elif line.event == "switch" and twin_of(id_) in self.lines:
                 self.lines[id_] = line
-        self._reduced: dict[str, When] = {}
-        self._reducing = self.is_on and self.referee.known and bool(self.terms.reduce)
-        self._whole = {id_ for id_, line in self.lines.items() if not line.back}
+        self.reductions = self.referee.chapter(Reductions)
+        self.reductions.begin({id_ for id_, line in self.lines.items() if not line.back})
 
     @property
     def is_on(self) -> bool:
@@ -167,19 +167,13 @@ class Deployment(Setup, WarChapter):
                 message = f"{listed(map(self.at, empty))} must start with a unit."
                 yield illegal("setup.area-empty", message, places=tuple(empty), reconstructed=True)
 
-    # The units that start reduced may be flipped until the first shot is fired.
-
     def judge(self, event: ev.Event) -> bool:
-        if self._reducing and isinstance(event, ev.Flipped) and event.piece in self._whole:
-            unit = self.position[event.piece]
-            if self.position.side(unit) == NON_ALLIED and unit.is_unit:
-                self._reduced.pop(unit.id, None)
-                self._reduced.update({unit.id: self.referee.now} if event.back else {})
-                return True
+        if self.reductions.takes(event):
+            return True
         if self._late and self._ends_set_up(event):
             self._close()
-        if isinstance(event, ev.Rolled) and not self.is_on and self._is_first_shot():
-            self._count_reductions()
+        if isinstance(event, ev.Rolled) and not self.is_on and self.reductions.is_first_shot():
+            self.reductions.count()
         return self._moves_early(event) or super().judge(event)
 
     def _ends_set_up(self, event: ev.Event) -> bool:
@@ -188,15 +182,6 @@ class Deployment(Setup, WarChapter):
         if isinstance(event, ev.Moved) and "movement" in self.referee.phase.does:
             return self.position[event.piece].on_map
         return isinstance(event, ev.Rolled) or self._begins_play(event)
-
-    def _is_first_shot(self) -> bool:
-        """Whether a roll is for an attack, and not to try out the dice."""
-        coming = (event for event in self.referee.upcoming() if isinstance(event, ev.Attacked | ev.Flipped))
-        return (
-            bool(self.position.attacks)
-            or not self._shortfall()
-            or isinstance(next(coming, None), ev.Attacked)
-        )
 
     def _moves_early(self, event: ev.Event) -> bool:
         """A pre-game move may follow the phase button."""
@@ -207,27 +192,6 @@ class Deployment(Setup, WarChapter):
             return False
         return self._by_early_move(unit, event.to, self.theatre.where(self.lines[unit.id].where))
 
-    def _shortfall(self) -> str:
-        units = [self.position[id_] for id_ in self._reduced]
-        found = {symbol: sum(unit.face.symbol == symbol for unit in units) for symbol in self.terms.reduce}
-        if found != self.terms.reduce or len(units) != sum(found.values()):
-            wanted = listed(counted(number, f"{symbol} unit") for symbol, number in self.terms.reduce.items())
-            return f"reduce {wanted}"
-        enemies, hexes = self.position.units(ALLIED), self.terms.reduce_within
-        if hexes and not all(
-            any(is_within(unit.place, enemy.place, hexes) for enemy in enemies) for unit in units
-        ):
-            return f"reduce units within {hexes} hexes of an Allied one"
-        return ""
-
-    def _count_reductions(self) -> None:
-        if self._reducing and (task := self._shortfall()):
-            units = tuple(self.position[id_] for id_ in self._reduced)
-            message = f"After set-up the Non-Allied player had to {task}, and reduced {names(units)}."
-            finding = illegal("setup.wrong-reductions", message, pieces=units, reconstructed=bool(units))
-            self.referee.rule(finding, max(self._reduced.values(), default=None))
-        self._reducing = False
-
     def end_phase(self) -> None:
         done = {self.position.side(self.position[id_]) for id_ in self.placed}
         late = {self.position.side(unit) for unit in self.unplaced()} - done if self.is_on and done else set()
@@ -236,7 +200,7 @@ class Deployment(Setup, WarChapter):
             return
         self._close()
         if not self.is_on:
-            self._count_reductions()
+            self.reductions.count()
 
     def _close(self) -> None:
         super().end_phase()
@@ -254,5 +218,3 @@ class Deployment(Setup, WarChapter):
                 yield Awaited(
                     ALLIED, f"set up {counted(due - len(drawn), 'more piece')} {self._kind(sample)}"
                 )
-        if self._reducing and (task := self._shortfall()):
-            yield Awaited(NON_ALLIED, task)

@@ -26,6 +26,7 @@ EDGES = {
     "aukstaitija-edge": "aukstaitija",
 }
 ISLAND_MAPS = {"gotland-map": "gotland", "bornholm-map": "bornholm"}
+BEACHHEADS = {ALLIED: "beachhead", NON_ALLIED: "non-allied-beachhead"}
 INSTALLATIONS = {"airbase", "port", "installation"}
 AIRFIELDS = {"airbase", "airfield"}
 OPEN_GROUND = {"flat", "flat-woods"}

@@ -198,7 +198,7 @@ class Scoring(WarChapter):
         return [
             place
             for place in self.referee.chapter(Railway).stretch(end, start)
-            if place in front.enemies | (front.zoc - front.friends) or not self._is_secured(place)
+            if place in front.held or not self._is_secured(place)
         ]
 
     def _is_secured(self, place: Place) -> bool:

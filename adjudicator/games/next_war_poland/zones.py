@@ -15,13 +15,7 @@ EXERTS = 2
 
 
 class StackZones(Zones, WarChapter):
-    def join(self) -> None:
-        self._seen = self.world
-
     def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
-        if self._seen is not self.world:
-            self._seen = self.world
-            self.forget_reach()
         enemies, _, zoc = super().front(side, unit, ignoring)
         friends = (
             other.place

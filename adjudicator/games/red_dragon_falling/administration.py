@@ -6,7 +6,7 @@ A chit's value is read only when it is turned over, and is told only when it is 
 from copy import deepcopy
 
 from adjudicator.games.red_dragon_falling import mandate
-from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Chit, Reckoning, Stamp
+from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Assessment, Chit, Stamp
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, War
 from adjudicator.referee.findings import counted
 from adjudicator.rulings import Verdict
@@ -26,7 +26,7 @@ def handled(war: War, before: Piece | None, chit: Piece) -> None:
         return
     if before and _in_cup(before):
         over = war.phase == ADMINISTRATION or war.display != (war.turn, ACTIONS)
-        held = Chit(chit.id, "", late=over or any(purse.reckoning for purse in war.purses.values()))
+        held = Chit(chit.id, "", late=over or any(purse.assessment for purse in war.purses.values()))
         war.chits.append(held)
     if not held:
         return
@@ -60,7 +60,7 @@ def judge_peeks(war: War, at: Stamp) -> None:
     """An action begins, so the chits that have been turned over were turned over too soon."""
     for side in SIDES:
         purse = war.purses[side]
-        if purse.reckoning:
+        if purse.assessment:
             continue
         for index, chit in enumerate(hand(war, side)):
             if not chit.shown or chit.shown > at:
@@ -86,8 +86,8 @@ def begin(war: War, at: Stamp) -> None:
         banks = len({war.land.bank(city) for city in cities} - {""})
         dam = war.truth[DAM].on_map and war.side(war.truth[DAM]) == side
         penalty = REGIONAL_PENALTY if banks < 2 else 0
-        purse.reckoning = Reckoning(war.turn, at, penalty, len(cities) + dam, purse.owed)
-        purse.owed, purse.reckoned, war.banks[side] = 0, at, banks
+        purse.assessment = Assessment(war.turn, at, penalty, len(cities) + dam, purse.owed)
+        purse.owed, purse.assessed, war.banks[side] = 0, at, banks
     advance(war)
 
 
@@ -101,7 +101,7 @@ def call_off(war: War) -> None:
     war.phase, war.accounts, war.referee.result = ACTIONS, None, ""
 
 
-def _chits(war: War, side: str, due: Reckoning) -> tuple[list[Chit], list[Chit]]:
+def _chits(war: War, side: str, due: Assessment) -> tuple[list[Chit], list[Chit]]:
     """Those for the regional penalty, and those held from the turn."""
     chits = hand(war, side, due.penalty + due.held)
     early = [chit for chit in chits if not chit.late][: due.held]
@@ -117,21 +117,21 @@ def advance(war: War) -> None:
     """Work out each side's phase as soon as its chits are face up."""
     settled = None
     for side in SIDES:
-        due = war.purses[side].reckoning
+        due = war.purses[side].assessment
         if due and not war.result:
             penalty, held = _chits(war, side, due)
             if _turned(penalty, due.penalty) and _turned(held, due.held):
                 settled = max([due.at, settled or due.at, *(c.shown for c in penalty + held if c.shown)])
                 _settle(war, side, due, penalty, held)
-    if settled and not any(purse.reckoning for purse in war.purses.values()):
+    if settled and not any(purse.assessment for purse in war.purses.values()):
         mandate.judge_victory(war, settled)
     for side, purse in war.purses.items():
-        if settled and not purse.reckoning:
+        if settled and not purse.assessment:
             mandate.pay(war, side, purse.bid, "a bid", settled)
             purse.bid = 0
 
 
-def _settle(war: War, side: str, due: Reckoning, penalty: list[Chit], held: list[Chit]) -> None:
+def _settle(war: War, side: str, due: Assessment, penalty: list[Chit], held: list[Chit]) -> None:
     purse = war.purses[side]
     at = max([due.at, *(chit.shown for chit in penalty + held if chit.shown)])
     sums = [f"{purse.balance} MHP"]
@@ -146,7 +146,7 @@ def _settle(war: War, side: str, due: Reckoning, penalty: list[Chit], held: list
         what = counted(len(held), "deduction chit")
         mandate.enter(war, side, -sum(chit.value for chit in held), what, at, due.turn)
         sums.append(f"less {_values(held)} in chits")
-    purse.reckoning, purse.stale = None, len(purse.stages) - 1
+    purse.assessment, purse.stale = None, len(purse.stages) - 1
     war.chits = [chit for chit in war.chits if chit.side != side or not chit.shown]
     message = f"{war.who(side)} end turn {due.turn} with {purse.balance}: {', '.join(sums)}."
     if purse.anchored:
@@ -162,7 +162,7 @@ def _values(chits: list[Chit]) -> str:
 
 
 def task(war: War, side: str) -> str:
-    due = war.purses[side].reckoning
+    due = war.purses[side].assessment
     if not due:
         return ""
     penalty, held = _chits(war, side, due)
@@ -175,12 +175,12 @@ def overdue(war: War, side: str, at: Stamp) -> None:
     """A side plays on into the next turn."""
     advance(war)
     purse = war.purses[side]
-    if not (due := purse.reckoning):
+    if not (due := purse.assessment):
         return
     regional = not _turned(_chits(war, side, due)[0], due.penalty)
     code, rule = ("chit.regional", "4.5") if regional else ("chit.unpaid", "5.7")
     message = f"{war.who(side)} had to {task(war, side)}, and play went on without it."
     verdict = Verdict.ILLEGAL if purse.anchored else Verdict.UNCHECKED
     war.say(verdict, code, rule, message, at=at, reconstructed=regional and war.stand_in(war.cities(side)))
-    purse.reckoning, purse.anchored, purse.exact, purse.bid = None, False, False, 0
+    purse.assessment, purse.anchored, purse.exact, purse.bid = None, False, False, 0
     war.chits = [chit for chit in war.chits if chit.side != side]

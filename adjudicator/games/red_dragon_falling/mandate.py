@@ -42,14 +42,14 @@ def follow_track(war: War, side: str, why: str, at: Stamp) -> None:
 def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
     """The marker may lag behind the ledger, or be moved early. It may not show points that were never there."""
     purse, shown = war.purses[side], marker(war, side)
-    if shown is None or purse.reckoning or war.result:
+    if shown is None or purse.assessment or war.result:
         return
     if not purse.anchored:
         if playing_on and shown > purse.balance:
             follow_track(war, side, "taken from the track", at)
         purse.anchored = playing_on
         return
-    tallied = purse.moved and purse.reckoned and purse.moved > purse.reckoned and war.phase == ACTIONS
+    tallied = purse.moved and purse.assessed and purse.moved > purse.assessed and war.phase == ACTIONS
     if playing_on or tallied:
         purse.stages, purse.stale = purse.stages[purse.stale :], 0
     lagging = shown in purse.stages or (not purse.exact and shown < max(purse.stages))

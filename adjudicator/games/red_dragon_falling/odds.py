@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.rules.odds import Effect, Odds, Reckoning
+from adjudicator.rules.odds import Effect, Odds, Reckoning, Strength, total
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.values import Number
 
 CAPITAL_DEFENSE = 6
 
@@ -19,23 +20,26 @@ def rolls_for_defense(war: War, target: Place) -> bool:
 def reckon(
     war: War, attackers: Sequence[Piece], target: Place, garrison_die: int, more: Iterable[Effect]
 ) -> Reckoning:
-    attack = [(unit.number("attack"), "") for unit in attackers]
+    attack = [_strength(unit.number("attack")) for unit in attackers]
     defense = []
     for unit in war.units_at(target):
-        if war.is_a("garrison", unit):
-            rolls = rolls_for_defense(war, target)
-            defense.append((garrison_die, " (garrison's die)") if rolls else (CAPITAL_DEFENSE, " (capital)"))
+        if war.is_a("garrison", unit) and rolls_for_defense(war, target):
+            defense.append(_strength(garrison_die, " (garrison's die)"))
+        elif war.is_a("garrison", unit):
+            defense.append(_strength(CAPITAL_DEFENSE, " (capital)"))
         elif not war.is_a("missile", unit):
-            defense.append((int(unit.number("defense")), ""))
+            defense.append(_strength(int(unit.number("defense"))))
     shifts = (Effect(-war.land.in_monsoon(target), "the monsoon"), *more)
-    totals = sum(number for number, _ in attack), sum(number for number, _ in defense)
-    found = Odds.look_up(war.game, *totals, shifts, war.land.world.terrain_in(target))
-    if not totals[1]:
+    found = Odds.look_up(war.game, total(attack), total(defense), shifts, war.land.world.terrain_in(target))
+    if not found.defense:
         # Missile divisions alone in a hex have no defense, so no shift can save them.
         best = found.chart.columns[-1]
         found = replace(found, base=best, column=best, shifts=())
-    attack_sum, defense_sum = ("+".join(f"{n}{why}" for n, why in parts) for parts in (attack, defense))
-    return replace(found, attack_sum=attack_sum, defense_sum=defense_sum)
+    return found.itemised(attack, defense)
+
+
+def _strength(number: Number, why: str = "") -> Strength:
+    return number, f"{number}{why}"
 
 
 def objection(war: War, unit: Piece, target: Place) -> tuple[str, str, str] | None:

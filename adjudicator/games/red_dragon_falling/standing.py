@@ -22,7 +22,7 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
     elif bomber:
         yield Awaited(bomber, "put a Detonation marker on the target of their atomic attack")
     elif war.phase != ACTIONS:
-        if not any(purse.reckoning for purse in war.purses.values()):
+        if not any(purse.assessment for purse in war.purses.values()):
             yield Awaited("", f"begin turn {war.turn + 1}")
     elif side := turns.to_act(war) or war.order.next:
         yield Awaited(side, "take an action or pass")
@@ -64,7 +64,7 @@ def _tasks(war: War, side: str) -> Iterator[str]:
     purse = war.purses[side]
     if tasks := [chore.task for chore in war.chores.values() if chore.side == side]:
         yield listed(tasks)
-    if purse.reckoning:
+    if purse.assessment:
         yield administration.task(war, side)
         return
     if (short := purse.owed - len(administration.hand(war, side))) > 0:
@@ -107,6 +107,6 @@ def _score(war: War, side: str) -> tuple[str, ...]:
         str(banks.count("north")),
         str(banks.count("south")),
         "held" if war.truth[DAM].on_map and war.side(war.truth[DAM]) == side else "",
-        str(purse.reckoning.held if purse.reckoning else purse.owed),
+        str(purse.assessment.held if purse.assessment else purse.owed),
         str(war.strikes[side]),
     )

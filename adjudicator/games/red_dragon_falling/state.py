@@ -73,7 +73,7 @@ class Chit:
 
 
 @dataclass
-class Reckoning:
+class Assessment:
     """One side's Administrative Phase, fixed as the phase begins."""
 
     turn: int
@@ -98,8 +98,8 @@ class Purse:
     """False if something may have been paid for that the referee could not read."""
     owed: int = 0
     """Chits to be paid this turn."""
-    reckoning: Reckoning | None = None
-    reckoned: Stamp | None = None
+    assessment: Assessment | None = None
+    assessed: Stamp | None = None
     """When the last Administrative Phase began."""
     moved: Stamp | None = None
     shortfall: int = 0

@@ -89,7 +89,7 @@ def bid(war: War, side: str, amount: int) -> None:
     purse = war.purses[side]
     if not purse.anchored:
         mandate.check_track(war, side, war.now, playing_on=True)
-    if purse.reckoning:
+    if purse.assessment:
         purse.bid += rise
     else:
         mandate.pay(war, side, rise, "a bid", war.now)
@@ -180,7 +180,7 @@ def _next_turn(war: War, at: Stamp) -> None:
     unseen = set() if war.order.passed else war.order.unseen
     skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
     war.land.monsoon = war.monsoon == turn
-    unsettled = [side for side in SIDES if war.purses[side].reckoning]
+    unsettled = [side for side in SIDES if war.purses[side].assessment]
     war.chits = [
         chit for chit in war.chits if not chit.shown or (unsettled and chit.side in ("", *unsettled))
     ]

@@ -93,7 +93,7 @@ class War:
         self.dam_allowed = -1
         """The action, if any, whose attack could not be judged but may be followed by a roll for the dam."""
         self.banks: dict[str, int] = {}
-        """How many banks each side held cities on at its last reckoning."""
+        """How many banks each side held cities on at its last assessment."""
         self.played_on = False
 
     # Rulings
