@@ -41,7 +41,7 @@ class Pictures:
         self.game = game
         self._eager = boards is not None
         self._boards = boards or Boards(game, Workshop())
-        self._workshop = self._boards.workshop
+        self.workshop = self._boards.workshop
         self._art = counter_art(game)
         self._pictures: dict[str, Picture] = {}
         self._entries: dict[str, bytes] = {}
@@ -57,7 +57,7 @@ class Pictures:
             if counter.kind != "choice":
                 for back in (False, True)[: 1 + bool(counter.back and counter.kind != "chit")]:
                     self.face(counter, back)
-        self._send()
+        self.send()
 
     @cached_property
     def counter_pixels(self) -> int:
@@ -94,11 +94,11 @@ class Pictures:
 
     def chart(self, chart_id: str) -> Picture:
         name = f"chart-{chart_id}"
-        (drawing,) = self._workshop.drawings(key(name, self._boards.source), lambda: [self._chart(chart_id)])
+        (drawing,) = self.workshop.drawings(key(name, self._boards.source), lambda: [self._chart(chart_id)])
         return self.add(name, drawing)
 
     def aids(self) -> dict[str, Picture]:
-        drawings = self._workshop.drawings(key("aids", self._boards.source), self._aids)
+        drawings = self.workshop.drawings(key("aids", self._boards.source), self._aids)
         aids = {aid.title: self.add(f"aid-{aid.title.lower().replace(' ', '-')}", aid) for aid in drawings}
         return aids | {chart.name: self.chart(chart.id) for chart in self.game.charts.values()}
 
@@ -113,24 +113,24 @@ class Pictures:
                 if not self._rendered[entry]:
                     self._waiting[entry] = drawing
                     if self._eager and (len(self._waiting) == BATCH or _is_large(drawing)):
-                        self._send()
+                        self.send()
         return self._pictures[name]
 
     def files(self) -> dict[str, bytes]:
         """Every picture that was asked for, by name."""
-        self._send()
-        self._workshop.all_hands()
+        self.send()
+        self.workshop.all_hands()
         for job in self._jobs:
             job.result()
         if self._rendered.keys() != self._known.keys():
-            self._workshop.keep(key("pictures"), marshal.dumps(self._rendered))
+            self.workshop.keep(key("pictures"), marshal.dumps(self._rendered))
         files = {name: self._rendered[entry] for name, entry in self._entries.items()}
         return dict(sorted((files | {name: job.result() for name, job in self._maps.items()}).items()))
 
     @cached_property
     def _known(self) -> dict[bytes, bytes]:
         """The last build's pictures, kept in one file, since thousands of small ones are slow to write and read."""
-        album = self._workshop.recall(key("pictures"))
+        album = self.workshop.recall(key("pictures"))
         return marshal.loads(album) if album else {}
 
     def _chart(self, chart_id: str) -> Drawing:
@@ -144,11 +144,12 @@ class Pictures:
         made = ((title, make(self.game, AID)) for title, make in AIDS.items())
         return [stacked(blocks, AID.width, AID_MARGIN, title) for title, blocks in made if blocks]
 
-    def _send(self) -> None:
+    def send(self) -> None:
+        """Start rendering all that has been asked for."""
         waiting, self._waiting = list(self._waiting.items()), {}
         for first in range(0, len(waiting), BATCH):
             self._jobs.append(
-                self._workshop.start(partial(self._render, dict(waiting[first : first + BATCH])))
+                self.workshop.start(partial(self._render, dict(waiting[first : first + BATCH])))
             )
 
     def _render(self, batch: dict[bytes, Drawing]) -> None:

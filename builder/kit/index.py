@@ -1,10 +1,11 @@
 """The page that shows a whole kit."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 from builder.art.colour import WHITE, colour
 from builder.art.drawing import Drawing
@@ -14,6 +15,15 @@ from builder.paper.pages import home_paper
 from wargame.game import Game
 
 
+@cache
+def template() -> Template:
+    source = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    return environment.from_string(source)
+
+
 def index_page(
     game: Game, exhibits: Sequence[Exhibit], made: Mapping[str, bytes], warnings: Sequence[str]
 ) -> str:
@@ -21,12 +31,8 @@ def index_page(
         count = len(made[path])
         return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{max(1, round(count / 1e3))} kB"
 
-    source = files(__package__).joinpath("index.html").read_text(encoding="utf-8")
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
     module = f"{game.id}.vmod"
-    return environment.from_string(source).render(
+    return template().render(
         game=game,
         masthead=_masthead(game.title),
         colours=[colour(side.colour) for side in game.sides.values() if side.colour],

@@ -54,19 +54,26 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             kit.add_rules()
             kit.add_book()
         if only != "print":
-            from builder.module import write_module
+            from builder.module import start_module
 
             progress("Writing the module")
-            parts["module"] = {f"{game.id}.vmod": write_module(game, pictures)}
-        warnings += boards.warnings
+            # Jobs start in order, so its pictures are all under way by the time that it waits for them.
+            module = workshop.start(start_module(game, pictures))
         if kit:
-            from builder.kit.index import index_page
+            from builder.kit import index
 
             progress("Binding the PDFs")
-            files = kit.files()
-            page = index_page(game, kit.exhibits, files | parts.get("module", {}), warnings)
-            parts["print"] = files | {"index.html": page.encode()}
-    written = shelf.publish(parts)
+            # Now, while there is typesetting to wait for.
+            index.template()
+            parts["print"] = kit.files()
+        workshop.all_hands()
+        if only != "print":
+            parts["module"] = {f"{game.id}.vmod": module.result()}
+    warnings += boards.warnings
+    if kit:
+        page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)
+        parts["print"]["index.html"] = page.encode()
+    written = shelf.publish(dict(sorted(parts.items())))
     if not only:
         workshop.tidy()
     return Built(shelf.folder, written, tuple(warnings))

@@ -3,6 +3,7 @@
 import json
 import shutil
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import mkdtemp
@@ -34,15 +35,16 @@ class Shelf:
     def publish(self, parts: Mapping[str, Mapping[str, bytes]]) -> tuple[Path, ...]:
         """Write every changed file aside, then move them all into place, which takes no room and no time."""
         files = {self.folder / name: data for part in parts.values() for name, data in part.items()}
-        changed = [path for path, data in files.items() if not _holds(path, data)]
         before = self._read_ledger()
-        now = {part: {name: _hash(data) for name, data in made.items()} for part, made in parts.items()}
-        with self._drafts() as drafts:
+        with ThreadPoolExecutor(1) as other_core, self._drafts() as drafts:
+            hashing = other_core.submit(_ledger_of, parts)
+            changed = [path for path, data in files.items() if not _holds(path, data)]
             for index, path in enumerate(changed):
                 with _writing(path):
                     (drafts / str(index)).write_bytes(files[path])
             for path in changed:
                 path.parent.mkdir(parents=True, exist_ok=True)
+            now = hashing.result()
             # Listed before they exist, so that a kill cannot leave a file that no build will own.
             self._write_ledger(before | {part: before.get(part, {}) | names for part, names in now.items()})
             _move_in(drafts, changed)
@@ -81,6 +83,10 @@ class Shelf:
 
     def _write_ledger(self, ledger: Ledger) -> None:
         write_atomically(self._ledger, json.dumps(ledger, indent=1, sort_keys=True).encode())
+
+
+def _ledger_of(parts: Mapping[str, Mapping[str, bytes]]) -> Ledger:
+    return {part: {name: _hash(data) for name, data in made.items()} for part, made in parts.items()}
 
 
 def _hash(data: bytes) -> str:

@@ -1,8 +1,8 @@
 """Putting the module together. Components stand in the order of their buttons on the toolbar."""
 
 import hashlib
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
@@ -27,6 +27,11 @@ SOLITAIRE = "Solitaire"
 
 def write_module(game: Game, pictures: Pictures) -> bytes:
     """The `.vmod`. The same game gives the same bytes."""
+    return start_module(game, pictures)()
+
+
+def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
+    """The same in two steps: what is returned waits for the pictures."""
     designer, identity = Designer(game, pictures), saves.identity(game)
     toolbar = Toolbar(game, pictures, designer.attacks)
     stamps = (parts.global_property(name, value) for name, value in saves.stamps(game, "").items())
@@ -54,15 +59,21 @@ def write_module(game: Game, pictures: Pictures) -> bytes:
         **identity.attributes,
     )
     files: dict[str, bytes | str] = {_page_file(title): page for title, page in pages.items()}
-    # Each set-up is packed on another core while the next is written.
-    with ThreadPoolExecutor(1) as packer:
-        packed = {}
-        for id_, scenario in game.scenarios.items():
-            text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
-            packed[set_up_file(id_)] = packer.submit(game_bytes, identity, text, label(scenario.name))
-    files |= {name: job.result() for name, job in packed.items()}
-    files |= {f"images/{name}": data for name, data in _images(build, pictures.files())}
-    return module_bytes(identity, build, files)
+    packed = {}
+    for id_, scenario in game.scenarios.items():
+        text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
+        packed[set_up_file(id_)] = pictures.workshop.start(
+            partial(game_bytes, identity, text, label(scenario.name))
+        )
+    pictures.send()
+
+    def finish() -> bytes:
+        images = {f"images/{name}": data for name, data in _images(build, pictures.files())}
+        return module_bytes(
+            identity, build, files | {name: job.result() for name, job in packed.items()} | images
+        )
+
+    return finish
 
 
 def _images(build: Element, files: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:

@@ -40,7 +40,7 @@ class Exhibit:
 
 
 class PrintKit:
-    """Each method lays some pages out and sets them typesetting; `files` waits for them all."""
+    """Each method lays some pages out and sets them typesetting; `files` binds them."""
 
     def __init__(self, game: Game, boards: Boards) -> None:
         self.game, self.boards = game, boards
@@ -58,6 +58,7 @@ class PrintKit:
         self._rules, self._rules_pages = binding.read_rules(game.file(name)) if name else (b"", 0)
         self._sections: list[Section] = []
         self._makers: dict[str, Callable[[], bytes]] = {}
+        self._drawings: dict[str, Drawing] = {}
 
     def add_board(self, board: Board) -> None:
         sheet = self.boards.on_paper(board.id)
@@ -100,7 +101,7 @@ class PrintKit:
         self._sections.append(section)
         for index, sheet in enumerate(sheets, 1):
             for page, side in zip(sheet, ("-front", "-back") if len(sheet) > 1 else ("",), strict=True):
-                self._svg(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
+                self._show(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
         if self._die:
             exhibit = self._exhibit("Counters", f"For the die {self._die.name}")
             section = self._section("Counters", "", die_sheets(self.art, counters, self._die))
@@ -109,7 +110,7 @@ class PrintKit:
             self._pdf(
                 exhibit, "print/die-line.pdf", "The cuts alone", [self._section("Die line", "", [[cuts]])]
             )
-            self._svg(exhibit, "print/die-line.svg", cuts.drawing)
+            self._show(exhibit, "print/die-line.svg", cuts.drawing)
 
     def add_errata(self, counters: Sequence[Counter]) -> None:
         section = self._section("Errata", "", home_sheets(self.art, counters, self.paper, "Errata"))
@@ -156,8 +157,13 @@ class PrintKit:
         self._makers[BOOK] = self._bound(self.game.title, [first, *self._sections], self._rules)
 
     def files(self) -> dict[str, bytes]:
+        # These need the interpreter alone, so they are made while the other cores typeset.
+        svgs = {
+            path: self.workshop.now(key("svg", drawing.digest), partial(_svg, drawing))
+            for path, drawing in self._drawings.items()
+        }
         self.workshop.all_hands()
-        return {path: make() for path, make in self._makers.items()}
+        return {path: make() for path, make in self._makers.items()} | svgs
 
     def _exhibit(self, group: str, title: str) -> Exhibit:
         self.exhibits.append(Exhibit(group, title))
@@ -173,23 +179,23 @@ class PrintKit:
         self._sections.append(self._section(name, advice, [[Page(page)] for page in pages]))
         self._pdf(exhibit, f"{stem}.pdf", _counted(len(pages)), self._sections[-1:])
         for index, page in enumerate(pages, 1):
-            self._svg(exhibit, f"{stem}-{index}.svg", page)
+            self._show(exhibit, f"{stem}-{index}.svg", page)
 
     def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
         exhibit.links[path] = purpose
         self._makers[path] = self._bound(f"{self.game.title}: {sections[0].title}", sections)
 
     def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> Callable[[], bytes]:
-        # Jobs start in order, so its pages are all under way by the time that it waits for them.
         name = binding.binding_key(title, sections, rules)
-        return self.workshop.later(name, lambda: binding.bind(title, sections, rules)).result
+        return partial(self.workshop.now, name, partial(binding.bind, title, sections, rules))
 
-    def _svg(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
+    def _show(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title
-        data = self.workshop.now(
-            key("svg", drawing.digest), lambda: drawing.svg(outlines=True, mm_per_unit=1).encode()
-        )
-        self._makers[path] = lambda: data
+        self._drawings[path] = drawing
+
+
+def _svg(drawing: Drawing) -> bytes:
+    return drawing.svg(outlines=True, mm_per_unit=1).encode()
 
 
 def _counted(pages: int) -> str:
