@@ -2,11 +2,11 @@
 
 import json
 import os
-from contextlib import suppress
 from pathlib import Path
 
+from builder.newfolder import drafted
 from wargame import bundled_games, load_game
-from wargame.errors import InputError
+from wargame.files import is_device, typed
 from wargame.folder.locate import SETTINGS, bundled, id_from, locate
 from wargame.folder.schema import schema_text
 from wargame.folder.tables.tablefile import table_bytes
@@ -29,7 +29,7 @@ def start_game(folder: Path) -> None:
     files = {path.relative_to(STARTER).as_posix(): path.read_bytes() for path in paths}
     id_ = id_from(folder)
     # A log names its game by id, and would be refereed as the bundled one.
-    id_ = f"my-{id_}" if id_ in bundled_games() else id_
+    id_ = f"my-{id_}" if id_ in bundled_games() or is_device(id_) else id_
     files[SETTINGS] = files[SETTINGS].replace(b'"marmalade-war"', f'"{id_}"'.encode(), 1)
     _write(folder, files)
 
@@ -50,23 +50,14 @@ def start_corrections(folder: Path, base: str) -> None:
         "setup": ("scenario", "counter", "where", "turn"),
     }
     files = {f"{table}.csv": table_bytes((*columns, "remove"), ()) for table, columns in headings.items()}
-    settings = CORRECTIONS.format(schema=SCHEMA, format=FORMAT, extends=json.dumps(base, ensure_ascii=False))
+    settings = CORRECTIONS.format(
+        schema=SCHEMA, format=FORMAT, extends=json.dumps(typed(base), ensure_ascii=False)
+    )
     _write(folder, files | {SETTINGS: settings.encode()})
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> None:
-    """All of the files or none, and never over anything."""
-    if folder.exists() and (not folder.is_dir() or any(path.name[0] != "." for path in folder.iterdir())):
-        raise InputError(f"{folder}: something is there already. Name a new or empty folder.")
-    written = []
-    try:
+    with drafted(folder) as draft:
         for name, data in (files | {SCHEMA: f"{schema_text()}\n".encode()}).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            written.append(folder / name)
-            written[-1].write_bytes(data)
-    except OSError:
-        for path in written:
-            path.unlink(missing_ok=True)
-        with suppress(OSError):
-            (folder / "charts").rmdir()
-        raise
+            (draft / name).parent.mkdir(exist_ok=True)
+            (draft / name).write_bytes(data)

@@ -33,7 +33,11 @@ def proofread(game: str | PathLike[str]) -> Examination:
 
 def _counters(game: Game) -> Iterator[Fault]:
     for remark in review(game):
-        yield Fault(remark.source, remark.column, remark.message, "error" if remark.error else "warning")
+        id_ = remark.message.partition(": ")[0]
+        subject = id_ if id_ in game.counters else ""
+        yield Fault(
+            remark.source, remark.column, remark.message, "error" if remark.error else "warning", subject
+        )
 
 
 def _map(game: Game, sound: bool) -> Iterator[Fault]:

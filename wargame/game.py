@@ -9,6 +9,7 @@ from typing import Any, Literal
 from wargame.binding import Binding
 from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
+from wargame.files import find
 from wargame.fingerprint import fingerprint
 from wargame.frozen import Frozen
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
@@ -92,5 +93,5 @@ class Game(Frozen):
 
     def file(self, name: str) -> Path:
         """A picture or document that the data names."""
-        paths = [folder / name for folder in self.folders]
+        paths = [find(folder, name) for folder in self.folders]
         return next((path for path in paths if path.is_file()), paths[0])

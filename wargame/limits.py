@@ -8,3 +8,6 @@ SPACES = 1_000
 """On one track."""
 ROWS = 200_000
 """In one table."""
+COLUMNS = 1_000
+"""Filled cells in one row."""
+CHART_CELLS = 10_000

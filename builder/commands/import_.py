@@ -19,6 +19,7 @@ def run(
       hexwright import their-game.vmod their-game
     """
     from builder.importer.write import import_module
+    from builder.newfolder import as_argument
 
     imported = import_module(module, folder, progress)
     hexes = sum(len(field.names) for field in imported.fields)
@@ -30,5 +31,4 @@ def run(
     say(f"  {folder / 'hexes.csv'}: each hex's terrain, with its cost in terrain.csv")
     say(f"  {folder / 'counters.csv'}: each unit's kind, nation, combat and movement")
     say(f"  {folder / 'game.toml'}: the phases, and the rules to check")
-    game, vmod = (f'"{path}"' if " " in str(path) else str(path) for path in (folder, module))
-    say(f"\nThen: hexjudge check LOG --game {game} --module {vmod}")
+    say(f"\nThen: hexjudge check LOG --game {as_argument(folder)} --module {as_argument(module)}")

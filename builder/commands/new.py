@@ -25,6 +25,7 @@ def run(
       hexwright new my-game
       hexwright new my-visegrad --extends visegrad
     """
+    from builder.newfolder import as_argument
     from builder.newgame import start_corrections, start_game
 
     if extends:
@@ -33,7 +34,7 @@ def run(
     else:
         start_game(folder)
         say(f"Wrote The Marmalade War to {folder}. Its rules are in {folder / 'rules.md'}.")
-    typed = str(folder) if " " not in str(folder) else f'"{folder}"'
+    typed = as_argument(folder)
     say(f"\n  hexwright watch {typed}    see it change as you edit")
     say(f"  hexwright check {typed}    find slips")
     say(f"  hexwright build {typed}    make the print kit and the VASSAL module")

@@ -1,4 +1,4 @@
-"""`hexwright survey`."""
+"""`hexwright survey`"""
 
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +11,12 @@ from builder.terminal import progress, say
 
 def run(
     game: Annotated[
-        str, typer.Argument(help="A game's folder, with a survey.toml in it.", autocompletion=games)
+        str,
+        typer.Argument(
+            metavar="GAME", help="A game's folder, with a survey.toml in it.", autocompletion=games
+        ),
     ],
-    layers: Annotated[Path, typer.Argument(help="A folder of GeoJSON files.")],
+    layers: Annotated[Path, typer.Argument(metavar="LAYERS", help="A folder of GeoJSON files.")],
     replace: Annotated[
         bool, typer.Option("--replace", help="Start the map afresh. The old tables are kept as .bak files.")
     ] = False,

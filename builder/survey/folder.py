@@ -10,8 +10,8 @@ from builder.survey.geography import Geography
 from builder.survey.merge import Row, cut, merged
 from builder.survey.plan import Plan, read_plan
 from builder.survey.resize import with_grid
+from builder.survey.saving import save_together
 from builder.survey.tables import COLUMNS, LOCK, Table, Tables, lock_bytes, read_lock, read_map_table, tidy
-from vassal_io.archive import write_atomically
 from wargame.errors import InputError
 from wargame.folder.locate import SETTINGS
 from wargame.places import Board
@@ -67,8 +67,9 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
             unused.pop(word, None)
         changed = sorted(map(_sorted, rows)) != sorted(map(_sorted, table.rows))
         backup = ""
-        if changed and table.rows and (kept or replace):
-            spare = _backup_path(table.path) if replace else table.path.with_name(f"{table.path.name}.bak")
+        is_lost = table.has_comments or (replace and table.rows)
+        if changed and (is_lost or (kept and table.rows)):
+            spare = _backup_path(table.path) if is_lost else table.path.with_name(f"{table.path.name}.bak")
             files[spare], backup = table.path.read_bytes(), f"; the old table is in {spare.name}"
         if changed:
             files[table.path] = table.spelt(rows)
@@ -81,9 +82,7 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     if unused:
         outcome.warnings.append(f"Terrain that is nowhere on the map: {', '.join(unused)}.")
     files[folder / LOCK] = lock_bytes(fresh)
-    for path, data in files.items():
-        if not path.is_file() or path.read_bytes() != data:
-            write_atomically(path, data)
+    save_together(files)
     return outcome
 
 

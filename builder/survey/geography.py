@@ -16,6 +16,7 @@ from shapely.geometry.base import BaseGeometry
 
 from builder.survey.settings import Where
 from wargame.errors import InputError
+from wargame.files import typed
 from wargame.folder.faults import closest
 
 Degrees = tuple[float, float]
@@ -95,7 +96,11 @@ class Geography:
             raise InputError(f"{folder}: there is no such folder of GeoJSON layers.")
         self.folder = folder
         self._names: Mapping[str, str] = {}
-        self._files = {path.stem: path for path in sorted(folder.iterdir()) if path.suffix.lower() in ENDINGS}
+        self._files = {
+            typed(path.stem).casefold(): path
+            for path in sorted(folder.iterdir())
+            if path.suffix.lower() in ENDINGS
+        }
         self._layers: dict[Path, list[Feature]] = {}
         if not self._files:
             raise InputError(f"{folder}: there is no .geojson file in this folder.")
@@ -107,7 +112,7 @@ class Geography:
         return other
 
     def file(self, layer: str) -> Path | None:
-        layer = self._names.get(layer, layer)
+        layer = self._names.get(layer, layer).casefold()
         for name in (layer, *USUAL_NAMES.get(layer, ())):
             for stem in (name, f"ne_10m_{name}", f"ne_50m_{name}", f"ne_110m_{name}"):
                 if stem in self._files:

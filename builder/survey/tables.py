@@ -30,6 +30,8 @@ class Table:
     path: Path
     headings: list[str] = field(default_factory=list)
     rows: list[Row] = field(default_factory=list)
+    has_comments: bool = False
+    """Whether the file has lines that are not written back: comments, or a title."""
 
     def spelt(self, rows: list[Row]) -> bytes:
         """The file for some rows, with the designer's columns in the designer's order."""
@@ -63,6 +65,8 @@ def read_map_table(folder: Path, name: str, hexes: Collection[str]) -> Table:
     headings = [f"{one}\n{index}" if one in headings[:index] else one for index, one in enumerate(headings)]
     names = Names("hex", hexes)
     table = Table(name, path, headings, [tidy(dict(zip(headings, row, strict=True))) for row in rows])
+    lines = sum(bool(line.strip(b' \t\0,;"')) for line in path.read_bytes().splitlines())
+    table.has_comments = lines > len(rows) + 1
     for row in table.rows:
         for column in row.keys() & {"hex", "neighbour"}:
             row[column] = names.find(row[column]) or row[column]

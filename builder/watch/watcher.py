@@ -13,7 +13,7 @@ from builder.proof import proofread
 from builder.watch.display import Display
 from builder.watch.preview import Preview
 from wargame.errors import InputError
-from wargame.folder.faults import Fault
+from wargame.folder.faults import Fault, each_once
 from wargame.folder.locate import locate
 from wargame.game import Game
 from wargame.values import Source
@@ -58,11 +58,11 @@ class Watcher:
         faults: list[Fault] = []
         try:
             found = proofread(self.folder)
-            game, faults = found.game, found.faults
+            game, faults = found.game, each_once(found.faults)
             self._folders = game.folders if game else self._folders
             if game and not any(fault.severity == "error" for fault in faults):
                 self.display.show(faults=_listed(faults))
-                said = [fault.message for fault in faults]
+                said = {fault.message for fault in found.faults}
                 new = (text for text in self._build(game) if not any(text.endswith(old) for old in said))
                 faults += [Fault(Source(), "", text, "warning") for text in new]
         except (InputError, OSError) as error:

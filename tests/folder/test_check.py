@@ -142,6 +142,7 @@ def test_a_misnamed_table_is_one_fault(folder, name):
         ('"The Marmalade War"', "“The Marmalade War”", "line 9: .*straight quotes"),
         ('attack = "1/2"', "attack = 1/2", "fractions go in quotes"),
         ("columns = [1, 12]", "columns = [1, 900000000]", "8,100,000,000 hexes, and the limit is 50,000"),
+        ("columns = [1, 12]", "columns = [1, 12]\ndigits = 900000000", "`digits` can be 9 at most"),
         ('paper = "a4"', 'rules_pdf = "../secret.pdf"', "outside the game's folder"),
     ],
 )
@@ -208,3 +209,46 @@ def test_loading_imports_nothing_heavy():
     code = "import sys, wargame; wargame.load_game('visegrad'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"python_calamine", "pydantic", "PIL", "difflib", "typer"}.isdisjoint(loaded.split())
+
+
+def test_a_slip_in_many_rows_is_told_once(folder, hexwright):
+    for name, old, new in (("hexes", ",grove", ",gorve"), ("counters", ",cavalry", ",cavalery")):
+        path = folder / f"{name}.csv"
+        path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    lines = (folder / "hexes.csv").read_text(encoding="utf-8").splitlines()
+    first, *rest = (str(number) for number, line in enumerate(lines, 1) if "gorve" in line)
+    told = (
+        f'hexes.csv, row {first}, column terrain: There is no terrain "gorve". Did you mean "grove"? '
+        f"The same in {len(rest)} more rows: {', '.join(rest[:5])}..."
+    )
+    symbols, terrain, _, summary = hexwright("check", cwd=folder).stdout.splitlines()
+    assert re.fullmatch(r"counters.csv, row 9, .*cavalery.* The same in 3 more rows: 10, 19, 20\.", symbols)
+    assert (terrain, summary) == (told, "The Marmalade War: 2 faults, no warnings.")
+    assert hexwright("build", ".", cwd=folder).stderr == f"hexwright: {told}\n"
+    assert len(json.loads(hexwright("check", "--json", cwd=folder).stdout)["faults"]) == 4 + 1 + len(rest)
+
+
+def test_a_column_of_different_faults_is_cut_short(folder, hexwright):
+    append(folder / "hexes.csv", "\n".join(f"50{row},meadow" for row in range(10, 60)))
+    *faults, others, _, summary = hexwright("check", cwd=folder).stdout.splitlines()
+    assert len(faults) == 20 and "50 faults" in summary
+    assert others.startswith("hexes.csv, column hex: There are others in 30 more rows: 131, 132,")
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("hexes.csv", "hex\n" + "0101\n" * 50_001, "50,001 hexes, and the limit is 50,000"),
+        ("counters.csv", "id\n" + "ant\n" * 10_001, "10,001 counters, and the limit is 10,000"),
+        ("labels.csv", "text" + ",x" * 1_000, "more columns than the limit of 1,000"),
+        (
+            "charts/combat.csv",
+            "Die,1 to 1,2 to 1\n" + "1,DE,DE\n" * 4_000,
+            "more cells than the limit of 10,000",
+        ),
+    ],
+    ids=["hexes", "counters", "columns", "chart"],
+)
+def test_a_table_past_the_limits_is_one_fault(folder, file, text, message):
+    (folder / file).write_text(text)
+    assert [message in fault.message for fault in examine(folder).faults] == [True]

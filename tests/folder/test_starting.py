@@ -104,3 +104,16 @@ def test_games_lists_the_bundled_games(hexwright):
 def test_schema_prints_what_new_writes(tmp_path, hexwright):
     start_game(tmp_path)
     assert json.loads(hexwright("schema").stdout) == json.loads((tmp_path / "game.schema.json").read_bytes())
+
+
+@pytest.mark.parametrize("stop", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_new_leaves_nothing_if_it_is_stopped(tmp_path, monkeypatch, stop):
+    def write(path, data, really=Path.write_bytes):
+        if path.name == "setup.csv":
+            raise stop
+        really(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", write)
+    with pytest.raises(type(stop)):
+        start_game(tmp_path / "game")
+    assert list(tmp_path.iterdir()) == []

@@ -232,6 +232,8 @@ def test_rows_that_could_be_misread(folder, row, cause):
         ("counters.csv", b"PK\x03\x04...", "a workbook under a text file's name"),
         ("counters.csv", b"\x89PNG\r\n\x1a\n\0\0", "not a text file"),
         ("counters.tsv", b"id", "also in"),
+        ("tables.xls", b"\xd0\xcf\x11\xe0", "Save As and the type .xlsx, and take the old file out"),
+        ("tables.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         ("tables.xlsx", b"PK\x03\x04 cut off", "cannot be read as a workbook"),
     ],
 )

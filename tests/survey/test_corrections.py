@@ -1,4 +1,5 @@
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -143,3 +144,33 @@ def test_any_steps_added_by_hand_stay_and_any_removed_stay_out(last, edited, fre
     assert links(edited) - links(last) <= result <= links(edited) | links(fresh)
     assert result.isdisjoint(links(last) - links(edited))
     assert links(fresh) - links(last) <= result
+
+
+def test_comments_are_never_lost(island):
+    island.survey()
+    island.write("hexes.csv", mine := "# Ask about the woods\n" + island.read("hexes.csv"))
+    island.layer("landcover", [])
+    island.survey()
+    assert island.read("hexes.csv.1.bak") == mine
+
+
+@pytest.mark.parametrize("step", ["open", "replace"], ids=["a full disk", "a table that is open"])
+def test_a_survey_that_cannot_finish_changes_nothing(island, monkeypatch, step):
+    really = getattr(Path, step)
+
+    def refuse(path, *arguments, **options):
+        if ".hexsides.csv." in path.name:
+            raise OSError(28, "No room")
+        return really(path, *arguments, **options)
+
+    island.survey()
+    before = island.files()
+    monkeypatch.setattr(Path, step, refuse)
+    with pytest.raises(InputError, match=r"hexsides.csv: No room. No file was changed"):
+        island.survey("hex_km = 8")
+    assert island.files() | {"survey.toml": b""} == before | {"survey.toml": b""}
+
+
+def test_layers_are_found_in_any_case(island):
+    (island.layers / "land.geojson").rename(island.layers / "Land.GeoJSON")
+    assert island.survey().sites["0101"].terrain == ("ocean",)

@@ -78,7 +78,7 @@ class Document:
         if re.search("[“”„‘’]", line):
             hint = ' Use straight quotes ("), not curly ones.'
         elif "\\" in line:
-            hint = " Write / in file names, and \\\\ for a backslash."
+            hint = " Write / in file names, or put the text in single quotes."
         elif cause.startswith(("Invalid value", "Expected newline")) and "=" in line:
             hint = ' Text and fractions go in quotes, like "1/2"; yes and no are true and false.'
         elif cause.startswith(("Cannot overwrite", "Cannot declare")):

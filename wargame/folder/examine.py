@@ -3,7 +3,7 @@
 from os import PathLike
 from typing import NamedTuple
 
-from wargame.folder.faults import Fault, FaultyGame
+from wargame.folder.faults import Fault, FaultyGame, each_once
 from wargame.folder.load import read
 from wargame.folder.locate import locate
 from wargame.folder.review import design
@@ -47,7 +47,7 @@ def load_with_faults(name: str | PathLike[str]) -> tuple[Game, list[Fault]]:
     found = examine(name)
     if found.game is None or any(fault.severity == "error" for fault in found.faults):
         raise FaultyGame(fault for fault in found.faults if fault.severity == "error")
-    return found.game, [fault for fault in found.faults if fault.severity == "design"]
+    return found.game, each_once(fault for fault in found.faults if fault.severity == "design")
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:

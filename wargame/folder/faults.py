@@ -1,7 +1,7 @@
 """What is wrong with a game folder, and where."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from wargame.errors import InputError
@@ -12,6 +12,7 @@ Severity = Literal["error", "design", "warning"]
 
 LISTED = 12
 SHOWN_IN_ERROR = 10
+ROWS_SHOWN = 5
 
 
 class Fault(NamedTuple):
@@ -20,6 +21,8 @@ class Fault(NamedTuple):
     """A table's column, or a setting's dotted name."""
     message: str
     severity: Severity = "error"
+    subject: str = ""
+    """The row's own name, if the message starts with it. The rest is what rows with the same slip share."""
 
     @staticmethod
     def of(error: Exception) -> "Fault":
@@ -39,14 +42,35 @@ class Fault(NamedTuple):
         return f"{', '.join(filter(None, where))}: {self.message}"
 
 
+def each_once(faults: Iterable[Fault]) -> list[Fault]:
+    """A slip that many rows of a column repeat is told at the first, with the others' numbers."""
+    slips: dict[tuple[str, ...], dict[int, Fault]] = {}
+    for fault in faults:
+        slip = fault.source.file, fault.column, fault.severity, fault.message.removeprefix(fault.subject)
+        slips.setdefault(slip, {}).setdefault(fault.source.row, fault)
+    told = []
+    for first, *rest in (rows.values() for rows in slips.values()):
+        if rest:
+            stop = "" if first.message.endswith((".", "?")) else "."
+            first = first._replace(message=f"{first.message}{stop} The same in {more_rows(rest)}")
+        told.append(first)
+    return told
+
+
+def more_rows(faults: Sequence[Fault]) -> str:
+    """`71 more rows: 6, 7, 8, 9, 10...`"""
+    rows = sorted({fault.source.row for fault in faults})
+    shown = ", ".join(map(str, rows[:ROWS_SHOWN])) + ("..." if rows[ROWS_SHOWN:] else ".")
+    return f"{len(rows):,} more row{'s' * (len(rows) > 1)}: {shown}"
+
+
 class FaultyGame(InputError):
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(faults)
-        lines = [str(fault) for fault in self.faults[:SHOWN_IN_ERROR]]
-        if len(self.faults) > SHOWN_IN_ERROR:
-            lines.append(
-                f"... and {len(self.faults) - SHOWN_IN_ERROR} more. `hexwright check` lists them all."
-            )
+        told = each_once(self.faults)
+        lines = [str(fault) for fault in told[:SHOWN_IN_ERROR]]
+        if untold := told[SHOWN_IN_ERROR:]:
+            lines.append(f"... and {len(untold):,} more. `hexwright check` lists them.")
         super().__init__("\n".join(lines))
 
 

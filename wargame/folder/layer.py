@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from wargame.errors import InputError
+from wargame.files import typed
 from wargame.folder.document import Document
 from wargame.folder.faults import Fault
 from wargame.folder.locate import SETTINGS
@@ -116,4 +117,4 @@ def _is_table(path: Path) -> bool:
 
 def _named(path: Path) -> str:
     """Google Sheets saves a sheet as `My game - counters.csv`."""
-    return squeezed(path.stem.rpartition(" - ")[2])
+    return squeezed(typed(path.stem).rpartition(" - ")[2])

@@ -4,6 +4,7 @@ import re
 from os import PathLike, fspath
 from pathlib import Path
 
+from wargame import files
 from wargame.errors import InputError
 from wargame.folder.faults import did_you_mean
 
@@ -17,12 +18,12 @@ def bundled() -> dict[str, Path]:
 
 def id_from(folder: Path) -> str:
     """The id of a game that gives none."""
-    return re.sub(r"\W+", "-", folder.resolve().name.lower())[:60].strip("-") or "game"
+    return re.sub(r"\W+", "-", files.typed(folder.resolve().name).lower())[:60].strip("-") or "game"
 
 
 def locate(game: str | PathLike[str], beside: Path | None = None) -> Path:
     """A game folder, or failing that the bundled game of that name."""
-    path = beside / game if beside else Path(game)
+    path = files.find(beside, fspath(game)) if beside else Path(game)
     if path.name == SETTINGS and path.is_file():
         return path.parent
     if (path / SETTINGS).is_file():

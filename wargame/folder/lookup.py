@@ -51,12 +51,12 @@ class Names:
             raise ValueError("")
         if several := self._spelt_like(text):
             raise ValueError(f"{quoted(text)} could be {' or '.join(several)}. Format the column as text.")
-        if text not in self._hints and len(self._hints) * len(self.known) < MOST_COMPARISONS:
-            self._hints[text] = self.hint(text)
-        raise ValueError(f"There is no {self.kind} {quoted(text)}. {self._hints.get(text, '')}".strip())
+        raise ValueError(self.unknown(text))
 
-    def hint(self, text: str) -> str:
-        return did_you_mean(text, (*self.known, *self.also())) or self.otherwise
+    def unknown(self, text: str) -> str:
+        if text not in self._hints and len(self._hints) * len(self.known) < MOST_COMPARISONS:
+            self._hints[text] = did_you_mean(text, (*self.known, *self.also())) or self.otherwise
+        return f"There is no {self.kind} {quoted(text)}. {self._hints.get(text, '')}".strip()
 
     def _spelt_like(self, text: str) -> list[str]:
         loose = _loose(text)

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from pathlib import PurePosixPath, PureWindowsPath
 from typing import get_args
 
 from wargame.counters import CounterKind
-from wargame.folder.faults import LISTED, did_you_mean, quoted
+from wargame.folder.faults import LISTED, quoted
 from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
 from wargame.folder.settings import Reference
@@ -98,7 +97,8 @@ class References:
             if kind in ("places", "pieces"):
                 proper = self.places(text) if kind == "places" else self.pieces(text)
             elif kind == "file":
-                proper = file_name(self.stack, text)
+                self.stack.attachments(text)
+                return
             else:
                 proper = self.names(kind)(text) if kind in self._sources else text
         except ValueError as error:
@@ -150,20 +150,3 @@ def _respelt(selector: str, spell: Callable[[str], str]) -> str:
     if errors:
         raise ValueError(" ".join(dict.fromkeys(errors)).strip())
     return ", ".join(filter(None, groups))
-
-
-def file_name(stack: Stack, text: str) -> str:
-    """A file inside the game's folder: a game from a stranger must not print the user's own files."""
-    name = PurePosixPath(text.replace("\\", "/"))
-    if name.is_absolute() or PureWindowsPath(text).drive or ".." in name.parts:
-        raise ValueError(f"{quoted(text)} is outside the game's folder. Copy the file into the folder.")
-    folders = [layer.folder for layer in reversed(stack.layers)]
-    for folder in folders:
-        if (folder / name).is_file():
-            if not (folder / name).resolve().is_relative_to(folder.resolve()):
-                raise ValueError(f"{quoted(text)} links to a file outside the game's folder. Copy it in.")
-            return str(name)
-    beside = (
-        str(name.parent / path.name) for folder in folders for path in (folder / name.parent).glob("*.*")
-    )
-    raise ValueError(f"There is no file {quoted(text)}. {did_you_mean(str(name), beside)}".strip())

@@ -6,6 +6,7 @@ from typing import Any
 
 from wargame.errors import InputError
 from wargame.folder import cells
+from wargame.folder.attachments import Attachments
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
 from wargame.folder.layer import Layer
@@ -32,6 +33,7 @@ class Stack:
         """The base game first."""
         while base := self._base(self.layers[0]):
             self.layers.insert(0, base)
+        self.attachments = Attachments([layer.folder for layer in reversed(self.layers)])
         self.settings: dict[str, Any] = {}
         for layer in self.layers:
             inherited = {name: value for name, value in self.settings.items() if name not in NOT_INHERITED}

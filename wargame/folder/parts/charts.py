@@ -1,5 +1,8 @@
 """The charts: a table each, with headings along the top and labels down the side."""
 
+from itertools import dropwhile
+
+from wargame import limits
 from wargame.charts import Chart
 from wargame.errors import InputError
 from wargame.folder.faults import Fault, quoted
@@ -117,13 +120,14 @@ def _table(sheet: Sheet) -> list[tuple[int, list[str]]]:
             return bool(row[0])
         return filled <= titles
 
-    while rows and is_title(rows[0][1]):
-        del rows[0]
+    rows = list(dropwhile(lambda numbered: is_title(numbered[1]), rows))
     if len(rows) < 2 or width < 2:
         raise InputError(
             f"{sheet.file}: a chart needs a row of headings, and rows that each begin with a label."
         )
     used = sorted({index for _, row in rows for index, text in enumerate(row) if text})
+    if len(rows) * len(used) > limits.CHART_CELLS:
+        raise InputError(f"{sheet.file}: the chart has more cells than the limit of {limits.CHART_CELLS:,}.")
     head = rows[0][1]
     used = [
         index

@@ -1,14 +1,12 @@
 """The table of counters."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import Any, get_args
 
 from wargame import limits
 from wargame.counters import Counter, CounterKind, Face, Nation
 from wargame.folder import cells
 from wargame.folder.faults import FaultyGame
-from wargame.folder.references import file_name
 from wargame.folder.settings import name_from
 from wargame.folder.stack import Stack
 from wargame.folder.tables.columns import FACE
@@ -73,7 +71,7 @@ class Faces:
             "nation": stack.names("nation", nations, "nations"),
             "symbol": str.lower,
             "colour": cells.colour,
-            "image": partial(file_name, stack),
+            "image": stack.attachments,
         }
 
     def read(self, row: Record, front: Face | None = None) -> Face:

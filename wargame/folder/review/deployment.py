@@ -21,13 +21,13 @@ def deployment_faults(game: Game) -> Iterator[Fault]:
         if key not in verdicts:
             verdicts[key] = _unfit(game, line.where, counter) if line.where else ""
         if verdicts[key]:
-            yield Fault(line.source, "where", f"{counter.name} {verdicts[key]}", "design")
+            yield Fault(line.source, "where", f"{counter.name} {verdicts[key]}", "design", counter.name)
         elif _stranded(game, line):
             message = (
                 f"{counter.name} has no turn to arrive on, so the referee will never let it leave {line.where}. "
                 "For a reinforcement, put the box under waits, and give a turn and where it enters."
             )
-            yield Fault(line.source, "where", message, "warning")
+            yield Fault(line.source, "where", message, "warning", counter.name)
     for scenario in game.scenarios.values():
         yield from _late(game, scenario)
         yield from _stacks(game, scenario)
@@ -72,12 +72,8 @@ def _late(game: Game, scenario: Scenario) -> Iterator[Fault]:
     for line in scenario.placements:
         if line.turn is not None and not 0 < line.turn <= max(last, scenario.last_turn):
             name = game.counters[line.counter].name
-            yield Fault(
-                line.source,
-                "turn",
-                f"{name} arrives on turn {line.turn}; the game runs from 1 to {last}.",
-                "design",
-            )
+            message = f"{name} arrives on turn {line.turn}; the game runs from 1 to {last}."
+            yield Fault(line.source, "turn", message, "design", name)
 
 
 def _stacks(game: Game, scenario: Scenario) -> Iterator[Fault]:

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from wargame import select
 from wargame.combat import covers
+from wargame.files import is_device
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.review.deployment import deployment_faults
 from wargame.folder.review.soundness import combat_tables, counted_values
@@ -28,6 +29,7 @@ def review(stack: Stack, game: Game, references: list[Reference]) -> None:
         if kind == "places" and ".".join(key) not in blamed and not select.places(game.world, text):
             stack.complain(key, f"No place is all of {quoted(text)}. Commas part alternatives.", "design")
     stack.faults += (*deployment_faults(game), *_counters(game), *_terrain(game), *_rolls(game))
+    _file_names(stack, game)
     _sequence(stack, game)
     _rules(stack, game)
 
@@ -61,16 +63,14 @@ def _counters(game: Game) -> Iterator[Fault]:
             continue
         if not game.side_of(counter.front) and not game.rules.ruleset:
             message = f"{counter.name} is on no side. Give it a nation that has one, or make it a marker."
-            yield Fault(counter.source, "nation", message, "design")
+            yield Fault(counter.source, "nation", message, "design", counter.name)
         for name in needed:
             if name not in counter.front.values:
-                yield Fault(
-                    counter.source, name, f"{counter.name} has no {name}. Write 0 if that is meant.", "design"
-                )
+                message = f"{counter.name} has no {name}. Write 0 if that is meant."
+                yield Fault(counter.source, name, message, "design", counter.name)
         if counter.id not in used and not counter.unlimited:
-            yield Fault(
-                counter.source, "id", f"{counter.name} is in no scenario: setup has no row for it.", "warning"
-            )
+            message = f"{counter.name} is in no scenario: setup has no row for it."
+            yield Fault(counter.source, "id", message, "warning", counter.name)
 
 
 def _terrain(game: Game) -> Iterator[Fault]:
@@ -80,7 +80,8 @@ def _terrain(game: Game) -> Iterator[Fault]:
     for terrain in world.terrain.values():
         strays |= {name: terrain.source for name in terrain.costs if name not in (*classes, "", *strays)}
         if terrain.kind == "ground" and not terrain.costs and not game.rules.ruleset:
-            yield Fault(terrain.source, "cost", f"{terrain.name} has no cost, so it costs 1.", "warning")
+            message = f"{terrain.name} has no cost, so it costs 1."
+            yield Fault(terrain.source, "cost", message, "warning", terrain.name)
     for name, source in () if game.rules.ruleset else strays.items():
         message = f"No counter has the class {quoted(name)}. {did_you_mean(name, classes)}"
         yield Fault(source, f"cost {name}", message.strip(), "design")
@@ -90,6 +91,14 @@ def _terrain(game: Game) -> Iterator[Fault]:
                 if set(terrain.costs.values()) == {PROHIBITED}:
                     message = f"The route runs through {place.id}, which is {terrain.name}."
                     yield Fault(route.source, "hexes", message, "warning")
+
+
+def _file_names(stack: Stack, game: Game) -> None:
+    for key, id_ in ((("id",), game.id), *((("charts", id_), id_) for id_ in game.charts)):
+        if is_device(id_):
+            stack.complain(
+                key, f"On Windows no file can be called {quoted(id_)}. Choose another id.", "warning"
+            )
 
 
 def _sequence(stack: Stack, game: Game) -> None:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from wargame import limits
 from wargame.errors import InputError
 from wargame.folder.faults import Fault, Severity, closest, quoted
 from wargame.folder.tables.columns import EVERY_TABLE, SYNONYMS, Columns, squeezed
@@ -13,6 +14,7 @@ from wargame.folder.tables.sheets import TEXT, TOP, Rows, Sheet, is_blank
 from wargame.values import Source
 
 PROSE = ("name", "note", "text")
+MOST_ROWS = {"hexes": limits.HEXES, "counters": limits.COUNTERS}
 _POINT_NOUGHT = re.compile(r"-?\d+\.0")
 
 
@@ -80,6 +82,10 @@ class Headings:
             for number, row in enumerate(sheet.rows[start + 1 :], start + 2)
             if not is_blank(row)
         ]
+        if len(rows) > (most := MOST_ROWS.get(self.table, limits.ROWS)):
+            raise InputError(
+                f"{sheet.file}: the table has {len(rows):,} {self.table}, and the limit is {most:,}."
+            )
         widths = Counter(len(row) for _, row in rows)
         usual = max(len(head), widths.most_common(1)[0][0]) if len(rows) > 2 else len(head)
         clean: set[str] = set()

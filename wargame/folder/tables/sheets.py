@@ -32,6 +32,15 @@ class Sheet(NamedTuple):
     rows: Rows
 
 
+def sheet_of(file: str, rows: Rows) -> Sheet:
+    for number, row in enumerate(rows, 1) if max(map(len, rows), default=0) > limits.COLUMNS else ():
+        if len(row) - row.count("") > limits.COLUMNS:
+            raise InputError(
+                f"{file}, row {number}: the table has more columns than the limit of {limits.COLUMNS:,}."
+            )
+    return Sheet(file, rows)
+
+
 def is_blank(row: list[str]) -> bool:
     """Empty, or a comment."""
     return next(filter(None, row), "# ").startswith(("# ", "```"))
@@ -46,20 +55,22 @@ def regularity(rows: Rows) -> tuple[int, ...]:
 def read_delimited(path: Path, encoding: str, score: Score) -> Sheet:
     data = read_bytes(path)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise InputError(f"{path}: this is a workbook under a text file's name. Rename it .xlsx or .ods.")
+        raise InputError(
+            f"{path}: this is a workbook under a text file's name. Open it, and save it as .xlsx or .csv."
+        )
     advice = 'name the code page at the top of game.toml, like encoding = "windows-1250"'
     text = decode_text(data, str(path), encoding, advice)
     if text.count("\n") > limits.ROWS:
         raise InputError(f"{path}: the table has more rows than the limit of {limits.ROWS:,}.")
     if told := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text):
-        return Sheet(str(path), _split(path, text[told.end() :], told[1]))
+        return sheet_of(str(path), _split(path, text[told.end() :], told[1]))
     top = text[:20_000]
 
     def scored(delimiter: str) -> tuple[int, ...]:
         return score([[cell.strip() for cell in row] for row in islice(_reader(top, delimiter), TOP)])
 
     present = [delimiter for delimiter in "\t;,|" if delimiter in top] or [","]
-    return Sheet(str(path), _split(path, text, max(present, key=scored) if present[1:] else present[0]))
+    return sheet_of(str(path), _split(path, text, max(present, key=scored) if present[1:] else present[0]))
 
 
 def _reader(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:

@@ -15,11 +15,21 @@ from python_calamine import CalamineError, CalamineWorkbook
 from wargame import limits
 from wargame.errors import InputError
 from wargame.folder.tables.damage import tidied
-from wargame.folder.tables.sheets import Rows, Sheet
+from wargame.folder.tables.sheets import Rows, Sheet, sheet_of
 from wargame.text import read_bytes
 
 LARGEST_UNPACKED = 300_000_000
 MOST_CELLS = 5_000_000
+
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_LOCKED = "the workbook has a password. Save it without one."
+# Calamine reads the old format, but gives a cell that shows an error as empty, and there we cannot look again.
+_OLD = (
+    "old .xls workbooks are not read, since a broken formula in one would pass for an empty cell. "
+    "Open it, choose Save As and the type .xlsx, and take the old file out of the folder."
+)
+_OR_SET_ASIDE = "If it holds none of the game's tables, begin its name with #."
+_RUNS_ON = "runs on too far. Delete stray cells outside the table."
 
 
 class Workbook:
@@ -27,10 +37,7 @@ class Workbook:
         self.path, self._data = path, read_bytes(path)
         self._sheets: dict[str, Sheet] = {}
         if self._data.startswith(b"\xd0\xcf\x11\xe0"):
-            # In the old format a cell that shows an error cannot be told from an empty one.
-            raise InputError(
-                f"{path}: this is an old .xls workbook, or has a password. Save it as plain .xlsx."
-            )
+            raise InputError(f"{path}: {_LOCKED if _ENCRYPTED in self._data else _OLD} {_OR_SET_ASIDE}")
         with self._reading():
             self._archive = zipfile.ZipFile(io.BytesIO(self._data))
             if sum(entry.file_size for entry in self._archive.infolist()) > LARGEST_UNPACKED:
@@ -44,15 +51,13 @@ class Workbook:
     def sheet(self, name: str) -> Sheet:
         if name not in self._sheets:
             with self._reading():
-                self._sheets[name] = Sheet(self.label(name), self._rows(name))
+                self._sheets[name] = sheet_of(self.label(name), self._rows(name))
         return self._sheets[name]
 
     def _rows(self, name: str) -> Rows:
         sheet = self._book.get_sheet_by_name(name)
         if sheet.end and (sheet.end[0] >= limits.ROWS or sheet.end[0] * sheet.end[1] > MOST_CELLS):
-            raise InputError(
-                f"{self.label(name)}: the sheet runs on too far. Delete stray cells outside the table."
-            )
+            raise InputError(f"{self.label(name)}: the sheet {_RUNS_ON}")
         rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
         # Calamine passes off a cell that shows an error, such as #REF!, as empty.
         errors = _ods_errors if "content.xml" in self._archive.namelist() else _xlsx_errors
@@ -68,6 +73,8 @@ class Workbook:
         except InputError:
             raise
         except Exception as error:  # Zip, XML and spreadsheet readers each have errors of their own.
+            if "limit exceeded" in str(error):
+                raise InputError(f"{self.path}: a sheet {_RUNS_ON}") from None
             cause = f" ({error})" if isinstance(error, CalamineError) else ""
             raise InputError(
                 f"{self.path}: this cannot be read as a workbook{cause}. "
