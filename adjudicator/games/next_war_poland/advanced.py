@@ -43,6 +43,8 @@ class LeftToPlayers(WarChapter):
     def _say(self, procedure: str) -> None:
         if procedure not in self._said and self.turn:
             words, rule = PROCEDURES[procedure]
+            if procedure == "article-5" and self.terms.article_5 is not None:
+                words += f". This scenario adds one of its own, {self.terms.article_5:+}"
             self.referee.rule(unchecked(f"{procedure}.unchecked", f"{words}.", rule=rule))
         self._said.add(procedure)
 

@@ -1,6 +1,7 @@
 """Who controls each hex and Land Area [S8.4, 6.6]."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from adjudicator.games.next_war_poland.campaign import HOMELANDS, WarChapter
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
@@ -134,7 +135,13 @@ class Control(WarChapter):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
             if place in passage.stops[-1:] or (in_passing and passage.enters({place})):
+                passage.undo.append(partial(self._take_back, place, self.entered.get(place)))
                 self.entered[place] = side
+
+    def _take_back(self, place: Place, before: str | None) -> None:
+        self.entered.pop(place, None)
+        if before:
+            self.entered[place] = before
 
     def _is_worth_holding(self, place: Place) -> bool:
         return self.theatre.has(place, {"town", "airfield"}) or place.id in self.terms.objectives
@@ -164,6 +171,9 @@ class Control(WarChapter):
             if not self.theatre.is_built_up(place):
                 self.take(side, place)
         self.entered.clear()
+        # What has changed hands is put right with a control marker, and no longer by taking a move back.
+        for passage in self.referee.passages:
+            passage.undo.clear()
         for area in sorted(self.theatre.where("area !sea")):
             alone = self.stack(area, ALLIED) and not self.stack(area, NON_ALLIED)
             if alone and area.id not in PERMANENT and not self.keys_of(area):

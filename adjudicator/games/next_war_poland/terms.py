@@ -64,6 +64,7 @@ class Terms:
     draws: tuple[Draw, ...] = ()
     by_air: str = ""
     article_5: int | None = None
+    """The scenario's own modifier to that roll."""
     replacements: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     citadel: str = ""
     """The hex that a besieged army's replacements come from."""
