@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from support import casebook
-from support.poland_codes import CODES
+from support.poland_player import CODES
 
 CASES = casebook.cases_in(Path(__file__).parent / "cases")
 

@@ -1,10 +1,10 @@
-"""A few of the random games of Suwalki Gap; tests/support/poland_player.py plays any number."""
+"""A few of the random games of Suwalki Gap; support.poland_player plays any number."""
 
 from dataclasses import replace
 
 import pytest
 from support.casebook import faults
-from support.poland_player import Player, game_with
+from support.poland_player import Player
 
 from adjudicator.orders.reader import parse_orders
 from adjudicator.referee.referee import Referee
@@ -28,5 +28,5 @@ def test_an_honest_game_is_not_accused_whole_or_log_by_log(seed):
     "code", ["move.through-zoc", "retreat.wrong-distance", "support.out-of-range", "result.wrong"]
 )
 def test_a_planted_fault_is_found_alone_at_its_step(code):
-    player = game_with(code, 1000)
+    player = Player.game_with(code, 1000)
     assert faults(player.judged().rulings) == [(player.planted, code)]

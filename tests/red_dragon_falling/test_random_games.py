@@ -1,10 +1,10 @@
-"""Whole games by seeded random players. `python tests/support/dragon_games.py` plays many more."""
+"""Whole games by seeded random players. support.dragon_player plays many more."""
 
 from pathlib import Path
 
 import pytest
 from support import casebook
-from support.dragon_games import CODES, honest, planted
+from support.dragon_player import CODES, honest, planted
 
 GAME = casebook.game_named("red-dragon-falling")
 

@@ -1,6 +1,6 @@
 import pytest
 from support.casebook import faults, judge
-from support.visegrad_player import Player, game_with
+from support.visegrad_player import Player
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -22,5 +22,5 @@ def test_an_honest_game_is_played_out_with_no_fault(seed):
     ],
 )
 def test_a_planted_fault_is_found_alone_at_its_step(code):
-    player = game_with(code)
+    player = Player.game_with(code)
     assert faults(judge(player.text).rulings) == [(player.planted, code)]

@@ -160,12 +160,3 @@ class Player(Fighting):
             if self.wants("victory.rolled-twice"):
                 self.plant("roll", self.die(), self.die(), "for victory")
         self.do("next")
-
-
-def game_with(fault, seed=0):
-    """The first game from this seed on that gives the fault a chance."""
-    for attempt in range(seed, seed + 200):
-        player = Player(attempt, fault).play()
-        if player.planted:
-            return player
-    raise AssertionError(f"no game gave {fault} a chance")

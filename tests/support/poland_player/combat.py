@@ -9,12 +9,12 @@ from adjudicator.games.next_war_poland.theatre import is_a, is_combat_unit, on_f
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.results import Results
 from adjudicator.rules.retreats import Retreats
-from support.poland_table import Table, apart, weight
+from support.poland_player.hand import Hand, apart, weight
 
 AIR_POINTS = {"non-allied": (4, 3, 2), "allied": (2, 2, 2)}
 
 
-class Fighter(Table):
+class Fighter(Hand):
     def __init__(self, seed, fault=None):
         super().__init__(seed, fault)
         self.spent = Counter()

@@ -1,23 +1,18 @@
-"""The table that the random player of Suwalki Gap sits at: it writes orders, and keeps a referee to consult."""
-
-import random
+"""Writes down orders, and keeps a referee at its elbow to ask what is allowed."""
 
 from adjudicator.games.next_war_poland.campaign import Campaign
-from adjudicator.orders.lines import read_lines
-from adjudicator.orders.verbs import steps_of
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.zoc import Zones
-from adjudicator.table.play import Play, Step
+from adjudicator.table.play import Play
 from adjudicator.table.position import starting_position
-from support.casebook import game_named, judge
+from support.scribe import Scribe
 
 SCENARIO = "suwalki-gap"
 
 
-class Table:
+class Hand(Scribe):
     def __init__(self, seed, fault=None):
-        self.seed, self.random, self.fault = seed, random.Random(seed), fault
-        self.game = game_named("next-war-poland")
+        super().__init__("next-war-poland", seed, fault)
         self.world = self.game.world
         options = {
             "supply": self.chance(0.3) or fault == "supply.marker-missing",
@@ -33,34 +28,12 @@ class Table:
         self.theatre = self[Campaign].theatre
         self.area = self.theatre.where("suwalki-gap")
         self._slip = None
-        self.planted = None
-        """The line of the fault, once it is made."""
-
-    def __getitem__(self, chapter):
-        return self.referee.chapter(chapter)
-
-    @property
-    def table(self):
-        return self.referee.position
-
-    @property
-    def text(self):
-        return "\n".join(self.lines) + "\n"
-
-    def judged(self):
-        """By a fresh referee, which reads whole logs."""
-        return judge(self.text, self.game)
 
     def do(self, *words, slip=False):
         """A slip is shown to the referee only with the next order, which tells it that the phase goes on."""
-        self.lines.append(" ".join(getattr(word, "id", None) or str(word) for word in words))
-        (line,) = read_lines(self.lines[-1], "")
         before = self.table.copy()
         after, steps = self._slip or (before.copy(), [])
-        for events in steps_of(line, after, self.referee.scenario):
-            steps.append(Step(len(self.lines), events))
-            for event in events:
-                after.apply(event)
+        steps += self.write(words, after)
         self._slip = (after, steps) if slip else None
         if not slip:
             self.referee.follow(Play("", SCENARIO, before, tuple(steps)))
@@ -69,19 +42,6 @@ class Table:
         """Ends a log. A fault stays in one log, as an earlier log's report is not rewritten."""
         if not self.fault and self.lines[-1] != "log" and self.chance(probability):
             self.lines.append("log")
-
-    def wants(self, *codes):
-        return self.planted is None and self.fault in codes
-
-    def plant(self, *words, slip=False):
-        self.do(*words, slip=slip)
-        self.planted = len(self.lines)
-
-    def chance(self, probability):
-        return self.random.random() < probability
-
-    def die(self):
-        return self.random.randint(0, 9)
 
     def shuffled(self, things):
         things = sorted(things, key=lambda thing: thing.id)

@@ -1,7 +1,7 @@
 """Faults to plant in Red Dragon Falling: subversion, combat, recycling, capitals, bombs and the dam."""
 
-from support.dragon_cheats import FAR, FRONT, HOME, plants
-from support.dragon_table import other
+from support.dragon_player.cheats import FAR, FRONT, HOME, plants
+from support.dragon_player.table import other
 
 
 @plants("subvert.capital")

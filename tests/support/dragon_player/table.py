@@ -1,6 +1,6 @@
 """A game of Red Dragon Falling being written down as an orders file.
 
-It shares the game's data with the referee but none of its code: the rules are read afresh here and in `dragon_player`.
+It shares the game's data with the referee but none of its code: the rules are read afresh in this package.
 """
 
 import random

@@ -1,7 +1,7 @@
 """Faults to plant in Red Dragon Falling: turns, MHP, movement and Taiwan."""
 
-from support.dragon_cheats import FAR, FRONT, HOME, plants
-from support.dragon_table import other
+from support.dragon_player.cheats import FAR, FRONT, HOME, plants
+from support.dragon_player.table import other
 
 
 @plants("action.out-of-turn")

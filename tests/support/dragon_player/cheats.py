@@ -1,7 +1,7 @@
 """Random games of Red Dragon Falling with one fault planted. Play goes on honestly to the end."""
 
-from support.dragon_player import Players
-from support.dragon_table import other
+from support.dragon_player.game import Players
+from support.dragon_player.table import other
 
 HOME, FRONT, FAR = "1707", "1708", "1709"
 """Clear hexes in a row, far from any city. Pieces are staged there by an agreed correction."""

@@ -1,18 +1,9 @@
-"""Many random games of Red Dragon Falling, honest and with one fault planted.
+"""One game, played and then refereed."""
 
-python tests/support/dragon_games.py [HONEST GAMES] [GAMES FOR EACH FAULT]
-"""
-
-import sys
-from collections import Counter
-from pathlib import Path
-
-if __name__ == "__main__":
-    sys.path[0] = str(Path(__file__).resolve().parent.parent)
-
-from support import casebook, dragon_faults_of_battle, dragon_faults_of_order  # noqa: F401
-from support.dragon_cheats import PLANTS, Cheats
-from support.dragon_player import Players
+from support import casebook
+from support.dragon_player import faults_of_battle, faults_of_order  # noqa: F401
+from support.dragon_player.cheats import PLANTS, Cheats
+from support.dragon_player.game import Players
 
 CODES = sorted(
     {*PLANTS, "chit.unpaid", "game.over"}
@@ -42,24 +33,3 @@ def honest(game, seed):
     if score != players.mhp or result not in referee.result.lower():
         wrong.append(f"{score}, {referee.result}; the players make it {players.mhp}, {result}")
     return referee, wrong
-
-
-def main(games=200, each=4):
-    game, counts = casebook.game_named("red-dragon-falling"), Counter()
-    for seed in range(games):
-        referee, wrong = honest(game, seed)
-        counts.update({"honest games": 1, "misjudged": bool(wrong)})
-        counts.update(ruling.code for ruling in referee.rulings if ruling.verdict == "legal")
-        if wrong:
-            print(f"seed {seed}: {wrong[0]}", flush=True)
-    for code in CODES:
-        for seed in range(each):
-            expected, found = planted(game, code, seed)
-            counts.update({"planted": 1, "found at its step, and alone": found == expected})
-            if found != expected:
-                print(f"seed {seed}: planted {expected}, found {found}", flush=True)
-    print(*(f"{number:7} {what}" for what, number in counts.items()), sep="\n")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
