@@ -22,6 +22,7 @@ from wargame.text import read_text
 class Outcome:
     results: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    files: dict[Path, bytes] = field(default_factory=dict)
 
 
 def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
@@ -35,21 +36,11 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
     homes = _homes(plan, tables[0])
     last = _last_survey(folder, plan, tables, homes, replace)
     fresh = dict(last)
-    files: dict[Path, bytes] = {}
     for surveyor in surveyors:
         board, found = surveyor.board, surveyor.survey()
         fresh[board.id] = {name: list(map(tidy, rows)) for name, rows in found.tables.items()}
         outcome.warnings += found.warnings
-        if board.grid:
-            size = f"{board.grid.width} by {board.grid.height} hexes, about {found.hex_km:.3g} km across"
-            outcome.results.append(f"{board.name}: {size}")
-        if board.grid and board != plan.boards[board.id]:
-            path = folder / SETTINGS
-            text = files[path].decode() if path in files else _exact_text(path)
-            files[path] = with_grid(path, text, board.id, board.grid).encode()
-            outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
-            if board.scale and board.scale.replace(" ", "") != f"{found.hex_km:.3g}km":
-                outcome.warnings.append(f'{SETTINGS} gives the scale as "{board.scale}". Is that still true?')
+        _note_grid(folder / SETTINGS, plan.boards[board.id], board, found.hex_km, outcome)
     gone: set[str] = set()
     unused = dict.fromkeys(plan.key.terrain)
     for table in tables:
@@ -65,25 +56,39 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
             gone -= {row.get("hex", "") for row in rows}
         for word in (word for row in rows for word in row.get("terrain", row.get("route", "")).split()):
             unused.pop(word, None)
-        changed = sorted(map(_sorted, rows)) != sorted(map(_sorted, table.rows))
-        backup = ""
-        is_lost = table.has_comments or (replace and table.rows)
-        if changed and (is_lost or (kept and table.rows)):
-            spare = _backup_path(table.path) if is_lost else table.path.with_name(f"{table.path.name}.bak")
-            files[spare], backup = table.path.read_bytes(), f"; the old table is in {spare.name}"
-        if changed:
-            files[table.path] = table.spelt(rows)
-        if rows or changed:
-            corrections = f", {kept} of your corrections kept" * bool(kept and not replace)
-            state = backup if changed else " (unchanged)"
-            outcome.results.append(
-                f"{table.path.name}: {len(rows):,} row{'s' * (len(rows) != 1)}{corrections}{state}"
-            )
+        _note_table(table, rows, kept, replace, outcome)
     if unused:
         outcome.warnings.append(f"Terrain that is nowhere on the map: {', '.join(unused)}.")
-    files[folder / LOCK] = lock_bytes(fresh)
-    save_together(files)
+    save_together(outcome.files | {folder / LOCK: lock_bytes(fresh)})
     return outcome
+
+
+def _note_grid(path: Path, before: Board, board: Board, hex_km: float, outcome: Outcome) -> None:
+    if not (grid := board.grid):
+        return
+    outcome.results.append(f"{board.name}: {grid.width} by {grid.height} hexes, about {hex_km:.3g} km across")
+    if board != before:
+        text = outcome.files[path].decode() if path in outcome.files else _exact_text(path)
+        outcome.files[path] = with_grid(path, text, board.id, grid).encode()
+        outcome.results.append(f"{SETTINGS}: the grid of {board.id} is now that size")
+        if board.scale and board.scale.replace(" ", "") != f"{hex_km:.3g}km":
+            outcome.warnings.append(f'{SETTINGS} gives the scale as "{board.scale}". Is that still true?')
+
+
+def _note_table(table: Table, rows: list[Row], kept: int, replace: bool, outcome: Outcome) -> None:
+    path = table.path
+    result = f"{path.name}: {len(rows):,} row{'s' * (len(rows) != 1)}"
+    result += f", {kept} of your corrections kept" * bool(kept and not replace)
+    if sorted(map(_sorted, rows)) == sorted(map(_sorted, table.rows)):
+        outcome.results += [f"{result} (unchanged)"] if rows else []
+        return
+    is_lost = table.has_comments or (replace and table.rows)
+    if is_lost or (kept and table.rows):
+        spare = _backup_path(path) if is_lost else path.with_name(f"{path.name}.bak")
+        outcome.files[spare] = path.read_bytes()
+        result += f"; the old table is in {spare.name}"
+    outcome.files[path] = table.spelt(rows)
+    outcome.results.append(result)
 
 
 def _last_survey(
@@ -100,7 +105,7 @@ def _last_survey(
         boards = (_board_of(row, plan, homes) for row in table.rows)
         if board := next((id_ for id_ in boards if id_ in unsurveyed), None):
             raise InputError(
-                f"{table.path}: board {board} has a map that no survey made. "
+                f"{table.path}: the map on board '{board}' was not made by a survey. "
                 "Pass --replace to survey over it; the old tables are kept as .bak files."
             )
     return last

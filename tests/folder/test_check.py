@@ -252,3 +252,7 @@ def test_a_column_of_different_faults_is_cut_short(folder, hexwright):
 def test_a_table_past_the_limits_is_one_fault(folder, file, text, message):
     (folder / file).write_text(text)
     assert [message in fault.message for fault in examine(folder).faults] == [True]
+
+
+def test_a_game_named_from_inside_its_folder(hexwright, folder):
+    assert "You are inside it" in hexwright("check", folder.name, cwd=folder).stderr

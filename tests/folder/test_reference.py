@@ -80,7 +80,10 @@ def test_columns(table):
 
 def test_limits():
     stated = f"{limits.HEXES:,} hexes and {limits.COUNTERS:,} counters, a track {limits.SPACES:,} spaces"
-    assert f"{stated}, and a table {limits.ROWS:,} rows" in TEXT
+    tables = (
+        f"a chart {limits.CHART_CELLS:,} cells, and a table {limits.ROWS:,} rows, {limits.COLUMNS:,} columns"
+    )
+    assert f"{stated}, {tables}" in " ".join(TEXT.split())
 
 
 def test_the_python_example():

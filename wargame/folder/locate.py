@@ -38,4 +38,6 @@ def locate(game: str | PathLike[str], beside: Path | None = None) -> Path:
     if path.exists():
         raise InputError(f"{path}: a game is a folder with a {SETTINGS} in it, and this is a file.")
     hint = did_you_mean(fspath(game), games)
+    if not beside and Path(SETTINGS).is_file() and Path.cwd().name == path.name:
+        hint = "You are inside it: write a full stop (.) in place of its name."
     raise InputError(f"{fspath(game)}: there is no such folder, and no bundled game of that name. {hint}")
