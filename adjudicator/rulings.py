@@ -32,3 +32,7 @@ class Ruling:
     """Whether the ruling rests on stand-in data."""
     forgiven: bool = False
     """Whether it would be illegal but for a correction, a waiver or a house rule."""
+
+    @property
+    def when(self) -> str:
+        return f"step {self.step}" if self.step else "opening"

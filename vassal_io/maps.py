@@ -10,8 +10,8 @@ from vassal_io.buildfile import children, descendants, grid_in, number
 from vassal_io.commands import PlacedBoard, SetBoards
 from vassal_io.decoder import Decoder
 from vassal_io.grids import Grid
+from vassal_io.pieces import OFF_BOARD
 
-OFF_BOARD = "offboard"
 DEAD_PILE = re.compile(r"\bdead|elimin|graveyard|casualt|destroyed", re.IGNORECASE)
 """What modules call the place for eliminated units."""
 Measure = Callable[[str], tuple[int, int] | None]

@@ -6,6 +6,9 @@ from functools import cached_property
 from vassal_io.sequence import split
 from vassal_io.traits import OWNED, Layer, Trait, layer_of, properties_of
 
+OFF_BOARD = "offboard"
+"""The engine's name for a spot that no grid names."""
+
 
 @dataclass(frozen=True)
 class Piece:

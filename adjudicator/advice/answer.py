@@ -1,8 +1,10 @@
 """An answer in words, as data, and as marks on the map."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from adjudicator.checking.face_down import is_secret
+from adjudicator.filenames import legible
 from adjudicator.orders import vocabulary
 from adjudicator.orders.lines import Line
 from adjudicator.table.position import Piece, Position
@@ -22,12 +24,16 @@ class Answer:
     arrows: list[tuple[Place, ...]] = field(default_factory=list)
 
 
+def chosen(word: str, known: Collection[str], what: str, option: str) -> str:
+    return vocabulary.one_of(Line(option, 0, ()), legible(word), known, what)
+
+
 def piece_named(name: str, position: Position, option: str) -> Piece:
-    piece = position[vocabulary.piece(Line(option, 0, ()), name, position)]
+    piece = position[vocabulary.piece(Line(option, 0, ()), legible(name), position)]
     if is_secret(piece):
         raise InputError(f"{option}: that piece is face down, and the answer would give it away")
     return piece
 
 
 def place_named(name: str, position: Position, option: str) -> Place:
-    return vocabulary.place(Line(option, 0, ()), name, position.game)
+    return vocabulary.place(Line(option, 0, ()), legible(name), position.game)

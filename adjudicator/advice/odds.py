@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from adjudicator.advice.answer import Answer, piece_named, place_named
+from adjudicator.advice.answer import Answer, chosen, piece_named, place_named
 from adjudicator.checking.face_down import is_secret
 from adjudicator.referee.findings import names
 from adjudicator.referee.referee import Referee
@@ -12,7 +12,6 @@ from adjudicator.rules import columns
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.odds import Effect, Odds, Reckoning, combat_rules
 from wargame.errors import InputError
-from wargame.folder.faults import did_you_mean
 from wargame.game import Game
 from wargame.values import Number
 
@@ -21,12 +20,7 @@ def by_totals(
     game: Game, attack: Number, defense: Number, shift: int, terrain: Sequence[str], table: str
 ) -> Answer:
     kind = next((kind for kind in chapters_of(game) if issubclass(kind, Odds)), Odds)
-    for name in terrain:
-        if name not in game.world.terrain:
-            raise InputError(
-                f"--terrain: {game.title} has no terrain '{name}'. {did_you_mean(name, game.world.terrain)}"
-            )
-    every = [game.world.terrain[name] for name in terrain]
+    every = [game.world.terrain[chosen(name, game.world.terrain, "terrain", "--terrain")] for name in terrain]
     shifts = [
         Effect(shift, "other shifts"),
         *(Effect(each.shift, each.name) for each in every if each.kind == "hexside"),
@@ -64,11 +58,7 @@ def by_units(
 def _answer(game: Game, title: str, reckoning: Reckoning, table: str) -> Answer:
     rules = combat_rules(game)
     tables = (rules.table, *rules.other_tables)
-    if table and table not in tables:
-        raise InputError(
-            f"--table: {game.title} has no combat table '{table}'. Choose from: {', '.join(tables)}."
-        )
-    chart = game.charts[table] if table else reckoning.chart
+    chart = game.charts[chosen(table, tables, "combat table", "--table")] if table else reckoning.chart
     chances = columns.chances(chart, reckoning.column, game.die, rules.dice, reckoning.modifier)
     named = {code: rules.results[code].name if code in rules.results else "" for code in chances}
     lines = [f"{reckoning.words()}.", f"{chart.name}, column {reckoning.column}:"]

@@ -1,6 +1,6 @@
 """Who could trace a supply line as the table stands."""
 
-from adjudicator.advice.answer import Answer
+from adjudicator.advice.answer import Answer, chosen
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.supply import Line, Supply
 from wargame.errors import InputError
@@ -20,8 +20,8 @@ def supply(referee: Referee, side: str | None = None) -> Answer:
     game, position, title = referee.game, referee.position, referee.world.title
     if game.rules.supply is None:
         raise InputError(f"{game.title} has no supply rules")
-    if side is not None and side not in game.sides:
-        raise InputError(f"--side: {game.title} has no side '{side}'. Choose from: {', '.join(game.sides)}.")
+    if side is not None:
+        side = chosen(side, game.sides, "side", "--side")
     traced = supply_lines(referee, side)
     lines, units = [], []
     for id_, line in sorted(

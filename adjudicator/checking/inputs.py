@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from adjudicator.filenames import legible, log_names, written_path
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
 from vassal_io.archive import is_zip, opened
@@ -64,15 +65,19 @@ def _read_match(
     path: Path, more: Sequence[Path], game: str | PathLike[str] | None, module: Path | None
 ) -> Inputs:
     from adjudicator.checking.match import check_names, read_match
+    from adjudicator.history.sequence import logs_in
     from adjudicator.referee.rulesets import fault_codes
 
     match, folder = read_match(path), path.parent
     if not game and match.game:
-        game = match.game if match.game in bundled_games() else folder / match.game
-    logs = [*(folder / log for log in match.logs), *more] or [folder]
+        game = match.game if match.game in bundled_games() else written_path(folder, match.game)
+    logs = [*(written_path(folder, log) for log in match.logs), *more]
+    # Orders that are named after the match file go on from its folder's logs.
+    if not logs or (not match.logs and not any(map(_is_vassals, more)) and logs_in(folder)):
+        logs.insert(0, folder)
     if nested := [log for log in logs if log.suffix.lower() == ".toml"]:
         raise InputError(f"{path}: its logs cannot include another match file, {nested[0].name}")
-    inputs = read_inputs(logs, game, module or (folder / match.module if match.module else None))
+    inputs = read_inputs(logs, game, module or (written_path(folder, match.module) if match.module else None))
     check_names(match, inputs.game, fault_codes(inputs.game) | HISTORY_FAULTS, path)
     inputs.options |= match.options
     inputs.match = match
@@ -85,9 +90,11 @@ def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None
 
     orders = Orders(tuple(before.plays), {}, before.plays[-1].end()) if before else None
     plays = list(before.plays) if before else []
+    names = log_names(paths)
     for path in paths:
         orders = read_orders(path, plays[-1].opening.game if plays else game, orders)
-        plays += orders.plays
+        folder = names[path].removesuffix(legible(path.name))
+        plays += [replace(play, name=folder + play.name) for play in orders.plays]
     assert orders is not None
     return replace(before or Inputs(plays[0].opening.game, []), plays=plays, options=dict(orders.options))
 
@@ -97,11 +104,11 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     from adjudicator.history.fairness import tabulate
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
-    from adjudicator.logs.auditing import dice_of, locator
+    from adjudicator.logs.auditing import OwnModule
 
     history = read_history(paths)
     first = history.chapters[0]
-    if game and (game.binding or module_path) and not stamp.stamp_of(first):
+    if game and (game.binding or module_path) and not first.is_ours:
         from adjudicator.foreign.plays import read_plays
         from vassal_io.module import Module
 
@@ -113,8 +120,9 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
         return Inputs(game, plays, {}, rulings, tabulate(history, module.dice), invisible=invisible)
 
     game = game or stamp.find_game(first)
-    plays, rulings = reader.read_plays(game, history), audit(history, locate=locator(game))
+    own = OwnModule(game)
+    plays, rulings = reader.read_plays(game, history), audit(history, own=own)
     if stale := next((play for play in plays if play.fingerprint not in ("", game.fingerprint)), None):
         message = f"{game.title}'s data has changed since this log's module was built. I go by today's data."
         rulings.append(Ruling(stale.name, 0, Verdict.NOTE, "history.data-changed", "", message))
-    return Inputs(game, plays, {}, rulings, tabulate(history, dice_of(game)))
+    return Inputs(game, plays, {}, rulings, tabulate(history, own.dice))

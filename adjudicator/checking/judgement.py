@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 
 from adjudicator.checking.face_down import FaceDown
 from adjudicator.checking.inputs import Inputs
+from adjudicator.filenames import same_log
 from adjudicator.referee.findings import Awaited, Tally
 from adjudicator.referee.referee import Referee
 from adjudicator.rulings import Ruling, Verdict
@@ -90,9 +90,9 @@ def _first_reported(plays: list[Play], since: str) -> int:
         return 0
     if since == "last":
         return len(plays) - 1
-    for name in (since, Path(since).name):
-        if name in names:
-            return names.index(name)
+    for index, name in enumerate(names):
+        if same_log(since, name):
+            return index
     raise InputError(
         f"{since}: is not one of the logs given. --since takes `last` or one of: {', '.join(names)}"
     )

@@ -3,8 +3,9 @@
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
+from adjudicator.filenames import same_log
 from adjudicator.referee.record import forgiven
 from adjudicator.rulings import Ruling, Verdict
 from wargame.errors import InputError
@@ -31,8 +32,7 @@ class Waiver:
     reason: str = ""
 
     def covers(self, ruling: Ruling) -> bool:
-        same_log = Path(self.log).name == Path(ruling.log).name
-        return same_log and self.step == ruling.step and self.code in ("", ruling.code)
+        return same_log(self.log, ruling.log) and self.step == ruling.step and self.code in ("", ruling.code)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,14 +62,17 @@ class Match:
             )
         for waiver in unused:
             message = f"The match file waives a fault at step {waiver.step}, and I find none there."
-            yield Ruling(Path(waiver.log).name, waiver.step, Verdict.NOTE, "match.unused-waiver", "", message)
+            name = PureWindowsPath(waiver.log).name
+            yield Ruling(name, waiver.step, Verdict.NOTE, "match.unused-waiver", "", message)
 
 
 def read_match(path: Path) -> Match:
     try:
-        table = tomllib.loads(read_text(path, advice="save it as UTF-8"))
+        table = tomllib.loads(read_text(path))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path}: is not a match file: {error}") from error
+    if "sequence" in table or "extends" in table:
+        raise InputError(f"{path}: describes a game, and is no match file. Name its folder with --game.")
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise InputError(f"{path}: is of match format {table['format']}. Upgrade Hexwright to read it.")
     faults: list[str] = []

@@ -8,33 +8,42 @@ from typing import Annotated
 
 import typer
 
+from adjudicator.commands.options import AsJson
 from adjudicator.history.audit import audit
 from adjudicator.history.fairness import CAVEAT, tabulate, tally_data, tally_lines
 from adjudicator.history.rerolls import idle_rolls
 from adjudicator.history.sequence import History, read_history
-from adjudicator.history.wording import counted
-from adjudicator.logs.auditing import dice_of, locator
+from adjudicator.logs.auditing import OwnModule
 from adjudicator.logs.stamp import bundled_game
+from adjudicator.referee.findings import counted
 from adjudicator.rulings import Ruling, Verdict
 from builder.terminal import FAULTS_FOUND, say
 from vassal_io.module import Module
 
 
 def run(
-    logs: Annotated[list[Path], typer.Argument(help="A game's logs, or a folder of them.")],
+    logs: Annotated[list[Path], typer.Argument(metavar="LOG...", help="A game's logs, or a folder of them.")],
     module: Annotated[
-        Path | None, typer.Option(help="Their module, to name hexes and know its dice.")
+        Path | None, typer.Option(metavar="VMOD", help="Their module, to name hexes and know its dice.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Check continuity and dice across any module's logs."""
+    """Check continuity and dice across any module's logs.
+
+    The exit status is 1 if a ruling is `illegal`.
+
+    \b
+    Example:
+      hexjudge audit our-game --module game.vmod
+    """
     vmod = Module(module) if module else None
     history = read_history(logs)
     game = None if vmod else bundled_game(history.chapters[0])
-    rulings = audit(history, vmod, locator(game) if game else None)
+    own = OwnModule(game) if game else None
+    rulings = audit(history, vmod, own)
     # `check` leaves these to the referee, who can often tell what such a roll was meant for.
     rulings += [ruling for chapter in history.chapters for ruling in idle_rolls(chapter)]
-    tallies = tabulate(history, vmod.dice if vmod else dice_of(game) if game else {})
+    tallies = tabulate(history, vmod.dice if vmod else own.dice if own else {})
     if as_json:
         keys = ("log", "step", "verdict", "code", "rule", "message")
         report = {
@@ -60,8 +69,7 @@ def _ruling_lines(history: History, rulings: list[Ruling]) -> Iterator[str]:
         yield f"{chapter.name}: {steps}{f', by {chapter.author}' if chapter.author else ''}"
     yield ""
     for ruling in rulings:
-        where = f"step {ruling.step}" if ruling.step else "opening"
-        yield f"{ruling.verdict.upper()} {ruling.log}, {where} ({ruling.code}): {ruling.message}"
+        yield f"{ruling.verdict.upper()} {ruling.log}, {ruling.when} ({ruling.code}): {ruling.message}"
     verdicts = Counter(ruling.verdict for ruling in rulings)
     yield (
         f"{verdicts[Verdict.ILLEGAL]} illegal, {verdicts[Verdict.UNCHECKED]} unchecked, "

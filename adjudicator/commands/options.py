@@ -18,7 +18,7 @@ GameName = Annotated[
     typer.Option(
         "--game",
         metavar="GAME",
-        help="A bundled game or a folder, if the log does not say.",
+        help="A bundled game or a folder, if the files do not say.",
         autocompletion=games,
     ),
 ]

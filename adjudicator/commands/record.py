@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from adjudicator.commands.options import GameName
 from builder.terminal import say
 from wargame.errors import InputError
 
@@ -15,9 +16,7 @@ def run(
         Path | None,
         typer.Option("--out", "-o", metavar="FILE", help="The log to write, if not beside the orders."),
     ] = None,
-    game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="The game, if the orders do not name it.")
-    ] = None,
+    game: GameName = None,
     force: Annotated[bool, typer.Option("--force", help="Replace a file that is already there.")] = False,
 ) -> None:
     """Turn an orders file into a log that VASSAL replays.
@@ -31,18 +30,23 @@ def run(
     """
     from adjudicator.logs.writer import log_bytes
     from adjudicator.orders.reader import read_orders
+    from adjudicator.referee.findings import counted
     from vassal_io.archive import write_atomically
     from wargame import load_game
 
     plays = read_orders(orders, load_game(game) if game else None).plays
     first = out or orders.with_suffix(".vlog" if any(play.steps for play in plays) else ".vsav")
+    if first.is_dir():
+        raise InputError(f"{first}: is a folder. --out takes the name of the log to write.")
     files = [first.with_stem(f"{first.stem}-{n}") for n in range(1, len(plays) + 1)] if plays[1:] else [first]
     for file in files:
-        if file.exists() and (not force or file.samefile(orders)):
+        if file.exists() and (not file.is_file() or file.samefile(orders)):
+            raise InputError(f"{file}: cannot be replaced by a log. Name another file with --out.")
+        if file.exists() and not force:
             raise InputError(
                 f"{file}: is already there. Name another with --out, or replace it with --force."
             )
     for file, play, data in zip(files, plays, [log_bytes(play) for play in plays], strict=True):
         write_atomically(file, data)
         steps = sum(bool(step.events) for step in play.steps)
-        say(f"{file}: {steps} {'step' if steps == 1 else 'steps'}")
+        say(f"{file}: {counted(steps, 'step') if steps else 'a save'}")

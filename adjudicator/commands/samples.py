@@ -1,17 +1,19 @@
 """`hexjudge samples`"""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from builder.commands.completion import games
 from builder.terminal import say
 from wargame.errors import InputError
 
 
 def run(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A bundled game or a folder.")],
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="A bundled game or a folder.", autocompletion=games)
+    ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to put them.")] = Path(),
 ) -> None:
     """Copy out a game's sample logs, to try the referee on or to step through in VASSAL.
@@ -21,6 +23,7 @@ def run(
       hexjudge samples visegrad
       hexjudge check eight-faults.vlog
     """
+    from vassal_io.archive import write_atomically
     from wargame import load_game
 
     folders = load_game(game).folders
@@ -35,5 +38,5 @@ def run(
     out.mkdir(parents=True, exist_ok=True)
     for name, file in samples.items():
         if not (out / name).exists():
-            shutil.copyfile(file, out / name)
+            write_atomically(out / name, file.read_bytes())
         say(str(out / name))

@@ -2,8 +2,8 @@
 
 from adjudicator.foreign.pieces import plain
 from vassal_io.grids import hex_grid_at
-from vassal_io.maps import OFF_BOARD, Atlas
-from vassal_io.pieces import Piece
+from vassal_io.maps import Atlas
+from vassal_io.pieces import OFF_BOARD, Piece
 from wargame.binding import Binding, BoundBoard
 from wargame.errors import InputError
 from wargame.game import Game

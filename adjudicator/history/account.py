@@ -48,7 +48,8 @@ def account(chapter: Chapter, wording: Wording) -> list[Happening]:
             happenings += _of_pieces(left, wording)
             continue
         happenings += _of_pieces(effect, wording)
-        names = set(secret.values()) if effect.chat and len(secret) <= _MOST_SECRETS else touched
+        tells = effect.chat or effect.properties
+        names = set(secret.values()) if tells and len(secret) <= _MOST_SECRETS else touched
         happenings += _of_table(effect, wording, names)
     return happenings
 
@@ -73,7 +74,8 @@ def _of_pieces(effect: Effect, wording: Wording) -> Iterator[Happening]:
         names = [name_of(piece) for piece in pieces]
         ids = [piece.id for piece in pieces if not piece.face_down]
         details: dict[str, object] = {"pieces": names, "ids": ids, "from": origin, "to": destination}
-        yield Happening(effect.number, kind, f"{listed(names)} {_agreeing(words, len(names))}", details)
+        who = listed([name + f" (x{count})" * (count > 1) for name, count in Counter(names).items()])
+        yield Happening(effect.number, kind, f"{who} {_agreeing(words, len(names))}", details)
     for change in effect.pieces:
         for kind, words in alterations(change):
             piece, place = change.piece, wording.place(change.piece)

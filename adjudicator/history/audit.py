@@ -6,20 +6,21 @@ from typing import TYPE_CHECKING
 from adjudicator.history import continuity
 from adjudicator.history.rerolls import typed_rolls, undone_rolls
 from adjudicator.history.sequence import History
-from adjudicator.history.wording import Locate, Wording, check_module
+from adjudicator.history.wording import Wording, check_module
 from adjudicator.rulings import Ruling, Verdict
 
 if TYPE_CHECKING:
+    from adjudicator.logs.auditing import OwnModule
     from vassal_io.module import Module
 
 
-def audit(history: History, module: "Module | None" = None, locate: Locate | None = None) -> list[Ruling]:
-    """Continuity and dice, log by log. Places are named by `module`, or else by `locate`, or are pixels."""
+def audit(history: History, module: "Module | None" = None, own: "OwnModule | None" = None) -> list[Ruling]:
+    """Continuity and dice, log by log. Places are named by `module`, or else by `own`, or are pixels."""
     rulings = list(continuity.of_the_files(history))
     for before, chapter in zip((None, *history.chapters), history.chapters, strict=False):
         if module:
             check_module(module, chapter.end, str(chapter.path))
-        wording = Wording(chapter.end, module, locate)
+        wording = Wording(chapter.end, module, own)
         found = [
             *continuity.of_the_join(before, chapter, wording),
             *continuity.of_undos(chapter, wording),

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from adjudicator.history.chapters import Chapter, dropped_steps
 from adjudicator.history.positions import condition, differences
 from adjudicator.history.sequence import History
-from adjudicator.history.wording import Wording, alterations, counted, listed, name_of
+from adjudicator.history.wording import Wording, alterations, listed, name_of
+from adjudicator.referee.findings import counted
 from adjudicator.rulings import Ruling, Verdict
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange

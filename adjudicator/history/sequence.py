@@ -1,11 +1,11 @@
 """From files and folders to a game's history: its logs, in order, each replayed once."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from adjudicator.filenames import log_names
 from adjudicator.history.chapters import Chapter, chapter_of, dropped_steps, following, is_double
 from adjudicator.history.order import in_order
 from adjudicator.history.positions import differences
@@ -30,14 +30,18 @@ class History:
 
 def read_history(paths: Sequence[Path]) -> History:
     """Read logs, saves and folders of them."""
-    files = [file for path in paths for file in (logs_in(path) if path.is_dir() else [path])]
+    files = []
+    for path in paths:
+        if not (found := logs_in(path) if path.is_dir() else [path]):
+            raise FormatError(f"{path}: holds no VASSAL log or save")
+        files += found
     if len(files) > MOST_LOGS:
         raise FormatError(f"{paths[0]}: more than the limit of {MOST_LOGS:,} logs")
-    names = Counter(file.name for file in set(files))
+    names = log_names(files)
     given: list[Chapter] = []
     doubles = []
     for file in files:
-        chapter = chapter_of(file.name if names[file.name] == 1 else str(file), file, read_log(file))
+        chapter = chapter_of(names[file], file, read_log(file))
         if twin := next((other for other in given if is_double(other, chapter)), None):
             doubles.append((chapter.name, twin.name))
         else:
@@ -55,12 +59,11 @@ def logs_in(folder: Path) -> list[Path]:
     """A folder's logs and saves, known by their content, with `2` before `10`."""
     found = []
     for file in folder.iterdir():
-        if file.is_file() and not file.name.startswith("."):
+        # Windows lets nobody open the `~$` file that marks a document as in use.
+        if file.is_file() and not file.name.startswith((".", "~$")):
             with opened(file) as stream:
                 if file.suffix.lower() in _SUFFIXES or looks_like_saved_game(stream):
                     found.append(file)
-    if not found:
-        raise FormatError(f"{folder}: holds no VASSAL log or save")
     return sorted(found, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.stem.casefold()))
 
 

@@ -1,33 +1,31 @@
 """Names for pieces, places and turns that give nothing secret away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from vassal_io.errors import FormatError
-from vassal_io.pieces import Piece
+from vassal_io.pieces import OFF_BOARD, Piece
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange
 from vassal_io.sequence import split
 from vassal_io.traits import Trait, layer_of
 
 if TYPE_CHECKING:
+    from adjudicator.logs.auditing import OwnModule
     from vassal_io.module import Module
-
-Locate = Callable[[Piece], str | None]
-"""The name of the hex, zone or box where a piece stands, if it has one."""
 
 
 class Wording:
-    def __init__(self, position: Position, module: "Module | None" = None, locate: Locate | None = None):
+    def __init__(self, position: Position, module: "Module | None" = None, own: "OwnModule | None" = None):
         self._module = module
         self._atlas = module.atlas(position) if module else None
-        self._locate = locate
+        self._own = own
 
     def location(self, piece: Piece) -> str | None:
         """The engine's name for where a piece stands; None without a module."""
         if self._atlas:
             return self._atlas.location(*piece.spot)
-        return self._locate(piece) if self._locate else None
+        return self._own.location(piece) if self._own else None
 
     def map_name(self, piece: Piece) -> str | None:
         found = self._atlas.map(piece.map) if self._atlas else None
@@ -39,17 +37,19 @@ class Wording:
         if piece.map is None:
             return "no map"
         name = piece.deck or self.location(piece)
-        if not name or name == "offboard":
+        if not name or name == OFF_BOARD:
             return f"{self.map_name(piece)} ({piece.x}, {piece.y})"
         return f"{name} ({self.map_name(piece)})" if with_map and name != self.map_name(piece) else name
 
     def same_place(self, one: Piece, other: Piece) -> bool:
         name = self.location(one)
-        return one.spot == other.spot or (name not in (None, "offboard") and name == self.location(other))
+        return one.spot == other.spot or (name not in (None, OFF_BOARD) and name == self.location(other))
 
     def turn(self, tracker: str, state: str) -> str:
         if self._module and (levels := self._module.turn(tracker, state)):
             return ", ".join(caption for _, caption in levels)
+        if self._own:
+            return self._own.turn(state)
         # Without the module a list's entries have no names, and only a counter's value means anything.
         level = split([*split(state, "|"), ""][1], ";")
         counted = level[2:3] in (["true"], ["false"])
@@ -107,10 +107,6 @@ def _alteration(was: Trait, now: Trait) -> tuple[str, str] | None:
 def listed(words: Sequence[str], most: int = 40, separator: str = ", ") -> str:
     more = f"{separator}and {len(words) - most} more" if len(words) > most else ""
     return separator.join(words[:most]) + more
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def check_module(module: "Module", position: Position, source: str) -> None:

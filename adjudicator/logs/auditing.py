@@ -1,25 +1,25 @@
-"""What the audit can know of one of our modules from its game alone."""
+"""What `read` and the audit can know of one of our modules from its game alone."""
 
-from adjudicator.history.wording import Locate
 from adjudicator.logs.pieces import PieceReader
-from adjudicator.logs.reader import dice_buttons
+from adjudicator.logs.reader import dice_buttons, moment_shown
 from vassal_io.dice import DiceButton
 from vassal_io.pieces import Piece
 from wargame.game import Game
 
 
-def locator(game: Game) -> Locate:
-    reader = PieceReader(game)
+class OwnModule:
+    def __init__(self, game: Game) -> None:
+        self._game, self._pieces = game, PieceReader(game)
+        self.dice = {
+            name: DiceButton(name, (game.die.faces,) * count, each=game.die.lowest - 1)
+            for name, (_, count) in dice_buttons(game).items()
+        }
 
-    def locate(piece: Piece) -> str | None:
-        place = reader.place(piece)
-        return game.world.title(place) if place else None
+    def location(self, piece: Piece) -> str | None:
+        place = self._pieces.place(piece)
+        return self._game.world.title(place) if place else None
 
-    return locate
-
-
-def dice_of(game: Game) -> dict[str, DiceButton]:
-    return {
-        name: DiceButton(name, (game.die.faces,) * count, each=game.die.lowest - 1)
-        for name, (_, count) in dice_buttons(game).items()
-    }
+    def turn(self, state: str) -> str:
+        moment = moment_shown(self._game, state)
+        phase = self._game.sequence.phase(moment).name
+        return f"{moment.turn}, {phase}" if moment.turn else phase

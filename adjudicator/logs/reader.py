@@ -34,6 +34,13 @@ def dice_buttons(game: Game) -> dict[str, tuple[str, int]]:
     return own | {names.COMBAT_DICE: combat} | {names.plain_dice(game, n): ("", n) for n in game.die.counts}
 
 
+def moment_shown(game: Game, state: str) -> Moment:
+    """What a state of the turn display says."""
+    counter = split(split(state, "|")[-1], ";")
+    entry = split(counter[-1], ";")[0]
+    return names.moment_shown(game, whole_number(counter[0]), whole_number(entry))
+
+
 class _Reading:
     """Events are the differences from the referee's own position, so it ends where the table does."""
 
@@ -162,8 +169,5 @@ class _Reading:
 
     def _moment(self, states: Iterable[str]) -> Moment | None:
         """The last of these states of the turn display."""
-        for state in reversed(list(states)):
-            counter = split(split(state, "|")[-1], ";")
-            entry = split(counter[-1], ";")[0]
-            return names.moment_shown(self.game, whole_number(counter[0]), whole_number(entry))
-        return None
+        last = list(states)[-1:]
+        return moment_shown(self.game, last[0]) if last else None

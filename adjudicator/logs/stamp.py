@@ -21,9 +21,9 @@ class Stamp:
 
 def stamp_of(chapter: Chapter) -> Stamp | None:
     """None if the module is not one of ours."""
-    properties = chapter.opening.properties
-    if not properties.get(names.GAME):
+    if not chapter.is_ours:
         return None
+    properties = chapter.opening.properties
     return Stamp(
         properties[names.GAME],
         properties.get(names.CONVENTIONS, ""),
@@ -41,9 +41,9 @@ def find_game(chapter: Chapter) -> Game:
     """The bundled game that a log is of."""
     if game := bundled_game(chapter):
         return game
-    title = _ours(chapter) and chapter.log.metadata.module
+    stamp = _ours(chapter)
     raise InputError(
-        f"{chapter.path}: is of {title or 'a game'}, which does not ship with Hexwright. "
+        f"{chapter.path}: is of {chapter.log.metadata.module or stamp.game}, which does not ship with Hexwright. "
         "Name its folder with --game."
     )
 
@@ -71,5 +71,6 @@ def _ours(chapter: Chapter) -> Stamp:
         return stamp
     raise InputError(
         f"{chapter.path}: is of {chapter.log.metadata.module or 'a module'}, which Hexwright did not build. "
-        "`hexjudge read` and `hexjudge audit` take any module's logs."
+        "`hexjudge read` and `hexjudge audit` take any module's logs. To referee them, give --module, and --game "
+        "with a folder that has a [binding]."
     )

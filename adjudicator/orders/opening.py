@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from adjudicator.filenames import written_path
 from adjudicator.orders import vocabulary as look
 from adjudicator.orders import what_if
 from adjudicator.orders.lines import Line
@@ -46,7 +47,7 @@ def _named_game(lines: Sequence[Line], file: str) -> Game:
     name = line.words[1]
     if name.lower() in bundled_games():
         return load_game(name.lower())
-    folder = Path(file).parent / name
+    folder = written_path(Path(file).parent, name)
     if "\0" in name or len(name) > 200 or not (folder / "game.toml").is_file():
         raise line.error(
             f"'{name}' is neither a bundled game ({', '.join(bundled_games())}) nor a game's folder"

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from adjudicator.filenames import legible
 from adjudicator.orders import opening as first_part
 from adjudicator.orders.lines import Line, read_lines
 from adjudicator.orders.verbs import steps_of
@@ -23,7 +24,7 @@ class Orders:
 
 
 def read_orders(path: Path, game: Game | None = None, after: Orders | None = None) -> Orders:
-    return parse_orders(read_text(path, advice="save it as UTF-8"), str(path), game, after)
+    return parse_orders(read_text(path), str(path), game, after)
 
 
 def parse_orders(
@@ -45,7 +46,7 @@ def from_lines(
         opening = first_part.Opening(after.end.copy(), last.scenario, after.options, last.whole)
     else:
         opening = first_part.read_opening(lines[:cut], file, game)
-    position, name = opening.position.copy(), Path(file).name
+    position, name = opening.position.copy(), legible(Path(file).name)
     logs: list[tuple[Position, list[Step]]] = [(opening.position, [])]
     for line in lines[cut:]:
         if line.verb in first_part.VERBS:

@@ -1,1 +1,1 @@
-"""A judgement as text, as JSON and as a page."""
+"""What the commands found, as text, as JSON and as a page."""

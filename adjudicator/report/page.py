@@ -83,6 +83,8 @@ def _write(path: Path, template: str, data: dict[str, object], **values: object)
         )
     assert _PARTS.loader is not None
     script, style = (_PARTS.loader.get_source(_PARTS, name)[0] for name in ("viewer.js", "page.css"))
+    # Git on Windows may end lines with CR LF, and a browser drops the CR before it checks the script's hash.
+    script = script.replace("\r\n", "\n")
     packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
     page = _PARTS.get_template(template).render(
         script=script,

@@ -63,8 +63,7 @@ def summary(judgement: Judgement) -> str:
 
 
 def _where(ruling: Ruling, logs: int) -> str:
-    step = f"step {ruling.step}" if ruling.step else "opening"
-    return f"{ruling.log}, {step}" if logs > 1 or ruling.forgiven else step
+    return f"{ruling.log}, {ruling.when}" if logs > 1 or ruling.forgiven else ruling.when
 
 
 def _condensed(rulings: Sequence[Ruling], everything: bool) -> tuple[str, Sequence[Ruling]]:

@@ -37,6 +37,14 @@ def test_a_log_of_someone_elses_module(hexjudge, shared):
     assert "probe-password" not in done.stderr
 
 
+def test_a_games_settings_in_place_of_a_match_file(hexjudge):
+    refused(hexjudge("check", SAMPLES.parent / "game.toml"), "describes a game")
+
+
+def test_a_folder_in_place_of_the_log_to_record(hexjudge, tmp_path):
+    refused(hexjudge("record", LOG.with_suffix(".orders"), "--out", ".", "--force", cwd=tmp_path), "a folder")
+
+
 def test_a_report_never_replaces_a_log(hexjudge, tmp_path):
     (tmp_path / "turn-2.vlog").write_bytes(b"precious")
     refused(hexjudge("check", LOG, "--html", tmp_path / "turn-2.vlog"), "turn-2.vlog")

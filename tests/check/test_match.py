@@ -101,3 +101,26 @@ def test_orders_go_on_from_a_log(tmp_path):
         ("plan.orders", "legal", "move.legal"),
         ("plan.orders", "illegal", "move.too-far"),
     ]
+
+
+def test_orders_named_after_a_match_file_go_on_from_its_folders_logs(tmp_path):
+    (tmp_path / "1.vlog").write_bytes((SAMPLES / "clean-turn.vlog").read_bytes())
+    (tmp_path / "match.toml").write_text("")
+    (tmp_path / "plan.orders").write_text("move pl-20-mech 1308\n")
+    rulings = adjudicator.check([tmp_path / "match.toml", tmp_path / "plan.orders"])
+    assert {ruling.log for ruling in rulings} == {"1.vlog", "plan.orders"}
+
+
+def test_a_waiver_is_for_one_of_two_files_of_the_same_name(match, tmp_path):
+    match()
+    for folder, unit in (("a", "ru-4-armored"), ("b", "ru-6-armored")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "turn.orders").write_text(f"move {unit} 3117\n")
+    (tmp_path / "1.orders").write_text((tmp_path / "1.orders").read_text().rpartition("move ")[0])
+    (tmp_path / "match.toml").write_text(
+        "logs = ['1.orders', 'a\\turn.orders', 'b/turn.orders']\n[[waivers]]\nlog = 'b\\turn.orders'\nstep = 1"
+    )
+    assert [verdict for _, verdict, _ in said(adjudicator.check([tmp_path / "match.toml"]))] == [
+        "illegal",
+        "note",
+    ]

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 from support import made_modules as made
 from support.made_logs import Table
@@ -17,6 +18,21 @@ def test_a_face_down_piece_is_not_named_until_it_is_revealed(hexjudge, tmp_path)
         ("reveal", True),
     ]
     assert hexjudge("read", log).stdout.count("Tiger") == 1
+
+
+def test_nor_by_a_property_that_is_set_without_a_word(hexjudge, tmp_path):
+    table = Table({"Tiger": "0101"}).mask("Tiger")
+    table.steps.append(["GlobalProperty\t;Last;Tiger;"])
+    events = json.loads(hexjudge("read", table.write(tmp_path / "a.vlog"), "--json").stdout)["events"]
+    assert events[-1]["text"] == "Last is now ?"
+
+
+def test_a_bundled_games_log_is_read_in_its_own_words_without_its_module(hexjudge):
+    log = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples" / "eight-faults.vlog"
+    text = hexjudge("read", log).stdout
+    assert "Russian 288th Artillery moves from 1308 to 1216" in text
+    assert "the turn is now 1, Russian Movement" in text
+    assert "pixels" not in text and "Target is now" not in text
 
 
 def test_names_and_chat_stay_text(hexjudge, tmp_path):
