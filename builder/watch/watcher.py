@@ -1,5 +1,6 @@
 """Checks, draws and builds a game each time that its folder changes."""
 
+import os
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -35,9 +36,8 @@ class Watcher:
             if not watched:
                 raise InputError(f"{self.folder}: the folder has gone.")
             # The first look comes once the watch is set, so that no save can fall between the two.
-            for changes in watch(
-                *watched, watch_filter=self._matters, rust_timeout=200, yield_on_timeout=True
-            ):
+            names = map(_in_utf8, watched)
+            for changes in watch(*names, watch_filter=self._matters, rust_timeout=200, yield_on_timeout=True):
                 if changes or fresh:
                     self.refresh()
                 fresh = False
@@ -46,7 +46,7 @@ class Watcher:
 
     def _matters(self, _: Change, name: str) -> bool:
         """Not our own output, nor an editor's locks and backups."""
-        path = Path(name)
+        path = Path(os.fsdecode(name.encode()))
         inside = next((path.relative_to(f).parts for f in self._folders if path.is_relative_to(f)), ())
         if any(part.startswith((".", "~")) for part in inside) or path.name.endswith(("~", ".tmp", ".bak")):
             return False
@@ -90,6 +90,14 @@ class Watcher:
             kit=[(links[p.name], name) for name, p in self.display.kit.items() if p.name in links]
         )
         return built.warnings
+
+
+def _in_utf8(folder: Path) -> str:
+    """As `watchfiles` takes and gives names, whatever the locale."""
+    try:
+        return os.fsencode(folder).decode()
+    except UnicodeDecodeError:
+        raise InputError(f"{folder}: its name is not Unicode, so it cannot be watched. Rename it.") from None
 
 
 def _listed(faults: list[Fault]) -> list[dict[str, str]]:

@@ -15,6 +15,7 @@ from builder.proof import proofread
 from wargame import bundled_games, load_game
 from wargame.errors import InputError
 from wargame.folder.examine import examine
+from wargame.folder.faults import Fault
 
 SLIPS = [
     ("hexes.csv", "0503,grove", "0503,gorve", 'row 41, column terrain: .*Did you mean "grove"'),
@@ -156,6 +157,10 @@ def test_too_many_counters_are_refused(folder):
     append(folder / "counters.csv", "ants,Ants,marker" + "," * 12 + "900000000")
     with pytest.raises(InputError, match=r"row 25, column count: .*the limit is 10,000"):
         load_game(folder)
+
+
+def test_a_fault_of_no_file_is_its_message():
+    assert str(Fault.of(InputError("The disk is full."))) == "The disk is full."
 
 
 def test_a_game_that_is_not_there(hexwright, tmp_path):

@@ -18,13 +18,17 @@ from wargame.errors import InputError
 
 @pytest.fixture
 def watched(tmp_path):
-    """Run from inside the game's folder, so that the build lands in what is being watched."""
-    folder = awkward_game(tmp_path / "game")
+    """Run from inside the game's folder, so that the build lands in what is being watched.
+
+    The locale cannot spell the folder's name.
+    """
+    folder = awkward_game(tmp_path / "moja gra, Łódź")
+    bare = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-c", "from builder.cli import main; main()", "watch", "--port", "0"]
     with (
         (tmp_path / "progress").open("w") as progress,
         subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=progress, text=True, env=os.environ
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=progress, text=True, env=bare
         ) as process,
     ):
         try:

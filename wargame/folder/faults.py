@@ -39,7 +39,7 @@ class Fault(NamedTuple):
             where.append(f"{'line' if settings else 'row'} {self.source.row}")
         if self.column:
             where.append(self.column if settings else f"column {self.column}")
-        return f"{', '.join(filter(None, where))}: {self.message}"
+        return f"{', '.join(filter(None, where))}: {self.message}" if any(where) else self.message
 
 
 def each_once(faults: Iterable[Fault]) -> list[Fault]:
