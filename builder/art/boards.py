@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
-from builder.art.drawing import Drawing
 from builder.art.themes import Theme, load_theme, theme_files
 from builder.art.workshop import Order, Workshop, finished, key
 from wargame.game import Game, Printing
@@ -64,9 +63,6 @@ class Boards:
         if board not in self._art:
             self._art[board] = BoardArt(self.game, board)
         art = self._art[board]
-        if view == "board":
-            # Too large a board is refused before it is drawn.
-            render.pixels(Drawing(art.layout.width, art.layout.height, title=art.layout.board.name))
         drawing = art.proof() if view == "proof" else art.sheet()
         scale, edge = art.mm_per_pixel, self.theme.sheet.surround
         width, height = (

@@ -70,7 +70,7 @@ class Workshop:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._used: set[str] = set()
-        self._cores = os.cpu_count() or 1
+        self._cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         self._pool = ThreadPoolExecutor(min(MOST_WORKERS, self._cores))
         self._all_hands = Event()
 

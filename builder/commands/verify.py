@@ -35,11 +35,10 @@ def run(
       hexwright verify visegrad
       hexwright verify my-game --vassal "C:\\Program Files\\VASSAL-3.7.26"
     """
-    from builder.art.pictures import Pictures
+    from builder import kit
     from builder.engine import install
     from builder.engine.session import Session
     from builder.engine.verify import verify
-    from builder.module import write_module
     from vassal_io.module import Module
     from wargame import load_game
 
@@ -50,8 +49,7 @@ def run(
     with tempfile.TemporaryDirectory(prefix="hexwright-", ignore_cleanup_errors=True) as folder:
         if module is None:
             progress(f"Building the module of {loaded.title}")
-            module = Path(folder) / f"{loaded.id}.vmod"
-            module.write_bytes(write_module(loaded, Pictures(loaded)))
+            (module,) = kit.build(loaded, Path(folder), only="module").files
         else:
             Module(module)
         progress("Starting VASSAL")

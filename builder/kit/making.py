@@ -1,16 +1,17 @@
 """The steps of a build, in the order that keeps every core busy."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from builder.art.boards import Boards
-from builder.art.counters import review
+from builder.art.counters import Remark, review
 from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
 from builder.kit.shelf import Shelf
+from builder.preflight import module_faults, print_faults
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.select import counter_words, picks_counter, words
@@ -31,7 +32,11 @@ class Built:
 
 def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda step: None) -> Built:
     """Write `out/<game>`. Nothing there changes until every file has been made."""
-    warnings = _reviewed(game)
+    if only != "print":
+        _accepted(module_faults(game))
+    if only != "module":
+        _accepted(print_faults(game))
+    warnings = _accepted(review(game))
     shelf = Shelf(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
     workshop = Workshop(shelf.cache)
@@ -81,7 +86,7 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
 
 def build_errata(game: Game, out: Path, selector: str) -> Built:
     """Write a sheet of the counters that a selector picks, and nothing else."""
-    warnings = _reviewed(game)
+    warnings = _accepted(review(game))
     printed = [counter for counter in game.counters.values() if counter.kind != "choice"]
     known = {word for counter in printed for word in counter_words(game, counter)}
     for word in words(selector):
@@ -101,8 +106,8 @@ def build_errata(game: Game, out: Path, selector: str) -> Built:
         return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
 
 
-def _reviewed(game: Game) -> list[str]:
-    remarks = review(game)
+def _accepted(found: Iterable[Remark]) -> list[str]:
+    remarks = list(found)
     if errors := [str(remark) for remark in remarks if remark.error]:
         raise InputError("\n".join(errors))
     return [str(remark) for remark in remarks]

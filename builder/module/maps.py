@@ -20,6 +20,8 @@ from wargame.places import Place
 ZOOMS = (0.15, 0.2, 0.3, 0.4, 0.5, 0.65, 0.8, 1.0, 1.3)
 MOST_BUTTONS = 1
 _OVERVIEW_PIXELS = 420
+_COUNTER_ON_SCREEN = 54
+"""Pixels across a counter when a window opens."""
 
 
 def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
@@ -129,11 +131,12 @@ _MOUSE_AND_KEYS = (
 
 
 def _zoom(pictures: Pictures) -> Element:
+    start = min(ZOOMS[:-1], key=lambda zoom: abs(zoom * pictures.counter_pixels - _COUNTER_ON_SCREEN))
     return component(
         "module.map.Zoomer",
         zoomLevels=",".join(map(str, ZOOMS)),
         # The engine counts from the closest level.
-        zoomStart=len(ZOOMS) - ZOOMS.index(0.65),
+        zoomStart=len(ZOOMS) - ZOOMS.index(start),
         inIconName=icon(pictures, "zoom-in"),
         outIconName=icon(pictures, "zoom-out"),
         pickIconName=icon(pictures, "zoom"),

@@ -9,7 +9,7 @@ from builder.art.counters.faces import counter_art
 from builder.art.drawing import Drawing
 from builder.art.tables import Tables
 from builder.art.workshop import Workshop, key
-from builder.paper import binding, maps
+from builder.paper import binding, maps, names
 from builder.paper.calibration import calibration
 from builder.paper.cover import cover
 from builder.paper.dies import chosen_die
@@ -48,10 +48,6 @@ class PrintKit:
         self.art = counter_art(game)
         self.paper = home_paper(game)
         self.tables = Tables(self.paper.body.width, LETTERING).themed(boards.theme.sheet)
-        for board in game.world.boards.values():
-            # Refused here, before it is drawn.
-            if board.grid:
-                maps.check_size(board, *(side * game.printing.hex_size for side in board.grid.size))
         self.exhibits: list[Exhibit] = []
         self._die = chosen_die(game.printing) if game.printing.die else None
         name = game.printing.rules_pdf
@@ -62,9 +58,7 @@ class PrintKit:
 
     def add_board(self, board: Board) -> None:
         sheet = self.boards.on_paper(board.id)
-        stem = (
-            "print/map" if board is next(iter(self.game.world.boards.values())) else f"print/map-{board.id}"
-        )
+        stem = names.of_board(self.game, board.id)
         exhibit = self._exhibit("Maps", board.name)
         size = f"{sheet.width:.0f} × {sheet.height:.0f} mm"
         whole = self._section(board.name, "", [[maps.whole(self.game, board, sheet)]])
@@ -72,14 +66,14 @@ class PrintKit:
         pages = maps.tiled(self.game, board, sheet, self.paper, self.tables)
         advice = f"One-sided; {len(pages) - 1} tiles make {size}" if len(pages) > 1 else "One-sided"
         self._sections.append(self._section(board.name, advice, [pages]))
-        self._pdf(exhibit, f"{stem}-tiles.pdf", f"For {self.paper.name} paper", self._sections[-1:])
+        self._pdf(exhibit, f"{stem}{names.TILES}.pdf", f"For {self.paper.name} paper", self._sections[-1:])
         self._makers[f"{stem}.svg"] = sheet.files["svg"].result
         exhibit.pictures[f"{stem}.svg"] = board.name
         if board.artwork:
             proof = self._section(
                 board.name, "", [[maps.whole(self.game, board, self.boards.proof(board.id))]]
             )
-            self._pdf(exhibit, f"{stem}-proof.pdf", "The terrain data over the artwork", [proof])
+            self._pdf(exhibit, f"{stem}{names.PROOF}.pdf", "The terrain data over the artwork", [proof])
 
     def add_counters(self) -> None:
         counters, duplex = list(self.game.counters.values()), self.game.printing.duplex
@@ -130,7 +124,7 @@ class PrintKit:
             lay_out = partial(setup_card, self.game, scenario, self.paper, self.tables)
             blanks = self.workshop.drawings(key("card", shared, repr(scenario)), lay_out)
             pages = [with_faces(blank, self.art) for blank in blanks]
-            self._card("Set-up cards", scenario.name, f"print/setup-{scenario.id}", pages)
+            self._card("Set-up cards", scenario.name, names.of_card(scenario.id), pages)
 
     def _player_aids(self) -> list[Drawing]:
         # Its terrain swatches need the map's libraries, which a rebuild can do without.

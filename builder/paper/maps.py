@@ -7,27 +7,17 @@ from builder.art.colour import WHITE
 from builder.art.drawing import Drawing, path, rect, stroke
 from builder.art.lettering import Type, number
 from builder.art.tables import SLATE, Tables
-from builder.paper.pages import LARGEST_PAGE, Area, Page, Paper, Underlay, crop_marks, line
+from builder.paper.pages import SLUG, Area, Page, Paper, Underlay, check_size, crop_marks, line
 from builder.paper.tiling import Tile, tile
-from wargame.errors import InputError
 from wargame.game import Game
 from wargame.places import Board
 
 MAP_BLEED = 3
-SLUG = 10
 ASSEMBLY = (
     "Print at 100%, never fitted to the page. Glue the tiles down in order: A1, A2 and so on, then B1. "
     "Trim each along the top and left edges of its picture, and lay those edges on the dashed lines of the "
     "tiles already down, so that the hexes run on. Every mark is then covered."
 )
-
-
-def check_size(board: Board, width: float, height: float) -> None:
-    if max(width, height) + 2 * SLUG > LARGEST_PAGE:
-        size = f"{width:,.0f} by {height:,.0f} mm"
-        raise InputError(
-            f"{board.name} would be {size}; a PDF ends at {LARGEST_PAGE:,} mm. Use a smaller hex_size"
-        )
 
 
 def whole(game: Game, board: Board, sheet: Rendered) -> Page:

@@ -13,11 +13,14 @@ from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
 from wargame.folder.cells import length
 from wargame.game import Game
+from wargame.places import Board
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "tabloid": (279.4, 431.8)}
 SMALLEST_PAPER = 90
 LARGEST_PAGE = 5080
 """The 200 inches that PDF readers allow."""
+SLUG = 10
+"""Round a map, for its crop marks."""
 FOOTER = 5
 HAIRLINE = 0.15
 MARK = stroke("#000", HAIRLINE)
@@ -94,6 +97,14 @@ def home_paper(game: Game) -> Paper:
             f"it needs {SMALLEST_PAPER} mm between the margins"
         )
     return paper
+
+
+def check_size(board: Board, width: float, height: float) -> None:
+    if max(width, height) + 2 * SLUG > LARGEST_PAGE:
+        size = f"{width:,.0f} by {height:,.0f} mm"
+        raise InputError(
+            f"{board.name} would be {size}; a PDF ends at {LARGEST_PAGE:,} mm. Use a smaller hex_size"
+        )
 
 
 class Underlay(NamedTuple):

@@ -18,6 +18,7 @@ from support.paper import MM, pages, pixels, printed, text_of, write_game
 from builder.art import render
 from builder.commands.build import run
 from builder.kit import build, build_errata
+from wargame import load_game
 from wargame.errors import InputError
 from wargame.game import Printing
 from wargame.rules import Rules
@@ -197,6 +198,24 @@ def test_a_fault_of_design_is_a_warning(tmp_path):
     done = hexwright(folder, "--out", tmp_path, "--only", "module")
     assert done.returncode == 0, done.stderr
     assert re.search(r"Warning: .*game\.toml.*No place is all of", done.stderr)
+
+
+@pytest.mark.parametrize(
+    ("board", "size", "message"),
+    [
+        ("tiles", 3, "'map' and 'tiles' would both name the file 'print/map-tiles.pdf'"),
+        ("Map", 3, "'map' and 'Map' would both name the window 'Map'"),
+        ("quince-tray", 3, "'quince-tray' and 'tray-quince' would both name the window"),
+        ("big", 215, "pixels; the limit is 160 million"),
+    ],
+)
+def test_what_cannot_be_built_is_refused_before_anything_is_drawn(tmp_path, board, size, message):
+    folder = starter_game(tmp_path / "game")
+    grid = f"{{ columns = [21, {20 + size}], rows = [1, {size}], digits = 3 }}"
+    with (folder / "game.toml").open("a", encoding="utf-8") as settings:
+        settings.write(f'\n[boards.{board}]\nfill = "meadow"\ngrid = {grid}\n')
+    with pytest.raises(InputError, match=f"game.toml: .*{message}"):
+        build(load_game(folder), tmp_path / "out", progress=pytest.fail)
 
 
 def test_a_file_where_the_folder_should_be(tiny, tmp_path):

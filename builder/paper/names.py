@@ -1,0 +1,14 @@
+"""The names of the kit's files that hold a designer's ids."""
+
+from wargame.game import Game
+
+MAPS = WHOLE, TILES, PROOF = "", "-tiles", "-proof"
+"""What follows a board's name in each of its PDFs."""
+
+
+def of_board(game: Game, board: str) -> str:
+    return "print/map" if board == next(iter(game.world.boards)) else f"print/map-{board}"
+
+
+def of_card(scenario: str) -> str:
+    return f"print/setup-{scenario}"
