@@ -8,6 +8,7 @@ from builder.art.counters import review
 from builder.art.themes import load_theme
 from builder.paper.dies import chosen_die
 from builder.paper.pages import home_paper
+from builder.preflight import module_faults, print_faults
 from wargame.errors import InputError
 from wargame.folder.examine import Examination, examine, in_order
 from wargame.folder.faults import Fault, did_you_mean, quoted
@@ -24,6 +25,7 @@ def proofread(game: str | PathLike[str]) -> Examination:
         return found
     sound = not any(fault.severity == "error" for fault in found.faults)
     seen = [*_counters(found.game), *_map(found.game, sound), *_print(found.game)]
+    seen += _preflight(found.game) if sound else ()
     placed = [
         fault._replace(source=found.source_of(fault.column)) if fault.source.file in ("", SETTINGS) else fault
         for fault in seen
@@ -54,6 +56,11 @@ def _map(game: Game, sound: bool) -> Iterator[Fault]:
     for board in game.world.boards.values() if sound else ():
         if board.artwork:
             yield from _tried(partial(_calibrate, game, board.id), IN_SETTINGS, f"boards.{board.id}.artwork")
+
+
+def _preflight(game: Game) -> Iterator[Fault]:
+    for remark in (*module_faults(game), *print_faults(game)):
+        yield Fault(remark.source, remark.column, remark.message)
 
 
 def _calibrate(game: Game, board: str) -> None:

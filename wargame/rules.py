@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Any, Literal
 
+from wargame import bundled_games
 from wargame.frozen import Frozen
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, TerrainId, ValueName
 from wargame.values import Number
@@ -173,6 +174,11 @@ class Rules(Frozen):
     """Rules that the referee leaves to the players; every report lists them."""
     special: Mapping[str, Any] = field(default_factory=dict)
     """Figures that only the ruleset reads."""
+
+    @property
+    def bespoke(self) -> bool:
+        """Whether a bundled game's referee reads the data in its own way. Other rulesets only add rules."""
+        return bool(self.ruleset) and self.ruleset in bundled_games()
 
 
 class Option(Frozen):

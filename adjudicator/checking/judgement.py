@@ -53,7 +53,8 @@ class Judgement:
     def not_checked(self) -> list[str]:
         """What this game's referee leaves to the players."""
         rules = self.game.rules
-        general = [] if rules.ruleset else ["Any rule that the game's [rules] tables do not describe."]
+        own = " and its ruleset" * bool(rules.ruleset)
+        general = [] if rules.bespoke else [f"Any rule that the game's [rules] tables{own} do not describe."]
         dice = "That the dice were fair: a log that is thrown away and played again leaves no trace."
         return [*rules.not_checked, *general, dice]
 

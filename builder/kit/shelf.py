@@ -1,6 +1,7 @@
 """The output folder. It changes only once a build is whole, and loses only what a build put there."""
 
 import json
+import os
 import shutil
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -24,7 +25,7 @@ Ledger = dict[str, dict[str, str]]
 
 class Shelf:
     def __init__(self, out: Path, game_id: str) -> None:
-        self.folder = out / game_id
+        self.folder = _spellable(out / game_id)
         self._private = out / PRIVATE / game_id
         self.cache = self._private / "cache"
         self._ledger = self._private / "written.json"
@@ -34,7 +35,9 @@ class Shelf:
 
     def publish(self, parts: Mapping[str, Mapping[str, bytes]]) -> tuple[Path, ...]:
         """Write every changed file aside, then move them all into place, which takes no room and no time."""
-        files = {self.folder / name: data for part in parts.values() for name, data in part.items()}
+        files = {
+            _spellable(self.folder / name): data for part in parts.values() for name, data in part.items()
+        }
         before = self._read_ledger()
         with ThreadPoolExecutor(1) as other_core, self._drafts() as drafts:
             hashing = other_core.submit(_ledger_of, parts)
@@ -83,6 +86,15 @@ class Shelf:
 
     def _write_ledger(self, ledger: Ledger) -> None:
         write_atomically(self._ledger, json.dumps(ledger, indent=1, sort_keys=True).encode())
+
+
+def _spellable(path: Path) -> Path:
+    try:
+        os.fsencode(path)
+    except UnicodeEncodeError:
+        advice = "set PYTHONUTF8=1, or use ids in plain letters"
+        raise InputError(f"{path}: this system's locale cannot spell that name; {advice}") from None
+    return path
 
 
 def _ledger_of(parts: Mapping[str, Mapping[str, bytes]]) -> Ledger:

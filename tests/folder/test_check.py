@@ -261,3 +261,10 @@ def test_a_table_past_the_limits_is_one_fault(folder, file, text, message):
 
 def test_a_game_named_from_inside_its_folder(hexwright, folder):
     assert "You are inside it" in hexwright("check", folder.name, cwd=folder).stderr
+
+
+def test_another_packages_ruleset_spares_the_folder_no_check(tmp_path):
+    settings = starter_game(tmp_path / "game") / "game.toml"
+    text = settings.read_text("utf-8").replace('does = ["combat"]', 'does = ["combta"]')
+    settings.write_text(text + '\n[rules]\nruleset = "house"\n', "utf-8")
+    assert any('does not know "combta"' in fault.message for fault in proofread(settings.parent).faults)

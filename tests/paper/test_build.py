@@ -18,6 +18,7 @@ from support.paper import MM, pages, pixels, printed, text_of, write_game
 from builder.art import render
 from builder.commands.build import run
 from builder.kit import build, build_errata
+from builder.proof import proofread
 from wargame import load_game
 from wargame.errors import InputError
 from wargame.game import Printing
@@ -216,6 +217,22 @@ def test_what_cannot_be_built_is_refused_before_anything_is_drawn(tmp_path, boar
         settings.write(f'\n[boards.{board}]\nfill = "meadow"\ngrid = {grid}\n')
     with pytest.raises(InputError, match=f"game.toml: .*{message}"):
         build(load_game(folder), tmp_path / "out", progress=pytest.fail)
+    assert any(re.search(message, fault.message) for fault in proofread(folder).faults)
+
+
+def test_a_map_too_large_for_a_pdf_still_makes_a_module(tiny, out):
+    game = printed(tiny, hex_size=900)
+    with pytest.raises(InputError, match="a PDF ends at 5,080 mm"):
+        build(game, out, progress=pytest.fail)
+    assert [path.name for path in build(game, out, only="module").files] == ["tiny.vmod"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="file names are Unicode elsewhere")
+def test_an_id_that_the_locale_cannot_spell(tmp_path):
+    settings = starter_game(tmp_path / "game") / "game.toml"
+    settings.write_text(re.sub(r'(?m)^id = ".*"', 'id = "żuk"', settings.read_text("utf-8")), "utf-8")
+    done = hexwright(settings.parent, "--out", tmp_path, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert done.returncode == 2 and "set PYTHONUTF8=1" in done.stderr
 
 
 def test_a_file_where_the_folder_should_be(tiny, tmp_path):

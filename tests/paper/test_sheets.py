@@ -186,7 +186,6 @@ def test_papers(tiny, paper, size):
         ({"paper": "60x90mm"}, "too small for the kit"),
         ({"counter_size": 191}, "too small for a counter of 191 mm"),
         ({"paper": "foolscap"}, "unknown paper 'foolscap'; use a4"),
-        ({"hex_size": 900}, "a PDF ends at 5,080 mm"),
         ({"safe_zone": 7}, "safe_zone of 7 mm leaves no room"),
         ({"back_offset": (30, 0)}, "would push the backs off"),
         ({"die": "acme"}, "unknown die 'acme'; use half-inch-280"),

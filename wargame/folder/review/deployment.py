@@ -36,7 +36,7 @@ def deployment_faults(game: Game) -> Iterator[Fault]:
 def _stranded(game: Game, line: Placement) -> bool:
     """Whether a unit starts in a box that the shared rules have no way out of."""
     place = game.world.places.get(line.where)
-    if not place or place.kind != "box" or game.rules.ruleset or game.counters[line.counter].kind != "unit":
+    if not place or place.kind != "box" or game.rules.bespoke or game.counters[line.counter].kind != "unit":
         return False
     return line.at_start and not game.world.site(place).role
 
@@ -94,7 +94,7 @@ def _objection(game: Game, place: Place, stack: list[Placement]) -> str:
     sides = {game.side_of(counter.face(back)) for counter, back in units} - {""}
     rules = game.rules.stacking
     if len(sides) > 1:
-        return "" if game.rules.ruleset else "starts with units of both sides"
+        return "" if game.rules.bespoke else "starts with units of both sides"
     if not rules:
         return ""
     counted = (

@@ -57,11 +57,11 @@ def _rolls(game: Game) -> Iterator[Fault]:
 
 def _counters(game: Game) -> Iterator[Fault]:
     used = {line.counter for scenario in game.scenarios.values() for line in scenario.placements}
-    needed = () if game.rules.ruleset else counted_values(game)
+    needed = () if game.rules.bespoke else counted_values(game)
     for counter in game.counters.values():
         if counter.kind != "unit":
             continue
-        if not game.side_of(counter.front) and not game.rules.ruleset:
+        if not game.side_of(counter.front) and not game.rules.bespoke:
             message = f"{counter.name} is on no side. Give it a nation that has one, or make it a marker."
             yield Fault(counter.source, "nation", message, "design", counter.name)
         for name in needed:
@@ -79,10 +79,10 @@ def _terrain(game: Game) -> Iterator[Fault]:
     strays: dict[str, Source] = {}
     for terrain in world.terrain.values():
         strays |= {name: terrain.source for name in terrain.costs if name not in (*classes, "", *strays)}
-        if terrain.kind == "ground" and not terrain.costs and not game.rules.ruleset:
+        if terrain.kind == "ground" and not terrain.costs and not game.rules.bespoke:
             message = f"{terrain.name} has no cost, so it costs 1."
             yield Fault(terrain.source, "cost", message, "warning", terrain.name)
-    for name, source in () if game.rules.ruleset else strays.items():
+    for name, source in () if game.rules.bespoke else strays.items():
         message = f"No counter has the class {quoted(name)}. {did_you_mean(name, classes)}"
         yield Fault(source, f"cost {name}", message.strip(), "design")
     for route in world.routes:
@@ -111,7 +111,7 @@ def _sequence(stack: Stack, game: Game) -> None:
         if not 0 < scenario.first_turn <= (last := scenario.last_turn or turns):
             message = f"The scenario starts on turn {scenario.first_turn} and ends on turn {last}."
             stack.complain(("scenarios", scenario.id, "first_turn"), message, "design")
-    for phase in () if game.rules.ruleset else game.sequence.phases.values():
+    for phase in () if game.rules.bespoke else game.sequence.phases.values():
         for deed in phase.does:
             if deed not in SHARED_DEEDS:
                 message = f"The referee does not know {quoted(deed)}. {did_you_mean(deed, SHARED_DEEDS)}"
@@ -124,7 +124,7 @@ def _rules(stack: Stack, game: Game) -> None:
         stack.complain(
             (), "The game has no counters. Add counters.csv, or a sheet called counters.", "design"
         )
-    if rules.ruleset:
+    if rules.bespoke:
         return
     done = {deed for phase in game.sequence.phases.values() for deed in phase.does}
     for table, deed in (("combat", "combat"), ("supply", "supply"), ("replacements", "replacement")):

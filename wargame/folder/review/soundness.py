@@ -38,8 +38,8 @@ def check_values(game: Game, rows: dict[str, Record]) -> None:
             if face and side + name in rows[id_].cells
             if isinstance(value := face.values.get(name), str) and value not in NOTHING
         ]
-        # A ruleset may give words a meaning. One word in a column of numbers is still a slip.
-        for id_, column, value in () if game.rules.ruleset and len(words) > 1 else words:
+        # A bespoke referee may give words a meaning. One word in a column of numbers is still a slip.
+        for id_, column, value in () if game.rules.bespoke and len(words) > 1 else words:
             rows[id_].complain(column, _no_number(value, name))
 
 
@@ -56,13 +56,13 @@ def _no_number(value: str, name: str) -> str:
 
 def check_charts(stack: Stack, game: Game) -> None:
     combat, replacements = game.rules.combat, game.rules.replacements
-    # A ruleset that lists no results reads its table in its own way.
-    if combat and (combat.results or not game.rules.ruleset):
+    # A bespoke referee that lists no results reads its table in its own way.
+    if combat and (combat.results or not game.rules.bespoke):
         written = stack.settings["rules"]["combat"].get("results")
         for chart in combat_tables(game):
             stack.faults += _headings(chart, combat.odds)
             stack.faults += _results(chart, written) if combat.results else ()
-    for code, result in combat.results.items() if combat and not game.rules.ruleset else ():
+    for code, result in combat.results.items() if combat and not game.rules.bespoke else ():
         for side, effects in (("attacker", result.attacker), ("defender", result.defender)):
             try:
                 duties(effects)
