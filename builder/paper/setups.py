@@ -90,7 +90,7 @@ def _blocks(game: Game, scenario: Scenario, tables: Tables) -> list[Block]:
 
 
 def _when(game: Game, placement: Placement) -> str:
-    waits = placement.waits and f"waits in: {game.world.title(game.world.places[placement.waits])}"
+    waits = placement.waits and game.world.title(game.world.places[placement.waits])
     return " · ".join(filter(None, ("At start" * placement.at_start, *arrival(game, placement), waits)))
 
 
@@ -126,13 +126,10 @@ class _Rows:
         times = Tally(when for when, _, _ in lots)
         rows: list[list[Lot]] = []
         for (when, where, note), pieces in lots.items():
-            lot = self._lot(when.upper(), where, note, list(pieces.items()), times[when] == 1)
+            lot = self._lot(when.upper(), where, note, list(pieces.items()), times[when])
             # It may fill a gap in an earlier row, but never go back in time.
             open_rows = (row for row in rows if row is rows[-1] or row[-1].when == lot.when)
-            row = next(
-                (row for row in open_rows if sum(each.width for each in row) + lot.width <= self.width), None
-            )
-            if row:
+            if row := next((row for row in open_rows if self._has_room(row, lot)), None):
                 row.append(lot)
             else:
                 rows.append([lot])
@@ -142,15 +139,17 @@ class _Rows:
             tabbed = not before or any(lot.when != before[-1].when for lot in row)
             yield from (replace(block, under=again) for block in self._row(row, tabbed))
 
-    def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]], alone: bool) -> Lot:
+    def _has_room(self, row: list[Lot], lot: Lot) -> bool:
+        tab = 0 if row[-1].when == lot.when else WHEN.width(lot.when) + 2 * PAD
+        return sum(each.width for each in row) + max(lot.width, tab) <= self.width
+
+    def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]], fellows: int) -> Lot:
         words = WHERE.width(where) + NOTE.width(note)
         longest = max(WHERE.width(word) for word in f"{where} {note}".split())
         two_lines = words / 1.7 if words > self.size else 0
         width = min(
             self.width - 2 * PAD,
-            max(
-                len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when) * (1 if alone else 0.45)
-            ),
+            max(len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when) / fellows),
         )
         caption = []
         for style, text in ((WHERE, where), (NOTE, note)):
@@ -180,7 +179,8 @@ class _Rows:
         markup, x = rect(0, 0, self.width, TAB, self.pale), 0.0
         for when, together in groupby(lots, lambda lot: lot.when):
             width = sum(lot.width for lot in together)
-            markup += WHEN.fitted(when, width - 2 * PAD).text(when, x + PAD, (TAB + WHEN.cap_height) / 2)
+            room = self.width - x if when == lots[-1].when else width
+            markup += WHEN.fitted(when, room - 2 * PAD).text(when, x + PAD, (TAB + WHEN.cap_height) / 2)
             x += width
         return markup
 
