@@ -14,12 +14,12 @@ SAMPLES = GAME.folders[0] / "samples"
 EIGHT = [
     (124, "move.too-far", "8.5"),
     (129, "taiwan.extra-roll", "7.4"),
-    (146, "recycle.turn", "11.2"),
+    (146, "recycle.wrong-turn", "11.2"),
     (151, "subvert.capital", "9.2"),
     (160, "action.out-of-turn", "7.1"),
     (170, "combat.not-adjacent", "10.4"),
     (173, "move.at-sea", "8.15"),
-    (186, "mhp.track", "4.3"),
+    (186, "mhp.marker-too-high", "4.3"),
 ]
 
 
@@ -32,8 +32,8 @@ def rulings(hexjudge, log, status):
 def test_the_clean_turn_uses_all_nine_actions_and_has_no_fault(hexjudge):
     found = rulings(hexjudge, SAMPLES / "clean-turn.vlog", 0)
     assert {ruling["verdict"] for ruling in found} == {"legal", "note"}
-    nine = "bid.made taiwan.result reclaim.made move.made subvert.result combat.result capital.moved"
-    nine += " atomic.attack dam.opened"
+    nine = "bid.legal taiwan.resolved reclaim.legal move.legal subvert.resolved combat.resolved capital.moved"
+    nine += " atomic.resolved dam.opened"
     assert {ruling["code"] for ruling in found if ruling["verdict"] == "legal"} >= set(nine.split())
 
 

@@ -178,7 +178,7 @@ def overdue(war: War, side: str, at: Stamp) -> None:
     if not (due := purse.assessment):
         return
     regional = not _turned(_chits(war, side, due)[0], due.penalty)
-    code, rule = ("chit.regional", "4.5") if regional else ("chit.unpaid", "5.7")
+    code, rule = ("chit.penalty-unpaid", "4.5") if regional else ("chit.unpaid", "5.7")
     message = f"{war.who(side)} had to {task(war, side)}, and play went on without it."
     verdict = Verdict.ILLEGAL if purse.anchored else Verdict.UNCHECKED
     war.say(verdict, code, rule, message, at=at, reconstructed=regional and war.stand_in(war.cities(side)))

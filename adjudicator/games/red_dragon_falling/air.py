@@ -20,7 +20,7 @@ def dial_handled(war: War, piece: Piece, *, turned: bool) -> None:
     seen = war.dials[enemy(side)].open or flying
     if turned and dial.sealed and seen and number != dial.number:
         message = f"{war.who(side)} change their secret choice of air corps after seeing the other side's."
-        war.say(Verdict.ILLEGAL, "air.changed", "10.8", message)
+        war.say(Verdict.ILLEGAL, "choice.changed", "10.8", message)
         dial.sealed = False
     elif hidden and not seen:
         dial.sealed = True
@@ -71,12 +71,12 @@ class Sorties:
                 war.say(Verdict.ILLEGAL, "air.unavailable", "10.8", message)
             elif dial.open and dial.sealed and sent != dial.number:
                 message = f"{war.who(side)} chose {dial.number} air corps in secret, and send {sent}."
-                war.say(Verdict.ILLEGAL, "air.changed", "10.8", message, pieces=self.corps[side])
+                war.say(Verdict.ILLEGAL, "choice.changed", "10.8", message, pieces=self.corps[side])
             elif dial.sealed and not dial.open:
                 message = (
                     f"{war.who(side)} never revealed their secret choice; the corps at the battle count."
                 )
-                war.say(Verdict.UNCHECKED, "air.changed", "10.8", message)
+                war.say(Verdict.UNCHECKED, "choice.not-revealed", "10.8", message)
             fine = fine and sent <= held
         return fine
 
@@ -90,7 +90,7 @@ class Sorties:
     def expend(self) -> None:
         for side in SIDES:
             for corps in self.corps[side]:
-                recycling.eliminate(self.war, corps, "combat.losses", "10.8")
+                recycling.eliminate(self.war, corps, "result.not-carried-out", "10.8")
             if self.number[side] and not self.corps[side]:
                 self._expend_any(side, self.number[side])
 
@@ -104,11 +104,11 @@ class Sorties:
                 gone = corps.id in war.recycle_rolls or not war.agrees(corps.id)
                 if gone and len(lost) < number and corps.id not in war.chores:
                     lost.append(corps.id)
-                    recycling.eliminate(war, corps, "combat.losses", "10.8")
+                    recycling.eliminate(war, corps, "result.not-carried-out", "10.8")
             return len(lost) >= number
 
         task = f"eliminate and recycle {counted(number, 'air corps', 'air corps')}"
-        chore = Chore(side, "combat.losses", "10.8", task, done, lambda: war.excuse(war.air(side)))
+        chore = Chore(side, "result.not-carried-out", "10.8", task, done, lambda: war.excuse(war.air(side)))
         war.owe(f"air {side} {war.actions}", chore)
 
 

@@ -34,9 +34,9 @@ def strike(war: War, target: Place, side: str, at: Stamp) -> None:
         f"{war.who(side)} make atomic attack number {war.strikes[side]} on {war.land.name(target)}, "
         f"for {counted(war.strikes[side], 'chit')}. It destroys {names(units)}, and leaves the hex rough."
     )
-    war.say(Verdict.LEGAL, "atomic.attack", "13.3", message, at=at, pieces=units, places=[target])
+    war.say(Verdict.LEGAL, "atomic.resolved", "13.3", message, at=at, pieces=units, places=[target])
     for unit in units:
-        recycling.destroy(war, unit, "atomic.losses", "13.5", side)
+        recycling.destroy(war, unit, "atomic.not-carried-out", "13.5", side)
     war.land.bomb(target)
     capitals.lose(war, target, "12.3")
     taiwan.provoke(war, side, target, "13.6", at)

@@ -51,7 +51,7 @@ class Attempt(ABC):
         self.spent = spent
         mandate.pay(self.war, self.side, spent - self.price * len(self.dice), self.what, self.war.now)
         message = f"{self.war.who(self.side)} name the price of {self.what} after rolling."
-        self.war.say(Verdict.NOTE, f"{self.kind}.price", self.rule, message)
+        self.war.say(Verdict.NOTE, f"{self.kind}.price-late", self.rule, message)
         return True
 
     def roll(self, die: int) -> None:
@@ -84,11 +84,11 @@ class Attempt(ABC):
         war = self.war
         if self.spent is None:
             message = f"the price of {self.what} was not declared in these logs before the first roll."
-            war.say(Verdict.UNCHECKED, f"{self.kind}.price", self.rule, message, at=self.at)
+            war.say(Verdict.UNCHECKED, f"{self.kind}.no-price", self.rule, message, at=self.at)
             war.purses[self.side].exact = False
         elif self.left > 0:
             message = f"{war.who(self.side)} leave {counted(self.left, 'roll')} unused; the MHP are spent."
-            war.say(Verdict.NOTE, f"{self.kind}.price", self.rule, message, at=self.at)
+            war.say(Verdict.NOTE, f"{self.kind}.rolls-unused", self.rule, message, at=self.at)
         if self.dice and not self.succeeded:
             self.fail()
 

@@ -27,7 +27,7 @@ def unseat(war: War, side: str, rule: str) -> None:
         return war.capital(side) is not None or not war.cities(side)
 
     task = "move their capital to another of their cities"
-    war.owe(marker.id, Chore(side, "capital.lost", rule, task, done, lambda: None, (marker.id,)))
+    war.owe(marker.id, Chore(side, "capital.not-moved", rule, task, done, lambda: None, (marker.id,)))
 
 
 def moved(war: War, side: str, to: Place, at: Stamp) -> None:
@@ -48,7 +48,7 @@ def moved(war: War, side: str, to: Place, at: Stamp) -> None:
         administration.charge(war, side, CHITS_TO_MOVE)
     if war.owner(to) != side:
         message = f"{war.who(side)} put their capital in {war.land.name(to)}, which is not a city of theirs."
-        war.say(Verdict.ILLEGAL, "capital.place", "12.1", message, at=at, pieces=[marker], places=[to])
+        war.say(Verdict.ILLEGAL, "capital.wrong-place", "12.1", message, at=at, pieces=[marker], places=[to])
     else:
         rule, cost = ("12.1", "which is no action") if fleeing else ("12.2", "for one chit")
         message = f"{war.who(side)} move their capital to {war.land.name(to)}, {cost}."

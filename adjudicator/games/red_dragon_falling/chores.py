@@ -92,11 +92,11 @@ def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
         return
     verdict, (code, rule, what) = Verdict.ILLEGAL, _describe(war, real[0], shown[0])
     message = f"{names(real)} {'is' if len(real) == 1 else 'are'} {what}"
-    target, kind, why = war.last_target
+    target, wrong, why = war.last_target
     if war.actions < war.unsure_until:
         verdict, message = Verdict.UNCHECKED, f"{message}. The cause may be in a log that was not given."
     elif place and target == place:
-        code, rule = f"{kind}.wrong-result", "10.9" if kind == "combat" else "9.4"
+        code, rule = wrong, "10.9" if wrong == "result.wrong" else "9.4"
         message = f"{message}, though {why}."
     elif war.loose and real[0].on_map:
         verdict = Verdict.UNCHECKED
@@ -107,7 +107,7 @@ def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
     else:
         message = f"{message}, and no rule calls for it."
     war.say(verdict, code, rule, message, at=at, pieces=real, places=[place])
-    if code == "move.static":
+    if code == "move.immobile":
         return  # A city stays where it is, wherever its garrison's counter has been left.
     for piece in ids:
         war.adopt(piece)
@@ -119,9 +119,9 @@ def _describe(war: War, real: Piece, shown: Piece) -> tuple[str, str, str]:
     if war.is_out(real):
         return "unit.returned", "11.1", f"out of play, but put in {here}"
     if war.space(real.place, "turn"):
-        return "recycle.turn", "11.2", f"taken from {there} to {here}"
+        return "recycle.wrong-turn", "11.2", f"taken from {there} to {here}"
     if shown.on_map and real.on_map and shown.place != real.place:
-        return "move.static", "8.3", f"moved from {there} to {here}"
+        return "move.immobile", "8.3", f"moved from {there} to {here}"
     if war.is_out(shown) or war.space(shown.place, "turn"):
         return "unit.eliminated", "10.9", f"removed from {there}"
     return "unit.flipped", "2.5", f"turned over in {there}"

@@ -59,7 +59,7 @@ class Attack:
     def declare(self, attackers: tuple[str, ...]) -> None:
         if self.attackers and self.garrison_die and set(attackers) != set(self.attackers):
             message = f"the attackers of {self.target.id} are changed after the garrison's roll."
-            self.war.say(Verdict.NOTE, "combat.garrison", "10.5", message, places=[self.target])
+            self.war.say(Verdict.NOTE, "combat.attackers-changed", "10.5", message, places=[self.target])
         self.attackers = attackers
         if self.die:
             self._advance()
@@ -76,7 +76,7 @@ class Attack:
             message = (
                 f"no roll is due for the garrison of {self.war.land.name(self.target)}, so it does not count."
             )
-            self.war.say(Verdict.NOTE, "combat.garrison", "10.6", message)
+            self.war.say(Verdict.NOTE, "combat.needless-roll", "10.6", message)
         self._advance()
 
     def roll(self, die: int) -> None:
@@ -147,7 +147,7 @@ class Attack:
             sorties.note_unasked(enemy(self.side), self.at)
         for unit in self.units:
             if war.is_a("division", unit):
-                recycling.eliminate(war, unit, "combat.losses", "10.2")
+                recycling.eliminate(war, unit, "result.not-carried-out", "10.2")
         sorties.expend()
         if won:
             self._defeat()
@@ -161,11 +161,11 @@ class Attack:
             war.say(Verdict.UNCHECKED, "combat.undeclared", "10.5", message, at=self.at, places=[target])
             return False
         if war.holder(target) != enemy(self.side):
-            found.insert(0, ("combat.target", "10.1", "the hex holds no enemy unit"))
+            found.insert(0, ("combat.no-enemy", "10.1", "the hex holds no enemy unit"))
         elif not units:
-            found.append(("combat.attacker", "10.5", "air corps cannot attack alone"))
+            found.append(("combat.cannot-attack", "10.5", "air corps cannot attack alone"))
         elif turncoats := [unit for unit in units if war.side(unit) != self.side]:
-            found.append(("combat.attacker", "10.5", f"{names(turncoats)} is on the defender's side"))
+            found.append(("combat.cannot-attack", "10.5", f"{names(turncoats)} is on the defender's side"))
         elif sorties.number[self.side] and odds.has_air_defense(war, target):
             found.append(
                 ("combat.air-defense", "10.11", "air corps may not attack the Air Defense Division's hex")
@@ -202,7 +202,7 @@ class Attack:
             if other_results != results:
                 message = f"{what}: {cases[0].words()}; {weather}, {others[0].words()}."
                 message += f" {self.doubt} The result is taken from the table."
-                war.say(Verdict.UNCHECKED, "combat.result", "10.13", message, at=self.at, places=[target])
+                war.say(Verdict.UNCHECKED, "combat.unknown", "10.13", message, at=self.at, places=[target])
                 dam.endanger(war, target, self.side)
                 return None
         if len(results) > 1:
@@ -221,10 +221,10 @@ class Attack:
         name = war.game.rules.combat.results[result].name.lower() if war.game.rules.combat else result
         message = f"{what}: {case}{garrison}. {rolled} is {result}, {name}."
         war.say(
-            Verdict.LEGAL, "combat.result", "10.9", message, at=self.at, pieces=self.units, places=[target]
+            Verdict.LEGAL, "combat.resolved", "10.9", message, at=self.at, pieces=self.units, places=[target]
         )
         if result != "DE":
-            war.last_target = (target, "combat", f"the attack had no effect ({case}, {rolled.lower()})")
+            war.last_target = (target, "result.wrong", f"the attack had no effect ({case}, {rolled.lower()})")
         return result == "DE"
 
     def _defeat(self) -> None:
@@ -234,10 +234,14 @@ class Attack:
             if unit.steps > 1:
                 survivors = True
                 war.expect(
-                    replace(unit, back=True), war.side(unit), "combat.losses", "10.12", f"reduce {unit.name}"
+                    replace(unit, back=True),
+                    war.side(unit),
+                    "result.not-carried-out",
+                    "10.12",
+                    f"reduce {unit.name}",
                 )
             elif war.is_a("mobile", unit):
-                recycling.eliminate(war, unit, "combat.losses", "10.9")
+                recycling.eliminate(war, unit, "result.not-carried-out", "10.9")
         garrison = war.garrison(target)
         if not garrison:
             return
@@ -245,8 +249,8 @@ class Attack:
             why = (
                 "a Taiwanese corps survives there" if survivors else "missiles alone do not touch a garrison"
             )
-            war.last_target = (target, "combat", why)
+            war.last_target = (target, "result.wrong", why)
         else:
             taken = war.turned(garrison, self.side)
-            war.expect(taken, self.side, "combat.losses", "10.9", f"flip {garrison.name}")
+            war.expect(taken, self.side, "result.not-carried-out", "10.9", f"flip {garrison.name}")
             capitals.lose(war, target, "12.4", capitals.CHITS_IF_CAPTURED)

@@ -16,7 +16,9 @@ def occupy(war: War, place: Place, side: str) -> None:
     """The first force to end a move there takes it, and places its garrison."""
     if place == war.land.dam and not war.land.flooded and not war.truth[DAM].on_map:
         marker = war.turned(replace(war.truth[DAM], place=place), side)
-        war.expect(marker, side, "dam.marker", "14.2", f"put the dam's marker in {place.id}, their side up")
+        war.expect(
+            marker, side, "dam.marker-missing", "14.2", f"put the dam's marker in {place.id}, their side up"
+        )
 
 
 def open_(war: War, at: Stamp) -> None:
@@ -25,10 +27,10 @@ def open_(war: War, at: Stamp) -> None:
     side = turns.to_act(war) or holder or war.side(war.shown(DAM))
     turns.begin_action(war, side, "opening the dam", 0, at)
     if war.land.flooded:
-        war.say(Verdict.ILLEGAL, "dam.control", "7.5", "the dam is already destroyed.", at=at)
+        war.say(Verdict.ILLEGAL, "dam.cannot-open", "7.5", "the dam is already destroyed.", at=at)
     elif side != holder:
         message = f"it is {war.who(side)}' action, and they do not hold the dam, so it cannot be opened."
-        war.say(Verdict.ILLEGAL, "dam.control", "7.5", message, at=at, places=[war.land.dam])
+        war.say(Verdict.ILLEGAL, "dam.cannot-open", "7.5", message, at=at, places=[war.land.dam])
         war.order.next = ""
     else:
         war.say(Verdict.LEGAL, "dam.opened", "7.5", f"{war.who(side)} open the dam, for two chits.", at=at)
@@ -56,11 +58,16 @@ def rolled(war: War, roll: Roll) -> None:
     chore = war.chores.get("dam")
     allowed, war.dam_allowed = war.dam_allowed == war.actions or war.actions < war.unsure_until, -1
     if not (chore and war.dam_rolls) and not allowed:
-        war.say(Verdict.NOTE, "dam.roll", "8.13", "no roll for the dam is due, so this one does not count.")
+        war.say(
+            Verdict.NOTE,
+            "dam.needless-roll",
+            "8.13",
+            "no roll for the dam is due, so this one does not count.",
+        )
         return
     war.dam_rolls = max(0, war.dam_rolls - 1)
     fate = "is destroyed" if roll.dice[0] == BREACH else "stands"
-    war.say(Verdict.LEGAL, "dam.roll", "8.13", f"the dam {fate}: rolled {roll.dice[0]}.", at=roll.at)
+    war.say(Verdict.LEGAL, "dam.rolled", "8.13", f"the dam {fate}: rolled {roll.dice[0]}.", at=roll.at)
     if roll.dice[0] == BREACH:
         flood(war, chore.side if chore else war.side(war.truth[DAM]), roll.at)
 
@@ -90,7 +97,7 @@ def flood(war: War, side: str, at: Stamp) -> None:
     war.dam_rolls = 0
     for place in (land.dam, *drowned):
         if garrison := war.garrison(place):
-            recycling.destroy(war, garrison, "dam.garrisons", "8.13", side)
+            recycling.destroy(war, garrison, "dam.garrisons-left", "8.13", side)
         capitals.lose(war, place, "12.1")
     message = f"the corridor becomes rough, and the flood takes {listed(map(land.name, drowned))}."
-    war.say(Verdict.NOTE, "dam.flood", "8.13", message, at=at, places=drowned)
+    war.say(Verdict.NOTE, "dam.flooded", "8.13", message, at=at, places=drowned)

@@ -59,7 +59,14 @@ def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
         message = f"{war.who(side)} show {shown} MHP on the track, and have {purse.balance}"
         message += f" (last entries: {entries})." if last else "."
         moved = purse.moved if purse.moved and purse.moved.log == at.log else at
-        war.say(Verdict.ILLEGAL, "mhp.track", "4.3", message, at=moved, pieces=[war.shown(f"{side}-mhp")])
+        war.say(
+            Verdict.ILLEGAL,
+            "mhp.marker-too-high",
+            "4.3",
+            message,
+            at=moved,
+            pieces=[war.shown(f"{side}-mhp")],
+        )
         follow_track(war, side, "taken from the track", at)
     elif shown == purse.balance:
         purse.stages, purse.stale = [shown], 0
@@ -74,7 +81,7 @@ def note_difference(war: War, side: str, at: Stamp) -> None:
     purse.shortfall = purse.balance - shown
     if purse.shortfall:
         message = f"{war.who(side)} have {purse.balance} MHP, and their marker shows {shown}."
-        war.say(Verdict.NOTE, "mhp.marker", "4.3", message, at=at)
+        war.say(Verdict.NOTE, "mhp.marker-differs", "4.3", message, at=at)
 
 
 def finish(war: War, rule: str, result: str, at: Stamp) -> None:

@@ -66,7 +66,7 @@ class Move:
             return False
         self.roll = roll
         message = f"the force in {self.start.id} rolls again with other dice. The second roll counts."
-        self.war.say(Verdict.NOTE, "move.dice", "8.4", message, places=[self.start])
+        self.war.say(Verdict.NOTE, "move.rolled-twice", "8.4", message, places=[self.start])
         return True
 
     def give_back(self, piece: str) -> list[Drag]:
@@ -131,7 +131,7 @@ class Move:
         units = [war.truth[piece] for piece in ends]
         if not units:
             message = f"{war.who(self.side)} roll to move from {self.start.id}, and stay there."
-            war.say(Verdict.LEGAL, "move.made", "8.5", message, at=self.at, places=[self.start])
+            war.say(Verdict.LEGAL, "move.legal", "8.5", message, at=self.at, places=[self.start])
             return
         taiwan.judge_use(war, units, self.at)
         places = list(dict.fromkeys(ends.values()))
@@ -182,7 +182,7 @@ class Move:
             places=[self.start, end],
             route=route,
             could_stop=stop,
-            reconstructed=code in ("move.too-far", "move.prohibited") and war.stand_in(route),
+            reconstructed=(rule in ("8.5", "16.1") or code == "move.inland") and war.stand_in(route),
         )
         if legs and verdict == Verdict.LEGAL and not self._waypoints_fit(force, allowance):
             message = f"{names(force.units)} could not have gone by the hexes it was put down in, but by another way."
@@ -193,7 +193,7 @@ class Move:
         needs = f"needs {cost} MF by its cheapest route ({routes.arithmetic(legs)})"
         if not self.roll:
             if cost <= allowance:
-                return Verdict.LEGAL, "move.made", "8.4", f"{needs}, which any roll would have given."
+                return Verdict.LEGAL, "move.legal", "8.4", f"{needs}, which any roll would have given."
             if self.resumed and cost <= 6 * force.dice:
                 return Verdict.UNCHECKED, "move.no-roll", "8.4", f"{needs}; the roll is not in these logs."
             return Verdict.ILLEGAL, "move.no-roll", "8.4", f"{needs}, and no dice were rolled for it."
@@ -202,10 +202,10 @@ class Move:
             slowest = min(force.units, key=routes.dice_of)
             allowed = counted(force.dice, "die", "dice")
             why = f"rolls {len(self.roll.dice)} dice, but {slowest.name} holds it to {allowed}."
-            return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.dice", "8.4", why
+            return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.too-many-dice", "8.4", why
         if cost > allowance:
             return Verdict.ILLEGAL, "move.too-far", "8.5", f"{needs} and has {allowance} (rolled {rolled})."
-        return Verdict.LEGAL, "move.made", "8.6", f"{needs} and has {allowance} (rolled {rolled})."
+        return Verdict.LEGAL, "move.legal", "8.6", f"{needs} and has {allowance} (rolled {rolled})."
 
     def _no_way(self, force: Force, end: Place) -> tuple[str, str, str]:
         land = self.war.land
@@ -214,10 +214,10 @@ class Move:
         if not force.may_stop(end):
             return "move.at-sea", "8.15", "ends at sea, where only the Amphibious Assault Division may stop."
         if Force(self.war, force.units, ignoring_enemies=True).route(self.start, end):
-            return "move.blocked", "8.7", "has no route that enemy units do not block."
+            return "move.no-route", "8.7", "has no route that enemy units do not block."
         if force.hugs_coast and end not in land.coast and end not in land.sea:
-            return "move.prohibited", "8.15", "ends inland; the division keeps to the coast and the sea."
-        return "move.prohibited", "16.1", "has no route but across the sea."
+            return "move.inland", "8.15", "ends inland; the division keeps to the coast and the sea."
+        return "move.no-route", "16.1", "has no route but across the sea."
 
     def _last_stop(self, force: Force, legs: list[Leg], allowance: int) -> Place | None:
         within = (leg for index, leg in enumerate(legs) if routes.cost(legs[: index + 1]) <= allowance)

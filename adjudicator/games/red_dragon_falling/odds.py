@@ -46,9 +46,9 @@ def objection(war: War, unit: Piece, target: Place) -> tuple[str, str, str] | No
     """Why a unit may not join an attack: a code, a rule and the words."""
     land, place = war.land, unit.place
     if not (place and unit.on_map):
-        return "combat.attacker", "10.5", f"{unit.name} is not on the map"
+        return "combat.cannot-attack", "10.5", f"{unit.name} is not on the map"
     if not war.is_a("mobile", unit):
-        return "combat.attacker", "10.3", f"{unit.name} never attacks"
+        return "combat.cannot-attack", "10.3", f"{unit.name} never attacks"
     if war.is_a("parachute", unit) and has_air_defense(war, target):
         return "combat.air-defense", "10.11", f"{unit.name} may not attack the Air Defense Division's hex"
     if war.is_a("seaborne", unit) and target not in land.coast and target not in land.sea:

@@ -30,7 +30,7 @@ class Reader:
         current = war.action
         if action in ("subvert", "taiwan") and amount is not None and amount <= 0:
             message = "a declaration that spends no MHP buys no roll. It is not counted as an action."
-            war.say(Verdict.UNCHECKED, f"{action}.price", "7.1", message)
+            war.say(Verdict.UNCHECKED, f"{action}.no-price", "7.1", message)
             war.order.next = ""
             return
         if side in SIDES and verb == "bid" and setup.is_under_way(war):

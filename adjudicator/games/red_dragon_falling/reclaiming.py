@@ -27,12 +27,12 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
         if due == war.turn + 1 and not war.turn_sure:
             verdict, message = Verdict.UNCHECKED, f"{message} {BEHIND}"
     elif host != side and not air:
-        code, rule = "reclaim.place", "11.5"
+        code, rule = "reclaim.wrong-place", "11.5"
         message = (
             f"{piece.name} arrives in {war.land.name(to)}, which is not a city that {war.who(side)} hold."
         )
     else:
-        verdict, code = Verdict.LEGAL, "reclaim.made"
+        verdict, code = Verdict.LEGAL, "reclaim.legal"
         message = f"{war.who(side)} reclaim {piece.name} in {war.land.name(to)}."
     war.say(verdict, code, rule, message, at=at, pieces=[piece], places=[to])
     piece = war.turned(replace(piece, place=to), side)

@@ -25,7 +25,7 @@ def eliminate(war: War, piece: Piece, code: str, rule: str) -> None:
 def rolled(war: War, piece: str, die: int) -> None:
     if piece in war.recycle_rolls:
         message = f"{war.truth[piece].name} is rolled for twice; the first roll counts."
-        war.say(Verdict.NOTE, "recycle.roll", "11.2", message, pieces=[war.truth[piece]])
+        war.say(Verdict.NOTE, "recycle.rolled-twice", "11.2", message, pieces=[war.truth[piece]])
     else:
         war.recycle_rolls[piece] = Roll(war.now, (die,))
 
@@ -59,11 +59,11 @@ def settle_last(war: War) -> None:
         later = due and (placed == due + 1 or (due == war.game.sequence.turns and war.is_out(shown)))
         if later and not war.turn_sure:
             message = f"{shown.name} is recycled one turn later than its roll gives. {BEHIND}"
-            war.say(Verdict.UNCHECKED, "recycle.turn", "11.2", message, at=at, pieces=[shown])
+            war.say(Verdict.UNCHECKED, "recycle.wrong-turn", "11.2", message, at=at, pieces=[shown])
             chore.give_up()
         elif placed:
             message = f"{shown.name} is put on turn {placed}, but {war.who(chore.side)} had to {chore.task}."
-            war.say(Verdict.ILLEGAL, "recycle.turn", chore.rule, message, at=at, pieces=[shown])
+            war.say(Verdict.ILLEGAL, "recycle.wrong-turn", chore.rule, message, at=at, pieces=[shown])
             chore.give_up()
     if not war.action:  # An attacking division is doomed, so it may be rolled for before the combat is.
         war.recycle_rolls.clear()
@@ -92,5 +92,5 @@ def _recycle(war: War, id_: str, turn: int, roll: Roll) -> None:
     if chore := war.chores.get(id_):
         chore.task, chore.rule = task, "11.2"
     war.say(
-        Verdict.LEGAL, "recycle.roll", "11.2", f"{piece.name} {fate}: {sum_}.", at=roll.at, pieces=[piece]
+        Verdict.LEGAL, "recycle.rolled", "11.2", f"{piece.name} {fate}: {sum_}.", at=roll.at, pieces=[piece]
     )

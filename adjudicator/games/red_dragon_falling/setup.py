@@ -30,10 +30,10 @@ class Flaw(NamedTuple):
 def roll_monsoon(war: War, die: int) -> None:
     if war.monsoon:
         message = f"the monsoon is already fixed for turn {war.monsoon}; the second roll does not count."
-        war.say(Verdict.NOTE, "setup.monsoon", "3.5", message)
+        war.say(Verdict.NOTE, "monsoon.rolled-twice", "3.5", message)
     else:
         war.monsoon, war.land.monsoon = die, die == war.turn
-        war.say(Verdict.LEGAL, "setup.monsoon", "3.5", f"the monsoon will blow in turn {die}.")
+        war.say(Verdict.LEGAL, "monsoon.rolled", "3.5", f"the monsoon will blow in turn {die}.")
 
 
 def handled(war: War, before: Piece | None, piece: Piece) -> None:
@@ -41,7 +41,7 @@ def handled(war: War, before: Piece | None, piece: Piece) -> None:
     if piece.place and piece.place.kind == "cup":
         if war.draws.pop(piece.id, None):
             message = f"{piece.name} is put back in the cup after it was drawn."
-            war.say(Verdict.NOTE, "setup.draw", "3.3", message, pieces=[piece])
+            war.say(Verdict.NOTE, "setup.redrawn", "3.3", message, pieces=[piece])
     elif was_in_cup:
         war.draws[piece.id] = war.now
 
@@ -90,7 +90,7 @@ def finish(war: War) -> None:
         war.excuse(piece for piece in flaw.pieces if not piece.on_map)
     if not any(flaw.verdict == Verdict.ILLEGAL for flaw in found):
         cities = " and ".join(f"{war.who(side)} {len(war.cities(side))}" for side in SIDES)
-        war.say(Verdict.LEGAL, "setup.done", "3.0", f"the set-up is complete. Cities: {cities}.")
+        war.say(Verdict.LEGAL, "setup.legal", "3.0", f"the set-up is complete. Cities: {cities}.")
     war.monsoon = war.space(war.shown("monsoon").place, "turn") or war.monsoon
     war.turn, war.phase, war.land.monsoon = 1, ACTIONS, war.monsoon == 1
     war.touched.clear()
@@ -108,7 +108,7 @@ def _places(war: War, lines: list[Placement]) -> Iterator[Flaw]:
             missing.append(piece)
         elif not air and not (piece.place and select.picks_place(war.world, line.where, piece.place)):
             task = f"{piece.name} is in {war.land.name(piece.place)}, and belongs in {_where(war, line)}"
-            yield Flaw("setup.place", "3.3", task, (piece,), war.side(piece), line.reconstructed)
+            yield Flaw("setup.wrong-place", "3.3", task, (piece,), war.side(piece), line.reconstructed)
     if missing:
         what = names(missing) if all(not p.place or p.place.kind != "cup" for p in missing) else ""
         task = f"{what or f'{len(missing)} of the counters'} must still be drawn or placed"
@@ -116,7 +116,7 @@ def _places(war: War, lines: list[Placement]) -> Iterator[Flaw]:
     corps = [piece for piece in war.truth.select("taiwanese") if piece.on_map]
     if len({piece.place for piece in corps}) < len(corps) or any(piece.back for piece in corps):
         task = "the Taiwanese corps start at full strength, in three different hexes"
-        yield Flaw("setup.place", "3.2", task, tuple(corps), REBEL)
+        yield Flaw("setup.wrong-place", "3.2", task, tuple(corps), REBEL)
 
 
 def _where(war: War, line: Placement) -> str:
@@ -144,13 +144,13 @@ def _draws(war: War, lines: list[Placement]) -> Iterator[Flaw]:
                 f"{war.who(first)} have {share} counters from the {name}, and alternate draws give them {due}"
             )
             task += f" (the first out of turn is {wrong[0].name})" if wrong else ""
-            yield Flaw("setup.draw", rule, task, tuple(wrong[:1]), at=at)
+            yield Flaw("setup.wrong-draw", rule, task, tuple(wrong[:1]), at=at)
         elif wrong:
             task = f"the draws from the {name} did not alternate, though each side has its share"
             runs = sum(war.side(a) != war.side(b) for a, b in pairwise(seen))
             # One side drawing its whole share and then the other is just as blind.
             verdict = Verdict.NOTE if runs <= 1 and not skipped else Verdict.UNCHECKED
-            yield Flaw("setup.draw", rule, task, (), verdict=verdict, at=at)
+            yield Flaw("setup.draw-order", rule, task, (), verdict=verdict, at=at)
 
 
 def _capitals(war: War) -> Iterator[Flaw]:
@@ -162,7 +162,9 @@ def _capitals(war: War) -> Iterator[Flaw]:
             where = "one of their cities" if side == REBEL else "Beijing, which is theirs"
             marker = war.truth[f"{side}-capital"]
             rule = "3.7" if side == REBEL else "3.1"
-            yield Flaw("setup.capital", rule, f"{war.who(side)}' capital goes in {where}", (marker,), side)
+            yield Flaw(
+                "setup.wrong-capital", rule, f"{war.who(side)}' capital goes in {where}", (marker,), side
+            )
 
 
 def _monsoon(war: War) -> Iterator[Flaw]:
@@ -175,9 +177,9 @@ def _monsoon(war: War) -> Iterator[Flaw]:
         and len(war.draws) < sum(line.waits in CUPS for line in war.referee.scenario.placements)
     ):
         task = "the monsoon's roll is not in these logs, which begin in the middle of the set-up"
-        yield Flaw("setup.monsoon", "3.5", task, (marker,), verdict=Verdict.UNCHECKED)
+        yield Flaw("monsoon.unknown", "3.5", task, (marker,), verdict=Verdict.UNCHECKED)
     elif not rolled or not (shown or war.monsoon):
-        yield Flaw("setup.monsoon", "3.5", "the Rebels roll for the monsoon's turn", (marker,), REBEL)
+        yield Flaw("setup.wrong-monsoon", "3.5", "the Rebels roll for the monsoon's turn", (marker,), REBEL)
     elif shown and shown not in rolled:
         task = f"the monsoon marker is on turn {shown}, and the roll was {rolled[-1]}"
-        yield Flaw("setup.monsoon", "3.5", task, (marker,), REBEL)
+        yield Flaw("setup.wrong-monsoon", "3.5", task, (marker,), REBEL)

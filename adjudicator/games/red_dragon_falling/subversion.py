@@ -46,7 +46,7 @@ class Subversion(Attempt):
     def _bar(self) -> tuple[str, str, str] | None:
         war, first = self.war, self.force[0]
         if not first.on_map and first not in war.air(enemy(self.side)):
-            return "subvert.target", "9.1", f"{first.name} is not in play, so it cannot be subverted."
+            return "subvert.not-in-play", "9.1", f"{first.name} is not in play, so it cannot be subverted."
         if self.place == war.capital(enemy(self.side)):
             return (
                 "subvert.capital",
@@ -71,16 +71,16 @@ class Subversion(Attempt):
             return
         for unit in self.force:
             if war.is_a("taiwanese", unit):
-                recycling.destroy(war, unit, "subvert.wrong-result", "9.3", self.side)
+                recycling.destroy(war, unit, "subvert.not-carried-out", "9.3", self.side)
             else:
                 turned = war.turned(war.truth[unit.id], self.side)
-                war.expect(turned, self.side, "subvert.wrong-result", "9.4", f"flip {unit.name}")
+                war.expect(turned, self.side, "subvert.not-carried-out", "9.4", f"flip {unit.name}")
         turncoats = [unit for unit in self.force if not war.is_a("taiwanese", unit)]
         message = f"{war.who(self.side)} win over {names(turncoats)}: rolled {self.rolled}."
-        war.say(verdict, "subvert.result", "9.4", message, pieces=self.force, places=[self.place])
+        war.say(verdict, "subvert.resolved", "9.4", message, pieces=self.force, places=[self.place])
 
     def fail(self) -> None:
         war, why = self.war, f"{self.what} failed: rolled {self.rolled}, needing a 1"
         if not self.barred:
-            war.last_target = (self.place, "subvert", why)
-            war.say(Verdict.LEGAL, "subvert.result", "9.4", f"{why}.", at=self.at, places=[self.place])
+            war.last_target = (self.place, "subvert.wrong-result", why)
+            war.say(Verdict.LEGAL, "subvert.resolved", "9.4", f"{why}.", at=self.at, places=[self.place])

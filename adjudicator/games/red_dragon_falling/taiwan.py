@@ -16,7 +16,7 @@ class Appeal(Attempt):
     def __init__(self, war: War, spent: int | None) -> None:
         super().__init__(war, REBEL, "an appeal to Taiwan", spent)
         if war.taiwan_in:
-            war.say(Verdict.ILLEGAL, "taiwan.again", "5.4", "Taiwan is already in the war.")
+            war.say(Verdict.ILLEGAL, "taiwan.already-in", "5.4", "Taiwan is already in the war.")
 
     def needs(self) -> int:
         return min(self.war.turn, HIGHEST_NEEDED)
@@ -24,13 +24,13 @@ class Appeal(Attempt):
     def succeed(self, verdict: Verdict) -> None:
         self.war.taiwan_in = True
         message = f"Taiwan joins the Rebels: rolled {self.rolled}, needing {self.needs()} or less."
-        self.war.say(verdict, "taiwan.result", "7.4", message)
+        self.war.say(verdict, "taiwan.resolved", "7.4", message)
 
     def fail(self) -> None:
         near_miss = not self.war.turn_sure and self.needs() + 1 in self.dice
         self.war.taiwan_in = self.war.taiwan_in or (None if near_miss else False)
         message = f"Taiwan stays neutral: rolled {self.rolled}, needing {self.needs()} or less."
-        self.war.say(Verdict.LEGAL, "taiwan.result", "7.4", message, at=self.at)
+        self.war.say(Verdict.LEGAL, "taiwan.resolved", "7.4", message, at=self.at)
 
 
 def judge_use(war: War, pieces: list[Piece], at: Stamp) -> None:
@@ -49,5 +49,5 @@ def judge_use(war: War, pieces: list[Piece], at: Stamp) -> None:
 def provoke(war: War, side: str, target: Place, rule: str, at: Stamp) -> None:
     if side == COMMUNIST and target in war.land.taiwan:
         if war.taiwan_in is False:
-            war.say(Verdict.NOTE, "taiwan.result", rule, "the attack brings Taiwan into the war.", at=at)
+            war.say(Verdict.NOTE, "taiwan.provoked", rule, "the attack brings Taiwan into the war.", at=at)
         war.taiwan_in = True

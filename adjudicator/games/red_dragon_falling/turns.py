@@ -60,7 +60,7 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
         war.say(verdict, "action.out-of-turn", "7.1" if order.started else "5.2", message, at=at)
     elif not (order.started or order.unseen or order.rolls or order.bids):
         message = f"{war.who(side)} act first with no bid and no roll from the two sides' own buttons."
-        war.say(Verdict.NOTE, "action.first", "5.2", message, at=at)
+        war.say(Verdict.NOTE, "action.no-first-roll", "5.2", message, at=at)
 
 
 def _presume_pass(order: Order, side: str) -> None:
@@ -85,7 +85,7 @@ def bid(war: War, side: str, amount: int) -> None:
     rise = max(0, amount - order.bids.get(side, 0))
     order.bids[side] = order.bids.get(side, 0) + rise
     own, other = order.bids[side], order.bids.get(enemy(side), 0)
-    war.say(Verdict.LEGAL, "bid.made", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
+    war.say(Verdict.LEGAL, "bid.legal", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
     purse = war.purses[side]
     if not purse.anchored:
         mandate.check_track(war, side, war.now, playing_on=True)
@@ -106,7 +106,9 @@ def roll_for_first(war: War, side: str, die: int) -> None:
     if len(order.rolls) == len(SIDES) and len(set(order.rolls.values())) == 1:
         order.rolls.clear()
     if order.started or any(order.bids.values()) or side in order.rolls:
-        war.say(Verdict.NOTE, "action.first", "5.2", f"{war.who(side)} roll to go first, to no effect.")
+        war.say(
+            Verdict.NOTE, "action.needless-roll", "5.2", f"{war.who(side)} roll to go first, to no effect."
+        )
         return
     order.unseen.clear()
     order.rolls[side] = die
@@ -164,7 +166,7 @@ def catch_up(war: War, at: Stamp, *, restarting: bool = False, opening: bool = F
             silent = [war.who(side) for side in SIDES if side not in war.order.passed | war.order.unseen]
             if silent:
                 message = f"the turn's actions end with no pass from {listed(silent)}."
-                war.say(Verdict.NOTE, "action.pass", "5.3", message, at=at)
+                war.say(Verdict.NOTE, "action.no-pass", "5.3", message, at=at)
             war.order.passed.update(SIDES)
             administration.begin(war, at)
     if ahead and war.phase == ADMINISTRATION:
@@ -186,7 +188,7 @@ def _next_turn(war: War, at: Stamp) -> None:
     ]
     if skipped:
         message = f"the display jumps to turn {turn}. The MHP of the turns between are taken from the track."
-        war.say(Verdict.UNCHECKED, "turn.skipped", "5.1", message, at=at)
+        war.say(Verdict.UNCHECKED, "sequence.turn-skipped", "5.1", message, at=at)
         for purse in war.purses.values():
             purse.anchored = purse.exact = False
 
@@ -202,7 +204,7 @@ def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None
         _next_turn(war, at)
     if war.result or war.phase == ADMINISTRATION:
         message = f"{war.who(side)} play on after the game's end. {war.result}".strip()
-        war.say(Verdict.ILLEGAL, "game.over", "4.6", message, at=at)
+        war.say(Verdict.ILLEGAL, "sequence.game-over", "4.6", message, at=at)
         war.played_on = True
 
 

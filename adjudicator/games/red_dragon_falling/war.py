@@ -85,7 +85,7 @@ class War:
         """None if it may have joined in a log that was not given."""
         self.strikes = dict.fromkeys(SIDES, 0)
         self.last_target: tuple[Place | None, str, str] = (None, "", "")
-        """The last attack or subversion that failed: its hex, its code's first word, and why."""
+        """The last attack or subversion that failed: its hex, the code for acting as if it had not, and why."""
         self.unmarked: list[Place] = []
         """Hexes hit by an atomic attack that have no marker yet."""
         self.dam_rolls = 0

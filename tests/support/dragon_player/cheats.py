@@ -42,10 +42,10 @@ class Cheats(Players):
         if self.code == "setup.missing" and piece.id == "army-14":
             self.move([piece], "reserve")
             self.line = len(self.lines)
-        elif self.code == "setup.place" and piece.id == "army-42":
+        elif self.code == "setup.wrong-place" and piece.id == "army-42":
             self.show(piece, side)
             self.line = self.move([piece], "2218")
-        elif self.code == "setup.draw" and piece.id == "wuhan":
+        elif self.code == "setup.wrong-draw" and piece.id == "wuhan":
             self.line = len(self.lines) + 1
             super().deploy(piece, home, other(side))
         else:
@@ -53,10 +53,10 @@ class Cheats(Players):
 
     def last_touches(self):
         super().last_touches()
-        if self.code == "setup.monsoon":
+        if self.code == "setup.wrong-monsoon":
             self.monsoon = self.monsoon % 6 + 1
             self.line = self.move([self.position["monsoon"]], f"turn.{self.monsoon}")
-        elif self.code == "setup.capital":
+        elif self.code == "setup.wrong-capital":
             self.line = self.move([self.capital("rebel")], "1706")
 
     def tally(self, side):
@@ -79,7 +79,7 @@ class Cheats(Players):
 
     def play(self):
         text = super().play()
-        if self.code == "game.over":
+        if self.code == "sequence.game-over":
             self.line = self.write("declare rebel-bid 1")
             return "\n".join(self.lines)
         return text

@@ -24,7 +24,7 @@ def _(game, side):
     return line
 
 
-@plants("subvert.target")
+@plants("subvert.not-in-play")
 def _(game, side):
     (army,) = game.stage(("army-39", "turn.6", other(side)))
     line = game.try_subversion(side, army)
@@ -51,6 +51,14 @@ def _(game, side):
     return line
 
 
+@plants("subvert.not-carried-out")
+def _(game, side):
+    _, army = game.duel(side)
+    game.try_subversion(side, army)
+    game.roll("subversion-roll", army, [1])
+    return game.neglect(side, side)
+
+
 def _attack(code, target, attackers, *own, foes=()):
     @plants(code)
     def _(game, side):
@@ -59,8 +67,8 @@ def _attack(code, target, attackers, *own, foes=()):
 
 
 _attack("combat.not-adjacent", FRONT, "army-14", ("army-14", "1706"))
-_attack("combat.target", FAR, "missile-22", ("missile-22", HOME))
-_attack("combat.attacker", FRONT, "army-38 army-14", foes=[("army-14", FAR)])
+_attack("combat.no-enemy", FAR, "missile-22", ("missile-22", HOME))
+_attack("combat.cannot-attack", FRONT, "army-38 army-14", foes=[("army-14", FAR)])
 _attack("combat.sea", "1623", "army-14", ("army-14", "1523"), foes=[("army-20", "1623")])
 _attack("combat.air-defense", FRONT, "parachute-43", ("parachute-43", HOME), foes=[("air-defense-1", FRONT)])
 
@@ -76,7 +84,7 @@ def _(game, side):
     return line
 
 
-@plants("combat.wrong-result")
+@plants("result.wrong")
 def _(game, side):
     _, army = game.duel(side)
     game.assault(side, FRONT, "army-38", 2)
@@ -86,7 +94,7 @@ def _(game, side):
     return line
 
 
-@plants("combat.losses")
+@plants("result.not-carried-out")
 def _(game, side):
     game.duel(side)
     game.assault(side, FRONT, "army-38", 1)
@@ -111,7 +119,7 @@ def _(game, side):
     return line
 
 
-@plants("air.changed")
+@plants("choice.changed")
 def _(game, side):
     game.duel(side)
     game.write(f"attack {FRONT} with army-38")
@@ -139,11 +147,11 @@ def _reclaiming(code, origin, to):
 
 
 _reclaiming("reclaim.early", lambda game: "turn.6", None)
-_reclaiming("reclaim.place", lambda game: f"turn.{game.turn}", HOME)
+_reclaiming("reclaim.wrong-place", lambda game: f"turn.{game.turn}", HOME)
 _reclaiming("unit.returned", lambda game: "dead-rebel", None)
 
 
-@plants("capital.place")
+@plants("capital.wrong-place")
 def _(game, side):
     home = game.capital(side)
     line = game.move([home], HOME)
@@ -154,7 +162,7 @@ def _(game, side):
     return line
 
 
-@plants("capital.lost")
+@plants("capital.not-moved")
 def _(game, side):
     seat = game.capital(other(side)).place
     game.detonate(side, seat)
@@ -164,7 +172,7 @@ def _(game, side):
     return line
 
 
-@plants("atomic.losses")
+@plants("atomic.not-carried-out")
 def _(game, side):
     (army,) = game.stage(("army-39", FRONT, other(side)))
     game.detonate(side, army.place)
@@ -185,7 +193,7 @@ def _at_dam(code, *pieces):
     return register
 
 
-@_at_dam("dam.control", ("three-gorges", "1913", "foe"))
+@_at_dam("dam.cannot-open", ("three-gorges", "1913", "foe"))
 def _(game, side, marker):
     game.idle(side)
     game.idle(other(side))
@@ -194,7 +202,7 @@ def _(game, side, marker):
     return line
 
 
-@_at_dam("dam.garrisons", ("three-gorges", "1913", "own"))
+@_at_dam("dam.garrisons-left", ("three-gorges", "1913", "own"))
 def _(game, side, marker):
     game.write("declare open-dam on three-gorges")
     game.draw(side, 2)
@@ -206,7 +214,10 @@ def _(game, side, marker):
 
 
 @_at_dam(
-    "dam.marker", ("three-gorges", "reserve", "own"), ("army-14", "1913", "own"), ("army-14", "1912", "own")
+    "dam.marker-missing",
+    ("three-gorges", "reserve", "own"),
+    ("army-14", "1913", "own"),
+    ("army-14", "1912", "own"),
 )
 def _(game, side, marker, army, _):
     game.drive(side, [army], [6], "1913")

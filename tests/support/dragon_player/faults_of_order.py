@@ -23,7 +23,7 @@ def _(game, side):
     return game.write(f"declare {other(side)}-bid 2")
 
 
-@plants("mhp.track")
+@plants("mhp.marker-too-high")
 def _(game, side):
     if game.mhp[side] > 48:
         return None
@@ -55,7 +55,7 @@ def _(game, side):
     return line
 
 
-@plants("chit.regional")
+@plants("chit.penalty-unpaid")
 def _(game, side):
     south = [c for c in game.cities(side) if game.has(c, "south")]
     north = [c for c in game.cities(side) if game.has(c, "north")]
@@ -83,11 +83,11 @@ def _movement(code, unit, start, dice, end, *others):
 
 
 _movement("move.too-far", "army-14", HOME, [1], FAR)
-_movement("move.dice", "army-14", HOME, [3, 3], FAR)
+_movement("move.too-many-dice", "army-14", HOME, [3, 3], FAR)
 _movement("move.enemy-hex", "army-14", HOME, [3], FRONT, ("army-39", FRONT))
 _movement("move.at-sea", "army-31", "2418", [3, 3], "2518")
-_movement("move.prohibited", "army-14", "1623", [6], "1624")
-_movement("move.blocked", "army-14", "1002", [6], "1004", ("missile-22", "1003"), ("missile-51", "1102"))
+_movement("move.inland", "amphibious-1", "2418", [2, 2, 2], "2318")
+_movement("move.no-route", "army-14", "1002", [6], "1004", ("missile-22", "1003"), ("missile-51", "1102"))
 
 
 @plants("move.no-roll")
@@ -122,10 +122,10 @@ def _meddling(code, piece, place, meddle):
 
 _meddling("unit.flipped", "army-38", HOME, lambda game, unit: game.flip([unit]))
 _meddling("unit.eliminated", "army-38", HOME, lambda game, unit: game.kill([unit]))
-_meddling("recycle.turn", "army-38", "turn.6", lambda game, unit: game.move([unit], "turn.5"))
+_meddling("recycle.wrong-turn", "army-38", "turn.6", lambda game, unit: game.move([unit], "turn.5"))
 
 
-@plants("move.static")
+@plants("move.immobile")
 def _(game, side):
     garrison = game.position["kunming"]
     if not garrison.on_map or garrison.place in (game.capital(s).place for s in (side, other(side))):
@@ -158,7 +158,7 @@ def _(game, side):
     return game.drive(side, [corps], [2, 2, 2], free[0])
 
 
-@plants("taiwan.again")
+@plants("taiwan.already-in")
 def _(game, side):
     if side != "rebel" or not game.taiwan:
         return None

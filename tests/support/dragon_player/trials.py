@@ -6,8 +6,8 @@ from support.dragon_player.cheats import PLANTS, Cheats
 from support.dragon_player.game import Players
 
 CODES = sorted(
-    {*PLANTS, "chit.unpaid", "game.over"}
-    | {f"setup.{w}" for w in ("capital", "draw", "missing", "monsoon", "place")}
+    {*PLANTS, "chit.unpaid", "sequence.game-over"}
+    | {f"setup.{w}" for w in ("missing", "wrong-capital", "wrong-draw", "wrong-monsoon", "wrong-place")}
 )
 
 
