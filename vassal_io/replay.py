@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vassal_io import limits
-from vassal_io.commands import Chat, Command, Move, SetProperty, SetTurn, ShowFaces, is_undo
+from vassal_io.commands import Chat, Command, Move, SetProperty, SetTurn, is_undo
 from vassal_io.errors import FormatError
 from vassal_io.log import Log
 from vassal_io.pieces import Piece
@@ -55,10 +55,6 @@ class Effect:
     @property
     def chat(self) -> list[Chat]:
         return [command for command in self.commands if isinstance(command, Chat)]
-
-    @property
-    def faces(self) -> list[ShowFaces]:
-        return [command for command in self.commands if isinstance(command, ShowFaces)]
 
     @property
     def player(self) -> int | None:

@@ -108,7 +108,7 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
 
     history = read_history(paths)
     first = history.chapters[0]
-    if game and (game.binding or module_path) and not first.is_ours:
+    if game and (game.binding or module_path) and not stamp.stamp_of(first):
         from adjudicator.foreign.plays import read_plays
         from vassal_io.module import Module
 

@@ -39,21 +39,21 @@ def run(
     chapter = chapter_of(legible(log.name), log, read_log(log))
     if vmod:
         check_module(vmod, chapter.end, str(log))
-    own = None if vmod else _own_module(chapter)
+    # By the file's own word, which spares other modules' logs the import of a game.
+    ours = chapter.log.metadata.extra1.startswith("hexwright ")
+    own = _own_module(chapter) if ours and not vmod else None
     wording = Wording(chapter.end, vmod, own)
     happenings = account(chapter, wording)
     if as_json:
         print(json.dumps(account_data(chapter, happenings, wording)))
     else:
-        lines = account_lines(chapter, happenings, with_module=bool(vmod or own))
+        lines = account_lines(chapter, happenings, with_module=bool(vmod or own), ours=ours)
         # A line break in a name or in chat must not pass for a line of ours.
         say("\n".join(line.replace("\n", "\\n") for line in lines))
 
 
 def _own_module(chapter: Chapter) -> "OwnModule | None":
     """A bundled game's log needs no --module."""
-    if not chapter.is_ours:
-        return None
     from adjudicator.logs.auditing import OwnModule
     from adjudicator.logs.stamp import bundled_game
 

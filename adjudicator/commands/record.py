@@ -30,7 +30,7 @@ def run(
     """
     from adjudicator.logs.writer import log_bytes
     from adjudicator.orders.reader import read_orders
-    from adjudicator.referee.findings import counted
+    from adjudicator.rulings import counted
     from vassal_io.archive import write_atomically
     from wargame import load_game
 

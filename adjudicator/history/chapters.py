@@ -8,7 +8,6 @@ from pathlib import Path
 from adjudicator.history.positions import advance, alike, differences
 from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, starts
 from adjudicator.history.rolls import author_of, rolls_in
-from builder.conventions import names
 from vassal_io.log import Log, Step
 from vassal_io.position import Position
 from vassal_io.replay import Effect, PieceChange, Replay, replay
@@ -42,11 +41,6 @@ class Chapter:
     @property
     def end(self) -> Position:
         return self.played.end
-
-    @property
-    def is_ours(self) -> bool:
-        """Whether Hexwright built its module."""
-        return bool(self.opening.properties.get(names.GAME))
 
     @cached_property
     def gists(self) -> list[Gist]:

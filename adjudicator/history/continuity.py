@@ -7,8 +7,7 @@ from adjudicator.history.chapters import Chapter, dropped_steps
 from adjudicator.history.positions import condition, differences
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import Wording, alterations, listed, name_of
-from adjudicator.referee.findings import counted
-from adjudicator.rulings import Ruling, Verdict
+from adjudicator.rulings import Ruling, Verdict, counted
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange
 

@@ -48,7 +48,7 @@ def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
 
 def idle_rolls(chapter: Chapter) -> Iterator[Ruling]:
     """In our own modules each attack and action has its own roll, so the plain buttons are for nothing."""
-    if not chapter.is_ours:
+    if not chapter.opening.properties.get(names.GAME):
         return
     for effect in chapter.judged:
         for roll in rolls_in(Step(effect.number, effect.commands)):

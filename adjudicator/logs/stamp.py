@@ -21,9 +21,9 @@ class Stamp:
 
 def stamp_of(chapter: Chapter) -> Stamp | None:
     """None if the module is not one of ours."""
-    if not chapter.is_ours:
-        return None
     properties = chapter.opening.properties
+    if not properties.get(names.GAME):
+        return None
     return Stamp(
         properties[names.GAME],
         properties.get(names.CONVENTIONS, ""),

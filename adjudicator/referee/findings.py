@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict, Unpack
 
 from adjudicator.rulings import Verdict
+from adjudicator.rulings import counted as counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.sequence import Moment
@@ -83,7 +84,3 @@ def listed(things: Iterable[str], joiner: str = "and") -> str:
 
 def names(pieces: Iterable[Piece]) -> str:
     return listed(piece.name for piece in pieces)
-
-
-def counted(number: int, thing: str, things: str = "") -> str:
-    return f"{number} {thing if number == 1 else things or thing + 's'}"

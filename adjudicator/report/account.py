@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.history.account import Happening, passed_over
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.wording import Wording
-from adjudicator.referee.findings import counted
+from adjudicator.rulings import counted
 
 
 def account_data(chapter: Chapter, happenings: list[Happening], wording: Wording) -> dict[str, object]:
@@ -35,13 +35,13 @@ def account_data(chapter: Chapter, happenings: list[Happening], wording: Wording
     }
 
 
-def account_lines(chapter: Chapter, happenings: list[Happening], with_module: bool) -> list[str]:
+def account_lines(chapter: Chapter, happenings: list[Happening], with_module: bool, ours: bool) -> list[str]:
     metadata = chapter.log.metadata
     made = f" ({metadata.module}, version {metadata.version})" if metadata.module else ""
     steps = counted(len(chapter.steps), "step") if chapter.steps else "a save, with no steps"
     lines = [f"{chapter.name}{made}: {steps}, {counted(len(chapter.end.pieces), 'piece')}"]
     width = len(str(len(chapter.steps))) + 1
-    for one in _worth_a_line(happenings, chapter.is_ours):
+    for one in _worth_a_line(happenings, ours):
         mark = f"  [undone at step {chapter.undone[one.step]}]" if one.step in chapter.undone else ""
         lines.append(f"{one.step:>{width}}  {one.text}{mark}")
     unknown = passed_over(chapter.log)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from adjudicator.checking.judgement import Judgement
-from adjudicator.referee.findings import Tally, counted
-from adjudicator.rulings import Ruling, Verdict
+from adjudicator.referee.findings import Tally
+from adjudicator.rulings import Ruling, Verdict, counted
 from wargame.sequence import Moment
 
 ROUTINE = {

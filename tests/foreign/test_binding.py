@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from support import made_modules as made
 from support.made_logs import Table
+from support.skirmish import write_skirmish
 
 from adjudicator.foreign.plays import read_plays
 from adjudicator.history.sequence import read_history
@@ -15,23 +16,11 @@ from wargame import load_game
 from wargame.binding import Binding, BoundBoard
 from wargame.errors import InputError
 
-GAME = """
-format = 1
-title = "Skirmish"
-values.counters = ["combat", "movement"]
-sides = { red = {}, blue = {} }
-nations = { red = { side = "red" }, blue = { side = "blue" } }
-boards.field = { fill = "clear", grid = { columns = [1, 7], rows = [1, 7] } }
-charts.combat = {}
+RULES = """
 actions.rally = { on = "unit", dice = 1 }
 rules.combat = { table = "combat", results.NE.name = "No effect" }
-[sequence]
-turns = 4
-phases.red-move = { side = "red", does = ["movement"] }
-phases.red-fight = { side = "red", does = ["combat"] }
-phases.blue-move = { side = "blue", does = ["movement"] }
-[binding]
-dead = ["Pile"]
+"""
+BINDING = """
 pieces.foot = ["Infantry", "Infantry (weak)"]
 back = ["Flip", "name=Infantry (weak)"]
 """
@@ -75,11 +64,7 @@ def table():
 @pytest.fixture
 def read(tmp_path):
     def run(table, binding=""):
-        files = {"game.toml": GAME + binding, "counters.csv": COUNTERS, "terrain.csv": "id,cost\nclear,1\n"}
-        (tmp_path / "charts").mkdir(exist_ok=True)
-        files["charts/combat.csv"] = "Die,1:1,2:1\n" + "".join(f"{die},NE,NE\n" for die in range(1, 7))
-        for name, text in files.items():
-            (tmp_path / name).write_text(text)
+        write_skirmish(tmp_path, COUNTERS, RULES, BINDING + binding)
         history = read_history([table.write(tmp_path / "1.vlog")])
         [play], rulings, _ = read_plays(load_game(tmp_path), Module(tmp_path / "made.vmod", MODULE), history)
         return [

@@ -8,6 +8,7 @@ from base64 import b64decode
 import pytest
 from support import made_modules as made
 from support.made_logs import Table
+from support.skirmish import write_skirmish
 
 from adjudicator.advice.odds import by_units
 from adjudicator.advice.reach import reach
@@ -20,24 +21,10 @@ from adjudicator.report.text import report
 from adjudicator.rulings import Verdict
 from wargame.errors import InputError
 
-GAME = """
-format = 1
-title = "Skirmish"
-values.counters = ["combat", "movement"]
-sides = { red = {}, blue = {} }
-nations = { red = { side = "red" }, blue = { side = "blue" } }
-boards.field = { fill = "clear", grid = { columns = [1, 7], rows = [1, 7] } }
-charts.combat = {}
+RULES = """
 rules.stacking = { limit = 5, points = "combat" }
 rules.supply = { sources = { red = "0101", blue = "0707" } }
 rules.combat = { table = "combat", results.EX = { name = "Exchange", defender = "eliminate", attacker = "exchange" } }
-[sequence]
-turns = 4
-phases.red-move = { side = "red", does = ["movement"] }
-phases.red-fight = { side = "red", does = ["combat"] }
-phases.blue-move = { side = "blue", does = ["movement"] }
-[binding]
-dead = ["Pile"]
 """
 COUNTERS = """id,name,label,kind,nation,combat,movement,unlimited
 archers,Archers,Ar,unit,red,3,2,
@@ -58,11 +45,7 @@ MODULE = made.module_bytes(
 
 @pytest.fixture
 def inputs(tmp_path):
-    (tmp_path / "charts").mkdir()
-    (tmp_path / "charts" / "combat.csv").write_text("Die,1:1\n" + "".join(f"{n},EX\n" for n in range(1, 7)))
-    (tmp_path / "game.toml").write_text(GAME)
-    (tmp_path / "counters.csv").write_text(COUNTERS)
-    (tmp_path / "terrain.csv").write_text("id,cost\nclear,1\n")
+    write_skirmish(tmp_path, COUNTERS, RULES, result="EX")
     (tmp_path / "made.vmod").write_bytes(MODULE)
     return lambda table: read_inputs([table.write(tmp_path / "1.vlog")], tmp_path, tmp_path / "made.vmod")
 
