@@ -1,6 +1,7 @@
 """What both commands share: safe printing, exit codes and errors without tracebacks."""
 
 import atexit
+import codecs
 import gc
 import io
 import os
@@ -18,11 +19,24 @@ FAULTS_FOUND = 1
 UNUSABLE_INPUT = 2
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_STAND_INS = dict(zip("łŁøØđĐı×–—−·‘’“”\u2044", "lLoOdDix---.''\"\"/", strict=True)) | {"→": "->", "ß": "ss"}
 
 
 def plain(text: str) -> str:
     """Spell out control characters, so that a name or a chat line cannot steer the terminal."""
     return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    """For a console that lacks a letter: Slupsk reads better than S\\u0142upsk."""
+    from unicodedata import combining, normalize
+
+    assert isinstance(error, UnicodeEncodeError)
+    letter = error.object[error.start]
+    near = "".join(_STAND_INS.get(part, part) for part in normalize("NFKD", letter) if not combining(part))
+    if "\u2044" in normalize("NFKD", letter) and error.object[error.start - 1 : error.start].isdigit():
+        near = f" {near}"
+    return near if near.isascii() else letter.encode("unicode_escape").decode(), error.start + 1
 
 
 def say(text: str = "") -> None:
@@ -69,9 +83,10 @@ def _options(
 
 def launch(app: typer.Typer, program: str) -> None:
     """Run a program, turning unusable input into one message and exit status 2."""
+    codecs.register_error("nearest", _nearest)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="nearest")
     # A run makes many objects and few cycles, so look for those seldom, and not at all on the way out.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
