@@ -45,7 +45,7 @@ class LeftToPlayers(WarChapter):
             words, rule = PROCEDURES[procedure]
             if procedure == "article-5" and self.terms.article_5 is not None:
                 words += f". This scenario adds one of its own, {self.terms.article_5:+}"
-            self.referee.rule(unchecked(f"{procedure}.unchecked", f"{words}.", rule=rule))
+            self.referee.rule(unchecked(f"{procedure}.unknown", f"{words}.", rule=rule))
         self._said.add(procedure)
 
     def judge(self, event: ev.Event) -> bool:
@@ -80,7 +80,7 @@ class LeftToPlayers(WarChapter):
             return False
         words, rule = PROCEDURES[cause]
         message = f"{loss[0].name} takes a loss outside ground combat. {words}."
-        self.referee.rule(unchecked("loss.unchecked", message, rule=rule, pieces=(loss[0],)))
+        self.referee.rule(unchecked("loss.unknown", message, rule=rule, pieces=(loss[0],)))
         return True
 
     def _cause(self, unit: Piece) -> str:

@@ -73,7 +73,7 @@ class Attrition(WarChapter):
         if not (clears or is_a(unit, "paratroops") or self.position.is_marked(unit, "isolated")):
             return False
         message = f"{unit.name} takes a loss that a roll in an earlier log may have called for."
-        self.referee.rule(unchecked("loss.unchecked", message, pieces=(unit,)))
+        self.referee.rule(unchecked("loss.unknown", message, pieces=(unit,)))
         return True
 
     def _surrender(self, unit: Piece, roll: int) -> None:
@@ -83,7 +83,7 @@ class Attrition(WarChapter):
         message = (
             f"{unit.name} is still isolated, rolls {roll} against efficiency {rating.words}, and {fate}."
         )
-        self.referee.rule(legal("supply.surrender", message, rule="S19.7.4", pieces=(unit,)))
+        self.referee.rule(legal("surrender.rolled", message, rule="S19.7.4", pieces=(unit,)))
         if roll > rating.value:
             self.owe(unit, "surrendering", "S19.7.4", unit.steps)
 
@@ -101,7 +101,7 @@ class Attrition(WarChapter):
         if "initiative" in self.referee.phase.does and self._besieged:
             units = tuple(self.position[id_] for id_ in sorted(self._besieged))
             message = f"I saw no surrender check for {names(units)}, still isolated."
-            self.referee.rule(unchecked("supply.no-check", message, rule="S19.7.4", pieces=units))
+            self.referee.rule(unchecked("surrender.unknown", message, rule="S19.7.4", pieces=units))
             self._besieged.clear()
         # A loss may be left for the opponent's log, so it is overdue only when a later phase ends.
         for id_, debt in list(self._debts.items()):

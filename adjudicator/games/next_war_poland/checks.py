@@ -47,7 +47,7 @@ class EfficiencyChecks(WarChapter):
         fate = "passes" if event.total <= rating.value else "fails"
         message = f"{unit.name} rolls {event.total} against efficiency {rating.words}, and {fate}."
         self.referee.rule(
-            legal("result.check", message, rule="S9.8", pieces=(unit,), places=(battle.target,))
+            legal("efficiency.rolled", message, rule="S9.8", pieces=(unit,), places=(battle.target,))
         )
         return True
 

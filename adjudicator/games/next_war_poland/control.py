@@ -209,7 +209,7 @@ class Control(WarChapter):
                 reconstructed=self.world.site(place).reconstructed and bool(place.hex),
             )
         return unchecked(
-            "control.unseen", f"{claim}. The log does not show how it was taken.", places=(place,)
+            "control.unknown", f"{claim}. The log does not show how it was taken.", places=(place,)
         )
 
     def _may_have_fallen(self, place: Place) -> bool:

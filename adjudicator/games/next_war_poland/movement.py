@@ -190,7 +190,7 @@ class Marches(Movement, WarChapter):
         message = (
             f"Naval movement and amphibious assault are not checked: {unit.name} went to {self.at(end)}."
         )
-        return unchecked("naval.unchecked", message, pieces=(unit,), places=(end,), route=(start, end))
+        return unchecked("naval.unknown", message, pieces=(unit,), places=(end,), route=(start, end))
 
     # Following the phase.
 

@@ -160,7 +160,7 @@ class Logistics(Supply, WarChapter):
         boxes, points = (before - now for before, now in zip(bill.stocks, self._read_stocks(), strict=True))
         city = (self.theatre[KALININGRAD],)
         if boxes > 0 or 0 < bill.points <= points:
-            self.referee.rule(legal("supply.kaliningrad", f"{bill.words}.", rule="11.1.2", places=city))
+            self.referee.rule(legal("supply.paid", f"{bill.words}.", rule="11.1.2", places=city))
         elif overdue:
             message = f"{bill.words}. That was not paid."
             finding = illegal("supply.unpaid", message, pieces=bill.units, places=city, reconstructed=True)

@@ -209,7 +209,7 @@ class Support(WarChapter):
             return
         gives = f"{piece.name} supports the {role} of {self.at(target)}"
         if aid.kind == "naval":
-            yield unchecked("naval.unchecked", f"{gives}. Naval combat support is counted, and not checked.")
+            yield unchecked("naval.unknown", f"{gives}. Naval combat support is counted, and not checked.")
         if not self._reaches(aid, target):
             message = f"{gives} from {self.at(piece.place)}, and its range is {piece.number('range')}."
             yield illegal("support.out-of-range", message, reconstructed=piece.counter.reconstructed)

@@ -128,7 +128,7 @@ class Transport(WarChapter):
             message = f"{trip}, by {listed((WORDS[mode] for mode in roomy), 'or')}."
             if roomy == [PARADROP] and not declared:
                 return unchecked(
-                    "transport.no-roll", f"{message} I saw no paradrop roll.", rule=RULES[PARADROP]
+                    "transport.unknown", f"{message} I saw no paradrop roll.", rule=RULES[PARADROP]
                 )
             return legal("transport.legal", message, rule=RULES[roomy[0]])
         used = min(dict(loads).get(self._allowance(mode, side), 0) for loads in readings)
@@ -137,7 +137,7 @@ class Transport(WarChapter):
         message = f"{trip}, makes {total} in this {span}, and the limit is {self.limit(mode, side)}."
         if self.terms.campaign and side == ALLIED and self.turn > 1 and modes != [PARADROP]:
             message += " Reinforcements raise it, by a schedule that I lack."
-            return unchecked("transport.unknown-limit", message, rule=RULES[mode])
+            return unchecked("transport.unknown", message, rule=RULES[mode])
         return illegal(
             "transport.over-limit", message, rule=RULES[mode], reconstructed=unit.counter.reconstructed
         )
@@ -165,14 +165,14 @@ class Transport(WarChapter):
         chart, ground = self.game.charts["paradrop"], self.world.terrain_in(zone) if zone else ()
         if not (zone and ground and ground[0].name in chart.rows):
             message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
-            self.referee.rule(unchecked("transport.drop-unknown", message, pieces=(unit,)))
+            self.referee.rule(unchecked("transport.unknown", message, pieces=(unit,)))
             return
         under_fire = self.is_under_fire(unit, zone)
         hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))
         sums = f"{roll}{', +1 for an enemy zone of control,' * under_fire} in {ground[0].name}"
         fate = "it loses a step" if hurt else "no loss"
         message = f"{unit.name} drops on {self.at(zone)} with a roll of {sums}: {fate}."
-        self.referee.rule(legal("transport.dropped", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
+        self.referee.rule(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
         if hurt:
             self.referee.chapter(Attrition).owe(unit, "its paradrop", "S8.5.3")
 

@@ -94,10 +94,14 @@ class Scoring(WarChapter):
             return
         self._sweden_settled = True
         if self.position.side(passage.unit) == NON_ALLIED:
-            message = "The Non-Allied side is first on Gotland: Sweden joins the Allies."
+            code, message = (
+                "sweden.joins",
+                "The Non-Allied side is first on Gotland: Sweden joins the Allies.",
+            )
         else:
+            code = "sweden.stays-out"
             message = f"The Allies are first on Gotland: Sweden stays out, and the enemy scores {SWEDISH_PROTEST} VP."
-        self.referee.rule(note("victory.sweden", message, rule="6.6.2", pieces=(passage.unit,)))
+        self.referee.rule(note(code, message, rule="6.6.2", pieces=(passage.unit,)))
 
     def _is_seized(self, area: Place) -> bool:
         return self.control.holder(area) == NON_ALLIED
@@ -138,7 +142,7 @@ class Scoring(WarChapter):
                 message = (
                     f"The {self.named(side)} lead earns a roll for automatic victory, which is not checked."
                 )
-                self.referee.rule(unchecked("victory.automatic", message, rule="S12.2"))
+                self.referee.rule(unchecked("victory.roll-earned", message, rule="S12.2"))
             if self.terms.advanced and self.turn >= FIRST_AUTOMATIC_TURN and self._has_overrun(side):
                 message = f"The {self.named(side)} side meets the terms for an automatic victory."
                 self.referee.rule(note("victory.automatic", message, rule="17.3", reconstructed=True))

@@ -120,7 +120,7 @@ class Weather(WarChapter):
                 self.referee.rule(illegal("weather.wrong", message), self._moved)
                 del self._rolled[self.turn]
             else:
-                self.referee.rule(note("weather.marker", f"{message} I go by the roll."))
+                self.referee.rule(note("weather.marker-stale", f"{message} I go by the roll."))
         self._played[self.turn], self._season = self.now, self.season
 
     def _frozen_world(self, severe: bool) -> World:
