@@ -36,6 +36,7 @@ class Passage:
     can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
     when: When | None = None
     faulted: bool = False
+    """Whether it was ruled illegal. It takes what it enters, as the log is what happened, but wins no game."""
     kind: str = ""
     """`move`, `arrival`, `retreat` or `advance`; empty for a fault, and for a unit that is merely put somewhere."""
     start: Place | None = None

@@ -23,6 +23,16 @@ def correct(referee: "Referee", piece: Piece, moved: bool) -> None:
         chapter.corrected(piece)
 
 
+def strike_off(referee: "Referee", piece: Piece) -> None:
+    """The module deletes only a copy from its palette, or a piece in a correction."""
+    side = referee.position.side(piece) or next(iter(referee.game.sides))
+    piece = piece.moved(referee.world.box("dead", side))
+    referee.position.put(piece)
+    referee.rule(note("table.deleted", f"{piece.name} was deleted. I count it as eliminated."))
+    for chapter in referee.chapters:
+        chapter.corrected(piece)
+
+
 def take_back(referee: "Referee", unit: Piece, forgiven: bool) -> None:
     """The unit's last move never happened, if that was a fault or the unit is put back along its way."""
     passages = referee.passages

@@ -138,6 +138,6 @@ class PhaseReader:
                 engaged.update(event.attackers, (unit.id for unit in position.units_at(event.target)))
             # What happens to a unit in an attack may be its loss, retreat or advance, and so proves nothing.
             fighting = isinstance(event, ev.Moved | ev.Flipped) and event.piece in engaged
-            needs.append(None if fighting else self._need(event, position))
+            needs.append(None if fighting or position.correcting else self._need(event, position))
             position.apply(event)
         return needs

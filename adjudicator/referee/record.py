@@ -18,6 +18,8 @@ class Record:
         self.game = game
         self.plays: list[Play] = []
         self._rulings: list[tuple[When, Ruling]] = []
+        self.perhaps_agreed: set[tuple[int, int]] = set()
+        """The logs and steps that may have been meant as part of a correction."""
 
     @property
     def log(self) -> int:
@@ -42,6 +44,9 @@ class Record:
             message += " This rests on reconstructed data."
             # Someone else's map and counters may well differ from our stand-ins.
             verdict = Verdict.UNCHECKED if play.foreign else verdict
+        if verdict is Verdict.ILLEGAL and when[:2] in self.perhaps_agreed:
+            verdict = Verdict.UNCHECKED
+            message += " That is a fault unless it was agreed: correction mode was on."
         ruling = Ruling(
             play.name,
             when.step,

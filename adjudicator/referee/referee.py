@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from adjudicator.referee.chapter import Chapter, Passage
-from adjudicator.referee.corrections import correct
+from adjudicator.referee.corrections import correct, strike_off
 from adjudicator.referee.findings import Awaited, Finding, Tally, When, note, unchecked
+from adjudicator.referee.left_on import CorrectionSwitch
 from adjudicator.referee.phases import PhaseReader, is_play
 from adjudicator.referee.record import Record
 from adjudicator.referee.rulesets import chapters_of
@@ -14,7 +15,7 @@ from adjudicator.referee.tidy import Numbered, tidied
 from adjudicator.rulings import Ruling
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
-from adjudicator.table.position import Position, following
+from adjudicator.table.position import Piece, Position, following
 from wargame.sequence import SETUP, Moment, Phase
 
 Wanted = TypeVar("Wanted", bound=Chapter)
@@ -38,6 +39,7 @@ class Referee:
         self._events: Numbered = []
         self._index = 0
         self._in_margin: set[tuple[int, int]] = set()
+        self._switch = CorrectionSwitch()
         self._join(first.opening, first.whole or self._is_unplayed(first.opening))
 
     # What chapters ask.
@@ -113,16 +115,27 @@ class Referee:
             self.result = result
             self.rule(note("victory.decided", result, rule=rule), when)
 
+    def win_by(self, passage: Passage, side: str, why: str, rule: str = "") -> None:
+        """An illegal move wins nothing: the players may take it back, so the game goes on."""
+        player = f"{self.game.sides[side].name} player"
+        if not passage.faulted:
+            self.finish(f"The {player} wins: {why}.", rule, passage.when)
+        elif not self.result:
+            message = (
+                f"By an illegal move, {why}. The {player} wins only if both players let that stand, "
+                "so I take the game to go on."
+            )
+            self.rule(note("victory.by-fault", message, rule=rule, pieces=(passage.unit,)), passage.when)
+
     # What reports ask.
 
     def awaited(self) -> list[Awaited]:
         if self.result:
             return []
         duties = [duty for chapter in self.chapters for duty in chapter.awaited()]
-        if self.position.correcting:
-            duties.append(Awaited("", "turn correction mode off, as nothing is checked while it is on"))
         when = f"{self.phase.name} of turn {self.moment.turn}" if self.moment.turn else self.phase.name
-        return duties or [Awaited(self.side, f"go on with {when}")]
+        duties = duties or [Awaited(self.side, f"go on with {when}")]
+        return duties + [Awaited("", "turn correction mode off")] * self._switch.is_on
 
     def tallies(self) -> list[Tally]:
         return [tally for chapter in self.chapters for tally in chapter.tallies()]
@@ -139,11 +152,16 @@ class Referee:
         self._followed = True
         if after_step:
             after_step(0)
-        self._events, in_margin = tidied(play.steps, self.position)
+        events, in_margin = tidied(play.steps, self.position)
+        reading = self._switch.read(events, self.position)
+        self._events = reading.events
+        self.record.perhaps_agreed.update((self.record.log, step) for step in reading.doubtful)
         self._in_margin.update((self.record.log, step) for step in in_margin)
         reader = PhaseReader(self, self._events)
         for index, (step, event) in enumerate(self._events):
             self._index, self.step = index, step
+            if index in reading.findings:
+                self.rule(reading.findings[index])
             self._consider(event, reader)
             if index + 1 == len(self._events) or self._events[index + 1][0] != step:
                 for chapter in self.having(Chapter.end_step):
@@ -167,6 +185,7 @@ class Referee:
         self.known = known
         """Whether the referee has seen everything since set-up."""
         self.passages: list[Passage] = []
+        self._deleted: set[str] = set()
         self._untouched = not known
         """Whether the phase may have been turned to by mistake, as nothing has been done in it."""
         self._strays = Strays(self)
@@ -188,6 +207,8 @@ class Referee:
             return {p.id: (p.place, p.back) for p in position if p.counter.kind != "marker"}
 
         opening = self.position.laid_out_as(opening)
+        for id_ in self._deleted - opening.pieces.keys():
+            opening.put(self.position[id_])
         for piece in opening:
             if piece.place is None and piece.id in self.position.pieces:
                 opening.put(piece.moved(self.position[piece.id].place))
@@ -207,6 +228,10 @@ class Referee:
             event = ev.Moved(event.piece, next(filter(None, meant), None))
             if not event.to:
                 return
+        if isinstance(event, ev.Removed) and self._is_kept(self.position[event.piece]):
+            self._deleted.add(event.piece)
+            strike_off(self, self.position[event.piece])
+            return
         correction = self.position.correcting and isinstance(event, ev.PieceEvent)
         if correction:
             self._settle()
@@ -225,6 +250,11 @@ class Referee:
             correct(self, self.position[event.piece], isinstance(event, ev.Moved))
         for chapter in self.having(Chapter.watch):
             chapter.watch(event)
+
+    def _is_kept(self, piece: Piece) -> bool:
+        """Chapters go on asking after these, so one that is deleted is kept in the dead pile."""
+        fights = piece.counter.kind in ("unit", "support", "choice") and not piece.counter.unlimited
+        return fights and not self.record.plays[-1].foreign
 
     def _offer(self, event: ev.Event) -> bool:
         return any(chapter.judge(event) for chapter in self.having(Chapter.judge))

@@ -23,6 +23,8 @@ class Strays(Chapter):
 
     def join(self) -> None:
         self._strays: dict[tuple[str, type], Stray] = {}
+        self._copies: dict[str, When] = {}
+        """Units and support from the module's palette."""
 
     def puts_back(self, event: ev.Event) -> bool:
         """Asked before every other chapter, lest one take the mending for play."""
@@ -54,6 +56,12 @@ class Strays(Chapter):
                 name = self.game.actions[action].name
                 self.referee.rule(unchecked("action.unread", f"{name} fits nothing that is going on."))
 
+    def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Added) and not self.referee.record.plays[-1].foreign:
+            counter = self.game.counters[event.counter]
+            if counter.kind in ("unit", "support") and not counter.unlimited:
+                self._copies[event.piece] = self.referee.now
+
     def _phase_is_unsure(self) -> bool:
         moving = sum("movement" in phase.does for phase in self.game.sequence.phases.values())
         return self.position.moment != self.referee.moment and moving > len(self.game.sides)
@@ -69,6 +77,16 @@ class Strays(Chapter):
                 stray.ruled = True
                 if finding := self._finding(stray, kind is ev.Flipped):
                     self.referee.rule(finding, stray.when)
+        for id_, when in self._copies.items():
+            if (copy := self.position.pieces.get(id_)) and not self.position.is_dead(copy):
+                message = (
+                    f"{copy.name} is a copy from the palette, so I cannot tell whether it may be in play."
+                )
+                places = (copy.place,) if is_on_map(copy.place) else ()
+                self.referee.rule(
+                    unchecked("table.extra-piece", message, pieces=(copy,), places=places), when
+                )
+        self._copies.clear()
 
     def end_phase(self) -> None:
         self.settle()

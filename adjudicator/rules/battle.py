@@ -53,6 +53,8 @@ class Battle:
     approved: bool = False
     stirred: bool = True
     """Whether any of its units has been touched since it was last ruled on."""
+    late: set[str] = field(default_factory=set)
+    """Attackers that advanced after a later attack, where the game forbids that."""
 
     @property
     def parties(self) -> tuple[Party, Party]:

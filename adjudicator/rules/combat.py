@@ -26,10 +26,25 @@ class Fought:
 
     attackers: set[str] = field(default_factory=set)
     defenders: set[str] = field(default_factory=set)
+    attacks: list[tuple[set[str], set[str]]] = field(default_factory=list)
+    corrected: set[str] = field(default_factory=set)
+    """Units that the players have put right since they fought."""
 
     def add(self, attackers: Sequence[Piece], defenders: Sequence[Piece]) -> None:
         self.attackers.update(unit.id for unit in attackers)
         self.defenders.update(unit.id for unit in defenders)
+        self.attacks.append(({unit.id for unit in attackers}, {unit.id for unit in defenders}))
+        self.corrected.difference_update(*self.attacks[-1])
+
+    def take_back(self, defenders: Sequence[Piece]) -> bool:
+        """Forget the attack on these units, if a correction has undone it."""
+        for attack in self.attacks:
+            if attack[1] == {unit.id for unit in defenders} and self.corrected & (attack[0] | attack[1]):
+                self.attacks.remove(attack)
+                self.attackers -= attack[0]
+                self.defenders -= attack[1]
+                return True
+        return False
 
     def fresh(self, defenders: list[Piece]) -> list[Piece]:
         """A unit that has retreated here from another attack adds nothing, and shares the result."""
@@ -158,6 +173,10 @@ class Combat(Chapter):
     def settle(self) -> None:
         self._drop_loose_roll()
 
+    def corrected(self, piece: Piece) -> None:
+        for fought in self._phases.values():
+            fought.corrected.add(piece.id)
+
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
@@ -166,6 +185,12 @@ class Combat(Chapter):
         attackers.sort(key=lambda unit: self.position.side(unit) != side)
         defenders = self.defenders(target, side)
         del self.position.attacks[target]
+        if self.fought.take_back(defenders):
+            self.referee.chapter(Results).call_off(target)
+            message = f"The attack on {self.world.title(target)} is fought again after a correction."
+            self.referee.rule(
+                note("combat.fought-again", f"{message} Both players must agree to that.", places=(target,))
+            )
         objection = next(self.objections(attackers, defenders, target), None)
         if not defenders:
             if objection:

@@ -3,6 +3,7 @@
 from adjudicator.referee.chapter import Chapter
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.duty_to_attack import DutyToAttack
+from adjudicator.rules.missed_advances import MissedAdvances
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
 from adjudicator.rules.reinforcements import Reinforcements
@@ -23,6 +24,7 @@ CHAPTERS: tuple[type[Chapter], ...] = (
     Retreats,
     Setup,
     Results,
+    MissedAdvances,
     Replacements,
     Reinforcements,
     Movement,

@@ -15,6 +15,7 @@ from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.search import points
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.zoc import Zones
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position, is_on_map
 from wargame.places import Place
@@ -188,12 +189,15 @@ class Movement(Chapter):
     def _rule_on(self, journey: Journey) -> None:
         drags, last = journey.drags, journey.drags[-1]
         if journey.faulted:
-            self.referee.report_passage(Passage(journey.unit, (last.to,)))
+            self.referee.report_passage(Passage(journey.unit, (last.to,), when=last.when, faulted=True))
             return
         trace = journey.trace(drags)
         if trace.failed and len(drags) > 1:
             telling = [drag for drag in drags[:-1] if self._matters(journey.unit, drag.to)]
             direct = journey.trace([*telling, last])
+            if direct.failed and (afresh := self._since_put_back(journey)):
+                telling = [drag for drag in afresh[:-1] if self._matters(journey.unit, drag.to)]
+                direct = journey.trace([*telling, last])
             if not direct.failed:
                 message = f"{journey.unit.name} could not have gone by every hex that it was dropped in"
                 self._say(
@@ -211,12 +215,19 @@ class Movement(Chapter):
             self.referee.rule(finding, last.when)
         elif len(trace.way.route) > 1 or journey.arriving:
             self._approve(journey, trace, last)
+        faulted = finding is not None and finding.verdict is Verdict.ILLEGAL
         kind = "" if journey.faulted else "arrival" if journey.arriving else "move"
         start = None if journey.arriving else journey.starts[0].place
         can_avoid = partial(journey.can_avoid, drags)
         self.referee.report_passage(
-            Passage(journey.unit, stops, trace.way.route, can_avoid, last.when, kind=kind, start=start)
+            Passage(journey.unit, stops, trace.way.route, can_avoid, last.when, faulted, kind, start)
         )
+
+    def _since_put_back(self, journey: Journey) -> list[Drag]:
+        """A unit that is put back where it began has taken nothing, unless an earlier log has shown it there."""
+        home = None if journey.arriving or journey.ruled else journey.starts[0].place
+        returns = [index for index, drag in enumerate(journey.drags) if drag.to == home]
+        return journey.drags[returns[-1] :] if returns else []
 
     def _matters(self, unit: Piece, place: Place) -> bool:
         return any(chapter.would_matter(unit, place) for chapter in self.referee.chapters)

@@ -135,7 +135,10 @@ class Reinforcements(Chapter):
             return []
         lines = (line for id_, line in self.schedule.items() if id_ not in self._reported)
         units = (self.position[line.piece] for line in lines if self.is_due(line) and not self.may_wait(line))
-        return [u for u in units if self.waiting(u) and self.referee.is_for(self.does, self.position.side(u))]
+        due = [u for u in units if self.waiting(u) and self.referee.is_for(self.does, self.position.side(u))]
+        # A player may have taken it from the palette instead of the tray.
+        copied = {piece.counter.id for piece in self.position if "@" in piece.id} if due else ()
+        return [unit for unit in due if unit.counter.id not in copied]
 
     def _can_enter(self, unit: Piece) -> bool:
         stacking = self.referee.chapter(Stacking)

@@ -20,6 +20,7 @@ from adjudicator.rules.stacking import Stacking
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, is_on_map
 from wargame.combat import duties
+from wargame.places import Place
 
 
 class Results(Outcomes):
@@ -34,6 +35,8 @@ class Results(Outcomes):
     def join(self) -> None:
         self.battles: list[Battle] = []
         """Those that are still open."""
+        self.passed_over: list[tuple[Battle, int]] = []
+        """Those closed before the attacker could advance, each with the log that closed it."""
         self._taken: tuple[Party, str] | None = None
 
     def open(self, battle: Battle) -> None:
@@ -48,6 +51,11 @@ class Results(Outcomes):
             # Which of two rolls for one hex the players carry out is no second fault.
             earlier.faulted |= earlier.target == battle.target and earlier.when.moment == battle.when.moment
         self.battles.append(battle)
+
+    def call_off(self, target: Place) -> None:
+        """Nothing more is owed for this phase's attack on a hex."""
+        now = self.referee.moment
+        self.battles = [b for b in self.battles if (b.target, b.when.moment) != (target, now)]
 
     def _owing(self, but: str) -> Iterator[str]:
         for battle in self.battles:
@@ -89,10 +97,13 @@ class Results(Outcomes):
             if goes_back and to and (finding := retreats.objection(unit, to, battle, party)):
                 party.objections[unit.id] = finding
             if to == battle.target and party is battle.attackers and self._is_late(battle):
-                message = f"{unit.name} advances only after a later attack, and an advance is made at once."
-                self.referee.rule(note("advance.late", message, pieces=(unit,), places=(battle.target,)))
+                self.advances_late(battle, unit)
         if party.retreat and unit.id not in party.trapped and retreats.is_trapped(unit, battle, party):
             party.trapped.add(unit.id)
+
+    def advances_late(self, battle: Battle, unit: Piece) -> None:
+        message = f"{unit.name} advances only after a later attack."
+        self.referee.rule(note("advance.late", message, pieces=(unit,), places=(battle.target,)))
 
     def _is_late(self, battle: Battle) -> bool:
         """Whether another attack has been rolled since the defender's hex was emptied."""
@@ -135,9 +146,22 @@ class Results(Outcomes):
         self.settle()
 
     def _close(self, battles: list[Battle]) -> None:
+        log = self.referee.now.log
         for battle in battles:
-            self._rule_on(battle, final=True)
+            answered = max((when.log for when in battle.defenders.touched.values()), default=0)
+            no_chance = (
+                battle.when.log < answered == log and not battle.faulted and self._could_advance(battle)
+            )
+            self._rule_on(battle, final=not no_chance)
             self.battles.remove(battle)
+            if no_chance:
+                self._pass_over(battle)
+
+    def _pass_over(self, battle: Battle) -> None:
+        self.passed_over.append((battle, self.referee.now.log))
+        if battle.result.advance == "must":
+            message = f"Play went on before the attacker could make the advance that {self.called(battle)} calls for."
+            self.referee.rule(note("advance.passed-over", message, places=(battle.target,)))
 
     def _rule_on(self, battle: Battle, final: bool) -> None:
         stirred, battle.stirred = battle.stirred, False
@@ -147,8 +171,9 @@ class Results(Outcomes):
             for id_, unit in party.now.items():
                 if unit.on_map and unit.place and unit.place != (start := party.units[id_].place):
                     kind, when = self._kind_of_move(battle, party, unit), party.touched.get(id_)
+                    faulted = not (kind or party.excused)
                     self.referee.report_passage(
-                        Passage(unit, (unit.place,), when=when, kind=kind, start=start)
+                        Passage(unit, (unit.place,), when=when, faulted=faulted, kind=kind, start=start)
                     )
             for id_ in party.objections:
                 self.referee.chapter(Stacking).excuse(party.units[id_])

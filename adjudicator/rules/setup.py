@@ -98,8 +98,12 @@ class Setup(Chapter):
             )
         if self.lines and not faults:
             self.referee.rule(legal("setup.legal", "Every unit starts where the scenario allows."))
+        misplaced = {
+            p.id for finding in faults if finding.code == "setup.wrong-place" for p in finding.pieces
+        }
         for unit in self.position.units():
-            self.referee.report_passage(Passage(unit, (unit.place,) if unit.place else ()))
+            stops = (unit.place,) if unit.place else ()
+            self.referee.report_passage(Passage(unit, stops, faulted=unit.id in misplaced))
 
     def objections(self) -> Iterator[Finding]:
         if missing := self.unplaced():

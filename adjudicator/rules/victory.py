@@ -40,12 +40,8 @@ class Victory(Chapter):
                 continue
             where = self.world.site(place).name or title(place)
             if place in self._goals.get(side, ()):
-                proviso = ", if that illegal move is allowed to stand" * passage.faulted
-                self.referee.finish(
-                    f"The {name} player wins: {passage.unit.name} has entered {where}{proviso}.",
-                    self.game.rules.numbers.get("victory.sudden-death", ""),
-                    passage.when,
-                )
+                rule = self.game.rules.numbers.get("victory.sudden-death", "")
+                self.referee.win_by(passage, side, f"{passage.unit.name} has entered {where}", rule)
             else:
                 passage.undo.append(partial(self.holders.update, {place: self.holders[place]}))
                 self.holders[place] = side

@@ -68,10 +68,10 @@ class Toddler:
             case 1 if worn := [c.id for c in game.counters.values() if table.picks(c.worn_by, piece)]:
                 return ev.Marked(piece.id, self.pick(worn), self.pick([True, False]))
             case 2 if markers:
-                counter = self.pick(markers).id
+                counter = self.pick([self.pick(markers), piece.counter]).id
                 self.toys.append(f"{counter}@{self.random.getrandbits(40)}")
                 return ev.Added(self.toys[-1], counter, self.place())
-            case 3 if "@" in piece.id:
+            case 3 if "@" in piece.id or table.correcting:
                 self.toys.remove(piece.id)
                 return ev.Removed(piece.id)
             case 4 if secrets := [p for p in table if p.counter.kind in ("chit", "choice")]:

@@ -1,5 +1,6 @@
 """Visegrad's own rules, one module a chapter of its rulebook."""
 
+from adjudicator.games.visegrad.advances import VisegradResults
 from adjudicator.games.visegrad.air_combat import AirCombat
 from adjudicator.games.visegrad.air_points import AirPoints, VisegradReplacements
 from adjudicator.games.visegrad.aircraft import Aircraft
@@ -30,4 +31,5 @@ CHAPTERS = adapted(
     VisegradReplacements,
     VisegradSupply,
     VisegradOdds,
+    VisegradResults,
 )

@@ -185,7 +185,7 @@ class AirCombat(Chapter):
         ]
         message = f"Air combat over {place.id}: {listed(words)}, so {listed(fates)}."
         self.referee.rule(
-            legal("air.combat", message, pieces=tuple(fight.aircraft.values()), places=(place,))
+            legal("air.combat-resolved", message, pieces=tuple(fight.aircraft.values()), places=(place,))
         )
 
     def end_phase(self) -> None:

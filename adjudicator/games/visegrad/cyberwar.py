@@ -214,7 +214,7 @@ class Cyberwar(Chapter):
             return illegal(
                 "cyberwar.withdrawn", f"{level} was lowered while the enemy has markers on the Table."
             )
-        return legal("cyberwar.level", f"{level} goes from {before} to {now}.")
+        return legal("cyberwar.level-set", f"{level} goes from {before} to {now}.")
 
     def awaited(self) -> Iterator[Awaited]:
         for marker, _ in self._debts:

@@ -16,7 +16,7 @@ WAVERING = "ukraine unit"
 class Defections(Chapter):
     """The rolls belong to set-up, but are taken until the first movement phase ends."""
 
-    faults = ("defection.not-rolled", "defection.wrong", "defection.rolled-twice")
+    faults = ("defection.no-roll", "defection.wrong", "defection.rolled-twice")
 
     def join(self) -> None:
         at_start = self.referee.known and self.referee.moment.phase == SETUP
@@ -59,7 +59,9 @@ class Defections(Chapter):
         return [self.position[id_] for id_ in self._units if id_ not in self._rolls]
 
     def corrected(self, piece: Piece) -> None:
-        self._units = [id_ for id_ in self._units if id_ != piece.id]
+        # One that is only put in another hex before it has rolled still has to roll.
+        if piece.id in self._rolls or not piece.on_map:
+            self._units = [id_ for id_ in self._units if id_ != piece.id]
 
     def end_phase(self) -> None:
         if self._units and "movement" in self.referee.phase.does:
@@ -85,7 +87,7 @@ class Defections(Chapter):
         if len(self._plain) < len(rest):
             yield (
                 illegal(
-                    "defection.not-rolled",
+                    "defection.no-roll",
                     f"No defection roll was made for {names(rest)}.",
                     pieces=tuple(rest),
                 ),

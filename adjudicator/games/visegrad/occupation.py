@@ -28,6 +28,8 @@ class Occupation(Chapter):
         """Poland's neighbours, as 12.0 counts them."""
         self.overflown = False
         """Whether any Russian piece at all has been in one of them (7.5)."""
+        self._disputed: set[Place] = set()
+        """The last centers, if an illegal move took them: the game is won once a legal one has."""
         self._rolled = False
         self._first_die: tuple[int, ...] = ()
         for unit in self.position.units(RUSSIAN) if self.referee.moment.phase != SETUP else ():
@@ -48,11 +50,13 @@ class Occupation(Chapter):
     def would_matter(self, unit: Piece, place: Place) -> bool:
         if self.position.side(unit) != RUSSIAN:
             return False
-        return self._is_new_prize(place) or not self.entered.issuperset(self.countries_of(place))
+        is_prize = self._is_new_prize(place) or place in self._disputed
+        return is_prize or not self.entered.issuperset(self.countries_of(place))
 
     def passed(self, passage: Passage) -> None:
         if self.position.side(passage.unit) != RUSSIAN:
             return
+        wanting = (self.centers - self.occupied) | self._disputed
         for place in dict.fromkeys((*passage.route, *passage.stops)):
             for country in self.countries_of(place):
                 if country not in self.entered and passage.enters(self.neighbours[country]):
@@ -68,10 +72,11 @@ class Occupation(Chapter):
                 self.referee.rule(
                     legal("victory.objective", message, pieces=(passage.unit,), places=(place,)), passage.when
                 )
-        if self.centers and self.wrecked == len(self.centers):
-            self.referee.finish(
-                "The Russian player wins: every Industrial Center has been occupied.", "4.1", passage.when
-            )
+        if self.wrecked == len(self.centers) and (taken := {c for c in wanting if passage.enters({c})}):
+            passage.undo.append(partial(setattr, self, "_disputed", self._disputed))
+            self._disputed = wanting if passage.faulted else wanting - taken
+            if passage.faulted or not self._disputed:
+                self.referee.win_by(passage, RUSSIAN, "every Industrial Center has been occupied", "4.1")
 
     def enter(self, country: str, piece: Piece) -> None:
         if country not in self.entered:

@@ -92,7 +92,7 @@ class VisegradSupply(Supply):
             if fed := self._hungry(piece):
                 self.out -= {unit.id for unit in fed}
                 message = f"{piece.name} is given up to supply {names(fed)}."
-                self.referee.rule(legal("supply.drop", message, pieces=(piece, *fed)), when)
+                self.referee.rule(legal("supply.dropped", message, pieces=(piece, *fed)), when)
             else:
                 self.referee.rule(
                     note("supply.drop-wasted", f"{piece.name} is given up, and no unit needed it."), when

@@ -15,7 +15,7 @@ from wargame.places import Place
 
 
 class VisegradOdds(Odds):
-    faults = ("cyberwar.table",)
+    faults = ("cyberwar.level-too-low",)
 
     def join(self) -> None:
         self._inherited = set() if self.referee.known else set(self.position.attacks)
@@ -52,7 +52,7 @@ class VisegradOdds(Odds):
             message = (
                 f"The Cyberwar table needs the higher Level, and the attacker has {own} against {enemy}."
             )
-            self.referee.rule(illegal("cyberwar.table", message, places=(target,)), when)
+            self.referee.rule(illegal("cyberwar.level-too-low", message, places=(target,)), when)
         return self.game.charts["cyberwar"]
 
     def _named_just_after(self, side: str) -> Iterator[Piece]:

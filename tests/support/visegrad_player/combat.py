@@ -12,7 +12,7 @@ from wargame.combat import HALF, duties
 
 class Fighting(Marching):
     def combat(self, side):
-        fought = set()
+        fought, self.dawdling = set(), None
         targets = sorted({unit.place for unit in self.table.units(other(side))})
         self.random.shuffle(targets)
         for target in [] if "combat" in self.held else targets:
@@ -81,14 +81,17 @@ class Fighting(Marching):
                 self.plant("declare cyberwar-table on", marker)
                 self.held.add("combat")
             elif (ahead and self.chance(0.5) and "combat" not in self.held) or (
-                not ahead and self.wants("cyberwar.table")
+                not ahead and self.wants("cyberwar.level-too-low")
             ):
                 (self.do if ahead else self.plant)("declare cyberwar-table on", marker)
                 self.do("eliminate", marker)
         (self.plant if skipped else self.do)("resolve", target, self.die())
         rolled = len(self.lines)
         self.go_home(*flying.values(), *filter(None, [extra]))
+        dawdling = self.dawdling
         self.carry_out(self[Results].battles[-1], rolled)
+        if dawdling and self.wants("advance.late") and not self.table.units_at(dawdling[1]):
+            self.plant("move", *dawdling)
         stayed = self.table.units_at(target)
         if spare and stayed and all(self.table.side(unit) != side for unit in stayed):
             self.do("attack", target, "with", spare)
@@ -133,6 +136,8 @@ class Fighting(Marching):
                 self.plant("move", survivor, battle.target)
             elif allowed and onward and self.wants("advance.wrong-hex"):
                 self.plant("move", survivor, onward)
+            elif allowed and self.wants("advance.late"):
+                self.dawdling = survivor, battle.target
             elif allowed and self.chance(0.7):
                 self.do("move", survivor, battle.target)
         return None

@@ -42,7 +42,7 @@ class Player(Fighting):
                     unit,
                     self.pick([place for place in open_ if "sea" not in self.game.world.site(place).terrain]),
                 )
-        for unit in [] if self.wants("defection.not-rolled") else self.table.select("ukraine unit"):
+        for unit in [] if self.wants("defection.no-roll") else self.table.select("ukraine unit"):
             roll = self.die()
             self.do("roll", roll, "for defection on", unit)
             if roll % 2 == 0 and self.wants("defection.wrong"):

@@ -49,9 +49,11 @@ class Hand(Scribe):
         self.lines.append(self.spelt(words))
         self.planted = len(self.lines)
         if words[0] not in ("resolve", "roll 4 for interdiction on"):
+            steps = []
             for unwritten in ("correction on", self.lines[-1], "correction off"):
-                self.do(unwritten)
+                steps += self.write([unwritten], self.written)
                 self.lines.pop()
+            self.referee.follow(Play("", self.opening.scenario, self.table, tuple(steps)))
 
     def pick(self, things):
         return self.random.choice(sorted(things, key=lambda thing: thing.id)) if things else None

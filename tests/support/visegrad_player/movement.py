@@ -94,7 +94,7 @@ class Marching(Flying):
             piece := self.pick(self.in_box(f"{other(side)}-air", "cas"))
         ):
             self.plant("declare supply-drop on", piece)
-        (self.plant if withheld or self.wants("defection.not-rolled") else self.do)("next")
+        (self.plant if withheld or self.wants("defection.no-roll") else self.do)("next")
         self.mark_supply(side)
 
     def mark_supply(self, side):
