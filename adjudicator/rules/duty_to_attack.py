@@ -59,7 +59,8 @@ class DutyToAttack(Chapter):
 
     def _idle(self) -> list[Piece]:
         """Those that have not fought and could have, unless an earlier phase's result has parted them."""
-        fought, idle = self.referee.chapter(Combat).fought, {}
+        fought = self.referee.chapter(Combat).fought
+        idle: dict[str, Piece] = {}
         busy = fought.attackers | fought.defenders
         # A unit attacks one hex only, so one that attacked alone could not have been spared for another.
         alone = {id_ for attackers, _ in fought.attacks if len(attackers) == 1 for id_ in attackers}

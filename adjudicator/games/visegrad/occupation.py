@@ -28,7 +28,7 @@ class Occupation(Chapter):
         """Poland's neighbours, as 12.0 counts them."""
         self.overflown = False
         """Whether any Russian piece at all has been in one of them (7.5)."""
-        self._disputed: set[Place] = set()
+        self._disputed: frozenset[Place] = frozenset()
         """The last centers, if an illegal move took them: the game is won once a legal one has."""
         self._rolled = False
         self._first_die: tuple[int, ...] = ()
