@@ -21,8 +21,11 @@ def accusations(plays):
     return [ruling.message for ruling in rulings if ruling.verdict == "illegal"]
 
 
-def test_no_later_log_is_accused_for_want_of_the_earlier_ones():
-    plays = [replace(play, whole=False) for play in parse_orders(Players(GAME, 5).play(), game=GAME).plays]
+@pytest.mark.parametrize("presses_next", [True, False])
+def test_no_later_log_is_accused_for_want_of_the_earlier_ones(presses_next):
+    players = Players(GAME, 5)
+    players.presses_next = presses_next
+    plays = [replace(play, whole=False) for play in parse_orders(players.play(), game=GAME).plays]
     assert len(plays) > 20
     assert [
         found for start in range(0, len(plays), 3) for found in accusations(plays[start : start + 3])

@@ -6,10 +6,12 @@ A chit's value is read only when it is turned over, and is told only when it is 
 from copy import deepcopy
 
 from adjudicator.games.red_dragon_falling import mandate
+from adjudicator.games.red_dragon_falling.land import BANKS
 from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Assessment, Chit, Stamp
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, War
 from adjudicator.referee.findings import counted
 from adjudicator.rulings import Verdict
+from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 
 REGIONAL_PENALTY = 2
@@ -25,7 +27,11 @@ def handled(war: War, before: Piece | None, chit: Piece) -> None:
             war.chits.remove(held)
         return
     if before and _in_cup(before):
-        over = war.phase == ADMINISTRATION or war.display != (war.turn, ACTIONS)
+        over = (
+            war.phase == ADMINISTRATION
+            or war.display.turn > war.turn
+            or war.display == (war.turn, ADMINISTRATION)
+        )
         held = Chit(chit.id, "", late=over or any(purse.assessment for purse in war.purses.values()))
         war.chits.append(held)
     if not held:
@@ -53,7 +59,9 @@ def charge(war: War, side: str, chits: int) -> None:
     # A later log's first action may have begun, and drawn its chits, in the log before.
     resumed = not war.referee.known and war.actions <= 1
     purse.owed = max(purse.owed, chits) if resumed else purse.owed + chits
-    hand(war, side, purse.owed)
+    for chit in hand(war, side, purse.owed):
+        # The turn's first action is read only after its chits are drawn.
+        chit.late = chit.late and bool(purse.assessment or chit.shown)
 
 
 def judge_peeks(war: War, at: Stamp) -> None:
@@ -71,23 +79,60 @@ def judge_peeks(war: War, at: Stamp) -> None:
                     war.chits.remove(chit)
             elif not chit.peeked:
                 chit.peeked = True
-                message = f"a chit that {war.who(side)} hold was turned over before the Administrative Phase."
-                # Both sides may have passed in a log that was not given.
-                verdict = Verdict.UNCHECKED if len(war.order.unseen) == len(SIDES) else Verdict.ILLEGAL
-                war.say(verdict, "chit.peeked", "5.7", message, at=chit.shown)
+                _peeked(war, side, chit.shown)
+
+
+def _peeked(war: War, side: str, at: Stamp) -> None:
+    message = f"a chit that {war.who(side)} hold was turned over before the Administrative Phase."
+    if side in war.order.passed:
+        message += " They had passed, so they gain nothing by it."
+        war.say(Verdict.NOTE, "chit.shown-early", "5.7", message, at=at)
+    else:
+        # They may have passed in the chat, or in a log that was not given.
+        verdict = Verdict.UNCHECKED if side in war.order.unseen | war.order.said_pass else Verdict.ILLEGAL
+        war.say(verdict, "chit.peeked", "5.7", message, at=at)
+
+
+def _assess(war: War, side: str, at: Stamp) -> Assessment:
+    dam = war.truth[DAM].on_map and war.side(war.truth[DAM]) == side
+    penalty = REGIONAL_PENALTY if _banks(war, side) < len(BANKS) else 0
+    return Assessment(war.turn, at, penalty, len(war.cities(side)) + dam, war.purses[side].owed)
+
+
+def _banks(war: War, side: str) -> int:
+    return len({war.land.bank(city) for city in war.cities(side)} - {""})
+
+
+def has_tallied(war: War, side: str, *, less: int = 0) -> bool:
+    """Whether a side's marker has been put just where the turn's tally would leave it, or so much lower."""
+    purse, shown = war.purses[side], mandate.marker(war, side)
+    if shown is None or shown == purse.balance or purse.assessment:
+        return False
+    if not purse.exact:
+        return bool(purse.raised) and shown > purse.balance and side in war.order.acted
+    chits = [chit for chit in war.chits if chit.shown and chit.side in (side, "")]
+    if not (purse.raised or chits):
+        return False
+    due = _assess(war, side, war.now)
+    if len(chits) != due.penalty + due.held:
+        return False
+    held, penalty = (sum(chit.value for chit in part) for part in (chits[: due.held], chits[due.held :]))
+    return 0 <= min(MOST_MHP, purse.balance - penalty + due.revenue) - held - shown <= less
 
 
 def begin(war: War, at: Stamp) -> None:
+    while war.postponed:
+        war.postponed.popitem()[1].give_up()
     for side in SIDES:
         overdue(war, side, at)
     war.phase, war.accounts = ADMINISTRATION, Accounts(deepcopy(war.purses), len(war.ledger), list(war.chits))
     for side in SIDES:
-        purse, cities = war.purses[side], war.cities(side)
-        banks = len({war.land.bank(city) for city in cities} - {""})
-        dam = war.truth[DAM].on_map and war.side(war.truth[DAM]) == side
-        penalty = REGIONAL_PENALTY if banks < 2 else 0
-        purse.assessment = Assessment(war.turn, at, penalty, len(cities) + dam, purse.owed)
-        purse.owed, purse.assessed, war.banks[side] = 0, at, banks
+        purse, shown = war.purses[side], mandate.marker(war, side)
+        purse.assessment = _assess(war, side, at)
+        purse.owed, purse.assessed, war.banks[side] = 0, at, _banks(war, side)
+        if shown is not None:
+            # A tally that was made early may have been overtaken. It must be right once the side plays on.
+            purse.stages.insert(0, shown)
     advance(war)
 
 
@@ -126,9 +171,8 @@ def advance(war: War) -> None:
     if settled and not any(purse.assessment for purse in war.purses.values()):
         mandate.judge_victory(war, settled)
     for side, purse in war.purses.items():
-        if settled and not purse.assessment:
-            mandate.pay(war, side, purse.bid, "a bid", settled)
-            purse.bid = 0
+        while settled and not purse.assessment and purse.deferred:
+            mandate.pay(war, side, *purse.deferred.pop(0), settled)
 
 
 def _settle(war: War, side: str, due: Assessment, penalty: list[Chit], held: list[Chit]) -> None:
@@ -168,7 +212,21 @@ def task(war: War, side: str) -> str:
     penalty, held = _chits(war, side, due)
     if not _turned(penalty, due.penalty):
         return f"draw and turn over {due.penalty} chits for lacking a city on each bank of the Yangtze"
-    return f"turn over {counted(due.held, 'deduction chit')} for turn {due.turn} ({len(held)} drawn)"
+    return f"turn over {counted(due.held, 'deduction chit')} (they have drawn {len(held)})"
+
+
+def turns_over_later(war: War, side: str) -> bool:
+    """Whether the rest of this log turns a chit over before the side's actions end."""
+    for event in war.referee.upcoming() if war.purses[side].assessment else ():
+        if isinstance(event, ev.Declared) and event.action == f"{side}-pass":
+            break
+        if (
+            isinstance(event, ev.Hidden)
+            and not event.hidden
+            and war.table[event.piece].counter.kind == "chit"
+        ):
+            return True
+    return False
 
 
 def overdue(war: War, side: str, at: Stamp) -> None:
@@ -179,8 +237,8 @@ def overdue(war: War, side: str, at: Stamp) -> None:
         return
     regional = not _turned(_chits(war, side, due)[0], due.penalty)
     code, rule = ("chit.penalty-unpaid", "4.5") if regional else ("chit.unpaid", "5.7")
-    message = f"{war.who(side)} had to {task(war, side)}, and play went on without it."
+    message = f"as turn {due.turn} ended, {war.who(side)} had to {task(war, side)}, and play has gone on without it."
     verdict = Verdict.ILLEGAL if purse.anchored else Verdict.UNCHECKED
     war.say(verdict, code, rule, message, at=at, reconstructed=regional and war.stand_in(war.cities(side)))
-    purse.assessment, purse.anchored, purse.exact, purse.bid = None, False, False, 0
+    purse.assessment, purse.anchored, purse.exact, purse.deferred = None, False, False, []
     war.chits = [chit for chit in war.chits if chit.side != side]

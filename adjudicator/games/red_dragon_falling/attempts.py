@@ -42,8 +42,9 @@ class Attempt(ABC):
     def name_price(self, spent: int) -> bool:
         """A price may be changed until a die is rolled. One named just after the first roll is meant for it."""
         if self.spent is not None and not self.dice:
-            own = (e for e in self.war.ledger if e.at >= self.at and e.what == self.what)
-            mandate.pay(self.war, self.side, spent + sum(e.change for e in own), self.what, self.war.now)
+            paid = -sum(e.change for e in self.war.ledger if e.at >= self.at and e.what == self.what)
+            paid += sum(cost for cost, what in self.war.purses[self.side].deferred if what == self.what)
+            mandate.pay(self.war, self.side, spent - paid, self.what, self.war.now)
             self.spent = spent
             return True
         if self.spent is not None or self.resumed or spent < self.price * len(self.dice):
@@ -69,7 +70,7 @@ class Attempt(ABC):
             war.say(Verdict.ILLEGAL, f"{self.kind}.extra-roll", self.rule, message)
             war.purses[self.side].exact = False
         self.dice.append(die)
-        self.at = war.now
+        self.at = war.latest = war.now
         if die <= self.needs():
             self.succeeded = True
             self.succeed(Verdict.NOTE if self.overrun else Verdict.LEGAL)

@@ -32,6 +32,7 @@ class CivilWar(Chapter):
     faults = (
         "action.after-pass",
         "action.out-of-turn",
+        "advance.not-allowed",
         "air.unavailable",
         "atomic.not-carried-out",
         "bid.late",
@@ -149,6 +150,7 @@ class CivilWar(Chapter):
         if not war.turn or self.position.correcting:
             return
         self.stock.take(closing=self._is_finished())
+        turns.read_tallies(war, war.now)
         turns.catch_up(war, war.now, restarting=bool(war.order.passed))
         administration.advance(war)
         if war.display == (war.turn, war.phase) == (war.turn, ACTIONS) and not war.order.passed:

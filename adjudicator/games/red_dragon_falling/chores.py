@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable
 
 from adjudicator.games.red_dragon_falling import recycling
 from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Stamp
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import BEHIND, War
 from adjudicator.referee.findings import listed, names
 from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
+from adjudicator.table import events as ev
+from adjudicator.table.position import Piece, is_on_map
 from wargame.places import Place
 
 
@@ -18,14 +19,48 @@ def strike_off(war: War) -> None:
 
 
 def age(war: War, side: str, at: Stamp, *, acting: bool) -> None:
-    """A side plays on. Its chores may wait through one action of its own, but not past a pass in a later turn."""
+    """A side plays on. Its chores may wait through one action of its own, but not past a pass in a later turn.
+
+    None falls in the log and turn that it arose in, where it may have been left for the opponent.
+    """
+
+    def overdue(chore: Chore) -> bool:
+        if chore.side != side or not (acting or chore.turn < war.turn):
+            return False
+        if chore.strict:
+            return not _done_next(war, chore)
+        fresh = (chore.since.log, chore.turn) == (at.log, war.turn)
+        return not (fresh or (acting and chore.grace > 0) or _done_later(war, chore))
+
     strike_off(war)
     recycling.settle(war)
     strike_off(war)
-    _lapse(war, at, lambda c: c.side == side and (not c.grace if acting else c.turn < war.turn))
+    _lapse(war, at, overdue)
     for chore in war.chores.values():
         if acting and chore.side == side:
             chore.grace -= 1
+
+
+def _done_next(war: War, chore: Chore) -> bool:
+    """Whether one of a chore's pieces is given up before any more is declared or rolled for."""
+    for event in war.referee.upcoming():
+        if isinstance(event, ev.Rolled | ev.Attacked | ev.Declared):
+            return isinstance(event, ev.Rolled) and event.purpose == "recycle" and event.piece in chore.pieces
+        if isinstance(event, ev.Moved) and event.piece in chore.pieces:
+            return not is_on_map(event.to)
+    return False
+
+
+def _done_later(war: War, chore: Chore) -> bool:
+    """Whether the rest of this log turns to a chore's pieces, other than to play them."""
+    for event in war.referee.upcoming():
+        if isinstance(event, ev.PieceEvent | ev.Rolled) and event.piece in chore.pieces:
+            piece = war.truth[event.piece]
+            if isinstance(event, ev.Rolled):
+                return event.purpose in ("recycle", "dam-roll")
+            played = isinstance(event, ev.Moved) and is_on_map(event.to) and event.to != piece.place
+            return not (played and war.is_a("mobile", piece))
+    return False
 
 
 def used(war: War, pieces: Iterable[Piece], at: Stamp) -> None:
@@ -43,26 +78,28 @@ def _lapse(war: War, at: Stamp, overdue: Callable[[Chore], bool]) -> None:
     for group in groups.values():
         first = group[0]
         pieces = [war.shown(piece) for chore in group for piece in chore.pieces]
-        message = f"{war.who(first.side)} had to {listed(c.task for c in group)}{_since(first, at)}"
-        message += ", and play went on without it."
+        verdict, message = Verdict.ILLEGAL, f"{_owed(war, group, at)}, and play has gone on without it."
+        if first.code == "recycle.no-roll" and not war.turn_sure and all(map(war.is_out, pieces)):
+            verdict, message = Verdict.UNCHECKED, f"{message} No roll is due in the last turn. {BEHIND}"
         places = [piece.place for piece in pieces]
-        war.say(Verdict.ILLEGAL, first.code, first.rule, message, at=at, pieces=pieces, places=places)
+        war.say(verdict, first.code, first.rule, message, at=at, pieces=pieces, places=places)
         for chore in group:
             chore.give_up()
 
 
-def _since(chore: Chore, at: Stamp) -> str:
-    if chore.since and chore.since.log == at.log:
-        return f" (owed since step {chore.since.step})"
-    return f" (owed since an earlier log, in turn {chore.turn})"
+def _owed(war: War, group: list[Chore], at: Stamp) -> str:
+    first = group[0]
+    log = "" if first.since.log == at.log else f" of {war.referee.record.plays[first.since.log].name}"
+    tasks = listed(chore.task for chore in group)
+    return f"after step {first.since.step}{log}, in turn {first.turn}, {war.who(first.side)} had to {tasks}"
 
 
 def left_at_the_end(war: War) -> None:
     """The last tally is made with a roll for the dam still owed, which could change it."""
     strike_off(war)
     if chore := war.chores.pop("dam", None):
-        message = f"{war.who(chore.side)} had to {chore.task}{_since(chore, war.now)}."
-        war.say(Verdict.UNCHECKED, chore.code, chore.rule, f"{message} A 6 could change the game's result.")
+        message = f"{_owed(war, [chore], war.now)}. A 6 could change the game's result."
+        war.say(Verdict.UNCHECKED, chore.code, chore.rule, message)
 
 
 def judge_strays(war: War) -> None:
@@ -74,11 +111,24 @@ def judge_strays(war: War) -> None:
             continue
         if war.result or war.excused.get(piece, -1) >= war.actions:
             war.adopt(piece)
+        elif _carried_off(war, real):
+            war.ask_back(real, "move.immobile", "8.3", war.touched[piece])
         else:
             groups.setdefault(real.place, []).append(piece)
     for place, ids in groups.items():
         _judge_stray(war, place, ids)
     war.touched.clear()
+
+
+def _carried_off(war: War, garrison: Piece) -> bool:
+    """Whether a garrison was picked up with the stack that stood on it."""
+    shown, at = war.shown(garrison.id), war.touched[garrison.id]
+    if not (
+        war.is_a("static", garrison) and garrison.on_map and shown.on_map and shown.back == garrison.back
+    ):
+        return False
+    along = (war.shown(piece) for piece, stamp in war.touched.items() if stamp.is_step_of(at))
+    return any(war.is_a("mobile", unit) and unit.place == shown.place for unit in along)
 
 
 def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
@@ -95,6 +145,8 @@ def _judge_stray(war: War, place: Place | None, ids: list[str]) -> None:
     target, wrong, why = war.last_target
     if war.actions < war.unsure_until:
         verdict, message = Verdict.UNCHECKED, f"{message}. The cause may be in a log that was not given."
+    elif not war.turn_sure and 0 < (war.space(place, "turn") or 0) < (war.space(shown[0].place, "turn") or 0):
+        verdict, message = Verdict.UNCHECKED, f"{message}. {BEHIND}"
     elif place and target == place:
         code, rule = wrong, "10.9" if wrong == "result.wrong" else "9.4"
         message = f"{message}, though {why}."

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odds, recycling, taiwan, turns
-from adjudicator.games.red_dragon_falling.state import SIDES, Stamp, enemy
+from adjudicator.games.red_dragon_falling.state import SIDES, Roll, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
 from adjudicator.rules.odds import Effect, Reckoning
@@ -12,6 +12,11 @@ from adjudicator.table.position import Piece
 from wargame.places import Place
 
 DIE = range(1, 7)
+
+
+def ask_back(war: War, attacker: Piece) -> None:
+    """It was pushed onto its target to show the attack. Nobody advances after combat."""
+    war.ask_back(attacker, "advance.not-allowed", "10.9", war.now)
 
 
 class Attack:
@@ -26,6 +31,11 @@ class Attack:
         self.sorties: air.Sorties | None = None
         self.over = False
         self.doubt = ""
+        self.dam_roll: Roll | None = None
+        """Made before the combat roll."""
+        self.in_turn = False
+        self._left: tuple[int, list[Piece]] | None = None
+        """If play went on before its roll: how many actions had begun, and its units as they then stood."""
 
     @property
     def units(self) -> list[Piece]:
@@ -48,12 +58,17 @@ class Attack:
         war = self.war
         if self.side:
             return
+        what, cost = f"an attack on {self.target.id}", int(not self.resumed)
+        if self._left and self.in_turn:
+            self.side, self.doubt = self._attacker(), war.monsoon_doubt()
+            turns.resume_action(war, self.side, what, cost, at, overtaken=war.actions > self._left[0])
+            return
         turns.catch_up(war, at)
         chores.used(war, [unit for unit in self.units if not unit.on_map], at)
         if not war.holder(self.target) or self._attacker() == war.holder(self.target):
             chores.used(war, [*war.table.units_at(self.target), *self.units], at)
         self.side = self._attacker()
-        turns.begin_action(war, self.side, f"an attack on {self.target.id}", int(not self.resumed), at)
+        turns.begin_action(war, self.side, what, cost, at)
         self.doubt = war.monsoon_doubt()
 
     def declare(self, attackers: tuple[str, ...]) -> None:
@@ -116,11 +131,52 @@ class Attack:
         return any(not (now := war.shown(p.id)).on_map or now.back != p.back for p in changed)
 
     def close(self) -> None:
-        """Play goes on with a die missing: it may have been rolled early, or could not have mattered."""
+        """Play goes on. An attack that still lacks its roll is kept: the players may be saving an email."""
         war = self.war
-        if self.over or not (self.side or self.carried_out()):
+        if self.over:
             return
-        early = [roll for roll in war.loose if len(roll.dice) == 1 and roll.at < self.at]
+        if self.die or not self.attackers or self.carried_out() or (self.side and self._needs_no_roll()):
+            self._finish()
+            return
+        side = self.side or self._attacker()
+        if earlier := war.postponed.pop(side, None):
+            earlier.give_up()
+        self.in_turn = self.in_turn or (not self.side and turns.may_act(war, side))
+        self._left, war.postponed[side] = self._left or (war.actions, self._parties()), self
+
+    def _parties(self) -> list[Piece]:
+        return sorted([*self.units, *self.war.units_at(self.target)], key=lambda piece: piece.id)
+
+    def _is_overtaken(self) -> bool:
+        return self._left is not None and self._left[1] != self._parties()
+
+    def _needs_no_roll(self) -> bool:
+        if any(dial.sealed and not dial.open for dial in self.war.dials.values()):
+            return False
+        sent = (self.sorties or air.Sorties(self.war, self.target)).number
+        results = self._reckon(sent[self.side] - sent[enemy(self.side)])[1]
+        return len(results) == 1 or bool(self._early_dice())
+
+    def _early_dice(self) -> list[Roll]:
+        return [roll for roll in self.war.loose if len(roll.dice) == 1 and roll.at < self.at]
+
+    def in_earnest(self) -> bool:
+        chosen = any(dial.set for dial in self.war.dials.values()) or air.arrivals(self.war, self.target)
+        return bool(self.side or (self.in_turn and chosen))
+
+    def is_carried_out(self) -> bool:
+        return not self._is_overtaken() and self.carried_out()
+
+    def give_up(self) -> None:
+        if self.side or self.is_carried_out():
+            self._finish()
+
+    def _finish(self) -> None:
+        """A die is missing: it may have been rolled early, or could not have mattered."""
+        war = self.war
+        if not (self.side or self.carried_out()):
+            return
+        early = self._early_dice()
         wanted = self.wants_garrison_die + (not self.die)
         for roll in early[-wanted:] if len(early) >= wanted else ():
             war.loose.remove(roll)
@@ -132,10 +188,20 @@ class Attack:
         self._resolve()
 
     def _resolve(self) -> None:
+        war = self.war
+        self.over, war.latest = True, self.at
+        self._judge()
+        if self.dam_roll:
+            dam.rolled(war, self.dam_roll)
+
+    def _judge(self) -> None:
         war, target = self.war, self.target
-        self.over = True
         sorties = self.sorties or air.Sorties(war, target)
-        fine = sorties.judge() and self._is_allowed(sorties)
+        if self._is_overtaken():
+            message = f"the attack on {target.id} was left unrolled while its units changed."
+            message += " The result is taken from the table."
+            war.say(Verdict.UNCHECKED, "combat.unknown", "10.5", message, at=self.at, places=[target])
+        fine = not self._is_overtaken() and sorties.judge() and self._is_allowed(sorties)
         air.clear_dials(war)
         taiwan.provoke(war, self.side, target, "10.14", self.at)
         won = self._outcome(sorties.number[self.side] - sorties.number[enemy(self.side)]) if fine else None
@@ -148,6 +214,8 @@ class Attack:
         for unit in self.units:
             if war.is_a("division", unit):
                 recycling.eliminate(war, unit, "result.not-carried-out", "10.2")
+            elif war.shown(unit.id).place == target:
+                ask_back(war, unit)
         sorties.expend()
         if won:
             self._defeat()
@@ -200,14 +268,14 @@ class Attack:
             with war.land.other_weather() as weather:
                 others, other_results = self._reckon(air_shift)
             if other_results != results:
-                message = f"{what}: {cases[0].words()}; {weather}, {others[0].words()}."
+                message = f"{what}: {odds.words(cases[0])}; {weather}, {odds.words(others[0])}."
                 message += f" {self.doubt} The result is taken from the table."
                 war.say(Verdict.UNCHECKED, "combat.unknown", "10.13", message, at=self.at, places=[target])
                 dam.endanger(war, target, self.side)
                 return None
         if len(results) > 1:
             lacking = "the garrison's defense" if self.wants_garrison_die else "the result"
-            excusable = self.resumed or self.die or not self.carried_out()
+            excusable = self.resumed or self.die or self._left or not self.carried_out()
             verdict = Verdict.UNCHECKED if excusable else Verdict.ILLEGAL
             message = f"{what}: these logs show no die for {lacking}."
             war.say(
@@ -215,7 +283,7 @@ class Attack:
             )
             return None
         result = results.pop()
-        case = (cases[-1] if result == "DE" else cases[0]).words()
+        case = odds.words(cases[-1] if result == "DE" else cases[0])
         garrison = ", and no other garrison roll would change the result" * (len(cases) > 1)
         rolled = f"A roll of {self.die}" if self.die else "Any roll"
         name = war.game.rules.combat.results[result].name.lower() if war.game.rules.combat else result

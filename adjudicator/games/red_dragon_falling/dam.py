@@ -51,7 +51,7 @@ def endanger(war: War, target: Place, side: str) -> None:
             war.dam_rolls = 0
 
         task = "roll for damage to the dam"
-        war.owe("dam", Chore(side, "dam.no-roll", "8.13", task, lambda: not war.dam_rolls, give_up))
+        war.owe("dam", Chore(side, "dam.no-roll", "8.13", task, lambda: not war.dam_rolls, give_up, (DAM,)))
 
 
 def rolled(war: War, roll: Roll) -> None:
@@ -69,6 +69,7 @@ def rolled(war: War, roll: Roll) -> None:
     fate = "is destroyed" if roll.dice[0] == BREACH else "stands"
     war.say(Verdict.LEGAL, "dam.rolled", "8.13", f"the dam {fate}: rolled {roll.dice[0]}.", at=roll.at)
     if roll.dice[0] == BREACH:
+        war.latest = max(war.latest, roll.at)
         flood(war, chore.side if chore else war.side(war.truth[DAM]), roll.at)
 
 

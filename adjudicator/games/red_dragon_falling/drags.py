@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming
 from adjudicator.games.red_dragon_falling.movement import Move
-from adjudicator.games.red_dragon_falling.routes import Force
+from adjudicator.games.red_dragon_falling.routes import Force, dice_of
 from adjudicator.games.red_dragon_falling.state import REBEL, Drag, Roll, Stamp
-from adjudicator.games.red_dragon_falling.war import DAM, War
+from adjudicator.games.red_dragon_falling.war import ACTIONS, DAM, War
 from adjudicator.table.position import Piece
 from wargame.places import Place
 
@@ -45,9 +45,10 @@ class Drags:
         while earlier and (last := war.truth.pieces.get(earlier[-1].piece)) and last.place == start:
             run.insert(0, earlier.pop())
         since = max(war.settled, earlier[-1].at) if earlier else war.settled
-        if rolls := [roll.at for roll in war.loose if run and since < roll.at < run[-1].at]:
+        rolls = [roll for roll in war.loose if run and since < roll.at < run[-1].at]
+        if rolls and sum(len(roll.dice) for roll in rolls) >= min(dice_of(self.piece(drag)) for drag in run):
             # The first drag after a plain roll goes with that roll.
-            first = next(drag for drag in run if drag.at > rolls[-1])
+            first = next(drag for drag in run if drag.at > rolls[-1].at)
             run = [drag for drag in run if drag.at > first.at and drag.to != first.to]
         if not (start and start.hex and piece in (drag.piece for drag in run)):
             return []
@@ -68,9 +69,17 @@ class Drags:
             if id_ == DAM:
                 return piece.on_map and war.is_out(war.shown(DAM))
             moves = war.action.trails.get(id_) if isinstance(war.action, Move) else None
-            return last[id_] != (moves[-1] if moves else piece.place)
+            return last[id_] != (moves[-1] if moves else piece.place) or self._went_and_returned(piece)
 
         return [drag for drag in self.waiting if lasts(drag.piece)]
+
+    def _went_and_returned(self, unit: Piece) -> bool:
+        """Two moves with plain dice, out and back, are no nudge."""
+        war, own = self.war, [drag.at for drag in self.waiting if drag.piece == unit.id]
+        if not (unit.on_map and war.is_a("mobile", unit)) or war.recycling:
+            return False
+        rolls = [roll.at for roll in war.loose if war.settled < roll.at and len(roll.dice) <= dice_of(unit)]
+        return any(at < own[0] for at in rolls) and any(own[0] < at < own[-1] for at in rolls)
 
     def read(self) -> None:
         war, queue = self.war, self.lasting()
@@ -150,7 +159,12 @@ class Drags:
         excused = not (war.referee.known or war.actions) or run[-1].to in force.reach(start, force.dice)
         until = (first if excused else rest[0].at) if rest else None
         roll, last = self._roll_for(force.dice, first, until), war.last_move
-        if not roll and isinstance(last, Move) and last.at.log < first.log and last.goes_on_with(leader):
+        if (
+            not roll
+            and isinstance(last, Move)
+            and self._was_cut_off(last, first)
+            and last.goes_on_with(leader)
+        ):
             move = last.resume()
         else:
             move = Move(war, leader, start, roll, first)
@@ -159,6 +173,15 @@ class Drags:
         move.close()
         war.settled = run[-1].at
         return rest
+
+    def _was_cut_off(self, move: Move, drag: Stamp) -> bool:
+        """Whether a log's end or its side's pass has come between a move and a drag of the same turn."""
+        war = self.war
+        if war.display.turn > war.turn:
+            return False
+        if war.phase != ACTIONS:
+            return move.at.log == drag.log and not move.trails
+        return move.at.log < drag.log or move.side in war.order.passed
 
     def _roll_for(self, dice: int, dragged: Stamp, until: Stamp | None) -> Roll | None:
         """The plain dice that go with a drag: those just before it, or else those just after."""

@@ -6,9 +6,9 @@ from adjudicator.games.red_dragon_falling import (
     atomic,
     setup,
 )
-from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.combat import Attack, ask_back
 from adjudicator.games.red_dragon_falling.movement import Move
-from adjudicator.games.red_dragon_falling.state import Drag
+from adjudicator.games.red_dragon_falling.state import Drag, enemy
 from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.games.red_dragon_falling.war import ACTIONS, DAM
 from adjudicator.table import events as ev
@@ -27,12 +27,18 @@ class Handling:
             if event.piece in war.truth.pieces:
                 war.touched[event.piece] = war.now
         elif piece.counter.kind == "chit":
+            if any(war.is_a("capital", self.drags.piece(drag)) for drag in self.drags.lasting()):
+                self.stock.take(strays=False)  # The chit shows that the capital's move is made.
             administration.handled(war, before, piece)
         elif piece.counter.kind == "choice":
             if isinstance(event, ev.Chose | ev.Hidden):
                 air.dial_handled(war, piece, turned=isinstance(event, ev.Chose))
         elif piece.id.endswith("-mhp"):
-            war.purses[war.side(piece)].moved = war.now
+            purse = war.purses[war.side(piece)]
+            was, now = (war.space(each.place, "mhp") or 0 for each in (before or piece, piece))
+            purse.moved = war.now
+            if now != was:
+                purse.raised = war.now if now > was else None
         elif war.is_a("turn", piece):
             self.clock_moved()
         elif piece.id in war.truth.pieces or piece.counter.id == atomic.DETONATION:
@@ -44,8 +50,9 @@ class Handling:
         if self.drags.lasting():
             self.stock.take()
         turns_shown = (war.space(marker.place, "turn") or 0 for marker in war.table.select("turn"))
-        turn, war.turn_sure = max(turns_shown, default=0), True
+        turn, before = max(turns_shown, default=0), war.display.turn
         war.display = Moment(turn, ACTIONS) if turn > max(1, war.table.moment.turn) else war.table.moment
+        war.turn_sure |= 0 < before != war.display.turn
 
     def _counter(self, piece: Piece, before: Piece | None, *, moved: bool) -> None:
         war, bomb = self.war, piece.counter.id == atomic.DETONATION
@@ -55,7 +62,11 @@ class Handling:
             setup.handled(war, before, piece)
         # A loss that is passed from a dead pile to the Turn track dates from when it left the map.
         passed_on = war.turn and before and not before.on_map and war.truth.pieces.get(piece.id, piece).on_map
-        if not bomb and not (passed_on and piece.id in war.touched):
+        # A nudge does not make a flip any later.
+        flipped = (
+            war.turn and moved and piece.on_map and war.truth.pieces.get(piece.id, piece).back != piece.back
+        )
+        if not bomb and not ((passed_on or flipped) and piece.id in war.touched):
             war.touched[piece.id] = war.now
         if not (war.turn and moved and piece.place):
             return
@@ -71,6 +82,14 @@ class Handling:
         war, current = self.war, self.war.action
         if isinstance(current, Attack) and to == current.target and not current.over:
             current.muster()
+        real = war.truth[piece.id]
+        if (
+            piece.id in war.table.attacks.get(to, ())
+            and real.on_map
+            and war.holder(to) == enemy(war.side(real))
+        ):
+            ask_back(war, real)
+            return
         if before and (war.is_out(before) or war.space(before.place, "turn")):
             war.came_back.add(piece.id)
         if isinstance(current, Move) and current.includes(war.truth[piece.id]) and not self._is_over(current):

@@ -1,15 +1,18 @@
 """Reading the state of the war from the pieces alone: at the first log given, and after a correction."""
 
-from adjudicator.games.red_dragon_falling import administration, mandate
+from adjudicator.games.red_dragon_falling import administration, mandate, setup
 from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.land import Land
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.state import SIDES, Chit, Dial, Purse
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, EXCUSED_FOR, War
+from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 
 
 def join(war: War) -> None:
+    if not war.turn and not war.referee.record.plays[-1].whole and setup.is_long_over(war):
+        _join_without_display(war)
     known = war.referee.known
     for aircraft in war.table.select("air"):
         war.adopt(aircraft.id)
@@ -36,6 +39,17 @@ def join(war: War) -> None:
         war.order.unseen = set(SIDES)
     if war.phase == ADMINISTRATION:
         _join_administration(war)
+
+
+def _join_without_display(war: War) -> None:
+    """The phase button has never been pressed, so a later log looks like the set-up to the shared referee."""
+    if war.referee.known:
+        message = "the display shows the set-up, but play has begun in logs that were not given."
+        war.say(
+            Verdict.UNCHECKED, "history.unknown", "", f"{message} Whatever depends on them is not checked."
+        )
+    war.turn, war.phase = 1, ACTIONS
+    war.referee.known = war.turn_sure = False
 
 
 def _join_administration(war: War) -> None:

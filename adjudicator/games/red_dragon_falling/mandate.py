@@ -1,8 +1,10 @@
 """4.0 How to win: the MHP ledger, the track that must follow it, and victory."""
 
+from adjudicator.games.red_dragon_falling import chores
 from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Entry, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, War
 from adjudicator.rulings import Verdict
+from adjudicator.table import events as ev
 
 
 def marker(war: War, side: str) -> int | None:
@@ -20,6 +22,9 @@ def enter(war: War, side: str, change: int, what: str, at: Stamp, turn: int = 0)
 def pay(war: War, side: str, cost: int, what: str, at: Stamp) -> None:
     purse = war.purses[side]
     if not cost or war.result:
+        return
+    if purse.assessment:
+        purse.deferred.append((cost, what))
         return
     if cost > purse.balance:
         message = f"{war.who(side)} spend {cost} MHP on {what}, but have only {purse.balance}."
@@ -42,35 +47,47 @@ def follow_track(war: War, side: str, why: str, at: Stamp) -> None:
 def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
     """The marker may lag behind the ledger, or be moved early. It may not show points that were never there."""
     purse, shown = war.purses[side], marker(war, side)
-    if shown is None or purse.assessment or war.result:
+    if shown is None or purse.assessment or war.result or purse.moved_since(at):
         return
     if not purse.anchored:
         if playing_on and shown > purse.balance:
-            follow_track(war, side, "taken from the track", at)
+            follow_track(war, side, "the difference on the track", at)
         purse.anchored = playing_on
         return
     tallied = purse.moved and purse.assessed and purse.moved > purse.assessed and war.phase == ACTIONS
-    if playing_on or tallied:
+    if (playing_on or tallied) and not (shown in purse.stages[: purse.stale] and _moves_later(war, side)):
         purse.stages, purse.stale = purse.stages[purse.stale :], 0
     lagging = shown in purse.stages or (not purse.exact and shown < max(purse.stages))
     if shown > purse.balance and not lagging:
-        last = [entry for entry in war.ledger if entry.side == side][-3:]
-        entries = "; ".join(f"{entry.change:+} {entry.what}" for entry in last)
-        message = f"{war.who(side)} show {shown} MHP on the track, and have {purse.balance}"
-        message += f" (last entries: {entries})." if last else "."
-        moved = purse.moved if purse.moved and purse.moved.log == at.log else at
-        war.say(
-            Verdict.ILLEGAL,
-            "mhp.marker-too-high",
-            "4.3",
-            message,
-            at=moved,
-            pieces=[war.shown(f"{side}-mhp")],
-        )
-        follow_track(war, side, "taken from the track", at)
+        _too_high(war, side, shown, purse.moved if purse.moved and purse.moved.log == at.log else at)
+        follow_track(war, side, "the difference on the track", at)
     elif shown == purse.balance:
         purse.stages, purse.stale = [shown], 0
     purse.moved = None if playing_on else purse.moved
+
+
+def _moves_later(war: War, side: str) -> bool:
+    return any(
+        isinstance(event, ev.Moved) and event.piece == f"{side}-mhp" for event in war.referee.upcoming()
+    )
+
+
+def _too_high(war: War, side: str, shown: int, at: Stamp) -> None:
+    balance = war.purses[side].balance
+    lost = [u for u in war.table.units(side) if war.is_a("static", u) and u.id in war.chores]
+    lost = [unit for unit in lost if not war.truth[unit.id].on_map or war.side(war.truth[unit.id]) != side]
+    if shown - balance <= len(lost):
+        # They counted cities that the table still shows as theirs: the fault is the chore left undone.
+        chores.used(war, lost, at)
+        return
+    last = [entry for entry in war.ledger if entry.side == side][-3:]
+    message = f"{war.who(side)} show {shown} MHP on the track, and have {balance}"
+    if last:
+        entries = ", ".join(f"{entry.change:+} for {entry.what}" for entry in last)
+        message += f": from {last[0].balance - last[0].change}, {entries}"
+    war.say(
+        Verdict.ILLEGAL, "mhp.marker-too-high", "4.3", f"{message}.", at=at, pieces=[war.shown(f"{side}-mhp")]
+    )
 
 
 def note_difference(war: War, side: str, at: Stamp) -> None:

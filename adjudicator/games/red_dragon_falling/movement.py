@@ -40,14 +40,14 @@ class Move:
         return trails
 
     def goes_on_with(self, piece: Piece) -> bool:
-        """One of its units, or one still to follow them."""
+        """One of its units, one still to follow them, or the first to use its roll."""
         joins = self.includes(piece) and any(
             t[-1] == self.war.shown(piece.id).place for t in self.trails.values()
         )
-        return joins or piece.id in self.trails
+        return joins or piece.id in self.trails or (self.includes(piece) and not self.trails)
 
     def resume(self) -> "Move":
-        """A log ended in the middle of this move, and the next goes on with it."""
+        """A log ended in the middle of this move, or its side passed, and it goes on."""
         for piece in self.trails:
             self.war.truth.put(replace(self.war.truth[piece], place=self.start))
         return self
@@ -129,6 +129,13 @@ class Move:
         war.last_move = self
         ends = {piece: trail[-1] for piece, trail in self.trails.items() if trail[-1] != self.start}
         units = [war.truth[piece] for piece in ends]
+        # It dates from when its units first reached their hex, however they are nudged afterwards.
+        drags = [
+            drag for drag in self.drags if drag.at.log == self.at.log and ends.get(drag.piece) == drag.to
+        ]
+        self.at = war.latest = max(
+            {drag.piece: drag.at for drag in reversed(drags)}.values(), default=self.at
+        )
         if not units:
             message = f"{war.who(self.side)} roll to move from {self.start.id}, and stay there."
             war.say(Verdict.LEGAL, "move.legal", "8.5", message, at=self.at, places=[self.start])
@@ -163,7 +170,8 @@ class Move:
             verdict, (code, rule, why) = Verdict.ILLEGAL, self._no_way(force, end)
         else:
             verdict, code, rule, why = self._weigh(force, legs, allowance)
-            if self.doubt:
+            # A move is not doubted for a monsoon that is two turns off: that would be most moves.
+            if self.doubt and war.monsoon <= war.turn + 1:
                 with war.land.other_weather() as weather:
                     other = force.route(self.start, end) or legs
                 other_verdict, other_code, _, _ = self._weigh(force, other, allowance)
@@ -171,6 +179,11 @@ class Move:
                     code = code if verdict == Verdict.ILLEGAL else other_code
                     verdict, rule = Verdict.UNCHECKED, "15.2"
                     why += f" It needs {routes.cost(other)} {weather}. {self.doubt}"
+        if verdict == Verdict.ILLEGAL and code != "move.at-sea" and self._way_was_cleared(force):
+            verdict, why = (
+                Verdict.UNCHECKED,
+                f"{why} The enemy may have lost units in a log that was not given.",
+            )
         stop = self._last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
         war.say(
             verdict,
@@ -187,6 +200,14 @@ class Move:
         if legs and verdict == Verdict.LEGAL and not self._waypoints_fit(force, allowance):
             message = f"{names(force.units)} could not have gone by the hexes it was put down in, but by another way."
             war.say(Verdict.NOTE, "move.waypoints", "8.6", message, at=self.at, pieces=force.units)
+
+    def _way_was_cleared(self, force: Force) -> bool:
+        """Whether, early in a later log, the table is rid of an enemy that the move had to reckon with."""
+        war = self.war
+        if war.actions > war.unsure_until:
+            return False
+        foes = (war.shown(unit.id) for unit in war.truth.units(enemy(force.side)))
+        return any(not foe.on_map or war.side(foe) == force.side for foe in foes)
 
     def _weigh(self, force: Force, legs: list[Leg], allowance: int) -> tuple[Verdict, str, str, str]:
         cost = routes.cost(legs)

@@ -4,7 +4,8 @@ from adjudicator.games.red_dragon_falling import (
     air,
     setup,
 )
-from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.combat import Attack, ask_back
+from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.table import events as ev
 from wargame.places import Place
@@ -29,6 +30,8 @@ class Plans:
         self.pressed = war.now
         self._declared.add(target)
         self.fought.discard(target)
+        self._pushed_in(target, attackers)
+        current = self._take_up(target) or current
         if isinstance(current, Attack) and current.target == target and not current.over:
             current.declare(attackers)
             return
@@ -39,8 +42,39 @@ class Plans:
         war.action = self._attack = Attack(war, target, attackers)
         self._attack.muster()
 
+    def _pushed_in(self, target: Place, attackers: tuple[str, ...]) -> None:
+        """Attackers that were dragged onto the enemy just before the declaration made no move."""
+        war = self.war
+        for id_ in attackers:
+            unit = war.truth.pieces.get(id_)
+            if not (unit and unit.on_map and war.shown(id_).place == target):
+                continue
+            if war.holder(target) not in ("", war.side(unit)):
+                for drags in (
+                    self.drags.waiting,
+                    *([war.action.drags] if isinstance(war.action, Move) else []),
+                ):
+                    drags[:] = [drag for drag in drags if (drag.piece, drag.to) != (id_, target)]
+                ask_back(war, unit)
+
+    def _postponed(self, target: Place) -> tuple[str, Attack] | None:
+        found = ((side, each) for side, each in self.war.postponed.items() if isinstance(each, Attack))
+        return next(((side, attack) for side, attack in found if attack.target == target), None)
+
+    def _take_up(self, target: Place) -> Attack | None:
+        """Go back to an attack that was left waiting for its roll."""
+        if not (found := self._postponed(target)):
+            return None
+        attack = found[1]
+        del self.war.postponed[found[0]]
+        self.before_dice(target, closing=True)
+        self.war.action = self._attack = attack
+        return attack
+
     def cancelled(self, target: Place) -> None:
         current = self.war.action
+        if (found := self._postponed(target)) and not found[1].side:
+            del self.war.postponed[found[0]]
         if isinstance(current, Attack) and current.target == target and not current.side:
             self.war.action = None
             air.clear_dials(self.war)
@@ -63,7 +97,7 @@ class Plans:
         return planned
 
     def attack_on(self, target: Place) -> Attack:
-        war, current = self.war, self.war.action
+        war, current = self.war, self._take_up(target) or self.war.action
         if isinstance(current, Attack) and current.target == target and not current.over:
             if not current.side:
                 self.before_dice(target, closing=False)

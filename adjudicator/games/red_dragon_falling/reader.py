@@ -88,10 +88,19 @@ class Reader:
         elif purpose == "recycle" and piece:
             recycling.rolled(war, piece.id, die)
         elif purpose == "dam-roll":
-            self.stock.take()
-            dam.rolled(war, Roll(war.now, event.dice))
+            self._dam(Roll(war.now, event.dice))
         else:
             self._plain(event.dice)
+
+    def _dam(self, roll: Roll) -> None:
+        war, attack = self.war, self.war.action
+        open_ = isinstance(attack, Attack) and not (attack.over or attack.dam_roll or attack.carried_out())
+        if isinstance(attack, Attack) and open_ and not war.dam_rolls and dam.is_at_risk(war, attack.target):
+            attack.dam_roll = roll
+            self.plans.attack_on(attack.target).begin(roll.at)
+        else:
+            self.stock.take()
+            dam.rolled(war, roll)
 
     def _plain(self, dice: tuple[int, ...]) -> None:
         war = self.war

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from adjudicator.games.red_dragon_falling import stacking, turns
+from adjudicator.games.red_dragon_falling import chores, stacking, turns
 from adjudicator.games.red_dragon_falling.state import SIDES, Stamp
 from adjudicator.games.red_dragon_falling.war import BEHIND, War
 from adjudicator.rulings import Verdict
@@ -16,6 +16,9 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
     # The city or box says whose it is: flipping the counter is easily forgotten.
     host = next((side for side in SIDES if air and to == war.air_box(side)), war.owner(to))
     side = host if host and turns.to_act(war) in (host, "") else war.side(shown)
+    unrolled = id_ in war.recycling
+    if unrolled:
+        chores.used(war, [piece], at)
     turns.begin_action(war, side, f"reclaiming {piece.name}", 1, at)
     verdict, code, rule = Verdict.ILLEGAL, "reclaim.early", "11.4"
     if not due:
@@ -23,8 +26,8 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
         if war.actions <= war.unsure_until:
             verdict, message = Verdict.UNCHECKED, f"{piece.name} returns, but was not on the Turn track."
     elif due > war.turn:
-        message = f"{piece.name} is not available until turn {due}."
-        if due == war.turn + 1 and not war.turn_sure:
+        message = f"{piece.name} is reclaimed in turn {war.turn}, and is not due until turn {due}."
+        if not war.turn_sure:
             verdict, message = Verdict.UNCHECKED, f"{message} {BEHIND}"
     elif host != side and not air:
         code, rule = "reclaim.wrong-place", "11.5"
@@ -34,7 +37,8 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
     else:
         verdict, code = Verdict.LEGAL, "reclaim.legal"
         message = f"{war.who(side)} reclaim {piece.name} in {war.land.name(to)}."
-    war.say(verdict, code, rule, message, at=at, pieces=[piece], places=[to])
+    if not unrolled:  # One fault is one ruling.
+        war.say(verdict, code, rule, message, at=at, pieces=[piece], places=[to])
     piece = war.turned(replace(piece, place=to), side)
     war.recycling.pop(id_, None)
     war.expect(piece, side, "unit.flipped", "11.3", f"turn {piece.name} to their own colour")

@@ -56,9 +56,9 @@ def settle_last(war: War) -> None:
         if not chore or piece in war.recycling or war.agrees(piece):
             continue
         due = war.space(war.truth[piece].place, "turn")
-        later = due and (placed == due + 1 or (due == war.game.sequence.turns and war.is_out(shown)))
+        later = due and ((placed or 0) > due or war.is_out(shown))
         if later and not war.turn_sure:
-            message = f"{shown.name} is recycled one turn later than its roll gives. {BEHIND}"
+            message = f"{shown.name} is recycled later than its roll gives. {BEHIND}"
             war.say(Verdict.UNCHECKED, "recycle.wrong-turn", "11.2", message, at=at, pieces=[shown])
             chore.give_up()
         elif placed:

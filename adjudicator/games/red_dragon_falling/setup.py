@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from adjudicator.games.red_dragon_falling.state import COMMUNIST, REBEL, SIDES, Stamp, enemy
+from adjudicator.games.red_dragon_falling.state import COMMUNIST, MOST_MHP, REBEL, SIDES, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, War
 from adjudicator.referee.findings import names
 from adjudicator.rulings import Verdict
@@ -55,13 +55,25 @@ def is_under_way(war: War) -> bool:
     return not war.turn and not _is_complete(war)
 
 
+def is_long_over(war: War) -> bool:
+    """Whether a log opens with the set-up done and changed since, whatever its display says."""
+    if not (_is_drawn(war) and war.shown(f"{REBEL}-capital").on_map):
+        return False
+    spent = any(war.space(war.shown(f"{side}-mhp").place, "mhp") != MOST_MHP for side in SIDES)
+    lines = [line for line in war.referee.scenario.placements if line.waits in CUPS]
+    return spent or any(_places(war, lines))
+
+
+def _is_drawn(war: War) -> bool:
+    return not any(war.table.at(war.world.places[cup]) for cup in CUPS)
+
+
 def _is_complete(war: War) -> bool:
     placed = war.shown(f"{REBEL}-capital").on_map and (
         war.monsoon or war.space(war.shown("monsoon").place, "turn")
     )
-    drawn = not any(war.table.at(war.world.places[cup]) for cup in CUPS)
     landed = all(corps.on_map for corps in war.table.select("taiwanese"))
-    return bool(placed and drawn and landed)
+    return bool(placed and _is_drawn(war) and landed)
 
 
 def flaws(war: War) -> list[Flaw]:
@@ -179,7 +191,9 @@ def _monsoon(war: War) -> Iterator[Flaw]:
         task = "the monsoon's roll is not in these logs, which begin in the middle of the set-up"
         yield Flaw("monsoon.unknown", "3.5", task, (marker,), verdict=Verdict.UNCHECKED)
     elif not rolled or not (shown or war.monsoon):
-        yield Flaw("setup.wrong-monsoon", "3.5", "the Rebels roll for the monsoon's turn", (marker,), REBEL)
+        yield Flaw(
+            "setup.wrong-monsoon", "3.5", "the Rebels must roll for the monsoon's turn", (marker,), REBEL
+        )
     elif shown and shown not in rolled:
         task = f"the monsoon marker is on turn {shown}, and the roll was {rolled[-1]}"
         yield Flaw("setup.wrong-monsoon", "3.5", task, (marker,), REBEL)

@@ -29,5 +29,6 @@ def enforce(war: War, place: Place, side: str, arrived: list[Piece]) -> None:
         return not _excess(war, place)
 
     task = f"eliminate all but one of {names(units)} in {war.land.name(place)}"
-    chore = Chore(side, "stacking.over-limit", "6.4", task, done, lambda: war.excuse(units), grace=0)
+    ids = tuple(unit.id for unit in units)
+    chore = Chore(side, "stacking.over-limit", "6.4", task, done, lambda: war.excuse(units), ids, strict=True)
     war.owe(f"stack {place.id}", chore)

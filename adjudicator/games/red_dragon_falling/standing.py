@@ -17,6 +17,11 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
     for side in SIDES:
         yield from (Awaited(side, task) for task in _tasks(war, side))
     yield from _misplaced(war)
+    yield from (
+        Awaited(*waiting)
+        for attack in war.postponed.values()
+        if (waiting := attack.awaits()) and attack.in_earnest()
+    )
     if war.action and (waiting := war.action.awaits()):
         yield Awaited(*waiting)
     elif bomber:
@@ -24,6 +29,8 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
     elif war.phase != ACTIONS:
         if not any(purse.assessment for purse in war.purses.values()):
             yield Awaited("", f"begin turn {war.turn + 1}")
+    elif len(war.order.passed) == len(SIDES):
+        return
     elif side := turns.to_act(war) or war.order.next:
         yield Awaited(side, "take an action or pass")
     elif war.order.started or war.order.unseen:

@@ -26,6 +26,9 @@ class Stamp(NamedTuple):
         return (self.log, self.step) == (other.log, other.step)
 
 
+START = Stamp(0, 0, 0)
+
+
 class Roll(NamedTuple):
     at: Stamp
     dice: tuple[int, ...]
@@ -48,6 +51,24 @@ class Procedure(Protocol):
 
     def awaits(self) -> tuple[str, str] | None:
         """Who must do what before it is over."""
+
+
+class Postponed(Protocol):
+    """An attack that was declared, and whose roll play has gone on without."""
+
+    @property
+    def in_turn(self) -> bool:
+        """Whether it was its side's action when it was declared."""
+
+    def in_earnest(self) -> bool:
+        """Whether anything shows that it is more than a plan."""
+
+    def awaits(self) -> tuple[str, str] | None: ...
+
+    def is_carried_out(self) -> bool: ...
+
+    def give_up(self) -> None:
+        """No roll will come: judge whatever was done."""
 
 
 class Entry(NamedTuple):
@@ -90,8 +111,8 @@ class Purse:
     """The balances since the marker last agreed: where it may honestly lag."""
     stale: int = 0
     """How many of the stages are from before the last tally."""
-    bid: int = 0
-    """Bid before the last turn's tally was finished, and so not yet paid."""
+    deferred: list[tuple[int, str]] = field(default_factory=list)
+    """Prices, and what for, that wait until the last turn's tally is finished."""
     anchored: bool = True
     """False while the marker may still be catching up with a log that was not given."""
     exact: bool = True
@@ -102,8 +123,14 @@ class Purse:
     assessed: Stamp | None = None
     """When the last Administrative Phase began."""
     moved: Stamp | None = None
+    raised: Stamp | None = None
+    """When the marker went up, if it has not gone down nor its side acted since."""
     shortfall: int = 0
     """How far under the balance the marker has been said to be."""
+
+    def moved_since(self, at: Stamp) -> bool:
+        """Drags are read late, and by then the marker may show something later still."""
+        return self.moved is not None and self.moved > at
 
 
 class Accounts(NamedTuple):
@@ -128,6 +155,7 @@ class Order:
     """Sides that have not acted since the chat spoke of passing."""
     presumed: set[str] = field(default_factory=set)
     """Sides that are only taken to have passed."""
+    acted: set[str] = field(default_factory=set)
     hogging: str = ""
     """The side that is not held to alternation, until the other acts again: one fault is one ruling."""
     bids: dict[str, int] = field(default_factory=dict)
@@ -149,10 +177,13 @@ class Chore:
     pieces: tuple[str, ...] = ()
     grace: int = 1
     """How many actions of its own the side may begin first."""
+    strict: bool = False
+    """It is a choice, which putting off could profit, so it must be the next thing done."""
     turn: int = 0
     cause: int = 0
     """Chores that one action left make one ruling."""
-    since: Stamp | None = None
+    since: Stamp = START
+    """The step at which it fell due."""
 
 
 @dataclass

@@ -23,6 +23,8 @@ class Stock:
             return
         if closing and war.action:
             self.close_action()
+        for side in [side for side, attack in war.postponed.items() if attack.is_carried_out()]:
+            war.postponed.pop(side).give_up()
         self._tidy()
         dam.claim_die(war, only_if_broken=True)
         self.drags.read()

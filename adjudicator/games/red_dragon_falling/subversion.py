@@ -40,21 +40,22 @@ class Subversion(Attempt):
         self.barred = self._bar()
         if self.barred:
             code, rule, message = self.barred
+            message = f"{war.who(self.side)} try to subvert {message}"
             war.say(Verdict.ILLEGAL, code, rule, message, pieces=self.force, places=[self.place])
             war.excuse(self.force)
 
     def _bar(self) -> tuple[str, str, str] | None:
         war, first = self.war, self.force[0]
         if not first.on_map and first not in war.air(enemy(self.side)):
-            return "subvert.not-in-play", "9.1", f"{first.name} is not in play, so it cannot be subverted."
+            return "subvert.not-in-play", "9.1", f"{first.name}, which is not in play."
         if self.place == war.capital(enemy(self.side)):
             return (
                 "subvert.capital",
                 "9.2",
-                f"{war.land.name(self.place)} is a capital, safe from subversion.",
+                f"{war.land.name(self.place)}, which is safe as a capital.",
             )
         if all(war.is_a("taiwanese", unit) for unit in self.force):
-            return "subvert.taiwanese", "9.3", f"{first.name} stands alone, and cannot be subverted."
+            return "subvert.taiwanese", "9.3", f"{first.name}, which is safe when it stands alone."
         return None
 
     def aims_at(self, piece: str) -> bool:

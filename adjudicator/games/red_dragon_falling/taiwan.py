@@ -16,7 +16,12 @@ class Appeal(Attempt):
     def __init__(self, war: War, spent: int | None) -> None:
         super().__init__(war, REBEL, "an appeal to Taiwan", spent)
         if war.taiwan_in:
-            war.say(Verdict.ILLEGAL, "taiwan.already-in", "5.4", "Taiwan is already in the war.")
+            war.say(
+                Verdict.ILLEGAL,
+                "taiwan.already-in",
+                "5.4",
+                "the Rebels appeal to Taiwan, which is already in the war.",
+            )
 
     def needs(self) -> int:
         return min(self.war.turn, HIGHEST_NEEDED)
@@ -27,7 +32,7 @@ class Appeal(Attempt):
         self.war.say(verdict, "taiwan.resolved", "7.4", message)
 
     def fail(self) -> None:
-        near_miss = not self.war.turn_sure and self.needs() + 1 in self.dice
+        near_miss = not self.war.turn_sure and min(self.dice) <= HIGHEST_NEEDED
         self.war.taiwan_in = self.war.taiwan_in or (None if near_miss else False)
         message = f"Taiwan stays neutral: rolled {self.rolled}, needing {self.needs()} or less."
         self.war.say(Verdict.LEGAL, "taiwan.resolved", "7.4", message, at=self.at)

@@ -14,7 +14,9 @@ from adjudicator.rulings import Verdict
 
 def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_order: bool = True) -> None:
     """Every action starts here: is it this side's turn, is the table in order, and can it pay?"""
-    _play_on(war, side, at)
+    if abandoned := war.postponed.pop(side, None):
+        abandoned.give_up()
+    _play_on(war, side, at, acting=True)
     administration.judge_peeks(war, at)
     chores.age(war, side, at, acting=True)
     if judge_order and not war.result:
@@ -26,11 +28,40 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_
     for sides in (order.said_pass, order.presumed, order.unseen, order.passed):
         sides.discard(side)
     order.next = enemy(side) if judge_order else ""
+    _count(war, side, what, cost, at)
+
+
+def resume_action(war: War, side: str, what: str, cost: int, at: Stamp, *, overtaken: bool) -> None:
+    """An action that was declared in its turn is begun late. If `overtaken`, the other side has acted since."""
+    if not overtaken:
+        war.order.started, war.order.next, war.order.why = (
+            True,
+            enemy(side),
+            f"{war.who(side)} took the last one",
+        )
+    _count(war, side, what, cost, at)
+
+
+def _count(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
     war.actions += 1
-    war.last_target, war.last_move = (None, "", ""), None
-    waiting = war.recycling or "dam" in war.chores
-    war.loose = [roll for roll in war.loose if waiting or roll.at > at]
+    war.order.acted.add(side)
+    if not war.purses[side].moved_since(at):
+        war.purses[side].raised = None
+    war.latest, war.last_target, war.last_move = at, (None, "", ""), None
+    if not (war.recycling or "dam" in war.chores):
+        for roll in [roll for roll in war.loose if roll.at <= at]:
+            war.loose.remove(roll)
+            message = (
+                f"a plain roll of {' + '.join(map(str, roll.dice))} goes with no action, and does not count."
+            )
+            war.say(Verdict.NOTE, "dice.no-purpose", "", message, at=roll.at)
     mandate.pay(war, side, cost, what, at)
+
+
+def may_act(war: War, side: str) -> bool:
+    order = war.order
+    free = order.next != enemy(side) or enemy(side) in order.passed | order.unseen | order.said_pass
+    return free and side not in order.passed and war.phase == ACTIONS and war.display.turn <= war.turn
 
 
 def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
@@ -44,8 +75,11 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
         war.say(Verdict.ILLEGAL, "action.after-pass", "5.3", message, at=at)
     elif other in order.passed or order.hogging == side:
         return
+    elif order.next == other and other in war.postponed and war.postponed[other].in_turn:
+        message = f"{war.who(side)} begin {what} while {war.who(other)}' attack still waits for its roll."
+        war.say(Verdict.NOTE, "action.early", "7.1", message, at=at)
     elif order.next == other:
-        message = f"{war.who(side)} begin {what}, but the action is {war.who(other)}': {order.why}."
+        message = f"{war.who(side)} begin {what}, but it is {war.who(other)}' action, as {order.why}."
         verdict = Verdict.UNCHECKED
         if other in order.unseen and order.started:
             message += " They may have passed in a log that was not given."
@@ -78,9 +112,23 @@ def bid(war: War, side: str, amount: int) -> None:
     order = war.order
     if order.started:
         message = f"{war.who(side)} bid {amount} after the turn's actions have begun."
-        war.say(Verdict.ILLEGAL, "bid.late", "7.3", message)
+        verdict = Verdict.ILLEGAL
+        if war.latest.log < war.now.log and side not in {
+            *order.bids,
+            *order.rolls,
+            *order.acted,
+            *order.passed,
+        }:
+            verdict, message = (
+                Verdict.UNCHECKED,
+                f"{message} The log shows no earlier chance for them to bid.",
+            )
+        war.say(verdict, "bid.late", "7.3", message)
         war.purses[side].exact, order.next = False, ""
         return
+    if amount and len(set(order.rolls.values())) == len(SIDES) and not any(order.bids.values()):
+        message = f"{war.who(side)} bid after both sides have rolled to go first, which needs consent."
+        war.say(Verdict.NOTE, "bid.after-roll", "5.2", message)
     order.unseen.clear()
     rise = max(0, amount - order.bids.get(side, 0))
     order.bids[side] = order.bids.get(side, 0) + rise
@@ -89,10 +137,7 @@ def bid(war: War, side: str, amount: int) -> None:
     purse = war.purses[side]
     if not purse.anchored:
         mandate.check_track(war, side, war.now, playing_on=True)
-    if purse.assessment:
-        purse.bid += rise
-    else:
-        mandate.pay(war, side, rise, "a bid", war.now)
+    mandate.pay(war, side, rise, "a bid", war.now)
     if own != other:
         order.next = side if own > other else enemy(side)
         order.why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
@@ -122,15 +167,42 @@ def pass_(war: War, side: str) -> None:
     war.order.presumed.discard(side)
     if side in war.order.passed and war.display.turn <= war.turn and not _tallying(war):
         return
-    _play_on(war, side, war.now)
+    if war.phase == ACTIONS and side not in war.order.passed and administration.has_tallied(war, side):
+        _keep_time(war, side, war.now)
+    else:
+        _play_on(war, side, war.now, acting=False)
+        if side not in war.postponed:
+            mandate.note_difference(war, side, war.now)
     chores.age(war, side, war.now, acting=False)
-    mandate.note_difference(war, side, war.now)
     war.order.passed.add(side)
     war.order.unseen.discard(side)
     war.order.started = True
     war.say(Verdict.LEGAL, "action.pass", "5.3", f"{war.who(side)} pass.")
-    if len(war.order.passed) == len(SIDES) and not war.result:
+    if _all_done(war):
         administration.begin(war, war.now)
+
+
+def _all_done(war: War) -> bool:
+    """Both sides have passed, and no attack still waits for its roll."""
+    waiting = any(attack.in_earnest() for attack in war.postponed.values()) or (
+        war.action and war.action.awaits()
+    )
+    return len(war.order.passed) == len(SIDES) and not waiting and not war.result
+
+
+def read_tallies(war: War, at: Stamp, acting: str = "") -> None:
+    """A side that has made its tally has passed, button or no. Not so one that acts on while the other may too."""
+    order = war.order
+    if war.phase != ACTIONS or not order.started or war.result:
+        return
+    for side in sorted(set(SIDES) - order.passed, key=lambda side: (side == acting, side)):
+        if war.purses[side].moved_since(at) or (side == acting and enemy(side) not in order.passed):
+            continue
+        # The next turn's first action may be paid for already.
+        if administration.has_tallied(war, side, less=side == acting):
+            _presume_pass(order, side)
+            message = f"{war.who(side)} have made their tally for the turn, so they are taken to have passed."
+            war.say(Verdict.NOTE, "action.no-pass", "5.3", message, at=at)
 
 
 def take_back_pass(war: War, side: str) -> None:
@@ -162,7 +234,7 @@ def catch_up(war: War, at: Stamp, *, restarting: bool = False, opening: bool = F
         passed_unseen = (
             opening and war.order.passed and len(war.order.passed | war.order.unseen) == len(SIDES)
         )
-        if ahead or passed_unseen or ((shown or restarting) and _tallying(war)):
+        if ahead or passed_unseen or _all_done(war) or ((shown or restarting) and _tallying(war)):
             silent = [war.who(side) for side in SIDES if side not in war.order.passed | war.order.unseen]
             if silent:
                 message = f"the turn's actions end with no pass from {listed(silent)}."
@@ -181,7 +253,9 @@ def _next_turn(war: War, at: Stamp) -> None:
     # A later log that opens on the Administrative Phase may be well into the next turn, its button forgotten.
     unseen = set() if war.order.passed else war.order.unseen
     skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
-    war.land.monsoon = war.monsoon == turn
+    war.land.monsoon, war.last_move = war.monsoon == turn, None
+    for purse in war.purses.values():
+        purse.raised = purse.raised if purse.moved_since(at) else None
     unsettled = [side for side in SIDES if war.purses[side].assessment]
     war.chits = [
         chit for chit in war.chits if not chit.shown or (unsettled and chit.side in ("", *unsettled))
@@ -200,6 +274,8 @@ def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None
             return  # Sent ahead, while the set-up waits for the other player.
         setup.finish(war)
     catch_up(war, at, restarting=war.order.started and (opening or side in war.order.passed), opening=opening)
+    if war.phase == ACTIONS and len(war.order.passed) == len(SIDES) and not war.result:
+        administration.begin(war, at)  # The attack that was waited for is never rolled.
     if war.phase == ADMINISTRATION:
         _next_turn(war, at)
     if war.result or war.phase == ADMINISTRATION:
@@ -208,10 +284,12 @@ def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None
         war.played_on = True
 
 
-def _play_on(war: War, side: str, at: Stamp) -> None:
+def _play_on(war: War, side: str, at: Stamp, *, acting: bool) -> None:
     """An action or a pass is a side's own doing, so by now its accounts must be in order."""
+    if acting:
+        read_tallies(war, at, side)
     _keep_time(war, side, at)
-    if not war.result:
+    if not war.result and not administration.turns_over_later(war, side):
         administration.overdue(war, side, at)
     mandate.check_track(war, side, at, playing_on=True)
 

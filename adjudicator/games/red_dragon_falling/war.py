@@ -17,6 +17,7 @@ from adjudicator.games.red_dragon_falling.state import (
     Dial,
     Entry,
     Order,
+    Postponed,
     Procedure,
     Purse,
     Roll,
@@ -31,7 +32,7 @@ from wargame.sequence import Moment
 
 DAM = "three-gorges"
 ACTIONS, ADMINISTRATION = "actions", "administration"
-BEHIND = "That is right if the display is a turn behind, which a later log cannot show."
+BEHIND = "That is right if the display is behind, which a later log cannot show."
 EXCUSED_FOR = 5
 """Actions: long enough for both sides to have tidied up."""
 
@@ -52,9 +53,13 @@ class War:
         self.display = table.moment
         """The phase display or the turn marker, whichever is further on."""
         self.turn_sure = referee.known
-        """False in a later log until the display moves: its button may have been forgotten for a whole turn."""
+        """False in a later log until the display shows a new turn: its button may have been forgotten."""
         self.order = Order()
         self.action: Procedure | None = None
+        self.postponed: dict[str, Postponed] = {}
+        """By the attacking side."""
+        self.latest = self.now
+        """The step of the action being judged, which may be a while ago."""
         self.last_move: Procedure | None = None
         """Until another action begins."""
         self.actions = 0
@@ -147,8 +152,8 @@ class War:
         """Why a later log cannot show whether the monsoon is blowing; empty if it can."""
         if not (self.monsoon or self.referee.known):
             return "The monsoon's turn is not in these logs."
-        if not self.turn_sure and self.monsoon in (self.turn, self.turn + 1):
-            return f"The monsoon is in turn {self.monsoon}, and a later log's display may be a turn behind."
+        if not self.turn_sure and self.monsoon >= self.turn:
+            return f"The monsoon is in turn {self.monsoon}, and a later log's display may be behind."
         return ""
 
     # The truth
@@ -222,7 +227,8 @@ class War:
         real, shown = self.truth[piece], self.shown(piece)
         if due := self.space(real.place, "turn"):
             at = self.space(shown.place, "turn") or 0
-            return at == due or (due <= self.turn and 0 < at <= self.turn + 1)
+            turn = max(self.turn, self.display.turn)
+            return at == due or (due <= turn and 0 < at <= turn + 1)
         if self.is_out(real):
             return self.is_out(shown)
         if self.is_a("air", real):
@@ -240,12 +246,22 @@ class War:
         self.recycling.pop(piece, None)
         self.chores.pop(piece, None)
 
+    def ask_back(self, piece: Piece, code: str, rule: str, at: Stamp) -> None:
+        """A counter has been put where it may not stay. The referee goes on as if it had not left."""
+
+        def done() -> bool:
+            return self.agrees(piece.id) or not self.shown(piece.id).on_map
+
+        task = f"put {piece.name} back in {self.land.name(piece.place)}"
+        self.owe(piece.id, Chore(self.side(piece), code, rule, task, done, lambda: None, (piece.id,)))
+        self.chores[piece.id].since = at
+
     def excuse(self, pieces: Iterable[Piece]) -> None:
         for piece in pieces:
             self.excused[piece.id] = self.actions + EXCUSED_FOR
 
     def owe(self, key: str, chore: Chore) -> None:
-        self.chores[key] = replace(chore, turn=self.turn, cause=self.actions, since=self.now)
+        self.chores[key] = replace(chore, turn=self.turn, cause=self.actions, since=self.latest)
 
     def expect(self, piece: Piece, side: str, code: str, rule: str, task: str) -> None:
         """The rules change a piece; a side must make the table show it."""

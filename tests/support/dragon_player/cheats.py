@@ -119,7 +119,9 @@ class Cheats(Players):
 
     def neglect(self, side, owner, grace=1):
         """Play on until the owner's chore is overdue."""
+        self.write("log")
         lines = [(who, self.idle(who)) for who in (other(side), side) * 2]
+        self.write("log")
         return [line for who, line in lines if who == owner][grace]
 
     def drive(self, side, units, dice, to):

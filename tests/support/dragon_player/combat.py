@@ -88,7 +88,13 @@ class Fighters(Table):
             strength = self.roll("" if plain else "garrison-roll", garrison[0])
         sent = self.sorties(side, target)
         die = self.random.randint(1, 6)
+        # Some players push their attackers onto the target for the roll.
+        pushed = attackers if self.chance(0.1) else []
+        for unit in pushed:
+            self.move([unit], target)
         self.write(f"roll {die}" if plain else f"resolve {target.id} {die}")
+        for unit in pushed:
+            self.move([unit], unit.place)
         if plain:
             self.stale[target] = {unit.id for unit in attackers}
         self.taiwan |= side == "communist" and self.has(target, "taiwan")

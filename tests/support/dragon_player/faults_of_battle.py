@@ -101,6 +101,17 @@ def _(game, side):
     return game.neglect(side, other(side))
 
 
+@plants("advance.not-allowed")
+def _(game, side):
+    army, _ = game.duel(side)
+    game.write(f"attack {FRONT} with army-38")
+    game.move([army], FRONT)
+    game.assault(side, FRONT, "army-38", 6)
+    line = game.neglect(side, side)
+    game.move([army], HOME)
+    return line
+
+
 @plants("recycle.no-roll")
 def _(game, side):
     _, army = game.duel(side)

@@ -7,7 +7,9 @@ from support.dragon_player.table import SIDES, ids, other
 class Players(Actors):
     def __init__(self, game, seed):
         super().__init__(game, seed)
-        self.passed = set()
+        self.passed, self.acted = set(), set()
+        self.presses_next = self.chance(0.8)
+        """Some pairs never touch the phase button."""
         self.winner = None
         """A side, or "draw", once the game is over."""
 
@@ -30,7 +32,8 @@ class Players(Actors):
                 self.deploy(piece, f"{side}-air" if self.is_a("air", piece) else homes[piece.id], side)
                 side = other(side)
         self.last_touches()
-        self.write("next")
+        if self.presses_next:
+            self.write("next")
 
     def deploy(self, piece, home, side):
         self.move([piece], home)
@@ -53,17 +56,32 @@ class Players(Actors):
         return max(rolls, key=rolls.get)
 
     def actions(self):
-        self.passed = set()
+        self.passed, self.acted = set(), set()
         side = self.first_side()
         while len(self.passed) < 2:
             if self.chance(0.3):
                 self.write("log")
             self.tidy_up()
-            if not self.act(side):
-                self.mark_mhp(side)
-                self.write(f"declare {side}-pass")
-                self.passed.add(side)
+            if self.act(side):
+                self.acted.add(side)
+            else:
+                self.pass_(side)
             side = side if other(side) in self.passed else other(side)
+
+    def pass_(self, side):
+        """Some add their revenue there and then, and a few leave that to speak for the button."""
+        self.mark_mhp(side)
+        simple = self.on_both_banks(side) and not self.position.at(self.world.places[f"{side}-chits"])
+        early = simple and self.chance(0.3)
+        tally = min(51, self.mhp[side] + self.revenue(side))
+        if not (early and self.mhp[side] < 30 and self.acted == set(SIDES) and self.chance(0.5)):
+            self.write(f"declare {side}-pass")
+        if early:
+            self.move([self.position[f"{side}-mhp"]], f"mhp.{tally}")
+        self.passed.add(side)
+
+    def revenue(self, side):
+        return len(self.cities(side)) + len(self.units(self.dam, f"three-gorges {side}"))
 
     def act(self, side):
         if self.mhp[side] < 8 or self.chance(0.07):
@@ -90,13 +108,13 @@ class Players(Actors):
         held = self.position.at(self.world.places[f"{side}-chits"])
         mhp = self.mhp[side] - (0 if self.on_both_banks(side) else self.turn_over(self.draw(side, 2)))
         if mhp > 0:
-            mhp = min(51, mhp + len(self.cities(side)) + len(self.units(self.dam, f"three-gorges {side}")))
+            mhp = min(51, mhp + self.revenue(side))
         self.mhp[side] = max(0, mhp - self.turn_over(held))
         self.mark_mhp(side)
 
     def administration(self):
         self.tidy_up()
-        if self.chance(0.8):
+        if self.presses_next and self.chance(0.8):
             self.write(f"phase {self.turn} administration")
         for side in self.random.sample(SIDES, 2):
             self.tally(side)
@@ -109,5 +127,5 @@ class Players(Actors):
         else:
             if (unclaimed := self.waiting([self.turn])) and self.chance(0.5):
                 self.move(unclaimed, f"turn.{self.turn + 1}")
-            if self.chance(0.8):
+            if self.presses_next and self.chance(0.8):
                 self.write(f"phase {self.turn + 1} actions")
