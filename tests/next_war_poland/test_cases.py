@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -19,3 +20,9 @@ def test_every_fault_has_an_illegal_case_and_a_legal_one():
 
 def test_the_worked_cases_are_all_here():
     assert {f"N{number}" for number in range(1, 16)} <= {case.name.split()[0] for case in CASES}
+
+
+def test_the_page_lists_every_fault():
+    page = (Path(__file__).parents[2] / "docs" / "next-war-poland.md").read_text("utf-8")
+    table = page.partition("## Rules checked")[2].partition("\n## ")[0]
+    assert set(re.findall(r"`([a-z-]+\.[a-z-]+)`", table)) == CODES

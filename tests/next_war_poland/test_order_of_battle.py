@@ -1,6 +1,6 @@
 """The set-ups against the counts that the rulebook states, in the data and in the real VASSAL."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import pytest
@@ -96,10 +96,65 @@ def test_a_scenario_has_the_units_that_the_rulebook_counts(scenario):
     assert counted(scenario, starting_position(GAME, scenario).pieces) == COUNTS[scenario]
 
 
-@pytest.mark.parametrize(("scenario", "aircraft"), [("strategic-surprise", 15), ("tactical-surprise", 9)])
+# 18.2: a type's pilot skills where the rulebook gives them, and otherwise its number.
+AIRCRAFT = {
+    "belgium": {"F-16": 2},
+    "denmark": {"F-16": 2},
+    "france": {"Rafale": [-2, -1, 0], "Mirage": [-1, 0, 0], "Rafale M": 1},
+    "uk": {"Typhoon": [-2, -1, 0], "F-35B": 1},  # The F-35B is the carrier's [13.3.1].
+    "netherlands": {"F-16": 1},
+    "italy": {"Typhoon": [-1, 0], "Tornado WW": 1},
+    "spain": {"Typhoon": 1, "F/A-18": 1},
+    "germany": {"Typhoon": [-1, 0], "F/A-18": 1, "EA-18G": 1},
+    "poland": {"F-16": [-1, 0, 1], "MiG-29": [0, 1], "Su-22": [-1, 0], "F-35A": 1},
+    "canada": {"CF-18": 2},
+    "sweden": {"JAS 39": [0, 0, 1, 1]},
+    "russia": {
+        **{"Su-34": [-1, -1, 0], "Su-25": [-1, -1, 0, 0], "Su-24": [-1, -1, -1, 0, 0, 0], "Su-35": 3},
+        **{"MiG-31": [-1, -1, -1, -1, 0, 0], "MiG-29": [-1, -1, -1, 0], "MiG-35": [-1, -1, 0], "Su-30": 2},
+        **{"Su-27": [-1, -1, -1, 0, 0, 0], "Tu-160": 1, "Tu-95": 3, "Tu-22": 4},
+    },
+    "belarus": {"MiG-29": 2, "Su-25": 2, "Su-30": 1},
+    "usaf": {
+        **{"B-52H": 3, "F-35A": [-2, -1], "F-22A": 2, "F-15C": [-1, 0], "F-16CJ": 2, "B-1B": 2, "B-2A": 2},
+        **{"F-15E": [-2, -2, -2, -1], "F-16": [-2, -2, -1, -1, 0, 0], "A-10": [-1, -1, 0]},
+    },
+    "usn": {"EA-18G": 2, "F/A-18F": [-2, -1, -1, 0], "F/A-18E": 2},
+    "usmc": {"F/A-18": 1, "AV-8B": 1, "F-35B": 1},
+}
+OPTIONAL = {
+    "usn": {"F-35C": [-2, -1]},
+    "usmc": {"F-35C": 1},
+    "france": {"Rafale M": 1},
+    "russia": {"Su-57": 1},
+}
+ONE_OF_EACH = ["Su-25", "Su-24", "MiG-31", "Su-30", "Su-27", "Su-34", "Su-35", "MiG-35", "Tu-22"]
+
+
+@pytest.mark.parametrize("scenario", ["strategic-surprise", "tactical-surprise", "extended-buildup"])
+@pytest.mark.parametrize(
+    ("kind", "listed"), [("aircraft !optional", AIRCRAFT), ("aircraft optional", OPTIONAL)]
+)
+def test_the_air_order_of_battle(scenario, kind, listed):
+    skills = defaultdict(list)
+    for piece in starting_position(GAME, scenario).select(kind):
+        skills[piece.face.nation, piece.face.label].append(piece.number("skill"))
+    wanted = {(nation, type_): given for nation, types in listed.items() for type_, given in types.items()}
+    found = {key: sorted(s) if isinstance(wanted.get(key), list) else len(s) for key, s in skills.items()}
+    assert found == wanted
+
+
+@pytest.mark.parametrize(
+    ("scenario", "aircraft"),
+    [
+        ("strategic-surprise", [*ONE_OF_EACH, "Su-24", "Su-27", "Su-34", "Su-35", "MiG-35", "Tu-22"]),
+        ("tactical-surprise", ONE_OF_EACH),
+        ("extended-buildup", []),
+    ],
+)
 def test_the_russian_air_cup(scenario, aircraft):
-    places = Counter(piece.place.id for piece in starting_position(GAME, scenario))
-    assert places["russian-air-cup"] == aircraft
+    cup = starting_position(GAME, scenario).at(GAME.world.places["russian-air-cup"])
+    assert Counter(piece.face.label for piece in cup) == Counter(aircraft)
 
 
 def test_the_combat_table_has_the_same_columns_as_the_odds_chart_gives():

@@ -1,9 +1,12 @@
 """Next War: Poland. Rule numbers that start with S are the series rulebook's; the others are this game's own."""
 
 from adjudicator.games.next_war_poland.advanced import LeftToPlayers
+from adjudicator.games.next_war_poland.article_5 import Article5
 from adjudicator.games.next_war_poland.attrition import Attrition
+from adjudicator.games.next_war_poland.bridges import Bridges
 from adjudicator.games.next_war_poland.campaign import Campaign
 from adjudicator.games.next_war_poland.checks import EfficiencyChecks
+from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
 from adjudicator.games.next_war_poland.clearing import Clearing
 from adjudicator.games.next_war_poland.combat import Attacks
 from adjudicator.games.next_war_poland.configurations import Configurations
@@ -33,7 +36,10 @@ from adjudicator.rules.unseen import UnseenAttacks
 # The order in which they are offered an event, and in which they close a phase.
 CHAPTERS: tuple[type[Chapter], ...] = (
     Campaign,
+    Bridges,
     Weather,
+    Article5,
+    ChemicalWeapons,
     Initiative,
     StackZones,
     Efficiency,

@@ -1,12 +1,16 @@
 """The procedures that the referee leaves to the players, each reported by name [5.6, 6.5, 12.0 to 14.0]."""
 
+from collections.abc import Sequence
+
 from adjudicator.games.next_war_poland.attrition import steps_lost
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.theatre import is_a
+from adjudicator.referee.chapter import Passage
 from adjudicator.referee.findings import unchecked
 from adjudicator.rules.movement import Movement
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, is_on_map
+from wargame.places import Place
 
 PROCEDURES = {
     "air": ("Air missions and air combat are not checked", "13.0"),
@@ -16,8 +20,7 @@ PROCEDURES = {
     "special-forces": ("Special forces missions are not checked", "6.5.1"),
     "naval": ("Sea control, detection, mines and naval movement are not checked", "5.6"),
     "logistics": ("Building depots, supply units and S-400 sites is not checked", "S19.4"),
-    "bridge": ("Destroyed bridges are not checked: I take every bridge to stand", "S8.3.4"),
-    "article-5": ("The Article 5 roll is not checked, as its modifiers are on a card that I lack", "17.2.2"),
+    "bridge": ("Rolls for bridges are not checked: I go by the markers", "S8.3.4"),
 }
 BY_ROLL = {"air-combat": "air", "sea-control": "naval"}
 BY_PIECE = {
@@ -28,7 +31,6 @@ BY_PIECE = {
     "nuclear": "strike",
     "chemical": "strike",
     "mines": "naval",
-    "bridge-destroyed": "bridge",
 }
 CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 
@@ -36,15 +38,21 @@ CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 class LeftToPlayers(WarChapter):
     def join(self) -> None:
         self._said: set[str] = set()
+        self._landing: set[str] = set()
+        """Units in an attack on an empty beach or a lone beachhead."""
 
     def begin_phase(self) -> None:
         self._said.clear()
+        self._landing.clear()
+
+    def leave_landing(self, attackers: Sequence[Piece], target: Place) -> None:
+        self._landing.update(unit.id for unit in attackers)
+        message = f"The attack on {self.at(target)} is not checked, being from the sea or on a beachhead."
+        self.referee.rule(unchecked("naval.unknown", message, pieces=tuple(attackers), places=(target,)))
 
     def _say(self, procedure: str) -> None:
         if procedure not in self._said and self.turn:
             words, rule = PROCEDURES[procedure]
-            if procedure == "article-5" and self.terms.article_5 is not None:
-                words += f". This scenario adds one of its own, {self.terms.article_5:+}"
             self.referee.rule(unchecked(f"{procedure}.unknown", f"{words}.", rule=rule))
         self._said.add(procedure)
 
@@ -60,7 +68,9 @@ class LeftToPlayers(WarChapter):
             if built:
                 self._say("logistics")
             return built
-        return False
+        if isinstance(event, ev.Moved) and event.piece in self._landing and is_on_map(event.to):
+            self.referee.report_passage(Passage(self.position[event.piece], (event.to,)))
+        return isinstance(event, ev.Moved | ev.Flipped) and event.piece in self._landing
 
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Moved | ev.Flipped | ev.Added | ev.Marked):
@@ -91,7 +101,7 @@ class LeftToPlayers(WarChapter):
         travels = (
             unit.id in self.referee.chapter(Movement).journeys or "reinforcement" in self.referee.phase.does
         )
-        at_sea = unit.place is not None and self.theatre.is_sea(unit.place)
+        at_sea = self.theatre.is_afloat(unit)
         return next(
             (cause for cause in causes if cause in ("air-defense", "naval") and (travels or at_sea)), ""
         )

@@ -3,7 +3,7 @@
 from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
 from adjudicator.games.next_war_poland.readings import verdict_of
 from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
-from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, on_foot
+from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_bridged, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Finding, illegal
 from adjudicator.rules.battle import Battle
@@ -21,7 +21,7 @@ class Advances(Results, WarChapter):
         start, advanced = battle.attackers.units[unit.id].place, battle.advanced()
         if unit.place is None or start is None:
             return None
-        stack = [other for other in advanced if other.place == unit.place]
+        stack = [other for other in advanced if other.place == unit.place and unit.place.hex]
         if not battle.target.hex:
             code, why = "advance.not-allowed", "there is no advance in a Land Area"
         elif not self.may_advance(battle):
@@ -46,7 +46,7 @@ class Advances(Results, WarChapter):
     def _second_hex(self, battle: Battle, unit: Piece, to: Place) -> str:
         """Why a unit may not go on beyond the defender's hex."""
         target, theatre, world = battle.target, self.theatre, self.world
-        if to not in world.neighbours(target):
+        if to not in world.neighbours(target) and to != theatre.beyond.get(target):
             return "an advance ends in the defender's hex or next to it"
         if on_foot(unit):
             return "only mechanised and motorised units go a second hex"
@@ -61,7 +61,7 @@ class Advances(Results, WarChapter):
         if blocked or to in self.campaign.closed_to(battle.attackers.side):
             return "that hex is not open to it"
         if not self.referee.chapter(Movement).ground(unit).toll(target, to) or (
-            rough and not world.routes_between(target, to)
+            rough and not is_bridged(world, target, to)
         ):
             return "that ground is crossed only by road"
         return ""

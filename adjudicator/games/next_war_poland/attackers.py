@@ -6,10 +6,13 @@ from functools import partial
 from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.terms import enemy_of
+from adjudicator.games.next_war_poland.theatre import BEACHHEADS
 from adjudicator.referee.findings import Finding
 from adjudicator.rules.combat import Combat, blame
 from adjudicator.rules.movement import Movement
-from adjudicator.table.position import Piece
+from adjudicator.rules.plans import attackers_of
+from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.values import spell
 
@@ -28,8 +31,24 @@ class Attackers(Combat, WarChapter):
 
     def reaches(self, unit: Piece, target: Place) -> bool:
         if not target.hex:
-            return unit.place == target
+            return unit.place == target or self.theatre.is_afloat(unit)
         return super().reaches(unit, target)
+
+    def named_in(self, target: Place, position: Position) -> list[Piece]:
+        """The units in a declared attack. Those in a Holding Box or aboard ship are not on the map, yet may fight."""
+        pieces = (position[id_] for id_ in position.attacks.get(target, ()) if id_ in position.pieces)
+        off_map = (piece for piece in pieces if piece.is_unit and not piece.on_map)
+        able = (self.theatre.grounded(unit) for unit in off_map if self.theatre.is_in_play(unit.place))
+        return [*attackers_of(target, position), *able]
+
+    def defenders(self, target: Place, attacking_side: str) -> list[Piece]:
+        return self.stack(target, enemy_of(attacking_side))
+
+    def is_barred(self, unit: Piece, target: Place) -> bool:
+        return super().is_barred(unit, target) and not self._could_enter(unit, target)
+
+    def has_beachhead(self, place: Place | None) -> bool:
+        return place in self.marked_hexes(*BEACHHEADS.values())
 
     def objections(
         self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
@@ -49,7 +68,7 @@ class Attackers(Combat, WarChapter):
         for place in dict.fromkeys(unit.place for unit in attackers):
             stack = [unit for unit in attackers if unit.place == place]
             points = f"attacked with {spell(stacking_points(stack))} stacking points"
-            if target.hex and excess(stack):
+            if target.hex and excess(stack) and not self.has_beachhead(place):
                 yield from fault(
                     "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
                 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.efficiency import Efficiency
 from adjudicator.games.next_war_poland.supply import Logistics
-from adjudicator.games.next_war_poland.theatre import is_a
+from adjudicator.games.next_war_poland.theatre import HOLDING_BOXES, is_a
 from adjudicator.referee.findings import Awaited, When, illegal, legal, names, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
@@ -18,7 +18,8 @@ def steps_lost(event: ev.Event, position: Position) -> tuple[Piece, int] | None:
         return position[event.piece], 1
     if isinstance(event, ev.Moved) and event.to and position.game.world.site(event.to).role:
         piece = position[event.piece]
-        return (piece, piece.steps) if piece.on_map else None
+        boxed = piece.place is not None and piece.place.id in HOLDING_BOXES
+        return (piece, piece.steps) if piece.on_map or boxed else None
     return None
 
 

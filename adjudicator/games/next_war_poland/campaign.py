@@ -5,7 +5,7 @@ from functools import cached_property
 
 from adjudicator.games.next_war_poland.terms import ALLIED, Terms, read_terms
 from adjudicator.games.next_war_poland.terrain import Country, Going
-from adjudicator.games.next_war_poland.theatre import ISLAND_MAPS, RIVERS, Theatre
+from adjudicator.games.next_war_poland.theatre import HOLDING_BOXES, ISLAND_MAPS, RIVERS, Theatre
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.referee import Referee
 from adjudicator.table import events as ev
@@ -83,6 +83,22 @@ class WarChapter(Chapter):
         if self.referee.moment.phase in OPENING_PHASES:
             return self.turn - 1
         return self.turn if {"reinforcement", "victory"}.intersection(self.referee.phase.does) else 0
+
+    def stack(self, place: Place, side: str) -> list[Piece]:
+        """A Land Area's units include those in its Holding Box [5.5]."""
+        units = super().stack(place, side)
+        for box in (box for box, area in HOLDING_BOXES.items() if area == place.id):
+            units += map(self.theatre.grounded, super().stack(self.theatre[box], side))
+        return units
+
+    def is_struck(self, piece: Piece) -> bool:
+        """Whether it is under a marker whose effects I do not follow."""
+        return any(self.position.is_marked(piece, mark) for mark in ("strike-1", "strike-2", "chemical"))
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether the phase is my reading of the play, as the button has not been pressed."""
+        return self.referee.moment != self.position.moment
 
     def uses(self, option: str) -> bool:
         return self.referee.options[option] != self.game.options[option].choices[0]

@@ -47,6 +47,8 @@ class Verdict(Result):
     may_stand: bool = False
     bystanders: frozenset[str] = frozenset()
     """Units that had retreated into the hex, and take none of the losses."""
+    overstacked: bool = False
+    """Whether only some of the defenders fought, so that the rest need not share the losses."""
     followers: frozenset[str] = frozenset()
     """Artillery and the like, stacked with attackers, that may advance with them."""
     checks: list[Check] = field(default_factory=list, compare=False)
@@ -75,8 +77,10 @@ def read_cells(
     return [Cell(own, max(other - step, 0), bool(found[3]), leads) for step in spared]
 
 
-def losses(fates: Sequence[Fate], due: int, lead: str, extra: tuple[int, int] = (0, 0)) -> Outcome:
-    """`extra` is the fewest and the most steps that failed checks add."""
+def losses(
+    fates: Sequence[Fate], due: int, lead: str, extra: tuple[int, int] = (0, 0), shared: bool = True
+) -> Outcome:
+    """`extra` is the fewest and the most steps that failed checks add. `shared` if every unit must take its turn."""
     units = tuple(fate.unit for fate in fates)
     lost, steps = sum(fate.lost for fate in fates), sum(unit.steps for unit in units)
     hurt = [fate for fate in fates if fate.lost]
@@ -96,7 +100,7 @@ def losses(fates: Sequence[Fate], due: int, lead: str, extra: tuple[int, int] = 
         return Outcome(Standing.WRONG, message, tuple(fate.unit for fate in hurt))
     whole = [fate.unit for fate in fates if fate.unit.steps > 1 and not fate.lost]
     dead = [fate.unit for fate in hurt if fate.dead and (fate.unit.id != lead or fate.lost > 1)]
-    if whole and dead and lost == due:
+    if shared and whole and dead and lost == due:
         return Outcome(
             Standing.WRONG, f"{names(whole)} had to lose a step before {names(dead)} could go", tuple(dead)
         )

@@ -90,6 +90,10 @@ class Clearing(WarChapter):
             self.control.doubtful.add(place)
             message = f"{roll}, where there is no Clearing marker, so I go by the control markers."
             self.referee.rule(unchecked("clearing.unknown", message, pieces=(lead,), places=(place,)))
+        elif self.is_struck(lead) or place in self.marked_hexes("destroyed"):
+            self.control.doubtful.add(place)
+            message = f"{roll}. The effects of strikes are not checked, so I go by the control markers."
+            self.referee.rule(unchecked("clearing.unknown", message, pieces=(lead,), places=(place,)))
         else:
             self._resolve(lead, place, event.total, int(chit.number("number")))
         self._tried.add((self.turn, place))

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
+from adjudicator.games.next_war_poland.advanced import LeftToPlayers
 from adjudicator.games.next_war_poland.attackers import Attackers
+from adjudicator.games.next_war_poland.bridges import Bridges
 from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
+from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
-from adjudicator.games.next_war_poland.stacking import excess
+from adjudicator.games.next_war_poland.stacking import best_defenders, excess
+from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Aid, Support
-from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit
+from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit, is_marine
 from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import legal, names, note, unchecked
 from adjudicator.rules.battle import Battle
-from adjudicator.rules.plans import attackers_of
 from adjudicator.rules.results import Results
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
-
-STRIKE_MARKERS = ("strike-1", "strike-2", "chemical")
 
 
 class Attacks(Attackers):
@@ -33,6 +34,7 @@ class Attacks(Attackers):
         super().begin_phase()
         self._leads: list[str] = []
         self._stack: set[str] = set()
+        self._split: set[Place] = set()
         self._inherited = set() if self.referee.known else set(self.position.attacks)
         """Attacks that were declared before the logs begin."""
 
@@ -42,6 +44,7 @@ class Attacks(Attackers):
         if isinstance(event, ev.Declared) and event.action in (
             "support",
             "lead",
+            "defend",
             "allied-air",
             "non-allied-air",
         ):
@@ -49,7 +52,9 @@ class Attacks(Attackers):
                 position[ids[0]] for ids in position.attacks.values() if ids and ids[0] in position.pieces
             )
             return Need("combat", next(map(position.side, planned), ""), plain=True)
-        return super().needs(event, position)
+        target = self.plans.target_of(event, position) if isinstance(event, ev.Rolled) else None
+        attackers = self.named_in(target, position) if target else []
+        return Need("combat", position.side(attackers[0]), plain=True) if attackers else None
 
     def judge(self, event: ev.Event) -> bool:
         if "combat" not in self.referee.phase.does or self.referee.skips(self.referee.moment):
@@ -74,56 +79,74 @@ class Attacks(Attackers):
     # Resolving.
 
     def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        named = attackers_of(target, self.position)
-        side = self.attacking_side(named)
+        named = self.named_in(target, self.position)
+        del self.position.attacks[target]
+        target, side = self.theatre.ground_of(target), self.attacking_side(named)
         own = [unit for unit in named if self.position.side(unit) == side]
         # Artillery that is selected with its stack is there to support, or by oversight.
         attackers = list(filter(is_combat_unit, own)) or own
-        chosen = self._stack | {unit.id for unit in named}
         everyone = self.defenders(target, side)
-        defenders = everyone if target.hex else self._stack_in_area(everyone, chosen)
+        # In a Land Area: the stack that the defender named, or else all that have not been attacked.
+        chosen = [u for u in everyone if u.id in self._stack or any(u.id == each.id for each in named)]
+        defenders = everyone if target.hex else chosen or self.fought.fresh(everyone)
+        unformed = not target.hex and not chosen and self._are_several_stacks(defenders, target)
+        if unformed:
+            self.fought.defenders.difference_update(unit.id for unit in defenders)
         aid, unsure = self.support.aid_for(target)
-        del self.position.attacks[target]
         objection = next(self.objections(attackers, defenders, target), None)
-        if objection:
+        if not defenders and (self.has_beachhead(target) or any(map(self.theatre.is_afloat, attackers))):
+            self.referee.chapter(LeftToPlayers).leave_landing(own, target)
+        elif objection:
             self.referee.rule(objection)
         if defenders:
             self.support.spend(aid, (*attackers, *defenders), target, side)
+            self.referee.chapter(ChemicalWeapons).used_on(target, attackers)
             pledged = {each.piece.id for each in aid if each.piece}
             guns = [
                 u for u in own if is_a(u, "artillery", "hq") and u.id not in pledged and u not in attackers
             ]
             unsure += [Aid(side, self.referee.now, unit) for unit in guns]
-            flown = any(each.kind == "helicopter" for each in aid)
-            unformed = (
-                not target.hex and excess(defenders) and not chosen.intersection(u.id for u in defenders)
-            )
-            doubt = (
-                "the defender named no stack"
-                if unformed
-                else self._doubt((*attackers, *defenders), target, flown)
-            )
+            doubts = self._doubts(attackers, defenders, target, aid)
+            doubt = "the defender named no stack" if unformed else next(doubts, "")
             self._fight(attackers, defenders, target, roll, (aid, unsure), doubt, objection is not None)
         self._stack.clear()
         self.support.forget()
 
-    def _stack_in_area(self, everyone: list[Piece], chosen: set[str]) -> list[Piece]:
-        """The units that the defender named; otherwise all that have not been attacked."""
-        named = [unit for unit in everyone if unit.id in chosen]
-        return named or self.fought.fresh(everyone)
+    def _are_several_stacks(self, defenders: list[Piece], area: Place) -> bool:
+        """Whether the defender must have split them without saying how: they are too many, or are attacked twice."""
+        coming = takewhile(lambda event: not isinstance(event, ev.Phased), self.referee.upcoming())
+        again = any(isinstance(e, ev.Attacked) and self.theatre.ground_of(e.target) == area for e in coming)
+        if len(defenders) > 1 and (again or excess(defenders)):
+            self._split.add(area)
+        return area in self._split
 
-    def _doubt(self, units: Sequence[Piece], target: Place, flown: bool) -> str:
-        if any(self.position.is_marked(unit, mark) for unit in units for mark in STRIKE_MARKERS):
-            return "strikes and chemical weapons are not checked"
-        if any(unit.place and self.theatre.is_sea(unit.place) for unit in units):
-            return "amphibious assault is not checked"
-        if self.support.net is None and any(is_a(piece, "aircraft") for piece in self.position.at(target)):
-            return "aircraft support it, and no net support was declared"
-        if self.support.net is None and self.position.has_marker(target, "helo-support") and not flown:
-            return "a marker shows helicopter support, and no helicopter was declared"
-        if self.support.net is None and self.support.discussed:
-            return "support or a lead unit seems to have been agreed in chat"
-        return "its support may be in a log that I was not given" if target in self._inherited else ""
+    def _doubts(
+        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, aid: Sequence[Aid]
+    ) -> Iterator[str]:
+        """Why the players' result may rightly differ from mine."""
+        units, position, support = (*attackers, *defenders), self.position, self.support
+        if any(map(self.is_struck, units)) or target in self.marked_hexes("destroyed"):
+            yield "strikes and chemical weapons are not checked"
+        ashore = self.referee.chapter(Control).landed.intersection(u.id for u in attackers if is_marine(u))
+        if ashore or any(self.theatre.is_afloat(u) or self.has_beachhead(u.place) for u in units):
+            yield "amphibious assault and beachheads are not checked"
+        if any(is_a(unit, "logistics") for unit in defenders):
+            yield "the losses of depots and supply units are not checked"
+        if any(map(self.referee.chapter(Logistics).is_disputed, units)):
+            yield "a supply marker differs from what I trace"
+        if self.referee.chapter(Bridges).is_unsure_near(target):
+            yield "I cannot tell which bridges stand there"
+        if support.net is None:
+            if support.has_aircraft or any(is_a(piece, "aircraft") for piece in position.at(target)):
+                yield "aircraft may support it, and no net support was declared"
+            if position.has_marker(target, "helo-support") and all(a.kind != "helicopter" for a in aid):
+                yield "a marker shows helicopter support, and no helicopter was declared"
+            if support.discussed:
+                yield "support or a lead unit seems to have been agreed in chat"
+        if self.is_guessed and self.referee.moment.phase == "exploitation-combat":
+            yield "with the phase button unpressed I cannot tell whether this is exploitation"
+        if target in self._inherited:
+            yield "its support may be in a log that I was not given"
 
     def _leaders(
         self, units: Sequence[Piece], defending: Place | None = None
@@ -157,6 +180,11 @@ class Attacks(Attackers):
         for fight, reckoning in zip(fights, reckonings, strict=True):
             leads = fight.leads[0].id, fight.leads[1].id
             cells |= dict.fromkeys(read_cells(reckoning, roll.total, attackers, fresh, leads))
+            # The part of an overstacked hex that does not defend takes no loss [S8.1.1].
+            if target.hex and excess(fresh):
+                steps = sum(unit.steps for unit in best_defenders(fresh))
+                for cell in read_cells(reckoning, roll.total, attackers, best_defenders(fresh), leads):
+                    cells[cell._replace(defender=min(cell.defender, steps))] = None
         code, first, units = reckonings[0].result(roll.total), next(iter(cells)), (*attackers, *defenders)
         stand_in = any(unit.counter.reconstructed for unit in units)
         message = (
@@ -190,6 +218,7 @@ class Attacks(Attackers):
             name=first.words(),
             lead_choices=frozenset((a.id, b.id) for a, b in product(own_usual, other_usual)),
             bystanders=frozenset(unit.id for unit in defenders if unit not in fresh),
+            overstacked=bool(target.hex and excess(fresh)),
         )
         parties = self.party(attackers, verdict.attacker), self.party(defenders, verdict.defender)
         self.referee.chapter(Results).open(

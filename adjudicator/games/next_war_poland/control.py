@@ -66,12 +66,17 @@ class Control(WarChapter):
         return next((piece for piece in self.position.at(place) if "clearing" in piece.counter.tags), None)
 
     def must_clear(self, side: str, place: Place) -> bool:
-        return self.theatre.is_built_up(place) and self.holder(place) != side
+        return self.theatre.is_built_up(place) and self.holder(place) != side and not self.is_ruined(place)
+
+    def is_ruined(self, place: Place) -> bool:
+        """Whether all that made a hex built-up may have been destroyed [S12.1.2]."""
+        return self.position.has_marker(place, "destroyed") and not self.theatre.has(place, {"city", "urban"})
 
     def hostile(self, side: str) -> frozenset[Place]:
         """Every hex that a side would have to clear."""
         taken = self.theatre.built_up.intersection(self._owners)
-        return (self.theatre.foreign[side] - taken).union(p for p in taken if self._owners[p] != side)
+        hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if self._owners[p] != side)
+        return frozenset(p for p in hexes if not self.is_ruined(p)) if self.terms.advanced else hexes
 
     def is_clearing(self, unit: Piece) -> bool:
         """Whether it is under a Clearing marker, or should be."""
@@ -199,7 +204,9 @@ class Control(WarChapter):
         by_clearing = self.theatre.is_built_up(place) or place.kind == "area"
         if any(map(is_combat_unit, self.stack(place, enemy_of(side)))) and not self.keys_of(place):
             return illegal("control.not-earned", f"{claim}, where the enemy stands.", places=(place,))
-        if by_clearing and self.referee.known and not self._may_have_fallen(place):
+        # Sweden's ground is the Allies' once it has joined them.
+        joined = side == ALLIED and self.theatre.lies_in(place, "sweden") and place not in self._owners
+        if by_clearing and self.referee.known and not (joined or self._may_have_fallen(place)):
             how = "occupied" if side == ALLIED and not place.hex else "cleared"
             return illegal(
                 "control.not-earned",
@@ -214,4 +221,7 @@ class Control(WarChapter):
 
     def _may_have_fallen(self, place: Place) -> bool:
         """An area may have fallen with its capital, or with its hexes."""
-        return place in self.doubtful or (place.kind == "area" and bool(self.doubtful))
+        if place in self.doubtful or (place.hex and self.is_ruined(place)):
+            return True
+        with_capital = place.id == "suduva" and self.holder(self.theatre["vilnius"]) == NON_ALLIED
+        return place.kind == "area" and (bool(self.doubtful) or with_capital)

@@ -5,7 +5,7 @@ from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.terms import enemy_of
 from adjudicator.games.next_war_poland.theatre import AIRFIELDS, Theatre, is_a
 from adjudicator.games.next_war_poland.transport import Transport
-from adjudicator.referee.findings import Finding, When, illegal, legal
+from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -49,9 +49,13 @@ class Helicopters(WarChapter):
 
     def _on_rebasing(self, piece: Piece, start: Place, end: Place) -> Finding | None:
         side, control = self.position.side(piece), self.referee.chapter(Control)
-        if end.hex and self.stack(end, enemy_of(side)):
+        aboard = self.theatre.is_sea(start) and self.theatre.is_sea(end)
+        if aboard or (end.hex and self.stack(end, enemy_of(side))):
             return None
         flight = f"{piece.name} rebases from {self.at(start)} to {self.at(end)}"
+        ships = {ship.place for ship in self.position.select("amph")}
+        if self.theatre.is_sea(start) or end in ships:
+            return unchecked("naval.unknown", f"{flight}. Flights to and from ships are not checked.")
         friendly = control.holder(end) == side or bool(self.stack(end, side)) or self.theatre.is_sea(end)
         closed = not end.hex and not self.theatre.is_sea(end) and self.campaign.barred(side, end)
         if closed or not (
@@ -70,10 +74,13 @@ class Helicopters(WarChapter):
             and is_base(self.theatre, start)
             and (hexes is None or hexes > most)
         ):
-            far = f"{hexes} hexes, and it flies {most}" if hexes else "more than one Land Area or sea away"
+            if hexes is None:
+                # 5.5.1 names no range, and 6.2 does not say how far a doubled one goes among Land Areas.
+                message = f"{flight}. The rules leave open how far that may be on the Strategic Display."
+                return unchecked("helicopter.unknown", message, rule="5.5.1", pieces=(piece,))
             return illegal(
                 "helicopter.too-far",
-                f"{flight}: {far}.",
+                f"{flight}: {hexes} hexes, and it flies {most}.",
                 pieces=(piece,),
                 route=(start, end),
                 reconstructed=True,

@@ -87,14 +87,21 @@ class Lift:
             end.id == "saaremaa" and kind == "port" and self.control.is_contested(end)
         ):
             return ""
-        landings = [
-            p
-            for p in sorted(self.theatre.where(", ".join(facilities)))
-            if p.hex and self.serves(p, facilities)
-        ]
+        near = self._walks(mover, self._serving(facilities), end)
+        return "" if near else f"no friendly {kind} is within half a move of there"
+
+    def _serving(self, facilities: set[str]) -> list[Place]:
+        places = sorted(self.theatre.where(", ".join(facilities)))
+        return [place for place in places if place.hex and self.serves(place, facilities)]
+
+    def _walks(self, mover: Mover, landings: list[Place], end: Place) -> bool:
         half = math.ceil(Fraction(mover.allowance, 2))
         way = replace(mover, allowance=half).way([Start(place, walked_in=True) for place in landings], end)
-        return "" if way and way.price <= fine(half) else f"no friendly {kind} is within half a move of there"
+        return way is not None and way.price <= fine(half)
+
+    def ports_for(self, mover: Mover, end: Place) -> list[Place]:
+        """The port hexes by which a unit can have come to a hex."""
+        return [port for port in self._serving({"port"}) if self._walks(mover, [port], end)]
 
     def _ground(self, end: Place) -> str:
         if self.theatre.is_sea(end) or end in self.front.enemies:
@@ -103,8 +110,9 @@ class Lift:
         return barred[0] if barred else ""
 
     def drop(self, start: Place, end: Place) -> str:
-        if not self.serves(start, {"airbase"}):
-            return "it did not start at a friendly airbase clear of enemy zones"
+        # Only editions of the series rules later than Poland's ask for an airbase.
+        if not self.serves(start, AIRFIELDS):
+            return "it did not start at a friendly airfield clear of enemy zones"
         abroad = self.theatre.home(end) != self.side and self.theatre.installations(end)
         if end.hex and (abroad or self.theatre.has(end, {"urban", "city", *HIGH_GROUND})):
             return "paratroops cannot land in that terrain"

@@ -20,18 +20,26 @@ TO_A_ROAD = 2
 """In hexes."""
 HOME_AREAS = {ALLIED: ("germany-area",), NON_ALLIED: ("russia-area", "belarus-area")}
 BALTIC_SEAS = ("bornholm-basin", "southern-baltic", "northern-baltic")
-UNDER_20_ARMY = {"d3", "d144"}
+DIVISIONS = {"a58": "d42", "a41": "d90gt"}
+"""The division that belongs to an army [17.4]."""
+UNDER_20_ARMY = {"d3", "d144", ""}
+
+
+def includes(piece: Piece, unit: Piece) -> bool:
+    """Whether a unit is of a piece's formation, or of a division in it [S18.6]."""
+    formation = piece.counter.formation
+    return bool(formation) and unit.counter.formation in (formation, DIVISIONS.get(formation))
 
 
 def commands(hq: Piece, unit: Piece) -> bool:
-    """Whether a unit is subordinate to a headquarters [9.3]."""
+    """Whether a unit is subordinate to a headquarters [9.3, S18.1]."""
     id_, formation = hq.counter.id, unit.counter.formation
-    if id_ == unit.counter.id or id_ == "ru-gfmc" or (formation and formation == hq.counter.formation):
+    if id_ == unit.counter.id or id_ == "ru-gfmc" or includes(hq, unit):
         return True
     if id_ in ("nato-mncne-hq", "nato-mnd-ne-hq"):
         return nation_of(unit) != "us"
     if id_ == "ru-20-hq":
-        return formation in UNDER_20_ARMY
+        return formation in UNDER_20_ARMY and unit.face.nation == "russia"
     over_all = hq.face.nation == "us" or id_ in ("ru-wmd-hq", "pl-2-hq") or not formation
     return over_all and hq.face.nation == unit.face.nation
 
@@ -198,6 +206,7 @@ class Network:
             sources += self.at_home("flagged") + self._through_poland()
         depots = (unit.place for unit in self.chapter.position.units(self.side) if is_a(unit, "depot"))
         sources += [place for place in depots if place and not place.hex]
+        harbours = [p for p in sorted(theatre.where("port area")) if self.owns(p) and self._is_served(p)]
 
         def passes(place: Place) -> bool:
             if theatre.is_sea(place):
@@ -208,7 +217,7 @@ class Network:
         def onward(place: Place) -> Iterator[tuple[Place, int]]:
             return ((other, 1) for other in (self.world.neighbours(place) if passes(place) else ()))
 
-        return Spread(dict.fromkeys(sources, 0), onward)
+        return Spread(dict.fromkeys((*sources, *harbours), 0), onward)
 
     def _through_poland(self) -> list[Place]:
         """The areas whose map edge has a line to a Polish city."""

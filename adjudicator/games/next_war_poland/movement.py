@@ -11,16 +11,17 @@ from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.terrain import Going, clogging
-from adjudicator.games.next_war_poland.theatre import OPEN_GROUND, is_a
+from adjudicator.games.next_war_poland.theatre import OPEN_GROUND, is_marine
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.chapter import Need
+from adjudicator.referee.chapter import Need, Passage
 from adjudicator.referee.findings import Finding, illegal, unchecked
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start
 from adjudicator.rules.zoc import Zones
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
@@ -28,6 +29,7 @@ from wargame.rules import Zoc
 from wargame.values import Number
 
 EXTRA_SEGMENTS = {"elite-reaction", "exploitation-movement"}
+BY_SEGMENT = {"move.not-eligible", "move.too-far", "move.through-zoc", "transport.not-allowed"}
 ENGAGED = "it starts in an enemy zone of control"
 OFTEN_EMPTY_NEXT = {"initiative-combat", "elite-reaction"}
 """Segments after which a whole movement segment often goes by with nothing done."""
@@ -117,13 +119,25 @@ class Marches(Movement, WarChapter):
 
     def fault(self, journey: Journey, trace: Trace, drag: Drag) -> Finding:
         start, last = journey.starts[0].place, journey.drags[-1]
-        return (
-            self._forbidden(journey)
-            or self._amphibious(journey.unit, start, last.to)
+        return self._if_sure(
+            journey,
+            self._amphibious(journey.unit, start, last.to)
+            or self._forbidden(journey)
             or self.transport.carry(last.mover, start, last.to)
             or self._between_areas(journey, trace, drag)
-            or super().fault(journey, trace, drag)
+            or super().fault(journey, trace, drag),
         )
+
+    def _if_sure(self, journey: Journey, finding: Finding) -> Finding:
+        """With the button unpressed, what looks like an extra segment may be the side's next ordinary one."""
+        if (
+            finding.code not in BY_SEGMENT
+            or finding.verdict != "illegal"
+            or journey.unit.id not in self._guessed
+        ):
+            return finding
+        message = f"{finding.message} But with the phase button unpressed I cannot be sure of the segment."
+        return replace(finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message)
 
     def _between_areas(self, journey: Journey, trace: Trace, drag: Drag) -> Finding | None:
         unit, start = journey.unit, journey.starts[0].place
@@ -149,9 +163,10 @@ class Marches(Movement, WarChapter):
         if start == last.to:
             return None
         carried = self.transport.declared(journey.unit)
-        return self._forbidden(journey) or (
+        finding = self._forbidden(journey) or (
             self.transport.carry(last.mover, start, last.to) if carried else None
         )
+        return finding and self._if_sure(journey, finding)
 
     def _forbidden(self, journey: Journey) -> Finding | None:
         unit, route = journey.unit, (journey.starts[0].place, journey.drags[-1].to)
@@ -176,15 +191,11 @@ class Marches(Movement, WarChapter):
 
     def _amphibious(self, unit: Piece, start: Place, end: Place) -> Finding | None:
         """Marines go where their ships take them, and those follow the naval rules."""
-        ships = [
-            ship.place
-            for ship in self.position.select("amph")
-            if ship.place and self.theatre.is_sea(ship.place)
-        ]
-        offshore = end in ships or any(end in self.world.neighbours(place) for place in ships)
-        if not (
-            self.theatre.is_sea(start) or (offshore and unit.face.nation == "usmc" and is_a(unit, "marine"))
-        ):
+        theatre = self.theatre
+        ships = [s.place for s in self.position.select("amph") if s.place and theatre.is_in_play(s.place)]
+        offshore = any(theatre.is_sea(place) and end in self.world.neighbours(place) for place in ships)
+        sails = is_marine(unit) and (theatre.is_sea(end) or end in ships or offshore)
+        if not (sails or theatre.is_sea(start)):
             return None
         self.control.landed.add(unit.id)
         message = (
@@ -197,6 +208,7 @@ class Marches(Movement, WarChapter):
     def begin_phase(self) -> None:
         super().begin_phase()
         self._unfit = {}
+        self._guessed: set[str] = set()
 
     def _find_unfit(self, unit: Piece) -> None:
         """As the first unit sets out: late retreats and advances count, and a friend that moves away does not."""
@@ -221,7 +233,11 @@ class Marches(Movement, WarChapter):
         if isinstance(event, ev.Declared) and event.action in MODES and event.piece in position.pieces:
             return Need("movement", position.side(position[event.piece]), plain)
         step = self._step(event, position)
-        return Need("movement", position.side(step[0]), plain) if step else None
+        return Need("movement", position.side(step[0]), plain) if step and not self._sails(*step) else None
+
+    def _sails(self, unit: Piece, to: Place) -> bool:
+        """Ships also move in a storm and when they retreat, and marines land in a combat segment."""
+        return self.theatre.is_afloat(unit) or (is_marine(unit) and self.theatre.is_sea(to))
 
     def judge(self, event: ev.Event) -> bool:
         if isinstance(event, ev.Declared | ev.Rolled):
@@ -233,12 +249,18 @@ class Marches(Movement, WarChapter):
         if start == to or self._is_taken_back(unit, to):
             return True
         if unit.id not in self.journeys and not self.may_move(unit):
-            return False
+            finding = self._amphibious(unit, start, to) if self._sails(unit, to) else None
+            if finding:
+                self.referee.rule(finding)
+                self.referee.report_passage(Passage(unit, (to,)))
+            return finding is not None
         self._together.add(unit.id)
         self.set_out(unit, start, to)
         return True
 
     def set_out(self, unit: Piece, start: Place, to: Place) -> None:
+        if self.is_guessed and self.referee.moment.phase in EXTRA_SEGMENTS:
+            self._guessed.add(unit.id)
         if unit.id not in self.journeys:
             self._find_unfit(unit)
             self.journeys[unit.id] = Journey(unit, (Start(start),))

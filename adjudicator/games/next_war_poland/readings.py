@@ -40,10 +40,13 @@ def _defense(battle: Battle, cell: Cell, fates: list[Fate], expecting: bool) -> 
         return Outcome(Standing.WRONG, f"{names(gone)} retreated, which the result does not call for", gone)
     paying = [fate for fate in fates if fate.lost or fate.unit.id not in verdict.bystanders]
     due = min(cell.defender, sum(f.unit.steps for f in fates if f.unit.id not in verdict.bystanders))
+    # Those that had retreated here each check efficiency once the hex's own defenders are gone [S9.8.6].
+    overrun = all(fate.dead or fate.retreated for fate in fates if fate.unit.id not in verdict.bystanders)
+    shaken, shared = len(verdict.bystanders) * overrun, not verdict.overstacked
     if not must_go:
-        return losses(paying, due, cell.leads[1])
-    extra, task = _checks(battle, fates, sum(fate.lost for fate in fates) - due, expecting)
-    paid = losses(paying, due, cell.leads[1], extra)
+        return losses(paying, due, cell.leads[1], (0, shaken), shared)
+    (least, most), task = _checks(battle, fates, sum(fate.lost for fate in fates) - due, expecting)
+    paid = losses(paying, due, cell.leads[1], (least, most + shaken), shared)
     if paid.standing is Standing.WRONG or not task.words:
         return paid
     words = " and ".join(filter(None, (paid.words, task.words)))

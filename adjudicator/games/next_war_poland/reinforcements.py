@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from adjudicator.games.next_war_poland.article_5 import Article5
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.initiative import Initiative
@@ -32,6 +33,7 @@ class Arrivals(WarChapter):
             for piece in [self.position[line.piece]]
             if piece.is_unit or is_a(piece, "helicopter", "naval")
             if line.event not in NOT_SCHEDULED
+            and not is_a(piece, "logistics")
             and (not line.at_start or (late_us and nation_of(piece) == "us"))
         }
         self._arrived: dict[str, When] = {}
@@ -86,6 +88,11 @@ class Arrivals(WarChapter):
         comes = f"{piece.name} arrives in {self.at(place)} on turn {self.arrival_turn}"
         if self._is_pre_positioned(piece, place):
             self._equipped = True
+            if any(self.position.has_marker(place, marker) for marker in ("strike-2", "destroyed")):
+                message = (
+                    f"{comes}. I cannot tell whether the damage there is to its equipment or the airbase."
+                )
+                return unchecked("reinforcement.unknown", message, rule="16.12", pieces=(piece,))
             return legal(
                 "reinforcement.legal", f"{comes}, on its stored equipment.", rule="16.12", pieces=(piece,)
             )
@@ -120,10 +127,13 @@ class Arrivals(WarChapter):
                 "reinforcement.early", message, rule=rule, pieces=(piece,), reconstructed=line.reconstructed
             )
 
+        entry = self.referee.chapter(Article5).earliest
         if self.uses("article-5-trumped") and nation_of(piece) == "us":
             if self.referee.options["article-5-trumped"] == "absent":
                 return early("the US is staying out of the war", "16.10")
-            message = f"{comes}. The late US schedule is not checked."
+            if entry is None or self.arrival_turn < entry + (not self._would_have_started(piece, line)):
+                return early("the US waits for NATO, and its lettered units come a turn later still", "16.10")
+            message = f"{comes}. The order of the late US schedule is not checked."
             return unchecked("reinforcement.unknown", message, rule="16.10", pieces=(piece,))
         if piece.id == "ge-sag" and self.uses("german-spending"):
             return early("Germany has not paid for it", "16.16")
@@ -137,12 +147,19 @@ class Arrivals(WarChapter):
         self._drawn[self.arrival_turn, draw] += 1
         number, most = self._drawn[self.arrival_turn, draw], on_turn(draw.turns, self.arrival_turn)
         if draw.reconstructed and most:
-            message = f"{comes}. The Article 5 entry and the NATO schedule are on a card that I lack."
+            if entry is None:
+                return early("there has been no Article 5 roll", "17.2.2")
+            message = f"{comes}, as draw {number} of the {most} on our stand-in schedule."
+            message += " The true one, and the Article 5 modifiers, are on a card that I lack."
             return unchecked("reinforcement.unknown", message, rule="17.2.2", pieces=(piece,))
         if number > most:
             message = f"{comes}, which makes {number} of its kind; the schedule has {most}."
             return illegal("reinforcement.too-many", message, pieces=(piece,))
         return None
+
+    def _would_have_started(self, piece: Piece, line: Placement) -> bool:
+        draws = (draw for draw in self.terms.draws if draw.set_up)
+        return line.at_start or any(self.position.picks(draw.pieces, piece) for draw in draws)
 
     def _has_fallen(self, country: str) -> bool:
         control = self.referee.chapter(Control)
@@ -154,6 +171,10 @@ class Arrivals(WarChapter):
         allowed, ground = theatre.where(line.where), theatre.ground_of(place)
         if piece.is_unit and (barred := self.campaign.barred(side, place)):
             return barred[0]
+        # A campaign's Holding Boxes take any arrival of their side [5.5].
+        held = self.terms.campaign and theatre.is_rear(ground) and theatre.home(ground) == side
+        if held and not is_a(piece, "naval"):
+            return ""
         if place not in allowed and ground not in allowed and not self._is_diverted(side, allowed, place):
             return f"it may arrive only in: {line.where}"
         if theatre.is_sea(place):

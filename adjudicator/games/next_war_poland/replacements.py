@@ -130,7 +130,9 @@ class Rebuilding(WarChapter):
 
     def _ineligible(self, unit: Piece, place: Place, rebuilt: bool) -> str:
         side, supply = self.position.side(unit), self.referee.chapter(Logistics)
-        if (self.arrival_turn, unit.id) in self._served or (rebuilt and unit.steps > 1):
+        if (self.arrival_turn, unit.id) in self._served or (
+            rebuilt and unit.steps > 1 and not is_a(unit, "hq")
+        ):
             return "a unit gains only one step a turn"
         if self.terms.citadel and side == ALLIED:
             citadel = self.theatre[self.terms.citadel]
@@ -157,6 +159,10 @@ class Rebuilding(WarChapter):
         owned = self.referee.chapter(Control).holder(place) == side
         if barred := self.campaign.barred(side, place):
             return barred[0]
+        if self.terms.advanced:
+            # It is rebuilt by a headquarters, wherever that is. Which one, and how near, is not checked [S27.9.3].
+            front = self.referee.chapter(Zones).front(side)
+            return "that is in an enemy zone of control" if place in front.held else ""
         if not place.hex:
             return (
                 ""

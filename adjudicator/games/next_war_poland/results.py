@@ -1,8 +1,10 @@
 """Carrying out a result: which drags and flips belong to which attack [S9.7 to S9.9, 6.4]."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adjudicator.games.next_war_poland.advances import Advances
+from adjudicator.games.next_war_poland.attrition import steps_lost
 from adjudicator.games.next_war_poland.efficiency import Efficiency
 from adjudicator.games.next_war_poland.readings import readings_of, verdict_of
 from adjudicator.games.next_war_poland.retreats import Withdrawals
@@ -14,6 +16,8 @@ from adjudicator.rules.losses import Outcome, Standing
 from adjudicator.rules.movement import Movement, map_move
 from adjudicator.table import events as ev
 
+STRIKES = ("strike", "special-forces")
+
 
 class Aftermath(Advances):
     def join(self) -> None:
@@ -22,6 +26,8 @@ class Aftermath(Advances):
         self._moving = ""
         """The side whose unit is being dragged."""
         self._hurt: dict[str, When] = {}
+        self._strike: tuple[When, bool] | None = None
+        """The last roll that may have been for a strike or a surrender, and whether it surely was a strike."""
         self.ratings: dict[str, int] = {}
         """Each defender's efficiency at its latest combat roll."""
 
@@ -49,7 +55,11 @@ class Aftermath(Advances):
     def judge(self, event: ev.Event) -> bool:
         if not isinstance(event, ev.Moved | ev.Flipped):
             return False
-        if self._follows(event):
+        if isinstance(event, ev.Moved) and event.to:
+            event = replace(event, to=self.theatre.ground_of(event.to))
+        if self._is_by_a_strike(event):
+            return False
+        if self._follows(event) or self._pays_from_a_box(event):
             return True
         if isinstance(event, ev.Moved) and (battle := self._advances_late(event)):
             self._take(event, battle, battle.attackers)
@@ -63,6 +73,15 @@ class Aftermath(Advances):
 
     def watch(self, event: ev.Event) -> None:
         super().watch(event)
+        if (
+            isinstance(event, ev.Rolled)
+            and self.terms.advanced
+            and event.purpose in ("", "efficiency", *STRIKES)
+        ):
+            self._strike = self.referee.now, event.purpose in STRIKES
+        for battle in self.battles if isinstance(event, ev.Moved | ev.Flipped) else ():
+            for party in battle.parties:
+                party.now = {id_: self.theatre.grounded(unit) for id_, unit in party.now.items()}
         if isinstance(event, ev.Flipped) or (
             isinstance(event, ev.Moved) and not self.position[event.piece].on_map
         ):
@@ -82,6 +101,31 @@ class Aftermath(Advances):
                 is_legal = event.piece not in party.objections
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
+
+    def _is_by_a_strike(self, event: ev.Moved | ev.Flipped) -> bool:
+        """The Second Strike Phase has no place on the phase button, so it follows hard on a combat."""
+        if not self._strike or not steps_lost(event, self.position):
+            return False
+        (when, surely), hit = self._strike, False
+        for battle in self.battles:
+            if (party := battle.party_of(event.piece)) is None:
+                continue
+            standing = self.outcome(battle, party).standing
+            if when[:2] <= battle.when[:2] or (standing is Standing.OWED and not surely):
+                return False
+            party.excused, hit = standing is not Standing.WRONG, True
+        return hit
+
+    def _pays_from_a_box(self, event: ev.Moved | ev.Flipped) -> bool:
+        """A unit in a Holding Box takes a loss that it owes, perhaps phases later."""
+        unit = self.position[event.piece]
+        if unit.on_map or not steps_lost(event, self.position):
+            return False
+        for battle in self.battles:
+            if (party := battle.party_of(unit.id)) and self.outcome(battle, party).standing is Standing.OWED:
+                self._take(event, battle, party)
+                return True
+        return False
 
     def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
         """A wrong loss is ruled on at its own step, and not at the unit's later advance."""

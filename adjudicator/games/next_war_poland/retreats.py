@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.lift import AIRMOBILE, can_use
-from adjudicator.games.next_war_poland.theatre import AIRFIELDS, hexes_apart, is_a
+from adjudicator.games.next_war_poland.theatre import AIRFIELDS, hexes_apart, is_a, is_bridged, is_within
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Finding, counted, illegal, listed
 from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.ground import Ground
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.retreats import Retreats
 from adjudicator.rules.search import Spread
@@ -19,32 +20,30 @@ from wargame.places import Place
 
 
 class Withdrawals(Retreats, WarChapter):
-    def ends(self, unit: Piece, hexes: int, closed: frozenset[Place]) -> set[Place]:
-        start, ground, side = (
-            unit.place,
-            self.referee.chapter(Movement).ground(unit),
-            self.position.side(unit),
-        )
+    faults = ("retreat.wrong-priority",)
+
+    def ends(self, unit: Piece, hexes: int, closed: frozenset[Place], swims: bool = False) -> set[Place]:
+        """`swims` lets it over major rivers and lakes."""
+        start, side = unit.place, self.position.side(unit)
         if start is None or not unit.number("movement"):
             return set()
-        control, closed = self.referee.chapter(Control), closed | self.campaign.closed_to(side)
+        ground, control = self.referee.chapter(Movement).ground(unit), self.referee.chapter(Control)
+        closed |= self.campaign.closed_to(side)
 
-        def onward(place: Place) -> list[tuple[Place, int]]:
-            steps = (
-                to for to, _ in ground.steps(place) if to not in closed and self._crosses(unit, place, to)
-            )
-            return [
-                (to, 1)
-                for to in steps
-                if not (control.must_clear(side, to) and self.theatre.has(to, {"urban"}))
-            ]
+        def onward(place: Place) -> Iterator[tuple[Place, int]]:
+            for to in self.world.neighbours(place):
+                if to in closed or (control.must_clear(side, to) and self.theatre.has(to, {"urban"})):
+                    continue
+                if ground.overland(None, to) if swims else self._walks(unit, ground, place, to):
+                    yield to, 1
 
         reached = Spread({start: 0}, onward, hexes).price
         return {place for place in reached if hexes_apart(start, place) == hexes}
 
-    def _crosses(self, unit: Piece, start: Place, end: Place) -> bool:
+    def _walks(self, unit: Piece, ground: Ground, start: Place, end: Place) -> bool:
         wades = unit.counter.movement_class == "light"
-        return wades or not self.is_river(start, end) or bool(self.world.routes_between(start, end))
+        crosses = wades or not self.is_river(start, end) or is_bridged(self.world, start, end)
+        return crosses and end in ground.exits(start)
 
     def closed(self, front: Front) -> frozenset[Place]:
         return front.held
@@ -60,7 +59,49 @@ class Withdrawals(Retreats, WarChapter):
         safe = any(
             to in self.ends(unit, party.retreat, self.closed(front)) for front in self.fronts(battle, party)
         )
-        return not safe and not self._by_helicopter(unit, to, party)
+        on_foot = self._ends_on_foot(unit, to, battle, party) and not self._by_helicopter(unit, to, party)
+        return on_foot and not safe
+
+    def _ends_on_foot(self, unit: Piece, to: Place, battle: Battle, party: Party) -> bool:
+        return any(to in self.open_to(unit, party, front) for front in self.fronts(battle, party))
+
+    def _is_also_open(self, unit: Piece, to: Place, party: Party) -> bool:
+        """The rarer ways out. A unit may take one, and is not blamed for overlooking it."""
+        start, enemies, theatre = unit.place, party.front.enemies, self.theatre
+        if self._by_helicopter(unit, to, party):
+            return True
+        if theatre.is_sea(to):
+            return any(is_a(ship, "amph") for ship in self.position.at(to)) and is_within(start, to, 1)
+        if not to.hex:
+            # A Land Area beyond the edge takes up all that is left of a retreat.
+            edge = {start, *(self.ends(unit, 1, enemies) if party.retreat > 1 else ())}
+            return not edge.isdisjoint(theatre.edge_of(to)) and not self.campaign.barred(party.side, to)
+        # A headquarters or artillery is company enough in an enemy zone.
+        clear = to not in party.front.zoc and not self.referee.chapter(Control).must_clear(party.side, to)
+        company = any(other.id not in party.units for other in self.stack(to, party.side))
+        swims = unit.counter.movement_class == "light"
+        return (clear or company) and to in self.ends(unit, party.retreat, enemies, swims)
+
+    def _priority(self, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
+        """A way clear of enemy zones comes first. Which hexes lie toward a friendly edge is left to the players."""
+        if party.excused or unit.place is None or not self.runs_gauntlet(unit, to, battle, party):
+            return None
+        ways = (
+            self.ends(unit, party.retreat, front.enemies | front.zoc) & set(self.open_to(unit, party, front))
+            for front in self.fronts(battle, party)
+        )
+        if not (clear := set.intersection(*ways)):
+            return None
+        retreat = f"{unit.name} retreats from {self.at(unit.place)} to {self.at(to)} through an enemy zone of control"
+        return illegal(
+            "retreat.wrong-priority",
+            f"{retreat}, and had a clear way to {listed(sorted(map(self.at, clear)), 'or')}.",
+            rule="S9.8.1",
+            pieces=(unit,),
+            places=(to,),
+            route=(unit.place, to),
+            reconstructed=self.world.site(to).reconstructed,
+        )
 
     def _by_helicopter(self, unit: Piece, to: Place, party: Party) -> bool:
         transport = self.referee.chapter(Transport)
@@ -75,9 +116,9 @@ class Withdrawals(Retreats, WarChapter):
 
     def objection(self, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
         fronts = list(self.fronts(battle, party))
-        if unit.place is None or any(to in self.open_to(unit, party, front) for front in fronts):
-            return None
-        if self._by_helicopter(unit, to, party):
+        if self._ends_on_foot(unit, to, battle, party):
+            return self._priority(unit, to, battle, party)
+        if unit.place is None or self._is_also_open(unit, to, party):
             return None
         if hexes_apart(unit.place, to) != party.retreat:
             code, why = "retreat.wrong-distance", f"it must end {counted(party.retreat, 'hex', 'hexes')} away"

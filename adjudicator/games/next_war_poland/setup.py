@@ -9,9 +9,10 @@ from adjudicator.games.next_war_poland.configurations import twin_of
 from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.reductions import Reductions
-from adjudicator.games.next_war_poland.terms import ALLIED
+from adjudicator.games.next_war_poland.reinforcements import Arrivals
+from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
-from adjudicator.referee.findings import Awaited, Finding, counted, illegal, listed, names, note
+from adjudicator.referee.findings import Awaited, Finding, counted, illegal, listed, names, note, unchecked
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import Setup
 from adjudicator.table import events as ev
@@ -19,12 +20,13 @@ from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.scenarios import Placement
 
-COUP_AREAS = "gotland, bornholm, in-suduva, gotland-map, bornholm-map"
-COUP_BY_SURPRISE = "tartu, latgale"
+COUP_AREAS = {"gotland": "gotland, gotland-map", "bornholm": "bornholm, bornholm-map", "suduva": "in-suduva"}
+COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale"}
+COUP_UNITS = 3
 
 
 class Deployment(Setup, WarChapter):
-    faults = ("setup.wrong-draw", "setup.too-far-forward", "setup.area-empty")
+    faults = ("setup.wrong-draw", "setup.too-far-forward", "setup.area-empty", "setup.coup-too-weak")
 
     def join(self) -> None:
         super().join()
@@ -64,7 +66,9 @@ class Deployment(Setup, WarChapter):
     def is_excused(self, unit: Piece) -> bool:
         twin = self.position.pieces.get(twin_of(unit.id))
         swapped = twin is not None and (self.theatre.is_in_play(twin.place) or is_a(unit, "alternate"))
-        return swapped or unit.id in self._optional or self.stays_out(unit)
+        # The Advanced Game opens with missile attacks.
+        destroyed = self.terms.advanced and self.position.is_dead(unit)
+        return swapped or destroyed or unit.id in self._optional or self.stays_out(unit)
 
     def allows(self, line: Placement, unit: Piece) -> bool:
         place, side = unit.place, self.position.side(unit)
@@ -77,17 +81,44 @@ class Deployment(Setup, WarChapter):
         allowed = self.theatre.where(line.where)
         listed_here = place in allowed or self.theatre.ground_of(place) in allowed
         if not unit.is_unit:
-            return listed_here
+            return listed_here or allowed <= self.marked_hexes("strike-2", "destroyed")
         if self.campaign.barred(side, place) or (place.hex and self.theatre.is_sea(place)):
             return False
         return listed_here or self._by_coup(unit, place) or self._by_early_move(unit, place, allowed)
 
     def _by_coup(self, unit: Piece, place: Place) -> bool:
+        areas = self._coup_areas()
+        if unit.face.nation in BALTIC_STATES:
+            # One that a coup has driven out goes to friendly ground, perhaps abroad.
+            homes = (area for area in areas if self.theatre.lies_in(self.theatre[area], unit.face.nation))
+            return any(map(self.is_seized, homes)) and self.theatre.home(place) == ALLIED
+        return is_a(unit, "coup") and any(place in places for places in areas.values())
+
+    def _coup_areas(self) -> dict[str, frozenset[Place]]:
+        """The Land Areas that may be seized, each with the places that count as in it."""
         if not self.uses("coup-de-main") or not self.terms.campaign:
-            return False
+            return {}
         surprise = self.terms.advanced and not self.terms.border_guards
-        areas = f"{COUP_AREAS}, {COUP_BY_SURPRISE}" if surprise else COUP_AREAS
-        return is_a(unit, "coup") and place in self.theatre.where(areas)
+        areas = COUP_AREAS | COUP_BY_SURPRISE if surprise else COUP_AREAS
+        return {area: self.theatre.where(selector) for area, selector in areas.items()}
+
+    def _raiders(self, area: str) -> list[Piece]:
+        places = self._coup_areas().get(area, ())
+        return [unit for unit in self.position.units(NON_ALLIED) if unit.place in places]
+
+    def is_seized(self, area: str) -> bool:
+        marked = self.position.has_marker(self.theatre[area], "non-allied-control")
+        return area in self._coup_areas() and (marked or bool(self._raiders(area)))
+
+    def _weak_coups(self) -> Iterator[Finding]:
+        for area in filter(self.is_seized, self._coup_areas()):
+            units, place = self._raiders(area), self.theatre[area]
+            # A unit that has no business there has a ruling of its own.
+            if len(units) < COUP_UNITS and all(is_a(unit, "coup") for unit in units):
+                message = f"{self.at(place)} is seized with {counted(len(units), 'unit')}, and that takes {COUP_UNITS}."
+                yield illegal(
+                    "setup.coup-too-weak", message, rule="16.8", pieces=tuple(units), places=(place,)
+                )
 
     def _by_early_move(self, unit: Piece, place: Place, allowed: frozenset[Place]) -> bool:
         if not (self.terms.pre_game_move and place.hex and self.position.side(unit) == ALLIED):
@@ -135,6 +166,7 @@ class Deployment(Setup, WarChapter):
             )
         yield from self._too_far_forward()
         yield from self._empty_areas()
+        yield from self._weak_coups()
 
     def _too_far_forward(self) -> Iterator[Finding]:
         hexes = self.theatre.where("kaliningrad hex")
@@ -174,7 +206,23 @@ class Deployment(Setup, WarChapter):
             self._close()
         if isinstance(event, ev.Rolled) and not self.is_on and self.reductions.is_first_shot():
             self.reductions.count()
-        return self._moves_early(event) or super().judge(event)
+        return self._moves_early(event) or self._follows_the_card(event) or super().judge(event)
+
+    def _follows_the_card(self, event: ev.Event) -> bool:
+        """Which NATO and US units start an Advanced Game is on a card that I lack [17.2.3]."""
+        if not (self.is_on and self.terms.advanced and isinstance(event, ev.Moved)):
+            return False
+        piece, line = self.position[event.piece], self.referee.chapter(Arrivals).schedule.get(event.piece)
+        if line is None or not line.reconstructed or piece.id in self.lines:
+            return False
+        if self.theatre.is_in_play(event.to):
+            message = f"{piece.name} starts in {self.at(event.to)}. Our stand-in card brings it on later"
+            self.referee.rule(
+                unchecked(
+                    "setup.unknown", f"{message}, and I lack the true one.", rule="17.2.3", pieces=(piece,)
+                )
+            )
+        return True
 
     def _ends_set_up(self, event: ev.Event) -> bool:
         if self.unplaced():

@@ -13,7 +13,7 @@ from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.terrain import Going
 from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import Awaited, When, counted, illegal, legal, names, note
+from adjudicator.referee.findings import Awaited, When, counted, illegal, legal, names, note, unchecked
 from adjudicator.rules.supply import Supply
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
@@ -34,7 +34,7 @@ class Bill(NamedTuple):
 
 
 class Logistics(Supply, WarChapter):
-    """Supply is settled once a turn, in the Supply Phase."""
+    """Supply is settled in the Supply Phase. In the Advanced Game's second one, I go by the markers."""
 
     faults = ("supply.unpaid",)
 
@@ -60,12 +60,20 @@ class Logistics(Supply, WarChapter):
         return False
 
     def is_out(self, unit: Piece) -> bool:
-        # The Advanced Game has a second supply check in mid-turn, which shows only as a marker taken off.
-        unmarked = self.terms.advanced and unit.id in self.out and not self.is_marked(unit)
-        if unmarked and self.lines([unit])[unit.id]:
-            self.out.discard(unit.id)
-            self.isolated.discard(unit.id)
+        if self.terms.advanced and unit.id in self.out:
+            dropped = self.position.is_marked(unit, "emergency-supply")
+            if dropped or (not self.is_marked(unit) and self.lines([unit])[unit.id]):
+                self.out.discard(unit.id)
+                self.isolated.discard(unit.id)
         return unit.id in self.out
+
+    def is_disputed(self, unit: Piece) -> bool:
+        """Whether its markers claim what I do not find, as strikes and the later checks of a turn may cause."""
+        if not self.terms.advanced:
+            return False
+        is_out = self.is_out(unit)
+        cut_off = self.position.is_marked(unit, "isolated")
+        return self.is_marked(unit) and (not is_out or cut_off != (unit.id in self.isolated))
 
     def is_marked(self, unit: Piece) -> bool:
         return super().is_marked(unit) or self.position.is_marked(unit, "isolated")
@@ -93,7 +101,8 @@ class Logistics(Supply, WarChapter):
 
     def _lines(self, side: str, units: list[Piece]) -> dict[str, Line | None]:
         network = self.network(side)
-        hexes = {unit.id: unit.place for unit in units if unit.place and unit.place.hex}
+        ashore = (unit for unit in units if not self.theatre.is_afloat(unit))
+        hexes = {unit.id: unit.place for unit in ashore if unit.place and unit.place.hex}
         if not self.terms.advanced:
             by_hex = network.standard(hexes.values()) if hexes else {}
             lines = {id_: by_hex.get(place) for id_, place in hexes.items()}
@@ -102,9 +111,12 @@ class Logistics(Supply, WarChapter):
         areas = network.areas() if len(hexes) < len(units) else None
         for unit in units:
             place = unit.place
-            if not place or place.hex or not areas:
+            if not place or unit.id in hexes or not areas:
                 continue
-            dropped = is_a(unit, "airborne") and self.position.has_marker(place, "airborne-supply")
+            dropped = is_a(unit, "airborne", "air-assault") and self.position.has_marker(
+                place, "airborne-supply"
+            )
+            dropped |= self.position.is_marked(unit, "emergency-supply")
             if place.id == "germany-area" and side == NON_ALLIED:
                 lines[unit.id] = (place,) if network.reaches_germany() else None
             elif dropped or not self.theatre.is_land_area(place):
@@ -159,7 +171,8 @@ class Logistics(Supply, WarChapter):
             return
         boxes, points = (before - now for before, now in zip(bill.stocks, self._read_stocks(), strict=True))
         city = (self.theatre[KALININGRAD],)
-        if boxes > 0 or 0 < bill.points <= points:
+        # The rulebook's example moves the marker up, and its rule down.
+        if boxes or 0 < bill.points <= points:
             self.referee.rule(legal("supply.paid", f"{bill.words}.", rule="11.1.2", places=city))
         elif overdue:
             message = f"{bill.words}. That was not paid."
@@ -177,12 +190,31 @@ class Logistics(Supply, WarChapter):
     def _demand_markers(self) -> None:
         sides = {id_: self.position.side(self.position[id_]) for id_ in self._unmarked}
         later = {id_: self._unmarked.pop(id_) for id_, side in sides.items() if not self._is_overdue(side)}
+        # A depot built, or supplies dropped, after the button was pressed still count.
+        self._unmarked = {
+            id_: when for id_, when in self._unmarked.items() if self.is_out(self.position[id_])
+        }
         super()._demand_markers()
         self._unmarked = later
 
     def watch(self, event: ev.Event) -> None:
         super().watch(event)
         self._collect()
+        if self.terms.advanced and self.turn and (marked := self._newly_marked(event)):
+            self.out.update(id_ for id_, line in self.lines(marked).items() if not line)
+        # A marker comes off for the line that there is now, whatever the enemy does next.
+        for id_ in sorted(self.out) if isinstance(event, ev.Marked | ev.Removed) else ():
+            if id_ not in self._unmarked:
+                self.is_out(self.position[id_])
+
+    def _newly_marked(self, event: ev.Event) -> list[Piece]:
+        if isinstance(event, ev.Marked) and event.mark == self.rules.marker:
+            units = [self.position[event.piece]]
+        elif isinstance(event, ev.Added) and event.counter == self.rules.marker and event.to:
+            units = self.position.units_at(event.to)
+        else:
+            return []
+        return [unit for unit in units if unit.on_map and self.is_marked(unit) and unit.id not in self.out]
 
     def awaited(self) -> Iterator[Awaited]:
         yield from super().awaited()
@@ -192,11 +224,22 @@ class Logistics(Supply, WarChapter):
     def end_phase(self) -> None:
         self._collect(overdue=self._is_overdue(NON_ALLIED))
         super().end_phase()
+        if self.terms.advanced and self.referee.moment.phase == "reaction-combat":
+            self._second_phase()
         if "supply" not in self.referee.phase.does and "weather" not in self.referee.phase.does:
             self._stocks = self._read_stocks()
 
+    def _second_phase(self) -> None:
+        units = [u for u in self.position.units() if not (self.is_marked(u) or is_a(u, "logistics"))]
+        if cut_off := self.without_line(units):
+            message = (
+                f"In the Second Supply Phase I find no line for {names(cut_off)}, and go by the markers."
+            )
+            self.referee.rule(unchecked("supply.unknown", message, rule="S19.0", pieces=tuple(cut_off)))
+
     def check(self, side: str) -> None:
-        if not self.is_played:
+        # The Advanced Game has no First Supply Phase on turn 1.
+        if not self.is_played or (self.terms.advanced and self.turn == 1):
             return
         if self.terms.advanced and side == NON_ALLIED:
             self._charge_kaliningrad()

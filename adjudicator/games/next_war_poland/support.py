@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.helicopters import is_base
-from adjudicator.games.next_war_poland.lines import commands
+from adjudicator.games.next_war_poland.lines import commands, includes
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import on_turn
 from adjudicator.games.next_war_poland.theatre import is_a
@@ -70,6 +70,8 @@ class Support(WarChapter):
         self.fired_on = False
         self.net: int | None = None
         self.discussed = False
+        self.has_aircraft = False
+        """Whether air counters have taken off, or been fired on: the Advanced Game has no air points."""
 
     def _air_markers(self) -> dict[str, int]:
         return {side: self.reading(f"{side}-air") or 0 for side in self.game.sides}
@@ -93,6 +95,7 @@ class Support(WarChapter):
                 self.net = amount or 0
             case ev.Rolled(purpose="air-defense"):
                 self.fired_on = True
+                self.has_aircraft |= self.terms.advanced
             case _:
                 return False
         return True
@@ -102,6 +105,8 @@ class Support(WarChapter):
             place = piece.place
             if place and self.theatre.is_in_play(place) and is_base(self.theatre, place):
                 self._bases.setdefault(piece.id, set()).add(place)
+        if isinstance(event, ev.Moved) and is_a(piece := self.position[event.piece], "aircraft"):
+            self.has_aircraft |= not piece.on_map
         return False
 
     def watch(self, event: ev.Event) -> None:
@@ -169,7 +174,7 @@ class Support(WarChapter):
 
     def _reaches(self, aid: Aid, target: Place) -> bool:
         place = aid.piece.place if aid.piece else None
-        if aid.piece is None or aid.kind == "naval":
+        if aid.piece is None or aid.kind == "naval" or self.theatre.is_afloat(aid.piece):
             return True
         if place is None or not self.theatre.is_in_play(place):
             return False
@@ -231,8 +236,7 @@ class Support(WarChapter):
             yield illegal("support.too-much", f"{gives}, and has already flown in this segment.")
 
     def _bar(self, piece: Piece, kind: str, friends: list[Piece]) -> str:
-        formation = piece.counter.formation
-        if kind == "artillery" and formation and all(unit.counter.formation != formation for unit in friends):
+        if kind == "artillery" and piece.counter.formation and not any(includes(piece, u) for u in friends):
             return "no unit of its formation is in the combat"
         if kind == "hq" and (is_a(piece, "supreme") or not any(commands(piece, unit) for unit in friends)):
             return "it commands no unit in the combat"
@@ -242,7 +246,7 @@ class Support(WarChapter):
 
     def _air_objections(self, aid: Aid, attacks: bool) -> Iterator[Finding]:
         given = f"The {self.named(aid.side)} side adds {counted(aid.air_points, 'air point')}"
-        if aid.air_points > MOST_AIR_POINTS[attacks]:
+        if aid.air_points > MOST_AIR_POINTS[attacks] and not self.terms.advanced:
             role = "an attack" if attacks else "a defense"
             yield illegal("support.too-much", f"{given}, and {role} may have {MOST_AIR_POINTS[attacks]}.")
         if figures := self.terms.air_points.get(aid.side):

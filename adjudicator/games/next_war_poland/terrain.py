@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from adjudicator.games.next_war_poland.theatre import Theatre
+from adjudicator.games.next_war_poland.theatre import Theatre, is_bridged
 from adjudicator.rules.ground import Ground, Toll
 from wargame.charts import Chart
 from wargame.places import Place
@@ -82,7 +82,7 @@ class Country(Ground):
 
     def overland(self, start: Place | None, end: Place) -> Toll | None:
         # A bridge serves even a unit that may not use its road.
-        bridged = start is not None and bool(self.world.routes_between(start, end))
+        bridged = start is not None and is_bridged(self.world, start, end)
         toll = super().overland(None if bridged else start, end)
         if toll is None:
             return None

@@ -68,6 +68,14 @@ class Theatre:
         """A Holding Box is part of a Land Area."""
         return self[HOLDING_BOXES[place.id]] if place.id in HOLDING_BOXES else place
 
+    def grounded(self, piece: Piece) -> Piece:
+        """A piece in a Holding Box, as if it stood in that Land Area."""
+        boxed = piece.place is not None and piece.place.id in HOLDING_BOXES
+        return piece.moved(self.ground_of(piece.place)) if boxed and piece.place else piece
+
+    def is_afloat(self, piece: Piece) -> bool:
+        return piece.place is not None and self.is_sea(piece.place)
+
     def is_rear(self, place: Place) -> bool:
         """Whether it is a Land Area with a Holding Box."""
         return place.id in HOLDING_BOXES.values()
@@ -122,6 +130,12 @@ class Theatre:
         return line[::-1] if line and line[0].id == "3002" else line
 
 
+def is_bridged(world: World, one: Place, other: Place) -> bool:
+    """By a road, or by a headquarters."""
+    built = any(hexside.id == "bridge" for hexside in world.terrain_between(one, other))
+    return built or bool(world.routes_between(one, other))
+
+
 def hexes_apart(one: Place | None, other: Place | None) -> int | None:
     """None unless both are hexes of one map."""
     if one and other and one.hex and other.hex and one.board == other.board:
@@ -141,6 +155,11 @@ def is_combat_unit(piece: Piece) -> bool:
 def is_a(piece: Piece, *words: str) -> bool:
     """Whether its symbol or its tags have any of these words."""
     return any(word in piece.counter.tags or word in piece.face.symbol.split() for word in words)
+
+
+def is_marine(unit: Piece) -> bool:
+    """Whether it may go aboard an AMPH, which only the US has."""
+    return unit.face.nation == "usmc"
 
 
 def on_foot(unit: Piece) -> bool:

@@ -20,7 +20,7 @@ from adjudicator.games.next_war_poland.lift import (
 )
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.theatre import is_a, is_combat_unit, on_foot
+from adjudicator.games.next_war_poland.theatre import BEACHHEADS, is_a, is_combat_unit, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.games.next_war_poland.zones import EXERTS
 from adjudicator.referee.findings import Finding, illegal, legal, listed, unchecked
@@ -37,6 +37,7 @@ LIMITS = {
     SEA_TRANSPORT: {ALLIED: 4, NON_ALLIED: 3},
     PARADROP: {ALLIED: 6, NON_ALLIED: 3},
 }
+PORT_CAPACITY = 2
 RULES = {AIR_TRANSPORT: "5.3.1", SEA_TRANSPORT: "5.3.2", PARADROP: "5.4", AIRMOBILE: "S8.5.4"}
 WORDS = {AIR_TRANSPORT: "air transport", SEA_TRANSPORT: "sea", PARADROP: "paradrop", AIRMOBILE: "helicopter"}
 
@@ -55,12 +56,13 @@ Loads = frozenset[tuple[Allowance, Number]]
 class Transport(WarChapter):
     """A drag does not say how a unit travelled. Undeclared, it went by whatever means has room for it."""
 
-    faults = ("transport.not-allowed", "transport.over-limit")
+    faults = ("transport.not-allowed", "transport.over-limit", "transport.port-full")
 
     def join(self) -> None:
         self._declared: dict[tuple[Moment, str], str] = {}
         self._readings: dict[int, set[Loads]] = {}
         """For each turn, every way to share its trips among the means of transport."""
+        self._quays: dict[int, set[frozenset[tuple[Place, Number]]]] = {}
 
     def declared(self, unit: Piece) -> str:
         return self._declared.get((self.referee.moment, unit.id), "")
@@ -105,6 +107,8 @@ class Transport(WarChapter):
         if possible:
             self.referee.chapter(Control).landed.update([unit.id] * (possible[-1] in (PARADROP, AIRMOBILE)))
             finding = self._load(unit, possible, trip, bool(declared))
+            if possible == [SEA_TRANSPORT] and finding.verdict != "illegal":
+                finding = self._unload(mover, lift, end, trip) or finding
         elif declared:
             message = f"{trip}, may not go by {WORDS[declared]}: {reasons[declared]}."
             stand_in = not self.grounded(declared) and any(
@@ -114,6 +118,25 @@ class Transport(WarChapter):
         else:
             return None
         return replace(finding, pieces=(unit,), places=(end,), route=(start, end))
+
+    def _unload(self, mover: Mover, lift: Lift, end: Place, trip: str) -> Finding | None:
+        """A drag does not show the port, so there need only be some way to share the turn's landings among them."""
+        ports = lift.ports_for(mover, end) if end.hex else []
+        if not ports or self.marked_hexes(BEACHHEADS[lift.side]):
+            return None
+        weight, ways = mover.unit.number("stacking"), self._quays.get(self.turn, {frozenset()})
+        roomy = {
+            frozenset((dict(way) | {port: load}).items())
+            for way in ways
+            for port in ports
+            if (load := dict(way).get(port, 0) + weight) <= PORT_CAPACITY
+        }
+        if roomy:
+            self._quays[self.turn] = roomy
+            return None
+        full = f"has no room to land in {listed(map(self.at, ports), 'or')}"
+        message = f"{trip}, {full}: a port takes {PORT_CAPACITY} stacking points a turn."
+        return illegal("transport.port-full", message, rule="S8.5.7", reconstructed=True)
 
     def _exists(self, unit: Piece, mode: str) -> bool:
         return self.limit(mode, self.position.side(unit)) > 0 or not self.weight(unit, mode)
@@ -166,6 +189,10 @@ class Transport(WarChapter):
         if not (zone and ground and ground[0].name in chart.rows):
             message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
             self.referee.rule(unchecked("transport.unknown", message, pieces=(unit,)))
+            return
+        if self.terms.advanced:
+            message = f"{unit.name} rolls {roll} for a paradrop. The Advanced Game's results are not checked."
+            self.referee.rule(unchecked("transport.unknown", message, rule="S25.1.1", pieces=(unit,)))
             return
         under_fire = self.is_under_fire(unit, zone)
         hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))

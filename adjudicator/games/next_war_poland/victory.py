@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.chemicals import VP_EACH, ChemicalWeapons
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.railway import Railway
+from adjudicator.games.next_war_poland.setup import Deployment
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES
@@ -80,13 +82,17 @@ class Scoring(WarChapter):
                 yield self.game.options[id_].name, side, points
         if self._coup:
             yield self.game.options["coup-de-main"].name, ALLIED, self._coup
+        if self.uses("chemical-weapons") and (used := self.referee.chapter(ChemicalWeapons).used):
+            yield self.game.options["chemical-weapons"].name, ALLIED, VP_EACH * used
 
     # Following the game.
 
     def begin_phase(self) -> None:
         if self.referee.moment == (1, "weather") and self.uses("coup-de-main"):
             self._coup = sum(
-                points for id_, points in COUP_AWARDS.items() if self._is_seized(self.theatre[id_])
+                points
+                for id_, points in COUP_AWARDS.items()
+                if self.referee.chapter(Deployment).is_seized(id_)
             )
 
     def passed(self, passage: Passage) -> None:
@@ -144,8 +150,14 @@ class Scoring(WarChapter):
                 )
                 self.referee.rule(unchecked("victory.roll-earned", message, rule="S12.2"))
             if self.terms.advanced and self.turn >= FIRST_AUTOMATIC_TURN and self._has_overrun(side):
-                message = f"The {self.named(side)} side meets the terms for an automatic victory."
-                self.referee.rule(note("victory.automatic", message, rule="17.3", reconstructed=True))
+                message = f"The {self.named(side)} side meets the terms for an automatic victory"
+                if self.uses("automatic-victory-roll"):
+                    message += ", and so earns a roll for it, which is not checked."
+                    self.referee.rule(unchecked("victory.roll-earned", message, rule="17.3.1"))
+                else:
+                    self.referee.rule(
+                        note("victory.automatic", f"{message}.", rule="17.3", reconstructed=True)
+                    )
 
     def _has_overrun(self, side: str) -> bool:
         network, theatre = self.referee.chapter(Logistics).network(side), self.theatre

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from adjudicator.games.next_war_poland.bridges import Bridges
 from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarChapter
 from adjudicator.games.next_war_poland.theatre import OPERATIONAL_MAP
 from adjudicator.referee.chapter import Need
@@ -104,7 +105,8 @@ class Weather(WarChapter):
         season = self.season if self.season in ("winter", "severe") else ""
         if season != self._frozen and self.referee.moment.phase != SETUP:
             self._frozen = season
-            self.referee.world = self._frozen_world(season == "severe") if season else self.game.world
+            world = self._frozen_world(season == "severe") if season else self.game.world
+            self.referee.chapter(Bridges).lay_over(world)
 
     def end_phase(self) -> None:
         # The marker is often moved a phase or two after the roll.

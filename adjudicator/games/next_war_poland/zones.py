@@ -37,7 +37,7 @@ class StackZones(Zones, WarChapter):
     def exerting(self, units: list[Piece]) -> Iterable[Piece]:
         control = self.referee.chapter(Control)
         stacks: dict[Place | None, list[Piece]] = {}
-        for unit in filter(is_combat_unit, units):
+        for unit in (unit for unit in units if is_combat_unit(unit) and not self.theatre.is_afloat(unit)):
             stacks.setdefault(unit.place, []).append(unit)
         return [
             s[0] for s in stacks.values() if stacking_points(s) >= EXERTS and not control.is_clearing(s[0])

@@ -15,8 +15,9 @@ OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "retreat
 OTHER_GAMES |= {"stacking.mixed", "setup.stacked"}
 CODES = fault_codes(game_named("next-war-poland")) - OTHER_GAMES
 
-# Suwalki Gap has fixed weather and initiative, and no draws, islands, depots or Russian airborne.
+# Suwalki Gap has fixed weather and initiative, and no draws, islands, ports, depots or Russian airborne.
 OTHER_SCENARIOS = {"weather.wrong", "initiative.wrong", "supply.unpaid", "configuration.not-allowed"}
 OTHER_SCENARIOS |= {"setup.wrong-draw", "setup.too-far-forward", "setup.area-empty", "reinforcement.too-many"}
-OTHER_SCENARIOS |= {"stacking.over-limit", "move.immobile", "move.no-route"}
+OTHER_SCENARIOS |= {"stacking.over-limit", "move.immobile", "move.no-route", "transport.port-full"}
+OTHER_SCENARIOS |= {"setup.coup-too-weak", "chemical.no-headquarters", "chemical.too-many"}
 IN_SUWALKI_GAP = sorted(CODES - OTHER_SCENARIOS)

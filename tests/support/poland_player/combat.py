@@ -186,7 +186,12 @@ class Fighter(Hand):
             if not ways:
                 trapped.append(unit)
                 continue
-            to = self.pick(ways)
+            clear = ways & retreats.ends(before, party.retreat, front.enemies | front.zoc)
+            safe = {way for way in ways if not retreats.runs_gauntlet(before, way, battle, party)}
+            if self.wants("retreat.wrong-priority") and clear and ways - safe and front == party.front:
+                self.plant("move", unit, self.pick(ways - safe))
+                continue
+            to = self.pick(safe if clear else ways)
             self.do("move", unit, to)
             if retreats.runs_gauntlet(before, to, battle, party) and not self.passes(
                 unit, [self.table[unit.id]]
