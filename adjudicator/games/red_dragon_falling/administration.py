@@ -106,15 +106,17 @@ def _banks(war: War, side: str) -> int:
 def has_tallied(war: War, side: str, *, less: int = 0) -> bool:
     """Whether a side's marker has been put just where the turn's tally would leave it, or so much lower."""
     purse, shown = war.purses[side], mandate.marker(war, side)
-    if shown is None or shown == purse.balance or purse.assessment:
-        return False
-    if not purse.exact:
-        return bool(purse.raised) and shown > purse.balance and side in war.order.acted
     chits = [chit for chit in war.chits if chit.shown and chit.side in (side, "")]
-    if not (purse.raised or chits):
+    if shown is None or purse.assessment or not (purse.rise or chits):
         return False
     due = _assess(war, side, war.now)
-    if len(chits) != due.penalty + due.held:
+    if not purse.exact:
+        return (
+            side in war.order.acted
+            and purse.rise > 0
+            and (shown > purse.balance or purse.rise >= due.revenue)
+        )
+    if shown == purse.balance or len(chits) != due.penalty + due.held:
         return False
     held, penalty = (sum(chit.value for chit in part) for part in (chits[: due.held], chits[due.held :]))
     return 0 <= min(MOST_MHP, purse.balance - penalty + due.revenue) - held - shown <= less

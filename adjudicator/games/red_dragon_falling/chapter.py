@@ -151,6 +151,8 @@ class CivilWar(Chapter):
             return
         self.stock.take(closing=self._is_finished())
         turns.read_tallies(war, war.now)
+        if isinstance(war.action, Move) and war.action.side in war.order.passed:
+            self.stock.take()
         turns.catch_up(war, war.now, restarting=bool(war.order.passed))
         administration.advance(war)
         if war.display == (war.turn, war.phase) == (war.turn, ACTIONS) and not war.order.passed:

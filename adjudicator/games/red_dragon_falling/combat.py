@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odds, recycling, taiwan, turns
 from adjudicator.games.red_dragon_falling.state import SIDES, Roll, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import ACTIONS, War
 from adjudicator.referee.findings import names
 from adjudicator.rules.odds import Effect, Reckoning
 from adjudicator.rulings import Verdict
@@ -59,9 +59,13 @@ class Attack:
         if self.side:
             return
         what, cost = f"an attack on {self.target.id}", int(not self.resumed)
-        if self._left and self.in_turn:
+        if (self._left and self.in_turn) or (self.resumed and war.phase == ACTIONS):
             self.side, self.doubt = self._attacker(), war.monsoon_doubt()
-            turns.resume_action(war, self.side, what, cost, at, overtaken=war.actions > self._left[0])
+            turns.count_action(war, self.side, what, cost, at)
+            if self.resumed:
+                war.order.next = ""  # It began in a log that was not given, who knows when.
+            elif self._left and war.actions == self._left[0] + 1:
+                turns.hand_over(war, self.side)
             return
         turns.catch_up(war, at)
         chores.used(war, [unit for unit in self.units if not unit.on_map], at)
@@ -227,6 +231,10 @@ class Attack:
         if not self.attackers:
             message = f"the attack on {target.id} was never declared, so its attackers are not known."
             war.say(Verdict.UNCHECKED, "combat.undeclared", "10.5", message, at=self.at, places=[target])
+            return False
+        if self.resumed and any(unit.place is None for unit in units):
+            message = f"these logs do not show where the attackers of {target.id} came from."
+            war.say(Verdict.UNCHECKED, "combat.unknown", "10.5", message, at=self.at, places=[target])
             return False
         if war.holder(target) != enemy(self.side):
             found.insert(0, ("combat.no-enemy", "10.1", "the hex holds no enemy unit"))

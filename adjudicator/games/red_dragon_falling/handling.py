@@ -37,8 +37,7 @@ class Handling:
             purse = war.purses[war.side(piece)]
             was, now = (war.space(each.place, "mhp") or 0 for each in (before or piece, piece))
             purse.moved = war.now
-            if now != was:
-                purse.raised = war.now if now > was else None
+            purse.rise = purse.rise + now - was if now >= was else 0
         elif war.is_a("turn", piece):
             self.clock_moved()
         elif piece.id in war.truth.pieces or piece.counter.id == atomic.DETONATION:

@@ -37,6 +37,7 @@ def join(war: War) -> None:
     if not known:
         war.unsure_until = EXCUSED_FOR
         war.order.unseen = set(SIDES)
+        _lift_pushed_attackers(war)
     if war.phase == ADMINISTRATION:
         _join_administration(war)
 
@@ -50,6 +51,17 @@ def _join_without_display(war: War) -> None:
         )
     war.turn, war.phase = 1, ACTIONS
     war.referee.known = war.turn_sure = False
+
+
+def _lift_pushed_attackers(war: War) -> None:
+    """Attackers that lie on their target have come from nobody knows where."""
+    for target, attackers in war.table.attacks.items():
+        units = war.units_at(target)
+        if len({war.side(unit) for unit in units}) > 1:
+            pushed = [unit for unit in units if unit.id in attackers]
+            war.excuse(pushed)
+            for unit in pushed:
+                war.truth.put(unit.moved(None))
 
 
 def _join_administration(war: War) -> None:

@@ -93,7 +93,12 @@ def _too_high(war: War, side: str, shown: int, at: Stamp) -> None:
 def note_difference(war: War, side: str, at: Stamp) -> None:
     """As a side passes, tell it of a marker that is behind, or that has paid too much."""
     purse, shown = war.purses[side], marker(war, side)
-    if shown is None or not purse.exact or purse.shortfall == purse.balance - shown:
+    if (
+        shown is None
+        or not purse.exact
+        or purse.shortfall == purse.balance - shown
+        or _moves_later(war, side)
+    ):
         return
     purse.shortfall = purse.balance - shown
     if purse.shortfall:

@@ -106,7 +106,9 @@ class Plans:
         last = self._attack
         again = last.attackers if last and last.target == target else ()
         attackers = war.table.attacks.get(target) or tuple(p for p in again if war.shown(p).on_map)
-        resumed = target not in self._declared and not war.referee.known and not war.actions
+        unseen = target not in self._declared and not war.referee.known
+        resumed = unseen and (not war.actions or target in war.table.attacks)
+        self._declared.add(target)
         war.action = self._attack = Attack(war, target, attackers, resumed=resumed)
         return self._attack
 

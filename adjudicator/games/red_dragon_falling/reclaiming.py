@@ -36,7 +36,7 @@ def reclaim(war: War, id_: str, to: Place, at: Stamp) -> None:
         )
     else:
         verdict, code = Verdict.LEGAL, "reclaim.legal"
-        message = f"{war.who(side)} reclaim {piece.name} in {war.land.name(to)}."
+        message = f"{war.who(side)} reclaim {piece.name}" + ("." if air else f" in {war.land.name(to)}.")
     if not unrolled:  # One fault is one ruling.
         war.say(verdict, code, rule, message, at=at, pieces=[piece], places=[to])
     piece = war.turned(replace(piece, place=to), side)

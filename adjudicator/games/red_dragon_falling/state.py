@@ -123,8 +123,8 @@ class Purse:
     assessed: Stamp | None = None
     """When the last Administrative Phase began."""
     moved: Stamp | None = None
-    raised: Stamp | None = None
-    """When the marker went up, if it has not gone down nor its side acted since."""
+    rise: int = 0
+    """How far the marker has gone up since it last went down, or its side acted."""
     shortfall: int = 0
     """How far under the balance the marker has been said to be."""
 

@@ -12,41 +12,35 @@ from adjudicator.referee.findings import listed
 from adjudicator.rulings import Verdict
 
 
-def begin_action(war: War, side: str, what: str, cost: int, at: Stamp, *, judge_order: bool = True) -> None:
+def begin_action(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
     """Every action starts here: is it this side's turn, is the table in order, and can it pay?"""
     if abandoned := war.postponed.pop(side, None):
         abandoned.give_up()
     _play_on(war, side, at, acting=True)
     administration.judge_peeks(war, at)
     chores.age(war, side, at, acting=True)
-    if judge_order and not war.result:
+    if not war.result:
         _judge_order(war, side, what, at)
     order = war.order
-    order.started, order.why = True, f"{war.who(side)} took the last one"
     # A side that acts after its pass leaves the other still free to act twice running.
     order.hogging = enemy(side) if side in order.passed - order.presumed else side * (order.hogging == side)
     for sides in (order.said_pass, order.presumed, order.unseen, order.passed):
         sides.discard(side)
-    order.next = enemy(side) if judge_order else ""
-    _count(war, side, what, cost, at)
+    hand_over(war, side)
+    count_action(war, side, what, cost, at)
 
 
-def resume_action(war: War, side: str, what: str, cost: int, at: Stamp, *, overtaken: bool) -> None:
-    """An action that was declared in its turn is begun late. If `overtaken`, the other side has acted since."""
-    if not overtaken:
-        war.order.started, war.order.next, war.order.why = (
-            True,
-            enemy(side),
-            f"{war.who(side)} took the last one",
-        )
-    _count(war, side, what, cost, at)
+def hand_over(war: War, side: str) -> None:
+    order = war.order
+    order.started, order.next, order.why = True, enemy(side), f"{war.who(side)} took the last one"
 
 
-def _count(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
+def count_action(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
+    """Called alone for an attack that was declared in its turn, and is begun late."""
     war.actions += 1
     war.order.acted.add(side)
     if not war.purses[side].moved_since(at):
-        war.purses[side].raised = None
+        war.purses[side].rise = 0
     war.latest, war.last_target, war.last_move = at, (None, "", ""), None
     if not (war.recycling or "dam" in war.chores):
         for roll in [roll for roll in war.loose if roll.at <= at]:
@@ -255,7 +249,7 @@ def _next_turn(war: War, at: Stamp) -> None:
     skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
     war.land.monsoon, war.last_move = war.monsoon == turn, None
     for purse in war.purses.values():
-        purse.raised = purse.raised if purse.moved_since(at) else None
+        purse.rise = purse.rise if purse.moved_since(at) else 0
     unsettled = [side for side in SIDES if war.purses[side].assessment]
     war.chits = [
         chit for chit in war.chits if not chit.shown or (unsettled and chit.side in ("", *unsettled))

@@ -123,7 +123,7 @@ class War:
     ) -> None:
         if self.played_on:
             return  # Playing on after the end is one fault, whatever is done.
-        at = at or self.now
+        at = at if at and at.log == self.now.log else self.now
         finding = Finding(
             verdict,
             code,
