@@ -19,6 +19,7 @@ class Attempt(ABC):
         self.dice: list[int] = []
         self.succeeded = self.overrun = False
         self.resumed = spent is None and not war.referee.known and not war.actions
+        self.rolled_ahead = bool(war.loose)
         turns.begin_action(war, side, what, self.spent or 0, war.now)
 
     @abstractmethod
@@ -30,6 +31,10 @@ class Attempt(ABC):
 
     @abstractmethod
     def fail(self) -> None: ...
+
+    @abstractmethod
+    def leave_open(self) -> None:
+        """Its result is to be taken from the table."""
 
     @property
     def rolled(self) -> str:
@@ -87,6 +92,10 @@ class Attempt(ABC):
             message = f"the price of {self.what} was not declared in these logs before the first roll."
             war.say(Verdict.UNCHECKED, f"{self.kind}.no-price", self.rule, message, at=self.at)
             war.purses[self.side].exact = False
+        elif self.rolled_ahead and not self.dice:
+            message = f"the only roll for {self.what} came before its price was named, so it is not judged."
+            war.say(Verdict.UNCHECKED, f"{self.kind}.price-late", self.rule, message, at=self.at)
+            self.leave_open()
         elif self.left > 0:
             message = f"{war.who(self.side)} leave {counted(self.left, 'roll')} unused; the MHP are spent."
             war.say(Verdict.NOTE, f"{self.kind}.rolls-unused", self.rule, message, at=self.at)

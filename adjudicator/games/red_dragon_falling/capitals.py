@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from adjudicator.games.red_dragon_falling import administration, turns
 from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Stamp
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import ACTIONS, War
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 
@@ -44,7 +44,10 @@ def moved(war: War, side: str, to: Place, at: Stamp) -> None:
     )
     fleeing = not old or war.owner(old) != side or not (held or war.chores.keys() & _garrisons(war, old))
     if not fleeing:
-        turns.begin_action(war, side, "relocating the capital", 0, at)
+        declared_in_time = side in war.order.relocating & war.order.passed and war.phase == ACTIONS
+        (turns.count_action if declared_in_time else turns.begin_action)(
+            war, side, "relocating the capital", 0, at
+        )
         administration.charge(war, side, CHITS_TO_MOVE)
     if war.owner(to) != side:
         message = f"{war.who(side)} put their capital in {war.land.name(to)}, which is not a city of theirs."

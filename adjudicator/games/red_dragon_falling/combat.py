@@ -1,8 +1,6 @@
 """10.0 Attacking a hex."""
 
-from dataclasses import replace
-
-from adjudicator.games.red_dragon_falling import air, capitals, chores, dam, odds, recycling, taiwan, turns
+from adjudicator.games.red_dragon_falling import air, chores, dam, odds, results, taiwan, turns
 from adjudicator.games.red_dragon_falling.state import SIDES, Roll, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, War
 from adjudicator.referee.findings import names
@@ -12,11 +10,6 @@ from adjudicator.table.position import Piece
 from wargame.places import Place
 
 DIE = range(1, 7)
-
-
-def ask_back(war: War, attacker: Piece) -> None:
-    """It was pushed onto its target to show the attack. Nobody advances after combat."""
-    war.ask_back(attacker, "advance.not-allowed", "10.9", war.now)
 
 
 class Attack:
@@ -158,8 +151,8 @@ class Attack:
         if any(dial.sealed and not dial.open for dial in self.war.dials.values()):
             return False
         sent = (self.sorties or air.Sorties(self.war, self.target)).number
-        results = self._reckon(sent[self.side] - sent[enemy(self.side)])[1]
-        return len(results) == 1 or bool(self._early_dice())
+        outcomes = self._reckon(sent[self.side] - sent[enemy(self.side)])[1]
+        return len(outcomes) == 1 or bool(self._early_dice())
 
     def _early_dice(self) -> list[Roll]:
         return [roll for roll in self.war.loose if len(roll.dice) == 1 and roll.at < self.at]
@@ -215,14 +208,10 @@ class Attack:
             return
         if won:
             sorties.note_unasked(enemy(self.side), self.at)
-        for unit in self.units:
-            if war.is_a("division", unit):
-                recycling.eliminate(war, unit, "result.not-carried-out", "10.2")
-            elif war.shown(unit.id).place == target:
-                ask_back(war, unit)
+        results.expend(war, target, self.units)
         sorties.expend()
         if won:
-            self._defeat()
+            results.defeat(war, target, self.side, self.units)
         dam.endanger(war, target, self.side)
 
     def _is_allowed(self, sorties: air.Sorties) -> bool:
@@ -270,18 +259,18 @@ class Attack:
     def _outcome(self, air_shift: int) -> bool | None:
         """Whether the defenders are eliminated; None if that turns on a die that the logs do not show."""
         war, target = self.war, self.target
-        cases, results = self._reckon(air_shift)
+        cases, outcomes = self._reckon(air_shift)
         what = f"{names(self.units)} against {war.land.name(target)}"
         if self.doubt:
             with war.land.other_weather() as weather:
                 others, other_results = self._reckon(air_shift)
-            if other_results != results:
+            if other_results != outcomes:
                 message = f"{what}: {odds.words(cases[0])}; {weather}, {odds.words(others[0])}."
                 message += f" {self.doubt} The result is taken from the table."
                 war.say(Verdict.UNCHECKED, "combat.unknown", "10.13", message, at=self.at, places=[target])
                 dam.endanger(war, target, self.side)
                 return None
-        if len(results) > 1:
+        if len(outcomes) > 1:
             lacking = "the garrison's defense" if self.wants_garrison_die else "the result"
             excusable = self.resumed or self.die or self._left or not self.carried_out()
             verdict = Verdict.UNCHECKED if excusable else Verdict.ILLEGAL
@@ -290,7 +279,7 @@ class Attack:
                 verdict, "combat.no-roll", "10.9", message, at=self.at, pieces=self.units, places=[target]
             )
             return None
-        result = results.pop()
+        result = outcomes.pop()
         case = odds.words(cases[-1] if result == "DE" else cases[0])
         garrison = ", and no other garrison roll would change the result" * (len(cases) > 1)
         rolled = f"A roll of {self.die}" if self.die else "Any roll"
@@ -302,31 +291,3 @@ class Attack:
         if result != "DE":
             war.last_target = (target, "result.wrong", f"the attack had no effect ({case}, {rolled.lower()})")
         return result == "DE"
-
-    def _defeat(self) -> None:
-        war, target = self.war, self.target
-        survivors = False
-        for unit in war.units_at(target):
-            if unit.steps > 1:
-                survivors = True
-                war.expect(
-                    replace(unit, back=True),
-                    war.side(unit),
-                    "result.not-carried-out",
-                    "10.12",
-                    f"reduce {unit.name}",
-                )
-            elif war.is_a("mobile", unit):
-                recycling.eliminate(war, unit, "result.not-carried-out", "10.9")
-        garrison = war.garrison(target)
-        if not garrison:
-            return
-        if survivors or all(war.is_a("missile", unit) for unit in self.units):
-            why = (
-                "a Taiwanese corps survives there" if survivors else "missiles alone do not touch a garrison"
-            )
-            war.last_target = (target, "result.wrong", why)
-        else:
-            taken = war.turned(garrison, self.side)
-            war.expect(taken, self.side, "result.not-carried-out", "10.9", f"flip {garrison.name}")
-            capitals.lose(war, target, "12.4", capitals.CHITS_IF_CAPTURED)

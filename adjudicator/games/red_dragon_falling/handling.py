@@ -6,8 +6,9 @@ from adjudicator.games.red_dragon_falling import (
     atomic,
     setup,
 )
-from adjudicator.games.red_dragon_falling.combat import Attack, ask_back
+from adjudicator.games.red_dragon_falling.combat import Attack
 from adjudicator.games.red_dragon_falling.movement import Move
+from adjudicator.games.red_dragon_falling.results import ask_back
 from adjudicator.games.red_dragon_falling.state import Drag, enemy
 from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.games.red_dragon_falling.war import ACTIONS, DAM

@@ -4,8 +4,9 @@ from adjudicator.games.red_dragon_falling import (
     air,
     setup,
 )
-from adjudicator.games.red_dragon_falling.combat import Attack, ask_back
+from adjudicator.games.red_dragon_falling.combat import Attack
 from adjudicator.games.red_dragon_falling.movement import Move
+from adjudicator.games.red_dragon_falling.results import ask_back
 from adjudicator.games.red_dragon_falling.stock import Stock
 from adjudicator.table import events as ev
 from wargame.places import Place

@@ -1,6 +1,7 @@
 """Reads buttons, menus and dice as the game's actions, and hands each to its chapter of the rules."""
 
 from adjudicator.games.red_dragon_falling import (
+    bidding,
     chores,
     dam,
     recycling,
@@ -34,7 +35,7 @@ class Reader:
             war.order.next = ""
             return
         if side in SIDES and verb == "bid" and setup.is_under_way(war):
-            turns.bid(war, side, amount or 0)
+            bidding.bid(war, side, amount or 0)
             return
         if action == "subvert" and isinstance(current, Subversion) and current.aims_at(piece):
             if current.at.is_step_of(war.now):
@@ -49,15 +50,21 @@ class Reader:
             return
         if action == "taiwan" and isinstance(current, Appeal) and current.name_price(amount or 0):
             return
+        if verb == "pass" and isinstance(current, Attempt) and current.left > 0 and self._is_roll_next():
+            turns.pass_(war, side)  # The rolls that are paid for are still to come.
+            return
         opened, strikes = war.land.flooded, war.strikes.get(side)
         # The losses that an atomic attack or the flood will explain may have been taken off already.
         self.stock.start(strays=verb != "atomic" and action != "open-dam")
         # Declared after its marker was put down, unless that was an attack of its own.
         bombed = strikes != war.strikes.get(side) and enemy(side) not in war.order.passed
         if side in SIDES and verb == "bid":
-            turns.bid(war, side, amount or 0)
+            bidding.bid(war, side, amount or 0)
         elif side in SIDES and verb == "pass":
             turns.pass_(war, side)
+        elif action == "relocate" and piece in war.truth.pieces:
+            if turns.may_act(war, owner := war.side(war.truth[piece])):
+                war.order.relocating.add(owner)
         elif action == "taiwan":
             war.action = Appeal(war, amount)
         elif action == "subvert" and piece in war.truth.pieces:
@@ -65,6 +72,9 @@ class Reader:
         elif action == "open-dam" and opened == war.land.flooded:
             dam.open_(war, war.now)
         self.drags.bomber = side if verb == "atomic" and not bombed else ""
+
+    def _is_roll_next(self) -> bool:
+        return isinstance(next(self.war.referee.upcoming(), None), ev.Rolled)
 
     def rolled(self, event: ev.Rolled) -> None:
         war, purpose, die = self.war, event.purpose, event.dice[0]
@@ -74,7 +84,7 @@ class Reader:
         elif purpose.endswith("-first"):
             if not setup.is_under_way(war):
                 self.stock.start()
-            turns.roll_for_first(war, purpose.removesuffix("-first"), die)
+            bidding.roll_for_first(war, purpose.removesuffix("-first"), die)
         elif purpose.startswith("move-") and piece:
             self._move(piece, Roll(war.now, event.dice))
         elif purpose == "taiwan-roll":

@@ -153,6 +153,10 @@ class Order:
     started: bool = False
     said_pass: set[str] = field(default_factory=set)
     """Sides that have not acted since the chat spoke of passing."""
+    passed_again: set[str] = field(default_factory=set)
+    """Sides that pressed pass once more after the turn's actions, perhaps for the next turn."""
+    relocating: set[str] = field(default_factory=set)
+    """Sides that have declared their capital's move, and not dragged it yet."""
     presumed: set[str] = field(default_factory=set)
     """Sides that are only taken to have passed."""
     acted: set[str] = field(default_factory=set)

@@ -80,6 +80,9 @@ class Subversion(Attempt):
         message = f"{war.who(self.side)} win over {names(turncoats)}: rolled {self.rolled}."
         war.say(verdict, "subvert.resolved", "9.4", message, pieces=self.force, places=[self.place])
 
+    def leave_open(self) -> None:
+        self.war.excuse(self.force)
+
     def fail(self) -> None:
         war, why = self.war, f"{self.what} failed: rolled {self.rolled}, needing a 1"
         if not self.barred:

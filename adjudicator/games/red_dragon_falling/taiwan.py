@@ -31,6 +31,9 @@ class Appeal(Attempt):
         message = f"Taiwan joins the Rebels: rolled {self.rolled}, needing {self.needs()} or less."
         self.war.say(verdict, "taiwan.resolved", "7.4", message)
 
+    def leave_open(self) -> None:
+        self.war.taiwan_in = self.war.taiwan_in or None
+
     def fail(self) -> None:
         near_miss = not self.war.turn_sure and min(self.dice) <= HIGHEST_NEEDED
         self.war.taiwan_in = self.war.taiwan_in or (None if near_miss else False)

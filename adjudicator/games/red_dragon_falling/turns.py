@@ -1,4 +1,4 @@
-"""5.0 and 7.0: bids, alternating actions, passing, and the turn of the clock.
+"""5.0 and 7.0: alternating actions, passing, and the turn of the clock.
 
 The two passes end a turn's actions; the phase display only speaks for players who forgot to pass.
 """
@@ -39,6 +39,7 @@ def count_action(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
     """Called alone for an attack that was declared in its turn, and is begun late."""
     war.actions += 1
     war.order.acted.add(side)
+    war.order.relocating.discard(side)
     if not war.purses[side].moved_since(at):
         war.purses[side].rise = 0
     war.latest, war.last_target, war.last_move = at, (None, "", ""), None
@@ -79,7 +80,7 @@ def _judge_order(war: War, side: str, what: str, at: Stamp) -> None:
             message += " They may have passed in a log that was not given."
             _presume_pass(order, other)
         elif other in order.said_pass:
-            message += " The chat speaks of passing, so they are taken to have passed."
+            message += " The chat or a second press speaks of passing, so they are taken to have passed."
             _presume_pass(order, other)
         elif order.started and any(roll.at < at for roll in war.loose) and not war.recycling:
             message += " A die was rolled in between, perhaps for an action that was not declared."
@@ -101,74 +102,23 @@ def heard(war: War, text: str) -> None:
         war.order.said_pass.update(SIDES)
 
 
-def bid(war: War, side: str, amount: int) -> None:
-    _keep_time(war, side, war.now, opening=True)
-    order = war.order
-    if order.started:
-        message = f"{war.who(side)} bid {amount} after the turn's actions have begun."
-        verdict = Verdict.ILLEGAL
-        if war.latest.log < war.now.log and side not in {
-            *order.bids,
-            *order.rolls,
-            *order.acted,
-            *order.passed,
-        }:
-            verdict, message = (
-                Verdict.UNCHECKED,
-                f"{message} The log shows no earlier chance for them to bid.",
-            )
-        war.say(verdict, "bid.late", "7.3", message)
-        war.purses[side].exact, order.next = False, ""
-        return
-    if amount and len(set(order.rolls.values())) == len(SIDES) and not any(order.bids.values()):
-        message = f"{war.who(side)} bid after both sides have rolled to go first, which needs consent."
-        war.say(Verdict.NOTE, "bid.after-roll", "5.2", message)
-    order.unseen.clear()
-    rise = max(0, amount - order.bids.get(side, 0))
-    order.bids[side] = order.bids.get(side, 0) + rise
-    own, other = order.bids[side], order.bids.get(enemy(side), 0)
-    war.say(Verdict.LEGAL, "bid.legal", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
-    purse = war.purses[side]
-    if not purse.anchored:
-        mandate.check_track(war, side, war.now, playing_on=True)
-    mandate.pay(war, side, rise, "a bid", war.now)
-    if own != other:
-        order.next = side if own > other else enemy(side)
-        order.why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
-    elif own:
-        order.next = ""
-
-
-def roll_for_first(war: War, side: str, die: int) -> None:
-    _keep_time(war, side, war.now, opening=True)
-    order = war.order
-    if len(order.rolls) == len(SIDES) and len(set(order.rolls.values())) == 1:
-        order.rolls.clear()
-    if order.started or any(order.bids.values()) or side in order.rolls:
-        war.say(
-            Verdict.NOTE, "action.needless-roll", "5.2", f"{war.who(side)} roll to go first, to no effect."
-        )
-        return
-    order.unseen.clear()
-    order.rolls[side] = die
-    if (other := order.rolls.get(enemy(side), die)) != die:
-        order.next = side if die > other else enemy(side)
-        order.why = f"they won the roll, {max(die, other)} to {min(die, other)}"
-
-
 def pass_(war: War, side: str) -> None:
     """A pass that is announced early takes nothing from the other side, so it is never out of turn."""
-    war.order.presumed.discard(side)
-    if side in war.order.passed and war.display.turn <= war.turn and not _tallying(war):
+    before, on_time = war.order, war.display.turn <= war.turn
+    owed = war.phase == ACTIONS and side not in before.passed - before.presumed
+    before.presumed.discard(side)
+    if side in before.passed and on_time and not _tallying(war):
+        if war.phase == ADMINISTRATION:
+            before.passed_again.add(side)
         return
-    if war.phase == ACTIONS and side not in war.order.passed and administration.has_tallied(war, side):
-        _keep_time(war, side, war.now)
-    else:
+    if not (owed and on_time and administration.has_tallied(war, side)):
         _play_on(war, side, war.now, acting=False)
         if side not in war.postponed:
             mandate.note_difference(war, side, war.now)
     chores.age(war, side, war.now, acting=False)
     war.order.passed.add(side)
+    if owed and war.order is not before:
+        war.order.presumed.add(side)  # It may be the last turn's pass, remembered late.
     war.order.unseen.discard(side)
     war.order.started = True
     war.say(Verdict.LEGAL, "action.pass", "5.3", f"{war.who(side)} pass.")
@@ -246,7 +196,8 @@ def _next_turn(war: War, at: Stamp) -> None:
     turn = min(max(war.turn + 1, war.display.turn), war.game.sequence.turns)
     # A later log that opens on the Administrative Phase may be well into the next turn, its button forgotten.
     unseen = set() if war.order.passed else war.order.unseen
-    skipped, war.turn, war.phase, war.order = turn > war.turn + 1, turn, ACTIONS, Order(unseen)
+    war.order = Order(unseen, said_pass=war.order.passed_again)
+    skipped, war.turn, war.phase = turn > war.turn + 1, turn, ACTIONS
     war.land.monsoon, war.last_move = war.monsoon == turn, None
     for purse in war.purses.values():
         purse.rise = purse.rise if purse.moved_since(at) else 0
@@ -261,7 +212,7 @@ def _next_turn(war: War, at: Stamp) -> None:
             purse.anchored = purse.exact = False
 
 
-def _keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None:
+def keep_time(war: War, side: str, at: Stamp, *, opening: bool = False) -> None:
     """Bring the clock up to something that a side does. `opening` is a bid, or a roll to go first."""
     if not war.turn:
         if opening:
@@ -282,7 +233,7 @@ def _play_on(war: War, side: str, at: Stamp, *, acting: bool) -> None:
     """An action or a pass is a side's own doing, so by now its accounts must be in order."""
     if acting:
         read_tallies(war, at, side)
-    _keep_time(war, side, at)
+    keep_time(war, side, at)
     if not war.result and not administration.turns_over_later(war, side):
         administration.overdue(war, side, at)
     mandate.check_track(war, side, at, playing_on=True)
