@@ -19,8 +19,8 @@ OWN_TURN = {"movement", "combat", SETUP}
 
 def is_play(event: ev.Event, position: Position) -> bool:
     """Whether it is a roll, or something done to a unit."""
-    handled = isinstance(event, ev.Moved | ev.Flipped) and position[event.piece].is_unit
-    return handled or isinstance(event, ev.Rolled)
+    piece = position.pieces.get(event.piece) if isinstance(event, ev.Moved | ev.Flipped) else None
+    return bool(piece and piece.is_unit) or isinstance(event, ev.Rolled)
 
 
 class PhaseReader:

@@ -73,6 +73,7 @@ class Combat(Chapter):
     def join(self) -> None:
         self.plans = Plans(self.referee)
         self._phases: dict[Moment, Fought] = {}
+        self._joined = None if self.referee.known else self.referee.moment
         self.loose_roll: tuple[ev.Rolled, When] | None = None
         """A roll that waits for its attack to be declared."""
         self.unread = False
@@ -197,14 +198,14 @@ class Combat(Chapter):
                 self.referee.rule(objection)
             return
         fresh = self.fought.fresh(defenders)
-        doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target)
+        doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target) or self._doubt(fresh)
         reckoning = self.referee.chapter(Odds).reckon(attackers, fresh, target)
         code = reckoning.result(roll.total)
         result = self.result(code, reckoning, target)
         units, rules = (*attackers, *defenders), combat_rules(self.game)
         stand_in = reckoning.chart.reconstructed or any(unit.counter.reconstructed for unit in units)
         message = f"{names(attackers)} against {names(defenders)} in {self.world.title(target)}: {reckoning.words()}."
-        if not objection and reckoning.too_weak and rules.below_table == "forbidden":
+        if not (objection or doubt) and reckoning.too_weak and rules.below_table == "forbidden":
             objection = illegal(
                 "combat.odds-too-low",
                 f"{message} That is below the table.",
@@ -234,6 +235,17 @@ class Combat(Chapter):
             target, code, result, *parties, self.referee.now, stand_in, faulted=objection is not None
         )
         self.referee.chapter(Results).open(battle)
+
+    def _doubt(self, defenders: Sequence[Piece]) -> str:
+        """Where a retreat may end next to the enemy, a unit in this stack may have come from an earlier attack."""
+        zoc = self.game.rules.zoc
+        may = (
+            combat_rules(self.game).retreat_into_zoc == "allowed"
+            or not zoc
+            or "retreat" in zoc.friends_negate
+        )
+        unseen = may and len(defenders) > 1 and self.referee.moment == self._joined
+        return "only earlier logs would show whether a defender has retreated there" * unseen
 
     def attacking_side(self, named: Sequence[Piece]) -> str:
         sides = [self.position.side(unit) for unit in named]

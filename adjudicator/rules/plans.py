@@ -1,8 +1,9 @@
 """Declared attacks, and which of them a roll is for."""
 
+from adjudicator.referee.phases import is_play
 from adjudicator.referee.referee import Referee
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.table.position import Piece, Position, is_on_map
 from wargame.places import Place
 
 
@@ -53,6 +54,22 @@ class Plans:
                 and position.attack_with(event.piece) == target
             ):
                 return True
+        return False
+
+    def opens_combat(self, roll: ev.Rolled) -> bool:
+        """Whether a roll made while units still move is, by what comes next, the first attack's."""
+        referee, position = self.referee, self.referee.position
+        if not self.is_combat_roll(roll) or "movement" not in referee.phase.does or position.attacks:
+            return False
+        match next((event for event in referee.upcoming() if not isinstance(event, ev.Said)), None):
+            case ev.Attacked():
+                deeds = (event for event in referee.upcoming() if is_play(event, position))
+                return not isinstance(next(deeds, None), ev.Rolled)
+            case ev.Flipped(piece) | ev.Moved(piece) as event if position[piece].is_unit:
+                unit, side = position[piece], position.side(position[piece])
+                near = referee.world.neighbours(unit.place) if unit.place and unit.on_map else ()
+                own_move = side == referee.side and isinstance(event, ev.Moved) and is_on_map(event.to)
+                return not own_move and any(enemy.place in near for enemy in position.enemies(side))
         return False
 
     def waits_for_roll(self, target: Place) -> bool:

@@ -149,9 +149,7 @@ class Results(Outcomes):
         log = self.referee.now.log
         for battle in battles:
             answered = max((when.log for when in battle.defenders.touched.values()), default=0)
-            no_chance = (
-                battle.when.log < answered == log and not battle.faulted and self._could_advance(battle)
-            )
+            no_chance = battle.when.log < answered == log and self._could_advance(battle)
             self._rule_on(battle, final=not no_chance)
             self.battles.remove(battle)
             if no_chance:

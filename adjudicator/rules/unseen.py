@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from itertools import takewhile
 
-from adjudicator.referee.chapter import Chapter, Passage
+from adjudicator.referee.chapter import Chapter, Need, Passage
 from adjudicator.referee.findings import unchecked
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.movement import Movement
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.table.position import Piece, Position
 from wargame.combat import duties
 from wargame.places import Place
 
@@ -45,6 +45,13 @@ class UnseenAttacks(Chapter):
     def _by_a_gap(self, unit: Piece) -> bool:
         """On joining, the defender may be dead already, and the advance still to come."""
         return not self.referee.known and self.referee.is_for("combat", self.position.side(unit))
+
+    def needs(self, event: ev.Event, position: Position) -> Need | None:
+        # Only the event in hand can be read by what follows it.
+        if isinstance(event, ev.Rolled) and position is self.position:
+            opens = self.referee.chapter(Combat).plans.opens_combat(event)
+            return Need("combat", self.referee.side) if opens else None
+        return None
 
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Rolled):

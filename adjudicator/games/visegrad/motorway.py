@@ -6,6 +6,7 @@ from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.names import is_roll
 from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import Finding, counted, illegal, unchecked
+from adjudicator.rules.combat import Combat
 from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover
@@ -60,12 +61,18 @@ class VisegradMovement(Movement):
             isinstance(event, ev.Rolled) and is_roll(event, "e77") and "movement" in self.referee.phase.does
         ):
             return super().judge(event)
-        if not event.piece and self.position.attacks:
+        if not event.piece and (self.position.attacks or self._is_for_combat(event)):
             return False
         place = self.position[event.piece].place if event.piece else None
         mates = {unit.id for unit in self.position.units_at(place)} if place else set()
         self._rolls.append((event.piece, mates, event.total))
         return True
+
+    def _is_for_combat(self, roll: ev.Rolled) -> bool:
+        """The phase button may have been forgotten; but a unit on the E77 may well be rolling for that."""
+        places = (unit.place for unit in self.position.units(self.referee.side) if unit.place)
+        on_e77 = any(way.id == "e77" for place in places for way in self.world.routes_in(place))
+        return not on_e77 and self.referee.chapter(Combat).plans.opens_combat(roll)
 
     def _is_e77(self, start: Place, end: Place) -> bool:
         return any(way.id == "e77" for way in self.world.routes_between(start, end))
