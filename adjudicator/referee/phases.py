@@ -132,7 +132,11 @@ class PhaseReader:
     @cached_property
     def _needs(self) -> list[Need | None]:
         position, needs = self._opening, []
-        engaged: set[str] = set()
+        engaged = {
+            id_
+            for target, attackers in position.attacks.items()
+            for id_ in (*attackers, *(unit.id for unit in position.units_at(target)))
+        }
         for _, event in self._events:
             if isinstance(event, ev.Attacked):
                 engaged.update(event.attackers, (unit.id for unit in position.units_at(event.target)))

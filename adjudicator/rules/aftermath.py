@@ -4,6 +4,7 @@ from adjudicator.referee.referee import Referee
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.movement import map_move
 from adjudicator.table import events as ev
+from adjudicator.table.position import Piece, Position
 from wargame.combat import duties
 
 Handling = ev.Moved | ev.Flipped
@@ -56,12 +57,27 @@ def _chooses_again(referee: Referee, party: Party) -> bool:
 
 def _is_second_thought(referee: Referee, event: Handling, battle: Battle, party: Party) -> bool:
     """Whether a defender that owes nothing is moved before the attacker's phase is visibly over."""
+    position, near = referee.position, _is_near(event, party)
+    same_log = party.touched.get(event.piece, battle.when).log == referee.now.log
+    # In a log of his own, all that he can be doing over is a retreat.
+    over_again = near and party.now[event.piece].place != party.units[event.piece].place
     for later in referee.upcoming():
         if isinstance(later, ev.Phased):
-            return later.moment == referee.after(referee.moment) or _is_near(event, party)
+            is_next = later.moment == referee.after(referee.moment)
+            return (is_next or near) if same_log else (is_next and over_again)
         if isinstance(later, ev.Attacked) and later.attackers:
-            return referee.position.side(referee.position[later.attackers[0]]) != party.side
-    return _is_near(event, party) and party.touched.get(event.piece, battle.when).log == referee.now.log
+            first = position.pieces.get(later.attackers[0])
+            return first is not None and position.side(first) != party.side
+        if isinstance(later, ev.Moved) and later.piece in position.pieces and later.piece not in party.units:
+            move = map_move(later, position)
+            over_again &= not (move and position.side(move[0]) == party.side and _is_free(move[0], position))
+    return near and same_log
+
+
+def _is_free(unit: Piece, position: Position) -> bool:
+    """Out of contact, so that its move is no retreat."""
+    around = position.game.world.neighbours(unit.place) if unit.place else ()
+    return not any(enemy.place in around for enemy in position.enemies(position.side(unit)))
 
 
 def _is_near(event: Handling, party: Party) -> bool:

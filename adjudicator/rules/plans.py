@@ -1,6 +1,5 @@
 """Declared attacks, and which of them a roll is for."""
 
-from adjudicator.referee.phases import is_play
 from adjudicator.referee.referee import Referee
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position, is_on_map
@@ -62,9 +61,8 @@ class Plans:
         if not self.is_combat_roll(roll) or "movement" not in referee.phase.does or position.attacks:
             return False
         match next((event for event in referee.upcoming() if not isinstance(event, ev.Said)), None):
-            case ev.Attacked():
-                deeds = (event for event in referee.upcoming() if is_play(event, position))
-                return not isinstance(next(deeds, None), ev.Rolled)
+            case ev.Attacked(target):
+                return not self.waits_for_roll(target)
             case ev.Flipped(piece) | ev.Moved(piece) as event if position[piece].is_unit:
                 unit, side = position[piece], position.side(position[piece])
                 near = referee.world.neighbours(unit.place) if unit.place and unit.on_map else ()
@@ -73,12 +71,14 @@ class Plans:
         return False
 
     def waits_for_roll(self, target: Place) -> bool:
+        """Whether a roll is to come for it. One who rolls before he declares does so for each attack."""
+        position, spare = self.referee.position, 0
         for event in self.referee.upcoming():
-            if isinstance(event, ev.Rolled) and self.is_combat_roll(event) and not event.purpose:
-                return True
-            if isinstance(event, ev.Phased | ev.Attacked) or (
-                isinstance(event, ev.Moved | ev.Flipped)
-                and self.referee.position.attack_with(event.piece) == target
-            ):
+            handled = isinstance(event, ev.Moved | ev.Flipped) and position.attack_with(event.piece) == target
+            if handled or isinstance(event, ev.Phased):
                 break
-        return self._is_rolled_later(target, self.referee.position)
+            if isinstance(event, ev.Attacked):
+                spare -= event.target != target
+            elif isinstance(event, ev.Rolled):
+                spare += self.is_combat_roll(event)
+        return spare > 0 or self._is_rolled_later(target, position)

@@ -1,11 +1,13 @@
 """9.2 and 9.6: interdicted units, and jams on the E77."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.names import is_roll
 from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import Finding, counted, illegal, unchecked
+from adjudicator.referee.phases import is_play
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
@@ -69,10 +71,13 @@ class VisegradMovement(Movement):
         return True
 
     def _is_for_combat(self, roll: ev.Rolled) -> bool:
-        """The phase button may have been forgotten; but a unit on the E77 may well be rolling for that."""
-        places = (unit.place for unit in self.position.units(self.referee.side) if unit.place)
-        on_e77 = any(way.id == "e77" for place in places for way in self.world.routes_in(place))
-        return not on_e77 and self.referee.chapter(Combat).plans.opens_combat(roll)
+        """The phase button may have been forgotten. Once a unit has taken the E77, only a result shows that."""
+        if not self.referee.chapter(Combat).plans.opens_combat(roll):
+            return False
+        routes = (journey.trace(journey.drags).way.route for journey in self.journeys.values())
+        rest = takewhile(lambda event: not isinstance(event, ev.Phased), self.referee.upcoming())
+        result_follows = any(is_play(event, self.position) for event in rest)
+        return result_follows or not any(any(map(self._is_e77, route, route[1:])) for route in routes)
 
     def _is_e77(self, start: Place, end: Place) -> bool:
         return any(way.id == "e77" for way in self.world.routes_between(start, end))
