@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from adjudicator.games.visegrad.cyberwar import Cyberwar
 from adjudicator.games.visegrad.defections import WAVERING, Defections
 from adjudicator.games.visegrad.intervention import Intervention
-from adjudicator.games.visegrad.names import US
+from adjudicator.games.visegrad.names import RUSSIAN, US
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
 from adjudicator.rules.replacements import Replacements, allotment
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
+from wargame.sequence import Moment
 
 
 class AirPoints(Chapter):
@@ -38,10 +39,19 @@ class AirPoints(Chapter):
     def _is_gift(self, piece: Piece, position: Position) -> bool:
         return piece.id in self._gifts and not position.is_dead(piece)
 
+    def _is_before_play(self) -> bool:
+        return not self.referee.side and self._is_early(RUSSIAN)
+
+    def _is_early(self, side: str) -> bool:
+        """Whether the side's first Replacement Phase is still to come."""
+        order = self.game.sequence.order
+        return order(self.referee.moment) < order(Moment(1, f"{side}-replacements"))
+
     def needs(self, event: ev.Event, position: Position) -> Need | None:
         piece = self._taken_out(event, position)
         into_box = isinstance(event, ev.Moved) and event.to is not None and event.to.kind == "box"
-        if piece and into_box and not self._is_gift(piece, position):
+        # Aircraft are set out with the rest, so that is no sign that play has begun.
+        if piece and into_box and not self._is_gift(piece, position) and not self._is_before_play():
             return Need("replacement", position.side(piece))
         return None
 
@@ -66,10 +76,7 @@ class AirPoints(Chapter):
 
     def out_of_phase(self, event: ev.Event) -> bool:
         piece = self._taken_out(event, self.position)
-        before_play = (
-            self.referee.moment.turn <= 1 and not self.referee.side and "end" not in self.referee.phase.does
-        )
-        if piece and before_play and piece.id not in self._gifts:
+        if piece and self._is_early(self.position.side(piece)) and piece.id not in self._gifts:
             # Players buy their first aircraft as they set up (3.1). Turn 1's points pay for them.
             self._bought.setdefault((1, self.position.side(piece)), {})[piece.id] = self.referee.now
             self._on_credit.add(piece.id)
