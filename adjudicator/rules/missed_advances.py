@@ -33,7 +33,8 @@ class MissedAdvances(Chapter):
                 f"{unit.name} advances after {results.called(battle)}. Play had gone on before it could."
             )
             self.referee.rule(note("advance.late", message, pieces=(unit,), places=(to,)))
-            self.referee.report_passage(Passage(unit, (to,), kind="advance", start=unit.place))
+            advance = Passage(unit, (to,), when=self.referee.now, kind="advance", start=unit.place)
+            self.referee.report_passage(advance)
             return True
         return False
 
