@@ -42,11 +42,13 @@ class Drags:
             start = own[count - 1].to
             run = own[count:]
             earlier = [drag for drag in earlier if drag.at < run[0].at]
-        while earlier and (last := war.truth.pieces.get(earlier[-1].piece)) and last.place == start:
+        while earlier and self._origin(earlier[-1]) == start:
             run.insert(0, earlier.pop())
         since = max(war.settled, earlier[-1].at) if earlier else war.settled
         rolls = [roll for roll in war.loose if run and since < roll.at < run[-1].at]
         if rolls and sum(len(roll.dice) for roll in rolls) >= min(dice_of(self.piece(drag)) for drag in run):
+            if start and self._is_one_move(start, run, rolls[-1]):
+                return []
             # The first drag after a plain roll goes with that roll.
             first = next(drag for drag in run if drag.at > rolls[-1].at)
             run = [drag for drag in run if drag.at > first.at and drag.to != first.to]
@@ -56,6 +58,26 @@ class Drags:
         for drag in run:
             war.touched.pop(drag.piece, None)
         return run
+
+    def _origin(self, drag: Drag) -> Place | None:
+        """Where a drag's move began: for a unit that has just been reclaimed, in its city."""
+        piece = self.war.truth.pieces.get(drag.piece)
+        if not piece or piece.on_map:
+            return piece and piece.place
+        arrival = next(other for other in self.waiting if other.piece == drag.piece)
+        return arrival.to if arrival != drag else piece.place
+
+    def _is_one_move(self, start: Place, run: list[Drag], roll: Roll) -> bool:
+        """Whether a plain roll serves for all these drags, with nothing lost at a stop on the way."""
+        war = self.war
+        units = [war.truth[piece] for piece in dict.fromkeys(drag.piece for drag in run)]
+        stops = {drag.to for drag in run} - {run[-1].to}
+        if not all(unit.on_map and war.is_a("mobile", unit) for unit in units) or roll.at > run[0].at:
+            return False
+        if not all(war.shown(unit.id).on_map for stop in stops for unit in war.units_at(stop)):
+            return False
+        whole = all(war.shown(unit.id).place == run[-1].to for unit in units)
+        return whole and run[-1].to in Force(war, units).reach(start, sum(roll.dice))
 
     def lasting(self) -> list[Drag]:
         """Without those of counters that are back where they were."""

@@ -64,7 +64,7 @@ class Cheats(Players):
         if (
             self.code == "chit.unpaid"
             and held
-            and not self.line
+            and not self.debtor
             and self.turn < 6
             and self.on_both_banks(side)
         ):
