@@ -63,7 +63,7 @@ class Drags:
         """Where a drag's move began: for a unit that has just been reclaimed, in its city."""
         piece = self.war.truth.pieces.get(drag.piece)
         if not piece or piece.on_map:
-            return piece and piece.place
+            return piece.place if piece else None
         arrival = next(other for other in self.waiting if other.piece == drag.piece)
         return arrival.to if arrival != drag else piece.place
 
