@@ -6,7 +6,7 @@ until something else happens, and are then read in order.
 
 from itertools import pairwise
 
-from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming
+from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, stacking
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.routes import Force, dice_of
 from adjudicator.games.red_dragon_falling.state import REBEL, Drag, Roll, Stamp
@@ -71,10 +71,9 @@ class Drags:
         """Whether a plain roll serves for all these drags, with nothing lost at a stop on the way."""
         war = self.war
         units = [war.truth[piece] for piece in dict.fromkeys(drag.piece for drag in run)]
-        stops = {drag.to for drag in run} - {run[-1].to}
         if not all(unit.on_map and war.is_a("mobile", unit) for unit in units) or roll.at > run[0].at:
             return False
-        if not all(war.shown(unit.id).on_map for stop in stops for unit in war.units_at(stop)):
+        if stacking.stopped_on_the_way(war, run):
             return False
         whole = all(war.shown(unit.id).place == run[-1].to for unit in units)
         return whole and run[-1].to in Force(war, units).reach(start, sum(roll.dice))

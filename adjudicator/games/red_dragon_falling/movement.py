@@ -71,7 +71,9 @@ class Move:
 
     def give_back(self, piece: str) -> list[Drag]:
         """A unit is rolled for again. If its last drag is too much for this move, it began the next."""
-        if piece not in self.trails or self._is_sound():
+        if piece not in self.trails or (
+            self._is_sound() and not stacking.stopped_on_the_way(self.war, self.drags)
+        ):
             return []
         last = self.trails[piece][-1]
         kept = list(self.drags)

@@ -1,7 +1,7 @@
 """6.0 Stacking: one group army or Taiwanese corps in a hex, once an action is over."""
 
 from adjudicator.games.red_dragon_falling import recycling
-from adjudicator.games.red_dragon_falling.state import Chore
+from adjudicator.games.red_dragon_falling.state import Chore, Drag
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
 from adjudicator.table.position import Piece
@@ -13,6 +13,12 @@ def _excess(war: War, place: Place) -> list[Piece]:
     rule = war.game.rules.stacking
     units = [unit for unit in war.units_at(place) if rule and war.is_a(rule.counts, unit)]
     return units if rule and len(units) > rule.limit else []
+
+
+def stopped_on_the_way(war: War, drags: list[Drag]) -> bool:
+    """Whether a unit has been given up in a hex that these drags paused in, so that a move ended there."""
+    stops = {drag.to for drag in drags} - {drags[-1].to}
+    return any(not war.shown(unit.id).on_map for stop in stops for unit in war.units_at(stop))
 
 
 def enforce(war: War, place: Place, side: str, arrived: list[Piece]) -> None:
