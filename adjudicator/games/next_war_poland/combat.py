@@ -145,6 +145,8 @@ class Attacks(Attackers):
                 yield "support or a lead unit seems to have been agreed in chat"
         if self.is_guessed and self.referee.moment.phase == "exploitation-combat":
             yield "with the phase button unpressed I cannot tell whether this is exploitation"
+        if target.hex and (unseen := self._doubt(defenders)):
+            yield unseen
         if target in self._inherited:
             yield "its support may be in a log that I was not given"
 
