@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from adjudicator.history.positions import advance, alike, differences
-from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, starts
+from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, overwritten, starts
 from adjudicator.history.rolls import author_of, rolls_in
 from vassal_io.log import Log, Step
 from vassal_io.position import Position
@@ -135,15 +135,34 @@ def find_repeat(earlier: Chapter, chapter: Chapter) -> Repeat | None:
     if not candidates:
         return None
     opening = chapter.written.opening
-    apart, first = min((len(differences(earlier.position_after(n), opening)), n) for n in candidates)
-    apart_at_end = len(differences(earlier.end, opening))
+    apart, first = min((_apart(earlier.position_after(n), opening), n) for n in candidates)
+    apart_at_end = _apart(earlier.end, opening)
     if apart > apart_at_end:
         return None
     repeat = match_copies(earlier.log.steps, earlier.steps, chapter.log.steps, first)
-    # Where the position cannot tell, one player may simply have said or rolled the same twice.
-    if apart == apart_at_end and first and earlier.author and earlier.author == chapter.author:
-        return None
-    return repeat if repeat.copies else None
+    return repeat if repeat.copies and (apart < apart_at_end or _is_copy(earlier, chapter, repeat)) else None
+
+
+def _apart(one: Position, other: Position) -> tuple[int, bool]:
+    return len(differences(one, other)), one.turns != other.turns
+
+
+def _is_copy(earlier: Chapter, chapter: Chapter, repeat: Repeat) -> bool:
+    """Where the position cannot tell, a player may simply have said or rolled the same again."""
+    number = min(repeat.copies)
+    step, original = chapter.log.steps[number - 1], earlier.log.steps[repeat.copies[number] - 1]
+    rolls = rolls_in(step)
+    if rolls and overwritten(step) != overwritten(original):
+        return False
+    signer = author_of((each for each in chapter.steps if each.number in repeat.copies), chapter.end)
+    player = author_of((each for each in chapter.steps if each.number not in repeat.copies), chapter.end)
+    if signer and player and signer != player:
+        return True
+    if not rolls or len(repeat.copies) > 1:
+        return not (repeat.first and earlier.author and earlier.author == chapter.author)
+    # One roll, then. A player who has watched the last log rolls over its result.
+    could_be_new = rolls[0].result in overwritten(step).values()
+    return not repeat.first and (not could_be_new or bool(signer and not player))
 
 
 def dropped_steps(earlier: Chapter, chapter: Chapter) -> list[int]:
@@ -166,7 +185,10 @@ def is_double(one: Chapter, other: Chapter) -> bool:
     if len(one.log.steps) != len(other.log.steps):
         return False
     openings = one.written.opening, other.written.opening
-    return one.gists == other.gists and openings[0].turns == openings[1].turns and not differences(*openings)
+    if one.gists != other.gists or openings[0].turns != openings[1].turns or differences(*openings):
+        return False
+    steps = zip(one.log.steps, other.log.steps, strict=True)
+    return all(overwritten(mine) == overwritten(theirs) for mine, theirs in steps if rolls_in(mine))
 
 
 def _matters(step: Step, effect: Effect) -> bool:

@@ -35,6 +35,12 @@ def gist(step: Step) -> Gist:
     return tuple(parts)
 
 
+def overwritten(step: Step) -> dict[str, str | None]:
+    """What a step's properties held before it. A copy of a roll keeps these, and a second roll has its own."""
+    settings = (command for command in reversed(step.commands) if isinstance(command, c.SetProperty))
+    return {setting.name: setting.old for setting in settings}
+
+
 @dataclass(frozen=True, slots=True)
 class Repeat:
     first: int

@@ -122,7 +122,8 @@ class _Recording:
             yield commands.set_global(names.OUTSIDE_ROLL, "")
         else:
             result = ",".join(map(str, roll.dice))
-            yield commands.dice_result(button, result, self.results.get(button, "1"))
+            # A first roll goes over its own result, lest it pass for a copy of the last log's.
+            yield commands.dice_result(button, result, self.results.get(button, result))
             self.results[button] = result
 
     def _report(self, event: ev.Event) -> list[str]:

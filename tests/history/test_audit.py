@@ -249,3 +249,16 @@ def test_in_our_own_module_hexes_are_named_and_a_plain_roll_is_noted(hexjudge, t
     assert found.keys() == {"history.gap", "dice.no-purpose"}
     assert "was in 2014 and is in 2016" in found["history.gap"]
     assert [(tally["dice"], tally["results"]) for tally in report["dice"]] == [("d6", {"3": 1})]
+
+
+@pytest.mark.parametrize("before", ["", "move ru-4-armored 2017\n"])
+@pytest.mark.parametrize("after", ["", "next\n"])
+def test_recorded_logs_that_end_and_begin_with_the_same_roll_keep_both(tmp_path, before, after):
+    opening = "game visegrad\nturn 1 russian-movement\nempty\nat 2016 ru-4-armored\n"
+    plays = parse_orders(f"{opening}{before}roll 3\n{after}log\nroll 3\nmove ru-4-armored 2018").plays
+    logs = [tmp_path / "1.vlog", tmp_path / "2.vlog"]
+    for play, log in zip(plays, logs, strict=True):
+        log.write_bytes(log_bytes(play))
+    history = read_history(logs)
+    assert [effect.number for effect in history.chapters[1].judged] == [1, 2]
+    assert not [ruling for ruling in audit(history) if ruling.code.startswith("history.")]

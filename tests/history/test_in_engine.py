@@ -148,3 +148,38 @@ def test_in_our_own_module_a_roll_is_replaced_only_by_one_for_the_same_attack(tm
         ("dice.typed", "note"),
     ]
     assert "got 2" in found[1].message and found[1].message.endswith("again: 6.")
+
+
+@pytest.mark.parametrize(
+    ("before", "who", "copies", "moves"),
+    [
+        ("", "Ann", False, True),
+        ("", "Ann", False, False),
+        ("", "Ann", True, True),
+        ("", "Bob", True, True),
+        ("move", "Ann", False, True),
+        ("move", "Bob", False, True),
+        ("move", "Bob", True, True),
+    ],
+)
+def test_the_same_roll_again_is_told_from_a_copy_of_the_last(table, tmp_path, before, who, copies, moves):
+    seat, _, start = table
+    logs = [tmp_path / "one.vlog", tmp_path / "two.vlog"]
+    seat.ask("open", start)
+    seat.ask("sit", "Ann", "Red")
+    seat.roll("1d6", 5)
+    with seat.recording(logs[0]):
+        if before:
+            seat.drag(made.centre(HEXES[1]), UNITS[0])
+        seat.roll("1d6", 3)
+    seat.watch(logs[0])
+    seat.ask("sit", who, "Red" if who == "Ann" else "Blue")
+    if copies:
+        seat.ask("undo")
+    with seat.recording(logs[1]):
+        seat.ask("step") if copies else seat.roll("1d6", 3)
+        if moves:
+            seat.drag(made.centre(HEXES[3]), UNITS[2])
+    chapters = read_history(logs).chapters
+    rolls = sum(bool(effect.properties) for chapter in chapters for effect in chapter.judged)
+    assert rolls == (1 if copies else 2)
