@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need, Passage, Reach
 from adjudicator.referee.corrections import take_back
-from adjudicator.referee.findings import Finding, illegal, legal, note
+from adjudicator.referee.findings import Finding, illegal, legal, note, unchecked
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Drag, Journey, Trace, explain, explain_entry
@@ -22,6 +22,8 @@ from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.sequence import Moment
 from wargame.values import Number, spell
+
+OUT_OF_SUPPLY = "out of supply"
 
 
 def map_move(event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
@@ -64,7 +66,7 @@ class Movement(Chapter):
         """Its movement points, and why if they are not the printed number."""
         printed, supply = unit.number(self.game.rules.movement.allowance), self.referee.find(Supply)
         if supply and supply.is_out(unit):
-            return supply.weakened(printed, "movement"), "out of supply"
+            return supply.weakened(printed, "movement"), OUT_OF_SUPPLY
         return printed, ""
 
     def mover(self, unit: Piece) -> Mover:
@@ -191,6 +193,8 @@ class Movement(Chapter):
         if journey.faulted:
             self.referee.report_passage(Passage(journey.unit, (last.to,), when=last.when, faulted=True))
             return
+        if in_supply := self._as_if_supplied(journey):
+            drags = journey.drags = in_supply
         trace = journey.trace(drags)
         if trace.failed and len(drags) > 1:
             telling = [drag for drag in drags[:-1] if self._matters(journey.unit, drag.to)]
@@ -213,6 +217,11 @@ class Movement(Chapter):
         if finding := self.inspect(journey, drags, trace):
             journey.faulted = True
             self.referee.rule(finding, last.when)
+        elif in_supply:
+            message = (
+                f"{journey.unit.name} moved as if in supply, and I cannot tell whether it had regained it."
+            )
+            self._say(unchecked("supply.unknown", message, route=trace.way.route), journey, last)
         elif len(trace.way.route) > 1 or journey.arriving:
             self._approve(journey, trace, last)
         faulted = finding is not None and finding.verdict is Verdict.ILLEGAL
@@ -222,6 +231,16 @@ class Movement(Chapter):
         self.referee.report_passage(
             Passage(journey.unit, stops, trace.way.route, can_avoid, last.when, faulted, kind, start)
         )
+
+    def _as_if_supplied(self, journey: Journey) -> list[Drag]:
+        """Its drags with its whole allowance, if they need that and it may have had it."""
+        unit, drags, supply = journey.unit, journey.drags, self.referee.find(Supply)
+        if not (drags[0].mover.why == OUT_OF_SUPPLY and supply and supply.is_unsure(unit)):
+            return []
+        if not journey.trace(drags).failed:
+            return []
+        printed = unit.number(self.game.rules.movement.allowance)
+        return [drag._replace(mover=replace(drag.mover, allowance=printed, why="")) for drag in drags]
 
     def _since_put_back(self, journey: Journey) -> list[Drag]:
         """A unit that is put back where it began has taken nothing, unless an earlier log has shown it there."""

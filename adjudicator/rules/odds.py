@@ -144,9 +144,12 @@ class Odds(Chapter):
     def doubt(self, units: Sequence[Piece], target: Place) -> str:
         """Why the arithmetic of an attack cannot be known, if it cannot."""
         supply = self.referee.find(Supply)
-        if self.referee.known or not supply or supply.rules.captured != "until-retaken":
+        if self.referee.known or not supply:
             return ""
-        marked = [unit for unit in units if supply.is_marked(unit) and not supply.is_out(unit)]
+        halved = (
+            u for u in units if (supply.rules.defense if u.place == target else supply.rules.attack) != 1
+        )
+        marked = [unit for unit in halved if supply.is_hearsay(unit)]
         return f"only earlier logs would show the supply of {names(marked)}" if marked else ""
 
     def table(self, side: str, target: Place) -> Chart:

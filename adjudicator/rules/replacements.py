@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Finding, When, counted, illegal, legal
+from adjudicator.referee.findings import Finding, When, counted, illegal, legal, unchecked
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.zoc import Zones
 from adjudicator.table import events as ev
@@ -61,6 +61,9 @@ class Replacements(Chapter):
         elif place in front.zoc and not rules.in_zoc:
             code, why = "replacement.not-eligible", f"{where} is in an enemy zone of control"
         elif before.on_map and supply and supply.is_out(before) and not rules.out_of_supply:
+            if supply.is_hearsay(before):
+                message = f"{unit.name} is rebuilt under an Out of Supply marker that may be an old one."
+                return unchecked("supply.unknown", message, pieces=(unit,), places=(place,))
             code, why = "replacement.not-eligible", "it is out of supply"
         else:
             return None

@@ -42,6 +42,12 @@ class Supply(Chapter):
         self.supplied_anyway: set[str] = set()
         """Units that need no line at their side's next check: arrivals, and those that a ruleset adds."""
         self.captured: set[Place] = set()
+        self._reentered: set[Place] = set()
+        """Captured sources that their side is back in, by moves that are not yet ruled on."""
+        self._unsure: set[str] = set()
+        """Sides whose units may have regained supply unseen. Their next check ends the doubt."""
+        self._newcomers: set[str] = set()
+        """Reinforcements that came on in a log that was not given, so perhaps since their side's last check."""
         self._homes = {
             side: frozenset(select.places(self.world, where)) for side, where in self.rules.sources.items()
         }
@@ -65,6 +71,10 @@ class Supply(Chapter):
 
     def regains_at_once(self) -> bool:
         return True
+
+    def may_be_excused(self, unit: Piece) -> bool:
+        """Whether a log that was not given may have spared it this check."""
+        return unit.id in self._newcomers
 
     def lines(self, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
         """Each unit's line, from its hex to a source, as the table stands."""
@@ -100,7 +110,7 @@ class Supply(Chapter):
         front = zones.front(side)
         closed = front.enemies | (zones.binding(front, "supply") if self.rules.zoc_blocks else frozenset())
         sources = self.sources(side) | (self.doubtful_sources(side) if doubtful else set())
-        return sources - self.captured - front.enemies, closed
+        return sources - (self.captured - self._reentered) - front.enemies, closed
 
     def _spread(
         self, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
@@ -145,6 +155,21 @@ class Supply(Chapter):
             self._regain()
         return unit.id in self.out
 
+    def is_unsure(self, unit: Piece) -> bool:
+        """Whether it may have had a line, unseen, since it was cut off: a marker need not come off."""
+        return self.position.side(unit) in self._unsure
+
+    def is_hearsay(self, unit: Piece) -> bool:
+        """Whether its marker may be right or wrong, for all that these logs show."""
+        if self.referee.known or not self.game.rules.supply:
+            return False
+        if self.is_out(unit):
+            return self.is_unsure(unit)
+        return self.is_marked(unit) and (
+            self.rules.captured == "until-retaken"
+            or (self.is_unsure(unit) and bool(self.without_line([unit])))
+        )
+
     def weakened(self, printed: Number, what: Literal["movement", "attack", "defense"]) -> Number:
         exact: Number = printed * getattr(self.rules, what)
         return {"down": math.floor(exact), "up": math.ceil(exact), "none": exact}[self.rules.rounding]
@@ -156,6 +181,10 @@ class Supply(Chapter):
 
     def join(self) -> None:
         self.out = {unit.id for unit in self.position.units() if self.is_marked(unit)}
+        if not self.referee.known:
+            self._unsure = set(self.game.sides)
+            later = {line.piece for line in self.referee.scenario.placements if not line.at_start}
+            self._newcomers = later.intersection(unit.id for unit in self.position.units())
 
     def begin_phase(self) -> None:
         self._regain()
@@ -171,8 +200,12 @@ class Supply(Chapter):
 
     def passed(self, passage: Passage) -> None:
         on_the_way = {*passage.route, *passage.stops}
-        for place in self._changes_hands(self.position.side(passage.unit)) & on_the_way:
+        side = self.position.side(passage.unit)
+        for place in self._changes_hands(side) & on_the_way:
             if passage.enters({place}):
+                if place in self.captured and place not in passage.stops:
+                    # Retaken in passing, which the moves that followed were judged without knowing.
+                    self._unsure.add(side)
                 change_hands = partial(self.captured.symmetric_difference_update, {place})
                 change_hands()
                 passage.undo.append(change_hands)
@@ -189,13 +222,24 @@ class Supply(Chapter):
             self.out.discard(piece.id)
 
     def watch(self, event: ev.Event) -> None:
+        if isinstance(event, ev.Moved) and event.to and event.to in self.captured:
+            unit = self.position[event.piece]
+            if unit.is_unit and event.to in self.sources(self.position.side(unit)):
+                self._reentered.add(event.to)
+        elif isinstance(event, ev.Marked) and event.piece in self.out and not event.on:
+            # The line that its player has seen may be cut again before anything else asks.
+            self._regain()
         if self._unmarked:
             self._unmarked = {id_: when for id_, when in self._unmarked.items() if self._lacks_marker(id_)}
 
     def _lacks_marker(self, id_: str) -> bool:
         return id_ in self.out and self.position[id_].on_map and not self.is_marked(self.position[id_])
 
+    def settle(self) -> None:
+        self._reentered.clear()
+
     def end_phase(self) -> None:
+        self.settle()
         # Markers are often put on after the button is pressed, so they are missed only a phase later.
         self._demand_markers()
         if self.game.rules.supply and "supply" in self.referee.phase.does:
@@ -209,8 +253,10 @@ class Supply(Chapter):
         tracing = [unit for unit in units if unit.id not in self.supplied_anyway]
         self.supplied_anyway -= {unit.id for unit in units}
         cut_off = self.without_line(tracing)
-        if cut_off and self.doubtful_sources(side):
-            cut_off = self._trust_markers(cut_off)
+        if cut_off and not self.referee.known:
+            cut_off = self._trust_markers(side, cut_off)
+        self._unsure.discard(side)
+        self._newcomers -= {unit.id for unit in units}
         self.out = (self.out - {unit.id for unit in units}) | {unit.id for unit in cut_off}
         for unit in cut_off:
             where = f"{unit.name} in {self.world.title(unit.place)}" if unit.place else unit.name
@@ -229,8 +275,9 @@ class Supply(Chapter):
         shared = unit.place and any(other.id in self.out for other in self.position.units_at(unit.place))
         return self.rules.marker in unit.marks or (self.is_marked(unit) and not shared)
 
-    def _trust_markers(self, cut_off: list[Piece]) -> list[Piece]:
-        surely = self.without_line(cut_off, doubtful=True)
+    def _trust_markers(self, side: str, cut_off: list[Piece]) -> list[Piece]:
+        surely = self.without_line(cut_off, doubtful=True) if self.doubtful_sources(side) else cut_off
+        surely = [unit for unit in surely if self.is_marked(unit) or not self.may_be_excused(unit)]
         if unsure := [unit for unit in cut_off if unit not in surely]:
             message = f"The supply of {names(unsure)} depends on earlier logs, so I go by the markers."
             self.referee.rule(unchecked("supply.unknown", message, **self._about(unsure)))

@@ -22,15 +22,22 @@ class UnseenAttacks(Chapter):
     def join(self) -> None:
         self._front: dict[str, Place] = {}
         self._said: set[str] = set()
-        self._joined = self.referee.moment
+        self._joined = self._opened = self.referee.moment
         if not self.referee.known:
             self._open(hexes=1 if "movement" in self.referee.phase.does else 2)
 
     def _open(self, hexes: int = 2) -> None:
         """Attackers may have advanced, or gone back, so any unit near an enemy may have been in the fight."""
+        self._opened = self.referee.moment
         for unit in self.position.units():
             if unit.place and (self._is_near_enemy(unit, unit.place, hexes) or self._by_a_gap(unit)):
+                if self._moves_and_fights():
+                    self._front.pop(unit.id, None)
                 self._front.setdefault(unit.id, unit.place)
+
+    def _moves_and_fights(self) -> bool:
+        """In such a phase, a move does not show that the results are all carried out."""
+        return {"movement", "combat"}.issubset(self.referee.phase.does)
 
     def _is_near_enemy(self, unit: Piece, place: Place, hexes: int = 1) -> bool:
         near = {place}
@@ -65,6 +72,25 @@ class UnseenAttacks(Chapter):
             del self.referee.chapter(Movement).journeys[event.piece]
             self._excuse(event.piece)
             del self._front[event.piece]
+        elif isinstance(event, ev.Moved) and event.piece in self._front and self._is_no_move(event):
+            journeys = self.referee.chapter(Movement).journeys
+            drag = journeys[event.piece].drags.pop()
+            if not journeys[event.piece].drags:
+                del journeys[event.piece]
+            self.referee.report_passage(Passage(self.position[event.piece], (drag.to,)))
+            self._excuse(event.piece)
+
+    def _is_no_move(self, event: ev.Moved) -> bool:
+        """Whether a drag that was taken for a move can only be a retreat or an advance."""
+        if not (self._moves_and_fights() and event.piece in self._moved() and self._is_within_retreat(event)):
+            return False
+        journey = self.referee.chapter(Movement).journeys[event.piece]
+        last = journey.drags[-1]
+        return (
+            last.when == self.referee.now
+            and last.to == event.to
+            and journey.trace(journey.drags).failed is last
+        )
 
     def _retreats_first(self, event: ev.Moved) -> bool:
         """Whether a unit's first drag in its movement phase draws it out of contact, and another follows."""
@@ -79,6 +105,8 @@ class UnseenAttacks(Chapter):
         )
 
     def end_phase(self) -> None:
+        if self._moves_and_fights() and self._opened == self.referee.moment:
+            return
         # A log may open on a movement phase that was over, but for the button.
         if "movement" in self.referee.phase.does and (self._moved() or self.referee.moment != self._joined):
             self._front.clear()
@@ -88,7 +116,8 @@ class UnseenAttacks(Chapter):
         if not isinstance(event, ev.Moved | ev.Flipped) or event.piece not in self._front:
             return False
         unit, moved = self.position[event.piece], self._moved()
-        if unit.id in moved or (moved and self.position.side(unit) != self.referee.side):
+        too_late = unit.id in moved or (moved and self.position.side(unit) != self.referee.side)
+        if too_late and not self._moves_and_fights():
             return False
         # What it has done, it may think better of while the combat phase lasts.
         rethinks = unit.id in self._said and "combat" in self.referee.phase.does

@@ -35,6 +35,19 @@ class VisegradSupply(Supply):
     def regains_at_once(self) -> bool:
         return self.referee.options["supply-regained"] == "at-once"
 
+    def join(self) -> None:
+        super().join()
+        given_up = (
+            piece for piece in self.position if "cas" in piece.counter.tags and self.position.is_dead(piece)
+        )
+        self._perhaps_dropped = {
+            (self.position.side(piece), self.referee.moment) for piece in given_up if not self.referee.known
+        }
+
+    def may_be_excused(self, unit: Piece) -> bool:
+        dropped = (self.position.side(unit), self.referee.moment) in self._perhaps_dropped
+        return dropped or super().may_be_excused(unit)
+
     def _may_drop(self, side: str) -> bool:
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""
         return self.referee.is_for("supply", side) or self.referee.is_for("combat", side)
