@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -69,3 +70,13 @@ def test_nor_is_the_same_play_in_vassal(hexjudge, tmp_path, name):
     logs = [tmp_path / f"turn-{number}.vlog" for number in range(len(plays))]
     perform(plays, logs)
     assert_honest(hexjudge, logs, name)
+
+
+def test_aircraft_may_be_flipped_and_flipped_back_at_any_point():
+    lines = (FOLDER / "strategic-surprise.orders").read_text("utf-8").splitlines()
+    first = next(number for number, line in enumerate(lines) if line.startswith(("move", "next")))
+    flips = cycle(["flip ru-su-25-a.1", "flip pl-f-16-a", "flip af-f-22a.1"])
+    orders = [*lines[:first], *(each for line in lines[first:] for each in (next(flips), line))]
+    referee = casebook.judge("\n".join(orders), GAME)
+    assert casebook.faults(referee.rulings) == []
+    assert referee.moment == (2, "victory")

@@ -1,5 +1,6 @@
 """The set-ups against the counts that the rulebook states, in the data and in the real VASSAL."""
 
+import operator
 from collections import Counter, defaultdict
 from dataclasses import replace
 
@@ -194,3 +195,15 @@ def test_faulty_terms_are_refused_by_file_and_cause(special, cause):
     scenario = replace(GAME.scenarios["suwalki-gap"], special=special)
     with pytest.raises(InputError, match=rf"game\.toml.*suwalki-gap.*{cause}"):
         read_terms(GAME, scenario)
+
+
+def test_every_aircraft_has_a_weaker_side_that_is_marked_as_a_stand_in():
+    aircraft = [counter for counter in GAME.counters.values() if "aircraft" in counter.tags]
+    assert aircraft
+    for counter in aircraft:
+        front, back = (
+            [face.values[name] for name in ("air", "support", "strike")]
+            for face in (counter.front, counter.back)
+        )
+        assert counter.reconstructed and counter.back_is == "reduced"
+        assert back != front and all(map(operator.le, back, front)), counter.id
