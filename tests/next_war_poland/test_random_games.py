@@ -30,3 +30,13 @@ def test_an_honest_game_is_not_accused_whole_or_log_by_log(seed):
 def test_a_planted_fault_is_found_alone_at_its_step(code):
     player = Player.game_with(code, 1000)
     assert faults(player.judged().rulings) == [(player.planted, code)]
+
+
+@pytest.mark.parametrize(
+    ("code", "seed"),
+    [("supply.marker-missing", 16800), ("supply.marker-missing", 25600), ("retreat.blocked", 50600)],
+    ids=["both sides cut off", "markers due late", "light infantry by a river"],
+)
+def test_the_player_plants_one_true_fault(code, seed):
+    player = Player.game_with(code, seed)
+    assert faults(player.judged().rulings) == [(player.planted, code)]

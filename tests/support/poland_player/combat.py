@@ -206,11 +206,13 @@ class Fighter(Hand):
         party, retreats = battle.defenders, self[Retreats]
         free = [p for p in self.area if not self.table.units_at(p) and not self.theatre.has(p, {"airfield"})]
         ends = retreats.ends(unit, party.retreat, front.enemies)
+        # Light infantry may swim.
+        by_any_way = retreats.ends(unit, party.retreat, front.enemies, unit.counter.movement_class == "light")
         wrong = {
             "retreat.wrong-distance": [p for p in free if apart(p, battle.target) == party.retreat + 1],
             "retreat.into-zoc": [p for p in free if p in ends and p in front.zoc and p in party.front.zoc],
             "retreat.blocked": [
-                p for p in free if apart(p, battle.target) == party.retreat and p not in ends
+                p for p in free if apart(p, battle.target) == party.retreat and p not in ends | by_any_way
             ],
         }[self.fault]
         if wrong:

@@ -11,6 +11,10 @@ from adjudicator.rules.supply import Supply
 from support.poland_player.hand import apart
 from support.poland_player.movement import Marcher
 
+# Most faults have shown all their effects eight phases on. With both sides in one hex, play cannot go on at all,
+# and in a contested turn the second player's supply markers are due only as its move ends.
+PHASES_AFTER = {"move.enemy-hex": 1, "supply.marker-missing": 12}
+
 
 class Player(Marcher):
     def play(self):
@@ -22,9 +26,8 @@ class Player(Marcher):
             if not self.referee.result:
                 self.post(0.2)
                 self.do("next")
-            # A fault has shown all its effects eight phases on. With both sides in one hex, play cannot go on at all.
             after += bool(self.planted)
-            if after == (1 if self.fault == "move.enemy-hex" else 8):
+            if after == PHASES_AFTER.get(self.fault, 8):
                 break
         return self
 
@@ -57,6 +60,10 @@ class Player(Marcher):
         if fed := [unit for unit in units if lines[unit.id] and unit.marks]:
             self.do("unmark", *fed, "out-of-supply")
         if cut_off and self.wants("supply.marker-missing"):
+            # Each side's missing markers are a fault of their own.
+            forgetful = self.table.side(self.pick(cut_off))
+            if others := [unit for unit in cut_off if self.table.side(unit) != forgetful]:
+                self.do("mark", *others, "out-of-supply")
             self.planted = len(self.lines) + 1
         elif cut_off:
             self.do("mark", *cut_off, "out-of-supply")
