@@ -17,6 +17,7 @@ from adjudicator.games.next_war_poland.initiative import Initiative
 from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.odds import Arithmetic
 from adjudicator.games.next_war_poland.railway import Railway
+from adjudicator.games.next_war_poland.reaction import Reaction
 from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.replacements import Rebuilding
@@ -41,6 +42,7 @@ CHAPTERS: tuple[type[Chapter], ...] = (
     Article5,
     ChemicalWeapons,
     Initiative,
+    Reaction,
     StackZones,
     Efficiency,
     Railway,

@@ -11,13 +11,15 @@ from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
 from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
+from adjudicator.games.next_war_poland.plans import BattlePlans
 from adjudicator.games.next_war_poland.stacking import best_defenders, excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Aid, Support
 from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit, is_marine
 from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import legal, names, note, unchecked
+from adjudicator.referee.findings import Awaited, legal, names, note, unchecked
 from adjudicator.rules.battle import Battle
+from adjudicator.rules.plans import attackers_of
 from adjudicator.rules.results import Results
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
@@ -27,6 +29,7 @@ from wargame.places import Place
 class Attacks(Attackers):
     def join(self) -> None:
         super().join()
+        self.plans = BattlePlans(self.referee)
         self.support, self.odds = self.referee.chapter(Support), self.referee.chapter(Arithmetic)
         self.begin_phase()
 
@@ -75,6 +78,27 @@ class Attacks(Attackers):
         )
         sides = {self.position.side(self.position[id_]) for id_ in attackers}
         return not sides or any(self.referee.is_for("combat", side) for side in sides)
+
+    def _is_from_boxes(self, target: Place) -> bool:
+        """The shared chapter sees only attackers on the map."""
+        return bool(self.named_in(target, self.position)) and not attackers_of(target, self.position)
+
+    def watch(self, event: ev.Event) -> None:
+        if not (isinstance(event, ev.Attacked) and self._is_from_boxes(event.target)):
+            super().watch(event)
+        elif self.loose_roll and not self.plans.waits_for_roll(event.target):
+            (roll, _), self.loose_roll = self.loose_roll, None
+            message = (
+                f"The {roll.total} was rolled before this attack was declared. I take it to be this attack's."
+            )
+            self.referee.rule(note("combat.rolled-first", message, places=(event.target,)))
+            self.resolve(event.target, roll)
+
+    def awaited(self) -> Iterator[Awaited]:
+        yield from super().awaited()
+        for target in filter(self._is_from_boxes, self.position.attacks):
+            side = self.position.side(self.named_in(target, self.position)[0])
+            yield Awaited(side, f"roll for the attack on {self.at(target)}", (target.id,))
 
     # Resolving.
 
@@ -137,7 +161,7 @@ class Attacks(Attackers):
         if self.referee.chapter(Bridges).is_unsure_near(target):
             yield "I cannot tell which bridges stand there"
         if support.net is None:
-            if support.has_aircraft or any(is_a(piece, "aircraft") for piece in position.at(target)):
+            if support.may_have_aircraft(target):
                 yield "aircraft may support it, and no net support was declared"
             if position.has_marker(target, "helo-support") and all(a.kind != "helicopter" for a in aid):
                 yield "a marker shows helicopter support, and no helicopter was declared"

@@ -7,6 +7,7 @@ from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.efficiency import ELITE, Efficiency
 from adjudicator.games.next_war_poland.lift import MODES, PARADROP
 from adjudicator.games.next_war_poland.march import March
+from adjudicator.games.next_war_poland.reaction import Reaction
 from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import NON_ALLIED, enemy_of
@@ -40,6 +41,7 @@ class Marches(Movement, WarChapter):
 
     def join(self) -> None:
         self.control, self.transport = self.referee.chapter(Control), self.referee.chapter(Transport)
+        self.reaction = self.referee.chapter(Reaction)
         self._unfit: dict[str, str] = {}
         self._together: set[str] = set()
         """The units dragged so far in this step."""
@@ -130,12 +132,11 @@ class Marches(Movement, WarChapter):
 
     def _if_sure(self, journey: Journey, finding: Finding) -> Finding:
         """With the button unpressed, what looks like an extra segment may be the side's next ordinary one."""
-        if (
-            finding.code not in BY_SEGMENT
-            or finding.verdict != "illegal"
-            or journey.unit.id not in self._guessed
-        ):
+        if finding.code not in BY_SEGMENT or finding.verdict != "illegal":
             return finding
+        if journey.unit.id not in self._guessed:
+            doubted = journey.unit.id in self._perhaps_reacting
+            return self.reaction.doubt(journey.unit, finding) if doubted else finding
         message = f"{finding.message} But with the phase button unpressed I cannot be sure of the segment."
         return replace(finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message)
 
@@ -171,6 +172,11 @@ class Marches(Movement, WarChapter):
     def _forbidden(self, journey: Journey) -> Finding | None:
         unit, route = journey.unit, (journey.starts[0].place, journey.drags[-1].to)
         move = f"{unit.name} went from {self.at(route[0])} to {self.at(route[1])}"
+        if barred := self.campaign.barred(self.position.side(unit), route[1]):
+            message = f"{move}, but {barred[0]}."
+            return illegal(
+                "move.out-of-bounds", message, rule=barred[1], pieces=(unit,), places=route[1:], route=route
+            )
         if why := self._unfit.get(unit.id):
             message = f"{move} in {self.referee.phase.name}, but {why}."
             stand_in = unit.counter.reconstructed
@@ -181,11 +187,6 @@ class Marches(Movement, WarChapter):
                 places=route[1:],
                 route=route,
                 reconstructed=stand_in,
-            )
-        if barred := self.campaign.barred(self.position.side(unit), route[1]):
-            message = f"{move}, but {barred[0]}."
-            return illegal(
-                "move.out-of-bounds", message, rule=barred[1], pieces=(unit,), places=route[1:], route=route
             )
         return None
 
@@ -209,6 +210,7 @@ class Marches(Movement, WarChapter):
         super().begin_phase()
         self._unfit = {}
         self._guessed: set[str] = set()
+        self._perhaps_reacting: set[str] = set()
 
     def _find_unfit(self, unit: Piece) -> None:
         """As the first unit sets out: late retreats and advances count, and a friend that moves away does not."""
@@ -261,6 +263,9 @@ class Marches(Movement, WarChapter):
     def set_out(self, unit: Piece, start: Place, to: Place) -> None:
         if self.is_guessed and self.referee.moment.phase in EXTRA_SEGMENTS:
             self._guessed.add(unit.id)
+        elif self.reaction.is_in_doubt():
+            self._perhaps_reacting.add(unit.id)
+        self.reaction.see_move()
         if unit.id not in self.journeys:
             self._find_unfit(unit)
             self.journeys[unit.id] = Journey(unit, (Start(start),))

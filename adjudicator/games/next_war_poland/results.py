@@ -144,7 +144,10 @@ class Aftermath(Advances):
         idle = not (self._moving or self.referee.chapter(Movement).journeys)
         answered = self._was_left(battle) and self.outcome(battle, battle.defenders).standing is Standing.DONE
         skipped = idle and self.referee.moment.phase == "elite-reaction"
-        return (answered or skipped) and any(self._duties(battle))
+        # With the game over, no later move shows that the defender has had a log.
+        over = self.referee.after(self.referee.moment).turn > self.referee.last_turn
+        unanswered = over and self.outcome(battle, battle.defenders).standing is Standing.OWED
+        return (answered or skipped or unanswered) and any(self._duties(battle))
 
     def _was_left(self, battle: Battle) -> bool:
         """Whether the defender answered in a later log, and this is that log or the reply to it."""

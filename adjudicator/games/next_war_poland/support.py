@@ -71,7 +71,7 @@ class Support(WarChapter):
         self.net: int | None = None
         self.discussed = False
         self.has_aircraft = False
-        """Whether air counters have taken off, or been fired on: the Advanced Game has no air points."""
+        """Whether air counters have taken off, been fired on or lost a step: the Advanced Game has no air points."""
 
     def _air_markers(self) -> dict[str, int]:
         return {side: self.reading(f"{side}-air") or 0 for side in self.game.sides}
@@ -107,7 +107,18 @@ class Support(WarChapter):
                 self._bases.setdefault(piece.id, set()).add(place)
         if isinstance(event, ev.Moved) and is_a(piece := self.position[event.piece], "aircraft"):
             self.has_aircraft |= not piece.on_map
+        self.has_aircraft |= self._flips_aircraft(event)
         return False
+
+    def _flips_aircraft(self, event: ev.Event | None) -> bool:
+        piece = self.position.pieces.get(event.piece) if isinstance(event, ev.Flipped) else None
+        return piece is not None and is_a(piece, "aircraft")
+
+    def may_have_aircraft(self, target: Place) -> bool:
+        """As an attack is rolled. If an aircraft is flipped next, the roll may have been air defense fire."""
+        following = next((event for event in self.referee.upcoming() if not isinstance(event, ev.Said)), None)
+        overhead = any(is_a(piece, "aircraft") for piece in self.position.at(target))
+        return self.has_aircraft or overhead or self._flips_aircraft(following)
 
     def watch(self, event: ev.Event) -> None:
         if isinstance(event, ev.Attacked):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.games.next_war_poland.attrition import Attrition
 from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.chemicals import VP_EACH, ChemicalWeapons
 from adjudicator.games.next_war_poland.control import Control
@@ -12,6 +13,7 @@ from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES
 from adjudicator.referee.chapter import Passage
 from adjudicator.referee.findings import Tally, legal, listed, note, unchecked
+from adjudicator.rules.results import Results
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -126,7 +128,18 @@ class Scoring(WarChapter):
         if fresh and self.terms.campaign:
             self._report_campaign()
         if self.turn == self.referee.last_turn:
+            if fresh:
+                self._report_debts()
             self._decide()
+
+    def _report_debts(self) -> None:
+        """Nothing is awaited in a finished game, and no later segment makes these overdue."""
+        for duty in (*self.referee.chapter(Results).awaited(), *self.referee.chapter(Attrition).awaited()):
+            message = (
+                f"The game ends, and the {self.named(duty.side)} player has yet to {duty.what}. "
+                "I score the table as it stands."
+            )
+            self.referee.rule(note("result.still-owed", message))
 
     def _report_areas(self) -> None:
         scores, rule = self._turns[self.turn], self.referee.scenario.rule
