@@ -76,7 +76,18 @@ class Reckoning:
             f"{parts} = {spell(whole)}" if "+" in parts else parts or spell(whole)
             for parts, whole in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
-        text = f"{attack} against {defense} is {self.base}"
+        start, headings = self.base, list(self.chart.columns)
+        if start in (headings[0], headings[-1]):
+            reached = columns.capped(self.chart, headings.index(start) + sum(by for by, _ in self.shifts))
+            if headings[reached] != self.column:
+                # The shifts were counted from the true odds, which are off the table.
+                if start == headings[0]:
+                    start = f"under {start}"
+                elif self.defense and start.endswith((":1", "-1")):
+                    start = f"{self.attack // self.defense}{start[-2:]}"
+                else:
+                    start = f"over {start}"
+        text = f"{attack} against {defense} is {start}"
         if self.shifts:
             shifts = (f"{abs(by)} {'left' if by < 0 else 'right'} for {why}" for by, why in self.shifts)
             text += f"; {', '.join(shifts)}: {self.column}"

@@ -79,6 +79,15 @@ def test_the_odds_command(hexjudge, attack, defense, shift, column):
     assert json.loads(done.stdout)["column"] == column
 
 
+@pytest.mark.parametrize(
+    ("attack", "shift", "start", "end"),
+    [(80, -2, "8:1", "6:1"), (70, -2, "7:1", "5:1"), (60, -2, "6:1", "4:1")],
+)
+def test_shifts_are_shown_from_the_true_ratio(hexjudge, attack, shift, start, end):
+    done = hexjudge("odds", GAME.id, "--attack", attack, "--defense", 10, "--shift", shift)
+    assert f"is {start}; 2 left for other shifts: {end}." in done.stdout
+
+
 def test_reach_and_odds_from_a_position(hexjudge, tmp_path):
     orders = tmp_path / "what-if.orders"
     position = "game red-dragon-falling\nturn 2 actions\nempty\nat 2508 army-38\nat 2507 jinan back\n"

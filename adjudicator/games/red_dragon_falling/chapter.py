@@ -154,6 +154,8 @@ class CivilWar(Chapter):
         if isinstance(war.action, Move) and war.action.side in war.order.passed:
             self.stock.take()
         turns.catch_up(war, war.now, restarting=bool(war.order.passed))
+        for move in war.unrolled.values():
+            move.remind()
         administration.advance(war)
         if war.display == (war.turn, war.phase) == (war.turn, ACTIONS) and not war.order.passed:
             administration.judge_peeks(war, war.now)

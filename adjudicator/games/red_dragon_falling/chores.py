@@ -81,6 +81,10 @@ def _lapse(war: War, at: Stamp, overdue: Callable[[Chore], bool]) -> None:
         verdict, message = Verdict.ILLEGAL, f"{_owed(war, group, at)}, and play has gone on without it."
         if first.code == "recycle.no-roll" and not war.turn_sure and all(map(war.is_out, pieces)):
             verdict, message = Verdict.UNCHECKED, f"{message} No roll is due in the last turn. {BEHIND}"
+        if first.code == "stacking.over-limit" and (idle := [p for p in pieces if p.id in war.unproven]):
+            verdict = Verdict.UNCHECKED
+            message += f" But {names(idle)} may have been lost in a log that was not given."
+            war.overrun.update(piece.id for piece in idle)
         places = [piece.place for piece in pieces]
         war.say(verdict, first.code, first.rule, message, at=at, pieces=pieces, places=places)
         for chore in group:
@@ -107,9 +111,10 @@ def judge_strays(war: War) -> None:
     groups: dict[Place | None, list[str]] = {}
     for piece in war.touched:
         real = war.truth[piece]
+        _note_nudge(war, real)
         if real.counter.kind not in ("unit", "support") or piece in war.chores or war.agrees(piece):
             continue
-        if war.result or war.excused.get(piece, -1) >= war.actions:
+        if war.result or war.excused.get(piece, -1) >= war.actions or piece in war.overrun & war.unproven:
             war.adopt(piece)
         elif _carried_off(war, real):
             war.ask_back(real, "move.immobile", "8.3", war.touched[piece])
@@ -118,6 +123,18 @@ def judge_strays(war: War) -> None:
     for place, ids in groups.items():
         _judge_stray(war, place, ids)
     war.touched.clear()
+
+
+def _note_nudge(war: War, piece: Piece) -> None:
+    if not war.is_nudged(piece.id):
+        war.askew.discard(piece.id)
+    elif piece.id not in war.askew and piece.on_map:
+        war.askew.add(piece.id)
+        home, beside = war.homes[piece.id], war.table[piece.id].place
+        message = f"{piece.name} lies in {war.land.name(beside)}. Garrisons never move"
+        message += f", so it still counts as in {war.land.name(home)}."
+        at = war.touched[piece.id]
+        war.say(Verdict.NOTE, "move.immobile", "8.3", message, at=at, pieces=[piece], places=[home, beside])
 
 
 def _carried_off(war: War, garrison: Piece) -> bool:

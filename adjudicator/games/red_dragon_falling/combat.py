@@ -199,6 +199,7 @@ class Attack:
             message += " The result is taken from the table."
             war.say(Verdict.UNCHECKED, "combat.unknown", "10.5", message, at=self.at, places=[target])
         fine = not self._is_overtaken() and sorties.judge() and self._is_allowed(sorties)
+        war.unproven.difference_update(unit.id for unit in self._parties())
         air.clear_dials(war)
         taiwan.provoke(war, self.side, target, "10.14", self.at)
         won = self._outcome(sorties.number[self.side] - sorties.number[enemy(self.side)]) if fine else None
@@ -265,7 +266,7 @@ class Attack:
             with war.land.other_weather() as weather:
                 others, other_results = self._reckon(air_shift)
             if other_results != outcomes:
-                message = f"{what}: {odds.words(cases[0])}; {weather}, {odds.words(others[0])}."
+                message = f"{what}: {cases[0].words()}; {weather}, {others[0].words()}."
                 message += f" {self.doubt} The result is taken from the table."
                 war.say(Verdict.UNCHECKED, "combat.unknown", "10.13", message, at=self.at, places=[target])
                 dam.endanger(war, target, self.side)
@@ -280,7 +281,7 @@ class Attack:
             )
             return None
         result = outcomes.pop()
-        case = odds.words(cases[-1] if result == "DE" else cases[0])
+        case = cases[-1 if result == "DE" else 0].words()
         garrison = ", and no other garrison roll would change the result" * (len(cases) > 1)
         rolled = f"A roll of {self.die}" if self.die else "Any roll"
         name = war.game.rules.combat.results[result].name.lower() if war.game.rules.combat else result

@@ -16,6 +16,8 @@ def join(war: War) -> None:
     known = war.referee.known
     for aircraft in war.table.select("air"):
         war.adopt(aircraft.id)
+    for garrison in filter(war.is_nudged, war.homes):
+        war.adopt(garrison)
     war.monsoon = war.space(war.shown("monsoon").place, "turn") or 0
     read_land(war)
     count_strikes(war)
@@ -37,6 +39,7 @@ def join(war: War) -> None:
     if not known:
         war.unsure_until = EXCUSED_FOR
         war.order.unseen = set(SIDES)
+        war.unproven = {unit.id for unit in war.truth if unit.is_unit and unit.on_map}
         _lift_pushed_attackers(war)
     if war.phase == ADMINISTRATION:
         _join_administration(war)
@@ -117,6 +120,7 @@ def correct(war: War, piece: Piece) -> None:
             # Its price goes with it, unless the marker shows that it was paid and is to stay paid.
             war.purses[war.ledger[-1].side].anchored = False
         war.adopt(piece.id)
+        war.unrolled = {mover: move for mover, move in war.unrolled.items() if not move.moves(piece.id)}
     correct_map(war, bombs=piece.counter.id == DETONATION)
 
 

@@ -48,6 +48,7 @@ class Move:
 
     def resume(self) -> "Move":
         """A log ended in the middle of this move, or its side passed, and it goes on."""
+        self.war.unrolled.pop(self.side, None)
         for piece in self.trails:
             self.war.truth.put(replace(self.war.truth[piece], place=self.start))
         return self
@@ -142,6 +143,7 @@ class Move:
             message = f"{war.who(self.side)} roll to move from {self.start.id}, and stay there."
             war.say(Verdict.LEGAL, "move.legal", "8.5", message, at=self.at, places=[self.start])
             return
+        war.unproven.difference_update(ends)
         taiwan.judge_use(war, units, self.at)
         places = list(dict.fromkeys(ends.values()))
         if len(places) > 1:
@@ -171,12 +173,12 @@ class Move:
         if legs is None:
             verdict, (code, rule, why) = Verdict.ILLEGAL, self._no_way(force, end)
         else:
-            verdict, code, rule, why = self._weigh(force, legs, allowance)
+            verdict, code, rule, why = self.weigh(force, legs, allowance)
             # A move is not doubted for a monsoon that is two turns off: that would be most moves.
             if self.doubt and war.monsoon <= war.turn + 1:
                 with war.land.other_weather() as weather:
                     other = force.route(self.start, end) or legs
-                other_verdict, other_code, _, _ = self._weigh(force, other, allowance)
+                other_verdict, other_code, _, _ = self.weigh(force, other, allowance)
                 if (verdict == Verdict.ILLEGAL) != (other_verdict == Verdict.ILLEGAL):
                     code = code if verdict == Verdict.ILLEGAL else other_code
                     verdict, rule = Verdict.UNCHECKED, "15.2"
@@ -186,6 +188,20 @@ class Move:
                 Verdict.UNCHECKED,
                 f"{why} The enemy may have lost units in a log that was not given.",
             )
+        if verdict == Verdict.ILLEGAL and (ghosts := self._ghosts(force, end)):
+            verdict = Verdict.UNCHECKED
+            why += f" But {names(ghosts)} may have been lost in a log that was not given."
+            war.overrun.update(ghost.id for ghost in ghosts)
+            if any(war.is_a("static", ghost) for ghost in ghosts):
+                for purse in war.purses.values():
+                    purse.exact = False  # The city may earn for either side.
+        if (
+            legs
+            and (verdict, code) == (Verdict.ILLEGAL, "move.no-roll")
+            and routes.cost(legs) <= 6 * force.dice
+        ):
+            war.unrolled[self.side] = UnrolledMove(self, force, legs)
+            return
         stop = self._last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
         war.say(
             verdict,
@@ -211,7 +227,27 @@ class Move:
         foes = (war.shown(unit.id) for unit in war.truth.units(enemy(force.side)))
         return any(not foe.on_map or war.side(foe) == force.side for foe in foes)
 
-    def _weigh(self, force: Force, legs: list[Leg], allowance: int) -> tuple[Verdict, str, str, str]:
+    def _ghosts(self, force: Force, end: Place) -> list[Piece]:
+        """Enemies that may be losses which were never taken off, if the move is sound without them."""
+        war = self.war
+        if not war.unproven:
+            return []
+        free = Force(war, force.units, ignoring=war.unproven)
+        legs = free.route(self.start, end) if free.may_stop(end) else None
+        if not legs:
+            return []
+        most = sum(self.roll.dice) if self.roll else 6 * force.dice
+        if routes.cost(legs) > most or (self.roll and len(self.roll.dice) > force.dice):
+            return []
+        own = force.route(self.start, end) if force.may_stop(end) else None
+        if own and routes.cost(own) <= most:
+            return []
+        way = {leg.to.place for leg in legs}
+        return [
+            foe for foe in war.truth.units(enemy(self.side)) if foe.id in war.unproven and foe.place in way
+        ]
+
+    def weigh(self, force: Force, legs: list[Leg], allowance: int) -> tuple[Verdict, str, str, str]:
         cost = routes.cost(legs)
         needs = f"needs {cost} MF by its cheapest route ({routes.arithmetic(legs)})"
         if not self.roll:
@@ -236,7 +272,7 @@ class Move:
             return "move.enemy-hex", "8.7", "ends in a hex that the enemy holds."
         if not force.may_stop(end):
             return "move.at-sea", "8.15", "ends at sea, where only the Amphibious Assault Division may stop."
-        if Force(self.war, force.units, ignoring_enemies=True).route(self.start, end):
+        if Force(self.war, force.units, ignoring=self.war.truth.pieces).route(self.start, end):
             return "move.no-route", "8.7", "has no route that enemy units do not block."
         if force.hugs_coast and end not in land.coast and end not in land.sea:
             return "move.inland", "8.15", "ends inland; the division keeps to the coast and the sea."
@@ -255,3 +291,64 @@ class Move:
         # A ride that a waypoint cuts in two is paid for once.
         twice = sum(one.to.riding and other.to.riding and other.cost for one, other in pairwise(legs))
         return None not in stages and routes.cost(legs) - twice <= allowance
+
+
+class UnrolledMove:
+    """A long drag with no dice. They may come in a later log, until its side acts again."""
+
+    def __init__(self, move: Move, force: Force, legs: list[Leg]) -> None:
+        self.war, self.move, self.force, self.legs = move.war, move, force, legs
+        self.end = legs[-1].to.place
+        self.what = f"{names(force.units)} {move.start.id} to {self.end.id}"
+        self.stray_dice = self._told = False
+
+    def moves(self, piece: str) -> bool:
+        return any(unit.id == piece for unit in self.force.units)
+
+    def awaits(self) -> tuple[str, str]:
+        return self.move.side, f"roll for the move of {self.what}"
+
+    def take(self, roll: Roll) -> None:
+        """The dice have come. If they fall short, or nothing else has happened, the force may be dragged again."""
+        war, move = self.war, self.move
+        move.roll, move.at = roll, roll.at
+        verdict, code, rule, why = move.weigh(self.force, self.legs, sum(roll.dice))
+        if self._is_intact() and (verdict == Verdict.ILLEGAL or war.last_move is move):
+            war.action = move.resume()
+        else:
+            del war.unrolled[move.side]
+            self._say(verdict, code, rule, why, roll.at)
+
+    def remind(self) -> None:
+        if not self._told:
+            self._told = True
+            why = f"needs {routes.cost(self.legs)} MF, and its dice are still to be rolled."
+            self._say(Verdict.UNCHECKED, "move.no-roll", "8.4", why, self.move.at)
+
+    def give_up(self, at: Stamp) -> None:
+        move = self.move
+        verdict, code, rule, why = move.weigh(self.force, self.legs, self.force.dice)
+        if self.stray_dice:
+            verdict, why = Verdict.UNCHECKED, f"{why} A plain roll since then may have been meant for it."
+        elif move.at.log < at.log and not self._is_intact():
+            return  # It was lost before it could be rolled for, and stays unchecked.
+        if move.at.log < at.log:
+            why += f" It was dragged at step {move.at.step} of {self.war.referee.record.plays[move.at.log].name}."
+        self._say(verdict, code, rule, why, move.at if move.at.log == at.log else at)
+
+    def _is_intact(self) -> bool:
+        return all(self.war.truth[unit.id] == replace(unit, place=self.end) for unit in self.force.units)
+
+    def _say(self, verdict: Verdict, code: str, rule: str, why: str, at: Stamp) -> None:
+        route = [self.move.start, *(leg.to.place for leg in self.legs)]
+        self.war.say(
+            verdict,
+            code,
+            rule,
+            f"{self.what} {why}",
+            at=at,
+            pieces=self.force.units,
+            places=[self.move.start, self.end],
+            route=route,
+            reconstructed=rule == "8.5" and self.war.stand_in(route),
+        )

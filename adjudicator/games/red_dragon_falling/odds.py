@@ -38,12 +38,6 @@ def reckon(
     return found.itemised(attack, defense)
 
 
-def words(found: Reckoning) -> str:
-    """Shifts start from the true ratio, though the table ends at 6:1."""
-    ratio = f"{found.attack // found.defense}:1" if found.defense and found.shifts else found.base
-    return replace(found, base=ratio).words()
-
-
 def _strength(number: Number, why: str = "") -> Strength:
     return number, f"{number}{why}"
 

@@ -18,13 +18,15 @@ class Plans:
         self._attack: Attack | None = None
         """The latest, which a second combat roll repeats."""
         self._declared: set[Place] = set()
+        self._aims: dict[Place, Place] = {}
+        """The cities that are meant by attacks on the hexes where their garrisons lie."""
         self.pressed = self.war.now
         """When an attack was last declared, or a die rolled."""
         self.fought: set[Place] = set()
         """Targets that were rolled for with a plain die, which leaves the plan on the table."""
 
     def attacked(self, target: Place, attackers: tuple[str, ...]) -> None:
-        war, current = self.war, self.war.action
+        war, current, target = self.war, self.war.action, self._meant(target, attackers)
         shrunk = target in self.fought and set(attackers) < set(war.table.attacks.get(target, ()))
         if shrunk and (self.pressed.is_step_of(war.now) or self._is_declaration_next()):
             return  # The module reports what is left of an old plan whenever another is made or rolled.
@@ -42,6 +44,22 @@ class Plans:
             air.clear_dials(war)  # They were revealed for an earlier battle.
         war.action = self._attack = Attack(war, target, attackers)
         self._attack.muster()
+
+    def _meant(self, target: Place, attackers: tuple[str, ...]) -> Place:
+        """An attack that is aimed at a nudged garrison is on its city, unless the hex has a defender of its own."""
+        war = self.war
+        sides = {war.side(war.shown(piece)) for piece in attackers}
+        units = [unit for unit in war.table.units_at(target) if war.side(unit) not in sides]
+        nudged = [unit.id for unit in units if war.is_nudged(unit.id)]
+        if nudged and (len(nudged) == len(units) or self._is_garrison_roll_next(nudged[0])):
+            self._aims[target] = war.homes[nudged[0]]
+        elif attackers:
+            self._aims.pop(target, None)
+        return self._aims.get(target, target)
+
+    def _is_garrison_roll_next(self, garrison: str) -> bool:
+        roll = next((event for event in self.war.referee.upcoming() if isinstance(event, ev.Rolled)), None)
+        return roll is not None and (roll.purpose, roll.piece) == ("garrison-roll", garrison)
 
     def _pushed_in(self, target: Place, attackers: tuple[str, ...]) -> None:
         """Attackers that were dragged onto the enemy just before the declaration made no move."""
@@ -73,7 +91,7 @@ class Plans:
         return attack
 
     def cancelled(self, target: Place) -> None:
-        current = self.war.action
+        current, target = self.war.action, self._aims.pop(target, target)
         if (found := self._postponed(target)) and not found[1].side:
             del self.war.postponed[found[0]]
         if isinstance(current, Attack) and current.target == target and not current.side:
@@ -83,6 +101,7 @@ class Plans:
     def target(self, piece: str) -> Place | None:
         """What a combat roll is for. The module may still show a plan that a plain die has settled."""
         current, planned = self.war.action, self.war.table.attack_with(piece)
+        planned = planned and self._aims.get(planned, planned)
         stale = planned in self.fought
         if (
             isinstance(current, Attack)

@@ -10,6 +10,7 @@ from adjudicator.games.red_dragon_falling import (
 )
 from adjudicator.games.red_dragon_falling.attempts import Attempt
 from adjudicator.games.red_dragon_falling.combat import Attack
+from adjudicator.games.red_dragon_falling.late_dice import LateDice
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.plans import Plans
 from adjudicator.games.red_dragon_falling.state import SIDES, Roll, enemy
@@ -24,7 +25,7 @@ from adjudicator.table.position import Piece
 class Reader:
     def __init__(self, stock: Stock) -> None:
         self.stock, self.war, self.drags = stock, stock.war, stock.drags
-        self.plans = Plans(stock)
+        self.plans, self.late = Plans(stock), LateDice(stock)
 
     def declared(self, action: str, piece: str, amount: int | None) -> None:
         war, (side, _, verb) = self.war, action.partition("-")
@@ -130,10 +131,12 @@ class Reader:
                 break
         if taken and isinstance(action, Attack) and action.over:
             self.plans.fought.add(action.target)
-        if not taken:
+        if not taken and not self.late.plain(Roll(war.now, dice)):
             war.loose.append(Roll(war.now, dice))
 
     def _move(self, piece: Piece, roll: Roll) -> None:
+        if self.late.rolled(piece, roll):
+            return
         war, current = self.war, self.war.action
         if isinstance(current, Move) and not self.drags.waiting and current.reroll(piece, roll):
             return

@@ -1,6 +1,6 @@
 """8.5 to 8.15 and 15.2: where a force can go, and at what cost."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,14 +26,14 @@ class Leg(NamedTuple):
 class Force:
     """Units that move together from one hex."""
 
-    def __init__(self, war: War, units: Sequence[Piece], *, ignoring_enemies: bool = False) -> None:
+    def __init__(self, war: War, units: Sequence[Piece], *, ignoring: Collection[str] = ()) -> None:
         self.war, self.land, self.units = war, war.land, units
         self.side = war.side(units[0])
         self.flies = all(war.is_a("parachute", unit) for unit in units)
         self.sails = all(war.is_a("amphibious", unit) for unit in units)
         self.stays_at_sea = all(war.is_a("seaborne", unit) for unit in units)
         self.hugs_coast = any(war.is_a("seaborne", unit) for unit in units)
-        enemies = [] if ignoring_enemies else war.truth.units(enemy(self.side))
+        enemies = [unit for unit in war.truth.units(enemy(self.side)) if unit.id not in ignoring]
         self.enemies = {unit.place for unit in enemies}
         self.flak = {unit.place for unit in enemies if war.is_a("air-defense", unit)}
 

@@ -22,6 +22,7 @@ def awaited(war: War, bomber: str) -> Iterator[Awaited]:
         for attack in war.postponed.values()
         if (waiting := attack.awaits()) and attack.in_earnest()
     )
+    yield from (Awaited(*move.awaits()) for move in war.unrolled.values())
     if war.action and (waiting := war.action.awaits()):
         yield Awaited(*waiting)
     elif bomber:
@@ -48,6 +49,9 @@ def _misplaced(war: War) -> Iterator[Awaited]:
         seat = war.capital(side)
         if seat and war.shown(f"{side}-capital").place != seat:
             yield Awaited(side, f"put their capital's marker back in {war.land.name(seat)}", (seat.id,))
+    for garrison in map(war.shown, filter(war.is_nudged, war.homes)):
+        home = war.homes[garrison.id]
+        yield Awaited(war.side(garrison), f"put {garrison.name} back in {war.land.name(home)}", (home.id,))
     if war.monsoon >= war.turn and war.space(war.shown("monsoon").place, "turn") != war.monsoon:
         yield Awaited("", f"put the Monsoon marker on turn {war.monsoon}")
     marked = {marker.place for marker in war.table.select(DETONATION)}

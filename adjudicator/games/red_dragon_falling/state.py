@@ -71,6 +71,23 @@ class Postponed(Protocol):
         """No roll will come: judge whatever was done."""
 
 
+class Unrolled(Protocol):
+    """A move that was dragged further than is safe without dice, and has had none yet."""
+
+    stray_dice: bool
+    """Whether plain dice have been rolled since that went with nothing else."""
+
+    def moves(self, piece: str) -> bool: ...
+
+    def awaits(self) -> tuple[str, str]: ...
+
+    def remind(self) -> None:
+        """A log ends without the roll."""
+
+    def give_up(self, at: Stamp) -> None:
+        """Its side plays on without it."""
+
+
 class Entry(NamedTuple):
     """A line of the MHP ledger."""
 

@@ -28,6 +28,8 @@ def begin_action(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
         sides.discard(side)
     hand_over(war, side)
     count_action(war, side, what, cost, at)
+    if unrolled := war.unrolled.pop(side, None):
+        unrolled.give_up(at)
 
 
 def hand_over(war: War, side: str) -> None:
@@ -46,6 +48,8 @@ def count_action(war: War, side: str, what: str, cost: int, at: Stamp) -> None:
     if not (war.recycling or "dam" in war.chores):
         for roll in [roll for roll in war.loose if roll.at <= at]:
             war.loose.remove(roll)
+            for move in war.unrolled.values():
+                move.stray_dice = True
             message = (
                 f"a plain roll of {' + '.join(map(str, roll.dice))} goes with no action, and does not count."
             )

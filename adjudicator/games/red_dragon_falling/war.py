@@ -22,6 +22,7 @@ from adjudicator.games.red_dragon_falling.state import (
     Purse,
     Roll,
     Stamp,
+    Unrolled,
 )
 from adjudicator.referee.findings import Finding, When
 from adjudicator.referee.referee import Referee
@@ -74,6 +75,19 @@ class War:
         """Pieces whose fate is taken from the table, until so many actions have begun."""
         self.unsure_until = 0
         """Before so many actions, the table may be catching up with a log that was not given."""
+        self.unproven: set[str] = set()
+        """Units that have not moved or fought in these logs, and may have been lost in one that was not given."""
+        self.overrun: set[str] = set()
+        """Those of them that a force has moved onto, as if they were gone."""
+        self.unrolled: dict[str, Unrolled] = {}
+        """By the moving side."""
+        self.homes = {
+            line.piece: self.world.places[line.where]
+            for line in referee.scenario.placements
+            if self.is_a("garrison", self.truth[line.piece])
+        }
+        self.askew: set[str] = set()
+        """Garrisons that have been remarked on for lying beside their cities."""
         self.came_back: set[str] = set()
         """Units that have been put in play from off the map, since the table was last compared."""
         self.settled = self.now
@@ -165,7 +179,12 @@ class War:
         return self.truth.picks(selector, piece)
 
     def units_at(self, place: Place | None) -> list[Piece]:
-        return self.truth.units_at(place) if place and place.hex else []
+        units = self.truth.units_at(place) if place and place.hex else []
+        if ghosts := self.overrun & self.unproven:
+            live = [unit for unit in units if unit.id not in ghosts]
+            if live and len({self.side(unit) for unit in units}) > 1:
+                return live + [unit for unit in units if unit not in live and self.is_a("static", unit)]
+        return units
 
     def holder(self, place: Place | None) -> str:
         return next((self.side(unit) for unit in self.units_at(place)), "")
@@ -214,8 +233,16 @@ class War:
         return self.referee.position
 
     def shown(self, piece: str) -> Piece:
-        """A piece as the table has it. One that was deleted is nowhere."""
+        """A piece as the table has it. One that was deleted is nowhere, and a nudged garrison is at home."""
+        if self.is_nudged(piece):
+            return self.table[piece].moved(self.homes[piece])
         return self.table.pieces.get(piece) or replace(self.truth[piece], place=None)
+
+    def is_nudged(self, piece: str) -> bool:
+        """Whether it is a garrison that lies next to its city."""
+        home = self.homes.get(piece)
+        shown = self.table.pieces.get(piece)
+        return bool(home and shown and shown.place in self.world.neighbours(home))
 
     def is_out(self, piece: Piece) -> bool:
         """Neither in play nor waiting on the Turn track."""
@@ -242,6 +269,8 @@ class War:
         if self.is_a("air", shown) and not self.is_out(shown) and not self.space(shown.place, "turn"):
             boxed = (side for side in SIDES if shown.place == self.air_box(side))
             shown = self.turned(shown, next(boxed, self.side(shown)))
+        if shown != self.truth.pieces.get(piece):
+            self.unproven.discard(piece)
         self.truth.put(shown)
         self.recycling.pop(piece, None)
         self.chores.pop(piece, None)
@@ -274,4 +303,5 @@ class War:
             self.excuse([piece])
 
         self.truth.put(piece)
+        self.unproven.discard(piece.id)
         self.owe(piece.id, Chore(side, code, rule, task, done, give_up, (piece.id,)))

@@ -5,16 +5,16 @@ from support import casebook
 from support.dragon_player import CODES, honest, planted
 
 
-def main(games=200, each=4):
+def main(games=200, each=4, first=0):
     game, counts = casebook.game_named("red-dragon-falling"), Counter()
-    for seed in range(games):
+    for seed in range(first, first + games):
         referee, wrong = honest(game, seed)
         counts.update({"honest games": 1, "misjudged": bool(wrong)})
         counts.update(ruling.code for ruling in referee.rulings if ruling.verdict == "legal")
         if wrong:
             print(f"seed {seed}: {wrong[0]}", flush=True)
     for code in CODES:
-        for seed in range(each):
+        for seed in range(first, first + each):
             expected, found = planted(game, code, seed)
             counts.update({"planted": 1, "found at its step, and alone": found == expected})
             if found != expected:
