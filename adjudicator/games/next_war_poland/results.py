@@ -14,7 +14,9 @@ from adjudicator.referee.findings import Finding, When, legal
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.losses import Outcome, Standing
 from adjudicator.rules.movement import Movement, map_move
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
+from adjudicator.table.position import Piece
 
 STRIKES = ("strike", "special-forces")
 
@@ -26,6 +28,8 @@ class Aftermath(Advances):
         self._moving = ""
         """The side whose unit is being dragged."""
         self._hurt: dict[str, When] = {}
+        self._left_early: set[When] = set()
+        """The attacks whose defender was dragged when it owed nothing, perhaps as its own move."""
         self._strike: tuple[When, bool] | None = None
         """The last roll that may have been for a strike or a surrender, and whether it surely was a strike."""
         self.ratings: dict[str, int] = {}
@@ -65,6 +69,8 @@ class Aftermath(Advances):
             self._take(event, battle, battle.attackers)
             return True
         move = map_move(event, self.position)
+        if move:
+            self._left_early.update(b.when for b in self.battles if self._may_be_own_move(move[0], b))
         self._expecting = self._could_be_result(event)
         self._moving = self.position.side(move[0]) if move else ""
         taken = super().judge(event)
@@ -102,6 +108,24 @@ class Aftermath(Advances):
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
 
+    def _may_be_own_move(self, unit: Piece, battle: Battle) -> bool:
+        """Whether a defender owes nothing, and its side moves next with no press of the button."""
+        party = battle.defenders
+        if unit.id not in party.units or battle.when.moment != self.referee.moment:
+            return False
+        is_next = self.referee.side_in(self.referee.after(self.referee.moment)) == party.side
+        if not is_next or self.outcome(battle, party).standing is not Standing.DONE:
+            return False
+        fighting = {id_ for each in self.battles for id_ in each.defenders.units}
+        for event in self.referee.upcoming():
+            if isinstance(event, ev.Phased | ev.Attacked):
+                break
+            if isinstance(event, ev.Moved) and event.piece in self.position.pieces.keys() - fighting:
+                move = map_move(event, self.position)
+                if move and self.position.side(move[0]) == party.side:
+                    return True
+        return self.is_guessed
+
     def _is_by_a_strike(self, event: ev.Moved | ev.Flipped) -> bool:
         """The Second Strike Phase has no place on the phase button, so it follows hard on a combat."""
         if not self._strike or not steps_lost(event, self.position):
@@ -130,6 +154,15 @@ class Aftermath(Advances):
     def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
         """A wrong loss is ruled on at its own step, and not at the unit's later advance."""
         for finding, when in super().objections(battle, final):
+            if battle.when in self._left_early:
+                message = (
+                    f"{finding.message} But with the phase button unpressed, that may be the defender's move."
+                )
+                yield (
+                    replace(finding, verdict=Verdict.UNCHECKED, code="result.unknown", message=message),
+                    when,
+                )
+                continue
             hurt = [self._hurt.get(unit.id, battle.when) for unit in finding.pieces]
             attackers = all(unit.id in battle.attackers.units for unit in finding.pieces)
             yield finding, max(battle.when, *hurt) if finding.code == "result.wrong" and attackers else when
