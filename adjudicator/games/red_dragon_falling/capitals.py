@@ -40,7 +40,7 @@ def moved(war: War, side: str, to: Place, at: Stamp) -> None:
         return
     # With no seat left the move is no action, even if the seat was lost in a way that the referee missed.
     held = old and any(
-        war.is_a("garrison", unit) and war.side(unit) == side for unit in war.table.units_at(old)
+        garrison.place == old and war.side(garrison) == side for garrison in map(war.shown, war.homes)
     )
     fleeing = not old or war.owner(old) != side or not (held or war.chores.keys() & _garrisons(war, old))
     if not fleeing:

@@ -149,6 +149,8 @@ class CivilWar(Chapter):
             setup.finish(war)
         if not war.turn or self.position.correcting:
             return
+        if isinstance(war.action, Move):
+            self.stock.drags.waiting = sorted([*self.stock.drags.waiting, *war.action.split_off()])
         self.stock.take(closing=self._is_finished())
         turns.read_tallies(war, war.now)
         if isinstance(war.action, Move) and war.action.side in war.order.passed:

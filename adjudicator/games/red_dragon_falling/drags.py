@@ -6,7 +6,7 @@ until something else happens, and are then read in order.
 
 from itertools import pairwise
 
-from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, stacking
+from adjudicator.games.red_dragon_falling import atomic, capitals, dam, reclaiming, stacking, turns
 from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.routes import Force, dice_of
 from adjudicator.games.red_dragon_falling.state import REBEL, Drag, Roll, Stamp
@@ -186,7 +186,8 @@ class Drags:
             and self._was_cut_off(last, first)
             and last.goes_on_with(leader)
         ):
-            move = last.resume()
+            anew = turns.may_act(war, last.side) and last.cannot_reach(leader, run[-1].to)
+            move = Move(war, leader, start, last.spare, first) if anew else last.resume()
         else:
             move = Move(war, leader, start, roll, first)
         for drag in run:

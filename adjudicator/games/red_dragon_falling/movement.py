@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from adjudicator.games.red_dragon_falling import dam, routes, stacking, taiwan, turns
+from adjudicator.games.red_dragon_falling import dam, mandate, routes, stacking, taiwan, turns
 from adjudicator.games.red_dragon_falling.routes import Force, Leg
 from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
@@ -20,6 +20,8 @@ class Move:
         self.war, self.start, self.roll, self.at = war, start, roll, at
         self.side = war.side(leader)
         self.drags: list[Drag] = []
+        self.spare: Roll | None = None
+        """A late roll that it did not need, and that may be for its force's next move instead."""
         self.resumed = not roll and not war.referee.known and not war.actions
         begun = min(at, roll.at) if roll else at
         turns.begin_action(war, self.side, f"a move from {start.id}", int(not self.resumed), begun)
@@ -90,6 +92,28 @@ class Move:
         alone = enemy(self.side) in self.war.order.passed
         self.drags = [] if alone else every
         return every if alone else []
+
+    def split_off(self) -> list[Drag]:
+        """A log ends on a drag that is too much for this move. It is the next, if this one was seen to end."""
+        war, every = self.war, self.drags
+        if not every or enemy(self.side) not in war.order.passed or self.side in war.order.passed:
+            return []
+        purse, shown = war.purses[self.side], mandate.marker(war, self.side)
+        paid = purse.moved is not None and every[0].at < purse.moved < every[-1].at
+        paid_twice = shown == purse.balance - 1
+        if not (paid or paid_twice or stacking.stopped_on_the_way(war, every)):
+            return []
+        given = self.give_back(every[-1].piece)
+        if self.drags:
+            return given
+        self.drags = every
+        return []
+
+    def cannot_reach(self, piece: Piece, end: Place) -> bool:
+        """Whether one of its units has been dragged on further than its roll allows."""
+        if not (self.roll and piece.id in self.trails):
+            return False
+        return end not in Force(self.war, [piece]).reach(self.start, sum(self.roll.dice))
 
     def _is_sound(self) -> bool:
         ends = {trail[-1] for trail in self.trails.values()}
