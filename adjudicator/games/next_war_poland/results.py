@@ -71,6 +71,8 @@ class Aftermath(Advances):
         move = map_move(event, self.position)
         if move:
             self._left_early.update(b.when for b in self.battles if self._may_be_own_move(move[0], b))
+        if self._answers_a_doubt(event):
+            return True
         self._expecting = self._could_be_result(event)
         self._moving = self.position.side(move[0]) if move else ""
         taken = super().judge(event)
@@ -107,6 +109,27 @@ class Aftermath(Advances):
                 is_legal = event.piece not in party.objections
                 if is_legal and retreats.runs_gauntlet(party.units[event.piece], event.to, battle, party):
                     gauntlet.add(event.piece)
+
+    def _answers_a_doubt(self, event: ev.Moved | ev.Flipped) -> bool:
+        """A result that I could not work out owes nothing, yet its losses and retreats may come as late as any."""
+        move, retreats = map_move(event, self.position), self.referee.chapter(Withdrawals)
+        if event.piece in self.referee.chapter(Movement).journeys:
+            return False
+        for battle in self.battles[::-1]:
+            if (party := battle.party_of(event.piece)) is None:
+                continue
+            if verdict_of(battle).cells:
+                break
+            falls_back = (
+                move is not None
+                and party.retreat
+                and move[0].place == battle.target
+                and not retreats.objection(party.units[event.piece], move[1], battle, party)
+            )
+            if falls_back or steps_lost(event, self.position):
+                self._take(event, battle, party)
+                return True
+        return False
 
     def _may_be_own_move(self, unit: Piece, battle: Battle) -> bool:
         """Whether a defender owes nothing, and its side moves next with no press of the button."""
@@ -180,7 +203,9 @@ class Aftermath(Advances):
         # With the game over, no later move shows that the defender has had a log.
         over = self.referee.after(self.referee.moment).turn > self.referee.last_turn
         unanswered = over and self.outcome(battle, battle.defenders).standing is Standing.OWED
-        return (answered or skipped or unanswered) and any(self._duties(battle))
+        # A result that I could not work out demands no advance, and may allow one.
+        is_open = any(self._duties(battle)) or (not verdict_of(battle).cells and self._could_advance(battle))
+        return (answered or skipped or unanswered) and is_open
 
     def _was_left(self, battle: Battle) -> bool:
         """Whether the defender answered in a later log, and this is that log or the reply to it."""
