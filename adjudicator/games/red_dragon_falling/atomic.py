@@ -24,6 +24,7 @@ def strike_unmarked(war: War, side: str) -> bool:
 
 def strike(war: War, target: Place, side: str, at: Stamp) -> None:
     """`side` is empty if nothing was declared and the marker lies as it came, red side up."""
+    turns.read_tallies(war, at, side)
     turns.catch_up(war, at)
     side = side or turns.to_act(war) or COMMUNIST
     turns.begin_action(war, side, f"an atomic attack on {war.land.name(target)}", 0, at)

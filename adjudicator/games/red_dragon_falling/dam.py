@@ -22,6 +22,7 @@ def occupy(war: War, place: Place, side: str) -> None:
 
 
 def open_(war: War, at: Stamp) -> None:
+    turns.read_tallies(war, at)
     turns.catch_up(war, at)
     holder = war.side(war.truth[DAM]) if war.truth[DAM].on_map else ""
     side = turns.to_act(war) or holder or war.side(war.shown(DAM))

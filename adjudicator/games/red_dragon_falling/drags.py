@@ -49,8 +49,9 @@ class Drags:
         if rolls and sum(len(roll.dice) for roll in rolls) >= min(dice_of(self.piece(drag)) for drag in run):
             if start and self._is_one_move(start, run, rolls[-1]):
                 return []
-            # The first drag after a plain roll goes with that roll.
-            first = next(drag for drag in run if drag.at > rolls[-1].at)
+            # A plain roll goes with the first drag after it, or with all up to a stop that the table shows.
+            rolled = [drag for drag in run if drag.at > rolls[-1].at]
+            first = stacking.stopped_on_the_way(war, rolled) or rolled[0]
             run = [drag for drag in run if drag.at > first.at and drag.to != first.to]
         if not (start and start.hex and piece in (drag.piece for drag in run)):
             return []

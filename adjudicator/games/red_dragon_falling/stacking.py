@@ -2,7 +2,7 @@
 
 from adjudicator.games.red_dragon_falling import recycling
 from adjudicator.games.red_dragon_falling.state import Chore, Drag
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.games.red_dragon_falling.war import DAM, War
 from adjudicator.referee.findings import names
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -15,10 +15,14 @@ def _excess(war: War, place: Place) -> list[Piece]:
     return units if rule and len(units) > rule.limit else []
 
 
-def stopped_on_the_way(war: War, drags: list[Drag]) -> bool:
-    """Whether a unit has been given up in a hex that these drags paused in, so that a move ended there."""
-    stops = {drag.to for drag in drags} - {drags[-1].to}
-    return any(not war.shown(unit.id).on_map for stop in stops for unit in war.units_at(stop))
+def stopped_on_the_way(war: War, drags: list[Drag]) -> Drag | None:
+    """The drag that ended a move, if a unit was given up or the dam taken in a hex that these paused in."""
+
+    def ended(stop: Place) -> bool:
+        taken = stop == war.land.dam == war.shown(DAM).place and not war.truth[DAM].on_map
+        return taken or any(not war.shown(unit.id).on_map for unit in war.units_at(stop))
+
+    return next((drag for drag in drags if drag.to != drags[-1].to and ended(drag.to)), None)
 
 
 def enforce(war: War, place: Place, side: str, arrived: list[Piece]) -> None:

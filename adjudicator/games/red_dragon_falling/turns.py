@@ -169,7 +169,8 @@ def take_back_pass(war: War, side: str) -> None:
 
 def _tallying(war: War) -> bool:
     """Whether the sides that are still to pass have begun their tally instead: revenue added, or chits shown."""
-    sides = [side for side in SIDES if side not in war.order.passed]
+    # One that still owes the last turn's tally is finishing that.
+    sides = [side for side in SIDES if side not in war.order.passed and not war.purses[side].assessment]
     raised = any((mandate.marker(war, side) or 0) > max(war.purses[side].stages) for side in sides)
     return raised or any(chit.shown and not chit.peeked and chit.side in sides for chit in war.chits)
 
