@@ -198,7 +198,9 @@ class Combat(Chapter):
                 self.referee.rule(objection)
             return
         fresh = self.fought.fresh(defenders)
-        doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target) or self._doubt(fresh)
+        doubt = self.referee.chapter(Odds).doubt([*attackers, *fresh], target) or self._doubt(
+            fresh, attackers
+        )
         reckoning = self.referee.chapter(Odds).reckon(attackers, fresh, target)
         code = reckoning.result(roll.total)
         result = self.result(code, reckoning, target)
@@ -236,13 +238,15 @@ class Combat(Chapter):
         )
         self.referee.chapter(Results).open(battle)
 
-    def _doubt(self, defenders: Sequence[Piece]) -> str:
+    def _doubt(self, defenders: Sequence[Piece], attackers: Sequence[Piece] = ()) -> str:
         """Where a retreat may end next to the enemy, a unit in this stack may have come from an earlier attack."""
-        zoc = self.game.rules.zoc
+        zoc, zones = self.game.rules.zoc, self.referee.chapter(Zones)
+        held = {place for u in zones.exerting(list(attackers)) if u.place for place in zones.around(u.place)}
         may = (
             combat_rules(self.game).retreat_into_zoc == "allowed"
             or not zoc
             or "retreat" in zoc.friends_negate
+            or (bool(attackers) and defenders[0].place not in held)
         )
         unseen = may and len(defenders) > 1 and self.referee.moment == self._joined
         return "only earlier logs would show whether a defender has retreated there" * unseen
