@@ -115,6 +115,8 @@ class Drags:
             own = [other for other in queue if other.piece == drag.piece]
             if piece and piece.is_unit:
                 own = own[: self._arrival(own)]
+            elif piece and war.is_a("capital", piece) and self._fled_and_moved_on(war.side(piece), own):
+                own = own[:-1]
             queue = [other for other in queue if other not in own]
             self._other(piece, own[-1])
         if self.bomber and atomic.strike_unmarked(war, self.bomber):
@@ -127,6 +129,15 @@ class Drags:
             if onward and self.war.owner(drag.to):
                 return count
         return len(drags)
+
+    def _fled_and_moved_on(self, side: str, drags: list[Drag]) -> bool:
+        """Whether a chit that nothing else calls for shows that a fleeing capital's last drag was an action."""
+        war = self.war
+        if war.capital(side) or len(drags) == 1 or war.owner(drags[-2].to) != side:
+            return False
+        box = war.table.at(war.world.places[f"{side}-chits"])
+        drawn = sum(chit.counter.kind == "chit" and chit.hidden for chit in box)
+        return drawn > war.purses[side].owed and turns.may_act(war, side)
 
     def _other(self, piece: Piece | None, drag: Drag) -> None:
         war, shown = self.war, self.piece(drag)
