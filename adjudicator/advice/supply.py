@@ -2,7 +2,8 @@
 
 from adjudicator.advice.answer import Answer, chosen
 from adjudicator.referee.referee import Referee
-from adjudicator.rules.supply import Line, Supply
+from adjudicator.rules.supply import Supply
+from adjudicator.rules.supply_lines import Line
 from wargame.errors import InputError
 
 

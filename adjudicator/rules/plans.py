@@ -44,15 +44,23 @@ class Plans:
         return plans[0] if plans else None
 
     def _is_rolled_later(self, target: Place, position: Position) -> bool:
+        """A roll on one of its units is not for it, once that unit is in another attack."""
+        later: dict[Place, tuple[str, ...]] = {}
+        moved: dict[str, Place | None] = {}
         for event in self.referee.upcoming():
-            if isinstance(event, ev.Phased) or (isinstance(event, ev.Attacked) and event.target == target):
-                break
-            if (
-                isinstance(event, ev.Rolled)
-                and event.purpose == ev.COMBAT
-                and position.attack_with(event.piece) == target
-            ):
-                return True
+            match event:
+                case ev.Phased():
+                    break
+                case ev.Attacked(place, attackers):
+                    if place == target:
+                        break
+                    later[place] = attackers
+                case ev.Moved(piece, to):
+                    moved[piece] = to
+                case ev.Rolled(purpose=ev.COMBAT, piece=piece) if position.attack_with(piece) == target:
+                    return moved.get(piece) not in later and not any(
+                        piece in named for named in later.values()
+                    )
         return False
 
     def opens_combat(self, roll: ev.Rolled) -> bool:

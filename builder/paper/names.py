@@ -2,7 +2,8 @@
 
 from wargame.game import Game
 
-MAPS = WHOLE, TILES, PROOF = "", "-tiles", "-proof"
+TILES, PROOF = "-tiles", "-proof"
+MAPS = ("", TILES, PROOF)
 """What follows a board's name in each of its PDFs."""
 
 

@@ -11,7 +11,6 @@ from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
 from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
-from adjudicator.games.next_war_poland.plans import BattlePlans
 from adjudicator.games.next_war_poland.stacking import best_defenders, excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Aid, Support
@@ -29,7 +28,6 @@ from wargame.places import Place
 class Attacks(Attackers):
     def join(self) -> None:
         super().join()
-        self.plans = BattlePlans(self.referee)
         self.support, self.odds = self.referee.chapter(Support), self.referee.chapter(Arithmetic)
         self.begin_phase()
 
