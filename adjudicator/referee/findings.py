@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypedDict, Unpack
 
 from adjudicator.rulings import Verdict
-from adjudicator.rulings import counted as counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.sequence import Moment

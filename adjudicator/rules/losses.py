@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from adjudicator.referee.findings import counted, listed
+from adjudicator.referee.findings import listed
+from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.combat import HALF, Duty, duties
 from wargame.values import Number, spell

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Finding, counted, illegal, listed
+from adjudicator.referee.findings import Finding, illegal, listed
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.search import Spread
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Front, Zones
+from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
 

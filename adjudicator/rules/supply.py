@@ -6,19 +6,10 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import (
-    Awaited,
-    Details,
-    When,
-    counted,
-    illegal,
-    legal,
-    names,
-    note,
-    unchecked,
-)
+from adjudicator.referee.findings import Awaited, Details, When, illegal, legal, names, note, unchecked
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.supply_lines import SupplyLines
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place

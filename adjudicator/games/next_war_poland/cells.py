@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import field
 from typing import NamedTuple
 
-from adjudicator.referee.findings import counted, names
+from adjudicator.referee.findings import names
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.odds import Reckoning
+from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.errors import InputError
 from wargame.rules import Result

@@ -12,7 +12,8 @@ from adjudicator.games.next_war_poland.terms import ALLIED, Draw, enemy_of, on_t
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.referee.chapter import Need, Passage
-from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, legal, names, unchecked
+from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, unchecked
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place

@@ -10,8 +10,9 @@ from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_within, nation_of
 from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, Tally, When, counted, illegal, legal, unchecked
+from adjudicator.referee.findings import Finding, Tally, When, illegal, legal, unchecked
 from adjudicator.rules.zoc import Zones
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place

@@ -8,13 +8,14 @@ from adjudicator.games.next_war_poland.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.theatre import AIRFIELDS, hexes_apart, is_a, is_bridged, is_within
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import Finding, counted, illegal, listed
+from adjudicator.referee.findings import Finding, illegal, listed
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.retreats import Retreats
 from adjudicator.rules.search import Spread
 from adjudicator.rules.zoc import Front
+from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
 

@@ -12,9 +12,10 @@ from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
-from adjudicator.referee.findings import Awaited, Finding, counted, illegal, listed, names, note, unchecked
+from adjudicator.referee.findings import Awaited, Finding, illegal, listed, names, note, unchecked
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import Setup
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place

@@ -13,8 +13,9 @@ from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.terrain import Going
 from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import Awaited, When, counted, illegal, legal, names, note, unchecked
+from adjudicator.referee.findings import Awaited, When, illegal, legal, names, note, unchecked
 from adjudicator.rules.supply import Supply
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.values import Number

@@ -12,7 +12,8 @@ from adjudicator.games.next_war_poland.terms import on_turn
 from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import Finding, When, counted, illegal, unchecked
+from adjudicator.referee.findings import Finding, When, illegal, unchecked
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place

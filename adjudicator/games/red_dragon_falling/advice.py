@@ -9,8 +9,8 @@ from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.routes import Force, Spot
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.chapter import Reach
-from adjudicator.referee.findings import counted
 from adjudicator.rules.odds import Effect, Reckoning
+from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
 

@@ -3,8 +3,8 @@
 from adjudicator.games.red_dragon_falling import recycling
 from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import counted, names
-from adjudicator.rulings import Verdict
+from adjudicator.referee.findings import names
+from adjudicator.rulings import Verdict, counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place

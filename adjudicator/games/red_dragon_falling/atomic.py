@@ -3,8 +3,8 @@
 from adjudicator.games.red_dragon_falling import administration, capitals, dam, recycling, taiwan, turns
 from adjudicator.games.red_dragon_falling.state import COMMUNIST, Stamp
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import counted, names
-from adjudicator.rulings import Verdict
+from adjudicator.referee.findings import names
+from adjudicator.rulings import Verdict, counted
 from wargame.places import Place
 
 DETONATION = "detonation"

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 
 from adjudicator.games.red_dragon_falling import mandate, turns
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import counted, listed
-from adjudicator.rulings import Verdict
+from adjudicator.referee.findings import listed
+from adjudicator.rulings import Verdict, counted
 
 
 class Attempt(ABC):

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from adjudicator.games.red_dragon_falling import turns
-from adjudicator.games.red_dragon_falling.movement import Move, UnrolledMove
+from adjudicator.games.red_dragon_falling.movement import Move
 from adjudicator.games.red_dragon_falling.state import Roll
 from adjudicator.games.red_dragon_falling.stock import Stock
+from adjudicator.games.red_dragon_falling.unrolled import UnrolledMove
 from adjudicator.games.red_dragon_falling.war import ACTIONS
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, is_on_map

@@ -1,13 +1,13 @@
 """8.0 Moving a friendly force."""
 
 from dataclasses import replace
-from itertools import pairwise
 
-from adjudicator.games.red_dragon_falling import dam, mandate, routes, stacking, taiwan, turns
-from adjudicator.games.red_dragon_falling.routes import Force, Leg
+from adjudicator.games.red_dragon_falling import dam, distances, mandate, routes, stacking, taiwan, turns
+from adjudicator.games.red_dragon_falling.routes import Force
 from adjudicator.games.red_dragon_falling.state import Drag, Roll, Stamp, enemy
+from adjudicator.games.red_dragon_falling.unrolled import UnrolledMove
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import counted, listed, names
+from adjudicator.referee.findings import listed, names
 from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -195,24 +195,26 @@ class Move:
         route = [self.start, *(leg.to.place for leg in legs)] if legs else [self.start, end]
         what = f"{names(force.units)} {self.start.id} to {end.id}"
         if legs is None:
-            verdict, (code, rule, why) = Verdict.ILLEGAL, self._no_way(force, end)
+            verdict, (code, rule, why) = Verdict.ILLEGAL, distances.no_way(war, force, self.start, end)
         else:
-            verdict, code, rule, why = self.weigh(force, legs, allowance)
+            verdict, code, rule, why = distances.weigh(force, legs, self.roll, self.resumed)
             # A move is not doubted for a monsoon that is two turns off: that would be most moves.
             if self.doubt and war.monsoon <= war.turn + 1:
                 with war.land.other_weather() as weather:
                     other = force.route(self.start, end) or legs
-                other_verdict, other_code, _, _ = self.weigh(force, other, allowance)
+                other_verdict, other_code, _, _ = distances.weigh(force, other, self.roll, self.resumed)
                 if (verdict == Verdict.ILLEGAL) != (other_verdict == Verdict.ILLEGAL):
                     code = code if verdict == Verdict.ILLEGAL else other_code
                     verdict, rule = Verdict.UNCHECKED, "15.2"
                     why += f" It needs {routes.cost(other)} {weather}. {self.doubt}"
-        if verdict == Verdict.ILLEGAL and code != "move.at-sea" and self._way_was_cleared(force):
+        if verdict == Verdict.ILLEGAL and code != "move.at-sea" and distances.way_was_cleared(war, force):
             verdict, why = (
                 Verdict.UNCHECKED,
                 f"{why} The enemy may have lost units in a log that was not given.",
             )
-        if verdict == Verdict.ILLEGAL and (ghosts := self._ghosts(force, end)):
+        if verdict == Verdict.ILLEGAL and (
+            ghosts := distances.ghosts(war, force, self.start, end, self.roll)
+        ):
             verdict = Verdict.UNCHECKED
             why += f" But {names(ghosts)} may have been lost in a log that was not given."
             war.overrun.update(ghost.id for ghost in ghosts)
@@ -226,7 +228,7 @@ class Move:
         ):
             war.unrolled[self.side] = UnrolledMove(self, force, legs)
             return
-        stop = self._last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
+        stop = distances.last_stop(force, legs, allowance) if legs and code == "move.too-far" else None
         war.say(
             verdict,
             code,
@@ -239,140 +241,11 @@ class Move:
             could_stop=stop,
             reconstructed=(rule in ("8.5", "16.1") or code == "move.inland") and war.stand_in(route),
         )
-        if legs and verdict == Verdict.LEGAL and not self._waypoints_fit(force, allowance):
+        trail = self.trails[force.units[0].id]
+        if (
+            legs
+            and verdict == Verdict.LEGAL
+            and not distances.waypoints_fit(force, self.start, trail, allowance)
+        ):
             message = f"{names(force.units)} could not have gone by the hexes it was put down in, but by another way."
             war.say(Verdict.NOTE, "move.waypoints", "8.6", message, at=self.at, pieces=force.units)
-
-    def _way_was_cleared(self, force: Force) -> bool:
-        """Whether, early in a later log, the table is rid of an enemy that the move had to reckon with."""
-        war = self.war
-        if war.actions > war.unsure_until:
-            return False
-        foes = (war.shown(unit.id) for unit in war.truth.units(enemy(force.side)))
-        return any(not foe.on_map or war.side(foe) == force.side for foe in foes)
-
-    def _ghosts(self, force: Force, end: Place) -> list[Piece]:
-        """Enemies that may be losses which were never taken off, if the move is sound without them."""
-        war = self.war
-        if not war.unproven:
-            return []
-        free = Force(war, force.units, ignoring=war.unproven)
-        legs = free.route(self.start, end) if free.may_stop(end) else None
-        if not legs:
-            return []
-        most = sum(self.roll.dice) if self.roll else 6 * force.dice
-        if routes.cost(legs) > most or (self.roll and len(self.roll.dice) > force.dice):
-            return []
-        own = force.route(self.start, end) if force.may_stop(end) else None
-        if own and routes.cost(own) <= most:
-            return []
-        way = {leg.to.place for leg in legs}
-        return [
-            foe for foe in war.truth.units(enemy(self.side)) if foe.id in war.unproven and foe.place in way
-        ]
-
-    def weigh(self, force: Force, legs: list[Leg], allowance: int) -> tuple[Verdict, str, str, str]:
-        cost = routes.cost(legs)
-        needs = f"needs {cost} MF by its cheapest route ({routes.arithmetic(legs)})"
-        if not self.roll:
-            if cost <= allowance:
-                return Verdict.LEGAL, "move.legal", "8.4", f"{needs}, which any roll would have given."
-            if self.resumed and cost <= 6 * force.dice:
-                return Verdict.UNCHECKED, "move.no-roll", "8.4", f"{needs}; the roll is not in these logs."
-            return Verdict.ILLEGAL, "move.no-roll", "8.4", f"{needs}, and no dice were rolled for it."
-        rolled = " + ".join(map(str, self.roll.dice))
-        if len(self.roll.dice) > force.dice:
-            slowest = min(force.units, key=routes.dice_of)
-            allowed = counted(force.dice, "die", "dice")
-            why = f"rolls {len(self.roll.dice)} dice, but {slowest.name} holds it to {allowed}."
-            return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.too-many-dice", "8.4", why
-        if cost > allowance:
-            return Verdict.ILLEGAL, "move.too-far", "8.5", f"{needs} and has {allowance} (rolled {rolled})."
-        return Verdict.LEGAL, "move.legal", "8.6", f"{needs} and has {allowance} (rolled {rolled})."
-
-    def _no_way(self, force: Force, end: Place) -> tuple[str, str, str]:
-        land = self.war.land
-        if end in force.enemies:
-            return "move.enemy-hex", "8.7", "ends in a hex that the enemy holds."
-        if not force.may_stop(end):
-            return "move.at-sea", "8.15", "ends at sea, where only the Amphibious Assault Division may stop."
-        if Force(self.war, force.units, ignoring=self.war.truth.pieces).route(self.start, end):
-            return "move.no-route", "8.7", "has no route that enemy units do not block."
-        if force.hugs_coast and end not in land.coast and end not in land.sea:
-            return "move.inland", "8.15", "ends inland; the division keeps to the coast and the sea."
-        return "move.no-route", "16.1", "has no route but across the sea."
-
-    def _last_stop(self, force: Force, legs: list[Leg], allowance: int) -> Place | None:
-        within = (leg for index, leg in enumerate(legs) if routes.cost(legs[: index + 1]) <= allowance)
-        return next((leg.to.place for leg in reversed(list(within)) if force.may_stop(leg.to.place)), None)
-
-    def _waypoints_fit(self, force: Force, allowance: int) -> bool:
-        trail = self.trails[force.units[0].id]
-        if len(trail) == 1:
-            return True
-        stages = [force.route(one, other) for one, other in pairwise([self.start, *trail])]
-        legs = [leg for stage in stages for leg in stage or ()]
-        # A ride that a waypoint cuts in two is paid for once.
-        twice = sum(one.to.riding and other.to.riding and other.cost for one, other in pairwise(legs))
-        return None not in stages and routes.cost(legs) - twice <= allowance
-
-
-class UnrolledMove:
-    """A long drag with no dice. They may come in a later log, until its side acts again."""
-
-    def __init__(self, move: Move, force: Force, legs: list[Leg]) -> None:
-        self.war, self.move, self.force, self.legs = move.war, move, force, legs
-        self.end = legs[-1].to.place
-        self.what = f"{names(force.units)} {move.start.id} to {self.end.id}"
-        self.stray_dice = self._told = False
-
-    def moves(self, piece: str) -> bool:
-        return any(unit.id == piece for unit in self.force.units)
-
-    def awaits(self) -> tuple[str, str]:
-        return self.move.side, f"roll for the move of {self.what}"
-
-    def take(self, roll: Roll) -> None:
-        """The dice have come. If they fall short, or nothing else has happened, the force may be dragged again."""
-        war, move = self.war, self.move
-        move.roll, move.at = roll, roll.at
-        verdict, code, rule, why = move.weigh(self.force, self.legs, sum(roll.dice))
-        if self._is_intact() and (verdict == Verdict.ILLEGAL or war.last_move is move):
-            war.action = move.resume()
-        else:
-            del war.unrolled[move.side]
-            self._say(verdict, code, rule, why, roll.at)
-
-    def remind(self) -> None:
-        if not self._told:
-            self._told = True
-            why = f"needs {routes.cost(self.legs)} MF, and its dice are still to be rolled."
-            self._say(Verdict.UNCHECKED, "move.no-roll", "8.4", why, self.move.at)
-
-    def give_up(self, at: Stamp) -> None:
-        move = self.move
-        verdict, code, rule, why = move.weigh(self.force, self.legs, self.force.dice)
-        if self.stray_dice:
-            verdict, why = Verdict.UNCHECKED, f"{why} A plain roll since then may have been meant for it."
-        elif move.at.log < at.log and not self._is_intact():
-            return  # It was lost before it could be rolled for, and stays unchecked.
-        if move.at.log < at.log:
-            why += f" It was dragged at step {move.at.step} of {self.war.referee.record.plays[move.at.log].name}."
-        self._say(verdict, code, rule, why, move.at if move.at.log == at.log else at)
-
-    def _is_intact(self) -> bool:
-        return all(self.war.truth[unit.id] == replace(unit, place=self.end) for unit in self.force.units)
-
-    def _say(self, verdict: Verdict, code: str, rule: str, why: str, at: Stamp) -> None:
-        route = [self.move.start, *(leg.to.place for leg in self.legs)]
-        self.war.say(
-            verdict,
-            code,
-            rule,
-            f"{self.what} {why}",
-            at=at,
-            pieces=self.force.units,
-            places=[self.move.start, self.end],
-            route=route,
-            reconstructed=rule == "8.5" and self.war.stand_in(route),
-        )

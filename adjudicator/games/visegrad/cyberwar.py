@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, Finding, Tally, When, counted, illegal, legal, note
+from adjudicator.referee.findings import Awaited, Finding, Tally, When, illegal, legal, note
 from adjudicator.rules.secrets import SecretChoices
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Awaited, Finding, When, counted, illegal, legal, names
+from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
 from adjudicator.rules.setup import Setup
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.sequence import SETUP

@@ -6,13 +6,14 @@ from itertools import takewhile
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.names import is_roll
 from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, counted, illegal, unchecked
+from adjudicator.referee.findings import Finding, illegal, unchecked
 from adjudicator.referee.phases import is_play
 from adjudicator.rules.combat import Combat
 from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover
 from adjudicator.rules.search import Spread, fine
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place

@@ -6,7 +6,8 @@ from functools import partial
 
 from adjudicator.games.visegrad.names import ALLIED, RUSSIAN, is_roll
 from adjudicator.referee.chapter import Chapter, Need, Passage
-from adjudicator.referee.findings import Awaited, Tally, counted, illegal, legal, listed, unchecked
+from adjudicator.referee.findings import Awaited, Tally, illegal, legal, listed, unchecked
+from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame import select
