@@ -113,7 +113,7 @@ def is_zip(stream: BinaryIO) -> bool:
     return found
 
 
-def zip_bytes(entries: Mapping[str, bytes | str]) -> bytes:
+def zip_bytes(entries: Mapping[str, bytes | str], effort: int = 6) -> bytes:
     """A zip file of these entries in this order, with the same bytes on every run."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -123,7 +123,7 @@ def zip_bytes(entries: Mapping[str, bytes | str]) -> bytes:
             entry.external_attr = 0o644 << 16
             stored = name.lower().endswith(_ALREADY_COMPRESSED)
             entry.compress_type = zipfile.ZIP_STORED if stored else zipfile.ZIP_DEFLATED
-            archive.writestr(entry, content)
+            archive.writestr(entry, content, compresslevel=effort)
     return buffer.getvalue()
 
 

@@ -18,10 +18,10 @@ _XZ = b"\xfd7zXZ\x00"
 _KEY = 0x5A
 
 
-def saved_game_bytes(text: str, entries: Mapping[str, bytes | str]) -> bytes:
+def saved_game_bytes(text: str, entries: Mapping[str, bytes | str], effort: int = 6) -> bytes:
     """A `.vsav` or `.vlog` of this command text, beside such entries as `moduledata` and `savedata`."""
     hidden = binascii.hexlify(text.encode().translate(_xor(_KEY)))
-    return zip_bytes({ENTRY: b"!VCSK%02x" % _KEY + hidden, **entries})
+    return zip_bytes({ENTRY: b"!VCSK%02x" % _KEY + hidden, **entries}, effort)
 
 
 def unwrap(stream: BinaryIO, source: str) -> tuple[Iterator[str], Metadata]:

@@ -19,6 +19,8 @@ class Frozen:
     _required: ClassVar[set[str]]
     _factories: ClassVar[dict[str, Callable[[], Any]]]
     _compared: ClassVar["attrgetter[Any]"]
+    _form: ClassVar[str]
+    """Its `repr`, as a format of its fields. Builds name what they cache by these."""
 
     def __init_subclass__(cls) -> None:
         cls.__doc__ = cls.__doc__ or cls.__name__  # Or `dataclass` works one out, slowly.
@@ -29,6 +31,9 @@ class Frozen:
         }
         cls._required = {each.name for each in own if each.default is MISSING} - cls._factories.keys()
         cls._compared = attrgetter(*(each.name for each in own if each.compare))
+        cls._form = (
+            f"{cls.__name__}({', '.join(f'{each.name}=%({each.name})r' for each in own if each.repr)})"
+        )
 
     def __init__(self, **given: Any) -> None:
         values = self._usual | given
@@ -49,8 +54,7 @@ class Frozen:
         return hash(self._compared(self))
 
     def __repr__(self) -> str:
-        shown = (f"{each.name}={getattr(self, each.name)!r}" for each in fields(self) if each.repr)  # type: ignore[arg-type]
-        return f"{type(self).__name__}({', '.join(shown)})"
+        return self._form % self.__dict__
 
     def _refuse(self, name: str, *_: object) -> NoReturn:
         raise FrozenInstanceError(f"cannot change {name!r}")

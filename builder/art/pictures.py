@@ -119,9 +119,8 @@ class Pictures:
     def files(self) -> dict[str, bytes]:
         """Every picture that was asked for, by name."""
         self.send()
-        self.workshop.all_hands()
         for job in self._jobs:
-            job.result()
+            self.workshop.wait_for(job)
         if self._rendered.keys() != self._known.keys():
             self.workshop.keep(key("pictures"), marshal.dumps(self._rendered))
         files = {name: self._rendered[entry] for name, entry in self._entries.items()}

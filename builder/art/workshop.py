@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
@@ -76,7 +76,7 @@ class Workshop:
 
     @contextmanager
     def sharing_cores(self) -> Iterator[None]:
-        """For a caller with much to lay out: it keeps a core to itself until it calls `all_hands`."""
+        """For a caller with much to lay out: it keeps a core to itself until it first has to wait."""
         usual = sys.getswitchinterval()
         try:
             sys.setswitchinterval(SWITCH_SECONDS)
@@ -86,10 +86,6 @@ class Workshop:
         finally:
             sys.setswitchinterval(usual)
             self.close()
-
-    def all_hands(self) -> None:
-        """The caller is about to wait, so its core is free."""
-        self._all_hands.set()
 
     def recall(self, name: str) -> bytes | None:
         self._used.add(name)
@@ -130,14 +126,20 @@ class Workshop:
         """The same, made on another core."""
         if known := self.recall(name):
             return finished(name, known)
-        return Order(name, self.start(lambda: self.keep(name, make())).result)
+        return Order(name, partial(self.wait_for, self.start(lambda: self.keep(name, make()))))
+
+    def wait_for(self, job: Future[Made]) -> Made:
+        """A job's result. If it is not ready, the caller's core is free for another worker."""
+        if not job.done():
+            self._all_hands.set()
+        return job.result()
 
     def start(self, job: Callable[[], Made]) -> Future[Made]:
         return self._pool.submit(job)
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-        self.all_hands()
+        self._all_hands.set()
         self._pool.shutdown()
 
     def tidy(self) -> None:

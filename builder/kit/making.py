@@ -43,9 +43,9 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     with workshop.sharing_cores():
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
+        kit = _print_kit(game, boards) if only != "module" else None
         if only != "print":
             pictures.start_faces()
-        kit = _print_kit(game, boards) if only != "module" else None
         for board in game.world.boards.values():
             progress(f"Drawing {board.name}")
             if only != "print":
@@ -71,9 +71,8 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             # Now, while there is typesetting to wait for.
             index.template()
             parts["print"] = kit.files()
-        workshop.all_hands()
         if only != "print":
-            parts["module"] = {f"{game.id}.vmod": module.result()}
+            parts["module"] = {f"{game.id}.vmod": workshop.wait_for(module)}
     warnings += boards.warnings
     if kit:
         page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)
@@ -101,7 +100,7 @@ def build_errata(game: Game, out: Path, selector: str) -> Built:
         raise InputError(f"--errata: no counter is all of '{selector}'; part several counters with commas")
     shelf = Shelf(out, game.id)
     with closing(Workshop()) as workshop:
-        kit = _print_kit(game, Boards(game, workshop))
+        kit = _print_kit(game, Boards(game, workshop), whole=False)
         kit.add_errata(chosen)
         return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
 
@@ -113,7 +112,7 @@ def _accepted(found: Iterable[Remark]) -> list[str]:
     return [str(remark) for remark in remarks]
 
 
-def _print_kit(game: Game, boards: Boards) -> "PrintKit":
+def _print_kit(game: Game, boards: Boards, whole: bool = True) -> "PrintKit":
     from builder.paper.kit import PrintKit
 
-    return PrintKit(game, boards)
+    return PrintKit(game, boards, whole)

@@ -23,6 +23,8 @@ from vassal_io.write.text import label
 from wargame.game import Game
 
 SOLITAIRE = "Solitaire"
+_SET_UP_EFFORT = 3
+"""Packs in half the usual time. Beside the boards, the extra bytes are little."""
 
 
 def write_module(game: Game, pictures: Pictures) -> bytes:
@@ -63,7 +65,7 @@ def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
     for id_, scenario in game.scenarios.items():
         text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
         packed[set_up_file(id_)] = pictures.workshop.start(
-            partial(game_bytes, identity, text, label(scenario.name))
+            partial(game_bytes, identity, text, label(scenario.name), _SET_UP_EFFORT)
         )
     pictures.send()
 

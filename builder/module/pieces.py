@@ -45,8 +45,19 @@ class Design:
         return traits.nest([trait.type for trait in (*self.shared, *self.own)])
 
     def state(self, states: Mapping[str, str], basic: str) -> str:
+        usual, named_at = self._outer
+        levels = [*usual, basic]
+        for index, name in named_at:
+            levels[index] = states.get(name, levels[index])
+        return traits.nest(levels)
+
+    @cached_property
+    def _outer(self) -> tuple[list[str], list[tuple[int, str]]]:
+        """The usual state of each trait but the last, and where those stand that can have another."""
         outer = (*self.shared, *self.own[:-1])
-        return traits.nest([states.get(name, state) for _, state, name in outer] + [basic])
+        return [trait.state for trait in outer], [
+            (at, trait.name) for at, trait in enumerate(outer) if trait.name
+        ]
 
 
 class Designer:

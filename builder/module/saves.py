@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from builder import conventions
 from builder.conventions import names
@@ -48,6 +49,7 @@ def stamps(game: Game, scenario: str) -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=16384)
 def engine_id(name: str) -> str:
     """Below the engine's own ids, which are the time in milliseconds."""
     return str(names.number_for(name, _ID_LIMIT))

@@ -7,7 +7,6 @@ from pathlib import Path
 import pikepdf
 from pikepdf import Dictionary, Name, Pdf
 
-from builder.art.workshop import key
 from builder.paper.pages import Area, Page, Section, Underlay
 from wargame.errors import InputError
 
@@ -28,13 +27,6 @@ def read_rules(path: Path) -> tuple[bytes, int]:
     except pikepdf.PdfError as error:
         raise InputError(f"{path}: not a PDF, or a damaged one") from error
     raise InputError(f"{path}: the PDF has no pages")
-
-
-def binding_key(title: str, sections: Sequence[Section], rules: bytes = b"") -> str:
-    pages = [page for section in sections for page in section.pages]
-    shape = [(page.trim, page.bleed, page.under) for page in pages]
-    parts = [(section.title, [run.pdf for run in section.runs]) for section in sections]
-    return key("bound", repr((title, parts, shape)), rules)
 
 
 def bind(title: str, sections: Sequence[Section], rules: bytes = b"") -> bytes:

@@ -9,7 +9,7 @@ from builder.art.counters.faces import counter_art
 from builder.art.drawing import Drawing
 from builder.art.tables import Tables
 from builder.art.workshop import Workshop, key
-from builder.paper import binding, maps, names
+from builder.paper import maps, names
 from builder.paper.calibration import calibration
 from builder.paper.cover import cover
 from builder.paper.dies import chosen_die
@@ -42,7 +42,8 @@ class Exhibit:
 class PrintKit:
     """Each method lays some pages out and sets them typesetting; `files` binds them."""
 
-    def __init__(self, game: Game, boards: Boards) -> None:
+    def __init__(self, game: Game, boards: Boards, whole: bool = True) -> None:
+        """One that is not `whole` is for errata."""
         self.game, self.boards = game, boards
         self.workshop: Workshop = boards.workshop
         self.art = counter_art(game)
@@ -51,10 +52,17 @@ class PrintKit:
         self.exhibits: list[Exhibit] = []
         self._die = chosen_die(game.printing) if game.printing.die else None
         name = game.printing.rules_pdf
-        self._rules, self._rules_pages = binding.read_rules(game.file(name)) if name else (b"", 0)
+        self._rules, self._rules_pages = b"", 0
+        if name:
+            from builder.paper.binding import read_rules
+
+            self._rules, self._rules_pages = read_rules(game.file(name))
         self._sections: list[Section] = []
         self._makers: dict[str, Callable[[], bytes]] = {}
         self._drawings: dict[str, Drawing] = {}
+        # Started first, to give another core work while this one draws the map.
+        sheets = home_sheets(self.art, list(game.counters.values()), self.paper, "Counters") if whole else []
+        self._counters = self._section("Counters", ADVICE[game.printing.duplex], sheets)
 
     def add_board(self, board: Board) -> None:
         sheet = self.boards.on_paper(board.id)
@@ -77,12 +85,11 @@ class PrintKit:
 
     def add_counters(self) -> None:
         counters, duplex = list(self.game.counters.values()), self.game.printing.duplex
-        sheets = home_sheets(self.art, counters, self.paper, "Counters")
-        if not sheets:
+        section = self._counters
+        if not section.runs:
             return
         total = sum(counter.count for counter in counters if counter.kind != "choice")
         exhibit = self._exhibit("Counters", f"{total:,} counters")
-        section = self._section("Counters", ADVICE[duplex], sheets)
         self._pdf(exhibit, "print/counters.pdf", ADVICE[duplex], [section])
         if duplex != "fold":
             test = self._section(
@@ -93,7 +100,7 @@ class PrintKit:
             self._pdf(exhibit, "print/calibration.pdf", "Lines the backs up with the fronts", [test])
             self._sections.append(test)
         self._sections.append(section)
-        for index, sheet in enumerate(sheets, 1):
+        for index, sheet in enumerate((run.pages for run in section.runs), 1):
             for page, side in zip(sheet, ("-front", "-back") if len(sheet) > 1 else ("",), strict=True):
                 self._show(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
         if self._die:
@@ -156,7 +163,6 @@ class PrintKit:
             path: self.workshop.now(key("svg", drawing.digest), partial(_svg, drawing))
             for path, drawing in self._drawings.items()
         }
-        self.workshop.all_hands()
         return {path: make() for path, make in self._makers.items()} | svgs
 
     def _exhibit(self, group: str, title: str) -> Exhibit:
@@ -180,12 +186,24 @@ class PrintKit:
         self._makers[path] = self._bound(f"{self.game.title}: {sections[0].title}", sections)
 
     def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> Callable[[], bytes]:
-        name = binding.binding_key(title, sections, rules)
-        return partial(self.workshop.now, name, partial(binding.bind, title, sections, rules))
+        def bind() -> bytes:
+            # Its library is slow to load, so that waits until the typesetting is under way.
+            from builder.paper import binding
+
+            return binding.bind(title, sections, rules)
+
+        return partial(self.workshop.now, _binding_key(title, sections, rules), bind)
 
     def _show(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title
         self._drawings[path] = drawing
+
+
+def _binding_key(title: str, sections: Sequence[Section], rules: bytes) -> str:
+    pages = [page for section in sections for page in section.pages]
+    shape = [(page.trim, page.bleed, page.under) for page in pages]
+    parts = [(section.title, [run.pdf for run in section.runs]) for section in sections]
+    return key("bound", repr((title, parts, shape)), rules)
 
 
 def _svg(drawing: Drawing) -> bytes:

@@ -43,10 +43,10 @@ def module_bytes(identity: Identity, build: Element, files: Mapping[str, bytes |
     return zip_bytes({"buildFile.xml": _xml(build), "moduledata": identity.moduledata, **files})
 
 
-def game_bytes(identity: Identity, text: str, description: str = "") -> bytes:
-    """A `.vsav` or a `.vlog`."""
+def game_bytes(identity: Identity, text: str, description: str = "", effort: int = 6) -> bytes:
+    """A `.vsav` or a `.vlog`. `effort` is zlib's level."""
     savedata = _data(identity.version, description)
-    return saved_game_bytes(text, {"savedata": savedata, "moduledata": identity.moduledata})
+    return saved_game_bytes(text, {"savedata": savedata, "moduledata": identity.moduledata}, effort)
 
 
 def _data(version: str, description: str, **more: str) -> bytes:

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, get_args
 
@@ -16,6 +16,7 @@ from builder.art.lettering import Anchor
 from wargame.errors import InputError
 
 FIELD = re.compile(r"\{([^{}]+)\}")
+_BLANKS = re.compile(r"^(?:\0[-–/· ]?)+|[-–/· ]?(?:\(\0\)|\[\0\]|\0)")
 TEXT_FIELDS = ("label", "LABEL", "name", "formation", "class", "nation", "setup")
 VALUE_FIELDS = ("values", "value4", "value5", "value6")
 """The values in the order of `[values]`, for layouts that do not name them."""
@@ -51,7 +52,7 @@ class Layout:
     symbol: Box
     slots: Mapping[str, Slot]
 
-    @property
+    @cached_property
     def values(self) -> set[str]:
         """The values that it prints by name."""
         named = {name for slot in self.slots.values() for name in FIELD.findall(slot.text)}
@@ -127,7 +128,15 @@ def _checked(settings: Mapping[str, Any], keys: tuple[str, ...], where: str) -> 
 
 def filled(template: str, words: Mapping[str, str]) -> str:
     """A slot's text. A field that is blank takes the dash or slash beside it away too."""
-    if not any(words.get(name) for name in FIELD.findall(template)):
-        return "" if FIELD.search(template) else template
-    text = FIELD.sub(lambda found: words.get(found[1]) or "\0", template)
-    return re.sub(r"^(?:\0[-–/· ]?)+|[-–/· ]?(?:\(\0\)|\[\0\]|\0)", "", text)
+    parts = list(_parts(template))
+    if not any(map(words.get, parts[1::2])):
+        return "" if parts[1:] else template
+    parts[1::2] = [words.get(name) or "\0" for name in parts[1::2]]
+    text = "".join(parts)
+    return _BLANKS.sub("", text) if "\0" in text else text
+
+
+@cache
+def _parts(template: str) -> tuple[str, ...]:
+    """Plain text and fields' names, by turns."""
+    return tuple(FIELD.split(template))
