@@ -36,7 +36,3 @@ class Ruling:
     @property
     def when(self) -> str:
         return f"step {self.step}" if self.step else "opening"
-
-
-def counted(number: int, thing: str, things: str = "") -> str:
-    return f"{number:,} {thing if number == 1 else things or thing + 's'}"

@@ -6,6 +6,7 @@ from typing import Any
 from wargame.folder.examine import Examination
 from wargame.folder.faults import Fault, each_once, more_rows
 from wargame.values import Source
+from wargame.wording import counted
 
 MOST_IN_COLUMN = 20
 """So many different faults in one column mostly have one cause, such as a grid that is too small."""
@@ -59,4 +60,4 @@ def _cut_short(faults: list[Fault]) -> Iterator[Fault]:
 
 
 def _counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number > 1)}" if number else f"no {thing}s"
+    return counted(number, thing) if number else f"no {thing}s"

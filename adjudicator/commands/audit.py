@@ -15,9 +15,10 @@ from adjudicator.history.rerolls import idle_rolls
 from adjudicator.history.sequence import History, read_history
 from adjudicator.logs.auditing import OwnModule
 from adjudicator.logs.stamp import bundled_game
-from adjudicator.rulings import Ruling, Verdict, counted
+from adjudicator.rulings import Ruling, Verdict
 from builder.terminal import FAULTS_FOUND, say
 from vassal_io.module import Module
+from wargame.wording import counted
 
 
 def run(

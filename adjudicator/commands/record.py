@@ -30,9 +30,9 @@ def run(
     """
     from adjudicator.logs.writer import log_bytes
     from adjudicator.orders.reader import read_orders
-    from adjudicator.rulings import counted
     from vassal_io.archive import write_atomically
     from wargame import load_game
+    from wargame.wording import counted
 
     plays = read_orders(orders, load_game(game) if game else None).plays
     first = out or orders.with_suffix(".vlog" if any(play.steps for play in plays) else ".vsav")

@@ -7,9 +7,10 @@ from adjudicator.history.chapters import Chapter, dropped_steps
 from adjudicator.history.positions import condition, differences
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import Wording, alterations, listed, name_of
-from adjudicator.rulings import Ruling, Verdict, counted
+from adjudicator.rulings import Ruling, Verdict
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange
+from wargame.wording import counted
 
 _A_TURNS_WORTH = 12
 """More pieces than this out of place look like a turn that is missing, not like a hidden move."""

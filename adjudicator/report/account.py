@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.history.account import Happening, passed_over
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.wording import Wording
-from adjudicator.rulings import counted
+from wargame.wording import counted
 
 
 def account_data(chapter: Chapter, happenings: list[Happening], wording: Wording) -> dict[str, object]:

@@ -7,8 +7,9 @@ from itertools import groupby
 
 from adjudicator.checking.judgement import Judgement
 from adjudicator.referee.findings import Tally
-from adjudicator.rulings import Ruling, Verdict, counted
+from adjudicator.rulings import Ruling, Verdict
 from wargame.sequence import Moment
+from wargame.wording import counted
 
 ROUTINE = {
     "move.legal": ("move", "moves"),

@@ -9,10 +9,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from adjudicator.referee.findings import listed
-from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.combat import HALF, Duty, duties
 from wargame.values import Number, spell
+from wargame.wording import counted
 
 
 class Standing(IntEnum):

@@ -8,11 +8,11 @@ from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.zoc import Zones
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position, is_on_map
 from wargame import select
 from wargame.charts import Chart
+from wargame.wording import counted
 
 
 @dataclass

@@ -11,9 +11,9 @@ from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.search import Spread
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Front, Zones
-from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 
 class Retreats(Chapter):

@@ -9,11 +9,11 @@ from adjudicator.referee.chapter import Passage
 from adjudicator.referee.findings import Awaited, Details, When, illegal, legal, names, note, unchecked
 from adjudicator.referee.referee import Referee
 from adjudicator.rules.supply_lines import SupplyLines
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.values import Number
+from wargame.wording import counted
 
 
 class Supply(SupplyLines):

@@ -44,6 +44,8 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
         kit = _print_kit(game, boards) if only != "module" else None
+        if kit:
+            kit.start_counters()
         if only != "print":
             pictures.start_faces()
         for board in game.world.boards.values():
@@ -100,7 +102,7 @@ def build_errata(game: Game, out: Path, selector: str) -> Built:
         raise InputError(f"--errata: no counter is all of '{selector}'; part several counters with commas")
     shelf = Shelf(out, game.id)
     with closing(Workshop()) as workshop:
-        kit = _print_kit(game, Boards(game, workshop), whole=False)
+        kit = _print_kit(game, Boards(game, workshop))
         kit.add_errata(chosen)
         return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
 
@@ -112,7 +114,7 @@ def _accepted(found: Iterable[Remark]) -> list[str]:
     return [str(remark) for remark in remarks]
 
 
-def _print_kit(game: Game, boards: Boards, whole: bool = True) -> "PrintKit":
+def _print_kit(game: Game, boards: Boards) -> "PrintKit":
     from builder.paper.kit import PrintKit
 
-    return PrintKit(game, boards, whole)
+    return PrintKit(game, boards)

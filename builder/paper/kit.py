@@ -20,6 +20,7 @@ from builder.paper.sheets import ADVICE, home_sheets
 from wargame.counters import Counter
 from wargame.game import Game
 from wargame.places import Board
+from wargame.wording import counted
 
 BOOK = "print/print-and-play.pdf"
 LETTERING = 3.2
@@ -42,8 +43,7 @@ class Exhibit:
 class PrintKit:
     """Each method lays some pages out and sets them typesetting; `files` binds them."""
 
-    def __init__(self, game: Game, boards: Boards, whole: bool = True) -> None:
-        """One that is not `whole` is for errata."""
+    def __init__(self, game: Game, boards: Boards) -> None:
         self.game, self.boards = game, boards
         self.workshop: Workshop = boards.workshop
         self.art = counter_art(game)
@@ -60,9 +60,14 @@ class PrintKit:
         self._sections: list[Section] = []
         self._makers: dict[str, Callable[[], bytes]] = {}
         self._drawings: dict[str, Drawing] = {}
-        # Started first, to give another core work while this one draws the map.
-        sheets = home_sheets(self.art, list(game.counters.values()), self.paper, "Counters") if whole else []
-        self._counters = self._section("Counters", ADVICE[game.printing.duplex], sheets)
+        self._counters: Section | None = None
+
+    def start_counters(self) -> Section:
+        """Give another core the counter sheets to typeset while this one draws the map."""
+        if self._counters is None:
+            sheets = home_sheets(self.art, list(self.game.counters.values()), self.paper, "Counters")
+            self._counters = self._section("Counters", ADVICE[self.game.printing.duplex], sheets)
+        return self._counters
 
     def add_board(self, board: Board) -> None:
         sheet = self.boards.on_paper(board.id)
@@ -85,7 +90,7 @@ class PrintKit:
 
     def add_counters(self) -> None:
         counters, duplex = list(self.game.counters.values()), self.game.printing.duplex
-        section = self._counters
+        section = self.start_counters()
         if not section.runs:
             return
         total = sum(counter.count for counter in counters if counter.kind != "choice")
@@ -142,7 +147,7 @@ class PrintKit:
     def add_rules(self) -> None:
         """The designer's own PDF, or else their rules.md."""
         if self._rules:
-            self._exhibit("Rules", "Rules").links["print/rules.pdf"] = _counted(self._rules_pages)
+            self._exhibit("Rules", "Rules").links["print/rules.pdf"] = counted(self._rules_pages, "page")
             self._makers["print/rules.pdf"] = lambda: self._rules
         elif self.game.folders and self.game.file(RULES).is_file():
             from builder.paper.rules import rules_pages
@@ -177,7 +182,7 @@ class PrintKit:
         name = title if group == title else f"Set-up: {title}"
         advice = "On paper" if group == "Rules" else ONE_SIDED
         self._sections.append(self._section(name, advice, [[Page(page)] for page in pages]))
-        self._pdf(exhibit, f"{stem}.pdf", _counted(len(pages)), self._sections[-1:])
+        self._pdf(exhibit, f"{stem}.pdf", counted(len(pages), "page"), self._sections[-1:])
         for index, page in enumerate(pages, 1):
             self._show(exhibit, f"{stem}-{index}.svg", page)
 
@@ -208,7 +213,3 @@ def _binding_key(title: str, sections: Sequence[Section], rules: bytes) -> str:
 
 def _svg(drawing: Drawing) -> bytes:
     return drawing.svg(outlines=True, mm_per_unit=1).encode()
-
-
-def _counted(pages: int) -> str:
-    return f"{pages} page{'s' * (pages > 1)}"

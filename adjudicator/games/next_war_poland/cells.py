@@ -8,10 +8,10 @@ from typing import NamedTuple
 from adjudicator.referee.findings import names
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.odds import Reckoning
-from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.errors import InputError
 from wargame.rules import Result
+from wargame.wording import counted
 
 OVERKILL_FROM = 11
 """The column."""

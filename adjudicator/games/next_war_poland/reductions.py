@@ -6,9 +6,9 @@ from adjudicator.games.next_war_poland.campaign import WarChapter
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import is_within
 from adjudicator.referee.findings import Awaited, When, illegal, listed, names
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from wargame.sequence import SETUP
+from wargame.wording import counted
 
 
 class Reductions(WarChapter):

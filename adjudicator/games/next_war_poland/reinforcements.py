@@ -13,11 +13,11 @@ from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, natio
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.referee.chapter import Need, Passage
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, unchecked
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.scenarios import Placement
+from wargame.wording import counted
 
 NOT_SCHEDULED = ("switch", "built")
 

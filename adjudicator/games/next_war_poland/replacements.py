@@ -12,10 +12,10 @@ from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_wi
 from adjudicator.referee.chapter import Need
 from adjudicator.referee.findings import Finding, Tally, When, illegal, legal, unchecked
 from adjudicator.rules.zoc import Zones
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
+from wargame.wording import counted
 
 OWN_POINTS = ("russia", "belarus", "poland", "us", *BALTIC_STATES)
 SAFE_DISTANCE = 2

@@ -15,9 +15,9 @@ from adjudicator.rules.movement import Movement
 from adjudicator.rules.retreats import Retreats
 from adjudicator.rules.search import Spread
 from adjudicator.rules.zoc import Front
-from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 
 class Withdrawals(Retreats, WarChapter):

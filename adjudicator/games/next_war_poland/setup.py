@@ -15,11 +15,11 @@ from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, natio
 from adjudicator.referee.findings import Awaited, Finding, illegal, listed, names, note, unchecked
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import Setup
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.scenarios import Placement
+from wargame.wording import counted
 
 COUP_AREAS = {"gotland": "gotland, gotland-map", "bornholm": "bornholm, bornholm-map", "suduva": "in-suduva"}
 COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale"}

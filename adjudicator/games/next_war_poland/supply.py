@@ -15,10 +15,10 @@ from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Awaited, When, illegal, legal, names, note, unchecked
 from adjudicator.rules.supply import Supply
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.values import Number
+from wargame.wording import counted
 
 BY_PARTIAL_RAIL, PER_SUPPLY_POINT = 6, 2
 """Units."""

@@ -13,10 +13,10 @@ from adjudicator.games.next_war_poland.theatre import is_a
 from adjudicator.games.next_war_poland.transport import Transport
 from adjudicator.games.next_war_poland.weather import Weather
 from adjudicator.referee.findings import Finding, When, illegal, unchecked
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 KINDS = ("artillery", "hq", "helicopter", "naval")
 MOST_AIR_POINTS = {True: 4, False: 2}

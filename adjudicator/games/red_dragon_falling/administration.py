@@ -9,9 +9,10 @@ from adjudicator.games.red_dragon_falling import mandate
 from adjudicator.games.red_dragon_falling.land import BANKS
 from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Assessment, Chit, Stamp
 from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, War
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
+from wargame.wording import counted
 
 REGIONAL_PENALTY = 2
 

@@ -10,9 +10,9 @@ from adjudicator.games.red_dragon_falling.routes import Force, Spot
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.chapter import Reach
 from adjudicator.rules.odds import Effect, Reckoning
-from adjudicator.rulings import counted
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 BEST_ROLL = 6
 

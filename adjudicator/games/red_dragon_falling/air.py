@@ -4,10 +4,11 @@ from adjudicator.games.red_dragon_falling import recycling
 from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, Stamp, enemy
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 
 def dial_handled(war: War, piece: Piece, *, turned: bool) -> None:

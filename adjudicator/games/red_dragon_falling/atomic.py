@@ -4,8 +4,9 @@ from adjudicator.games.red_dragon_falling import administration, capitals, dam, 
 from adjudicator.games.red_dragon_falling.state import COMMUNIST, Stamp
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import names
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
 from wargame.places import Place
+from wargame.wording import counted
 
 DETONATION = "detonation"
 

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from adjudicator.games.red_dragon_falling import mandate, turns
 from adjudicator.games.red_dragon_falling.war import War
 from adjudicator.referee.findings import listed
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
+from wargame.wording import counted
 
 
 class Attempt(ABC):

@@ -6,9 +6,10 @@ from adjudicator.games.red_dragon_falling import routes
 from adjudicator.games.red_dragon_falling.routes import Force, Leg
 from adjudicator.games.red_dragon_falling.state import Roll, enemy
 from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
 from adjudicator.table.position import Piece
 from wargame.places import Place
+from wargame.wording import counted
 
 
 def way_was_cleared(war: War, force: Force) -> bool:

@@ -7,7 +7,8 @@ from adjudicator.games.red_dragon_falling.atomic import DETONATION
 from adjudicator.games.red_dragon_falling.state import SIDES, enemy
 from adjudicator.games.red_dragon_falling.war import ACTIONS, DAM, War
 from adjudicator.referee.findings import Awaited, Tally, listed
-from adjudicator.rulings import Verdict, counted
+from adjudicator.rulings import Verdict
+from wargame.wording import counted
 
 
 def awaited(war: War, bomber: str) -> Iterator[Awaited]:

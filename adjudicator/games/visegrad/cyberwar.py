@@ -6,10 +6,10 @@ from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Finding, Tally, When, illegal, legal, note
 from adjudicator.rules.secrets import SecretChoices
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
+from wargame.wording import counted
 
 HIGHEST_LEVEL = 6
 FIGHTING = {"interdiction", "combat"}

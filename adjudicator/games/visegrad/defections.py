@@ -6,10 +6,10 @@ from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.referee.chapter import Chapter
 from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
 from adjudicator.rules.setup import Setup
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece
 from wargame.sequence import SETUP
+from wargame.wording import counted
 
 WAVERING = "ukraine unit"
 

@@ -6,9 +6,9 @@ from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US, is_roll
 from adjudicator.games.visegrad.occupation import Occupation
 from adjudicator.referee.chapter import Chapter, Need
 from adjudicator.referee.findings import Awaited, Tally, illegal, legal, note, unchecked
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
+from wargame.wording import counted
 
 NAMES = {US: "The United States", ROMANIA: "Romania", ITALY: "Italy"}
 

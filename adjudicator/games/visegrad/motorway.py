@@ -13,11 +13,11 @@ from adjudicator.rules.journey import Drag, Journey, Trace
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover
 from adjudicator.rules.search import Spread, fine
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.values import Number
+from wargame.wording import counted
 
 INTERDICTED = "interdicted"
 JAM = 1

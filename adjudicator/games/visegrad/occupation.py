@@ -7,12 +7,12 @@ from functools import partial
 from adjudicator.games.visegrad.names import ALLIED, RUSSIAN, is_roll
 from adjudicator.referee.chapter import Chapter, Need, Passage
 from adjudicator.referee.findings import Awaited, Tally, illegal, legal, listed, unchecked
-from adjudicator.rulings import counted
 from adjudicator.table import events as ev
 from adjudicator.table.position import Piece, Position
 from wargame import select
 from wargame.places import Place
 from wargame.sequence import SETUP
+from wargame.wording import counted
 
 
 class Occupation(Chapter):
