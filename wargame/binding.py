@@ -6,14 +6,14 @@ Where a test asks about a piece's state, a bare word is the name or the menu ent
 """
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
-from wargame.frozen import Frozen
 from wargame.grid import Point
 from wargame.names import ActionId, BoardId, CounterId, PhaseId, PlaceId, ScenarioId
 
 
-class BoundBoard(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class BoundBoard:
     map: str
     """The module's map window that shows this board."""
     board: str = ""
@@ -24,7 +24,8 @@ class BoundBoard(Frozen):
     """The pixel at the centre of two or more hexes, if the module does not number them as the game does."""
 
 
-class Binding(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Binding:
     module: str = ""
     """The module's name."""
     scenario: ScenarioId = ""

@@ -1,11 +1,12 @@
 """Printed tables: combat results, replacements, weather."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from wargame.values import Row, Source
 
 
+@dataclass(frozen=True, kw_only=True)
 class Chart(Row):
     id: str
     name: str

@@ -1,23 +1,24 @@
 """Sides, nations and their counters."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
-from wargame.frozen import Frozen
 from wargame.names import Colour, SideId
 from wargame.values import Row, Values
 
 CounterKind = Literal["unit", "support", "marker", "chit", "choice"]
 
 
-class Side(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Side:
     id: str
     name: str
     """As in "the Russian player"."""
     colour: Colour = ""
 
 
-class Nation(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Nation:
     id: str
     name: str
     side: SideId = ""
@@ -29,7 +30,8 @@ class Nation(Frozen):
     """The inside of the unit symbol."""
 
 
-class Face(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Face:
     nation: str = ""
     """Gives the face its colours, and the piece its side while this face is up."""
     label: str = ""
@@ -44,6 +46,7 @@ class Face(Frozen):
     """A designer's picture of the whole face, relative to the game's folder."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Counter(Row):
     id: str
     name: str

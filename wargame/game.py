@@ -1,7 +1,7 @@
 """A whole game."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +11,6 @@ from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.files import find
 from wargame.fingerprint import fingerprint
-from wargame.frozen import Frozen
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
 from wargame.rules import Option, Rules
@@ -22,7 +21,8 @@ from wargame.world import World
 FORMAT = 1
 
 
-class Printing(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Printing:
     """The `[print]` table. Lengths are in millimetres."""
 
     hex_size: Millimetres = 19.0
@@ -51,7 +51,8 @@ class Printing(Frozen):
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-class Game(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Game:
     id: str
     title: str
     subtitle: str = ""

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, starmap
 from typing import Literal
 
-from wargame.frozen import Frozen
 from wargame.hexes import Hex, nearest
 
 Point = tuple[float, float]
@@ -23,7 +23,8 @@ def letters(number: int) -> str:
     return chr(ord("A") + letter) * (times + 1)
 
 
-class Numbering(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Numbering:
     """How a column and a row become a printed name."""
 
     order: Literal["column-row", "row-column"] = "column-row"
@@ -40,6 +41,7 @@ class Numbering(Frozen):
         return f"{self.prefix}{first}{self.separator}{second}"
 
 
+@dataclass(frozen=True, kw_only=True)
 class Section(Numbering):
     """A block of the grid that is numbered in its own way, such as a map extension."""
 
@@ -55,6 +57,7 @@ class Section(Numbering):
         return min(self.columns) <= column <= max(self.columns) and min(self.rows) <= row <= max(self.rows)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Grid(Numbering):
     columns: tuple[int, int]
     """The numbers of the west and the east column; the first may be the larger."""

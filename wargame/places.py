@@ -1,9 +1,8 @@
 """Boards, and the places on and off them where a piece can be."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from wargame.frozen import Frozen
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
 from wargame.names import ChartId, FileName, PlaceId, TerrainId
@@ -23,6 +22,7 @@ class Place(NamedTuple):
     hex: Hex | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class Site(Row):
     """What is printed in a place."""
 
@@ -44,6 +44,7 @@ class Site(Row):
     size: Point | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
 class Track(Row):
     id: str
     name: str
@@ -58,6 +59,7 @@ class Track(Row):
     """Spaces in a row."""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Region(Row):
     id: str
     name: str
@@ -66,12 +68,14 @@ class Region(Row):
     colour: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Route(Row):
     terrain: str
     places: tuple[Place, ...]
     name: str = ""
 
 
+@dataclass(frozen=True, kw_only=True)
 class Label(Row):
     """Lettering that belongs to no one hex: a country, a sea, a river, a range."""
 
@@ -81,7 +85,8 @@ class Label(Row):
     angle: float = 0
 
 
-class Artwork(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Artwork:
     """An artist's map that is printed in place of ours."""
 
     image: FileName
@@ -89,7 +94,8 @@ class Artwork(Frozen):
     """The pixel at the centre of a few hexes, by name."""
 
 
-class Board(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Board:
     id: str
     name: str
     grid: Grid | None = None

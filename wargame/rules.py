@@ -4,18 +4,18 @@ A `Pieces` or `Places` setting is a selector (see `wargame.select`). A table tha
 """
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from wargame import bundled_games
-from wargame.frozen import Frozen
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, TerrainId, ValueName
 from wargame.values import Number
 
 Rounding = Literal["down", "up", "none"]
 
 
-class Movement(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Movement:
     allowance: ValueName = "movement"
     """The counter value that says how far a unit moves."""
     points: str = "MP"
@@ -30,7 +30,8 @@ class Movement(Frozen):
     """Whether a unit's move is over once another unit has moved after it."""
 
 
-class Zoc(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Zoc:
     stops: bool = True
     """Whether a unit must stop when it enters an enemy zone of control."""
     locks: bool = False
@@ -49,7 +50,8 @@ class Zoc(Frozen):
     """What a friendly unit in the hex cancels an enemy zone of control for."""
 
 
-class Stacking(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Stacking:
     limit: Number
     points: ValueName = ""
     """The counter value that counts against the limit; without it each unit counts 1."""
@@ -60,7 +62,8 @@ class Stacking(Frozen):
     """Pairs of groups that may not share a hex."""
 
 
-class Supply(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Supply:
     sources: Mapping[SideId, Places]
     marker: CounterId = "out-of-supply"
     length: int | None = None
@@ -84,7 +87,8 @@ class Supply(Frozen):
     rounding: Rounding = "down"
 
 
-class Result(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Result:
     """A combat result. Effects are parted by commas, and the owner's choices by `or`.
 
     The effects are `eliminate`, `eliminate half`, `eliminate N`, `reduce`, `lose N`, `retreat N` and `exchange`.
@@ -97,7 +101,8 @@ class Result(Frozen):
     """Whether attackers enter the emptied hex."""
 
 
-class Combat(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Combat:
     table: ChartId
     other_tables: tuple[ChartId, ...] = ()
     """Tables that the game's ruleset may call for instead."""
@@ -127,14 +132,16 @@ class Combat(Frozen):
     results: Mapping[str, Result] = field(default_factory=dict)
 
 
-class Reinforcements(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Reinforcements:
     may_wait: bool = True
     """Whether a player may hold back units that are due."""
     may_move: bool = True
     """Whether they move on in the phase that they arrive. Those that come by a map edge pay for the first hex."""
 
 
-class Replacements(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Replacements:
     chart: ChartId
     """A row for each turn."""
     columns: Mapping[SideId, str]
@@ -145,7 +152,8 @@ class Replacements(Frozen):
     out_of_supply: bool = False
 
 
-class Victory(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Victory:
     objectives: Places = ""
     """Hexes that score for the side that last entered them."""
     points: ValueName = ""
@@ -157,7 +165,8 @@ class Victory(Frozen):
     """Who wins on equal points; without it the game is drawn."""
 
 
-class Rules(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Rules:
     ruleset: str = ""
     """The installed ruleset that adds this game's own rules to the shared ones."""
     movement: Movement = Movement()
@@ -181,7 +190,8 @@ class Rules(Frozen):
         return bool(self.ruleset) and self.ruleset in bundled_games()
 
 
-class Option(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Option:
     """An optional rule, or a reading of an unclear one, that players agree on."""
 
     id: str

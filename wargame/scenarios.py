@@ -1,14 +1,14 @@
 """Scenarios: who starts where, and who arrives when."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any
 
-from wargame.frozen import Frozen
 from wargame.names import PhaseId, Places
 from wargame.values import Row
 
 
+@dataclass(frozen=True, kw_only=True)
 class Placement(Row):
     """One line of a set-up or a schedule, for one piece."""
 
@@ -32,7 +32,8 @@ class Placement(Row):
         return self.turn is None and not self.event
 
 
-class Scenario(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Scenario:
     id: str
     name: str
     description: str = ""

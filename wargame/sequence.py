@@ -1,9 +1,9 @@
 """The sequence of play, and what players can declare during it."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from wargame.frozen import Frozen
 from wargame.names import Count, Pieces, SideId
 
 SETUP = "setup"
@@ -19,7 +19,8 @@ class Moment(NamedTuple):
 SETTING_UP = Moment(0, SETUP)
 
 
-class Phase(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Phase:
     id: str
     name: str
     side: SideId = ""
@@ -32,7 +33,8 @@ class Phase(Frozen):
     text: str = ""
 
 
-class Sequence(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Sequence:
     turns: Count
     phases: Mapping[str, Phase]
 
@@ -51,7 +53,8 @@ class Sequence(Frozen):
         return Moment(turn, ids[index + 1])
 
 
-class Action(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Action:
     """Something that a player declares with a button or a menu entry: a pass, a bid, a roll for a purpose."""
 
     id: str
@@ -71,7 +74,8 @@ class Action(Frozen):
     text: str = ""
 
 
-class Die(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Die:
     faces: Count = 6
     lowest: int = 1
     counts: tuple[Count, ...] = (1,)

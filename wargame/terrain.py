@@ -1,7 +1,7 @@
 """The terrain chart."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Final, Literal
 
 from wargame.values import Number, Row, Values
@@ -10,6 +10,7 @@ PROHIBITED: Final = "prohibited"
 Cost = Number | Literal["prohibited"]
 
 
+@dataclass(frozen=True, kw_only=True)
 class Terrain(Row):
     id: str
     name: str

@@ -1,11 +1,9 @@
 """Named values, and where a row of data came from."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
-
-from wargame.frozen import Frozen
 
 Number = int | Fraction
 Value = Number | str
@@ -17,7 +15,8 @@ class Source(NamedTuple):
     row: int = 0
 
 
-class Row(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class Row:
     """Anything that a row of a table describes."""
 
     reconstructed: bool = False

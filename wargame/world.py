@@ -1,10 +1,9 @@
 """Every place in a game, what is printed there, and how places join."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from wargame.frozen import Frozen
 from wargame.hexes import Hex
 from wargame.places import Board, Label, Place, Region, Route, Site, Track
 from wargame.terrain import Terrain
@@ -18,11 +17,13 @@ def pair(one: Place, other: Place) -> Pair:
     return (one.id, other.id) if one.id < other.id else (other.id, one.id)
 
 
+@dataclass(frozen=True, kw_only=True)
 class Hexside(Row):
     terrain: tuple[str, ...]
 
 
-class World(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class World:
     boards: Mapping[str, Board]
     terrain: Mapping[str, Terrain]
     places: Mapping[str, Place]

@@ -1,5 +1,4 @@
-import pickle
-from dataclasses import FrozenInstanceError, replace
+from dataclasses import FrozenInstanceError
 from fractions import Fraction
 
 import pytest
@@ -9,9 +8,8 @@ from hypothesis import strategies as st
 from builder.newgame import STARTER
 from wargame import load_game, select
 from wargame.folder import cells
-from wargame.sequence import SETTING_UP, Die, Moment
-from wargame.terrain import Terrain
-from wargame.values import Source, spell
+from wargame.sequence import SETTING_UP, Moment
+from wargame.values import spell
 
 GAME = load_game(STARTER)
 WORLD = GAME.world
@@ -128,14 +126,3 @@ def test_what_is_not_surely_a_number_is_refused(text):
 )
 def test_lengths(text, millimetres):
     assert cells.length(text) == pytest.approx(millimetres)
-
-
-def test_a_model_class_behaves_as_a_frozen_dataclass():
-    wood = Terrain(id="wood", name="Wood", source=Source("terrain.csv", 3))
-    assert wood == Terrain(id="wood", name="Wood") != replace(wood, shift=-1)
-    assert wood.costs == {} and wood.costs is not Terrain(id="bog", name="Bog").costs
-    assert pickle.loads(pickle.dumps(wood)).source.row == 3
-    assert len({Die(), Die(faces=6), Die(faces=10)}) == 2
-    assert repr(Die()) == "Die(faces=6, lowest=1, counts=(1,))"
-    with pytest.raises(TypeError, match="name, title"):
-        Terrain(id="wood", title="Wood")

@@ -1,15 +1,15 @@
 """The top level of `game.toml`."""
 
 from collections.abc import Mapping
-from dataclasses import field, fields
+from dataclasses import dataclass, field, fields
 
 from wargame.folder.settings import Setting, settings_of
-from wargame.frozen import Frozen
 from wargame.game import Game
 from wargame.places import Board
 
 
-class ValueColumns(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class ValueColumns:
     """The columns of each table that hold named values."""
 
     counters: tuple[str, ...] = ()
@@ -18,7 +18,8 @@ class ValueColumns(Frozen):
     places: tuple[str, ...] = ()
 
 
-class ChartSettings(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class ChartSettings:
     id: str
     name: str
     rule: str = ""
@@ -27,7 +28,8 @@ class ChartSettings(Frozen):
     """Whether the chart's cells are stand-ins."""
 
 
-class FolderSettings(Frozen):
+@dataclass(frozen=True, kw_only=True)
+class FolderSettings:
     format: int
     """The version of the folder format."""
     extends: str = ""

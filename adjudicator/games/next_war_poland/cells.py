@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from adjudicator.referee.findings import names
@@ -38,6 +38,7 @@ class Check(NamedTuple):
     may_fail: bool
 
 
+@dataclass(frozen=True, kw_only=True)
 class Verdict(Result):
     cells: tuple[Cell, ...]
     """The likeliest reading first. None at all if the result cannot be known."""
