@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import ClassVar, Protocol
 
-from adjudicator.referee.findings import Finding
+from adjudicator.engine import rules
+from adjudicator.engine.findings import Finding
 from adjudicator.rulings import Verdict
 from wargame.values import Number
 
@@ -53,7 +54,7 @@ class Table(Protocol):
     def places(self, selector: str) -> frozenset[str]: ...
 
 
-class Rule:
+class Rule(rules.Rule):
     """Made with no arguments as the referee joins a game, and again after a gap in the logs. Hooks yield rulings."""
 
     faults: ClassVar[Sequence[str]] = ()

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+RECONSTRUCTED = " This rests on reconstructed data."
+
 
 class Verdict(StrEnum):
     LEGAL = "legal"

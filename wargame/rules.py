@@ -184,6 +184,10 @@ class Rules:
     special: Mapping[str, Any] = field(default_factory=dict)
     """Figures that only the ruleset reads."""
 
+    def number_of(self, code: str, given: str = "") -> str:
+        """The rule that a ruling cites."""
+        return given or self.numbers.get(code) or self.numbers.get(code.partition(".")[0], "")
+
     @property
     def bespoke(self) -> bool:
         """Whether a bundled game's referee reads the data in its own way. Other rulesets only add rules."""

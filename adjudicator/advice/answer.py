@@ -7,7 +7,8 @@ from adjudicator.checking.face_down import is_secret
 from adjudicator.filenames import legible
 from adjudicator.orders import vocabulary
 from adjudicator.orders.lines import Line
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.pieces import Piece
+from adjudicator.table.position import Position
 from wargame.errors import InputError
 from wargame.places import Place
 

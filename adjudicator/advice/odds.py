@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adjudicator.advice.answer import Answer, chosen, piece_named, place_named
 from adjudicator.checking.face_down import is_secret
-from adjudicator.referee.findings import names
+from adjudicator.engine.findings import names
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import chapters_of
 from adjudicator.rules import columns

@@ -7,11 +7,12 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from adjudicator.referee.findings import Awaited
+from adjudicator.referee.referee import Awaited
 from adjudicator.rulings import Ruling
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.pieces import Piece
+from adjudicator.table.position import Position
 
 NAMELESS = "a face-down piece"
 _FIGURE = re.compile(r"(?<!\S)[\d./¼-¾⅐-⅞]+(?!\S)")

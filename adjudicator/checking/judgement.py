@@ -7,7 +7,7 @@ from functools import partial
 from adjudicator.checking.face_down import FaceDown
 from adjudicator.checking.inputs import Inputs
 from adjudicator.filenames import same_log
-from adjudicator.referee.findings import Awaited, Tally
+from adjudicator.engine.findings import Awaited, Tally
 from adjudicator.referee.referee import Referee
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play

@@ -8,7 +8,7 @@ from adjudicator.foreign.pieces import plain
 from adjudicator.foreign.table import Table
 from adjudicator.history.rolls import Roll
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.engine.pieces import Piece
 from vassal_io.module import Module
 from wargame.binding import Binding
 from wargame.places import Place

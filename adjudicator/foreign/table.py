@@ -8,7 +8,8 @@ from adjudicator.foreign.pieces import Counters, shows
 from adjudicator.foreign.places import Places
 from adjudicator.logs.pieces import changes
 from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.pieces import Piece
+from adjudicator.table.position import Position
 from vassal_io.pieces import Piece as ModulePiece
 from vassal_io.position import Position as ModulePosition
 from vassal_io.replay import Effect

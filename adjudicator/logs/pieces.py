@@ -1,10 +1,8 @@
 """What a piece in one of our modules is to the referee."""
 
-from collections.abc import Iterator
 from functools import cache
 
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.engine.pieces import Piece
 from builder.conventions import names
 from builder.conventions.windows import Windows
 from vassal_io.pieces import Piece as ModulePiece
@@ -60,24 +58,3 @@ class PieceReader:
             elif kind == "emb2" and not state.startswith("-"):
                 shown.append(layer_design(type_).name)
         return properties, shown
-
-
-def changes(before: Piece | None, after: Piece | None, chosen: bool = False) -> Iterator[ev.PieceEvent]:
-    """The events that make one state of a piece into another. `chosen` says that a choice was made, even the same."""
-    if after is None:
-        if before:
-            yield ev.Removed(before.id)
-        return
-    if before is None:
-        yield ev.Added(after.id, after.counter.id, after.place, after.back)
-        before = Piece(after.id, after.counter, after.place, after.back)
-    if before.place != after.place:
-        yield ev.Moved(after.id, after.place)
-    if before.back != after.back:
-        yield ev.Flipped(after.id, after.back)
-    for mark in sorted(before.marks ^ after.marks):
-        yield ev.Marked(after.id, mark, mark in after.marks)
-    if before.option != after.option or chosen:
-        yield ev.Chose(after.id, after.option)
-    if before.hidden != after.hidden:
-        yield ev.Hidden(after.id, after.hidden)

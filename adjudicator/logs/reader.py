@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.sequence import History
-from adjudicator.logs.pieces import PieceReader, changes
+from adjudicator.logs.pieces import PieceReader
 from adjudicator.logs.stamp import check_stamp
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
@@ -64,7 +64,14 @@ class _Reading:
         steps = [Step(e.number, tuple(self._applied(self._events(e)))) for e in self.chapter.judged]
         steps.append(Step(len(self.chapter.effects), tuple(self._applied(self._leftovers()))))
         kept = tuple(step for step in steps if step.events)
-        return Play(self.chapter.name, self.stamp.scenario, opening, kept, self.stamp.fingerprint)
+        return Play(
+            self.chapter.name,
+            self.stamp.scenario,
+            opening,
+            kept,
+            self.stamp.fingerprint,
+            player=self.chapter.author,
+        )
 
     def _applied(self, events: Iterable[ev.Event]) -> Iterator[ev.Event]:
         for event in events:
@@ -108,12 +115,12 @@ class _Reading:
         for name in gone:
             if name not in there:
                 self.targets.pop(name, None)
-                yield from changes(self.position.pieces.get(name), None)
+                yield from ev.changes(self.position.pieces.get(name), None)
         for name, (after, target, chosen) in there.items():
             self.targets.pop(name, None)
             if target:
                 self.targets[name] = target
-            yield from changes(self.position.pieces.get(name), after, chosen)
+            yield from ev.changes(self.position.pieces.get(name), after, chosen)
 
     def _plans(self) -> dict[Place, tuple[str, ...]]:
         plans: dict[Place, tuple[str, ...]] = {}

@@ -8,7 +8,8 @@ from adjudicator.filenames import written_path
 from adjudicator.orders import vocabulary as look
 from adjudicator.orders import what_if
 from adjudicator.orders.lines import Line
-from adjudicator.table.position import Piece, Position, starting_position
+from adjudicator.engine.pieces import Piece
+from adjudicator.table.position import Position, starting_position
 from wargame import bundled_games, load_game
 from wargame.errors import InputError
 from wargame.game import Game

@@ -1,1 +1,1 @@
-"""Steps through plays, hands each event to the chapter of the rules that it falls under, and keeps the rulings."""
+"""From table events to the likeliest run of actions, and from that to rulings. It knows no game."""

@@ -1,20 +1,23 @@
-"""Consults another package's rules. They see only copies, so the referee's insides stay free to change."""
+"""Shows the finished reading to another package's rules. They see only copies, and may keep state of their own."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar
+from typing import Any
 
 from adjudicator import ruleset
-from adjudicator.referee.chapter import Chapter, Passage
-from adjudicator.referee.findings import Finding, When
-from adjudicator.referee.referee import Referee
-from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.actions import COMBAT, END_PHASE
+from adjudicator.engine.findings import Finding, places_of
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import Rulebook
+from adjudicator.engine.rules import Passage
+from adjudicator.engine.state import State
+from adjudicator.referee.record import Record
+from adjudicator.referee.timeline import Logs, Timeline
+from adjudicator.referee.trail import Entry
 from wargame import select
 from wargame.errors import InputError
 from wargame.places import Place
-from wargame.sequence import Moment
 from wargame.values import Number
 
 
@@ -46,102 +49,127 @@ class Attack:
 
 
 class Table:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
-        self.turn, self.phase = referee.moment
-        self.side, self.known, self.options = referee.side, referee.known, dict(referee.options)
+    def __init__(self, state: State) -> None:
+        self._state = state
+        self.turn, self.phase = state.moment
+        self.side, self.known, self.options = state.side, state.known, dict(state.book.options)
 
     def units(self, selector: str = "unit") -> list[Unit]:
-        position = self._referee.position
-        return [_shown(unit, position) for unit in position.units() if position.picks(selector, unit)]
+        position = self._state.position
+        return [_shown(unit, self._state) for unit in position.units() if position.picks(selector, unit)]
 
     def places(self, selector: str) -> frozenset[str]:
-        return frozenset(place.id for place in select.places(self._referee.world, selector))
+        return frozenset(place.id for place in select.places(self._state.game.world, selector))
 
 
-def _shown(unit: Piece, position: Position) -> Unit:
+def _shown(unit: Piece, state: State) -> Unit:
     place = unit.place.id if unit.place and unit.on_map else ""
-    return Unit(unit.id, unit.name, position.side(unit), place, dict(unit.face.values))
+    return Unit(unit.id, unit.name, state.position.side(unit), place, dict(unit.face.values))
 
 
-class AddedRules(Chapter):
-    rules: ClassVar[Sequence[type[ruleset.Rule]]] = ()
-
-    def join(self) -> None:
-        self._seen: set[tuple[str, When | None]] = set()
-        self._faulted: set[tuple[str, str, Moment | None]] = set()
-        """A move that goes on in a later log is not faulted twice."""
-        self._rules = []
-        for kind in self.rules:
+class AddedRules:
+    def __init__(self, book: Rulebook, logs: Logs, line: Timeline, record: Record) -> None:
+        self.book, self.logs, self.line, self.record = book, logs, line, record
+        self._index = -1
+        self._moves: dict[tuple[str, str], list[tuple[Entry, Passage]]] = {}
+        """The legs of each unit's move, retreat or advance, until its phase or its log ends."""
+        self._shown: set[Entry] = set()
+        self._faulted: set[tuple[str, str]] = set()
+        self._last: State | None = None
+        self.rules: list[ruleset.Rule] = []
+        for kind in (type(rule) for rule in book.rules if isinstance(rule, ruleset.Rule)):
             with self._blaming(kind.__name__):
-                self._rules.append(kind())
+                self.rules.append(kind())
 
-    def passed(self, passage: Passage) -> None:
-        unit, end, when = passage.unit, passage.stops[-1:], passage.when
-        whole = unit.id, passage.kind, when and when.moment
-        if (
-            not passage.kind
-            or (passage.start,) == end
-            or (unit.id, when) in self._seen
-            or whole in self._faulted
-        ):
+    def before(self, entry: Entry) -> None:
+        """Called for each entry of the reading, before its own rulings are written."""
+        if not self.rules:
             return
-        self._seen.add((unit.id, when))
+        action, state, index = entry.deed.action, self._last, entry.deed.at
+        ends_phase = bool(action and action.verb == END_PHASE)
+        if ends_phase or entry.deed.corrects or self._when(index)[0] != self._when(self._index)[0]:
+            self.finish()
+        self._index = index
+        if state and ends_phase:
+            self._moves.clear()
+            self._faulted.clear()
+            self._ask("phase_ended", state, index)
+        elif state and action and action.option == COMBAT and action.place and not entry.faults:
+            attackers = [state[id_] for id_ in action.pieces]
+            side = state.position.side(attackers[0])
+            defenders = [
+                unit for unit in state.position.units_at(action.place) if state.position.side(unit) != side
+            ]
+            sides = (tuple(_shown(unit, state) for unit in units) for units in (attackers, defenders))
+            self._ask("attacked", state, index, Attack(action.place.id, *sides), attackers, (action.place,))
+        self._moves = {key: legs for key, legs in self._moves.items() if key[0] != entry.deed.corrects}
+        for passage in entry.state.passages if action else ():
+            if passage.kind:
+                self._moves.setdefault((passage.unit.id, passage.kind), []).append((entry, passage))
+        self._last = entry.state
 
-        def enters(ids: Collection[str]) -> bool:
-            return passage.enters({self.world.places[id_] for id_ in ids})
+    def finish(self) -> None:
+        for key, legs in self._moves.items():
+            (_, first), (entry, last) = legs[0], legs[-1]
+            if entry in self._shown or key in self._faulted or first.start == last.end or not self._last:
+                continue
+            self._shown.add(entry)
 
-        start = passage.start.id if passage.start else ""
-        move = Move(_shown(replace(unit, place=end[0]), self.position), passage.kind, start, enters)
-        if self._ask("moved", move, about=(unit,), places=end, when=when):
-            self._faulted.add(whole)
+            def enters(ids: Collection[str], legs: list[tuple[Entry, Passage]] = legs) -> bool:
+                places = {self.book.game.world.places[id_] for id_ in ids}
+                return any(passage.enters(places) for _, passage in legs)
 
-    def attacked(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> None:
-        sides = (tuple(_shown(unit, self.position) for unit in units) for units in (attackers, defenders))
-        self._ask("attacked", Attack(target.id, *sides), about=tuple(attackers), places=(target,))
+            unit = _shown(last.unit.moved(last.end), self._last)
+            move = Move(unit, last.kind, first.start.id if first.start else "", enters)
+            if self._ask("moved", self._last, entry.deed.at, move, [last.unit], (last.end,)):
+                self._faulted.add(key)
 
-    def end_phase(self) -> None:
-        self._ask("phase_ended")
-
-    def corrected(self, piece: Piece) -> None:
-        self._faulted = {whole for whole in self._faulted if whole[0] != piece.id}
+    def _when(self, index: int) -> tuple[int, int]:
+        return (
+            (self.line.events[index].log, self.line.events[index].step)
+            if index >= 0
+            else (self.line.first_log, 0)
+        )
 
     def _ask(
         self,
         hook: str,
-        *what: object,
-        about: tuple[Piece, ...] = (),
+        state: State,
+        index: int,
+        what: object = None,
+        about: Sequence[Piece] = (),
         places: tuple[Place, ...] = (),
-        when: When | None = None,
     ) -> bool:
         """Whether any rule finds a fault."""
         faulted = False
-        for rule in self._rules:
+        for rule in self.rules:
             with self._blaming(f"{type(rule).__name__}.{hook}"):
-                found = [
-                    self._read(each, rule) for each in getattr(rule, hook)(Table(self.referee), *what) or ()
-                ]
+                yielded = getattr(rule, hook)(Table(state), *([what] if what else []))
+                found = [_read(each, rule, state) for each in yielded or ()]
             for finding in found:
-                faulted |= finding.verdict is Verdict.ILLEGAL
-                where = places or tuple(unit.place for unit in finding.pieces if unit.place and unit.on_map)
-                self.referee.rule(replace(finding, pieces=finding.pieces or about, places=where), when)
+                faulted |= finding.is_fault
+                told = replace(
+                    finding, pieces=finding.pieces or tuple(about), places=places or places_of(finding.pieces)
+                )
+                self.record.write(told, *self._when(index), state.moment)
         return faulted
-
-    def _read(self, yielded: Any, rule: ruleset.Rule) -> Finding:
-        match yielded:
-            case Finding() as finding, ids:
-                if finding.verdict is Verdict.ILLEGAL and finding.code not in rule.faults:
-                    raise ValueError(f"'{finding.code}' is not among its `faults`")
-                return replace(finding, pieces=tuple(self.position[id_] for id_ in ids))
-        raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")
 
     @contextmanager
     def _blaming(self, where: str) -> Iterator[None]:
         try:
             yield
         except Exception as error:
-            log, step = self.referee.record.plays[-1].name, self.referee.step
+            log, step = self._when(self._index)
             raise InputError(
-                f"{log}, step {step}: the ruleset '{self.game.rules.ruleset}' failed in {where} "
-                f"({type(error).__name__}: {error}). Tell its author."
+                f"{self.logs.plays[log].name}, step {step}: the ruleset '{self.book.game.rules.ruleset}' failed in "
+                f"{where} ({type(error).__name__}: {error}). Tell its author."
             ) from error
+
+
+def _read(yielded: Any, rule: ruleset.Rule, state: State) -> Finding:
+    match yielded:
+        case Finding() as finding, ids:
+            if finding.is_fault and finding.code not in rule.faults:
+                raise ValueError(f"'{finding.code}' is not among its `faults`")
+            return replace(finding, pieces=tuple(state.position[id_] for id_ in ids))
+    raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")

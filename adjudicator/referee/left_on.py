@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from adjudicator.referee.findings import Finding, note, unchecked
-from adjudicator.referee.tidy import Numbered
+from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 
 CODE = "table.correction-left-on"
 
+Numbered = list[tuple[int, ev.Event]]
+"""Events, each with its step."""
+
 
 @dataclass
-class Reading:
+class Lapsed:
     """One log, with the mode turned off where the players should have turned it off."""
 
     events: Numbered = field(default_factory=list)
@@ -34,9 +36,9 @@ class CorrectionSwitch:
         self._lapsed = False
         """Whether play has gone on since it was last pressed."""
 
-    def read(self, events: Numbered, position: Position) -> Reading:
+    def read(self, events: Numbered, position: Position) -> Lapsed:
         """`position` is the log's opening. Its `correcting` is left as the referee is to take it."""
-        reading, done, half_made = Reading(), 0, not (self.is_on and self._lapsed)
+        reading, done, half_made = Lapsed(), 0, not (self.is_on and self._lapsed)
         self.is_on = False
         for press, end in _stretches(events, position.correcting):
             start, inherited, closed = max(press, 0), press < 0, end < len(events)

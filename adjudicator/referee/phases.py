@@ -1,147 +1,186 @@
-"""Works out which phase the players mean when they have forgotten the phase button, or pressed it too soon."""
+"""The phase button: pressed, forgotten, pressed too soon, and stepped back."""
 
-from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.table import events as ev
-from adjudicator.table.position import Position
-from wargame.sequence import SETUP, Moment
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
+from adjudicator.engine.findings import Finding, note, unchecked
+from adjudicator.engine.rulebook import Rulebook
+from adjudicator.engine.state import State
+from adjudicator.referee import slips
+from adjudicator.referee.reading import Branches, Later, Reading, Task
+from adjudicator.referee.trail import Deed, Entry, Trails
+from wargame.sequence import Moment
 
-if TYPE_CHECKING:
-    from adjudicator.referee.referee import Referee
-
-SURE_RUN = 3
-"""So many steps in a row that belong to a later phase are no slip."""
-OWN_TURN = {"movement", "combat", SETUP}
-
-
-def is_play(event: ev.Event, position: Position) -> bool:
-    """Whether it is a roll, or something done to a unit."""
-    piece = position.pieces.get(event.piece) if isinstance(event, ev.Moved | ev.Flipped) else None
-    return bool(piece and piece.is_unit) or isinstance(event, ev.Rolled)
+MOST_PRESSES = 3
+"""That one can make too soon."""
 
 
-class PhaseReader:
-    """Reads ahead in one log."""
+def pressed_early(state: State) -> Finding:
+    message = f"The phase button was pressed too soon: I take {state.phase.name} to be still going on."
+    return note("sequence.button-early", message)
 
-    def __init__(self, referee: "Referee", events: list[tuple[int, ev.Event]]) -> None:
-        self.referee = referee
-        self.sequence = referee.game.sequence
-        self._events = events
-        self._opening = referee.position.copy()
 
-    def later_phase(self, index: int) -> Moment | None:
-        """The coming phase that the event belongs in, unless what follows shows that play had not got there."""
-        need = self._need(self._events[index][1], self.referee.position)
-        later = self._first(need, self.referee.moment, now=False) if need else None
-        return later if later and not self._contradicted(index, later) else None
+class Phases:
+    def __init__(self, book: Rulebook, trails: Trails) -> None:
+        self.book, self.trails, self.timeline = book, trails, trails.timeline
+        sequence = book.game.sequence
+        self.order = sequence.order
+        moving = sum("movement" in phase.does for phase in sequence.phases.values())
+        self._idle_price = slips.IDLE_MOVEMENT / max(1, moving / len(book.game.sides))
 
-    def earlier_phase(self, index: int) -> Moment | None:
-        """The phase before, if the event belongs there and this one is another player's."""
-        now, after = self.referee.moment, self.referee.after
-        need = self._need(self._events[index][1], self.referee.position)
-        if not need or not need.side or self.referee.side == need.side or now != self.referee.position.moment:
-            return None
-        near = (
-            Moment(turn, id_) for turn in (now.turn, now.turn - 1) if turn for id_ in self.sequence.phases
-        )
-        before = next((moment for moment in near if after(moment) == now), None)
-        return before if before and self._fits(need, before) else None
-
-    def is_early(self, index: int) -> bool:
-        """Whether a press of the button is followed by more of the phase that it ends."""
-        now, press = self.referee.moment, self._events[index][1]
-        shown = self.referee.after(now)
-        if press != ev.Phased(shown) or now != self.referee.position.moment or now.phase == SETUP:
-            return False
-        run = set()
-        for following in range(index + 1, len(self._events)):
-            step, event = self._events[following]
-            if isinstance(event, ev.Phased | ev.Correcting):
-                break
-            if need := self._needs[following]:
-                if not self._fits(need, now) or self._fits(need, shown):
-                    break
-                run.add(step)
-                # One thing out of place in a player's own next phase is a fault, and no slip of the finger.
-                if len(run) >= SURE_RUN or self.referee.side_in(shown) != need.side:
-                    return True
-            elif isinstance(event, ev.Rolled):
-                break
-        return False
-
-    def _fits(self, need: Need, moment: Moment) -> bool:
-        for_side = not need.side or self.referee.side_in(moment) in ("", need.side)
-        return for_side and need.does in self.sequence.phase(moment).does and not self.referee.skips(moment)
-
-    def _need(self, event: ev.Event, position: Position) -> Need | None:
-        for chapter in self.referee.having(Chapter.needs):
-            if need := chapter.needs(event, position):
-                return need
-        return None
-
-    def _first(self, need: Need, start: Moment, now: bool) -> Moment | None:
-        for moment in self._from(start):
-            does = self.sequence.phase(moment).does
-            if self.referee.skips(moment) or (moment == start and not now):
-                continue
-            if self._fits(need, moment):
-                return moment
-            if "movement" in does and moment != start and not need.plain:
-                return None
-        return None
-
-    def _from(self, moment: Moment) -> Iterator[Moment]:
-        for _ in range(len(self.sequence.phases) + (moment.phase == SETUP)):
-            if moment.turn > self.referee.last_turn:
+    def pressed(self, reading: Reading, shown: Moment) -> Iterator[Reading]:
+        order, index, seen = self.order, reading.at, self.timeline.events[reading.at]
+        if order(shown) < min(order(reading.state.moment), order(seen.shown)):
+            yield self._gone_back(reading, shown)
+            return
+        # A log can claim any turn; past the last there is nothing to step through.
+        while order(reading.state.moment) < order(shown) and reading.state.moment.turn <= self.book.last_turn:
+            if not _may_end(reading):
                 return
-            yield moment
-            moment = self.referee.after(moment)
+            reading = reading.then(self.trails.enter(reading.trail, Deed(NEXT_PHASE, index, NEXT_PHASE)))
+            reading = self._resumed(reading)
+        behind = self._was_passed_over(reading, shown) and self.timeline.ends_presses(index)
+        yield reading.paying(slips.BUTTON_BEHIND * behind)
 
-    def _contradicted(self, index: int, later: Moment) -> bool:
-        now, order = self.referee.moment, self.sequence.order
-        run = {self._events[index][0]}
-        for following in range(index + 1, len(self._events)):
-            step, event = self._events[following]
-            if isinstance(event, ev.Phased):
-                if order(event.moment) >= order(later):
-                    return False
-                if self._carries_on(event.moment, later):
-                    return True
-            elif need := self._needs[following]:
-                moment = self._first(need, now, now=True)
-                if moment and order(moment) < order(later) and self._is_own_turn(moment):
-                    return True
-                run.add(step)
-                if len(run) >= SURE_RUN:
-                    return False
+    def _was_passed_over(self, reading: Reading, shown: Moment) -> bool:
+        """Whether the reading has left this phase behind only by supposing a forgotten press."""
+        for entry in reading.trail.back():
+            if self.order(entry.moment) < self.order(shown):
+                break
+            if entry.moment == shown and entry.deed.implied and entry.deed.action == NEXT_PHASE:
+                return True
         return False
 
-    def _is_own_turn(self, moment: Moment) -> bool:
-        return bool(OWN_TURN.intersection(self.sequence.phase(moment).does))
+    def _gone_back(self, reading: Reading, shown: Moment) -> Reading:
+        ruling = note if self.timeline.events[reading.at].correcting else unchecked
+        name = self.book.game.sequence.phase(shown).name
+        remark = ruling(
+            "sequence.went-back", f"Play went back to {name}, which needs the other player's consent."
+        )
+        change = partial(_take_up, shown, _as_left(reading.trail, shown))
+        return reading.then(self.trails.enter(reading.trail, Deed(change, reading.at, remarks=(remark,))))
 
-    def _carries_on(self, shown: Moment, later: Moment) -> bool:
-        """Whether a press of the button shows the same player going on with the same turn."""
-        now, side_in = self.referee.moment, self.referee.side_in
-        if now.phase == SETUP:
-            return True
-        return self._is_own_turn(shown) and side_in(shown) == side_in(now) != side_in(later)
+    def _resumed(self, reading: Reading) -> Reading:
+        """A phase that play comes back to goes on where it left off, and gives no second move."""
+        moment, trail = reading.state.moment, reading.trail
+        if not self.timeline.went_back or not (left := trail.before and _as_left(trail.before, moment)):
+            return reading
+        return reading.then(self.trails.enter(trail, Deed(partial(_take_up, moment, left), reading.at)))
 
-    @cached_property
-    def _needs(self) -> list[Need | None]:
-        position, needs = self._opening, []
-        engaged = {
-            id_
-            for target, attackers in position.attacks.items()
-            for id_ in (*attackers, *(unit.id for unit in position.units_at(target)))
-        }
-        for _, event in self._events:
-            if isinstance(event, ev.Attacked):
-                engaged.update(event.attackers, (unit.id for unit in position.units_at(event.target)))
-            # What happens to a unit in an attack may be its loss, retreat or advance, and so proves nothing.
-            fighting = isinstance(event, ev.Moved | ev.Flipped) and event.piece in engaged
-            needs.append(None if fighting or position.correcting else self._need(event, position))
-            position.apply(event)
-        return needs
+    def forgotten(self, reading: Reading, task: Task, fit: Callable[[State], bool | None]) -> Branches:
+        """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing."""
+        start, shown = reading.state, self.timeline.events[reading.at].shown
+
+        def onward(at: Reading, idle: float, left: tuple[str, ...], count: int) -> Branches:
+            state = at.state
+            if not _may_end(at) or state.moment.turn > self.book.last_turn:
+                return
+            supposed = self.order(state.moment) >= self.order(shown)
+            if supposed and "movement" in state.phase.does:
+                idle, left = idle + self._idleness(at, task.sign), (*left, state.side)
+            price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
+            at = at.then(self.trails.enter(at.trail, Deed(NEXT_PHASE, reading.at, implied=supposed)), price)
+            count += supposed
+            legal = fit(at.state)
+            if legal is not None:
+                # From a side's movement to its combat, it does not matter how little has moved.
+                same_turn = (
+                    len(left) == 1 and at.state.side in ("", *left) and "movement" not in at.state.phase.does
+                )
+                found = at.paying(0 if same_turn else idle)
+                if count:
+                    over = f"I take {start.phase.name} to be over and {at.state.phase.name} begun"
+                    remark = note("sequence.button-forgotten", f"The phase button was not pressed: {over}.")
+                    found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=(remark,))))
+                yield found.doing(task._replace(rephased=True, origin=None))
+            if not legal and count <= len(self.book.game.sequence.phases):
+                yield Later(at.cost + (idle if left[1:] else 0), partial(onward, at, idle, left, count))
+
+        return onward(reading, 0, (), 0)
+
+    def _idleness(self, reading: Reading, sign: Action) -> float:
+        """How unlikely it is that this movement phase was over."""
+        state, line = reading.state, self.timeline
+        recorder = line.sides[line.events[reading.at].sitting] if line.signed else ""
+        side = state.position.side(state[sign.piece]) if sign.piece in state.position else ""
+        if state.moment == state.joined or (
+            recorder and recorder == side != state.side and self._has_moved(reading)
+        ):
+            return 0
+        done = 0
+        for entry in reading.trail.back():
+            if entry.moment != state.moment or done == len(slips.FEW_MOVES):
+                break
+            done += bool(entry.deed.action and not entry.idle)
+        price = self._idle_price * slips.FEW_MOVES[done] if done < len(slips.FEW_MOVES) else 0
+        return price + slips.OTHERS_LOG * bool(recorder and side and recorder == state.side != side)
+
+    def _has_moved(self, reading: Reading) -> bool:
+        """Whether the other player has had the table during this phase."""
+        events, moment = self.timeline.events, reading.state.moment
+        for entry in reading.trail.back():
+            if entry.deed.at >= 0 and events[entry.deed.at].sitting != events[reading.at].sitting:
+                return True
+            if entry.moment != moment:
+                break
+        return False
+
+    def premature(
+        self, reading: Reading, task: Task, side_of: Callable[[State], str | None]
+    ) -> Iterator[Reading]:
+        """Read the sign in a phase that was ended just before it. `side_of` is None where it means nothing."""
+        passed: list[Entry] = []
+        presses = 0
+        for entry, before in reading.trail.revisable():
+            action = entry.deed.action
+            is_press = bool(action and action.verb == END_PHASE and not entry.deed.implied)
+            if presses == MOST_PRESSES or not (is_press or entry.idle):
+                return
+            passed.insert(0, entry)
+            presses += is_press
+            if not is_press or not before.state.moment.turn:
+                continue
+            trail = self.trails.replay(before, [each for each in passed if each.idle])
+            if trail and (side := side_of(trail.state)) is not None:
+                own = side and side == reading.state.side
+                price = (slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY) + slips.PHASE_PASSED * (
+                    presses - 1
+                )
+                trail = self.trails.enter(trail, Deed(None, task.at, remarks=(pressed_early(trail.state),)))
+                yield reading.revised(passed, before, trail, price).doing(
+                    task._replace(rephased=True, origin=None)
+                )
+                return
+
+    def before(self, state: State) -> Moment | None:
+        """The phase before the first one shown, if another player may still have been in it."""
+        now, phases = state.moment, self.book.game.sequence.phases
+        near = (Moment(turn, id_) for turn in (now.turn, now.turn - 1) if turn > 0 for id_ in phases)
+        before = next((moment for moment in near if self.book.after(moment) == now), None)
+        return (
+            before
+            if before and not state.skips(before) and state.side_in(before) not in ("", state.side)
+            else None
+        )
+
+
+def _may_end(reading: Reading) -> bool:
+    return all(each.returns for each in reading.astray.values())
+
+
+def _as_left(trail: Entry, moment: Moment) -> State | None:
+    """The last state of an earlier visit to a phase."""
+    return next((before.state for _, before in trail.revisable() if before.state.moment == moment), None)
+
+
+def _take_up(moment: Moment, left: State | None, state: State) -> None:
+    same_turn = moment.turn == state.moment.turn
+    state.turn_to(moment)
+    if left is None:
+        for rule in state.book.rules:
+            rule.begin_phase(state)
+        return
+    for fact, value in left.facts.items():
+        if fact.lasts == "phase" or (fact.lasts == "turn" and not same_turn):
+            state[fact] = value

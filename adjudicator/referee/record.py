@@ -1,91 +1,122 @@
-"""The rulings so far."""
+"""From the winning reading's findings to rulings."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from adjudicator.referee.findings import Finding, When
-from adjudicator.rulings import Ruling, Verdict
-from adjudicator.table.play import Play
-from wargame.game import Game
+from adjudicator.engine.findings import Finding, Tally
+from adjudicator.referee.search import WINDOW
+from adjudicator.referee.timeline import Logs, Timeline
+from adjudicator.referee.trail import Entry, Since
+from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
+from wargame.sequence import Moment
 
 BY_FACTORS = ("move.too-far", "move.immobile", "combat.cannot-attack", "stacking.over-limit")
 """Faults that a counter's printed values decide."""
 
 
+class Dated(NamedTuple):
+    log: int
+    step: int
+    ruling: Ruling
+
+
 class Record:
-    def __init__(self, game: Game) -> None:
-        self.game = game
-        self.plays: list[Play] = []
-        self._rulings: list[tuple[When, Ruling]] = []
-        self.perhaps_agreed: set[tuple[int, int]] = set()
-        """The logs and steps that may have been meant as part of a correction."""
-
-    @property
-    def log(self) -> int:
-        return len(self.plays) - 1
-
-    def open(self, play: Play) -> None:
-        self.plays.append(play)
+    def __init__(self, logs: Logs) -> None:
+        self.logs, self.game = logs, logs.plays[0].opening.game
+        self._rulings: list[Dated | None] = []
+        self._subjects: dict[Hashable, int] = {}
+        self._ledgers: dict[str, Tally] = {}
 
     def rulings(self) -> list[Ruling]:
-        return [ruling for _, ruling in sorted(self._rulings, key=lambda entry: entry[0][:2])]
+        return [each.ruling for each in sorted(filter(None, self._rulings), key=lambda each: each[:2])]
 
-    def add(self, finding: Finding, when: When) -> None:
-        play, numbers = self.plays[when.log], self.game.rules.numbers
-        rule = finding.rule or numbers.get(finding.code) or numbers.get(finding.code.partition(".")[0], "")
-        verdict, message = finding.verdict, finding.message
+    def ledgers(self) -> list[Tally]:
+        return list(self._ledgers.values())
+
+    def add(self, line: Timeline, entry: Entry, crowded: Sequence[int]) -> None:
+        if entry.deed.corrects:
+            self._forgive(entry.deed.corrects, *_when(line, entry.deed.at), entry.moment)
+        for index, finding in entry.findings:
+            if isinstance(finding.subject, Since):
+                log, step = _when(line, finding.subject.event)
+                arose = f"That arose at step {step} of {self.logs.plays[log].name}."
+                finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
+            if finding.is_fault and any(index - WINDOW <= at <= entry.deed.at for at in crowded):
+                doubt = "But the play before it can be read in too many ways for me to be sure."
+                finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
+            self.write(finding, *_when(line, index), entry.moment)
+
+    def write(self, finding: Finding, log: int, step: int, moment: Moment) -> None:
+        if finding.ledger:
+            self._post(finding.ledger, log, step)
+        earlier = self._subjects.pop(finding.subject, None)
+        if earlier is not None:
+            self._rulings[earlier] = None
+        if not finding.code:
+            return
+        if finding.subject and not finding.is_fault:
+            self._subjects[finding.subject] = len(self._rulings)
+        self._rulings.append(Dated(log, step, self._ruling(finding, log, step, moment)))
+
+    def _post(self, lines: Tally, log: int, step: int) -> None:
+        name = (self.logs.plays[log].name,) if self.logs.plays[1:] else ()
+        empty = Tally(lines.title, (), (*["Log"][: len(name)], "Step", *lines.headings))
+        ledger = self._ledgers.get(lines.title, empty)
+        rows = ((*name, str(step), *row) for row in lines.rows)
+        self._ledgers[lines.title] = replace(ledger, rows=(*ledger.rows, *rows))
+
+    def _ruling(self, finding: Finding, log: int, step: int, moment: Moment) -> Ruling:
+        play, rules = self.logs.plays[log], self.game.rules
+        rule, verdict, message = rules.number_of(finding.code, finding.rule), finding.verdict, finding.message
         if rule:
             message = f"{message.removesuffix('.')} [{rule}]."
         if finding.could_stop:
             message += f" It could have stopped in {self.game.world.title(finding.could_stop)}."
         guessed = play.foreign and any(piece.counter.reconstructed for piece in finding.pieces)
-        if verdict is Verdict.ILLEGAL and (finding.reconstructed or (guessed and finding.code in BY_FACTORS)):
-            message += " This rests on reconstructed data."
+        if finding.is_fault and (finding.reconstructed or (guessed and finding.code in BY_FACTORS)):
+            message += RECONSTRUCTED
             # Someone else's map and counters may well differ from our stand-ins.
             verdict = Verdict.UNCHECKED if play.foreign else verdict
-        if verdict is Verdict.ILLEGAL and when[:2] in self.perhaps_agreed:
+        # A folder imported from someone else's module need not say how units come and go, or how they retreat.
+        unsaid = finding.code.startswith("unit.") or (finding.code == "move.wrong-phase" and not rules.combat)
+        if finding.is_fault and play.foreign and unsaid and not rules.bespoke:
+            verdict = Verdict.UNCHECKED
+        if verdict is Verdict.ILLEGAL and (log, step) in self.logs.perhaps_agreed:
             verdict = Verdict.UNCHECKED
             message += " That is a fault unless it was agreed: correction mode was on."
-        ruling = Ruling(
+        pieces = (piece for piece in finding.pieces if not (piece.hidden and piece.counter.kind == "chit"))
+        return Ruling(
             play.name,
-            when.step,
+            step,
             verdict,
             finding.code,
             rule,
             message,
-            *when.moment,
-            pieces=tuple(
-                piece.id for piece in finding.pieces if not (piece.hidden and piece.counter.kind == "chit")
-            ),
+            *moment,
+            pieces=tuple(piece.id for piece in pieces),
             places=tuple(place.id for place in finding.places),
             route=tuple(place.id for place in finding.route),
             could_stop=finding.could_stop.id if finding.could_stop else "",
             reconstructed=finding.reconstructed,
         )
-        self._rulings.append((when, ruling))
 
-    @contextmanager
-    def muted(self) -> Iterator[None]:
-        """For going over what has had its rulings."""
-        kept = len(self._rulings)
-        yield
-        del self._rulings[kept:]
-
-    def forgive(self, piece: str, now: When) -> bool:
+    def _forgive(self, piece: str, log: int, step: int, now: Moment) -> None:
         """A correction takes back the piece's latest fault, if it has one of this turn or the last."""
-        for index, (when, ruling) in reversed(list(enumerate(self._rulings))):
-            if when.moment.turn < now.moment.turn - 1:
-                break
-            if piece in ruling.pieces and ruling.code == "table.corrected":
-                break
+        for index in reversed(range(len(self._rulings))):
+            if (dated := self._rulings[index]) is None:
+                continue
+            ruling = dated.ruling
+            if ruling.turn < now.turn - 1 or (piece in ruling.pieces and ruling.code == "table.corrected"):
+                return
             if piece in ruling.pieces and ruling.verdict is Verdict.ILLEGAL:
-                self._rulings[index] = (
-                    when,
-                    forgiven(ruling, f"corrected at step {now.step} of {self.plays[-1].name}"),
-                )
-                return True
-        return False
+                why = f"corrected at step {step} of {self.logs.plays[log].name}"
+                self._rulings[index] = dated._replace(ruling=forgiven(ruling, why))
+                return
+
+
+def _when(line: Timeline, index: int) -> tuple[int, int]:
+    return (line.events[index].log, line.events[index].step) if index >= 0 else (line.first_log, 0)
 
 
 def forgiven(ruling: Ruling, why: str) -> Ruling:

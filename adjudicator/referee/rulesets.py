@@ -1,32 +1,29 @@
-"""Finds the chapters that referee a game. A game's folder names a ruleset but never holds its code."""
+"""Finds the rules of a game. A game's folder names a ruleset but never holds its code."""
 
+from collections.abc import Sequence
 from importlib import import_module
 
+from adjudicator.engine.findings import listed
+from adjudicator.engine.rules import Rule
 from adjudicator.games import package_of
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import listed
-from adjudicator.referee.strays import Strays
 from wargame.errors import InputError
 from wargame.game import Game
 
 ENTRY_POINTS = "hexwright.rulesets"
 
 
-def chapters_of(game: Game) -> tuple[type[Chapter], ...]:
+def rules_of(game: Game) -> tuple[type[Rule], ...]:
     name = game.rules.ruleset
     if package := package_of(name):
-        return tuple(import_module(package).CHAPTERS)
-    from adjudicator.rules.conventional import CHAPTERS
+        return tuple(import_module(package).RULES)
+    from adjudicator.rules.conventional import RULES
 
-    return (*CHAPTERS, _installed(game)) if name else CHAPTERS
+    return (*RULES, *_installed(game)) if name else RULES
 
 
-def _installed(game: Game) -> type[Chapter]:
-    """The chapter that consults another package's rules."""
+def _installed(game: Game) -> Sequence[type[Rule]]:
+    """Another package's rules."""
     from importlib.metadata import entry_points
-
-    from adjudicator.referee.added_rules import AddedRules
-    from adjudicator.ruleset import Rule
 
     name = game.rules.ruleset
     it = f"{game.folders[0] / 'game.toml' if game.folders else game.id}: the ruleset '{name}'"
@@ -47,11 +44,9 @@ def _installed(game: Game) -> type[Chapter]:
     for rule in rules:
         if not isinstance(rule.faults, list | tuple) or not all(isinstance(c, str) for c in rule.faults):
             raise InputError(f"{it} cannot be used: {rule.__name__}.faults is not a list of codes.")
-    faults = tuple(code for rule in rules for code in rule.faults)
-    return type("Installed", (AddedRules,), {"rules": rules, "faults": faults})
+    return rules
 
 
 def fault_codes(game: Game) -> set[str]:
-    """Every code that this game's chapters can rule `illegal`."""
-    kinds = [base for kind in (*chapters_of(game), Strays) for base in kind.__mro__]
-    return {code for kind in kinds for code in vars(kind).get("faults", ())}
+    """Every code that this game's rules can rule `illegal`."""
+    return {code for kind in rules_of(game) for base in kind.__mro__ for code in vars(base).get("faults", ())}

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from adjudicator.checking.face_down import NAMELESS, is_secret
-from adjudicator.referee.findings import listed
+from adjudicator.engine.findings import listed
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 

@@ -9,7 +9,7 @@ from adjudicator.report.narration import narrate
 from adjudicator.rules.supply import Supply
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
-from adjudicator.table.position import Piece
+from adjudicator.engine.pieces import Piece
 from builder.art.counters.faces import counter_art
 from builder.art.map import BoardArt
 from builder.conventions.layout import BoardLayout

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from adjudicator.checking.judgement import Judgement
-from adjudicator.referee.findings import Tally
+from adjudicator.engine.findings import Tally
 from adjudicator.rulings import Ruling, Verdict
 from wargame.sequence import Moment
 from wargame.wording import counted

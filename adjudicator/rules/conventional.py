@@ -1,43 +1,52 @@
-"""The chapters of a game that is refereed by its data alone."""
+"""The rules of a game that is set by its data alone."""
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.rules.combat import Combat
-from adjudicator.rules.duty_to_attack import DutyToAttack
-from adjudicator.rules.missed_advances import MissedAdvances
+from adjudicator.engine.rules import Rule
+from adjudicator.rules.attacks import Attack
+from adjudicator.rules.battles import Battles
+from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.mandatory import MandatoryAttacks
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
-from adjudicator.rules.results import Results
-from adjudicator.rules.retreats import Retreats
+from adjudicator.rules.results import Advance, Loss, Retreat, Stay
+from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.setup import Setup
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.supply import Supply
-from adjudicator.rules.unseen import UnseenAttacks
+from adjudicator.rules.supply_lines import SupplyLines
+from adjudicator.rules.unexplained import Unexplained
+from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.victory import Victory
 from adjudicator.rules.zoc import Zones
 
-# The order in which they are offered an event, and in which they close a phase.
-CHAPTERS: tuple[type[Chapter], ...] = (
+# Hooks are called in this order, modifiers applied in it, and of two verbs that fit equally the first is taken.
+RULES: tuple[type[Rule], ...] = (
     Zones,
-    Odds,
-    Retreats,
+    SupplyLines,
+    RetreatPaths,
     Setup,
-    Results,
-    MissedAdvances,
+    Battles,
+    Loss,
+    Retreat,
+    Advance,
+    Stay,
+    UnseenResults,
     Replacements,
     Reinforcements,
     Movement,
-    Combat,
-    UnseenAttacks,
-    DutyToAttack,
+    Attack,
+    CombatRoll,
+    MandatoryAttacks,
     Stacking,
     Supply,
+    Odds,
     Victory,
+    Unexplained,
 )
 
 
-def adapted(*own: type[Chapter]) -> tuple[type[Chapter], ...]:
-    """A ruleset's chapters: each subclass in its shared chapter's place, and the new ones first."""
-    shared = tuple(next((kind for kind in own if issubclass(kind, base)), base) for base in CHAPTERS)
+def adapted(*own: type[Rule]) -> tuple[type[Rule], ...]:
+    """A game's rules: each subclass in its shared rule's place, and the new ones first."""
+    shared = tuple(next((kind for kind in own if issubclass(kind, base)), base) for base in RULES)
     return (*(kind for kind in own if kind not in shared), *shared)

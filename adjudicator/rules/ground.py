@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adjudicator.rules.search import fine
+from adjudicator.rules.search import as_price
 from wargame.places import Place
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import Number, spell
@@ -81,7 +81,7 @@ class Ground:
         known = self._steps.get(start)
         if known is None:
             ends = self.world.neighbours(start)
-            priced = [(end, fine(toll.cost)) for end in ends if (toll := self.toll(start, end))]
+            priced = [(end, as_price(toll.cost)) for end in ends if (toll := self.toll(start, end))]
             known = self._steps[start] = tuple(priced)
         return known
 

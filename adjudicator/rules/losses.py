@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
-from adjudicator.referee.findings import listed
-from adjudicator.table.position import Piece
+from adjudicator.engine.findings import listed
+from adjudicator.engine.pieces import Piece
 from wargame.combat import HALF, Duty, duties
 from wargame.values import Number, spell
 from wargame.wording import counted

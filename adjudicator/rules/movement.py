@@ -1,42 +1,46 @@
-"""Movement. Each unit's drags are ruled on together, once the phase or the log ends."""
+"""Movement. A move may be made in several legs, and each is legal if some legal route joins its ends."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import ClassVar
+from typing import NamedTuple
 
-from adjudicator.referee.chapter import Chapter, Need, Passage, Reach
-from adjudicator.referee.corrections import take_back
-from adjudicator.referee.findings import Finding, illegal, legal, note, unchecked
-from adjudicator.referee.referee import Referee
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.figures import Figure, Question
+from adjudicator.engine.findings import Finding, illegal, legal, note, unchecked
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.journey import Drag, Journey, Trace, explain, explain_entry
-from adjudicator.rules.mover import Mover, Start
-from adjudicator.rules.search import points
-from adjudicator.rules.supply import Supply
+from adjudicator.rules.journey import Journey, explain, explain_entry
+from adjudicator.rules.mover import Mover, Start, Way
+from adjudicator.rules.search import as_points
+from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
-from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position, is_on_map
 from wargame.places import Place
 from wargame.rules import Zoc
-from wargame.sequence import Moment
-from wargame.values import Number, spell
+from wargame.values import spell
 
-OUT_OF_SUPPLY = "out of supply"
-
-
-def map_move(event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
-    """The unit and where it goes, if an event takes a unit from one place on the map to another."""
-    if isinstance(event, ev.Moved) and is_on_map(event.to):
-        unit = position[event.piece]
-        if unit.is_unit and unit.on_map:
-            return unit, event.to
-    return None
+JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase")
+LAST_MOVED = Fact("", "phase")
 
 
-class Movement(Chapter):
-    faults: ClassVar[tuple[str, ...]] = (
+class Leg(NamedTuple):
+    """A unit's next drag, worked out."""
+
+    journey: Journey
+    """Before it."""
+    mover: Mover
+    way: Way | None
+    """None if no legal route explains it."""
+    doubted: Figure | None = None
+    """The allowance that it exceeds, if it is legal only without the modifiers that are in doubt."""
+
+
+class Movement(Verb):
+    id = "move"
+    forms = (Form.DRAG,)
+    faults = (
         "move.too-far",
         "move.through-zoc",
         "move.locked",
@@ -45,229 +49,214 @@ class Movement(Chapter):
         "move.no-route",
         "move.immobile",
     )
+    routine = True
+    rethought_until = "phase"
+    rethought = Leeway(
+        "move.waypoints",
+        "Its move as a whole is legal, so I take it not to have gone by every hex that it was dropped in. "
+        "That way would be a fault: {}.",
+    )
 
-    def __init__(self, referee: Referee) -> None:
-        super().__init__(referee)
-        self.journeys: dict[str, Journey] = {}
-        self._phases: dict[Moment, dict[str, Journey]] = {}
+    def prepare(self) -> None:
+        self.rules, self.zones = self.game.rules.movement, self.book[Zones]
         self._grounds: dict[Hashable, Ground] = {}
-        self._last_moved: list[tuple[int, int]] = []
 
-    # How a unit moves; rulesets change these.
+    # How a unit moves. Games change these.
 
-    def ground(self, unit: Piece) -> Ground:
-        rules = self.game.rules.movement
-        key = unit.counter.movement_class, self.position.picks(rules.ignores_terrain, unit)
-        if key not in self._grounds or self._grounds[key].world is not self.world:
-            self._grounds[key] = Ground(self.world, key[0], rules.terrain == "sum", flat=key[1])
+    def ground(self, state: State, unit: Piece) -> Ground:
+        key = (
+            id(state.world),
+            unit.counter.movement_class,
+            state.position.picks(self.rules.ignores_terrain, unit),
+        )
+        if key not in self._grounds:
+            self._grounds[key] = Ground(state.world, key[1], self.rules.terrain == "sum", flat=key[2])
         return self._grounds[key]
 
-    def allowance(self, unit: Piece) -> tuple[Number, str]:
-        """Its movement points, and why if they are not the printed number."""
-        printed, supply = unit.number(self.game.rules.movement.allowance), self.referee.find(Supply)
-        if supply and supply.is_out(unit):
-            return supply.weakened(printed, "movement"), OUT_OF_SUPPLY
-        return printed, ""
+    def allowance(self, state: State, unit: Piece) -> Figure:
+        return state.figure(unit.number(self.rules.allowance), Question("movement", unit))
 
-    def mover(self, unit: Piece) -> Mover:
-        zones = self.referee.chapter(Zones)
-        front = zones.front(self.position.side(unit), unit)
-        first = self.setting_out(unit)
-        allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
+    def mover(self, state: State, unit: Piece, allowance: Figure) -> Mover:
+        front = self.zones.front(state, state.position.side(unit), unit)
         return Mover(
             unit,
-            self.ground(unit),
-            allowance,
+            self.ground(state, unit),
+            allowance.value,
             front.enemies,
-            zones.binding(front, "movement"),
-            zones.binding(front, "cost"),
+            self.zones.binding(front, "movement"),
+            self.zones.binding(front, "cost"),
             self.game.rules.zoc or Zoc(),
-            self.game.rules.movement.minimum_move and not self.is_immobile(unit),
-            why,
+            self.rules.minimum_move and not self.is_immobile(unit),
+            allowance.why,
         )
-
-    def setting_out(self, unit: Piece) -> Mover | None:
-        """As it was at its first drag in this phase, which fixes its allowance."""
-        journey = self.journeys.get(unit.id)
-        return journey.drags[0].mover if journey and journey.drags else None
 
     def is_immobile(self, unit: Piece) -> bool:
-        return not unit.number(self.game.rules.movement.allowance)
+        return not unit.number(self.rules.allowance)
 
-    def may_move(self, unit: Piece) -> bool:
-        return self.referee.is_for("movement", self.position.side(unit))
+    def may_move(self, state: State, unit: Piece) -> bool:
+        return state.is_for("movement", state.position.side(unit))
 
-    def fault(self, journey: Journey, trace: Trace, drag: Drag) -> Finding:
+    def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         """The ruling on a drag that no legal route explains."""
-        unit, title = journey.unit, self.world.title
+        journey, mover, unit, title = leg.journey, leg.mover, leg.mover.unit, state.world.title
         if self.is_immobile(unit) and not journey.arriving:
-            route = (journey.starts[0].place, drag.to)
-            message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(drag.to)}."
-            return illegal("move.immobile", message, pieces=(unit,), places=route[1:], route=route)
-        if journey.arriving and not (trace.way.route and not journey.next_starts(trace.way)[0].stops):
-            return explain_entry(journey, drag, self.game.rules.movement.points)
-        return explain(journey, trace, drag, self.game.rules.movement.points)
-
-    def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
-        """A ruleset's own ruling on a move that has a legal route."""
-        return None
-
-    def reach(self, unit: Piece) -> Reach | None:
-        journey = self.journeys.get(unit.id)
-        if journey:
-            return self.reach_from(unit, journey.next_starts(journey.trace(journey.drags).way))
-        return self.reach_from(unit, (Start(unit.place),)) if unit.place and unit.on_map else None
-
-    def reach_from(self, unit: Piece, starts: tuple[Start, ...]) -> Reach:
-        mover = self.mover(unit)
-        ways = {place: way for place, way in mover.reach(starts).items() if place != unit.place}
-        allowance = f"{spell(mover.allowance)} {self.game.rules.movement.points}"
-        return Reach(
-            allowance + f" ({mover.why})" * bool(mover.why),
-            {place: points(way.price) for place, way in ways.items()},
-            {place: way.route for place, way in ways.items()},
+            route = (journey.starts[0].place, to)
+            message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(to)}."
+            return illegal("move.immobile", message, pieces=(unit,), places=(to,), route=route)
+        if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):
+            return explain_entry(journey, mover, to, self.rules.points)
+        return explain(
+            journey, mover, to, self.rules.points, partial(self.book[Stacking].has_room, state, unit)
         )
 
-    # Following the phase.
+    def inspect(self, state: State, leg: Leg, way: Way) -> Iterable[Finding]:
+        """A game's own objections to a drag that has a legal route."""
+        return ()
 
-    def begin_phase(self) -> None:
-        self.journeys = self._phases.setdefault(self.referee.moment, {})
-        self._last_moved = []
+    # Journeys. Arrivals use these too.
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        move = map_move(event, position)
-        return Need("movement", position.side(move[0])) if move else None
+    def journey(self, state: State, unit: Piece) -> Journey:
+        starts = (Start(unit.place),) if unit.place else ()
+        return state[JOURNEYS].get(unit.id) or Journey(starts, self.allowance(state, unit))
 
-    def judge(self, event: ev.Event) -> bool:
-        move = map_move(event, self.position)
-        if not move:
-            return False
-        unit, to = move
-        if self._is_taken_back(unit, to):
-            return True
-        if unit.id not in self.journeys and unit.place and self.may_move(unit):
-            self.journeys[unit.id] = Journey(unit, (Start(unit.place),))
-        if unit.id in self.journeys:
-            self.drag(unit, to)
-        return unit.id in self.journeys
+    def ways(self, state: State, unit: Piece, journey: Journey) -> dict[Place, Way]:
+        """Every place where it can end its move."""
 
-    def _is_taken_back(self, unit: Piece, to: Place) -> bool:
-        """Whether play has gone back to an earlier phase, and a unit returns to where it then stood."""
-        order, now = self.game.sequence.order, self.referee.moment
-        for moment, journeys in self._phases.items():
-            if unit.id in journeys and order(moment) > order(now) and journeys[unit.id].unit.place == to:
-                take_back(self.referee, journeys.pop(unit.id).unit, forgiven=False)
-                self.referee.rule(
-                    note("table.put-back", f"{unit.name} was put back as it was.", pieces=(unit,))
-                )
-                return True
-        return False
+        def work_out() -> tuple[Mover, dict[Place, Way]]:
+            mover = self.mover(state, unit, journey.allowance)
+            return mover, {
+                to: way for to, way in mover.reach(journey.next_starts).items() if to != unit.place
+            }
 
-    def arrive(self, unit: Piece, starts: tuple[Start, ...], to: Place) -> None:
-        """A unit comes on by one of `starts`, and is first seen in `to`."""
-        self.journeys[unit.id] = Journey(unit, starts, arriving=True)
-        self.drag(unit, to)
+        return state.remember(("ways", unit.id), work_out)[1]
 
-    def drag(self, unit: Piece, to: Place) -> None:
-        journey, now = self.journeys[unit.id], self.referee.now
-        if journey.drags:
-            since = journey.drags[-1].when[:2]
-            journey.resumed |= any(since < when < now[:2] for when in self._last_moved[-12:])
-        journey.drags.append(Drag(to, now, self.mover(unit)))
-        self._last_moved.append(now[:2])
+    def leg(self, state: State, unit: Piece, journey: Journey, to: Place) -> Leg:
+        listed = state.recall(("ways", unit.id))
+        if listed and to in listed[1]:
+            return Leg(journey, listed[0], listed[1][to])
 
-    def corrected(self, piece: Piece) -> None:
-        self.journeys.pop(piece.id, None)
+        def work_out() -> Leg:
+            mover = self.mover(state, unit, journey.allowance)
+            way = None if journey.faulted else journey.leg(mover, to)
+            if way or journey.faulted or not journey.allowance.doubts:
+                return Leg(journey, mover, way)
+            unhindered = replace(journey, allowance=journey.allowance.without_doubts())
+            mover = self.mover(state, unit, unhindered.allowance)
+            return Leg(unhindered, mover, unhindered.leg(mover, to), journey.allowance)
 
-    def end_phase(self) -> None:
-        self.settle()
+        return state.remember(("leg", unit.id, to), work_out)
 
-    def settle(self) -> None:
-        for journey in self.journeys.values():
-            if journey.ruled < len(journey.drags):
-                self._rule_on(journey)
-                journey.ruled = len(journey.drags)
-
-    def _rule_on(self, journey: Journey) -> None:
-        drags, last = journey.drags, journey.drags[-1]
-        if journey.faulted:
-            self.referee.report_passage(Passage(journey.unit, (last.to,), when=last.when, faulted=True))
+    def against(self, state: State, leg: Leg, to: Place) -> Iterator[Finding]:
+        if leg.journey.faulted:
             return
-        if in_supply := self._as_if_supplied(journey):
-            drags = journey.drags = in_supply
-        trace = journey.trace(drags)
-        if trace.failed and len(drags) > 1:
-            telling = [drag for drag in drags[:-1] if self._matters(journey.unit, drag.to)]
-            direct = journey.trace([*telling, last])
-            if direct.failed and (afresh := self._since_put_back(journey)):
-                telling = [drag for drag in afresh[:-1] if self._matters(journey.unit, drag.to)]
-                direct = journey.trace([*telling, last])
-            if not direct.failed:
-                message = f"{journey.unit.name} could not have gone by every hex that it was dropped in"
-                self._say(
-                    note("move.waypoints", f"{message}, but its move as a whole is legal."), journey, last
-                )
-                drags, trace = [*telling, last], direct
-        stops = tuple(drag.to for drag in drags)
-        if trace.failed:
-            journey.faulted = True
-            self.referee.rule(self.fault(journey, trace, trace.failed), trace.failed.when)
-            self.referee.report_passage(Passage(journey.unit, stops, when=last.when, faulted=True))
+        if leg.way is None:
+            yield self.fault(state, leg, to)
             return
-        if finding := self.inspect(journey, drags, trace):
-            journey.faulted = True
-            self.referee.rule(finding, last.when)
-        elif in_supply:
-            message = (
-                f"{journey.unit.name} moved as if in supply, and I cannot tell whether it had regained it."
-            )
-            self._say(unchecked("supply.unknown", message, route=trace.way.route), journey, last)
-        elif len(trace.way.route) > 1 or journey.arriving:
-            self._approve(journey, trace, last)
-        faulted = finding is not None and finding.verdict is Verdict.ILLEGAL
-        kind = "" if journey.faulted else "arrival" if journey.arriving else "move"
-        start = None if journey.arriving else journey.starts[0].place
-        can_avoid = partial(journey.can_avoid, drags)
-        self.referee.report_passage(
-            Passage(journey.unit, stops, trace.way.route, can_avoid, last.when, faulted, kind, start)
-        )
+        yield from self.inspect(state, leg, leg.way)
+        if leg.doubted:
+            unit, doubt = leg.mover.unit, leg.doubted.doubts[0]
+            message = f"{unit.name} moved as if it were not {doubt.why}, and its marker may be an old one."
+            yield unchecked(doubt.doubt, message, pieces=(unit,), places=(to,), route=leg.way.route)
 
-    def _as_if_supplied(self, journey: Journey) -> list[Drag]:
-        """Its drags with its whole allowance, if they need that and it may have had it."""
-        unit, drags, supply = journey.unit, journey.drags, self.referee.find(Supply)
-        if not (drags[0].mover.why == OUT_OF_SUPPLY and supply and supply.is_unsure(unit)):
-            return []
-        if not journey.trace(drags).failed:
-            return []
-        printed = unit.number(self.game.rules.movement.allowance)
-        return [drag._replace(mover=replace(drag.mover, allowance=printed, why="")) for drag in drags]
+    def travel(self, state: State, leg: Leg, to: Place) -> None:
+        journey, mover, unit = leg.journey, leg.mover, leg.mover.unit
+        state.put(unit.moved(to))
+        state[LAST_MOVED] = unit.id
+        if leg.way is None or state.at_fault:
+            state[JOURNEYS] = {**state[JOURNEYS], unit.id: replace(journey, faulted=True)}
+            state.pass_through(Passage(unit, to, faulted=True))
+            return
+        done = journey.after(leg.way)
+        state[JOURNEYS] = {**state[JOURNEYS], unit.id: done}
+        if not leg.doubted:
+            state.say(self.approval(state, done, mover))
+        kind, start = ("arrival", None) if journey.arriving else ("move", unit.place)
+        route = leg.way.route if unit.on_map else (to, *leg.way.route)
+        state.pass_through(Passage(unit, to, route, partial(journey.can_avoid, mover, to), kind, start=start))
 
-    def _since_put_back(self, journey: Journey) -> list[Drag]:
-        """A unit that is put back where it began has taken nothing, unless an earlier log has shown it there."""
-        home = None if journey.arriving or journey.ruled else journey.starts[0].place
-        returns = [index for index, drag in enumerate(journey.drags) if drag.to == home]
-        return journey.drags[returns[-1] :] if returns else []
-
-    def _matters(self, unit: Piece, place: Place) -> bool:
-        return any(chapter.would_matter(unit, place) for chapter in self.referee.chapters)
-
-    def _say(self, finding: Finding, journey: Journey, drag: Drag) -> None:
-        self.referee.rule(replace(finding, pieces=(journey.unit,), places=(drag.to,)), drag.when)
-
-    def _approve(self, journey: Journey, trace: Trace, last: Drag) -> None:
-        (route, price), mover, title = trace.way, last.mover, self.world.title
-        spent = f"{spell(points(price))} of {spell(mover.allowance)} {self.game.rules.movement.points}"
-        if points(price) > mover.allowance:
+    def approval(self, state: State, journey: Journey, mover: Mover) -> Finding:
+        (route, price), unit, title = journey.way, mover.unit, state.world.title
+        spent = f"{spell(as_points(price))} of {spell(mover.allowance)} {self.rules.points}"
+        if as_points(price) > mover.allowance:
             spent = "one hex, which it may always move"
         if journey.arriving:
             onward = f" and goes on to {title(route[-1])}: {spent}" if len(route) > 1 else ""
-            code, message = "reinforcement.legal", f"{journey.unit.name} enters at {title(route[0])}{onward}."
+            code, message = "reinforcement.legal", f"{unit.name} enters at {title(route[0])}{onward}."
         else:
-            code, message = (
-                "move.legal",
-                f"{journey.unit.name}, {title(route[0])} to {title(route[-1])}: {spent}.",
+            code, message = "move.legal", f"{unit.name}, {title(route[0])} to {title(route[-1])}: {spent}."
+        subject = "move", unit.id, state.moment
+        return legal(code, message, pieces=(unit,), places=route[-1:], route=route, subject=subject)
+
+    def reach_on(self, state: State, unit: Piece, journey: Journey) -> Reach:
+        ways, allowance = self.ways(state, unit, journey), journey.allowance
+        return Reach(
+            f"{spell(allowance.value)} {self.rules.points}"
+            + (f" ({allowance.why})" if allowance.why else ""),
+            {place: as_points(way.price) for place, way in ways.items()},
+            {place: way.route for place, way in ways.items()},
+        )
+
+    # The verb.
+
+    def can_go(self, state: State, unit: Piece) -> bool:
+        journey = state[JOURNEYS].get(unit.id)
+        return unit.is_unit and unit.on_map and (journey is not None or self.may_move(state, unit))
+
+    def offers(self, state: State) -> Iterator[Action]:
+        journeys = state[JOURNEYS]
+        units = state.position.units(state.side or None) if "movement" in state.phase.does or journeys else ()
+        for unit in units:
+            finished = self.rules.once and unit.id in journeys and unit.id != state[LAST_MOVED]
+            if self.can_go(state, unit) and not (finished or self.is_immobile(unit)):
+                yield Action(self.id, Form.DRAG, (unit.id,))
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place:
+            return None
+        unit = state[action.piece]
+        ways = self.ways(state, unit, self.journey(state, unit))
+        return [Action(self.id, Form.DRAG, action.pieces, place) for place in ways]
+
+    def is_offered(self, state: State, action: Action) -> bool:
+        if action._replace(place=None) not in self.offers(state):
+            return False
+        unit = state[action.piece]
+        return not action.place or action.place in self.ways(state, unit, self.journey(state, unit))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return is_on_map(seen.place) and self.can_go(state, state[seen.piece])
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit, to = state[action.piece], action.place
+        assert to
+        leg = self.leg(state, unit, self.journey(state, unit), to)
+        yield from self.against(state, leg, to)
+        last = state[LAST_MOVED]
+        # Units that go along together, a hex at a time, do not interrupt each other.
+        interrupted = last not in ("", unit.id) and state[last].place not in (unit.place, to)
+        if self.rules.once and leg.way and leg.journey.stops and interrupted:
+            message = f"{unit.name} moved on after other units had moved. I count it as one move."
+            yield note(
+                "move.resumed",
+                message,
+                pieces=(unit,),
+                places=(to,),
+                subject=("resumed", unit.id, state.moment),
             )
-        self._say(legal(code, message, route=route), journey, last)
-        if journey.resumed and self.game.rules.movement.once:
-            message = f"{journey.unit.name} moved on after other units had moved. I count it as one move."
-            self._say(note("move.resumed", message), journey, last)
+
+    def perform(self, state: State, action: Action) -> None:
+        unit, to = state[action.piece], action.place
+        assert to
+        self.travel(state, self.leg(state, unit, self.journey(state, unit), to), to)
+
+    def takes_something(self, state: State, action: Action) -> bool:
+        unit, to = state[action.piece], action.place
+        return bool(
+            to and any(rule.would_take(state, unit, to) for rule in self.book.having(Rule.would_take))
+        )
+
+    def reach(self, state: State, unit: Piece) -> Reach | None:
+        return self.reach_on(state, unit, self.journey(state, unit)) if self.can_go(state, unit) else None
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[JOURNEYS] = {id_: journey for id_, journey in state[JOURNEYS].items() if id_ != piece.id}

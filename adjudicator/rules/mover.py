@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from adjudicator.engine.pieces import Piece
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.search import Spread, fine, points
-from adjudicator.table.position import Piece
+from adjudicator.rules.search import Spread, as_points, as_price
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import Number, spell
@@ -42,6 +42,8 @@ class Mover:
     minimum_move: bool = True
     why: str = ""
     """Why the allowance is not the printed one: `out of supply`."""
+    extra_for: str = "zone of control"
+    """What `extra` is paid for."""
 
     def without_zoc(self) -> "Mover":
         return replace(self, zoc=frozenset(), dear_zoc=frozenset())
@@ -63,11 +65,11 @@ class Mover:
         if not self.enemies.isdisjoint(self.ground.exits(place)):
             steps = tuple(step for step in steps if step[0] not in self.enemies)
         if rules.leave_cost or rules.enter_cost:
-            steps = tuple((end, price + fine(self.extra(place, end))) for end, price in steps)
+            steps = tuple((end, price + as_price(self.extra(place, end))) for end, price in steps)
         if not in_zoc or rules.zoc_to_zoc == "allowed":
             return steps
         if rules.zoc_to_zoc == "whole-move" and first:
-            return [(end, fine(self.allowance) if end in self.zoc else price) for end, price in steps]
+            return [(end, as_price(self.allowance) if end in self.zoc else price) for end, price in steps]
         return [step for step in steps if step[0] not in self.zoc]
 
     def spread(
@@ -75,7 +77,9 @@ class Mover:
     ) -> Spread[Place]:
         fresh = {start.place for start in starts if not start.walked_in}
         halted = {start.place for start in starts if start.stops}
-        prices = {start.place: fine(start.cost) for start in sorted(starts, key=lambda start: -start.cost)}
+        prices = {
+            start.place: as_price(start.cost) for start in sorted(starts, key=lambda start: -start.cost)
+        }
         return Spread(
             prices,
             lambda at: () if halted and at in halted else self.steps(at, at in fresh),
@@ -90,7 +94,7 @@ class Mover:
 
     def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
         """Every place where it can end its move."""
-        spread = self.spread(starts, limit=fine(self.allowance))
+        spread = self.spread(starts, limit=as_price(self.allowance))
         ways = {place: Way(spread.route(place), price) for place, price in spread.price.items()}
         for place, way in self.single_steps(starts).items():
             ways.setdefault(place, way)
@@ -108,25 +112,28 @@ class Mover:
         }
 
     def arithmetic(self, route: Sequence[Place]) -> str:
-        """`2015 1, 2016 2+1 river`."""
+        """`1 into 2015, 2+1 river into 2016`."""
         parts = []
         for start, end in pairwise(route):
             toll, extra = self.ground.toll(start, end), self.extra(start, end)
-            words = (toll.words if toll else "prohibited") + (f"+{spell(extra)}" if extra else "")
+            words = (toll.words if toll else "prohibited") + (
+                f"+{spell(extra)} {self.extra_for}" if extra else ""
+            )
             if start in self.zoc and end in self.zoc and self.zoc_rules.zoc_to_zoc == "whole-move":
-                words = f"all {spell(self.allowance)}, from zone to zone"
-            parts.append(f"{self.ground.world.title(end)} {words}")
+                words = f"all {spell(self.allowance)} from zone to zone"
+            parts.append(f"{words} into {self.ground.world.title(end)}")
         return ", ".join(parts)
 
-    def last_stop(self, route: Sequence[Place], spent: int = 0) -> Place | None:
-        """How far along a route it can get."""
-        reached = None
+    def stops_along(self, route: Sequence[Place], spent: int = 0) -> list[Place]:
+        """The places on a route that it can get to."""
+        reached = []
         for index, (start, end) in enumerate(pairwise(route)):
             first = index == 0 and not spent
             price = dict(self.steps(start, first)).get(end)
             if price is None or (
-                points(spent + price) > self.allowance and not (first and self.minimum_move)
+                as_points(spent + price) > self.allowance and not (first and self.minimum_move)
             ):
                 break
-            spent, reached = spent + price, end
+            spent += price
+            reached.append(end)
         return reached

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import names
+from adjudicator.engine.figures import Figure, Modifier, Question
+from adjudicator.engine.findings import names
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import State
 from adjudicator.rules import columns
-from adjudicator.rules.supply import Supply
-from adjudicator.table.position import Piece
 from wargame import rules
 from wargame.charts import Chart
 from wargame.errors import InputError
@@ -17,24 +17,10 @@ from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell
 
-Strength = tuple[Number, str]
-"""What a unit adds to a total, and how that is written."""
 
-
-def strength_of(number: Number, printed: Number, causes: Sequence[str]) -> Strength:
-    """`3 (6, out of supply)`."""
-    return number, spell(number) + (f" ({spell(printed)}, {', '.join(causes)})" if causes else "")
-
-
-def total(strengths: Iterable[Strength]) -> Number:
-    return sum(number for number, _ in strengths)
-
-
-class Effect(NamedTuple):
-    """A column shift or a die modifier, and its cause."""
-
-    amount: int
-    why: str
+def net(modifiers: Iterable[Modifier]) -> int:
+    """Of shifts, or of die modifiers."""
+    return int(sum(modifier.add for modifier in modifiers))
 
 
 @dataclass(frozen=True)
@@ -45,40 +31,42 @@ class Reckoning:
     base: str
     """The column before shifts."""
     column: str
-    shifts: tuple[Effect, ...] = ()
-    modifiers: tuple[Effect, ...] = ()
+    shifts: tuple[Modifier, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
     too_weak: bool = False
     """Whether the odds are below the table."""
     attack_sum: str = ""
     defense_sum: str = ""
+    doubt: str = ""
+    """Why the arithmetic cannot be known, if it cannot."""
 
     @property
     def modifier(self) -> int:
-        return sum(effect.amount for effect in self.modifiers)
+        return net(self.modifiers)
 
     def itemised(
-        self, attack: Iterable[Strength], defense: Iterable[Strength], modifiers: Iterable[Effect] = ()
+        self, attack: Iterable[Figure], defense: Iterable[Figure], modifiers: Iterable[Modifier] = ()
     ) -> "Reckoning":
         """With the parts of its totals, and any more modifiers."""
         return replace(
             self,
-            modifiers=(*self.modifiers, *(effect for effect in modifiers if effect.amount)),
-            attack_sum="+".join(words for _, words in attack),
-            defense_sum="+".join(words for _, words in defense),
+            modifiers=(*self.modifiers, *(modifier for modifier in modifiers if modifier.add)),
+            attack_sum="+".join(figure.words() for figure in attack),
+            defense_sum="+".join(figure.words() for figure in defense),
         )
 
     def result(self, roll: int) -> str:
         return self.chart.cell(columns.row_for(self.chart, roll + self.modifier), self.column)
 
     def words(self) -> str:
-        """`7+7 = 14 against 7 is 200-299%; 1 left for forest makes 100-199%`."""
+        """`7+7 = 14 against 7 is 200-299%; 1 left for forest: 100-199%`."""
         attack, defense = (
             f"{parts} = {spell(whole)}" if "+" in parts else parts or spell(whole)
             for parts, whole in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
         start, headings = self.base, list(self.chart.columns)
         if start in (headings[0], headings[-1]):
-            reached = columns.capped(self.chart, headings.index(start) + sum(by for by, _ in self.shifts))
+            reached = columns.capped(self.chart, headings.index(start) + net(self.shifts))
             if headings[reached] != self.column:
                 # The shifts were counted from the true odds, which are off the table.
                 if start == headings[0]:
@@ -89,10 +77,13 @@ class Reckoning:
                     start = f"over {start}"
         text = f"{attack} against {defense} is {start}"
         if self.shifts:
-            shifts = (f"{abs(by)} {'left' if by < 0 else 'right'} for {why}" for by, why in self.shifts)
+            shifts = (
+                f"{abs(each.add)} {'left' if each.add < 0 else 'right'} for {each.why}"
+                for each in self.shifts
+            )
             text += f"; {', '.join(shifts)}: {self.column}"
         if self.modifiers:
-            text += "; die " + ", ".join(f"{by:+} for {why}" for by, why in self.modifiers)
+            text += "; die " + ", ".join(f"{int(each.add):+} for {each.why}" for each in self.modifiers)
         return text
 
 
@@ -102,109 +93,101 @@ def combat_rules(game: Game) -> rules.Combat:
     return game.rules.combat
 
 
-class Odds(Chapter):
-    expected: tuple[Effect, ...] = ()
-
-    @classmethod
+class Odds(Rule):
     def look_up(
-        cls,
-        game: Game,
-        attack: Number,
-        defense: Number,
-        shifts: Iterable[Effect],
-        ground: Sequence[Terrain] = (),
+        self, attack: Number, defense: Number, shifts: Iterable[Modifier], ground: Sequence[Terrain] = ()
     ) -> Reckoning:
-        """From totals and the defender's terrain, with no table to look at. `hexjudge odds` asks this too."""
-        settings = combat_rules(game)
-        chart = game.charts[settings.table]
-        by_terrain = [Effect(terrain.shift, terrain.name) for terrain in ground if terrain.shift]
-        by_die = [Effect(terrain.modifier, terrain.name) for terrain in ground if terrain.modifier]
+        """From totals and the defender's terrain, with no position to look at. `hexjudge odds` asks this too."""
+        settings = combat_rules(self.game)
+        chart = self.game.charts[settings.table]
+        by_terrain = [Modifier(terrain.name, terrain.shift) for terrain in ground if terrain.shift]
+        by_die = [Modifier(terrain.name, terrain.modifier) for terrain in ground if terrain.modifier]
         if settings.terrain == "best":
-            by_terrain, by_die = sorted(by_terrain)[:1], sorted(by_die, key=lambda e: -abs(e.amount))[:1]
-        every = tuple(effect for effect in (*by_terrain, *shifts) if effect.amount)
+            by_terrain = sorted(by_terrain, key=lambda each: (each.add, each.why))[:1]
+            by_die = sorted(by_die, key=lambda each: -abs(int(each.add)))[:1]
+        every = tuple(shift for shift in (*by_terrain, *shifts) if shift.add)
         base = columns.base_column(chart, settings, attack, defense)
-        shift = sum(effect.amount for effect in every)
-        final = columns.shifted(chart, settings, base, shift)
+        final = columns.shifted(chart, settings, base, net(every))
         before, after = (chart.columns[columns.capped(chart, index)] for index in (base, final))
-        too_weak = min(final, base + shift) < 0
-        return Reckoning(attack, defense, chart, before, after, every, tuple(by_die), too_weak)
-
-    def reckon(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> Reckoning:
-        """As the table stands. Defenders that add nothing are left out."""
-        attack = [self.strength(unit, "attack", target) for unit in attackers]
-        defense = [self.strength(unit, "defense", target) for unit in defenders]
-        side = self.position.side(attackers[0])
-        hexsides = self.hexsides(attackers, target)
-        shifts = [
-            *(Effect(hexside.shift, hexside.name) for hexside in hexsides),
-            *self.support(side, target),
-            *self.other_shifts(attackers, target),
-            *self.expected,
-        ]
-        found = self.look_up(self.game, total(attack), total(defense), shifts, self.world.terrain_in(target))
-        modifiers = (Effect(hexside.modifier, hexside.name) for hexside in hexsides)
-        return replace(found, chart=self.table(side, target)).itemised(attack, defense, modifiers)
-
-    def foresee(
-        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, more: Iterable[Effect]
-    ) -> Reckoning:
-        """For a player who asks what an attack would come to, with shifts that he expects to add."""
-        self.expected = tuple(more)
-        return self.reckon(attackers, defenders, target)
-
-    def doubt(self, units: Sequence[Piece], target: Place) -> str:
-        """Why the arithmetic of an attack cannot be known, if it cannot."""
-        supply = self.referee.find(Supply)
-        if self.referee.known or not supply:
-            return ""
-        halved = (
-            u for u in units if (supply.rules.defense if u.place == target else supply.rules.attack) != 1
+        return Reckoning(
+            attack, defense, chart, before, after, every, tuple(by_die), min(final, base + net(every)) < 0
         )
-        marked = [unit for unit in halved if supply.is_hearsay(unit)]
-        return f"only earlier logs would show the supply of {names(marked)}" if marked else ""
 
-    def table(self, side: str, target: Place) -> Chart:
+    def reckon(
+        self,
+        state: State,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
+        target: Place,
+        more: Iterable[Modifier] = (),
+    ) -> Reckoning:
+        """`more` is for a player who asks what an attack would come to, with shifts that he expects to add."""
+        settings = combat_rules(self.game)
+        attack = [state.figure(u.number(settings.attack), Question("attack", u, target)) for u in attackers]
+        defense = [
+            state.figure(u.number(settings.defense), Question("defense", u, target)) for u in defenders
+        ]
+        shifts, modifiers = (
+            state.figure(0, Question(what, None, target, attackers)).modifiers for what in ("shift", "die")
+        )
+        totals = sum(figure.value for figure in attack), sum(figure.value for figure in defense)
+        found = self.look_up(*totals, (*shifts, *more), state.world.terrain_in(target))
+        doubted = [
+            unit
+            for unit, figure in zip((*attackers, *defenders), (*attack, *defense), strict=True)
+            if figure.doubts
+        ]
+        doubt = f"only earlier logs would show the supply of {names(doubted)}" if doubted else ""
+        chart = self.table(state, state.position.side(attackers[0]), target)
+        return replace(found, chart=chart, doubt=doubt).itemised(attack, defense, modifiers)
+
+    def table(self, state: State, side: str, target: Place) -> Chart:
         return self.game.charts[combat_rules(self.game).table]
 
-    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> Strength:
-        settings, supply = combat_rules(self.game), self.referee.find(Supply)
-        strength = printed = unit.number(settings.attack if role == "attack" else settings.defense)
-        causes = []
-        if supply and supply.is_out(unit):
-            strength = supply.weakened(strength, role)
-            causes.append("out of supply")
-        if role == "attack":
-            ground = list(self.world.terrain_between(unit.place, target)) if unit.place else []
-        else:
-            ground = sorted(self.world.terrain_in(target), key=lambda terrain: -terrain.multiplier)
-            ground = ground[:1] if settings.terrain == "best" else ground
-        for terrain in ground:
-            if terrain.multiplier != 1:
-                strength *= terrain.multiplier
-                causes.append(terrain.name)
-        return strength_of(strength, printed, causes)
+    def supporters(self, state: State, target: Place) -> list[Piece]:
+        selector = combat_rules(self.game).support
+        return [piece for piece in state.position.at(target) if state.position.picks(selector, piece)]
 
-    def hexsides(self, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
+    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+        what, unit, target, attackers = question
+        world, settings = state.world, self.game.rules.combat
+        if not (target and settings):
+            return
+        if unit:
+            if what == "attack":
+                ground = list(world.terrain_between(unit.place, target)) if unit.place else []
+            else:
+                ground = sorted(world.terrain_in(target), key=lambda terrain: -terrain.multiplier)
+                ground = ground[:1] if settings.terrain == "best" else ground
+            yield from (
+                Modifier(terrain.name, times=terrain.multiplier)
+                for terrain in ground
+                if terrain.multiplier != 1
+            )
+        elif what == "die":
+            yield from (
+                Modifier(hexside.name, hexside.modifier)
+                for hexside in self.hexsides(state, attackers, target)
+            )
+        elif what == "shift":
+            yield from (
+                Modifier(hexside.name, hexside.shift) for hexside in self.hexsides(state, attackers, target)
+            )
+            side, supporters = state.position.side(attackers[0]), self.supporters(state, target)
+            for whose in self.game.sides:
+                for piece in [p for p in supporters if state.position.side(p) == whose][
+                    : settings.support_limit
+                ]:
+                    yield Modifier(
+                        piece.name, settings.support_shift if whose == side else -settings.support_shift
+                    )
+            hexes = {u.place.hex for u in attackers if u.place and u.place in world.neighbours(target)}
+            if target.hex and any(hex_ and target.hex.opposite(hex_) in hexes for hex_ in hexes):
+                yield Modifier("surrounding", settings.surrounded_shift)
+
+    def hexsides(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
         """The hexside terrain that counts against an attack."""
-        crossed = [self.world.terrain_between(unit.place, target) for unit in attackers if unit.place]
+        crossed = [state.world.terrain_between(unit.place, target) for unit in attackers if unit.place]
         enough = any if combat_rules(self.game).hexside_when == "any" else all
         kinds = {hexside.id: hexside for each in crossed for hexside in each}
         return [hexside for hexside in kinds.values() if enough(hexside in each for each in crossed)]
-
-    def supporters(self, target: Place) -> list[Piece]:
-        selector = combat_rules(self.game).support
-        return [piece for piece in self.position.at(target) if self.position.picks(selector, piece)]
-
-    def support(self, side: str, target: Place) -> Iterator[Effect]:
-        settings = combat_rules(self.game)
-        for whose in self.game.sides:
-            own = [piece for piece in self.supporters(target) if self.position.side(piece) == whose]
-            for piece in own[: settings.support_limit]:
-                yield Effect(settings.support_shift * (1 if whose == side else -1), piece.name)
-
-    def other_shifts(self, attackers: Sequence[Piece], target: Place) -> Iterator[Effect]:
-        hexes = {
-            unit.place.hex for unit in attackers if unit.place in self.world.neighbours(target) and unit.place
-        }
-        if target.hex and any(hex_ and target.hex.opposite(hex_) in hexes for hex_ in hexes):
-            yield Effect(combat_rules(self.game).surrounded_shift, "surrounding")

@@ -1,163 +1,224 @@
 """Reinforcements: when units arrive, and by which hexes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import ClassVar
 
-from adjudicator.referee.chapter import Chapter, Need, Reach
-from adjudicator.referee.findings import Awaited, Finding, illegal, names, note, unchecked
-from adjudicator.rules.movement import Movement
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note, unchecked
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Reach, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.rules.journey import Journey
+from adjudicator.rules.movement import Leg, Movement
 from adjudicator.rules.mover import Start
 from adjudicator.rules.stacking import Stacking
-from adjudicator.rules.supply import Supply
-from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position, is_on_map
 from wargame import select
 from wargame.places import Place
 from wargame.scenarios import Placement
 
+WITHHELD = Fact[frozenset[str]](frozenset())
+"""Units whose absence has had its ruling."""
+BLOCKED = Fact[frozenset[str]](frozenset(), "phase")
+"""Those that had no way in as the phase began."""
+EDGES = "edge:north, edge:east, edge:south, edge:west"
 
-class Reinforcements(Chapter):
-    faults: ClassVar[tuple[str, ...]] = (
-        "reinforcement.early",
-        "reinforcement.wrong-place",
-        "reinforcement.withheld",
-    )
 
-    def join(self) -> None:
+class Reinforcements(Verb):
+    id = "bring-on"
+    forms = (Form.DRAG,)
+    faults = ("reinforcement.early", "reinforcement.wrong-place", "reinforcement.withheld")
+    routine = True
+    rethought_until = "phase"
+    rethought = Movement.rethought
+
+    def prepare(self) -> None:
+        lines = (line for line in self.book.scenario.placements if not line.at_start)
         self.schedule = {
-            line.piece: line
-            for line in self.referee.scenario.placements
-            if not line.at_start and line.piece in self.position.pieces and self.position[line.piece].is_unit
+            line.piece: line for line in lines if self.game.counters[line.counter].kind == "unit"
         }
         has_phase = any("reinforcement" in phase.does for phase in self.game.sequence.phases.values())
         self.does = "reinforcement" if has_phase else "movement"
-        self.places = cache(lambda where: select.places(self.world, where))
-        self._reported: set[str] = set()
-        self._blocked: set[str] = set()
+        self.places = cache(lambda where: select.places(self.game.world, where))
+        self.movement = self.book[Movement]
 
-    # Rulesets change these.
+    # Games change these.
 
-    def is_due(self, line: Placement) -> bool | None:
+    def is_due(self, state: State, line: Placement) -> bool | None:
         """None if that cannot be known."""
         if line.event:
             return None  # Nothing tells the shared rules of an event.
-        return self.referee.moment.turn >= (line.turn or 0)
+        return state.moment.turn >= (line.turn or 0)
 
-    def may_wait(self, line: Placement) -> bool:
+    def may_wait(self, state: State, line: Placement) -> bool:
         return self.game.rules.reinforcements.may_wait
 
-    def starts(self, unit: Piece, line: Placement) -> Iterator[Start]:
+    def starts(self, state: State, unit: Piece, line: Placement) -> Iterator[Start]:
         """The hexes by which it can enter now."""
-        mover = self.referee.chapter(Movement).mover(unit)
-        stops = not (self.game.rules.reinforcements.may_move and "movement" in self.referee.phase.does)
+        ground = self.movement.ground(state, unit)
+        enemies = self.movement.zones.front(state, state.position.side(unit), unit).enemies
+        stops = not (self.game.rules.reinforcements.may_move and "movement" in state.phase.does)
         for place in self.places(line.where):
-            toll, roads = mover.ground.overland(None, place), self.world.routes_in(place)
-            if place in mover.enemies or not (toll or roads):
+            toll, roads = ground.overland(None, place), state.world.routes_in(place)
+            if place in enemies or not (toll or roads):
                 continue
             if "edge:" in line.where:
                 # A road in an edge hex is taken to run on off the map.
-                costs = [
-                    *map(mover.ground.cost_of, roads),
-                    toll and toll.cost,
-                    1 if mover.ground.flat else None,
-                ]
+                costs = [*map(ground.cost_of, roads), toll and toll.cost, 1 if ground.flat else None]
                 yield Start(
                     place, min((c for c in costs if not isinstance(c, str | None)), default=1), True, stops
                 )
             else:
                 yield Start(place, stops=stops)
 
-    def reach(self, unit: Piece) -> Reach | None:
-        if not self.waiting(unit):
-            return None
-        return self.referee.chapter(Movement).reach_from(
-            unit, tuple(self.starts(unit, self.schedule[unit.id]))
+    # Who may come on.
+
+    def is_waiting(self, state: State, piece: Piece) -> bool:
+        return piece.id in self.schedule and not piece.on_map and not state.position.is_dead(piece)
+
+    def _waiting_now(self, state: State) -> list[Piece]:
+        """Those whose side brings units on in this phase."""
+        units = (
+            (state[id_] for id_ in self.schedule if id_ in state.position)
+            if self.does in state.phase.does
+            else ()
         )
+        side = state.side
+        return [u for u in units if self.is_waiting(state, u) and side in ("", state.position.side(u))]
 
-    # Following the game.
-
-    def waiting(self, piece: Piece) -> bool:
-        return piece.id in self.schedule and not piece.on_map and not self.position.is_dead(piece)
-
-    def _arrival(self, event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
-        if isinstance(event, ev.Moved) and is_on_map(event.to):
-            unit = position[event.piece]
-            return (unit, event.to) if self.waiting(unit) else None
-        return None
-
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        arrival = self._arrival(event, position)
-        return Need(self.does, position.side(arrival[0])) if arrival else None
-
-    def judge(self, event: ev.Event) -> bool:
-        movement = self.referee.chapter(Movement)
-        if isinstance(event, ev.Moved) and event.to and self.world.site(event.to).role == "tray":
-            # Thought better of: it goes back to be brought on afresh.
-            journey = movement.journeys.get(event.piece)
-            return bool(
-                journey and journey.arriving and not journey.ruled and movement.journeys.pop(event.piece)
-            )
-        arrival = self._arrival(event, self.position)
-        if not arrival or not self.referee.is_for(self.does, self.position.side(arrival[0])):
-            return False
-        unit, to = arrival
+    def journey(self, state: State, unit: Piece, to: Place | None = None) -> Journey:
         line = self.schedule[unit.id]
-        starts = tuple(self.starts(unit, line)) if line.where else (Start(to),)
-        movement.arrive(unit, starts, to)
-        if supply := self.referee.find(Supply):
-            supply.supplied_anyway.add(unit.id)
-        return True
+        if line.where or not to:
+            starts = state.remember(("starts", unit.id), lambda: tuple(self.starts(state, unit, line)))
+        else:
+            starts = (Start(to),)
+        return Journey(starts, self.movement.allowance(state, unit), arriving=True)
 
-    def untimely(self, unit: Piece) -> Finding | None:
+    def _leg(self, state: State, action: Action) -> tuple[Leg, Place]:
+        unit, to = state[action.piece], action.place
+        assert to
+        return self.movement.leg(state, unit, self.journey(state, unit, to), to), to
+
+    def untimely(self, state: State, unit: Piece, to: Place) -> Finding | None:
         """The ruling on an arrival that is not, or may not be, due."""
         line = self.schedule[unit.id]
-        due, event = self.is_due(line), line.event.replace("-", " ")
+        due, event = self.is_due(state, line), line.event.replace("-", " ")
         if due is None:
             message = f"{unit.name} waits for {event}, and I cannot tell whether that has happened."
-            return unchecked("reinforcement.unknown", message, pieces=(unit,))
+            return unchecked("reinforcement.unknown", message, pieces=(unit,), places=(to,))
         if not due:
             when = f"after {event}" if line.event else f"on turn {line.turn}"
-            message = f"{unit.name} came on in turn {self.referee.moment.turn}, and is due only {when}."
-            return illegal("reinforcement.early", message, pieces=(unit,), reconstructed=line.reconstructed)
+            message = f"{unit.name} came on in turn {state.moment.turn}, and is due only {when}."
+            return illegal(
+                "reinforcement.early", message, pieces=(unit,), places=(to,), reconstructed=line.reconstructed
+            )
         return None
 
-    def settle(self) -> None:
-        for id_, journey in self.referee.chapter(Movement).journeys.items():
-            fresh = journey.arriving and not journey.ruled and id_ in self.schedule
-            if fresh and (finding := self.untimely(journey.unit)):
-                self.referee.rule(finding, journey.drags[0].when)
-                journey.faulted = finding.verdict is Verdict.ILLEGAL
+    # The verb.
 
-    def _overdue(self) -> list[Piece]:
-        if self.does not in self.referee.phase.does:
-            return []
-        lines = (line for id_, line in self.schedule.items() if id_ not in self._reported)
-        units = (self.position[line.piece] for line in lines if self.is_due(line) and not self.may_wait(line))
-        due = [u for u in units if self.waiting(u) and self.referee.is_for(self.does, self.position.side(u))]
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in self._waiting_now(state):
+            if self.is_due(state, self.schedule[unit.id]) is not False:
+                yield Action(self.id, Form.DRAG, (unit.id,))
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place:
+            return None
+        unit = state[action.piece]
+        return [
+            action._replace(place=place)
+            for place in self.movement.ways(state, unit, self.journey(state, unit))
+        ]
+
+    def is_offered(self, state: State, action: Action) -> bool:
+        pick = action._replace(place=None)
+        return pick in self.offers(state) and (action == pick or action in (self.choices(state, pick) or ()))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        unit = state[seen.piece]
+        return (
+            is_on_map(seen.place)
+            and self.is_waiting(state, unit)
+            and state.is_for(self.does, state.position.side(unit))
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit, (leg, to) = state[action.piece], self._leg(state, action)
+        untimely = self.untimely(state, unit, to)
+        if untimely:
+            yield untimely
+        if not (untimely and untimely.is_fault):
+            yield from self.movement.against(state, leg, to)
+
+    def perform(self, state: State, action: Action) -> None:
+        (leg, to), line = self._leg(state, action), self.schedule[action.piece]
+        self.movement.travel(state, leg, to)
+        route, title = leg.way.route if leg.way and not state.at_fault else (), state.world.title
+        if (
+            route[1:]
+            and "edge:" in line.where
+            and to in self.places(EDGES)
+            and to not in self.places(line.where)
+        ):
+            unit = leg.mover.unit
+            message = (
+                f"{unit.name} is first seen in {title(to)}, on the map's edge, where it may not enter. "
+                f"I take it to have entered at {title(route[0])} and moved there."
+            )
+            state.say(note("reinforcement.route-assumed", message, pieces=(unit,), places=(to,), route=route))
+
+    def takes_something(self, state: State, action: Action) -> bool:
+        return self.movement.takes_something(state, action)
+
+    def reach(self, state: State, unit: Piece) -> Reach | None:
+        offered = Action(self.id, Form.DRAG, (unit.id,)) in self.offers(state)
+        return self.movement.reach_on(state, unit, self.journey(state, unit)) if offered else None
+
+    # Those that may not be held back.
+
+    def _overdue(self, state: State) -> list[Piece]:
+        units = (
+            (unit, self.schedule[unit.id])
+            for unit in self._waiting_now(state)
+            if unit.id not in state[WITHHELD]
+        )
+        due = [unit for unit, line in units if self.is_due(state, line) and not self.may_wait(state, line)]
         # A player may have taken it from the palette instead of the tray.
-        copied = {piece.counter.id for piece in self.position if "@" in piece.id} if due else ()
+        copied = {unit.counter.id for unit in state.position.units() if "@" in unit.id} if due else ()
         return [unit for unit in due if unit.counter.id not in copied]
 
-    def _can_enter(self, unit: Piece) -> bool:
-        stacking = self.referee.chapter(Stacking)
-        return any(stacking.fits(unit, start.place) for start in self.starts(unit, self.schedule[unit.id]))
+    def _can_enter(self, state: State, unit: Piece) -> bool:
+        starts = self.starts(state, unit, self.schedule[unit.id])
+        return any(self.book[Stacking].has_room(state, unit, start.place) for start in starts)
 
-    def begin_phase(self) -> None:
-        self._blocked = {unit.id for unit in self._overdue() if not self._can_enter(unit)}
+    def _held_back(self, state: State) -> list[Piece]:
+        units = (unit for unit in self._overdue(state) if unit.id not in state[BLOCKED])
+        return state.remember("held back", lambda: [unit for unit in units if self._can_enter(state, unit)])
 
-    def end_phase(self) -> None:
-        self.settle()
-        overdue = self._overdue()
-        if blocked := [unit for unit in overdue if unit.id in self._blocked or not self._can_enter(unit)]:
-            message = f"There is no way in for {names(blocked)} this turn."
-            self.referee.rule(note("reinforcement.delayed", message, pieces=tuple(blocked)))
-        if held := [unit for unit in overdue if unit not in blocked]:
-            self._reported.update(unit.id for unit in held)
+    def begin_phase(self, state: State) -> None:
+        state[BLOCKED] = frozenset(
+            unit.id for unit in self._overdue(state) if not self._can_enter(state, unit)
+        )
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if held := self._held_back(state):
             message = f"{names(held)} could have come on, and may not be held back."
-            self.referee.rule(illegal("reinforcement.withheld", message, pieces=tuple(held)))
+            entries = (next(self.starts(state, unit, self.schedule[unit.id])).place for unit in held)
+            yield illegal(
+                "reinforcement.withheld", message, pieces=tuple(held), places=tuple(dict.fromkeys(entries))
+            )
 
-    def awaited(self) -> Iterator[Awaited]:
-        if units := [unit for unit in self._overdue() if self._can_enter(unit)]:
-            yield Awaited(self.position.side(units[0]), f"bring on {names(units)}")
+    def end_phase(self, state: State) -> None:
+        held = self._held_back(state)
+        if blocked := [unit for unit in self._overdue(state) if unit not in held]:
+            state.say(
+                note(
+                    "reinforcement.delayed",
+                    f"There is no way in for {names(blocked)} this turn.",
+                    pieces=tuple(blocked),
+                )
+            )
+        state[WITHHELD] = state[WITHHELD].union(ids(held))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if units := self._held_back(state):
+            yield Owed(state.position.side(units[0]), f"bring on {names(units)}")

@@ -1,27 +1,20 @@
 """Replacements: steps that rebuild reduced and eliminated units."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import ClassVar
+from collections.abc import Iterator, Mapping
 
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, illegal, legal, places_of, unchecked
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.supply import Supply
+from adjudicator.rules.supply_lines import CAPTURED, SupplyLines
 from adjudicator.rules.zoc import Zones
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position, is_on_map
 from wargame import select
 from wargame.charts import Chart
 from wargame.wording import counted
 
-
-@dataclass
-class Rebuild:
-    before: Piece
-    when: When
-    ruled: bool = False
-    left: Piece | None = None
-    """The unit as it stood rebuilt, once it has moved on."""
+STEPS_USED = Fact[Mapping[str, int]]({}, "turn")
 
 
 def allotment(chart: Chart, column: str, turn: int) -> int:
@@ -30,39 +23,46 @@ def allotment(chart: Chart, column: str, turn: int) -> int:
     return int(cell) if cell.isdecimal() else 0
 
 
-class Replacements(Chapter):
-    faults: ClassVar[tuple[str, ...]] = (
-        "replacement.too-many",
-        "replacement.not-eligible",
-        "replacement.wrong-place",
-    )
+class Replacements(Verb):
+    """An eliminated unit returns with the side up that it shows. Flipping it in the dead pile is free."""
 
-    def join(self) -> None:
-        self._turns: dict[tuple[int, str], dict[str, Rebuild]] = {}
+    id = "rebuild"
+    forms = (Form.DRAG, Form.FLIP)
+    faults = ("replacement.too-many", "replacement.not-eligible", "replacement.wrong-place")
+    routine = True
+    rethought_until = "phase"
 
-    def steps_for(self, side: str) -> int:
-        rules = self.game.rules.replacements
-        if rules is None:
-            return 0
-        return allotment(self.game.charts[rules.chart], rules.columns.get(side, ""), self.referee.moment.turn)
+    def prepare(self) -> None:
+        self.rules = self.game.rules.replacements
 
-    def objection(self, before: Piece, unit: Piece) -> Finding | None:
-        """Why a unit may not be rebuilt as and where it now is."""
-        rules, side, place = self.game.rules.replacements, self.position.side(unit), unit.place
+    def steps_for(self, state: State, side: str) -> int:
+        rules = self.rules
+        return (
+            allotment(self.game.charts[rules.chart], rules.columns.get(side, ""), state.moment.turn)
+            if rules
+            else 0
+        )
+
+    def objection(self, state: State, before: Piece, unit: Piece) -> Finding | None:
+        """Why a unit may not be rebuilt as and where it would then be."""
+        rules, side, place = self.rules, state.position.side(unit), unit.place
         if rules is None or place is None:
             return None
-        front, where = self.referee.chapter(Zones).front(side), self.world.title(place)
-        supply = self.referee.find(Supply)
+        front, where, supply = (
+            self.book[Zones].front(state, side),
+            state.world.title(place),
+            self.book[Supply],
+        )
         if not before.on_map and (
             place in front.enemies
-            or (supply and place in supply.captured & supply.sources(side))
-            or not select.picks_place(self.world, rules.rebuild_in.get(side, ""), place)
+            or place in state[CAPTURED] & self.book[SupplyLines].sources(state, side)
+            or not select.picks_place(state.world, rules.rebuild_in.get(side, ""), place)
         ):
             code, why = "replacement.wrong-place", f"{where} is no place for it to return to"
         elif place in front.zoc and not rules.in_zoc:
             code, why = "replacement.not-eligible", f"{where} is in an enemy zone of control"
-        elif before.on_map and supply and supply.is_out(before) and not rules.out_of_supply:
-            if supply.is_hearsay(before):
+        elif before.on_map and supply.is_out(state, before) and not rules.out_of_supply:
+            if supply.is_in_doubt(state, before):
                 message = f"{unit.name} is rebuilt under an Out of Supply marker that may be an old one."
                 return unchecked("supply.unknown", message, pieces=(unit,), places=(place,))
             code, why = "replacement.not-eligible", "it is out of supply"
@@ -70,84 +70,82 @@ class Replacements(Chapter):
             return None
         return illegal(code, f"{unit.name} may not be rebuilt: {why}.", pieces=(unit,), places=(place,))
 
-    def _rebuilds(self, side: str) -> dict[str, Rebuild]:
-        return self._turns.setdefault((self.referee.moment.turn, side), {})
+    def _rebuilt(self, state: State, action: Action) -> tuple[Piece, int]:
+        """The unit as it would be, and the steps that its side would then have used."""
+        before = state[action.piece]
+        unit = before.moved(action.place) if action.form is Form.DRAG else before.flipped()
+        gained = unit.steps - (before.steps if before.on_map else 0)
+        return unit, state[STEPS_USED].get(state.position.side(unit), 0) + gained
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if not isinstance(event, ev.Flipped | ev.Moved) or not self.game.rules.replacements:
-            return None
-        unit = position[event.piece]
-        if isinstance(event, ev.Flipped):
-            rebuilt = unit.reduced and unit.on_map
-        else:
-            rebuilt = position.is_dead(unit) and is_on_map(event.to)
-        return Need("replacement", position.side(unit)) if rebuilt and unit.is_unit else None
+    def _sums(self, state: State, unit: Piece, used: int) -> str:
+        side = state.position.side(unit)
+        steps = counted(used - state[STEPS_USED].get(side, 0), "step")
+        allowed = self.steps_for(state, side)
+        return f"Rebuilding {unit.name} takes {steps}. This turn that makes {used}, of {allowed} allowed."
 
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Flipped | ev.Moved):
+    def offers(self, state: State) -> Iterator[Action]:
+        if not self.rules or "replacement" not in state.phase.does:
+            return
+        for side in [state.side] if state.side else self.game.sides:
+            yield from (
+                self.action(unit, form=Form.FLIP) for unit in state.position.units(side) if unit.reduced
+            )
+            sites = select.places(state.world, self.rules.rebuild_in.get(side, ""))
+            for unit in state.position.units_at(state.world.box("dead", side), side):
+                yield from (self.action(unit, place=site) for site in sites)
+                if unit.steps > 1:
+                    yield self.action(unit, form=Form.FLIP)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        unit = state[seen.piece]
+        if not (self.rules and unit.is_unit and state.is_for("replacement", state.position.side(unit))):
             return False
-        unit = self.position[event.piece]
-        side = self.position.side(unit)
-        if not self.referee.is_for("replacement", side):
-            return False
-        rebuilds = self._rebuilds(side)
-        if unit.id not in rebuilds:
-            if self.needs(event, self.position):
-                rebuilds[unit.id] = Rebuild(unit, self.referee.now)
-            return unit.id in rebuilds
-        # Second thoughts are free, but a drag of a unit that was on the map, or of any once it stands, is a move.
-        moves = (
-            isinstance(event, ev.Moved) and event.to is not None and event.to.kind == "hex" and unit.on_map
-        )
-        rebuild, before = rebuilds[unit.id], rebuilds[unit.id].before
-        if moves and not rebuild.left and (before.on_map or not self.objection(before, unit)):
-            rebuild.left = None if self._changes_site(event, before) else unit
-        elif isinstance(event, ev.Flipped) and rebuild.left:
-            rebuild.left = replace(rebuild.left, back=event.back)
-            return True
-        return not rebuild.left
-
-    def _changes_site(self, event: ev.Event, before: Piece) -> bool:
-        rules = self.game.rules.replacements
-        sites = rules.rebuild_in.get(self.position.side(before), "") if rules and not before.on_map else ""
         return (
-            isinstance(event, ev.Moved)
-            and event.to is not None
-            and select.picks_place(self.world, sites, event.to)
+            unit.reduced and unit.on_map
+            if seen.form is Form.FLIP
+            else state.position.is_dead(unit) and is_on_map(seen.place)
         )
 
-    def corrected(self, piece: Piece) -> None:
-        self._rebuilds(self.position.side(piece)).pop(piece.id, None)
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit, used = self._rebuilt(state, action)
+        if not (unit.on_map and self.rules):
+            return
+        if objection := self.objection(state, state[unit.id], unit):
+            yield objection
+        elif used > self.steps_for(state, state.position.side(unit)):
+            stand_in = self.is_reconstructed(state)
+            message = self._sums(state, unit, used)
+            yield illegal(
+                "replacement.too-many",
+                message,
+                pieces=(unit,),
+                places=places_of([unit]),
+                reconstructed=stand_in,
+            )
 
-    def _spending(self, side: str) -> Iterator[tuple[Rebuild, Piece, int]]:
-        for id_, rebuild in self._rebuilds(side).items():
-            unit = rebuild.left or self.position[id_]
-            gained = unit.steps - rebuild.before.steps * rebuild.before.on_map
-            if unit.on_map and gained > 0:
-                yield rebuild, unit, gained
+    def is_reconstructed(self, state: State) -> bool:
+        """Whether this turn's allowance is a stand-in."""
+        return bool(self.rules and self.game.charts[self.rules.chart].reconstructed)
 
-    def settle(self) -> None:
-        rules = self.game.rules.replacements
-        for side in self.game.sides if rules and "replacement" in self.referee.phase.does else ():
-            spent, has = 0, self.steps_for(side)
-            for rebuild, unit, gained in self._spending(side):
-                finding = self.objection(rebuild.before, unit)
-                spent += 0 if finding else gained
-                if rebuild.ruled:
-                    continue
-                rebuild.ruled = True
-                places = (unit.place,) if unit.place else ()
-                sums = (
-                    f"{unit.name} takes {counted(gained, 'step')}, which makes {spent} of this turn's {has}."
+    def perform(self, state: State, action: Action) -> None:
+        unit, used = self._rebuilt(state, action)
+        if unit.on_map and not state.objections:
+            state.say(
+                legal(
+                    "replacement.legal",
+                    self._sums(state, unit, used),
+                    pieces=(unit,),
+                    places=places_of([unit]),
                 )
-                if finding is None and spent > has and rules:
-                    stand_in = self.game.charts[rules.chart].reconstructed
-                    finding = illegal(
-                        "replacement.too-many", sums, pieces=(unit,), places=places, reconstructed=stand_in
-                    )
-                self.referee.rule(
-                    finding or legal("replacement.legal", sums, pieces=(unit,), places=places), rebuild.when
-                )
+            )
+        if unit.on_map and all(
+            each.code == "replacement.too-many" or not each.is_fault for each in state.objections
+        ):
+            state[STEPS_USED] = {**state[STEPS_USED], state.position.side(unit): used}
+        state.put(unit)
 
-    def end_phase(self) -> None:
-        self.settle()
+    def words(self, state: State, action: Action) -> str:
+        unit = state[action.piece]
+        if action.form is Form.FLIP and not unit.on_map:
+            return f"turn {unit.name} over, to bring it back reduced"
+        return f"rebuild {unit.name}" + (f" in {state.world.title(action.place)}" if action.place else "")

@@ -1,251 +1,268 @@
-"""Carrying out combat results: losses, retreats and advances.
-
-A result stays open across phases and logs, because a player often leaves a retreat for the opponent.
-It is overdue only when the next movement phase ends.
-"""
+"""Carrying out a combat result: losses, retreats and advances, in any order."""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import ClassVar
 
-from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names, note
-from adjudicator.rules.aftermath import is_part
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, illegal, note, silent
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway, Passage, Verb
+from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, RETREAT, STAY, Battles, no_chance
 from adjudicator.rules.losses import Standing
-from adjudicator.rules.movement import map_move
-from adjudicator.rules.outcomes import Outcomes
-from adjudicator.rules.retreats import Retreats
+from adjudicator.rules.movement import JOURNEYS, Movement
 from adjudicator.rules.stacking import Stacking
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, is_on_map
-from wargame.combat import duties
 from wargame.places import Place
 
 
-class Results(Outcomes):
-    faults: ClassVar[tuple[str, ...]] = (
-        "result.wrong",
-        "result.not-carried-out",
-        "advance.not-allowed",
-        "advance.wrong-hex",
-        "advance.not-made",
+class ResultVerb(Verb):
+    """Something that one unit does about a result."""
+
+    routine = True
+
+    def prepare(self) -> None:
+        self.battles = self.book[Battles]
+
+    def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        """Whether this, rightly or wrongly, could be meant for that battle."""
+        raise NotImplementedError
+
+    def battle_for(self, state: State, action: Action) -> tuple[Battle, Party] | None:
+        unit = state[action.piece]
+        pairs = self.battles.concerning(state, unit.id) if unit.on_map else ()
+        return next((pair for pair in pairs if self.answers(state, action, *pair)), None)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return bool(state[BATTLES]) and self.battle_for(state, seen) is not None
+
+    def changed(self, state: State, action: Action) -> tuple[Battle, Party, Piece]:
+        """The battle, the unit's party, and the unit as it would be."""
+        pair, unit = self.battle_for(state, action), state[action.piece]
+        assert pair
+        return *pair, unit.flipped() if action.form is Form.FLIP else unit.moved(action.place)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        battle, party, unit = self.changed(state, action)
+        if not (battle.faulted or party.excused):
+            after = battle.with_unit(unit)
+            finding = self.objection(state, battle, party, unit) or self.battles.wrong_in(state, after)
+            # An attacker may have advanced before the defender chose not to leave.
+            advances = (self.book[Advance].forbidden(state, after, each) for each in battle.advanced())
+            if finding := finding or next(filter(None, advances), None):
+                yield finding
+
+    def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
+        return None
+
+    def perform(self, state: State, action: Action) -> None:
+        (battle, _, unit), before = self.changed(state, action), state[action.piece]
+        self.battles.carry_out(state, battle, unit)
+        if unit.place and unit.on_map and unit.place != before.place:
+            kind = "" if state.at_fault else self.id
+            state.pass_through(
+                Passage(unit, unit.place, kind=kind, faulted=state.at_fault, start=before.place)
+            )
+
+    def is_live(self, state: State, battle: Battle, party: Party) -> bool:
+        """Whether the party is still busy with it. In the phase of the roll it may do too much."""
+        if self.battles.owes(state, battle, party):
+            return True
+        return not battle.is_closed and (battle.moment == state.moment or battle.faulted)
+
+    def owing(self, state: State) -> Iterator[tuple[Battle, Party, Piece]]:
+        """The units of the first party that owes anything."""
+        for battle in state[BATTLES]:
+            for party in battle.parties[::-1]:
+                if self.battles.owes(state, battle, party):
+                    yield from ((battle, party, state[id_]) for id_ in party.units if state[id_].on_map)
+                    return
+
+
+class Loss(ResultVerb):
+    id = LOSE
+    forms = (Form.DRAG, Form.FLIP)
+    rethought_until = "phase"
+
+    def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        is_loss = state[seen.piece].steps > 1 if seen.form is Form.FLIP else not is_on_map(seen.place)
+        return is_loss and self.is_live(state, battle, party)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle, party, unit in self.owing(state):
+            yield self.action(unit, place=state.position.dead_pile(unit))
+            if unit.steps > 1 and self._can_finish(state, battle.with_unit(unit.flipped()), party.side):
+                yield self.action(unit, form=Form.FLIP)
+
+    def _can_finish(self, state: State, battle: Battle, side: str) -> bool:
+        party = next(party for party in battle.parties if party.side == side)
+        return self.battles.outcome(state, battle, party).standing is not Standing.WRONG
+
+    def words(self, state: State, action: Action) -> str:
+        return f"{'reduce' if action.form is Form.FLIP else 'eliminate'} {state[action.piece].name}"
+
+
+class Retreat(ResultVerb):
+    id = RETREAT
+    forms = (Form.DRAG,)
+    rethought_until = "turn"
+    unseen = Leeway(
+        "retreat.assumed",
+        "The retreat and the move after it were one drag. I take the first to be: {}.",
+        price=20,
     )
+    unseen_before = (Movement.id,)
 
-    def join(self) -> None:
-        self.battles: list[Battle] = []
-        """Those that are still open."""
-        self.passed_over: list[tuple[Battle, int]] = []
-        """Those closed before the attacker could advance, each with the log that closed it."""
-        self._taken: tuple[Party, str] | None = None
-
-    def open(self, battle: Battle) -> None:
-        retreats = self.referee.chapter(Retreats)
-        for party in battle.parties:
-            if party.retreat:
-                party.leaving = frozenset(self._owing(but=party.side))
-                party.trapped = {
-                    id_ for id_, unit in party.units.items() if retreats.is_trapped(unit, battle, party)
-                }
-        for earlier in self.battles if battle.faulted else ():
-            # Which of two rolls for one hex the players carry out is no second fault.
-            earlier.faulted |= earlier.target == battle.target and earlier.when.moment == battle.when.moment
-        self.battles.append(battle)
-
-    def call_off(self, target: Place) -> None:
-        """Nothing more is owed for this phase's attack on a hex."""
-        now = self.referee.moment
-        self.battles = [b for b in self.battles if (b.target, b.when.moment) != (target, now)]
-
-    def _owing(self, but: str) -> Iterator[str]:
-        for battle in self.battles:
-            for party in (party for party in battle.parties if party.side != but):
-                if (state := self.outcome(battle, party)).standing is Standing.OWED:
-                    yield from (unit.id for unit in state.units)
-
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Moved | ev.Flipped):
+    def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        to, id_ = seen.place, seen.piece
+        if not (is_on_map(to) and self.is_live(state, battle, party)):
             return False
-        for battle in self._owing_first(event.piece):
-            party = battle.party_of(event.piece)
-            owes = party and not battle.faulted and self.outcome(battle, party).standing is not Standing.DONE
-            if party and is_part(self.referee, event, battle, party, bool(owes)):
-                self._take(event, battle, party)
-                return True
-        if map_move(event, self.position) and "movement" in self.referee.phase.does:
-            self._close([b for b in self.battles if self._is_done(b)])
-        return False
+        if party.side == battle.attackers.side and (to == battle.target or not party.retreat):
+            return False
+        if battle.faulted and (party.has_moved(id_) or battle.moment != state.moment):
+            start = party.units[id_].place
+            return bool(start and start.hex and to.hex and start.hex.distance(to.hex) <= party.retreat)
+        return not party.has_moved(id_) and (bool(party.retreat) or battle.moment == state.moment)
 
-    def _owing_first(self, piece: str) -> list[Battle]:
-        """A unit that retreated into a second attack answers to that one once it has met the first."""
+    def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
+        if not (party.retreat and unit.place):
+            return None
+        return self.battles.paths.objection(state, party.units[unit.id], unit.place, battle, party)
 
-        def owes(battle: Battle) -> bool:
-            party = battle.party_of(piece)
-            return party is not None and any(unit.id == piece for unit in self.outcome(battle, party).units)
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle, party, unit in self.owing(state):
+            yield from self._ways(state, battle, party, unit)
 
-        battles = [battle for battle in self.battles[::-1] if battle.party_of(piece)]
-        return sorted(battles, key=owes, reverse=True) if len(battles) > 1 else battles
+    def guesses(self, state: State) -> Iterator[Action]:
+        for battle in state[BATTLES]:
+            for party in (party for party in battle.parties if self.battles.owes(state, battle, party)):
+                for id_ in party.units if state.is_for("movement", party.side) else ():
+                    yield from self._ways(state, battle, party, state[id_])
 
-    def _take(self, event: ev.Moved | ev.Flipped, battle: Battle, party: Party) -> None:
-        unit, retreats = party.units[event.piece], self.referee.chapter(Retreats)
-        self._taken, battle.stirred = (party, unit.id), True
-        party.touched[unit.id] = self.referee.now
-        if isinstance(event, ev.Moved):
-            party.objections.pop(unit.id, None)
-            to = event.to if is_on_map(event.to) else None
-            goes_back = party.retreat and to not in (unit.place, battle.target)
-            if goes_back and to and (finding := retreats.objection(unit, to, battle, party)):
-                party.objections[unit.id] = finding
-            if to == battle.target and party is battle.attackers and self._is_late(battle):
-                self.advances_late(battle, unit)
-        if party.retreat and unit.id not in party.trapped and retreats.is_trapped(unit, battle, party):
-            party.trapped.add(unit.id)
+    def _ways(self, state: State, battle: Battle, party: Party, unit: Piece) -> Iterator[Action]:
+        if party.retreat and unit.on_map and not party.has_moved(unit.id):
+            ways = self.battles.paths.ways_out(state, party.units[unit.id], battle, party)
+            actions = (self.action(unit, place=place) for place in ways)
+            yield from (action for action in actions if self.fits(state, action))
 
-    def advances_late(self, battle: Battle, unit: Piece) -> None:
-        message = f"{unit.name} advances only after a later attack."
-        self.referee.rule(note("advance.late", message, pieces=(unit,), places=(battle.target,)))
-
-    def _is_late(self, battle: Battle) -> bool:
-        """Whether another attack has been rolled since the defender's hex was emptied."""
-        emptied = max(battle.defenders.touched.values(), default=self.referee.now)
-        return (
-            battle is not self.battles[-1]
-            and emptied[:2] < self.battles[-1].when[:2]
-            and self.may_advance(battle)
-        )
-
-    def watch(self, event: ev.Event) -> None:
-        if self._taken:
-            (party, id_), self._taken = self._taken, None
-            party.now[id_] = self.position[id_]
-
-    def corrected(self, piece: Piece) -> None:
-        for battle in self.battles:
-            if party := battle.party_of(piece.id):
-                party.now[piece.id] = piece
-                party.objections.pop(piece.id, None)
-                party.excused = True
-
-    def settle(self) -> None:
-        for battle in self.battles:
-            if battle.stirred:
-                self._rule_on(battle, final=False)
-
-    def end_phase(self) -> None:
-        overdue = (
-            "movement" in self.referee.phase.does
-            or self.referee.after(self.referee.moment).turn > self.referee.last_turn
-        )
-        self._close(
-            [
-                b
-                for b in self.battles
-                if overdue and (b.when.moment != self.referee.moment or self._is_done(b))
-            ]
-        )
-        self.settle()
-
-    def _close(self, battles: list[Battle]) -> None:
-        log = self.referee.now.log
-        for battle in battles:
-            answered = max((when.log for when in battle.defenders.touched.values()), default=0)
-            no_chance = battle.when.log < answered == log and self._could_advance(battle)
-            self._rule_on(battle, final=not no_chance)
-            self.battles.remove(battle)
-            if no_chance:
-                self._pass_over(battle)
-
-    def _pass_over(self, battle: Battle) -> None:
-        self.passed_over.append((battle, self.referee.now.log))
-        if battle.result.advance == "must":
-            message = f"Play went on before the attacker could make the advance that {self.called(battle)} calls for."
-            self.referee.rule(note("advance.passed-over", message, places=(battle.target,)))
-
-    def _rule_on(self, battle: Battle, final: bool) -> None:
-        stirred, battle.stirred = battle.stirred, False
-        if battle.approved and not stirred and battle.result.advance != "must":
-            return
-        for party in battle.parties if stirred else ():
-            for id_, unit in party.now.items():
-                if unit.on_map and unit.place and unit.place != (start := party.units[id_].place):
-                    kind, when = self._kind_of_move(battle, party, unit), party.touched.get(id_)
-                    faulted = not (kind or party.excused)
-                    self.referee.report_passage(
-                        Passage(unit, (unit.place,), when=when, faulted=faulted, kind=kind, start=start)
-                    )
-            for id_ in party.objections:
-                self.referee.chapter(Stacking).excuse(party.units[id_])
-        if battle.faulted:
-            return
-        for finding, when in self.objections(battle, final):
-            battle.faulted = True
-            self.referee.rule(finding, when)
-            return
-        if not battle.approved and self._is_done(battle):
-            battle.approved = True
-            self._approve(battle)
-
-    def _kind_of_move(self, battle: Battle, party: Party, unit: Piece) -> str:
-        if party.excused:
-            return ""
-        if unit in battle.advanced():
-            return "" if self.advance_objection(battle, unit) else "advance"
-        return "retreat" if party.retreat and unit.id not in party.objections else ""
-
-    def objections(self, battle: Battle, final: bool) -> Iterator[tuple[Finding, When]]:
-        called = f"{self.called(battle)} ({battle.result.name.lower()})"
-        for party in battle.parties:
-            state = self.outcome(battle, party)
-            if state.standing is Standing.WRONG:
-                finding = illegal("result.wrong", f"After {called}, {state.words}.", pieces=state.units)
-                when = max(party.touched.get(unit.id, battle.when) for unit in state.units)
-                yield replace(finding, places=(battle.target,), reconstructed=battle.reconstructed), when
-            yield from ((finding, party.touched[id_]) for id_, finding in party.objections.items())
-        for unit in () if battle.attackers.excused else battle.advanced():
-            if objection := self.advance_objection(battle, unit):
-                yield objection, battle.attackers.touched[unit.id]
-        for duty in self._duties(battle) if final else ():
-            code = "advance.not-made" if self._is_done(battle) else "result.not-carried-out"
-            message = f"After {called}, the {self.game.sides[duty.side].name} player had to {duty.what}, and did not."
-            units = tuple(u for party in battle.parties for u in self.outcome(battle, party).units)
-            yield (
-                illegal(
-                    code, message, pieces=units, places=(battle.target,), reconstructed=battle.reconstructed
-                ),
-                battle.when,
-            )
-
-    def _approve(self, battle: Battle) -> None:
-        done = list(battle.deeds(self.world.title))
-        when = max((when for party in battle.parties for when in party.touched.values()), default=battle.when)
-        if done:
-            units = tuple(party.now[id_] for party in battle.parties for id_ in party.touched)
-            message = f"{self.called(battle)} is carried out: {'; '.join(done)}."
-            self.referee.rule(
-                legal("result.carried-out", message, pieces=units, places=(battle.target,)), when
-            )
-        defenders = battle.defenders
-        chose = len(duties(defenders.effects)) > 1 or any(
-            fate.retreated for fate in self.fates(battle, defenders)
-        )
-        if (
-            chose
-            and defenders.touched
-            and all(when.log == battle.when.log for when in defenders.touched.values())
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        for battle, party in (
+            self.battles.concerning(state, action.piece) if action.verb == Movement.id else ()
         ):
-            message = (
-                f"The choices for {names(defenders.units.values())} were made in the same log as the attack"
-            )
-            whose = self.game.sides[defenders.side].name
-            self.referee.rule(
-                note("result.chosen-for", f"{message}; they are the {whose} player's to accept."), when
-            )
+            unit, found = state[action.piece], self.battles.outcome(state, battle, party)
+            stayed = party.retreat and not party.has_moved(unit.id) and party.units[unit.id] in found.units
+            if stayed and self.battles.owes(state, battle, party):
+                called = battle.called(state.world.title)
+                message = f"After {called}, {unit.name} moved off when its player had to {found.words}."
+                yield illegal("result.not-carried-out", message, pieces=(unit,), places=(battle.target,))
 
-    def awaited(self) -> Iterator[Awaited]:
-        for battle in (battle for battle in self.battles if not battle.faulted):
-            for duty in self._duties(battle):
-                yield replace(duty, what=f"{duty.what} ({self.called(battle)})")
-            late = max((when.log for when in battle.defenders.touched.values()), default=0) > battle.when.log
-            if late and battle.result.advance != "must" and self._could_advance(battle):
-                what = f"advance into {self.world.title(battle.target)}, or decline to"
-                yield Awaited(battle.attackers.side, what, (battle.target.id,))
+
+class Advance(ResultVerb):
+    id = ADVANCE
+    forms = (Form.DRAG,)
+    faults = ("advance.not-allowed", "advance.wrong-hex")
+    rethought_until = "phase"
+
+    def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        to, id_ = seen.place, seen.piece
+        if party.side != battle.attackers.side or not is_on_map(to):
+            return False
+        if battle.is_closed:
+            unopposed = not (state.position.units_at(to, battle.defenders.side) or id_ in state[JOURNEYS])
+            return (
+                to == battle.target
+                and unopposed
+                and state[id_] in self.battles.able_to_advance(state, battle)
+            )
+        if to == battle.target:
+            return not party.has_moved(id_) or battle.faulted
+        return battle.moment == state.moment and not party.retreat
+
+    def forbidden(self, state: State, battle: Battle, unit: Piece) -> Finding | None:
+        """Why a unit may not have advanced to where it is."""
+        title = state.world.title
+        route = tuple(filter(None, (battle.attackers.units[unit.id].place, unit.place)))
+        if unit.place != battle.target:
+            code, why = "advance.wrong-hex", "an advance enters the defender's hex and no other"
+        elif self.battles.movement.is_immobile(unit):
+            code, why = "advance.not-allowed", "it cannot move"
+        elif battle.result.advance == "no":
+            code, why = "advance.not-allowed", "that result allows no advance"
+        elif not self.battles.may_advance(state, battle):
+            code, why = "advance.not-allowed", "the defender did not retreat"
+        else:
+            return None
+        return illegal(
+            code,
+            f"{unit.name} went from {title(route[0])} to {title(route[-1])} after {battle.called(title)}, but {why}.",
+            pieces=(unit,),
+            places=route[-1:],
+            route=route,
+            reconstructed=battle.reconstructed and code == "advance.not-allowed",
+            cause=Cause((ADVANCE,), (unit.id,)) if state[unit.id].place == unit.place else None,
+        )
+
+    def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
+        if finding := self.forbidden(state, battle, unit):
+            return finding
+        if battle.is_closed:
+            called, about = battle.called(state.world.title), (battle.target,)
+            late = f"{unit.name} advances after {called}. Play had gone on before it could."
+            instead = note("advance.late", late, pieces=(unit,), places=about)
+            message = (
+                f"{unit.name} advanced after {called} only in {state.phase.name}, when play had gone on."
+            )
+            return illegal(
+                "move.wrong-phase", message, pieces=(unit,), places=about, absence=no_chance(battle, instead)
+            )
+        return self.after_another_attack(state, battle, unit) if battle.overtaken else None
+
+    def after_another_attack(self, state: State, battle: Battle, unit: Piece) -> Finding:
+        return note(
+            "advance.late",
+            f"{unit.name} advances only after a later attack.",
+            pieces=(unit,),
+            places=(battle.target,),
+        )
+
+    def chances_to_advance(self, state: State) -> Iterator[tuple[Battle, list[Piece]]]:
+        for battle in state[BATTLES]:
+            if not (battle.overtaken or battle.declined) and (
+                units := self.battles.able_to_advance(state, battle)
+            ):
+                yield battle, units
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle, units in self.chances_to_advance(state):
+            for unit in units:
+                if not battle.advanced() or self.book[Stacking].has_room(state, unit, battle.target):
+                    yield self.action(unit, place=battle.target)
+
+
+class Stay(Verb):
+    """The attacker lets his chance to advance go by."""
+
+    id = STAY
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (
+            Action(self.id, place=battle.target) for battle, _ in self.book[Advance].chances_to_advance(state)
+        )
+
+    def _battle(self, state: State, target: Place | None) -> Battle:
+        return next(battle for battle in state[BATTLES][::-1] if battle.target == target)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        battle = self._battle(state, action.place)
+        if battle.result.advance == "must" and not battle.advanced():
+            yield silent("The result calls for an advance.")
+
+    def perform(self, state: State, action: Action) -> None:
+        battle = self._battle(state, action.place)
+        self.book[Battles].update(state, battle, replace(battle, declined=True))
+
+    def side_of(self, state: State, action: Action) -> str:
+        return self._battle(state, action.place).attackers.side
+
+    def words(self, state: State, action: Action) -> str:
+        return f"advance no more units into {state.world.title(self._battle(state, action.place).target)}"

@@ -15,11 +15,11 @@ POINT = 27720
 """One movement point. Every fraction down to twelfths is a whole number of these, and sums stay exact and fast."""
 
 
-def fine(points: Number) -> int:
+def as_price(points: Number) -> int:
     return points * POINT if isinstance(points, int) else round(points * POINT)
 
 
-def points(price: int) -> Fraction:
+def as_points(price: int) -> Fraction:
     return Fraction(price, POINT)
 
 

@@ -1,65 +1,113 @@
 """Secret choices: set face down, then revealed. Nothing stops a player from peeking, so they rest on honour."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Awaited, illegal, legal, note
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, silent
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+
+SEALED = Fact[frozenset[str]](frozenset())
+"""The dials that are set and not yet revealed. What they show is on the pieces, face down."""
+REVEALED = Fact[Mapping[str, str]]({})
+"""By side, since the last `new_round`."""
 
 
-class SecretChoices(Chapter):
-    faults: ClassVar[tuple[str, ...]] = ("choice.changed",)
+class SecretChoices(Verb):
+    id = "choose"
+    forms = (Form.DIAL, Form.HIDE, Form.REVEAL)
+    faults = ("choice.changed",)
+    routine = True
 
-    def join(self) -> None:
-        self.sealed = {
-            p.id: p.option for p in self.position if p.counter.kind == "choice" and p.hidden and p.option
-        }
-        """The dials that are set and not yet revealed."""
-        self.revealed: dict[str, str] = {}
-        """By side, since the last `new_round`."""
+    # Games change these.
 
-    def new_round(self) -> None:
-        self.revealed.clear()
-
-    def is_time(self) -> bool:
-        """Whether dials are set in this phase."""
+    def is_time(self, state: State) -> bool:
+        """Whether dials are set now."""
         return True
 
-    def judge(self, event: ev.Event) -> bool:
-        return (self.is_time() or not isinstance(event, ev.Chose)) and self.out_of_phase(event)
+    def options(self, state: State, dial: Piece) -> Iterable[str]:
+        return dial.counter.options
 
-    def out_of_phase(self, event: ev.Event) -> bool:
-        return isinstance(event, ev.Hidden | ev.Chose) and self.position[event.piece].counter.kind == "choice"
+    def new_round(self, state: State) -> None:
+        state[REVEALED] = {}
 
-    def watch(self, event: ev.Event) -> None:
-        if not isinstance(event, ev.Hidden | ev.Chose) or not self.out_of_phase(event):
+    def join(self, state: State) -> None:
+        state[SEALED] = frozenset(
+            dial.id for dial in state.position.select("choice") if dial.hidden and dial.option
+        )
+
+    def _unset(self, state: State) -> list[Piece]:
+        dials, side = state.position.select("choice"), state.position.side
+        return [dial for dial in dials if dial.id not in state[SEALED] and side(dial) not in state[REVEALED]]
+
+    def offers(self, state: State) -> Iterator[Action]:
+        unset = self._unset(state) if self.is_time(state) else []
+        for dial in unset[:1]:
+            yield from (
+                Action(self.id, Form.DIAL, (dial.id,), option=option) for option in self.options(state, dial)
+            )
+        if not unset:
+            yield from (Action(self.id, Form.REVEAL, (id_,)) for id_ in sorted(state[SEALED])[:1])
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return state[seen.piece].counter.kind == "choice"
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.form is not Form.DIAL:
             return
-        dial = self.position[event.piece]
-        side = self.position.side(dial)
-        if isinstance(event, ev.Chose):
-            changed = dial.option != self.revealed.get(side, self.sealed.get(dial.id))
-            if changed and self._is_bound(dial, side) and not self.position.correcting:
-                message = f"{dial.name} was changed after a choice had been revealed."
-                self.referee.rule(illegal("choice.changed", message, pieces=(dial,)))
-            elif not self._is_bound(dial, side) and any(other != side for other in self.revealed):
-                message = f"{dial.name} was set with the other player's choice already known."
-                self.referee.rule(note("choice.not-secret", message, pieces=(dial,)))
-            self.sealed[dial.id] = dial.option
-        elif not event.hidden and dial.option:
-            self.sealed.pop(dial.id, None)
-            if self.revealed.get(side) != dial.option:
-                self.referee.rule(legal("choice.revealed", f"{dial.name}: {dial.option}.", pieces=(dial,)))
-            self.revealed[side] = dial.option
+        dial, revealed = state[action.piece], state[REVEALED]
+        side = state.position.side(dial)
+        # A dial is free until its setting could be changed with knowledge of the other's.
+        knows = any(other != side for other in revealed)
+        if knows and (side in revealed or dial.id in state[SEALED]):
+            if action.option != revealed.get(side, dial.option):
+                yield illegal(
+                    "choice.changed",
+                    f"{dial.name} was changed after a choice had been revealed.",
+                    pieces=(dial,),
+                )
+        elif knows:
+            yield note(
+                "choice.not-secret",
+                f"{dial.name} was set with the other player's choice already known.",
+                pieces=(dial,),
+            )
+        if not self.is_time(state):
+            yield silent("It is not the time for that choice.", unlikely=20)
 
-    def _is_bound(self, dial: Piece, side: str) -> bool:
-        """A dial is free until its setting could be changed with knowledge of the other's."""
-        others = any(other != side for other in self.revealed)
-        return others and (side in self.revealed or dial.id in self.sealed)
+    def perform(self, state: State, action: Action) -> None:
+        state.handle(action)
+        dial = state[action.piece]
+        side = state.position.side(dial)
+        if action.form is Form.DIAL:
+            state.put(replace(dial, hidden=True))
+            state[SEALED] |= {dial.id}
+        elif action.form is Form.REVEAL and dial.option:
+            state[SEALED] -= {dial.id}
+            if state[REVEALED].get(side) != dial.option:
+                state.say(legal("choice.revealed", f"{dial.name}: {dial.option}.", pieces=(dial,)))
+            state[REVEALED] = {**state[REVEALED], side: dial.option}
 
-    def awaited(self) -> Iterator[Awaited]:
-        dials = [piece for piece in self.position if piece.counter.kind == "choice"]
-        unset = [d for d in dials if d.id not in self.sealed and self.position.side(d) not in self.revealed]
-        for dial in (unset or [dial for dial in dials if dial.id in self.sealed]) if self.sealed else ():
-            yield Awaited(self.position.side(dial), f"{'choose' if unset else 'reveal'} {dial.name}")
+    def words(self, state: State, action: Action) -> str:
+        dial = state[action.piece]
+        return (
+            f"set {dial.name} to {action.option}, in secret"
+            if action.form is Form.DIAL
+            else f"reveal {dial.name}"
+        )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if not state[SEALED]:
+            return
+        unset = self._unset(state)
+        verbs = (self.id,) if self.is_time(state) else ()
+        for dial in unset or [state[id_] for id_ in sorted(state[SEALED])]:
+            yield Owed(
+                state.position.side(dial),
+                f"{'choose' if unset else 'reveal'} {dial.name}",
+                (),
+                verbs,
+                optional=True,
+            )

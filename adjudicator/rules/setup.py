@@ -1,143 +1,146 @@
 """Set-up: every unit that starts on the map stands where its scenario allows."""
 
-from collections.abc import Iterator
-from typing import ClassVar
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from adjudicator.referee.chapter import Chapter, Need, Passage
-from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.state import Fact, State
 from wargame import select
+from wargame.places import Place
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
 from wargame.terrain import PROHIBITED
 
+PLACED = Fact[frozenset[str]](frozenset(), "phase")
+AGREED = Fact[frozenset[str]](frozenset(), "phase")
+"""Units that the players have put where they are by a correction."""
 
-class Setup(Chapter):
-    faults: ClassVar[tuple[str, ...]] = ("setup.wrong-place", "setup.missing", "setup.stacked")
 
-    def join(self) -> None:
-        self.lines = {
-            line.piece: line
-            for line in self.referee.scenario.placements
-            if line.at_start and line.where and line.piece in self.position.pieces
-            if self.position[line.piece].is_unit
+class Setup(Verb):
+    """Units may be put anywhere meanwhile: the set-up is judged as it ends."""
+
+    id = "set-up"
+    forms = (Form.DRAG, Form.FLIP)
+    faults = ("setup.wrong-place", "setup.missing", "setup.stacked")
+    provisional = 12.0
+    routine = True
+
+    def prepare(self) -> None:
+        self._lines = {
+            line.piece: line for line in self.book.scenario.placements if line.at_start and line.where
         }
-        self.placed: dict[str, When] = {}
-        self._turned_on_map: set[str] = set()
-        """Those that get their ruling as strays."""
 
-    @property
-    def is_on(self) -> bool:
-        return self.referee.moment.phase == SETUP
+    def lines(self, state: State) -> dict[str, Placement]:
+        """Of the units that are to be set up."""
+        if state.moment.phase != SETUP:
+            return {}
+        there = (id_ for id_ in self._lines if id_ in state.position and id_ not in state[AGREED])
+        return state.remember(
+            "set-up", lambda: {id_: self._lines[id_] for id_ in there if state[id_].is_unit}
+        )
 
-    def allows(self, line: Placement, unit: Piece) -> bool:
+    def allows(self, state: State, line: Placement, unit: Piece) -> bool:
         """Whether a unit may start where it is."""
-        if unit.place is None or not select.picks_place(self.world, line.where, unit.place):
+        world, area = state.world, self.book.scenario.play_area
+        if unit.place is None or not select.picks_place(world, line.where, unit.place):
             return False
-        area = self.referee.scenario.play_area
-        chosen = line.where not in self.world.places
-        if chosen and area and unit.on_map and not select.picks_place(self.world, area, unit.place):
+        chosen = line.where not in world.places
+        if chosen and area and unit.on_map and not select.picks_place(world, area, unit.place):
             return False
-        costs = [terrain.cost(unit.counter.movement_class) for terrain in self.world.terrain_in(unit.place)]
-        return not (chosen and PROHIBITED in costs and not self.world.routes_in(unit.place))
+        costs = [terrain.cost(unit.counter.movement_class) for terrain in world.terrain_in(unit.place)]
+        return not (chosen and PROHIBITED in costs and not world.routes_in(unit.place))
 
-    def is_excused(self, unit: Piece) -> bool:
-        """Whether a ruleset has another reason for a unit's absence."""
+    def is_excused(self, state: State, unit: Piece) -> bool:
+        """Whether a game has another reason for a unit's absence."""
         return False
 
-    def unplaced(self) -> list[Piece]:
-        units = ((line, self.position[id_]) for id_, line in self.lines.items())
+    def unplaced(self, state: State) -> list[Piece]:
+        units = ((line, state[id_]) for id_, line in self.lines(state).items())
         return [
-            u for line, u in units if not u.on_map and not self.allows(line, u) and not self.is_excused(u)
+            u
+            for line, u in units
+            if not (u.on_map or self.allows(state, line, u) or self.is_excused(state, u))
         ]
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        placing = (
-            isinstance(event, ev.Moved) and self._is_setting_up(event) and not position[event.piece].on_map
-        )
-        return Need(SETUP) if placing else None
-
-    def watch(self, event: ev.Event) -> None:
-        if self.is_on and isinstance(event, ev.Flipped) and self.position[event.piece].on_map:
-            self._turned_on_map.add(event.piece)
-
-    def judge(self, event: ev.Event) -> bool:
-        return self._is_setting_up(event) and not self._begins_play(event) and self.out_of_phase(event)
-
-    def out_of_phase(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Moved) and self._is_setting_up(event):
-            self.placed[event.piece] = self.referee.now
-            return True
-        return False
-
-    def _is_setting_up(self, event: ev.Event) -> bool:
-        return self.is_on and isinstance(event, ev.Moved) and event.piece in self.lines
-
-    def _begins_play(self, event: ev.Event) -> bool:
-        """Whether, with everything set up, a unit leaves its set-up area: the button may have been forgotten."""
-        if not isinstance(event, ev.Moved) or self.unplaced() or not event.to:
-            return False
-        unit, line = self.position[event.piece], self.lines[event.piece]
-        return (
-            unit.on_map
-            and self.allows(line, unit)
-            and not select.picks_place(self.world, line.where, event.to)
-        )
-
-    def corrected(self, piece: Piece) -> None:
-        self.lines.pop(piece.id, None)
-
-    def end_phase(self) -> None:
-        if not self.is_on or not self.referee.known:
-            return
-        faults = list(self.objections())
-        for finding in faults:
-            self.referee.rule(
-                finding, max(filter(None, (self.placed.get(p.id) for p in finding.pieces)), default=None)
+    def misplaced(self, state: State, unit: Piece) -> Finding | None:
+        line, place = self._lines[unit.id], unit.place
+        if not (unit.on_map and place):
+            return None
+        world, side = state.world, state.position.side
+        stack = [unit, *(other for other in state.position.units_at(place) if other.id != unit.id)]
+        where, chosen = world.title(place), line.where not in world.places
+        among_enemies = place.kind == "hex" and any(side(other) != side(unit) for other in stack)
+        if not self.allows(state, line, unit) or (among_enemies and (chosen or unit.id in state[PLACED])):
+            message = f"{unit.name} may not start in {where}. Its set-up is: {line.where}."
+            stand_in = chosen and world.site(place).reconstructed
+            return illegal(
+                "setup.wrong-place", message, pieces=(unit,), places=(place,), reconstructed=stand_in
             )
-        if self.lines and not faults:
-            self.referee.rule(legal("setup.legal", "Every unit starts where the scenario allows."))
-        misplaced = {
-            p.id for finding in faults if finding.code == "setup.wrong-place" for p in finding.pieces
-        }
-        for unit in self.position.units():
-            stops = (unit.place,) if unit.place else ()
-            self.referee.report_passage(Passage(unit, stops, faulted=unit.id in misplaced))
+        if unit.back != line.back:
+            message = f"{unit.name} must start with its {'back' if line.back else 'front'} up."
+            return illegal("unit.flipped", message, pieces=(unit,), places=(place,))
+        alone = self.book.scenario.special.get("set_up_alone", "")
+        if stack[1:] and any(state.position.picks(alone, each) for each in stack):
+            stack.sort(key=lambda each: each.id)
+            message = f"{names(stack)} may not start stacked in {where}."
+            return illegal("setup.stacked", message, pieces=tuple(stack), places=(place,))
+        return None
 
-    def objections(self) -> Iterator[Finding]:
-        if missing := self.unplaced():
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if not state.known:
+            return
+        if missing := self.unplaced(state):
             yield illegal(
                 "setup.missing", f"Play began without {names(missing)} on the map.", pieces=tuple(missing)
             )
-        alone, crowded = self.referee.scenario.special.get("set_up_alone", ""), set()
-        for id_, line in self.lines.items():
-            unit = self.position[id_]
-            if not (unit.on_map and unit.place):
-                continue
-            where, stack = self.world.title(unit.place), self.position.units_at(unit.place)
-            if not self.allows(line, unit) or (id_ in self.placed and self._among_enemies(unit, stack)):
-                yield illegal(
-                    "setup.wrong-place",
-                    f"{unit.name} may not start in {where}. Its set-up is: {line.where}.",
-                    pieces=(unit,),
-                    places=(unit.place,),
-                    reconstructed=line.where not in self.world.places
-                    and self.world.site(unit.place).reconstructed,
-                )
-            elif unit.back != line.back and id_ not in self._turned_on_map:
-                message = f"{unit.name} must start with its {'back' if line.back else 'front'} up."
-                yield illegal("unit.flipped", message, pieces=(unit,), places=(unit.place,))
-            elif len(stack) > 1 and self.position.picks(alone, unit) and unit.place not in crowded:
-                crowded.add(unit.place)
-                message = f"{names(stack)} may not start stacked in {where}."
-                yield illegal("setup.stacked", message, pieces=tuple(stack), places=(unit.place,))
+        found = (self.misplaced(state, state[id_]) for id_ in self.lines(state))
+        for finding in dict.fromkeys(filter(None, found)):
+            yield replace(finding, cause=Cause(pieces=ids(finding.pieces)))
 
-    def _among_enemies(self, unit: Piece, stack: list[Piece]) -> bool:
-        in_hex = unit.place is not None and unit.place.kind == "hex"
-        return in_hex and any(self.position.side(other) != self.position.side(unit) for other in stack)
+    def end_phase(self, state: State) -> None:
+        if state.moment.phase != SETUP or not state.known:
+            return
+        faults = [each for each in state.objections if each.code.startswith(("setup.", "unit."))]
+        if self._lines and not faults:
+            state.say(legal("setup.legal", "Every unit starts where the scenario allows."))
+        misplaced = {unit.id for each in faults if each.code == "setup.wrong-place" for unit in each.pieces}
+        for unit in state.position.units():
+            if unit.place:
+                state.pass_through(Passage(unit, unit.place, faulted=unit.id in misplaced))
 
-    def awaited(self) -> Iterator[Awaited]:
-        for side in self.game.sides if self.is_on else ():
-            if units := [unit for unit in self.unplaced() if self.position.side(unit) == side]:
-                yield Awaited(side, f"set up {names(units)}")
+    def owed(self, state: State) -> Iterator[Owed]:
+        unplaced = self.unplaced(state)
+        for side in self.game.sides:
+            if units := [unit for unit in unplaced if state.position.side(unit) == side]:
+                yield Owed(side, f"set up {names(units)}")
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if state.moment.phase == SETUP:
+            state[AGREED] |= {piece.id}
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for id_, line in self.lines(state).items():
+            if line.where not in state.world.places or state[id_].place != state.world.places[line.where]:
+                yield Action(self.id, Form.DRAG, (id_,))
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place or action.form is Form.FLIP:
+            return None
+        places: Iterable[Place] = select.places(state.world, self._lines[action.piece].where)
+        return [action._replace(place=place) for place in places if place != state[action.piece].place]
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return seen.piece in self.lines(state)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        unit = unit.moved(action.place) if action.form is Form.DRAG else unit.flipped()
+        if finding := self.misplaced(state, unit):
+            yield finding
+
+    def perform(self, state: State, action: Action) -> None:
+        state.handle(action)
+        state[PLACED] |= {action.piece}

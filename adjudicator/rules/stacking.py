@@ -1,98 +1,120 @@
 """Stacking. A hex may be crowded in passing; it is ruled on when the phase ends."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from dataclasses import replace
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
 from wargame.places import Place
 from wargame.values import Number, spell
 
+ARRIVED = Fact[frozenset[str]](frozenset(), "phase")
+"""Units that have come into their hexes in this phase. Only their stacks are ruled on."""
 
-class Stacking(Chapter):
-    faults: ClassVar[tuple[str, ...]] = ("stacking.over-limit", "stacking.mixed")
 
-    def join(self) -> None:
-        self._entered: dict[tuple[Place, str], dict[str, When]] = {}
+class Stacking(Verb):
+    """Its verb gives up a unit to mend a stack."""
 
-    def limit(self, place: Place) -> Number | None:
-        rules = self.game.rules.stacking
+    id = "give-up"
+    forms = (Form.DRAG,)
+    faults = ("stacking.over-limit", "stacking.mixed")
+    rethought_until = "phase"
+
+    def prepare(self) -> None:
+        self.rules = self.game.rules.stacking
+
+    def limit(self, state: State, place: Place) -> Number | None:
+        rules = self.rules
         if rules is None or place.kind != "hex":
             return None
         return min(
-            (rules.terrain[t] for t in self.world.site(place).terrain if t in rules.terrain),
+            (rules.terrain[t] for t in state.world.site(place).terrain if t in rules.terrain),
             default=rules.limit,
         )
 
-    def weight(self, unit: Piece) -> Number:
-        rules = self.game.rules.stacking
-        if rules is None or not self.position.picks(rules.counts, unit):
+    def weight(self, state: State, unit: Piece) -> Number:
+        if self.rules is None or not state.position.picks(self.rules.counts, unit):
             return 0
-        return unit.number(rules.points) if rules.points else 1
+        return unit.number(self.rules.points) if self.rules.points else 1
 
-    def objection(self, units: list[Piece], place: Place) -> Finding | None:
+    def objection(self, state: State, units: list[Piece], place: Place) -> Finding | None:
         """Why one side's units may not stand together in a place."""
-        rules, limit, where = self.game.rules.stacking, self.limit(place), self.world.title(place)
-        total = sum(self.weight(unit) for unit in units)
-        if rules and limit is not None and total > limit:
+        rules, limit = self.rules, self.limit(state, place)
+        if rules is None or limit is None:
+            return None
+        total, where = sum(self.weight(state, unit) for unit in units), state.world.title(place)
+        if total > limit:
             load = f"{spell(total)} {'stacking points' if rules.points else 'units'}"
             message = f"{where} holds {load} ({names(units)}), and its limit is {spell(limit)}."
             return illegal("stacking.over-limit", message, pieces=tuple(units), places=(place,))
-        for groups in rules.apart if rules and limit is not None else ():
-            one, other = ([unit for unit in units if self.position.picks(group, unit)] for group in groups)
+        for groups in rules.apart if units[1:] else ():
+            one, other = ([unit for unit in units if state.position.picks(group, unit)] for group in groups)
             if one and other:
                 message = f"{names(one)} may not stack with {names(other)} in {where}."
                 return illegal("stacking.mixed", message, pieces=(*one, *other), places=(place,))
         return None
 
-    def fits(self, unit: Piece, place: Place) -> bool:
-        others = [other for other in self.stack(place, self.position.side(unit)) if other.id != unit.id]
-        return self.objection([*others, unit], place) is None
-
-    def excuse(self, unit: Piece) -> None:
-        """Another ruling has dealt with where this unit is."""
-        for entered in self._entered.values():
-            entered.pop(unit.id, None)
-
-    def corrected(self, piece: Piece) -> None:
-        self.excuse(piece)
-
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Moved) or not event.to or self.world.site(event.to).role != "dead":
-            return False
-        unit = self.position[event.piece]
-        if not (unit.is_unit and unit.place and unit.on_map):
-            return False
-        if not self.objection(self.stack(unit.place, self.position.side(unit)), unit.place):
-            return False
-        message = (
-            f"{unit.name} is eliminated to bring {self.world.title(unit.place)} within the stacking rules."
+    def has_room(self, state: State, unit: Piece, place: Place) -> bool:
+        stack = state.position.units_at(place, state.position.side(unit))
+        return (
+            self.objection(state, [*(other for other in stack if other.id != unit.id), unit], place) is None
         )
-        self.referee.rule(legal("stacking.thinned", message, pieces=(unit,), places=(unit.place,)))
-        return True
 
-    def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved) and event.to and not self.position.correcting:
-            unit = self.position[event.piece]
-            if unit.is_unit and unit.on_map:
-                self._entered.setdefault((event.to, self.position.side(unit)), {})[unit.id] = self.referee.now
-
-    def _crowded(self) -> Iterator[tuple[Place, str, Finding, When]]:
-        for (place, side), entered in self._entered.items():
-            stack = self.stack(place, side)
-            arrivals = [entered[unit.id] for unit in stack if unit.id in entered]
-            if arrivals and (finding := self.objection(stack, place)):
-                yield place, side, finding, max(arrivals)
-
-    def end_phase(self) -> None:
-        for _, _, finding, when in self._crowded():
-            self.referee.rule(finding, when)
-        self._entered.clear()
-
-    def awaited(self) -> Iterator[Awaited]:
-        for place, side, finding, _ in self._crowded():
-            yield Awaited(
-                side, f"mend a stack before the phase ends: {finding.message.rstrip('.')}", (place.id,)
+    def crowded(self, state: State) -> list[Finding]:
+        def work_out() -> list[Finding]:
+            position = state.position
+            units = (state[id_] for id_ in sorted(state[ARRIVED]) if id_ in position)
+            stacks = dict.fromkeys((unit.place, position.side(unit)) for unit in units if unit.on_map)
+            found = (
+                self.objection(state, position.units_at(place, side), place)
+                for place, side in stacks
+                if place
             )
+            return [finding for finding in found if finding]
+
+        return state.remember("crowded", work_out) if self.rules else []
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form is Form.DRAG and (unit := state[action.piece]).is_unit and unit.on_map:
+            # A retreat to where there is no room has had its ruling.
+            ruled = any(each.code.startswith("retreat.") for each in state.objections)
+            state[ARRIVED] = state[ARRIVED] - {unit.id} if ruled else state[ARRIVED] | {unit.id}
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[ARRIVED] -= {piece.id}
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for finding in self.crowded(state):
+            yield replace(finding, cause=Cause(pieces=ids(finding.pieces), place=finding.places[0]))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for finding in self.crowded(state):
+            what = f"mend a stack before the phase ends: {finding.message.rstrip('.')}"
+            yield Owed(state.position.side(finding.pieces[0]), what, finding.places)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in (unit for finding in self.crowded(state) for unit in finding.pieces):
+            yield self.action(unit, place=state.position.dead_pile(unit))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        unit, position = state[seen.piece], state.position
+        if not (unit.is_unit and unit.place and unit.on_map and position.role(seen.place) == "dead"):
+            return False
+        return (
+            self.objection(state, position.units_at(unit.place, position.side(unit)), unit.place) is not None
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        unit = state[action.piece]
+        assert unit.place
+        message = (
+            f"{unit.name} is eliminated to bring {state.world.title(unit.place)} within the stacking rules."
+        )
+        state.say(legal("stacking.thinned", message, pieces=(unit,), places=(unit.place,)))
+        state.handle(action)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"eliminate {state[action.piece].name} to mend its stack"

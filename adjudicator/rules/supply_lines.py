@@ -1,115 +1,142 @@
 """Tracing supply lines from units to their sources."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import partial
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.referee import Referee
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Passage, Rule
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.search import POINT, Spread, fine, flood
+from adjudicator.rules.search import POINT, Spread, as_price, flood
 from adjudicator.rules.zoc import Zones
-from adjudicator.table.position import Piece
 from wargame import rules, select
 from wargame.places import Place
+from wargame.world import World
 
 Line = tuple[Place, ...]
 
+CAPTURED = Fact[frozenset[Place]](frozenset())
+"""Sources that give nothing until their side is back in them."""
 
-class SupplyLines(Chapter):
-    """The part of `Supply` that reads the map. Rulesets change its sources, or its lines."""
 
-    def __init__(self, referee: Referee) -> None:
-        super().__init__(referee)
+class SupplyLines(Rule):
+    """Games change its sources, or its lines."""
+
+    def prepare(self) -> None:
+        world = self.game.world
         self.rules = self.game.rules.supply or rules.Supply(sources={})
-        self.captured: set[Place] = set()
-        self._reentered: set[Place] = set()
-        """Captured sources that their side is back in, by moves that are not yet ruled on."""
         self._homes = {
-            side: frozenset(select.places(self.world, where)) for side, where in self.rules.sources.items()
+            side: frozenset(select.places(world, where)) for side, where in self.rules.sources.items()
         }
-        self._blocked = frozenset(select.places(self.world, self.rules.blocked))
-        self._grounds: dict[str, Ground] = {}
-        self._links: dict[tuple[str, Place], tuple[tuple[Place, int], ...]] = {}
-        self._entrances = cache(
-            lambda place: frozenset(other for other, _ in self._into(place, self.rules.movement_class))
-        )
+        self._blocked = frozenset(select.places(world, self.rules.blocked))
+        self._grounds: dict[tuple[int, str], Ground] = {}
+        self._links: dict[tuple[int, str, Place], tuple[tuple[Place, int], ...]] = {}
+        self._entrances: dict[int, _Entrances] = {}
 
-    def sources(self, side: str) -> frozenset[Place]:
+    def sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that the enemy has captured included."""
         return self._homes.get(side, frozenset())
 
-    def doubtful_sources(self, side: str) -> frozenset[Place]:
+    def doubtful_sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that may or may not serve, because the game's past is not known."""
         return frozenset()
 
-    def lines(self, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
-        """Each unit's line, from its hex to a source, as the table stands."""
+    def lines(self, state: State, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
+        """Each unit's line, from its hex to a source."""
         spreads: dict[tuple[str, str], tuple[Spread[Place], Spread[Place]]] = {}
         found: dict[str, Line | None] = {}
         units = list(units)
         wanted = {unit.place for unit in units if unit.place}
         for unit in units:
             own_class = unit.counter.movement_class if self.rules.cost is not None else ""
-            key = self.position.side(unit), self.rules.movement_class or own_class
+            key = state.position.side(unit), self.rules.movement_class or own_class
             if key not in spreads:
-                spreads[key] = self._spread(*key, doubtful, wanted)
+                spreads[key] = self._spread(state, *key, doubtful, wanted)
             roads, overland = spreads[key]
             tail = overland.route(unit.place) if unit.place and unit.place in overland else None
             found[unit.id] = (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
         return found
 
-    def without_line(self, units: Sequence[Piece], doubtful: bool = False) -> list[Piece]:
+    def without_line(self, state: State, units: Sequence[Piece], doubtful: bool = False) -> list[Piece]:
         if self.rules.cost is not None or self.rules.roads or type(self).lines is not SupplyLines.lines:
-            lines = self.lines(units, doubtful)
+            lines = self.lines(state, units, doubtful)
             return [unit for unit in units if not lines[unit.id]]
         # Where lines are only counted in hexes, it is far quicker not to draw them.
-        reached = {}
-        for side in {self.position.side(unit) for unit in units}:
-            sources, closed = self._ends(side, doubtful)
-            hexes = {unit.place for unit in units if unit.place and self.position.side(unit) == side}
-            reached[side] = flood(sources, self._entrances, closed, self.rules.length, hexes)
-        return [unit for unit in units if unit.place not in reached[self.position.side(unit)]]
+        reached, side_of, world = {}, state.position.side, state.world
+        entrances = self._entrances.setdefault(
+            id(world), _Entrances(partial(self._into, world, self.rules.movement_class))
+        )
+        for side in {side_of(unit) for unit in units}:
+            sources, closed = self._ends(state, side, doubtful)
+            hexes = {unit.place for unit in units if unit.place and side_of(unit) == side}
+            reached[side] = flood(sources, entrances.__getitem__, closed, self.rules.length, hexes)
+        return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
-    def _ends(self, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:
+    def would_take(self, state: State, unit: Piece, place: Place) -> bool:
+        if self.rules.captured != "until-retaken":
+            return False
+        side, captured = state.position.side(unit), place in state[CAPTURED]
+        if place in self.sources(state, side):
+            return captured
+        return not captured and any(
+            place in self.sources(state, other) for other in self.game.sides if other != side
+        )
+
+    def passed(self, state: State, passage: Passage) -> None:
+        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+            if self.would_take(state, passage.unit, place) and passage.enters({place}):
+                state[CAPTURED] ^= {place}
+
+    def _ends(self, state: State, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:
         """The sources that serve now, and the hexes that no line passes through."""
-        zones = self.referee.chapter(Zones)
-        front = zones.front(side)
+        zones = self.book[Zones]
+        front = zones.front(state, side)
         closed = front.enemies | (zones.binding(front, "supply") if self.rules.zoc_blocks else frozenset())
-        sources = self.sources(side) | (self.doubtful_sources(side) if doubtful else set())
-        return sources - (self.captured - self._reentered) - front.enemies, closed
+        sources = self.sources(state, side) | (self.doubtful_sources(state, side) if doubtful else set())
+        return sources - state[CAPTURED] - front.enemies, closed
 
     def _spread(
-        self, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
+        self, state: State, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
     ) -> tuple[Spread[Place], Spread[Place]]:
-        settings, (sources, closed) = self.rules, self._ends(side, doubtful)
+        settings, world, (sources, closed) = self.rules, state.world, self._ends(state, side, doubtful)
 
         def back_from(place: Place) -> Iterable[tuple[Place, int]]:
             # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
-            return () if place in closed else self._into(place, movement_class)
+            return () if place in closed else self._into(world, movement_class, place)
 
         def along_roads(place: Place) -> Iterator[tuple[Place, int]]:
             for other, price in back_from(place) if settings.roads else ():
-                if any(way.id in settings.roads for way in self.world.routes_between(other, place)):
+                if any(way.id in settings.roads for way in world.routes_between(other, place)):
                     yield other, price
 
         roads = Spread(dict.fromkeys(sorted(sources), 0), along_roads)
         reach = settings.cost if settings.cost is not None else settings.length
         return roads, Spread(
-            dict.fromkeys(roads.price, 0), back_from, None if reach is None else fine(reach), wanted
+            dict.fromkeys(roads.price, 0), back_from, None if reach is None else as_price(reach), wanted
         )
 
-    def _into(self, place: Place, movement_class: str) -> tuple[tuple[Place, int], ...]:
+    def _into(self, world: World, movement_class: str, place: Place) -> tuple[tuple[Place, int], ...]:
         """The neighbours from which a line can enter a place."""
-        if (movement_class, place) not in self._links:
-            if movement_class not in self._grounds:
-                summed = self.game.rules.movement.terrain == "sum"
-                self._grounds[movement_class] = Ground(self.world, movement_class, summed)
-            ground = self._grounds[movement_class]
+        key = id(world), movement_class, place
+        if key not in self._links:
+            if key[:2] not in self._grounds:
+                self._grounds[key[:2]] = Ground(
+                    world, movement_class, self.game.rules.movement.terrain == "sum"
+                )
+            ground = self._grounds[key[:2]]
             toll = ground.by_route if place in self._blocked else ground.toll
-            tolls = ((other, toll(other, place)) for other in self.world.neighbours(place))
-            self._links[movement_class, place] = tuple(
-                (other, POINT if self.rules.cost is None else fine(paid.cost))
-                for other, paid in tolls
-                if paid
+            tolls = ((other, toll(other, place)) for other in world.neighbours(place))
+            counted = self.rules.cost is None
+            self._links[key] = tuple(
+                (other, POINT if counted else as_price(paid.cost)) for other, paid in tolls if paid
             )
-        return self._links[movement_class, place]
+        return self._links[key]
+
+
+class _Entrances(dict[Place, frozenset[Place]]):
+    def __init__(self, into: "partial[tuple[tuple[Place, int], ...]]") -> None:
+        self._into = into
+
+    def __missing__(self, place: Place) -> frozenset[Place]:
+        found = self[place] = frozenset(other for other, _ in self._into(place))
+        return found

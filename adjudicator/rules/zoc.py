@@ -1,14 +1,17 @@
 """Where the enemy stands, and where he holds ground without standing."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.referee import Referee
-from adjudicator.table.position import Piece
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import State
 from wargame import select
 from wargame.places import Place
+from wargame.world import World
+
+KEPT_FRONTS = 64
 
 
 class Front(NamedTuple):
@@ -25,68 +28,63 @@ class Front(NamedTuple):
         return self.enemies | (self.zoc - self.friends)
 
 
-class Zones(Chapter):
-    def __init__(self, referee: Referee) -> None:
-        super().__init__(referee)
-        self._reach: dict[Place, tuple[Place, ...]] = {}
-        self._reach_in = self.world
-        """Play may change the map."""
-        self._enemies: dict[tuple[str, bool], tuple[object, frozenset[Place], frozenset[Place]]] = {}
+class Zones(Rule):
+    def prepare(self) -> None:
+        self.rules = self.game.rules.zoc
+        self._around: dict[tuple[int, Place], tuple[Place, ...]] = {}
+        self._enemies: dict[Hashable, tuple[frozenset[Place], frozenset[Place]]] = {}
 
-    def front(self, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()) -> Front:
+    def front(
+        self, state: State, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()
+    ) -> Front:
         """With a unit: only the zones that bind its movement, and any other friends that open them."""
-        rules = self.game.rules.zoc
-        slips = bool(rules and unit and self.position.picks(rules.ignored_by, unit))
-        enemies, zoc = self._enemy(side, slips, ignoring)
-        # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
-        matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
-        units = self.position.units(side) if matter else ()
-        friends = [own.place for own in units if own.place and (not unit or own.id != unit.id)]
-        return Front(enemies, frozenset(friends), zoc)
-
-    def _enemy(
-        self, side: str, slips: bool, ignoring: Collection[str]
-    ) -> tuple[frozenset[Place], frozenset[Place]]:
-        """Where the enemy stands, and his zones. They hold until something other than the side's units changes."""
-        position, rules = self.position, self.game.rules.zoc
-        state = (
-            position,
-            id(self.world),
-            self.referee.moment,
+        rules, position = self.rules, state.position
+        slips = bool(rules and unit and position.picks(rules.ignored_by, unit))
+        key = (
+            side,
+            slips,
             frozenset(ignoring),
-            position.changes_but_for(side),
+            position.version(but_for=side),
+            id(state.world),
+            self.depends_on(state),
         )
-        seen = self._enemies.get((side, slips))
-        if seen is None or seen[0] != state:
+        if key not in self._enemies:
+            if len(self._enemies) > KEPT_FRONTS:
+                self._enemies.clear()
             enemies = [enemy for enemy in position.enemies(side) if enemy.id not in ignoring]
-            exerting = list(self.exerting(enemies))
+            exerting = self.exerting(state, enemies)
             if rules and slips:
                 exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
-            zoc = frozenset(chain.from_iterable(self.around(e.place) for e in exerting if e.place))
-            seen = self._enemies[side, slips] = state, frozenset(e.place for e in enemies if e.place), zoc
-        return seen[1], seen[2]
+            zoc = frozenset(chain.from_iterable(self.around(state, e.place) for e in exerting if e.place))
+            self._enemies[key] = frozenset(e.place for e in enemies if e.place), zoc
+        # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
+        matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
+        units = position.units(side) if matter else ()
+        friends = [own.place for own in units if own.place and (not unit or own.id != unit.id)]
+        return Front(self._enemies[key][0], frozenset(friends), self._enemies[key][1])
 
-    def exerting(self, units: list[Piece]) -> Iterable[Piece]:
+    def depends_on(self, state: State) -> Hashable:
+        """Whatever else a game's zones change with, besides the enemy's units and the map."""
+        return None
+
+    def exerting(self, state: State, units: list[Piece]) -> Iterable[Piece]:
         """Those of one side's units that have a zone of control."""
-        rules = self.game.rules.zoc
-        return (unit for unit in units if rules and self.position.picks(rules.exerted_by, unit))
+        return (unit for unit in units if self.rules and state.position.picks(self.rules.exerted_by, unit))
 
-    def around(self, place: Place) -> tuple[Place, ...]:
+    def around(self, state: State, place: Place) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""
-        if self._reach_in is not self.world:
-            self._reach, self._reach_in = {}, self.world
-        if place not in self._reach:
-            others = self.world.neighbours(place) if place.kind == "hex" else ()
-            self._reach[place] = tuple(other for other in others if self._extends(place, other))
-        return self._reach[place]
+        key = id(state.world), place
+        if key not in self._around:
+            others = state.world.neighbours(place) if place.kind == "hex" else ()
+            self._around[key] = tuple(other for other in others if self.extends(state.world, place, other))
+        return self._around[key]
 
     def binding(self, front: Front, purpose: str) -> frozenset[Place]:
         """The enemy zones that no friendly unit cancels for `movement`, `cost`, `supply` or `retreat`."""
-        rules = self.game.rules.zoc
-        return front.zoc - front.friends if rules and purpose in rules.friends_negate else front.zoc
+        return front.zoc - front.friends if self.rules and purpose in self.rules.friends_negate else front.zoc
 
-    def _extends(self, place: Place, other: Place) -> bool:
-        rules = self.game.rules.zoc
-        if rules is None or other.kind != "hex" or select.picks_place(self.world, rules.not_into, other):
+    def extends(self, world: World, place: Place, other: Place) -> bool:
+        rules = self.rules
+        if rules is None or other.kind != "hex" or select.picks_place(world, rules.not_into, other):
             return False
-        return not any(hexside.id in rules.not_across for hexside in self.world.terrain_between(place, other))
+        return not any(hexside.id in rules.not_across for hexside in world.terrain_between(place, other))

@@ -1,12 +1,12 @@
 """What players do at the table. Logs and orders files both come down to these."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from adjudicator.engine.actions import COMBAT as COMBAT
+from adjudicator.engine.pieces import Piece
 from wargame.places import Place
 from wargame.sequence import Moment
-
-COMBAT = "combat"
-"""The purpose of the roll that resolves an attack."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,3 +116,24 @@ class Said:
 
 PieceEvent = Moved | Flipped | Marked | Added | Removed | Hidden | Chose
 Event = PieceEvent | Attacked | Cancelled | Rolled | Declared | Phased | Correcting | Said
+
+
+def changes(before: Piece | None, after: Piece | None, chosen: bool = False) -> Iterator[PieceEvent]:
+    """The events that make one state of a piece into another. `chosen` says that a choice was made, even the same."""
+    if after is None:
+        if before:
+            yield Removed(before.id)
+        return
+    if before is None:
+        yield Added(after.id, after.counter.id, after.place, after.back)
+        before = Piece(after.id, after.counter, after.place, after.back)
+    if before.place != after.place:
+        yield Moved(after.id, after.place)
+    if before.back != after.back:
+        yield Flipped(after.id, after.back)
+    for mark in sorted(before.marks ^ after.marks):
+        yield Marked(after.id, mark, mark in after.marks)
+    if before.option != after.option or chosen:
+        yield Chose(after.id, after.option)
+    if before.hidden != after.hidden:
+        yield Hidden(after.id, after.hidden)

@@ -26,6 +26,8 @@ class Play:
     """Recorded on someone else's module."""
     whole: bool = False
     """Whether the opening position is all there is to know, as in an orders file: nothing came before it."""
+    player: str = ""
+    """Who recorded it, where that is known."""
 
     def end(self) -> Position:
         position = self.opening.copy()

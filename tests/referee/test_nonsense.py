@@ -13,7 +13,9 @@ from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import fault_codes
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
-from adjudicator.table.position import Piece, following, starting_position
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import following
+from adjudicator.table.position import starting_position
 from builder.newgame import STARTER
 from wargame import bundled_games, load_game
 from wargame.sequence import SETTING_UP, Moment

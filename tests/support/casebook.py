@@ -69,10 +69,7 @@ def cases_in(*paths):
 
 
 def referee_of(orders):
-    referee = Referee(orders.plays[0], orders.options)
-    for play in orders.plays:
-        referee.follow(play)
-    return referee
+    return Referee(orders.plays, orders.options)
 
 
 def judge(text, game=None):

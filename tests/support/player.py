@@ -7,7 +7,8 @@ from itertools import groupby
 
 from adjudicator.logs.writer import log_bytes
 from adjudicator.table import events as ev
-from adjudicator.table.position import following, starting_position
+from adjudicator.engine.rulebook import following
+from adjudicator.table.position import starting_position
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.engine.session import EngineError

@@ -1,0 +1,69 @@
+"""What a player can do, and how each kind of thing looks on a table."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from wargame.places import Place
+
+END_PHASE = "end-phase"
+COMBAT = "combat"
+"""The button of the roll that resolves an attack."""
+MARGIN = "margin"
+"""The `option` of a drag that swept a piece off the map, and is taken to end in its dead pile."""
+
+
+class Form(StrEnum):
+    """With the fields of an `Action` that each uses."""
+
+    DRAG = "drag"
+    """A piece goes to `place`."""
+    FLIP = "flip"
+    MARK = "mark"
+    """A piece wears the marker `option`."""
+    UNMARK = "unmark"
+    ADD = "add"
+    """A new piece of the counter `option` is put in `place`, back up if `amount` is 1."""
+    REMOVE = "remove"
+    HIDE = "hide"
+    REVEAL = "reveal"
+    DIAL = "dial"
+    """A secret choice is set to `option`."""
+    AIM = "aim"
+    """`pieces` declare an attack on `place`."""
+    CANCEL = "cancel"
+    PRESS = "press"
+    """The game's button `option`, perhaps on a piece, and perhaps with an `amount`."""
+    ROLL = "roll"
+    """`dice`, by the button `option` and perhaps on a piece. A plain die has no `option`."""
+    NONE = "none"
+    """Nothing shows, as when a player declines to advance."""
+
+
+HANDLING = frozenset(Form) - {Form.AIM, Form.CANCEL, Form.PRESS, Form.ROLL, Form.NONE}
+"""The forms that change one piece."""
+
+
+class Action(NamedTuple):
+    verb: str
+    """The id of the `Verb` that it falls under."""
+    form: Form = Form.NONE
+    pieces: tuple[str, ...] = ()
+    place: Place | None = None
+    dice: tuple[int, ...] = ()
+    amount: int | None = None
+    option: str = ""
+    guessed: bool = False
+    """Nobody saw it, and the referee infers it. Its details should not be held against a player later."""
+
+    @property
+    def piece(self) -> str:
+        return self.pieces[0] if self.pieces else ""
+
+    @property
+    def total(self) -> int:
+        return sum(self.dice)
+
+
+NEXT_PHASE = Action(END_PHASE)
+NEVER_MIND = Action("never-mind")
+"""Drops an action that is half chosen."""

@@ -1,0 +1,270 @@
+"""What a rule is. A game is a list of them; those that give players something to do are verbs."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
+
+from adjudicator.engine.actions import HANDLING, Action, Form
+from adjudicator.engine.figures import Modifier, Question
+from adjudicator.engine.findings import Finding, Owed, Tally, names
+from adjudicator.engine.pieces import Piece
+from adjudicator.rulings import Verdict
+from wargame.game import Game
+from wargame.places import Place
+from wargame.sequence import Moment
+from wargame.values import Number
+
+if TYPE_CHECKING:
+    from adjudicator.engine.rulebook import Rulebook
+    from adjudicator.engine.state import State
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A unit goes somewhere, and takes what it enters."""
+
+    unit: Piece
+    end: Place
+    route: tuple[Place, ...] = ()
+    can_avoid: Callable[[Collection[Place]], bool] = lambda _: True
+    kind: str = ""
+    """`move`, `arrival`, `retreat` or `advance`; empty for a unit that is merely put somewhere."""
+    faulted: bool = False
+    """It takes what it enters, as the log is what happened, but wins no game."""
+    start: Place | None = None
+
+    def enters(self, places: Collection[Place]) -> bool:
+        """Whether it ends in one of these, or every legal route has one."""
+        return self.end in places or (any(p in places for p in self.route[1:]) and not self.can_avoid(places))
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    allowance: str
+    """`7 MF`, `3 MF (out of supply)`, `up to 18 MF on three dice`."""
+    costs: Mapping[Place, Number]
+    routes: Mapping[Place, tuple[Place, ...]] = field(default_factory=dict)
+
+
+class Rule:
+    """Every hook does nothing until a subclass gives it work.
+
+    A rule holds no state of play: that is all in the `State`, as pieces and as `Fact`s.
+    """
+
+    faults: ClassVar[Sequence[str]] = ()
+    """The codes of its `illegal` rulings, beyond those of the rule that it subclasses."""
+    book: "Rulebook"
+    game: Game
+
+    def prepare(self) -> None:
+        """Look up what never changes. Every rule exists by now."""
+
+    # Hooks that change the state.
+
+    def join(self, state: "State") -> None:
+        """Read the opening position. `state.known` says whether the game's past is known."""
+
+    def begin_phase(self, state: "State") -> None:
+        """Also called for the phase that is joined."""
+
+    def end_phase(self, state: "State") -> None: ...
+
+    def after(self, state: "State", action: Action) -> None:
+        """Any action has been performed."""
+
+    def passed(self, state: "State", passage: Passage) -> None: ...
+
+    def corrected(self, state: "State", piece: Piece) -> None:
+        """The players agreed to put a piece as it now is: hold nothing against it."""
+
+    # Hooks that only look.
+
+    def forbids(self, state: "State", action: Action) -> Iterable[Finding]:
+        """Objections to an action of any verb."""
+        return ()
+
+    def unfinished(self, state: "State") -> Iterable[Finding]:
+        """Objections to ending the phase."""
+        return ()
+
+    def left_open(self, state: "State") -> Iterable[Finding]:
+        """What there is to say if play stops here for now."""
+        return ()
+
+    def modifiers(self, state: "State", question: Question) -> Iterable[Modifier]:
+        return ()
+
+    def would_take(self, state: "State", unit: Piece, place: Place) -> bool:
+        """Whether a unit gains anything merely by entering a place."""
+        return False
+
+    def side_in(self, state: "State", moment: Moment) -> str | None:
+        """Who acts in a phase, where play decides that."""
+        return None
+
+    def skips(self, state: "State", moment: Moment) -> bool:
+        """Whether a phase is left out this turn."""
+        return False
+
+    def reach(self, state: "State", unit: Piece) -> Reach | None:
+        """Where a unit could go now, if this rule would move it."""
+        return None
+
+    def owed(self, state: "State") -> Iterable[Owed]:
+        return ()
+
+    def tallies(self, state: "State") -> Iterable[Tally]:
+        return ()
+
+
+class Leeway(NamedTuple):
+    """A liberty that honest players take with a verb, and what a report says of it."""
+
+    code: str = ""
+    """Empty if it is not worth a word."""
+    message: str = ""
+    """`{}` stands for the action, in words."""
+    within: int = 3
+    """How many things may be done in between."""
+    verdict: Verdict = Verdict.NOTE
+    price: float = 0
+    """Added to the slip's own, where players seldom do this."""
+    excuses: tuple[str, ...] = ()
+    """If any are named, the only faults that it may account for."""
+    spoken_only: bool = False
+    """Whether it needs a word in chat."""
+
+
+class Verb(Rule):
+    """One kind of action: when it is offered, what forbids it, and what it does."""
+
+    id: ClassVar[str]
+    forms: ClassVar[Collection[Form]] = ()
+    buttons: ClassVar[Collection[str]] = ()
+    """The game's actions that declare it or roll for it."""
+    dice: int = 1
+    """How many it takes from the plain dice buttons; 0 if any number will do."""
+
+    # The liberties that the referee allows. The slips themselves are in referee/slips.py.
+
+    provisional: ClassVar[float | None] = None
+    """For a plan, which is judged only when it is used: how unlikely it is to be made against the rules."""
+    routine: ClassVar[bool] = False
+    """Whether, when it is legal, it is never a part of something else."""
+    rethought_until: ClassVar[str] = ""
+    """How long it may be done over: until the `next` action, or the end of the `phase` or the `turn`."""
+    rethought: ClassVar[Leeway] = Leeway()
+    """For one that is done after a try that was not legal. `{}` stands for what was wrong with that."""
+    early: ClassVar[Leeway | None] = None
+    late: ClassVar[Leeway | None] = None
+    """For one that is shown before or after its time. It is judged as if it came in its place."""
+    unseen: ClassVar[Leeway | None] = None
+    """For one that players may do with no sign of it, but for what follows. See `guesses`."""
+    unseen_before: ClassVar[Collection[str]] = ()
+    """The verbs that can show an unseen one to have been done; any, if none are named."""
+    spoken: ClassVar[str] = ""
+    """A regular expression for the words that players declare it by in chat."""
+
+    def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
+        form = form or next(iter(self.forms), Form.NONE)
+        button = next(iter(self.buttons), "") if form in (Form.PRESS, Form.ROLL) else ""
+        return Action(self.id, form, tuple(piece.id for piece in pieces), place, option=button)
+
+    def offers(self, state: "State") -> Iterable[Action]:
+        """What might be done now. Those with objections are weeded out, and rolls come without their dice."""
+        return ()
+
+    def choices(self, state: "State", action: Action) -> Iterable[Action] | None:
+        """For an offer that is chosen in steps, such as a unit and then its hex: the next step. None if it is whole."""
+        return None
+
+    def dice_for(self, state: "State", action: Action) -> int:
+        button = self.game.actions.get(action.option)
+        return button.dice if button else self.dice
+
+    def is_offered(self, state: "State", action: Action) -> bool:
+        bare = action._replace(dice=())
+        return any(
+            bare == offer or bare in (self.choices(state, offer) or ()) for offer in self.offers(state)
+        )
+
+    def meanings(self, state: "State", seen: Action) -> Iterable[Action]:
+        """The actions of this verb, legal or not, that look like this now; the likeliest first.
+
+        `seen` has one of the verb's forms and buttons. Yield nothing where it is no time for the verb.
+        """
+        if seen.form is Form.ROLL and not seen.option:
+            rolls = (offer for offer in self.offers(state) if offer.form is Form.ROLL)
+            return [r._replace(dice=seen.dice) for r in rolls if self.dice_for(state, r) == len(seen.dice)]
+        return [seen] if self.fits(state, seen) else []
+
+    def fits(self, state: "State", seen: Action) -> bool:
+        """The simple case of `meanings`: whether it is this verb's business as it stands."""
+        return True
+
+    def guesses(self, state: "State") -> Iterable[Action]:
+        """What may have been done unseen, the likeliest first."""
+        return self.offers(state)
+
+    def objections(self, state: "State", action: Action) -> Iterable[Finding]:
+        """One for each fault. A `note` is an irregularity that the referee lets pass."""
+        return ()
+
+    def perform(self, state: "State", action: Action) -> None:
+        """Do it, legal or not: `state.at_fault` says which."""
+        if action.form in HANDLING:
+            state.handle(action)
+
+    def takes_something(self, state: "State", action: Action) -> bool:
+        """Whether it gains something, so that it can be taken back only by putting the piece as it was."""
+        return False
+
+    def side_of(self, state: "State", action: Action) -> str:
+        """Whose action it is; empty if either side's."""
+        if action.piece in state.position:
+            return state.position.side(state[action.piece])
+        button = self.game.actions.get(action.option)
+        return button.side if button else ""
+
+    def words(self, state: "State", action: Action) -> str:
+        """As an order to a player: `move 4th Armored to 2017`."""
+        button = self.game.actions.get(action.option) if action.form in (Form.PRESS, Form.ROLL) else None
+        words = [f"{button.name}:" if button else self.id.replace("-", " ")]
+        if pieces := [state[id_] for id_ in action.pieces if id_ in state.position]:
+            words.append(names(pieces))
+        if action.place:
+            words.append(
+                f"{'to' if action.form is Form.DRAG else 'in'} {self.game.world.title(action.place)}"
+            )
+        if action.amount is not None and action.form is not Form.ADD:
+            words.append(str(action.amount))
+        return " ".join(words).removesuffix(":")
+
+
+class Otherwise(Verb):
+    """Takes whatever no other verb does. What it has no objection to is no business of the rules."""
+
+    id = "otherwise"
+
+
+@dataclass(frozen=True)
+class Chore:
+    """The rules have changed a piece, and the players have yet to show it. Subclass it for another deadline."""
+
+    side: str
+    what: str
+    """Follows "to": `eliminate the CAS that was lost`."""
+    code: str
+    """Of the fault, if it is never done."""
+    since: Moment
+    rule: str = ""
+    blames_cause: bool = True
+    """Whether the fault stands at the action that left the chore, or at the one that makes it overdue."""
+    inert: bool = True
+    """Whether the piece may be pushed about meanwhile. If not, that is playing on without the chore."""
+
+    def after(self, state: "State", action: Action) -> "Chore | None":
+        """The chore once this action is made in this state; None if it is then overdue."""
+        ends_movement = action.verb == "end-phase" and "movement" in state.phase.does
+        return None if ends_movement and state.moment != self.since else self

@@ -1,0 +1,106 @@
+"""One way to read the logs so far."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding
+from adjudicator.engine.state import State
+from adjudicator.referee.trail import Entry
+from wargame.sequence import Moment
+
+
+class Task(NamedTuple):
+    """A sign that is still to be read as an action."""
+
+    sign: Action
+    at: int
+    origin: "Reading | None" = None
+    """The reading before its event, while that may yet be taken for a nudge or a change of mind."""
+    tried: Finding | None = None
+    """What was wrong with an earlier try at it."""
+    waited: bool = False
+    """Whether it was shown too soon, and is now read in its place."""
+    patience: int = 0
+    """How many events it may wait."""
+    moment: Moment | None = None
+    """When it began to wait for its verb."""
+    joined: bool = False
+    """Whether it is several plain dice, taken together."""
+    rephased: bool = False
+    """Whether the phase has been put right for it."""
+    guesses: int = 0
+    """How many unseen actions have been supposed for it."""
+    only: tuple[str, ...] = ()
+    """The verbs that would bear the last of those out."""
+
+
+class Astray(NamedTuple):
+    """How a piece differs on the table, while it is on its way somewhere else."""
+
+    forms: frozenset[Form]
+    tried: Finding | None
+    returns: bool
+    """Whether it is to be put back exactly as it was. Only such a piece may lie astray as a phase ends."""
+
+
+class Reading(NamedTuple):
+    trail: Entry
+    cost: float
+    at: int
+    """The event in hand."""
+    todo: tuple[Task, ...] = ()
+    begun: bool = False
+    held: tuple[Task, ...] = ()
+    astray: Mapping[str, Astray] = {}
+
+    @property
+    def state(self) -> State:
+        return self.trail.state
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it stakes nothing on what is to come, so that it can always go on."""
+        return not (self.held or self.astray)
+
+    def then(self, entry: Entry, price: float = 0) -> "Reading":
+        return self._replace(trail=entry, cost=self.cost + entry.price + price)
+
+    def paying(self, price: float) -> "Reading":
+        return self._replace(cost=self.cost + price)
+
+    def doing(self, *tasks: Task) -> "Reading":
+        return self._replace(todo=(*tasks, *self.todo))
+
+    def without_astray(self, piece: str) -> "Reading":
+        if piece not in self.astray:
+            return self
+        return self._replace(astray={id_: each for id_, each in self.astray.items() if id_ != piece})
+
+    def revised(self, old: Iterable[Entry], start: Entry, trail: Entry, price: float) -> "Reading":
+        """With the entries that followed `start` replaced."""
+        price -= sum(entry.price for entry in old)
+        for entry in trail.back():
+            if entry is start:
+                break
+            price += entry.price
+        return self._replace(trail=trail, cost=self.cost + price)
+
+    def is_like(self, other: "Reading") -> bool:
+        """Whether the two will read the rest alike."""
+        return (
+            self.astray == other.astray
+            and [task[:2] for task in self.held] == [task[:2] for task in other.held]
+            and (self.trail.chores or {}).keys() == (other.trail.chores or {}).keys()
+            and self.state == other.state
+        )
+
+
+class Later(NamedTuple):
+    """Readings that are worked out only if nothing cheaper will do."""
+
+    cost: float
+    readings: "Callable[[], Branches]"
+
+
+Branches = Iterable[Reading | Later]

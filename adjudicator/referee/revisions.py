@@ -1,0 +1,224 @@
+"""Slips that change what has been read: a change of mind, a late action, an agreed correction."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.findings import Finding, note, places_of
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Passage, Verb
+from adjudicator.engine.state import State
+from adjudicator.referee import slips
+from adjudicator.referee.reading import Reading, Task
+from adjudicator.referee.trail import Deed, Entry, Trails
+
+MOST_TRIES = 8
+"""How many things done with one piece may be taken back together."""
+FEW = 6
+"""An action that may be so late is tried in every place. One that may be later is tried in the last that fits."""
+
+
+def remark_on(leeway: Leeway, words: str, state: State, action: Action) -> tuple[Finding, ...]:
+    if not leeway.code:
+        return ()
+    pieces = tuple(state[id_] for id_ in action.pieces if id_ in state.position)
+    places = (action.place,) if action.place else places_of(pieces)
+    return (
+        Finding(
+            leeway.verdict, leeway.code, leeway.message.replace("{}", words), pieces=pieces, places=places
+        ),
+    )
+
+
+def put_back(piece: Piece) -> Finding:
+    return note(
+        "table.put-back", f"{piece.name} was put back as it was.", pieces=(piece,), places=places_of([piece])
+    )
+
+
+def differences(real: Piece, shown: Piece, forms: frozenset[Form]) -> list[Action]:
+    """The drag and the flip that would make a piece as the table shows it."""
+    signs = []
+    if Form.DRAG in forms and shown.place and real.place != shown.place:
+        signs.append(Action("", Form.DRAG, (real.id,), shown.place))
+    if Form.FLIP in forms and real.back != shown.back:
+        signs.append(Action("", Form.FLIP, (real.id,)))
+    return signs
+
+
+def _handles(entry: Entry, piece: str) -> bool:
+    action = entry.deed.action
+    return bool(action and action.piece == piece and action.form in (Form.DRAG, Form.FLIP))
+
+
+class Revisions:
+    def __init__(self, trails: Trails) -> None:
+        self.trails, self.timeline = trails, trails.timeline
+
+    def changes_of_mind(self, reading: Reading, tried: Finding | None) -> Iterator[Reading]:
+        """Take back what was last done with the piece in hand, and read afresh how it now lies."""
+        index, sign = reading.at, self.timeline.events[reading.at].sign
+        shown = self.timeline.piece_at(sign.piece, index) if sign else None
+        if shown is None:
+            return
+        passed: list[Entry] = []
+        tries, lasts, binding = 0, "next", False
+        for entry, before in reading.trail.revisable():
+            action, verbs = entry.deed.action, reading.state.book.verbs
+            passed.insert(0, entry)
+            if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
+                return
+            if not (action and _handles(entry, shown.id)):
+                if action and shown.id in action.pieces and not entry.idle:
+                    return
+                if action and not entry.idle and lasts != "turn":
+                    lasts = "turn" if action.verb == END_PHASE else "phase"
+                continue
+            verb = verbs[action.verb]
+            allowed = ("next", "phase", "turn")[: ("", "next", "phase", "turn").index(verb.rethought_until)]
+            if entry.faults or tries == MOST_TRIES or not (entry.idle or lasts in allowed):
+                return
+            tries += 1
+            binding |= verb.takes_something(before.state, action)
+            signs = differences(before.state[shown.id], shown, frozenset({Form.DRAG, Form.FLIP}))
+            if binding and signs:
+                continue
+            trail = self.trails.replay(before, [each for each in passed if not _handles(each, shown.id)])
+            if trail is None:
+                continue
+            if not signs:
+                trail = self.trails.enter(trail, Deed(None, index, remarks=(put_back(shown),)))
+            revised = reading.revised(passed, before, trail, slips.CHANGE_OF_MIND + slips.NEXT_BEST * tries)
+            for order in dict.fromkeys((tuple(signs), tuple(signs[::-1]))):
+                yield revised.without_astray(shown.id).doing(
+                    *(Task(each, index, tried=tried) for each in order)
+                )
+
+    def late(self, reading: Reading, task: Task, verb: Verb, leeway: Leeway) -> Iterator[Reading]:
+        """Read the sign as made in its proper place, a little earlier."""
+        passed: list[Entry] = []
+        sign, between = task.sign._replace(verb=verb.id), 0
+        for entry, before in reading.trail.revisable():
+            between += (
+                not entry.idle and entry.deed.action is not None and entry.deed.action.verb != END_PHASE
+            )
+            if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
+                return
+            if sign.form in (Form.DRAG, Form.FLIP) and _handles(entry, sign.piece):
+                return
+            passed.insert(0, entry)
+            state = before.state
+            if entry.idle or not (sign.form is Form.ADD or all(id_ in state.position for id_ in sign.pieces)):
+                continue
+            for action in verb.meanings(state, sign):
+                remarks = remark_on(leeway, verb.words(state, action), state, action)
+                inserted = self.trails.enter(before, Deed(action, task.at, task.sign, remarks))
+                if not inserted.faults and (trail := self.trails.replay(inserted, passed)):
+                    yield reading.revised(passed, before, trail, slips.TOO_LATE + leeway.price)
+                    if leeway.within > FEW:
+                        return
+
+    def corrected(self, reading: Reading, sign: Action) -> Reading:
+        """In correction mode, a piece is as the players say. What its last move gained may go with that move."""
+        index, state = reading.at, reading.state
+        shown = self.timeline.piece_at(sign.piece, index)
+        if shown is None:
+            return self.deleted(reading, sign.piece)
+        if sign.form in (Form.DRAG, Form.FLIP):
+            reading = self._taken_back(reading, shown)
+        remarks: tuple[Finding, ...] = ()
+        if sign.form not in (Form.ADD, Form.HIDE, Form.REVEAL):
+            where = f"in {state.game.world.title(shown.place)}" if shown.place else "off the map"
+            message = f"Correction: {shown.name} is now {where}{', reduced' if shown.reduced else ''}."
+            message += " Both players must agree to it."
+            remarks = (note("table.corrected", message, pieces=(shown,), places=places_of([shown])),)
+        deed = Deed(
+            partial(_correct, shown, sign.form is Form.DRAG), index, remarks=remarks, corrects=shown.id
+        )
+        return reading.then(self.trails.enter(reading.trail, deed)).without_astray(shown.id)
+
+    def _taken_back(self, reading: Reading, shown: Piece) -> Reading:
+        """Without the piece's last move, if that was a fault or the piece is put back along its way."""
+        passed: list[Entry] = []
+        best = reading
+        for entry, before in reading.trail.revisable():
+            if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
+                break
+            passed.insert(0, entry)
+            if not _handles(entry, shown.id):
+                continue
+            if entry.moment != next(each for each in passed[::-1] if _handles(each, shown.id)).moment:
+                break
+            was = before.state[shown.id]
+            on_its_way = any(shown.place in passage.route[:-1] for passage in entry.state.passages)
+            as_it_was = (was.place, was.back) == (shown.place, shown.back)
+            if entry.faults or on_its_way or as_it_was:
+                best = (
+                    self._without(reading, before, passed, [e for e in passed if _handles(e, shown.id)])
+                    or best
+                )
+            if as_it_was:
+                break
+        return best
+
+    def unpressed(self, reading: Reading, sign: Action) -> Reading | None:
+        """A button that is pressed again in correction mode takes back its last press."""
+        passed: list[Entry] = []
+        for entry, before in reading.trail.revisable():
+            if entry.moment.turn < reading.state.moment.turn - 1:
+                break
+            passed.insert(0, entry)
+            action = entry.deed.action
+            if (
+                action
+                and action.form is Form.PRESS
+                and (action.option, action.piece) == (sign.option, sign.piece)
+            ):
+                message = (
+                    f"Correction: this is taken back, with all that came of it: {before.state.words(action)}."
+                )
+                remark = note("table.corrected", f"{message} Both players must agree to it.")
+                found = self._without(reading, before, passed, [entry])
+                return found and found.then(
+                    self.trails.enter(found.trail, Deed(None, reading.at, remarks=(remark,)))
+                )
+        return None
+
+    def _without(
+        self, reading: Reading, start: Entry, passed: list[Entry], dropped: list[Entry]
+    ) -> Reading | None:
+        """Their faults stay on the record, to be forgiven."""
+
+        def emptied(entry: Entry) -> Entry:
+            faults = tuple(finding for _, finding in entry.findings if finding.is_fault)
+            return replace(entry, deed=Deed(None, entry.deed.at, remarks=faults))
+
+        trail = self.trails.replay(start, [emptied(entry) if entry in dropped else entry for entry in passed])
+        return reading._replace(trail=trail) if trail else None
+
+    def deleted(self, reading: Reading, id_: str) -> Reading:
+        """The rules go on asking after a unit, so one that is deleted is kept in the dead pile."""
+        piece, position = reading.state[id_], reading.state.position
+        if not is_kept(piece):
+            deed = Deed(lambda state: state.handle(Action("", Form.REMOVE, (id_,))), reading.at)
+            return reading.then(self.trails.enter(reading.trail, deed))
+        # The subject withdraws what was said of a copy from the palette.
+        message = f"{piece.name} was deleted. I count it as eliminated."
+        remark = note("table.deleted", message, pieces=(piece,), subject=("copy", id_))
+        deed = Deed(
+            partial(_correct, piece.moved(position.dead_pile(piece)), False), reading.at, remarks=(remark,)
+        )
+        return reading.then(self.trails.enter(reading.trail, deed))
+
+
+def is_kept(piece: Piece) -> bool:
+    return piece.counter.kind in ("unit", "support", "choice") and not piece.counter.unlimited
+
+
+def _correct(piece: Piece, moved: bool, state: State) -> None:
+    state.put(piece)
+    if moved and piece.is_unit and piece.place and piece.on_map and state.moment.turn:
+        state.pass_through(Passage(piece, piece.place))
+    for rule in state.book.rules:
+        rule.corrected(state, piece)

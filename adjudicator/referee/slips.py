@@ -1,0 +1,70 @@
+"""The one table of slips: what each departure from tidy, legal play costs a reading.
+
+The cheapest reading wins. A slip is far cheaper than a fault, so a fault is ruled only where no few slips
+explain the play.
+"""
+
+from adjudicator.engine.findings import Finding
+from adjudicator.rulings import Verdict
+
+FAULT = 30.0
+UNEXPLAINED = 5.5
+"""On top of its verdict's price, for what fits no verb or no phase. A fault that fits is the likelier one."""
+VERDICTS = {Verdict.LEGAL: 0.0, Verdict.NOTE: 1.0, Verdict.UNCHECKED: 6.0, Verdict.ILLEGAL: FAULT}
+
+NEXT_BEST = 0.05
+"""Each further meaning of one event, in the order that the rules give them."""
+LEAST_SLIP = 0.3
+
+# Handling a piece.
+NUDGE = 1.0
+"""It is put somewhere, or turned over, on its way to where it is meant to be."""
+CHANGE_OF_MIND = 2.0
+"""What was done with it is taken back without Undo."""
+PUSHED_ABOUT = 0.5
+"""It is handled while a chore for it is still to be done."""
+
+# Order.
+TOO_SOON = 2.0
+WAITING = 0.01
+"""For each event that passes before the thing that was done too soon has its turn."""
+TOO_LATE = 3.0
+LEFT_FOR_LATER = 1.0
+"""For each thing still owed as a phase ends."""
+LEFT_UNDONE = 4.0
+"""For each thing still owed as the logs end."""
+
+# Dice and declarations.
+DICE_REGROUPED = 1.0
+"""Plain dice are rolled together for separate things, or singly for one."""
+DIE_IGNORED = 12.0
+"""A plain die counts for nothing, though something was waiting for one."""
+UNSEEN = 4.0
+"""An action is shown only by what follows it."""
+SPOKEN_OF = -2.0
+NAMED = -0.8
+"""For a place or an amount that the chat names."""
+MISNAMED = 0.3
+"""For each piece that the chat and the guess disagree about."""
+
+# The phase button.
+BUTTON_FORGOTTEN = 4.0
+PHASE_PASSED = 1.0
+IDLE_MOVEMENT = 25.0
+"""A side's whole chance to move in a turn goes by unused, and with no press to say so."""
+FEW_MOVES = (1.0, 0.9, 0.7)
+"""How much of that is charged for a movement phase with no, one or two actions in it."""
+OTHERS_LOG = 20.0
+"""Play passes to the other side with no press, within a log that this side recorded."""
+BUTTON_BEHIND = 12.0
+"""It is pressed, but to a phase that the reading has already left."""
+BUTTON_EARLY = 4.0
+OWN_BUTTON_EARLY = 45.0
+"""One thing out of place in a player's own next phase is a fault. Two show that he pressed too soon."""
+
+
+def price_of(objection: Finding) -> float:
+    if not objection.code:
+        return objection.unlikely
+    out_of_phase = objection.is_fault and objection.code.endswith("wrong-phase")
+    return VERDICTS[objection.verdict] + UNEXPLAINED * out_of_phase + objection.unlikely

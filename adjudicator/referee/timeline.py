@@ -1,0 +1,264 @@
+"""A game's logs as one run of events, each with what the table then showed."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
+from adjudicator.engine.findings import Finding
+from adjudicator.engine.pieces import Piece
+from adjudicator.referee.left_on import CorrectionSwitch, Numbered
+from adjudicator.referee.talk import Talk
+from adjudicator.table import events as ev
+from adjudicator.table.play import Play
+from adjudicator.table.position import Position
+from wargame.sequence import Moment
+
+TALK_LASTS = 40
+"""In events."""
+
+
+@dataclass(slots=True)
+class Seen:
+    log: int
+    step: int
+    sitting: int
+    """Counts the times that the game has changed hands. One player's logs in a row are one sitting."""
+    event: ev.Event
+    sign: Action | None
+    """The event as an action with no verb. None for a press of the phase button, and for talk."""
+    shown: Moment
+    """What the phase display showed before it."""
+    presses: int
+    correcting: bool
+    remark: Finding | None = None
+    next_touch: int = 0
+    """The next event that drags or flips the same piece, unless that is a correction."""
+
+
+class Timeline:
+    """An unbroken run of logs. A gap in them begins another."""
+
+    def __init__(self, opening: Position, log: int, known: bool) -> None:
+        self.opening, self.first_log, self.known = opening, log, known
+        self.events: list[Seen] = []
+        self.table = opening.copy()
+        self.sides: dict[int, str] = {}
+        """Whose each sitting is, as far as that can be told."""
+        self.signed = False
+        """Whether the logs say who recorded them, and name more than one player."""
+        self.went_back = False
+        self._history: dict[str, tuple[list[int], list[Piece | None]]] = {}
+        self._last_touch: dict[str, Seen] = {}
+
+    def piece_at(self, id_: str, index: int) -> Piece | None:
+        """As the table showed it after that event."""
+        indexes, pieces = self._history.get(id_, ((), ()))
+        count = bisect_right(indexes, index)
+        return pieces[count - 1] if count else self.opening.pieces.get(id_)
+
+    def later_in_sitting(self, id_: str, index: int) -> Iterator[Piece | None]:
+        indexes, pieces = self._history.get(id_, ((), ()))
+        for at in range(bisect_right(indexes, index), len(indexes)):
+            if self.events[indexes[at]].sitting != self.events[index].sitting:
+                return
+            yield pieces[at]
+
+    def handled_next(self, index: int) -> list[Action]:
+        """The drags and flips that follow, before anything more is rolled or declared."""
+        found: list[Action] = []
+        for seen in self.events[index + 1 : index + 20]:
+            if isinstance(seen.event, ev.Attacked) or (found and isinstance(seen.event, ev.Rolled)):
+                break
+            if seen.sign and seen.sign.form in (Form.DRAG, Form.FLIP):
+                found.append(seen.sign)
+        return found
+
+    def talk(self, index: int) -> Talk:
+        latest: list[str] = []
+        earlier: list[str] = []
+        lines = latest
+        for seen in reversed(self.events[max(0, index - TALK_LASTS) : index]):
+            if isinstance(seen.event, ev.Said):
+                lines.insert(0, seen.event.text)
+            elif isinstance(seen.event, ev.Rolled):
+                lines = earlier
+        after = (seen.event for seen in self.events[index + 1 : index + 2])
+        return Talk([*latest, *(event.text for event in after if isinstance(event, ev.Said))], earlier)
+
+    def ends_presses(self, index: int) -> bool:
+        """Whether a press of the phase button is the last of its run."""
+        rest = (seen for seen in self.events[index + 1 : index + 40] if not _is_idle(seen.event, self.table))
+        following = next(rest, None)
+        return following is None or not isinstance(following.event, ev.Phased)
+
+    def add(self, event: ev.Event, log: int, step: int, sitting: int, remark: Finding | None = None) -> None:
+        table, before = self.table, self.events[-1] if self.events else None
+        presses = (before.presses if before else 0) + isinstance(event, ev.Phased)
+        seen = Seen(
+            log, step, sitting, event, self._sign(event), table.moment, presses, table.correcting, remark
+        )
+        order = table.game.sequence.order
+        self.went_back |= isinstance(event, ev.Phased) and order(event.moment) < order(table.moment)
+        table.apply(event)
+        if isinstance(event, ev.PieceEvent):
+            indexes, pieces = self._history.setdefault(event.piece, ([], []))
+            piece = table.pieces.get(event.piece)
+            indexes.append(len(self.events))
+            pieces.append(
+                piece.moved(table.dead_pile(piece)) if piece and piece.is_unit and not piece.place else piece
+            )
+        if isinstance(event, ev.Moved | ev.Flipped):
+            if (last := self._last_touch.get(event.piece)) and not seen.correcting:
+                last.next_touch = len(self.events)
+            self._last_touch[event.piece] = seen
+        self.events.append(seen)
+
+    def _sign(self, event: ev.Event) -> Action | None:
+        match event:
+            case ev.Moved(id_, None) if self.table[id_].counter.kind in ("unit", "support"):
+                # Players sweep their losses off the map instead of using the dead pile.
+                return Action("", Form.DRAG, (id_,), self.table.dead_pile(self.table[id_]), option=MARGIN)
+            case ev.Moved(id_, to):
+                return Action("", Form.DRAG, (id_,), to)
+            case ev.Flipped(id_):
+                return Action("", Form.FLIP, (id_,))
+            case ev.Marked(id_, mark, on):
+                return Action("", Form.MARK if on else Form.UNMARK, (id_,), option=mark)
+            case ev.Added(id_, counter, to, back):
+                return Action("", Form.ADD, (id_,), to, amount=int(back), option=counter)
+            case ev.Removed(id_):
+                return Action("", Form.REMOVE, (id_,))
+            case ev.Hidden(id_, hidden):
+                return Action("", Form.HIDE if hidden else Form.REVEAL, (id_,))
+            case ev.Chose(id_, option):
+                return Action("", Form.DIAL, (id_,), option=option)
+            case ev.Attacked(target, attackers):
+                return Action("", Form.AIM, tuple(id_ for id_ in attackers if id_ in self.table), target)
+            case ev.Cancelled(target):
+                return Action("", Form.CANCEL, (), target)
+            case ev.Declared(action, id_, amount):
+                return Action(
+                    "", Form.PRESS, (id_,) if id_ in self.table else (), amount=amount, option=action
+                )
+            case ev.Rolled(dice, purpose, id_) if dice:
+                aimed_at = self.table.attack_with(id_) if purpose == COMBAT else None
+                pieces = (id_,) if id_ in self.table and purpose else ()
+                return Action("", Form.ROLL, pieces, aimed_at, dice, option=purpose)
+        return None
+
+
+class Logs:
+    """Every play, cut into timelines at the gaps."""
+
+    def __init__(self, plays: Sequence[Play]) -> None:
+        self.plays = plays
+        self.timelines: list[Timeline] = []
+        self.perhaps_agreed: set[tuple[int, int]] = set()
+        """The logs and steps that may have been meant as part of a correction."""
+        self.switch = CorrectionSwitch()
+        sitting = 0
+        for log, play in enumerate(plays):
+            sitting += not (log and play.player and play.player == plays[log - 1].player)
+            self._add(play, log, sitting)
+        for timeline in self.timelines:
+            self._tell_sides(timeline)
+
+    def _add(self, play: Play, log: int, sitting: int) -> None:
+        line = self.timelines[-1] if self.timelines else None
+        if line is None or not _goes_on(line.table, play.opening):
+            line = Timeline(play.opening, log, known=not log and (play.whole or _is_unplayed(play)))
+            self.timelines.append(line)
+        else:
+            line.table.correcting = False
+            for event in list(_catching_up(line.table, play.opening)):
+                line.add(event, log, 0, sitting)
+        line.table.correcting = play.opening.correcting
+        reading = self.switch.read(list(_tidied(play, line.table)), line.table)
+        self.perhaps_agreed.update((log, step) for step in reading.doubtful)
+        for index, (step, event) in enumerate(reading.events):
+            line.add(event, log, step, sitting, reading.findings.get(index))
+
+    def _tell_sides(self, line: Timeline) -> None:
+        """A named player's side is the one whose pieces he handles most. Otherwise a log's first piece tells."""
+        votes: dict[object, Counter[str]] = {}
+        who: dict[int, object] = {}
+        players = {play.player for play in self.plays} - {""}
+        line.signed = len(players) > 1
+        for index, seen in enumerate(line.events):
+            player = self.plays[seen.log].player if line.signed else ""
+            count = votes.setdefault(who.setdefault(seen.sitting, player or seen.sitting), Counter())
+            piece = line.piece_at(seen.sign.piece, index) if seen.sign else None
+            button = line.table.game.actions.get(seen.sign.option) if seen.sign else None
+            side = line.table.side(piece) if piece else button.side if button else ""
+            if side and (player or not count):
+                count[side] += 1
+        last = ""
+        for sitting, voter in who.items():
+            others = (side for side in line.table.game.sides if last and side != last)
+            last = line.sides[sitting] = (
+                votes[voter].most_common(1)[0][0] if votes[voter] else next(others, "")
+            )
+
+
+def _is_unplayed(play: Play) -> bool:
+    """Whether the game is still being set up, by its pieces as well as by the phase shown."""
+    opening = play.opening
+    later = (line.piece for line in opening.game.scenarios[play.scenario].placements if not line.at_start)
+    return not opening.moment.turn and not any(id_ in opening and opening[id_].on_map for id_ in later)
+
+
+def _goes_on(end: Position, opening: Position) -> bool:
+    def standing(position: Position) -> dict[str, object]:
+        return {p.id: (p.place, p.back) for p in position if p.counter.kind != "marker"}
+
+    return end.moment == opening.moment and standing(end) == standing(opening)
+
+
+def _catching_up(end: Position, opening: Position) -> Iterator[ev.Event]:
+    """Markers may be tidied between logs."""
+    for id_ in end.pieces | opening.pieces:
+        before, after = end.pieces.get(id_), opening.pieces.get(id_)
+        if before != after:
+            yield from ev.changes(before, after)
+
+
+def _tidied(play: Play, position: Position) -> Iterator[tuple[int, ev.Event]]:
+    """Without presses that are stepped back at once, and pieces that only pass through the margin."""
+    events: Numbered = [(step.number, event) for step in play.steps for event in step.events]
+    for index, (step, event) in enumerate(events):
+        if isinstance(event, ev.Phased) and _overshoots(event, events[index + 1 : index + 40], position):
+            continue
+        if not (
+            isinstance(event, ev.Moved) and event.to is None and _is_picked_up(event.piece, events, index)
+        ):
+            yield step, event
+
+
+def _overshoots(press: ev.Phased, following: Numbered, position: Position) -> bool:
+    order = position.game.sequence.order
+    for _, event in following:
+        if isinstance(event, ev.Phased):
+            if order(event.moment) < order(press.moment):
+                return True
+        elif not _is_idle(event, position):
+            break
+    return False
+
+
+def _is_idle(event: ev.Event, position: Position) -> bool:
+    """Talk, or a marker that is moved, as the turn marker is by the phase button."""
+    if isinstance(event, ev.Moved):
+        return event.piece not in position or position[event.piece].counter.kind == "marker"
+    return isinstance(event, ev.Said)
+
+
+def _is_picked_up(piece: str, events: Numbered, index: int) -> bool:
+    for later in range(index + 1, len(events)):
+        event = events[later][1]
+        if isinstance(event, ev.Phased):
+            break
+        if isinstance(event, ev.Moved) and event.piece == piece:
+            return True
+    return False

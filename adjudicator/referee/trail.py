@@ -1,0 +1,271 @@
+"""The actions of one reading, newest first. Readings share the part that they agree on."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import NamedTuple
+
+from adjudicator.engine.actions import END_PHASE, Action
+from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, places_of
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Chore, Otherwise
+from adjudicator.engine.state import State
+from adjudicator.referee import slips
+from adjudicator.referee.timeline import Timeline
+from wargame.sequence import Moment
+
+MEMORY = 1500
+"""How many actions back a reading can look, or be done over."""
+
+Change = Callable[[State], None]
+"""Something that the players do to the game from outside its rules, such as a correction."""
+
+
+class Deed(NamedTuple):
+    """One thing that a reading takes to have happened."""
+
+    what: Action | Change | None
+    at: int
+    """The event that shows it."""
+    sign: Action | None = None
+    """How it looked. None for an action that nobody saw."""
+    remarks: tuple[Finding, ...] = ()
+    """What the referee has to say of the way that it was shown."""
+    implied: bool = False
+    corrects: str = ""
+    """The piece that it puts right."""
+
+    @property
+    def action(self) -> Action | None:
+        return self.what if isinstance(self.what, Action) else None
+
+
+class Due(NamedTuple):
+    chore: Chore
+    at: int
+    """The event that left it."""
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    before: "Entry | None"
+    deed: Deed
+    moment: Moment
+    """As it was done."""
+    kept: State | None
+    """The state after it, until that is too long ago to go back to."""
+    findings: tuple[tuple[int, Finding], ...] = ()
+    """Each with the event that it stands at."""
+    chores: Mapping[str, Due] | None = None
+    price: float = 0
+    faults: int = 0
+    idle: bool = False
+    """Whether it is only a plan, or no business of the rules."""
+
+    @property
+    def state(self) -> State:
+        assert self.kept is not None
+        return self.kept
+
+    def back(self) -> Iterator["Entry"]:
+        entry: Entry | None = self
+        while entry:
+            yield entry
+            entry = entry.before
+
+    def revisable(self) -> Iterator[tuple["Entry", "Entry"]]:
+        """Each entry that can still be done over, with the one before it."""
+        for entry in self.back():
+            if not (entry.before and entry.before.kept):
+                return
+            yield entry, entry.before
+
+    def forget(self) -> None:
+        for entry in islice(self.back(), MEMORY, None):
+            if entry.kept is None:
+                break
+            entry.kept = None
+
+
+def agrees(state: State, id_: str, shown: Piece | None) -> bool:
+    """Whether the table shows a piece as the rules have it. The tray, the dead pile and the margin are all one."""
+    real, role = state.position.pieces.get(id_), state.position.role
+    if real is None or shown is None:
+        return real is shown or bool(real and role(real.place))
+    if role(real.place) and (role(shown.place) or shown.place is None):
+        return True
+    return (real.place, real.back) == (shown.place, shown.back)
+
+
+class Trails:
+    """Makes trails for one timeline."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+
+    def enter(self, before: Entry, deed: Deed) -> Entry:
+        state, action = before.state, deed.action
+        entry = Entry(before, deed, state.moment, state, chores=before.chores, idle=deed.what is None)
+        found = list(deed.remarks)
+        if action:
+            found += self._perform(entry, action)
+        elif callable(deed.what):
+            entry.kept = state.draft()
+            deed.what(entry.kept)
+            found += entry.kept.findings
+        dated = [(self._blamed(before, each, deed.at), each) for each in found]
+        if before.chores or (entry.kept is not state and entry.state.chores):
+            dated += self._keep_chores(entry, state)
+        entry.findings = tuple(dated)
+        entry.faults = sum(finding.is_fault for _, finding in dated)
+        return entry
+
+    def _perform(self, entry: Entry, action: Action) -> list[Finding]:
+        state, verb = entry.state, entry.state.book.verbs[action.verb]
+        after = entry.kept = state.force(action)
+        objections, said = (self._by_email(entry, each) for each in (after.objections, after.findings))
+        if verb.provisional is not None:
+            entry.price = verb.provisional * any(each.is_fault for each in objections)
+            entry.idle, objections = True, []
+        elif isinstance(verb, Otherwise):
+            entry.idle = not objections
+            prices = (slips.UNEXPLAINED + slips.VERDICTS[each.verdict] + each.unlikely for each in objections)
+            entry.price = max(prices, default=0)
+        else:
+            entry.price = sum(map(slips.price_of, objections))
+        entry.price += slips.FAULT * sum(each.is_fault for each in said)
+        if action.verb == END_PHASE:
+            entry.price += slips.LEFT_FOR_LATER * undone(state)
+        return [*objections, *said]
+
+    def replay(self, start: Entry, entries: Sequence[Entry]) -> Entry | None:
+        """These deeds again, oldest first, from another start. None if one has lost its sense or become a fault."""
+        trail = start
+        for old in entries:
+            state, deed, action = trail.state, old.deed, old.deed.action
+            if action and not all(id_ in state.position or action.form == "add" for id_ in action.pieces):
+                return None
+            if action and action.verb == END_PHASE and state.moment != old.moment:
+                deed = deed._replace(what=None)
+            elif action and deed.sign and not isinstance(verb := state.book.verbs[action.verb], Otherwise):
+                meanings = list(verb.meanings(state, deed.sign._replace(verb=verb.id)))
+                if not meanings:
+                    return None
+                deed = deed._replace(what=action if action in meanings else meanings[0])
+            trail = self.enter(trail, deed)
+            if trail.faults > old.faults or (deed.implied and trail.price > old.price + slips.UNEXPLAINED):
+                return None
+        return trail
+
+    # Whom and when to blame.
+
+    def _blamed(self, before: Entry, finding: Finding, index: int) -> int:
+        cause = _find(before, finding.cause) if finding.cause else None
+        return self._in_this_log(cause.deed.at, index) if cause else index
+
+    def _in_this_log(self, cause: int, index: int) -> int:
+        """An earlier log's report is not rewritten."""
+        events = self.timeline.events
+        return cause if cause >= 0 and events[cause].log == events[index].log else index
+
+    def _by_email(self, entry: Entry, findings: Iterable[Finding]) -> list[Finding]:
+        meant = (
+            each.absence.instead if each.absence and self._was_absent(entry, each.absence) else each
+            for each in findings
+        )
+        return [each for each in meant if each]
+
+    def _was_absent(self, entry: Entry, absence: Absence) -> bool:
+        """Whether everything since the cause was done in the other player's logs."""
+        since = _find(entry.before, absence.since)
+        if since is None or entry.deed.at < 0:
+            return False
+        for each in entry.back():
+            action = each.deed.action
+            if each is since:
+                break
+            if action and action.verb not in absence.besides and each.deed.at >= 0:
+                sitting = self.timeline.events[each.deed.at].sitting
+                if self.timeline.sides[sitting] in ("", absence.side):
+                    return False
+        return not (absence.besides and self.timeline.sides[self._sitting(since)] == absence.side)
+
+    def _sitting(self, entry: Entry) -> int:
+        return self.timeline.events[max(entry.deed.at, 0)].sitting
+
+    # Chores.
+
+    def _keep_chores(self, entry: Entry, before: State) -> list[tuple[int, Finding]]:
+        action, index, shown = entry.deed.action, entry.deed.at, self.timeline.piece_at
+        chores, overdue = {}, []
+        for id_, due in (entry.chores or {}).items():
+            if agrees(entry.state, id_, shown(id_, index)):
+                continue
+            chore = due.chore.after(before, action) if action else due.chore
+            if chore or any(agrees(entry.state, id_, p) for p in self.timeline.later_in_sitting(id_, index)):
+                chores[id_] = due._replace(chore=chore or due.chore)
+            else:
+                overdue.append(id_)
+        faults = self.overdue(entry, overdue, index)
+        for id_, chore in entry.state.chores.items() if entry.kept is not before else ():
+            if not agrees(entry.state, id_, shown(id_, index)):
+                chores[id_] = Due(chore, index)
+        if overdue:
+            made = entry.state
+            entry.kept = made.draft()
+            entry.kept.passages, entry.kept.objections = made.passages, made.objections
+            self.adopting(overdue, index)(entry.kept)
+            entry.price += slips.FAULT * len(faults)
+        entry.chores = chores
+        return faults
+
+    def overdue(self, entry: Entry, pieces: Iterable[str], index: int) -> list[tuple[int, Finding]]:
+        """The chores that one action left make one fault."""
+        groups: dict[tuple[int, str], dict[str, Chore]] = {}
+        for id_ in pieces:
+            due = (entry.chores or {})[id_]
+            groups.setdefault((due.at, due.chore.code), {})[id_] = due.chore
+        faults = []
+        for (cause, code), group in groups.items():
+            first, tasks = next(iter(group.values())), listed(dict.fromkeys(c.what for c in group.values()))
+            shown = tuple(filter(None, (self.timeline.piece_at(id_, index - 1) for id_ in group)))
+            at = self._in_this_log(cause, index) if first.blames_cause else index
+            message = f"{entry.state.player(first.side)} had to {tasks}, and play has gone on without it."
+            finding = illegal(code, message, rule=first.rule, pieces=shown, places=places_of(shown))
+            faults.append((at, finding if at == cause else replace(finding, subject=Since(cause))))
+        return faults
+
+    def adopting(self, pieces: Sequence[str], index: int) -> Change:
+        """Carry on from the table, as these pieces stood on it."""
+
+        def adopt(state: State) -> None:
+            for id_ in pieces:
+                if shown := self.timeline.piece_at(id_, index):
+                    state.put(shown)
+                    for rule in state.book.rules:
+                        rule.corrected(state, shown)
+
+        return adopt
+
+
+class Since(NamedTuple):
+    """The subject of a fault that arose at an earlier event, which its ruling names."""
+
+    event: int
+
+
+def undone(state: State) -> int:
+    return sum(bool(each.verbs) and not each.optional for each in state.owed())
+
+
+def _find(trail: Entry | None, cause: Cause) -> Entry | None:
+    for entry in islice(trail.back(), MEMORY) if trail else ():
+        action = entry.deed.action
+        if (
+            action
+            and (not cause.verbs or action.verb in cause.verbs)
+            and (not cause.pieces or not set(cause.pieces).isdisjoint(action.pieces))
+            and cause.place in (None, action.place)
+        ):
+            return entry
+    return None

@@ -1,0 +1,320 @@
+"""Results that are being carried out: what each side still owes, and when that is overdue.
+
+A result stays open across phases, because a player by email often leaves a retreat for the opponent.
+It is overdue only when the next movement phase ends.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import (
+    Absence,
+    Cause,
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    silent,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import Fact, State
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.losses import Fate, Outcome, Standing, outcome
+from adjudicator.rules.movement import Movement
+from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.retreats import RetreatPaths
+from adjudicator.rules.zoc import Zones
+from wargame.combat import duties
+from wargame.places import Place
+from wargame.rules import Result
+
+BATTLES = Fact[tuple[Battle, ...]](())
+LOSE, RETREAT, ADVANCE, STAY = "lose", "retreat", "advance", "stay"
+
+
+class Battles(Rule):
+    faults = ("result.wrong", "result.not-carried-out", "advance.not-made")
+
+    def prepare(self) -> None:
+        self.paths, self.movement = self.book[RetreatPaths], self.book[Movement]
+
+    # Where a battle stands. Games change these.
+
+    def fates(self, state: State, battle: Battle, party: Party) -> list[Fate]:
+        forward = {unit.id for unit in battle.advanced()}
+        return [
+            Fate(
+                unit,
+                lost=unit.steps - (now.steps if now.on_map else 0),
+                retreated=now.on_map and party.has_moved(id_) and id_ not in forward,
+                trapped=id_ in party.trapped,
+                stands=self.paths.stands(state, unit),
+                strength=unit.number(self._factor(battle, party)),
+            )
+            for id_, unit in party.units.items()
+            for now in [party.now[id_]]
+        ]
+
+    def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
+        if party.excused:
+            return Outcome(Standing.DONE)
+        other = battle.other(party)
+        strength = sum(unit.number(self._factor(battle, other)) for unit in other.units.values())
+        return outcome(party.effects, self.fates(state, battle, party), strength)
+
+    def _factor(self, battle: Battle, party: Party) -> str:
+        rules = combat_rules(self.game)
+        return rules.attack if party.side == battle.attackers.side else rules.defense
+
+    def may_advance(self, state: State, battle: Battle) -> bool:
+        """Whether the result, and the defender's choices so far, leave an advance possible."""
+        if battle.result.advance == "no":
+            return False
+        if (
+            battle.defenders.excused
+            or self.outcome(state, battle, battle.defenders).standing is not Standing.DONE
+        ):
+            return True
+        fates = self.fates(state, battle, battle.defenders)
+        if not all(fate.dead or fate.retreated for fate in fates):
+            return False
+        # A trapped unit that lost more than the other choice would cost it chose to retreat.
+        chose_retreat = any(fate.retreated or (fate.trapped and fate.lost > 1) for fate in fates)
+        return battle.result.advance != "after-retreat" or chose_retreat
+
+    def owes(self, state: State, battle: Battle, party: Party) -> bool:
+        return not battle.faulted and self.outcome(state, battle, party).standing is Standing.OWED
+
+    def is_done(self, state: State, battle: Battle) -> bool:
+        return not any(self.owes(state, battle, party) for party in battle.parties)
+
+    def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
+        """The attackers that could advance now."""
+        party = battle.attackers
+        if battle.faulted or not (self.may_advance(state, battle) and self.is_done(state, battle)):
+            return []
+        units = (
+            unit
+            for id_, unit in party.units.items()
+            if state[id_].place == unit.place == party.now[id_].place
+        )
+        return [state[unit.id] for unit in units if not self.movement.is_immobile(unit)]
+
+    def wrong_in(self, state: State, battle: Battle) -> Finding | None:
+        """What has been done that the result does not call for."""
+        for party in battle.parties:
+            if (found := self.outcome(state, battle, party)).standing is Standing.WRONG:
+                return illegal(
+                    "result.wrong",
+                    f"After {battle.called(state.world.title)}, {found.words}.",
+                    pieces=found.units,
+                    places=tuple(dict.fromkeys((battle.target, *places_of(found.units)))),
+                    reconstructed=battle.reconstructed,
+                    subject=_subject(battle),
+                )
+        return None
+
+    # Keeping them.
+
+    def open(
+        self,
+        state: State,
+        target: Place,
+        code: str,
+        result: Result,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
+        reconstructed: bool = False,
+        faulted: bool = False,
+    ) -> None:
+        parties = self.party(state, attackers, result.attacker), self.party(state, defenders, result.defender)
+        battle = Battle(target, code, result, *parties, state.moment, reconstructed, faulted)
+        earlier = []
+        for each in state[BATTLES]:
+            # Which of two rolls for one hex the players carry out is no second fault.
+            twice = faulted and (each.target, each.moment) == (target, state.moment)
+            emptied = not each.overtaken and self.able_to_advance(state, each)
+            earlier.append(
+                replace(
+                    each, faulted=each.faulted or twice, overtaken="attack" if emptied else each.overtaken
+                )
+            )
+        state[BATTLES] = (*earlier, self.with_traps(state, battle))
+
+    def party(self, state: State, units: Sequence[Piece], effects: str) -> Party:
+        side, by_id = state.position.side(units[0]), {unit.id: unit for unit in units}
+        owing = (
+            self.outcome(state, battle, party).units
+            for battle in state[BATTLES]
+            for party in battle.parties
+            if party.side != side and self.owes(state, battle, party)
+        )
+        leaving = frozenset(unit.id for units in owing for unit in units)
+        return Party(side, effects, by_id, by_id, self.book[Zones].front(state, side), leaving=leaving)
+
+    def with_traps(self, state: State, battle: Battle) -> Battle:
+        """Others' retreats may take the last room, so this is asked again after each."""
+        for party in (party for party in battle.parties if party.retreat):
+            units = (
+                unit
+                for id_, unit in party.units.items()
+                if id_ not in party.trapped and not party.has_moved(id_)
+            )
+            if trapped := {unit.id for unit in units if self.paths.is_trapped(state, unit, battle, party)}:
+                battle = battle.with_party(replace(party, trapped=party.trapped | trapped))
+        return battle
+
+    def call_off(self, state: State, target: Place) -> None:
+        """Nothing more is owed for this phase's attack on a hex."""
+        state[BATTLES] = tuple(b for b in state[BATTLES] if (b.target, b.moment) != (target, state.moment))
+
+    def concerning(self, state: State, piece: str) -> list[tuple[Battle, Party]]:
+        """The latest first, but a unit that retreated into a second attack must meet the first one first."""
+        found = [(battle, party) for battle in state[BATTLES][::-1] if (party := battle.party_of(piece))]
+
+        def is_owing(pair: tuple[Battle, Party]) -> bool:
+            return self.owes(state, *pair) and any(
+                unit.id == piece for unit in self.outcome(state, *pair).units
+            )
+
+        return sorted(found, key=is_owing, reverse=True) if found[1:] else found
+
+    def update(self, state: State, old: Battle, new: Battle) -> None:
+        state[BATTLES] = tuple(new if each is old else each for each in state[BATTLES])
+
+    def carry_out(self, state: State, battle: Battle, unit: Piece) -> None:
+        """A unit takes a loss, retreats or advances."""
+        state.put(unit)
+        done = replace(battle.with_unit(unit), faulted=battle.faulted or state.at_fault)
+        self.update(state, battle, done)
+        state[BATTLES] = tuple(
+            each if each.is_closed else self.with_traps(state, each) for each in state[BATTLES]
+        )
+        if done.faulted or not self.is_done(state, done):
+            return
+        title, defenders = state.world.title, done.defenders
+        changed = tuple(
+            now for party in done.parties for id_, now in party.now.items() if now != party.units[id_]
+        )
+        message = f"{done.called(title)} is carried out: {'; '.join(done.deeds(title))}."
+        state.say(
+            legal(
+                "result.carried-out", message, pieces=changed, places=(done.target,), subject=_subject(done)
+            )
+        )
+        chose = len(duties(defenders.effects)) > 1 or any(
+            fate.retreated for fate in self.fates(state, done, defenders)
+        )
+        if chose and unit.id in defenders.units:
+            units, whose = tuple(defenders.units.values()), self.game.sides[defenders.side].name
+            message = f"The choices for {names(units)} were made in the attacker's log"
+            message += f"; they are the {whose} player's to accept."
+            remark = note(
+                "result.chosen-for",
+                message,
+                pieces=units,
+                places=(done.target,),
+                subject=("chosen", *_subject(done)),
+            )
+            state.say(silent(absence=Absence(defenders.side, _roll(done), remark)))
+
+    # Following the game.
+
+    def after(self, state: State, action: Action) -> None:
+        if action.verb == self.movement.id and any(not battle.is_closed for battle in state[BATTLES]):
+            state[BATTLES] = tuple(
+                replace(battle, overtaken="move")
+                if not battle.is_closed and self.is_done(state, battle)
+                else battle
+                for battle in state[BATTLES]
+            )
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        for battle, party in self.concerning(state, piece.id):
+            self.update(state, battle, battle.with_party(replace(party, excused=True)).with_unit(piece))
+
+    def is_overdue(self, state: State, battle: Battle) -> bool:
+        """Whether it would be, were this phase to end."""
+        if battle.overtaken == "turn" or not ("movement" in state.phase.does or state.is_last_phase):
+            return False
+        return battle.moment != state.moment or self.is_done(state, battle)
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for battle in (battle for battle in state[BATTLES] if self.is_overdue(state, battle)):
+            called, duty = battle.called(state.world.title), next(self._duties(state, battle), None)
+            if duty is None or duty.optional:
+                continue
+            message = f"After {called}, the {self.game.sides[duty.side].name} player had to {duty.what}, and did not."
+            places, stand_in = (battle.target,), battle.reconstructed
+            if not self.is_done(state, battle):
+                units = tuple(
+                    unit for party in battle.parties for unit in self.outcome(state, battle, party).units
+                )
+                code, absence = "result.not-carried-out", None
+            else:
+                units, code = tuple(self.able_to_advance(state, battle)), "advance.not-made"
+                passed = f"Play went on before the attacker could make the advance that {called} calls for."
+                absence = no_chance(battle, note("advance.passed-over", passed, pieces=units, places=places))
+            yield illegal(
+                code,
+                message,
+                pieces=units,
+                places=places,
+                reconstructed=stand_in,
+                cause=_roll(battle),
+                absence=absence,
+            )
+
+    def end_phase(self, state: State) -> None:
+        kept = []
+        for battle in state[BATTLES]:
+            could_advance = self.able_to_advance(state, battle)
+            if self.is_overdue(state, battle):
+                # By email the attacker may be yet to see that the hex is empty.
+                kept += [replace(battle, overtaken="turn", declined=True)] if could_advance else []
+            elif battle.overtaken != "turn" or "movement" not in state.phase.does:
+                kept.append(replace(battle, declined=True) if could_advance else battle)
+        state[BATTLES] = tuple(kept)
+
+    def _duties(self, state: State, battle: Battle) -> Iterator[Owed]:
+        where = (battle.target,)
+        for party in battle.parties[::-1]:
+            if self.owes(state, battle, party):
+                yield Owed(party.side, self.outcome(state, battle, party).words, where, (LOSE, RETREAT))
+        must = battle.result.advance == "must" and not battle.advanced()
+        if (must or not (battle.declined or battle.overtaken)) and self.able_to_advance(state, battle):
+            what = (
+                f"advance {'more units ' if battle.advanced() else ''}into {state.world.title(battle.target)}"
+            )
+            side = battle.attackers.side
+            yield (
+                Owed(side, what, where, (ADVANCE,))
+                if must
+                else Owed(side, f"{what}, or decline to", where, (ADVANCE, STAY), True)
+            )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for battle in (battle for battle in state[BATTLES] if battle.overtaken != "turn"):
+            for duty in self._duties(state, battle):
+                yield replace(duty, what=f"{duty.what}, after {battle.called(state.world.title)}")
+
+
+def no_chance(battle: Battle, instead: Finding) -> Absence:
+    """For an attacker who has not had the table since the defender left the hex."""
+    return Absence(
+        battle.attackers.side, Cause((LOSE, RETREAT), tuple(battle.defenders.units)), instead, (ADVANCE, LOSE)
+    )
+
+
+def _roll(battle: Battle) -> Cause:
+    return Cause((COMBAT_ROLL,), place=battle.target)
+
+
+def _subject(battle: Battle) -> tuple[object, ...]:
+    return "battle", battle.moment, battle.target, tuple(battle.attackers.units)

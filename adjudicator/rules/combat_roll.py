@@ -1,0 +1,184 @@
+"""The roll that resolves an attack."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from adjudicator.engine.actions import COMBAT, Action, Form
+from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import State
+from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
+from adjudicator.rules.battles import Battles
+from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.unseen import UnseenResults
+from adjudicator.rules.zoc import Zones
+from wargame.places import Place
+from wargame.rules import Result
+
+
+class CombatRoll(Verb):
+    id = COMBAT_ROLL
+    forms = (Form.ROLL,)
+    buttons = (COMBAT,)
+    faults = ("combat.odds-too-low",)
+    early = Leeway(
+        "combat.rolled-first", "The die was rolled before the attack was declared. I take it to be the {}."
+    )
+
+    def prepare(self) -> None:
+        self.attack = self.book[Attack]
+        self.dice = self.game.rules.combat.dice if self.game.rules.combat else 1
+
+    def dice_for(self, state: State, action: Action) -> int:
+        return self.dice
+
+    def _rolls(self, state: State) -> Iterator[Action]:
+        for target, plan in state[PLANS].items() if self.game.rules.combat else ():
+            if attackers := self.attack.attackers(state, target, plan.pieces):
+                yield self.action(*attackers, place=target)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (roll for roll in self._rolls(state) if state.is_for("combat", self.side_of(state, roll)))
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        plans = state[PLANS]
+        rolls = [roll for roll in (self._rolls(state) if seen.option else self.offers(state)) if roll.place]
+        if any(plan.guessed for plan in plans.values()):
+            # An attack is guessed at only for a roll that names none.
+            rolls = [roll for roll in rolls if roll.place and plans[roll.place].guessed and not seen.place]
+        elif seen.option and (seen.place or seen.pieces):
+            rolls = [roll for roll in rolls if roll.place == seen.place]
+        return [roll._replace(dice=seen.dice) for roll in rolls if len(seen.dice) in (0, self.dice)]
+
+    def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
+        assert action.place
+        attackers = [state[id_] for id_ in action.pieces]
+        return (
+            attackers,
+            self.attack.defenders(state, action.place, self.side_of(state, action)),
+            action.place,
+        )
+
+    def reckoning(self, state: State, action: Action) -> Reckoning:
+        attackers, defenders, target = self.parties(state, action)
+        key = "odds", action.pieces, target
+        return state.remember(
+            key, lambda: self.book[Odds].reckon(state, attackers, fresh(state, defenders), target)
+        )
+
+    def doubt(self, state: State, action: Action) -> str:
+        """Why the result cannot be known, if it cannot."""
+        attackers, defenders, target = self.parties(state, action)
+        if (
+            state.moment == state.joined
+            and len(fresh(state, defenders)) > 1
+            and self._may_hold_a_stray(state, attackers, target)
+        ):
+            return "only earlier logs would show whether a defender has retreated there"
+        return self.reckoning(state, action).doubt
+
+    def _may_hold_a_stray(self, state: State, attackers: list[Piece], target: Place) -> bool:
+        """Whether a retreat from an earlier attack could have ended there."""
+        zones = self.book[Zones]
+        held = any(
+            target in zones.around(state, unit.place)
+            for unit in zones.exerting(state, attackers)
+            if unit.place
+        )
+        return not (held and zones.rules and "retreat" not in zones.rules.friends_negate) or (
+            combat_rules(self.game).retreat_into_zoc == "allowed"
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        attackers, defenders, target = self.parties(state, action)
+        if first := list(islice(self.attack.faults_in(state, attackers, target), 1)):
+            yield from first
+            return
+        reckoning = self.reckoning(state, action)
+        if (
+            reckoning.too_weak
+            and combat_rules(self.game).below_table == "forbidden"
+            and not self.doubt(state, action)
+        ):
+            yield illegal(
+                "combat.odds-too-low",
+                f"{self.summary(state, action)} That is below the table.",
+                pieces=(*attackers, *defenders),
+                places=(target, *places_of(attackers)),
+                reconstructed=_is_reconstructed(reckoning, (*attackers, *defenders)),
+            )
+
+    def summary(self, state: State, action: Action) -> str:
+        attackers, defenders, target = self.parties(state, action)
+        fight = f"{names(attackers)} against {names(defenders)} in {state.world.title(target)}"
+        return f"{fight}: {self.reckoning(state, action).words()}."
+
+    def perform(self, state: State, action: Action) -> None:
+        attackers, defenders, target = self.parties(state, action)
+        if defenders:
+            self.resolve(state, action)
+        self.enrol(state, attackers, defenders, target)
+
+    def resolve(self, state: State, action: Action) -> None:
+        (attackers, defenders, target), rules = self.parties(state, action), combat_rules(self.game)
+        reckoning, doubt, units = (
+            self.reckoning(state, action),
+            self.doubt(state, action),
+            (*attackers, *defenders),
+        )
+        code = reckoning.result(action.total)
+        result = rules.results.get(code) or Result(name="no effect")
+        table = f" on the {reckoning.chart.name}" if rules.other_tables else ""
+        message = f"{self.summary(state, action)} A roll of {action.total}{table} gives {code}: {result.name.lower()}."
+        places, battles = (target, *places_of(attackers)), self.book[Battles]
+        if self.attack.is_fought_again(state, defenders):
+            battles.call_off(state, target)
+            again = f"The attack on {state.world.title(target)} is fought again after a correction."
+            state.say(
+                note("combat.fought-again", f"{again} Both players must agree to that.", places=(target,))
+            )
+        if doubt:
+            state.say(
+                unchecked(
+                    "combat.unknown",
+                    f"{message} I cannot be sure of that: {doubt}.",
+                    pieces=units,
+                    places=places,
+                )
+            )
+            self.book[UnseenResults].allow(state, units)
+            return
+        stand_in, faulted = _is_reconstructed(reckoning, units), self.is_void(state)
+        state.say(
+            (note if faulted else legal)(
+                "combat.resolved", message, pieces=units, places=places, reconstructed=stand_in
+            )
+        )
+        battles.open(
+            state, target, code, result, attackers, defenders, reconstructed=stand_in, faulted=faulted
+        )
+
+    def is_void(self, state: State) -> bool:
+        """Whether the attack itself was a fault, so that how its result is carried out is no second one."""
+        return any(each.is_fault and each.code.startswith("combat.") for each in state.objections)
+
+    def enrol(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> None:
+        """The plan is spent, and its units have fought."""
+        fight = Fight(frozenset(ids(attackers)), frozenset(ids(defenders)), state[PLANS][target].guessed)
+        if fight.guessed:
+            fight = fight._replace(attackers=frozenset())
+        earlier = (
+            each for each in state[FIGHTS] if not (each.corrected and each.defenders == fight.defenders)
+        )
+        state[FIGHTS] = (*earlier, fight) if defenders else state[FIGHTS]
+        state[PLANS] = {place: plan for place, plan in state[PLANS].items() if place != target}
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for the attack on {state.world.title(action.place) if action.place else ''}"
+
+
+def _is_reconstructed(reckoning: Reckoning, units: Sequence[Piece]) -> bool:
+    return reckoning.chart.reconstructed or any(unit.counter.reconstructed for unit in units)
