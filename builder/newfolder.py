@@ -1,40 +1,46 @@
 """Making a game's folder: the whole of it or nothing, and never over anything."""
 
-import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from wargame.errors import InputError
 from wargame.folder.locate import SETTINGS
+from wargame.saving import clear_drafts, save
 
 
 def require_unused(folder: Path) -> None:
-    if folder.exists() and not (folder.is_dir() and all(map(_is_hidden, folder.iterdir()))):
+    if folder.exists() and not (folder.is_dir() and all(map(_is_nothing, folder.iterdir()))):
         raise InputError(f"{folder}: something is there already. Name a new or empty folder.")
 
 
 @contextmanager
 def drafted(folder: Path) -> Iterator[Path]:
-    """A hidden folder to write in. Its files become `folder`'s if all goes well."""
+    """A temporary folder to write in. Its files become `folder`'s if all goes well."""
     require_unused(folder)
-    is_new = not folder.exists()
-    # Inside and not beside, since the folder may be a drive's root, or all that the user may write in.
-    draft = folder / f".hexwright-{os.getpid()}.part"
-    try:
-        draft.mkdir(parents=True)
-        yield draft
+    with TemporaryDirectory(prefix="hexwright-", ignore_cleanup_errors=True) as draft:
+        yield Path(draft)
+        drafts = sorted(path for path in Path(draft).rglob("*") if path.is_file())
         # Without its settings a folder is no game, so half of one is never taken for the whole.
-        for entry in sorted(draft.iterdir(), key=lambda entry: entry.name == SETTINGS):
-            entry.rename(folder / entry.name)
-    except OSError as error:
-        error.filename = str(error.filename or folder).replace(str(draft), str(folder))
+        drafts.sort(key=lambda path: path.name == SETTINGS)
+        _fill(folder, {folder / path.relative_to(draft): path for path in drafts})
+
+
+def _fill(folder: Path, files: dict[Path, Path]) -> None:
+    require_unused(folder)
+    missing = sorted({parent for path in files for parent in path.parents if not parent.exists()})
+    for parent in {path.parent for path in files}:
+        clear_drafts(parent, older_than=0)
+    try:
+        for parent in missing:
+            parent.mkdir(exist_ok=True)
+        save(files)
+    except BaseException:
+        for parent in reversed(missing):
+            with suppress(OSError):
+                parent.rmdir()
         raise
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        if is_new and folder.is_dir() and not any(folder.iterdir()):
-            folder.rmdir()
 
 
 def as_argument(path: Path) -> str:
@@ -42,5 +48,8 @@ def as_argument(path: Path) -> str:
     return str(path) if all(letter.isalnum() or letter in "-_.:/\\" for letter in str(path)) else f'"{path}"'
 
 
-def _is_hidden(path: Path) -> bool:
-    return path.name.startswith(".") or path.name.lower() in ("desktop.ini", "thumbs.db")
+def _is_nothing(path: Path) -> bool:
+    """Hidden, or a folder of nothing else, as a killed run may leave."""
+    if path.name.startswith(".") or path.name.lower() in ("desktop.ini", "thumbs.db"):
+        return True
+    return path.is_dir() and not path.is_symlink() and all(map(_is_nothing, path.iterdir()))

@@ -6,6 +6,7 @@ import gc
 import io
 import os
 import re
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -87,6 +88,10 @@ def launch(app: typer.Typer, program: str) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="nearest")
+    # Being told to stop unwinds as Ctrl+C does, which clears drafts away.
+    for stop in (signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+        if signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     # A run makes many objects and few cycles, so look for those seldom, and not at all on the way out.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)

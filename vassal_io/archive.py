@@ -1,7 +1,6 @@
 """The zip files that hold modules, saves and logs."""
 
 import io
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -125,16 +124,3 @@ def zip_bytes(entries: Mapping[str, bytes | str], effort: int = 6) -> bytes:
             entry.compress_type = zipfile.ZIP_STORED if stored else zipfile.ZIP_DEFLATED
             archive.writestr(entry, content, compresslevel=effort)
     return buffer.getvalue()
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """Replace a file whole, or leave it as it was."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    except OSError as error:
-        error.filename = str(path)
-        raise
-    finally:
-        draft.unlink(missing_ok=True)

@@ -30,8 +30,8 @@ def run(
     """
     from adjudicator.logs.writer import log_bytes
     from adjudicator.orders.reader import read_orders
-    from vassal_io.archive import write_atomically
     from wargame import load_game
+    from wargame.saving import save
     from wargame.wording import counted
 
     plays = read_orders(orders, load_game(game) if game else None).plays
@@ -47,6 +47,6 @@ def run(
                 f"{file}: is already there. Name another with --out, or replace it with --force."
             )
     for file, play, data in zip(files, plays, [log_bytes(play) for play in plays], strict=True):
-        write_atomically(file, data)
+        save({file: data})
         steps = sum(bool(step.events) for step in play.steps)
         say(f"{file}: {counted(steps, 'step') if steps else 'a save'}")

@@ -23,8 +23,8 @@ def run(
       hexjudge samples visegrad
       hexjudge check eight-faults.vlog
     """
-    from vassal_io.archive import write_atomically
     from wargame import load_game
+    from wargame.saving import save
 
     folders = load_game(game).folders
     samples = {file.name: file for folder in folders[::-1] for file in sorted(folder.glob("samples/*.vlog"))}
@@ -38,5 +38,5 @@ def run(
     out.mkdir(parents=True, exist_ok=True)
     for name, file in samples.items():
         if not (out / name).exists():
-            write_atomically(out / name, file.read_bytes())
+            save({out / name: file})
         say(str(out / name))

@@ -16,8 +16,8 @@ from adjudicator.history.fairness import tally_lines
 from adjudicator.report.scene import Scene
 from adjudicator.report.text import HEADINGS, summary
 from adjudicator.rulings import Verdict
-from vassal_io.archive import write_atomically
 from wargame.errors import InputError
+from wargame.saving import save
 from wargame.sequence import Moment
 
 _PARTS = Environment(
@@ -93,4 +93,4 @@ def _write(path: Path, template: str, data: dict[str, object], **values: object)
         packed=b64encode(packed).decode(),
         **values,
     )
-    write_atomically(path, page.encode("utf-8", "replace"))
+    save({path: page.encode("utf-8", "replace")})

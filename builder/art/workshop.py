@@ -13,7 +13,7 @@ from functools import cache, partial
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Event, get_ident
+from threading import Event
 from typing import TypeVar
 
 from builder.art.drawing import Drawing
@@ -23,7 +23,7 @@ Made = TypeVar("Made")
 MOST_WORKERS = 4
 SWITCH_SECONDS = 0.0005
 """How long a worker waits for the interpreter, which it needs a dozen times between two jobs."""
-_ENTRY = re.compile(r"[0-9a-f]{40}(\.\d+\.part)?")
+_ENTRY = re.compile(r"[0-9a-f]{40}")
 _OWN_CODE = ("builder/art", "builder/paper", "builder/conventions", "wargame")
 _LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
 
@@ -99,15 +99,10 @@ class Workshop:
     def keep(self, name: str, data: bytes) -> bytes:
         self._used.add(name)
         if self._folder:
-            draft = self._folder / f"{name}.{os.getpid()}{get_ident()}.part"
-            # A cache that cannot be written only makes the next build slower.
-            try:
+            # A cache that cannot be written only makes the next build slower, and half an entry fails its checksum.
+            with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
-                draft.write_bytes(_checksum(data) + data)
-                draft.replace(self._folder / name)
-            except OSError:
-                with suppress(OSError):
-                    draft.unlink()
+                (self._folder / name).write_bytes(_checksum(data) + data)
         return data
 
     def now(self, name: str, make: Callable[[], bytes]) -> bytes:

@@ -10,7 +10,7 @@ from builder.art.boards import Boards
 from builder.art.counters import Remark, review
 from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
-from builder.kit.shelf import Shelf
+from builder.kit.output import Output
 from builder.preflight import module_faults, print_faults
 from wargame.errors import InputError
 from wargame.game import Game
@@ -37,9 +37,9 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     if only != "module":
         _accepted(print_faults(game))
     warnings = _accepted(review(game))
-    shelf = Shelf(out, game.id)
+    output = Output(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
-    workshop = Workshop(shelf.cache)
+    workshop = Workshop(output.cache)
     with workshop.sharing_cores():
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
@@ -79,10 +79,10 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     if kit:
         page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)
         parts["print"]["index.html"] = page.encode()
-    written = shelf.publish(dict(sorted(parts.items())))
+    written = output.publish(dict(sorted(parts.items())))
     if not only:
         workshop.tidy()
-    return Built(shelf.folder, written, tuple(warnings))
+    return Built(output.folder, written, tuple(warnings))
 
 
 def build_errata(game: Game, out: Path, selector: str) -> Built:
@@ -100,11 +100,11 @@ def build_errata(game: Game, out: Path, selector: str) -> Built:
     chosen = [counter for counter in printed if picks_counter(game, selector, counter)]
     if not chosen:
         raise InputError(f"--errata: no counter is all of '{selector}'; part several counters with commas")
-    shelf = Shelf(out, game.id)
+    output = Output(out, game.id)
     with closing(Workshop()) as workshop:
         kit = _print_kit(game, Boards(game, workshop))
         kit.add_errata(chosen)
-        return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
+        return Built(output.folder, output.publish({"errata": kit.files()}), tuple(warnings))
 
 
 def _accepted(found: Iterable[Remark]) -> list[str]:

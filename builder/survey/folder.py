@@ -10,11 +10,11 @@ from builder.survey.geography import Geography
 from builder.survey.merge import Row, cut, merged
 from builder.survey.plan import Plan, read_plan
 from builder.survey.resize import with_grid
-from builder.survey.saving import save_together
 from builder.survey.tables import COLUMNS, LOCK, Table, Tables, lock_bytes, read_lock, read_map_table, tidy
 from wargame.errors import InputError
 from wargame.folder.locate import SETTINGS
 from wargame.places import Board
+from wargame.saving import save
 from wargame.text import read_text
 
 
@@ -59,7 +59,8 @@ def survey(folder: Path, layers: Path, *, replace: bool = False) -> Outcome:
         _note_table(table, rows, kept, replace, outcome)
     if unused:
         outcome.warnings.append(f"Terrain that is nowhere on the map: {', '.join(unused)}.")
-    save_together(outcome.files | {folder / LOCK: lock_bytes(fresh)})
+    # The lock goes with them, or newer tables would pass for corrections.
+    save(outcome.files | {folder / LOCK: lock_bytes(fresh)})
     return outcome
 
 

@@ -11,7 +11,7 @@ from builder.art.counters import face
 from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
 from builder.conventions.layout import BoardLayout
-from builder.kit.shelf import Shelf
+from builder.kit.output import Output
 from builder.watch.facts import Facts
 from wargame.counters import Counter
 from wargame.game import Game
@@ -28,7 +28,7 @@ class Preview:
         """Make every file, and say which one describes the rest."""
         game = self.game
         # The build's own cache, so a map is drawn once for both, and only when it has changed.
-        with closing(Workshop(Shelf(self.out, game.id).cache)) as workshop:
+        with closing(Workshop(Output(self.out, game.id).cache)) as workshop:
             art = Boards(game, workshop)
             for board in game.world.boards:
                 art.on_screen(board)  # Started together, so that they share the cores.

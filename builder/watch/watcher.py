@@ -1,16 +1,13 @@
 """Checks, draws and builds a game each time that its folder changes."""
 
-import os
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 
-from watchfiles import Change, watch
-
 from builder import kit
-from builder.kit.shelf import PRIVATE
 from builder.proof import proofread
+from builder.watch.changes import stamps, wait_for_change
 from builder.watch.display import Display
 from builder.watch.preview import Preview
 from wargame.errors import InputError
@@ -24,33 +21,22 @@ MOST_FAULTS = 200
 
 class Watcher:
     def __init__(self, game: str, out: Path, report: Callable[[str], None]) -> None:
-        self.folder, self.out, self.report = locate(game), out, report
+        # By their full names, since the working directory goes along with a folder that is moved away.
+        self.folder, self.out, self.report = locate(game).absolute(), out.absolute(), report
         self.display = Display()
-        self._folders: tuple[Path, ...] = (self.folder.resolve(),)
-        self._written = {out.resolve() / PRIVATE}
+        self._folders: tuple[Path, ...] = (self.folder,)
+        self._written: set[Path] = set()
 
     def run(self) -> None:
         """Until interrupted."""
         while True:
-            watched, fresh = tuple(folder for folder in self._folders if folder.is_dir()), True
-            if not watched:
-                raise InputError(f"{self.folder}: the folder has gone.")
-            # The first look comes once the watch is set, so that no save can fall between the two.
-            names = map(_in_utf8, watched)
-            for changes in watch(*names, watch_filter=self._matters, rust_timeout=200, yield_on_timeout=True):
-                if changes or fresh:
-                    self.refresh()
-                fresh = False
-                if tuple(folder for folder in self._folders if folder.is_dir()) != watched:
-                    break
-
-    def _matters(self, _: Change, name: str) -> bool:
-        """Not our own output, nor an editor's locks and backups."""
-        path = Path(os.fsdecode(name.encode()))
-        inside = next((path.relative_to(f).parts for f in self._folders if path.is_relative_to(f)), ())
-        if any(part.startswith((".", "~")) for part in inside) or path.name.endswith(("~", ".tmp", ".bak")):
-            return False
-        return not any(path.is_relative_to(ours) or path in ours.parents for ours in self._written)
+            # Taken first, so that no save can fall between reading and watching.
+            seen = {folder: stamps(folder, self._written) for folder in self._folders}
+            self.refresh()
+            found_since = {
+                folder: stamps(folder, self._written) for folder in self._folders if folder not in seen
+            }
+            wait_for_change(seen | found_since, self._written)
 
     def refresh(self) -> None:
         started = monotonic()
@@ -59,7 +45,7 @@ class Watcher:
         try:
             found = proofread(self.folder)
             game, faults = found.game, each_once(found.faults)
-            self._folders = game.folders if game else self._folders
+            self._folders = (self.folder, *game.folders[1:]) if game else self._folders
             if game and not any(fault.severity == "error" for fault in faults):
                 self.display.show(faults=_listed(faults))
                 said = {fault.message for fault in found.faults}
@@ -90,14 +76,6 @@ class Watcher:
             kit=[(links[p.name], name) for name, p in self.display.kit.items() if p.name in links]
         )
         return built.warnings
-
-
-def _in_utf8(folder: Path) -> str:
-    """As `watchfiles` takes and gives names, whatever the locale."""
-    try:
-        return os.fsencode(folder).decode()
-    except UnicodeDecodeError:
-        raise InputError(f"{folder}: its name is not Unicode, so it cannot be watched. Rename it.") from None
 
 
 def _listed(faults: list[Fault]) -> list[dict[str, str]]:

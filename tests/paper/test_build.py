@@ -1,13 +1,18 @@
 """A build's promises: the same bytes, a cache that changes nothing, and the last good output kept."""
 
 import errno
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
+from time import time
 from zipfile import ZipFile
+from zlib import crc32
 
 import pytest
 import typer
@@ -90,51 +95,67 @@ def test_a_damaged_cache_is_made_again(tiny, built, out):
 
 
 def test_a_full_disk_leaves_the_last_build(tiny, built, out, monkeypatch):
-    write_bytes, written = Path.write_bytes, []
+    written = []
 
-    def filling(path, data):
-        written.append("drafts" in path.parent.name)
-        if sum(written) > 2 or "cache" in path.parent.name:
-            write_bytes(path, data[:10])
+    def filling(file):
+        written.append(file)
+        if len(written) > 2:
             raise OSError(errno.ENOSPC, "No space left on device")
-        return write_bytes(path, data)
 
-    monkeypatch.setattr(Path, "write_bytes", filling)
+    monkeypatch.setattr(os, "fsync", filling)
     with pytest.raises(InputError, match="No space left on device"):
         build(stronger(tiny), out)
     assert contents(out / "tiny") == contents(built.folder)
-    assert not [*out.rglob("*.part"), *out.rglob("drafts-*")]
+    assert not [*out.rglob("*.part")]
 
 
-def test_a_killed_build_leaves_the_last_build(tiny, built, out):
-    die_while_writing = (
-        "import os, pathlib\nwrite = pathlib.Path.write_bytes\n"
-        "pathlib.Path.write_bytes = lambda p, data: os._exit(9) if p.name == '3' else write(p, data)"
+def test_a_build_killed_among_its_last_moves_is_finished_by_the_next(tiny, built, out, monkeypatch):
+    die_at_the_third_move = (
+        "import os\nmove, moves = os.replace, []\n"
+        "os.replace = lambda *paths: os._exit(9) if len(moves) == 3 else moves.append(move(*paths))"
     )
-    done = hexwright(tiny.folders[0], "--out", out, "--duplex", "fold", before=die_while_writing)
+    done = hexwright(tiny.folders[0], "--out", out, "--paper", "letter", before=die_at_the_third_move)
     assert done.returncode == 9
-    assert contents(out / "tiny") == contents(built.folder)
+    monkeypatch.setattr("wargame.saving.time", lambda: time() + 3600)
+    assert contents(build(tiny, out).folder) == contents(built.folder)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="kills a process group")
-def test_a_build_killed_among_its_last_moves_leaves_one_build_whole(tiny, built, out):
-    new = contents(build(printed(tiny, paper="letter"), out / "cold").folder)
-    die_once_the_moves_begin = (
-        "import os, subprocess; os.setsid(); subprocess.Popen.communicate = lambda mover: os.killpg(0, 9)"
-    )
-    # The mover holds the build's stderr, so this waits for it too.
-    done = hexwright(tiny.folders[0], "--out", out, "--paper", "letter", before=die_once_the_moves_begin)
-    assert done.returncode == -9
-    assert new.items() <= contents(out / "tiny").items() and new != contents(built.folder)
-
-
-def test_a_move_that_fails_puts_the_earlier_ones_back(tiny, out):
-    (out / "tiny/print/print-and-play.pdf").unlink()
-    (out / "tiny/print/print-and-play.pdf").mkdir()
+@pytest.mark.parametrize("name", ["tiny.vmod", "index.html", "print/counters-1-front.svg"])
+def test_an_edited_file_is_never_replaced(tiny, out, name):
+    with (out / "tiny" / name).open("ab") as file:
+        file.write(b"edited")
     before = contents(out / "tiny")
-    with pytest.raises(InputError, match=r"print-and-play\.pdf: cannot be written.*the last build stays"):
-        build(printed(stronger(tiny), duplex="fold"), out)
+    with pytest.raises(InputError, match=rf"{Path(name).name} \(changed since it was built\)"):
+        build(stronger(tiny), out)
     assert contents(out / "tiny") == before
+    (out / "tiny" / name).rename(out / "mine")
+    assert (build(stronger(tiny), out).folder / name).is_file()
+
+
+def test_a_file_that_no_build_wrote_is_never_replaced(tiny, tmp_path):
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny/tiny.vmod").write_text("made in VASSAL's editor")
+    with pytest.raises(InputError, match=r"tiny.vmod \(not known to be from a build\)"):
+        build(tiny, tmp_path, only="module")
+    assert contents(tmp_path / "tiny") == {"tiny.vmod": b"made in VASSAL's editor"}
+
+
+def test_the_cache_may_be_deleted(tiny, built, out):
+    shutil.rmtree(out / ".hexwright")
+    (module,) = build(stronger(tiny), out, only="module").files
+    assert module.read_bytes() != (built.folder / "tiny.vmod").read_bytes()
+
+
+@pytest.mark.parametrize("module", [b"old module", b"old module, edited"])
+def test_a_folder_that_the_first_release_built(tiny, tmp_path, module):
+    (tmp_path / ".hexwright/tiny").mkdir(parents=True)
+    record = {"module": {"tiny.vmod": f"10-{crc32(b'old module'):08x}"}}
+    (tmp_path / ".hexwright/tiny/written.json").write_text(json.dumps(record))
+    (tmp_path / "tiny").mkdir()
+    (tmp_path / "tiny/tiny.vmod").write_bytes(module)
+    with suppress(InputError):
+        build(tiny, tmp_path, only="module")
+    assert ((tmp_path / "tiny/tiny.vmod").read_bytes() == module) == module.endswith(b"edited")
 
 
 def test_a_file_that_a_viewer_holds_open_is_named(tiny, out, monkeypatch):
@@ -144,7 +165,7 @@ def test_a_file_that_a_viewer_holds_open_is_named(tiny, out, monkeypatch):
         replace_file(draft, target)
 
     monkeypatch.setattr(os, "replace", stubborn)
-    with pytest.raises(InputError, match=r"tiny\.vmod.*close it if it is open"):
+    with pytest.raises(InputError, match=r"tiny\.vmod.*Close it if another program has it open"):
         build(stronger(tiny), out, only="module")
 
 

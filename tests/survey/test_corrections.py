@@ -154,19 +154,19 @@ def test_comments_are_never_lost(island):
     assert island.read("hexes.csv.1.bak") == mine
 
 
-@pytest.mark.parametrize("step", ["open", "replace"], ids=["a full disk", "a table that is open"])
+@pytest.mark.parametrize("step", ["open", "replace"], ids=["while drafting", "while moving"])
 def test_a_survey_that_cannot_finish_changes_nothing(island, monkeypatch, step):
     really = getattr(Path, step)
 
     def refuse(path, *arguments, **options):
-        if ".hexsides.csv." in path.name:
+        if "hexsides.csv" in f"{path} {arguments}" and "rb" not in (*arguments, *options.values()):
             raise OSError(28, "No room")
         return really(path, *arguments, **options)
 
     island.survey()
     before = island.files()
     monkeypatch.setattr(Path, step, refuse)
-    with pytest.raises(InputError, match=r"hexsides.csv: No room. No file was changed"):
+    with pytest.raises(InputError, match=r"hexsides.csv: cannot be written \(No room\). No file was changed"):
         island.survey("hex_km = 8")
     assert island.files() | {"survey.toml": b""} == before | {"survey.toml": b""}
 

@@ -8,7 +8,7 @@ from support import made_modules as made
 from support.made_logs import PASSWORDS, Table
 
 from vassal_io import limits
-from vassal_io.archive import write_atomically, zip_bytes
+from vassal_io.archive import zip_bytes
 from vassal_io.errors import FormatError
 from vassal_io.images import image_size
 from vassal_io.log import parse_log, read_log
@@ -40,13 +40,6 @@ def test_the_same_game_is_written_as_the_same_bytes():
     assert archive.read("savedGame").startswith(b"!VCSK")
     assert {entry.date_time for entry in archive.infolist()} == {(2020, 1, 1, 0, 0, 0)}
     assert len(parse_log(data, "made").steps) == 2
-
-
-def test_a_failed_write_leaves_nothing_behind(tmp_path):
-    (tmp_path / "taken").mkdir()
-    with pytest.raises(OSError, match="taken"):
-        write_atomically(tmp_path / "taken", b"new")
-    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
 
 
 def _declaring(size):

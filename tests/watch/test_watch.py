@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from http.client import HTTPConnection
@@ -87,6 +88,18 @@ def test_a_designer_s_session(page, watched):
     page.wait_for_selector("#faults >> text=turns = six")
     process.terminate()
     page.wait_for_selector("body[data-status=stopped]")
+
+
+def test_a_folder_that_is_replaced_is_still_watched(page, watched):
+    folder, url, _ = watched
+    page.goto(url)
+    page.wait_for_selector("body[data-status=built]")
+    old = folder.rename(folder.with_name("old"))
+    page.wait_for_selector("#faults >> text=there is no such folder")
+    shutil.copytree(old, folder)
+    page.wait_for_selector("body[data-status=built]")
+    rewrite(folder / "game.toml", "turns = 6", "turns = six")
+    page.wait_for_selector("#faults >> text=turns = six")
 
 
 @pytest.fixture

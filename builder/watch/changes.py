@@ -1,0 +1,51 @@
+"""Noticing that a folder has changed.
+
+Files are looked at by name, again and again. The system's own notices follow a folder that is moved away and not the
+one that takes its place, and many network drives send none.
+"""
+
+import os
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+from time import monotonic, sleep
+
+PAUSE = 0.15
+_BACKUPS = ("~", ".tmp", ".bak")
+
+Stamps = dict[str, tuple[int, int, int]]
+
+
+def stamps(folder: Path, ignored: Collection[Path] = ()) -> Stamps:
+    """What tells each file from its other versions. Hidden files, locks and backups are left out."""
+    found: Stamps = {}
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        for name in files:
+            if not name.startswith((".", "~")) and not name.endswith(_BACKUPS):
+                with suppress(OSError):
+                    status = (path := Path(parent, name)).stat()
+                    found[str(path)] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return _without(ignored, folder, found)
+
+
+def wait_for_change(seen: Mapping[Path, Stamps], ignored: Collection[Path] = ()) -> None:
+    """Until these folders differ from what was seen, and have then kept still for a moment."""
+    first = last = {folder: _without(ignored, folder, found) for folder, found in seen.items()}
+    pause = PAUSE
+    while True:
+        sleep(pause)
+        started = monotonic()
+        now = {folder: stamps(folder, ignored) for folder in seen}
+        if now == last != first:
+            return
+        # A vast folder is looked at less often.
+        last, pause = now, max(PAUSE, 10 * (monotonic() - started))
+
+
+def _without(ignored: Collection[Path], folder: Path, found: Stamps) -> Stamps:
+    real = folder.resolve()
+    inside = tuple(
+        f"{folder / path.relative_to(real)}{os.sep}" for path in ignored if path.is_relative_to(real)
+    )
+    return {name: stamp for name, stamp in found.items() if not f"{name}{os.sep}".startswith(inside)}

@@ -1,0 +1,94 @@
+"""The one way to write files: each is written aside, and then all are moved into place."""
+
+import os
+import re
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from time import time
+
+from wargame.errors import InputError
+
+ABANDONED = 600
+"""Seconds after which a draft must be that of a program that was killed."""
+
+_DRAFT = re.compile(r"\.hexwright-(\d+)(-\w+)?\.part")
+
+
+def save(files: Mapping[Path, bytes | Path]) -> None:
+    """Give each file its bytes, or those of another file, in the order listed.
+
+    After an error or Ctrl+C all are as they were. A kill may come between two files, but leaves none half written.
+    """
+    for folder in {path.parent for path in files}:
+        clear_drafts(folder)
+    new: dict[Path, Path] = {}
+    old: dict[Path, Path] = {}
+    moved: list[Path] = []
+    try:
+        # All that needs room on the disk comes first, the way back included.
+        for name, content in files.items():
+            path = Path(os.path.realpath(name))
+            if isinstance(content, bytes) and holds(path, content):
+                continue
+            new[path] = _draft_beside(path)
+            _write(new[path], content)
+            if path.exists():
+                path.open("ab").close()  # Moving over a read-only file would succeed.
+                with suppress(OSError):
+                    shutil.copymode(path, new[path])
+                old[path] = _draft_beside(path)
+                _second_name(path, old[path])
+        for name, draft in new.items():
+            draft.replace(name)
+            moved.append(name)
+    except OSError as error:
+        advice = " Close it if another program has it open." if isinstance(error, PermissionError) else ""
+        raise InputError(
+            f"{name}: cannot be written ({error.strerror or error}).{advice} No file was changed."
+        ) from error
+    finally:
+        if len(moved) < len(new):
+            for path in moved:
+                with suppress(OSError):
+                    old.pop(path).replace(path) if path in old else path.unlink()
+        for draft in (*new.values(), *old.values()):
+            with suppress(OSError):
+                draft.unlink()
+
+
+def holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+
+
+def clear_drafts(folder: Path, older_than: float = ABANDONED) -> None:
+    """Delete what a killed program left."""
+    with suppress(OSError):
+        for path in folder.glob(".hexwright-*.part"):
+            if (found := _DRAFT.fullmatch(path.name)) and time() - int(found[1]) >= older_than:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _draft_beside(path: Path) -> Path:
+    # The time is in the name, since a second name for an old file has that file's date.
+    return path.with_name(f".hexwright-{int(time())}-{os.urandom(6).hex()}.part")
+
+
+def _write(path: Path, content: bytes | Path) -> None:
+    with path.open("xb") as file:
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            with content.open("rb") as source:
+                shutil.copyfileobj(source, file)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _second_name(path: Path, name: Path) -> None:
+    try:
+        name.hardlink_to(path)
+    except OSError:
+        # Memory sticks have no links.
+        shutil.copyfile(path, name)
