@@ -1,6 +1,5 @@
 """`hexjudge read`"""
 
-import gc
 import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -33,8 +32,6 @@ def run(
     Example:
       hexjudge read turn.vlog --module game.vmod
     """
-    # All that is read lives until the end, so looking for garbage in it only takes time.
-    gc.disable()
     vmod = Module(module) if module else None
     chapter = chapter_of(legible(log.name), log, read_log(log))
     if vmod:

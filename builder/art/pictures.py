@@ -120,7 +120,7 @@ class Pictures:
         """Every picture that was asked for, by name."""
         self.send()
         for job in self._jobs:
-            self.workshop.wait_for(job)
+            job.result()
         if self._rendered.keys() != self._known.keys():
             self.workshop.keep(key("pictures"), marshal.dumps(self._rendered))
         files = {name: self._rendered[entry] for name, entry in self._entries.items()}

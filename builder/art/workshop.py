@@ -5,15 +5,14 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
-from threading import Event
 from typing import TypeVar
 
 from builder.art.drawing import Drawing
@@ -21,8 +20,6 @@ from builder.art.drawing import Drawing
 Made = TypeVar("Made")
 
 MOST_WORKERS = 4
-SWITCH_SECONDS = 0.0005
-"""How long a worker waits for the interpreter, which it needs a dozen times between two jobs."""
 _ENTRY = re.compile(r"[0-9a-f]{40}")
 _OWN_CODE = ("builder/art", "builder/paper", "builder/conventions", "wargame")
 _LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
@@ -70,22 +67,8 @@ class Workshop:
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
         self._used: set[str] = set()
-        self._cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-        self._pool = ThreadPoolExecutor(min(MOST_WORKERS, self._cores))
-        self._all_hands = Event()
-
-    @contextmanager
-    def sharing_cores(self) -> Iterator[None]:
-        """For a caller with much to lay out: it keeps a core to itself until it first has to wait."""
-        usual = sys.getswitchinterval()
-        try:
-            sys.setswitchinterval(SWITCH_SECONDS)
-            if 1 < self._cores <= MOST_WORKERS:
-                self.start(self._all_hands.wait)
-            yield
-        finally:
-            sys.setswitchinterval(usual)
-            self.close()
+        cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        self._pool = ThreadPoolExecutor(min(MOST_WORKERS, cores))
 
     def recall(self, name: str) -> bytes | None:
         self._used.add(name)
@@ -121,21 +104,13 @@ class Workshop:
         """The same, made on another core."""
         if known := self.recall(name):
             return finished(name, known)
-        return Order(name, partial(self.wait_for, self.start(lambda: self.keep(name, make()))))
-
-    def wait_for(self, job: Future[Made]) -> Made:
-        """A job's result. If it is not ready, the caller's core is free for another worker."""
-        if not job.done():
-            self._all_hands.set()
-        return job.result()
+        return Order(name, self.start(lambda: self.keep(name, make())).result)
 
     def start(self, job: Callable[[], Made]) -> Future[Made]:
         return self._pool.submit(job)
 
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
-        self._all_hands.set()
-        self._pool.shutdown()
+        self._pool.shutdown(cancel_futures=True)
 
     def tidy(self) -> None:
         """Drop the entries that this build had no use for."""

@@ -1,6 +1,5 @@
 """`hexwright build`."""
 
-import os
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -69,8 +68,6 @@ def run(
       hexwright build my-game --only module
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
-    # A build's arrays are too small to share among threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from builder import kit
     from wargame.folder.examine import load_with_faults
 

@@ -40,7 +40,7 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
     output = Output(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
     workshop = Workshop(output.cache)
-    with workshop.sharing_cores():
+    with closing(workshop):
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
         kit = _print_kit(game, boards) if only != "module" else None
@@ -74,7 +74,7 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             index.template()
             parts["print"] = kit.files()
         if only != "print":
-            parts["module"] = {f"{game.id}.vmod": workshop.wait_for(module)}
+            parts["module"] = {f"{game.id}.vmod": module.result()}
     warnings += boards.warnings
     if kit:
         page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)

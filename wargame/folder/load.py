@@ -1,8 +1,5 @@
 """From a folder to a game."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from typing import Any
@@ -46,19 +43,6 @@ def load_boards(folder: str | PathLike[str]) -> dict[str, Board]:
     return dict(boards)
 
 
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Reading makes many objects and no rubbish, and looking for some would take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_uncollected()
 def read(stack: Stack, converter: Converter) -> Game:
     """As much of the game as is sound. What is not is left in `stack.faults`."""
     settings = _settings(stack, converter)
