@@ -1,4 +1,4 @@
-"""A picture as SVG markup in named layers."""
+"""A picture as SVG elements in named layers."""
 
 import re
 from base64 import b64encode
@@ -10,76 +10,94 @@ from pathlib import Path
 
 from builder.art import font
 from builder.art.images import read_image
-from builder.art.lettering import as_outlines, escape, glyph_definitions, number
-
-_NAMESPACES = (
-    'xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"'
+from builder.art.lettering import printable
+from builder.art.svg import (
+    UNCHECKED,
+    Defs,
+    File,
+    Forms,
+    Image,
+    Markup,
+    Stored,
+    Title,
+    group,
+    joined,
+    moved,
+    number,
 )
-_FONT = f'font-family="{font.NAME}, Fira Sans" font-stretch="condensed"'
+
+_NAMESPACES = {
+    "xmlns": "http://www.w3.org/2000/svg",
+    "xmlns:xlink": "http://www.w3.org/1999/xlink",
+    "xmlns:inkscape": "http://www.inkscape.org/namespaces/inkscape",
+}
+_FONT = {"font-family": f"{font.NAME}, Fira Sans", "font-stretch": "condensed"}
 
 
 @dataclass(frozen=True)
 class Drawing:
     width: float
     height: float
-    layers: Mapping[str, str] = field(default_factory=dict)
-    """Markup by the name that Inkscape shows, lowest first."""
-    defs: str = ""
+    layers: Mapping[str, Markup] = field(default_factory=dict)
+    """By the name that Inkscape shows, lowest first."""
     title: str = ""
+    defs: Markup = ()
+    """What the layers `use` by id alone."""
 
     def svg(self, *, outlines: bool = False, mm_per_unit: float = 0) -> str:
         """The whole file. With `outlines` it needs no font; with `mm_per_unit` it opens at true size."""
-        body = "".join(
-            f'<g id="layer-{re.sub("[^a-z0-9]+", "-", name.lower())}" inkscape:groupmode="layer" '
-            f'inkscape:label="{escape(name)}">{markup}</g>\n'
-            for name, markup in self.layers.items()
-            if markup
+        sides = (self.width, self.height)
+        size = [f"{side * mm_per_unit:.3f}mm" if mm_per_unit else number(side) for side in sides]
+        file = File(size=size, factory=UNCHECKED)
+        file.having(
+            {"viewBox": " ".join(map(number, (0, 0, *sides))), **_NAMESPACES, **({} if outlines else _FONT)}
         )
-        defs = self.defs
-        if outlines:
-            body, defs = as_outlines(body), as_outlines(defs)
-        defs += "".join(glyph_definitions(defs + body))
-        width, height = (
-            f"{side * mm_per_unit:.3f}mm" if mm_per_unit else number(side)
-            for side in (self.width, self.height)
-        )
-        title = f"<title>{escape(self.title)}</title>" if self.title else ""
-        return (
-            f'<svg {_NAMESPACES} width="{width}" height="{height}" '
-            f'viewBox="0 0 {number(self.width)} {number(self.height)}" {"" if outlines else _FONT}>'
-            f"{title}<defs>{defs}</defs>\n{body}</svg>\n"
-        )
+        title, defs = Title(factory=UNCHECKED), Defs(factory=UNCHECKED)
+        title.text = printable(self.title)
+        file.elements = [title, defs] if self.title else [defs]
+        layers = joined(_layer(name, markup) for name, markup in self.layers.items() if markup)
+        needed = {}
+        for parent, elements in ((defs, self.defs), (file, layers)):
+            for element in elements:
+                needed.update(parent.add(element.outlined() if outlines else element).definitions())
+        defs.elements += [needed[name] for name in sorted(needed) if needed[name]]
+        return f"{file.tostring()}\n"
 
     @cached_property
     def digest(self) -> bytes:
-        """Equal for equal drawings."""
-        parts = (f"{self.width} {self.height}", self.title, self.defs, *self.layers, *self.layers.values())
-        return sha256("\0".join(parts).encode(errors="replace")).digest()
+        """Equal for equal drawings. What they refer to needs no hashing, since its id stands for it."""
+        shape = [(name, len(markup)) for name, markup in self.layers.items()]
+        parts = [element.tostring() for element in joined((*self.layers.values(), self.defs))]
+        return sha256(
+            "".join([f"{self.width} {self.height} {self.title} {shape}", *parts]).encode(errors="replace")
+        ).digest()
 
-    def placed(self, x: float, y: float, scale: float = 1) -> str:
-        """Markup that shows this inside another drawing, which must take over its `defs`."""
-        inside = "".join(self.layers.values())
-        return f'<g transform="matrix({scale:.6g} 0 0 {scale:.6g} {x:.3f} {y:.3f})">{inside}</g>'
+    def placed(self, x: float, y: float, scale: float = 1) -> Markup:
+        """This, inside another drawing."""
+        return moved(joined(self.layers.values()), x, y, scale)
 
+    def stored(self) -> "StoredDrawing":
+        """As plain data, for the cache."""
+        layers = {name: Stored.forms_of(markup) for name, markup in self.layers.items()}
+        return self.width, self.height, layers, self.title
 
-def rect(x: float, y: float, width: float, height: float, fill: str = "none", more: str = "") -> str:
-    size = f'width="{number(width)}" height="{number(height)}"'
-    return f'<rect x="{number(x)}" y="{number(y)}" {size} fill="{fill}"{" " * bool(more)}{more}/>'
-
-
-def stroke(colour: str, width: float) -> str:
-    """The attributes of a line."""
-    return f'stroke="{colour}" stroke-width="{number(width)}"'
-
-
-def path(data: str, fill: str = "none", more: str = "") -> str:
-    return f'<path d="{data}" fill="{fill}"{" " * bool(more)}{more}/>'
+    @staticmethod
+    def restored(stored: "StoredDrawing") -> "Drawing":
+        width, height, layers, title = stored
+        return Drawing(width, height, {name: (Stored(forms),) for name, forms in layers.items()}, title)
 
 
-def image(file: Path, x: float, y: float, width: float, height: float, fit: str = "none") -> str:
+StoredDrawing = tuple[float, float, dict[str, Forms], str]
+
+
+def _layer(name: str, markup: Markup) -> Markup:
+    labels = {"inkscape:groupmode": "layer", "inkscape:label": printable(name)}
+    return group(markup, id=f"layer-{re.sub('[^a-z0-9]+', '-', name.lower())}", **labels)
+
+
+def image(file: Path, x: float, y: float, width: float, height: float, fit: str = "none") -> Markup:
     """A designer's picture, embedded. `fit` is SVG's `preserveAspectRatio`."""
     picture = read_image(file)
-    return (
-        f'<image x="{number(x)}" y="{number(y)}" width="{number(width)}" height="{number(height)}" '
-        f'preserveAspectRatio="{fit}" href="data:{picture.kind};base64,{b64encode(picture.data).decode()}"/>'
-    )
+    address = f"data:{picture.kind};base64,{b64encode(picture.data).decode()}"
+    element = Image(address, (number(x), number(y)), (number(width), number(height)), factory=UNCHECKED)
+    return element.having({"preserveAspectRatio": fit})

@@ -1,39 +1,24 @@
 """Measuring, fitting and writing text, as live SVG text or as outlines."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from html import escape as _escape
-from html import unescape
+from functools import cache, lru_cache
+from hashlib import blake2b
 from typing import Literal, NamedTuple
 
 from builder.art import font
 from builder.art.colour import BLACK
 from builder.art.font import CAP_HEIGHT, UNITS, WEIGHTS, Weight
+from builder.art.svg import UNCHECKED, Element, Markup, Text, Value, group, joined, number, path, stroke, use
 
 Anchor = Literal["start", "middle", "end"]
 
 _BEFORE_ANCHOR = {"start": 0.0, "middle": 0.5, "end": 1.0}
-_WEIGHT_NAMES = {str(number): name for name, number in WEIGHTS.items()}
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_LIVE_TEXT = re.compile(
-    r'<text x="([^"]+)" y="([^"]+)" font-size="([^"]+)" font-weight="(\d+)"( font-style="italic")?'
-    r'(?: letter-spacing="([^"]+)")? fill="([^"]+)">'
-    r"([^<]*)</text>"
-)
-_GLYPH = re.compile(r'href="#g(\d00i?-\d+)"')
 
 
-def escape(text: str) -> str:
-    """Users' text, safe between tags or in an attribute."""
-    return _escape(_UNPRINTABLE.sub(" ", text))
-
-
-@lru_cache(maxsize=8192)
-def number(value: float) -> str:
-    """A coordinate, to two decimals and no longer than it need be."""
-    # Adding zero turns -0.0 into 0.0, which the cache takes it for.
-    return f"{value + 0.0:.2f}".rstrip("0").rstrip(".")
+def printable(text: str) -> str:
+    """Users' text, without the characters that XML forbids."""
+    return _UNPRINTABLE.sub(" ", text)
 
 
 class Type(NamedTuple):
@@ -90,85 +75,99 @@ class Type(NamedTuple):
                 return style, lines
             style = style.scaled(0.96)
 
-    def text(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> str:
+    def text(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> Markup:
         """Live text on the baseline `y`, turned clockwise about (x, y)."""
         if not (text := _tidy(text)):
-            return ""
+            return ()
         left = x - self.width(text) * _BEFORE_ANCHOR[anchor]
-        style = ' font-style="italic"' * self.italic
-        if self.spacing:
-            style += f' letter-spacing="{number(self.spacing)}"'
-        style += f' fill="{self.fill}"'
-        start = f'<text x="{number(left)}" y="{number(y)}" font-size="{number(self.size)}"'
-        live = f'{start} font-weight="{WEIGHTS[self.weight]}"{style}>{escape(text)}</text>'
-        return _turned(self._halo(text, left, y) + live, x, y, angle)
+        live = _LiveText(self, text, left, y)
+        return _turned((*self._halo(text, left, y), live), x, y, angle)
 
-    def glyphs(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> str:
+    def glyphs(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> Markup:
         """The same as outlines, which cannot be searched for in a PDF."""
         text = _tidy(text)
         left = x - self.width(text) * _BEFORE_ANCHOR[anchor]
-        letters = self._outlines(text, left, y, f'aria-label="{escape(text)}" fill="{self.fill}"')
+        letters = self.outlines(text, left, y, aria_label=text, fill=self.fill)
         return _turned(self._halo(text, left, y) + letters, x, y, angle)
 
     def lines(
         self, lines: list[str], x: float, y: float, anchor: Anchor = "start", leading: float = 1.15
-    ) -> str:
+    ) -> Markup:
         """Live text, the first line on the baseline `y`."""
-        return "".join(
+        return joined(
             self.text(line, x, y + index * leading * self.size, anchor) for index, line in enumerate(lines)
         )
 
-    def _halo(self, text: str, left: float, y: float) -> str:
+    def _halo(self, text: str, left: float, y: float) -> Markup:
         # Outlines, since a PDF strokes live text letter by letter, each over the one before.
         if not (self.halo and self.size):
-            return ""
+            return ()
         width = round(2 * UNITS * (self.halo_width / self.size or 1 / 8))
-        paint = f'fill="{self.halo}" stroke="{self.halo}" stroke-width="{width}" stroke-linejoin="round"'
-        return self._outlines(text, left, y, paint)
+        return self.outlines(
+            text, left, y, fill=self.halo, stroke_linejoin="round", **stroke(self.halo, width)
+        )
 
-    def _outlines(self, text: str, left: float, y: float, paint: str) -> str:
+    def outlines(self, text: str, left: float, y: float, **paint: Value) -> Markup:
+        """The bare shapes of the letters."""
         scale = self.size / UNITS
         if not (text and scale):
-            return ""
-        uses = _uses(text, self.weight, self.italic, self.spacing / scale)
-        return f'<g {paint} transform="matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})">{uses}</g>'
+            return ()
+        word = _word(text, self.weight, self.italic, round(self.spacing / scale))
+        return use(word, transform=f"matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})", **paint)
 
 
-@lru_cache(maxsize=8192)
-def _uses(text: str, weight: Weight, italic: bool, spacing: float) -> str:
-    name = f"g{WEIGHTS[weight]}{'i' * italic}"
-    return "".join(
-        f'<use href="#{name}-{glyph}" x="{round(along + index * spacing)}"/>'
-        for index, (glyph, along) in enumerate(font.shape(text, weight, italic))
+class _LiveText(Text):
+    _shapes: Markup | None = None
+
+    def __init__(self, style: Type, text: str, left: float, y: float) -> None:
+        super().__init__(text, factory=UNCHECKED)
+        self.style, self.start = style, (left, y)
+        self.attribs = {
+            "x": number(left),
+            "y": number(y),
+            "font-size": number(style.size),
+            "font-weight": str(WEIGHTS[style.weight]),
+            "fill": style.fill,
+        }
+        if style.italic:
+            self.attribs["font-style"] = "italic"
+        if style.spacing:
+            self.attribs["letter-spacing"] = number(style.spacing)
+
+    def outlined(self) -> Element:
+        if self._shapes is None:
+            self._shapes = self.style.outlines(
+                self.text, *self.start, aria_label=self.text, fill=self.style.fill
+            )
+        return self._shapes[0] if self._shapes else self
+
+
+@lru_cache(maxsize=32768)
+def _word(text: str, weight: Weight, italic: bool, spacing: int) -> Element:
+    """Defined once in a file, however often it is printed there."""
+    glyphs = enumerate(font.shape(text, weight, italic))
+    letters = joined(
+        _glyph_at(glyph, weight, italic, along + index * spacing) for index, (glyph, along) in glyphs
     )
+    name = blake2b(f"{text} {weight} {italic} {spacing}".encode(), digest_size=6).hexdigest()
+    return group(letters, id=f"w{name}")[0]
 
 
-def as_outlines(markup: str) -> str:
-    """Markup with all its live text turned into glyphs."""
-    return _LIVE_TEXT.sub(lambda found: _outlined(found.groups("")), markup)
+@lru_cache(maxsize=32768)
+def _glyph_at(glyph: int, weight: Weight, italic: bool, x: int) -> Markup:
+    return joined(use(shape, x=str(x)) for shape in _glyph(glyph, weight, italic))
 
 
-@lru_cache(maxsize=8192)
-def _outlined(live: tuple[str, ...]) -> str:
-    # A counter's lettering comes again on every card that shows it.
-    x, y, size, weight, italic, spacing, fill, text = live
-    style = Type(float(size), _WEIGHT_NAMES[weight], fill, bool(italic), float(spacing or 0))
-    return style.glyphs(unescape(text), float(x), float(y))
-
-
-def glyph_definitions(markup: str) -> Iterator[str]:
-    """A path for each glyph that the markup uses."""
-    for name in sorted(set(_GLYPH.findall(markup))):
-        style, glyph = name.split("-")
-        data = font.outline(int(glyph), _WEIGHT_NAMES[style[:3]], style.endswith("i"))
-        yield f'<path id="g{name}" d="{data}"/>'
+@cache
+def _glyph(glyph: int, weight: Weight, italic: bool) -> Markup:
+    return path(font.outline(glyph, weight, italic), None, id=f"g{WEIGHTS[weight]}{'i' * italic}-{glyph}")
 
 
 @lru_cache(maxsize=32768)
 def _tidy(text: str) -> str:
     # SVG runs white space together, so it is measured that way too.
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())
+    return " ".join(printable(text).split())
 
 
-def _turned(markup: str, x: float, y: float, angle: float) -> str:
-    return f'<g transform="rotate({number(angle)} {number(x)} {number(y)})">{markup}</g>' if angle else markup
+def _turned(markup: Markup, x: float, y: float, angle: float) -> Markup:
+    return group(markup, transform=f"rotate({number(angle)} {number(x)} {number(y)})") if angle else markup

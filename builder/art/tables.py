@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from builder.art.colour import BLACK, WHITE, ink_on, lighter, luminance, mix
-from builder.art.drawing import Drawing, path, rect, stroke
+from builder.art.drawing import Drawing
 from builder.art.font import Weight
-from builder.art.lettering import Anchor, Type, number
+from builder.art.lettering import Anchor, Type
+from builder.art.svg import Markup, moved, number, path, rect, stroke
 from builder.art.themes.theme import Sheet
 from wargame.counters import Side
 
@@ -24,8 +25,7 @@ class Block:
     """A strip of a table or card. A page may break between two."""
 
     height: float
-    markup: str = ""
-    defs: str = ""
+    markup: Markup = ()
     keep: bool = False
     """Whether it must stay on the page of the block that follows."""
     under: "Block | None" = None
@@ -42,13 +42,13 @@ class Cell(NamedTuple):
 
 def stacked(blocks: Sequence[Block], width: float, margin: float = 0, title: str = "") -> Drawing:
     """Blocks one under another, on white."""
-    markup, y = "", margin
+    y = margin
+    markup: Markup = ()
     for block in blocks:
-        markup += f'<g transform="translate({number(margin)} {number(y)})">{block.markup}</g>'
+        markup += moved(block.markup, margin, y)
         y += block.height
     width, height = width + 2 * margin, y + margin
-    defs = "".join(dict.fromkeys(block.defs for block in blocks))
-    return Drawing(width, height, {"Table": rect(0, 0, width, height, WHITE) + markup}, defs, title)
+    return Drawing(width, height, {"Table": rect(0, 0, width, height, WHITE) + markup}, title)
 
 
 class Tables(NamedTuple):
@@ -152,7 +152,8 @@ class Tables(NamedTuple):
         height = max(1, *map(len, texts)) * self.size * LEADING + pad
         if any(cell.picture for cell in cells):
             height = max(height, self._picture_height + self.size * 0.2)
-        grounds, content, rules, x = rect(0, 0, self.width, height, fill), "", "", 0.0
+        grounds, rules, x = rect(0, 0, self.width, height, fill), "", 0.0
+        content: Markup = ()
         for cell, style, lines, width in zip(cells, styles, texts, widths, strict=True):
             if cell.fill:
                 grounds += rect(x, 0, width, height, cell.fill)
@@ -166,8 +167,7 @@ class Tables(NamedTuple):
             rules += f"M{number(x)} 0V{number(height)}"
             x += width
         rules += f"M0 0H{number(self.width)}V{number(height)}H0"
-        defs = "".join(cell.picture.defs for cell in cells if cell.picture)
-        return Block(height, grounds + path(rules, more=stroke(RULE, self.size / 20)) + content, defs, keep)
+        return Block(height, grounds + path(rules, **stroke(RULE, self.size / 20)) + content, keep)
 
 
 def _level(ranges: Sequence[tuple[float, float]], total: float) -> float:

@@ -94,11 +94,8 @@ class Workshop:
 
     def drawings(self, name: str, make: Callable[[], Sequence[Drawing]]) -> list[Drawing]:
         """The same for drawings."""
-        if stored := self.recall(name):
-            return [Drawing(*fields) for fields in marshal.loads(stored)]
-        made = list(make())
-        self.keep(name, marshal.dumps([(d.width, d.height, dict(d.layers), d.defs, d.title) for d in made]))
-        return made
+        stored = self.now(name, lambda: marshal.dumps([drawing.stored() for drawing in make()]))
+        return list(map(Drawing.restored, marshal.loads(stored)))
 
     def later(self, name: str, make: Callable[[], bytes]) -> Order:
         """The same, made on another core."""

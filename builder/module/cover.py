@@ -1,8 +1,9 @@
 """The picture on the module's About screen, which the engine also shows as it starts."""
 
 from builder.art import counters
-from builder.art.drawing import Drawing, rect
+from builder.art.drawing import Drawing
 from builder.art.lettering import Type
+from builder.art.svg import rect
 from builder.module.trays import INK, PAPER
 from wargame.game import Game
 
@@ -13,9 +14,9 @@ STEPS = 130.0
 
 def cover(game: Game) -> Drawing:
     """The title, a unit of each of the first nations, and the credits."""
-    room, y, markup = WIDTH - 2 * MARGIN, STEPS, ""
+    room, y = WIDTH - 2 * MARGIN, STEPS
     title, lines = Type(52, "black", INK).boxed(game.title, room, 100, 1.05)
-    markup += title.lines(lines, MARGIN, y + title.cap_height, leading=1.05)
+    markup = title.lines(lines, MARGIN, y + title.cap_height, leading=1.05)
     y += len(lines) * title.size * 1.05
     subtitle = Type(19, fill=INK, italic=True)
     lines = subtitle.wrap(game.subtitle, room)

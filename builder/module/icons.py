@@ -1,7 +1,8 @@
 """The module's own small pictures: toolbar icons, and the frames and marks drawn on pieces."""
 
-from builder.art.drawing import Drawing, path, rect, stroke
+from builder.art.drawing import Drawing
 from builder.art.pictures import Pictures
+from builder.art.svg import ROUND, Markup, circle, group, joined, path, rect, stroke
 
 INK = "#33383f"
 PICKED, ATTACKING, DEFENDING, MOVED = "#ffc400", "#e0301e", "#7a1fa2", "#1f8a4c"
@@ -30,11 +31,10 @@ _ICONS = {
     "unmoved": "M3 12h11M10 8l4 4-4 4M17 4l5 5M22 4l-5 5",
     "camera": "M3 7h4l2-3h6l2 3h4v13H3zM12 9.5a3.5 3.5 0 1 0 .01 0",
 }
-_ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 
 
 def icon(pictures: Pictures, name: str) -> str:
-    return _square(pictures, f"icon-{name}", 20, path(_ICONS[name], more=stroke(INK, 2)))
+    return _square(pictures, f"icon-{name}", 20, path(_ICONS[name], **stroke(INK, 2)))
 
 
 def role_frames(pictures: Pictures) -> list[str]:
@@ -42,48 +42,44 @@ def role_frames(pictures: Pictures) -> list[str]:
     side = pictures.counter_pixels + 12
     names = [""]
     for role, colour in (("picked", PICKED), ("attacking", ATTACKING), ("defending", DEFENDING)):
-        dashes = f' stroke-dasharray="{side / 9:.1f} {side / 18:.1f}"' * (role != "attacking")
-        frame = rect(4, 4, side - 8, side - 8, more=f'rx="7" {stroke("#fff", 8)}')
-        frame += rect(4, 4, side - 8, side - 8, more=f'rx="7" {stroke(colour, 6)}{dashes}')
+        dashes = None if role == "attacking" else f"{side / 9:.1f} {side / 18:.1f}"
+        frame = rect(4, 4, side - 8, side - 8, rx=7, **stroke("#fff", 8))
+        frame += rect(4, 4, side - 8, side - 8, rx=7, stroke_dasharray=dashes, **stroke(colour, 6))
         names.append(pictures.add(f"frame-{role}", Drawing(side, side, {"Frame": frame})).name)
     return names
 
 
 def moved_mark(pictures: Pictures) -> str:
     side = round(pictures.counter_pixels * 0.28)
-    disc = f'<circle cx="12" cy="12" r="11" fill="{MOVED}" {stroke("#fff", 2)}/>'
-    arrow = path("M6.5 12h11M13 7.5l4.5 4.5-4.5 4.5", more=stroke("#fff", 2.4))
+    disc = circle(12, 12, 11, MOVED, **stroke("#fff", 2))
+    arrow = path("M6.5 12h11M13 7.5l4.5 4.5-4.5 4.5", **stroke("#fff", 2.4))
     return _square(pictures, "mark-moved", side, disc + arrow)
 
 
 def crosshairs(pictures: Pictures) -> str:
     side = pictures.counter_pixels
     sight = "M12 4.5a7.5 7.5 0 1 0 .01 0M12 1.5v6M12 16.5v6M1.5 12h6M16.5 12h6"
-    lines = "".join(
-        path(sight, more=stroke(colour, width)) for colour, width in (("#fff", 3), (ATTACKING, 1.6))
-    )
+    lines = joined(path(sight, **stroke(colour, width)) for colour, width in (("#fff", 3), (ATTACKING, 1.6)))
     return _square(pictures, "mark-target", side, lines)
 
 
 def cup_lid(pictures: Pictures) -> str:
     """Covers whatever lies in a cup."""
     side = pictures.counter_pixels
-    lid = rect(0, 0, 24, 24, "#5b5348", 'rx="1.5"')
-    cup = path("M6 7h10v7a4 4 0 0 1-4 4h-2a4 4 0 0 1-4-4zM16 9c4.5 0 4.5 5 0 5", more=stroke("#efe6cf", 1.4))
+    lid = rect(0, 0, 24, 24, "#5b5348", rx=1.5)
+    cup = path("M6 7h10v7a4 4 0 0 1-4 4h-2a4 4 0 0 1-4-4zM16 9c4.5 0 4.5 5 0 5", **stroke("#efe6cf", 1.4))
     return _square(pictures, "mark-cup", side, lid + cup)
 
 
 def padlock(pictures: Pictures) -> str:
     """Tells a player that the others cannot see this."""
     side = pictures.counter_pixels
-    disc = f'<circle cx="19.5" cy="4.5" r="4.1" fill="{INK}" {stroke("#fff", 0.6)}/>'
-    lock = rect(17.6, 4, 3.8, 2.9, "#fff") + path(
-        "M18.3 4v-.7a1.2 1.2 0 0 1 2.4 0V4", more=stroke("#fff", 0.6)
-    )
+    disc = circle(19.5, 4.5, 4.1, INK, **stroke("#fff", 0.6))
+    lock = rect(17.6, 4, 3.8, 2.9, "#fff") + path("M18.3 4v-.7a1.2 1.2 0 0 1 2.4 0V4", **stroke("#fff", 0.6))
     return _square(pictures, "mark-secret", side, disc + lock)
 
 
-def _square(pictures: Pictures, name: str, side: int, markup: str) -> str:
+def _square(pictures: Pictures, name: str, side: int, markup: Markup) -> str:
     """A picture drawn on a square of 24."""
-    scaled = f'<g transform="scale({side / 24:.4f})" {_ROUND}>{markup}</g>'
+    scaled = group(markup, transform=f"scale({side / 24:.4f})", **ROUND)
     return pictures.add(name, Drawing(side, side, {"Mark": scaled})).name

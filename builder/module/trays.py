@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from builder.art.colour import colour, ink_on, lighter
-from builder.art.drawing import Drawing, rect, stroke
+from builder.art.drawing import Drawing
 from builder.art.lettering import Type
+from builder.art.svg import Markup, joined, rect, stroke
 from builder.art.wording import arrival, in_words
 from wargame.game import Game
 from wargame.places import Place
@@ -37,7 +38,7 @@ class Display:
         self.spots: dict[str, Pixel] = {}
         self._pitch, self._gap, self._size = round(size * 1.16), round(size * 0.16), size
         self._caption = Type(size * 0.22, fill=INK)
-        self._markup: list[str] = []
+        self._markup: list[Markup] = []
         self.width = ACROSS * self._pitch + 5 * self._gap
         band = round(size * 0.62)
         self._x, self._top, self._bottom = self._gap, band + self._gap, band
@@ -47,7 +48,7 @@ class Display:
         name = Type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
         ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
         ground += name.text(title, self._gap + 2, band * 0.7)
-        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": "".join(self._markup)})
+        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
         self.free = (self.width // 2, self.height - self._pitch * 2 // 3)
         """Room for what has no slot."""
 
@@ -80,13 +81,13 @@ class Display:
         style = self._caption.fitted(max(card.caption.split() or [""], key=len), width - 2 * self._gap)
         lines = style.wrap(card.caption, width - 2 * self._gap)
         height = depth + round(len(lines) * style.size * 1.15 + self._gap * 0.6 * bool(lines))
-        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), f'rx="6" {stroke(RULE, 1.5)}'))
+        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), rx=6, **stroke(RULE, 1.5)))
         self._markup.append(style.lines(lines, x + self._gap, y + depth + style.cap_height))
         for index, members in enumerate(card.slots.values()):
             down, along = divmod(index % (rows * across), across)
             left, top = x + self._gap + along * self._pitch, y + self._gap + down * self._pitch
             if index < rows * across:
-                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, 'rx="5"'))
+                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, rx=5))
             self.spots |= dict.fromkeys(members, (left + self._size // 2, top + self._size // 2))
         return height
 

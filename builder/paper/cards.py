@@ -5,6 +5,7 @@ from functools import partial
 from builder.art.aids import AIDS
 from builder.art.charts import chart_blocks, natural_width
 from builder.art.drawing import Drawing
+from builder.art.svg import joined
 from builder.art.tables import Block, Tables, stacked
 from builder.paper.flow import SPACE, Card, fitted
 from builder.paper.pages import Paper
@@ -41,5 +42,5 @@ def _laid_out(game: Game, full: Tables) -> Card:
 
 def _abreast(tables: list[list[Block]], width: float) -> Block:
     drawings = [stacked(table, width) for table in tables]
-    markup = "".join(drawing.placed(index * (width + SPACE), 0) for index, drawing in enumerate(drawings))
+    markup = joined(drawing.placed(index * (width + SPACE), 0) for index, drawing in enumerate(drawings))
     return Block(max(drawing.height for drawing in drawings), markup)

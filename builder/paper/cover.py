@@ -7,8 +7,9 @@ from builder.art.boards import Rendered
 from builder.art.colour import colour, ink_on, mix
 from builder.art.counters.faces import CounterArt
 from builder.art.counters.painted import punched
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, number
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, joined, number, path, rect, stroke
 from builder.art.tables import Block, Cell, Tables, stacked
 from builder.conventions.layout import BoardLayout
 from builder.paper.pages import Area, Page, Paper, Underlay, line
@@ -65,7 +66,7 @@ def _small_print(game: Game, paper: Paper, tables: Tables, entries: Sequence[Ent
     return stacked([heading, *_contents(tables, entries), _ruler(tables), *notes], tables.width)
 
 
-def _banner(game: Game, body: Area, tables: Tables) -> str:
+def _banner(game: Game, body: Area, tables: Tables) -> Markup:
     room, ink = body.width - 14, ink_on(tables.bar)
     title = Type(17, "black", ink, spacing=0.5).fitted(game.title.upper(), room)
     subtitle = Type(5, "regular", mix(ink, tables.bar, 0.18), italic=True).fitted(game.subtitle, room)
@@ -98,7 +99,8 @@ def _contents(tables: Tables, entries: Sequence[Entry]) -> list[Block]:
 def _ruler(tables: Tables) -> Block:
     centimetres = min(15, int((tables.width - 4) / 10))
     left, y, small = (tables.width - centimetres * 10) / 2, 10, Type(2.3, "medium")
-    ticks, figures = line(left, y, left + centimetres * 10, y), ""
+    ticks = line(left, y, left + centimetres * 10, y)
+    figures: Markup = ()
     for step in range(centimetres * 10 + 1):
         ticks += line(left + step, y, left + step, y - (3 if step % 10 == 0 else 2 if step % 5 == 0 else 1.2))
         if step % 10 == 0:
@@ -112,10 +114,10 @@ def _ruler(tables: Tables) -> Block:
     figures += (
         Type(2.6, italic=True).fitted(advice, tables.width).text(advice, tables.width / 2, y + 9.5, "middle")
     )
-    return Block(22, path(ticks, more=stroke("#000", 0.15)) + figures)
+    return Block(22, path(ticks, **stroke("#000", 0.15)) + figures)
 
 
-def _parade(art: CounterArt, window: Area) -> str:
+def _parade(art: CounterArt, window: Area) -> Markup:
     """Units of different nations and arms, from each side in turn."""
     game = art.game
     sides: dict[str, dict[tuple[str, str], Counter]] = {}
@@ -130,14 +132,15 @@ def _parade(art: CounterArt, window: Area) -> str:
     chosen = [counter for group in zip_longest(*picks) for counter in group if counter][:count]
     chosen.sort(key=lambda counter: list(sides).index(game.side_of(counter.front)))
     x, y = window.x + (window.width - len(chosen) * pitch + pitch - size) / 2, window.bottom - size - 5
-    return "".join(
+    return joined(
         rect(
             x + index * pitch + 0.6,
             y + 0.8,
             size,
             size,
             "#000",
-            f'rx="{number(size * 0.06)}" fill-opacity=".35"',
+            rx=number(size * 0.06),
+            fill_opacity=0.35,
         )
         + punched(art.paint(counter), 100).placed(x + index * pitch, y, size / 100)
         for index, counter in enumerate(chosen)

@@ -73,4 +73,4 @@ def _page(game: Game, blocks: Sequence[Block], paper: Paper, caption: str, scale
     content = stacked(blocks, body.width / scale)
     placed = content.placed(body.x, body.y, min(scale, body.height / max(content.height, 1)))
     layers = {"Card": placed, "Notes": paper.footer(game, caption)}
-    return Drawing(paper.width, paper.height, layers, content.defs, caption)
+    return Drawing(paper.width, paper.height, layers, caption)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from builder.art.boards import Rendered
 from builder.art.colour import WHITE
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, number
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, group, joined, moved, number, path, rect, stroke
 from builder.art.tables import SLATE, Tables
 from builder.paper.pages import SLUG, Area, Page, Paper, Underlay, check_size, crop_marks, line
 from builder.paper.tiling import Tile, tile
@@ -33,7 +34,7 @@ def whole(game: Game, board: Board, sheet: Rendered) -> Page:
         f"M{number(a.x)} {number(a.y)}H{number(a.right)}V{number(a.bottom)}H{number(a.x)}Z"
         for a in (bleed, trim.grown(-0.2))
     )
-    layers = {"Bleed": path(ring, sheet.edge, 'fill-rule="evenodd"'), "Marks": marks}
+    layers = {"Bleed": path(ring, sheet.edge, fill_rule="evenodd"), "Marks": marks}
     return Page(
         Drawing(page.width, page.height, layers),
         trim,
@@ -59,10 +60,10 @@ def _tile_page(game: Game, board: Board, sheet: Rendered, tiles: list[Tile], ind
         area.height,
     )
     x, y = window.x - area.x, window.y - area.y
-    guides = "".join(_guides(area, tiles[index + 1 :], game.printing.overlap))
+    guides = joined(_guides(area, tiles[index + 1 :], game.printing.overlap))
     caption = f"{board.name} · tile {name} ({index + 1} of {len(tiles)})" if len(tiles) > 1 else board.name
     layers = {
-        "Alignment": f'<g transform="translate({x:.3f} {y:.3f})">{guides}</g>',
+        "Alignment": moved(guides, x, y),
         "Marks": crop_marks(window, 0.4, 1.6) + paper.footer(game, caption),
     }
     return Page(
@@ -70,7 +71,7 @@ def _tile_page(game: Game, board: Board, sheet: Rendered, tiles: list[Tile], ind
     )
 
 
-def _guides(area: Area, later: list[Tile], overlap: float) -> Iterator[str]:
+def _guides(area: Area, later: list[Tile], overlap: float) -> Iterator[Markup]:
     """Where each later tile's edge goes, marked just inside what that tile will cover."""
     for other in later:
         left, top = max(area.x, other.area.x), max(area.y, other.area.y)
@@ -82,11 +83,11 @@ def _guides(area: Area, later: list[Tile], overlap: float) -> Iterator[str]:
         reach = max(width, height)
         dashes = line(0, 0.2, reach, 0.2)
         arrows = "".join(f"M{number(at)} .1l1.4 2.6h-2.8Z" for at in (reach * 0.15, reach * 0.85))
-        markup = path(dashes, more=stroke(WHITE, 0.3)) + path(
-            dashes, more=f'{stroke("#000", 0.3)} stroke-dasharray="2 1.5"'
+        markup = path(dashes, **stroke(WHITE, 0.3)) + path(
+            dashes, stroke_dasharray="2 1.5", **stroke("#000", 0.3)
         )
-        markup += path(arrows, "#000", stroke(WHITE, 0.15))
-        yield f'<g transform="matrix({"0 1 1 0" if beside else "1 0 0 1"} {left:.3f} {top:.3f})">{markup}</g>'
+        markup += path(arrows, "#000", **stroke(WHITE, 0.15))
+        yield group(markup, transform=f"matrix({'0 1 1 0' if beside else '1 0 0 1'} {left:.3f} {top:.3f})")
         if overlap >= 5:
             style, text = Type(2.8, "bold", halo=WHITE, halo_width=0.5), f"{other.name} goes here"
             if beside:
@@ -106,9 +107,9 @@ def _diagram(
     top = body.y + heading.height + advice.height + 3
     scale = min(body.width / sheet.width, (body.bottom - top - 2) / sheet.height)
     left = body.x + (body.width - sheet.width * scale) / 2
-    words = f'<g transform="translate({body.x} {body.y})">{heading.markup}'
-    words += f'<g transform="translate(0 {number(heading.height)})">{advice.markup}</g></g>'
-    outlines = names = ""
+    words = moved(heading.markup + moved(advice.markup, 0, heading.height), body.x, body.y)
+    outlines: Markup = ()
+    names: Markup = ()
     for name, area, _ in tiles:
         x, y, width, height = (
             left + area.x * scale,
@@ -116,7 +117,7 @@ def _diagram(
             area.width * scale,
             area.height * scale,
         )
-        outlines += rect(x, y, width, height, WHITE, f'fill-opacity=".25" {stroke(SLATE, 0.3)}')
+        outlines += rect(x, y, width, height, WHITE, fill_opacity=0.25, **stroke(SLATE, 0.3))
         style = Type(min(9, width / 3, height / 3), "bold", SLATE, halo=WHITE)
         names += style.text(name, x + width / 2, y + (height + style.cap_height) / 2, "middle")
     layers = {"Tiles": outlines + names, "Notes": words + paper.footer(game, f"{board.name} · assembly")}

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from builder.art import render
-from builder.art.drawing import Drawing, path, stroke
-from builder.art.lettering import Type, number
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, number, path, stroke
 from builder.art.tables import QUIET
 from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
@@ -61,7 +62,7 @@ class Paper(NamedTuple):
             self.margin, self.margin, self.width - 2 * self.margin, self.height - 2 * self.margin - FOOTER
         )
 
-    def footer(self, game: Game, caption: str) -> str:
+    def footer(self, game: Game, caption: str) -> Markup:
         body, y = self.body, self.height - self.margin - 0.6
         what = Type(2.6, "semibold").fitted(caption, body.width * 0.62)
         whose = f"{game.title} · edition {game.edition}"
@@ -155,11 +156,11 @@ def line(x1: float, y1: float, x2: float, y2: float) -> str:
     return f"M{number(x1)} {number(y1)}L{number(x2)} {number(y2)}"
 
 
-def crop_marks(trim: Area, clear: float, reach: float) -> str:
+def crop_marks(trim: Area, clear: float, reach: float) -> Markup:
     """Two marks at each corner, that start `clear` of it."""
     data = ""
     for x, across in ((trim.x, -1), (trim.right, 1)):
         for y, down in ((trim.y, -1), (trim.bottom, 1)):
             data += line(x + across * clear, y, x + across * (clear + reach), y)
             data += line(x, y + down * clear, x, y + down * (clear + reach))
-    return path(data, more=MARK)
+    return path(data, **MARK)

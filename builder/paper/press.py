@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import product
 
 from builder.art.counters.faces import CounterArt
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, number
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, group, number, path, rect, stroke
 from builder.paper.blocks import side_of_sheet
 from builder.paper.dies import Die
 from builder.paper.imposition import for_die, in_order
@@ -37,12 +38,12 @@ def die_sheets(art: CounterArt, counters: Sequence[Counter], die: Die) -> list[l
 
 
 def die_line(die: Die, size: float) -> Page:
-    cuts = ""
+    cuts: Markup = ()
     for x, y in die.corners(size):
         x, y = x + DIE_SLUG, y + DIE_SLUG
         if die.corner:
             for column, row in product(range(die.columns), range(die.rows)):
-                cuts += rect(x + column * size, y + row * size, size, size, more=f'rx="{number(die.corner)}"')
+                cuts += rect(x + column * size, y + row * size, size, size, rx=number(die.corner))
             continue
         across = (
             line(x, y + row * size, x + die.columns * size, y + row * size) for row in range(die.rows + 1)
@@ -51,11 +52,11 @@ def die_line(die: Die, size: float) -> Page:
             line(x + step * size, y, x + step * size, y + die.rows * size) for step in range(die.columns + 1)
         )
         cuts += path("".join((*across, *down)))
-    layers = {"Die line": f"<g {stroke(DIE_LINE, 0.1)}>{cuts}</g>"}
+    layers = {"Die line": group(cuts, **stroke(DIE_LINE, 0.1))}
     return _die_page(die, layers, f"Die line · {die.name} · seen from the front · not to be printed")
 
 
-def _die_page(die: Die, layers: dict[str, str], caption: str) -> Page:
+def _die_page(die: Die, layers: dict[str, Markup], caption: str) -> Page:
     trim = Area(DIE_SLUG, DIE_SLUG, die.width, die.height)
     slug = Type(2.6).fitted(caption, die.width - 8).text(caption, DIE_SLUG + 4, DIE_SLUG - DIE_BLEED - 2)
     page = trim.grown(DIE_SLUG)

@@ -89,7 +89,7 @@ def _lines(node: Node, style: Type, tables: Tables, indent: float, bullet: str =
         lines[-1] += [(word[0][0], " "), *word] if lines[-1] else word
         used += space + width
     for index, runs in enumerate(lines):
-        markup, x = "" if index else style.text(bullet, indent - 1.5, style.size, "end"), indent
+        markup, x = () if index else style.text(bullet, indent - 1.5, style.size, "end"), indent
         for face, together in groupby(runs, lambda run: run[0]):
             text = "".join(part for _, part in together)
             x += space * text.startswith(" ")

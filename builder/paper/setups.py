@@ -1,12 +1,10 @@
 """A set-up and reinforcement card for each scenario, which shows each counter."""
 
 import math
-import re
 from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from html import unescape
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,8 +12,9 @@ from builder.art.charts import rule
 from builder.art.colour import WHITE, lighter
 from builder.art.counters.faces import CounterArt
 from builder.art.counters.painted import SIDE
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, escape
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, group, joined, moved, path, rect, stroke, use
 from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
 from builder.art.wording import arrival, in_words
 from builder.paper.flow import fitted
@@ -34,7 +33,6 @@ WHEN = Type(2.8, "bold", spacing=0.1)
 WHERE = Type(2.7, "semibold")
 NOTE = Type(2.4, fill=QUIET, italic=True)
 COPIES = Type(2.5, "bold", WHITE)
-_PLACE_KEPT = re.compile('<face of="([^"]*)" back="(True|False)"/>')
 
 Piece = tuple[str, bool]
 """A counter, and whether its back is up."""
@@ -51,12 +49,13 @@ class Lot(NamedTuple):
 
 def with_faces(card: Drawing, art: CounterArt) -> Drawing:
     """A card with each counter's face in the place that was kept for it."""
-
-    def face(found: re.Match[str]) -> str:
-        painted = art.paint(art.game.counters[unescape(found[1])], back=found[2] == "True")
-        return painted.drawing.layers["Counter"]
-
-    return replace(card, layers={name: _PLACE_KEPT.sub(face, markup) for name, markup in card.layers.items()})
+    needed = group(joined(card.layers.values()))[0].definitions()
+    faces = []
+    for name in (name for name, target in needed.items() if target is None):
+        side, _, counter = name.partition("-")
+        painted = art.paint(art.game.counters[counter], back=side == "back")
+        faces.append(group(painted.drawing.layers["Counter"], id=name))
+    return replace(card, defs=joined(faces))
 
 
 def setup_card(game: Game, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
@@ -163,7 +162,7 @@ class _Rows:
         for first in range(0, len(lots[0].pieces), self.across):
             last = first + self.across >= len(lots[0].pieces)
             height = top + self.size + (PAD if last else GAP)
-            markup, x = self._tabs(lots) if head else "", 0.0
+            markup, x = self._tabs(lots) if head else (), 0.0
             rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
             for before, lot in zip([None, *lots], lots, strict=False):
                 for index, (style, text) in enumerate(() if first else lot.caption, 1 - len(lot.caption)):
@@ -172,10 +171,10 @@ class _Rows:
                     markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
                 rules += line(x, head if before and before.when == lot.when else 0, x, height)
                 x += lot.width
-            yield Block(height, markup + path(rules, more=stroke(RULE, 0.16)))
+            yield Block(height, markup + path(rules, **stroke(RULE, 0.16)))
             top = head = 0
 
-    def _tabs(self, lots: list[Lot]) -> str:
+    def _tabs(self, lots: list[Lot]) -> Markup:
         markup, x = rect(0, 0, self.width, TAB, self.pale), 0.0
         for when, together in groupby(lots, lambda lot: lot.when):
             width = sum(lot.width for lot in together)
@@ -184,13 +183,13 @@ class _Rows:
             x += width
         return markup
 
-    def _picture(self, piece: Piece, copies: int, x: float, y: float) -> str:
-        kept = Drawing(SIDE, SIDE, {"": f'<face of="{escape(piece[0])}" back="{piece[1]}"/>'})
-        markup = kept.placed(x, y, self.size / SIDE)
-        markup += rect(x, y, self.size, self.size, more=stroke(QUIET, 0.15))
+    def _picture(self, piece: Piece, copies: int, x: float, y: float) -> Markup:
+        face = use(f"{'back' if piece[1] else 'front'}-{piece[0]}")
+        markup = moved(face, x, y, self.size / SIDE)
+        markup += rect(x, y, self.size, self.size, **stroke(QUIET, 0.15))
         if copies > 1:
             text, right = f"×{copies}", x + self.size + 1
             width = COPIES.width(text) + 1.4
-            markup += rect(right - width, y - 0.9, width, 3, SLATE, f'rx="1.5" {stroke(WHITE, 0.2)}')
+            markup += rect(right - width, y - 0.9, width, 3, SLATE, rx=1.5, **stroke(WHITE, 0.2))
             markup += COPIES.text(text, right - 0.7, y + 1.45, "end")
         return markup

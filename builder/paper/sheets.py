@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from builder.art.counters.faces import CounterArt
-from builder.art.drawing import Drawing, path, stroke
+from builder.art.drawing import Drawing
 from builder.art.lettering import Type
+from builder.art.svg import Markup, group, path, stroke
 from builder.art.tables import QUIET
 from builder.paper.blocks import side_of_sheet
 from builder.paper.imposition import CLEAR, MARK_LENGTH, Sheet, for_cutting, in_order
@@ -79,7 +80,7 @@ def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, titl
     return printed
 
 
-def _cut_marks(sheet: Sheet, size: float, bleed: float) -> str:
+def _cut_marks(sheet: Sheet, size: float, bleed: float) -> Markup:
     """Each strip has its own mark at both ends of every cut, so none is lost with another strip."""
     near, far = bleed + CLEAR, bleed + CLEAR + MARK_LENGTH
     data = ""
@@ -94,8 +95,8 @@ def _cut_marks(sheet: Sheet, size: float, bleed: float) -> str:
     whole = _extent(sheet, size).grown(far)
     gaps = ((upper[0].y + upper[0].rows * size + lower[0].y) / 2 for upper, lower in pairwise(sheet))
     partings = "".join(line(whole.x, y, whole.right, y) for y in gaps)
-    dotted = f'{stroke("#8a8f96", 0.12)} stroke-dasharray=".4 .8"'
-    return path(data, more=MARK) + (path(partings, more=dotted) if partings else "")
+    dotted = path(partings, stroke_dasharray=".4 .8", **stroke("#8a8f96", 0.12))
+    return path(data, **MARK) + dotted
 
 
 def _extent(sheet: Sheet, size: float) -> Area:
@@ -104,9 +105,9 @@ def _extent(sheet: Sheet, size: float) -> Area:
     return Area(first.x, first.y, right - first.x, last.y + last.rows * size - first.y)
 
 
-def _moved(markup: str, width: float, height: float, turned: bool, offset: tuple[float, float]) -> str:
+def _moved(markup: Markup, width: float, height: float, turned: bool, offset: tuple[float, float]) -> Markup:
     turn = f" rotate(180 {width / 2:.3f} {height / 2:.3f})" * turned
-    return f'<g transform="translate({offset[0]:.3f} {offset[1]:.3f}){turn}">{markup}</g>'
+    return group(markup, transform=f"translate({offset[0]:.3f} {offset[1]:.3f}){turn}")
 
 
 def _behind(area: Area, width: float, height: float, turned: bool, offset: tuple[float, float]) -> Area:
@@ -114,7 +115,7 @@ def _behind(area: Area, width: float, height: float, turned: bool, offset: tuple
     return area._replace(x=x + offset[0], y=y + offset[1])
 
 
-def _fold_line(paper: Paper) -> str:
+def _fold_line(paper: Paper) -> Markup:
     middle, body = paper.width / 2, paper.body
-    dashes = path(line(middle, body.y, middle, body.bottom - 7), more=f'{MARK} stroke-dasharray="2 1.5"')
+    dashes = path(line(middle, body.y, middle, body.bottom - 7), stroke_dasharray="2 1.5", **MARK)
     return dashes + Type(2.6, fill=QUIET).text("Fold", middle + 0.9, body.bottom - 1, "start", -90)

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
+from support.drawings import texts
 
 from builder.art.map import BoardArt
 from wargame.errors import InputError
@@ -67,7 +68,7 @@ def test_the_proof_draws_our_terrain_over_the_picture(painted, pixels):
         x, y = art.layout.centre(place)
         red, green, _ = np.median(picture[y - 14 : y + 14, x - 14 : x + 14, :3], axis=(0, 1))
         assert (green > red + 15) == (art.game.world.site(place).terrain == ("woods",))
-    assert ">0.00 off<" in art.proof().layers["Anchors"]
+    assert "0.00 off" in texts(art.proof().layers["Anchors"])
     assert "<image" in art.proof().svg()
     assert "<image" not in art.light().svg()
 

@@ -1,6 +1,5 @@
 """Names, numbers and symbols keep clear of one another, and are really there."""
 
-import html
 import re
 from dataclasses import replace
 from itertools import combinations
@@ -8,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pypdfium2
 import pytest
+from support.drawings import placed_texts, texts
 
 from builder.art import render
 from builder.art.counters import review
@@ -17,10 +17,6 @@ from wargame.errors import InputError
 from wargame.places import Label
 
 SIGNS = ["town", "city", "capital", "port", "industry", "airbase", "fort"]
-
-
-def texts(markup):
-    return [html.unescape(text) for text in re.findall(r">([^<]+)</text>", markup)]
 
 
 def overlaps(art):
@@ -63,7 +59,7 @@ def test_no_ink_is_shared_on_a_crowded_map(made_up, pixels, orientation):
 
 def test_each_hex_holds_its_own_number(bundled):
     (art,) = bundled("visegrad")
-    found = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>([^<]+)<', art.sheet().layers["Hex numbers"])
+    found = placed_texts(art.sheet().layers["Hex numbers"])
     assert len(found) == len(art.plan.hexes)
     for x, y, text in found:
         assert art.layout.place_at(float(x) + 12, float(y) - 4).id == text
@@ -133,7 +129,9 @@ def test_a_named_value_is_printed_in_its_hex(made_up, pixels):
 def test_halos_eat_no_letters_in_print(made_up):
     sheet = BoardArt(made_up(["clear"], SIGNS, size=(4, 4)), "map").sheet()
     names = replace(sheet, width=600, height=600, layers={"Names": sheet.layers["Names"]})
-    bare = replace(names, layers={"Names": re.sub(r' stroke="[^"]+"', "", sheet.layers["Names"])})
+    bare = replace(
+        names, layers={"Names": tuple(e for e in sheet.layers["Names"] if e.elementname == "text")}
+    )
     pages = pypdfium2.PdfDocument(render.pdf([names, bare], 1))
     haloed, plain = (np.asarray(page.render(scale=1.5).to_pil().convert("L")) for page in pages)
     assert (plain < 60).sum() > 1000

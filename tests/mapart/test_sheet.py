@@ -10,6 +10,7 @@ from random import Random
 from zlib import crc32
 
 import pytest
+from support.drawings import found, placed_texts, texts
 
 from builder.art.map import BoardArt, swatch
 from builder.art.map.key import effects
@@ -37,7 +38,7 @@ def test_cards_cover_no_place_and_no_other_card(bundled, name):
                 for y in range(9)
             )
             assert not any(layout.place_at(x, y) for x, y in points)
-        words = " ".join(re.findall(r">([^<]+)</text>", sheet.layers["Key and charts"]))
+        words = " ".join(texts(sheet.layers["Key and charts"]))
         assert all(game.charts[id_].name.upper() in words for id_ in board.charts)
 
 
@@ -47,24 +48,24 @@ def test_visegrad_fills_its_panel_and_keys_all_its_terrain(visegrad, bundled):
         box.width * box.height for box in (*art.furniture.taken, *(c.box for c in art.arrangement.cards))
     )
     assert used > 0.92 * (art.sheet().width - 120) * (art.sheet().height - 120)
-    key = art.sheet().layers["Key and charts"]
+    key = texts(art.sheet().layers["Key and charts"])
     shown = {name for site in visegrad.world.sites.values() for name in site.terrain} | {"river", "e77"}
-    assert all(f">{visegrad.world.terrain[name].name}" in key for name in shown)
+    assert all(any(text.startswith(visegrad.world.terrain[name].name) for text in key) for name in shown)
 
 
 def test_each_track_space_is_labelled_where_the_layout_puts_it(bundled):
     (art,) = bundled("visegrad")
-    found = re.findall(r'<text x="([\d.]+)" y="([\d.]+)"[^>]*>(\d+)<', art.sheet().layers["Boxes and tracks"])
-    assert [art.layout.place_at(float(x), float(y)).id for x, y, _ in found] == [
+    labels = [each for each in placed_texts(art.sheet().layers["Boxes and tracks"]) if each[2].isdigit()]
+    assert [art.layout.place_at(float(x), float(y)).id for x, y, _ in labels] == [
         f"turn.{n}" for n in range(1, 11)
     ]
-    assert [int(text) for _, _, text in found] == list(range(1, 11))
+    assert [int(text) for _, _, text in labels] == list(range(1, 11))
 
 
 def test_the_scale_bar_is_true(bundled):
     title = bundled("visegrad")[0].sheet().layers["Title"]
-    steps = [float(width) for width in re.findall(r'width="([\d.]+)" height="9"', title)]
-    kilometres = int(re.search(r">(\d+) km<", title)[1])
+    steps = [float(step.get("width")) for step in found(title, "rect") if step.get("height") == "9"]
+    kilometres = next(int(text[:-3]) for text in texts(title) if re.fullmatch(r"\d+ km", text))
     assert sum(steps) == pytest.approx(kilometres / 56 * 120, abs=0.1)
 
 
@@ -95,7 +96,7 @@ def test_bays_meet_nothing():
 @pytest.mark.parametrize("size", [(1, 1), (1, 12), (14, 1)])
 def test_the_smallest_maps_are_drawn(made_up, size):
     art = BoardArt(made_up(["mountain", "sea", "woods"], hexsides=["river"], size=size), "map")
-    assert art.sheet().layers["Hex numbers"].count("<text") == size[0] * size[1]
+    assert len(texts(art.sheet().layers["Hex numbers"])) == size[0] * size[1]
 
 
 @pytest.mark.parametrize("theme", ["colour", "low-ink"])

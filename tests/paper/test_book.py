@@ -8,11 +8,13 @@ import pikepdf
 import pypdfium2
 import pytest
 from lxml import etree, html
+from support.drawings import found
 from support.paper import pages, printed, spots, text_of, write_game
 
 from builder.art import render
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
+from builder.art.svg import circle
 from builder.art.tables import Block, Tables
 from builder.art.wording import in_words
 from builder.kit import build
@@ -84,12 +86,12 @@ def test_a_card_shrinks_only_to_save_a_page(tiny):
     paper = home_paper(tiny)
 
     def card(rows):
-        blocks = [Block(paper.body.height / 10.5, "<row/>")] * rows
+        blocks = [Block(paper.body.height / 10.5, circle(0, 0, 1))] * rows
         return [page.layers["Card"] for page in fitted(tiny, lambda _: [blocks], paper, Tables(190, 3), "")]
 
     for rows, counts, scale in ((10, [10], 1), (11, [11], 0.88), (12, [10, 2], 1)):
-        assert [page.count("<row/>") for page in card(rows)] == counts
-        assert f"matrix({scale} 0 0" in card(rows)[0]
+        assert [len(found(page, "circle")) for page in card(rows)] == counts
+        assert card(rows)[0][0]["transform"].startswith("translate" if scale == 1 else f"matrix({scale} 0 0")
 
 
 def test_pdfs_are_vector_with_their_fonts_inside(built):
@@ -106,7 +108,7 @@ def test_svgs_have_named_layers_true_size_and_no_need_of_a_font(built):
         root = etree.parse(path).getroot()
         assert root.get("width").endswith("mm") and root.find(".//{*}text") is None
         ids = {f"#{each}" for each in root.xpath("//@id")}
-        assert set(root.xpath("//*[local-name()='use']/@href")) <= ids
+        assert set() < set(root.xpath("//@*[local-name()='href']")) <= ids
     front = etree.parse(built.folder / "print/counters-1-front.svg")
     assert front.xpath("/*/*/@*[local-name()='label']") == ["Fronts", "Cut marks", "Notes"]
 

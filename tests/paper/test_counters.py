@@ -16,9 +16,10 @@ from builder.art.counters import CounterArt, face, review
 from builder.art.counters.layouts import built_in, filled
 from builder.art.counters.pictograms import pictograms
 from builder.art.counters.symbols import ECHELONS, FRAMED
-from builder.art.drawing import Drawing, rect
-from builder.art.lettering import Type, as_outlines
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
 from builder.art.pictures import Pictures
+from builder.art.svg import rect
 from wargame import bundled_games, load_game
 from wargame.counters import Counter, Face, Nation
 from wargame.errors import InputError
@@ -182,7 +183,9 @@ def test_the_bundled_games_pass_review(name):
 def test_outlines_fall_where_live_text_does():
     style = Type(30, "bold", "#000", italic=True, spacing=1.5, halo="#f00")
     live = rect(0, 0, 500, 60, "#fff") + style.text('AVTy "Łódź" <&> Київ', 250, 40, "middle")
-    typed, drawn = seen(Drawing(500, 60, {"": live}), Drawing(500, 60, {"": as_outlines(live)}))
+    typed, drawn = seen(
+        Drawing(500, 60, {"": live}), Drawing(500, 60, {"": tuple(each.outlined() for each in live)})
+    )
     assert (typed[..., 1] < 128).sum() > 3000
     assert (np.abs(typed.astype(int) - drawn).max(axis=2) > 100).sum() < 30
     assert "Київ" in text_of(*pages(render.pdf([Drawing(500, 60, {"": live})])))

@@ -15,6 +15,7 @@ from builder.art.counters.symbols import echelon_marks, framed, read_echelon, re
 from builder.art.counters.words import SETUP_VALUES, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
+from builder.art.svg import Markup, joined, moved
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
 from wargame.game import Game
@@ -83,7 +84,7 @@ class CounterArt:
         if not back or counter.back:
             return self.compose(counter, counter.face(back), back)
         if counter.kind != "chit":
-            return Painted(self.paint(counter).background, "", "")
+            return Painted(self.paint(counter).background, "", ())
         # Only what every chit of the nation shows may be on their backs.
         fronts = self._chit_fronts[counter.front.nation]
         label, symbol, shade = (
@@ -96,7 +97,7 @@ class CounterArt:
 
     def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
         palette = palette_of(self.game, counter, face, back)
-        picture = face.image and image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
+        picture = image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet") if face.image else ()
         if picture and not face.layout:
             return Painted(palette.background, "", picture)
         if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
@@ -112,10 +113,10 @@ class CounterArt:
         reduced = back and counter.back_is == "reduced" and counter.kind in ("unit", "support")
         stripe = stripe_of(palette) if reduced and not picture else ""
         content = self._symbol(counter, face, layout, palette, stripe, lettering)
-        content += "".join(each.markup for each in lettering)
+        content += joined(each.markup for each in lettering)
         if self.shrink != 1:
             inset = SIDE * (1 - self.shrink) / 2
-            content = Drawing(SIDE, SIDE, {"": content}).placed(inset, inset, self.shrink)
+            content = moved(content, inset, inset, self.shrink)
         return Painted(palette.background, stripe, picture + content, lettering)
 
     def _layout(self, counter: Counter, face: Face) -> Layout:
@@ -141,10 +142,10 @@ class CounterArt:
         palette: Palette,
         stripe: str,
         lettering: tuple[Lettered, ...],
-    ) -> str:
+    ) -> Markup:
         words, box = read_symbol(face.symbol), layout.symbol
         if not words or not box.height:
-            return ""
+            return ()
         if words[0] in pictograms():
             if box == self.layouts["unit"].symbol:
                 # A silhouette has no echelon over it, and spreads into whatever room the text leaves.
@@ -160,7 +161,7 @@ class CounterArt:
         dark = palette.ink if luminance(palette.ink) < 0.1 else BLACK
         ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
         markup = framed(words, box, ink, palette.symbol, ink)
-        return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else "")
+        return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else ())
 
     @cached_property
     def _chit_fronts(self) -> dict[str, list[Face]]:

@@ -1,11 +1,11 @@
 """Silhouettes of aircraft and ships, and the pictures on markers."""
 
-import re
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+from xml.etree import ElementTree
 
-_SYMBOL = re.compile(r'<symbol id="([^"]+)" viewBox="0 0 (\d+) (\d+)">(.*?)</symbol>', re.DOTALL)
+from builder.art.svg import Markup, from_xml, group, moved
 
 
 class Box(NamedTuple):
@@ -18,21 +18,18 @@ class Box(NamedTuple):
 
 
 @cache
-def pictograms() -> dict[str, tuple[int, int, str]]:
-    source = files(__package__).joinpath("pictograms.svg").read_text(encoding="utf-8")
-    return {
-        name: (int(width), int(height), re.sub(r"\s*\n\s*", "", markup))
-        for name, width, height, markup in _SYMBOL.findall(source)
-    }
+def pictograms() -> dict[str, ElementTree.Element]:
+    """Each `symbol` of our file, by its id."""
+    source = files(__package__).joinpath("pictograms.svg").read_bytes()
+    return {symbol.attrib["id"]: symbol for symbol in ElementTree.fromstring(source)}
 
 
-def pictogram(name: str, box: Box, ink: str, behind: str) -> str:
+@cache
+def pictogram(name: str, box: Box, ink: str, behind: str) -> Markup:
     """As large as the box allows."""
-    width, height, markup = pictograms()[name]
+    symbol = pictograms()[name]
+    _, _, width, height = map(float, symbol.attrib["viewBox"].split())
     scale = min(box.width / width, box.height / height)
-    left, top = box.x - width * scale / 2, box.y - height * scale / 2
-    markup = markup.replace('"#fff"', f'"{behind}"').replace("currentColor", ink)
-    return (
-        f'<g transform="matrix({scale:.3f} 0 0 {scale:.3f} {left:.2f} {top:.2f})" fill="{ink}" '
-        f'stroke-linecap="round" stroke-linejoin="round">{markup}</g>'
-    )
+    shapes = from_xml(symbol, {"#fff": behind, "currentColor": ink})
+    inked = group(shapes, fill=ink, stroke_linecap="round", stroke_linejoin="round")
+    return moved(inked, box.x - width * scale / 2, box.y - height * scale / 2, scale)

@@ -6,14 +6,14 @@ from typing import NamedTuple
 from builder.art.colour import BLACK, WHITE, contrast, darker, ink_on, lighter, luminance, mix
 from builder.art.counters.layouts import Slot
 from builder.art.counters.palettes import Palette
-from builder.art.drawing import path, rect, stroke
-from builder.art.lettering import Type, number
+from builder.art.lettering import Type
+from builder.art.svg import Markup, circle, number, path, rect, stroke
 
 LEADING = 0.98
 
 
 class Lettered(NamedTuple):
-    markup: str
+    markup: Markup
     text: str
     style: Type
     behind: str
@@ -65,33 +65,29 @@ def _fill(slot: Slot, palette: Palette) -> str:
     return max((WHITE, BLACK), key=lambda plain: contrast(plain, palette.background) + 4 * (plain == WHITE))
 
 
-def _badge(slot: Slot, x: float, width: float, height: float, fill: str, palette: Palette) -> str:
+def _badge(slot: Slot, x: float, width: float, height: float, fill: str, palette: Palette) -> Markup:
     y = slot.y
     if slot.badge == "rules":
         lines = "".join(f"M10 {number(y + side * 33)}H90" for side in (-1, 1))
         thin = "".join(f"M10 {number(y + side * 38.5)}H90" for side in (-1, 1))
-        return path(lines, more=stroke(palette.ink, 1.2)) + path(thin, more=stroke(palette.ink, 4))
+        return path(lines, **stroke(palette.ink, 1.2)) + path(thin, **stroke(palette.ink, 4))
     if not fill:
-        return ""
+        return ()
     if slot.badge in ("band", "plate"):
         tall = slot.height + 7 if slot.height else slot.size
-        return rect(6, y - tall / 2, 88, tall, fill, 'rx="3.5"')
+        return rect(6, y - tall / 2, 88, tall, fill, rx=3.5)
     if slot.badge == "ring":
         edge = stroke(mix(palette.background, palette.ink, 0.55), 1.6)
-        return _circle(x, y, slot.width / 2, "none", edge) + _circle(x, y, slot.width / 2 - 4, fill)
-    edge = stroke(BLACK, 0.7) if contrast(fill, palette.background) < 1.6 else ""
+        return circle(x, y, slot.width / 2, "none", **edge) + circle(x, y, slot.width / 2 - 4, fill)
+    edge = stroke(BLACK, 0.7) if contrast(fill, palette.background) < 1.6 else {}
     if slot.badge == "box":
         wide, tall = max(width + 4, min(slot.width, height + 4)), height + 6
-        return rect(x - wide / 2, y - tall / 2, wide, tall, fill, f'rx="1.5" {edge}')
+        return rect(x - wide / 2, y - tall / 2, wide, tall, fill, rx=1.5, **edge)
     radius = min(slot.width * 0.54, slot.size * 0.48)
     if slot.badge == "circle":
-        return _circle(x, y, radius, fill, edge)
+        return circle(x, y, radius, fill, **edge)
     corners = ((0, -1.12), (0.97, -0.56), (0.97, 0.56), (0, 1.12), (-0.97, 0.56), (-0.97, -0.56))
     points = " ".join(
         f"{number(x + across * radius)} {number(y + down * radius)}" for across, down in corners
     )
-    return path(f"M{points}Z", fill, edge)
-
-
-def _circle(x: float, y: float, radius: float, fill: str, more: str = "") -> str:
-    return f'<circle cx="{number(x)}" cy="{number(y)}" r="{number(radius)}" fill="{fill}" {more}/>'
+    return path(f"M{points}Z", fill, **edge)

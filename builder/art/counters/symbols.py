@@ -4,8 +4,8 @@ from functools import cache
 
 from builder.art.advice import advice
 from builder.art.counters.pictograms import Box, pictograms
-from builder.art.drawing import path, rect, stroke
 from builder.art.lettering import Type
+from builder.art.svg import Markup, group, joined, path, rect, stroke
 from wargame.errors import InputError
 
 # The frame runs from (0, 0) to (60, 40).
@@ -127,21 +127,21 @@ def read_echelon(echelon: str) -> str:
 
 
 @cache
-def framed(words: tuple[str, ...], box: Box, ink: str, fill: str, edge: str) -> str:
+def framed(words: tuple[str, ...], box: Box, ink: str, fill: str, edge: str) -> Markup:
     """The frame in `edge`, filled with `fill`, with its icons in `ink`."""
     scale = min(box.width / WIDTH, box.height / HEIGHT)
     left, top = box.x - WIDTH * scale / 2, box.y - HEIGHT * scale / 2
-    return (
-        f'<g transform="matrix({scale:.3f} 0 0 {scale:.3f} {left:.2f} {top:.2f})" stroke-linejoin="round">'
-        f"{rect(0, 0, WIDTH, HEIGHT, fill)}{_icons(words, ink, fill)}"
-        f"{rect(0, 0, WIDTH, HEIGHT, more=stroke(edge, LINE + 0.3))}</g>"
+    frame = rect(0, 0, WIDTH, HEIGHT, **stroke(edge, LINE + 0.3))
+    whole = rect(0, 0, WIDTH, HEIGHT, fill) + _icons(words, ink, fill) + frame
+    return group(
+        whole, transform=f"matrix({scale:.3f} 0 0 {scale:.3f} {left:.2f} {top:.2f})", stroke_linejoin="round"
     )
 
 
-def _icons(words: tuple[str, ...], ink: str, fill: str) -> str:
-    def drawn(lines: str, solids: str = "", move: str = "") -> str:
-        markup = path(lines, more=stroke(ink, LINE)) * bool(lines) + path(solids, ink) * bool(solids)
-        return f'<g transform="{move}">{markup}</g>' if move else markup
+def _icons(words: tuple[str, ...], ink: str, fill: str) -> Markup:
+    def drawn(lines: str, solids: str = "", move: str = "") -> Markup:
+        markup = path(lines, **stroke(ink, LINE)) + path(solids, ink)
+        return group(markup, transform=move) if move else markup
 
     markup = drawn("".join(_ACROSS.get(word, "") for word in words))
     middle = [word for word in words if word in _MIDDLE]
@@ -175,11 +175,11 @@ def _icons(words: tuple[str, ...], ink: str, fill: str) -> str:
 
 
 @cache
-def echelon_marks(marks: str, x: float, y: float, ink: str) -> str:
+def echelon_marks(marks: str, x: float, y: float, ink: str) -> Markup:
     """A row of marks centred on a point."""
     pitch, data = _MARKS[marks[0]]
     first = x - pitch * (len(marks) - 1) / 2
-    return "".join(
-        path(data, more=f'{stroke(ink, 1.8)} transform="translate({first + index * pitch:.2f} {y:.2f})"')
+    return joined(
+        path(data, transform=f"translate({first + index * pitch:.2f} {y:.2f})", **stroke(ink, 1.8))
         for index in range(len(marks))
     )

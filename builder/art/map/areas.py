@@ -9,15 +9,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from builder.art.colour import darker, mix
-from builder.art.drawing import path, rect, stroke
-from builder.art.map import paths, strokes, swatches
+from builder.art.map import paths, strokes, swatches, textures
 from builder.art.map.ground import EVEN_ODD, grounds
 from builder.art.map.labels import Names, Spot, dislike_of, extent, settings
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
-from builder.art.map.textures import Textures
+from builder.art.svg import Markup, joined, path, rect, stroke
 from wargame.places import Place, Region
 
 _NEAR = 3.0
@@ -25,8 +24,8 @@ _NEAR = 3.0
 
 
 class Areas:
-    def __init__(self, plan: Plan, textures: Textures) -> None:
-        self.plan, self.textures = plan, textures
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
         self.shapes: dict[Place, BaseGeometry] = {
             place: shapely.union_all([shapely.Polygon(ring).buffer(0) for ring in rings if len(ring) > 2])
             for place, rings in plan.areas.items()
@@ -35,36 +34,37 @@ class Areas:
         self.land = [place for place in plan.areas if place not in plan.wet]
         self.lines = [np.vstack((ring, ring[:1])) for rings in plan.areas.values() for ring in rings]
 
-    def backdrop(self) -> str:
+    def backdrop(self) -> Markup:
         """What no area covers is the board's `fill`, or else neutral."""
         plan, box = self.plan, self.plan.field
         size = (box.left, box.top, box.width, box.height)
         if plan.board.fill:
             style = plan.styles[plan.board.fill][0]
-            return self.textures.cover(paths.polygons([box.corners]), style)
+            return textures.cover(paths.polygons([box.corners]), style)
         return rect(*size, mix(plan.theme.sheet.stripe, plan.theme.sheet.muted, 0.22 * plan.theme.sheet.tint))
 
-    def seas(self) -> str:
-        plan, markup = self.plan, ""
+    def seas(self) -> Markup:
+        plan = self.plan
+        markup: Markup = ()
         wet = [place for place in plan.areas if place in plan.wet]
         for index, place in enumerate(wet):
             style = grounds(plan, place)[-1][0]
             data = paths.polygons(plan.areas[place])
             markup += path(data, mix(style.fill, style.light or style.fill, index % 3 * 0.2))
-            markup += path(data, self.textures.pattern(style))
+            markup += path(data, textures.marks(style) or "none")
         for line in _strands(
             shapely.union_all([self.shapes[place].boundary for place in wet], grid_size=0.1)
         ):
             markup += strokes.line(
-                line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 4, 'stroke-dasharray="14 8"'
+                line, plan.theme.styles["sea"].edge or plan.theme.sheet.ink, 4, stroke_dasharray="14 8"
             )
         return markup
 
-    def lands(self) -> str:
+    def lands(self) -> Markup:
         plan, sheet = self.plan, self.plan.theme.sheet
         clear, sea = plan.theme.styles["clear"], plan.theme.styles["sea"]
         fills = self._country_colours()
-        markup = self._shallows() if sea.light and plan.wet else ""
+        markup = self._shallows() if sea.light and plan.wet else ()
         for place in self.land:
             country, data = plan.countries.get(place), paths.polygons(plan.areas[place])
             fill = fills[country] if country and (plan.common_ground or country.colour) else clear.fill
@@ -73,16 +73,16 @@ class Areas:
             for depth, shade in ((7, 0.05), (18, 0)) if not styles else ():
                 inner = self.shapes[place].simplify(1.5).buffer(-depth, quad_segs=3)
                 markup += path(
-                    paths.polygons(_strands(inner.boundary)), darker(fill, shade * sheet.tint), EVEN_ODD
+                    paths.polygons(_strands(inner.boundary)), darker(fill, shade * sheet.tint), **EVEN_ODD
                 )
-            markup += "".join(self.textures.cover(data, style, sparse) for style, sparse in styles)
+            markup += joined(textures.cover(data, style, sparse) for style, sparse in styles)
         lattice = Lattice.over(plan.field, 6)
         for style in plan.theme.styles.values() if not plan.common_ground else ():
             high = [ring for place in self.land if style in plan.looks[place] for ring in plan.areas[place]]
             if high and style.shape == "peaks":
                 markup += mountains(lattice, lattice.blurred(lattice.painted(high), 8) - 0.15, style)
-        line = f"{stroke(mix(sheet.grid, clear.fill, 0.2), 2.4)} {strokes.JOINED}"
-        markup += "".join(path(paths.polygons(plan.areas[place]), "none", line) for place in self.land)
+        line = stroke(mix(sheet.grid, clear.fill, 0.2), 2.4) | strokes.JOINED
+        markup += joined(path(paths.polygons(plan.areas[place]), "none", **line) for place in self.land)
         return markup + self._boundaries() + self._joins()
 
     def _country_colours(self) -> dict[Region, str]:
@@ -106,24 +106,23 @@ class Areas:
         pairs = shapely.STRtree(shapes).query(shapes, "dwithin", _NEAR).T.tolist() if shapes else []
         return [(self.land[one], self.land[other]) for one, other in sorted(pairs) if one != other]
 
-    def _shallows(self) -> str:
+    def _shallows(self) -> Markup:
         sea = self.plan.theme.styles["sea"]
         land = shapely.union_all([self.shapes[place].simplify(3) for place in self.land])
         water = shapely.union_all([self.shapes[place] for place in self.shapes if place in self.plan.wet])
-        markup = ""
+        markup: Markup = ()
         for reach in (34, 21, 10):
             shelf = land.buffer(reach, quad_segs=4).intersection(water)
-            markup += path(
-                paths.polygons(_strands(shelf.boundary)), sea.light, f'{EVEN_ODD} fill-opacity=".35"'
-            )
+            markup += path(paths.polygons(_strands(shelf.boundary)), sea.light, fill_opacity=0.35, **EVEN_ODD)
         return markup
 
     def _shared(self, one: Place, other: Place) -> list[Array]:
         common = self.shapes[one].boundary.intersection(self.shapes[other].buffer(_NEAR, quad_segs=2))
         return [line for line in _strands(common) if paths.distances(line)[-1] > 4 * _NEAR]
 
-    def _boundaries(self) -> str:
-        plan, markup = self.plan, ""
+    def _boundaries(self) -> Markup:
+        plan = self.plan
+        markup: Markup = ()
         border = plan.theme.styles["border"]
         for one, other in self._touching:
             if one.id < other.id and plan.countries.get(one) != plan.countries.get(other):
@@ -134,21 +133,23 @@ class Areas:
             lines = [
                 line for a, b in pairs if a in self.shapes and b in self.shapes for line in self._shared(a, b)
             ]
-            markup += "".join(
+            markup += joined(
                 swatches.hexside(line, style, plan.theme) for line in lines if style.shape != "bridge"
             )
         return markup
 
-    def _joins(self) -> str:
+    def _joins(self) -> Markup:
         """A dotted line between areas that are neighbours yet do not touch."""
-        markup, seen = "", set()
+        seen = set()
+        markup: Markup = ()
         for place, shape in self.shapes.items():
             seen.add(place)
             for other in self.plan.world.neighbours(place):
                 if other in self.shapes and other not in seen and shape.distance(self.shapes[other]) > _NEAR:
                     line = shapely.get_coordinates(shapely.shortest_line(shape, self.shapes[other]))
-                    dots = 'stroke-dasharray="0.1 9" stroke-linecap="round"'
-                    markup += strokes.line(line, self.plan.theme.sheet.ink, 4.5, dots)
+                    markup += strokes.line(
+                        line, self.plan.theme.sheet.ink, 4.5, stroke_dasharray="0.1 9", stroke_linecap="round"
+                    )
         return markup
 
     def name(self, names: Names) -> None:

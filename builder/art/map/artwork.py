@@ -5,15 +5,15 @@ from pathlib import Path
 import numpy as np
 
 from builder.art.colour import BLACK, WHITE
-from builder.art.drawing import image, path, stroke
+from builder.art.drawing import image
 from builder.art.images import read_image
 from builder.art.lettering import Type
-from builder.art.map import hexsides, paths, rivers, swatches, symbols
+from builder.art.map import hexsides, paths, rivers, swatches, symbols, textures
 from builder.art.map.field import FieldArt
 from builder.art.map.ground import grounds
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Plan
-from builder.art.map.textures import Textures
+from builder.art.svg import Markup, group, joined, moved, path, stroke
 from wargame.errors import InputError
 from wargame.grid import Point
 
@@ -81,30 +81,32 @@ class Calibration:
             warnings.append(f"{self.file}: it prints at {dpi:.0f} dpi, and will look coarse; 300 is usual")
         return warnings
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         matrix = " ".join(f"{value:.6f}" for value in self.matrix.ravel())
-        return f'<g transform="matrix({matrix})">{image(self.file, 0, 0, *self.size)}</g>'
+        return group(image(self.file, 0, 0, *self.size), transform=f"matrix({matrix})")
 
-    def proof(self, field: FieldArt, textures: Textures) -> dict[str, str]:
+    def proof(self, field: FieldArt) -> dict[str, Markup]:
         """Our grid and terrain, open enough that the picture shows through."""
-        plan, chips = self.plan, ""
+        plan = self.plan
+        chips: Markup = ()
         for place in plan.places:
             x, y = plan.centres[place]
             chip = f"M{x - 24:.0f} {y:.0f}a24 24 0 0 0 48 0a24 24 0 0 0-48 0z"
             chips += path(chip, plan.theme.styles["clear"].fill)
-            chips += "".join(textures.cover(chip, style, sparse) for style, sparse in grounds(plan, place))
-            chips += path(chip, "none", stroke(BLACK, 1))
-        label, anchors = Type(16, "bold", _PROOF_INK, halo=WHITE), ""
+            chips += joined(textures.cover(chip, style, sparse) for style, sparse in grounds(plan, place))
+            chips += path(chip, "none", **stroke(BLACK, 1))
+        label = Type(16, "bold", _PROOF_INK, halo=WHITE)
+        anchors: Markup = ()
         for name, (x, y) in self.landed.items():
-            cross = symbols.disc(36, "none", stroke(_PROOF_INK, 3)) + path(
-                "M-52 0h20m64 0h20M0-52v20m0 64v20", "none", stroke(_PROOF_INK, 2)
+            cross = symbols.disc(36, "none", **stroke(_PROOF_INK, 3)) + path(
+                "M-52 0h20m64 0h20M0-52v20m0 64v20", "none", **stroke(_PROOF_INK, 2)
             )
-            anchors += f'<g transform="translate({x:.1f} {y:.1f})">{cross}</g>'
+            anchors += moved(cross, x, y)
             anchors += label.lines([name, f"{self.misses[name]:.2f} off"], x, y - 4, "middle")
         outlines = path(
             paths.polygons(ring for rings in plan.areas.values() for ring in rings),
             "none",
-            stroke(_PROOF_INK, 2),
+            **stroke(_PROOF_INK, 2),
         )
         straits = (
             swatches.hexside(course.points, style, plan.theme)
@@ -114,10 +116,10 @@ class Calibration:
         )
         number = Type(14, "semibold", _PROOF_INK, halo=WHITE)
         return {
-            "Terrain": chips + "".join(straits) + rivers.inked(field.courses),
-            "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else "") + outlines,
+            "Terrain": chips + joined(straits) + rivers.inked(field.courses),
+            "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else ()) + outlines,
             **{name: field.layers[name] for name in ("Borders", "Routes", "Symbols")},
-            "Hex numbers": "".join(
+            "Hex numbers": joined(
                 number.text(place.id, plan.centres[place][0], plan.centres[place][1] + 42, "middle")
                 for place in plan.places
             ),

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from builder.art.charts import tint
 from builder.art.colour import mix
-from builder.art.drawing import Drawing, rect
+from builder.art.drawing import Drawing
 from builder.art.lettering import Type
 from builder.art.map import key
 from builder.art.map.artwork import Calibration
@@ -14,8 +14,8 @@ from builder.art.map.field import FieldArt
 from builder.art.map.packing import Card
 from builder.art.map.plan import Plan
 from builder.art.map.sheet import Arrangement, Furniture
-from builder.art.map.textures import Textures
 from builder.art.map.window import Window
+from builder.art.svg import Markup, group, rect
 from builder.art.themes import load_theme
 from builder.conventions.layout import BoardLayout
 from wargame.game import Game
@@ -32,7 +32,6 @@ class BoardArt:
         self.layout = BoardLayout(game.world, game.world.boards[board_id])
         self.mm_per_pixel = game.printing.hex_size / self.layout.scale
         self.plan = Plan(game, self.layout, load_theme(game, theme))
-        self._textures = Textures()
         self._artwork = Calibration(self.plan) if self.plan.board.artwork else None
 
     @cached_property
@@ -41,7 +40,7 @@ class BoardArt:
 
     @cached_property
     def field(self) -> FieldArt:
-        return FieldArt(self.plan, self._window, self._textures)
+        return FieldArt(self.plan, self._window)
 
     @property
     def warnings(self) -> list[str]:
@@ -53,18 +52,18 @@ class BoardArt:
 
     def light(self) -> Drawing:
         """Small enough to put in a page: always our own drawing, with less shading."""
-        heavy = len(self.field.layers["Relief"]) > _LIGHT_RELIEF
+        heavy = sum(len(wash["d"]) for wash in self.field.layers["Relief"]) > _LIGHT_RELIEF
         return self._drawing(
-            self.field.layers | dict.fromkeys(("Mottle", "Relief") if heavy else ("Mottle",), "")
+            self.field.layers | dict.fromkeys(("Mottle", "Relief") if heavy else ("Mottle",), ())
         )
 
     def proof(self) -> Drawing:
         """The artist's picture with our terrain over it."""
         if self._artwork is None:
             raise ValueError(f"{self.plan.board.id} has no artwork to prove")
-        return self._drawing(self._picture() | self._artwork.proof(self.field, self._textures))
+        return self._drawing(self._picture() | self._artwork.proof(self.field))
 
-    def _picture(self) -> dict[str, str]:
+    def _picture(self) -> dict[str, Markup]:
         assert self._artwork
         box = self.plan.field.grown(20)
         paper = rect(box.left, box.top, box.width, box.height, self.plan.theme.sheet.card)
@@ -78,7 +77,7 @@ class BoardArt:
     def arrangement(self) -> Arrangement:
         game, plan, sheet = self.game, self.plan, self.plan.theme.sheet
         # Our swatches would not match an artist's terrain.
-        terrain = None if self._artwork else key.terrain_key(self.field, self._textures)
+        terrain = None if self._artwork else key.terrain_key(self.field)
         tints = {code: tint(result) for code, result in key.result_codes(game).items()}
         charts = [ChartCard(game.charts[id_], sheet, tints) for id_ in plan.board.charts]
         first = plan.board is next(iter(game.world.boards.values()))
@@ -89,16 +88,14 @@ class BoardArt:
         return self.furniture.arrange([card for card in needed if card], [card for card in optional if card])
 
     @cached_property
-    def _surround(self) -> dict[str, str]:
+    def _surround(self) -> dict[str, Markup]:
         return self.furniture.layers(self.arrangement)
 
-    def _drawing(self, field: dict[str, str]) -> Drawing:
+    def _drawing(self, field: dict[str, Markup]) -> Drawing:
         layers, zoom = field | self._surround, self.plan.zoom
         if zoom != 1:
             layers = {
-                name: part and f'<g transform="scale({zoom:.8f})">{part}</g>' for name, part in layers.items()
+                name: part and group(part, transform=f"scale({zoom:.8f})") for name, part in layers.items()
             }
         width, height = (math.ceil(side * zoom - 1e-6) for side in self.arrangement[:2])
-        return Drawing(
-            width, height, layers, self._textures.defs, f"{self.game.title}: {self.plan.board.name}"
-        )
+        return Drawing(width, height, layers, f"{self.game.title}: {self.plan.board.name}")

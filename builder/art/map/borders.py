@@ -6,13 +6,15 @@ from builder.art.colour import colour, darker
 from builder.art.map import hexsides, paths, strokes
 from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
+from builder.art.svg import Markup
 from wargame.hexes import Hex
 from wargame.places import Region
 
 
-def zone_line(line: Array, zone: Region) -> str:
-    dots = 'stroke-dasharray="0.1 8" stroke-linecap="round"'
-    return strokes.line(line, darker(colour(zone.colour), 0.15), 4.5, dots)
+def zone_line(line: Array, zone: Region) -> Markup:
+    return strokes.line(
+        line, darker(colour(zone.colour), 0.15), 4.5, stroke_dasharray="0.1 8", stroke_linecap="round"
+    )
 
 
 def _run_off(plan: Plan, line: Array) -> Array:
@@ -26,7 +28,8 @@ class Borders:
     """`ribbons` go under the rivers, and `marks` over them."""
 
     def __init__(self, plan: Plan) -> None:
-        self.ribbons = self.marks = ""
+        self.ribbons: Markup = ()
+        self.marks: Markup = ()
         self.zones: list[Region] = []
         border = plan.theme.styles["border"]
         found = {s: hexsides.sides(pairs) for s, pairs in plan.hexsides.items() if s.shape == "border"}
@@ -75,4 +78,4 @@ class Borders:
         inland = [(i, i + 1) for i, place in enumerate(outside) if place and place not in plan.wet]
         ink = plan.tinted(region.colour, plan.theme.sheet.halo)
         for run in paths.chains(inland):
-            self.ribbons += strokes.line(paths.rounded(inner[run], 2, 0.13), ink, 19, 'stroke-opacity=".38"')
+            self.ribbons += strokes.line(paths.rounded(inner[run], 2, 0.13), ink, 19, stroke_opacity=0.38)

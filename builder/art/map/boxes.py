@@ -1,10 +1,10 @@
 """The boxes, cups and tracks, where the layout fixes them."""
 
 from builder.art.colour import ink_on, mix
-from builder.art.drawing import path, rect, stroke
 from builder.art.lettering import Type
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
+from builder.art.svg import Markup, joined, path, rect, stroke
 from builder.art.themes.theme import Sheet
 from builder.conventions import layout
 from wargame.places import Place, Track
@@ -14,7 +14,7 @@ PAD = 16
 _CUP = "M-30-30h52v6h6a14 14 0 0 1 0 28h-7a24 24 0 0 1-22 22h-6a24 24 0 0 1-23-24zM22-17v14h6a7 7 0 0 0 0-14z"
 
 
-def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "", fill: str = "") -> str:
+def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "", fill: str = "") -> Markup:
     """A panel with its heading on a band. `aside` is set small at the band's far end."""
     band = band or sheet.heading
     left, top, width = box.left, box.top, box.width
@@ -32,9 +32,9 @@ def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "",
     return markup
 
 
-def keyline(box: Box, sheet: Sheet) -> str:
+def keyline(box: Box, sheet: Sheet) -> Markup:
     return rect(
-        box.left, box.top, box.width, box.height, "none", stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
+        box.left, box.top, box.width, box.height, "none", **stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
     )
 
 
@@ -42,7 +42,7 @@ class Boxes:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.sheet = plan, plan.theme.sheet
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         plan = self.plan
         tracks = (
             self._track(plan.world.tracks[id_], plan.box(frame)) for id_, frame in plan.layout.frames.items()
@@ -52,7 +52,7 @@ class Boxes:
             for place, cell in plan.layout.cells.items()
             if place.kind != "space"
         )
-        return "".join((*tracks, *boxes))
+        return joined((*tracks, *boxes))
 
     def _colours(self, side: str) -> tuple[str, str]:
         own = self.plan.game.sides[side].colour if side else ""
@@ -60,7 +60,7 @@ class Boxes:
             return self.sheet.heading, self.sheet.card
         return self.plan.tinted(own, self.sheet.card), self.plan.tinted(own, self.sheet.card, 0.1)
 
-    def _box(self, place: Place, box: Box) -> str:
+    def _box(self, place: Place, box: Box) -> Markup:
         world, sheet = self.plan.world, self.sheet
         site = world.site(place)
         band, fill = self._colours(site.side)
@@ -69,7 +69,7 @@ class Boxes:
         if place.kind == "cup":
             faint = mix(fill, sheet.ink, 0.13)
             markup += path(
-                _CUP, faint, f'fill-rule="evenodd" transform="translate({x - 4:.1f} {y - 8:.1f}) scale(1.3)"'
+                _CUP, faint, fill_rule="evenodd", transform=f"translate({x - 4:.1f} {y - 8:.1f}) scale(1.3)"
             )
         joins = ", ".join(world.title(other) for other in world.neighbours(place))
         note = site.note or (joins and f"Joins {joins}")
@@ -80,7 +80,7 @@ class Boxes:
             markup += style.lines(lines, x, box.bottom - PAD - (len(lines) - 1) * 1.15 * style.size, "middle")
         return markup + keyline(box, sheet)
 
-    def _track(self, track: Track, frame: Box) -> str:
+    def _track(self, track: Track, frame: Box) -> Markup:
         plan, sheet = self.plan, self.sheet
         band, fill = self._colours(track.side)
         panel = plan.box(plan.layout.title)
@@ -99,7 +99,7 @@ class Boxes:
             shaded = sum(divmod(index, track.across)) % 2
             tone = mix(fill, sheet.stripe, 0.9) if shaded else fill
             markup += rect(
-                box.left, box.top, box.width, box.height, tone, stroke(mix(fill, sheet.ink, 0.4), 1.4)
+                box.left, box.top, box.width, box.height, tone, **stroke(mix(fill, sheet.ink, 0.4), 1.4)
             )
             lines = style.wrap(label, HEX - 15.9)
             x, y = box.centre

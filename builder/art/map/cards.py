@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from builder.art.colour import mix
-from builder.art.drawing import rect
 from builder.art.lettering import Type
 from builder.art.map.boxes import HEADING, PAD, keyline, plate
 from builder.art.map.packing import Size
 from builder.art.map.plan import Box
+from builder.art.svg import Markup, moved, rect
 from builder.art.themes.theme import Sheet
 from wargame.charts import Chart
 
@@ -34,7 +34,7 @@ class Note:
         least = max((self.style.width(word) for text in self.paragraphs for word in text.split()), default=0)
         return [Size(width + least, self.height(width + least)) for width in (260, 440, 700, 1000)]
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         """At the foot of the box."""
         lines = self.lines(box.width)
         first = box.bottom - (len(lines) - 1) * self.style.size * _LEADING - 5
@@ -85,7 +85,7 @@ class ChartCard:
             )
         return found
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         chart, sheet = self.chart, self.sheet
         options = [self._widths(longest) for longest in (900, 380, 200)]
         widths = next((widths for widths in options if sum(widths) <= box.width + 0.1), options[-1])
@@ -94,7 +94,8 @@ class ChartCard:
         spare = (box.height - HEADING - self._note.height(box.width - 2 * PAD) - sum(heights)) / len(heights)
         aside = ", ".join(filter(None, (chart.rule, STAND_IN * chart.reconstructed)))
         markup = plate(box, sheet, chart.name, aside)
-        text, y = "", box.top + HEADING
+        y = box.top + HEADING
+        text: Markup = ()
         for down, (row, natural) in enumerate(zip((self._headings, *self._rows), heights, strict=True)):
             height, x = natural + spare, box.left
             if down % 2 == 0:
@@ -123,7 +124,7 @@ class ChartCard:
 
 
 class Entry(NamedTuple):
-    picture: str
+    picture: Markup
     """Drawn about the origin."""
     name: str
     details: tuple[str, ...] = ()
@@ -175,7 +176,7 @@ class ListCard:
     def sizes(self) -> list[Size]:
         return [self._size(count) for count in self._counts()]
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         fitting = [
             (count, size) for count in self._counts() if (size := self._size(count)).width <= box.width + 0.1
         ]
@@ -197,7 +198,7 @@ class ListCard:
             x, y = box.left + PAD + across * column, box.top + HEADING + PAD / 2
             for entry, natural in entries:
                 middle = y + (natural + spare) / 2
-                markup += f'<g transform="translate({x + self.picture.width / 2:.1f} {middle:.1f})">{entry.picture}</g>'
+                markup += moved(entry.picture, x + self.picture.width / 2, middle)
                 lines = self._lines(entry, column)
                 base = middle - sum(style.size * 1.1 for style, _ in lines) / 2 - 4.5
                 for style, line in lines:

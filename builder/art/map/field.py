@@ -10,8 +10,8 @@ from builder.art.map.plan import Plan
 from builder.art.map.routes import Routes
 from builder.art.map.sites import Sites
 from builder.art.map.space import Space
-from builder.art.map.textures import Textures
 from builder.art.map.window import Window
+from builder.art.svg import Markup, joined
 
 _LAYERS = (
     "Plain",
@@ -29,9 +29,9 @@ _LAYERS = (
 
 
 class FieldArt:
-    def __init__(self, plan: Plan, window: Window, textures: Textures) -> None:
+    def __init__(self, plan: Plan, window: Window) -> None:
         self.plan = plan
-        self.layers = dict.fromkeys(_LAYERS, "")
+        self.layers: dict[str, Markup] = dict.fromkeys(_LAYERS, ())
         self.borders = Borders(plan)
         self.routes = Routes(plan)
         self.courses = rivers.courses(plan)
@@ -44,12 +44,12 @@ class FieldArt:
             (line, min(style.width + 3, 12), 3) for style, each in self.routes.lines.items() for line in each
         ]
         if plan.hexes:
-            lines += [(coast, 3, 3) for coast in self._hex_ground(textures, streams)]
+            lines += [(coast, 3, 3) for coast in self._hex_ground(streams)]
         areas = None
         if plan.areas:
             from builder.art.map.areas import Areas
 
-            areas = Areas(plan, textures)
+            areas = Areas(plan)
             self.layers["Plain"] = self.layers["Plain"] or areas.backdrop()
             self.layers["Areas"] = areas.seas() + areas.lands()
             self.borders.frontiers |= areas.frontiers
@@ -75,21 +75,21 @@ class FieldArt:
             if label.place in plan.centres:
                 names.spread(label, lettering)
         self.layers["Hex numbers"] = sites.numbers()
-        self.layers["Names"] = "".join(names.markup)
+        self.layers["Names"] = joined(names.markup)
         self.warnings = names.warnings
 
-    def _hex_ground(self, textures: Textures, streams: list[Array]) -> list[Array]:
+    def _hex_ground(self, streams: list[Array]) -> list[Array]:
         """Draw it, and give its coasts."""
         plan, lattice = self.plan, Ground(self.plan)
-        land = Land(plan, lattice, textures, streams)
+        land = Land(plan, lattice, streams)
         straits = [
             rivers.banks(course, s.width)
             for s, each in self.courses.items()
             if s.shape == "strait"
             for course in each
         ]
-        waters = Waters(plan, lattice, textures, straits)
-        ridges = "".join(
+        waters = Waters(plan, lattice, straits)
+        ridges = joined(
             strokes.ridge(paths.rounded(line, 1, 0.1), style)
             for style, pairs in plan.hexsides.items()
             if style.shape == "ridge"

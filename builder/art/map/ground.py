@@ -3,17 +3,17 @@
 import numpy as np
 
 from builder.art.colour import mix
-from builder.art.drawing import path, rect, stroke
+from builder.art.map import textures
 from builder.art.map.lattice import Ground
 from builder.art.map.paths import HEX, Array, loop
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
-from builder.art.map.textures import Textures
+from builder.art.svg import Markup, path, rect, stroke
 from builder.art.themes import Style
 from builder.art.themes.theme import RELIEF, WATER
 from wargame.places import Place
 
-EVEN_ODD = 'fill-rule="evenodd"'
+EVEN_ODD = {"fill_rule": "evenodd"}
 _SHALLOWS = (0.6, 0.73, 0.85, 0.95)
 
 
@@ -28,15 +28,18 @@ def layered(styles: tuple[Style, ...], clear: Style) -> list[tuple[Style, bool]]
 
 
 class Land:
-    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, rivers: list[Array]) -> None:
-        self.mottle = self.hills = self.relief = self.cover = ""
+    def __init__(self, plan: Plan, lattice: Ground, rivers: list[Array]) -> None:
+        self.mottle: Markup = ()
+        self.hills: Markup = ()
+        self.relief: Markup = ()
+        self.cover: Markup = ()
         clear = plan.theme.styles["clear"]
         box = plan.field.grown(20)
         self.plain = rect(box.left, box.top, box.width, box.height, clear.fill)
         mottle = lattice.noise(1, 3 * HEX, 1.1)
         for ink, field in ((clear.ink, mottle), (clear.light, -mottle)):
             if ink:
-                self.mottle += path(lattice.outline(field, 0.55, stride=3), ink, EVEN_ODD)
+                self.mottle += path(lattice.outline(field, 0.55, stride=3), ink, **EVEN_ODD)
 
         patches: dict[tuple[Style, bool], list[Place]] = {}
         for place in plan.hexes.values():
@@ -72,8 +75,9 @@ class Land:
 class Waters:
     """Seas, lakes and straits. The shore is apart, to go under the rivers that cut it."""
 
-    def __init__(self, plan: Plan, lattice: Ground, textures: Textures, straits: list[Array]):
-        self.shore = self.water = ""
+    def __init__(self, plan: Plan, lattice: Ground, straits: list[Array]):
+        self.shore: Markup = ()
+        self.water: Markup = ()
         self.coasts: list[Array] = []
         wet = [place for place in plan.hexes.values() if place in plan.wet]
         if not wet and not straits:
@@ -93,8 +97,8 @@ class Waters:
         coast = "".join(map(loop, self.coasts))
         if not coast:
             return
-        self.shore = path(coast, "none", stroke(style.edge or style.fill, 3.4))
-        self.water = path(coast, style.light or style.fill, EVEN_ODD)
+        self.shore = path(coast, "none", **stroke(style.edge or style.fill, 3.4))
+        self.water = path(coast, style.light or style.fill, **EVEN_ODD)
         inside = lattice.blurred((field > 0.5).astype(np.float32), 0.36 * HEX)
         depth = np.where(field > 0.62, inside, np.minimum(inside, 0.5))
         for kind, places in kinds.items() if style.light else ():
@@ -102,6 +106,6 @@ class Waters:
             for index, level in enumerate(_SHALLOWS, 1):
                 tone = mix(style.light, kind.fill, index / len(_SHALLOWS))
                 data = lattice.outline(own, level, stride=2, least=12)
-                self.water += path(data, tone, EVEN_ODD) if data else ""
-        if (ripples := textures.pattern(style)) != "none":
-            self.water += path(coast, ripples, EVEN_ODD)
+                self.water += path(data, tone, **EVEN_ODD)
+        if ripples := textures.marks(style):
+            self.water += path(coast, ripples, **EVEN_ODD)

@@ -4,11 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from builder.art.drawing import stroke
-from builder.art.lettering import number
 from builder.art.map import paths
 from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
+from builder.art.svg import Markup, group, joined, number, path, stroke
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Place
 
@@ -56,7 +55,7 @@ def rim(plan: Plan, hexes: Iterable[Hex]) -> list[Array]:
     )
 
 
-def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> str:
+def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> Markup:
     """Each hexside once. A river stands in for the hexsides that it runs along."""
     wet = {
         frozenset((one.hex, other.hex))
@@ -78,5 +77,5 @@ def grid(plan: Plan, ink: str, opacity: float, *, whole: bool = False) -> str:
                 data += steps[index]
             drawing = wanted
         parts.append(data)
-    runs = "".join(f'<path d="{"".join(parts[at : at + 100])}"/>' for at in range(0, len(parts), 100))
-    return f'<g fill="none" {stroke(ink, 1.2)} stroke-opacity="{opacity}">{runs}</g>'
+    runs = joined(path("".join(parts[at : at + 100]), None) for at in range(0, len(parts), 100))
+    return group(runs, fill="none", stroke_opacity=opacity, **stroke(ink, 1.2))

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from builder.art.charts import combat_effects, tint
 from builder.art.colour import ink_on, mix
-from builder.art.drawing import rect
 from builder.art.lettering import Type
 from builder.art.map import swatches
 from builder.art.map.borders import zone_line
@@ -14,7 +13,7 @@ from builder.art.map.packing import Size
 from builder.art.map.plan import Plan
 from builder.art.map.sites import value_tag
 from builder.art.map.symbols import disc
-from builder.art.map.textures import Textures
+from builder.art.svg import Markup, moved, rect
 from builder.art.themes import Style
 from wargame.game import Game
 from wargame.rules import Result
@@ -24,7 +23,7 @@ from wargame.values import spell
 _SWATCH = 0.74
 
 
-def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
+def terrain_key(field: FieldArt) -> ListCard | None:
     """The terrain that is on this board, and every other mark that needs a word."""
     plan = field.plan
     pointy = plan.grid is not None and plan.grid.orientation == "pointy"
@@ -32,8 +31,8 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
     classes = _classes(shown)
     common = [terrain for terrain in shown if terrain.id in plan.common_ground]
 
-    def picture(styles: tuple[Style, ...], more: str = "") -> str:
-        return f'<g transform="scale({_SWATCH})">{swatches.sample(styles, plan.theme, textures, pointy)}{more}</g>'
+    def picture(styles: tuple[Style, ...], more: Markup = ()) -> Markup:
+        return moved(swatches.sample(styles, plan.theme, pointy) + more, 0, 0, _SWATCH)
 
     entries = [
         Entry(
@@ -51,7 +50,7 @@ def terrain_key(field: FieldArt, textures: Textures) -> ListCard | None:
         for zone in field.borders.zones
     ]
     for index, name in enumerate(field.values):
-        tag = f'<g transform="scale(1.4)">{value_tag("#", 0, 0, index, plan.theme.sheet)}</g>'
+        tag = moved(value_tag("#", 0, 0, index, plan.theme.sheet), 0, 0, 1.4)
         entries.append(Entry(picture((), tag), name[:1].upper() + name[1:]))
     notes = [f"Costs: {' / '.join(class_ or 'others' for class_ in classes)}."] * any(
         " / " in "".join(entry.details[:1]) for entry in entries
@@ -114,7 +113,7 @@ def results(plan: Plan) -> ListCard | None:
         if code in cells and result.name and result.name != code:
             style = Type(20, "bold", sheet.ink).fitted(code, 44)
             fill = mix(sheet.stripe, tint(result) or sheet.stripe, sheet.tint)
-            tag = rect(-25, -14, 50, 28, fill, 'rx="4"') + style.text(code, 0, style.cap_height / 2, "middle")
+            tag = rect(-25, -14, 50, 28, fill, rx=4) + style.text(code, 0, style.cap_height / 2, "middle")
             entries.append(Entry(tag, result.name))
     return ListCard("Result codes", entries, Size(50, 28), sheet) if entries else None
 
@@ -124,7 +123,7 @@ def neighbours(plan: Plan) -> ListCard | None:
     world = plan.world
     joins = {place: sorted(map(world.title, world.neighbours(place))) for place in plan.areas}
     entries = [
-        Entry("", world.title(place), (", ".join(others),)) for place, others in joins.items() if others
+        Entry((), world.title(place), (", ".join(others),)) for place, others in joins.items() if others
     ]
     return ListCard("Adjacent areas", sorted(entries), Size(0, 24), plan.theme.sheet) if entries else None
 

@@ -13,6 +13,7 @@ from builder.art.lettering import Type
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.map.space import Space
+from builder.art.svg import Markup, group
 from builder.art.themes.theme import Lettering
 from wargame.places import Label, Place
 
@@ -46,11 +47,11 @@ class Spot(NamedTuple):
         stops = ((index + 0.5) * piece - width / 2 for index in range(count))
         return [Box.around(self.x + along * cos, self.y + along * sin, *size) for along in stops]
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         first = self.y + (self.type.cap_height - (len(self.lines) - 1) * _LEADING * self.type.size) / 2
         text = self.type.lines(list(self.lines), self.x, first, "middle", _LEADING)
         turn = f"rotate({self.angle:.1f} {self.x:.1f} {self.y:.1f})"
-        return f'<g transform="{turn}">{text}</g>' if self.angle else text
+        return group(text, transform=turn) if self.angle else text
 
 
 def extent(lines: tuple[str, ...], style: Type) -> tuple[float, float]:
@@ -74,7 +75,7 @@ class Names:
         self._reaches = np.array([(river.min(axis=0), river.max(axis=0)) for river in rivers]).reshape(
             -1, 2, 2
         )
-        self.markup: list[str] = []
+        self.markup: list[Markup] = []
         self.warnings: list[str] = []
 
     def put(self, text: str, spots: Iterable[Spot], more: Callable[[Spot], float] | None = None) -> None:

@@ -7,6 +7,7 @@ from operator import lt
 from typing import NamedTuple, Protocol
 
 from builder.art.map.plan import Box
+from builder.art.svg import Markup, moved
 
 GAP = 30.0
 _SMALLEST = (260, 110)
@@ -27,7 +28,7 @@ class Card(Protocol):
     def sizes(self) -> list[Size]:
         """The shapes that it can take, the narrowest first."""
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         """Fill a box that is at least as large as one of those shapes."""
 
 
@@ -36,10 +37,10 @@ class Placed(NamedTuple):
     box: Box
     zoom: float
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         box, zoom = self.box, self.zoom
         inside = self.card.draw(Box(0, 0, box.width / zoom, box.height / zoom))
-        return f'<g transform="matrix({zoom} 0 0 {zoom} {box.left:.1f} {box.top:.1f})">{inside}</g>'
+        return moved(inside, box.left, box.top, zoom)
 
 
 def bays(bounds: Box, taken: Sequence[Box]) -> list[Box]:

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from builder.art.drawing import path
 from builder.art.map.lattice import Field, Lattice, noise_tile, uniform
+from builder.art.svg import Markup, joined, path
 from builder.art.themes import Style
 
 _STEPS = [(down, across) for down in (-1, 0, 1) for across in (-1, 0, 1) if down or across]
@@ -23,11 +23,11 @@ _PEAK_LEVELS = ((0.06, 0.25, 0.48, 0.75), (0.15, 0.42, 0.75))
 _HILL_LEVELS = ((0.05, 0.22, 0.44), (0.14, 0.4))
 
 
-def mountains(lattice: Lattice, land: Field, style: Style) -> str:
+def mountains(lattice: Lattice, land: Field, style: Style) -> Markup:
     """Ranges that fill the shapes where `land` is above a half."""
     rows, columns = (np.flatnonzero((land > 0.5).any(axis=axis)) for axis in (1, 0))
     if not len(rows):
-        return ""
+        return ()
     step = max(_STEP, lattice.step * math.sqrt(np.count_nonzero(land > 0.5) / _MOST_SAMPLES))
     top, left = max(0, rows[0] - 1), max(0, columns[0] - 1)
     land = np.pad(_resampled(land[top : rows[-1] + 2, left : columns[-1] + 2], step / lattice.step), 2)
@@ -39,11 +39,11 @@ def mountains(lattice: Lattice, land: Field, style: Style) -> str:
     return _washes(_traced(part, slope, _PEAK_LEVELS), style, 0.125, 0.23)
 
 
-def hills(style: Style, _spread: float) -> str:
+def hills(style: Style, _spread: float) -> Markup:
     """A seamless tile of low, worn, stony hills."""
     spots = (2 + uniform(5, (520, 2)) * (HILLS_TILE - 6)).tolist()
     stones = "".join(f"M{x:.0f} {y:.0f}l1.2-1.4 1.2 1.4-1.2 1z" for x, y in spots)
-    return _washes(_hill_tile(), style, 0.075, 0.19) + path(stones, style.ink, 'fill-opacity=".4"')
+    return _washes(_hill_tile(), style, 0.075, 0.19) + path(stones, style.ink, fill_opacity=0.4)
 
 
 @cache
@@ -81,9 +81,9 @@ def _traced(lattice: Lattice, slope: Field, levels: tuple[tuple[float, ...], ...
     ]
 
 
-def _washes(shapes: list[list[str]], style: Style, shadow: float, light: float) -> str:
-    return "".join(
-        path(data, ink, f'fill-opacity="{strength}" fill-rule="evenodd"')
+def _washes(shapes: list[list[str]], style: Style, shadow: float, light: float) -> Markup:
+    return joined(
+        path(data, ink, fill_opacity=strength, fill_rule="evenodd")
         for each, ink, strength in zip(shapes, (style.ink, style.light), (shadow, light), strict=True)
         for data in each
         if data and ink

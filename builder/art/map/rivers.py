@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from builder.art.drawing import path
 from builder.art.map import paths, strokes
 from builder.art.map.hexsides import Corner, points, sides
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Plan
+from builder.art.svg import Markup, path
 from builder.art.themes import Style
 from wargame.grid import RADIUS
 
@@ -77,9 +77,9 @@ def winding(corners: Array, width: float) -> Array:
     return np.asarray(line + paths.normals(line) * swing[:, None])
 
 
-def inked(found: dict[Style, list[Course]]) -> str:
+def inked(found: dict[Style, list[Course]]) -> Markup:
     """All the banks and then all the water, so that rivers run into one another."""
-    markup = ""
+    markup: Markup = ()
     for edges in (True, False):
         for style, each in found.items():
             if style.shape == "strait" or (edges and not style.edge):

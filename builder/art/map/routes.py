@@ -10,6 +10,7 @@ from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.map.rivers import winding
 from builder.art.map.ways import bridge, ways
+from builder.art.svg import Markup
 from builder.art.themes import Style
 from wargame.places import Place
 from wargame.world import Pair, pair
@@ -155,7 +156,7 @@ class Routes:
         onward = self._hubs[end] + (self._hubs[end] - self._hubs[before]) * 1.2
         return [] if plan.hex_under(onward.real, onward.imag) else [np.array([onward.real, onward.imag])]
 
-    def _bridges(self) -> str:
+    def _bridges(self) -> Markup:
         """Where the data says; in a game that has no bridge terrain, wherever a route crosses water."""
         plan = self.plan
         spans = {
@@ -167,7 +168,7 @@ class Routes:
         bridges = {ends: s for s, pairs in plan.hexsides.items() if s.shape == "bridge" for ends in pairs}
         if not any(style.shape == "bridge" for styles in plan.styles.values() for style in styles):
             bridges = {ends: plan.theme.styles["bridge"] for ends in spans if pair(*ends) in self._crossings}
-        markup = ""
+        markup: Markup = ()
         for ends, style in bridges.items():
             one, other = (np.array(plan.centres[place]) for place in ends)
             straight = [(plan.theme.styles["road"], np.array([one, other]))]

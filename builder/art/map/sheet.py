@@ -5,7 +5,6 @@ from itertools import count
 from typing import NamedTuple
 
 from builder.art.colour import mix
-from builder.art.drawing import path, stroke
 from builder.art.map import paths, strokes
 from builder.art.map.boxes import Boxes
 from builder.art.map.cards import Note
@@ -15,6 +14,7 @@ from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.map.title import Title
 from builder.art.map.window import Window
+from builder.art.svg import Markup, joined, path, stroke
 from builder.conventions.layout import MARGIN
 
 _MARGIN = MARGIN * HEX
@@ -53,10 +53,10 @@ class Furniture:
         found = bays(Box(_MARGIN, _MARGIN, width - _MARGIN, height - _MARGIN), self.taken)
         return [bay._replace(left=edge) if 0 < edge - bay.left < 2 * GAP else bay for bay in found]
 
-    def _title(self, arrangement: Arrangement) -> str:
+    def _title(self, arrangement: Arrangement) -> Markup:
         """As wide as the sheet, if nothing else is beside it."""
         if self.title is None:
-            return ""
+            return ()
         wide = self.title._replace(right=max(self.title.right, arrangement.width - _MARGIN))
         others = [
             *(box for box in self.taken if box is not self.title),
@@ -83,17 +83,17 @@ class Furniture:
             if step > 30:
                 yield self.width + east / 2, self.height + south / 2
 
-    def layers(self, arrangement: Arrangement) -> dict[str, str]:
+    def layers(self, arrangement: Arrangement) -> dict[str, Markup]:
         plan, sheet = self.plan, self.plan.theme.sheet
         rings = paths.polygons(self.window.rings)
         page = paths.polygons([Box(0, 0, arrangement.width, arrangement.height).grown(2).corners])
-        frame = path(page + rings, sheet.surround, EVEN_ODD)
-        frame += path(rings, "none", f"{stroke(mix(sheet.title, sheet.surround, 0.1), 3)} {strokes.JOINED}")
+        frame = path(page + rings, sheet.surround, **EVEN_ODD)
+        frame += path(rings, "none", **stroke(mix(sheet.title, sheet.surround, 0.1), 3), **strokes.JOINED)
         edge = Box(0, 0, arrangement.width, arrangement.height).grown(-26)
-        frame += path(paths.polygons([edge.corners]), "none", stroke(sheet.accent, 2))
+        frame += path(paths.polygons([edge.corners]), "none", **stroke(sheet.accent, 2))
         return {
             "Frame": frame,
             "Title": self._title(arrangement),
             "Boxes and tracks": Boxes(plan).markup(),
-            "Key and charts": "".join(placed.markup() for placed in arrangement.cards),
+            "Key and charts": joined(placed.markup() for placed in arrangement.cards),
         }

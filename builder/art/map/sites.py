@@ -3,13 +3,13 @@
 import math
 
 from builder.art.colour import contrast, darker, ink_on, lighter
-from builder.art.drawing import rect, stroke
 from builder.art.lettering import Type
 from builder.art.map import symbols
 from builder.art.map.ground import grounds
 from builder.art.map.labels import Names
 from builder.art.map.plan import Box, Plan
 from builder.art.map.space import Space
+from builder.art.svg import Markup, joined, rect, stroke
 from builder.art.themes import Style
 from builder.art.themes.theme import SETTLEMENTS, Sheet
 from wargame.grid import Point
@@ -44,13 +44,13 @@ def features(plan: Plan, place: Place) -> list[Style]:
     return towns[:1] + [style for style in found if style not in towns]
 
 
-def value_tag(text: str, x: float, y: float, index: int, sheet: Sheet) -> str:
+def value_tag(text: str, x: float, y: float, index: int, sheet: Sheet) -> Markup:
     """A hex's first named value is on a light tag, and its second on a dark one."""
     fill = sheet.ink if index % 2 else sheet.card
     style = Type(17, "bold", ink_on(fill)).fitted(text, 20)
     corner = (3, 11)[index // 2 % 2]
-    tag = f'<rect x="{x - 12:.1f}" y="{y - 11:.1f}" width="24" height="22" rx="{corner}" fill="{fill}" '
-    return f"{tag}{stroke(sheet.ink, 1.4)}/>" + style.text(text, x, y + style.cap_height / 2, "middle")
+    tag = rect(x - 12, y - 11, 24, 22, fill, rx=corner, **stroke(sheet.ink, 1.4))
+    return tag + style.text(text, x, y + style.cap_height / 2, "middle")
 
 
 class Sites:
@@ -64,7 +64,7 @@ class Sites:
         for place in self._widths:
             space.discourage(self._number_box(place, self._spots[0]), _NUMBER_PRICE)
 
-    def symbols(self) -> str:
+    def symbols(self) -> Markup:
         plan, markup = self.plan, []
         for place in plan.places:
             signs, larger = features(plan, place), 1 if place.hex else 1.6
@@ -78,7 +78,7 @@ class Sites:
             for name, value in plan.world.site(place).values.items():
                 x, y = self._slot(place, name, False)
                 markup.append(value_tag(spell(value), x, y, self.values.index(name), plan.theme.sheet))
-        return "".join(markup)
+        return joined(markup)
 
     def name(self, names: Names) -> None:
         """The greatest places choose first."""
@@ -92,7 +92,7 @@ class Sites:
         for rank, place in sorted(named, key=lambda item: item[0]):
             names.beside(place, words[rank], self._clear.get(place, 0))
 
-    def numbers(self) -> str:
+    def numbers(self) -> Markup:
         """At the top of each hex, unless a road or a name is there."""
         plan, markup = self.plan, []
         inks: dict[tuple[str, ...], Type] = {}
@@ -113,11 +113,9 @@ class Sites:
             ground = self._ground(place)
             if least > 50 or ground.shape in _BUSY:
                 plate = lighter(ground.fill, 0.3 * (ground.shape == "peaks"))
-                markup.append(
-                    rect(box.left, box.top, box.width, box.height, plate, 'rx="3" fill-opacity=".8"')
-                )
+                markup.append(rect(box.left, box.top, box.width, box.height, plate, rx=3, fill_opacity=0.8))
             markup.append(style.text(place.id, x, y + style.cap_height / 2, "middle"))
-        return "".join(markup)
+        return joined(markup)
 
     def _ground(self, place: Place) -> Style:
         return [self.plan.theme.styles["clear"], *(style for style, _ in grounds(self.plan, place))][-1]

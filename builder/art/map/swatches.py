@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from builder.art.drawing import Drawing, path, stroke
-from builder.art.map import paths, rivers, strokes, symbols
+from builder.art.drawing import Drawing
+from builder.art.map import paths, rivers, strokes, symbols, textures
 from builder.art.map.ground import layered
 from builder.art.map.lattice import Lattice
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box
 from builder.art.map.relief import mountains
-from builder.art.map.textures import Textures
 from builder.art.map.ways import bridge, ways
+from builder.art.svg import Markup, moved, path, stroke
 from builder.art.themes import Style, Theme, load_theme
 from wargame.game import Game
 from wargame.grid import RADIUS
@@ -23,13 +23,13 @@ REACH = SIZE * RADIUS
 
 
 def swatch(game: Game, terrain_id: str, theme: str = "") -> Drawing:
-    chosen, textures = load_theme(game, theme), Textures()
+    chosen = load_theme(game, theme)
     terrain = game.world.terrain[terrain_id]
     pointy = any(board.grid and board.grid.orientation == "pointy" for board in game.world.boards.values())
-    hex_ = sample(chosen.styles_of(terrain), chosen, textures, pointy)
+    hex_ = sample(chosen.styles_of(terrain), chosen, pointy)
     side = math.ceil(2 * REACH + 4)
-    layer = f'<g transform="translate({side / 2} {side / 2})">{hex_}</g>'
-    return Drawing(side, side, {"Swatch": layer}, textures.defs, terrain.name)
+    layer = moved(hex_, side / 2, side / 2)
+    return Drawing(side, side, {"Swatch": layer}, terrain.name)
 
 
 def hexagon(pointy: bool) -> Array:
@@ -43,7 +43,7 @@ def divide(pointy: bool) -> Array:
     return line if pointy else line[:, ::-1].copy()
 
 
-def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: bool) -> str:
+def sample(styles: tuple[Style, ...], theme: Theme, pointy: bool) -> Markup:
     """Drawn about the origin."""
     corners, clear = hexagon(pointy), theme.styles["clear"]
     outline = paths.polygons([corners])
@@ -69,10 +69,10 @@ def sample(styles: tuple[Style, ...], theme: Theme, textures: Textures, pointy: 
         elif style.kind == "hexside":
             line = paths.rounded(across, 3) if style.shape == "river" else across
             markup += hexside(line * (0.88 if style.shape == "strait" else 0.96), style, theme)
-    return markup + path(outline, "none", stroke(theme.sheet.muted, 1.5))
+    return markup + path(outline, "none", **stroke(theme.sheet.muted, 1.5))
 
 
-def hexside(through: Array, style: Style, theme: Theme) -> str:
+def hexside(through: Array, style: Style, theme: Theme) -> Markup:
     """Any hexside style along any line."""
     if style.shape == "border":
         return strokes.ribbon(through, style) + strokes.dashed(through, style)

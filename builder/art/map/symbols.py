@@ -4,8 +4,8 @@ import math
 from functools import cache
 
 from builder.art.colour import luminance, mix
-from builder.art.drawing import path, stroke
 from builder.art.map.paths import chance, polygons
+from builder.art.svg import Markup, Value, circle, group, moved, path, rect, stroke
 from builder.art.themes import Style
 
 _RADII = {"capital": 32.0, "city": 25.0, "town": 8.0}
@@ -29,14 +29,14 @@ def radius(style: Style) -> float:
     return _RADII.get(style.shape, _BADGE)
 
 
-def symbol(style: Style, x: float, y: float, scale: float = 1) -> str:
+def symbol(style: Style, x: float, y: float, scale: float = 1) -> Markup:
     """Cities differ one from another, by where they are."""
     variety = round(3 * chance(x, y)) if style.shape in ("city", "capital") else 0
-    return f'<g transform="matrix({scale} 0 0 {scale} {x:.1f} {y:.1f})">{_drawn(style, variety)}</g>'
+    return moved(_drawn(style, variety), x, y, scale)
 
 
-def disc(size: float, fill: str, more: str = "") -> str:
-    return f'<circle r="{size:g}" fill="{fill}" {more}/>'
+def disc(size: float, fill: str, /, **more: Value) -> Markup:
+    return circle(0, 0, size, fill, **more)
 
 
 def _star(size: float) -> str:
@@ -45,23 +45,23 @@ def _star(size: float) -> str:
 
 
 @cache
-def _drawn(style: Style, variety: int) -> str:
+def _drawn(style: Style, variety: int) -> Markup:
     ink = style.ink or style.fill
     if style.shape == "town":
-        return disc(6.6, style.fill, stroke(ink, 2.2)) + disc(2.2, ink)
+        return disc(6.6, style.fill, **stroke(ink, 2.2)) + disc(2.2, ink)
     if style.shape == "city":
         return _built_up(style, 20, variety)
     if style.shape == "capital":
-        seal = disc(12.5, "#ffffff", stroke(ink, 1.6)) + path(_star(11), style.light or ink)
+        seal = disc(12.5, "#ffffff", **stroke(ink, 1.6)) + path(_star(11), style.light or ink)
         return _built_up(style, 26, variety) + seal
     rim = stroke(style.edge or ink, 1.5)
-    plate = disc(_BADGE - 1, style.fill, rim)
+    plate = disc(_BADGE - 1, style.fill, **rim)
     if style.shape in _SQUARE:
-        plate = f'<rect x="-12.5" y="-12.5" width="25" height="25" rx="4" fill="{style.fill}" {rim}/>'
-    return plate + path(_SIGNS.get(style.shape) or _star(10), ink, 'fill-rule="evenodd"')
+        plate = rect(-12.5, -12.5, 25, 25, style.fill, rx=4, **rim)
+    return plate + path(_SIGNS.get(style.shape) or _star(10), ink, fill_rule="evenodd")
 
 
-def _built_up(style: Style, size: float, variety: int) -> str:
+def _built_up(style: Style, size: float, variety: int) -> Markup:
     """A ragged cluster of blocks, with streets between them."""
     pitch = 7.6
     lots = [
@@ -78,4 +78,4 @@ def _built_up(style: Style, size: float, variety: int) -> str:
     older = [lot for lot in lots if chance(*lot, variety) > 0.35]
     shade = mix(style.fill, ink, 0.25 if luminance(style.fill) < 0.9 else 0.4)
     blocks = path(squares(lots, 10.2), ink) + path(squares(lots, 6.3), style.fill)
-    return f'<g transform="rotate({variety * 13 + 7})">{blocks}{path(squares(older, 6.3), shade)}</g>'
+    return group(blocks + path(squares(older, 6.3), shade), transform=f"rotate({variety * 13 + 7})")

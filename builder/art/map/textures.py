@@ -4,51 +4,30 @@ import math
 from collections.abc import Callable, Iterator
 from functools import cache
 from random import Random
-from zlib import crc32
 
-from builder.art.drawing import path, stroke
 from builder.art.map.relief import HILLS_TILE, hills
+from builder.art.svg import ROUND, Element, Markup, path, pattern, stroke
 from builder.art.themes import Style
 
 TILE = 256
-_ROUND = 'stroke-linecap="round" stroke-linejoin="round"'
 
 
-class Textures:
-    """Hands out patterns, and keeps the definitions of those that were used."""
-
-    def __init__(self) -> None:
-        self._used: dict[str, str] = {}
-
-    @property
-    def defs(self) -> str:
-        return "".join(self._used.values())
-
-    def cover(self, data: str, style: Style, sparse: bool = False) -> str:
-        """A shape in a ground style. Sparse ground lets what it stands on show through."""
-        if not data:
-            return ""
-        rule = 'fill-rule="evenodd"'
-        markup = path(data, style.fill, rule + ' fill-opacity=".24"' * sparse)
-        edge = f" {stroke(style.edge, 1)}" if style.edge and not sparse else ""
-        fill = self.pattern(style, sparse)
-        return markup + (path(data, fill, rule + edge) if edge or fill != "none" else "")
-
-    def pattern(self, style: Style, sparse: bool = False) -> str:
-        if style.shape not in _MARKS or not style.ink:
-            return "none"
-        name, markup = _pattern(style, sparse)
-        self._used[name] = markup
-        return f"url(#{name})"
+def cover(data: str, style: Style, sparse: bool = False) -> Markup:
+    """A shape in a ground style. Sparse ground lets what it stands on show through."""
+    markup = path(data, style.fill, fill_rule="evenodd", fill_opacity=0.24 if sparse else None)
+    edge = stroke(style.edge, 1) if style.edge and not sparse else {}
+    tile = marks(style, sparse)
+    return markup + (path(data, tile or "none", fill_rule="evenodd", **edge) if edge or tile else ())
 
 
 @cache
-def _pattern(style: Style, sparse: bool) -> tuple[str, str]:
-    marks = _MARKS[style.shape](style, 1.4 if sparse else 1)
-    name = f"{style.shape}-{crc32(marks.encode()):x}"
-    side = HILLS_TILE if style.shape == "hills" else TILE
-    size = f'width="{side}" height="{side}"' + ' patternTransform="rotate(18)"' * (style.shape == "blocks")
-    return name, f'<pattern id="{name}" {size} patternUnits="userSpaceOnUse">{marks}</pattern>'
+def marks(style: Style, sparse: bool = False) -> Element | None:
+    """The pattern of a ground style that has one."""
+    if style.shape not in _MARKS or not style.ink:
+        return None
+    drawn = _MARKS[style.shape](style, 1.4 if sparse else 1)
+    turn = "rotate(18)" if style.shape == "blocks" else None
+    return pattern(drawn, HILLS_TILE if style.shape == "hills" else TILE, patternTransform=turn)
 
 
 def _scatter(gap: float, loose: float = 0.3, seed: int = 1, reach: float = 14) -> Iterator[tuple[str, float]]:
@@ -71,12 +50,12 @@ def _disc(radius: float, x: float = 0, y: float = 0) -> str:
     return f"m{x - radius:.1f} {y:.1f}{arc} {2 * round(radius, 1):.1f} 0{arc} {-2 * round(radius, 1):.1f} 0"
 
 
-def _lines(data: str, ink: str, width: float) -> str:
-    return path(data, "none", f"{stroke(ink, width)} {_ROUND}") if ink else ""
+def _lines(data: str, ink: str, width: float) -> Markup:
+    return path(data, "none", **stroke(ink, width), **ROUND) if ink else ()
 
 
-def _trees(style: Style, spread: float) -> str:
-    markup = ""
+def _trees(style: Style, spread: float) -> Markup:
+    markup: Markup = ()
     for seed, gap, least in ((1, 17, 3.6), (2, 23, 4.6)):
         spots = [(move, least + 2.6 * size) for move, size in _scatter(gap * spread**1.1, 0.42, seed)]
         markup += path("".join(move + _disc(size + 0.5, 1.3, 1.6) for move, size in spots), style.ink)
@@ -85,28 +64,28 @@ def _trees(style: Style, spread: float) -> str:
     return markup
 
 
-def _rings(style: Style, spread: float) -> str:
+def _rings(style: Style, spread: float) -> Markup:
     rings = "".join(move + _disc(3.4 + 1.8 * size) for move, size in _scatter(23 * spread))
     return _lines(rings, style.ink, 1.1)
 
 
-def _reeds(style: Style, spread: float) -> str:
+def _reeds(style: Style, spread: float) -> Markup:
     pools = "".join(f"{move}m-8 0h{7 + 12 * size:.0f}" for move, size in _scatter(19 * spread, 0.4, 2))
     tuft = "m-7 0h14m-7-2v-8m-2.5 8l-2.5-6.5m7.5 6.5l2.5-6.5"
     tufts = "".join(move + tuft for move, _ in _scatter(36 * spread, 0.25))
     return _lines(pools, style.light, 1.6) + _lines(tufts, style.ink, 1.2)
 
 
-def _dunes(style: Style, spread: float) -> str:
+def _dunes(style: Style, spread: float) -> Markup:
     crests = "".join(f"{move}m-10 0q6-6 11-2t10 0" for move, _ in _scatter(42 * spread))
     return _lines(crests, style.ink, 1.2) + _stipple(style, 1.3)
 
 
-def _stipple(style: Style, spread: float) -> str:
+def _stipple(style: Style, spread: float) -> Markup:
     return path("".join(move + _disc(0.8 + 0.7 * s) for move, s in _scatter(13 * spread, 0.4)), style.ink)
 
 
-def _specks(style: Style, spread: float) -> str:
+def _specks(style: Style, spread: float) -> Markup:
     houses = (
         f"{move}h{2.6 + 2.4 * size:.1f}v3.2h-{2.6 + 2.4 * size:.1f}z"
         for move, size in _scatter(15 * spread, 0.42)
@@ -114,7 +93,7 @@ def _specks(style: Style, spread: float) -> str:
     return path("".join(houses), style.ink)
 
 
-def _blocks(style: Style, _spread: float) -> str:
+def _blocks(style: Style, _spread: float) -> Markup:
     dice = Random(3)
     blocks = ["", ""]
     side = TILE / 24
@@ -127,22 +106,22 @@ def _blocks(style: Style, _spread: float) -> str:
     return path(blocks[0], style.ink) + path(blocks[1], style.light or style.ink)
 
 
-def _hatch(style: Style, _spread: float) -> str:
+def _hatch(style: Style, _spread: float) -> Markup:
     return _lines("".join(f"M{x} -8l-272 272" for x in range(0, 2 * TILE + 32, 16)), style.ink, 1)
 
 
-def _carets(style: Style, spread: float) -> str:
+def _carets(style: Style, spread: float) -> Markup:
     peaks = "".join(f"{move}m-10 6l10-14 10 14m-10-14l2 9" for move, _ in _scatter(32 * spread, 0.15))
     return _lines(peaks, style.ink, 1.4)
 
 
-def _ripples(style: Style, _spread: float) -> str:
+def _ripples(style: Style, _spread: float) -> Markup:
     return _lines(
         "".join(f"{move}m-10 0q2.5-3 5 0t5 0 5 0 5 0" for move, _ in _scatter(51, 0.15)), style.ink, 1
     )
 
 
-_MARKS: dict[str, Callable[[Style, float], str]] = {
+_MARKS: dict[str, Callable[[Style, float], Markup]] = {
     "hills": hills,
     "trees": _trees,
     "rings": _rings,

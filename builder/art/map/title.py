@@ -3,13 +3,13 @@
 import re
 
 from builder.art.colour import mix
-from builder.art.drawing import path, rect, stroke
 from builder.art.font import CAP_HEIGHT
 from builder.art.lettering import Type
 from builder.art.map.packing import Size
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.map.symbols import disc
+from builder.art.svg import Markup, group, path, rect, stroke
 
 _DISTANCE = re.compile(r"(\d+(?:\.\d+)?) ?([^\W\d]+)")
 
@@ -21,7 +21,7 @@ class Title:
     def sizes(self) -> list[Size]:
         return [Size(560, 250), Size(900, 230)]
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         plan, sheet = self.plan, self.sheet
         game = plan.game
         if box.height > 330:
@@ -53,7 +53,7 @@ class Title:
             markup += self._compass(box.right - compass / 2, box.centre[1] + compass * 0.1, compass / 150)
         return markup
 
-    def _scale(self, left: float, bottom: float, room: float) -> str:
+    def _scale(self, left: float, bottom: float, room: float) -> Markup:
         """A bar in round numbers, if the scale is a number and a unit."""
         sheet, scale = self.sheet, self.plan.board.scale
         style = Type(21, "regular", sheet.title)
@@ -65,25 +65,25 @@ class Title:
         longest = min(room - style.width(caption) - 90, 5 * HEX)
         steps = (step * 10.0**power for power in range(-3, 6) for step in (1, 2, 2.5, 5))
         step = max((step for step in steps if 4 * step * unit <= longest), default=0)
-        markup = ""
+        markup: Markup = ()
         for index in range(5 if step else 0):
             x = left + index * step * unit
             if index < 4:
                 fill = sheet.surround if index % 2 else sheet.title
-                markup += rect(x, bottom - 9, step * unit, 9, fill, stroke(sheet.title, 1.4))
+                markup += rect(x, bottom - 9, step * unit, 9, fill, **stroke(sheet.title, 1.4))
             text = f"{index * step:g}" + f" {found[2]}" * (index == 4)
             markup += style.scaled(0.85).text(text, x, bottom - 17, "middle" if index else "start")
         return markup + style.fitted(caption, room).text(caption, left + room, bottom, "end")
 
-    def _compass(self, x: float, y: float, scale: float) -> str:
+    def _compass(self, x: float, y: float, scale: float) -> Markup:
         sheet = self.sheet
-        rose = disc(43, "none", stroke(sheet.accent, 1.6)) + disc(37, "none", stroke(sheet.accent, 0.8))
+        rose = disc(43, "none", **stroke(sheet.accent, 1.6)) + disc(37, "none", **stroke(sheet.accent, 0.8))
         shade = mix(sheet.accent, sheet.surround, 0.35)
         for turn, reach in (*((45 + 90 * i, 34) for i in range(4)), (90, 58), (180, 58), (270, 58), (0, 72)):
             wide = reach / 6.5
             halves = path(f"M0 0l{-wide:.1f} {-wide:.1f}L0 {-reach}z", sheet.title)
             halves += path(f"M0 0l{wide:.1f} {-wide:.1f}L0 {-reach}z", shade)
-            rose += f'<g transform="rotate({turn})">{halves}</g>'
+            rose += group(halves, transform=f"rotate({turn})")
         rose += Type(28, "bold", sheet.title).text("N", 0, -79, "middle")
         place = f"translate({x:.1f} {y:.1f}) scale({scale:.3f}) rotate({self.plan.board.north:g})"
-        return f'<g transform="{place}">{rose}</g>'
+        return group(rose, transform=place)

@@ -1,0 +1,247 @@
+"""SVG elements, made with svgwrite.
+
+An element is never changed once it is made, so one can stand in many drawings: a counter's face is built once for
+the sheet, the cards and the module. It brings the glyphs and patterns that it refers to along with it.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import blake2b
+from html import escape
+from itertools import chain
+from xml.etree import ElementTree
+
+from svgwrite import base, container, drawing, image, masking, shapes, text
+from svgwrite import path as paths
+from svgwrite import pattern as patterns
+
+Value = str | float | None
+Attributes = Mapping[str, Value]
+
+_SPECIAL = re.compile('[&<>"]')
+UNCHECKED = container.Group(debug=False)
+"""The `factory` of every element. svgwrite's validation would take longer than the drawing."""
+ROUND: Attributes = {"stroke_linecap": "round", "stroke_linejoin": "round"}
+
+
+@lru_cache(maxsize=8192)
+def number(value: float) -> str:
+    """A coordinate, to two decimals and no longer than it need be."""
+    # Adding zero turns -0.0 into 0.0, which the cache takes it for.
+    return f"{value + 0.0:.2f}".rstrip("0").rstrip(".")
+
+
+class Element(base.BaseElement):  # type: ignore[misc]
+    """What we add to svgwrite's elements. Each answer is worked out once."""
+
+    refers_to: Mapping[str, "Element | None"] = {}
+    """Definitions by id. None stands for one that the drawing must supply."""
+    text = ""
+    _written = ""
+
+    def having(self, attributes: Attributes) -> "Markup":
+        """Finish it. As in svgwrite, `fill_rule` stands for `fill-rule`."""
+        for name, value in attributes.items():
+            self.attribs[name.replace("_", "-")] = round(value, 3) if isinstance(value, float) else value
+        return (self,)
+
+    def tostring(self) -> str:
+        """What svgwrite would write, but remembered. Its own writer goes through a shared element for every
+        file that shows it, which doubles the time of a rebuild."""
+        if not self._written:
+            name = self.elementname
+            given = "".join([_attribute(*pair) for pair in self.attribs.items()])
+            inside = "".join([child.tostring() for child in self.elements]) or escape(self.text)
+            self._written = f"<{name}{given}>{inside}</{name}>" if inside else f"<{name}{given}/>"
+        return self._written
+
+    def definitions(self) -> Mapping[str, "Element | None"]:
+        return self.refers_to
+
+    def outlined(self) -> "Element":
+        """The same with its text as shapes, which need no font."""
+        return self
+
+
+def _attribute(name: str, value: Value) -> str:
+    if isinstance(value, str) and _SPECIAL.search(value):
+        value = escape(value)
+    return "" if value is None else f' {name}="{value}"'
+
+
+Markup = tuple[Element, ...]
+"""Elements in the order that they are painted. Add two to paint one over the other."""
+
+
+class Group(Element, container.Group):  # type: ignore[misc]
+    _outlined: Element | None = None
+    _definitions: Mapping[str, Element | None] | None = None
+
+    def definitions(self) -> Mapping[str, Element | None]:
+        if self._definitions is None:
+            found = dict(self.refers_to)
+            for child in self.elements:
+                found.update(child.definitions())
+            self._definitions = found
+        return self._definitions
+
+    def outlined(self) -> Element:
+        if self._outlined is None:
+            children = [child.outlined() for child in self.elements]
+            if children == self.elements:
+                return self
+            (outlined,) = group(children, **self.attribs)
+            outlined.refers_to = self.refers_to
+            self._outlined = outlined
+        return self._outlined
+
+
+class Stored(Element):
+    """An element from the cache, which keeps it as it was written with live text and with outlines."""
+
+    def __init__(self, forms: "Forms") -> None:
+        (self._written, needed), *self._others = forms
+        self.refers_to = {name: Stored([(each, {})]) if each else None for name, each in needed.items()}
+
+    @staticmethod
+    def forms_of(markup: Markup) -> "Forms":
+        (whole,) = group(markup)
+        return [
+            (
+                form.tostring(),
+                {name: each.tostring() if each else "" for name, each in form.definitions().items()},
+            )
+            for form in (whole, whole.outlined())
+        ]
+
+    def outlined(self) -> Element:
+        return Stored(self._others) if self._others else self
+
+
+Forms = list[tuple[str, dict[str, str]]]
+
+
+class File(Element, drawing.Drawing):  # type: ignore[misc]
+    """The root of a file."""
+
+
+class Path(Element, paths.Path):  # type: ignore[misc]
+    """Its data is the attribute `d`: bulk geometry is written with numpy, not command by command."""
+
+    def get_xml(self) -> ElementTree.Element:
+        self.commands = [self.attribs["d"]]
+        xml: ElementTree.Element = super().get_xml()
+        return xml
+
+
+class Text(Element, text.Text): ...  # type: ignore[misc]
+
+
+class Title(Element):
+    elementname = "title"
+
+
+class Defs(Element, container.Defs): ...  # type: ignore[misc]
+
+
+class Rect(Element, shapes.Rect): ...  # type: ignore[misc]
+
+
+class Circle(Element, shapes.Circle): ...  # type: ignore[misc]
+
+
+class Use(Element, container.Use): ...  # type: ignore[misc]
+
+
+class Image(Element, image.Image): ...  # type: ignore[misc]
+
+
+class Pattern(Element, patterns.Pattern): ...  # type: ignore[misc]
+
+
+class ClipPath(Element, masking.ClipPath): ...  # type: ignore[misc]
+
+
+def joined(parts: Iterable[Markup]) -> Markup:
+    return tuple(chain.from_iterable(parts))
+
+
+def stroke(colour: str, width: float) -> dict[str, Value]:
+    """The attributes of a line."""
+    return {"stroke": colour, "stroke_width": number(width)}
+
+
+def rect(x: float, y: float, width: float, height: float, fill: str = "none", /, **more: Value) -> Markup:
+    element = Rect((number(x), number(y)), (number(width), number(height)), factory=UNCHECKED)
+    return element.having({"fill": fill, **more})
+
+
+def circle(x: float, y: float, radius: float, fill: str = "none", /, **more: Value) -> Markup:
+    return Circle((number(x), number(y)), number(radius), factory=UNCHECKED).having({"fill": fill, **more})
+
+
+def path(data: str, fill: str | Element | None = "none", /, **more: Value) -> Markup:
+    """`fill` is a colour, a pattern, or None to inherit it."""
+    if not data:
+        return ()
+    element = Path(factory=UNCHECKED)
+    if isinstance(fill, Element):
+        element.refers_to, fill = {fill["id"]: fill}, f"url(#{fill['id']})"
+    return element.having({"d": data, "fill": fill, **more})
+
+
+def group(children: Iterable[Element], /, **attributes: Value) -> Markup:
+    element = Group(factory=UNCHECKED)
+    element.elements.extend(children)
+    return element.having(attributes)
+
+
+def moved(markup: Markup, x: float, y: float, scale: float = 1) -> Markup:
+    """With its origin at (x, y)."""
+    if scale == 1:
+        return group(markup, transform=f"translate({x:.3f} {y:.3f})")
+    return group(markup, transform=f"matrix({scale:.6g} 0 0 {scale:.6g} {x:.3f} {y:.3f})")
+
+
+def use(target: Element | str, /, **attributes: Value) -> Markup:
+    """Another copy of an element whose id is its own alone, or of what the drawing will define under an id."""
+    name = target if isinstance(target, str) else target["id"]
+    element = Use(f"#{name}", factory=UNCHECKED)
+    element.refers_to = {name: None} if isinstance(target, str) else {**target.definitions(), name: target}
+    return element.having(attributes)
+
+
+def pattern(markup: Markup, side: float, /, **more: Value) -> Element:
+    """A square tile, to fill a path with."""
+    element = Pattern(size=(side, side), patternUnits="userSpaceOnUse", factory=UNCHECKED)
+    element.elements.extend(markup)
+    return element.having({"id": _name("tile", group(markup, side=side, **more)), **more})[0]
+
+
+def clipped(markup: Markup, outline: str) -> Markup:
+    """Only what lies inside some path data."""
+    shape = path(outline, None, clip_rule="evenodd")
+    clip = ClipPath(id=_name("clip", shape), factory=UNCHECKED)
+    clip.elements.extend(shape)
+    (whole,) = group(markup, clip_path=f"url(#{clip['id']})")
+    whole.refers_to = {clip["id"]: clip}
+    return (whole,)
+
+
+def _name(kind: str, markup: Markup) -> str:
+    """An id that differs whenever the contents do."""
+    return f"{kind}-{blake2b(markup[0].tostring().encode(), digest_size=5).hexdigest()}"
+
+
+def from_xml(node: ElementTree.Element, paints: Mapping[str, str]) -> Markup:
+    """The shapes inside a node of one of our own SVG files, with some paints exchanged for others."""
+    made: Markup = ()
+    for child in node:
+        attributes = {name: paints.get(value, value) for name, value in child.items()}
+        tag = child.tag.rpartition("}")[2]
+        if tag == "g":
+            made += group(from_xml(child, paints), **attributes)
+        else:
+            made += {"path": Path, "circle": Circle, "rect": Rect}[tag](factory=UNCHECKED).having(attributes)
+    return made
