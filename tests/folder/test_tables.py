@@ -3,8 +3,10 @@
 import csv
 import datetime
 import io
+import re
 import unicodedata
 import zipfile
+from itertools import groupby
 from xml.sax.saxutils import escape
 
 import openpyxl
@@ -15,6 +17,7 @@ from support.games import AWKWARD, append, awkward_game, rewrite, set_cells, wri
 
 from wargame import load_game
 from wargame.errors import InputError
+from wargame.folder.examine import examine
 from wargame.folder.tables.damage import tidied
 from wargame.folder.tables.tablefile import read_table, table_bytes
 from wargame.text import decode_text
@@ -180,7 +183,8 @@ def test_a_damaged_cell_in_a_workbook_is_named(folder, save, cell, cause):
 
 
 @pytest.mark.parametrize(
-    "cell", ["02-Jan", "1/2/2026", "2026-01-02", "02.sty", "01. Feb", "3:01", "01:02:00 AM"]
+    "cell",
+    ["02-Jan", "1/2/2026", "2026-01-02", "02.sty", "01. Feb", "3:01", "3:01 AM", "1:02 a. m.", "01:02:00 AM"],
 )
 def test_odds_that_became_a_date_or_a_time_are_named(folder, cell):
     rewrite(folder / "charts" / "combat.csv", "1 to 2", cell)
@@ -250,7 +254,7 @@ def test_an_encoding_that_is_none(encoding):
         decode_text(b"\xa3", "orders.txt", encoding)
 
 
-pieces = st.sampled_from([*"=+-@'\",;\t #`1", "``", "Ł", "2-Jan", "SUM(A1)", "sep=", AWKWARD])
+pieces = st.sampled_from([*"=+-@'\",;\t #`1", "``", "Ł", "0", "2-Jan", "SUM(A1)", "sep=", AWKWARD])
 cells = st.lists(pieces, max_size=4).map("".join).map(tidied)
 
 
@@ -267,3 +271,152 @@ def test_a_written_name_reaches_the_game_unchanged(folder):
     write_table(folder / "labels.csv", ["text", "hex", "angle"], [["=Łódź()", "0202", -30]])
     assert [(label.text, label.angle) for label in load_game(folder).world.labels] == [("=Łódź()", -30)]
     assert table_bytes(["a"], [["Ł"]]).startswith(b"\xef\xbb\xbf")
+
+
+def as_workbook(path, change):
+    """Move a table into a workbook, and let `change` work on the sheet."""
+    headings, rows = read_table(path)
+    path.unlink()
+    book = openpyxl.Workbook()
+    for row in (headings, *rows):
+        book.active.append([cell or None for cell in row])
+    change(book.active)
+    book.save(path.with_suffix(".xlsx"))
+
+
+def test_a_merged_cell_fills_its_range(folder, clean):
+    def merge_alike(sheet):
+        for column in sheet.iter_cols(min_row=2):
+            for value, run in groupby(list(column), lambda cell: cell.value):
+                first, *rest = run
+                if value and rest:
+                    sheet.merge_cells(f"{first.coordinate}:{rest[-1].coordinate}")
+        assert sheet.merged_cells.ranges
+
+    for table in ("terrain", "counters", "hexes", "hexsides", "charts/combat"):
+        as_workbook(folder / f"{table}.csv", merge_alike)
+    assert load_game(folder) == clean
+
+
+def test_cells_merged_to_make_room_count_once(folder, clean):
+    def chart(sheet):
+        sheet.insert_rows(1, 2)
+        sheet["A1"], sheet["A2"], sheet["B2"] = "Combat results", "Die", "Odds"
+        for cells in ("A1:G1", "A2:A3", "B2:G2", "C4:D4"):
+            sheet.merge_cells(cells)
+
+    def setup(sheet):
+        sheet.insert_rows(3)
+        sheet.insert_cols(3)
+        for row in (1, *range(4, sheet.max_row + 1)):
+            sheet.merge_cells(f"B{row}:C{row}")
+        for cells in ("A2:A3", "B2:C3", "D2:D3"):
+            sheet.merge_cells(cells)
+
+    as_workbook(folder / "charts/combat.csv", chart)
+    as_workbook(folder / "setup.csv", setup)
+    assert load_game(folder) == clean
+
+
+def patch_zip(path, entry, old, new):
+    with zipfile.ZipFile(path) as archive:
+        entries = {name: archive.read(name) for name in archive.namelist()}
+    entries[entry], changed = re.subn(old.encode(), new.encode(), entries[entry], count=1)
+    assert changed
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in entries.items():
+            archive.writestr(name, data)
+
+
+def test_merges_and_formulas_in_opendocument(folder):
+    (folder / "hexsides.csv").unlink()
+    path = folder / "hexsides.ods"
+    rows = [["hex", "neighbour", "terrain"], ["0101", "0102", "river"], ["0102", "0103", "hidden"]]
+    ods(path, {"hexsides": rows})
+    patch_zip(path, "content.xml", "><text:p>river", ' table:number-rows-spanned="2"><text:p>river')
+    assert [side.terrain for side in load_game(folder).world.hexsides.values()] == [("river",)] * 2
+    patch_zip(
+        path, "content.xml", 'office:value-type="string"><text:p>0103</text:p>', 'table:formula="of:=1">'
+    )
+    with pytest.raises(InputError, match="row 3, column neighbour: Cell B3 is a formula"):
+        load_game(folder)
+
+
+@pytest.mark.parametrize(("stored", "shift"), [("<v/>", None), ("<v>0</v>", None), ("<v>-2</v>", -2)])
+def test_a_formula_is_read_by_its_stored_value(folder, stored, shift):
+    as_workbook(folder / "terrain.csv", lambda sheet: sheet.cell(2, 7, "=0-2"))
+    patch_zip(folder / "terrain.xlsx", "xl/worksheets/sheet1.xml", "</f>.*?</c>", f"</f>{stored}</c>")
+    if shift:
+        assert load_game(folder).world.terrain["meadow"].shift == shift
+        return
+    with pytest.raises(InputError, match="row 2, column shift: Cell G2 is a formula whose value") as error:
+        load_game(folder)
+    assert len(error.value.faults) == 1
+
+
+def test_a_heading_that_shows_an_error_is_not_taken_for_one_set_aside(folder):
+    rewrite(folder / "terrain.csv", ",shift", ",#REF!")
+    rewrite(folder / "charts/combat.csv", "5 to 1", "#NAME?")
+    with pytest.raises(InputError, match=r"(?s)terrain.csv.*error #REF!.*combat.csv.*error #NAME"):
+        load_game(folder)
+
+
+@pytest.mark.parametrize("name", ["{}.txt", "{}.csv.txt", "{}.CSV.csv", "{}", "{}-Table 1.csv"])
+def test_a_table_is_read_whatever_an_editor_adds_to_its_name(folder, clean, name):
+    for path in list(folder.rglob("*.csv")):
+        path.rename(path.with_name(name.format(path.stem)))
+    found = examine(folder)
+    assert (found.game, found.faults) == (clean, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "severity", "cause"),
+    [
+        ("hexsides.numbers", "error", "Export it as .xlsx"),
+        ("hexsides.csv.rtf", "error", "Export it as .xlsx"),
+        ("My game.numbers", "warning", "Export it as .xlsx"),
+        ("hexsides.docx", "warning", "A .docx file is not read"),
+        ("rivers.txt", "warning", "not one of the game's tables"),
+        ("data/hexsides.csv", "warning", "Move it beside game.toml"),
+        ("terrain.txt", "warning", "the table is in .*terrain.csv"),
+    ],
+)
+def test_what_looks_meant_as_a_table_is_named(folder, name, severity, cause):
+    (folder / "data").mkdir()
+    (folder / "hexsides.csv").rename(folder / name)
+    (folder / "setup.txt").write_text("Ask Ann, who has the map, about the bridge.\nThen print.\n")
+    (fault,) = examine(folder).faults
+    assert (fault.source.file, fault.severity) == (str(folder / name), severity)
+    assert re.search(cause, fault.message)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["1-2", "12:30", "007", "3/82", "2-3-4", "1E5", "50%", "(4)", "1.50", "3 Mar", "June 1941", "TRUE"],
+)
+def test_what_a_spreadsheet_would_change_is_written_as_text(folder, cell):
+    write_table(folder / "labels.csv", ["text", "hex"], [[cell, "0202"], ["'09", "0202"], ["09", "0202"]])
+    assert (folder / "labels.csv").read_text(encoding="utf-8").splitlines()[1:3] == [
+        f"'{cell},0202",
+        "'09,0202",
+    ]
+    assert [label.text for label in load_game(folder).world.labels] == [cell, "'09", "09"]
+
+
+def test_either_apostrophe_names_a_place(folder):
+    set_cells(folder / "hexes.csv", "0404", name="St John's Wood")
+    rewrite(folder / "setup.csv", "0404", "St John’s Wood")
+    lines = next(iter(load_game(folder).scenarios.values())).placements
+    assert next(line.where for line in lines if line.counter == "spoons") == "0404"
+    (folder / "d'Erlon.png").touch()
+    with pytest.raises(ValueError, match="One has a curly apostrophe"):
+        examine(folder).stack.attachments("d’Erlon.png")
+
+
+@pytest.mark.parametrize(("style", "warnings"), [("woods", 0), ("lake", 1)])
+def test_a_road_may_be_the_only_way_through(folder, style, warnings):
+    append(folder / "terrain.csv", f"wild,Wild,ground,{style},P")
+    append(folder / "routes.csv", "road,,0101 0102")
+    set_cells(folder / "hexes.csv", "0101", terrain="meadow")
+    set_cells(folder / "hexes.csv", "0102", terrain="wild")
+    assert sum("runs through" in fault.message for fault in examine(folder).faults) == warnings

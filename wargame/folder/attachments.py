@@ -17,6 +17,8 @@ class Attachments:
         self._beside: dict[PurePosixPath, Names] = {}
 
     def __call__(self, text: str) -> str:
+        if "\t" in text or "\n" in text:
+            raise ValueError("In double quotes, \\t is a tab and \\n a new line. Write / in file names.")
         name = PurePosixPath(text.replace("\\", "/"))
         # A game from a stranger must not print the user's own files.
         if name.is_absolute() or PureWindowsPath(text).drive or ".." in name.parts:

@@ -75,8 +75,10 @@ class Document:
         lines = self.text.split("\n")
         cause, number = (found[1], int(found[2])) if found else (error.partition(" (at")[0], len(lines))
         line = lines[number - 1].strip()
-        if re.search("[“”„‘’]", line):
+        if re.search("[“”„‘’]", re.sub(r'"[^"]*"|#.*', "", line)):
             hint = ' Use straight quotes ("), not curly ones.'
+        elif re.search(r"=\s*'[^']*'\w", line):
+            hint = ' Text with an apostrophe in it goes in double quotes (").'
         elif "\\" in line:
             hint = " Write / in file names, or put the text in single quotes."
         elif cause.startswith(("Invalid value", "Expected newline")) and "=" in line:

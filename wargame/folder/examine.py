@@ -34,9 +34,7 @@ def examine(name: str | PathLike[str]) -> Examination:
         return Examination(None, in_order(stack.faults), {}, stack)
     design.review(stack, game, converter.references)
     for layer in stack.layers:
-        for holder in layer.unread():
-            message = "This is not one of the game's tables or [charts], so it is not read."
-            stack.faults.append(Fault(Source(str(holder)), "", message, "warning"))
+        stack.faults += layer.unread()
     charts = sum(chart.reconstructed for chart in game.charts.values()), len(game.charts)
     counts = stack.stand_ins | {"charts": charts}
     return Examination(game, in_order(stack.faults), {table: n for table, n in counts.items() if n[0]}, stack)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from wargame.errors import InputError
+from wargame.text import straightened
 from wargame.values import Source
 
 Severity = Literal["error", "design", "warning"]
@@ -86,8 +87,16 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest name, or all of them if they are few."""
     names = [name for name in known if name]
     if near := closest(word, names):
-        return f'Did you mean "{near}"?'
+        return f'Did you mean "{near}"?{apostrophes(word, near)}'
     return f"Choose from: {', '.join(names)}." if 0 < len(names) <= LISTED else ""
+
+
+def apostrophes(typed: str, meant: str) -> str:
+    """A sentence to add where two names differ in a way that is hard to see."""
+    typed, meant = typed.casefold(), meant.casefold()
+    if typed == meant or straightened(typed) != straightened(meant):
+        return ""
+    return " One has a curly apostrophe or quotation mark (’), and the other a straight one (')."
 
 
 def quoted(text: object) -> str:

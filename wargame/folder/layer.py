@@ -1,35 +1,19 @@
 """One folder: its settings, and which file or sheet holds each table."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from wargame.errors import InputError
-from wargame.files import typed
 from wargame.folder.document import Document
 from wargame.folder.faults import Fault
+from wargame.folder.holders import PLAIN_TEXT, Holder, files_in, table_name
 from wargame.folder.locate import SETTINGS
 from wargame.folder.tables.columns import TABLES, squeezed
-from wargame.folder.tables.sheets import TEXT, WORKBOOKS, Score, Sheet, read_delimited
-
-if TYPE_CHECKING:
-    from wargame.folder.tables.workbook import Workbook
-
-
-class Holder(NamedTuple):
-    """A file or a sheet that may hold a table."""
-
-    name: str
-    path: Path
-    book: "Workbook | None" = None
-    sheet: str = ""
-
-    @property
-    def title(self) -> str:
-        return self.sheet or self.path.stem
-
-    def __str__(self) -> str:
-        return self.book.label(self.sheet) if self.book else str(self.path)
+from wargame.folder.tables.headings import Headings
+from wargame.folder.tables.sheets import WORKBOOKS, Score, Sheet, read_delimited, regularity
+from wargame.values import Source
 
 
 class Layer:
@@ -37,6 +21,7 @@ class Layer:
         self.folder, self.faults = folder, faults
         self.document = Document(folder / SETTINGS)
         self.used: set[Holder] = set()
+        self._missing: set[str] = set()
         self.sound = True
         """False if a workbook, which might hold any table, cannot be opened."""
 
@@ -45,37 +30,68 @@ class Layer:
         return [str(item) for item in (given if isinstance(given, list) else [given])]
 
     def table(self, name: str, score: Score) -> Sheet | None:
-        return self._only([holder for holder in self.holders if holder.name == name], score)
+        return self._only({name}, score)
 
     def chart(self, id_: str, score: Score) -> Sheet | None:
         """`charts/<id>.csv`, or a sheet called `<id>` or `chart <id>`."""
         names = {f"chart{squeezed(id_)}", f"charts{squeezed(id_)}", squeezed(id_)} - set(TABLES)
-        return self._only([holder for holder in self.holders if holder.name in names], score)
+        return self._only(names, score)
 
-    def unread(self) -> list[Holder]:
-        return [holder for holder in self.holders if holder not in self.used]
+    def unread(self) -> Iterator[Fault]:
+        """A warning for each file or sheet that looks meant as a table, and was not read."""
+        for holder in self.holders:
+            if holder not in self.used and self._looks_meant(holder):
+                twin = next((other for other in self.used if other.name == holder.name), None)
+                message = f"This is not read: the table is in {twin}." if twin else holder.why_unread()
+                yield Fault(Source(str(holder)), "", message, "warning")
 
-    def _only(self, found: list[Holder], score: Score) -> Sheet | None:
+    def _looks_meant(self, holder: Holder) -> bool:
+        if holder.form in ("table", "spreadsheet"):
+            return True
+        return holder.name in self._missing or (holder.form == "spare" and self._is_table(holder))
+
+    def _only(self, names: set[str], score: Score) -> Sheet | None:
+        named = [holder for holder in self.holders if holder.name in names]
+        found = [holder for holder in named if holder.form == "table"]
+        found = found or [holder for holder in named if holder.form == "spare" and self._is_table(holder)]
+        found = found or [holder for holder in named if holder.form == "spreadsheet"][:1]
         self.used.update(found)
         if len(found) > 1:
             raise InputError(f"{found[0]}: the same table is also in {found[1]}. Keep one of the two.")
         if not found:
+            self._missing |= names
             return None
-        _, path, book, sheet = found[0]
-        if book:
-            return book.sheet(sheet)
-        return read_sheet(path, str(self.document.settings.get("encoding", "")), score)
+        holder = found[0]
+        if holder.form == "spreadsheet":
+            raise InputError(f"{holder}: {holder.why_unread()}")
+        return (
+            holder.book.sheet(holder.sheet) if holder.book else read_sheet(holder.path, self.encoding, score)
+        )
+
+    def _is_table(self, spare: Holder) -> bool:
+        """As against notes: it has a table's headings, or rows of three cells or more that are all as long."""
+        if spare.path.suffix.lower() not in PLAIN_TEXT or spare.path.suffixes[-2:-1] in ([".csv"], [".tsv"]):
+            return True
+        with suppress(InputError):
+            # The headings are ASCII, so any code page serves to tell.
+            rows = [row for row in read_delimited(spare.path, "latin-1", regularity).rows if any(row)]
+            times, width = regularity(rows)
+            fits = (Headings(name, columns).score(rows) for name, columns in TABLES.items())
+            in_charts = spare.path.parent != self.folder
+            return max(fits) > (True, 1) or (width > 2 - in_charts and times >= max(2, len(rows) * 3 / 4))
+        return spare.name in TABLES and spare.path.suffix != ""
+
+    @property
+    def encoding(self) -> str:
+        return str(self.document.settings.get("encoding", ""))
 
     @cached_property
     def holders(self) -> list[Holder]:
         found = []
-        for path in _files(self.folder):
-            if path.name.lower() == "charts" and path.is_dir():
-                found += [Holder(f"chart{_named(file)}", file) for file in _files(path) if _is_table(file)]
-            elif _is_table(path) and (path.suffix.lower() in TEXT or _named(path) in TABLES):
-                found.append(Holder(_named(path), path))
-            elif _is_table(path):
-                found += self._sheets(path)
+        for holder in files_in(self.folder):
+            is_book = holder.form == "table" and holder.path.suffix.lower() in WORKBOOKS
+            of_several = is_book and holder.path.parent == self.folder and holder.name not in TABLES
+            found += self._sheets(holder.path) if of_several else [holder]
         return found
 
     def _sheets(self, path: Path) -> list[Holder]:
@@ -97,24 +113,10 @@ def read_sheet(path: Path, encoding: str, score: Score) -> Sheet:
     from wargame.folder.tables.workbook import Workbook
 
     book = Workbook(path)
-    names = [name for name in book.names if squeezed(name) == _named(path)] or book.names
+    names = [name for name in book.names if squeezed(name) == table_name(path)] or book.names
     sheets = sorted(map(book.sheet, names), key=lambda sheet: score(sheet.rows), reverse=True)
     if not sheets:
         raise InputError(f"{path}: the workbook has no sheets.")
     if sheets[1:] and score(sheets[0].rows) == score(sheets[1].rows) and score(sheets[0].rows)[0]:
         raise InputError(f'{path}: more than one sheet could be the table. Name the right one "{path.stem}".')
     return sheets[0]
-
-
-def _files(folder: Path) -> list[Path]:
-    """All but hidden files, those set aside with #, and a spreadsheet's lock on an open file."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~", "#")))
-
-
-def _is_table(path: Path) -> bool:
-    return path.suffix.lower() in TEXT + WORKBOOKS and path.is_file()
-
-
-def _named(path: Path) -> str:
-    """Google Sheets saves a sheet as `My game - counters.csv`."""
-    return squeezed(typed(path.stem).rpartition(" - ")[2])

@@ -6,20 +6,21 @@ from itertools import filterfalse
 
 from wargame.folder import cells
 from wargame.folder.faults import did_you_mean, quoted
+from wargame.text import straightened
 
 # Comparing a slip with every name is slow on a monster map, and a thousand hints help nobody.
 MOST_COMPARISONS = 200_000
 
 
 def _loose(name: str) -> str:
-    """The same for `Forest` and `forest`, and for `0203`, `203` and `203.0`."""
+    """The same for `Forest` and `forest`, for either apostrophe, and for `0203`, `203` and `203.0`."""
     if "e+" in name.lower():
         with suppress(ValueError):
             name = str(cells.number(name))
     whole, _, part = name.replace(",", ".").partition(".")
     if whole.isdecimal() and (not part or part.isdecimal()):
         return f"{whole.lstrip('0')}.{part.rstrip('0')}"
-    return name.casefold()
+    return straightened(name).casefold()
 
 
 class Names:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import get_args
 
 from wargame.counters import CounterKind
-from wargame.folder.faults import LISTED, quoted
+from wargame.folder.faults import LISTED, apostrophes, quoted
 from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
 from wargame.folder.settings import Reference
@@ -14,6 +14,7 @@ from wargame.folder.tables.columns import PLACE_TABLES
 from wargame.game import Game
 from wargame.places import PlaceKind
 from wargame.select import EDGES, counter_words
+from wargame.text import straightened
 
 
 class References:
@@ -65,7 +66,7 @@ class References:
 
     def _by_name(self, text: str) -> str:
         """The place that is called Berlin, or Turn 1. Nothing if none is."""
-        found = self._called.get(" ".join(text.casefold().split()), [""])
+        found = self._called.get(_plain(text), [""])
         if len(found) > 1:
             raise ValueError(
                 f"{quoted(text)} could be {' or '.join(found[:LISTED])}. Write the one that you mean."
@@ -76,7 +77,7 @@ class References:
     def _called(self) -> dict[str, list[str]]:
         called: dict[str, list[str]] = {}
         for id_, name in self._place_names.items():
-            called.setdefault(" ".join(name.casefold().split()), []).append(id_)
+            called.setdefault(_plain(name), []).append(id_)
         return called
 
     @cached_property
@@ -106,6 +107,7 @@ class References:
             return
         if "".join(proper.split()).strip(",") != "".join(text.split()).strip(","):
             why = " Settings know a place by its id alone." * (kind == "places")
+            why = apostrophes(text, proper) or why
             self.stack.complain(key, f"Spell it {quoted(proper)} here.{why}")
 
     def _place_word(self, word: str) -> str:
@@ -134,6 +136,10 @@ class References:
             if counter.back:
                 known |= counter_words(game, counter, back=True)
         return self.stack.names("counter, nation, symbol or tag", sorted(known), "counters", "nations")
+
+
+def _plain(name: str) -> str:
+    return " ".join(straightened(name).casefold().split())
 
 
 def _respelt(selector: str, spell: Callable[[str], str]) -> str:

@@ -142,7 +142,7 @@ class Stack:
         """Whether a table that is missing is there under nearly its name."""
         known = (*TABLES, *map(squeezed, self.charts))
         for holder in layer.holders:
-            if holder.name in known or holder.name.startswith("chart"):
+            if holder.form != "table" or holder.name in known or holder.name.startswith("chart"):
                 continue
             nearly = (table[:-1], table[:-2], f"{table}csv", *OTHER_NAMES.get(table, ()))
             if holder.name in nearly or slip_for(holder.name, [table]):

@@ -8,7 +8,8 @@ from wargame.errors import InputError
 from wargame.folder.faults import Fault, quoted
 from wargame.folder.manifest import ChartSettings
 from wargame.folder.stack import Stack
-from wargame.folder.tables.damage import damage, unguarded
+from wargame.folder.tables.damage import damage, is_set_aside
+from wargame.folder.tables.guard import unguarded
 from wargame.folder.tables.headings import whole_number_plain
 from wargame.folder.tables.sheets import Sheet, is_blank, regularity
 from wargame.values import Source
@@ -114,13 +115,13 @@ def _table(sheet: Sheet) -> list[tuple[int, list[str]]]:
     # A title or an exporter's details fill a cell or two; headings fill all but the corner.
     titles = max(1, min(2, width - 2), (width - 1) // 2)
 
-    def is_title(row: list[str]) -> bool:
-        filled = sum(map(bool, row))
+    def is_title(number: int, row: list[str]) -> bool:
+        filled = sum(bool(text) and (number - 1, at) not in sheet.spread for at, text in enumerate(row))
         if filled == 1 and width == 2:
             return bool(row[0])
         return filled <= titles
 
-    rows = list(dropwhile(lambda numbered: is_title(numbered[1]), rows))
+    rows = list(dropwhile(lambda numbered: is_title(*numbered), rows))
     if len(rows) < 2 or width < 2:
         raise InputError(
             f"{sheet.file}: a chart needs a row of headings, and rows that each begin with a label."
@@ -129,9 +130,5 @@ def _table(sheet: Sheet) -> list[tuple[int, list[str]]]:
     if len(rows) * len(used) > limits.CHART_CELLS:
         raise InputError(f"{sheet.file}: the chart has more cells than the limit of {limits.CHART_CELLS:,}.")
     head = rows[0][1]
-    used = [
-        index
-        for index in used
-        if index == used[0] or not (head[index : index + 1] or [""])[0].startswith("#")
-    ]
+    used = [index for index in used if index == used[0] or not is_set_aside("".join(head[index : index + 1]))]
     return [(number, [row[index] if index < len(row) else "" for index in used]) for number, row in rows]

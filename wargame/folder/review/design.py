@@ -16,6 +16,7 @@ from wargame.terrain import PROHIBITED
 from wargame.values import Source
 
 SHARED_DEEDS = ("movement", "reinforcement", "combat", "supply", "replacement")
+WATER = frozenset(("sea", "lake"))
 
 
 def review(stack: Stack, game: Game, references: list[Reference]) -> None:
@@ -88,7 +89,9 @@ def _terrain(game: Game) -> Iterator[Fault]:
     for route in world.routes:
         for place in route.places:
             for terrain in world.terrain_in(place):
-                if set(terrain.costs.values()) == {PROHIBITED}:
+                # A road is often the only way through woods or mountains. Through water it is likelier a slip.
+                is_water = not WATER.isdisjoint((terrain.id, *terrain.style.split()))
+                if is_water and set(terrain.costs.values()) == {PROHIBITED}:
                     message = f"The route runs through {place.id}, which is {terrain.name}."
                     yield Fault(route.source, "hexes", message, "warning")
 

@@ -1,5 +1,6 @@
 """Slips that would make the referee rule wrongly: the rules must be able to read what they are pointed at."""
 
+import re
 from collections.abc import Collection, Iterator
 
 from wargame.charts import Chart
@@ -101,7 +102,10 @@ def _headings(chart: Chart, odds: str) -> Iterator[Fault]:
         except ValueError as error:
             yield Fault(chart.source, column, str(error))
             continue
-        if odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
+        if re.search(r"(?i):0\d|\d ?[ap]\.? ?m\b", column):
+            message = "This is a time: spreadsheets turn odds like 3:1 into times. Write 3 to 1."
+            yield Fault(chart.source, column, message)
+        elif odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
             message = "Spreadsheets turn 50% into 0.5. Format the row as text and type the percentage again."
             yield Fault(chart.source, column, message)
         elif odds == "difference" and (10 * least).denominator == 1 and least.denominator > 2:

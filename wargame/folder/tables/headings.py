@@ -8,9 +8,10 @@ from wargame import limits
 from wargame.errors import InputError
 from wargame.folder.faults import Fault, Severity, closest, quoted
 from wargame.folder.tables.columns import EVERY_TABLE, SYNONYMS, Columns, squeezed
-from wargame.folder.tables.damage import damage, unguarded
+from wargame.folder.tables.damage import damage, is_set_aside
+from wargame.folder.tables.guard import unguarded
 from wargame.folder.tables.records import Record
-from wargame.folder.tables.sheets import TEXT, TOP, Rows, Sheet, is_blank
+from wargame.folder.tables.sheets import TOP, WORKBOOKS, Rows, Sheet, is_blank
 from wargame.values import Source
 
 PROSE = ("name", "note", "text")
@@ -86,6 +87,10 @@ class Headings:
             raise InputError(
                 f"{sheet.file}: the table has {len(rows):,} {self.table}, and the limit is {most:,}."
             )
+        for index in (index for index, heading in enumerate(head) if not heading):
+            if filled := next((number for number, row in rows if any(row[index : index + 1])), 0):
+                message = f"Column {index + 1} has no heading, so it is not read. Head it # to say so."
+                faults.append(Fault(Source(sheet.file, filled), "", message, "warning"))
         widths = Counter(len(row) for _, row in rows)
         usual = max(len(head), widths.most_common(1)[0][0]) if len(rows) > 2 else len(head)
         clean: set[str] = set()
@@ -112,8 +117,10 @@ class Headings:
             severity: Severity = "error"
             if name and name in names[:index]:
                 message = "Two columns have this heading."
-            elif name or not heading or heading.startswith("#"):
+            elif name or not heading or is_set_aside(heading):
                 continue
+            elif heading.startswith(("#", "=")) and damage(heading):
+                message = damage(heading)
             elif near := slip_for(heading, absent):
                 message = f'There is no such column. Did you mean "{near}"? If not, begin its heading with #.'
             else:
@@ -144,17 +151,20 @@ def whole_number_plain(text: str) -> str:
 
 
 def _cell(record: Record, column: str, text: str, clean: set[str]) -> str:
-    if (fault := damage(text)) and (column != "note" or not text.isprintable()):
+    if fault := damage(text, prose=column == "note"):
         record.complain(column, fault)
         record.damaged += (column,)
+        if text.startswith("="):
+            return ""
     plain = whole_number_plain(text)
-    if not fault and plain == text == unguarded(text):
+    if not fault and column != "note" and plain == text == unguarded(text):
         clean.add(text)
     return unguarded(text if column in PROSE else plain)
 
 
 def _too_long(sheet: Sheet, cells: int, headings: int) -> str:
-    hint = ' Put a cell with a comma in quotation marks, like "1,5".' * sheet.file.lower().endswith(TEXT)
+    in_workbook = sheet.file.lower().endswith((*WORKBOOKS, "]"))
+    hint = "" if in_workbook else ' Put a cell with a comma in quotation marks, like "1,5".'
     return f"The row has {cells} cells and there are {headings} headings.{hint}"
 
 

@@ -30,6 +30,8 @@ class Sheet(NamedTuple):
     file: str
     """With the sheet's name, for a workbook: `game.xlsx [counters]`."""
     rows: Rows
+    spread: frozenset[tuple[int, int]] = frozenset()
+    """The row and column of each cell that is merged with the one to its left."""
 
 
 def sheet_of(file: str, rows: Rows) -> Sheet:
@@ -58,7 +60,7 @@ def read_delimited(path: Path, encoding: str, score: Score) -> Sheet:
         raise InputError(
             f"{path}: this is a workbook under a text file's name. Open it, and save it as .xlsx or .csv."
         )
-    advice = 'name the code page at the top of game.toml, like encoding = "windows-1250"'
+    advice = 'declare the code page at the top of game.toml, like encoding = "windows-1250"'
     text = decode_text(data, str(path), encoding, advice)
     if text.count("\n") > limits.ROWS:
         raise InputError(f"{path}: the table has more rows than the limit of {limits.ROWS:,}.")

@@ -2,20 +2,20 @@
 
 import datetime
 import io
-import re
 import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineWorkbook
 
 from wargame import limits
 from wargame.errors import InputError
+from wargame.folder.tables import merges
 from wargame.folder.tables.damage import tidied
-from wargame.folder.tables.sheets import Rows, Sheet, sheet_of
+from wargame.folder.tables.markup import markup_of
+from wargame.folder.tables.sheets import Sheet, sheet_of
 from wargame.text import read_bytes
 
 LARGEST_UNPACKED = 300_000_000
@@ -51,20 +51,22 @@ class Workbook:
     def sheet(self, name: str) -> Sheet:
         if name not in self._sheets:
             with self._reading():
-                self._sheets[name] = sheet_of(self.label(name), self._rows(name))
+                self._sheets[name] = self._read(name)
         return self._sheets[name]
 
-    def _rows(self, name: str) -> Rows:
+    def _read(self, name: str) -> Sheet:
         sheet = self._book.get_sheet_by_name(name)
-        if sheet.end and (sheet.end[0] >= limits.ROWS or sheet.end[0] * sheet.end[1] > MOST_CELLS):
+        lost, merged = markup_of(self._archive, name)
+        height, width = (1 + max(ends) for ends in zip(sheet.end or (-1, -1), *lost, strict=True))
+        covered = sum(min(len(down), height) * min(len(across), width) for down, across in merged)
+        if height > limits.ROWS or max((height - 1) * (width - 1), covered) > MOST_CELLS:
             raise InputError(f"{self.label(name)}: the sheet {_RUNS_ON}")
         rows = [[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-        # Calamine passes off a cell that shows an error, such as #REF!, as empty.
-        errors = _ods_errors if "content.xml" in self._archive.namelist() else _xlsx_errors
-        for row, column, shown in errors(self._archive, name):
-            if row < len(rows) and column < len(rows[row]):
-                rows[row][column] = shown
-        return rows
+        rows = [row + [""] * (width - len(row)) for row in rows + [[]] * (height - len(rows))]
+        for (row, column), text in lost.items():
+            rows[row][column] = text
+        spread = merges.fill(rows, merged)
+        return sheet_of(self.label(name), rows)._replace(spread=spread)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -80,40 +82,6 @@ class Workbook:
                 f"{self.path}: this cannot be read as a workbook{cause}. "
                 "It may be damaged, or a text file under another name."
             ) from None
-
-
-def _xlsx_errors(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[int, int, str]]:
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
-    sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-    target = targets[_attribute(next(sheet for sheet in sheets if sheet.get("name") == name), "id")]
-    xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-    for cell in ElementTree.fromstring(xml).iterfind(".//{*}c[@t='e']") if b't="e"' in xml else ():
-        if found := re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "")):
-            column = sum((ord(letter) - 64) * 26**power for power, letter in enumerate(reversed(found[1])))
-            yield int(found[2]) - 1, column - 1, cell.findtext("{*}v") or "#N/A"
-
-
-def _ods_errors(archive: zipfile.ZipFile, name: str) -> Iterator[tuple[int, int, str]]:
-    xml = archive.read("content.xml")
-    if b'value-type="error"' not in xml:
-        return
-    tables = ElementTree.fromstring(xml).iterfind(".//{*}table")
-    down = 0
-    for row in next(table for table in tables if _attribute(table, "name") == name).iterfind(
-        ".//{*}table-row"
-    ):
-        across = 0
-        for cell in row:
-            if any(key.endswith("}value-type") and value == "error" for key, value in cell.items()):
-                yield down, across, cell.findtext("{*}p") or "#N/A"
-            across += int(_attribute(cell, "number-columns-repeated") or 1)
-        down += int(_attribute(row, "number-rows-repeated") or 1)
-
-
-def _attribute(element: ElementTree.Element, name: str) -> str:
-    """In whatever namespace."""
-    return next((value for key, value in element.items() if key.endswith(f"}}{name}")), "")
 
 
 def _text(cell: object) -> str:
