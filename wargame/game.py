@@ -46,6 +46,10 @@ class Printing:
     """The cutting die that counter sheets are laid out for."""
     dies: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     rules_pdf: FileName = ""
+    profile: FileName = ""
+    """The ICC profile of the shop's press."""
+    ink_limit: int = 300
+    """The most ink on one spot, in per cent of a solid."""
     formations: Mapping[str, Colour] = field(default_factory=dict)
     """The colour of each formation's stripe."""
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from builder.terminal import progress, say
 from wargame.errors import InputError
 
 if TYPE_CHECKING:
+    from builder.paper.press.inks import Inks
     from wargame.game import Game
 
 
@@ -53,6 +54,13 @@ def run(
     counter_size: Annotated[str, _text("LENGTH", "Such as 1/2in, 9/16in, 5/8in or 15mm.")] = "",
     hex_size: Annotated[str, _text("LENGTH", "From side to opposite side, such as 19mm.")] = "",
     die: Annotated[str, _text("NAME", "Also lay the counters out for this cutting die.")] = "",
+    press: Annotated[
+        bool, typer.Option("--press", help="Also write CMYK PDF/X files and 300 dpi PNGs, in press/.")
+    ] = False,
+    profile: Annotated[Path | None, _text("FILE", "The shop's ICC profile. Implies --press.")] = None,
+    ink_limit: Annotated[
+        int | None, _text("PERCENT", "The shop's limit on total ink. Implies --press.")
+    ] = None,
     errata: Annotated[
         str, _text("COUNTERS", "Write only a sheet of these: ids, nations or tags, with commas.")
     ] = "",
@@ -66,6 +74,7 @@ def run(
       hexwright build visegrad
       hexwright build my-game --paper letter --duplex fold
       hexwright build my-game --only module
+      hexwright build my-game --press --profile shop.icc
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
     from builder import kit
@@ -75,11 +84,16 @@ def run(
     lengths = {"counter_size": counter_size, "hex_size": hex_size, "back_offset": back_offset}
     loaded, faults = load_with_faults(game)
     loaded = _overridden(loaded, words, lengths)
+    inks = None
+    if press or profile or ink_limit is not None:
+        if errata or only is Only.module:
+            raise InputError(f"--press cannot go with {'--errata' if errata else '--only module'}")
+        inks = _inks(loaded, profile, ink_limit)
     if errata:
         built = kit.build_errata(loaded, out, errata)
     else:
         part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
-        built = kit.build(loaded, out, only=part, progress=progress)
+        built = kit.build(loaded, out, only=part, inks=inks, progress=progress)
     warnings = [*map(str, faults), *built.warnings]
     for warning in warnings[:MOST_WARNINGS]:
         progress(f"Warning: {warning}")
@@ -95,6 +109,16 @@ def run(
     for path in built.files:
         if path.name in names:
             say(f"  {names[path.name]:10} {path}")
+    if inks:
+        say(f"  {'Press':10} {built.folder / 'press'}")
+
+
+def _inks(game: "Game", profile: Path | None, limit: int | None) -> "Inks":
+    from builder.paper.press.inks import Inks
+
+    if not profile and game.printing.profile:
+        profile = game.file(game.printing.profile)
+    return Inks(profile, game.printing.ink_limit if limit is None else limit)
 
 
 def _overridden(game: "Game", words: dict[str, str], lengths: dict[str, str]) -> "Game":

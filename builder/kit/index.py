@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, StrictUndefined, Template
 
@@ -13,6 +14,9 @@ from builder.art.lettering import Type
 from builder.paper.kit import BOOK, Exhibit
 from builder.paper.pages import home_paper
 from wargame.game import Game
+
+if TYPE_CHECKING:
+    from builder.paper.press.parcel import Parcel
 
 
 @cache
@@ -25,7 +29,11 @@ def template() -> Template:
 
 
 def index_page(
-    game: Game, exhibits: Sequence[Exhibit], made: Mapping[str, bytes], warnings: Sequence[str]
+    game: Game,
+    exhibits: Sequence[Exhibit],
+    parcel: "Parcel | None",
+    made: Mapping[str, bytes],
+    warnings: Sequence[str],
 ) -> str:
     def size(path: str) -> str:
         count = len(made[path])
@@ -37,6 +45,7 @@ def index_page(
         masthead=_masthead(game.title),
         colours=[colour(side.colour) for side in game.sides.values() if side.colour],
         groups=[(name, list(group)) for name, group in groupby(exhibits, lambda exhibit: exhibit.group)],
+        parcel=parcel,
         book=BOOK,
         paper=home_paper(game).name,
         module=module if module in made else "",

@@ -18,6 +18,7 @@ from wargame.select import counter_words, picks_counter, words
 
 if TYPE_CHECKING:
     from builder.paper.kit import PrintKit
+    from builder.paper.press.inks import Inks
 
 Part = Literal["", "module", "print"]
 Progress = Callable[[str], None]
@@ -30,8 +31,18 @@ class Built:
     warnings: tuple[str, ...]
 
 
-def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda step: None) -> Built:
-    """Write `out/<game>`. Nothing there changes until every file has been made."""
+def build(
+    game: Game,
+    out: Path,
+    *,
+    only: Part = "",
+    inks: "Inks | None" = None,
+    progress: Progress = lambda step: None,
+) -> Built:
+    """Write `out/<game>`. Nothing there changes until every file has been made.
+
+    With `inks` the kit has files for that press too.
+    """
     if only != "print":
         _accepted(module_faults(game))
     if only != "module":
@@ -73,11 +84,22 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             # Now, while there is typesetting to wait for.
             index.template()
             parts["print"] = kit.files()
+        parcel = None
+        if kit and inks:
+            from builder.paper.press.parcel import Parcel
+
+            progress("Making the files for the press")
+            parcel = Parcel(kit, inks)
+            # Part of the print kit, so that a later build leaves no outdated file to be sent by mistake.
+            parts["print"] |= parcel.files()
+            warnings += parcel.warnings
         if only != "print":
             parts["module"] = {f"{game.id}.vmod": module.result()}
     warnings += boards.warnings
     if kit:
-        page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)
+        page = index.index_page(
+            game, kit.exhibits, parcel, parts["print"] | parts.get("module", {}), warnings
+        )
         parts["print"]["index.html"] = page.encode()
     written = output.publish(dict(sorted(parts.items())))
     if not only:

@@ -57,9 +57,9 @@ class _Binder:
     def add(self, source: pikepdf.Page, page: Page) -> None:
         self.book.pages.append(source)
         added, height = self.book.pages[-1], page.drawing.height
-        trim = page.trim or Area(0, 0, page.drawing.width, height)
-        added.obj.TrimBox = _box(trim, height) if page.trim else list(added.mediabox)
-        added.obj.BleedBox = _box(trim.grown(page.bleed), height) if page.trim else list(added.mediabox)
+        added.obj.MediaBox = _box(page.extent, height)
+        added.obj.TrimBox = _box(page.trimmed, height)
+        added.obj.BleedBox = _box(page.trimmed.grown(page.bleed), height)
         if page.under:
             self._underlay(added, page.under, height)
 

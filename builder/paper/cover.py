@@ -12,11 +12,10 @@ from builder.art.lettering import Type
 from builder.art.svg import Markup, joined, number, path, rect, stroke
 from builder.art.tables import Block, Cell, Tables, stacked
 from builder.conventions.layout import BoardLayout
-from builder.paper.pages import Area, Page, Paper, Underlay, line
+from builder.paper.pages import INCH, Area, Page, Paper, Underlay, line
 from wargame.counters import Counter
 from wargame.game import Game
 
-INCH = 25.4
 BANNER = 34
 LEAST_PICTURE = 45
 PARADE = 9

@@ -1,14 +1,14 @@
 """A die maker's template: blocks of counters at fixed places on a sheet."""
 
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any
 
-from builder.paper.pages import sheet_size
+from builder.paper.pages import INCH, sheet_size
 from wargame.errors import InputError
 from wargame.folder.cells import offset
-from wargame.game import Printing
+from wargame.game import Game, Printing
 
 _COUNTS = ("columns", "rows", "across", "down")
 _LENGTHS = ("gutter", "corner", "left", "top", "counter_size")
@@ -78,7 +78,21 @@ def chosen_die(printing: Printing) -> Die:
         raise InputError(
             f"{where}: the sheet is too small for its blocks, which take {width:.1f} by {height:.1f} mm"
         )
+    if not die.gutter:
+        # Blocks that touch are one block.
+        return replace(die, columns=die.columns * die.across, rows=die.rows * die.down, across=1, down=1)
     return die
+
+
+def plain_die(game: Game) -> Die:
+    """For a game that names none: strips two counters deep, on a sheet that fits the usual box."""
+    size, gutter, margin = game.printing.counter_size, INCH / 4, INCH / 4
+    sheet = "letter" if game.printing.paper.strip().lower() in ("letter", "tabloid") else "a4"
+    height, width = (max(side, 2 * size + 2 * margin) for side in sheet_size(sheet))
+    columns = int((width - 2 * margin - gutter) / 2 / size)
+    across, columns = (2, columns) if columns > 4 else (1, int((width - 2 * margin) / size + 1e-6))
+    down = int((height - 2 * margin + gutter) / (2 * size + gutter) + 1e-6)
+    return Die(f"{across * columns * 2 * down} counters", width, height, columns, 2, across, down, gutter)
 
 
 def _setting(name: str, value: object) -> Any:

@@ -1,8 +1,8 @@
 """Which counter goes where on which sheet."""
 
 import math
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from itertools import chain, cycle
 from typing import NamedTuple
 
 from builder.art.counters.faces import CounterArt
@@ -81,24 +81,25 @@ def for_cutting(runs: list[list[Counter]], room: Area, size: float, bleed: float
     return [strips[first : first + to_a_sheet] for first in range(0, len(strips), to_a_sheet)]
 
 
-def for_die(runs: list[list[Counter]], die: Die, size: float, slug: float) -> list[Sheet]:
-    """A die's blocks are fixed, so colours meet at a cut; each colour starts a new column."""
-    columns = [
-        _padded(run[first : first + die.rows], die.rows)
-        for run in runs
-        for first in range(0, len(run), die.rows)
-    ]
-    corners = die.corners(size)
-
-    def blocks() -> Iterator[tuple[int, Block]]:
-        for index, first in enumerate(range(0, len(columns), die.columns)):
-            taken = columns[first : first + die.columns]
-            sheet, place = divmod(index, len(corners))
-            x, y = corners[place]
-            counters = tuple(column[row] for row in range(die.rows) for column in taken)
-            yield sheet, Block(x + slug, y + slug, len(taken), counters)
-
-    return [[[block] for _, block in group] for _, group in groupby(blocks(), lambda pair: pair[0])]
+def for_die(art: CounterArt, counters: Sequence[Counter], die: Die, slug: float) -> list[Sheet]:
+    """A die drifts, so no colour ends at a cut: a spare column parts two colours, and spares fill a block."""
+    alike: dict[tuple[str, ...], list[Counter]] = {}
+    for counter in chain.from_iterable(in_order(art, counters)):
+        front, back = art.paint(counter), art.paint(counter, back=True)
+        alike.setdefault((front.background, front.stripe, back.background, back.stripe), []).append(counter)
+    spare, columns = _padded([], die.rows), []
+    for run in alike.values():
+        columns += [
+            _padded(run[first : first + die.rows], die.rows) for first in range(0, len(run), die.rows)
+        ]
+        columns += [spare] * bool(len(columns) % die.columns)
+    columns += [spare] * (-len(columns) % die.columns)
+    corners = die.corners(art.game.printing.counter_size)
+    strips = []
+    for first, (x, y) in zip(range(0, len(columns), die.columns), cycle(corners)):
+        by_row = chain.from_iterable(zip(*columns[first : first + die.columns], strict=True))
+        strips.append([Block(x + slug, y + slug, die.columns, tuple(by_row))])
+    return [strips[first : first + len(corners)] for first in range(0, len(strips), len(corners))]
 
 
 def _padded(counters: Sequence[Counter], count: int) -> tuple[Counter | None, ...]:

@@ -12,9 +12,9 @@ from builder.art.workshop import Workshop, key
 from builder.paper import maps, names
 from builder.paper.calibration import calibration
 from builder.paper.cover import cover
+from builder.paper.diecut import die_line, die_sheets
 from builder.paper.dies import chosen_die
 from builder.paper.pages import Page, Section, home_paper, typeset
-from builder.paper.press import die_line, die_sheets
 from builder.paper.setups import setup_card, with_faces
 from builder.paper.sheets import ADVICE, home_sheets
 from wargame.counters import Counter
@@ -50,6 +50,8 @@ class PrintKit:
         self.paper = home_paper(game)
         self.tables = Tables(self.paper.body.width, LETTERING).themed(boards.theme.sheet)
         self.exhibits: list[Exhibit] = []
+        self.parts: dict[str, Section] = {}
+        """What each PDF holds, by its path without the suffix."""
         self._die = chosen_die(game.printing) if game.printing.die else None
         name = game.printing.rules_pdf
         self._rules, self._rules_pages = b"", 0
@@ -66,7 +68,7 @@ class PrintKit:
         """Give another core the counter sheets to typeset while this one draws the map."""
         if self._counters is None:
             sheets = home_sheets(self.art, list(self.game.counters.values()), self.paper, "Counters")
-            self._counters = self._section("Counters", ADVICE[self.game.printing.duplex], sheets)
+            self._counters = self.section("Counters", ADVICE[self.game.printing.duplex], sheets)
         return self._counters
 
     def add_board(self, board: Board) -> None:
@@ -74,16 +76,16 @@ class PrintKit:
         stem = names.of_board(self.game, board.id)
         exhibit = self._exhibit("Maps", board.name)
         size = f"{sheet.width:.0f} × {sheet.height:.0f} mm"
-        whole = self._section(board.name, "", [[maps.whole(self.game, board, sheet)]])
+        whole = self.section(board.name, "", [[maps.whole(self.game, board, sheet)]])
         self._pdf(exhibit, f"{stem}.pdf", f"One sheet, {size}", [whole])
         pages = maps.tiled(self.game, board, sheet, self.paper, self.tables)
         advice = f"One-sided; {len(pages) - 1} tiles make {size}" if len(pages) > 1 else "One-sided"
-        self._sections.append(self._section(board.name, advice, [pages]))
+        self._sections.append(self.section(board.name, advice, [pages]))
         self._pdf(exhibit, f"{stem}{names.TILES}.pdf", f"For {self.paper.name} paper", self._sections[-1:])
         self._makers[f"{stem}.svg"] = sheet.files["svg"].result
         exhibit.pictures[f"{stem}.svg"] = board.name
         if board.artwork:
-            proof = self._section(
+            proof = self.section(
                 board.name, "", [[maps.whole(self.game, board, self.boards.proof(board.id))]]
             )
             self._pdf(exhibit, f"{stem}{names.PROOF}.pdf", "The terrain data over the artwork", [proof])
@@ -97,7 +99,7 @@ class PrintKit:
         exhibit = self._exhibit("Counters", f"{total:,} counters")
         self._pdf(exhibit, "print/counters.pdf", ADVICE[duplex], [section])
         if duplex != "fold":
-            test = self._section(
+            test = self.section(
                 "Calibration",
                 "Two-sided, before the counters",
                 [calibration(self.game, self.paper, self.tables)],
@@ -110,23 +112,23 @@ class PrintKit:
                 self._show(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
         if self._die:
             exhibit = self._exhibit("Counters", f"For the die {self._die.name}")
-            section = self._section("Counters", "", die_sheets(self.art, counters, self._die))
+            section = self.section("Counters", "", die_sheets(self.art, counters, self._die))
             self._pdf(exhibit, "print/counters-die.pdf", "Fronts and backs for the press", [section])
             cuts = die_line(self._die, self.game.printing.counter_size)
             self._pdf(
-                exhibit, "print/die-line.pdf", "The cuts alone", [self._section("Die line", "", [[cuts]])]
+                exhibit, "print/die-line.pdf", "The cuts alone", [self.section("Die line", "", [[cuts]])]
             )
             self._show(exhibit, "print/die-line.svg", cuts.drawing)
 
     def add_errata(self, counters: Sequence[Counter]) -> None:
-        section = self._section("Errata", "", home_sheets(self.art, counters, self.paper, "Errata"))
+        section = self.section("Errata", "", home_sheets(self.art, counters, self.paper, "Errata"))
         self._pdf(self._exhibit("Counters", "Errata"), "print/errata.pdf", "", [section])
 
     def add_cards(self) -> None:
         if pages := self.workshop.drawings(
             key("aids", self.boards.source, repr(self.paper)), self._player_aids
         ):
-            self._card("Player aids", "Player aids", "print/player-aids", pages)
+            self._card("Player aids", "Player aids", names.AIDS, pages)
         roster = [
             (c.id, c.name, c.kind, c.back_is, c.front.nation, c.face(True).nation)
             for c in self.game.counters.values()
@@ -159,8 +161,8 @@ class PrintKit:
         entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
         entries += [("Rules", "On paper", self._rules_pages)] * bool(self._rules)
         board = self.boards.on_paper(next(iter(self.game.world.boards)))
-        first = self._section("Contents", "", [[cover(self.art, self.paper, self.tables, board, entries)]])
-        self._makers[BOOK] = self._bound(self.game.title, [first, *self._sections], self._rules)
+        first = self.section("Contents", "", [[cover(self.art, self.paper, self.tables, board, entries)]])
+        _, self._makers[BOOK] = self.bound(self.game.title, [first, *self._sections], self._rules)
 
     def files(self) -> dict[str, bytes]:
         # These need the interpreter alone, so they are made while the other cores typeset.
@@ -174,30 +176,36 @@ class PrintKit:
         self.exhibits.append(Exhibit(group, title))
         return self.exhibits[-1]
 
-    def _section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
+    def section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
         return Section(title, advice, [typeset(self.workshop, pages) for pages in runs])
 
     def _card(self, group: str, title: str, stem: str, pages: Sequence[Drawing]) -> None:
         exhibit = self._exhibit(group, title)
         name = title if group == title else f"Set-up: {title}"
         advice = "On paper" if group == "Rules" else ONE_SIDED
-        self._sections.append(self._section(name, advice, [[Page(page)] for page in pages]))
+        self._sections.append(self.section(name, advice, [[Page(page)] for page in pages]))
         self._pdf(exhibit, f"{stem}.pdf", counted(len(pages), "page"), self._sections[-1:])
         for index, page in enumerate(pages, 1):
             self._show(exhibit, f"{stem}-{index}.svg", page)
 
     def _pdf(self, exhibit: Exhibit, path: str, purpose: str, sections: Sequence[Section]) -> None:
         exhibit.links[path] = purpose
-        self._makers[path] = self._bound(f"{self.game.title}: {sections[0].title}", sections)
+        self.parts[path.removesuffix(".pdf")] = sections[0]
+        _, self._makers[path] = self.bound(f"{self.game.title}: {sections[0].title}", sections)
 
-    def _bound(self, title: str, sections: Sequence[Section], rules: bytes = b"") -> Callable[[], bytes]:
+    def bound(
+        self, title: str, sections: Sequence[Section], rules: bytes = b""
+    ) -> tuple[str, Callable[[], bytes]]:
+        """A PDF's name in the cache, and what makes it."""
+
         def bind() -> bytes:
             # Its library is slow to load, so that waits until the typesetting is under way.
             from builder.paper import binding
 
             return binding.bind(title, sections, rules)
 
-        return partial(self.workshop.now, _binding_key(title, sections, rules), bind)
+        name = _binding_key(title, sections, rules)
+        return name, partial(self.workshop.now, name, bind)
 
     def _show(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title

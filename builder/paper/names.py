@@ -2,6 +2,7 @@
 
 from wargame.game import Game
 
+AIDS = "print/player-aids"
 TILES, PROOF = "-tiles", "-proof"
 MAPS = ("", TILES, PROOF)
 """What follows a board's name in each of its PDFs."""

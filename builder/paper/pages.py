@@ -17,6 +17,9 @@ from wargame.game import Game
 from wargame.places import Board
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "tabloid": (279.4, 431.8)}
+INCH = 25.4
+PRESS_BLEED = INCH / 8
+"""Enough for shops that ask for 3 mm, and what print-on-demand services ask for."""
 SMALLEST_PAPER = 90
 LARGEST_PAGE = 5080
 """The 200 inches that PDF readers allow."""
@@ -124,6 +127,18 @@ class Page:
     trim: Area | None = None
     bleed: float = 0
     under: Underlay | None = None
+
+    @property
+    def trimmed(self) -> Area:
+        return self.trim or Area(0, 0, self.drawing.width, self.drawing.height)
+
+    @property
+    def extent(self) -> Area:
+        """The drawing, and any bleed that lies beyond it."""
+        bled = self.trimmed.grown(self.bleed)
+        left, top = min(0, bled.x), min(0, bled.y)
+        right, bottom = max(self.drawing.width, bled.right), max(self.drawing.height, bled.bottom)
+        return Area(left, top, right - left, bottom - top)
 
 
 class Run(NamedTuple):

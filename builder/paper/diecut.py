@@ -9,20 +9,19 @@ from builder.art.lettering import Type
 from builder.art.svg import Markup, group, number, path, rect, stroke
 from builder.paper.blocks import side_of_sheet
 from builder.paper.dies import Die
-from builder.paper.imposition import for_die, in_order
-from builder.paper.pages import Area, Page, crop_marks, line
+from builder.paper.imposition import for_die
+from builder.paper.pages import PRESS_BLEED, Area, Page, crop_marks, line
 from wargame.counters import Counter
 
 DIE_SLUG = 12
-DIE_BLEED = 3
 DIE_LINE = "#ec008c"
 
 
 def die_sheets(art: CounterArt, counters: Sequence[Counter], die: Die) -> list[list[Page]]:
     """Sheets for a press, turned side to side. They carry no mark inside the trim."""
     game = art.game
-    sheets = for_die(in_order(art, counters), die, game.printing.counter_size, DIE_SLUG)
-    bleed = min(game.printing.bleed, die.gutter / 2)
+    sheets = for_die(art, counters, die, DIE_SLUG)
+    bleed = min(PRESS_BLEED, die.gutter / 2 or PRESS_BLEED)
     width = die.width + 2 * DIE_SLUG
     return [
         [
@@ -58,7 +57,7 @@ def die_line(die: Die, size: float) -> Page:
 
 def _die_page(die: Die, layers: dict[str, Markup], caption: str) -> Page:
     trim = Area(DIE_SLUG, DIE_SLUG, die.width, die.height)
-    slug = Type(2.6).fitted(caption, die.width - 8).text(caption, DIE_SLUG + 4, DIE_SLUG - DIE_BLEED - 2)
+    slug = Type(2.6).fitted(caption, die.width - 8).text(caption, DIE_SLUG + 4, DIE_SLUG - PRESS_BLEED - 2)
     page = trim.grown(DIE_SLUG)
-    marks = {"Crop marks": crop_marks(trim, DIE_BLEED + 1, 5), "Notes": slug}
-    return Page(Drawing(page.width, page.height, layers | marks, title=caption), trim, DIE_BLEED)
+    marks = {"Crop marks": crop_marks(trim, PRESS_BLEED + 1, 5), "Notes": slug}
+    return Page(Drawing(page.width, page.height, layers | marks, title=caption), trim, PRESS_BLEED)

@@ -1,0 +1,130 @@
+"""What is sent to a print shop, and what to tell the shop about each file."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from builder.art.workshop import key
+from builder.paper import names
+from builder.paper.diecut import DIE_LINE, die_line, die_sheets
+from builder.paper.dies import Die, chosen_die, plain_die
+from builder.paper.kit import PrintKit
+from builder.paper.pages import INCH, PRESS_BLEED, Page, Section
+from builder.paper.press.inks import Inks
+from builder.paper.press.pdfx import STANDARD, as_pdfx
+from builder.paper.press.pngs import DPI, fits_a_png, png, png_size
+from wargame.wording import counted
+
+FOLDER = "press"
+SPOT = "CutContour"
+
+
+@dataclass(frozen=True)
+class Item:
+    """A line of the order."""
+
+    title: str
+    pdf: str
+    size: str
+    bleed: str
+    printing: str
+    stock: str
+    pngs: list[str] = field(default_factory=list)
+    pixels: str = ""
+
+
+class Parcel:
+    """Lays out what only a press needs. Call it once the kit has its pages."""
+
+    standard, dpi = STANDARD, DPI
+
+    def __init__(self, kit: PrintKit, inks: Inks) -> None:
+        self.kit, self.game, self.inks = kit, kit.game, inks
+        self.items: list[Item] = []
+        self.warnings: list[str] = []
+        self._makers: list[Callable[[], dict[str, bytes]]] = []
+        for board in self.game.world.boards:
+            stem = names.of_board(self.game, board)
+            self._add(stem, kit.parts[stem], "One-sided", "150 g/m² matt coated, folded; or mounted on board")
+        self._add_counters(chosen_die(self.game.printing) if self.game.printing.die else plain_die(self.game))
+        for stem in (names.AIDS, *map(names.of_card, self.game.scenarios)):
+            if section := kit.parts.get(stem):
+                sides = "Two-sided" if len(section.pages) > 1 else "One-sided"
+                self._add(stem, _with_bleed(section), sides, "250 g/m² card")
+
+    def files(self) -> dict[str, bytes]:
+        return {name: data for make in self._makers for name, data in make().items()}
+
+    def _add_counters(self, die: Die) -> None:
+        if sheets := die_sheets(self.kit.art, list(self.game.counters.values()), die):
+            printing = f"{counted(len(sheets), 'sheet')}, front then back, turned side to side"
+            section = self.kit.section("Counters", "", sheets)
+            self._add("counters", section, printing, "Mounted on 2 mm greyboard, and die-cut", in_pairs=True)
+            cuts = self.kit.section("Die line", "", [[die_line(die, self.game.printing.counter_size)]])
+            self._add("die-line", cuts, f"Not printed: the cuts, in the spot colour {SPOT}", "", cuts=True)
+
+    def _add(
+        self,
+        stem: str,
+        section: Section,
+        printing: str,
+        stock: str,
+        *,
+        in_pairs: bool = False,
+        cuts: bool = False,
+    ) -> None:
+        stem, pages, workshop = Path(stem).name, section.pages, self.kit.workshop
+        name, bind = self.kit.bound(f"{self.game.title}: {section.title}", [section])
+        spots, pdf = {DIE_LINE: SPOT} if cuts else {}, f"{FOLDER}/{stem}.pdf"
+        pictures = [] if cuts else [f"{FOLDER}/png/{stem}{end}.png" for end in _endings(len(pages), in_pairs)]
+        if not all(map(fits_a_png, pages)):
+            self.warnings.append(f"{section.title} is too large for a PNG at {DPI} dpi; send {pdf}")
+            pictures = []
+
+        def make() -> dict[str, bytes]:
+            screen = bind()
+            drawn = [
+                workshop.later(key("png", name, index), partial(png, screen, pages[index], index + 1))
+                for index in range(len(pictures))
+            ]
+            inked = key("pdfx", name, self.inks.profile, self.inks.limit)
+            made = {pdf: workshop.now(inked, lambda: as_pdfx(screen, self.inks, spots))}
+            return made | {path: order.result() for path, order in zip(pictures, drawn, strict=True)}
+
+        self._makers.append(make)
+        pixels = "{:,} × {:,} pixels".format(*png_size(pages[0]))
+        self.items.append(
+            Item(
+                section.title,
+                pdf,
+                _size(pages[0]),
+                f"{pages[0].bleed:.2g} mm bleed",
+                printing,
+                stock,
+                pictures,
+                pixels,
+            )
+        )
+
+
+def _endings(count: int, in_pairs: bool) -> Sequence[str]:
+    if in_pairs:
+        return [f"-{sheet}-{side}" for sheet in range(1, count // 2 + 1) for side in ("front", "back")]
+    return [f"-{page}" for page in range(1, count + 1)] if count > 1 else [""]
+
+
+def _with_bleed(section: Section) -> Section:
+    """For pages with white margins, whose bleed is blank paper."""
+    runs = [
+        run._replace(pages=[replace(page, trim=page.trimmed, bleed=PRESS_BLEED) for page in run.pages])
+        for run in section.runs
+    ]
+    return replace(section, runs=runs)
+
+
+def _size(page: Page) -> str:
+    _, _, width, height = page.trimmed
+    inches = " × ".join(re.sub(r"\.?0+$", "", f"{side / INCH:.2f}") for side in (width, height))
+    return f"{width:.0f} × {height:.0f} mm ({inches} in)"
