@@ -1,56 +1,51 @@
 """The size of a module's image, from its first bytes. A board takes its size from its image."""
 
 import re
-import struct
+from contextlib import suppress
+from io import BytesIO
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 
-_SVG_TAG = re.compile(rb"<svg\s[^>]{0,20000}>")
+_PNG_HEADER = 33
 _PIXELS_IN = {"": 1.0, "px": 1.0, "in": 96.0, "mm": 96 / 25.4, "cm": 96 / 2.54, "pt": 96 / 72, "pc": 16.0}
 
 
 def image_size(head: bytes) -> tuple[int, int] | None:
     """Width and height of a PNG, GIF, BMP, JPEG or SVG; None if it is none of them."""
-    try:
-        if head.startswith(b"\x89PNG"):
-            width, height = struct.unpack_from(">II", head, 16)
-        elif head.startswith(b"GIF8"):
-            width, height = struct.unpack_from("<HH", head, 6)
-        elif head.startswith(b"BM"):
-            width, height = struct.unpack_from("<ii", head, 18)
-        elif head.startswith(b"\xff\xd8"):
-            width, height = _jpeg(head)
-        else:
-            return _svg(head)
-    except (struct.error, ValueError):
-        return None
-    return abs(width), abs(height)
+    # Only other people's modules come here. Our own games are refereed without Pillow.
+    from PIL import BmpImagePlugin, GifImagePlugin, JpegImagePlugin, PngImagePlugin
 
-
-def _jpeg(head: bytes) -> tuple[int, int]:
-    at = 2
-    while True:
-        marker, length = struct.unpack_from(">xBH", head, at)
-        if 0xC0 <= marker <= 0xCF and marker not in (0xC4, 0xC8, 0xCC):
-            height, width = struct.unpack_from(">HH", head, at + 5)
-            return width, height
-        at += 1 if marker == 0xFF else 2 + length
+    if head.startswith(b"\x89PNG"):
+        # Skip to the pixels: Pillow refuses some chunks of notes and colour profiles that VASSAL passes over.
+        head = head[:_PNG_HEADER] + b"\0\0\0\0IDAT"
+    # Not Image.open, which refuses a monster map as too large though no pixel is read.
+    readers = (
+        PngImagePlugin.PngImageFile,
+        JpegImagePlugin.JpegImageFile,
+        GifImagePlugin.GifImageFile,
+        BmpImagePlugin.BmpImageFile,
+    )
+    for reader in readers:
+        with suppress(SyntaxError, OSError, ValueError, EOFError):
+            return reader(BytesIO(head)).size
+    return _svg(head)
 
 
 def _svg(head: bytes) -> tuple[int, int] | None:
-    start = head.find(b"<svg")
-    tag = _SVG_TAG.match(head, start) if start >= 0 else None
-    if tag is None:
+    parser: XMLPullParser[Element] = XMLPullParser(["start"])
+    try:
+        parser.feed(head)
+        root = next(event[-1] for event in parser.read_events())
+        assert isinstance(root, Element)
+        width, height = (_length(root.get(side, "")) for side in ("width", "height"))
+        if not (width and height):
+            _, _, width, height = (
+                round(float(side)) for side in root.get("viewBox", "").replace(",", " ").split()
+            )
+    except (ParseError, StopIteration, ValueError, LookupError, OverflowError):
         return None
-    text = tag[0].decode("latin-1")
-    width, height = _length(text, "width"), _length(text, "height")
-    if width and height:
-        return width, height
-    box = re.search(r"""\sviewBox=["']([-\d.,\s]{1,80})["']""", text)
-    if box is None:
-        return None
-    _, _, across, down = (round(float(number)) for number in box[1].replace(",", " ").split())
-    return across, down
+    return width, height
 
 
-def _length(tag: str, name: str) -> int:
-    found = re.search(rf"""\s{name}=["']([\d.]{{1,20}})([a-z]*)["']""", tag)
+def _length(text: str) -> int:
+    found = re.fullmatch(r"([\d.]{1,20})([a-z]*)", text.strip())
     return round(float(found[1]) * _PIXELS_IN.get(found[2], 0)) if found else 0

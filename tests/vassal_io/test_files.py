@@ -1,6 +1,8 @@
 import io
 import lzma
+import struct
 import zipfile
+import zlib
 
 import pytest
 from PIL import Image
@@ -175,6 +177,12 @@ def test_an_image_is_measured_from_its_first_bytes(kind):
     Image.new("RGB", (321, 123)).save(buffer, kind)
     assert image_size(buffer.getvalue()[:700]) == (321, 123)
     assert image_size(buffer.getvalue()[:8]) is None
+
+
+def test_a_vast_png_with_a_damaged_chunk_of_notes_is_measured():
+    header = b"IHDR" + struct.pack(">IIBBBBB", 40000, 30000, 8, 2, 0, 0, 0)
+    start = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + zlib.crc32(header).to_bytes(4)
+    assert image_size(start + b"\0\0\0\2tEXtab-bad") == (40000, 30000)
 
 
 def test_an_svg_is_measured_by_its_size_or_its_view_box():
