@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
+from builder.art.images import read_image
 from builder.art.themes import Theme, load_theme, theme_files
 from builder.art.workshop import Order, Workshop, finished, key
 from wargame.game import Game, Printing
@@ -89,6 +90,5 @@ class Boards:
         printing = Printing(hex_size=game.printing.hex_size, theme=game.printing.theme)
         rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
-        files = [game.file(name) for name in named] if game.folders else []
-        files += theme_files(game)
-        return key(repr(rest), *(path.read_bytes() for path in files if path.is_file()))
+        pictures = [read_image(game.file(name)).data for name in named] if game.folders else []
+        return key(repr(rest), *pictures, *(path.read_bytes() for path in theme_files(game)))

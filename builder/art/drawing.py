@@ -1,7 +1,6 @@
 """A picture as SVG elements in named layers."""
 
 import re
-from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -97,7 +96,6 @@ def _layer(name: str, markup: Markup) -> Markup:
 
 def image(file: Path, x: float, y: float, width: float, height: float, fit: str = "none") -> Markup:
     """A designer's picture, embedded. `fit` is SVG's `preserveAspectRatio`."""
-    picture = read_image(file)
-    address = f"data:{picture.kind};base64,{b64encode(picture.data).decode()}"
+    address = read_image(file).address
     element = Image(address, (number(x), number(y)), (number(width), number(height)), factory=UNCHECKED)
     return element.having({"preserveAspectRatio": fit})

@@ -139,23 +139,6 @@ def _fitted(pixels: Array, wanted: Array) -> Array:
 
 def _size(file: Path) -> Point:
     """In pixels, or in the units of an SVG's view box."""
-    kind, data = read_image(file)
-    if kind != "image/svg+xml":
-        from PIL import Image
-
-        with Image.open(file) as picture:
-            return picture.size
-    from lxml import etree
-
-    root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, huge_tree=True))
-    sides = root.get("viewBox", "").replace(",", " ").split()[2:] or [
-        root.get("width", ""),
-        root.get("height", ""),
-    ]
-    try:
-        width, height = (float(side.removesuffix("px")) for side in sides)
-    except ValueError:
-        raise InputError(
-            f"{file}: the SVG has no viewBox, so its anchors mean nothing; save it with one"
-        ) from None
-    return width, height
+    if size := read_image(file).size:
+        return size
+    raise InputError(f"{file}: the SVG has no viewBox, so its anchors mean nothing; save it with one")
