@@ -9,13 +9,15 @@ from typing import NamedTuple
 from builder.art import render
 from builder.art.boards import Boards
 from builder.art.charts import chart_blocks, natural_width
+from builder.art.counters.backs import in_common
 from builder.art.counters.faces import counter_art
 from builder.art.counters.painted import Painted, punched
+from builder.art.counters.palettes import palette_of
 from builder.art.drawing import Drawing
 from builder.art.tables import Tables, stacked
 from builder.art.workshop import Order, Workshop, key
 from builder.conventions.layout import BoardLayout
-from wargame.counters import Counter
+from wargame.counters import Counter, Face
 from wargame.game import Game
 
 BATCH = 150
@@ -75,10 +77,9 @@ class Pictures:
         return self._counter(f"badge-{marker.id}", lambda: self._art.badge(marker), BADGE)
 
     def hidden(self, counter: Counter) -> Picture:
-        """Pieces that look alike share a file, so that its name gives none of them away."""
-        painted = self._art.hidden(counter)
-        name = self._looks[painted.drawing.digest] if counter.kind == "chit" else counter.id
-        return self._counter(f"hidden-{name}", lambda: painted)
+        """What the opponent sees. It is the same picture for all the chits of a cup, whatever its name."""
+        name = self._mask_names[counter.id] if counter.kind == "chit" else counter.id
+        return self._counter(f"hidden-{name}", lambda: self._art.hidden(counter))
 
     def choice(self, counter: Counter, option: str) -> Picture:
         name = (
@@ -159,12 +160,29 @@ class Pictures:
         return self._pictures.get(f"{name}.png") or self.add(name, punched(paint(), side))
 
     @cached_property
-    def _looks(self) -> dict[bytes, str]:
-        looks: dict[bytes, str] = {}
-        for _, counter in sorted(self.game.counters.items()):
-            if counter.kind == "chit":
-                looks.setdefault(self._art.hidden(counter).drawing.digest, f"like-{len(looks) + 1}")
-        return looks
+    def _mask_names(self) -> dict[str, str]:
+        """Saves hold these, and Refresh Counters turns a chit face up if its mask's name has changed.
+
+        So they are numbered as module conventions 1 has it: by the chit's own back, or by what its nation's
+        one-sided chits have in common.
+        """
+        chits = [counter for _, counter in sorted(self.game.counters.items()) if counter.kind == "chit"]
+        fronts: dict[str, list[Face]] = {}
+        for chit in chits:
+            if not chit.back:
+                fronts.setdefault(chit.front.nation, []).append(chit.front)
+        common = {nation: in_common(faces) for nation, faces in fronts.items()}
+        looks: dict[object, str] = {}
+        names = {}
+        for chit in chits:
+            look: object
+            if chit.back:
+                look = self._art.paint(chit, back=True).drawing.digest
+            else:
+                face = common[chit.front.nation]
+                look = palette_of(self.game, chit, face, False)[:2], face.label.upper(), face.symbol
+            names[chit.id] = looks.setdefault(look, f"like-{len(looks) + 1}")
+        return names
 
 
 def _is_large(drawing: Drawing) -> bool:

@@ -66,7 +66,7 @@ def crosshairs(pictures: Pictures) -> str:
 def cup_lid(pictures: Pictures) -> str:
     """Covers whatever lies in a cup."""
     side = pictures.counter_pixels
-    lid = rect(0, 0, 24, 24, "#5b5348", rx=1.5)
+    lid = rect(0, 0, 24, 24, "#5b5348", rx=0.8)
     cup = path("M6 7h10v7a4 4 0 0 1-4 4h-2a4 4 0 0 1-4-4zM16 9c4.5 0 4.5 5 0 5", **stroke("#efe6cf", 1.4))
     return _square(pictures, "mark-cup", side, lid + cup)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from builder.art.counters.backs import pools
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
@@ -139,11 +140,14 @@ class Designer:
         yield from moves.shortcuts(self.table, counter, lines)
         yield traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed.")
         yield traits.delete(*controls.REMOVE)
-        if secret:
-            yield from self._secret(counter)
-        covered = expression('DeckName==""?0:1') if moves.cups(self.game, lines) and not secret else ""
+        # The engine shows a cup's top piece. Only chits can be face down, so any other needs a lid, and then all do.
+        pool = pools(self.game).get(counter.id)
+        lidded = pool and pool.cups and any(each.kind != "chit" for each in pool.counters)
+        covered = expression('DeckName==""?0:1') if lidded else ""
         if covered:
             yield traits.layer("Lid", ["", icons.cup_lid(self.pictures)], follows=covered)
+        if secret:
+            yield from self._secret(counter)
         scale, offset = stance(self._lies_as(counter), self.size)
         if counter.back:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP

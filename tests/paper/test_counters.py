@@ -12,13 +12,12 @@ from support.paper import pages, printed, text_of, with_counters, write_game
 
 from builder.art import render
 from builder.art.colour import colour, contrast
-from builder.art.counters import CounterArt, face, review
+from builder.art.counters import CounterArt, review
 from builder.art.counters.layouts import built_in, filled
 from builder.art.counters.pictograms import pictograms
 from builder.art.counters.symbols import ECHELONS, FRAMED
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
-from builder.art.pictures import Pictures
 from builder.art.svg import rect
 from wargame import bundled_games, load_game
 from wargame.counters import Counter, Face, Nation
@@ -97,19 +96,6 @@ def test_a_layout_of_ones_own(tiny):
 )
 def test_a_blank_value_takes_its_dash_with_it(template, text):
     assert filled(template, {"a": "1", "b": "2"}) == text
-
-
-def test_face_down_chits_are_all_alike(tiny):
-    fronts = [
-        Face(label="Ambush", colour="#aa0000"),
-        Face(label="3"),
-        Face(label="Luck", values={"combat": 2}),
-    ]
-    chits = [Counter(id=f"chit-{n}", name=f"Chit {n}", kind="chit", front=f) for n, f in enumerate(fronts)]
-    game = with_counters(tiny, *chits)
-    assert len({face(game, chit, back=True).digest for chit in chits}) == 1
-    (picture,) = {Pictures(game).hidden(chit) for chit in chits}
-    assert "chit" not in picture.name
 
 
 def test_a_designers_picture_fills_the_face_and_colours_the_bleed(tmp_path):

@@ -1,18 +1,17 @@
 """Composing a counter's two faces from its layout, symbol, words and colours."""
 
-import re
 from dataclasses import replace
-from functools import cached_property
 
 from builder.art.advice import advice
 from builder.art.colour import BLACK, WHITE, contrast, luminance
+from builder.art.counters.backs import Pool, anonymous, pools
 from builder.art.counters.layouts import Layout, filled, read_layouts
 from builder.art.counters.painted import SIDE, Painted
 from builder.art.counters.palettes import Palette, palette_of, stripe_of
 from builder.art.counters.pictograms import Box, pictogram, pictograms
 from builder.art.counters.slots import Lettered, letter
 from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol
-from builder.art.counters.words import SETUP_VALUES, words_of
+from builder.art.counters.words import NUMERAL, SETUP_VALUES, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
 from builder.art.svg import Markup, joined, moved
@@ -24,8 +23,6 @@ from wargame.values import spell
 
 LAYOUT_MARGIN = 6
 
-_NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
-
 
 class CounterArt:
     """Paints a game's counters, each face once."""
@@ -34,6 +31,7 @@ class CounterArt:
         self.game = game
         self.layouts = read_layouts(game.printing.layouts)
         self._painted: dict[tuple[str, bool], Painted] = {}
+        self._pool_backs: dict[str, Painted] = {}
         safe = SIDE * game.printing.safe_zone / game.printing.counter_size
         if safe > SIDE / 3:
             size = f"{game.printing.counter_size:g} mm"
@@ -44,7 +42,7 @@ class CounterArt:
         self.shrink = 1 if safe < LAYOUT_MARGIN + 0.5 else (SIDE - 2 * safe) / (SIDE - 2 * LAYOUT_MARGIN)
 
     def paint(self, counter: Counter, back: bool = False) -> Painted:
-        """A face as it is printed. A counter without a back is blank there; a chit is anonymous."""
+        """A face as it is printed. A counter without a back is blank there; one from a cup has the cup's back."""
         key = counter.id, back
         if key not in self._painted:
             try:
@@ -58,7 +56,7 @@ class CounterArt:
     def hidden(self, counter: Counter) -> Painted:
         """What the opponent sees of a chit or a choice."""
         if counter.kind == "chit":
-            return self.paint(counter, back=True)
+            return self._pool_back(counter)
         secret = replace(counter.front, symbol="lock", values={}, layout="marker", image="")
         return self.compose(counter, secret)
 
@@ -73,34 +71,45 @@ class CounterArt:
             return self.paint(marker)
         words = front.label.split() or marker.name.split() or [marker.id]
         if front.symbol:
-            figures = [*map(spell, front.values.values()), *filter(_NUMERAL.fullmatch, words)]
+            figures = [*map(spell, front.values.values()), *filter(NUMERAL.fullmatch, words)]
             values = {"figure": figures[0]} if figures else {}
             layout = "tally" if figures else "emblem"
             return self.compose(marker, replace(front, label="", values=values, layout=layout))
-        short = "".join(word if _NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
+        short = "".join(word if NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
         return self.compose(marker, replace(front, values={"short": short}, layout="numeral"))
 
     def _side(self, counter: Counter, back: bool) -> Painted:
         if not back or counter.back:
             return self.compose(counter, counter.face(back), back)
-        if counter.kind != "chit":
-            return Painted(self.paint(counter).background, "", ())
-        # Only what every chit of the nation shows may be on their backs.
-        fronts = self._chit_fronts[counter.front.nation]
-        label, symbol, shade = (
-            words.pop() if len(words := {getattr(front, part) for front in fronts}) == 1 else ""
-            for part in ("label", "symbol", "colour")
-        )
-        label = "" if _NUMERAL.fullmatch(label) else label
-        plain = Face(nation=counter.front.nation, label=label, symbol=symbol or "question", colour=shade)
-        return self.compose(Counter(id=counter.id, name="", kind="chit", front=plain), plain)
+        if counter.id in pools(self.game) or counter.kind == "chit":
+            return self._pool_back(counter)
+        return Painted(self.paint(counter).background, "", ())
+
+    def _pool_back(self, counter: Counter) -> Painted:
+        """The designer's own back, if they gave every chit that has one the same; or else an anonymous one."""
+        pool = pools(self.game).get(counter.id) or Pool((counter,), ())
+        first = pool.counters[0].id
+        if first not in self._pool_backs:
+            given = [
+                self.paint(each, back=True) for each in pool.counters if each.kind == "chit" and each.back
+            ]
+            if len({each.drawing.digest for each in given}) == 1 and (
+                len(given) > 1 or len(pool.counters) == 1
+            ):
+                self._pool_backs[first] = given[0]
+            else:
+                plain = anonymous(self.game, pool)
+                self._pool_backs[first] = self.compose(
+                    Counter(id="", name="", kind="chit", front=plain), plain
+                )
+        return self._pool_backs[first]
 
     def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
         palette = palette_of(self.game, counter, face, back)
         picture = image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet") if face.image else ()
         if picture and not face.layout:
             return Painted(palette.background, "", picture)
-        if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
+        if counter.kind in ("marker", "chit") and NUMERAL.fullmatch(face.label) and not face.values:
             face = replace(face, label="", values={"label": face.label}) if not face.layout else face
         layout = self._layout(counter, face)
         words = words_of(self.game, counter, face, layout, back)
@@ -162,14 +171,6 @@ class CounterArt:
         ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
         markup = framed(words, box, ink, palette.symbol, ink)
         return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else ())
-
-    @cached_property
-    def _chit_fronts(self) -> dict[str, list[Face]]:
-        fronts: dict[str, list[Face]] = {}
-        for counter in self.game.counters.values():
-            if counter.kind == "chit" and not counter.back:
-                fronts.setdefault(counter.front.nation, []).append(counter.front)
-        return fronts
 
 
 @for_the_last_game

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from builder.art import font
 from builder.art.advice import advice
 from builder.art.colour import colour, contrast
+from builder.art.counters.backs import pools
 from builder.art.counters.faces import CounterArt, counter_art
 from builder.art.counters.painted import SIDE
 from builder.art.counters.symbols import read_echelon, read_symbol
@@ -48,6 +49,8 @@ def review(game: Game) -> list[Remark]:
         if settings_sound and not errors:
             for back in (False, True)[: 1 + bool(counter.back)]:
                 remarks += _legibility(art, counter, back)
+    if not any(remark.error for remark in remarks):
+        remarks += _telling_backs(art)
     # A nation's colours are at fault once, not on each of its counters.
     return list(dict.fromkeys((*remarks, *_glyphs(game))))
 
@@ -115,6 +118,18 @@ def _legibility(art: CounterArt, counter: Counter, back: bool) -> Iterator[Remar
             size = each.style.size * points
             message = f"{counter.id}: '{each.text}' fits only at {size:.1f} pt, too small to read; shorten it"
             yield Remark(message, counter.source, "label")
+
+
+def _telling_backs(art: CounterArt) -> Iterator[Remark]:
+    """A back that the designer wrote is printed as written, so they must hear if it gives a chit away."""
+    for id_, pool in sorted(pools(art.game).items()):
+        chit = art.game.counters[id_]
+        in_a_cup = chit.kind == "chit" and pool.cups
+        if in_a_cup and art.paint(chit, back=True).drawing.digest != art.hidden(chit).drawing.digest:
+            message = (
+                "on paper its back tells it from the others in its cup; clear it, or give them all the same"
+            )
+            yield Remark(f"{id_}: {message}", chit.source)
 
 
 def _glyphs(game: Game) -> Iterator[Remark]:

@@ -8,6 +8,7 @@ from wargame.counters import Counter, Face
 from wargame.game import Game
 from wargame.values import spell
 
+NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
 SETUP_VALUES = ("setup", "start")
 """A value of either name is printed in place of the set-up hex."""
 
