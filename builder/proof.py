@@ -24,7 +24,10 @@ def proofread(game: str | PathLike[str]) -> Examination:
     if found.game is None:
         return found
     sound = not any(fault.severity == "error" for fault in found.faults)
-    seen = [*_counters(found.game), *_map(found.game, sound), *_print(found.game)]
+    # Counters and maps alike are drawn in the theme.
+    seen = list(_tried(partial(load_theme, found.game), IN_SETTINGS, "print.theme"))
+    seen = seen or [*_counters(found.game), *_map(found.game, sound)]
+    seen += _print(found.game)
     seen += _preflight(found.game) if sound else ()
     placed = [
         fault._replace(source=found.source_of(fault.column)) if fault.source.file in ("", SETTINGS) else fault
@@ -43,9 +46,6 @@ def _counters(game: Game) -> Iterator[Fault]:
 
 
 def _map(game: Game, sound: bool) -> Iterator[Fault]:
-    if faults := list(_tried(partial(load_theme, game), IN_SETTINGS, "print.theme")):
-        yield from faults
-        return
     theme = load_theme(game)
     for terrain in game.world.terrain.values():
         yield from _tried(partial(theme.styles_of, terrain), terrain.source, "style")

@@ -29,6 +29,9 @@ class Printing:
     """From side to opposite side."""
     counter_size: Millimetres = 12.7
     theme: str = "colour"
+    font: str = ""
+    """Families with commas between, in place of the theme's."""
+    title_font: str = ""
     paper: str = "a4"
     bleed: Margin = 1.5
     """How far a counter's colour runs past its cut."""

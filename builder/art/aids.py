@@ -9,7 +9,7 @@ from builder.art.colour import lighter
 from builder.art.drawing import Drawing
 from builder.art.map import swatch
 from builder.art.memo import for_the_last_game
-from builder.art.tables import HEADINGS, Block, Cell, Tables
+from builder.art.tables import Block, Cell, Tables
 from wargame.game import Game
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import spell
@@ -79,7 +79,7 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
     rows = []
     for count, phase in enumerate(phases, 1):
         side = game.sides.get(phase.side)
-        shade = tables.shade(side) if side else HEADINGS
+        shade = tables.shade(side) if side else tables.colours.headings
         name = Cell(phase.name, "semibold", "start", lighter(shade, 0.86))
         text = Cell(f"{phase.text} {rule(phase.rule)}", anchor="start")
         rows.append([Cell(str(count), "bold", fill=shade), name, text])
@@ -87,7 +87,7 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
     blocks = [tables.heading("Sequence of play", f"{game.sequence.turns} turns" * (game.sequence.turns > 1))]
     for segment, group in groupby(phases, lambda phase: phase.segment):
         if segment:
-            blocks.append(tables.heading(segment, fill=HEADINGS, scale=0.9))
+            blocks.append(tables.heading(segment, fill=tables.colours.headings, scale=0.9))
         elif len(blocks) > 1:
             blocks.append(Block(tables.size * 0.4))
         blocks += [next(lines) for _ in group]
@@ -100,7 +100,7 @@ def combat_results(game: Game, tables: Tables) -> list[Block]:
     headings = [Cell(), *(Cell(title, anchor="start") for title in ("Result", "Attacker", "Defender"))]
     body = [
         [
-            Cell(code, "bold", fill=tint(result)),
+            Cell(code, "bold", fill=tint(result, tables.colours)),
             Cell(result.name, "semibold", "start"),
             *(Cell(_in_words(effects), anchor="start") for effects in (result.attacker, result.defender)),
             *[Cell(_ADVANCE[result.advance] or "–")] * advances,

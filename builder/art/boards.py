@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
 from builder.art.images import read_image
-from builder.art.themes import Theme, load_theme, theme_files
+from builder.art.themes import Theme, theme_of
 from builder.art.workshop import Order, Workshop, finished, key
 from wargame.game import Game, Printing
 
@@ -81,7 +81,7 @@ class Boards:
 
     @cached_property
     def theme(self) -> Theme:
-        return load_theme(self.game)
+        return theme_of(self.game)
 
     @cached_property
     def source(self) -> str:
@@ -91,4 +91,4 @@ class Boards:
         rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
         pictures = [read_image(game.file(name)).data for name in named] if game.folders else []
-        return key(repr(rest), *pictures, *(path.read_bytes() for path in theme_files(game)))
+        return key(repr(rest), *pictures, repr(self.theme))

@@ -2,7 +2,8 @@
 
 import re
 
-from builder.art.tables import HEADINGS, Block, Cell, Tables
+from builder.art.tables import Block, Cell, Tables
+from builder.art.themes.theme import Charts
 from wargame.charts import Chart
 from wargame.game import Game
 from wargame.rules import Result
@@ -13,14 +14,11 @@ SENTENCE = 16
 """Columns with longer cells than this are set flush left."""
 
 _HARM = {"eliminate": 3, "eliminate half": 2, "lose": 2, "reduce": 2, "exchange": 2, "retreat": 1}
-_ATTACKER_HURT = ("#fbe6df", "#f5c9bc", "#eba592")
-_DEFENDER_HURT = ("#e6f1dd", "#c8e2b8", "#a2cd8e")
-_BOTH_HURT = "#fbeebb"
 
 
 def natural_width(game: Game, shown: Chart, tables: Tables) -> float:
     """The width at which nothing is cramped, up to that of `tables`."""
-    headings, body = _cells(game, shown)
+    headings, body = _cells(game, shown, tables.colours)
     needed = sum(tables.natural_widths([headings, *body])) + tables.size * 0.6 * len(headings)
     return min(tables.width, max(needed, tables.size * (len(shown.name) * 0.68 + 5)))
 
@@ -29,7 +27,7 @@ def chart_blocks(game: Game, shown: Chart, tables: Tables) -> list[Block]:
     note = f"{shown.note} {'Reconstructed.' * shown.reconstructed}"
     return [
         tables.heading(shown.name, rule(shown.rule)),
-        *tables.table(*_cells(game, shown)),
+        *tables.table(*_cells(game, shown, tables.colours)),
         tables.note(note),
     ]
 
@@ -49,11 +47,12 @@ def combat_effects(kind: Terrain) -> list[str]:
     return effects
 
 
-def tint(result: Result) -> str:
+def tint(result: Result, colours: Charts) -> str:
     attacker, defender = _harm(result.attacker), _harm(result.defender)
     if attacker and defender:
-        return _BOTH_HURT
-    return _ATTACKER_HURT[attacker - 1] if attacker else _DEFENDER_HURT[defender - 1] if defender else ""
+        return colours.both
+    shades = (colours.attacker if attacker else colours.defender)[: attacker or defender]
+    return shades[-1] if shades else ""
 
 
 def _harm(effects: str) -> int:
@@ -66,7 +65,7 @@ def _harm(effects: str) -> int:
     return min(max(map(weigh, choice.split(","))) for choice in re.split(r"\bor\b", effects))
 
 
-def _cells(game: Game, shown: Chart) -> tuple[list[Cell], list[list[Cell]]]:
+def _cells(game: Game, shown: Chart, colours: Charts) -> tuple[list[Cell], list[list[Cell]]]:
     combat = game.rules.combat
     results = combat.results if combat and shown.id in (combat.table, *combat.other_tables) else {}
     rows = [(label, *cells) for label, cells in zip(shown.rows, shown.cells, strict=True)]
@@ -77,8 +76,10 @@ def _cells(game: Game, shown: Chart) -> tuple[list[Cell], list[list[Cell]]]:
     def cell(text: str, index: int) -> Cell:
         plain = Cell("–" if text == "-" else text, anchor="start" if wordy[index] else "middle")
         if index == 0:
-            return plain._replace(weight="semibold", fill=HEADINGS)
-        return plain._replace(weight="medium", fill=tint(results[text])) if text in results else plain
+            return plain._replace(weight="semibold", fill=colours.headings)
+        return (
+            plain._replace(weight="medium", fill=tint(results[text], colours)) if text in results else plain
+        )
 
     headings = [
         Cell(title, anchor="start" if wordy[index] else "middle") for index, title in enumerate(titles)

@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Literal, NamedTuple
 
-from builder.art import font
 from builder.art.colour import BLACK
-from builder.art.font import CAP_HEIGHT, UNITS, WEIGHTS, Weight
+from builder.art.font import CAP_HEIGHT, HOUSE, NAME, UNITS, WEIGHTS, Font, Typeface, Weight
+from builder.art.shaping import outline, pieces, shape
 from builder.art.svg import UNCHECKED, Element, Markup, Text, Value, group, joined, number, path, stroke, use
 
 Anchor = Literal["start", "middle", "end"]
@@ -32,14 +32,19 @@ class Type(NamedTuple):
     halo: str = ""
     halo_width: float = 0
     """How far the halo reaches; an eighth of the size if not given."""
+    font: Font = HOUSE
 
     @property
     def cap_height(self) -> float:
         return self.size * CAP_HEIGHT
 
     def width(self, text: str) -> float:
-        width, glyphs = font.measure(_tidy(text), self.weight, self.italic)
-        return width * self.size / UNITS + self.spacing * (glyphs and glyphs - 1)
+        shaped = shape(_tidy(text), self.font, self.weight, self.italic)
+        return shaped.width * self.size / UNITS + self.spacing * shaped.gaps
+
+    def narrowest(self, text: str) -> float:
+        """The width of the text if it breaks wherever it may."""
+        return max(map(self.width, pieces(text)), default=0)
 
     def scaled(self, factor: float) -> "Type":
         return self._replace(
@@ -53,22 +58,22 @@ class Type(NamedTuple):
 
     def wrap(self, text: str, width: float) -> list[str]:
         """Lines no wider than `width`, but for a single word that is."""
-        words = text.split()
+        words = pieces(text)
         if len(words) > 2 and self.width(text) <= width:
-            return [" ".join(words)]
+            return ["".join(words).lstrip()]
         lines: list[str] = []
         for word in words:
-            if lines and self.width(f"{lines[-1]} {word}") <= width:
-                lines[-1] += f" {word}"
+            if lines and self.width(lines[-1] + word) <= width:
+                lines[-1] += word
             else:
-                lines.append(word)
+                lines.append(word.lstrip())
         return lines
 
     def boxed(
         self, text: str, width: float, height: float, leading: float = 1.15
     ) -> tuple["Type", list[str]]:
         """The largest style up to this one, and its lines, that fit a box from cap height to last baseline."""
-        style = self.fitted(max(text.split() or [""], key=self.width), width)
+        style = self.fitted(max(pieces(text) or [""], key=self.width), width)
         while True:
             lines = style.wrap(text, width + 1e-6)
             if (len(lines) - 1) * leading * style.size + style.cap_height <= max(height, 0.01) + 1e-6:
@@ -76,11 +81,15 @@ class Type(NamedTuple):
             style = style.scaled(0.96)
 
     def text(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> Markup:
-        """Live text on the baseline `y`, turned clockwise about (x, y)."""
+        """Live text on the baseline `y`, turned clockwise about (x, y). A game's own fonts print as outlines."""
         if not (text := _tidy(text)):
             return ()
         left = x - self.width(text) * _BEFORE_ANCHOR[anchor]
-        live = _LiveText(self, text, left, y)
+        typeface = shape(text, self.font, self.weight, self.italic).live
+        # The renderer kerns a variable font as if it were regular, which would put letters off their halo.
+        if typeface is None or (self.halo and typeface.weights[0] < typeface.weights[1]):
+            return self.glyphs(text, x, y, anchor, angle)
+        live = _LiveText(self, typeface, text, left, y)
         return _turned((*self._halo(text, left, y), live), x, y, angle)
 
     def glyphs(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> Markup:
@@ -112,24 +121,26 @@ class Type(NamedTuple):
         scale = self.size / UNITS
         if not (text and scale):
             return ()
-        word = _word(text, self.weight, self.italic, round(self.spacing / scale))
+        word = _word(text, self.font, self.weight, self.italic, round(self.spacing / scale))
         return use(word, transform=f"matrix({scale:.5g} 0 0 {scale:.5g} {number(left)} {number(y)})", **paint)
 
 
 class _LiveText(Text):
     _shapes: Markup | None = None
 
-    def __init__(self, style: Type, text: str, left: float, y: float) -> None:
+    def __init__(self, style: Type, typeface: Typeface, text: str, left: float, y: float) -> None:
         super().__init__(text, factory=UNCHECKED)
         self.style, self.start = style, (left, y)
         self.attribs = {
             "x": number(left),
             "y": number(y),
-            "font-size": number(style.size),
-            "font-weight": str(WEIGHTS[style.weight]),
+            "font-size": number(style.size * typeface.scale),
+            "font-weight": number(typeface.nearest(WEIGHTS[style.weight])),
             "fill": style.fill,
         }
-        if style.italic:
+        if typeface.family != NAME:
+            self.attribs |= {"font-family": typeface.family, "font-stretch": "normal"}
+        if typeface.italic:
             self.attribs["font-style"] = "italic"
         if style.spacing:
             self.attribs["letter-spacing"] = number(style.spacing)
@@ -143,24 +154,24 @@ class _LiveText(Text):
 
 
 @lru_cache(maxsize=32768)
-def _word(text: str, weight: Weight, italic: bool, spacing: int) -> Element:
+def _word(text: str, font: Font, weight: Weight, italic: bool, spacing: int) -> Element:
     """Defined once in a file, however often it is printed there."""
-    glyphs = enumerate(font.shape(text, weight, italic))
     letters = joined(
-        _glyph_at(glyph, weight, italic, along + index * spacing) for index, (glyph, along) in glyphs
+        _glyph_at(glyph.typeface, glyph.number, weight, glyph.x + glyph.gaps * spacing, glyph.y)
+        for glyph in shape(text, font, weight, italic).glyphs
     )
-    name = blake2b(f"{text} {weight} {italic} {spacing}".encode(), digest_size=6).hexdigest()
+    name = blake2b(f"{text} {font} {weight} {italic} {spacing}".encode(), digest_size=6).hexdigest()
     return group(letters, id=f"w{name}")[0]
 
 
 @lru_cache(maxsize=32768)
-def _glyph_at(glyph: int, weight: Weight, italic: bool, x: int) -> Markup:
-    return joined(use(shape, x=str(x)) for shape in _glyph(glyph, weight, italic))
+def _glyph_at(typeface: Typeface, glyph: int, weight: Weight, x: int, y: int) -> Markup:
+    return joined(use(each, x=x, y=-y or None) for each in _glyph(typeface, glyph, weight))
 
 
 @cache
-def _glyph(glyph: int, weight: Weight, italic: bool) -> Markup:
-    return path(font.outline(glyph, weight, italic), None, id=f"g{WEIGHTS[weight]}{'i' * italic}-{glyph}")
+def _glyph(typeface: Typeface, glyph: int, weight: Weight) -> Markup:
+    return path(outline(typeface, glyph, weight), None, id=f"g{typeface.id}{WEIGHTS[weight] // 100}-{glyph}")
 
 
 @lru_cache(maxsize=32768)

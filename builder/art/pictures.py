@@ -135,13 +135,16 @@ class Pictures:
 
     def _chart(self, chart_id: str) -> Drawing:
         shown = self.game.charts[chart_id]
-        tables = AID._replace(width=round(natural_width(self.game, shown, AID)))
+        tables = AID.themed(self._boards.theme.sheet)
+        tables = tables._replace(width=round(natural_width(self.game, shown, tables)))
         return stacked(chart_blocks(self.game, shown, tables), tables.width, AID_MARGIN)
 
     def _aids(self) -> list[Drawing]:
         from builder.art.aids import AIDS
 
-        made = ((title, make(self.game, AID)) for title, make in AIDS.items())
+        made = (
+            (title, make(self.game, AID.themed(self._boards.theme.sheet))) for title, make in AIDS.items()
+        )
         return [stacked(blocks, AID.width, AID_MARGIN, title) for title, blocks in made if blocks]
 
     def send(self) -> None:

@@ -13,19 +13,24 @@ MOST_PIXELS = 160_000_000
 
 
 @cache
-def _fonts() -> Any:
+def _fonts(own: tuple[str, ...]) -> Any:
     import typst
 
     # Without the machine's own fonts, every machine gives the same bytes.
-    return typst.Fonts(False, False, [font.FOLDER])
+    return typst.Fonts(False, False, [*(str(font.bundled_folder(family)) for family in font.BUNDLED), *own])
 
 
-def compile_typst(source: Any, format_: Literal["pdf", "png"], **options: Any) -> list[bytes]:
-    """Run Typst on a main file, or on text files by name with a `main.typ` among them."""
+def compile_typst(
+    source: Any, format_: Literal["pdf", "png"], fonts: tuple[str, ...] = (), **options: Any
+) -> list[bytes]:
+    """Run Typst on a main file, or on text files by name with a `main.typ` among them.
+
+    `fonts` are the folders of a game's own, which drawings do without.
+    """
     import typst
 
     result = typst.compile(
-        source, font_paths=_fonts(), format=format_, timestamp=0, pdf_tags=False, **options
+        source, font_paths=_fonts(fonts), format=format_, timestamp=0, pdf_tags=False, **options
     )
     return result if isinstance(result, list) else [result]
 

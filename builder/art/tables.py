@@ -2,21 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from builder.art.colour import BLACK, WHITE, ink_on, lighter, luminance, mix
 from builder.art.drawing import Drawing
-from builder.art.font import Weight
+from builder.art.font import HOUSE, Font, Weight
 from builder.art.lettering import Anchor, Type
+from builder.art.shaping import pieces
 from builder.art.svg import Markup, moved, number, path, rect, stroke
-from builder.art.themes.theme import Sheet
+from builder.art.themes.theme import Charts, Sheet
 from wargame.counters import Side
 
 LEADING = 1.2
 SLATE = "#2b3440"
-HEADINGS = "#dfe2e4"
-STRIPE = "#f4f3ee"
-RULE = "#b4b8bc"
+HEADINGS, STRIPE, RULE = Charts.headings, Charts.stripe, Charts.rule
 QUIET = "#585d64"
 
 
@@ -60,10 +59,21 @@ class Tables(NamedTuple):
     """The colour behind a heading."""
     tint: float = 1
     """How much of a side's colour is printed."""
+    colours: Charts = Charts()
+    font: Font = HOUSE
+    title_font: Font = HOUSE
+    ruled: bool = False
+    """Whether a heading has a fine line inside its edge, as on an engraved plate."""
+
+    def type(self, *settings: Any, **named: Any) -> Type:
+        """A `Type` in the game's font."""
+        return Type(*settings, **named)._replace(font=self.font)
 
     def themed(self, sheet: Sheet) -> "Tables":
         deeper = mix(sheet.heading, sheet.surround, 0.5)
-        return self._replace(bar=min(sheet.heading, deeper, key=luminance), tint=sheet.tint)
+        bar = sheet.charts.bar or min(sheet.heading, deeper, key=luminance)
+        look = sheet.charts, sheet.font, sheet.title_font, sheet.frame == "engraved"
+        return Tables(self.width, self.size, bar, sheet.tint, *look)
 
     def shade(self, side: Side | None) -> str:
         return lighter(side.colour, 1 - self.tint) if side and side.colour else self.bar
@@ -71,18 +81,22 @@ class Tables(NamedTuple):
     def heading(self, text: str, aside: str = "", fill: str = "", scale: float = 1.15) -> Block:
         fill = fill or self.bar
         ink, height, pad = ink_on(fill), self.size * scale * 1.75, self.size * 0.55
-        small = Type(self.size * 0.85, "medium", ink).fitted(aside, self.width / 3)
-        large = Type(self.size * scale, "bold", ink, spacing=self.size * 0.04)
+        small = self.type(self.size * 0.85, "medium", ink).fitted(aside, self.width / 3)
+        large = Type(self.size * scale, "bold", ink, spacing=self.size * 0.04, font=self.title_font)
         large = large.fitted(text.upper(), self.width - 3 * pad - small.width(aside))
         baseline = (height + large.cap_height) / 2
         markup = rect(0, 0, self.width, height, fill) + large.text(text.upper(), pad, baseline)
+        if self.ruled:
+            inset = self.size * 0.16
+            line = stroke(mix(fill, ink, 0.6), self.size / 22)
+            markup += rect(inset, inset, self.width - 2 * inset, height - 2 * inset, **line)
         return Block(height, markup + small.text(aside, self.width - pad, baseline, "end"), keep=True)
 
     def note(self, text: str, scale: float = 0.9) -> Block:
         if not text.strip():
             return Block(0)
         pad = self.size * 0.55
-        style = Type(self.size * scale, fill=QUIET, italic=True)
+        style = self.type(self.size * scale, fill=QUIET, italic=True)
         style, lines = style.boxed(text, self.width - 2 * pad, float("inf"))
         height = len(lines) * style.size * LEADING + pad * 1.3
         return Block(height, style.lines(lines, pad, pad + style.size * 0.8, leading=LEADING))
@@ -93,8 +107,8 @@ class Tables(NamedTuple):
         def need(cell: Cell) -> float:
             if cell.picture:
                 return self._picture_height * cell.picture.width / cell.picture.height + self.size * 0.7
-            parts = cell.text.split() if wrapped else [cell.text]
-            return max(map(Type(self.size, cell.weight).width, parts), default=0) + self.size * 1.15
+            parts = pieces(cell.text) if wrapped else [cell.text]
+            return max(map(self.type(self.size, cell.weight).width, parts), default=0) + self.size * 1.15
 
         return [max(map(need, column)) for column in zip(*rows, strict=True)]
 
@@ -102,7 +116,7 @@ class Tables(NamedTuple):
         self, headings: Sequence[Cell], body: Sequence[Sequence[Cell]], stretch: int | None = None
     ) -> list[Block]:
         """Spare width goes to the column numbered `stretch`, or else evens the columns out."""
-        headings = [cell._replace(weight="semibold", fill=HEADINGS) for cell in headings]
+        headings = [cell._replace(weight="semibold", fill=self.colours.headings) for cell in headings]
         rows = [headings, *body] if headings else list(body)
         if not rows:
             return []
@@ -112,7 +126,12 @@ class Tables(NamedTuple):
         widths = self._shared_out(rows, least, stretch)
         # A heading stays with the first row, and the last row is never alone on a page.
         first, *rest = (
-            self._row(row, widths, STRIPE if index % 2 == 0 else WHITE, keep=index in (0, len(rows) - 2))
+            self._row(
+                row,
+                widths,
+                self.colours.paper if index % 2 else self.colours.stripe,
+                keep=index in (0, len(rows) - 2),
+            )
             for index, row in enumerate(rows)
         )
         return [first, *(replace(row, under=first if headings else None) for row in rest)]
@@ -144,7 +163,9 @@ class Tables(NamedTuple):
 
     def _row(self, cells: Sequence[Cell], widths: Sequence[float], fill: str, keep: bool) -> Block:
         pad = self.size * 0.55
-        styles = [Type(self.size, cell.weight, ink_on(cell.fill) if cell.fill else BLACK) for cell in cells]
+        styles = [
+            self.type(self.size, cell.weight, ink_on(cell.fill) if cell.fill else BLACK) for cell in cells
+        ]
         texts = [
             style.wrap(cell.text, width - 2 * pad)
             for cell, style, width in zip(cells, styles, widths, strict=True)
@@ -167,7 +188,9 @@ class Tables(NamedTuple):
             rules += f"M{number(x)} 0V{number(height)}"
             x += width
         rules += f"M0 0H{number(self.width)}V{number(height)}H0"
-        return Block(height, grounds + path(rules, **stroke(RULE, self.size / 20)) + content, keep)
+        return Block(
+            height, grounds + path(rules, **stroke(self.colours.rule, self.size / 20)) + content, keep
+        )
 
 
 def _level(ranges: Sequence[tuple[float, float]], total: float) -> float:

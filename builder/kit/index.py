@@ -10,7 +10,7 @@ from jinja2 import Environment, StrictUndefined, Template
 
 from builder.art.colour import WHITE, colour
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
+from builder.art.themes import theme_of
 from builder.paper.kit import BOOK, Exhibit
 from builder.paper.pages import home_paper
 from wargame.game import Game
@@ -42,7 +42,7 @@ def index_page(
     module = f"{game.id}.vmod"
     return template().render(
         game=game,
-        masthead=_masthead(game.title),
+        masthead=_masthead(game),
         colours=[colour(side.colour) for side in game.sides.values() if side.colour],
         groups=[(name, list(group)) for name, group in groupby(exhibits, lambda exhibit: exhibit.group)],
         parcel=parcel,
@@ -54,8 +54,8 @@ def index_page(
     )
 
 
-def _masthead(title: str) -> str:
+def _masthead(game: Game) -> str:
     """The title in the kit's own lettering, which the reader's browser lacks."""
-    style = Type(64, "black", WHITE, spacing=2)
+    title, style = game.title, theme_of(game).sheet.title_type(64, "black", WHITE, spacing=2)
     drawing = Drawing(style.width(title.upper()) + 4, 76, {"Title": style.text(title.upper(), 0, 62)})
     return drawing.svg(outlines=True)

@@ -2,8 +2,8 @@
 
 from builder.art import counters
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
 from builder.art.svg import rect
+from builder.art.themes import theme_of
 from builder.module.trays import INK, PAPER
 from wargame.game import Game
 
@@ -14,11 +14,12 @@ STEPS = 130.0
 
 def cover(game: Game) -> Drawing:
     """The title, a unit of each of the first nations, and the credits."""
+    sheet = theme_of(game).sheet
     room, y = WIDTH - 2 * MARGIN, STEPS
-    title, lines = Type(52, "black", INK).boxed(game.title, room, 100, 1.05)
+    title, lines = sheet.title_type(52, "black", INK).boxed(game.title, room, 100, 1.05)
     markup = title.lines(lines, MARGIN, y + title.cap_height, leading=1.05)
     y += len(lines) * title.size * 1.05
-    subtitle = Type(19, fill=INK, italic=True)
+    subtitle = sheet.type(19, fill=INK, italic=True)
     lines = subtitle.wrap(game.subtitle, room)
     markup += subtitle.lines(lines, MARGIN, y + subtitle.cap_height)
     y += len(lines) * subtitle.size * 1.15 + 20
@@ -28,7 +29,7 @@ def cover(game: Game) -> Drawing:
         markup += rect(x + 2, y + 2, COUNTER, COUNTER, "#a39c8b")
         markup += counters.face(game, counter).placed(x, y, COUNTER / 100)
     y += COUNTER + 24
-    small = Type(13, fill=INK)
+    small = sheet.type(13, fill=INK)
     for credit in (*game.credits, f"Edition {game.edition}. Made with Hexwright."):
         lines = small.wrap(credit, room)
         markup += small.lines(lines, MARGIN, y + small.cap_height)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from builder.art.colour import colour, ink_on, lighter
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
 from builder.art.svg import Markup, joined, rect, stroke
+from builder.art.themes import theme_of
 from builder.art.wording import arrival, in_words
 from wargame.game import Game
 from wargame.places import Place
@@ -34,10 +34,11 @@ class Card:
 class Display:
     """Cards in rows, under headings."""
 
-    def __init__(self, title: str, tint: str, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
+    def __init__(self, game: Game, place: Place, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
+        title, tint, self._sheet = game.world.title(place), _tint(game, place), theme_of(game).sheet
         self.spots: dict[str, Pixel] = {}
         self._pitch, self._gap, self._size = round(size * 1.16), round(size * 0.16), size
-        self._caption = Type(size * 0.22, fill=INK)
+        self._caption = self._sheet.type(size * 0.22, fill=INK)
         self._markup: list[Markup] = []
         self.width = ACROSS * self._pitch + 5 * self._gap
         band = round(size * 0.62)
@@ -45,7 +46,7 @@ class Display:
         for heading, cards in sections.items():
             self._section(heading, cards)
         self.height = self._bottom + self._pitch + self._gap
-        name = Type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
+        name = self._sheet.type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
         ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
         ground += name.text(title, self._gap + 2, band * 0.7)
         self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
@@ -55,7 +56,7 @@ class Display:
     def _section(self, heading: str, cards: Sequence[Card]) -> None:
         """Short sections share a row."""
         gap, above = self._gap, round(self._size * 0.44)
-        style = Type(self._size * 0.3, "bold", INK).fitted(heading, self.width - 4 * gap)
+        style = self._sheet.type(self._size * 0.3, "bold", INK).fitted(heading, self.width - 4 * gap)
         spans = [self._across(card) for card in cards]
         widths = [across * self._pitch + 2 * gap for across in spans]
         width = max(sum(widths), round(style.width(heading)) + gap)
@@ -103,7 +104,7 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
         card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}
-    return Display(game.world.title(place), _tint(game, place), size, cards)
+    return Display(game, place, size, cards)
 
 
 def dead_pile(game: Game, place: Place, size: int) -> Display:
@@ -115,7 +116,7 @@ def dead_pile(game: Game, place: Place, size: int) -> Display:
         if face and face.nation and counter.kind in ("unit", "support"):
             card = cards.setdefault(face.nation, Card(game.nations[face.nation].name))
             card.slots[counter.id] = [counter.id]
-    return Display(game.world.title(place), _tint(game, place), size, {"Eliminated": list(cards.values())})
+    return Display(game, place, size, {"Eliminated": list(cards.values())})
 
 
 def _tint(game: Game, place: Place) -> str:

@@ -67,8 +67,8 @@ def _small_print(game: Game, paper: Paper, tables: Tables, entries: Sequence[Ent
 
 def _banner(game: Game, body: Area, tables: Tables) -> Markup:
     room, ink = body.width - 14, ink_on(tables.bar)
-    title = Type(17, "black", ink, spacing=0.5).fitted(game.title.upper(), room)
-    subtitle = Type(5, "regular", mix(ink, tables.bar, 0.18), italic=True).fitted(game.subtitle, room)
+    title = Type(17, "black", ink, spacing=0.5, font=tables.title_font).fitted(game.title.upper(), room)
+    subtitle = tables.type(5, "regular", mix(ink, tables.bar, 0.18), italic=True).fitted(game.subtitle, room)
     markup = rect(body.x, body.y, body.width, BANNER, tables.bar)
     markup += title.text(game.title.upper(), body.x + 7, body.y + (18.5 if game.subtitle else 22))
     markup += subtitle.text(game.subtitle, body.x + 7, body.y + 26.5)
@@ -97,7 +97,7 @@ def _contents(tables: Tables, entries: Sequence[Entry]) -> list[Block]:
 
 def _ruler(tables: Tables) -> Block:
     centimetres = min(15, int((tables.width - 4) / 10))
-    left, y, small = (tables.width - centimetres * 10) / 2, 10, Type(2.3, "medium")
+    left, y, small = (tables.width - centimetres * 10) / 2, 10, tables.type(2.3, "medium")
     ticks = line(left, y, left + centimetres * 10, y)
     figures: Markup = ()
     for step in range(centimetres * 10 + 1):
@@ -111,7 +111,9 @@ def _ruler(tables: Tables) -> Block:
             figures += small.text(f"{step // 8 or '0 in'}", x, y + 5.4, "middle")
     advice = "Lay a real ruler here. If the two differ, turn off Fit to page and print again."
     figures += (
-        Type(2.6, italic=True).fitted(advice, tables.width).text(advice, tables.width / 2, y + 9.5, "middle")
+        tables.type(2.6, italic=True)
+        .fitted(advice, tables.width)
+        .text(advice, tables.width / 2, y + 9.5, "middle")
     )
     return Block(22, path(ticks, **stroke("#000", 0.15)) + figures)
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from builder.art.counters.faces import CounterArt
 from builder.art.drawing import Drawing
+from builder.art.font import HOUSE, Font
 from builder.art.lettering import Type
 from builder.art.svg import Markup, group, number, path, rect, stroke
 from builder.paper.blocks import side_of_sheet
@@ -29,6 +30,7 @@ def die_sheets(art: CounterArt, counters: Sequence[Counter], die: Die) -> list[l
                 die,
                 {f"{side.capitalize()}s": side_of_sheet(art, sheet, width, side == "back", bleed)},
                 f"{game.title} · edition {game.edition} · sheet {index} of {len(sheets)} · {side}",
+                art.theme.sheet.font,
             )
             for side in ("front", "back")
         ]
@@ -55,9 +57,13 @@ def die_line(die: Die, size: float) -> Page:
     return _die_page(die, layers, f"Die line · {die.name} · seen from the front · not to be printed")
 
 
-def _die_page(die: Die, layers: dict[str, Markup], caption: str) -> Page:
+def _die_page(die: Die, layers: dict[str, Markup], caption: str, font: Font = HOUSE) -> Page:
     trim = Area(DIE_SLUG, DIE_SLUG, die.width, die.height)
-    slug = Type(2.6).fitted(caption, die.width - 8).text(caption, DIE_SLUG + 4, DIE_SLUG - PRESS_BLEED - 2)
+    slug = (
+        Type(2.6, font=font)
+        .fitted(caption, die.width - 8)
+        .text(caption, DIE_SLUG + 4, DIE_SLUG - PRESS_BLEED - 2)
+    )
     page = trim.grown(DIE_SLUG)
     marks = {"Crop marks": crop_marks(trim, PRESS_BLEED + 1, 5), "Notes": slug}
     return Page(Drawing(page.width, page.height, layers | marks, title=caption), trim, PRESS_BLEED)

@@ -8,6 +8,7 @@ from builder.art.drawing import Drawing
 from builder.art.lettering import Type
 from builder.art.svg import Markup, group, joined, moved, number, path, rect, stroke
 from builder.art.tables import SLATE, Tables
+from builder.art.themes import theme_of
 from builder.paper.pages import SLUG, Area, Page, Paper, Underlay, check_size, crop_marks, line
 from builder.paper.tiling import Tile, tile
 from wargame.game import Game
@@ -26,9 +27,9 @@ def whole(game: Game, board: Board, sheet: Rendered) -> Page:
     page = trim.grown(SLUG)
     check_size(board, sheet.width, sheet.height)
     slug = f"{game.title} · {board.name} · edition {game.edition} · trim to {sheet.width:.0f} × {sheet.height:.0f} mm"
-    marks = crop_marks(trim, MAP_BLEED + 1, 5) + Type(2.6).fitted(slug, trim.width - 8).text(
-        slug, SLUG + 4, 5
-    )
+    marks = crop_marks(trim, MAP_BLEED + 1, 5) + theme_of(game).sheet.type(2.6).fitted(
+        slug, trim.width - 8
+    ).text(slug, SLUG + 4, 5)
     bleed = trim.grown(MAP_BLEED)
     ring = "".join(
         f"M{number(a.x)} {number(a.y)}H{number(a.right)}V{number(a.bottom)}H{number(a.x)}Z"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from builder.art import render
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
 from builder.art.svg import Markup, number, path, stroke
 from builder.art.tables import QUIET
+from builder.art.themes import theme_of
 from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
 from wargame.folder.cells import length
@@ -67,9 +67,10 @@ class Paper(NamedTuple):
 
     def footer(self, game: Game, caption: str) -> Markup:
         body, y = self.body, self.height - self.margin - 0.6
-        what = Type(2.6, "semibold").fitted(caption, body.width * 0.62)
+        sheet = theme_of(game).sheet
+        what = sheet.type(2.6, "semibold").fitted(caption, body.width * 0.62)
         whose = f"{game.title} · edition {game.edition}"
-        quiet = Type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
+        quiet = sheet.type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
         return quiet.text(whose, body.x, y) + what.text(caption, body.right, y, "end")
 
 

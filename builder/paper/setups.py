@@ -15,7 +15,7 @@ from builder.art.counters.painted import SIDE
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
 from builder.art.svg import Markup, group, joined, moved, path, rect, stroke, use
-from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
+from builder.art.tables import QUIET, SLATE, Block, Tables
 from builder.art.wording import arrival, in_words
 from builder.paper.flow import fitted
 from builder.paper.pages import Paper, line
@@ -29,9 +29,6 @@ PAD = 1.5
 LINE = 3.0
 TAB = 4.4
 PALE = 0.17
-WHEN = Type(2.8, "bold", spacing=0.1)
-WHERE = Type(2.7, "semibold")
-NOTE = Type(2.4, fill=QUIET, italic=True)
 COPIES = Type(2.5, "bold", WHITE)
 
 Piece = tuple[str, bool]
@@ -114,6 +111,8 @@ class _Rows:
         self.game, self.tables, self.width = game, tables, tables.width
         self.title, self.shade = side.name if side else "Either side", tables.shade(side)
         self.pale = lighter(self.shade, 1 - PALE / max(tables.tint, PALE))
+        self.when, self.where = tables.type(2.8, "bold", spacing=0.1), tables.type(2.7, "semibold")
+        self.note = tables.type(2.4, fill=QUIET, italic=True)
         self.size = min(game.printing.counter_size, LARGEST_PICTURE)
         self.pitch = self.size + GAP
         self.across = int((self.width - 2 * PAD + GAP) / self.pitch)
@@ -139,19 +138,19 @@ class _Rows:
             yield from (replace(block, under=again) for block in self._row(row, tabbed))
 
     def _has_room(self, row: list[Lot], lot: Lot) -> bool:
-        tab = 0 if row[-1].when == lot.when else WHEN.width(lot.when) + 2 * PAD
+        tab = 0 if row[-1].when == lot.when else self.when.width(lot.when) + 2 * PAD
         return sum(each.width for each in row) + max(lot.width, tab) <= self.width
 
     def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]], fellows: int) -> Lot:
-        words = WHERE.width(where) + NOTE.width(note)
-        longest = max(WHERE.width(word) for word in f"{where} {note}".split())
+        words = self.where.width(where) + self.note.width(note)
+        longest = self.where.narrowest(f"{where} {note}")
         two_lines = words / 1.7 if words > self.size else 0
         width = min(
             self.width - 2 * PAD,
-            max(len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when) / fellows),
+            max(len(pieces) * self.pitch - GAP, longest, two_lines, self.when.width(when) / fellows),
         )
         caption = []
-        for style, text in ((WHERE, where), (NOTE, note)):
+        for style, text in ((self.where, where), (self.note, note)):
             fitted, lines = style.boxed(text, width, math.inf)
             caption += [(fitted, each) for each in lines]
         return Lot(when, caption, pieces, width + 2 * PAD)
@@ -171,7 +170,7 @@ class _Rows:
                     markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
                 rules += line(x, head if before and before.when == lot.when else 0, x, height)
                 x += lot.width
-            yield Block(height, markup + path(rules, **stroke(RULE, 0.16)))
+            yield Block(height, markup + path(rules, **stroke(self.tables.colours.rule, 0.16)))
             top = head = 0
 
     def _tabs(self, lots: list[Lot]) -> Markup:
@@ -179,7 +178,9 @@ class _Rows:
         for when, together in groupby(lots, lambda lot: lot.when):
             width = sum(lot.width for lot in together)
             room = self.width - x if when == lots[-1].when else width
-            markup += WHEN.fitted(when, room - 2 * PAD).text(when, x + PAD, (TAB + WHEN.cap_height) / 2)
+            markup += self.when.fitted(when, room - 2 * PAD).text(
+                when, x + PAD, (TAB + self.when.cap_height) / 2
+            )
             x += width
         return markup
 

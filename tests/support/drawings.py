@@ -7,7 +7,8 @@ def found(markup, kind):
 
 
 def texts(markup):
-    return [node.text for node in found(markup, "text")]
+    """Live text, and that which is drawn as outlines."""
+    return [text for node in found(markup, None) if (text := node.text or node.get("aria-label"))]
 
 
 def placed_texts(markup):

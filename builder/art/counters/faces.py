@@ -15,6 +15,7 @@ from builder.art.counters.words import NUMERAL, SETUP_VALUES, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
 from builder.art.svg import Markup, joined, moved
+from builder.art.themes import theme_of
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
 from wargame.game import Game
@@ -30,6 +31,11 @@ class CounterArt:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.layouts = read_layouts(game.printing.layouts)
+        self.theme = theme_of(game)
+        self._fonts = {"": self.theme.sheet.font}
+        for name, layout in self.layouts.items():
+            for chosen in filter(None, (slot.font for slot in layout.slots.values())):
+                self._fonts[chosen] = self.theme.fonts.named(chosen, f"game.toml: [print.layouts.{name}]")
         self._painted: dict[tuple[str, bool], Painted] = {}
         self._pool_backs: dict[str, Painted] = {}
         safe = SIDE * game.printing.safe_zone / game.printing.counter_size
@@ -114,7 +120,7 @@ class CounterArt:
         layout = self._layout(counter, face)
         words = words_of(self.game, counter, face, layout, back)
         lettering = tuple(
-            letter(slot, text, palette)
+            letter(slot, text, palette, self._fonts[slot.font])
             for slot in layout.slots.values()
             if slot.text and (text := filled(slot.text, words).strip())
             if not slot.when or picks_counter(self.game, slot.when, counter, back)

@@ -39,6 +39,7 @@ class Slot:
     height: float = 0
     """Room for more than one line."""
     weight: Weight = "bold"
+    font: str = ""
     anchor: Anchor = "middle"
     colour: str = ""
     badge: str = ""
@@ -104,10 +105,6 @@ def _checked(settings: Mapping[str, Any], keys: tuple[str, ...], where: str) -> 
     checked = {}
     for given, value in settings.items():
         key = "colour" if given == "color" else given
-        if key == "font":
-            raise InputError(
-                f"{where}: unknown font '{value}'; all text is Fira Sans Condensed, so set weight"
-            )
         if key not in keys:
             raise InputError(f"{where}: unknown setting '{key}'; {advice(key, keys)}")
         if key in (*_SYMBOL_KEYS, "size"):

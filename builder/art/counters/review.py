@@ -11,6 +11,7 @@ from builder.art.counters.faces import CounterArt, counter_art
 from builder.art.counters.painted import SIDE
 from builder.art.counters.symbols import read_echelon, read_symbol
 from builder.art.images import read_image
+from builder.art.themes import theme_of
 from wargame.counters import Counter
 from wargame.errors import InputError
 from wargame.game import Game
@@ -159,8 +160,9 @@ def _glyphs(game: Game) -> Iterator[Remark]:
                 (text, counter.source) for text in (counter.name, face.label, *map(str, face.values.values()))
             ]
     for text, source in texts:
-        if lacking := font.missing(text):
+        if lacking := theme_of(game).sheet.font.missing(text):
             listed = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in lacking[:5])
+            remedy = f"put a font that has them in the game's folder '{font.OWN_FOLDER}'"
             yield Remark(
-                f"the font has no {listed}, so '{text.strip()}' prints with a box in its place", source
+                f"no font has {listed}, so '{text.strip()}' prints with a box in its place; {remedy}", source
             )

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from builder.art.colour import BLACK, WHITE, contrast, darker, ink_on, lighter, luminance, mix
 from builder.art.counters.layouts import Slot
 from builder.art.counters.palettes import Palette
+from builder.art.font import Font
 from builder.art.lettering import Type
 from builder.art.svg import Markup, circle, number, path, rect, stroke
 
@@ -22,10 +23,10 @@ class Lettered(NamedTuple):
 
 
 @lru_cache(maxsize=8192)
-def letter(slot: Slot, text: str, palette: Palette) -> Lettered:
+def letter(slot: Slot, text: str, palette: Palette, font: Font) -> Lettered:
     fill = _fill(slot, palette)
     own_ink = palette.formation if slot.colour == "formation" else slot.colour
-    style = Type(slot.size, slot.weight, own_ink or (ink_on(fill) if fill else palette.ink))
+    style = Type(slot.size, slot.weight, own_ink or (ink_on(fill) if fill else palette.ink), font=font)
     room = slot.width * {"box": 0.84, "circle": 0.7, "hexagon": 0.7, "ring": 0.66}.get(slot.badge, 1)
     if slot.badge in ("box", "circle", "hexagon"):
         style = style.scaled(0.86)

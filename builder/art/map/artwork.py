@@ -7,7 +7,6 @@ import numpy as np
 from builder.art.colour import BLACK, WHITE
 from builder.art.drawing import image
 from builder.art.images import read_image
-from builder.art.lettering import Type
 from builder.art.map import hexsides, paths, rivers, swatches, symbols, textures
 from builder.art.map.field import FieldArt
 from builder.art.map.ground import grounds
@@ -95,7 +94,7 @@ class Calibration:
             chips += path(chip, plan.theme.styles["clear"].fill)
             chips += joined(textures.cover(chip, style, sparse) for style, sparse in grounds(plan, place))
             chips += path(chip, "none", **stroke(BLACK, 1))
-        label = Type(16, "bold", _PROOF_INK, halo=WHITE)
+        label = plan.theme.sheet.type(16, "bold", _PROOF_INK, halo=WHITE)
         anchors: Markup = ()
         for name, (x, y) in self.landed.items():
             cross = symbols.disc(36, "none", **stroke(_PROOF_INK, 3)) + path(
@@ -114,7 +113,7 @@ class Calibration:
             if style.shape == "strait"
             for course in courses
         )
-        number = Type(14, "semibold", _PROOF_INK, halo=WHITE)
+        number = plan.theme.sheet.type(14, "semibold", _PROOF_INK, halo=WHITE)
         return {
             "Terrain": chips + joined(straits) + rivers.inked(field.courses),
             "Grid": (hexsides.grid(plan, _PROOF_INK, 0.9, whole=True) if plan.hexes else ()) + outlines,

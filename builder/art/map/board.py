@@ -6,7 +6,6 @@ from functools import cached_property
 from builder.art.charts import tint
 from builder.art.colour import mix
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
 from builder.art.map import key
 from builder.art.map.artwork import Calibration
 from builder.art.map.cards import ChartCard, Note
@@ -78,11 +77,11 @@ class BoardArt:
         game, plan, sheet = self.game, self.plan, self.plan.theme.sheet
         # Our swatches would not match an artist's terrain.
         terrain = None if self._artwork else key.terrain_key(self.field)
-        tints = {code: tint(result) for code, result in key.result_codes(game).items()}
+        tints = {code: tint(result, sheet.charts) for code, result in key.result_codes(game).items()}
         charts = [ChartCard(game.charts[id_], sheet, tints) for id_ in plan.board.charts]
         first = plan.board is next(iter(game.world.boards.values()))
         stamp = f"{game.title}, edition {game.edition}."
-        credits = Note([*game.credits, stamp], Type(19, fill=mix(sheet.title, sheet.surround, 0.2)))
+        credits = Note([*game.credits, stamp], sheet.type(19, fill=mix(sheet.title, sheet.surround, 0.2)))
         needed: list[Card | None] = [terrain, *charts, credits if first else None]
         optional = (key.results(plan), key.neighbours(plan), key.sequence(plan), None if first else credits)
         return self.furniture.arrange([card for card in needed if card], [card for card in optional if card])

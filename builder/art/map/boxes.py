@@ -1,7 +1,6 @@
 """The boxes, cups and tracks, where the layout fixes them."""
 
 from builder.art.colour import ink_on, mix
-from builder.art.lettering import Type
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.svg import Markup, joined, path, rect, stroke
@@ -20,13 +19,15 @@ def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "",
     left, top, width = box.left, box.top, box.width
     markup = rect(left, top, width, box.height, fill or sheet.card) + rect(left, top, width, HEADING, band)
     heading = heading.upper()
-    style = Type(26, "semibold", ink_on(band), spacing=1.6).fitted(
+    style = sheet.title_type(26, "semibold", ink_on(band), spacing=1.6).fitted(
         heading, (width - 2 * PAD) * (0.7 if aside else 1)
     )
     markup += style.text(heading, left + PAD, top + (HEADING + style.cap_height) / 2)
     if aside:
         room = max(30, width - 3 * PAD - style.width(heading))
-        small, lines = Type(20, "regular", ink_on(band), italic=True).boxed(aside, room, HEADING - 18, 1.05)
+        small, lines = sheet.type(20, "regular", ink_on(band), italic=True).boxed(
+            aside, room, HEADING - 18, 1.05
+        )
         first = top + (HEADING + small.cap_height - (len(lines) - 1) * 1.05 * small.size) / 2
         markup += small.lines(lines, box.right - PAD, first, "end", 1.05)
     return markup
@@ -74,7 +75,7 @@ class Boxes:
         joins = ", ".join(world.title(other) for other in world.neighbours(place))
         note = site.note or (joins and f"Joins {joins}")
         if note and box.height > HEADING + 30:
-            style, lines = Type(21, fill=sheet.muted, italic=True).boxed(
+            style, lines = sheet.type(21, fill=sheet.muted, italic=True).boxed(
                 note, box.width - 2 * PAD, (box.height - HEADING) * 0.5
             )
             markup += style.lines(lines, x, box.bottom - PAD - (len(lines) - 1) * 1.15 * style.size, "middle")
@@ -91,7 +92,7 @@ class Boxes:
         labels = [plan.world.site(space).name for space in track.spaces]
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
         ink = mix(sheet.ink, fill, 0.22)
-        style = Type(54, "semibold", ink) if numbered else Type(25, "medium", sheet.ink)
+        style = sheet.type(54, "semibold", ink) if numbered else sheet.type(25, "medium", sheet.ink)
         size = min(style.boxed(label, HEX - 16, HEX - 30)[0].size for label in labels)
         style = style._replace(size=size)
         for index, (space, label) in enumerate(zip(track.spaces, labels, strict=True)):

@@ -31,7 +31,7 @@ class Note:
         return len(self.lines(width)) * self.style.size * _LEADING + 14 * bool(self.paragraphs)
 
     def sizes(self) -> list[Size]:
-        least = max((self.style.width(word) for text in self.paragraphs for word in text.split()), default=0)
+        least = max((self.style.narrowest(text) for text in self.paragraphs), default=0)
         return [Size(width + least, self.height(width + least)) for width in (260, 440, 700, 1000)]
 
     def draw(self, box: Box) -> Markup:
@@ -44,8 +44,8 @@ class Note:
 class ChartCard:
     def __init__(self, chart: Chart, sheet: Sheet, tints: Mapping[str, str]) -> None:
         self.chart, self.sheet, self._tints = chart, sheet, tints
-        self._cell, self._head = Type(22, "regular", sheet.ink), Type(20, "semibold", sheet.ink)
-        self._note = Note([chart.note], Type(18, fill=sheet.muted, italic=True))
+        self._cell, self._head = sheet.type(22, "regular", sheet.ink), sheet.type(20, "semibold", sheet.ink)
+        self._note = Note([chart.note], sheet.type(18, fill=sheet.muted, italic=True))
         self._rows = [(label, *cells) for label, cells in zip(chart.rows, chart.cells, strict=True)]
         self._headings = (chart.corner, *chart.columns)
 
@@ -54,8 +54,8 @@ class ChartCard:
         widths: list[float] = []
         for heading, *cells in zip(self._headings, *self._rows, strict=True):
             style = self._cell if widths else self._head
-            words = [self._head.width(word) for word in (heading.split() if len(heading) > 7 else [heading])]
-            words += [style.width(word) for cell in cells for word in cell.split()]
+            words = [(self._head.narrowest if len(heading) > 7 else self._head.width)(heading)]
+            words += map(style.narrowest, cells)
             widths.append(max(24, *words, min(longest, max(map(style.width, cells), default=0))) + 18)
         return widths
 
@@ -137,8 +137,8 @@ class ListCard:
         self, heading: str, entries: list[Entry], picture: Size, sheet: Sheet, note: str = ""
     ) -> None:
         self.heading, self.entries, self.picture, self.sheet = heading, entries, picture, sheet
-        self._name = Type(22, "semibold", sheet.ink)
-        self._details = (Type(19, fill=sheet.ink), Type(17, fill=sheet.muted, italic=True))
+        self._name = sheet.type(22, "semibold", sheet.ink)
+        self._details = (sheet.type(19, fill=sheet.ink), sheet.type(17, fill=sheet.muted, italic=True))
         self._note = Note([note], self._details[1])
         self._lines = cache(self._set)
         widest = max(self._name.width(entry.name) for entry in entries)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from builder.art.charts import combat_effects, tint
 from builder.art.colour import ink_on, mix
-from builder.art.lettering import Type
 from builder.art.map import swatches
 from builder.art.map.borders import zone_line
 from builder.art.map.cards import STAND_IN, Entry, ListCard
@@ -111,8 +110,8 @@ def results(plan: Plan) -> ListCard | None:
     entries = []
     for code, result in result_codes(plan.game).items():
         if code in cells and result.name and result.name != code:
-            style = Type(20, "bold", sheet.ink).fitted(code, 44)
-            fill = mix(sheet.stripe, tint(result) or sheet.stripe, sheet.tint)
+            style = sheet.type(20, "bold", sheet.ink).fitted(code, 44)
+            fill = mix(sheet.stripe, tint(result, sheet.charts) or sheet.stripe, sheet.tint)
             tag = rect(-25, -14, 50, 28, fill, rx=4) + style.text(code, 0, style.cap_height / 2, "middle")
             entries.append(Entry(tag, result.name))
     return ListCard("Result codes", entries, Size(50, 28), sheet) if entries else None
@@ -134,6 +133,6 @@ def sequence(plan: Plan) -> ListCard | None:
     for number, phase in enumerate(game.sequence.phases.values(), 1):
         own = game.sides[phase.side].colour if phase.side else ""
         fill = plan.tinted(own, sheet.card) if own else sheet.heading
-        tag = disc(15, fill) + Type(19, "bold", ink_on(fill)).text(str(number), 0, 6.5, "middle")
+        tag = disc(15, fill) + sheet.type(19, "bold", ink_on(fill)).text(str(number), 0, 6.5, "middle")
         entries.append(Entry(tag, phase.name))
     return ListCard("Sequence of play", entries, Size(30, 30), sheet) if len(entries) > 1 else None

@@ -47,7 +47,7 @@ def features(plan: Plan, place: Place) -> list[Style]:
 def value_tag(text: str, x: float, y: float, index: int, sheet: Sheet) -> Markup:
     """A hex's first named value is on a light tag, and its second on a dark one."""
     fill = sheet.ink if index % 2 else sheet.card
-    style = Type(17, "bold", ink_on(fill)).fitted(text, 20)
+    style = sheet.type(17, "bold", ink_on(fill)).fitted(text, 20)
     corner = (3, 11)[index // 2 % 2]
     tag = rect(x - 12, y - 11, 24, 22, fill, rx=corner, **stroke(sheet.ink, 1.4))
     return tag + style.text(text, x, y + style.cap_height / 2, "middle")

@@ -4,7 +4,6 @@ import re
 
 from builder.art.colour import mix
 from builder.art.font import CAP_HEIGHT
-from builder.art.lettering import Type
 from builder.art.map.packing import Size
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
@@ -32,7 +31,7 @@ class Title:
         name, subtitle = (game.title, game.subtitle) if first else (plan.board.name, game.title)
         foot = 70 if plan.board.scale else 0
         free = box.height - foot - (58 if subtitle else 0) - 26
-        style = Type(min(190, free / CAP_HEIGHT), "black", sheet.title, spacing=5)
+        style = sheet.title_type(min(190, free / CAP_HEIGHT), "black", sheet.title, spacing=5)
         ways = [
             (style.fitted(name.upper(), width), [name.upper()]),
             style.boxed(name.upper(), width, free, 0.9),
@@ -45,7 +44,7 @@ class Title:
         y += tall + max(17, style.size * 0.22 * any(letter in "JQ,;()ÇĄĘŞŢȘȚ" for letter in lines[-1]))
         markup += rect(box.left, y, width, 3, sheet.accent)
         if subtitle:
-            small = Type(36, "regular", sheet.accent, italic=True, spacing=0.6).fitted(subtitle, width)
+            small = sheet.type(36, "regular", sheet.accent, italic=True, spacing=0.6).fitted(subtitle, width)
             markup += small.text(subtitle, box.left, y + 16 + small.cap_height)
         if foot:
             markup += self._scale(box.left, box.bottom - 12, width)
@@ -56,7 +55,7 @@ class Title:
     def _scale(self, left: float, bottom: float, room: float) -> Markup:
         """A bar in round numbers, if the scale is a number and a unit."""
         sheet, scale = self.sheet, self.plan.board.scale
-        style = Type(21, "regular", sheet.title)
+        style = sheet.type(21, "regular", sheet.title)
         caption = f"One hex is {scale}" if self.plan.hexes else scale
         found = _DISTANCE.fullmatch(scale.strip())
         if not found or not float(found[1]) or not self.plan.hexes:
@@ -84,6 +83,6 @@ class Title:
             halves = path(f"M0 0l{-wide:.1f} {-wide:.1f}L0 {-reach}z", sheet.title)
             halves += path(f"M0 0l{wide:.1f} {-wide:.1f}L0 {-reach}z", shade)
             rose += group(halves, transform=f"rotate({turn})")
-        rose += Type(28, "bold", sheet.title).text("N", 0, -79, "middle")
+        rose += sheet.type(28, "bold", sheet.title).text("N", 0, -79, "middle")
         place = f"translate({x:.1f} {y:.1f}) scale({scale:.3f}) rotate({self.plan.board.north:g})"
         return group(rose, transform=place)

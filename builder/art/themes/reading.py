@@ -10,14 +10,26 @@ from typing import Any
 from builder.art import font
 from builder.art.advice import advice
 from builder.art.colour import colour
-from builder.art.themes.theme import SHAPES, Lettering, Sheet, Style, Theme
+from builder.art.memo import for_the_last_game
+from builder.art.themes.theme import BORDERS, FRAMES, SHAPES, Charts, Counters, Lettering, Sheet, Style, Theme
 from wargame.errors import InputError
 from wargame.game import Game
 
 _FOLDER = Path(__file__).parent
 BUNDLED = ("colour", "low-ink")
 _STYLE_KEYS = ("like", "shape", "fill", "ink", "light", "edge", "width", "dash", "under")
-_RANGES = {"tint": (0, 1), "width": (0.1, 60), "size": (4, 200), "spacing": (0, 100), "dash": (0.1, 200)}
+_RANGES = {
+    "tint": (0, 1),
+    "fade": (0, 0.5),
+    "width": (0.1, 60),
+    "size": (4, 200),
+    "spacing": (0, 100),
+    "dash": (0.1, 200),
+}
+_CHOICES = {"weight": font.WEIGHTS, "frame": FRAMES, "border": BORDERS}
+_LISTS = ("dash", "countries", "attacker", "defender")
+_FONTS = ("font", "title_font")
+_PLAIN_TABLES = {"sheet": Sheet, "charts": Charts, "counters": Counters}
 
 _parsed = lru_cache(maxsize=16)(tomllib.loads)
 
@@ -26,24 +38,35 @@ Tables = dict[str, dict[str, Any]]
 
 def load_theme(game: Game, name: str = "") -> Theme:
     """A bundled theme or a file in the game's folder; by default the one that the game names."""
-    tables: Tables = {table: {} for table in ("sheet", "colours", "lettering", *SHAPES)}
+    fonts = font.fonts_in(game.folders)
+    tables: Tables = {table: {} for table in (*_PLAIN_TABLES, "colours", "pictures", "lettering", *SHAPES)}
     for path, data in _files(game, name or game.printing.theme):
-        _merge(tables, data, str(path))
+        _merge(tables, data, str(path), fonts)
+    sheet = tables["sheet"]
+    for key in _FONTS:
+        if chosen := getattr(game.printing, key):
+            sheet[key] = fonts.named(chosen, f"game.toml: print.{key}")
+    sheet.setdefault("title_font", sheet["font"])
     entries = [(kind, word, entry) for kind in SHAPES for word, entry in tables[kind].items()]
     return Theme(
-        sheet=Sheet(**tables["sheet"]),
+        sheet=Sheet(**sheet, charts=Charts(**tables["charts"])),
+        counters=Counters(**tables["counters"], pictures=tables["pictures"]),
+        fonts=fonts,
         colours=tables["colours"],
         styles={
             word: Style(word=word, kind=kind, order=order, **entry)
             for order, (kind, word, entry) in enumerate(entries)
         },
-        lettering={word: Lettering(**entry) for word, entry in tables["lettering"].items()},
+        lettering={
+            word: Lettering(**{"font": sheet["font"]} | entry) for word, entry in tables["lettering"].items()
+        },
     )
 
 
-def theme_files(game: Game, name: str = "") -> list[Path]:
-    """The files that a theme is read from, the most basic first."""
-    return [path for path, _ in _files(game, name or game.printing.theme)]
+@for_the_last_game
+def theme_of(game: Game) -> Theme:
+    """The theme that the game names, read once."""
+    return load_theme(game)
 
 
 def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
@@ -66,11 +89,16 @@ def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
         name, where = str(found[path].get("extends", "colour")), str(path)
 
 
-def _merge(tables: Tables, data: dict[str, Any], file: str) -> None:
-    _table(data, ("extends", "font", *tables), file)
-    if data.get("font", font.NAME) != font.NAME:
-        raise InputError(f"{file}: unknown font '{data['font']}'; maps are lettered in {font.NAME}")
-    tables["sheet"] |= _settings(data.get("sheet", {}), _names(Sheet), f"{file}: sheet")
+def _merge(tables: Tables, data: dict[str, Any], file: str, fonts: font.Fonts) -> None:
+    _table(data, ("extends", *_FONTS, *tables), file)
+    for key in _FONTS:
+        if key in data:
+            tables["sheet"][key] = fonts.named(_value("font", data[key], f"{file}: {key}"), file)
+    for name, holder in _PLAIN_TABLES.items():
+        own = [key for key in _names(holder) if key not in (*tables, *_FONTS)]
+        tables[name] |= _settings(data.get(name, {}), own, f"{file}: {name}")
+    for words, picture in _table(data.get("pictures", {}), None, f"{file}: pictures").items():
+        tables["pictures"][words] = _value("shape", picture, f"{file}: pictures.{words}")
     for word, value in _table(data.get("colours", {}), None, f"{file}: colours").items():
         tables["colours"][word] = _value("fill", value, f"{file}: colours.{word}")
     for kind in ("lettering", *SHAPES):
@@ -79,6 +107,8 @@ def _merge(tables: Tables, data: dict[str, Any], file: str) -> None:
             where = f"{file}: {kind}.{word}"
             keys = ("like", *_names(Lettering)) if kind == "lettering" else _STYLE_KEYS
             entry = _settings(given, keys, where)
+            if "font" in entry:
+                entry["font"] = fonts.named(entry["font"], where)
             like = _choice(entry.pop("like"), known, f"{where}.like") if "like" in entry else word
             known[word] = entry = known.get(like, {}) | entry
             if kind == "lettering":
@@ -113,7 +143,7 @@ def _table(given: Any, keys: Collection[str] | None, where: str) -> Mapping[str,
 def _settings(given: Any, keys: Collection[str], where: str) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for key, value in _table(given, keys, where).items():
-        if key not in ("dash", "countries"):
+        if key not in _LISTS:
             settings[key] = _value(key, value, f"{where}.{key}")
         elif isinstance(value, list) and (value or key == "dash"):
             settings[key] = tuple(_value(key, item, f"{where}.{key}") for item in value)
@@ -134,10 +164,14 @@ def _value(key: str, value: Any, where: str) -> Any:
         return value
     if not isinstance(value, str):
         raise InputError(f"{where}: expected a word in quotes, not {value!r}")
-    if key == "weight":
-        return _choice(value, font.WEIGHTS, where)
+    if key in _CHOICES:
+        return _choice(value, _CHOICES[key], where)
     optional = key in ("ink", "light", "edge") and not where.endswith("sheet.ink")
-    return value if key in ("like", "shape", "under") or (optional and not value) else colour(value, where)
+    return (
+        value
+        if key in ("like", "shape", "under", "font") or (optional and not value)
+        else colour(value, where)
+    )
 
 
 def _choice(word: str, known: Collection[str], where: str) -> str:

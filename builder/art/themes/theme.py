@@ -1,11 +1,12 @@
 """What a theme holds, and how a terrain's style words are read."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from builder.art.advice import advice
 from builder.art.colour import colour, darker, lighter
-from builder.art.font import Weight
+from builder.art.font import HOUSE, Font, Fonts, Weight
 from builder.art.lettering import Type
 from wargame.errors import InputError
 from wargame.places import Label
@@ -25,6 +26,8 @@ SHAPES = {
     "hexside": ("river", "canal", "strait", "bridge", "border", "ridge"),
     "route": ("road", "rail", "band"),
 }
+FRAMES = ("plain", "engraved", "survey")
+BORDERS = ("none", "line")
 _PLAIN = {"ground": "clear", "feature": "installation", "hexside": "ridge", "route": "road"}
 
 
@@ -61,17 +64,45 @@ class Lettering:
     italic: bool = False
     capitals: bool = False
     spacing: float = 0
+    font: Font = HOUSE
 
     def type(self, halo: str = "") -> Type:
-        return Type(self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo))
+        return Type(
+            self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo), self.font
+        )
 
     def spell(self, text: str) -> str:
         return text.upper() if self.capitals else text
 
 
 @dataclass(frozen=True, kw_only=True)
+class Charts:
+    """The colours of tables on cards. Each list of results runs from the mildest to the worst."""
+
+    paper: str = "#ffffff"
+    stripe: str = "#f4f3ee"
+    headings: str = "#dfe2e4"
+    rule: str = "#b4b8bc"
+    bar: str = ""
+    """Behind a table's title. By default it is the darker of the sheet's headings and its surround."""
+    attacker: tuple[str, ...] = ("#fbe6df", "#f5c9bc", "#eba592")
+    defender: tuple[str, ...] = ("#e6f1dd", "#c8e2b8", "#a2cd8e")
+    both: str = "#fbeebb"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counters:
+    paper: str = "#ffffff"
+    fade: float = 0
+    """How much of the paper shows through a counter's colour."""
+    border: str = "none"
+    pictures: Mapping[str, str] = field(default_factory=dict)
+    """The picture that stands for a symbol's words."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sheet:
-    """The colours of all that is not terrain."""
+    """The look of all that is not terrain."""
 
     surround: str
     title: str
@@ -87,11 +118,24 @@ class Sheet:
     dash: tuple[float, ...]
     """For a route with a colour word, where colour cannot be relied on."""
     countries: tuple[str, ...]
+    frame: str
+    charts: Charts
+    font: Font
+    title_font: Font
+
+    def type(self, *settings: Any, **named: Any) -> Type:
+        """A `Type` in the theme's font."""
+        return Type(*settings, **named)._replace(font=self.font)
+
+    def title_type(self, *settings: Any, **named: Any) -> Type:
+        return Type(*settings, **named)._replace(font=self.title_font)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Theme:
     sheet: Sheet
+    counters: Counters
+    fonts: Fonts = field(repr=False)
     colours: Mapping[str, str]
     """The inks that colour words stand for."""
     styles: Mapping[str, Style]

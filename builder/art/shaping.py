@@ -1,0 +1,142 @@
+"""Text as glyphs: the font for each letter, the order of right-to-left words, and where a line may break."""
+
+import re
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+import uharfbuzz
+
+from builder.art.font import WEIGHTS, Font, Typeface, Weight, sized
+
+_RIGHT_TO_LEFT = ("R", "AL", "AN")
+_ISOLATES = re.compile("[\u2066-\u2069]")
+_IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+_NEVER_FIRST = "、。，．：；！？）」』】・ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
+_BREAK = re.compile(
+    f"(?<={_IDEOGRAPH}|[、。，：；！？）」』】])(?![{_NEVER_FIRST}])(?={_IDEOGRAPH}|[（「『【])"
+)
+
+
+class Glyph(NamedTuple):
+    typeface: Typeface
+    number: int
+    x: int
+    y: int
+    gaps: int
+    """How many letter spaces come before it."""
+
+
+class Shaped(NamedTuple):
+    """In thousandths of the type size."""
+
+    glyphs: tuple[Glyph, ...]
+    width: int
+    gaps: int
+    live: Typeface | None
+    """The one font of ours that sets it all, if the renderer can be left to do so."""
+
+
+@lru_cache(maxsize=32768)
+def shape(text: str, font: Font, weight: Weight, italic: bool) -> Shaped:
+    first = next(font.typefaces(weight, italic))
+    plain = first.bundled and text.isascii()
+    runs = [(text, first, False)] if plain else _runs(text, list(font.typefaces(weight, italic)))
+    glyphs, along, gaps = [], 0, -1
+    for run, typeface, backwards in runs:
+        buffer = uharfbuzz.Buffer()
+        buffer.add_str(run)
+        buffer.guess_segment_properties()
+        buffer.direction = "rtl" if backwards else "ltr"
+        uharfbuzz.shape(sized(typeface, WEIGHTS[weight]), buffer)
+        # Spacing would break the joins of Arabic, and part an Indian vowel from its letter.
+        spaced = not backwards and (plain or not any(unicodedata.category(c)[0] == "M" for c in run))
+        gaps += not spaced
+        for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+            gaps += spaced
+            glyphs.append(Glyph(typeface, glyph.codepoint, along + at.x_offset, at.y_offset, gaps))
+            along += at.x_advance
+    simple = len(runs) == 1 and runs[0][1].bundled and not runs[0][2] and all(each.number for each in glyphs)
+    return Shaped(tuple(glyphs), along, max(gaps, 0), runs[0][1] if simple else None)
+
+
+def _runs(text: str, typefaces: list[Typeface]) -> list[tuple[str, Typeface, bool]]:
+    """From left to right: each stretch with one font and one direction, and whether it reads backwards."""
+    text = _ISOLATES.sub("", unicodedata.normalize("NFC", text))
+    chosen: list[Typeface] = []
+    for letter in text:
+        # An accent, a joiner or a space stays with the letter before it.
+        follows = chosen[-1:] if unicodedata.category(letter)[0] in "MCZ" else []
+        chosen.append(
+            next((each for each in (*follows, *typefaces) if each.has(letter)), (*follows, *typefaces)[0])
+        )
+    runs = []
+    for (typeface, level), run in groupby(_visual_order(text), lambda at: (chosen[at[0]], at[1])):
+        runs.append(("".join(text[index] for index, _ in sorted(run)), typeface, level % 2 == 1))
+    return runs
+
+
+def _visual_order(text: str) -> list[tuple[int, int]]:
+    """Each character's index and its level in Unicode's bidirectional algorithm, from left to right."""
+    if not any(unicodedata.bidirectional(letter) in _RIGHT_TO_LEFT for letter in text):
+        return [(index, 0) for index in range(len(text))]
+    # Its `get_display` gives the order alone, and shaping needs the levels.
+    from bidi import algorithm
+
+    level = algorithm.get_base_level(text)
+    storage = algorithm.get_empty_storage() | {"base_level": level, "base_dir": "LR"[level]}
+    algorithm.get_embedding_levels(text, storage)
+    for index, character in enumerate(storage["chars"]):
+        character["index"] = index
+        # A character newer than Python's tables has no class.
+        character["type"] = character["type"] or "L"
+    for step in (
+        algorithm.explicit_embed_and_overrides,
+        algorithm.resolve_weak_types,
+        algorithm.resolve_neutral_types,
+        algorithm.resolve_implicit_levels,
+        algorithm.reorder_resolved_levels,
+    ):
+        step(storage, False)
+    return [(character["index"], character["level"]) for character in storage["chars"]]
+
+
+def pieces(text: str) -> list[str]:
+    """The parts between which a line may break, each with the space before it. Chinese and Japanese have none."""
+    if text.isascii():
+        return [f" {word}" for word in text.split()]
+    return [piece for word in text.split() for piece in _BREAK.split(f" {word}")]
+
+
+class _Pen:
+    """Writes down an outline as SVG path data, in the calls of the font tools' pen protocol."""
+
+    def __init__(self) -> None:
+        self.data = ""
+
+    def _add(self, verb: str, points: tuple[tuple[float, float], ...]) -> None:
+        self.data += verb + " ".join(f"{round(x)} {round(-y)}" for x, y in points)
+
+    def moveTo(self, *points: tuple[float, float]) -> None:
+        self._add("M", points)
+
+    def lineTo(self, *points: tuple[float, float]) -> None:
+        self._add("L", points)
+
+    def qCurveTo(self, *points: tuple[float, float]) -> None:
+        self._add("Q", points)
+
+    def curveTo(self, *points: tuple[float, float]) -> None:
+        self._add("C", points)
+
+    def closePath(self) -> None:
+        self.data += "Z"
+
+
+@cache
+def outline(typeface: Typeface, glyph: int, weight: Weight) -> str:
+    """A glyph as SVG path data."""
+    pen = _Pen()
+    sized(typeface, WEIGHTS[weight]).draw_glyph_with_pen(glyph, pen)
+    return pen.data
