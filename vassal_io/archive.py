@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,25 +36,30 @@ class Metadata:
 class Archive:
     """A zip file, read within the limits. Nothing is ever extracted by its own path."""
 
-    def __init__(self, stream: BinaryIO, source: str) -> None:
+    def __init__(self, stream: BinaryIO, source: str, extensions: Sequence["Archive"] = ()) -> None:
+        """An entry that this zip lacks is looked for in each of `extensions` in turn."""
         self.source = source
         try:
-            self._zip = zipfile.ZipFile(stream)
+            own = zipfile.ZipFile(stream)
         except _DAMAGE as error:
             raise FormatError(f"{source}: the zip file is cut off or damaged") from error
-        self.names = frozenset(self._zip.namelist())
+        self._zips: dict[str, zipfile.ZipFile] = {}
+        for extension in reversed(extensions):
+            self._zips |= extension._zips
+        self._zips |= dict.fromkeys(own.namelist(), own)
+        self.names = frozenset(self._zips)
         if len(self.names) > limits.ARCHIVE_ENTRIES:
             raise FormatError(f"{source}: holds more than {limits.ARCHIVE_ENTRIES:,} files")
 
     def size(self, name: str) -> int:
         """How many bytes an entry unpacks to."""
-        return self._zip.getinfo(name).file_size
+        return self._zips[name].getinfo(name).file_size
 
     def chunks(self, name: str, limit: int) -> Iterator[bytes]:
         """An entry, a piece at a time."""
         if name not in self.names:
             raise FormatError(f"{self.source}: has no {name} in it")
-        entry = self._zip.getinfo(name)
+        entry = self._zips[name].getinfo(name)
         if entry.file_size > limit:
             raise FormatError(
                 f"{self.source}: {name} unpacks to {entry.file_size // limits.MEGABYTE:,} MB; "
@@ -64,7 +69,7 @@ class Archive:
         if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise FormatError(f"{self.source}: {name} is packed in a way that VASSAL does not use")
         try:
-            with self._zip.open(entry) as stream:
+            with self._zips[name].open(entry) as stream:
                 while chunk := stream.read(CHUNK):
                     yield chunk
         except _DAMAGE as error:
@@ -89,7 +94,8 @@ class Archive:
         if name not in self.names:
             return {}
         root = parse_xml(self.read(name, limits.METADATA_BYTES), f"{self.source}: {name}")
-        return {child.tag: child.text or "" for child in root}
+        # A field with a language is a translation of the one without.
+        return {child.tag: child.text or "" for child in root if "lang" not in child.attrib}
 
 
 @contextmanager

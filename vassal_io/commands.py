@@ -120,6 +120,12 @@ class SetBoards(NamedTuple):
     boards: tuple[PlacedBoard, ...]
 
 
+class UseExtension(NamedTuple):
+    """An extension that was loaded when the file was written, by its file's name without the suffix."""
+
+    name: str
+
+
 class Undo(NamedTuple):
     """The mark before and after the inverse commands of an undone step."""
 
@@ -147,6 +153,7 @@ Command = (
     | Join
     | Leave
     | SetBoards
+    | UseExtension
     | Undo
     | Other
 )

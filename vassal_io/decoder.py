@@ -1,5 +1,6 @@
 """From the text of one command to its meaning."""
 
+import re
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -12,6 +13,7 @@ _PASSED_OVER = (
     *("AUDIO", "CHECK", "CLOCK", "DECK", "EXT", "FLARE", "LOCKSPOTAB", "LOS", "NOTES"),
     *("PLAY", "PLUGIN", "PNOTE", "SEMAIL", "SETUP_STACK", "SGKC", "SNOTE", "UNMASK"),
 )
+_EMPTY_STACK = re.compile(r"\x1b\+/(\d+)/stack/[^;/\x1b]*;-?\d+;-?\d+(?:;@@-?\d+)?\\*(?=\x1b)")
 # Every log of a game repeats the type of every piece.
 _design = lru_cache(maxsize=20_000)(Design)
 
@@ -26,7 +28,16 @@ class Decoder:
         self.passwords: set[str] = set()
         self.module_version = ""
         """From the version check, which is all that an old file says of its module."""
+        self.empty_stacks: set[str] = set()
+        self.refilled: list[c.AddStack] = []
+        """The empty stacks that a later command changes, which belong in the opening position after all."""
         self._readers: dict[str, Design | Callable[[str], c.StackState]] = {}
+
+    def without_empty_stacks(self, text: str) -> str:
+        """Old saves hold tens of thousands of these, so they are set aside in bulk and not decoded."""
+        parts = _EMPTY_STACK.split(text)
+        self.empty_stacks.update(parts[1::2])
+        return "".join(parts[::2])
 
     def decode(self, text: str) -> c.Command:
         match text[:2]:
@@ -51,6 +62,8 @@ class Decoder:
                 return c.SetProperty(name, new, old, _container(rest[0] if rest else ""))
             case ["SHOW_RESULTS", button, *faces]:
                 return c.ShowFaces(button, tuple(map(_number, faces)))
+            case ["EXT", name, *_]:
+                return c.UseExtension(name)
             case ["UNDO", begins]:
                 return c.Undo(begins == "true")
             case ["PLAYER", password, name, side, *_]:
@@ -80,6 +93,9 @@ class Decoder:
 
     def _change(self, fields: list[str]) -> c.Command:
         id_, new, old = fields[0], fields[1], fields[2] if len(fields) > 2 else None
+        if id_ not in self._readers and id_ in self.empty_stacks:
+            self._readers[id_] = _stack
+            self.refilled.append(c.AddStack(id_, c.StackState(None, 0, 0, ())))
         reader = self._readers.get(id_)
         if reader is None:
             # The engine, too, passes over a change to a piece that is not there.

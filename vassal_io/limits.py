@@ -14,6 +14,7 @@ BOARDS = 2_000
 """Side by side on one map."""
 XZ_MEMORY = 128 * MEGABYTE
 ARCHIVE_ENTRIES = 200_000
+EXTENSIONS = 500
 ENTRY_BYTES = 256 * MEGABYTE
 """One image or set-up inside a module."""
 XML_BYTES = 128 * MEGABYTE

@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from vassal_io import limits
 from vassal_io.archive import Metadata, opened
-from vassal_io.commands import Chat, Command, Join, is_undo
+from vassal_io.commands import Chat, Command, Join, UseExtension, is_undo
 from vassal_io.decoder import Decoder
 from vassal_io.errors import FormatError
 from vassal_io.savedgame import BEGIN, END, unwrap
@@ -38,6 +38,10 @@ class Log:
     opening: tuple[Command, ...]
     steps: tuple[Step, ...]
 
+    @property
+    def extensions(self) -> list[str]:
+        return [command.name for command in self.opening if isinstance(command, UseExtension)]
+
 
 def read_log(path: Path) -> Log:
     """Read a save or log of any VASSAL from 2.9 on, whatever the file is called."""
@@ -56,7 +60,7 @@ def _read(stream: BinaryIO, source: str) -> Log:
     opening: list[Command] = []
     steps: list[list[Command]] = []
     ended = in_step = False
-    for text, outermost in _flattened(chunks, source):
+    for text, outermost in _flattened(chunks, decoder, source):
         in_step = in_step and not outermost
         logged = text.startswith(_LOG)
         text = unquote(text.removeprefix(_LOG))
@@ -89,21 +93,21 @@ def _read(stream: BinaryIO, source: str) -> Log:
     return Log(
         source,
         replace(metadata, version=metadata.version or decoder.module_version),
-        _without(secret, opening),
+        _without(secret, [*decoder.refilled, *opening]),
         tuple(Step(number, _without(secret, step)) for number, step in enumerate(steps, 1)),
     )
 
 
-def _flattened(chunks: Iterable[str], source: str) -> Iterator[tuple[str, bool]]:
+def _flattened(chunks: Iterable[str], decoder: Decoder, source: str) -> Iterator[tuple[str, bool]]:
     """Each command, and whether it begins an outermost group.
 
     The backslashes before a separator count its depth, so no level need be unwrapped.
     """
     rest, outermost, count = "", True, 0
     for chunk in chunks:
-        *parts, rest = (rest + chunk).split("\x1b")
+        *parts, rest = decoder.without_empty_stacks(rest + chunk).split("\x1b")
         count += len(parts)
-        if count > limits.COMMANDS:
+        if count + len(decoder.empty_stacks) > limits.COMMANDS:
             raise FormatError(f"{source}: has more than the limit of {limits.COMMANDS:,} commands")
         if len(rest) > limits.COMMAND_BYTES:
             most = limits.COMMAND_BYTES // limits.MEGABYTE

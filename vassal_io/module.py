@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from vassal_io.archive import BUILD_FILES, Archive, is_zip, opened
 from vassal_io.buildfile import children, descendants, flag, kind, number
 from vassal_io.dice import DiceButton
 from vassal_io.errors import FormatError
+from vassal_io.extensions import extend, extension_files
 from vassal_io.grids import fill
 from vassal_io.images import image_size
 from vassal_io.maps import Atlas, Map
@@ -31,6 +32,10 @@ class Module:
         """Read the module at `path`, or the one in `data`, which `path` then only names."""
         self.path = path
         self._data = data
+        self.extensions: list[Path] = []
+        """Those that are loaded. `root`, `maps` and `archive` include what they add."""
+        self.extension_faults: list[str] = []
+        """Why each of the others is not. VASSAL, too, opens the module without them."""
         with self.archive() as archive:
             name = next((name for name in BUILD_FILES if name in archive.names), None)
             if name is None:
@@ -41,20 +46,40 @@ class Module:
             self.metadata = replace(
                 archive.metadata(), module=self.name, version=self.root.get("version", "")
             )
+        # VASSAL numbers maps and turn trackers as it builds them, so an extension's come last.
+        self.components = list(self.root.iter())
+        for file in extension_files(path) if data is None else ():
+            self._extend(file)
+        with self.archive() as archive:
             self.entries = archive.names
         # A map is whatever has boards, which covers hands, private maps and modules' own kinds.
-        maps = (
-            element for element in self.root.iter() if any(True for _ in children(element, "BoardPicker"))
-        )
+        maps = (one for one in self.components if any(True for _ in children(one, "BoardPicker")))
         self.maps = tuple(Map(element, index, self.image_size) for index, element in enumerate(maps))
+
+    def _extend(self, file: Path) -> None:
+        try:
+            added = extend(self.root, file)
+        except FormatError as error:
+            self.extension_faults.append(str(error))
+            return
+        if added is not None:
+            self.extensions.append(file)
+            self.components += dict.fromkeys(part for component in added for part in component.iter())
+        if len(self.components) > limits.XML_ELEMENTS:
+            raise FormatError(f"{file}: takes the module past {limits.XML_ELEMENTS:,} XML elements")
 
     @contextmanager
     def archive(self) -> Iterator[Archive]:
+        """The module's files, and its extensions'."""
         stream: BinaryIO
-        with opened(self.path) if self._data is None else io.BytesIO(self._data) as stream:
+        with (
+            opened(self.path) if self._data is None else io.BytesIO(self._data) as stream,
+            ExitStack() as more,
+        ):
             if not is_zip(stream):
                 raise FormatError(f"{self.path}: is not a VASSAL module: it is not a zip file")
-            yield Archive(stream, str(self.path))
+            extensions = [Archive(more.enter_context(opened(file)), str(file)) for file in self.extensions]
+            yield Archive(stream, str(self.path), extensions)
 
     def atlas(self, position: Position) -> Atlas:
         """The maps as one game has them laid out."""
@@ -85,7 +110,8 @@ class Module:
     @cached_property
     def trackers(self) -> dict[str, Element]:
         """Each turn tracker, by the id that logs give it."""
-        return {f"TurnTracker{i}": found for i, found in enumerate(descendants(self.root, "TurnTracker"))}
+        trackers = (component for component in self.components if kind(component) == "TurnTracker")
+        return {f"TurnTracker{index}": tracker for index, tracker in enumerate(trackers)}
 
     def turn(self, tracker: str, state: str) -> list[tuple[str, str]]:
         """The value and the caption of each level of a turn tracker, the outermost first."""

@@ -1,25 +1,30 @@
 """Reads whatever `hexjudge check` is given: logs, saves, folders of them, orders files, a match file."""
 
+import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from adjudicator.filenames import legible, log_names, written_path
+from adjudicator.filenames import legible, log_names, written_game, written_path
+from adjudicator.history.finding import Unread, is_otherwise_packed, logs_in
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
 from vassal_io.archive import is_zip, opened
 from vassal_io.savedgame import looks_like_saved_game
-from wargame import bundled_games, load_game
+from wargame import load_game
 from wargame.errors import InputError
 from wargame.game import Game
+from wargame.text import read_text
 
 if TYPE_CHECKING:
     from adjudicator.checking.match import Match
     from adjudicator.history.fairness import Tally
 
 HISTORY_FAULTS = {"history.gap", "dice.rerolled"}
+_FIRST_SETTING = re.compile(r"\s*(?:\[|[\w.-]+[ \t]*=)")
 
 
 @dataclass
@@ -40,8 +45,12 @@ def read_inputs(
 ) -> Inputs:
     if not paths:
         raise InputError("name at least one log, save, orders file or match file")
-    if paths[0].suffix.lower() == ".toml":
+    for path in paths:
+        _require(path)
+    if _is_match(paths[0]):
         return _read_match(paths[0], paths[1:], game, module)
+    if late := next(filter(_is_match, paths), None):
+        raise InputError(f"{late}: is a match file. Name it first, and only one.")
     loaded = load_game(game) if game else None
     logs = [path for path in paths if _is_vassals(path)]
     orders = [path for path in paths if path not in logs]
@@ -53,35 +62,63 @@ def read_inputs(
     return _read_orders(orders, loaded, inputs) if orders or not inputs else inputs
 
 
+def _require(path: Path) -> None:
+    if not os.path.lexists(path) and os.path.lexists(f"{path}.txt"):
+        raise InputError(
+            f"{path}: no such file, but there is {path.name}.txt: your editor added .txt to the name."
+        )
+
+
 def _is_vassals(path: Path) -> bool:
+    """Whether it is a log or save, holds some, or looks meant to."""
     if path.is_dir():
         return True
     with opened(path) as stream:
-        by_name = path.suffix.lower() in (".vlog", ".vsav", ".vmod")
+        by_name = path.suffix.lower() in (".vlog", ".vsav", ".vmod") or is_otherwise_packed(path)
         return by_name or is_zip(stream) or looks_like_saved_game(stream)
+
+
+def _is_match(path: Path) -> bool:
+    """By its name or, since editors add `.txt`, by its first line."""
+    if path.suffix.lower() == ".toml":
+        return True
+    return not _is_vassals(path) and bool(_FIRST_SETTING.match(re.sub("#.*", "", read_text(path))))
 
 
 def _read_match(
     path: Path, more: Sequence[Path], game: str | PathLike[str] | None, module: Path | None
 ) -> Inputs:
     from adjudicator.checking.match import check_names, read_match
-    from adjudicator.history.sequence import logs_in
+    from adjudicator.history.continuity import of_an_unread_file
     from adjudicator.referee.rulesets import fault_codes
 
     match, folder = read_match(path), path.parent
     if not game and match.game:
-        game = match.game if match.game in bundled_games() else written_path(folder, match.game)
+        game = written_game(folder, match.game)
     logs = [*(written_path(folder, log) for log in match.logs), *more]
     # Orders that are named after the match file go on from its folder's logs.
-    if not logs or (not match.logs and not any(map(_is_vassals, more)) and logs_in(folder)):
+    if not logs or (not match.logs and not any(map(_is_vassals, more)) and logs_in(folder).logs):
         logs.insert(0, folder)
-    if nested := [log for log in logs if log.suffix.lower() == ".toml"]:
+    if nested := [log for log in logs if os.path.lexists(log) and _is_match(log)]:
         raise InputError(f"{path}: its logs cannot include another match file, {nested[0].name}")
     inputs = read_inputs(logs, game, module or (written_path(folder, match.module) if match.module else None))
     check_names(match, inputs.game, fault_codes(inputs.game) | HISTORY_FAULTS, path)
     inputs.options |= match.options
+    if match.logs:
+        inputs.rulings += map(of_an_unread_file, _unlisted(folder, logs, path.name))
     inputs.match = match
     return inputs
+
+
+def _unlisted(folder: Path, listed: Sequence[Path], match: str) -> list[Unread]:
+    """The newest log is easily left off a match file's list. Saves are not missed."""
+    named = {path.resolve() for path in listed}
+    logs = (log.path for log in logs_in(folder).logs if log.path.suffix.lower() != ".vsav")
+    return [
+        Unread(log, f"lies beside {legible(match)}, which does not list it.", deliberate=True)
+        for log in logs
+        if named.isdisjoint((log.resolve(), *log.resolve().parents))
+    ]
 
 
 def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None) -> Inputs:

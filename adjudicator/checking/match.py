@@ -1,20 +1,27 @@
 """The match file: a game's players and logs, and what they have agreed."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 from adjudicator.filenames import same_log
 from adjudicator.referee.record import forgiven
 from adjudicator.rulings import Ruling, Verdict
 from wargame.errors import InputError
+from wargame.folder.document import explain
 from wargame.folder.faults import did_you_mean
 from wargame.folder.settings import Converter
 from wargame.game import Game
 from wargame.text import read_text
 
 FORMAT = 1
+# Comments and the other kinds of string come first, so that a quotation mark in one starts nothing.
+_STRING = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|'[^'\n]*'|("(?:[^"\\\n]|\\.)*+"?)""")
+_BACKSLASH = re.compile(r"""\\([btnfr"\\]|u[\da-fA-F]{4}|U[\da-fA-F]{8})?""")
+_ESCAPED = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,22 +74,43 @@ class Match:
 
 
 def read_match(path: Path) -> Match:
-    try:
-        table = tomllib.loads(read_text(path))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: is not a match file: {error}") from error
+    table = _parsed(read_text(path), path)
     if "sequence" in table or "extends" in table:
         raise InputError(f"{path}: describes a game, and is no match file. Name its folder with --game.")
     if isinstance(table.get("format"), int) and table["format"] > FORMAT:
         raise InputError(f"{path}: is of match format {table['format']}. Upgrade Hexwright to read it.")
     faults: list[str] = []
     match = Converter(lambda key, cause: faults.append(f"{'.'.join(map(str, key))}: {cause}")).convert(
-        Match, table, ()
+        Match, _paths_as_typed(table), ()
     )
     if faults:
         raise InputError("\n".join(f"{path}: {fault}" for fault in faults))
     assert isinstance(match, Match)
     return match
+
+
+def _parsed(text: str, path: Path) -> dict[str, Any]:
+    """In a Windows path between double quotes, a backslash that is no escape of TOML's stands for itself."""
+
+    def doubled(string: re.Match[str]) -> str:
+        return _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", string[0])
+
+    try:
+        return tomllib.loads(_STRING.sub(lambda found: doubled(found) if found[1] else found[0], text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(explain(path, text, str(error))) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: a setting is nested too deeply or is too long.") from None
+
+
+def _paths_as_typed(value: object, key: str = "") -> object:
+    r"""TOML reads a tab in `"new\turn1.vlog"`, and no file's name has one."""
+    if isinstance(value, dict) and key in ("", "waivers"):
+        return {name: _paths_as_typed(inner, name) for name, inner in value.items()}
+    if isinstance(value, list) and key in ("logs", "waivers"):
+        return [_paths_as_typed(item, key) for item in value]
+    is_path = key in ("game", "module", "logs", "log")
+    return value.translate(_ESCAPED) if isinstance(value, str) and is_path else value
 
 
 def check_names(match: Match, game: Game, codes: set[str], path: Path) -> None:

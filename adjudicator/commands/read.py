@@ -9,11 +9,12 @@ import typer
 from adjudicator.filenames import legible
 from adjudicator.history.account import account
 from adjudicator.history.chapters import Chapter, chapter_of
-from adjudicator.history.wording import Wording, check_module
+from adjudicator.history.finding import find_logs
+from adjudicator.history.wording import Wording, check_module, listed, missing_extensions
 from adjudicator.report.account import account_data, account_lines
-from builder.terminal import say
-from vassal_io.log import read_log
+from builder.terminal import progress, say
 from vassal_io.module import Module
+from wargame.errors import InputError
 
 if TYPE_CHECKING:
     from adjudicator.logs.auditing import OwnModule
@@ -33,9 +34,15 @@ def run(
       hexjudge read turn.vlog --module game.vmod
     """
     vmod = Module(module) if module else None
-    chapter = chapter_of(legible(log.name), log, read_log(log))
+    file, *others = find_logs([log]).logs
+    if others:
+        names = listed([legible(one.path.name) for one in (file, *others)], most=8)
+        raise InputError(f"{log}: holds several logs ({names}). `read` takes one; `audit` takes them all.")
+    chapter = chapter_of(legible(file.path.name), file.path, file.read())
     if vmod:
         check_module(vmod, chapter.end, str(log))
+        if missing := missing_extensions(vmod, chapter.log):
+            progress(f"{chapter.name}: {missing}")
     # By the file's own word, which spares other modules' logs the import of a game.
     ours = chapter.log.metadata.extra1.startswith("hexwright ")
     own = _own_module(chapter) if ours and not vmod else None

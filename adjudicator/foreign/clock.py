@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from adjudicator.filenames import folded
 from adjudicator.foreign.lines import fields_of
-from adjudicator.foreign.pieces import plain
 from vassal_io.module import Module
 from wargame.binding import Binding
 from wargame.game import Game
@@ -18,10 +18,10 @@ class Clock:
 
     def __init__(self, game: Game, binding: Binding, module: Module) -> None:
         self._sequence, self._binding, self._module = game.sequence, binding, module
-        self._phases = {plain(word): SETUP for word in (SETUP, "set-up", "set up")}
+        self._phases = {folded(word): SETUP for word in (SETUP, "set-up", "set up")}
         for phase in game.sequence.phases.values():
-            self._phases.update((plain(word), phase.id) for word in (phase.id, phase.name))
-        self._phases.update((plain(word), id_) for id_, word in binding.phases.items())
+            self._phases.update((folded(word), phase.id) for word in (phase.id, phase.name))
+        self._phases.update((folded(word), id_) for id_, word in binding.phases.items())
 
     def by_tracker(self, now: Moment, tracker: str, state: str) -> Moment:
         levels = self._module.turn(tracker, state)
@@ -29,7 +29,7 @@ class Clock:
         tails = (", ".join(values[start:]) for start in range(len(values)))
         phase = self._phase([*tails, *values, *(caption for _, caption in levels)])
         # A list of turns ("Turn 3") counts as well as a counter does, but a date ("June 1944") does not.
-        turn = self._turn([value for value in values if plain(value) not in self._phases][:1])
+        turn = self._turn([value for value in values if folded(value) not in self._phases][:1])
         if turn is None or phase == SETUP:
             return self._in_phase(now, phase)
         return Moment(turn, phase) if phase else self._in_turn(now, turn)
@@ -52,7 +52,7 @@ class Clock:
         return now
 
     def _phase(self, names: Sequence[str]) -> str | None:
-        return next((self._phases[name] for name in map(plain, names) if name in self._phases), None)
+        return next((self._phases[name] for name in map(folded, names) if name in self._phases), None)
 
     def _turn(self, names: Sequence[str]) -> int | None:
         found = _NUMBER.search(names[0][-40:]) if names else None

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from adjudicator.filenames import folded
 from adjudicator.foreign.lines import fields_of
-from adjudicator.foreign.pieces import plain
 from adjudicator.foreign.table import Table
 from adjudicator.history.rolls import Roll
 from adjudicator.table import events as ev
@@ -126,10 +126,10 @@ class Declarations:
 
     def _piece(self, name: str, near: Place | None = None) -> Piece:
         def names(piece: Piece) -> Iterator[str]:
-            yield from map(plain, (piece.id, piece.counter.id, piece.counter.name, piece.face.label))
-            yield from map(plain, self._binding.pieces.get(piece.counter.id, ()))
+            yield from map(folded, (piece.id, piece.counter.id, piece.counter.name, piece.face.label))
+            yield from map(folded, self._binding.pieces.get(piece.counter.id, ()))
 
-        found = [piece for piece in self._table.position if plain(name) in names(piece)]
+        found = [piece for piece in self._table.position if folded(name) in names(piece)]
         if len(found) > 1 and near:
             found = [piece for piece in found if piece.place in self._game.world.neighbours(near)]
         if len(found) != 1:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
+from adjudicator.filenames import folded
 from vassal_io.pieces import Piece
 from vassal_io.sequence import split
 from wargame.binding import Binding
@@ -10,11 +11,6 @@ from wargame.counters import Counter
 from wargame.game import Game
 
 Clauses = tuple[tuple[str, str], ...]
-
-
-def plain(text: str) -> str:
-    """A name without regard to case or spacing."""
-    return " ".join(text.casefold().split())
 
 
 @cache
@@ -28,7 +24,9 @@ def _clauses(test: str, bare: str) -> Clauses:
 
 def _holds(piece: Piece, key: str, value: str) -> bool:
     if key == "layer":
-        named = (layer for layer in piece.layers if plain(value) in (plain(layer.name), plain(layer.command)))
+        named = (
+            layer for layer in piece.layers if folded(value) in (folded(layer.name), folded(layer.command))
+        )
         return any(layer.raised for layer in named)
     if key in ("name", "image", "slot"):
         return (
@@ -54,7 +52,7 @@ class Counters:
         self._named: dict[str, dict[str, Counter]] = {}
         for counter in game.counters.values():
             for name in (counter.id, counter.name) if counter.id not in binding.pieces else ():
-                self._named.setdefault(plain(name), {})[counter.id] = counter
+                self._named.setdefault(folded(name), {})[counter.id] = counter
 
     def ignores(self, piece: Piece) -> bool:
         return shows(piece, self._ignored, bare="name")
@@ -72,5 +70,5 @@ class Counters:
         if passed:
             # The test that says the most wins.
             return passed[max(passed)]
-        named = list(self._named.get(plain(piece.name), {}).values())
+        named = list(self._named.get(folded(piece.name), {}).values())
         return named[0] if len(named) == 1 else None

@@ -1,6 +1,6 @@
 """Which of a game's places a pixel of a module's map is."""
 
-from adjudicator.foreign.pieces import plain
+from adjudicator.filenames import folded
 from vassal_io.grids import hex_grid_at
 from vassal_io.maps import Atlas
 from vassal_io.pieces import OFF_BOARD, Piece
@@ -13,13 +13,13 @@ from wargame.places import Place
 
 class Places:
     def __init__(self, game: Game, binding: Binding, atlas: Atlas) -> None:
-        self._world, self._atlas = game.world, atlas
+        self._world, self._sides, self._atlas = game.world, game.sides, atlas
         self._bound = binding.boards
-        self._dead = {plain(name) for name in binding.dead}
+        self._dead = {folded(name) for name in binding.dead}
         others = [place for place in game.world.places.values() if place.kind != "hex"]
-        self._named = {plain(game.world.title(place)): place for place in others}
+        self._named = {folded(game.world.title(place)): place for place in others}
         for id_, names in binding.places.items():
-            self._named.update((plain(name), game.world.places[id_]) for name in names)
+            self._named.update((folded(name), game.world.places[id_]) for name in names)
         self._fits = {id_: _Fit(game, id_, bound) for id_, bound in binding.boards.items() if bound.anchors}
 
     def names(self, piece: Piece) -> list[str]:
@@ -35,13 +35,26 @@ class Places:
     def of(self, piece: Piece, side: str) -> Place | None:
         """None if it is in no place that the game knows. `side` says whose dead pile is meant."""
         hex_ = self._hex(piece)
-        for name in map(plain, self.names(piece)):
+        for name in map(folded, self.names(piece)):
             if name in self._dead:
                 return self._world.box("dead", side)
             # A town may lend its name both to its hex and to a box.
             if name in self._named and not hex_:
                 return self._named[name]
         return hex_
+
+    def unbound_board(self, piece: Piece) -> str:
+        """The name of the board, if a piece stands in a numbered hex of one that the binding leaves out."""
+        map_ = self._atlas.map(piece.map)
+        found = self._atlas.board_at(map_, piece.x, piece.y) if map_ else None
+        if map_ is None or found is None or self.of(piece, next(iter(self._sides))):
+            return ""
+        board, x, y = found
+        grid = hex_grid_at(board.grid, x, y)[0]
+        is_bound = any(one.map == map_.name and one.board in ("", board.name) for one in self._bound.values())
+        return (
+            f"{board.name} ({map_.name})" if grid and grid.numbering and self._bound and not is_bound else ""
+        )
 
     def _hex(self, piece: Piece) -> Place | None:
         map_ = self._atlas.map(piece.map)

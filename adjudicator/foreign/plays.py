@@ -130,6 +130,7 @@ class _Reader:
             if events:
                 steps.append(Step(effect.number, tuple(events)))
         self._report_strangers(chapter)
+        self._report_other_boards(chapter)
         return Play(chapter.name, self.scenario.id, opening, tuple(steps), foreign=True, whole=whole)
 
     def _events(self, chapter: Chapter, effect: Effect) -> Iterator[ev.Event]:
@@ -185,6 +186,22 @@ class _Reader:
                 f"{listed(sorted(strangers))}. Name them under [binding.pieces], or in binding.ignore."
             )
             self._unchecked(chapter, 0, "binding.unknown-piece", message)
+
+    def _report_other_boards(self, chapter: Chapter) -> None:
+        """Nor must a move from hex to hex on a board that the game lacks, such as an extension's."""
+        reported: set[str] = set()
+        for effect in chapter.judged:
+            for change in (change for change in effect.pieces if change.moved):
+                ends = {
+                    self.table.places.unbound_board(piece) for piece in (change.before, change.after) if piece
+                }
+                if len(ends) == 1 and (board := ends.pop()) and board not in reported:
+                    reported.add(board)
+                    message = (
+                        f"Pieces move on the hexes of {board}, which is no board of the game, so they are passed "
+                        "over. Import the module again, or add it under [binding.boards]."
+                    )
+                    self._unchecked(chapter, effect.number, "binding.unbound", message)
 
     def _unchecked(self, chapter: Chapter, step: int, code: str, message: str) -> None:
         moment = self.table.position.moment if step else Moment(0, "")

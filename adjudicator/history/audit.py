@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from adjudicator.history import continuity
 from adjudicator.history.rerolls import typed_rolls, undone_rolls
 from adjudicator.history.sequence import History
-from adjudicator.history.wording import Wording, check_module
+from adjudicator.history.wording import Wording, check_module, missing_extensions
 from adjudicator.rulings import Ruling, Verdict
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ def audit(history: History, module: "Module | None" = None, own: "OwnModule | No
 
 
 def _of_the_module(history: History, module: "Module | None") -> Iterator[Ruling]:
+    lacking = (
+        {missing_extensions(module, one.log): one for one in reversed(history.chapters)} if module else {}
+    )
+    for message, chapter in lacking.items():
+        if message:
+            yield continuity.ruling(chapter, 0, Verdict.UNCHECKED, "history.extension", message)
     last = history.chapters[-1]
     played = last.log.metadata.version
     if module and played and played != module.metadata.version:

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from adjudicator.filenames import legible
 from adjudicator.history.chapters import Chapter, dropped_steps
+from adjudicator.history.finding import Unread
 from adjudicator.history.positions import condition, differences
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import Wording, alterations, listed, name_of
@@ -30,6 +32,12 @@ def of_the_files(history: History) -> Iterator[Ruling]:
         yield Ruling(
             name, 0, Verdict.NOTE, "history.doubled", "", f"Doubled: {name} {same}, and is read once."
         )
+    yield from map(of_an_unread_file, history.unread)
+
+
+def of_an_unread_file(unread: Unread) -> Ruling:
+    name, verdict = legible(unread.path.name), Verdict.NOTE if unread.deliberate else Verdict.UNCHECKED
+    return Ruling(name, 0, verdict, "history.unread", "", f"Not read: {name} {unread.cause}")
 
 
 def of_the_join(before: Chapter | None, chapter: Chapter, wording: Wording) -> Iterator[Ruling]:

@@ -1,22 +1,17 @@
 """From files and folders to a game's history: its logs, in order, each replayed once."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from adjudicator.filenames import log_names
 from adjudicator.history.chapters import Chapter, chapter_of, dropped_steps, following, is_double
+from adjudicator.history.finding import Unread, find_logs
 from adjudicator.history.order import in_order
 from adjudicator.history.positions import differences
-from vassal_io.archive import opened
 from vassal_io.errors import FormatError
-from vassal_io.log import read_log
-from vassal_io.savedgame import looks_like_saved_game
 
-MOST_LOGS = 1000
 _BRANCHES = 8
-_SUFFIXES = (".vlog", ".vsav")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,22 +21,17 @@ class History:
     """The name of each log that was left out, and of the one that it is the same as."""
     reordered: bool = False
     """Whether the logs were named in another order than their positions give."""
+    unread: tuple[Unread, ...] = ()
 
 
 def read_history(paths: Sequence[Path]) -> History:
-    """Read logs, saves and folders of them."""
-    files = []
-    for path in paths:
-        if not (found := logs_in(path) if path.is_dir() else [path]):
-            raise FormatError(f"{path}: holds no VASSAL log or save")
-        files += found
-    if len(files) > MOST_LOGS:
-        raise FormatError(f"{paths[0]}: more than the limit of {MOST_LOGS:,} logs")
-    names = log_names(files)
+    """Read logs and saves, and folders and zip files of them."""
+    found = find_logs(paths)
+    names = log_names([file.path for file in found.logs])
     given: list[Chapter] = []
     doubles = []
-    for file in files:
-        chapter = chapter_of(names[file], file, read_log(file))
+    for file in found.logs:
+        chapter = chapter_of(names[file.path], file.path, file.read())
         if twin := next((other for other in given if is_double(other, chapter)), None):
             doubles.append((chapter.name, twin.name))
         else:
@@ -51,20 +41,10 @@ def read_history(paths: Sequence[Path]) -> History:
     chapters = ordered[:1]
     for chapter in ordered[1:]:
         chapters.append(_linked(chapters, chapter))
-    reordered = ordered != given and not any(path.is_dir() for path in paths)
-    return History(tuple(chapters), tuple(doubles), reordered)
-
-
-def logs_in(folder: Path) -> list[Path]:
-    """A folder's logs and saves, known by their content, with `2` before `10`."""
-    found = []
-    for file in folder.iterdir():
-        # Windows lets nobody open the `~$` file that marks a document as in use.
-        if file.is_file() and not file.name.startswith((".", "~$")):
-            with opened(file) as stream:
-                if file.suffix.lower() in _SUFFIXES or looks_like_saved_game(stream):
-                    found.append(file)
-    return sorted(found, key=lambda file: re.sub(r"\d+", lambda n: n[0].zfill(20), file.stem.casefold()))
+    each_named = len(found.logs) == len(paths) and not any(path.is_dir() for path in paths)
+    # A folder's own folder may have been named as well.
+    unread = (one for one in found.unread if one.path not in paths or not one.deliberate)
+    return History(tuple(chapters), tuple(doubles), ordered != given and each_named, tuple(unread))
 
 
 def _linked(before: Sequence[Chapter], chapter: Chapter) -> Chapter:

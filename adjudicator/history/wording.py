@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from adjudicator.filenames import legible
 from vassal_io.errors import FormatError
+from vassal_io.extensions import extensions_folder
+from vassal_io.log import Log
 from vassal_io.pieces import OFF_BOARD, Piece
 from vassal_io.position import Position
 from vassal_io.replay import PieceChange
@@ -115,3 +118,19 @@ def check_module(module: "Module", position: Position, source: str) -> None:
     maps = [atlas.map(name) for name, boards in position.boards.items() if boards]
     if maps and not any(map_ and atlas.boards(map_) for map_ in maps):
         raise FormatError(f"{source}: was not played on {module.path}, which has none of its boards")
+
+
+def missing_extensions(module: "Module", log: Log) -> str:
+    """A sentence on the extensions that a log was played with and the module lacks; empty if there are none."""
+    loaded = {legible(file.stem) for file in module.extensions}
+    missing = [name for name in log.extensions if legible(name) not in loaded]
+    if not missing:
+        return ""
+    folder = extensions_folder(module.path).name
+    return " ".join(
+        [
+            f"It was played with the extension {listed(missing)}, which is not loaded from the folder {folder} "
+            f"beside {module.path.name}, so any maps and dice of that are not known.",
+            *(f"{fault}." for fault in module.extension_faults),
+        ]
+    )

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from adjudicator.history.chapters import Chapter
 from builder import conventions
 from builder.conventions import names
-from wargame import bundled_games, load_game
+from wargame import load_game
 from wargame.errors import InputError
+from wargame.folder.locate import bundled
 from wargame.game import Game
 
 
@@ -34,7 +35,9 @@ def stamp_of(chapter: Chapter) -> Stamp | None:
 
 def bundled_game(chapter: Chapter) -> Game | None:
     stamp = stamp_of(chapter)
-    return load_game(stamp.game) if stamp and stamp.game in bundled_games() else None
+    # By its path, since a bare name would find a folder of that name first.
+    folder = bundled().get(stamp.game) if stamp else None
+    return load_game(folder) if folder else None
 
 
 def find_game(chapter: Chapter) -> Game:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from adjudicator.filenames import written_path
+from adjudicator.filenames import folded, written_game
 from adjudicator.orders import vocabulary as look
 from adjudicator.orders import what_if
 from adjudicator.orders.lines import Line
@@ -45,9 +45,7 @@ def _named_game(lines: Sequence[Line], file: str) -> Game:
             f"{file}: say which game this is, with a first line such as `game visegrad` or with --game"
         )
     name = line.words[1]
-    if name.lower() in bundled_games():
-        return load_game(name.lower())
-    folder = written_path(Path(file).parent, name)
+    folder = written_game(Path(file).parent, name)
     if "\0" in name or len(name) > 200 or not (folder / "game.toml").is_file():
         raise line.error(
             f"'{name}' is neither a bundled game ({', '.join(bundled_games())}) nor a game's folder"
@@ -88,10 +86,10 @@ def _stand(line: Line, where: str, position: Position) -> None:
     place = look.place(line, where, game)
     copies = {name: counter for counter in game.counters.values() for name in counter.pieces}
     named = {
-        c.name.lower(): c.id for c in game.counters.values() if c.id not in position.pieces and c.count == 1
+        folded(c.name): c.id for c in game.counters.values() if c.id not in position.pieces and c.count == 1
     }
     for word in line.words[2:]:
-        lower = word.lower() if word.lower() in copies else named.get(word.lower(), word.lower())
+        lower = folded(word) if folded(word) in copies else named.get(folded(word), folded(word))
         counter = game.counters.get(lower)
         if piece and lower in ("back", "reduced", "front"):
             piece = replace(piece, back=lower != "front")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from adjudicator.filenames import folded
 from adjudicator.orders.lines import Line
 from adjudicator.table.position import Position
 from wargame.folder.faults import did_you_mean
@@ -11,7 +12,7 @@ from wargame.sequence import SETTING_UP, SETUP, Moment
 
 
 def one_of(line: Line, word: str, known: Collection[str], what: str) -> str:
-    for spelling in (word, word.lower(), word.upper()):
+    for spelling in (word, folded(word), word.upper()):
         if spelling in known:
             return spelling
     raise line.error(f"there is no {what} '{word}'. {did_you_mean(word, known)}".rstrip())
@@ -30,11 +31,11 @@ def place(line: Line, word: str, game: Game) -> Place:
     world = game.world
     if word in world.places:
         return world.places[word]
-    wanted = word.casefold()
+    wanted = folded(word)
     found = [
         id_
         for id_, site in world.sites.items()
-        if wanted in (id_.casefold(), id_.lstrip("0"), site.name.casefold() or id_)
+        if wanted and wanted in (id_.casefold(), id_.lstrip("0"), site.name and folded(site.name))
     ]
     if len(found) > 1:
         raise line.error(f"'{word}' could be {' or '.join(found[:4])}")
@@ -49,12 +50,11 @@ def piece(line: Line, word: str, position: Position) -> str:
     """By its id, or by its name if only one piece has that."""
     if word in position.pieces:
         return word
-    found = [
-        each.id for each in position if word.casefold() in (each.counter.name.casefold(), each.counter.id)
-    ]
+    wanted = folded(word)
+    found = [each.id for each in position if wanted in (folded(each.counter.name), each.counter.id)]
     if len(found) > 1:
         raise line.error(f"'{word}' could be {found[0]}, {found[1]} or another copy: say which")
-    if not found and word.lower() not in position.pieces and word.lower() in piece_names(position.game):
+    if not found and wanted not in position.pieces and wanted in piece_names(position.game):
         raise line.error(f"{word} is not on the table: put it there with an `at` line")
     return found[0] if found else one_of(line, word, position.pieces, "piece")
 

@@ -43,8 +43,7 @@ def run(
     from wargame import load_game
 
     loaded = load_game(game)
-    install.vassal_jars(vassal)
-    install.jdk()
+    install.jdk(install.vassal_jars(vassal))
     faults = 0
     with tempfile.TemporaryDirectory(prefix="hexwright-", ignore_cleanup_errors=True) as folder:
         if module is None:

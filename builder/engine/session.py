@@ -36,7 +36,8 @@ class Session:
     ) -> None:
         """`driver` may be a subclass of ours; `wrapper` is a command to run it all under."""
         self.warnings: list[str] = []
-        jars, (javac, java), screen = install.vassal_jars(home), install.jdk(), install.screen()
+        jars = install.vassal_jars(home)
+        (javac, java), screen = install.jdk(jars), install.screen()
         self._scratch = tempfile.TemporaryDirectory(prefix="hexwright-", ignore_cleanup_errors=True)
         folder = Path(self._scratch.name)
         path = os.pathsep.join(map(str, [folder, *sorted(jars.glob("*.jar"))]))
@@ -50,8 +51,9 @@ class Session:
         )
         if built.returncode:
             self._scratch.cleanup()
-            needs = "it needs VASSAL 3.7 and a JDK of version 11 or later"
-            raise EngineError(f"{jars}: cannot compile the driver; {needs}\n{built.stderr.strip()}")
+            raise EngineError(
+                f"{jars}: cannot compile the driver; it needs VASSAL 3.7\n{built.stderr.strip()}"
+            )
         settings = {
             "VASSAL.conf": folder,
             "user.home": folder,

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 import adjudicator
+from adjudicator.logs.writer import log_bytes
+from adjudicator.orders.reader import read_orders
 from wargame.errors import InputError
 
 SAMPLES = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples"
@@ -85,7 +87,8 @@ def test_options_reach_the_referee(tmp_path):
         ('[players]\nrusian = "A"', "russian"),
         ("[[wavers]]\nstep = 1", "waivers"),
         ("format = 2", "Upgrade"),
-        ("oops", "not a match file"),
+        ("oops", "line 2"),
+        ("[players]\nrussian = \u201cAnn\u201d", "straight quotes"),
     ],
 )
 def test_a_mistake_in_the_match_file_is_named(match, mistake, cause):
@@ -124,3 +127,71 @@ def test_a_waiver_is_for_one_of_two_files_of_the_same_name(match, tmp_path):
         "illegal",
         "note",
     ]
+
+
+@pytest.mark.parametrize(
+    ("file", "written"),
+    [
+        ("new/turn1.orders", r'"new\turn1.orders"'),
+        ("old/2.orders", r'"old\2.orders"'),
+        ("a/b/user.orders", r'"a\b\user.orders"'),
+        ("new/red.orders", r'"new\\red.orders"'),
+        ("new/red.orders", r"'NEW\Red.orders'"),
+        ("Ann's turn.orders", '"Ann\u2019s turn.orders"'),
+        ("Ann\u2019s turn.orders", '"Ann\'s turn.orders"'),
+    ],
+)
+def test_a_path_is_read_as_its_writer_meant_it(match, tmp_path, file, written):
+    match()
+    (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / "1.orders").rename(tmp_path / file)
+    text = f'# Ann\'s "list\nlogs = [{written}]\n[[waivers]]\nlog = {written}\nstep = 5\nreason = "a\\tb"'
+    (tmp_path / "match.toml").write_text(text, "utf-8")
+    [ruling] = [ruling for ruling in adjudicator.check([tmp_path / "match.toml"]) if ruling.forgiven]
+    assert ruling.code == "move.too-far" and "a\tb" in ruling.message
+
+
+def test_a_match_file_is_read_though_its_editor_added_txt(match, tmp_path):
+    clean = adjudicator.check([match()])
+    renamed = match().rename(tmp_path / "match.toml.txt")
+    assert adjudicator.check([renamed]) == clean
+    with pytest.raises(InputError, match=r"there is match\.toml\.txt: your editor added"):
+        adjudicator.check([tmp_path / "match.toml"])
+    with pytest.raises(InputError, match="Name it first"):
+        adjudicator.check([tmp_path / "1.orders", renamed])
+
+
+def test_a_log_that_the_list_leaves_out_is_named(match, tmp_path):
+    (tmp_path / "3.vlog").write_bytes((SAMPLES / "clean-turn.vlog").read_bytes())
+    unread = [ruling for ruling in adjudicator.check([match()]) if ruling.code == "history.unread"]
+    assert [(ruling.log, ruling.verdict) for ruling in unread] == [("3.vlog", "note")]
+
+
+@pytest.fixture
+def shadowed(tmp_path, monkeypatch):
+    """The working folder holds a `visegrad` in which one unit can go anywhere."""
+    (tmp_path / "visegrad").mkdir()
+    (tmp_path / "visegrad" / "game.toml").write_text('format = 1\nextends = "visegrad"\n')
+    (tmp_path / "visegrad" / "counters.csv").write_text("id,movement\nru-4-armored,99\n")
+    monkeypatch.chdir(tmp_path)
+
+
+def test_a_folder_replaces_a_bundled_game_only_when_it_is_named(match, shadowed, tmp_path):
+    def too_far(*files, game=None):
+        return "move.too-far" in {ruling.code for ruling in adjudicator.check(files, game)}
+
+    match()
+    (tmp_path / "1.vlog").write_bytes(log_bytes(read_orders(tmp_path / "1.orders").plays[0]))
+    assert too_far("1.vlog") and too_far("1.orders") and too_far(match('game = "visegrad"'))
+    assert not too_far("1.vlog", game="visegrad") and not too_far(match('game = "./visegrad"'))
+
+
+def test_a_name_may_be_typed_with_either_apostrophe(tmp_path):
+    (tmp_path / "game.toml").write_text('format = 1\nextends = "visegrad"\n')
+    names = "id,name\nru-4-armored,Tsar's Own\nru-6-armored,Kutuzov\u2019s  Own\n"
+    (tmp_path / "counters.csv").write_text(names, "utf-8")
+    units = '"Tsar\u2019s Own" "kutuzov\'s own"'
+    orders = f"game .\nturn 2 russian\u2013movement\nempty\nat 1308 {units}\nmove {units} to 1309"
+    (tmp_path / "plan.orders").write_text(orders, "utf-8")
+    end = read_orders(tmp_path / "plan.orders").end
+    assert [end[unit].place.id for unit in ("ru-4-armored", "ru-6-armored")] == ["1309", "1309"]

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import zipfile
 from itertools import product
 
@@ -7,8 +8,11 @@ from support.engine import needs_vassal, vassal
 from support.games import awkward_game, rewrite
 from support.round_trip import ODDITIES
 
+from builder.engine import install
 from builder.engine.verify import verify
+from vassal_io.archive import zip_bytes
 from wargame import bundled_games, load_game
+from wargame.errors import InputError
 
 
 def faults_in(game, module=None):
@@ -72,13 +76,35 @@ def test_a_missing_picture_is_reported_in_the_engines_words(hexwright, oddities_
     assert "board-theatre" in done.stdout
 
 
+def engine_jar(class_version):
+    return zip_bytes({"VASSAL/Info.class": b"\xca\xfe\xba\xbe\0\0\0" + bytes([class_version])})
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in compiler is a shell script")
+@pytest.mark.parametrize(
+    ("class_version", "javac", "advised"),
+    [(61, "11.0.22", 17), (55, "1.8.0_402", 11), (55, "11.0.22", None), (61, "21", None)],
+)
+def test_the_jdk_must_be_as_new_as_this_vassal(tmp_path, monkeypatch, class_version, javac, advised):
+    (tmp_path / "Vengine.jar").write_bytes(engine_jar(class_version))
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin" / "javac").write_text(f"#!/bin/sh\necho javac {javac} >&2\n")
+    (tmp_path / "bin" / "javac").chmod(0o755)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path))
+    if advised:
+        with pytest.raises(InputError, match=f"too old for this VASSAL. Install a JDK, version {advised} or"):
+            install.jdk(tmp_path)
+    else:
+        assert install.jdk(tmp_path)[0] == (tmp_path / "bin" / "javac").resolve()
+
+
 def test_it_says_what_it_needs(hexwright, tmp_path):
     unset = hexwright("verify", ODDITIES, env={"VASSAL_HOME": ""})
     empty = hexwright("verify", ODDITIES, "--vassal", tmp_path)
     (tmp_path / "lib").mkdir()
-    (tmp_path / "lib" / "Vengine.jar").touch()
+    (tmp_path / "lib" / "Vengine.jar").write_bytes(engine_jar(61))
     no_jdk = hexwright("verify", ODDITIES, "--vassal", tmp_path, env={"PATH": str(tmp_path), "JAVA_HOME": ""})
     assert [done.returncode for done in (unset, empty, no_jdk)] == [2, 2, 2]
     assert "VASSAL_HOME is not set" in unset.stderr
     assert f"{tmp_path}: no VASSAL here" in empty.stderr
-    assert "needs a JDK" in no_jdk.stderr
+    assert "needs a JDK" in no_jdk.stderr and "version 17 or later" in no_jdk.stderr

@@ -1,5 +1,6 @@
 import VASSAL.build.GameModule;
 import VASSAL.build.module.BasicLogger;
+import VASSAL.build.module.ExtensionsLoader;
 import VASSAL.build.module.GameRefresher;
 import VASSAL.build.module.Map;
 import VASSAL.build.module.PlayerRoster;
@@ -99,6 +100,11 @@ public class Hands extends Driver {
         LUCK.clear();
         ANSWERS.clear();
         require(!unused, "the module did not roll or ask");
+      }
+      case "extensions" -> new ExtensionsLoader().addTo(module());
+      case "new" -> {
+        module().getGameState().setup(false);
+        module().getGameState().setup(true);
       }
       case "open" -> load(new FileInputStream(first));
       case "step" -> {

@@ -120,3 +120,14 @@ def module_bytes(*components, files=None, identity=IDENTITY):
 def write_module(path, *components, **settings):
     path.write_bytes(module_bytes(*components, **settings))
     return path
+
+
+def write_extension(path, *additions, files=None, **attributes):
+    """Each addition is a target's path and the component to put there."""
+    elements = (element("ExtensionElement", component, target=target) for target, component in additions)
+    made_for = {"module": IDENTITY.name, "moduleVersion": IDENTITY.version, "version": "1", **attributes}
+    root = element("ModuleExtension", *elements, **made_for)
+    data = "<data><version>1</version><VassalVersion>3.7.0</VassalVersion></data>"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(zip_bytes({"buildFile.xml": tostring(root), "extensiondata": data, **(files or {})}))
+    return path

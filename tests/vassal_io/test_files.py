@@ -188,3 +188,16 @@ def test_a_vast_png_with_a_damaged_chunk_of_notes_is_measured():
 def test_an_svg_is_measured_by_its_size_or_its_view_box():
     assert image_size(b'<?xml version="1.0"?><svg stroke-width="9" width="2in" height="50.4"/>') == (192, 50)
     assert image_size(b'<svg width="100%" viewBox="0 0 640 480"/>') == (640, 480)
+
+
+def test_an_empty_stack_that_a_step_fills_again_carries_its_piece():
+    table = Table({"a": "0101"})
+    table.opening += ["+/8/stack/null;0;0", "+/9/stack/Main;5;5;@@-1"]
+    table.steps += [["D/9/Main;70;80;id-a/Main;5;5"], ["M/9/Main/90/95/null/Main/70/80/null/x"]]
+    played = replay(parse_log(table.text().encode(), "made"))
+    assert [effect.pieces[0].after.spot for effect in played.effects] == [("Main", 70, 80), ("Main", 90, 95)]
+
+
+def test_a_module_goes_by_its_own_name_and_not_a_translation():
+    data = '<data><name lang="de">Klein</name><name>Mini</name><name lang="es">Chico</name></data>'
+    assert parse_log(saved_game_bytes(TEXT.decode(), {"moduledata": data}), "made").metadata.module == "Mini"

@@ -23,7 +23,7 @@ class Document:
         try:
             self.settings: dict[str, Any] = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            raise InputError(self._explain(str(error))) from None
+            raise InputError(explain(path, self.text, str(error))) from None
         except (RecursionError, ValueError):
             raise InputError(f"{path}: a setting is nested too deeply or is too long.") from None
         version = self.settings.get("format")
@@ -70,24 +70,26 @@ class Document:
                 lines.setdefault(key[:end], number)
         return lines
 
-    def _explain(self, error: str) -> str:
-        found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", error, re.DOTALL)
-        lines = self.text.split("\n")
-        cause, number = (found[1], int(found[2])) if found else (error.partition(" (at")[0], len(lines))
-        line = lines[number - 1].strip()
-        if re.search("[“”„‘’]", re.sub(r'"[^"]*"|#.*', "", line)):
-            hint = ' Use straight quotes ("), not curly ones.'
-        elif re.search(r"=\s*'[^']*'\w", line):
-            hint = ' Text with an apostrophe in it goes in double quotes (").'
-        elif "\\" in line:
-            hint = " Write / in file names, or put the text in single quotes."
-        elif cause.startswith(("Invalid value", "Expected newline")) and "=" in line:
-            hint = ' Text and fractions go in quotes, like "1/2"; yes and no are true and false.'
-        elif cause.startswith(("Cannot overwrite", "Cannot declare")):
-            hint = " It is given twice."
-        else:
-            hint = ""
-        return f"{self.path}, line {number}: {cause}.{hint}" + (f"\n    {line[:120]}" if line else "")
+
+def explain(path: Path, text: str, error: str) -> str:
+    """A TOML syntax error, with its line and its likely cause."""
+    found = re.fullmatch(r"(.*) \(at line (\d+), column \d+\)", error, re.DOTALL)
+    lines = text.split("\n")
+    cause, number = (found[1], int(found[2])) if found else (error.partition(" (at")[0], len(lines))
+    line = lines[number - 1].strip()
+    if re.search("[“”„‘’]", re.sub(r'"[^"]*"|#.*', "", line)):
+        hint = ' Use straight quotes ("), not curly ones.'
+    elif re.search(r"=\s*'[^']*'\w", line):
+        hint = ' Text with an apostrophe in it goes in double quotes (").'
+    elif "\\" in line:
+        hint = " Write / in file names, or put the text in single quotes."
+    elif cause.startswith(("Invalid value", "Expected newline")) and "=" in line:
+        hint = ' Text and fractions go in quotes, like "1/2"; yes and no are true and false.'
+    elif cause.startswith(("Cannot overwrite", "Cannot declare")):
+        hint = " It is given twice."
+    else:
+        hint = ""
+    return f"{path}, line {number}: {cause}.{hint}" + (f"\n    {line[:120]}" if line else "")
 
 
 def _parts(dotted: str) -> Key:
