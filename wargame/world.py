@@ -20,6 +20,8 @@ def pair(one: Place, other: Place) -> Pair:
 @dataclass(frozen=True, kw_only=True)
 class Hexside(Row):
     terrain: tuple[str, ...]
+    written_first: str = field(default="", compare=False)
+    """The place in its row's `hex` column. A slope is drawn falling from it."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -234,14 +234,20 @@ def _name(kind: str, markup: Markup) -> str:
     return f"{kind}-{blake2b(markup[0].tostring().encode(), digest_size=5).hexdigest()}"
 
 
-def from_xml(node: ElementTree.Element, paints: Mapping[str, str]) -> Markup:
-    """The shapes inside a node of one of our own SVG files, with some paints exchanged for others."""
+def from_xml(
+    node: ElementTree.Element, paints: Mapping[str, str], parts: Mapping[str, ElementTree.Element]
+) -> Markup:
+    """The shapes inside a node of one of our own SVG files, with some paints exchanged for others.
+
+    Each `use` becomes a copy of the part that it names.
+    """
     made: Markup = ()
     for child in node:
         attributes = {name: paints.get(value, value) for name, value in child.items()}
         tag = child.tag.rpartition("}")[2]
-        if tag == "g":
-            made += group(from_xml(child, paints), **attributes)
+        if tag in ("g", "use"):
+            inside = parts[attributes.pop("href")[1:]] if tag == "use" else child
+            made += group(from_xml(inside, paints, parts), **attributes)
         else:
             made += {"path": Path, "circle": Circle, "rect": Rect}[tag](factory=UNCHECKED).having(attributes)
     return made

@@ -46,7 +46,7 @@ def run(
     ),
     only: Annotated[Only | None, typer.Option(help="Build the module or the print kit alone.")] = None,
     paper: Annotated[str, _text("SIZE", "a4, letter, a3, tabloid, or a size such as 210x280mm.")] = "",
-    theme: Annotated[str, _text("NAME", "colour, low-ink, or a theme file in the game's folder.")] = "",
+    theme: Annotated[str, _text("NAME", "colour, low-ink, 19th-century, 1940s, or your own file.")] = "",
     duplex: Annotated[Duplex | None, typer.Option(help="How counter backs meet their fronts.")] = None,
     back_offset: Annotated[
         str, _text("ACROSS,DOWN", "Move the backs, as calibration.pdf says: 1mm,-0.5mm.")

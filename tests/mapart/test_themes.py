@@ -4,8 +4,12 @@ from dataclasses import replace
 
 import pytest
 
+from builder.art import render
+from builder.art.drawing import Drawing
 from builder.art.map import BoardArt
-from builder.art.themes import load_theme
+from builder.art.map.swatches import sample
+from builder.art.svg import moved
+from builder.art.themes import BUNDLED, load_theme
 from wargame.errors import InputError
 from wargame.terrain import Terrain
 from wargame.values import Source
@@ -50,7 +54,7 @@ def test_a_theme_changes_some_settings_and_adds_styles(themed, visegrad):
         ('[ground.woods]\nfil = "red"', "unknown setting 'fil'; did you mean fill"),
         ('[ground.wood]\nfill = "red"', "ground.wood: it needs a shape.*did you mean woods"),
         ('[ground.river]\nlike = "sea"', "already a hexside style"),
-        ('[ground.hill]\nshape = "hills"', "it needs a fill"),
+        ('[ground.down]\nshape = "hills"', "it needs a fill"),
         ('font = "Comic Sans"', "unknown font 'Comic Sans'"),
         ('[lettering.city]\nweight = "heavy"', "unknown word 'heavy'"),
         ('[lettering.city]\nsize = "big"', "expected a number from 4 to 200"),
@@ -77,3 +81,24 @@ def test_terrain_with_no_style_is_drawn_as_its_id_says(visegrad):
     assert [style.word for style in load_theme(visegrad).styles_of(Terrain(id="marsh", name="X"))] == [
         "marsh"
     ]
+
+
+def test_a_theme_from_before_a_word_was_ours_keeps_its_own_meaning(themed):
+    theme = themed(
+        '[route.wall]\nlike = "railway"\n[feature.hill]\nlike = "fort"\n[ground.rough]\nfill = "red"'
+    )
+    battlefield = theme.at_scale("200 m")
+    assert (theme.styles["wall"].kind, theme.styles["hill"].kind) == ("route", "feature")
+    assert battlefield.styles["rough"].fill == "#ff0000"
+    assert battlefield.styles["highland"].kind == "ground"
+    assert theme.beneath(theme.styles["hill-2"]) == []
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_style_of_a_theme_is_drawn_unlike_any_other(name, visegrad):
+    theme = load_theme(visegrad, name)
+    # The engravers' sign for a fort is a redoubt.
+    styles = [style for word, style in theme.styles.items() if (name, word) != ("19th-century", "fort")]
+    samples = [Drawing(100, 100, {"": moved(sample((style,), theme, False), 50, 50)}) for style in styles]
+    looks = dict(zip(render.pngs(samples), styles, strict=True))
+    assert {style.word for style in styles} - {style.word for style in looks.values()} <= {"lake"}

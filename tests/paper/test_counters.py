@@ -98,6 +98,40 @@ def test_a_blank_value_takes_its_dash_with_it(template, text):
     assert filled(template, {"a": "1", "b": "2"}) == text
 
 
+@pytest.mark.parametrize("theme", ["colour", "19th-century", "1940s"])
+@pytest.mark.parametrize("echelon", ["corps", "army-group"])
+@pytest.mark.parametrize("symbol", ["infantry", "cavalry", "artillery", "engineer"])
+def test_a_set_up_hex_is_clear_of_the_echelon_and_the_symbol(tiny, theme, echelon, symbol):
+    painted = CounterArt(printed(tiny, theme=theme)).paint(
+        counter(echelon=echelon, symbol=symbol, values={"combat": 4, "start": "8888"})
+    )
+    (hex_,) = (each for each in painted.lettering if each.text == "8888")
+    rest = tuple(element for element in painted.content if element not in hex_.markup)
+    (picture,) = seen(Drawing(100, 100, {"": rest}), scale=2)
+    line = picture[48:64, :, 3].max(axis=0) > 40
+    assert line.any() and line.argmax() / 2 >= hex_.right + 3
+
+
+def test_a_period_theme_has_pictures_for_horse_foot_and_guns(tiny, tmp_path):
+    def drawn(theme, symbol, kind="unit"):
+        game = replace(printed(tiny, theme=theme), folders=(tmp_path,))
+        return CounterArt(game).paint(counter(kind, symbol=symbol, values={"combat": 1})).drawing.digest
+
+    for theme, pictures in (
+        ("19th-century", ("horse", "foot", "cannon")),
+        ("1940s", ("trooper", "rifleman", "howitzer")),
+    ):
+        assert [drawn(theme, arm) for arm in ("cavalry", "infantry", "artillery")] == [
+            drawn(theme, each) for each in pictures
+        ]
+    (tmp_path / "own.toml").write_text('extends = "1940s"\n[pictures]\ninfantry = ""\nengineer = "wrench"')
+    assert drawn("own.toml", "infantry") != drawn("own.toml", "rifleman")
+    assert drawn("own.toml", "engineers") == drawn("own.toml", "wrench")
+    (tmp_path / "own.toml").write_text('[pictures]\ninfantry = "fooot"')
+    with pytest.raises(InputError, match="unknown picture 'fooot'; did you mean foot"):
+        drawn("own.toml", "infantry")
+
+
 def test_a_designers_picture_fills_the_face_and_colours_the_bleed(tmp_path):
     game = write_game(tmp_path)
     picture = Image.new("RGB", (40, 40), "#123456")

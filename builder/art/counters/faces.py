@@ -1,5 +1,6 @@
 """Composing a counter's two faces from its layout, symbol, words and colours."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from builder.art.advice import advice
@@ -8,9 +9,9 @@ from builder.art.counters.backs import Pool, anonymous, pools
 from builder.art.counters.layouts import Layout, filled, read_layouts
 from builder.art.counters.painted import SIDE, Painted
 from builder.art.counters.palettes import Palette, palette_of, stripe_of
-from builder.art.counters.pictograms import Box, pictogram, pictograms
+from builder.art.counters.pictograms import TROOPS, Box, aspect, pictogram, pictograms
 from builder.art.counters.slots import Lettered, letter
-from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol
+from builder.art.counters.symbols import echelon_marks, echelon_width, framed, read_echelon, read_symbol
 from builder.art.counters.words import NUMERAL, SETUP_VALUES, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
@@ -23,6 +24,8 @@ from wargame.select import picks_counter
 from wargame.values import spell
 
 LAYOUT_MARGIN = 6
+CLEAR = 7
+"""Between an echelon mark and the text beside it."""
 
 
 class CounterArt:
@@ -32,6 +35,7 @@ class CounterArt:
         self.game = game
         self.layouts = read_layouts(game.printing.layouts)
         self.theme = theme_of(game)
+        self._pictures = _pictures(self.theme.counters.pictures)
         self._fonts = {"": self.theme.sheet.font}
         for name, layout in self.layouts.items():
             for chosen in filter(None, (slot.font for slot in layout.slots.values())):
@@ -161,22 +165,63 @@ class CounterArt:
         words, box = read_symbol(face.symbol), layout.symbol
         if not words or not box.height:
             return ()
-        if words[0] in pictograms():
-            if box == self.layouts["unit"].symbol:
-                # A silhouette has no echelon over it, and spreads into whatever room the text leaves.
-                levels = [each.level - box.y for each in lettering]
-                wider = 0 if any(abs(level) < 15 for level in levels) else 27
-                taller = 2 if any(-26 < level <= -15 for level in levels) else 10
-                box = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
-            return pictogram(words[0], box, palette.ink, stripe or palette.background)
         marks = read_echelon(counter.echelon)
+        fights = counter.kind in ("unit", "support")
+        picture = self._pictures.get(frozenset(words), words[0]) if fights else words[0]
+        if picture in pictograms():
+            behind, ranked = (
+                stripe or palette.background,
+                marks and fights and (picture != words[0] or picture in TROOPS),
+            )
+            if box != self.layouts["unit"].symbol:
+                return pictogram(picture, box, palette.ink, behind)
+            # A silhouette spreads into whatever room the text leaves, and its echelon stands to the right.
+            levels = [each.level - box.y for each in lettering]
+            wider = 0 if any(abs(level) < 15 for level in levels) else 27
+            crowded = any(-26 < level <= -15 for level in levels) or ranked
+            taller = 2 if crowded else 10
+            if picture in TROOPS and aspect(picture) < 1.25:
+                wider, taller = 1, 14
+            room = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
+            markup = pictogram(picture, room, palette.ink, behind)
+            return markup + (_echelon(marks, 94, 28, lettering, palette.ink, 0.8, 72) if ranked else ())
         if box.height > 40:
             box = Box(box.x, box.y + 4 * bool(marks), min(box.width, 58), box.height)
         top = box.y - min(box.height, box.width * 2 / 3) / 2
         dark = palette.ink if luminance(palette.ink) < 0.1 else BLACK
         ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
         markup = framed(words, box, ink, palette.symbol, ink)
-        return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else ())
+        return markup + (_echelon(marks, box.x, top - 5.6, lettering, palette.ink) if marks else ())
+
+
+def _pictures(given: Mapping[str, str]) -> dict[frozenset[str], str]:
+    """A theme's picture for each set of symbol words. A blank one brings the frame back."""
+    try:
+        for name in filter(None, given.values()):
+            if name not in pictograms():
+                raise InputError(f"unknown picture '{name}'; {advice(name, pictograms())}")
+        read = {frozenset(read_symbol(words)): name for words, name in given.items()}
+    except InputError as error:
+        raise InputError(f"the theme's [pictures]: {error}") from error
+    return {words: name for words, name in read.items() if name}
+
+
+def _echelon(
+    marks: str,
+    x: float,
+    y: float,
+    lettering: tuple[Lettered, ...],
+    ink: str,
+    scale: float = 1,
+    least: float = 0,
+) -> Markup:
+    """As near `x` as the text on its line allows, such as a set-up hex, and smaller if it must be."""
+    beside = [each for each in lettering if abs(each.level - y) < each.style.cap_height / 2 + 4]
+    left = max([least, LAYOUT_MARGIN, *(each.right + CLEAR for each in beside if each.right < 50)])
+    right = min([SIDE - LAYOUT_MARGIN - 1, *(each.left - CLEAR for each in beside if each.left > 50)])
+    scale = max(0.45, min(scale, (right - left) / echelon_width(marks)))
+    half = echelon_width(marks) * scale / 2
+    return echelon_marks(marks, min(max(x, left + half), right - half), y, ink, scale)
 
 
 @for_the_last_game

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from builder.art.colour import colour, contrast, darker, ink_on, lighter, luminance, mix
+from builder.art.colour import BLACK, colour, contrast, darker, ink_on, lighter, luminance, mix
 from builder.art.images import edge_colour, read_image
+from builder.art.themes import theme_of
 from wargame.counters import Counter, Face
 from wargame.game import Game
 
@@ -30,6 +31,16 @@ def palette_of(game: Game, counter: Counter, face: Face, back: bool) -> Palette:
     elif face.image:
         # The picture's own edge is what should bleed.
         background = edge_colour(read_image(game.file(face.image))) or background
+    look = theme_of(game).counters
+    if look.fade and not face.image:
+        background, inside = (
+            mix(background, look.paper, look.fade),
+            inside and mix(inside, look.paper, 2 * look.fade),
+        )
+        # The lightest ink of an old counter is its card.
+        ink = ink or max(
+            (BLACK, look.paper), key=lambda plain: contrast(plain, background) + 0.8 * (plain != BLACK)
+        )
     if back and counter.back_is == "used":
         background, ink, inside = mix(background, "#d4d4d2", 0.68), "#3c3e44", "#e9e9e7"
     band = game.printing.formations.get(counter.formation, "")

@@ -20,6 +20,8 @@ class Lettered(NamedTuple):
     behind: str
     level: float
     """How far down the counter it stands."""
+    left: float
+    right: float
 
 
 @lru_cache(maxsize=8192)
@@ -36,7 +38,7 @@ def letter(slot: Slot, text: str, palette: Palette, font: Font) -> Lettered:
     x = slot.x + width * {"start": 0.5, "middle": 0, "end": -0.5}[slot.anchor]
     markup = _badge(slot, x, width, height, fill, palette)
     markup += style.lines(lines, x, slot.y - height / 2 + style.cap_height, "middle", LEADING)
-    return Lettered(markup, text, style, fill or palette.background, slot.y)
+    return Lettered(markup, text, style, fill or palette.background, slot.y, x - width / 2, x + width / 2)
 
 
 def _fit(style: Type, text: str, width: float, height: float) -> tuple[Type, list[str]]:

@@ -5,7 +5,7 @@ from functools import cache
 from builder.art.advice import advice
 from builder.art.counters.pictograms import Box, pictograms
 from builder.art.lettering import Type
-from builder.art.svg import Markup, group, joined, path, rect, stroke
+from builder.art.svg import Markup, group, joined, moved, number, path, rect, stroke
 from wargame.errors import InputError
 
 # The frame runs from (0, 0) to (60, 40).
@@ -174,12 +174,16 @@ def _icons(words: tuple[str, ...], ink: str, fill: str) -> Markup:
     return markup
 
 
+def echelon_width(marks: str) -> float:
+    return _MARKS[marks[0]][0] * len(marks)
+
+
 @cache
-def echelon_marks(marks: str, x: float, y: float, ink: str) -> Markup:
+def echelon_marks(marks: str, x: float, y: float, ink: str, scale: float = 1) -> Markup:
     """A row of marks centred on a point."""
     pitch, data = _MARKS[marks[0]]
-    first = x - pitch * (len(marks) - 1) / 2
-    return joined(
-        path(data, transform=f"translate({first + index * pitch:.2f} {y:.2f})", **stroke(ink, 1.8))
+    row = (
+        path(data, transform=f"translate({number(pitch * (index - (len(marks) - 1) / 2))})")
         for index in range(len(marks))
     )
+    return moved(group(joined(row), **stroke(ink, 1.8)), x, y, scale)

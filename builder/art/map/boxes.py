@@ -1,6 +1,6 @@
 """The boxes, cups and tracks, where the layout fixes them."""
 
-from builder.art.colour import ink_on, mix
+from builder.art.colour import BLACK, ink_on, mix
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.svg import Markup, joined, path, rect, stroke
@@ -22,7 +22,20 @@ def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "",
     style = sheet.title_type(26, "semibold", ink_on(band), spacing=1.6).fitted(
         heading, (width - 2 * PAD) * (0.7 if aside else 1)
     )
-    markup += style.text(heading, left + PAD, top + (HEADING + style.cap_height) / 2)
+    baseline = top + (HEADING + style.cap_height) / 2
+    if sheet.frame == "engraved":
+        rule = sheet.ink if ink_on(band) == BLACK else mix(band, sheet.card, 0.7)
+        markup += rect(left, top + HEADING - 1.5, width, 1.5, sheet.ink) + rect(
+            left, top + HEADING - 5, width, 0.7, rule
+        )
+        centred = style.width(heading) + 2 * (sheet.type(20).width(aside) + 2 * PAD) < width or not aside
+        markup += style.text(
+            heading, left + (width / 2 if centred else PAD), baseline - 1, "middle" if centred else "start"
+        )
+    else:
+        markup += style.text(heading, left + PAD, baseline)
+    if sheet.frame == "survey":
+        markup += rect(left, top + HEADING - 3.5, width, 3.5, sheet.accent)
     if aside:
         room = max(30, width - 3 * PAD - style.width(heading))
         small, lines = sheet.type(20, "regular", ink_on(band), italic=True).boxed(
@@ -34,6 +47,10 @@ def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "",
 
 
 def keyline(box: Box, sheet: Sheet) -> Markup:
+    if sheet.frame == "engraved":
+        outer = box.grown(4.5)
+        heavy = rect(outer.left, outer.top, outer.width, outer.height, **stroke(sheet.ink, 2.4))
+        return heavy + rect(box.left, box.top, box.width, box.height, **stroke(sheet.ink, 0.9))
     return rect(
         box.left, box.top, box.width, box.height, "none", **stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
     )

@@ -1,6 +1,6 @@
 """The map itself, layer by layer."""
 
-from builder.art.map import hexsides, paths, rivers, strokes
+from builder.art.map import barriers, hexsides, rivers
 from builder.art.map.borders import Borders
 from builder.art.map.ground import Land, Waters
 from builder.art.map.labels import Names
@@ -9,7 +9,7 @@ from builder.art.map.paths import Array
 from builder.art.map.plan import Plan
 from builder.art.map.routes import Routes
 from builder.art.map.sites import Sites
-from builder.art.map.space import Space
+from builder.art.map.space import ROAD_PRICE, Space
 from builder.art.map.window import Window
 from builder.art.svg import Markup, joined
 
@@ -36,12 +36,17 @@ class FieldArt:
         self.routes = Routes(plan)
         self.courses = rivers.courses(plan)
         streams = [course.points for found in self.courses.values() for course in found]
-        lines = [(line, 9.0, 2) for line in self.borders.lines]
+        self._barriers = list(barriers.on_the_map(plan))
+        lines = [(line, 9.0, 2) for line in self.borders.lines] + [
+            (line, width, 4) for line, width, _ in self._barriers
+        ]
         lines += [
             (course.points, style.width + 2, 4) for style, each in self.courses.items() for course in each
         ]
         lines += [
-            (line, min(style.width + 3, 12), 3) for style, each in self.routes.lines.items() for line in each
+            (line, min(style.width + 3, 12), ROAD_PRICE)
+            for style, each in self.routes.lines.items()
+            for line in each
         ]
         if plan.hexes:
             lines += [(coast, 3, 3) for coast in self._hex_ground(streams)]
@@ -67,7 +72,9 @@ class FieldArt:
         ]
         sites, names = Sites(plan, self.space), Names(plan, self.space, streams + waterways)
         self.values = sites.values
-        self.layers["Symbols"] = sites.symbols()
+        roads = [line for style, each in self.routes.lines.items() if style.shape != "band" for line in each]
+        gardens, self.layers["Symbols"] = sites.symbols(roads)
+        self.layers["Cover"] += gardens
         sites.name(names)
         if areas:
             areas.name(names)
@@ -81,7 +88,7 @@ class FieldArt:
     def _hex_ground(self, streams: list[Array]) -> list[Array]:
         """Draw it, and give its coasts."""
         plan, lattice = self.plan, Ground(self.plan)
-        land = Land(plan, lattice, streams)
+        land = Land(plan, lattice, streams, self.routes.lines)
         straits = [
             rivers.banks(course, s.width)
             for s, each in self.courses.items()
@@ -89,12 +96,6 @@ class FieldArt:
             for course in each
         ]
         waters = Waters(plan, lattice, straits)
-        ridges = joined(
-            strokes.ridge(paths.rounded(line, 1, 0.1), style)
-            for style, pairs in plan.hexsides.items()
-            if style.shape == "ridge"
-            for line in hexsides.lines(plan, hexsides.sides(pairs))
-        )
         self.layers |= {
             "Plain": land.plain,
             "Mottle": land.mottle,
@@ -104,6 +105,6 @@ class FieldArt:
             "Countries": self.borders.ribbons,
             "Water": waters.shore + rivers.inked(self.courses) + waters.water,
             "Grid": hexsides.grid(plan, plan.theme.sheet.grid, 0.42),
-            "Borders": ridges + self.borders.marks,
+            "Borders": joined(drawn for _, _, drawn in self._barriers) + self.borders.marks,
         }
         return waters.coasts

@@ -3,17 +3,19 @@
 import numpy as np
 
 from builder.art.colour import mix
-from builder.art.map import textures
-from builder.art.map.lattice import Ground
+from builder.art.map import farmland, hexsides, hills, paths, strokes, textures
+from builder.art.map.lattice import Field, Ground
 from builder.art.map.paths import HEX, Array, loop
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
 from builder.art.svg import Markup, path, rect, stroke
 from builder.art.themes import Style
-from builder.art.themes.theme import RELIEF, WATER
+from builder.art.themes.theme import FARMLAND, HILLS, RELIEF, WATER
 from wargame.places import Place
 
 EVEN_ODD = {"fill_rule": "evenodd"}
+_OVERGROWN = ("trees", "groves", "conifers", "rings", "orchard", "scrub")
+_WATER_LINES = (0.56, 0.64, 0.73, 0.83, 0.92)
 _SHALLOWS = (0.6, 0.73, 0.85, 0.95)
 
 
@@ -24,11 +26,15 @@ def grounds(plan: Plan, place: Place) -> list[tuple[Style, bool]]:
 def layered(styles: tuple[Style, ...], clear: Style) -> list[tuple[Style, bool]]:
     """Ground styles, lowest first, each with whether it must let another show through."""
     found = sorted((s for s in styles if s.kind == "ground" and s != clear), key=lambda style: style.order)
-    return [(style, index > 0 and style.shape not in (*RELIEF, *WATER)) for index, style in enumerate(found)]
+    # Woods on a battlefield's hill hide it, as its contours show all round them.
+    lowest = next((style for style in found if style.shape not in HILLS), None)
+    return [(style, style != lowest and style.shape not in (*RELIEF, *HILLS, *WATER)) for style in found]
 
 
 class Land:
-    def __init__(self, plan: Plan, lattice: Ground, rivers: list[Array]) -> None:
+    def __init__(
+        self, plan: Plan, lattice: Ground, rivers: list[Array], roads: dict[Style, list[Array]]
+    ) -> None:
         self.mottle: Markup = ()
         self.hills: Markup = ()
         self.relief: Markup = ()
@@ -46,14 +52,20 @@ class Land:
             for style, sparse in grounds(plan, place):
                 if style.shape not in WATER:
                     patches.setdefault((style, sparse), []).append(place)
-                    if style.under:
-                        patches.setdefault((plan.theme.styles[style.under], False), []).append(place)
+                    for under in plan.theme.beneath(style):
+                        patches.setdefault((under, False), []).append(place)
 
         valleys = 1 - lattice.painted(rivers, 2 * lattice.step)
         wet = [place for place in plan.hexes.values() if place in plan.wet]
         hidden = lattice.softened(wet) if wet else np.zeros(lattice.shape, np.float32)
         wander = lattice.wander(3)
         for style, sparse in sorted(patches, key=lambda patch: (-patch[0].order, -patch[1])):
+            if style.shape in HILLS:
+                self.hills = _hill(plan, lattice, style, patches[style, sparse]) + self.hills
+                continue
+            if style.shape in FARMLAND:
+                self.cover = _farmland(plan, style, patches[style, sparse]) + self.cover
+                continue
             own = lattice.softened(patches[style, sparse])
             # Ground runs on under the sea and under later ground, so that no sliver of plain shows between.
             field = (
@@ -70,6 +82,36 @@ class Land:
                 self.cover = markup + self.cover
             if style.shape == "peaks":
                 self.relief += mountains(lattice, field * valleys, style)
+        overgrown = [
+            place for (style, _), places in patches.items() if style.shape in _OVERGROWN for place in places
+        ]
+        if overgrown and roads:
+            self.cover += _verges(lattice, lattice.softened(overgrown), roads, clear)
+
+
+def _hill(plan: Plan, lattice: Ground, style: Style, places: list[Place]) -> Markup:
+    beneath = plan.theme.beneath(style)
+    height = lattice.blurred(lattice.mask(places), 0.28 * HEX)
+    # Spurs on its flanks, and knolls on a broad top. Each level stands a little back from the one below.
+    height += lattice.noise(4 + len(beneath), 1.1 * HEX, 0.5).clip(-2, 2) * 0.075 * height - 0.05 * len(
+        beneath
+    )
+    return hills.hill(lattice, height, style, (*beneath, plan.theme.styles["clear"])[0].fill)
+
+
+def _farmland(plan: Plan, style: Style, places: list[Place]) -> Markup:
+    rims = hexsides.rim(plan, (place.hex for place in places if place.hex))
+    return farmland.farmland(list(map(farmland.fence, rims)), map(plan.centres.__getitem__, places), style)
+
+
+def _verges(lattice: Ground, overgrown: Field, roads: dict[Style, list[Array]], clear: Style) -> Markup:
+    """A route that is only a dark line runs through woods in a clearing, where it can be seen."""
+    markup: Markup = ()
+    for style, lines in roads.items():
+        for line in lines if not style.edge else ():
+            for stretch in paths.stretches(line, lattice.sampled(overgrown, line) > 0.25):
+                markup += strokes.line(stretch, clear.fill, style.width + 8, stroke_opacity=0.85)
+    return markup
 
 
 class Waters:
@@ -107,5 +149,10 @@ class Waters:
                 tone = mix(style.light, kind.fill, index / len(_SHALLOWS))
                 data = lattice.outline(own, level, stride=2, least=12)
                 self.water += path(data, tone, **EVEN_ODD)
+        if style.shape == "water" and style.ink:
+            # An engraver's lines follow the coast, ever fainter and further apart.
+            for level, strength in zip(_WATER_LINES, (0.8, 0.62, 0.46, 0.32, 0.2), strict=True):
+                lines = lattice.outline(depth, level, least=14)
+                self.water += path(lines, stroke_opacity=strength, **stroke(style.ink, 0.9))
         if ripples := textures.marks(style):
             self.water += path(coast, ripples, **EVEN_ODD)

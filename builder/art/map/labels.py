@@ -15,6 +15,7 @@ from builder.art.map.plan import Box, Plan
 from builder.art.map.space import Space
 from builder.art.svg import Markup, group
 from builder.art.themes.theme import Lettering
+from wargame.grid import Point
 from wargame.places import Label, Place
 
 _LEADING = 1.05
@@ -54,6 +55,11 @@ class Spot(NamedTuple):
         return group(text, transform=turn) if self.angle else text
 
 
+def _shyness(style: Type) -> float:
+    """A road can be followed between large, widely spaced letters, but not under small ones."""
+    return 0.3 if style.spacing > 7.5 else 1
+
+
 def extent(lines: tuple[str, ...], style: Type) -> tuple[float, float]:
     """With room for accents, descenders and the halo."""
     return max(map(style.width, lines)) + 5 + 3 * style.spacing, style.size * (
@@ -84,7 +90,7 @@ class Names:
         for spot in spots:
             if spot.dislike >= least:
                 break
-            price = spot.dislike + self.space.price(spot.boxes())
+            price = spot.dislike + self.space.price(spot.boxes()) * _shyness(spot.type)
             if more and price < least:
                 price += more(spot)
             if price < least:
@@ -95,11 +101,11 @@ class Names:
         self.space.take("name", text, best.boxes())
         self.markup.append(best.markup())
 
-    def beside(self, place: Place, word: str, clear: float) -> None:
-        """A hex's name, by its symbol, which reaches `clear` from the centre."""
+    def beside(self, place: Place, word: str, centre: Point, clear: float) -> None:
+        """A hex's name, by its symbol, which reaches `clear` from its own centre."""
         lettering = self.plan.theme.lettering[word]
         name = self.plan.world.site(place).name
-        x, y = self.plan.centres[place]
+        x, y = centre
         spots = []
         for scale in (1, 0.85):
             style = lettering.type(self.plan.theme.sheet.halo).scaled(scale)
@@ -115,6 +121,8 @@ class Names:
                     for b in (1, -1)
                     for far in (9, 20, 34)
                 ]
+                offsets += [(a * (width / 2 + 9), b * down, 45) for a in (1, -1) for b in (1, -1)]
+                offsets += [(a * across, b * (height / 2 + 9), 65) for a in (1, -1) for b in (1, -1)]
                 offsets += [(0, 0, 0)] * (not clear)
                 dislike = 500 * (1 - scale) + (len(lines) - 1) * (45 if len(name) < 13 else -45) + 45
                 spots += [Spot(lines, style, x + a, y + b, 0, dislike + cost) for a, b, cost in offsets]

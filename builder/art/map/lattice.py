@@ -69,6 +69,16 @@ class Lattice:
                 pen.polygon(points, 1)
         return np.asarray(picture, dtype=np.float32)
 
+    def sampled(self, field: Field, points: Array) -> Array:
+        """Its value at each point, between the samples."""
+        last = np.array(field.shape[::-1]) - 1.001
+        (east, south), (x, y) = (
+            part.T for part in np.modf(np.clip((points - self.origin) / self.step, 0, last))
+        )
+        x, y = x.astype(int), y.astype(int)
+        upper, lower = (field[row, x] * (1 - east) + field[row, x + 1] * east for row in (y, y + 1))
+        return np.asarray(upper * (1 - south) + lower * south)
+
     def rings(self, field: Field, level: float, stride: int = 1, least: int = 7) -> list[Array]:
         """Round where the field is above a level. Specks of fewer than `least` points are dropped."""
         sampled = field[::stride, ::stride]

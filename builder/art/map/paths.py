@@ -33,6 +33,13 @@ def loop(ring: Array) -> str:
     return f"M{_numbers(middles[-1])}q{_numbers(steps)}z"
 
 
+def wedges(bases: Array, reaches: Array, widths: Array) -> str:
+    """Thin triangles, each from the middle of its base to a tip that lies `reaches` away."""
+    across = reaches[:, ::-1] * (1, -1) * (widths / np.maximum(np.hypot(*reaches.T), 1e-9))[:, None]
+    tenths = np.rint(np.hstack((bases - across / 2, across, reaches - across / 2)) * 10).astype(np.int64)
+    return ("M%s %sl%s %s %s %sz" * len(tenths)) % tuple(map(_SPELT.__getitem__, tenths.ravel().tolist()))
+
+
 def _numbers(tenths: Array) -> str:
     return " ".join(map(_SPELT.__getitem__, tenths.astype(np.int64).ravel().tolist())).replace(" -", "-")
 
@@ -76,6 +83,12 @@ def spaced(points: Array, gap: float) -> Array:
     run = distances(points)
     stops = np.linspace(0, run[-1], max(2, round(run[-1] / gap) + 1))
     return np.stack((np.interp(stops, run, points[:, 0]), np.interp(stops, run, points[:, 1])), axis=1)
+
+
+def stretches(points: Array, wanted: NDArray[np.bool_]) -> list[Array]:
+    """The runs of a line's points that are wanted, where there are two or more together."""
+    edges = np.flatnonzero(np.diff(wanted, prepend=False, append=False)).reshape(-1, 2).tolist()
+    return [points[start:end] for start, end in edges if end - start > 1]
 
 
 def chains(links: Iterable[tuple[Node, Node]]) -> list[list[Node]]:

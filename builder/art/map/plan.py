@@ -9,7 +9,7 @@ import numpy as np
 from builder.art.colour import colour, mix
 from builder.art.map.paths import HEX, Array
 from builder.art.themes import Style, Theme
-from builder.art.themes.theme import WATER
+from builder.art.themes.theme import HILLS, RELIEF, WATER
 from builder.conventions.layout import MARGIN, BoardLayout, Rect
 from wargame.game import Game
 from wargame.grid import Point
@@ -53,12 +53,17 @@ class Box(NamedTuple):
 
 class Plan:
     def __init__(self, game: Game, layout: BoardLayout, theme: Theme) -> None:
-        self.game, self.world, self.layout, self.theme = game, game.world, layout, theme
+        self.game, self.world, self.layout, self.theme = (
+            game,
+            game.world,
+            layout,
+            theme.at_scale(layout.board.scale),
+        )
         self.board, self.grid = layout.board, layout.board.grid
         self.zoom = layout.scale / HEX
         """The layout's pixels to a drawing unit."""
         self.field = self.box(layout.field)
-        self.styles = {id_: theme.styles_of(terrain) for id_, terrain in self.world.terrain.items()}
+        self.styles = {id_: self.theme.styles_of(terrain) for id_, terrain in self.world.terrain.items()}
         self.labels = [(label, theme.lettering_of(label)) for label in self.world.labels]
         here = [place for place in self.world.places.values() if place.board == self.board.id]
         self.hexes = {place.hex: place for place in here if place.hex is not None}
@@ -95,6 +100,11 @@ class Plan:
     def hex_under(self, x: float, y: float) -> Place | None:
         point = (x / HEX - MARGIN, y / HEX - MARGIN)
         return self.hexes.get(self.grid.hex_under(point)) if self.grid else None
+
+    def height(self, place: Place) -> int:
+        """How many levels of high ground it stands on."""
+        high = (style for style in self.looks[place] if style.shape in (*HILLS, *RELIEF))
+        return max((1 + len(self.theme.beneath(style)) for style in high), default=0)
 
     def regions(self, place: Place) -> Iterator[Region]:
         return (self.world.regions[id_] for id_ in self.world.site(place).regions)

@@ -4,17 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from builder.art.colour import mix
-from builder.art.map import paths, strokes
+from builder.art.map import frames
 from builder.art.map.boxes import Boxes
 from builder.art.map.cards import Note
-from builder.art.map.ground import EVEN_ODD
 from builder.art.map.packing import GAP, Card, Packer, Placed, bays
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.map.title import Title
 from builder.art.map.window import Window
-from builder.art.svg import Markup, joined, path, stroke
+from builder.art.svg import Markup, joined
 from builder.conventions.layout import MARGIN
 
 _MARGIN = MARGIN * HEX
@@ -85,12 +83,7 @@ class Furniture:
 
     def layers(self, arrangement: Arrangement) -> dict[str, Markup]:
         plan, sheet = self.plan, self.plan.theme.sheet
-        rings = paths.polygons(self.window.rings)
-        page = paths.polygons([Box(0, 0, arrangement.width, arrangement.height).grown(2).corners])
-        frame = path(page + rings, sheet.surround, **EVEN_ODD)
-        frame += path(rings, "none", **stroke(mix(sheet.title, sheet.surround, 0.1), 3), **strokes.JOINED)
-        edge = Box(0, 0, arrangement.width, arrangement.height).grown(-26)
-        frame += path(paths.polygons([edge.corners]), "none", **stroke(sheet.accent, 2))
+        frame = frames.frame(self.window.rings, Box(0, 0, arrangement.width, arrangement.height), sheet)
         return {
             "Frame": frame,
             "Title": self._title(arrangement),

@@ -11,6 +11,8 @@ from builder.art.map.paths import Array
 from builder.art.map.plan import Box
 
 _CELL = 3
+ROAD_PRICE = 12
+"""For each cell of a road that lettering hides. A border's is 2."""
 
 
 class Mark(NamedTuple):

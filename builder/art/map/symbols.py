@@ -4,13 +4,15 @@ import math
 from functools import cache
 
 from builder.art.colour import luminance, mix
+from builder.art.map import buildings
 from builder.art.map.paths import chance, polygons
 from builder.art.svg import Markup, Value, circle, group, moved, path, rect, stroke
-from builder.art.themes import Style
+from builder.art.themes import Style, Theme
+from builder.art.themes.theme import BUILDINGS
 
 _RADII = {"capital": 32.0, "city": 25.0, "town": 8.0}
 _BADGE = 14.0
-_SQUARE = ("factory", "works", "dam", "fort")
+_SQUARE = ("factory", "works", "dam", "fort", "bunker")
 _SIGNS = {
     "anchor": "M0-10.5a3 3 0 0 1 1.1 5.8v1h3.4v2H1.1v8.2c2.3-.3 4-1.4 4.9-3.1l-1.8-.8L8.6-.5l.4 5.3"
     "-1.3-.6C6.2 7.3 3 8.6 0 10.2-3 8.6-6.2 7.3-7.7 4.2L-9 4.8l.4-5.3 4.4 3.1-1.8.8c.9 1.7 2.6 2.8 4.9 3.1"
@@ -21,6 +23,7 @@ _SIGNS = {
     "works": "M0-9.5L9.5 0 0 9.5-9.5 0zm0 6a3.5 3.5 0 0 0 0 7 3.5 3.5 0 0 0 0-7z",
     "dam": "M-1-9h4l6.5 17.5H-1zM-9.5-5q1.7-2 3.5 0t3.5 0v2.5q-1.7 2-3.5 0t-3.5 0zm0 5q1.7-2 3.5 0t3.5 0v2.5"
     "q-1.7 2-3.5 0t-3.5 0zm0 5q1.7-2 3.5 0t3.5 0v2.5q-1.7 2-3.5 0t-3.5 0z",
+    "bunker": "M-10 7.5V5h2V-1q0-6.5 8-6.5T8-1v6h2v2.5zM-5-1.5v3H5v-3z",
     "fort": "M-8.5-8.5h4v3h2.5v-3h4v3h2.5v-3h4v6l-2 2v9H2.5V4a2.5 2.5 0 0 0-5 0v4.5h-4v-9l-2-2z",
 }
 
@@ -29,8 +32,11 @@ def radius(style: Style) -> float:
     return _RADII.get(style.shape, _BADGE)
 
 
-def symbol(style: Style, x: float, y: float, scale: float = 1) -> Markup:
+def symbol(style: Style, theme: Theme, x: float, y: float, scale: float = 1) -> Markup:
     """Cities differ one from another, by where they are."""
+    if style.shape in BUILDINGS:
+        garden, walls, _, reach = buildings.built(style, theme, (0, 0), [])
+        return moved(garden + walls, x, y, scale * (_BADGE - 1) / reach)
     variety = round(3 * chance(x, y)) if style.shape in ("city", "capital") else 0
     return moved(_drawn(style, variety), x, y, scale)
 

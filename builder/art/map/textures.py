@@ -64,6 +64,28 @@ def _trees(style: Style, spread: float) -> Markup:
     return markup
 
 
+def _groves(style: Style, spread: float) -> Markup:
+    """An engraver's trees: lobed crowns, shaded on the side away from the light."""
+    markup: Markup = ()
+    crown = (
+        "m-5.5 2.5a3 3 0 0 1-.6-5a3.6 3.6 0 0 1 5.6-3a3.4 3.4 0 0 1 5.6 2.8a3 3 0 0 1-.2 5.2q-5 2.4-10.4 0z"
+    )
+    small = "m-3.8 2a2.5 2.5 0 0 1 0-4.4a3 3 0 0 1 6-.6a2.7 2.7 0 0 1 1 5q-3.5 1.6-7 0z"
+    for seed, gap, shape in ((3, 19, small), (1, 24, crown)):
+        spots = [move for move, _ in _scatter(gap * spread**1.1, 0.4, seed)]
+        crowns = "".join(move + shape for move in spots)
+        markup += path(crowns, style.ink, fill_opacity=0.55, transform="translate(1.5 1.4)")
+        markup += path(crowns, style.light or style.fill, **stroke(style.ink, 0.7), **ROUND)
+    return markup + _lines("".join(f"{move}m0 3.6v3h4" for move in spots), style.ink, 0.8)
+
+
+def _conifers(style: Style, spread: float) -> Markup:
+    """A survey's signs for mixed forest."""
+    fir, oak = "m-3.4 4l3.4-9 3.4 9h3.4", _disc(3.1) + "m3.1 3.1h6"
+    signs = "".join(move + (fir if size > 0.45 else oak) for move, size in _scatter(23 * spread, 0.33))
+    return _lines(signs, style.ink, 1)
+
+
 def _rings(style: Style, spread: float) -> Markup:
     rings = "".join(move + _disc(3.4 + 1.8 * size) for move, size in _scatter(23 * spread))
     return _lines(rings, style.ink, 1.1)
@@ -74,6 +96,12 @@ def _reeds(style: Style, spread: float) -> Markup:
     tuft = "m-7 0h14m-7-2v-8m-2.5 8l-2.5-6.5m7.5 6.5l2.5-6.5"
     tufts = "".join(move + tuft for move, _ in _scatter(36 * spread, 0.25))
     return _lines(pools, style.light, 1.6) + _lines(tufts, style.ink, 1.2)
+
+
+def _scrub(style: Style, spread: float) -> Markup:
+    bushes = "".join(move + _disc(1.8 + 1.6 * size) for move, size in _scatter(21 * spread, 0.45, 4))
+    tufts = "".join(f"{move}v-4.5m-2 4.5l-1.6-3.4m5.6 3.4l1.6-3.4" for move, _ in _scatter(27 * spread, 0.4))
+    return path(bushes, style.light or "none", **stroke(style.ink, 0.7)) + _lines(tufts, style.ink, 0.8)
 
 
 def _dunes(style: Style, spread: float) -> Markup:
@@ -124,8 +152,11 @@ def _ripples(style: Style, _spread: float) -> Markup:
 _MARKS: dict[str, Callable[[Style, float], Markup]] = {
     "hills": hills,
     "trees": _trees,
+    "groves": _groves,
+    "conifers": _conifers,
     "rings": _rings,
     "reeds": _reeds,
+    "scrub": _scrub,
     "dunes": _dunes,
     "stipple": _stipple,
     "specks": _specks,

@@ -4,6 +4,8 @@ import re
 
 from builder.art.colour import mix
 from builder.art.font import CAP_HEIGHT
+from builder.art.lettering import Anchor
+from builder.art.map import frames
 from builder.art.map.packing import Size
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
@@ -18,20 +20,30 @@ class Title:
         self.plan, self.sheet = plan, plan.theme.sheet
 
     def sizes(self) -> list[Size]:
-        return [Size(560, 250), Size(900, 230)]
+        more = 36 * (self.sheet.frame == "engraved")
+        return [Size(560, 250 + more), Size(900, 230 + more)]
 
     def draw(self, box: Box) -> Markup:
         plan, sheet = self.plan, self.sheet
         game = plan.game
         if box.height > 330:
             box = Box(box.left, box.centre[1] - 165, box.right, box.centre[1] + 165)
-        compass = min(150.0, box.width * 0.16) if plan.places else 0
+        markup: Markup = ()
+        engraved = sheet.frame == "engraved"
+        if engraved:
+            markup, box = (
+                frames.cartouche(box, sheet),
+                Box(box.left + 40, box.top + 20, box.right - 30, box.bottom - 16),
+            )
+        compass = min(box.height * 0.62, 150.0, box.width * 0.16) if plan.places else 0
         width = box.width - compass * 1.15
         first = plan.board is next(iter(plan.world.boards.values()))
         name, subtitle = (game.title, game.subtitle) if first else (plan.board.name, game.title)
-        foot = 70 if plan.board.scale else 0
-        free = box.height - foot - (58 if subtitle else 0) - 26
+        foot = (54 if engraved else 70) if plan.board.scale else 0
+        free = box.height - foot - (58 if subtitle else 0) - 26 - 8 * engraved
         style = sheet.title_type(min(190, free / CAP_HEIGHT), "black", sheet.title, spacing=5)
+        anchor: Anchor = "middle" if engraved else "start"
+        x = box.left + width / 2 * engraved
         ways = [
             (style.fitted(name.upper(), width), [name.upper()]),
             style.boxed(name.upper(), width, free, 0.9),
@@ -39,13 +51,15 @@ class Title:
         style, lines = max(ways, key=lambda way: way[0].size / len(way[1]) ** 0.3)
         tall = style.cap_height + (len(lines) - 1) * 0.9 * style.size
         y = box.top + 6 + (free - tall) / 2
-        markup = style.lines(lines, box.left - style.size * 0.03, y + style.cap_height, leading=0.9)
+        markup += style.lines(lines, x - style.size * 0.03, y + style.cap_height, anchor, 0.9)
         # Only these capitals hang below the line.
-        y += tall + max(17, style.size * 0.22 * any(letter in "JQ,;()ÇĄĘŞŢȘȚ" for letter in lines[-1]))
-        markup += rect(box.left, y, width, 3, sheet.accent)
+        y += tall + max(
+            17 + 5 * engraved, style.size * 0.22 * any(letter in "JQ,;()ÇĄĘŞŢȘȚ" for letter in lines[-1])
+        )
+        markup += frames.rule(box.left, y, width, sheet)
         if subtitle:
             small = sheet.type(36, "regular", sheet.accent, italic=True, spacing=0.6).fitted(subtitle, width)
-            markup += small.text(subtitle, box.left, y + 16 + small.cap_height)
+            markup += small.text(subtitle, x, y + 16 + small.cap_height, anchor)
         if foot:
             markup += self._scale(box.left, box.bottom - 12, width)
         if compass:

@@ -1,5 +1,7 @@
 """How roads, railways and bridges are inked."""
 
+import numpy as np
+
 from builder.art.map import paths
 from builder.art.map.paths import Array
 from builder.art.map.strokes import dashes
@@ -35,12 +37,24 @@ def ways(lines: dict[Style, list[Array]], bridges: Markup = ()) -> Markup:
             casings += _stroked(data, style.fill, style.width, **dashes(style))
             casings += _stroked(data, style.fill, style.width + 6.5, stroke_dasharray="1.6 11")
         else:
+            if style.shape == "sunken":
+                casings += joined(_banks(line, style) for line in found)
             casings += _stroked(data, style.edge, style.width + 2.6, stroke_linecap="round")
             surfaces += _stroked(
                 data, style.fill, style.width, **(dashes(style) or {"stroke_linecap": "round"})
             )
             surfaces += _stroked(data, style.light, 1)
     return bands + bridges + casings + surfaces
+
+
+def _banks(line: Array, style: Style) -> Markup:
+    """Hachures that fall to the road from both sides."""
+    line = paths.spaced(line, 4.4)
+    across, widths = paths.normals(line), np.full(len(line), 2.4)
+    wedges = (
+        paths.wedges(line + side * (style.width / 2 + 8), side * -7, widths) for side in (across, -across)
+    )
+    return path("".join(wedges), style.edge or style.fill)
 
 
 def _stroked(data: list[str], ink: str, width: float, **more: Value) -> Markup:

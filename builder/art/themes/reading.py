@@ -11,12 +11,12 @@ from builder.art import font
 from builder.art.advice import advice
 from builder.art.colour import colour
 from builder.art.memo import for_the_last_game
-from builder.art.themes.theme import BORDERS, FRAMES, SHAPES, Charts, Counters, Lettering, Sheet, Style, Theme
+from builder.art.themes.theme import FRAMES, SHAPES, Charts, Counters, Lettering, Sheet, Style, Theme
 from wargame.errors import InputError
 from wargame.game import Game
 
 _FOLDER = Path(__file__).parent
-BUNDLED = ("colour", "low-ink")
+BUNDLED = ("colour", "low-ink", "19th-century", "1940s")
 _STYLE_KEYS = ("like", "shape", "fill", "ink", "light", "edge", "width", "dash", "under")
 _RANGES = {
     "tint": (0, 1),
@@ -26,7 +26,8 @@ _RANGES = {
     "spacing": (0, 100),
     "dash": (0.1, 200),
 }
-_CHOICES = {"weight": font.WEIGHTS, "frame": FRAMES, "border": BORDERS}
+_CHOICES = {"weight": font.WEIGHTS, "frame": FRAMES}
+_RELIED_ON = ("clear", "sea", "installation", "river", "bridge", "border", "ridge", "road")
 _LISTS = ("dash", "countries", "attacker", "defender")
 _FONTS = ("font", "title_font")
 _PLAIN_TABLES = {"sheet": Sheet, "charts": Charts, "counters": Counters}
@@ -39,9 +40,17 @@ Tables = dict[str, dict[str, Any]]
 def load_theme(game: Game, name: str = "") -> Theme:
     """A bundled theme or a file in the game's folder; by default the one that the game names."""
     fonts = font.fonts_in(game.folders)
-    tables: Tables = {table: {} for table in (*_PLAIN_TABLES, "colours", "pictures", "lettering", *SHAPES)}
+    tables: Tables = {
+        table: {} for table in (*_PLAIN_TABLES, "colours", "pictures", "tactical", "lettering", *SHAPES)
+    }
     for path, data in _files(game, name or game.printing.theme):
         _merge(tables, data, str(path), fonts)
+        if path.parent != _FOLDER:
+            # A style that a designer has set is theirs at every scale.
+            for word in (
+                word for kind in SHAPES for word in data.get(kind, {}) if word not in data.get("tactical", {})
+            ):
+                tables["tactical"].pop(word, None)
     sheet = tables["sheet"]
     for key in _FONTS:
         if chosen := getattr(game.printing, key):
@@ -52,6 +61,7 @@ def load_theme(game: Game, name: str = "") -> Theme:
         sheet=Sheet(**sheet, charts=Charts(**tables["charts"])),
         counters=Counters(**tables["counters"], pictures=tables["pictures"]),
         fonts=fonts,
+        tactical=tables["tactical"],
         colours=tables["colours"],
         styles={
             word: Style(word=word, kind=kind, order=order, **entry)
@@ -113,8 +123,10 @@ def _merge(tables: Tables, data: dict[str, Any], file: str, fonts: font.Fonts) -
             known[word] = entry = known.get(like, {}) | entry
             if kind == "lettering":
                 continue
-            if taken := [other for other in SHAPES if other != kind and word in tables[other]]:
-                raise InputError(f"{where}: '{word}' is already a {taken[0]} style; choose another word")
+            for other in (other for other in SHAPES if other != kind and word in tables[other]):
+                if word in _RELIED_ON:
+                    raise InputError(f"{where}: '{word}' is already a {other} style; choose another word")
+                del tables[other][word]
             if "shape" not in entry:
                 others = [other for other in known if other != word]
                 raise InputError(
@@ -125,6 +137,11 @@ def _merge(tables: Tables, data: dict[str, Any], file: str, fonts: font.Fonts) -
                 raise InputError(f"{where}: it needs a fill colour")
             if entry.get("under"):
                 _choice(entry["under"], tables["ground"], f"{where}.under")
+    for word, other in _table(data.get("tactical", {}), None, f"{file}: tactical").items():
+        where = f"{file}: tactical.{word}"
+        kind = next((kind for kind in SHAPES if word in tables[kind]), "ground")
+        _choice(word, tables[kind], where)
+        tables["tactical"][word] = _choice(_value("like", other, where), tables[kind], where)
 
 
 def _names(holder: Any) -> list[str]:

@@ -1,5 +1,6 @@
 """What a theme holds, and how a terrain's style words are read."""
 
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -14,20 +15,41 @@ from wargame.terrain import Terrain
 from wargame.values import Row
 
 RELIEF = ("hills", "peaks")
+HILLS = ("contours", "hachures")
+FARMLAND = ("fields", "orchard")
+BUILDINGS = ("houses", "farm", "church", "windmill", "redoubt")
+BARRIERS = ("ridge", "slope", "wall", "hedge", "trench")
 WATER = ("water", "ripples")
 SETTLEMENTS = ("capital", "city", "town")
 SHAPES = {
     "ground": (
         *("plain", "trees", "rings", "reeds", "dunes", "specks", "blocks", "stipple", "hatch", "carets"),
+        *("groves", "conifers", "scrub"),
         *RELIEF,
+        *HILLS,
+        *FARMLAND,
         *WATER,
     ),
-    "feature": (*SETTLEMENTS, "anchor", "factory", "jet", "plane", "works", "dam", "fort", "star"),
-    "hexside": ("river", "canal", "strait", "bridge", "border", "ridge"),
-    "route": ("road", "rail", "band"),
+    "feature": (
+        *SETTLEMENTS,
+        "anchor",
+        "factory",
+        "jet",
+        "plane",
+        "works",
+        "dam",
+        "fort",
+        "bunker",
+        "star",
+        *BUILDINGS,
+    ),
+    "hexside": ("river", "canal", "strait", "bridge", "border", *BARRIERS),
+    "route": ("road", "rail", "band", "sunken"),
 }
 FRAMES = ("plain", "engraved", "survey")
-BORDERS = ("none", "line")
+TACTICAL_METRES = 1000
+_METRES = {"km": 1000, "kilomet": 1000, "mi": 1609, "m": 1, "y": 0.914, "f": 0.305, "pace": 0.75}
+_DISTANCE = re.compile(rf"(?<![\d./])(\d+(?:\.\d+)?) ?({'|'.join(_METRES)})")
 _PLAIN = {"ground": "clear", "feature": "installation", "hexside": "ridge", "route": "road"}
 
 
@@ -95,7 +117,6 @@ class Counters:
     paper: str = "#ffffff"
     fade: float = 0
     """How much of the paper shows through a counter's colour."""
-    border: str = "none"
     pictures: Mapping[str, str] = field(default_factory=dict)
     """The picture that stands for a symbol's words."""
 
@@ -140,6 +161,24 @@ class Theme:
     """The inks that colour words stand for."""
     styles: Mapping[str, Style]
     lettering: Mapping[str, Lettering]
+    tactical: Mapping[str, str]
+    """The style that stands in for a word on a map of a battlefield."""
+
+    def at_scale(self, scale: str) -> "Theme":
+        """For a board whose hexes are so far across, such as `400 m`."""
+        found = _DISTANCE.search(re.sub(r"[, ](?=\d{3}\b)", "", scale.lower()).replace(",", "."))
+        if not found or float(found[1]) * _METRES[found[2]] > TACTICAL_METRES:
+            return self
+        pairs = ((self.styles.get(word), self.styles.get(other)) for word, other in self.tactical.items())
+        swapped = {old.word: new for old, new in pairs if old and new and old.kind == new.kind}
+        return replace(self, styles={**self.styles, **swapped})
+
+    def beneath(self, style: Style) -> list[Style]:
+        """The grounds that a style rises from, the nearest first."""
+        found = [style]
+        while (under := self.styles.get(found[-1].under)) and under.kind == "ground" and under not in found:
+            found.append(under)
+        return found[1:]
 
     def lettering_of(self, label: Label) -> Lettering:
         word = label.style.lower() or "region"

@@ -52,7 +52,9 @@ def _hexsides(stack: Stack, world: World, names: Names) -> dict[Pair, Hexside]:
         # A river and its bridge may have a row each.
         before = hexsides[between].terrain if between in hexsides else ()
         hexsides[between] = Hexside(
-            terrain=tuple(dict.fromkeys(before + row.each("terrain", terrain))), **row.row
+            terrain=tuple(dict.fromkeys(before + row.each("terrain", terrain))),
+            written_first=hexsides[between].written_first if before else names.find(row["hex"]) or "",
+            **row.row,
         )
     return hexsides
 
