@@ -18,7 +18,7 @@ def run(
 ) -> None:
     """List every fault in a game, with its row and likely fix.
 
-    Exits with 1 if there are faults. Warnings alone leave it at 0.
+    A game that passes will build. Exits with 1 if there are faults. Warnings alone leave it at 0.
 
     \b
     Examples:
@@ -28,7 +28,7 @@ def run(
     from builder.proof import proofread
     from builder.proofsheet import as_data, as_lines
 
-    found = proofread(game)
+    found = proofread(game, laid_out=True)
     say(json.dumps(as_data(found), indent=2) if as_json else "\n".join(as_lines(found, game)))
     if any(fault.severity != "warning" for fault in found.faults):
         raise typer.Exit(FAULTS_FOUND)

@@ -20,6 +20,9 @@ def read_rules(path: Path) -> tuple[bytes, int]:
     data = path.read_bytes()
     try:
         with Pdf.open(BytesIO(data)) as rules:
+            # pikepdf mends what it can of a PDF that is cut short, and leaves pages out or blank.
+            if rules.get_warnings() and b"%%EOF" not in data.rstrip(b"\0")[-1024:]:
+                raise InputError(f"{path}: the PDF is cut short; save or download it again")
             if rules.pages:
                 return data, len(rules.pages)
     except pikepdf.PasswordError as error:

@@ -17,6 +17,7 @@ from builder.paper.dies import chosen_die
 from builder.paper.pages import Page, Section, home_paper, typeset
 from builder.paper.setups import setup_card, with_faces
 from builder.paper.sheets import ADVICE, home_sheets
+from builder.preflight import RULES
 from wargame.counters import Counter
 from wargame.game import Game
 from wargame.places import Board
@@ -24,7 +25,6 @@ from wargame.wording import counted
 
 BOOK = "print/print-and-play.pdf"
 LETTERING = 3.2
-RULES = "rules.md"
 ONE_SIDED = "One-sided, on card"
 
 

@@ -79,6 +79,12 @@ def explain(path: Path, text: str, error: str) -> str:
     line = lines[number - 1].strip()
     if re.search("[“”„‘’]", re.sub(r'"[^"]*"|#.*', "", line)):
         hint = ' Use straight quotes ("), not curly ones.'
+    elif "\u00a0" in re.sub(r'"[^"]*"|#.*', "", lines[number - 1]):
+        hint = " The line has a no-break space, as text pasted from a page does. Type its spaces again."
+    elif not re.sub(r'"[^"]*"|[=#].*', "", line).isascii():
+        hint = ' A key with letters other than a to z goes in quotes: [sides."żółci"].'
+    elif line.startswith("```"):
+        hint = " Delete the lines of backticks that were pasted with the settings."
     elif re.search(r"=\s*'[^']*'\w", line):
         hint = ' Text with an apostrophe in it goes in double quotes (").'
     elif "\\" in line:

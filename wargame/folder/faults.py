@@ -34,7 +34,7 @@ class Fault(NamedTuple):
         return Fault(Source(found[1], int(found[2] or 0)), "", found[3])
 
     def __str__(self) -> str:
-        settings = self.source.file.endswith(".toml")
+        settings = self.source.file.lower().endswith((".toml", ".md"))
         where = [self.source.file]
         if self.source.row:
             where.append(f"{'line' if settings else 'row'} {self.source.row}")

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from wargame.errors import InputError
+from wargame.files import find
 from wargame.folder.document import Document
 from wargame.folder.faults import Fault
 from wargame.folder.holders import PLAIN_TEXT, Holder, files_in, table_name
@@ -19,7 +20,7 @@ from wargame.values import Source
 class Layer:
     def __init__(self, folder: Path, faults: list[Fault]) -> None:
         self.folder, self.faults = folder, faults
-        self.document = Document(folder / SETTINGS)
+        self.document = Document(find(folder, SETTINGS))
         self.used: set[Holder] = set()
         self._missing: set[str] = set()
         self.sound = True

@@ -107,11 +107,11 @@ def _settings(stack: Stack, converter: Converter) -> dict[str, Any]:
         stack.complain(("id",), str(error))
         id_ = "game"
     missing = {
-        "title": id_,
         "sides": {},
         "nations": {},
         "boards": {},
         "sequence": Sequence(turns=1, phases={}),
     }
+    title = found["title"] if found.get("title", "").strip() else id_
     scenarios = found.get("scenarios") or {"standard": Scenario(id="standard", name="Standard game")}
-    return missing | found | {"id": id_, "scenarios": scenarios}
+    return missing | found | {"id": id_, "title": title, "scenarios": scenarios}

@@ -24,9 +24,9 @@ def id_from(folder: Path) -> str:
 def locate(game: str | PathLike[str], beside: Path | None = None) -> Path:
     """A game folder, or failing that the bundled game of that name."""
     path = files.find(beside, fspath(game)) if beside else Path(game)
-    if path.name == SETTINGS and path.is_file():
+    if path.name.lower() == SETTINGS and path.is_file():
         return path.parent
-    if (path / SETTINGS).is_file():
+    if files.find(path, SETTINGS).is_file():
         return path
     games = bundled()
     if fspath(game) in games:

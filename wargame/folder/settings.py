@@ -106,6 +106,9 @@ class Converter:
             return self._mapping(arguments[0], arguments[1], given, key)
         if is_dataclass(hint):
             return self._dataclass(hint, given, key, id_)
+        # Text pasted from a page has spaces that do not break. A binding must spell a module's names exactly.
+        if isinstance(given, str) and key[:1] != ("binding",):
+            given = given.replace("\u00a0", " ")
         return _scalar(hint, given)
 
     def _annotated(self, hint: Any, kind: str, given: Any, key: Key) -> Any:
@@ -156,6 +159,8 @@ class Converter:
                 implied["name"] = name_from(id_)
                 settings["name"] = Setting(str, required=False)
         found = implied | self.fill(settings, given, key)
+        if "name" in implied and not found["name"].strip():
+            found["name"] = implied["name"]
         if any(setting.required and name not in found for name, setting in settings.items()):
             return FAILED
         return shape(**found)

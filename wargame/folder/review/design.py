@@ -8,6 +8,7 @@ from wargame.combat import covers
 from wargame.files import is_device
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.review.deployment import deployment_faults
+from wargame.folder.review.placing import off_board_faults
 from wargame.folder.review.soundness import combat_tables, counted_values
 from wargame.folder.settings import Reference
 from wargame.folder.stack import Stack
@@ -30,6 +31,7 @@ def review(stack: Stack, game: Game, references: list[Reference]) -> None:
         if kind == "places" and ".".join(key) not in blamed and not select.places(game.world, text):
             stack.complain(key, f"No place is all of {quoted(text)}. Commas part alternatives.", "design")
     stack.faults += (*deployment_faults(game), *_counters(game), *_terrain(game), *_rolls(game))
+    stack.faults += off_board_faults(game.world)
     _file_names(stack, game)
     _sequence(stack, game)
     _rules(stack, game)

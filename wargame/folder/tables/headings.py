@@ -17,6 +17,7 @@ from wargame.values import Source
 PROSE = ("name", "note", "text")
 MOST_ROWS = {"hexes": limits.HEXES, "counters": limits.COUNTERS}
 _POINT_NOUGHT = re.compile(r"-?\d+\.0")
+_EXPONENT = re.compile(r"-?\d\.\d+[eE]\+0\d")
 
 
 class Headings:
@@ -146,7 +147,9 @@ def slip_for(word: str, known: Iterable[str]) -> str | None:
 
 
 def whole_number_plain(text: str) -> str:
-    """`3`, which some programs save as `3.0`."""
+    """`3`, which some programs save as `3.0` or `3.00E+00`."""
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     return text[:-2] if _POINT_NOUGHT.fullmatch(text) else text
 
 
