@@ -1,12 +1,12 @@
 """What would stop or spoil a build, found before anything is rendered."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator
 
 from builder.art import render
 from builder.art.counters import Remark
 from builder.art.drawing import Drawing
+from builder.art.tables import Tables
 from builder.art.themes import theme_of
 from builder.conventions.windows import Windows, stable_name
 from builder.paper import names
@@ -63,9 +63,6 @@ def rules_faults(game: Game) -> Iterator[Remark]:
             if lacking := theme_of(game).sheet.font.missing(line):
                 message = f"no font has {' '.join(lacking[:5])}, so a box prints in its place"
                 yield Remark(message, Source(str(path), number))
-            if re.search(r"!\[[^\]]{0,200}\][(\[]", line):
-                message = "pictures are not printed; for illustrated rules, give a rules_pdf"
-                yield Remark(message, Source(str(path), number))
 
 
 def layout_faults(game: Game) -> Iterator[Remark]:
@@ -78,6 +75,11 @@ def layout_faults(game: Game) -> Iterator[Remark]:
     yield from _refused("print.overlap", tile, paper.width, paper.height, paper, game.printing.overlap)
     for id_ in game.world.boards:
         yield from _refused(f"boards.{id_}", _measure_sheet, game, id_)
+    if not game.printing.rules_pdf and game.folders and (path := game.file(RULES)).is_file():
+        from builder.paper.rulebook.book import read_rulebook
+
+        outline, _ = read_rulebook(game, path, paper, Tables(0, 0).themed(theme_of(game).sheet))
+        yield from (Remark(message, Source(str(path), line)) for line, message in outline.warnings)
 
 
 def _measure_sheet(game: Game, board: str) -> None:

@@ -49,6 +49,14 @@ class Printing:
     """The cutting die that counter sheets are laid out for."""
     dies: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     rules_pdf: FileName = ""
+    cover: FileName = ""
+    """The picture for the rulebook's cover and the box."""
+    cover_title: bool = True
+    """Whether the title is printed with that picture."""
+    blurb: str = ""
+    """The words on the back of the box."""
+    box: tuple[Millimetres, Millimetres, Millimetres] = (229.0, 305.0, 38.0)
+    """The lid's width, height and depth."""
     profile: FileName = ""
     """The ICC profile of the shop's press."""
     ink_limit: int = 300

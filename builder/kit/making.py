@@ -59,6 +59,8 @@ def build(
             kit.start_counters()
         if only != "print":
             pictures.start_faces()
+        if kit:
+            kit.start_rules()
         for board in game.world.boards.values():
             progress(f"Drawing {board.name}")
             if only != "print":
@@ -71,6 +73,7 @@ def build(
             kit.add_cards()
             kit.add_rules()
             kit.add_book()
+            warnings += kit.warnings
         if only != "print":
             from builder.module import start_module
 

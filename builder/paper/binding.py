@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pikepdf
-from pikepdf import Dictionary, Name, Pdf
+from pikepdf import Dictionary, Matrix, Name, Pdf
 
 from builder.paper.pages import Area, Page, Section, Underlay
 from wargame.errors import InputError
@@ -72,10 +72,13 @@ class _Binder:
         form, tall = self._maps[under.pdf]
         page.add_resource(form, Name.XObject, Name.Board)
         left, bottom, right, top = _box(under.window, height)
-        x, y = under.x * POINTS, (height - under.y) * POINTS - tall * under.scale
+        matrix = Matrix().translated(0, -tall) @ Matrix().scaled(under.scale, under.scale).rotated(
+            -under.angle
+        )
+        matrix @= Matrix().translated(under.x * POINTS, (height - under.y) * POINTS)
+        placing = " ".join(f"{value:.6f}" for value in matrix.shorthand)
         commands = (
-            f"q {left} {bottom} {right - left:.3f} {top - bottom:.3f} re W n "
-            f"{under.scale:.6f} 0 0 {under.scale:.6f} {x:.3f} {y:.3f} cm /Board Do Q\n"
+            f"q {left} {bottom} {right - left:.3f} {top - bottom:.3f} re W n {placing} cm /Board Do Q\n"
         )
         page.contents_add(self.book.make_stream(commands.encode()), prepend=True)
 

@@ -6,13 +6,12 @@ from itertools import zip_longest
 from builder.art.boards import Rendered
 from builder.art.colour import colour, ink_on, mix
 from builder.art.counters.faces import CounterArt
-from builder.art.counters.painted import punched
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
-from builder.art.svg import Markup, joined, number, path, rect, stroke
+from builder.art.svg import Markup, joined, path, rect, stroke
 from builder.art.tables import Block, Cell, Tables, stacked
-from builder.conventions.layout import BoardLayout
 from builder.paper.pages import INCH, Area, Page, Paper, Underlay, line
+from builder.paper.tabletop import Tabletop, lying
 from wargame.counters import Counter
 from wargame.game import Game
 
@@ -40,22 +39,14 @@ def cover(art: CounterArt, paper: Paper, tables: Tables, board: Rendered, entrie
     }
     if window.height < LEAST_PICTURE:
         return Page(Drawing(paper.width, paper.height, layers))
-    field = _field(game, board)
+    field = Tabletop(game, next(iter(game.world.boards))).inner
     zoom = max(0.6, window.width / field.width, window.height / field.height)
     x = window.x + window.width / 2 - (field.x + field.width / 2) * zoom
     y = window.y + window.height / 2 - (field.y + field.height / 2) * zoom
-    layers["Counters"] = _parade(art, window)
+    layers["Counters"] = parade(art, Area(window.x, window.bottom - 22, window.width, 17))
     return Page(
         Drawing(paper.width, paper.height, layers), under=Underlay(board.files["pdf"], x, y, zoom, window)
     )
-
-
-def _field(game: Game, sheet: Rendered) -> Area:
-    """The first board's hexes or areas, less their ragged edge."""
-    layout = BoardLayout(game.world, next(iter(game.world.boards.values())))
-    field = Area(*(pixels * game.printing.hex_size / layout.scale for pixels in layout.field))
-    inner = field.grown(-game.printing.hex_size / 2)
-    return inner if min(inner.width, inner.height) > 0 else Area(0, 0, sheet.width, sheet.height)
 
 
 def _small_print(game: Game, paper: Paper, tables: Tables, entries: Sequence[Entry]) -> Drawing:
@@ -118,7 +109,7 @@ def _ruler(tables: Tables) -> Block:
     return Block(22, path(ticks, **stroke("#000", 0.15)) + figures)
 
 
-def _parade(art: CounterArt, window: Area) -> Markup:
+def parade(art: CounterArt, row: Area) -> Markup:
     """Units of different nations and arms, from each side in turn."""
     game = art.game
     sides: dict[str, dict[tuple[str, str], Counter]] = {}
@@ -127,22 +118,12 @@ def _parade(art: CounterArt, window: Area) -> Markup:
             sides.setdefault(game.side_of(counter.front), {}).setdefault(
                 (counter.front.nation, counter.front.symbol), counter
             )
-    size, pitch = 17, 20
-    count = min(PARADE, int(window.width / pitch))
+    size, pitch = row.height, row.height * 1.18
+    count = min(PARADE, int(row.width / pitch))
     picks = [list(kinds.values())[:: max(1, len(kinds) * len(sides) // count)] for kinds in sides.values()]
     chosen = [counter for group in zip_longest(*picks) for counter in group if counter][:count]
     chosen.sort(key=lambda counter: list(sides).index(game.side_of(counter.front)))
-    x, y = window.x + (window.width - len(chosen) * pitch + pitch - size) / 2, window.bottom - size - 5
+    x, y = row.x + (row.width - (len(chosen) - 1) * pitch) / 2, row.y + size / 2
     return joined(
-        rect(
-            x + index * pitch + 0.6,
-            y + 0.8,
-            size,
-            size,
-            "#000",
-            rx=number(size * 0.06),
-            fill_opacity=0.35,
-        )
-        + punched(art.paint(counter), 100).placed(x + index * pitch, y, size / 100)
-        for index, counter in enumerate(chosen)
+        lying(art.paint(counter), x + index * pitch, y, size) for index, counter in enumerate(chosen)
     )

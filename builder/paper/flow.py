@@ -21,10 +21,10 @@ def fitted(
 ) -> list[Drawing]:
     """A card at full size, or a little smaller if that saves a page."""
     room = paper.body.height - 1
-    pages, scale = _paged(lay_out(tables), room), 1.0
+    pages, scale = paged(lay_out(tables), room), 1.0
     # It gains both width and height.
     if sum(map(_height, pages)) * SMALLER**2 < room * (len(pages) - 1):
-        fewer = _paged(lay_out(tables._replace(width=tables.width / SMALLER)), room / SMALLER)
+        fewer = paged(lay_out(tables._replace(width=tables.width / SMALLER)), room / SMALLER)
         if len(fewer) < len(pages):
             pages, scale = fewer, SMALLER
     captions = [f"{title} · {index} of {len(pages)}" for index in range(1, len(pages) + 1)]
@@ -34,7 +34,7 @@ def fitted(
     ]
 
 
-def _paged(tables: Card, room: float) -> list[list[Block]]:
+def paged(tables: Card, room: float) -> list[list[Block]]:
     """A table that fits on one page is never split, and goes on the first page that has room for it."""
     pages: list[list[Block]] = []
     for table in filter(None, tables):

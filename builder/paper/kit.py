@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TYPE_CHECKING
 
 from builder.art.boards import Boards
 from builder.art.counters.faces import counter_art
@@ -23,8 +24,12 @@ from wargame.game import Game
 from wargame.places import Board
 from wargame.wording import counted
 
+if TYPE_CHECKING:
+    from builder.paper.rulebook.book import Rulebook
+
 BOOK = "print/print-and-play.pdf"
 LETTERING = 3.2
+PREVIEWS = 4
 ONE_SIDED = "One-sided, on card"
 
 
@@ -37,7 +42,7 @@ class Exhibit:
     links: dict[str, str] = field(default_factory=dict)
     """What each file is for, by path."""
     pictures: dict[str, str] = field(default_factory=dict)
-    """A caption for each SVG, by path."""
+    """A caption for each picture, by path."""
 
 
 class PrintKit:
@@ -63,6 +68,8 @@ class PrintKit:
         self._makers: dict[str, Callable[[], bytes]] = {}
         self._drawings: dict[str, Drawing] = {}
         self._counters: Section | None = None
+        self.rulebook: Rulebook | None = None
+        self.warnings: list[str] = []
 
     def start_counters(self) -> Section:
         """Give another core the counter sheets to typeset while this one draws the map."""
@@ -70,6 +77,13 @@ class PrintKit:
             sheets = home_sheets(self.art, list(self.game.counters.values()), self.paper, "Counters")
             self._counters = self.section("Counters", ADVICE[self.game.printing.duplex], sheets)
         return self._counters
+
+    def start_rules(self) -> None:
+        """The same for rules.md, unless the designer has a PDF of their own."""
+        if not self._rules and self.game.folders and self.game.file(RULES).is_file():
+            from builder.paper.rulebook.book import start_rulebook
+
+            self.rulebook = start_rulebook(self.boards, self.game.file(RULES), self.paper, self.tables)
 
     def add_board(self, board: Board) -> None:
         sheet = self.boards.on_paper(board.id)
@@ -151,11 +165,29 @@ class PrintKit:
         if self._rules:
             self._exhibit("Rules", "Rules").links["print/rules.pdf"] = counted(self._rules_pages, "page")
             self._makers["print/rules.pdf"] = lambda: self._rules
-        elif self.game.folders and self.game.file(RULES).is_file():
-            from builder.paper.rules import rules_pages
+        elif self.rulebook:
+            self._add_rulebook(self.rulebook)
 
-            if pages := rules_pages(self.game, self.game.file(RULES), self.paper, self.tables):
-                self._card("Rules", "Rules", "print/rules", pages)
+    def _add_rulebook(self, book: "Rulebook") -> None:
+        """Only a long one has a cover, and never within the print-and-play book, which has its own."""
+        from builder.paper.rulebook.book import preview
+
+        self.warnings += book.warnings
+        exhibit, text = self._exhibit("Rules", "Rules"), book.run(self.paper)
+        self._sections.append(Section("Rules", "On paper", [text]))
+        runs = [text]
+        if book.long:
+            from builder.paper.coverart import cover_page
+
+            runs.insert(0, typeset(self.workshop, [cover_page(self.boards, self.paper)]))
+        whole = Section("Rules", "", runs)
+        self._pdf(exhibit, "print/rules.pdf", counted(len(whole.pages), "page"), [whole])
+        for page in range(1, min(len(text.pages), PREVIEWS) + 1):
+            picture = self.workshop.later(
+                key("preview", book.pdf.name, page), partial(preview, book.pdf, page)
+            )
+            self._makers[f"print/rules-{page}.png"] = picture.result
+            exhibit.pictures[f"print/rules-{page}.png"] = f"Rules, page {page}"
 
     def add_book(self) -> None:
         entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
@@ -182,8 +214,7 @@ class PrintKit:
     def _card(self, group: str, title: str, stem: str, pages: Sequence[Drawing]) -> None:
         exhibit = self._exhibit(group, title)
         name = title if group == title else f"Set-up: {title}"
-        advice = "On paper" if group == "Rules" else ONE_SIDED
-        self._sections.append(self.section(name, advice, [[Page(page)] for page in pages]))
+        self._sections.append(self.section(name, ONE_SIDED, [[Page(page)] for page in pages]))
         self._pdf(exhibit, f"{stem}.pdf", counted(len(pages), "page"), self._sections[-1:])
         for index, page in enumerate(pages, 1):
             self._show(exhibit, f"{stem}-{index}.svg", page)

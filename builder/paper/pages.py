@@ -44,6 +44,16 @@ class Area(NamedTuple):
     def bottom(self) -> float:
         return self.y + self.height
 
+    @property
+    def outline(self) -> str:
+        """As path data."""
+        return (
+            f"M{number(self.x)} {number(self.y)}H{number(self.right)}V{number(self.bottom)}H{number(self.x)}Z"
+        )
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.right and self.y <= y <= self.bottom
+
     def grown(self, by: float) -> "Area":
         return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
@@ -120,6 +130,8 @@ class Underlay(NamedTuple):
     y: float
     scale: float
     window: Area
+    angle: float = 0
+    """Clockwise, about (x, y)."""
 
 
 @dataclass(frozen=True)

@@ -37,13 +37,13 @@ def test_a_rules_pdf_must_be_whole(folder, kept, cause):
     ("text", "severity", "cause"),
     [
         ("Łódź".encode("cp1250"), "error", "not UTF-8"),
-        (b"![The bridge](bridge.png)", "warning", "pictures are not printed"),
+        (b"![The bridge](bridge.png)", "warning", "bridge.png is left out"),
         ("決戦".encode(), "warning", "no font has"),
     ],
 )
 def test_rules_that_would_not_print_as_written(folder, text, severity, cause):
     (folder / "rules.md").write_bytes(b"# Rules\n" + text)
-    (fault,) = proofread(folder).faults
+    (fault,) = proofread(folder, laid_out=True).faults
     assert fault.severity == severity and re.search(f"rules.md, line 2: .*{cause}", str(fault))
 
 

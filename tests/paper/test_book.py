@@ -140,16 +140,3 @@ def test_the_designers_rules_end_the_book(tmp_path):
     book = pages(build(game, tmp_path, only="print").folder / "print/print-and-play.pdf")
     assert text_of(*book[-3:]) == "Chapter 1 Chapter 2 Chapter 3"
     assert f"Rules On paper {len(book) - 2}–{len(book)}" in text_of(book[0])
-
-
-def test_rules_in_markdown_are_typeset(tmp_path):
-    game = write_game(tmp_path / "game")
-    long = " ".join(f"word{n}" for n in range(1500))
-    source = (
-        f"# Law\n\n**1. Go.** Move *now*, <b>.\n\n- one\n- two\n\n| A | B |\n|-|-|\n| x | y |\n\n{long}\n"
-    )
-    game.file("rules.md").write_text(source)
-    shown = pages(build(game, tmp_path, only="print").folder / "print/rules.pdf")
-    text = text_of(*shown)
-    assert len(shown) > 1 and text.startswith("LAW 1. Go. Move now, <b>. • one • two A B x y")
-    assert re.findall(r"word\d+", text) == long.split()

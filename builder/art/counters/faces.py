@@ -121,7 +121,7 @@ class CounterArt:
             return Painted(palette.background, "", picture)
         if counter.kind in ("marker", "chit") and NUMERAL.fullmatch(face.label) and not face.values:
             face = replace(face, label="", values={"label": face.label}) if not face.layout else face
-        layout = self._layout(counter, face)
+        layout = self.layout(counter, face)
         words = words_of(self.game, counter, face, layout, back)
         lettering = tuple(
             letter(slot, text, palette, self._fonts[slot.font])
@@ -138,7 +138,7 @@ class CounterArt:
             content = moved(content, inset, inset, self.shrink)
         return Painted(palette.background, stripe, picture + content, lettering)
 
-    def _layout(self, counter: Counter, face: Face) -> Layout:
+    def layout(self, counter: Counter, face: Face) -> Layout:
         name = face.layout or ("marker" if counter.kind == "choice" else counter.kind)
         if name not in self.layouts:
             raise InputError(f"unknown layout '{name}'; {advice(name, self.layouts)}")

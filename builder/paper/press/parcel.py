@@ -6,12 +6,16 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from builder.art.drawing import Drawing
+from builder.art.svg import moved, path, stroke
 from builder.art.workshop import key
 from builder.paper import names
+from builder.paper.box import box_wraps
+from builder.paper.coverart import cover_page
 from builder.paper.diecut import DIE_LINE, die_line, die_sheets
 from builder.paper.dies import Die, chosen_die, plain_die
 from builder.paper.kit import PrintKit
-from builder.paper.pages import INCH, PRESS_BLEED, Page, Section
+from builder.paper.pages import INCH, PRESS_BLEED, Page, Section, line, typeset
 from builder.paper.press.inks import Inks
 from builder.paper.press.pdfx import STANDARD, as_pdfx
 from builder.paper.press.pngs import DPI, fits_a_png, png, png_size
@@ -53,6 +57,8 @@ class Parcel:
             if section := kit.parts.get(stem):
                 sides = "Two-sided" if len(section.pages) > 1 else "One-sided"
                 self._add(stem, _with_bleed(section), sides, "250 g/m² card")
+        self._add_rulebook()
+        self._add_box()
 
     def files(self) -> dict[str, bytes]:
         return {name: data for make in self._makers for name, data in make().items()}
@@ -64,6 +70,45 @@ class Parcel:
             self._add("counters", section, printing, "Mounted on 2 mm greyboard, and die-cut", in_pairs=True)
             cuts = self.kit.section("Die line", "", [[die_line(die, self.game.printing.counter_size)]])
             self._add("die-line", cuts, f"Not printed: the cuts, in the spot colour {SPOT}", "", cuts=True)
+
+    def _add_rulebook(self) -> None:
+        """Stitched sheets have four pages each. The player aids fill spare pages at the back, if they fit."""
+        kit = self.kit
+        if not kit.rulebook:
+            return
+        text = kit.rulebook.run(kit.paper)
+        if len(text.pages) <= 2 and not kit.rulebook.long:
+            sides = "Two-sided" if len(text.pages) > 1 else "One-sided"
+            self._add("rules", _with_bleed(Section("Rules", "", [text])), sides, "150 g/m² matt coated")
+            return
+        spare, aids = -(1 + len(text.pages)) % 4, kit.parts.get(names.AIDS)
+        back = aids.runs if aids and len(aids.pages) <= spare else []
+        blanks = [[_notes(kit)]] * (spare - sum(len(run.pages) for run in back))
+        inside = _with_bleed(Section("", "", [text, *kit.section("", "", blanks).runs, *back]))
+        front = typeset(kit.workshop, [cover_page(kit.boards, kit.paper, PRESS_BLEED)])
+        book = Section("Rulebook", "", [front, *inside.runs])
+        printing = f"{len(book.pages)} pages with the cover, in reading order; saddle-stitched"
+        self._add("rules", book, printing, "115 g/m² matt coated")
+
+    def _add_box(self) -> None:
+        size = "{:g} × {:g} × {:g} mm".format(*self.game.printing.box)
+        for name, page in zip(("lid", "base"), box_wraps(self.kit.boards, self._contents()), strict=True):
+            section = self.kit.section(f"Box {name}", "", [[page]])
+            printing = f"One-sided wrap for a box of {size}; dashes mark the folds"
+            self._add(f"box-{name}", section, printing, "130 g/m² coated, laminated, on 2 mm greyboard")
+
+    def _contents(self) -> list[str]:
+        game, parts = self.game, self.kit.parts
+        dice = max(game.die.counts, default=0)
+        counts = {
+            "map": len(game.world.boards),
+            "counter": sum(each.count for each in game.counters.values() if each.kind != "choice"),
+            "player aid": int(names.AIDS in parts),
+            "set-up card": len(game.scenarios),
+            "rulebook": int(bool(self.kit.rulebook or game.printing.rules_pdf)),
+        }
+        listed = [counted(count, noun) for noun, count in counts.items() if count]
+        return listed + [f"{dice} {'dice' if dice > 1 else 'die'} (d{game.die.faces})"] * bool(dice)
 
     def _add(
         self,
@@ -91,7 +136,7 @@ class Parcel:
             ]
             inked = key("pdfx", name, self.inks.profile, self.inks.limit)
             made = {pdf: workshop.now(inked, lambda: as_pdfx(screen, self.inks, spots))}
-            return made | {path: order.result() for path, order in zip(pictures, drawn, strict=True)}
+            return made | {file: order.result() for file, order in zip(pictures, drawn, strict=True)}
 
         self._makers.append(make)
         pixels = "{:,} × {:,} pixels".format(*png_size(pages[0]))
@@ -113,6 +158,18 @@ def _endings(count: int, in_pairs: bool) -> Sequence[str]:
     if in_pairs:
         return [f"-{sheet}-{side}" for sheet in range(1, count // 2 + 1) for side in ("front", "back")]
     return [f"-{page}" for page in range(1, count + 1)] if count > 1 else [""]
+
+
+def _notes(kit: PrintKit) -> Page:
+    """A ruled page."""
+    body = kit.paper.body.grown(-8)
+    heading = kit.tables._replace(width=body.width).heading("Notes")
+    levels = (body.y + heading.height + 8 * row for row in range(1, int(body.height / 8)))
+    rules = path(
+        "".join(line(body.x, y, body.right, y) for y in levels), **stroke(kit.tables.colours.rule, 0.15)
+    )
+    layers = {"Notes": moved(heading.markup, body.x, body.y) + rules}
+    return Page(Drawing(kit.paper.width, kit.paper.height, layers))
 
 
 def _with_bleed(section: Section) -> Section:
