@@ -29,6 +29,9 @@ class Printing:
     """From side to opposite side."""
     counter_size: Millimetres = 12.7
     theme: str = "colour"
+    font: str = ""
+    """Families with commas between, in place of the theme's."""
+    title_font: str = ""
     paper: str = "a4"
     bleed: Margin = 1.5
     """How far a counter's colour runs past its cut."""
@@ -46,6 +49,18 @@ class Printing:
     """The cutting die that counter sheets are laid out for."""
     dies: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     rules_pdf: FileName = ""
+    cover: FileName = ""
+    """The picture for the rulebook's cover and the box."""
+    cover_title: bool = True
+    """Whether the title is printed with that picture."""
+    blurb: str = ""
+    """The words on the back of the box."""
+    box: tuple[Millimetres, Millimetres, Millimetres] = (229.0, 305.0, 38.0)
+    """The lid's width, height and depth."""
+    profile: FileName = ""
+    """The ICC profile of the shop's press."""
+    ink_limit: int = 300
+    """The most ink on one spot, in per cent of a solid."""
     formations: Mapping[str, Colour] = field(default_factory=dict)
     """The colour of each formation's stripe."""
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)

@@ -1,6 +1,5 @@
 """`hexwright build`."""
 
-import os
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -13,6 +12,7 @@ from builder.terminal import progress, say
 from wargame.errors import InputError
 
 if TYPE_CHECKING:
+    from builder.paper.press.inks import Inks
     from wargame.game import Game
 
 
@@ -46,7 +46,7 @@ def run(
     ),
     only: Annotated[Only | None, typer.Option(help="Build the module or the print kit alone.")] = None,
     paper: Annotated[str, _text("SIZE", "a4, letter, a3, tabloid, or a size such as 210x280mm.")] = "",
-    theme: Annotated[str, _text("NAME", "colour, low-ink, or a theme file in the game's folder.")] = "",
+    theme: Annotated[str, _text("NAME", "colour, low-ink, 19th-century, 1940s, or your own file.")] = "",
     duplex: Annotated[Duplex | None, typer.Option(help="How counter backs meet their fronts.")] = None,
     back_offset: Annotated[
         str, _text("ACROSS,DOWN", "Move the backs, as calibration.pdf says: 1mm,-0.5mm.")
@@ -54,6 +54,13 @@ def run(
     counter_size: Annotated[str, _text("LENGTH", "Such as 1/2in, 9/16in, 5/8in or 15mm.")] = "",
     hex_size: Annotated[str, _text("LENGTH", "From side to opposite side, such as 19mm.")] = "",
     die: Annotated[str, _text("NAME", "Also lay the counters out for this cutting die.")] = "",
+    press: Annotated[
+        bool, typer.Option("--press", help="Also write CMYK PDF/X files and 300 dpi PNGs, in press/.")
+    ] = False,
+    profile: Annotated[Path | None, _text("FILE", "The shop's ICC profile. Implies --press.")] = None,
+    ink_limit: Annotated[
+        int | None, _text("PERCENT", "The shop's limit on total ink. Implies --press.")
+    ] = None,
     errata: Annotated[
         str, _text("COUNTERS", "Write only a sheet of these: ids, nations or tags, with commas.")
     ] = "",
@@ -67,10 +74,9 @@ def run(
       hexwright build visegrad
       hexwright build my-game --paper letter --duplex fold
       hexwright build my-game --only module
+      hexwright build my-game --press --profile shop.icc
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
-    # A build's arrays are too small to share among threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from builder import kit
     from wargame.folder.examine import load_with_faults
 
@@ -78,11 +84,16 @@ def run(
     lengths = {"counter_size": counter_size, "hex_size": hex_size, "back_offset": back_offset}
     loaded, faults = load_with_faults(game)
     loaded = _overridden(loaded, words, lengths)
+    inks = None
+    if press or profile or ink_limit is not None:
+        if errata or only is Only.module:
+            raise InputError(f"--press cannot go with {'--errata' if errata else '--only module'}")
+        inks = _inks(loaded, profile, ink_limit)
     if errata:
         built = kit.build_errata(loaded, out, errata)
     else:
         part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
-        built = kit.build(loaded, out, only=part, progress=progress)
+        built = kit.build(loaded, out, only=part, inks=inks, progress=progress)
     warnings = [*map(str, faults), *built.warnings]
     for warning in warnings[:MOST_WARNINGS]:
         progress(f"Warning: {warning}")
@@ -98,6 +109,16 @@ def run(
     for path in built.files:
         if path.name in names:
             say(f"  {names[path.name]:10} {path}")
+    if inks:
+        say(f"  {'Press':10} {built.folder / 'press'}")
+
+
+def _inks(game: "Game", profile: Path | None, limit: int | None) -> "Inks":
+    from builder.paper.press.inks import Inks
+
+    if not profile and game.printing.profile:
+        profile = game.file(game.printing.profile)
+    return Inks(profile, game.printing.ink_limit if limit is None else limit)
 
 
 def _overridden(game: "Game", words: dict[str, str], lengths: dict[str, str]) -> "Game":

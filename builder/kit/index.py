@@ -4,15 +4,19 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from jinja2 import Environment, StrictUndefined, Template
 
 from builder.art.colour import WHITE, colour
 from builder.art.drawing import Drawing
-from builder.art.lettering import Type
+from builder.art.themes import theme_of
 from builder.paper.kit import BOOK, Exhibit
 from builder.paper.pages import home_paper
 from wargame.game import Game
+
+if TYPE_CHECKING:
+    from builder.paper.press.parcel import Parcel
 
 
 @cache
@@ -25,7 +29,11 @@ def template() -> Template:
 
 
 def index_page(
-    game: Game, exhibits: Sequence[Exhibit], made: Mapping[str, bytes], warnings: Sequence[str]
+    game: Game,
+    exhibits: Sequence[Exhibit],
+    parcel: "Parcel | None",
+    made: Mapping[str, bytes],
+    warnings: Sequence[str],
 ) -> str:
     def size(path: str) -> str:
         count = len(made[path])
@@ -34,9 +42,10 @@ def index_page(
     module = f"{game.id}.vmod"
     return template().render(
         game=game,
-        masthead=_masthead(game.title),
+        masthead=_masthead(game),
         colours=[colour(side.colour) for side in game.sides.values() if side.colour],
         groups=[(name, list(group)) for name, group in groupby(exhibits, lambda exhibit: exhibit.group)],
+        parcel=parcel,
         book=BOOK,
         paper=home_paper(game).name,
         module=module if module in made else "",
@@ -45,8 +54,8 @@ def index_page(
     )
 
 
-def _masthead(title: str) -> str:
+def _masthead(game: Game) -> str:
     """The title in the kit's own lettering, which the reader's browser lacks."""
-    style = Type(64, "black", WHITE, spacing=2)
+    title, style = game.title, theme_of(game).sheet.title_type(64, "black", WHITE, spacing=2)
     drawing = Drawing(style.width(title.upper()) + 4, 76, {"Title": style.text(title.upper(), 0, 62)})
     return drawing.svg(outlines=True)

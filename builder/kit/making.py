@@ -10,7 +10,7 @@ from builder.art.boards import Boards
 from builder.art.counters import Remark, review
 from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
-from builder.kit.shelf import Shelf
+from builder.kit.output import Output
 from builder.preflight import module_faults, print_faults
 from wargame.errors import InputError
 from wargame.game import Game
@@ -18,6 +18,7 @@ from wargame.select import counter_words, picks_counter, words
 
 if TYPE_CHECKING:
     from builder.paper.kit import PrintKit
+    from builder.paper.press.inks import Inks
 
 Part = Literal["", "module", "print"]
 Progress = Callable[[str], None]
@@ -30,17 +31,27 @@ class Built:
     warnings: tuple[str, ...]
 
 
-def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda step: None) -> Built:
-    """Write `out/<game>`. Nothing there changes until every file has been made."""
+def build(
+    game: Game,
+    out: Path,
+    *,
+    only: Part = "",
+    inks: "Inks | None" = None,
+    progress: Progress = lambda step: None,
+) -> Built:
+    """Write `out/<game>`. Nothing there changes until every file has been made.
+
+    With `inks` the kit has files for that press too.
+    """
     if only != "print":
         _accepted(module_faults(game))
     if only != "module":
         _accepted(print_faults(game))
     warnings = _accepted(review(game))
-    shelf = Shelf(out, game.id)
+    output = Output(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
-    workshop = Workshop(shelf.cache)
-    with workshop.sharing_cores():
+    workshop = Workshop(output.cache)
+    with closing(workshop):
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
         kit = _print_kit(game, boards) if only != "module" else None
@@ -48,6 +59,8 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             kit.start_counters()
         if only != "print":
             pictures.start_faces()
+        if kit:
+            kit.start_rules()
         for board in game.world.boards.values():
             progress(f"Drawing {board.name}")
             if only != "print":
@@ -60,6 +73,7 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             kit.add_cards()
             kit.add_rules()
             kit.add_book()
+            warnings += kit.warnings
         if only != "print":
             from builder.module import start_module
 
@@ -73,16 +87,27 @@ def build(game: Game, out: Path, *, only: Part = "", progress: Progress = lambda
             # Now, while there is typesetting to wait for.
             index.template()
             parts["print"] = kit.files()
+        parcel = None
+        if kit and inks:
+            from builder.paper.press.parcel import Parcel
+
+            progress("Making the files for the press")
+            parcel = Parcel(kit, inks)
+            # Part of the print kit, so that a later build leaves no outdated file to be sent by mistake.
+            parts["print"] |= parcel.files()
+            warnings += parcel.warnings
         if only != "print":
-            parts["module"] = {f"{game.id}.vmod": workshop.wait_for(module)}
+            parts["module"] = {f"{game.id}.vmod": module.result()}
     warnings += boards.warnings
     if kit:
-        page = index.index_page(game, kit.exhibits, parts["print"] | parts.get("module", {}), warnings)
+        page = index.index_page(
+            game, kit.exhibits, parcel, parts["print"] | parts.get("module", {}), warnings
+        )
         parts["print"]["index.html"] = page.encode()
-    written = shelf.publish(dict(sorted(parts.items())))
+    written = output.publish(dict(sorted(parts.items())))
     if not only:
         workshop.tidy()
-    return Built(shelf.folder, written, tuple(warnings))
+    return Built(output.folder, written, tuple(warnings))
 
 
 def build_errata(game: Game, out: Path, selector: str) -> Built:
@@ -100,11 +125,11 @@ def build_errata(game: Game, out: Path, selector: str) -> Built:
     chosen = [counter for counter in printed if picks_counter(game, selector, counter)]
     if not chosen:
         raise InputError(f"--errata: no counter is all of '{selector}'; part several counters with commas")
-    shelf = Shelf(out, game.id)
+    output = Output(out, game.id)
     with closing(Workshop()) as workshop:
         kit = _print_kit(game, Boards(game, workshop))
         kit.add_errata(chosen)
-        return Built(shelf.folder, shelf.publish({"errata": kit.files()}), tuple(warnings))
+        return Built(output.folder, output.publish({"errata": kit.files()}), tuple(warnings))
 
 
 def _accepted(found: Iterable[Remark]) -> list[str]:

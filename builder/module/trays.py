@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from builder.art.colour import colour, ink_on, lighter
-from builder.art.drawing import Drawing, rect, stroke
-from builder.art.lettering import Type
+from builder.art.drawing import Drawing
+from builder.art.svg import Markup, joined, rect, stroke
+from builder.art.themes import theme_of
 from builder.art.wording import arrival, in_words
 from wargame.game import Game
 from wargame.places import Place
@@ -33,28 +34,29 @@ class Card:
 class Display:
     """Cards in rows, under headings."""
 
-    def __init__(self, title: str, tint: str, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
+    def __init__(self, game: Game, place: Place, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
+        title, tint, self._sheet = game.world.title(place), _tint(game, place), theme_of(game).sheet
         self.spots: dict[str, Pixel] = {}
         self._pitch, self._gap, self._size = round(size * 1.16), round(size * 0.16), size
-        self._caption = Type(size * 0.22, fill=INK)
-        self._markup: list[str] = []
+        self._caption = self._sheet.type(size * 0.22, fill=INK)
+        self._markup: list[Markup] = []
         self.width = ACROSS * self._pitch + 5 * self._gap
         band = round(size * 0.62)
         self._x, self._top, self._bottom = self._gap, band + self._gap, band
         for heading, cards in sections.items():
             self._section(heading, cards)
         self.height = self._bottom + self._pitch + self._gap
-        name = Type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
+        name = self._sheet.type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
         ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
         ground += name.text(title, self._gap + 2, band * 0.7)
-        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": "".join(self._markup)})
+        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
         self.free = (self.width // 2, self.height - self._pitch * 2 // 3)
         """Room for what has no slot."""
 
     def _section(self, heading: str, cards: Sequence[Card]) -> None:
         """Short sections share a row."""
         gap, above = self._gap, round(self._size * 0.44)
-        style = Type(self._size * 0.3, "bold", INK).fitted(heading, self.width - 4 * gap)
+        style = self._sheet.type(self._size * 0.3, "bold", INK).fitted(heading, self.width - 4 * gap)
         spans = [self._across(card) for card in cards]
         widths = [across * self._pitch + 2 * gap for across in spans]
         width = max(sum(widths), round(style.width(heading)) + gap)
@@ -80,13 +82,13 @@ class Display:
         style = self._caption.fitted(max(card.caption.split() or [""], key=len), width - 2 * self._gap)
         lines = style.wrap(card.caption, width - 2 * self._gap)
         height = depth + round(len(lines) * style.size * 1.15 + self._gap * 0.6 * bool(lines))
-        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), f'rx="6" {stroke(RULE, 1.5)}'))
+        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), rx=6, **stroke(RULE, 1.5)))
         self._markup.append(style.lines(lines, x + self._gap, y + depth + style.cap_height))
         for index, members in enumerate(card.slots.values()):
             down, along = divmod(index % (rows * across), across)
             left, top = x + self._gap + along * self._pitch, y + self._gap + down * self._pitch
             if index < rows * across:
-                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, 'rx="5"'))
+                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, rx=5))
             self.spots |= dict.fromkeys(members, (left + self._size // 2, top + self._size // 2))
         return height
 
@@ -102,7 +104,7 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
         card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}
-    return Display(game.world.title(place), _tint(game, place), size, cards)
+    return Display(game, place, size, cards)
 
 
 def dead_pile(game: Game, place: Place, size: int) -> Display:
@@ -114,7 +116,7 @@ def dead_pile(game: Game, place: Place, size: int) -> Display:
         if face and face.nation and counter.kind in ("unit", "support"):
             card = cards.setdefault(face.nation, Card(game.nations[face.nation].name))
             card.slots[counter.id] = [counter.id]
-    return Display(game.world.title(place), _tint(game, place), size, {"Eliminated": list(cards.values())})
+    return Display(game, place, size, {"Eliminated": list(cards.values())})
 
 
 def _tint(game: Game, place: Place) -> str:

@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pikepdf
-from pikepdf import Dictionary, Name, Pdf
+from pikepdf import Dictionary, Matrix, Name, Pdf
 
 from builder.paper.pages import Area, Page, Section, Underlay
 from wargame.errors import InputError
@@ -20,6 +20,9 @@ def read_rules(path: Path) -> tuple[bytes, int]:
     data = path.read_bytes()
     try:
         with Pdf.open(BytesIO(data)) as rules:
+            # pikepdf mends what it can of a PDF that is cut short, and leaves pages out or blank.
+            if rules.get_warnings() and b"%%EOF" not in data.rstrip(b"\0")[-1024:]:
+                raise InputError(f"{path}: the PDF is cut short; save or download it again")
             if rules.pages:
                 return data, len(rules.pages)
     except pikepdf.PasswordError as error:
@@ -57,9 +60,9 @@ class _Binder:
     def add(self, source: pikepdf.Page, page: Page) -> None:
         self.book.pages.append(source)
         added, height = self.book.pages[-1], page.drawing.height
-        trim = page.trim or Area(0, 0, page.drawing.width, height)
-        added.obj.TrimBox = _box(trim, height) if page.trim else list(added.mediabox)
-        added.obj.BleedBox = _box(trim.grown(page.bleed), height) if page.trim else list(added.mediabox)
+        added.obj.MediaBox = _box(page.extent, height)
+        added.obj.TrimBox = _box(page.trimmed, height)
+        added.obj.BleedBox = _box(page.trimmed.grown(page.bleed), height)
         if page.under:
             self._underlay(added, page.under, height)
 
@@ -69,10 +72,13 @@ class _Binder:
         form, tall = self._maps[under.pdf]
         page.add_resource(form, Name.XObject, Name.Board)
         left, bottom, right, top = _box(under.window, height)
-        x, y = under.x * POINTS, (height - under.y) * POINTS - tall * under.scale
+        matrix = Matrix().translated(0, -tall) @ Matrix().scaled(under.scale, under.scale).rotated(
+            -under.angle
+        )
+        matrix @= Matrix().translated(under.x * POINTS, (height - under.y) * POINTS)
+        placing = " ".join(f"{value:.6f}" for value in matrix.shorthand)
         commands = (
-            f"q {left} {bottom} {right - left:.3f} {top - bottom:.3f} re W n "
-            f"{under.scale:.6f} 0 0 {under.scale:.6f} {x:.3f} {y:.3f} cm /Board Do Q\n"
+            f"q {left} {bottom} {right - left:.3f} {top - bottom:.3f} re W n {placing} cm /Board Do Q\n"
         )
         page.contents_add(self.book.make_stream(commands.encode()), prepend=True)
 

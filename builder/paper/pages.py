@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from builder.art import render
-from builder.art.drawing import Drawing, path, stroke
-from builder.art.lettering import Type, number
+from builder.art.drawing import Drawing
+from builder.art.svg import Markup, number, path, stroke
 from builder.art.tables import QUIET
+from builder.art.themes import theme_of
 from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
 from wargame.folder.cells import length
@@ -16,6 +17,9 @@ from wargame.game import Game
 from wargame.places import Board
 
 PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "tabloid": (279.4, 431.8)}
+INCH = 25.4
+PRESS_BLEED = INCH / 8
+"""Enough for shops that ask for 3 mm, and what print-on-demand services ask for."""
 SMALLEST_PAPER = 90
 LARGEST_PAGE = 5080
 """The 200 inches that PDF readers allow."""
@@ -40,6 +44,16 @@ class Area(NamedTuple):
     def bottom(self) -> float:
         return self.y + self.height
 
+    @property
+    def outline(self) -> str:
+        """As path data."""
+        return (
+            f"M{number(self.x)} {number(self.y)}H{number(self.right)}V{number(self.bottom)}H{number(self.x)}Z"
+        )
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x <= self.right and self.y <= y <= self.bottom
+
     def grown(self, by: float) -> "Area":
         return Area(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
 
@@ -61,11 +75,12 @@ class Paper(NamedTuple):
             self.margin, self.margin, self.width - 2 * self.margin, self.height - 2 * self.margin - FOOTER
         )
 
-    def footer(self, game: Game, caption: str) -> str:
+    def footer(self, game: Game, caption: str) -> Markup:
         body, y = self.body, self.height - self.margin - 0.6
-        what = Type(2.6, "semibold").fitted(caption, body.width * 0.62)
+        sheet = theme_of(game).sheet
+        what = sheet.type(2.6, "semibold").fitted(caption, body.width * 0.62)
         whose = f"{game.title} · edition {game.edition}"
-        quiet = Type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
+        quiet = sheet.type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
         return quiet.text(whose, body.x, y) + what.text(caption, body.right, y, "end")
 
 
@@ -115,6 +130,8 @@ class Underlay(NamedTuple):
     y: float
     scale: float
     window: Area
+    angle: float = 0
+    """Clockwise, about (x, y)."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +140,18 @@ class Page:
     trim: Area | None = None
     bleed: float = 0
     under: Underlay | None = None
+
+    @property
+    def trimmed(self) -> Area:
+        return self.trim or Area(0, 0, self.drawing.width, self.drawing.height)
+
+    @property
+    def extent(self) -> Area:
+        """The drawing, and any bleed that lies beyond it."""
+        bled = self.trimmed.grown(self.bleed)
+        left, top = min(0, bled.x), min(0, bled.y)
+        right, bottom = max(self.drawing.width, bled.right), max(self.drawing.height, bled.bottom)
+        return Area(left, top, right - left, bottom - top)
 
 
 class Run(NamedTuple):
@@ -155,11 +184,11 @@ def line(x1: float, y1: float, x2: float, y2: float) -> str:
     return f"M{number(x1)} {number(y1)}L{number(x2)} {number(y2)}"
 
 
-def crop_marks(trim: Area, clear: float, reach: float) -> str:
+def crop_marks(trim: Area, clear: float, reach: float) -> Markup:
     """Two marks at each corner, that start `clear` of it."""
     data = ""
     for x, across in ((trim.x, -1), (trim.right, 1)):
         for y, down in ((trim.y, -1), (trim.bottom, 1)):
             data += line(x + across * clear, y, x + across * (clear + reach), y)
             data += line(x, y + down * clear, x, y + down * (clear + reach))
-    return path(data, more=MARK)
+    return path(data, **MARK)

@@ -1,12 +1,10 @@
 """A set-up and reinforcement card for each scenario, which shows each counter."""
 
 import math
-import re
 from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from html import unescape
 from itertools import groupby
 from typing import NamedTuple
 
@@ -14,9 +12,10 @@ from builder.art.charts import rule
 from builder.art.colour import WHITE, lighter
 from builder.art.counters.faces import CounterArt
 from builder.art.counters.painted import SIDE
-from builder.art.drawing import Drawing, path, rect, stroke
-from builder.art.lettering import Type, escape
-from builder.art.tables import QUIET, RULE, SLATE, Block, Tables
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import Markup, group, joined, moved, path, rect, stroke, use
+from builder.art.tables import QUIET, SLATE, Block, Tables
 from builder.art.wording import arrival, in_words
 from builder.paper.flow import fitted
 from builder.paper.pages import Paper, line
@@ -30,11 +29,7 @@ PAD = 1.5
 LINE = 3.0
 TAB = 4.4
 PALE = 0.17
-WHEN = Type(2.8, "bold", spacing=0.1)
-WHERE = Type(2.7, "semibold")
-NOTE = Type(2.4, fill=QUIET, italic=True)
 COPIES = Type(2.5, "bold", WHITE)
-_PLACE_KEPT = re.compile('<face of="([^"]*)" back="(True|False)"/>')
 
 Piece = tuple[str, bool]
 """A counter, and whether its back is up."""
@@ -51,12 +46,13 @@ class Lot(NamedTuple):
 
 def with_faces(card: Drawing, art: CounterArt) -> Drawing:
     """A card with each counter's face in the place that was kept for it."""
-
-    def face(found: re.Match[str]) -> str:
-        painted = art.paint(art.game.counters[unescape(found[1])], back=found[2] == "True")
-        return painted.drawing.layers["Counter"]
-
-    return replace(card, layers={name: _PLACE_KEPT.sub(face, markup) for name, markup in card.layers.items()})
+    needed = group(joined(card.layers.values()))[0].definitions()
+    faces = []
+    for name in (name for name, target in needed.items() if target is None):
+        side, _, counter = name.partition("-")
+        painted = art.paint(art.game.counters[counter], back=side == "back")
+        faces.append(group(painted.drawing.layers["Counter"], id=name))
+    return replace(card, defs=joined(faces))
 
 
 def setup_card(game: Game, scenario: Scenario, paper: Paper, tables: Tables) -> list[Drawing]:
@@ -115,6 +111,8 @@ class _Rows:
         self.game, self.tables, self.width = game, tables, tables.width
         self.title, self.shade = side.name if side else "Either side", tables.shade(side)
         self.pale = lighter(self.shade, 1 - PALE / max(tables.tint, PALE))
+        self.when, self.where = tables.type(2.8, "bold", spacing=0.1), tables.type(2.7, "semibold")
+        self.note = tables.type(2.4, fill=QUIET, italic=True)
         self.size = min(game.printing.counter_size, LARGEST_PICTURE)
         self.pitch = self.size + GAP
         self.across = int((self.width - 2 * PAD + GAP) / self.pitch)
@@ -140,19 +138,19 @@ class _Rows:
             yield from (replace(block, under=again) for block in self._row(row, tabbed))
 
     def _has_room(self, row: list[Lot], lot: Lot) -> bool:
-        tab = 0 if row[-1].when == lot.when else WHEN.width(lot.when) + 2 * PAD
+        tab = 0 if row[-1].when == lot.when else self.when.width(lot.when) + 2 * PAD
         return sum(each.width for each in row) + max(lot.width, tab) <= self.width
 
     def _lot(self, when: str, where: str, note: str, pieces: list[tuple[Piece, int]], fellows: int) -> Lot:
-        words = WHERE.width(where) + NOTE.width(note)
-        longest = max(WHERE.width(word) for word in f"{where} {note}".split())
+        words = self.where.width(where) + self.note.width(note)
+        longest = self.where.narrowest(f"{where} {note}")
         two_lines = words / 1.7 if words > self.size else 0
         width = min(
             self.width - 2 * PAD,
-            max(len(pieces) * self.pitch - GAP, longest, two_lines, WHEN.width(when) / fellows),
+            max(len(pieces) * self.pitch - GAP, longest, two_lines, self.when.width(when) / fellows),
         )
         caption = []
-        for style, text in ((WHERE, where), (NOTE, note)):
+        for style, text in ((self.where, where), (self.note, note)):
             fitted, lines = style.boxed(text, width, math.inf)
             caption += [(fitted, each) for each in lines]
         return Lot(when, caption, pieces, width + 2 * PAD)
@@ -163,7 +161,7 @@ class _Rows:
         for first in range(0, len(lots[0].pieces), self.across):
             last = first + self.across >= len(lots[0].pieces)
             height = top + self.size + (PAD if last else GAP)
-            markup, x = self._tabs(lots) if head else "", 0.0
+            markup, x = self._tabs(lots) if head else (), 0.0
             rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
             for before, lot in zip([None, *lots], lots, strict=False):
                 for index, (style, text) in enumerate(() if first else lot.caption, 1 - len(lot.caption)):
@@ -172,25 +170,27 @@ class _Rows:
                     markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
                 rules += line(x, head if before and before.when == lot.when else 0, x, height)
                 x += lot.width
-            yield Block(height, markup + path(rules, more=stroke(RULE, 0.16)))
+            yield Block(height, markup + path(rules, **stroke(self.tables.colours.rule, 0.16)))
             top = head = 0
 
-    def _tabs(self, lots: list[Lot]) -> str:
+    def _tabs(self, lots: list[Lot]) -> Markup:
         markup, x = rect(0, 0, self.width, TAB, self.pale), 0.0
         for when, together in groupby(lots, lambda lot: lot.when):
             width = sum(lot.width for lot in together)
             room = self.width - x if when == lots[-1].when else width
-            markup += WHEN.fitted(when, room - 2 * PAD).text(when, x + PAD, (TAB + WHEN.cap_height) / 2)
+            markup += self.when.fitted(when, room - 2 * PAD).text(
+                when, x + PAD, (TAB + self.when.cap_height) / 2
+            )
             x += width
         return markup
 
-    def _picture(self, piece: Piece, copies: int, x: float, y: float) -> str:
-        kept = Drawing(SIDE, SIDE, {"": f'<face of="{escape(piece[0])}" back="{piece[1]}"/>'})
-        markup = kept.placed(x, y, self.size / SIDE)
-        markup += rect(x, y, self.size, self.size, more=stroke(QUIET, 0.15))
+    def _picture(self, piece: Piece, copies: int, x: float, y: float) -> Markup:
+        face = use(f"{'back' if piece[1] else 'front'}-{piece[0]}")
+        markup = moved(face, x, y, self.size / SIDE)
+        markup += rect(x, y, self.size, self.size, **stroke(QUIET, 0.15))
         if copies > 1:
             text, right = f"×{copies}", x + self.size + 1
             width = COPIES.width(text) + 1.4
-            markup += rect(right - width, y - 0.9, width, 3, SLATE, f'rx="1.5" {stroke(WHITE, 0.2)}')
+            markup += rect(right - width, y - 0.9, width, 3, SLATE, rx=1.5, **stroke(WHITE, 0.2))
             markup += COPIES.text(text, right - 0.7, y + 1.45, "end")
         return markup

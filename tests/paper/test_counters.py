@@ -12,13 +12,13 @@ from support.paper import pages, printed, text_of, with_counters, write_game
 
 from builder.art import render
 from builder.art.colour import colour, contrast
-from builder.art.counters import CounterArt, face, review
+from builder.art.counters import CounterArt, review
 from builder.art.counters.layouts import built_in, filled
 from builder.art.counters.pictograms import pictograms
 from builder.art.counters.symbols import ECHELONS, FRAMED
-from builder.art.drawing import Drawing, rect
-from builder.art.lettering import Type, as_outlines
-from builder.art.pictures import Pictures
+from builder.art.drawing import Drawing
+from builder.art.lettering import Type
+from builder.art.svg import rect
 from wargame import bundled_games, load_game
 from wargame.counters import Counter, Face, Nation
 from wargame.errors import InputError
@@ -98,17 +98,38 @@ def test_a_blank_value_takes_its_dash_with_it(template, text):
     assert filled(template, {"a": "1", "b": "2"}) == text
 
 
-def test_face_down_chits_are_all_alike(tiny):
-    fronts = [
-        Face(label="Ambush", colour="#aa0000"),
-        Face(label="3"),
-        Face(label="Luck", values={"combat": 2}),
-    ]
-    chits = [Counter(id=f"chit-{n}", name=f"Chit {n}", kind="chit", front=f) for n, f in enumerate(fronts)]
-    game = with_counters(tiny, *chits)
-    assert len({face(game, chit, back=True).digest for chit in chits}) == 1
-    (picture,) = {Pictures(game).hidden(chit) for chit in chits}
-    assert "chit" not in picture.name
+@pytest.mark.parametrize("theme", ["colour", "19th-century", "1940s"])
+@pytest.mark.parametrize("echelon", ["corps", "army-group"])
+@pytest.mark.parametrize("symbol", ["infantry", "cavalry", "artillery", "engineer"])
+def test_a_set_up_hex_is_clear_of_the_echelon_and_the_symbol(tiny, theme, echelon, symbol):
+    painted = CounterArt(printed(tiny, theme=theme)).paint(
+        counter(echelon=echelon, symbol=symbol, values={"combat": 4, "start": "8888"})
+    )
+    (hex_,) = (each for each in painted.lettering if each.text == "8888")
+    rest = tuple(element for element in painted.content if element not in hex_.markup)
+    (picture,) = seen(Drawing(100, 100, {"": rest}), scale=2)
+    line = picture[48:64, :, 3].max(axis=0) > 40
+    assert line.any() and line.argmax() / 2 >= hex_.right + 3
+
+
+def test_a_period_theme_has_pictures_for_horse_foot_and_guns(tiny, tmp_path):
+    def drawn(theme, symbol, kind="unit"):
+        game = replace(printed(tiny, theme=theme), folders=(tmp_path,))
+        return CounterArt(game).paint(counter(kind, symbol=symbol, values={"combat": 1})).drawing.digest
+
+    for theme, pictures in (
+        ("19th-century", ("horse", "foot", "cannon")),
+        ("1940s", ("trooper", "rifleman", "howitzer")),
+    ):
+        assert [drawn(theme, arm) for arm in ("cavalry", "infantry", "artillery")] == [
+            drawn(theme, each) for each in pictures
+        ]
+    (tmp_path / "own.toml").write_text('extends = "1940s"\n[pictures]\ninfantry = ""\nengineer = "wrench"')
+    assert drawn("own.toml", "infantry") != drawn("own.toml", "rifleman")
+    assert drawn("own.toml", "engineers") == drawn("own.toml", "wrench")
+    (tmp_path / "own.toml").write_text('[pictures]\ninfantry = "fooot"')
+    with pytest.raises(InputError, match="unknown picture 'fooot'; did you mean foot"):
+        drawn("own.toml", "infantry")
 
 
 def test_a_designers_picture_fills_the_face_and_colours_the_bleed(tmp_path):
@@ -182,7 +203,9 @@ def test_the_bundled_games_pass_review(name):
 def test_outlines_fall_where_live_text_does():
     style = Type(30, "bold", "#000", italic=True, spacing=1.5, halo="#f00")
     live = rect(0, 0, 500, 60, "#fff") + style.text('AVTy "Łódź" <&> Київ', 250, 40, "middle")
-    typed, drawn = seen(Drawing(500, 60, {"": live}), Drawing(500, 60, {"": as_outlines(live)}))
+    typed, drawn = seen(
+        Drawing(500, 60, {"": live}), Drawing(500, 60, {"": tuple(each.outlined() for each in live)})
+    )
     assert (typed[..., 1] < 128).sum() > 3000
     assert (np.abs(typed.astype(int) - drawn).max(axis=2) > 100).sum() < 30
     assert "Київ" in text_of(*pages(render.pdf([Drawing(500, 60, {"": live})])))

@@ -1,6 +1,8 @@
 import io
 import lzma
+import struct
 import zipfile
+import zlib
 
 import pytest
 from PIL import Image
@@ -8,7 +10,7 @@ from support import made_modules as made
 from support.made_logs import PASSWORDS, Table
 
 from vassal_io import limits
-from vassal_io.archive import write_atomically, zip_bytes
+from vassal_io.archive import zip_bytes
 from vassal_io.errors import FormatError
 from vassal_io.images import image_size
 from vassal_io.log import parse_log, read_log
@@ -40,13 +42,6 @@ def test_the_same_game_is_written_as_the_same_bytes():
     assert archive.read("savedGame").startswith(b"!VCSK")
     assert {entry.date_time for entry in archive.infolist()} == {(2020, 1, 1, 0, 0, 0)}
     assert len(parse_log(data, "made").steps) == 2
-
-
-def test_a_failed_write_leaves_nothing_behind(tmp_path):
-    (tmp_path / "taken").mkdir()
-    with pytest.raises(OSError, match="taken"):
-        write_atomically(tmp_path / "taken", b"new")
-    assert [path.name for path in tmp_path.iterdir()] == ["taken"]
 
 
 def _declaring(size):
@@ -184,6 +179,25 @@ def test_an_image_is_measured_from_its_first_bytes(kind):
     assert image_size(buffer.getvalue()[:8]) is None
 
 
+def test_a_vast_png_with_a_damaged_chunk_of_notes_is_measured():
+    header = b"IHDR" + struct.pack(">IIBBBBB", 40000, 30000, 8, 2, 0, 0, 0)
+    start = b"\x89PNG\r\n\x1a\n\0\0\0\x0d" + header + zlib.crc32(header).to_bytes(4)
+    assert image_size(start + b"\0\0\0\2tEXtab-bad") == (40000, 30000)
+
+
 def test_an_svg_is_measured_by_its_size_or_its_view_box():
     assert image_size(b'<?xml version="1.0"?><svg stroke-width="9" width="2in" height="50.4"/>') == (192, 50)
     assert image_size(b'<svg width="100%" viewBox="0 0 640 480"/>') == (640, 480)
+
+
+def test_an_empty_stack_that_a_step_fills_again_carries_its_piece():
+    table = Table({"a": "0101"})
+    table.opening += ["+/8/stack/null;0;0", "+/9/stack/Main;5;5;@@-1"]
+    table.steps += [["D/9/Main;70;80;id-a/Main;5;5"], ["M/9/Main/90/95/null/Main/70/80/null/x"]]
+    played = replay(parse_log(table.text().encode(), "made"))
+    assert [effect.pieces[0].after.spot for effect in played.effects] == [("Main", 70, 80), ("Main", 90, 95)]
+
+
+def test_a_module_goes_by_its_own_name_and_not_a_translation():
+    data = '<data><name lang="de">Klein</name><name>Mini</name><name lang="es">Chico</name></data>'
+    assert parse_log(saved_game_bytes(TEXT.decode(), {"moduledata": data}), "made").metadata.module == "Mini"

@@ -1,20 +1,22 @@
 """Composing a counter's two faces from its layout, symbol, words and colours."""
 
-import re
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 from builder.art.advice import advice
 from builder.art.colour import BLACK, WHITE, contrast, luminance
+from builder.art.counters.backs import Pool, anonymous, pools
 from builder.art.counters.layouts import Layout, filled, read_layouts
 from builder.art.counters.painted import SIDE, Painted
 from builder.art.counters.palettes import Palette, palette_of, stripe_of
-from builder.art.counters.pictograms import Box, pictogram, pictograms
+from builder.art.counters.pictograms import TROOPS, Box, aspect, pictogram, pictograms
 from builder.art.counters.slots import Lettered, letter
-from builder.art.counters.symbols import echelon_marks, framed, read_echelon, read_symbol
-from builder.art.counters.words import SETUP_VALUES, words_of
+from builder.art.counters.symbols import echelon_marks, echelon_width, framed, read_echelon, read_symbol
+from builder.art.counters.words import NUMERAL, SETUP_VALUES, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
+from builder.art.svg import Markup, joined, moved
+from builder.art.themes import theme_of
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
 from wargame.game import Game
@@ -22,8 +24,8 @@ from wargame.select import picks_counter
 from wargame.values import spell
 
 LAYOUT_MARGIN = 6
-
-_NUMERAL = re.compile(r"[-+−×x]?\d+[½%]?")
+CLEAR = 7
+"""Between an echelon mark and the text beside it."""
 
 
 class CounterArt:
@@ -32,7 +34,14 @@ class CounterArt:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.layouts = read_layouts(game.printing.layouts)
+        self.theme = theme_of(game)
+        self._pictures = _pictures(self.theme.counters.pictures)
+        self._fonts = {"": self.theme.sheet.font}
+        for name, layout in self.layouts.items():
+            for chosen in filter(None, (slot.font for slot in layout.slots.values())):
+                self._fonts[chosen] = self.theme.fonts.named(chosen, f"game.toml: [print.layouts.{name}]")
         self._painted: dict[tuple[str, bool], Painted] = {}
+        self._pool_backs: dict[str, Painted] = {}
         safe = SIDE * game.printing.safe_zone / game.printing.counter_size
         if safe > SIDE / 3:
             size = f"{game.printing.counter_size:g} mm"
@@ -43,7 +52,7 @@ class CounterArt:
         self.shrink = 1 if safe < LAYOUT_MARGIN + 0.5 else (SIDE - 2 * safe) / (SIDE - 2 * LAYOUT_MARGIN)
 
     def paint(self, counter: Counter, back: bool = False) -> Painted:
-        """A face as it is printed. A counter without a back is blank there; a chit is anonymous."""
+        """A face as it is printed. A counter without a back is blank there; one from a cup has the cup's back."""
         key = counter.id, back
         if key not in self._painted:
             try:
@@ -57,7 +66,7 @@ class CounterArt:
     def hidden(self, counter: Counter) -> Painted:
         """What the opponent sees of a chit or a choice."""
         if counter.kind == "chit":
-            return self.paint(counter, back=True)
+            return self._pool_back(counter)
         secret = replace(counter.front, symbol="lock", values={}, layout="marker", image="")
         return self.compose(counter, secret)
 
@@ -72,39 +81,50 @@ class CounterArt:
             return self.paint(marker)
         words = front.label.split() or marker.name.split() or [marker.id]
         if front.symbol:
-            figures = [*map(spell, front.values.values()), *filter(_NUMERAL.fullmatch, words)]
+            figures = [*map(spell, front.values.values()), *filter(NUMERAL.fullmatch, words)]
             values = {"figure": figures[0]} if figures else {}
             layout = "tally" if figures else "emblem"
             return self.compose(marker, replace(front, label="", values=values, layout=layout))
-        short = "".join(word if _NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
+        short = "".join(word if NUMERAL.fullmatch(word) else word[0] for word in words[:3]).upper()
         return self.compose(marker, replace(front, values={"short": short}, layout="numeral"))
 
     def _side(self, counter: Counter, back: bool) -> Painted:
         if not back or counter.back:
             return self.compose(counter, counter.face(back), back)
-        if counter.kind != "chit":
-            return Painted(self.paint(counter).background, "", "")
-        # Only what every chit of the nation shows may be on their backs.
-        fronts = self._chit_fronts[counter.front.nation]
-        label, symbol, shade = (
-            words.pop() if len(words := {getattr(front, part) for front in fronts}) == 1 else ""
-            for part in ("label", "symbol", "colour")
-        )
-        label = "" if _NUMERAL.fullmatch(label) else label
-        plain = Face(nation=counter.front.nation, label=label, symbol=symbol or "question", colour=shade)
-        return self.compose(Counter(id=counter.id, name="", kind="chit", front=plain), plain)
+        if counter.id in pools(self.game) or counter.kind == "chit":
+            return self._pool_back(counter)
+        return Painted(self.paint(counter).background, "", ())
+
+    def _pool_back(self, counter: Counter) -> Painted:
+        """The designer's own back, if they gave every chit that has one the same; or else an anonymous one."""
+        pool = pools(self.game).get(counter.id) or Pool((counter,), ())
+        first = pool.counters[0].id
+        if first not in self._pool_backs:
+            given = [
+                self.paint(each, back=True) for each in pool.counters if each.kind == "chit" and each.back
+            ]
+            if len({each.drawing.digest for each in given}) == 1 and (
+                len(given) > 1 or len(pool.counters) == 1
+            ):
+                self._pool_backs[first] = given[0]
+            else:
+                plain = anonymous(self.game, pool)
+                self._pool_backs[first] = self.compose(
+                    Counter(id="", name="", kind="chit", front=plain), plain
+                )
+        return self._pool_backs[first]
 
     def compose(self, counter: Counter, face: Face, back: bool = False) -> Painted:
         palette = palette_of(self.game, counter, face, back)
-        picture = face.image and image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet")
+        picture = image(self.game.file(face.image), 0, 0, SIDE, SIDE, "xMidYMid meet") if face.image else ()
         if picture and not face.layout:
             return Painted(palette.background, "", picture)
-        if counter.kind in ("marker", "chit") and _NUMERAL.fullmatch(face.label) and not face.values:
+        if counter.kind in ("marker", "chit") and NUMERAL.fullmatch(face.label) and not face.values:
             face = replace(face, label="", values={"label": face.label}) if not face.layout else face
-        layout = self._layout(counter, face)
+        layout = self.layout(counter, face)
         words = words_of(self.game, counter, face, layout, back)
         lettering = tuple(
-            letter(slot, text, palette)
+            letter(slot, text, palette, self._fonts[slot.font])
             for slot in layout.slots.values()
             if slot.text and (text := filled(slot.text, words).strip())
             if not slot.when or picks_counter(self.game, slot.when, counter, back)
@@ -112,13 +132,13 @@ class CounterArt:
         reduced = back and counter.back_is == "reduced" and counter.kind in ("unit", "support")
         stripe = stripe_of(palette) if reduced and not picture else ""
         content = self._symbol(counter, face, layout, palette, stripe, lettering)
-        content += "".join(each.markup for each in lettering)
+        content += joined(each.markup for each in lettering)
         if self.shrink != 1:
             inset = SIDE * (1 - self.shrink) / 2
-            content = Drawing(SIDE, SIDE, {"": content}).placed(inset, inset, self.shrink)
+            content = moved(content, inset, inset, self.shrink)
         return Painted(palette.background, stripe, picture + content, lettering)
 
-    def _layout(self, counter: Counter, face: Face) -> Layout:
+    def layout(self, counter: Counter, face: Face) -> Layout:
         name = face.layout or ("marker" if counter.kind == "choice" else counter.kind)
         if name not in self.layouts:
             raise InputError(f"unknown layout '{name}'; {advice(name, self.layouts)}")
@@ -141,34 +161,67 @@ class CounterArt:
         palette: Palette,
         stripe: str,
         lettering: tuple[Lettered, ...],
-    ) -> str:
+    ) -> Markup:
         words, box = read_symbol(face.symbol), layout.symbol
         if not words or not box.height:
-            return ""
-        if words[0] in pictograms():
-            if box == self.layouts["unit"].symbol:
-                # A silhouette has no echelon over it, and spreads into whatever room the text leaves.
-                levels = [each.level - box.y for each in lettering]
-                wider = 0 if any(abs(level) < 15 for level in levels) else 27
-                taller = 2 if any(-26 < level <= -15 for level in levels) else 10
-                box = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
-            return pictogram(words[0], box, palette.ink, stripe or palette.background)
+            return ()
         marks = read_echelon(counter.echelon)
+        fights = counter.kind in ("unit", "support")
+        picture = self._pictures.get(frozenset(words), words[0]) if fights else words[0]
+        if picture in pictograms():
+            behind, ranked = (
+                stripe or palette.background,
+                marks and fights and (picture != words[0] or picture in TROOPS),
+            )
+            if box != self.layouts["unit"].symbol:
+                return pictogram(picture, box, palette.ink, behind)
+            # A silhouette spreads into whatever room the text leaves, and its echelon stands to the right.
+            levels = [each.level - box.y for each in lettering]
+            wider = 0 if any(abs(level) < 15 for level in levels) else 27
+            crowded = any(-26 < level <= -15 for level in levels) or ranked
+            taller = 2 if crowded else 10
+            if picture in TROOPS and aspect(picture) < 1.25:
+                wider, taller = 1, 14
+            room = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
+            markup = pictogram(picture, room, palette.ink, behind)
+            return markup + (_echelon(marks, 94, 28, lettering, palette.ink, 0.8, 72) if ranked else ())
         if box.height > 40:
             box = Box(box.x, box.y + 4 * bool(marks), min(box.width, 58), box.height)
         top = box.y - min(box.height, box.width * 2 / 3) / 2
         dark = palette.ink if luminance(palette.ink) < 0.1 else BLACK
         ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
         markup = framed(words, box, ink, palette.symbol, ink)
-        return markup + (echelon_marks(marks, box.x, top - 5.6, palette.ink) if marks else "")
+        return markup + (_echelon(marks, box.x, top - 5.6, lettering, palette.ink) if marks else ())
 
-    @cached_property
-    def _chit_fronts(self) -> dict[str, list[Face]]:
-        fronts: dict[str, list[Face]] = {}
-        for counter in self.game.counters.values():
-            if counter.kind == "chit" and not counter.back:
-                fronts.setdefault(counter.front.nation, []).append(counter.front)
-        return fronts
+
+def _pictures(given: Mapping[str, str]) -> dict[frozenset[str], str]:
+    """A theme's picture for each set of symbol words. A blank one brings the frame back."""
+    try:
+        for name in filter(None, given.values()):
+            if name not in pictograms():
+                raise InputError(f"unknown picture '{name}'; {advice(name, pictograms())}")
+        read = {frozenset(read_symbol(words)): name for words, name in given.items()}
+    except InputError as error:
+        raise InputError(f"the theme's [pictures]: {error}") from error
+    return {words: name for words, name in read.items() if name}
+
+
+def _echelon(
+    marks: str,
+    x: float,
+    y: float,
+    lettering: tuple[Lettered, ...],
+    ink: str,
+    scale: float = 1,
+    least: float = 0,
+) -> Markup:
+    """As near `x` as the text on its line allows, such as a set-up hex, and smaller if it must be."""
+    beside = [each for each in lettering if abs(each.level - y) < each.style.cap_height / 2 + 4]
+    left = max([least, LAYOUT_MARGIN, *(each.right + CLEAR for each in beside if each.right < 50)])
+    right = min([SIDE - LAYOUT_MARGIN - 1, *(each.left - CLEAR for each in beside if each.left > 50)])
+    scale = max(0.45, min(scale, (right - left) / echelon_width(marks)))
+    half = echelon_width(marks) * scale / 2
+    return echelon_marks(marks, min(max(x, left + half), right - half), y, ink, scale)
 
 
 @for_the_last_game

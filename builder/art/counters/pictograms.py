@@ -1,11 +1,18 @@
-"""Silhouettes of aircraft and ships, and the pictures on markers."""
+"""Silhouettes of troops, aircraft and ships, and the pictures on markers."""
 
-import re
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
+from xml.etree import ElementTree
 
-_SYMBOL = re.compile(r'<symbol id="([^"]+)" viewBox="0 0 (\d+) (\d+)">(.*?)</symbol>', re.DOTALL)
+from builder.art.svg import Markup, from_xml, group, moved
+
+_FILES = ("pictograms.svg", "period.svg")
+TROOPS = (
+    *("foot", "skirmisher", "horse", "lancer", "general", "cannon", "horse-artillery", "wagon"),
+    *("rifleman", "trooper", "howitzer", "medium-tank", "assault-gun", "half-track", "armoured-car"),
+)
+"""The pictures that stand in for a framed symbol, and so keep its echelon."""
 
 
 class Box(NamedTuple):
@@ -18,21 +25,28 @@ class Box(NamedTuple):
 
 
 @cache
-def pictograms() -> dict[str, tuple[int, int, str]]:
-    source = files(__package__).joinpath("pictograms.svg").read_text(encoding="utf-8")
-    return {
-        name: (int(width), int(height), re.sub(r"\s*\n\s*", "", markup))
-        for name, width, height, markup in _SYMBOL.findall(source)
-    }
+def _parts() -> dict[str, ElementTree.Element]:
+    roots = (ElementTree.fromstring(files(__package__).joinpath(name).read_bytes()) for name in _FILES)
+    return {node.attrib["id"]: node for root in roots for node in root.iterfind(".//*[@id]")}
 
 
-def pictogram(name: str, box: Box, ink: str, behind: str) -> str:
+@cache
+def pictograms() -> dict[str, ElementTree.Element]:
+    """Each `symbol` of our files, by its id."""
+    return {name: node for name, node in _parts().items() if node.tag.endswith("symbol")}
+
+
+def aspect(name: str) -> float:
+    _, _, width, height = map(float, pictograms()[name].attrib["viewBox"].split())
+    return width / height
+
+
+@cache
+def pictogram(name: str, box: Box, ink: str, behind: str) -> Markup:
     """As large as the box allows."""
-    width, height, markup = pictograms()[name]
+    symbol = pictograms()[name]
+    _, _, width, height = map(float, symbol.attrib["viewBox"].split())
     scale = min(box.width / width, box.height / height)
-    left, top = box.x - width * scale / 2, box.y - height * scale / 2
-    markup = markup.replace('"#fff"', f'"{behind}"').replace("currentColor", ink)
-    return (
-        f'<g transform="matrix({scale:.3f} 0 0 {scale:.3f} {left:.2f} {top:.2f})" fill="{ink}" '
-        f'stroke-linecap="round" stroke-linejoin="round">{markup}</g>'
-    )
+    shapes = from_xml(symbol, {"#fff": behind, "currentColor": ink}, _parts())
+    inked = group(shapes, fill=ink, stroke_linecap="round", stroke_linejoin="round")
+    return moved(inked, box.x - width * scale / 2, box.y - height * scale / 2, scale)

@@ -6,10 +6,12 @@ from typing import NamedTuple
 from builder.art import font
 from builder.art.advice import advice
 from builder.art.colour import colour, contrast
+from builder.art.counters.backs import pools
 from builder.art.counters.faces import CounterArt, counter_art
 from builder.art.counters.painted import SIDE
 from builder.art.counters.symbols import read_echelon, read_symbol
 from builder.art.images import read_image
+from builder.art.themes import theme_of
 from wargame.counters import Counter
 from wargame.errors import InputError
 from wargame.game import Game
@@ -48,6 +50,8 @@ def review(game: Game) -> list[Remark]:
         if settings_sound and not errors:
             for back in (False, True)[: 1 + bool(counter.back)]:
                 remarks += _legibility(art, counter, back)
+    if not any(remark.error for remark in remarks):
+        remarks += _telling_backs(art)
     # A nation's colours are at fault once, not on each of its counters.
     return list(dict.fromkeys((*remarks, *_glyphs(game))))
 
@@ -117,6 +121,18 @@ def _legibility(art: CounterArt, counter: Counter, back: bool) -> Iterator[Remar
             yield Remark(message, counter.source, "label")
 
 
+def _telling_backs(art: CounterArt) -> Iterator[Remark]:
+    """A back that the designer wrote is printed as written, so they must hear if it gives a chit away."""
+    for id_, pool in sorted(pools(art.game).items()):
+        chit = art.game.counters[id_]
+        in_a_cup = chit.kind == "chit" and pool.cups
+        if in_a_cup and art.paint(chit, back=True).drawing.digest != art.hidden(chit).drawing.digest:
+            message = (
+                "on paper its back tells it from the others in its cup; clear it, or give them all the same"
+            )
+            yield Remark(f"{id_}: {message}", chit.source)
+
+
 def _glyphs(game: Game) -> Iterator[Remark]:
     world = game.world
     texts = [(text, SETTINGS) for text in (game.title, game.subtitle, *game.credits)]
@@ -144,8 +160,9 @@ def _glyphs(game: Game) -> Iterator[Remark]:
                 (text, counter.source) for text in (counter.name, face.label, *map(str, face.values.values()))
             ]
     for text, source in texts:
-        if lacking := font.missing(text):
+        if lacking := theme_of(game).sheet.font.missing(text):
             listed = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in lacking[:5])
+            remedy = f"put a font that has them in the game's folder '{font.OWN_FOLDER}'"
             yield Remark(
-                f"the font has no {listed}, so '{text.strip()}' prints with a box in its place", source
+                f"no font has {listed}, so '{text.strip()}' prints with a box in its place; {remedy}", source
             )

@@ -1,10 +1,9 @@
 """The boxes, cups and tracks, where the layout fixes them."""
 
-from builder.art.colour import ink_on, mix
-from builder.art.drawing import path, rect, stroke
-from builder.art.lettering import Type
+from builder.art.colour import BLACK, ink_on, mix
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
+from builder.art.svg import Markup, joined, path, rect, stroke
 from builder.art.themes.theme import Sheet
 from builder.conventions import layout
 from wargame.places import Place, Track
@@ -14,27 +13,46 @@ PAD = 16
 _CUP = "M-30-30h52v6h6a14 14 0 0 1 0 28h-7a24 24 0 0 1-22 22h-6a24 24 0 0 1-23-24zM22-17v14h6a7 7 0 0 0 0-14z"
 
 
-def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "", fill: str = "") -> str:
+def plate(box: Box, sheet: Sheet, heading: str, aside: str = "", band: str = "", fill: str = "") -> Markup:
     """A panel with its heading on a band. `aside` is set small at the band's far end."""
     band = band or sheet.heading
     left, top, width = box.left, box.top, box.width
     markup = rect(left, top, width, box.height, fill or sheet.card) + rect(left, top, width, HEADING, band)
     heading = heading.upper()
-    style = Type(26, "semibold", ink_on(band), spacing=1.6).fitted(
+    style = sheet.title_type(26, "semibold", ink_on(band), spacing=1.6).fitted(
         heading, (width - 2 * PAD) * (0.7 if aside else 1)
     )
-    markup += style.text(heading, left + PAD, top + (HEADING + style.cap_height) / 2)
+    baseline = top + (HEADING + style.cap_height) / 2
+    if sheet.frame == "engraved":
+        rule = sheet.ink if ink_on(band) == BLACK else mix(band, sheet.card, 0.7)
+        markup += rect(left, top + HEADING - 1.5, width, 1.5, sheet.ink) + rect(
+            left, top + HEADING - 5, width, 0.7, rule
+        )
+        centred = style.width(heading) + 2 * (sheet.type(20).width(aside) + 2 * PAD) < width or not aside
+        markup += style.text(
+            heading, left + (width / 2 if centred else PAD), baseline - 1, "middle" if centred else "start"
+        )
+    else:
+        markup += style.text(heading, left + PAD, baseline)
+    if sheet.frame == "survey":
+        markup += rect(left, top + HEADING - 3.5, width, 3.5, sheet.accent)
     if aside:
         room = max(30, width - 3 * PAD - style.width(heading))
-        small, lines = Type(20, "regular", ink_on(band), italic=True).boxed(aside, room, HEADING - 18, 1.05)
+        small, lines = sheet.type(20, "regular", ink_on(band), italic=True).boxed(
+            aside, room, HEADING - 18, 1.05
+        )
         first = top + (HEADING + small.cap_height - (len(lines) - 1) * 1.05 * small.size) / 2
         markup += small.lines(lines, box.right - PAD, first, "end", 1.05)
     return markup
 
 
-def keyline(box: Box, sheet: Sheet) -> str:
+def keyline(box: Box, sheet: Sheet) -> Markup:
+    if sheet.frame == "engraved":
+        outer = box.grown(4.5)
+        heavy = rect(outer.left, outer.top, outer.width, outer.height, **stroke(sheet.ink, 2.4))
+        return heavy + rect(box.left, box.top, box.width, box.height, **stroke(sheet.ink, 0.9))
     return rect(
-        box.left, box.top, box.width, box.height, "none", stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
+        box.left, box.top, box.width, box.height, "none", **stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
     )
 
 
@@ -42,7 +60,7 @@ class Boxes:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.sheet = plan, plan.theme.sheet
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         plan = self.plan
         tracks = (
             self._track(plan.world.tracks[id_], plan.box(frame)) for id_, frame in plan.layout.frames.items()
@@ -52,7 +70,7 @@ class Boxes:
             for place, cell in plan.layout.cells.items()
             if place.kind != "space"
         )
-        return "".join((*tracks, *boxes))
+        return joined((*tracks, *boxes))
 
     def _colours(self, side: str) -> tuple[str, str]:
         own = self.plan.game.sides[side].colour if side else ""
@@ -60,7 +78,7 @@ class Boxes:
             return self.sheet.heading, self.sheet.card
         return self.plan.tinted(own, self.sheet.card), self.plan.tinted(own, self.sheet.card, 0.1)
 
-    def _box(self, place: Place, box: Box) -> str:
+    def _box(self, place: Place, box: Box) -> Markup:
         world, sheet = self.plan.world, self.sheet
         site = world.site(place)
         band, fill = self._colours(site.side)
@@ -69,18 +87,18 @@ class Boxes:
         if place.kind == "cup":
             faint = mix(fill, sheet.ink, 0.13)
             markup += path(
-                _CUP, faint, f'fill-rule="evenodd" transform="translate({x - 4:.1f} {y - 8:.1f}) scale(1.3)"'
+                _CUP, faint, fill_rule="evenodd", transform=f"translate({x - 4:.1f} {y - 8:.1f}) scale(1.3)"
             )
         joins = ", ".join(world.title(other) for other in world.neighbours(place))
         note = site.note or (joins and f"Joins {joins}")
         if note and box.height > HEADING + 30:
-            style, lines = Type(21, fill=sheet.muted, italic=True).boxed(
+            style, lines = sheet.type(21, fill=sheet.muted, italic=True).boxed(
                 note, box.width - 2 * PAD, (box.height - HEADING) * 0.5
             )
             markup += style.lines(lines, x, box.bottom - PAD - (len(lines) - 1) * 1.15 * style.size, "middle")
         return markup + keyline(box, sheet)
 
-    def _track(self, track: Track, frame: Box) -> str:
+    def _track(self, track: Track, frame: Box) -> Markup:
         plan, sheet = self.plan, self.sheet
         band, fill = self._colours(track.side)
         panel = plan.box(plan.layout.title)
@@ -91,7 +109,7 @@ class Boxes:
         labels = [plan.world.site(space).name for space in track.spaces]
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
         ink = mix(sheet.ink, fill, 0.22)
-        style = Type(54, "semibold", ink) if numbered else Type(25, "medium", sheet.ink)
+        style = sheet.type(54, "semibold", ink) if numbered else sheet.type(25, "medium", sheet.ink)
         size = min(style.boxed(label, HEX - 16, HEX - 30)[0].size for label in labels)
         style = style._replace(size=size)
         for index, (space, label) in enumerate(zip(track.spaces, labels, strict=True)):
@@ -99,7 +117,7 @@ class Boxes:
             shaded = sum(divmod(index, track.across)) % 2
             tone = mix(fill, sheet.stripe, 0.9) if shaded else fill
             markup += rect(
-                box.left, box.top, box.width, box.height, tone, stroke(mix(fill, sheet.ink, 0.4), 1.4)
+                box.left, box.top, box.width, box.height, tone, **stroke(mix(fill, sheet.ink, 0.4), 1.4)
             )
             lines = style.wrap(label, HEX - 15.9)
             x, y = box.centre

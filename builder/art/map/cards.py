@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from builder.art.colour import mix
-from builder.art.drawing import rect
 from builder.art.lettering import Type
 from builder.art.map.boxes import HEADING, PAD, keyline, plate
 from builder.art.map.packing import Size
 from builder.art.map.plan import Box
+from builder.art.svg import Markup, moved, rect
 from builder.art.themes.theme import Sheet
 from wargame.charts import Chart
 
@@ -31,10 +31,10 @@ class Note:
         return len(self.lines(width)) * self.style.size * _LEADING + 14 * bool(self.paragraphs)
 
     def sizes(self) -> list[Size]:
-        least = max((self.style.width(word) for text in self.paragraphs for word in text.split()), default=0)
+        least = max((self.style.narrowest(text) for text in self.paragraphs), default=0)
         return [Size(width + least, self.height(width + least)) for width in (260, 440, 700, 1000)]
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         """At the foot of the box."""
         lines = self.lines(box.width)
         first = box.bottom - (len(lines) - 1) * self.style.size * _LEADING - 5
@@ -44,8 +44,8 @@ class Note:
 class ChartCard:
     def __init__(self, chart: Chart, sheet: Sheet, tints: Mapping[str, str]) -> None:
         self.chart, self.sheet, self._tints = chart, sheet, tints
-        self._cell, self._head = Type(22, "regular", sheet.ink), Type(20, "semibold", sheet.ink)
-        self._note = Note([chart.note], Type(18, fill=sheet.muted, italic=True))
+        self._cell, self._head = sheet.type(22, "regular", sheet.ink), sheet.type(20, "semibold", sheet.ink)
+        self._note = Note([chart.note], sheet.type(18, fill=sheet.muted, italic=True))
         self._rows = [(label, *cells) for label, cells in zip(chart.rows, chart.cells, strict=True)]
         self._headings = (chart.corner, *chart.columns)
 
@@ -54,8 +54,8 @@ class ChartCard:
         widths: list[float] = []
         for heading, *cells in zip(self._headings, *self._rows, strict=True):
             style = self._cell if widths else self._head
-            words = [self._head.width(word) for word in (heading.split() if len(heading) > 7 else [heading])]
-            words += [style.width(word) for cell in cells for word in cell.split()]
+            words = [(self._head.narrowest if len(heading) > 7 else self._head.width)(heading)]
+            words += map(style.narrowest, cells)
             widths.append(max(24, *words, min(longest, max(map(style.width, cells), default=0))) + 18)
         return widths
 
@@ -85,7 +85,7 @@ class ChartCard:
             )
         return found
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         chart, sheet = self.chart, self.sheet
         options = [self._widths(longest) for longest in (900, 380, 200)]
         widths = next((widths for widths in options if sum(widths) <= box.width + 0.1), options[-1])
@@ -94,7 +94,8 @@ class ChartCard:
         spare = (box.height - HEADING - self._note.height(box.width - 2 * PAD) - sum(heights)) / len(heights)
         aside = ", ".join(filter(None, (chart.rule, STAND_IN * chart.reconstructed)))
         markup = plate(box, sheet, chart.name, aside)
-        text, y = "", box.top + HEADING
+        y = box.top + HEADING
+        text: Markup = ()
         for down, (row, natural) in enumerate(zip((self._headings, *self._rows), heights, strict=True)):
             height, x = natural + spare, box.left
             if down % 2 == 0:
@@ -123,7 +124,7 @@ class ChartCard:
 
 
 class Entry(NamedTuple):
-    picture: str
+    picture: Markup
     """Drawn about the origin."""
     name: str
     details: tuple[str, ...] = ()
@@ -136,8 +137,8 @@ class ListCard:
         self, heading: str, entries: list[Entry], picture: Size, sheet: Sheet, note: str = ""
     ) -> None:
         self.heading, self.entries, self.picture, self.sheet = heading, entries, picture, sheet
-        self._name = Type(22, "semibold", sheet.ink)
-        self._details = (Type(19, fill=sheet.ink), Type(17, fill=sheet.muted, italic=True))
+        self._name = sheet.type(22, "semibold", sheet.ink)
+        self._details = (sheet.type(19, fill=sheet.ink), sheet.type(17, fill=sheet.muted, italic=True))
         self._note = Note([note], self._details[1])
         self._lines = cache(self._set)
         widest = max(self._name.width(entry.name) for entry in entries)
@@ -175,7 +176,7 @@ class ListCard:
     def sizes(self) -> list[Size]:
         return [self._size(count) for count in self._counts()]
 
-    def draw(self, box: Box) -> str:
+    def draw(self, box: Box) -> Markup:
         fitting = [
             (count, size) for count in self._counts() if (size := self._size(count)).width <= box.width + 0.1
         ]
@@ -197,7 +198,7 @@ class ListCard:
             x, y = box.left + PAD + across * column, box.top + HEADING + PAD / 2
             for entry, natural in entries:
                 middle = y + (natural + spare) / 2
-                markup += f'<g transform="translate({x + self.picture.width / 2:.1f} {middle:.1f})">{entry.picture}</g>'
+                markup += moved(entry.picture, x + self.picture.width / 2, middle)
                 lines = self._lines(entry, column)
                 base = middle - sum(style.size * 1.1 for style, _ in lines) / 2 - 4.5
                 for style, line in lines:

@@ -13,7 +13,9 @@ from builder.art.lettering import Type
 from builder.art.map.paths import HEX, Array
 from builder.art.map.plan import Box, Plan
 from builder.art.map.space import Space
+from builder.art.svg import Markup, group
 from builder.art.themes.theme import Lettering
+from wargame.grid import Point
 from wargame.places import Label, Place
 
 _LEADING = 1.05
@@ -46,11 +48,16 @@ class Spot(NamedTuple):
         stops = ((index + 0.5) * piece - width / 2 for index in range(count))
         return [Box.around(self.x + along * cos, self.y + along * sin, *size) for along in stops]
 
-    def markup(self) -> str:
+    def markup(self) -> Markup:
         first = self.y + (self.type.cap_height - (len(self.lines) - 1) * _LEADING * self.type.size) / 2
         text = self.type.lines(list(self.lines), self.x, first, "middle", _LEADING)
         turn = f"rotate({self.angle:.1f} {self.x:.1f} {self.y:.1f})"
-        return f'<g transform="{turn}">{text}</g>' if self.angle else text
+        return group(text, transform=turn) if self.angle else text
+
+
+def _shyness(style: Type) -> float:
+    """A road can be followed between large, widely spaced letters, but not under small ones."""
+    return 0.3 if style.spacing > 7.5 else 1
 
 
 def extent(lines: tuple[str, ...], style: Type) -> tuple[float, float]:
@@ -74,7 +81,7 @@ class Names:
         self._reaches = np.array([(river.min(axis=0), river.max(axis=0)) for river in rivers]).reshape(
             -1, 2, 2
         )
-        self.markup: list[str] = []
+        self.markup: list[Markup] = []
         self.warnings: list[str] = []
 
     def put(self, text: str, spots: Iterable[Spot], more: Callable[[Spot], float] | None = None) -> None:
@@ -83,7 +90,7 @@ class Names:
         for spot in spots:
             if spot.dislike >= least:
                 break
-            price = spot.dislike + self.space.price(spot.boxes())
+            price = spot.dislike + self.space.price(spot.boxes()) * _shyness(spot.type)
             if more and price < least:
                 price += more(spot)
             if price < least:
@@ -94,11 +101,11 @@ class Names:
         self.space.take("name", text, best.boxes())
         self.markup.append(best.markup())
 
-    def beside(self, place: Place, word: str, clear: float) -> None:
-        """A hex's name, by its symbol, which reaches `clear` from the centre."""
+    def beside(self, place: Place, word: str, centre: Point, clear: float) -> None:
+        """A hex's name, by its symbol, which reaches `clear` from its own centre."""
         lettering = self.plan.theme.lettering[word]
         name = self.plan.world.site(place).name
-        x, y = self.plan.centres[place]
+        x, y = centre
         spots = []
         for scale in (1, 0.85):
             style = lettering.type(self.plan.theme.sheet.halo).scaled(scale)
@@ -114,6 +121,8 @@ class Names:
                     for b in (1, -1)
                     for far in (9, 20, 34)
                 ]
+                offsets += [(a * (width / 2 + 9), b * down, 45) for a in (1, -1) for b in (1, -1)]
+                offsets += [(a * across, b * (height / 2 + 9), 65) for a in (1, -1) for b in (1, -1)]
                 offsets += [(0, 0, 0)] * (not clear)
                 dislike = 500 * (1 - scale) + (len(lines) - 1) * (45 if len(name) < 13 else -45) + 45
                 spots += [Spot(lines, style, x + a, y + b, 0, dislike + cost) for a, b, cost in offsets]

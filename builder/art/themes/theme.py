@@ -1,11 +1,13 @@
 """What a theme holds, and how a terrain's style words are read."""
 
+import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from builder.art.advice import advice
 from builder.art.colour import colour, darker, lighter
-from builder.art.font import Weight
+from builder.art.font import HOUSE, Font, Fonts, Weight
 from builder.art.lettering import Type
 from wargame.errors import InputError
 from wargame.places import Label
@@ -13,18 +15,41 @@ from wargame.terrain import Terrain
 from wargame.values import Row
 
 RELIEF = ("hills", "peaks")
+HILLS = ("contours", "hachures")
+FARMLAND = ("fields", "orchard")
+BUILDINGS = ("houses", "farm", "church", "windmill", "redoubt")
+BARRIERS = ("ridge", "slope", "wall", "hedge", "trench")
 WATER = ("water", "ripples")
 SETTLEMENTS = ("capital", "city", "town")
 SHAPES = {
     "ground": (
         *("plain", "trees", "rings", "reeds", "dunes", "specks", "blocks", "stipple", "hatch", "carets"),
+        *("groves", "conifers", "scrub"),
         *RELIEF,
+        *HILLS,
+        *FARMLAND,
         *WATER,
     ),
-    "feature": (*SETTLEMENTS, "anchor", "factory", "jet", "plane", "works", "dam", "fort", "star"),
-    "hexside": ("river", "canal", "strait", "bridge", "border", "ridge"),
-    "route": ("road", "rail", "band"),
+    "feature": (
+        *SETTLEMENTS,
+        "anchor",
+        "factory",
+        "jet",
+        "plane",
+        "works",
+        "dam",
+        "fort",
+        "bunker",
+        "star",
+        *BUILDINGS,
+    ),
+    "hexside": ("river", "canal", "strait", "bridge", "border", *BARRIERS),
+    "route": ("road", "rail", "band", "sunken"),
 }
+FRAMES = ("plain", "engraved", "survey")
+TACTICAL_METRES = 1000
+_METRES = {"km": 1000, "kilomet": 1000, "mi": 1609, "m": 1, "y": 0.914, "f": 0.305, "pace": 0.75}
+_DISTANCE = re.compile(rf"(?<![\d./])(\d+(?:\.\d+)?) ?({'|'.join(_METRES)})")
 _PLAIN = {"ground": "clear", "feature": "installation", "hexside": "ridge", "route": "road"}
 
 
@@ -61,17 +86,44 @@ class Lettering:
     italic: bool = False
     capitals: bool = False
     spacing: float = 0
+    font: Font = HOUSE
 
     def type(self, halo: str = "") -> Type:
-        return Type(self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo))
+        return Type(
+            self.size, self.weight, self.fill, self.italic, self.spacing, halo, 2.2 * bool(halo), self.font
+        )
 
     def spell(self, text: str) -> str:
         return text.upper() if self.capitals else text
 
 
 @dataclass(frozen=True, kw_only=True)
+class Charts:
+    """The colours of tables on cards. Each list of results runs from the mildest to the worst."""
+
+    paper: str = "#ffffff"
+    stripe: str = "#f4f3ee"
+    headings: str = "#dfe2e4"
+    rule: str = "#b4b8bc"
+    bar: str = ""
+    """Behind a table's title. By default it is the darker of the sheet's headings and its surround."""
+    attacker: tuple[str, ...] = ("#fbe6df", "#f5c9bc", "#eba592")
+    defender: tuple[str, ...] = ("#e6f1dd", "#c8e2b8", "#a2cd8e")
+    both: str = "#fbeebb"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counters:
+    paper: str = "#ffffff"
+    fade: float = 0
+    """How much of the paper shows through a counter's colour."""
+    pictures: Mapping[str, str] = field(default_factory=dict)
+    """The picture that stands for a symbol's words."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Sheet:
-    """The colours of all that is not terrain."""
+    """The look of all that is not terrain."""
 
     surround: str
     title: str
@@ -87,15 +139,46 @@ class Sheet:
     dash: tuple[float, ...]
     """For a route with a colour word, where colour cannot be relied on."""
     countries: tuple[str, ...]
+    frame: str
+    charts: Charts
+    font: Font
+    title_font: Font
+
+    def type(self, *settings: Any, **named: Any) -> Type:
+        """A `Type` in the theme's font."""
+        return Type(*settings, **named)._replace(font=self.font)
+
+    def title_type(self, *settings: Any, **named: Any) -> Type:
+        return Type(*settings, **named)._replace(font=self.title_font)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Theme:
     sheet: Sheet
+    counters: Counters
+    fonts: Fonts = field(repr=False)
     colours: Mapping[str, str]
     """The inks that colour words stand for."""
     styles: Mapping[str, Style]
     lettering: Mapping[str, Lettering]
+    tactical: Mapping[str, str]
+    """The style that stands in for a word on a map of a battlefield."""
+
+    def at_scale(self, scale: str) -> "Theme":
+        """For a board whose hexes are so far across, such as `400 m`."""
+        found = _DISTANCE.search(re.sub(r"[, ](?=\d{3}\b)", "", scale.lower()).replace(",", "."))
+        if not found or float(found[1]) * _METRES[found[2]] > TACTICAL_METRES:
+            return self
+        pairs = ((self.styles.get(word), self.styles.get(other)) for word, other in self.tactical.items())
+        swapped = {old.word: new for old, new in pairs if old and new and old.kind == new.kind}
+        return replace(self, styles={**self.styles, **swapped})
+
+    def beneath(self, style: Style) -> list[Style]:
+        """The grounds that a style rises from, the nearest first."""
+        found = [style]
+        while (under := self.styles.get(found[-1].under)) and under.kind == "ground" and under not in found:
+            found.append(under)
+        return found[1:]
 
     def lettering_of(self, label: Label) -> Lettering:
         word = label.style.lower() or "region"

@@ -8,6 +8,7 @@ from wargame.combat import covers
 from wargame.files import is_device
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.review.deployment import deployment_faults
+from wargame.folder.review.placing import off_board_faults
 from wargame.folder.review.soundness import combat_tables, counted_values
 from wargame.folder.settings import Reference
 from wargame.folder.stack import Stack
@@ -16,6 +17,7 @@ from wargame.terrain import PROHIBITED
 from wargame.values import Source
 
 SHARED_DEEDS = ("movement", "reinforcement", "combat", "supply", "replacement")
+WATER = frozenset(("sea", "lake"))
 
 
 def review(stack: Stack, game: Game, references: list[Reference]) -> None:
@@ -29,6 +31,7 @@ def review(stack: Stack, game: Game, references: list[Reference]) -> None:
         if kind == "places" and ".".join(key) not in blamed and not select.places(game.world, text):
             stack.complain(key, f"No place is all of {quoted(text)}. Commas part alternatives.", "design")
     stack.faults += (*deployment_faults(game), *_counters(game), *_terrain(game), *_rolls(game))
+    stack.faults += off_board_faults(game.world)
     _file_names(stack, game)
     _sequence(stack, game)
     _rules(stack, game)
@@ -88,7 +91,9 @@ def _terrain(game: Game) -> Iterator[Fault]:
     for route in world.routes:
         for place in route.places:
             for terrain in world.terrain_in(place):
-                if set(terrain.costs.values()) == {PROHIBITED}:
+                # A road is often the only way through woods or mountains. Through water it is likelier a slip.
+                is_water = not WATER.isdisjoint((terrain.id, *terrain.style.split()))
+                if is_water and set(terrain.costs.values()) == {PROHIBITED}:
                     message = f"The route runs through {place.id}, which is {terrain.name}."
                     yield Fault(route.source, "hexes", message, "warning")
 
