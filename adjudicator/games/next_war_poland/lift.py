@@ -18,7 +18,7 @@ from adjudicator.games.next_war_poland.theatre import (
     on_foot,
 )
 from adjudicator.rules.mover import Mover, Start
-from adjudicator.rules.search import fine
+from adjudicator.rules.search import as_price
 from adjudicator.rules.zoc import Front
 from adjudicator.table.position import Piece
 from wargame.places import Place
@@ -97,7 +97,7 @@ class Lift:
     def _walks(self, mover: Mover, landings: list[Place], end: Place) -> bool:
         half = math.ceil(Fraction(mover.allowance, 2))
         way = replace(mover, allowance=half).way([Start(place, walked_in=True) for place in landings], end)
-        return way is not None and way.price <= fine(half)
+        return way is not None and way.price <= as_price(half)
 
     def ports_for(self, mover: Mover, end: Place) -> list[Place]:
         """The port hexes by which a unit can have come to a hex."""

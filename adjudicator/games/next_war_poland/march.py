@@ -9,7 +9,7 @@ from typing import Self
 from adjudicator.games.next_war_poland.theatre import Theatre, on_foot
 from adjudicator.rules.ground import Toll
 from adjudicator.rules.mover import Mover, Start, Way
-from adjudicator.rules.search import fine
+from adjudicator.rules.search import as_price
 from wargame.places import Place
 from wargame.values import spell
 
@@ -52,7 +52,7 @@ class March(Mover):
                 other in ways for other in self.ground.world.neighbours(place)
             ):
                 way = self.way(starts, place)
-                if way and way.price <= fine(self.allowance):
+                if way and way.price <= as_price(self.allowance):
                     ways[place] = way
         return ways
 
@@ -69,7 +69,7 @@ class March(Mover):
             ends = self._exits(place)
         for end in ends:
             if end not in barred and (toll := self.toll(place, end, first)):
-                yield end, fine(toll.cost)
+                yield end, as_price(toll.cost)
 
     @cached_property
     def _barred(self) -> Places:

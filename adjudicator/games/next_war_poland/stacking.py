@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule, stacking_points
 from adjudicator.rules.stacking import Stacking
-from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.values import Number
 
@@ -31,6 +32,6 @@ def best_defenders(units: Sequence[Piece]) -> list[Piece]:
     return list(max(fitting, key=lambda part: sum(unit.number("defense") for unit in part)))
 
 
-class IslandStacking(Stacking, WarChapter):
-    def limit(self, place: Place) -> Number | None:
+class IslandStacking(Stacking, WarRule):
+    def limit(self, state: State, place: Place) -> Number | None:
         return ISLAND_LIMIT if place.kind == "area" and self.theatre.lies_in(place, "island") else None

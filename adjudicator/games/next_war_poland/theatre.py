@@ -2,8 +2,8 @@
 
 from functools import cache, cached_property
 
+from adjudicator.engine.pieces import Piece
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
-from adjudicator.table.position import Piece
 from wargame import select
 from wargame.errors import InputError
 from wargame.places import Place

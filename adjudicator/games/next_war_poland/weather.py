@@ -1,129 +1,149 @@
 """Weather and seasons [4.0, 16.18]."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
-from adjudicator.games.next_war_poland.bridges import Bridges
-from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, note, unchecked
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarRule, drags
 from adjudicator.games.next_war_poland.theatre import OPERATIONAL_MAP
-from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import When, illegal, legal, note, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Position
 from wargame.sequence import SETUP
 from wargame.world import Hexside, World
 
 SEASONS = {"summer": -1, "spring": 1, "winter": 2, "severe": 2}
-MARKER = "weather-marker"
+WINTERS = ("winter", "severe")
+MARKER, SEASON_MARKER = "weather-marker", "season-marker"
+
+ROLLED = Fact("", "turn")
+MARKER_MOVED = Fact(False, "turn")
+PLAYED = Fact[Mapping[int, str]]({})
+"""Each turn's weather, once its opening phases are over."""
+WINTER = Fact("")
+"""What the roll made of it."""
+SEASON = Fact("")
+"""As play has had it so far."""
 
 
 def weather_for(roll: int) -> str:
     return "storm" if roll >= 8 else "overcast" if roll >= 6 else "clear"
 
 
-class Weather(WarChapter):
+class Weather(Verb, WarRule):
+    """Its verb is the roll. The marker is often moved a phase or two later."""
+
+    id = "weather-roll"
+    forms = (Form.ROLL,)
+    buttons = ("weather",)
     faults = ("weather.wrong",)
+    routine = True
 
-    def join(self) -> None:
-        self._rolled: dict[int, str] = {}
-        self._played: dict[int, str] = {}
-        self._moved: When | None = None
-        self._winter = ""
-        self._season = ""
-        self._frozen = ""
+    def prepare(self) -> None:
+        self._frozen = cache(self._frozen_world)
 
-    @property
-    def season(self) -> str:
+    def season(self, state: State) -> str:
         if not self.terms.campaign:
             return "summer"
-        shown = self.space("season-marker", "season") or "summer"
-        return self._winter if self._winter and shown in ("winter", "severe") else shown
+        shown = self.space(state, SEASON_MARKER, "season") or "summer"
+        return state[WINTER] if state[WINTER] and shown in WINTERS else shown
 
-    @property
-    def now(self) -> str:
+    def now(self, state: State) -> str:
         if not self.terms.campaign:
             return "clear"
-        return self._rolled.get(self.turn) or self.space(MARKER, "weather") or "clear"
+        return state[ROLLED] or self.space(state, MARKER, "weather") or "clear"
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        rolls = isinstance(event, ev.Rolled) and event.purpose == "weather"
-        return (
-            Need("weather", plain=True) if rolls and self.referee.moment.phase not in OPENING_PHASES else None
-        )
+    def map(self, state: State) -> World:
+        """As the season leaves it."""
+        season = self.season(state)
+        return self._frozen(season == "severe") if season in WINTERS else self.game.world
 
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Rolled) or not self.terms.campaign:
-            return False
-        if event.purpose == "winter" and not self._winter and self.turn <= 1:
-            self._winter = "severe" if event.total == 9 else "winter"
-            kind = "severe" if event.total == 9 else "normal"
-            self.referee.rule(
-                legal("weather.winter", f"A roll of {event.total}: a {kind} winter.", rule="4.1")
-            )
-            return True
-        phases = OPENING_PHASES if event.purpose else ("weather",)
-        if event.purpose not in ("weather", "") or self.referee.moment.phase not in phases:
-            return False
-        if self.turn in self._rolled or self.turn == 1:
-            return False
-        if self.uses("storm-turns") and not self._knows_storms():
-            message = "The weather roll depends on earlier Storm turns, so I go by the marker."
-            self.referee.rule(unchecked("weather.unknown", message, rule="16.18"))
-            return True
-        storms = self._storms() if self.uses("storm-turns") else 0
-        modifier = SEASONS.get(self.season, 0) - storms
-        weather = self._rolled[self.turn] = weather_for(event.total + modifier)
-        causes = self.season.replace("severe", "winter") + " and earlier storms" * bool(storms)
-        message = f"A roll of {event.total}, {modifier:+} for {causes}: the weather is {weather}."
-        self.referee.rule(legal("weather.rolled", message))
-        return True
+    def _is_due(self, state: State) -> bool:
+        return self.terms.campaign and 1 < state.moment.turn <= self.book.last_turn and not state[ROLLED]
 
-    def _storms(self) -> int:
-        storms = 0
-        while self._played.get(self.turn - storms - 1) == "storm":
-            storms += 1
-        return storms
+    def _is_stale(self, state: State) -> bool:
+        return bool(state[ROLLED]) and self.space(state, MARKER, "weather") not in (None, state[ROLLED])
 
-    def _knows_storms(self) -> bool:
-        return self.referee.known or self.turn - self._storms() - 1 in self._played
+    def offers(self, state: State) -> Iterator[Action]:
+        if state.moment.phase == "weather" and self._is_due(state):
+            yield self.action()
+        elif state.moment.phase == "weather" and self._is_stale(state):
+            yield self.action(state[MARKER], place=self.theatre[f"weather.{state[ROLLED]}"], form=Form.DRAG)
 
-    def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved) and event.piece == MARKER:
-            self._moved = self.referee.now
-        if not isinstance(event, ev.Moved) or not self.terms.campaign or not self._played:
+    def fits(self, state: State, seen: Action) -> bool:
+        return state.moment.phase in OPENING_PHASES and self._is_due(state)
+
+    def perform(self, state: State, action: Action) -> None:
+        if action.form is Form.DRAG:
+            state.handle(action)
             return
-        if event.piece == "season-marker" and self.season != self._season:
+        storms = self._storms(state)
+        if storms is None:
+            message = "The weather roll depends on earlier Storm turns, so I go by the marker."
+            state.say(unchecked("weather.unknown", message, rule="16.18"))
+            return
+        season = self.season(state)
+        modifier = SEASONS.get(season, 0) - storms
+        weather = state[ROLLED] = weather_for(action.total + modifier)
+        causes = season.replace("severe", "winter") + (" and earlier storms" if storms else "")
+        message = f"A roll of {action.total}, {modifier:+} for {causes}: the weather is {weather}."
+        state.say(legal("weather.rolled", message))
+
+    def _storms(self, state: State) -> int | None:
+        """The Storm turns in a row that count against this roll. None if they go back before the logs."""
+        if not self.uses("storm-turns"):
+            return 0
+        turn = state.moment.turn - 1
+        while state[PLAYED].get(turn) == "storm":
+            turn -= 1
+        return state.moment.turn - 1 - turn if state.known or turn in state[PLAYED] else None
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move the Weather marker to {state[ROLLED]}" if action.place else "roll for the weather"
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        # By email the roll may be made elsewhere, and only the marker show it.
+        for offer in self.offers(state):
+            yield Owed("", self.words(state, offer), verbs=(self.id,), optional=True)
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form is not Form.DRAG or not self.terms.campaign:
+            return
+        now, message = self.now(state), ""
+        if drags(action, MARKER):
+            state[MARKER_MOVED] = True
+            if now != state[PLAYED].get(state.moment.turn, now):
+                message = f"The Weather marker was moved in mid-turn. I go by the marker: {now}."
+        elif drags(action, SEASON_MARKER) and state[SEASON] not in ("", self.season(state)):
+            state[SEASON] = self.season(state)
             message = (
                 "The Season marker was moved, though the season is chosen before play. I go by the marker."
             )
-            self.referee.rule(unchecked("weather.unknown", message))
-            self._season = self.season
-        elif event.piece == MARKER and self.now != self._played.get(self.turn, self.now):
-            message = f"The Weather marker was moved in mid-turn. I go by the marker: {self.now}."
-            self.referee.rule(unchecked("weather.unknown", message))
+        if message:
+            state.say(unchecked("weather.unknown", message))
 
-    def begin_phase(self) -> None:
-        season = self.season if self.season in ("winter", "severe") else ""
-        if season != self._frozen and self.referee.moment.phase != SETUP:
-            self._frozen = season
-            world = self._frozen_world(season == "severe") if season else self.game.world
-            self.referee.chapter(Bridges).lay_over(world)
+    def _mismatch(self, state: State) -> str:
+        return f"The roll made the weather {state[ROLLED]}, and the marker shows {self.space(state, MARKER, 'weather')}."
 
-    def end_phase(self) -> None:
-        # The marker is often moved a phase or two after the roll.
-        if "initiative" not in self.referee.phase.does or not self.terms.campaign:
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if "initiative" in state.phase.does and self._is_stale(state) and state[MARKER_MOVED]:
+            yield illegal(
+                "weather.wrong", self._mismatch(state), pieces=(state[MARKER],), cause=Cause(pieces=(MARKER,))
+            )
+
+    def end_phase(self, state: State) -> None:
+        if "initiative" not in state.phase.does or not self.terms.campaign:
             return
-        rolled, shown = self._rolled.get(self.turn), self.space(MARKER, "weather")
-        if rolled is None and self.turn > 1:
-            message = f"I saw no weather roll, and go by the marker: {self.now}."
-            self.referee.rule(unchecked("weather.unknown", message))
-        elif rolled and shown and shown != rolled:
-            message = f"The roll made the weather {rolled}, and the marker shows {shown}."
-            if self._moved and self._moved.moment.turn == self.turn:
-                self.referee.rule(illegal("weather.wrong", message), self._moved)
-                del self._rolled[self.turn]
-            else:
-                self.referee.rule(note("weather.marker-stale", f"{message} I go by the roll."))
-        self._played[self.turn], self._season = self.now, self.season
+        if self._is_due(state):
+            message = f"I saw no weather roll, and go by the marker: {self.now(state)}."
+            state.say(unchecked("weather.unknown", message))
+        elif self._is_stale(state) and state[MARKER_MOVED]:
+            state[ROLLED] = ""
+        elif self._is_stale(state):
+            state.say(note("weather.marker-stale", f"{self._mismatch(state)} I go by the roll."))
+        state[PLAYED] = {**state[PLAYED], state.moment.turn: self.now(state)}
+        state[SEASON] = self.season(state)
 
     def _frozen_world(self, severe: bool) -> World:
         """Frozen water is no obstacle, and frozen marsh is flat [4.1]."""
@@ -141,3 +161,25 @@ class Weather(WarChapter):
             site = sites[place.id]
             sites[place.id] = replace(site, terrain=("flat", *site.terrain[1:]))
         return replace(world, hexsides=hexsides, sites=sites)
+
+
+class Winter(Verb, WarRule):
+    """The roll that may make a winter severe [4.1]."""
+
+    id = "winter-roll"
+    forms = (Form.ROLL,)
+    buttons = ("winter",)
+    routine = True
+
+    def offers(self, state: State) -> Iterator[Action]:
+        if state.moment.phase == SETUP and self.book[Weather].season(state) == "winter" and not state[WINTER]:
+            yield self.action()
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return self.terms.campaign and not state[WINTER] and state.moment.turn <= 1
+
+    def perform(self, state: State, action: Action) -> None:
+        severe = action.total == 9
+        state[WINTER] = "severe" if severe else "winter"
+        message = f"A roll of {action.total}: a {'severe' if severe else 'normal'} winter."
+        state.say(legal("weather.winter", message, rule="4.1"))
