@@ -1,8 +1,15 @@
 """When NATO enters the war [17.2.1, 17.2.2]."""
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
-from adjudicator.referee.findings import legal, unchecked
-from adjudicator.table import events as ev
+from collections.abc import Iterable, Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    legal,
+    unchecked,
+)
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule, drags
 
 ENTRY_MODIFIERS = (-1, 0, 0, 0, 1, 1, 1, 1, 2, 3)
 """By the roll."""
@@ -10,44 +17,60 @@ NEEDED = 11
 STANDARD_ENTRY = 2
 """The turn [17.1.5]."""
 
+MODIFIER = Fact[int | None](None)
+EARLIEST = Fact[int | None](None)
+"""The first turn on which NATO can have entered, once there is one."""
+ROLLED = Fact(False, "turn")
 
-class Article5(WarChapter):
+
+class Article5(Verb, WarRule):
     """Some of the roll's modifiers are on a card that I lack. So any roll may have succeeded, but there must be one."""
 
-    def join(self) -> None:
-        chosen = self.referee.options["article-5-entry"]
-        self._modifier = None if chosen == "rolled" else int(chosen)
-        self.earliest: int | None = None
-        """The first turn on which NATO can have entered, once there is one."""
+    id = "article-5"
+    forms = (Form.ROLL,)
+    buttons = ("article-5",)
+    routine = True
+    unseen = Leeway(spoken_only=True)
+    unseen_before = ("bring-on",)
+    spoken = r"art(?:icle|\.)? ?(?:5|v)|article|entry|nato"
+
+    def join(self, state: State) -> None:
+        chosen = self.book.options["article-5-entry"]
+        state[MODIFIER] = None if chosen == "rolled" else int(chosen)
         if not self.terms.advanced:
-            self.earliest = STANDARD_ENTRY
-        elif not self.referee.known or self.space("article-5", "turn"):
-            self.earliest = 1
+            state[EARLIEST] = STANDARD_ENTRY
+        elif not state.known or self.space(state, "article-5", "turn"):
+            state[EARLIEST] = 1
 
-    def judge(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Rolled) and event.purpose == "article-5" and self.terms.advanced):
-            return False
-        if not self.turn and self._modifier is None and event.total < len(ENTRY_MODIFIERS):
-            self._modifier = ENTRY_MODIFIERS[event.total]
-            message = f"A roll of {event.total} makes the Article 5 Entry modifier {self._modifier:+}."
-            self.referee.rule(legal("article-5.modifier", message, rule="17.2.1"))
-            return True
-        known = [(self.terms.article_5, "the scenario"), (self._modifier, "the Entry modifier")]
+    def offers(self, state: State) -> Iterator[Action]:
+        for_entry = "reinforcement" in state.phase.does and not state[ROLLED]
+        if self.terms.advanced and (for_entry if state.moment.turn else state[MODIFIER] is None):
+            yield self.action()
+
+    def guesses(self, state: State) -> Iterable[Action]:
+        return [Action(self.id)] if state[EARLIEST] is None else []
+
+    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        return [seen] if seen.option and self.terms.advanced else []
+
+    def perform(self, state: State, action: Action) -> None:
+        if action.guessed:
+            state[EARLIEST] = 1
+            return
+        state[ROLLED] = True
+        if not state.moment.turn and state[MODIFIER] is None and action.total < len(ENTRY_MODIFIERS):
+            modifier = state[MODIFIER] = ENTRY_MODIFIERS[action.total]
+            message = f"A roll of {action.total} makes the Article 5 Entry modifier {modifier:+}."
+            state.say(legal("article-5.modifier", message, rule="17.2.1"))
+            return
+        known = [(self.terms.article_5, "the scenario"), (state[MODIFIER], "the Entry modifier")]
         sums = "".join(f", {by:+} for {why}" for by, why in known if by is not None)
-        total = event.total + sum(by or 0 for by, _ in known)
-        message = f"The Article 5 roll is {event.total}{sums}: {total} of the {NEEDED} needed"
+        total = action.total + sum(by or 0 for by, _ in known)
+        message = f"The Article 5 roll is {action.total}{sums}: {total} of the {NEEDED} needed"
         message += ", before the modifiers on a card that I lack."
-        self.referee.rule(unchecked("article-5.unknown", message, rule="17.2.2"))
-        return True
+        state.say(unchecked("article-5.unknown", message, rule="17.2.2"))
 
-    def watch(self, event: ev.Event) -> None:
-        if self.earliest is None and self.turn and self._may_be_the_roll(event):
-            self.earliest = self.arrival_turn or self.turn
-
-    def _may_be_the_roll(self, event: ev.Event) -> bool:
-        match event:
-            case ev.Rolled(purpose="article-5" | "") | ev.Moved("article-5"):
-                return True
-            case ev.Said(text):
-                return any(word in text.lower() for word in ("article", "entry", "nato"))
-        return False
+    def after(self, state: State, action: Action) -> None:
+        may_be_the_roll = action.form is Form.ROLL and action.option in ("", *self.buttons)
+        if state[EARLIEST] is None and state.moment.turn and (may_be_the_roll or drags(action, "article-5")):
+            state[EARLIEST] = self.arrival_turn(state) or state.moment.turn

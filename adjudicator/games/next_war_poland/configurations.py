@@ -1,111 +1,168 @@
 """Russian airborne regiments have a light and a motorised counter, and swap one for the other [3.3]."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
-from adjudicator.games.next_war_poland.movement import Marches
-from adjudicator.games.next_war_poland.supply import Logistics
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    places_of,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.lines import Communications
+from adjudicator.games.next_war_poland.movement import CARRIED, Marches
 from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import is_a, on_foot
-from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, When, illegal, legal
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
-from wargame.places import Place
+from adjudicator.games.next_war_poland.transport import DECLARED, Transport
+from adjudicator.rules.movement import JOURNEYS
 
-MOTORISED = "-mot"
+MOTORISED, BOX = "-mot", "configurations"
+AT_ONCE = "at once"
+"""The `option` of an action that swaps both counters. At a table that takes two drags, in either order."""
+
+PUT_AWAY = Fact[Mapping[str, Piece]]({}, "phase")
+"""Counters taken out of play in this segment, as they stood."""
+REPLACED = Fact[Mapping[str, Piece]]({}, "phase")
+"""For each counter brought into play, the one that it replaces."""
+ON_ROAD = Fact[frozenset[str]](frozenset(), "phase")
+"""Those of them that had a road home as they came."""
 
 
 def twin_of(piece: str) -> str:
     return piece.removesuffix(MOTORISED) if piece.endswith(MOTORISED) else piece + MOTORISED
 
 
-class Configurations(WarChapter):
+class Configurations(Verb, WarRule):
+    """A swap is judged as the segment ends."""
+
+    id = "switch"
+    forms = (Form.DRAG, Form.FLIP)
     faults = ("configuration.not-allowed",)
+    routine = True
+    rethought_until = "phase"
+    early = Leeway(within=8, excuses=("unit.eliminated",))
 
-    def join(self) -> None:
-        self._left: dict[str, tuple[Piece, When]] = {}
-        """Counters taken out of play this segment, as they stood."""
-        self._came: dict[str, tuple[Piece, When]] = {}
-        """For each counter brought into play, the one that it replaces."""
+    def offers(self, state: State) -> Iterator[Action]:
+        if not state.is_for("movement", NON_ALLIED):
+            return
+        for new in state.position.units_at(self.theatre[BOX]):
+            old = state.position.pieces.get(twin_of(new.id))
+            fresh = (
+                old
+                and self.theatre.is_in_play(old.place)
+                and old.id not in (*state[REPLACED], *state[JOURNEYS])
+            )
+            if old and fresh and (on_foot(new) or self._has_road(state, old)):
+                yield Action(self.id, Form.DRAG, (new.id,), old.place, option=AT_ONCE)
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if not isinstance(event, ev.Moved) or twin_of(event.piece) not in position.pieces or not self.turn:
-            return None
-        ends = position[event.piece].place, event.to
-        swaps = any(end and end.id == "configurations" for end in ends) and any(
-            map(self.theatre.is_in_play, ends)
-        )
-        return Need("movement", NON_ALLIED) if swaps else None
-
-    def _comes_next(self, twin: Piece) -> bool:
-        move = next((event for event in self.referee.upcoming() if isinstance(event, ev.Moved)), None)
-        return move is not None and move.piece == twin.id and self.theatre.is_in_play(move.to)
-
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Moved | ev.Flipped) or twin_of(event.piece) not in self.position.pieces:
+    def fits(self, state: State, seen: Action) -> bool:
+        if twin_of(seen.piece) not in state.position or not state.is_for("movement", NON_ALLIED):
             return False
-        unit, twin = self.position[event.piece], self.position[twin_of(event.piece)]
-        if not self.acts("movement", NON_ALLIED):
-            return False
-        if isinstance(event, ev.Flipped):
+        unit, twin, in_play = state[seen.piece], state[twin_of(seen.piece)], self.theatre.is_in_play
+        if seen.form is Form.FLIP:
             # The new counter is turned to match the old.
-            return unit.id in self._came and event.back == self._came[unit.id][0].back
-        here, there = self.theatre.is_in_play(unit.place), self.theatre.is_in_play(event.to)
-        put_away = event.to is not None and event.to.id == "configurations"
-        if here and not there and (put_away or twin.id in self._came or self._comes_next(twin)):
-            self._left[unit.id] = unit, self.referee.now
-            return True
-        if here or not there or event.to is None:
-            return False
-        if self._left.pop(unit.id, None):
-            self._came.pop(twin.id, None)
-            return True
-        old = self._left[twin.id][0] if twin.id in self._left else twin
-        if old.place is None or not self.theatre.is_in_play(old.place):
-            return False
-        self._came[unit.id] = old, self.referee.now
-        self._carry_on(replace(unit, place=old.place), old.place, event.to)
-        return True
+            return unit.id in state[REPLACED] and unit.back != state[REPLACED][unit.id].back
+        if in_play(unit.place):
+            return not in_play(seen.place) and (seen.place == self.theatre[BOX] or twin.id in state[REPLACED])
+        replaces = in_play(twin.place) or twin.id in state[PUT_AWAY]
+        return in_play(seen.place) and replaces and unit.id not in state[PUT_AWAY]
 
-    def _carry_on(self, unit: Piece, start: Place, to: Place) -> None:
-        """The new counter takes over the old one's move, so that a swap gives no second one."""
-        marches, ground_of = self.referee.chapter(Marches), self.theatre.ground_of
-        if journey := marches.journeys.pop(twin_of(unit.id), None):
-            marches.journeys[unit.id] = journey
-        if ground_of(to) != ground_of(start):
-            marches.set_out(unit, ground_of(start), ground_of(to))
+    def _comes_on(self, state: State, action: Action) -> bool:
+        return action.form is Form.DRAG and self.theatre.is_in_play(action.place)
 
-    def end_phase(self) -> None:
-        for id_, (old, when) in self._came.items():
-            self.referee.rule(self._on_swap(old, self.position[id_]), when)
-        for id_, (old, when) in self._left.items():
-            if twin_of(id_) not in self._came:
-                message = f"{old.name} was put away, and its other counter did not take its place."
-                self.referee.rule(illegal("configuration.not-allowed", message, pieces=(old,)), when)
-        self.join()
+    def _take_over(self, state: State, action: Action) -> Action | None:
+        """The new counter takes the old one's place and its move. If it is put down elsewhere, that is the move."""
+        new, id_ = state[action.piece], twin_of(action.piece)
+        old = state[PUT_AWAY].get(id_, state[id_])
+        state[REPLACED] = {**state[REPLACED], new.id: old}
+        if not on_foot(new) and self._has_road(state, old):
+            state[ON_ROAD] |= {new.id}
+        state.put(new.moved(old.place))
+        if id_ in state[JOURNEYS]:
+            state[JOURNEYS] = {**state[JOURNEYS], new.id: state[JOURNEYS][id_]}
+        if id_ in state[CARRIED]:
+            state[CARRIED] |= {new.id}
+        drags = (Action(verb, Form.DRAG, action.pieces, action.place) for verb in (Marches.id, Transport.id))
+        return next((drag for drag in drags if self.book.verbs[drag.verb].fits(state, drag)), None)
 
-    def _on_swap(self, old: Piece, new: Piece) -> Finding:
-        if self.theatre.is_in_play(self.position[old.id].place) and self.theatre.is_in_play(new.place):
-            why = "both counters are still in play"
-        elif new.steps > old.steps:
-            why = "it gains a step"
-        elif not on_foot(new) and not self._has_road(old) and not self._is_flown_in(new):
-            why = "no road joins it to a friendly map edge"
-        else:
-            return legal("configuration.switched", f"{new.name} replaces its other counter.", pieces=(new,))
-        return illegal(
-            "configuration.not-allowed", f"{new.name} replaces its other counter, but {why}.", pieces=(new,)
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if self._comes_on(state, action) and (move := self._take_over(swapped := state.draft(), action)):
+            yield from self.book.verbs[move.verb].objections(swapped, move)
+
+    def perform(self, state: State, action: Action) -> None:
+        if self._comes_on(state, action):
+            if move := self._take_over(state, action):
+                self.book.verbs[move.verb].perform(state, move)
+        elif action.form is Form.DRAG:
+            state[PUT_AWAY] = {**state[PUT_AWAY], action.piece: state[action.piece]}
+        state.handle(action)
+        if action.option == AT_ONCE:
+            old = state[twin_of(action.piece)]
+            state.put(replace(state[action.piece], back=old.back, marks=old.marks))
+            state.put(replace(old, place=self.theatre[BOX], marks=frozenset()))
+
+    def words(self, state: State, action: Action) -> str:
+        return f"switch {state[twin_of(action.piece)].name} to its other counter"
+
+    def _objection(self, state: State, old: Piece, new: Piece) -> str:
+        in_play = self.theatre.is_in_play
+        if in_play(state[old.id].place) and in_play(new.place):
+            return "both counters are still in play"
+        if in_play(new.place) and new.steps > old.steps:
+            return "it gains a step"
+        flown_in = is_a(new, "vdv") and new.id in state[DECLARED]
+        return (
+            ""
+            if on_foot(new) or flown_in or new.id in state[ON_ROAD]
+            else "no road joins it to a friendly map edge"
         )
 
-    def _has_road(self, unit: Piece) -> bool:
-        supply = self.referee.chapter(Logistics)
+    def _has_road(self, state: State, unit: Piece) -> bool:
         if unit.place is None or not unit.on_map:
             return True
+        lines = self.book[Communications]
         if self.terms.advanced or not unit.place.hex:
-            return supply.lines([unit])[unit.id] is not None
-        network = supply.network(NON_ALLIED)
-        return unit.place in network.by_road(network.edges())
+            return lines.lines(state, [unit])[unit.id] is not None
+        network = lines.network(state, NON_ALLIED)
+        return unit.place in state.remember("roads home", lambda: network.by_road(network.edges()))
 
-    def _is_flown_in(self, unit: Piece) -> bool:
-        return is_a(unit, "vdv") and bool(self.referee.chapter(Marches).transport.declared(unit))
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for id_, old in state[REPLACED].items():
+            if why := self._objection(state, old, state[id_]):
+                yield self._fault(state[id_], f"replaces its other counter, but {why}")
+        for id_, old in state[PUT_AWAY].items():
+            if twin_of(id_) not in state[REPLACED]:
+                yield self._fault(old, "was put away, and its other counter did not take its place")
+
+    def _fault(self, unit: Piece, what: str) -> Finding:
+        cause = Cause((self.id,), (unit.id,))
+        return illegal(
+            "configuration.not-allowed",
+            f"{unit.name} {what}.",
+            pieces=(unit,),
+            places=places_of([unit]),
+            cause=cause,
+        )
+
+    def end_phase(self, state: State) -> None:
+        for id_, old in state[REPLACED].items():
+            if not self._objection(state, old, new := state[id_]):
+                message = f"{new.name} replaces its other counter."
+                cause = Cause((self.id,), (id_,))
+                state.say(
+                    legal(
+                        "configuration.switched", message, pieces=(new,), places=places_of([old]), cause=cause
+                    )
+                )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for id_, old in state[PUT_AWAY].items():
+            if twin_of(id_) not in state[REPLACED]:
+                yield Owed(NON_ALLIED, f"put {old.name}'s other counter in its place", places_of([old]))

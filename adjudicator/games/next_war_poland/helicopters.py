@@ -1,71 +1,114 @@
 """Where attack helicopters are based [S6.5.1, 5.5.1, 6.2]."""
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    illegal,
+    legal,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.terms import enemy_of
 from adjudicator.games.next_war_poland.theatre import AIRFIELDS, Theatre, is_a
 from adjudicator.games.next_war_poland.transport import Transport
-from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
 from wargame.places import Place
+
+BASES = Fact[Mapping[str, Place]]({}, "phase")
+"""Where each helicopter that has flown in this segment began it."""
 
 
 def is_base(theatre: Theatre, place: Place) -> bool:
     return not place.hex or theatre.has(place, {"city", "urban", *AIRFIELDS})
 
 
-class Helicopters(WarChapter):
+class Helicopters(Verb, WarRule):
     """Only a move in its own side's movement segment is a rebasing: players also drag them to a combat and back."""
 
+    id = "rebase"
+    forms = (Form.DRAG,)
     faults = ("helicopter.no-base", "helicopter.too-far")
+    routine = True
+    rethought_until = "phase"
 
-    def join(self) -> None:
-        self._flights: dict[str, tuple[Place, When]] = {}
+    def _may_fly(self, state: State, piece: Piece) -> bool:
+        in_play = is_a(piece, "helicopter") and self.theatre.is_in_play(piece.place)
+        return in_play and state.is_for("movement", state.position.side(piece))
 
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Moved) or not is_a(piece := self.position[event.piece], "helicopter"):
+    def offers(self, state: State) -> Iterator[Action]:
+        for piece in state.position.select("helicopter") if "movement" in state.phase.does else ():
+            if self._may_fly(state, piece) and piece.id not in state[BASES]:
+                yield self.action(piece)
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place:
+            return None
+        piece = self.theatre.grounded(state[action.piece])
+        bases = self.theatre.where("city, urban, airbase, airfield, area !sea") - {piece.place}
+        flights = (
+            action._replace(place=p)
+            for p in sorted(bases - self.campaign.closed_to(state.position.side(piece)))
+        )
+        return [flight for flight in flights if self.fits(state, flight)]
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece, to = state[seen.piece], seen.place
+        if not (to and self._may_fly(state, piece) and self.theatre.is_in_play(to)):
             return False
-        flies = self.theatre.is_in_play(piece.place) and self.theatre.is_in_play(event.to)
-        if not (flies and piece.place and self.acts("movement", self.position.side(piece))):
-            return False
-        self._flights[piece.id] = self._flights.get(piece.id, (piece.place,))[0], self.referee.now
-        return True
+        return not (to.hex and self.stack(state, to, enemy_of(state.position.side(piece))))
 
-    def corrected(self, piece: Piece) -> None:
-        self._flights.pop(piece.id, None)
+    def _ruling(self, state: State, action: Action) -> Finding:
+        piece, ground_of = state[action.piece], self.theatre.ground_of
+        start = state[BASES].get(piece.id, piece.place)
+        assert start and action.place
+        finding = self._on_rebasing(state, piece, ground_of(start), ground_of(action.place)) or silent()
+        return replace(finding, subject=("rebasing", piece.id, state.moment))
 
-    def settle(self) -> None:
-        for id_, (start, when) in self._flights.items():
-            piece = self.position[id_]
-            if piece.place and piece.place != start and self.theatre.is_in_play(piece.place):
-                ends = self.theatre.ground_of(start), self.theatre.ground_of(piece.place)
-                if finding := self._on_rebasing(piece, *ends):
-                    self.referee.rule(finding, when)
-        self._flights.clear()
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if (finding := self._ruling(state, action)).is_fault:
+            yield finding
 
-    def end_phase(self) -> None:
-        self.settle()
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        if not state.at_fault:
+            state.say(self._ruling(state, action))
+        if piece.place and piece.id not in state[BASES]:
+            state[BASES] = {**state[BASES], piece.id: piece.place}
+        state.handle(action)
 
-    def _on_rebasing(self, piece: Piece, start: Place, end: Place) -> Finding | None:
-        side, control = self.position.side(piece), self.referee.chapter(Control)
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[BASES] = {id_: base for id_, base in state[BASES].items() if id_ != piece.id}
+
+    def _on_rebasing(self, state: State, piece: Piece, start: Place, end: Place) -> Finding | None:
+        side, control = state.position.side(piece), self.book[Control]
         aboard = self.theatre.is_sea(start) and self.theatre.is_sea(end)
-        if aboard or (end.hex and self.stack(end, enemy_of(side))):
+        if aboard or start == end:
             return None
         flight = f"{piece.name} rebases from {self.at(start)} to {self.at(end)}"
-        ships = {ship.place for ship in self.position.select("amph")}
+        ships = {ship.place for ship in state.position.select("amph")}
         if self.theatre.is_sea(start) or end in ships:
             return unchecked("naval.unknown", f"{flight}. Flights to and from ships are not checked.")
-        friendly = control.holder(end) == side or bool(self.stack(end, side)) or self.theatre.is_sea(end)
+        friendly = (
+            control.holder(state, end) == side
+            or bool(self.stack(state, end, side))
+            or self.theatre.is_sea(end)
+        )
         closed = not end.hex and not self.theatre.is_sea(end) and self.campaign.barred(side, end)
         if closed or not (
-            friendly and (is_base(self.theatre, end) or self.position.has_marker(end, "beachhead"))
+            friendly and (is_base(self.theatre, end) or state.position.has_marker(end, "beachhead"))
         ):
             message = f"{flight}, which is no base for it."
             return illegal(
                 "helicopter.no-base", message, pieces=(piece,), places=(end,), reconstructed=bool(end.hex)
             )
-        hexes, most = self.referee.chapter(Transport).lift(side).flight(start, end), 2 * piece.number("range")
+        hexes, most = self.book[Transport].lift(state, side).flight(start, end), 2 * piece.number("range")
         # It may always fly to or from a Holding Box.
         home = self.theatre.is_rear(start) or self.theatre.is_rear(end)
         if (
@@ -82,6 +125,7 @@ class Helicopters(WarChapter):
                 "helicopter.too-far",
                 f"{flight}: {hexes} hexes, and it flies {most}.",
                 pieces=(piece,),
+                places=(end,),
                 route=(start, end),
                 reconstructed=True,
             )

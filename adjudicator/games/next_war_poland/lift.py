@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.theatre import (
     AIRFIELDS,
@@ -18,9 +21,7 @@ from adjudicator.games.next_war_poland.theatre import (
     on_foot,
 )
 from adjudicator.rules.mover import Mover, Start
-from adjudicator.rules.search import as_price
 from adjudicator.rules.zoc import Front
-from adjudicator.table.position import Piece
 from wargame.places import Place
 
 PARADROP, AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT = MODES = (
@@ -44,10 +45,15 @@ def can_use(unit: Piece, mode: str) -> bool:
 class Lift:
     """One side's airfields, ports and landing grounds at one instant. Each question's answer is why not."""
 
-    def __init__(self, chapter: WarChapter, side: str, front: Front) -> None:
-        self.side, self.front = side, front
-        self.theatre, self.world = chapter.theatre, chapter.world
-        self.campaign, self.control = chapter.campaign, chapter.referee.chapter(Control)
+    def __init__(self, rule: WarRule, state: State, side: str, front: Front) -> None:
+        self.state, self.side, self.front = state, side, front
+        self.theatre, self.world = rule.theatre, state.world
+        self.campaign, self.control = rule.campaign, rule.book[Control]
+        self._fetch = cache(self._from_base)
+        self._ashore: dict[tuple[str, bool], set[Place]] = {}
+
+    def can_start(self, mode: str, start: Place) -> bool:
+        return mode == AIRMOBILE or self.serves(start, {"port"} if mode == SEA_TRANSPORT else AIRFIELDS)
 
     def objection(self, mode: str, mover: Mover, start: Place, end: Place) -> str:
         if not can_use(mover.unit, mode):
@@ -63,20 +69,20 @@ class Lift:
     def _landings(self, end: Place) -> Iterator[Place]:
         """A unit that lands clear of the enemy may go on into a neighbouring hex that needs clearing."""
         yield end
-        if self.control.must_clear(self.side, end) and end not in self.front.enemies:
+        if self.control.must_clear(self.state, self.side, end) and end not in self.front.enemies:
             yield from (place for place in self.world.neighbours(end) if place not in self.front.zoc)
 
     def serves(self, place: Place, facilities: set[str]) -> bool:
         """Whether it is a friendly airfield or port, clear of enemy zones. Every Land Area has an airbase."""
-        if "port" in facilities and self.control.position.has_marker(place, BEACHHEADS[self.side]):
+        if "port" in facilities and self.state.position.has_marker(place, BEACHHEADS[self.side]):
             return place not in self.front.enemies
         has = self.theatre.has(place, facilities) or (
             "airbase" in facilities and self.theatre.is_land_area(place)
         )
         return (
             has
-            and self.control.holder(place) == self.side
-            and place not in self.front.zoc | self.front.enemies
+            and self.control.holder(self.state, place) == self.side
+            and not (place in self.front.zoc or place in self.front.enemies)
         )
 
     def _scheduled(self, facilities: set[str], mover: Mover, start: Place, end: Place) -> str:
@@ -84,24 +90,26 @@ class Lift:
         if not self.serves(start, facilities):
             return f"it did not start at a friendly {kind} clear of enemy zones"
         if self.serves(end, facilities) or (
-            end.id == "saaremaa" and kind == "port" and self.control.is_contested(end)
+            end.id == "saaremaa" and kind == "port" and self.control.is_contested(self.state, end)
         ):
             return ""
-        near = self._walks(mover, self._serving(facilities), end)
-        return "" if near else f"no friendly {kind} is within half a move of there"
+        key = mover.unit.id, kind == "port"
+        if key not in self._ashore:
+            self._ashore[key] = self._walks(mover, self._serving(facilities))
+        return "" if end in self._ashore[key] else f"no friendly {kind} is within half a move of there"
 
     def _serving(self, facilities: set[str]) -> list[Place]:
         places = sorted(self.theatre.where(", ".join(facilities)))
         return [place for place in places if place.hex and self.serves(place, facilities)]
 
-    def _walks(self, mover: Mover, landings: list[Place], end: Place) -> bool:
-        half = math.ceil(Fraction(mover.allowance, 2))
-        way = replace(mover, allowance=half).way([Start(place, walked_in=True) for place in landings], end)
-        return way is not None and way.price <= as_price(half)
+    def _walks(self, mover: Mover, landings: list[Place]) -> set[Place]:
+        """Where half a move takes it."""
+        halved = replace(mover, allowance=math.ceil(Fraction(mover.allowance, 2)))
+        return set(halved.reach([Start(place, walked_in=True) for place in landings]))
 
     def ports_for(self, mover: Mover, end: Place) -> list[Place]:
         """The port hexes by which a unit can have come to a hex."""
-        return [port for port in self._serving({"port"}) if self._walks(mover, [port], end)]
+        return [port for port in self._serving({"port"}) if end in self._walks(mover, [port])]
 
     def _ground(self, end: Place) -> str:
         if self.theatre.is_sea(end) or end in self.front.enemies:
@@ -120,7 +128,7 @@ class Lift:
 
     def landing(self, end: Place) -> str:
         """For helicopters."""
-        if self.control.must_clear(self.side, end):
+        if self.control.must_clear(self.state, self.side, end):
             return "helicopters cannot land in a built-up hex that the enemy controls"
         if self.theatre.has(end, HIGH_GROUND) and not self.theatre.roads(end):
             return "helicopters cannot land in highland without a road"
@@ -131,12 +139,15 @@ class Lift:
         if hexes is None:
             return "helicopters cross only one Land Area or sea on the way"
         if start.board == OPERATIONAL_MAP:
-            bases = self.theatre.where("airbase, airfield").union(self.theatre.beyond.values())
-            fetches = (self.flight(base, start) for base in bases if self.control.holder(base) == self.side)
-            hexes += min((fetch for fetch in fetches if fetch is not None), default=HELICOPTER_RANGE)
+            hexes += self._fetch(start)
         if hexes > HELICOPTER_RANGE:
             return f"that is {hexes} hexes from a friendly airfield by way of the unit, and they fly {HELICOPTER_RANGE}"
         return self.landing(end)
+
+    def _from_base(self, start: Place) -> int:
+        bases = self.theatre.where("airbase, airfield").union(self.theatre.beyond.values())
+        flights = (self.flight(b, start) for b in bases if self.control.holder(self.state, b) == self.side)
+        return min((hexes for hexes in flights if hexes is not None), default=HELICOPTER_RANGE)
 
     def flight(self, start: Place, end: Place) -> int | None:
         """How many hexes a helicopter flies; none between Land Areas. None if it cannot get there."""

@@ -135,4 +135,4 @@ class March(Mover):
         tolls = (
             (end, march.toll(start, end, index == 0)) for index, (start, end) in enumerate(pairwise(route))
         )
-        return ", ".join(f"{title(end)} {toll.words if toll else 'prohibited'}" for end, toll in tolls)
+        return ", ".join(f"{toll.words if toll else 'prohibited'} into {title(end)}" for end, toll in tolls)

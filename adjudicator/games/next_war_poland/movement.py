@@ -1,150 +1,231 @@
-"""Movement: who may move in which segment, and how far [S3.0, S8.5, 5.0, 6.2]."""
+"""Ground movement: who may move in which segment, and how far [S3.0, S8.5, 5.0, 6.2]."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.figures import Figure
+from adjudicator.engine.findings import (
+    Finding,
+    illegal,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Reach, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.efficiency import ELITE, Efficiency
-from adjudicator.games.next_war_poland.lift import MODES, PARADROP
 from adjudicator.games.next_war_poland.march import March
-from adjudicator.games.next_war_poland.reaction import Reaction
 from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.terrain import Going, clogging
-from adjudicator.games.next_war_poland.theatre import OPEN_GROUND, is_marine
-from adjudicator.games.next_war_poland.transport import Transport
+from adjudicator.games.next_war_poland.theatre import HOLDING_BOXES, OPEN_GROUND
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.chapter import Need, Passage
-from adjudicator.referee.findings import Finding, illegal, unchecked
 from adjudicator.rules.ground import Ground
-from adjudicator.rules.journey import Drag, Journey, Trace
-from adjudicator.rules.movement import Movement
-from adjudicator.rules.mover import Start
-from adjudicator.rules.zoc import Zones
+from adjudicator.rules.journey import Journey
+from adjudicator.rules.movement import JOURNEYS, LAST_MOVED, Leg, Movement
+from adjudicator.rules.mover import Way
 from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.rules import Zoc
-from wargame.values import Number
 
-EXTRA_SEGMENTS = {"elite-reaction", "exploitation-movement"}
-BY_SEGMENT = {"move.not-eligible", "move.too-far", "move.through-zoc", "transport.not-allowed"}
-ENGAGED = "it starts in an enemy zone of control"
-OFTEN_EMPTY_NEXT = {"initiative-combat", "elite-reaction"}
-"""Segments after which a whole movement segment often goes by with nothing done."""
+ELITE_REACTION = "elite-reaction"
+EXTRA_SEGMENTS = (ELITE_REACTION, "exploitation-movement")
+LIKE_REACTION = 14.0
+"""How much less likely a fault is in Elite Reaction: with nothing to exploit, players go straight on to react."""
+LATER_SEGMENT = Leeway(
+    "move.phase-unknown",
+    "{} But this may be {later}, with the phase button forgotten.",
+    verdict=Verdict.UNCHECKED,
+    price=16,
+)
+
+UNFIT = Fact[Mapping[str, str]]({}, "phase")
+"""Why each unit has no extra move, or that it has one, as it stood before any friend came or went."""
+CARRIED = Fact[frozenset[str]](frozenset(), "phase")
+"""Units that go by air or sea in this segment."""
 
 
-class Marches(Movement, WarChapter):
+def in_segment(state: State, finding: Finding) -> Finding:
+    doubtful = (
+        finding.is_fault and state.moment.phase == ELITE_REACTION and finding.code != "move.out-of-bounds"
+    )
+    return replace(finding, unlikely=LIKE_REACTION) if doubtful else finding
+
+
+class Marches(Movement, WarRule):
+    """A unit in a Holding Box moves as if it stood in that box's Land Area."""
+
     faults = ("move.out-of-bounds", "move.not-eligible")
-
-    def join(self) -> None:
-        self.control, self.transport = self.referee.chapter(Control), self.referee.chapter(Transport)
-        self.reaction = self.referee.chapter(Reaction)
-        self._unfit: dict[str, str] = {}
-        self._together: set[str] = set()
-        """The units dragged so far in this step."""
+    in_later_phase = LATER_SEGMENT
 
     # How a unit moves.
 
-    def ground(self, unit: Piece) -> Ground:
-        side = self.position.side(unit)
-        opening = self.referee.moment == (1, "initiative-movement")
+    def ground(self, state: State, unit: Piece) -> Ground:
+        side, turn = state.position.side(unit), state.moment.turn
         going = Going(
             unit.counter.movement_class,
-            self.referee.chapter(Weather).now == "storm",
-            clogging(self.turn, side == self.terms.initiative[0])
-            if self.uses("refugees") and self.turn
-            else 0,
-            self.terms.border_guards and opening and side == NON_ALLIED,
+            self.book[Weather].now(state) == "storm",
+            clogging(turn, side == self.terms.initiative[0]) if self.uses("refugees") and turn else 0,
+            self.terms.border_guards and state.moment == (1, "initiative-movement") and side == NON_ALLIED,
         )
-        return self.campaign.country(going)
+        return self.campaign.country(state, going)
 
-    def allowance(self, unit: Piece) -> tuple[Number, str]:
-        return self.referee.chapter(Logistics).halved(unit, "movement")
-
-    def mover(self, unit: Piece) -> March:
-        side, theatre, control = self.position.side(unit), self.theatre, self.control
-        front = self.referee.chapter(Zones).front(side, unit)
-        light = unit.counter.movement_class == "light"
-        slips = frozenset(place for place in front.zoc if light and not theatre.has(place, OPEN_GROUND))
-        first = self.setting_out(unit)
-        allowance, why = (first.allowance, first.why) if first else self.allowance(unit)
+    def mover(self, state: State, unit: Piece, allowance: Figure) -> March:
+        side, theatre, control = state.position.side(unit), self.theatre, self.book[Control]
+        front, start = self.zones.front(state, side, unit), self.start(state, unit)
+        slips = self._slips(unit, front.zoc)
+        edge = theatre.where("west-edge") if start and not start.hex else ()
+        held = {place for place in edge if control.holder(state, place) != side}
         saaremaa = theatre["saaremaa"]
-        edge = theatre.where("west-edge") if unit.place and not unit.place.hex else ()
-        held = [place for place in edge if control.holder(place) != side]
-        held += [saaremaa] * (
-            control.holder(saaremaa) == enemy_of(side) and not control.is_contested(saaremaa)
-        )
+        if control.holder(state, saaremaa) == enemy_of(side) and not control.is_contested(state, saaremaa):
+            held.add(saaremaa)
         return March(
             unit,
-            self.ground(unit),
-            allowance,
+            self.ground(state, unit),
+            allowance.value,
             front.enemies,
             front.zoc - slips,
             front.zoc - slips - front.friends,
             self.game.rules.zoc or Zoc(),
             not self.is_immobile(unit),
-            why,
+            allowance.why,
             theatre=theatre,
             closed=self.campaign.closed_to(side),
-            hostile=control.hostile(side),
-            crowded=frozenset(place for place in front.friends if self._is_crowded(place, unit)),
-            nuked=self.marked_hexes("nuclear"),
+            hostile=control.hostile(state, side),
+            crowded=frozenset(
+                place for place in front.friends if self._is_crowded(state, place, unit, start)
+            ),
+            nuked=self.marked_hexes(state, "nuclear"),
             slips=slips,
             enemy_ground=frozenset(held),
-            clearing=first.clearing if isinstance(first, March) else control.is_clearing(unit),
+            clearing=unit.id not in state[JOURNEYS] and control.is_clearing(state, unit),
         )
 
-    def _is_crowded(self, place: Place, unit: Piece) -> bool:
-        others = [
-            other for other in self.position.units_at(place) if other.id not in (unit.id, *self._together)
-        ]
-        return len(others) > 2 and bool(place.hex and excess(others))
+    def _slips(self, unit: Piece, zoc: frozenset[Place]) -> frozenset[Place]:
+        light = unit.counter.movement_class == "light"
+        return frozenset(place for place in zoc if light and not self.theatre.has(place, OPEN_GROUND))
 
-    def may_move(self, unit: Piece) -> bool:
-        return self.acts("movement", self.position.side(unit))
+    def _is_crowded(self, state: State, place: Place, unit: Piece, start: Place | None) -> bool:
+        """Units that set out together are not in each other's way."""
+        others = state.position.units_at(place)
+        if len(others) <= 2 or not place.hex:
+            return False
+        others = [o for o in others if o.id != unit.id and (place == start or self.start(state, o) != start)]
+        return len(others) > 2 and bool(excess(others))
 
-    def unfit(self, unit: Piece) -> str:
+    def start(self, state: State, unit: Piece) -> Place | None:
+        """Where it began this segment."""
+        journey = state[JOURNEYS].get(unit.id)
+        return journey.starts[0].place if journey else self.theatre.grounded(unit).place
+
+    # Who may go where, by any means.
+
+    def can_go(self, state: State, unit: Piece) -> bool:
+        return unit.is_unit and self.theatre.is_in_play(unit.place) and self.may_move(state, unit)
+
+    def movers(self, state: State) -> list[Piece]:
+        """Those that strict play may pick now."""
+
+        def work_out() -> list[Piece]:
+            boxes = (state.position.units_at(self.theatre[box]) for box in HOLDING_BOXES)
+            units = [*state.position.units(state.side or None), *(unit for box in boxes for unit in box)]
+            fresh = (u for u in units if u.id not in state[JOURNEYS] or u.id == state[LAST_MOVED])
+            return [
+                u
+                for u in fresh
+                if self.can_go(state, u) and not (self.is_immobile(u) or self.unfit(state, u))
+            ]
+
+        return state.remember("movers", work_out) if "movement" in state.phase.does else []
+
+    def unfit(self, state: State, unit: Piece) -> str:
         """Why a unit has no elite reaction or exploitation move."""
-        if self.referee.moment.phase not in EXTRA_SEGMENTS:
+        if state.moment.phase not in EXTRA_SEGMENTS or unit.id in state[JOURNEYS]:
             return ""
-        rating = self.referee.chapter(Efficiency).of(unit)
-        if self.referee.moment.phase == "elite-reaction" and rating.value < ELITE:
+        why = state[UNFIT][unit.id] if unit.id in state[UNFIT] else self._unready(state, unit)
+        zoc = self.zones.front(state, state.position.side(unit)).zoc
+        if not why and unit.place in zoc and unit.place not in self._slips(unit, zoc):
+            return "it starts in an enemy zone of control"
+        return why
+
+    def _unready(self, state: State, unit: Piece) -> str:
+        if (
+            state.moment.phase == ELITE_REACTION
+            and (rating := self.book[Efficiency].of(state, unit)).value < ELITE
+        ):
             return f"its efficiency is {rating.words}, and it needs {ELITE}"
-        if self.referee.chapter(Logistics).is_out(unit):
-            return "it is out of supply"
-        return ENGAGED if unit.place in self.mover(unit).zoc else ""
+        return "it is out of supply" if self.book[Logistics].is_out(state, unit) else ""
 
-    # Ruling on a move.
-
-    def fault(self, journey: Journey, trace: Trace, drag: Drag) -> Finding:
-        start, last = journey.starts[0].place, journey.drags[-1]
-        return self._if_sure(
-            journey,
-            self._amphibious(journey.unit, start, last.to)
-            or self._forbidden(journey)
-            or self.transport.carry(last.mover, start, last.to)
-            or self._between_areas(journey, trace, drag)
-            or super().fault(journey, trace, drag),
+    def forbidden(self, state: State, unit: Piece, to: Place) -> Finding | None:
+        start = self.start(state, unit)
+        assert start
+        move = f"{unit.name} went from {self.at(start)} to {self.at(to)}"
+        if barred := self.campaign.barred(state.position.side(unit), to):
+            code, message, rule = "move.out-of-bounds", f"{move}, but {barred[0]}.", barred[1]
+        elif why := self.unfit(state, unit):
+            code, message, rule = "move.not-eligible", f"{move} in {state.phase.name}, but {why}.", ""
+        else:
+            return None
+        stand_in = "efficiency" in message and unit.counter.reconstructed
+        return illegal(
+            code, message, rule=rule, pieces=(unit,), places=(to,), route=(start, to), reconstructed=stand_in
         )
 
-    def _if_sure(self, journey: Journey, finding: Finding) -> Finding:
-        """With the button unpressed, what looks like an extra segment may be the side's next ordinary one."""
-        if finding.code not in BY_SEGMENT or finding.verdict != "illegal":
-            return finding
-        if journey.unit.id not in self._guessed:
-            doubted = journey.unit.id in self._perhaps_reacting
-            return self.reaction.doubt(journey.unit, finding) if doubted else finding
-        message = f"{finding.message} But with the phase button unpressed I cannot be sure of the segment."
-        return replace(finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message)
+    def set_out(self, state: State, unit: Piece, to: Place) -> None:
+        """Its going changes two stacks, and nobody's right to move."""
+        if state.moment.phase in EXTRA_SEGMENTS:
+            mates = (*state.position.units_at(unit.place), *state.position.units_at(to))
+            state[UNFIT] = {mate.id: self._unready(state, mate) for mate in mates} | dict(state[UNFIT])
 
-    def _between_areas(self, journey: Journey, trace: Trace, drag: Drag) -> Finding | None:
-        unit, start = journey.unit, journey.starts[0].place
-        here = trace.way.route[-1] if trace.way.route else start
-        if here.hex or (here == start and (drag.to.hex or drag.to in self.world.neighbours(start))):
-            return None
+    # The verb.
+
+    def ends(self, state: State, action: Action) -> tuple[Piece, Place]:
+        """The unit and its goal, with Land Areas in place of Holding Boxes."""
+        assert action.place
+        return self.theatre.grounded(state[action.piece]), self.theatre.ground_of(action.place)
+
+    def is_a_move(self, state: State, seen: Action) -> bool:
+        """Whether a drag is a unit's move in its own segment, by whatever means."""
+        if not (self.theatre.is_in_play(seen.place) and self.can_go(state, state[seen.piece])):
+            return False
+        unit, to = self.ends(state, seen)
+        return unit.place != to
+
+    def can_walk(self, state: State, unit: Piece, to: Place) -> bool:
+        return self.leg(state, unit, self.journey(state, unit), to).way is not None
+
+    def journey(self, state: State, unit: Piece) -> Journey:
+        return super().journey(state, self.theatre.grounded(unit))
+
+    def ways(self, state: State, unit: Piece, journey: Journey) -> dict[Place, Way]:
+        return super().ways(state, self.theatre.grounded(unit), journey)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in self.movers(state):
+            if unit.id not in state[CARRIED] and not self.theatre.is_afloat(unit):
+                yield Action(self.id, Form.DRAG, (unit.id,))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if seen.piece in state[CARRIED] or not self.is_a_move(state, seen):
+            return False
+        # A drag that goes by air or sea is that verb's to judge, right or wrong.
+        return not any(self.book.verbs[other].fits(state, seen) for other in ("transport", "sail"))
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit, to = self.ends(state, action)
+        if self.journey(state, unit).faulted:
+            return
+        forbidden = self.forbidden(state, unit, to)
+        for finding in [forbidden] if forbidden else super().objections(state, action._replace(place=to)):
+            yield in_segment(state, finding)
+
+    def fault(self, state: State, leg: Leg, to: Place) -> Finding:
+        unit, start = leg.mover.unit, leg.journey.starts[0].place
+        here = leg.journey.next_starts[0].place
+        if here.hex or (here == start and (to.hex or to in state.world.neighbours(start))):
+            return super().fault(state, leg, to)
         why = (
             "a unit goes one Land Area in a segment"
             if here == start
@@ -152,140 +233,38 @@ class Marches(Movement, WarChapter):
         )
         return illegal(
             "move.too-far",
-            f"{unit.name} went from {self.at(start)} to {self.at(drag.to)}, but {why}.",
+            f"{unit.name} went from {self.at(start)} to {self.at(to)}, but {why}.",
             rule="6.7.3" if start.hex else "6.2",
             pieces=(unit,),
-            places=(drag.to,),
-            route=(start, drag.to),
+            places=(to,),
+            route=(start, to),
         )
 
-    def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
-        start, last = journey.starts[0].place, drags[-1]
-        if start == last.to:
-            return None
-        carried = self.transport.declared(journey.unit)
-        finding = self._forbidden(journey) or (
-            self.transport.carry(last.mover, start, last.to) if carried else None
+    def perform(self, state: State, action: Action) -> None:
+        unit, to = self.ends(state, action)
+        leg = self.leg(state, unit, self.journey(state, unit), to)
+        self.set_out(state, unit, to)
+        self.travel(state, leg, to)
+        state.handle(action)
+
+    def reach(self, state: State, unit: Piece) -> Reach | None:
+        return None if unit.id in state[CARRIED] or self.unfit(state, unit) else super().reach(state, unit)
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        super().corrected(state, piece)
+        state[CARRIED] -= {piece.id}
+
+
+class HoldingBoxes(Verb, WarRule):
+    """Between a Holding Box and its Land Area a unit is only tidied [5.5]."""
+
+    id = "tidy"
+    forms = (Form.DRAG,)
+    routine = True
+    rethought_until = "turn"
+
+    def fits(self, state: State, seen: Action) -> bool:
+        start, ground_of = state[seen.piece].place, self.theatre.ground_of
+        return bool(
+            start and seen.place and start != seen.place and ground_of(start) == ground_of(seen.place)
         )
-        return finding and self._if_sure(journey, finding)
-
-    def _forbidden(self, journey: Journey) -> Finding | None:
-        unit, route = journey.unit, (journey.starts[0].place, journey.drags[-1].to)
-        move = f"{unit.name} went from {self.at(route[0])} to {self.at(route[1])}"
-        if barred := self.campaign.barred(self.position.side(unit), route[1]):
-            message = f"{move}, but {barred[0]}."
-            return illegal(
-                "move.out-of-bounds", message, rule=barred[1], pieces=(unit,), places=route[1:], route=route
-            )
-        if why := self._unfit.get(unit.id):
-            message = f"{move} in {self.referee.phase.name}, but {why}."
-            stand_in = unit.counter.reconstructed
-            return illegal(
-                "move.not-eligible",
-                message,
-                pieces=(unit,),
-                places=route[1:],
-                route=route,
-                reconstructed=stand_in,
-            )
-        return None
-
-    def _amphibious(self, unit: Piece, start: Place, end: Place) -> Finding | None:
-        """Marines go where their ships take them, and those follow the naval rules."""
-        theatre = self.theatre
-        ships = [s.place for s in self.position.select("amph") if s.place and theatre.is_in_play(s.place)]
-        offshore = any(theatre.is_sea(place) and end in self.world.neighbours(place) for place in ships)
-        sails = is_marine(unit) and (theatre.is_sea(end) or end in ships or offshore)
-        if not (sails or theatre.is_sea(start)):
-            return None
-        self.control.landed.add(unit.id)
-        message = (
-            f"Naval movement and amphibious assault are not checked: {unit.name} went to {self.at(end)}."
-        )
-        return unchecked("naval.unknown", message, pieces=(unit,), places=(end,), route=(start, end))
-
-    # Following the phase.
-
-    def begin_phase(self) -> None:
-        super().begin_phase()
-        self._unfit = {}
-        self._guessed: set[str] = set()
-        self._perhaps_reacting: set[str] = set()
-
-    def _find_unfit(self, unit: Piece) -> None:
-        """As the first unit sets out: late retreats and advances count, and a friend that moves away does not."""
-        if self.referee.moment.phase not in EXTRA_SEGMENTS:
-            return
-        if not self._unfit:
-            self._unfit = {
-                each.id: self.unfit(each) for each in self.position.units(self.position.side(unit))
-            }
-        elif self._unfit.get(unit.id) == ENGAGED:
-            self._unfit[unit.id] = self.unfit(unit)
-
-    def _step(self, event: ev.Event, position: Position) -> tuple[Piece, Place] | None:
-        if isinstance(event, ev.Moved) and event.to and self.theatre.is_in_play(event.to):
-            unit = position[event.piece]
-            if unit.is_unit and self.theatre.is_in_play(unit.place):
-                return unit, self.theatre.ground_of(event.to)
-        return None
-
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        plain = self.referee.moment.phase in OFTEN_EMPTY_NEXT
-        if isinstance(event, ev.Declared) and event.action in MODES and event.piece in position.pieces:
-            return Need("movement", position.side(position[event.piece]), plain)
-        step = self._step(event, position)
-        return Need("movement", position.side(step[0]), plain) if step and not self._sails(*step) else None
-
-    def _sails(self, unit: Piece, to: Place) -> bool:
-        """Ships also move in a storm and when they retreat, and marines land in a combat segment."""
-        return self.theatre.is_afloat(unit) or (is_marine(unit) and self.theatre.is_sea(to))
-
-    def judge(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Declared | ev.Rolled):
-            return self._hear(event)
-        step = self._step(event, self.position)
-        if step is None or step[0].place is None:
-            return False
-        (unit, to), start = step, self.theatre.ground_of(step[0].place)
-        if start == to or self._is_taken_back(unit, to):
-            return True
-        if unit.id not in self.journeys and not self.may_move(unit):
-            finding = self._amphibious(unit, start, to) if self._sails(unit, to) else None
-            if finding:
-                self.referee.rule(finding)
-                self.referee.report_passage(Passage(unit, (to,)))
-            return finding is not None
-        self._together.add(unit.id)
-        self.set_out(unit, start, to)
-        return True
-
-    def set_out(self, unit: Piece, start: Place, to: Place) -> None:
-        if self.is_guessed and self.referee.moment.phase in EXTRA_SEGMENTS:
-            self._guessed.add(unit.id)
-        elif self.reaction.is_in_doubt():
-            self._perhaps_reacting.add(unit.id)
-        self.reaction.see_move()
-        if unit.id not in self.journeys:
-            self._find_unfit(unit)
-            self.journeys[unit.id] = Journey(unit, (Start(start),))
-        self.drag(replace(unit, place=start) if not unit.on_map else unit, to)
-
-    def end_step(self) -> None:
-        self._together.clear()
-
-    def _hear(self, event: ev.Declared | ev.Rolled) -> bool:
-        mode = event.action if isinstance(event, ev.Declared) else event.purpose
-        unit = self.position.pieces.get(event.piece)
-        if unit is None or mode not in MODES:
-            return False
-        arriving = bool(self.arrival_turn)
-        if not (arriving or self.may_move(unit)):
-            return False
-        if isinstance(event, ev.Rolled) and mode == PARADROP:
-            self.transport.roll_for_drop(
-                unit, event.total, unit.on_map if arriving else unit.id in self.journeys
-            )
-        else:
-            self.transport.declare(unit, mode)
-        return True

@@ -1,19 +1,26 @@
 """Replacement Points, which may be saved from turn to turn [S11.0, 8.7, 17.1.4]."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Tally,
+    illegal,
+    legal,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
+from adjudicator.games.next_war_poland.lines import Communications
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, is_within, nation_of
-from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, Tally, When, illegal, legal, unchecked
 from adjudicator.rules.zoc import Zones
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.wording import counted
 
@@ -21,31 +28,33 @@ OWN_POINTS = ("russia", "belarus", "poland", "us", *BALTIC_STATES)
 SAFE_DISTANCE = 2
 """A rebuilt unit must be further than this from the enemy."""
 
+SPENT = Fact[Mapping[str, int]]({})
+"""From each pool."""
+SERVED = Fact[Mapping[str, int]]({})
+"""The last turn on which each unit gained a step."""
 
-class Rebuilding(WarChapter):
+
+class Rebuilding(Verb, WarRule):
+    """An eliminated unit returns with the side up that it shows. Flipping it in the dead pile is free."""
+
+    id = "rebuild"
+    forms = (Form.DRAG, Form.FLIP)
     faults = ("replacement.too-many", "replacement.not-eligible", "replacement.wrong-place")
+    routine = True
+    rethought_until = "turn"
 
-    def join(self) -> None:
-        self._spent: defaultdict[str, int] = defaultdict(int)
-        self._open: dict[str, tuple[Piece, When]] = {}
-        self._served: set[tuple[int, str]] = set()
-        self._were_fit: set[str] = set()
-        """Units whose place was good at the time, whatever the other player has brought on since."""
-
-    def pool(self, unit: Piece) -> str:
-        side, nation = self.position.side(unit), nation_of(unit)
+    def pool(self, state: State, unit: Piece) -> str:
+        side, nation = state.position.side(unit), nation_of(unit)
         return side if side in self.terms.replacements else nation if nation in OWN_POINTS else "nato"
 
-    def left(self, pool: str, turn: int = 0) -> int:
+    def left(self, state: State, pool: str, turn: int = 0) -> int:
         """At most: what earlier logs spent is not known without them."""
         figures, citadel = self.terms.replacements.get(pool, (0,)), self.terms.citadel
-        if (
-            citadel
-            and pool == ALLIED
-            and self.referee.chapter(Control).holder(self.theatre[citadel]) != ALLIED
-        ):
+        if citadel and pool == ALLIED and self.book[Control].holder(state, self.theatre[citadel]) != ALLIED:
             return 0
-        return sum(on_turn(figures, each) for each in range(1, (turn or self.turn) + 1)) - self._spent[pool]
+        return sum(on_turn(figures, each) for each in range(1, (turn or state.moment.turn) + 1)) - state[
+            SPENT
+        ].get(pool, 0)
 
     def cost(self, unit: Piece, rebuilt: bool) -> int:
         chart = self.game.charts["replacement-costs"]
@@ -54,50 +63,67 @@ class Rebuilding(WarChapter):
         price = int(chart.cells[row][rebuilt])
         return math.ceil(price / 2) if rebuilt and unit.counter.echelon == "battalion" else price
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if not isinstance(event, ev.Flipped | ev.Moved) or not (unit := position[event.piece]).is_unit:
-            return None
-        if isinstance(event, ev.Flipped):
-            gains = unit.reduced and self.theatre.is_in_play(unit.place)
-        else:
-            gains = position.is_dead(unit) and self.theatre.is_in_play(event.to)
-        return Need("replacement") if gains and not is_a(unit, "logistics") else None
-
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Flipped | ev.Moved) or not self.arrival_turn:
-            return False
-        if event.piece in self._open:
-            before = self._open[event.piece][0]
-            return isinstance(event, ev.Flipped) or not self.theatre.is_in_play(before.place)
-        if self.needs(event, self.position):
-            self._open[event.piece] = self.position[event.piece], self.referee.now
-        return event.piece in self._open
-
-    def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Flipped | ev.Moved) and event.piece in self._open:
-            unit, rebuilt = self.position[event.piece], self.position.is_dead(self._open[event.piece][0])
-            self._were_fit.discard(unit.id)
-            place = unit.place if self.theatre.is_in_play(unit.place) else None
-            if place and not (
-                self._bad_site(unit, place) if rebuilt else self._ineligible(unit, place, False)
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in state.position.select("unit !logistics") if "replacement" in state.phase.does else ():
+            if unit.reduced and self.theatre.is_in_play(unit.place):
+                yield self.action(unit, form=Form.FLIP)
+            elif state.position.is_dead(unit) and self.cost(unit, True) <= self.left(
+                state, self.pool(state, unit)
             ):
-                self._were_fit.add(unit.id)
+                yield self.action(unit, form=Form.FLIP if unit.steps > 1 else Form.DRAG)
 
-    def corrected(self, piece: Piece) -> None:
-        self._open.pop(piece.id, None)
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place or action.form is Form.FLIP:
+            return None
+        unit = state[action.piece]
+        places = sorted(self.theatre.where("hex !sea, area !sea"))
+        return (action._replace(place=p) for p in places if not self._bad_site(state, unit.moved(p), p))
 
-    def settle(self) -> None:
-        changed, self._open = self._open, {}
-        for id_, (before, when) in changed.items():
-            unit, rebuilt = self.position[id_], self.position.is_dead(before)
-            if unit.place and self.theatre.is_in_play(unit.place) and (rebuilt or unit.steps > before.steps):
-                self.referee.rule(self._on_replacement(unit, unit.place, rebuilt), when)
-                self._served.add((self.arrival_turn, id_))
+    def fits(self, state: State, seen: Action) -> bool:
+        unit = state[seen.piece]
+        if not (unit.is_unit and self.arrival_turn(state)) or is_a(unit, "logistics"):
+            return False
+        if seen.form is Form.FLIP:
+            return unit.reduced and self.theatre.is_in_play(unit.place)
+        return state.position.is_dead(unit) and self.theatre.is_in_play(seen.place)
 
-    def end_phase(self) -> None:
-        self.settle()
+    def _ruling(self, state: State, action: Action) -> Finding | None:
+        rebuilt, before = action.form is Form.DRAG, state[action.piece]
+        unit = before.moved(action.place) if rebuilt else before.flipped()
+        if unit.place is None or not self.theatre.is_in_play(unit.place):
+            return None
+        after = state.draft()
+        after.put(unit)
+        return self._on_replacement(after, unit, unit.place, rebuilt)
 
-    def _on_replacement(self, unit: Piece, place: Place, rebuilt: bool) -> Finding:
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if (finding := self._ruling(state, action)) and finding.is_fault:
+            yield finding
+
+    def perform(self, state: State, action: Action) -> None:
+        finding = self._ruling(state, action)
+        state.handle(action)
+        if finding is None:
+            return
+        unit = state[action.piece]
+        state[SERVED] = {**state[SERVED], unit.id: self.arrival_turn(state)}
+        if not finding.is_fault:
+            state.say(finding)
+        if not (finding.is_fault or is_a(unit, "hq")):
+            pool, cost = self.pool(state, unit), self.cost(unit, action.form is Form.DRAG)
+            state[SPENT] = {**state[SPENT], pool: state[SPENT].get(pool, 0) + cost}
+
+    def words(self, state: State, action: Action) -> str:
+        unit = state[action.piece]
+        if action.form is Form.DRAG:
+            return f"rebuild {unit.name}" + (f" in {self.at(action.place)}" if action.place else "")
+        return (
+            f"turn {unit.name} over, to rebuild it reduced"
+            if state.position.is_dead(unit)
+            else f"give {unit.name} a step"
+        )
+
+    def _on_replacement(self, state: State, unit: Piece, place: Place, rebuilt: bool) -> Finding:
         deed = f"{unit.name} is rebuilt in {self.at(place)}" if rebuilt else f"{unit.name} recovers a step"
 
         def fault(code: str, why: str, stand_in: bool = False) -> Finding:
@@ -105,21 +131,20 @@ class Rebuilding(WarChapter):
                 code, f"{deed}, but {why}.", pieces=(unit,), places=(place,), reconstructed=stand_in
             )
 
-        if (why := self._ineligible(unit, place, rebuilt)) and (rebuilt or unit.id not in self._were_fit):
+        if why := self._ineligible(state, unit, place, rebuilt):
             return fault("replacement.not-eligible", why)
-        if rebuilt and unit.id not in self._were_fit and (why := self._bad_site(unit, place)):
-            return fault("replacement.wrong-place", why, self.world.site(place).reconstructed)
+        if rebuilt and (why := self._bad_site(state, unit, place)):
+            return fault("replacement.wrong-place", why, state.world.site(place).reconstructed)
         if is_a(unit, "hq"):
             message = f"{deed}. What a headquarters costs in Supply Points is not checked."
             return unchecked("replacement.unknown", message, pieces=(unit,))
-        pool, cost = self.pool(unit), self.cost(unit, rebuilt)
-        left, price = self.left(pool, self.arrival_turn), counted(cost, "Replacement Point")
+        pool, cost = self.pool(state, unit), self.cost(unit, rebuilt)
+        left, price = self.left(state, pool, self.arrival_turn(state)), counted(cost, "Replacement Point")
         if cost > left:
             return fault(
                 "replacement.too-many", f"that costs {price}, with {left} left", unit.counter.reconstructed
             )
-        self._spent[pool] += cost
-        if not self.referee.known and self.arrival_turn > 1:
+        if not state.known and self.arrival_turn(state) > 1:
             message = f"{deed} for {price}. How many were saved depends on earlier logs."
             return unchecked("replacement.unknown", message, pieces=(unit,), places=(place,))
         return legal(
@@ -129,40 +154,42 @@ class Rebuilding(WarChapter):
             places=(place,),
         )
 
-    def _ineligible(self, unit: Piece, place: Place, rebuilt: bool) -> str:
-        side, supply = self.position.side(unit), self.referee.chapter(Logistics)
-        if (self.arrival_turn, unit.id) in self._served or (
+    def _ineligible(self, state: State, unit: Piece, place: Place, rebuilt: bool) -> str:
+        side, supply = state.position.side(unit), self.book[Logistics]
+        if state[SERVED].get(unit.id) == self.arrival_turn(state) or (
             rebuilt and unit.steps > 1 and not is_a(unit, "hq")
         ):
             return "a unit gains only one step a turn"
         if self.terms.citadel and side == ALLIED:
             citadel = self.theatre[self.terms.citadel]
-            if rebuilt or place not in supply.network(side).joined_to([citadel]):
+            if rebuilt or place not in self.book[Communications].network(state, side).joined_to([citadel]):
                 return f"besieged units only recover steps, and need a line to {citadel.id}"
         if rebuilt:
             return (
                 "it would be out of supply"
-                if supply.is_played and unit.on_map and not supply.lines([unit])[unit.id]
+                if supply.is_played
+                and unit.on_map
+                and not self.book[Communications].lines(state, [unit])[unit.id]
                 else ""
             )
-        if supply.is_out(unit):
+        if supply.is_out(state, unit):
             return "it is out of supply"
         if not place.hex or (self.terms.citadel and side != ALLIED):
             return ""
-        front = self.referee.chapter(Zones).front(side)
+        front = self.book[Zones].front(state, side)
         if place in front.zoc:
             return "it is in an enemy zone of control"
-        ways_out = (near for near in self.world.neighbours(place) if not self.theatre.is_sea(near))
+        ways_out = (near for near in state.world.neighbours(place) if not self.theatre.is_sea(near))
         return "it is surrounded" if all(near in front.held for near in ways_out) else ""
 
-    def _bad_site(self, unit: Piece, place: Place) -> str:
-        side, theatre = self.position.side(unit), self.theatre
-        owned = self.referee.chapter(Control).holder(place) == side
+    def _bad_site(self, state: State, unit: Piece, place: Place) -> str:
+        side, theatre = state.position.side(unit), self.theatre
+        owned = self.book[Control].holder(state, place) == side
         if barred := self.campaign.barred(side, place):
             return barred[0]
         if self.terms.advanced:
             # It is rebuilt by a headquarters, wherever that is. Which one, and how near, is not checked [S27.9.3].
-            front = self.referee.chapter(Zones).front(side)
+            front = self.book[Zones].front(state, side)
             return "that is in an enemy zone of control" if place in front.held else ""
         if not place.hex:
             return (
@@ -170,19 +197,23 @@ class Rebuilding(WarChapter):
                 if owned and theatre.home(theatre.ground_of(place)) == side
                 else "that is not friendly home ground"
             )
-        if any(is_within(place, enemy.place, SAFE_DISTANCE) for enemy in self.position.units(enemy_of(side))):
+        if any(
+            is_within(place, enemy.place, SAFE_DISTANCE) for enemy in state.position.units(enemy_of(side))
+        ):
             return f"the enemy is within {SAFE_DISTANCE} hexes"
         depot = owned and (theatre.is_built_up(place) or theatre.has(place, {"town"}))
         by_a_friend = any(
-            is_within(place, other.place, 1) for other in self.position.units(side) if other.id != unit.id
+            is_within(place, other.place, 1) for other in state.position.units(side) if other.id != unit.id
         )
         if theatre.home(place) == side and (depot or by_a_friend):
             return ""
         return "it must be on home ground, in a friendly town or next to a friendly unit"
 
-    def tallies(self) -> Iterator[Tally]:
-        if self.terms.replacements and self.referee.known and self.turn:
+    def tallies(self, state: State) -> Iterator[Tally]:
+        if self.terms.replacements and state.known and state.moment.turn:
             holders = {id_: nation.name for id_, nation in self.game.nations.items()}
             holders |= {side: self.named(side) for side in self.game.sides}
-            rows = ((holders.get(pool, pool), str(self.left(pool))) for pool in self.terms.replacements)
+            rows = (
+                (holders.get(pool, pool), str(self.left(state, pool))) for pool in self.terms.replacements
+            )
             yield Tally("Replacement Points, with this turn's", tuple(rows))

@@ -1,10 +1,28 @@
 """Set-up: choices, draws and the pre-game move [17.0, 16.8]."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    ids,
+    illegal,
+    listed,
+    names,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import laid_out
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.configurations import twin_of
 from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.movement import Marches
@@ -12,51 +30,53 @@ from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
-from adjudicator.referee.findings import Awaited, Finding, illegal, listed, names, note, unchecked
 from adjudicator.rules.mover import Start
-from adjudicator.rules.setup import Setup
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.rules.setup import AGREED, PLACED, Setup
+from wargame import select
 from wargame.places import Place
 from wargame.scenarios import Placement
+from wargame.sequence import SETUP
 from wargame.wording import counted
 
 COUP_AREAS = {"gotland": "gotland, gotland-map", "bornholm": "bornholm, bornholm-map", "suduva": "in-suduva"}
 COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale"}
 COUP_UNITS = 3
 
+LATE = Fact[tuple[str, ...]](())
+"""The units of a side that had yet to set up when the other pressed the phase button."""
 
-class Deployment(Setup, WarChapter):
+
+class Deployment(Setup, WarRule):
     faults = ("setup.wrong-draw", "setup.too-far-forward", "setup.area-empty", "setup.coup-too-weak")
 
-    def join(self) -> None:
-        super().join()
-        self._late = ""
-        """The side that had yet to set up when the other pressed the phase button."""
-        placements = {line.piece: line for line in self.referee.scenario.placements}
+    def prepare(self) -> None:
+        self._lines = {}
         self._optional: set[str] = set()
         self._drawn: set[str] = set()
-        for id_, line in placements.items():
-            piece = self.position.pieces.get(id_)
-            if piece is None or not (piece.is_unit or is_a(piece, "helicopter", "naval")) or not line.where:
+        scenario, draws = self.book.scenario, [draw for draw in self.terms.draws if draw.set_up]
+        for line, piece in zip(scenario.placements, laid_out(self.game, scenario.id), strict=True):
+            if not (line.where and (piece.is_unit or is_a(piece, "helicopter", "naval"))):
                 continue
             draw = next(
-                (d for d in self.terms.draws if d.set_up and self.position.picks(d.pieces, piece)), None
+                (d for d in draws if select.picks_counter(self.game, d.pieces, piece.counter, False)), None
             )
-            if line.at_start:
-                self.lines[id_] = line
+            if line.at_start or (line.event == "switch" and twin_of(piece.id) in self._lines):
+                self._lines[piece.id] = line
             elif draw or line.event == "option":
-                self.lines[id_] = replace(line, where=(draw and draw.where) or line.where)
-                self._optional.add(id_)
-                self._drawn.update([id_] * bool(draw))
-            elif line.event == "switch" and twin_of(id_) in self.lines:
-                self.lines[id_] = line
-        self.reductions = self.referee.chapter(Reductions)
-        self.reductions.begin({id_ for id_, line in self.lines.items() if not line.back})
+                self._lines[piece.id] = replace(line, where=(draw and draw.where) or line.where)
+                self._optional.add(piece.id)
+                self._drawn.update([piece.id] if draw else [])
 
-    @property
-    def is_on(self) -> bool:
-        return super().is_on or bool(self._late)
+    def lines(self, state: State) -> dict[str, Placement]:
+        if state.moment.phase != SETUP:
+            return {}
+        there = (id_ for id_ in self._lines if id_ in state.position and id_ not in state[AGREED])
+        return state.remember("set-up", lambda: {id_: self._lines[id_] for id_ in there})
+
+    def misplaced(self, state: State, unit: Piece) -> Finding | None:
+        if self.book[Reductions].covers(state, unit):
+            unit = replace(unit, back=False)
+        return super().misplaced(state, unit)
 
     def stays_out(self, piece: Piece) -> bool:
         """Whether an option keeps it out of the set-up."""
@@ -64,35 +84,39 @@ class Deployment(Setup, WarChapter):
             self.uses("lukashenka") and piece.face.nation == "belarus"
         )
 
-    def is_excused(self, unit: Piece) -> bool:
-        twin = self.position.pieces.get(twin_of(unit.id))
+    def is_excused(self, state: State, unit: Piece) -> bool:
+        twin = state.position.pieces.get(twin_of(unit.id))
         swapped = twin is not None and (self.theatre.is_in_play(twin.place) or is_a(unit, "alternate"))
         # The Advanced Game opens with missile attacks.
-        destroyed = self.terms.advanced and self.position.is_dead(unit)
+        destroyed = self.terms.advanced and state.position.is_dead(unit)
         return swapped or destroyed or unit.id in self._optional or self.stays_out(unit)
 
-    def allows(self, line: Placement, unit: Piece) -> bool:
-        place, side = unit.place, self.position.side(unit)
+    def allows(self, state: State, line: Placement, unit: Piece) -> bool:
+        place, side = unit.place, state.position.side(unit)
         if place is None or not self.theatre.is_in_play(place) or self.stays_out(unit):
             return False
-        if line.event == "option" and len(self._in_play(unit.counter.id)) > int(
-            self.referee.options["ka-52"]
+        if line.event == "option" and len(self._in_play(state, unit.counter.id)) > int(
+            self.book.options["ka-52"]
         ):
             return False
         allowed = self.theatre.where(line.where)
         listed_here = place in allowed or self.theatre.ground_of(place) in allowed
         if not unit.is_unit:
-            return listed_here or allowed <= self.marked_hexes("strike-2", "destroyed")
+            return listed_here or allowed <= self.marked_hexes(state, "strike-2", "destroyed")
         if self.campaign.barred(side, place) or (place.hex and self.theatre.is_sea(place)):
             return False
-        return listed_here or self._by_coup(unit, place) or self._by_early_move(unit, place, allowed)
+        return (
+            listed_here
+            or self._by_coup(state, unit, place)
+            or self._by_early_move(state, unit, place, allowed)
+        )
 
-    def _by_coup(self, unit: Piece, place: Place) -> bool:
+    def _by_coup(self, state: State, unit: Piece, place: Place) -> bool:
         areas = self._coup_areas()
         if unit.face.nation in BALTIC_STATES:
             # One that a coup has driven out goes to friendly ground, perhaps abroad.
             homes = (area for area in areas if self.theatre.lies_in(self.theatre[area], unit.face.nation))
-            return any(map(self.is_seized, homes)) and self.theatre.home(place) == ALLIED
+            return any(self.is_seized(state, home) for home in homes) and self.theatre.home(place) == ALLIED
         return is_a(unit, "coup") and any(place in places for places in areas.values())
 
     def _coup_areas(self) -> dict[str, frozenset[Place]]:
@@ -103,17 +127,17 @@ class Deployment(Setup, WarChapter):
         areas = COUP_AREAS | COUP_BY_SURPRISE if surprise else COUP_AREAS
         return {area: self.theatre.where(selector) for area, selector in areas.items()}
 
-    def _raiders(self, area: str) -> list[Piece]:
+    def _raiders(self, state: State, area: str) -> list[Piece]:
         places = self._coup_areas().get(area, ())
-        return [unit for unit in self.position.units(NON_ALLIED) if unit.place in places]
+        return [unit for unit in state.position.units(NON_ALLIED) if unit.place in places]
 
-    def is_seized(self, area: str) -> bool:
-        marked = self.position.has_marker(self.theatre[area], "non-allied-control")
-        return area in self._coup_areas() and (marked or bool(self._raiders(area)))
+    def is_seized(self, state: State, area: str) -> bool:
+        marked = state.position.has_marker(self.theatre[area], "non-allied-control")
+        return area in self._coup_areas() and (marked or bool(self._raiders(state, area)))
 
-    def _weak_coups(self) -> Iterator[Finding]:
-        for area in filter(self.is_seized, self._coup_areas()):
-            units, place = self._raiders(area), self.theatre[area]
+    def _weak_coups(self, state: State) -> Iterator[Finding]:
+        for area in (area for area in self._coup_areas() if self.is_seized(state, area)):
+            units, place = self._raiders(state, area), self.theatre[area]
             # A unit that has no business there has a ruling of its own.
             if len(units) < COUP_UNITS and all(is_a(unit, "coup") for unit in units):
                 message = f"{self.at(place)} is seized with {counted(len(units), 'unit')}, and that takes {COUP_UNITS}."
@@ -121,60 +145,63 @@ class Deployment(Setup, WarChapter):
                     "setup.coup-too-weak", message, rule="16.8", pieces=tuple(units), places=(place,)
                 )
 
-    def _by_early_move(self, unit: Piece, place: Place, allowed: frozenset[Place]) -> bool:
-        if not (self.terms.pre_game_move and place.hex and self.position.side(unit) == ALLIED):
+    def _by_early_move(self, state: State, unit: Piece, place: Place, allowed: frozenset[Place]) -> bool:
+        if not (self.terms.pre_game_move and place.hex and state.position.side(unit) == ALLIED):
             return False
-        march = self.referee.chapter(Marches).mover(unit)
+        return place in self._early_reach(state, unit, allowed)
+
+    def _early_reach(self, state: State, unit: Piece, allowed: frozenset[Place]) -> frozenset[Place]:
+        return state.remember(("pre-game move", unit.id), lambda: self._walk_early(state, unit, allowed))
+
+    def _walk_early(self, state: State, unit: Piece, allowed: frozenset[Place]) -> frozenset[Place]:
+        marches = self.book[Marches]
+        march = marches.mover(state, unit, marches.allowance(state, unit))
         march = replace(
             march,
             allowance=math.ceil(march.allowance * self.terms.pre_game_move),
             closed=march.closed | self.theatre.where("kaliningrad, belarus, area"),
         )
-        return place in march.reach([Start(start) for start in sorted(allowed) if start.hex])
+        return frozenset(march.reach([Start(start) for start in sorted(allowed) if start.hex]))
 
-    def _in_play(self, selector: str) -> list[Piece]:
-        return [piece for piece in self.position.select(selector) if self.theatre.is_in_play(piece.place)]
+    def _in_play(self, state: State, selector: str) -> list[Piece]:
+        return [piece for piece in state.position.select(selector) if self.theatre.is_in_play(piece.place)]
 
-    def _draws(self) -> Iterator[tuple[list[Piece], int, Piece]]:
+    def _draws(self, state: State) -> Iterator[tuple[list[Piece], int, Piece]]:
         """For each draw: the pieces in play, how many there should be, and one of its kind."""
         for draw in self.terms.draws:
-            pool = [piece for piece in self.position.select(draw.pieces) if piece.id in self._drawn]
+            pool = [piece for piece in state.position.select(draw.pieces) if piece.id in self._drawn]
             if pool and not self.stays_out(pool[0]):
                 yield [piece for piece in pool if self.theatre.is_in_play(piece.place)], draw.set_up, pool[0]
 
     def _kind(self, piece: Piece) -> str:
-        line = self.lines[piece.id]
+        line = self._lines[piece.id]
         return (
-            f"from the cup {self.at(self.world.places[line.waits])}"
+            f"from the cup {self.at(self.theatre[line.waits])}"
             if line.waits
             else "of the drawn brigade's helicopter"
         )
 
-    def objections(self) -> Iterator[Finding]:
-        yield from super().objections()
-        for drawn, due, sample in self._draws():
-            if len(drawn) != due:
+    def _wrong_draws(self, state: State, whole: bool) -> Iterator[Finding]:
+        """Until the set-up is `whole`, only too many is wrong."""
+        for drawn, due, sample in self._draws(state):
+            if len(drawn) > due or (whole and len(drawn) < due):
                 message = f"The set-up has {counted(len(drawn), 'piece')} {self._kind(sample)}, and calls for {due}."
-                yield illegal("setup.wrong-draw", message, pieces=tuple(drawn))
-        heavy = [piece for piece in self._in_play("heavy") if piece.id in self._drawn]
+                yield illegal("setup.wrong-draw", message, pieces=tuple(drawn), places=places_of(drawn))
+        heavy = [piece for piece in self._in_play(state, "heavy") if piece.id in self._drawn]
         if (
             len(heavy) == 2
             and heavy[0].is_unit != heavy[1].is_unit
             and len({p.counter.formation for p in heavy}) > 1
         ):
-            yield illegal(
-                "setup.wrong-draw", f"{names(heavy)} must be of one formation.", pieces=tuple(heavy)
-            )
-        yield from self._too_far_forward()
-        yield from self._empty_areas()
-        yield from self._weak_coups()
+            message = f"{names(heavy)} must be of one formation."
+            yield illegal("setup.wrong-draw", message, pieces=tuple(heavy), places=places_of(heavy))
 
-    def _too_far_forward(self) -> Iterator[Finding]:
+    def _too_far_forward(self, state: State) -> Iterator[Finding]:
         hexes = self.theatre.where("kaliningrad hex")
         there = [
             piece
-            for piece in self._in_play("russia !kalin")
-            if piece.place in hexes and piece.id in self.lines
+            for piece in self._in_play(state, "russia !kalin")
+            if piece.place in hexes and piece.id in self._lines
         ]
         divisions = [piece for piece in there if is_a(piece, "divisional") and is_a(piece, "wmd")]
         helicopters = [piece for piece in there if is_a(piece, "helicopter")]
@@ -185,85 +212,170 @@ class Deployment(Setup, WarChapter):
         ):
             if most and number > most:
                 message = f"{counted(number, kind)} start in Kaliningrad, and {most} may."
-                yield illegal("setup.too-far-forward", message, pieces=tuple(pieces))
+                yield illegal(
+                    "setup.too-far-forward", message, pieces=tuple(pieces), places=places_of(pieces)
+                )
 
-    def _empty_areas(self) -> Iterator[Finding]:
-        for country in BALTIC_STATES if self.terms.cover_baltics and not self.uses("coup-de-main") else ():
-            areas = self.theatre.where(f"{country} area !saaremaa")
-            places = [unit.place for unit in self.position.units(ALLIED) if unit.place]
-            empty = [
-                area
-                for area in sorted(areas)
-                if area not in places and not any(self.theatre.lies_in(p, f"in-{area.id}") for p in places)
-            ]
-            if empty and len(self._in_play(f"{country} unit")) >= len(areas):
+    def _uncovered(self, state: State, country: str) -> list[Place]:
+        """Its Land Areas that need a unit and have none."""
+        if not self.terms.cover_baltics or self.uses("coup-de-main"):
+            return []
+        places = {unit.place for unit in state.position.units(ALLIED) if unit.place}
+        areas = sorted(self.theatre.where(f"{country} area !saaremaa") - places)
+        return [area for area in areas if not any(self.theatre.lies_in(p, f"in-{area.id}") for p in places)]
+
+    def _empty_areas(self, state: State) -> Iterator[Finding]:
+        for country in BALTIC_STATES:
+            enough = len(self._in_play(state, f"{country} unit")) >= len(
+                self.theatre.where(f"{country} area !saaremaa")
+            )
+            if enough and (empty := self._uncovered(state, country)):
                 message = f"{listed(map(self.at, empty))} must start with a unit."
                 yield illegal("setup.area-empty", message, places=tuple(empty), reconstructed=True)
 
-    def judge(self, event: ev.Event) -> bool:
-        if self.reductions.takes(event):
-            return True
-        if self._late and self._ends_set_up(event):
-            self._close()
-        if isinstance(event, ev.Rolled) and not self.is_on and self.reductions.is_first_shot():
-            self.reductions.count()
-        return self._moves_early(event) or self._follows_the_card(event) or super().judge(event)
+    # The verb.
 
-    def _follows_the_card(self, event: ev.Event) -> bool:
-        """Which NATO and US units start an Advanced Game is on a card that I lack [17.2.3]."""
-        if not (self.is_on and self.terms.advanced and isinstance(event, ev.Moved)):
-            return False
-        piece, line = self.position[event.piece], self.referee.chapter(Arrivals).schedule.get(event.piece)
-        if line is None or not line.reconstructed or piece.id in self.lines:
-            return False
-        if self.theatre.is_in_play(event.to):
-            message = f"{piece.name} starts in {self.at(event.to)}. Our stand-in card brings it on later"
-            self.referee.rule(
-                unchecked(
-                    "setup.unknown", f"{message}, and I lack the true one.", rule="17.2.3", pieces=(piece,)
-                )
-            )
-        return True
-
-    def _ends_set_up(self, event: ev.Event) -> bool:
-        if self.unplaced():
-            return False
-        if isinstance(event, ev.Moved) and "movement" in self.referee.phase.does:
-            return self.position[event.piece].on_map
-        return isinstance(event, ev.Rolled) or self._begins_play(event)
-
-    def _moves_early(self, event: ev.Event) -> bool:
-        """A pre-game move may follow the phase button."""
-        if not (isinstance(event, ev.Moved) and event.to and event.piece in self.lines):
-            return False
-        unit = self.position[event.piece]
-        if self.is_on or self.referee.moment != (1, "weather") or not (unit.is_unit and unit.place):
-            return False
-        return self._by_early_move(unit, event.to, self.theatre.where(self.lines[unit.id].where))
-
-    def end_phase(self) -> None:
-        done = {self.position.side(self.position[id_]) for id_ in self.placed}
-        late = {self.position.side(unit) for unit in self.unplaced()} - done if self.is_on and done else set()
-        if late and not {"movement", "combat"}.intersection(self.referee.phase.does):
-            (self._late,) = late
+    def offers(self, state: State) -> Iterator[Action]:
+        if not (lines := self.lines(state)):
             return
-        self._close()
-        if not self.is_on:
-            self.reductions.count()
+        full = {
+            id_
+            for drawn, due, sample in self._draws(state)
+            if len(drawn) >= due
+            for id_ in self._pool(state, sample)
+        }
+        for id_, line in lines.items():
+            piece, twin = state[id_], state.position.pieces.get(twin_of(id_))
+            if self.theatre.is_in_play(piece.place):
+                walks = self.terms.pre_game_move and piece.is_unit and state.position.side(piece) == ALLIED
+                has_choice = walks or line.where not in state.world.places
+            else:
+                unpaid = line.event == "option" and len(self._in_play(state, piece.counter.id)) >= int(
+                    self.book.options["ka-52"]
+                )
+                swapped = twin and self.theatre.is_in_play(twin.place)
+                has_choice = not (unpaid or swapped or id_ in full or self.stays_out(piece))
+            if has_choice:
+                yield Action(self.id, Form.DRAG, (id_,))
 
-    def _close(self) -> None:
-        super().end_phase()
-        for id_ in self.placed if self.is_on else ():
-            piece = self.position[id_]
+    def _pool(self, state: State, sample: Piece) -> tuple[str, ...]:
+        draw = next(d for d in self.terms.draws if d.set_up and state.position.picks(d.pieces, sample))
+        return ids(state.position.select(draw.pieces))
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place or action.form is Form.FLIP:
+            return None
+        unit, line = state[action.piece], self._lines[action.piece]
+        places = self.theatre.where(line.where)
+        if self.terms.pre_game_move and unit.is_unit and state.position.side(unit) == ALLIED:
+            places |= self._early_reach(state, unit, places)
+        if is_a(unit, "coup"):
+            places = places.union(*self._coup_areas().values())
+        moves = (action._replace(place=place) for place in sorted(places - {unit.place}))
+        return [
+            move
+            for move in moves
+            if self.allows(state, line, unit.moved(move.place)) and self._helps(state, move)
+        ]
+
+    def _helps(self, state: State, action: Action) -> bool:
+        """Strict play goes over no limit, and fills the Land Areas that need a unit first."""
+        unit, after = state[action.piece], state.draft()
+        after.handle(action)
+        if state.position.side(unit) == NON_ALLIED:
+            return not any(self._too_far_forward(after))
+        if not self.theatre.is_in_play(unit.place) and any(self._wrong_draws(after, whole=False)):
+            return False
+        if unit.face.nation not in BALTIC_STATES:
+            return True
+        before, left = (self._uncovered(each, unit.face.nation) for each in (state, after))
+        could_fill = not self.theatre.is_in_play(unit.place) and self.theatre.where(
+            self._lines[unit.id].where
+        ).intersection(before)
+        return len(left) < len(before) if could_fill else len(left) <= len(before)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if seen.form is Form.FLIP and self.book[Reductions].covers(state, state[seen.piece]):
+            return False
+        return super().fits(state, seen)
+
+    def _late(self, state: State) -> list[Piece]:
+        """What a side has to set up, if only the other has begun."""
+        begun = {state.position.side(state[id_]) for id_ in state[PLACED]}
+        return [unit for unit in self.unplaced(state) if begun and state.position.side(unit) not in begun]
+
+    def _still_late(self, state: State) -> list[Piece]:
+        return [state[id_] for id_ in state[LATE] if not self.theatre.is_in_play(state[id_].place)]
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if (units := self._still_late(state)) and {"movement", "combat"}.intersection(state.phase.does):
+            yield illegal(
+                "setup.missing", f"Play began without {names(units)} on the map.", pieces=tuple(units)
+            )
+        if state.moment.phase != SETUP or not state.known:
+            return
+        if late := self._late(state):
+            yield silent(f"{names(late)} must be set up first.", unlikely=20)
+            return
+        yield from super().unfinished(state)
+        whole = (
+            self._wrong_draws(state, whole=True),
+            self._too_far_forward(state),
+            self._empty_areas(state),
+            self._weak_coups(state),
+        )
+        for finding in (finding for findings in whole for finding in findings):
+            yield replace(finding, cause=Cause(pieces=ids(finding.pieces))) if finding.pieces else finding
+
+    def end_phase(self, state: State) -> None:
+        if {"movement", "combat"}.intersection(state.phase.does):
+            state[LATE] = ()
+        if late := self._late(state):
+            state[LATE] = ids(late)
+            return
+        super().end_phase(state)
+        for piece in (state[id_] for id_ in sorted(state[PLACED])):
             if is_a(piece, "helicopter") and piece.place and not is_base(self.theatre, piece.place):
                 message = f"{piece.name} starts in {self.at(piece.place)}, which has no airfield or city to base it."
-                self.referee.rule(note("helicopter.unbased", message, pieces=(piece,)), self.placed[id_])
-        self._late = ""
-
-    def awaited(self) -> Iterator[Awaited]:
-        yield from super().awaited()
-        for drawn, due, sample in self._draws() if self.is_on else ():
-            if len(drawn) < due:
-                yield Awaited(
-                    ALLIED, f"set up {counted(due - len(drawn), 'more piece')} {self._kind(sample)}"
+                state.say(
+                    note(
+                        "helicopter.unbased",
+                        message,
+                        pieces=(piece,),
+                        places=(piece.place,),
+                        cause=Cause(pieces=(piece.id,)),
+                    )
                 )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        yield from super().owed(state)
+        if units := self._still_late(state):
+            yield Owed(state.position.side(units[0]), f"set up {names(units)}")
+        for drawn, due, sample in self._draws(state) if state.moment.phase == SETUP else ():
+            if len(drawn) < due:
+                yield Owed(ALLIED, f"set up {counted(due - len(drawn), 'more piece')} {self._kind(sample)}")
+
+
+class SetUpCard(Verb, WarRule):
+    """Which NATO and US units start an Advanced Game is on a card that I lack [17.2.3]."""
+
+    id = "set-up-by-card"
+    forms = (Form.DRAG,)
+    routine = True
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if state.moment.phase != SETUP or not self.terms.advanced:
+            return False
+        line = self.book[Arrivals].schedule.get(seen.piece)
+        return bool(line and line.reconstructed) and seen.piece not in self.book[Deployment].lines(state)
+
+    def perform(self, state: State, action: Action) -> None:
+        state.handle(action)
+        piece, finding = state[action.piece], silent()
+        if piece.place and self.theatre.is_in_play(piece.place):
+            message = f"{piece.name} starts in {self.at(piece.place)}."
+            message += " Our stand-in card brings it on later, and I lack the true one."
+            finding = unchecked(
+                "setup.unknown", message, rule="17.2.3", pieces=(piece,), places=(piece.place,)
+            )
+        state.say(replace(finding, subject=("card", piece.id)))

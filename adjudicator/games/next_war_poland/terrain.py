@@ -95,4 +95,6 @@ class Country(Ground):
             1 + self.going.storm
         )
         river = toll.cost - (super().overland(None, end) or toll).cost
-        return Toll(dear + river, f"{spell(dear)} with refugees" + f"+{spell(river)} river" * bool(river))
+        return Toll(
+            dear + river, f"{spell(dear)} with refugees" + (f"+{spell(river)} river" if river else "")
+        )

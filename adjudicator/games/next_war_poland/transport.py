@@ -1,14 +1,25 @@
 """Moves by air and sea, against their limits [5.3, 5.4, S8.5.4.1]."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from adjudicator.games.next_war_poland.attrition import Attrition
-from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
-from adjudicator.games.next_war_poland.control import Control
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    illegal,
+    legal,
+    listed,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.control import LANDED
 from adjudicator.games.next_war_poland.lift import (
     AIR_TRANSPORT,
     AIRMOBILE,
@@ -18,18 +29,21 @@ from adjudicator.games.next_war_poland.lift import (
     Lift,
     can_use,
 )
+from adjudicator.games.next_war_poland.movement import (
+    CARRIED,
+    ELITE_REACTION,
+    LATER_SEGMENT,
+    Marches,
+    in_segment,
+)
 from adjudicator.games.next_war_poland.supply import Logistics
-from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.theatre import BEACHHEADS, is_a, is_combat_unit, on_foot
+from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.theatre import BEACHHEADS, is_a, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.games.next_war_poland.zones import EXERTS
-from adjudicator.referee.findings import Finding, illegal, legal, listed, unchecked
+from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
 from adjudicator.rules.mover import Mover
 from adjudicator.rules.zoc import Zones
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
 from wargame.places import Place
-from wargame.sequence import Moment
 from wargame.values import Number, spell
 
 LIMITS = {
@@ -42,42 +56,63 @@ RULES = {AIR_TRANSPORT: "5.3.1", SEA_TRANSPORT: "5.3.2", PARADROP: "5.4", AIRMOB
 WORDS = {AIR_TRANSPORT: "air transport", SEA_TRANSPORT: "sea", PARADROP: "paradrop", AIRMOBILE: "helicopter"}
 
 
-class Allowance(NamedTuple):
-    """One limit: airmobile points last a turn, the others a segment."""
+class Trip(NamedTuple):
+    """A drag does not say how a unit travelled, so a trip keeps every means that it may have used."""
 
-    mode: str
+    unit: str
     side: str
     phase: str
+    weights: Mapping[str, Number]
+    """By means. Empty if the trip was a fault."""
+    ports: tuple[Place, ...] = ()
+    """If it can only have come by sea, those where it may have landed."""
 
 
-Loads = frozenset[tuple[Allowance, Number]]
+TRIPS = Fact[tuple[Trip, ...]]((), "turn")
+DECLARED = Fact[Mapping[str, str]]({}, "phase")
+
+Loads = frozenset[tuple[Hashable, Number]]
 
 
-class Transport(WarChapter):
-    """A drag does not say how a unit travelled. Undeclared, it went by whatever means has room for it."""
+def sharings(loads: Iterable[Mapping[Hashable, Number]], room: Callable[[Any], Number]) -> set[Loads]:
+    """Every way to put each load in one of the holds that it may use, with none overfull."""
+    ways: set[Loads] = {frozenset()}
+    for options in loads:
+        ways = {
+            frozenset((dict(way) | {hold: total}).items())
+            for way in ways
+            for hold, weight in options.items()
+            if (total := dict(way).get(hold, 0) + weight) <= room(hold)
+        }
+    return ways
 
+
+class Transport(Verb, WarRule):
+    """An action's `option` is its means. With none, it goes by the one declared, or else by any that has room."""
+
+    id = "transport"
+    forms = (Form.DRAG,)
     faults = ("transport.not-allowed", "transport.over-limit", "transport.port-full")
+    routine = True
+    rethought_until = "phase"
+    in_later_phase = LATER_SEGMENT
 
-    def join(self) -> None:
-        self._declared: dict[tuple[Moment, str], str] = {}
-        self._readings: dict[int, set[Loads]] = {}
-        """For each turn, every way to share its trips among the means of transport."""
-        self._quays: dict[int, set[frozenset[tuple[Place, Number]]]] = {}
+    def prepare(self) -> None:
+        self.marches = self.book[Marches]
 
-    def declared(self, unit: Piece) -> str:
-        return self._declared.get((self.referee.moment, unit.id), "")
+    def lift(self, state: State, side: str) -> Lift:
+        return state.remember(
+            ("lift", side), lambda: Lift(self, state, side, self.book[Zones].front(state, side))
+        )
 
-    def lift(self, side: str) -> Lift:
-        return Lift(self, side, self.referee.chapter(Zones).front(side))
-
-    def limit(self, mode: str, side: str) -> int:
+    def limit(self, state: State, mode: str, side: str) -> int:
         if mode != AIRMOBILE:
             return LIMITS[mode][side]
         points = self.terms.airmobile.get(side, 0)
-        return math.ceil(points / 2) if self.referee.chapter(Weather).now == "overcast" else points
+        return math.ceil(points / 2) if self.book[Weather].now(state) == "overcast" else points
 
-    def weight(self, unit: Piece, mode: str) -> Number:
-        if mode == AIRMOBILE and is_a(unit, "airmobile") and not self.referee.chapter(Logistics).is_out(unit):
+    def weight(self, state: State, unit: Piece, mode: str) -> Number:
+        if mode == AIRMOBILE and is_a(unit, "airmobile") and not self.book[Logistics].is_out(state, unit):
             return 0
         if is_a(unit, "vdv") and mode == PARADROP and (is_a(unit, "hq") or not on_foot(unit)):
             # Two motorised regiments and a headquarters fill the aircraft [3.3.3].
@@ -88,123 +123,235 @@ class Transport(WarChapter):
             else unit.number("stacking")
         )
 
-    def grounded(self, mode: str) -> str:
-        if self.referee.chapter(Weather).now == "storm":
+    def grounded(self, state: State, mode: str) -> str:
+        if self.book[Weather].now(state) == "storm":
             return "nothing flies or sails in a storm"
-        if self.referee.moment.phase == "elite-reaction":
+        if state.moment.phase == ELITE_REACTION:
             return "elite reaction is by ground only"
         allowed = {AIR_TRANSPORT: self.terms.air_transport, SEA_TRANSPORT: self.terms.sea_transport}
         return "" if allowed.get(mode, True) else "this scenario does not allow it"
 
-    def carry(self, mover: Mover, start: Place, end: Place) -> Finding | None:
-        """The ruling on a trip by air or sea; None if it was not declared and could not have been one."""
-        unit, declared = mover.unit, self.declared(mover.unit)
-        side = self.position.side(unit)
-        lift, trip = self.lift(side), f"{unit.name}, {self.at(start)} to {self.at(end)}"
-        modes = [declared] if declared else [m for m in MODES if can_use(unit, m) and self._exists(unit, m)]
-        reasons = {mode: self.grounded(mode) or lift.objection(mode, mover, start, end) for mode in modes}
-        possible = [mode for mode in modes if not reasons[mode]]
-        if possible:
-            self.referee.chapter(Control).landed.update([unit.id] * (possible[-1] in (PARADROP, AIRMOBILE)))
-            finding = self._load(unit, possible, trip, bool(declared))
-            if possible == [SEA_TRANSPORT] and finding.verdict != "illegal":
-                finding = self._unload(mover, lift, end, trip) or finding
-        elif declared:
-            message = f"{trip}, may not go by {WORDS[declared]}: {reasons[declared]}."
-            stand_in = not self.grounded(declared) and any(
-                place.hex and self.world.site(place).reconstructed for place in (start, end)
-            )
-            finding = illegal("transport.not-allowed", message, rule=RULES[declared], reconstructed=stand_in)
+    def trip_of(self, state: State, unit: Piece) -> Trip | None:
+        """In this segment."""
+        return next((t for t in state[TRIPS] if (t.unit, t.phase) == (unit.id, state.moment.phase)), None)
+
+    def _mover(self, state: State, unit: Piece) -> Mover:
+        allowance = self.marches.journey(state, unit).allowance
+        return state.remember(("carried", unit.id), lambda: self.marches.mover(state, unit, allowance))
+
+    def _modes(self, state: State, unit: Piece) -> list[str]:
+        """Those that its kind of unit and its side have."""
+        side = state.position.side(unit)
+        modes = (mode for mode in MODES if can_use(unit, mode))
+        return [mode for mode in modes if self.limit(state, mode, side) or not self.weight(state, unit, mode)]
+
+    def _why_not(self, state: State, unit: Piece, mode: str, to: Place) -> str:
+        start, lift = self.marches.start(state, unit), self.lift(state, state.position.side(unit))
+        assert start
+        return self.grounded(state, mode) or lift.objection(mode, self._mover(state, unit), start, to)
+
+    # Judging a trip, from where the unit began the segment.
+
+    def judge(self, state: State, unit: Piece, to: Place, declared: str) -> tuple[Trip, Finding]:
+        return state.remember(("trip", unit.id, to, declared), lambda: self._judge(state, unit, to, declared))
+
+    def _judge(self, state: State, unit: Piece, to: Place, declared: str) -> tuple[Trip, Finding]:
+        side, start, earlier = (
+            state.position.side(unit),
+            self.marches.start(state, unit),
+            self.trip_of(state, unit),
+        )
+        assert start
+        modes = [declared] if declared else self._modes(state, unit)
+        weights = {m: self.weight(state, unit, m) for m in modes if not self._why_not(state, unit, m, to)}
+        trip, words = (
+            Trip(unit.id, side, state.moment.phase, weights),
+            f"{unit.name}, {self.at(start)} to {self.at(to)}",
+        )
+        if list(weights) == [SEA_TRANSPORT] and to.hex and not self.marked_hexes(state, BEACHHEADS[side]):
+            trip = trip._replace(ports=tuple(self.lift(state, side).ports_for(self._mover(state, unit), to)))
+        if weights:
+            others = [each for each in state[TRIPS] if each != earlier]
+            finding = self._load(state, unit, trip, others, words, declared)
+            if not finding.is_fault:
+                finding = self._unload(state, trip, others, words) or finding
         else:
-            return None
-        return replace(finding, pieces=(unit,), places=(end,), route=(start, end))
+            mode = declared or next(iter(earlier.weights if earlier else modes), SEA_TRANSPORT)
+            message = f"{words}, may not go by {WORDS[mode]}: {self._why_not(state, unit, mode, to)}."
+            by_map = any(place.hex and state.world.site(place).reconstructed for place in (start, to))
+            stand_in = by_map and not self.grounded(state, mode)
+            finding = illegal("transport.not-allowed", message, rule=RULES[mode], reconstructed=stand_in)
+        subject = "move", unit.id, state.moment
+        return trip, replace(finding, pieces=(unit,), places=(to,), route=(start, to), subject=subject)
 
-    def _unload(self, mover: Mover, lift: Lift, end: Place, trip: str) -> Finding | None:
-        """A drag does not show the port, so there need only be some way to share the turn's landings among them."""
-        ports = lift.ports_for(mover, end) if end.hex else []
-        if not ports or self.marked_hexes(BEACHHEADS[lift.side]):
-            return None
-        weight, ways = mover.unit.number("stacking"), self._quays.get(self.turn, {frozenset()})
-        roomy = {
-            frozenset((dict(way) | {port: load}).items())
-            for way in ways
-            for port in ports
-            if (load := dict(way).get(port, 0) + weight) <= PORT_CAPACITY
+    def _sharings(self, state: State, side: str, trips: Iterable[Trip]) -> set[Loads]:
+        """Airmobile points last a turn, and the other limits a segment."""
+        loads = tuple(
+            tuple(
+                ((mode, "" if mode == AIRMOBILE else trip.phase), weight)
+                for mode, weight in trip.weights.items()
+            )
+            for trip in trips
+            if trip.side == side and trip.weights
+        )
+        return state.remember(
+            ("loads", side, loads),
+            lambda: sharings(map(dict, loads), lambda hold: self.limit(state, hold[0], side)),
+        )
+
+    def _used(self, state: State, side: str, trips: Iterable[Trip], mode: str) -> Number:
+        """The least that can have gone by one means."""
+        hold = mode, "" if mode == AIRMOBILE else state.moment.phase
+        return min((dict(way).get(hold, 0) for way in self._sharings(state, side, trips)), default=0)
+
+    def _load(
+        self, state: State, unit: Piece, trip: Trip, others: list[Trip], words: str, declared: str
+    ) -> Finding:
+        side = trip.side
+        totals = {
+            mode: self._used(state, side, others, mode) + weight for mode, weight in trip.weights.items()
         }
-        if roomy:
-            self._quays[self.turn] = roomy
-            return None
-        full = f"has no room to land in {listed(map(self.at, ports), 'or')}"
-        message = f"{trip}, {full}: a port takes {PORT_CAPACITY} stacking points a turn."
-        return illegal("transport.port-full", message, rule="S8.5.7", reconstructed=True)
-
-    def _exists(self, unit: Piece, mode: str) -> bool:
-        return self.limit(mode, self.position.side(unit)) > 0 or not self.weight(unit, mode)
-
-    def _load(self, unit: Piece, modes: list[str], trip: str, declared: bool) -> Finding:
-        side = self.position.side(unit)
-        readings = self._readings.setdefault(self.turn, {frozenset()})
-        fits = {mode: set(self._with(readings, unit, mode)) for mode in modes}
-        roomy, mode = [mode for mode in modes if fits[mode]], modes[0]
-        if roomy:
-            self._readings[self.turn] = {loads for mode in roomy for loads in fits[mode]}
-            message = f"{trip}, by {listed((WORDS[mode] for mode in roomy), 'or')}."
+        if roomy := [mode for mode, total in totals.items() if total <= self.limit(state, mode, side)]:
+            message = f"{words}, by {listed((WORDS[mode] for mode in roomy), 'or')}."
             if roomy == [PARADROP] and not declared:
                 return unchecked(
                     "transport.unknown", f"{message} I saw no paradrop roll.", rule=RULES[PARADROP]
                 )
             return legal("transport.legal", message, rule=RULES[roomy[0]])
-        used = min(dict(loads).get(self._allowance(mode, side), 0) for loads in readings)
-        total = f"{spell(used + self.weight(unit, mode))} stacking points by {WORDS[mode]}"
-        span = "turn" if mode == AIRMOBILE else "segment"
-        message = f"{trip}, makes {total} in this {span}, and the limit is {self.limit(mode, side)}."
-        if self.terms.campaign and side == ALLIED and self.turn > 1 and modes != [PARADROP]:
+        mode, total = next(iter(totals.items()))
+        load = f"{spell(total)} stacking points by {WORDS[mode]} in this {'turn' if mode == AIRMOBILE else 'segment'}"
+        message = f"{words}, makes {load}, and the limit is {self.limit(state, mode, side)}."
+        if self.terms.campaign and side == ALLIED and state.moment.turn > 1 and list(totals) != [PARADROP]:
             message += " Reinforcements raise it, by a schedule that I lack."
             return unchecked("transport.unknown", message, rule=RULES[mode])
         return illegal(
             "transport.over-limit", message, rule=RULES[mode], reconstructed=unit.counter.reconstructed
         )
 
-    def _allowance(self, mode: str, side: str) -> Allowance:
-        return Allowance(mode, side, "" if mode == AIRMOBILE else self.referee.moment.phase)
+    def _unload(self, state: State, trip: Trip, others: list[Trip], words: str) -> Finding | None:
+        """A drag does not show the port, so there need only be some way to share the turn's landings among them."""
+        landings = (dict.fromkeys(t.ports, t.weights[SEA_TRANSPORT]) for t in (*others, trip) if t.ports)
+        if not trip.ports or sharings(landings, lambda _: PORT_CAPACITY):
+            return None
+        full = f"has no room to land in {listed(map(self.at, trip.ports), 'or')}"
+        message = f"{words}, {full}: a port takes {PORT_CAPACITY} stacking points a turn."
+        return illegal("transport.port-full", message, rule="S8.5.7", reconstructed=True)
 
-    def _with(self, readings: set[Loads], unit: Piece, mode: str) -> Iterator[Loads]:
-        key = self._allowance(mode, self.position.side(unit))
-        for reading in readings:
-            loads = {old: load for old, load in reading if old.phase in ("", self.referee.moment.phase)}
-            loads[key] = loads.get(key, 0) + self.weight(unit, mode)
-            if loads[key] <= self.limit(mode, key.side):
-                yield frozenset(loads.items())
+    def against(self, state: State, unit: Piece, to: Place, declared: str) -> Iterator[Finding]:
+        if not self.marches.journey(state, unit).faulted:
+            finding = self.marches.forbidden(state, unit, to) or self.judge(state, unit, to, declared)[1]
+            if finding.is_fault:
+                yield in_segment(state, finding)
 
-    # Declarations and paradrop rolls.
+    def carry(self, state: State, unit: Piece, to: Place, declared: str) -> None:
+        """Record a trip, in place of any that the unit was thought to make in this segment."""
+        journey, earlier = self.marches.journey(state, unit), self.trip_of(state, unit)
+        trip, finding = self.judge(state, unit, to, declared)
+        faulted = journey.faulted or state.at_fault
+        others = [each for each in state[TRIPS] if each != earlier]
+        # A trip that may be over the limit takes no room from the rest.
+        if faulted or not self._sharings(state, trip.side, [*others, trip]):
+            trip = trip._replace(weights={}, ports=())
+        if not faulted:
+            state.say(finding)
+        state[TRIPS] = (*others, trip)
+        state[JOURNEYS] = {**state[JOURNEYS], unit.id: replace(journey, faulted=faulted)}
+        state[CARRIED] |= {unit.id}
+        if trip.weights and set(trip.weights) <= {PARADROP, AIRMOBILE}:
+            state[LANDED] |= {unit.id}
 
-    def declare(self, unit: Piece, mode: str) -> None:
-        self._declared[self.referee.moment, unit.id] = mode
+    # The verb.
 
-    def roll_for_drop(self, unit: Piece, roll: int, has_landed: bool) -> None:
-        self.declare(unit, PARADROP)
-        drags = (e.to for e in self.referee.upcoming() if isinstance(e, ev.Moved) and e.piece == unit.id)
-        zone = unit.place if has_landed else next(drags, unit.place)
-        chart, ground = self.game.charts["paradrop"], self.world.terrain_in(zone) if zone else ()
-        if not (zone and ground and ground[0].name in chart.rows):
-            message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
-            self.referee.rule(unchecked("transport.unknown", message, pieces=(unit,)))
-            return
-        if self.terms.advanced:
-            message = f"{unit.name} rolls {roll} for a paradrop. The Advanced Game's results are not checked."
-            self.referee.rule(unchecked("transport.unknown", message, rule="S25.1.1", pieces=(unit,)))
-            return
-        under_fire = self.is_under_fire(unit, zone)
-        hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))
-        sums = f"{roll}{', +1 for an enemy zone of control,' * under_fire} in {ground[0].name}"
-        fate = "it loses a step" if hurt else "no loss"
-        message = f"{unit.name} drops on {self.at(zone)} with a roll of {sums}: {fate}."
-        self.referee.rule(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
-        if hurt:
-            self.referee.chapter(Attrition).owe(unit, "its paradrop", "S8.5.3")
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in self.marches.movers(state):
+            side, start = state.position.side(unit), self.marches.start(state, unit)
+            if unit.id in state[JOURNEYS] or start is None or self.theatre.is_sea(start):
+                continue
+            for mode in self._modes(state, unit):
+                if not self.grounded(state, mode) and self.lift(state, side).can_start(mode, start):
+                    used = self._used(state, side, state[TRIPS], mode)
+                    if used + self.weight(state, unit, mode) <= self.limit(state, mode, side):
+                        yield Action(self.id, Form.DRAG, (unit.id,), option=mode)
 
-    def is_under_fire(self, unit: Piece, zone: Place) -> bool:
-        side = self.position.side(unit)
-        if zone.hex or not self.theatre.lies_in(zone, "island"):
-            return zone in self.referee.chapter(Zones).front(side).zoc
-        return stacking_points(filter(is_combat_unit, self.stack(zone, enemy_of(side)))) >= EXERTS
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place:
+            return None
+        unit = self.theatre.grounded(state[action.piece])
+        places = sorted(
+            self.theatre.where("hex, area")
+            - self.campaign.closed_to(state.position.side(unit))
+            - {unit.place}
+        )
+        return (action._replace(place=p) for p in places if not self._why_not(state, unit, action.option, p))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if not self.marches.is_a_move(state, seen) or self.book.verbs["sail"].fits(state, seen):
+            return False
+        unit, to = self.marches.ends(state, seen)
+        if to == self.marches.start(state, unit):
+            return False
+        if unit.id in state[DECLARED]:
+            return True
+        if self.trip_of(state, unit):
+            # If it could have walked there, the trip was only a slip of the hand.
+            return self.marches.journey(state, unit).faulted or not self.marches.can_walk(state, unit, to)
+        if self.marches.journey(state, unit).faulted or self.marches.can_walk(state, unit, to):
+            return False
+        return any(not self._why_not(state, unit, mode, to) for mode in self._modes(state, unit))
+
+    def _means(self, state: State, action: Action) -> str:
+        return action.option or state[DECLARED].get(action.piece, "")
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        return self.against(state, *self.marches.ends(state, action), self._means(state, action))
+
+    def perform(self, state: State, action: Action) -> None:
+        unit, to = self.marches.ends(state, action)
+        self.marches.set_out(state, unit, to)
+        self.carry(state, unit, to, self._means(state, action))
+        if action.option:
+            state[DECLARED] = {**state[DECLARED], unit.id: action.option}
+        state[LAST_MOVED] = unit.id
+        state.handle(action)
+        state.pass_through(Passage(unit, to, kind="move", faulted=state.at_fault, start=unit.place))
+
+    def takes_something(self, state: State, action: Action) -> bool:
+        return self.marches.takes_something(state, action)
+
+    def words(self, state: State, action: Action) -> str:
+        where = f" to {self.at(action.place)}" if action.place else ""
+        return f"move {state[action.piece].name} by {WORDS.get(action.option, 'air or sea')}{where}"
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[DECLARED] = {id_: mode for id_, mode in state[DECLARED].items() if id_ != piece.id}
+
+
+class Means(Verb, WarRule):
+    """A player says how a unit travels, before or after the drag."""
+
+    id = "name-transport"
+    forms = (Form.PRESS,)
+    buttons: ClassVar[Collection[str]] = (AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT)
+    routine = True
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return bool(
+            seen.pieces
+            and (self.arrival_turn(state) or self.book[Marches].may_move(state, state[seen.piece]))
+        )
+
+    def moved(self, state: State, action: Action) -> tuple[Piece, Place] | None:
+        """The unit and where it is, if it has made its trip already."""
+        unit = self.theatre.grounded(state[action.piece])
+        gone = unit.id in state[JOURNEYS] and unit.place != self.book[Marches].start(state, unit)
+        return (unit, unit.place) if gone and unit.place and unit.on_map else None
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if moved := self.moved(state, action):
+            for finding in self.book[Transport].against(state, *moved, action.option):
+                yield replace(finding, cause=Cause((Marches.id, Transport.id), action.pieces))
+
+    def perform(self, state: State, action: Action) -> None:
+        if moved := self.moved(state, action):
+            self.book[Transport].carry(state, *moved, action.option)
+        state[DECLARED] = {**state[DECLARED], action.piece: action.option}

@@ -124,7 +124,8 @@ class Weather(Verb, WarRule):
             state.say(unchecked("weather.unknown", message))
 
     def _mismatch(self, state: State) -> str:
-        return f"The roll made the weather {state[ROLLED]}, and the marker shows {self.space(state, MARKER, 'weather')}."
+        shown = self.space(state, MARKER, "weather")
+        return f"The roll made the weather {state[ROLLED]}, and the marker shows {shown}."
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         if "initiative" in state.phase.does and self._is_stale(state) and state[MARKER_MOVED]:
@@ -175,8 +176,9 @@ class Winter(Verb, WarRule):
         if state.moment.phase == SETUP and self.book[Weather].season(state) == "winter" and not state[WINTER]:
             yield self.action()
 
-    def fits(self, state: State, seen: Action) -> bool:
-        return self.terms.campaign and not state[WINTER] and state.moment.turn <= 1
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        is_due = self.terms.campaign and not state[WINTER] and state.moment.turn <= 1
+        return [seen] if is_due and seen.option else []
 
     def perform(self, state: State, action: Action) -> None:
         severe = action.total == 9
