@@ -159,6 +159,8 @@ class Verb(Rule):
     early: ClassVar[Leeway | None] = None
     late: ClassVar[Leeway | None] = None
     """For one that is shown before or after its time. It is judged as if it came in its place."""
+    in_later_phase: ClassVar[Leeway | None] = None
+    """For a fault that a forgotten phase button would excuse. `{}` stands for the fault, `{later}` for the phase."""
     unseen: ClassVar[Leeway | None] = None
     """For one that players may do with no sign of it, but for what follows. See `guesses`."""
     unseen_before: ClassVar[Collection[str]] = ()

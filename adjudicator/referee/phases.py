@@ -1,11 +1,13 @@
 """The phase button: pressed, forgotten, pressed too soon, and stepped back."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -14,6 +16,7 @@ from wargame.sequence import Moment
 
 MOST_PRESSES = 3
 """That one can make too soon."""
+PASSES = r"(?:i|we)(?:'ll| will)? pass|pass(?:es|ed|ing)?\W*$|no (?:moves?|reactions?)|nothing to (?:do|move)"
 
 
 def pressed_early(state: State) -> Finding:
@@ -68,7 +71,13 @@ class Phases:
             return reading
         return reading.then(self.trails.enter(trail, Deed(partial(_take_up, moment, left), reading.at)))
 
-    def forgotten(self, reading: Reading, task: Task, fit: Callable[[State], bool | None]) -> Branches:
+    def forgotten(
+        self,
+        reading: Reading,
+        task: Task,
+        fit: Callable[[State], bool | None],
+        excuse: tuple[Leeway, Finding] | None = None,
+    ) -> Branches:
         """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing."""
         start, shown = reading.state, self.timeline.events[reading.at].shown
 
@@ -92,12 +101,21 @@ class Phases:
                 if count:
                     over = f"I take {start.phase.name} to be over and {at.state.phase.name} begun"
                     remark = note("sequence.button-forgotten", f"The phase button was not pressed: {over}.")
-                    found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=(remark,))))
+                    remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
+                    found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
+                    found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
                 yield found.doing(task._replace(rephased=True, origin=None))
             if not legal and count <= len(self.book.game.sequence.phases):
                 yield Later(at.cost + (idle if left[1:] else 0), partial(onward, at, idle, left, count))
 
         return onward(reading, 0, (), 0)
+
+    def _has_passed(self, reading: Reading) -> bool:
+        """Whether the other player is known to have let his chance go by: he says so, or his log has nothing in it."""
+        line = self.timeline
+        last = next((e.deed.at for e in reading.trail.back() if e.deed.action and not e.idle), -1)
+        between = line.events[reading.at].sitting - line.events[max(last, 0)].sitting
+        return (line.signed and between > 1) or line.talk(reading.at).has(PASSES)
 
     def _idleness(self, reading: Reading, sign: Action) -> float:
         """How unlikely it is that this movement phase was over."""
@@ -163,6 +181,12 @@ class Phases:
             if before and not state.skips(before) and state.side_in(before) not in ("", state.side)
             else None
         )
+
+
+def _excused(leeway: Leeway, fault: Finding, later: State) -> Finding:
+    message = leeway.message.replace("{later}", later.phase.name).replace("{}", fault.message)
+    rule = later.game.rules.number_of(fault.code, fault.rule)
+    return replace(fault, verdict=leeway.verdict, code=leeway.code, message=message, rule=rule, cause=None)
 
 
 def _may_end(reading: Reading) -> bool:

@@ -258,7 +258,10 @@ class Reader:
         fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
         found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
         if in_trouble and not (task.rephased or task.guesses):
-            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task))
+            done = best.deed.action if best else None
+            leeway = self.book.verbs[done.verb].in_later_phase if done else None
+            excuse = (leeway, fault) if leeway and fault else None
+            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), excuse)
             found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
         if task.waited or task.rephased or task.guesses:
             return chain(*found)
