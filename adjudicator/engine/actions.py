@@ -10,6 +10,8 @@ COMBAT = "combat"
 """The button of the roll that resolves an attack."""
 MARGIN = "margin"
 """The `option` of a drag that swept a piece off the map, and is taken to end in its dead pile."""
+INHERITED = "inherited"
+"""The `option` of an attack that was already declared as the first log opened."""
 
 
 class Form(StrEnum):

@@ -15,6 +15,8 @@ class Cause(NamedTuple):
     verbs: tuple[str, ...] = ()
     pieces: tuple[str, ...] = ()
     place: Place | None = None
+    first: bool = False
+    """The earliest instead."""
 
 
 class Absence(NamedTuple):

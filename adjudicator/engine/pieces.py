@@ -1,7 +1,6 @@
 """Where every piece stands, and in what state."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeGuard
@@ -76,6 +75,7 @@ class Pieces:
         self._units: dict[str, dict[str, Piece]] = {}
         """Those on the map, by side."""
         self._versions: dict[str, int] = {}
+        self._sides = {"": "", **{id_: nation.side for id_, nation in game.nations.items()}}
         self._shared = False
         self._own_units: set[str] = set()
         self._picked: dict[tuple[str, str, bool], bool] = {}
@@ -85,7 +85,9 @@ class Pieces:
 
     def copy(self) -> Self:
         self._shared = True
-        return copy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pieces) and (self.pieces is other.pieces or self.pieces == other.pieces)
@@ -118,7 +120,8 @@ class Pieces:
         return tuple(version for side, version in self._versions.items() if side != but_for)
 
     def side(self, piece: Piece) -> str:
-        return self.game.side_of(piece.counter.face(piece.back))
+        counter = piece.counter
+        return self._sides[(counter.back if piece.back and counter.back else counter.front).nation]
 
     def picks(self, selector: str, piece: Piece) -> bool:
         key = selector, piece.counter.id, piece.back

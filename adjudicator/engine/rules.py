@@ -152,6 +152,8 @@ class Verb(Rule):
     """For a plan, which is judged only when it is used: how unlikely it is to be made against the rules."""
     routine: ClassVar[bool] = False
     """Whether, when it is legal, it is never a part of something else."""
+    opens_phase: ClassVar[bool] = True
+    """Whether doing it can show that the phase button has been forgotten."""
     rethought_until: ClassVar[str] = ""
     """How long it may be done over: until the `next` action, or the end of the `phase` or the `turn`."""
     rethought: ClassVar[Leeway] = Leeway()

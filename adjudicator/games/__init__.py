@@ -1,4 +1,4 @@
-"""Each bundled game's own rules. A package here has `CHAPTERS`, the chapters in the order that they are asked."""
+"""Each bundled game's own rules. A package here has `RULES`, its rules in the order that they are asked."""
 
 from importlib.util import find_spec
 

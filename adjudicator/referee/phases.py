@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
@@ -17,6 +18,22 @@ from wargame.sequence import Moment
 MOST_PRESSES = 3
 """That one can make too soon."""
 PASSES = r"(?:i|we)(?:'ll| will)? pass|pass(?:es|ed|ing)?\W*$|no (?:moves?|reactions?)|nothing to (?:do|move)"
+
+
+class Idle(NamedTuple):
+    """A movement phase that is supposed to be over, with no press to say so."""
+
+    side: str
+    price: float
+    whole: bool
+    """Whether it was not even begun."""
+
+    def price_in(self, state: State, is_latest: bool) -> float:
+        goes_on = is_latest and "movement" not in state.phase.does
+        if self.whole:
+            return self.price * (1 if goes_on and state.side == self.side else slips.IDLE_TURN)
+        # From a side's movement to its combat, it does not matter how little has moved.
+        return 0 if goes_on and state.side in ("", self.side) else self.price
 
 
 def pressed_early(state: State) -> Finding:
@@ -44,7 +61,8 @@ class Phases:
             reading = reading.then(self.trails.enter(reading.trail, Deed(NEXT_PHASE, index, NEXT_PHASE)))
             reading = self._resumed(reading)
         behind = self._was_passed_over(reading, shown) and self.timeline.ends_presses(index)
-        yield reading.paying(slips.BUTTON_BEHIND * behind)
+        ends_set_up = not seen.shown.turn
+        yield reading.paying(behind * (slips.SET_UP_BEHIND if ends_set_up else slips.BUTTON_BEHIND))
 
     def _was_passed_over(self, reading: Reading, shown: Moment) -> bool:
         """Whether the reading has left this phase behind only by supposing a forgotten press."""
@@ -76,28 +94,25 @@ class Phases:
         reading: Reading,
         task: Task,
         fit: Callable[[State], bool | None],
+        most: int,
         excuse: tuple[Leeway, Finding] | None = None,
     ) -> Branches:
         """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing."""
         start, shown = reading.state, self.timeline.events[reading.at].shown
 
-        def onward(at: Reading, idle: float, left: tuple[str, ...], count: int) -> Branches:
+        def onward(at: Reading, idle: tuple[Idle, ...], count: int) -> Branches:
             state = at.state
             if not _may_end(at) or state.moment.turn > self.book.last_turn:
                 return
             supposed = self.order(state.moment) >= self.order(shown)
             if supposed and "movement" in state.phase.does:
-                idle, left = idle + self._idleness(at, task.sign), (*left, state.side)
+                idle += (Idle(state.side, self._idleness(at, task.sign), whole=bool(count)),)
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
             at = at.then(self.trails.enter(at.trail, Deed(NEXT_PHASE, reading.at, implied=supposed)), price)
             count += supposed
             legal = fit(at.state)
             if legal is not None:
-                # From a side's movement to its combat, it does not matter how little has moved.
-                same_turn = (
-                    len(left) == 1 and at.state.side in ("", *left) and "movement" not in at.state.phase.does
-                )
-                found = at.paying(0 if same_turn else idle)
+                found = at.paying(sum(each.price_in(at.state, each is idle[-1]) for each in idle))
                 if count:
                     over = f"I take {start.phase.name} to be over and {at.state.phase.name} begun"
                     remark = note("sequence.button-forgotten", f"The phase button was not pressed: {over}.")
@@ -105,10 +120,15 @@ class Phases:
                     found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
                     found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
                 yield found.doing(task._replace(rephased=True, origin=None))
-            if not legal and count <= len(self.book.game.sequence.phases):
-                yield Later(at.cost + (idle if left[1:] else 0), partial(onward, at, idle, left, count))
+            if not legal and count < most:
+                least = sum(each.price for each in idle if each.whole or each is not idle[-1])
+                yield Later(at.cost + least, partial(onward, at, idle, count))
 
-        return onward(reading, 0, (), 0)
+        return onward(reading, (), 0)
+
+    def is_behind(self, reading: Reading) -> bool:
+        """Whether the display shows a phase that the reading has not come to."""
+        return self.order(reading.state.moment) < self.order(self.timeline.events[reading.at].shown)
 
     def _has_passed(self, reading: Reading) -> bool:
         """Whether the other player is known to have let his chance go by: he says so, or his log has nothing in it."""

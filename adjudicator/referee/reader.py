@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 
-from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
+from adjudicator.engine.actions import HANDLING, INHERITED, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Rule, Verb
@@ -20,6 +20,8 @@ from adjudicator.table import events as ev
 
 LONGEST_NUDGE = 300
 """In events."""
+NEAR_PHASES = 2
+"""How far ahead a plain die that fits this phase may be meant instead."""
 CHORE_AHEAD = 4
 """How many events early a chore may be done."""
 
@@ -46,7 +48,7 @@ class Reader:
         findings = tuple((-1, finding) for finding in (*remarks, *state.findings))
         trail = Entry(None, Deed(None, -1), state.moment, state, findings)
         for target, attackers in self.timeline.opening.attacks.items():
-            sign = Action("", Form.AIM, attackers, target)
+            sign = Action("", Form.AIM, attackers, target, option=INHERITED)
             for _, action in self._meanings(trail.state, Task(sign, -1))[:1]:
                 trail = self.trails.enter(trail, Deed(action, -1, sign))
         return Reading(trail, cost, 0)
@@ -98,6 +100,11 @@ class Reader:
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]
+        waiting = [
+            task for task in reading.held if task.sign.piece == sign.piece and task.sign.form in HANDLING
+        ]
+        if waiting and sign.form in (Form.DRAG, Form.FLIP) and (seen.correcting or not waiting[-1].moment):
+            return []
         if seen.correcting and sign.form in HANDLING:
             return [self.revisions.corrected(reading, sign)]
         if (
@@ -181,7 +188,9 @@ class Reader:
             reading.trail, Deed(self.trails.adopting(skipped, index - 1), index, remarks=faults)
         )
         entry.chores = {id_: due for id_, due in (entry.chores or {}).items() if id_ not in skipped}
-        yield from self._signs(reading.then(entry, slips.FAULT * len(faults) - 1), sign)
+        # Of two faults that are as likely, name the one that the players would see first.
+        is_play = sign.form not in HANDLING or not chores[neglected[0]].chore.inert
+        yield from self._signs(reading.then(entry, slips.FAULT * len(faults) + (-1 if is_play else 1)), sign)
 
     # From a sign to an action.
 
@@ -223,7 +232,7 @@ class Reader:
             and any(each.sign.dice and not each.sign.option for each in reading.held)
         ):
             # Plain dice count in the order that they were rolled.
-            yield from chain(self._other_dice(reading, task, False), self._held(reading, task, None))
+            yield from chain(self._other_dice(reading, task, None), self._held(reading, task, None))
             return
         talk = self.timeline.talk(task.at) if is_plain and meanings[1:] else None
         best: Entry | None = None
@@ -232,8 +241,14 @@ class Reader:
             if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
                 continue
             best = entry if best is None or entry.price < best.price else best
-            unnamed = bool(talk and not talk.names_place(state.game.world, action.place))
-            yield reading.then(entry, slips.NEXT_BEST * rank + slips.LEAST_SLIP * unnamed)
+            against = 0
+            if talk:
+                # The chat may name its place, and a player more often rolls his own die.
+                roller = self.timeline.sides[self.timeline.events[task.at].sitting]
+                against = (not talk.names_place(state.world, action.place)) + (
+                    verb.side_of(state, action) != roller
+                )
+            yield reading.then(entry, slips.NEXT_BEST * rank + slips.AGAINST_CLUE * against)
         if not meanings and not (task.waited or task.joined or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading
@@ -257,11 +272,16 @@ class Reader:
         in_trouble = best is None or best.price > 0 or is_plain
         fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
         found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
-        if in_trouble and not (task.rephased or task.guesses):
+        if (
+            in_trouble
+            and not (task.rephased or task.guesses)
+            and (not is_plain or self._takes(len(sign.dice)))
+        ):
+            most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
             leeway = self.book.verbs[done.verb].in_later_phase if done else None
             excuse = (leeway, fault) if leeway and fault else None
-            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), excuse)
+            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
             found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
         if task.waited or task.rephased or task.guesses:
             return chain(*found)
@@ -273,17 +293,23 @@ class Reader:
             found.append(self.phases.premature(reading, task, partial(self._side_of, task)))
             found.append(self._held(reading, task, fault))
         if is_plain:
-            found.append(self._other_dice(reading, task, has_meaning))
-        if in_trouble and task.origin:
+            found.append(self._other_dice(reading, task, best if has_meaning else None))
+        if in_trouble and task.origin and not self.phases.is_behind(reading):
             tried = (task.tried or fault) if has_meaning else task.tried
             found.append(self._nudged(task.origin, tried, self._takes_something(state, best)))
             rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
             found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         return chain(*found)
 
+    def _takes(self, dice: int) -> bool:
+        """Whether anything is rolled for with that many."""
+        verbs = self.book.showing_as(Action("", Form.ROLL))
+        buttons = self.book.game.actions.values()
+        return any(verb.dice in (0, dice) for verb in verbs) or any(button.dice == dice for button in buttons)
+
     def _fit(self, task: Task, state: State) -> bool | None:
         """Whether a sign is legal in a state. None if it means nothing there."""
-        meanings = self._meanings(state, task)
+        meanings = [(verb, action) for verb, action in self._meanings(state, task) if verb.opens_phase]
         if not meanings:
             return False if next(self.guesses.candidates(state, task, False), None) else None
         return any(not state.force(action).at_fault for _, action in meanings)
@@ -323,7 +349,7 @@ class Reader:
             waiting = task._replace(patience=max(spans, default=CHORE_AHEAD), origin=None, moment=moment)
             yield reading.paying(slips.TOO_SOON)._replace(held=(*reading.held, waiting))
 
-    def _other_dice(self, reading: Reading, task: Task, has_meaning: bool) -> Iterator[Reading]:
+    def _other_dice(self, reading: Reading, task: Task, best: Entry | None) -> Iterator[Reading]:
         sign, index = task.sign, task.at
         if len(sign.dice) > 1 and not task.joined:
             singly = (Task(sign._replace(dice=(die,)), index) for die in sign.dice)
@@ -336,9 +362,9 @@ class Reader:
                 ._replace(held=reading.held[:-1])
                 .doing(together)
             )
-        if has_meaning and not task.joined:
+        if best and not task.joined:
             entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(entry, slips.DIE_IGNORED)
+            yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
 
 
 def _leave_open(state: State) -> None:

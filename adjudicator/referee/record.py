@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
-from adjudicator.referee.search import WINDOW
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
 from wargame.sequence import Moment
 
+CROWD_LASTS = 60
+"""For how many events a reading that there was no room for casts doubt on a fault."""
 BY_FACTORS = ("move.too-far", "move.immobile", "combat.cannot-attack", "stacking.over-limit")
 """Faults that a counter's printed values decide."""
 
@@ -42,7 +43,7 @@ class Record:
                 log, step = _when(line, finding.subject.event)
                 arose = f"That arose at step {step} of {self.logs.plays[log].name}."
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
-            if finding.is_fault and any(index - WINDOW <= at <= entry.deed.at for at in crowded):
+            if finding.is_fault and any(index - CROWD_LASTS <= at <= entry.deed.at for at in crowded):
                 doubt = "But the play before it can be read in too many ways for me to be sure."
                 finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
             self.write(finding, *_when(line, index), entry.moment)

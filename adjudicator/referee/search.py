@@ -5,6 +5,7 @@ have their turn. Those that agree are merged, and the rest are bounded, so time 
 """
 
 import heapq
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import count
 from typing import NamedTuple
@@ -17,6 +18,10 @@ MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
 """Steps of the search for one event, beyond which only the cheapest reading goes on."""
+MARGIN = 20.0
+"""A reading is dropped once it costs this much more than the best of the same events."""
+FOR_A_FAULT = 25.0
+"""And this much more if it has owned to a further fault, which may spare it several that the best will meet."""
 PLAUSIBLE = 8.0
 """A reading that is dropped for lack of room is a loss only if it costs no more than this over the best."""
 
@@ -27,50 +32,61 @@ class Outcome(NamedTuple):
     """The events at which a plausible reading was dropped for lack of room."""
 
 
+class _Rivals:
+    """The readings that have come to one event."""
+
+    def __init__(self) -> None:
+        self.settled: list[Reading] = []
+        self.unsettled: list[Reading] = []
+        self.work = 0
+
+    def is_beyond(self, cost: float, faults: int, margin: float) -> bool:
+        if not self.settled:
+            return False
+        best = self.settled[0]
+        return cost > best.cost + margin + FOR_A_FAULT * (faults > best.trail.faults_so_far)
+
+
 def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
-    """`branches` takes a reading one step on. A reading is whole once its index is past `end`."""
+    """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
     order = count()
-    waiting: list[tuple[float, int, int, Reading | Later]] = []
-    met: dict[tuple[int, bool], list[Reading]] = {}
-    work: dict[int, int] = {}
+    waiting: list[tuple[float, int, int, int, Reading | Later]] = []
+    met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
     crowded: set[int] = set()
     ahead = 0
 
-    def push(found: Branches, index: int) -> None:
+    def push(found: Branches, index: int, faults: int) -> None:
         for each in found:
-            at = each.at if isinstance(each, Reading) else index
-            heapq.heappush(waiting, (round(each.cost, 3), -at, next(order), each))
+            at, own = (each.at, each.trail.faults_so_far) if isinstance(each, Reading) else (index, faults)
+            heapq.heappush(waiting, (round(each.cost, 3), -at, next(order), own, each))
 
-    push(starts, 0)
+    push(starts, 0, 0)
     while True:
-        _, minus_index, _, each = heapq.heappop(waiting)
+        _, minus_index, _, faults, each = heapq.heappop(waiting)
         index = -minus_index
-        if index < ahead - WINDOW:
+        if index < ahead - WINDOW or met[index + 1].is_beyond(each.cost, faults, MARGIN):
             continue
-        work[index] = work.get(index, 0) + 1
-        if work[index] > MOST_WORK and index < ahead:
-            crowded.add(index)
-            continue
-        if isinstance(each, Later):
-            push(each.readings(), index)
-            continue
-        if index > end:
-            return Outcome(each, sorted(crowded))
-        if not each.begun:
-            rivals = met.setdefault((index, each.is_settled), [])
-            if any(rival.cost <= each.cost and rival.is_like(each) for rival in rivals):
+        rivals = met[index]
+        rivals.work += 1
+        is_full = rivals.work > MOST_WORK and index < ahead
+        if isinstance(each, Reading) and not each.begun:
+            if index > end:
+                return Outcome(each, sorted(crowded))
+            others = rivals.settled if each.is_settled else rivals.unsettled
+            if any(other.cost <= each.cost and other.is_like(each) for other in others):
                 continue
-            if len(rivals) >= MOST_READINGS:
-                if each.is_settled and each.cost <= rivals[0].cost + PLAUSIBLE:
-                    crowded.add(index)
-                continue
-            rivals.append(each)
+            is_full |= len(others) >= MOST_READINGS
+            if not is_full:
+                others.append(each)
             if each.is_settled and index > ahead:
-                for old in range(ahead - WINDOW, index - WINDOW):
-                    met.pop((old, True), None), met.pop((old, False), None), work.pop(old, None)
-                if index // WINDOW > ahead // WINDOW:
+                ahead = index
+                if index % WINDOW == 0:
                     each.trail.forget()
                     waiting[:] = [item for item in waiting if -item[1] >= index - WINDOW]
                     heapq.heapify(waiting)
-                ahead = index
-        push(branches(each), index)
+                    for old in [old for old in met if old < index - WINDOW]:
+                        del met[old]
+        if not is_full:
+            push(each.readings() if isinstance(each, Later) else branches(each), index, faults)
+        elif (isinstance(each, Later) or each.is_settled) and not rivals.is_beyond(each.cost, 0, PLAUSIBLE):
+            crowded.add(index)

@@ -14,6 +14,8 @@ VERDICTS = {Verdict.LEGAL: 0.0, Verdict.NOTE: 1.0, Verdict.UNCHECKED: 6.0, Verdi
 
 NEXT_BEST = 0.05
 """Each further meaning of one event, in the order that the rules give them."""
+AGAINST_CLUE = 0.3
+"""A plain die is taken for a place that the chat does not name, or for the side that did not record the log."""
 LEAST_SLIP = 0.3
 
 # Handling a piece.
@@ -52,12 +54,16 @@ BUTTON_FORGOTTEN = 4.0
 PHASE_PASSED = 1.0
 IDLE_MOVEMENT = 25.0
 """A side's whole chance to move in a turn goes by unused, and with no press to say so."""
+IDLE_TURN = 1.5
+"""Times that, if its combat goes by as well."""
 FEW_MOVES = (1.0, 0.9, 0.7)
 """How much of that is charged for a movement phase with no, one or two actions in it."""
 OTHERS_LOG = 20.0
 """Play passes to the other side with no press, within a log that this side recorded."""
 BUTTON_BEHIND = 12.0
 """It is pressed, but to a phase that the reading has already left."""
+SET_UP_BEHIND = 40.0
+"""The same for the first press of all, which far more often ends the set-up."""
 BUTTON_EARLY = 4.0
 OWN_BUTTON_EARLY = 45.0
 """One thing out of place in a player's own next phase is a fault. Two show that he pressed too soon."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
-from adjudicator.engine.actions import END_PHASE, Action
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Otherwise
@@ -59,6 +59,7 @@ class Entry:
     chores: Mapping[str, Due] | None = None
     price: float = 0
     faults: int = 0
+    faults_so_far: int = 0
     idle: bool = False
     """Whether it is only a plan, or no business of the rules."""
 
@@ -118,11 +119,18 @@ class Trails:
             dated += self._keep_chores(entry, state)
         entry.findings = tuple(dated)
         entry.faults = sum(finding.is_fault for _, finding in dated)
+        entry.faults_so_far = before.faults_so_far + entry.faults
         return entry
 
     def _perform(self, entry: Entry, action: Action) -> list[Finding]:
         state, verb = entry.state, entry.state.book.verbs[action.verb]
-        after = entry.kept = state.force(action)
+        # Many readings try the next phase from the same state.
+        after = (
+            state.remember("next", lambda: state.force(action))
+            if action == NEXT_PHASE
+            else state.force(action)
+        )
+        entry.kept = after
         objections, said = (self._by_email(entry, each) for each in (after.objections, after.findings))
         if verb.provisional is not None:
             entry.price = verb.provisional * any(each.is_fault for each in objections)
@@ -259,6 +267,7 @@ def undone(state: State) -> int:
 
 
 def _find(trail: Entry | None, cause: Cause) -> Entry | None:
+    found = None
     for entry in islice(trail.back(), MEMORY) if trail else ():
         action = entry.deed.action
         if (
@@ -267,5 +276,7 @@ def _find(trail: Entry | None, cause: Cause) -> Entry | None:
             and (not cause.pieces or not set(cause.pieces).isdisjoint(action.pieces))
             and cause.place in (None, action.place)
         ):
-            return entry
-    return None
+            found = entry
+            if not cause.first:
+                break
+    return found

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
@@ -22,6 +22,8 @@ MOST_GUESSED = 7
 class Plan(NamedTuple):
     pieces: tuple[str, ...]
     guessed: bool = False
+    inherited: bool = False
+    """Whether it was declared in a log that was not given, where its support may have been too."""
 
 
 class Fight(NamedTuple):
@@ -197,7 +199,9 @@ class Attack(Verb):
     def perform(self, state: State, action: Action) -> None:
         plans = {target: plan for target, plan in state[PLANS].items() if target != action.place}
         if action.form is Form.AIM and action.place:
-            plans[action.place] = Plan(action.pieces, action.guessed)
+            plans[action.place] = Plan(
+                action.pieces, action.guessed, action.option == INHERITED and not state.known
+            )
         state[PLANS] = plans
 
     def words(self, state: State, action: Action) -> str:

@@ -77,13 +77,15 @@ class Reinforcements(Verb):
 
     def _waiting_now(self, state: State) -> list[Piece]:
         """Those whose side brings units on in this phase."""
-        units = (
-            (state[id_] for id_ in self.schedule if id_ in state.position)
-            if self.does in state.phase.does
-            else ()
-        )
-        side = state.side
-        return [u for u in units if self.is_waiting(state, u) and side in ("", state.position.side(u))]
+
+        def work_out() -> list[Piece]:
+            position, side = state.position, state.side
+            units = (unit for unit in map(position.pieces.get, self.schedule) if unit and not unit.on_map)
+            return [
+                unit for unit in units if side in ("", position.side(unit)) and self.is_waiting(state, unit)
+            ]
+
+        return state.remember("waiting", work_out) if self.does in state.phase.does else []
 
     def journey(self, state: State, unit: Piece, to: Place | None = None) -> Journey:
         line = self.schedule[unit.id]

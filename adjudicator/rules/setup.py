@@ -25,7 +25,7 @@ class Setup(Verb):
     id = "set-up"
     forms = (Form.DRAG, Form.FLIP)
     faults = ("setup.wrong-place", "setup.missing", "setup.stacked")
-    provisional = 12.0
+    provisional = 4.0
     routine = True
 
     def prepare(self) -> None:

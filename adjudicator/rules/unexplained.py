@@ -38,9 +38,8 @@ class Unexplained(Otherwise):
             and len(action.dice) == rules.dice
             and (action.option == COMBAT or "combat" in state.phase.does)
         ):
-            return unchecked(
-                "combat.undeclared", f"A {action.total} was rolled, and I can see no attack that it was for."
-            )
+            message = f"A {action.total} was rolled, and I can see no attack that it was for."
+            return unchecked("combat.undeclared", message, unlikely=15 if action.place else 0)
         return note("dice.no-purpose", f"A roll of {action.total} was for nothing that I can see.")
 
     def copied(self, state: State, action: Action) -> Iterator[Finding]:

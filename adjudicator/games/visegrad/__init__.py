@@ -1,35 +1,53 @@
 """Visegrad's own rules, one module a chapter of its rulebook."""
 
-from adjudicator.games.visegrad.advances import VisegradResults
-from adjudicator.games.visegrad.air_combat import AirCombat
-from adjudicator.games.visegrad.air_points import AirPoints, VisegradReplacements
-from adjudicator.games.visegrad.aircraft import Aircraft
+from adjudicator.games.visegrad.air_combat import AirCombat, Interception
+from adjudicator.games.visegrad.aircraft import Fly, Land, SpokenSupport, VisegradUnexplained
 from adjudicator.games.visegrad.arrivals import VisegradReinforcements
-from adjudicator.games.visegrad.cyberwar import Cyberwar, LevelChoices
-from adjudicator.games.visegrad.defections import Defections, VisegradSetup
+from adjudicator.games.visegrad.combat import (
+    CyberwarTable,
+    VisegradAdvance,
+    VisegradAttack,
+    VisegradOdds,
+    VisegradRoll,
+)
+from adjudicator.games.visegrad.cyberwar import Expend, LevelChoices, SetLevel
+from adjudicator.games.visegrad.defections import Defect, DefectionRoll, VisegradSetup
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.intervention import Intervention
-from adjudicator.games.visegrad.motorway import VisegradMovement
-from adjudicator.games.visegrad.occupation import Occupation
-from adjudicator.games.visegrad.supply import VisegradSupply
-from adjudicator.games.visegrad.support import VisegradOdds
+from adjudicator.games.visegrad.motorway import TrafficRoll, VisegradMovement
+from adjudicator.games.visegrad.occupation import Occupation, VictoryRoll
+from adjudicator.games.visegrad.purchases import Buy, VisegradReplacements
+from adjudicator.games.visegrad.supply import SupplyDrop, VisegradLines, VisegradSupply
 from adjudicator.rules.conventional import adapted
 
-CHAPTERS = adapted(
+RULES = adapted(
+    DefectionRoll,
+    Defect,
     LevelChoices,
-    Defections,
-    AirPoints,
-    Cyberwar,
+    SetLevel,
+    Expend,
+    Buy,
+    Fly,
+    Land,
+    SpokenSupport,
     AirCombat,
+    Interception,
     Interdiction,
-    Aircraft,
+    TrafficRoll,
+    SupplyDrop,
+    CyberwarTable,
     Intervention,
     Occupation,
+    VictoryRoll,
     VisegradSetup,
     VisegradMovement,
     VisegradReinforcements,
     VisegradReplacements,
+    VisegradLines,
     VisegradSupply,
+    VisegradAttack,
     VisegradOdds,
-    VisegradResults,
+    VisegradRoll,
+    VisegradAdvance,
+    VisegradUnexplained,
 )

@@ -1,196 +1,246 @@
 """13.1 to 13.5: two aircraft meet over a hex."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from adjudicator.games.visegrad.aircraft import Aircraft
-from adjudicator.games.visegrad.cyberwar import Cyberwar
-from adjudicator.games.visegrad.names import is_roll, other
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, illegal, legal, listed, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, listed, silent, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Chore, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad import cyberwar
+from adjudicator.games.visegrad.missions import FLY, MISSIONS, PARDONED, assign, over, ready, take_off, unfit
+from adjudicator.games.visegrad.names import other
+from adjudicator.rules.attacks import PLANS
 from wargame.places import Place
 
 ABORT = 1
 
 
-@dataclass
-class Dogfight:
-    aircraft: dict[str, Piece]
+class Dogfight(NamedTuple):
+    aircraft: Mapping[str, str]
     """By side."""
-    rolls: dict[str, int] = field(default_factory=dict)
-    beaten: set[str] = field(default_factory=set)
-    """Sides whose aircraft aborted or was shot down."""
-    plain: bool = True
-    """Whether no roll has said whose it is."""
+    rolls: Mapping[str, int] = {}
     unclear: bool = False
     """After a fault, whichever aircraft the players leave in the hex is the one that stayed."""
 
 
-class AirCombat(Chapter):
-    faults = ("air.combat-skipped", "air.rolled-twice", "cyberwar.against-sac")
+DOGFIGHTS = Fact[Mapping[Place, Dogfight]]({}, "turn")
+UNSEEN_FIGHTS = Fact[frozenset[Place]](frozenset(), "turn")
+"""Where an air combat may have been begun, or fought, before the first log."""
+ASKED = Fact[Mapping[Place, bool]]({}, "phase")
+"""Where the other side has been asked for its aircraft, and whether it has answered."""
+TABLE_MARKER = Fact("")
+"""The marker that is named to pay for the Cyberwar table, and so adds nothing to an air combat."""
 
-    def join(self) -> None:
-        self._fights: dict[Place, Dogfight] = {}
-        sides_over = [(p.place, self.position.side(p)) for p in self.position.select("air") if p.on_map]
-        self.unseen = {
+
+def is_contested(state: State, place: Place) -> bool:
+    return all(over(state, place, side) for side in state.game.sides)
+
+
+def against_mission(state: State, place: Place) -> Iterator[Finding]:
+    """Objections to the roll that the aircraft over a hex have come for."""
+    yield from unfit(state, place)
+    fight = state[DOGFIGHTS].get(place)
+    if place in state[UNSEEN_FIGHTS]:
+        yield unchecked(
+            "air.unknown",
+            f"Only earlier logs would show how the air combat over {place.id} went.",
+            places=(place,),
+        )
+    elif is_contested(state, place) and not (fight and (len(fight.rolls) == 2 or fight.unclear)):
+        message = f"Both sides had aircraft in {place.id}, and no air combat was fought."
+        yield illegal("air.combat-skipped", message, pieces=tuple(over(state, place)), places=(place,))
+    elif place in state.book[Interception].unasked(state):
+        yield silent("The other side may first send an aircraft.")
+
+
+def end_mission(state: State, place: Place) -> None:
+    """Whether or not its aircraft have been taken home."""
+    take_off(state, place)
+    for piece in over(state, place):
+        assign(state, piece.id, None)
+    state[DOGFIGHTS] = {where: fight for where, fight in state[DOGFIGHTS].items() if where != place}
+    state[UNSEEN_FIGHTS] -= {place}
+    state[ASKED] = {}
+
+
+def lose(state: State, piece: Piece) -> None:
+    side = state.position.side(piece)
+    chore = Chore(side, f"eliminate the {piece.name} that was lost", "air.not-eliminated", state.moment)
+    state.put(piece.moved(state.position.dead_pile(piece)), chore)
+    assign(state, piece.id, None)
+
+
+class Interception(Verb):
+    """The phasing side asks for the other's aircraft, and the other may send none. Neither shows on the table."""
+
+    id = "intercept"
+
+    def unasked(self, state: State) -> list[Place]:
+        side = state.side
+        if not (side and ready(state, other(side))):
+            return []
+        missions = (m.place for id_, m in state[MISSIONS].items() if state.position.side(state[id_]) == side)
+        places = (
+            state[PLANS]
+            if "combat" in state.phase.does
+            else missions
+            if "interdiction" in state.phase.does
+            else ()
+        )
+        return [
             place
-            for place, side in sides_over
-            if not self.referee.known and (place, other(side)) in sides_over
-        }
-        """Where an air combat may have been begun, or fought, before the first log."""
-
-    @property
-    def aircraft(self) -> Aircraft:
-        return self.referee.chapter(Aircraft)
-
-    def survivor(self, place: Place, side: str) -> Piece | None:
-        """The side's aircraft that goes on with its mission in a hex."""
-        fight = self._fights.get(place)
-        if fight and len(fight.rolls) == 2 and not fight.unclear:
-            return None if side in fight.beaten else fight.aircraft[side]
-        return self.aircraft.fly(place, side)
-
-    def is_beaten(self, place: Place, side: str) -> bool:
-        return place in self._fights and side in self._fights[place].beaten
-
-    def conclude(self, place: Place) -> None:
-        """The mission's own roll has been made."""
-        fight = self._fights.pop(place, None)
-        if place in self.unseen:
-            self.unseen.remove(place)
-            message = f"Only earlier logs would show how the air combat over {place.id} went."
-            self.referee.rule(unchecked("air.unknown", message, places=(place,)))
-        elif self._is_contested(place) and not (fight and len(fight.rolls) == 2):
-            pieces = tuple(self.aircraft.over(place))
-            message = f"Both sides had aircraft in {place.id}, and no air combat was fought."
-            self.referee.rule(illegal("air.combat-skipped", message, pieces=pieces, places=(place,)))
-        self.aircraft.land(place)
-
-    def _is_contested(self, place: Place) -> bool:
-        return all(self.aircraft.over(place, side) for side in self.game.sides)
-
-    def _pending(self) -> Iterator[tuple[Place, str]]:
-        """Each side that has yet to roll: first any whose aircraft came in this log, then the phasing side."""
-        places = dict.fromkeys(
-            piece.place for piece in self.position.select("air") if piece.on_map and piece.place
-        )
-        for place in filter(self._is_contested, places):
-            rolled = self._fights[place].rolls if place in self._fights else {}
-            logs = {
-                side: self.aircraft.placed(self.aircraft.over(place, side)[0])[0] for side in self.game.sides
-            }
-            sides = sorted(
-                logs, key=lambda side: (logs[side] != self.referee.now.log, side != self.referee.side)
-            )
-            yield from ((place, side) for side in sides if side not in rolled)
-
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if not (isinstance(event, ev.Rolled) and event.purpose == "air-combat" and event.piece):
-            return None
-        place = position[event.piece].place
-        ground = position.units_at(place) if place else []
-        does = "combat" if place in position.attacks else "interdiction"
-        return Need(does, other(position.side(ground[0])), plain=True) if ground else None
-
-    def judge(self, event: ev.Event) -> bool:
-        does = self.referee.phase.does
-        need = self.needs(event, self.position)
-        in_phase = (
-            self.referee.is_for(need.does, need.side) if need else "combat" in does or "interdiction" in does
-        )
-        return in_phase and self.out_of_phase(event)
-
-    def out_of_phase(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Rolled) and is_roll(event, "", dice=2):
-            pending = [place for place, _ in self._pending()]
-            both = len(pending) > 1 and pending[0] == pending[1]
-            return both and all(self.out_of_phase(replace(event, dice=(die,))) for die in event.dice)
-        if not (isinstance(event, ev.Rolled) and is_roll(event, "air-combat")):
-            return False
-        if event.piece:
-            piece = self.position[event.piece]
-            place, side = piece.place, self.position.side(piece)
-        else:
-            place, side = next(self._pending(), (None, ""))
-        fight = self._fights.get(place) if place else None
-        if fight and side in fight.rolls and fight.aircraft[side].id == event.piece:
-            message = f"{fight.aircraft[side].name} had rolled for this air combat; the first roll stands."
-            self.referee.rule(illegal("air.rolled-twice", message, pieces=(fight.aircraft[side],)))
-            fight.unclear = True
-            self.aircraft.pardoned.update(piece.id for piece in fight.aircraft.values())
-            for piece in fight.aircraft.values():
-                self.aircraft.doomed.pop(piece.id, None)
-            return True
-        if place is None or not (self._is_contested(place) or (fight and len(fight.rolls) == 1)):
-            return False
-        if fight is None or len(fight.rolls) == 2:
-            flying = ((each, self.aircraft.fly(place, each)) for each in self.game.sides)
-            fight = self._fights[place] = Dogfight({each: piece for each, piece in flying if piece})
-        fight.rolls[side] = event.total
-        fight.plain &= not event.piece
-        fight.unclear |= place in self.unseen
-        if len(fight.rolls) == 2 and place not in self.unseen:
-            self._decide(fight, place)
-        return True
-
-    def _taken_off_next(self, fight: Dogfight) -> set[str]:
-        """The sides whose aircraft the players go on to eliminate."""
-        rest = takewhile(
-            lambda event: not isinstance(event, ev.Attacked | ev.Phased), self.referee.upcoming()
-        )
-        lost = {e.piece for e in rest if isinstance(e, ev.Moved) and e.to and self.world.site(e.to).role}
-        return {side for side, piece in fight.aircraft.items() if piece.id in lost}
-
-    def _share_out(self, fight: Dogfight, markers: dict[str, int]) -> None:
-        """Plain dice are the other way round if that, and only that, explains what the players do next."""
-
-        def shot_down(rolls: dict[str, int]) -> set[str]:
-            return {s for s in rolls if rolls[s] + markers[s] <= rolls[other(s)] + markers[other(s)]}
-
-        swapped = {side: fight.rolls[other(side)] for side in fight.rolls}
-        if shot_down(fight.rolls) != self._taken_off_next(fight) == shot_down(swapped):
-            fight.rolls = swapped
-            message = "Plain dice do not say whose they are, so I go by the aircraft that is taken off."
-            self.referee.rule(unchecked("air.unknown", message, pieces=tuple(fight.aircraft.values())))
-
-    def _decide(self, fight: Dogfight, place: Place) -> None:
-        totals, words = {}, []
-        played = {side: self.referee.chapter(Cyberwar).take(side) for side in fight.rolls}
-        if fight.plain and ABORT not in fight.rolls.values():
-            self._share_out(fight, {side: len(markers) for side, markers in played.items()})
-        for side, roll in fight.rolls.items():
-            markers = played[side]
-            totals[side] = roll + len(markers)
-            words.append(f"{fight.aircraft[side].name} rolls {roll}" + f"+{len(markers)}" * bool(markers))
-            if markers and "sac" in fight.aircraft[other(side)].counter.tags:
-                marker, when = markers[0]
-                message = f"A {marker.name} was played against a SAC unit."
-                self.referee.rule(
-                    illegal("cyberwar.against-sac", message, pieces=(marker,), places=(place,)), when
-                )
-                fight.unclear = True
-        aborted = {side for side, roll in fight.rolls.items() if roll == ABORT}
-        fight.beaten = aborted or {side for side in totals if totals[side] <= totals[other(side)]}
-        for side in fight.aircraft:
-            if fight.unclear:
-                self.aircraft.pardoned.add(fight.aircraft[side].id)
-            elif side in fight.beaten and not aborted:
-                self.aircraft.doomed[fight.aircraft[side].id] = self.referee.now
-        fates = [
-            f"{fight.aircraft[side].name} {'aborts' if aborted else 'is shot down'}"
-            for side in sorted(fight.beaten)
+            for place in places
+            if not (place in state[ASKED] or place in state[DOGFIGHTS] or over(state, place, other(side)))
         ]
-        message = f"Air combat over {place.id}: {listed(words)}, so {listed(fates)}."
-        self.referee.rule(
-            legal("air.combat-resolved", message, pieces=tuple(fight.aircraft.values()), places=(place,))
+
+    def _unanswered(self, state: State) -> list[Place]:
+        return [place for place, answered in state[ASKED].items() if not answered]
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (Action(self.id, place=place) for place in self._unanswered(state) or self.unasked(state))
+
+    def perform(self, state: State, action: Action) -> None:
+        assert action.place
+        state[ASKED] = {**state[ASKED], action.place: action.place in state[ASKED]}
+
+    def side_of(self, state: State, action: Action) -> str:
+        return other(state.side) if action.place in state[ASKED] else state.side
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for place in self._unanswered(state):
+            yield Owed(
+                other(state.side),
+                f"send an aircraft to {place.id}, or decline to",
+                (place,),
+                (FLY, self.id),
+                True,
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        where = action.place.id if action.place else ""
+        return (
+            f"send no aircraft to {where}"
+            if action.place in state[ASKED]
+            else f"ask for the enemy's aircraft over {where}"
         )
 
-    def end_phase(self) -> None:
-        self._fights.clear()
 
-    def awaited(self) -> Iterator[Awaited]:
-        for place, side in self._pending():
-            yield Awaited(side, f"roll for the air combat over {place.id}", (place.id,))
+class AirCombat(Verb):
+    id = "air-combat"
+    forms = (Form.ROLL,)
+    buttons = ("air-combat",)
+    faults = ("air.combat-skipped", "air.rolled-twice", "air.not-eliminated", "cyberwar.against-sac")
+
+    def join(self, state: State) -> None:
+        if not state.known:
+            seen = {
+                (piece.place, state.position.side(piece))
+                for piece in state.position.select("air")
+                if piece.on_map
+            }
+            state[UNSEEN_FIGHTS] = frozenset(
+                place for place, side in seen if place and (place, other(side)) in seen
+            )
+
+    def _pending(self, state: State) -> Iterator[tuple[Place, Piece]]:
+        """Each aircraft that has yet to roll, the phasing side's first."""
+        for place in dict.fromkeys(mission.place for mission in state[MISSIONS].values()):
+            rolled = state[DOGFIGHTS][place].rolls if place in state[DOGFIGHTS] else {}
+            for side in (
+                sorted(self.game.sides, key=lambda side: side != state.side)
+                if is_contested(state, place)
+                else ()
+            ):
+                if side not in rolled:
+                    yield place, over(state, place, side)[0]
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (self.action(piece, place=place) for place, piece in self._pending(state))
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        if not seen.piece:
+            return list(super().meanings(state, seen._replace(option="")))
+        fought = (place for place, fight in state[DOGFIGHTS].items() if seen.piece in fight.aircraft.values())
+        mission = state[MISSIONS].get(seen.piece)
+        place = next(fought, mission.place if mission and is_contested(state, mission.place) else None)
+        return [seen._replace(place=place)] if place else []
+
+    def _played(self, state: State, side: str) -> list[str]:
+        ids = cyberwar.expended(state, side)
+        if state[TABLE_MARKER] and state.position.side(state[state[TABLE_MARKER]]) == side:
+            ids = (
+                [id_ for id_ in ids if id_ != state[TABLE_MARKER]] if state[TABLE_MARKER] in ids else ids[1:]
+            )
+        return ids
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, place, side = state[action.piece], action.place, self.side_of(state, action)
+        assert place
+        fight = state[DOGFIGHTS].get(place)
+        if fight and side in fight.rolls:
+            message = f"{piece.name} had rolled for this air combat; the first roll stands."
+            yield illegal("air.rolled-twice", message, pieces=(piece,), places=(place,))
+            return
+        yield from unfit(state, place)
+        for each in self.game.sides if fight else ():
+            played = self._played(state, each)
+            if played and fight and "sac" in state[fight.aircraft[other(each)]].counter.tags:
+                marker, cause = state[played[0]], Cause(pieces=(played[0],))
+                message = f"A {marker.name} was played against a SAC unit."
+                yield illegal("cyberwar.against-sac", message, pieces=(marker,), places=(place,), cause=cause)
+
+    def perform(self, state: State, action: Action) -> None:
+        place, side = action.place, self.side_of(state, action)
+        assert place
+        fight = state[DOGFIGHTS].get(place) or Dogfight(
+            {each: over(state, place, each)[0].id for each in self.game.sides}
+        )
+        is_new = side not in fight.rolls
+        spoiled = any(each.code in ("air.rolled-twice", "cyberwar.against-sac") for each in state.objections)
+        fight = Dogfight(
+            fight.aircraft,
+            {side: action.total, **fight.rolls},
+            fight.unclear or spoiled or place in state[UNSEEN_FIGHTS],
+        )
+        take_off(state, place)
+        state[DOGFIGHTS] = {**state[DOGFIGHTS], place: fight}
+        if fight.unclear:
+            state[PARDONED] = state[PARDONED].union(fight.aircraft.values())
+        if is_new and len(fight.rolls) == 2 and place not in state[UNSEEN_FIGHTS]:
+            self._decide(state, fight, place)
+
+    def _decide(self, state: State, fight: Dogfight, place: Place) -> None:
+        aircraft = {side: state[id_] for side, id_ in fight.aircraft.items()}
+        played = {side: self._played(state, side) for side in aircraft}
+        totals = {side: fight.rolls[side] + len(played[side]) for side in aircraft}
+        aborted = [side for side in sorted(aircraft) if fight.rolls[side] == ABORT]
+        beaten = aborted or [side for side in sorted(aircraft) if totals[side] <= totals[other(side)]]
+        cyberwar.use_up(state, (id_ for ids in played.values() for id_ in ids))
+        for side in beaten if not fight.unclear else ():
+            assign(state, aircraft[side].id, None)
+            if not aborted:
+                lose(state, aircraft[side])
+        rolls = (
+            f"{p.name} rolls {fight.rolls[s]}" + (f"+{len(played[s])}" if played[s] else "")
+            for s, p in aircraft.items()
+        )
+        fates = (f"{aircraft[side].name} {'aborts' if aborted else 'is shot down'}" for side in beaten)
+        message = f"Air combat over {place.id}: {listed(rolls)}, so {listed(fates)}."
+        state.say(legal("air.combat-resolved", message, pieces=tuple(aircraft.values()), places=(place,)))
+
+    def end_phase(self, state: State) -> None:
+        if cyberwar.FIGHTING.intersection(state.phase.does):
+            for place in state[DOGFIGHTS]:
+                end_mission(state, place)
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for place, piece in self._pending(state):
+            side = state.position.side(piece)
+            stealthy = "sac" in over(state, place, other(side))[0].counter.tags
+            verbs = (self.id,) if stealthy else (self.id, cyberwar.Expend.id)
+            yield Owed(side, f"roll for the air combat over {place.id}", (place,), verbs)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for {state[action.piece].name} in the air combat"

@@ -1,37 +1,55 @@
 """10.0, 10.1 and 12.0: marines, and the armies that intervene."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from adjudicator.games.visegrad.intervention import Intervention
-from adjudicator.games.visegrad.names import US
-from adjudicator.rules.movement import Movement
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Finding
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.visegrad.intervention import AT_WAR
+from adjudicator.games.visegrad.names import ITALY, ROMANIA, US
 from adjudicator.rules.mover import Start
 from adjudicator.rules.reinforcements import Reinforcements
-from adjudicator.table.position import Piece
 from wargame.places import Place
 from wargame.scenarios import Placement
 
+RULE_NUMBERS = {US: "12.0", ROMANIA: "12.1", ITALY: "12.2"}
+
 
 class VisegradReinforcements(Reinforcements):
-    def is_due(self, line: Placement) -> bool | None:
-        return (
-            self.referee.chapter(Intervention).joined.get(line.event) if line.event else super().is_due(line)
-        )
+    def is_due(self, state: State, line: Placement) -> bool | None:
+        return state[AT_WAR].get(line.event) if line.event else super().is_due(state, line)
 
-    def may_wait(self, line: Placement) -> bool:
+    def may_wait(self, state: State, line: Placement) -> bool:
         # With the past unknown, an ally that is at war may have joined too late to be due yet.
-        return line.event == US or bool(line.event and not self.referee.known) or super().may_wait(line)
+        return line.event == US or bool(line.event and not state.known) or super().may_wait(state, line)
 
-    def starts(self, unit: Piece, line: Placement) -> Iterator[Start]:
-        for start in super().starts(unit, line):
+    def starts(self, state: State, unit: Piece, line: Placement) -> Iterator[Start]:
+        for start in super().starts(state, unit, line):
             if not line.event:
                 yield start
-            elif line.event == US or self._is_open(unit, start.place):
+            elif line.event == US or self._is_open(state, unit, start.place):
                 yield Start(start.place, stops=True)
         if "landing" in unit.counter.tags:
-            coast = self.places(self.game.rules.special["landing"])
-            yield from (Start(place, stops=True) for place in coast if self._is_open(unit, place))
+            yield from (
+                Start(place, stops=True) for place in self._coast if self._is_open(state, unit, place)
+            )
 
-    def _is_open(self, unit: Piece, place: Place) -> bool:
-        ground = self.referee.chapter(Movement).ground(unit)
-        return not self.position.units_at(place) and ground.overland(None, place) is not None
+    @property
+    def _coast(self) -> tuple[Place, ...]:
+        return self.places(self.game.rules.special["landing"])
+
+    def _is_open(self, state: State, unit: Piece, place: Place) -> bool:
+        ground = self.movement.ground(state, unit)
+        return not state.position.units_at(place) and ground.overland(None, place) is not None
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        rule = self._rule(state, action.piece, action.place)
+        for finding in super().objections(state, action):
+            yield replace(finding, rule=rule) if finding.code.startswith("reinforcement.") else finding
+
+    def _rule(self, state: State, id_: str, to: Place | None) -> str:
+        near_coast = to in self._coast or (to and not set(self._coast).isdisjoint(state.world.neighbours(to)))
+        lands = "landing" in state[id_].counter.tags and near_coast
+        return "10.1" if lands else RULE_NUMBERS.get(self.schedule[id_].event, "")

@@ -1,231 +1,280 @@
 """3.2 and 5.1: each side's Cyberwar Level, and the markers that it expends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
+from adjudicator.engine.actions import MARGIN, Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, Tally, illegal, legal, note
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import RUSSIAN, other
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, Finding, Tally, When, illegal, legal, note
-from adjudicator.rules.secrets import SecretChoices
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
 from wargame.wording import counted
 
 HIGHEST_LEVEL = 6
 FIGHTING = {"interdiction", "combat"}
 
+LEVELS_BEFORE = Fact[Mapping[str, int]]({}, "phase")
+"""Of each side that has changed its Level in this phase."""
+MISTIMED = Fact[frozenset[str]](frozenset(), "phase")
+EXPENDED = Fact[tuple[str, ...]](())
+"""Markers that have been given up, and not yet put to a use."""
+DEBTS = Fact[tuple[str, ...]](())
+"""Markers that were named to pay for the Cyberwar table, and not given up."""
+
+
+def box(state: State, side: str, which: str) -> Place:
+    return state.world.places[f"{side}-cyber-{which}"]
+
+
+def markers(state: State, side: str, which: str) -> list[Piece]:
+    """On the `track` or the `table`."""
+    return [
+        piece
+        for piece in state.position.at(box(state, side, which))
+        if state.position.picks(f"{side} cyberwar", piece)
+    ]
+
+
+def chosen(state: State, side: str) -> int | None:
+    """The Level that the side's dial revealed this turn, as far as it has the markers."""
+    if not (option := state[REVEALED].get(side)):
+        return None
+    own = state.position.select(f"{side} cyberwar")
+    return min(int(option), sum(not state.position.role(marker.place) for marker in own))
+
+
+def level(state: State, side: str) -> int:
+    set_to = chosen(state, side)
+    return min(len(markers(state, side, "table")) if set_to is None else set_to, HIGHEST_LEVEL)
+
+
+def expended(state: State, side: str) -> list[str]:
+    return [id_ for id_ in state[EXPENDED] if state.position.side(state[id_]) == side]
+
+
+def use_up(state: State, ids: Iterable[str]) -> None:
+    used = set(ids)
+    state[EXPENDED] = tuple(id_ for id_ in state[EXPENDED] if id_ not in used)
+
+
+def _is_marker(state: State, action: Action) -> bool:
+    return "cyberwar" in state[action.piece].counter.tags
+
 
 class LevelChoices(SecretChoices):
-    def is_time(self) -> bool:
-        return "administration" in self.referee.phase.does
+    def is_time(self, state: State) -> bool:
+        return "administration" in state.phase.does
 
-    def begin_phase(self) -> None:
-        if self.is_time():
-            self.new_round()
+    def options(self, state: State, dial: Piece) -> Iterable[str]:
+        # The enemy's Level is secret, so where it can forbid a withdrawal, none is safe.
+        strict = self.book.options["cyberwar-withdrawal"] == "unopposed"
+        least = len(markers(state, state.position.side(dial), "table")) if strict else 0
+        return [option for option in dial.counter.options if int(option) >= least]
 
-    def end_phase(self) -> None:
+    def begin_phase(self, state: State) -> None:
+        if self.is_time(state):
+            self.new_round(state)
+
+    def end_phase(self, state: State) -> None:
         # A dial that nobody asked to see binds its owner for that turn only.
-        if self.referee.is_for("movement", RUSSIAN):
-            self.sealed.clear()
+        if state.is_for("movement", RUSSIAN):
+            state[SEALED] = frozenset()
 
 
-class Cyberwar(Chapter):
+class SetLevel(Verb):
+    """A marker goes onto the Table or off it. The Level that results is judged as the phase ends."""
+
+    id = "set-level"
+    forms = (Form.DRAG,)
     faults = (
         "cyberwar.wrong-phase",
         "cyberwar.level-too-high",
         "cyberwar.level-differs",
         "cyberwar.withdrawn",
-        "cyberwar.from-table",
-        "cyberwar.not-expended",
     )
+    routine = True
 
-    def join(self) -> None:
-        self._levels = {side: self.on_table(side) for side in self.game.sides}
-        """As they stood when the phase began."""
-        self._joined = self.referee.moment
-        self._moved: dict[str, When] = {}
-        self.expended: list[tuple[Piece, When]] = []
-        """Markers that have been given up, and not yet put to a use."""
-        self.declared: tuple[Piece, When] | None = None
-        """The marker named to pay for the Cyberwar table."""
-        self._debts: list[tuple[Piece, When]] = []
-
-    def on_table(self, side: str) -> int:
-        pieces = self.position.at(self.world.places[f"{side}-cyber-table"])
-        return sum(self.position.picks(f"{side} cyberwar", piece) for piece in pieces)
-
-    def chosen(self, side: str) -> int | None:
-        """The Level that the side's dial revealed this turn, as far as it has the markers."""
-        option = self.referee.chapter(SecretChoices).revealed.get(side)
-        if not option:
-            return None
-        markers = [piece for piece in self.position if "cyberwar" in piece.counter.tags]
-        own = (marker for marker in markers if self.position.side(marker) == side)
-        return min(int(option), sum(not self._is_spent(marker.place) for marker in own))
-
-    def _is_spent(self, place: Place | None) -> bool:
-        """In the dead pile, or back in the tray."""
-        return place is not None and bool(self.world.site(place).role)
-
-    def _may_have_chosen(self, side: str) -> int | None:
+    def _may_have_chosen(self, state: State, side: str) -> int | None:
         """What the dial shows, if it may have been revealed in this turn's Administration, before the first log."""
-        dial = self.position.select(f"{side} choice")[0]
-        unseen = not self.referee.known and self.referee.moment.turn == self._joined.turn
+        dial = state.position.select(f"{side} choice")[0]
+        unseen = state.joined and state.joined.turn == state.moment.turn
         return int(dial.option) if unseen and dial.option and not dial.hidden else None
 
-    def level(self, side: str) -> int:
-        chosen = self.chosen(side)
-        return min(self.on_table(side) if chosen is None else chosen, HIGHEST_LEVEL)
+    def _unmatched(self, state: State) -> Iterator[tuple[str, int, int]]:
+        """Each side whose Table does not show its choice: the markers that it has there, and should have."""
+        for side in state[REVEALED]:
+            has, wanted = len(markers(state, side, "table")), chosen(state, side)
+            if wanted is not None and wanted != has:
+                yield side, has, wanted
 
-    def take(self, side: str) -> list[tuple[Piece, When]]:
-        """Use up the markers that a side has expended, but for the one named to pay for the Cyberwar table."""
-        own = [entry for entry in self.expended if self.position.side(entry[0]) == side]
-        if self.declared:
-            own = [entry for entry in own if entry[0].id != self.declared[0].id]
-        self.expended = [entry for entry in self.expended if entry not in own]
-        return own
+    def offers(self, state: State) -> Iterator[Action]:
+        for side, has, wanted in self._unmatched(state):
+            start, end = ("track", "table") if has < wanted else ("table", "track")
+            for marker in markers(state, side, start)[:1]:
+                yield self.action(marker, place=box(state, side, end))
 
-    def pay_for_table(self, side: str) -> When | None:
-        """When a side showed that it was using the Cyberwar table for the attack in hand, if it did."""
-        spent = next((entry for entry in self.expended if self.position.side(entry[0]) == side), None)
-        declared, self.declared = self.declared, None
-        if spent and (declared or self.level(side) > self.level(other(side))):
-            self.expended.remove(spent)
-            return (declared or spent)[1]
-        if declared:
-            self._debts.append(declared)
-        return declared[1] if declared else None
+    def fits(self, state: State, seen: Action) -> bool:
+        ends = (state[seen.piece].place, seen.place)
+        on_table = any(end and end.id.endswith("-cyber-table") for end in ends)
+        return _is_marker(state, seen) and on_table and not any(map(state.position.role, ends))
 
-    def _is_marker(self, event: ev.Event, position: Position) -> bool:
-        return isinstance(event, ev.Moved) and "cyberwar" in position[event.piece].counter.tags
-
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        dial = isinstance(event, ev.Chose) and position[event.piece].counter.kind == "choice"
-        return Need("administration") if dial or self._changes_level(event, position) else None
-
-    def _changes_level(self, event: ev.Event, position: Position) -> bool:
-        if not (isinstance(event, ev.Moved) and self._is_marker(event, position)):
-            return False
-        ends = (position[event.piece].place, event.to)
-        stored = any(end and self.world.site(end).role for end in ends)
-        return not stored and any(end and end.id.endswith("-cyber-table") for end in ends)
-
-    def judge(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Cancelled):
-            self.declared = None
-        if isinstance(event, ev.Declared) and event.action == "cyberwar-table" and event.piece:
-            self.declared = self.position[event.piece], self.referee.now
-            return True
-        if not (isinstance(event, ev.Moved) and self._is_marker(event, self.position)):
-            return False
-        marker = self.position[event.piece]
-        side = self.position.side(marker)
-        if self._changes_level(event, self.position):
-            follows_dial = self.chosen(side) is not None or self._may_have_chosen(side) not in (
-                None,
-                self.on_table(side),
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        marker = state[action.piece]
+        side = state.position.side(marker)
+        unmatched = self._may_have_chosen(state, side) not in (None, len(markers(state, side, "table")))
+        in_time = "administration" in state.phase.does or chosen(state, side) is not None or unmatched
+        if not (in_time or side in state[MISTIMED]):
+            yield illegal(
+                "cyberwar.wrong-phase",
+                f"{self._whose(side)} was changed in {state.phase.name}.",
+                pieces=(marker,),
             )
-            return (follows_dial or "administration" in self.referee.phase.does) and self.out_of_phase(event)
-        if self._is_spent(event.to) and not self._is_spent(marker.place):
-            self._expend(marker, side)
-            return True
-        return False
 
-    def swept(self, piece: Piece) -> Place | None:
-        in_action = {"interdiction", "movement", "combat"}.intersection(self.referee.phase.does)
-        expended = in_action and "cyberwar" in piece.counter.tags
-        return self.world.box("dead", self.position.side(piece)) if expended else None
+    def perform(self, state: State, action: Action) -> None:
+        side = state.position.side(state[action.piece])
+        before = state[LEVELS_BEFORE].get(side, len(markers(state, side, "table")))
+        state[LEVELS_BEFORE] = {**state[LEVELS_BEFORE], side: before}
+        state.handle(action)
+        if state.at_fault:
+            state[MISTIMED] |= {side}
+        if side not in state[MISTIMED]:
+            message = f"{self._whose(side)} goes from {before} to {len(markers(state, side, 'table'))}."
+            state.say(legal("cyberwar.level-set", message, subject=("level", side, state.moment)))
 
-    def _expend(self, marker: Piece, side: str) -> None:
-        if (
-            marker.place
-            and marker.place.id.endswith("-cyber-table")
-            and self.on_table(side) <= self.level(side)
-        ):
-            message = f"A {marker.name} was expended from the Table; only those on the Track can be."
-            self.referee.rule(illegal("cyberwar.from-table", message, pieces=(marker,)))
-            self._levels[side] -= 1
-            if not FIGHTING.intersection(self.referee.phase.does):
-                return
-        debt = next((debt for debt in self._debts if self.position.side(debt[0]) == side), None)
-        if debt:
-            self._debts.remove(debt)
-        else:
-            self.expended.append((marker, self.referee.now))
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for side, before in state[LEVELS_BEFORE].items():
+            table, wanted, whose = markers(state, side, "table"), chosen(state, side), self._whose(side)
+            opposed = self.book.options["cyberwar-withdrawal"] == "unopposed" and level(state, other(side))
+            if len(table) > HIGHEST_LEVEL:
+                code, message = (
+                    "cyberwar.level-too-high",
+                    f"{whose} is {len(table)}, and {HIGHEST_LEVEL} is the most.",
+                )
+            elif wanted not in (None, len(table)):
+                code = "cyberwar.level-differs"
+                message = (
+                    f"{whose} was chosen as {wanted}, and the Table has {counted(len(table), 'marker')}."
+                )
+            elif len(table) < before and opposed:
+                code, message = (
+                    "cyberwar.withdrawn",
+                    f"{whose} was lowered while the enemy has markers on the Table.",
+                )
+            else:
+                continue
+            own = tuple(marker.id for marker in state.position.select(f"{side} cyberwar"))
+            where, subject = (box(state, side, "table"),), ("level", side, state.moment)
+            yield illegal(
+                code,
+                message,
+                pieces=tuple(table),
+                places=where,
+                cause=Cause((self.id,), own),
+                subject=subject,
+            )
 
-    def out_of_phase(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Moved) and self._changes_level(event, self.position):
-            self._moved[self.position.side(self.position[event.piece])] = self.referee.now
-            return True
-        return False
-
-    def take_back(self, marker: Piece) -> bool:
-        """Whether a marker that returns to the Track was expended only just now, and for nothing."""
-        kept = [entry for entry in self.expended if entry[0].id != marker.id]
-        found, self.expended = len(kept) < len(self.expended), kept
-        return found
-
-    def corrected(self, piece: Piece) -> None:
-        side = self.position.side(piece)
+    def corrected(self, state: State, piece: Piece) -> None:
         if "cyberwar" in piece.counter.tags:
-            self._moved.pop(side, None)
-            self._debts = [debt for debt in self._debts if self.position.side(debt[0]) != side]
-            self.take(side)
+            side = state.position.side(piece)
+            state[LEVELS_BEFORE] = {
+                each: before for each, before in state[LEVELS_BEFORE].items() if each != side
+            }
 
-    def end_phase(self) -> None:
-        for side, when in self._moved.items():
-            if finding := self._assignment(side):
-                self.referee.rule(finding, when)
-        self._moved.clear()
-        self._levels = {side: self.on_table(side) for side in self.game.sides}
-        # Markers are expended for a roll that is still to come when the phase button is forgotten.
-        if FIGHTING.intersection(self.referee.phase.does):
-            self._close_accounts()
-
-    def _close_accounts(self) -> None:
-        for marker, when in self.expended:
-            self.referee.rule(
-                note("cyberwar.wasted", f"A {marker.name} was expended for nothing that I can see."), when
+    def owed(self, state: State) -> Iterator[Owed]:
+        for side, _, wanted in self._unmatched(state):
+            verbs = (self.id,) if "administration" in state.phase.does else ()
+            yield Owed(
+                side, f"have {counted(wanted, 'marker')} on the Cyberwar Table, as chosen", verbs=verbs
             )
-        for marker, when in self._debts:
-            message = f"The Cyberwar table costs a marker from the Track, and no {marker.name} was expended."
-            self.referee.rule(illegal("cyberwar.not-expended", message, pieces=(marker,)), when)
-        self.expended, self._debts, self.declared = [], [], None
 
-    def _assignment(self, side: str) -> Finding | None:
-        before, now, chosen = self._levels[side], self.on_table(side), self.chosen(side)
-        level = f"The {self.game.sides[side].name} Cyberwar Level"
-        if now > HIGHEST_LEVEL:
-            return illegal("cyberwar.level-too-high", f"{level} is {now}, and {HIGHEST_LEVEL} is the most.")
-        if chosen is not None and now != chosen:
-            return illegal(
-                "cyberwar.level-differs",
-                f"{level} was chosen as {chosen}, and {now} markers are on the Table.",
-            )
-        if now == before:
-            return None
-        if (
-            chosen is None
-            and now != self._may_have_chosen(side)
-            and "administration" not in self.referee.phase.does
-        ):
-            return illegal("cyberwar.wrong-phase", f"{level} was changed in {self.referee.phase.name}.")
-        opposed = self.referee.options["cyberwar-withdrawal"] == "unopposed" and self.level(other(side))
-        if now < before and opposed:
-            return illegal(
-                "cyberwar.withdrawn", f"{level} was lowered while the enemy has markers on the Table."
-            )
-        return legal("cyberwar.level-set", f"{level} goes from {before} to {now}.")
-
-    def awaited(self) -> Iterator[Awaited]:
-        for marker, _ in self._debts:
-            yield Awaited(self.position.side(marker), "expend a Cyberwar marker for the Cyberwar table")
-        for side in self.game.sides:
-            if (chosen := self.chosen(side)) not in (None, self.on_table(side)):
-                yield Awaited(side, f"have {counted(chosen or 0, 'marker')} on the Cyberwar Table, as chosen")
-
-    def tallies(self) -> Iterator[Tally]:
+    def tallies(self, state: State) -> Iterator[Tally]:
         yield Tally(
             "Cyberwar Level",
-            tuple((side.name, str(self.level(id_))) for id_, side in self.game.sides.items()),
+            tuple((side.name, str(level(state, id_))) for id_, side in self.game.sides.items()),
         )
+
+    def _whose(self, side: str) -> str:
+        return f"The {self.game.sides[side].name} Cyberwar Level"
+
+
+class Expend(Verb):
+    """A marker is given up. What for is told by the next roll."""
+
+    id = "expend"
+    forms = (Form.DRAG,)
+    faults = ("cyberwar.from-table", "cyberwar.not-expended")
+    rethought_until = "phase"
+    late = Leeway(
+        "cyberwar.declared-late", "The marker was given up only after the roll that it was for.", within=1
+    )
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for side in dict.fromkeys(duty.side for duty in state.owed() if self.id in duty.verbs):
+            for marker in markers(state, side, "track")[:1]:
+                yield self.action(marker, place=state.position.dead_pile(marker))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        role = state.position.role
+        in_play = seen.option != MARGIN or bool({"movement", *FIGHTING}.intersection(state.phase.does))
+        return (
+            _is_marker(state, seen)
+            and in_play
+            and bool(role(seen.place))
+            and not role(state[seen.piece].place)
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        marker = state[action.piece]
+        side = state.position.side(marker)
+        if marker.place == box(state, side, "table") and len(markers(state, side, "table")) <= level(
+            state, side
+        ):
+            message = f"A {marker.name} was expended from the Table; only those on the Track can be."
+            yield illegal("cyberwar.from-table", message, pieces=(marker,), places=(marker.place,))
+
+    def perform(self, state: State, action: Action) -> None:
+        side = state.position.side(state[action.piece])
+        state.handle(action)
+        debt = next((id_ for id_ in state[DEBTS] if state.position.side(state[id_]) == side), None)
+        if debt:
+            state[DEBTS] = tuple(id_ for id_ in state[DEBTS] if id_ != debt)
+        elif not state.at_fault or FIGHTING.intersection(state.phase.does):
+            state[EXPENDED] += (action.piece,)
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if "cyberwar" in piece.counter.tags:
+            side = state.position.side(piece)
+            state[DEBTS] = tuple(id_ for id_ in state[DEBTS] if state.position.side(state[id_]) != side)
+            use_up(state, expended(state, side))
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for marker in (state[id_] for id_ in state[DEBTS]):
+            message = f"The Cyberwar table costs a marker from the Track, and no {marker.name} was expended."
+            yield illegal(
+                "cyberwar.not-expended", message, pieces=(marker,), cause=Cause(pieces=(marker.id,))
+            )
+
+    def end_phase(self, state: State) -> None:
+        # With the phase button forgotten, markers are expended for a roll in a phase that is still to come.
+        for marker in (
+            (state[id_] for id_ in state[EXPENDED]) if FIGHTING.intersection(state.phase.does) else ()
+        ):
+            message = f"A {marker.name} was expended for nothing that I can see."
+            state.say(
+                note("cyberwar.wasted", message, pieces=(marker,), cause=Cause((self.id,), (marker.id,)))
+            )
+            use_up(state, [marker.id])
+        state[DEBTS] = ()
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for id_ in state[DEBTS]:
+            yield Owed(
+                state.position.side(state[id_]),
+                "expend a Cyberwar marker for the Cyberwar table",
+                verbs=(self.id,),
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"expend a {state[action.piece].name}"

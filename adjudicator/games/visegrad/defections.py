@@ -1,114 +1,142 @@
 """14.0: each Ukrainian unit may defect before play begins."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, names, places_of, silent
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import RUSSIAN
-from adjudicator.referee.chapter import Chapter
-from adjudicator.referee.findings import Awaited, Finding, When, illegal, legal, names
 from adjudicator.rules.setup import Setup
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
-from wargame.sequence import SETUP
-from wargame.wording import counted
 
-WAVERING = "ukraine unit"
+UKRAINIAN = "ukraine unit"
+
+LOYALTY = Fact[Mapping[str, int]]({})
+"""1 for an odd roll, 2 for an even one, or 0. The rolls belong to set-up, but are taken until the first movement phase ends."""
+DEFECTORS = Fact[frozenset[str]](frozenset())
 
 
-class Defections(Chapter):
-    """The rolls belong to set-up, but are taken until the first movement phase ends."""
+def defects(state: State, id_: str) -> bool:
+    return state[LOYALTY].get(id_) == 2
 
+
+def _unrolled(state: State) -> list[Piece]:
+    return [state[id_] for id_, roll in state[LOYALTY].items() if not roll]
+
+
+def _lingering(state: State) -> list[Piece]:
+    return [state[id_] for id_ in state[LOYALTY] if defects(state, id_) and state[id_].on_map]
+
+
+class DefectionRoll(Verb):
+    id = "defection-roll"
+    forms = (Form.ROLL,)
+    buttons = ("defection",)
     faults = ("defection.no-roll", "defection.wrong", "defection.rolled-twice")
 
-    def join(self) -> None:
-        at_start = self.referee.known and self.referee.moment.phase == SETUP
-        self._units = [unit.id for unit in self.position.select(WAVERING)] if at_start else []
-        self._rolls: dict[str, tuple[int, When]] = {}
-        self._plain: list[int] = []
-        self._removed: dict[str, When] = {}
-        self.defectors: set[str] = set()
+    def join(self, state: State) -> None:
+        if state.known and not state.moment.turn:
+            state[LOYALTY] = {unit.id: 0 for unit in state.position.select(UKRAINIAN)}
 
-    def judge(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Moved) and event.piece in self._units:
-            role = self.world.site(event.to).role if event.to else ""
-            leaves = role == "dead" or (role == "tray" and self.may_have_defected(event.piece))
-            if leaves:
-                self._removed[event.piece] = self.referee.now
-            return leaves
-        if not (self._units and isinstance(event, ev.Rolled) and event.purpose in ("defection", "")):
-            return False
-        if event.piece not in self._units:
-            takes = "movement" not in self.referee.phase.does and len(self._plain) < len(self._unrolled())
-            self._plain += event.dice * takes
-            return takes
-        unit = self.position[event.piece]
-        if unit.id in self._rolls:
+    def offers(self, state: State) -> Iterator[Action]:
+        return (self.action(unit) for unit in _unrolled(state) if "movement" not in state.phase.does)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return seen.piece in state[LOYALTY]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        if state[LOYALTY][unit.id]:
             message = f"{unit.name} had rolled for defection; the first roll stands."
-            self.referee.rule(illegal("defection.rolled-twice", message, pieces=(unit,)))
-        else:
-            self._rolls[unit.id] = event.total, self.referee.now
-            fate = "stays loyal" if event.total % 2 else "defects"
-            self.referee.rule(
-                legal("defection.rolled", f"{unit.name} rolls {event.total} and {fate}.", pieces=(unit,))
-            )
-        return True
+            yield illegal("defection.rolled-twice", message, pieces=(unit,), places=places_of([unit]))
+        elif not state.moment.turn and self.book[Setup].unplaced(state):
+            yield silent("The rolls for defection come after set-up.")
 
-    def may_have_defected(self, id_: str) -> bool:
-        rolls = [self._rolls[id_][0]] if id_ in self._rolls else self._plain
-        return id_ in self._units and any(roll % 2 == 0 for roll in rolls)
+    def perform(self, state: State, action: Action) -> None:
+        unit = state[action.piece]
+        if not state.at_fault:
+            state[LOYALTY] = {**state[LOYALTY], unit.id: 2 - action.total % 2}
+            message = f"{unit.name} rolls {action.total} and {'defects' if defects(state, unit.id) else 'stays loyal'}."
+            state.say(legal("defection.rolled", message, pieces=(unit,), places=places_of([unit])))
 
-    def _unrolled(self) -> list[Piece]:
-        return [self.position[id_] for id_ in self._units if id_ not in self._rolls]
-
-    def corrected(self, piece: Piece) -> None:
+    def corrected(self, state: State, piece: Piece) -> None:
         # One that is only put in another hex before it has rolled still has to roll.
-        if piece.id in self._rolls or not piece.on_map:
-            self._units = [id_ for id_ in self._units if id_ != piece.id]
+        if state[LOYALTY].get(piece.id) or not piece.on_map:
+            state[LOYALTY] = {id_: roll for id_, roll in state[LOYALTY].items() if id_ != piece.id}
 
-    def end_phase(self) -> None:
-        if self._units and "movement" in self.referee.phase.does:
-            for finding, when in self._objections():
-                self.referee.rule(finding, when)
-            self.defectors = {id_ for id_ in self._units if not self.position[id_].on_map}
-            self._units = []
-
-    def _objections(self) -> Iterator[tuple[Finding, When | None]]:
-        for id_, (roll, when) in self._rolls.items():
-            unit = self.position[id_]
-            if id_ in self._units and unit.on_map != bool(roll % 2):
-                fate = (
-                    "was removed, though it stays loyal"
-                    if roll % 2
-                    else "is still in play, though it defects"
-                )
-                finding = illegal("defection.wrong", f"{unit.name} rolled {roll} and {fate}.", pieces=(unit,))
-                yield finding, self._removed.get(id_, when)
-        rest = self._unrolled()
-        gone = sum(not unit.on_map for unit in rest)
-        evens = sum(roll % 2 == 0 for roll in self._plain[: len(rest)])
-        if len(self._plain) < len(rest):
-            yield (
-                illegal(
-                    "defection.no-roll",
-                    f"No defection roll was made for {names(rest)}.",
-                    pieces=tuple(rest),
-                ),
-                None,
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if "movement" not in state.phase.does:
+            return
+        for unit in _lingering(state):
+            message = f"{unit.name} defects on its even roll, and is still in play."
+            yield illegal(
+                "defection.wrong",
+                message,
+                pieces=(unit,),
+                places=places_of([unit]),
+                cause=Cause((self.id,), (unit.id,), first=True),
             )
-        elif gone != evens:
-            message = (
-                f"The defection dice show {counted(evens, 'even roll')}, and {gone} of {names(rest)} left."
-            )
-            yield illegal("defection.wrong", message, pieces=tuple(rest)), None
+        if units := _unrolled(state):
+            message = f"No defection roll was made for {names(units)}."
+            yield illegal("defection.no-roll", message, pieces=tuple(units), places=places_of(units))
 
-    def awaited(self) -> Iterator[Awaited]:
-        if len(self._plain) < len(self._unrolled()):
-            yield Awaited(RUSSIAN, f"roll for the defection of {names(self._unrolled())}")
-        for id_, (roll, _) in self._rolls.items():
-            if id_ in self._units and roll % 2 == 0 and self.position[id_].on_map:
-                yield Awaited(RUSSIAN, f"remove {self.position[id_].name}, which has defected")
+    def end_phase(self, state: State) -> None:
+        if state[LOYALTY] and "movement" in state.phase.does:
+            state[DEFECTORS] = frozenset(id_ for id_ in state[LOYALTY] if not state[id_].on_map)
+            state[LOYALTY] = {}
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for unit in _lingering(state):
+            yield Owed(RUSSIAN, f"remove {unit.name}, which has defected", places_of([unit]), (Defect.id,))
+        if units := _unrolled(state):
+            verbs = (self.id,) if state.moment.turn and "movement" not in state.phase.does else ()
+            yield Owed(RUSSIAN, f"roll for the defection of {names(units)}", places_of(units), verbs)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for the defection of {state[action.piece].name}"
+
+
+class Defect(Verb):
+    id = "defect"
+    forms = (Form.DRAG,)
+    routine = True
+    rethought_until = "phase"
+    early = Leeway(within=12, excuses=("defection.no-roll",))
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (self.action(unit, place=state.position.dead_pile(unit)) for unit in _lingering(state))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        role = state.position.role(seen.place)
+        return seen.piece in state[LOYALTY] and (
+            role == "dead" or (role == "tray" and defects(state, seen.piece))
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit, roll = state[action.piece], state[LOYALTY][action.piece]
+        if not roll:
+            message = f"{unit.name} was removed with no roll for its defection."
+            yield illegal("defection.no-roll", message, pieces=(unit,), places=places_of([unit]))
+        elif not defects(state, unit.id):
+            message = f"{unit.name} stays loyal on its odd roll, and was removed."
+            yield illegal("defection.wrong", message, pieces=(unit,), places=places_of([unit]))
+
+    def perform(self, state: State, action: Action) -> None:
+        state.handle(action)
+        if state.at_fault:
+            state[LOYALTY] = {**state[LOYALTY], action.piece: 2}
+
+    def words(self, state: State, action: Action) -> str:
+        return f"remove {state[action.piece].name}"
 
 
 class VisegradSetup(Setup):
-    def is_excused(self, unit: Piece) -> bool:
-        removed = self.position.picks(WAVERING, unit) and self.position.is_dead(unit)
-        return removed or self.referee.chapter(Defections).may_have_defected(unit.id)
+    def is_excused(self, state: State, unit: Piece) -> bool:
+        return defects(state, unit.id)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (offer for offer in super().offers(state) if not any(state[LOYALTY].values()))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return super().fits(state, seen) and not self.book[Defect].fits(state, seen)

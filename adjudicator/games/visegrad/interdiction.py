@@ -2,157 +2,154 @@
 
 from collections.abc import Iterator
 
-from adjudicator.games.visegrad.air_combat import AirCombat
-from adjudicator.games.visegrad.aircraft import Aircraft
-from adjudicator.games.visegrad.cyberwar import Cyberwar
-from adjudicator.games.visegrad.names import RUSSIAN, is_roll, other
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.figures import Modifier, Question
+from adjudicator.engine.findings import (
+    Absence,
+    Cause,
+    Finding,
+    Owed,
+    ids,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad.air_combat import Interception, against_mission, end_mission
+from adjudicator.games.visegrad.cyberwar import level
+from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, over, ready
+from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.games.visegrad.occupation import Occupation
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, illegal, legal, names, note, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
 from wargame.places import Place
 from wargame.values import Number, spell
 
+INTERDICTED = "interdicted"
 
-class Interdiction(Chapter):
+PINNED = Fact[frozenset[str]](frozenset())
+PERHAPS_PINNED = Fact[frozenset[str]](frozenset())
+"""Units whose marker may be this turn's, or one that nobody cleared."""
+TRIED = Fact(False, "phase")
+
+
+class Interdiction(Verb):
+    id = "interdict"
+    forms = (Form.ROLL,)
+    buttons = ("interdiction",)
     faults = ("interdiction.wrong-phase", "interdiction.no-target", "interdiction.no-aircraft")
 
-    def join(self) -> None:
+    def join(self, state: State) -> None:
         # A marker that is seen in a later phase is one that nobody cleared.
-        in_force = {"interdiction", "movement"}.intersection(self.referee.phase.does)
-        self.pinned = {
-            u.id for u in self.position.units() if in_force and self.position.is_marked(u, "interdicted")
-        }
-        self.hearsay = set() if self.referee.known else set(self.pinned)
-        """Units whose marker may be this turn's, or one that nobody cleared."""
+        if {"interdiction", "movement"}.intersection(state.phase.does):
+            state[PINNED] = frozenset(
+                u.id for u in state.position.units() if state.position.is_marked(u, INTERDICTED)
+            )
+            state[PERHAPS_PINNED] = frozenset() if state.known else state[PINNED]
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if isinstance(event, ev.Rolled) and event.purpose == "interdiction" and event.piece:
-            return Need("interdiction", position.side(position[event.piece]))
-        if is_roll(event, "") and not position.attacks:
-            for piece in position.select("air"):
-                under = (
-                    position.units_at(piece.place) if piece.place and piece.on_map and not piece.back else []
-                )
-                if under and position.side(under[0]) != position.side(piece):
-                    return Need("interdiction", position.side(piece))
-        return None
+    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+        if question.what == "movement" and question.unit and question.unit.id in state[PINNED]:
+            doubt = "interdiction.unknown" if question.unit.id in state[PERHAPS_PINNED] else ""
+            yield Modifier(INTERDICTED, times=0, rule="13.7", doubt=doubt)
 
-    def begin_phase(self) -> None:
-        self._began, self._tried = self.referee.now, False
+    def offers(self, state: State) -> Iterator[Action]:
+        for id_, mission in state[MISSIONS].items() if "interdiction" in state.phase.does else ():
+            if state.position.side(state[id_]) == state.side and state.position.units_at(
+                mission.place, other(state.side)
+            ):
+                yield self.action(state[id_], place=mission.place)
 
-    def _next_waiting(self) -> Piece | None:
-        """A plain roll is for the hex that is handled next, or else for the first aircraft placed."""
-        waiting = sorted(self._waiting(), key=self.referee.chapter(Aircraft).placed)
-        for event in self.referee.upcoming() if waiting[1:] else ():
-            if isinstance(event, ev.Rolled | ev.Phased):
-                break
-            piece = self.position.pieces.get(event.piece) if isinstance(event, ev.PieceEvent) else None
-            place = event.to if isinstance(event, ev.Added) else piece.place if piece else None
-            if there := [each for each in waiting if each.place == place]:
-                return there[0]
-        return next(iter(waiting), None)
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        if not seen.piece:
+            return list(super().meanings(state, seen._replace(option="")))
+        piece, mission = state[seen.piece], state[MISSIONS].get(seen.piece)
+        return [seen._replace(place=mission.place if mission else piece.place if piece.on_map else None)]
 
-    def _waiting(self) -> list[Piece]:
-        aircraft, side = self.referee.chapter(Aircraft), self.referee.side
-        pieces = self.position.select(f"{side} air") if "interdiction" in self.referee.phase.does else []
-        on_map = [p for p in pieces if p.place and p.on_map and p in aircraft.over(p.place)]
-        return [p for p in on_map if p.place and not self.referee.chapter(AirCombat).is_beaten(p.place, side)]
-
-    def judge(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Rolled) and is_roll(event, "interdiction")):
-            return False
-        piece = self.position[event.piece] if event.piece else self._next_waiting()
-        if piece is None or not self.referee.is_for("interdiction", self.position.side(piece)):
-            return False
-        self._tried = True
-        self._attempt(piece, event.total)
-        return True
-
-    def out_of_phase(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Rolled) and event.purpose and self.needs(event, self.position)):
-            return False
-        piece = self.position[event.piece]
-        message = f"{piece.name} tried to interdict in {self.referee.phase.name}."
-        self.referee.rule(illegal("interdiction.wrong-phase", message, pieces=(piece,)))
-        if piece.place:
-            self.referee.chapter(Aircraft).land(piece.place)
-        return True
-
-    def _attempt(self, piece: Piece, roll: int) -> None:
-        side, place, air = self.position.side(piece), piece.place, self.referee.chapter(AirCombat)
-        targets = [unit for unit in self.position.units(other(side)) if unit.place == place]
-        if not piece.on_map:
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, place, side = state[action.piece], action.place, self.side_of(state, action)
+        places = (place,) if place else ()
+        if not state.is_for("interdiction", side):
+            message = f"{piece.name} tried to interdict in {state.phase.name}."
+            yield illegal("interdiction.wrong-phase", message, pieces=(piece,), places=places)
+        elif piece.id in state[FLOWN] and piece.id not in state[MISSIONS]:
+            message = f"{piece.name} rolled to interdict after its mission was over."
+            yield illegal("interdiction.no-aircraft", message, pieces=(piece,), places=places)
+        elif place is None:
             message = f"{piece.name} rolled to interdict from off the map, so I cannot tell at what."
-            self.referee.rule(unchecked("interdiction.unknown", message, pieces=(piece,)))
+            yield unchecked("interdiction.unknown", message, pieces=(piece,))
+        elif not state.position.units_at(place, other(side)):
+            message = f"{piece.name} rolled to interdict {place.id}, where no enemy unit stands."
+            yield illegal("interdiction.no-target", message, pieces=(piece,), places=places)
+        else:
+            yield from against_mission(state, place)
+
+    def perform(self, state: State, action: Action) -> None:
+        piece, place, side = state[action.piece], action.place, self.side_of(state, action)
+        state[TRIED] = True
+        if place is None:
             return
-        if place is None or not targets:
-            message = f"{piece.name} rolled to interdict, and is not on an enemy stack."
-            self.referee.rule(illegal("interdiction.no-target", message, pieces=(piece,)))
+        end_mission(state, place)
+        if any(each.code.startswith("interdiction.") for each in state.objections):
             return
-        flying = air.survivor(place, side)
-        air.survivor(place, other(side))
-        air.conclude(place)
-        for country in self.referee.chapter(Occupation).countries_of(place) if side == RUSSIAN else ():
-            self.referee.chapter(Occupation).enter(country, piece)
-        if flying is None:
-            message = f"{piece.name} rolled to interdict {place.id} after its mission there was over."
-            self.referee.rule(illegal("interdiction.no-aircraft", message, pieces=(piece,), places=(place,)))
-            return
-        level = self.referee.chapter(Cyberwar).level
-        jamming, cost = max(0, level(other(side)) - level(side)), self._cover(place)
+        state[FLOWN] |= {piece.id}
+        for country in self.book[Occupation].countries_of(place) if side == RUSSIAN else ():
+            self.book[Occupation].enter(state, country, piece, place)
+        targets, roll = state.position.units_at(place, other(side)), action.total
+        jamming, cost = max(0, level(state, other(side)) - level(state, side)), _cover(state, place)
         less = f", less {jamming} for Cyberwar, is {roll - jamming}" if jamming else ""
         if roll - jamming > cost:
-            self.pinned.update(unit.id for unit in targets)
+            state[PINNED] = state[PINNED].union(ids(targets))
         fate = f"{names(targets)} may move only one hex" if roll - jamming > cost else "it fails"
         message = (
             f"{piece.name} interdicts {place.id}: a roll of {roll}{less} against {spell(cost)}, so {fate}."
         )
-        self.referee.rule(legal("interdiction.rolled", message, pieces=(piece, *targets), places=(place,)))
+        state.say(legal("interdiction.rolled", message, pieces=(piece, *targets), places=(place,)))
 
-    def _cover(self, place: Place) -> Number:
-        """The movement cost to beat: the best highway's, or else the dearest terrain's."""
-        roads, ground = (
-            [cost for terrain in kinds if not isinstance(cost := terrain.cost(), str | None)]
-            for kinds in (self.world.routes_in(place), self.world.terrain_in(place))
-        )
-        return min(roads) if roads else max(ground, default=1)
-
-    def watch(self, event: ev.Event) -> None:
-        units = []
-        if isinstance(event, ev.Marked) and event.on and event.mark == "interdicted":
-            units = [self.position[event.piece]]
-        elif isinstance(event, ev.Added) and event.to and event.counter == "interdicted":
-            units = self.position.units_at(event.to)
-        waiting = {piece.place for piece in self._waiting()} if units else set()
-        if free := [
-            u for u in units if self.referee.known and u.id not in self.pinned and u.place not in waiting
-        ]:
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.option != INTERDICTED or action.form not in (Form.MARK, Form.ADD) or not state.known:
+            return
+        units = [state[action.piece]] if action.form is Form.MARK else state.position.units_at(action.place)
+        if free := [u for u in units if u.id not in state[PINNED] and not (u.place and over(state, u.place))]:
             message = f"No roll that I saw interdicts {names(free)}, so the marker has no effect."
-            self.referee.rule(note("interdiction.unearned", message, pieces=tuple(free)))
+            yield note("interdiction.unearned", message, pieces=tuple(free), places=places_of(free))
 
-    def corrected(self, piece: Piece) -> None:
-        if not self.position.is_marked(piece, "interdicted"):
-            self.pinned.discard(piece.id)
+    def corrected(self, state: State, piece: Piece) -> None:
+        if not state.position.is_marked(piece, INTERDICTED):
+            state[PINNED] -= {piece.id}
 
-    def end_phase(self) -> None:
-        if "movement" in self.referee.phase.does:
-            self.pinned.clear()
-            self.hearsay.clear()
-        elif "interdiction" in self.referee.phase.does and not self._tried and self._was_passed_over():
-            name = self.game.sides[self.referee.side].name
-            message = f"The {name} player had aircraft, and may have had no chance to interdict with them."
-            self.referee.rule(note("interdiction.passed-over", message))
-
-    def _was_passed_over(self) -> bool:
-        aircraft = self.referee.chapter(Aircraft)
-        ready = any(map(aircraft.is_ready, self.position.select(f"{self.referee.side} air")))
-        return ready and self._began.step > 0 and self._began.log == self.referee.now.log
-
-    def awaited(self) -> Iterator[Awaited]:
-        for piece in self._waiting():
-            if piece.place:
-                yield Awaited(
-                    self.referee.side, f"roll for the interdiction of {piece.place.id}", (piece.place.id,)
+    def end_phase(self, state: State) -> None:
+        if "movement" in state.phase.does:
+            state[PINNED] = state[PERHAPS_PINNED] = frozenset()
+        elif "interdiction" in state.phase.does and not state[TRIED] and ready(state, state.side):
+            message = (
+                f"{state.player(state.side)} had aircraft, and may have had no chance to interdict with them."
+            )
+            state.say(
+                silent(
+                    absence=Absence(
+                        state.side, Cause((END_PHASE,)), note("interdiction.passed-over", message)
+                    )
                 )
+            )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for place in (action.place for action in self.offers(state) if action.place):
+            yield Owed(
+                state.side, f"roll for the interdiction of {place.id}", (place,), (self.id, Interception.id)
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for the interdiction of {action.place.id if action.place else 'no hex'}"
+
+
+def _cover(state: State, place: Place) -> Number:
+    """The movement cost to beat: the best highway's, or else the dearest terrain's."""
+    roads, ground = (
+        [cost for terrain in kinds if not isinstance(cost := terrain.cost(), str | None)]
+        for kinds in (state.world.routes_in(place), state.world.terrain_in(place))
+    )
+    return min(roads) if roads else max(ground, default=1)

@@ -1,148 +1,139 @@
 """12.0 to 12.2: the United States, Romania and Italy join the war."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US, is_roll
-from adjudicator.games.visegrad.occupation import Occupation
-from adjudicator.referee.chapter import Chapter, Need
-from adjudicator.referee.findings import Awaited, Tally, illegal, legal, note, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Position
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, note, unchecked
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US
+from adjudicator.games.visegrad.occupation import ENTERED, OCCUPIED, Occupation
 from wargame.wording import counted
 
 NAMES = {US: "The United States", ROMANIA: "Romania", ITALY: "Italy"}
 
+AT_WAR = Fact[Mapping[str, bool | None]](dict.fromkeys(NAMES, False))
+"""None where earlier logs would have to say."""
+LAST_ROLLED = Fact(0)
+"""The turn of the latest roll."""
+ROLL_OWED = Fact(0)
+"""The turn whose roll has not been made, until the next combat phase."""
+ROLLED_EARLY = Fact(0)
+"""A die from the Allied player turn, which counts once that is over."""
 
-class Intervention(Chapter):
+
+class Intervention(Verb):
+    id = "intervention-roll"
+    forms = (Form.ROLL,)
+    buttons = (US,)
     faults = ("intervention.rolled-twice",)
+    late = Leeway(within=25)
 
-    def join(self) -> None:
-        self.joined: dict[str, bool | None] = dict.fromkeys(NAMES, False if self.referee.known else None)
-        """None where earlier logs would have to say."""
-        self._rolled_for: set[int] = set()
-        for line in self.referee.scenario.placements:
-            piece = self.position.pieces.get(line.piece)
+    def join(self, state: State) -> None:
+        at_war: dict[str, bool | None] = dict.fromkeys(NAMES, False if state.known else None)
+        for line in self.book.scenario.placements:
+            piece = state.position.pieces.get(line.piece)
             if line.event in NAMES and piece and piece.place != self.game.starting_place(line):
-                self.joined[line.event] = self.joined[US] = True
-        self._owed: int | None = None
-        self._early: int | None = None
-        """A roll made during the Allied player turn, which counts once that is over."""
-        self._before_guess: dict[str, bool | None] | None = None
-        """Who had joined before a plain roll was taken to be this turn's."""
+                at_war[line.event] = at_war[US] = True
+        state[AT_WAR] = at_war
 
-    @property
-    def occupation(self) -> Occupation:
-        return self.referee.chapter(Occupation)
-
-    def begin_phase(self) -> None:
-        does, turn = self.referee.phase.does, self.referee.moment.turn
+    def begin_phase(self, state: State) -> None:
+        does, turn = state.phase.does, state.moment.turn
         if "end" in does:
-            if self._early is not None:
-                self._roll(self._early, turn)
-                self._early = None
-            self._follow_us()
-            could_succeed = 1 - len(self.occupation.entered) < turn < self.referee.last_turn
-            self._owed = (
-                turn if could_succeed and self.joined[US] is False and turn not in self._rolled_for else None
+            if die := state[ROLLED_EARLY]:
+                state[ROLLED_EARLY] = 0
+                self._resolve(state, die)
+            self._follow_us(state)
+            could_succeed = 1 - len(state[ENTERED]) < turn < self.book.last_turn
+            if could_succeed and state[AT_WAR][US] is False and state[LAST_ROLLED] != turn:
+                state[ROLL_OWED] = turn
+        elif "combat" in does and state[ROLL_OWED]:
+            message = (
+                f"No roll for US intervention was made for turn {state[ROLL_OWED]}, so that chance is lost."
             )
-        elif "combat" in does and self._owed:
-            message = f"No roll for US intervention was made for turn {self._owed}, so that chance is lost."
-            self.referee.rule(note("intervention.no-roll", message))
-            self._owed = None
+            state.say(note("intervention.no-roll", message))
+            state[ROLL_OWED] = 0
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        return Need("end", plain=True) if isinstance(event, ev.Rolled) and event.purpose == US else None
+    def offers(self, state: State) -> Iterator[Action]:
+        turn = state.moment.turn
+        if (
+            "end" in state.phase.does
+            and state[LAST_ROLLED] != turn < self.book.last_turn
+            and not state[AT_WAR][US]
+        ):
+            yield self.action()
 
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Rolled) or not is_roll(event, US):
-            return False
-        does, turn = self.referee.phase.does, self.referee.moment.turn
-        if not event.purpose and turn == self.referee.last_turn and "end" in does:
-            return False
-        guessed = not event.purpose and self._closes_the_turn()
-        if "end" not in does and not guessed:
-            # The button is often pressed before the roll is remembered.
-            quiet = "administration" in does or ("replacement" in does and self._owed is not None)
-            if not ((turn > 1 and quiet) or (event.purpose and self._owed is not None)):
-                return False
-            turn -= 1
-        return self._take(event, turn, guessed)
+    def _turn(self, state: State) -> int:
+        """Which turn a roll is for: in Administration, the one before."""
+        return state.moment.turn - ("administration" in state.phase.does)
 
-    def out_of_phase(self, event: ev.Event) -> bool:
-        turn = self.referee.moment.turn
-        if not (isinstance(event, ev.Rolled) and event.purpose == US and self.referee.side == ALLIED):
-            return False
-        if turn in self._rolled_for:
-            return self._take(event, turn)
-        self._rolled_for.add(turn)
-        self._early = event.total
-        message = "The roll for US intervention was made before the End of Turn, and takes effect then."
-        self.referee.rule(note("intervention.rolled-early", message))
-        return True
-
-    def _closes_the_turn(self) -> bool:
-        """Whether a plain roll is the last act of the Allied player turn, with nothing else to be for."""
-        if not self.referee.is_for("combat", ALLIED) and not self.referee.is_for("movement", ALLIED):
-            return False
-        places = (unit.place for unit in self.position.units(ALLIED) if unit.place)
-        on_e77 = any(way.id == "e77" for place in places for way in self.world.routes_in(place))
-        if self.position.attacks or self.joined[US] or (on_e77 and "movement" in self.referee.phase.does):
-            return False
-        for event in self.referee.upcoming():
-            if isinstance(event, ev.Phased):
-                break
-            piece = (
-                self.position.pieces.get(event.piece) if isinstance(event, ev.Moved | ev.Flipped) else None
+    def fits(self, state: State, seen: Action) -> bool:
+        if "administration" in state.phase.does:
+            return 0 < self._turn(state) == state[LAST_ROLLED] or (
+                state.moment == state.joined and self._turn(state) > 0
             )
-            if isinstance(event, ev.Rolled | ev.Attacked) or (piece and piece.is_unit):
-                return False
-        return True
+        return "end" in state.phase.does or (state.side == ALLIED and "interdiction" not in state.phase.does)
 
-    def _take(self, event: ev.Rolled, turn: int, guessed: bool = False) -> bool:
-        if turn in self._rolled_for and self._before_guess and event.purpose:
-            self.joined = self._before_guess
-        elif turn in self._rolled_for:
-            if event.purpose:
-                message = f"The roll for US intervention had been made for turn {turn}; the first stands."
-                self.referee.rule(illegal("intervention.rolled-twice", message))
-            return bool(event.purpose)
-        self._before_guess = dict(self.joined) if guessed else None
-        self._rolled_for.add(turn)
-        self._owed = None
-        self._roll(event.total, turn)
-        return True
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if state[LAST_ROLLED] == self._turn(state):
+            message = (
+                f"The roll for US intervention had been made for turn {state[LAST_ROLLED]}; the first stands."
+            )
+            yield illegal("intervention.rolled-twice", message)
+        elif state.side == ALLIED:
+            message = "The roll for US intervention was made before the End of Turn, and takes effect then."
+            yield note("intervention.rolled-early", message, unlikely=6)
 
-    def _roll(self, roll: int, turn: int) -> None:
-        if self.joined[US]:
+    def perform(self, state: State, action: Action) -> None:
+        if state.at_fault:
             return
-        entered = len(self.occupation.entered)
+        state[LAST_ROLLED], state[ROLL_OWED] = self._turn(state), 0
+        if state.side == ALLIED:
+            state[ROLLED_EARLY] = action.total
+        else:
+            self._resolve(state, action.total)
+
+    def _resolve(self, state: State, roll: int) -> None:
+        if state[AT_WAR][US]:
+            return
+        entered, turn = len(state[ENTERED]), self._turn(state)
         less = f", less {entered} for {counted(entered, 'country', 'countries')} entered," if entered else ""
         sums = f"A roll of {roll}{less} on turn {turn}"
         if roll - entered < turn:
-            self.joined[US] = True
-            self.referee.rule(legal("intervention.joins", f"{sums}: the United States intervenes."))
-            self._follow_us()
-        elif self.referee.known:
-            self.referee.rule(legal("intervention.stays-out", f"{sums}: the United States stays out."))
+            state[AT_WAR] = {**state[AT_WAR], US: True}
+            state.say(legal("intervention.joins", f"{sums}: the United States intervenes."))
+            self._follow_us(state)
+        elif state.known:
+            state.say(legal("intervention.stays-out", f"{sums}: the United States stays out."))
         else:
-            message = f"{sums} fails, unless earlier logs show more countries entered."
-            self.referee.rule(unchecked("intervention.unknown", message))
+            state.say(
+                unchecked(
+                    "intervention.unknown", f"{sums} fails, unless earlier logs show more countries entered."
+                )
+            )
 
-    def _follow_us(self) -> None:
-        occupation, known = self.occupation, self.referee.known
-        few_centers = occupation.wrecked <= self.game.rules.special["romania_centers"]
-        capital_fell = bool(occupation.occupied & occupation.western_capitals)
-        for ally, rule, sure in ((ROMANIA, "12.1", few_centers and known), (ITALY, "12.2", capital_fell)):
-            if sure and self.joined[US] and not self.joined[ally]:
-                self.joined[ally] = True
-                self.referee.rule(legal("intervention.joins", f"{NAMES[ally]} intervenes.", rule=rule))
+    def _follow_us(self, state: State) -> None:
+        occupation = self.book[Occupation]
+        few_centers = occupation.wrecked(state) <= self.game.rules.special["romania_centers"]
+        capital_fell = bool(state[OCCUPIED] & occupation.western_capitals)
+        for ally, rule, sure in (
+            (ROMANIA, "12.1", few_centers and state.known),
+            (ITALY, "12.2", capital_fell),
+        ):
+            if sure and state[AT_WAR][US] and not state[AT_WAR][ally]:
+                state[AT_WAR] = {**state[AT_WAR], ally: True}
+                state.say(legal("intervention.joins", f"{NAMES[ally]} intervenes.", rule=rule))
 
-    def awaited(self) -> Iterator[Awaited]:
-        if self._owed:
-            yield Awaited(ALLIED, f"roll for US intervention (turn {self._owed})")
+    def owed(self, state: State) -> Iterator[Owed]:
+        if state[ROLL_OWED]:
+            verbs = (self.id,) if "end" in state.phase.does else ()
+            yield Owed(ALLIED, f"roll for US intervention (turn {state[ROLL_OWED]})", verbs=verbs)
 
-    def tallies(self) -> Iterator[Tally]:
+    def words(self, state: State, action: Action) -> str:
+        return "roll for US intervention"
+
+    def tallies(self, state: State) -> Iterator[Tally]:
         words = {True: "at war", False: "neutral", None: "not known"}
         yield Tally(
-            "Intervention", tuple((NAMES[ally], words[joined]) for ally, joined in self.joined.items())
+            "Intervention", tuple((NAMES[ally], words[joined]) for ally, joined in state[AT_WAR].items())
         )

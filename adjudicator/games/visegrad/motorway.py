@@ -1,107 +1,91 @@
 """9.2 and 9.6: interdicted units, and jams on the E77."""
 
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import pairwise
+from typing import NamedTuple
 
-from adjudicator.games.visegrad.interdiction import Interdiction
-from adjudicator.games.visegrad.names import is_roll
-from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Finding, illegal, unchecked
-from adjudicator.referee.phases import is_play
-from adjudicator.rules.combat import Combat
-from adjudicator.rules.journey import Drag, Journey, Trace
-from adjudicator.rules.movement import Movement
-from adjudicator.rules.mover import Mover
-from adjudicator.rules.search import Spread, fine
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, ids, illegal, silent, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad.interdiction import INTERDICTED
+from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.journey import Journey
+from adjudicator.rules.movement import JOURNEYS, LAST_MOVED, Leg, Movement
+from adjudicator.rules.mover import Mover, Way
+from adjudicator.rules.search import Spread, as_price
 from wargame.places import Place
-from wargame.values import Number
 from wargame.wording import counted
 
-INTERDICTED = "interdicted"
 JAM = 1
 
 Progress = tuple[Place, int, bool]
 """A hex, the E77 steps taken to reach it, and whether the last step was one."""
 
 
+class Traffic(NamedTuple):
+    unit: str
+    """Empty for a plain die."""
+    stack: tuple[str, ...]
+    die: int
+
+
+TRAFFIC = Fact[tuple[Traffic, ...]]((), "phase")
+
+
+def rolls_of(state: State, unit: Piece) -> list[int]:
+    """Its own, or else its stack's."""
+    own = [roll.die for roll in state[TRAFFIC] if roll.unit == unit.id]
+    return own or [roll.die for roll in state[TRAFFIC] if unit.id in roll.stack]
+
+
 class VisegradMovement(Movement):
     faults = ("move.interdicted", "move.e77-roll-owed", "move.e77-jam")
+    early = Leeway(within=40, excuses=("move.e77-roll-owed",))
 
-    def begin_phase(self) -> None:
-        super().begin_phase()
-        self._rolls: list[tuple[str, set[str], int]] = []
-        """Each roll's unit, the units stacked with that, and the die."""
-
-    def allowance(self, unit: Piece) -> tuple[Number, str]:
-        return (
-            (0, INTERDICTED)
-            if unit.id in self.referee.chapter(Interdiction).pinned
-            else super().allowance(unit)
+    def prepare(self) -> None:
+        super().prepare()
+        steps = (
+            step
+            for route in self.game.world.routes
+            if route.terrain == "e77"
+            for step in pairwise(route.places)
         )
+        self.e77 = {each for step in steps for each in (step, step[::-1])}
 
-    def fault(self, journey: Journey, trace: Trace, drag: Drag) -> Finding:
-        finding = super().fault(journey, trace, drag)
-        if drag.mover.why != INTERDICTED or finding.code not in ("move.too-far", "move.through-zoc"):
+    def e77_steps(self, route: tuple[Place, ...]) -> int:
+        return sum(step in self.e77 for step in pairwise(route))
+
+    def fault(self, state: State, leg: Leg, to: Place) -> Finding:
+        finding, unit = super().fault(state, leg, to), leg.mover.unit
+        if INTERDICTED not in leg.mover.why or finding.code not in ("move.too-far", "move.through-zoc"):
             return finding
-        hexes = f"{journey.starts[0].place.id} to {drag.to.id}"
-        if journey.unit.id in self.referee.chapter(Interdiction).hearsay:
-            message = (
-                f"{journey.unit.name} went from {hexes} under an Interdicted marker that may be an old one."
-            )
-            return unchecked("interdiction.unknown", message, pieces=finding.pieces, route=finding.route)
-        message = f"{journey.unit.name} is interdicted and may move only one hex, and went from {hexes}."
+        hexes = f"{leg.journey.starts[0].place.id} to {to.id}"
+        message = f"{unit.name} is interdicted and may move only one hex, and went from {hexes}."
         return replace(finding, code="move.interdicted", message=message, reconstructed=False)
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if isinstance(event, ev.Rolled) and event.purpose == "e77" and event.piece:
-            return Need("movement", position.side(position[event.piece]))
-        return super().needs(event, position)
-
-    def judge(self, event: ev.Event) -> bool:
-        if not (
-            isinstance(event, ev.Rolled) and is_roll(event, "e77") and "movement" in self.referee.phase.does
-        ):
-            return super().judge(event)
-        if not event.piece and (self.position.attacks or self._is_for_combat(event)):
-            return False
-        place = self.position[event.piece].place if event.piece else None
-        mates = {unit.id for unit in self.position.units_at(place)} if place else set()
-        self._rolls.append((event.piece, mates, event.total))
-        return True
-
-    def _is_for_combat(self, roll: ev.Rolled) -> bool:
-        """The phase button may have been forgotten. Once a unit has taken the E77, only a result shows that."""
-        if not self.referee.chapter(Combat).plans.opens_combat(roll):
-            return False
-        routes = (journey.trace(journey.drags).way.route for journey in self.journeys.values())
-        rest = takewhile(lambda event: not isinstance(event, ev.Phased), self.referee.upcoming())
-        result_follows = any(is_play(event, self.position) for event in rest)
-        return result_follows or not any(any(map(self._is_e77, route, route[1:])) for route in routes)
-
-    def _is_e77(self, start: Place, end: Place) -> bool:
-        return any(way.id == "e77" for way in self.world.routes_between(start, end))
-
-    def inspect(self, journey: Journey, drags: list[Drag], trace: Trace) -> Finding | None:
-        unit, route = journey.unit, trace.way.route
-        if "airborne" in unit.counter.tags or not any(map(self._is_e77, route[:-2], route[1:])):
-            return None
-        own = [die for who, _, die in self._rolls if who == unit.id]
-        rolls = own or [die for _, mates, die in self._rolls if unit.id in mates]
-        if JAM not in rolls and len(rolls) >= sum(map(self._is_e77, route[:-2], route[1:])):
-            return None
-        owed = self._rolls_owed(journey, drags)
-        rolls = rolls[:owed]
-        went = f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77"
+    def inspect(self, state: State, leg: Leg, way: Way) -> Iterator[Finding]:
+        unit, route = leg.mover.unit, leg.journey.way.route[:-1] + way.route
+        # A roll for the move's last step could change nothing.
+        most = 0 if "airborne" in unit.counter.tags else self.e77_steps(route[:-1])
+        rolls = rolls_of(state, unit) if most else []
+        if JAM not in rolls and len(rolls) >= most:
+            return
+        owed = self._rolls_owed(state, leg.journey, leg.mover, route[-1])
+        rolls, went = (
+            rolls[:owed],
+            f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77",
+        )
         if JAM in rolls:
             finding = illegal(
                 "move.e77-jam",
                 f"{went}, and its roll of {JAM} stops it at step {rolls.index(JAM) + 1} of that road.",
             )
         elif len(rolls) >= owed:
-            return None
-        elif sum(not who for who, _, _ in self._rolls) >= owed - len(rolls):
+            return
+        elif sum(not roll.unit for roll in state[TRAFFIC]) >= owed - len(rolls):
             finding = unchecked(
                 "move.e77-unknown", f"{went}. I cannot tell which of the plain rolls were its own."
             )
@@ -109,23 +93,62 @@ class VisegradMovement(Movement):
             finding = illegal(
                 "move.e77-roll-owed", f"{went}: it owes {counted(owed, 'roll')} and made {len(rolls)}."
             )
-        stand_in = drags[-1].mover.ground.is_reconstructed(route)
-        return replace(finding, pieces=(unit,), places=route[-1:], route=route, reconstructed=stand_in)
+        stand_in = leg.mover.ground.is_reconstructed(route)
+        yield replace(finding, pieces=(unit,), places=route[-1:], route=route, reconstructed=stand_in)
 
-    def _rolls_owed(self, journey: Journey, drags: list[Drag]) -> int:
-        """On the legal route that needs fewest. A roll for the move's last step could change nothing."""
-        reached = {(start.place, 0, False): fine(start.cost) for start in journey.starts if not start.stops}
-        fresh = {(start.place, 0, False) for start in journey.starts if not start.walked_in}
-        for drag in drags:
-            spread = self._spread(drag.mover, reached, fresh)
-            reached = {node: price for node, price in spread.price.items() if node[0] == drag.to}
-        return min((steps - last for _, steps, last in reached), default=0)
+    def _rolls_owed(self, state: State, journey: Journey, mover: Mover, to: Place) -> int:
+        """On the legal route that needs fewest."""
 
-    def _spread(self, mover: Mover, starts: dict[Progress, int], fresh: set[Progress]) -> Spread[Progress]:
-        def onward(node: Progress) -> list[tuple[Progress, int]]:
-            steps = (
-                (end, price, self._is_e77(node[0], end)) for end, price in mover.steps(node[0], node in fresh)
+        def ends() -> dict[Place, int]:
+            reached = {
+                (start.place, 0, False): as_price(start.cost) for start in journey.starts if not start.stops
+            }
+            fresh = {(start.place, 0, False) for start in journey.starts if not start.walked_in}
+
+            def onward(node: Progress) -> list[tuple[Progress, int]]:
+                steps = (
+                    (end, price, (node[0], end) in self.e77)
+                    for end, price in mover.steps(node[0], node in fresh)
+                )
+                return [((end, node[1] + on_e77, on_e77), price) for end, price, on_e77 in steps]
+
+            for stop in (*journey.stops, None):
+                spread = Spread(reached, onward, as_price(mover.allowance))
+                reached = {node: price for node, price in spread.price.items() if stop in (None, node[0])}
+            return {place: steps - last for place, steps, last in sorted(reached, key=lambda n: n[2] - n[1])}
+
+        return state.remember(("e77", mover.unit.id, mover.allowance), ends).get(to, 0)
+
+
+class TrafficRoll(Verb):
+    id = "traffic-roll"
+    forms = (Form.ROLL,)
+    buttons = ("e77",)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        journey = state[JOURNEYS].get(state[LAST_MOVED])
+        if journey and "airborne" not in (unit := state[state[LAST_MOVED]]).counter.tags:
+            rolls = rolls_of(state, unit)
+            if JAM not in rolls and len(rolls) < self.book[VisegradMovement].e77_steps(journey.way.route):
+                yield self.action(unit)
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        if seen.piece:
+            return [seen] if state.is_for("movement", self.side_of(state, seen)) else []
+        return [seen] if "movement" in state.phase.does and len(seen.dice) == 1 and not state[PLANS] else []
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if not action.piece:
+            road = {place for place, _ in self.book[VisegradMovement].e77}
+            routes = (place for journey in state[JOURNEYS].values() for place in journey.way.route)
+            in_use = not road.isdisjoint(
+                (*routes, *(unit.place for unit in state.position.units(state.side)))
             )
-            return [((end, node[1] + on_e77, on_e77), price) for end, price, on_e77 in steps]
+            yield silent("A roll for the E77 is made for a unit.", unlikely=0.5 if in_use else 8)
 
-        return Spread(starts, onward, fine(mover.allowance))
+    def perform(self, state: State, action: Action) -> None:
+        stack = state.position.units_at(state[action.piece].place) if action.piece else []
+        state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total),)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for {state[action.piece].name} on the E77" if action.piece else "roll for the E77"

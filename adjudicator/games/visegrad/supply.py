@@ -1,113 +1,144 @@
 """7.4 and 7.5: supply drops, and the sources that open up to the Allies."""
 
-from adjudicator.games.visegrad.aircraft import Aircraft
-from adjudicator.games.visegrad.intervention import Intervention
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad.air_combat import lose
+from adjudicator.games.visegrad.intervention import AT_WAR
+from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, PARDONED, assign, spent
 from adjudicator.games.visegrad.names import ALLIED, US
-from adjudicator.games.visegrad.occupation import Occupation
-from adjudicator.referee.findings import When, illegal, legal, names, note
-from adjudicator.referee.referee import Referee
-from adjudicator.rules.supply import Supply
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.games.visegrad.occupation import ENTERED, OVERFLOWN
+from adjudicator.rules.supply import CUT_OFF, OUT, Supply
+from adjudicator.rules.supply_lines import SupplyLines
 from wargame import select
 from wargame.places import Place
 
+DROPS = Fact[tuple[Piece, ...]]((), "phase")
+"""Aircraft given up, as they stood, until the supply check shows which stack each feeds."""
+PERHAPS_DROPPED = Fact[frozenset[str]](frozenset(), "phase")
+"""Sides that may have made a drop in this phase, before the first log."""
+
+
+class VisegradLines(SupplyLines):
+    def prepare(self) -> None:
+        super().prepare()
+        self._western = frozenset(select.places(self.game.world, self.game.rules.special["western_sources"]))
+        self._widened = self._western | self._homes[ALLIED]
+
+    def sources(self, state: State, side: str) -> frozenset[Place]:
+        opened = side == ALLIED and (state[AT_WAR][US] or state[ENTERED] or state[OVERFLOWN])
+        return self._widened if opened else super().sources(state, side)
+
+    def doubtful_sources(self, state: State, side: str) -> frozenset[Place]:
+        return (
+            self._western - self.sources(state, side) if side == ALLIED and not state.known else frozenset()
+        )
+
 
 class VisegradSupply(Supply):
-    faults = ("supply.drop-wrong-phase",)
-
-    def __init__(self, referee: Referee) -> None:
-        super().__init__(referee)
-        self._western = frozenset(select.places(self.world, self.game.rules.special["western_sources"]))
-        self._drops: dict[str, tuple[Piece, When]] = {}
-        """Aircraft given up, as they stood, until the supply check shows which stack each feeds."""
-
-    def sources(self, side: str) -> frozenset[Place]:
-        occupation = self.referee.chapter(Occupation)
-        opened = self.referee.chapter(Intervention).joined[US] or occupation.entered or occupation.overflown
-        return super().sources(side) | self._western if side == ALLIED and opened else super().sources(side)
-
-    def doubtful_sources(self, side: str) -> frozenset[Place]:
-        return (
-            self._western - self.sources(side) if side == ALLIED and not self.referee.known else frozenset()
-        )
-
     def regains_at_once(self) -> bool:
-        return self.referee.options["supply-regained"] == "at-once"
+        return self.book.options["supply-regained"] == "at-once"
 
-    def join(self) -> None:
-        super().join()
-        given_up = (
-            piece for piece in self.position if "cas" in piece.counter.tags and self.position.is_dead(piece)
+    def join(self, state: State) -> None:
+        super().join(state)
+        lost = (
+            piece
+            for piece in state.position.select("cas")
+            if state.position.is_dead(piece) and not state.known
         )
-        self._perhaps_dropped = {
-            (self.position.side(piece), self.referee.moment) for piece in given_up if not self.referee.known
-        }
+        state[PERHAPS_DROPPED] = frozenset(map(state.position.side, lost))
 
-    def may_be_excused(self, unit: Piece) -> bool:
-        dropped = (self.position.side(unit), self.referee.moment) in self._perhaps_dropped
-        return dropped or super().may_be_excused(unit)
+    def may_be_excused(self, state: State, unit: Piece) -> bool:
+        return state.position.side(unit) in state[PERHAPS_DROPPED] or super().may_be_excused(state, unit)
 
-    def _may_drop(self, side: str) -> bool:
+    def check(self, state: State, side: str) -> None:
+        super().check(state, side)
+        for aircraft in state[DROPS]:
+            self.book[SupplyDrop].deliver(state, aircraft)
+
+
+class SupplyDrop(Verb):
+    """A CAS unit that its owner gives up while he moves is a supply drop, declared or not."""
+
+    id = "supply-drop"
+    forms = (Form.PRESS, Form.DRAG)
+    buttons = ("supply-drop",)
+    faults = ("supply.drop-wrong-phase",)
+    opens_phase = False
+    rethought_until = "phase"
+
+    def _is_time(self, state: State, side: str) -> bool:
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""
-        return self.referee.is_for("supply", side) or self.referee.is_for("combat", side)
+        return state.is_for("supply", side) or state.is_for("combat", side)
 
-    def judge(self, event: ev.Event) -> bool:
-        if not (isinstance(event, ev.Declared) and event.action == "supply-drop" and event.piece):
+    def offers(self, state: State) -> Iterator[Action]:
+        for piece in (state[id_] for id_ in state[MISSIONS]) if "supply" in state.phase.does else ():
+            if "cas" in piece.counter.tags and state.position.side(piece) == state.side:
+                yield self.action(piece)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece, role = state.position.pieces.get(seen.piece), state.position.role
+        if not piece or "cas" not in piece.counter.tags or role(piece.place):
             return False
-        piece, aircraft = self.position[event.piece], self.referee.chapter(Aircraft)
-        side = self.position.side(piece)
-        if not self._may_drop(side):
-            message = f"{piece.name} dropped supply in {self.referee.phase.name}."
-            self.referee.rule(illegal("supply.drop-wrong-phase", message, pieces=(piece,)))
-            aircraft.pardoned.add(piece.id)
-        elif piece.place and not self.world.site(piece.place).role:
-            if piece.on_map:
-                aircraft.fly(piece.place, side)
-                aircraft.land(piece.place)
-            else:
-                aircraft.take_off(piece, piece.place)
-            aircraft.doomed[piece.id] = self.referee.now
-            self._drop(piece)
-        return True
+        if seen.form is Form.PRESS:
+            return True
+        side = state.position.side(piece)
+        needed = state.is_for("supply", side) or (
+            self._is_time(state, side) and bool(self._hungry(state, piece))
+        )
+        return role(seen.place) == "dead" and not seen.option and piece.id not in state[PARDONED] and needed
 
-    def watch(self, event: ev.Event) -> None:
-        super().watch(event)
-        if not isinstance(event, ev.Moved) or self.position.correcting:
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece = state[action.piece]
+        if self._is_time(state, state.position.side(piece)):
+            yield from spent(state, piece, piece.place if piece.on_map else None)
+        else:
+            message = f"{piece.name} dropped supply in {state.phase.name}."
+            yield illegal("supply.drop-wrong-phase", message, pieces=(piece,), places=places_of([piece]))
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        assign(state, piece.id, None)
+        if not self._is_time(state, state.position.side(piece)):
+            state[PARDONED] |= {piece.id}
             return
-        aircraft = self.referee.chapter(Aircraft)
-        # A CAS unit that its owner gives up while he moves is a supply drop, declared or not.
-        if (piece := aircraft.given_up(event.piece)) and "cas" in piece.counter.tags:
-            side = self.position.side(piece)
-            if self.referee.is_for("supply", side) or (self._may_drop(side) and self._hungry(piece)):
-                aircraft.account_for(piece)
-                if piece.place:
-                    aircraft.take_off(piece, piece.place)
-                self._drop(piece)
+        state[FLOWN] |= {piece.id}
+        lose(state, piece)
+        if "supply" in state.phase.does:
+            state[DROPS] += (piece,)
+        else:
+            self.deliver(state, piece)
 
-    def _drop(self, piece: Piece) -> None:
-        self._drops[piece.id] = piece, self.referee.now
-        if "supply" not in self.referee.phase.does:
-            self._deliver()
-
-    def check(self, side: str) -> None:
-        super().check(side)
-        self._deliver()
-
-    def _hungry(self, aircraft: Piece) -> list[Piece]:
+    def _hungry(self, state: State, aircraft: Piece) -> list[Piece]:
         """The stack under the aircraft; failing that, one that is cut off and has no marker."""
-        out = [unit for unit in self.position.units(self.position.side(aircraft)) if unit.id in self.out]
-        places = [aircraft.place] if aircraft.on_map else [u.place for u in sorted(out, key=self.is_marked)]
-        return [unit for unit in out if unit.place in places[:1]]
+        out = [unit for unit in state.position.units(state.position.side(aircraft)) if unit.id in state[OUT]]
+        out.sort(key=lambda unit: self.book[Supply].is_marked(state, unit))
+        place = aircraft.place if aircraft.on_map or not out else out[0].place
+        return [unit for unit in out if unit.place == place]
 
-    def _deliver(self) -> None:
-        for piece, when in self._drops.values():
-            if fed := self._hungry(piece):
-                self.out -= {unit.id for unit in fed}
-                message = f"{piece.name} is given up to supply {names(fed)}."
-                self.referee.rule(legal("supply.dropped", message, pieces=(piece, *fed)), when)
-            else:
-                self.referee.rule(
-                    note("supply.drop-wasted", f"{piece.name} is given up, and no unit needed it."), when
+    def deliver(self, state: State, aircraft: Piece) -> None:
+        cause = Cause((self.id,), (aircraft.id,)) if "supply" in state.phase.does else None
+        if fed := self._hungry(state, aircraft):
+            state[OUT], state[CUT_OFF] = state[OUT].difference(ids(fed)), state[CUT_OFF].difference(ids(fed))
+            message = f"{aircraft.name} is given up to supply {names(fed)}."
+            state.say(
+                legal("supply.dropped", message, pieces=(aircraft, *fed), places=places_of(fed), cause=cause)
+            )
+        else:
+            message = f"{aircraft.name} is given up, and no unit needed it."
+            state.say(
+                note(
+                    "supply.drop-wasted",
+                    message,
+                    pieces=(aircraft,),
+                    places=places_of([aircraft]),
+                    cause=cause,
                 )
-        self._drops.clear()
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"give up {state[action.piece].name} to drop supply"

@@ -1,0 +1,148 @@
+"""3.1 and 10.2 to 10.4: what the Replacement Chart buys."""
+
+from collections.abc import Iterator, Mapping
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, illegal, legal, places_of, silent, unchecked
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.visegrad.cyberwar import box
+from adjudicator.games.visegrad.defections import DEFECTORS, UKRAINIAN
+from adjudicator.games.visegrad.intervention import AT_WAR
+from adjudicator.games.visegrad.missions import FLOWN, ON_CREDIT, Mission, assign, is_aircraft
+from adjudicator.games.visegrad.names import RUSSIAN, US
+from adjudicator.rules.replacements import Replacements, allotment
+from wargame.sequence import Moment
+
+POINTS_USED = Fact[Mapping[str, int]]({})
+GIFTS_TAKEN = Fact[frozenset[str]](frozenset())
+
+
+class Buy(Verb):
+    """An aircraft or a Cyberwar marker leaves the tray or the dead pile. US aircraft come free, once."""
+
+    id = "buy"
+    forms = (Form.DRAG,)
+    faults = ("air.too-many-bought", "cyberwar.straight-to-table")
+    routine = True
+    rethought_until = "phase"
+
+    def prepare(self) -> None:
+        self._gifts = {line.piece for line in self.book.scenario.placements if line.event == US}
+        assert self.game.rules.replacements
+        self._chart = self.game.charts[self.game.rules.replacements.chart]
+
+    def is_gift(self, state: State, piece: Piece) -> bool:
+        return (
+            piece.id in self._gifts
+            and piece.id not in state[GIFTS_TAKEN]
+            and not state.position.is_dead(piece)
+        )
+
+    def _is_early(self, state: State, side: str) -> bool:
+        """Players buy their first aircraft as they set up (3.1). Turn 1's points pay for them."""
+        order = self.game.sequence.order
+        return order(state.moment) < order(Moment(1, f"{side}-replacements"))
+
+    def _sums(self, state: State, piece: Piece) -> tuple[int, int, str]:
+        side = state.position.side(piece)
+        used = state[POINTS_USED].get(side, 0) + 1
+        has = allotment(self._chart, self.game.rules.special["air_points"][side], max(state.moment.turn, 1))
+        return (
+            used,
+            has,
+            f"{piece.name} is bought for an air point. This turn that makes {used}, of {has} allowed.",
+        )
+
+    def offers(self, state: State) -> Iterator[Action]:
+        side = state.side
+        stored = (
+            (piece for piece in state.position.select(f"{side} support") if state.position.role(piece.place))
+            if side
+            else ()
+        )
+        for piece in {
+            (each.counter.id, self.is_gift(state, each)): each for each in reversed(list(stored))
+        }.values():
+            home = state.world.places[f"{side}-air"] if is_aircraft(piece) else box(state, side, "track")
+            if self.fits(state, action := self.action(piece, place=home)):
+                yield action
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece, role = state[seen.piece], state.position.role
+        if piece.counter.kind != "support" or not role(piece.place) or role(seen.place):
+            return False
+        if self.is_gift(state, piece):
+            return state[AT_WAR][US] is not False
+        side = state.position.side(piece)
+        return state.is_for("replacement", side) or (
+            self._is_early(state, side) and not is_on_map(seen.place)
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, places = state[action.piece], (action.place,) if action.place else ()
+        side, (used, has, sums) = state.position.side(piece), self._sums(state, piece)
+        if self.is_gift(state, piece):
+            if state[AT_WAR][US] is None:
+                message = (
+                    f"{piece.name} comes with US intervention, and I cannot tell whether that has happened."
+                )
+                yield unchecked("reinforcement.unknown", message, pieces=(piece,), places=places)
+        elif used > has:
+            stand_in = self._chart.reconstructed and state.moment.turn > 1
+            yield illegal("air.too-many-bought", sums, pieces=(piece,), places=places, reconstructed=stand_in)
+        elif action.place == box(state, side, "table"):
+            message = f"A replenished {piece.name} goes on the Track, not the Table."
+            yield illegal("cyberwar.straight-to-table", message, pieces=(piece,), places=places)
+        elif self._is_early(state, side):
+            yield silent("Aircraft are bought in the Replacement Phase.")
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        side, (used, _, sums) = state.position.side(piece), self._sums(state, piece)
+        if self.is_gift(state, piece):
+            state[GIFTS_TAKEN] |= {piece.id}
+        else:
+            state[POINTS_USED] = {**state[POINTS_USED], side: used}
+            if not state.at_fault:
+                state.say(legal("air.bought", sums, pieces=(piece,)))
+            if self._is_early(state, side):
+                state[ON_CREDIT] |= {piece.id}
+        # One that is bought back can fly again in the same turn (10.3).
+        state[FLOWN] -= {piece.id}
+        assign(
+            state, piece.id, Mission(action.place) if is_aircraft(piece) and is_on_map(action.place) else None
+        )
+        state.handle(action)
+
+    def begin_phase(self, state: State) -> None:
+        if "replacement" in state.phase.does:
+            state[ON_CREDIT] = frozenset(
+                id_ for id_ in state[ON_CREDIT] if state.position.side(state[id_]) != state.side
+            )
+
+    def end_phase(self, state: State) -> None:
+        if "end" in state.phase.does:
+            state[POINTS_USED] = {}
+
+    def words(self, state: State, action: Action) -> str:
+        piece = state[action.piece]
+        return f"{'take' if self.is_gift(state, piece) else 'buy'} a {piece.name}"
+
+
+class VisegradReplacements(Replacements):
+    def objection(self, state: State, before: Piece, unit: Piece) -> Finding | None:
+        places = places_of([unit])
+        if not before.on_map and unit.id in state[DEFECTORS]:
+            message = f"{unit.name} defected, and is out of the game for good."
+            return illegal("replacement.not-eligible", message, rule="14.0", pieces=(unit,), places=places)
+        objection = super().objection(state, before, unit)
+        if not (objection or before.on_map or state.known) and state.position.picks(UKRAINIAN, unit):
+            message = f"{unit.name} may be rebuilt only if it did not defect, which earlier logs would show."
+            return unchecked("replacement.unknown", message, rule="14.0", pieces=(unit,), places=places)
+        return objection
+
+    def is_reconstructed(self, state: State) -> bool:
+        """The rulebook gives Russia's steps for turn 1."""
+        return super().is_reconstructed(state) and not (state.moment.turn == 1 and state.side == RUSSIAN)
