@@ -88,9 +88,10 @@ def _measure_sheet(game: Game, board: str) -> None:
 
     art = BoardArt(game, board)
     width, height = (math.ceil(side * art.plan.zoom) for side in art.arrangement[:2])
+    paper = [side * art.plan.zoom * art.mm_per_pixel for side in art.on_paper[:2]]
     try:
         render.pixels(Drawing(width, height, title=art.layout.board.name))
-        check_size(art.layout.board, width * art.mm_per_pixel, height * art.mm_per_pixel)
+        check_size(art.layout.board, *paper)
     except InputError as error:
         raise InputError(
             f"{error}, or shorten the notes, charts and credits that are printed beside it"

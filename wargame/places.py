@@ -109,4 +109,6 @@ class Board:
     """Degrees clockwise from straight up."""
     charts: tuple[ChartId, ...] = ()
     """Charts printed beside the map."""
+    sheet: str = ""
+    """The paper that it is printed on, such as `22x17in`. Without one it takes the least that it can."""
     artwork: Artwork | None = None

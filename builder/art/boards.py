@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from builder.art import render
+from builder.art.arrivals import arrivals
 from builder.art.images import read_image
 from builder.art.themes import Theme, theme_of
 from builder.art.workshop import Order, Workshop, finished, key
@@ -22,6 +23,8 @@ class Rendered(NamedTuple):
     """The colour that runs off its edges."""
     files: dict[str, Order]
     """By suffix."""
+    in_place: bool = True
+    """Whether it has hexes or areas, and they lie where the module has them."""
 
 
 class Boards:
@@ -39,6 +42,14 @@ class Boards:
         """A `pdf` and an `svg`, measured in millimetres."""
         return self._once(board, "sheet", ("pdf", "svg"))
 
+    def as_laid_out(self, board: str) -> Rendered:
+        """A `pdf` in millimetres on which every box lies as `BoardLayout` has it, to put counters on."""
+        return self._once(board, "layout", ("pdf",))
+
+    def backdrop(self, board: str) -> Rendered:
+        """The same for a picture of hexes alone, for which the printed sheet mostly serves."""
+        return printed if (printed := self.on_paper(board)).in_place else self.as_laid_out(board)
+
     def proof(self, board: str) -> Rendered:
         """A `pdf` of our terrain over an artist's map."""
         return self._once(board, "proof", ("pdf",))
@@ -53,10 +64,10 @@ class Boards:
         known = {suffix: data for suffix, name in names.items() if (data := self.workshop.recall(name))}
         if len(known) < len(names):
             return None
-        width, height, edge, warnings = json.loads(known.pop("json"))
+        width, height, edge, warnings, in_place = json.loads(known.pop("json"))
         self.warnings.update(dict.fromkeys(warnings))
         files = {suffix: finished(names[suffix], data) for suffix, data in known.items()}
-        return Rendered(width, height, edge, files)
+        return Rendered(width, height, edge, files, in_place)
 
     def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
         from builder.art.map import BoardArt
@@ -64,20 +75,23 @@ class Boards:
         if board not in self._art:
             self._art[board] = BoardArt(self.game, board)
         art = self._art[board]
-        drawing = art.proof() if view == "proof" else art.sheet()
+        drawing = {"board": art.sheet, "layout": art.sheet, "sheet": art.printed, "proof": art.proof}[view]()
         scale, edge = art.mm_per_pixel, self.theme.sheet.surround
         width, height = (
             render.pixels(drawing) if view == "board" else (drawing.width * scale, drawing.height * scale)
         )
         self.warnings.update(dict.fromkeys(art.warnings))
-        self.workshop.keep(names.pop("json"), json.dumps([width, height, edge, art.warnings]).encode())
+        in_place = view in ("board", "layout") or (bool(art.plan.places) and not any(art.on_paper.shift))
+        self.workshop.keep(
+            names.pop("json"), json.dumps([width, height, edge, art.warnings, in_place]).encode()
+        )
         makers = {
             "png": lambda: render.png(drawing),
             "pdf": lambda: render.pdf([drawing], scale),
             "svg": lambda: drawing.svg(outlines=True, mm_per_unit=scale).encode(),
         }
         files = {suffix: self.workshop.later(name, makers[suffix]) for suffix, name in names.items()}
-        return Rendered(width, height, edge, files)
+        return Rendered(width, height, edge, files, in_place)
 
     @cached_property
     def theme(self) -> Theme:
@@ -87,8 +101,8 @@ class Boards:
     def source(self) -> str:
         """A key to all that boards and aids are drawn from: the game without its counters, scenarios and paper."""
         game = self.game
-        printing = Printing(hex_size=game.printing.hex_size, theme=game.printing.theme)
+        printing = Printing(hex_size=game.printing.hex_size, counter_size=game.printing.counter_size)
         rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
         pictures = [read_image(game.file(name)).data for name in named] if game.folders else []
-        return key(repr(rest), *pictures, repr(self.theme))
+        return key(repr(rest), *pictures, repr((self.theme, arrivals(game))))

@@ -46,6 +46,7 @@ def run(
     ),
     only: Annotated[Only | None, typer.Option(help="Build the module or the print kit alone.")] = None,
     paper: Annotated[str, _text("SIZE", "a4, letter, a3, tabloid, or a size such as 210x280mm.")] = "",
+    sheet: Annotated[str, _text("SIZE", "The main map's sheet, such as 22x17in, 22x34in or a2.")] = "",
     theme: Annotated[str, _text("NAME", "colour, low-ink, 19th-century, 1940s, or your own file.")] = "",
     duplex: Annotated[Duplex | None, typer.Option(help="How counter backs meet their fronts.")] = None,
     back_offset: Annotated[
@@ -84,6 +85,9 @@ def run(
     lengths = {"counter_size": counter_size, "hex_size": hex_size, "back_offset": back_offset}
     loaded, faults = load_with_faults(game)
     loaded = _overridden(loaded, words, lengths)
+    if sheet:
+        main = replace(next(iter(loaded.world.boards.values())), sheet=sheet)
+        loaded = replace(loaded, world=replace(loaded.world, boards={**loaded.world.boards, main.id: main}))
     inks = None
     if press or profile or ink_limit is not None:
         if errata or only is Only.module:

@@ -1,4 +1,4 @@
-"""Where each place lies on its board, in the module's pixels. The printed map is this, to scale."""
+"""Where each place lies on its board, in the module's pixels. A printed map has the same hexes, to scale."""
 
 import math
 from collections.abc import Iterator
@@ -109,7 +109,8 @@ class BoardLayout:
         x, y = self.pixel(corner)
         return Rect(round(x), round(y), round(size[0] * self.scale), round(size[1] * self.scale))
 
-    def _items(self) -> Iterator[tuple[Place | Track, Point | None, Point]]:
+    def items(self) -> Iterator[tuple[Place | Track, Point | None, Point]]:
+        """Each box and track, with the corner that the designer gave it, if any, and its size."""
         seen = set()
         for place in self.world.places.values():
             if place.board != self.board.id:
@@ -126,7 +127,7 @@ class BoardLayout:
     def _lay_out_panel(self) -> None:
         left = right = x = self._panel_left
         y = bottom = TITLE_HEIGHT
-        for item, corner, size in self._items():
+        for item, corner, size in self.items():
             if corner is None:
                 if x > left and x + size[0] > left + PANEL_WIDTH:
                     x, y = left, bottom + GAP
@@ -146,6 +147,13 @@ class BoardLayout:
         for index, space in enumerate(item.spaces):
             down, across = divmod(index, item.across)
             self.cells[space] = self._rect((corner[0] + across, corner[1] + HEADING + down), (1, 1))
+
+
+def turn_spaces(world: World, track: Track) -> dict[int, Place]:
+    """Each turn's space: by its label if the labels are numbers, and else by counting."""
+    labels = [world.site(space).name for space in track.spaces]
+    numbers = map(int, labels) if all(map(str.isdecimal, labels)) else range(1, len(labels) + 1)
+    return dict(sorted(zip(numbers, track.spaces, strict=True)))
 
 
 def _bounds(ring: tuple[Point, ...]) -> tuple[float, ...]:

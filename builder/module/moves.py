@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from builder.conventions import names
+from builder.conventions.layout import turn_spaces
 from builder.conventions.windows import stable_name
 from builder.module import controls, turns
 from builder.module.table import Table
@@ -71,18 +72,11 @@ def _eliminate(table: Table, counter: Counter) -> Iterator[Trait]:
 def _follow_turn(table: Table) -> Iterator[Trait]:
     for track in table.game.world.tracks.values():
         if track.role == "turn":
-            spaces = turn_spaces(table.game, track)
+            spaces = turn_spaces(table.game.world, track)
             choice = "".join(f"{turns.TURN}<={turn}?{quoted(space.id)}:" for turn, space in spaces.items())
             zone = expression(choice + quoted(track.spaces[-1].id))
             yield traits.send_to_zone(turns.FOLLOW, stable_name(track.board), zone)
             return
-
-
-def turn_spaces(game: Game, track: Track) -> dict[int, Place]:
-    """Each turn's space: by its label if the labels are numbers, and else by counting."""
-    labels = [game.world.site(space).name for space in track.spaces]
-    numbers = map(int, labels) if all(map(str.isdecimal, labels)) else range(1, len(labels) + 1)
-    return dict(sorted(zip(numbers, track.spaces, strict=True)))
 
 
 def _along(table: Table, track: Track) -> Iterator[Trait]:

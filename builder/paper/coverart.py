@@ -88,7 +88,7 @@ def picture(boards: Boards, window: Area) -> tuple[Markup, Underlay | None]:
             face = art.paint(counter, line.back or counter.kind == "chit")
             counters += lying(face, spot[0] + shift, spot[1] - shift, table.counter)
     turned = group(counters, transform=f"translate({left:.3f} {top:.3f}) rotate({TILT}) scale({zoom:.5f})")
-    sheet = boards.on_paper(table.board).files["pdf"]
+    sheet = boards.backdrop(table.board).files["pdf"]
     return clipped(turned, window.outline), Underlay(sheet, left, top, zoom, window, TILT)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 from typing import Any
 
-from builder.paper.pages import INCH, sheet_size
+from builder.art.sizes import sheet_size
+from builder.paper.pages import INCH
 from wargame.errors import InputError
 from wargame.folder.cells import offset
 from wargame.game import Game, Printing

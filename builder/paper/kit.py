@@ -192,7 +192,7 @@ class PrintKit:
     def add_book(self) -> None:
         entries = [(section.title, section.advice, len(section.pages)) for section in self._sections]
         entries += [("Rules", "On paper", self._rules_pages)] * bool(self._rules)
-        board = self.boards.on_paper(next(iter(self.game.world.boards)))
+        board = self.boards.backdrop(next(iter(self.game.world.boards)))
         first = self.section("Contents", "", [[cover(self.art, self.paper, self.tables, board, entries)]])
         _, self._makers[BOOK] = self.bound(self.game.title, [first, *self._sections], self._rules)
 

@@ -1,28 +1,24 @@
 """Paper sizes, pages, and what is printed on every page."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from builder.art import render
 from builder.art.drawing import Drawing
+from builder.art.sizes import LARGEST_PAGE, PAPERS, sheet_size
 from builder.art.svg import Markup, number, path, stroke
 from builder.art.tables import QUIET
 from builder.art.themes import theme_of
 from builder.art.workshop import Order, Workshop, key
 from wargame.errors import InputError
-from wargame.folder.cells import length
 from wargame.game import Game
 from wargame.places import Board
 
-PAPERS = {"a4": (210, 297), "letter": (215.9, 279.4), "a3": (297, 420), "tabloid": (279.4, 431.8)}
 INCH = 25.4
 PRESS_BLEED = INCH / 8
 """Enough for shops that ask for 3 mm, and what print-on-demand services ask for."""
 SMALLEST_PAPER = 90
-LARGEST_PAGE = 5080
-"""The 200 inches that PDF readers allow."""
 SLUG = 10
 """Round a map, for its crop marks."""
 FOOTER = 5
@@ -82,18 +78,6 @@ class Paper(NamedTuple):
         whose = f"{game.title} · edition {game.edition}"
         quiet = sheet.type(2.6, fill=QUIET).fitted(whose, body.width - what.width(caption) - 4)
         return quiet.text(whose, body.x, y) + what.text(caption, body.right, y, "end")
-
-
-def sheet_size(text: str) -> tuple[float, float]:
-    """A paper's name, or its width and height: `210x280mm`, `8.5x11in`."""
-    name = text.strip().lower()
-    if name in PAPERS:
-        return PAPERS[name]
-    if found := re.fullmatch(r"(\d+(?:\.\d+)?) ?[x×] ?(\d+(?:\.\d+)?) ?(mm|cm|in)", name):
-        width, height = (length(side + found[3]) if float(side) else 0 for side in found.groups()[:2])
-        if max(width, height) <= LARGEST_PAGE:
-            return width, height
-    raise InputError(f"unknown paper '{text}'; use {', '.join(PAPERS)}, or a size such as 210x280mm")
 
 
 def home_paper(game: Game) -> Paper:

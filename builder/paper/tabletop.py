@@ -10,7 +10,7 @@ from wargame.places import Place
 
 
 class Tabletop:
-    """One board, measured in millimetres on its printed sheet."""
+    """One board, measured in millimetres on the sheet that `Boards.as_laid_out` gives."""
 
     def __init__(self, game: Game, board: str) -> None:
         self.board, self.counter = board, game.printing.counter_size

@@ -11,7 +11,8 @@ from shapely import box as rectangle
 from shapely import union_all
 from support.paper import box, pages, spots, text_of
 
-from builder.paper.pages import PAPERS, Paper
+from builder.art.sizes import PAPERS
+from builder.paper.pages import Paper
 from builder.paper.tiling import tile
 from wargame.errors import InputError
 

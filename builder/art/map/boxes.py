@@ -1,6 +1,8 @@
-"""The boxes, cups and tracks, where the layout fixes them."""
+"""The boxes, cups and tracks."""
 
-from builder.art.colour import BLACK, ink_on, mix
+from collections.abc import Iterable, Sequence
+
+from builder.art.colour import BLACK, colour, ink_on, mix
 from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.svg import Markup, joined, path, rect, stroke
@@ -10,6 +12,7 @@ from wargame.places import Place, Track
 
 HEADING = layout.HEADING * HEX
 PAD = 16
+_CHIP = 31
 _CUP = "M-30-30h52v6h6a14 14 0 0 1 0 28h-7a24 24 0 0 1-22 22h-6a24 24 0 0 1-23-24zM22-17v14h6a7 7 0 0 0 0-14z"
 
 
@@ -60,17 +63,23 @@ class Boxes:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.sheet = plan, plan.theme.sheet
 
-    def markup(self) -> Markup:
-        plan = self.plan
-        tracks = (
-            self._track(plan.world.tracks[id_], plan.box(frame)) for id_, frame in plan.layout.frames.items()
-        )
-        boxes = (
-            self._box(place, plan.box(cell))
-            for place, cell in plan.layout.cells.items()
-            if place.kind != "space"
-        )
-        return joined((*tracks, *boxes))
+    def markup(self, items: Iterable[Place | Track]) -> Markup:
+        """These, where the module has them."""
+        plan, cells = self.plan, self.plan.layout.cells
+        panel = plan.box(plan.layout.title)
+        flush = any(abs(plan.box(cell).right - panel.right) < 1 for cell in cells.values())
+        markup = []
+        for item in items:
+            if isinstance(item, Place):
+                markup.append(self.box(item, plan.box(cells[item])))
+                continue
+            frame = plan.box(plan.layout.frames[item.id])
+            if flush and 0 < panel.right - frame.right <= layout.GAP * HEX + 1:
+                frame = frame._replace(right=panel.right)
+            markup.append(
+                self.track(item, frame, [plan.box(cells[space]) for space in item.spaces], item.across)
+            )
+        return joined(markup)
 
     def _colours(self, side: str) -> tuple[str, str]:
         own = self.plan.game.sides[side].colour if side else ""
@@ -78,7 +87,7 @@ class Boxes:
             return self.sheet.heading, self.sheet.card
         return self.plan.tinted(own, self.sheet.card), self.plan.tinted(own, self.sheet.card, 0.1)
 
-    def _box(self, place: Place, box: Box) -> Markup:
+    def box(self, place: Place, box: Box) -> Markup:
         world, sheet = self.plan.world, self.sheet
         site = world.site(place)
         band, fill = self._colours(site.side)
@@ -98,30 +107,52 @@ class Boxes:
             markup += style.lines(lines, x, box.bottom - PAD - (len(lines) - 1) * 1.15 * style.size, "middle")
         return markup + keyline(box, sheet)
 
-    def _track(self, track: Track, frame: Box) -> Markup:
+    def track(self, track: Track, frame: Box, cells: Sequence[Box], across: int) -> Markup:
         plan, sheet = self.plan, self.sheet
         band, fill = self._colours(track.side)
-        panel = plan.box(plan.layout.title)
-        flush = any(abs(plan.box(cell).right - panel.right) < 1 for cell in plan.layout.cells.values())
-        if flush and 0 < panel.right - frame.right <= layout.GAP * HEX + 1:
-            frame = frame._replace(right=panel.right)
-        markup = plate(frame, sheet, track.name, track.note, band, band)
+        turns = layout.turn_spaces(plan.world, track) if track.role == "turn" else {}
+        chips = {
+            space: plan.arrivals.turns[turn] for turn, space in turns.items() if turn in plan.arrivals.turns
+        }
+        aside = ". ".join(
+            filter(
+                None, (track.note.rstrip("." if chips else ""), f"+ {plan.arrivals.caption}" * bool(chips))
+            )
+        )
+        markup = plate(frame, sheet, track.name, aside, band, band)
         labels = [plan.world.site(space).name for space in track.spaces]
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
-        ink = mix(sheet.ink, fill, 0.22)
-        style = sheet.type(54, "semibold", ink) if numbered else sheet.type(25, "medium", sheet.ink)
-        size = min(style.boxed(label, HEX - 16, HEX - 30)[0].size for label in labels)
+        style = (
+            sheet.type(54, "semibold", mix(sheet.ink, fill, 0.22))
+            if numbered
+            else sheet.type(25, "medium", sheet.ink)
+        )
+        width, foot = cells[0].width - 16, _CHIP * bool(chips)
+        size = min(style.boxed(label, width, cells[0].height - 30 - foot)[0].size for label in labels)
         style = style._replace(size=size)
-        for index, (space, label) in enumerate(zip(track.spaces, labels, strict=True)):
-            box = plan.box(plan.layout.cells[space])
-            shaded = sum(divmod(index, track.across)) % 2
-            tone = mix(fill, sheet.stripe, 0.9) if shaded else fill
+        for index, (space, label, box) in enumerate(zip(track.spaces, labels, cells, strict=True)):
+            tone = mix(fill, sheet.stripe, 0.9) if sum(divmod(index, across)) % 2 else fill
             markup += rect(
                 box.left, box.top, box.width, box.height, tone, **stroke(mix(fill, sheet.ink, 0.4), 1.4)
             )
-            lines = style.wrap(label, HEX - 15.9)
+            lines = style.wrap(label, width + 0.1)
             x, y = box.centre
             markup += style.lines(
-                lines, x, y + (style.cap_height - (len(lines) - 1) * 1.15 * size) / 2, "middle"
+                lines, x, y + (style.cap_height - (len(lines) - 1) * 1.15 * size - foot) / 2, "middle"
             )
+            markup += self._chips(chips.get(space, []), box)
         return markup + keyline(frame, sheet)
+
+    def _chips(self, chips: list[tuple[str, int]], box: Box) -> Markup:
+        """Along the foot of a turn's space, a small counter for each nation that has pieces arriving."""
+        markup: Markup = ()
+        pitch = min(_CHIP + 12, (box.width - 6) / max(len(chips), 1))
+        for index, (shade, count) in enumerate(chips):
+            x, y = box.centre[0] + (index - (len(chips) - 1) / 2) * pitch, box.bottom - 7 - _CHIP / 2
+            shade = colour(shade)
+            markup += rect(
+                x - pitch / 2 + 1.5, y - _CHIP / 2, pitch - 3, _CHIP, shade, rx=3, **stroke(self.sheet.ink, 1)
+            )
+            style = self.sheet.type(22, "bold", ink_on(shade)).fitted(f"+{count}", pitch - 8)
+            markup += style.text(f"+{count}", x, y + style.cap_height / 2, "middle")
+        return markup

@@ -21,6 +21,8 @@ STAND_IN = "reconstructed"
 class Note:
     """Small print: paragraphs that wrap."""
 
+    name = "the credits"
+
     def __init__(self, paragraphs: Sequence[str], style: Type) -> None:
         self.paragraphs, self.style = [text for text in paragraphs if text], style
 
@@ -43,7 +45,7 @@ class Note:
 
 class ChartCard:
     def __init__(self, chart: Chart, sheet: Sheet, tints: Mapping[str, str]) -> None:
-        self.chart, self.sheet, self._tints = chart, sheet, tints
+        self.chart, self.name, self.sheet, self._tints = chart, chart.name, sheet, tints
         self._cell, self._head = sheet.type(22, "regular", sheet.ink), sheet.type(20, "semibold", sheet.ink)
         self._note = Note([chart.note], sheet.type(18, fill=sheet.muted, italic=True))
         self._rows = [(label, *cells) for label, cells in zip(chart.rows, chart.cells, strict=True)]
@@ -136,7 +138,7 @@ class ListCard:
     def __init__(
         self, heading: str, entries: list[Entry], picture: Size, sheet: Sheet, note: str = ""
     ) -> None:
-        self.heading, self.entries, self.picture, self.sheet = heading, entries, picture, sheet
+        self.name, self.entries, self.picture, self.sheet = heading, entries, picture, sheet
         self._name = sheet.type(22, "semibold", sheet.ink)
         self._details = (sheet.type(19, fill=sheet.ink), sheet.type(17, fill=sheet.muted, italic=True))
         self._note = Note([note], self._details[1])
@@ -193,7 +195,7 @@ class ListCard:
         foot = self._note.height(box.width - 2 * PAD)
         free = box.height - HEADING - PAD - foot
         spare = min((free - sum(tall for _, tall in entries)) / len(entries) for entries in columns)
-        markup = plate(box, self.sheet, self.heading)
+        markup = plate(box, self.sheet, self.name)
         for across, entries in enumerate(columns):
             x, y = box.left + PAD + across * column, box.top + HEADING + PAD / 2
             for entry, natural in entries:

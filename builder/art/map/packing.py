@@ -25,6 +25,8 @@ class Size(NamedTuple):
 
 
 class Card(Protocol):
+    name: str
+
     def sizes(self) -> list[Size]:
         """The shapes that it can take, the narrowest first."""
 
@@ -75,15 +77,15 @@ def _without(free: list[Box], hole: Box) -> list[Box]:
 class Packer:
     """Cards keep their order. A bay holds rows; a row holds piles; everything is stretched to fill it."""
 
-    def __init__(self, cards: Sequence[Card]) -> None:
-        self.cards = list(cards)
+    def __init__(self, cards: Sequence[Card], zooms: Sequence[float] = _ZOOMS) -> None:
+        self.cards, self._zooms = list(cards), zooms
         self._sizes = [card.sizes() for card in cards]
         self._pile = cache(self._pile_sizes)
         self._rows = cache(self._best_rows)
         self._row = cache(self._best_row)
 
-    def holds(self, cards: Sequence[Card], room: list[Box]) -> bool:
-        return self._stowed(cards, room)[1] == 0
+    def left_out(self, cards: Sequence[Card], room: list[Box]) -> list[Card]:
+        return self._stowed(cards, room)[1]
 
     def spread(self, needed: Sequence[Card], optional: Sequence[Card], room: list[Box]) -> list[Placed]:
         """The needed cards and any others that fit, shared out so as to leave the least room empty."""
@@ -103,17 +105,17 @@ class Packer:
             placed for bay, cards in filled for placed in self._filled(bay, cards, self._zoom(bay, cards))
         ]
 
-    def _stowed(self, cards: Sequence[Card], room: list[Box]) -> tuple[list[tuple[int, ...]], int]:
-        """Each card in the first bay that it fits, and how many fit in none."""
+    def _stowed(self, cards: Sequence[Card], room: list[Box]) -> tuple[list[tuple[int, ...]], list[Card]]:
+        """Each card in the first bay that it fits, and those that fit in none."""
         held: list[tuple[int, ...]] = [() for _ in room]
-        left = 0
+        left = []
         for index in map(self.cards.index, cards):
             for at, bay in enumerate(room):
-                if self._fits(bay, _with(held[at], index), _ZOOMS[-1]):
+                if self._fits(bay, _with(held[at], index), self._zooms[-1]):
                     held[at] = _with(held[at], index)
                     break
             else:
-                left += 1
+                left.append(self.cards[index])
         return held, left
 
     def _fits(self, bay: Box, cards: tuple[int, ...], zoom: float) -> bool:
@@ -122,7 +124,7 @@ class Packer:
 
     def _zoom(self, bay: Box, cards: tuple[int, ...]) -> float:
         """The largest that fits, or 0."""
-        return next((zoom for zoom in _ZOOMS if self._fits(bay, cards, zoom)), 0)
+        return next((zoom for zoom in self._zooms if self._fits(bay, cards, zoom)), 0)
 
     def _area(self, cards: tuple[int, ...]) -> float:
         return sum(min(size.width * size.height for size in self._sizes[index]) for index in cards)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from builder.art.arrivals import Arrivals, arrivals
 from builder.art.colour import colour, mix
 from builder.art.map.paths import HEX, Array
 from builder.art.themes import Style, Theme
@@ -123,6 +124,10 @@ class Plan:
             if place not in self.wet
         }
         return found.pop() if len(found) == 1 and not self.hexes and self.countries else ()
+
+    @cached_property
+    def arrivals(self) -> Arrivals:
+        return arrivals(self.game)
 
     def tinted(self, own: str, paper: str, share: float = 1) -> str:
         """A side's or a region's colour, as strong as the theme allows."""

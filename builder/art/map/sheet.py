@@ -12,16 +12,22 @@ from builder.art.map.paths import HEX
 from builder.art.map.plan import Box, Plan
 from builder.art.map.title import Title
 from builder.art.map.window import Window
-from builder.art.svg import Markup, joined
+from builder.art.svg import Markup, joined, moved
 from builder.conventions.layout import MARGIN
+from wargame.grid import Point
+from wargame.places import Place, Track
 
-_MARGIN = MARGIN * HEX
+EDGE = MARGIN * HEX
 
 
 class Arrangement(NamedTuple):
     width: float
     height: float
     cards: list[Placed]
+    shift: Point = (0, 0)
+    """How far the map lies from where the module has it."""
+    fixed: Sequence[Place | Track] | None = None
+    """On paper, the boxes and tracks that keep their place by the map. The rest, and the title, are cards."""
 
 
 class Furniture:
@@ -42,20 +48,20 @@ class Furniture:
                 right=min(title.right, max(title.left + 760, *(b.right for b in fixed)))
             )
         self.taken = [*window.blocks, *fixed, *filter(None, [self.title])]
-        self.width = max(layout.width / plan.zoom, self.title.right + _MARGIN if self.title else 0)
+        self.width = max(layout.width / plan.zoom, self.title.right + EDGE if self.title else 0)
         self.height = layout.height / plan.zoom
 
     def _room(self, width: float, height: float) -> list[Box]:
         """The free bays, lined up with the panel where they nearly are."""
         edge = self.plan.box(self.plan.layout.title).left
-        found = bays(Box(_MARGIN, _MARGIN, width - _MARGIN, height - _MARGIN), self.taken)
+        found = bays(Box(EDGE, EDGE, width - EDGE, height - EDGE), self.taken)
         return [bay._replace(left=edge) if 0 < edge - bay.left < 2 * GAP else bay for bay in found]
 
     def _title(self, arrangement: Arrangement) -> Markup:
         """As wide as the sheet, if nothing else is beside it."""
-        if self.title is None:
+        if self.title is None or arrangement.fixed is not None:
             return ()
-        wide = self.title._replace(right=max(self.title.right, arrangement.width - _MARGIN))
+        wide = self.title._replace(right=max(self.title.right, arrangement.width - EDGE))
         others = [
             *(box for box in self.taken if box is not self.title),
             *(card.box for card in arrangement.cards),
@@ -67,7 +73,7 @@ class Furniture:
         needed = [*([] if self.title else [Title(self.plan)]), *needed]
         # Small print comes last.
         packer = Packer(sorted([*needed, *optional], key=lambda card: isinstance(card, Note)))
-        width, height = next(size for size in self._sizes() if packer.holds(needed, self._room(*size)))
+        width, height = next(size for size in self._sizes() if not packer.left_out(needed, self._room(*size)))
         return Arrangement(width, height, packer.spread(needed, optional, self._room(width, height)))
 
     def _sizes(self) -> Iterator[tuple[float, float]]:
@@ -83,10 +89,17 @@ class Furniture:
 
     def layers(self, arrangement: Arrangement) -> dict[str, Markup]:
         plan, sheet = self.plan, self.plan.theme.sheet
-        frame = frames.frame(self.window.rings, Box(0, 0, arrangement.width, arrangement.height), sheet)
+        window = [ring + arrangement.shift for ring in self.window.rings]
+        fixed = (
+            [item for item, _, _ in plan.layout.items()] if arrangement.fixed is None else arrangement.fixed
+        )
         return {
-            "Frame": frame,
+            "Frame": frames.frame(window, Box(0, 0, arrangement.width, arrangement.height), sheet),
             "Title": self._title(arrangement),
-            "Boxes and tracks": Boxes(plan).markup(),
+            "Boxes and tracks": shifted(Boxes(plan).markup(fixed), arrangement),
             "Key and charts": joined(placed.markup() for placed in arrangement.cards),
         }
+
+
+def shifted(markup: Markup, arrangement: Arrangement) -> Markup:
+    return moved(markup, *arrangement.shift) if markup and any(arrangement.shift) else markup

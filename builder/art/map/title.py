@@ -16,12 +16,14 @@ _DISTANCE = re.compile(r"(\d+(?:\.\d+)?) ?([^\W\d]+)")
 
 
 class Title:
+    name = "the title"
+
     def __init__(self, plan: Plan) -> None:
         self.plan, self.sheet = plan, plan.theme.sheet
 
     def sizes(self) -> list[Size]:
         more = 36 * (self.sheet.frame == "engraved")
-        return [Size(560, 250 + more), Size(900, 230 + more)]
+        return [Size(660, 250 + more), Size(900, 230 + more)]
 
     def draw(self, box: Box) -> Markup:
         plan, sheet = self.plan, self.sheet
@@ -77,14 +79,15 @@ class Title:
         unit = HEX / float(found[1])
         longest = min(room - style.width(caption) - 90, 5 * HEX)
         steps = (step * 10.0**power for power in range(-3, 6) for step in (1, 2, 2.5, 5))
-        step = max((step for step in steps if 4 * step * unit <= longest), default=0)
+        parts = 4 if longest > 440 else 2
+        step = max((step for step in steps if parts * step * unit <= longest), default=0)
         markup: Markup = ()
-        for index in range(5 if step else 0):
+        for index in range(parts + 1 if step else 0):
             x = left + index * step * unit
-            if index < 4:
+            if index < parts:
                 fill = sheet.surround if index % 2 else sheet.title
                 markup += rect(x, bottom - 9, step * unit, 9, fill, **stroke(sheet.title, 1.4))
-            text = f"{index * step:g}" + f" {found[2]}" * (index == 4)
+            text = f"{index * step:g}" + f" {found[2]}" * (index == parts)
             markup += style.scaled(0.85).text(text, x, bottom - 17, "middle" if index else "start")
         return markup + style.fitted(caption, room).text(caption, left + room, bottom, "end")
 

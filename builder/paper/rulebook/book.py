@@ -60,7 +60,7 @@ def start_rulebook(boards: Boards, file: Path, paper: Paper, style: tables.Table
         return None
     maps = {}
     for index, board in enumerate(figures.boards):
-        sheet = boards.on_paper(board)
+        sheet = boards.as_laid_out(board)
         maps[board] = {"file": f"map-{index}.pdf", "size": [sheet.width, sheet.height]}
         figures.files[f"map-{index}.pdf"] = sheet.files["pdf"]
     long = outline.words >= LONG or len(outline.contents) >= 12
