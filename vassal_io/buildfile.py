@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 from vassal_io import grids
 from vassal_io.traits import whole_number
 
+_OBLIQUE = "VASSAL.build.module.map.boardPicker.board.mapgrid.ObliqueHexGridNumbering"
 _HEX_HEIGHT = 64.0
 _HEX_WIDTH = math.sqrt(3) / 2 * _HEX_HEIGHT
 
@@ -44,7 +45,9 @@ def grid_in(holder: Element, size: tuple[int, int]) -> grids.Grid | None:
             # The engine takes the default width for one that was never set.
             dx = math.sqrt(3) / 2 * dy if dx == _HEX_WIDTH else dx
             x0, y0 = number(element, "x0"), number(element, "y0", 32)
-            return grids.HexGrid(x0, y0, dx, dy, flag(element, "sideways"), _numbering(element), size)
+            numbering = _numbering(element)
+            own = "" if numbering else next((one.tag for one in element if "umbering" in one.tag), "")
+            return grids.HexGrid(x0, y0, dx, dy, flag(element, "sideways"), numbering, size, own)
         case "SquareGrid":
             dx, dy = _spacing(element, "dx", 48.0), _spacing(element, "dy", 48.0)
             x0, y0 = number(element, "x0", 24), number(element, "y0", 24)
@@ -74,7 +77,9 @@ def _zone(element: Element, background: grids.Grid | None) -> grids.Zone:
 
 
 def _numbering(grid: Element) -> grids.Numbering | None:
-    element = next(children(grid, "HexGridNumbering", "SquareGridNumbering"), None)
+    # Modules have oblique classes of their own under the same short name, each counting in its own way.
+    oblique = (child for child in grid if child.tag == _OBLIQUE and "direction" not in child.attrib)
+    element = next(children(grid, "HexGridNumbering", "SquareGridNumbering"), next(oblique, None))
     if element is None:
         return None
     columns, rows = (
@@ -93,6 +98,7 @@ def _numbering(grid: Element) -> grids.Numbering | None:
         separator=element.get("sep", ""),
         stagger=flag(element, "stagger", True),
         format=element.get("locationFormat", "$gridLocation$"),
+        oblique=element.tag == _OBLIQUE,
     )
 
 

@@ -43,6 +43,8 @@ class Numbering:
     separator: str = ""
     stagger: bool = True
     format: str = "$gridLocation$"
+    oblique: bool = False
+    """VASSAL 3.8's kind, where `stagger` also says which way the rows slant."""
 
     def number(self, column: int, row: int) -> str:
         """The bare number, before `format` dresses it."""
@@ -66,6 +68,8 @@ class HexGrid:
     numbering: Numbering | None
     size: tuple[int, int]
     """Of the board or zone that holds it: descending numbers count back from there."""
+    unread_numbering: str = ""
+    """The class that numbers it, if that is the module's own Java."""
 
     def cell(self, x: int, y: int) -> tuple[int, int]:
         """The engine's raw column and row. Odd columns lie half a hex further on."""
@@ -90,7 +94,14 @@ class HexGrid:
             (by_height, by_width) if self.sideways else (by_width, by_height)
         )
         row += self.numbering.stagger * (column % 2)
-        return last_column - column if columns_descend else column, last_row - row if rows_descend else row
+        column, row = (
+            last_column - column if columns_descend else column,
+            last_row - row if rows_descend else row,
+        )
+        if self.numbering.oblique:
+            # Java halves towards zero.
+            row += int(column / 2) if self.numbering.stagger else 1 - int(column / 2)
+        return column, row
 
     def location(self, x: int, y: int) -> str | None:
         return self.numbering.name(*self.numbered(*self.cell(x, y))) if self.numbering else None

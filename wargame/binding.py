@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from wargame.grid import Point
-from wargame.names import ActionId, BoardId, CounterId, PhaseId, PlaceId, ScenarioId
+from wargame.names import ActionId, Anchor, BoardId, CounterId, PhaseId, PlaceId, ScenarioId
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +20,7 @@ class BoundBoard:
     """Which of that map's boards, if it matters."""
     zone: str = ""
     """Which zone of that board, if it has several with hex grids of their own."""
-    anchors: Mapping[PlaceId, Point] = field(default_factory=dict)
+    anchors: Mapping[Anchor, Point] = field(default_factory=dict)
     """The pixel at the centre of two or more hexes, if the module does not number them as the game does."""
 
 

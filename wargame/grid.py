@@ -19,6 +19,8 @@ RADIUS = 1 / math.sqrt(3)
 
 def letters(number: int) -> str:
     """1 is A, 26 is Z, 27 is AA, 28 is BB, as wargame maps and VASSAL count."""
+    if number < 1:
+        return f"-{letters(2 - number)}"
     times, letter = divmod(number - 1, 26)
     return chr(ord("A") + letter) * (times + 1)
 
@@ -35,10 +37,13 @@ class Numbering:
     prefix: str = ""
 
     def spell(self, column: int, row: int) -> str:
+        return self.prefix + self.separator.join(self.parts(column, row))
+
+    def parts(self, column: int, row: int) -> tuple[str, str]:
+        """In the order that they are printed."""
         across = letters(column) if self.column_style == "letters" else str(column).zfill(self.digits)
         down = letters(row) if self.row_style == "letters" else str(row).zfill(self.digits)
-        first, second = (across, down) if self.order == "column-row" else (down, across)
-        return f"{self.prefix}{first}{self.separator}{second}"
+        return (across, down) if self.order == "column-row" else (down, across)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,15 +72,25 @@ class Grid(Numbering):
     """Flat-topped hexes stand in straight columns; pointy-topped ones lie in straight rows."""
     shifted: Literal["even", "odd"] = "even"
     """Which numbered columns sit half a hex lower (flat), or which rows half a hex further east (pointy)."""
+    numbering: Literal["offset", "oblique-down", "oblique-up", "doubled"] = "offset"
+    """How the rows of flat hexes run: in a zigzag, slanting down or up from the west column, or counted in half
+    hexes. For pointy hexes it is the columns, which slant east (down) or west (up) from the north row."""
     sections: tuple[Section, ...] = ()
 
     @property
+    def steps(self) -> tuple[int, int]:
+        """What a column's number, and a row's, changes by from one hex to the next."""
+        if self.numbering != "doubled":
+            return 1, 1
+        return (1, 2) if self.orientation == "flat" else (2, 1)
+
+    @property
     def width(self) -> int:
-        return abs(self.columns[1] - self.columns[0]) + 1
+        return abs(self.columns[1] - self.columns[0]) // self.steps[0] + 1
 
     @property
     def height(self) -> int:
-        return abs(self.rows[1] - self.rows[0]) + 1
+        return abs(self.rows[1] - self.rows[0]) // self.steps[1] + 1
 
     @cached_property
     def first_shifted(self) -> bool:
@@ -102,9 +117,19 @@ class Grid(Numbering):
         across, down = self.offset(hex_)
         return 0 <= across < self.width and 0 <= down < self.height
 
+    def numbers(self, hex_: Hex) -> tuple[int, int]:
+        """A hex's column and row, in the grid's own numbers."""
+        flat = self.orientation == "flat"
+        line, along = self.offset(hex_)[:: 1 if flat else -1]
+        if self.numbering == "doubled":
+            along = 2 * along + (line + self.first_shifted) % 2
+        elif self.numbering != "offset":
+            along += line * (self.numbering == "oblique-up") - (line + self.first_shifted) // 2
+        across, down = (line, along) if flat else (along, line)
+        return _counted(self.columns, across), _counted(self.rows, down)
+
     def name(self, hex_: Hex) -> str:
-        across, down = self.offset(hex_)
-        return self._name(_counted(self.columns, across), _counted(self.rows, down))
+        return self._name(*self.numbers(hex_))
 
     def _name(self, column: int, row: int) -> str:
         for section in self.sections:
@@ -117,6 +142,8 @@ class Grid(Numbering):
 
     @cached_property
     def named(self) -> dict[str, Hex]:
+        if self.numbering != "offset":
+            return {self.name(hex_): hex_ for hex_ in self.hexes()}
         columns = [_counted(self.columns, across) for across in range(self.width)]
         rows = [_counted(self.rows, down) for down in range(self.height)]
         return dict(zip(starmap(self._name, product(columns, rows)), self.hexes(), strict=True))

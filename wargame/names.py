@@ -5,6 +5,8 @@ from typing import Annotated
 Pieces = Annotated[str, "pieces"]
 Places = Annotated[str, "places"]
 PlaceId = Annotated[str, "place"]
+Anchor = Annotated[str, "anchor"]
+"""A place, or a hex of a grid that is not on the map."""
 SideId = Annotated[str, "side"]
 ChartId = Annotated[str, "chart"]
 CounterId = Annotated[str, "counter"]

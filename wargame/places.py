@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
-from wargame.names import ChartId, FileName, PlaceId, TerrainId
+from wargame.names import Anchor, ChartId, FileName, TerrainId
 from wargame.values import Row, Values
 
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
@@ -90,7 +90,7 @@ class Artwork:
     """An artist's map that is printed in place of ours."""
 
     image: FileName
-    anchors: dict[PlaceId, Point]
+    anchors: dict[Anchor, Point]
     """The pixel at the centre of a few hexes, by name."""
 
 

@@ -40,7 +40,9 @@ def board_zones(layout: BoardLayout) -> Iterator[Element]:
         yield box_zone(place.id, world.title(place), rect, snap)
     for place, rings in layout.outlines.items():
         yield _zone(place.id, literal(world.title(place)), [_whole(ring) for ring in rings])
-    if grid := layout.board.grid:
+    if (grid := layout.board.grid) and grid.numbering != "offset":
+        yield from _zone_for_each_number(layout, grid)
+    elif grid:
         blocks: dict[Numbering, list[Hex]] = {numbering: [] for numbering in (*grid.sections, grid)}
         for place in world.places.values():
             if place.hex and place.board == layout.board.id:
@@ -51,6 +53,20 @@ def board_zones(layout: BoardLayout) -> Iterator[Element]:
                 name = HEX_ZONE if numbering is grid else f"{HEX_ZONE} {index}"
                 location = literal(numbering.prefix) + "$gridLocation$"
                 yield _zone(name, location, outline, _hex_grid(layout, grid, numbering, outline))
+
+
+def _zone_for_each_number(layout: BoardLayout, grid: Grid) -> Iterator[Element]:
+    """VASSAL 3.7 counts only the straight lines of an oblique or doubled grid, so a zone spells the other part."""
+    straight = int((grid.orientation == "flat") != (grid.order == "column-row"))
+    lines: dict[str, list[Hex]] = {}
+    for place in layout.world.places.values():
+        if place.hex and place.board == layout.board.id:
+            lines.setdefault(grid.parts(*grid.numbers(place.hex))[1 - straight], []).append(place.hex)
+    for label, hexes in lines.items():
+        before, after = (label + grid.separator, "") if straight else ("", grid.separator + label)
+        location = f"{literal(grid.prefix + before)}$gridLocation${literal(after)}"
+        outline = [_whole(map(layout.pixel, ring)) for ring in _outline(grid, hexes)]
+        yield _zone(f"{HEX_ZONE} {label}", location, outline, _hex_grid(layout, grid, grid, outline))
 
 
 def _whole(ring: Iterable[Point]) -> Ring:
@@ -68,10 +84,7 @@ def _zone(name: str, location: str, rings: Sequence[Ring], *grids: Element) -> E
 
 
 def _numbering_of(grid: Grid, hex_: Hex) -> Numbering:
-    column, row = (
-        ends[0] + index * _way(ends)
-        for ends, index in zip((grid.columns, grid.rows), grid.offset(hex_), strict=True)
-    )
+    column, row = grid.numbers(hex_)
     return next((section for section in grid.sections if section.holds(column, row)), grid)
 
 
@@ -132,7 +145,7 @@ def _hex_grid(layout: BoardLayout, grid: Grid, numbering: Numbering, outline: Se
         vDescend=falls[1],
         stagger=False,
         visible=False,
-        locationFormat="$gridLocation$",
+        locationFormat="$gridLocation$" if grid.numbering == "offset" else "$column$",
     )
     x0, y0 = (round(y), round(x)) if sideways else (round(x), round(y))
     return component(

@@ -26,7 +26,8 @@ def resized(board: Board, settings: Settings) -> Board:
     across, down = (width / PITCH, height) if grid.orientation == "flat" else (width, height / PITCH)
     if across * down > limits.HEXES:
         raise SettingError(f"that makes {across * down:,.0f} hexes, and the limit is {limits.HEXES:,}.")
-    grid = replace(grid, columns=_counted(grid.columns, across), rows=_counted(grid.rows, down))
+    columns, rows = map(_counted, (grid.columns, grid.rows), (across, down), grid.steps)
+    grid = replace(grid, columns=columns, rows=rows)
     if len(grid.named) < grid.width * grid.height:
         raise SettingError(f"{grid.width} by {grid.height} hexes need `digits = 3` in the board's grid.")
     return replace(board, grid=grid)
@@ -63,7 +64,7 @@ def _parsed(text: str) -> object:
         return None
 
 
-def _counted(ends: tuple[int, int], extent: float) -> tuple[int, int]:
+def _counted(ends: tuple[int, int], extent: float, step: int) -> tuple[int, int]:
     low = min(ends)
-    high = low + max(math.ceil(round(extent, 3)), 2) - 1
+    high = low + step * max(math.ceil(round(extent, 3)), 2) - 1
     return (low, high) if ends[0] <= ends[1] else (high, low)

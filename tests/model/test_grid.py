@@ -16,6 +16,7 @@ grids = st.builds(
     rows=ends,
     orientation=st.sampled_from(["flat", "pointy"]),
     shifted=st.sampled_from(["even", "odd"]),
+    numbering=st.sampled_from(["offset", "oblique-down", "oblique-up", "doubled"]),
     order=st.sampled_from(["column-row", "row-column"]),
     column_style=st.sampled_from(["numbers", "letters"]),
 )
@@ -102,3 +103,28 @@ def test_a_section_is_numbered_in_its_own_way():
     extension = Section(columns=(4, 5), rows=(1, 3), prefix="E", first_column=11)
     grid = Grid(columns=(1, 5), rows=(1, 3), sections=(extension,))
     assert around(grid, "0302") == {"0301", "0303", "0201", "0202", "E1101", "E1102"}
+
+
+@pytest.mark.parametrize(
+    ("numbering", "name", "clockwise"),
+    [
+        ("oblique-down", "C5", "D5 C6 B6 B5 C4 D4"),
+        ("oblique-up", "C5", "D6 C6 B5 B4 C4 D5"),
+        ("doubled", "C5", "D6 C7 B6 B4 C3 D4"),
+    ],
+)
+@pytest.mark.parametrize("shifted", ["even", "odd"])
+def test_oblique_and_doubled_numbering(numbering, name, clockwise, shifted):
+    first = 2 if (numbering, shifted) == ("doubled", "odd") else 1
+    settings = {"numbering": numbering, "shifted": shifted, "digits": 1}
+    flat = Grid(columns=(1, 6), rows=(first, 12), column_style="letters", **settings)
+    assert [flat.name(hex_) for hex_ in flat.named[name].neighbours()] == clockwise.split()
+    pointy = Grid(
+        columns=(first, 12),
+        rows=(1, 6),
+        row_style="letters",
+        order="row-column",
+        orientation="pointy",
+        **settings,
+    )
+    assert around(pointy, name) == set(clockwise.split())

@@ -49,6 +49,14 @@ def test_every_kind_of_numbering_has_the_same_names_in_the_engine(tmp_path):
         boards += f'[boards.board-{number}]\nname = "Board {number}"\nfill = "clear"\n'
         boards += f'grid = {{ prefix = "B{number}-", orientation = "{orientation}", shifted = "{shifted}", '
         boards += f"columns = {columns}, rows = {rows}{styles[(number + number // 4) % 4]}, sections = [{section}] }}\n"
+    slants = product(("oblique-down", "oblique-up", "doubled"), ("flat", "pointy"), ([2, 7], [8, 3]), (0, 1))
+    for number, (numbering, orientation, ends, odd) in enumerate(slants):
+        boards += f'[boards.slant-{number}]\nfill = "clear"\n'
+        boards += (
+            f'grid = {{ prefix = "N{number}-", numbering = "{numbering}", orientation = "{orientation}", '
+        )
+        boards += f'shifted = "{("even", "odd")[odd]}", columns = {ends}, rows = {ends}'
+        boards += f"{styles[(number + number // 4) % 4]} }}\n"
     rewrite(folder / "game.toml", "[die]", f"{boards}[die]")
     assert faults_in(load_game(folder)) == []
 

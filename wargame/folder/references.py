@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import chain
 from typing import get_args
 
 from wargame.counters import CounterKind
@@ -21,6 +22,7 @@ class References:
     def __init__(self, stack: Stack, game: Game, values: ValueColumns) -> None:
         self.stack, self.game = stack, game
         world = game.world
+        grids = [board.grid.named for board in world.boards.values() if board.grid]
         self._sources: dict[str, tuple[Iterable[str], tuple[str, ...]]] = {
             "side": (game.sides, ("sides",)),
             "nation": (game.nations, ("nations",)),
@@ -29,6 +31,7 @@ class References:
             "terrain": (world.terrain, ("terrain",)),
             "region": (world.regions, ("regions",)),
             "place": (world.places, PLACE_TABLES),
+            "anchor": (chain(world.places, *grids), PLACE_TABLES),
             "track": (world.tracks, PLACE_TABLES),
             "board": (world.boards, ("boards",)),
             "phase": (game.sequence.phases, ("sequence",)),
@@ -43,7 +46,7 @@ class References:
     def names(self, kind: str) -> Names:
         if kind not in self._names:
             known, tables = self._sources[kind]
-            self._names[kind] = self.stack.names(kind, known, *tables)
+            self._names[kind] = self.stack.names(kind.replace("anchor", "place"), known, *tables)
         return self._names[kind]
 
     def places(self, selector: str) -> str:

@@ -30,6 +30,9 @@ class Calibration:
         self._where = f"{plan.game.file('game.toml')}: boards.{plan.board.id}.artwork"
         self.size = _size(self.file)
         centres = {place.id: centre for place, centre in plan.centres.items()}
+        # An anchor may be a hex that is left off the map.
+        named = plan.grid.named if plan.grid else {}
+        centres |= {name: plan.centre(named[name]) for name in artwork.anchors if name in named}
         for name, (x, y) in artwork.anchors.items():
             if name not in centres:
                 raise InputError(f"{self._where}: the anchor '{name}' is not a place on this board")

@@ -8,6 +8,7 @@ from wargame import limits
 from wargame.counters import Side
 from wargame.folder import cells
 from wargame.folder.faults import quoted
+from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
 from wargame.folder.parts.grids import hex_boards
 from wargame.folder.parts.key import TerrainNames, read_regions, read_terrain
@@ -35,14 +36,20 @@ class Atlas:
         self._sides = stack.names("side", sides, "sides")
 
     def read(self) -> World:
-        self._read_hexes()
+        hexes = self._read_hexes()
         for table, usual in (("areas", "area"), ("places", "box")):
             for id_, row in self.stack.by_id(table, self.values.places):
                 self._read_place(id_, row, usual)
         self._add_boxes()
         names = self.stack.names("place", self.places, *PLACE_TABLES)
+
+        def is_deleted(text: str) -> bool:
+            """`import` joins every hex along a seam, and the owner then deletes those that are not in play."""
+            return "binding" in self.stack.settings and not names.find(text) and bool(hexes.find(text))
+
         for id_, row in self._joined.items():
-            self.sites[id_] = replace(self.sites[id_], neighbours=row.each("neighbours", names))
+            joins = row.each("neighbours", lambda text: "" if is_deleted(text) else names(text))
+            self.sites[id_] = replace(self.sites[id_], neighbours=tuple(filter(None, joins)))
         return World(
             boards=self.boards,
             terrain=self.terrain,
@@ -52,7 +59,8 @@ class Atlas:
             tracks=self.tracks,
         )
 
-    def _read_hexes(self) -> None:
+    def _read_hexes(self) -> Names:
+        """Returns every hex of the grids, on the map or not."""
         grids = hex_boards(self.stack, self.boards.values())
         names = self.stack.names("hex", grids, "boards")
         if grids:
@@ -80,6 +88,7 @@ class Atlas:
         for name, row in rows.items():
             if name not in self.places:
                 row.complain("board", f"Hex {name} is on board {grids[name]}.")
+        return names
 
     def _hex(self, name: str, row: Record, fill: tuple[str, ...]) -> Site:
         if "neighbours" in row.cells:

@@ -25,6 +25,10 @@ def hex_boards(stack: Stack, boards: Iterable[Board]) -> dict[str, str]:
         if refusal := _past_limits(grid, total):
             stack.complain(key, refusal)
             raise FaultyGame(stack.faults[-1:])
+        if grid.sections and grid.numbering != "offset":
+            stack.complain(
+                (*key, "sections"), "Sections need the offset numbering. Make each a board of its own."
+            )
         if len(grid.named) < grid.width * grid.height:
             stack.complain(key, "Two hexes get the same name. Raise `digits`, or set a `separator`.")
         found |= {name: board.id for name in grid.named if name not in found}
