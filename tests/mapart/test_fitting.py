@@ -80,9 +80,11 @@ def test_a_sheet_changes_nothing_in_the_module(small):
     assert chosen.game.fingerprint == small.fingerprint
 
 
-def test_covers_and_examples_get_a_map_on_which_nothing_has_moved(small):
-    for sheet, same in (("", True), ("500x230mm", False)):
-        boards = Boards(on(small, sheet).game, Workshop())
+def test_covers_and_examples_get_a_map_on_which_nothing_has_moved(tmp_path):
+    game = write_game(tmp_path)
+    # The second is a little wider than the map, which is centred on it.
+    for sheet, same in (("", True), ("165x900mm", False)):
+        boards = Boards(on(game, sheet).game, Workshop())
         assert (boards.backdrop("map") is boards.on_paper("map")) == same
         module = boards.on_screen("map").width / 120 * 24
         assert boards.as_laid_out("map").width == pytest.approx(module)
