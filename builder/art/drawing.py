@@ -75,9 +75,9 @@ class Drawing:
         """This, inside another drawing."""
         return moved(joined(self.layers.values()), x, y, scale)
 
-    def stored(self) -> "StoredDrawing":
-        """As plain data, for the cache."""
-        layers = {name: Stored.forms_of(markup) for name, markup in self.layers.items()}
+    def stored(self, outlines: bool = True) -> "StoredDrawing":
+        """As plain data, for the cache. One that will only be rendered can do without `outlines`."""
+        layers = {name: Stored.forms_of(markup, outlines) for name, markup in self.layers.items()}
         return self.width, self.height, layers, self.title
 
     @staticmethod

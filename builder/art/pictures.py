@@ -95,11 +95,13 @@ class Pictures:
 
     def chart(self, chart_id: str) -> Picture:
         name = f"chart-{chart_id}"
-        (drawing,) = self.workshop.drawings(key(name, self._boards.source), lambda: [self._chart(chart_id)])
+        (drawing,) = self.workshop.drawings(
+            key(name, self._boards.source), lambda: [self._chart(chart_id)], outlines=False
+        )
         return self.add(name, drawing)
 
     def aids(self) -> dict[str, Picture]:
-        drawings = self.workshop.drawings(key("aids", self._boards.source), self._aids)
+        drawings = self.workshop.drawings(key("aids", self._boards.source), self._aids, outlines=False)
         aids = {aid.title: self.add(f"aid-{aid.title.lower().replace(' ', '-')}", aid) for aid in drawings}
         return aids | {chart.name: self.chart(chart.id) for chart in self.game.charts.values()}
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache, lru_cache
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import uharfbuzz
 
@@ -31,19 +31,32 @@ class Glyph(NamedTuple):
 class Shaped(NamedTuple):
     """In thousandths of the type size."""
 
-    glyphs: tuple[Glyph, ...]
+    runs: tuple[tuple[Any, Typeface, bool], ...]
+    """HarfBuzz's buffers, each with its font and whether its letters may be spaced."""
     width: int
     gaps: int
     live: Typeface | None
     """The one font of ours that sets it all, if the renderer can be left to do so."""
 
+    @property
+    def glyphs(self) -> list[Glyph]:
+        """Most text is only measured, and never needs these."""
+        glyphs, along, gaps = [], 0, -1
+        for buffer, typeface, spaced in self.runs:
+            gaps += not spaced
+            for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
+                gaps += spaced
+                glyphs.append(Glyph(typeface, glyph.codepoint, along + at.x_offset, at.y_offset, gaps))
+                along += at.x_advance
+        return glyphs
 
-@lru_cache(maxsize=32768)
+
+@lru_cache(maxsize=16384)
 def shape(text: str, font: Font, weight: Weight, italic: bool) -> Shaped:
-    first = next(font.typefaces(weight, italic))
+    first = font.typeface(font.families[0], weight, italic)
     plain = first.bundled and text.isascii()
     runs = [(text, first, False)] if plain else _runs(text, list(font.typefaces(weight, italic)))
-    glyphs, along, gaps = [], 0, -1
+    shaped, width, gaps = [], 0, -1
     for run, typeface, backwards in runs:
         buffer = uharfbuzz.Buffer()
         buffer.add_str(run)
@@ -52,13 +65,13 @@ def shape(text: str, font: Font, weight: Weight, italic: bool) -> Shaped:
         uharfbuzz.shape(sized(typeface, WEIGHTS[weight]), buffer)
         # Spacing would break the joins of Arabic, and part an Indian vowel from its letter.
         spaced = not backwards and (plain or not any(unicodedata.category(c)[0] == "M" for c in run))
-        gaps += not spaced
-        for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-            gaps += spaced
-            glyphs.append(Glyph(typeface, glyph.codepoint, along + at.x_offset, at.y_offset, gaps))
-            along += at.x_advance
-    simple = len(runs) == 1 and runs[0][1].bundled and not runs[0][2] and all(each.number for each in glyphs)
-    return Shaped(tuple(glyphs), along, max(gaps, 0), runs[0][1] if simple else None)
+        advances = [at.x_advance for at in buffer.glyph_positions or ()]
+        width, gaps = width + sum(advances), gaps + (len(advances) if spaced else 1)
+        shaped.append((buffer, typeface, spaced))
+    simple = plain or (
+        len(runs) == 1 and runs[0][1].bundled and not runs[0][2] and all(map(runs[0][1].has, text))
+    )
+    return Shaped(tuple(shaped), width, max(gaps, 0), runs[0][1] if simple else None)
 
 
 def _runs(text: str, typefaces: list[Typeface]) -> list[tuple[str, Typeface, bool]]:

@@ -39,6 +39,7 @@ class Element(base.BaseElement):  # type: ignore[misc]
     """Definitions by id. None stands for one that the drawing must supply."""
     text = ""
     _written = ""
+    _with_definitions: Mapping[str, "Element | None"] | None = None
 
     def having(self, attributes: Attributes) -> "Markup":
         """Finish it. As in svgwrite, `fill_rule` stands for `fill-rule`."""
@@ -58,6 +59,12 @@ class Element(base.BaseElement):  # type: ignore[misc]
 
     def definitions(self) -> Mapping[str, "Element | None"]:
         return self.refers_to
+
+    def with_definitions(self) -> Mapping[str, "Element | None"]:
+        """What something that refers to this needs."""
+        if self._with_definitions is None:
+            self._with_definitions = {**self.definitions(), self["id"]: self}
+        return self._with_definitions
 
     def outlined(self) -> "Element":
         """The same with its text as shapes, which need no font."""
@@ -105,14 +112,14 @@ class Stored(Element):
         self.refers_to = {name: Stored([(each, {})]) if each else None for name, each in needed.items()}
 
     @staticmethod
-    def forms_of(markup: Markup) -> "Forms":
+    def forms_of(markup: Markup, outlines: bool) -> "Forms":
         (whole,) = group(markup)
         return [
             (
                 form.tostring(),
                 {name: each.tostring() if each else "" for name, each in form.definitions().items()},
             )
-            for form in (whole, whole.outlined())
+            for form in ((whole, whole.outlined()) if outlines else (whole,))
         ]
 
     def outlined(self) -> Element:
@@ -208,7 +215,7 @@ def use(target: Element | str, /, **attributes: Value) -> Markup:
     """Another copy of an element whose id is its own alone, or of what the drawing will define under an id."""
     name = target if isinstance(target, str) else target["id"]
     element = Use(f"#{name}", factory=UNCHECKED)
-    element.refers_to = {name: None} if isinstance(target, str) else {**target.definitions(), name: target}
+    element.refers_to = {name: None} if isinstance(target, str) else target.with_definitions()
     return element.having(attributes)
 
 

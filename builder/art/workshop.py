@@ -92,9 +92,11 @@ class Workshop:
         """What was made under this name before, or else what `make` gives."""
         return self.recall(name) or self.keep(name, make())
 
-    def drawings(self, name: str, make: Callable[[], Sequence[Drawing]]) -> list[Drawing]:
+    def drawings(
+        self, name: str, make: Callable[[], Sequence[Drawing]], outlines: bool = True
+    ) -> list[Drawing]:
         """The same for drawings."""
-        stored = self.now(name, lambda: marshal.dumps([drawing.stored() for drawing in make()]))
+        stored = self.now(name, lambda: marshal.dumps([drawing.stored(outlines) for drawing in make()]))
         return list(map(Drawing.restored, marshal.loads(stored)))
 
     def later(self, name: str, make: Callable[[], bytes]) -> Order:

@@ -1,6 +1,7 @@
 """Themes: the bundled ones, a game's own, and mistakes in them."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
@@ -10,6 +11,7 @@ from builder.art.map import BoardArt
 from builder.art.map.swatches import sample
 from builder.art.svg import moved
 from builder.art.themes import BUNDLED, load_theme
+from builder.art.themes.theme import SHAPES
 from wargame.errors import InputError
 from wargame.terrain import Terrain
 from wargame.values import Source
@@ -18,7 +20,7 @@ from wargame.values import Source
 @pytest.fixture
 def themed(visegrad, tmp_path):
     def load(text):
-        (tmp_path / "own.toml").write_text(text, encoding="utf-8-sig")
+        (tmp_path / "own.toml").write_text(text, encoding="utf-16")
         return load_theme(replace(visegrad, folders=(tmp_path,)), "own.toml")
 
     return load
@@ -102,3 +104,20 @@ def test_every_style_of_a_theme_is_drawn_unlike_any_other(name, visegrad):
     samples = [Drawing(100, 100, {"": moved(sample((style,), theme, False), 50, 50)}) for style in styles]
     looks = dict(zip(render.pngs(samples), styles, strict=True))
     assert {style.word for style in styles} - {style.word for style in looks.values()} <= {"lake"}
+
+
+@pytest.mark.parametrize(("name", "orientation"), list(zip(BUNDLED, ("flat", "pointy") * 2, strict=True)))
+def test_any_jumble_of_styles_is_drawn_with_nothing_overlapping(name, orientation, made_up, visegrad):
+    kinds = {}
+    for word, style in load_theme(visegrad, name).styles.items():
+        kinds.setdefault(style.kind, []).append(word)
+    game = made_up(*(kinds[kind] for kind in SHAPES), gaps=0.05, orientation=orientation, size=(10, 8))
+    terrain = {
+        word: Terrain(id=word, name=word, kind=kind) for kind, words in kinds.items() for word in words
+    }
+    art = BoardArt(replace(game, world=replace(game.world, terrain=terrain)), "map", name)
+    assert "nan" not in art.printed().svg()
+    marks = [mark for mark in art.field.space.marks if mark.kind in ("name", "symbol")]
+    for one, other in combinations(marks, 2):
+        if "name" in (one.kind, other.kind):
+            assert not any(a.meets(b) for a in one.boxes for b in other.boxes), (one.text, other.text)

@@ -179,10 +179,10 @@ class CounterArt:
             levels = [each.level - box.y for each in lettering]
             wider = 0 if any(abs(level) < 15 for level in levels) else 27
             crowded = any(-26 < level <= -15 for level in levels) or ranked
-            taller = 2 if crowded else 10
+            taller, drop = 2.0 if crowded else 10, 1
             if picture in TROOPS and aspect(picture) < 1.25:
-                wider, taller = 1, 14
-            room = Box(box.x, box.y + 1 - taller / 2, box.width + wider, box.height + taller)
+                wider, taller, drop = 1, 12.5, 2
+            room = Box(box.x, box.y + drop - taller / 2, box.width + wider, box.height + taller)
             markup = pictogram(picture, room, palette.ink, behind)
             return markup + (_echelon(marks, 94, 28, lettering, palette.ink, 0.8, 72) if ranked else ())
         if box.height > 40:

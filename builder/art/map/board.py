@@ -16,7 +16,7 @@ from builder.art.map.plan import Plan
 from builder.art.map.sheet import Arrangement, Furniture, shifted
 from builder.art.map.window import Window
 from builder.art.svg import Markup, group, rect
-from builder.art.themes import load_theme
+from builder.art.themes import load_theme, theme_of
 from builder.conventions.layout import BoardLayout
 from wargame.game import Game
 
@@ -33,7 +33,7 @@ class BoardArt:
         self.game = game
         self.layout = BoardLayout(game.world, game.world.boards[board_id])
         self.mm_per_pixel = game.printing.hex_size / self.layout.scale
-        self.plan = Plan(game, self.layout, load_theme(game, theme))
+        self.plan = Plan(game, self.layout, load_theme(game, theme) if theme else theme_of(game))
         self._artwork = Calibration(self.plan) if self.plan.board.artwork else None
 
     @cached_property

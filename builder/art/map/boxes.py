@@ -120,6 +120,11 @@ class Boxes:
             )
         )
         markup = plate(frame, sheet, track.name, aside, band, band)
+        if spare := -len(cells) % min(across, len(cells)):
+            last = cells[-1]
+            markup += rect(
+                last.right, last.top, spare * last.width, last.height, mix(sheet.stripe, sheet.ink, 0.14)
+            )
         labels = [plan.world.site(space).name for space in track.spaces]
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
         style = (

@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -81,34 +80,33 @@ def _village(style: Style, theme: Theme, centre: complex, ways: list[Line]) -> B
     houses: list[House] = []
 
     def fits(house: House) -> bool:
+        near = (other for other in houses if abs(other.at - house.at) < 26)
+        if any(house.meets(other) and other.meets(house) for other in near):
+            return False
         off = (paved - house.at) / house.heading
-        on_road = (abs(off.real) < house.length / 2 + _VERGE - 1.5) & (
-            abs(off.imag) < house.depth / 2 + _VERGE - 1.5
-        )
-        inside = abs(house.at - centre) < reach - 1.5
-        return (
-            inside
-            and not on_road.any()
-            and not any(house.meets(other) and other.meets(house) for other in houses)
-        )
+        clear = _VERGE - 1.5
+        return not (
+            (abs(off.real) < house.length / 2 + clear) & (abs(off.imag) < house.depth / 2 + clear)
+        ).any()
 
     def frontages(back: float, length: float = 0, depth: float = 0) -> list[House]:
         found = []
-        for way in (*ways, *lanes):
-            for at, side in product(range(1, len(way) - 1), (1, -1)):
-                heading = complex(way[at + 1] - way[at - 1])
-                heading /= abs(heading) or 1
-                luck = chance(way[at].real * 3, way[at].imag * 3, side, back)
-                long, deep = length or 11.5 + 3 * luck, depth or 7.6 + 0.8 * chance(luck * 999)
-                spot = complex(way[at]) + heading * 1j * side * (back + deep / 2 + abs(luck))
-                found.append(House(spot, heading or 1, long, deep))
+        for way in (way.tolist() for way in (*ways, *lanes)):
+            for before, at, after in zip(way[::2], way[1::2], way[2::2], strict=False):
+                heading = (after - before) / (abs(after - before) or 1) or 1
+                for side in (1, -1):
+                    luck = math.sin(at.real * 12.9898 + at.imag * 78.233 + side + back)
+                    long, deep = length or 11.5 + 3 * luck, depth or 7.6 + 0.8 * math.sin(99 * luck)
+                    spot = at + heading * 1j * side * (back + deep / 2 + abs(luck))
+                    if abs(spot - centre) < (reach - 1.5 if back == _VERGE else reach * 0.9):
+                        found.append(House(spot, heading, long, deep))
         return sorted(found, key=lambda house: abs(house.at - centre))
 
     church = next(filter(fits, frontages(_VERGE, 23, 16)), None) if reach >= _PARISH else None
     houses += [church] if church else []
     for back in (_VERGE, _VERGE + 12) if reach >= _PARISH else (_VERGE,):
         for house in frontages(back):
-            if (back == _VERGE or abs(house.at - centre) < reach * 0.9) and fits(house):
+            if fits(house):
                 houses.append(house)
     turns = np.linspace(0, 2 * np.pi, 13)
     radii = np.array([reach + 8 + 5 * chance(*seed, step % 12) for step in range(13)])

@@ -18,9 +18,9 @@ def frame(window: list[Array], page: Box, sheet: Sheet) -> Markup:
         # A diced border, as if of degrees.
         markup += path(rings, **stroke(sheet.ink, 9))
         markup += path(rings, stroke_dasharray=HEX / 2, **stroke(sheet.card, 6))
-        border = _outline(page.grown(-20), sheet.ink, 4.5) + _outline(page.grown(-28), sheet.ink, 1.1)
-        corner = rect(-17, -17, 34, 34, sheet.surround, **stroke(sheet.ink, 2)) + path(_ROSETTE, sheet.accent)
-        return markup + border + joined(moved(corner, *at) for at in page.grown(-27).corners)
+        border = _outline(page.grown(-27), sheet.ink, 4.5) + _outline(page.grown(-35), sheet.ink, 1.1)
+        corner = rect(-15, -15, 30, 30, sheet.surround, **stroke(sheet.ink, 2)) + path(_ROSETTE, sheet.accent)
+        return markup + border + joined(moved(corner, *at) for at in page.grown(-33).corners)
     line = mix(sheet.title, sheet.surround, 0.1)
     if sheet.frame == "survey":
         ticks = path(rings, stroke_dasharray=f"1.6 {HEX / 4 - 1.6}", **stroke(line, 15))

@@ -1,6 +1,7 @@
 """What stands in each hex: its symbols, its name and its number."""
 
 import math
+from itertools import compress
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from wargame.places import Place
 from wargame.values import spell
 
 _NUMBER_PRICE = 14
+_NEAR = 62
+"""How near a road must pass for a hex's houses to heed it."""
 _BUSY = (
     "peaks",
     "blocks",
@@ -73,6 +76,12 @@ def value_tag(text: str, x: float, y: float, index: int, sheet: Sheet) -> Markup
     return tag + style.text(text, x, y + style.cap_height / 2, "middle")
 
 
+def _passing(bounds: Array, point: Point) -> list[bool]:
+    """Which of some lines' bounds come near a point."""
+    gaps = np.maximum(bounds[:, :2] - point, point - bounds[:, 2:])
+    return list(gaps.max(axis=1) < _NEAR)
+
+
 def _covering(centre: Point, reach: float) -> list[Box]:
     """A large symbol is round, and leaves its corners to others."""
     if reach <= 32:
@@ -97,6 +106,7 @@ class Sites:
     def symbols(self, roads: list[Array]) -> tuple[Markup, Markup]:
         """What goes under the roads, and what goes over them."""
         plan, gardens, markup = self.plan, [], []
+        bounds = np.array([(*road.min(axis=0), *road.max(axis=0)) for road in roads]).reshape(-1, 4)
         for place in plan.places:
             signs, larger = features(plan, place), 1 if place.hex else 1.6
             if signs and (signs[0].shape != "anchor" or not place.hex):
@@ -104,8 +114,8 @@ class Sites:
                 if first.shape in BUILDINGS:
                     near = [
                         part
-                        for road in roads
-                        for part in paths.stretches(road, np.hypot(*(road - centre).T) < 62)
+                        for road in compress(roads, _passing(bounds, centre))
+                        for part in paths.stretches(road, np.hypot(*(road - centre).T) < _NEAR)
                     ]
                     garden, sign, centre, size = buildings.built(first, plan.theme, centre, near)
                     gardens.append(garden)
@@ -167,16 +177,19 @@ class Sites:
             ground = self._ground(place)
             if least > 50 or ground.shape in _BUSY or place in hachured:
                 paper = ground.light if ground.shape == "orchard" and ground.light else ground.fill
-                plate = lighter(paper, {"peaks": 0.3, "trees": 0.42, "groves": 0.3}.get(ground.shape, 0))
+                plate = lighter(
+                    paper,
+                    {"peaks": 0.3, "trees": 0.42, "groves": 0.45, "conifers": 0.25}.get(ground.shape, 0),
+                )
                 markup.append(
                     rect(
-                        box.left - 1,
-                        box.top - 1,
-                        box.width + 2,
-                        box.height + 2,
+                        box.left - 1.5,
+                        box.top - 1.5,
+                        box.width + 3,
+                        box.height + 3,
                         plate,
                         rx=4,
-                        fill_opacity=0.85,
+                        fill_opacity=0.9,
                     )
                 )
             markup.append(style.text(place.id, x, y + style.cap_height / 2, "middle"))

@@ -1,6 +1,7 @@
 """One hex of each terrain, for keys and charts."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from builder.art.map.plan import Box
 from builder.art.map.relief import mountains
 from builder.art.map.ways import bridge, ways
 from builder.art.svg import Markup, clipped, moved, path, rect, stroke
-from builder.art.themes import Style, Theme, load_theme
+from builder.art.themes import Style, Theme, load_theme, theme_of
 from builder.art.themes.theme import BARRIERS, BUILDINGS, FARMLAND, HILLS
 from wargame.game import Game
 from wargame.grid import RADIUS
@@ -24,7 +25,9 @@ REACH = SIZE * RADIUS
 
 
 def swatch(game: Game, terrain_id: str, theme: str = "") -> Drawing:
-    chosen = load_theme(game, theme).at_scale(next(iter(game.world.boards.values())).scale)
+    chosen = (load_theme(game, theme) if theme else theme_of(game)).at_scale(
+        next(iter(game.world.boards.values())).scale
+    )
     terrain = game.world.terrain[terrain_id]
     pointy = any(board.grid and board.grid.orientation == "pointy" for board in game.world.boards.values())
     hex_ = sample(chosen.styles_of(terrain), chosen, pointy)
@@ -44,6 +47,7 @@ def divide(pointy: bool) -> Array:
     return line if pointy else line[:, ::-1].copy()
 
 
+@lru_cache(maxsize=256)
 def sample(styles: tuple[Style, ...], theme: Theme, pointy: bool) -> Markup:
     """Drawn about the origin."""
     corners, clear = hexagon(pointy), theme.styles["clear"]

@@ -71,10 +71,10 @@ def _groves(style: Style, spread: float) -> Markup:
         "m-5.5 2.5a3 3 0 0 1-.6-5a3.6 3.6 0 0 1 5.6-3a3.4 3.4 0 0 1 5.6 2.8a3 3 0 0 1-.2 5.2q-5 2.4-10.4 0z"
     )
     small = "m-3.8 2a2.5 2.5 0 0 1 0-4.4a3 3 0 0 1 6-.6a2.7 2.7 0 0 1 1 5q-3.5 1.6-7 0z"
-    for seed, gap, shape in ((3, 19, small), (1, 24, crown)):
+    for seed, gap, shape in ((3, 23, small), (1, 26, crown)):
         spots = [move for move, _ in _scatter(gap * spread**1.1, 0.4, seed)]
         crowns = "".join(move + shape for move in spots)
-        markup += path(crowns, style.ink, fill_opacity=0.55, transform="translate(1.5 1.4)")
+        markup += path(crowns, style.ink, fill_opacity=0.4, transform="translate(1.5 1.4)")
         markup += path(crowns, style.light or style.fill, **stroke(style.ink, 0.7), **ROUND)
     return markup + _lines("".join(f"{move}m0 3.6v3h4" for move in spots), style.ink, 0.8)
 

@@ -14,6 +14,7 @@ from builder.art.memo import for_the_last_game
 from builder.art.themes.theme import FRAMES, SHAPES, Charts, Counters, Lettering, Sheet, Style, Theme
 from wargame.errors import InputError
 from wargame.game import Game
+from wargame.text import read_text
 
 _FOLDER = Path(__file__).parent
 BUNDLED = ("colour", "low-ink", "19th-century", "1940s")
@@ -83,7 +84,8 @@ def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
     found: dict[Path, dict[str, Any]] = {}
     where = str(game.file("game.toml")) if game.folders and name == game.printing.theme else "theme"
     while True:
-        name = "colour" if name == "color" else name
+        word = name.strip().lower().replace(" ", "-").replace("color", "colour")
+        name = word if word in BUNDLED else name
         path = _FOLDER / f"{name}.toml" if name in BUNDLED or not game.folders else game.file(name)
         if not path.is_file():
             hint = f"{advice(name, BUNDLED)} (your own is a .toml file in the game's folder)"
@@ -91,8 +93,8 @@ def _files(game: Game, name: str) -> list[tuple[Path, dict[str, Any]]]:
         if path in found:
             raise InputError(f"{where}: the theme extends itself, by way of '{name}'")
         try:
-            found[path] = _parsed(path.read_text(encoding="utf-8-sig"))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+            found[path] = _parsed(read_text(path))
+        except tomllib.TOMLDecodeError as error:
             raise InputError(f"{path}: not a theme that can be read: {error}") from error
         if name == "colour":
             return list(found.items())[::-1]

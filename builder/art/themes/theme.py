@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from builder.art.advice import advice
@@ -152,7 +153,7 @@ class Sheet:
         return Type(*settings, **named)._replace(font=self.title_font)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Theme:
     sheet: Sheet
     counters: Counters
@@ -169,6 +170,10 @@ class Theme:
         found = _DISTANCE.search(re.sub(r"[, ](?=\d{3}\b)", "", scale.lower()).replace(",", "."))
         if not found or float(found[1]) * _METRES[found[2]] > TACTICAL_METRES:
             return self
+        return self._battlefield
+
+    @cached_property
+    def _battlefield(self) -> "Theme":
         pairs = ((self.styles.get(word), self.styles.get(other)) for word, other in self.tactical.items())
         swapped = {old.word: new for old, new in pairs if old and new and old.kind == new.kind}
         return replace(self, styles={**self.styles, **swapped})
