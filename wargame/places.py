@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
-from wargame.names import ChartId, FileName, PlaceId, TerrainId
+from wargame.names import Anchor, ChartId, FileName, TerrainId
 from wargame.values import Row, Values
 
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
@@ -90,7 +90,7 @@ class Artwork:
     """An artist's map that is printed in place of ours."""
 
     image: FileName
-    anchors: dict[PlaceId, Point]
+    anchors: dict[Anchor, Point]
     """The pixel at the centre of a few hexes, by name."""
 
 
@@ -109,4 +109,6 @@ class Board:
     """Degrees clockwise from straight up."""
     charts: tuple[ChartId, ...] = ()
     """Charts printed beside the map."""
+    sheet: str = ""
+    """The paper that it is printed on, such as `22x17in`. Without one it takes the least that it can."""
     artwork: Artwork | None = None
