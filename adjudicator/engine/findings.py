@@ -7,6 +7,7 @@ from typing import NamedTuple, TypedDict, Unpack
 from adjudicator.engine.pieces import Piece
 from adjudicator.rulings import Verdict
 from wargame.places import Place
+from wargame.sequence import Moment
 
 
 class Cause(NamedTuple):
@@ -17,6 +18,8 @@ class Cause(NamedTuple):
     place: Place | None = None
     first: bool = False
     """The earliest instead."""
+    moment: Moment | None = None
+    """The phase that it was done in, if that matters."""
 
 
 class Absence(NamedTuple):

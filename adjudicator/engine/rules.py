@@ -78,6 +78,9 @@ class Rule:
     def corrected(self, state: "State", piece: Piece) -> None:
         """The players agreed to put a piece as it now is: hold nothing against it."""
 
+    def play_stops(self, state: "State") -> None:
+        """The logs end here, for now."""
+
     # Hooks that only look.
 
     def forbids(self, state: "State", action: Action) -> Iterable[Finding]:
@@ -134,6 +137,8 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
+    denied: str = ""
+    """A regular expression for the words by which players say in chat that it was not done."""
 
 
 class Verb(Rule):

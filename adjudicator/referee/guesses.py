@@ -43,7 +43,7 @@ class Guesses:
         talk = self.timeline.talk(task.at) if verbs else Talk((), ())
         for verb, leeway in verbs:
             spoken = talk.has(verb.spoken)
-            if leeway.spoken_only and not spoken:
+            if (leeway.spoken_only and not spoken) or talk.has_just(leeway.denied):
                 continue
             price = slips.UNSEEN + (slips.SPOKEN_OF if spoken else leeway.price)
             for rank, (action, fit) in enumerate(self._fitting(state, task, list(verb.guesses(state)), talk)):

@@ -368,6 +368,8 @@ class Reader:
 
 
 def _leave_open(state: State) -> None:
+    for rule in state.book.having(Rule.play_stops):
+        rule.play_stops(state)
     for rule in state.book.having(Rule.left_open):
         for finding in rule.left_open(state):
             state.say(finding)

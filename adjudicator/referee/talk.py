@@ -16,6 +16,10 @@ def _plain(text: str) -> list[str]:
     return re.findall(r"[^\W_]+(?:/[^\W_]+)*", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", bare.replace("ł", "l")))
 
 
+def _says(lines: Iterable[str], pattern: str) -> bool:
+    return bool(pattern) and any(re.search(rf"\b(?:{pattern})\b", line, re.IGNORECASE) for line in lines)
+
+
 class Talk:
     def __init__(self, latest: Iterable[str], earlier: Iterable[str]) -> None:
         """`latest` is what has been said since the last roll; `earlier` goes further back."""
@@ -26,8 +30,10 @@ class Talk:
         return _plain(" ".join(self._latest or self._earlier[-3:]))
 
     def has(self, pattern: str) -> bool:
-        lines = (*self._latest, *self._earlier)
-        return bool(pattern) and any(re.search(rf"\b(?:{pattern})\b", line, re.IGNORECASE) for line in lines)
+        return _says((*self._latest, *self._earlier), pattern)
+
+    def has_just(self, pattern: str) -> bool:
+        return _says(self._latest, pattern)
 
     def names_amount(self, amount: int | None) -> bool:
         return amount is not None and str(amount) in self._words

@@ -275,6 +275,7 @@ def _find(trail: Entry | None, cause: Cause) -> Entry | None:
             and (not cause.verbs or action.verb in cause.verbs)
             and (not cause.pieces or not set(cause.pieces).isdisjoint(action.pieces))
             and cause.place in (None, action.place)
+            and cause.moment in (None, entry.moment)
         ):
             found = entry
             if not cause.first:

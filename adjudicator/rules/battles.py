@@ -196,6 +196,10 @@ class Battles(Rule):
         state[BATTLES] = tuple(
             each if each.is_closed else self.with_traps(state, each) for each in state[BATTLES]
         )
+        self.report(state, done, unit)
+
+    def report(self, state: State, done: Battle, unit: Piece) -> None:
+        """If what this unit has just done was the last that the result calls for."""
         if done.faulted or not self.is_done(state, done):
             return
         title, defenders = state.world.title, done.defenders
