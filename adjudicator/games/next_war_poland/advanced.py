@@ -1,16 +1,20 @@
 """The procedures that the referee leaves to the players, each reported by name [5.6, 6.5, 12.0 to 14.0]."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, places_of, silent, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.attrition import steps_lost
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.control import LANDED
 from adjudicator.games.next_war_poland.theatre import is_a
-from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import unchecked
-from adjudicator.rules.movement import Movement
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, is_on_map
-from wargame.places import Place
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.unseen import IN_FIGHT
 
 PROCEDURES = {
     "air": ("Air missions and air combat are not checked", "13.0"),
@@ -35,73 +39,110 @@ BY_PIECE = {
 CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 
 
-class LeftToPlayers(WarChapter):
-    def join(self) -> None:
-        self._said: set[str] = set()
-        self._landing: set[str] = set()
-        """Units in an attack on an empty beach or a lone beachhead."""
+BEGUN = Fact[frozenset[str]](frozenset(), "phase")
+"""The procedures that the players have been at."""
+STRUCK = Fact(False, "phase")
+FIRED_ON = Fact(False, "phase")
+AIRCRAFT_UP = Fact(False, "phase")
+"""Since the last combat roll: a roll that may cost steps, air defense fire, and aircraft counters in action."""
 
-    def begin_phase(self) -> None:
-        self._said.clear()
-        self._landing.clear()
 
-    def leave_landing(self, attackers: Sequence[Piece], target: Place) -> None:
-        self._landing.update(unit.id for unit in attackers)
-        message = f"The attack on {self.at(target)} is not checked, being from the sea or on a beachhead."
-        self.referee.rule(unchecked("naval.unknown", message, pieces=tuple(attackers), places=(target,)))
+class LeftToPlayers(Verb, WarRule):
+    """Takes their rolls, and the building of depots. It is never offered."""
 
-    def _say(self, procedure: str) -> None:
-        if procedure not in self._said and self.turn:
+    id = "unchecked-procedure"
+    forms = (Form.ROLL, Form.DRAG)
+    buttons = (*PROCEDURES, *BY_ROLL, "efficiency")
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        if seen.form is Form.DRAG:
+            piece, is_in_play = state[seen.piece], self.theatre.is_in_play
+            fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
+        else:
+            fits = self.terms.advanced or seen.option not in ("", "efficiency")
+        return [seen] if fits and state.moment.turn else []
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.form is Form.ROLL and action.option in ("", "efficiency"):
+            message = f"I take the roll of {action.total} to be for a procedure of the Advanced Game that is not checked."
+            yield unchecked("action.unread", message, unlikely=3)
+        elif action.form is Form.DRAG:
+            yield silent(unlikely=1)
+
+    def perform(self, state: State, action: Action) -> None:
+        if action.form is Form.DRAG:
+            state.handle(action)
+            self._begin(state, "logistics")
+            return
+        if (procedure := BY_ROLL.get(action.option, action.option)) in PROCEDURES:
+            self._begin(state, procedure)
+        if procedure == "air-defense" or not procedure:
+            state[FIRED_ON] = True
+            state[AIRCRAFT_UP] |= self.terms.advanced and bool(procedure)
+        state[STRUCK] |= self.terms.advanced and procedure in ("", "efficiency", "strike", "special-forces")
+
+    def _begin(self, state: State, procedure: str) -> None:
+        if procedure not in state[BEGUN] and state.moment.turn:
             words, rule = PROCEDURES[procedure]
-            self.referee.rule(unchecked(f"{procedure}.unknown", f"{words}.", rule=rule))
-        self._said.add(procedure)
+            state.say(unchecked(f"{procedure}.unknown", f"{words}.", rule=rule))
+            state[BEGUN] |= {procedure}
 
-    def judge(self, event: ev.Event) -> bool:
-        if (
-            isinstance(event, ev.Rolled)
-            and (procedure := BY_ROLL.get(event.purpose, event.purpose)) in PROCEDURES
-        ):
-            self._say(procedure)
-            return True
-        if isinstance(event, ev.Moved) and is_a(piece := self.position[event.piece], "logistics"):
-            built = self.theatre.is_in_play(piece.place) != self.theatre.is_in_play(event.to)
-            if built:
-                self._say("logistics")
-            return built
-        if isinstance(event, ev.Moved) and event.piece in self._landing and is_on_map(event.to):
-            self.referee.report_passage(Passage(self.position[event.piece], (event.to,)))
-        return isinstance(event, ev.Moved | ev.Flipped) and event.piece in self._landing
-
-    def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Moved | ev.Flipped | ev.Added | ev.Marked):
-            piece = self.position[event.piece]
+    def after(self, state: State, action: Action) -> None:
+        if action.verb == COMBAT_ROLL:
+            state[STRUCK] = state[FIRED_ON] = state[AIRCRAFT_UP] = False
+        elif action.form in (Form.DRAG, Form.FLIP, Form.ADD, Form.MARK):
+            piece = state[action.piece]
             words = (
-                (piece.counter.id, *piece.counter.tags)
-                if not isinstance(event, ev.Marked)
-                else (event.mark[:-2],)
+                (action.option[:-2],) if action.form is Form.MARK else (piece.counter.id, *piece.counter.tags)
             )
-            for word in words:
-                if word in BY_PIECE:
-                    self._say(BY_PIECE[word])
+            for word in filter(BY_PIECE.__contains__, words):
+                self._begin(state, BY_PIECE[word])
+            if is_a(piece, "aircraft"):
+                state[AIRCRAFT_UP] = True
 
-    def out_of_phase(self, event: ev.Event) -> bool:
-        loss = steps_lost(event, self.position)
-        if not loss or not loss[0].is_unit or not (cause := self._cause(loss[0])):
+
+class UncheckedLoss(Verb, WarRule):
+    """A step that one of those procedures, or a roll in a log that was not given, may have cost. It is never offered."""
+
+    id = "unchecked-loss"
+    forms = (Form.DRAG, Form.FLIP)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if not (state.moment.turn and steps_lost(state, seen)):
             return False
-        words, rule = PROCEDURES[cause]
-        message = f"{loss[0].name} takes a loss outside ground combat. {words}."
-        self.referee.rule(unchecked("loss.unknown", message, rule=rule, pieces=(loss[0],)))
-        return True
+        # The Second Strike Phase has no place on the phase button, so it follows hard on a combat.
+        fighting = seen.piece in state[IN_FIGHT] or any(
+            battle.party_of(seen.piece) and battle.moment == state.moment for battle in state[BATTLES]
+        )
+        unit = state[seen.piece]
+        return (state[STRUCK] or not fighting) and bool(
+            self._cause(state, unit) or self._is_from_before(state, unit)
+        )
 
-    def _cause(self, unit: Piece) -> str:
-        """What may have cost a unit a step. In the Standard Game only a unit that travels is at risk."""
-        causes = [cause for cause in CAUSE_LOSSES if cause in self._said]
+    def _cause(self, state: State, unit: Piece) -> str:
+        """In the Standard Game only a unit that travels is at risk."""
+        causes = [cause for cause in CAUSE_LOSSES if cause in state[BEGUN]]
         if self.terms.advanced:
             return causes[0] if causes else "strike"
         travels = (
-            unit.id in self.referee.chapter(Movement).journeys or "reinforcement" in self.referee.phase.does
+            unit.id in state[JOURNEYS] or unit.id in state[LANDED] or "reinforcement" in state.phase.does
         )
-        at_sea = self.theatre.is_afloat(unit)
-        return next(
-            (cause for cause in causes if cause in ("air-defense", "naval") and (travels or at_sea)), ""
-        )
+        at_risk = travels or self.theatre.is_afloat(unit)
+        return next((cause for cause in causes if cause in ("air-defense", "naval") and at_risk), "")
+
+    def _is_from_before(self, state: State, unit: Piece) -> bool:
+        if not (
+            state.joined and unit.place and state.moment in (state.joined, self.book.after(state.joined))
+        ):
+            return False
+        clears = unit.place.kind == "area" or self.theatre.is_built_up(unit.place)
+        return clears or is_a(unit, "paratroops") or state.position.is_marked(unit, "isolated")
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        if cause := self._cause(state, unit):
+            words, rule = PROCEDURES[cause]
+            message = f"{unit.name} takes a loss outside ground combat. {words}."
+        else:
+            message, rule = f"{unit.name} takes a loss that a roll in an earlier log may have called for.", ""
+        yield unchecked("loss.unknown", message, rule=rule, pieces=(unit,), places=places_of([unit]))

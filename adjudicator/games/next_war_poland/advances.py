@@ -1,67 +1,155 @@
 """Where attackers may advance to [S9.9, 6.4]."""
 
-from adjudicator.games.next_war_poland.campaign import WarChapter, stacking_points
-from adjudicator.games.next_war_poland.readings import verdict_of
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, illegal, legal, note, places_of
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.battles import FOLLOW, Aftermath
+from adjudicator.games.next_war_poland.campaign import WarRule, stacking_points
+from adjudicator.games.next_war_poland.cells import cell_of
+from adjudicator.games.next_war_poland.results import WarResult
 from adjudicator.games.next_war_poland.stacking import HEX_LIMIT, excess
 from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_bridged, on_foot
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.referee.findings import Finding, illegal
-from adjudicator.rules.battle import Battle
-from adjudicator.rules.movement import Movement
-from adjudicator.rules.results import Results
-from adjudicator.table.position import Piece
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.battles import ADVANCE, BATTLES
+from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.results import Advance
 from wargame.places import Place
 from wargame.values import spell
 
 
-class Advances(Results, WarChapter):
-    """The half of `Aftermath` that finds fault with an advance."""
+class AdvanceAfterCombat(WarResult, Advance):
+    def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        unit, to = state[seen.piece], seen.place
+        if party.side != battle.attackers.side or not is_on_map(to) or battle.is_closed:
+            return False
+        if battle.moment == state.moment:
+            return True
+        # In a later segment, only a drag that could be an advance is taken for one.
+        if unit.id in state[JOURNEYS] or not self.battles.may_advance(state, battle):
+            return False
+        if party.now[unit.id].place != unit.place or (
+            party.has_moved(unit.id) and unit.place != battle.target
+        ):
+            return False
+        return to == battle.target or not (party.excused or self._second_hex(state, battle, unit, to))
 
-    def advance_objection(self, battle: Battle, unit: Piece) -> Finding | None:
-        start, advanced = battle.attackers.units[unit.id].place, battle.advanced()
-        if unit.place is None or start is None:
+    def forbidden(self, state: State, battle: Battle, unit: Piece) -> Finding | None:
+        start, to = battle.attackers.units[unit.id].place, unit.place
+        if to is None or start is None or to == start:
             return None
-        stack = [other for other in advanced if other.place == unit.place and unit.place.hex]
+        stack = [unit, *(other for other in battle.advanced() if other.place == to and other.id != unit.id)]
+        code = "advance.not-allowed"
         if not battle.target.hex:
-            code, why = "advance.not-allowed", "there is no advance in a Land Area"
-        elif not self.may_advance(battle):
-            code, why = "advance.not-allowed", "the defender still holds the hex"
-        elif unit.place != battle.target and (why := self._second_hex(battle, unit, unit.place)):
+            why = "there is no advance in a Land Area"
+        elif not self.battles.may_advance(state, battle):
+            why = "the defender still holds the hex"
+        elif to != battle.target and (why := self._second_hex(state, battle, unit, to)):
             code = "advance.wrong-hex"
-        elif excess(stack) and unit is max(stack, key=lambda other: battle.attackers.touched[other.id]):
-            points = spell(stacking_points(stack))
-            code, why = (
-                "advance.not-allowed",
-                f"that makes {points} stacking points, and {HEX_LIMIT} may advance",
-            )
+        elif to.hex and stack[1:] and excess(stack):
+            why = f"that makes {spell(stacking_points(stack))} stacking points, and {HEX_LIMIT} may advance"
         else:
             return None
-        move = f"{unit.name} went from {self.at(start)} to {self.at(unit.place)}"
-        message = f"{move} after {self.called(battle)}, but {why}."
-        route = (start, unit.place)
         return illegal(
-            code, message, pieces=(unit,), places=route[1:], route=route, reconstructed=battle.reconstructed
+            code,
+            f"{unit.name} went from {self.at(start)} to {self.at(to)} after {battle.called(self.at)}, but {why}.",
+            pieces=(unit,),
+            places=(to,),
+            route=(start, to),
+            reconstructed=battle.reconstructed and to == battle.target,
+            cause=Cause((ADVANCE,), (unit.id,)) if state[unit.id].place == to else None,
         )
 
-    def _second_hex(self, battle: Battle, unit: Piece, to: Place) -> str:
+    def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
+        if finding := self.forbidden(state, battle, unit):
+            return finding
+        if battle.overtaken or battle.declined:
+            message = f"{unit.name} advances after {battle.called(self.at)} only when play has gone on."
+            return note("advance.late", message, pieces=(unit,), places=(battle.target,))
+        return None
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle in state[BATTLES]:
+            if battle.is_closed or (battle.advanced() and (battle.overtaken or battle.declined)):
+                continue
+            for unit in self.battles.able_to_advance(state, battle):
+                beyond = (*state.world.neighbours(battle.target), self.theatre.beyond.get(battle.target))
+                further = (
+                    p
+                    for p in beyond
+                    if p and p != unit.place and not self._second_hex(state, battle, unit, p)
+                )
+                yield from (self.action(unit, place=to) for to in (battle.target, *further))
+
+    def perform(self, state: State, action: Action) -> None:
+        battle, _, unit = self.changed(state, action)
+        if unit.place != battle.target and battle.target.hex and not state.at_fault:
+            state.pass_through(Passage(unit, battle.target))
+        super().perform(state, action)
+
+    def _second_hex(self, state: State, battle: Battle, unit: Piece, to: Place) -> str:
         """Why a unit may not go on beyond the defender's hex."""
-        target, theatre, world = battle.target, self.theatre, self.world
+        target, theatre, world = battle.target, self.theatre, state.world
         if to not in world.neighbours(target) and to != theatre.beyond.get(target):
             return "an advance ends in the defender's hex or next to it"
         if on_foot(unit):
             return "only mechanised and motorised units go a second hex"
-        if self.referee.chapter(Weather).now == "storm":
+        if self.book[Weather].now(state) == "storm":
             return "nobody goes a second hex in a storm"
         if theatre.is_built_up(target) or theatre.is_built_up(to):
             return "there is no second hex from or into a city, an Urban hex or an installation"
-        if verdict_of(battle).hexes < 2 and any(other.on_map for other in battle.defenders.now.values()):
+        if cell_of(battle).hexes < 2 and any(other.on_map for other in battle.defenders.now.values()):
             return "the defender retreated only one hex"
-        rough = theatre.has(to, HIGH_GROUND) or self.is_river(target, to)
-        blocked = to in battle.attackers.front.enemies and self.stack(to, battle.defenders.side)
+        rough = theatre.has(to, HIGH_GROUND) or self.is_river(state, target, to)
+        blocked = to in battle.attackers.front.enemies and self.stack(state, to, battle.defenders.side)
         if blocked or to in self.campaign.closed_to(battle.attackers.side):
             return "that hex is not open to it"
-        if not self.referee.chapter(Movement).ground(unit).toll(target, to) or (
+        if not self.book[Movement].ground(state, unit).toll(target, to) or (
             rough and not is_bridged(world, target, to)
         ):
             return "that ground is crossed only by road"
         return ""
+
+
+class Follow(Verb, WarRule):
+    """Artillery and the like go forward with the attackers that they are stacked with."""
+
+    id = FOLLOW
+    forms = (Form.DRAG,)
+    rethought_until = "phase"
+
+    def _ways(self, state: State) -> Iterator[tuple[Battle, Piece, Place]]:
+        for battle in state[BATTLES]:
+            if (
+                cell_of(battle).followers
+                and not battle.is_closed
+                and self.book[Aftermath].may_advance(state, battle)
+            ):
+                starts = (*places_of(battle.attackers.units.values()), battle.target)
+                for unit in (state[id_] for id_ in sorted(cell_of(battle).followers)):
+                    if unit.place in starts and not state.is_for("movement", battle.attackers.side):
+                        ends = dict.fromkeys((battle.target, *places_of(battle.advanced())))
+                        yield from ((battle, unit, to) for to in ends if to != unit.place)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle, unit, to in self._ways(state):
+            if to in places_of(battle.advanced()) and not (battle.overtaken or battle.declined):
+                if unit.place != battle.target and not excess(
+                    [unit, *self.stack(state, to, battle.attackers.side)]
+                ):
+                    yield self.action(unit, place=to)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return any((unit.id, to) == (seen.piece, seen.place) for _, unit, to in self._ways(state))
+
+    def perform(self, state: State, action: Action) -> None:
+        unit, to = state[action.piece], action.place
+        assert to
+        state.handle(action)
+        message = f"{unit.name} advances to {self.at(to)} with its stack."
+        state.say(legal("advance.followed", message, rule="S9.9", pieces=(unit,), places=(to,)))
+        state.pass_through(Passage(unit, to, kind=ADVANCE, start=unit.place))

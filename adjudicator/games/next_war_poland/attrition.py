@@ -1,120 +1,154 @@
 """Steps lost outside combat: to a bad drop, a failed clearing or a surrender [S8.4.1, S8.5.3, S19.7.4]."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names, places_of, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.efficiency import Efficiency
-from adjudicator.games.next_war_poland.supply import Logistics
-from adjudicator.games.next_war_poland.theatre import HOLDING_BOXES, is_a
-from adjudicator.referee.findings import Awaited, When, illegal, legal, names, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.games.next_war_poland.lines import Communications
+from adjudicator.games.next_war_poland.supply import ISOLATED
+from adjudicator.games.next_war_poland.theatre import HOLDING_BOXES
+from wargame.sequence import Moment
 
 
-def steps_lost(event: ev.Event, position: Position) -> tuple[Piece, int] | None:
-    """The piece that an event reduces or takes out of play, and how many steps that costs it."""
-    if isinstance(event, ev.Flipped) and event.back and position[event.piece].steps > 1:
-        return position[event.piece], 1
-    if isinstance(event, ev.Moved) and event.to and position.game.world.site(event.to).role:
-        piece = position[event.piece]
-        boxed = piece.place is not None and piece.place.id in HOLDING_BOXES
-        return (piece, piece.steps) if piece.on_map or boxed else None
-    return None
-
-
-@dataclass
-class Debt:
-    unit: Piece
+class Debt(NamedTuple):
     steps: int
     cause: str
     rule: str
-    when: When
+    since: Moment
 
 
-class Attrition(WarChapter):
+DEBTS = Fact[Mapping[str, Debt]]({})
+BESIEGED = Fact[frozenset[str]](frozenset())
+"""Units that were isolated last turn, and must now check for surrender."""
+
+
+def steps_lost(state: State, action: Action) -> int:
+    """What a flip, or a drag out of play, costs a unit."""
+    unit = state[action.piece]
+    if not (unit.is_unit and unit.place and (unit.on_map or unit.place.id in HOLDING_BOXES)):
+        return 0
+    if action.form is Form.FLIP:
+        return unit.steps - 1
+    return unit.steps if state.position.role(action.place) else 0
+
+
+def step_loss(state: State, verb: Verb, unit: Piece) -> Action:
+    if unit.steps > 1:
+        return verb.action(unit, form=Form.FLIP)
+    return verb.action(unit, place=state.position.dead_pile(unit), form=Form.DRAG)
+
+
+class Attrition(Verb, WarRule):
+    id = "take-loss"
+    forms = (Form.DRAG, Form.FLIP)
     faults = ("loss.not-taken",)
+    routine = True
 
-    def join(self) -> None:
-        self._joined = self.referee.now
-        self._debts: dict[str, Debt] = {}
-        self._besieged: set[str] = set()
-        """Units that were isolated last turn and must now check for surrender."""
+    def owe(self, state: State, unit: Piece, cause: str, rule: str, steps: int = 1) -> None:
+        state[DEBTS] = {**state[DEBTS], unit.id: Debt(steps, cause, rule, state.moment)}
 
-    def owe(self, unit: Piece, cause: str, rule: str, steps: int = 1) -> None:
-        self._debts[unit.id] = Debt(unit, steps, cause, rule, self.referee.now)
+    def offers(self, state: State) -> Iterator[Action]:
+        return (step_loss(state, self, state[id_]) for id_ in state[DEBTS])
 
-    def judge(self, event: ev.Event) -> bool:
-        if isinstance(event, ev.Rolled) and event.purpose == "efficiency" and event.piece in self._besieged:
-            self._surrender(self.position[event.piece], event.total)
-            return True
-        loss = steps_lost(event, self.position)
-        debt = self._debts.get(loss[0].id) if loss else None
-        if not (loss and debt) or loss[1] > debt.steps:
-            return False
-        debt.steps -= loss[1]
-        if not debt.steps:
-            del self._debts[debt.unit.id]
-            message = f"{debt.unit.name} takes its loss for {debt.cause}."
-            self.referee.rule(legal("loss.taken", message, rule=debt.rule, pieces=(debt.unit,)))
-        return True
+    def fits(self, state: State, seen: Action) -> bool:
+        debt = state[DEBTS].get(seen.piece)
+        return debt is not None and 0 < steps_lost(state, seen) <= debt.steps
 
-    def out_of_phase(self, event: ev.Event) -> bool:
-        """On joining a game, a loss may be owed for a roll that I did not see."""
-        loss = steps_lost(event, self.position)
-        if self.referee.known or not loss or self.referee.now.log != self._joined.log:
-            return False
-        unit, place = loss[0], loss[0].place
-        if (
-            self.referee.moment not in (self._joined.moment, self.referee.after(self._joined.moment))
-            or not place
-        ):
-            return False
-        clears = place.kind == "area" or self.theatre.is_built_up(place)
-        if not (clears or is_a(unit, "paratroops") or self.position.is_marked(unit, "isolated")):
-            return False
-        message = f"{unit.name} takes a loss that a roll in an earlier log may have called for."
-        self.referee.rule(unchecked("loss.unknown", message, pieces=(unit,)))
-        return True
+    def perform(self, state: State, action: Action) -> None:
+        unit, debt = state[action.piece], state[DEBTS][action.piece]
+        left = debt.steps - (1 if action.form is Form.FLIP else unit.steps)
+        state.handle(action)
+        if left > 0:
+            state[DEBTS] = {**state[DEBTS], unit.id: debt._replace(steps=left)}
+            return
+        self.corrected(state, unit)
+        message = f"{unit.name} takes its loss for {debt.cause}."
+        state.say(legal("loss.taken", message, rule=debt.rule, pieces=(unit,), places=places_of([unit])))
 
-    def _surrender(self, unit: Piece, roll: int) -> None:
-        self._besieged.remove(unit.id)
-        rating = self.referee.chapter(Efficiency).of(unit)
-        fate = "holds out" if roll <= rating.value else "surrenders"
-        message = (
-            f"{unit.name} is still isolated, rolls {roll} against efficiency {rating.words}, and {fate}."
-        )
-        self.referee.rule(legal("surrender.rolled", message, rule="S19.7.4", pieces=(unit,)))
-        if roll > rating.value:
-            self.owe(unit, "surrendering", "S19.7.4", unit.steps)
+    def words(self, state: State, action: Action) -> str:
+        return f"{'reduce' if action.form is Form.FLIP else 'eliminate'} {state[action.piece].name}"
 
-    def begin_phase(self) -> None:
-        supply = self.referee.chapter(Logistics)
-        if "supply" in self.referee.phase.does:
-            for side in self.game.sides:
-                before = [unit for unit in self.position.units(side) if unit.id in supply.isolated]
-                self._besieged.update(unit.id for unit in supply.cut_off(before))
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[DEBTS] = {id_: debt for id_, debt in state[DEBTS].items() if id_ != piece.id}
 
-    def corrected(self, piece: Piece) -> None:
-        self._debts.pop(piece.id, None)
-
-    def end_phase(self) -> None:
-        if "initiative" in self.referee.phase.does and self._besieged:
-            units = tuple(self.position[id_] for id_ in sorted(self._besieged))
-            message = f"I saw no surrender check for {names(units)}, still isolated."
-            self.referee.rule(unchecked("surrender.unknown", message, rule="S19.7.4", pieces=units))
-            self._besieged.clear()
-        # A loss may be left for the opponent's log, so it is overdue only when a later phase ends.
-        for id_, debt in list(self._debts.items()):
-            if debt.when.moment != self.referee.moment:
-                del self._debts[id_]
-                message = f"{debt.unit.name} owed a loss for {debt.cause}, and did not take it."
-                self.referee.rule(
-                    illegal("loss.not-taken", message, rule=debt.rule, pieces=(debt.unit,)), debt.when
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        """A loss may be left for the opponent's log, so it is overdue only when a later phase ends."""
+        for id_, debt in state[DEBTS].items():
+            if debt.since != state.moment:
+                unit = state[id_]
+                yield illegal(
+                    "loss.not-taken",
+                    f"{unit.name} owed a loss for {debt.cause}, and did not take it.",
+                    rule=debt.rule,
+                    pieces=(unit,),
+                    places=places_of([unit]),
+                    cause=Cause(pieces=(id_,), moment=debt.since),
                 )
 
-    def awaited(self) -> Iterator[Awaited]:
-        for debt in self._debts.values():
-            yield Awaited(self.position.side(debt.unit), f"take {debt.unit.name}'s loss for {debt.cause}")
-        for unit in map(self.position.__getitem__, sorted(self._besieged)):
-            yield Awaited(self.position.side(unit), f"roll an efficiency check for {unit.name}'s surrender")
+    def end_phase(self, state: State) -> None:
+        state[DEBTS] = {id_: debt for id_, debt in state[DEBTS].items() if debt.since == state.moment}
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for id_, debt in state[DEBTS].items():
+            unit = state[id_]
+            yield Owed(
+                state.position.side(unit),
+                f"take {unit.name}'s loss for {debt.cause}",
+                places_of([unit]),
+                (self.id,),
+            )
+
+
+class Surrender(Verb, WarRule):
+    id = "check-for-surrender"
+    forms = (Form.ROLL,)
+    buttons = ("efficiency",)
+
+    def begin_phase(self, state: State) -> None:
+        for side in self.game.sides if state[ISOLATED] and "supply" in state.phase.does else ():
+            before = [unit for unit in state.position.units(side) if unit.id in state[ISOLATED]]
+            state[BESIEGED] = state[BESIEGED].union(ids(self.book[Communications].cut_off(state, before)))
+
+    def _units(self, state: State) -> list[Piece]:
+        return [state[id_] for id_ in sorted(state[BESIEGED]) if state[id_].on_map]
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return map(self.action, self._units(state))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return seen.piece in state[BESIEGED]
+
+    def perform(self, state: State, action: Action) -> None:
+        unit = state[action.piece]
+        state[BESIEGED] -= {unit.id}
+        rating = self.book[Efficiency].of(state, unit)
+        fate = "holds out" if action.total <= rating.value else "surrenders"
+        message = f"{unit.name} is still isolated, rolls {action.total} against efficiency {rating.words}, and {fate}."
+        state.say(
+            legal("surrender.rolled", message, rule="S19.7.4", pieces=(unit,), places=places_of([unit]))
+        )
+        if action.total > rating.value:
+            self.book[Attrition].owe(state, unit, "surrendering", "S19.7.4", unit.steps)
+
+    def end_phase(self, state: State) -> None:
+        if "initiative" not in state.phase.does:
+            return
+        if units := self._units(state):
+            message = f"I saw no surrender check for {names(units)}, still isolated."
+            state.say(
+                unchecked(
+                    "surrender.unknown", message, rule="S19.7.4", pieces=tuple(units), places=places_of(units)
+                )
+            )
+        state[BESIEGED] = frozenset()
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for unit in self._units(state):
+            what = f"roll an efficiency check for {unit.name}'s surrender"
+            yield Owed(state.position.side(unit), what, places_of([unit]), (self.id,))

@@ -1,51 +1,40 @@
-"""A cell of the combat table, and whether a side's losses are the ones that it calls for [S9.7]."""
+"""A cell of the combat table, and what it still asks of each side [S9.7, S9.8]."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from adjudicator.referee.findings import names
+from adjudicator.engine.findings import listed, names
+from adjudicator.engine.pieces import Piece
+from adjudicator.rules.battle import Battle
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.odds import Reckoning
-from adjudicator.table.position import Piece
 from wargame.errors import InputError
 from wargame.rules import Result
 from wargame.wording import counted
 
 OVERKILL_FROM = 11
 """The column."""
-
-
-class Cell(NamedTuple):
-    """One reading of an attack's result."""
-
-    attacker: int
-    defender: int
-    retreat: bool
-    leads: tuple[str, str]
-
-    def words(self) -> str:
-        attacker, defender = (counted(n, "step") if n else "nothing" for n in (self.attacker, self.defender))
-        return f"the attacker loses {attacker}, the defender {defender}" + " and retreats" * self.retreat
+STAY, CROSS = 0, 1
+"""What an efficiency check is for: to stay in the hex, or to cross an enemy zone."""
 
 
 class Check(NamedTuple):
-    """An efficiency check. Near the margin it counts both ways, as losses may be taken before or after it."""
-
     unit: str
-    may_pass: bool
-    may_fail: bool
+    purpose: int
+    passed: bool
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verdict(Result):
-    cells: tuple[Cell, ...]
-    """The likeliest reading first. None at all if the result cannot be known."""
-    lead_choices: frozenset[tuple[str, str]] = frozenset()
-    """The pairs of lead units that need no sign of having been chosen."""
+class Cell(Result):
+    steps: tuple[int, int]
+    """The attacker's losses and the defender's."""
+    leads: tuple[tuple[str, ...], ...] = ((), ())
+    """For each side, the units that may have led, being equally efficient."""
     hexes: int = 0
-    """How far a retreat goes."""
+    """How far a retreat from this ground goes."""
+    retreats: bool = False
     may_stand: bool = False
     bystanders: frozenset[str] = frozenset()
     """Units that had retreated into the hex, and take none of the losses."""
@@ -53,19 +42,20 @@ class Verdict(Result):
     """Whether only some of the defenders fought, so that the rest need not share the losses."""
     followers: frozenset[str] = frozenset()
     """Artillery and the like, stacked with attackers, that may advance with them."""
-    checks: list[Check] = field(default_factory=list, compare=False)
-    gauntlet: set[str] = field(default_factory=set, compare=False)
+    checks: tuple[Check, ...] = ()
+    gauntlet: frozenset[str] = frozenset()
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
 
 
-def read_cells(
-    reckoning: Reckoning,
-    roll: int,
-    attackers: Sequence[Piece],
-    defenders: Sequence[Piece],
-    leads: tuple[str, str],
-) -> list[Cell]:
-    """What the table gives, less the step that a side is spared when the other cannot pay [S9.7.1.1]."""
+def cell_of(battle: Battle) -> Cell:
+    assert isinstance(battle.result, Cell)
+    return battle.result
+
+
+def read_cell(
+    reckoning: Reckoning, roll: int, attackers: Sequence[Piece], defenders: Sequence[Piece]
+) -> list[tuple[int, int, bool]]:
+    """Each side's losses, less the step that it is spared when the other cannot pay, and any retreat [S9.7.1.1]."""
     code = reckoning.result(roll)
     found = re.fullmatch(r"(\d+|-)/(\d+|-)(R?)", code)
     if not found:
@@ -76,11 +66,15 @@ def read_cells(
         own = max(own - 1, 0)
     # The series' editions differ on an attacker who can just pay, with its last step.
     spared = [1] if own > own_steps else [1, 0] if own == own_steps else [0]
-    return [Cell(own, max(other - step, 0), bool(found[3]), leads) for step in spared]
+    return [(own, max(other - step, 0), bool(found[3])) for step in spared]
 
 
 def losses(
-    fates: Sequence[Fate], due: int, lead: str, extra: tuple[int, int] = (0, 0), shared: bool = True
+    fates: Sequence[Fate],
+    due: int,
+    leads: Sequence[str],
+    extra: tuple[int, int] = (0, 0),
+    shared: bool = True,
 ) -> Outcome:
     """`extra` is the fewest and the most steps that failed checks add. `shared` if every unit must take its turn."""
     units = tuple(fate.unit for fate in fates)
@@ -97,13 +91,98 @@ def losses(
         )
     if not due:
         return Outcome(Standing.DONE)
-    if spared := [fate.unit for fate in fates if fate.unit.id == lead and not fate.lost]:
-        message = f"the first loss had to fall on the lead unit, {names(spared)}"
-        return Outcome(Standing.WRONG, message, tuple(fate.unit for fate in hurt))
+    led = [fate for fate in hurt if fate.unit.id in leads]
+    if not led:
+        spared = tuple(fate.unit for fate in fates if fate.unit.id in leads)
+        message = (
+            f"the first loss had to fall on the lead unit, {listed((unit.name for unit in spared), 'or')}"
+        )
+        return Outcome(Standing.WRONG, message, (*(fate.unit for fate in hurt), *spared))
     whole = [fate.unit for fate in fates if fate.unit.steps > 1 and not fate.lost]
-    dead = [fate.unit for fate in hurt if fate.dead and (fate.unit.id != lead or fate.lost > 1)]
+    # A lead unit with one step goes first, whoever else is whole.
+    first = next((fate for fate in led if fate.unit.steps == 1), None)
+    dead = [fate.unit for fate in hurt if fate.dead and fate is not first]
     if shared and whole and dead and lost == due:
         return Outcome(
             Standing.WRONG, f"{names(whole)} had to lose a step before {names(dead)} could go", tuple(dead)
         )
     return Outcome(Standing.DONE)
+
+
+def next_to_lose(fates: Sequence[Fate], leads: Sequence[str]) -> list[Piece]:
+    """The lead unit takes the first loss, and every whole unit one before another goes."""
+    alive = [fate for fate in fates if not fate.dead]
+    if not any(fate.lost for fate in fates):
+        return [fate.unit for fate in alive if fate.unit.id in leads]
+    return [fate.unit for fate in [fate for fate in alive if fate.unit.steps - fate.lost > 1] or alive]
+
+
+class Defense:
+    """Where the defenders stand with their losses, their retreat and their efficiency checks."""
+
+    def __init__(self, cell: Cell, fates: Sequence[Fate]) -> None:
+        self.cell, self.fates = cell, fates
+        own = [fate for fate in fates if fate.unit.id not in cell.bystanders]
+        self.paying = [fate for fate in fates if fate.lost or fate.unit.id not in cell.bystanders]
+        self.due = min(cell.steps[1], sum(fate.unit.steps for fate in own))
+        # Those that had retreated here each check efficiency once the hex's own defenders are gone [S9.8.6].
+        self.shaken = len(cell.bystanders) if all(fate.dead or fate.retreated for fate in own) else 0
+        self.staying = [fate for fate in fates if not (fate.dead or fate.retreated)]
+        self.free = [fate.unit for fate in self.staying if not fate.trapped]
+        self.stands = cell.may_stand and not any(fate.retreated for fate in fates)
+        self.to_stay = [check.passed for check in cell.checks if check.purpose == STAY]
+        crossings = [check for check in cell.checks if check.purpose == CROSS]
+        through = [fate for fate in fates if fate.unit.id in cell.gauntlet]
+        self.unchecked = [f.unit for f in through if all(check.unit != f.unit.id for check in crossings)]
+        passed = {check.unit for check in crossings if check.passed}
+        self.caught = [f for f in through if f.unit not in self.unchecked and f.unit.id not in passed]
+        self.at_risk = len({check.unit for check in crossings if not check.passed}) + len(self.unchecked)
+        self.over = sum(fate.lost for fate in fates) - self.due - len(self.caught)
+        """Steps given up beyond those that are surely due. With no roll, each stands for a failed check."""
+
+    @property
+    def must_retreat(self) -> list[Piece]:
+        holds = self.stands and (any(self.to_stay) or self.over > 0)
+        return self.free if self.cell.retreats and not holds else []
+
+    @property
+    def is_trapped(self) -> bool:
+        return self.cell.retreats and bool(self.staying) and not self.free
+
+    def paid(self) -> Outcome:
+        cell, least, most = self.cell, 0, self.shaken
+        if cell.retreats:
+            least = len(self.caught) + (self.is_trapped and bool(self.to_stay) and not any(self.to_stay))
+            can_stay = self.stands or any(fate.trapped for fate in self.fates)
+            most += self.at_risk + (can_stay and not (self.to_stay and all(self.to_stay)))
+        return losses(self.paying, self.due, cell.leads[1], (least, most), not cell.overstacked)
+
+    def task(self) -> tuple[str, list[Piece]]:
+        """What is still to do about the retreat."""
+        if units := self.must_retreat:
+            other_way = (
+                ", or give up another step to stay"
+                if self.to_stay
+                else ", or pass an efficiency check to stay"
+            )
+            return f"retreat {names(units)}{other_way if self.stands else ''}", units
+        if self.is_trapped and not self.to_stay and self.over <= 0:
+            units = [fate.unit for fate in self.staying]
+            return f"roll an efficiency check for {names(units)}, with no way to retreat", units
+        alive = [fate.unit for fate in self.fates if fate.unit in self.unchecked and not fate.dead]
+        if alive and len(self.unchecked) > self.over:
+            return f"roll an efficiency check for {names(alive)}, for crossing an enemy zone", alive
+        return "", []
+
+    def outcome(self) -> Outcome:
+        if not self.cell.retreats and (gone := tuple(fate.unit for fate in self.fates if fate.retreated)):
+            return Outcome(
+                Standing.WRONG, f"{names(gone)} retreated, which the result does not call for", gone
+            )
+        paid, (task, units) = self.paid(), self.task()
+        if paid.standing is Standing.WRONG or not task:
+            return paid
+        words = " and ".join(filter(None, (paid.words, task)))
+        return Outcome(
+            Standing.OWED, words, tuple({unit.id: unit for unit in (*paid.units, *units)}.values())
+        )

@@ -1,64 +1,119 @@
 """Efficiency checks, to stay in a hex or to cross an enemy zone [S9.8]."""
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
-from adjudicator.games.next_war_poland.cells import Check
-from adjudicator.games.next_war_poland.efficiency import Efficiency
-from adjudicator.games.next_war_poland.readings import verdict_of
-from adjudicator.games.next_war_poland.results import Aftermath
-from adjudicator.referee.findings import legal
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, legal, silent
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.battles import CHECK, Aftermath
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.cells import CROSS, STAY, Check, cell_of
+from adjudicator.games.next_war_poland.combat import LESS_LIKELY
+from adjudicator.games.next_war_poland.efficiency import Efficiency, Rating
+from adjudicator.games.next_war_poland.results import first_owing
+from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.battle import Battle
+from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.losses import Standing
-from adjudicator.table import events as ev
+
+OTHER_WAY = 2
+"""Added to a check's purpose in its `amount`, when a step loss is taken to come on the other side of the roll."""
+WITH_ATTACK_WAITING = 9.0
+"""A plain die is likelier to be for an attack that has been declared, though that leaves both sides more to do."""
 
 
-class EfficiencyChecks(WarChapter):
-    def join(self) -> None:
-        self.results = self.referee.chapter(Aftermath)
+class EfficiencyCheck(Verb, WarRule):
+    id = CHECK
+    forms = (Form.ROLL,)
+    buttons = ("efficiency",)
 
-    def judge(self, event: ev.Event) -> bool:
-        if not isinstance(event, ev.Rolled):
-            return False
-        retreating = [battle for battle in self.results.battles[::-1] if battle.defenders.retreat]
-        if event.purpose == "efficiency":
-            battle = next((battle for battle in retreating if event.piece in battle.defenders.units), None)
-        else:
-            battle = (
-                None
-                if event.purpose or self._is_for_an_attack()
-                else next(filter(self._wants_check, retreating), None)
+    def prepare(self) -> None:
+        self.battles, self.efficiency = self.book[Aftermath], self.book[Efficiency]
+
+    def _battle(self, state: State, unit: str) -> Battle | None:
+        retreating = (
+            battle for battle in state[BATTLES][::-1] if battle.defenders.retreat and not battle.is_closed
+        )
+        return next((battle for battle in retreating if unit in battle.defenders.units), None)
+
+    def _due(self, state: State, battle: Battle) -> Iterator[Action]:
+        defense = self.battles.defense(state, battle)
+        alive = [fate.unit for fate in defense.fates if fate.unit in defense.unchecked and not fate.dead]
+        yield from (self.action(unit, place=battle.target)._replace(amount=CROSS) for unit in alive)
+        if not defense.to_stay and (defense.is_trapped or (defense.stands and defense.must_retreat)):
+            yield self.action(defense.staying[0].unit, place=battle.target)._replace(amount=STAY)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for battle, party in first_owing(state):
+            if (
+                party.side == battle.defenders.side
+                and self.battles.defense(state, battle).paid().standing is Standing.DONE
+            ):
+                yield from self._due(state, battle)
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        checks: list[Action] = []
+        if seen.option and (battle := self._battle(state, seen.piece)):
+            defense = self.battles.defense(state, battle)
+            stays = (defense.stands or defense.is_trapped) and state[seen.piece].place == battle.target
+            checks = [
+                seen._replace(place=battle.target, amount=each)
+                for each in ((STAY, CROSS) if stays else (CROSS,))
+            ]
+        elif not seen.option and len(seen.dice) == 1:
+            for battle in state[BATTLES][::-1]:
+                if battle.defenders.retreat and self.battles.owes(state, battle, battle.defenders):
+                    # A unit may check for a zone before it is dragged across.
+                    early = self.battles.defense(state, battle).must_retreat
+                    due = [
+                        *self._due(state, battle),
+                        *(self.action(u, place=battle.target)._replace(amount=CROSS) for u in early),
+                    ]
+                    checks += [check._replace(dice=seen.dice, option="") for check in due]
+        for check in checks:
+            yield check
+            other = check._replace(amount=(check.amount or 0) + OTHER_WAY)
+            if seen.dice and (check.total <= self._rating(state, check)[1].value) != (
+                check.total <= self._rating(state, other)[1].value
+            ):
+                yield other
+
+    def _rating(self, state: State, action: Action) -> tuple[Piece, Rating]:
+        """A stack that stays checks on its lowest rating; a unit that runs, on its own."""
+        battle, amount = self._battle(state, action.piece), action.amount or 0
+        assert battle
+        party = battle.defenders
+        staying = [unit for unit in party.now.values() if unit.place == battle.target]
+        units = (staying if amount % OTHER_WAY == STAY else []) or [party.now[action.piece]]
+        if amount >= OTHER_WAY:
+            is_paid = any(
+                party.now[id_].steps < u.steps or not party.now[id_].on_map for id_, u in party.units.items()
             )
-        if battle is None:
-            return False
-        party, efficiency = battle.defenders, self.referee.chapter(Efficiency)
-        alive = [unit for unit in party.now.values() if unit.on_map] or list(party.units.values())
-        own = [unit for unit in alive if unit.id == event.piece]
-        # A stack that stays checks on its lowest rating; a unit that runs, on its own.
-        staying = [unit for unit in alive if unit.place == battle.target]
-        stays = verdict_of(battle).may_stand or any(unit.id in party.trapped for unit in own)
-        units = own if own and not (stays and own[0] in staying) else staying or alive
-        unit = min(units, key=lambda each: efficiency.of(each).value)
-        rating, before = efficiency.of(unit), self.results.ratings[unit.id]
-        unpaid = all(now.steps == party.units[id_].steps and now.on_map for id_, now in party.now.items())
-        highest = max(rating.value, before)
-        check = Check(
-            event.piece or unit.id, event.total <= highest, event.total > min(rating.value, before - unpaid)
+            units = [party.units[u.id] if is_paid else u.flipped() if u.steps > 1 else u for u in units]
+        return min(
+            ((unit, self.efficiency.of(state, unit)) for unit in units), key=lambda pair: pair[1].value
         )
-        verdict_of(battle).checks.append(check)
-        fate = "passes" if event.total <= rating.value else "fails"
-        message = f"{unit.name} rolls {event.total} against efficiency {rating.words}, and {fate}."
-        self.referee.rule(
-            legal("efficiency.rolled", message, rule="S9.8", pieces=(unit,), places=(battle.target,))
-        )
-        return True
 
-    def _wants_check(self, battle: Battle) -> bool:
-        return self.results.outcome(battle, battle.defenders).standing is Standing.OWED
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if not action.option and state[PLANS]:
+            yield silent(unlikely=WITH_ATTACK_WAITING)
+        if (action.amount or 0) >= OTHER_WAY:
+            yield silent(unlikely=LESS_LIKELY)
 
-    def _is_for_an_attack(self) -> bool:
-        """Whether a plain roll is rather for an attack that is planned, or that is declared next with no roll."""
-        kinds = ev.Attacked | ev.Rolled | ev.Moved | ev.Flipped | ev.Phased
-        coming = (event for event in self.referee.upcoming() if isinstance(event, kinds))
-        first = next(coming, None)
-        if self.position.attacks:
-            return not isinstance(first, ev.Rolled)
-        return isinstance(first, ev.Attacked) and not isinstance(next(coming, None), ev.Rolled)
+    def perform(self, state: State, action: Action) -> None:
+        battle, (unit, rating) = self._battle(state, action.piece), self._rating(state, action)
+        assert battle
+        passed, cell = action.total <= rating.value, cell_of(battle)
+        message = f"{unit.name} rolls {action.total} against efficiency {rating.words}, and {'passes' if passed else 'fails'}."
+        state.say(legal("efficiency.rolled", message, rule="S9.8", pieces=(unit,), places=(battle.target,)))
+        check = Check(action.piece, (action.amount or 0) % OTHER_WAY, passed)
+        battle = self.battles.amend(state, battle, replace(cell, checks=(*cell.checks, check)))
+        self.battles.report(state, battle, unit)
+
+    def words(self, state: State, action: Action) -> str:
+        if action.amount == STAY:
+            return f"check efficiency, to stay in {self.at(action.place)}"
+        return f"check the efficiency of {state[action.piece].name}, for crossing an enemy zone"

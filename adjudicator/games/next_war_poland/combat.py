@@ -1,280 +1,355 @@
-"""Attacks: what is declared for them, and what the roll gives [S9.2, S9.3, 6.4]."""
+"""The combat roll, and each way that its result may have been worked out [S9.2, 6.4]."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import product
+from typing import NamedTuple
 
-from adjudicator.games.next_war_poland.advanced import LeftToPlayers
-from adjudicator.games.next_war_poland.attackers import Attackers
+from adjudicator.engine.actions import COMBAT, Action
+from adjudicator.engine.findings import (
+    Details,
+    Finding,
+    ids,
+    legal,
+    listed,
+    names,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.advanced import AIRCRAFT_UP, FIRED_ON
+from adjudicator.games.next_war_poland.attackers import NAMED_STACK, TARGETS, Attackers
 from adjudicator.games.next_war_poland.bridges import Bridges
-from adjudicator.games.next_war_poland.cells import Cell, Verdict, read_cells
-from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
-from adjudicator.games.next_war_poland.control import Control
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.cells import Cell, read_cell
+from adjudicator.games.next_war_poland.control import LANDED, Control
+from adjudicator.games.next_war_poland.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.odds import Arithmetic, Engagement
 from adjudicator.games.next_war_poland.stacking import best_defenders, excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Aid, Support
 from adjudicator.games.next_war_poland.theatre import HIGH_GROUND, is_a, is_combat_unit, is_marine
-from adjudicator.referee.chapter import Need
-from adjudicator.referee.findings import Awaited, legal, names, note, unchecked
-from adjudicator.rules.battle import Battle
-from adjudicator.rules.plans import attackers_of
-from adjudicator.rules.results import Results
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece, Position
+from adjudicator.games.next_war_poland.undeclared import UNDECLARED, possible_support
+from adjudicator.rules.attacks import FIGHTS, PLANS, fresh
+from adjudicator.rules.battles import Battles
+from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.unseen import UnseenResults
 from wargame.places import Place
+from wargame.wording import counted
+
+UNKNOWN = -1
+"""The `amount` of a roll whose result cannot be worked out. Any other picks one of its `workings`."""
+NO_STACK = "the defender named no stack"
+LESS_LIKELY = 5.0
+"""More than a reading gains by leaving a side with nothing to do."""
 
 
-class Attacks(Attackers):
-    def join(self) -> None:
-        super().join()
-        self.support, self.odds = self.referee.chapter(Support), self.referee.chapter(Arithmetic)
-        self.begin_phase()
+class Working(NamedTuple):
+    """One way to work out an attack."""
 
-    def begin_phase(self) -> None:
-        super().begin_phase()
-        self._leads: list[str] = []
-        self._stack: set[str] = set()
-        self._split: set[Place] = set()
-        self._inherited = set() if self.referee.known else set(self.position.attacks)
-        """Attacks that were declared before the logs begin."""
+    fight: Engagement
+    reckoning: Reckoning
+    cell: Cell
+    given: Sequence[Aid]
+    """The support that it uses up. What is only assumed is not held against a side later."""
+    remark: Finding | None = None
 
-    # Declarations.
 
-    def needs(self, event: ev.Event, position: Position) -> Need | None:
-        if isinstance(event, ev.Declared) and event.action in (
-            "support",
-            "lead",
-            "defend",
-            "allied-air",
-            "non-allied-air",
-        ):
-            planned = (
-                position[ids[0]] for ids in position.attacks.values() if ids and ids[0] in position.pieces
-            )
-            return Need("combat", next(map(position.side, planned), ""), plain=True)
-        target = self.plans.target_of(event, position) if isinstance(event, ev.Rolled) else None
-        attackers = self.named_in(target, position) if target else []
-        return Need("combat", position.side(attackers[0]), plain=True) if attackers else None
-
-    def judge(self, event: ev.Event) -> bool:
-        if "combat" not in self.referee.phase.does or self.referee.skips(self.referee.moment):
-            return False
-        if isinstance(event, ev.Declared) and event.action == "lead":
-            self._leads.append(event.piece)
-        elif isinstance(event, ev.Declared) and event.action == "defend":
-            self._stack.add(event.piece)
-        elif isinstance(event, ev.Declared) and not self._is_for_this_segment():
-            return False
-        elif not self.support.hear(event):
-            return super().judge(event)
-        return True
-
-    def _is_for_this_segment(self) -> bool:
-        attackers = (
-            ids[0] for ids in self.position.attacks.values() if ids and ids[0] in self.position.pieces
+class Combat(CombatRoll, WarRule):
+    def prepare(self) -> None:
+        super().prepare()
+        self.attackers, self.odds, self.support = (
+            self.book[Attackers],
+            self.book[Arithmetic],
+            self.book[Support],
         )
-        sides = {self.position.side(self.position[id_]) for id_ in attackers}
-        return not sides or any(self.referee.is_for("combat", side) for side in sides)
 
-    def _is_from_boxes(self, target: Place) -> bool:
-        """The shared chapter sees only attackers on the map."""
-        return bool(self.named_in(target, self.position)) and not attackers_of(target, self.position)
+    def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
+        attackers, defenders, target = super().parties(state, action)
+        return list(map(self.theatre.grounded, attackers)), defenders, target
 
-    def watch(self, event: ev.Event) -> None:
-        if not (isinstance(event, ev.Attacked) and self._is_from_boxes(event.target)):
-            super().watch(event)
-        elif self.loose_roll and not self.plans.waits_for_roll(event.target):
-            (roll, _), self.loose_roll = self.loose_roll, None
-            message = (
-                f"The {roll.total} was rolled before this attack was declared. I take it to be this attack's."
-            )
-            self.referee.rule(note("combat.rolled-first", message, places=(event.target,)))
-            self.resolve(event.target, roll)
+    def offers(self, state: State) -> Iterator[Action]:
+        return super().offers(state) if state[TURN_TO_DECLARE] == "done" else iter(())
 
-    def awaited(self) -> Iterator[Awaited]:
-        yield from super().awaited()
-        for target in filter(self._is_from_boxes, self.position.attacks):
-            side = self.position.side(self.named_in(target, self.position)[0])
-            yield Awaited(side, f"roll for the attack on {self.at(target)}", (target.id,))
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        aimed = seen._replace(place=seen.place and self.theatre.ground_of(seen.place), option=COMBAT)
+        rolls = super().meanings(state, aimed)
+        found = []
+        for roll in (
+            roll for roll in rolls if seen.option or state.is_for("combat", self.side_of(state, roll))
+        ):
+            _, defenders, target = self.parties(state, roll)
+            if not (defenders and roll.dice):
+                amounts: list[int | None] = [None]
+            elif self.doubt(state, roll):
+                amounts = [UNKNOWN]
+            else:
+                amounts = [index or None for index in range(len(self.workings(state, roll)))]
+                amounts += [UNKNOWN] if defenders[1:] and self._is_unformed(state, defenders, target) else []
+            if state[UNDECLARED]:
+                amounts = [amount for amount in amounts if amount and amount != UNKNOWN]
+            found += [roll._replace(amount=amount) for amount in amounts]
+        # Each attack's plainest working comes before any other's second.
+        return sorted(found, key=lambda roll: roll.amount is not None)
 
-    # Resolving.
+    # Why a result cannot be known.
 
-    def resolve(self, target: Place, roll: ev.Rolled) -> None:
-        named = self.named_in(target, self.position)
-        del self.position.attacks[target]
-        target, side = self.theatre.ground_of(target), self.attacking_side(named)
-        own = [unit for unit in named if self.position.side(unit) == side]
-        # Artillery that is selected with its stack is there to support, or by oversight.
-        attackers = list(filter(is_combat_unit, own)) or own
-        everyone = self.defenders(target, side)
-        # In a Land Area: the stack that the defender named, or else all that have not been attacked.
-        chosen = [u for u in everyone if u.id in self._stack or any(u.id == each.id for each in named)]
-        defenders = everyone if target.hex else chosen or self.fought.fresh(everyone)
-        unformed = not target.hex and not chosen and self._are_several_stacks(defenders, target)
-        if unformed:
-            self.fought.defenders.difference_update(unit.id for unit in defenders)
-        aid, unsure = self.support.aid_for(target)
-        objection = next(self.objections(attackers, defenders, target), None)
-        if not defenders and (self.has_beachhead(target) or any(map(self.theatre.is_afloat, attackers))):
-            self.referee.chapter(LeftToPlayers).leave_landing(own, target)
-        elif objection:
-            self.referee.rule(objection)
-        if defenders:
-            self.support.spend(aid, (*attackers, *defenders), target, side)
-            self.referee.chapter(ChemicalWeapons).used_on(target, attackers)
-            pledged = {each.piece.id for each in aid if each.piece}
-            guns = [
-                u for u in own if is_a(u, "artillery", "hq") and u.id not in pledged and u not in attackers
-            ]
-            unsure += [Aid(side, self.referee.now, unit) for unit in guns]
-            doubts = self._doubts(attackers, defenders, target, aid)
-            doubt = "the defender named no stack" if unformed else next(doubts, "")
-            self._fight(attackers, defenders, target, roll, (aid, unsure), doubt, objection is not None)
-        self._stack.clear()
-        self.support.forget()
+    def _is_unformed(self, state: State, defenders: Sequence[Piece], target: Place) -> bool:
+        return not target.hex and not self.attackers.named_stack(state, target, defenders)
 
-    def _are_several_stacks(self, defenders: list[Piece], area: Place) -> bool:
-        """Whether the defender must have split them without saying how: they are too many, or are attacked twice."""
-        coming = takewhile(lambda event: not isinstance(event, ev.Phased), self.referee.upcoming())
-        again = any(isinstance(e, ev.Attacked) and self.theatre.ground_of(e.target) == area for e in coming)
-        if len(defenders) > 1 and (again or excess(defenders)):
-            self._split.add(area)
-        return area in self._split
+    def _is_landing(self, state: State, action: Action) -> bool:
+        """On an empty beach, or against a lone beachhead."""
+        attackers, defenders, target = self.parties(state, action)
+        from_the_sea = any(map(self.theatre.is_afloat, attackers))
+        return not defenders and (from_the_sea or self.attackers.has_beachhead(state, target))
 
-    def _doubts(
-        self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place, aid: Sequence[Aid]
-    ) -> Iterator[str]:
-        """Why the players' result may rightly differ from mine."""
-        units, position, support = (*attackers, *defenders), self.position, self.support
-        if any(map(self.is_struck, units)) or target in self.marked_hexes("destroyed"):
-            yield "strikes and chemical weapons are not checked"
-        ashore = self.referee.chapter(Control).landed.intersection(u.id for u in attackers if is_marine(u))
-        if ashore or any(self.theatre.is_afloat(u) or self.has_beachhead(u.place) for u in units):
-            yield "amphibious assault and beachheads are not checked"
+    def doubt(self, state: State, action: Action) -> str:
+        attackers, defenders, target = self.parties(state, action)
+        units, position = (*attackers, *defenders), state.position
+        if defenders[1:] and excess(defenders) and self._is_unformed(state, defenders, target):
+            return NO_STACK
+        if any(self.is_struck(state, unit) for unit in units) or position.has_marker(target, "destroyed"):
+            return "strikes and chemical weapons are not checked"
+        ashore = any(is_marine(unit) and unit.id in state[LANDED] for unit in attackers)
+        if ashore or any(
+            self.theatre.is_afloat(u) or self.attackers.has_beachhead(state, u.place) for u in units
+        ):
+            return "amphibious assault and beachheads are not checked"
         if any(is_a(unit, "logistics") for unit in defenders):
-            yield "the losses of depots and supply units are not checked"
-        if any(map(self.referee.chapter(Logistics).is_disputed, units)):
-            yield "a supply marker differs from what I trace"
-        if self.referee.chapter(Bridges).is_unsure_near(target):
-            yield "I cannot tell which bridges stand there"
-        if support.net is None:
-            if support.may_have_aircraft(target):
-                yield "aircraft may support it, and no net support was declared"
-            if position.has_marker(target, "helo-support") and all(a.kind != "helicopter" for a in aid):
-                yield "a marker shows helicopter support, and no helicopter was declared"
-            if support.discussed:
-                yield "support or a lead unit seems to have been agreed in chat"
-        if self.is_guessed and self.referee.moment.phase == "exploitation-combat":
-            yield "with the phase button unpressed I cannot tell whether this is exploitation"
-        if target.hex and (unseen := self._doubt(defenders)):
-            yield unseen
-        if target in self._inherited:
-            yield "its support may be in a log that I was not given"
+            return "the losses of depots and supply units are not checked"
+        if any(self.book[Logistics].is_disputed(state, unit) for unit in units):
+            return "a supply marker differs from what I trace"
+        if self.book[Bridges].is_unsure_near(state, target):
+            return "I cannot tell which bridges stand there"
+        if state[NET_SUPPORT] is None:
+            if state[AIRCRAFT_UP] or any(is_a(piece, "aircraft") for piece in position.at(target)):
+                return "aircraft may support it, and no net support was declared"
+            given = (*self.support.pledged(state, target), *self.support.flown_in(state, target)[0])
+            if position.has_marker(target, "helo-support") and all(aid.kind != "helicopter" for aid in given):
+                return "a marker shows helicopter support, and no helicopter was declared"
+        is_joined = state.moment == state.joined and target.hex and fresh(state, defenders)[1:]
+        if is_joined and self._may_hold_a_stray(state, attackers, target):
+            return "only earlier logs would show whether a defender has retreated there"
+        return ""
+
+    # The workings.
+
+    def workings(self, state: State, action: Action) -> list[Working]:
+        """The one as declared first, and no two with the same result."""
+
+        def work_out() -> list[Working]:
+            found: dict[Cell, Working] = {}
+            for working in self._workings(state, action):
+                found.setdefault(working.cell, working)
+            return list(found.values())
+
+        return state.remember(("workings", action._replace(amount=None)), work_out)
+
+    def _workings(self, state: State, action: Action) -> Iterator[Working]:
+        attackers, defenders, target = self.parties(state, action)
+        fighting = fresh(state, defenders)
+        own, other = self._leaders(state, attackers), self._leaders(state, fighting, target)
+        declared = self._as_declared(state, action)
+        fights: list[tuple[Engagement, list[Aid], Finding | None]] = [
+            (fight, [], remark) for fight, remark in self._in_doubt(state, declared, action)
+        ]
+        if state[UNDECLARED]:
+            additions = possible_support(self, state, declared)
+            fights += [
+                (replace(declared, aid=[*declared.aid, *added]), added, None) for added in additions if added
+            ]
+        for (fight, added, remark), leads in product(fights, product(own, other)):
+            led = replace(fight, leads=(leads[0][0], leads[1][0]))
+            reckoning = self.odds.work_out(state, led)
+            lesser = [index for index, best in enumerate((own[0], other[0])) if leads[index] is not best]
+            assumed = self._assumption(led, added, [leads[index][0] for index in lesser])
+            given = [aid for aid in fight.aid if aid not in added]
+            for cell in self._cells(state, led, reckoning, action.total, defenders, leads):
+                # Ordinarily a less efficient unit is taken to have led only if it takes a loss.
+                if state[UNDECLARED] or all(cell.steps[index] for index in lesser):
+                    yield Working(led, reckoning, cell, given, assumed or remark)
 
     def _leaders(
-        self, units: Sequence[Piece], defending: Place | None = None
-    ) -> tuple[list[Piece], list[Piece]]:
-        """Those that may have led, and those of them that are presumed to."""
-        declared = [unit for id_ in self._leads for unit in units if unit.id == id_][-1:]
-        self._leads = [id_ for id_ in self._leads if all(unit.id != id_ for unit in units)]
-        able = declared or self.odds.leaders(units, defending)
-        ratings = [self.odds.rating(unit, units, defending).value for unit in able]
-        return able, [unit for unit, rating in zip(able, ratings, strict=True) if rating == ratings[0]]
+        self, state: State, units: Sequence[Piece], defending: Place | None = None
+    ) -> list[list[Piece]]:
+        declared = [unit for id_ in state[LEADS] for unit in units if unit.id == id_]
+        return [declared[-1:]] if declared else self.odds.leaders(state, units, defending)
 
-    def _fight(
-        self,
-        attackers: list[Piece],
-        defenders: list[Piece],
-        target: Place,
-        roll: ev.Rolled,
-        support: tuple[list[Aid], list[Aid]],
-        doubt: str,
-        faulted: bool,
-    ) -> None:
-        fresh = self.fought.fresh(defenders)
-        (own, own_usual), (other, other_usual) = self._leaders(attackers), self._leaders(fresh, target)
-        fights = [
-            variant
-            for leads in product(own, other)
-            for variant in self._variants(Engagement(attackers, fresh, target, leads, support[0]), support[1])
+    def _as_declared(self, state: State, action: Action) -> Engagement:
+        attackers, defenders, target = self.parties(state, action)
+        fighting, support = fresh(state, defenders), self.support
+        leads = self._leaders(state, attackers)[0][0], self._leaders(state, fighting, target)[0][0]
+        aid = [
+            *support.pledged(state, target),
+            *support.flown_in(state, target)[0],
+            *support.by_marker(state, target),
         ]
-        reckonings = [self.odds.work_out(fight) for fight in fights]
-        cells: dict[Cell, None] = {}
-        for fight, reckoning in zip(fights, reckonings, strict=True):
-            leads = fight.leads[0].id, fight.leads[1].id
-            cells |= dict.fromkeys(read_cells(reckoning, roll.total, attackers, fresh, leads))
-            # The part of an overstacked hex that does not defend takes no loss [S8.1.1].
-            if target.hex and excess(fresh):
-                steps = sum(unit.steps for unit in best_defenders(fresh))
-                for cell in read_cells(reckoning, roll.total, attackers, best_defenders(fresh), leads):
-                    cells[cell._replace(defender=min(cell.defender, steps))] = None
-        code, first, units = reckonings[0].result(roll.total), next(iter(cells)), (*attackers, *defenders)
-        stand_in = any(unit.counter.reconstructed for unit in units)
-        message = (
-            f"{names(attackers)} against {names(defenders)} in {self.at(target)}: {reckonings[0].words()}."
-        )
-        first = first._replace(retreat=first.retreat and bool(target.hex))
-        message += f" A roll of {roll.total} gives {code}: {first.words()}."
-        ruling = note if faulted or doubt else legal
-        self.referee.rule(
-            ruling("combat.resolved", message, pieces=units, places=(target,), reconstructed=stand_in)
-        )
-        others = sorted(
-            {
-                r.result(roll.total)
-                for f, r in zip(fights, reckonings, strict=True)
-                if f.leads == fights[0].leads
-            }
-        )
-        if doubt:
-            self.referee.rule(
-                unchecked("combat.unknown", f"The true result may differ: {doubt}.", places=(target,))
-            )
-        elif len(others) > 1:
-            message = f"Support, or control of the hex, is in doubt, so I accept any of {', '.join(others)}."
-            self.referee.rule(unchecked("combat.unknown", message, places=(target,)))
-        self.fought.add(attackers, defenders)
-        self.targets.add(target)
-        self._inherited.discard(target)
-        verdict = replace(
-            self._verdict(() if doubt else tuple(cells), target, attackers),
-            name=first.words(),
-            lead_choices=frozenset((a.id, b.id) for a, b in product(own_usual, other_usual)),
-            bystanders=frozenset(unit.id for unit in defenders if unit not in fresh),
-            overstacked=bool(target.hex and excess(fresh)),
-        )
-        parties = self.party(attackers, verdict.attacker), self.party(defenders, verdict.defender)
-        self.referee.chapter(Results).open(
-            Battle(target, code, verdict, *parties, self.referee.now, stand_in, faulted)
-        )
+        return Engagement(attackers, fighting, target, leads, aid, state[NET_SUPPORT])
 
-    def _variants(self, fight: Engagement, unsure: list[Aid]) -> Iterator[Engagement]:
+    def _in_doubt(
+        self, state: State, fight: Engagement, action: Action
+    ) -> Iterator[tuple[Engagement, Finding | None]]:
         """The attack as declared, then as it may have been after air defense fire or with doubtful support."""
-        side, net = self.position.side(fight.attackers[0]), self.support.net
-        yield replace(fight, net_support=net)
-        if self.referee.chapter(Control).is_unsure(fight.target):
-            yield replace(fight, net_support=net, changed_hands=True)
-        if unsure:
-            other = [aid for aid in (*fight.aid, *unsure) if (aid in fight.aid) != (aid in unsure)]
-            yield replace(fight, aid=other, net_support=net)
-        if net is None and (self.support.fired_on or self.loose_roll):
-            own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
-            yield from (replace(fight, net_support=left) for left in range(-own, enemy + 1))
-
-    def _verdict(self, cells: tuple[Cell, ...], target: Place, attackers: list[Piece]) -> Verdict:
-        terrain = set(self.world.site(target).terrain)
-        may_stand = bool(terrain & {"urban", "city", *HIGH_GROUND})
-        hexes = 0 if not target.hex else 1 if may_stand else 2
-        retreats = hexes and (not cells or any(cell.retreat for cell in cells))
-        side = self.position.side(attackers[0])
-        stacked = (other for unit in attackers if unit.place for other in self.stack(unit.place, side))
-        return Verdict(
-            name="",
-            defender=f"retreat {hexes}" if retreats else "",
-            advance="no" if not target.hex else "must" if cells else "may",
-            cells=cells,
-            hexes=hexes,
-            may_stand=may_stand,
-            followers=frozenset(unit.id for unit in stacked if not is_combat_unit(unit)),
+        side, target = state.position.side(fight.attackers[0]), fight.target
+        yield fight, None
+        if self.book[Control].is_unsure(state, target):
+            yield replace(fight, changed_hands=True), None
+        pledged = {aid.piece.id for aid in fight.aid if aid.piece}
+        selected = (
+            state[id_] for id_ in state[PLANS][target].pieces if id_ in state.position and id_ not in pledged
         )
+        guns = [
+            Aid(side, u)
+            for u in selected
+            if is_a(u, "artillery", "hq") and u.id not in action.pieces and state.position.side(u) == side
+        ]
+        if unsure := [*self.support.flown_in(state, target)[1], *guns]:
+            yield replace(fight, aid=[*fight.aid, *unsure]), None
+        if fight.net_support is None and state[FIRED_ON]:
+            own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
+            yield from ((replace(fight, net_support=left), None) for left in range(-own, enemy + 1))
+        if marked := list(self.support.by_marker(state, target)):
+            message = f"I take the Air Points marker to have been put right, and not to show support in {self.at(target)}."
+            remark = note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
+            yield replace(fight, aid=[aid for aid in fight.aid if aid not in marked]), remark
+
+    def _assumption(
+        self, fight: Engagement, added: Sequence[Aid], leaders: Sequence[Piece]
+    ) -> Finding | None:
+        parts = [
+            f"support from {aid.piece.name}"
+            if aid.piece
+            else counted(aid.air_points, f"{self.named(aid.side)} air point")
+            for aid in added
+        ]
+        parts += [f"{unit.name} as a lead unit" for unit in leaders]
+        if not parts:
+            return None
+        return note(
+            "combat.assumed",
+            f"The play after the attack on {self.at(fight.target)} fits only with more than was declared in the module. "
+            f"I assume {listed(parts)}. Check that this was agreed before the roll.",
+            rule="S9.6.1" if added else "S9.5.1",
+            pieces=(*(aid.piece for aid in added if aid.piece), *leaders),
+            places=(fight.target,),
+            unlikely=LESS_LIKELY,
+        )
+
+    def _cells(
+        self,
+        state: State,
+        fight: Engagement,
+        reckoning: Reckoning,
+        roll: int,
+        everyone: Sequence[Piece],
+        leads: Sequence[Sequence[Piece]],
+    ) -> Iterator[Cell]:
+        attackers, defenders, target = fight.attackers, fight.defenders, fight.target
+        may_stand = not {"urban", "city", *HIGH_GROUND}.isdisjoint(state.world.site(target).terrain)
+        hexes = 0 if not target.hex else 1 if may_stand else 2
+        side, overstacked = state.position.side(attackers[0]), bool(target.hex and excess(defenders))
+        stacked = (other for place in places_of(attackers) for other in self.stack(state, place, side))
+        followers = frozenset(unit.id for unit in stacked if not is_combat_unit(unit))
+        readings = read_cell(reckoning, roll, attackers, defenders)
+        if overstacked:
+            # The part of the stack that does not defend need take no loss [S8.1.1].
+            part = best_defenders(defenders)
+            steps = sum(unit.steps for unit in part)
+            readings += [
+                (own, min(other, steps), r) for own, other, r in read_cell(reckoning, roll, attackers, part)
+            ]
+        for own, other, retreat in readings:
+            retreats = retreat and hexes > 0
+            ours, theirs = (counted(steps, "step") if steps else "nothing" for steps in (own, other))
+            yield Cell(
+                name=f"the attacker loses {ours}, the defender {theirs}{' and retreats' if retreats else ''}",
+                defender=f"retreat {hexes}" if retreats else "",
+                advance="must" if target.hex else "no",
+                steps=(own, other),
+                leads=tuple(
+                    ids(group) if steps else () for group, steps in zip(leads, (own, other), strict=True)
+                ),
+                hexes=hexes,
+                retreats=retreats,
+                may_stand=may_stand,
+                bystanders=frozenset(unit.id for unit in everyone if unit not in defenders),
+                overstacked=overstacked,
+                followers=followers,
+            )
+
+    def _working(self, state: State, action: Action) -> Working:
+        return self.workings(state, action)[max(action.amount or 0, 0)]
+
+    # The verb.
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        attackers, defenders, target = self.parties(state, action)
+        if self._is_landing(state, action):
+            message = f"The attack on {self.at(target)} is not checked, being from the sea or on a beachhead."
+            yield unchecked("naval.unknown", message, pieces=tuple(attackers), places=(target,))
+            return
+        if fault := next(self.attack.faults_in(state, attackers, target), None):
+            yield fault
+        if not defenders:
+            return
+        aid = self._as_declared(state, action).aid
+        if action.dice:
+            working = self._working(state, action)
+            aid = [each for each in aid if each in working.given]
+            yield from filter(None, [working.remark])
+        if action.amount == UNKNOWN and not self.doubt(state, action):
+            yield silent(unlikely=2 * LESS_LIKELY)
+        yield from (
+            finding for _, finding in self.support.faults_in(state, aid, [*attackers, *defenders], target)
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        attackers, defenders, target = self.parties(state, action)
+        doubt = (self.doubt(state, action) or NO_STACK) if action.amount == UNKNOWN else ""
+        working = self._working(state, action) if defenders else None
+        if working:
+            self._resolve(state, action, working, doubt)
+        elif self._is_landing(state, action):
+            side = self.side_of(state, action)
+            aboard = (unit for each in attackers for unit in state.position.units_at(each.place, side))
+            self.book[UnseenResults].allow(state, aboard)
+        self.support.spend(state, working.given if working else (), target)
+        self.enrol(state, attackers, defenders, target)
+        if doubt == NO_STACK:
+            state[FIGHTS] = (*state[FIGHTS][:-1], state[FIGHTS][-1]._replace(defenders=frozenset()))
+        state[TARGETS] = state[TARGETS].union([target] if defenders else [])
+        state[LEADS] = tuple(id_ for id_ in state[LEADS] if id_ not in ids((*attackers, *defenders)))
+        state[NAMED_STACK], state[NET_SUPPORT], state[UNDECLARED] = frozenset(), None, ""
+        state[TURN_TO_DECLARE] = "attacker"
+
+    def _resolve(self, state: State, action: Action, working: Working, doubt: str) -> None:
+        (attackers, defenders, target), roll = self.parties(state, action), action.total
+        units, code, battles = (*attackers, *defenders), working.reckoning.result(roll), self.book[Battles]
+        plain = (each for each in self.workings(state, action) if not each.remark)
+        results = sorted({each.reckoning.result(roll) for each in plain})
+        stand_in, faulted = any(unit.counter.reconstructed for unit in units), self.is_void(state)
+        about = Details(pieces=units, places=tuple(dict.fromkeys((target, *places_of(attackers)))))
+        fight = f"{names(attackers)} against {names(defenders)} in {self.at(target)}"
+        message = f"{fight}: {working.reckoning.words()}. A roll of {roll} gives {code}: {working.cell.name}."
+        if self.attack.is_fought_again(state, defenders):
+            battles.call_off(state, target)
+            again = f"The attack on {self.at(target)} is fought again after a correction. Both players must agree to that."
+            state.say(note("combat.fought-again", again, places=(target,)))
+        said = (note if faulted or doubt else legal)("combat.resolved", message, **about)
+        state.say(replace(said, reconstructed=stand_in))
+        if doubt:
+            state.say(
+                unchecked(
+                    "combat.unknown", f"The true result in {self.at(target)} may differ: {doubt}.", **about
+                )
+            )
+            self.book[UnseenResults].allow(state, units)
+            return
+        if results[1:]:
+            message = f"Support, or control of {self.at(target)}, is in doubt, so I accept any of {', '.join(results)}."
+            state.say(unchecked("combat.unknown", message, **about))
+        battles.open(state, target, code, working.cell, attackers, defenders, stand_in, faulted)

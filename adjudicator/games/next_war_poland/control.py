@@ -1,17 +1,18 @@
 """Who controls each hex and Land Area [S8.4, 6.6]."""
 
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
 
-from adjudicator.games.next_war_poland.campaign import HOMELANDS, WarChapter
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, illegal, legal, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Passage
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import HOMELANDS, WarRule
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_combat_unit
-from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import Finding, When, illegal, legal, unchecked
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
 from wargame.places import Place
-from wargame.sequence import SETUP
+from wargame.sequence import SETUP, Moment
 
 PERMANENT = {"germany-area", "finland-area", *HOMELANDS}
 HELD_BY_HEXES = {
@@ -21,69 +22,90 @@ HELD_BY_HEXES = {
 }
 AFTER_CLEARING = {"reorganization", "reinforcement", "victory"}
 
+OWNERS = Fact[Mapping[Place, str]]({})
+"""The places that have changed hands."""
+ENTERED = Fact[Mapping[Place, str]]({})
+"""The side that last entered each hex since the Reorganization Phase."""
+LANDED = Fact[frozenset[str]](frozenset(), "turn")
+"""Units that came by air or from the sea."""
+DOUBTFUL = Fact[frozenset[Place]](frozenset())
+"""Places whose clearing could not be followed, so that the markers are trusted."""
+CLAIMS = Fact[Mapping[str, Moment]]({})
+"""Control markers that have been put down, and not yet ruled on."""
 
-class Control(WarChapter):
+
+class Control(WarRule):
     """Control changes only in the Reorganization Phase. A marker is a claim, and stands once it is ruled on."""
 
     faults = ("control.not-earned",)
 
-    def join(self) -> None:
-        self._owners: dict[Place, str] = {}
-        self.entered: dict[Place, str] = {}
-        """The side that last entered each hex this turn."""
-        self.landed: set[str] = set()
-        """Units that came by air or from the sea this turn."""
-        self.doubtful: set[Place] = set()
-        """Places where I could not follow the clearing, and so trust the markers."""
-        self._claims: dict[str, When] = {}
-        self._read_markers()
+    def join(self, state: State) -> None:
+        markers = (m for m in state.position.select("control") if self.theatre.is_in_play(m.place))
+        state[OWNERS] = {**state[OWNERS], **{m.place: state.position.side(m) for m in markers if m.place}}
 
-    def _read_markers(self) -> None:
-        for marker in self.position.select("control"):
-            if marker.place and self.theatre.is_in_play(marker.place):
-                self._owners[marker.place] = self.position.side(marker)
+    def depends_on(self, state: State) -> Hashable:
+        """What decides whether a unit is clearing its hex, besides the unit itself."""
 
-    def holder(self, place: Place) -> str:
+        def work_out() -> Hashable:
+            built_up = self.theatre.built_up
+            markers = (*state.position.select("clearing"), *state.position.select("destroyed"))
+            return (
+                frozenset(pair for pair in state[OWNERS].items() if pair[0] in built_up),
+                frozenset(pair for pair in state[ENTERED].items() if pair[0] in built_up),
+                frozenset((marker.id, marker.place) for marker in markers if marker.on_map),
+            )
+
+        return state.remember("control", work_out)
+
+    def holder(self, state: State, place: Place) -> str:
         """Empty for neutral ground and contested seas."""
         place = self.theatre.ground_of(place)
         if place.id in PERMANENT:
             return self.theatre.home(place)
         if self.theatre.is_sea(place):
             fixed = {"north-sea": ALLIED, "gulf-of-finland": NON_ALLIED}.get(place.id)
-            markers = (side for side in self.game.sides if self.position.has_marker(place, f"{side}-control"))
+            markers = (
+                side for side in self.game.sides if state.position.has_marker(place, f"{side}-control")
+            )
             return fixed or next(markers, "")
-        return self._owners.get(place) or self.theatre.home(place)
+        return state[OWNERS].get(place) or self.theatre.home(place)
 
-    def is_unsure(self, place: Place) -> bool:
+    def is_unsure(self, state: State, place: Place) -> bool:
         """Whether it may have changed hands unseen and unmarked."""
-        return place in self.doubtful or not (self.referee.known or place in self._owners)
+        return place in state[DOUBTFUL] or not (state.known or place in state[OWNERS])
 
-    def is_contested(self, area: Place) -> bool:
-        both = all(self.stack(area, side) for side in self.game.sides)
-        return both or self.chit_in(area) is not None
+    def is_contested(self, state: State, area: Place) -> bool:
+        both = all(self.stack(state, area, side) for side in self.game.sides)
+        return both or self.chit_in(state, area) is not None
 
-    def chit_in(self, place: Place) -> Piece | None:
-        return next((piece for piece in self.position.at(place) if "clearing" in piece.counter.tags), None)
+    def chit_in(self, state: State, place: Place) -> Piece | None:
+        return next((piece for piece in state.position.at(place) if "clearing" in piece.counter.tags), None)
 
-    def must_clear(self, side: str, place: Place) -> bool:
-        return self.theatre.is_built_up(place) and self.holder(place) != side and not self.is_ruined(place)
+    def must_clear(self, state: State, side: str, place: Place) -> bool:
+        return (
+            self.theatre.is_built_up(place)
+            and self.holder(state, place) != side
+            and not self.is_ruined(state, place)
+        )
 
-    def is_ruined(self, place: Place) -> bool:
+    def is_ruined(self, state: State, place: Place) -> bool:
         """Whether all that made a hex built-up may have been destroyed [S12.1.2]."""
-        return self.position.has_marker(place, "destroyed") and not self.theatre.has(place, {"city", "urban"})
+        return state.position.has_marker(place, "destroyed") and not self.theatre.has(
+            place, {"city", "urban"}
+        )
 
-    def hostile(self, side: str) -> frozenset[Place]:
+    def hostile(self, state: State, side: str) -> frozenset[Place]:
         """Every hex that a side would have to clear."""
-        taken = self.theatre.built_up.intersection(self._owners)
-        hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if self._owners[p] != side)
-        return frozenset(p for p in hexes if not self.is_ruined(p)) if self.terms.advanced else hexes
+        taken = self.theatre.built_up.intersection(state[OWNERS])
+        hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if state[OWNERS][p] != side)
+        return frozenset(p for p in hexes if not self.is_ruined(state, p)) if self.terms.advanced else hexes
 
-    def is_clearing(self, unit: Piece) -> bool:
+    def is_clearing(self, state: State, unit: Piece) -> bool:
         """Whether it is under a Clearing marker, or should be."""
-        side, place = self.position.side(unit), unit.place
-        if place is None or not self.must_clear(side, place):
+        side, place = state.position.side(unit), unit.place
+        if place is None or not self.must_clear(state, side, place):
             return False
-        return self.chit_in(place) is not None or self.entered.get(place) == side
+        return self.chit_in(state, place) is not None or state[ENTERED].get(place) == side
 
     def keys_of(self, area: Place) -> tuple[Place, ...]:
         """The hexes whose control decides a Land Area's, if any do."""
@@ -95,23 +117,23 @@ class Control(WarChapter):
             else tuple(self.theatre[id_] for id_ in HELD_BY_HEXES.get(area.id, ()))
         )
 
-    def take(self, side: str, place: Place) -> None:
-        if self.holder(place) == side:
+    def take(self, state: State, side: str, place: Place) -> None:
+        if self.holder(state, place) == side:
             return
-        self._owners[place] = side
-        name = self.world.site(place).name
+        state[OWNERS] = {**state[OWNERS], place: side}
+        name = state.world.site(place).name
         if name or place.id in self.terms.objectives:
             where = f"{name} ({place.id})" if name and place.hex else self.at(place)
-            self.referee.rule(legal("control.taken", f"{where} is now {self.named(side)}.", places=(place,)))
+            state.say(legal("control.taken", f"{where} is now {self.named(side)}.", places=(place,)))
         for area in sorted(self.theatre.where("area")) if place.hex else ():
             keys = self.keys_of(area)
-            if place in keys and all(self.holder(key) == side for key in keys):
-                self.take(side, area)
+            if place in keys and all(self.holder(state, key) == side for key in keys):
+                self.take(state, side, area)
         if side == NON_ALLIED and self.theatre.lies_in(place, "flagged"):
-            for area in self._rest_of_country(place):
-                self.take(side, area)
+            for area in self._rest_of_country(state, place):
+                self.take(state, side, area)
 
-    def _rest_of_country(self, capital: Place) -> Iterator[Place]:
+    def _rest_of_country(self, state: State, capital: Place) -> Iterator[Place]:
         """The areas that fall with a flagged one [6.6.1]."""
         for country in BALTIC_STATES:
             for area in (
@@ -119,109 +141,95 @@ class Control(WarChapter):
                 if self.theatre.lies_in(capital, country)
                 else ()
             ):
-                if not self.stack(area, ALLIED) and not self.keys_of(area):
+                if not self.stack(state, area, ALLIED) and not self.keys_of(area):
                     yield area
 
     # Following the game.
 
-    def begin_phase(self) -> None:
-        if "weather" in self.referee.phase.does:
-            self.landed.clear()
+    def would_take(self, state: State, unit: Piece, place: Place) -> bool:
+        return place.id in self.terms.objectives and self.holder(state, place) != state.position.side(unit)
 
-    def would_matter(self, unit: Piece, place: Place) -> bool:
-        return place.id in self.terms.objectives and self.holder(place) != self.position.side(unit)
-
-    def passed(self, passage: Passage) -> None:
+    def passed(self, state: State, passage: Passage) -> None:
         if not is_combat_unit(passage.unit):
             return
-        side = self.position.side(passage.unit)
-        for place in dict.fromkeys((*passage.route[1:], *passage.stops)):
-            if not place.hex or side == self.entered.get(place, self.holder(place)):
+        side = state.position.side(passage.unit)
+        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+            if not place.hex or side == state[ENTERED].get(place, self.holder(state, place)):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
-            if place in passage.stops[-1:] or (in_passing and passage.enters({place})):
-                passage.undo.append(partial(self._take_back, place, self.entered.get(place)))
-                self.entered[place] = side
-
-    def _take_back(self, place: Place, before: str | None) -> None:
-        self.entered.pop(place, None)
-        if before:
-            self.entered[place] = before
+            if place == passage.end or (in_passing and passage.enters({place})):
+                state[ENTERED] = {**state[ENTERED], place: side}
 
     def _is_worth_holding(self, place: Place) -> bool:
         return self.theatre.has(place, {"town", "airfield"}) or place.id in self.terms.objectives
 
-    def watch(self, event: ev.Event) -> None:
-        if isinstance(event, ev.Added | ev.Moved) and "control" in self.position[event.piece].counter.tags:
-            self._claims[event.piece] = self.referee.now
+    def after(self, state: State, action: Action) -> None:
+        if action.form in (Form.ADD, Form.DRAG) and "control" in state[action.piece].counter.tags:
+            state[CLAIMS] = {**state[CLAIMS], action.piece: state.moment}
 
-    def corrected(self, piece: Piece) -> None:
+    def corrected(self, state: State, piece: Piece) -> None:
         if "control" in piece.counter.tags and piece.place:
-            self._owners[piece.place] = self.position.side(piece)
+            state[OWNERS] = {**state[OWNERS], piece.place: state.position.side(piece)}
 
-    def end_phase(self) -> None:
-        if self.referee.moment.phase == SETUP and self.uses("coup-de-main"):
-            self._read_markers()
-            self._claims.clear()
-        if "reorganization" in self.referee.phase.does:
-            self._change_hands()
-        if self.referee.moment.phase in AFTER_CLEARING:
-            self.rule_on_claims()
+    def end_phase(self, state: State) -> None:
+        if state.moment.phase == SETUP and self.uses("coup-de-main"):
+            self.join(state)
+            state[CLAIMS] = {}
+        if "reorganization" in state.phase.does:
+            self._change_hands(state)
+        if state.moment.phase in AFTER_CLEARING:
+            self.rule_on_claims(state)
 
-    def _change_hands(self) -> None:
-        for unit in filter(is_combat_unit, self.position.units()):
-            if unit.place and unit.place.hex:
-                self.entered[unit.place] = self.position.side(unit)
-        for place, side in self.entered.items():
+    def _change_hands(self, state: State) -> None:
+        units = filter(is_combat_unit, state.position.units())
+        standing = {unit.place: state.position.side(unit) for unit in units if unit.place and unit.place.hex}
+        for place, side in {**state[ENTERED], **standing}.items():
             if not self.theatre.is_built_up(place):
-                self.take(side, place)
-        self.entered.clear()
-        # What has changed hands is put right with a control marker, and no longer by taking a move back.
-        for passage in self.referee.passages:
-            passage.undo.clear()
+                self.take(state, side, place)
+        state[ENTERED] = {}
         for area in sorted(self.theatre.where("area !sea")):
-            alone = self.stack(area, ALLIED) and not self.stack(area, NON_ALLIED)
+            alone = self.stack(state, area, ALLIED) and not self.stack(state, area, NON_ALLIED)
             if alone and area.id not in PERMANENT and not self.keys_of(area):
-                self.take(ALLIED, area)
+                self.take(state, ALLIED, area)
 
-    def rule_on_claims(self) -> None:
-        claims, self._claims = self._claims, {}
+    def rule_on_claims(self, state: State) -> None:
+        claims, state[CLAIMS] = state[CLAIMS], {}
         for id_, when in claims.items():
-            marker = self.position.pieces.get(id_)
+            marker = state.position.pieces.get(id_)
             place = marker.place if marker and marker.on_map else None
             if marker and place and not self.theatre.is_sea(place):
-                side = self.position.side(marker)
-                if self.holder(place) != side and not self._was_overtaken(place, side, when):
-                    self.referee.rule(self._on_claim(side, place), when)
-                    self._owners[place] = side
+                side = state.position.side(marker)
+                if self.holder(state, place) != side and not self._was_overtaken(state, place, side, when):
+                    state.say(replace(self._on_claim(state, side, place), cause=Cause(pieces=(id_,))))
+                    state[OWNERS] = {**state[OWNERS], place: side}
 
-    def _was_overtaken(self, place: Place, side: str, claimed: When) -> bool:
+    def _was_overtaken(self, state: State, place: Place, side: str, claimed: Moment) -> bool:
         """A marker put down in passing may lie under an enemy who came by later in the turn."""
-        return claimed.moment.phase not in AFTER_CLEARING and bool(self.stack(place, enemy_of(side)))
+        return claimed.phase not in AFTER_CLEARING and bool(self.stack(state, place, enemy_of(side)))
 
-    def _on_claim(self, side: str, place: Place) -> Finding:
+    def _on_claim(self, state: State, side: str, place: Place) -> Finding:
         claim = f"A {self.named(side)} control marker was put in {self.at(place)}"
         by_clearing = self.theatre.is_built_up(place) or place.kind == "area"
-        if any(map(is_combat_unit, self.stack(place, enemy_of(side)))) and not self.keys_of(place):
+        if any(map(is_combat_unit, self.stack(state, place, enemy_of(side)))) and not self.keys_of(place):
             return illegal("control.not-earned", f"{claim}, where the enemy stands.", places=(place,))
         # Sweden's ground is the Allies' once it has joined them.
-        joined = side == ALLIED and self.theatre.lies_in(place, "sweden") and place not in self._owners
-        if by_clearing and self.referee.known and not (joined or self._may_have_fallen(place)):
+        joined = side == ALLIED and self.theatre.lies_in(place, "sweden") and place not in state[OWNERS]
+        if by_clearing and state.known and not (joined or self._may_have_fallen(state, place)):
             how = "occupied" if side == ALLIED and not place.hex else "cleared"
             return illegal(
                 "control.not-earned",
                 f"{claim}, which has not been {how}.",
                 rule="S8.4.1" if place.hex else "6.6",
                 places=(place,),
-                reconstructed=self.world.site(place).reconstructed and bool(place.hex),
+                reconstructed=state.world.site(place).reconstructed and bool(place.hex),
             )
         return unchecked(
             "control.unknown", f"{claim}. The log does not show how it was taken.", places=(place,)
         )
 
-    def _may_have_fallen(self, place: Place) -> bool:
+    def _may_have_fallen(self, state: State, place: Place) -> bool:
         """An area may have fallen with its capital, or with its hexes."""
-        if place in self.doubtful or (place.hex and self.is_ruined(place)):
+        if place in state[DOUBTFUL] or (place.hex and self.is_ruined(state, place)):
             return True
-        with_capital = place.id == "suduva" and self.holder(self.theatre["vilnius"]) == NON_ALLIED
-        return place.kind == "area" and (bool(self.doubtful) or with_capital)
+        with_capital = place.id == "suduva" and self.holder(state, self.theatre["vilnius"]) == NON_ALLIED
+        return place.kind == "area" and (bool(state[DOUBTFUL]) or with_capital)

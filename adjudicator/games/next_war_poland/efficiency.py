@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.stacking import excess
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
-from adjudicator.table.position import Piece
 
 ELITE = 6
 
@@ -19,32 +20,40 @@ class Rating(NamedTuple):
     """`4 (5, -1 for a mixed stack)`."""
 
 
-class Efficiency(WarChapter):
-    def of(self, unit: Piece, stack: list[Piece] | None = None, clearing: bool = False) -> Rating:
+class Efficiency(WarRule):
+    def of(
+        self, state: State, unit: Piece, stack: list[Piece] | None = None, clearing: bool = False
+    ) -> Rating:
         """`stack` is the one that it defends with in a Land Area."""
         printed = int(unit.number("efficiency"))
         if stack is None:
-            stack = self.stack(unit.place, self.position.side(unit)) if unit.place and unit.place.hex else []
-        penalties = [(int(by), why) for by, why in self._penalties(unit, stack, clearing) if by]
+            stack = (
+                self.stack(state, unit.place, state.position.side(unit))
+                if unit.place and unit.place.hex
+                else []
+            )
+        penalties = [(int(by), why) for by, why in self._penalties(state, unit, stack, clearing) if by]
         value = max(printed - sum(by for by, _ in penalties), 1)
         causes = ", ".join(f"-{by} for {why}" for by, why in penalties)
         return Rating(value, f"{value} ({printed}, {causes})" if causes else str(value))
 
-    def _penalties(self, unit: Piece, stack: list[Piece], clearing: bool) -> Iterator[tuple[int, str]]:
-        side = self.position.side(unit)
+    def _penalties(
+        self, state: State, unit: Piece, stack: list[Piece], clearing: bool
+    ) -> Iterator[tuple[int, str]]:
+        side = state.position.side(unit)
         yield side == NON_ALLIED and len({other.face.nation for other in stack}) > 1, "a mixed stack"
         yield math.ceil(excess(stack)), "overstacking"
-        yield self.referee.chapter(Logistics).is_out(unit), "supply"
-        yield self._radiation(unit), "radiation"
+        yield self.book[Logistics].is_out(state, unit), "supply"
+        yield self._radiation(state, unit), "radiation"
         yield side == ALLIED and self.uses("nato-readiness") and not clearing, "readiness"
         yield unit.face.nation == "germany" and self.uses("german-spending"), "defense spending"
 
-    def _radiation(self, unit: Piece) -> int:
+    def _radiation(self, state: State, unit: Piece) -> int:
         place = unit.place
         if place is None:
             return 0
-        if self.position.has_marker(place, "nuclear"):
+        if state.position.has_marker(place, "nuclear"):
             ground_zero = place.hex or self.theatre.lies_in(place, "island")
             return (4 if unit.face.nation == "belarus" else 3) if ground_zero else 2
-        near = self.world.neighbours(place) if place.hex else ()
-        return 2 * any(self.position.has_marker(other, "nuclear") for other in near)
+        near = state.world.neighbours(place) if place.hex else ()
+        return 2 * any(state.position.has_marker(other, "nuclear") for other in near)

@@ -1,234 +1,104 @@
-"""Lines of communication, on both maps [S13.1, S19.2, 10.1, 11.1, 11.4, 14.3.4.3]."""
+"""Which units can trace a supply line, and which are isolated [S13.1, S19, 10.1, 11.0]."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Iterable
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
-from adjudicator.games.next_war_poland.control import Control
-from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.theatre import BEACHHEADS, MAIN_ROADS, OPERATIONAL_MAP, is_a, nation_of
-from adjudicator.rules.ground import Ground
-from adjudicator.rules.search import Spread, fine
-from adjudicator.rules.zoc import Zones
-from adjudicator.table.position import Piece
-from wargame.places import Place
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.initiative import Initiative
+from adjudicator.games.next_war_poland.network import URBAN, Network
+from adjudicator.games.next_war_poland.railway import KALININGRAD, Railway, Status
+from adjudicator.games.next_war_poland.terms import NON_ALLIED
+from adjudicator.games.next_war_poland.terrain import Going
+from adjudicator.games.next_war_poland.theatre import is_a
+from adjudicator.games.next_war_poland.weather import Weather
+from adjudicator.rules.supply_lines import Line, SupplyLines
 
-Line = tuple[Place, ...]
-DEPOT, URBAN, SHORT = 8, 6, 4
-"""Ranges in motorised movement points. The short one is a headquarters', a supply unit's or a beachhead's."""
-TO_A_ROAD = 2
-"""In hexes."""
-HOME_AREAS = {ALLIED: ("germany-area",), NON_ALLIED: ("russia-area", "belarus-area")}
-BALTIC_SEAS = ("bornholm-basin", "southern-baltic", "northern-baltic")
-DIVISIONS = {"a58": "d42", "a41": "d90gt"}
-"""The division that belongs to an army [17.4]."""
-UNDER_20_ARMY = {"d3", "d144", ""}
+STOCKS = Fact((0, 0))
+"""The Kaliningrad Stockpile and the Non-Allied Supply Points, before this turn's supply is paid for."""
 
 
-def includes(piece: Piece, unit: Piece) -> bool:
-    """Whether a unit is of a piece's formation, or of a division in it [S18.6]."""
-    formation = piece.counter.formation
-    return bool(formation) and unit.counter.formation in (formation, DIVISIONS.get(formation))
+def is_marked(state: State, unit: Piece) -> bool:
+    return state.position.is_marked(unit, "out-of-supply") or state.position.is_marked(unit, "isolated")
 
 
-def commands(hq: Piece, unit: Piece) -> bool:
-    """Whether a unit is subordinate to a headquarters [9.3, S18.1]."""
-    id_, formation = hq.counter.id, unit.counter.formation
-    if id_ == unit.counter.id or id_ == "ru-gfmc" or includes(hq, unit):
-        return True
-    if id_ in ("nato-mncne-hq", "nato-mnd-ne-hq"):
-        return nation_of(unit) != "us"
-    if id_ == "ru-20-hq":
-        return formation in UNDER_20_ARMY and unit.face.nation == "russia"
-    over_all = hq.face.nation == "us" or id_ in ("ru-wmd-hq", "pl-2-hq") or not formation
-    return over_all and hq.face.nation == unit.face.nation
+class Communications(SupplyLines, WarRule):
+    def network(self, state: State, side: str) -> Network:
+        going = Going("motorised", self.book[Weather].now(state) == "storm")
+        return Network(self, state, side, self.campaign.country(state, going))
 
+    def cut_off(self, state: State, units: list[Piece]) -> list[Piece]:
+        """Those of one side's units that are isolated as the table stands."""
+        if not units:
+            return []
+        network = self.network(state, state.position.side(units[0]))
+        hexes, areas = network.not_isolated(), network.areas(loosely=True)
+        air_bridge = self.book[Initiative].has_air_superiority(state, network.side)
 
-class Network:
-    """One side's ways to the rear, as the table stands."""
+        def is_joined(unit: Piece) -> bool:
+            if unit.place is None or unit.place in hexes or unit.place in areas:
+                return True
+            return (
+                air_bridge
+                and self.theatre.lies_in(unit.place, "island")
+                and is_a(unit, "airborne", "air-assault")
+            )
 
-    def __init__(self, chapter: WarChapter, side: str, motorised: Ground) -> None:
-        self.chapter, self.side, self.ground = chapter, side, motorised
-        self.theatre, self.world = chapter.theatre, chapter.world
-        self.control = chapter.referee.chapter(Control)
-        front = chapter.referee.chapter(Zones).front(side)
-        self.held = front.held
-        self.hostile = self.control.hostile(side)
-        self.closed = (
-            self.held | chapter.marked_hexes("nuclear") | (self.hostile & self.theatre.where("urban"))
-        )
+        return [unit for unit in units if not is_joined(unit)]
 
-    def owns(self, place: Place) -> bool:
-        return self.control.holder(place) == self.side
+    def lines(self, state: State, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
+        units = list(units)
+        found: dict[str, Line | None] = {}
+        for side in {state.position.side(unit) for unit in units}:
+            found |= self._lines(state, side, [unit for unit in units if state.position.side(unit) == side])
+        return found
 
-    # Sources.
+    def _lines(self, state: State, side: str, units: list[Piece]) -> dict[str, Line | None]:
+        network = self.network(state, side)
+        ashore = (unit for unit in units if not self.theatre.is_afloat(unit))
+        hexes = {unit.id: unit.place for unit in ashore if unit.place and unit.place.hex}
+        if not self.terms.advanced:
+            by_hex = network.standard(hexes.values()) if hexes else {}
+            lines = {id_: by_hex.get(place) for id_, place in hexes.items()}
+        else:
+            lines = dict.fromkeys(hexes) | (self._advanced(state, network) if hexes else {})
+        areas = network.areas() if len(hexes) < len(units) else None
+        for unit in units:
+            place = unit.place
+            if not place or unit.id in hexes or not areas:
+                continue
+            dropped = is_a(unit, "airborne", "air-assault") and state.position.has_marker(
+                place, "airborne-supply"
+            )
+            dropped |= state.position.is_marked(unit, "emergency-supply")
+            if place.id == "germany-area" and side == NON_ALLIED:
+                lines[unit.id] = (place,) if network.reaches_germany() else None
+            elif dropped or not self.theatre.is_land_area(place):
+                lines[unit.id] = (place,)
+            else:
+                lines[unit.id] = areas.route(place)[::-1] if place in areas else None
+        return {unit.id: lines.get(unit.id) for unit in units}
 
-    def at_home(self, selector: str) -> list[Place]:
-        places = sorted(self.theatre.where(selector))
-        return [place for place in places if self.theatre.home(place) == self.side and self.owns(place)]
+    # Kaliningrad [11.1.2].
 
-    def edges(self, roads: Collection[str] = ()) -> list[Place]:
-        """Friendly edge hexes that one of these roads, or any road, leaves by."""
-        ends = [place for place, area in self.theatre.beyond.items() if self.owns(area)]
-        ends += sorted(self.theatre.where("south-edge")) if self.side == ALLIED else []
-        return [p for p in ends if any(not roads or road in roads for road in self.theatre.roads(p))]
+    def _advanced(self, state: State, network: Network) -> dict[str, Line]:
+        lines, drawing = self.drawing(state, network)
+        # A unit that its owner marks out of supply has gone without, to spare the stockpile.
+        fed = {id_: line for id_, line in drawing.items() if not is_marked(state, state[id_])}
+        return lines | (fed if self.can_feed(state) else {})
 
-    def ports(self) -> list[Place]:
-        """Those with a friendly Inshore Box and an open sea lane [11.1.1]."""
-        ports = (place for place in sorted(self.theatre.where("port hex")) if self.owns(place))
-        return [p for p in ports if p not in self.held and self._is_served(self.theatre[self._coast(p)])]
+    def drawing(self, state: State, network: Network) -> tuple[dict[str, Line], dict[str, Line]]:
+        """The lines that cost nothing, and those that draw on Kaliningrad."""
+        city = self.theatre[KALININGRAD]
+        if (
+            network.side != NON_ALLIED
+            or not network.owns(city)
+            or self.book[Railway].status(state, KALININGRAD) is Status.FULLY
+        ):
+            return network.advanced(network.ranges()), {}
+        free, drawing = network.advanced(network.ranges(without={city})), network.advanced({city: URBAN})
+        needy = (id_ for id_ in drawing if id_ not in free and not is_a(state.position[id_], "logistics"))
+        return free, {id_: drawing[id_] for id_ in needy}
 
-    def _coast(self, port: Place) -> str:
-        if port.board != OPERATIONAL_MAP:
-            return port.board.removesuffix("-map")
-        if self.theatre.lies_in(port, "lithuania"):
-            return "zemaitija"
-        return "kaliningrad-area" if self.theatre.lies_in(port, "kaliningrad") else "poland-area"
-
-    def _is_served(self, area: Place) -> bool:
-        boxes = (box for box in self.world.neighbours(area) if box.kind == "box" and self.owns(box))
-        return any(sea in self._sea_lanes for box in boxes for sea in self.world.neighbours(box))
-
-    @cached_property
-    def _sea_lanes(self) -> Spread[Place]:
-        def onward(place: Place) -> Iterator[tuple[Place, int]]:
-            for sea in filter(self.theatre.is_sea, self.world.neighbours(place)):
-                if sea.kind == "area" and self.control.holder(sea) != enemy_of(self.side):
-                    yield sea, 1
-
-        return Spread({self.theatre[HOME_AREAS[self.side][0]]: 0}, onward)
-
-    # Lines on the hex map. Each is spread outward from its sources; a unit's own hex never blocks it.
-
-    def _into(self, place: Place) -> Iterator[tuple[Place, int]]:
-        for other in () if place in self.closed else self.world.neighbours(place):
-            toll = (self.ground.overland if place in self.hostile else self.ground.toll)(other, place)
-            if toll and not self.theatre.is_sea(other):
-                yield other, fine(toll.cost)
-
-    def within(self, ranges: Mapping[Place, int]) -> dict[Place, Line]:
-        """The hexes within range of a source, and next to one whatever that costs."""
-        spread = Spread({p: fine(DEPOT - reach) for p, reach in ranges.items()}, self._into, fine(DEPOT))
-        lines: dict[Place, Line] = {
-            near: (near, source) for source in ranges for near, _ in self._into(source)
-        }
-        return lines | {place: spread.route(place)[::-1] for place in spread.price}
-
-    def by_road(self, sources: Iterable[Place], roads: Collection[str] = ()) -> Spread[Place]:
-        def along(place: Place) -> Iterator[tuple[Place, int]]:
-            for other in (
-                () if place in self.closed or place in self.hostile else self.world.neighbours(place)
-            ):
-                if any(not roads or way.id in roads for way in self.world.routes_between(place, other)):
-                    yield other, 1
-
-        return Spread(dict.fromkeys(sources, 0), along)
-
-    def standard(self, places: Iterable[Place]) -> dict[Place, Line]:
-        """Two hexes to a road, and along roads to a source."""
-        sources = [*self.at_home("urban, city, port hex"), *self.edges(MAIN_ROADS), *self.beachheads()]
-        roads = self.by_road(sources)
-        ends = {place for place in roads.price if place not in self.closed and place not in self.hostile}
-
-        def overland(place: Place) -> Iterator[tuple[Place, int]]:
-            # A road next door serves whatever lies between.
-            for other in self.world.neighbours(place):
-                if other in ends or (other not in self.closed and self.ground.toll(place, other)):
-                    yield other, 1
-
-        lines: dict[Place, Line] = {}
-        for place in places:
-            near = Spread({place: 0}, overland, TO_A_ROAD)
-            if road := next((other for other in near.price if other in ends), None):
-                lines[place] = near.route(road)[:-1] + roads.route(road)[::-1]
-        return lines
-
-    def beachheads(self) -> list[Place]:
-        return sorted(self.chapter.marked_hexes(BEACHHEADS[self.side]))
-
-    def ranges(self, without: Collection[Place] = ()) -> dict[Place, int]:
-        """The Advanced Game's sources. Urban hexes in `without` do not count as such."""
-        cities = [place for place in self.at_home("urban") if place not in without]
-        return {
-            **dict.fromkeys(self.beachheads(), SHORT),
-            **dict.fromkeys((*cities, *self.edges(MAIN_ROADS), *self.ports()), URBAN),
-            **dict.fromkeys(self._places_of("depot"), DEPOT),
-        }
-
-    def _places_of(self, kind: str) -> list[Place]:
-        units = self.chapter.position.units(self.side)
-        return [unit.place for unit in units if is_a(unit, kind) and unit.place and unit.place.hex]
-
-    def advanced(self, ranges: Mapping[Place, int]) -> dict[str, Line]:
-        """Each supplied unit's line: straight to a source, or by way of one supply unit and one headquarters."""
-        position = self.chapter.position
-        direct = self.within(ranges)
-        relays = {place: SHORT for place in self._places_of("msu") if place in direct}
-        reached = {
-            place: line[:-1] + direct[line[-1]] for place, line in self.within(relays).items()
-        } | direct
-        airheads = self.within(dict.fromkeys(sorted(self.chapter.marked_hexes("airborne-supply")), SHORT))
-        units = {
-            unit.id: (unit, unit.place) for unit in position.units(self.side) if unit.place and unit.place.hex
-        }
-        lines: dict[str, Line] = {}
-        for id_, (unit, place) in units.items():
-            by_air = airheads.get(place) if is_a(unit, "airborne", "air-assault") else None
-            dropped = (place,) if position.is_marked(unit, "emergency-supply") else None
-            if line := reached.get(place) or by_air or dropped:
-                lines[id_] = line
-        for hq, post in [units[id_] for id_ in lines if is_a(units[id_][0], "hq")]:
-            near = self.within({post: SHORT})
-            for id_, (unit, place) in units.items():
-                if id_ not in lines and place in near and commands(hq, unit):
-                    lines[id_] = near[place][:-1] + lines[hq.id]
-        return lines
-
-    def joined_to(self, places: Iterable[Place]) -> Spread[Place]:
-        """By land, however far."""
-
-        def onward(place: Place) -> Iterator[tuple[Place, int]]:
-            return ((other, 1) for other, _ in (() if place in self.held else self.ground.steps(place)))
-
-        return Spread(dict.fromkeys(places, 0), onward)
-
-    def not_isolated(self) -> Spread[Place]:
-        refuges = (*self._places_of("msu"), *self._places_of("supreme"))
-        return self.joined_to((*self.ranges(), *self.edges(), *refuges))
-
-    # Lines on the Strategic Display.
-
-    def areas(self, loosely: bool = False) -> Spread[Place]:
-        """The Land Areas in supply [11.4]; or, loosely, those that are not isolated [10.1.2]."""
-        theatre, foe = self.theatre, enemy_of(self.side)
-        sources = [theatre[id_] for id_ in HOME_AREAS[self.side]]
-        if self.side == ALLIED:
-            sources += self.at_home("flagged") + self._through_poland()
-        depots = (unit.place for unit in self.chapter.position.units(self.side) if is_a(unit, "depot"))
-        sources += [place for place in depots if place and not place.hex]
-        harbours = [p for p in sorted(theatre.where("port area")) if self.owns(p) and self._is_served(p)]
-
-        def passes(place: Place) -> bool:
-            if theatre.is_sea(place):
-                return self.owns(place) or (loosely and not self.control.holder(place))
-            empty = loosely and not self.chapter.stack(place, foe)
-            return place in sources or self.owns(place) or self.control.is_contested(place) or empty
-
-        def onward(place: Place) -> Iterator[tuple[Place, int]]:
-            return ((other, 1) for other in (self.world.neighbours(place) if passes(place) else ()))
-
-        return Spread(dict.fromkeys((*sources, *harbours), 0), onward)
-
-    def _through_poland(self) -> list[Place]:
-        """The areas whose map edge has a line to a Polish city."""
-        if self.chapter.terms.areas_only:
-            return [self.theatre["poland-area"]]
-        joined = self.joined_to(self.at_home("poland urban"))
-        areas = {area for place, area in self.theatre.beyond.items() if place in joined}
-        return sorted(area for area in areas if self.theatre.lies_in(area, "lithuania"))
-
-    def reaches_germany(self) -> bool:
-        """Whether Non-Allied units there are in supply [11.4.2.1]."""
-        edge = self.theatre.where("west-edge")
-        by_land = any(place in edge and self.theatre.roads(place) for place in self._places_of("depot"))
-        return by_land or all(self.owns(self.theatre[sea]) for sea in BALTIC_SEAS)
+    def can_feed(self, state: State) -> bool:
+        return self.book[Railway].status(state, KALININGRAD) is Status.PARTIALLY or state[STOCKS][0] > 0

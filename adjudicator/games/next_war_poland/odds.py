@@ -1,16 +1,16 @@
 """The arithmetic of an attack [S9.2 to S9.6, 4.1.2, 6.4, 7.0]."""
 
-import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.figures import Figure, Modifier, Question
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.efficiency import Efficiency, Rating
 from adjudicator.games.next_war_poland.stacking import best_defenders
-from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Aid
 from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import (
@@ -22,9 +22,7 @@ from adjudicator.games.next_war_poland.theatre import (
     on_foot,
 )
 from adjudicator.games.next_war_poland.weather import Weather
-from adjudicator.rules.odds import Effect, Odds, Reckoning, Strength, combat_rules, strength_of, total
-from adjudicator.table.position import Piece
-from wargame.game import Game
+from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell
@@ -57,16 +55,22 @@ def is_heavy(unit: Piece) -> bool:
     return is_a(unit, "armour", "mechanised")
 
 
-class Arithmetic(Odds, WarChapter):
-    @classmethod
+def _with(figure: Figure, modifier: Modifier) -> Figure:
+    return Figure(figure.base, (*figure.modifiers, modifier))
+
+
+class Headquarters(Figure):
+    """It adds its range to a side's strength."""
+
+    def words(self) -> str:
+        return f"{spell(self.base)} (HQ)"
+
+
+class Arithmetic(Odds, WarRule):
     def look_up(
-        cls,
-        game: Game,
-        attack: Number,
-        defense: Number,
-        shifts: Iterable[Effect],
-        ground: Sequence[Terrain] = (),
+        self, attack: Number, defense: Number, shifts: Iterable[Modifier], ground: Sequence[Terrain] = ()
     ) -> Reckoning:
+        game = self.game
         chart = game.charts[combat_rules(game).table]
         rows = [terrain for terrain in ground if "column" in terrain.values] or [game.world.terrain["flat"]]
         row = min(rows, key=lambda terrain: int(terrain.values["column"]))
@@ -74,108 +78,131 @@ class Arithmetic(Odds, WarChapter):
         steps = STEPS[: last - first + 1]
         odds = Fraction(attack) / defense if defense else steps[-1] + 1
         step = max((index for index, least in enumerate(steps) if least <= odds), default=0)
-        modifiers = [Effect(terrain.modifier, terrain.name.lower()) for terrain in ground if terrain.modifier]
+        modifiers = [
+            Modifier(terrain.name.lower(), terrain.modifier) for terrain in ground if terrain.modifier
+        ]
         if attack > defense and odds != steps[step]:
-            modifiers.insert(0, Effect(-1, "odds off the row" if odds >= steps[-1] + 1 else "the remainder"))
-        every = (*(Effect(terrain.shift, terrain.name.lower()) for terrain in ground), *shifts)
-        column = min(max(first + step + sum(effect.amount for effect in every), 1), last)
+            modifiers.insert(
+                0, Modifier("odds off the row" if odds >= steps[-1] + 1 else "the remainder", -1)
+            )
+        every = (*(Modifier(terrain.name.lower(), terrain.shift) for terrain in ground), *shifts)
+        column = min(max(first + step + int(sum(effect.add for effect in every)), 1), last)
         base = f"{STEP_NAMES[step]} in {row.name}, column {first + step}"
-        shown = tuple(effect for effect in every if effect.amount)
+        shown = tuple(effect for effect in every if effect.add)
         return Reckoning(attack, defense, chart, base, chart.columns[column - 1], shown, tuple(modifiers))
 
-    def reckon(self, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place) -> Reckoning:
+    def reckon(
+        self,
+        state: State,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
+        target: Place,
+        more: Iterable[Modifier] = (),
+    ) -> Reckoning:
         """With no support, and each side led by its most efficient unit."""
-        leads = self.leaders(attackers)[0], self.leaders(defenders, target)[0]
-        return self.work_out(Engagement(attackers, defenders, target, leads))
+        leads = self.leaders(state, attackers)[0][0], self.leaders(state, defenders, target)[0][0]
+        return self.work_out(state, Engagement(attackers, defenders, target, leads), more)
 
-    def rating(self, unit: Piece, defenders: Sequence[Piece] = (), target: Place | None = None) -> Rating:
+    def rating(
+        self, state: State, unit: Piece, defenders: Sequence[Piece] = (), target: Place | None = None
+    ) -> Rating:
         in_area = target is not None and not target.hex
-        return self.referee.chapter(Efficiency).of(unit, list(defenders) if in_area else None)
+        return self.book[Efficiency].of(state, unit, list(defenders) if in_area else None)
 
-    def leaders(self, units: Sequence[Piece], defending: Place | None = None) -> list[Piece]:
-        """Those that may lead, the most efficient first."""
-        able = list(filter(is_combat_unit, units)) or units
-        return sorted(able, key=lambda unit: -self.rating(unit, units, defending).value)
+    def leaders(
+        self, state: State, units: Sequence[Piece], defending: Place | None = None
+    ) -> list[list[Piece]]:
+        """Those that may lead, in groups of equal efficiency, the highest first."""
+        groups: dict[int, list[Piece]] = {}
+        for unit in list(filter(is_combat_unit, units)) or units:
+            groups.setdefault(self.rating(state, unit, units, defending).value, []).append(unit)
+        return [groups[rating] for rating in sorted(groups, reverse=True)]
 
-    def work_out(self, fight: Engagement) -> Reckoning:
-        side, target = self.position.side(fight.attackers[0]), fight.target
-        attack = [self._attack(unit, fight) for unit in fight.attackers]
-        defense = [self.strength(unit, "defense", target) for unit in best_defenders(fight.defenders)]
+    def work_out(self, state: State, fight: Engagement, more: Iterable[Modifier] = ()) -> Reckoning:
+        side, target = state.position.side(fight.attackers[0]), fight.target
+        attack = [self._attack(state, unit, fight) for unit in fight.attackers]
+        defense = [self._defense(state, unit, target) for unit in best_defenders(fight.defenders)]
         for aid in fight.aid:
             if aid.piece and aid.kind == "hq":
-                reach = aid.piece.number("range")
-                (attack if aid.side == side else defense).append((reach, f"{spell(reach)} (HQ)"))
-        shifts = (*self._shifts(fight, side), *self.expected)
-        found = self.look_up(self.game, total(attack), total(defense), shifts, self._ground(fight))
-        return found.itemised(attack, defense, self._modifiers(fight, side))
+                (attack if aid.side == side else defense).append(Headquarters(aid.piece.number("range")))
+        totals = sum(figure.value for figure in attack), sum(figure.value for figure in defense)
+        found = self.look_up(*totals, (*self._shifts(state, fight, side), *more), self._ground(state, fight))
+        return found.itemised(attack, defense, self._modifiers(state, fight, side))
 
-    def _ground(self, fight: Engagement) -> list[Terrain]:
+    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+        """None of the shared ones: `work_out` has this game's."""
+        yield from ()
+
+    def _ground(self, state: State, fight: Engagement) -> list[Terrain]:
         if not fight.target.hex:
-            return [self.world.terrain["rough-woods"]]
-        control, defender = self.referee.chapter(Control), fight.defenders[0]
-        owned = (control.holder(fight.target) == self.position.side(defender)) != fight.changed_hands
+            return [state.world.terrain["rough-woods"]]
+        control, defender = self.book[Control], fight.defenders[0]
+        owned = (control.holder(state, fight.target) == state.position.side(defender)) != fight.changed_hands
         return [
             terrain
-            for terrain in self.world.terrain_in(fight.target)
-            if (owned or not terrain.modifier) and not (terrain.shift and control.is_clearing(defender))
+            for terrain in state.world.terrain_in(fight.target)
+            if (owned or not terrain.modifier)
+            and not (terrain.shift and control.is_clearing(state, defender))
         ]
 
-    def strength(self, unit: Piece, role: Literal["attack", "defense"], target: Place) -> Strength:
-        strength, why = self.referee.chapter(Logistics).halved(unit, role)
-        causes = [why] if why else []
-        dug_in = self.theatre.has(target, {"urban"}) and not self.referee.chapter(Control).is_clearing(unit)
-        if role == "defense" and dug_in and on_foot(unit):
-            strength, causes = 2 * strength, [*causes, "on foot in Urban"]
-        return strength_of(strength, unit.number(role), causes)
+    def _defense(self, state: State, unit: Piece, target: Place) -> Figure:
+        figure = state.figure(unit.number("defense"), Question("defense", unit, target))
+        if (
+            on_foot(unit)
+            and self.theatre.has(target, {"urban"})
+            and not self.book[Control].is_clearing(state, unit)
+        ):
+            return _with(figure, Modifier("on foot in Urban", times=2))
+        return figure
 
-    def _attack(self, unit: Piece, fight: Engagement) -> Strength:
+    def _attack(self, state: State, unit: Piece, fight: Engagement) -> Figure:
         """Unit by unit, and halved at most once."""
         target = fight.target
-        strength, why = self.referee.chapter(Logistics).halved(unit, "attack")
-        causes = [why] if why else []
+        figure = state.figure(unit.number("attack"), Question("attack", unit, target))
         if not (target.hex and unit.place):
-            return strength_of(strength, unit.number("attack"), causes)
-        river = self.is_river(unit.place, target)
-        if river or (is_heavy(unit) and self._terrain(target) & {"marsh", *HIGH_GROUND}):
-            if not why:
-                strength, causes = math.ceil(Fraction(strength, 2)), ["river" if river else "bad going"]
-        elif self._terrain(target) & {"flat", "rough"} and "city" not in self._terrain(target):
-            severe = self.referee.chapter(Weather).season == "severe"
-            armour, mechanised = ADVANTAGE[severe]
+            return figure
+        river, terrain = self.is_river(state, unit.place, target), set(state.world.site(target).terrain)
+        if river or (is_heavy(unit) and terrain & {"marsh", *HIGH_GROUND}):
+            halved = Modifier("river" if river else "bad going", times=Fraction(1, 2), rounding="up")
+            return figure if figure.modifiers else _with(figure, halved)
+        if terrain & {"flat", "rough"} and "city" not in terrain:
+            armour, mechanised = ADVANTAGE[self.book[Weather].season(state) == "severe"]
             factor = armour if is_a(unit, "armour") else mechanised if is_heavy(unit) else 1
             if factor > 1 and not any(map(is_heavy, fight.defenders)):
-                strength, causes = math.ceil(strength * factor), [*causes, f"×{spell(factor)} in the open"]
-        return strength_of(strength, unit.number("attack"), causes)
+                return _with(figure, Modifier(f"×{spell(factor)} in the open", times=factor, rounding="up"))
+        return figure
 
-    def _terrain(self, place: Place) -> set[str]:
-        """As the season leaves it."""
-        return set(self.world.site(place).terrain)
-
-    def _shifts(self, fight: Engagement, side: str) -> Iterator[Effect]:
-        own, other = self.rating(fight.leads[0]), self.rating(fight.leads[1], fight.defenders, fight.target)
-        least, most = EFFICIENCY_SHIFTS
-        yield Effect(
-            min(max(own.value - other.value, least), most), f"efficiency {own.words} against {other.words}"
+    def _shifts(self, state: State, fight: Engagement, side: str) -> Iterator[Modifier]:
+        own, other = (
+            self.rating(state, fight.leads[0]),
+            self.rating(state, fight.leads[1], fight.defenders, fight.target),
         )
-        phase = self.referee.moment.phase
-        yield Effect(-2 * (phase == "exploitation-combat"), "exploitation")
-        yield Effect(int(side == NON_ALLIED and self.turn == 1 and phase in self.terms.surprise), "surprise")
+        least, most = EFFICIENCY_SHIFTS
+        yield Modifier(
+            f"efficiency {own.words} against {other.words}", min(max(own.value - other.value, least), most)
+        )
+        phase = state.moment.phase
+        yield Modifier("exploitation", -2 * (phase == "exploitation-combat"))
+        yield Modifier(
+            "surprise", int(side == NON_ALLIED and state.moment.turn == 1 and phase in self.terms.surprise)
+        )
         for aid in fight.aid:
             if aid.piece and aid.kind == "artillery":
-                yield Effect(1 if aid.side == side else -1, aid.piece.name)
+                yield Modifier(aid.piece.name, 1 if aid.side == side else -1)
 
-    def _modifiers(self, fight: Engagement, side: str) -> Iterator[Effect]:
+    def _modifiers(self, state: State, fight: Engagement, side: str) -> Iterator[Modifier]:
         attackers, target = fight.attackers, fight.target
         hexes = len({unit.place for unit in attackers})
-        yield Effect(-((hexes - 1) // 2), f"attacking from {hexes} hexes")
+        yield Modifier(f"attacking from {hexes} hexes", -((hexes - 1) // 2))
         formations = {unit.counter.formation for unit in attackers} - {""} if side == NON_ALLIED else set()
-        yield Effect(min(max(len(formations) - 1, 0), MOST_FORMATIONS), f"{len(formations)} formations")
+        yield Modifier(f"{len(formations)} formations", min(max(len(formations) - 1, 0), MOST_FORMATIONS))
         nations = {"us" if nation_of(unit) in ONE_NATION else nation_of(unit) for unit in attackers}
-        yield Effect(len(nations) - 1, "mixed nationalities")
-        if target.hex and self._terrain(target).isdisjoint(OPEN_GROUND):
+        yield Modifier("mixed nationalities", len(nations) - 1)
+        terrain = state.world.site(target).terrain
+        if target.hex and ("city" in terrain or OPEN_GROUND.isdisjoint(terrain)):
             for units, sign, role in ((attackers, -1, "attacking"), (fight.defenders, 1, "defending")):
                 light = any(unit.counter.movement_class == "light" and is_combat_unit(unit) for unit in units)
-                yield Effect(sign * light, f"light infantry {role}")
+                yield Modifier(f"light infantry {role}", sign * light)
         net = sum(-aid.die if aid.side == side else aid.die for aid in fight.aid)
         net = net if fight.net_support is None else fight.net_support
-        yield Effect(min(max(net, -MOST_SUPPORT), MOST_SUPPORT), "support")
+        yield Modifier("support", min(max(net, -MOST_SUPPORT), MOST_SUPPORT))

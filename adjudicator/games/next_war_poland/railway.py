@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
 
-from adjudicator.games.next_war_poland.campaign import WarChapter
+from adjudicator.engine.findings import Tally
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import is_combat_unit
-from adjudicator.referee.findings import Tally
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -23,7 +24,7 @@ class Status(IntEnum):
         return f"{self.name.lower()} operational"
 
 
-class Railway(WarChapter):
+class Railway(WarRule):
     def stretch(self, end: str, start: str = "") -> Sequence[Place]:
         """From Belarus, or from `start`; empty if the line does not run between them."""
         line = self.theatre.railway
@@ -32,30 +33,30 @@ class Railway(WarChapter):
             return ()
         return line[ids.index(start) if start else 0 : ids.index(end) + 1]
 
-    def status(self, end: str) -> Status:
+    def status(self, state: State, end: str) -> Status:
         """Of the line from Belarus to a hex on it."""
-        line, control = set(self.stretch(end)), self.referee.chapter(Control)
+        line, control = set(self.stretch(end)), self.book[Control]
         towns = (place for place in line if self.theatre.has(place, {"town", "city", "urban"}))
         if (
             not line
-            or any(control.holder(town) != NON_ALLIED for town in towns)
-            or any(unit.place in line and is_combat_unit(unit) for unit in self.position.units(ALLIED))
-            or line & self.marked_hexes("interdiction-2", "nuclear")
+            or any(control.holder(state, town) != NON_ALLIED for town in towns)
+            or any(unit.place in line and is_combat_unit(unit) for unit in state.position.units(ALLIED))
+            or line & self.marked_hexes(state, "interdiction-2", "nuclear")
         ):
             return Status.NOT
-        friends = {unit.place for unit in self.position.units(NON_ALLIED)}
-        zoc = self.referee.chapter(Zones).front(NON_ALLIED).zoc - friends
-        return Status.PARTIALLY if line & (zoc | self.marked_hexes("interdiction-1")) else Status.FULLY
+        friends = {unit.place for unit in state.position.units(NON_ALLIED)}
+        zoc = self.book[Zones].front(state, NON_ALLIED).zoc - friends
+        return Status.PARTIALLY if line & (zoc | self.marked_hexes(state, "interdiction-1")) else Status.FULLY
 
-    def points(self) -> int:
+    def points(self, state: State) -> int:
         """This turn's VP: the better of what the two stretches earn [2.5.2]."""
-        return max(int(self.status(CHERNYAKHOVSK)), 2 * self.status(KALININGRAD))
+        return max(int(self.status(state, CHERNYAKHOVSK)), 2 * self.status(state, KALININGRAD))
 
-    def words(self) -> str:
-        return (
-            f"{self.status(CHERNYAKHOVSK)!s} to Chernyakhovsk and {self.status(KALININGRAD)!s} to Kaliningrad"
-        )
+    def words(self, state: State) -> str:
+        return f"{self.status(state, CHERNYAKHOVSK)!s} to Chernyakhovsk and {self.status(state, KALININGRAD)!s} to Kaliningrad"
 
-    def tallies(self) -> Iterator[Tally]:
+    def tallies(self, state: State) -> Iterator[Tally]:
         if self.terms.campaign:
-            yield Tally("Kaliningrad Rail Line", ((f"It is {self.words()}", f"{self.points()} VP a turn"),))
+            yield Tally(
+                "Kaliningrad Rail Line", ((f"It is {self.words(state)}", f"{self.points(state)} VP a turn"),)
+            )

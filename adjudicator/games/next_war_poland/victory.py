@@ -1,19 +1,21 @@
 """Victory [17.1.1 to 17.1.6, 17.3, 2.5.2, 16.0]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 
+from adjudicator.engine.findings import Tally, legal, listed, note, unchecked
+from adjudicator.engine.rules import Passage
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.attrition import Attrition
-from adjudicator.games.next_war_poland.campaign import WarChapter
-from adjudicator.games.next_war_poland.chemicals import VP_EACH, ChemicalWeapons
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.chemicals import USED, VP_EACH
 from adjudicator.games.next_war_poland.control import Control
+from adjudicator.games.next_war_poland.lines import Communications
 from adjudicator.games.next_war_poland.railway import Railway
 from adjudicator.games.next_war_poland.setup import Deployment
-from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES
-from adjudicator.referee.chapter import Passage
-from adjudicator.referee.findings import Tally, legal, listed, note, unchecked
-from adjudicator.rules.results import Results
+from adjudicator.rules.battles import Battles
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -46,62 +48,64 @@ AWARDS: dict[tuple[str, str], tuple[str, int]] = {
 }
 COUP_AWARDS = {"gotland": 10, "bornholm": 20, "suduva": 5, "tartu": 5, "latgale": 5}
 
+SCORES = Fact[Mapping[int, Mapping[str, int]]]({})
+"""What each side has scored at the end of each turn."""
+COUP = Fact(0)
+"""The Allies' points for what a coup de main seized."""
+SWEDEN_SETTLED = Fact(False)
 
-class Scoring(WarChapter):
-    def join(self) -> None:
-        self.control = self.referee.chapter(Control)
-        self._turns: dict[int, dict[str, int]] = {}
-        """What each side has scored at the end of each turn."""
-        self._coup = 0
-        self._sweden_settled = not self.referee.known
+
+class Scoring(WarRule):
+    def prepare(self) -> None:
+        self.control = self.book[Control]
 
     # The score.
 
-    def _holdings(self, side: str) -> int:
+    def _holdings(self, state: State, side: str) -> int:
         if self.terms.victory == "hexes":
             objectives = self.terms.objectives.items()
-            return sum(points for id_, points in objectives if self.control.holder(self.theatre[id_]) == side)
+            return sum(
+                points for id_, points in objectives if self.control.holder(state, self.theatre[id_]) == side
+            )
         if self.terms.victory == "areas":
             areas = self.theatre.where(", ".join(f"{country} area" for country in BALTIC_STATES))
-            held = (area for area in areas if self.control.holder(area) == side)
-            return sum(self.turn + self.theatre.lies_in(area, "flagged") for area in held)
-        return self.referee.chapter(Railway).points() if side == NON_ALLIED else 0
+            held = (area for area in areas if self.control.holder(state, area) == side)
+            return sum(state.moment.turn + self.theatre.lies_in(area, "flagged") for area in held)
+        return self.book[Railway].points(state) if side == NON_ALLIED else 0
 
-    def score(self, side: str) -> int:
+    def score(self, state: State, side: str) -> int:
         if self.terms.victory == "hexes":
-            return self._holdings(side)
-        if self.terms.victory == "areas" and self._saw_every_turn():
-            return sum(scores[side] for scores in self._turns.values())
-        return sum(power * (self.reading(f"{side}-vp-{power}", "vp") or 0) for power in (1, 10, 100))
+            return self._holdings(state, side)
+        if self.terms.victory == "areas" and self._saw_every_turn(state):
+            return sum(scores[side] for scores in state[SCORES].values())
+        return sum(power * (self.reading(state, f"{side}-vp-{power}", "vp") or 0) for power in (1, 10, 100))
 
-    def _saw_every_turn(self) -> bool:
-        return self.referee.known or 1 in self._turns
+    def _saw_every_turn(self, state: State) -> bool:
+        return state.known or 1 in state[SCORES]
 
-    def _awards(self) -> Iterator[tuple[str, str, int]]:
-        for id_, choice in self.referee.options.items():
+    def _awards(self, state: State) -> Iterator[tuple[str, str, int]]:
+        for id_, choice in self.book.options.items():
             given = self.terms.option_vp.get(id_, {}).items() if self.uses(id_) else ()
             for side, points in filter(None, (AWARDS.get((id_, choice)), *given)):
                 yield self.game.options[id_].name, side, points
-        if self._coup:
-            yield self.game.options["coup-de-main"].name, ALLIED, self._coup
-        if self.uses("chemical-weapons") and (used := self.referee.chapter(ChemicalWeapons).used):
+        if state[COUP]:
+            yield self.game.options["coup-de-main"].name, ALLIED, state[COUP]
+        if self.uses("chemical-weapons") and (used := state[USED]):
             yield self.game.options["chemical-weapons"].name, ALLIED, VP_EACH * used
 
     # Following the game.
 
-    def begin_phase(self) -> None:
-        if self.referee.moment == (1, "weather") and self.uses("coup-de-main"):
-            self._coup = sum(
-                points
-                for id_, points in COUP_AWARDS.items()
-                if self.referee.chapter(Deployment).is_seized(id_)
+    def begin_phase(self, state: State) -> None:
+        if state.moment == (1, "weather") and self.uses("coup-de-main"):
+            state[COUP] = sum(
+                points for id_, points in COUP_AWARDS.items() if self.book[Deployment].is_seized(state, id_)
             )
 
-    def passed(self, passage: Passage) -> None:
-        if self._sweden_settled or not any(self.theatre.lies_in(place, "sweden") for place in passage.stops):
+    def passed(self, state: State, passage: Passage) -> None:
+        if state[SWEDEN_SETTLED] or not state.known or not self.theatre.lies_in(passage.end, "sweden"):
             return
-        self._sweden_settled = True
-        if self.position.side(passage.unit) == NON_ALLIED:
+        state[SWEDEN_SETTLED] = True
+        if state.position.side(passage.unit) == NON_ALLIED:
             code, message = (
                 "sweden.joins",
                 "The Non-Allied side is first on Gotland: Sweden joins the Allies.",
@@ -109,71 +113,83 @@ class Scoring(WarChapter):
         else:
             code = "sweden.stays-out"
             message = f"The Allies are first on Gotland: Sweden stays out, and the enemy scores {SWEDISH_PROTEST} VP."
-        self.referee.rule(note(code, message, rule="6.6.2", pieces=(passage.unit,)))
+        state.say(note(code, message, rule="6.6.2", pieces=(passage.unit,)))
 
-    def _is_seized(self, area: Place) -> bool:
-        return self.control.holder(area) == NON_ALLIED
+    def _is_seized(self, state: State, area: Place) -> bool:
+        return self.control.holder(state, area) == NON_ALLIED
 
-    def settle(self) -> None:
-        self.end_phase()
-
-    def end_phase(self) -> None:
-        if "victory" not in self.referee.phase.does or self.referee.result:
+    def end_phase(self, state: State) -> None:
+        if "victory" not in state.phase.does or state.result:
             return
-        self.control.rule_on_claims()
-        fresh = self.turn not in self._turns
-        self._turns[self.turn] = {side: self._holdings(side) for side in self.game.sides}
-        if fresh and self.terms.victory == "areas":
-            self._report_areas()
-        if fresh and self.terms.campaign:
-            self._report_campaign()
-        if self.turn == self.referee.last_turn:
-            if fresh:
-                self._report_debts()
-            self._decide()
+        turn = state.moment.turn
+        self.control.rule_on_claims(state)
+        state[SCORES] = {
+            **state[SCORES],
+            turn: {side: self._holdings(state, side) for side in self.game.sides},
+        }
+        if self.terms.victory == "areas":
+            self._report_areas(state)
+        if self.terms.campaign:
+            self._report_campaign(state)
+        if turn == self.book.last_turn:
+            self._report_debts(state)
+            self._decide(state)
 
-    def _report_debts(self) -> None:
+    def play_stops(self, state: State) -> None:
+        """Players do not press on past the last Victory Phase."""
+        self.end_phase(state)
+
+    def _report_debts(self, state: State) -> None:
         """Nothing is awaited in a finished game, and no later segment makes these overdue."""
-        for duty in (*self.referee.chapter(Results).awaited(), *self.referee.chapter(Attrition).awaited()):
-            message = (
-                f"The game ends, and the {self.named(duty.side)} player has yet to {duty.what}. "
-                "I score the table as it stands."
-            )
-            self.referee.rule(note("result.still-owed", message))
+        for duty in (*self.book[Battles].owed(state), *self.book[Attrition].owed(state)):
+            if not duty.optional:
+                message = (
+                    f"The game ends, and the {self.named(duty.side)} player has yet to {duty.what}. "
+                    "I score the table as it stands."
+                )
+                state.say(note("result.still-owed", message, places=duty.places))
 
-    def _report_areas(self) -> None:
-        scores, rule = self._turns[self.turn], self.referee.scenario.rule
+    def _report_areas(self, state: State) -> None:
+        scores, rule = state[SCORES][state.moment.turn], self.book.scenario.rule
         message = f"Land Areas score {listed(f'{vp} for the {self.named(side)} side' for side, vp in scores.items())}."
-        self.referee.rule(legal("victory.scored", message, rule=rule))
-        if self.terms.solitaire and scores[NON_ALLIED] > (target := on_turn(self.terms.solitaire, self.turn)):
+        state.say(legal("victory.scored", message, rule=rule))
+        if self.terms.solitaire and scores[NON_ALLIED] > (
+            target := on_turn(self.terms.solitaire, state.moment.turn)
+        ):
             message = f"Played solitaire, Russia wins now: {scores[NON_ALLIED]} beats this turn's {target}."
-            self.referee.rule(note("victory.solitaire", message, rule=rule))
+            state.say(note("victory.solitaire", message, rule=rule))
 
-    def _report_campaign(self) -> None:
-        railway = self.referee.chapter(Railway)
-        self.referee.rule(
-            legal("victory.rail", f"The railway is {railway.words()}: {railway.points()} VP.", rule="2.5.2")
+    def _report_campaign(self, state: State) -> None:
+        railway = self.book[Railway]
+        state.say(
+            legal(
+                "victory.rail",
+                f"The railway is {railway.words(state)}: {railway.points(state)} VP.",
+                rule="2.5.2",
+            )
         )
         message = "The chart of other victory points is a stand-in, so I go by the markers."
-        self.referee.rule(unchecked("victory.unknown", message, rule="S12.1"))
+        state.say(unchecked("victory.unknown", message, rule="S12.1"))
         for side in self.game.sides:
-            if self.score(side) - self.score(enemy_of(side)) >= self.terms.automatic_victory:
+            if self.score(state, side) - self.score(state, enemy_of(side)) >= self.terms.automatic_victory:
                 message = (
                     f"The {self.named(side)} lead earns a roll for automatic victory, which is not checked."
                 )
-                self.referee.rule(unchecked("victory.roll-earned", message, rule="S12.2"))
-            if self.terms.advanced and self.turn >= FIRST_AUTOMATIC_TURN and self._has_overrun(side):
+                state.say(unchecked("victory.roll-earned", message, rule="S12.2"))
+            if (
+                self.terms.advanced
+                and state.moment.turn >= FIRST_AUTOMATIC_TURN
+                and self._has_overrun(state, side)
+            ):
                 message = f"The {self.named(side)} side meets the terms for an automatic victory"
                 if self.uses("automatic-victory-roll"):
                     message += ", and so earns a roll for it, which is not checked."
-                    self.referee.rule(unchecked("victory.roll-earned", message, rule="17.3.1"))
+                    state.say(unchecked("victory.roll-earned", message, rule="17.3.1"))
                 else:
-                    self.referee.rule(
-                        note("victory.automatic", f"{message}.", rule="17.3", reconstructed=True)
-                    )
+                    state.say(note("victory.automatic", f"{message}.", rule="17.3", reconstructed=True))
 
-    def _has_overrun(self, side: str) -> bool:
-        network, theatre = self.referee.chapter(Logistics).network(side), self.theatre
+    def _has_overrun(self, state: State, side: str) -> bool:
+        network, theatre = self.book[Communications].network(state, side), self.theatre
         if side == NON_ALLIED:
             cities = [theatre[id_] for id_ in WESTERN_POLAND]
             return all(map(network.owns, cities)) and all(city in network.not_isolated() for city in cities)
@@ -185,73 +201,75 @@ class Scoring(WarChapter):
             all(map(network.owns, theatre.where("flagged"))) and "germany-area" in ends and (north or bridge)
         )
 
-    def _decide(self) -> None:
-        rule = self.referee.scenario.rule
+    def _decide(self, state: State) -> None:
+        rule = self.book.scenario.rule
         if self.terms.victory == "rail":
-            blocked = self._blocked_rail()
+            blocked = self._blocked_rail(state)
             why = (
                 f"the line is not open at {listed(map(self.at, blocked))}" if blocked else "the line is open"
             )
-            self.referee.finish(
-                f"The {self.named(ALLIED if blocked else NON_ALLIED)} player wins: {why}.", rule
-            )
+            state.finish(f"The {self.named(ALLIED if blocked else NON_ALLIED)} player wins: {why}.", rule)
             return
-        if self._depends_on_earlier_logs():
+        if self._depends_on_earlier_logs(state):
             message = "The final score depends on earlier logs, and the markers do not settle it."
-            self.referee.rule(unchecked("victory.unknown", message, rule=rule))
+            state.say(unchecked("victory.unknown", message, rule=rule))
             return
-        best, other = sorted(self.game.sides, key=self.score, reverse=True)
-        lead, scores = self.score(best) - self.score(other), f"{self.score(best)} to {self.score(other)}"
-        scores += " by the control markers" * (self.terms.victory == "hexes" and not self.referee.known)
+        best, other = sorted(self.game.sides, key=partial(self.score, state), reverse=True)
+        lead, scores = (
+            self.score(state, best) - self.score(state, other),
+            f"{self.score(state, best)} to {self.score(state, other)}",
+        )
+        if self.terms.victory == "hexes" and not state.known:
+            scores += " by the control markers"
         levels = [
             name
             for name, least in sorted(self.terms.levels.items(), key=lambda level: level[1])
             if lead >= least
         ]
         if not lead or (self.terms.levels and not levels):
-            self.referee.finish(f"The game is drawn, {scores}.", rule)
-        elif best == NON_ALLIED and self.terms.citadel and self._has_way_out():
-            self.referee.finish(
-                f"The game is drawn, despite {scores}: a highway out of Warsaw is open.", rule
-            )
+            state.finish(f"The game is drawn, {scores}.", rule)
+        elif best == NON_ALLIED and self.terms.citadel and self._has_way_out(state):
+            state.finish(f"The game is drawn, despite {scores}: a highway out of Warsaw is open.", rule)
         else:
             level = f" ({levels[-1].lower()}, by the markers)" if levels else ""
-            self.referee.finish(f"The {self.named(best)} player wins, {scores}{level}.", rule)
+            state.finish(f"The {self.named(best)} player wins, {scores}{level}.", rule)
 
-    def _depends_on_earlier_logs(self) -> bool:
-        return self.terms.victory == "areas" and not self._saw_every_turn()
+    def _depends_on_earlier_logs(self, state: State) -> bool:
+        return self.terms.victory == "areas" and not self._saw_every_turn(state)
 
-    def _blocked_rail(self) -> list[Place]:
+    def _blocked_rail(self, state: State) -> list[Place]:
         start, end = self.terms.line
-        front = self.referee.chapter(Zones).front(NON_ALLIED)
+        front = self.book[Zones].front(state, NON_ALLIED)
         return [
             place
-            for place in self.referee.chapter(Railway).stretch(end, start)
-            if place in front.held or not self._is_secured(place)
+            for place in self.book[Railway].stretch(end, start)
+            if place in front.held or not self._is_secured(state, place)
         ]
 
-    def _is_secured(self, place: Place) -> bool:
-        if not self.theatre.has(place, {"town", "city", "airfield", "urban"}) or self._is_seized(place):
+    def _is_secured(self, state: State, place: Place) -> bool:
+        if not self.theatre.has(place, {"town", "city", "airfield", "urban"}) or self._is_seized(
+            state, place
+        ):
             return True
-        return self.control.chit_in(place) is not None or bool(self.stack(place, NON_ALLIED))
+        return self.control.chit_in(state, place) is not None or bool(self.stack(state, place, NON_ALLIED))
 
-    def _has_way_out(self) -> bool:
-        network, outside = self.referee.chapter(Logistics).network(ALLIED), self.campaign.closed_to(ALLIED)
+    def _has_way_out(self, state: State) -> bool:
+        network, outside = self.book[Communications].network(state, ALLIED), self.campaign.closed_to(ALLIED)
         garrisons = [
             place
             for place in map(self.theatre.__getitem__, self.terms.objectives)
-            if self.stack(place, ALLIED)
+            if self.stack(state, place, ALLIED)
         ]
         return not outside.isdisjoint(network.by_road(garrisons, ("highway",)).price)
 
-    def tallies(self) -> Iterator[Tally]:
+    def tallies(self, state: State) -> Iterator[Tally]:
         if self.terms.victory != "rail":
-            counted = self.terms.victory == "hexes" or (
-                self.terms.victory == "areas" and self._saw_every_turn()
+            is_counted = self.terms.victory == "hexes" or (
+                self.terms.victory == "areas" and self._saw_every_turn(state)
             )
-            rows = tuple((self.named(side), str(self.score(side))) for side in self.game.sides)
-            yield Tally("Victory points" if counted else "Victory points, by the markers", rows)
-        if self.terms.campaign and (awards := list(self._awards())):
+            rows = tuple((self.named(side), str(self.score(state, side))) for side in self.game.sides)
+            yield Tally("Victory points" if is_counted else "Victory points, by the markers", rows)
+        if self.terms.campaign and (awards := list(self._awards(state))):
             yield Tally(
                 "Points for options", tuple((name, self.named(side), str(vp)) for name, side, vp in awards)
             )

@@ -1,0 +1,103 @@
+"""Results that are being carried out, and how long each side has [S9.7 to S9.9]."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Details, Finding, Owed, illegal, note
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.cells import Cell, Defense, cell_of, losses
+from adjudicator.games.next_war_poland.supply import has_had_its_move
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.battles import BATTLES, LOSE, Battles, no_chance
+from adjudicator.rules.losses import Outcome, Standing
+from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
+
+CHECK, FOLLOW = "check-efficiency", "follow-advance"
+
+
+class Aftermath(Battles, WarRule):
+    """The defender has until a movement segment ends. The attacker may be waiting for him, and has until his own."""
+
+    def defense(self, state: State, battle: Battle) -> Defense:
+        return Defense(cell_of(battle), self.fates(state, battle, battle.defenders))
+
+    def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
+        if party.excused:
+            return Outcome(Standing.DONE)
+        if party.side == battle.defenders.side:
+            return self.defense(state, battle).outcome()
+        cell = cell_of(battle)
+        return losses(self.fates(state, battle, party), cell.steps[0], cell.leads[0])
+
+    def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
+        if state.position.units_at(battle.target, battle.defenders.side):
+            return []
+        return super().able_to_advance(state, battle)
+
+    def amend(self, state: State, battle: Battle, cell: Cell) -> Battle:
+        amended = replace(battle, result=cell)
+        self.update(state, battle, amended)
+        return amended
+
+    def is_overdue(self, state: State, battle: Battle) -> bool:
+        if (
+            battle.overtaken == "turn"
+            or "movement" not in state.phase.does
+            or state.moment.phase == "elite-reaction"
+        ):
+            return False
+        waits = not battle.faulted and not self.owes(state, battle, battle.defenders)
+        if waits and (self.owes(state, battle, battle.attackers) or self.able_to_advance(state, battle)):
+            return state.is_for("movement", battle.attackers.side)
+        return True
+
+    def _is_attackers_move(self, state: State, action: Action, battle: Battle) -> bool:
+        return state.position.side(state[action.piece]) == battle.attackers.side
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+            if battle.is_closed or battle.advanced() or not self._is_attackers_move(state, action, battle):
+                continue
+            if units := tuple(self.able_to_advance(state, battle)):
+                called, about = battle.called(self.at), Details(pieces=units, places=(battle.target,))
+                passed = f"Play went on before the attacker could make the advance that {called} calls for."
+                yield illegal(
+                    "advance.not-made",
+                    f"After {called}, a unit had to advance into {self.at(battle.target)} before the next move.",
+                    absence=no_chance(battle, note("advance.passed-over", passed, **about)),
+                    **about,
+                )
+
+    def after(self, state: State, action: Action) -> None:
+        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+            if battle.is_closed or not self.is_done(state, battle):
+                continue
+            if self._is_attackers_move(state, action, battle) or not self.able_to_advance(state, battle):
+                # Whatever was to be said of its advance has been.
+                self.update(state, battle, replace(battle, overtaken="move", faulted=True))
+            else:
+                self.update(state, battle, replace(battle, overtaken="attack"))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for duty in super().owed(state):
+            yield replace(duty, verbs=(*duty.verbs, CHECK if LOSE in duty.verbs else FOLLOW))
+
+
+class UnknownResults(UnseenResults):
+    """Each side has until its own next move to carry out a result that could not be worked out."""
+
+    def longest(self) -> int:
+        return 2
+
+    def end_phase(self, state: State) -> None:
+        moved = state[JOURNEYS] or state.moment != state.joined
+        if moved and state[IN_FIGHT]:
+            done = {
+                id_ for id_ in state[IN_FIGHT] if has_had_its_move(state, state.position.side(state[id_]))
+            }
+            state[IN_FIGHT] = {id_: place for id_, place in state[IN_FIGHT].items() if id_ not in done}
+            state[EXCUSED] -= done
