@@ -107,6 +107,8 @@ class Owed:
     """The only verbs that strict play allows until it is done. With none, it can wait."""
     optional: bool = False
     """Whether it is a right, which a player may let go by."""
+    blind: bool = False
+    """Whether it is a draw from a cup, so that chance picks among its actions."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -159,6 +159,8 @@ class Verb(Rule):
     """Whether, when it is legal, it is never a part of something else."""
     opens_phase: ClassVar[bool] = True
     """Whether doing it can show that the phase button has been forgotten."""
+    nudged_within: ClassVar[int | None] = None
+    """How many rolls and declarations may come before a piece is put right; one more if it is only put back."""
     rethought_until: ClassVar[str] = ""
     """How long it may be done over: until the `next` action, or the end of the `phase` or the `turn`."""
     rethought: ClassVar[Leeway] = Leeway()
@@ -272,6 +274,25 @@ class Chore:
     """Whether the fault stands at the action that left the chore, or at the one that makes it overdue."""
     inert: bool = True
     """Whether the piece may be pushed about meanwhile. If not, that is playing on without the chore."""
+    waits_for_email: bool = False
+    """Whether its time runs only once the game has changed hands, or the turn is over."""
+    doubt: str = ""
+    """Why it may not be owed at all, which makes its fault `unchecked`."""
+
+    def is_done(self, state: "State", id_: str, shown: Piece | None) -> bool | None:
+        """For one that takes more or less than showing the piece as the rules have it. Its id need name no piece."""
+        return None
+
+    def is_taken_up_by(self, state: "State", id_: str, sign: Action) -> bool:
+        """Whether a sign is a step in doing it, for a verb to read."""
+        return False
+
+    def give_up(self, state: "State", shown: Piece | None) -> None:
+        """It is overdue, so carry on from the table."""
+        if shown:
+            state.put(shown)
+            for rule in state.book.rules:
+                rule.corrected(state, shown)
 
     def after(self, state: "State", action: Action) -> "Chore | None":
         """The chore once this action is made in this state; None if it is then overdue."""

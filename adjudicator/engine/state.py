@@ -75,6 +75,8 @@ class State:
         if self.chosen:
             verb = self.book.verbs[self.chosen.verb]
             return CHANCE if self._rolls(self.chosen) else verb.side_of(self, self.chosen) or BOTH
+        if self._pressing and self._pressing.blind:
+            return CHANCE
         return (self._pressing.side if self._pressing else self.side) or BOTH
 
     @property
@@ -85,7 +87,7 @@ class State:
         if self.chosen:
             return f"{'Roll' if self._rolls(self.chosen) else 'Choose how'} to {self.words(self.chosen)}."
         what = self._pressing.what if self._pressing else f"go on with {self.when}"
-        return f"{self.player(self.to_act)} is to {what}."
+        return f"{self.player(self._pressing.side if self._pressing else self.to_act)} is to {what}."
 
     def actions(self) -> list[Action]:
         """What may be done. Large choices come in steps, and a roll comes before its `chances`."""
@@ -101,7 +103,10 @@ class State:
         return [offer for offer in dict.fromkeys(offers) if not self._barred(offer)]
 
     def chances(self) -> list[tuple[Action, Fraction]]:
-        """The outcomes of the roll that is to be made."""
+        """The outcomes of the roll or the draw that is to be made."""
+        if not self.chosen and self.to_act == CHANCE:
+            draws = self.actions()
+            return [(draw, Fraction(1, len(draws))) for draw in draws]
         if not (self.chosen and self._rolls(self.chosen)):
             return []
         count = self.book.verbs[self.chosen.verb].dice_for(self, self.chosen)

@@ -69,7 +69,7 @@ class Phases:
         for entry in reading.trail.back():
             if self.order(entry.moment) < self.order(shown):
                 break
-            if entry.moment == shown and entry.deed.implied and entry.deed.action == NEXT_PHASE:
+            if entry.moment == shown and entry.deed.action == NEXT_PHASE._replace(guessed=True):
                 return True
         return False
 
@@ -108,7 +108,8 @@ class Phases:
             if supposed and "movement" in state.phase.does:
                 idle += (Idle(state.side, self._idleness(at, task.sign), whole=bool(count)),)
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
-            at = at.then(self.trails.enter(at.trail, Deed(NEXT_PHASE, reading.at, implied=supposed)), price)
+            press = Deed(NEXT_PHASE._replace(guessed=supposed), reading.at, implied=supposed)
+            at = at.then(self.trails.enter(at.trail, press), price)
             count += supposed
             legal = fit(at.state)
             if legal is not None:

@@ -158,6 +158,13 @@ class Reader:
         """The rules have changed these pieces already, and the table has yet to show it."""
         index, chores, id_ = reading.at, reading.trail.chores or {}, sign.piece
         shown, seen = self.timeline.piece_at(id_, index), self.timeline.events[index]
+        if (
+            sign.form in HANDLING
+            and id_ in chores
+            and chores[id_].chore.is_taken_up_by(reading.state, id_, sign)
+        ):
+            yield reading.without_astray(id_).doing(Task(sign, index, reading))
+            return
         if sign.form in (Form.DRAG, Form.FLIP) and shown:
             real = reading.state[id_]
             if agrees(reading.state, id_, shown):
@@ -185,7 +192,8 @@ class Reader:
         skipped = [id_ for id_, due in chores.items() if (due.at, due.chore.code) in causes]
         faults = tuple(finding for _, finding in self.trails.overdue(reading.trail, skipped, index))
         entry = self.trails.enter(
-            reading.trail, Deed(self.trails.adopting(skipped, index - 1), index, remarks=faults)
+            reading.trail,
+            Deed(self.trails.adopting(reading.trail, skipped, index - 1), index, remarks=faults),
         )
         entry.chores = {id_: due for id_, due in (entry.chores or {}).items() if id_ not in skipped}
         # Of two faults that are as likely, name the one that the players would see first.
@@ -296,7 +304,7 @@ class Reader:
             found.append(self._other_dice(reading, task, best if has_meaning else None))
         if in_trouble and task.origin and not self.phases.is_behind(reading):
             tried = (task.tried or fault) if has_meaning else task.tried
-            found.append(self._nudged(task.origin, tried, self._takes_something(state, best)))
+            found.append(self._nudged(task.origin, tried, self._takes_something(state, best), best))
             rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
             found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         return chain(*found)
@@ -323,7 +331,9 @@ class Reader:
         action = entry.deed.action if entry else None
         return bool(action and self.book.verbs[action.verb].takes_something(state, action))
 
-    def _nudged(self, reading: Reading, tried: Finding | None, binding: bool) -> Iterator[Reading]:
+    def _nudged(
+        self, reading: Reading, tried: Finding | None, binding: bool, best: Entry | None
+    ) -> Iterator[Reading]:
         """The piece is handled again, so this may be no more than a step on its way."""
         events, index = self.timeline.events, reading.at
         seen = events[index]
@@ -331,6 +341,10 @@ class Reader:
             return
         id_ = seen.sign.piece
         returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
+        action = best.deed.action if best else None
+        within = self.book.verbs[action.verb].nudged_within if action else None
+        if within is not None and self.timeline.buttons_between(index, seen.next_touch) > within + returns:
+            return
         if returns or not (binding or events[seen.next_touch].presses > seen.presses):
             forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
             yield reading.paying(slips.NUDGE)._replace(

@@ -83,7 +83,8 @@ class Referee:
             owed.append(Owed(state.side, f"go on with {state.when}"))
         if self._logs.switch.is_on:
             owed.append(Owed("", "turn correction mode off"))
-        return [Awaited(each.side, each.what, tuple(place.id for place in each.places)) for each in owed]
+        once = {(each.side, each.what): each for each in owed}.values()
+        return [Awaited(each.side, each.what, tuple(place.id for place in each.places)) for each in once]
 
     def tallies(self) -> list[Tally]:
         return [*self.state.tallies(), *self._record.ledgers()]

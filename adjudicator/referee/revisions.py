@@ -201,7 +201,7 @@ class Revisions:
         """The rules go on asking after a unit, so one that is deleted is kept in the dead pile."""
         piece, position = reading.state[id_], reading.state.position
         if not is_kept(piece):
-            deed = Deed(lambda state: state.handle(Action("", Form.REMOVE, (id_,))), reading.at)
+            deed = Deed(partial(_delete, piece), reading.at)
             return reading.then(self.trails.enter(reading.trail, deed))
         # The subject withdraws what was said of a copy from the palette.
         message = f"{piece.name} was deleted. I count it as eliminated."
@@ -214,6 +214,11 @@ class Revisions:
 
 def is_kept(piece: Piece) -> bool:
     return piece.counter.kind in ("unit", "support", "choice") and not piece.counter.unlimited
+
+
+def _delete(marker: Piece, state: State) -> None:
+    _correct(marker.moved(None), False, state)
+    state.handle(Action("", Form.REMOVE, (marker.id,)))
 
 
 def _correct(piece: Piece, moved: bool, state: State) -> None:

@@ -65,6 +65,19 @@ class Timeline:
                 return
             yield pieces[at]
 
+    def signs_to_come(self, index: int) -> Iterator[Action]:
+        """In the rest of the sitting, corrections aside."""
+        for at in range(index + 1, len(self.events)):
+            if (seen := self.events[at]).sitting != self.events[index].sitting:
+                return
+            if seen.sign and not seen.correcting:
+                yield seen.sign
+
+    def buttons_between(self, start: int, end: int) -> int:
+        """How many rolls and declarations there are."""
+        signs = (seen.sign for seen in self.events[start + 1 : end])
+        return sum(sign.form in (Form.ROLL, Form.PRESS, Form.AIM) for sign in signs if sign)
+
     def handled_next(self, index: int) -> list[Action]:
         """The drags and flips that follow, before anything more is rolled or declared."""
         found: list[Action] = []

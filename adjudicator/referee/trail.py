@@ -12,6 +12,7 @@ from adjudicator.engine.rules import Chore, Otherwise
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.timeline import Timeline
+from adjudicator.rulings import Verdict
 from wargame.sequence import Moment
 
 MEMORY = 1500
@@ -96,6 +97,11 @@ def agrees(state: State, id_: str, shown: Piece | None) -> bool:
     if role(real.place) and (role(shown.place) or shown.place is None):
         return True
     return (real.place, real.back) == (shown.place, shown.back)
+
+
+def _is_done(state: State, id_: str, chore: Chore, shown: Piece | None) -> bool:
+    done = chore.is_done(state, id_, shown)
+    return agrees(state, id_, shown) if done is None else done
 
 
 class Trails:
@@ -207,25 +213,36 @@ class Trails:
         action, index, shown = entry.deed.action, entry.deed.at, self.timeline.piece_at
         chores, overdue = {}, []
         for id_, due in (entry.chores or {}).items():
-            if agrees(entry.state, id_, shown(id_, index)):
+            if _is_done(entry.state, id_, due.chore, shown(id_, index)):
                 continue
-            chore = due.chore.after(before, action) if action else due.chore
-            if chore or any(agrees(entry.state, id_, p) for p in self.timeline.later_in_sitting(id_, index)):
+            waits = not action or (due.chore.waits_for_email and self._is_fresh(due, entry))
+            chore = due.chore.after(before, action) if action and not waits else due.chore
+            if chore or self._is_done_later(entry.state, id_, due.chore, index):
                 chores[id_] = due._replace(chore=chore or due.chore)
             else:
                 overdue.append(id_)
         faults = self.overdue(entry, overdue, index)
         for id_, chore in entry.state.chores.items() if entry.kept is not before else ():
-            if not agrees(entry.state, id_, shown(id_, index)):
+            if not _is_done(entry.state, id_, chore, shown(id_, index)):
                 chores[id_] = Due(chore, index)
         if overdue:
             made = entry.state
             entry.kept = made.draft()
             entry.kept.passages, entry.kept.objections = made.passages, made.objections
-            self.adopting(overdue, index)(entry.kept)
-            entry.price += slips.FAULT * len(faults)
+            self.adopting(entry, overdue, index)(entry.kept)
+            entry.price += sum(slips.price_of(finding) for _, finding in faults)
         entry.chores = chores
         return faults
+
+    def _is_fresh(self, due: Due, entry: Entry) -> bool:
+        same_sitting = self.timeline.events[due.at].sitting == self._sitting(entry)
+        return same_sitting and due.chore.since.turn == entry.moment.turn
+
+    def _is_done_later(self, state: State, id_: str, chore: Chore, index: int) -> bool:
+        line = self.timeline
+        return any(_is_done(state, id_, chore, p) for p in line.later_in_sitting(id_, index)) or any(
+            chore.is_taken_up_by(state, id_, sign) for sign in line.signs_to_come(index)
+        )
 
     def overdue(self, entry: Entry, pieces: Iterable[str], index: int) -> list[tuple[int, Finding]]:
         """The chores that one action left make one fault."""
@@ -240,18 +257,18 @@ class Trails:
             at = self._in_this_log(cause, index) if first.blames_cause else index
             message = f"{entry.state.player(first.side)} had to {tasks}, and play has gone on without it."
             finding = illegal(code, message, rule=first.rule, pieces=shown, places=places_of(shown))
+            if first.doubt:
+                finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{message} {first.doubt}")
             faults.append((at, finding if at == cause else replace(finding, subject=Since(cause))))
         return faults
 
-    def adopting(self, pieces: Sequence[str], index: int) -> Change:
+    def adopting(self, entry: Entry, pieces: Sequence[str], index: int) -> Change:
         """Carry on from the table, as these pieces stood on it."""
+        chores = {id_: (entry.chores or {})[id_].chore for id_ in pieces}
 
         def adopt(state: State) -> None:
-            for id_ in pieces:
-                if shown := self.timeline.piece_at(id_, index):
-                    state.put(shown)
-                    for rule in state.book.rules:
-                        rule.corrected(state, shown)
+            for id_, chore in chores.items():
+                chore.give_up(state, self.timeline.piece_at(id_, index))
 
         return adopt
 
