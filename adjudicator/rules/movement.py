@@ -211,11 +211,12 @@ class Movement(Verb):
                 yield Action(self.id, Form.DRAG, (unit.id,))
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place:
-            return None
-        unit = state[action.piece]
-        ways = self.ways(state, unit, self.journey(state, unit))
-        return [Action(self.id, Form.DRAG, action.pieces, place) for place in ways]
+        return None if action.place else self._destinations(state, state[action.piece])
+
+    def _destinations(self, state: State, unit: Piece) -> Iterator[Action]:
+        """Lazily, as a list of units asks only whether each has a next step."""
+        for place in self.ways(state, unit, self.journey(state, unit)):
+            yield Action(self.id, Form.DRAG, (unit.id,), place)
 
     def is_offered(self, state: State, action: Action) -> bool:
         if action._replace(place=None) not in self.offers(state):

@@ -8,12 +8,13 @@ from adjudicator.games.next_war_poland.combat_rules import COMBAT_RULES
 from adjudicator.games.next_war_poland.configurations import Configurations
 from adjudicator.games.next_war_poland.helicopters import Helicopters
 from adjudicator.games.next_war_poland.initiative import Initiative
+from adjudicator.games.next_war_poland.late_setup import LateSetUp, SetUpCard
 from adjudicator.games.next_war_poland.movement import HoldingBoxes, Marches
 from adjudicator.games.next_war_poland.paradrops import Paradrop
 from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.replacements import Rebuilding
-from adjudicator.games.next_war_poland.setup import Deployment, SetUpCard
+from adjudicator.games.next_war_poland.setup import Deployment
 from adjudicator.games.next_war_poland.stacking import IslandStacking
 from adjudicator.games.next_war_poland.transport import Means, Transport
 from adjudicator.games.next_war_poland.weather import Weather, Winter
@@ -31,6 +32,7 @@ _OWN = (
     Initiative,
     StackZones,
     Deployment,
+    LateSetUp,
     SetUpCard,
     Reductions,
     Configurations,

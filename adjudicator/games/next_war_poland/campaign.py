@@ -1,11 +1,12 @@
 """What every rule knows: the scenario's terms, the options, the maps and the tracks."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule
+from adjudicator.engine.rules import Rule, Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.terms import ALLIED, Terms, read_terms
 from adjudicator.games.next_war_poland.terrain import Country, Going
@@ -119,6 +120,25 @@ class WarRule(Rule):
     def marked_hexes(self, state: State, *markers: str) -> frozenset[Place]:
         pieces = (piece for marker in markers for piece in state.position.select(marker))
         return frozenset(piece.place for piece in pieces if piece.place and piece.place.hex)
+
+
+class PieceThenPlace(Verb, WarRule):
+    """A drag that strict play chooses in two steps. The places are worked out only once the piece is picked."""
+
+    forms: ClassVar[Collection[Form]] = (Form.DRAG,)
+    routine = True
+
+    def places(self, state: State, action: Action) -> Iterator[Place]:
+        raise NotImplementedError
+
+    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
+        if action.place or action.form is not Form.DRAG:
+            return None
+        return (action._replace(place=place) for place in self.places(state, action))
+
+    def is_offered(self, state: State, action: Action) -> bool:
+        pick = action._replace(place=None)
+        return pick in self.offers(state) and (action == pick or action.place in self.places(state, pick))
 
 
 def drags(action: Action, piece: str) -> bool:

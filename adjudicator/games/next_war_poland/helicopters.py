@@ -1,9 +1,9 @@
 """Where attack helicopters are based [S6.5.1, 5.5.1, 6.2]."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import (
     Finding,
     illegal,
@@ -12,9 +12,8 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.terms import enemy_of
 from adjudicator.games.next_war_poland.theatre import AIRFIELDS, Theatre, is_a
@@ -29,13 +28,11 @@ def is_base(theatre: Theatre, place: Place) -> bool:
     return not place.hex or theatre.has(place, {"city", "urban", *AIRFIELDS})
 
 
-class Helicopters(Verb, WarRule):
+class Helicopters(PieceThenPlace):
     """Only a move in its own side's movement segment is a rebasing: players also drag them to a combat and back."""
 
     id = "rebase"
-    forms = (Form.DRAG,)
     faults = ("helicopter.no-base", "helicopter.too-far")
-    routine = True
     rethought_until = "phase"
 
     def _may_fly(self, state: State, piece: Piece) -> bool:
@@ -47,16 +44,12 @@ class Helicopters(Verb, WarRule):
             if self._may_fly(state, piece) and piece.id not in state[BASES]:
                 yield self.action(piece)
 
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place:
-            return None
+    def places(self, state: State, action: Action) -> Iterator[Place]:
         piece = self.theatre.grounded(state[action.piece])
         bases = self.theatre.where("city, urban, airbase, airfield, area !sea") - {piece.place}
-        flights = (
-            action._replace(place=p)
-            for p in sorted(bases - self.campaign.closed_to(state.position.side(piece)))
-        )
-        return [flight for flight in flights if self.fits(state, flight)]
+        for place in sorted(bases - self.campaign.closed_to(state.position.side(piece))):
+            if self.fits(state, action._replace(place=place)):
+                yield place
 
     def fits(self, state: State, seen: Action) -> bool:
         piece, to = state[seen.piece], seen.place

@@ -1,9 +1,9 @@
 """Reinforcements: who is due, how many are drawn, and where they arrive [8.1, 8.2, 17.2.2]."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import (
     Finding,
     Owed,
@@ -14,10 +14,10 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.article_5 import EARLIEST
-from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.initiative import Initiative
 from adjudicator.games.next_war_poland.railway import Railway, Status
@@ -39,11 +39,9 @@ DRAWN = Fact[Mapping[tuple[int, Draw], int]]({})
 EQUIPPED = Fact(False)
 
 
-class Arrivals(Verb, WarRule):
+class Arrivals(PieceThenPlace):
     id = "bring-on"
-    forms = (Form.DRAG,)
     faults = ("reinforcement.early", "reinforcement.wrong-place", "reinforcement.too-many")
-    routine = True
     rethought_until = "turn"
 
     def prepare(self) -> None:
@@ -73,12 +71,10 @@ class Arrivals(Verb, WarRule):
             ):
                 yield self.action(piece)
 
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place:
-            return None
+    def places(self, state: State, action: Action) -> Iterator[Place]:
         others = ", ".join((*HOLDING_BOXES, STORES, "west-edge", "south-edge"))
         places = self.theatre.where(self.schedule[action.piece].where) | self.theatre.where(others)
-        return [action._replace(place=place) for place in sorted(places) if self.theatre.is_in_play(place)]
+        yield from filter(self.theatre.is_in_play, sorted(places))
 
     def fits(self, state: State, seen: Action) -> bool:
         arrives = self.theatre.is_in_play(seen.place) and self.is_waiting(state, state[seen.piece])

@@ -1,7 +1,7 @@
 """Replacement Points, which may be saved from turn to turn [S11.0, 8.7, 17.1.4]."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -12,9 +12,8 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.lines import Communications
 from adjudicator.games.next_war_poland.supply import Logistics
@@ -34,13 +33,12 @@ SERVED = Fact[Mapping[str, int]]({})
 """The last turn on which each unit gained a step."""
 
 
-class Rebuilding(Verb, WarRule):
+class Rebuilding(PieceThenPlace):
     """An eliminated unit returns with the side up that it shows. Flipping it in the dead pile is free."""
 
     id = "rebuild"
     forms = (Form.DRAG, Form.FLIP)
     faults = ("replacement.too-many", "replacement.not-eligible", "replacement.wrong-place")
-    routine = True
     rethought_until = "turn"
 
     def pool(self, state: State, unit: Piece) -> str:
@@ -72,12 +70,9 @@ class Rebuilding(Verb, WarRule):
             ):
                 yield self.action(unit, form=Form.FLIP if unit.steps > 1 else Form.DRAG)
 
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place or action.form is Form.FLIP:
-            return None
-        unit = state[action.piece]
-        places = sorted(self.theatre.where("hex !sea, area !sea"))
-        return (action._replace(place=p) for p in places if not self._bad_site(state, unit.moved(p), p))
+    def places(self, state: State, action: Action) -> Iterator[Place]:
+        unit, places = state[action.piece], self.theatre.where("hex !sea, area !sea")
+        yield from (place for place in sorted(places) if not self._bad_site(state, unit.moved(place), place))
 
     def fits(self, state: State, seen: Action) -> bool:
         unit = state[seen.piece]

@@ -1,8 +1,9 @@
 """Set-up: choices, draws and the pre-game move [17.0, 16.8]."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -16,19 +17,16 @@ from adjudicator.engine.findings import (
     note,
     places_of,
     silent,
-    unchecked,
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.configurations import twin_of
 from adjudicator.games.next_war_poland.helicopters import is_base
 from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.reductions import Reductions
-from adjudicator.games.next_war_poland.reinforcements import Arrivals
-from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
 from adjudicator.rules.mover import Start
 from adjudicator.rules.setup import AGREED, PLACED, Setup
@@ -42,12 +40,18 @@ COUP_AREAS = {"gotland": "gotland, gotland-map", "bornholm": "bornholm, bornholm
 COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale"}
 COUP_UNITS = 3
 
-LATE = Fact[tuple[str, ...]](())
-"""The units of a side that had yet to set up when the other pressed the phase button."""
+LATE = Fact("")
+"""The side that had yet to set up when the other pressed the phase button."""
 
 
-class Deployment(Setup, WarRule):
-    faults = ("setup.wrong-draw", "setup.too-far-forward", "setup.area-empty", "setup.coup-too-weak")
+class Deployment(PieceThenPlace, Setup):
+    forms = Setup.forms
+    faults: ClassVar[Sequence[str]] = (
+        "setup.wrong-draw",
+        "setup.too-far-forward",
+        "setup.area-empty",
+        "setup.coup-too-weak",
+    )
 
     def prepare(self) -> None:
         self._lines = {}
@@ -262,29 +266,28 @@ class Deployment(Setup, WarRule):
         draw = next(d for d in self.terms.draws if d.set_up and state.position.picks(d.pieces, sample))
         return ids(state.position.select(draw.pieces))
 
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place or action.form is Form.FLIP:
-            return None
+    def places(self, state: State, action: Action) -> Iterator[Place]:
         unit, line = state[action.piece], self._lines[action.piece]
         places = self.theatre.where(line.where)
         if self.terms.pre_game_move and unit.is_unit and state.position.side(unit) == ALLIED:
             places |= self._early_reach(state, unit, places)
         if is_a(unit, "coup"):
             places = places.union(*self._coup_areas().values())
-        moves = (action._replace(place=place) for place in sorted(places - {unit.place}))
-        return [
-            move
-            for move in moves
-            if self.allows(state, line, unit.moved(move.place)) and self._helps(state, move)
-        ]
+        for place in sorted(places - {unit.place}):
+            if self.allows(state, line, unit.moved(place)) and self._helps(
+                state, action._replace(place=place)
+            ):
+                yield place
 
     def _helps(self, state: State, action: Action) -> bool:
         """Strict play goes over no limit, and fills the Land Areas that need a unit first."""
         unit, after = state[action.piece], state.draft()
         after.handle(action)
         if state.position.side(unit) == NON_ALLIED:
-            return not any(self._too_far_forward(after))
-        if not self.theatre.is_in_play(unit.place) and any(self._wrong_draws(after, whole=False)):
+            return action.place not in self.theatre.where("kaliningrad hex") or not any(
+                self._too_far_forward(after)
+            )
+        if unit.id in self._drawn and any(self._wrong_draws(after, whole=False)):
             return False
         if unit.face.nation not in BALTIC_STATES:
             return True
@@ -299,83 +302,75 @@ class Deployment(Setup, WarRule):
             return False
         return super().fits(state, seen)
 
-    def _late(self, state: State) -> list[Piece]:
-        """What a side has to set up, if only the other has begun."""
-        begun = {state.position.side(state[id_]) for id_ in state[PLACED]}
-        return [unit for unit in self.unplaced(state) if begun and state.position.side(unit) not in begun]
+    # Judging the whole.
 
-    def _still_late(self, state: State) -> list[Piece]:
-        return [state[id_] for id_ in state[LATE] if not self.theatre.is_in_play(state[id_].place)]
+    def missing(self, state: State, side: str) -> list[Piece]:
+        pieces = (state[id_] for id_ in self._lines if id_ in state.position)
+        absent = (
+            p for p in pieces if state.position.side(p) == side and not self.theatre.is_in_play(p.place)
+        )
+        return [piece for piece in absent if not self.is_excused(state, piece)]
+
+    def _late(self, state: State) -> str:
+        """The side that has not begun to set up, if the other has."""
+        begun = {state.position.side(state[id_]) for id_ in state[PLACED]}
+        waiting = {state.position.side(unit) for unit in self.unplaced(state)} - begun
+        return waiting.pop() if begun and waiting else ""
+
+    def as_a_whole(self, state: State, side: str, finished: bool = True) -> Iterator[Finding]:
+        if side == ALLIED:
+            found = [*self._wrong_draws(state, finished), *(self._empty_areas(state) if finished else ())]
+        else:
+            found = [*self._too_far_forward(state), *(self._weak_coups(state) if finished else ())]
+        return (replace(f, cause=Cause(pieces=ids(f.pieces))) if f.pieces and finished else f for f in found)
 
     def unfinished(self, state: State) -> Iterator[Finding]:
-        if (units := self._still_late(state)) and {"movement", "combat"}.intersection(state.phase.does):
-            yield illegal(
-                "setup.missing", f"Play began without {names(units)} on the map.", pieces=tuple(units)
-            )
         if state.moment.phase != SETUP or not state.known:
             return
-        if late := self._late(state):
-            yield silent(f"{names(late)} must be set up first.", unlikely=20)
-            return
-        yield from super().unfinished(state)
-        whole = (
-            self._wrong_draws(state, whole=True),
-            self._too_far_forward(state),
-            self._empty_areas(state),
-            self._weak_coups(state),
-        )
-        for finding in (finding for findings in whole for finding in findings):
-            yield replace(finding, cause=Cause(pieces=ids(finding.pieces))) if finding.pieces else finding
+        late = self._late(state)
+        for finding in super().unfinished(state):
+            if late and finding.code == "setup.missing":
+                yield silent(finding.message)
+                yield from absence_of(self.missing(state, enemy_of(late)))
+            else:
+                yield finding
+        for side in (side for side in self.game.sides if side != late):
+            yield from self.as_a_whole(state, side)
 
     def end_phase(self, state: State) -> None:
-        if {"movement", "combat"}.intersection(state.phase.does):
-            state[LATE] = ()
-        if late := self._late(state):
-            state[LATE] = ids(late)
+        if state.moment.phase != SETUP:
             return
+        state[LATE] = self._late(state) if state.known else ""
         super().end_phase(state)
+        if state[LATE]:
+            state.findings = [finding for finding in state.findings if finding.code != "setup.legal"]
         for piece in (state[id_] for id_ in sorted(state[PLACED])):
             if is_a(piece, "helicopter") and piece.place and not is_base(self.theatre, piece.place):
                 message = f"{piece.name} starts in {self.at(piece.place)}, which has no airfield or city to base it."
+                cause = Cause(pieces=(piece.id,))
                 state.say(
-                    note(
-                        "helicopter.unbased",
-                        message,
-                        pieces=(piece,),
-                        places=(piece.place,),
-                        cause=Cause(pieces=(piece.id,)),
-                    )
+                    note("helicopter.unbased", message, pieces=(piece,), places=(piece.place,), cause=cause)
                 )
 
     def owed(self, state: State) -> Iterator[Owed]:
         yield from super().owed(state)
-        if units := self._still_late(state):
-            yield Owed(state.position.side(units[0]), f"set up {names(units)}")
-        for drawn, due, sample in self._draws(state) if state.moment.phase == SETUP else ():
+        for drawn, due, sample in (
+            self._draws(state) if state.moment.phase == SETUP or state[LATE] == ALLIED else ()
+        ):
             if len(drawn) < due:
                 yield Owed(ALLIED, f"set up {counted(due - len(drawn), 'more piece')} {self._kind(sample)}")
 
+    def is_to_set_up(self, piece: Piece) -> bool:
+        return piece.id in self._lines
 
-class SetUpCard(Verb, WarRule):
-    """Which NATO and US units start an Advanced Game is on a card that I lack [17.2.3]."""
+    def may_move_early(self, state: State, unit: Piece, to: Place) -> bool:
+        return unit.is_unit and self._by_early_move(
+            state, unit, to, self.theatre.where(self._lines[unit.id].where)
+        )
 
-    id = "set-up-by-card"
-    forms = (Form.DRAG,)
-    routine = True
 
-    def fits(self, state: State, seen: Action) -> bool:
-        if state.moment.phase != SETUP or not self.terms.advanced:
-            return False
-        line = self.book[Arrivals].schedule.get(seen.piece)
-        return bool(line and line.reconstructed) and seen.piece not in self.book[Deployment].lines(state)
-
-    def perform(self, state: State, action: Action) -> None:
-        state.handle(action)
-        piece, finding = state[action.piece], silent()
-        if piece.place and self.theatre.is_in_play(piece.place):
-            message = f"{piece.name} starts in {self.at(piece.place)}."
-            message += " Our stand-in card brings it on later, and I lack the true one."
-            finding = unchecked(
-                "setup.unknown", message, rule="17.2.3", pieces=(piece,), places=(piece.place,)
-            )
-        state.say(replace(finding, subject=("card", piece.id)))
+def absence_of(pieces: list[Piece]) -> Iterator[Finding]:
+    if pieces:
+        yield illegal(
+            "setup.missing", f"Play began without {names(pieces)} on the map.", pieces=tuple(pieces)
+        )

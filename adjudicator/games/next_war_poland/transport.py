@@ -18,7 +18,7 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.campaign import WarRule
+from adjudicator.games.next_war_poland.campaign import PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.control import LANDED
 from adjudicator.games.next_war_poland.lift import (
     AIR_TRANSPORT,
@@ -87,13 +87,11 @@ def sharings(loads: Iterable[Mapping[Hashable, Number]], room: Callable[[Any], N
     return ways
 
 
-class Transport(Verb, WarRule):
+class Transport(PieceThenPlace):
     """An action's `option` is its means. With none, it goes by the one declared, or else by any that has room."""
 
     id = "transport"
-    forms = (Form.DRAG,)
     faults = ("transport.not-allowed", "transport.over-limit", "transport.port-full")
-    routine = True
     rethought_until = "phase"
     in_later_phase = LATER_SEGMENT
 
@@ -273,16 +271,14 @@ class Transport(Verb, WarRule):
                     if used + self.weight(state, unit, mode) <= self.limit(state, mode, side):
                         yield Action(self.id, Form.DRAG, (unit.id,), option=mode)
 
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place:
-            return None
+    def places(self, state: State, action: Action) -> Iterator[Place]:
         unit = self.theatre.grounded(state[action.piece])
-        places = sorted(
+        places = (
             self.theatre.where("hex, area")
             - self.campaign.closed_to(state.position.side(unit))
             - {unit.place}
         )
-        return (action._replace(place=p) for p in places if not self._why_not(state, unit, action.option, p))
+        yield from (place for place in sorted(places) if not self._why_not(state, unit, action.option, place))
 
     def fits(self, state: State, seen: Action) -> bool:
         if not self.marches.is_a_move(state, seen) or self.book.verbs["sail"].fits(state, seen):
