@@ -2,7 +2,7 @@
 
 from builder.terminal import application, launch
 
-COMMANDS = ("check", "read", "audit", "odds", "reach", "supply", "record", "samples")
+COMMANDS = ("check", "read", "audit", "actions", "odds", "reach", "supply", "record", "samples")
 EXAMPLES = """\b
 Examples:
   hexjudge check turn-1.vlog turn-2.vlog --html report.html

@@ -4,11 +4,10 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from adjudicator.checking.face_down import is_secret
+from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.filenames import legible
 from adjudicator.orders import vocabulary
 from adjudicator.orders.lines import Line
-from adjudicator.engine.pieces import Piece
-from adjudicator.table.position import Position
 from wargame.errors import InputError
 from wargame.places import Place
 
@@ -29,12 +28,12 @@ def chosen(word: str, known: Collection[str], what: str, option: str) -> str:
     return vocabulary.one_of(Line(option, 0, ()), legible(word), known, what)
 
 
-def piece_named(name: str, position: Position, option: str) -> Piece:
+def piece_named(name: str, position: Pieces, option: str) -> Piece:
     piece = position[vocabulary.piece(Line(option, 0, ()), legible(name), position)]
     if is_secret(piece):
         raise InputError(f"{option}: that piece is face down, and the answer would give it away")
     return piece
 
 
-def place_named(name: str, position: Position, option: str) -> Place:
+def place_named(name: str, position: Pieces, option: str) -> Place:
     return vocabulary.place(Line(option, 0, ()), legible(name), position.game)

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from adjudicator.advice.answer import Answer, chosen, piece_named, place_named
 from adjudicator.checking.face_down import is_secret
+from adjudicator.engine.figures import Modifier
 from adjudicator.engine.findings import names
-from adjudicator.referee.referee import Referee
-from adjudicator.referee.rulesets import chapters_of
+from adjudicator.engine.rulebook import Rulebook
+from adjudicator.engine.state import State
+from adjudicator.referee.rulesets import rules_of
 from adjudicator.rules import columns
-from adjudicator.rules.combat import Combat
-from adjudicator.rules.odds import Effect, Odds, Reckoning, combat_rules
+from adjudicator.rules.attacks import Attack
+from adjudicator.rules.odds import Odds, Reckoning, combat_rules, net
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.values import Number
@@ -19,20 +21,18 @@ from wargame.values import Number
 def by_totals(
     game: Game, attack: Number, defense: Number, shift: int, terrain: Sequence[str], table: str
 ) -> Answer:
-    kind = next((kind for kind in chapters_of(game) if issubclass(kind, Odds)), Odds)
+    odds = Rulebook(game, rules_of(game))[Odds]
     every = [game.world.terrain[chosen(name, game.world.terrain, "terrain", "--terrain")] for name in terrain]
     shifts = [
-        Effect(shift, "other shifts"),
-        *(Effect(each.shift, each.name) for each in every if each.kind == "hexside"),
+        Modifier("other shifts", shift),
+        *(Modifier(each.name, each.shift) for each in every if each.kind == "hexside"),
     ]
     ground = [each for each in every if each.kind != "hexside"]
-    return _answer(game, "The odds", kind.look_up(game, attack, defense, shifts, ground), table)
+    return _answer(game, "The odds", odds.look_up(attack, defense, shifts, ground), table)
 
 
-def by_units(
-    referee: Referee, target_name: str, attacker_names: Sequence[str], shift: int, table: str
-) -> Answer:
-    game, position = referee.game, referee.position
+def by_units(state: State, target_name: str, attacker_names: Sequence[str], shift: int, table: str) -> Answer:
+    game, position = state.game, state.position
     target = place_named(target_name, position, "--target")
     named = (piece_named(name, position, "--with") for name in attacker_names)
     attackers = list({unit.id: unit for unit in named}.values())
@@ -41,16 +41,17 @@ def by_units(
     defenders = [
         unit for unit in position.units_at(target) if position.side(unit) != position.side(attackers[0])
     ]
-    where = referee.world.title(target)
+    where = state.world.title(target)
     if not defenders:
         raise InputError(f"--target: there is no enemy unit in {where}")
     if any(map(is_secret, defenders)):
         raise InputError(f"--target: a unit in {where} is face down, and the odds would give it away")
-    odds = referee.find(Odds) or Odds(referee)
-    reckoning = odds.foresee(attackers, defenders, target, [Effect(shift, "other shifts")])
+    reckoning = state.book[Odds].reckon(
+        state, attackers, defenders, target, [Modifier("other shifts", shift)]
+    )
     answer = _answer(game, f"{names(attackers)} against {names(defenders)} in {where}", reckoning, table)
-    combat = referee.find(Combat)
-    if far := [unit for unit in attackers if combat and not combat.reaches(unit, target)]:
+    attack = state.book.find(Attack)
+    if far := [unit for unit in attackers if attack and not attack.reaches(state, unit, target)]:
         answer.lines.append(f"{names(far)} would have to move next to {where} first.")
     return replace(answer, ringed=[target], arrows=[(unit.place, target) for unit in attackers if unit.place])
 
@@ -71,7 +72,7 @@ def _answer(game: Game, title: str, reckoning: Reckoning, table: str) -> Answer:
         "column": reckoning.column,
         "attack": float(reckoning.attack),
         "defense": float(reckoning.defense),
-        "shift": sum(effect.amount for effect in reckoning.shifts),
+        "shift": net(reckoning.shifts),
         "modifier": reckoning.modifier,
         "table": chart.id,
         "results": [{"result": code, "name": named[code], "chance": float(p)} for code, p in chances.items()],

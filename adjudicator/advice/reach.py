@@ -3,21 +3,24 @@
 from itertools import groupby
 
 from adjudicator.advice.answer import Answer, piece_named
-from adjudicator.referee.referee import Referee
+from adjudicator.engine.rules import Reach, Rule
+from adjudicator.engine.state import State
 from wargame.errors import InputError
 from wargame.values import spell
 
 
-def reach(referee: Referee, name: str) -> Answer:
-    unit, title = piece_named(name, referee.position, "--unit"), referee.world.title
+def reach(state: State, name: str) -> Answer:
+    unit, title = piece_named(name, state.position, "--unit"), state.world.title
     where = title(unit.place) if unit.place else "no place"
-    found = (
-        next(filter(None, (chapter.reach(unit) for chapter in referee.chapters)), None)
-        if unit.is_unit
-        else None
-    )
-    if found is None:
+    if not unit.is_unit or state.position.is_dead(unit):
         raise InputError(f"--unit: {unit.name}, in {where}, is not a unit that can move or enter the map")
+    reaches = (rule.reach(state, unit) for rule in state.book.having(Rule.reach) if not state.is_over)
+    found = next(filter(None, reaches), None)
+    heading = f"{unit.name} in {where} " + (
+        f"has {found.allowance}" if found else f"may not move in {state.when}"
+    )
+    nothing = "It can go nowhere." if found else state.prompt
+    found = found or Reach("", {})
     costs = sorted(found.costs.items(), key=lambda entry: (entry[1], entry[0].id))
     lines = [
         f"{spell(cost):>4}: {' '.join(title(place) for place, _ in group)}"
@@ -28,8 +31,8 @@ def reach(referee: Referee, name: str) -> Answer:
         for place, cost in costs
     ]
     return Answer(
-        f"{unit.name} in {where} has {found.allowance}",
-        lines or ["It can go nowhere."],
+        heading,
+        lines or [nothing],
         {
             "unit": unit.id,
             "from": unit.place.id if unit.place else None,

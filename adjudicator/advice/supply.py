@@ -1,36 +1,35 @@
 """Who could trace a supply line as the table stands."""
 
 from adjudicator.advice.answer import Answer, chosen
-from adjudicator.referee.referee import Referee
-from adjudicator.rules.supply import Supply
-from adjudicator.rules.supply_lines import Line
+from adjudicator.engine.state import State
+from adjudicator.rules.supply_lines import Line, SupplyLines
 from wargame.errors import InputError
 
 
-def supply_lines(referee: Referee, side: str | None = None) -> dict[str, Line | None]:
+def supply_lines(state: State, side: str | None = None) -> dict[str, Line | None]:
     """Of the units that are face up. Empty if the game has no supply rules."""
-    chapter = referee.find(Supply)
-    if chapter is None or referee.game.rules.supply is None:
+    tracer = state.book.find(SupplyLines)
+    if tracer is None or state.game.rules.supply is None:
         return {}
-    position = referee.position
+    position = state.position
     units = (unit for unit in position.units(side) if not unit.hidden)
-    return chapter.lines(unit for unit in units if not position.picks(chapter.rules.exempt, unit))
+    return tracer.lines(state, (unit for unit in units if not position.picks(tracer.rules.exempt, unit)))
 
 
-def supply(referee: Referee, side: str | None = None) -> Answer:
-    game, position, title = referee.game, referee.position, referee.world.title
+def supply(state: State, side: str | None = None) -> Answer:
+    game, position, title = state.game, state.position, state.world.title
     if game.rules.supply is None:
         raise InputError(f"{game.title} has no supply rules")
     if side is not None:
         side = chosen(side, game.sides, "side", "--side")
-    traced = supply_lines(referee, side)
+    traced = supply_lines(state, side)
     lines, units = [], []
     for id_, line in sorted(
         traced.items(), key=lambda entry: (entry[1] is not None, position[entry[0]].name)
     ):
         unit = position[id_]
         where = title(unit.place) if unit.place else ""
-        source = line and (referee.world.site(line[-1]).name or title(line[-1]))
+        source = line and (state.world.site(line[-1]).name or title(line[-1]))
         lines.append(f"{unit.name} in {where}: " + (f"supplied from {source}" if line else "CUT OFF"))
         route = [place.id for place in line or ()]
         units.append(
@@ -39,7 +38,7 @@ def supply(referee: Referee, side: str | None = None) -> Answer:
     cut_off = [place for id_, line in traced.items() if not line and (place := position[id_].place)]
     if any(unit.hidden for unit in position.units(side)):
         lines.append("Face-down units are left out.")
-    if not referee.known:
+    if not state.known:
         lines.append("Earlier logs were not given, and may have opened or closed sources.")
     return Answer(
         f"{len(traced) - len(cut_off)} of {len(traced)} units can trace supply",

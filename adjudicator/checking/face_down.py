@@ -7,17 +7,16 @@ import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from adjudicator.engine.pieces import Piece
 from adjudicator.referee.referee import Awaited
-from adjudicator.rulings import Ruling
+from adjudicator.rulings import RECONSTRUCTED, Ruling
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
-from adjudicator.engine.pieces import Piece
 from adjudicator.table.position import Position
 
 NAMELESS = "a face-down piece"
 _FIGURE = re.compile(r"(?<!\S)[\d./¼-¾⅐-⅞]+(?!\S)")
 _FORGIVEN = re.compile(r"Forgiven \(.*?\): ")
-_STAND_IN = " This rests on reconstructed data."
 
 
 def is_secret(piece: Piece) -> bool:
@@ -72,7 +71,7 @@ class FaceDown:
         forgiven = _FORGIVEN.match(ruling.message)
         message = (
             f"{forgiven[0] if forgiven else ''}This concerns {NAMELESS}{where}, so the details are withheld"
-            f"{f' [{ruling.rule}]' * bool(ruling.rule)}.{_STAND_IN * (_STAND_IN in ruling.message)}"
+            f"{f' [{ruling.rule}]' * bool(ruling.rule)}.{RECONSTRUCTED * (RECONSTRUCTED in ruling.message)}"
         )
         pieces = tuple(id_ for id_ in ruling.pieces if id_ not in secret)
         return replace(ruling, message=message, pieces=pieces, places=places, route=ends, could_stop="")

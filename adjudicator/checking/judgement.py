@@ -1,22 +1,19 @@
 """Everything that a report says."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 
 from adjudicator.checking.face_down import FaceDown
 from adjudicator.checking.inputs import Inputs
+from adjudicator.engine.findings import Tally
 from adjudicator.filenames import same_log
-from adjudicator.engine.findings import Awaited, Tally
-from adjudicator.referee.referee import Referee
+from adjudicator.referee.referee import Awaited, Referee
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.sequence import Moment
-
-Observer = Callable[[Referee, Play, int], None]
-"""Sees the table at the opening of each reported log (step 0), and after each of its steps."""
+from wargame.wording import counted
 
 
 @dataclass(frozen=True)
@@ -50,22 +47,35 @@ class Judgement:
         return f"Turn {moment.turn}, {name}" if moment.turn else name
 
     @property
+    def unfollowed(self) -> list[str]:
+        """What of the play could not be followed, in a few words each. "No faults" is said only if nothing."""
+        gaps, unchecked = [], self.with_verdict(Verdict.UNCHECKED)
+        if not any(piece.is_unit for piece in self.referee.position):
+            gaps.append("the game has no units, so there was nothing to referee")
+        if any(ruling.code == "history.unknown" for ruling in unchecked):
+            gaps.append("the game before these logs is not known")
+        if any(ruling.code in ("binding.unbound", "binding.unknown-piece") for ruling in unchecked):
+            gaps.append("some pieces or maps are not in the game's data")
+        others = sum(
+            r.code not in ("history.unknown", "binding.unbound", "binding.unknown-piece") for r in unchecked
+        )
+        return [*gaps, f"{counted(others, 'thing')} could not be checked"] if others else gaps
+
+    @property
     def not_checked(self) -> list[str]:
         """What this game's referee leaves to the players."""
         rules = self.game.rules
-        own = " and its ruleset" * bool(rules.ruleset)
+        own = " and its ruleset" if rules.ruleset else ""
         general = [] if rules.bespoke else [f"Any rule that the game's [rules] tables{own} do not describe."]
         dice = "That the dice were fair: a log that is thrown away and played again leaves no trace."
         return [*rules.not_checked, *general, dice]
 
 
-def judge(inputs: Inputs, since: str = "", observer: Observer | None = None) -> Judgement:
+def judge(inputs: Inputs, since: str = "") -> Judgement:
     """Referee every play, and report on those from `since` on."""
     plays = inputs.plays
     first = _first_reported(plays, since)
-    referee = Referee(plays[0], inputs.options)
-    for index, play in enumerate(plays):
-        referee.follow(play, partial(observer, referee, play) if observer and index >= first else None)
+    referee = Referee(plays, inputs.options)
     order = {play.name: index for index, play in enumerate(plays)}
     face_down = FaceDown(plays, referee.position, inputs.invisible)
     rulings = [*inputs.rulings, *_excusing_undo(face_down.rulings(referee.rulings), inputs.rulings)]

@@ -1,4 +1,4 @@
-"""What `reach`, `supply` and `odds` share: the position that they ask of, and how they answer."""
+"""What `actions`, `reach`, `supply` and `odds` share: the position that they ask of, and how they answer."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from builder.terminal import say
 
 if TYPE_CHECKING:
     from adjudicator.advice.answer import Answer
-    from adjudicator.referee.referee import Referee
+    from adjudicator.engine.state import State
 
 Drawn = Annotated[
     Path | None, typer.Option("--html", metavar="FILE", help="Also draw the answer on the map.")
@@ -19,19 +19,19 @@ Drawn = Annotated[
 
 
 def ask(
-    question: "Callable[[Referee], Answer]",
+    question: "Callable[[State], Answer]",
     logs: Sequence[Path],
     game: str | None,
     module: Path | None,
     as_json: bool,
     html: Path | None,
 ) -> None:
-    """Put a question to the referee as the last log ends."""
+    """Put a question to the game as the last log ends."""
     from adjudicator.checking.inputs import read_inputs
     from adjudicator.checking.judgement import judge
 
     judgement = judge(read_inputs(logs, game, module))
-    answer = question(judgement.referee)
+    answer = question(judgement.referee.state)
     if html:
         from adjudicator.report.page import write_answer
 

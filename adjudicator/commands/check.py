@@ -52,6 +52,7 @@ def run(
     else:
         from adjudicator.report.text import report
 
-        say("\n".join(report(judgement, everything, min(shutil.get_terminal_size((110, 24)).columns, 120))))
+        screen = shutil.get_terminal_size((110, 24))
+        say("\n".join(report(judgement, everything, min(screen.columns, 120), screen.lines)))
     if judgement.with_verdict(Verdict.ILLEGAL):
         raise typer.Exit(FAULTS_FOUND)

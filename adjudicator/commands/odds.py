@@ -46,7 +46,7 @@ def run(
     if target and attackers and attack is None and defense is None and not terrain:
         logs = [Path(name) for name in source]
         ask(
-            lambda referee: by_units(referee, target, attackers, shift, table),
+            lambda state: by_units(state, target, attackers, shift, table),
             logs,
             game,
             module,

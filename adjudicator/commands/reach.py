@@ -24,4 +24,4 @@ def run(
     """
     from adjudicator.advice.reach import reach
 
-    ask(lambda referee: reach(referee, unit), logs, game, module, as_json, html)
+    ask(lambda state: reach(state, unit), logs, game, module, as_json, html)

@@ -26,4 +26,4 @@ def run(
     """
     from adjudicator.advice.supply import supply
 
-    ask(lambda referee: supply(referee, side), logs, game, module, as_json, html)
+    ask(lambda state: supply(state, side), logs, game, module, as_json, html)

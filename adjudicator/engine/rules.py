@@ -1,6 +1,6 @@
 """What a rule is. A game is a list of them; those that give players something to do are verbs."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -217,6 +217,10 @@ class Verb(Rule):
     def guesses(self, state: "State") -> Iterable[Action]:
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
+
+    def effect_of(self, state: "State", guess: Action) -> Hashable:
+        """What tells one guess from another. Of those with the same effect, the referee tries only a few."""
+        return guess
 
     def objections(self, state: "State", action: Action) -> Iterable[Finding]:
         """One for each fault. A `note` is an irregularity that the referee lets pass."""

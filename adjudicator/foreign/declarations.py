@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from adjudicator.engine.pieces import Piece
 from adjudicator.filenames import folded
 from adjudicator.foreign.lines import fields_of
 from adjudicator.foreign.table import Table
 from adjudicator.history.rolls import Roll
 from adjudicator.table import events as ev
-from adjudicator.engine.pieces import Piece
 from vassal_io.module import Module
 from wargame.binding import Binding
 from wargame.places import Place

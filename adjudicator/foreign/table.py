@@ -4,11 +4,10 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from adjudicator.checking.face_down import NAMELESS
+from adjudicator.engine.pieces import Piece
 from adjudicator.foreign.pieces import Counters, shows
 from adjudicator.foreign.places import Places
-from adjudicator.logs.pieces import changes
 from adjudicator.table import events as ev
-from adjudicator.engine.pieces import Piece
 from adjudicator.table.position import Position
 from vassal_io.pieces import Piece as ModulePiece
 from vassal_io.position import Position as ModulePosition
@@ -73,7 +72,7 @@ class Table:
         if old and not new and (old.is_unit or "@" not in name):
             # The game's own pieces never cease to be.
             new = replace(old, place=self._dead(old) if old.counter.kind != "marker" else None)
-        return changes(old, new)
+        return ev.changes(old, new)
 
     def _name(
         self, seen: ModulePiece, freed: dict[str, Piece | None] | None = None

@@ -24,8 +24,8 @@ class PieceReader:
     def place(self, piece: ModulePiece) -> Place | None:
         return self._place_at(*piece.spot)
 
-    def _read(self, piece: ModulePiece) -> tuple[Piece, Place | None] | None:
-        """The piece and the place that it attacks. None if it is none of the game's counters."""
+    def _read(self, piece: ModulePiece) -> tuple[Piece, Place | None, bool] | None:
+        """The piece, its target, and whether it is picked to attack. None if it is none of the game's counters."""
         properties, shown = self._state(piece)
         counter = self.game.counters.get(properties.get(names.COUNTER, ""))
         if counter is None or piece.map is None:
@@ -41,7 +41,7 @@ class PieceReader:
             hidden=piece.masked or (piece.in_face_down_deck and counter.kind == "chit"),
             option=counter.options[option - 1] if 0 < option <= len(counter.options) else "",
         )
-        return seen, self.target(properties.get(names.ATTACK, ""))
+        return seen, self.target(properties.get(names.ATTACK, "")), properties.get(names.ROLE) == names.PICKED
 
     def target(self, text: str) -> Place | None:
         return self.game.world.places.get(text.removeprefix(names.attack_on("")))

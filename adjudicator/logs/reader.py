@@ -52,6 +52,7 @@ class _Reading:
         """The referee's name for each piece, by the engine's id."""
         self.targets: dict[str, Place] = {}
         """What each attacker's frame says that it attacks."""
+        self.picked: set[str] = set()
         opening = chapter.opening
         self.position = Position(self.game, moment=self._moment(opening.turns.values()) or SETTING_UP)
         self.position.correcting = opening.properties.get(names.CORRECTING) == "true"
@@ -116,7 +117,8 @@ class _Reading:
             if name not in there:
                 self.targets.pop(name, None)
                 yield from ev.changes(self.position.pieces.get(name), None)
-        for name, (after, target, chosen) in there.items():
+        for name, (after, target, picked, chosen) in there.items():
+            (self.picked.add if picked else self.picked.discard)(name)
             self.targets.pop(name, None)
             if target:
                 self.targets[name] = target
@@ -155,13 +157,14 @@ class _Reading:
 
     def _roll(
         self, button: str, text: str, actor: str, target: Place | None, outside: bool = False
-    ) -> Iterator[ev.Rolled]:
+    ) -> Iterator[ev.Event]:
         dice = tuple(map(whole_number, re.findall(r"-?\d+", text)))
         if button not in self.buttons or not dice or any(die not in self.game.die.rolls for die in dice):
             return
         purpose = self.buttons[button][0]
         if purpose == ev.COMBAT and target:
             actor = self._witness(target)
+        yield from (ev.Picked(name) for name in sorted(self.picked) if name in self.position)
         yield ev.Rolled(dice, purpose, actor, outside)
 
     def _witness(self, target: Place) -> str:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from adjudicator.engine.pieces import Piece
 from adjudicator.filenames import folded, written_game
 from adjudicator.orders import vocabulary as look
 from adjudicator.orders import what_if
 from adjudicator.orders.lines import Line
-from adjudicator.engine.pieces import Piece
 from adjudicator.table.position import Position, starting_position
 from wargame import bundled_games, load_game
 from wargame.errors import InputError

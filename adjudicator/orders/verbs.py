@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine.rulebook import following
 from adjudicator.orders import vocabulary as look
 from adjudicator.orders.lines import Line
 from adjudicator.orders.opening import next_marker
 from adjudicator.table import events as ev
-from adjudicator.engine.rulebook import following
 from adjudicator.table.position import Position
 from wargame.scenarios import Scenario
 

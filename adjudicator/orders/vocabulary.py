@@ -2,9 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
+from adjudicator.engine.pieces import Pieces
 from adjudicator.filenames import folded
 from adjudicator.orders.lines import Line
-from adjudicator.table.position import Position
 from wargame.folder.faults import did_you_mean
 from wargame.game import Game
 from wargame.places import Place
@@ -46,7 +46,7 @@ def piece_names(game: Game) -> Iterable[str]:
     return (name for counter in game.counters.values() for name in counter.pieces)
 
 
-def piece(line: Line, word: str, position: Position) -> str:
+def piece(line: Line, word: str, position: Pieces) -> str:
     """By its id, or by its name if only one piece has that."""
     if word in position.pieces:
         return word

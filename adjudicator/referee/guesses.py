@@ -1,6 +1,6 @@
 """Actions that were only said in chat, or are only shown by what follows them."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 
 from adjudicator.engine.actions import Action
@@ -12,6 +12,7 @@ from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import remark_on
 from adjudicator.referee.talk import Talk
 from adjudicator.referee.trail import Deed, Trails
+from wargame.places import Place
 
 MOST_GUESSES = 3
 """Before one sign."""
@@ -43,34 +44,44 @@ class Guesses:
         talk = self.timeline.talk(task.at) if verbs else Talk((), ())
         for verb, leeway in verbs:
             spoken = talk.has(verb.spoken)
-            if (leeway.spoken_only and not spoken) or talk.has_just(leeway.denied):
+            if leeway.spoken_only and not (spoken or talk.picked):
                 continue
+            guesses = list(verb.guesses(state))
+            if leeway.spoken_only and not spoken:
+                guesses = [
+                    guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)
+                ]
             price = slips.UNSEEN + (slips.SPOKEN_OF if spoken else leeway.price)
-            for rank, (action, fit) in enumerate(self._fitting(state, task, list(verb.guesses(state)), talk)):
+            for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
                 yield verb, leeway, action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
 
     def _fitting(
-        self, state: State, task: Task, guesses: list[Action], talk: Talk
-    ) -> Iterator[tuple[Action, float]]:
-        """Those that concern something named or handled, each with what the chat does to its price."""
-        handled = [task.sign, *self.timeline.handled_next(task.at)] if guesses else []
-        pieces = {sign.piece for sign in handled if sign.piece in state.position}
-        places = {state[id_].place for id_ in pieces} | {sign.place for sign in handled}
-        named: dict[object, set[str]] = {}
+        self, state: State, task: Task, verb: Verb, guesses: list[Action], talk: Talk
+    ) -> Iterable[tuple[Action, float]]:
+        """Those that concern something named or handled, each with what the clues do to its price."""
+        signs = [task.sign, *self.timeline.handled_next(task.at)] if guesses else []
+        handled = {sign.piece for sign in signs if sign.piece in state.position}
+        places = {state[id_].place for id_ in handled} | {sign.place for sign in signs}
+        possible: dict[Place | None, set[str]] = {}
         for guess in guesses:
-            named.setdefault(guess.place, set()).update(
-                id_ for id_ in guess.pieces if talk.names_piece(state[id_])
-            )
+            possible.setdefault(guess.place, set()).update(guess.pieces)
+        named = {
+            id_ for id_ in set[str]().union(*possible.values()) if talk.names_piece(state.world, state[id_])
+        }
+        best: dict[Hashable, tuple[Action, float]] = {}
         for guess in guesses:
             where = guess.place or (state[guess.piece].place if guess.pieces else None)
-            is_named, spoken_of = talk.names_place(state.game.world, where), named[guess.place]
-            clued = is_named or where in places or not (pieces | spoken_of).isdisjoint(guess.pieces)
-            if clued or where is None:
-                wrong = len(spoken_of.symmetric_difference(guess.pieces)) if spoken_of else 0
-                yield (
-                    guess,
-                    slips.NAMED * (is_named + talk.names_amount(guess.amount)) + slips.MISNAMED * wrong,
-                )
+            is_named, pieces = talk.names_place(state.world, where), set(guess.pieces)
+            spoken_of, shown = named & possible[guess.place], handled & possible[guess.place]
+            if not (is_named or where in places or where is None or pieces & (shown | spoken_of)):
+                continue
+            wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
+            fit = slips.NAMED * (is_named + talk.names_amount(guess.amount)) + slips.MISNAMED * wrong
+            # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
+            kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
+            if kind not in best or fit < best[kind][1]:
+                best[kind] = guess, fit
+        return best.values()
 
     def _supposed(
         self, reading: Reading, task: Task, verb: Verb, leeway: Leeway, action: Action, price: float

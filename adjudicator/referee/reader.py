@@ -1,6 +1,7 @@
 """Takes a reading one step on, in every way that the event in hand allows."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -222,12 +223,10 @@ class Reader:
             index = index if action.form in HANDLING else reading.at
         entry = self.trails.enter(reading.trail, Deed(action, index, task.sign, remarks))
         if task.tried and verb.rethought.code and not entry.faults:
-            cited = state.game.rules.number_of(task.tried.code, task.tried.rule)
-            wrong = task.tried.message.removesuffix(".") + (f" [{cited}]" if cited else "")
-            entry = self.trails.enter(
-                reading.trail,
-                entry.deed._replace(remarks=(*remarks, *remark_on(verb.rethought, wrong, state, action))),
-            )
+            wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
+            (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
+            remark = replace(remark, rule=cited, places=tuple(dict.fromkeys((*remark.places, *wrong.places))))
+            entry = self.trails.enter(reading.trail, entry.deed._replace(remarks=(*remarks, remark)))
         return entry
 
     def _read(self, reading: Reading, task: Task) -> Branches:

@@ -21,9 +21,11 @@ def _says(lines: Iterable[str], pattern: str) -> bool:
 
 
 class Talk:
-    def __init__(self, latest: Iterable[str], earlier: Iterable[str]) -> None:
+    def __init__(self, latest: Iterable[str], earlier: Iterable[str], picked: Iterable[str] = ()) -> None:
         """`latest` is what has been said since the last roll; `earlier` goes further back."""
         self._latest, self._earlier = list(latest), list(earlier)
+        self.picked = frozenset(picked)
+        """Pieces that are chosen as attackers and have no target, which is as good as naming them."""
 
     @cached_property
     def _words(self) -> list[str]:
@@ -46,8 +48,10 @@ class Talk:
             name and f" {' '.join(_plain(name))} " in text for name in (place.id, world.site(place).name)
         )
 
-    def names_piece(self, piece: Piece) -> bool:
-        """By its number, or else by the longest word of its name."""
+    def names_piece(self, world: World, piece: Piece) -> bool:
+        """By its hex, by its number, or else by the longest word of its name."""
+        if piece.id in self.picked or (piece.on_map and self.names_place(world, piece.place)):
+            return True
         words = _plain(piece.counter.name) if self._words else []
         numbers = [word for word in words if any(map(str.isdigit, word))]
         return bool(words) and (numbers[0] if numbers else max(words, key=len)) in self._words

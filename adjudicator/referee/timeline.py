@@ -91,14 +91,18 @@ class Timeline:
     def talk(self, index: int) -> Talk:
         latest: list[str] = []
         earlier: list[str] = []
-        lines = latest
+        lines, picked = latest, []
         for seen in reversed(self.events[max(0, index - TALK_LASTS) : index]):
             if isinstance(seen.event, ev.Said):
                 lines.insert(0, seen.event.text)
+            elif isinstance(seen.event, ev.Picked) and lines is latest:
+                picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
                 lines = earlier
         after = (seen.event for seen in self.events[index + 1 : index + 2])
-        return Talk([*latest, *(event.text for event in after if isinstance(event, ev.Said))], earlier)
+        return Talk(
+            [*latest, *(event.text for event in after if isinstance(event, ev.Said))], earlier, picked
+        )
 
     def ends_presses(self, index: int) -> bool:
         """Whether a press of the phase button is the last of its run."""

@@ -46,6 +46,8 @@ def _deed(event: ev.Event, position: Position) -> str:
             return "set"
         case ev.Attacked(target, attackers):
             return f"An attack on {title(target)} is declared, by {listed(_name(id_, position) for id_ in attackers)}."
+        case ev.Picked(piece):
+            return f"{_name(piece, position)} is picked to attack."
         case ev.Cancelled(target):
             return f"The attack on {title(target)} is called off."
         case ev.Rolled(dice, purpose):

@@ -14,8 +14,8 @@ from adjudicator.checking.inputs import Inputs
 from adjudicator.checking.judgement import Judgement, judge
 from adjudicator.history.fairness import tally_lines
 from adjudicator.report.scene import Scene
-from adjudicator.report.text import HEADINGS, summary
-from adjudicator.rulings import Verdict
+from adjudicator.report.text import HEADINGS, WHAT_IS_RECONSTRUCTED, summary
+from adjudicator.rulings import RECONSTRUCTED, Verdict
 from wargame.errors import InputError
 from wargame.saving import save
 from wargame.sequence import Moment
@@ -32,9 +32,13 @@ _PARTS = Environment(
 def write_report(inputs: Inputs, since: str, path: Path) -> Judgement:
     """Referee the plays, keeping a picture of each step."""
     scene = Scene(inputs.game, inputs.invisible)
-    judgement = judge(inputs, since, scene.observe)
+    judgement = judge(inputs, since)
+    referee = judgement.referee
+    scene.replay(referee, len(inputs.plays) - len(judgement.plays))
     last = scene.frames[-1]
-    scene.add_frame(judgement.referee, str(last["log"]), -1, "The position at the end.", trace=True)
+    scene.add_frame(
+        referee.position, referee.state, str(last["log"]), -1, "The position at the end.", trace=True
+    )
     numbered = list(enumerate(judgement.rulings))
     phases = groupby(numbered, key=lambda entry: (entry[1].log, Moment(entry[1].turn, entry[1].phase)))
     rulings = [
@@ -47,6 +51,9 @@ def write_report(inputs: Inputs, since: str, path: Path) -> Judgement:
         scene.data() | {"rulings": rulings},
         title=f"{inputs.game.title}: the referee's report",
         judgement=judgement,
+        reconstructed=WHAT_IS_RECONSTRUCTED
+        if any(RECONSTRUCTED in r.message for r in judgement.rulings)
+        else "",
         summary=summary(judgement),
         faults=len(judgement.with_verdict(Verdict.ILLEGAL)),
         sections=[
@@ -61,7 +68,7 @@ def write_report(inputs: Inputs, since: str, path: Path) -> Judgement:
 
 def write_answer(judgement: Judgement, answer: Answer, path: Path) -> None:
     scene = Scene(judgement.game, judgement.inputs.invisible)
-    scene.add_frame(judgement.referee, "", 0, answer.title, trace=False)
+    scene.add_frame(judgement.referee.position, judgement.referee.state, "", 0, answer.title, trace=False)
     marks = {
         "shaded": {place.id: word for place, word in answer.shaded.items()},
         "ringed": [place.id for place in answer.ringed],

@@ -1,15 +1,17 @@
 """What the page's map shows: the boards, the counters, and the table after each step."""
 
 from collections.abc import Container, Iterable
+from itertools import chain, groupby
 
 from adjudicator.advice.supply import supply_lines
 from adjudicator.checking.face_down import NAMELESS, is_secret
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
 from adjudicator.referee.referee import Referee
 from adjudicator.report.narration import narrate
-from adjudicator.rules.supply import Supply
+from adjudicator.rules.supply import OUT
 from adjudicator.table import events as ev
-from adjudicator.table.play import Play
-from adjudicator.engine.pieces import Piece
+from adjudicator.table.position import Position
 from builder.art.counters.faces import counter_art
 from builder.art.map import BoardArt
 from builder.conventions.layout import BoardLayout
@@ -31,49 +33,52 @@ class Scene:
         self._pieces: dict[str, Piece] = {}
         self._last_shown: dict[str, Shown | None] = {}
         self._numbers: dict[str, int] = {}
-        self._events: dict[int, tuple[ev.Event, ...]] = {}
-        self._phase_traced: object = None
 
-    def observe(self, referee: Referee, play: Play, step: int) -> None:
-        if step == 0:
-            self._events = {}
-            for each in play.steps:
-                self._events[each.number] = self._events.get(each.number, ()) + each.events
-        caption = "The opening position."
-        if step:
-            pieces = referee.position.pieces
-            seen = (
-                event
-                for event in self._events[step]
-                if not (isinstance(event, ev.PieceEvent) and self._is_unseen(pieces.get(event.piece)))
-            )
-            caption = narrate(tuple(seen), referee.position)
-        self.add_frame(
-            referee, play.name, step, caption, trace=not step or referee.moment != self._phase_traced
-        )
+    def replay(self, referee: Referee, first: int) -> None:
+        """A frame for the opening of each log from the `first`, and for each of its steps."""
+        states, state, traced = referee.states(), referee.state, None
+        coming = next(states, None)
+        for log, play in enumerate(referee.plays):
+            table, steps = play.opening.copy(), groupby(play.steps, key=lambda step: step.number)
+            for number, group in chain([(0, iter(()))], steps):
+                events = [event for step in group for event in step.events]
+                for event in events:
+                    table.apply(event)
+                while coming and coming[:2] <= (log, number):
+                    state, coming = coming[2], next(states, None)
+                if log >= first:
+                    seen = (
+                        e
+                        for e in events
+                        if not (isinstance(e, ev.PieceEvent) and self._is_unseen(table.pieces.get(e.piece)))
+                    )
+                    caption = narrate(tuple(seen), table) if number else "The opening position."
+                    self.add_frame(
+                        table, state, play.name, number, caption, trace=not number or state.moment != traced
+                    )
+                    traced = state.moment
 
-    def add_frame(self, referee: Referee, log: str, step: int, caption: str, trace: bool) -> None:
+    def add_frame(
+        self, table: Position, state: State, log: str, step: int, caption: str, trace: bool
+    ) -> None:
         """Only what has changed. Supply lines are traced as each phase begins, and at the end."""
-        now = {id_: piece for id_, piece in referee.position.pieces.items() if not self._is_unseen(piece)}
+        now = {id_: piece for id_, piece in table.pieces.items() if not self._is_unseen(piece)}
         before, self._pieces = self._pieces, now
         changed = [id_ for id_ in now.keys() | before.keys() if now.get(id_) is not before.get(id_)]
-        supply, turn, phase = referee.find(Supply), referee.moment.turn, referee.phase.name
+        turn, phase = state.moment.turn, state.phase.name
         frame: dict[str, object] = {
             "log": log,
             "step": step,
             "phase": f"Turn {turn}, {phase}" if turn else phase,
             "caption": caption,
             "pieces": self._changes(sorted(changed, key=self._order)),
-            "out": [place.id for place in self._places(supply.out if supply else ())],
+            "out": [place.id for place in self._places(state[OUT])],
             "attacks": [
-                [place.id, target.id]
-                for target, ids in referee.position.attacks.items()
-                for place in self._places(ids)
+                [place.id, target.id] for target, ids in table.attacks.items() for place in self._places(ids)
             ],
         }
         if trace:
-            self._phase_traced = referee.moment
-            lines = {tuple(place.id for place in line) for line in supply_lines(referee).values() if line}
+            lines = {tuple(place.id for place in line) for line in supply_lines(state).values() if line}
             frame["lines"] = sorted(lines)
         self.frames.append(frame)
 

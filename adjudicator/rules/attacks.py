@@ -1,21 +1,21 @@
 """Declaring an attack, and who may make one. A declaration is only a plan until it is rolled for."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.odds import Odds, combat_rules
 from wargame.places import Place
 from wargame.terrain import PROHIBITED
 
 COMBAT_ROLL = "combat-roll"
-MOST_GUESSED = 7
+MOST_GUESSED = 8
 """With more units than this next to a hex, an undeclared attack is taken to be made by whole stacks."""
 
 
@@ -65,7 +65,7 @@ def blame(
 class Attack(Verb):
     id = "attack"
     forms = (Form.AIM, Form.CANCEL)
-    faults = (
+    faults: ClassVar[Sequence[str]] = (
         "combat.wrong-phase",
         "combat.no-enemy",
         "combat.not-adjacent",
@@ -181,12 +181,15 @@ class Attack(Verb):
 
     def guesses(self, state: State) -> Iterator[Action]:
         for target, units in self.openings(state).items():
-            groups: list[tuple[str, ...]] = [(unit.id,) for unit in units]
-            if len(groups) > MOST_GUESSED:
-                groups = [ids(unit for unit in units if unit.place == place) for place in places_of(units)]
-            for size in range(len(groups), 0, -1) if target not in state[PLANS] else ():
-                for chosen in combinations(groups, size):
-                    yield Action(self.id, Form.AIM, tuple(id_ for group in chosen for id_ in group), target)
+            if target not in state[PLANS]:
+                yield from (Action(self.id, Form.AIM, chosen, target) for chosen in _selections(units))
+
+    def effect_of(self, state: State, guess: Action) -> Hashable:
+        assert guess.place
+        attackers = [state[id_] for id_ in guess.pieces]
+        defenders = fresh(state, self.defenders(state, guess.place, state.position.side(attackers[0])))
+        odds = self.book[Odds].reckon(state, attackers, defenders, guess.place)
+        return guess.place, odds.column, odds.modifier, odds.too_weak
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if (
@@ -231,3 +234,50 @@ class Attack(Verb):
         for target in state[PLANS]:
             if side := self._side(state, target):
                 yield Owed(side, f"roll for the attack on {state.world.title(target)}", (target,))
+
+
+class LateAttackers(Verb):
+    """Units that join a declared attack without the module being told: by a word, or by being picked."""
+
+    id = "join-attack"
+    unseen = Leeway(
+        "combat.joined",
+        "The result needs more attackers than were declared. I take it that {}.",
+        spoken_only=True,
+    )
+    unseen_before = (COMBAT_ROLL,)
+    spoken = r"join\w*|add\w*|also|too|as well|plus|includ\w*"
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        openings = self.book[Attack].openings(state) if state[PLANS] else {}
+        busy = {id_ for plan in state[PLANS].values() for id_ in plan.pieces}
+        for target in (target for target, plan in state[PLANS].items() if not plan.guessed):
+            free = [unit for unit in openings.get(target, ()) if unit.id not in busy]
+            yield from (Action(self.id, Form.NONE, chosen, target) for chosen in _selections(free))
+
+    def _plan(self, state: State, action: Action) -> Plan:
+        assert action.place
+        plan = state[PLANS].get(action.place, Plan(()))
+        return plan._replace(pieces=(*plan.pieces, *action.pieces))
+
+    def effect_of(self, state: State, guess: Action) -> Hashable:
+        assert guess.place
+        attack = self.book[Attack]
+        attackers = attack.attackers(state, guess.place, self._plan(state, guess).pieces)
+        return attack.effect_of(state, guess._replace(pieces=ids(attackers)))
+
+    def perform(self, state: State, action: Action) -> None:
+        assert action.place
+        state[PLANS] = {**state[PLANS], action.place: self._plan(state, action)}
+
+    def words(self, state: State, action: Action) -> str:
+        return f"{names(state[id_] for id_ in action.pieces)} joined in"
+
+
+def _selections(units: list[Piece]) -> Iterator[tuple[str, ...]]:
+    """Every choice of these units, the largest first."""
+    groups: list[tuple[str, ...]] = [(unit.id,) for unit in units]
+    if len(groups) > MOST_GUESSED:
+        groups = [ids(unit for unit in units if unit.place == place) for place in places_of(units)]
+    for size in range(len(groups), 0, -1):
+        yield from (tuple(id_ for group in chosen for id_ in group) for chosen in combinations(groups, size))

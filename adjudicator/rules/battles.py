@@ -6,6 +6,7 @@ It is overdue only when the next movement phase ends.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import (
@@ -39,7 +40,7 @@ LOSE, RETREAT, ADVANCE, STAY = "lose", "retreat", "advance", "stay"
 
 
 class Battles(Rule):
-    faults = ("result.wrong", "result.not-carried-out", "advance.not-made")
+    faults: ClassVar[Sequence[str]] = ("result.wrong", "result.not-carried-out", "advance.not-made")
 
     def prepare(self) -> None:
         self.paths, self.movement = self.book[RetreatPaths], self.book[Movement]

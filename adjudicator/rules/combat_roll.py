@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from typing import ClassVar
 
 from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of, unchecked
@@ -21,7 +22,7 @@ class CombatRoll(Verb):
     id = COMBAT_ROLL
     forms = (Form.ROLL,)
     buttons = (COMBAT,)
-    faults = ("combat.odds-too-low",)
+    faults: ClassVar[Sequence[str]] = ("combat.odds-too-low",)
     early = Leeway(
         "combat.rolled-first", "The die was rolled before the attack was declared. I take it to be the {}."
     )

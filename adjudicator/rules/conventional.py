@@ -1,7 +1,7 @@
 """The rules of a game that is set by its data alone."""
 
 from adjudicator.engine.rules import Rule
-from adjudicator.rules.attacks import Attack
+from adjudicator.rules.attacks import Attack, LateAttackers
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.mandatory import MandatoryAttacks
@@ -36,6 +36,7 @@ RULES: tuple[type[Rule], ...] = (
     Reinforcements,
     Movement,
     Attack,
+    LateAttackers,
     CombatRoll,
     MandatoryAttacks,
     Stacking,

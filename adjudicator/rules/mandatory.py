@@ -1,7 +1,7 @@
 """Mandatory attacks: every unit next to an enemy attacks, and every enemy next to one is attacked if it can be."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, names, places_of, unchecked
@@ -29,7 +29,7 @@ UNFOLLOWED = Fact(False, "phase")
 
 
 class MandatoryAttacks(Rule):
-    faults = ("combat.not-made",)
+    faults: ClassVar[Sequence[str]] = ("combat.not-made",)
 
     def begin_phase(self, state: State) -> None:
         rules, does = self.game.rules.combat, state.phase.does

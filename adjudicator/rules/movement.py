@@ -1,9 +1,9 @@
 """Movement. A move may be made in several legs, and each is legal if some legal route joins its ends."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure, Question
@@ -40,7 +40,7 @@ class Leg(NamedTuple):
 class Movement(Verb):
     id = "move"
     forms = (Form.DRAG,)
-    faults = (
+    faults: ClassVar[Sequence[str]] = (
         "move.too-far",
         "move.through-zoc",
         "move.locked",

@@ -1,7 +1,8 @@
 """Reinforcements: when units arrive, and by which hexes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note, unchecked
@@ -26,7 +27,11 @@ EDGES = "edge:north, edge:east, edge:south, edge:west"
 class Reinforcements(Verb):
     id = "bring-on"
     forms = (Form.DRAG,)
-    faults = ("reinforcement.early", "reinforcement.wrong-place", "reinforcement.withheld")
+    faults: ClassVar[Sequence[str]] = (
+        "reinforcement.early",
+        "reinforcement.wrong-place",
+        "reinforcement.withheld",
+    )
     routine = True
     rethought_until = "phase"
     rethought = Movement.rethought

@@ -1,6 +1,7 @@
 """Replacements: steps that rebuild reduced and eliminated units."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, legal, places_of, unchecked
@@ -28,7 +29,11 @@ class Replacements(Verb):
 
     id = "rebuild"
     forms = (Form.DRAG, Form.FLIP)
-    faults = ("replacement.too-many", "replacement.not-eligible", "replacement.wrong-place")
+    faults: ClassVar[Sequence[str]] = (
+        "replacement.too-many",
+        "replacement.not-eligible",
+        "replacement.wrong-place",
+    )
     routine = True
     rethought_until = "phase"
 

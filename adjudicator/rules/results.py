@@ -1,7 +1,8 @@
 """Carrying out a combat result: losses, retreats and advances, in any order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal, note, silent
@@ -160,7 +161,7 @@ class Retreat(ResultVerb):
 class Advance(ResultVerb):
     id = ADVANCE
     forms = (Form.DRAG,)
-    faults = ("advance.not-allowed", "advance.wrong-hex")
+    faults: ClassVar[Sequence[str]] = ("advance.not-allowed", "advance.wrong-hex")
     rethought_until = "phase"
 
     def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:

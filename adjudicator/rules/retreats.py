@@ -1,6 +1,7 @@
 """Where a unit may retreat to."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from adjudicator.engine.findings import Finding, illegal, listed
 from adjudicator.engine.pieces import Piece
@@ -17,7 +18,12 @@ from wargame.wording import counted
 
 
 class RetreatPaths(Rule):
-    faults = ("retreat.wrong-distance", "retreat.into-zoc", "retreat.blocked", "retreat.overstacked")
+    faults: ClassVar[Sequence[str]] = (
+        "retreat.wrong-distance",
+        "retreat.into-zoc",
+        "retreat.blocked",
+        "retreat.overstacked",
+    )
 
     def stands(self, state: State, unit: Piece) -> bool:
         """Whether it loses a step instead."""

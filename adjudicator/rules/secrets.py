@@ -1,7 +1,8 @@
 """Secret choices: set face down, then revealed. Nothing stops a player from peeking, so they rest on honour."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, silent
@@ -18,7 +19,7 @@ REVEALED = Fact[Mapping[str, str]]({})
 class SecretChoices(Verb):
     id = "choose"
     forms = (Form.DIAL, Form.HIDE, Form.REVEAL)
-    faults = ("choice.changed",)
+    faults: ClassVar[Sequence[str]] = ("choice.changed",)
     routine = True
 
     # Games change these.

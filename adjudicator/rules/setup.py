@@ -1,7 +1,8 @@
 """Set-up: every unit that starts on the map stands where its scenario allows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
@@ -24,7 +25,7 @@ class Setup(Verb):
 
     id = "set-up"
     forms = (Form.DRAG, Form.FLIP)
-    faults = ("setup.wrong-place", "setup.missing", "setup.stacked")
+    faults: ClassVar[Sequence[str]] = ("setup.wrong-place", "setup.missing", "setup.stacked")
     provisional = 4.0
     routine = True
 

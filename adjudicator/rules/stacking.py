@@ -1,7 +1,8 @@
 """Stacking. A hex may be crowded in passing; it is ruled on when the phase ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
@@ -20,7 +21,7 @@ class Stacking(Verb):
 
     id = "give-up"
     forms = (Form.DRAG,)
-    faults = ("stacking.over-limit", "stacking.mixed")
+    faults: ClassVar[Sequence[str]] = ("stacking.over-limit", "stacking.mixed")
     rethought_until = "phase"
 
     def prepare(self) -> None:

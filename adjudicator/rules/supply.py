@@ -1,6 +1,7 @@
 """Supply: who is out, what that does, and whether the markers agree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.figures import Modifier, Question
@@ -41,7 +42,7 @@ class Supply(Verb):
     """
 
     id = "mark-out-of-supply"
-    faults = ("supply.marker-missing",)
+    faults: ClassVar[Sequence[str]] = ("supply.marker-missing",)
 
     def prepare(self) -> None:
         self.lines = self.book[SupplyLines]

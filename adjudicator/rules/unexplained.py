@@ -1,6 +1,7 @@
 """Changes, rolls and declarations that no rule accounts for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
 
 from adjudicator.engine.actions import COMBAT, HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent, unchecked
@@ -13,7 +14,7 @@ RULED_ON = Fact[frozenset[str]](frozenset(), "phase")
 
 
 class Unexplained(Otherwise):
-    faults = ("move.wrong-phase", "unit.flipped", "unit.eliminated", "unit.returned")
+    faults: ClassVar[Sequence[str]] = ("move.wrong-phase", "unit.flipped", "unit.eliminated", "unit.returned")
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form in (Form.ROLL, Form.PRESS):
@@ -39,7 +40,7 @@ class Unexplained(Otherwise):
             and (action.option == COMBAT or "combat" in state.phase.does)
         ):
             message = f"A {action.total} was rolled, and I can see no attack that it was for."
-            return unchecked("combat.undeclared", message, unlikely=15 if action.place else 0)
+            return unchecked("combat.undeclared", message, unlikely=22 if action.place else 0)
         return note("dice.no-purpose", f"A roll of {action.total} was for nothing that I can see.")
 
     def copied(self, state: State, action: Action) -> Iterator[Finding]:

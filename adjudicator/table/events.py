@@ -69,6 +69,13 @@ class Attacked:
 
 
 @dataclass(frozen=True, slots=True)
+class Picked:
+    """A piece is still chosen as an attacker, with no target, as a die is rolled."""
+
+    piece: str
+
+
+@dataclass(frozen=True, slots=True)
 class Cancelled:
     target: Place
 
@@ -115,7 +122,7 @@ class Said:
 
 
 PieceEvent = Moved | Flipped | Marked | Added | Removed | Hidden | Chose
-Event = PieceEvent | Attacked | Cancelled | Rolled | Declared | Phased | Correcting | Said
+Event = PieceEvent | Attacked | Picked | Cancelled | Rolled | Declared | Phased | Correcting | Said
 
 
 def changes(before: Piece | None, after: Piece | None, chosen: bool = False) -> Iterator[PieceEvent]:

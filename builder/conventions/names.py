@@ -39,6 +39,8 @@ OPTION = "Option"
 ATTACK = "Attack"
 """An attacker's target, as `attack_on` spells it. A defender has the same, and then `DEFENDS`."""
 DEFENDS = "!"
+ROLE, PICKED = "Role", "1"
+"""A piece's part in an attack, and its value for one that is chosen and has no target yet."""
 WORN = "Worn-"
 """Begins the name of a worn marker's layer; the marker's id follows."""
 

@@ -22,8 +22,8 @@ from wargame.combat import threshold
 from wargame.counters import Face
 from wargame.game import Game
 
-ROLE = "Role"
-NONE, PICKED, ATTACKING, DEFENDING = "0123"
+ROLE, PICKED = names.ROLE, names.PICKED
+NONE, ATTACKING, DEFENDING = "023"
 SIDE, STRENGTH, DEFENCE = "Side", "Att", "Def"
 
 AIM, DEFEND, STAND_DOWN = named("aim"), named("defend"), named("stand down")

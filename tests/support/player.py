@@ -5,9 +5,9 @@ import shutil
 from dataclasses import replace
 from itertools import groupby
 
+from adjudicator.engine.rulebook import following
 from adjudicator.logs.writer import log_bytes
 from adjudicator.table import events as ev
-from adjudicator.engine.rulebook import following
 from adjudicator.table.position import starting_position
 from builder.art.pictures import Pictures
 from builder.conventions import names

@@ -1,6 +1,7 @@
 """13.0 and 13.6: sending aircraft out, and bringing them home."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
@@ -30,7 +31,7 @@ from wargame.places import Place
 
 class Fly(Verb):
     id = FLY
-    forms = (Form.DRAG,)
+    forms: ClassVar[Collection[Form]] = (Form.DRAG,)
     faults = ("air.spent", "air.too-many")
     provisional = 0.0
     routine = True

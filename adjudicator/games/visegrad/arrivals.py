@@ -33,23 +33,21 @@ class VisegradReinforcements(Reinforcements):
                 yield Start(start.place, stops=True)
         if "landing" in unit.counter.tags:
             yield from (
-                Start(place, stops=True) for place in self._coast if self._is_open(state, unit, place)
+                Start(place, stops=True)
+                for place in self.places(self.game.rules.special["landing"])
+                if self._is_open(state, unit, place)
             )
-
-    @property
-    def _coast(self) -> tuple[Place, ...]:
-        return self.places(self.game.rules.special["landing"])
 
     def _is_open(self, state: State, unit: Piece, place: Place) -> bool:
         ground = self.movement.ground(state, unit)
         return not state.position.units_at(place) and ground.overland(None, place) is not None
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        rule = self._rule(state, action.piece, action.place)
+        lands, event = "landing" in state[action.piece].counter.tags, self.schedule[action.piece].event
         for finding in super().objections(state, action):
+            rule = (
+                "10.1"
+                if lands and finding.code == "reinforcement.wrong-place"
+                else RULE_NUMBERS.get(event, "")
+            )
             yield replace(finding, rule=rule) if finding.code.startswith("reinforcement.") else finding
-
-    def _rule(self, state: State, id_: str, to: Place | None) -> str:
-        near_coast = to in self._coast or (to and not set(self._coast).isdisjoint(state.world.neighbours(to)))
-        lands = "landing" in state[id_].counter.tags and near_coast
-        return "10.1" if lands else RULE_NUMBERS.get(self.schedule[id_].event, "")
