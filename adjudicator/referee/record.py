@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
+from adjudicator.referee.search import CROWD_LASTS
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
 from wargame.sequence import Moment
 
-CROWD_LASTS = 60
-"""For how many events a reading that there was no room for casts doubt on a fault."""
 BY_FACTORS = ("move.too-far", "move.immobile", "combat.cannot-attack", "stacking.over-limit")
 """Faults that a counter's printed values decide."""
 

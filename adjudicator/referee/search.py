@@ -22,6 +22,8 @@ MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
 """And this much more if it has owned to a further fault, which may spare it several that the best will meet."""
+CROWD_LASTS = 60
+"""For how many events a reading that there was no room for casts doubt on a fault."""
 PLAUSIBLE = 8.0
 """A reading that is dropped for lack of room is a loss only if it costs no more than this over the best."""
 
@@ -40,11 +42,11 @@ class _Rivals:
         self.unsettled: list[Reading] = []
         self.work = 0
 
-    def is_beyond(self, cost: float, faults: int, margin: float) -> bool:
+    def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
         if not self.settled:
             return False
         best = self.settled[0]
-        return cost > best.cost + margin + FOR_A_FAULT * (faults > best.trail.faults_so_far)
+        return cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
 
 
 def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
@@ -55,16 +57,16 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
     crowded: set[int] = set()
     ahead = 0
 
-    def push(found: Branches, index: int, faults: int) -> None:
+    def push(found: Branches, index: int, last_fault: int) -> None:
         for each in found:
-            at, own = (each.at, each.trail.faults_so_far) if isinstance(each, Reading) else (index, faults)
+            at, own = (each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)
             heapq.heappush(waiting, (round(each.cost, 3), -at, next(order), own, each))
 
-    push(starts, 0, 0)
+    push(starts, 0, -1)
     while True:
-        _, minus_index, _, faults, each = heapq.heappop(waiting)
+        _, minus_index, _, last_fault, each = heapq.heappop(waiting)
         index = -minus_index
-        if index < ahead - WINDOW or met[index + 1].is_beyond(each.cost, faults, MARGIN):
+        if index < ahead - WINDOW or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
             continue
         rivals = met[index]
         rivals.work += 1
@@ -87,6 +89,7 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
                     for old in [old for old in met if old < index - WINDOW]:
                         del met[old]
         if not is_full:
-            push(each.readings() if isinstance(each, Later) else branches(each), index, faults)
-        elif (isinstance(each, Later) or each.is_settled) and not rivals.is_beyond(each.cost, 0, PLAUSIBLE):
-            crowded.add(index)
+            push(each.readings() if isinstance(each, Later) else branches(each), index, last_fault)
+        elif (isinstance(each, Later) or each.is_settled) and not rivals.is_beyond(each.cost, -1, PLAUSIBLE):
+            # One that has just met a fault itself could have cleared nobody.
+            crowded.update([index] if last_fault < max(index - CROWD_LASTS, 0) else [])

@@ -60,7 +60,8 @@ class Entry:
     chores: Mapping[str, Due] | None = None
     price: float = 0
     faults: int = 0
-    faults_so_far: int = 0
+    last_fault: int = -1
+    """The event of the latest fault in the whole trail."""
     idle: bool = False
     """Whether it is only a plan, or no business of the rules."""
 
@@ -125,7 +126,7 @@ class Trails:
             dated += self._keep_chores(entry, state)
         entry.findings = tuple(dated)
         entry.faults = sum(finding.is_fault for _, finding in dated)
-        entry.faults_so_far = before.faults_so_far + entry.faults
+        entry.last_fault = max(before.last_fault, deed.at if entry.faults else -1)
         return entry
 
     def _perform(self, entry: Entry, action: Action) -> list[Finding]:

@@ -11,9 +11,9 @@ from adjudicator.engine.rules import Leeway, Passage, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, RETREAT, STAY, Battles, no_chance
-from adjudicator.rules.losses import Standing
 from adjudicator.rules.movement import JOURNEYS, Movement
 from adjudicator.rules.stacking import Stacking
+from wargame.combat import duties
 from wargame.places import Place
 
 
@@ -92,12 +92,9 @@ class Loss(ResultVerb):
     def offers(self, state: State) -> Iterator[Action]:
         for battle, party, unit in self.owing(state):
             yield self.action(unit, place=state.position.dead_pile(unit))
-            if unit.steps > 1 and self._can_finish(state, battle.with_unit(unit.flipped()), party.side):
+            in_steps = any(duty.loss in ("reduce", "lose") for duty in duties(party.effects))
+            if unit.steps > 1 and (in_steps or self.battles.paths.stands(state, unit)):
                 yield self.action(unit, form=Form.FLIP)
-
-    def _can_finish(self, state: State, battle: Battle, side: str) -> bool:
-        party = next(party for party in battle.parties if party.side == side)
-        return self.battles.outcome(state, battle, party).standing is not Standing.WRONG
 
     def words(self, state: State, action: Action) -> str:
         return f"{'reduce' if action.form is Form.FLIP else 'eliminate'} {state[action.piece].name}"
