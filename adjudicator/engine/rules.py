@@ -110,6 +110,10 @@ class Rule:
         """Whether a phase is left out this turn."""
         return False
 
+    def idle_weight(self, state: "State") -> float | None:
+        """How unlikely this movement phase is to go by with nothing done, where the usual one counts 1."""
+        return None
+
     def reach(self, state: "State", unit: Piece) -> Reach | None:
         """Where a unit could go now, if this rule would move it."""
         return None
@@ -168,8 +172,6 @@ class Verb(Rule):
     early: ClassVar[Leeway | None] = None
     late: ClassVar[Leeway | None] = None
     """For one that is shown before or after its time. It is judged as if it came in its place."""
-    in_later_phase: ClassVar[Leeway | None] = None
-    """For a fault that a forgotten phase button would excuse. `{}` stands for the fault, `{later}` for the phase."""
     unseen: ClassVar[Leeway | None] = None
     """For one that players may do with no sign of it, but for what follows. See `guesses`."""
     unseen_before: ClassVar[Collection[str]] = ()
@@ -230,6 +232,10 @@ class Verb(Rule):
         """Do it, legal or not: `state.at_fault` says which."""
         if action.form in HANDLING:
             state.handle(action)
+
+    def in_later_phase(self, state: "State") -> Leeway | None:
+        """For a fault that a forgotten phase button would excuse. `{}` stands for it, and `{later}` for the phase."""
+        return None
 
     def takes_something(self, state: "State", action: Action) -> bool:
         """Whether it gains something, so that it can be taken back only by putting the piece as it was."""

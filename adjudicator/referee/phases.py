@@ -8,7 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -61,8 +61,17 @@ class Phases:
             reading = reading.then(self.trails.enter(reading.trail, Deed(NEXT_PHASE, index, NEXT_PHASE)))
             reading = self._resumed(reading)
         behind = self._was_passed_over(reading, shown) and self.timeline.ends_presses(index)
+        if reading.state.skips(shown) and not reading.state.is_over and self._is_played_in(index):
+            reading = reading.then(
+                self.trails.enter(reading.trail, Deed(None, index, remarks=(_skipped(reading.state, shown),)))
+            )
         ends_set_up = not seen.shown.turn
         yield reading.paying(behind * (slips.SET_UP_BEHIND if ends_set_up else slips.BUTTON_BEHIND))
+
+    def _is_played_in(self, index: int) -> bool:
+        return self.timeline.ends_presses(index) and any(
+            seen.sign for seen in self.timeline.events[index + 1 : index + 40]
+        )
 
     def _was_passed_over(self, reading: Reading, shown: Moment) -> bool:
         """Whether the reading has left this phase behind only by supposing a forgotten press."""
@@ -153,6 +162,8 @@ class Phases:
                 break
             done += bool(entry.deed.action and not entry.idle)
         price = self._idle_price * slips.FEW_MOVES[done] if done < len(slips.FEW_MOVES) else 0
+        for rule in self.book.having(Rule.idle_weight):
+            price *= 1 if (weight := rule.idle_weight(state)) is None else weight
         return price + slips.OTHERS_LOG * bool(recorder and side and recorder == state.side != side)
 
     def _has_moved(self, reading: Reading) -> bool:
@@ -202,6 +213,11 @@ class Phases:
             if before and not state.skips(before) and state.side_in(before) not in ("", state.side)
             else None
         )
+
+
+def _skipped(state: State, shown: Moment) -> Finding:
+    left_out = f"{state.game.sequence.phase(shown).name} is not played this turn"
+    return note("sequence.button-forgotten", f"{left_out}, so I take {state.phase.name} to have begun.")
 
 
 def _excused(leeway: Leeway, fault: Finding, later: State) -> Finding:

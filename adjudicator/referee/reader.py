@@ -286,7 +286,7 @@ class Reader:
         ):
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
-            leeway = self.book.verbs[done.verb].in_later_phase if done else None
+            leeway = self.book.verbs[done.verb].in_later_phase(state) if done else None
             excuse = (leeway, fault) if leeway and fault else None
             onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
             found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])

@@ -1,7 +1,7 @@
 """Ground movement: who may move in which segment, and how far [S3.0, S8.5, 5.0, 6.2]."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
@@ -32,13 +32,13 @@ from wargame.rules import Zoc
 
 ELITE_REACTION = "elite-reaction"
 EXTRA_SEGMENTS = (ELITE_REACTION, "exploitation-movement")
-LIKE_REACTION = 14.0
-"""How much less likely a fault is in Elite Reaction: with nothing to exploit, players go straight on to react."""
+IDLE_WEIGHTS = {"initiative-movement": 2.0, ELITE_REACTION: 0.25, "exploitation-movement": 0.5}
+"""The extra segments often go by with nothing done, and the first of a turn hardly ever."""
 LATER_SEGMENT = Leeway(
     "move.phase-unknown",
     "{} But this may be {later}, with the phase button forgotten.",
     verdict=Verdict.UNCHECKED,
-    price=16,
+    price=21,
 )
 
 UNFIT = Fact[Mapping[str, str]]({}, "phase")
@@ -47,18 +47,10 @@ CARRIED = Fact[frozenset[str]](frozenset(), "phase")
 """Units that go by air or sea in this segment."""
 
 
-def in_segment(state: State, finding: Finding) -> Finding:
-    doubtful = (
-        finding.is_fault and state.moment.phase == ELITE_REACTION and finding.code != "move.out-of-bounds"
-    )
-    return replace(finding, unlikely=LIKE_REACTION) if doubtful else finding
-
-
 class Marches(Movement, WarRule):
     """A unit in a Holding Box moves as if it stood in that box's Land Area."""
 
-    faults = ("move.out-of-bounds", "move.not-eligible")
-    in_later_phase = LATER_SEGMENT
+    faults: ClassVar[Sequence[str]] = ("move.out-of-bounds", "move.not-eligible")
 
     # How a unit moves.
 
@@ -218,8 +210,14 @@ class Marches(Movement, WarRule):
         if self.journey(state, unit).faulted:
             return
         forbidden = self.forbidden(state, unit, to)
-        for finding in [forbidden] if forbidden else super().objections(state, action._replace(place=to)):
-            yield in_segment(state, finding)
+        yield from [forbidden] if forbidden else super().objections(state, action._replace(place=to))
+
+    def in_later_phase(self, state: State) -> Leeway:
+        # With nothing to exploit, players go straight on from Elite Reaction to Reaction Movement.
+        return LATER_SEGMENT._replace(price=0) if state.moment.phase == ELITE_REACTION else LATER_SEGMENT
+
+    def idle_weight(self, state: State) -> float | None:
+        return IDLE_WEIGHTS.get(state.moment.phase)
 
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         unit, start = leg.mover.unit, leg.journey.starts[0].place

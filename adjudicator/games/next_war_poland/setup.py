@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import (
     Cause,
     Finding,
@@ -28,7 +29,8 @@ from adjudicator.games.next_war_poland.movement import Marches
 from adjudicator.games.next_war_poland.reductions import Reductions
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.theatre import BALTIC_STATES, is_a, nation_of
-from adjudicator.rules.mover import Start
+from adjudicator.rules.journey import Journey
+from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.setup import AGREED, PLACED, Setup
 from wargame import select
 from wargame.places import Place
@@ -150,29 +152,40 @@ class Deployment(PieceThenPlace, Setup):
                 )
 
     def _by_early_move(self, state: State, unit: Piece, place: Place, allowed: frozenset[Place]) -> bool:
-        if not (self.terms.pre_game_move and place.hex and state.position.side(unit) == ALLIED):
+        if not (place.hex and self._may_walk(state, unit)):
             return False
-        return place in self._early_reach(state, unit, allowed)
+        if known := state.recall(("pre-game move", unit.id)):
+            return place in known
+        march, starts = (
+            self._early_march(state, unit),
+            [Start(start) for start in sorted(allowed) if start.hex],
+        )
+        return Journey(tuple(starts), Figure(march.allowance)).leg(march, place) is not None
+
+    def _may_walk(self, state: State, unit: Piece) -> bool:
+        return bool(self.terms.pre_game_move) and unit.is_unit and state.position.side(unit) == ALLIED
 
     def _early_reach(self, state: State, unit: Piece, allowed: frozenset[Place]) -> frozenset[Place]:
-        return state.remember(("pre-game move", unit.id), lambda: self._walk_early(state, unit, allowed))
+        starts = [Start(start) for start in sorted(allowed) if start.hex]
+        return state.remember(
+            ("pre-game move", unit.id), lambda: frozenset(self._early_march(state, unit).reach(starts))
+        )
 
-    def _walk_early(self, state: State, unit: Piece, allowed: frozenset[Place]) -> frozenset[Place]:
+    def _early_march(self, state: State, unit: Piece) -> Mover:
         marches = self.book[Marches]
         march = marches.mover(state, unit, marches.allowance(state, unit))
-        march = replace(
+        return replace(
             march,
             allowance=math.ceil(march.allowance * self.terms.pre_game_move),
             closed=march.closed | self.theatre.where("kaliningrad, belarus, area"),
         )
-        return frozenset(march.reach([Start(start) for start in sorted(allowed) if start.hex]))
 
     def _in_play(self, state: State, selector: str) -> list[Piece]:
         return [piece for piece in state.position.select(selector) if self.theatre.is_in_play(piece.place)]
 
     def _draws(self, state: State) -> Iterator[tuple[list[Piece], int, Piece]]:
         """For each draw: the pieces in play, how many there should be, and one of its kind."""
-        for draw in self.terms.draws:
+        for draw in (draw for draw in self.terms.draws if draw.set_up):
             pool = [piece for piece in state.position.select(draw.pieces) if piece.id in self._drawn]
             if pool and not self.stays_out(pool[0]):
                 yield [piece for piece in pool if self.theatre.is_in_play(piece.place)], draw.set_up, pool[0]
@@ -251,7 +264,7 @@ class Deployment(PieceThenPlace, Setup):
         for id_, line in lines.items():
             piece, twin = state[id_], state.position.pieces.get(twin_of(id_))
             if self.theatre.is_in_play(piece.place):
-                walks = self.terms.pre_game_move and piece.is_unit and state.position.side(piece) == ALLIED
+                walks = self._may_walk(state, piece)
                 has_choice = walks or line.where not in state.world.places
             else:
                 unpaid = line.event == "option" and len(self._in_play(state, piece.counter.id)) >= int(
@@ -269,7 +282,7 @@ class Deployment(PieceThenPlace, Setup):
     def places(self, state: State, action: Action) -> Iterator[Place]:
         unit, line = state[action.piece], self._lines[action.piece]
         places = self.theatre.where(line.where)
-        if self.terms.pre_game_move and unit.is_unit and state.position.side(unit) == ALLIED:
+        if self._may_walk(state, unit):
             places |= self._early_reach(state, unit, places)
         if is_a(unit, "coup"):
             places = places.union(*self._coup_areas().values())
@@ -281,12 +294,16 @@ class Deployment(PieceThenPlace, Setup):
 
     def _helps(self, state: State, action: Action) -> bool:
         """Strict play goes over no limit, and fills the Land Areas that need a unit first."""
-        unit, after = state[action.piece], state.draft()
+        unit = state[action.piece]
+        forward = state.position.side(unit) == NON_ALLIED and action.place in self.theatre.where(
+            "kaliningrad hex"
+        )
+        if not (forward or unit.id in self._drawn or unit.face.nation in BALTIC_STATES):
+            return True
+        after = state.draft()
         after.handle(action)
-        if state.position.side(unit) == NON_ALLIED:
-            return action.place not in self.theatre.where("kaliningrad hex") or not any(
-                self._too_far_forward(after)
-            )
+        if forward:
+            return not any(self._too_far_forward(after))
         if unit.id in self._drawn and any(self._wrong_draws(after, whole=False)):
             return False
         if unit.face.nation not in BALTIC_STATES:

@@ -16,7 +16,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Leeway, Passage, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.campaign import PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.control import LANDED
@@ -32,9 +32,7 @@ from adjudicator.games.next_war_poland.lift import (
 from adjudicator.games.next_war_poland.movement import (
     CARRIED,
     ELITE_REACTION,
-    LATER_SEGMENT,
     Marches,
-    in_segment,
 )
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED
@@ -93,7 +91,6 @@ class Transport(PieceThenPlace):
     id = "transport"
     faults = ("transport.not-allowed", "transport.over-limit", "transport.port-full")
     rethought_until = "phase"
-    in_later_phase = LATER_SEGMENT
 
     def prepare(self) -> None:
         self.marches = self.book[Marches]
@@ -239,7 +236,7 @@ class Transport(PieceThenPlace):
         if not self.marches.journey(state, unit).faulted:
             finding = self.marches.forbidden(state, unit, to) or self.judge(state, unit, to, declared)[1]
             if finding.is_fault:
-                yield in_segment(state, finding)
+                yield finding
 
     def carry(self, state: State, unit: Piece, to: Place, declared: str) -> None:
         """Record a trip, in place of any that the unit was thought to make in this segment."""
@@ -310,6 +307,9 @@ class Transport(PieceThenPlace):
         state[LAST_MOVED] = unit.id
         state.handle(action)
         state.pass_through(Passage(unit, to, kind="move", faulted=state.at_fault, start=unit.place))
+
+    def in_later_phase(self, state: State) -> Leeway:
+        return self.marches.in_later_phase(state)
 
     def takes_something(self, state: State, action: Action) -> bool:
         return self.marches.takes_something(state, action)
