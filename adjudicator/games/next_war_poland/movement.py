@@ -214,7 +214,7 @@ class Marches(Movement, WarRule):
 
     def in_later_phase(self, state: State) -> Leeway:
         # With nothing to exploit, players go straight on from Elite Reaction to Reaction Movement.
-        return LATER_SEGMENT._replace(price=0) if state.moment.phase == ELITE_REACTION else LATER_SEGMENT
+        return LATER_SEGMENT._replace(price=-4) if state.moment.phase == ELITE_REACTION else LATER_SEGMENT
 
     def idle_weight(self, state: State) -> float | None:
         return IDLE_WEIGHTS.get(state.moment.phase)
