@@ -1,6 +1,7 @@
 """The zip files that hold modules, saves and logs."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,6 +32,11 @@ class Metadata:
     vassal: str = ""
     saved: int = 0
     """When it was written, in milliseconds since 1970 by the writer's clock."""
+    comment: str = ""
+
+    def is_before(self, *version: int) -> bool:
+        """Whether it was written by a VASSAL older than this."""
+        return tuple(int(part) for part in re.findall(r"\d{1,9}", self.vassal)) < version
 
 
 class Archive:
@@ -88,6 +94,7 @@ class Archive:
             extra2=module.get("extra2", ""),
             vassal=(save or module).get("VassalVersion", ""),
             saved=int(saved) if saved.isdecimal() and len(saved) < 20 else 0,
+            comment=save.get("description", ""),
         )
 
     def _fields(self, name: str) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""The commands that saves and logs are made of. None of them holds a password.
+"""The commands that saves and logs are made of. None of them shows a password.
 
 Where the engine writes one, `player` is a number that is the same for the same password
 within one run of the program, and means nothing outside it.
@@ -9,6 +9,24 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 _TYPED = re.compile(r"(?:&lt;(.{0,200}?)&gt;|<(.{0,200}?)>) - ")
+
+
+class Private(str):
+    """Words with a password in them. They compare and search as themselves, and print as `(withheld)`.
+
+    A part that is cut from them is plain text again, so quote them whole or not at all.
+    """
+
+    __slots__ = ()
+
+    def __str__(self) -> str:
+        return "(withheld)"
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def __format__(self, specification: str) -> str:
+        return format(str(self), specification)
 
 
 class AddPiece(NamedTuple):
@@ -68,7 +86,20 @@ class Chat(NamedTuple):
     def typed(self) -> tuple[str, str] | None:
         """The speaker and the words, if a player typed this and the module did not report it."""
         found = _TYPED.match(self.text)
-        return (found[1] or found[2] or "", self.text[found.end() :]) if found else None
+        return (found[1] or found[2] or "", self._part(self.text[found.end() :])) if found else None
+
+    @property
+    def quotes_typed(self) -> bool:
+        """Whether it is a report, such as an undo's, that repeats a typed line."""
+        return self.text.startswith("* ") and bool(_TYPED.search(self.text[:500]))
+
+    @property
+    def words(self) -> str:
+        """Without the speaker, or the stars before a report."""
+        return self.typed[1] if self.typed else self._part(self.text.lstrip("* "))
+
+    def _part(self, text: str) -> str:
+        return Private(text) if isinstance(self.text, Private) else text
 
 
 class SetProperty(NamedTuple):
@@ -80,6 +111,10 @@ class SetProperty(NamedTuple):
     """Only the engine's own properties, the dice among them, record this."""
     container: str = ""
     """The map or zone that it belongs to; empty for the module."""
+
+    @property
+    def of_dice(self) -> bool:
+        return self.old is not None and self.name.endswith(("_result", "_total", "_keep", "_summary"))
 
     @property
     def key(self) -> str:

@@ -4,20 +4,21 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from vassal_io import limits
 from vassal_io.archive import Metadata, opened
-from vassal_io.commands import Chat, Command, Join, UseExtension, is_undo
+from vassal_io.commands import Command, UseExtension, is_undo
 from vassal_io.decoder import Decoder
 from vassal_io.errors import FormatError
+from vassal_io.passwords import marked, private_lines
 from vassal_io.savedgame import BEGIN, END, unwrap
 from vassal_io.sequence import unquote
 
 _LOG = "LOG\t"
 _QUOTED = re.compile(r"'+(?:$|LOG\t|[-+DM]/)")
-_SHORTEST_PASSWORD = 4
 _MOST_PASSWORDS = 1000
 
 
@@ -89,12 +90,12 @@ def _read(stream: BinaryIO, source: str) -> Log:
         raise FormatError(f"{source}: has more than the limit of {_MOST_PASSWORDS:,} players")
     if sum(map(is_undo, steps)) > limits.UNDOS:
         raise FormatError(f"{source}: has more than the limit of {limits.UNDOS:,} undos")
-    secret = _any_of(decoder.passwords)
+    private = private_lines(decoder.passwords, [*opening, *chain.from_iterable(steps)])
     return Log(
         source,
         replace(metadata, version=metadata.version or decoder.module_version),
-        _without(secret, [*decoder.refilled, *opening]),
-        tuple(Step(number, _without(secret, step)) for number, step in enumerate(steps, 1)),
+        marked([*decoder.refilled, *opening], private),
+        tuple(Step(number, marked(step, private)) for number, step in enumerate(steps, 1)),
     )
 
 
@@ -119,20 +120,3 @@ def _flattened(chunks: Iterable[str], decoder: Decoder, source: str) -> Iterator
             yield unquote(text), outermost
             outermost = len(text) == len(part)
     yield unquote(rest), outermost
-
-
-def _any_of(passwords: set[str]) -> re.Pattern[str] | None:
-    # Blanking a very short password would spoil ordinary words, and so give it away.
-    words = sorted((word for word in passwords if _SHORTEST_PASSWORD <= len(word) <= 200), key=len)
-    return re.compile("|".join(map(re.escape, reversed(words)))) if words else None
-
-
-def _without(secret: re.Pattern[str] | None, commands: list[Command]) -> tuple[Command, ...]:
-    """Blank a password that was typed in chat, or that is also its player's name."""
-    if secret:
-        for index, command in enumerate(commands):
-            if isinstance(command, Chat) and secret.search(command.text):
-                commands[index] = Chat(secret.sub("(withheld)", command.text))
-            elif isinstance(command, Join):
-                commands[index] = command._replace(name=secret.sub("(withheld)", command.name))
-    return tuple(commands)

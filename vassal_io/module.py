@@ -11,14 +11,15 @@ from xml.etree.ElementTree import Element
 
 from vassal_io import limits
 from vassal_io.archive import BUILD_FILES, Archive, is_zip, opened
-from vassal_io.buildfile import children, descendants, flag, kind, number
-from vassal_io.dice import DiceButton
+from vassal_io.buildfile import children, descendants, kind
+from vassal_io.dice import BUTTONS, DiceButton, dice_button
 from vassal_io.errors import FormatError
 from vassal_io.extensions import extend, extension_files
 from vassal_io.grids import fill
 from vassal_io.images import image_size
 from vassal_io.maps import Atlas, Map
 from vassal_io.position import Position
+from vassal_io.randoms import Randoms
 from vassal_io.savedgame import ENTRY
 from vassal_io.sequence import split
 from vassal_io.traits import whole_number
@@ -104,8 +105,20 @@ class Module:
 
     @cached_property
     def dice(self) -> dict[str, DiceButton]:
-        buttons = map(_dice, descendants(self.root, "DiceButton", "InternetDiceButton", "SpecialDiceButton"))
-        return {button.name: button for button in buttons}
+        """Its dice buttons, then its uses of `Random()`."""
+        buttons = {button.name: button for button in map(dice_button, descendants(self.root, *BUTTONS))}
+        return buttons | {name: die for name, die in self._randoms.dice.items() if name not in buttons}
+
+    @property
+    def hides_rolls(self) -> bool:
+        """Whether it can roll in a way that a log does not show for sure: by `Random()` or its own Java code."""
+        own_code = any("." in one.tag and not one.tag.startswith("VASSAL.") for one in self.components)
+        shadowed = any(self.dice[name] is not die for name, die in self._randoms.dice.items())
+        return own_code or shadowed or self._randoms.untraced
+
+    @cached_property
+    def _randoms(self) -> Randoms:
+        return Randoms(self.components)
 
     @cached_property
     def trackers(self) -> dict[str, Element]:
@@ -129,18 +142,3 @@ class Module:
                 value = dict(enumerate(split(holder.get("list", ""), ","))).get(whole_number(value), "")
             shown.append((value, fill(holder.get("turnFormat", "$value$"), {"value": value}, value)))
         return shown
-
-
-def _dice(element: Element) -> DiceButton:
-    name = element.get("name", "")
-    if kind(element) == "SpecialDiceButton":
-        faces = (len(list(children(die, "SpecialDieFace"))) for die in children(element, "SpecialDie"))
-        return DiceButton(name, tuple(faces))
-    return DiceButton(
-        name,
-        (number(element, "nSides", 6),) * min(number(element, "nDice", 2), 1000),
-        each=number(element, "plus"),
-        extra=number(element, "addToTotal"),
-        totalled=flag(element, "reportTotal"),
-        plain=not (flag(element, "prompt") or flag(element, "keepDice")),
-    )

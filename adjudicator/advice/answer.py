@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from adjudicator.checking.face_down import is_secret
 from adjudicator.filenames import legible
 from adjudicator.orders import vocabulary
 from adjudicator.orders.lines import Line
@@ -30,7 +29,7 @@ def chosen(word: str, known: Collection[str], what: str, option: str) -> str:
 
 def piece_named(name: str, position: Position, option: str) -> Piece:
     piece = position[vocabulary.piece(Line(option, 0, ()), legible(name), position)]
-    if is_secret(piece):
+    if piece.hidden:
         raise InputError(f"{option}: that piece is face down, and the answer would give it away")
     return piece
 

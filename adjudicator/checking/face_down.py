@@ -6,6 +6,7 @@ The referee rules on them as on any others. Chits and secret choices are the rul
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import groupby
 
 from adjudicator.referee.findings import Awaited
 from adjudicator.rulings import Ruling
@@ -16,6 +17,7 @@ from adjudicator.table.position import Piece, Position
 NAMELESS = "a face-down piece"
 _FIGURE = re.compile(r"(?<!\S)[\d./¼-¾⅐-⅞]+(?!\S)")
 _FORGIVEN = re.compile(r"Forgiven \(.*?\): ")
+_WITHHELD = "so the details are withheld"
 _STAND_IN = " This rests on reconstructed data."
 
 
@@ -35,13 +37,23 @@ class FaceDown:
             Piece(id_, end.game.counters[id_.split("@")[0]], hidden=True) for id_ in self._since if "@" in id_
         )
         self._pieces = {p.id: p for p in (*removed, *end) if p.id in self._since and is_secret(p)}
+        self._chits = {p.id for p in end if p.id in self._since and p.counter.kind == "chit"}
         self._battles: set[str] = set()
         """Where a face-down unit has fought: an exchange there would give its strength away."""
 
     def rulings(self, rulings: Iterable[Ruling]) -> Iterator[Ruling]:
-        """The same verdicts, in the same order."""
+        """The same verdicts. Of a step's, the withheld come last and sorted, since their order would tell."""
+        for _, of_a_step in groupby(self._cleaned(rulings), key=lambda ruling: (ruling.log, ruling.step)):
+            yield from sorted(
+                of_a_step, key=lambda one: (one.message, one.code) if _WITHHELD in one.message else ()
+            )
+
+    def _cleaned(self, rulings: Iterable[Ruling]) -> Iterator[Ruling]:
         for ruling in rulings:
             when = self._logs[ruling.log], ruling.step
+            # A chit's id says what it is.
+            if chits := {id_ for id_ in self._chits.intersection(ruling.pieces) if self._since[id_] <= when}:
+                ruling = replace(ruling, pieces=tuple(id_ for id_ in ruling.pieces if id_ not in chits))
             secret = {id_ for id_ in self._pieces if self._since[id_] <= when}
             concerned = secret.intersection(ruling.pieces)
             if ruling.code.startswith("combat."):
@@ -70,7 +82,7 @@ class FaceDown:
         where = f" ({(' to ' if ends else ', ').join(titles)})" if titles else ""
         forgiven = _FORGIVEN.match(ruling.message)
         message = (
-            f"{forgiven[0] if forgiven else ''}This concerns {NAMELESS}{where}, so the details are withheld"
+            f"{forgiven[0] if forgiven else ''}This concerns {NAMELESS}{where}, {_WITHHELD}"
             f"{f' [{ruling.rule}]' * bool(ruling.rule)}.{_STAND_IN * (_STAND_IN in ruling.message)}"
         )
         pieces = tuple(id_ for id_ in ruling.pieces if id_ not in secret)

@@ -142,16 +142,16 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
     from adjudicator.logs.auditing import OwnModule
+    from vassal_io.module import Module
 
-    history = read_history(paths)
+    module = Module(module_path) if game and module_path else None
+    history = read_history(paths, module.dice if module else None)
     first = history.chapters[0]
     if game and (game.binding or module_path) and not stamp.stamp_of(first):
         from adjudicator.foreign.plays import read_plays
-        from vassal_io.module import Module
 
-        if module_path is None:
+        if module is None:
             raise InputError(f"{first.path}: is of someone else's module. Name that with --module.")
-        module = Module(module_path)
         plays, unread, invisible = read_plays(game, module, history)
         rulings = [*audit(history, module), *unread]
         return Inputs(game, plays, {}, rulings, tabulate(history, module.dice), invisible=invisible)

@@ -19,7 +19,7 @@ from wargame.text import read_text
 
 FORMAT = 1
 # Comments and the other kinds of string come first, so that a quotation mark in one starts nothing.
-_STRING = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|'[^'\n]*'|("(?:[^"\\\n]|\\.)*+"?)""")
+_TOKEN = re.compile(r"""\xa0|#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|'[^'\n]*'|("(?:[^"\\\n]|\\.)*+"?)""")
 _BACKSLASH = re.compile(r"""\\([btnfr"\\]|u[\da-fA-F]{4}|U[\da-fA-F]{8})?""")
 _ESCAPED = str.maketrans({"\b": "/b", "\t": "/t", "\n": "/n", "\f": "/f", "\r": "/r"})
 
@@ -90,17 +90,19 @@ def read_match(path: Path) -> Match:
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:
-    """In a Windows path between double quotes, a backslash that is no escape of TOML's stands for itself."""
-
-    def doubled(string: re.Match[str]) -> str:
-        return _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", string[0])
-
     try:
-        return tomllib.loads(_STRING.sub(lambda found: doubled(found) if found[1] else found[0], text))
+        return tomllib.loads(_TOKEN.sub(_as_meant, text))
     except tomllib.TOMLDecodeError as error:
         raise InputError(explain(path, text, str(error))) from None
     except (RecursionError, ValueError):
         raise InputError(f"{path}: a setting is nested too deeply or is too long.") from None
+
+
+def _as_meant(token: re.Match[str]) -> str:
+    """A backslash that is no escape of TOML's stands for itself, and a mail's no-break space is a space."""
+    if token[1]:
+        return _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", token[0])
+    return " " if token[0] == "\u00a0" else token[0]
 
 
 def _paths_as_typed(value: object, key: str = "") -> object:

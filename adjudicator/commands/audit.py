@@ -10,11 +10,11 @@ import typer
 
 from adjudicator.commands.options import AsJson
 from adjudicator.history.audit import audit
-from adjudicator.history.fairness import CAVEAT, tabulate, tally_data, tally_lines
+from adjudicator.history.fairness import CAVEAT, missed_rolls, tabulate, tally_data, tally_lines
 from adjudicator.history.rerolls import idle_rolls
 from adjudicator.history.sequence import History, read_history
 from adjudicator.logs.auditing import OwnModule
-from adjudicator.logs.stamp import bundled_game
+from adjudicator.logs.stamp import bundled_game, stamp_of
 from adjudicator.rulings import Ruling, Verdict
 from builder.terminal import FAULTS_FOUND, say
 from vassal_io.module import Module
@@ -37,13 +37,14 @@ def run(
       hexjudge audit our-game --module game.vmod
     """
     vmod = Module(module) if module else None
-    history = read_history(logs)
+    history = read_history(logs, vmod.dice if vmod else None)
     game = None if vmod else bundled_game(history.chapters[0])
     own = OwnModule(game) if game else None
     rulings = audit(history, vmod, own)
     # `check` leaves these to the referee, who can often tell what such a roll was meant for.
     rulings += [ruling for chapter in history.chapters for ruling in idle_rolls(chapter)]
     tallies = tabulate(history, vmod.dice if vmod else own.dice if own else {})
+    missed = "" if stamp_of(history.chapters[0]) else missed_rolls(history, vmod)
     if as_json:
         keys = ("log", "step", "verdict", "code", "rule", "message")
         report = {
@@ -53,11 +54,11 @@ def run(
             ],
             "rulings": [{key: getattr(ruling, key) for key in keys} for ruling in rulings],
             "dice": [tally_data(tally) for tally in tallies],
-            "caveat": CAVEAT,
+            "caveat": f"{missed} {CAVEAT}".lstrip(),
         }
         print(json.dumps(report, indent=1))
     else:
-        for line in (*_ruling_lines(history, rulings), "", *tally_lines(tallies)):
+        for line in (*_ruling_lines(history, rulings), "", *tally_lines(tallies, missed)):
             say(line.replace("\n", "\\n"))
     if any(ruling.verdict is Verdict.ILLEGAL for ruling in rulings):
         raise typer.Exit(FAULTS_FOUND)

@@ -38,7 +38,7 @@ def run(
     if others:
         names = listed([legible(one.path.name) for one in (file, *others)], most=8)
         raise InputError(f"{log}: holds several logs ({names}). `read` takes one; `audit` takes them all.")
-    chapter = chapter_of(legible(file.path.name), file.path, file.read())
+    chapter = chapter_of(legible(file.path.name), file.path, file.read(), vmod.dice if vmod else None)
     if vmod:
         check_module(vmod, chapter.end, str(log))
         if missing := missing_extensions(vmod, chapter.log):

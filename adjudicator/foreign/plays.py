@@ -8,13 +8,12 @@ from adjudicator.foreign.pieces import Counters
 from adjudicator.foreign.places import Places
 from adjudicator.foreign.table import Table
 from adjudicator.history.chapters import Chapter
-from adjudicator.history.rolls import rolls_in
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import check_module, listed, name_of
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
-from vassal_io import log
+from vassal_io.commands import Private
 from vassal_io.module import Module
 from vassal_io.palette import Palette
 from vassal_io.pieces import Piece as ModulePiece
@@ -140,16 +139,16 @@ class _Reader:
         moved = (change.piece for change in effect.pieces if change.after and change.after.map is not None)
         yield from self._phased(self._shown(effect.turns, moved))
         for chat in effect.chat:
-            line = chat.typed[1] if chat.typed else chat.text.lstrip("* ")
+            line = chat.words
             if chat.typed:
                 yield ev.Said(line)
             yield from self._phased(self.clock.by_line(self.table.position.moment, line))
             try:
                 yield from self.declarations.by_line(line)
             except UnreadError as error:
-                message = f'I cannot read "{line}": {error}.'
+                message = f'I cannot read "{line}"' + ("." if isinstance(line, Private) else f": {error}.")
                 self._unchecked(chapter, effect.number, "binding.unread", message)
-        for roll in rolls_in(log.Step(effect.number, effect.commands)):
+        for roll in chapter.rolls.get(effect.number, ()):
             yield from self.declarations.by_roll(roll)
 
     def _shown(self, turns: Iterable[tuple[str, str]], pieces: Iterable[ModulePiece]) -> Moment:

@@ -7,17 +7,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from adjudicator.history.chapters import Chapter
-from adjudicator.history.rolls import rolls_in
+from adjudicator.history.secrets import Secrets
 from adjudicator.history.wording import Wording, alterations, listed, name_of
 from vassal_io import commands as c
-from vassal_io.log import Log, Step
+from vassal_io.log import Log
 from vassal_io.maps import DEAD_PILE
 from vassal_io.pieces import Piece
 from vassal_io.replay import Effect, PieceChange
 from vassal_io.traits import KNOWN
-
-_DICE_PROPERTY = ("_result", "_total", "_keep", "_summary")
-_MOST_SECRETS = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,14 +29,9 @@ class Happening:
 def account(chapter: Chapter, wording: Wording) -> list[Happening]:
     """Every step's happenings, the undone ones too."""
     happenings = []
-    secret = {id_: piece.name for id_, piece in chapter.played.opening.pieces.items() if piece.face_down}
+    secrets = Secrets(chapter.played.opening)
     for effect in chapter.effects:
-        touched = set()
-        for change in effect.pieces:
-            secret.pop(change.piece.id, None)
-            if change.piece.face_down:
-                secret[change.piece.id] = change.piece.name
-                touched.add(change.piece.name)
+        secrets.follow(effect)
         if effect.number in chapter.undos.targets:
             target = chapter.undos.targets[effect.number]
             text = f"undo of step {target}" if target else "undo of a step that is not in this log"
@@ -48,9 +40,8 @@ def account(chapter: Chapter, wording: Wording) -> list[Happening]:
             happenings += _of_pieces(left, wording)
             continue
         happenings += _of_pieces(effect, wording)
-        tells = effect.chat or effect.properties
-        names = set(secret.values()) if tells and len(secret) <= _MOST_SECRETS else touched
-        happenings += _of_table(effect, wording, names)
+        happenings += _of_rolls(chapter, effect.number)
+        happenings += _of_table(effect, wording, secrets)
     return happenings
 
 
@@ -105,19 +96,24 @@ def _agreeing(words: str, count: int) -> str:
     return words if count == 1 else f"{'are' if verb == 'is' else verb.removesuffix('s')} {rest}"
 
 
-def _of_table(effect: Effect, wording: Wording, secret: set[str]) -> Iterator[Happening]:
+def _of_rolls(chapter: Chapter, step: int) -> Iterator[Happening]:
+    for roll in chapter.rolls.get(step, ()):
+        player = roll.player or chapter.author
+        details = {"button": roll.button, "result": roll.result, "faces": roll.faces, "player": player}
+        yield Happening(
+            step, "roll", f"{player or 'someone'} rolls {roll.button}: {roll.result}", dict(details)
+        )
+
+
+def _of_table(effect: Effect, wording: Wording, secrets: Secrets) -> Iterator[Happening]:
     number = effect.number
-    for roll in rolls_in(Step(number, effect.commands)):
-        text = f"{roll.player or 'someone'} rolls {roll.button}: {roll.result}"
-        details = {"button": roll.button, "result": roll.result, "faces": roll.faces, "player": roll.player}
-        yield Happening(number, "roll", text, dict(details))
     for command in effect.commands:
         match command:
             case c.SetTurn(tracker, state):
                 turn = wording.turn(tracker, state)
                 yield Happening(number, "turn", f"the turn is now {turn}", {"turn": turn})
-            case c.SetProperty(name, value, old) if old is None or not name.endswith(_DICE_PROPERTY):
-                value = _withheld(value, secret)
+            case c.SetProperty(name, value) if not command.of_dice:
+                value = secrets.value(value)
                 yield Happening(
                     number, "property", f"{name} is now {value or 'blank'}", {"name": name, "value": value}
                 )
@@ -128,7 +124,7 @@ def _of_table(effect: Effect, wording: Wording, secret: set[str]) -> Iterator[Ha
             case c.Chat() if typed := command.typed:
                 yield Happening(number, "chat", f"{typed[0]} says: {typed[1]}", {"player": typed[0]})
             case c.Chat(text):
-                yield Happening(number, "report", _withheld(_as_shown(text), secret))
+                yield Happening(number, "report", secrets.report(_as_shown(f"{text}")))
 
 
 def _as_shown(report: str) -> str:
@@ -137,10 +133,3 @@ def _as_shown(report: str) -> str:
     if words.startswith(tuple("|!?~`")):
         return html.unescape(re.sub(r"<[^<>]{1,200}>", "", words[1:]))
     return words
-
-
-def _withheld(report: str, secret: set[str]) -> str:
-    """A module's own report may name a piece that is face down."""
-    for name in sorted((name for name in secret if len(name) > 1 and name in report), key=len, reverse=True):
-        report = re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", "?", report)
-    return report

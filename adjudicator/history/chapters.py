@@ -1,17 +1,21 @@
 """One log in its place in a game: which of its steps are new, and which of those stand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
 from adjudicator.history.positions import advance, alike, differences
-from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, overwritten, starts
-from adjudicator.history.rolls import author_of, rolls_in
+from adjudicator.history.repeats import Gist, Repeat, gist, match_copies, overwritten, starts, without_dice
+from adjudicator.history.rolls import Buttons, Roll, as_logged, rolls_in
+from vassal_io import commands as c
 from vassal_io.log import Log, Step
 from vassal_io.position import Position
 from vassal_io.replay import Effect, PieceChange, Replay, replay
 from vassal_io.undo import Undos
+
+_KEEPS_DICE = (3, 7, 23)
+"""The first VASSAL whose copies of a step keep the properties of dice buttons."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +26,10 @@ class Chapter:
     written: Replay
     """The log as VASSAL would play it."""
     played: Replay
-    """The log as its player saw it, which differs only if rewinding spoiled a copied step."""
+    """The log as its player saw it, which differs only where VASSAL wrote a part of a step."""
+    undos: Undos
+    buttons: Buttons | None = None
+    """The module's dice, if it is at hand."""
     repeat: Repeat | None = None
     follows: "Chapter | None" = None
     """The log that it replies to: the one before, unless it is a second reply to an earlier one."""
@@ -31,7 +38,7 @@ class Chapter:
 
     @property
     def steps(self) -> Sequence[Step]:
-        return self.repeat.steps if self.repeat else self.log.steps
+        return self.undos.steps
 
     @property
     def effects(self) -> tuple[Effect, ...]:
@@ -42,17 +49,25 @@ class Chapter:
     def end(self) -> Position:
         return self.played.end
 
+    @property
+    def ends(self) -> tuple[Position, ...]:
+        """Where its player ended and, if that may differ, where VASSAL's replay of it ends."""
+        return (self.end,) if self.played is self.written else (self.end, self.written.end)
+
     @cached_property
     def gists(self) -> list[Gist]:
         """Of each step as it is written."""
         return [gist(step) for step in self.log.steps]
 
     @cached_property
-    def undos(self) -> Undos:
-        undos = Undos()
-        for step in self.steps:
-            undos.add(step)
-        return undos
+    def rolls(self) -> dict[int, list[Roll]]:
+        """By step, the copied and the undone among them."""
+        rolls = (rolls_in(step, self.buttons, self.effects[step.number - 1].pieces) for step in self.steps)
+        return {
+            found[0].step: [replace(roll, player=self._person(roll.player)) for roll in found]
+            for found in rolls
+            if found
+        }
 
     @cached_property
     def undone(self) -> dict[int, int]:
@@ -92,7 +107,32 @@ class Chapter:
 
     @cached_property
     def author(self) -> str:
-        return author_of((step for step in self.steps if step.number not in self.borrowed), self.end)
+        return self.author_of(step for step in self.steps if step.number not in self.borrowed)
+
+    def author_of(self, steps: Iterable[Step]) -> str:
+        """The name of the player who made these steps; empty if they do not show, or show several."""
+        signed, seated = self.names_in(steps)
+        names = signed or seated
+        return names.pop() if len(names) == 1 else ""
+
+    def names_in(self, steps: Iterable[Step]) -> tuple[set[str], set[str]]:
+        """The names that sign rolls and chat, and the roster's names for those who moved."""
+        signed: set[str] = set()
+        seated: set[str] = set()
+        for step in (step for step in steps if not c.is_undo(step.commands)):
+            signed.update(roll.player for roll in self.rolls.get(step.number, ()) if roll.player)
+            for command in step.commands:
+                if isinstance(command, c.Chat) and (typed := command.typed):
+                    signed.add(self._person(typed[0]))
+                elif isinstance(command, c.Move | c.Join) and command.player in self.end.players:
+                    seated.add(self.end.players[command.player].name)
+        return signed, seated
+
+    def _person(self, name: str) -> str:
+        """Some modules sign with the side, and the roster says who plays that."""
+        seats = self.end.players.values()
+        playing = {seat.name for seat in seats if seat.side == name}
+        return playing.pop() if len(playing) == 1 and all(seat.name != name for seat in seats) else name
 
     def by_same_player(self, other: "Chapter") -> bool:
         if self.author and other.author:
@@ -111,14 +151,16 @@ class Chapter:
         )
         return tuple(change for change in net if not alike(change.before, change.after))
 
-    def position_after(self, steps: int) -> Position:
-        return advance(self.played.opening, self.effects[:steps])
+    def replayed_after(self, steps: int) -> Position:
+        """What the opponent has after so many presses of the Step button."""
+        return advance(self.written.opening, self.written.effects[:steps])
 
 
-def chapter_of(name: str, path: Path, log: Log) -> Chapter:
+def chapter_of(name: str, path: Path, log: Log, buttons: Buttons | None = None) -> Chapter:
     """A log by itself."""
-    played = replay(log)
-    return Chapter(name, path, log, played, played)
+    written, undos = replay(log), Undos(log.steps)
+    played = replay(replace(log, steps=tuple(undos.steps))) if undos.stripped else written
+    return Chapter(name, path, log, written, played, undos, buttons and as_logged(buttons, log))
 
 
 def following(earlier: Chapter, chapter: Chapter) -> Chapter:
@@ -126,8 +168,9 @@ def following(earlier: Chapter, chapter: Chapter) -> Chapter:
     repeat = find_repeat(earlier, chapter)
     if repeat is None:
         return replace(chapter, follows=earlier)
-    played = replay(replace(chapter.log, steps=repeat.steps)) if repeat.spoiled else chapter.written
-    return replace(chapter, played=played, repeat=repeat, follows=earlier)
+    steps = tuple(repeat.undos.steps)
+    played = chapter.written if steps == chapter.log.steps else replay(replace(chapter.log, steps=steps))
+    return replace(chapter, played=played, undos=repeat.undos, repeat=repeat, follows=earlier)
 
 
 def find_repeat(earlier: Chapter, chapter: Chapter) -> Repeat | None:
@@ -135,11 +178,11 @@ def find_repeat(earlier: Chapter, chapter: Chapter) -> Repeat | None:
     if not candidates:
         return None
     opening = chapter.written.opening
-    apart, first = min((_apart(earlier.position_after(n), opening), n) for n in candidates)
-    apart_at_end = _apart(earlier.end, opening)
+    apart, first = min((_apart(earlier.replayed_after(n), opening), n) for n in candidates)
+    apart_at_end = min(_apart(end, opening) for end in earlier.ends)
     if apart > apart_at_end:
         return None
-    repeat = match_copies(earlier.log.steps, earlier.steps, chapter.log.steps, first)
+    repeat = match_copies(earlier.log.steps, earlier.undos.targets, chapter.log.steps, first)
     return repeat if repeat.copies and (apart < apart_at_end or _is_copy(earlier, chapter, repeat)) else None
 
 
@@ -151,11 +194,14 @@ def _is_copy(earlier: Chapter, chapter: Chapter, repeat: Repeat) -> bool:
     """Where the position cannot tell, a player may simply have said or rolled the same again."""
     number = min(repeat.copies)
     step, original = chapter.log.steps[number - 1], earlier.log.steps[repeat.copies[number] - 1]
-    rolls = rolls_in(step)
-    if rolls and overwritten(step) != overwritten(original):
+    rolls = chapter.rolls.get(number)
+    if gist(step) != gist(original):
+        # Only copying takes a roll's properties away.
+        return True
+    if (rolls and overwritten(step) != overwritten(original)) or _is_lone_roll_again(earlier, chapter):
         return False
-    signer = author_of((each for each in chapter.steps if each.number in repeat.copies), chapter.end)
-    player = author_of((each for each in chapter.steps if each.number not in repeat.copies), chapter.end)
+    signer = chapter.author_of(each for each in chapter.steps if each.number in repeat.copies)
+    player = chapter.author_of(each for each in chapter.steps if each.number not in repeat.copies)
     if signer and player and signer != player:
         return True
     if not rolls or len(repeat.copies) > 1:
@@ -163,6 +209,14 @@ def _is_copy(earlier: Chapter, chapter: Chapter, repeat: Repeat) -> bool:
     # One roll, then. A player who has watched the last log rolls over its result.
     could_be_new = rolls[0].result in overwritten(step).values()
     return not repeat.first and (not could_be_new or bool(signer and not player))
+
+
+def _is_lone_roll_again(one: Chapter, other: Chapter) -> bool:
+    """Two logs of one roll each are alike one time in six. One log sent twice has the same date and comment."""
+    stamps = {(each.log.metadata.saved, each.log.metadata.comment) for each in (one, other)}
+    rolls = sum(map(len, other.rolls.values()))
+    moves = any(effect.pieces or effect.turns for effect in other.effects)
+    return rolls == 1 and not moves and len(one.steps) == len(other.steps) and len(stamps) > 1
 
 
 def dropped_steps(earlier: Chapter, chapter: Chapter) -> list[int]:
@@ -176,7 +230,8 @@ def dropped_steps(earlier: Chapter, chapter: Chapter) -> list[int]:
         if step.number not in kept
         and step.number not in earlier.undone
         and step.number not in earlier.undos.targets
-        and _matters(step, earlier.effects[step.number - 1])
+        and _matters(earlier, step.number)
+        and (without_dice(gist(step)) or not chapter.log.metadata.is_before(*_KEEPS_DICE))
     ]
 
 
@@ -188,9 +243,13 @@ def is_double(one: Chapter, other: Chapter) -> bool:
     if one.gists != other.gists or openings[0].turns != openings[1].turns or differences(*openings):
         return False
     steps = zip(one.log.steps, other.log.steps, strict=True)
-    return all(overwritten(mine) == overwritten(theirs) for mine, theirs in steps if rolls_in(mine))
+    same_dice = all(
+        overwritten(mine) == overwritten(theirs) for mine, theirs in steps if mine.number in one.rolls
+    )
+    return same_dice and not _is_lone_roll_again(one, other)
 
 
-def _matters(step: Step, effect: Effect) -> bool:
+def _matters(chapter: Chapter, step: int) -> bool:
+    effect = chapter.effects[step - 1]
     changed = any(not alike(change.before, change.after) for change in effect.pieces)
-    return changed or bool(effect.turns or rolls_in(step))
+    return changed or bool(effect.turns) or step in chapter.rolls

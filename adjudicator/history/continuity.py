@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from adjudicator.filenames import legible
 from adjudicator.history.chapters import Chapter, dropped_steps
 from adjudicator.history.finding import Unread
-from adjudicator.history.positions import condition, differences
+from adjudicator.history.positions import alike, condition, differences
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import Wording, alterations, listed, name_of
 from adjudicator.rulings import Ruling, Verdict
@@ -58,16 +58,12 @@ def of_the_join(before: Chapter | None, chapter: Chapter, wording: Wording) -> I
         yield ruling(chapter, 0, Verdict.NOTE, "history.version", message)
     yield from _of_copies(earlier, chapter)
     opening = chapter.played.opening if chapter.repeat else chapter.opening
-    expected = earlier.position_after(chapter.repeat.first) if chapter.repeat else earlier.end
+    expected = earlier.replayed_after(chapter.repeat.first) if chapter.repeat else earlier.end
     found = _telling(differences(expected, opening), wording, upgraded)
-    if (
-        found
-        and not chapter.repeat
-        and not _telling(differences(earlier.written.end, opening), wording, upgraded)
-    ):
+    if spoiled := _spoiled(earlier, chapter, wording, upgraded):
         message = (
-            f"VASSAL spoiled steps that were rewound while {earlier.name} was recorded, and {chapter.name} "
-            f"carries on from the spoiled replay: {_told(found, wording)}. The players should put this right."
+            f"VASSAL recorded only part of what was undone or rewound in {earlier.name}, and {chapter.name} "
+            f"carries on from the spoiled replay: {_told(spoiled, wording)}. The players should put this right."
         )
         yield ruling(chapter, 0, Verdict.UNCHECKED, "history.spoiled", message)
     elif not chapter.steps:
@@ -82,7 +78,22 @@ def of_the_join(before: Chapter | None, chapter: Chapter, wording: Wording) -> I
         yield ruling(chapter, 0, Verdict.NOTE, "history.drift", message)
 
 
+def _spoiled(earlier: Chapter, chapter: Chapter, wording: Wording, upgraded: bool) -> list[PieceChange]:
+    """What differs only because a log goes on from VASSAL's replay of the last, and not from what was played."""
+    if len(earlier.ends) == 1 or _telling(
+        differences(earlier.written.end, chapter.opening), wording, upgraded
+    ):
+        return []
+    return _telling(differences(earlier.end, chapter.opening), wording, upgraded)
+
+
 def of_undos(chapter: Chapter, wording: Wording) -> Iterator[Ruling]:
+    if chapter.undos.stripped and (wrong := _telling(differences(*chapter.ends), wording, upgraded=False)):
+        message = (
+            "This undoes a step for the second time, and VASSAL records only part of that. I follow what its "
+            f"player saw, but a replay will end otherwise: {_told(wrong, wording)}. Send a save with this log."
+        )
+        yield ruling(chapter, chapter.undos.stripped[0], Verdict.NOTE, "history.spoiled", message)
     for undo in chapter.undos.targets:
         if undo not in chapter.borrowed and undo not in chapter.undone and (left := chapter.leftovers(undo)):
             message = f"This undo did not put everything back, as VASSAL's sometimes fails to: {_told(left, wording)}."
@@ -120,6 +131,9 @@ def _of_a_save(earlier: Chapter, chapter: Chapter, found: list[PieceChange], wor
 
 def _of_a_branch(before: Chapter, earlier: Chapter, chapter: Chapter, wording: Wording) -> Ruling:
     """A log that follows an earlier one than the last."""
+    if before.follows and before.follows is not earlier and before.follows is earlier.follows:
+        message = f"Doubled: {chapter.name} goes on from {earlier.name}, so {before.name} cannot count."
+        return ruling(chapter, 0, Verdict.UNCHECKED, "history.doubled", message)
     found = _telling(differences(before.end, chapter.opening), wording, upgraded=False)
     if found and before.author and chapter.author and before.author != chapter.author:
         return _gap(before, chapter, found, wording)
@@ -133,6 +147,8 @@ def _of_a_gap(
     if same_player and not differences(earlier.opening, chapter.opening):
         return _second_version(earlier, chapter, "start from the same position")
     apart = _numbers_apart(earlier.path.stem, chapter.path.stem)
+    if apart == 1 and _takes_back(earlier, chapter):
+        return _gap(earlier, chapter, found, wording)
     if turn_moved:
         sign = "the turn has moved on"
     elif apart in (2, 3):
@@ -150,7 +166,19 @@ def _of_a_gap(
 
 def _gap(earlier: Chapter, chapter: Chapter, found: list[PieceChange], wording: Wording) -> Ruling:
     message = f"{chapter.name} does not start where {earlier.name} ended: {_told(found, wording)}."
+    if _takes_back(earlier, chapter):
+        message += (
+            f" Nothing that {earlier.name} did is there: it was not stepped through, "
+            "or play went on from an abandoned version of it."
+        )
     return ruling(chapter, 0, Verdict.ILLEGAL, "history.gap", message)
+
+
+def _takes_back(earlier: Chapter, chapter: Chapter) -> bool:
+    """Whether every piece that the earlier log changed is as it was before that."""
+    changes, pieces = differences(earlier.opening, earlier.end), chapter.opening.pieces
+    undone = all(alike(change.before, pieces.get(change.piece.id)) for change in changes)
+    return bool(changes) and undone and not chapter.repeat
 
 
 def _second_version(first: Chapter, second: Chapter, why: str) -> Ruling:
@@ -170,7 +198,13 @@ def _telling(changes: Sequence[PieceChange], wording: Wording, upgraded: bool) -
 
 
 def _told(changes: Sequence[PieceChange], wording: Wording) -> str:
-    return listed([_difference(change, wording) for change in changes], separator="; ")
+    """Face-down pieces come last, by their words, since the order of a save would tell them apart."""
+    face_up: list[str] = []
+    face_down: list[str] = []
+    for change in changes:
+        is_secret = any(piece and piece.face_down for piece in (change.before, change.after))
+        (face_down if is_secret else face_up).append(_difference(change, wording))
+    return listed([*face_up, *sorted(face_down)], separator="; ")
 
 
 def _difference(change: PieceChange, wording: Wording) -> str:

@@ -5,10 +5,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from adjudicator.history.rolls import Roll, rolls_in
+from adjudicator.history.rolls import KEEPS_RECORDS, Roll
 from adjudicator.history.sequence import History
 from vassal_io.dice import DiceButton
+
+if TYPE_CHECKING:
+    from vassal_io.module import Module
 
 CAVEAT = (
     "A log cannot prove that dice were fair: a player can throw a log away and record it again, or edit it, "
@@ -71,13 +75,13 @@ def tabulate(history: History, buttons: Mapping[str, DiceButton]) -> list[Tally]
     """One tally for each player and kind of dice. A copied roll counts once."""
     tallies: dict[tuple[str, str], Tally] = {}
     for chapter in history.chapters:
-        for step in chapter.steps:
-            for roll in rolls_in(step) if step.number not in chapter.borrowed else ():
+        for step, rolls in chapter.rolls.items():
+            for roll in rolls if step not in chapter.borrowed else ():
                 label, sides, results = _thrown(roll, buttons.get(roll.button) or _by_name(roll))
                 key = roll.player or chapter.author or "unnamed player", label
                 if key not in tallies:
                     tallies[key] = Tally(*key, _chances(sides))
-                if step.number in chapter.undone:
+                if step in chapter.undone:
                     tallies[key].undone += 1
                 else:
                     tallies[key].results.update(results)
@@ -89,9 +93,25 @@ def tally_data(tally: Tally) -> dict[str, object]:
     return {key: getattr(tally, key) for key in keys} | {"results": dict(sorted(tally.results.items()))}
 
 
-def tally_lines(tallies: Sequence[Tally]) -> Iterator[str]:
+def missed_rolls(history: History, module: "Module | None") -> str:
+    """Why someone else's module may have rolled more than was found; empty if it cannot have."""
+    if module is None:
+        return "Without --module only the usual dice buttons are known, so rolls may have been missed."
+    if module.hides_rolls:
+        return "This module can also roll in ways that leave no sure sign in a log, so rolls may have been missed."
+    is_old = any(chapter.log.metadata.is_before(*KEEPS_RECORDS) for chapter in history.chapters)
+    if is_old and any(
+        not (one.faces or (one.report and any(one.report.numeric))) for one in module.dice.values()
+    ):
+        return (
+            "This module has dice that report no number, and so old a VASSAL kept no other record of a roll."
+        )
+    return ""
+
+
+def tally_lines(tallies: Sequence[Tally], missed: str = "") -> Iterator[str]:
     """The table as text, and what it cannot show."""
-    yield "Dice" if tallies else "No dice were rolled."
+    yield "Dice" if tallies else "No rolls were recognised." if missed else "No dice were rolled."
     for tally in tallies:
         average = "" if tally.mean is None else f", average {tally.mean:.2f}"
         fair = f" (fair: {tally.fair_mean:.2f})" if average and tally.fair_mean else ""
@@ -102,6 +122,8 @@ def tally_lines(tallies: Sequence[Tally]) -> Iterator[str]:
         width = max((len(str(number)) for number in (*shown, *tally.results.values())), default=0) + 1
         yield "    result" + "".join(f"{result:>{width + 1}}" for result in shown)
         yield "    times " + "".join(f"{tally.results[result]:>{width + 1}}" for result in shown)
+    if missed:
+        yield missed
     if tallies:
         yield CAVEAT
 
@@ -138,17 +160,22 @@ def _by_name(roll: Roll) -> DiceButton | None:
 
 def _thrown(roll: Roll, button: DiceButton | None) -> tuple[str, tuple[int, ...], tuple[int, ...]]:
     """A name for the dice, the sides of those that make one result, and the results, less any modifier."""
-    if button and button.plain and len(set(button.sides)) == 1:
+    # A piece shows no roll that equals its last, so what is seen of its dice is not a fair sample.
+    if button and button.plain and button.shown_by != "piece property" and len(set(button.sides)) == 1:
         count, sides = len(button.sides), button.sides[0]
-        if roll.faces or not button.totalled:
-            dice = roll.faces or tuple(number - button.each for number in roll.numbers)
+        if roll.faces or not button.totalled or len(roll.numbers) > 1:
+            # A symbolic die may have its numbers in any order.
+            numbered = button.faces and all(
+                {f.value for f in die} == {*range(1, sides + 1)} for die in button.faces
+            )
+            dice = roll.numbers if numbered else roll.faces or tuple(n - button.each for n in roll.numbers)
             if len(dice) == count and all(1 <= die <= sides for die in dice):
                 return f"d{sides}", (sides,), dice
         elif len(roll.numbers) == 1 and count * sides <= _MOST_OUTCOMES:
             total = roll.numbers[0] - button.extra - count * button.each
             if count <= total <= count * sides:
                 return f"{count}d{sides} totals" if count > 1 else f"d{sides}", button.sides, (total,)
-    return f"button {roll.button}", (), roll.numbers
+    return f"button {roll.button}", (), roll.numbers or roll.faces
 
 
 def _chances(sides: tuple[int, ...]) -> dict[int, float]:

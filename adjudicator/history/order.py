@@ -1,6 +1,6 @@
 """Putting a game's logs in order by their positions."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
 from adjudicator.history.chapters import Chapter, following
@@ -36,21 +36,28 @@ class _Links:
         self._chapters = chapters
         self._openings = [outline(chapter.written.opening) for chapter in chapters]
         self._ends = [outline(chapter.end) for chapter in chapters]
+        self._replayed_ends = [
+            outline(chapter.written.end) if chapter.ends[1:] else end
+            for chapter, end in zip(chapters, self._ends, strict=True)
+        ]
         self._gaps: dict[tuple[int, int], int] = {}
 
     def gap(self, earlier: int, later: int) -> int:
         """How far one log starts from the end of another: 0 if it starts there, or replays its way there."""
         if (earlier, later) not in self._gaps:
             opening = self._openings[later]
-            gap = len(self._ends[earlier] ^ opening)
+            gap = self._from_end(earlier, opening)
             # A log that copies another starts somewhere along it, so no further from both ends than that.
             length = len(self._openings[earlier] ^ self._ends[earlier])
             if gap and gap + len(self._openings[earlier] ^ opening) <= 3 * length + 2:
                 reply = following(self._chapters[earlier], self._chapters[later])
                 if reply.repeat and max(reply.repeat.copies.values()) >= _last_said(self._chapters[earlier]):
-                    gap = min(gap, len(self._ends[earlier] ^ outline(reply.opening)))
+                    gap = min(gap, self._from_end(earlier, outline(reply.opening)))
             self._gaps[earlier, later] = gap
         return self._gaps[earlier, later]
+
+    def _from_end(self, earlier: int, opening: frozenset[Hashable]) -> int:
+        return min(len(end ^ opening) for end in {self._ends[earlier], self._replayed_ends[earlier]})
 
     def total(self, order: Sequence[int]) -> tuple[int, int]:
         gaps = [self.gap(earlier, later) for earlier, later in pairwise(order)]

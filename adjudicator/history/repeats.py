@@ -1,10 +1,11 @@
 """The steps of one log that its reply copied, because its player watched them while recording.
 
 A copy has other bytes, so steps are compared by their gist. A player who steps back and forward
-again leaves an undo, and a second copy that has lost all but its first part.
+again leaves an undo, and a second copy that has lost all but its first part. VASSAL before
+3.7.23 leaves the properties of dice buttons out of every copy.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from vassal_io import commands as c
@@ -13,6 +14,7 @@ from vassal_io.undo import Undos
 
 Gist = tuple[Hashable, ...]
 _LOOK_AHEAD = 4
+_FURTHEST_AHEAD = 100
 
 
 def gist(step: Step) -> Gist:
@@ -27,12 +29,22 @@ def gist(step: Step) -> Gist:
                 if parts[-1:] != [("changed", id_)]:
                     parts.append(("changed", id_))
             case c.SetProperty():
-                parts.append(command._replace(old=None))
+                parts.append(command._replace(old=None if command.old is None else ""))
             case c.Other():
                 pass
             case _:
                 parts.append(command)
     return tuple(parts)
+
+
+def without_dice(whole: Gist) -> Gist:
+    return tuple(part for part in whole if not (isinstance(part, c.SetProperty) and part.of_dice))
+
+
+def is_copy(own: Gist, original: Gist) -> bool:
+    if not own or len(own) >= len(original):
+        return bool(own) and own == original
+    return own[0] in original and without_dice(own) == without_dice(original) and set(own) <= set(original)
 
 
 def overwritten(step: Step) -> dict[str, str | None]:
@@ -47,40 +59,52 @@ class Repeat:
     """How many of the earlier log's steps had been played when this one began."""
     copies: dict[int, int]
     """For each copied step, the number of its original."""
-    steps: tuple[Step, ...]
-    """The log's steps, with each copy made whole from its original."""
+    undos: Undos
+    """With the log's steps, each copy made whole from its original."""
     spoiled: tuple[int, ...]
+    """The second copies that had lost a part."""
 
 
 def match_copies(
-    written: Sequence[Step], mended: Sequence[Step], steps: Sequence[Step], first: int
+    earlier: Sequence[Step], targets: Mapping[int, int | None], steps: Sequence[Step], first: int
 ) -> Repeat:
-    """Follow `steps` through the earlier log, as `written` and as `mended`, from its step `first` + 1."""
-    gists = [gist(step) for step in written]
+    """Follow `steps` through the earlier log, as it is written, from its step `first` + 1. `targets` are its undos'."""
+    gists = [gist(step) for step in earlier]
     copies: dict[int, int] = {}
-    whole: list[Step] = []
+    last_copies: dict[int | None, int] = {}
     spoiled = []
     undos = Undos()
     resume: dict[int, int] = {}
     at = furthest = first
     for step in steps:
         own = gist(step)
-        ahead = range(at, min(at + _LOOK_AHEAD, len(gists)))
-        index = next((index for index in ahead if own and gists[index] == own), None)
-        if index is None and at < furthest and own == gists[at][: len(own)]:
+        index = next((index for index in _ahead(gists, at) if is_copy(own, gists[index])), None)
+        if index is None and at < furthest and own in (gists[at][: len(own)], without_dice(gists[at])[:1]):
             index = at
-        if index is not None:
-            if index < furthest or mended[index] is not written[index]:
-                spoiled += [step.number] * (own != gist(mended[index]))
-                step = Step(step.number, mended[index].commands)
-            copies[step.number] = index + 1
-            resume[step.number], at = at, index + 1
-            furthest = max(furthest, at)
-        undos.add(step)
-        if index is None and (target := undos.targets.get(step.number)) in resume:
-            resume[step.number], at = at, resume[target]
-        whole.append(step)
-    return Repeat(first, copies, tuple(whole), tuple(spoiled))
+            spoiled.append(step.number)
+        if index is None:
+            undos.add(step)
+            if (target := undos.targets.get(step.number)) in resume:
+                resume[step.number], at = at, resume[target]
+            continue
+        is_whole = index >= furthest and own == gists[index]
+        whole = step if is_whole else Step(step.number, earlier[index].commands)
+        undos.add_copy(whole, index + 1, last_copies.get(targets.get(index + 1)))
+        last_copies[index + 1] = step.number
+        copies[step.number] = index + 1
+        resume[step.number], at = at, index + 1
+        furthest = max(furthest, at)
+    return Repeat(first, copies, undos, tuple(spoiled))
+
+
+def _ahead(gists: Sequence[Gist], at: int) -> Iterator[int]:
+    """The next few steps. A roll with no report does not count, since its copy may be nothing at all."""
+    left = _LOOK_AHEAD
+    for index in range(at, min(at + _FURTHEST_AHEAD, len(gists))):
+        yield index
+        left -= bool(without_dice(gists[index]))
+        if not left:
+            return
 
 
 def starts(gists: Sequence[Gist], steps: Sequence[Step]) -> list[int]:
@@ -88,7 +112,7 @@ def starts(gists: Sequence[Gist], steps: Sequence[Step]) -> list[int]:
     found: list[int] = []
     for step in steps:
         own = gist(step)
-        found += [index for index, other in enumerate(gists) if own and other == own][:_LOOK_AHEAD]
+        found += [index for index, other in enumerate(gists) if is_copy(own, other)][:_LOOK_AHEAD]
         # A player may join the game or say hello before watching.
         if len(found) >= _LOOK_AHEAD or not is_talk(step):
             break

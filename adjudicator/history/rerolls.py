@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.continuity import ruling
 from adjudicator.history.repeats import gist
-from adjudicator.history.rolls import Roll, names_in, rolls_in
+from adjudicator.history.rolls import Roll
 from adjudicator.rulings import Ruling, Verdict
 from builder.conventions import names
-from vassal_io.log import Step
 
 _LOOKS_ROLLED = re.compile(
     r"\*\*[^=]{0,80}=\W{0,4}\d|^\W{0,8}\d?d\d{1,3} ?[=:] ?\[?\d|\*.{0,80}\brolls?\b.{0,40}\d"
@@ -20,7 +19,7 @@ _LATER = 200
 
 
 def undone_rolls(chapter: Chapter) -> Iterator[Ruling]:
-    rolls = [roll for step in chapter.steps for roll in rolls_in(step)]
+    rolls = [roll for found in chapter.rolls.values() for roll in found]
     # The log's own rolls of each button for each subject, until one is paired with a roll that it replaces.
     unpaired: dict[tuple[str, str], list[Roll]] = {}
     for roll in rolls:
@@ -51,7 +50,7 @@ def idle_rolls(chapter: Chapter) -> Iterator[Ruling]:
     if not chapter.opening.properties.get(names.GAME):
         return
     for effect in chapter.judged:
-        for roll in rolls_in(Step(effect.number, effect.commands)):
+        for roll in chapter.rolls.get(effect.number, ()):
             if re.fullmatch(r"\d+D\d+", roll.button):
                 message = (
                     f"{_roller(chapter, roll)} rolled {roll.button} for no stated purpose: {roll.result}."
@@ -64,7 +63,7 @@ def typed_rolls(chapter: Chapter) -> Iterator[Ruling]:
         for chat in effect.chat:
             if (typed := chat.typed) and _LOOKS_ROLLED.search(typed[1][:400]):
                 message = (
-                    f"{typed[0]} typed a line that looks like a roll, but no die was rolled: {typed[1][:200]}"
+                    f"{typed[0]} typed a line that looks like a roll, but no die was rolled: {typed[1]:.200}"
                 )
                 yield ruling(chapter, effect.number, Verdict.NOTE, "dice.typed", message)
 
@@ -117,5 +116,5 @@ def _has_company(chapter: Chapter, roll: Roll, undo: int, again: Roll) -> bool:
         for step in chapter.steps[max(roll.step - 1, undo - _LATER) : again.step]
         if step.number not in chapter.borrowed
     ]
-    signed, seated = names_in(steps, chapter.end)
+    signed, seated = chapter.names_in(steps)
     return len(signed) > 1 or len(seated) > 1

@@ -9,7 +9,9 @@ from adjudicator.history.chapters import Chapter, chapter_of, dropped_steps, fol
 from adjudicator.history.finding import Unread, find_logs
 from adjudicator.history.order import in_order
 from adjudicator.history.positions import differences
+from adjudicator.history.rolls import Buttons
 from vassal_io.errors import FormatError
+from vassal_io.position import Position
 
 _BRANCHES = 8
 
@@ -24,14 +26,14 @@ class History:
     unread: tuple[Unread, ...] = ()
 
 
-def read_history(paths: Sequence[Path]) -> History:
-    """Read logs and saves, and folders and zip files of them."""
+def read_history(paths: Sequence[Path], buttons: Buttons | None = None) -> History:
+    """Read logs and saves, and folders and zip files of them. `buttons` are the module's dice."""
     found = find_logs(paths)
     names = log_names([file.path for file in found.logs])
     given: list[Chapter] = []
     doubles = []
     for file in found.logs:
-        chapter = chapter_of(names[file.path], file.path, file.read())
+        chapter = chapter_of(names[file.path], file.path, file.read(), buttons)
         if twin := next((other for other in given if is_double(other, chapter)), None):
             doubles.append((chapter.name, twin.name))
         else:
@@ -55,20 +57,25 @@ def _linked(before: Sequence[Chapter], chapter: Chapter) -> Chapter:
         kept = all(
             opening.properties[key] == end.properties.get(key) for key in reply.played.opening.properties
         )
-        return replace(reply, continues=kept and end.pieces.keys() == opening.pieces.keys())
+        same = end.pieces.keys() == opening.pieces.keys() and (
+            len(before[-1].ends) == 1 or not _apart(end, opening)
+        )
+        return replace(reply, continues=kept and same)
+    # It goes on from an earlier log only if it starts where that ended, or copies it.
     others = (following(earlier, chapter) for earlier in reversed(before[-_BRANCHES:-1]))
-    return min((reply, *others), key=_distance)
+    return min((reply, *(other for other in others if other.repeat or not _distance(other))), key=_distance)
 
 
 def _distance(reply: Chapter) -> int:
     """How far a log starts from the end of the one that it follows; 0 if it starts there."""
     assert reply.follows is not None
-    end, opening = reply.follows.end, reply.opening
-    return (
-        (end.turns != opening.turns)
-        + len(differences(end, opening))
-        + len(dropped_steps(reply.follows, reply))
+    return min(_apart(end, reply.opening) for end in reply.follows.ends) + len(
+        dropped_steps(reply.follows, reply)
     )
+
+
+def _apart(end: Position, opening: Position) -> int:
+    return (end.turns != opening.turns) + len(differences(end, opening))
 
 
 def _refuse_strangers(chapters: Sequence[Chapter]) -> None:

@@ -65,6 +65,11 @@ def name_of(piece: Piece) -> str:
     return piece.name or piece.image or "an unnamed piece"
 
 
+def seen_order(piece: Piece) -> tuple[bool, str, int, int]:
+    """An order for face-down pieces that rests only on what the opponent sees."""
+    return (True, "", 0, 0) if piece.invisible else (False, piece.map or "", piece.x, piece.y)
+
+
 def alterations(change: PieceChange) -> list[tuple[str, str]]:
     """The kind of each change of state, and the words that follow the piece's name."""
     before, after = change.before, change.after

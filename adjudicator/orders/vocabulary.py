@@ -51,7 +51,7 @@ def piece(line: Line, word: str, position: Position) -> str:
     if word in position.pieces:
         return word
     wanted = folded(word)
-    found = [each.id for each in position if wanted in (folded(each.counter.name), each.counter.id)]
+    found = sorted(each.id for each in position if wanted in (folded(each.counter.name), each.counter.id))
     if len(found) > 1:
         raise line.error(f"'{word}' could be {found[0]}, {found[1]} or another copy: say which")
     if not found and wanted not in position.pieces and wanted in piece_names(position.game):

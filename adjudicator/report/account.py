@@ -1,10 +1,11 @@
 """What happened in a log, as `hexjudge read` gives it: as text and as JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from adjudicator.history.account import Happening, passed_over
 from adjudicator.history.chapters import Chapter
-from adjudicator.history.wording import Wording
+from adjudicator.history.wording import Wording, name_of, seen_order
+from vassal_io.pieces import Piece
 from wargame.wording import counted
 
 
@@ -19,20 +20,29 @@ def account_data(chapter: Chapter, happenings: list[Happening], wording: Wording
             | one.details
             for one in happenings
         ],
-        "pieces": [
-            {
-                "id": id_,
-                "name": piece.name,
-                "map": wording.map_name(piece),
-                "x": piece.x,
-                "y": piece.y,
-                "location": wording.location(piece),
-                "face_down": piece.face_down,
-            }
-            for id_, piece in sorted(chapter.end.pieces.items())
-        ],
+        "pieces": _piece_rows(chapter.end.pieces.values(), wording),
         "passed_over": passed_over(chapter.log),
     }
+
+
+def _piece_rows(pieces: Collection[Piece], wording: Wording) -> list[dict[str, object]]:
+    """Face-down pieces come last and by place, under ids of our own: another log ties the engine's to names."""
+    face_up = sorted((piece for piece in pieces if not piece.face_down), key=lambda piece: piece.id)
+    face_down = sorted((piece for piece in pieces if piece.face_down), key=seen_order)
+    named = [(piece.id, piece.name, piece) for piece in face_up]
+    named += [(f"face-down-{number}", name_of(piece), piece) for number, piece in enumerate(face_down, 1)]
+    return [
+        {
+            "id": id_,
+            "name": name,
+            "map": None if piece.invisible else wording.map_name(piece),
+            "x": None if piece.invisible else piece.x,
+            "y": None if piece.invisible else piece.y,
+            "location": None if piece.invisible else wording.location(piece),
+            "face_down": piece.face_down,
+        }
+        for id_, name, piece in named
+    ]
 
 
 def account_lines(chapter: Chapter, happenings: list[Happening], with_module: bool, ours: bool) -> list[str]:

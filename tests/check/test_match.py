@@ -145,7 +145,7 @@ def test_a_path_is_read_as_its_writer_meant_it(match, tmp_path, file, written):
     match()
     (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
     (tmp_path / "1.orders").rename(tmp_path / file)
-    text = f'# Ann\'s "list\nlogs = [{written}]\n[[waivers]]\nlog = {written}\nstep = 5\nreason = "a\\tb"'
+    text = f'# Ann\'s "list\nlogs\xa0= [{written}]\n[[waivers]]\nlog = {written}\nstep = 5\nreason = "a\\tb"'
     (tmp_path / "match.toml").write_text(text, "utf-8")
     [ruling] = [ruling for ruling in adjudicator.check([tmp_path / "match.toml"]) if ruling.forgiven]
     assert ruling.code == "move.too-far" and "a\tb" in ruling.message

@@ -13,8 +13,9 @@ from support.skirmish import write_skirmish
 from adjudicator.advice.odds import by_units
 from adjudicator.advice.reach import reach
 from adjudicator.advice.supply import supply
-from adjudicator.checking.inputs import read_inputs
+from adjudicator.checking.inputs import Inputs, read_inputs
 from adjudicator.checking.judgement import judge
+from adjudicator.orders.reader import parse_orders
 from adjudicator.report.data import report_data
 from adjudicator.report.page import write_report
 from adjudicator.report.text import report
@@ -124,3 +125,22 @@ def test_no_question_is_answered_of_a_face_down_unit(inputs):
         reach(referee, "archers")
     with pytest.raises(InputError, match="face down"):
         by_units(referee, "0505", ["horse"], 0, "")
+
+
+def test_nor_does_the_order_of_one_steps_rulings_tell(everything):
+    def dragged(first, second):
+        table = laid().move(first[0], first[1]).move(second[0], second[1])
+        table.steps = [table.steps[0] + table.steps[1]]
+        return everything(table)
+
+    near, far = ("Archers", "0203"), ("Lancers", "0107")
+    assert "move.too-far" in dragged(near, far)[1]
+    assert dragged(near, far)[:3] == dragged(far, near)[:3]
+
+
+def test_a_chit_is_not_placed_by_asking_for_it_by_its_id():
+    [play] = parse_orders("game red-dragon-falling\nat communist-chits chit-2.4 hidden").plays
+    referee = judge(Inputs(play.opening.game, [play])).referee
+    for chit in ("chit-2.4", "chit-3.1"):
+        with pytest.raises(InputError, match=r"^--unit: that piece is face down, and the answer would"):
+            reach(referee, chit)

@@ -13,6 +13,7 @@ from adjudicator.logs.writer import log_bytes
 from adjudicator.orders.reader import parse_orders
 from vassal_io.dice import DiceButton
 from vassal_io.module import Module
+from vassal_io.savedgame import saved_game_bytes
 from vassal_io.write.commands import set_global
 
 MODULE = made.module_bytes(
@@ -162,6 +163,77 @@ def test_play_from_a_replay_that_a_rewind_spoiled_accuses_nobody(table, tmp_path
     assert gist(first, reply, third) == [("history.repeat", "note"), ("history.spoiled", "unchecked")]
 
 
+@pytest.fixture
+def undone_twice(table, tmp_path):
+    """A drag, Undo, another drag and three Undos. The engine logs only the first command of the last."""
+    there = table.move("a", "0406").steps.pop()
+    back = table.undo().steps.pop()[1:-1]
+    report, marked = "* a moves", lambda *commands: ["UNDO\ttrue", *commands, "UNDO\tfalse"]
+    table.steps += [[*there, f"CHAT{report}"], marked(f"CHAT* UNDO: {report}", *back)]
+    table.move("b", "0504").undo()
+    table.steps += [marked(*there, f"CHAT* UNDO: * UNDO: {report}"), marked(f"CHAT* UNDO: {report}")]
+    return table.write(tmp_path / "1.vlog")
+
+
+def test_a_move_that_is_undone_for_the_second_time_is_not_judged(undone_twice):
+    [chapter] = read_history([undone_twice]).chapters
+    assert chapter.judged == () and chapter.end.pieces["id-a"].spot == ("Main", *made.centre("0101"))
+    [ruling] = rulings(undone_twice)
+    assert (ruling.code, ruling.verdict, ruling.step) == ("history.spoiled", "note", 6)
+    assert "a was in 0101 and is in 0406" in ruling.message
+
+
+@pytest.mark.parametrize(
+    ("start", "copies", "found"),
+    [
+        ("0101", False, []),
+        ("0406", False, [("history.spoiled", "unchecked")]),
+        ("0101", True, [("history.spoiled", "unchecked"), ("history.repeat", "note")]),
+        ("0808", False, [("history.gap", "illegal")]),
+    ],
+)
+def test_the_next_log_may_go_on_from_the_table_or_the_replay(
+    table, undone_twice, tmp_path, start, copies, found
+):
+    copied = list(table.steps) if copies else []
+    table.move("a", start).begin("Bob").steps.extend(copied)
+    assert gist(undone_twice, table.move("c", "0706").write(tmp_path / "2.vlog"))[1:] == found
+
+
+@pytest.mark.parametrize("reported", [True, False])
+def test_a_copy_by_an_old_vassal_has_lost_its_dice_properties(table, tmp_path, reported):
+    for die in range(1, 7):
+        table.roll(die).steps[-1][:1] *= reported
+    first = table.move("a", "0102").roll(2).write(tmp_path / "1.vlog")
+    copies = [[one for one in step if not one.startswith("Mutable")] for step in table.steps]
+    table.move("a", "0101").begin("Bob").steps.extend(filter(None, copies))
+    reply = table.move("b", "0504").write(tmp_path / "2.vlog")
+    assert gist(first, reply) == [("history.repeat", "note")]
+    history = read_history([first, reply])
+    assert [effect.number for effect in history.chapters[1].judged] == [len(table.steps)]
+    assert sum(tally.count for tally in tabulate(history, {})) == 7
+
+
+@pytest.mark.parametrize("turn", [1, 2])
+def test_play_from_an_abandoned_reply_is_a_gap_and_no_missing_log(table, tmp_path, turn):
+    first = table.move("a", "0102").write(tmp_path / "1.vlog")
+    second = table.begin("Bob").move("b", "0504").write(tmp_path / "2.vlog")
+    table.undo().move("c", "0706").phase(turn, 0)
+    [ruling] = rulings(first, second, table.begin("Ann").move("a", "0103").write(tmp_path / "3.vlog"))
+    assert (ruling.code, ruling.verdict) == ("history.gap", "illegal")
+    assert "2.vlog ended: b was in 0504 and is in 0505; c was in 0707 and is in 0706" in ruling.message
+
+
+def test_two_logs_of_one_equal_roll_are_two_rolls_but_one_sent_twice_is_one(table, tmp_path):
+    text = table.roll(3).text()
+    for name, saved in (("1", 1000), ("2", 2000), ("2 again", 2000)):
+        data = f"<data><dateSaved>{saved}</dateSaved></data>"
+        (tmp_path / f"{name}.vlog").write_bytes(saved_game_bytes(text, {"savedata": data}))
+    history = read_history([tmp_path])
+    assert history.doubles == (("2 again.vlog", "2.vlog"),)
+    assert [[effect.number for effect in chapter.judged] for chapter in history.chapters] == [[1], [1]]
+
+
 def test_a_move_hidden_in_an_undo_is_still_judged(table, tmp_path):
     smuggled = table.move("b", "0101").steps.pop()
     table.move("a", "0102").undo().steps[-1][1:1] = smuggled
@@ -253,12 +325,13 @@ def test_in_our_own_module_hexes_are_named_and_a_plain_roll_is_noted(hexjudge, t
 
 @pytest.mark.parametrize("before", ["", "move ru-4-armored 2017\n"])
 @pytest.mark.parametrize("after", ["", "next\n"])
-def test_recorded_logs_that_end_and_begin_with_the_same_roll_keep_both(tmp_path, before, after):
+@pytest.mark.parametrize("then", [["move ru-4-armored 2018"], []])
+def test_recorded_logs_that_end_and_begin_with_the_same_roll_keep_both(tmp_path, before, after, then):
     opening = "game visegrad\nturn 1 russian-movement\nempty\nat 2016 ru-4-armored\n"
-    plays = parse_orders(f"{opening}{before}roll 3\n{after}log\nroll 3\nmove ru-4-armored 2018").plays
+    plays = parse_orders(f"{opening}{before}roll 3\n{after}log\nroll 3\n{''.join(then)}").plays
     logs = [tmp_path / "1.vlog", tmp_path / "2.vlog"]
     for play, log in zip(plays, logs, strict=True):
         log.write_bytes(log_bytes(play))
     history = read_history(logs)
-    assert [effect.number for effect in history.chapters[1].judged] == [1, 2]
+    assert [effect.number for effect in history.chapters[1].judged] == [1, 2][: 1 + len(then)]
     assert not [ruling for ruling in audit(history) if ruling.code.startswith("history.")]

@@ -83,6 +83,12 @@ def potter(seat, rng, actions, undo):
         done += 1
 
 
+def codes(history, vmod):
+    """Less the engine's own fault: it loses a piece that is in no stack when a move onto it is undone."""
+    found = audit(history, Module(vmod))
+    return {r.code for r in found if not (r.code == "history.undo" and "in no map" in r.message)}
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_honest_game_is_replayed_as_the_engine_does_and_never_accused(table, tmp_path, seed):
     seat, vmod, last = table
@@ -109,14 +115,39 @@ def test_a_random_honest_game_is_replayed_as_the_engine_does_and_never_accused(t
         assert as_we_read(log, vmod) == seat.pieces()
     history = read_history(logs)
     assert [chapter.path for chapter in history.chapters] == logs
-    # The engine loses a piece that is in no stack when a move onto it is undone.
-    found = [
-        ruling for ruling in audit(history, Module(vmod)) if not ruling.message.endswith("is in no map.")
-    ]
-    assert {ruling.code for ruling in found} <= {"history.repeat", "history.spoiled"}
+    assert codes(history, vmod) <= {"history.repeat", "history.spoiled"}
     for chapter in history.chapters:
         assert sum(bool(effect.properties) for effect in chapter.judged) == 1
         assert differences(advance(chapter.opening, chapter.judged), chapter.end) == []
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_steps_undone_again_and_again_are_followed_as_their_player_saw_them(table, tmp_path, seed):
+    seat, vmod, start = table
+    rng, logs = random.Random(seed), [tmp_path / "1.vlog", tmp_path / "2.vlog"]
+    seat.ask("open", start)
+    seat.ask("sit", "Ann", "Red")
+    with seat.recording(logs[0]):
+        steps = 0
+        for _ in range(3):
+            potter(seat, rng, done := rng.randint(1, 3), undo=False)
+            undos = steps + done - rng.randint(0, min(1, steps))
+            for _ in range(undos):
+                seat.ask("undo")
+            steps += done + undos
+    [chapter] = read_history(logs[:1]).chapters
+    assert chapter.undos.stripped
+    assert sorted((p.id, p.map or "", p.x, p.y) for p in chapter.end.pieces.values()) == [
+        (id_, *spot) for id_, _, *spot, _ in seat.pieces()
+    ]
+    seat.ask("open", logs[0])
+    seat.ask("sit", "Bob", "Blue")
+    if seed % 2:
+        seat.ask("step")
+    with seat.recording(logs[1]):
+        seat.ask("step")
+        potter(seat, rng, 2, undo=False)
+    assert codes(read_history(logs), vmod) <= {"history.repeat", "history.spoiled"}
 
 
 def test_in_our_own_module_a_roll_is_replaced_only_by_one_for_the_same_attack(tmp_path):

@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from support import made_modules as made
 from support.made_logs import Table
 
@@ -27,6 +28,40 @@ def test_nor_by_a_property_that_is_set_without_a_word(hexjudge, tmp_path):
     assert events[-1]["text"] == "Last is now ?"
 
 
+@pytest.mark.parametrize("turn_over", [Table.mask, Table.hide])
+def test_swapping_the_face_down_pieces_changes_no_output(hexjudge, tmp_path, turn_over):
+    def outputs(one, other):
+        """The log before would tie each id to a name, and Tiger#2 is a face-up namesake."""
+        table = Table({"Tiger": "0101", "Tiger#2": "0303", "Zebra": "0101"})
+        turn_over(turn_over(table, one), other).move(one, "0202").move(other, "0505").begin()
+        first = table.move("Tiger#2", "0304").report("* Tiger moves").move(one, "0203")
+        table.steps[-1] += [f"GlobalProperty\t;Strength;{ord(one[0])};", f"CHAT* {one} sneaks"]
+        first.write(tmp_path / "1.vlog")
+        table.move(one, "0204").move(other, "0506").begin("Bob").say("hi").write(tmp_path / "2.vlog")
+        return [
+            hexjudge(command, path, "--json").stdout
+            for command, path in (("read", tmp_path / "1.vlog"), ("audit", tmp_path))
+        ]
+
+    read, audited = outputs("Tiger", "Zebra")
+    assert [read, audited] == outputs("Zebra", "Tiger")
+    assert "Tiger moves" in read and "Zebra" not in read and "history.gap" in audited
+    pieces = json.loads(read)["pieces"]
+    assert [piece["id"] for piece in pieces] == ["id-Tiger#2", "face-down-1", "face-down-2"]
+    assert pieces[1].keys() == pieces[0].keys()
+    assert (pieces[1]["x"], pieces[1]["y"]) == (
+        made.centre("0203") if turn_over is Table.mask else (None, None)
+    )
+
+
+def test_nor_is_a_face_down_pieces_id_given_where_a_module_keeps_it(hexjudge, tmp_path):
+    table = Table({"Tiger": "0101"}).mask("Tiger").begin()
+    table.steps.append(["MutableProperty\tActor\t\tid-Tiger\tModule"])
+    (tmp_path / "a.vlog").write_text(table.text().replace("id-Tiger", "1798581340619"))
+    text = hexjudge("read", tmp_path / "a.vlog", "--json").stdout
+    assert "Actor is now ?" in text and "1798581340619" not in text
+
+
 def test_a_bundled_games_log_is_read_in_its_own_words_without_its_module(hexjudge):
     log = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples" / "eight-faults.vlog"
     text = hexjudge("read", log).stdout
@@ -37,11 +72,11 @@ def test_a_bundled_games_log_is_read_in_its_own_words_without_its_module(hexjudg
 
 def test_names_and_chat_stay_text(hexjudge, tmp_path):
     name = "\x9b2J<b>x</b>\u202e"
-    table = Table({name: "0101"}).move(name, "0102").say("hi\x07\n 3  Ann rolls 1d6: 6 [red]hunter-one")
+    table = Table({name: "0101"}).move(name, "0102").say("hi\x07\n 3  Ann rolls 1d6: 6 [red]")
     log = table.write(tmp_path / "a.vlog")
     text = hexjudge("read", log).stdout
     assert "\\x9b2J<b>x</b>\\u202e moves" in text
-    assert "Ann says: hi\\x07\\n 3  Ann rolls 1d6: 6 [red](withheld)" in text
+    assert "Ann says: hi\\x07\\n 3  Ann rolls 1d6: 6 [red]" in text
     assert hexjudge("read", log, "--json").stdout.strip().isprintable()
 
 

@@ -1,6 +1,7 @@
 """Other people's logs, against the engine's own answers."""
 
 import json
+from collections import Counter
 
 import pytest
 
@@ -36,7 +37,14 @@ def test_steps_and_pieces_are_the_engines(hexjudge, shared, name):
     done = hexjudge("read", log, "--module", next(log.parent.glob("*.vmod")), "--json")
     ours, theirs = json.loads(done.stdout), json.loads(log.with_suffix(".expected.json").read_text("utf-8"))
     assert ours["steps"] == theirs["steps"]
-    assert [{key: piece[key] for key in theirs["pieces"][0]} for piece in ours["pieces"]] == theirs["pieces"]
+    rows = [
+        {key: piece[key] for key in theirs["pieces"][0]} for piece in ours["pieces"] if not piece["face_down"]
+    ]
+    face_up = {row["id"] for row in rows}
+    assert rows == [row for row in theirs["pieces"] if row["id"] in face_up]
+    assert Counter((row["map"], row["x"], row["y"]) for row in ours["pieces"]) == Counter(
+        (row["map"], row["x"], row["y"]) for row in theirs["pieces"]
+    )
     assert "secret-" not in done.stdout and "probe-password" not in done.stdout
 
 

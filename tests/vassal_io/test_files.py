@@ -120,7 +120,7 @@ def test_nothing_that_is_read_holds_a_password():
         "PYREMOVE\thunter-6",
         "UNMASK\thunter-7",
         "PNOTE\thunter-8\ta note",
-        "PLAYER\thunter-9\thunter-9\tBlue",
+        "PLAYER\thunter-9\tCarl\tBlue",
     ]
     log = parse_log(table.text().encode(), "made")
     played = replay(log)
