@@ -177,6 +177,10 @@ class ZonedGrid:
     def zone_at(self, x: int, y: int) -> Zone | None:
         return next((zone for zone in self.zones if zone.contains(x, y)), None)
 
+    def sheet_at(self, x: int, y: int) -> Zone | None:
+        """The topmost zone that has a grid. A town's zone often lies over it."""
+        return next((zone for zone in self.zones if zone.grid and zone.contains(x, y)), None)
+
     def location(self, x: int, y: int) -> str | None:
         named = self.zone_at(x, y) or self.background
         return named.location(x, y) if named else None
@@ -195,5 +199,6 @@ def hex_grid_at(grid: Grid | None, x: int, y: int) -> tuple[HexGrid | None, Zone
     """The hex grid under a pixel, even beneath a zone that has no grid, and the zone that holds the pixel."""
     zone = grid.zone_at(x, y) if isinstance(grid, ZonedGrid) else None
     if isinstance(grid, ZonedGrid):
-        grid = (zone.grid if zone else None) or grid.background
+        sheet = zone if not zone or zone.grid else grid.sheet_at(x, y)
+        grid = sheet.grid if sheet else grid.background
     return grid if isinstance(grid, HexGrid) else None, zone

@@ -1,6 +1,8 @@
 """The pieces that a module defines, prototypes filled in, and those that it lays out at the start."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from vassal_io import limits
@@ -18,12 +20,22 @@ _DEEPEST = 100
 _Traits = list[tuple[str, str, str]]
 
 
+class Origin(NamedTuple):
+    """How a module's maker filed a piece."""
+
+    piece: Piece
+    prototypes: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    """The palette's tabs and lists, or the stack and the map, from the innermost out."""
+
+
 class Palette:
     def __init__(self, module: Module) -> None:
         self._module = module
         definitions = descendants(module.root, "PrototypeDefinition")
         self._prototypes = {element.get("name", ""): element for element in definitions}
         self._expanded: dict[str, _Traits] = {}
+        self._uses: dict[Element | None, dict[str, None]] = {}
         self._traits = 0
         self.unreadable = 0
         """How many definitions were passed over."""
@@ -32,6 +44,16 @@ class Palette:
     @property
     def pieces(self) -> list[Piece]:
         return [piece for piece in self._slots.values() if piece]
+
+    def origins(self) -> Iterator[Origin]:
+        parents = {child: parent for parent in self._module.root.iter() for child in parent}
+        for slot, piece in self._slots.items():
+            folders, holder = [], parents[slot]
+            while holder in parents:
+                folders.append(holder.get("entryName") or holder.get("mapName") or holder.get("name") or "")
+                holder = parents[holder]
+            if piece:
+                yield Origin(piece, tuple(self._uses[slot]), tuple(filter(None, folders)))
 
     def at_start(self) -> list[tuple[Piece, str]]:
         """The pieces of at-start stacks and decks, each with any grid location that places it."""
@@ -64,9 +86,14 @@ class Palette:
             self.unreadable += 1
             return []
         traits: _Traits = []
+        uses = self._uses[element] = {}
         for trait in zip(command.kinds, command.types, command.states, strict=True):
-            is_prototype = trait[0] == "prototype"
-            traits += self._prototype([*split(trait[1], ";"), ""][1], depth) if is_prototype else [trait]
+            if trait[0] == "prototype":
+                name = [*split(trait[1], ";"), ""][1]
+                traits += self._prototype(name, depth)
+                uses |= {name: None} | self._uses.get(self._prototypes.get(name), {})
+            else:
+                traits.append(trait)
             if len(traits) > limits.NESTING or depth > _DEEPEST:
                 raise FormatError(f"{self._module.path}: its prototypes are nested too deeply")
         self._traits += len(traits)

@@ -42,6 +42,12 @@ class Piece:
         return self._basic_field(2)
 
     @property
+    def front_image(self) -> str:
+        """Its own image or, as many modules have it, the first of a layer that is always on."""
+        under = (layer.images[0] for layer in reversed(self.layers) if layer.always_on and layer.images)
+        return self.image or next(under, "")
+
+    @property
     def gpid(self) -> str:
         """The id of its slot in the module, which outlives Refresh Counters. Empty before VASSAL 3.1."""
         fields = split(self.states[-1], ";")

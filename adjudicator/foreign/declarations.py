@@ -122,7 +122,13 @@ class Declarations:
 
     def _place(self, name: str) -> Place | None:
         places = self._game.world.places
-        return places.get(name) or places.get(name.upper()) or places.get(name.zfill(4))
+        # Of boards that share their numbers, players mean the one that they are playing on.
+        stands = (piece.place for piece in self._table.position if piece.is_unit)
+        in_use = {place.board for place in stands if place and place.hex}
+        grids = (board.grid for id_, board in self._game.world.boards.items() if id_ in in_use)
+        prefixes = [*sorted({grid.prefix for grid in grids if grid}), ""]
+        spelt = (prefix + text for prefix in prefixes for text in (name, name.upper(), name.zfill(4)))
+        return next(filter(None, map(places.get, spelt)), None)
 
     def _piece(self, name: str, near: Place | None = None) -> Piece:
         def names(piece: Piece) -> Iterator[str]:

@@ -28,10 +28,10 @@ def _holds(piece: Piece, key: str, value: str) -> bool:
             layer for layer in piece.layers if folded(value) in (folded(layer.name), folded(layer.command))
         )
         return any(layer.raised for layer in named)
-    if key in ("name", "image", "slot"):
-        return (
-            piece.name if key == "name" else piece.image if key == "image" else piece.gpid
-        ).strip() == value
+    if key == "image":
+        return value in (piece.image.strip(), piece.front_image.strip())
+    if key in ("name", "slot"):
+        return (piece.name if key == "name" else piece.gpid).strip() == value
     return piece.properties.get(key, "").strip() == value
 
 

@@ -1,7 +1,7 @@
 """Which of a game's places a pixel of a module's map is."""
 
 from adjudicator.filenames import folded
-from vassal_io.grids import hex_grid_at
+from vassal_io.grids import ZonedGrid, hex_grid_at
 from vassal_io.maps import Atlas
 from vassal_io.pieces import OFF_BOARD, Piece
 from wargame.binding import Binding, BoundBoard
@@ -70,7 +70,8 @@ class Places:
         # A zone with a grid of another kind, such as a track, lies over any hexes.
         if zone and zone.grid and not grid:
             return None
-        own_grid = zone.name if zone and zone.grid else ""
+        sheet = board.grid.sheet_at(x, y) if isinstance(board.grid, ZonedGrid) else None
+        own_grid = sheet.name if sheet else ""
         for id_ in sorted(self._bound, key=lambda id_: not self._bound[id_].zone) or self._world.boards:
             bound, ours = self._bound.get(id_), self._world.boards[id_].grid
             if bound and not (

@@ -36,8 +36,8 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
     check_module(module, first.end, str(first.path))
     _check_binding(game, binding, module)
     unbound = _unbound(game, binding, module, history)
-    scenario = binding.scenario or min(
-        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_, unbound).open(first).misfit()
+    scenario = binding.scenario or max(
+        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_, unbound).open(first).likeness()
     )
     reader = _Reader(game, binding, module, scenario, unbound)
     plays = [reader.play(chapter) for chapter in history.chapters]
@@ -46,6 +46,11 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
         message = (
             f"No piece of the module is bound to {listed(units, most=8)}, so they are taken to be out of the game. "
             "Name them under [binding.pieces]."
+        )
+        reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
+    if all(counter.kind != "unit" for counter in game.counters.values()):
+        message = (
+            "No counter has the kind unit, so no move or attack is checked. Say which are, in counters.csv."
         )
         reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
     return plays, reader.rulings, reader.table.invisible
@@ -107,19 +112,28 @@ class _Reader:
             position.moment = self._shown(opening.turns.items(), opening.pieces.values())
         return self
 
-    def misfit(self) -> tuple[int, int]:
-        """Less the units that stand where the scenario sets them up; then those on or off the map otherwise."""
+    def likeness(self) -> tuple[int, int]:
+        """Pieces in play that the scenario has, twice if they are where it puts them; then less those it misses.
+
+        Late in a game nothing stands where it began, and only the cast of pieces tells.
+        """
+        lines = {line.piece: line for line in self.scenario.placements}
+        cast = lines.keys() & self.table.in_play
+        pieces = self.table.position.pieces
+        unmoved = sum(pieces[name].place == self.game.starting_place(lines[name]) for name in cast)
+        return len(cast) + unmoved, len(cast) - len(lines)
+
+    def _is_as_set_up(self) -> bool:
         start = {line.piece: self.game.starting_place(line) for line in self.scenario.placements}
-        in_place = [
+        return all(
             piece.place == start.get(piece.id)
             for piece in self.table.position
             if piece.is_unit and (piece.on_map or (piece.id in start and start[piece.id].kind == "hex"))
-        ]
-        return -in_place.count(True), in_place.count(False)
+        )
 
     def play(self, chapter: Chapter) -> Play:
         opening = self.open(chapter).table.position.copy()
-        whole = not chapter.follows and opening.moment == self.start and not self.misfit()[1]
+        whole = not chapter.follows and opening.moment == self.start and self._is_as_set_up()
         steps = []
         for effect in chapter.judged:
             events = []

@@ -30,6 +30,11 @@ class Table:
         self._taken: set[str] = set()
         self.invisible: set[str] = set()
 
+    @property
+    def in_play(self) -> set[str]:
+        """The referee's names for the pieces that are on any of the module's maps."""
+        return self._taken
+
     def open(self, opening: ModulePosition, places: Places, secret: set[str]) -> None:
         """Take the position afresh. `secret` holds the ids of pieces that no ruling may name."""
         self.places, earlier = places, self.position

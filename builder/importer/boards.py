@@ -1,10 +1,14 @@
 """A module's hex grids as a game's boards."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from operator import attrgetter
 
-from builder.importer.words import Ids, printable
+from builder.importer import numbering
+from builder.importer.lattices import Lattice, Spot, extent_of, lattices_of, spot_at, zoned_grid
+from builder.importer.numbering import Cell, Fit
+from builder.importer.words import Ids
 from vassal_io import grids
 from vassal_io.maps import Board, Map
 from vassal_io.module import Module
@@ -12,15 +16,10 @@ from wargame import limits
 from wargame.errors import InputError
 from wargame.grid import Grid
 
-Cell = tuple[int, int]
-_TOWN = 7
-"""A zone with no grid that covers more hexes than this is taken for a box that hides them."""
-_PLAIN = grids.Numbering(grids.Axis(), grids.Axis())
-
 
 @dataclass
 class Field:
-    """One hex grid of a module."""
+    """The hexes of one of a module's boards that lie on one lattice, and go by one set of names."""
 
     id: str
     map: Map
@@ -28,20 +27,37 @@ class Field:
     zone: str
     """The zone whose own grid this is, if it is one's."""
     theirs: grids.HexGrid
+    spots: dict[Cell, Spot]
     grid: Grid
     names: dict[Cell, str] = field(default_factory=dict)
     """The game's name for each of the engine's cells that is on the map."""
-    zones: dict[Cell, grids.Zone] = field(default_factory=dict)
-    """The zone that each lies in, unless that is the whole field."""
+
+    @cached_property
+    def zones(self) -> dict[Cell, grids.Zone]:
+        """The zone that each hex lies in, unless that is the whole field or has a grid of its own."""
+        return {
+            cell: zone
+            for cell, spot in self.spots.items()
+            if (zone := spot.zone) and (zone.grid is None or zone.grid is zoned_grid(self.board).background)
+        }
+
+    @cached_property
+    def by_location(self) -> dict[str, str]:
+        """The game's name for a hex, by the module's name or bare number for it."""
+        location = zoned_grid(self.board).location
+        numbers = {spot.number: self.names[cell] for cell, spot in self.spots.items()}
+        return numbers | {location(*spot.pixel) or "": self.names[cell] for cell, spot in self.spots.items()}
 
     @property
     def named_alike(self) -> bool:
-        """Whether the module numbers every hex as the game does."""
-        numbering = self.theirs.numbering
-        return numbering is not None and all(
-            self.grid.prefix + numbering.number(*self.theirs.numbered(*cell)) == name
-            for cell, name in self.names.items()
-        )
+        """Whether the referee can tell every hex by the module's name or number for it."""
+
+        def found(spot: Spot) -> str:
+            names = (zoned_grid(self.board).location(*spot.pixel) or "", spot.number)
+            spelt = (prefix + name.strip() for name in names for prefix in ("", self.grid.prefix))
+            return next((name for name in spelt if name in self.grid.named), "")
+
+        return all(found(self.spots[cell]) == name for cell, name in self.names.items())
 
     def anchors(self) -> dict[str, list[int]]:
         """The pixels of the hexes nearest the four corners."""
@@ -53,108 +69,144 @@ class Field:
         )
         return {name: list(centres[name]) for name in chosen}
 
+    def take(self, fit: Fit, prefix: str = "") -> None:
+        grid, names = fit
+        sections = tuple(replace(section, prefix=prefix + section.prefix) for section in grid.sections)
+        self.grid = replace(grid, prefix=prefix + grid.prefix, sections=sections)
+        self.names = {cell: prefix + name for cell, name in names.items()}
 
-def fields_of(module: Module, ids: Ids) -> list[Field]:
+
+def fields_of(
+    module: Module, ids: Ids, printed: Mapping[str, str], warn: Callable[[str], None]
+) -> list[Field]:
+    """`printed` has the true names of a few hexes, by the names that an import without it gives them."""
     fields: list[Field] = []
-    taken: set[str] = set()
     room = 4 * limits.HEXES
     for map_ in module.maps:
         for board in map_.boards.values():
-            for zone, theirs in _hex_grids(board):
-                columns, rows = _extent(theirs, zone.bounds if zone else (0, 0, *board.size))
-                room -= len(columns) * len(rows)
-                if room < 0 or len(taken) > limits.HEXES:
+            for lattice in lattices_of(board):
+                bounds = [zone.bounds if zone else (0, 0, *board.size) for zone, _ in lattice]
+                extents = [extent_of(lattice[0][1], one) for one in bounds]
+                room -= sum(len(columns) * len(rows) for columns, rows in extents)
+                if room < 0 or sum(len(one.names) for one in fields) > limits.HEXES:
                     raise InputError(f"{module.path}: has more hexes than the limit of {limits.HEXES:,}.")
-                covered = dict(_cells(board, theirs, columns, rows))
-                if len({cell[0] for cell in covered}) < 2 or len({cell[1] for cell in covered}) < 2:
-                    continue
-                id_ = ids.new(board.name if not fields or not zone else f"{board.name} {zone.name}", "board")
-                grid, names = _grid(theirs, list(covered))
-                if not taken.isdisjoint(grid.named):
-                    grid = replace(grid, prefix=f"{id_}-")
-                    names = {cell: grid.prefix + name for cell, name in names.items()}
-                taken.update(grid.named)
-                zones = {cell: one for cell, one in covered.items() if one and one is not zone}
-                fields.append(Field(id_, map_, board, zone.name if zone else "", theirs, grid, names, zones))
+                cells = {(column, row) for columns, rows in extents for column in columns for row in rows}
+                for zone, spots, fit in _named(board, lattice, sorted(cells)):
+                    id_ = ids.new(f"{board.name} {zone}" if fields else board.name, "board")
+                    fields.append(Field(id_, map_, board, zone, lattice[0][1], spots, *fit))
+    _keep_apart(fields)
+    renamed = _rename(fields, printed)
+    _keep_apart(fields)
+    for one in fields:
+        if one.id not in renamed and (remark := _unlike(one)):
+            warn(remark)
     return fields
 
 
-def _hex_grids(board: Board) -> Iterator[tuple[grids.Zone | None, grids.HexGrid]]:
-    zoned = board.grid if isinstance(board.grid, grids.ZonedGrid) else grids.ZonedGrid((), board.grid)
-    if isinstance(zoned.background, grids.HexGrid):
-        yield None, zoned.background
-    for zone in zoned.zones:
-        if isinstance(zone.grid, grids.HexGrid) and zone.grid is not zoned.background:
-            yield zone, zone.grid
+def _keep_apart(fields: Sequence[Field]) -> None:
+    """Of boards that share numbers, the largest keeps them."""
+    taken: set[str] = set()
+    for one in sorted(fields, key=lambda one: -len(one.names)):
+        if not taken.isdisjoint(one.grid.named):
+            one.take((one.grid, one.names), f"{one.id}-")
+        taken.update(one.grid.named)
 
 
-def _extent(grid: grids.HexGrid, bounds: tuple[int, int, int, int]) -> tuple[range, range]:
-    (first_column, first_row), (last_column, last_row) = grid.cell(*bounds[:2]), grid.cell(*bounds[2:])
-    return range(first_column, last_column + 1), range(first_row - 1, last_row + 2)
+def _rename(fields: Sequence[Field], printed: Mapping[str, str]) -> set[str]:
+    renamed, left = set(), dict(printed)
+    for one in fields:
+        if known := {cell: left.pop(name) for cell, name in one.names.items() if name in left}:
+            found = list(numbering.fits(one.names, one.theirs.sideways, known))
+            if not found:
+                raise InputError(
+                    f"--hex: no numbering gives those names on {one.board.name}. Check each one."
+                )
+            if unsure := [c for c in one.names if any(names[c] != found[0][1][c] for _, names in found)]:
+                raise InputError(
+                    f"--hex: those names fit more than one numbering. Name {one.names[unsure[-1]]} too."
+                )
+            one.take(found[0])
+            renamed.add(one.id)
+    if left:
+        raise InputError(f"--hex: without --hex, the import has no hex {next(iter(left))}.")
+    return renamed
 
 
-def _cells(
-    board: Board, grid: grids.HexGrid, columns: range, rows: range
-) -> Iterator[tuple[Cell, grids.Zone | None]]:
-    """The cells whose centres this grid names, each with its zone."""
-    for cell in ((column, row) for column in columns for row in rows):
-        x, y = grid.centre(*cell)
-        found, zone = grids.hex_grid_at(board.grid, x, y)
-        on_board = 0 <= x < board.size[0] and 0 <= y < board.size[1]
-        if (
-            found is grid
-            and on_board
-            and not (zone and _hides_hexes(zone, grid))
-            and _is_numbered(grid, cell)
-        ):
-            yield cell, zone
-
-
-def _hides_hexes(zone: grids.Zone, grid: grids.HexGrid) -> bool:
-    left, top, right, bottom = zone.bounds
-    return zone.grid is None and (right - left) * (bottom - top) > _TOWN * grid.dx * grid.dy
-
-
-def _is_numbered(grid: grids.HexGrid, cell: Cell) -> bool:
-    """Hexes with negative numbers lie in a map's margin."""
-    numbering = grid.numbering
-    if numbering is None:
-        return True
-    column, row = grid.numbered(*cell)
-    return 0 <= column + numbering.columns.offset < 10**6 and 0 <= row + numbering.rows.offset < 10**6
-
-
-def _grid(theirs: grids.HexGrid, cells: list[Cell]) -> tuple[Grid, dict[Cell, str]]:
-    """The engine's columns are the straight lines of hexes, which are a pointy grid's rows."""
-    numbering = theirs.numbering or _PLAIN
-    stagger = theirs.numbering is not None and numbering.stagger
-    ranks = {cell: (cell[0], cell[1] + stagger * (cell[0] % 2)) for cell in cells}
-    lowest = [min(rank[axis] for rank in ranks.values()) for axis in (0, 1)]
-    axes = numbering.columns, numbering.rows
-    ends = []
-    for axis in (0, 1):
-        extremes = (pick(cells, key=lambda cell: ranks[cell][axis]) for pick in (min, max))
-        start = axes[axis].offset + axes[axis].letters if theirs.numbering else 1 - lowest[axis]
-        first, last = (theirs.numbered(*cell)[axis] + start for cell in extremes)
-        ends.append((first, last))
-    # Odd lines sit half a hex further on, unless staggered numbering pulls them a whole hex back.
-    first_is_shifted = (lowest[0] % 2 == 1) != stagger
-    turn = -1 if theirs.sideways else 1
-    (columns, rows), (across, down) = ends[::turn], axes[::turn]
-    widths = [axis.leading + 1 for axis in axes if not axis.letters]
-    grid = Grid(
-        columns=columns,
-        rows=rows,
-        orientation="pointy" if theirs.sideways else "flat",
-        shifted="odd" if first_is_shifted == (ends[0][0] % 2 == 1) else "even",
-        order="column-row" if numbering.column_first != theirs.sideways else "row-column",
-        column_style="letters" if across.letters else "numbers",
-        row_style="letters" if down.letters else "numbers",
-        digits=min(max([1, *widths]), 6),
-        separator="".join(letter for letter in printable(numbering.separator)[:2] if letter in "-._/:"),
+def _unlike(one: Field) -> str:
+    """Why the names are not those that players see, or nothing."""
+    cell = next((cell for cell, name in one.names.items() if one.spots[cell].seen != name), None)
+    spot = one.spots[cell or next(iter(one.names))]
+    formats = [part.format for part in (spot.grid.numbering, spot.sheet) if part]
+    if spot.grid.unread_numbering:
+        why = f"is numbered by the module's own Java ({spot.grid.unread_numbering})"
+    elif not spot.grid.numbering:
+        why = "has no hex numbers in the module"
+    elif any(text.startswith("{") for text in formats):
+        why = "names its hexes by an expression, which is not run"
+    elif cell is not None:
+        shared = one.names[cell].endswith(f"-{spot.seen}")
+        why = (
+            "shares its hex numbers with another board"
+            if shared
+            else "has a numbering that no game folder can"
+        )
+        return f"{one.board.name} {why}, so its {spot.seen} is called {one.names[cell]}."
+    else:
+        return ""
+    return (
+        f"{one.board.name} {why}, so the names in hexes.csv are made up: {next(iter(one.anchors()))} is at its top "
+        "left. For the printed ones, import again with --hex MADE-UP=PRINTED for three hexes far apart."
     )
-    if len(grid.named) < grid.width * grid.height:
-        digits = math.ceil(math.log10(max(*columns, *rows) + 1))
-        grid = replace(grid, digits=digits, separator="-" * (across.letters and down.letters))
-    offsets = {cell: (rank[0] - lowest[0], rank[1] - lowest[1])[::turn] for cell, rank in ranks.items()}
-    return grid, {cell: grid.name(grid.hex_at(*offset)) for cell, offset in offsets.items()}
+
+
+def _named(board: Board, lattice: Lattice, cells: list[Cell]) -> Iterator[tuple[str, dict[Cell, Spot], Fit]]:
+    """The whole lattice as one board if one grid can name it, and otherwise a board for each of its grids."""
+    theirs, own = lattice[0][1], {id(grid) for _, grid in lattice}
+    found = ((cell, spot_at(board, theirs.centre(*cell))) for cell in cells)
+    spots = {cell: spot for cell, spot in found if spot and id(spot.grid) in own}
+    if len(lattice) > 1 and _is_field(spots) and (fit := _as_seen(spots, theirs.sideways)):
+        yield "", spots, fit
+        return
+    for zone, grid in lattice:
+        part = {cell: spot for cell, spot in spots.items() if spot.grid is grid}
+        if _is_field(part):
+            fit = (
+                _as_seen(part, theirs.sideways)
+                or _padded(part, grid)
+                or numbering.counted(part, grid.sideways)
+            )
+            yield zone.name if zone else "", part, fit
+
+
+def _is_field(spots: Mapping[Cell, Spot]) -> bool:
+    return len({cell[0] for cell in spots}) > 1 and len({cell[1] for cell in spots}) > 1
+
+
+def _as_seen(spots: Mapping[Cell, Spot], sideways: bool) -> Fit | None:
+    """By the names that players see or, failing that, by the bare numbers."""
+    for name_of in (attrgetter("seen"), attrgetter("number")):
+        sheets: dict[tuple[int, int], dict[Cell, str]] = {}
+        for cell, spot in spots.items():
+            sheets.setdefault((id(spot.grid), id(spot.sheet)), {})[cell] = name_of(spot)
+        names = {cell: name for sheet in sheets.values() for cell, name in sheet.items()}
+        if len(set(names.values()) - {""}) == len(names):
+            fit = next(numbering.fits(names, sideways, names), None)
+            if fit := fit or numbering.fit_sheets(sheets.values(), sideways):
+                return fit
+    return None
+
+
+def _padded(spots: Mapping[Cell, Spot], grid: grids.HexGrid) -> Fit | None:
+    """The module's numbers with zeros and a hyphen enough to keep every name apart."""
+    if not (theirs := grid.numbering):
+        return None
+    numbers = {cell: grid.numbered(*grid.cell(*spot.pixel)) for cell, spot in spots.items()}
+    for leading in (1, 2, 3):
+        columns, rows = (replace(axis, leading=leading) for axis in (theirs.columns, theirs.rows))
+        padded = replace(
+            theirs, columns=columns, rows=rows, separator="-" * (columns.letters and rows.letters)
+        )
+        names = {cell: padded.number(*number) for cell, number in numbers.items()}
+        if fit := next(numbering.fits(names, grid.sideways, names), None):
+            return fit
+    return None

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from builder.importer.words import Ids, printable, slug
+from vassal_io.palette import Origin
 from vassal_io.pieces import Piece
 from vassal_io.sequence import join
 from vassal_io.traits import Layer, properties_of
@@ -13,9 +14,8 @@ from wargame.folder import cells
 from wargame.folder.tables.columns import EVERY_TABLE, TABLES, squeezed
 
 Design = tuple[str, str, tuple[tuple[str, str], ...]]
-FACTORS = ("combat", "movement")
+FACTORS = ("combat", "attack", "defense", "movement")
 _FLIPS = re.compile(r"flip|reduc|step|back|reverse", re.IGNORECASE)
-_SIDE_PROPERTIES = ("side", "owner", "faction", "player")
 _MOST_VALUES = 30
 
 
@@ -28,6 +28,8 @@ class Kind:
     test: str
     """What tells its pieces from all others."""
     count: int = 1
+    prototypes: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
 
     @property
     def flip(self) -> Layer | None:
@@ -35,9 +37,8 @@ class Kind:
         return next((layer for layer in layers if _FLIPS.search(f"{layer.name} {layer.command}")), None)
 
     @property
-    def front_image(self) -> str:
-        under = (layer.images[0] for layer in reversed(self.piece.layers) if layer.always_on and layer.images)
-        return self.piece.image or next(under, "")
+    def markers(self) -> dict[str, str]:
+        return dict(design_of(self.piece)[2])
 
     @property
     def back_image(self) -> str:
@@ -48,13 +49,13 @@ class Kind:
 def design_of(piece: Piece) -> Design:
     markers = (properties_of(trait) for trait in reversed(piece.traits) if trait.kind == "mark")
     merged = {key.strip(): value.strip() for found in markers for key, value in found.items()}
-    return piece.name.strip(), piece.image.strip(), tuple(sorted(merged.items()))
+    return piece.name.strip(), piece.front_image.strip(), tuple(sorted(merged.items()))
 
 
-def kinds_of(palette: Iterable[Piece], setups: Sequence[Sequence[Piece]], ids: Ids) -> dict[Design, Kind]:
+def kinds_of(palette: Sequence[Origin], setups: Sequence[Sequence[Piece]], ids: Ids) -> dict[Design, Kind]:
     """A kind has as many copies as the set-up that uses the most."""
     pieces: dict[Design, Piece] = {}
-    for piece in (*palette, *(piece for setup in setups for piece in setup)):
+    for piece in (*(origin.piece for origin in palette), *(piece for setup in setups for piece in setup)):
         pieces.setdefault(design_of(piece), piece)
     namesakes: dict[str, list[Design]] = {}
     for design in pieces:
@@ -63,6 +64,10 @@ def kinds_of(palette: Iterable[Piece], setups: Sequence[Sequence[Piece]], ids: I
         design: Kind(ids.new(design[0] or design[1], "piece"), piece, _test(design, namesakes[design[0]]))
         for design, piece in pieces.items()
     }
+    for piece, prototypes, folders in palette:
+        kind = kinds[design_of(piece)]
+        kind.prototypes = tuple(dict.fromkeys((*kind.prototypes, *prototypes)))
+        kind.folders = tuple(dict.fromkeys((*kind.folders, *folders)))
     for setup in setups:
         for design, count in Counter(map(design_of, setup)).items():
             kinds[design].count = max(kinds[design].count, count)
@@ -79,25 +84,8 @@ def _test(design: Design, namesakes: list[Design]) -> str:
     return join(clauses, ";")
 
 
-def side_names(roster: Sequence[str], kinds: Iterable[Kind]) -> list[str]:
-    """The roster's sides or, without one, what the pieces call theirs."""
-    marked = (
-        value
-        for kind in kinds
-        for key, value in design_of(kind.piece)[2]
-        if key.lower() in _SIDE_PROPERTIES and value
-    )
-    named = [side for side in roster if side.strip() and side.lower() not in ("solitaire", "solo", "referee")]
-    return list(dict.fromkeys(named or marked))[:12] or ["First", "Second"]
-
-
-def side_of(kind: Kind, sides: Sequence[str]) -> str:
-    marked = {value.casefold() for _, value in design_of(kind.piece)[2]}
-    return next((side for side in sides if side.casefold() in marked), "")
-
-
 def value_columns(kinds: Iterable[Kind]) -> dict[str, str]:
-    """A column for each of the commonest properties, by the property's name."""
+    """A column for each of the commonest properties, by the property's name. Factors have their own."""
     values = [values_of(kind) for kind in kinds]
     used = Counter(key for one in values for key in one)
     worded = {key for one in values for key, value in one.items() if isinstance(cells.value(value), str)}
@@ -106,7 +94,9 @@ def value_columns(kinds: Iterable[Kind]) -> dict[str, str]:
     for key, _ in used.most_common(_MOST_VALUES):
         column = slug(key, "value")
         # The rules do sums with the factors, so one like `(4)` or `U` is left for the user to copy across.
-        if column in FACTORS and key in worded:
+        if column in FACTORS and key not in worded:
+            continue
+        if column in FACTORS:
             column = f"module-{column}"
         if squeezed(column) in reserved or column.startswith(("back", "cost")) or not column[0].isalpha():
             column = f"module-{column}"

@@ -1,13 +1,14 @@
 """The game.toml of an imported game."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 
-from builder.importer import counters, sequence
+from builder.importer import sequence
 from builder.importer.boards import Field
 from builder.importer.imported import Import
 from builder.importer.words import Setting, printable, slug, toml_table
 from wargame.game import FORMAT
-from wargame.grid import Grid
+from wargame.grid import Numbering, Section
 
 _COLOURS = ("#b3352c", "#2f5fa8", "#59633a", "#d9b23c", "#5d3f87", "#74502f")
 _RULES = """\
@@ -30,7 +31,7 @@ allowance = "movement"
 
 # [rules.combat]
 # table = "combat"
-# results.AE = {{ name = "Attacker eliminated", attacker = "eliminate" }}
+{factors}# results.AE = {{ name = "Attacker eliminated", attacker = "eliminate" }}
 # results.DR = {{ name = "Defender retreats", defender = "retreat 1", advance = "may" }}
 """
 
@@ -45,7 +46,7 @@ def _settings(imported: Import) -> Iterator[str]:
     credits: Setting = [f"{credit}. Its pictures belong to their makers."]
     yield toml_table("", {"format": FORMAT, "id": slug(title, "game"), "title": title, "credits": credits})
     yield toml_table(
-        "values", {"counters": [*dict.fromkeys((*counters.FACTORS, *imported.columns.values()))]}
+        "values", {"counters": [*dict.fromkeys((*imported.factors, *imported.columns.values()))]}
     )
     looks = {
         id_: {"name": printable(name) or id_, "colour": _COLOURS[index % len(_COLOURS)]}
@@ -64,24 +65,43 @@ def _settings(imported: Import) -> Iterator[str]:
         yield toml_table("scenarios", names)
     edges = ("west", "east", "north", "south") * len(imported.sides)
     sources = (f'{id_} = "edge:{edge}"' for id_, edge in zip(imported.sides.values(), edges, strict=False))
-    yield _RULES.format(sources=", ".join(sources))
+    factors = '# attack = "attack"\n# defense = "defense"\n' if "attack" in imported.factors else ""
+    yield _RULES.format(sources=", ".join(sources), factors=factors)
     yield from _binding(imported)
 
 
 def _board(imported: Import, field: Field) -> Iterator[str]:
     yield toml_table(f"boards.{field.id}", {"name": printable(field.board.name) or field.id})
-    grid, usual = field.grid, Grid(columns=(1, 1), rows=(1, 1))
-    keys = ("order", "column_style", "row_style", "digits", "separator", "prefix")
+    grid = field.grid
     settings: dict[str, Setting] = {
         "orientation": grid.orientation,
         "columns": [*grid.columns],
         "rows": [*grid.rows],
         "shifted": grid.shifted,
-        **{key: getattr(grid, key) for key in keys if getattr(grid, key) != getattr(usual, key)},
+        **({} if grid.numbering == "offset" else {"numbering": grid.numbering}),
+        **_spelling(grid),
     }
-    yield toml_table(f"boards.{field.id}.grid", settings)
-    if image := imported.picture(field.board.image):
+    if grid.sections:
+        settings["sections"] = [_section(section) for section in grid.sections]
+    is_guess = field.board.image in imported.pictures.lost
+    note = (
+        f"The module lacks {printable(field.board.image)}, so columns and rows are a guess."
+        if is_guess
+        else ""
+    )
+    yield toml_table(f"boards.{field.id}.grid", settings, note)
+    if image := imported.pictures.copied.get(field.board.image):
         yield toml_table(f"boards.{field.id}.artwork", {"image": image, "anchors": _anchors(field)})
+
+
+def _section(section: Section) -> Setting:
+    block: dict[str, Setting] = {"columns": [*section.columns], "rows": [*section.rows]}
+    return block | {"first_column": section.first_column, "first_row": section.first_row} | _spelling(section)
+
+
+def _spelling(numbering: Numbering) -> dict[str, Setting]:
+    given = ((one, getattr(numbering, one.name)) for one in fields(Numbering))
+    return {one.name: value for one, value in given if value != one.default}
 
 
 def _binding(imported: Import) -> Iterator[str]:

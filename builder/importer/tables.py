@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from builder.importer import counters
 from builder.importer.imported import BLANK, Import
 from builder.importer.seams import seams_of
-from builder.importer.setups import where
+from builder.importer.setups import entry, where
 from builder.importer.words import printable
 from vassal_io.maps import Atlas
 from wargame.folder.tables.tablefile import table_bytes
@@ -47,27 +47,31 @@ def _hexes(imported: Import) -> Iterator[dict[str, str]]:
 
 
 def _counters(imported: Import) -> Iterator[dict[str, str]]:
+    pictures = imported.pictures.copied
     for kind in imported.kinds.values():
-        side, name = counters.side_of(kind, list(imported.sides)), printable(kind.piece.name) or kind.id
-        is_unit = bool(side) or "markmoved" in kind.piece.kinds
-        values, back = counters.values_of(kind), imported.picture(kind.back_image)
+        guess, values = imported.guesses[kind.id], counters.values_of(kind)
+        name = printable(kind.piece.name) or kind.id
         yield {
             "id": kind.id,
             "name": name,
-            "kind": "unit" if is_unit else "marker",
-            "nation": imported.sides.get(side, ""),
-            **dict.fromkeys((*counters.FACTORS, *(f"back {factor}" for factor in counters.FACTORS)), ""),
+            "kind": guess.kind,
+            "nation": imported.sides.get(guess.side.side, ""),
+            **{factor: guess.factors.front.get(factor, "") for factor in imported.factors},
+            **{f"back {factor}": guess.factors.back.get(factor, "") for factor in imported.factors},
+            "reconstructed": "yes" if guess.told else "",
+            "#guessed": guess.told,
             **{column: values.get(key, "") for key, column in imported.columns.items()},
             "count": str(kind.count),
-            "unlimited": "" if is_unit else "yes",
+            "unlimited": "yes" if guess.kind == "marker" else "",
             "label": name,
             "back label": name if kind.flip else "",
-            "image": imported.picture(kind.front_image),
-            "back image": back,
+            "image": pictures.get(kind.piece.front_image, ""),
+            "back image": pictures.get(kind.back_image, ""),
         }
 
 
 def _setup(imported: Import) -> Iterator[dict[str, str]]:
+    entries = {place: entry(place, imported.zones) for place in imported.zones.windows}
     for scenario, setup in imported.scenarios.items():
         lines: Counter[tuple[str, str, bool]] = Counter()
         for piece, location in setup.pieces:
@@ -76,8 +80,15 @@ def _setup(imported: Import) -> Iterator[dict[str, str]]:
             back = bool(kind.flip and flip and flip.raised)
             lines[kind.id, where(setup, piece, location, imported.fields, imported.zones), back] += 1
         for (counter, place, back), copies in lines.items():
-            row = scenario, counter, str(copies), place, "", "back" * back
-            yield dict(zip(("scenario", "counter", "copies", "where", "turn", "face"), row, strict=True))
+            row = {
+                "scenario": scenario,
+                "counter": counter,
+                "copies": str(copies),
+                "where": place,
+                "turn": "",
+            }
+            is_unit = imported.guesses[counter].kind == "unit"
+            yield row | {"waits": "", "face": "back" * back} | (entries.get(place, {}) if is_unit else {})
 
 
 def _table(rows: Sequence[Mapping[str, str]]) -> bytes:

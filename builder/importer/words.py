@@ -8,10 +8,24 @@ from collections.abc import Iterable, Mapping
 Setting = str | int | float | bool | list["Setting"] | Mapping[str, "Setting"]
 
 
-def slug(text: str, default: str) -> str:
-    """Letters, digits and hyphens: safe as an id, and as a file name on any system."""
-    letters = unicodedata.normalize("NFKD", text[:200]).encode("ascii", "ignore").decode()
-    return re.sub(r"[^a-z0-9]+", "-", letters.lower())[:48].strip("-") or default
+_PLAIN = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe", "ß": "ss", "ı": "i", "ħ": "h"}
+)
+"""Latin letters that are not a plainer one with an accent."""
+
+
+def slug(text: str, default: str, longest: int = 48) -> str:
+    """Letters, digits and hyphens. Latin letters lose their accents, and other scripts are kept as they are."""
+    apart = unicodedata.normalize("NFKD", text[: 4 * longest]).lower().translate(_PLAIN)
+    letters = unicodedata.normalize("NFC", re.sub(r"(?<=[a-z0-9])[\u0300-\u036f]+", "", apart))
+    kept = "".join(c if c.isalnum() or unicodedata.category(c) in ("Mn", "Mc") else " " for c in letters)
+    id_ = "-".join(kept.split())[:longest].strip("-")
+    return id_ if id_[:1].isalnum() else default
+
+
+def words_in(text: str) -> list[str]:
+    """`GerInf_2.png` has ger, inf, 2 and png, and `Side1` is one word."""
+    return slug(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text), "", longest=1000).replace("-", " ").split()
 
 
 class Ids:
@@ -23,7 +37,7 @@ class Ids:
     def new(self, text: str, default: str) -> str:
         id_ = base = slug(text, default)
         # A spreadsheet would make a number or a date of an id that is only digits.
-        if not re.search("[a-z]", base):
+        if not any(map(str.isalpha, base)):
             id_ = base = f"{default}-{base}"
         while id_ in self._uses:
             self._uses[base] += 1
@@ -39,7 +53,9 @@ def printable(text: str) -> str:
 
 
 def toml_table(name: str, settings: Mapping[str, Setting], comment: str = "") -> str:
-    lines = [f"# {line}" for line in comment.splitlines()] + [f"[{name}]"] * bool(name)
+    lines = [f"# {line}" for line in comment.splitlines()] + [
+        f"[{'.'.join(map(_key, name.split('.')))}]"
+    ] * bool(name)
     return "\n".join([*lines, *(f"{_key(key)} = {_value(value)}" for key, value in settings.items())]) + "\n"
 
 

@@ -1,43 +1,34 @@
 """Writing an imported game's folder."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from builder.importer.imported import Import
+from builder.importer.pictures import Pictures
 from builder.importer.settings import settings_of
 from builder.importer.tables import tables_of
-from builder.newfolder import drafted, require_unused
-from vassal_io import limits
+from builder.newfolder import drafted
 from vassal_io.module import Module
 from wargame import load_game
 from wargame.errors import InputError
 
-PICTURE_BYTES = 2048 * limits.MEGABYTE
 
-
-def import_module(path: Path, folder: Path, warn: Callable[[str], None]) -> Import:
-    require_unused(folder)
-    imported = Import(Module(path), warn)
-    files = tables_of(imported) | {"game.toml": settings_of(imported)}
+def import_module(
+    path: Path,
+    folder: Path,
+    progress: Callable[[str], None] = lambda step: None,
+    printed: Mapping[str, str] | None = None,
+) -> Import:
+    """`printed` has the true names of a few hexes, by the names that an import without it gives them."""
     with drafted(folder) as draft:
-        for name, content in files.items():
+        module = Module(path)
+        with module.archive() as archive:
+            imported = Import(module, Pictures(module, archive, draft), printed or {}, progress)
+        progress("Writing the tables")
+        for name, content in (tables_of(imported) | {"game.toml": settings_of(imported)}).items():
             (draft / name).write_bytes(content)
-        _copy_pictures(imported, draft)
         try:
             load_game(draft)
         except InputError as error:
             raise InputError(f"{path}: does not make a game that loads. {error}") from error
     return imported
-
-
-def _copy_pictures(imported: Import, folder: Path) -> None:
-    with imported.module.archive() as archive:
-        if sum(map(archive.size, imported.pictures)) > PICTURE_BYTES:
-            most = PICTURE_BYTES // limits.MEGABYTE
-            raise InputError(
-                f"{imported.module.path}: its pictures come to more than the limit of {most:,} MB."
-            )
-        for entry, name in imported.pictures.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            with (folder / name).open("wb") as file:
-                file.writelines(archive.chunks(entry, limits.ENTRY_BYTES))

@@ -21,6 +21,8 @@ class Zones:
     """Of the places table."""
     places: dict[str, str] = field(default_factory=dict)
     """The id of each box and space, by the module's name for it."""
+    windows: dict[str, str] = field(default_factory=dict)
+    """The name of the window that shows each box and space, by its id."""
     dead: list[str] = field(default_factory=list)
 
 
@@ -29,11 +31,12 @@ def zones_of(module: Module, fields: Sequence[Field], ids: Ids) -> Zones:
     for name in dict.fromkeys(zone.name for one in fields for zone in one.zones.values()):
         found.regions[name] = ids.new(name, "zone")
     with_hexes = {one.map.id for one in fields}
+    sheets = {spot.sheet.name for one in fields for spot in one.spots.values() if spot.sheet}
     for map_ in module.maps:
         for board in map_.boards.values():
             zoned = board.grid if isinstance(board.grid, grids.ZonedGrid) else grids.ZonedGrid((), board.grid)
             for zone in zoned.zones:
-                if isinstance(zone.grid, grids.HexGrid) or zone.name in found.regions:
+                if isinstance(zone.grid, grids.HexGrid) or zone.name in (*found.regions, *sheets):
                     continue
                 if not _add_track(found, zone, ids):
                     _add_box(found, zone.name, ids)
@@ -44,6 +47,7 @@ def zones_of(module: Module, fields: Sequence[Field], ids: Ids) -> Zones:
             _add_box(found, deck.get("name", ""), ids)
         if map_.id not in with_hexes:
             _add_box(found, map_.name, ids)
+        found.windows = dict.fromkeys(found.places.values(), map_.name) | found.windows
     return found
 
 

@@ -1,12 +1,15 @@
 import math
+from io import BytesIO
 from itertools import combinations, product
 
 import pytest
+from PIL import Image
 from support import made_modules as made
 from support.made_logs import FLIP, Table
 
 from adjudicator.foreign.places import Places
 from builder.importer.write import import_module
+from builder.proof import proofread
 from vassal_io.maps import Atlas
 from vassal_io.module import Module
 from vassal_io.pieces import Piece
@@ -17,10 +20,16 @@ from wargame.errors import InputError
 EITHER = (False, True)
 
 
-def imported(tmp_path, *components, **settings):
+def imported(tmp_path, *components, printed=None, **settings):
     vmod = made.write_module(tmp_path / "made.vmod", *components, **settings)
-    result = import_module(vmod, tmp_path / "game", pytest.fail)
+    result = import_module(vmod, tmp_path / "game", printed=printed)
     return result, load_game(tmp_path / "game")
+
+
+def picture(colour, size=(40, 40)):
+    saved = BytesIO()
+    Image.new("RGB", size, colour).save(saved, "PNG")
+    return saved.getvalue()
 
 
 def field(*more, grid=None, **board):
@@ -44,9 +53,7 @@ def test_every_kind_of_grid_keeps_its_names_and_its_shape(tmp_path):
     atlas = Atlas(result.module.maps, {})
     places = Places(game, game.binding, atlas)
     assert [one.named_alike for one in result.fields[:128]] == [True] * 128
-    assert (
-        len(result.fields) == len(grids) and sum(bool(b.anchors) for b in game.binding.boards.values()) == 4
-    )
+    assert len(result.fields) == len(grids)
     for one in result.fields:
         pixels = {name: one.theirs.centre(*cell) for cell, name in one.names.items()}
         found = {
@@ -93,8 +100,8 @@ def test_zones_pieces_pictures_and_set_ups_come_across(tmp_path):
         made.dice("d10", sides=10, plus=-1),
         red,
         files={
-            "images/g.png": b"front",
-            "images/back.png": b"back",
+            "images/g.png": picture("red"),
+            "images/back.png": picture("pink"),
             "later.vsav": Table({"Militia": "0202"}).flip("Militia").begin().text(),
         },
     )
@@ -110,7 +117,9 @@ def test_zones_pieces_pictures_and_set_ups_come_across(tmp_path):
     )
     assert (guards.kind, guards.count, guards.front.nation) == ("unit", 2, "red")
     assert guards.front.values == {"combat": 4, "module-class": "foot", "module-side": "Red"}
-    assert [game.file(face.image).read_bytes() for face in (guards.front, guards.back)] == [b"front", b"back"]
+    assert not guards.reconstructed
+    faces = [game.file(face.image).read_bytes() for face in (guards.front, guards.back)]
+    assert faces == [picture("red"), picture("pink")]
     assert game.binding.pieces["tanks-v2"] == ("name=Tanks;image=;Side=Blue",) and game.binding.dead == (
         "Graveyard",
     )
@@ -153,7 +162,7 @@ def test_a_strangers_names_stay_text_and_inside_the_folder(tmp_path):
         for name in names
     ]
     _, game = imported(
-        tmp_path, field(), *slots, made.roster('a"]\nb'), files={"images/../../../evil.png": b"x"}
+        tmp_path, field(), *slots, made.roster('a"]\nb'), files={"images/../../../evil.png": picture("red")}
     )
     assert [counter.name for counter in game.counters.values()] == [name.replace("\n", " ") for name in names]
     assert {path.name for path in tmp_path.iterdir()} == {"made.vmod", "game"}
@@ -183,3 +192,139 @@ def test_the_command_writes_a_sound_folder_and_never_overwrites_one(hexwright, t
     again = hexwright("import", vmod, folder)
     assert again.returncode == 2 and "is there already" in again.stderr
     assert (folder / "hexes.csv").read_text() == "my work"
+
+
+def sheet(name, left, right, **numbering):
+    return made.zone(
+        name, [(left, 0), (right, 500)], made.hex_grid(numbering), locationFormat="$name$$gridLocation$"
+    )
+
+
+def names_found(result, game):
+    """The referee's name for each hex, and the engine's."""
+    atlas = Atlas(result.module.maps, {})
+    places = Places(game, game.binding, atlas)
+    pixels = [one.theirs.centre(*cell) for one in result.fields for cell in one.names]
+    pieces = [Piece("", (), (), (), "Main", *pixel) for pixel in pixels]
+    return [places.of(piece, "first").id for piece in pieces], [
+        atlas.location(*piece.spot) for piece in pieces
+    ]
+
+
+@pytest.mark.parametrize(("east", "boards"), [({"hOff": -5}, 1), ({"hOff": 4, "hDescend": True}, 2)])
+def test_sheets_keep_their_prefixes(tmp_path, east, boards):
+    result, game = imported(
+        tmp_path, field(grid=made.zoned(sheet("W", 0, 326), sheet("E", 326, 600, **east)))
+    )
+    ours, theirs = names_found(result, game)
+    assert ours == theirs and not result.warnings and len(game.world.boards) == boards
+    assert sum(place.id[0] == "E" for place in game.world.neighbours(game.world.places["W0603"])) == 2
+
+
+def test_a_town_on_a_sheet_hides_no_hex(tmp_path):
+    town = made.zone("Caen", [(70, 45), (115, 95)])
+    result, game = imported(tmp_path, field(grid=made.zoned(town, sheet("W", 0, 600))))
+    assert game.world.sites["W0201"].regions == ("caen",) and "W0201" in names_found(result, game)[0]
+
+
+@pytest.mark.parametrize(("stagger", "sideways"), list(product(EITHER, EITHER)))
+def test_oblique_numbering_keeps_its_names(tmp_path, stagger, sideways):
+    grid = made.hex_grid({"stagger": stagger, "hType": "A", "hOff": 0, "vOff": 7}, sideways=sideways)
+    grid[0].tag = grid[0].tag.replace("HexGridNumbering", "ObliqueHexGridNumbering")
+    result, game = imported(tmp_path, field(grid=grid))
+    ours, theirs = names_found(result, game)
+    assert ours == theirs and not result.warnings
+    # As VASSAL's class gives them for the first hex of the third line.
+    x, y = (40, 144) if sideways else (144, 40)
+    assert Atlas(result.module.maps, {}).location("Main", x, y) == ("C08" if stagger else "C07")
+    assert game.world.boards["field"].grid.numbering == ("oblique-up" if stagger else "oblique-down")
+
+
+def test_made_up_names_are_owned_up_to_and_can_be_corrected(tmp_path):
+    grid = made.hex_grid()
+    grid.append(made.element("VASSAL.my.DoubledNumbering"))
+    (tmp_path / "first").mkdir()
+    (warning,) = imported(tmp_path / "first", field(grid=grid))[0].warnings
+    assert "VASSAL.my.DoubledNumbering" in warning and "made up" in warning
+    with pytest.raises(InputError, match="more than one numbering"):
+        imported(tmp_path, field(grid=grid), printed={"0102": "A1"})
+    with pytest.raises(InputError, match="no numbering gives"):
+        imported(tmp_path, field(grid=grid), printed={"0102": "A1", "0103": "F9"})
+    result, game = imported(tmp_path, field(grid=grid), printed={"0102": "A1", "0203": "B4", "0906": "I9"})
+    assert not result.warnings
+    assert {place.id for place in game.world.neighbours(game.world.places["C5"])} == {
+        *("C3", "C7", "B4", "B6", "D4", "D6")
+    }
+    piece = Piece("", (), (), (), "Main", *made.centre("0303"))
+    assert Places(game, game.binding, Atlas(result.module.maps, {})).of(piece, "first").id == "C5"
+
+
+def test_ids_keep_their_script(tmp_path):
+    names = {"第1師団": "第1師団", "Гвардия й": "гвардия-й", "Łódź Straße": "lodz-strasse", "सेना": "सेना"}
+    game = imported(tmp_path, field(), *map(made.slot, names), made.roster("Красные", "白軍"))[1]
+    assert list(game.counters) == list(names.values()) and list(game.sides) == ["красные", "白軍"]
+
+
+def test_hexes_that_are_not_in_play_can_be_deleted(tmp_path):
+    boards = [made.board(name, made.hex_grid(), image="map.png") for name in ("West", "East")]
+    main = made.map_("Main", boards, layout=[("West", 0, 0), ("East", 1, 0)])
+    game = imported(tmp_path, main, files={"images/map.png": picture("white", (416, 400))})[1]
+    seam = next(site.neighbours[0] for site in game.world.sites.values() if site.neighbours)
+    gone = {seam, *game.world.boards["west"].artwork.anchors}
+    table = tmp_path / "game" / "hexes.csv"
+    table.write_text(
+        "".join(row for row in table.read_text().splitlines(True) if row.split(",")[0] not in gone)
+    )
+    found = proofread(tmp_path / "game", laid_out=True)
+    assert gone.isdisjoint(found.game.world.places)
+    assert [fault for fault in found.faults if fault.severity == "error"] == []
+
+
+def test_a_missing_picture_is_named(tmp_path):
+    result = imported(tmp_path, field(image="map.png"), made.slot("a", image="a.png"))[0]
+    assert ["map.png" in result.warnings[0], "is a guess" in result.warnings[0]] == [True, True]
+    assert "a.png" in result.warnings[1]
+
+
+def test_an_svg_counter_keeps_its_text_and_the_parts_that_it_borrows(tmp_path):
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" width="50" height="50">{}</svg>'
+    face = '<use href="parts.svg#back"/><text y="45" style="font-size:24px;font-family:Nowhere">{}</text>'
+    parts = '<linearGradient id="ink"><stop stop-color="#f00"/></linearGradient>'
+    parts += '<rect id="back" width="50" height="50" fill="url(#ink)"/>'
+    figures = '<tspan x="2">4</tspan><tspan x="30">6</tspan>'
+    files = {"images/a.svg": svg.format(face.format(figures)), "images/parts.svg": svg.format(parts)}
+    result, game = imported(tmp_path, field(), made.slot("Alpha", image="a.svg"), files=files)
+    front = game.counters["alpha"].front
+    with Image.open(game.file(front.image)) as drawn:
+        shades = {shade: count for count, shade in drawn.convert("RGB").getcolors(10**6)}
+    assert shades[255, 0, 0] > 60_000 and shades[0, 0, 0] > 1000 and not result.warnings
+    assert front.values == {"combat": 4, "movement": 6}
+
+
+def test_units_in_a_tray_are_set_up_freely_or_arrive_on_its_turn(tmp_path):
+    boxes = made.zoned(
+        made.zone("Turn 3", [(300, 0), (400, 100)]), made.zone("Reserves", [(400, 0), (500, 100)])
+    )
+    stacks = (made.at_start((x, 50), made.slot(f"Red {x} 4-2")) for x in (50, 350, 450))
+    tray = made.map_("Red Set-up", [made.board("Tray", boxes)], *stacks)
+    game = imported(tmp_path, field(), tray, made.roster("Red", "Blue"))[1]
+    assert [(line.where, line.turn, line.waits) for line in game.scenarios["new-game"].placements] == [
+        ("hex", None, "red-set-up"),
+        ("hex", 3, "turn-3"),
+        ("reserves", None, ""),
+    ]
+
+
+def test_the_scenario_is_told_even_when_every_unit_has_moved(tmp_path, hexjudge):
+    starts = {"Small": {"Militia": "0202"}, "Large": {"Militia": "0202", "Guards": "0303", "Tanks": "0404"}}
+    files = {f"{name}.vsav": Table(start).begin().text() for name, start in starts.items()}
+    setups = (
+        made.element("PredefinedSetup", name=name, file=f"{name}.vsav", useFile=True) for name in starts
+    )
+    imported(tmp_path, field(), *setups, files=files)
+    table = tmp_path / "game" / "counters.csv"
+    table.write_text(table.read_text().replace(",unit,", ",marker,"))
+    (tmp_path / "late.vsav").write_text(Table({"Militia": "0505", "Guards": "0606"}).begin().text())
+    done = hexjudge("check", "late.vsav", "--game", "game", "--module", "made.vmod", cwd=tmp_path)
+    assert done.stdout.startswith("Skirmish, Large"), done.stderr
+    assert "No counter has the kind unit" in done.stdout

@@ -137,7 +137,13 @@ def outline(text: str) -> tuple[tuple[Point, ...], ...]:
 
 
 def identifier(text: str) -> str:
-    if not _ID.fullmatch(text):
+    # In Hindi, Thai and the like, vowels are marks on a letter.
+    letters = (
+        text
+        if text.isascii()
+        else text[:1] + "".join(c for c in text[1:] if unicodedata.category(c)[0] != "M")
+    )
+    if not _ID.fullmatch(letters) or len(text) > 80:
         tidy = re.sub(r"\W+", "-", text.lower()).strip("-")[:40] or "my-id"
         raise ValueError(f'{quoted(text)} cannot be an id: use letters, digits and hyphens, like "{tidy}".')
     return text

@@ -129,6 +129,8 @@ def _rules(stack: Stack, game: Game) -> None:
         stack.complain(
             (), "The game has no counters. Add counters.csv, or a sheet called counters.", "design"
         )
+    elif all(counter.kind != "unit" for counter in game.counters.values()):
+        stack.complain((), "No counter has the kind unit, so the referee has nothing to check.", "warning")
     if rules.bespoke:
         return
     done = {deed for phase in game.sequence.phases.values() for deed in phase.does}
