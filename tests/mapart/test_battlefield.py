@@ -54,11 +54,11 @@ def centre(art, name):
 @pytest.mark.parametrize(
     ("scale", "word"),
     [
+        *((scale, "hill") for scale in ("400 m", "0,5 km", "1,000 yards", "about 300 paces", "0.5 miles")),
         *(
-            (scale, "hill")
-            for scale in ("400 m", "1 km", "0,5 km", "1,000 yards", "about 300 paces", "0.5 miles")
+            (scale, "highland")
+            for scale in ("", "1 km", "12 km", "1 mile", "1,500 m", "3 miles", "a day's march")
         ),
-        *((scale, "highland") for scale in ("", "12 km", "1 mile", "1,500 m", "3 miles", "a day's march")),
     ],
 )
 def test_the_scale_says_whether_it_is_a_battlefield(visegrad, scale, word):

@@ -1,6 +1,7 @@
 """The title block, with the scale bar and the north arrow."""
 
 import re
+from unicodedata import bidirectional, east_asian_width
 
 from builder.art.colour import mix
 from builder.art.font import CAP_HEIGHT
@@ -51,9 +52,13 @@ class Title:
             style.boxed(name.upper(), width, free, 0.9),
         ]
         style, lines = max(ways, key=lambda way: way[0].size / len(way[1]) ** 0.3)
+        # Ideographs and Arabic letters reach well above and below our capitals.
+        sprawling = any(east_asian_width(letter) == "W" or bidirectional(letter) == "AL" for letter in name)
+        drawn = style.scaled(0.76) if sprawling else style
         tall = style.cap_height + (len(lines) - 1) * 0.9 * style.size
         y = box.top + 6 + (free - tall) / 2
-        markup += style.lines(lines, x - style.size * 0.03, y + style.cap_height, anchor, 0.9)
+        baseline = y + (style.cap_height + drawn.cap_height) / 2
+        markup += drawn.lines(lines, x - style.size * 0.03, baseline, anchor, 0.9 * style.size / drawn.size)
         # Only these capitals hang below the line.
         y += tall + max(
             17 + 5 * engraved, style.size * 0.22 * any(letter in "JQ,;()ÇĄĘŞŢȘȚ" for letter in lines[-1])

@@ -168,7 +168,7 @@ class Theme:
     def at_scale(self, scale: str) -> "Theme":
         """For a board whose hexes are so far across, such as `400 m`."""
         found = _DISTANCE.search(re.sub(r"[, ](?=\d{3}\b)", "", scale.lower()).replace(",", "."))
-        if not found or float(found[1]) * _METRES[found[2]] > TACTICAL_METRES:
+        if not found or float(found[1]) * _METRES[found[2]] >= TACTICAL_METRES:
             return self
         return self._battlefield
 
