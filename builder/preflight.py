@@ -8,6 +8,7 @@ from builder.art.counters import Remark
 from builder.art.drawing import Drawing
 from builder.art.tables import Tables
 from builder.art.themes import theme_of
+from builder.conventions import cards
 from builder.conventions.windows import Windows, stable_name
 from builder.paper import names
 from builder.paper.pages import check_size, home_paper
@@ -29,8 +30,16 @@ def module_faults(game: Game) -> Iterator[Remark]:
         )
     shown = [*windows.layouts, *(place.id for place in windows.beside)]
     cups = [place.id for place in game.world.places.values() if place.kind == "cup"]
-    for what, ids in (("window", shown), ("deck", cups)):
-        yield from _clashes(what, ((id_, stable_name(id_)) for id_ in ids))
+    for what, ids, more in (("window", shown, cards.windows(game)), ("deck", cups, cards.piles(game))):
+        named = [*((id_, stable_name(id_)) for id_ in ids), *((f"cards: {name}", name) for name in more)]
+        yield from _clashes(what, named)
+
+
+def card_faults(game: Game) -> Iterator[Remark]:
+    if game.cards:
+        from builder.art.playingcards import review_cards
+
+        yield from review_cards(game)
 
 
 def print_faults(game: Game) -> Iterator[Remark]:
@@ -42,7 +51,7 @@ def print_faults(game: Game) -> Iterator[Remark]:
     files = [
         (id_, f"{names.of_board(game, id_)}{end}.pdf") for id_ in game.world.boards for end in names.MAPS
     ]
-    files += [(id_, f"{names.of_card(id_)}.pdf") for id_ in game.scenarios]
+    files += [(id_, f"{names.of_setup(id_)}.pdf") for id_ in game.scenarios]
     yield from _clashes("file", files)
 
 
@@ -68,10 +77,13 @@ def rules_faults(game: Game) -> Iterator[Remark]:
 def layout_faults(game: Game) -> Iterator[Remark]:
     """What shows only once the sheets are laid out, which takes a second or two. A build meets these itself."""
     from builder.art.counters.faces import counter_art
+    from builder.paper.decks import deck_sheets
     from builder.paper.sheets import home_sheets
 
     paper = home_paper(game)
     yield from _refused("print", home_sheets, counter_art(game), list(game.counters.values()), paper, "")
+    for deck in game.decks.values():
+        yield from _refused("print.card_size", deck_sheets, game, deck, paper)
     yield from _refused("print.overlap", tile, paper.width, paper.height, paper, game.printing.overlap)
     for id_ in game.world.boards:
         yield from _refused(f"boards.{id_}", _measure_sheet, game, id_)

@@ -8,7 +8,7 @@ from builder.art.counters import Remark, review
 from builder.art.themes import load_theme
 from builder.paper.dies import chosen_die
 from builder.paper.pages import home_paper
-from builder.preflight import layout_faults, module_faults, print_faults, rules_faults
+from builder.preflight import card_faults, layout_faults, module_faults, print_faults, rules_faults
 from wargame.errors import InputError
 from wargame.folder.examine import Examination, examine, in_order
 from wargame.folder.faults import Fault, did_you_mean, quoted
@@ -30,7 +30,7 @@ def proofread(game: str | PathLike[str], *, laid_out: bool = False) -> Examinati
     sound = sound and not seen
     seen = seen or [*_faults(review(found.game), found.game), *_map(found.game, sound)]
     seen += _print(found.game)
-    for step in (rules_faults, module_faults, print_faults) if sound else ():
+    for step in (card_faults, rules_faults, module_faults, print_faults) if sound else ():
         seen += _faults(step(found.game), found.game)
     if laid_out and sound and not any(fault.severity == "error" for fault in seen):
         seen += _faults(layout_faults(found.game), found.game)

@@ -12,7 +12,7 @@ from wargame.places import Place
 LOOKS = frozenset((
     "title", "subtitle", "edition", "credits", "printing", "name", "note", "text", "description", "rule",
     "numbers", "not_checked", "segment", "key", "colour", "ink", "symbol_colour", "label", "labels", "layout",
-    "image", "style", "artwork", "scale", "north", "reconstructed", "binding", "sheet",
+    "image", "style", "artwork", "scale", "north", "reconstructed", "binding", "sheet", "decks", "cards",
 ))
 # fmt: on
 

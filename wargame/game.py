@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wargame.binding import Binding
+from wargame.cards import Card, Deck
 from wargame.charts import Chart
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.files import find
@@ -28,6 +29,8 @@ class Printing:
     hex_size: Millimetres = 19.0
     """From side to opposite side."""
     counter_size: Millimetres = 12.7
+    card_size: tuple[Millimetres, Millimetres] = (63.5, 88.9)
+    """Width and height."""
     theme: str = "colour"
     font: str = ""
     """Families with commas between, in place of the theme's."""
@@ -80,6 +83,8 @@ class Game:
     scenarios: Mapping[str, Scenario]
     sequence: Sequence
     charts: Mapping[str, Chart] = field(default_factory=dict)
+    decks: Mapping[str, Deck] = field(default_factory=dict)
+    cards: Mapping[str, Card] = field(default_factory=dict)
     die: Die = field(default_factory=Die)
     actions: Mapping[str, Action] = field(default_factory=dict)
     options: Mapping[str, Option] = field(default_factory=dict)

@@ -4,6 +4,8 @@ HEXES = 50_000
 """Over all boards."""
 COUNTERS = 10_000
 """Copies, over all rows of the counters table."""
+CARDS = 1_000
+"""Copies, over all decks."""
 SPACES = 1_000
 """On one track."""
 ROWS = 200_000

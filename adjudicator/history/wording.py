@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from adjudicator.filenames import legible
+from builder.conventions.cards import CARD
 from vassal_io.errors import FormatError
 from vassal_io.extensions import extensions_folder
 from vassal_io.log import Log
@@ -45,6 +46,9 @@ class Wording:
         return f"{name} ({self.map_name(piece)})" if with_map and name != self.map_name(piece) else name
 
     def same_place(self, one: Piece, other: Piece) -> bool:
+        if CARD in one.properties and one.deck is None and other.deck is None:
+            # Players sort their cards as they like.
+            return one.map == other.map
         name = self.location(one)
         return one.spot == other.spot or (name not in (None, OFF_BOARD) and name == self.location(other))
 

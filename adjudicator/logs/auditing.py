@@ -2,6 +2,7 @@
 
 from adjudicator.logs.pieces import PieceReader
 from adjudicator.logs.reader import dice_buttons, moment_shown
+from builder.conventions import cards
 from vassal_io.dice import DiceButton
 from vassal_io.pieces import Piece
 from wargame.game import Game
@@ -16,6 +17,8 @@ class OwnModule:
         }
 
     def location(self, piece: Piece) -> str | None:
+        if piece.map in cards.windows(self._game):
+            return piece.deck or piece.map
         place = self._pieces.place(piece)
         return self._game.world.title(place) if place else None
 

@@ -102,7 +102,7 @@ class Boards:
         """A key to all that boards and aids are drawn from: the game without its counters, scenarios and paper."""
         game = self.game
         printing = Printing(hex_size=game.printing.hex_size, counter_size=game.printing.counter_size)
-        rest = replace(game, counters={}, scenarios={}, printing=printing, folders=())
+        rest = replace(game, counters={}, cards={}, scenarios={}, printing=printing, folders=())
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
         pictures = [read_image(game.file(name)).data for name in named] if game.folders else []
         return key(repr(rest), *pictures, repr((self.theme, arrivals(game))))

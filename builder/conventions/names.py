@@ -43,6 +43,7 @@ WORN = "Worn-"
 """Begins the name of a worn marker's layer; the marker's id follows."""
 
 GPID_LIMIT = 2_000_000_000
+PIECE_ID_LIMIT = 10**12
 
 
 def attack_on(place: str) -> str:

@@ -179,6 +179,7 @@ public class Driver extends Player {
   protected static void load(InputStream saved) throws IOException {
     try (InputStream in = new BufferedInputStream(saved)) {
       game().setModified(false);
+      game().setup(false);
       game().loadGameInForeground("game", in);
     }
   }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from builder.conventions import names
+from builder.conventions import cards, names
 from builder.conventions.windows import Windows, stable_name
 from builder.engine.session import Session
 from builder.module.assembly import set_up_file
@@ -59,6 +59,10 @@ def _misplaced(game: Game, windows: Windows, engine: Session, scenario: str) -> 
         window, x, y, location = found.pop(line.piece)
         if location not in _names(game, place) or windows.place_at(window, int(x), int(y)) != place:
             yield f"{line.piece} should be in {game.world.title(place)}, but is in {location or 'no window'}"
+    for card in game.cards.values():
+        home = cards.hand(card.hand) if card.hand else cards.draw_pile(card.deck)
+        lost = (piece for piece in cards.pieces(card) if found.pop(piece, [""])[-1] != home)
+        yield from (f"{piece} is not in {home}" for piece in lost)
     yield from (f"{piece} is not part of this scenario" for piece in found)
 
 

@@ -11,7 +11,7 @@ from builder.art.counters import Remark, review
 from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
 from builder.kit.output import Output
-from builder.preflight import module_faults, print_faults
+from builder.preflight import card_faults, module_faults, print_faults
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.select import counter_words, picks_counter, words
@@ -47,7 +47,7 @@ def build(
         _accepted(module_faults(game))
     if only != "module":
         _accepted(print_faults(game))
-    warnings = _accepted(review(game))
+    warnings = _accepted([*review(game), *card_faults(game)])
     output = Output(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
     workshop = Workshop(output.cache)
@@ -70,7 +70,8 @@ def build(
         if kit:
             progress("Laying out the counter sheets and cards")
             kit.add_counters()
-            kit.add_cards()
+            kit.add_decks()
+            kit.add_aids()
             kit.add_rules()
             kit.add_book()
             warnings += kit.warnings

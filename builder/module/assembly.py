@@ -22,7 +22,6 @@ from vassal_io.write.files import game_bytes, module_bytes
 from vassal_io.write.text import label
 from wargame.game import Game
 
-SOLITAIRE = "Solitaire"
 _SET_UP_EFFORT = 3
 """Packs in half the usual time. Beside the boards, the extra bytes are little."""
 
@@ -57,6 +56,7 @@ def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
         inventory(designer),
         component("module.NotesWindow", buttonText="", icon=icon(pictures, "notes"), tooltip="Notes"),
         *map_windows(designer.table, pictures),
+        *(designer.cards.table.windows() if designer.cards else ()),
         nextPieceSlotId=names.GPID_LIMIT,
         **identity.attributes,
     )
@@ -121,7 +121,7 @@ def _options() -> Element:
 
 
 def _roster(game: Game, pictures: Pictures) -> Element:
-    sides = [*(label(side.name) for side in game.sides.values()), SOLITAIRE]
+    sides = [*(label(side.name) for side in game.sides.values()), controls.SOLITAIRE]
     return component(
         "module.PlayerRoster",
         *(parts.plain_element("entry", side) for side in sides),

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from vassal_io.write.keys import Key, ctrl, function_key, named
 from vassal_io.write.text import label
+from wargame.counters import Side
 from wargame.game import Game
 
 
@@ -26,6 +27,11 @@ SET_UP = Control("Send to", ctrl("P"))
 RETURN = Control("Return to", ctrl("R", shift=True))
 RAISE = Control("Up one", ctrl("="))
 LOWER = Control("Down one", ctrl("-"))
+PLAY = Control("Play", ctrl("P"))
+DISCARD = Control("Discard", ctrl("X"))
+LAY_DOWN = Control("Lay face down", ctrl("L"))
+TO_DECK = Control("Shuffle into its deck", RETURN.key)
+TO_REMOVED = Control("Remove from the game", ELIMINATE.key)
 CHOOSE = "Choose in secret"
 _ON_PIECES = (ATTACK, TARGET, RESOLVE, CANCEL, FLIP, FLIP_HIDDEN, ELIMINATE, REMOVE, MOVED, SET_UP, RETURN)
 
@@ -41,7 +47,16 @@ ZOOM_OUT = Control("Zoom out", ctrl("-", shift=True))
 _SYSTEM_KEYS = (ctrl("Z"), ctrl("Q"), ctrl("Q", shift=True), ctrl("H"))
 OUTSIDE = "Outside roll"
 CORRECT, END_CORRECTION = "Correct", "End correction"
+SOLITAIRE = "Solitaire"
 EMPTY_TARGET = "Target an empty place"
+
+
+def draw(side: Side) -> Control:
+    return Control("", named(f"draw {side.id}"))
+
+
+def to_hand(side: Side) -> Control:
+    return Control(f"Put in the {label(side.name)} hand", named(f"give {side.id}"))
 
 
 def dice_button(game: Game, count: int) -> Control:

@@ -5,10 +5,22 @@ from html import escape
 
 from builder.module import controls
 from builder.module.controls import Control
-from vassal_io.write.keys import spell
+from vassal_io.write.keys import NO_KEY, spell
 from wargame.game import Game
 
 KEYS, EMAIL = "Keys", "Playing by email"
+_CARDS = (
+    (Control("Draw", NO_KEY), "Open your hand from the Cards button and press Draw, or drag from the deck."),
+    (controls.PLAY, "Puts the card face up on the card table."),
+    (
+        controls.DISCARD,
+        "Right-click the discards to search them. Reshuffle, on the card table, puts them back in the deck.",
+    ),
+    (controls.LAY_DOWN, "Puts it on the card table, where only you see it."),
+    (controls.TURN_OVER, "Shows it to everyone, or hides it again."),
+    (controls.TO_DECK, ""),
+    (controls.TO_REMOVED, ""),
+)
 
 
 def pages(game: Game) -> dict[str, str]:
@@ -68,6 +80,7 @@ def _keys(game: Game) -> str:
         + "<p>You may declare several attacks, and then roll for them one at a time. To attack an empty "
         f"place, pick the attackers and drop the crosshairs on it from {controls.PALETTE.text}.</p>"
         + _table("Pieces", pieces)
+        + _table("Cards", _CARDS if game.cards else ())
         + _table("This game's actions", actions)
         + _table("The toolbar", [(controls.NEXT_PHASE, ""), *dice, *windows])
     )

@@ -2,7 +2,7 @@
 
 from builder.art.drawing import Drawing
 from builder.art.pictures import Pictures
-from builder.art.svg import ROUND, Markup, circle, group, joined, path, rect, stroke
+from builder.art.svg import ROUND, Markup, circle, group, joined, moved, path, rect, stroke
 
 INK = "#33383f"
 PICKED, ATTACKING, DEFENDING, MOVED = "#ffc400", "#e0301e", "#7a1fa2", "#1f8a4c"
@@ -16,6 +16,7 @@ _ICONS = {
     "actions": "M6 22V3M6 4h13l-3 4.5 3 4.5H6",
     "correct": "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4",
     "pieces": "M3 8h13v13H3zM8 8V3h13v13h-5",
+    "cards": "M10 3h11v15H10zM7 6L2.5 7.5l4 14L14 19.5",
     "tray": "M3 13h5l2 3h4l2-3h5v8H3zM12 2v9M8 7l4 4 4-4",
     "board": "M7.5 4h9l5 8-5 8h-9l-5-8z",
     "charts": "M3 4h18v16H3zM3 9h18M3 14.5h18M9 4v16",
@@ -61,6 +62,15 @@ def crosshairs(pictures: Pictures) -> str:
     sight = "M12 4.5a7.5 7.5 0 1 0 .01 0M12 1.5v6M12 16.5v6M1.5 12h6M16.5 12h6"
     lines = joined(path(sight, **stroke(colour, width)) for colour, width in (("#fff", 3), (ATTACKING, 1.6)))
     return _square(pictures, "mark-target", side, lines)
+
+
+def card_lock(pictures: Pictures, width: int, height: int) -> str:
+    """Tells a card's holder that the others see only its back."""
+    badge = circle(12, 12, 11, INK, **stroke("#fff", 1.5)) + rect(7.5, 11, 9, 7, "#fff", rx=1)
+    badge += path("M9.3 11V8.7a2.7 2.7 0 0 1 5.4 0V11", **stroke("#fff", 1.6))
+    return pictures.add(
+        "mark-card", Drawing(width, height, {"Lock": moved(badge, width / 2 - 14, height - 30, 1.17)})
+    ).name
 
 
 def cup_lid(pictures: Pictures) -> str:

@@ -1,6 +1,7 @@
 """The map windows."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
@@ -8,6 +9,7 @@ from builder.conventions.layout import Rect
 from builder.conventions.windows import stable_name
 from builder.module import controls, pieces
 from builder.module.icons import icon
+from builder.module.menus import DROPPED
 from builder.module.table import Table
 from builder.module.zones import board_zones, box_zone, zoned_grid
 from vassal_io.sequence import join
@@ -22,6 +24,14 @@ MOST_BUTTONS = 1
 _OVERVIEW_PIXELS = 420
 _COUNTER_ON_SCREEN = 54
 """Pixels across a counter when a window opens."""
+_CARD_ON_SCREEN = 170
+
+
+class CardLook(NamedTuple):
+    """A window in which a stack lies side by side."""
+
+    pitch: int
+    kind: str
 
 
 def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
@@ -31,11 +41,7 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
     for id_, layout in table.windows.layouts.items():
         picture, zones = pictures.board(id_), zoned_grid(board_zones(layout))
         board = component("module.map.boardPicker.Board", zones, name=id_, image=picture.name)
-        cups = (
-            parts.deck(stable_name(cup.id), *layout.centre(cup), table.size, table.draws_face_up(cup))
-            for cup in layout.cells
-            if cup.kind == "cup"
-        )
+        cups = (parts.deck(table.pile(cup), *layout.centre(cup)) for cup in layout.cells if cup.kind == "cup")
         overview = component(
             "module.map.GlobalMap",
             scale=round(min(_OVERVIEW_PIXELS / max(picture.width, picture.height), 0.25), 4),
@@ -55,14 +61,14 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
         main = id_ == next(iter(world.boards))
         buttons += [] if main else [label(layout.board.name)]
         title = "" if main else layout.board.name
-        yield _window(
+        yield window(
             pictures, stable_name(id_), title, [board], [overview, hide, camera, *cups], played_on=True
         )
     if len(buttons) > MOST_BUTTONS:
         yield parts.toolbar_menu("Boards", icon(pictures, "board"), "Open another board", buttons)
     for place in table.windows.beside:
         boards = list(_displays(table, pictures, place))
-        yield _window(pictures, stable_name(place.id), world.title(place), boards, [], played_on=False)
+        yield window(pictures, stable_name(place.id), world.title(place), boards, [])
     if table.windows.beside:
         titles = (label(world.title(place)) for place in table.windows.beside)
         yield parts.toolbar_menu("Off map", icon(pictures, "tray"), "Reinforcements and dead piles", titles)
@@ -76,28 +82,37 @@ def _displays(table: Table, pictures: Pictures, place: Place) -> Iterator[Elemen
         yield component("module.map.boardPicker.Board", zoned_grid([zone]), name=name, image=image)
 
 
-def _window(
-    pictures: Pictures, name: str, button: str, boards: list[Element], more: list[Element], *, played_on: bool
+def window(
+    pictures: Pictures,
+    name: str,
+    button: str,
+    boards: list[Element],
+    more: list[Element],
+    *,
+    played_on: bool = False,
+    cards: CardLook | None = None,
 ) -> Element:
     default = parts.plain_element("setup", commands.choose_board(name, boards[0].attrib["name"]))
     size = pictures.counter_pixels
+    closed = size // 18 if played_on else 1
+    spread, piled = ((cards.pitch, 0),) * 2 if cards else ((size // 4, size // 2), (closed, closed))
     return component(
-        "module.Map",
+        cards.kind if cards else "module.Map",
         component("module.map.BoardPicker", *boards, default),
         component(
             "module.map.StackMetrics",
             disabled=False,
-            exSepX=size // 4,
-            exSepY=size // 2,
-            unexSepX=size // 18 if played_on else 1,
-            unexSepY=size // 18 if played_on else 1,
+            exSepX=spread[0],
+            exSepY=spread[1],
+            unexSepX=piled[0],
+            unexSepY=piled[1],
         ),
         *(component(f"module.map.{plain}") for plain in _MOUSE_AND_KEYS),
         component("module.map.HighlightLastMoved", enabled=True, color="224,48,30", thickness=3),
         component(
             "module.map.LayeredPieceCollection", property=pieces.LAYER, layerOrder=join(pieces.LAYERS, ",")
         ),
-        _zoom(pictures),
+        _zoom(pictures, _CARD_ON_SCREEN / cards.pitch if cards else _COUNTER_ON_SCREEN / size),
         _stack_viewer(),
         component("module.map.Flare", flareKey="keyAlt", circleSize=size, circleColor="224,48,30"),
         *more,
@@ -115,7 +130,7 @@ def _window(
         markMoved="Always" if played_on else "Never",
         markUnmovedIcon=icon(pictures, "unmoved"),
         markUnmovedTooltip="Clear moved marks and trails",
-        moveKey=pieces.DROPPED,
+        moveKey=DROPPED,
         onlyReportChangedLocation=True,
         moveWithinFormat=f"{INDENT}$pieceName$: $previousLocation$ → $location$",
         moveToFormat=f"{INDENT}$pieceName$: $previousLocation$ → $location$",
@@ -130,8 +145,8 @@ _MOUSE_AND_KEYS = (
 )
 
 
-def _zoom(pictures: Pictures) -> Element:
-    start = min(ZOOMS[:-1], key=lambda zoom: abs(zoom * pictures.counter_pixels - _COUNTER_ON_SCREEN))
+def _zoom(pictures: Pictures, wanted: float) -> Element:
+    start = min(ZOOMS[:-1], key=lambda zoom: abs(zoom - wanted))
     return component(
         "module.map.Zoomer",
         zoomLevels=",".join(map(str, ZOOMS)),

@@ -17,6 +17,9 @@ from wargame.game import Game
 
 TITLE = "Title"
 """A piece's name as HTML, for the toolbar's reports."""
+DROPPED = named("dropped")
+"""Sent to a piece at the end of every move."""
+_NO_TRAIL = named("clear trail")
 
 
 class Menu(NamedTuple):
@@ -28,7 +31,10 @@ class Menu(NamedTuple):
 def menu_traits(own: GameControls, pictures: Pictures, attacks: Attacks, menu: Menu) -> Iterator[Trait]:
     size = pictures.counter_pixels
     if menu.kind == "unit":
-        yield traits.trail(rgb(icons.MOVED), turns.UNMARK)
+        # The engine would join the spot in the tray or the cup to the next one on the map.
+        yield traits.trigger([DROPPED], [_NO_TRAIL], expression('OldMap!=CurrentMap||OldDeckName!=""'))
+        yield traits.trigger([turns.UNMARK], [_NO_TRAIL])
+        yield traits.trail(rgb(icons.MOVED), _NO_TRAIL)
     if menu.kind in ("unit", "support"):
         yield from attacks.traits()
         yield traits.separator()

@@ -13,7 +13,7 @@ from vassal_io.write.traits import Trait
 from wargame.counters import Counter
 from wargame.game import Game
 
-MARKERS = "Markers"
+MARKERS, CARDS = "Markers", "Cards: "
 _MOST_IN_A_PANEL = 48
 _MOST_TABS = 8
 
@@ -35,6 +35,10 @@ def palette(designer: Designer) -> list[Element]:
     for counter in game.counters.values():
         pages.setdefault(_page(game, counter), []).append(
             slot(designer.design(counter), counter.kind.title())
+        )
+    for id_, design in designer.cards.designs.items() if designer.cards else ():
+        pages.setdefault(CARDS + label(game.decks[game.cards[id_].deck].name), []).append(
+            slot(design, "Card")
         )
     nations = {label(nation.name) for nation in game.nations.values()}
     pages = dict(sorted(pages.items(), key=lambda page: page[0] != MARKERS and page[0] not in nations))
@@ -66,7 +70,7 @@ def _page(game: Game, counter: Counter) -> str:
 
 
 def _panel(title: str, slots: list[Element]) -> Element:
-    if len(slots) > _MOST_IN_A_PANEL:
+    if len(slots) > _MOST_IN_A_PANEL or title.startswith(CARDS):
         return component("widget.ListWidget", *slots, entryName=title, scale=0.8, divider=150)
     return component("widget.PanelWidget", *slots, entryName=title, fixed=True, nColumns=7, scale=0.6)
 

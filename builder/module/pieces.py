@@ -3,16 +3,17 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from builder.art.counters.backs import pools
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
-from builder.module.menus import TITLE, Menu, menu_traits
+from builder.module.menus import DROPPED, TITLE, Menu, menu_traits
 from builder.module.table import Table, stance
 from vassal_io.write import traits
-from vassal_io.write.keys import named
+from vassal_io.write.keys import Key, named
 from vassal_io.write.text import INDENT, expression, label, literal, markup, quoted
 from vassal_io.write.traits import Change, Trait
 from wargame import select
@@ -20,9 +21,11 @@ from wargame.counters import Counter
 from wargame.game import Game
 from wargame.scenarios import Placement
 
+if TYPE_CHECKING:
+    from builder.module.cards import Cards
+
 LAYER, KIND, NATION = "Layer", "Kind", "Nation"
 LAYERS = ("Units", "Support", "Markers", "Target", "Rival markers")
-DROPPED = named("dropped")
 FACE_DOWN_CHIT = "Face-down chit"
 _LAYER_OF = {
     **{"unit": "Units", "choice": "Units", "support": "Support"},
@@ -62,8 +65,7 @@ class Design:
 
 
 class Designer:
-    """Refresh Counters keeps a trait's state only if its type is unchanged, so no trait that has a state
-    holds a counter's name or factors."""
+    """Refresh Counters finds a layer by its name, but keeps any other trait's state only if its type is unchanged."""
 
     def __init__(self, game: Game, pictures: Pictures) -> None:
         self.game, self.pictures = game, pictures
@@ -82,6 +84,14 @@ class Designer:
         for scenario in game.scenarios.values():
             for line in scenario.placements:
                 self._lines.setdefault(line.counter, []).append(line)
+
+    @cached_property
+    def cards(self) -> "Cards | None":
+        if not self.game.cards:
+            return None
+        from builder.module.cards import Cards
+
+        return Cards(self.game, self.pictures)
 
     def design(self, counter: Counter) -> Design:
         if counter.id not in self._designs:
@@ -183,6 +193,7 @@ class Designer:
             yield traits.trigger(options, [mask], expression("ObscuredToOthers!=true"))
         called = f"{label(counter.name)} (secret)" if is_choice else FACE_DOWN_CHIT
         image = self.pictures.hidden(counter).name
+        yield from spare(self.pictures.face(counter).name, mask)
         yield traits.mask(names.MASK, mask, image, called, icons.padlock(self.pictures) if is_choice else "")
         if is_choice:
             yield traits.submenu(controls.CHOOSE, options.values())
@@ -213,6 +224,13 @@ class Designer:
         face = counter.face(back)
         nation = label(self.game.nations[face.nation].name) if face.nation else "Neutral"
         return {NATION: nation, **self.attacks.factors(face, counter.kind == "unit")}
+
+
+def spare(front: str, mask: Key) -> Iterator[Trait]:
+    """A piece in the palette is face down, for the sake of Refresh Counters. This shows its front there, and turns
+    it up as it is taken."""
+    yield traits.trigger([DROPPED], [mask], expression('OldMap==""&&ObscuredToOthers==true'))
+    yield traits.layer("Spare", ["", front], follows=expression('CurrentMap==""?1:0'))
 
 
 def _constant(value: str) -> str:

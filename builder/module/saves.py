@@ -1,5 +1,6 @@
 """A position as the commands that open a save or a log."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,8 +19,6 @@ from wargame.game import Game
 from wargame.places import Place
 from wargame.sequence import SETTING_UP, SETUP, Moment
 
-_ID_LIMIT = 10**12
-
 
 @dataclass(frozen=True)
 class Standing:
@@ -37,7 +36,16 @@ class Standing:
 
 def identity(game: Game) -> Identity:
     stamp = f"hexwright {conventions.VERSION} {game.id}"
-    return Identity(label(game.title), label(game.edition), label(game.subtitle), stamp, game.fingerprint)
+    return Identity(label(game.title), version(game.edition), label(game.subtitle), stamp, game.fingerprint)
+
+
+def version(edition: str) -> str:
+    """An edition as `x.y.z`, the form that VASSAL's library asks for. Any words in it follow a hyphen."""
+    found = re.search(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}", edition)
+    numbers = [str(int(number)) for number in found[0].split(".")] if found else ["1"]
+    rest = f"{edition[: found.start()]} {edition[found.end() :]}" if found else edition
+    words = re.findall("[a-z0-9]+", re.sub(r"^\s*(v|st|nd|rd|th)\b|\bedition\b", "", rest.lower()))
+    return "-".join([".".join([*numbers, "0", "0"][:3]), *words])
 
 
 def stamps(game: Game, scenario: str) -> dict[str, str]:
@@ -52,7 +60,7 @@ def stamps(game: Game, scenario: str) -> dict[str, str]:
 @lru_cache(maxsize=16384)
 def engine_id(name: str) -> str:
     """Below the engine's own ids, which are the time in milliseconds."""
-    return str(names.number_for(name, _ID_LIMIT))
+    return str(names.number_for(name, names.PIECE_ID_LIMIT))
 
 
 def set_up(game: Game, scenario: str) -> Iterator[Standing]:
@@ -109,10 +117,12 @@ def opening(
     for (spot, layer), members in stacks.items():
         yield commands.add_stack(engine_id(f"stack {members[0]}"), spot, members, LAYERS.index(layer))
     for cup, members in cups.items():
-        spot, name = table.spot(cup, scenario, "", ""), stable_name(cup.id)
-        yield commands.add_deck(
-            engine_id(f"cup {name}"), spot, members, name, table.size, table.draws_face_up(cup)
-        )
+        spot, pile = table.spot(cup, scenario, "", ""), table.pile(cup)
+        yield commands.add_deck(engine_id(f"cup {pile.name}"), spot, members, pile)
+    if designer.cards:
+        yield from designer.cards.opening()
+    if cups or designer.cards:
+        yield commands.DECKS_ARE_LAID
     for board in game.world.boards:
         yield commands.choose_board(stable_name(board), board)
     for place in table.windows.beside:

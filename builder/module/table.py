@@ -7,7 +7,7 @@ from itertools import islice, product
 from builder.conventions.layout import HEADING
 from builder.conventions.windows import Windows, stable_name
 from builder.module.trays import Display, Pixel, dead_pile, tray
-from vassal_io.write.commands import Spot
+from vassal_io.write.commands import Pile, Spot
 from wargame.game import Game
 from wargame.places import Place
 
@@ -68,8 +68,8 @@ class Table:
         right, down = stance(kind, self.size)[1]
         return pixel[0] - right, pixel[1] - down
 
-    def draws_face_up(self, cup: Place) -> bool:
-        return cup.id not in self._with_chits
+    def pile(self, cup: Place) -> Pile:
+        return Pile(stable_name(cup.id), self.size, self.size, draws_face_up=cup.id not in self._with_chits)
 
     @cached_property
     def _with_chits(self) -> set[str]:

@@ -121,9 +121,7 @@ class PrintKit:
             self._pdf(exhibit, "print/calibration.pdf", "Lines the backs up with the fronts", [test])
             self._sections.append(test)
         self._sections.append(section)
-        for index, sheet in enumerate((run.pages for run in section.runs), 1):
-            for page, side in zip(sheet, ("-front", "-back") if len(sheet) > 1 else ("",), strict=True):
-                self._show(exhibit, f"print/counters-{index}{side}.svg", page.drawing)
+        self._show_sheets(exhibit, "print/counters-", [run.pages for run in section.runs])
         if self._die:
             exhibit = self._exhibit("Counters", f"For the die {self._die.name}")
             section = self.section("Counters", "", die_sheets(self.art, counters, self._die))
@@ -134,11 +132,21 @@ class PrintKit:
             )
             self._show(exhibit, "print/die-line.svg", cuts.drawing)
 
+    def add_decks(self) -> None:
+        for deck in self.game.decks.values():
+            from builder.paper.decks import deck_sheets
+
+            stem, advice = names.of_deck(deck.id), ADVICE[self.game.printing.duplex]
+            sheets, exhibit = deck_sheets(self.game, deck, self.paper), self._exhibit("Cards", deck.name)
+            self._sections.append(self.section(f"Cards: {deck.name}", advice, sheets))
+            self._pdf(exhibit, f"{stem}.pdf", advice, self._sections[-1:])
+            self._show_sheets(exhibit, f"{stem}-", sheets)
+
     def add_errata(self, counters: Sequence[Counter]) -> None:
         section = self.section("Errata", "", home_sheets(self.art, counters, self.paper, "Errata"))
         self._pdf(self._exhibit("Counters", "Errata"), "print/errata.pdf", "", [section])
 
-    def add_cards(self) -> None:
+    def add_aids(self) -> None:
         if pages := self.workshop.drawings(
             key("aids", self.boards.source, repr(self.paper)), self._player_aids
         ):
@@ -152,11 +160,11 @@ class PrintKit:
             lay_out = partial(setup_card, self.game, scenario, self.paper, self.tables)
             blanks = self.workshop.drawings(key("card", shared, repr(scenario)), lay_out)
             pages = [with_faces(blank, self.art) for blank in blanks]
-            self._card("Set-up cards", scenario.name, names.of_card(scenario.id), pages)
+            self._card("Set-up cards", scenario.name, names.of_setup(scenario.id), pages)
 
     def _player_aids(self) -> list[Drawing]:
         # Its terrain swatches need the map's libraries, which a rebuild can do without.
-        from builder.paper.cards import player_aids
+        from builder.paper.aidcard import player_aids
 
         return player_aids(self.game, self.paper, self.tables)
 
@@ -237,6 +245,11 @@ class PrintKit:
 
         name = _binding_key(title, sections, rules)
         return name, partial(self.workshop.now, name, bind)
+
+    def _show_sheets(self, exhibit: Exhibit, stem: str, sheets: Sequence[Sequence[Page]]) -> None:
+        for index, sheet in enumerate(sheets, 1):
+            for page, side in zip(sheet, ("-front", "-back") if len(sheet) > 1 else ("",), strict=True):
+                self._show(exhibit, f"{stem}{index}{side}.svg", page.drawing)
 
     def _show(self, exhibit: Exhibit, path: str, drawing: Drawing) -> None:
         exhibit.pictures[path] = drawing.title

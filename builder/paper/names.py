@@ -12,5 +12,9 @@ def of_board(game: Game, board: str) -> str:
     return "print/map" if board == next(iter(game.world.boards)) else f"print/map-{board}"
 
 
-def of_card(scenario: str) -> str:
+def of_deck(deck: str) -> str:
+    return f"print/cards-{deck}"
+
+
+def of_setup(scenario: str) -> str:
     return f"print/setup-{scenario}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from builder.art.counters.faces import CounterArt
 from builder.art.drawing import Drawing
@@ -13,6 +14,7 @@ from builder.paper.imposition import CLEAR, MARK_LENGTH, Sheet, for_cutting, in_
 from builder.paper.pages import MARK, Area, Page, Paper, line
 from wargame.counters import Counter
 from wargame.errors import InputError
+from wargame.game import Game
 
 FOLD_GUTTER = 1.5
 ADVICE = {
@@ -22,62 +24,68 @@ ADVICE = {
 }
 
 
+class Sides(NamedTuple):
+    """What is printed on the two sides of a sheet. The back is mirrored about the page's upright centre line."""
+
+    front: Markup
+    back: Markup
+    marks: Markup
+    trim: Area
+    bleed: float
+
+
 def home_sheets(art: CounterArt, counters: Sequence[Counter], paper: Paper, title: str) -> list[list[Page]]:
-    """For each sheet its front and back, or the one page that folds over."""
-    game, printing = art.game, art.game.printing
-    folded = printing.duplex == "fold"
+    game, size, bleed = art.game, art.game.printing.counter_size, art.game.printing.bleed
+    paper, room = room_for_fronts(game, paper)
+    sheets = for_cutting(in_order(art, counters), room, size, bleed)
+    printed = []
+    for index, sheet in enumerate(sheets, 1):
+        front, back = (side_of_sheet(art, sheet, paper.width, back, bleed) for back in (False, True))
+        sides = Sides(front, back, _cut_marks(sheet, size, bleed), _extent(sheet, size), bleed)
+        caption = f"{title} · sheet {index} of {len(sheets)}"
+        printed.append(both_sides(game, paper, sides, caption, "cut the dotted lines first"))
+    return printed
+
+
+def room_for_fronts(game: Game, paper: Paper) -> tuple[Paper, Area]:
+    """The paper, the way round that it is printed, and the part of it that fronts may take."""
+    printing = game.printing
     if max(map(abs, printing.back_offset)) > paper.margin + CLEAR + MARK_LENGTH:
         raise InputError(
             "that back_offset would push the backs off the page; use a smaller one, or a wider margin"
         )
-    paper = paper.turned if folded else paper
+    if printing.duplex == "fold":
+        return paper.turned, paper.turned.body._replace(width=paper.turned.body.width / 2 - FOLD_GUTTER)
     room = paper.body
-    if folded:
-        room = room._replace(width=room.width / 2 - FOLD_GUTTER)
-    elif printing.duplex == "short-edge":
+    if printing.duplex == "short-edge":
         # The back is upside down, so its footer needs room at our head.
         room = room._replace(y=paper.height - room.bottom, height=2 * room.bottom - paper.height)
-    sheets = for_cutting(in_order(art, counters), room, printing.counter_size, printing.bleed)
-    printed = []
-    for index, sheet in enumerate(sheets, 1):
-        caption = f"{title} · sheet {index} of {len(sheets)}"
-        front, back = (side_of_sheet(art, sheet, paper.width, back, printing.bleed) for back in (False, True))
-        marks = _cut_marks(sheet, printing.counter_size, printing.bleed)
-        trim = _extent(sheet, printing.counter_size)
-        if folded:
-            notes = _fold_line(paper) + paper.footer(game, f"{caption} · fold, glue, then cut")
-            layers = {"Fronts": front, "Backs": back, "Cut marks": marks, "Notes": notes}
-            trim = trim._replace(width=paper.width - 2 * trim.x)
-            printed.append(
-                [Page(Drawing(paper.width, paper.height, layers, title=caption), trim, printing.bleed)]
-            )
-            continue
-        turned = printing.duplex == "short-edge"
-        fronts = {
-            "Fronts": front,
-            "Cut marks": marks,
-            "Notes": paper.footer(game, f"{caption} · front: cut the dotted lines first"),
-        }
-        backs = {
-            "Backs": _moved(back, paper.width, paper.height, turned, printing.back_offset),
-            "Notes": paper.footer(game, f"{caption} · back: flip on the {printing.duplex.replace('-', ' ')}"),
-        }
-        behind = _behind(trim, paper.width, paper.height, turned, printing.back_offset)
-        printed.append(
-            [
-                Page(
-                    Drawing(paper.width, paper.height, fronts, title=f"{caption} · front"),
-                    trim,
-                    printing.bleed,
-                ),
-                Page(
-                    Drawing(paper.width, paper.height, backs, title=f"{caption} · back"),
-                    behind,
-                    printing.bleed,
-                ),
-            ]
-        )
-    return printed
+    return paper, room
+
+
+def both_sides(game: Game, paper: Paper, sides: Sides, caption: str, advice: str) -> list[Page]:
+    """A sheet's front and back, or the one page that folds over."""
+    printing, (front, back, marks, trim, bleed) = game.printing, sides
+
+    def page(layers: dict[str, Markup], side: str, trim: Area) -> Page:
+        return Page(Drawing(paper.width, paper.height, layers, title=caption + side), trim, bleed)
+
+    if printing.duplex == "fold":
+        notes = _fold_line(paper) + paper.footer(game, f"{caption} · fold, glue, then cut")
+        layers = {"Fronts": front, "Backs": back, "Cut marks": marks, "Notes": notes}
+        return [page(layers, "", trim._replace(width=paper.width - 2 * trim.x))]
+    turned = printing.duplex == "short-edge"
+    fronts = {
+        "Fronts": front,
+        "Cut marks": marks,
+        "Notes": paper.footer(game, f"{caption} · front: {advice}"),
+    }
+    backs = {
+        "Backs": _moved(back, paper.width, paper.height, turned, printing.back_offset),
+        "Notes": paper.footer(game, f"{caption} · back: flip on the {printing.duplex.replace('-', ' ')}"),
+    }
+    behind = _behind(trim, paper.width, paper.height, turned, printing.back_offset)
+    return [page(fronts, " · front", trim), page(backs, " · back", behind)]
 
 
 def _cut_marks(sheet: Sheet, size: float, bleed: float) -> Markup:

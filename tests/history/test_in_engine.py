@@ -50,7 +50,9 @@ def table(tmp_path_factory):
         for index, slot in enumerate(slots)
     ]
     opening += [commands.add_stack(f"s{n}", ("Main", *made.centre(HEXES[n])), [str(n)], 0) for n in range(6)]
-    opening.append(commands.add_deck("cup", ("Main", 500, 400), [], "Cup", 50, True))
+    opening.append(
+        commands.add_deck("cup", ("Main", 500, 400), [], commands.Pile("Cup", 50, 50, draws_face_up=True))
+    )
     (folder / "start.vsav").write_bytes(game_bytes(made.IDENTITY, commands.saved_game(opening)))
     with seated(vmod, "Main") as seat:
         yield seat, vmod, folder / "start.vsav"

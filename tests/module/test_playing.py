@@ -1,5 +1,7 @@
 """The module as a player meets it, in the real engine."""
 
+import re
+
 import pytest
 from support.engine import needs_vassal, vassal
 from support.games import AWKWARD
@@ -271,3 +273,33 @@ def test_refresh_counters_carries_a_game_over_to_a_new_edition(oddities, second_
     assert after.opening.attacks == end_of(before).attacks
     assert (before.fingerprint, after.fingerprint) == (oddities.fingerprint, second_edition.fingerprint)
     assert gist(after) == [ev.Attacked(oddities.world.places["0302"], ("fleet",))]
+
+
+@pytest.mark.parametrize("piece", ["reserve", "turncoat"])
+def test_a_trail_starts_on_the_map_and_not_in_a_tray_or_a_cup(sitting, piece):
+    def trail():
+        (state,) = sitting.player.ask("state", sitting.player.ids[piece])[0]
+        return re.search(r"true;\w*;\d+;((?:\d+,\d+;)*)true", state)[1].split(";")[:-1]
+
+    for place in ("0502", "0503", "0504"):
+        sitting.player.do(ev.Moved(piece, sitting.place[place]))
+    centre = sitting.player.designer.table.windows.layouts["map"].centre
+    spots = [tuple(map(int, spot.split(","))) for spot in trail()]
+    assert [*map(list, spots)] == [
+        pytest.approx(centre(sitting.place[n]), abs=1) for n in ("0502", "0503", "0504")
+    ]
+    sitting.player.ask("button", "Next phase")
+    assert len(trail()) == 1
+
+
+def test_a_spare_chit_comes_from_the_palette_face_up(sitting):
+    gpid = sitting.player.designer.gpids["windfall"]
+    ((id_,),) = sitting.player.ask("take", "Map", 200, 200, gpid)
+    assert sitting.player.where()[id_][0] == "Windfall"
+
+
+def test_a_cup_is_laid_once(sitting):
+    sitting.player.ask("button", "Next phase")
+    sitting.events()
+    decks = [add.deck for add in read_log(sitting.log).opening if getattr(add, "deck", None)]
+    assert sorted(decks) == ["Events", "Levies"]

@@ -147,10 +147,27 @@ public class Hands extends Driver {
         final Document shown = inside(module().getChatter(), JTextPane.class).get(0).getDocument();
         shown.getText(0, shown.getLength()).lines().forEach(line -> reply("row", line));
       }
-      case "refresh" -> new GameRefresher(module()).execute(Set.of(GameRefresher.REFRESH_PIECES), null);
+      case "refresh" -> refresh();
+      case "map-button" -> inside(Map.getMapById(first).getToolBar(), AbstractButton.class).stream()
+          .filter(each -> rest.get(0).equals(each.getText())).findFirst().orElseThrow().doClick(0);
+      case "state" -> reply("row", piece(first).getState());
       case "property" -> reply("row", rest.isEmpty() ? module().getProperty(first) : piece(rest.get(0)).getProperty(first));
       default -> super.answer(request, words);
     }
+  }
+
+  /** With the boxes that the dialog ticks for a player. */
+  @SuppressWarnings("unchecked")
+  private static void refresh() throws Exception {
+    final GameRefresher refresher = new GameRefresher(module());
+    final Class<?> kind = Class.forName("VASSAL.build.module.GameRefresher$RefreshDialog");
+    final var make = kind.getDeclaredConstructor(GameRefresher.class);
+    final var read = kind.getDeclaredMethod("setOptions");
+    make.setAccessible(true);
+    read.setAccessible(true);
+    final Object dialog = make.newInstance(refresher);
+    read.invoke(dialog);
+    refresher.execute((Set<String>) field(kind, "options").get(dialog), null);
   }
 
   private static void sit(String player, String side) {

@@ -1,6 +1,7 @@
 """The text of the commands in saves and logs."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from vassal_io.savedgame import BEGIN, END
 from vassal_io.sequence import join
@@ -8,6 +9,19 @@ from vassal_io.sequence import join
 Spot = tuple[str, int, int]
 """A map's name and a pixel on it."""
 _SEPARATOR = "\x1b"
+DECKS_ARE_LAID = "SETUP_STACK\t"
+"""Without this the engine lays a new, empty deck over each of those in a save."""
+
+
+class Pile(NamedTuple):
+    """A deck. Face down it is shuffled for every draw; face up it keeps its order, and may be searched."""
+
+    name: str
+    width: int
+    height: int
+    face_up: bool = False
+    draws_face_up: bool = False
+    draws_several: bool = False
 
 
 def add(id_: str, type_: str, state: str) -> str:
@@ -31,11 +45,15 @@ def add_stack(id_: str, spot: Spot, members: Iterable[str], layer: int) -> str:
     return add(id_, "stack", join([*spot, *members, f"@@{layer}"], ";"))
 
 
-def add_deck(id_: str, spot: Spot, members: Sequence[str], name: str, size: int, draws_face_up: bool) -> str:
-    """A face-down deck that is always shuffled and has no menu, as `components.deck` describes it."""
-    rules = ("Always", "Always", False, False, False, "", "", "")
-    type_ = join(["deck", False, "0,0,0", size, size, *rules, name, "", "", "", draws_face_up], ";")
-    return add(id_, type_, join([*spot, True, *([join(members, ",")] if members else [])], ";"))
+def add_deck(id_: str, spot: Spot, members: Sequence[str], pile: Pile) -> str:
+    """As `components.deck` describes it."""
+    hidden = "Never" if pile.face_up else "Always"
+    rules = (hidden, hidden, pile.draws_several, pile.face_up, False, "", "", "")
+    type_ = join(
+        ["deck", False, "0,0,0", pile.width, pile.height, *rules, pile.name, "", "", "", pile.draws_face_up],
+        ";",
+    )
+    return add(id_, type_, join([*spot, not pile.face_up, *([join(members, ",")] if members else [])], ";"))
 
 
 def choose_board(map_: str, board: str) -> str:

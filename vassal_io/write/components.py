@@ -140,19 +140,38 @@ def toolbar_menu(text: str, icon: str, tooltip: str, entries: Iterable[str]) -> 
     )
 
 
-def deck(name: str, x: int, y: int, size: int, draws_face_up: bool) -> Element:
+def deck(pile: commands.Pile, x: int, y: int) -> Element:
+    hidden = "Never" if pile.face_up else "Always"
     return component(
         "module.map.DrawPile",
-        name=name,
+        name=pile.name,
         x=x,
         y=y,
-        width=size,
-        height=size,
+        width=pile.width,
+        height=pile.height,
         draw=False,
-        faceDown="Always",
-        shuffle="Always",
-        drawFaceUp=draws_face_up,
-        allowMultiple=False,
-        allowSelect=False,
+        faceDown=hidden,
+        shuffle=hidden,
+        drawFaceUp=pile.draws_face_up,
+        allowMultiple=pile.draws_several,
+        allowSelect=pile.face_up,
         reversible=False,
+    )
+
+
+def deck_button(text: str, icon: str, deck_name: str, sends: Key, count: int, report: str = "") -> Element:
+    """For a map's toolbar: sends a key to the next pieces of a deck on any map. A `count` of -1 is all of them."""
+    target = join(["MAP", True, "DECK", "", "", "", "", 0, 0, deck_name, False], "|")
+    return component(
+        "module.map.MassKeyCommand",
+        name=text,
+        buttonText=text,
+        tooltip=text,
+        icon=icon,
+        hotkey=sends,
+        target=target,
+        deckCount=count,
+        singleMap=False,
+        reportSingle=bool(report),
+        reportFormat=report,
     )

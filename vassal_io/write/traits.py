@@ -101,9 +101,23 @@ def layer(
 
 
 def mask(name: str, key: Key, image: str, called: str, owners_mark: str = "") -> Trait:
-    """Whoever masks the piece still sees it, under `owners_mark`. Without that picture, nobody does."""
+    """Whoever masks the piece still sees it, under `owners_mark`. Without that picture, nobody does.
+
+    Refresh Counters gives a mask whose type has changed the palette's state, so that state is face down.
+    """
     style, access = (f"G{owners_mark}", "player:") if owners_mark else ("I", "sides:")
-    return _trait("obs", key, image, "", style, called, access, "", "", False, state=UNMASKED, name=name)
+    return _trait("obs", key, image, "", style, called, access, "", "", False, state=MASKED, name=name)
+
+
+def side_mask(name: str, key: Key, image: str, called: str, owners_mark: str, deal: Key, to: str) -> Trait:
+    """One side sees the piece: that of whoever masks it, or the one that `deal` gives it `to`."""
+    fields = (key, image, "", f"G{owners_mark}", called, "side:", "", "", False, deal, to)
+    return _trait("obs", *fields, state=MASKED, name=name)
+
+
+def masked_by(side: str) -> str:
+    """The state of a mask that one side sees through, and anyone may turn over."""
+    return join([side, "true|0"], ";")
 
 
 def trigger(

@@ -45,6 +45,8 @@ class Holder(NamedTuple):
     def why_unread(self) -> str:
         if self.form == "astray":
             return f"A table in another folder is not read. Move it beside {SETTINGS}."
+        if self.form == "table" and self.name == "cards":
+            return f"Cards are read only if {SETTINGS} has a deck for them, such as [decks.events]."
         if self.form == "spare" and self.name in TABLES:
             return f"This lacks the headings of the {self.name} table, so it is not read."
         if self.form in ("spreadsheet", "document"):

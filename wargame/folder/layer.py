@@ -35,7 +35,8 @@ class Layer:
 
     def chart(self, id_: str, score: Score) -> Sheet | None:
         """`charts/<id>.csv`, or a sheet called `<id>` or `chart <id>`."""
-        names = {f"chart{squeezed(id_)}", f"charts{squeezed(id_)}", squeezed(id_)} - set(TABLES)
+        taken = set(TABLES) - (set() if "decks" in self.document.settings else {"cards"})
+        names = {f"chart{squeezed(id_)}", f"charts{squeezed(id_)}", squeezed(id_)} - taken
         return self._only(names, score)
 
     def unread(self) -> Iterator[Fault]:

@@ -9,6 +9,7 @@ from wargame.folder.faults import FaultyGame, did_you_mean, quoted
 from wargame.folder.locate import id_from, locate
 from wargame.folder.manifest import OWN, ValueColumns, top_level
 from wargame.folder.parts.atlas import Atlas
+from wargame.folder.parts.cards import read_cards
 from wargame.folder.parts.charts import read_chart
 from wargame.folder.parts.counters import read_counters
 from wargame.folder.parts.lines import with_lines
@@ -22,6 +23,8 @@ from wargame.game import Game
 from wargame.places import Board
 from wargame.scenarios import Scenario
 from wargame.sequence import Sequence
+
+CARDS_UNCHECKED = "Cards: who may draw or play one, and what it allows."
 
 
 def load(game: str | PathLike[str]) -> Game:
@@ -54,6 +57,7 @@ def read(stack: Stack, converter: Converter) -> Game:
         **{name: value for name, value in settings.items() if name not in OWN},
         world=world,
         counters={counter.id: counter for counter, _ in rows},
+        cards={card.id: card for card in read_cards(stack, settings.get("decks", {}), settings["sides"])},
         charts={chart.id: chart for chart in charts if chart},
         folders=tuple(layer.folder.resolve() for layer in reversed(stack.layers)),
     )
@@ -70,6 +74,10 @@ def read(stack: Stack, converter: Converter) -> Game:
         else counter
         for counter, row in rows
     }
+    if game.cards:
+        game = replace(
+            game, rules=replace(game.rules, not_checked=(*game.rules.not_checked, CARDS_UNCHECKED))
+        )
     return replace(game, counters=counters, scenarios=read_setup(stack, game, references))
 
 

@@ -1,17 +1,20 @@
 """What is sent to a print shop, and what to tell the shop about each file."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from builder.art.drawing import Drawing
+from builder.art.playingcards import card_art
 from builder.art.svg import moved, path, stroke
 from builder.art.workshop import key
 from builder.paper import names
 from builder.paper.box import box_wraps
 from builder.paper.coverart import cover_page
+from builder.paper.decks import cards_of, press_page
 from builder.paper.diecut import DIE_LINE, die_line, die_sheets
 from builder.paper.dies import Die, chosen_die, plain_die
 from builder.paper.kit import PrintKit
@@ -19,6 +22,7 @@ from builder.paper.pages import INCH, PRESS_BLEED, Page, Section, line, typeset
 from builder.paper.press.inks import Inks
 from builder.paper.press.pdfx import STANDARD, as_pdfx
 from builder.paper.press.pngs import DPI, fits_a_png, png, png_size
+from wargame.cards import Deck
 from wargame.wording import counted
 
 FOLDER = "press"
@@ -53,7 +57,9 @@ class Parcel:
             stem = names.of_board(self.game, board)
             self._add(stem, kit.parts[stem], "One-sided", "150 g/m² matt coated, folded; or mounted on board")
         self._add_counters(chosen_die(self.game.printing) if self.game.printing.die else plain_die(self.game))
-        for stem in (names.AIDS, *map(names.of_card, self.game.scenarios)):
+        for deck in self.game.decks.values():
+            self._add_deck(deck)
+        for stem in (names.AIDS, *map(names.of_setup, self.game.scenarios)):
             if section := kit.parts.get(stem):
                 sides = "Two-sided" if len(section.pages) > 1 else "One-sided"
                 self._add(stem, _with_bleed(section), sides, "250 g/m² card")
@@ -67,9 +73,21 @@ class Parcel:
         if sheets := die_sheets(self.kit.art, list(self.game.counters.values()), die):
             printing = f"{counted(len(sheets), 'sheet')}, front then back, turned side to side"
             section = self.kit.section("Counters", "", sheets)
-            self._add("counters", section, printing, "Mounted on 2 mm greyboard, and die-cut", in_pairs=True)
+            endings = {n: f"-{n // 2 + 1}-{'back' if n % 2 else 'front'}" for n in range(2 * len(sheets))}
+            self._add("counters", section, printing, "Mounted on 2 mm greyboard, and die-cut", endings)
             cuts = self.kit.section("Die line", "", [[die_line(die, self.game.printing.counter_size)]])
             self._add("die-line", cuts, f"Not printed: the cuts, in the spot colour {SPOT}", "", cuts=True)
+
+    def _add_deck(self, deck: Deck) -> None:
+        """A page for each copy, and one PNG for each card."""
+        art, cards = card_art(self.game), cards_of(self.game, deck)
+        pages = [press_page(art.front(card)) for card in cards for _ in range(card.count)]
+        section = self.kit.section(f"Cards: {deck.name}", "", [[*pages, press_page(art.back(deck.id))]])
+        firsts = accumulate((card.count for card in cards), initial=0)
+        endings = {page: f"-{card.id}-x{card.count}" for page, card in zip(firsts, cards, strict=False)}
+        printing = f"{counted(len(pages), 'card')}, one to a page; the last page is the back of them all"
+        stock = "300 g/m² playing-card board, with rounded corners"
+        self._add(names.of_deck(deck.id), section, printing, stock, endings | {len(pages): "-back"})
 
     def _add_rulebook(self) -> None:
         """Stitched sheets have four pages each. The player aids fill spare pages at the back, if they fit."""
@@ -103,6 +121,7 @@ class Parcel:
         counts = {
             "map": len(game.world.boards),
             "counter": sum(each.count for each in game.counters.values() if each.kind != "choice"),
+            "card": sum(card.count for card in game.cards.values()),
             "player aid": int(names.AIDS in parts),
             "set-up card": len(game.scenarios),
             "rulebook": int(bool(self.kit.rulebook or game.printing.rules_pdf)),
@@ -116,27 +135,29 @@ class Parcel:
         section: Section,
         printing: str,
         stock: str,
+        endings: Mapping[int, str] | None = None,
         *,
-        in_pairs: bool = False,
         cuts: bool = False,
     ) -> None:
+        """`endings` name the pages that get a PNG; without them, all do."""
         stem, pages, workshop = Path(stem).name, section.pages, self.kit.workshop
         name, bind = self.kit.bound(f"{self.game.title}: {section.title}", [section])
         spots, pdf = {DIE_LINE: SPOT} if cuts else {}, f"{FOLDER}/{stem}.pdf"
-        pictures = [] if cuts else [f"{FOLDER}/png/{stem}{end}.png" for end in _endings(len(pages), in_pairs)]
+        endings = endings or {index: f"-{index + 1}" * (len(pages) > 1) for index in range(len(pages))}
+        pictures = {} if cuts else {f"{FOLDER}/png/{stem}{end}.png": index for index, end in endings.items()}
         if not all(map(fits_a_png, pages)):
             self.warnings.append(f"{section.title} is too large for a PNG at {DPI} dpi; send {pdf}")
-            pictures = []
+            pictures = {}
 
         def make() -> dict[str, bytes]:
             screen = bind()
-            drawn = [
-                workshop.later(key("png", name, index), partial(png, screen, pages[index], index + 1))
-                for index in range(len(pictures))
-            ]
+            drawn = {
+                file: workshop.later(key("png", name, index), partial(png, screen, pages[index], index + 1))
+                for file, index in pictures.items()
+            }
             inked = key("pdfx", name, self.inks.profile, self.inks.limit)
             made = {pdf: workshop.now(inked, lambda: as_pdfx(screen, self.inks, spots))}
-            return made | {file: order.result() for file, order in zip(pictures, drawn, strict=True)}
+            return made | {file: order.result() for file, order in drawn.items()}
 
         self._makers.append(make)
         pixels = "{:,} × {:,} pixels".format(*png_size(pages[0]))
@@ -148,16 +169,10 @@ class Parcel:
                 f"{pages[0].bleed:.2g} mm bleed",
                 printing,
                 stock,
-                pictures,
+                list(pictures),
                 pixels,
             )
         )
-
-
-def _endings(count: int, in_pairs: bool) -> Sequence[str]:
-    if in_pairs:
-        return [f"-{sheet}-{side}" for sheet in range(1, count // 2 + 1) for side in ("front", "back")]
-    return [f"-{page}" for page in range(1, count + 1)] if count > 1 else [""]
 
 
 def _notes(kit: PrintKit) -> Page:

@@ -41,12 +41,16 @@ TABLES = {
         ),
     ),
     "setup": Columns(("counter",), _listed("scenario, copies, where, turn, event, waits, face, marks, note")),
+    "cards": Columns(
+        ("id",), _listed("name, deck, count, value, type, text, flavour, symbol, image, colour, hand")
+    ),
 }
 PLACE_TABLES = ("boards", "hexes", "areas", "places")
 """Where places come from. The first is a group of settings."""
 
 SYNONYMS = {
     "setup": {"unit": "counter", "hex": "where", "place": "where", "qty": "copies", "quantity": "copies"},
+    "cards": {"qty": "count", "quantity": "count", "copies": "count", "title": "name", "flavor": "flavour"},
     "counters": {"qty": "count", "quantity": "count", "copies": "count"},
 }
 """Headings that designers reach for. They count only where the proper one is absent."""
