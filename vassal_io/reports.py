@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 _LONGEST_REPORT = 1000
+_LONGEST_FORMAT = 10_000
 _MOST_FIELDS = 40
 _FIELD = re.compile(r"\$([^$]+)\$")
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"')
@@ -47,7 +48,9 @@ class ReportFormat:
 
 
 def report_format(text: str, is_numeric: Callable[[str], object]) -> ReportFormat | None:
-    """Of `$field$` text or an expression in braces; None if it prints nothing. Expressions are never run."""
+    """Of `$field$` text or an expression in braces; None if it is empty or huge. Expressions are never run."""
+    if not text or len(text) > _LONGEST_FORMAT:
+        return None
     text = text.strip() if text.strip().startswith("{") else text
     terms = _terms(text[1:-1]) if text.startswith("{") and text.endswith("}") else [(text, True)]
     texts = [""]
@@ -58,7 +61,7 @@ def report_format(text: str, is_numeric: Callable[[str], object]) -> ReportForma
         texts[-1] += before
         fields += rest[::2]
         texts += rest[1::2]
-    if not text or len(fields) > _MOST_FIELDS:
+    if len(fields) > _MOST_FIELDS:
         return None
     texts[0] = texts[0].lstrip(_MARKS)
     return ReportFormat(tuple(texts), tuple(fields), tuple(bool(is_numeric(field)) for field in fields))

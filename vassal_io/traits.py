@@ -118,6 +118,9 @@ class Design:
         states = split_traits(text, len(self.kinds))
         if len(states) < len(self.kinds):
             raise ValueError("a trait has no state")
+        if "\t" in states[-1].partition(";")[0]:
+            # The type has lost traits, and their states, with any password, would pass for a map's name.
+            states[-1] = "null;0;0"
         for index in self._owned:
             owner = split(states[index], ";")[0] if self.kinds[index] == "obs" else states[index]
             states[index] = "" if owner == "null" or not states[index] else OWNED

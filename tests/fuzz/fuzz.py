@@ -128,6 +128,9 @@ def skirmish():
         made.map_("Dead", [made.board("Pile", made.region_grid(Left=(1, 1), Right=(99, 9)))]),
         made.roster("Red", "Blue"),
         made.dice("1d6"),
+        made.element(
+            "DoActionButton", name="Roll", reportFormat='{PlayerName+" rolls "+(Random(6)+Random(1,6))}'
+        ),
         made.tracker("Red Movement", "Red Combat", "Blue Movement"),
         made.element("PredefinedSetup", name="Start", file="start.vsav", useFile=True),
         side("Red"),
@@ -171,12 +174,12 @@ class Fuzzer:
         paths = self.scratch / "1.vlog", self.scratch / "2.vlog"
         paths[0].write_text(self.logs[0], "utf-8")
         paths[1].write_bytes(data)
-        history = read_history(paths)
+        history = read_history(paths, self.vmod.dice)
         told = [account(chapter, Wording(chapter.end, self.vmod)) for chapter in history.chapters]
         said = told, audit(history), list(tally_lines(tabulate(history, self.vmod.dice)))
-        assert not any(
-            password in repr(said) for password in PASSWORDS.values() if f"\t{password}\t".encode() in data
-        )
+        # A mutation may make it a player's name, and names are shown.
+        held = (word for word in PASSWORDS.values() if f"PLAYER\t{word}\t".encode() in data)
+        assert not any(password in repr(said) for password in held)
         self.referee(read_plays(self.game, self.vmod, history)[0])
 
     def make_module(self, rng):
@@ -198,7 +201,8 @@ class Fuzzer:
             vmod, log, folder = Path(name, "made.vmod"), Path(name, "1.vlog"), Path(name, "game")
             vmod.write_bytes(data)
             log.write_text(self.logs[0], "utf-8")
-            module, history = Module(vmod), read_history([log])
+            module = Module(vmod)
+            history = read_history([log], module.dice)
             account(history.chapters[0], Wording(history.chapters[0].end, module))
             list(tally_lines(tabulate(history, module.dice)))
             try:

@@ -117,6 +117,7 @@ def test_nothing_that_is_read_holds_a_password():
     table = Table({"a": "0101"}).mask("a").move("a", "0102").say(f"mine is {PASSWORDS['Ann']}")
     table.opening += [
         "+/7/restrict;;true\thide;72,130;Hide\\\tcustom;x\\\\\tpiece;;;;b/hunter-3\thunter-4\\\thunter-5\\\\\tMain;1;1",
+        "+/8/piece;;;;cut short/null\thunter-2;\\\tMain;1;1",
         "PYREMOVE\thunter-6",
         "UNMASK\thunter-7",
         "PNOTE\thunter-8\ta note",
