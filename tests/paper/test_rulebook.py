@@ -56,7 +56,7 @@ def written(folder, source):
             "# Title\n**Players:** two\n## A\n**B.** x\n\n**Note:** y\n### C\n**D.** z\n## E",
             "1.0 1.1 1.2 1.2.1 2.0",
         ),
-        ("# A\n## B\n# 1939 campaign", "1.0 1.1 2.0"),
+        ("# A\n##\u00a0B\n# 1939 campaign", "1.0 1.1 2.0"),
         (
             "## 7. Combat\n**7.2 Odds.** x\n\n[7.21] Round down.\n\n7.3 The roll.\n\n1.5 hexes\n## Notes",
             "7 7.2 7.21 7.3 -",

@@ -1,6 +1,5 @@
 """What is sent to a print shop, and what to tell the shop about each file."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -197,6 +196,8 @@ def _with_bleed(section: Section) -> Section:
 
 
 def _size(page: Page) -> str:
-    _, _, width, height = page.trimmed
-    inches = " × ".join(re.sub(r"\.?0+$", "", f"{side / INCH:.2f}") for side in (width, height))
-    return f"{width:.0f} × {height:.0f} mm ({inches} in)"
+    millimetres, inches = (
+        " × ".join(f"{round(side / unit, digits):g}" for side in page.trimmed[2:])
+        for unit, digits in ((1, 1), (INCH, 2))
+    )
+    return f"{millimetres} mm ({inches} in)"

@@ -16,6 +16,7 @@ from builder.paper.pages import Area, Page, Paper, Run
 from builder.paper.rulebook.figures import Figures
 from builder.paper.rulebook.outline import Outline, read_outline
 from builder.paper.typesetting import compile_files
+from wargame.errors import InputError
 from wargame.game import Game
 from wargame.text import read_text
 
@@ -98,7 +99,9 @@ def start_rulebook(boards: Boards, file: Path, paper: Paper, style: tables.Table
     )
     warnings = [f"{file.name}, line {n}: {text}" for n, text in outline.warnings]
     return Rulebook(
-        boards.workshop.later(name, partial(_typeset, sources, boards.theme.fonts.folders)), long, warnings
+        boards.workshop.later(name, partial(_typeset, file, sources, boards.theme.fonts.folders)),
+        long,
+        warnings,
     )
 
 
@@ -107,8 +110,15 @@ def _families(chain: font.Font) -> list[str]:
     return ["Fira Sans" if family == font.NAME else family for family in chain.families]
 
 
-def _typeset(sources: dict[str, Order], fonts: tuple[str, ...]) -> bytes:
-    return compile_files({name: source.result() for name, source in sources.items()}, "pdf", fonts=fonts)[0]
+def _typeset(file: Path, sources: dict[str, Order], fonts: tuple[str, ...]) -> bytes:
+    from typst import TypstError
+
+    try:
+        return compile_files({name: source.result() for name, source in sources.items()}, "pdf", fonts=fonts)[
+            0
+        ]
+    except TypstError as error:
+        raise InputError(f"{file}: cannot be typeset: {error.message}") from error
 
 
 def preview(pdf: Order, page: int) -> bytes:

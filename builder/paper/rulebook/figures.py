@@ -74,7 +74,10 @@ class Figures:
         if picture.in_text:
             return {"is": "icon", "file": file}
         wide = wide or "wide" in picture.hints
-        return {"is": "figure", "file": file, "caption": picture.caption, "wide": wide, "share": share}
+        # Without a title or a caption, only its place in the text says what it is.
+        floats = bool(picture.caption) or picture.source.lower().startswith("chart")
+        looks = {"wide": wide, "share": share, "floats": floats}
+        return {"is": "figure", "file": file, "caption": picture.caption, **looks}
 
     def _file(self, picture: Picture, file: Path) -> list[Part]:
         read = read_image(file)

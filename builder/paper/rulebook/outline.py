@@ -46,11 +46,13 @@ class Outline:
 
 def read_outline(text: str, draw: Callable[[Picture], list[Part]]) -> Outline:
     parser = MarkdownIt("commonmark", {"html": False, "typographer": True})
-    nodes = Node(parser.enable(["table", "strikethrough", "smartquotes"]).parse(_uncommented(text))).children
+    nodes = Node(parser.enable(["table", "strikethrough", "smartquotes"]).parse(_tidied(text))).children
     return _Reader(nodes, draw).read()
 
 
-def _uncommented(text: str) -> str:
+def _tidied(text: str) -> str:
+    """Without comments, and with a plain space after a heading's or an item's sign, as pasted text may lack."""
+    text = re.sub(r"(?m)^(#+|[-*+>]|\d+\.)\u00a0", r"\1 ", text)
     return re.sub(r"(?ms)^<!--.*?-->", lambda comment: "\n" * comment[0].count("\n"), text)
 
 

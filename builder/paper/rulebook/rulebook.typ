@@ -2,6 +2,7 @@
 #let book = json("book.json")
 #let ink = book.colours.pairs().map(((name, value)) => (name, rgb(value))).to-dict()
 #let margin = book.page.margin * 1mm
+#let column = ((book.page.width - 2 * book.page.margin + book.gutter) / book.columns - book.gutter) * 1mm
 #let tallest = (book.page.height - 2 * book.page.margin) * 0.8mm
 
 #set text(font: book.font, stretch: 75%, size: 10pt, fill: ink.ink, hyphenate: false, number-type: "lining")
@@ -23,10 +24,14 @@
 
 #let anchor(name) = if name != "" [#metadata(none)#label(name)]
 #let number(value) = if value != "" { text(weight: "bold", value); h(0.45em) }
-#let across(wide, body) = if wide and book.columns > 1 {
+#let across(wide, body, may-float: false) = if wide and book.columns > 1 {
   place(auto, scope: "parent", float: true, clearance: 4mm, block(width: 100%, breakable: false, align(start, body)))
 } else {
-  block(width: 100%, breakable: false, spacing: 3.5mm, body)
+  // A tall figure sinks to the foot of a column, so that the text leaves no gap before it.
+  let whole = block(width: 100%, breakable: false, spacing: 3.5mm, body)
+  context if may-float and measure(whole, width: column).height > 90mm {
+    place(bottom, float: true, clearance: 4mm, align(start + top, whole))
+  } else { whole }
 }
 
 #let words(parts) = for part in parts {
@@ -78,7 +83,7 @@
   if count > 8 and rows.len() < 30 { across(true, shown) } else { block(spacing: 3mm, breakable: rows.len() > 8, shown) }
 }
 
-#let figure-of(part) = across(part.wide, align(center, {
+#let figure-of(part) = across(part.wide, may-float: part.floats, align(center, {
   layout(room => {
     let picture = image(part.file, width: room.width * part.share)
     if measure(picture).height > tallest * 1.1 { image(part.file, height: tallest) } else { picture }
