@@ -8,13 +8,12 @@ from adjudicator.foreign.pieces import Counters
 from adjudicator.foreign.places import Places
 from adjudicator.foreign.table import Table
 from adjudicator.history.chapters import Chapter
-from adjudicator.history.rolls import rolls_in
 from adjudicator.history.sequence import History
 from adjudicator.history.wording import check_module, listed, name_of
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
-from vassal_io import log
+from vassal_io.commands import Private
 from vassal_io.module import Module
 from vassal_io.palette import Palette
 from vassal_io.pieces import Piece as ModulePiece
@@ -37,8 +36,8 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
     check_module(module, first.end, str(first.path))
     _check_binding(game, binding, module)
     unbound = _unbound(game, binding, module, history)
-    scenario = binding.scenario or min(
-        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_, unbound).open(first).misfit()
+    scenario = binding.scenario or max(
+        game.scenarios, key=lambda id_: _Reader(game, binding, module, id_, unbound).open(first).likeness()
     )
     reader = _Reader(game, binding, module, scenario, unbound)
     plays = [reader.play(chapter) for chapter in history.chapters]
@@ -47,6 +46,11 @@ def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play]
         message = (
             f"No piece of the module is bound to {listed(units, most=8)}, so they are taken to be out of the game. "
             "Name them under [binding.pieces]."
+        )
+        reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
+    if all(counter.kind != "unit" for counter in game.counters.values()):
+        message = (
+            "No counter has the kind unit, so no move or attack is checked. Say which are, in counters.csv."
         )
         reader.rulings.insert(0, Ruling(first.name, 0, Verdict.UNCHECKED, "binding.unbound", "", message))
     return plays, reader.rulings, reader.table.invisible
@@ -108,19 +112,28 @@ class _Reader:
             position.moment = self._shown(opening.turns.items(), opening.pieces.values())
         return self
 
-    def misfit(self) -> tuple[int, int]:
-        """Less the units that stand where the scenario sets them up; then those on or off the map otherwise."""
+    def likeness(self) -> tuple[int, int]:
+        """Pieces in play that the scenario has, twice if they are where it puts them; then less those it misses.
+
+        Late in a game nothing stands where it began, and only the cast of pieces tells.
+        """
+        lines = {line.piece: line for line in self.scenario.placements}
+        cast = lines.keys() & self.table.in_play
+        pieces = self.table.position.pieces
+        unmoved = sum(pieces[name].place == self.game.starting_place(lines[name]) for name in cast)
+        return len(cast) + unmoved, len(cast) - len(lines)
+
+    def _is_as_set_up(self) -> bool:
         start = {line.piece: self.game.starting_place(line) for line in self.scenario.placements}
-        in_place = [
+        return all(
             piece.place == start.get(piece.id)
             for piece in self.table.position
             if piece.is_unit and (piece.on_map or (piece.id in start and start[piece.id].kind == "hex"))
-        ]
-        return -in_place.count(True), in_place.count(False)
+        )
 
     def play(self, chapter: Chapter) -> Play:
         opening = self.open(chapter).table.position.copy()
-        whole = not chapter.follows and opening.moment == self.start and not self.misfit()[1]
+        whole = not chapter.follows and opening.moment == self.start and self._is_as_set_up()
         steps = []
         for effect in chapter.judged:
             events = []
@@ -140,16 +153,16 @@ class _Reader:
         moved = (change.piece for change in effect.pieces if change.after and change.after.map is not None)
         yield from self._phased(self._shown(effect.turns, moved))
         for chat in effect.chat:
-            line = chat.typed[1] if chat.typed else chat.text.lstrip("* ")
+            line = chat.words
             if chat.typed:
                 yield ev.Said(line)
             yield from self._phased(self.clock.by_line(self.table.position.moment, line))
             try:
                 yield from self.declarations.by_line(line)
             except UnreadError as error:
-                message = f'I cannot read "{line}": {error}.'
+                message = f'I cannot read "{line}"' + ("." if isinstance(line, Private) else f": {error}.")
                 self._unchecked(chapter, effect.number, "binding.unread", message)
-        for roll in rolls_in(log.Step(effect.number, effect.commands)):
+        for roll in chapter.rolls.get(effect.number, ()):
             yield from self.declarations.by_roll(roll)
 
     def _shown(self, turns: Iterable[tuple[str, str]], pieces: Iterable[ModulePiece]) -> Moment:

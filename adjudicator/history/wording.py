@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from adjudicator.filenames import legible
+from builder.conventions.cards import CARD
 from vassal_io.errors import FormatError
 from vassal_io.extensions import extensions_folder
 from vassal_io.log import Log
@@ -45,6 +46,9 @@ class Wording:
         return f"{name} ({self.map_name(piece)})" if with_map and name != self.map_name(piece) else name
 
     def same_place(self, one: Piece, other: Piece) -> bool:
+        if CARD in one.properties and one.deck is None and other.deck is None:
+            # Players sort their cards as they like.
+            return one.map == other.map
         name = self.location(one)
         return one.spot == other.spot or (name not in (None, OFF_BOARD) and name == self.location(other))
 
@@ -63,6 +67,11 @@ def name_of(piece: Piece) -> str:
     if piece.face_down:
         return "a hidden piece" if piece.invisible else "a face-down piece"
     return piece.name or piece.image or "an unnamed piece"
+
+
+def seen_order(piece: Piece) -> tuple[bool, str, int, int]:
+    """An order for face-down pieces that rests only on what the opponent sees."""
+    return (True, "", 0, 0) if piece.invisible else (False, piece.map or "", piece.x, piece.y)
 
 
 def alterations(change: PieceChange) -> list[tuple[str, str]]:
