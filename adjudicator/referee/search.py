@@ -1,19 +1,25 @@
 """Finds the cheapest reading of a timeline.
 
-The cheapest is always taken further first, so plain play never looks at another. When it meets trouble, the others
-have their turn. Those that agree are merged, and the rest are bounded, so time stays linear in the log.
+The cheapest is always taken further first, so plain play never looks at another. A slip gives the readings of the
+last few events their turn. Older ones sleep until a fault is about to be ruled. Readings that agree are merged, and
+the rest are bounded, so time stays linear in the log.
 """
 
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from adjudicator.referee.reading import Branches, Later, Reading
 
+NEAR = 8
+"""A reading falls asleep once a better one is this many events ahead of it."""
+WAKING = 5.0
+"""It wakes if the best meets trouble that costs this much more than it was behind by."""
 WINDOW = 250
-"""A reading is dropped once a better one is this many events ahead of it."""
+"""It is dropped once a better one is this many events ahead."""
 MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
@@ -34,6 +40,14 @@ class Outcome(NamedTuple):
     """The events at which a plausible reading was dropped for lack of room."""
 
 
+class _Waiting(NamedTuple):
+    rank: float
+    minus_index: int
+    order: int
+    last_fault: int
+    what: Reading | Later
+
+
 class _Rivals:
     """The readings that have come to one event."""
 
@@ -41,36 +55,71 @@ class _Rivals:
         self.settled: list[Reading] = []
         self.unsettled: list[Reading] = []
         self.work = 0
+        self.best: Reading | None = None
 
     def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
-        if not self.settled:
-            return False
-        best = self.settled[0]
-        return cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
+        best = self.best
+        return best is not None and cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
+
+    def join(self, reading: Reading) -> None:
+        (self.settled if reading.is_settled else self.unsettled).append(reading)
+        if reading.is_settled and (self.best is None or reading.cost < self.best.cost):
+            self.best = reading
+
+
+class _Queue:
+    """Those that are awake go by their cost, and those asleep by how far behind the first at their event they are."""
+
+    def __init__(self) -> None:
+        self.awake: list[_Waiting] = []
+        self.asleep: list[_Waiting] = []
+        self.firsts: list[float] = [0.0]
+        """What the first settled reading to reach each event had cost, or to pass it."""
+        self._order = count()
+
+    @property
+    def ahead(self) -> int:
+        return len(self.firsts) - 1
+
+    def push(self, what: Reading | Later, index: int, last_fault: int) -> None:
+        sleeps = index < self.ahead - NEAR
+        rank = round(what.cost - (self.firsts[index] if sleeps else 0), 3)
+        heapq.heappush(self.asleep if sleeps else self.awake, _Waiting(rank, -index, next(self._order), last_fault, what))
+
+    def reach(self, index: int, cost: float) -> None:
+        self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [cost]
+        awake, self.awake = self.awake, []
+        for each in awake:
+            self.push(each.what, -each.minus_index, each.last_fault)
+        if index % WINDOW == 0:
+            self.asleep = [each for each in self.asleep if -each.minus_index >= index - WINDOW]
+            heapq.heapify(self.asleep)
+
+    def pop(self) -> _Waiting:
+        trouble = self.awake[0].rank - self.firsts[max(self.ahead - NEAR, 0)] if self.awake else inf
+        wakes = self.asleep and self.asleep[0].rank < max(trouble - WAKING, 0)
+        return heapq.heappop(self.asleep if wakes else self.awake)
 
 
 def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
     """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
-    order = count()
-    waiting: list[tuple[float, int, int, int, Reading | Later]] = []
+    queue = _Queue()
     met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
     crowded: set[int] = set()
-    ahead = 0
 
     def push(found: Branches, index: int, last_fault: int) -> None:
         for each in found:
-            at, own = (each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)
-            heapq.heappush(waiting, (round(each.cost, 3), -at, next(order), own, each))
+            queue.push(each, *((each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)))
 
     push(starts, 0, -1)
     while True:
-        _, minus_index, _, last_fault, each = heapq.heappop(waiting)
+        _, minus_index, _, last_fault, each = queue.pop()
         index = -minus_index
-        if index < ahead - WINDOW or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
+        if index < queue.ahead - WINDOW or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
             continue
         rivals = met[index]
         rivals.work += 1
-        is_full = rivals.work > MOST_WORK and index < ahead
+        is_full = rivals.work > MOST_WORK and index < queue.ahead
         if isinstance(each, Reading) and not each.begun:
             if index > end:
                 return Outcome(each, sorted(crowded))
@@ -79,13 +128,11 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
                 continue
             is_full |= len(others) >= MOST_READINGS
             if not is_full:
-                others.append(each)
-            if each.is_settled and index > ahead:
-                ahead = index
+                rivals.join(each)
+            if each.is_settled and index > queue.ahead:
+                queue.reach(index, each.cost)
                 if index % WINDOW == 0:
                     each.trail.forget()
-                    waiting[:] = [item for item in waiting if -item[1] >= index - WINDOW]
-                    heapq.heapify(waiting)
                     for old in [old for old in met if old < index - WINDOW]:
                         del met[old]
         if not is_full:
