@@ -215,6 +215,12 @@ class Phases:
         )
 
 
+def ended_badly(reading: Reading) -> bool:
+    """Whether the last thing done was to end a phase with something amiss, which may yet be put right."""
+    last = next((entry for entry in reading.trail.back() if not entry.idle), None)
+    return bool(last and last.faults and last.deed.action == NEXT_PHASE)
+
+
 def _skipped(state: State, shown: Moment) -> Finding:
     left_out = f"{state.game.sequence.phase(shown).name} is not played this turn"
     return note("sequence.button-forgotten", f"{left_out}, so I take {state.phase.name} to have begun.")

@@ -12,7 +12,7 @@ from adjudicator.engine.rules import Otherwise, Rule, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.guesses import Guesses
-from adjudicator.referee.phases import Phases, pressed_early
+from adjudicator.referee.phases import Phases, ended_badly, pressed_early
 from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back, remark_on
 from adjudicator.referee.timeline import Seen, Timeline
@@ -265,7 +265,8 @@ class Reader:
             if best.idle:
                 return
         done = best and best.deed.action
-        if best and done and not best.price and not is_plain and self.book.verbs[done.verb].routine:
+        is_routine = best and done and not best.price and not is_plain and self.book.verbs[done.verb].routine
+        if is_routine and not ended_badly(reading):
             return
         if not task.waited or sign.form not in HANDLING:
             yield Later(
@@ -296,8 +297,9 @@ class Reader:
             if verb.late and (not verb.late.excuses or (fault and fault.code in verb.late.excuses)):
                 late = partial(self.revisions.late, reading, task, verb, verb.late)
                 found.append([Later(reading.cost + slips.TOO_LATE, late)])
-        if in_trouble:
+        if in_trouble or ended_badly(reading):
             found.append(self.phases.premature(reading, task, partial(self._side_of, task)))
+        if in_trouble:
             found.append(self._held(reading, task, fault))
         if is_plain:
             found.append(self._other_dice(reading, task, best if has_meaning else None))

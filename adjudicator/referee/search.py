@@ -59,7 +59,9 @@ class _Rivals:
 
     def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
         best = self.best
-        return best is not None and cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
+        return best is not None and cost > best.cost + margin + FOR_A_FAULT * (
+            last_fault > best.trail.last_fault
+        )
 
     def join(self, reading: Reading) -> None:
         (self.settled if reading.is_settled else self.unsettled).append(reading)
@@ -84,7 +86,9 @@ class _Queue:
     def push(self, what: Reading | Later, index: int, last_fault: int) -> None:
         sleeps = index < self.ahead - NEAR
         rank = round(what.cost - (self.firsts[index] if sleeps else 0), 3)
-        heapq.heappush(self.asleep if sleeps else self.awake, _Waiting(rank, -index, next(self._order), last_fault, what))
+        heapq.heappush(
+            self.asleep if sleeps else self.awake, _Waiting(rank, -index, next(self._order), last_fault, what)
+        )
 
     def reach(self, index: int, cost: float) -> None:
         self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [cost]
@@ -109,7 +113,10 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
 
     def push(found: Branches, index: int, last_fault: int) -> None:
         for each in found:
-            queue.push(each, *((each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)))
+            queue.push(
+                each,
+                *((each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)),
+            )
 
     push(starts, 0, -1)
     while True:

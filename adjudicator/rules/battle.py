@@ -1,10 +1,11 @@
 """One resolved attack, and what each side has done about its result."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from adjudicator.engine.pieces import Piece
+from adjudicator.rules.losses import Outcome
 from adjudicator.rules.zoc import Front
 from wargame.combat import duties
 from wargame.places import Place
@@ -53,6 +54,8 @@ class Battle:
     """Whether the attacker has let his chance to advance go by."""
     overtaken: Literal["", "attack", "move", "turn"] = ""
     """What has come since its hex was emptied: another attack, a move, or the end of a movement phase."""
+    outcomes: dict[str, Outcome] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """Each side's, once it has been worked out."""
 
     @property
     def parties(self) -> tuple[Party, Party]:

@@ -65,9 +65,11 @@ class Battles(Rule):
     def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
         if party.excused:
             return Outcome(Standing.DONE)
-        other = battle.other(party)
-        strength = sum(unit.number(self._factor(battle, other)) for unit in other.units.values())
-        return outcome(party.effects, self.fates(state, battle, party), strength)
+        if party.side not in battle.outcomes:
+            other = battle.other(party)
+            strength = sum(unit.number(self._factor(battle, other)) for unit in other.units.values())
+            battle.outcomes[party.side] = outcome(party.effects, self.fates(state, battle, party), strength)
+        return battle.outcomes[party.side]
 
     def _factor(self, battle: Battle, party: Party) -> str:
         rules = combat_rules(self.game)
