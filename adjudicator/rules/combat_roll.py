@@ -49,7 +49,9 @@ class CombatRoll(Verb):
             # An attack is guessed at only for a roll that names none.
             rolls = [roll for roll in rolls if roll.place and plans[roll.place].guessed and not seen.place]
         elif seen.option and (seen.place or seen.pieces):
-            rolls = [roll for roll in rolls if roll.place == seen.place]
+            # The table goes on showing an attack that was rolled with a plain die.
+            aimed = [roll for roll in rolls if roll.place == seen.place]
+            rolls = aimed or [roll for roll in rolls if seen.place and seen.piece in roll.pieces]
         return [roll._replace(dice=seen.dice) for roll in rolls if len(seen.dice) in (0, self.dice)]
 
     def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:

@@ -64,7 +64,9 @@ class LeftToPlayers(Verb, WarRule):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.ROLL and action.option in ("", "efficiency"):
-            message = f"I take the roll of {action.total} to be for a procedure of the Advanced Game that is not checked."
+            message = (
+                f"I take the roll of {action.total} to be for an Advanced procedure that is not checked."
+            )
             yield unchecked("action.unread", message, unlikely=3)
         elif action.form is Form.DRAG:
             yield silent(unlikely=1)
@@ -102,7 +104,7 @@ class LeftToPlayers(Verb, WarRule):
 
 
 class UncheckedLoss(Verb, WarRule):
-    """A step that one of those procedures, or a roll in a log that was not given, may have cost. It is never offered."""
+    """A step that one of those procedures, or a roll in a log that was not given, may have cost. Never offered."""
 
     id = "unchecked-loss"
     forms = (Form.DRAG, Form.FLIP)

@@ -137,11 +137,10 @@ class Follow(Verb, WarRule):
 
     def offers(self, state: State) -> Iterator[Action]:
         for battle, unit, to in self._ways(state):
-            if to in places_of(battle.advanced()) and not (battle.overtaken or battle.declined):
-                if unit.place != battle.target and not excess(
-                    [unit, *self.stack(state, to, battle.attackers.side)]
-                ):
-                    yield self.action(unit, place=to)
+            in_time = not (battle.overtaken or battle.declined) and unit.place != battle.target
+            has_room = not excess([unit, *self.stack(state, to, battle.attackers.side)])
+            if in_time and has_room and to in places_of(battle.advanced()):
+                yield self.action(unit, place=to)
 
     def fits(self, state: State, seen: Action) -> bool:
         return any((unit.id, to) == (seen.piece, seen.place) for _, unit, to in self._ways(state))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Details, Finding, Owed, illegal, note
+from adjudicator.engine.findings import Finding, Owed, illegal, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.campaign import WarRule
@@ -17,6 +17,8 @@ from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
+AFTER_OTHER_MOVES = 26.0
+"""A result that is begun only after other units have moved is barely likelier than a fault."""
 
 
 class Aftermath(Battles, WarRule):
@@ -63,13 +65,16 @@ class Aftermath(Battles, WarRule):
             if battle.is_closed or battle.advanced() or not self._is_attackers_move(state, action, battle):
                 continue
             if units := tuple(self.able_to_advance(state, battle)):
-                called, about = battle.called(self.at), Details(pieces=units, places=(battle.target,))
+                called, places = battle.called(self.at), (battle.target,)
                 passed = f"Play went on before the attacker could make the advance that {called} calls for."
                 yield illegal(
                     "advance.not-made",
                     f"After {called}, a unit had to advance into {self.at(battle.target)} before the next move.",
-                    absence=no_chance(battle, note("advance.passed-over", passed, **about)),
-                    **about,
+                    absence=no_chance(
+                        battle, note("advance.passed-over", passed, pieces=units, places=places)
+                    ),
+                    pieces=units,
+                    places=places,
                 )
 
     def after(self, state: State, action: Action) -> None:
@@ -92,6 +97,11 @@ class UnknownResults(UnseenResults):
 
     def longest(self) -> int:
         return 2
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from super().objections(state, action)
+        if state[JOURNEYS] and state.moment != state.joined and action.piece not in state[EXCUSED]:
+            yield silent(unlikely=AFTER_OTHER_MOVES)
 
     def end_phase(self, state: State) -> None:
         moved = state[JOURNEYS] or state.moment != state.joined

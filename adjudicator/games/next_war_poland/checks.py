@@ -107,7 +107,8 @@ class EfficiencyCheck(Verb, WarRule):
         battle, (unit, rating) = self._battle(state, action.piece), self._rating(state, action)
         assert battle
         passed, cell = action.total <= rating.value, cell_of(battle)
-        message = f"{unit.name} rolls {action.total} against efficiency {rating.words}, and {'passes' if passed else 'fails'}."
+        fate = "passes" if passed else "fails"
+        message = f"{unit.name} rolls {action.total} against efficiency {rating.words}, and {fate}."
         state.say(legal("efficiency.rolled", message, rule="S9.8", pieces=(unit,), places=(battle.target,)))
         check = Check(action.piece, (action.amount or 0) % OTHER_WAY, passed)
         battle = self.battles.amend(state, battle, replace(cell, checks=(*cell.checks, check)))

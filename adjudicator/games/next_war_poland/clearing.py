@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -29,8 +30,6 @@ HOME_GROUND = 3
 
 TRIED = Fact[Mapping[Place, frozenset[str]]]({}, "turn")
 """Where a roll has been made, and by which units."""
-DRAWN = Fact[Mapping[Place, int]]({}, "turn")
-"""The number to roll, where it was drawn with no marker put down."""
 
 
 class Roll(NamedTuple):
@@ -61,7 +60,7 @@ class Clearing(Verb, WarRule):
 
     def number(self, state: State, place: Place) -> int | None:
         chit = self.control.chit_in(state, place)
-        return int(chit.number("number")) if chit else state[DRAWN].get(place)
+        return int(chit.number("number")) if chit else None
 
     def _objection(self, state: State, unit: Piece) -> str:
         side, place = state.position.side(unit), unit.place
@@ -96,7 +95,9 @@ class Clearing(Verb, WarRule):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not action.piece:
-            message = f"A roll of {action.total} may be for clearing, but no unit led it, so I go by the control markers."
+            message = (
+                f"A roll of {action.total} may be for clearing, but no unit led it, so I go by the markers."
+            )
             yield unchecked("clearing.unknown", message, places=places_of(self.leaders(state)))
             return
         lead = state[action.piece]
@@ -114,10 +115,14 @@ class Clearing(Verb, WarRule):
             message = (
                 f"Several units rolled to clear {self.at(place)}: one roll counts, so I go by the markers."
             )
-            yield unchecked("clearing.unknown", message, subject=("clearing", state.moment, place), **about)
+            yield replace(
+                unchecked("clearing.unknown", message, **about), subject=("clearing", state.moment, place)
+            )
         elif not is_combat_unit(lead) and any(unit.place == place for unit in self.leaders(state)):
             message = f"{roll}. Only a combat unit can lead, so I go by the control markers."
-            yield unchecked("clearing.unknown", message, subject=("clearing", state.moment, place), **about)
+            yield replace(
+                unchecked("clearing.unknown", message, **about), subject=("clearing", state.moment, place)
+            )
         elif (
             why
             and self.control.holder(state, place) == self.side_of(state, action)
@@ -222,26 +227,53 @@ class Clearing(Verb, WarRule):
 
 
 class ClearingDraw(Verb, WarRule):
-    """On a table a marker is dragged from the cup instead."""
+    """A marker comes from the cup, and goes back after the roll. On a table, any drag of one serves."""
 
     id = "draw-clearing-marker"
 
+    def _wanted(self, state: State) -> list[Piece]:
+        """A unit in each place that has no marker yet."""
+        clearing, control = self.book[Clearing], self.book[Control]
+        return [
+            unit for unit in clearing.leaders(state) if unit.place and not control.chit_in(state, unit.place)
+        ]
+
+    def _in_cup(self, state: State) -> list[Piece]:
+        return [chit for chit in state.position.select("clearing") if not chit.on_map]
+
     def offers(self, state: State) -> Iterator[Action]:
-        clearing = self.book[Clearing]
-        for place in places_of(clearing.leaders(state)):
-            if clearing.number(state, place) is None:
-                yield Action(self.id, Form.ROLL, place=place)
+        for unit in self._wanted(state)[:1]:
+            yield from (Action(self.id, Form.DRAG, (chit.id,), unit.place) for chit in self._in_cup(state))
 
-    def outcomes(self, state: State, action: Action) -> list[tuple[int, ...]]:
-        lines = (self.game.counters[line.counter] for line in self.book.scenario.placements)
-        return [(int(Piece("", chit).number("number")),) for chit in lines if "clearing" in chit.tags]
-
-    def perform(self, state: State, action: Action) -> None:
-        assert action.place
-        state[DRAWN] = {**state[DRAWN], action.place: action.total}
-
-    def side_of(self, state: State, action: Action) -> str:
-        return state.position.side(state.position.units_at(action.place)[0])
+    def owed(self, state: State) -> Iterator[Owed]:
+        for unit in self._wanted(state)[:1] if self._in_cup(state) else ():
+            what = f"draw a Clearing marker for {self.at(unit.place)}"
+            yield Owed(state.position.side(unit), what, places_of([unit]), (self.id,), optional=True, blind=True)
 
     def words(self, state: State, action: Action) -> str:
         return f"draw a Clearing marker for {self.at(action.place)}"
+
+
+class ClearingReturn(Verb, WarRule):
+    id = "return-clearing-marker"
+
+    def offers(self, state: State) -> Iterator[Action]:
+        if "reorganization" in state.phase.does:
+            waiting, cup = places_of(self.book[Clearing].leaders(state)), self.theatre["clearing-cup"]
+            for chit in state.position.select("clearing"):
+                if chit.on_map and chit.place not in waiting and not self._is_needed(state, chit):
+                    yield Action(self.id, Form.DRAG, (chit.id,), cup)
+
+    def _is_needed(self, state: State, chit: Piece) -> bool:
+        """Units that have failed stay under it."""
+        holder = self.book[Control].holder(state, chit.place) if chit.place else ""
+        return any(state.position.side(unit) != holder for unit in state.position.units_at(chit.place))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for action in list(self.offers(state))[:1]:
+            yield Owed(
+                "", self.words(state, action), places_of([state[action.piece]]), (self.id,), optional=True
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"put the Clearing marker in {self.at(state[action.piece].place)} back in its cup"

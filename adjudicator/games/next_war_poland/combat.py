@@ -213,7 +213,7 @@ class Combat(CombatRoll, WarRule):
             own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
             yield from ((replace(fight, net_support=left), None) for left in range(-own, enemy + 1))
         if marked := list(self.support.by_marker(state, target)):
-            message = f"I take the Air Points marker to have been put right, and not to show support in {self.at(target)}."
+            message = f"I take the Air Points marker as put right, and not as support in {self.at(target)}."
             remark = note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
             yield replace(fight, aid=[aid for aid in fight.aid if aid not in marked]), remark
 
@@ -231,7 +231,7 @@ class Combat(CombatRoll, WarRule):
             return None
         return note(
             "combat.assumed",
-            f"The play after the attack on {self.at(fight.target)} fits only with more than was declared in the module. "
+            f"The play after the attack on {self.at(fight.target)} needs more than was declared in the module. "
             f"I assume {listed(parts)}. Check that this was agreed before the roll.",
             rule="S9.6.1" if added else "S9.5.1",
             pieces=(*(aid.piece for aid in added if aid.piece), *leaders),
@@ -301,6 +301,8 @@ class Combat(CombatRoll, WarRule):
             working = self._working(state, action)
             aid = [each for each in aid if each in working.given]
             yield from filter(None, [working.remark])
+        if any(each.out_of_turn for each in aid):
+            yield silent(unlikely=LESS_LIKELY)
         if action.amount == UNKNOWN and not self.doubt(state, action):
             yield silent(unlikely=2 * LESS_LIKELY)
         yield from (
@@ -337,7 +339,7 @@ class Combat(CombatRoll, WarRule):
         message = f"{fight}: {working.reckoning.words()}. A roll of {roll} gives {code}: {working.cell.name}."
         if self.attack.is_fought_again(state, defenders):
             battles.call_off(state, target)
-            again = f"The attack on {self.at(target)} is fought again after a correction. Both players must agree to that."
+            again = f"The attack on {self.at(target)} is fought again after a correction. Both players must agree."
             state.say(note("combat.fought-again", again, places=(target,)))
         said = (note if faulted or doubt else legal)("combat.resolved", message, **about)
         state.say(replace(said, reconstructed=stand_in))

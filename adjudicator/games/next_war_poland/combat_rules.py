@@ -8,7 +8,7 @@ from adjudicator.games.next_war_poland.attrition import Attrition, Surrender
 from adjudicator.games.next_war_poland.battles import Aftermath, UnknownResults
 from adjudicator.games.next_war_poland.checks import EfficiencyCheck
 from adjudicator.games.next_war_poland.chemicals import ChemicalWeapons
-from adjudicator.games.next_war_poland.clearing import Clearing, ClearingDraw
+from adjudicator.games.next_war_poland.clearing import Clearing, ClearingDraw, ClearingReturn
 from adjudicator.games.next_war_poland.combat import Combat
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.declarations import (
@@ -17,6 +17,7 @@ from adjudicator.games.next_war_poland.declarations import (
     Defend,
     FlyIn,
     GiveSupport,
+    LateSupport,
     Lead,
     NetSupport,
     NonAlliedAir,
@@ -43,6 +44,7 @@ COMBAT_RULES: tuple[type[Rule], ...] = (
     GiveSupport,
     AlliedAir,
     NonAlliedAir,
+    LateSupport,
     NetSupport,
     Lead,
     Defend,
@@ -63,6 +65,7 @@ COMBAT_RULES: tuple[type[Rule], ...] = (
     UnknownResults,
     Attrition,
     Surrender,
+    ClearingReturn,
     ClearingDraw,
     Clearing,
     LeftToPlayers,

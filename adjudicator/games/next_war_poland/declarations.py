@@ -1,12 +1,12 @@
 """What is declared between an attack and its roll: support, lead units, and a Land Area's stack [S9.2, 6.4]."""
 
-from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import ClassVar, Literal, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids
+from adjudicator.engine.findings import Finding, Owed, ids, note
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.attackers import NAMED_STACK, Attackers
 from adjudicator.games.next_war_poland.campaign import WarRule
@@ -15,6 +15,7 @@ from adjudicator.games.next_war_poland.support import AIR_SPENT, AWAY, PLEDGED, 
 from adjudicator.games.next_war_poland.terms import enemy_of
 from adjudicator.games.next_war_poland.theatre import is_a, is_combat_unit
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
+from adjudicator.rules.battles import BATTLES
 from wargame.places import Place
 from wargame.wording import counted
 
@@ -34,14 +35,8 @@ class Fight(NamedTuple):
 class Declaration(Verb, WarRule):
     """Like the attack itself, it is a plan, and is judged at the roll."""
 
-    forms = (Form.PRESS,)
+    forms: ClassVar[Collection[Form]] = (Form.PRESS,)
     provisional = 2.0
-    late = Leeway(
-        "combat.declared-late",
-        "This was declared only after the roll, and I count it: {}.",
-        within=4,
-        price=6,
-    )
 
     def fights(self, state: State) -> list[Fight]:
         """The attacks that wait for their rolls, the latest first."""
@@ -97,7 +92,8 @@ class Pledge(Declaration):
                 yield from (finding for each, finding in faults if each is aid)
 
     def perform(self, state: State, action: Action) -> None:
-        aid = self.aid(state, action)
+        likeliest = [meaning.place for meaning in self.meanings(state, action)][:1]
+        aid = self.aid(state, action)._replace(out_of_turn=likeliest != [action.place])
         state[PLEDGED] = (*self._others(state, aid), aid)
 
 
@@ -151,6 +147,35 @@ class NonAlliedAir(AirSupport):
     buttons = ("non-allied-air",)
 
 
+class LateSupport(Verb, WarRule):
+    """Support that is declared just after a roll may be that attack's, and not the next one's."""
+
+    id = "late-support"
+    forms = (Form.PRESS,)
+    buttons = ("support", "allied-air", "non-allied-air")
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        for battle in state[BATTLES][-1:] if not state[PLANS] else ():
+            pledge = self.book.verbs[seen.option]
+            assert isinstance(pledge, Pledge)
+            if battle.moment == state.moment and pledge.fits(state, seen):
+                units = [unit for party in battle.parties for unit in party.units.values()]
+                if not any(
+                    self.book[Support].faults_in(state, [pledge.aid(state, seen)], units, battle.target)
+                ):
+                    yield seen._replace(place=battle.target)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        assert action.place
+        message = (
+            f"I take this support to be for the attack on {self.at(action.place)}, which was already rolled."
+        )
+        pieces = tuple(state[id_] for id_ in action.pieces)
+        yield note(
+            "combat.declared-late", message, rule="S9.6.1", pieces=pieces, places=(action.place,), unlikely=5
+        )
+
+
 class NetSupport(Declaration):
     id = "net-support"
     buttons = ("net-support",)
@@ -199,7 +224,6 @@ class DeclareNoMore(Declaration):
 
     id = "declare-no-more"
     forms = ()
-    late = None
 
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
         if units is fight.attackers or fight.target.hex or not (units[1:] and excess(units)):
@@ -233,6 +257,7 @@ class FlyIn(Verb, WarRule):
     """A helicopter is put on an attack, as on a table, and later back at its base."""
 
     id = "fly-in"
+    opens_phase = False
     forms = (Form.DRAG,)
 
     def fits(self, state: State, seen: Action) -> bool:

@@ -53,7 +53,8 @@ class Railway(WarRule):
         return max(int(self.status(state, CHERNYAKHOVSK)), 2 * self.status(state, KALININGRAD))
 
     def words(self, state: State) -> str:
-        return f"{self.status(state, CHERNYAKHOVSK)!s} to Chernyakhovsk and {self.status(state, KALININGRAD)!s} to Kaliningrad"
+        near, far = self.status(state, CHERNYAKHOVSK), self.status(state, KALININGRAD)
+        return f"{near!s} to Chernyakhovsk and {far!s} to Kaliningrad"
 
     def tallies(self, state: State) -> Iterator[Tally]:
         if self.terms.campaign:

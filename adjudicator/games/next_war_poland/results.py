@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.attrition import step_loss
@@ -86,10 +87,14 @@ class Withdrawal(WarResult, Retreat):
                 for unit in defense.must_retreat:
                     yield from self._ways(state, battle, party, state[unit.id])
 
+    def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
+        defense = self.book[Aftermath].defense(state, battle)
+        has_held = defense.stands and any(defense.to_stay)
+        return super().objection(state, battle, party, unit) or (silent(unlikely=6) if has_held else None)
+
     def perform(self, state: State, action: Action) -> None:
         battle, party, unit = self.changed(state, action)
-        if party.retreat and unit.place and not state.at_fault:
-            if self.book[Withdrawals].runs_gauntlet(state, party.units[unit.id], unit.place, battle, party):
-                cell = cell_of(battle)
-                self.book[Aftermath].amend(state, battle, replace(cell, gauntlet=cell.gauntlet | {unit.id}))
+        to, cell = unit.place if party.retreat and not state.at_fault else None, cell_of(battle)
+        if to and self.book[Withdrawals].runs_gauntlet(state, party.units[unit.id], to, battle, party):
+            self.book[Aftermath].amend(state, battle, replace(cell, gauntlet=cell.gauntlet | {unit.id}))
         super().perform(state, action)

@@ -40,6 +40,8 @@ class Aid(NamedTuple):
     """The attack that it was declared for; None for whichever is rolled next."""
     verb: str = ""
     """That it was declared by, if it was."""
+    out_of_turn: bool = False
+    """Whether it would more naturally have gone with another attack."""
 
     @property
     def kind(self) -> str:

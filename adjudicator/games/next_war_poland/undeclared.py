@@ -26,7 +26,7 @@ class UndeclaredSupport(Verb, WarRule):
     """It says only that there was some. The roll's meanings say what."""
 
     id = "undeclared-support"
-    unseen = Leeway(price=6, denied=NOBODY_SUPPORTS)
+    unseen = Leeway(price=1, denied=NOBODY_SUPPORTS)
     unseen_before = (COMBAT_ROLL,)
 
     def guesses(self, state: State) -> list[Action]:
@@ -64,7 +64,9 @@ def _additions(rule: WarRule, state: State, fight: Engagement, side: str) -> Ite
     units, attacks = [*fight.attackers, *fight.defenders], side == state.position.side(fight.attackers[0])
     given = [aid for aid in fight.aid if aid.side == side]
     taken = {aid.piece.id for aid in given if aid.piece}
-    offered = (Aid(side, piece) for piece in support.at_hand(state, side) if piece.id not in taken)
+    # The range from a ship is not checked, so a flight from one is assumed only on a word in chat.
+    at_hand = (piece for piece in support.at_hand(state, side) if spoken or not rule.theatre.is_afloat(piece))
+    offered = (Aid(side, piece) for piece in at_hand if piece.id not in taken)
     able = [aid for aid in offered if not any(support.faults_in(state, [aid], units, fight.target))]
     choices: list[list[Sequence[Aid]]] = []
     for kind in ("artillery", "hq", "helicopter", "air"):
@@ -75,7 +77,7 @@ def _additions(rule: WarRule, state: State, fight: Engagement, side: str) -> Ite
         if kind == "air":
             left = support.air_left(state, side)
             if left is None:
-                is_unknown = spoken or state.moment == state.joined
+                is_unknown = spoken or state[PLANS][fight.target].inherited
                 left = MOST_AIR_POINTS[attacks] if is_unknown else rule.reading(state, f"{side}-air") or 0
             most = min(left, MOST_AIR_POINTS[attacks]) - sum(aid.air_points for aid in used)
             choices.append([(), *([Aid(side, None, points)] for points in range(1, most + 1))])
