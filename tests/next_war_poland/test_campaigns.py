@@ -50,8 +50,7 @@ def test_honest_play_is_followed_or_unchecked(hexjudge, tmp_path, name):
 @pytest.mark.parametrize("name", CODES)
 def test_no_log_is_accused_when_it_comes_alone(name):
     for play in read_orders(FOLDER / f"{name}.orders", GAME).plays[1:]:
-        alone = Referee(replace(play, whole=False))
-        alone.follow(play)
+        alone = Referee([replace(play, whole=False)])
         assert casebook.faults(alone.rulings) == []
 
 
@@ -79,4 +78,4 @@ def test_aircraft_may_be_flipped_and_flipped_back_at_any_point():
     orders = [*lines[:first], *(each for line in lines[first:] for each in (next(flips), line))]
     referee = casebook.judge("\n".join(orders), GAME)
     assert casebook.faults(referee.rulings) == []
-    assert referee.moment == (2, "victory")
+    assert referee.state.moment == (2, "victory")

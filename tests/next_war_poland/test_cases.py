@@ -3,9 +3,12 @@ from pathlib import Path
 
 import pytest
 from support import casebook
-from support.poland_player import CODES
 
 CASES = casebook.cases_in(Path(__file__).parent / "cases")
+# The shared rules have these for settings that this game does not use.
+OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "retreat.overstacked"}
+OTHER_GAMES |= {"stacking.mixed", "setup.stacked", "combat.not-made"}
+CODES = casebook.fault_codes(casebook.game_named("next-war-poland")) - OTHER_GAMES
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)

@@ -8,6 +8,8 @@ import pytest
 from support.casebook import game_named
 from support.engine import needs_vassal, vassal
 
+from adjudicator.engine.rulebook import Rulebook
+from adjudicator.games.next_war_poland import RULES
 from adjudicator.games.next_war_poland.odds import Arithmetic
 from adjudicator.games.next_war_poland.terms import read_terms
 from adjudicator.table.play import Play
@@ -159,15 +161,12 @@ def test_the_russian_air_cup(scenario, aircraft):
 
 
 def test_the_combat_table_has_the_same_columns_as_the_odds_chart_gives():
-    chart = GAME.charts["odds"]
+    chart, arithmetic = GAME.charts["odds"], Rulebook(GAME, RULES)[Arithmetic]
     for row, terrain in zip(chart.rows, ("flat", "marsh", "highland", "urban"), strict=True):
         for column in chart.columns:
             if (odds := chart.cell(row, column)) != "-":
                 attack, defense = (int(2 * float(part)) for part in odds.split(":"))
-                assert (
-                    Arithmetic.look_up(GAME, attack, defense, (), [GAME.world.terrain[terrain]]).column
-                    == column
-                )
+                assert arithmetic.look_up(attack, defense, (), [GAME.world.terrain[terrain]]).column == column
 
 
 @needs_vassal

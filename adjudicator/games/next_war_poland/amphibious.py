@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
-    Finding,
     unchecked,
 )
 from adjudicator.engine.rules import Passage, Verb
@@ -18,6 +17,7 @@ from adjudicator.games.next_war_poland.theatre import is_marine
 class Sailing(Verb, WarRule):
     id = "sail"
     forms = (Form.DRAG,)
+    routine = True
     rethought_until = "phase"
 
     def fits(self, state: State, seen: Action) -> bool:
@@ -49,14 +49,11 @@ class Sailing(Verb, WarRule):
                 near = (place for place in state.world.neighbours(unit.place) if not place.hex)
                 yield from (self.action(unit, place=p) for p in near if not self.campaign.barred(side, p))
 
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+    def perform(self, state: State, action: Action) -> None:
         unit, to = self.book[Marches].ends(state, action)
         message = f"Naval movement and amphibious assault are not checked: {unit.name} went to {self.at(to)}."
         route = (unit.place, to) if unit.place else ()
-        yield unchecked("naval.unknown", message, pieces=(unit,), places=(to,), route=route)
-
-    def perform(self, state: State, action: Action) -> None:
-        unit, to = self.book[Marches].ends(state, action)
+        state.say(unchecked("naval.unknown", message, pieces=(unit,), places=(to,), route=route))
         state.handle(action)
         state[LANDED] |= {unit.id}
         if self.theatre.is_sea(to):
