@@ -26,7 +26,7 @@ class Guesses:
         self._verbs = [(verb, verb.unseen) for verb in book.verbs.values() if verb.unseen]
 
     def before(self, reading: Reading, task: Task, in_trouble: bool) -> Branches:
-        if task.guesses < MOST_GUESSES:
+        if task.guesses < MOST_GUESSES and not task.waited:
             for verb, leeway, action, price in self.candidates(reading.state, task, in_trouble):
                 yield Later(
                     reading.cost + price, partial(self._supposed, reading, task, verb, leeway, action, price)

@@ -1,8 +1,85 @@
-"""The referee of Red Dragon Falling.
+"""The rules of Red Dragon Falling. It has no phases by side, so it shares little with the conventional games."""
 
-`reader`, `plans`, `handling`, `drags` and `stock` turn table events into actions. The rest follow the rulebook.
-"""
+from adjudicator.engine.rules import Rule
+from adjudicator.games.red_dragon_falling import (
+    administration,
+    air,
+    atomic,
+    attacks,
+    bidding,
+    capitals,
+    combat,
+    dam,
+    dice,
+    doubts,
+    forces,
+    land,
+    movement,
+    odds,
+    reclaiming,
+    recycling,
+    setup,
+    stacking,
+    standing,
+    strays,
+    subversion,
+    taiwan,
+    track,
+    turns,
+)
 
-from adjudicator.games.red_dragon_falling.chapter import Battles, CivilWar
-
-CHAPTERS = (CivilWar, Battles)
+# What is owed is asked for in this order, and of two verbs that fit equally the first is taken.
+RULES: tuple[type[Rule], ...] = (
+    land.Geography,
+    setup.Setup,
+    setup.Draw,
+    setup.MonsoonRoll,
+    doubts.MissingLogs,
+    forces.Forces,
+    strays.Displace,
+    attacks.Push,
+    # The action under way.
+    taiwan.AppealRoll,
+    subversion.SubversionRoll,
+    attacks.Plan,
+    attacks.Launch,
+    combat.GarrisonRoll,
+    air.Dials,
+    air.Fly,
+    combat.CombatRoll,
+    movement.MoveRoll,
+    movement.Movement,
+    movement.PlaceDam,
+    atomic.Detonation,
+    # What it leaves to be done.
+    dam.DamRoll,
+    stacking.GiveUp,
+    air.AirLoss,
+    recycling.RecycleRoll,
+    recycling.Shelve,
+    capitals.Flee,
+    administration.Administration,
+    administration.Chits,
+    track.Track,
+    # The next one.
+    bidding.Bid,
+    bidding.FirstRoll,
+    taiwan.Appeal,
+    subversion.Subversion,
+    reclaiming.Reclaim,
+    capitals.Relocate,
+    atomic.AtomicAttack,
+    dam.OpenDam,
+    turns.Pass,
+    turns.TurnMarker,
+    turns.Clock,
+    turns.AfterTheEnd,
+    # What strict play never comes to.
+    combat.Unrolled,
+    combat.NeedlessGarrisonRoll,
+    dice.PlainDice,
+    strays.Excused,
+    strays.Strays,
+    odds.DragonOdds,
+    standing.Standing,
+)

@@ -1,246 +1,349 @@
-"""4.5, 5.5 to 5.7: deduction chits and the Administrative Phase.
+"""4.5, 4.7 and 5.5 to 5.7: deduction chits, the Administrative Phase and victory.
 
 A chit's value is read only when it is turned over, and is told only when it is paid.
 """
 
-from copy import deepcopy
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
-from adjudicator.games.red_dragon_falling import mandate
-from adjudicator.games.red_dragon_falling.land import BANKS
-from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Accounts, Assessment, Chit, Stamp
-from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, DAM, War
-from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    listed,
+    note,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.forces import cities, dam_holder
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
+from adjudicator.games.red_dragon_falling.land import BANKS, land
+from adjudicator.games.red_dragon_falling.mandate import (
+    MOST_MHP,
+    PURSES,
+    Assessment,
+    Purse,
+    enter,
+    lose_track,
+    marker,
+    pay,
+    purse,
+)
+from adjudicator.games.red_dragon_falling.order import ORDER
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, enemy, who
+from adjudicator.games.red_dragon_falling.turns import may_be_tallying, pass_by_tally
 from wargame.wording import counted
 
 REGIONAL_PENALTY = 2
+TALLY = "tally"
+"""The `option` of an action that also shows that its side has passed."""
 
 
-def handled(war: War, before: Piece | None, chit: Piece) -> None:
-    """Follow a chit out of the cup, between the sides' boxes, face up, and back."""
-    held = next((held for held in war.chits if held.piece == chit.id), None)
-    if _in_cup(chit):
-        if held and held.shown:
-            held.piece = ""
-        elif held:
-            war.chits.remove(held)
-        return
-    if before and _in_cup(before):
-        over = (
-            war.phase == ADMINISTRATION
-            or war.display.turn > war.turn
-            or war.display == (war.turn, ADMINISTRATION)
-        )
-        held = Chit(chit.id, "", late=over or any(purse.assessment for purse in war.purses.values()))
-        war.chits.append(held)
-    if not held:
-        return
-    if chit.place and not held.shown:
-        held.side = war.world.site(chit.place).side or held.side
-    if not chit.hidden and not held.shown:
-        held.value, held.shown = int(chit.number("deduction")), war.now
+class Chit(NamedTuple):
+    id: str
+    side: str
+    """Empty for one that lies about."""
+    value: int = 0
+    """Once it is turned over."""
+
+
+CHITS = Fact[tuple[Chit, ...]]((), secret=True)
+"""Those that are drawn and not yet paid, in the order of drawing."""
+
+
+def wanted(state: State, side: str) -> int:
+    own = purse(state, side)
+    return own.owed + (own.due.penalty + own.due.held if own.due else 0)
+
+
+def hand(state: State, side: str) -> list[Chit]:
+    """If a side is short of chits, those that lie about are taken to be its own."""
+    chits = state[CHITS]
+    short = max(0, wanted(state, side) - sum(chit.side == side for chit in chits))
+    stray = [chit for chit in chits if not chit.side][:short]
+    return [chit for chit in chits if chit.side == side or chit in stray]
+
+
+def _is_on_both_banks(state: State, side: str) -> bool:
+    return {land(state).bank(city) for city in cities(state, side)}.issuperset(BANKS)
+
+
+def _assess(state: State, side: str) -> Assessment:
+    penalty = 0 if _is_on_both_banks(state, side) else REGIONAL_PENALTY
+    revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), purse(state, side).owed
+    return Assessment(state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))))
+
+
+def _values(state: State, side: str, due: Assessment) -> tuple[list[int], list[int]] | None:
+    """Those of the regional penalty, and those held from the turn. None until all are face up."""
+    values = [chit.value for chit in hand(state, side) if chit.value][: due.penalty + due.held]
+    if len(values) < due.penalty + due.held:
+        return None
+    end = due.drawn + due.penalty
+    return values[due.drawn : end], values[: due.drawn] + values[end:]
+
+
+def tally_now(state: State, side: str) -> int | None:
+    """What a side would have if the turn ended now, once its chits show that."""
+    due = _assess(state, side)
+    if (values := _values(state, side, due)) is None:
+        return None
+    return max(0, min(MOST_MHP, purse(state, side).balance - sum(values[0]) + due.revenue) - sum(values[1]))
+
+
+def _task(due: Assessment) -> str:
+    penalty = [f"draw and turn over {due.penalty} chits for lacking a city on each bank of the Yangtze"]
+    held = [f"turn over {counted(due.held, 'deduction chit')} from turn {due.turn}"]
+    return listed((penalty if due.penalty else []) + (held if due.held else []))
+
+
+def _write_off(state: State, side: str) -> None:
+    state[CHITS] = tuple(chit for chit in state[CHITS] if chit.side != side)
+    state[PURSES[side]] = purse(state, side)._replace(due=None, deferred=())
+    lose_track(state, side)
+
+
+class ChitsDue(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        return not purse(state, self.side).due
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return sign.form is Form.REVEAL and sign.piece.startswith("chit-")
+
+    def give_up(self, state: State, shown: Piece | None) -> None:
+        _write_off(state, self.side)
+
+
+class Administration(DragonRule):
+    faults = ("chit.penalty-unpaid", "chit.unpaid")
+
+    def join(self, state: State) -> None:
+        for side in SIDES:
+            shown, box = marker(state, side), state.position.at(state.world.places[f"{side}-chits"])
+            balance = MOST_MHP if shown is None or not state.moment.turn else shown
+            sure = state.known or not state.moment.turn
+            held = [Chit(chit.id, side) for chit in box if chit.counter.kind == "chit" and chit.hidden]
+            # A later log may open on any part of the Administrative Phase.
+            held = held if sure or state.moment.phase == ACTIONS else []
+            state[CHITS] = (*state[CHITS], *held)
+            state[PURSES[side]] = Purse(balance, (balance,), len(held), anchored=sure, exact=sure)
+
+    def begin_phase(self, state: State) -> None:
+        if state.moment.phase != ADMINISTRATION or state.moment == state.joined or state.result:
+            return
+        for side in SIDES:
+            if purse(state, side).due:
+                message = f"{Who(side)} end another turn before the last one's chits are turned over."
+                state.say(unchecked("chit.unpaid", message, rule="5.7"))
+                _write_off(state, side)
+            due = _assess(state, side)
+            state[PURSES[side]] = purse(state, side)._replace(due=due, owed=0)
+            code, rule = ("chit.penalty-unpaid", "4.5") if due.penalty else ("chit.unpaid", "5.7")
+            doubt = "" if purse(state, side).exact else "But I have not seen everything that bears on it."
+            chore = ChitsDue(
+                side, _task(due), code, state.moment, rule, waits_for_email=False, doubt=doubt, grace=0
+            )
+            state.chores[f"{side}-chits"] = chore
+        self.settle(state)
+
+    def settle(self, state: State) -> None:
+        """Work out each side's phase as soon as its chits are face up."""
+        settled = 0
+        for side in SIDES:
+            if (due := purse(state, side).due) and (values := _values(state, side, due)):
+                self._tally(state, side, due, *values)
+                settled = due.turn
+        if settled and not any(purse(state, side).due for side in SIDES):
+            self._judge_victory(state, settled)
+        for side in SIDES:
+            if (own := purse(state, side)).deferred and not own.due:
+                state[PURSES[side]] = own._replace(deferred=())
+                for cost, what in own.deferred:
+                    pay(state, side, cost, what)
+
+    def _tally(self, state: State, side: str, due: Assessment, penalty: list[int], held: list[int]) -> None:
+        sums = [f"{purse(state, side).balance} MHP"]
+        if penalty:
+            enter(state, side, -sum(penalty), "the regional penalty", due.turn)
+            sums.append(f"less {' + '.join(map(str, penalty))} for lacking a city on each bank")
+        if balance := purse(state, side).balance:
+            capped = f" (capped at {MOST_MHP})" if balance + due.revenue > MOST_MHP else ""
+            enter(state, side, due.revenue, f"revenue of {due.revenue}{capped}", due.turn)
+            sums.append(f"plus {due.revenue} revenue{capped}")
+            if held:
+                enter(state, side, -sum(held), counted(len(held), "deduction chit"), due.turn)
+                sums.append(f"less {' + '.join(map(str, held))} in chits")
+        paid, own = [chit for chit in hand(state, side) if chit.value], purse(state, side)
+        state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in paid)
+        state[PURSES[side]] = own._replace(due=None, anchored=own.anchored and own.exact)
+        message = f"{Who(side)} end turn {due.turn} with {own.balance}: {', '.join(sums)}."
+        if own.anchored:
+            state.say(legal("mhp.tally", message, rule="5.6"))
+        else:
+            state.say(unchecked("mhp.tally", f"{message} The starting figure is not certain.", rule="5.6"))
+
+    def _judge_victory(self, state: State, turn: int) -> None:
+        points = {side: purse(state, side).balance for side in SIDES}
+        leader = max(SIDES, key=points.__getitem__)
+        most, least = points[leader], points[enemy(leader)]
+        if not most:
+            rule, result = "5.7", "Both sides fall to 0 MHP in one Administrative Phase: a draw."
+        elif not least:
+            rule, result = "4.6", f"{Who(enemy(leader))} fall to 0 MHP, so {who(leader)} win."
+        elif turn < self.book.last_turn:
+            return
+        elif 2 * most < 3 * least:
+            rule, result = "4.7", f"A draw: {most} MHP to {least} is less than half as many again."
+        elif not _is_on_both_banks(state, leader):
+            rule, result = (
+                "4.7",
+                f"A draw: {who(leader)} lead by {most} MHP to {least}, but lack a city on each bank.",
+            )
+        else:
+            rule, result = (
+                "4.7",
+                f"{Who(leader)} win, by {most} MHP to {least} and with cities on both banks.",
+            )
+        if all(purse(state, side).anchored for side in SIDES):
+            state.finish(result, rule)
+        else:
+            message = f"Not every MHP is accounted for in these logs. By the figures that are: {result}"
+            state.say(unchecked("victory.unknown", message, rule=rule))
+
+
+class Chits(DragonVerb):
+    """Out of the cup, face up, and back."""
+
+    id = "chit"
+    forms = (Form.DRAG, Form.REVEAL)
+    faults = ("chit.peeked",)
+
+    def _steps(self, state: State) -> Iterator[tuple[Owed, list[Action]]]:
+        cup = state.world.places["chit-cup"]
+        for side in SIDES:
+            own, box, due = hand(state, side), state.world.places[f"{side}-chits"], purse(state, side).due
+            inside = [chit for chit in state.position.at(box) if chit.counter.kind == "chit"]
+            if (short := wanted(state, side) - len(own)) > 0 and (left := state.position.at(cup)):
+                what = f"draw {counted(short, 'deduction chit')}, face down"
+                yield (
+                    Owed(side, what, (), (self.id,), True, blind=True),
+                    [self.action(c, place=box) for c in left],
+                )
+            if due:
+                hidden = [Action(self.id, Form.REVEAL, (chit.id,)) for chit in own if not chit.value]
+                yield Owed(side, _task(due), (), (self.id,), True), hidden[:1]
+            elif paid := [c for c in inside if not c.hidden and all(c.id != held.id for held in own)]:
+                yield (
+                    Owed(side, "return their paid chits to the cup", (), (self.id,), True),
+                    [self.action(paid[0], place=cup)],
+                )
+
+    def owed(self, state: State) -> list[Owed]:
+        return [owed for owed, _ in self._steps(state)]
+
+    def offers(self, state: State) -> list[Action]:
+        return next((actions for _, actions in self._steps(state)), [])
+
+    def _holder(self, state: State, id_: str) -> str:
+        return next((side for side in SIDES if any(chit.id == id_ for chit in hand(state, side))), "")
+
+    def readings(self, state: State, seen: Action) -> Iterator[Action]:
+        if state[seen.piece].counter.kind != "chit":
+            return
+        yield seen
+        side, order = self._holder(state, seen.piece), state[ORDER]
+        if seen.form is Form.REVEAL and side and may_be_tallying(state, side) and enemy(side) in order.passed:
+            yield seen._replace(option=TALLY)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.option == TALLY:
+            yield silent("They have not passed.", unlikely=1)
+            return
+        side, order = self._holder(state, action.piece), state[ORDER]
+        if action.form is not Form.REVEAL or not side or purse(state, side).due:
+            return
+        if all(
+            chit.id != action.piece or chit.value for chit in hand(state, side)[: purse(state, side).owed]
+        ):
+            return
+        message = f"A chit that {who(side)} hold was turned over before the Administrative Phase."
+        if side in order.passed:
+            yield note(
+                "chit.shown-early", f"{message} They had passed, so they gain nothing by it.", rule="5.7"
+            )
+        elif side in order.unseen:
+            yield unchecked(
+                "chit.peeked", f"{message} They may have passed in a log that was not given.", rule="5.7"
+            )
+        else:
+            yield illegal("chit.peeked", message, rule="5.7")
+
+    def perform(self, state: State, action: Action) -> None:
+        before, side = state[action.piece], self._holder(state, action.piece)
+        state.handle(action)
+        if action.form is Form.DRAG:
+            self._follow(state, before)
+            return
+        if action.option == TALLY:
+            pass_by_tally(state, side)
+        value = int(before.number("deduction"))
+        state[CHITS] = tuple(c._replace(value=value) if c.id == before.id else c for c in state[CHITS])
+        self.book[Administration].settle(state)
+
+    def _follow(self, state: State, before: Piece) -> None:
+        chit, chits = state[before.id], state[CHITS]
+        side = state.world.site(chit.place).side if chit.place else ""
+        if _in_cup(chit):
+            # One that has been seen cannot be swapped for another.
+            state[CHITS] = tuple(
+                c._replace(id="") if c.id == chit.id else c for c in chits if c.id != chit.id or c.value
+            )
+            state.put(replace(chit, hidden=True))
+        elif _in_cup(before):
+            state[CHITS] = (*chits, Chit(chit.id, side))
+        elif side:
+            state[CHITS] = tuple(
+                c._replace(side=side) if c.id == chit.id and not c.value else c for c in chits
+            )
+
+    def action_begins(self, state: State, side: str) -> None:
+        """Chits that a side turns over beyond those that it owes count for nothing."""
+        if not purse(state, side).due and side not in state[ORDER].passed:
+            spare = [chit for chit in hand(state, side)[purse(state, side).owed :] if chit.value]
+            state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in spare)
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        """A chit that is put back is no longer owed, and one that is handed over is."""
+        if piece.counter.kind != "chit":
+            return
+        old = self._holder(state, piece.id)
+        new = state.world.site(piece.place).side if piece.place else ""
+        state[CHITS] = tuple(chit for chit in state[CHITS] if chit.id != piece.id)
+        if old and old != new:
+            state[PURSES[old]] = purse(state, old)._replace(owed=max(0, purse(state, old).owed - 1))
+        if new:
+            state[CHITS] = (
+                *state[CHITS],
+                Chit(piece.id, new, 0 if piece.hidden else int(piece.number("deduction"))),
+            )
+            short = max(0, len(hand(state, new)) - wanted(state, new))
+            state[PURSES[new]] = purse(state, new)._replace(owed=purse(state, new).owed + short)
+        self.book[Administration].settle(state)
+
+    def side_of(self, state: State, action: Action) -> str:
+        return self._holder(state, action.piece)
+
+    def words(self, state: State, action: Action) -> str:
+        if action.form is Form.REVEAL:
+            return "turn over a chit"
+        return "return a chit to the cup" if action.place and action.place.kind == "cup" else "draw a chit"
 
 
 def _in_cup(chit: Piece) -> bool:
     return chit.place is not None and chit.place.kind == "cup"
-
-
-def hand(war: War, side: str, wanted: int = 0) -> list[Chit]:
-    """A side's chits. If it is short of `wanted`, those left lying about are taken to be its own."""
-    for chit in war.chits:
-        if not chit.side and sum(other.side == side for other in war.chits) < wanted:
-            chit.side = side
-    return [chit for chit in war.chits if chit.side == side]
-
-
-def charge(war: War, side: str, chits: int) -> None:
-    purse = war.purses[side]
-    # A later log's first action may have begun, and drawn its chits, in the log before.
-    resumed = not war.referee.known and war.actions <= 1
-    purse.owed = max(purse.owed, chits) if resumed else purse.owed + chits
-    for chit in hand(war, side, purse.owed):
-        # The turn's first action is read only after its chits are drawn.
-        chit.late = chit.late and bool(purse.assessment or chit.shown)
-
-
-def judge_peeks(war: War, at: Stamp) -> None:
-    """An action begins, so the chits that have been turned over were turned over too soon."""
-    for side in SIDES:
-        purse = war.purses[side]
-        if purse.assessment:
-            continue
-        for index, chit in enumerate(hand(war, side)):
-            if not chit.shown or chit.shown > at:
-                continue
-            if index >= purse.owed:
-                # A side that has passed may draw its regional penalty early.
-                if side not in war.order.passed:
-                    war.chits.remove(chit)
-            elif not chit.peeked:
-                chit.peeked = True
-                _peeked(war, side, chit.shown)
-
-
-def _peeked(war: War, side: str, at: Stamp) -> None:
-    message = f"a chit that {war.who(side)} hold was turned over before the Administrative Phase."
-    if side in war.order.passed:
-        message += " They had passed, so they gain nothing by it."
-        war.say(Verdict.NOTE, "chit.shown-early", "5.7", message, at=at)
-    else:
-        # They may have passed in the chat, or in a log that was not given.
-        verdict = Verdict.UNCHECKED if side in war.order.unseen | war.order.said_pass else Verdict.ILLEGAL
-        war.say(verdict, "chit.peeked", "5.7", message, at=at)
-
-
-def _assess(war: War, side: str, at: Stamp) -> Assessment:
-    dam = war.truth[DAM].on_map and war.side(war.truth[DAM]) == side
-    penalty = REGIONAL_PENALTY if _banks(war, side) < len(BANKS) else 0
-    return Assessment(war.turn, at, penalty, len(war.cities(side)) + dam, war.purses[side].owed)
-
-
-def _banks(war: War, side: str) -> int:
-    return len({war.land.bank(city) for city in war.cities(side)} - {""})
-
-
-def has_tallied(war: War, side: str, *, less: int = 0) -> bool:
-    """Whether a side's marker has been put just where the turn's tally would leave it, or so much lower."""
-    purse, shown = war.purses[side], mandate.marker(war, side)
-    chits = [chit for chit in war.chits if chit.shown and chit.side in (side, "")]
-    if shown is None or purse.assessment or not (purse.rise or chits):
-        return False
-    due = _assess(war, side, war.now)
-    if not purse.exact:
-        return (
-            side in war.order.acted
-            and purse.rise > 0
-            and (shown > purse.balance or purse.rise >= due.revenue)
-        )
-    if shown == purse.balance or len(chits) != due.penalty + due.held:
-        return False
-    held, penalty = (sum(chit.value for chit in part) for part in (chits[: due.held], chits[due.held :]))
-    return 0 <= min(MOST_MHP, purse.balance - penalty + due.revenue) - held - shown <= less
-
-
-def begin(war: War, at: Stamp) -> None:
-    while war.postponed:
-        war.postponed.popitem()[1].give_up()
-    for side in SIDES:
-        overdue(war, side, at)
-    war.phase, war.accounts = ADMINISTRATION, Accounts(deepcopy(war.purses), len(war.ledger), list(war.chits))
-    for side in SIDES:
-        purse, shown = war.purses[side], mandate.marker(war, side)
-        purse.assessment = _assess(war, side, at)
-        purse.owed, purse.assessed, war.banks[side] = 0, at, _banks(war, side)
-        if shown is not None:
-            # A tally that was made early may have been overtaken. It must be right once the side plays on.
-            purse.stages.insert(0, shown)
-    advance(war)
-
-
-def call_off(war: War) -> None:
-    """Go back to the turn's actions, by agreement. Chits that were turned over are held against nobody."""
-    if accounts := war.accounts:
-        war.purses, war.chits = accounts.purses, accounts.chits
-        del war.ledger[accounts.entries :]
-    for chit in war.chits:
-        chit.peeked = chit.shown is not None
-    war.phase, war.accounts, war.referee.result = ACTIONS, None, ""
-
-
-def _chits(war: War, side: str, due: Assessment) -> tuple[list[Chit], list[Chit]]:
-    """Those for the regional penalty, and those held from the turn."""
-    chits = hand(war, side, due.penalty + due.held)
-    early = [chit for chit in chits if not chit.late][: due.held]
-    rest = [chit for chit in chits if chit not in early]
-    return rest[: due.penalty], (early + rest[due.penalty :])[: due.held]
-
-
-def _turned(chits: list[Chit], wanted: int) -> bool:
-    return sum(chit.shown is not None for chit in chits) >= wanted
-
-
-def advance(war: War) -> None:
-    """Work out each side's phase as soon as its chits are face up."""
-    settled = None
-    for side in SIDES:
-        due = war.purses[side].assessment
-        if due and not war.result:
-            penalty, held = _chits(war, side, due)
-            if _turned(penalty, due.penalty) and _turned(held, due.held):
-                settled = max([due.at, settled or due.at, *(c.shown for c in penalty + held if c.shown)])
-                _settle(war, side, due, penalty, held)
-    if settled and not any(purse.assessment for purse in war.purses.values()):
-        mandate.judge_victory(war, settled)
-    for side, purse in war.purses.items():
-        while settled and not purse.assessment and purse.deferred:
-            mandate.pay(war, side, *purse.deferred.pop(0), settled)
-
-
-def _settle(war: War, side: str, due: Assessment, penalty: list[Chit], held: list[Chit]) -> None:
-    purse = war.purses[side]
-    at = max([due.at, *(chit.shown for chit in penalty + held if chit.shown)])
-    sums = [f"{purse.balance} MHP"]
-    if penalty:
-        mandate.enter(war, side, -sum(chit.value for chit in penalty), "the regional penalty", at, due.turn)
-        sums.append(f"less {_values(penalty)} for lacking a city on each bank")
-    if purse.balance:
-        capped = f" (capped at {MOST_MHP})" if purse.balance + due.revenue > MOST_MHP else ""
-        mandate.enter(war, side, due.revenue, f"revenue of {due.revenue}{capped}", at, due.turn)
-        sums.append(f"plus {due.revenue} revenue{capped}")
-    if held and purse.balance:
-        what = counted(len(held), "deduction chit")
-        mandate.enter(war, side, -sum(chit.value for chit in held), what, at, due.turn)
-        sums.append(f"less {_values(held)} in chits")
-    purse.assessment, purse.stale = None, len(purse.stages) - 1
-    war.chits = [chit for chit in war.chits if chit.side != side or not chit.shown]
-    message = f"{war.who(side)} end turn {due.turn} with {purse.balance}: {', '.join(sums)}."
-    if purse.anchored:
-        war.say(Verdict.LEGAL, "mhp.tally", "5.6", message, at=at)
-    else:
-        war.say(
-            Verdict.UNCHECKED, "mhp.tally", "5.6", f"{message} The starting figure is not certain.", at=at
-        )
-
-
-def _values(chits: list[Chit]) -> str:
-    return " + ".join(str(chit.value) for chit in chits)
-
-
-def task(war: War, side: str) -> str:
-    due = war.purses[side].assessment
-    if not due:
-        return ""
-    penalty, held = _chits(war, side, due)
-    if not _turned(penalty, due.penalty):
-        return f"draw and turn over {due.penalty} chits for lacking a city on each bank of the Yangtze"
-    return f"turn over {counted(due.held, 'deduction chit')} (they have drawn {len(held)})"
-
-
-def turns_over_later(war: War, side: str) -> bool:
-    """Whether the rest of this log turns a chit over before the side's actions end."""
-    for event in war.referee.upcoming() if war.purses[side].assessment else ():
-        if isinstance(event, ev.Declared) and event.action == f"{side}-pass":
-            break
-        if (
-            isinstance(event, ev.Hidden)
-            and not event.hidden
-            and war.table[event.piece].counter.kind == "chit"
-        ):
-            return True
-    return False
-
-
-def overdue(war: War, side: str, at: Stamp) -> None:
-    """A side plays on into the next turn."""
-    advance(war)
-    purse = war.purses[side]
-    if not (due := purse.assessment):
-        return
-    regional = not _turned(_chits(war, side, due)[0], due.penalty)
-    code, rule = ("chit.penalty-unpaid", "4.5") if regional else ("chit.unpaid", "5.7")
-    message = f"as turn {due.turn} ended, {war.who(side)} had to {task(war, side)}, and play has gone on without it."
-    verdict = Verdict.ILLEGAL if purse.anchored else Verdict.UNCHECKED
-    war.say(verdict, code, rule, message, at=at, reconstructed=regional and war.stand_in(war.cities(side)))
-    purse.assessment, purse.anchored, purse.exact, purse.deferred = None, False, False, []
-    war.chits = [chit for chit in war.chits if chit.side != side]

@@ -1,117 +1,262 @@
 """10.8 Air corps: chosen in secret on a dial, dragged to the battle, and always lost."""
 
-from adjudicator.games.red_dragon_falling import recycling
-from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Dial, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import names
-from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
-from adjudicator.table.position import Piece
+from collections.abc import Iterable, Iterator, Mapping
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    names,
+    note,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.doubts import excuse
+from adjudicator.games.red_dragon_falling.forces import (
+    AIR,
+    air,
+    box_owner,
+    follow_air,
+    is_a,
+    is_shelf,
+    side_of,
+)
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
+from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, who, without
+from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
-from wargame.wording import counted
+
+FLOWN = Fact[Mapping[str, Place]]({})
+"""Corps that have been put on the map since the last battle."""
+AIR_OWED = Fact[Mapping[str, int]]({})
+"""Losses that were only dialled, so that their owner says which corps they are."""
 
 
-def dial_handled(war: War, piece: Piece, *, turned: bool) -> None:
-    """`turned` is a new number; otherwise the dial was hidden or revealed."""
-    side = war.side(piece)
-    dial, number = war.dials[side], int(piece.option or 0)
-    # The module's menu sets a dial and hides it in one go.
-    hidden = piece.hidden or (turned and next(war.referee.upcoming(), None) == ev.Hidden(piece.id, True))
-    flying = any(war.shown(corps.id).place in war.table.attacks for corps in war.air(enemy(side)))
-    seen = war.dials[enemy(side)].open or flying
-    if turned and dial.sealed and seen and number != dial.number:
-        message = f"{war.who(side)} change their secret choice of air corps after seeing the other side's."
-        war.say(Verdict.ILLEGAL, "choice.changed", "10.8", message)
-        dial.sealed = False
-    elif hidden and not seen:
-        dial.sealed = True
-    # A dial that is only turned face up after its battle says nothing of the next.
-    dial.set = dial.set or turned or dial.sealed
-    dial.number, dial.open = number, dial.set and not hidden
+def _battle(state: State) -> tuple[Place, str] | None:
+    """The target and the attacker of an attack that is ready for its air corps."""
+    for target, attack in state[ATTACKS].items():
+        if attack.side and not attack.die and (attack.garrison_die or not rolls_for_defense(state, target)):
+            return target, attack.side
+    return None
 
 
-def arrivals(war: War, target: Place) -> list[Piece]:
-    """Corps on the target, or just put down near it. Those left lying from an earlier battle do not count."""
-    near = war.world.neighbours(target)
-    return [
-        war.truth[corps.id]
-        for corps in war.table.select("air")
-        if corps.id in war.truth.pieces
-        and (corps.place == target or (corps.place in near and corps.id in war.touched))
-        and (corps.id in war.touched or war.is_boxed(war.truth[corps.id]))
-    ]
+def _dialled(state: State, side: str) -> int | None:
+    option = state[REVEALED].get(side)
+    return int(option) if option and option.isdigit() else None
 
 
 class Sorties:
     """What both sides send to one battle."""
 
-    def __init__(self, war: War, target: Place) -> None:
-        self.war = war
-        came = arrivals(war, target)
-        self.corps = {side: [corps for corps in came if corps in war.air(side)] for side in SIDES}
-        self.grounded = [corps for corps in came if not any(corps in sent for sent in self.corps.values())]
-        self.held = {side: len(war.air(side)) for side in SIDES}
-        self.chose = {side for side in SIDES if self.corps[side] or war.dials[side].set}
-        self.number = {
-            side: len(self.corps[side]) or (war.dials[side].number if war.dials[side].open else 0)
-            for side in SIDES
-        }
+    def __init__(self, state: State, target: Place) -> None:
+        near = (target, *state.world.neighbours(target))
+        came = [state[id_] for id_, place in sorted(state[FLOWN].items()) if place in near]
+        self.corps = {side: [c for c in came if state[AIR].get(c.id) == side] for side in SIDES}
+        self.grounded = tuple(corps for corps in came if corps.id not in state[AIR])
+        self.number = {side: len(self.corps[side]) or _dialled(state, side) or 0 for side in SIDES}
+        self.target = target
 
-    def judge(self) -> bool:
-        """Whether all is in order."""
-        war, fine = self.war, not self.grounded
+    def objections(self, state: State) -> Iterator[Finding]:
+        places = (self.target,)
         if self.grounded:
             message = (
                 f"{names(self.grounded)} is sent to the battle, but has been eliminated and not reclaimed."
             )
-            war.say(Verdict.ILLEGAL, "air.unavailable", "10.8", message, pieces=self.grounded)
-        for side, dial in war.dials.items():
-            sent, held = self.number[side], self.held[side]
+            yield illegal("air.unavailable", message, rule="10.8", pieces=self.grounded, places=places)
+        for side in SIDES:
+            sent, held, chosen = self.number[side], len(air(state, side)), _dialled(state, side)
             if sent > held:
-                message = f"{war.who(side)} commit {sent} air corps, and have {held}."
-                war.say(Verdict.ILLEGAL, "air.unavailable", "10.8", message)
-            elif dial.open and dial.sealed and sent != dial.number:
-                message = f"{war.who(side)} chose {dial.number} air corps in secret, and send {sent}."
-                war.say(Verdict.ILLEGAL, "choice.changed", "10.8", message, pieces=self.corps[side])
-            elif dial.sealed and not dial.open:
-                message = (
-                    f"{war.who(side)} never revealed their secret choice; the corps at the battle count."
+                message = f"{Who(side)} commit {sent} air corps, and have {held}."
+                yield illegal("air.unavailable", message, rule="10.8", places=places)
+            elif chosen is not None and sent != chosen:
+                message = f"{Who(side)} chose {chosen} air corps in secret, and send {sent}."
+                yield illegal(
+                    "choice.changed", message, rule="10.8", pieces=tuple(self.corps[side]), places=places
                 )
-                war.say(Verdict.UNCHECKED, "choice.not-revealed", "10.8", message)
-            fine = fine and sent <= held
-        return fine
+            elif f"{side}-sortie" in state[SEALED]:
+                message = f"{Who(side)} never revealed their secret choice; the corps at the battle count."
+                yield unchecked("choice.not-revealed", message, rule="10.8", places=places)
 
-    def note_unasked(self, defender: str, at: Stamp) -> None:
+    def note_unasked(self, state: State, defender: str) -> None:
         """A defeat that the defender's air corps might have staved off."""
-        if self.held[defender] and defender not in self.chose and not self.war.dials[defender].sealed:
-            held = counted(self.held[defender], "air corps", "air corps")
-            message = f"{self.war.who(defender)} hold {held}, and the log shows no choice of theirs. None is counted."
-            self.war.say(Verdict.NOTE, "air.unasked", "10.8", message, at=at)
+        chose = self.number[defender] or defender in state[REVEALED] or f"{defender}-sortie" in state[SEALED]
+        if (held := len(air(state, defender))) and not chose:
+            message = f"{Who(defender)} hold {held} air corps, and the log shows no choice of theirs. None is counted."
+            state.say(note("air.unasked", message, rule="10.8", places=(self.target,)))
 
-    def expend(self) -> None:
+    def expend(self, state: State) -> None:
         for side in SIDES:
             for corps in self.corps[side]:
-                recycling.eliminate(self.war, corps, "result.not-carried-out", "10.8")
+                eliminate(state, corps, "result.not-carried-out", "10.8")
             if self.number[side] and not self.corps[side]:
-                self._expend_any(side, self.number[side])
-
-    def _expend_any(self, side: str, number: int) -> None:
-        """The number was only dialled, so the owner says which by taking them away."""
-        war = self.war
-        lost: list[str] = []
-
-        def done() -> bool:
-            for corps in war.air(side):
-                gone = corps.id in war.recycle_rolls or not war.agrees(corps.id)
-                if gone and len(lost) < number and corps.id not in war.chores:
-                    lost.append(corps.id)
-                    recycling.eliminate(war, corps, "result.not-carried-out", "10.8")
-            return len(lost) >= number
-
-        task = f"eliminate and recycle {counted(number, 'air corps', 'air corps')}"
-        chore = Chore(side, "result.not-carried-out", "10.8", task, done, lambda: war.excuse(war.air(side)))
-        war.owe(f"air {side} {war.actions}", chore)
+                state[AIR_OWED] = updated(
+                    state[AIR_OWED], side, state[AIR_OWED].get(side, 0) + self.number[side]
+                )
+                what = f"eliminate and recycle {state[AIR_OWED][side]} air corps"
+                state.chores[f"{side}-air"] = AirLosses(
+                    side, what, "result.not-carried-out", state.moment, "10.8"
+                )
 
 
-def clear_dials(war: War) -> None:
-    war.dials = {side: Dial() for side in SIDES}
+def end_round(state: State) -> None:
+    state[FLOWN], state[SEALED], state[REVEALED] = {}, frozenset(), {}
+
+
+class AirLosses(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        return self.side not in state[AIR_OWED]
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return state[AIR].get(sign.piece) == self.side and is_giving_up(state, sign)
+
+    def give_up(self, state: State, shown: Piece | None) -> None:
+        state[AIR_OWED] = without(state[AIR_OWED], self.side)
+        excuse(state, air(state, self.side))
+
+
+class AirLoss(DragonVerb):
+    id = "lose-air-corps"
+    forms = (Form.DRAG, Form.ROLL)
+    buttons = (RECYCLE,)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen] if state[AIR].get(seen.piece) in state[AIR_OWED] and is_giving_up(state, seen) else []
+
+    def perform(self, state: State, action: Action) -> None:
+        side, owed = state[AIR][action.piece], state[AIR_OWED]
+        state[AIR_OWED] = updated(owed, side, owed[side] - 1) if owed[side] > 1 else without(owed, side)
+        eliminate(state, state[action.piece], "result.not-carried-out", "10.8")
+        follow_loss(state, action)
+
+
+class Dials(SecretChoices, DragonRule):
+    def is_time(self, state: State) -> bool:
+        return _battle(state) is not None and bool(state[AIR])
+
+    def options(self, state: State, dial: Piece) -> list[str]:
+        side, battle = state.position.side(dial), _battle(state)
+        barred = battle and battle[1] == side and has_air_defense(state, battle[0])
+        return [str(number) for number in range(1 if barred else len(air(state, side)) + 1)]
+
+    def join(self, state: State) -> None:
+        if not state.known:
+            super().join(state)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        """A dial may be set as soon as an attack is thought of."""
+        return (each for each in super().objections(state, action) if each.code)
+
+    def perform(self, state: State, action: Action) -> None:
+        if action.form is Form.REVEAL and action.piece not in state[SEALED]:
+            state.handle(action)  # One that is only turned up after its battle says nothing of the next.
+        else:
+            super().perform(state, action)
+
+    def offers(self, state: State) -> Iterable[Action]:  # type: ignore[override]
+        return super().offers(state) if self.is_time(state) else ()
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        live = [target for target, attack in state[ATTACKS].items() if not (attack.dormant or attack.die)]
+        verbs = (self.id,) if self.is_time(state) else ()
+        for target in live[-1:] if state[AIR] else ():
+            for side in map(state.position.side, self._unset(state)):
+                if verbs or air(state, side):
+                    yield Owed(
+                        side,
+                        f"say how many air corps they send to {named(state, target)}",
+                        (target,),
+                        verbs,
+                        True,
+                    )
+            for id_ in sorted(state[SEALED]):
+                what = f"reveal their choice of air corps for {named(state, target)}"
+                yield Owed(state.position.side(state[id_]), what, (target,), verbs, True)
+
+    def action_begins(self, state: State, side: str) -> None:
+        if not any(not attack.dormant for attack in state[ATTACKS].values()):
+            state[REVEALED] = {}
+
+
+class Fly(DragonVerb):
+    """An air corps may lie anywhere. It counts for a battle if it is put in or next to the target."""
+
+    id = "fly"
+    forms = (Form.DRAG, Form.FLIP)
+    faults = ("air.unavailable",)
+    late = Leeway(
+        "air.late",
+        "This was shown only after the roll, which needs the other player's consent: {}.",
+        within=5,
+    )
+    unseen = Leeway(
+        "air.inferred", "From the chat and the play, I take this to have been done: {}.", spoken_only=True
+    )
+    unseen_before = ("combat-roll",)
+    spoken = r"(?:[1-9]|an|one|two|three|four|my|with) air|air corps"
+
+    def _short(self, state: State) -> Iterator[tuple[str, Place, list[Piece]]]:
+        if (battle := _battle(state)) and not state[SEALED]:
+            sorties = Sorties(state, battle[0])
+            for side in SIDES:
+                if len(sorties.corps[side]) < (_dialled(state, side) or 0):
+                    yield (
+                        side,
+                        battle[0],
+                        [corps for corps in air(state, side) if corps not in sorties.corps[side]],
+                    )
+
+    def offers(self, state: State) -> list[Action]:
+        return next(
+            ([self.action(c, place=target) for c in corps] for _, target, corps in self._short(state)), []
+        )
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for side, target, _ in self._short(state):
+            yield Owed(
+                side,
+                f"send the air corps that they chose to {named(state, target)}",
+                (target,),
+                (self.id,),
+                True,
+            )
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        for target in (target for target, attack in state[ATTACKS].items() if not attack.dormant):
+            yield from (
+                self.action(state[id_], place=target) for id_ in sorted(state[AIR]) if id_ not in state[FLOWN]
+            )
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if seen.piece in state[AIR]:
+            return seen.form is Form.FLIP or not is_shelf(state, seen.place)
+        return is_a(state, "air", state[seen.piece]) and seen.form is Form.DRAG and is_on_map(seen.place)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        corps = state[action.piece]
+        corps = corps.flipped() if action.form is Form.FLIP else corps.moved(action.place)
+        if corps.id in state[AIR] and box_owner(state, corps.place) == state.position.side(corps) != side_of(
+            state, corps
+        ):
+            message = (
+                f"{corps.name} goes over to {who(state.position.side(corps))}, and no rule calls for it."
+            )
+            yield illegal("unit.flipped", message, rule="9.5", pieces=(corps,))
+
+    def perform(self, state: State, action: Action) -> None:
+        if action.piece in state[AIR]:
+            state.handle(action)
+        if state.at_fault:
+            follow_air(state, state[action.piece])
+        if action.form is Form.DRAG:
+            flown = without(state[FLOWN], action.piece)
+            state[FLOWN] = updated(flown, action.piece, action.place) if is_on_map(action.place) else flown
+
+    def words(self, state: State, action: Action) -> str:
+        return f"send {state[action.piece].name} to {named(state, action.place)}"

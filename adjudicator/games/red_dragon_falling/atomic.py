@@ -1,46 +1,219 @@
 """13.0 Atomic attacks."""
 
-from adjudicator.games.red_dragon_falling import administration, capitals, dam, recycling, taiwan, turns
-from adjudicator.games.red_dragon_falling.state import COMMUNIST, Stamp
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import names
-from adjudicator.rulings import Verdict
+from collections.abc import Iterator, Mapping
+
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    legal,
+    names,
+    places_of,
+    silent,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling import capitals, dam, taiwan
+from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units_at
+from adjudicator.games.red_dragon_falling.hooks import actor_of
+from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, land, named, redraw
+from adjudicator.games.red_dragon_falling.mandate import charge_chits
+from adjudicator.games.red_dragon_falling.order import Act, acting_sides, likeliest_first
+from adjudicator.games.red_dragon_falling.recycling import destroy
+from adjudicator.games.red_dragon_falling.terms import DAM, DETONATION, REBEL, SIDES, Who, space, updated
 from wargame.places import Place
 from wargame.wording import counted
 
-DETONATION = "detonation"
+STRIKES = Fact[Mapping[str, int]]({})
+BOMBER = Fact[str]("")
+"""The side whose attack has no target yet."""
+LATEST = Fact[tuple[str, str] | None](None)
+"""The last action's side and marker, if it was an attack by a marker."""
 
 
-def strike_unmarked(war: War, side: str) -> bool:
-    """An attack was declared and no marker put down: the hex that has been emptied is the target."""
-    gone = [war.truth[id_] for id_ in war.touched if id_ not in war.chores and war.is_out(war.shown(id_))]
-    lost = [unit for unit in gone if unit.is_unit and unit.on_map]
-    target, *others = {unit.place for unit in lost} or {None}
-    if others or not target:
-        return False
-    war.unmarked.append(target)
-    strike(war, target, side, min(war.touched[unit.id] for unit in lost))
-    return True
+def _begin(state: State, side: str) -> None:
+    state[STRIKES] = updated(state[STRIKES], side, state[STRIKES].get(side, 0) + 1)
+    charge_chits(state, side, state[STRIKES][side])
+    state[BOMBER] = side
 
 
-def strike(war: War, target: Place, side: str, at: Stamp) -> None:
-    """`side` is empty if nothing was declared and the marker lies as it came, red side up."""
-    turns.read_tallies(war, at, side)
-    turns.catch_up(war, at)
-    side = side or turns.to_act(war) or COMMUNIST
-    turns.begin_action(war, side, f"an atomic attack on {war.land.name(target)}", 0, at)
-    war.strikes[side] += 1
-    administration.charge(war, side, war.strikes[side])
-    units = war.units_at(target)
-    message = (
-        f"{war.who(side)} make atomic attack number {war.strikes[side]} on {war.land.name(target)}, "
-        f"for {counted(war.strikes[side], 'chit')}. It destroys {names(units)}, and leaves the hex rough."
-    )
-    war.say(Verdict.LEGAL, "atomic.resolved", "13.3", message, at=at, pieces=units, places=[target])
+def _strike(state: State, target: Place) -> None:
+    side, units = state[BOMBER], units_at(state, target)
+    number, state[BOMBER] = state[STRIKES][side], ""
+    message = f"{Who(side)} make atomic attack number {number} on {named(state, target)}, for {counted(number, 'chit')}."
+    message += f" It destroys {names(units)}, and leaves the hex rough."
+    state.say(legal("atomic.resolved", message, rule="13.3", pieces=tuple(units), places=(target,)))
     for unit in units:
-        recycling.destroy(war, unit, "atomic.not-carried-out", "13.5", side)
-    war.land.bomb(target)
-    capitals.lose(war, target, "12.3")
-    taiwan.provoke(war, side, target, "13.6", at)
-    if target == war.land.dam:
-        dam.flood(war, side, at)
+        destroy(state, unit, "atomic.not-carried-out", "13.5", side)
+    redraw(state, state[RUINS] | {target}, state[FLOODED])
+    capitals.lose(state, target, "12.3")
+    taiwan.provoke(state, side, target, "13.6")
+    if target == land(state).dam:
+        dam.flood(state, side)
+
+
+def unmarked(state: State) -> list[Place]:
+    return sorted(state[RUINS] - set(places_of(state.position.select(DETONATION))))
+
+
+class AtomicAttack(Act):
+    """The button, which may come after the marker."""
+
+    id = "atomic-attack"
+    forms = (Form.PRESS,)
+    buttons = tuple(f"{side}-atomic" for side in SIDES)
+    faults = ("atomic.not-carried-out",)
+
+    def join(self, state: State) -> None:
+        self._read_map(state, frozenset())
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if piece.counter.id == DETONATION:
+            self._read_map(state, frozenset())
+        elif piece.id == DAM and piece.on_map:
+            redraw(state, state[RUINS], land(state).dam in state[RUINS])
+
+    def _read_map(self, state: State, ruins: frozenset[Place]) -> None:
+        """Attacks count by their markers' colours, unless the Atomic Attacks markers account for them all."""
+        position, ground = state.position, land(state)
+        bombs = [marker for marker in position.select(DETONATION) if marker.on_map]
+        tracked = {side: space(marker_at(state, f"{side}-atomic-attacks"), "mhp") or 0 for side in SIDES}
+        coloured = {side: sum(position.side(bomb) == side for bomb in bombs) for side in SIDES}
+        counts = tracked if sum(tracked.values()) == len(bombs) else coloured
+        state[STRIKES] = {side: count for side, count in counts.items() if count}
+        ruins |= set(places_of(bombs))
+        garrisons = self.book[Geography].garrisons
+        spared = [
+            garrisons[place] for place in ground.downriver - ruins if garrisons.get(place, "") in position
+        ]
+        drowned = bool(spared) and all(position.is_dead(state[id_]) for id_ in spared)
+        broken = ground.dam in ruins or (DAM in position and position.is_dead(state[DAM]))
+        redraw(state, ruins, bool(state.moment.turn) and (drowned or broken))
+
+    def offers(self, state: State) -> list[Action]:
+        return [Action(self.id, Form.PRESS, option=f"{side}-atomic") for side in acting_sides(state)]
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen._replace(amount=None), seen._replace(amount=0)]
+
+    def actor(self, state: State, action: Action) -> str:
+        return "" if action.amount == 0 else action.option.removesuffix("-atomic")
+
+    def called(self, state: State, action: Action) -> str:
+        return "an atomic attack"
+
+    def cost(self, state: State, action: Action) -> int:
+        return 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.amount == 0:
+            yield silent("It is not followed up.", unlikely=1)
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if state[BOMBER] and (action.verb == END_PHASE or actor_of(state, action)):
+            yield silent("An atomic attack has no target yet.", unlikely=40 if state[LATEST] else 3)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        if side:
+            _begin(state, side)
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[LATEST] = None
+
+    def side_passes(self, state: State, side: str) -> None:
+        if not state[BOMBER]:
+            state[LATEST] = None
+
+    def holds_up_turn(self, state: State) -> bool:
+        return bool(state[BOMBER])
+
+    def words(self, state: State, action: Action) -> str:
+        return "make an atomic attack"
+
+
+class Detonation(Act):
+    """A marker shows the target. Its `amount` is the side's place in SIDES, as is the face that it should show."""
+
+    id = "detonate"
+    forms = (Form.ADD, Form.DRAG)
+
+    def offers(self, state: State) -> list[Action]:
+        if not state[BOMBER]:
+            return []
+        id_, face = (
+            f"{DETONATION}@{sum(state[STRIKES].values())}-{state.moment.turn}",
+            SIDES.index(state[BOMBER]),
+        )
+        hexes = (place for place in state.world.places.values() if place.hex)
+        return [Action(self.id, Form.ADD, (id_,), place, amount=face, option=DETONATION) for place in hexes]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if state[BOMBER]:
+            yield Owed(
+                state[BOMBER],
+                "put a Detonation marker on the target of their atomic attack",
+                verbs=(self.id,),
+            )
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if seen.form is Form.ADD:
+            if seen.option != DETONATION or not is_on_map(seen.place):
+                return []
+            side = SIDES[bool(seen.amount)]
+        elif state[seen.piece].counter.id == DETONATION and is_on_map(seen.place):
+            marker = state[seen.piece]
+            side = state.position.side(marker)
+            if marker.on_map and not state[BOMBER]:
+                return [seen]
+        else:
+            unit = state[seen.piece]
+            # With no marker put down, the hex that is emptied is the target.
+            lost = unit.is_unit and unit.on_map and (seen.place is None or state.position.role(seen.place))
+            return [seen] if lost and state[BOMBER] and not state[LATEST] else []
+        if seen.place in unmarked(state) and not state[BOMBER]:
+            return [seen._replace(amount=None)]
+        # A marker comes from the palette red side up, whoever takes it.
+        sides = (
+            [state[BOMBER]] if state[BOMBER] else [REBEL] if side == REBEL else likeliest_first(state, *SIDES)
+        )
+        found = [seen._replace(amount=SIDES.index(each)) for each in sides]
+        return [*found, found[0]._replace(dice=(0,))]
+
+    def _is_adrift(self, action: Action) -> bool:
+        """Whether the marker is only on its way to the target."""
+        return bool(action.dice)
+
+    def actor(self, state: State, action: Action) -> str:
+        return "" if action.amount is None or state[BOMBER] else SIDES[action.amount]
+
+    def called(self, state: State, action: Action) -> str:
+        return f"an atomic attack on {named(state, action.place)}"
+
+    def cost(self, state: State, action: Action) -> int:
+        return 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        if self._is_adrift(action):
+            yield silent("The marker is not on its target.", unlikely=1.5)
+        elif action.amount is None and (latest := state[LATEST]) and latest[1] == action.piece:
+            yield silent("The marker has only just been put down.", unlikely=5)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        if side:
+            _begin(state, side)
+        if action.form is Form.DRAG and (unit := state[action.piece]).is_unit:
+            target = hex_of(state, unit)
+            assert target
+            _strike(state, target)
+            return
+        state.handle(action)
+        if action.amount is not None and action.place:
+            state[LATEST] = state[BOMBER], action.piece
+            if not self._is_adrift(action):
+                _strike(state, action.place)
+
+    def side_of(self, state: State, action: Action) -> str:
+        return state[BOMBER] or self.actor(state, action)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"drop the bomb on {named(state, action.place)}"

@@ -1,109 +1,259 @@
-"""Actions in which MHP buy die rolls, and the price is named first: subversion, and the appeal to Taiwan."""
+"""Actions in which MHP buy die rolls, and the price is named first: the appeal to Taiwan, and subversion."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, NamedTuple
 
-from adjudicator.games.red_dragon_falling import mandate, turns
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import listed
-from adjudicator.rulings import Verdict
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    listed,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.hooks import is_plain
+from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, overspending, pay, purse
+from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
+from adjudicator.games.red_dragon_falling.terms import Who
 from wargame.wording import counted
 
+MOST_GUESSED = 6
+"""Rolls."""
 
-class Attempt(ABC):
-    price: int
-    rule: str
+
+class Attempt(NamedTuple):
     kind: str
-
-    def __init__(self, war: War, side: str, what: str, spent: int | None) -> None:
-        self.war, self.side, self.what, self.at = war, side, what, war.now
-        self.spent = None if spent is None else max(0, spent)
-        self.dice: list[int] = []
-        self.succeeded = self.overrun = False
-        self.resumed = spent is None and not war.referee.known and not war.actions
-        self.rolled_ahead = bool(war.loose)
-        turns.begin_action(war, side, what, self.spent or 0, war.now)
-
-    @abstractmethod
-    def needs(self) -> int:
-        """The highest roll that succeeds."""
-
-    @abstractmethod
-    def succeed(self, verdict: Verdict) -> None: ...
-
-    @abstractmethod
-    def fail(self) -> None: ...
-
-    @abstractmethod
-    def leave_open(self) -> None:
-        """Its result is to be taken from the table."""
+    side: str
+    what: str
+    target: tuple[str, ...]
+    spent: int | None
+    """None if no price was named."""
+    paid: int
+    subject: tuple[object, ...]
+    dice: tuple[int, ...] = ()
+    succeeded: bool = False
+    faulted: bool = False
 
     @property
     def rolled(self) -> str:
         return listed(map(str, self.dice))
 
-    @property
-    def left(self) -> int:
-        return 0 if self.succeeded or self.spent is None else self.spent // self.price - len(self.dice)
 
-    def name_price(self, spent: int) -> bool:
-        """A price may be changed until a die is rolled. One named just after the first roll is meant for it."""
-        if self.spent is not None and not self.dice:
-            paid = -sum(e.change for e in self.war.ledger if e.at >= self.at and e.what == self.what)
-            paid += sum(cost for cost, what in self.war.purses[self.side].deferred if what == self.what)
-            mandate.pay(self.war, self.side, spent - paid, self.what, self.war.now)
-            self.spent = spent
-            return True
-        if self.spent is not None or self.resumed or spent < self.price * len(self.dice):
-            return False
-        self.spent = spent
-        mandate.pay(self.war, self.side, spent - self.price * len(self.dice), self.what, self.war.now)
-        message = f"{self.war.who(self.side)} name the price of {self.what} after rolling."
-        self.war.say(Verdict.NOTE, f"{self.kind}.price-late", self.rule, message)
-        return True
+ATTEMPT = Fact[Attempt | None](None)
 
-    def roll(self, die: int) -> None:
-        war = self.war
-        if self.succeeded:
-            return
-        if self.spent is None and not self.resumed:
-            mandate.pay(war, self.side, self.price, self.what, war.now)
-        elif self.spent is not None and self.left <= 0 and not self.overrun:
-            self.overrun = True
-            bought = counted(self.spent // self.price, "roll")
-            message = (
-                f"{war.who(self.side)} roll again for {self.what}, but {self.spent} MHP bought {bought}."
+
+class Attempts(Act):
+    """Its button names the price. `Rolls` is its partner."""
+
+    forms = (Form.PRESS,)
+    price: ClassVar[int]
+    rule: ClassVar[str]
+
+    def attempter(self, state: State, action: Action) -> str:
+        raise NotImplementedError
+
+    def target(self, state: State, action: Action) -> tuple[str, ...]:
+        return ()
+
+    def openings(self, state: State) -> Iterable[Action]:
+        """Every attempt that could be made, without its price."""
+        raise NotImplementedError
+
+    def bars(self, state: State, action: Action) -> Iterable[Finding]:
+        raise NotImplementedError
+
+    def needs(self, state: State) -> int:
+        """The highest roll that succeeds."""
+        return 1
+
+    def resolve(self, state: State, attempt: Attempt) -> None:
+        """After each roll, until one succeeds."""
+        raise NotImplementedError
+
+    def current(self, state: State) -> Attempt | None:
+        attempt = state[ATTEMPT]
+        return attempt if attempt and attempt.kind == self.id else None
+
+    def left(self, state: State) -> int:
+        attempt = self.current(state)
+        return max(0, attempt.spent // self.price - len(attempt.dice)) if attempt and attempt.spent else 0
+
+    def offers(self, state: State) -> list[Action]:
+        return [offer for offer in self.openings(state) if self.choices(state, offer)]
+
+    def choices(self, state: State, action: Action) -> list[Action] | None:
+        if action.amount is not None:
+            return None
+        most = purse(state, self.attempter(state, action)).balance
+        return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        for opening in self.openings(state):
+            side = self.attempter(state, opening)
+            paid = purse(state, side).balance - (marker(state, side) or 0)
+            amounts = dict.fromkeys((paid, *range(self.price, self.price * MOST_GUESSED + 1, self.price)))
+            yield from (opening._replace(amount=amount) for amount in amounts if amount >= self.price)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen._replace(amount=max(0, seen.amount or 0))]
+
+    def _amended(self, state: State, action: Action) -> Attempt | None:
+        """Price and target may be changed until a die is rolled. A price named just after that is meant for it."""
+        attempt = self.current(state)
+        if not attempt or attempt.side != self.attempter(state, action):
+            return None
+        same = attempt.target == self.target(state, action)
+        if attempt.dice:
+            return (
+                attempt if same and attempt.spent is None and (action.amount or 0) >= attempt.paid else None
             )
-            war.say(Verdict.ILLEGAL, f"{self.kind}.extra-roll", self.rule, message)
-            war.purses[self.side].exact = False
-        self.dice.append(die)
-        self.at = war.latest = war.now
-        if die <= self.needs():
-            self.succeeded = True
-            self.succeed(Verdict.NOTE if self.overrun else Verdict.LEGAL)
+        return attempt if same or not attempt.faulted else None
 
-    def take_die(self, die: int) -> bool:
-        wanted = self.left > 0
-        if wanted:
-            self.roll(die)
-        return wanted
+    def actor(self, state: State, action: Action) -> str:
+        return "" if action.amount == 0 or self._amended(state, action) else self.attempter(state, action)
 
-    def close(self) -> None:
-        war = self.war
-        if self.spent is None:
-            message = f"the price of {self.what} was not declared in these logs before the first roll."
-            war.say(Verdict.UNCHECKED, f"{self.kind}.no-price", self.rule, message, at=self.at)
-            war.purses[self.side].exact = False
-        elif self.rolled_ahead and not self.dice:
-            message = f"the only roll for {self.what} came before its price was named, so it is not judged."
-            war.say(Verdict.UNCHECKED, f"{self.kind}.price-late", self.rule, message, at=self.at)
-            self.leave_open()
-        elif self.left > 0:
-            message = f"{war.who(self.side)} leave {counted(self.left, 'roll')} unused; the MHP are spent."
-            war.say(Verdict.NOTE, f"{self.kind}.rolls-unused", self.rule, message, at=self.at)
-        if self.dice and not self.succeeded:
-            self.fail()
+    def cost(self, state: State, action: Action) -> int:
+        return action.amount or 0
 
-    def awaits(self) -> tuple[str, str] | None:
-        return (
-            (self.side, f"make {counted(self.left, 'more roll')} for {self.what}") if self.left > 0 else None
-        )
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        earlier, side = self._amended(state, action), self.attempter(state, action)
+        if not action.amount:
+            message = "A declaration that spends no MHP buys no roll. It is not counted as an action."
+            yield unchecked(f"{self.id}.no-price", message, rule="7.1")
+            return
+        if earlier:
+            yield from overspending(state, side, action.amount - earlier.paid, self.called(state, action))
+        if not (earlier and earlier.faulted):
+            yield from self.bars(state, action)
+
+    def perform(self, state: State, action: Action) -> None:
+        earlier, side, spent = self._amended(state, action), self.attempter(state, action), action.amount or 0
+        if not spent:
+            forget_whose_action(state)
+            return
+        paid = earlier.paid if earlier else 0
+        affords = not any(overspending(state, side, spent - paid, ""))
+        if earlier:
+            pay(state, side, spent - paid, self.called(state, action))
+        else:
+            super().perform(state, action)
+        attempt = self.begun(state, action)._replace(spent=spent, paid=spent if affords else paid)
+        if earlier and earlier.dice:
+            attempt = earlier._replace(spent=spent, paid=spent)
+            message = f"{Who(side)} name the price of {attempt.what} after rolling."
+            state.say(
+                note(f"{self.id}.price-late", message, rule=self.rule, subject=("price", earlier.subject))
+            )
+        state[ATTEMPT] = attempt
+
+    def carry_out(self, state: State, action: Action, side: str) -> None: ...
+
+    def begun(self, state: State, action: Action) -> Attempt:
+        side, what = self.attempter(state, action), self.called(state, action)
+        subject = state.moment.turn, what, purse(state, side).balance, len(purse(state, side).deferred)
+        faulted = any(self.bars(state, action))
+        return Attempt(self.id, side, what, self.target(state, action), None, 0, subject, faulted=faulted)
+
+    def action_begins(self, state: State, side: str) -> None:
+        if not (attempt := self.current(state)):
+            return
+        if (left := self.left(state)) and not attempt.succeeded:
+            message = f"{Who(attempt.side)} leave {counted(left, 'roll')} for {attempt.what} unused; the MHP are spent."
+            state.say(note(f"{self.id}.rolls-unused", message, rule=self.rule))
+        if attempt.spent is None:
+            lose_track(state, attempt.side)
+        state[ATTEMPT] = None
+
+    def end_phase(self, state: State) -> None:
+        self.action_begins(state, "")
+
+    def holds_up_turn(self, state: State) -> bool:
+        attempt = self.current(state)
+        return bool(attempt and not attempt.succeeded and self.left(state))
+
+
+class Rolls(Act):
+    forms = (Form.ROLL,)
+    kind: ClassVar[type[Attempts]]
+
+    def prepare(self) -> None:
+        self.attempts = self.book[self.kind]
+
+    def offers(self, state: State) -> list[Action]:
+        attempt = self.attempts.current(state)
+        if not (attempt and self.attempts.holds_up_turn(state)):
+            return []
+        return [self.action(*(state[id_] for id_ in attempt.target[-1:]))]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if (attempt := self.attempts.current(state)) and self.attempts.holds_up_turn(state):
+            what = f"make {counted(self.attempts.left(state), 'more roll')} for {attempt.what}"
+            yield Owed(attempt.side, what, verbs=(self.id,))
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        attempt = self.attempts.current(state)
+        if not is_plain(seen):
+            return [seen]
+        if attempt and self.attempts.left(state) and len(seen.dice) == 1:
+            return [self.action(*(state[id_] for id_ in attempt.target[-1:]))._replace(dice=seen.dice)]
+        return []
+
+    def _attempt(self, state: State, action: Action) -> Attempt | None:
+        attempt = self.attempts.current(state)
+        return attempt if attempt and (not attempt.target or action.piece in attempt.target) else None
+
+    def actor(self, state: State, action: Action) -> str:
+        return "" if self._attempt(state, action) else self.attempts.attempter(state, action)
+
+    def side_of(self, state: State, action: Action) -> str:
+        attempt = self._attempt(state, action)
+        return attempt.side if attempt else self.actor(state, action)
+
+    def called(self, state: State, action: Action) -> str:
+        return self.attempts.called(state, action)
+
+    def cost(self, state: State, action: Action) -> int:
+        return 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        attempt, attempts = self._attempt(state, action), self.attempts
+        if not attempt:
+            yield silent("No price has been named.", unlikely=1.5)
+            yield from attempts.bars(state, action)
+        elif attempt.spent is not None and not (attempt.succeeded or attempt.faulted or attempts.left(state)):
+            bought = attempt.spent // attempts.price
+            if len(attempt.dice) == bought:
+                message = f"{Who(attempt.side)} roll again for {attempt.what}, but {attempt.spent} MHP bought"
+                pieces = tuple(state[id_] for id_ in attempt.target)
+                message += f" {counted(bought, 'roll')}."
+                yield illegal(
+                    f"{attempts.id}.extra-roll",
+                    message,
+                    rule=attempts.rule,
+                    pieces=pieces,
+                    places=places_of(pieces),
+                )
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        attempts = self.attempts
+        attempt = self._attempt(state, action) or attempts.begun(state, action)
+        if side:
+            message = f"The price of {attempt.what} was not declared in these logs before the first roll."
+            state.say(
+                unchecked(
+                    f"{attempts.id}.no-price", message, rule=attempts.rule, subject=("price", attempt.subject)
+                )
+            )
+        if attempt.succeeded:
+            state[ATTEMPT] = attempt._replace(dice=(*attempt.dice, action.total))
+            return
+        if attempt.spent is None:
+            pay(state, attempt.side, attempts.price, attempt.what)
+            attempt = attempt._replace(paid=attempt.paid + attempts.price)
+        succeeded = action.total <= attempts.needs(state)
+        state[ATTEMPT] = attempt = attempt._replace(dice=(*attempt.dice, action.total), succeeded=succeeded)
+        attempts.resolve(state, attempt)

@@ -1,61 +1,209 @@
 """5.2 and 7.3: who takes a turn's first action."""
 
-from adjudicator.games.red_dragon_falling import mandate, turns
-from adjudicator.games.red_dragon_falling.state import SIDES, enemy
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.rulings import Verdict
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Absence,
+    Cause,
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    note,
+    silent,
+)
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.doubts import doubted
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
+from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, overspending, pay, purse
+from adjudicator.games.red_dragon_falling.order import ORDER, forget_whose_action
+from adjudicator.games.red_dragon_falling.setup import Setup
+from adjudicator.games.red_dragon_falling.terms import (
+    ACTIONS,
+    ADMINISTRATION,
+    SIDES,
+    Who,
+    enemy,
+    updated,
+    who,
+)
+
+MOST_GUESSED = 12
+PLAIN = 0
+"""The `amount` of a roll to go first that is made with a plain die."""
 
 
-def bid(war: War, side: str, amount: int) -> None:
-    turns.keep_time(war, side, war.now, opening=True)
-    order = war.order
-    if order.started:
-        message = f"{war.who(side)} bid {amount} after the turn's actions have begun."
-        verdict = Verdict.ILLEGAL
-        if war.latest.log < war.now.log and side not in {
-            *order.bids,
-            *order.rolls,
-            *order.acted,
-            *order.passed,
-        }:
-            verdict, message = (
-                Verdict.UNCHECKED,
-                f"{message} The log shows no earlier chance for them to bid.",
-            )
-        war.say(verdict, "bid.late", "7.3", message)
-        war.purses[side].exact, order.next = False, ""
-        return
-    if amount and len(set(order.rolls.values())) == len(SIDES) and not any(order.bids.values()):
-        message = f"{war.who(side)} bid after both sides have rolled to go first, which needs consent."
-        war.say(Verdict.NOTE, "bid.after-roll", "5.2", message)
-    order.unseen.clear()
-    rise = max(0, amount - order.bids.get(side, 0))
-    order.bids[side] = order.bids.get(side, 0) + rise
-    own, other = order.bids[side], order.bids.get(enemy(side), 0)
-    war.say(Verdict.LEGAL, "bid.legal", "5.2", f"{war.who(side)} bid {own} MHP, and pay it win or lose.")
-    purse = war.purses[side]
-    if not purse.anchored:
-        mandate.check_track(war, side, war.now, playing_on=True)
-    mandate.pay(war, side, rise, "a bid", war.now)
-    if own != other:
-        order.next = side if own > other else enemy(side)
-        order.why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
-    elif own:
-        order.next = ""
+def _is_opening(state: State) -> bool:
+    return state.moment.phase == ACTIONS and not state[ORDER].started
 
 
-def roll_for_first(war: War, side: str, die: int) -> None:
-    turns.keep_time(war, side, war.now, opening=True)
-    order = war.order
-    if len(order.rolls) == len(SIDES) and len(set(order.rolls.values())) == 1:
-        order.rolls.clear()
-    if order.started or any(order.bids.values()) or side in order.rolls:
-        war.say(
-            Verdict.NOTE, "action.needless-roll", "5.2", f"{war.who(side)} roll to go first, to no effect."
+def bidder(state: State) -> str:
+    """The side that is to bid or decline."""
+    order = state[ORDER]
+    if not _is_opening(state) or order.rolls or order.unseen:
+        return ""
+    if any(order.bids.values()):
+        lower = min(SIDES, key=lambda side: order.bids.get(side, 0))
+        return "" if lower in order.declined else lower
+    richest_first = sorted(SIDES, key=lambda side: -purse(state, side).balance)
+    return next((side for side in richest_first if side not in order.declined), "")
+
+
+def _too_soon(state: State) -> Iterator[Finding]:
+    """One that is sent ahead, while the set-up waits for the other player, stands."""
+    if state.moment.phase == ADMINISTRATION or (
+        not state.moment.turn and state.book[Setup].is_complete(state)
+    ):
+        yield silent("The turn has not begun.", unlikely=100)
+
+
+class Bid(DragonVerb):
+    id = "bid"
+    forms = (Form.PRESS,)
+    buttons = tuple(f"{side}-bid" for side in SIDES)
+    faults = ("bid.late",)
+    unseen = Leeway(
+        "bid.inferred", "No bid was made in the module. From the chat, I take it to be: {}.", spoken_only=True
+    )
+    spoken = r"bid\w*\W+(?:\w+\W+){0,2}?\d+|\d+ (?:mhp )?(?:to (?:go|act|move) first|bid)"
+
+    def _bid(self, side: str, amount: int | None) -> Action:
+        return Action(self.id, Form.PRESS, amount=amount, option=f"{side}-bid")
+
+    def offers(self, state: State) -> Iterator[Action]:
+        if side := bidder(state):
+            yield Action(self.id)
+            if self.choices(state, offer := self._bid(side, None)):
+                yield offer
+
+    def choices(self, state: State, action: Action) -> list[Action] | None:
+        if action.amount is not None or action.form is Form.NONE:
+            return None
+        side, bids = self.side_of(state, action), state[ORDER].bids
+        most = purse(state, side).balance + bids.get(side, 0)
+        return [self._bid(side, amount) for amount in range(bids.get(enemy(side), 0) + 1, most + 1)]
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        for side in SIDES if _is_opening(state) else ():
+            so_far, balance = state[ORDER].bids.get(side, 0), purse(state, side).balance
+            paid = so_far + balance - (marker(state, side) or balance)
+            amounts = dict.fromkeys((paid, *range(1, MOST_GUESSED + 1)))
+            yield from (self._bid(side, amount) for amount in amounts if amount > so_far)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen._replace(amount=max(0, seen.amount or 0))]
+
+    def side_of(self, state: State, action: Action) -> str:
+        return action.option.removesuffix("-bid") or bidder(state)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        side, order, amount = self.side_of(state, action), state[ORDER], action.amount or 0
+        if action.form is Form.NONE:
+            return
+        yield from _too_soon(state)
+        if order.started and state.moment.phase == ACTIONS:
+            message = f"{Who(side)} bid {amount} after the turn's actions have begun."
+            fault = illegal("bid.late", message, rule="7.3")
+            if side in {*order.bids, *order.rolls, *order.acted, *order.passed}:
+                yield fault
+            else:
+                # In a log of their own, it may be the first chance that they have had.
+                doubt = doubted(fault, "The log shows no earlier chance for them to bid.")
+                yield replace(doubt, absence=Absence(side, Cause(), fault))
+            return
+        if amount and len(set(order.rolls.values())) == len(SIDES) and not any(order.bids.values()):
+            message = f"{Who(side)} bid after both sides have rolled to go first, which needs consent."
+            yield note("bid.after-roll", message, rule="5.2")
+        yield from overspending(state, side, amount - order.bids.get(side, 0), "a bid")
+
+    def perform(self, state: State, action: Action) -> None:
+        side, order = self.side_of(state, action), state[ORDER]
+        if action.form is Form.NONE:
+            state[ORDER] = order._replace(declined=order.declined | {side})
+            return
+        if order.started:
+            lose_track(state, side)
+            forget_whose_action(state)
+            return
+        before, other = order.bids.get(side, 0), order.bids.get(enemy(side), 0)
+        own = max(before, action.amount or 0)
+        order = order._replace(bids=updated(order.bids, side, own), unseen=frozenset(), untouched=False)
+        if own or other:
+            winner = "" if own == other else side if own > other else enemy(side)
+            why = f"they won the bidding, {max(own, other)} to {min(own, other)}"
+            order = order._replace(next=winner, why=why, declined=frozenset())
+        state[ORDER] = order if own else order._replace(declined=order.declined | {side})
+        state.say(legal("bid.legal", f"{Who(side)} bid {own} MHP, and pay it win or lose.", rule="5.2"))
+        pay(state, side, own - before, "a bid")
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if side := bidder(state):
+            what = "outbid the other side" if state[ORDER].next else "bid for the first action"
+            yield Owed(side, f"{what}, or decline to", verbs=(self.id,), optional=True)
+
+    def words(self, state: State, action: Action) -> str:
+        if action.form is Form.NONE:
+            return "bid no more"
+        amount = "" if action.amount is None else f" {action.amount} MHP"
+        return f"bid{amount} for {who(self.side_of(state, action))}"
+
+
+class FirstRoll(DragonVerb):
+    id = "roll-to-go-first"
+    forms = (Form.ROLL,)
+    buttons = tuple(f"{side}-first" for side in SIDES)
+
+    def _rolls(self, state: State) -> Mapping[str, int]:
+        """A tie is rolled again."""
+        rolls = state[ORDER].rolls
+        return {} if len(rolls) == len(SIDES) and len(set(rolls.values())) == 1 else rolls
+
+    def _to_roll(self, state: State) -> list[str]:
+        order = state[ORDER]
+        return (
+            []
+            if order.started or any(order.bids.values())
+            else [s for s in SIDES if s not in self._rolls(state)]
         )
-        return
-    order.unseen.clear()
-    order.rolls[side] = die
-    if (other := order.rolls.get(enemy(side), die)) != die:
-        order.next = side if die > other else enemy(side)
-        order.why = f"they won the roll, {max(die, other)} to {min(die, other)}"
+
+    def offers(self, state: State) -> list[Action]:
+        sides = self._to_roll(state)[:1] if _is_opening(state) and not bidder(state) else []
+        return [Action(self.id, Form.ROLL, option=f"{side}-first") for side in sides]
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if not is_plain(seen):
+            return [seen]
+        sides = self._to_roll(state) if _is_opening(state) and len(seen.dice) == 1 else []
+        return [seen._replace(option=f"{side}-first", amount=PLAIN) for side in sides]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        side = self.side_of(state, action)
+        yield from _too_soon(state)
+        if action.amount == PLAIN:
+            yield silent("The die may be for something else.", unlikely=1.5)
+        if side not in self._to_roll(state):
+            yield note(
+                "action.needless-roll", f"{Who(side)} roll to go first, to no effect.", rule="5.2", unlikely=3
+            )
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if len(state[ORDER].rolls) == 1 and not state[ORDER].started and actor_of(state, action):
+            yield silent("Only one side has rolled to go first.", unlikely=3)
+
+    def perform(self, state: State, action: Action) -> None:
+        side, die, rolls = self.side_of(state, action), action.total, self._rolls(state)
+        if side not in self._to_roll(state):
+            return
+        order = state[ORDER]._replace(rolls=updated(rolls, side, die), unseen=frozenset(), untouched=False)
+        if (other := rolls.get(enemy(side), die)) != die:
+            why = f"they won the roll, {max(die, other)} to {min(die, other)}"
+            order = order._replace(next=side if die > other else enemy(side), why=why)
+        state[ORDER] = order
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for offer in self.offers(state) if not state[ORDER].unseen else ():
+            what = f"roll for the first action of turn {state.moment.turn}"
+            yield Owed(self.side_of(state, offer), what, verbs=(self.id,), optional=True)

@@ -1,63 +1,177 @@
 """12.0 Moving capital cities."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from adjudicator.games.red_dragon_falling import administration, turns
-from adjudicator.games.red_dragon_falling.state import SIDES, Chore, Stamp
-from adjudicator.games.red_dragon_falling.war import ACTIONS, War
-from adjudicator.rulings import Verdict
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.doubts import UNSURE
+from adjudicator.games.red_dragon_falling.forces import SEATS, capital, cities, is_a, owner, side_of
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb
+from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.mandate import charge_chits
+from adjudicator.games.red_dragon_falling.order import Act, acting_sides
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, without
 from wargame.places import Place
 
 CHITS_TO_MOVE, CHITS_IF_CAPTURED = 1, 3
+FLEE = "move their capital to another of their cities"
+
+RELOCATING = Fact[str]("")
+"""The side that has declared its capital's move, and not dragged it yet."""
+FLED = Fact[str]("")
+"""The side whose capital has fled since the last action began."""
 
 
-def lose(war: War, place: Place, rule: str, chits: int = 0) -> None:
-    """A city has been taken or destroyed: a capital there must flee."""
-    for side in SIDES:
-        if war.capital(side) == place:
-            administration.charge(war, side, chits)
-            unseat(war, side, rule)
+class Flight(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        return bool(capital(state, self.side)) or not cities(state, self.side)
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return sign.piece == id_ and sign.form is Form.DRAG
+
+    def give_up(self, state: State, shown: Piece | None) -> None: ...
 
 
-def unseat(war: War, side: str, rule: str) -> None:
-    marker = war.truth[f"{side}-capital"]
-    war.truth.put(replace(marker, place=None))
-
-    def done() -> bool:
-        return war.capital(side) is not None or not war.cities(side)
-
-    task = "move their capital to another of their cities"
-    war.owe(marker.id, Chore(side, "capital.not-moved", rule, task, done, lambda: None, (marker.id,)))
+def lose(state: State, place: Place, rule: str, chits: int = 0) -> None:
+    """A city is taken or destroyed, so a capital there must flee."""
+    for side in (side for side, seat in state[SEATS].items() if seat == place):
+        state[SEATS] = without(state[SEATS], side)
+        charge_chits(state, side, chits)
+        state.chores[f"{side}-capital"] = Flight(side, FLEE, "capital.not-moved", state.moment, rule)
 
 
-def moved(war: War, side: str, to: Place, at: Stamp) -> None:
-    marker, old = war.truth[f"{side}-capital"], war.capital(side)
-    if old and any(stamp.is_step_of(at) for id_, stamp in war.touched.items() if war.truth[id_].is_unit):
-        message = (
-            f"{marker.name} was dragged along with a stack, and is taken to be still in {war.land.name(old)}."
-        )
-        war.say(Verdict.NOTE, "capital.moved", "12.2", message, at=at, pieces=[marker], places=[old])
-        return
-    # With no seat left the move is no action, even if the seat was lost in a way that the referee missed.
-    held = old and any(
-        garrison.place == old and war.side(garrison) == side for garrison in map(war.shown, war.homes)
+def _seats(state: State, verb: Verb, side: str) -> list[Action]:
+    others = [city for city in cities(state, side) if city != capital(state, side)]
+    return [Action(verb.id, Form.DRAG, (f"{side}-capital",), city) for city in others]
+
+
+def _is_moved(state: State, seen: Action) -> bool:
+    piece = state[seen.piece]
+    return (
+        is_a(state, "capital", piece)
+        and is_on_map(seen.place)
+        and seen.place != capital(state, side_of(state, piece))
     )
-    fleeing = not old or war.owner(old) != side or not (held or war.chores.keys() & _garrisons(war, old))
-    if not fleeing:
-        declared_in_time = side in war.order.relocating & war.order.passed and war.phase == ACTIONS
-        (turns.count_action if declared_in_time else turns.begin_action)(
-            war, side, "relocating the capital", 0, at
+
+
+def _misplaced(state: State, action: Action) -> Iterator[Finding]:
+    piece = state[action.piece]
+    side = side_of(state, piece)
+    if action.place and owner(state, action.place) != side:
+        message = (
+            f"{Who(side)} put their capital in {named(state, action.place)}, which is not a city of theirs."
         )
-        administration.charge(war, side, CHITS_TO_MOVE)
-    if war.owner(to) != side:
-        message = f"{war.who(side)} put their capital in {war.land.name(to)}, which is not a city of theirs."
-        war.say(Verdict.ILLEGAL, "capital.wrong-place", "12.1", message, at=at, pieces=[marker], places=[to])
-    else:
-        rule, cost = ("12.1", "which is no action") if fleeing else ("12.2", "for one chit")
-        message = f"{war.who(side)} move their capital to {war.land.name(to)}, {cost}."
-        war.say(Verdict.LEGAL, "capital.moved", rule, message, at=at, pieces=[marker], places=[to])
-    war.truth.put(replace(marker, place=to))
+        yield illegal("capital.wrong-place", message, rule="12.1", pieces=(piece,), places=(action.place,))
 
 
-def _garrisons(war: War, place: Place) -> set[str]:
-    return {unit.id for unit in war.units_at(place) if war.is_a("garrison", unit)}
+def _seat(state: State, action: Action, how: str, rule: str) -> None:
+    assert action.place
+    piece = state[action.piece]
+    side = side_of(state, piece)
+    state.handle(action)
+    state[SEATS] = updated(state[SEATS], side, action.place)
+    if owner(state, action.place) == side:
+        message = f"{Who(side)} move their capital to {named(state, action.place)}, {how}."
+        state.say(legal("capital.moved", message, rule=rule, pieces=(piece,), places=(action.place,)))
+
+
+class Flee(DragonVerb):
+    id = "flee"
+    forms = (Form.DRAG,)
+    faults = ("capital.not-moved", "capital.wrong-place")
+    rethought_until = "phase"
+
+    def _homeless(self, state: State) -> list[str]:
+        sides = (side for side in SIDES if state.moment.turn and f"{side}-capital" in state.position)
+        return [side for side in sides if not capital(state, side) and cities(state, side)]
+
+    def offers(self, state: State) -> list[Action]:
+        return [action for side in self._homeless(state)[:1] for action in _seats(state, self, side)]
+
+    def owed(self, state: State) -> list[Owed]:
+        return [Owed(side, FLEE, verbs=(self.id,), optional=True) for side in self._homeless(state)]
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return _is_moved(state, seen) and (
+            bool(state[UNSURE]) or not capital(state, self.side_of(state, seen))
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from _misplaced(state, action)
+        if capital(state, self.side_of(state, action)):
+            yield silent("It may have been lost in a log that was not given.", unlikely=2)
+
+    def perform(self, state: State, action: Action) -> None:
+        _seat(state, action, "which is no action", "12.1")
+        state[FLED] = self.side_of(state, action)
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[FLED] = ""
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move the capital to {named(state, action.place)}"
+
+
+class Relocate(Act):
+    """Its menu may be used or not. If it is, the action begins then, or else it was only a thought."""
+
+    id = "relocate"
+    forms = (Form.DRAG, Form.PRESS)
+    buttons = ("relocate",)
+
+    def offers(self, state: State) -> list[Action]:
+        sides = (side for side in acting_sides(state) if capital(state, side) and _seats(state, self, side))
+        return [Action(self.id, Form.DRAG, (f"{side}-capital",)) for side in sides]
+
+    def choices(self, state: State, action: Action) -> list[Action] | None:
+        whole = action.place or action.form is Form.PRESS
+        return None if whole else _seats(state, self, side_of(state, state[action.piece]))
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if not seen.pieces:
+            return []
+        if seen.form is Form.PRESS:
+            return [seen._replace(amount=None), seen._replace(amount=1)]
+        return [seen] if _is_moved(state, seen) and capital(state, side_of(state, state[seen.piece])) else []
+
+    def actor(self, state: State, action: Action) -> str:
+        side = side_of(state, state[action.piece])
+        return side if (action.amount if action.form is Form.PRESS else state[RELOCATING] != side) else ""
+
+    def called(self, state: State, action: Action) -> str:
+        return "relocating the capital"
+
+    def cost(self, state: State, action: Action) -> int:
+        return 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from _misplaced(state, action)
+        if action.amount:
+            yield silent("The marker is still to be moved.", unlikely=1)
+        elif action.form is Form.DRAG and state[FLED] == side_of(state, state[action.piece]):
+            yield unchecked("", "Its owner may only be thinking again of where it fled to.", unlikely=0.1)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        if side:
+            charge_chits(state, side, CHITS_TO_MOVE)
+        if action.form is Form.DRAG:
+            _seat(state, action, "for one chit", "12.2")
+        state[RELOCATING] = side if action.form is Form.PRESS else ""
+
+    def action_begins(self, state: State, side: str) -> None:
+        if state[RELOCATING] == side:
+            state[RELOCATING] = ""
+
+    def words(self, state: State, action: Action) -> str:
+        return "relocate the capital" + (f" to {named(state, action.place)}" if action.place else "")

@@ -1,294 +1,429 @@
-"""10.0 Attacking a hex."""
+"""10.2 to 10.12: an attack's dice, and its result."""
 
-from adjudicator.games.red_dragon_falling import air, chores, dam, odds, results, taiwan, turns
-from adjudicator.games.red_dragon_falling.state import SIDES, Roll, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import ACTIONS, War
-from adjudicator.referee.findings import names
-from adjudicator.rules.odds import Effect, Reckoning
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
+from adjudicator.engine.figures import Modifier
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    ids,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
+from adjudicator.games.red_dragon_falling.attacks import (
+    LAST_TARGET,
+    AttackStep,
+    Plan,
+    attackers,
+    attacking_side,
+    keep,
+    live,
+    parties,
+)
+from adjudicator.games.red_dragon_falling.chores import Turnover, expect
+from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse
+from adjudicator.games.red_dragon_falling.forces import (
+    follow_air,
+    garrison,
+    hex_of,
+    is_a,
+    is_in_play,
+    turned,
+    units_at,
+)
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
+from adjudicator.games.red_dragon_falling.land import is_monsoon, monsoon_doubt, named, weather
+from adjudicator.games.red_dragon_falling.odds import (
+    ATTACKS,
+    Attack,
+    DragonOdds,
+    forbidden,
+    rolls_for_defense,
+)
+from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.terms import (
+    REBEL,
+    Who,
+    enemy,
+    who,
+)
+from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
 from wargame.places import Place
 
 DIE = range(1, 7)
+NOT_DONE = "result.not-carried-out"
 
 
-class Attack:
-    """A declaration is only a plan. The action begins with its first die, or when its result is carried out."""
+class Battle:
+    """An attack as it stands, over every value of the dice that have not been rolled."""
 
-    def __init__(self, war: War, target: Place, attackers: tuple[str, ...], *, resumed: bool = False) -> None:
-        self.war, self.target, self.attackers, self.resumed = war, target, attackers, resumed
-        self.at = war.now
-        self.side = ""
-        """Empty until the action has begun."""
-        self.garrison_die = self.die = 0
-        self.sorties: air.Sorties | None = None
-        self.over = False
-        self.doubt = ""
-        self.dam_roll: Roll | None = None
-        """Made before the combat roll."""
-        self.in_turn = False
-        self._left: tuple[int, list[Piece]] | None = None
-        """If play went on before its roll: how many actions had begun, and its units as they then stood."""
+    def __init__(self, state: State, target: Place, attack: Attack) -> None:
+        self.target, self.attack, self.units = target, attack, attackers(state, attack)
+        self.side, self.sorties = attacking_side(state, target, attack), air.Sorties(state, target)
+        self.lacks_garrison_die = not attack.garrison_die and rolls_for_defense(state, target)
+        self.overtaken = bool(attack.side) and attack.parties != parties(state, target, attack)
+        self.cases, self.results = self._reckon(state, is_monsoon(state))
+        self.what = f"{names(self.units)} against {named(state, target)}"
 
-    @property
-    def units(self) -> list[Piece]:
-        pieces = (self.war.truth.pieces.get(piece) for piece in self.attackers)
-        units = [piece for piece in pieces if piece and piece.is_unit]
-        # Selecting a city's stack takes its garrison along, which adds nothing.
-        return [unit for unit in units if self.war.is_a("mobile", unit)] or units
+    def _reckon(self, state: State, monsoon: bool) -> tuple[list[Reckoning], set[str]]:
+        shift = [
+            Modifier("air corps", self.sorties.number[self.side] - self.sorties.number[enemy(self.side)])
+        ]
+        garrisons = (DIE[0], DIE[-1]) if self.lacks_garrison_die else (self.attack.garrison_die,)
+        odds = state.book[DragonOdds]
+        cases = [odds.with_die(state, self.units, self.target, die, monsoon, shift) for die in garrisons]
+        return cases, {
+            case.result(die) for case in cases for die in ([self.attack.die] if self.attack.die else DIE)
+        }
 
-    @property
-    def wants_garrison_die(self) -> bool:
-        return not self.garrison_die and odds.rolls_for_defense(self.war, self.target)
+    def objections(self, state: State) -> list[Finding]:
+        if self.overtaken:
+            return []
+        barred = forbidden(state, self.side, self.units, self.target, self.sorties.number[self.side])
+        if barred and self.attack.resumed and any(unit.place == self.target for unit in self.units):
+            message = f"These logs do not show where the attackers of {self.target.id} came from."
+            barred = unchecked("combat.unknown", message, rule="10.5", places=(self.target,))
+        return [
+            *self.sorties.objections(state),
+            *taiwan.neutrality(state, self.units),
+            *filter(None, [barred]),
+        ]
 
-    def _attacker(self) -> str:
-        if holder := self.war.holder(self.target):
-            hostile = not self.units or any(self.war.side(unit) != holder for unit in self.units)
-            return enemy(holder) if hostile else holder
-        return self.war.side(self.units[0]) if self.units else turns.to_act(self.war) or SIDES[0]
+    def _doubt(self, state: State) -> Finding | None:
+        places, tail = (self.target,), "The result is taken from the table."
+        if self.overtaken:
+            message = f"The attack on {self.target.id} was left unrolled while its units changed. {tail}"
+            return unchecked("combat.unknown", message, rule="10.5", places=places)
+        if doubt := monsoon_doubt(state):
+            others, results = self._reckon(state, not is_monsoon(state))
+            if results != self.results:
+                both = f"{self.cases[0].words()}; {weather(not is_monsoon(state))}, {others[0].words()}"
+                return unchecked(
+                    "combat.unknown", f"{self.what}: {both}. {doubt} {tail}", rule="10.13", places=places
+                )
+        return self.no_roll() if len(self.results) > 1 else None
 
-    def begin(self, at: Stamp) -> None:
-        war = self.war
-        if self.side:
-            return
-        what, cost = f"an attack on {self.target.id}", int(not self.resumed)
-        if (self._left and self.in_turn) or (self.resumed and war.phase == ACTIONS):
-            self.side, self.doubt = self._attacker(), war.monsoon_doubt()
-            turns.count_action(war, self.side, what, cost, at)
-            if self.resumed:
-                war.order.next = ""  # It began in a log that was not given, who knows when.
-            elif self._left and war.actions == self._left[0] + 1:
-                turns.hand_over(war, self.side)
-            return
-        turns.catch_up(war, at)
-        chores.used(war, [unit for unit in self.units if not unit.on_map], at)
-        if not war.holder(self.target) or self._attacker() == war.holder(self.target):
-            chores.used(war, [*war.table.units_at(self.target), *self.units], at)
-        self.side = self._attacker()
-        turns.begin_action(war, self.side, what, cost, at)
-        self.doubt = war.monsoon_doubt()
-
-    def declare(self, attackers: tuple[str, ...]) -> None:
-        if self.attackers and self.garrison_die and set(attackers) != set(self.attackers):
-            message = f"the attackers of {self.target.id} are changed after the garrison's roll."
-            self.war.say(Verdict.NOTE, "combat.attackers-changed", "10.5", message, places=[self.target])
-        self.attackers = attackers
-        if self.die:
-            self._advance()
-
-    def muster(self) -> None:
-        """Note the air corps now, in case they are taken away again with no roll to mark the moment."""
-        if not self.die:
-            self.sorties = air.Sorties(self.war, self.target)
-
-    def roll_garrison(self, die: int) -> None:
-        if self.wants_garrison_die:
-            self.garrison_die = die
-        else:
-            message = (
-                f"no roll is due for the garrison of {self.war.land.name(self.target)}, so it does not count."
-            )
-            self.war.say(Verdict.NOTE, "combat.needless-roll", "10.6", message)
-        self._advance()
-
-    def roll(self, die: int) -> None:
-        self.die, self.sorties = die, air.Sorties(self.war, self.target)
-        self._advance()
-
-    def take_die(self, die: int) -> bool:
-        if self.over or not self.attackers:
-            return False
-        (self.roll_garrison if self.wants_garrison_die else self.roll)(die)
-        return True
-
-    def _advance(self) -> None:
-        self.at = self.war.now
-        self.begin(self.at)
-        if self.die and self.attackers and (self.resumed or not self.wants_garrison_die):
-            self._resolve()
-
-    def awaits(self) -> tuple[str, str] | None:
-        war, side, where = self.war, self.side or self._attacker(), self.war.land.name(self.target)
-        if self.over:
-            return None
-        mine, theirs = war.dials[side], war.dials[enemy(side)]
-        chose = theirs.sealed or theirs.open or air.Sorties(war, self.target).number[enemy(side)]
-        if war.air(enemy(side)) and not chose and not self.die:
-            return enemy(side), f"say how many air corps defend {where}"
-        for owner, dial in ((side, mine), (enemy(side), theirs)):
-            if dial.sealed and not dial.open:
-                return owner, f"reveal their choice of air corps for {where}"
-        return side, f"roll for the {'garrison of' if self.wants_garrison_die else 'attack on'} {where}"
-
-    def carried_out(self) -> bool:
-        """Whether the table shows losses from it."""
-        war = self.war
-        pieces = (*self.units, *war.units_at(self.target))
-        changed = (piece for piece in pieces if piece.id in war.touched and piece.id not in war.chores)
-        return any(not (now := war.shown(p.id)).on_map or now.back != p.back for p in changed)
-
-    def close(self) -> None:
-        """Play goes on. An attack that still lacks its roll is kept: the players may be saving an email."""
-        war = self.war
-        if self.over:
-            return
-        if self.die or not self.attackers or self.carried_out() or (self.side and self._needs_no_roll()):
-            self._finish()
-            return
-        side = self.side or self._attacker()
-        if earlier := war.postponed.pop(side, None):
-            earlier.give_up()
-        self.in_turn = self.in_turn or (not self.side and turns.may_act(war, side))
-        self._left, war.postponed[side] = self._left or (war.actions, self._parties()), self
-
-    def _parties(self) -> list[Piece]:
-        return sorted([*self.units, *self.war.units_at(self.target)], key=lambda piece: piece.id)
-
-    def _is_overtaken(self) -> bool:
-        return self._left is not None and self._left[1] != self._parties()
-
-    def _needs_no_roll(self) -> bool:
-        if any(dial.sealed and not dial.open for dial in self.war.dials.values()):
-            return False
-        sent = (self.sorties or air.Sorties(self.war, self.target)).number
-        outcomes = self._reckon(sent[self.side] - sent[enemy(self.side)])[1]
-        return len(outcomes) == 1 or bool(self._early_dice())
-
-    def _early_dice(self) -> list[Roll]:
-        return [roll for roll in self.war.loose if len(roll.dice) == 1 and roll.at < self.at]
-
-    def in_earnest(self) -> bool:
-        chosen = any(dial.set for dial in self.war.dials.values()) or air.arrivals(self.war, self.target)
-        return bool(self.side or (self.in_turn and chosen))
-
-    def is_carried_out(self) -> bool:
-        return not self._is_overtaken() and self.carried_out()
-
-    def give_up(self) -> None:
-        if self.side or self.is_carried_out():
-            self._finish()
-
-    def _finish(self) -> None:
-        """A die is missing: it may have been rolled early, or could not have mattered."""
-        war = self.war
-        if not (self.side or self.carried_out()):
-            return
-        early = self._early_dice()
-        wanted = self.wants_garrison_die + (not self.die)
-        for roll in early[-wanted:] if len(early) >= wanted else ():
-            war.loose.remove(roll)
-            if self.wants_garrison_die:
-                self.garrison_die = roll.dice[0]
-            else:
-                self.die = roll.dice[0]
-        self.begin(self.at)
-        self._resolve()
-
-    def _resolve(self) -> None:
-        war = self.war
-        self.over, war.latest = True, self.at
-        self._judge()
-        if self.dam_roll:
-            dam.rolled(war, self.dam_roll)
-
-    def _judge(self) -> None:
-        war, target = self.war, self.target
-        sorties = self.sorties or air.Sorties(war, target)
-        if self._is_overtaken():
-            message = f"the attack on {target.id} was left unrolled while its units changed."
-            message += " The result is taken from the table."
-            war.say(Verdict.UNCHECKED, "combat.unknown", "10.5", message, at=self.at, places=[target])
-        fine = not self._is_overtaken() and sorties.judge() and self._is_allowed(sorties)
-        war.unproven.difference_update(unit.id for unit in self._parties())
-        air.clear_dials(war)
-        taiwan.provoke(war, self.side, target, "10.14", self.at)
-        won = self._outcome(sorties.number[self.side] - sorties.number[enemy(self.side)]) if fine else None
-        if won is None:
-            war.dam_allowed = war.actions if dam.is_at_risk(war, target) else -1
-            war.excuse([*self.units, *war.units_at(target), *war.truth.select("air")])
-            return
-        if won:
-            sorties.note_unasked(enemy(self.side), self.at)
-        results.expend(war, target, self.units)
-        sorties.expend()
-        if won:
-            results.defeat(war, target, self.side, self.units)
-        dam.endanger(war, target, self.side)
-
-    def _is_allowed(self, sorties: air.Sorties) -> bool:
-        war, target, units = self.war, self.target, self.units
-        found = [objection for unit in units if (objection := odds.objection(war, unit, target))]
-        if not self.attackers:
-            message = f"the attack on {target.id} was never declared, so its attackers are not known."
-            war.say(Verdict.UNCHECKED, "combat.undeclared", "10.5", message, at=self.at, places=[target])
-            return False
-        if self.resumed and any(unit.place is None for unit in units):
-            message = f"these logs do not show where the attackers of {target.id} came from."
-            war.say(Verdict.UNCHECKED, "combat.unknown", "10.5", message, at=self.at, places=[target])
-            return False
-        if war.holder(target) != enemy(self.side):
-            found.insert(0, ("combat.no-enemy", "10.1", "the hex holds no enemy unit"))
-        elif not units:
-            found.append(("combat.cannot-attack", "10.5", "air corps cannot attack alone"))
-        elif turncoats := [unit for unit in units if war.side(unit) != self.side]:
-            found.append(("combat.cannot-attack", "10.5", f"{names(turncoats)} is on the defender's side"))
-        elif sorties.number[self.side] and odds.has_air_defense(war, target):
-            found.append(
-                ("combat.air-defense", "10.11", "air corps may not attack the Air Defense Division's hex")
-            )
-        taiwan.judge_use(war, units, self.at)
-        for code, rule, why in found[:1]:
-            war.say(
-                Verdict.ILLEGAL,
-                code,
-                rule,
-                f"{war.who(self.side)} attack {war.land.name(target)}, but {why}.",
-                at=self.at,
-                pieces=units,
-                places=[target],
-                reconstructed=code == "combat.sea" and war.stand_in([target]),
-            )
-        return not found
-
-    def _reckon(self, air_shift: int) -> tuple[list[Reckoning], set[str]]:
-        """The odds and the results, over every value of the dice that have not been rolled."""
-        garrisons = DIE if self.wants_garrison_die else [self.garrison_die]
-        shifts = [Effect(air_shift, "air corps")]
-        cases = [odds.reckon(self.war, self.units, self.target, garrison, shifts) for garrison in garrisons]
-        return cases, {case.result(die) for case in cases for die in ([self.die] if self.die else DIE)}
-
-    def _outcome(self, air_shift: int) -> bool | None:
-        """Whether the defenders are eliminated; None if that turns on a die that the logs do not show."""
-        war, target = self.war, self.target
-        cases, outcomes = self._reckon(air_shift)
-        what = f"{names(self.units)} against {war.land.name(target)}"
-        if self.doubt:
-            with war.land.other_weather() as weather:
-                others, other_results = self._reckon(air_shift)
-            if other_results != outcomes:
-                message = f"{what}: {cases[0].words()}; {weather}, {others[0].words()}."
-                message += f" {self.doubt} The result is taken from the table."
-                war.say(Verdict.UNCHECKED, "combat.unknown", "10.13", message, at=self.at, places=[target])
-                dam.endanger(war, target, self.side)
-                return None
-        if len(outcomes) > 1:
-            lacking = "the garrison's defense" if self.wants_garrison_die else "the result"
-            excusable = self.resumed or self.die or self._left or not self.carried_out()
-            verdict = Verdict.UNCHECKED if excusable else Verdict.ILLEGAL
-            message = f"{what}: these logs show no die for {lacking}."
-            war.say(
-                verdict, "combat.no-roll", "10.9", message, at=self.at, pieces=self.units, places=[target]
-            )
-            return None
-        result = outcomes.pop()
-        case = cases[-1 if result == "DE" else 0].words()
-        garrison = ", and no other garrison roll would change the result" * (len(cases) > 1)
-        rolled = f"A roll of {self.die}" if self.die else "Any roll"
-        name = war.game.rules.combat.results[result].name.lower() if war.game.rules.combat else result
-        message = f"{what}: {case}{garrison}. {rolled} is {result}, {name}."
-        war.say(
-            Verdict.LEGAL, "combat.resolved", "10.9", message, at=self.at, pieces=self.units, places=[target]
+    def no_roll(self) -> Finding:
+        lacking = "the garrison's defense" if self.lacks_garrison_die and self.attack.die else "the result"
+        message = f"{self.what}: these logs show no die for {lacking}."
+        return unchecked(
+            "combat.no-roll", message, rule="10.9", pieces=tuple(self.units), places=(self.target,)
         )
-        if result != "DE":
-            war.last_target = (target, "result.wrong", f"the attack had no effect ({case}, {rolled.lower()})")
-        return result == "DE"
+
+    def resolve(self, state: State) -> None:
+        target, found = self.target, (*self.objections(state), *state.objections)
+        void = any(f.code.startswith(("combat.", "air.un")) and f.verdict is not Verdict.NOTE for f in found)
+        doubt = None if void else self._doubt(state)
+        state[UNPROVEN] -= {*ids(self.units), *ids(units_at(state, target))}
+        taiwan.use(state, self.units)
+        taiwan.provoke(state, self.side, target, "10.14")
+        if void or doubt:
+            excuse(state, [*self.units, *units_at(state, target), *state.position.select("air")])
+            if doubt:
+                state.say(doubt)
+        else:
+            self._carry_out(state)
+        dam.endanger(state, target, self.side, judged=not (void or doubt))
+        air.end_round(state)
+        keep(state, target, Attack(self.attack.attackers, dormant=True))
+        state[LAST_TARGET] = target
+
+    def _carry_out(self, state: State) -> None:
+        (result,), target = self.results, self.target
+        odds = self.cases[-1 if result == "DE" else 0].words()
+        anyway = ", and no other garrison roll would change the result" if self.cases[1:] else ""
+        rolled = f"A roll of {self.attack.die}" if self.attack.die else "Any roll"
+        name = combat_rules(state.game).results[result].name.lower()
+        pieces, places = (*self.units, *units_at(state, target)), (target, *places_of(self.units))
+        message = f"{self.what}: {odds}{anyway}. {rolled} is {result}, {name}."
+        state.say(legal("combat.resolved", message, rule="10.9", pieces=pieces, places=places))
+        if result == "DE":
+            self.sorties.note_unasked(state, enemy(self.side))
+            self._defeat(state)
+        else:
+            state[LAST_FAILURE] = (
+                target,
+                "result.wrong",
+                f"the attack had no effect ({odds}, {rolled.lower()})",
+            )
+        for unit in (unit for unit in self.units if is_a(state, "division", unit)):
+            eliminate(state, unit, NOT_DONE, "10.2")
+        self.sorties.expend(state)
+
+    def _defeat(self, state: State) -> None:
+        defenders, static = units_at(state, self.target), garrison(state, self.target)
+        for unit in defenders:
+            if unit.steps > 1:
+                expect(
+                    state,
+                    unit.flipped(),
+                    Turnover(REBEL, f"reduce {unit.name}", NOT_DONE, state.moment, "10.12"),
+                )
+            elif unit is not static:
+                eliminate(state, unit, NOT_DONE, "10.9")
+        if not static:
+            return
+        if any(unit.steps > 1 for unit in defenders):
+            state[LAST_FAILURE] = self.target, "result.wrong", "a Taiwanese corps survives there"
+        elif all(is_a(state, "missile", unit) for unit in self.units):
+            state[LAST_FAILURE] = self.target, "result.wrong", "missiles alone do not touch a garrison"
+        else:
+            chore = Turnover(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
+            expect(state, turned(state, static, self.side), chore)
+            capitals.lose(state, self.target, "12.4", capitals.CHITS_IF_CAPTURED)
+
+
+class AttackRoll(AttackStep):
+    """The attack is resolved as soon as the dice that have been rolled settle it."""
+
+    forms = (Form.ROLL,)
+
+    def is_due(self, state: State, target: Place, attack: Attack) -> bool:
+        raise NotImplementedError
+
+    def with_die(self, attack: Attack, die: int) -> Attack:
+        raise NotImplementedError
+
+    def roll(self, state: State, target: Place) -> Action:
+        raise NotImplementedError
+
+    def offers(self, state: State) -> list[Action]:
+        return [
+            self.roll(state, t)
+            for t, attack in live(state).items()
+            if attack.side and self.is_due(state, t, attack)
+        ]
+
+    def _battle(self, state: State, action: Action) -> Battle | None:
+        """If this roll resolves it."""
+        target, attack = self.attack(state, action)
+        attack = self.with_die(attack, action.total)
+        if not attack.die:
+            return None
+        battle = Battle(state, target, attack)
+        return battle if len(battle.results) == 1 or attack.resumed or battle.objections(state) else None
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        if self.attack(state, action)[1].dormant:
+            yield silent("It has not been declared afresh.", unlikely=2)
+        if battle := self._battle(state, action):
+            yield from battle.objections(state)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        target, attack = self.attack(state, action)
+        if battle := self._battle(state, action):
+            battle.resolve(state)
+        else:
+            keep(state, target, self.with_die(attack, action.total))
+
+    def _plain(self, state: State, seen: Action) -> list[Action]:
+        due = (target for target, attack in live(state).items() if self.is_due(state, target, attack))
+        return [self.roll(state, target)._replace(dice=seen.dice) for target in due if len(seen.dice) == 1]
+
+
+class GarrisonRoll(AttackRoll):
+    id = "garrison-roll"
+    buttons = ("garrison-roll",)
+    early = Leeway(within=3)
+
+    def is_due(self, state: State, target: Place, attack: Attack) -> bool:
+        return not attack.garrison_die and rolls_for_defense(state, target)
+
+    def with_die(self, attack: Attack, die: int) -> Attack:
+        return attack._replace(garrison_die=die)
+
+    def roll(self, state: State, target: Place) -> Action:
+        return self.action(*filter(None, [garrison(state, target)]), place=target)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if is_plain(seen):
+            return self._plain(state, seen)
+        target = hex_of(state, state[seen.piece]) if seen.pieces else None
+        due = target and target in state[ATTACKS] and self.is_due(state, target, state[ATTACKS][target])
+        return [seen._replace(place=target)] if due else []
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for roll in self.offers(state):
+            yield Owed(
+                self.side_of(state, roll), self.words(state, roll), places_of([state[roll.piece]]), (self.id,)
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for the garrison of {named(state, action.place)}"
+
+
+class NeedlessGarrisonRoll(DragonVerb):
+    id = "needless-garrison-roll"
+    forms = (Form.ROLL,)
+    buttons = ("garrison-roll",)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if not (seen.option and seen.pieces):
+            return []
+        target = hex_of(state, state[seen.piece])
+        return [] if target in live(state) and self.book[GarrisonRoll].readings(state, seen) else [seen]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        message = f"No roll is due for {unit.name}, so this one does not count."
+        yield note(
+            "combat.needless-roll", message, rule="10.6", pieces=(unit,), places=places_of([unit]), unlikely=7
+        )
+
+
+class CombatRoll(AttackRoll):
+    id = "combat-roll"
+    buttons = (COMBAT,)
+    faults = (
+        "combat.air-defense",
+        "combat.cannot-attack",
+        "combat.no-enemy",
+        "combat.not-adjacent",
+        "combat.sea",
+        "result.wrong",
+    )
+    early = Leeway(
+        "combat.rolled-first", "The die was rolled before the attack was declared. I take it to be the {}."
+    )
+
+    def is_due(self, state: State, target: Place, attack: Attack) -> bool:
+        return not attack.die
+
+    def with_die(self, attack: Attack, die: int) -> Attack:
+        return attack._replace(die=die)
+
+    def roll(self, state: State, target: Place) -> Action:
+        return self.action(*attackers(state, state[ATTACKS][target]), place=target)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if is_plain(seen):
+            # The garrison's die comes first.
+            rolls = self._plain(state, seen)
+            return [
+                r
+                for r in rolls
+                if r.place and not self.book[GarrisonRoll].is_due(state, *self.attack(state, r))
+            ]
+        here = hex_of(state, state[seen.piece]) if seen.pieces else None
+        found = [
+            (attack.dormant, target != seen.place, target)
+            for target, attack in state[ATTACKS].items()
+            if not attack.die
+            and (target in (seen.place, here) or seen.piece in attack.attackers or not seen.pieces)
+        ]
+        if guessed := [target for target, attack in live(state).items() if attack.guessed]:
+            # An attack is guessed at only for a roll that names none.
+            found = [each for each in found if each[-1] in guessed and not seen.place]
+        return [self.roll(state, target)._replace(dice=seen.dice[:1]) for *_, target in sorted(found)[:2]]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for roll in self.offers(state):
+            yield Owed(
+                self.side_of(state, roll),
+                self.words(state, roll),
+                (roll.place,) if roll.place else (),
+                (self.id,),
+            )
+
+    def words(self, state: State, action: Action) -> str:
+        return f"roll for the attack on {named(state, action.place)}"
+
+    # Play goes on without the roll.
+
+    def holds_up_turn(self, state: State) -> bool:
+        return any(attack.side for attack in state[ATTACKS].values())
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        waiting = [(target, attack) for target, attack in state[ATTACKS].items() if attack.side]
+        side = actor_of(state, action) if waiting else ""
+        for target, attack in waiting:
+            if side == enemy(attack.side):
+                message = f"{Who(side)} act while {who(attack.side)}' attack on {named(state, target)} still waits for its roll."
+                yield note("action.early", message, rule="7.1", places=(target,))
+            elif side or action.verb == END_PHASE:
+                yield silent("An attack is left without its roll.", unlikely=6)
+
+    def action_begins(self, state: State, side: str) -> None:
+        for target, attack in live(state).items():
+            if side not in ("", attacking_side(state, target, attack)):
+                continue
+            if attack.side:
+                battle = Battle(state, target, attack)
+                for finding in battle.objections(state):
+                    state.say(finding)
+                battle.resolve(state)
+            else:
+                keep(state, target, attack._replace(dormant=True))
+
+    def end_phase(self, state: State) -> None:
+        self.action_begins(state, "")
+        air.end_round(state)
+
+
+class Unrolled(AttackStep):
+    """An attack's losses are taken with no roll, which is fair if every roll gives the same."""
+
+    id = "unrolled-attack"
+    forms = (Form.DRAG, Form.FLIP, Form.ROLL)
+    buttons = (RECYCLE,)
+    faults = ("combat.no-roll",)
+
+    def readings(self, state: State, seen: Action) -> Iterator[Action]:
+        """The drag's own place is kept in `option`."""
+        if not seen.pieces or not (seen.form is Form.FLIP or is_giving_up(state, seen)):
+            return
+        piece = state[seen.piece]
+        for target, attack in live(state).items():
+            defends = piece.is_unit and hex_of(state, piece) == target
+            if seen.form is Form.FLIP:
+                fits = defends and (is_a(state, "static", piece) or piece.steps > 1)
+            else:
+                spent = piece.id in attack.attackers and is_a(state, "division", piece)
+                fits = defends or spent or state[air.FLOWN].get(piece.id) == target
+            if fits:
+                yield seen._replace(place=target, option=seen.place.id if seen.place else seen.option)
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        target, attack = self.attack(state, action)
+        battle, piece = Battle(state, target, attack), state[action.piece]
+        found = battle.objections(state)
+        yield from found
+        if found or battle.overtaken:
+            return
+        if len(battle.results) > 1 and (attack.die or attack.resumed):
+            yield battle.no_roll()
+        elif len(battle.results) > 1:
+            yield replace(
+                battle.no_roll(), verdict=Verdict.ILLEGAL, cause=Cause((Plan.id, "launch"), place=target)
+            )
+        elif piece.is_unit and hex_of(state, piece) == target and battle.results != {"DE"}:
+            message = f"{piece.name} is lost, though {battle.what} is {battle.cases[0].words()}, which has no effect."
+            yield illegal("result.wrong", message, rule="10.9", pieces=(piece,), places=(target,))
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        before = state[action.piece]
+        Battle(state, *self.attack(state, action)).resolve(state)
+        sign = action._replace(
+            place=state.world.places.get(action.option) if action.form is Form.DRAG else None
+        )
+        if action.form is Form.FLIP:
+            state.put(before.flipped())
+        elif not is_in_play(state, state[before.id]):
+            follow_loss(state, sign)
+        elif action.form is Form.DRAG:
+            excuse(state, [before])
+            state.handle(sign)
+            follow_air(state, state[before.id])

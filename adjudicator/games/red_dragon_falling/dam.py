@@ -1,105 +1,194 @@
-"""14.0, 7.5 and 8.13: the Three Gorges Dam."""
+"""14.0, 7.5 and 8.13: opening and breaking the Three Gorges Dam."""
 
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 
-from adjudicator.games.red_dragon_falling import administration, capitals, recycling, turns
-from adjudicator.games.red_dragon_falling.state import Chore, Roll, Stamp
-from adjudicator.games.red_dragon_falling.war import DAM, War
-from adjudicator.referee.findings import listed
-from adjudicator.rulings import Verdict
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    listed,
+    note,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling import capitals
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.doubts import UNSURE
+from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, is_shelf
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
+from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, land, named, redraw
+from adjudicator.games.red_dragon_falling.mandate import charge_chits
+from adjudicator.games.red_dragon_falling.order import Act, acting_sides, forget_whose_action, to_act
+from adjudicator.games.red_dragon_falling.recycling import destroy
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, COMMUNIST, DAM, SIDES, Who, who
 from wargame.places import Place
 
 CHITS_TO_OPEN, BREACH = 2, 6
+ROLL = "roll for damage to the dam"
+
+DAM_ROLLS = Fact[tuple[str, ...]](())
+"""The sides that owe a roll for damage."""
+MAY_ROLL = Fact[str]("")
+"""The side whose attack could not be judged, and may be followed by one."""
+OPENED = Fact[bool](False)
+"""Whether the last action opened it without its menu."""
 
 
-def occupy(war: War, place: Place, side: str) -> None:
-    """The first force to end a move there takes it, and places its garrison."""
-    if place == war.land.dam and not war.land.flooded and not war.truth[DAM].on_map:
-        marker = war.turned(replace(war.truth[DAM], place=place), side)
-        war.expect(
-            marker, side, "dam.marker-missing", "14.2", f"put the dam's marker in {place.id}, their side up"
-        )
+def flood(state: State, side: str) -> None:
+    if state[FLOODED]:
+        return
+    before = land(state)
+    drowned = tuple(city for city in before.cities if city in before.downriver)
+    redraw(state, state[RUINS], flooded=True)
+    state[DAM_ROLLS] = ()
+    for place in (before.dam, *drowned):
+        if unit := garrison(state, place):
+            destroy(state, unit, "dam.garrisons-left", "8.13", side)
+        capitals.lose(state, place, "12.1")
+    message = (
+        f"The corridor becomes rough, and the flood takes {listed(named(state, city) for city in drowned)}."
+    )
+    state.say(note("dam.flooded", message, rule="8.13", places=drowned))
 
 
-def open_(war: War, at: Stamp) -> None:
-    turns.read_tallies(war, at)
-    turns.catch_up(war, at)
-    holder = war.side(war.truth[DAM]) if war.truth[DAM].on_map else ""
-    side = turns.to_act(war) or holder or war.side(war.shown(DAM))
-    turns.begin_action(war, side, "opening the dam", 0, at)
-    if war.land.flooded:
-        war.say(Verdict.ILLEGAL, "dam.cannot-open", "7.5", "the dam is already destroyed.", at=at)
-    elif side != holder:
-        message = f"it is {war.who(side)}' action, and they do not hold the dam, so it cannot be opened."
-        war.say(Verdict.ILLEGAL, "dam.cannot-open", "7.5", message, at=at, places=[war.land.dam])
-        war.order.next = ""
-    else:
-        war.say(Verdict.LEGAL, "dam.opened", "7.5", f"{war.who(side)} open the dam, for two chits.", at=at)
-        administration.charge(war, side, CHITS_TO_OPEN)
-    flood(war, side, at)
+class DamageRoll(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        return not state[DAM_ROLLS]
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return sign.option == DamRoll.id
+
+    def give_up(self, state: State, shown: Piece | None) -> None:
+        state[DAM_ROLLS] = ()
 
 
-def is_at_risk(war: War, target: Place) -> bool:
-    return not war.land.flooded and (target == war.land.dam or target in war.world.neighbours(war.land.dam))
-
-
-def endanger(war: War, target: Place, side: str) -> None:
+def endanger(state: State, target: Place, side: str, judged: bool) -> None:
     """An attack into or next to the dam's hex owes a roll."""
-    if is_at_risk(war, target):
-        war.dam_rolls += 1
+    dam = land(state).dam
+    if state[FLOODED] or not (target == dam or target in state.world.neighbours(dam)):
+        return
+    if judged:
+        state[DAM_ROLLS] = (*state[DAM_ROLLS], side)
+        state.chores[DamRoll.id] = DamageRoll(side, ROLL, "dam.no-roll", state.moment, "8.13")
+    else:
+        state[MAY_ROLL] = side
 
-        def give_up() -> None:
-            war.dam_rolls = 0
 
-        task = "roll for damage to the dam"
-        war.owe("dam", Chore(side, "dam.no-roll", "8.13", task, lambda: not war.dam_rolls, give_up, (DAM,)))
+class DamRoll(DragonVerb):
+    id = "dam-roll"
+    forms = (Form.ROLL,)
+    buttons = ("dam-roll",)
+    faults = ("dam.garrisons-left", "dam.no-roll")
+    early = Leeway(within=8)
 
+    def offers(self, state: State) -> list[Action]:
+        return [self.action(*state.position.select(DAM))] if state[DAM_ROLLS] else []
 
-def rolled(war: War, roll: Roll) -> None:
-    chore = war.chores.get("dam")
-    allowed, war.dam_allowed = war.dam_allowed == war.actions or war.actions < war.unsure_until, -1
-    if not (chore and war.dam_rolls) and not allowed:
-        war.say(
-            Verdict.NOTE,
-            "dam.needless-roll",
-            "8.13",
-            "no roll for the dam is due, so this one does not count.",
+    def owed(self, state: State) -> list[Owed]:
+        return [Owed(side, ROLL, (land(state).dam,), (self.id,), optional=True) for side in state[DAM_ROLLS]]
+
+    def readings(self, state: State, seen: Action) -> Iterable[Action]:
+        return super().readings(state, seen) if is_plain(seen) else [seen]
+
+    def _is_due(self, state: State) -> bool:
+        return bool(state[DAM_ROLLS] or state[MAY_ROLL] or state[UNSURE]) and not state[FLOODED]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if not self._is_due(state):
+            yield note(
+                "dam.needless-roll",
+                "No roll for the dam is due, so this one does not count.",
+                rule="8.13",
+                unlikely=3,
+            )
+
+    def perform(self, state: State, action: Action) -> None:
+        if not self._is_due(state):
+            return
+        side = self.side_of(state, action)
+        state[DAM_ROLLS], state[MAY_ROLL] = state[DAM_ROLLS][1:], ""
+        fate = "is destroyed" if action.total == BREACH else "stands"
+        state.say(
+            legal(
+                "dam.rolled",
+                f"The dam {fate}: rolled {action.total}.",
+                rule="8.13",
+                places=(land(state).dam,),
+            )
         )
-        return
-    war.dam_rolls = max(0, war.dam_rolls - 1)
-    fate = "is destroyed" if roll.dice[0] == BREACH else "stands"
-    war.say(Verdict.LEGAL, "dam.rolled", "8.13", f"the dam {fate}: rolled {roll.dice[0]}.", at=roll.at)
-    if roll.dice[0] == BREACH:
-        war.latest = max(war.latest, roll.at)
-        flood(war, chore.side if chore else war.side(war.truth[DAM]), roll.at)
+        if action.total == BREACH:
+            flood(state, side)
+
+    def side_of(self, state: State, action: Action) -> str:
+        return next(iter(state[DAM_ROLLS]), state[MAY_ROLL] or dam_holder(state) or COMMUNIST)
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[MAY_ROLL] = ""
+
+    def left_open(self, state: State) -> Iterator[Finding]:
+        if state.result and state[DAM_ROLLS] and state.moment.phase != ACTIONS:
+            message = f"{Who(state[DAM_ROLLS][0])} had to {ROLL}. A 6 could change the game's result."
+            yield unchecked("dam.no-roll", message, rule="8.13", places=(land(state).dam,))
 
 
-def claim_die(war: War, *, only_if_broken: bool = False) -> None:
-    """Find the dam's roll among the plain dice. If they may be for recycling, the table shows which it was."""
-    chore = war.chores.get("dam")
-    dice = [roll for roll in war.loose if len(roll.dice) == 1]
-    if not (chore and war.dam_rolls and dice):
-        return
-    cities = [unit for city in war.land.downriver if (unit := war.garrison(city))]
-    broken = any(war.is_out(war.shown(unit.id)) for unit in [*cities, war.truth[DAM]] if unit.on_map)
-    fitting = [roll for roll in dice if (roll.dice[0] == BREACH) == broken]
-    if only_if_broken and not (broken and fitting):
-        return
-    if roll := next(iter(fitting or ([] if war.recycling else dice)), None):
-        war.loose.remove(roll)
-        rolled(war, roll)
+class OpenDam(Act):
+    """By its menu, or just by removing its marker. The `amount` is the side's place in SIDES."""
 
+    id = "open-dam"
+    forms = (Form.PRESS, Form.DRAG)
+    buttons = ("open-dam",)
+    faults = ("dam.cannot-open",)
 
-def flood(war: War, side: str, at: Stamp) -> None:
-    land = war.land
-    if land.flooded:
-        return
-    drowned = [city for city in land.cities if city in land.downriver]
-    land.flood()
-    war.dam_rolls = 0
-    for place in (land.dam, *drowned):
-        if garrison := war.garrison(place):
-            recycling.destroy(war, garrison, "dam.garrisons-left", "8.13", side)
-        capitals.lose(war, place, "12.1")
-    message = f"the corridor becomes rough, and the flood takes {listed(map(land.name, drowned))}."
-    war.say(Verdict.NOTE, "dam.flooded", "8.13", message, at=at, places=drowned)
+    def offers(self, state: State) -> list[Action]:
+        side = dam_holder(state)
+        return (
+            [self.action(state[DAM])._replace(amount=SIDES.index(side))]
+            if side in acting_sides(state)
+            else []
+        )
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if seen.form is Form.DRAG and not (
+            seen.piece == DAM and dam_holder(state) and is_shelf(state, seen.place)
+        ):
+            return []
+        sides = dict.fromkeys(filter(None, (to_act(state), dam_holder(state)))) or SIDES
+        found = [seen._replace(amount=SIDES.index(side)) for side in sides]
+        # The menu may be used after the marker is gone.
+        return [seen._replace(amount=None), *found] if state[OPENED] else found
+
+    def actor(self, state: State, action: Action) -> str:
+        return "" if action.amount is None else SIDES[action.amount]
+
+    def called(self, state: State, action: Action) -> str:
+        return "opening the dam"
+
+    def cost(self, state: State, action: Action) -> int:
+        return 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        side = self.actor(state, action)
+        if side and side != dam_holder(state):
+            why = "it is already destroyed" if state[FLOODED] else "they do not hold it"
+            message = f"It is {who(side)}' action, and they cannot open the dam: {why}."
+            yield illegal("dam.cannot-open", message, rule="7.5", places=(land(state).dam,))
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        if side and side == dam_holder(state):
+            message = f"{Who(side)} open the dam, for two chits."
+            state.say(legal("dam.opened", message, rule="7.5", places=(land(state).dam,)))
+            charge_chits(state, side, CHITS_TO_OPEN)
+        elif side:
+            forget_whose_action(state)
+        flood(state, side)
+        state[OPENED] = action.form is Form.DRAG
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[OPENED] = False
+
+    def words(self, state: State, action: Action) -> str:
+        return "open the dam"

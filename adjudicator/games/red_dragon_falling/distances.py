@@ -1,87 +1,138 @@
-"""8.4 to 8.7 Whether a force could get where it was dragged, and why not."""
+"""8.4 to 8.7 Whether a force could get where it was put, and why not."""
 
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
+from adjudicator.engine.findings import Finding, illegal, legal, names, note, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes
-from adjudicator.games.red_dragon_falling.routes import Force, Leg
-from adjudicator.games.red_dragon_falling.state import Roll, enemy
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
+from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, doubted
+from adjudicator.games.red_dragon_falling.forces import hex_of
+from adjudicator.games.red_dragon_falling.land import MONSOON, is_stand_in, land, monsoon_doubt, weather
+from adjudicator.games.red_dragon_falling.routes import Leg, dice_of, ways
 from wargame.places import Place
 from wargame.wording import counted
 
+BEST_ROLL = 6
 
-def way_was_cleared(war: War, force: Force) -> bool:
-    """Whether, early in a later log, the table is rid of an enemy that the move had to reckon with."""
-    if war.actions > war.unsure_until:
+
+class Move(NamedTuple):
+    """One move action: a roll, and the units that leave one hex."""
+
+    side: str
+    start: Place
+    monsoon: bool
+    subject: tuple[object, ...]
+    dice: tuple[int, ...] = ()
+    ends: Mapping[str, Place] = {}
+    legs: tuple[Leg, ...] = ()
+    """The way of the units that were moved last."""
+    is_open: bool = True
+    """Whether its units may still be moved."""
+    faulted: bool = False
+    resumed: bool = False
+    """Whether its roll may be in a log that was not given."""
+    has_rival: bool = False
+    """Whether it has no dice, and may only be the last move, which had some, taken too far."""
+    dam_from: Piece | None = None
+    """The dam's marker as it lay before this move took the dam."""
+
+    def force(self, state: State, end: Place | None = None) -> list[Piece]:
+        return [state[id_] for id_, place in self.ends.items() if end in (None, place)]
+
+
+def lacks_roll(state: State, move: Move) -> bool:
+    """Whether it has gone further than is safe without dice, and a roll could still pay for it."""
+    if move.dice or move.faulted or move.resumed or not (move.legs and move.ends):
         return False
-    foes = (war.shown(unit.id) for unit in war.truth.units(enemy(force.side)))
-    return any(not foe.on_map or war.side(foe) == force.side for foe in foes)
+    dice = dice_of(*move.force(state))
+    return dice < routes.cost(move.legs) <= BEST_ROLL * dice
 
 
-def ghosts(war: War, force: Force, start: Place, end: Place, roll: Roll | None) -> list[Piece]:
-    """Enemies that may be losses which were never taken off, if the move is sound without them."""
-    if not war.unproven:
-        return []
-    free = Force(war, force.units, ignoring=war.unproven)
-    legs = free.route(start, end) if free.may_stop(end) else None
-    if not legs:
-        return []
-    most = sum(roll.dice) if roll else 6 * force.dice
-    if routes.cost(legs) > most or (roll and len(roll.dice) > force.dice):
-        return []
-    own = force.route(start, end) if force.may_stop(end) else None
-    if own and routes.cost(own) <= most:
-        return []
-    way = {leg.to.place for leg in legs}
-    return [foe for foe in war.truth.units(enemy(force.side)) if foe.id in war.unproven and foe.place in way]
+def weigh(state: State, move: Move, force: Sequence[Piece], legs: Sequence[Leg]) -> Finding:
+    needed, dice, rolled = routes.cost(legs), dice_of(*force), " + ".join(map(str, move.dice))
+    needs, allowance = f"needs {needed} MF by its cheapest route ({routes.arithmetic(legs)})", sum(move.dice)
+    route = (move.start, *(leg.to.place for leg in legs))
+    if len(move.dice) > dice:
+        slowest = min(force, key=dice_of)
+        why = f"rolls {len(move.dice)} dice, but {slowest.name} holds it to {counted(dice, 'die', 'dice')}."
+        found = (note if needed <= dice else illegal)("move.too-many-dice", why, rule="8.4")
+    elif move.dice and needed > allowance:
+        free = ways(state, force, move.monsoon)
+        within = (leg.to.place for at, leg in enumerate(legs) if routes.cost(legs[: at + 1]) <= allowance)
+        stop = next((place for place in reversed([*within]) if free.may_stop(place)), None)
+        why = f"{needs} and has {allowance} (rolled {rolled})."
+        found = illegal(
+            "move.too-far", why, rule="8.5", could_stop=stop, reconstructed=is_stand_in(state, route)
+        )
+    elif move.dice:
+        found = legal("move.legal", f"{needs} and has {allowance} (rolled {rolled}).", rule="8.6")
+    elif needed <= dice:
+        found = legal("move.legal", f"{needs}, which any roll would have given.", rule="8.4")
+    elif needed > BEST_ROLL * dice:
+        found = illegal("move.no-roll", f"{needs}, which no roll could give, and none was made.", rule="8.4")
+    elif move.resumed:
+        found = unchecked("move.no-roll", f"{needs}; the roll is not in these logs.", rule="8.4")
+    else:
+        found = unchecked("move.no-roll", f"{needs}, and its dice are still to be rolled.", rule="8.4")
+    return _about(found, move, force, route)
 
 
-def weigh(force: Force, legs: list[Leg], roll: Roll | None, resumed: bool) -> tuple[Verdict, str, str, str]:
-    """The verdict, code, rule and arithmetic. A move that is `resumed` may have had its roll in another log."""
-    cost, allowance = routes.cost(legs), sum(roll.dice) if roll else force.dice
-    needs = f"needs {cost} MF by its cheapest route ({routes.arithmetic(legs)})"
-    if not roll:
-        if cost <= allowance:
-            return Verdict.LEGAL, "move.legal", "8.4", f"{needs}, which any roll would have given."
-        if resumed and cost <= 6 * force.dice:
-            return Verdict.UNCHECKED, "move.no-roll", "8.4", f"{needs}; the roll is not in these logs."
-        return Verdict.ILLEGAL, "move.no-roll", "8.4", f"{needs}, and no dice were rolled for it."
-    rolled = " + ".join(map(str, roll.dice))
-    if len(roll.dice) > force.dice:
-        slowest = min(force.units, key=routes.dice_of)
-        allowed = counted(force.dice, "die", "dice")
-        why = f"rolls {len(roll.dice)} dice, but {slowest.name} holds it to {allowed}."
-        return Verdict.NOTE if cost <= force.dice else Verdict.ILLEGAL, "move.too-many-dice", "8.4", why
-    if cost > allowance:
-        return Verdict.ILLEGAL, "move.too-far", "8.5", f"{needs} and has {allowance} (rolled {rolled})."
-    return Verdict.LEGAL, "move.legal", "8.6", f"{needs} and has {allowance} (rolled {rolled})."
+def _about(found: Finding, move: Move, force: Sequence[Piece], route: tuple[Place, ...]) -> Finding:
+    message = f"{names(force)} from {move.start.id} to {route[-1].id} {found.message}"
+    places = move.start, route[-1]
+    return replace(
+        found, message=message, pieces=tuple(force), places=places, route=route, subject=move.subject
+    )
 
 
-def no_way(war: War, force: Force, start: Place, end: Place) -> tuple[str, str, str]:
-    land = war.land
-    if end in force.enemies:
-        return "move.enemy-hex", "8.7", "ends in a hex that the enemy holds."
-    if not force.may_stop(end):
-        return "move.at-sea", "8.15", "ends at sea, where only the Amphibious Assault Division may stop."
-    if Force(war, force.units, ignoring=war.truth.pieces).route(start, end):
-        return "move.no-route", "8.7", "has no route that enemy units do not block."
-    if force.hugs_coast and end not in land.coast and end not in land.sea:
-        return "move.inland", "8.15", "ends inland; the division keeps to the coast and the sea."
-    return "move.no-route", "16.1", "has no route but across the sea."
+def _no_way(state: State, move: Move, force: Sequence[Piece], end: Place) -> Finding:
+    own, ground, stand_in = ways(state, force, move.monsoon), land(state), is_stand_in(state, [end])
+    if end in own.enemies:
+        found = illegal("move.enemy-hex", "ends in a hex that the enemy holds.", rule="8.7")
+    elif not own.may_stop(end):
+        found = illegal(
+            "move.at-sea", "ends at sea, where only the Amphibious Assault Division may stop.", rule="8.15"
+        )
+    elif ways(state, force, move.monsoon, state.position.pieces).route(move.start, end):
+        found = illegal("move.no-route", "has no route that enemy units do not block.", rule="8.7")
+    elif own.gait.hugs_coast and end not in ground.coast and end not in ground.sea:
+        why = "ends inland; the division keeps to the coast and the sea."
+        found = illegal("move.inland", why, rule="8.15", reconstructed=stand_in)
+    else:
+        found = illegal(
+            "move.no-route", "has no route but across the sea.", rule="16.1", reconstructed=stand_in
+        )
+    return _about(found, move, force, (move.start, end))
 
 
-def last_stop(force: Force, legs: list[Leg], allowance: int) -> Place | None:
-    within = (leg for index, leg in enumerate(legs) if routes.cost(legs[: index + 1]) <= allowance)
-    return next((leg.to.place for leg in reversed(list(within)) if force.may_stop(leg.to.place)), None)
+class Judgement(NamedTuple):
+    finding: Finding
+    legs: tuple[Leg, ...] = ()
+    ghosts: tuple[Piece, ...] = ()
+    """Enemies in its way that may be losses which were never taken off."""
 
 
-def waypoints_fit(force: Force, start: Place, trail: list[Place], allowance: int) -> bool:
-    if len(trail) == 1:
-        return True
-    stages = [force.route(one, other) for one, other in pairwise([start, *trail])]
-    legs = [leg for stage in stages for leg in stage or ()]
-    # A ride that a waypoint cuts in two is paid for once.
-    twice = sum(one.to.riding and other.to.riding and other.cost for one, other in pairwise(legs))
-    return None not in stages and routes.cost(legs) - twice <= allowance
+def judge(state: State, move: Move, end: Place) -> Judgement:
+    force = move.force(state, end)
+    legs = ways(state, force, move.monsoon).route(move.start, end) or ()
+    found = weigh(state, move, force, legs) if legs else _no_way(state, move, force, end)
+    # A move is not doubted for a monsoon that is two turns off: that would be most moves.
+    if legs and (doubt := monsoon_doubt(state)) and state[MONSOON] <= state.moment.turn + 1:
+        other_legs = ways(state, force, not move.monsoon).route(move.start, end) or legs
+        other = weigh(state, move, force, other_legs)
+        if found.is_fault != other.is_fault:
+            why = f"It needs {routes.cost(other_legs)} {weather(not move.monsoon)}. {doubt}"
+            found = replace(
+                doubted(found, why), code=found.code if found.is_fault else other.code, rule="15.2"
+            )
+    if found.is_fault and state[UNPROVEN]:
+        free = ways(state, force, move.monsoon, state[UNPROVEN]).route(move.start, end)
+        if free and not weigh(state, move, force, free).is_fault:
+            way, foes = {leg.to.place for leg in free}, state.position.enemies(move.side)
+            ghosts = tuple(foe for foe in foes if foe.id in state[UNPROVEN] and hex_of(state, foe) in way)
+            why = f"But {names(ghosts)} may have been lost in a log that was not given."
+            return Judgement(doubted(found, why), (), ghosts)
+    return Judgement(found, legs)

@@ -1,73 +1,53 @@
 """The map as the war has left it: bombs (13.5), the flood (8.13) and the monsoon (15.0) all change it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import replace
 
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.doubts import TURN_IN_DOUBT
+from adjudicator.games.red_dragon_falling.terms import DAM
 from adjudicator.rules.ground import Ground
 from wargame import select
-from wargame.game import Game
 from wargame.places import Place
+from wargame.world import World
 
 BANKS = ("north", "south")
 
+RUINS = Fact[frozenset[Place]](frozenset())
+"""Hexes that an atomic attack has hit."""
+FLOODED = Fact[bool](False)
+MONSOON = Fact[int](0)
+"""Its turn; 0 if that is not known."""
+
 
 class Land:
-    def __init__(self, game: Game) -> None:
-        self.world = world = game.world
-        self.sea = self._find("sea")
-        self.coast = self._find("coast")
-        self.taiwan = self._find("taiwan")
-        self.river = frozenset(
-            place for route in world.routes if route.terrain == "corridor" for place in route.places
+    def __init__(self, world: World, ruins: frozenset[Place], flooded: bool) -> None:
+        self.sea, self.coast, self.taiwan, self.downriver, south = (
+            frozenset(select.places(world, where))
+            for where in ("sea", "coast", "taiwan", "downriver city", "south")
         )
-        self.downriver = self._find("downriver city")
+        self.river = frozenset(
+            p for route in world.routes if route.terrain == "corridor" for p in route.places
+        )
+        self.wet = south - self.river
+        """Where the monsoon blows."""
         self.dam = select.places(world, "dam")[0]
-        self.ruins: set[Place] = set()
-        """Hexes that an atomic attack has hit."""
-        self.flooded = False
-        self.monsoon = False
-        """Whether it is blowing this turn."""
-        self.cities = select.places(world, "city")
-        self.ground = Ground(world)
-        self._wet = self._find("south") - self.river
-
-    def _find(self, selector: str) -> frozenset[Place]:
-        return frozenset(select.places(self.world, selector))
-
-    def bomb(self, place: Place) -> None:
-        self.ruins.add(place)
-        self._redraw()
-
-    def flood(self) -> None:
-        self.flooded = True
-        self._redraw()
-
-    def _redraw(self) -> None:
-        gone = self.ruins | ({self.dam, *self.downriver} if self.flooded else set())
-        sites = dict(self.world.sites)
-        for place in (gone | (self.river if self.flooded else set())) - self.sea:
-            site = sites[place.id]
-            sites[place.id] = replace(site, terrain=("rough", *(() if place in gone else site.terrain[1:])))
-        routes = tuple(way for way in self.world.routes if not (self.flooded and way.terrain == "corridor"))
-        self.world = replace(self.world, sites=sites, routes=routes)
-        self.ground = Ground(self.world)
-        self.cities = tuple(city for city in self.cities if city not in gone)
+        gone = ruins | ({self.dam, *self.downriver} if flooded else set())
+        self.cities = tuple(city for city in select.places(world, "city") if city not in gone)
+        if gone:
+            sites = dict(world.sites)
+            for place in (gone | (self.river if flooded else set())) - self.sea:
+                site = sites[place.id]
+                sites[place.id] = replace(
+                    site, terrain=("rough", *(() if place in gone else site.terrain[1:]))
+                )
+            routes = tuple(way for way in world.routes if not (flooded and way.terrain == "corridor"))
+            world = replace(world, sites=sites, routes=routes)
+        self.world, self.ground = world, Ground(world)
 
     def bank(self, place: Place) -> str:
         return next((bank for bank in BANKS if bank in self.world.site(place).regions), "")
-
-    def in_monsoon(self, place: Place) -> bool:
-        return self.monsoon and place in self._wet
-
-    @contextmanager
-    def other_weather(self) -> Iterator[str]:
-        """Suppose for a moment that the monsoon is not as it seems. Gives the supposition in words."""
-        self.monsoon = not self.monsoon
-        try:
-            yield "in the monsoon" if self.monsoon else "with no monsoon"
-        finally:
-            self.monsoon = not self.monsoon
 
     def along_corridor(self, one: Place, other: Place) -> bool:
         return one in self.river and bool(self.world.routes_between(one, other))
@@ -86,9 +66,57 @@ class Land:
         ends = set(self.world.neighbours(one)) & set(self.world.neighbours(other))
         return any(self.all_sea(one, end) and self.all_sea(other, end) for end in ends)
 
-    def name(self, place: Place | None) -> str:
-        """`Beijing (2405)`, `2219`, `Turn 3`."""
-        if place is None:
-            return "no place on the table"
-        name = self.world.site(place).name
-        return f"{name} ({place.id})" if name and place.hex else self.world.title(place)
+
+class Geography(Rule):
+    def prepare(self) -> None:
+        self._lands: dict[tuple[frozenset[Place], bool], Land] = {}
+        places, counters = self.game.world.places, self.game.counters
+        lines = (line for line in self.book.scenario.placements if "garrison" in counters[line.counter].tags)
+        self.homes = {line.piece: places[line.where] for line in lines if line.where in places}
+        """Each garrison's hex."""
+        self.homes[DAM] = select.places(self.game.world, "dam")[0]
+        self.garrisons = {place: id_ for id_, place in self.homes.items()}
+
+    def land(self, state: State) -> Land:
+        key = state[RUINS], state[FLOODED]
+        if key not in self._lands:
+            self._lands[key] = Land(self.game.world, *key)
+        return self._lands[key]
+
+
+def land(state: State) -> Land:
+    return state.book[Geography].land(state)
+
+
+def redraw(state: State, ruins: frozenset[Place], flooded: bool) -> None:
+    state[RUINS], state[FLOODED] = ruins, flooded
+    state.world = land(state).world
+
+
+def is_monsoon(state: State) -> bool:
+    return state[MONSOON] == state.moment.turn > 0
+
+
+def monsoon_doubt(state: State) -> str:
+    """Why a later log cannot show whether the monsoon is blowing; empty if it can."""
+    if not (state[MONSOON] or state.known):
+        return "The monsoon's turn is not in these logs."
+    if state[TURN_IN_DOUBT] and state[MONSOON] >= state.moment.turn:
+        return f"The monsoon is in turn {state[MONSOON]}, and a later log's display may be behind."
+    return ""
+
+
+def weather(monsoon: bool) -> str:
+    return "in the monsoon" if monsoon else "with no monsoon"
+
+
+def named(state: State, place: Place | None) -> str:
+    """`Beijing (2405)`, `2219`, `Turn 3`."""
+    if place is None:
+        return "the margin"
+    name = state.world.site(place).name
+    return f"{name} ({place.id})" if name and place.hex else state.world.title(place)
+
+
+def is_stand_in(state: State, places: Iterable[Place]) -> bool:
+    return any(state.world.site(place).reconstructed for place in places)

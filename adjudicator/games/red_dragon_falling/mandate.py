@@ -1,134 +1,107 @@
-"""4.0 How to win: the MHP ledger, the track that must follow it, and victory."""
+"""4.1 to 4.3 and 4.6: each side's Mandate of Heaven Points, and the ledger."""
 
-from adjudicator.games.red_dragon_falling import chores
-from adjudicator.games.red_dragon_falling.state import MOST_MHP, SIDES, Entry, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import ACTIONS, ADMINISTRATION, War
-from adjudicator.rulings import Verdict
-from adjudicator.table import events as ev
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from adjudicator.engine.findings import Finding, Tally, illegal, silent, unchecked
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.forces import marker_at
+from adjudicator.games.red_dragon_falling.terms import (
+    SIDES,
+    Who,
+    enemy,
+    space,
+    who,
+)
+
+MOST_MHP = 51
+HEADINGS = ("Turn", "Side", "Entry", "MHP", "Balance")
 
 
-def marker(war: War, side: str) -> int | None:
-    return war.space(war.shown(f"{side}-mhp").place, "mhp")
+class Assessment(NamedTuple):
+    """One side's Administrative Phase, fixed as the phase begins."""
+
+    turn: int
+    penalty: int
+    """In chits, as `held` is."""
+    revenue: int
+    held: int
+    drawn: int
+    """How many of the held chits had been drawn."""
 
 
-def enter(war: War, side: str, change: int, what: str, at: Stamp, turn: int = 0) -> None:
-    purse = war.purses[side]
-    balance = max(0, min(MOST_MHP, purse.balance + change))
-    war.ledger.append(Entry(turn or war.turn or 1, at, side, what, balance - purse.balance, balance))
-    purse.balance = balance
-    purse.stages.append(balance)
+class Purse(NamedTuple):
+    balance: int = MOST_MHP
+    stages: tuple[int, ...] = (MOST_MHP,)
+    """The figures since the marker was last right: where it may honestly lag."""
+    owed: int = 0
+    """Chits to be paid for this turn."""
+    due: Assessment | None = None
+    """A tally that waits for its chits."""
+    deferred: tuple[tuple[int, str], ...] = ()
+    """Prices, and what for, that wait for that tally."""
+    anchored: bool = True
+    """False while the marker may be catching up with something that was not seen."""
+    exact: bool = True
+    """False if something may have been paid for or earned that was not seen."""
+    gap: int = 0
+    """How far under the balance the marker was, when its side last played on."""
 
 
-def pay(war: War, side: str, cost: int, what: str, at: Stamp) -> None:
-    purse = war.purses[side]
-    if not cost or war.result:
+PURSES = {side: Fact[Purse](Purse()) for side in SIDES}
+
+
+def purse(state: State, side: str) -> Purse:
+    return state[PURSES[side]]
+
+
+def marker(state: State, side: str) -> int | None:
+    return space(marker_at(state, f"{side}-mhp"), "mhp")
+
+
+def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> None:
+    old = purse(state, side)
+    balance = max(0, min(MOST_MHP, old.balance + change))
+    state[PURSES[side]] = old._replace(balance=balance, stages=(*old.stages, balance))
+    row = str(turn or state.moment.turn or 1), side.title(), what, f"{balance - old.balance:+}", str(balance)
+    state.say(silent(ledger=Tally("MHP ledger", (row,), HEADINGS)))
+
+
+def overspending(state: State, side: str, cost: int, what: str) -> Iterator[Finding]:
+    own = purse(state, side)
+    if cost > own.balance and not own.due:
+        ruling = illegal if own.anchored and own.exact else unchecked
+        message = f"{Who(side)} spend {cost} MHP on {what}, but have only {own.balance}."
+        yield ruling("mhp.overspent", message, rule="4.3")
+
+
+def pay(state: State, side: str, cost: int, what: str) -> None:
+    own = purse(state, side)
+    if not cost or state.result:
         return
-    if purse.assessment:
-        purse.deferred.append((cost, what))
-        return
-    if cost > purse.balance:
-        message = f"{war.who(side)} spend {cost} MHP on {what}, but have only {purse.balance}."
-        war.say(Verdict.ILLEGAL, "mhp.overspent", "4.3", message, at=at)
-        purse.anchored = purse.exact = False
-        return
-    enter(war, side, -cost, what, at)
-    if not purse.balance:
-        finish(war, "4.6", f"{war.who(side)} spend their last MHP, so {war.who(enemy(side))} win.", at)
+    if own.due:
+        state[PURSES[side]] = own._replace(deferred=(*own.deferred, (cost, what)))
+    elif cost > own.balance:
+        lose_track(state, side)
+    else:
+        enter(state, side, -cost, what)
+        if cost == own.balance and own.exact:
+            state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6")
 
 
-def follow_track(war: War, side: str, why: str, at: Stamp) -> None:
-    """Carry on from where the marker stands."""
-    purse, shown = war.purses[side], marker(war, side)
-    if shown is not None and shown != purse.balance:
-        enter(war, side, shown - purse.balance, why, at)
-    purse.stages, purse.anchored, purse.stale, purse.shortfall = [purse.balance], True, 0, 0
+def charge_chits(state: State, side: str, chits: int) -> None:
+    own = purse(state, side)
+    state[PURSES[side]] = own._replace(owed=own.owed + chits)
 
 
-def check_track(war: War, side: str, at: Stamp, *, playing_on: bool) -> None:
-    """The marker may lag behind the ledger, or be moved early. It may not show points that were never there."""
-    purse, shown = war.purses[side], marker(war, side)
-    if shown is None or purse.assessment or war.result or purse.moved_since(at):
-        return
-    if not purse.anchored:
-        if playing_on and shown > purse.balance:
-            follow_track(war, side, "the difference on the track", at)
-        purse.anchored = playing_on
-        return
-    tallied = purse.moved and purse.assessed and purse.moved > purse.assessed and war.phase == ACTIONS
-    if (playing_on or tallied) and not (shown in purse.stages[: purse.stale] and _moves_later(war, side)):
-        purse.stages, purse.stale = purse.stages[purse.stale :], 0
-    lagging = shown in purse.stages or (not purse.exact and shown < max(purse.stages))
-    if shown > purse.balance and not lagging:
-        _too_high(war, side, shown, purse.moved if purse.moved and purse.moved.log == at.log else at)
-        follow_track(war, side, "the difference on the track", at)
-    elif shown == purse.balance:
-        purse.stages, purse.stale = [shown], 0
-    purse.moved = None if playing_on else purse.moved
+def lose_track(state: State, side: str) -> None:
+    """The marker is believed, until that side plays on."""
+    state[PURSES[side]] = purse(state, side)._replace(anchored=False, exact=False)
 
 
-def _moves_later(war: War, side: str) -> bool:
-    return any(
-        isinstance(event, ev.Moved) and event.piece == f"{side}-mhp" for event in war.referee.upcoming()
-    )
-
-
-def _too_high(war: War, side: str, shown: int, at: Stamp) -> None:
-    balance = war.purses[side].balance
-    lost = [u for u in war.table.units(side) if war.is_a("static", u) and u.id in war.chores]
-    lost = [unit for unit in lost if not war.truth[unit.id].on_map or war.side(war.truth[unit.id]) != side]
-    if shown - balance <= len(lost):
-        # They counted cities that the table still shows as theirs: the fault is the chore left undone.
-        chores.used(war, lost, at)
-        return
-    last = [entry for entry in war.ledger if entry.side == side][-3:]
-    message = f"{war.who(side)} show {shown} MHP on the track, and have {balance}"
-    if last:
-        entries = ", ".join(f"{entry.change:+} for {entry.what}" for entry in last)
-        message += f": from {last[0].balance - last[0].change}, {entries}"
-    war.say(
-        Verdict.ILLEGAL, "mhp.marker-too-high", "4.3", f"{message}.", at=at, pieces=[war.shown(f"{side}-mhp")]
-    )
-
-
-def note_difference(war: War, side: str, at: Stamp) -> None:
-    """As a side passes, tell it of a marker that is behind, or that has paid too much."""
-    purse, shown = war.purses[side], marker(war, side)
-    if (
-        shown is None
-        or not purse.exact
-        or purse.shortfall == purse.balance - shown
-        or _moves_later(war, side)
-    ):
-        return
-    purse.shortfall = purse.balance - shown
-    if purse.shortfall:
-        message = f"{war.who(side)} have {purse.balance} MHP, and their marker shows {shown}."
-        war.say(Verdict.NOTE, "mhp.marker-differs", "4.3", message, at=at)
-
-
-def finish(war: War, rule: str, result: str, at: Stamp) -> None:
-    war.referee.finish(result[0].upper() + result[1:], rule, war.when(at))
-
-
-def judge_victory(war: War, at: Stamp) -> None:
-    """Once both sides have finished an Administrative Phase."""
-    points = {side: war.purses[side].balance for side in SIDES}
-    broke = [side for side in SIDES if not points[side]]
-    if len(broke) == len(SIDES):
-        finish(war, "5.7", "both sides fall to 0 MHP in one Administrative Phase: a draw.", at)
-    elif broke:
-        finish(war, "4.6", f"{war.who(broke[0])} fall to 0 MHP, so {war.who(enemy(broke[0]))} win.", at)
-    elif war.turn >= war.game.sequence.turns and war.phase == ADMINISTRATION:
-        leader = max(SIDES, key=points.__getitem__)
-        most, least = points[leader], points[enemy(leader)]
-        if 2 * most < 3 * least:
-            result = f"a draw: {most} MHP to {least} is less than half as many again."
-        elif war.banks[leader] < 2:
-            result = f"a draw: {war.who(leader)} lead by {most} MHP to {least}, but lack a city on each bank."
-        else:
-            result = f"{war.who(leader)} win, by {most} MHP to {least} and with cities on both banks."
-        if all(war.purses[side].anchored for side in SIDES):
-            finish(war, "4.7", result, at)
-        else:
-            message = f"the last tally is not in these logs. By the figures that are, it ends so: {result}"
-            war.say(Verdict.UNCHECKED, "victory.unknown", "4.7", message, at=at)
+def follow_marker(state: State, side: str, why: str) -> None:
+    shown = marker(state, side)
+    if shown is not None and shown != purse(state, side).balance:
+        enter(state, side, shown - purse(state, side).balance, why)
+    own = purse(state, side)
+    state[PURSES[side]] = own._replace(stages=(own.balance,), gap=0)

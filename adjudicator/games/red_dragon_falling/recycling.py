@@ -1,96 +1,235 @@
-"""11.0 Recycling eliminated units, and reclaiming them."""
+"""11.1 to 11.3 and 11.6: units are lost, rolled for, and put on the Turn track."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
-from adjudicator.games.red_dragon_falling.state import Roll
-from adjudicator.games.red_dragon_falling.war import BEHIND, War
-from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    note,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.chores import Duty, expect
+from adjudicator.games.red_dragon_falling.dice import UNRECYCLED, claim_die
+from adjudicator.games.red_dragon_falling.doubts import (
+    BEHIND,
+    EXCUSED,
+    TURN_IN_DOUBT,
+    UNSURE,
+    doubted,
+    excuse,
+)
+from adjudicator.games.red_dragon_falling.forces import AIR, is_a, is_in_play, is_shelf, side_of
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
+from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.terms import (
+    space,
+    updated,
+    without,
+)
+
+RECYCLE = "recycle"
 
 
-def destroy(war: War, piece: Piece, code: str, rule: str, side: str = "") -> None:
-    """Out of the game for good."""
-    task = f"eliminate {piece.name} for good"
-    war.expect(war.eliminated(piece), side or war.side(piece), code, rule, task)
+def is_on_time(state: State, due: int, shown: int | None) -> bool:
+    """Unclaimed units slide along the track as turns end."""
+    return shown == due or (shown is not None and due <= state.moment.turn and shown <= state.moment.turn + 1)
 
 
-def eliminate(war: War, piece: Piece, code: str, rule: str) -> None:
-    if war.is_a("taiwanese", piece) or war.turn >= war.game.sequence.turns:
-        destroy(war, piece, code, rule)
+class Loss(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool | None:
+        if id_ in state[UNRECYCLED]:
+            return False
+        if due := space(state[id_].place, "turn"):
+            return bool(shown and is_on_time(state, due, space(shown.place, "turn")))
+        if is_in_play(state, state[id_]):
+            return None
+        return shown is None or (is_shelf(state, shown.place) and space(shown.place, "turn") is None)
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        shelved = sign.form is Form.DRAG and is_shelf(state, sign.place)
+        return sign.piece == id_ and (shelved or sign.option == RECYCLE)
+
+    def give_up(self, state: State, shown: Piece | None) -> None:
+        super().give_up(state, shown)
+        if shown:
+            state[UNRECYCLED] = without(state[UNRECYCLED], shown.id)
+
+
+def _remove(state: State, piece: Piece, side: str, what: str, code: str, rule: str) -> None:
+    state[AIR] = without(state[AIR], piece.id)
+    chore = Loss(side, what, code, state.moment, rule, inert=True)
+    expect(state, piece.moved(state.position.dead_pile(piece)), chore)
+
+
+def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "") -> None:
+    _remove(state, piece, side or side_of(state, piece), f"eliminate {piece.name} for good", code, rule)
+
+
+def eliminate(state: State, piece: Piece, code: str, rule: str) -> None:
+    if is_a(state, "taiwanese", piece) or state.moment.turn >= state.book.last_turn:
+        destroy(state, piece, code, rule)
     else:
-        war.expect(war.eliminated(piece), war.side(piece), code, rule, f"eliminate and recycle {piece.name}")
-        war.recycling[piece.id] = war.turn
+        _remove(state, piece, side_of(state, piece), f"eliminate and recycle {piece.name}", code, rule)
+        state[UNRECYCLED] = updated(state[UNRECYCLED], piece.id, state.moment.turn)
 
 
-def rolled(war: War, piece: str, die: int) -> None:
-    if piece in war.recycle_rolls:
-        message = f"{war.truth[piece].name} is rolled for twice; the first roll counts."
-        war.say(Verdict.NOTE, "recycle.rolled-twice", "11.2", message, pieces=[war.truth[piece]])
+def _recycle(state: State, piece: Piece, die: int) -> None:
+    turn = state[UNRECYCLED][piece.id]
+    due, sum_ = turn + die, f"turn {turn} + a roll of {die}"
+    state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
+    if due > state.book.last_turn:
+        fate, what, place = (
+            "is out of the game",
+            f"leave {piece.name} out of the game",
+            state.position.dead_pile(piece),
+        )
     else:
-        war.recycle_rolls[piece] = Roll(war.now, (die,))
-
-
-def settle(war: War) -> None:
-    """Give each fallen unit its roll, and see where it has been put."""
-    for piece, turn in list(war.recycling.items()):
-        shown = war.shown(piece)
-        placed = war.space(shown.place, "turn")
-        roll = war.recycle_rolls.pop(piece, None) or (placed and _claim(war, {placed - turn}))
-        if roll:
-            _recycle(war, piece, turn, roll)
-        elif (chore := war.chores.get(piece)) and (placed or war.is_out(shown)):
-            chore.code, chore.rule, chore.task = "recycle.no-roll", "11.2", f"roll to recycle {shown.name}"
-
-
-def settle_last(war: War) -> None:
-    """Once moves have had their pick of the plain dice: units left in a dead pile, and units misplaced."""
-    for piece, turn in list(war.recycling.items()):
-        chore, too_high = war.chores.get(piece), set(range(war.game.sequence.turns - turn + 1, 7))
-        shown = war.shown(piece)
-        if chore and shown.place and war.is_out(shown) and (roll := _claim(war, too_high)):
-            _recycle(war, piece, turn, roll)
-            war.excuse([shown])
-    for piece, at in war.touched.items():
-        chore, shown = war.chores.get(piece), war.shown(piece)
-        placed = war.space(shown.place, "turn")
-        if not chore or piece in war.recycling or war.agrees(piece):
-            continue
-        due = war.space(war.truth[piece].place, "turn")
-        later = due and ((placed or 0) > due or war.is_out(shown))
-        if later and not war.turn_sure:
-            message = f"{shown.name} is recycled later than its roll gives. {BEHIND}"
-            war.say(Verdict.UNCHECKED, "recycle.wrong-turn", "11.2", message, at=at, pieces=[shown])
-            chore.give_up()
-        elif placed:
-            message = f"{shown.name} is put on turn {placed}, but {war.who(chore.side)} had to {chore.task}."
-            war.say(Verdict.ILLEGAL, "recycle.wrong-turn", chore.rule, message, at=at, pieces=[shown])
-            chore.give_up()
-    if not war.action:  # An attacking division is doomed, so it may be rolled for before the combat is.
-        war.recycle_rolls.clear()
-
-
-def _claim(war: War, wanted: set[int]) -> Roll | None:
-    """Take one plain die that fits. Players often roll for several units at once."""
-    for index, roll in enumerate(war.loose):
-        for die in wanted.intersection(roll.dice):
-            rest = list(roll.dice)
-            rest.remove(die)
-            war.loose[index : index + 1] = [Roll(roll.at, (other,)) for other in rest]
-            return Roll(roll.at, (die,))
-    return None
-
-
-def _recycle(war: War, id_: str, turn: int, roll: Roll) -> None:
-    del war.recycling[id_]
-    piece, due = war.truth[id_], turn + roll.dice[0]
-    sum_ = f"turn {turn} + a roll of {roll.dice[0]}"
-    if due > war.game.sequence.turns:
-        fate, task = "is out of the game", f"leave {piece.name} out of the game ({sum_})"
-    else:
-        fate, task = f"returns on turn {due}", f"put {piece.name} on turn {due} ({sum_})"
-        war.truth.put(replace(piece, place=war.world.places[f"turn.{due}"]))
-    if chore := war.chores.get(id_):
-        chore.task, chore.rule = task, "11.2"
-    war.say(
-        Verdict.LEGAL, "recycle.rolled", "11.2", f"{piece.name} {fate}: {sum_}.", at=roll.at, pieces=[piece]
+        fate, what, place = (
+            f"returns on turn {due}",
+            f"put {piece.name} on turn {due}",
+            state.world.places[f"turn.{due}"],
+        )
+    chore = Loss(
+        side_of(state, piece), f"{what} ({sum_})", "result.not-carried-out", state.moment, "11.2", inert=True
     )
+    state.put(piece.moved(place), chore)
+    state.say(legal("recycle.rolled", f"{piece.name} {fate}: {sum_}.", rule="11.2", pieces=(piece,)))
+
+
+def _too_high(state: State, id_: str) -> range:
+    return range(state.book.last_turn - state[UNRECYCLED][id_] + 1, 7)
+
+
+class RecycleRoll(DragonVerb):
+    id = "recycle"
+    forms = (Form.ROLL,)
+    buttons = (RECYCLE,)
+    faults = ("recycle.no-roll", "result.not-carried-out")
+    early = Leeway(within=6)
+
+    def offers(self, state: State) -> list[Action]:
+        return [self.action(state[id_]) for id_ in state[UNRECYCLED]][:1]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for unit in (state[id_] for id_ in state[UNRECYCLED]):
+            what = f"roll to recycle {unit.name}"
+            yield Owed(side_of(state, unit), what, verbs=(self.id,), optional=True)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if not is_plain(seen):
+            return [seen] if seen.pieces and not is_in_play(state, state[seen.piece]) else []
+        # A plain die that comes first waits for the unit that is put where it says.
+        placed = (
+            id_
+            for id_, turn in state[UNRECYCLED].items()
+            if space(state[id_].place, "turn") == turn + seen.total
+        )
+        out = (
+            id_
+            for id_ in state[UNRECYCLED]
+            if seen.total in _too_high(state, id_) and state.position.is_dead(state[id_])
+        )
+        units = [*placed][:1] or [*out][:3]
+        return [seen._replace(pieces=(id_,), option=RECYCLE) for id_ in units if len(seen.dice) == 1]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        if unit.id not in state[UNRECYCLED] and unit.id not in state[EXCUSED]:
+            message = f"No roll is due for {unit.name}, so this one does not count."
+            yield note("recycle.rolled-twice", message, rule="11.2", pieces=(unit,))
+
+    def perform(self, state: State, action: Action) -> None:
+        unit = state[action.piece]
+        if unit.id in state[UNRECYCLED]:
+            _recycle(state, unit, action.total)
+        elif state[UNSURE]:
+            excuse(state, [unit])
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
+
+
+class Shelve(DragonVerb):
+    """A unit that is out of play is put on the Turn track, or in a dead pile. The rules do that in strict play."""
+
+    id = "shelve"
+    forms = (Form.DRAG, Form.FLIP)
+    faults = ("recycle.wrong-turn",)
+    nudged_within = 1
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece = state[seen.piece]
+        lost = is_a(state, "unit, air", piece) and not is_in_play(state, piece)
+        return lost and (seen.form is Form.FLIP or is_shelf(state, seen.place))
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, shown = state[action.piece], space(action.place, "turn")
+        due = space(piece.place, "turn")
+        if (
+            not shown
+            or piece.id in state[UNRECYCLED]
+            or piece.id in state[EXCUSED]
+            or (due and is_on_time(state, due, shown))
+        ):
+            return
+        fate = f"is due on turn {due}" if due else "is out of the game for good"
+        message = f"{piece.name} is put on {named(state, action.place).lower()}, but {fate}."
+        fault = illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,))
+        if state[TURN_IN_DOUBT] and due and shown > due:
+            yield doubted(fault, BEHIND)
+        elif state[UNSURE] > 0:
+            yield doubted(fault, "The cause may be in a log that was not given.")
+        else:
+            yield fault
+
+    def perform(self, state: State, action: Action) -> None:
+        piece, shown = state[action.piece], space(action.place, "turn")
+        if action.form is Form.FLIP or state.objections or piece.id in state[EXCUSED]:
+            state.handle(action)
+        elif piece.id in state[UNRECYCLED]:
+            self._unrolled(state, piece.moved(action.place), shown)
+        elif (due := space(piece.place, "turn")) and not shown:
+            what = f"put {piece.name} on turn {due}"
+            state.put(
+                piece,
+                Loss(side_of(state, piece), what, "recycle.wrong-turn", state.moment, "11.2", inert=True),
+            )
+        elif not due:
+            state.handle(action)
+
+    def _unrolled(self, state: State, piece: Piece, shown: int | None) -> None:
+        wanted = [shown - state[UNRECYCLED][piece.id]] if shown else _too_high(state, piece.id)
+        if die := claim_die(state, wanted):
+            _recycle(state, piece, die)
+            return
+        doubt = f"No roll is due in the last turn. {BEHIND}" if state[TURN_IN_DOUBT] and not shown else ""
+        what = f"roll to recycle {piece.name}"
+        state.put(
+            piece, Loss(side_of(state, piece), what, "recycle.no-roll", state.moment, "11.2", doubt=doubt)
+        )
+
+
+def is_giving_up(state: State, seen: Action) -> bool:
+    """Whether a sign takes a piece out of play, or rolls to recycle it."""
+    if not seen.pieces or not is_in_play(state, state[seen.piece]):
+        return False
+    return (
+        seen.option == RECYCLE
+        if seen.form is Form.ROLL
+        else seen.form is Form.DRAG and is_shelf(state, seen.place)
+    )
+
+
+def follow_loss(state: State, action: Action) -> None:
+    """The sign that showed a loss is also the first step in recycling it."""
+    if action.form is Form.ROLL:
+        state.book[RecycleRoll].perform(state, action)
+    else:
+        objections, state.objections = state.objections, ()
+        state.book[Shelve].perform(state, action)
+        state.objections = objections

@@ -1,14 +1,19 @@
 """8.5 to 8.15 and 15.2: where a force can go, and at what cost."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from adjudicator.games.red_dragon_falling.state import enemy
-from adjudicator.games.red_dragon_falling.war import War
+from adjudicator.engine.findings import places_of
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.forces import hex_of, is_a, side_of
+from adjudicator.games.red_dragon_falling.land import Land, land
 from adjudicator.rules.search import POINT, Spread
-from adjudicator.table.position import Piece
 from wargame.places import Place
+
+BY_AIR, BY_SEA, CORRIDOR = "by air", "by sea", "corridor"
 
 
 class Spot(NamedTuple):
@@ -21,80 +26,106 @@ class Leg(NamedTuple):
     to: Spot
     cost: int
     how: str = ""
+    wet: bool = False
 
 
-class Force:
-    """Units that move together from one hex."""
+class Gait(NamedTuple):
+    """How a force gets about."""
 
-    def __init__(self, war: War, units: Sequence[Piece], *, ignoring: Collection[str] = ()) -> None:
-        self.war, self.land, self.units = war, war.land, units
-        self.side = war.side(units[0])
-        self.flies = all(war.is_a("parachute", unit) for unit in units)
-        self.sails = all(war.is_a("amphibious", unit) for unit in units)
-        self.stays_at_sea = all(war.is_a("seaborne", unit) for unit in units)
-        self.hugs_coast = any(war.is_a("seaborne", unit) for unit in units)
-        enemies = [unit for unit in war.truth.units(enemy(self.side)) if unit.id not in ignoring]
-        self.enemies = {unit.place for unit in enemies}
-        self.flak = {unit.place for unit in enemies if war.is_a("air-defense", unit)}
+    flies: bool
+    sails: bool
+    stays_at_sea: bool
+    hugs_coast: bool
+    monsoon: bool
 
-    @property
-    def dice(self) -> int:
-        return min(dice_of(unit) for unit in self.units)
+
+@lru_cache(20_000)
+def _legs(ground: Land, gait: Gait, spot: Spot) -> tuple[Leg, ...]:
+    """With no enemy about."""
+    here, legs = spot.place, []
+    overland = dict(ground.ground.steps(here))
+    for there in ground.world.neighbours(here):
+        if gait.hugs_coast and there not in ground.coast and there not in ground.sea:
+            continue
+        wet = gait.monsoon and there in ground.wet
+        if gait.flies:
+            legs.append(Leg(Spot(there), 1 + wet, BY_AIR, wet))
+        if gait.sails and ground.some_sea(here, there):
+            legs.append(Leg(Spot(there), 1, BY_SEA))
+        if ground.along_corridor(here, there):
+            legs.append(Leg(Spot(there, riding=True), int(not spot.riding), CORRIDOR))
+        if there in overland and here not in ground.sea:
+            legs.append(Leg(Spot(there), overland[there] // POINT + wet, "", wet))
+    return tuple(legs)
+
+
+class Ways:
+    """The map as one kind of force finds it."""
+
+    def __init__(self, ground: Land, gait: Gait, enemies: frozenset[Place], flak: frozenset[Place]) -> None:
+        self.land, self.gait, self.enemies, self.flak = ground, gait, enemies, flak
+        self._routes: dict[tuple[Place, Place], tuple[Leg, ...] | None] = {}
 
     def may_stop(self, place: Place) -> bool:
-        return place not in self.enemies and (place not in self.land.sea or self.stays_at_sea)
+        return place not in self.enemies and (place not in self.land.sea or self.gait.stays_at_sea)
 
-    def legs(self, spot: Spot) -> Iterator[Leg]:
-        land, here = self.land, spot.place
-        overland = dict(land.ground.steps(here))
-        for there in land.world.neighbours(here):
-            if self.hugs_coast and there not in land.coast and there not in land.sea:
-                continue
-            monsoon = land.in_monsoon(there)
-            if self.flies and there not in self.flak:
-                yield Leg(Spot(there), 1 + monsoon, "by air" + " in the monsoon" * monsoon)
-            if (
-                self.sails
-                and land.some_sea(here, there)
-                and not (there in self.enemies and there in land.sea)
-            ):
-                yield Leg(Spot(there), 1, "by sea")
-            if here in self.enemies or there in self.enemies or here in land.sea:
-                continue
-            if land.along_corridor(here, there):
-                yield Leg(Spot(there, riding=True), int(not spot.riding), "corridor")
-            if there in overland:
-                yield Leg(Spot(there), overland[there] // POINT + monsoon, "in the monsoon" * monsoon)
+    def _open(self, spot: Spot) -> Iterator[Leg]:
+        blocked = spot.place in self.enemies
+        for leg in _legs(self.land, self.gait, spot):
+            there = leg.to.place
+            if leg.how == BY_AIR:
+                barred = there in self.flak
+            elif leg.how == BY_SEA:
+                barred = there in self.enemies and there in self.land.sea
+            else:
+                barred = blocked or there in self.enemies
+            if not barred:
+                yield leg
 
-    def _steps(self, spot: Spot) -> Iterator[tuple[Spot, int]]:
-        if spot.riding:
-            yield Spot(spot.place), 0
-        yield from ((leg.to, leg.cost) for leg in self.legs(spot))
+    def _steps(self, spot: Spot) -> list[tuple[Spot, int]]:
+        steps = [leg[:2] for leg in self._open(spot)]
+        return [(Spot(spot.place), 0), *steps] if spot.riding else steps
 
-    def spread(self, start: Place, allowance: int) -> Spread[Spot]:
-        return Spread({Spot(start): 0}, self._steps, allowance)
-
-    def reach(self, start: Place, allowance: int) -> dict[Place, int]:
-        prices = self.spread(start, allowance).price
-        return {
-            spot.place: cost for spot, cost in prices.items() if not spot.riding and self.may_stop(spot.place)
-        }
-
-    def route(self, start: Place, end: Place) -> list[Leg] | None:
-        """The cheapest way, if there is any."""
-        spread = Spread({Spot(start): 0}, self._steps, goals=[Spot(end)])
-        if Spot(end) not in spread:
-            return None
-        return [
-            min((leg for leg in self.legs(one) if leg.to == other), key=lambda leg: leg.cost)
+    def _route(self, spread: Spread[Spot], end: Place) -> tuple[Leg, ...]:
+        return tuple(
+            min((leg for leg in self._open(one) if leg.to == other), key=lambda leg: leg.cost)
             for one, other in pairwise(spread.route(Spot(end)))
             if one.place != other.place
-        ]
+        )
+
+    def reach(self, start: Place, allowance: int) -> dict[Place, tuple[Leg, ...]]:
+        spread = Spread({Spot(start): 0}, self._steps, allowance)
+        ends = (spot.place for spot in spread.price if not spot.riding and spot.place != start)
+        found = {end: self._route(spread, end) for end in ends if self.may_stop(end)}
+        self._routes.update(((start, end), legs) for end, legs in found.items())
+        return found
+
+    def route(self, start: Place, end: Place) -> tuple[Leg, ...] | None:
+        """The cheapest, if there is any."""
+        if (start, end) not in self._routes and self.may_stop(end):
+            spread = Spread({Spot(start): 0}, self._steps, goals=[Spot(end)])
+            self._routes[start, end] = self._route(spread, end) if Spot(end) in spread else None
+        return self._routes.get((start, end))
 
 
-def dice_of(unit: Piece) -> int:
-    """`d3` is three dice."""
-    return int(str(unit.face.values.get("movement", "d1")).removeprefix("d"))
+_ways = lru_cache(64)(Ways)
+
+
+def ways(state: State, force: Sequence[Piece], monsoon: bool, ignoring: Collection[str] = ()) -> Ways:
+    every = (
+        all(is_a(state, kind, unit) for unit in force) for kind in ("parachute", "amphibious", "seaborne")
+    )
+    flies, sails, stays_at_sea = every
+    gait = Gait(flies, sails, stays_at_sea, any(is_a(state, "seaborne", unit) for unit in force), monsoon)
+    enemies = [unit for unit in state.position.enemies(side_of(state, force[0])) if unit.id not in ignoring]
+    flak = [unit for unit in enemies if flies and is_a(state, "air-defense", unit)]
+    held = frozenset(filter(None, (hex_of(state, unit) for unit in enemies)))
+    return _ways(land(state), gait, held, frozenset(places_of(flak)))
+
+
+def dice_of(*force: Piece) -> int:
+    """`d3` is three dice, and a force rolls for its slowest unit."""
+    return min(int(str(unit.face.values.get("movement", "d1")).removeprefix("d")) for unit in force)
 
 
 def cost(legs: Sequence[Leg]) -> int:
@@ -102,11 +133,12 @@ def cost(legs: Sequence[Leg]) -> int:
 
 
 def arithmetic(legs: Sequence[Leg]) -> str:
-    """`2112 1, 2113 1, corridor to 2512 1`."""
+    """`1 for 2112, 2 for 2113 in the monsoon, 1 for the corridor to 2512`."""
     parts: list[str] = []
     for leg in legs:
         if leg.to.riding:
-            parts[len(parts) - (not leg.cost) :] = [f"corridor to {leg.to.place.id} 1"]
+            parts[len(parts) - (not leg.cost) :] = [f"1 for the corridor to {leg.to.place.id}"]
         else:
-            parts.append(f"{leg.to.place.id} {leg.cost} {leg.how}".rstrip())
+            words = (f"{leg.cost} for {leg.to.place.id}", leg.how, "in the monsoon" if leg.wet else "")
+            parts.append(" ".join(filter(None, words)))
     return ", ".join(parts)

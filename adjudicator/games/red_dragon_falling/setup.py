@@ -1,199 +1,375 @@
 """3.0 Set-up. It is judged whole when play begins, since counters are drawn, flipped and placed in any order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
-from adjudicator.games.red_dragon_falling.state import COMMUNIST, MOST_MHP, REBEL, SIDES, Stamp, enemy
-from adjudicator.games.red_dragon_falling.war import ACTIONS, War
-from adjudicator.referee.findings import names
-from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    ids,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.dice import LOOSE
+from adjudicator.games.red_dragon_falling.doubts import excuse
+from adjudicator.games.red_dragon_falling.forces import (
+    Forces,
+    air_box,
+    capital,
+    cities,
+    is_a,
+    is_in_play,
+    marker_at,
+    side_of,
+    units_at,
+)
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb
+from adjudicator.games.red_dragon_falling.land import MONSOON, land, named
+from adjudicator.games.red_dragon_falling.mandate import MOST_MHP, marker
+from adjudicator.games.red_dragon_falling.terms import (
+    ACTIONS,
+    COMMUNIST,
+    DAM,
+    REBEL,
+    SIDES,
+    enemy,
+    space,
+    who,
+)
 from wargame import select
 from wargame.scenarios import Placement
+from wargame.sequence import Moment
 
 CUPS = {"garrison-cup": (REBEL, "3.2"), "unit-cup": (COMMUNIST, "3.3")}
 """Who draws first from each."""
 
-
-class Flaw(NamedTuple):
-    code: str
-    rule: str
-    task: str
-    pieces: tuple[Piece, ...]
-    side: str = ""
-    reconstructed: bool = False
-    verdict: Verdict = Verdict.ILLEGAL
-    at: Stamp | None = None
+SETTING_UP = Fact[bool](False)
+"""It outlasts its phase if the button is pressed before it is right."""
+DRAWS = Fact[tuple[str, ...]](())
+MONSOON_ROLL = Fact[int](0)
 
 
-def roll_monsoon(war: War, die: int) -> None:
-    if war.monsoon:
-        message = f"the monsoon is already fixed for turn {war.monsoon}; the second roll does not count."
-        war.say(Verdict.NOTE, "monsoon.rolled-twice", "3.5", message)
-    else:
-        war.monsoon, war.land.monsoon = die, die == war.turn
-        war.say(Verdict.LEGAL, "monsoon.rolled", "3.5", f"the monsoon will blow in turn {die}.")
+def _drawer(first: str, number: int) -> str:
+    return enemy(first) if number % 2 else first
 
 
-def handled(war: War, before: Piece | None, piece: Piece) -> None:
-    was_in_cup = before and before.place and before.place.kind == "cup"
-    if piece.place and piece.place.kind == "cup":
-        if war.draws.pop(piece.id, None):
-            message = f"{piece.name} is put back in the cup after it was drawn."
-            war.say(Verdict.NOTE, "setup.redrawn", "3.3", message, pieces=[piece])
-    elif was_in_cup:
-        war.draws[piece.id] = war.now
-
-
-def is_over(war: War) -> bool:
-    """Whether the display has left the set-up, and nothing of it is still to come."""
-    return bool(war.display.turn) and _is_complete(war)
-
-
-def is_under_way(war: War) -> bool:
-    return not war.turn and not _is_complete(war)
-
-
-def is_long_over(war: War) -> bool:
-    """Whether a log opens with the set-up done and changed since, whatever its display says."""
-    if not (_is_drawn(war) and war.shown(f"{REBEL}-capital").on_map):
-        return False
-    spent = any(war.space(war.shown(f"{side}-mhp").place, "mhp") != MOST_MHP for side in SIDES)
-    lines = [line for line in war.referee.scenario.placements if line.waits in CUPS]
-    return spent or any(_places(war, lines))
-
-
-def _is_drawn(war: War) -> bool:
-    return not any(war.table.at(war.world.places[cup]) for cup in CUPS)
-
-
-def _is_complete(war: War) -> bool:
-    placed = war.shown(f"{REBEL}-capital").on_map and (
-        war.monsoon or war.space(war.shown("monsoon").place, "turn")
+def _wrong(code: str, rule: str, what: str, *pieces: Piece, stand_in: bool = False) -> Finding:
+    return illegal(
+        code,
+        f"The set-up is not right: {what}.",
+        rule=rule,
+        pieces=pieces,
+        places=places_of(pieces),
+        reconstructed=stand_in,
+        cause=Cause(pieces=ids(pieces)) if pieces else None,
     )
-    landed = all(corps.on_map for corps in war.table.select("taiwanese"))
-    return bool(placed and _is_drawn(war) and landed)
 
 
-def flaws(war: War) -> list[Flaw]:
-    for piece in war.table:
-        if piece.id in war.truth.pieces:
-            war.adopt(piece.id)
-    lines = [line for line in war.referee.scenario.placements if line.piece in war.truth.pieces]
-    return [*_places(war, lines), *_draws(war, lines), *_capitals(war), *_monsoon(war)]
+class Setup(DragonVerb):
+    id = "set-up"
+    forms = (Form.DRAG, Form.FLIP)
+    faults = (
+        "setup.missing",
+        "setup.wrong-capital",
+        "setup.wrong-draw",
+        "setup.wrong-monsoon",
+        "setup.wrong-place",
+    )
+    routine = in_setup = True
 
+    def prepare(self) -> None:
+        self.lines = {line.piece: line for line in self.book.scenario.placements}
 
-def finish(war: War) -> None:
-    found = flaws(war)
-    for flaw in found:
-        handled = [war.touched[piece.id] for piece in flaw.pieces if piece.id in war.touched]
-        lead = "the set-up is not right: " if flaw.verdict == Verdict.ILLEGAL else ""
-        war.say(
-            flaw.verdict,
-            flaw.code,
-            flaw.rule,
-            f"{lead}{flaw.task}.",
-            at=flaw.at or max(handled, default=None),
-            pieces=flaw.pieces,
-            places=[piece.place for piece in flaw.pieces],
-            reconstructed=flaw.reconstructed,
-        )
-        war.excuse(piece for piece in flaw.pieces if not piece.on_map)
-    if not any(flaw.verdict == Verdict.ILLEGAL for flaw in found):
-        cities = " and ".join(f"{war.who(side)} {len(war.cities(side))}" for side in SIDES)
-        war.say(Verdict.LEGAL, "setup.legal", "3.0", f"the set-up is complete. Cities: {cities}.")
-    war.monsoon = war.space(war.shown("monsoon").place, "turn") or war.monsoon
-    war.turn, war.phase, war.land.monsoon = 1, ACTIONS, war.monsoon == 1
-    war.touched.clear()
-    war.loose.clear()
+    def join(self, state: State) -> None:
+        state[MONSOON] = space(marker_at(state, "monsoon"), "turn") or 0
+        if not state.moment.turn and self._is_long_over(state):
+            if state.known:
+                message = "The display shows the set-up, but play has begun in logs that were not given."
+                state.say(unchecked("history.unknown", f"{message} Whatever depends on them is not checked."))
+            state.turn_to(Moment(1, ACTIONS))
+            state.known, state.joined = False, state.moment
+        state[SETTING_UP] = not state.moment.turn
 
+    def _is_long_over(self, state: State) -> bool:
+        """Whether the set-up is done and has changed since: the phase button has never been pressed."""
+        if self._cup(state) or not is_on_map(marker_at(state, "rebel-capital")):
+            return False
+        drawn = (line for line in self._present(state) if line.waits in CUPS and state[line.piece].is_unit)
+        moved = any(not self._is_home(state, line) for line in drawn)
+        return moved or any(marker(state, side) != MOST_MHP for side in SIDES)
 
-def _places(war: War, lines: list[Placement]) -> Iterator[Flaw]:
-    missing = []
-    for line in lines:
-        piece = war.truth[line.piece]
-        air = war.is_a("air", piece)
-        if not (piece.is_unit or air):
-            continue
-        if piece.place and piece.place.id != line.where and war.is_out(piece):
-            missing.append(piece)
-        elif not air and not (piece.place and select.picks_place(war.world, line.where, piece.place)):
-            task = f"{piece.name} is in {war.land.name(piece.place)}, and belongs in {_where(war, line)}"
-            yield Flaw("setup.wrong-place", "3.3", task, (piece,), war.side(piece), line.reconstructed)
-    if missing:
-        what = names(missing) if all(not p.place or p.place.kind != "cup" for p in missing) else ""
-        task = f"{what or f'{len(missing)} of the counters'} must still be drawn or placed"
-        yield Flaw("setup.missing", "3.3", task, tuple(missing) if what else ())
-    corps = [piece for piece in war.truth.select("taiwanese") if piece.on_map]
-    if len({piece.place for piece in corps}) < len(corps) or any(piece.back for piece in corps):
-        task = "the Taiwanese corps start at full strength, in three different hexes"
-        yield Flaw("setup.wrong-place", "3.2", task, tuple(corps), REBEL)
+    def _present(self, state: State) -> Iterator[Placement]:
+        return (line for line in self.lines.values() if line.piece in state.position)
 
+    def _is_home(self, state: State, line: Placement) -> bool:
+        place = state[line.piece].place
+        return bool(place and select.picks_place(state.world, line.where, place))
 
-def _where(war: War, line: Placement) -> str:
-    region = war.world.regions.get(line.where)
-    return region.name if region else war.land.name(war.world.places.get(line.where))
+    def _cup(self, state: State) -> str:
+        """The first that is not empty."""
+        return next((cup for cup in CUPS if state.position.at(state.world.places[cup])), "")
 
+    def is_complete(self, state: State) -> bool:
+        landed = all(corps.on_map for corps in state.position.select("taiwanese"))
+        seated = is_on_map(marker_at(state, "rebel-capital"))
+        return bool(landed and seated and state[MONSOON] and not self._cup(state))
 
-def _draws(war: War, lines: list[Placement]) -> Iterator[Flaw]:
-    for cup, (first, rule) in CUPS.items():
-        pieces = [war.truth[line.piece] for line in lines if line.waits == cup]
-        if any(war.is_out(piece) for piece in pieces):
-            continue
-        name = war.world.site(war.world.places[cup]).name.lower()
-        seen = sorted((p for p in pieces if p.id in war.draws), key=lambda piece: war.draws[piece.id])
-        skipped = len(pieces) - len(seen)
-        wrong = [
-            piece
-            for number, piece in enumerate(seen, skipped)
-            if war.side(piece) != (enemy(first) if number % 2 else first)
-        ]
-        share, due = sum(war.side(piece) == first for piece in pieces), (len(pieces) + 1) // 2
-        at = war.draws[wrong[0].id] if wrong else None
-        if share != due:
-            task = (
-                f"{war.who(first)} have {share} counters from the {name}, and alternate draws give them {due}"
+    # What is wrong with it.
+
+    def flaws(self, state: State) -> list[Finding]:
+        return [*self._places(state), *self._draws(state), *self._capitals(state), *self._monsoon(state)]
+
+    def _places(self, state: State) -> Iterator[Finding]:
+        missing = []
+        for line in self._present(state):
+            piece = state[line.piece]
+            if not is_a(state, "unit, air", piece) or self._is_home(state, line):
+                continue
+            if not is_in_play(state, piece):
+                missing += [piece] if piece.id != DAM else []
+            elif piece.is_unit:
+                region, home = state.world.regions.get(line.where), state.world.places.get(line.where)
+                what = f"{piece.name} is in {named(state, piece.place)}, and belongs in "
+                what += region.name if region else named(state, home)
+                yield _wrong("setup.wrong-place", "3.3", what, piece, stand_in=line.reconstructed)
+        if any(piece.place and piece.place.kind == "cup" for piece in missing):
+            yield _wrong(
+                "setup.missing", "3.3", f"{len(missing)} of the counters must still be drawn or placed"
             )
-            task += f" (the first out of turn is {wrong[0].name})" if wrong else ""
-            yield Flaw("setup.wrong-draw", rule, task, tuple(wrong[:1]), at=at)
-        elif wrong:
-            task = f"the draws from the {name} did not alternate, though each side has its share"
-            runs = sum(war.side(a) != war.side(b) for a, b in pairwise(seen))
-            # One side drawing its whole share and then the other is just as blind.
-            verdict = Verdict.NOTE if runs <= 1 and not skipped else Verdict.UNCHECKED
-            yield Flaw("setup.draw-order", rule, task, (), verdict=verdict, at=at)
+        elif missing:
+            yield _wrong("setup.missing", "3.3", f"{names(missing)} must still be placed", *missing)
+        corps = [piece for piece in state.position.select("taiwanese") if piece.on_map]
+        if len(places_of(corps)) < len(corps) or any(piece.back for piece in corps):
+            what = "the Taiwanese corps start at full strength, in three different hexes"
+            yield _wrong("setup.wrong-place", "3.2", what, *corps)
 
+    def _draws(self, state: State) -> Iterator[Finding]:
+        for cup, (first, rule) in CUPS.items():
+            pieces = [state[line.piece] for line in self._present(state) if line.waits == cup]
+            if not all(is_in_play(state, piece) for piece in pieces):
+                continue
+            name = state.world.title(state.world.places[cup]).lower()
+            seen = [state[id_] for id_ in state[DRAWS] if self.lines[id_].waits == cup]
+            skipped = len(pieces) - len(seen)
+            wrong = [
+                p for number, p in enumerate(seen, skipped) if side_of(state, p) != _drawer(first, number)
+            ]
+            share, due = sum(side_of(state, piece) == first for piece in pieces), (len(pieces) + 1) // 2
+            if share != due:
+                what = (
+                    f"{who(first)} have {share} counters from the {name}, and alternate draws give them {due}"
+                )
+                what += f" (the first out of turn is {wrong[0].name})" if wrong else ""
+                cause = Cause((Draw.id,), (wrong[0].id,)) if wrong else None
+                yield replace(_wrong("setup.wrong-draw", rule, what, *wrong[:1]), cause=cause)
+            elif wrong:
+                # One side drawing its whole share and then the other is just as blind.
+                runs = sum(side_of(state, one) != side_of(state, other) for one, other in pairwise(seen))
+                message = f"The draws from the {name} did not alternate, though each side has its share."
+                yield (note if runs <= 1 and not skipped else unchecked)(
+                    "setup.draw-order", message, rule=rule
+                )
 
-def _capitals(war: War) -> Iterator[Flaw]:
-    lines = war.referee.scenario.placements
-    beijing = next(line.where for line in lines if line.piece == f"{COMMUNIST}-capital")
-    for side in SIDES:
-        city = war.capital(side)
-        if war.owner(city) != side or (side == COMMUNIST and city and city.id != beijing):
-            where = "one of their cities" if side == REBEL else "Beijing, which is theirs"
-            marker = war.truth[f"{side}-capital"]
-            rule = "3.7" if side == REBEL else "3.1"
-            yield Flaw(
-                "setup.wrong-capital", rule, f"{war.who(side)}' capital goes in {where}", (marker,), side
+    def _capitals(self, state: State) -> Iterator[Finding]:
+        for side, rule, where in (
+            (COMMUNIST, "3.1", "Beijing, which is theirs"),
+            (REBEL, "3.7", "one of their cities"),
+        ):
+            id_ = f"{side}-capital"
+            if id_ in state.position and not (capital(state, side) and self._is_home(state, self.lines[id_])):
+                yield _wrong("setup.wrong-capital", rule, f"{who(side)}' capital goes in {where}", state[id_])
+
+    def _monsoon(self, state: State) -> Iterator[Finding]:
+        shown, markers = space(marker_at(state, "monsoon"), "turn"), state.position.select("monsoon")
+        die = state[MONSOON_ROLL]
+        rolled = [die] if die else [roll[0] for roll in state[LOOSE] if len(roll) == 1]
+        if (
+            shown
+            and not rolled
+            and len(state[DRAWS]) < sum(line.waits in CUPS for line in self.lines.values())
+        ):
+            message = "The monsoon's roll is not in these logs, which begin in the middle of the set-up."
+            yield unchecked("monsoon.unknown", message, rule="3.5")
+        elif not (rolled and state[MONSOON]):
+            yield _wrong(
+                "setup.wrong-monsoon", "3.5", "the Rebels must roll for the monsoon's turn", *markers
             )
+        elif shown and shown not in rolled:
+            what = f"the monsoon marker is on turn {shown}, and the roll was {rolled[-1]}"
+            yield _wrong("setup.wrong-monsoon", "3.5", what, *markers)
+
+    # Its end.
+
+    def close(self, state: State) -> None:
+        if not state[SETTING_UP]:
+            return
+        flaws = self.flaws(state)
+        for flaw in flaws:
+            state.say(flaw)
+            excuse(state, (piece for piece in flaw.pieces if not piece.on_map))
+        if not any(flaw.is_fault for flaw in flaws):
+            state.say(self._summary(state))
+        state[SETTING_UP], state[DRAWS], state[LOOSE] = False, (), ()
+
+    def _summary(self, state: State) -> Finding:
+        counts = " and ".join(f"{who(side)} {len(cities(state, side))}" for side in SIDES)
+        return legal("setup.legal", f"The set-up is complete. Cities: {counts}.", rule="3.0")
+
+    def end_phase(self, state: State) -> None:
+        if state[SETTING_UP] and (state.moment.turn or not any(flaw.is_fault for flaw in self.flaws(state))):
+            self.close(state)
+
+    def action_begins(self, state: State, side: str) -> None:
+        self.close(state)
+
+    def side_passes(self, state: State, side: str) -> None:
+        self.close(state)
+
+    def left_open(self, state: State) -> list[Finding]:
+        if not (state[SETTING_UP] and state.moment.turn and self.is_complete(state)):
+            return []
+        flaws = self.flaws(state)
+        return flaws if any(flaw.is_fault for flaw in flaws) else [*flaws, self._summary(state)]
+
+    # The verb.
+
+    def steps(self, state: State) -> Iterator[tuple[Owed, list[Action]]]:
+        """In the rulebook's order."""
+        places, last = state.world.places, state[DRAWS][-1:]
+        for corps in (corps for corps in state.position.select("taiwanese") if not corps.on_map):
+            free = (place for place in sorted(land(state).taiwan) if not units_at(state, place))
+            yield (
+                Owed(REBEL, f"set up {corps.name}", verbs=(self.id,)),
+                [self.action(corps, place=p) for p in free],
+            )
+        for id_ in last:
+            cup = self.lines[id_].waits
+            side = self._next_drawer(state, cup, back=1)
+            if state.position.side(state[id_]) != side:
+                what = f"flip {state[id_].name}, if they drew it"
+                yield Owed(side, what, verbs=(self.id,)), [self.action(state[id_], form=Form.FLIP)]
+        if cup := self._cup(state):
+            side, left = self._next_drawer(state, cup), state.position.at(places[cup])
+            what = f"draw from the {state.world.title(places[cup]).lower()} ({len(left)} left)"
+            homes = (places.get(self.lines[piece.id].where) or air_box(state, side) for piece in left)
+            draws = [Action(Draw.id, Form.DRAG, (p.id,), home) for p, home in zip(left, homes, strict=True)]
+            yield Owed(side, what, verbs=(Draw.id,), blind=True), draws
+        if not state[MONSOON]:
+            yield Owed(REBEL, "roll for the monsoon", verbs=(MonsoonRoll.id,)), []
+        for piece in state.position.select("monsoon"):
+            if state[MONSOON] and space(piece.place, "turn") != state[MONSOON]:
+                owed = Owed(REBEL, f"put the Monsoon marker on turn {state[MONSOON]}", verbs=(self.id,))
+                yield owed, [self.action(piece, place=places[f"turn.{state[MONSOON]}"])]
+        if not capital(state, REBEL) and "rebel-capital" in state.position:
+            seats = [self.action(state["rebel-capital"], place=city) for city in cities(state, REBEL)]
+            yield Owed(REBEL, "put their capital in one of their cities", verbs=(self.id,)), seats
+
+    def _next_drawer(self, state: State, cup: str, back: int = 0) -> str:
+        left = len(state.position.at(state.world.places[cup]))
+        return _drawer(CUPS[cup][0], sum(line.waits == cup for line in self.lines.values()) - left - back)
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if not state[SETTING_UP]:
+            return
+        if steps := [owed for owed, _ in self.steps(state)]:
+            yield from steps
+            return
+        for flaw in (flaw for flaw in self.flaws(state) if flaw.is_fault):
+            yield Owed(
+                "", f"finish the set-up: {flaw.message.partition(': ')[2].removesuffix('.')}", flaw.places
+            )
+        if not state.moment.turn:
+            yield Owed(REBEL, "end the set-up", verbs=(END_PHASE,), optional=True)
+
+    def offered(self, state: State, verb: str) -> list[Action]:
+        step = next(self.steps(state), None) if state[SETTING_UP] else None
+        return [action for action in step[1] if action.verb == verb] if step else []
+
+    def offers(self, state: State) -> list[Action]:
+        return self.offered(state, self.id)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece = state[seen.piece]
+        if not (state[SETTING_UP] and is_a(state, "unit, air, capital, monsoon", piece)):
+            return False
+        return not Draw.is_draw(piece, seen)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        line = self.lines.get(action.piece)
+        if action.form is Form.DRAG and line and self._is_home(state, line) and self.is_complete(state):
+            yield silent("The set-up is done.", unlikely=2)
+
+    def perform(self, state: State, action: Action) -> None:
+        state.handle(action)
+        piece = state[action.piece]
+        self.book[Forces].corrected(state, piece)
+        self.corrected(state, piece)
+        if piece.id in state[DRAWS] and piece.place and piece.place.kind == "cup":
+            state[DRAWS] = tuple(id_ for id_ in state[DRAWS] if id_ != piece.id)
+            message = f"{piece.name} is put back in the cup after it was drawn."
+            state.say(note("setup.redrawn", message, rule="3.3", pieces=(piece,)))
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if piece.id == "monsoon":
+            state[MONSOON] = space(piece.place, "turn") or state[MONSOON]
+
+    def words(self, state: State, action: Action) -> str:
+        name = state[action.piece].name
+        return f"flip {name}" if action.form is Form.FLIP else f"put {name} in {named(state, action.place)}"
 
 
-def _monsoon(war: War) -> Iterator[Flaw]:
-    marker = war.shown("monsoon")
-    shown = war.space(marker.place, "turn")
-    rolled = [war.monsoon] if war.monsoon else [roll.dice[0] for roll in war.loose if len(roll.dice) == 1]
-    if (
-        shown
-        and not rolled
-        and len(war.draws) < sum(line.waits in CUPS for line in war.referee.scenario.placements)
-    ):
-        task = "the monsoon's roll is not in these logs, which begin in the middle of the set-up"
-        yield Flaw("monsoon.unknown", "3.5", task, (marker,), verdict=Verdict.UNCHECKED)
-    elif not rolled or not (shown or war.monsoon):
-        yield Flaw(
-            "setup.wrong-monsoon", "3.5", "the Rebels must roll for the monsoon's turn", (marker,), REBEL
+class Draw(DragonVerb):
+    id = "draw"
+    forms = (Form.DRAG,)
+    routine = in_setup = True
+
+    @staticmethod
+    def is_draw(piece: Piece, seen: Action) -> bool:
+        return seen.form is Form.DRAG and bool(piece.place and piece.place.id in CUPS)
+
+    def offers(self, state: State) -> list[Action]:
+        return self.book[Setup].offered(state, self.id)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        line = self.book[Setup].lines.get(seen.piece)
+        return (
+            state[SETTING_UP] and bool(line and line.waits in CUPS) and self.is_draw(state[seen.piece], seen)
         )
-    elif shown and shown not in rolled:
-        task = f"the monsoon marker is on turn {shown}, and the roll was {rolled[-1]}"
-        yield Flaw("setup.wrong-monsoon", "3.5", task, (marker,), REBEL)
+
+    def perform(self, state: State, action: Action) -> None:
+        self.book[Setup].perform(state, action)
+        state[DRAWS] = (*(id_ for id_ in state[DRAWS] if id_ != action.piece), action.piece)
+
+
+class MonsoonRoll(DragonVerb):
+    id = "monsoon-roll"
+    forms = (Form.ROLL,)
+    buttons = ("monsoon",)
+
+    def offers(self, state: State) -> list[Action]:
+        return (
+            [self.action(*state.position.select("monsoon"))]
+            if state[SETTING_UP] and not state[MONSOON]
+            else []
+        )
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen] if seen.option else []
+
+    def perform(self, state: State, action: Action) -> None:
+        if fixed := state[MONSOON_ROLL] or (not state[SETTING_UP] and state[MONSOON]):
+            message = f"The monsoon is already fixed for turn {fixed}; the second roll does not count."
+            state.say(note("monsoon.rolled-twice", message, rule="3.5"))
+        else:
+            state[MONSOON] = state[MONSOON_ROLL] = min(action.total, self.book.last_turn)
+            state.say(legal("monsoon.rolled", f"The monsoon will blow in turn {action.total}.", rule="3.5"))

@@ -1,90 +1,159 @@
 """9.0 Subverting an enemy force."""
 
-from adjudicator.games.red_dragon_falling import capitals, chores, recycling, turns
-from adjudicator.games.red_dragon_falling.attempts import Attempt
-from adjudicator.games.red_dragon_falling.state import enemy
-from adjudicator.games.red_dragon_falling.war import War
-from adjudicator.referee.findings import names
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import (
+    Finding,
+    ids,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
+from adjudicator.games.red_dragon_falling.chores import Turnover, expect
+from adjudicator.games.red_dragon_falling.doubts import excuse
+from adjudicator.games.red_dragon_falling.forces import (
+    AIR,
+    air,
+    capital,
+    held_by,
+    hex_of,
+    is_a,
+    is_in_play,
+    side_of,
+    turned,
+    units_at,
+)
+from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.order import LAST_FAILURE, acting_sides
+from adjudicator.games.red_dragon_falling.recycling import destroy
+from adjudicator.games.red_dragon_falling.terms import Who, enemy, updated
 from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
 
 
-class Subversion(Attempt):
-    price, rule, kind = 2, "9.4", "subvert"
+class Subversion(Attempts):
+    id = "subvert"
+    buttons = ("subvert",)
+    faults = (
+        "subvert.capital",
+        "subvert.extra-roll",
+        "subvert.not-carried-out",
+        "subvert.not-in-play",
+        "subvert.taiwanese",
+        "subvert.wrong-result",
+    )
+    price, rule = 2, "9.4"
+    unseen = Leeway(
+        "subvert.inferred",
+        "No subversion was declared in the module. From the play, I take it to be: {}.",
+        price=12,
+    )
+    unseen_before = ("subversion-roll",)
+    spoken = r"subver\w*|defect\w*|brib\w*"
 
-    def __init__(self, war: War, piece: str, spent: int | None) -> None:
-        turns.catch_up(war, war.now)
-        if war.shown(piece).on_map and not war.truth[piece].on_map and not war.is_a("air", war.truth[piece]):
-            chores.used(war, [war.truth[piece]], war.now)
-        target = war.truth[piece]
-        super().__init__(war, enemy(war.side(target)), self._aim(war, target), spent)
-        self._judge_target()
+    def _force(self, state: State, action: Action) -> list[Piece]:
+        """Any Taiwanese first, as the module has no menu for it on them."""
+        piece = state[action.piece]
+        units = units_at(state, hex_of(state, piece)) if piece.is_unit else []
+        return sorted(units, key=lambda unit: not is_a(state, "taiwanese", unit)) or [piece]
 
-    def _aim(self, war: War, target: Piece) -> str:
-        self.place = target.place
-        self.force = war.units_at(target.place) or [target]
-        return f"subverting {war.land.name(target.place) if target.on_map else target.name}"
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return super().readings(state, seen) if seen.pieces else []
 
-    def change_target(self, piece: str, spent: int) -> bool:
-        """Nothing is settled until a die is rolled."""
-        target = self.war.truth.pieces.get(piece)
-        if self.dice or self.barred or not target or self.war.side(target) == self.side:
-            return False
-        self.name_price(0)
-        self.what = self._aim(self.war, target)
-        self._judge_target()
-        return self.name_price(spent)
+    def attempter(self, state: State, action: Action) -> str:
+        return enemy(side_of(state, state[action.piece]))
 
-    def _judge_target(self) -> None:
-        war = self.war
-        self.barred = self._bar()
-        if self.barred:
-            code, rule, message = self.barred
-            message = f"{war.who(self.side)} try to subvert {message}"
-            war.say(Verdict.ILLEGAL, code, rule, message, pieces=self.force, places=[self.place])
-            war.excuse(self.force)
+    def target(self, state: State, action: Action) -> tuple[str, ...]:
+        return ids(self._force(state, action))
 
-    def _bar(self) -> tuple[str, str, str] | None:
-        war, first = self.war, self.force[0]
-        if not first.on_map and first not in war.air(enemy(self.side)):
-            return "subvert.not-in-play", "9.1", f"{first.name}, which is not in play."
-        if self.place == war.capital(enemy(self.side)):
-            return (
-                "subvert.capital",
-                "9.2",
-                f"{war.land.name(self.place)}, which is safe as a capital.",
-            )
-        if all(war.is_a("taiwanese", unit) for unit in self.force):
-            return "subvert.taiwanese", "9.3", f"{first.name}, which is safe when it stands alone."
-        return None
+    def called(self, state: State, action: Action) -> str:
+        piece = state[action.piece]
+        return f"subverting {named(state, hex_of(state, piece)) if piece.is_unit and piece.on_map else piece.name}"
 
-    def aims_at(self, piece: str) -> bool:
-        return any(unit.id == piece for unit in self.force)
+    def openings(self, state: State) -> Iterator[Action]:
+        for foe in map(enemy, acting_sides(state)):
+            for place in held_by(state, foe):
+                units = [unit for unit in units_at(state, place) if not is_a(state, "taiwanese", unit)]
+                if units and place != capital(state, foe):
+                    yield self.action(units[-1], place=place)
+            yield from (self.action(corps) for corps in air(state, foe))
 
-    def needs(self) -> int:
-        return 1
-
-    def succeed(self, verdict: Verdict) -> None:
-        war = self.war
-        if self.barred:
-            if self.barred[0] == "subvert.capital":
-                capitals.unseat(war, enemy(self.side), "12.1")
+    def bars(self, state: State, action: Action) -> Iterator[Finding]:
+        force, side = self._force(state, action), self.attempter(state, action)
+        first, place = force[0], hex_of(state, force[0]) if force[0].is_unit else None
+        if not is_in_play(state, first):
+            code, rule, why = "subvert.not-in-play", "9.1", f"{first.name}, which is not in play"
+        elif place and place == capital(state, enemy(side)):
+            code, rule, why = "subvert.capital", "9.2", f"{named(state, place)}, which is safe as a capital"
+        elif all(is_a(state, "taiwanese", unit) for unit in force):
+            code, rule, why = "subvert.taiwanese", "9.3", f"{first.name}, which is safe when it stands alone"
+        else:
             return
-        for unit in self.force:
-            if war.is_a("taiwanese", unit):
-                recycling.destroy(war, unit, "subvert.not-carried-out", "9.3", self.side)
-            else:
-                turned = war.turned(war.truth[unit.id], self.side)
-                war.expect(turned, self.side, "subvert.not-carried-out", "9.4", f"flip {unit.name}")
-        turncoats = [unit for unit in self.force if not war.is_a("taiwanese", unit)]
-        message = f"{war.who(self.side)} win over {names(turncoats)}: rolled {self.rolled}."
-        war.say(verdict, "subvert.resolved", "9.4", message, pieces=self.force, places=[self.place])
+        yield illegal(
+            code,
+            f"{Who(side)} try to subvert {why}.",
+            rule=rule,
+            pieces=tuple(force),
+            places=places_of(force),
+        )
 
-    def leave_open(self) -> None:
-        self.war.excuse(self.force)
+    def resolve(self, state: State, attempt: Attempt) -> None:
+        force, side = tuple(state[id_] for id_ in attempt.target), attempt.side
+        if attempt.faulted:
+            excuse(state, force)
+            return
+        if attempt.succeeded:
+            turncoats = [unit for unit in force if not is_a(state, "taiwanese", unit)]
+            for unit in force:
+                if unit not in turncoats:
+                    destroy(state, unit, "subvert.not-carried-out", "9.3", side)
+                    continue
+                if unit.id in state[AIR]:
+                    state[AIR] = updated(state[AIR], unit.id, side)
+                chore = Turnover(side, f"flip {unit.name}", "subvert.not-carried-out", state.moment, "9.4")
+                expect(state, turned(state, unit, side), chore)
+            message, state[LAST_FAILURE] = (
+                f"{Who(side)} win over {names(turncoats)}: rolled {attempt.rolled}.",
+                None,
+            )
+        else:
+            why = f"{attempt.what} failed: rolled {attempt.rolled}, needing a 1"
+            message, state[LAST_FAILURE] = (
+                f"{why[0].upper()}{why[1:]}.",
+                (hex_of(state, force[0]), "subvert.wrong-result", why),
+            )
+        ruling = note if state.at_fault else legal
+        state.say(
+            ruling(
+                "subvert.resolved",
+                message,
+                rule="9.4",
+                pieces=force,
+                places=places_of(force),
+                subject=attempt.subject,
+            )
+        )
 
-    def fail(self) -> None:
-        war, why = self.war, f"{self.what} failed: rolled {self.rolled}, needing a 1"
-        if not self.barred:
-            war.last_target = (self.place, "subvert.wrong-result", why)
-            war.say(Verdict.LEGAL, "subvert.resolved", "9.4", f"{why}.", at=self.at, places=[self.place])
+    def words(self, state: State, action: Action) -> str:
+        what = self.called(state, action).replace("subverting", "subvert")
+        return f"{what} with {action.amount} MHP" if action.amount else what
+
+
+class SubversionRoll(Rolls):
+    id = "subversion-roll"
+    buttons = ("subversion-roll",)
+    kind = Subversion
+    early = Leeway(
+        "subvert.price-late",
+        "The roll for subversion came before its price was named.",
+        verdict=Verdict.UNCHECKED,
+    )
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return super().readings(state, seen) if seen.pieces or not seen.option else []

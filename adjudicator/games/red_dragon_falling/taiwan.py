@@ -1,61 +1,109 @@
 """7.4, 10.14 and 13.6: bringing Taiwan into the war."""
 
-from adjudicator.games.red_dragon_falling.attempts import Attempt
-from adjudicator.games.red_dragon_falling.state import COMMUNIST, REBEL, Stamp
-from adjudicator.games.red_dragon_falling.war import War
+from collections.abc import Iterable, Iterator
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import (
+    Finding,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
+from adjudicator.games.red_dragon_falling.doubts import TURN_IN_DOUBT
+from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
+from adjudicator.games.red_dragon_falling.land import land
+from adjudicator.games.red_dragon_falling.order import may_act
+from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
 from adjudicator.rulings import Verdict
-from adjudicator.table.position import Piece
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
 
 
-class Appeal(Attempt):
-    price, rule, kind = 1, "7.4", "taiwan"
+class Appeal(Attempts):
+    id = "taiwan"
+    buttons = ("taiwan",)
+    faults = ("taiwan.already-in", "taiwan.extra-roll", "taiwan.neutral")
+    price, rule = 1, "7.4"
+    unseen = Leeway(
+        "taiwan.inferred",
+        "No appeal was declared in the module. From the play, I take it to be: {}.",
+        price=12,
+    )
+    unseen_before = ("taiwan-roll",)
+    spoken = r"taiwan|taipei|appeal\w*"
 
-    def __init__(self, war: War, spent: int | None) -> None:
-        super().__init__(war, REBEL, "an appeal to Taiwan", spent)
-        if war.taiwan_in:
-            war.say(
-                Verdict.ILLEGAL,
-                "taiwan.already-in",
-                "5.4",
-                "the Rebels appeal to Taiwan, which is already in the war.",
+    def attempter(self, state: State, action: Action) -> str:
+        return REBEL
+
+    def called(self, state: State, action: Action) -> str:
+        return "an appeal to Taiwan"
+
+    def openings(self, state: State) -> list[Action]:
+        return [self.action()] if may_act(state, REBEL) and not state[TAIWAN_IN] else []
+
+    def bars(self, state: State, action: Action) -> Iterator[Finding]:
+        if state[TAIWAN_IN]:
+            yield illegal(
+                "taiwan.already-in", "The Rebels appeal to Taiwan, which is already in the war.", rule="5.4"
             )
 
-    def needs(self) -> int:
-        return min(self.war.turn, HIGHEST_NEEDED)
+    def needs(self, state: State) -> int:
+        return min(state.moment.turn, HIGHEST_NEEDED)
 
-    def succeed(self, verdict: Verdict) -> None:
-        self.war.taiwan_in = True
-        message = f"Taiwan joins the Rebels: rolled {self.rolled}, needing {self.needs()} or less."
-        self.war.say(verdict, "taiwan.resolved", "7.4", message)
+    def resolve(self, state: State, attempt: Attempt) -> None:
+        if attempt.faulted:
+            return
+        near_miss = state[TURN_IN_DOUBT] and min(attempt.dice) <= HIGHEST_NEEDED
+        state[TAIWAN_IN] = attempt.succeeded or (None if near_miss else False)
+        fate = "joins the Rebels" if attempt.succeeded else "stays neutral"
+        message = f"Taiwan {fate}: rolled {attempt.rolled}, needing {self.needs(state)} or less."
+        state.say(
+            (note if state.at_fault else legal)(
+                "taiwan.resolved", message, rule="7.4", subject=attempt.subject
+            )
+        )
 
-    def leave_open(self) -> None:
-        self.war.taiwan_in = self.war.taiwan_in or None
-
-    def fail(self) -> None:
-        near_miss = not self.war.turn_sure and min(self.dice) <= HIGHEST_NEEDED
-        self.war.taiwan_in = self.war.taiwan_in or (None if near_miss else False)
-        message = f"Taiwan stays neutral: rolled {self.rolled}, needing {self.needs()} or less."
-        self.war.say(Verdict.LEGAL, "taiwan.resolved", "7.4", message, at=self.at)
+    def words(self, state: State, action: Action) -> str:
+        return "appeal to Taiwan" + (f" with {action.amount} MHP" if action.amount else "")
 
 
-def judge_use(war: War, pieces: list[Piece], at: Stamp) -> None:
+class AppealRoll(Rolls):
+    id = "taiwan-roll"
+    buttons = ("taiwan-roll",)
+    kind = Appeal
+    early = Leeway(
+        "taiwan.price-late", "The roll for Taiwan came before its price was named.", verdict=Verdict.UNCHECKED
+    )
+
+
+def neutrality(state: State, units: Iterable[Piece]) -> Iterator[Finding]:
     """Taiwanese corps neither move nor attack while their country is neutral."""
-    corps = [piece for piece in pieces if war.is_a("taiwanese", piece)]
-    if not corps or war.taiwan_in:
-        return
-    if war.taiwan_in is None:
-        verdict, message = Verdict.UNCHECKED, "whether Taiwan had joined the war is not in these logs."
-    else:
-        verdict, message = Verdict.ILLEGAL, f"{corps[0].name} is used while Taiwan is neutral."
-    war.say(verdict, "taiwan.neutral", "7.4", message, at=at, pieces=corps)
-    war.taiwan_in = True
+    corps = tuple(unit for unit in units if is_a(state, "taiwanese", unit))
+    if corps and state[TAIWAN_IN] is None:
+        message = f"{names(corps)} is used, and whether Taiwan had joined the war is not in these logs."
+        yield unchecked("taiwan.neutral", message, rule="7.4", pieces=corps, places=places_of(corps))
+    elif corps and not state[TAIWAN_IN]:
+        message = f"{names(corps)} is used while Taiwan is neutral."
+        yield illegal("taiwan.neutral", message, rule="7.4", pieces=corps, places=places_of(corps))
 
 
-def provoke(war: War, side: str, target: Place, rule: str, at: Stamp) -> None:
-    if side == COMMUNIST and target in war.land.taiwan:
-        if war.taiwan_in is False:
-            war.say(Verdict.NOTE, "taiwan.provoked", rule, "the attack brings Taiwan into the war.", at=at)
-        war.taiwan_in = True
+def use(state: State, units: Iterable[Piece]) -> None:
+    """One fault is one ruling."""
+    if any(is_a(state, "taiwanese", unit) for unit in units):
+        state[TAIWAN_IN] = True
+
+
+def provoke(state: State, side: str, target: Place, rule: str) -> None:
+    if side == COMMUNIST and target in land(state).taiwan:
+        if state[TAIWAN_IN] is False:
+            message = f"The attack on {target.id} brings Taiwan into the war."
+            state.say(note("taiwan.provoked", message, rule=rule, places=(target,)))
+        state[TAIWAN_IN] = True

@@ -1,0 +1,277 @@
+"""10.1 and 10.5: declaring an attack."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from adjudicator.engine.actions import INHERITED, Action, Form
+from adjudicator.engine.findings import (
+    Owed,
+    names,
+    note,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling import taiwan
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.doubts import is_first_action
+from adjudicator.games.red_dragon_falling.forces import held_by, hex_of, holder, is_a, side_of, units_at
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb
+from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
+from adjudicator.games.red_dragon_falling.order import (
+    Act,
+    acting_sides,
+    begin_action,
+    forget_whose_action,
+    may_act,
+    to_act,
+)
+from adjudicator.games.red_dragon_falling.terms import (
+    COMMUNIST,
+    enemy,
+    without,
+)
+from adjudicator.rules.secrets import REVEALED
+from wargame.places import Place
+
+MOST_GUESSED = 4
+"""With more units than this next to a hex, an undeclared attack leaves out one at most."""
+
+LAST_TARGET = Fact[Place | None](None)
+"""Of an attack that was the last action."""
+
+
+def attackers(state: State, attack: Attack) -> list[Piece]:
+    units = [state[id_] for id_ in attack.attackers if id_ in state.position and state[id_].is_unit]
+    # Selecting a city's stack takes its garrison along, which adds nothing.
+    return [unit for unit in units if is_a(state, "mobile", unit)] or units
+
+
+def attacking_side(state: State, target: Place, attack: Attack) -> str:
+    sides, defender = [side_of(state, unit) for unit in attackers(state, attack)], holder(state, target)
+    if attack.side or (defender and set(sides) != {defender}):
+        return attack.side or enemy(defender)
+    return sides[0] if sides else to_act(state) or COMMUNIST
+
+
+def parties(state: State, target: Place, attack: Attack) -> frozenset[tuple[str, str, Place | None]]:
+    units = (*attackers(state, attack), *units_at(state, target))
+    return frozenset((unit.id, side_of(state, unit), hex_of(state, unit)) for unit in units)
+
+
+def live(state: State) -> dict[Place, Attack]:
+    """The latest first."""
+    return {target: attack for target, attack in reversed([*state[ATTACKS].items()]) if not attack.dormant}
+
+
+def keep(state: State, target: Place, attack: Attack) -> None:
+    state[ATTACKS] = {**without(state[ATTACKS], target), target: attack}
+
+
+def _meant(state: State, seen: Action) -> Iterator[Place]:
+    """An attack that is aimed at a garrison which lies outside its city may be meant for the city."""
+    assert seen.place
+    homes = (hex_of(state, unit) for unit in state.position.units_at(seen.place))
+    others = [home for home in homes if home and home != seen.place]
+    yield from (seen.place, *others) if units_at(state, seen.place) else (*others, seen.place)
+
+
+class Plan(DragonVerb):
+    id = "attack"
+    forms = (Form.AIM, Form.CANCEL)
+    provisional = 0.0
+    routine = True
+    unseen = Leeway(
+        "combat.inferred",
+        "No attack was declared in the module. From the play, I take it to be: {}.",
+        price=6,
+    )
+    unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")
+    spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|vs?|versus|against|\d+ ?(?::|to) ?1"
+
+    def openings(self, state: State) -> dict[Place, list[Piece]]:
+        """Each hex that can be attacked now, with every unit that could join in."""
+
+        def work_out() -> dict[Place, list[Piece]]:
+            found: dict[Place, list[Piece]] = {}
+            for side in acting_sides(state):
+                held = set(held_by(state, enemy(side)))
+                for unit in state.position.units(side):
+                    if (
+                        unit.place
+                        and is_a(state, "mobile", unit)
+                        and not any(f.is_fault for f in taiwan.neutrality(state, [unit]))
+                    ):
+                        near = (
+                            held
+                            if is_a(state, "missile", unit)
+                            else held.intersection(state.world.neighbours(unit.place))
+                        )
+                        for target in (target for target in near if not unable(state, unit, target)):
+                            found.setdefault(target, []).append(unit)
+            return {target: sorted(found[target], key=lambda unit: unit.id) for target in sorted(found)}
+
+        return state.remember("openings", work_out)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        """Attackers are added one at a time."""
+        plans = live(state)
+        if any(attack.side for attack in plans.values()):
+            return
+        for target, units in self.openings(state).items():
+            if target in plans or not plans:
+                chosen = plans[target].attackers if plans else ()
+                yield from (
+                    Action(self.id, Form.AIM, (*chosen, u.id), target) for u in units if u.id not in chosen
+                )
+        yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        declared = (a.side or may_act(state, attacking_side(state, t, a)) for t, a in live(state).items())
+        for target, units in () if any(declared) else self.openings(state).items():
+            missiles = [unit for unit in units if is_a(state, "missile", unit)]
+            near = [unit for unit in units if unit not in missiles]
+            sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
+            groups = [group for size in sizes for group in combinations(near, size)]
+            groups += [(*near, *more) for size in (1, 2) for more in combinations(missiles, size)]
+            yield from (self.action(*group, place=target) for group in groups)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen._replace(place=place) for place in _meant(state, seen)] if is_on_map(seen.place) else []
+
+    def perform(self, state: State, action: Action) -> None:
+        assert action.place
+        target, old = action.place, state[ATTACKS].get(action.place)
+        if not (old and old.side):
+            state[ATTACKS] = without(state[ATTACKS], target)
+            if action.form is Form.AIM:
+                keep(
+                    state,
+                    target,
+                    Attack(
+                        action.pieces,
+                        guessed=action.guessed,
+                        resumed=action.option == INHERITED and not state.known,
+                    ),
+                )
+        elif action.form is Form.AIM:
+            if old.garrison_die and set(action.pieces) != set(old.attackers):
+                message = f"The attackers of {named(state, target)} are changed after the garrison's roll."
+                state.say(note("combat.attackers-changed", message, rule="10.5", places=(target,)))
+            new = old._replace(attackers=action.pieces)
+            keep(state, target, new._replace(parties=parties(state, target, new)))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for target, attack in live(state).items():
+            if not attack.side:
+                what = f"go on with the attack on {named(state, target)}, or call it off"
+                yield Owed(
+                    attacking_side(state, target, attack),
+                    what,
+                    (target,),
+                    (self.id, Launch.id),
+                    optional=True,
+                )
+
+    def words(self, state: State, action: Action) -> str:
+        if action.form is Form.CANCEL:
+            return f"call off the attack on {named(state, action.place)}"
+        return f"attack {named(state, action.place)} with {names(state[id_] for id_ in action.pieces)}"
+
+
+class AttackStep(Act):
+    """Whichever step of an attack comes first begins the action."""
+
+    def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
+        assert action.place
+        return action.place, state[ATTACKS][action.place]
+
+    def actor(self, state: State, action: Action) -> str:
+        target, attack = self.attack(state, action)
+        return "" if attack.side or attack.resumed else attacking_side(state, target, attack)
+
+    def side_of(self, state: State, action: Action) -> str:
+        return attacking_side(state, *self.attack(state, action))
+
+    def called(self, state: State, action: Action) -> str:
+        return f"an attack on {self.attack(state, action)[0].id}"
+
+    def perform(self, state: State, action: Action) -> None:
+        target, attack = self.attack(state, action)
+        if not attack.side:
+            side = attacking_side(state, target, attack)
+            # Taken out meanwhile, so that the action which begins does not pass it over.
+            attack = attack._replace(side=side, parties=parties(state, target, attack), dormant=False)
+            state[ATTACKS] = without(state[ATTACKS], target)
+            first = is_first_action(state)
+            with_dials = state[REVEALED]
+            begin_action(state, side, f"an attack on {target.id}", 1)
+            state[REVEALED] = with_dials
+            if attack.resumed and not first:
+                forget_whose_action(state)
+            keep(state, target, attack)
+        self.carry_out(state, action, attack.side)
+
+
+class Launch(AttackStep):
+    """The declaration itself is the action, as when its side passes before the defender has answered."""
+
+    id = "launch"
+    forms = (Form.AIM,)
+    routine = True
+
+    def offers(self, state: State) -> list[Action]:
+        return [
+            Action(self.id, Form.NONE, a.attackers, target) for target, a in live(state).items() if not a.side
+        ]
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        targets = [*_meant(state, seen)][:1] if is_on_map(seen.place) and seen.pieces else []
+        return [
+            seen._replace(place=t) for t in targets if not (t in state[ATTACKS] and state[ATTACKS][t].side)
+        ]
+
+    def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
+        assert action.place
+        return action.place, Attack(action.pieces)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None: ...
+
+    def words(self, state: State, action: Action) -> str:
+        return f"make the attack on {named(state, action.place)}, for 1 MHP"
+
+
+class PutBack(Duty):
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return sign.piece == id_ and sign.form is Form.DRAG and sign.place != state[id_].place
+
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        return shown is None or not shown.on_map or shown.place == state[id_].place
+
+    def give_up(self, state: State, shown: Piece | None) -> None: ...
+
+
+class Push(DragonVerb):
+    """An attacker is pushed onto its target to show the attack. Nobody advances after combat."""
+
+    id = "push"
+    forms = (Form.DRAG,)
+    faults = ("advance.not-allowed",)
+    early = Leeway(within=6)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        attack, unit = state[ATTACKS].get(seen.place) if seen.place else None, state[seen.piece]
+        if not (attack and unit.id in attack.attackers and unit.is_unit and unit.on_map):
+            return False
+        return not attack.dormant or (
+            state[LAST_TARGET] == seen.place and holder(state, seen.place) == enemy(side_of(state, unit))
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        unit = state[action.piece]
+        what = f"put {unit.name} back in {named(state, unit.place)}"
+        state.put(unit, PutBack(side_of(state, unit), what, "advance.not-allowed", state.moment, "10.9"))
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[LAST_TARGET] = None

@@ -1,0 +1,60 @@
+"""Plain dice that are rolled ahead of what they are for: a move, or recycling."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    note,
+)
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of
+
+LOOSE = Fact[tuple[tuple[int, ...], ...]](())
+UNRECYCLED = Fact[Mapping[str, int]]({})
+"""Lost units that are owed a roll, each with the turn in which it fell."""
+
+
+def claim_die(state: State, wanted: Collection[int]) -> int:
+    """Takes one die that fits, as players often roll for several units at once. 0 if there is none."""
+    rolls = state[LOOSE]
+    for index, roll in enumerate(rolls):
+        for at, die in enumerate(roll):
+            if die in wanted:
+                rest = ((other,) for other in roll[:at] + roll[at + 1 :])
+                state[LOOSE] = (*rolls[:index], *rest, *rolls[index + 1 :])
+                return die
+    return 0
+
+
+def _wasted(rolls: Iterable[tuple[int, ...]]) -> Iterator[Finding]:
+    for roll in rolls:
+        message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
+        yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=5.5)
+
+
+class PlainDice(DragonVerb):
+    id = "plain-dice"
+    forms = (Form.ROLL,)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) else []
+
+    def perform(self, state: State, action: Action) -> None:
+        state[LOOSE] = (*state[LOOSE][-20:], action.dice)
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        verb, rolls = self.book.verbs[action.verb], state[LOOSE]
+        if rolls and not state[UNRECYCLED] and isinstance(verb, DragonVerb) and actor_of(state, action):
+            yield from _wasted(rolls[: len(rolls) - verb.plain_rolls(action)])
+
+    def action_begins(self, state: State, side: str) -> None:
+        if not state[UNRECYCLED]:
+            state[LOOSE] = ()
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for roll in state[LOOSE] if state.moment.turn else ():
+            what = f"use the plain roll of {' + '.join(map(str, roll))}, or let it go"
+            yield Owed(state.side, what, verbs=tuple(self.book.verbs))

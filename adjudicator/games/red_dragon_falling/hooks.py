@@ -1,0 +1,64 @@
+"""What this game's rules have in common: play is a run of actions, and each rule may mind one beginning."""
+
+from collections.abc import Iterable, Iterator
+from typing import ClassVar
+
+from adjudicator.engine.actions import HANDLING, Action, Form
+from adjudicator.engine.rules import Rule, Verb
+from adjudicator.engine.state import State
+
+
+class DragonRule(Rule):
+    def action_begins(self, state: State, side: str) -> None:
+        """A side begins an action, so the one before is over."""
+
+    def side_passes(self, state: State, side: str) -> None: ...
+
+    def holds_up_turn(self, state: State) -> bool:
+        """Whether an action that is paid for is still to be rolled for."""
+        return False
+
+
+def dragon_rules(state: State) -> Iterator[DragonRule]:
+    return (rule for rule in state.book.rules if isinstance(rule, DragonRule))
+
+
+class DragonVerb(DragonRule, Verb):
+    nudged_within: ClassVar[int | None] = 0
+    in_setup: ClassVar[bool] = False
+    """Whether its pieces may be handled during the set-up."""
+
+    def actor(self, state: State, action: Action) -> str:
+        """The side that begins an action by this; empty if it begins none."""
+        return ""
+
+    def passer(self, state: State, action: Action) -> str:
+        """The side that passes by this."""
+        return ""
+
+    def plain_rolls(self, action: Action) -> int:
+        """How many of the plain rolls that are waiting it uses."""
+        return 0
+
+    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        if state.result or (not state.moment.turn and seen.form in HANDLING and not self.in_setup):
+            return ()
+        return self.readings(state, seen)
+
+    def readings(self, state: State, seen: Action) -> Iterable[Action]:
+        """Its meanings while the game is on."""
+        return super().meanings(state, seen)
+
+
+def actor_of(state: State, action: Action) -> str:
+    verb = state.book.verbs[action.verb]
+    return verb.actor(state, action) if isinstance(verb, DragonVerb) else ""
+
+
+def passer_of(state: State, action: Action) -> str:
+    verb = state.book.verbs[action.verb]
+    return verb.passer(state, action) if isinstance(verb, DragonVerb) else ""
+
+
+def is_plain(action: Action) -> bool:
+    return action.form is Form.ROLL and not action.option

@@ -1,0 +1,172 @@
+"""Counters that are out of place, and changes that no rule calls for."""
+
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    illegal,
+    note,
+    silent,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.dice import LOOSE
+from adjudicator.games.red_dragon_falling.doubts import EXCUSED, UNPROVEN, UNSURE, doubted, excuse
+from adjudicator.games.red_dragon_falling.forces import (
+    capital,
+    follow_air,
+    hex_of,
+    is_a,
+    is_in_play,
+    is_shelf,
+    side_of,
+    units_at,
+)
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
+from adjudicator.games.red_dragon_falling.land import Geography, named
+from adjudicator.games.red_dragon_falling.movement import open_move
+from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE
+from adjudicator.rules.unexplained import Unexplained
+from wargame.places import Place
+
+
+class Homecoming(Duty):
+    def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
+        home = state.book[Geography].homes[id_]
+        return not (shown and shown.on_map) or shown.place in (home, *state.world.neighbours(home))
+
+    def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
+        return sign.piece == id_ and sign.form is Form.DRAG
+
+    def give_up(self, state: State, shown: Piece | None) -> None: ...
+
+
+def _is_carried(state: State, home: Place | None, to: Place | None) -> bool:
+    """Whether a counter was picked up with the force that stood on it."""
+    move = open_move(state)
+    return bool(move and move.start == home and to in move.ends.values())
+
+
+class Displace(DragonVerb):
+    """A garrison or a capital's marker is dragged, and counts as where it was."""
+
+    id = "displace"
+    forms = (Form.DRAG,)
+    early = Leeway(within=6)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece = state[seen.piece]
+        if is_a(state, "capital", piece):
+            return _is_carried(state, capital(state, side_of(state, piece)), seen.place)
+        return (
+            is_a(state, "static", piece)
+            and piece.on_map
+            and is_on_map(seen.place)
+            and seen.place != piece.place
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, to = state[action.piece], action.place
+        home = hex_of(state, piece) if piece.is_unit else capital(state, side_of(state, piece))
+        if not (home and to) or to == home:
+            return
+        pieces, places, there = (piece,), (home, to), named(state, home)
+        if not piece.is_unit:
+            message = f"{piece.name} was dragged along with a stack, and is taken to be still in {there}."
+            yield note("capital.moved", message, rule="12.2", pieces=pieces, places=places, unlikely=-1)
+        elif to in state.world.neighbours(home):
+            message = f"{piece.name} lies in {named(state, to)}. Garrisons never move, so it still counts as in {there}."
+            yield note("move.immobile", message, rule="8.3", pieces=pieces, places=places)
+        elif not _is_carried(state, home, to):
+            message = f"{piece.name} is moved from {there} to {named(state, to)}, but garrisons never move."
+            yield illegal("move.immobile", message, rule="8.3", pieces=pieces, places=places)
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        state.handle(action)
+        if piece.is_unit and not state.objections:
+            what = f"put {piece.name} back in {named(state, hex_of(state, piece))}"
+            state.chores[piece.id] = Homecoming(
+                side_of(state, piece), what, "move.immobile", state.moment, "8.3"
+            )
+
+
+class Excused(DragonVerb):
+    """After a fault, or a result that cannot be known, some pieces are as the table shows them."""
+
+    id = "unknown-result"
+    forms = (Form.DRAG, Form.FLIP, Form.ROLL)
+    buttons = (RECYCLE,)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        if seen.piece not in state[EXCUSED]:
+            return []
+        piece = state[seen.piece]
+        return (
+            [seen]
+            if seen.form is not Form.DRAG or is_shelf(state, seen.place) or not is_in_play(state, piece)
+            else []
+        )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.form is Form.DRAG and not is_shelf(state, action.place):
+            yield silent("It may have been reclaimed.", unlikely=8)
+
+    def perform(self, state: State, action: Action) -> None:
+        super().perform(state, action)
+        follow_air(state, state[action.piece])
+
+
+class Strays(Unexplained):
+    nudged_within = 0
+
+    def uncalled_for(self, state: State, action: Action) -> Finding | None:
+        piece = state[action.piece]
+        if not is_a(state, "unit, air", piece) or state.result:
+            return None
+        home = hex_of(state, piece) if piece.is_unit else None
+        there, places = (
+            named(state, home or piece.place),
+            tuple(p for p in (home, action.place) if is_on_map(p)),
+        )
+        if action.option == MARGIN:
+            message = f"{piece.name} was left off the map, beside {there}, and is taken to be there."
+            return unchecked("table.off-map", message, rule="2.2", pieces=(piece,), places=places)
+        if action.form is Form.FLIP:
+            code, rule, what = "unit.flipped", "2.5", f"turned over in {there}"
+        elif is_in_play(state, piece):
+            code, rule, what = "unit.eliminated", "10.9", f"removed from {there}"
+        else:
+            code, rule, what = (
+                "unit.returned",
+                "11.1",
+                f"out of play, but put in {named(state, action.place)}",
+            )
+        why, failure = "and no rule calls for it", state[LAST_FAILURE]
+        if home and failure and failure[0] == home:
+            code, rule, why = (
+                failure[1],
+                "10.9" if failure[1] == "result.wrong" else "9.4",
+                f"though {failure[2]}",
+            )
+        fault = illegal(code, f"{piece.name} is {what}, {why}.", rule=rule, pieces=(piece,), places=places)
+        if state[UNSURE] or piece.id in state[UNPROVEN]:
+            return doubted(fault, "The cause may be in a log that was not given.")
+        return fault
+
+    def perform(self, state: State, action: Action) -> None:
+        if is_plain(action):
+            state[LOOSE] = (*state[LOOSE], action.dice)  # It may not be simply passed over.
+        if action.form not in HANDLING or (action.option == MARGIN and state.objections):
+            return
+        if state.objections and action.form is not Form.ADD:
+            # One hex is one ruling.
+            excuse(state, [state[action.piece], *units_at(state, hex_of(state, state[action.piece]))])
+        state.handle(action)
+        if state.objections and action.piece in state.position:
+            follow_air(state, state[action.piece])

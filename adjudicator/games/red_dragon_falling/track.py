@@ -1,0 +1,180 @@
+"""4.3 The MHP markers. One may lag behind the ledger, or be moved early. It may not show points that were never there."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    Owed,
+    illegal,
+    note,
+    silent,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.administration import TALLY, tally_now
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
+from adjudicator.games.red_dragon_falling.mandate import PURSES, follow_marker, marker, purse
+from adjudicator.games.red_dragon_falling.order import ORDER, Act
+from adjudicator.games.red_dragon_falling.terms import (
+    ACTIONS,
+    SIDES,
+    Who,
+    enemy,
+    space,
+)
+from adjudicator.games.red_dragon_falling.turns import PLAYED_ON, may_be_tallying, pass_by_tally
+
+
+class Track(DragonVerb):
+    id = "mark-mhp"
+    forms = (Form.DRAG,)
+    faults = ("mhp.marker-too-high",)
+    nudged_within = 2
+    in_setup = True
+
+    def _wrong(self, state: State) -> Iterator[tuple[str, int]]:
+        for side in SIDES:
+            own = purse(state, side)
+            if (
+                own.exact
+                and not own.due
+                and f"{side}-mhp" in state.position
+                and marker(state, side) != own.balance
+            ):
+                yield side, own.balance
+
+    def offers(self, state: State) -> list[Action]:
+        places = state.world.places
+        return [
+            self.action(state[f"{side}-mhp"], place=places[f"mhp.{n}"]) for side, n in self._wrong(state)
+        ][:1]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for side, balance in self._wrong(state):
+            yield Owed(side, f"put their MHP marker on {balance}", verbs=(self.id,), optional=True)
+
+    def readings(self, state: State, seen: Action) -> Iterator[Action]:
+        if seen.piece.endswith("-mhp"):
+            yield seen
+            side, shown = self.side_of(state, seen), space(seen.place, "mhp")
+            if shown is not None and may_be_tallying(state, side) and self._looks_tallied(state, side, shown):
+                yield seen._replace(option=TALLY)
+
+    def _looks_tallied(self, state: State, side: str, shown: int) -> bool:
+        own = purse(state, side)
+        loosely = not own.exact or enemy(side) in state[ORDER].passed
+        return shown != own.balance and (shown == tally_now(state, side) or (loosely and shown > own.balance))
+
+    def _is_excused(self, state: State, side: str) -> bool:
+        """Whether the figure that the marker should show is not known yet."""
+        own = purse(state, side)
+        early = state.moment.phase == ACTIONS and side in state[ORDER].passed
+        return bool(own.due or not own.anchored or early or state.result)
+
+    def _too_high(self, state: State, side: str, shown: int | None) -> Finding | None:
+        own = purse(state, side)
+        if shown is None or shown <= own.balance or shown in own.stages or self._is_excused(state, side):
+            return None
+        if not own.exact and shown < max(own.stages):
+            return None
+        figures = ", then ".join(map(str, own.stages[-4:]))
+        since = f" By the ledger they had {figures}." if own.stages[1:] else ""
+        message = f"{Who(side)} show {shown} MHP on the track, and have {own.balance}.{since}"
+        return illegal("mhp.marker-too-high", message, rule="4.3", pieces=(state[f"{side}-mhp"],))
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        side, shown = self.side_of(state, action), space(action.place, "mhp")
+        own = purse(state, side)
+        if shown is None:
+            return
+        if action.option == TALLY:
+            yield silent("They have not passed.", unlikely=1 if shown == tally_now(state, side) else 3)
+        elif shown < own.balance and not self._is_excused(state, side):
+            yield silent("That is more than they have spent.", unlikely=0.01)
+        # A figure on the way to another, or a tally made just before the pass, is judged as its side plays on.
+        elif shown > max(own.stages) and shown - 1 != marker(state, side) and shown != tally_now(state, side):
+            yield from filter(None, [self._too_high(state, side, shown)])
+
+    def perform(self, state: State, action: Action) -> None:
+        side, shown = self.side_of(state, action), space(action.place, "mhp")
+        state.handle(action)
+        if action.option == TALLY:
+            pass_by_tally(state, side)
+        own = purse(state, side)
+        if state.at_fault:
+            follow_marker(state, side, "the difference on the track")
+        elif shown is None or own.due:
+            return
+        elif shown <= own.balance:
+            state[PURSES[side]] = own._replace(stages=tuple(dict.fromkeys((shown, own.balance))))
+        elif side in state[ORDER].passed and shown <= (tally_now(state, side) or 0):
+            self._allow(state, side, shown)
+
+    def _allow(self, state: State, side: str, shown: int) -> None:
+        """An early tally stays honest even if a city is lost afterwards."""
+        own = purse(state, side)
+        state[PURSES[side]] = own._replace(stages=(*own.stages, shown))
+
+    # As a side plays on.
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """Points that are paid for nothing are a sign of an action that was only said."""
+        if side := actor_of(state, action) or passer_of(state, action):
+            own, shown, verb = purse(state, side), marker(state, side), self.book.verbs[action.verb]
+            cost = verb.cost(state, action) if isinstance(verb, Act) else 0
+            if (
+                shown is not None
+                and own.exact
+                and not own.due
+                and own.balance - shown > max(own.gap, 0) + cost
+            ):
+                yield silent("Their marker shows more spent than the ledger does.", unlikely=2.5)
+
+    def _check(self, state: State, side: str) -> None:
+        own, shown = purse(state, side), marker(state, side)
+        if own.due or shown is None:
+            return
+        if fault := self._too_high(state, side, shown):
+            state.say(replace(fault, cause=Cause((self.id,), (f"{side}-mhp",))))
+        if fault or (not own.anchored and shown > own.balance):
+            follow_marker(state, side, "the difference on the track")
+        own = purse(state, side)
+        state[PURSES[side]] = own._replace(
+            anchored=True, exact=own.exact or state.known, gap=max(0, own.balance - shown)
+        )
+
+    def action_begins(self, state: State, side: str) -> None:
+        self._check(state, side)
+
+    def side_passes(self, state: State, side: str) -> None:
+        own, shown = purse(state, side), marker(state, side)
+        if shown is None or own.due:
+            return
+        if shown != own.balance and (
+            shown == tally_now(state, side) or any(f.code == "action.no-pass" for f in state.findings)
+        ):
+            if shown <= (tally_now(state, side) or 0):
+                self._allow(state, side, shown)
+            return
+        self._check(state, side)
+        if own.exact and shown != (balance := purse(state, side).balance):
+            message = f"{Who(side)} have {balance} MHP, and their marker shows {shown}."
+            state.say(note("mhp.marker-differs", message, rule="4.3", pieces=(state[f"{side}-mhp"],)))
+
+    def left_open(self, state: State) -> Iterator[Finding]:
+        for side in SIDES:
+            if fault := self._too_high(state, side, marker(state, side)):
+                yield replace(fault, cause=Cause((self.id,), (f"{side}-mhp",)))
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if piece.id.endswith("-mhp") and space(piece.place, "mhp") is not None:
+            side = state.position.side(piece)
+            follow_marker(state, side, "an agreed correction")
+            if purse(state, side).balance and state.moment.phase == ACTIONS:
+                state.result, state[PLAYED_ON] = "", False
+
+    def words(self, state: State, action: Action) -> str:
+        return f"put {state[action.piece].name} on {space(action.place, 'mhp')}"
