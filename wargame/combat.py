@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 from functools import cache
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -50,6 +51,7 @@ def covers(row: str, roll: int) -> bool:
     return bool((below or least <= roll) and (above or roll <= most))
 
 
+@cache
 def threshold(heading: str, odds: str) -> Fraction:
     """The least odds that a column stands for."""
     if odds != "ratio":

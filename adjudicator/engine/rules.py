@@ -106,6 +106,10 @@ class Rule:
         """Who acts in a phase, where play decides that."""
         return None
 
+    def holds_phase(self, state: "State") -> bool:
+        """Whether play shows that the phase is not over, so that its button cannot have been forgotten."""
+        return False
+
     def skips(self, state: "State", moment: Moment) -> bool:
         """Whether a phase is left out this turn."""
         return False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Leeway, Rule
+from adjudicator.engine.rules import Leeway, Rule, Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -114,6 +114,8 @@ class Phases:
             if not _may_end(at) or state.moment.turn > self.book.last_turn:
                 return
             supposed = self.order(state.moment) >= self.order(shown)
+            if supposed and any(rule.holds_phase(state) for rule in self.book.having(Rule.holds_phase)):
+                return
             if supposed and "movement" in state.phase.does:
                 idle += (Idle(state.side, self._idleness(at, task.sign), whole=bool(count)),)
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0

@@ -69,5 +69,5 @@ def test_scrambled_play_is_ruled_on_with_known_codes(seed):
     referee = casebook.referee_of(scrambled(seed))
     codes = {code for _, code in casebook.faults(referee.rulings)}
     assert codes and codes <= casebook.fault_codes(GAME)
-    assert referee.result or referee.awaited()
+    assert referee.state.result or referee.awaited()
     assert referee.tallies()

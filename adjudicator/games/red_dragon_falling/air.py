@@ -194,6 +194,7 @@ class Fly(DragonVerb):
         "air.late",
         "This was shown only after the roll, which needs the other player's consent: {}.",
         within=5,
+        price=-2,
     )
     unseen = Leeway(
         "air.inferred", "From the chat and the play, I take this to have been done: {}.", spoken_only=True

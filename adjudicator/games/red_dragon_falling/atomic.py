@@ -18,7 +18,7 @@ from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units
 from adjudicator.games.red_dragon_falling.hooks import actor_of
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, land, named, redraw
 from adjudicator.games.red_dragon_falling.mandate import charge_chits
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides, likeliest_first
+from adjudicator.games.red_dragon_falling.order import Act, acting_sides
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import DAM, DETONATION, REBEL, SIDES, Who, space, updated
 from wargame.places import Place
@@ -107,7 +107,8 @@ class AtomicAttack(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         if action.amount == 0:
-            yield silent("It is not followed up.", unlikely=1)
+            after_marker = (latest := state[LATEST]) and action.option.startswith(latest[0])
+            yield silent("It is not followed up.", unlikely=1 if after_marker else 6)
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if state[BOMBER] and (action.verb == END_PHASE or actor_of(state, action)):
@@ -174,7 +175,7 @@ class Detonation(Act):
             return [seen._replace(amount=None)]
         # A marker comes from the palette red side up, whoever takes it.
         sides = (
-            [state[BOMBER]] if state[BOMBER] else [REBEL] if side == REBEL else likeliest_first(state, *SIDES)
+            [state[BOMBER]] if state[BOMBER] else [REBEL] if side == REBEL else acting_sides(state) or [side]
         )
         found = [seen._replace(amount=SIDES.index(each)) for each in sides]
         return [*found, found[0]._replace(dice=(0,))]

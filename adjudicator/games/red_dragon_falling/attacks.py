@@ -1,11 +1,12 @@
 """10.1 and 10.5: declaring an attack."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import combinations
 
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import (
     Owed,
+    ids,
     names,
     note,
 )
@@ -87,8 +88,7 @@ class Plan(DragonVerb):
         "No attack was declared in the module. From the play, I take it to be: {}.",
         price=6,
     )
-    unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")
-    spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|vs?|versus|against|\d+ ?(?::|to) ?1"
+    unseen_before = ("garrison-roll", "combat-roll")
 
     def openings(self, state: State) -> dict[Place, list[Piece]]:
         """Each hex that can be attacked now, with every unit that could join in."""
@@ -132,10 +132,22 @@ class Plan(DragonVerb):
         for target, units in () if any(declared) else self.openings(state).items():
             missiles = [unit for unit in units if is_a(state, "missile", unit)]
             near = [unit for unit in units if unit not in missiles]
-            sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
-            groups = [group for size in sizes for group in combinations(near, size)]
-            groups += [(*near, *more) for size in (1, 2) for more in combinations(missiles, size)]
-            yield from (self.action(*group, place=target) for group in groups)
+            yield from (self.action(*group, place=target) for group in self._groups(near, missiles))
+
+    def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
+        """With nothing said: all that stand next to the hex, or its armies, and perhaps one missile division."""
+        armies = tuple(
+            unit for unit in near if "group-army" in unit.counter.tags or unit.counter.back_is == "reduced"
+        )
+        return [
+            *filter(None, dict.fromkeys((armies, tuple(near)))),
+            *((*near, missile) for missile in missiles),
+        ]
+
+    def effect_of(self, state: State, action: Action) -> Hashable:
+        units = [state[id_] for id_ in action.pieces]
+        spent = ids(unit for unit in units if is_a(state, "division", unit))
+        return action.place, sum(unit.number("attack") for unit in units), spent
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=place) for place in _meant(state, seen)] if is_on_map(seen.place) else []
@@ -178,6 +190,32 @@ class Plan(DragonVerb):
         if action.form is Form.CANCEL:
             return f"call off the attack on {named(state, action.place)}"
         return f"attack {named(state, action.place)} with {names(state[id_] for id_ in action.pieces)}"
+
+
+class SpokenPlan(Plan):
+    """An attack that is declared in the chat may be made by any units, and may need no roll."""
+
+    id = "attack-in-chat"
+    forms = ()  # type: ignore[assignment]
+    unseen = Leeway(
+        "combat.inferred", "The attack was declared in the chat. I take it to be: {}.", spoken_only=True
+    )
+    unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")  # type: ignore[assignment]
+    spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|vs?|versus|against|\d+ ?(?::|to) ?1"
+
+    def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
+        sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
+        groups = [group for size in sizes for group in combinations(near, size)]
+        return [*groups, *((*near, *more) for size in (1, 2) for more in combinations(missiles, size))]
+
+    def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
+        return super().action(*pieces, place=place, form=Form.AIM)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return iter(())
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        return iter(())
 
 
 class AttackStep(Act):

@@ -14,11 +14,13 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.hooks import is_plain
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, overspending, pay, purse
 from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.terms import Who
+from adjudicator.rulings import Verdict
 from wargame.wording import counted
 
 MOST_GUESSED = 6
@@ -92,7 +94,7 @@ class Attempts(Act):
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
     def guesses(self, state: State) -> Iterator[Action]:
-        for opening in self.openings(state):
+        for opening in () if self.left(state) else self.openings(state):
             side = self.attempter(state, opening)
             paid = purse(state, side).balance - (marker(state, side) or 0)
             amounts = dict.fromkeys((paid, *range(self.price, self.price * MOST_GUESSED + 1, self.price)))
@@ -257,3 +259,29 @@ class Rolls(Act):
         succeeded = action.total <= attempts.needs(state)
         state[ATTEMPT] = attempt = attempt._replace(dice=(*attempt.dice, action.total), succeeded=succeeded)
         attempts.resolve(state, attempt)
+
+
+class EarlyDie(DragonVerb):
+    """A plain die that is rolled just before its price is named."""
+
+    id = "early-die"
+    forms = (Form.ROLL,)
+    early = Leeway(
+        "subvert.price-late",
+        "The die was rolled before the price was named, so it may not have been meant to count: {}.",
+        1,
+        Verdict.UNCHECKED,
+    )
+
+    def readings(self, state: State, seen: Action) -> Iterable[Action]:
+        attempt = state[ATTEMPT]
+        rolls = (verb for verb in self.book.verbs.values() if isinstance(verb, Rolls))
+        return (
+            [action for verb in rolls for action in verb.readings(state, seen)]
+            if attempt and not attempt.dice
+            else []
+        )
+
+    def words(self, state: State, action: Action) -> str:
+        attempt = state[ATTEMPT]
+        return f"a {action.total} for {attempt.what if attempt else 'nothing'}"

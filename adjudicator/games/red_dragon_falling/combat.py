@@ -64,6 +64,8 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 DIE = range(1, 7)
+FIRST = 1
+"""The `amount` of a plain die for the attack that comes before the garrison's."""
 NOT_DONE = "result.not-carried-out"
 
 
@@ -213,11 +215,17 @@ class AttackRoll(AttackStep):
         attack = self.with_die(attack, action.total)
         if not attack.die:
             return None
-        battle = Battle(state, target, attack)
+        battle = state.remember(("battle", action), lambda: Battle(state, target, attack))
         return battle if len(battle.results) == 1 or attack.resumed or battle.objections(state) else None
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        if self.attack(state, action)[1].dormant:
+        attack = self.attack(state, action)[1]
+        if attack.guessed and not attack.side:
+            missiles = sum(is_a(state, "missile", unit) for unit in attackers(state, attack))
+            yield silent("Missiles are seldom thrown in unsaid.", unlikely=2.5 * missiles)
+        if action.amount == FIRST:
+            yield silent("The garrison has not rolled.", unlikely=3)
+        if attack.dormant:
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
             yield from battle.objections(state)
@@ -237,7 +245,7 @@ class AttackRoll(AttackStep):
 class GarrisonRoll(AttackRoll):
     id = "garrison-roll"
     buttons = ("garrison-roll",)
-    early = Leeway(within=3)
+    early = Leeway(within=16)
 
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
         return not attack.garrison_die and rolls_for_defense(state, target)
@@ -310,12 +318,10 @@ class CombatRoll(AttackRoll):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if is_plain(seen):
-            # The garrison's die comes first.
-            rolls = self._plain(state, seen)
+            # Of two plain dice, the garrison's comes first, unless the result shows otherwise.
+            rolls, first = self._plain(state, seen), self.book[GarrisonRoll]
             return [
-                r
-                for r in rolls
-                if r.place and not self.book[GarrisonRoll].is_due(state, *self.attack(state, r))
+                r._replace(amount=FIRST) if first.is_due(state, *self.attack(state, r)) else r for r in rolls
             ]
         here = hex_of(state, state[seen.piece]) if seen.pieces else None
         found = [

@@ -56,8 +56,9 @@ def owner(state: State, city: Place | None) -> str:
 
 
 def cities(state: State, side: str) -> list[Place]:
-    units = ((city, garrison(state, city)) for city in land(state).cities)
-    return [city for city, unit in units if unit and side_of(state, unit) == side]
+    standing, homes = land(state).cities, state.book[Geography].homes
+    held = {homes[unit.id] for unit in state.position.units(side) if unit.id in homes}
+    return [city for city in standing if city in held]
 
 
 def dam_holder(state: State) -> str:

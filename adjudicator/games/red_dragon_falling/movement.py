@@ -45,7 +45,7 @@ from adjudicator.games.red_dragon_falling.land import FLOODED, is_monsoon, land
 from adjudicator.games.red_dragon_falling.mandate import enter, marker, purse
 from adjudicator.games.red_dragon_falling.order import Act, acting_sides, begin_action
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
-from adjudicator.games.red_dragon_falling.terms import DAM, Who, enemy, updated, without
+from adjudicator.games.red_dragon_falling.terms import DAM, SIDES, Who, enemy, updated, who, without
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
@@ -430,3 +430,26 @@ class PlaceDam(DragonVerb):
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece == DAM and seen.place == state[DAM].place == land(state).dam
+
+
+class IdleRoll(Act):
+    """Plain dice that move nothing, and that the order of play shows to have been an action."""
+
+    id = "roll-and-stay"
+    forms = (Form.ROLL,)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        sides = acting_sides(state) if 0 < len(seen.dice) <= max(self.game.die.counts) else []
+        return [seen._replace(amount=SIDES.index(side)) for side in sides]
+
+    def actor(self, state: State, action: Action) -> str:
+        return SIDES[action.amount or 0]
+
+    def called(self, state: State, action: Action) -> str:
+        return "a move that went nowhere"
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        message = f"I take the plain roll of {action.total} for a move by {who(self.actor(state, action))} that went nowhere."
+        yield note("move.inferred", message, rule="8.5", unlikely=12)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None: ...

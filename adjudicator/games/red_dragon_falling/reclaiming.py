@@ -105,7 +105,8 @@ class Reclaim(Act):
         elif due > turn:
             message = f"{piece.name} is reclaimed in turn {turn}, and is not due until turn {due}."
             fault = illegal("reclaim.early", message, rule="11.4", pieces=pieces, places=places)
-            yield replace(doubted(fault, BEHIND), unlikely=20) if state[TURN_IN_DOUBT] else fault
+            doubt = replace(doubted(fault, BEHIND), unlikely=20 * (due > turn + 1))
+            yield doubt if state[TURN_IN_DOUBT] else fault
         elif self._host(state, action) != side:
             message = f"{piece.name} arrives in {named(state, action.place)}, which is not a city that {who(side)} hold."
             fault = illegal("reclaim.wrong-place", message, rule="11.5", pieces=pieces, places=places)

@@ -34,7 +34,6 @@ from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.order import LAST_FAILURE, acting_sides
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import Who, enemy, updated
-from adjudicator.rulings import Verdict
 
 
 class Subversion(Attempts):
@@ -149,11 +148,6 @@ class SubversionRoll(Rolls):
     id = "subversion-roll"
     buttons = ("subversion-roll",)
     kind = Subversion
-    early = Leeway(
-        "subvert.price-late",
-        "The roll for subversion came before its price was named.",
-        verdict=Verdict.UNCHECKED,
-    )
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return super().readings(state, seen) if seen.pieces or not seen.option else []

@@ -21,7 +21,6 @@ from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
 from adjudicator.games.red_dragon_falling.order import may_act
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
-from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
@@ -79,9 +78,6 @@ class AppealRoll(Rolls):
     id = "taiwan-roll"
     buttons = ("taiwan-roll",)
     kind = Appeal
-    early = Leeway(
-        "taiwan.price-late", "The roll for Taiwan came before its price was named.", verdict=Verdict.UNCHECKED
-    )
 
 
 def neutrality(state: State, units: Iterable[Piece]) -> Iterator[Finding]:

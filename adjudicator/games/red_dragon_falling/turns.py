@@ -126,9 +126,8 @@ class Clock(DragonRule):
             message = f"The turn's actions end with no pass from {listed(map(who, sides))}."
             yield note("action.no-pass", message, rule="5.3")
 
-    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        if action.verb == END_PHASE and action.guessed and self._silent_sides(state):
-            yield silent("Neither a pass nor a tally shows that the turn is over.", unlikely=100)
+    def holds_phase(self, state: State) -> bool:
+        return bool(self._silent_sides(state))
 
     def end_phase(self, state: State) -> None:
         order = state[ORDER]

@@ -30,6 +30,6 @@ def honest(game, seed):
     wrong = [ruling.message for ruling in referee.rulings if ruling.verdict in ("illegal", "unchecked")]
     score = {row[0].lower(): int(row[1]) for row in referee.tallies()[0].rows}
     result = "draw" if players.winner == "draw" else f"{players.winner}s win"
-    if score != players.mhp or result not in referee.result.lower():
-        wrong.append(f"{score}, {referee.result}; the players make it {players.mhp}, {result}")
+    if score != players.mhp or result not in referee.state.result.lower():
+        wrong.append(f"{score}, {referee.state.result}; the players make it {players.mhp}, {result}")
     return referee, wrong
