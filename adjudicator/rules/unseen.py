@@ -73,7 +73,9 @@ class UnseenResults(Verb):
         unit = state[action.piece]
         if unit.id not in state[EXCUSED]:
             message = f"{unit.name} seems to be carrying out the result of an attack that I could not follow."
-            yield unchecked("result.unknown", message, pieces=(unit,), places=(state[IN_FIGHT][unit.id],))
+            # It was to be expected, so it is no reason to suppose a later phase.
+            where = (state[IN_FIGHT][unit.id],)
+            yield unchecked("result.unknown", message, pieces=(unit,), places=where, unlikely=-5)
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

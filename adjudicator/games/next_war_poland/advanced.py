@@ -60,7 +60,8 @@ class LeftToPlayers(Verb, WarRule):
             fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
         else:
             fits = self.terms.advanced or seen.option not in ("", "efficiency")
-        return [seen] if fits and state.moment.turn else []
+        # Sea control and missiles are rolled for before the game too.
+        return [seen] if fits and (state.moment.turn or (seen.dice and seen.option)) else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.ROLL and action.option in ("", "efficiency"):
