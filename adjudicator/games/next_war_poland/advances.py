@@ -25,6 +25,9 @@ from wargame.values import spell
 class AdvanceAfterCombat(WarResult, Advance):
     def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
         unit, to = state[seen.piece], seen.place
+        if battle.overtaken == "turn":
+            # The defender may have played on through the attacker's whole move.
+            return super().answers(state, seen, battle, party)
         if party.side != battle.attackers.side or not is_on_map(to) or battle.is_closed:
             return False
         if battle.moment == state.moment:

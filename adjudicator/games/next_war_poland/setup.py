@@ -18,6 +18,7 @@ from adjudicator.engine.findings import (
     note,
     places_of,
     silent,
+    unchecked,
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
@@ -80,9 +81,13 @@ class Deployment(PieceThenPlace, Setup):
         return state.remember("set-up", lambda: {id_: self._lines[id_] for id_ in there})
 
     def misplaced(self, state: State, unit: Piece) -> Finding | None:
-        if self.book[Reductions].covers(state, unit):
+        if self.book[Reductions].covers(state, unit) or self._may_be_hit(unit):
             unit = replace(unit, back=False)
         return super().misplaced(state, unit)
+
+    def _may_be_hit(self, piece: Piece) -> bool:
+        """The Advanced Game opens with missile attacks."""
+        return self.terms.advanced and piece.back and not self._lines[piece.id].back
 
     def stays_out(self, piece: Piece) -> bool:
         """Whether an option keeps it out of the set-up."""
@@ -93,7 +98,6 @@ class Deployment(PieceThenPlace, Setup):
     def is_excused(self, state: State, unit: Piece) -> bool:
         twin = state.position.pieces.get(twin_of(unit.id))
         swapped = twin is not None and (self.theatre.is_in_play(twin.place) or is_a(unit, "alternate"))
-        # The Advanced Game opens with missile attacks.
         destroyed = self.terms.advanced and state.position.is_dead(unit)
         return swapped or destroyed or unit.id in self._optional or self.stays_out(unit)
 
@@ -362,6 +366,13 @@ class Deployment(PieceThenPlace, Setup):
         if state[LATE]:
             state.findings = [finding for finding in state.findings if finding.code != "setup.legal"]
         for piece in (state[id_] for id_ in sorted(state[PLACED])):
+            if piece.is_unit and self._may_be_hit(piece):
+                message = f"{piece.name} starts reduced. The missile attacks before the game are not checked."
+                state.say(
+                    unchecked(
+                        "loss.unknown", message, rule="14.0", pieces=(piece,), places=places_of([piece])
+                    )
+                )
             if is_a(piece, "helicopter") and piece.place and not is_base(self.theatre, piece.place):
                 message = f"{piece.name} starts in {self.at(piece.place)}, which has no airfield or city to base it."
                 cause = Cause(pieces=(piece.id,))
