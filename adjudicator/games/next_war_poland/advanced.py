@@ -60,11 +60,14 @@ class LeftToPlayers(Verb, WarRule):
             fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
         else:
             fits = self.terms.advanced or seen.option not in ("", "efficiency")
-        return [seen] if fits and state.moment.turn else []
+        # Sea control and missiles are rolled for before the game too.
+        return [seen] if fits and (state.moment.turn or (seen.dice and seen.option)) else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.ROLL and action.option in ("", "efficiency"):
-            message = f"I take the roll of {action.total} to be for a procedure of the Advanced Game that is not checked."
+            message = (
+                f"I take the roll of {action.total} to be for an Advanced procedure that is not checked."
+            )
             yield unchecked("action.unread", message, unlikely=3)
         elif action.form is Form.DRAG:
             yield silent(unlikely=1)
@@ -102,7 +105,7 @@ class LeftToPlayers(Verb, WarRule):
 
 
 class UncheckedLoss(Verb, WarRule):
-    """A step that one of those procedures, or a roll in a log that was not given, may have cost. It is never offered."""
+    """A step that one of those procedures, or a roll in a log that was not given, may have cost. Never offered."""
 
     id = "unchecked-loss"
     forms = (Form.DRAG, Form.FLIP)

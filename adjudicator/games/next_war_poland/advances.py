@@ -25,6 +25,9 @@ from wargame.values import spell
 class AdvanceAfterCombat(WarResult, Advance):
     def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
         unit, to = state[seen.piece], seen.place
+        if battle.overtaken == "turn":
+            # The defender may have played on through the attacker's whole move.
+            return super().answers(state, seen, battle, party)
         if party.side != battle.attackers.side or not is_on_map(to) or battle.is_closed:
             return False
         if battle.moment == state.moment:
@@ -137,11 +140,10 @@ class Follow(Verb, WarRule):
 
     def offers(self, state: State) -> Iterator[Action]:
         for battle, unit, to in self._ways(state):
-            if to in places_of(battle.advanced()) and not (battle.overtaken or battle.declined):
-                if unit.place != battle.target and not excess(
-                    [unit, *self.stack(state, to, battle.attackers.side)]
-                ):
-                    yield self.action(unit, place=to)
+            in_time = not (battle.overtaken or battle.declined) and unit.place != battle.target
+            has_room = not excess([unit, *self.stack(state, to, battle.attackers.side)])
+            if in_time and has_room and to in places_of(battle.advanced()):
+                yield self.action(unit, place=to)
 
     def fits(self, state: State, seen: Action) -> bool:
         return any((unit.id, to) == (seen.piece, seen.place) for _, unit, to in self._ways(state))
