@@ -1,9 +1,10 @@
 """Actions that were only said in chat, or are only shown by what follows them."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 
-from adjudicator.engine.actions import Action
+from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -26,20 +27,25 @@ class Guesses:
         self._verbs = [(verb, verb.unseen) for verb in book.verbs.values() if verb.unseen]
 
     def before(self, reading: Reading, task: Task, in_trouble: bool) -> Branches:
-        if task.guesses < MOST_GUESSES and not task.waited:
-            for verb, leeway, action, price in self.candidates(reading.state, task, in_trouble):
-                yield Later(
-                    reading.cost + price, partial(self._supposed, reading, task, verb, leeway, action, price)
-                )
+        if task.guesses == MOST_GUESSES or task.waited:
+            return
+        earlier = [entry.deed.action for entry in islice(reading.trail.back(), task.guesses)]
+        # One guess at an attack names all who take part, so a second adds nothing.
+        aimed = {action.verb for action in earlier if action and action.form is Form.AIM}
+        for verb, leeway, action, price in self.candidates(reading.state, task, in_trouble, aimed):
+            yield Later(
+                reading.cost + price, partial(self._supposed, reading, task, verb, leeway, action, price)
+            )
 
     def candidates(
-        self, state: State, task: Task, in_trouble: bool
+        self, state: State, task: Task, in_trouble: bool, but: Container[str] = ()
     ) -> Iterator[tuple[Verb, Leeway, Action, float]]:
         showing = {verb.id for verb in self.book.showing_as(task.sign)}
         verbs = [
             (verb, leeway)
             for verb, leeway in self._verbs
-            if (not showing.isdisjoint(verb.unseen_before) if verb.unseen_before else in_trouble)
+            if verb.id not in but
+            and (not showing.isdisjoint(verb.unseen_before) if verb.unseen_before else in_trouble)
         ]
         talk = self.timeline.talk(task.at) if verbs else Talk((), ())
         for verb, leeway in verbs:
