@@ -69,20 +69,21 @@ def read(scratch: Path, runs: int) -> Iterator[Row]:
 
 def check(scratch: Path, runs: int) -> Iterator[Row]:
     sys.path.append(str(ROOT / "tests"))
-    from support.visegrad_player import Player
+    from support.trials import honest_game, opening
 
-    player = next(p for seed in count() if (p := Player(seed).play()).referee.moment.turn > 10)
-    # One log for each player's turn.
-    lines = [line for n, line in enumerate(player.lines) if line != "log" or player.lines[n - 1] == "next"]
+    from adjudicator.logs.writer import log_bytes
+
+    games = (honest_game(opening("visegrad"), seed, slips=()) for seed in count())
+    plays = next(plays for plays, end in games if end.moment.turn > 10)
     (scratch / "logs").mkdir()
-    (scratch / "game.orders").write_text("\n".join(lines), "utf-8")
-    once(Job([HEXJUDGE, "record", scratch / "game.orders", "--out", scratch / "logs" / "game.vlog"]))
+    for play in plays:
+        (scratch / "logs" / play.name).write_bytes(log_bytes(play))
     once(Job([HEXWRIGHT, "build", "visegrad", "--only", "module", "--out", scratch]))
     log = ROOT / "source_data" / "visegrad" / "samples" / "clean-turn.vlog"
     ours = [Job([HEXJUDGE, "check", log]), Job([HEXJUDGE, "check", scratch / "logs"])]
     turn, game, *theirs = side_by_side([*ours, *vassal(scratch / "visegrad" / "visegrad.vmod", log)], runs)
     yield against_vassal("`hexjudge check`, one turn of Visegrad", turn, *theirs)
-    size = f"{len(list((scratch / 'logs').iterdir()))} logs, {len(lines):,} orders"
+    size = f"{len(plays)} logs, {sum(len(play.steps) for play in plays):,} steps"
     yield against_vassal(f"`hexjudge check`, ten turns ({size}), against one turn", game, *theirs)
 
 

@@ -60,6 +60,10 @@ def test_reach_stops_in_zones_of_control_and_allows_one_dear_hex(ask):
     assert not {"2017", "1917", "1817", "2014"} & costs.keys()
 
 
+def test_reach_offers_no_move_out_of_turn(ask):
+    assert ask("reach", "--unit", "pl-20-mech")["places"] == []
+
+
 def test_supply_names_lines_and_who_is_cut_off(ask):
     units = {unit["unit"]: unit for unit in ask("supply")["units"]}
     line = units["ru-4-armored"]["line"]

@@ -222,10 +222,9 @@ class Fuzzer:
 
     @staticmethod
     def referee(plays, options=None):
-        referee = Referee(plays[0], options)
-        for play in plays:
-            referee.follow(play)
+        referee = Referee(plays, options)
         referee.awaited()
+        referee.tallies()
 
     def once(self, target, seed):
         """The input, and whether it was accepted, refused, or ended in a traceback."""

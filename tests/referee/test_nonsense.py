@@ -121,11 +121,11 @@ class Toddler:
 def rulings_on_nonsense(name, seed):
     toddler = Toddler(loaded(name), seed)
     plays = [toddler.play(f"log {number}") for number in range(3)]
-    referee = Referee(plays[0])
-    for play in plays:
-        referee.follow(play)
+    for count in range(1, len(plays) + 1):
+        referee = Referee(plays[:count])
         referee.awaited()
         referee.tallies()
+        referee.state.actions()
     return referee.rulings
 
 

@@ -15,14 +15,12 @@ PRAGUE, NEXT = GAME.world.places["2623"], ev.Phased(Moment(1, "allied-combat"))
 def refereed(*logs):
     """From the Allied Movement of turn 1, when the Czech 4th Rapid is due in Prague."""
     orders = "turn 1 allied-movement\nempty\nat 2017 pl-20-mech\nat tray-allied cz-4-rapid"
-    table, referee = parse_orders(orders, game=GAME).plays[0].opening, None
+    table, plays = parse_orders(orders, game=GAME).plays[0].opening, []
     for events in logs:
         steps = tuple(Step(number, (event,)) for number, event in enumerate(events, 1))
-        play = Play("log", "standard", table, steps, whole=True)
-        referee = referee or Referee(play)
-        referee.follow(play)
-        table = play.end()
-    return referee
+        plays.append(Play("log", "standard", table, steps, whole=True))
+        table = plays[-1].end()
+    return Referee(plays)
 
 
 def unchecked(referee):
@@ -46,5 +44,5 @@ def test_a_copy_that_is_deleted_again_is_nothing():
 
 def test_a_unit_that_is_deleted_in_a_correction_is_out_of_the_game_in_later_logs():
     referee = refereed([ev.Correcting(True), ev.Removed("cz-4-rapid"), ev.Correcting(False)], [NEXT])
-    assert (faults(referee.rulings), unchecked(referee), referee.known) == ([], [], True)
+    assert (faults(referee.rulings), unchecked(referee), referee.state.known) == ([], [], True)
     assert "table.deleted" in {ruling.code for ruling in referee.rulings}

@@ -18,9 +18,7 @@ LOGS = sorted((Path(__file__).parent / "logs").glob("*.vlog"))
 def refereed(*logs):
     history = read_history(list(logs))
     plays = read_plays(game_named("visegrad"), history)
-    referee = Referee(plays[0])
-    for play in plays:
-        referee.follow(play)
+    referee = Referee(plays)
     return referee, [*referee.rulings, *audit(history)]
 
 
@@ -47,7 +45,7 @@ def test_every_combat_has_the_result_that_the_players_read_off_the_table():
 def test_what_spans_turns_is_kept():
     referee, _ = refereed(*LOGS)
     tallies = {row[0]: row[1] for tally in referee.tallies() for row in tally.rows}
-    assert referee.moment == (4, "administration")
+    assert referee.state.moment == (4, "administration")
     assert tallies["Industrial Centers ever occupied"] == "3 of 10"
     assert (tallies["The United States"], tallies["Romania"]) == ("at war", "neutral")
 

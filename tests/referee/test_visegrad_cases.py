@@ -2,10 +2,12 @@ import re
 from pathlib import Path
 
 import pytest
-from support.casebook import cases_in, check, codes_covered, game_named
-from support.visegrad_player import CODES
+from support.casebook import cases_in, check, codes_covered, fault_codes, game_named
 
 CASES = cases_in(Path(__file__).parent / "cases" / "visegrad")
+# Faults under settings that Visegrad does not use.
+OTHER_GAMES = {"move.locked", "move.zoc-to-zoc", "combat.odds-too-low", "combat.not-made", "advance.not-made"}
+CODES = sorted(fault_codes(game_named("visegrad")) - OTHER_GAMES)
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)
