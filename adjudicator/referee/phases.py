@@ -8,7 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Leeway, Rule, Rule
+from adjudicator.engine.rules import Leeway, Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task

@@ -45,7 +45,19 @@ class Record:
             if finding.is_fault and any(index - CROWD_LASTS <= at <= entry.deed.at for at in crowded):
                 doubt = "But the play before it can be read in too many ways for me to be sure."
                 finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
+            if finding.code == "move.wrong-phase" and self._is_unsure_of_phase(line, index, entry.moment):
+                doubt = "But with the phase button unpressed I cannot be sure of the phase."
+                message = f"{finding.message} {doubt}"
+                finding = replace(
+                    finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message
+                )
             self.write(finding, *_when(line, index), entry.moment)
+
+    def _is_unsure_of_phase(self, line: Timeline, index: int, moment: Moment) -> bool:
+        """Whether it is a guess among several in which a side moves, and no rules of the game's own tell them apart."""
+        moving = sum("movement" in phase.does for phase in self.game.sequence.phases.values())
+        guessed = line.events[index].shown != moment
+        return guessed and moving > len(self.game.sides) and not self.game.rules.bespoke
 
     def write(self, finding: Finding, log: int, step: int, moment: Moment) -> None:
         if finding.ledger:

@@ -10,7 +10,9 @@ from builder.newgame import STARTER
 from wargame.errors import InputError
 
 SAMPLES = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples"
-MOVING = "game visegrad\nturn 2 russian-movement\nblank clear\nempty\nat 2016 ru-4-armored\nat 2020 pl-20-mech\n"
+MOVING = (
+    "game visegrad\nturn 2 russian-movement\nblank clear\nempty\nat 2016 ru-4-armored\nat 2020 pl-20-mech\n"
+)
 
 
 @pytest.fixture
@@ -44,7 +46,7 @@ def test_as_json(hexjudge, orders):
 
 
 def test_a_long_list_is_cut_unless_all_is_asked_for(hexjudge, orders):
-    path = orders("game visegrad\nturn 1 allied-movement\n")
+    path = orders("game visegrad\n")
     brief, whole = (hexjudge("actions", path, *flags).stdout.splitlines() for flags in ([], ["--all"]))
     listed = json.loads(hexjudge("actions", path, "--json").stdout)["actions"]
     assert [line.strip() for line in whole[1:]] == [action["text"] for action in listed]

@@ -30,7 +30,8 @@ def verdict(hexjudge, tmp_path):
             table.move("b", ("North", *made.centre("0505")))
         command = "check", table.write(tmp_path / "1.vlog"), "--game", tmp_path
         text, data = (
-            hexjudge(*command, "--module", tmp_path / "made.vmod", *flags).stdout for flags in ([], ["--json"])
+            hexjudge(*command, "--module", tmp_path / "made.vmod", *flags).stdout
+            for flags in ([], ["--json"])
         )
         return " ".join(text.rpartition("\n\n")[2].split()), json.loads(data)["complete"]
 

@@ -42,7 +42,10 @@ def written_in(files):
             declares = isinstance(node, ast.Assign | ast.AnnAssign) and ast.unparse(node).startswith(
                 ("faults =", "faults:", "BY_FACTORS =")
             )
-            if not (declares and isinstance(node.value, ast.Tuple)) and not isinstance(node, ast.Compare):
+            compares = isinstance(node, ast.Compare) or (
+                isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "startswith"
+            )
+            if not (declares and isinstance(node.value, ast.Tuple)) and not compares:
                 nodes += ast.iter_child_nodes(node)
     return {code for code in codes - SETTINGS if CODE.fullmatch(code) and not NO_CODE.fullmatch(code)}
 

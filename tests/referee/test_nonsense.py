@@ -9,12 +9,12 @@ from functools import cache
 
 import pytest
 
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import following
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import fault_codes
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
-from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rulebook import following
 from adjudicator.table.position import starting_position
 from builder.newgame import STARTER
 from wargame import bundled_games, load_game
