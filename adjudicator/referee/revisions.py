@@ -76,6 +76,8 @@ class Revisions:
                     lasts = "turn" if action.verb == END_PHASE else "phase"
                 continue
             verb = verbs[action.verb]
+            if verb.provisional is not None:
+                return  # A plan is simply made anew.
             allowed = ("next", "phase", "turn")[: ("", "next", "phase", "turn").index(verb.rethought_until)]
             if entry.faults or tries == MOST_TRIES or not (entry.idle or lasts in allowed):
                 return
