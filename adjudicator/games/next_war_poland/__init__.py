@@ -17,7 +17,7 @@ from adjudicator.games.next_war_poland.replacements import Rebuilding
 from adjudicator.games.next_war_poland.setup import Deployment
 from adjudicator.games.next_war_poland.stacking import IslandStacking
 from adjudicator.games.next_war_poland.transport import Means, Transport
-from adjudicator.games.next_war_poland.weather import Weather, Winter
+from adjudicator.games.next_war_poland.weather import OpeningWeather, Weather, Winter
 from adjudicator.games.next_war_poland.zones import StackZones
 from adjudicator.rules.conventional import adapted
 from adjudicator.rules.reinforcements import Reinforcements
@@ -27,6 +27,7 @@ _OWN = (
     Campaign,
     Bridges,
     Weather,
+    OpeningWeather,
     Winter,
     Article5,
     Initiative,

@@ -265,11 +265,15 @@ class Deployment(PieceThenPlace, Setup):
             if len(drawn) >= due
             for id_ in self._pool(state, sample)
         }
+        # What is placed may be moved again, once the rest is down.
+        busy = {state.position.side(unit) for unit in self.unplaced(state)}
         for id_, line in lines.items():
             piece, twin = state[id_], state.position.pieces.get(twin_of(id_))
             if self.theatre.is_in_play(piece.place):
                 walks = self._may_walk(state, piece)
-                has_choice = walks or line.where not in state.world.places
+                has_choice = (walks or line.where not in state.world.places) and state.position.side(
+                    piece
+                ) not in busy
             else:
                 unpaid = line.event == "option" and len(self._in_play(state, piece.counter.id)) >= int(
                     self.book.options["ka-52"]

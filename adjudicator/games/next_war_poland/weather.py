@@ -9,6 +9,7 @@ from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, no
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.campaign import OPENING_PHASES, WarRule, drags
+from adjudicator.games.next_war_poland.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.theatre import OPERATIONAL_MAP
 from wargame.sequence import SETUP
 from wargame.world import Hexside, World
@@ -164,6 +165,25 @@ class Weather(Verb, WarRule):
         return replace(world, hexsides=hexsides, sites=sites)
 
 
+class OpeningWeather(Verb, WarRule):
+    """A campaign's season and first weather are chosen at set-up."""
+
+    id = "choose-weather"
+
+    def offers(self, state: State) -> Iterator[Action]:
+        if self.terms.campaign and state.moment.phase == SETUP and not state[WINTER]:
+            for marker, track, labels in (
+                (SEASON_MARKER, "season", ("summer", "spring", "winter")),
+                (MARKER, "weather", ("clear", "overcast", "storm")),
+            ):
+                shown = self.space(state, marker, track)
+                for label in (label for label in labels if shown not in (None, label)):
+                    yield self.action(state[marker], place=self.theatre[f"{track}.{label}"], form=Form.DRAG)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move {state[action.piece].name} to {self.at(action.place)}"
+
+
 class Winter(Verb, WarRule):
     """The roll that may make a winter severe [4.1]."""
 
@@ -175,6 +195,10 @@ class Winter(Verb, WarRule):
     def offers(self, state: State) -> Iterator[Action]:
         if state.moment.phase == SETUP and self.book[Weather].season(state) == "winter" and not state[WINTER]:
             yield self.action()
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        if any(self.offers(state)):
+            yield Owed(NON_ALLIED, "roll for the winter", verbs=(self.id,), optional=True)
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         is_due = self.terms.campaign and not state[WINTER] and state.moment.turn <= 1
