@@ -56,6 +56,8 @@ class Action(NamedTuple):
     option: str = ""
     guessed: bool = False
     """Nobody saw it, and the referee infers it. Its details should not be held against a player later."""
+    cues: tuple[str, ...] = ()
+    """Which of its verb's `cues` the players spoke as they rolled."""
 
     @property
     def piece(self) -> str:

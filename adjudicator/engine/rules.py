@@ -145,8 +145,6 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
-    denied: str = ""
-    """A regular expression for the words by which players say in chat that it was not done."""
 
 
 class Verb(Rule):
@@ -182,6 +180,8 @@ class Verb(Rule):
     """The verbs that can show an unseen one to have been done; any, if none are named."""
     spoken: ClassVar[str] = ""
     """A regular expression for the words that players declare it by in chat."""
+    cues: ClassVar[Mapping[str, str]] = {}
+    """For a roll: regular expressions for what players say of it, by the names that `Action.cues` then has."""
 
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         form = form or next(iter(self.forms), Form.NONE)

@@ -34,6 +34,7 @@ class Reader:
         self.phases, self.revisions = Phases(book, self.trails), Revisions(self.trails)
         self.guesses = Guesses(book, self.trails)
         self.otherwise = book[Otherwise]
+        self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
 
     def starts(self) -> Iterator[Reading]:
         opening, known = self.timeline.opening, self.timeline.known
@@ -98,6 +99,11 @@ class Reader:
             reading = self._noting(reading, *remarks)
         if isinstance(event, ev.Phased):
             return self.phases.pressed(reading, event.moment)
+        if sign and sign.dice and self._cues:
+            talk = self.timeline.talk(reading.at)
+            sign = sign._replace(
+                cues=tuple(name for name, words in self._cues.items() if talk.has_just(words))
+            )
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]

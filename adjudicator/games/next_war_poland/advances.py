@@ -88,11 +88,14 @@ class AdvanceAfterCombat(WarResult, Advance):
                 )
                 yield from (self.action(unit, place=to) for to in (battle.target, *further))
 
-    def perform(self, state: State, action: Action) -> None:
+    def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        return party.side == battle.attackers.side and seen.place == battle.target
+
+    def carry_out(self, state: State, action: Action) -> None:
         battle, _, unit = self.changed(state, action)
         if unit.place != battle.target and battle.target.hex and not state.at_fault:
             state.pass_through(Passage(unit, battle.target))
-        super().perform(state, action)
+        super().carry_out(state, action)
 
     def _second_hex(self, state: State, battle: Battle, unit: Piece, to: Place) -> str:
         """Why a unit may not go on beyond the defender's hex."""

@@ -17,7 +17,8 @@ from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
-AFTER_OTHER_MOVES = 26.0
+REWORKED = 4.0
+AFTER_OTHER_MOVES = 31.0
 """A result that is begun only after other units have moved is barely likelier than a fault."""
 
 
@@ -44,6 +45,71 @@ class Aftermath(Battles, WarRule):
         amended = replace(battle, result=cell)
         self.update(state, battle, amended)
         return amended
+
+    # A result that the players have worked out otherwise.
+
+    def reworked(self, battle: Battle, cell: Cell) -> Battle:
+        was = cell_of(battle)
+        cell = replace(cell, checks=was.checks, gauntlet=was.gauntlet, others=was.others)
+        return replace(
+            battle, code=cell.code, result=cell, defenders=replace(battle.defenders, effects=cell.defender)
+        )
+
+    def reworkings(
+        self, state: State, battle: Battle, unit: Piece | None = None
+    ) -> Iterator[tuple[int, Battle]]:
+        """Under each other cell that its roll could have given, and that fits the play so far and this unit's."""
+        if battle.faulted or battle.is_closed:
+            return
+        played = battle.with_unit(unit) if unit else battle
+        for index, cell in enumerate(cell_of(battle).others()):
+            other = self.reworked(played, cell)
+            if other.result == battle.result or self.wrong_in(state, other):
+                continue
+            if not other.advanced() or self.may_advance(state, other):
+                yield index, other
+
+    def rework(self, state: State, battle: Battle, index: int) -> None:
+        other = self.reworked(battle, cell_of(battle).others()[index])
+        self.update(state, battle, self.with_traps(state, other))
+        for remark in cell_of(other).remarks:
+            state.say(remark)
+
+    def owing_sides(self, state: State, battle: Battle) -> set[str]:
+        return {party.side for party in battle.parties if self.owes(state, battle, party)}
+
+    def as_played(self, state: State, battle: Battle) -> int | None:
+        """The reworking by which the side that seems to owe something does not."""
+        owing = self.owing_sides(state, battle)
+        may_wait = {battle.attackers.side} if battle.defenders.side in owing else set()
+        found = (
+            (self.owing_sides(state, other), index)
+            for index, other in self.reworkings(state, battle)
+            if owing
+        )
+        fitting = [(len(sides), index) for sides, index in found if sides <= may_wait] if owing else []
+        return min(fitting)[1] if fitting else None
+
+    def _rework_overdue(self, state: State) -> None:
+        for battle in state[BATTLES]:
+            if self.is_overdue(state, battle) and (index := self.as_played(state, battle)) is not None:
+                at = state[BATTLES].index(battle)
+                self.rework(state, battle, index)
+                self.report(state, state[BATTLES][at], next(iter(battle.attackers.units.values())))
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if state[BATTLES]:
+            settled = state.draft()
+            self._rework_overdue(settled)
+            yield from super().unfinished(settled)
+            if settled[BATTLES] != state[BATTLES]:
+                yield silent(unlikely=REWORKED)
+
+    def end_phase(self, state: State) -> None:
+        self._rework_overdue(state)
+        super().end_phase(state)
+
+    # How long each side has.
 
     def is_overdue(self, state: State, battle: Battle) -> bool:
         if (

@@ -1,11 +1,11 @@
 """A cell of the combat table, and what it still asks of each side [S9.7, S9.8]."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from adjudicator.engine.findings import listed, names
+from adjudicator.engine.findings import Finding, listed, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.losses import Fate, Outcome, Standing
@@ -28,6 +28,7 @@ class Check(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Cell(Result):
+    code: str
     steps: tuple[int, int]
     """The attacker's losses and the defender's."""
     leads: tuple[tuple[str, ...], ...] = ((), ())
@@ -45,6 +46,10 @@ class Cell(Result):
     checks: tuple[Check, ...] = ()
     gauntlet: frozenset[str] = frozenset()
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
+    remarks: tuple[Finding, ...] = field(default=(), compare=False)
+    """The arithmetic that gives it, and whatever that assumes."""
+    others: Callable[[], Sequence["Cell"]] = field(default=tuple, compare=False)
+    """Every cell that the roll could have given, with support or lead units that were not declared."""
 
 
 def cell_of(battle: Battle) -> Cell:

@@ -11,9 +11,9 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.battles import CHECK, Aftermath
 from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.cells import CROSS, STAY, Check, cell_of
-from adjudicator.games.next_war_poland.combat import LESS_LIKELY
 from adjudicator.games.next_war_poland.efficiency import Efficiency, Rating
 from adjudicator.games.next_war_poland.results import first_owing
+from adjudicator.games.next_war_poland.workings import LESS_LIKELY
 from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
@@ -34,10 +34,12 @@ class EfficiencyCheck(Verb, WarRule):
         self.battles, self.efficiency = self.book[Aftermath], self.book[Efficiency]
 
     def _battle(self, state: State, unit: str) -> Battle | None:
-        retreating = (
-            battle for battle in state[BATTLES][::-1] if battle.defenders.retreat and not battle.is_closed
-        )
-        return next((battle for battle in retreating if unit in battle.defenders.units), None)
+        """The latest in which it defended, and may have had to retreat."""
+        for battle in state[BATTLES][::-1]:
+            cell, is_open = cell_of(battle), unit in battle.defenders.units and not battle.is_closed
+            if is_open and (cell.retreats or any(other.retreats for other in cell.others())):
+                return battle
+        return None
 
     def _due(self, state: State, battle: Battle) -> Iterator[Action]:
         defense = self.battles.defense(state, battle)

@@ -248,7 +248,9 @@ class ClearingDraw(Verb, WarRule):
     def owed(self, state: State) -> Iterator[Owed]:
         for unit in self._wanted(state)[:1] if self._in_cup(state) else ():
             what = f"draw a Clearing marker for {self.at(unit.place)}"
-            yield Owed(state.position.side(unit), what, places_of([unit]), (self.id,), optional=True, blind=True)
+            yield Owed(
+                state.position.side(unit), what, places_of([unit]), (self.id,), optional=True, blind=True
+            )
 
     def words(self, state: State, action: Action) -> str:
         return f"draw a Clearing marker for {self.at(action.place)}"

@@ -31,8 +31,8 @@ from adjudicator.games.next_war_poland.results import StepLoss, Withdrawal
 from adjudicator.games.next_war_poland.retreats import Withdrawals
 from adjudicator.games.next_war_poland.supply import Logistics
 from adjudicator.games.next_war_poland.support import Support
-from adjudicator.games.next_war_poland.undeclared import SupportInChat, UndeclaredSupport
 from adjudicator.games.next_war_poland.victory import Scoring
+from adjudicator.games.next_war_poland.workings import Workings
 
 # In the order that their hooks are called.
 COMBAT_RULES: tuple[type[Rule], ...] = (
@@ -50,8 +50,7 @@ COMBAT_RULES: tuple[type[Rule], ...] = (
     Defend,
     DeclareNoMore,
     FlyIn,
-    UndeclaredSupport,
-    SupportInChat,
+    Workings,
     Arithmetic,
     Combat,
     ChemicalWeapons,

@@ -49,6 +49,8 @@ class Engagement:
     """On the die, where it is not simply the sum of `aid`."""
     changed_hands: bool = False
     """Whether the hex is the other side's than it seems."""
+    light_in_city: bool = True
+    """Whether light infantry has its modifier in a city on open ground. Only a later edition's chart shows that."""
 
 
 def is_heavy(unit: Piece) -> bool:
@@ -199,7 +201,7 @@ class Arithmetic(Odds, WarRule):
         nations = {"us" if nation_of(unit) in ONE_NATION else nation_of(unit) for unit in attackers}
         yield Modifier("mixed nationalities", len(nations) - 1)
         terrain = state.world.site(target).terrain
-        if target.hex and ("city" in terrain or OPEN_GROUND.isdisjoint(terrain)):
+        if target.hex and (("city" in terrain and fight.light_in_city) or OPEN_GROUND.isdisjoint(terrain)):
             for units, sign, role in ((attackers, -1, "attacking"), (fight.defenders, 1, "defending")):
                 light = any(unit.counter.movement_class == "light" and is_combat_unit(unit) for unit in units)
                 yield Modifier(f"light infantry {role}", sign * light)

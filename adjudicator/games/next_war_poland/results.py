@@ -7,11 +7,12 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.attrition import step_loss
-from adjudicator.games.next_war_poland.battles import Aftermath
+from adjudicator.games.next_war_poland.attrition import step_loss, steps_lost
+from adjudicator.games.next_war_poland.battles import REWORKED, Aftermath
 from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.cells import cell_of, next_to_lose
 from adjudicator.games.next_war_poland.retreats import Withdrawals
+from adjudicator.games.next_war_poland.theatre import is_within
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.losses import Standing
@@ -19,7 +20,51 @@ from adjudicator.rules.results import Loss, ResultVerb, Retreat
 
 
 class WarResult(ResultVerb, WarRule):
-    """Sees a unit in a Holding Box as if it stood in that Land Area."""
+    """Sees a unit in a Holding Box as if it stood in that Land Area.
+
+    An action with an `amount` is legal only by that other cell of its battle, which it then shows to be the true one.
+    """
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        pairs, battles = self.battles.concerning(state, seen.piece), self.book[Aftermath]
+        if self.fits(state, seen):
+            yield seen
+            if self._is_legal(state, seen):
+                return
+        if not (pairs and self.could_answer(state, seen, *pairs[0])):
+            return
+        unit, fitting = state[seen.piece], []
+        unit = self.theatre.grounded(unit.flipped() if seen.form is Form.FLIP else unit.moved(seen.place))
+        for index, other in battles.reworkings(state, pairs[0][0], unit):
+            fitting.append((len(battles.owing_sides(state, other)), index))
+        if fitting:
+            action = seen._replace(amount=min(fitting)[1])
+            reworked = self._reworked(state.draft(), action)
+            if self.fits(reworked, seen) and self._is_legal(reworked, seen):
+                yield action
+
+    def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        """Whether any result could call for this."""
+        raise NotImplementedError
+
+    def _is_legal(self, state: State, action: Action) -> bool:
+        return not any(finding.is_fault for finding in self.objections(state, action))
+
+    def _reworked(self, state: State, action: Action) -> State:
+        if action.amount is not None:
+            self.book[Aftermath].rework(
+                state, self.battles.concerning(state, action.piece)[0][0], action.amount
+            )
+        return state
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.amount is not None:
+            state = self._reworked(state.draft(), action)
+            yield silent(unlikely=REWORKED)
+        yield from super().objections(state, action)
+
+    def perform(self, state: State, action: Action) -> None:
+        self.carry_out(self._reworked(state, action), action)
 
     def battle_for(self, state: State, action: Action) -> tuple[Battle, Party] | None:
         unit = self.theatre.grounded(state[action.piece])
@@ -31,7 +76,7 @@ class WarResult(ResultVerb, WarRule):
         battle, party, unit = super().changed(state, action)
         return battle, party, self.theatre.grounded(unit)
 
-    def perform(self, state: State, action: Action) -> None:
+    def carry_out(self, state: State, action: Action) -> None:
         before = state[action.piece]
         super().perform(state, action)
         state.put(before.flipped() if action.form is Form.FLIP else before.moved(action.place))
@@ -48,6 +93,9 @@ def first_owing(state: State) -> Iterator[tuple[Battle, Party]]:
 
 
 class StepLoss(WarResult, Loss):
+    def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        return steps_lost(state, seen) > 0
+
     def offers(self, state: State) -> Iterator[Action]:
         for battle, party in first_owing(state):
             yield from (step_loss(state, self, state[unit.id]) for unit in self._losers(state, battle, party))
@@ -92,9 +140,20 @@ class Withdrawal(WarResult, Retreat):
         has_held = defense.stands and any(defense.to_stay)
         return super().objection(state, battle, party, unit) or (silent(unlikely=6) if has_held else None)
 
-    def perform(self, state: State, action: Action) -> None:
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        for finding in super().forbids(state, action):
+            battle, _ = self.battles.concerning(state, action.piece)[0]
+            if self.book[Aftermath].as_played(state, battle) is None:
+                yield finding
+
+    def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
+        stayed = party.side == battle.defenders.side and not party.has_moved(seen.piece)
+        is_near = is_within(battle.target, seen.place, cell_of(battle).hexes)
+        return stayed and self.theatre.is_in_play(seen.place) and (is_near or battle.moment == state.moment)
+
+    def carry_out(self, state: State, action: Action) -> None:
         battle, party, unit = self.changed(state, action)
         to, cell = unit.place if party.retreat and not state.at_fault else None, cell_of(battle)
         if to and self.book[Withdrawals].runs_gauntlet(state, party.units[unit.id], to, battle, party):
             self.book[Aftermath].amend(state, battle, replace(cell, gauntlet=cell.gauntlet | {unit.id}))
-        super().perform(state, action)
+        super().carry_out(state, action)

@@ -1,51 +1,31 @@
-"""Support and lead units that were only said in chat, or are only shown by the result."""
+"""The support that an attack could have had, beyond what was declared in the module."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, product
 
-from adjudicator.engine.actions import Action
-from adjudicator.engine.rules import Leeway, Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.odds import Engagement
 from adjudicator.games.next_war_poland.support import MOST_AIR_POINTS, MOST_OF_A_KIND, Aid, Support
 from adjudicator.games.next_war_poland.terms import enemy_of
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import PLANS
 
-UNDECLARED = Fact("", "phase")
-"""The verb by which the coming roll is taken to have had more than was declared."""
-
-NOBODY_SUPPORTS = (
-    r"(?:no|without) (?:air|art\w*|hel\w*|support)\b[^.]*\b(?:either|both)"
-    r"|neither\b[^.]*\b(?:support\w*|air|art\w*)"
-    r"|no support(?= *(?:[.,;!]|at all|$))"
-)
-
-
-class UndeclaredSupport(Verb, WarRule):
-    """It says only that there was some. The roll's meanings say what."""
-
-    id = "undeclared-support"
-    unseen = Leeway(price=1, denied=NOBODY_SUPPORTS)
-    unseen_before = (COMBAT_ROLL,)
-
-    def guesses(self, state: State) -> list[Action]:
-        return [self.action()] if state[PLANS] and not state[UNDECLARED] else []
-
-    def perform(self, state: State, action: Action) -> None:
-        state[UNDECLARED] = self.id
+SPOKEN, DENIED = "support", "no-support"
+CUES = {
+    SPOKEN: r"air|cas|hel[oi]\w*|apaches?|hinds?|art(?:y|illery)|guns?|rockets?|support\w*|hqs?",
+    DENIED: (
+        r"(?:no|without) (?:air|art\w*|hel\w*|support)\b[^.]*\b(?:either|both)"
+        r"|neither\b[^.]*\b(?:support\w*|air|art\w*)"
+    ),
+}
 
 
-class SupportInChat(UndeclaredSupport):
-    id = "support-in-chat"
-    unseen = Leeway(spoken_only=True, denied=NOBODY_SUPPORTS)
-    spoken = r"air|cas|hel[oi]\w*|apaches?|hinds?|art(?:y|illery)|guns|rockets?|support\w*|drms?|shifts?|lead\w*|hqs?"
-
-
-def possible_support(rule: WarRule, state: State, fight: Engagement) -> list[list[Aid]]:
+def possible_support(rule: WarRule, state: State, fight: Engagement, spoken: bool) -> list[list[Aid]]:
     """What both sides could have added to an attack: the least that has each effect, the least first."""
     attacker = state.position.side(fight.attackers[0])
-    own, other = (list(_additions(rule, state, fight, side)) for side in (attacker, enemy_of(attacker)))
+    own, other = (
+        list(_additions(rule, state, fight, side, spoken)) for side in (attacker, enemy_of(attacker))
+    )
     by_effect: dict[Hashable, list[Aid]] = {}
     both = ([*ours, *theirs] for ours, theirs in product(own, other))
     for added in sorted(both, key=lambda aids: (len(aids), sum(aid.die for aid in aids))):
@@ -59,8 +39,10 @@ def possible_support(rule: WarRule, state: State, fight: Engagement) -> list[lis
     return list(by_effect.values())
 
 
-def _additions(rule: WarRule, state: State, fight: Engagement, side: str) -> Iterator[list[Aid]]:
-    support, spoken = rule.book[Support], state[UNDECLARED] == SupportInChat.id
+def _additions(
+    rule: WarRule, state: State, fight: Engagement, side: str, spoken: bool
+) -> Iterator[list[Aid]]:
+    support = rule.book[Support]
     units, attacks = [*fight.attackers, *fight.defenders], side == state.position.side(fight.attackers[0])
     given = [aid for aid in fight.aid if aid.side == side]
     taken = {aid.piece.id for aid in given if aid.piece}
