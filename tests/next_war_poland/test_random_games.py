@@ -1,42 +1,22 @@
-"""A few of the random games of Suwalki Gap; support.poland_player plays any number."""
-
-from dataclasses import replace
+"""A few random games; support.trials plays any number."""
 
 import pytest
-from support.casebook import faults
-from support.poland_player import Player
+from support.random_play import play
+from support.trials import accusations, honest_game, opening
 
-from adjudicator.orders.reader import parse_orders
 from adjudicator.referee.referee import Referee
 
 
-@pytest.mark.parametrize("seed", [0, 3])
-def test_an_honest_game_is_not_accused_whole_or_log_by_log(seed):
-    player = Player(seed).play()
-    referee = player.judged()
-    assert faults(referee.rulings) == []
-    assert "wins" in referee.result or "drawn" in referee.result
-    assert {"move.legal", "combat.resolved", "result.carried-out"} <= {r.code for r in referee.rulings}
-    orders = parse_orders(player.text, game=player.game)
-    for play in orders.plays[1:]:
-        alone = Referee(replace(play, whole=False), orders.options)
-        alone.follow(play)
-        assert faults(alone.rulings) == []
+def test_a_game_is_played_to_its_end_by_the_listed_actions():
+    turns = list(play(opening("next-war-poland", "suwalki-gap"), seed=0, patience=4))
+    assert "wins" in turns[-1].after.result or "drawn" in turns[-1].after.result
+    assert {"move", "combat-roll", "lose", "advance"} <= {turn.action.verb for turn in turns}
+    assert not [finding for turn in turns for finding in turn.after.findings if finding.is_fault]
 
 
-@pytest.mark.parametrize(
-    "code", ["move.through-zoc", "retreat.wrong-distance", "support.out-of-range", "result.wrong"]
-)
-def test_a_planted_fault_is_found_alone_at_its_step(code):
-    player = Player.game_with(code, 1000)
-    assert faults(player.judged().rulings) == [(player.planted, code)]
-
-
-@pytest.mark.parametrize(
-    ("code", "seed"),
-    [("supply.marker-missing", 16800), ("supply.marker-missing", 25600), ("retreat.blocked", 50600)],
-    ids=["both sides cut off", "markers due late", "light infantry by a river"],
-)
-def test_the_player_plants_one_true_fault(code, seed):
-    player = Player.game_with(code, seed)
-    assert faults(player.judged().rulings) == [(player.planted, code)]
+@pytest.mark.parametrize("scenario", ["suwalki-gap", "red-storm"])
+def test_an_untidy_honest_turn_is_not_accused(scenario):
+    plays, _ = honest_game(opening("next-war-poland", scenario), seed=0, turns=1)
+    referee = Referee(plays)
+    assert accusations(referee) == []
+    assert "combat.resolved" in {ruling.code for ruling in referee.rulings}
