@@ -74,7 +74,7 @@ def test_an_action_that_is_not_allowed_is_refused_with_the_reason(orders):
 
 
 def test_an_unknown_scenario_is_refused():
-    with pytest.raises(InputError, match="no scenario 'winter'. It has: standard"):
+    with pytest.raises(InputError, match=r"no scenario 'winter'\. It has: standard"):
         adjudicator.new_game("visegrad", "winter")
 
 
