@@ -22,7 +22,7 @@ ROUTINE = {
 MOST_A_PHASE = 12
 LATEST = 4
 SHORTEST_SCREEN = 60
-"""In lines. A shorter terminal scrolls, rather than lose the detail of a single turn."""
+"""In lines. A shorter terminal scrolls."""
 FAULTS, NOTES, PHASES, EVERYTHING = range(4)
 """How much is spelt out."""
 WHAT_IS_RECONSTRUCTED = (
@@ -33,8 +33,9 @@ HEADINGS = {Verdict.ILLEGAL: "Faults", Verdict.UNCHECKED: "Could not be checked"
 
 
 def report(judgement: Judgement, everything: bool = False, width: int = 100, height: int = 50) -> list[str]:
-    """The verdict comes first and last. A long report is cut down until it fits the screen, but for its faults."""
-    for detail in (EVERYTHING,) if everything else (PHASES, NOTES, FAULTS):
+    """The verdict comes first and last. A report of several turns is cut to fit the screen, but for its faults."""
+    one_turn = len({ruling.turn for ruling in judgement.rulings if ruling.turn}) < 2
+    for detail in (EVERYTHING,) if everything else (PHASES,) if one_turn else (PHASES, NOTES, FAULTS):
         lines = "\n".join(_lines(judgement, detail, width)).split("\n")
         if len(lines) <= max(height, SHORTEST_SCREEN):
             break

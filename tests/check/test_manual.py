@@ -52,7 +52,8 @@ def test_the_readmes_commands(hexwright, hexjudge, tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", page.read_text("utf-8")):
+    outside_code = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)", outside_code):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

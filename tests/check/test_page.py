@@ -9,6 +9,7 @@ import pytest
 from support.games import AWKWARD, awkward_game
 
 SAMPLES = Path(__file__).parents[2] / "source_data" / "visegrad" / "samples"
+ONWARD = Path(__file__).with_name("to-russian-movement.orders")
 
 
 @pytest.fixture(scope="module")
@@ -125,7 +126,7 @@ def test_a_secret_choice_is_not_in_the_page_or_the_rulings(hexjudge, tmp_path):
 @pytest.mark.parametrize(
     ("question", "drawn"),
     [
-        (["reach", "--unit", "ru-4-armored"], "g.reach[data-place='1309']"),
+        (["reach", ONWARD, "--unit", "ru-4-armored"], "g.reach[data-place='1309']"),
         (["supply"], ".supply-line"),
         (["odds", "--target", "1918", "--with", "ru-25-motorized"], "g.illegal[data-place='1918']"),
     ],

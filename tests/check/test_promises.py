@@ -11,6 +11,7 @@ from builder.terminal import application
 
 ROOT = Path(__file__).parents[2]
 LOG = ROOT / "source_data" / "visegrad" / "samples" / "eight-faults.vlog"
+ONWARD = Path(__file__).with_name("to-russian-movement.orders")
 
 FLAGS = {
     "check": "--game --module --json --html --since --all",
@@ -49,7 +50,10 @@ KEYS = {
         ["visegrad", "--attack", 3, "--defense", 1],
         {"": "column attack defense shift modifier table", "results": "result name chance"},
     ),
-    "reach": ([LOG, "--unit", "ru-4-armored"], {"": "unit from allowance", "places": "place cost route"}),
+    "reach": (
+        [LOG, ONWARD, "--unit", "ru-4-armored"],
+        {"": "unit from allowance", "places": "place cost route"},
+    ),
     "supply": ([LOG], {"units": "unit place supplied line"}),
 }
 
