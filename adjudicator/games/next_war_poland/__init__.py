@@ -1,5 +1,6 @@
 """Next War: Poland. Rule numbers that start with S are the series rulebook's; the others are this game's own."""
 
+from adjudicator.engine.rules import Rule
 from adjudicator.games.next_war_poland.amphibious import Sailing
 from adjudicator.games.next_war_poland.article_5 import Article5
 from adjudicator.games.next_war_poland.bridges import Bridges
@@ -23,7 +24,7 @@ from adjudicator.rules.conventional import adapted
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
 
-_OWN = (
+_OWN: tuple[type[Rule], ...] = (
     Campaign,
     Bridges,
     Weather,

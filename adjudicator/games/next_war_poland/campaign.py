@@ -138,7 +138,7 @@ class PieceThenPlace(Verb, WarRule):
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)
-        return pick in self.offers(state) and (action == pick or action.place in self.places(state, pick))
+        return pick in self.offers(state) and (action == pick or action in (self.choices(state, pick) or ()))
 
 
 def drags(action: Action, piece: str) -> bool:

@@ -72,7 +72,7 @@ DECLARED = Fact[Mapping[str, str]]({}, "phase")
 Loads = frozenset[tuple[Hashable, Number]]
 
 
-def sharings(loads: Iterable[Mapping[Hashable, Number]], room: Callable[[Any], Number]) -> set[Loads]:
+def sharings(loads: Iterable[Mapping[Any, Number]], room: Callable[[Any], Number]) -> set[Loads]:
     """Every way to put each load in one of the holds that it may use, with none overfull."""
     ways: set[Loads] = {frozenset()}
     for options in loads:

@@ -183,6 +183,9 @@ class OpeningWeather(Verb, WarRule):
     def words(self, state: State, action: Action) -> str:
         return f"move {state[action.piece].name} to {self.at(action.place)}"
 
+    def side_of(self, state: State, action: Action) -> str:
+        return NON_ALLIED
+
 
 class Winter(Verb, WarRule):
     """The roll that may make a winter severe [4.1]."""
