@@ -1,14 +1,14 @@
 """Lines of communication, on both maps [S13.1, S19.2, 10.1, 11.1, 11.4, 14.3.4.3]."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.campaign import WarRule
 from adjudicator.games.next_war_poland.control import Control
 from adjudicator.games.next_war_poland.formations import commands
 from adjudicator.games.next_war_poland.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.theatre import BEACHHEADS, MAIN_ROADS, OPERATIONAL_MAP, is_a
+from adjudicator.games.next_war_poland.theatre import BEACHHEADS, MAIN_ROADS, OPERATIONAL_MAP, Theatre, is_a
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.search import Spread, as_price
 from adjudicator.rules.supply_lines import Line
@@ -21,6 +21,35 @@ TO_A_ROAD = 2
 """In hexes."""
 HOME_AREAS = {ALLIED: ("germany-area",), NON_ALLIED: ("russia-area", "belarus-area")}
 BALTIC_SEAS = ("bornholm-basin", "southern-baltic", "northern-baltic")
+
+
+@lru_cache(maxsize=256)
+def _within(
+    theatre: Theatre,
+    ground: Ground,
+    closed: frozenset[Place],
+    hostile: frozenset[Place],
+    ranges: tuple[tuple[Place, int], ...],
+) -> dict[Place, Line]:
+    """Kept, as the readings of a log mostly share one front."""
+
+    def into(place: Place) -> Iterator[tuple[Place, int]]:
+        for other in () if place in closed else ground.world.neighbours(place):
+            toll = (ground.overland if place in hostile else ground.toll)(other, place)
+            if toll and not theatre.is_sea(other):
+                yield other, as_price(toll.cost)
+
+    spread = Spread({place: as_price(DEPOT - reach) for place, reach in ranges}, into, as_price(DEPOT))
+    lines: dict[Place, Line] = {near: (near, source) for source, _ in ranges for near, _ in into(source)}
+    return lines | {place: spread.route(place)[::-1] for place in spread.price}
+
+
+@lru_cache(maxsize=32)
+def _joined_to(ground: Ground, held: frozenset[Place], places: tuple[Place, ...]) -> Spread[Place]:
+    def onward(place: Place) -> Iterator[tuple[Place, int]]:
+        return ((other, 1) for other, _ in (() if place in held else ground.steps(place)))
+
+    return Spread(dict.fromkeys(places, 0), onward)
 
 
 class Network:
@@ -78,21 +107,9 @@ class Network:
 
     # Lines on the hex map. Each is spread outward from its sources; a unit's own hex never blocks it.
 
-    def _into(self, place: Place) -> Iterator[tuple[Place, int]]:
-        for other in () if place in self.closed else self.world.neighbours(place):
-            toll = (self.ground.overland if place in self.hostile else self.ground.toll)(other, place)
-            if toll and not self.theatre.is_sea(other):
-                yield other, as_price(toll.cost)
-
     def within(self, ranges: Mapping[Place, int]) -> dict[Place, Line]:
         """The hexes within range of a source, and next to one whatever that costs."""
-        spread = Spread(
-            {p: as_price(DEPOT - reach) for p, reach in ranges.items()}, self._into, as_price(DEPOT)
-        )
-        lines: dict[Place, Line] = {
-            near: (near, source) for source in ranges for near, _ in self._into(source)
-        }
-        return lines | {place: spread.route(place)[::-1] for place in spread.price}
+        return _within(self.theatre, self.ground, self.closed, self.hostile, tuple(ranges.items()))
 
     def by_road(self, sources: Iterable[Place], roads: Collection[str] = ()) -> Spread[Place]:
         def along(place: Place) -> Iterator[tuple[Place, int]]:
@@ -168,11 +185,7 @@ class Network:
 
     def joined_to(self, places: Iterable[Place]) -> Spread[Place]:
         """By land, however far."""
-
-        def onward(place: Place) -> Iterator[tuple[Place, int]]:
-            return ((other, 1) for other, _ in (() if place in self.held else self.ground.steps(place)))
-
-        return Spread(dict.fromkeys(places, 0), onward)
+        return _joined_to(self.ground, self.held, tuple(places))
 
     def not_isolated(self) -> Spread[Place]:
         refuges = (*self._places_of("msu"), *self._places_of("supreme"))
