@@ -119,12 +119,12 @@ def test_an_invisible_unit_does_not_show_where_it_is(everything):
 
 
 def test_no_question_is_answered_of_a_face_down_unit(inputs):
-    referee = judge(inputs(laid())).referee
-    assert [unit["unit"] for unit in supply(referee).data["units"]] == ["horse"]
+    state = judge(inputs(laid())).referee.state
+    assert [unit["unit"] for unit in supply(state).data["units"]] == ["horse"]
     with pytest.raises(InputError, match="face down"):
-        reach(referee, "archers")
+        reach(state, "archers")
     with pytest.raises(InputError, match="face down"):
-        by_units(referee, "0505", ["horse"], 0, "")
+        by_units(state, "0505", ["horse"], 0, "")
 
 
 def test_nor_does_the_order_of_one_steps_rulings_tell(everything):

@@ -56,7 +56,14 @@ def fill_in(folder):
     """What a user does after importing. The terrain, the factors and the rules are made up."""
     edit(folder / "hexes.csv", lambda row: {"terrain": "woods" if row["hex"] in WOODS else "clear"})
     write_table(folder / "terrain.csv", ("id", "cost", "shift"), [("clear", 1, 0), ("woods", 3, -1)])
-    factors = {"combat": 4, "movement": 5, "back combat": 2}
+    factors = {
+        "attack": 4,
+        "defense": 4,
+        "movement": 5,
+        "back attack": 2,
+        "back defense": 2,
+        "back movement": 5,
+    }
     edit(
         folder / "counters.csv",
         lambda row: factors if row["id"].startswith(("hero", "unit")) else {"kind": "marker"},

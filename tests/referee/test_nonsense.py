@@ -121,11 +121,14 @@ class Toddler:
 def rulings_on_nonsense(name, seed):
     toddler = Toddler(loaded(name), seed)
     plays = [toddler.play(f"log {number}") for number in range(3)]
-    for count in range(1, len(plays) + 1):
-        referee = Referee(plays[:count])
-        referee.awaited()
-        referee.tallies()
-        referee.state.actions()
+    referee = Referee(plays)
+    referee.awaited()
+    referee.tallies()
+    as_logs_end = {log: state for log, _, state in referee.states()}
+    for state in as_logs_end.values():
+        state.owed()
+        state.tallies()
+        state.actions()
     return referee.rulings
 
 
