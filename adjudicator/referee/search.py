@@ -49,7 +49,9 @@ class _Rivals:
         return cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
 
 
-def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
+def cheapest(
+    starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int, window: int = WINDOW
+) -> Outcome:
     """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
     order = count()
     waiting: list[tuple[float, int, int, int, Reading | Later]] = []
@@ -66,7 +68,7 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
     while True:
         _, minus_index, _, last_fault, each = heapq.heappop(waiting)
         index = -minus_index
-        if index < ahead - WINDOW or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
+        if index < ahead - window or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
             continue
         rivals = met[index]
         rivals.work += 1
@@ -82,11 +84,11 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
                 others.append(each)
             if each.is_settled and index > ahead:
                 ahead = index
-                if index % WINDOW == 0:
+                if index % window == 0:
                     each.trail.forget()
-                    waiting[:] = [item for item in waiting if -item[1] >= index - WINDOW]
+                    waiting[:] = [item for item in waiting if -item[1] >= index - window]
                     heapq.heapify(waiting)
-                    for old in [old for old in met if old < index - WINDOW]:
+                    for old in [old for old in met if old < index - window]:
                         del met[old]
         if not is_full:
             push(each.readings() if isinstance(each, Later) else branches(each), index, last_fault)

@@ -13,10 +13,17 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling import taiwan
 from adjudicator.games.red_dragon_falling.chores import Duty
 from adjudicator.games.red_dragon_falling.doubts import is_first_action
-from adjudicator.games.red_dragon_falling.forces import held_by, hex_of, holder, is_a, side_of, units_at
+from adjudicator.games.red_dragon_falling.forces import (
+    TAIWAN_IN,
+    held_by,
+    hex_of,
+    holder,
+    is_a,
+    side_of,
+    units_at,
+)
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
@@ -92,27 +99,28 @@ class Plan(DragonVerb):
 
     def openings(self, state: State) -> dict[Place, list[Piece]]:
         """Each hex that can be attacked now, with every unit that could join in."""
+        return {
+            target: units for side in acting_sides(state) for target, units in self._able(state, side).items()
+        }
 
+    def _able(self, state: State, side: str) -> dict[Place, list[Piece]]:
         def work_out() -> dict[Place, list[Piece]]:
             found: dict[Place, list[Piece]] = {}
-            for side in acting_sides(state):
-                held = set(held_by(state, enemy(side)))
-                for unit in state.position.units(side):
-                    if (
-                        unit.place
-                        and is_a(state, "mobile", unit)
-                        and not any(f.is_fault for f in taiwan.neutrality(state, [unit]))
-                    ):
-                        near = (
-                            held
-                            if is_a(state, "missile", unit)
-                            else held.intersection(state.world.neighbours(unit.place))
-                        )
-                        for target in (target for target in near if not unable(state, unit, target)):
-                            found.setdefault(target, []).append(unit)
-            return {target: sorted(found[target], key=lambda unit: unit.id) for target in sorted(found)}
+            held = set(held_by(state, enemy(side)))
+            for unit in sorted(state.position.units(side), key=lambda unit: unit.id):
+                neutral = state[TAIWAN_IN] is False and is_a(state, "taiwanese", unit)
+                if neutral or not (unit.place and is_a(state, "mobile", unit)):
+                    continue
+                near = (
+                    held
+                    if is_a(state, "missile", unit)
+                    else held.intersection(state.world.neighbours(unit.place))
+                )
+                for target in (target for target in near if not unable(state, unit, target)):
+                    found.setdefault(target, []).append(unit)
+            return dict(sorted(found.items()))
 
-        return state.remember("openings", work_out)
+        return state.remember(("able", side), work_out)
 
     def offers(self, state: State) -> Iterator[Action]:
         """Attackers are added one at a time."""
@@ -128,11 +136,18 @@ class Plan(DragonVerb):
         yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
 
     def guesses(self, state: State) -> Iterator[Action]:
-        declared = (a.side or may_act(state, attacking_side(state, t, a)) for t, a in live(state).items())
-        for target, units in () if any(declared) else self.openings(state).items():
+        for target, units in self._undeclared(state).items():
             missiles = [unit for unit in units if is_a(state, "missile", unit)]
             near = [unit for unit in units if unit not in missiles]
             yield from (self.action(*group, place=target) for group in self._groups(near, missiles))
+
+    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
+        for target, attack in live(state).items():
+            if attack.side and not attack.attackers:
+                return {target: self._able(state, attack.side).get(target, [])}
+            if attack.side or may_act(state, attacking_side(state, target, attack)):
+                return {}
+        return self.openings(state)
 
     def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
         """With nothing said: all that stand next to the hex, or its armies, and perhaps one missile division."""
@@ -168,10 +183,15 @@ class Plan(DragonVerb):
                     ),
                 )
         elif action.form is Form.AIM:
-            if old.garrison_die and set(action.pieces) != set(old.attackers):
+            if (
+                old.garrison_die
+                and old.attackers
+                and not old.guessed
+                and set(action.pieces) != set(old.attackers)
+            ):
                 message = f"The attackers of {named(state, target)} are changed after the garrison's roll."
                 state.say(note("combat.attackers-changed", message, rule="10.5", places=(target,)))
-            new = old._replace(attackers=action.pieces)
+            new = old._replace(attackers=action.pieces, guessed=action.guessed)
             keep(state, target, new._replace(parties=parties(state, target, new)))
 
     def owed(self, state: State) -> Iterator[Owed]:
@@ -203,6 +223,13 @@ class SpokenPlan(Plan):
     unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")  # type: ignore[assignment]
     spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|vs?|versus|against|\d+ ?(?::|to) ?1"
 
+    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
+        """The attackers may be named only after the garrison's roll."""
+        for target, attack in live(state).items():
+            if attack.side and attack.guessed:
+                return {target: self._able(state, attack.side).get(target, [])}
+        return super()._undeclared(state)
+
     def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
         sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
         groups = [group for size in sizes for group in combinations(near, size)]
@@ -223,7 +250,7 @@ class AttackStep(Act):
 
     def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
         assert action.place
-        return action.place, state[ATTACKS][action.place]
+        return action.place, state[ATTACKS].get(action.place, Attack(()))
 
     def actor(self, state: State, action: Action) -> str:
         target, attack = self.attack(state, action)

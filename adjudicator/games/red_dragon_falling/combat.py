@@ -92,7 +92,7 @@ class Battle:
         }
 
     def objections(self, state: State) -> list[Finding]:
-        if self.overtaken:
+        if self.overtaken or not self.attack.attackers:
             return []
         barred = forbidden(state, self.side, self.units, self.target, self.sorties.number[self.side])
         if barred and self.attack.resumed and any(unit.place == self.target for unit in self.units):
@@ -106,6 +106,11 @@ class Battle:
 
     def _doubt(self, state: State) -> Finding | None:
         places, tail = (self.target,), "The result is taken from the table."
+        if not self.attack.attackers:
+            message = (
+                f"The attack on {self.target.id} was never declared, so its attackers are not known. {tail}"
+            )
+            return unchecked("combat.undeclared", message, rule="10.5", places=places)
         if self.overtaken:
             message = f"The attack on {self.target.id} was left unrolled while its units changed. {tail}"
             return unchecked("combat.unknown", message, rule="10.5", places=places)
@@ -213,7 +218,7 @@ class AttackRoll(AttackStep):
         """If this roll resolves it."""
         target, attack = self.attack(state, action)
         attack = self.with_die(attack, action.total)
-        if not attack.die:
+        if not (attack.die and attack.attackers):
             return None
         battle = state.remember(("battle", action), lambda: Battle(state, target, attack))
         return battle if len(battle.results) == 1 or attack.resumed or battle.objections(state) else None
@@ -225,6 +230,8 @@ class AttackRoll(AttackStep):
             yield silent("Missiles are seldom thrown in unsaid.", unlikely=2.5 * missiles)
         if action.amount == FIRST:
             yield silent("The garrison has not rolled.", unlikely=3)
+        if not attack.attackers and not attack.side:
+            yield silent("No attackers have been named.", unlikely=3)
         if attack.dormant:
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
@@ -245,7 +252,7 @@ class AttackRoll(AttackStep):
 class GarrisonRoll(AttackRoll):
     id = "garrison-roll"
     buttons = ("garrison-roll",)
-    early = Leeway(within=16)
+    early = Leeway(within=2)
 
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
         return not attack.garrison_die and rolls_for_defense(state, target)
@@ -260,7 +267,7 @@ class GarrisonRoll(AttackRoll):
         if is_plain(seen):
             return self._plain(state, seen)
         target = hex_of(state, state[seen.piece]) if seen.pieces else None
-        due = target and target in state[ATTACKS] and self.is_due(state, target, state[ATTACKS][target])
+        due = target and self.is_due(state, target, state[ATTACKS].get(target, Attack(())))
         return [seen._replace(place=target)] if due else []
 
     def owed(self, state: State) -> Iterator[Owed]:
@@ -308,7 +315,7 @@ class CombatRoll(AttackRoll):
     )
 
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
-        return not attack.die
+        return bool(attack.attackers) and not attack.die
 
     def with_die(self, attack: Attack, die: int) -> Attack:
         return attack._replace(die=die)
@@ -327,7 +334,7 @@ class CombatRoll(AttackRoll):
         found = [
             (attack.dormant, target != seen.place, target)
             for target, attack in state[ATTACKS].items()
-            if not attack.die
+            if self.is_due(state, target, attack)
             and (target in (seen.place, here) or seen.piece in attack.attackers or not seen.pieces)
         ]
         if guessed := [target for target, attack in live(state).items() if attack.guessed]:

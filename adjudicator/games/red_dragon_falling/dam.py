@@ -83,7 +83,7 @@ class DamRoll(DragonVerb):
     forms = (Form.ROLL,)
     buttons = ("dam-roll",)
     faults = ("dam.garrisons-left", "dam.no-roll")
-    early = Leeway(within=8)
+    early = Leeway(within=3)
 
     def offers(self, state: State) -> list[Action]:
         return [self.action(*state.position.select(DAM))] if state[DAM_ROLLS] else []

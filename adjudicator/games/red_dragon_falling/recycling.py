@@ -110,7 +110,7 @@ class RecycleRoll(DragonVerb):
     forms = (Form.ROLL,)
     buttons = (RECYCLE,)
     faults = ("recycle.no-roll", "result.not-carried-out")
-    early = Leeway(within=6)
+    early = Leeway(within=3)
 
     def offers(self, state: State) -> list[Action]:
         return [self.action(state[id_]) for id_ in state[UNRECYCLED]][:1]

@@ -97,6 +97,8 @@ class Track(DragonVerb):
         # A figure on the way to another, or a tally made just before the pass, is judged as its side plays on.
         elif shown > max(own.stages) and shown - 1 != marker(state, side) and shown != tally_now(state, side):
             yield from filter(None, [self._too_high(state, side, shown)])
+        elif shown not in own.stages and may_be_tallying(state, side) and shown == tally_now(state, side):
+            yield silent("That is their tally, and they have not passed.", unlikely=1.5)
 
     def perform(self, state: State, action: Action) -> None:
         side, shown = self.side_of(state, action), space(action.place, "mhp")

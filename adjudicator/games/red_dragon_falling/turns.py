@@ -93,6 +93,8 @@ class Pass(DragonVerb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not self.passer(state, action):
             yield silent("There is nothing to pass.", unlikely=1 if state.moment.turn else 100)
+        elif state[ORDER].untouched:
+            yield unchecked("", "It may be the last turn's.", unlikely=1)
 
     def perform(self, state: State, action: Action) -> None:
         if side := self.passer(state, action):
@@ -105,6 +107,7 @@ class Pass(DragonVerb):
 
 class Clock(DragonRule):
     faults = ("action.after-pass", "action.out-of-turn", "mhp.overspent", "move.wrong-phase")
+    hindsight = 60
 
     def join(self, state: State) -> None:
         if not state.known and state.moment.turn:
