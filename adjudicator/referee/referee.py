@@ -10,7 +10,7 @@ from adjudicator.referee.added_rules import AddedRules
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.record import Record
 from adjudicator.referee.rulesets import rules_of
-from adjudicator.referee.search import WINDOW, cheapest
+from adjudicator.referee.search import cheapest
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Trails
 from adjudicator.table.play import Play
@@ -41,8 +41,8 @@ class Referee:
 
     def _follow(self, line: Timeline) -> list[Entry]:
         reader = Reader(self.book, line)
-        window = min(rule.hindsight or WINDOW for rule in self.book.rules)
-        reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events), window)
+        hindsight = min(filter(None, (rule.hindsight for rule in self.book.rules)), default=None)
+        reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events), hindsight)
         trail = list(reading.trail.back())[::-1]
         added = AddedRules(self.book, self._logs, line, self._record)
         for entry in self._again(line, trail) if added.rules else trail:

@@ -14,6 +14,8 @@ from adjudicator.referee.reading import Branches, Later, Reading
 
 WINDOW = 250
 """A reading is dropped once a better one is this many events ahead of it."""
+HEAD_START = 9.0
+"""In a game with a `hindsight`, how much trouble it takes to go back that far. Less trouble goes back less far."""
 MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
@@ -50,10 +52,10 @@ class _Rivals:
 
 
 def cheapest(
-    starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int, window: int = WINDOW
+    starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int, hindsight: int | None = None
 ) -> Outcome:
     """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
-    order = count()
+    order, window, head_start = count(), hindsight or WINDOW, HEAD_START / hindsight if hindsight else 0
     waiting: list[tuple[float, int, int, int, Reading | Later]] = []
     met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
     crowded: set[int] = set()
@@ -62,7 +64,7 @@ def cheapest(
     def push(found: Branches, index: int, last_fault: int) -> None:
         for each in found:
             at, own = (each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)
-            heapq.heappush(waiting, (round(each.cost, 3), -at, next(order), own, each))
+            heapq.heappush(waiting, (round(each.cost - head_start * at, 3), -at, next(order), own, each))
 
     push(starts, 0, -1)
     while True:

@@ -83,7 +83,7 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
         )
     elif side in order.passed:
         message = f"{Who(side)} have passed this turn, and cannot go on with {what}."
-        yield illegal("action.after-pass", message, rule="5.3")
+        yield illegal("action.after-pass", message, rule="5.3", unlikely=1)
     elif order.next == other and other not in order.passed and order.hogging != side:
         message = f"{Who(side)} begin {what}, but it is {who(other)}' action, as {order.why}."
         rule = "7.1" if order.started else "5.2"
