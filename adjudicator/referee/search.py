@@ -16,6 +16,8 @@ WINDOW = 250
 """A reading is dropped once a better one is this many events ahead of it."""
 HEAD_START = 9.0
 """In a game with a `hindsight`, how much trouble it takes to go back that far. Less trouble goes back less far."""
+LEAST_SHARE = 0.16
+"""In such a game the margins also shrink with the distance back, to this share of them."""
 MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
@@ -44,11 +46,11 @@ class _Rivals:
         self.unsettled: list[Reading] = []
         self.work = 0
 
-    def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
+    def is_beyond(self, cost: float, last_fault: int, margin: float, share: float = 1) -> bool:
         if not self.settled:
             return False
         best = self.settled[0]
-        return cost > best.cost + margin + FOR_A_FAULT * (last_fault > best.trail.last_fault)
+        return cost > best.cost + share * (margin + FOR_A_FAULT * (last_fault > best.trail.last_fault))
 
 
 def cheapest(
@@ -70,7 +72,8 @@ def cheapest(
     while True:
         _, minus_index, _, last_fault, each = heapq.heappop(waiting)
         index = -minus_index
-        if index < ahead - window or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
+        share = max(LEAST_SHARE, (1 - (ahead - index) / window) ** 3) if hindsight and index < ahead else 1
+        if index < ahead - window or met[index + 1].is_beyond(each.cost, last_fault, MARGIN, share):
             continue
         rivals = met[index]
         rivals.work += 1
