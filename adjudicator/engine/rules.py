@@ -226,6 +226,12 @@ class Verb(Rule):
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
 
+    def guesses_named(
+        self, state: "State", piece: Callable[[Piece], bool], place: Callable[[Place], bool]
+    ) -> Iterable[Action]:
+        """For a verb with too many guesses to list: those that fit the pieces and places which the chat names."""
+        return self.guesses(state)
+
     def effect_of(self, state: "State", guess: Action) -> Hashable:
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""
         return guess

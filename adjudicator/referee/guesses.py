@@ -46,7 +46,8 @@ class Guesses:
             spoken = talk.has(verb.spoken)
             if leeway.spoken_only and not (spoken or talk.picked):
                 continue
-            guesses = list(verb.guesses(state))
+            named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
+            guesses = list(verb.guesses_named(state, *named))
             if leeway.spoken_only and not spoken:
                 guesses = [
                     guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)

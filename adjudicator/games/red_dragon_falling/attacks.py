@@ -1,6 +1,6 @@
 """10.1 and 10.5: declaring an attack."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import combinations
 
 from adjudicator.engine.actions import INHERITED, Action, Form
@@ -230,10 +230,23 @@ class SpokenPlan(Plan):
                 return {target: self._able(state, attack.side).get(target, [])}
         return super()._undeclared(state)
 
-    def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
-        sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
-        groups = [group for size in sizes for group in combinations(near, size)]
-        return [*groups, *((*near, *more) for size in (1, 2) for more in combinations(missiles, size))]
+    def guesses_named(
+        self, state: State, piece: Callable[[Piece], bool], place: Callable[[Place], bool]
+    ) -> Iterator[Action]:
+        openings = self._undeclared(state)
+        targets = [target for target in openings if place(target)]
+        targets = targets or [target for target in openings if any(map(piece, units_at(state, target)))]
+        for target in targets:
+            missiles = [unit for unit in openings[target] if is_a(state, "missile", unit)]
+            near = [unit for unit in openings[target] if unit not in missiles]
+            fired = tuple(filter(piece, missiles))
+            sizes = range(len(near), 0 if len(near) <= MOST_GUESSED else len(near) - 2, -1)
+            groups = [
+                (*filter(piece, near), *fired),
+                *((*g, *fired) for size in sizes for g in combinations(near, size)),
+            ]
+            groups += self._groups(near, missiles)
+            yield from (self.action(*group, place=target) for group in dict.fromkeys(groups) if group)
 
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         return super().action(*pieces, place=place, form=Form.AIM)
