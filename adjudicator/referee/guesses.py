@@ -1,7 +1,7 @@
 """Actions that were only said in chat, or are only shown by what follows them."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.rulebook import Rulebook
@@ -26,15 +26,24 @@ class Guesses:
         self._verbs = [(verb, verb.unseen) for verb in book.verbs.values() if verb.unseen]
 
     def before(self, reading: Reading, task: Task, in_trouble: bool) -> Branches:
-        if task.guesses < MOST_GUESSES and not task.waited:
-            for verb, leeway, action, price in self.candidates(reading.state, task, in_trouble):
+        """A verb's guesses are listed only once the cheapest that it could have is worth trying."""
+
+        def listed(verb: Verb, leeway: Leeway, talk: Talk) -> Branches:
+            for action, price in self._priced(reading.state, task, verb, leeway, talk):
                 yield Later(
                     reading.cost + price, partial(self._supposed, reading, task, verb, leeway, action, price)
                 )
 
-    def candidates(
-        self, state: State, task: Task, in_trouble: bool
-    ) -> Iterator[tuple[Verb, Leeway, Action, float]]:
+        if task.guesses < MOST_GUESSES and not task.waited:
+            for verb, leeway, talk in self._possible(task, in_trouble):
+                least = max(_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
+                yield Later(reading.cost + least, partial(listed, verb, leeway, talk))
+
+    def candidates(self, state: State, task: Task, in_trouble: bool) -> Iterator[tuple[Action, float]]:
+        for verb, leeway, talk in self._possible(task, in_trouble):
+            yield from self._priced(state, task, verb, leeway, talk)
+
+    def _possible(self, task: Task, in_trouble: bool) -> list[tuple[Verb, Leeway, Talk]]:
         showing = {verb.id for verb in self.book.showing_as(task.sign)}
         verbs = [
             (verb, leeway)
@@ -42,19 +51,21 @@ class Guesses:
             if (not showing.isdisjoint(verb.unseen_before) if verb.unseen_before else in_trouble)
         ]
         talk = self.timeline.talk(task.at) if verbs else Talk((), ())
-        for verb, leeway in verbs:
-            spoken = talk.has(verb.spoken)
-            if leeway.spoken_only and not (spoken or talk.picked):
-                continue
-            named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
-            guesses = list(verb.guesses_named(state, *named))
-            if leeway.spoken_only and not spoken:
-                guesses = [
-                    guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)
-                ]
-            price = slips.UNSEEN + (slips.SPOKEN_OF if spoken else leeway.price)
-            for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
-                yield verb, leeway, action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
+        return [
+            (v, leeway, talk)
+            for v, leeway in verbs
+            if not leeway.spoken_only or talk.picked or talk.has(v.spoken)
+        ]
+
+    def _priced(
+        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
+    ) -> Iterator[tuple[Action, float]]:
+        named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
+        guesses, price = list(verb.guesses_named(state, *named)), _price(verb, leeway, talk)
+        if leeway.spoken_only and not talk.has(verb.spoken):
+            guesses = [guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)]
+        for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
+            yield action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
 
     def _fitting(
         self, state: State, task: Task, verb: Verb, guesses: list[Action], talk: Talk
@@ -69,10 +80,11 @@ class Guesses:
         named = {
             id_ for id_ in set[str]().union(*possible.values()) if talk.names_piece(state.world, state[id_])
         }
+        names_place = cache(partial(talk.names_place, state.world))
         best: dict[Hashable, tuple[Action, float]] = {}
         for guess in guesses:
             where = guess.place or (state[guess.piece].place if guess.pieces else None)
-            is_named, pieces = talk.names_place(state.world, where), set(guess.pieces)
+            is_named, pieces = names_place(where), set(guess.pieces)
             spoken_of, shown = named & possible[guess.place], handled & possible[guess.place]
             if not (is_named or where in places or where is None or pieces & (shown | spoken_of)):
                 continue
@@ -95,3 +107,7 @@ class Guesses:
             yield reading.then(entry, price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)
             )
+
+
+def _price(verb: Verb, leeway: Leeway, talk: Talk) -> float:
+    return slips.UNSEEN + (slips.SPOKEN_OF if talk.has(verb.spoken) else leeway.price)

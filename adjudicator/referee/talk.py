@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from adjudicator.engine.pieces import Piece
 from wargame.places import Place
 from wargame.world import World
 
 
+@lru_cache(4096)
 def _plain(text: str) -> list[str]:
     """Its words as they are typed in a hurry: no accents, no capitals, and 4 for 4th."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))

@@ -44,6 +44,7 @@ RULES: tuple[type[Rule], ...] = (
     subversion.SubversionRoll,
     attacks.Plan,
     attacks.SpokenPlan,
+    attacks.CertainPlan,
     attacks.Launch,
     combat.GarrisonRoll,
     air.Dials,

@@ -26,7 +26,7 @@ from adjudicator.games.red_dragon_falling.forces import (
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
+from adjudicator.games.red_dragon_falling.odds import ATTACKS, BEST_ROLL, Attack, unable
 from adjudicator.games.red_dragon_falling.order import (
     Act,
     acting_sides,
@@ -43,6 +43,10 @@ from adjudicator.games.red_dragon_falling.terms import (
 from adjudicator.rules.secrets import REVEALED
 from wargame.places import Place
 
+KEPT = 16
+"""Positions whose possible attacks are remembered."""
+CERTAIN = 6
+"""The odds at which every roll wins."""
 MOST_GUESSED = 4
 """With more units than this next to a hex, an undeclared attack leaves out one at most."""
 
@@ -97,6 +101,9 @@ class Plan(DragonVerb):
     )
     unseen_before = ("garrison-roll", "combat-roll")
 
+    def prepare(self) -> None:
+        self._found: dict[Hashable, dict[Place, list[Piece]]] = {}
+
     def openings(self, state: State) -> dict[Place, list[Piece]]:
         """Each hex that can be attacked now, with every unit that could join in."""
         return {
@@ -120,7 +127,10 @@ class Plan(DragonVerb):
                     found.setdefault(target, []).append(unit)
             return dict(sorted(found.items()))
 
-        return state.remember(("able", side), work_out)
+        key = side, state.position.version(), state[TAIWAN_IN]
+        if key not in self._found:
+            self._found = {**dict([*self._found.items()][-KEPT:]), key: work_out()}
+        return self._found[key]
 
     def offers(self, state: State) -> Iterator[Action]:
         """Attackers are added one at a time."""
@@ -213,14 +223,13 @@ class Plan(DragonVerb):
 
 
 class SpokenPlan(Plan):
-    """An attack that is declared in the chat may be made by any units, and may need no roll."""
+    """An attack that is declared in the chat may be made by any units."""
 
     id = "attack-in-chat"
     forms = ()  # type: ignore[assignment]
     unseen = Leeway(
         "combat.inferred", "The attack was declared in the chat. I take it to be: {}.", spoken_only=True
     )
-    unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")  # type: ignore[assignment]
     spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|vs?|versus|against|\d+ ?(?::|to) ?1"
 
     def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
@@ -256,6 +265,23 @@ class SpokenPlan(Plan):
 
     def owed(self, state: State) -> Iterator[Owed]:
         return iter(())
+
+
+class CertainPlan(SpokenPlan):
+    """One that cannot fail may be shown by nothing but its losses."""
+
+    id = "certain-attack-in-chat"
+    unseen_before = ("unrolled-attack",)  # type: ignore[assignment]
+
+    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
+        def may_be_certain(target: Place, units: list[Piece]) -> bool:
+            near = sum(unit.number("attack") for unit in units if not is_a(state, "missile", unit))
+            return near >= CERTAIN * sum(
+                BEST_ROLL if is_a(state, "garrison", unit) else unit.number("defense")
+                for unit in units_at(state, target)
+            )
+
+        return {t: units for t, units in super()._undeclared(state).items() if may_be_certain(t, units)}
 
 
 class AttackStep(Act):

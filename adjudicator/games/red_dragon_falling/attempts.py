@@ -1,6 +1,6 @@
 """Actions in which MHP buy die rolls, and the price is named first: the appeal to Taiwan, and subversion."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -14,6 +14,7 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
@@ -21,6 +22,7 @@ from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, ove
 from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.terms import Who
 from adjudicator.rulings import Verdict
+from wargame.places import Place
 from wargame.wording import counted
 
 MOST_GUESSED = 6
@@ -93,8 +95,11 @@ class Attempts(Act):
         most = purse(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def guesses(self, state: State) -> Iterator[Action]:
-        for opening in () if self.left(state) else self.openings(state):
+    def guesses_named(
+        self, state: State, piece: Callable[[Piece], bool], place: Callable[[Place], bool]
+    ) -> Iterator[Action]:
+        openings = [] if self.left(state) else list(self.openings(state))
+        for opening in [each for each in openings if each.place and place(each.place)] or openings:
             side = self.attempter(state, opening)
             paid = purse(state, side).balance - (marker(state, side) or 0)
             amounts = dict.fromkeys((paid, *range(self.price, self.price * MOST_GUESSED + 1, self.price)))

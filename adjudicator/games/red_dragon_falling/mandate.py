@@ -62,7 +62,8 @@ def marker(state: State, side: str) -> int | None:
 def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> None:
     old = purse(state, side)
     balance = max(0, min(MOST_MHP, old.balance + change))
-    state[PURSES[side]] = old._replace(balance=balance, stages=(*old.stages, balance))
+    new = old._replace(balance=balance, stages=(*old.stages, balance))
+    state[PURSES[side]] = new._replace(stages=(balance,), gap=0) if marker(state, side) == balance else new
     row = str(turn or state.moment.turn or 1), side.title(), what, f"{balance - old.balance:+}", str(balance)
     state.say(silent(ledger=Tally("MHP ledger", (row,), HEADINGS)))
 
