@@ -13,7 +13,7 @@ def test_case(case):
 
 def test_every_fault_has_an_illegal_case_and_a_legal_one():
     codes = casebook.fault_codes(casebook.game_named("red-dragon-falling"))
-    # Only the shared strays chapter has this one, and this ruleset leaves it no move to see.
+    # An action outside its phase is always read as a forgotten button instead.
     codes.remove("move.wrong-phase")
     illegal, legal = casebook.codes_covered(CASES)
     assert (codes - illegal, codes - legal, illegal - codes) == (set(), set(), set())

@@ -14,6 +14,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.doubts import is_first_action
 from adjudicator.games.red_dragon_falling.forces import (
     TAIWAN_IN,
@@ -244,7 +245,9 @@ class SpokenPlan(Plan):
     ) -> Iterator[Action]:
         openings = self._undeclared(state)
         targets = [target for target in openings if place(target)]
-        targets = targets or [target for target in openings if any(map(piece, units_at(state, target)))]
+        if not (targets or state[UNRECYCLED]):
+            # While losses are being rolled for, it is they that the chat names.
+            targets = [target for target in openings if any(map(piece, units_at(state, target)))]
         for target in targets:
             missiles = [unit for unit in openings[target] if is_a(state, "missile", unit)]
             near = [unit for unit in openings[target] if unit not in missiles]

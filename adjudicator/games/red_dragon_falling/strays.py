@@ -57,7 +57,7 @@ class Displace(DragonVerb):
 
     id = "displace"
     forms = (Form.DRAG,)
-    early = Leeway(within=6)
+    early = Leeway(within=4)
 
     def fits(self, state: State, seen: Action) -> bool:
         piece = state[seen.piece]

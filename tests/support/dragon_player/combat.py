@@ -129,8 +129,10 @@ class Fighters(Table):
             if self.capital(side).place not in (cities := self.cities(side)):
                 self.move([self.capital(side)], self.random.choice(cities) if cities else "reserve")
 
-    def flood(self):
+    def flood(self, but_for=None):
         self.flooded = True
         towns = [place for place in self.river if self.has(place, "downriver")]
-        self.kill([unit for place in (self.dam, *towns) for unit in self.units(place, "static")])
+        self.kill(
+            [unit for place in (self.dam, *towns) for unit in self.units(place, "static") if unit != but_for]
+        )
         self.flee()

@@ -217,8 +217,7 @@ def _(game, side, marker):
 def _(game, side, marker):
     game.write("declare open-dam on three-gorges")
     game.draw(side, 2)
-    game.flood()
-    game.move([marker], "1913")
+    game.flood(but_for=marker)
     line = game.neglect(side, side)
     game.kill([marker])
     return line
