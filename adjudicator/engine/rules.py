@@ -147,6 +147,8 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
+    just_said: bool = False
+    """Whether words count only until the next roll, so that one declaration does not serve twice."""
 
 
 class Verb(Rule):

@@ -54,7 +54,7 @@ class Guesses:
         return [
             (v, leeway, talk)
             for v, leeway in verbs
-            if not leeway.spoken_only or talk.picked or talk.has(v.spoken)
+            if not leeway.spoken_only or talk.picked or _is_spoken(v, leeway, talk)
         ]
 
     def _priced(
@@ -62,7 +62,7 @@ class Guesses:
     ) -> Iterator[tuple[Action, float]]:
         named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
         guesses, price = list(verb.guesses_named(state, *named)), _price(verb, leeway, talk)
-        if leeway.spoken_only and not talk.has(verb.spoken):
+        if leeway.spoken_only and not _is_spoken(verb, leeway, talk):
             guesses = [guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)]
         for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
             yield action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
@@ -110,4 +110,8 @@ class Guesses:
 
 
 def _price(verb: Verb, leeway: Leeway, talk: Talk) -> float:
-    return slips.UNSEEN + (slips.SPOKEN_OF if talk.has(verb.spoken) else leeway.price)
+    return slips.UNSEEN + (slips.SPOKEN_OF if _is_spoken(verb, leeway, talk) else leeway.price)
+
+
+def _is_spoken(verb: Verb, leeway: Leeway, talk: Talk) -> bool:
+    return talk.has_just(verb.spoken) if leeway.just_said else talk.has(verb.spoken)

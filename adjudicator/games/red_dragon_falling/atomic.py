@@ -40,8 +40,8 @@ def _begin(state: State, side: str) -> None:
 def _strike(state: State, target: Place) -> None:
     side, units = state[BOMBER], units_at(state, target)
     number, state[BOMBER] = state[STRIKES][side], ""
-    message = f"{Who(side)} make atomic attack number {number} on {named(state, target)}, for {counted(number, 'chit')}."
-    message += f" It destroys {names(units)}, and leaves the hex rough."
+    message = f"{Who(side)} make atomic attack number {number} on {named(state, target)},"
+    message += f" for {counted(number, 'chit')}. It destroys {names(units)}, and leaves the hex rough."
     state.say(legal("atomic.resolved", message, rule="13.3", pieces=tuple(units), places=(target,)))
     for unit in units:
         destroy(state, unit, "atomic.not-carried-out", "13.5", side)

@@ -41,6 +41,7 @@ class Attempt(NamedTuple):
     dice: tuple[int, ...] = ()
     succeeded: bool = False
     faulted: bool = False
+    guessed: bool = False
 
     @property
     def rolled(self) -> str:
@@ -163,7 +164,17 @@ class Attempts(Act):
         side, what = self.attempter(state, action), self.called(state, action)
         subject = state.moment.turn, what, purse(state, side).balance, len(purse(state, side).deferred)
         faulted = any(self.bars(state, action))
-        return Attempt(self.id, side, what, self.target(state, action), None, 0, subject, faulted=faulted)
+        return Attempt(
+            self.id,
+            side,
+            what,
+            self.target(state, action),
+            None,
+            0,
+            subject,
+            faulted=faulted,
+            guessed=action.guessed,
+        )
 
     def action_begins(self, state: State, side: str) -> None:
         if not (attempt := self.current(state)):
@@ -204,7 +215,9 @@ class Rolls(Act):
     def readings(self, state: State, seen: Action) -> list[Action]:
         attempt = self.attempts.current(state)
         if not is_plain(seen):
-            return [seen]
+            # One that is only guessed at must be borne out by the roll.
+            unproven = attempt and attempt.guessed and not attempt.dice
+            return [] if unproven and not self._attempt(state, seen) else [seen]
         if attempt and self.attempts.left(state) and len(seen.dice) == 1:
             return [self.action(*(state[id_] for id_ in attempt.target[-1:]))._replace(dice=seen.dice)]
         return []

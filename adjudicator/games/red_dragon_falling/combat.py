@@ -1,196 +1,55 @@
-"""10.2 to 10.12: an attack's dice, and its result."""
+"""10.6 and 10.9: an attack's dice."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
-from adjudicator.engine.figures import Modifier
 from adjudicator.engine.findings import (
     Cause,
     Finding,
     Owed,
-    ids,
     illegal,
-    legal,
-    names,
     note,
     places_of,
     silent,
-    unchecked,
 )
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
+from adjudicator.games.red_dragon_falling import air
 from adjudicator.games.red_dragon_falling.attacks import (
-    LAST_TARGET,
     AttackStep,
     Plan,
     attackers,
     attacking_side,
     keep,
     live,
-    parties,
 )
-from adjudicator.games.red_dragon_falling.chores import Turnover, expect
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse
+from adjudicator.games.red_dragon_falling.doubts import excuse
 from adjudicator.games.red_dragon_falling.forces import (
     follow_air,
     garrison,
     hex_of,
     is_a,
     is_in_play,
-    turned,
-    units_at,
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
-from adjudicator.games.red_dragon_falling.land import is_monsoon, monsoon_doubt, named, weather
+from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import (
     ATTACKS,
     Attack,
-    DragonOdds,
-    forbidden,
     rolls_for_defense,
 )
-from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.results import Battle
 from adjudicator.games.red_dragon_falling.terms import (
-    REBEL,
     Who,
     enemy,
-    who,
 )
-from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 
-DIE = range(1, 7)
 FIRST = 1
 """The `amount` of a plain die for the attack that comes before the garrison's."""
-NOT_DONE = "result.not-carried-out"
-
-
-class Battle:
-    """An attack as it stands, over every value of the dice that have not been rolled."""
-
-    def __init__(self, state: State, target: Place, attack: Attack) -> None:
-        self.target, self.attack, self.units = target, attack, attackers(state, attack)
-        self.side, self.sorties = attacking_side(state, target, attack), air.Sorties(state, target)
-        self.lacks_garrison_die = not attack.garrison_die and rolls_for_defense(state, target)
-        self.overtaken = bool(attack.side) and attack.parties != parties(state, target, attack)
-        self.cases, self.results = self._reckon(state, is_monsoon(state))
-        self.what = f"{names(self.units)} against {named(state, target)}"
-
-    def _reckon(self, state: State, monsoon: bool) -> tuple[list[Reckoning], set[str]]:
-        shift = [
-            Modifier("air corps", self.sorties.number[self.side] - self.sorties.number[enemy(self.side)])
-        ]
-        garrisons = (DIE[0], DIE[-1]) if self.lacks_garrison_die else (self.attack.garrison_die,)
-        odds = state.book[DragonOdds]
-        cases = [odds.with_die(state, self.units, self.target, die, monsoon, shift) for die in garrisons]
-        return cases, {
-            case.result(die) for case in cases for die in ([self.attack.die] if self.attack.die else DIE)
-        }
-
-    def objections(self, state: State) -> list[Finding]:
-        if self.overtaken or not self.attack.attackers:
-            return []
-        barred = forbidden(state, self.side, self.units, self.target, self.sorties.number[self.side])
-        if barred and self.attack.resumed and any(unit.place == self.target for unit in self.units):
-            message = f"These logs do not show where the attackers of {self.target.id} came from."
-            barred = unchecked("combat.unknown", message, rule="10.5", places=(self.target,))
-        return [
-            *self.sorties.objections(state),
-            *taiwan.neutrality(state, self.units),
-            *filter(None, [barred]),
-        ]
-
-    def _doubt(self, state: State) -> Finding | None:
-        places, tail = (self.target,), "The result is taken from the table."
-        if not self.attack.attackers:
-            message = (
-                f"The attack on {self.target.id} was never declared, so its attackers are not known. {tail}"
-            )
-            return unchecked("combat.undeclared", message, rule="10.5", places=places)
-        if self.overtaken:
-            message = f"The attack on {self.target.id} was left unrolled while its units changed. {tail}"
-            return unchecked("combat.unknown", message, rule="10.5", places=places)
-        if doubt := monsoon_doubt(state):
-            others, results = self._reckon(state, not is_monsoon(state))
-            if results != self.results:
-                both = f"{self.cases[0].words()}; {weather(not is_monsoon(state))}, {others[0].words()}"
-                return unchecked(
-                    "combat.unknown", f"{self.what}: {both}. {doubt} {tail}", rule="10.13", places=places
-                )
-        return self.no_roll() if len(self.results) > 1 else None
-
-    def no_roll(self) -> Finding:
-        lacking = "the garrison's defense" if self.lacks_garrison_die and self.attack.die else "the result"
-        message = f"{self.what}: these logs show no die for {lacking}."
-        return unchecked(
-            "combat.no-roll", message, rule="10.9", pieces=tuple(self.units), places=(self.target,)
-        )
-
-    def resolve(self, state: State) -> None:
-        target, found = self.target, (*self.objections(state), *state.objections)
-        void = any(f.code.startswith(("combat.", "air.un")) and f.verdict is not Verdict.NOTE for f in found)
-        doubt = None if void else self._doubt(state)
-        state[UNPROVEN] -= {*ids(self.units), *ids(units_at(state, target))}
-        taiwan.use(state, self.units)
-        taiwan.provoke(state, self.side, target, "10.14")
-        if void or doubt:
-            excuse(state, [*self.units, *units_at(state, target), *state.position.select("air")])
-            if doubt:
-                state.say(doubt)
-        else:
-            self._carry_out(state)
-        dam.endanger(state, target, self.side, judged=not (void or doubt))
-        air.end_round(state)
-        keep(state, target, Attack(self.attack.attackers, dormant=True))
-        state[LAST_TARGET] = target
-
-    def _carry_out(self, state: State) -> None:
-        (result,), target = self.results, self.target
-        odds = self.cases[-1 if result == "DE" else 0].words()
-        anyway = ", and no other garrison roll would change the result" if self.cases[1:] else ""
-        rolled = f"A roll of {self.attack.die}" if self.attack.die else "Any roll"
-        name = combat_rules(state.game).results[result].name.lower()
-        pieces, places = (*self.units, *units_at(state, target)), (target, *places_of(self.units))
-        message = f"{self.what}: {odds}{anyway}. {rolled} is {result}, {name}."
-        state.say(legal("combat.resolved", message, rule="10.9", pieces=pieces, places=places))
-        if result == "DE":
-            self.sorties.note_unasked(state, enemy(self.side))
-            self._defeat(state)
-        else:
-            state[LAST_FAILURE] = (
-                target,
-                "result.wrong",
-                f"the attack had no effect ({odds}, {rolled.lower()})",
-            )
-        for unit in (unit for unit in self.units if is_a(state, "division", unit)):
-            eliminate(state, unit, NOT_DONE, "10.2")
-        self.sorties.expend(state)
-
-    def _defeat(self, state: State) -> None:
-        defenders, static = units_at(state, self.target), garrison(state, self.target)
-        for unit in defenders:
-            if unit.steps > 1:
-                expect(
-                    state,
-                    unit.flipped(),
-                    Turnover(REBEL, f"reduce {unit.name}", NOT_DONE, state.moment, "10.12"),
-                )
-            elif unit is not static:
-                eliminate(state, unit, NOT_DONE, "10.9")
-        if not static:
-            return
-        if any(unit.steps > 1 for unit in defenders):
-            state[LAST_FAILURE] = self.target, "result.wrong", "a Taiwanese corps survives there"
-        elif all(is_a(state, "missile", unit) for unit in self.units):
-            state[LAST_FAILURE] = self.target, "result.wrong", "missiles alone do not touch a garrison"
-        else:
-            chore = Turnover(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
-            expect(state, turned(state, static, self.side), chore)
-            capitals.lose(state, self.target, "12.4", capitals.CHITS_IF_CAPTURED)
 
 
 class AttackRoll(AttackStep):
@@ -268,7 +127,8 @@ class GarrisonRoll(AttackRoll):
             return self._plain(state, seen)
         target = hex_of(state, state[seen.piece]) if seen.pieces else None
         due = target and self.is_due(state, target, state[ATTACKS].get(target, Attack(())))
-        return [seen._replace(place=target)] if due else []
+        guessed = [place for place, attack in live(state).items() if attack.guessed and not attack.side]
+        return [seen._replace(place=target)] if due and guessed in ([], [target]) else []
 
     def owed(self, state: State) -> Iterator[Owed]:
         for roll in self.offers(state):
@@ -364,7 +224,9 @@ class CombatRoll(AttackRoll):
         side = actor_of(state, action) if waiting else ""
         for target, attack in waiting:
             if side == enemy(attack.side):
-                message = f"{Who(side)} act while {who(attack.side)}' attack on {named(state, target)} still waits for its roll."
+                message = (
+                    f"{Who(side)} act while the attack on {named(state, target)} still waits for its roll."
+                )
                 yield note("action.early", message, rule="7.1", places=(target,))
             elif side or action.verb == END_PHASE:
                 yield silent("An attack is left without its roll.", unlikely=6)

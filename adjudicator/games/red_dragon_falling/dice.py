@@ -11,6 +11,7 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of
+from adjudicator.games.red_dragon_falling.terms import ACTIONS
 
 LOOSE = Fact[tuple[tuple[int, ...], ...]](())
 UNRECYCLED = Fact[Mapping[str, int]]({})
@@ -52,6 +53,12 @@ class PlainDice(DragonVerb):
 
     def action_begins(self, state: State, side: str) -> None:
         if not state[UNRECYCLED]:
+            state[LOOSE] = ()
+
+    def end_phase(self, state: State) -> None:
+        if state.moment.phase == ACTIONS and not state[UNRECYCLED]:
+            for finding in _wasted(state[LOOSE]):
+                state.say(finding)
             state[LOOSE] = ()
 
     def owed(self, state: State) -> Iterator[Owed]:

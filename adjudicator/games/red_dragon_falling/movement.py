@@ -1,6 +1,6 @@
 """8.0 Moving a friendly force: a roll and the drags of its units, in either order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
@@ -8,17 +8,13 @@ from adjudicator.engine.findings import (
     Cause,
     Finding,
     Owed,
-    illegal,
-    legal,
     listed,
     names,
-    note,
-    places_of,
     silent,
 )
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Reach
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
 from adjudicator.games.red_dragon_falling.chores import Duty
 from adjudicator.games.red_dragon_falling.dice import LOOSE, UNRECYCLED
@@ -32,7 +28,6 @@ from adjudicator.games.red_dragon_falling.distances import (
 )
 from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse, is_first_action
 from adjudicator.games.red_dragon_falling.forces import (
-    TAIWAN_IN,
     hex_of,
     holder,
     is_a,
@@ -40,174 +35,35 @@ from adjudicator.games.red_dragon_falling.forces import (
     turned,
     units_at,
 )
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import FLOODED, is_monsoon, land
 from adjudicator.games.red_dragon_falling.mandate import enter, marker, purse
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides, begin_action
+from adjudicator.games.red_dragon_falling.move_rolls import MoveRoll
+from adjudicator.games.red_dragon_falling.moves import (
+    MOVES,
+    end_move,
+    flaw_in,
+    is_intact,
+    keep_move,
+    new_move,
+    open_move,
+    stays,
+)
+from adjudicator.games.red_dragon_falling.order import Act, begin_action
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
-from adjudicator.games.red_dragon_falling.terms import DAM, SIDES, Who, enemy, updated, who, without
+from adjudicator.games.red_dragon_falling.terms import DAM, enemy, without
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
 
 NEW, MORE = "new", "more"
 """The `option` of a drag: whether it begins a move, or is part of the one under way."""
-LATE, AGAIN = 1, 2
-"""The `amount` of a roll that is for a move already dragged, or that mends a roll of the wrong dice."""
 FOR_GOOD = 999
-
-MOVES = Fact[Mapping[str, Move]]({})
-"""Each side's latest, until its next action."""
-
-
-def open_move(state: State) -> Move | None:
-    return next((move for move in state[MOVES].values() if move.is_open), None)
-
-
-def _keep(state: State, move: Move) -> None:
-    state[MOVES] = updated(state[MOVES], move.side, move)
-
-
-def _begun(state: State, unit: Piece, dice: tuple[int, ...], resumed: bool = False) -> Move:
-    assert unit.place
-    side = side_of(state, unit)
-    own = purse(state, side)
-    subject = "move", state.moment.turn, side, unit.place, own.balance, len(own.deferred)
-    return Move(side, unit.place, is_monsoon(state), subject, dice, resumed=resumed)
-
-
-def _is_intact(state: State, move: Move) -> bool:
-    return all(u.place == move.ends[u.id] and side_of(state, u) == move.side for u in move.force(state))
-
-
-def _flaw(state: State, move: Move) -> Finding | None:
-    """What is wrong with it as it stands, and could yet be mended by another drag."""
-    cause, ends = (
-        Cause((Movement.id, MoveRoll.id), tuple(move.ends)),
-        tuple(dict.fromkeys(move.ends.values())),
-    )
-    if move.faulted or not move.ends:
-        return None
-    if ends[1:]:
-        message = f"The force from {move.start.id} ends in {listed(p.id for p in ends)}; it must stay whole."
-        return illegal(
-            "move.split",
-            message,
-            rule="8.1",
-            pieces=tuple(move.force(state)),
-            places=ends,
-            cause=cause,
-            subject=move.subject,
-        )
-    found = weigh(state, move, move.force(state), move.legs) if move.legs and move.dice else None
-    return replace(found, cause=cause) if found and found.is_fault else None
-
-
-def end_move(state: State) -> None:
-    if move := open_move(state):
-        if flaw := _flaw(state, move):
-            state.say(flaw)
-        move = move._replace(is_open=False, dam_from=None, faulted=move.faulted or bool(flaw))
-        # Only one that had no dice can still matter.
-        state[MOVES] = (
-            without(state[MOVES], move.side) if move.dice else updated(state[MOVES], move.side, move)
-        )
 
 
 class DamMarker(Duty):
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
         return sign.piece == id_ and sign.form is Form.DRAG and sign.place == land(state).dam
-
-
-class MoveRoll(Act):
-    id = "roll-to-move"
-    forms = (Form.ROLL,)
-    buttons = ("move-1", "move-2", "move-3")
-
-    def offers(self, state: State) -> Iterator[Action]:
-        for unit in (unit for side in acting_sides(state) for unit in state.position.units(side)):
-            if is_a(state, "mobile", unit) and not (
-                is_a(state, "taiwanese", unit) and state[TAIWAN_IN] is False
-            ):
-                yield Action(self.id, Form.ROLL, (unit.id,), option=f"move-{dice_of(unit)}")
-
-    def readings(self, state: State, seen: Action) -> Iterator[Action]:
-        unrolled = [m for m in state[MOVES].values() if m.ends and not (m.dice or m.faulted)]
-        if is_plain(seen):
-            for move in unrolled:
-                if (move.is_open or lacks_roll(state, move)) and len(seen.dice) == dice_of(
-                    *move.force(state)
-                ):
-                    yield seen._replace(pieces=(next(iter(move.ends)),), amount=LATE)
-            return
-        if not seen.pieces:
-            return
-        late = [move for move in unrolled if seen.piece in move.ends]
-        sure = [seen._replace(amount=LATE) for move in late if move.is_open or lacks_roll(state, move)]
-        yield from (*sure, seen, *([seen._replace(amount=LATE)] if late and not sure else []))
-        last = open_move(state)
-        if (
-            last
-            and not last.ends
-            and state[seen.piece].place == last.start
-            and len(seen.dice) != len(last.dice)
-        ):
-            yield seen._replace(amount=AGAIN)
-
-    def actor(self, state: State, action: Action) -> str:
-        return "" if action.amount else side_of(state, state[action.piece])
-
-    def called(self, state: State, action: Action) -> str:
-        return f"a move from {state.world.title(place)}" if (place := state[action.piece].place) else "a move"
-
-    def _late_for(self, state: State, action: Action) -> Move:
-        return next(move for move in state[MOVES].values() if action.piece in move.ends and not move.dice)
-
-    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        unit = state[action.piece]
-        if action.amount == AGAIN:
-            message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
-            yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
-        elif action.amount == LATE:
-            move = self._late_for(state, action)
-            found = (
-                weigh(state, move._replace(dice=action.dice), move.force(state), move.legs)
-                if move.legs
-                else None
-            )
-            # If it falls short the force may be drawn back, unless plain dice leave that to guesswork.
-            if found and found.is_fault and not (_is_intact(state, move) and (action.option or move.is_open)):
-                yield found
-            elif not move.is_open:
-                yield silent("Play has gone on.", unlikely=1)
-        elif not (unit.on_map and is_a(state, "mobile", unit)):
-            message = f"{unit.name} is rolled for, but is not a unit on the map that can move."
-            yield illegal("move.immobile", message, rule="8.1", pieces=(unit,))
-
-    def carry_out(self, state: State, action: Action, side: str) -> None:
-        unit = state[action.piece]
-        if action.amount == LATE:
-            move = self._late_for(state, action)._replace(dice=action.dice, faulted=state.at_fault)
-            found = weigh(state, move, move.force(state), move.legs) if move.legs else None
-            if found and not found.is_fault:
-                state.say(found)
-            elif found and not (move.faulted or move.is_open):
-                end_move(state)
-                move = move._replace(is_open=True)
-            _keep(state, move)
-        elif action.amount == AGAIN and (earlier := open_move(state)):
-            _keep(state, earlier._replace(dice=action.dice))
-        elif unit.on_map and is_a(state, "mobile", unit):
-            _keep(state, move := _begun(state, unit, action.dice))
-            state.say(_stays(move))
-
-    def words(self, state: State, action: Action) -> str:
-        return f"move a force that {state[action.piece].name} leads"
-
-
-def _stays(move: Move) -> Finding:
-    message = f"{Who(move.side)} roll to move from {move.start.id}, and stay there."
-    return legal("move.legal", message, rule="8.5", places=(move.start,), subject=move.subject)
 
 
 class Movement(Act):
@@ -247,7 +103,7 @@ class Movement(Act):
     def owed(self, state: State) -> Iterator[Owed]:
         for move in state[MOVES].values():
             start, ends = move.start.id, listed(dict.fromkeys(place.id for place in move.ends.values()))
-            if lacks_roll(state, move) and _is_intact(state, move):
+            if lacks_roll(state, move) and is_intact(state, move):
                 what = f"roll for the move of {names(move.force(state))} from {start} to {ends}"
                 yield Owed(move.side, what, (move.start,), tuple(self.book.verbs))
             elif move.is_open and not move.ends:
@@ -305,7 +161,7 @@ class Movement(Act):
             if action.option == NEW or not move:
                 dice = tuple(die for roll in rolls[len(rolls) - (action.amount or 0) :] for die in roll)
                 rival = bool(not dice and move and (move.dice or move.has_rival) and move.start == unit.place)
-                move = _begun(state, unit, dice, not dice and is_first_action(state))._replace(
+                move = new_move(state, unit, dice, not dice and is_first_action(state))._replace(
                     has_rival=rival
                 )
             assert action.place
@@ -339,8 +195,8 @@ class Movement(Act):
         if action.option == NEW:
             state[LOOSE] = state[LOOSE][: len(state[LOOSE]) - (action.amount or 0)]
             begin_action(state, move.side, self.called(state, action), int(not move.resumed))
-            move = move._replace(subject=_begun(state, unit, ()).subject)
-        found = replace(judgement.finding, subject=move.subject) if judgement else _stays(move)
+            move = move._replace(subject=new_move(state, unit, ()).subject)
+        found = replace(judgement.finding, subject=move.subject) if judgement else stays(move)
         if not (move.faulted or any(each.code == found.code for each in state.objections)):
             state.say(found)
         if judgement:
@@ -354,7 +210,7 @@ class Movement(Act):
         state.handle(action)
         state[UNPROVEN] -= {unit.id}
         taiwan.use(state, [unit])
-        _keep(state, self._with_dam(state, move))
+        keep_move(state, self._with_dam(state, move))
         stacking.arrive(state, state[unit.id])
 
     def _lay_ghosts(self, state: State, move: Move, ghosts: Sequence[Piece], end: Place | None) -> None:
@@ -385,7 +241,7 @@ class Movement(Act):
         end_move(state)
         if not (move := state[MOVES].get(side)):
             return
-        if lacks_roll(state, move) and _is_intact(state, move):
+        if lacks_roll(state, move) and is_intact(state, move):
             state.say(self._unrolled(state, move))
         state[MOVES] = without(state[MOVES], side)
 
@@ -399,7 +255,7 @@ class Movement(Act):
         if move and move.has_rival and lacks_roll(state, move):
             paid = (marker(state, move.side) or 0) <= purse(state, move.side).balance
             return [] if paid else [self._unrolled(state, move)]
-        return [flaw] if move and (flaw := _flaw(state, move)) else []
+        return [flaw] if move and (flaw := flaw_in(state, move)) else []
 
     def _unrolled(self, state: State, move: Move) -> Finding:
         found = weigh(state, move, move.force(state), move.legs)
@@ -430,26 +286,3 @@ class PlaceDam(DragonVerb):
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece == DAM and seen.place == state[DAM].place == land(state).dam
-
-
-class IdleRoll(Act):
-    """Plain dice that move nothing, and that the order of play shows to have been an action."""
-
-    id = "roll-and-stay"
-    forms = (Form.ROLL,)
-
-    def readings(self, state: State, seen: Action) -> list[Action]:
-        sides = acting_sides(state) if 0 < len(seen.dice) <= max(self.game.die.counts) else []
-        return [seen._replace(amount=SIDES.index(side)) for side in sides]
-
-    def actor(self, state: State, action: Action) -> str:
-        return SIDES[action.amount or 0]
-
-    def called(self, state: State, action: Action) -> str:
-        return "a move that went nowhere"
-
-    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        message = f"I take the plain roll of {action.total} for a move by {who(self.actor(state, action))} that went nowhere."
-        yield note("move.inferred", message, rule="8.5", unlikely=12)
-
-    def carry_out(self, state: State, action: Action, side: str) -> None: ...

@@ -108,7 +108,9 @@ class Reclaim(Act):
             doubt = replace(doubted(fault, BEHIND), unlikely=20 * (due > turn + 1))
             yield doubt if state[TURN_IN_DOUBT] else fault
         elif self._host(state, action) != side:
-            message = f"{piece.name} arrives in {named(state, action.place)}, which is not a city that {who(side)} hold."
+            message = (
+                f"{piece.name} arrives in {named(state, action.place)}, which is no city of {who(side)}'."
+            )
             fault = illegal("reclaim.wrong-place", message, rule="11.5", pieces=pieces, places=places)
             city = garrison(state, action.place)
             yield (

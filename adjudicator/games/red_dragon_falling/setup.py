@@ -200,7 +200,7 @@ class Setup(DragonVerb):
         ):
             message = "The monsoon's roll is not in these logs, which begin in the middle of the set-up."
             yield unchecked("monsoon.unknown", message, rule="3.5")
-        elif not (rolled and state[MONSOON]):
+        elif not rolled or state[MONSOON] == 0:
             yield _wrong(
                 "setup.wrong-monsoon", "3.5", "the Rebels must roll for the monsoon's turn", *markers
             )

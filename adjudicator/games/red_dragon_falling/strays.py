@@ -28,7 +28,7 @@ from adjudicator.games.red_dragon_falling.forces import (
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import Geography, named
-from adjudicator.games.red_dragon_falling.movement import open_move
+from adjudicator.games.red_dragon_falling.moves import open_move
 from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE
 from adjudicator.rules.unexplained import Unexplained
@@ -80,7 +80,9 @@ class Displace(DragonVerb):
             message = f"{piece.name} was dragged along with a stack, and is taken to be still in {there}."
             yield note("capital.moved", message, rule="12.2", pieces=pieces, places=places, unlikely=-1)
         elif to in state.world.neighbours(home):
-            message = f"{piece.name} lies in {named(state, to)}. Garrisons never move, so it still counts as in {there}."
+            message = (
+                f"{piece.name} lies in {named(state, to)}. It never moves, and still counts as in {there}."
+            )
             yield note("move.immobile", message, rule="8.3", pieces=pieces, places=places)
         elif not _is_carried(state, home, to):
             message = f"{piece.name} is moved from {there} to {named(state, to)}, but garrisons never move."

@@ -52,6 +52,7 @@ class Subversion(Attempts):
         "subvert.inferred",
         "No subversion was declared in the module. From the play, I take it to be: {}.",
         price=12,
+        just_said=True,
     )
     unseen_before = ("subversion-roll",)
     spoken = r"subver\w*|defect\w*|brib\w*"

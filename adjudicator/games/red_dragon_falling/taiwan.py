@@ -35,6 +35,7 @@ class Appeal(Attempts):
         "taiwan.inferred",
         "No appeal was declared in the module. From the play, I take it to be: {}.",
         price=12,
+        just_said=True,
     )
     unseen_before = ("taiwan-roll",)
     spoken = r"taiwan|taipei|appeal\w*"

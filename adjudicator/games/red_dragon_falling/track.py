@@ -1,4 +1,4 @@
-"""4.3 The MHP markers. One may lag behind the ledger, or be moved early. It may not show points that were never there."""
+"""4.3 The MHP markers. One may lag behind the ledger or be moved early, but not show points that were never there."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""5.1 and 5.3: passing, and the turn of the clock. The two passes end a turn; the button speaks for those who forget."""
+"""5.1 and 5.3: passing, and the turn of the clock. Two passes end a turn, or else the phase button does."""
 
 from collections.abc import Iterator
 

@@ -1,0 +1,149 @@
+"""8.4 The roll for a move, which may come before its drag or after."""
+
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Finding,
+    illegal,
+    note,
+    places_of,
+    silent,
+)
+from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.distances import (
+    Move,
+    lacks_roll,
+    weigh,
+)
+from adjudicator.games.red_dragon_falling.forces import (
+    TAIWAN_IN,
+    is_a,
+    side_of,
+)
+from adjudicator.games.red_dragon_falling.hooks import is_plain
+from adjudicator.games.red_dragon_falling.moves import (
+    MOVES,
+    end_move,
+    is_intact,
+    keep_move,
+    new_move,
+    open_move,
+    stays,
+)
+from adjudicator.games.red_dragon_falling.order import Act, acting_sides
+from adjudicator.games.red_dragon_falling.routes import dice_of
+from adjudicator.games.red_dragon_falling.terms import SIDES, who
+
+LATE, AGAIN = 1, 2
+"""The `amount` of a roll that is for a move already dragged, or that mends a roll of the wrong dice."""
+
+
+class MoveRoll(Act):
+    id = "roll-to-move"
+    forms = (Form.ROLL,)
+    buttons = ("move-1", "move-2", "move-3")
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in (unit for side in acting_sides(state) for unit in state.position.units(side)):
+            if is_a(state, "mobile", unit) and not (
+                is_a(state, "taiwanese", unit) and state[TAIWAN_IN] is False
+            ):
+                yield Action(self.id, Form.ROLL, (unit.id,), option=f"move-{dice_of(unit)}")
+
+    def readings(self, state: State, seen: Action) -> Iterator[Action]:
+        unrolled = [m for m in state[MOVES].values() if m.ends and not (m.dice or m.faulted)]
+        if is_plain(seen):
+            for move in unrolled:
+                if (move.is_open or lacks_roll(state, move)) and len(seen.dice) == dice_of(
+                    *move.force(state)
+                ):
+                    yield seen._replace(pieces=(next(iter(move.ends)),), amount=LATE)
+            return
+        if not seen.pieces:
+            return
+        late = [move for move in unrolled if seen.piece in move.ends]
+        sure = [seen._replace(amount=LATE) for move in late if move.is_open or lacks_roll(state, move)]
+        yield from (*sure, seen, *([seen._replace(amount=LATE)] if late and not sure else []))
+        last = open_move(state)
+        if (
+            last
+            and not last.ends
+            and state[seen.piece].place == last.start
+            and len(seen.dice) != len(last.dice)
+        ):
+            yield seen._replace(amount=AGAIN)
+
+    def actor(self, state: State, action: Action) -> str:
+        return "" if action.amount else side_of(state, state[action.piece])
+
+    def called(self, state: State, action: Action) -> str:
+        return f"a move from {state.world.title(place)}" if (place := state[action.piece].place) else "a move"
+
+    def _late_for(self, state: State, action: Action) -> Move:
+        return next(move for move in state[MOVES].values() if action.piece in move.ends and not move.dice)
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        if action.amount == AGAIN:
+            message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
+            yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
+        elif action.amount == LATE:
+            move = self._late_for(state, action)
+            found = (
+                weigh(state, move._replace(dice=action.dice), move.force(state), move.legs)
+                if move.legs
+                else None
+            )
+            # If it falls short the force may be drawn back, unless plain dice leave that to guesswork.
+            if found and found.is_fault and not (is_intact(state, move) and (action.option or move.is_open)):
+                yield found
+            elif not move.is_open:
+                yield silent("Play has gone on.", unlikely=1)
+        elif not (unit.on_map and is_a(state, "mobile", unit)):
+            message = f"{unit.name} is rolled for, but is not a unit on the map that can move."
+            yield illegal("move.immobile", message, rule="8.1", pieces=(unit,))
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        unit = state[action.piece]
+        if action.amount == LATE:
+            move = self._late_for(state, action)._replace(dice=action.dice, faulted=state.at_fault)
+            found = weigh(state, move, move.force(state), move.legs) if move.legs else None
+            if found and not found.is_fault:
+                state.say(found)
+            elif found and not (move.faulted or move.is_open):
+                end_move(state)
+                move = move._replace(is_open=True)
+            keep_move(state, move)
+        elif action.amount == AGAIN and (earlier := open_move(state)):
+            keep_move(state, earlier._replace(dice=action.dice))
+        elif unit.on_map and is_a(state, "mobile", unit):
+            keep_move(state, move := new_move(state, unit, action.dice))
+            state.say(stays(move))
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move a force that {state[action.piece].name} leads"
+
+
+class IdleRoll(Act):
+    """Plain dice that move nothing, and that the order of play shows to have been an action."""
+
+    id = "roll-and-stay"
+    forms = (Form.ROLL,)
+
+    def readings(self, state: State, seen: Action) -> list[Action]:
+        sides = acting_sides(state) if 0 < len(seen.dice) <= max(self.game.die.counts) else []
+        return [seen._replace(amount=SIDES.index(side)) for side in sides]
+
+    def actor(self, state: State, action: Action) -> str:
+        return SIDES[action.amount or 0]
+
+    def called(self, state: State, action: Action) -> str:
+        return "a move that went nowhere"
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        side = self.actor(state, action)
+        message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
+        yield note("move.inferred", message, rule="8.5", unlikely=12)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None: ...
