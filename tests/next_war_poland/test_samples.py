@@ -22,8 +22,10 @@ PLANTED = [
 # Worked from the combat table and the clearing rule.
 OUTCOMES = {
     "clean-turn": ["gives -/1R", "gives 1/2:", "gives 1/1R", "gives -/2R", "gives 1/1:"],
-    "red-storm-turn": ["gives -/2:", "gives 1/3R", "gives 1/1:", "it is cleared", "it fails"],
+    "red-storm-turn": ["gives -/2:", "gives 1/4R", "gives 1/1:", "it is cleared", "it fails"],
 }
+# The one thing that each turn's losses need, and that was not declared.
+ASSUMED = {"clean-turn": "no die modifier for light infantry", "red-storm-turn": "Latvian Mech as a lead"}
 
 
 def report(hexjudge, log, status):
@@ -34,7 +36,8 @@ def report(hexjudge, log, status):
 
 def assert_clean(found, name):
     assert (found["turn"], found["phase"]) == (1, "victory")
-    assert {r["code"] for r in found["rulings"] if r["verdict"] != "legal"} <= {"result.chosen-for"}
+    (remark,) = [r for r in found["rulings"] if r["verdict"] != "legal" and r["code"] != "result.chosen-for"]
+    assert (remark["code"], ASSUMED[name] in remark["message"]) == ("combat.assumed", True)
     rolls = [r["message"] for r in found["rulings"] if r["code"] in ("combat.resolved", "clearing.rolled")]
     assert [words in message for words, message in zip(OUTCOMES[name], rolls, strict=True)] == [True] * 5
 

@@ -148,4 +148,8 @@ class UncheckedLoss(Verb, WarRule):
             message = f"{unit.name} takes a loss outside ground combat. {words}."
         else:
             message, rule = f"{unit.name} takes a loss that a roll in an earlier log may have called for.", ""
-        yield unchecked("loss.unknown", message, rule=rule, pieces=(unit,), places=places_of([unit]))
+        # After a strike it is to be expected, and no slip that a later replacement puts back.
+        unlikely = -5.5 if state[STRUCK] else 0
+        yield unchecked(
+            "loss.unknown", message, rule=rule, pieces=(unit,), places=places_of([unit]), unlikely=unlikely
+        )
