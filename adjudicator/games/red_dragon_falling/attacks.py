@@ -294,7 +294,7 @@ class Push(DragonVerb):
     id = "push"
     forms = (Form.DRAG,)
     faults = ("advance.not-allowed",)
-    early = Leeway(within=6)
+    early = Leeway(within=6, excuses=("action.out-of-turn", "move.enemy-hex", "taiwan.neutral"))
 
     def fits(self, state: State, seen: Action) -> bool:
         attack, unit = state[ATTACKS].get(seen.place) if seen.place else None, state[seen.piece]

@@ -150,6 +150,12 @@ class RecycleRoll(DragonVerb):
         elif state[UNSURE]:
             excuse(state, [unit])
 
+    def action_begins(self, state: State, side: str) -> None:
+        """A plain die that is still unused, and too high to bring a loss back, was for that loss."""
+        for unit in (state[id_] for id_ in state[UNRECYCLED]):
+            if state.position.is_dead(unit) and (die := claim_die(state, _too_high(state, unit.id))):
+                _recycle(state, unit, die)
+
     def corrected(self, state: State, piece: Piece) -> None:
         state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
 
