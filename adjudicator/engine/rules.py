@@ -54,6 +54,8 @@ class Rule:
 
     faults: ClassVar[Sequence[str]] = ()
     """The codes of its `illegal` rulings, beyond those of the rule that it subclasses."""
+    hindsight: ClassVar[int | None] = None
+    """For a game in which what was meant soon shows: for how many events the referee keeps other readings."""
     book: "Rulebook"
     game: Game
 
@@ -145,8 +147,8 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
-    denied: str = ""
-    """A regular expression for the words by which players say in chat that it was not done."""
+    just_said: bool = False
+    """Whether words count only until the next roll, so that one declaration does not serve twice."""
 
 
 class Verb(Rule):
@@ -182,6 +184,8 @@ class Verb(Rule):
     """The verbs that can show an unseen one to have been done; any, if none are named."""
     spoken: ClassVar[str] = ""
     """A regular expression for the words that players declare it by in chat."""
+    cues: ClassVar[Mapping[str, str]] = {}
+    """For a roll: regular expressions for what players say of it, by the names that `Action.cues` then has."""
 
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         form = form or next(iter(self.forms), Form.NONE)
@@ -223,6 +227,12 @@ class Verb(Rule):
     def guesses(self, state: "State") -> Iterable[Action]:
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
+
+    def guesses_named(
+        self, state: "State", piece: Callable[[Piece], bool], place: Callable[[Place], bool]
+    ) -> Iterable[Action]:
+        """For a verb with too many guesses to list: those that fit the pieces and places which the chat names."""
+        return self.guesses(state)
 
     def effect_of(self, state: "State", guess: Action) -> Hashable:
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""

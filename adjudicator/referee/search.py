@@ -20,6 +20,8 @@ WAKING = 5.0
 """It wakes if the best meets trouble that costs this much more than it was behind by."""
 WINDOW = 250
 """It is dropped once a better one is this many events ahead."""
+LEAST_SHARE = 0.16
+"""A game's `hindsight` is a shorter window, within which the margins shrink with the distance back, to this share."""
 MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
@@ -57,7 +59,7 @@ class _Rivals:
         self.work = 0
         self.best: Reading | None = None
 
-    def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
+    def is_beyond(self, cost: float, last_fault: int, margin: float, share: float = 1) -> bool:
         best = self.best
         return best is not None and cost > best.cost + margin + FOR_A_FAULT * (
             last_fault > best.trail.last_fault
@@ -105,9 +107,11 @@ class _Queue:
         return heapq.heappop(self.asleep if wakes else self.awake)
 
 
-def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
+def cheapest(
+    starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int, hindsight: int | None = None
+) -> Outcome:
     """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
-    queue = _Queue()
+    queue, window = _Queue(), hindsight or WINDOW
     met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
     crowded: set[int] = set()
 
@@ -122,7 +126,9 @@ def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches],
     while True:
         _, minus_index, _, last_fault, each = queue.pop()
         index = -minus_index
-        if index < queue.ahead - WINDOW or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
+        back = max(queue.ahead - index, 0)
+        share = max(LEAST_SHARE, (1 - back / window) ** 3) if hindsight else 1
+        if back > window or met[index + 1].is_beyond(each.cost, last_fault, MARGIN, share):
             continue
         rivals = met[index]
         rivals.work += 1

@@ -1,5 +1,6 @@
 """Next War: Poland. Rule numbers that start with S are the series rulebook's; the others are this game's own."""
 
+from adjudicator.engine.rules import Rule
 from adjudicator.games.next_war_poland.amphibious import Sailing
 from adjudicator.games.next_war_poland.article_5 import Article5
 from adjudicator.games.next_war_poland.bridges import Bridges
@@ -17,16 +18,17 @@ from adjudicator.games.next_war_poland.replacements import Rebuilding
 from adjudicator.games.next_war_poland.setup import Deployment
 from adjudicator.games.next_war_poland.stacking import IslandStacking
 from adjudicator.games.next_war_poland.transport import Means, Transport
-from adjudicator.games.next_war_poland.weather import Weather, Winter
+from adjudicator.games.next_war_poland.weather import OpeningWeather, Weather, Winter
 from adjudicator.games.next_war_poland.zones import StackZones
 from adjudicator.rules.conventional import adapted
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
 
-_OWN = (
+_OWN: tuple[type[Rule], ...] = (
     Campaign,
     Bridges,
     Weather,
+    OpeningWeather,
     Winter,
     Article5,
     Initiative,

@@ -1,6 +1,6 @@
 """Actions in which MHP buy die rolls, and the price is named first: the appeal to Taiwan, and subversion."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -14,6 +14,7 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
@@ -21,6 +22,7 @@ from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, ove
 from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.terms import Who
 from adjudicator.rulings import Verdict
+from wargame.places import Place
 from wargame.wording import counted
 
 MOST_GUESSED = 6
@@ -39,6 +41,7 @@ class Attempt(NamedTuple):
     dice: tuple[int, ...] = ()
     succeeded: bool = False
     faulted: bool = False
+    guessed: bool = False
 
     @property
     def rolled(self) -> str:
@@ -93,8 +96,11 @@ class Attempts(Act):
         most = purse(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def guesses(self, state: State) -> Iterator[Action]:
-        for opening in () if self.left(state) else self.openings(state):
+    def guesses_named(
+        self, state: State, piece: Callable[[Piece], bool], place: Callable[[Place], bool]
+    ) -> Iterator[Action]:
+        openings = [] if self.left(state) else list(self.openings(state))
+        for opening in [each for each in openings if each.place and place(each.place)] or openings:
             side = self.attempter(state, opening)
             paid = purse(state, side).balance - (marker(state, side) or 0)
             amounts = dict.fromkeys((paid, *range(self.price, self.price * MOST_GUESSED + 1, self.price)))
@@ -158,7 +164,17 @@ class Attempts(Act):
         side, what = self.attempter(state, action), self.called(state, action)
         subject = state.moment.turn, what, purse(state, side).balance, len(purse(state, side).deferred)
         faulted = any(self.bars(state, action))
-        return Attempt(self.id, side, what, self.target(state, action), None, 0, subject, faulted=faulted)
+        return Attempt(
+            self.id,
+            side,
+            what,
+            self.target(state, action),
+            None,
+            0,
+            subject,
+            faulted=faulted,
+            guessed=action.guessed,
+        )
 
     def action_begins(self, state: State, side: str) -> None:
         if not (attempt := self.current(state)):
@@ -199,7 +215,9 @@ class Rolls(Act):
     def readings(self, state: State, seen: Action) -> list[Action]:
         attempt = self.attempts.current(state)
         if not is_plain(seen):
-            return [seen]
+            # One that is only guessed at must be borne out by the roll.
+            unproven = attempt and attempt.guessed and not attempt.dice
+            return [] if unproven and not self._attempt(state, seen) else [seen]
         if attempt and self.attempts.left(state) and len(seen.dice) == 1:
             return [self.action(*(state[id_] for id_ in attempt.target[-1:]))._replace(dice=seen.dice)]
         return []
