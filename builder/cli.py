@@ -2,12 +2,13 @@
 
 from builder.terminal import application, launch
 
-COMMANDS = ("build", "check", "new", "games", "watch", "survey", "import", "verify", "schema")
+COMMANDS = ("build", "check", "new", "games", "watch", "edit", "survey", "import", "verify", "schema")
 EXAMPLES = """\b
 Examples:
   hexwright build visegrad
   hexwright new my-game
-  hexwright watch my-game"""
+  hexwright watch my-game
+  hexwright edit my-game"""
 
 
 def main() -> None:

@@ -46,9 +46,8 @@ def run(
     for line in summary(imported.guesses):
         say(f"  {line}")
     say("\nA module does not hold the rules, so three things are left to you:")
-    say(f"  {folder / 'hexes.csv'}: each hex's terrain, with its cost in terrain.csv")
-    say(
-        f"  {folder / 'counters.csv'}: each unit's kind, nation and factors. Empty `reconstructed` once it is right"
-    )
+    say("  the map: each hex's terrain, which the editor proposes from a few that you paint")
+    say("  the counters: each unit's kind, nation and factors, to fill in or confirm in the editor")
     say(f"  {folder / 'game.toml'}: the phases, and the rules to check")
-    say(f"\nThen: hexjudge check LOG --game {as_argument(folder)} --module {as_argument(module)}")
+    say(f"\nNext: hexwright edit {as_argument(folder)}")
+    say(f"Then: hexjudge check LOG --game {as_argument(folder)} --module {as_argument(module)}")

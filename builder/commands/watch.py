@@ -30,21 +30,16 @@ def run(
       hexwright watch my-game
       hexwright watch my-game --port 8000 --no-browser
     """
-    import webbrowser
     from contextlib import suppress
-    from threading import Thread
 
-    from builder.watch.server import Server
+    from builder.serving import open_in_browser
+    from builder.watch.server import serve
     from builder.watch.watcher import Watcher
 
     watcher = Watcher(game, out, progress)
-    with Server.on(port, watcher.display) as server, suppress(KeyboardInterrupt):
-        Thread(target=server.serve_forever, daemon=True).start()
+    with serve(watcher.display, port) as server, suppress(KeyboardInterrupt):
         say(f"Watching {game} at {server.url} (Ctrl+C stops)")
         sys.stdout.flush()
-        if browser and sys.stdout.isatty():
-            Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
-        try:
-            watcher.run()
-        finally:
-            server.shutdown()
+        if browser:
+            open_in_browser(server.url)
+        watcher.run()

@@ -6,14 +6,14 @@ one that takes its place, and many network drives send none.
 
 import os
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from pathlib import Path
 from time import monotonic, sleep
 
 PAUSE = 0.15
 _BACKUPS = ("~", ".tmp", ".bak")
 
-Stamps = dict[str, tuple[int, int, int]]
+Stamp = tuple[int, int, int]
+Stamps = dict[str, Stamp]
 
 
 def stamps(folder: Path, ignored: Collection[Path] = ()) -> Stamps:
@@ -23,10 +23,18 @@ def stamps(folder: Path, ignored: Collection[Path] = ()) -> Stamps:
         folders[:] = [name for name in folders if not name.startswith(".")]
         for name in files:
             if not name.startswith((".", "~")) and not name.endswith(_BACKUPS):
-                with suppress(OSError):
-                    status = (path := Path(parent, name)).stat()
-                    found[str(path)] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+                path = f"{parent}{os.sep}{name}"
+                if found_now := stamp(path):
+                    found[path] = found_now
     return _without(ignored, folder, found)
+
+
+def stamp(path: str) -> Stamp | None:
+    try:
+        status = os.stat(path)  # noqa: PTH116, which takes thrice as long over thousands of pictures
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def wait_for_change(seen: Mapping[Path, Stamps], ignored: Collection[Path] = ()) -> None:
@@ -48,4 +56,4 @@ def _without(ignored: Collection[Path], folder: Path, found: Stamps) -> Stamps:
     inside = tuple(
         f"{folder / path.relative_to(real)}{os.sep}" for path in ignored if path.is_relative_to(real)
     )
-    return {name: stamp for name, stamp in found.items() if not f"{name}{os.sep}".startswith(inside)}
+    return {name: each for name, each in found.items() if not f"{name}{os.sep}".startswith(inside)}

@@ -19,6 +19,7 @@ FLAGS = {
     "new": "--extends",
     "games": "--json",
     "watch": "--out --port --browser",
+    "edit": "--port --browser",
     "survey": "--replace",
     "import": "",
     "verify": "--module --vassal",

@@ -6,14 +6,13 @@ import shutil
 import subprocess
 import sys
 from http.client import HTTPConnection
-from threading import Thread
 from zipfile import ZipFile
 
 import pytest
 from support.games import AWKWARD, awkward_game, rewrite, set_cells
 
 from builder.watch.display import Display
-from builder.watch.server import Server
+from builder.watch.server import serve
 from wargame.errors import InputError
 
 
@@ -104,10 +103,8 @@ def test_a_folder_that_is_replaced_is_still_watched(page, watched):
 
 @pytest.fixture
 def server():
-    with Server.on(0, Display()) as running:
-        Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
+    with serve(Display(), 0) as running:
         yield running
-        running.shutdown()
 
 
 def status(server, path, **headers):
@@ -133,4 +130,4 @@ def test_the_page_says_why_it_is_empty_until_the_map_is_drawn(page, server):
 
 def test_a_port_in_use_is_named(server):
     with pytest.raises(InputError, match=f"port {server.server_address[1]}: "):
-        Server.on(server.server_address[1], Display())
+        serve(Display(), server.server_address[1]).__enter__()

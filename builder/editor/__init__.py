@@ -1,0 +1,1 @@
+"""Editing a game in the browser, for `hexwright edit`."""

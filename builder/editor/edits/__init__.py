@@ -1,0 +1,1 @@
+"""What a person can do in the editor, as changes to rows."""

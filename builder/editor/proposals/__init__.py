@@ -1,0 +1,1 @@
+"""Telling terrain from a picture of the map, given a few examples."""
