@@ -148,7 +148,7 @@ def _unlike(one: Field) -> str:
         why = (
             "shares its hex numbers with another board"
             if shared
-            else "has a numbering that no game folder can"
+            else "is numbered in a way that a game folder cannot describe"
         )
         return f"{one.board.name} {why}, so its {spot.seen} is called {one.names[cell]}."
     else:

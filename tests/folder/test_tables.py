@@ -17,7 +17,7 @@ from support.games import AWKWARD, append, awkward_game, rewrite, set_cells, wri
 
 from wargame import load_game
 from wargame.errors import InputError
-from wargame.folder.examine import examine
+from wargame.folder.examine import examine, load_with_faults
 from wargame.folder.tables.damage import tidied
 from wargame.folder.tables.tablefile import read_table, table_bytes
 from wargame.text import decode_text
@@ -388,6 +388,7 @@ def test_what_looks_meant_as_a_table_is_named(folder, name, severity, cause):
     (fault,) = examine(folder).faults
     assert (fault.source.file, fault.severity) == (str(folder / name), severity)
     assert re.search(cause, fault.message)
+    assert severity == "error" or load_with_faults(folder)[1] == [fault]
 
 
 @pytest.mark.parametrize(

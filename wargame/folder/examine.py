@@ -41,11 +41,12 @@ def examine(name: str | PathLike[str]) -> Examination:
 
 
 def load_with_faults(name: str | PathLike[str]) -> tuple[Game, list[Fault]]:
-    """A game that loads, and its faults of design."""
+    """A game that loads, with its faults of design and the tables that were passed over."""
     found = examine(name)
     if found.game is None or any(fault.severity == "error" for fault in found.faults):
         raise FaultyGame(fault for fault in found.faults if fault.severity == "error")
-    return found.game, each_once(fault for fault in found.faults if fault.severity == "design")
+    unread = [fault for layer in found.stack.layers for fault in layer.unread()]
+    return found.game, each_once(fault for fault in found.faults if fault.severity == "design") + unread
 
 
 def in_order(faults: list[Fault]) -> list[Fault]:
