@@ -4,7 +4,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 # Many tests start a process of their own, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint wheel-check
+.PHONY: demo test lint wheel-check lowest-check
 
 demo: .venv/demo
 	$(BIN)/hexwright build visegrad
@@ -25,6 +25,10 @@ lint: .venv/lint
 # Installs the wheel away from the checkout, and uses it.
 wheel-check: .venv/test
 	$(BIN)/python tests/install/check_install.py
+
+# Runs the tests that call each library, with the lowest version of it that we allow.
+lowest-check: .venv/test
+	$(BIN)/python tests/install/check_versions.py lowest
 
 .venv/demo: pyproject.toml
 	$(PYTHON) -m venv .venv

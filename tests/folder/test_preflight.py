@@ -19,7 +19,7 @@ def printing(folder, line):
     rewrite(folder / "game.toml", "[print]", f"[print]\n{line}")
 
 
-@pytest.mark.parametrize(("kept", "cause"), [(1, ""), (0.95, "cut short"), (0.001, "not a PDF")])
+@pytest.mark.parametrize(("kept", "cause"), [(1, ""), (0.95, "cut short|damaged"), (0.001, "not a PDF")])
 def test_a_rules_pdf_must_be_whole(folder, kept, cause):
     book, saved = pikepdf.new(), BytesIO()
     for _ in range(20):
@@ -28,9 +28,9 @@ def test_a_rules_pdf_must_be_whole(folder, kept, cause):
     (folder / "rules.pdf").write_bytes(saved.getvalue()[: int(kept * saved.tell())])
     printing(folder, 'rules_pdf = "rules.pdf"')
     found = proofread(folder).faults
-    assert [(fault.column, cause in fault.message) for fault in found] == [("print.rules_pdf", True)] * bool(
-        cause
-    )
+    assert [(fault.column, bool(re.search(cause, fault.message))) for fault in found] == [
+        ("print.rules_pdf", True)
+    ] * bool(cause)
 
 
 @pytest.mark.parametrize(
