@@ -4,7 +4,6 @@ An element is never changed once it is made, so one can stand in many drawings: 
 the sheet, the cards and the module. It brings the glyphs and patterns that it refers to along with it.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from hashlib import blake2b
@@ -19,7 +18,6 @@ from svgwrite import pattern as patterns
 Value = str | float | None
 Attributes = Mapping[str, Value]
 
-_SPECIAL = re.compile('[&<>"]')
 UNCHECKED = container.Group(debug=False)
 """The `factory` of every element. svgwrite's validation would take longer than the drawing."""
 ROUND: Attributes = {"stroke_linecap": "round", "stroke_linejoin": "round"}
@@ -52,8 +50,10 @@ class Element(base.BaseElement):  # type: ignore[misc]
         file that shows it, which doubles the time of a rebuild."""
         if not self._written:
             name = self.elementname
-            given = "".join([_attribute(*pair) for pair in self.attribs.items()])
-            inside = "".join([child.tostring() for child in self.elements]) or escape(self.text)
+            given = _attributes(self.attribs)
+            inside = "".join([child.tostring() for child in self.elements]) or (
+                self.text and escape(self.text)
+            )
             self._written = f"<{name}{given}>{inside}</{name}>" if inside else f"<{name}{given}/>"
         return self._written
 
@@ -71,10 +71,15 @@ class Element(base.BaseElement):  # type: ignore[misc]
         return self
 
 
-def _attribute(name: str, value: Value) -> str:
-    if isinstance(value, str) and _SPECIAL.search(value):
-        value = escape(value)
-    return "" if value is None else f' {name}="{value}"'
+def _attributes(attributes: Attributes) -> str:
+    parts = [f' {name}="{value}"' for name, value in attributes.items() if value is not None]
+    text = "".join(parts)
+    # Few values need escaping, and one look at them all is quicker than a look at each.
+    if text.count('"') == 2 * len(parts) and "&" not in text and "<" not in text and ">" not in text:
+        return text
+    return "".join(
+        f' {name}="{escape(str(value))}"' for name, value in attributes.items() if value is not None
+    )
 
 
 Markup = tuple[Element, ...]
