@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
-from builder.art.colour import colour
+from builder.art.colour import colour, mix
 from builder.art.themes import Theme, load_theme
 from builder.conventions.layout import MARGIN, BoardLayout
 from builder.editor.edits import lines, setups
@@ -142,7 +142,9 @@ def _sites(reading: Reading) -> Iterator[tuple[str, Any]]:
 def _terrain(reading: Reading, terrain: Terrain, theme: Theme) -> Json:
     shade, row = "", reading.table("terrain").find(id=terrain.id)[0]
     with suppress(InputError):
-        shade = theme.styles_of(terrain)[-1].fill
+        styles = theme.styles_of(terrain)
+        if styles[0].fill and styles[-1].fill:
+            shade = mix(styles[0].fill, styles[-1].fill, 0.5)
     return {"id": terrain.id, "name": terrain.name, "kind": terrain.kind, "colour": shade, "cells": row.cells}
 
 

@@ -46,7 +46,7 @@ export const view = {
   },
 
   fit() {
-    const [width, height] = ((store.tab === "map" || this.board.picture?.artwork) && this.board.field) || this.board.size;
+    const [width, height] = (store.tab === "map" && this.board.field) || this.board.size;
     this.scale = Math.max(Math.min(surface.clientWidth / (width + 1), (surface.clientHeight - BUTTONS) / (height + 1)), 1);
     this.centreOn({ x: width / 2, y: height / 2 + BUTTONS / 2 / this.scale });
   },

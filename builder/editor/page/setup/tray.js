@@ -13,7 +13,8 @@ export function showTray(board, inHand, grab, pick) {
   const spare = [...store.counters.values()]
     .map(({ id, count }) => [{ counter: id, where: "", turn: "", face: "" }, count - (used.get(id)?.length ?? 0)])
     .filter(([, left]) => left > 0);
-  const elsewhere = pieces.filter(({ where }) => !board.places.has(where)).map((piece) => [piece, 1]);
+  const alike = Map.groupBy(pieces.filter(({ where }) => !board.places.has(where)), (piece) => JSON.stringify(piece));
+  const elsewhere = [...alike.values()].map((copies) => [copies[0], copies.length]);
   const wanted = ([{ counter }]) => matches($("tray-search").value, [counter, ...Object.values(store.counters.get(counter).cells)]);
 
   function tile([piece, copies]) {
@@ -41,6 +42,6 @@ export function showTray(board, inHand, grab, pick) {
 
   $("tray").replaceChildren(
     ...group("Not in this scenario", spare, "Every counter is in it. Drag one here to take it out."),
-    ...(elsewhere.length ? group("In it, but with no one place here", elsewhere) : []),
+    ...(elsewhere.length ? group("In it, but not placed here", elsewhere) : []),
   );
 }
