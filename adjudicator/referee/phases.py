@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
@@ -217,10 +218,11 @@ class Phases:
         )
 
 
-def ended_badly(reading: Reading) -> bool:
-    """Whether the last thing done was to end a phase with something amiss, which may yet be put right."""
-    last = next((entry for entry in reading.trail.back() if not entry.idle), None)
-    return bool(last and last.faults and last.deed.action == NEXT_PHASE)
+def paid_for_presses(reading: Reading) -> float | None:
+    """What the latest presses have cost. None if anything has been done since."""
+    done = (entry for entry in reading.trail.back() if not entry.idle)
+    presses = list(takewhile(lambda entry: entry.deed.action == NEXT_PHASE, islice(done, MOST_PRESSES)))
+    return sum(entry.price for entry in presses) if presses else None
 
 
 def _skipped(state: State, shown: Moment) -> Finding:

@@ -12,7 +12,7 @@ from adjudicator.engine.rules import Otherwise, Rule, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.guesses import Guesses
-from adjudicator.referee.phases import Phases, ended_badly, pressed_early
+from adjudicator.referee.phases import Phases, paid_for_presses, pressed_early
 from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back, remark_on
 from adjudicator.referee.timeline import Seen, Timeline
@@ -272,7 +272,13 @@ class Reader:
                 return
         done = best and best.deed.action
         is_routine = best and done and not best.price and not is_plain and self.book.verbs[done.verb].routine
-        if is_routine and not ended_badly(reading):
+        if (paid := paid_for_presses(reading)) is not None and not (
+            task.waited or task.rephased or task.guesses
+        ):
+            # Even what is legal here may be the last thing that the phase before was waiting for.
+            premature = partial(self.phases.premature, reading, task, partial(self._side_of, task))
+            yield Later(reading.cost - paid + slips.BUTTON_EARLY, premature)
+        if is_routine:
             return
         if not task.waited or sign.form not in HANDLING:
             yield Later(
@@ -303,8 +309,6 @@ class Reader:
             if verb.late and (not verb.late.excuses or (fault and fault.code in verb.late.excuses)):
                 late = partial(self.revisions.late, reading, task, verb, verb.late)
                 found.append([Later(reading.cost + slips.TOO_LATE, late)])
-        if in_trouble or ended_badly(reading):
-            found.append(self.phases.premature(reading, task, partial(self._side_of, task)))
         if in_trouble:
             found.append(self._held(reading, task, fault))
         if is_plain:
