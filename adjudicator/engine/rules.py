@@ -172,7 +172,10 @@ class Verb(Rule):
     nudged_within: ClassVar[int | None] = None
     """How many rolls and declarations may come before a piece is put right; one more if it is only put back."""
     rethought_until: ClassVar[str] = ""
-    """How long it may be done over: until the `next` action, or the end of the `phase` or the `turn`."""
+    """How long it may be done over: until the `next` action, or the end of the `phase` or the `turn`.
+
+    `reply` is the phase, or the turn once the game has changed hands: it may have been chosen for its owner.
+    """
     rethought: ClassVar[Leeway] = Leeway()
     """For one that is done after a try that was not legal. `{}` stands for what was wrong with that."""
     early: ClassVar[Leeway | None] = None

@@ -78,7 +78,10 @@ class Revisions:
             verb = verbs[action.verb]
             if verb.provisional is not None:
                 return  # A plan is simply made anew.
-            allowed = ("next", "phase", "turn")[: ("", "next", "phase", "turn").index(verb.rethought_until)]
+            until, events = verb.rethought_until, self.timeline.events
+            if until == "reply":
+                until = "phase" if events[entry.deed.at].sitting == events[index].sitting else "turn"
+            allowed = ("next", "phase", "turn")[: ("", "next", "phase", "turn").index(until)]
             if entry.faults or tries == MOST_TRIES or not (entry.idle or lasts in allowed):
                 return
             tries += 1

@@ -103,7 +103,7 @@ class Loss(ResultVerb):
 class Retreat(ResultVerb):
     id = RETREAT
     forms = (Form.DRAG,)
-    rethought_until = "turn"
+    rethought_until = "reply"
     unseen = Leeway(
         "retreat.assumed",
         "The retreat and the move after it were one drag. I take the first to be: {}.",

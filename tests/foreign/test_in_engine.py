@@ -30,6 +30,8 @@ attack = "1/2"
 [charts.combat]
 [rules.combat]
 table = "combat"
+attack = "attack"
+defense = "defense"
 results.NE = { name = "No effect" }
 results.DE = { name = "Defender eliminated", defender = "eliminate" }
 """
