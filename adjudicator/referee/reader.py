@@ -313,11 +313,14 @@ class Reader:
             found.append(self._held(reading, task, fault))
         if is_plain:
             found.append(self._other_dice(reading, task, best if has_meaning else None))
-        if in_trouble and task.origin and not self.phases.is_behind(reading):
+        if in_trouble and task.origin:
             tried = (task.tried or fault) if has_meaning else task.tried
-            found.append(self._nudged(task.origin, tried, self._takes_something(state, best), best))
-            rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
-            found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
+            # In a phase that the display has left, a piece can only be put back as it was.
+            behind = self.phases.is_behind(reading)
+            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
+            if not behind:
+                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
+                found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         return chain(*found)
 
     def _takes(self, dice: int) -> bool:
