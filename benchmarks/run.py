@@ -67,23 +67,37 @@ def read(scratch: Path, runs: int) -> Iterator[Row]:
     yield against_vassal("`hexjudge read`, 1,091 steps and 2,377 pieces", *costs)
 
 
-def check(scratch: Path, runs: int) -> Iterator[Row]:
+def record_ten_turns(folder: Path) -> str:
+    """Writes the logs of a random game of Visegrad, and says how many. A move that would win early is made anew."""
     sys.path.append(str(ROOT / "tests"))
-    from support.trials import honest_game, opening
+    from support.random_play import play
+    from support.scrambler import Scrambler
+    from support.trials import opening
 
     from adjudicator.logs.writer import log_bytes
 
-    games = (honest_game(opening("visegrad"), seed, slips=()) for seed in count())
-    plays = next(plays for plays, end in games if end.moment.turn > 10)
-    (scratch / "logs").mkdir()
-    for play in plays:
-        (scratch / "logs" / play.name).write_bytes(log_bytes(play))
+    state = start = opening("visegrad")
+    played, seeds = [], count()
+    while not state.is_over:
+        for turn in play(state, next(seeds)):
+            if turn.after.result and turn.before.moment.turn < 10:
+                break
+            played.append(turn)
+            state = turn.after
+    plays = Scrambler(start, 0, slips=()).follow(played).plays()
+    folder.mkdir()
+    for each in plays:
+        (folder / each.name).write_bytes(log_bytes(each))
+    return f"{len(plays)} logs, {sum(len(each.steps) for each in plays):,} steps"
+
+
+def check(scratch: Path, runs: int) -> Iterator[Row]:
+    size = record_ten_turns(scratch / "logs")
     once(Job([HEXWRIGHT, "build", "visegrad", "--only", "module", "--out", scratch]))
     log = ROOT / "source_data" / "visegrad" / "samples" / "clean-turn.vlog"
     ours = [Job([HEXJUDGE, "check", log]), Job([HEXJUDGE, "check", scratch / "logs"])]
     turn, game, *theirs = side_by_side([*ours, *vassal(scratch / "visegrad" / "visegrad.vmod", log)], runs)
     yield against_vassal("`hexjudge check`, one turn of Visegrad", turn, *theirs)
-    size = f"{len(plays)} logs, {sum(len(play.steps) for play in plays):,} steps"
     yield against_vassal(f"`hexjudge check`, ten turns ({size}), against one turn", game, *theirs)
 
 
