@@ -90,7 +90,7 @@ class Loss(ResultVerb):
         return is_loss and self.is_live(state, battle, party)
 
     def offers(self, state: State) -> Iterator[Action]:
-        for battle, party, unit in self.owing(state):
+        for _, party, unit in self.owing(state):
             yield self.action(unit, place=state.position.dead_pile(unit))
             in_steps = any(duty.loss in ("reduce", "lose") for duty in duties(party.effects))
             if unit.steps > 1 and (in_steps or self.battles.paths.stands(state, unit)):
