@@ -132,7 +132,8 @@ class Phases:
                     remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
                     found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
                     found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
-                yield found.doing(task._replace(rephased=True, origin=None))
+                origin = found if task.origin and not found.todo else None
+                yield found.doing(task._replace(rephased=True, origin=origin))
             if not legal and count < most:
                 least = sum(each.price for each in idle if each.whole or each is not idle[-1])
                 yield Later(at.cost + least, partial(onward, at, idle, count))

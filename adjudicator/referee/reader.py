@@ -303,6 +303,14 @@ class Reader:
             excuse = (leeway, fault) if leeway and fault else None
             onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
             found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
+        if in_trouble and task.origin:
+            tried = (task.tried or fault) if has_meaning else task.tried
+            # In a phase that the display has left, a piece can only be put back as it was.
+            behind = self.phases.is_behind(reading)
+            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
+            if not (behind or task.rephased):
+                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
+                found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         if task.waited or task.rephased or task.guesses:
             return chain(*found)
         for verb in self.book.showing_as(sign):
@@ -313,14 +321,6 @@ class Reader:
             found.append(self._held(reading, task, fault))
         if is_plain:
             found.append(self._other_dice(reading, task, best if has_meaning else None))
-        if in_trouble and task.origin:
-            tried = (task.tried or fault) if has_meaning else task.tried
-            # In a phase that the display has left, a piece can only be put back as it was.
-            behind = self.phases.is_behind(reading)
-            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
-            if not behind:
-                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
-                found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         return chain(*found)
 
     def _takes(self, dice: int) -> bool:

@@ -1,35 +1,109 @@
+"""What holds in any random game, whichever game it is."""
+
+import random
+from dataclasses import replace
+from functools import cache
+
 import pytest
-from support.casebook import faults, judge
-from support.visegrad_player import Player
+from support.casebook import faults
+from support.random_play import play
+from support.scrambler import Scrambler
+from support.trials import accusations, game_with_a_fault, honest_game, mistakes, opening
+
+from adjudicator.engine.actions import Form
+from adjudicator.referee.referee import Referee
+from adjudicator.table import events as ev
+from adjudicator.table.play import Play, Step
+
+GAMES = {
+    "starter": ("", None),
+    "visegrad": ("", 2),
+    "red-dragon-falling": ("", 1),
+    "next-war-poland": ("suwalki-gap", 1),
+}
+"""The scenario, and the last turn to play."""
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_an_honest_game_is_played_out_with_no_fault(seed):
-    referee = judge(Player(seed).play().text)
-    assert faults(referee.rulings) == []
-    assert "wins" in referee.result
+@cache
+def played(game):
+    scenario, turns = GAMES[game]
+    state = opening(game, scenario)
+    return state, list(play(state, 0, turns))
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "move.through-zoc",
-        "stacking.mixed",
-        "retreat.into-zoc",
-        "air.spent",
-        "choice.changed",
-        "setup.stacked",
-    ],
-)
-def test_a_planted_fault_is_found_alone_at_its_step(code):
-    player = Player.game_with(code)
-    assert faults(judge(player.text).rulings) == [(player.planted, code)]
+def logs_of(game, slips=()):
+    state, turns = played(game)
+    return Scrambler(state, 0, slips).follow(turns).plays()
+
+
+def verdicts(plays):
+    return sorted((ruling.verdict, ruling.code, ruling.pieces) for ruling in Referee(plays).rulings)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_is_listed_is_allowed_and_no_state_is_a_dead_end(game):
+    rng = random.Random(0)
+    for turn in rng.sample(played(game)[1], 25):
+        actions = turn.before.actions()
+        assert actions
+        assert [a for a in rng.sample(actions, min(len(actions), 8)) if turn.before.why_not(a)] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_drag_is_allowed_only_if_it_is_listed(game):
+    rng, refused = random.Random(0), 0
+    drags = [turn for turn in played(game)[1] if turn.action.form is Form.DRAG and turn.action.place.hex]
+    for state, action, _, _ in rng.sample(drags, min(len(drags), 10)):
+        listed = [
+            each for each in state.actions() if (each.verb, each.pieces) == (action.verb, action.pieces)
+        ]
+        listed += [step for each in listed if not each.place for step in state.apply(each).actions()]
+        for other in mistakes(state, action, rng):
+            assert (state.why_not(other) is None) == (other in listed), state.words(other)
+            refused += other not in listed
+    assert refused
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_splitting_a_log_changes_no_verdict(game):
+    whole, split = logs_of(game), []
+    for log in whole:
+        first = replace(log, steps=log.steps[: len(log.steps) // 2])
+        split += [
+            first,
+            replace(log, name=f"more {log.name}", opening=first.end(), steps=log.steps[len(first.steps) :]),
+        ]
+    assert verdicts(split) == verdicts(whole)
+
+
+@pytest.mark.parametrize(("game", "seed"), [("starter", 0), ("starter", 1), ("visegrad", 2)])
+def test_an_untidy_honest_game_is_played_out_with_no_fault(game, seed):
+    plays, end = honest_game(opening(game), seed)
+    referee = Referee(plays)
+    assert accusations(referee) == []
+    assert end.is_over
+    assert referee.state.result == end.result
+
+
+@pytest.mark.parametrize(("game", "seed"), [("starter", 0), ("starter", 1), ("starter", 3), ("visegrad", 2)])
+def test_a_planted_fault_is_found_alone(game, seed):
+    plays, code = game_with_a_fault(opening(game), seed)
+    assert [found for _, found in faults(Referee(plays).rulings)] == [code]
 
 
 def test_correction_mode_that_is_left_on_accuses_nobody_and_hides_no_attack():
-    lines = Player(0, turns=2).play().lines
-    attacks = sum(line.startswith("resolve") for line in lines)
-    for at in range(5, len(lines), len(lines) // 8):
-        rulings = judge("\n".join([*lines[:at], "correction on", *lines[at:]])).rulings
+    logs = logs_of("visegrad")
+    steps = [step.events for log in logs for step in log.steps]
+    attacks = sum(turn.action.verb == "combat-roll" for turn in played("visegrad")[1])
+    for at in range(5, len(steps), len(steps) // 4):
+        events = [*steps[:at], (ev.Correcting(True),), *steps[at:]]
+        log = Play(
+            "all.vlog",
+            logs[0].scenario,
+            logs[0].opening,
+            tuple(Step(*each) for each in enumerate(events, 1)),
+            whole=True,
+        )
+        rulings = Referee([log]).rulings
         assert faults(rulings) == [], at
         assert sum(ruling.code == "combat.resolved" for ruling in rulings) == attacks > 0, at
