@@ -3,7 +3,6 @@
 import re
 from fractions import Fraction
 from functools import cache
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 

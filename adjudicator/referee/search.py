@@ -26,6 +26,11 @@ MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
 """Steps of the search for one event, beyond which only the cheapest reading goes on."""
+CHAOS = 110.0
+"""Where the best reading has cost this much over twice NEAR events, or double over six times as many, no reading
+makes sense, and few are kept."""
+SHARE_IN_CHAOS = 1 / 16
+"""Of the readings and the work. The window shrinks by its square."""
 MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
@@ -101,6 +106,11 @@ class _Queue:
             self.asleep = [each for each in self.asleep if -each.minus_index >= index - WINDOW]
             heapq.heapify(self.asleep)
 
+    @property
+    def room(self) -> float:
+        lately = [self.firsts[-1] - self.firsts[max(self.ahead - span, 0)] for span in (2 * NEAR, 6 * NEAR)]
+        return SHARE_IN_CHAOS if lately[0] > CHAOS or lately[1] > 2 * CHAOS else 1
+
     def pop(self) -> _Waiting:
         trouble = self.awake[0].rank - self.firsts[max(self.ahead - NEAR, 0)] if self.awake else inf
         wakes = self.asleep and self.asleep[0].rank < max(trouble - WAKING, 0)
@@ -128,18 +138,18 @@ def cheapest(
         index = -minus_index
         back = max(queue.ahead - index, 0)
         share = max(LEAST_SHARE, (1 - back / window) ** 3) if hindsight else 1
-        if back > window or met[index + 1].is_beyond(each.cost, last_fault, MARGIN, share):
+        if back > window * queue.room**2 or met[index + 1].is_beyond(each.cost, last_fault, MARGIN, share):
             continue
         rivals = met[index]
         rivals.work += 1
-        is_full = rivals.work > MOST_WORK and index < queue.ahead
+        is_full = rivals.work > MOST_WORK * queue.room and index < queue.ahead
         if isinstance(each, Reading) and not each.begun:
             if index > end:
                 return Outcome(each, sorted(crowded))
             others = rivals.settled if each.is_settled else rivals.unsettled
             if any(other.cost <= each.cost and other.is_like(each) for other in others):
                 continue
-            is_full |= len(others) >= MOST_READINGS
+            is_full |= len(others) >= MOST_READINGS * queue.room
             if not is_full:
                 rivals.join(each)
             if each.is_settled and index > queue.ahead:

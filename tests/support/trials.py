@@ -45,7 +45,11 @@ def game_with_a_fault(state, seed, turns=2):
     rng, played = random.Random(seed), list(play(state, seed, turns))
     for at in rng.sample(range(len(played)), len(played)):
         before, action, _, side = played[at]
-        for wrong in mistakes(before, action, rng) if before.moment.turn else ():
+        # A second drag of one piece may be honestly read as a part of the first.
+        is_fresh = not any(
+            t.before.moment == before.moment and action.piece in t.action.pieces for t in played[:at]
+        )
+        for wrong in mistakes(before, action, rng) if before.moment.turn and is_fresh else ():
             verbs = before.book.showing_as(wrong)
             meanings = [
                 each for verb in verbs for each in verb.meanings(before, wrong._replace(verb=verb.id))

@@ -13,7 +13,7 @@ from adjudicator.rules.setup import Setup
 UKRAINIAN = "ukraine unit"
 
 LOYALTY = Fact[Mapping[str, int]]({})
-"""1 for an odd roll, 2 for an even one, or 0. The rolls belong to set-up, but are taken until the first movement phase ends."""
+"""1 for an odd roll, 2 for an even one, or 0. The rolls may be made until the first movement phase ends."""
 DEFECTORS = Fact[frozenset[str]](frozenset())
 
 
