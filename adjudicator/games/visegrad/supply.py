@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.air_combat import lose
 from adjudicator.games.visegrad.intervention import AT_WAR
@@ -21,6 +21,8 @@ DROPS = Fact[tuple[Piece, ...]]((), "phase")
 """Aircraft given up, as they stood, until the supply check shows which stack each feeds."""
 PERHAPS_DROPPED = Fact[frozenset[str]](frozenset(), "phase")
 """Sides that may have made a drop in this phase, before the first log."""
+FAR_FETCHED = 40.0
+"""The price of a reading that is less likely than a fault."""
 
 
 class VisegradLines(SupplyLines):
@@ -68,8 +70,11 @@ class SupplyDrop(Verb):
     forms = (Form.PRESS, Form.DRAG)
     buttons = ("supply-drop",)
     faults = ("supply.drop-wrong-phase",)
-    opens_phase = False
     rethought_until = "phase"
+
+    def in_later_phase(self, state: State) -> Leeway | None:
+        """A drop can show that movement has begun only from the phase just before it."""
+        return None if "interdiction" in state.phase.does else Leeway(price=FAR_FETCHED)
 
     def _is_time(self, state: State, side: str) -> bool:
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""
