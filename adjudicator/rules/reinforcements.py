@@ -173,9 +173,6 @@ class Reinforcements(Verb):
             )
             state.say(note("reinforcement.route-assumed", message, pieces=(unit,), places=(to,), route=route))
 
-    def takes_something(self, state: State, action: Action) -> bool:
-        return self.movement.takes_something(state, action)
-
     def reach(self, state: State, unit: Piece) -> Reach | None:
         offered = Action(self.id, Form.DRAG, (unit.id,)) in self.offers(state)
         return self.movement.reach_on(state, unit, self.journey(state, unit)) if offered else None

@@ -1,6 +1,6 @@
 """13.0 and 13.6: sending aircraft out, and bringing them home."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
@@ -27,6 +27,9 @@ from adjudicator.games.visegrad.purchases import Buy
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
+
+SPENT_FOR_NOTHING = 3.0
+"""How unlikely it is that an aircraft is turned over with no mission flown."""
 
 
 class Fly(Verb):
@@ -147,7 +150,10 @@ class SpokenSupport(Fly):
     def guesses(self, state: State) -> Iterator[Action]:
         for target in state[PLANS]:
             for side in (side for side in self.game.sides if not over(state, target, side)):
-                yield from (self.action(piece, place=target) for piece in ready(state, side)[:1])
+                yield from (self.action(piece, place=target) for piece in ready(state, side))
+
+    def effect_of(self, state: State, guess: Action) -> Hashable:
+        return guess.place, self.side_of(state, guess), state[guess.piece].counter.tags
 
 
 class Land(Verb):
@@ -180,6 +186,13 @@ class VisegradUnexplained(Unexplained):
 
     def uncalled_for(self, state: State, action: Action) -> Finding | None:
         piece, role = state[action.piece], state.position.role
+        if (
+            action.form is Form.FLIP
+            and piece in ready(state, state.position.side(piece))
+            and not piece.on_map
+        ):
+            # Players turn an aircraft over because it has flown.
+            return silent(unlikely=SPENT_FOR_NOTHING)
         if piece.counter.kind != "support" or action.form is not Form.DRAG:
             return super().uncalled_for(state, action)
         places = places_of([piece, piece.moved(action.place)])
