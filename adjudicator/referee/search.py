@@ -16,7 +16,7 @@ from adjudicator.referee.reading import Branches, Later, Reading
 
 NEAR = 8
 """A reading falls asleep once a better one is this many events ahead of it."""
-WAKING = 5.0
+WAKING = 0.0
 """It wakes if the best meets trouble that costs this much more than it was behind by."""
 WINDOW = 250
 """It is dropped once a better one is this many events ahead."""
@@ -26,9 +26,8 @@ MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
 """Steps of the search for one event, beyond which only the cheapest reading goes on."""
-CHAOS = 110.0
-"""Where the best reading has cost this much over twice NEAR events, or double over six times as many, no reading
-makes sense, and few are kept."""
+CHAOS = ((16, 4), (48, 7))
+"""Where so many events hold so many faults, no reading makes sense, and few are kept."""
 SHARE_IN_CHAOS = 1 / 16
 """Of the readings and the work. The window shrinks by its square."""
 MARGIN = 20.0
@@ -84,6 +83,8 @@ class _Queue:
         self.asleep: list[_Waiting] = []
         self.firsts: list[float] = [0.0]
         """What the first settled reading to reach each event had cost, or to pass it."""
+        self.room = 1.0
+        self._faults: list[int] = []
         self._order = count()
 
     @property
@@ -97,19 +98,18 @@ class _Queue:
             self.asleep if sleeps else self.awake, _Waiting(rank, -index, next(self._order), last_fault, what)
         )
 
-    def reach(self, index: int, cost: float) -> None:
-        self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [cost]
+    def reach(self, first: Reading) -> None:
+        index = first.at
+        self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [first.cost]
+        self._faults.append(first.trail.last_fault)
+        is_chaos = any(len({*self._faults[-events:]}) > faults for events, faults in CHAOS)
+        self.room = SHARE_IN_CHAOS if is_chaos else 1
         awake, self.awake = self.awake, []
         for each in awake:
             self.push(each.what, -each.minus_index, each.last_fault)
         if index % WINDOW == 0:
             self.asleep = [each for each in self.asleep if -each.minus_index >= index - WINDOW]
             heapq.heapify(self.asleep)
-
-    @property
-    def room(self) -> float:
-        lately = [self.firsts[-1] - self.firsts[max(self.ahead - span, 0)] for span in (2 * NEAR, 6 * NEAR)]
-        return SHARE_IN_CHAOS if lately[0] > CHAOS or lately[1] > 2 * CHAOS else 1
 
     def pop(self) -> _Waiting:
         trouble = self.awake[0].rank - self.firsts[max(self.ahead - NEAR, 0)] if self.awake else inf
@@ -153,7 +153,7 @@ def cheapest(
             if not is_full:
                 rivals.join(each)
             if each.is_settled and index > queue.ahead:
-                queue.reach(index, each.cost)
+                queue.reach(each)
                 if index % WINDOW == 0:
                     each.trail.forget()
                     for old in [old for old in met if old < index - WINDOW]:

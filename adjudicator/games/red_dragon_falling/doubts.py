@@ -7,6 +7,7 @@ from adjudicator.engine.findings import Finding, ids
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonRule
+from adjudicator.games.red_dragon_falling.terms import without
 from adjudicator.rulings import Verdict
 
 TIDYING = 5
@@ -48,3 +49,4 @@ class MissingLogs(DragonRule):
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[UNPROVEN] -= {piece.id}
+        state[EXCUSED] = without(state[EXCUSED], piece.id)

@@ -105,7 +105,9 @@ class Battle:
         lacking = "the garrison's defense" if self.lacks_garrison_die and self.attack.die else "the result"
         message = f"{self.what}: these logs show no die for {lacking}."
         return unchecked(
-            "combat.no-roll", message, rule="10.9", pieces=tuple(self.units), places=(self.target,)
+            "combat.no-roll", message, rule="10.9", pieces=tuple(self.units), places=(self.target,),
+            # It excuses whatever befalls the units next, so an old attack must not be taken up lightly.
+            unlikely=25 * bool(self.attack.resumed),
         )
 
     def resolve(self, state: State) -> None:
