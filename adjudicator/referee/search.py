@@ -1,7 +1,7 @@
 """Finds the cheapest reading of a timeline.
 
 The cheapest is always taken further first, so plain play never looks at another. A slip gives the readings of the
-last few events their turn. Older ones sleep until a fault is about to be ruled. Readings that agree are merged, and
+last few events their turn. Older ones sleep until one piece of trouble outweighs them. Readings that agree are merged, and
 the rest are bounded, so time stays linear in the log.
 """
 
@@ -15,13 +15,10 @@ from typing import NamedTuple
 from adjudicator.referee.reading import Branches, Later, Reading
 
 NEAR = 8
-"""A reading falls asleep once a better one is this many events ahead of it."""
-WAKING = 0.0
-"""It wakes if the best meets trouble that costs this much more than it was behind by."""
+"""A reading falls asleep once a better one is this many events ahead of it. It wakes if the best meets trouble that
+costs more than it was behind by."""
 WINDOW = 250
 """It is dropped once a better one is this many events ahead."""
-LEAST_SHARE = 0.16
-"""A game's `hindsight` is a shorter window, within which the margins shrink with the distance back, to this share."""
 MOST_READINGS = 48
 """Of the same events."""
 MOST_WORK = 1500
@@ -59,18 +56,22 @@ class _Rivals:
 
     def __init__(self) -> None:
         self.settled: list[Reading] = []
-        self.unsettled: list[Reading] = []
+        self.unsettled: defaultdict[int, list[Reading]] = defaultdict(list)
+        """By their latest fault, so that those which only put one off cannot crowd out those which own to it."""
         self.work = 0
         self.best: Reading | None = None
 
-    def is_beyond(self, cost: float, last_fault: int, margin: float, share: float = 1) -> bool:
+    def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
         best = self.best
         return best is not None and cost > best.cost + margin + FOR_A_FAULT * (
             last_fault > best.trail.last_fault
         )
 
+    def like(self, reading: Reading) -> list[Reading]:
+        return self.settled if reading.is_settled else self.unsettled[reading.trail.last_fault]
+
     def join(self, reading: Reading) -> None:
-        (self.settled if reading.is_settled else self.unsettled).append(reading)
+        self.like(reading).append(reading)
         if reading.is_settled and (self.best is None or reading.cost < self.best.cost):
             self.best = reading
 
@@ -113,7 +114,7 @@ class _Queue:
 
     def pop(self) -> _Waiting:
         trouble = self.awake[0].rank - self.firsts[max(self.ahead - NEAR, 0)] if self.awake else inf
-        wakes = self.asleep and self.asleep[0].rank < max(trouble - WAKING, 0)
+        wakes = self.asleep and self.asleep[0].rank < max(trouble, 0)
         return heapq.heappop(self.asleep if wakes else self.awake)
 
 
@@ -137,8 +138,7 @@ def cheapest(
         _, minus_index, _, last_fault, each = queue.pop()
         index = -minus_index
         back = max(queue.ahead - index, 0)
-        share = max(LEAST_SHARE, (1 - back / window) ** 3) if hindsight else 1
-        if back > window * queue.room**2 or met[index + 1].is_beyond(each.cost, last_fault, MARGIN, share):
+        if back > window * queue.room**2 or met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
             continue
         rivals = met[index]
         rivals.work += 1
@@ -146,7 +146,7 @@ def cheapest(
         if isinstance(each, Reading) and not each.begun:
             if index > end:
                 return Outcome(each, sorted(crowded))
-            others = rivals.settled if each.is_settled else rivals.unsettled
+            others = rivals.like(each)
             if any(other.cost <= each.cost and other.is_like(each) for other in others):
                 continue
             is_full |= len(others) >= MOST_READINGS * queue.room

@@ -19,7 +19,7 @@ from adjudicator.games.red_dragon_falling.attacks import (
     parties,
 )
 from adjudicator.games.red_dragon_falling.chores import Turnover, expect
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse
+from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, doubted, excuse
 from adjudicator.games.red_dragon_falling.forces import (
     garrison,
     is_a,
@@ -76,6 +76,8 @@ class Battle:
         if barred and self.attack.resumed and any(unit.place == self.target for unit in self.units):
             message = f"These logs do not show where the attackers of {self.target.id} came from."
             barred = unchecked("combat.unknown", message, rule="10.5", places=(self.target,))
+        elif barred and not (state.known or all(unit.on_map for unit in self.units)):
+            barred = doubted(barred, "But it may have been lost in this attack, which I could not follow.")
         return [
             *self.sorties.objections(state),
             *taiwan.neutrality(state, self.units),
@@ -105,7 +107,11 @@ class Battle:
         lacking = "the garrison's defense" if self.lacks_garrison_die and self.attack.die else "the result"
         message = f"{self.what}: these logs show no die for {lacking}."
         return unchecked(
-            "combat.no-roll", message, rule="10.9", pieces=tuple(self.units), places=(self.target,),
+            "combat.no-roll",
+            message,
+            rule="10.9",
+            pieces=tuple(self.units),
+            places=(self.target,),
             # It excuses whatever befalls the units next, so an old attack must not be taken up lightly.
             unlikely=25 * bool(self.attack.resumed),
         )
