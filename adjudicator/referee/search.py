@@ -1,8 +1,8 @@
 """Finds the cheapest reading of a timeline.
 
 The cheapest is always taken further first, so plain play never looks at another. A slip gives the readings of the
-last few events their turn. Older ones sleep until one piece of trouble outweighs them. Readings that agree are merged, and
-the rest are bounded, so time stays linear in the log.
+last few events their turn. Older ones sleep until one piece of trouble outweighs them. Readings that agree are
+merged, and the rest are bounded, so time stays linear in the log.
 """
 
 import heapq
