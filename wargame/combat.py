@@ -50,6 +50,7 @@ def covers(row: str, roll: int) -> bool:
     return bool((below or least <= roll) and (above or roll <= most))
 
 
+@cache
 def threshold(heading: str, odds: str) -> Fraction:
     """The least odds that a column stands for."""
     if odds != "ratio":

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.history.chapters import Chapter
 from adjudicator.history.sequence import History
-from adjudicator.logs.pieces import PieceReader, changes
+from adjudicator.logs.pieces import PieceReader
 from adjudicator.logs.stamp import check_stamp
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
@@ -52,6 +52,7 @@ class _Reading:
         """The referee's name for each piece, by the engine's id."""
         self.targets: dict[str, Place] = {}
         """What each attacker's frame says that it attacks."""
+        self.picked: set[str] = set()
         opening = chapter.opening
         self.position = Position(self.game, moment=self._moment(opening.turns.values()) or SETTING_UP)
         self.position.correcting = opening.properties.get(names.CORRECTING) == "true"
@@ -64,7 +65,14 @@ class _Reading:
         steps = [Step(e.number, tuple(self._applied(self._events(e)))) for e in self.chapter.judged]
         steps.append(Step(len(self.chapter.effects), tuple(self._applied(self._leftovers()))))
         kept = tuple(step for step in steps if step.events)
-        return Play(self.chapter.name, self.stamp.scenario, opening, kept, self.stamp.fingerprint)
+        return Play(
+            self.chapter.name,
+            self.stamp.scenario,
+            opening,
+            kept,
+            self.stamp.fingerprint,
+            player=self.chapter.author,
+        )
 
     def _applied(self, events: Iterable[ev.Event]) -> Iterator[ev.Event]:
         for event in events:
@@ -108,12 +116,13 @@ class _Reading:
         for name in gone:
             if name not in there:
                 self.targets.pop(name, None)
-                yield from changes(self.position.pieces.get(name), None)
-        for name, (after, target, chosen) in there.items():
+                yield from ev.changes(self.position.pieces.get(name), None)
+        for name, (after, target, picked, chosen) in there.items():
+            (self.picked.add if picked else self.picked.discard)(name)
             self.targets.pop(name, None)
             if target:
                 self.targets[name] = target
-            yield from changes(self.position.pieces.get(name), after, chosen)
+            yield from ev.changes(self.position.pieces.get(name), after, chosen)
 
     def _plans(self) -> dict[Place, tuple[str, ...]]:
         plans: dict[Place, tuple[str, ...]] = {}
@@ -148,13 +157,14 @@ class _Reading:
 
     def _roll(
         self, button: str, text: str, actor: str, target: Place | None, outside: bool = False
-    ) -> Iterator[ev.Rolled]:
+    ) -> Iterator[ev.Event]:
         dice = tuple(map(whole_number, re.findall(r"-?\d+", text)))
         if button not in self.buttons or not dice or any(die not in self.game.die.rolls for die in dice):
             return
         purpose = self.buttons[button][0]
         if purpose == ev.COMBAT and target:
             actor = self._witness(target)
+        yield from (ev.Picked(name) for name in sorted(self.picked) if name in self.position)
         yield ev.Rolled(dice, purpose, actor, outside)
 
     def _witness(self, target: Place) -> str:

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from adjudicator.checking.face_down import NAMELESS, is_secret
-from adjudicator.referee.findings import listed
+from adjudicator.engine.findings import listed
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 
@@ -46,6 +46,8 @@ def _deed(event: ev.Event, position: Position) -> str:
             return "set"
         case ev.Attacked(target, attackers):
             return f"An attack on {title(target)} is declared, by {listed(_name(id_, position) for id_ in attackers)}."
+        case ev.Picked(piece):
+            return f"{_name(piece, position)} is picked to attack."
         case ev.Cancelled(target):
             return f"The attack on {title(target)} is called off."
         case ev.Rolled(dice, purpose):

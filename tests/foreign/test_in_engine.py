@@ -30,6 +30,8 @@ attack = "1/2"
 [charts.combat]
 [rules.combat]
 table = "combat"
+attack = "attack"
+defense = "defense"
 results.NE = { name = "No effect" }
 results.DE = { name = "Defender eliminated", defender = "eliminate" }
 """
@@ -56,7 +58,14 @@ def fill_in(folder):
     """What a user does after importing. The terrain, the factors and the rules are made up."""
     edit(folder / "hexes.csv", lambda row: {"terrain": "woods" if row["hex"] in WOODS else "clear"})
     write_table(folder / "terrain.csv", ("id", "cost", "shift"), [("clear", 1, 0), ("woods", 3, -1)])
-    factors = {"combat": 4, "movement": 5, "back combat": 2}
+    factors = {
+        "attack": 4,
+        "defense": 4,
+        "movement": 5,
+        "back attack": 2,
+        "back defense": 2,
+        "back movement": 5,
+    }
     edit(
         folder / "counters.csv",
         lambda row: factors if row["id"].startswith(("hero", "unit")) else {"kind": "marker"},

@@ -9,11 +9,13 @@ from functools import cache
 
 import pytest
 
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import following
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import fault_codes
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
-from adjudicator.table.position import Piece, following, starting_position
+from adjudicator.table.position import starting_position
 from builder.newgame import STARTER
 from wargame import bundled_games, load_game
 from wargame.sequence import SETTING_UP, Moment
@@ -119,11 +121,14 @@ class Toddler:
 def rulings_on_nonsense(name, seed):
     toddler = Toddler(loaded(name), seed)
     plays = [toddler.play(f"log {number}") for number in range(3)]
-    referee = Referee(plays[0])
-    for play in plays:
-        referee.follow(play)
-        referee.awaited()
-        referee.tallies()
+    referee = Referee(plays)
+    referee.awaited()
+    referee.tallies()
+    as_logs_end = {log: state for log, _, state in referee.states()}
+    for state in as_logs_end.values():
+        state.owed()
+        state.tallies()
+        state.actions()
     return referee.rulings
 
 
