@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
-from adjudicator.referee.search import CROWD_LASTS
+from adjudicator.referee.search import CROWD_LASTS, NEAR
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
@@ -13,6 +13,8 @@ from wargame.sequence import Moment
 
 BY_FACTORS = ("move.too-far", "move.immobile", "combat.cannot-attack", "stacking.over-limit")
 """Faults that a counter's printed values decide."""
+ON_THE_MAP = ("move.", "reinforcement.", "replacement.", "stacking.")
+"""Faults that the map shows, however earlier dice and attacks are read."""
 
 
 class Dated(NamedTuple):
@@ -42,7 +44,10 @@ class Record:
                 log, step = _when(line, finding.subject.event)
                 arose = f"That arose at step {step} of {self.logs.plays[log].name}."
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
-            if finding.is_fault and any(index - CROWD_LASTS <= at <= entry.deed.at for at in crowded):
+            is_plain = finding.code.startswith(ON_THE_MAP) and not finding.code.endswith("wrong-phase")
+            if finding.is_fault and any(
+                index - (NEAR if is_plain else CROWD_LASTS) <= at <= entry.deed.at for at in crowded
+            ):
                 doubt = "But the play before it can be read in too many ways for me to be sure."
                 finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
             if finding.code == "move.wrong-phase" and self._is_unsure_of_phase(line, index, entry.moment):

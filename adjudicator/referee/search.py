@@ -31,7 +31,7 @@ MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
 """And this much more if it has owned to a further fault, which may spare it several that the best will meet."""
-CROWD_LASTS = 16
+CROWD_LASTS = 60
 """For how many events a reading that there was no room for casts doubt on a fault."""
 PLAUSIBLE = 8.0
 """A reading that is dropped for lack of room is a loss only if it costs no more than this over the best."""
