@@ -195,7 +195,13 @@ def test_odds_that_became_a_date_or_a_time_are_named(folder, cell):
 
 @pytest.mark.parametrize(
     ("typed_in", "read"),
-    [("'2-Mar", "2-Mar"), ("3 Mar", "3 Mar"), ("1/3/25", "1/3/25"), ("'s-Hertogenbosch", "'s-Hertogenbosch")],
+    [
+        ("'2-Mar", "2-Mar"),
+        ("3 Mar", "3 Mar"),
+        ("9:05 AM", "9:05 AM"),
+        ("1/3/25", "1/3/25"),
+        ("'s-Hertogenbosch", "'s-Hertogenbosch"),
+    ],
 )
 def test_labels_that_only_look_damaged(folder, typed_in, read):
     set_cells(folder / "counters.csv", "spoons", label=typed_in)

@@ -105,7 +105,8 @@ def _headings(chart: Chart, odds: str) -> Iterator[Fault]:
         if re.search(r"(?i):0\d|\d ?[ap]\.? ?m\b", column):
             message = "This is a time: spreadsheets turn odds like 3:1 into times. Write 3 to 1."
             yield Fault(chart.source, column, message)
-        elif odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
+            continue
+        if odds == "percentage" and "%" not in column and 0 < first_number(column) < 10:
             message = "Spreadsheets turn 50% into 0.5. Format the row as text and type the percentage again."
             yield Fault(chart.source, column, message)
         elif odds == "difference" and (10 * least).denominator == 1 and least.denominator > 2:

@@ -16,8 +16,7 @@ _DATE = (
     r"(?i)(?:(?:19|20)\d\d([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)\d\d|\d\d/\d\d/\d\d)"
     rf"(?:[ t]{_CLOCK})?"
 )
-_NOON = r" ?[ap]\.? ?m\.?"
-_TIME = rf"(?i)\d\d?:0\d|\d\d?:0[1-9]{_NOON}|\d{{1,3}}:\d\d:00(?:{_NOON})?"
+_TIME = r"(?i)\d\d?:0\d|\d{1,3}:\d\d:00(?: ?[ap]m)?"
 _ERROR = r"#(?:[A-ZÄ/0]{3,8}[!?]|N/A|NV)|Err:\d{3}"
 _CONTROL = "[\x00-\x1f\x7f-\x9f\ufffe\uffff]"
 _SPACE = "[\n\r\t\x0b\u00a0\u202f\u2028\u2029]+"
