@@ -19,6 +19,9 @@ from wargame.folder.tables.columns import TABLES
 PAGE = Path(__file__).parents[2] / "docs" / "game-format.md"
 TEXT = PAGE.read_text(encoding="utf-8")
 SECTIONS = dict(re.findall(r"^### (.*)\n((?:(?!#).*\n)*)", TEXT, re.MULTILINE))
+for other in ("combat.md",):
+    reference = PAGE.with_name(other).read_text(encoding="utf-8")
+    SECTIONS |= re.findall(r"^### (`\[.*)\n((?:(?!#).*\n)*)", reference, re.MULTILINE)
 SCHEMA = schema()
 
 
