@@ -46,6 +46,15 @@ class Reach:
     routes: Mapping[Place, tuple[Place, ...]] = field(default_factory=dict)
 
 
+class Objective(NamedTuple):
+    """A place that a side has yet to take. The other side has as much reason to guard it."""
+
+    place: Place
+    side: str
+    worth: float
+    """As a share of victory: 1 wins the game."""
+
+
 class Rule:
     """Every hook does nothing until a subclass gives it work.
 
@@ -103,6 +112,14 @@ class Rule:
     def would_take(self, state: "State", unit: Piece, place: Place) -> bool:
         """Whether a unit gains anything merely by entering a place."""
         return False
+
+    def objectives(self, state: "State") -> Iterable[Objective]:
+        """What is still to be taken. Computer players go by these."""
+        return ()
+
+    def prospects(self, state: "State", side: str) -> float:
+        """What a side has towards victory besides its units and objectives, as a share of victory."""
+        return 0
 
     def side_in(self, state: "State", moment: Moment) -> str | None:
         """Who acts in a phase, where play decides that."""

@@ -47,6 +47,8 @@ class State:
         self.facts: dict[Fact[Any], Any] = {}
         self.result = ""
         """How the game ended, once it has."""
+        self.winner = ""
+        """The side that `result` names; empty for a draw."""
         self.chosen: Action | None = None
         """An action that is half chosen, or that waits for its dice."""
         self._clear()
@@ -159,6 +161,8 @@ class State:
             for piece in self.position
             if piece.hidden and (piece.counter.kind == "chit" or self.position.side(piece) != side)
         ]
+        if not (secret or any(fact.secret for fact in self.facts)):
+            return self
         shown = self.draft()
         shown.facts = {fact: value for fact, value in self.facts.items() if not fact.secret}
         for piece in secret:
@@ -345,15 +349,15 @@ class State:
         for rule in self.book.having(Rule.passed):
             rule.passed(self, passage)
 
-    def finish(self, result: str, rule: str = "") -> None:
+    def finish(self, result: str, rule: str = "", winner: str = "") -> None:
         if not self.result:
-            self.result = result
+            self.result, self.winner = result, winner
             self.say(note("victory.decided", result, rule=rule))
 
     def win_by(self, passage: Passage, side: str, why: str, rule: str = "") -> None:
         """An illegal move wins nothing: the players may take it back, so the game goes on."""
         if not passage.faulted:
-            self.finish(f"{self.player(side)} wins: {why}.", rule)
+            self.finish(f"{self.player(side)} wins: {why}.", rule, side)
         elif not self.result:
             wins = (
                 f"{self.player(side)} wins only if both players let that stand, so I take the game to go on."

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.findings import Tally, legal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Rule
+from adjudicator.engine.rules import Objective, Passage, Rule
 from adjudicator.engine.state import Fact, State
 from wargame import rules, select
 from wargame.places import Place
@@ -52,9 +52,19 @@ class Victory(Rule):
                 state.say(legal("victory.objective", message, pieces=(unit,), places=(place,)))
 
     def score(self, state: State, side: str | None) -> Number:
-        held = (state.world.site(place) for place, holder in state[HOLDERS].items() if holder == side)
-        values = (site.values.get(self.rules.points, 0) if self.rules.points else 1 for site in held)
-        return sum(value for value in values if not isinstance(value, str))
+        return sum(self._points(state, place) for place, holder in state[HOLDERS].items() if holder == side)
+
+    def _points(self, state: State, place: Place) -> Number:
+        value = state.world.site(place).values.get(self.rules.points, 0) if self.rules.points else 1
+        return 0 if isinstance(value, str) else value
+
+    def objectives(self, state: State) -> Iterator[Objective]:
+        points = {place: self._points(state, place) for place in state[HOLDERS]}
+        total = sum(points.values()) or 1
+        for side in self.game.sides:
+            yield from (Objective(place, side, 1) for place in self._goals.get(side, ()))
+            wanted = (place for place, holder in state[HOLDERS].items() if holder != side and points[place])
+            yield from (Objective(place, side, float(points[place] / total)) for place in wanted)
 
     def end_phase(self, state: State) -> None:
         if not (state[HOLDERS] and state.is_last_phase):
@@ -69,7 +79,7 @@ class Victory(Rule):
         if unknown and unknown >= lead:
             state.say(unchecked("victory.unknown", "Who holds some objectives depends on earlier logs."))
         elif winner := best if lead else self.rules.tie:
-            state.finish(f"{state.player(winner)} wins, {totals}.")
+            state.finish(f"{state.player(winner)} wins, {totals}.", winner=winner)
         else:
             state.finish(f"The game is drawn, {totals}.")
 

@@ -24,6 +24,7 @@ from adjudicator.games.next_war_poland.workings import LESS_LIKELY, Roll, Workin
 from adjudicator.rules.attacks import FIGHTS, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.odds import Reckoning
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rulings import Verdict
 from wargame.places import Place
@@ -120,6 +121,9 @@ class Combat(CombatRoll, WarRule):
         if action.amount != MARKER_PUT_RIGHT:
             aid += support.by_marker(state, target)
         return Engagement(attackers, fighting, target, leads, aid, state[NET_SUPPORT])
+
+    def reckoning(self, state: State, action: Action) -> Reckoning:
+        return self.odds.work_out(state, self.engagement(state, action))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 
 from adjudicator.engine.findings import Tally, legal, listed, note, unchecked
-from adjudicator.engine.rules import Passage
+from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.attrition import Attrition
 from adjudicator.games.next_war_poland.campaign import WarRule
@@ -79,6 +79,22 @@ class Scoring(WarRule):
         if self.terms.victory == "areas" and self._saw_every_turn(state):
             return sum(scores[side] for scores in state[SCORES].values())
         return sum(power * (self.reading(state, f"{side}-vp-{power}", "vp") or 0) for power in (1, 10, 100))
+
+    def objectives(self, state: State) -> Iterator[Objective]:
+        points: Mapping[Place, int]
+        if self.terms.victory == "hexes":
+            points = {self.theatre[id_]: vp for id_, vp in self.terms.objectives.items()}
+        elif self.terms.victory == "rail":
+            blocked = self._blocked_rail(state)
+            yield from (Objective(place, NON_ALLIED, 1 / max(len(blocked), 4)) for place in blocked)
+            return
+        else:
+            areas = self.theatre.where(", ".join(f"{country} area" for country in BALTIC_STATES))
+            cities = self.theatre.where("poland city") if self.terms.campaign else ()
+            points = dict.fromkeys(sorted((*areas, *cities)), 1)
+        for place, vp in points.items():
+            takers = (side for side in self.game.sides if self.control.holder(state, place) != side)
+            yield from (Objective(place, side, vp / sum(points.values())) for side in takers)
 
     def _saw_every_turn(self, state: State) -> bool:
         return state.known or 1 in state[SCORES]
@@ -208,7 +224,8 @@ class Scoring(WarRule):
             why = (
                 f"the line is not open at {listed(map(self.at, blocked))}" if blocked else "the line is open"
             )
-            state.finish(f"The {self.named(ALLIED if blocked else NON_ALLIED)} player wins: {why}.", rule)
+            winner = ALLIED if blocked else NON_ALLIED
+            state.finish(f"The {self.named(winner)} player wins: {why}.", rule, winner)
             return
         if self._depends_on_earlier_logs(state):
             message = "The final score depends on earlier logs, and the markers do not settle it."
@@ -232,7 +249,7 @@ class Scoring(WarRule):
             state.finish(f"The game is drawn, despite {scores}: a highway out of Warsaw is open.", rule)
         else:
             level = f" ({levels[-1].lower()}, by the markers)" if levels else ""
-            state.finish(f"The {self.named(best)} player wins, {scores}{level}.", rule)
+            state.finish(f"The {self.named(best)} player wins, {scores}{level}.", rule, best)
 
     def _depends_on_earlier_logs(self, state: State) -> bool:
         return self.terms.victory == "areas" and not self._saw_every_turn(state)

@@ -19,6 +19,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Objective
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.chores import Duty
 from adjudicator.games.red_dragon_falling.forces import cities, dam_holder
@@ -41,6 +42,7 @@ from adjudicator.games.red_dragon_falling.turns import may_be_tallying, pass_by_
 from wargame.wording import counted
 
 REGIONAL_PENALTY = 2
+MEAN_CHIT = 3.5
 TALLY = "tally"
 """The `option` of an action that also shows that its side has passed."""
 
@@ -152,6 +154,19 @@ class Administration(DragonRule):
             state.chores[f"{side}-chits"] = chore
         self.settle(state)
 
+    def objectives(self, state: State) -> Iterator[Objective]:
+        """A city is worth its revenue for the rest of the game."""
+        worth = (self.book.last_turn - state.moment.turn + 1) / MOST_MHP / 2
+        for side in SIDES:
+            yield from (Objective(city, enemy(side), worth) for city in cities(state, side))
+
+    def prospects(self, state: State, side: str) -> float:
+        """The MHP that it can expect after this turn's tally. Its last few count for far more."""
+        own, due = purse(state, side), _assess(state, side)
+        left = own.balance - MEAN_CHIT * due.penalty
+        expected = min(MOST_MHP, left + due.revenue) - MEAN_CHIT * due.held
+        return (expected + own.balance / 20 + 3 * min(0, left - 8)) / MOST_MHP
+
     def settle(self, state: State) -> None:
         """Work out each side's phase as soon as its chits are face up."""
         settled = 0
@@ -211,7 +226,7 @@ class Administration(DragonRule):
                 f"{Who(leader)} win, by {most} MHP to {least} and with cities on both banks.",
             )
         if all(purse(state, side).anchored for side in SIDES):
-            state.finish(result, rule)
+            state.finish(result, rule, "" if "draw" in result else leader)
         else:
             message = f"Not every MHP is accounted for in these logs. By the figures that are: {result}"
             state.say(unchecked("victory.unknown", message, rule=rule))

@@ -87,7 +87,7 @@ def pay(state: State, side: str, cost: int, what: str) -> None:
     else:
         enter(state, side, -cost, what)
         if cost == own.balance and own.exact:
-            state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6")
+            state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6", enemy(side))
 
 
 def charge_chits(state: State, side: str, chits: int) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, listed, places_of, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Rule, Verb
+from adjudicator.engine.rules import Objective, Passage, Rule, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import ALLIED, RUSSIAN
 from wargame import select
@@ -51,6 +51,10 @@ class Occupation(Rule):
         is_prize = (place in self._prizes and place not in state[OCCUPIED]) or place in state[DISPUTED]
         is_new = is_prize or not state[ENTERED].issuperset(self.countries_of(place))
         return is_new and state.position.side(unit) == RUSSIAN
+
+    def objectives(self, state: State) -> Iterator[Objective]:
+        for center in sorted(self.centers - state[OCCUPIED]):
+            yield Objective(center, RUSSIAN, 1 / len(self.centers))
 
     def passed(self, state: State, passage: Passage) -> None:
         unit = passage.unit
@@ -123,9 +127,9 @@ class VictoryRoll(Verb):
         wrecked = occupation.wrecked(state)
         sums = f"a roll of {action.total} against {counted(wrecked, 'center')} ever occupied"
         if action.total < wrecked:
-            state.finish(f"The Russian player wins: {sums}.", "4.0")
+            state.finish(f"The Russian player wins: {sums}.", "4.0", RUSSIAN)
         elif state.known or action.total >= len(occupation.centers):
-            state.finish(f"The Allied player wins: {sums}.", "4.0")
+            state.finish(f"The Allied player wins: {sums}.", "4.0", ALLIED)
         else:
             message = f"The result depends on earlier logs: I have {sums}, and there may have been more."
             state.say(unchecked("victory.unknown", message))
