@@ -10,6 +10,12 @@ from wargame.errors import InputError
 LARGEST_FILE = 50_000_000
 
 _STRAIGHT = str.maketrans("‘’ʼ´“”„", "''''\"\"\"")
+_FIRST_WORD = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff|\0\0)(?:..){0,200}?(?=[\t\n\r ,;]\0|\0[\t\n\r ,;])")
+
+
+def unicode_form(data: bytes) -> str:
+    """The library needs a byte-order mark or an ASCII character to go by, so it starts after the first word."""
+    return detect_encoding(data[word.end() :] if (word := _FIRST_WORD.match(data)) else data)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -31,7 +37,7 @@ def decode_text(data: bytes, name: str, encoding: str = "", advice: str = "") ->
     The `encoding` is the code page that the user declared for files that are not Unicode. An error names the
     file and line, and ends with `advice` on how to declare one.
     """
-    for codec in filter(None, (detect_encoding(data), encoding)):
+    for codec in filter(None, (unicode_form(data), encoding)):
         try:
             text = data.decode(codec)
             break

@@ -404,10 +404,22 @@ def test_what_looks_meant_as_a_table_is_named(folder, name, severity, cause):
 def test_what_a_spreadsheet_would_change_is_written_as_text(folder, cell):
     write_table(folder / "labels.csv", ["text", "hex"], [[cell, "0202"], ["'09", "0202"], ["09", "0202"]])
     assert (folder / "labels.csv").read_text(encoding="utf-8").splitlines()[1:3] == [
-        f"'{cell},0202",
+        f"\u200b{cell},0202",
         "'09,0202",
     ]
     assert [label.text for label in load_game(folder).world.labels] == [cell, "'09", "09"]
+
+
+def test_a_stored_apostrophe_is_text_unless_it_guards_a_formula_or_a_date(folder):
+    (folder / "labels.csv").write_text("text,hex\n'1-2,0202\n'007,0202\n'=A1,0202\n'Jun-41,0202\n")
+    assert [label.text for label in load_game(folder).world.labels] == ["'1-2", "'007", "=A1", "Jun-41"]
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-16", "utf-32", "utf-8-sig"])
+@pytest.mark.parametrize("title", ["Łódź", "Ā", "一覧", "Карта боя"])
+def test_a_unicode_table_may_start_with_any_letter(folder, codec, title):
+    (folder / "labels.csv").write_bytes(f"{title}\r\ntext,hex\r\n{title},0202\r\n".encode(codec))
+    assert [label.text for label in load_game(folder).world.labels] == [title]
 
 
 def test_either_apostrophe_names_a_place(folder):

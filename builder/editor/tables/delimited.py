@@ -3,12 +3,13 @@
 import codecs
 import csv
 import re
-from json import detect_encoding
 from pathlib import Path
 
 from wargame.errors import InputError
 from wargame.folder.tables.damage import tidied
+from wargame.folder.tables.guard import NO_WIDTH
 from wargame.folder.tables.tablefile import cell_text
+from wargame.text import unicode_form
 
 _LINE_END = r"\r\r\n|\r\n|\r|\n"
 
@@ -17,7 +18,7 @@ class DelimitedFile:
     def __init__(self, path: Path, data: bytes, encoding: str, headings_row: int, headings: int) -> None:
         """The game's reader found so many headings in that row, which tells the separator."""
         self.path, self._declared = path, encoding
-        self._codec = detect_encoding(data).removesuffix("-sig")
+        self._codec = unicode_form(data).removesuffix("-sig")
         if self._codec in ("utf-16", "utf-32"):
             # Named with its byte order, a codec keeps the mark as a character.
             self._codec += "-le" if data.startswith(codecs.BOM_UTF16_LE) else "-be"
@@ -51,6 +52,8 @@ class DelimitedFile:
         self._width = max(self._width, index + 1)
         cells += [""] * (index + 1 - len(cells))
         text = cell_text(column, text)
+        if self._codec == self._declared:
+            text = text.removeprefix(NO_WIDTH)  # No code page has it.
         quoted = self._separator in text or '"' in text or cells[index].startswith('"')
         cells[index] = '"' + text.replace('"', '""') + '"' if quoted else text
         self._lines[row] = self._separator.join(cells) + line[len(line.rstrip("\r\n")) :]

@@ -1,4 +1,4 @@
-"""The apostrophe that keeps a spreadsheet from running a cell that we write, or taking it for something else."""
+"""What keeps a spreadsheet from running a cell that we write, or taking it for something else."""
 
 import re
 
@@ -17,26 +17,25 @@ _CONVERTED = "|".join(
         r"true|false",
     )
 )
-_YEAR = re.compile(r"0\d")
-"""An apostrophe before these is a year's, as in '09, so a space of no width guards them."""
+NO_WIDTH = "\u200b"
+"""Makes a cell text to a spreadsheet, and is dropped on reading. An apostrophe would not do: `'09` is a year."""
 
 
-def _needs_guard(text: str) -> bool:
+def _needs_apostrophe(text: str) -> bool:
+    """Stored tables depend on this, so it must never change."""
     bare = text.lstrip("'")
-    if _PLAIN_NUMBER.fullmatch(bare):
-        return bare.startswith("-") and bare != text
-    if bare.startswith((*_FORMULA, "# ", "```")) or damage(bare):
-        return True
-    return bool(re.fullmatch(_CONVERTED, bare, re.IGNORECASE)) and not _YEAR.fullmatch(bare)
+    return bare.startswith((*_FORMULA, "# ", "```")) or bool(damage(bare))
 
 
 def guarded(text: str) -> str:
-    """With an apostrophe in front if a spreadsheet would change it, or if we would not read it back."""
-    if _YEAR.fullmatch(text):
-        return f"\u200b{text}"
-    return f"'{text}" if _needs_guard(text) else text
+    """So that a spreadsheet neither runs nor changes it, and we read it back."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return text
+    if _needs_apostrophe(text):
+        return f"'{text}"
+    return NO_WIDTH + text if re.fullmatch(_CONVERTED, text, re.IGNORECASE) else text
 
 
 def unguarded(text: str) -> str:
-    """The inverse of `guarded`. It leaves 's-Hertogenbosch its apostrophe."""
-    return text[1:] if text.startswith("'") and _needs_guard(text) else text
+    """Without the apostrophe that `guarded` adds. It leaves 's-Hertogenbosch its own."""
+    return text[1:] if text.startswith("'") and _needs_apostrophe(text) else text
