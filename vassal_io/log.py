@@ -2,8 +2,9 @@
 
 import io
 import re
+import zlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
@@ -38,6 +39,8 @@ class Log:
     metadata: Metadata
     opening: tuple[Command, ...]
     steps: tuple[Step, ...]
+    checksum: int = field(default=0, compare=False)
+    """Of the file's first bytes. VASSAL scrambles each file with a random key, so two recordings differ here."""
 
     @property
     def extensions(self) -> list[str]:
@@ -56,6 +59,8 @@ def parse_log(data: bytes, source: str) -> Log:
 
 
 def _read(stream: BinaryIO, source: str) -> Log:
+    checksum = zlib.crc32(stream.read(1024))
+    stream.seek(0)
     chunks, metadata = unwrap(stream, source)
     decoder = Decoder()
     opening: list[Command] = []
@@ -96,6 +101,7 @@ def _read(stream: BinaryIO, source: str) -> Log:
         replace(metadata, version=metadata.version or decoder.module_version),
         marked([*decoder.refilled, *opening], private),
         tuple(Step(number, marked(step, private)) for number, step in enumerate(steps, 1)),
+        checksum,
     )
 
 

@@ -206,14 +206,17 @@ def _is_copy(earlier: Chapter, chapter: Chapter, repeat: Repeat) -> bool:
         return True
     if not rolls or len(repeat.copies) > 1:
         return not (repeat.first and earlier.author and earlier.author == chapter.author)
-    # One roll, then. A player who has watched the last log rolls over its result.
-    could_be_new = rolls[0].result in overwritten(step).values()
+    # One roll, then. A player who has watched the last log rolls over its result, if VASSAL kept that.
+    could_be_new = not overwritten(step) or rolls[0].result in overwritten(step).values()
     return not repeat.first and (not could_be_new or bool(signer and not player))
 
 
 def _is_lone_roll_again(one: Chapter, other: Chapter) -> bool:
-    """Two logs of one roll each are alike one time in six. One log sent twice has the same date and comment."""
-    stamps = {(each.log.metadata.saved, each.log.metadata.comment) for each in (one, other)}
+    """Two logs of one roll each are alike one time in six. One log sent twice has the same date and comment.
+
+    VASSAL 2.9 wrote no date, so there the bytes must tell.
+    """
+    stamps = {(log.metadata.saved or log.checksum, log.metadata.comment) for log in (one.log, other.log)}
     rolls = sum(map(len, other.rolls.values()))
     moves = any(effect.pieces or effect.turns for effect in other.effects)
     return rolls == 1 and not moves and len(one.steps) == len(other.steps) and len(stamps) > 1

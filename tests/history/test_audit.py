@@ -234,6 +234,16 @@ def test_two_logs_of_one_equal_roll_are_two_rolls_but_one_sent_twice_is_one(tabl
     assert [[effect.number for effect in chapter.judged] for chapter in history.chapters] == [[1], [1]]
 
 
+def test_undated_logs_of_one_equal_roll_are_told_apart_by_their_bytes(table, tmp_path):
+    table.roll(3).steps[-1][1:] = []  # VASSAL 2.9 kept no result.
+    for name, key in (("1", 0x21), ("2", 0x5A), ("2 again", 0x5A)):
+        scrambled = bytes([key, *(byte ^ key for byte in table.text().encode())])
+        (tmp_path / f"{name}.vlog").write_text(f"!VCSK{scrambled.hex()}")
+    history = read_history([tmp_path])
+    assert history.doubles == (("2 again.vlog", "2.vlog"),)
+    assert [[effect.number for effect in chapter.judged] for chapter in history.chapters] == [[1], [1]]
+
+
 def test_a_move_hidden_in_an_undo_is_still_judged(table, tmp_path):
     smuggled = table.move("b", "0101").steps.pop()
     table.move("a", "0102").undo().steps[-1][1:1] = smuggled
