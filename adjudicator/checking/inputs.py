@@ -123,9 +123,13 @@ def _unlisted(folder: Path, listed: Sequence[Path], match: str) -> list[Unread]:
 
 def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None) -> Inputs:
     """Orders go on from the logs before them, which lets a player try a turn before making it."""
+    from adjudicator.orders.face_down import secrets_of
     from adjudicator.orders.reader import Orders, read_orders
 
-    orders = Orders(tuple(before.plays), {}, before.plays[-1].end()) if before else None
+    orders = None
+    if before:
+        end = before.plays[-1].end()
+        orders = Orders(tuple(before.plays), {}, end, secrets_of(end))
     plays = list(before.plays) if before else []
     names = log_names(paths)
     for path in paths:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from adjudicator.filenames import legible
+from adjudicator.orders import face_down
 from adjudicator.orders import opening as first_part
 from adjudicator.orders.lines import Line, read_lines
 from adjudicator.orders.verbs import steps_of
@@ -21,6 +22,8 @@ class Orders:
     """One for each stretch between `log` lines. A step's number is its line's."""
     options: dict[str, str]
     end: Position
+    secrets: frozenset[str] = frozenset()
+    """The pieces that the logs before these orders left face down."""
 
 
 def read_orders(path: Path, game: Game | None = None, after: Orders | None = None) -> Orders:
@@ -41,12 +44,19 @@ def from_lines(
     if not lines:
         raise InputError(f"{file}: the file is empty")
     cut = next((index for index, line in enumerate(lines) if line.verb not in first_part.VERBS), len(lines))
+    secrets = after.secrets if after else frozenset()
     if after and all(line.verb == "game" for line in lines[:cut]):
         last = after.plays[-1]
         opening = first_part.Opening(after.end.copy(), last.scenario, after.options, last.whole)
+    elif secrets:
+        raise next(line for line in lines if line.verb != "game").error(
+            "the logs leave pieces face down, so orders that follow them cannot have a position of their own. "
+            "Delete this line, or check the file without the logs"
+        )
     else:
         opening = first_part.read_opening(lines[:cut], file, game)
     position, name = opening.position.copy(), legible(Path(file).name)
+    seen, secret = face_down.in_sight(position, secrets), [position[id_] for id_ in secrets]
     logs: list[tuple[Position, list[Step]]] = [(opening.position, [])]
     for line in lines[cut:]:
         if line.verb in first_part.VERBS:
@@ -56,9 +66,14 @@ def from_lines(
         if line.verb == "log":
             logs.append((position.copy(), []))
             continue
-        for events in steps_of(line, position, position.game.scenarios[opening.scenario]):
+        draw = face_down.drawn(line, position, secrets)
+        scenario = position.game.scenarios[opening.scenario]
+        for events in [(draw,)] if draw else steps_of(line, seen, scenario, bool(secrets)):
             for event in events:
+                face_down.refuse_a_probe(line, event, position, secret)
                 position.apply(event)
+                if not (draw and draw.piece in secrets):
+                    seen.apply(event)
             logs[-1][1].append(Step(line.number, events))
     plays = (
         Play(
@@ -70,4 +85,4 @@ def from_lines(
         )
         for n, (start, steps) in enumerate(logs, 1)
     )
-    return Orders(tuple(plays), opening.options, position)
+    return Orders(tuple(plays), opening.options, position, secrets)

@@ -36,13 +36,16 @@ KEYWORDS = {"to", "with", "for", "on", "off", "outside", "back", "margin"}
 Events = tuple[ev.Event, ...]
 
 
-def steps_of(line: Line, position: Position, scenario: Scenario) -> Iterator[Events]:
-    """The line's steps. Each must be applied to the position before the next is asked for."""
+def steps_of(line: Line, position: Position, scenario: Scenario, secrets: bool = False) -> Iterator[Events]:
+    """The line's steps. Each must be applied to the position before the next is asked for.
+
+    `secrets` says that face-down pieces have been left out of the position.
+    """
     game = position.game
     words = [word.lower() if word.lower() in KEYWORDS else word for word in line.words[1:]]
 
     def pieces(names: list[str]) -> list[str]:
-        return list(dict.fromkeys(look.piece(line, name, position) for name in names))
+        return list(dict.fromkeys(look.piece(line, name, position, secrets) for name in names))
 
     match line.verb, words:
         case "move", [_, _, *_] if "to" not in (words[0], words[-1]):
@@ -86,7 +89,8 @@ def steps_of(line: Line, position: Position, scenario: Scenario) -> Iterator[Eve
                 raise line.error(f"no attack on {where} has been declared")
             yield (_roll(line, rest, position, ev.COMBAT, attackers[0]),)
         case "roll", [_, *_]:
-            yield (_roll(line, words, position),)
+            piece = _take(line, words, "on")
+            yield (_roll(line, words, position, piece=piece and pieces([piece])[0]),)
         case "declare", [name, *rest]:
             piece = _take(line, rest, "on")
             if len(rest) > 1:

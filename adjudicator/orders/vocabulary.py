@@ -46,7 +46,7 @@ def piece_names(game: Game) -> Iterable[str]:
     return (name for counter in game.counters.values() for name in counter.pieces)
 
 
-def piece(line: Line, word: str, position: Pieces) -> str:
+def piece(line: Line, word: str, position: Pieces, secrets: bool = False) -> str:
     """By its id, or by its name if only one piece has that."""
     if word in position.pieces:
         return word
@@ -54,6 +54,11 @@ def piece(line: Line, word: str, position: Pieces) -> str:
     found = sorted(each.id for each in position if wanted in (folded(each.counter.name), each.counter.id))
     if len(found) > 1:
         raise line.error(f"'{word}' could be {found[0]}, {found[1]} or another copy: say which")
+    if secrets and not found and wanted not in position.pieces:
+        raise line.error(
+            f"no piece called '{word}' lies face up, and orders cannot name one that the logs leave face down. "
+            f"{did_you_mean(word, position.pieces)}".rstrip()
+        )
     if not found and wanted not in position.pieces and wanted in piece_names(position.game):
         raise line.error(f"{word} is not on the table: put it there with an `at` line")
     return found[0] if found else one_of(line, word, position.pieces, "piece")

@@ -15,6 +15,7 @@ from adjudicator.advice.reach import reach
 from adjudicator.advice.supply import supply
 from adjudicator.checking.inputs import Inputs, read_inputs
 from adjudicator.checking.judgement import judge
+from adjudicator.logs.writer import log_bytes
 from adjudicator.orders.reader import parse_orders
 from adjudicator.report.data import report_data
 from adjudicator.report.page import write_report
@@ -144,3 +145,45 @@ def test_a_chit_is_not_placed_by_asking_for_it_by_its_id():
     for chit in ("chit-2.4", "chit-3.1"):
         with pytest.raises(InputError, match=r"^--unit: that piece is face down, and the answer would"):
             reach(referee, chit)
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        "move archers to 0203",
+        "reveal Archers",
+        "roll 3 on archers",
+        "remove trap@1",
+        "turn 2",
+        "next\nattack 0505 with horse\nresolve 0505 3",
+        "next\nsay attack 0505 with 0504\nroll 3",
+    ],
+)
+def test_orders_after_the_logs_cannot_probe_a_face_down_piece(inputs, tmp_path, orders):
+    (tmp_path / "probe.orders").write_text(orders)
+    answers = set()
+    for table in (laid(), laid("Lancers", "Archers", "Yeomen", "Bowmen")):
+        files = [table.write(tmp_path / "1.vlog"), tmp_path / "probe.orders"]
+        with pytest.raises(InputError, match=r"face.down") as refusal:
+            read_inputs(files, tmp_path, tmp_path / "made.vmod")
+        answers.add(str(refusal.value))
+    assert len(answers) == 1
+
+
+def test_orders_after_the_logs_may_move_what_is_face_up(inputs, tmp_path):
+    (tmp_path / "plan.orders").write_text("move horse to 0503")
+    files = [laid().write(tmp_path / "1.vlog"), tmp_path / "plan.orders"]
+    rulings = judge(read_inputs(files, tmp_path, tmp_path / "made.vmod")).rulings
+    assert [ruling.code for ruling in rulings if ruling.log == "plan.orders"] == ["move.legal"]
+
+
+def test_a_held_chit_is_moved_by_its_place_and_not_by_its_id(tmp_path):
+    log, orders = tmp_path / "1.vlog", tmp_path / "plan.orders"
+    [play] = parse_orders("game red-dragon-falling\nat communist-chits chit-2.4 hidden\nsay hello").plays
+    log.write_bytes(log_bytes(play))
+    for chit in ("chit-2.4", "chit-3.1"):
+        orders.write_text(f"reveal {chit}")
+        with pytest.raises(InputError, match="orders cannot name one that the logs leave face down"):
+            read_inputs([log, orders])
+    orders.write_text("move chit@communist-chits to rebel-chits")
+    assert read_inputs([log, orders]).plays[-1].end()["chit-2.4"].place.id == "rebel-chits"
