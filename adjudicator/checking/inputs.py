@@ -41,18 +41,18 @@ class Inputs:
 
 
 def read_inputs(
-    paths: Sequence[Path], game: str | PathLike[str] | None = None, module: Path | None = None
+    paths: Sequence[Path], game: Game | str | PathLike[str] | None = None, module: Path | None = None
 ) -> Inputs:
     if not paths:
         raise InputError("name at least one log, save, orders file or match file")
     for path in paths:
         _require(path)
-    if _is_match(paths[0]):
+    if is_match(paths[0]):
         return _read_match(paths[0], paths[1:], game, module)
-    if late := next(filter(_is_match, paths), None):
+    if late := next(filter(is_match, paths), None):
         raise InputError(f"{late}: is a match file. Name it first, and only one.")
-    loaded = load_game(game) if game else None
-    logs = [path for path in paths if _is_vassals(path)]
+    loaded = game if isinstance(game, Game) else load_game(game) if game else None
+    logs = [path for path in paths if is_vassals(path)]
     orders = [path for path in paths if path not in logs]
     if logs and orders and paths[-1] in logs:
         raise InputError(
@@ -69,7 +69,7 @@ def _require(path: Path) -> None:
         )
 
 
-def _is_vassals(path: Path) -> bool:
+def is_vassals(path: Path) -> bool:
     """Whether it is a log or save, holds some, or looks meant to."""
     if path.is_dir():
         return True
@@ -78,15 +78,15 @@ def _is_vassals(path: Path) -> bool:
         return by_name or is_zip(stream) or looks_like_saved_game(stream)
 
 
-def _is_match(path: Path) -> bool:
+def is_match(path: Path) -> bool:
     """By its name or, since editors add `.txt`, by its first line."""
     if path.suffix.lower() == ".toml":
         return True
-    return not _is_vassals(path) and bool(_FIRST_SETTING.match(re.sub("#.*", "", read_text(path))))
+    return not is_vassals(path) and bool(_FIRST_SETTING.match(re.sub("#.*", "", read_text(path))))
 
 
 def _read_match(
-    path: Path, more: Sequence[Path], game: str | PathLike[str] | None, module: Path | None
+    path: Path, more: Sequence[Path], game: Game | str | PathLike[str] | None, module: Path | None
 ) -> Inputs:
     from adjudicator.checking.match import check_names, read_match
     from adjudicator.history.continuity import of_an_unread_file
@@ -97,9 +97,9 @@ def _read_match(
         game = written_game(folder, match.game)
     logs = [*(written_path(folder, log) for log in match.logs), *more]
     # Orders that are named after the match file go on from its folder's logs.
-    if not logs or (not match.logs and not any(map(_is_vassals, more)) and logs_in(folder).logs):
+    if not logs or (not match.logs and not any(map(is_vassals, more)) and logs_in(folder).logs):
         logs.insert(0, folder)
-    if nested := [log for log in logs if os.path.lexists(log) and _is_match(log)]:
+    if nested := [log for log in logs if os.path.lexists(log) and is_match(log)]:
         raise InputError(f"{path}: its logs cannot include another match file, {nested[0].name}")
     inputs = read_inputs(logs, game, module or (written_path(folder, match.module) if match.module else None))
     check_names(match, inputs.game, fault_codes(inputs.game) | HISTORY_FAULTS, path)

@@ -30,6 +30,13 @@ class Judgement:
     def game(self) -> Game:
         return self.inputs.game
 
+    def since(self, log: str) -> "Judgement":
+        """The report from this log on, or on the `last`. Forgiven faults are always listed."""
+        first = _first_reported(self.plays, log)
+        earlier = {play.name for play in self.plays[:first]}
+        rulings = [ruling for ruling in self.rulings if ruling.log not in earlier or ruling.forgiven]
+        return replace(self, plays=self.plays[first:], rulings=rulings)
+
     def with_verdict(self, verdict: Verdict) -> list[Ruling]:
         return [ruling for ruling in self.rulings if ruling.verdict is verdict]
 
@@ -74,7 +81,7 @@ class Judgement:
 def judge(inputs: Inputs, since: str = "") -> Judgement:
     """Referee every play, and report on those from `since` on."""
     plays = inputs.plays
-    first = _first_reported(plays, since)
+    _first_reported(plays, since)  # A slip in the name is told before the long work.
     referee = Referee(plays, inputs.options)
     order = {play.name: index for index, play in enumerate(plays)}
     face_down = FaceDown(plays, referee.position, inputs.invisible)
@@ -83,8 +90,7 @@ def judge(inputs: Inputs, since: str = "") -> Judgement:
     if inputs.match:
         rulings = list(inputs.match.applied(rulings))
     rulings.sort(key=lambda ruling: (order.get(ruling.log, len(plays)), ruling.step))
-    reported = [ruling for ruling in rulings if order.get(ruling.log, first) >= first or ruling.forgiven]
-    return Judgement(inputs, referee, plays[first:], reported, awaited, referee.tallies())
+    return Judgement(inputs, referee, plays, rulings, awaited, referee.tallies()).since(since)
 
 
 def _excusing_undo(rulings: Iterable[Ruling], audit: list[Ruling]) -> Iterator[Ruling]:

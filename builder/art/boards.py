@@ -69,12 +69,16 @@ class Boards:
         files = {suffix: finished(names[suffix], data) for suffix, data in known.items()}
         return Rendered(width, height, edge, files, in_place)
 
-    def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
+    def art(self, board: str) -> "BoardArt":
+        """The one drawing that all its views share."""
         from builder.art.map import BoardArt
 
         if board not in self._art:
             self._art[board] = BoardArt(self.game, board)
-        art = self._art[board]
+        return self._art[board]
+
+    def _drawn(self, board: str, view: str, names: dict[str, str]) -> Rendered:
+        art = self.art(board)
         drawing = {"board": art.sheet, "layout": art.sheet, "sheet": art.printed, "proof": art.proof}[view]()
         scale, edge = art.mm_per_pixel, self.theme.sheet.surround
         width, height = (
