@@ -10,8 +10,8 @@ from support.engine import needs_vassal, vassal
 
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.games.next_war_poland import RULES
-from adjudicator.games.next_war_poland.odds import Arithmetic
-from adjudicator.games.next_war_poland.terms import read_terms
+from adjudicator.games.next_war_poland.combat.odds import Arithmetic
+from adjudicator.games.next_war_poland.setting.terms import read_terms
 from adjudicator.table.play import Play
 from adjudicator.table.position import starting_position
 from wargame.errors import InputError

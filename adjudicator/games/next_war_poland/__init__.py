@@ -1,29 +1,61 @@
 """Next War: Poland. Rule numbers that start with S are the series rulebook's; the others are this game's own."""
 
 from adjudicator.engine.rules import Rule
-from adjudicator.games.next_war_poland.amphibious import Sailing
-from adjudicator.games.next_war_poland.article_5 import Article5
-from adjudicator.games.next_war_poland.bridges import Bridges
-from adjudicator.games.next_war_poland.campaign import Campaign
-from adjudicator.games.next_war_poland.combat_rules import COMBAT_RULES
-from adjudicator.games.next_war_poland.configurations import Configurations
-from adjudicator.games.next_war_poland.helicopters import Helicopters
-from adjudicator.games.next_war_poland.initiative import Initiative
-from adjudicator.games.next_war_poland.late_setup import LateSetUp, SetUpCard
-from adjudicator.games.next_war_poland.movement import HoldingBoxes, Marches
-from adjudicator.games.next_war_poland.paradrops import Paradrop
-from adjudicator.games.next_war_poland.reductions import Reductions
-from adjudicator.games.next_war_poland.reinforcements import Arrivals
-from adjudicator.games.next_war_poland.replacements import Rebuilding
-from adjudicator.games.next_war_poland.setup import Deployment
-from adjudicator.games.next_war_poland.stacking import IslandStacking
-from adjudicator.games.next_war_poland.transport import Means, Transport
-from adjudicator.games.next_war_poland.weather import OpeningWeather, Weather, Winter
-from adjudicator.games.next_war_poland.zones import StackZones
+from adjudicator.games.next_war_poland.by_hand import LeftToPlayers, UncheckedLoss
+from adjudicator.games.next_war_poland.combat.advances import AdvanceAfterCombat, Follow
+from adjudicator.games.next_war_poland.combat.attackers import Attackers
+from adjudicator.games.next_war_poland.combat.attrition import Attrition, Surrender
+from adjudicator.games.next_war_poland.combat.battles import Aftermath, UnknownResults
+from adjudicator.games.next_war_poland.combat.checks import EfficiencyCheck
+from adjudicator.games.next_war_poland.combat.chemicals import ChemicalWeapons
+from adjudicator.games.next_war_poland.combat.declarations import (
+    AlliedAir,
+    DeclareNoMore,
+    Defend,
+    FlyIn,
+    GiveSupport,
+    LateSupport,
+    Lead,
+    NetSupport,
+    NonAlliedAir,
+)
+from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
+from adjudicator.games.next_war_poland.combat.odds import Arithmetic
+from adjudicator.games.next_war_poland.combat.results import StepLoss, Withdrawal
+from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
+from adjudicator.games.next_war_poland.combat.roll import Combat
+from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.combat.workings import Workings
+from adjudicator.games.next_war_poland.forces.article_5 import Article5
+from adjudicator.games.next_war_poland.forces.late_setup import LateSetUp, SetUpCard
+from adjudicator.games.next_war_poland.forces.reductions import Reductions
+from adjudicator.games.next_war_poland.forces.reinforcements import Arrivals
+from adjudicator.games.next_war_poland.forces.replacements import Rebuilding
+from adjudicator.games.next_war_poland.forces.setup import Deployment
+from adjudicator.games.next_war_poland.movement.bridges import Bridges
+from adjudicator.games.next_war_poland.movement.configurations import Configurations
+from adjudicator.games.next_war_poland.movement.helicopters import Helicopters
+from adjudicator.games.next_war_poland.movement.marches import HoldingBoxes, Marches
+from adjudicator.games.next_war_poland.movement.paradrops import Paradrop
+from adjudicator.games.next_war_poland.movement.stacking import IslandStacking
+from adjudicator.games.next_war_poland.movement.transport import Means, Transport
+from adjudicator.games.next_war_poland.movement.zones import StackZones
+from adjudicator.games.next_war_poland.naval.amphibious import Sailing
+from adjudicator.games.next_war_poland.setting.campaign import Campaign
+from adjudicator.games.next_war_poland.setting.initiative import Initiative
+from adjudicator.games.next_war_poland.setting.weather import OpeningWeather, Weather, Winter
+from adjudicator.games.next_war_poland.supply.kaliningrad import KaliningradSupply
+from adjudicator.games.next_war_poland.supply.lines import Communications
+from adjudicator.games.next_war_poland.supply.status import Logistics
+from adjudicator.games.next_war_poland.territory.clearing import Clearing, ClearingDraw, ClearingReturn
+from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.games.next_war_poland.territory.railway import Railway
+from adjudicator.games.next_war_poland.territory.victory import Scoring
 from adjudicator.rules.conventional import adapted
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
 
+# In the order that their hooks are called.
 _OWN: tuple[type[Rule], ...] = (
     Campaign,
     Bridges,
@@ -48,7 +80,43 @@ _OWN: tuple[type[Rule], ...] = (
     Sailing,
     Helicopters,
     IslandStacking,
-    *COMBAT_RULES,
+    Communications,
+    Efficiency,
+    Railway,
+    Attackers,
+    Support,
+    GiveSupport,
+    AlliedAir,
+    NonAlliedAir,
+    LateSupport,
+    NetSupport,
+    Lead,
+    Defend,
+    DeclareNoMore,
+    FlyIn,
+    Workings,
+    Arithmetic,
+    Combat,
+    ChemicalWeapons,
+    Aftermath,
+    StepLoss,
+    Withdrawals,
+    Withdrawal,
+    EfficiencyCheck,
+    AdvanceAfterCombat,
+    Follow,
+    UnknownResults,
+    Attrition,
+    Surrender,
+    ClearingReturn,
+    ClearingDraw,
+    Clearing,
+    LeftToPlayers,
+    UncheckedLoss,
+    Control,
+    KaliningradSupply,
+    Logistics,
+    Scoring,
 )
 # Arrivals and Rebuilding have nothing in common with the shared rules for those.
 RULES = tuple(kind for kind in adapted(*_OWN) if kind not in (Reinforcements, Replacements))

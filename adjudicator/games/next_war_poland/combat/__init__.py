@@ -1,0 +1,1 @@
+"""Ground combat, from the declaration to the advance."""

@@ -1,0 +1,123 @@
+"""Who may attack, and who defends [S9.1, S9.3, 6.4]."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Finding
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.movement.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HOLDING_BOXES, is_combat_unit
+from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.rules.attacks import PLANS, Attack, Plan, blame, fresh
+from adjudicator.rules.movement import Movement
+from wargame.places import Place
+from wargame.values import spell
+
+MOST_IN_AREA = 6
+"""Stacking points against one stack."""
+
+TARGETS = Fact[frozenset[Place]](frozenset(), "phase")
+"""The places attacked so far."""
+NAMED_STACK = Fact[frozenset[str]](frozenset(), "phase")
+"""In a Land Area, the units that are to meet the next attack."""
+
+
+class Attackers(Attack, WarRule):
+    faults = ("combat.too-many",)
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        return [seen._replace(place=seen.place and self.theatre.ground_of(seen.place))]
+
+    def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
+        """Those in a Holding Box or aboard ship are not on the map, yet may fight."""
+        pieces = (self.theatre.grounded(state[id_]) for id_ in named if id_ in state.position)
+        units = [
+            p
+            for p in pieces
+            if p.is_unit and self.theatre.is_in_play(p.place) and (p.place != target or not target.hex)
+        ]
+        sides = [state.position.side(unit) for unit in units]
+        side = state.side if state.side in sides or not sides else sides[0]
+        own = [unit for unit in units if state.position.side(unit) == side]
+        # Artillery that is selected with its stack is there to support, or by oversight.
+        return list(filter(is_combat_unit, own)) or own
+
+    def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
+        """In a Land Area: the stack that was named, or else all that have not been attacked."""
+        everyone = self.stack(state, target, enemy_of(attacking_side))
+        return everyone if target.hex else self.named_stack(state, target, everyone) or fresh(state, everyone)
+
+    def named_stack(self, state: State, area: Place, units: Sequence[Piece]) -> list[Piece]:
+        plan = state[PLANS].get(area, Plan(()))
+        return [unit for unit in units if unit.id in state[NAMED_STACK] or unit.id in plan.pieces]
+
+    def reaches(self, state: State, unit: Piece, target: Place) -> bool:
+        if not target.hex:
+            return unit.place == target or self.theatre.is_afloat(unit)
+        return super().reaches(state, unit, target)
+
+    def is_able(self, state: State, unit: Piece, target: Place) -> bool:
+        return is_combat_unit(unit)
+
+    def has_beachhead(self, state: State, place: Place | None) -> bool:
+        return place is not None and any(state.position.has_marker(place, id_) for id_ in BEACHHEADS.values())
+
+    def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
+        where, control, fault = self.at(target), self.book[Control], partial(blame, target)
+        yield from super().faults_in(state, attackers, target)
+        if target in state[TARGETS] and target.hex:
+            defenders = self.defenders(state, target, state.position.side(attackers[0]))
+            if not self.is_fought_again(state, defenders):
+                yield from fault(
+                    "combat.defended-twice", attackers, f"attacked {where} a second time", "S9.3"
+                )
+        clearing = [unit for unit in attackers if control.is_clearing(state, unit)]
+        yield from fault("combat.cannot-attack", clearing, "may not attack while clearing a hex", "S8.4.1")
+        bogged = [unit for unit in attackers if target.hex and not self._could_enter(state, unit, target)]
+        yield from fault(
+            "combat.cannot-attack", bogged, f"may not attack {where}, being unable to enter it", "S9.1"
+        )
+        for place in dict.fromkeys(unit.place for unit in attackers):
+            stack = [unit for unit in attackers if unit.place == place]
+            points = f"attacked with {spell(stacking_points(stack))} stacking points"
+            if target.hex and excess(stack) and not self.has_beachhead(state, place):
+                yield from fault(
+                    "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
+                )
+            elif not target.hex and stacking_points(stack) > MOST_IN_AREA:
+                yield from fault(
+                    "combat.too-many", stack, f"{points}; {MOST_IN_AREA} may attack one stack", "6.4"
+                )
+
+    def _could_enter(self, state: State, unit: Piece, target: Place) -> bool:
+        if unit.place is None or self.theatre.is_sea(unit.place):
+            return True
+        water = any(hexside.id == "water" for hexside in state.world.terrain_between(unit.place, target))
+        return not water and self.book[Movement].ground(state, unit).toll(unit.place, target) is not None
+
+    def openings(self, state: State) -> dict[Place, list[Piece]]:
+        def work_out() -> dict[Place, list[Piece]]:
+            found: dict[Place, list[Piece]] = {}
+            for side in [state.side] if state.side else self.game.sides:
+                enemy = enemy_of(side)
+                boxed = (u for box in HOLDING_BOXES for u in state.position.units_at(self.theatre[box], side))
+                for unit in map(self.theatre.grounded, (*state.position.units(side), *boxed)):
+                    if unit.place is None or self.theatre.is_afloat(unit):
+                        continue
+                    near = (
+                        [p for p in state.world.neighbours(unit.place) if p.hex]
+                        if unit.place.hex
+                        else [unit.place]
+                    )
+                    for target in near:
+                        if self.stack(state, target, enemy) and not any(
+                            self.faults_in(state, [unit], target)
+                        ):
+                            found.setdefault(target, []).append(unit)
+            return dict(sorted(found.items()))
+
+        return state.remember("openings", work_out) if "combat" in state.phase.does else {}

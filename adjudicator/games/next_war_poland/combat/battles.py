@@ -1,0 +1,179 @@
+"""Results that are being carried out, and how long each side has [S9.7 to S9.9]."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Finding, Owed, illegal, note, silent
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.combat.cells import Cell, Defense, cell_of, losses
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.supply.status import has_had_its_move
+from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.battles import BATTLES, LOSE, Battles, no_chance
+from adjudicator.rules.losses import Outcome, Standing
+from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
+
+CHECK, FOLLOW = "check-efficiency", "follow-advance"
+REWORKED = 4.0
+AFTER_OTHER_MOVES = 31.0
+"""A result that is begun only after other units have moved is barely likelier than a fault."""
+
+
+class Aftermath(Battles, WarRule):
+    """The defender has until a movement segment ends. The attacker may be waiting for him, and has until his own."""
+
+    def defense(self, state: State, battle: Battle) -> Defense:
+        return Defense(cell_of(battle), self.fates(state, battle, battle.defenders))
+
+    def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
+        if party.excused:
+            return Outcome(Standing.DONE)
+        if party.side == battle.defenders.side:
+            return self.defense(state, battle).outcome()
+        cell = cell_of(battle)
+        return losses(self.fates(state, battle, party), cell.steps[0], cell.leads[0])
+
+    def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
+        if state.position.units_at(battle.target, battle.defenders.side):
+            return []
+        return super().able_to_advance(state, battle)
+
+    def amend(self, state: State, battle: Battle, cell: Cell) -> Battle:
+        amended = replace(battle, result=cell)
+        self.update(state, battle, amended)
+        return amended
+
+    # A result that the players have worked out otherwise.
+
+    def reworked(self, battle: Battle, cell: Cell) -> Battle:
+        was = cell_of(battle)
+        cell = replace(cell, checks=was.checks, gauntlet=was.gauntlet, others=was.others)
+        return replace(
+            battle, code=cell.code, result=cell, defenders=replace(battle.defenders, effects=cell.defender)
+        )
+
+    def reworkings(
+        self, state: State, battle: Battle, unit: Piece | None = None
+    ) -> Iterator[tuple[int, Battle]]:
+        """Under each other cell that its roll could have given, and that fits the play so far and this unit's."""
+        if battle.faulted or battle.is_closed:
+            return
+        played = battle.with_unit(unit) if unit else battle
+        for index, cell in enumerate(cell_of(battle).others()):
+            other = self.reworked(played, cell)
+            if other.result == battle.result or self.wrong_in(state, other):
+                continue
+            if not other.advanced() or self.may_advance(state, other):
+                yield index, other
+
+    def rework(self, state: State, battle: Battle, index: int) -> None:
+        other = self.reworked(battle, cell_of(battle).others()[index])
+        self.update(state, battle, self.with_traps(state, other))
+        for remark in cell_of(other).remarks:
+            state.say(remark)
+
+    def owing_sides(self, state: State, battle: Battle) -> set[str]:
+        return {party.side for party in battle.parties if self.owes(state, battle, party)}
+
+    def as_played(self, state: State, battle: Battle) -> int | None:
+        """The reworking by which the side that seems to owe something does not."""
+        owing = self.owing_sides(state, battle)
+        may_wait = {battle.attackers.side} if battle.defenders.side in owing else set()
+        found = (
+            (self.owing_sides(state, other), index)
+            for index, other in self.reworkings(state, battle)
+            if owing
+        )
+        fitting = [(len(sides), index) for sides, index in found if sides <= may_wait] if owing else []
+        return min(fitting)[1] if fitting else None
+
+    def _rework_overdue(self, state: State) -> None:
+        for battle in state[BATTLES]:
+            if self.is_overdue(state, battle) and (index := self.as_played(state, battle)) is not None:
+                at = state[BATTLES].index(battle)
+                self.rework(state, battle, index)
+                self.report(state, state[BATTLES][at], next(iter(battle.attackers.units.values())))
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if state[BATTLES]:
+            settled = state.draft()
+            self._rework_overdue(settled)
+            yield from super().unfinished(settled)
+            if settled[BATTLES] != state[BATTLES]:
+                yield silent(unlikely=REWORKED)
+
+    def end_phase(self, state: State) -> None:
+        self._rework_overdue(state)
+        super().end_phase(state)
+
+    # How long each side has.
+
+    def is_overdue(self, state: State, battle: Battle) -> bool:
+        if (
+            battle.overtaken == "turn"
+            or "movement" not in state.phase.does
+            or state.moment.phase == "elite-reaction"
+        ):
+            return False
+        waits = not battle.faulted and not self.owes(state, battle, battle.defenders)
+        if waits and (self.owes(state, battle, battle.attackers) or self.able_to_advance(state, battle)):
+            return state.is_for("movement", battle.attackers.side)
+        return True
+
+    def _is_attackers_move(self, state: State, action: Action, battle: Battle) -> bool:
+        return state.position.side(state[action.piece]) == battle.attackers.side
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+            if battle.is_closed or battle.advanced() or not self._is_attackers_move(state, action, battle):
+                continue
+            if units := tuple(self.able_to_advance(state, battle)):
+                called, places = battle.called(self.at), (battle.target,)
+                passed = f"Play went on before the attacker could make the advance that {called} calls for."
+                yield illegal(
+                    "advance.not-made",
+                    f"After {called}, a unit had to advance into {self.at(battle.target)} before the next move.",
+                    absence=no_chance(
+                        battle, note("advance.passed-over", passed, pieces=units, places=places)
+                    ),
+                    pieces=units,
+                    places=places,
+                )
+
+    def after(self, state: State, action: Action) -> None:
+        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+            if battle.is_closed or not self.is_done(state, battle):
+                continue
+            if self._is_attackers_move(state, action, battle) or not self.able_to_advance(state, battle):
+                # Whatever was to be said of its advance has been.
+                self.update(state, battle, replace(battle, overtaken="move", faulted=True))
+            else:
+                self.update(state, battle, replace(battle, overtaken="attack"))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for duty in super().owed(state):
+            yield replace(duty, verbs=(*duty.verbs, CHECK if LOSE in duty.verbs else FOLLOW))
+
+
+class UnknownResults(UnseenResults):
+    """Each side has until its own next move to carry out a result that could not be worked out."""
+
+    def longest(self) -> int:
+        return 2
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from super().objections(state, action)
+        if state[JOURNEYS] and state.moment != state.joined and action.piece not in state[EXCUSED]:
+            yield silent(unlikely=AFTER_OTHER_MOVES)
+
+    def end_phase(self, state: State) -> None:
+        moved = state[JOURNEYS] or state.moment != state.joined
+        if moved and state[IN_FIGHT]:
+            done = {
+                id_ for id_ in state[IN_FIGHT] if has_had_its_move(state, state.position.side(state[id_]))
+            }
+            state[IN_FIGHT] = {id_: place for id_, place in state[IN_FIGHT].items() if id_ not in done}
+            state[EXCUSED] -= done

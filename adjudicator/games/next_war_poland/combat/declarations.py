@@ -1,0 +1,292 @@
+"""What is declared between an attack and its roll: support, lead units, and a Land Area's stack [S9.2, 6.4]."""
+
+from collections.abc import Collection, Iterable, Iterator
+from typing import ClassVar, Literal, NamedTuple
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, Owed, ids, note
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
+from adjudicator.games.next_war_poland.combat.support import AIR_SPENT, AWAY, PLEDGED, Aid, Support
+from adjudicator.games.next_war_poland.movement.stacking import excess
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
+from adjudicator.rules.battles import BATTLES
+from wargame.places import Place
+from wargame.wording import counted
+
+LEADS = Fact[tuple[str, ...]]((), "phase")
+NET_SUPPORT = Fact[int | None](None, "phase")
+TURN_TO_DECLARE = Fact[Literal["attacker", "defender", "done"]]("attacker", "phase")
+"""Only strict play hands over. On a table, either side declares when it likes."""
+DECLARATIONS = ("support", "allied-air", "non-allied-air", "lead", "defend", "declare-no-more")
+
+
+class Fight(NamedTuple):
+    target: Place
+    attackers: list[Piece]
+    defenders: list[Piece]
+
+
+class Declaration(Verb, WarRule):
+    """Like the attack itself, it is a plan, and is judged at the roll."""
+
+    forms: ClassVar[Collection[Form]] = (Form.PRESS,)
+    provisional = 2.0
+
+    def fights(self, state: State) -> list[Fight]:
+        """The attacks that wait for their rolls, the latest first."""
+        attack, found = self.book[Attackers], []
+        for target, plan in reversed(list(state[PLANS].items())):
+            attackers = attack.attackers(state, target, plan.pieces)
+            side = state.position.side(attackers[0]) if attackers else ""
+            if attackers and state.is_for("combat", side):
+                found.append(Fight(target, attackers, attack.defenders(state, target, side)))
+        return found
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return "combat" in state.phase.does and bool(self.fights(state) or not state[PLANS])
+
+    def offers(self, state: State) -> Iterator[Action]:
+        turn = state[TURN_TO_DECLARE]
+        for fight in self.fights(state)[:1] if turn != "done" else ():
+            yield from self.offers_to(
+                state, fight, fight.attackers if turn == "attacker" else fight.defenders
+            )
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterable[Action]:
+        """What the side with these units may declare."""
+        return ()
+
+
+class Pledge(Declaration):
+    def aid(self, state: State, action: Action) -> Aid:
+        raise NotImplementedError
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        """Support that follows each of several attacks belongs with each; otherwise with the next roll."""
+        if not self.fits(state, seen):
+            return []
+        targets: list[Place | None] = [fight.target for fight in self.fights(state)]
+        if not targets or (targets[1:] and not any(aid.target for aid in state[PLEDGED])):
+            targets.insert(0, None)
+        return [seen._replace(place=target) for target in targets]
+
+    def _others(self, state: State, aid: Aid) -> list[Aid]:
+        """A second declaration for the same attack replaces the first."""
+        same = (aid.side, aid.piece and aid.piece.id, aid.target)
+        return [
+            each for each in state[PLEDGED] if (each.side, each.piece and each.piece.id, each.target) != same
+        ]
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        aid = self.aid(state, action)
+        for target, attackers, defenders in self.fights(state):
+            if target == action.place:
+                given = [*(each for each in self._others(state, aid) if each.target == target), aid]
+                faults = self.book[Support].faults_in(state, given, [*attackers, *defenders], target)
+                yield from (finding for each, finding in faults if each is aid)
+
+    def perform(self, state: State, action: Action) -> None:
+        likeliest = [meaning.place for meaning in self.meanings(state, action)][:1]
+        aid = self.aid(state, action)._replace(out_of_turn=likeliest != [action.place])
+        state[PLEDGED] = (*self._others(state, aid), aid)
+
+
+class GiveSupport(Pledge):
+    id = "support"
+    buttons = ("support",)
+
+    def aid(self, state: State, action: Action) -> Aid:
+        piece = state[action.piece]
+        return Aid(state.position.side(piece), piece, 0, action.place, self.id)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return bool(seen.piece) and super().fits(state, seen)
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
+        pledged = [aid.piece for aid in state[PLEDGED]]
+        for piece in self.book[Support].at_hand(state, state.position.side(units[0])):
+            if piece not in pledged:
+                yield self.action(piece, place=fight.target)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"support the combat with {state[action.piece].name}"
+
+
+class AirSupport(Pledge):
+    def side_of(self, state: State, action: Action) -> str:
+        return self.id.removesuffix("-air")
+
+    def aid(self, state: State, action: Action) -> Aid:
+        return Aid(self.side_of(state, action), None, max(action.amount or 0, 0), action.place, self.id)
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
+        action, side = self.action(place=fight.target), state.position.side(units[0])
+        if side == self.side_of(state, action) and not any(aid.verb == self.id for aid in state[PLEDGED]):
+            left = self.book[Support].air_left(state, side)
+            if left is None:
+                left = (self.reading(state, f"{side}-air") or 0) - state[AIR_SPENT].get(side, 0)
+            yield from (action._replace(amount=points) for points in range(1, left + 1))
+
+    def words(self, state: State, action: Action) -> str:
+        return f"support the combat with {counted(action.amount or 0, 'air point')}"
+
+
+class AlliedAir(AirSupport):
+    id = "allied-air"
+    buttons = ("allied-air",)
+
+
+class NonAlliedAir(AirSupport):
+    id = "non-allied-air"
+    buttons = ("non-allied-air",)
+
+
+class LateSupport(Verb, WarRule):
+    """Support that is declared just after a roll may be that attack's, and not the next one's."""
+
+    id = "late-support"
+    forms = (Form.PRESS,)
+    buttons = ("support", "allied-air", "non-allied-air")
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        for battle in state[BATTLES][-1:] if not state[PLANS] else ():
+            pledge = self.book.verbs[seen.option]
+            assert isinstance(pledge, Pledge)
+            if battle.moment == state.moment and pledge.fits(state, seen):
+                units = [unit for party in battle.parties for unit in party.units.values()]
+                if not any(
+                    self.book[Support].faults_in(state, [pledge.aid(state, seen)], units, battle.target)
+                ):
+                    yield seen._replace(place=battle.target)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        assert action.place
+        message = (
+            f"I take this support to be for the attack on {self.at(action.place)}, which was already rolled."
+        )
+        pieces = tuple(state[id_] for id_ in action.pieces)
+        yield note(
+            "combat.declared-late", message, rule="S9.6.1", pieces=pieces, places=(action.place,), unlikely=5
+        )
+
+
+class NetSupport(Declaration):
+    id = "net-support"
+    buttons = ("net-support",)
+
+    def perform(self, state: State, action: Action) -> None:
+        state[NET_SUPPORT] = action.amount or 0
+
+
+class Lead(Declaration):
+    id = "lead"
+    buttons = ("lead",)
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterable[Action]:
+        able = list(filter(is_combat_unit, fresh(state, units)))
+        return map(self.action, able) if able[1:] and set(ids(able)).isdisjoint(state[LEADS]) else ()
+
+    def perform(self, state: State, action: Action) -> None:
+        state[LEADS] += action.pieces
+
+    def words(self, state: State, action: Action) -> str:
+        return f"lead the combat with {state[action.piece].name}"
+
+
+class Defend(Declaration):
+    id = "defend"
+    buttons = ("defend",)
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
+        if fight.target.hex or units is not fight.defenders:
+            return
+        waiting = fresh(state, self.stack(state, fight.target, state.position.side(units[0])))
+        named = [unit for unit in waiting if unit.id in state[NAMED_STACK]]
+        for unit in waiting if waiting[1:] else ():
+            if unit not in named and not (named and excess([*named, unit])):
+                yield self.action(unit)
+
+    def perform(self, state: State, action: Action) -> None:
+        state[NAMED_STACK] = state[NAMED_STACK].union(action.pieces)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"put {state[action.piece].name} in the stack that defends"
+
+
+class DeclareNoMore(Declaration):
+    """The attacker declares first, and then the defender."""
+
+    id = "declare-no-more"
+    forms = ()
+
+    def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
+        if units is fight.attackers or fight.target.hex or not (units[1:] and excess(units)):
+            yield self.action(place=fight.target)
+
+    def perform(self, state: State, action: Action) -> None:
+        state[TURN_TO_DECLARE] = "defender" if state[TURN_TO_DECLARE] == "attacker" else "done"
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        turn = state[TURN_TO_DECLARE]
+        for target, attackers, _ in self.fights(state)[:1] if turn != "attacker" else ():
+            side, where = state.position.side(attackers[0]), self.at(target)
+            if turn == "defender":
+                yield Owed(enemy_of(side), f"declare the defense of {where}", (target,), DECLARATIONS)
+            else:
+                yield Owed(side, f"roll for the attack on {where}", (target,), (COMBAT_ROLL,))
+
+    def after(self, state: State, action: Action) -> None:
+        """What was declared for an attack goes with it."""
+        if action.form is Form.CANCEL and not state[PLANS]:
+            state[PLEDGED], state[LEADS] = (), ()
+
+    def side_of(self, state: State, action: Action) -> str:
+        return state.side if state[TURN_TO_DECLARE] == "attacker" else enemy_of(state.side)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"declare nothing more for the combat in {self.at(action.place)}"
+
+
+class FlyIn(Verb, WarRule):
+    """A helicopter is put on an attack, as on a table, and later back at its base."""
+
+    id = "fly-in"
+    opens_phase = False
+    forms = (Form.DRAG,)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece, to = state[seen.piece], seen.place
+        if not (
+            to
+            and is_a(piece, "helicopter")
+            and self.theatre.is_in_play(piece.place)
+            and self.theatre.is_in_play(to)
+        ):
+            return False
+        away = state[AWAY].get(piece.id)
+        enemies = self.stack(state, to, enemy_of(state.position.side(piece)))
+        onto_enemy = enemies and (to.hex or not state.is_for("movement", state.position.side(piece)))
+        return bool(
+            "combat" in state.phase.does or (onto_enemy and state.moment.turn) or (away and away[0] == to)
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        assert piece.place
+        away = dict(state[AWAY])
+        base, _ = away.pop(piece.id, (piece.place, None))
+        state[AWAY] = away if action.place == base else {**away, piece.id: (base, state.moment)}
+        state.handle(action)
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form is Form.DRAG and action.verb != self.id and action.piece in state[AWAY]:
+            self.corrected(state, state[action.piece])
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[AWAY] = {id_: away for id_, away in state[AWAY].items() if id_ != piece.id}

@@ -1,0 +1,189 @@
+"""The combat roll, and why its result may not be known [S9.2, 6.4]."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+
+from adjudicator.engine.actions import COMBAT, Action
+from adjudicator.engine.findings import Finding, ids, note, silent, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.by_hand import AIRCRAFT_UP
+from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
+from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
+from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
+from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.combat.undeclared import CUES
+from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY, Roll, Workings
+from adjudicator.games.next_war_poland.movement.bridges import Bridges
+from adjudicator.games.next_war_poland.movement.stacking import excess
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
+from adjudicator.games.next_war_poland.supply.status import Logistics
+from adjudicator.games.next_war_poland.territory.control import LANDED
+from adjudicator.rules.attacks import FIGHTS, fresh
+from adjudicator.rules.battles import Battles
+from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.unseen import UnseenResults
+from adjudicator.rulings import Verdict
+from wargame.places import Place
+
+UNKNOWN, MARKER_PUT_RIGHT = -1, 1
+"""A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
+NO_STACK = "the defender named no stack"
+
+
+class Combat(CombatRoll, WarRule):
+    cues = CUES
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.attackers, self.odds, self.support = (
+            self.book[Attackers],
+            self.book[Arithmetic],
+            self.book[Support],
+        )
+
+    def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
+        attackers, defenders, target = super().parties(state, action)
+        return list(map(self.theatre.grounded, attackers)), defenders, target
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return super().offers(state) if state[TURN_TO_DECLARE] == "done" else iter(())
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        aimed = seen._replace(place=seen.place and self.theatre.ground_of(seen.place), option=COMBAT)
+        rolls = super().meanings(state, aimed)
+        found = []
+        for roll in (
+            roll for roll in rolls if seen.option or state.is_for("combat", self.side_of(state, roll))
+        ):
+            _, defenders, target = self.parties(state, roll)
+            amounts: list[int | None] = [None]
+            if defenders and roll.dice and self.doubt(state, roll):
+                amounts = [UNKNOWN]
+            elif defenders and roll.dice:
+                amounts += [MARKER_PUT_RIGHT] if any(self.support.by_marker(state, target)) else []
+                amounts += [UNKNOWN] if defenders[1:] and self._is_unformed(state, defenders, target) else []
+            found += [roll._replace(amount=amount, cues=seen.cues) for amount in amounts]
+        # Each attack's plainest meaning comes before any other's second.
+        return sorted(found, key=lambda roll: roll.amount is not None)
+
+    # Why a result cannot be known.
+
+    def _is_unformed(self, state: State, defenders: Sequence[Piece], target: Place) -> bool:
+        return not target.hex and not self.attackers.named_stack(state, target, defenders)
+
+    def _is_landing(self, state: State, action: Action) -> bool:
+        """On an empty beach, or against a lone beachhead."""
+        attackers, defenders, target = self.parties(state, action)
+        from_the_sea = any(map(self.theatre.is_afloat, attackers))
+        return not defenders and (from_the_sea or self.attackers.has_beachhead(state, target))
+
+    def doubt(self, state: State, action: Action) -> str:
+        attackers, defenders, target = self.parties(state, action)
+        units, position = (*attackers, *defenders), state.position
+        if defenders[1:] and excess(defenders) and self._is_unformed(state, defenders, target):
+            return NO_STACK
+        if any(self.is_struck(state, unit) for unit in units) or position.has_marker(target, "destroyed"):
+            return "strikes and chemical weapons are not checked"
+        ashore = any(is_marine(unit) and unit.id in state[LANDED] for unit in attackers)
+        if ashore or any(
+            self.theatre.is_afloat(u) or self.attackers.has_beachhead(state, u.place) for u in units
+        ):
+            return "amphibious assault and beachheads are not checked"
+        if any(is_a(unit, "logistics") for unit in defenders):
+            return "the losses of depots and supply units are not checked"
+        if any(self.book[Logistics].is_disputed(state, unit) for unit in units):
+            return "a supply marker differs from what I trace"
+        if self.book[Bridges].is_unsure_near(state, target):
+            return "I cannot tell which bridges stand there"
+        if state[NET_SUPPORT] is None:
+            if state[AIRCRAFT_UP] or any(is_a(piece, "aircraft") for piece in position.at(target)):
+                return "aircraft may support it, and no net support was declared"
+            given = (*self.support.pledged(state, target), *self.support.flown_in(state, target)[0])
+            if position.has_marker(target, "helo-support") and all(aid.kind != "helicopter" for aid in given):
+                return "a marker shows helicopter support, and no helicopter was declared"
+        is_joined = state.moment == state.joined and target.hex and fresh(state, defenders)[1:]
+        if is_joined and self._may_hold_a_stray(state, attackers, target):
+            return "only earlier logs would show whether a defender has retreated there"
+        return ""
+
+    # The verb.
+
+    def engagement(self, state: State, action: Action) -> Engagement:
+        """The attack as it was declared."""
+        attackers, defenders, target = self.parties(state, action)
+        fighting, support, workings = fresh(state, defenders), self.support, self.book[Workings]
+        leads = workings.leaders(state, attackers)[0][0], workings.leaders(state, fighting, target)[0][0]
+        aid = [*support.pledged(state, target), *support.flown_in(state, target)[0]]
+        if action.amount != MARKER_PUT_RIGHT:
+            aid += support.by_marker(state, target)
+        return Engagement(attackers, fighting, target, leads, aid, state[NET_SUPPORT])
+
+    def reckoning(self, state: State, action: Action) -> Reckoning:
+        return self.odds.work_out(state, self.engagement(state, action))
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        attackers, defenders, target = self.parties(state, action)
+        if self._is_landing(state, action):
+            message = f"The attack on {self.at(target)} is not checked, being from the sea or on a beachhead."
+            yield unchecked("naval.unknown", message, pieces=tuple(attackers), places=(target,))
+            return
+        if fault := next(self.attack.faults_in(state, attackers, target), None):
+            yield fault
+        if not defenders:
+            return
+        aid = self.engagement(state, action).aid
+        if action.amount == MARKER_PUT_RIGHT:
+            message = f"I take the Air Points marker as put right, and not as support in {self.at(target)}."
+            yield note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
+        if any(each.out_of_turn for each in aid):
+            yield silent(unlikely=LESS_LIKELY)
+        if action.amount == UNKNOWN and not self.doubt(state, action):
+            yield silent(unlikely=2 * LESS_LIKELY)
+        yield from (
+            found for _, found in self.support.faults_in(state, aid, [*attackers, *defenders], target)
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        attackers, defenders, target = self.parties(state, action)
+        doubt = (self.doubt(state, action) or NO_STACK) if action.amount == UNKNOWN else ""
+        fight = self.engagement(state, action) if defenders else None
+        if fight:
+            self._resolve(state, action, fight, doubt)
+        elif self._is_landing(state, action):
+            side = self.side_of(state, action)
+            aboard = (unit for each in attackers for unit in state.position.units_at(each.place, side))
+            self.book[UnseenResults].allow(state, aboard)
+        self.support.spend(state, fight.aid if fight else (), target)
+        self.enrol(state, attackers, defenders, target)
+        if doubt == NO_STACK:
+            state[FIGHTS] = (*state[FIGHTS][:-1], state[FIGHTS][-1]._replace(defenders=frozenset()))
+        state[TARGETS] = state[TARGETS].union([target] if defenders else [])
+        state[LEADS] = tuple(id_ for id_ in state[LEADS] if id_ not in ids((*attackers, *defenders)))
+        state[NAMED_STACK], state[NET_SUPPORT] = frozenset(), None
+        state[TURN_TO_DECLARE] = "attacker"
+
+    def _resolve(self, state: State, action: Action, fight: Engagement, doubt: str) -> None:
+        attackers, defenders, target = self.parties(state, action)
+        workings, battles, faulted = self.book[Workings], self.book[Battles], self.is_void(state)
+        roll = Roll(state.draft(), fight, defenders, action.total, action.cues)
+        cell, results = next(workings.cells(roll, fight)), workings.results_in_doubt(roll)
+        account, units = cell.remarks[0], (*attackers, *defenders)
+        if self.attack.is_fought_again(state, defenders):
+            battles.call_off(state, target)
+            again = f"The attack on {self.at(target)} is fought again after a correction. Both players must agree."
+            state.say(note("combat.fought-again", again, places=(target,)))
+        state.say(replace(account, verdict=Verdict.NOTE if faulted or doubt else Verdict.LEGAL, cause=None))
+        if doubt:
+            message = f"The true result in {self.at(target)} may differ: {doubt}."
+            state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
+            self.book[UnseenResults].allow(state, units)
+            return
+        if results[1:]:
+            message = f"Support, or control of {self.at(target)}, is in doubt, so I accept any of {', '.join(results)}."
+            state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
+        cell = replace(cell, others=cache(partial(workings.every_cell, roll)))
+        battles.open(state, target, cell.code, cell, attackers, defenders, account.reconstructed, faulted)

@@ -1,0 +1,225 @@
+"""Artillery, headquarters, helicopters, ships and air points in a combat [S6.2, S6.5, S9.5.6, S9.6.1, 6.4]."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.movement.helicopters import is_base
+from adjudicator.games.next_war_poland.movement.transport import Transport
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.formations import commands, includes
+from adjudicator.games.next_war_poland.setting.terms import on_turn
+from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.supply.status import Logistics
+from adjudicator.rules.attacks import PLANS
+from wargame.places import Place
+from wargame.sequence import Moment
+from wargame.wording import counted
+
+KINDS = ("artillery", "hq", "helicopter", "naval")
+MOST_AIR_POINTS = {True: 4, False: 2}
+MOST_OF_A_KIND = {True: 2, False: 1}
+"""By whether the side attacks."""
+MISSIONS = {"clear": 2, "overcast": 1, "storm": 0}
+RULES = {"artillery": "S9.5.6", "hq": "S18.2.1", "helicopter": "S6.5", "naval": "6.4", "air": "S6.2.1"}
+
+
+class Aid(NamedTuple):
+    """One piece's support, or some air points."""
+
+    side: str
+    piece: Piece | None = None
+    air_points: int = 0
+    target: Place | None = None
+    """The attack that it was declared for; None for whichever is rolled next."""
+    verb: str = ""
+    """That it was declared by, if it was."""
+    out_of_turn: bool = False
+    """Whether it would more naturally have gone with another attack."""
+
+    @property
+    def kind(self) -> str:
+        return next((kind for kind in KINDS if self.piece and is_a(self.piece, kind)), "air")
+
+    @property
+    def die(self) -> int:
+        """What it is worth on the combat die."""
+        return int(self.piece.number("support")) if self.piece else self.air_points
+
+
+PLEDGED = Fact[tuple[Aid, ...]]((), "phase")
+FLOWN = Fact[frozenset[str]](frozenset(), "phase")
+MISSIONS_USED = Fact[Mapping[str, int]]({}, "turn")
+AIR_SPENT = Fact[Mapping[str, int]]({}, "turn")
+AIR_MARKERS = Fact[Mapping[str, int]]({}, "phase")
+"""What each Air Points marker showed before it was moved for the coming attack."""
+AIR_MOVED = Fact[frozenset[str]](frozenset(), "phase")
+AWAY = Fact[Mapping[str, tuple[Place, Moment]]]({})
+"""Helicopters that were dragged to an attack: from which base, and when."""
+
+
+class Support(WarRule):
+    faults = ("support.out-of-range", "support.not-allowed", "support.too-much")
+
+    # What an attack has.
+
+    def pledged(self, state: State, target: Place) -> list[Aid]:
+        return [aid for aid in state[PLEDGED] if aid.target == target or aid.target not in state[PLANS]]
+
+    def flown_in(self, state: State, target: Place) -> tuple[list[Aid], list[Aid]]:
+        """Helicopters that were put there for this attack, and those that may have been."""
+        sure: list[Aid] = []
+        unsure: list[Aid] = []
+        pledged = {aid.piece.id for aid in self.pledged(state, target) if aid.piece}
+        for piece in state.position.at(target):
+            side, away = state.position.side(piece), state[AWAY].get(piece.id)
+            if not is_a(piece, "helicopter") or piece.id in pledged:
+                continue
+            if away and target.hex and away[1] == state.moment:
+                sure.append(Aid(side, piece.moved(away[0]) if state.known else piece))
+            elif away or not (is_base(self.theatre, target) and self.stack(state, target, side)):
+                unsure.append(Aid(side, piece))
+        return sure, unsure
+
+    def by_marker(self, state: State, target: Place) -> Iterator[Aid]:
+        """Air points that are shown as on a table, by a marker moved down."""
+        declared = {aid.side for aid in self.pledged(state, target) if aid.air_points}
+        for side in sorted(state[AIR_MOVED] - declared):
+            # The marker may have been left behind, and only now be put right.
+            left = self.air_left(state, side) if state.known else None
+            before = state[AIR_MARKERS].get(side, 0) if left is None else left
+            if (points := before - (self.reading(state, f"{side}-air") or 0)) > 0:
+                yield Aid(side, None, points)
+
+    def air_left(self, state: State, side: str) -> int | None:
+        """None where the scenario gives no figure."""
+        figures = self.terms.air_points.get(side)
+        return (
+            max(on_turn(figures, state.moment.turn) - state[AIR_SPENT].get(side, 0), 0) if figures else None
+        )
+
+    def at_hand(self, state: State, side: str) -> list[Piece]:
+        """The artillery, headquarters and helicopters that a side has in play."""
+        pieces = state.position.select("artillery, hq, helicopter")
+        return [p for p in pieces if state.position.side(p) == side and self.theatre.is_in_play(p.place)]
+
+    # Following the game.
+
+    def begin_phase(self, state: State) -> None:
+        if "combat" in state.phase.does:
+            state[AIR_MARKERS] = {side: self.reading(state, f"{side}-air") or 0 for side in self.game.sides}
+
+    def after(self, state: State, action: Action) -> None:
+        if (
+            action.form is Form.DRAG
+            and state[AIR_MARKERS]
+            and action.piece.removesuffix("-air") in self.game.sides
+        ):
+            state[AIR_MOVED] |= {action.piece.removesuffix("-air")}
+
+    def spend(self, state: State, given: Sequence[Aid], target: Place) -> None:
+        """What was wrongly given still counts: the players counted it."""
+        markers, pledged = dict(state[AIR_MARKERS]), self.pledged(state, target)
+        for side, before in markers.items():
+            # A marker may be moved down only after the roll.
+            said = sum(aid.air_points for aid in pledged if aid.side == side)
+            markers[side] = min(self.reading(state, f"{side}-air") or 0, max(before - said, 0))
+        state[AIR_MARKERS], state[AIR_MOVED] = markers, frozenset()
+        state[PLEDGED] = tuple(aid for aid in state[PLEDGED] if aid not in pledged)
+        for aid in given:
+            if aid.piece:
+                id_ = aid.piece.id
+                state[MISSIONS_USED] = {**state[MISSIONS_USED], id_: state[MISSIONS_USED].get(id_, 0) + 1}
+                state[FLOWN] |= {id_}
+            else:
+                state[AIR_SPENT] = {
+                    **state[AIR_SPENT],
+                    aid.side: state[AIR_SPENT].get(aid.side, 0) + aid.air_points,
+                }
+
+    # What may be given.
+
+    def faults_in(
+        self, state: State, given: Sequence[Aid], units: Sequence[Piece], target: Place
+    ) -> Iterator[tuple[Aid, Finding]]:
+        """`units` are those of both sides in the combat, the attackers first."""
+        attacker = state.position.side(units[0])
+        counts: Counter[tuple[str, str]] = Counter()
+        for aid in given:
+            counts[aid.side, aid.kind] += 1
+            friends = [unit for unit in units if state.position.side(unit) == aid.side]
+            found = self._objections(
+                state, aid, friends, target, aid.side == attacker, counts[aid.side, aid.kind]
+            )
+            if finding := next(found, None):
+                pieces = (aid.piece,) if aid.piece else ()
+                cause = Cause((aid.verb,), ids(pieces)) if aid.verb else None
+                yield (
+                    aid,
+                    replace(finding, rule=RULES[aid.kind], pieces=pieces, places=(target,), cause=cause),
+                )
+
+    def _reaches(self, state: State, aid: Aid, target: Place) -> bool:
+        place = aid.piece.place if aid.piece else None
+        if aid.piece is None or aid.kind == "naval" or self.theatre.is_afloat(aid.piece):
+            return True
+        if place is None or not self.theatre.is_in_play(place):
+            return False
+        place = self.theatre.ground_of(place)
+        if not (place.hex or target.hex):
+            return place == target or (aid.kind == "helicopter" and place in state.world.neighbours(target))
+        if aid.kind != "helicopter" and place.board != target.board:
+            return False
+        hexes = self.book[Transport].lift(state, aid.side).flight(place, target)
+        return hexes is not None and hexes <= aid.piece.number("range")
+
+    def _objections(
+        self, state: State, aid: Aid, friends: list[Piece], target: Place, attacks: bool, nth: int
+    ) -> Iterator[Finding]:
+        piece, role = aid.piece, "attack" if attacks else "defense"
+        if piece is None:
+            yield from self._air_objections(state, aid, attacks)
+            return
+        gives = f"{piece.name} supports the {role} of {self.at(target)}"
+        if aid.kind == "naval":
+            yield unchecked("naval.unknown", f"{gives}. Naval combat support is counted, and not checked.")
+        if not self._reaches(state, aid, target):
+            message = f"{gives} from {self.at(piece.place)}, and its range is {piece.number('range')}."
+            yield illegal("support.out-of-range", message, reconstructed=piece.counter.reconstructed)
+        if why := self._bar(state, piece, aid.kind, friends):
+            yield illegal(
+                "support.not-allowed", f"{gives}, but {why}.", reconstructed=piece.counter.reconstructed
+            )
+        if nth > MOST_OF_A_KIND[attacks]:
+            yield illegal(
+                "support.too-much", f"{gives}, which may have only {MOST_OF_A_KIND[attacks]} of its kind."
+            )
+        flies = aid.kind == "helicopter"
+        missions = MISSIONS[self.book[Weather].now(state) if flies else "clear"]
+        if state[MISSIONS_USED].get(piece.id, 0) >= missions:
+            yield illegal(
+                "support.too-much", f"{gives}, and has only {counted(missions, 'mission')} this turn."
+            )
+        if flies and piece.id in state[FLOWN]:
+            yield illegal("support.too-much", f"{gives}, and has already flown in this segment.")
+
+    def _bar(self, state: State, piece: Piece, kind: str, friends: list[Piece]) -> str:
+        if kind == "artillery" and piece.counter.formation and not any(includes(piece, u) for u in friends):
+            return "no unit of its formation is in the combat"
+        if kind == "hq" and (is_a(piece, "supreme") or not any(commands(piece, unit) for unit in friends)):
+            return "it commands no unit in the combat"
+        return "it is isolated" if kind == "hq" and self.book[Logistics].is_isolated(state, piece) else ""
+
+    def _air_objections(self, state: State, aid: Aid, attacks: bool) -> Iterator[Finding]:
+        given = f"The {self.named(aid.side)} side adds {counted(aid.air_points, 'air point')}"
+        if aid.air_points > MOST_AIR_POINTS[attacks] and not self.terms.advanced:
+            role = "an attack" if attacks else "a defense"
+            yield illegal("support.too-much", f"{given}, and {role} may have {MOST_AIR_POINTS[attacks]}.")
+        if (left := self.air_left(state, aid.side)) is not None and aid.air_points > left:
+            yield illegal("support.too-much", f"{given}, and has {left} left this turn.")

@@ -1,0 +1,1 @@
+"""How pieces come into play: set-up, reinforcements and replacements."""

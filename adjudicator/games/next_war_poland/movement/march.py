@@ -1,0 +1,138 @@
+"""How one unit can move over the ground, on both maps [S8.2, S8.4, S8.5.1, 6.2, 6.7, 14.3.4.2]."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import Self
+
+from adjudicator.games.next_war_poland.setting.theatre import Theatre, on_foot
+from adjudicator.rules.ground import Toll
+from adjudicator.rules.mover import Mover, Start, Way
+from adjudicator.rules.search import as_price
+from wargame.places import Place
+from wargame.values import spell
+
+NUCLEAR_COST = 4
+GERMANY = "germany-area"
+Places = frozenset[Place]
+
+
+@dataclass(frozen=True, kw_only=True)
+class March(Mover):
+    theatre: Theatre
+    closed: Places = frozenset()
+    """Places that its side may not enter."""
+    hostile: Places = frozenset()
+    """Built-up hexes that its side has yet to clear."""
+    crowded: Places = frozenset()
+    """Overstacked hexes, where roads are no use."""
+    nuked: Places = frozenset()
+    slips: Places = frozenset()
+    """Enemy zones that light infantry ignores while it keeps off the roads."""
+    enemy_ground: Places = frozenset()
+    """Edge hexes and islands that cannot be walked into from a Land Area."""
+    clearing: bool = False
+    """Whether it starts under a Clearing marker."""
+
+    def without_zoc(self) -> Self:
+        return replace(self, zoc=frozenset(), dear_zoc=frozenset(), slips=frozenset())
+
+    def _ending_in(self, goal: Place) -> Self:
+        """A hostile hex costs more only to a unit that goes on through it."""
+        return replace(self, hostile=self.hostile - {goal}) if goal in self.hostile else self
+
+    def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
+        return Mover.way(self._ending_in(goal), starts, goal, limit)
+
+    def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
+        ways = super().reach(starts)
+        for place in sorted(self.hostile):
+            if place not in self._barred and any(
+                other in ways for other in self.ground.world.neighbours(place)
+            ):
+                way = self.way(starts, place)
+                if way and way.price <= as_price(self.allowance):
+                    ways[place] = way
+        return ways
+
+    def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
+        if not first and (place in self.zoc or not place.hex or self._halts(place)):
+            return
+        eventful, barred = self._eventful, self._barred
+        if place.hex and place not in eventful and not (self.clearing and first):
+            # Most steps cost what the ground costs, and the ground remembers those.
+            steps = self.ground.steps(place)
+            yield from (step for step in steps if step[0] not in eventful)
+            ends = [end for end, _ in steps if end in eventful]
+        else:
+            ends = self._exits(place)
+        for end in ends:
+            if end not in barred and (toll := self.toll(place, end, first)):
+                yield end, as_price(toll.cost)
+
+    @cached_property
+    def _barred(self) -> Places:
+        return self.enemies | self.closed
+
+    @cached_property
+    def _eventful(self) -> Places:
+        return self._barred.union(
+            self.zoc, self.slips, self.hostile, self.crowded, self.nuked, self.theatre.beyond
+        )
+
+    def _halts(self, place: Place) -> bool:
+        return place in self.hostile and self.theatre.has(place, {"urban"})
+
+    def _exits(self, place: Place) -> list[Place]:
+        near = self.ground.world.neighbours(place)
+        if place.hex:
+            return [*near, *filter(None, [self.theatre.beyond.get(place)])]
+        if not self.theatre.is_land_area(place):
+            return []
+        return [*filter(self.theatre.is_land_area, near), *self.theatre.edge_of(place)]
+
+    def toll(self, start: Place, end: Place, first: bool) -> Toll | None:
+        toll = self._between_hexes(start, end) if start.hex and end.hex else self._off_the_grid(start, end)
+        if toll is None or (self.clearing and first and end in self.zoc):
+            return None
+        takes_all = (
+            (self.clearing and first)
+            or (start in self.zoc and end in self.zoc)
+            or (end in self.nuked and on_foot(self.unit))
+            or not (start.hex or end.hex)
+            or GERMANY in (start.id, end.id)
+        )
+        if takes_all:
+            return Toll(max(self.allowance, 1), "its whole move")
+        cost, words = toll
+        if zones := self.extra(start, end):
+            cost, words = cost + zones, f"{words}+{spell(zones)} zone of control"
+        if end in self.nuked:
+            cost, words = cost + NUCLEAR_COST, f"{words}+{NUCLEAR_COST} nuclear"
+        return Toll(cost, words)
+
+    def _between_hexes(self, start: Place, end: Place) -> Toll | None:
+        bypassing = end in self.hostile and not self._halts(end)
+        if bypassing or start in self.crowded or end in self.crowded:
+            return self.ground.overland(start, end)
+        if start not in self.slips and end not in self.slips:
+            return self.ground.toll(start, end)
+        road = self.ground.by_route(start, end)
+        tolls = (
+            self.ground.overland(start, end),
+            road and Toll(road.cost + 1, f"{road.words}+1 zone of control"),
+        )
+        return min(filter(None, tolls), default=None)
+
+    def _off_the_grid(self, start: Place, end: Place) -> Toll | None:
+        if end in self.enemy_ground and not start.hex:
+            return None
+        return self.ground.overland(None, end) if end.hex else Toll(1, "1")
+
+    def arithmetic(self, route: Sequence[Place]) -> str:
+        march, title = self._ending_in(route[-1]), self.ground.world.title
+        tolls = (
+            (end, march.toll(start, end, index == 0)) for index, (start, end) in enumerate(pairwise(route))
+        )
+        return ", ".join(f"{toll.words if toll else 'prohibited'} into {title(end)}" for end, toll in tolls)

@@ -1,0 +1,82 @@
+"""The roll for a paradrop [5.4, S8.5.3]."""
+
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Owed,
+    legal,
+    places_of,
+    unchecked,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.combat.attrition import Attrition
+from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
+from adjudicator.games.next_war_poland.movement.lift import PARADROP
+from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means
+from adjudicator.games.next_war_poland.movement.zones import EXERTS
+from adjudicator.games.next_war_poland.setting.campaign import stacking_points
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
+from adjudicator.rules.zoc import Zones
+from wargame.places import Place
+
+ROLLED = Fact[frozenset[str]](frozenset(), "phase")
+
+
+class Paradrop(Means):
+    """The roll also says that the unit's move was a drop."""
+
+    id = "paradrop"
+    forms = (Form.ROLL,)
+    buttons = (PARADROP,)
+    early = Leeway(within=12)
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for id_, mode in state[DECLARED].items():
+            if mode == PARADROP and id_ not in state[ROLLED] and state[id_].on_map:
+                yield self.action(state[id_])
+
+    def fits(self, state: State, seen: Action) -> bool:
+        if not seen.pieces:
+            return False
+        arrived = state[ARRIVED].get(seen.piece) == self.arrival_turn(state) > 0
+        return arrived or self.moved(state, seen) is not None
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for offer in self.offers(state):
+            unit = state[offer.piece]
+            yield Owed(
+                state.position.side(unit), f"roll for {unit.name}'s paradrop", places_of([unit]), (self.id,)
+            )
+
+    def perform(self, state: State, action: Action) -> None:
+        super().perform(state, action)
+        state[ROLLED] |= {action.piece}
+        unit, roll = state[action.piece], action.total
+        zone = self.theatre.grounded(unit).place
+        chart, ground = self.game.charts["paradrop"], state.world.terrain_in(zone) if zone else ()
+        if not (zone and ground and ground[0].name in chart.rows):
+            message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
+            state.say(unchecked("transport.unknown", message, pieces=(unit,)))
+            return
+        if self.terms.advanced:
+            message = f"{unit.name} rolls {roll} for a paradrop. The Advanced Game's results are not checked."
+            state.say(unchecked("transport.unknown", message, rule="S25.1.1", pieces=(unit,)))
+            return
+        under_fire = self.is_under_fire(state, unit, zone)
+        hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))
+        sums = f"{roll}{', +1 for an enemy zone of control,' if under_fire else ''} in {ground[0].name}"
+        fate = "it loses a step" if hurt else "no loss"
+        message = f"{unit.name} drops on {self.at(zone)} with a roll of {sums}: {fate}."
+        state.say(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
+        if hurt:
+            self.book[Attrition].owe(state, unit, "its paradrop", "S8.5.3")
+
+    def is_under_fire(self, state: State, unit: Piece, zone: Place) -> bool:
+        side = state.position.side(unit)
+        if zone.hex or not self.theatre.lies_in(zone, "island"):
+            return zone in self.book[Zones].front(state, side).zoc
+        return stacking_points(filter(is_combat_unit, self.stack(state, zone, enemy_of(side)))) >= EXERTS

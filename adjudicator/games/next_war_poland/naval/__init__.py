@@ -1,0 +1,1 @@
+"""Sea control, ships and mines."""

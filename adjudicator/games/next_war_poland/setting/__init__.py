@@ -1,0 +1,1 @@
+"""The maps, the scenario's terms, the weather and the initiative."""

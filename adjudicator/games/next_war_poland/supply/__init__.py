@@ -1,0 +1,1 @@
+"""Supply lines, and what they cost."""

@@ -1,0 +1,171 @@
+"""Who is out of supply or isolated, and what that does [S13.1, S19, 10.0, 11.0]."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.figures import Modifier, Question
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, names, note, places_of, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.supply.lines import Communications, is_marked
+from adjudicator.rules.supply import CUT_OFF, OUT, UNMARKED, Supply
+from wargame.sequence import Moment
+
+ISOLATED = Fact[frozenset[str]](frozenset())
+
+
+def has_had_its_move(state: State, side: str) -> bool:
+    """As a phase ends. Either player may press on through a shared phase, so each has until then for his part."""
+    return state.is_for("movement", side) and state.moment.phase != "elite-reaction"
+
+
+class Logistics(Supply, WarRule):
+    """Supply is settled in the Supply Phase. In the Advanced Game's second one, it goes by the markers."""
+
+    @property
+    def is_played(self) -> bool:
+        return self.terms.advanced or self.uses("supply")
+
+    def regains_at_once(self) -> bool:
+        return False
+
+    def is_marked(self, state: State, unit: Piece) -> bool:
+        return is_marked(state, unit)
+
+    def is_in_doubt(self, state: State, unit: Piece) -> bool:
+        return False
+
+    def _still_out(self, state: State) -> frozenset[str]:
+        """A depot that is built, or supplies that are dropped, after the Supply Phase still count."""
+        units = [state[id_] for id_ in state[OUT] if state[id_].on_map]
+        if self.terms.advanced:
+            units = [unit for unit in units if not state.position.is_marked(unit, "emergency-supply")]
+            lines = self.lines.lines(state, [unit for unit in units if not is_marked(state, unit)])
+            units = [unit for unit in units if not lines.get(unit.id)]
+        return frozenset(ids(units))
+
+    def is_isolated(self, state: State, unit: Piece) -> bool:
+        return unit.id in state[ISOLATED] and (unit.id not in state[OUT] or self.is_out(state, unit))
+
+    def is_disputed(self, state: State, unit: Piece) -> bool:
+        """Whether its markers claim what is not traced, as strikes and the later checks of a turn may cause."""
+        if not (self.terms.advanced and is_marked(state, unit)):
+            return False
+        cut_off = state.position.is_marked(unit, "isolated")
+        return not self.is_out(state, unit) or cut_off != self.is_isolated(state, unit)
+
+    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+        unit, what = question.unit, question.what
+        if unit is None or what not in ("movement", "attack", "defense") or not unit.number(what):
+            return
+        if self.is_isolated(state, unit):
+            yield Modifier(
+                "isolated", times=Fraction(1, 2), rounding="down" if unit.number(what) > 1 else "up"
+            )
+        elif what != "defense" and self.is_out(state, unit):
+            yield Modifier("out of supply", times=Fraction(1, 2), rounding="up")
+
+    # Following the game.
+
+    def join(self, state: State) -> None:
+        if self.is_played:
+            super().join(state)
+            marked = (unit for unit in state.position.units() if state.position.is_marked(unit, "isolated"))
+            state[ISOLATED] = frozenset(ids(marked))
+
+    def begin_phase(self, state: State) -> None:
+        self._regain(state)
+        state[UNMARKED] = state[CUT_OFF]
+
+    def _regain(self, state: State) -> None:
+        if regained := state[OUT] - self._still_out(state):
+            state[OUT] -= regained
+            state[ISOLATED] -= regained
+
+    def after(self, state: State, action: Action) -> None:
+        if state[UNMARKED]:
+            state[UNMARKED] = frozenset(id_ for id_ in state[UNMARKED] if not is_marked(state, state[id_]))
+        if not (self.terms.advanced and state.moment.turn):
+            return
+        # A marker comes off for the line that there is now, whatever the enemy does next.
+        if action.form in (Form.UNMARK, Form.REMOVE):
+            self._regain(state)
+        elif action.form in (Form.MARK, Form.ADD) and action.option == self.rules.marker:
+            units = state.position.units_at(action.place) if action.place else [state[action.piece]]
+            marked = [unit for unit in units if unit.on_map and unit.id not in state[OUT]]
+            state[OUT] = state[OUT].union(ids(self.lines.without_line(state, marked)))
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        super().corrected(state, piece)
+        if not is_marked(state, piece):
+            state[ISOLATED] -= {piece.id}
+
+    def _overdue(self, state: State) -> list[Piece]:
+        return [unit for unit in self._unmarked(state) if has_had_its_move(state, state.position.side(unit))]
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if units := self._overdue(state):
+            yield illegal(
+                "supply.marker-missing",
+                f"{names(units)} could trace no supply line, and got no Out of Supply marker.",
+                pieces=tuple(units),
+                places=places_of(units),
+                reconstructed=any(state.world.site(place).reconstructed for place in places_of(units)),
+                cause=Cause((END_PHASE,), moment=Moment(state.moment.turn, "supply")),
+            )
+
+    def end_phase(self, state: State) -> None:
+        state[CUT_OFF] = frozenset(ids(self._unmarked(state))).difference(ids(self._overdue(state)))
+        super().end_phase(state)
+        if self.terms.advanced and state.moment.phase == "reaction-combat":
+            self._second_phase(state)
+
+    def _second_phase(self, state: State) -> None:
+        units = [u for u in state.position.units() if not (is_marked(state, u) or is_a(u, "logistics"))]
+        if cut_off := self.lines.without_line(state, units):
+            message = (
+                f"In the Second Supply Phase I find no line for {names(cut_off)}, and go by the markers."
+            )
+            state.say(
+                unchecked(
+                    "supply.unknown", message, rule="S19.0", pieces=tuple(cut_off), places=places_of(cut_off)
+                )
+            )
+
+    def is_checked(self, state: State) -> bool:
+        """The Advanced Game has no First Supply Phase on turn 1."""
+        return self.is_played and not (self.terms.advanced and state.moment.turn == 1)
+
+    def check(self, state: State, side: str) -> None:
+        if not self.is_checked(state):
+            return
+        super().check(state, side)
+        if self.terms.advanced:
+            units = state.position.units(side)
+            cut_off = self.book[Communications].cut_off(state, [u for u in units if u.id in state[OUT]])
+            state[ISOLATED] = state[ISOLATED].difference(ids(units)).union(ids(cut_off))
+            if cut_off:
+                message = f"Isolated, and at half strength: {names(cut_off)}."
+                state.say(
+                    note(
+                        "supply.isolated",
+                        message,
+                        rule="10.1",
+                        pieces=tuple(cut_off),
+                        places=places_of(cut_off),
+                    )
+                )
+
+    def offers(self, state: State) -> Iterator[Action]:
+        yield from super().offers(state)
+        for unit in state.position.units() if "initiative" in state.phase.does else ():
+            if self.rules.marker in unit.marks and unit.id not in state[OUT]:
+                yield Action(self.id, Form.UNMARK, (unit.id,), option=self.rules.marker)
+
+    def words(self, state: State, action: Action) -> str:
+        if action.form is Form.UNMARK:
+            return f"take the Out of Supply marker off {state[action.piece].name}"
+        return super().words(state, action)

@@ -1,0 +1,1 @@
+"""Who holds what, and what that is worth."""

@@ -1,0 +1,235 @@
+"""Who controls each hex and Land Area [S8.4, 6.6]."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import replace
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Cause, Finding, illegal, legal, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Passage
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, WarRule
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_combat_unit
+from wargame.places import Place
+from wargame.sequence import SETUP, Moment
+
+PERMANENT = {"germany-area", "finland-area", *HOMELANDS}
+HELD_BY_HEXES = {
+    "kaliningrad-area": ("3002", "3803"),
+    "vilnius": ("5802", "5000"),
+    "suduva": ("4703", "5104"),
+}
+AFTER_CLEARING = {"reorganization", "reinforcement", "victory"}
+
+OWNERS = Fact[Mapping[Place, str]]({})
+"""The places that have changed hands."""
+ENTERED = Fact[Mapping[Place, str]]({})
+"""The side that last entered each hex since the Reorganization Phase."""
+LANDED = Fact[frozenset[str]](frozenset(), "turn")
+"""Units that came by air or from the sea."""
+DOUBTFUL = Fact[frozenset[Place]](frozenset())
+"""Places whose clearing could not be followed, so that the markers are trusted."""
+CLAIMS = Fact[Mapping[str, Moment]]({})
+"""Control markers that have been put down, and not yet ruled on."""
+
+
+class Control(WarRule):
+    """Control changes only in the Reorganization Phase. A marker is a claim, and stands once it is ruled on."""
+
+    faults = ("control.not-earned",)
+
+    def join(self, state: State) -> None:
+        markers = (m for m in state.position.select("control") if self.theatre.is_in_play(m.place))
+        state[OWNERS] = {**state[OWNERS], **{m.place: state.position.side(m) for m in markers if m.place}}
+
+    def depends_on(self, state: State) -> Hashable:
+        """What decides whether a unit is clearing its hex, besides the unit itself."""
+
+        def work_out() -> Hashable:
+            built_up = self.theatre.built_up
+            markers = (*state.position.select("clearing"), *state.position.select("destroyed"))
+            return (
+                frozenset(pair for pair in state[OWNERS].items() if pair[0] in built_up),
+                frozenset(pair for pair in state[ENTERED].items() if pair[0] in built_up),
+                frozenset((marker.id, marker.place) for marker in markers if marker.on_map),
+            )
+
+        return state.remember("control", work_out)
+
+    def holder(self, state: State, place: Place) -> str:
+        """Empty for neutral ground and contested seas."""
+        place = self.theatre.ground_of(place)
+        if place.id in PERMANENT:
+            return self.theatre.home(place)
+        if self.theatre.is_sea(place):
+            fixed = {"north-sea": ALLIED, "gulf-of-finland": NON_ALLIED}.get(place.id)
+            markers = (
+                side for side in self.game.sides if state.position.has_marker(place, f"{side}-control")
+            )
+            return fixed or next(markers, "")
+        return state[OWNERS].get(place) or self.theatre.home(place)
+
+    def is_unsure(self, state: State, place: Place) -> bool:
+        """Whether it may have changed hands unseen and unmarked."""
+        return place in state[DOUBTFUL] or not (state.known or place in state[OWNERS])
+
+    def is_contested(self, state: State, area: Place) -> bool:
+        both = all(self.stack(state, area, side) for side in self.game.sides)
+        return both or self.chit_in(state, area) is not None
+
+    def chit_in(self, state: State, place: Place) -> Piece | None:
+        return next((piece for piece in state.position.at(place) if "clearing" in piece.counter.tags), None)
+
+    def must_clear(self, state: State, side: str, place: Place) -> bool:
+        return (
+            self.theatre.is_built_up(place)
+            and self.holder(state, place) != side
+            and not self.is_ruined(state, place)
+        )
+
+    def is_ruined(self, state: State, place: Place) -> bool:
+        """Whether all that made a hex built-up may have been destroyed [S12.1.2]."""
+        return state.position.has_marker(place, "destroyed") and not self.theatre.has(
+            place, {"city", "urban"}
+        )
+
+    def hostile(self, state: State, side: str) -> frozenset[Place]:
+        """Every hex that a side would have to clear."""
+        taken = self.theatre.built_up.intersection(state[OWNERS])
+        hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if state[OWNERS][p] != side)
+        return frozenset(p for p in hexes if not self.is_ruined(state, p)) if self.terms.advanced else hexes
+
+    def is_clearing(self, state: State, unit: Piece) -> bool:
+        """Whether it is under a Clearing marker, or should be."""
+        side, place = state.position.side(unit), unit.place
+        if place is None or not self.must_clear(state, side, place):
+            return False
+        return self.chit_in(state, place) is not None or state[ENTERED].get(place) == side
+
+    def keys_of(self, area: Place) -> tuple[Place, ...]:
+        """The hexes whose control decides a Land Area's, if any do."""
+        if area.id in ("gotland", "bornholm") and self.uses("island-maps"):
+            return tuple(self.theatre.where(f"{area.id}-map city"))
+        return (
+            ()
+            if self.terms.areas_only
+            else tuple(self.theatre[id_] for id_ in HELD_BY_HEXES.get(area.id, ()))
+        )
+
+    def take(self, state: State, side: str, place: Place) -> None:
+        if self.holder(state, place) == side:
+            return
+        state[OWNERS] = {**state[OWNERS], place: side}
+        name = state.world.site(place).name
+        if name or place.id in self.terms.objectives:
+            where = f"{name} ({place.id})" if name and place.hex else self.at(place)
+            state.say(legal("control.taken", f"{where} is now {self.named(side)}.", places=(place,)))
+        for area in sorted(self.theatre.where("area")) if place.hex else ():
+            keys = self.keys_of(area)
+            if place in keys and all(self.holder(state, key) == side for key in keys):
+                self.take(state, side, area)
+        if side == NON_ALLIED and self.theatre.lies_in(place, "flagged"):
+            for area in self._rest_of_country(state, place):
+                self.take(state, side, area)
+
+    def _rest_of_country(self, state: State, capital: Place) -> Iterator[Place]:
+        """The areas that fall with a flagged one [6.6.1]."""
+        for country in BALTIC_STATES:
+            for area in (
+                sorted(self.theatre.where(f"{country} area"))
+                if self.theatre.lies_in(capital, country)
+                else ()
+            ):
+                if not self.stack(state, area, ALLIED) and not self.keys_of(area):
+                    yield area
+
+    # Following the game.
+
+    def would_take(self, state: State, unit: Piece, place: Place) -> bool:
+        return place.id in self.terms.objectives and self.holder(state, place) != state.position.side(unit)
+
+    def passed(self, state: State, passage: Passage) -> None:
+        if not is_combat_unit(passage.unit):
+            return
+        side = state.position.side(passage.unit)
+        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+            if not place.hex or side == state[ENTERED].get(place, self.holder(state, place)):
+                continue
+            in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
+            if place == passage.end or (in_passing and passage.enters({place})):
+                state[ENTERED] = {**state[ENTERED], place: side}
+
+    def _is_worth_holding(self, place: Place) -> bool:
+        return self.theatre.has(place, {"town", "airfield"}) or place.id in self.terms.objectives
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form in (Form.ADD, Form.DRAG) and "control" in state[action.piece].counter.tags:
+            state[CLAIMS] = {**state[CLAIMS], action.piece: state.moment}
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        if "control" in piece.counter.tags and piece.place:
+            state[OWNERS] = {**state[OWNERS], piece.place: state.position.side(piece)}
+
+    def end_phase(self, state: State) -> None:
+        if state.moment.phase == SETUP and self.uses("coup-de-main"):
+            self.join(state)
+            state[CLAIMS] = {}
+        if "reorganization" in state.phase.does:
+            self._change_hands(state)
+        if state.moment.phase in AFTER_CLEARING:
+            self.rule_on_claims(state)
+
+    def _change_hands(self, state: State) -> None:
+        units = filter(is_combat_unit, state.position.units())
+        standing = {unit.place: state.position.side(unit) for unit in units if unit.place and unit.place.hex}
+        for place, side in {**state[ENTERED], **standing}.items():
+            if not self.theatre.is_built_up(place):
+                self.take(state, side, place)
+        state[ENTERED] = {}
+        for area in sorted(self.theatre.where("area !sea")):
+            alone = self.stack(state, area, ALLIED) and not self.stack(state, area, NON_ALLIED)
+            if alone and area.id not in PERMANENT and not self.keys_of(area):
+                self.take(state, ALLIED, area)
+
+    def rule_on_claims(self, state: State) -> None:
+        claims, state[CLAIMS] = state[CLAIMS], {}
+        for id_, when in claims.items():
+            marker = state.position.pieces.get(id_)
+            place = marker.place if marker and marker.on_map else None
+            if marker and place and not self.theatre.is_sea(place):
+                side = state.position.side(marker)
+                if self.holder(state, place) != side and not self._was_overtaken(state, place, side, when):
+                    state.say(replace(self._on_claim(state, side, place), cause=Cause(pieces=(id_,))))
+                    state[OWNERS] = {**state[OWNERS], place: side}
+
+    def _was_overtaken(self, state: State, place: Place, side: str, claimed: Moment) -> bool:
+        """A marker put down in passing may lie under an enemy who came by later in the turn."""
+        return claimed.phase not in AFTER_CLEARING and bool(self.stack(state, place, enemy_of(side)))
+
+    def _on_claim(self, state: State, side: str, place: Place) -> Finding:
+        claim = f"A {self.named(side)} control marker was put in {self.at(place)}"
+        by_clearing = self.theatre.is_built_up(place) or place.kind == "area"
+        if any(map(is_combat_unit, self.stack(state, place, enemy_of(side)))) and not self.keys_of(place):
+            return illegal("control.not-earned", f"{claim}, where the enemy stands.", places=(place,))
+        # Sweden's ground is the Allies' once it has joined them.
+        joined = side == ALLIED and self.theatre.lies_in(place, "sweden") and place not in state[OWNERS]
+        if by_clearing and state.known and not (joined or self._may_have_fallen(state, place)):
+            how = "occupied" if side == ALLIED and not place.hex else "cleared"
+            return illegal(
+                "control.not-earned",
+                f"{claim}, which has not been {how}.",
+                rule="S8.4.1" if place.hex else "6.6",
+                places=(place,),
+                reconstructed=state.world.site(place).reconstructed and bool(place.hex),
+            )
+        return unchecked(
+            "control.unknown", f"{claim}. The log does not show how it was taken.", places=(place,)
+        )
+
+    def _may_have_fallen(self, state: State, place: Place) -> bool:
+        """An area may have fallen with its capital, or with its hexes."""
+        if place in state[DOUBTFUL] or (place.hex and self.is_ruined(state, place)):
+            return True
+        with_capital = place.id == "suduva" and self.holder(state, self.theatre["vilnius"]) == NON_ALLIED
+        return place.kind == "area" and (bool(state[DOUBTFUL]) or with_capital)
