@@ -61,6 +61,8 @@ def today():
     inherited = set()
     for name in bundled_games():
         game = load_game(name)
+        if not game.rules.ruleset:
+            continue  # it has only the shared codes
         own = written_in((SOURCE.parent / package_of(game.rules.ruleset).replace(".", "/")).rglob("*.py"))
         lines |= {f"{name} {code}" for code in own} | {f"{name} {code} fault" for code in fault_codes(game)}
         inherited |= {f"{name} {code}" for code in shared}
