@@ -77,9 +77,9 @@ class State:
         if self.chosen:
             verb = self.book.verbs[self.chosen.verb]
             return CHANCE if self._rolls(self.chosen) else verb.side_of(self, self.chosen) or BOTH
-        if self._pressing and self._pressing.blind:
+        if self.pressing and self.pressing.blind:
             return CHANCE
-        return (self._pressing.side if self._pressing else self.side) or BOTH
+        return (self.pressing.side if self.pressing else self.side) or BOTH
 
     @property
     def prompt(self) -> str:
@@ -88,8 +88,8 @@ class State:
             return self.result or "The last turn is over."
         if self.chosen:
             return f"{'Roll' if self._rolls(self.chosen) else 'Choose how'} to {self.words(self.chosen)}."
-        what = self._pressing.what if self._pressing else f"go on with {self.when}"
-        return f"{self.player(self._pressing.side if self._pressing else self.to_act)} is to {what}."
+        what = self.pressing.what if self.pressing else f"go on with {self.when}"
+        return f"{self.player(self.pressing.side if self.pressing else self.to_act)} is to {what}."
 
     def actions(self) -> list[Action]:
         """What may be done. Large choices come in steps, and a roll comes before its `chances`."""
@@ -99,10 +99,10 @@ class State:
             return [action for action, _ in self.chances()]
         if self.chosen:
             choices = self.book.verbs[self.chosen.verb].choices(self, self.chosen) or ()
-            return [*(action for action in choices if not self._barred(action)), NEVER_MIND]
-        allowed = self._pressing.verbs if self._pressing else self.book.verbs
+            return [*(action for action in choices if not self.barred(action)), NEVER_MIND]
+        allowed = self.pressing.verbs if self.pressing else self.book.verbs
         offers = (offer for id_ in allowed for offer in self.book.verbs[id_].offers(self))
-        return [offer for offer in dict.fromkeys(offers) if not self._barred(offer)]
+        return [offer for offer in dict.fromkeys(offers) if not self.barred(offer)]
 
     def chances(self) -> list[tuple[Action, Fraction]]:
         """The outcomes of the roll or the draw that is to be made."""
@@ -126,12 +126,12 @@ class State:
                 if verb and action.form is Form.ADD and action in self.actions()
                 else self._not_now(action)
             )
-        if self._pressing and action.verb not in self._pressing.verbs:
+        if self.pressing and action.verb not in self.pressing.verbs:
             return self._not_now(action)
         if verb.is_offered(self, action):
-            return self._barred(action) or self._bad_dice(action)
+            return self.barred(action) or self._bad_dice(action)
         whole = action in verb.meanings(self, action) and action.form in verb.forms
-        return (self._barred(action) if whole else None) or self._not_now(action)
+        return (self.barred(action) if whole else None) or self._not_now(action)
 
     def apply(self, action: Action) -> "State":
         """The next state. Raises ValueError, with the reason, if the action is not allowed."""
@@ -195,10 +195,11 @@ class State:
 
     @property
     def is_over(self) -> bool:
-        return bool(self.result) or (self.moment.turn > self.book.last_turn and not self._pressing)
+        return bool(self.result) or (self.moment.turn > self.book.last_turn and not self.pressing)
 
     @property
-    def _pressing(self) -> Owed | None:
+    def pressing(self) -> Owed | None:
+        """What must be done before anything else."""
         return next((each for each in self.owed() if each.verbs), None)
 
     def _rolls(self, action: Action) -> bool:
@@ -215,8 +216,8 @@ class State:
 
         return self.remember(action, lambda: tuple(found()))
 
-    def _barred(self, action: Action) -> Finding | None:
-        """What cannot be known bars nothing."""
+    def barred(self, action: Action) -> Finding | None:
+        """The objection to an action that a verb offers. What cannot be known bars nothing."""
         objections = () if self._is_partial(action) else self._objections(action)
         barring = [each for each in objections if each.verdict is not Verdict.UNCHECKED]
         return max(barring, key=lambda each: each.is_fault, default=None)
