@@ -62,6 +62,15 @@ def test_each_track_space_is_labelled_where_the_layout_puts_it(bundled):
     assert [int(text) for _, _, text in labels] == list(range(1, 11))
 
 
+def test_a_numbered_space_prints_its_caption_under_its_number(bundled):
+    (art,) = bundled("moscow-1941")
+    placed = {
+        text: (float(x), float(y)) for x, y, text in placed_texts(art.sheet().layers["Boxes and tracks"])
+    }
+    assert art.layout.place_at(*placed["3"]) == art.layout.place_at(*placed["16 Oct"])
+    assert placed["3"][1] < placed["16 Oct"][1]
+
+
 def test_the_scale_bar_is_true(bundled):
     title = bundled("visegrad")[0].sheet().layers["Title"]
     steps = [float(step.get("width")) for step in found(title, "rect") if step.get("height") == "9"]

@@ -1,5 +1,6 @@
 """The boxes, cups and tracks."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from builder.art.colour import BLACK, colour, ink_on, mix
@@ -13,6 +14,8 @@ from wargame.places import Place, Track
 HEADING = layout.HEADING * HEX
 PAD = 16
 _CHIP = 31
+_CAPTIONED = re.compile(r"(\d{1,4}) \((.+)\)")
+_CAPTION = 26
 _CUP = "M-30-30h52v6h6a14 14 0 0 1 0 28h-7a24 24 0 0 1-22 22h-6a24 24 0 0 1-23-24zM22-17v14h6a7 7 0 0 0 0-14z"
 
 
@@ -57,6 +60,14 @@ def keyline(box: Box, sheet: Sheet) -> Markup:
     return rect(
         box.left, box.top, box.width, box.height, "none", **stroke(mix(sheet.surround, sheet.title, 0.6), 1.6)
     )
+
+
+def captioned(labels: list[str]) -> tuple[list[str], list[str]]:
+    """Where every space is written like `3 (16 Oct)`, the numbers and their captions; else the labels and none."""
+    found = [match for label in labels if (match := _CAPTIONED.fullmatch(label))]
+    if len(found) < len(labels):
+        return labels, []
+    return [match[1] for match in found], [match[2] for match in found]
 
 
 class Boxes:
@@ -125,16 +136,19 @@ class Boxes:
             markup += rect(
                 last.right, last.top, spare * last.width, last.height, mix(sheet.stripe, sheet.ink, 0.14)
             )
-        labels = [plan.world.site(space).name for space in track.spaces]
+        labels, captions = captioned([plan.world.site(space).name for space in track.spaces])
         numbered = all(len(label) <= 4 and any(map(str.isdigit, label)) for label in labels)
         style = (
             sheet.type(54, "semibold", mix(sheet.ink, fill, 0.22))
             if numbered
             else sheet.type(25, "medium", sheet.ink)
         )
-        width, foot = cells[0].width - 16, _CHIP * bool(chips)
+        width, foot = cells[0].width - 16, _CHIP * bool(chips) + _CAPTION * bool(captions)
         size = min(style.boxed(label, width, cells[0].height - 30 - foot)[0].size for label in labels)
         style = style._replace(size=size)
+        small = sheet.type(22, "medium", sheet.muted)
+        for caption in captions:
+            small = small.fitted(caption, width)
         for index, (space, label, box) in enumerate(zip(track.spaces, labels, cells, strict=True)):
             tone = mix(fill, sheet.stripe, 0.9) if sum(divmod(index, across)) % 2 else fill
             markup += rect(
@@ -142,9 +156,10 @@ class Boxes:
             )
             lines = style.wrap(label, width + 0.1)
             x, y = box.centre
-            markup += style.lines(
-                lines, x, y + (style.cap_height - (len(lines) - 1) * 1.15 * size - foot) / 2, "middle"
-            )
+            baseline = y + (style.cap_height - (len(lines) - 1) * 1.15 * size - foot) / 2
+            markup += style.lines(lines, x, baseline, "middle")
+            if captions:
+                markup += small.text(captions[index], x, baseline + _CAPTION, "middle")
             markup += self._chips(chips.get(space, []), box)
         return markup + keyline(frame, sheet)
 
