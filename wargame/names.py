@@ -25,3 +25,15 @@ Offset = Annotated[float, "offset"]
 """Millimetres either way."""
 Count = Annotated[int, "count"]
 """One or more."""
+
+# Conditions (see `wargame.conditions`), by what they can ask about.
+GameWhen = Annotated[str, "when game"]
+SideWhen = Annotated[str, "when side"]
+UnitWhen = Annotated[str, "when unit"]
+StepWhen = Annotated[str, "when step"]
+"""A unit, and a hex next to it."""
+AttackWhen = Annotated[str, "when attack"]
+FighterWhen = Annotated[str, "when fighter"]
+"""An attack, and one unit in it."""
+When = Annotated[str, "when any"]
+"""Another setting says what it can ask about."""

@@ -10,7 +10,8 @@ from typing import Any, Literal
 from wargame import bundled_games
 from wargame.combat_settings import Combat as Combat
 from wargame.combat_settings import Result as Result
-from wargame.names import ChartId, CounterId, Pieces, Places, SideId, TerrainId, ValueName
+from wargame.modifiers import Modifier, Restriction
+from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, ValueName
 from wargame.values import Number
 
 Rounding = Literal["down", "up", "none"]
@@ -48,6 +49,8 @@ class Zoc:
     """Units whose zone of control holds even those that ignore others'."""
     not_into: Places = ""
     not_across: tuple[TerrainId, ...] = ()
+    unless: StepWhen = ""
+    """While this holds for a unit and a hex next to it, the unit has no zone there."""
     friends_negate: tuple[Literal["movement", "cost", "supply", "retreat"], ...] = ("supply",)
     """What a friendly unit in the hex cancels an enemy zone of control for."""
 
@@ -134,6 +137,8 @@ class Rules:
     reinforcements: Reinforcements = Reinforcements()
     replacements: Replacements | None = None
     victory: Victory | None = None
+    modifiers: Mapping[str, Modifier] = field(default_factory=dict)
+    restrictions: Mapping[str, Restriction] = field(default_factory=dict)
     numbers: Mapping[str, str] = field(default_factory=dict)
     """The rule number that a ruling cites, by its code or by the code's first word."""
     not_checked: tuple[str, ...] = ()

@@ -16,18 +16,18 @@ EDGES = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 
 @cache
-def _alternatives(selector: str) -> tuple[tuple[tuple[bool, str], ...], ...]:
+def alternatives(selector: str) -> tuple[tuple[tuple[bool, str], ...], ...]:
     groups = (part.split() for part in selector.split(","))
     return tuple(tuple((word[0] != "!", word.lstrip("!")) for word in words) for words in groups if words)
 
 
 def words(selector: str) -> Iterator[str]:
-    return (word for group in _alternatives(selector) for _, word in group)
+    return (word for group in alternatives(selector) for _, word in group)
 
 
 def matches(selector: str, holds: Callable[[str], bool]) -> bool:
     """An empty selector picks nothing."""
-    return any(all(holds(word) == wanted for wanted, word in group) for group in _alternatives(selector))
+    return any(all(holds(word) == wanted for wanted, word in group) for group in alternatives(selector))
 
 
 def counter_words(game: Game, counter: Counter, back: bool = False) -> frozenset[str]:
@@ -50,11 +50,17 @@ def places(world: World, selector: str) -> tuple[Place, ...]:
     if selector in world.places:
         return (world.places[selector],)
     found: set[str] = set()
-    for group in _alternatives(selector):
+    for group in alternatives(selector):
         wanted = sorted((_picked(world, word) for sought, word in group if sought), key=len)
         chosen = wanted[0].intersection(*wanted[1:]) if wanted else set(world.places)
         found |= chosen.difference(*(_picked(world, word) for sought, word in group if not sought))
     return tuple(sorted((world.places[id_] for id_ in found), key=world.order))
+
+
+def place_set(world: World, selector: str) -> frozenset[Place]:
+    if selector not in world.selected:
+        world.selected[selector] = frozenset(places(world, selector))
+    return world.selected[selector]
 
 
 def _picked(world: World, word: str) -> set[str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from wargame.names import Count, Pieces, SideId
+from wargame.names import Count, GameWhen, Pieces, SideId
 
 SETUP = "setup"
 
@@ -27,6 +27,10 @@ class Phase:
     """Empty if both sides act, or if the ruleset says which."""
     does: tuple[str, ...] = ()
     """What is done in it. The shared rules know movement, reinforcement, combat, supply and replacement."""
+    units: Pieces = ""
+    """The only units that move or attack in it."""
+    when: GameWhen = ""
+    """It is played only if this holds as it comes up."""
     segment: str = ""
     """The heading that it stands under on the player aid."""
     rule: str = ""

@@ -98,6 +98,11 @@ class World:
         return {}
 
     @cached_property
+    def selected(self) -> dict[str, frozenset[Place]]:
+        """And of each whole selector."""
+        return {}
+
+    @cached_property
     def _order(self) -> dict[str, int]:
         return {id_: index for index, id_ in enumerate(self.places)}
 

@@ -11,7 +11,7 @@ from wargame.values import Number, spell
 
 class Question(NamedTuple):
     what: str
-    """`movement`, `attack` or `defense` of a unit; `shift` or `die` of an attack."""
+    """`movement`, `attack`, `defense` or `range` of a unit; `shift` or `die` of an attack."""
     unit: Piece | None = None
     target: Place | None = None
     attackers: Sequence[Piece] = ()
@@ -25,12 +25,16 @@ class Modifier(NamedTuple):
     rule: str = ""
     doubt: str = ""
     """If it may not apply, for all that the logs show: the code of the `unchecked` ruling that says so."""
+    least: Number | None = None
+    most: Number | None = None
 
     def applied_to(self, number: Number) -> Number:
-        exact = number * self.times + self.add
-        if self.rounding == "none":
-            return exact
-        return math.floor(exact) if self.rounding == "down" else math.ceil(exact)
+        number = number * self.times + self.add
+        if self.rounding != "none":
+            number = math.floor(number) if self.rounding == "down" else math.ceil(number)
+        if self.least is not None:
+            number = max(number, self.least)
+        return number if self.most is None else min(number, self.most)
 
 
 class Figure(NamedTuple):

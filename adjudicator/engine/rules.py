@@ -68,6 +68,11 @@ class Rule:
     book: "Rulebook"
     game: Game
 
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        """A rule that a game's data does not call for is left out of its book, and so are its faults."""
+        return True
+
     def prepare(self) -> None:
         """Look up what never changes. Every rule exists by now."""
 

@@ -13,6 +13,10 @@ ENTRY_POINTS = "hexwright.rulesets"
 
 
 def rules_of(game: Game) -> tuple[type[Rule], ...]:
+    return tuple(kind for kind in _every_rule(game) if kind.is_used_by(game))
+
+
+def _every_rule(game: Game) -> tuple[type[Rule], ...]:
     name = game.rules.ruleset
     if package := package_of(name):
         return tuple(import_module(package).RULES)
@@ -49,4 +53,8 @@ def _installed(game: Game) -> Sequence[type[Rule]]:
 
 def fault_codes(game: Game) -> set[str]:
     """Every code that this game's rules can rule `illegal`."""
-    return {code for kind in rules_of(game) for base in kind.__mro__ for code in vars(base).get("faults", ())}
+    return faults_of(rules_of(game))
+
+
+def faults_of(kinds: Sequence[type[Rule]]) -> set[str]:
+    return {code for kind in kinds for base in kind.__mro__ for code in vars(base).get("faults", ())}

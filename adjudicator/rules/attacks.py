@@ -10,6 +10,7 @@ from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, plac
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules import restrictions
 from adjudicator.rules.odds import Odds, combat_rules
 from wargame.places import Place
 from wargame.terrain import PROHIBITED
@@ -101,6 +102,7 @@ class Attack(Verb):
             u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
         ]
         yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}")
+        yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
         if not self.is_fought_again(state, defenders):
             again = have_attacked(state)
             yield from fault(

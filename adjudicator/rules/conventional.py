@@ -5,10 +5,12 @@ from adjudicator.rules.attacks import Attack, LateAttackers
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.mandatory import MandatoryAttacks
+from adjudicator.rules.modifiers import Modifiers
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
+from adjudicator.rules.restrictions import Restrictions
 from adjudicator.rules.results import Advance, Loss, Retreat, Stay
 from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.setup import Setup
@@ -40,6 +42,8 @@ RULES: tuple[type[Rule], ...] = (
     CombatRoll,
     MandatoryAttacks,
     Stacking,
+    Restrictions,
+    Modifiers,
     Supply,
     Odds,
     Victory,

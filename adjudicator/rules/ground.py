@@ -45,14 +45,14 @@ class Ground:
         ways = self.world.routes_between(start, end)
         if not ways:
             return None
-        for way in ways:
-            if way.id not in self._roads:
-                cost = self.cost_of(way)
-                priced = (
-                    None if isinstance(cost, str | None) else Toll(cost, f"{spell(cost)} {way.name.lower()}")
-                )
-                self._roads[way.id] = priced
-        return min(filter(None, [self._roads[way.id] for way in ways]), default=None)
+        return min(filter(None, map(self.along, ways)), default=None)
+
+    def along(self, way: Terrain) -> Toll | None:
+        if way.id not in self._roads:
+            cost = self.cost_of(way)
+            priced = None if isinstance(cost, str | None) else Toll(cost, f"{spell(cost)} {way.name.lower()}")
+            self._roads[way.id] = priced
+        return self._roads[way.id]
 
     def overland(self, start: Place | None, end: Place) -> Toll | None:
         """Off the roads; with no start, from beyond the map's edge."""

@@ -3,26 +3,34 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure, Question
-from adjudicator.engine.findings import Finding, illegal, legal, note, unchecked
+from adjudicator.engine.findings import Details, Finding, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules import restrictions
+from adjudicator.rules.conditions import Informant, Scene, States
+from adjudicator.rules.going import ChangedGround, Going
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey, explain, explain_entry
+from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover, Start, Way
 from adjudicator.rules.search import as_points
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
+from wargame.conditions import words_in_use
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import spell
 
 JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase")
 LAST_MOVED = Fact("", "phase")
+MOVED = Fact[frozenset[str]](frozenset(), "turn")
+KEPT_GROUNDS = 64
 
 
 class Leg(NamedTuple):
@@ -37,7 +45,7 @@ class Leg(NamedTuple):
     """The allowance that it exceeds, if it is legal only without the modifiers that are in doubt."""
 
 
-class Movement(Verb):
+class Movement(Verb, Informant):
     id = "move"
     forms = (Form.DRAG,)
     faults: ClassVar[Sequence[str]] = (
@@ -60,17 +68,21 @@ class Movement(Verb):
     def prepare(self) -> None:
         self.rules, self.zones = self.game.rules.movement, self.book[Zones]
         self._grounds: dict[Hashable, Ground] = {}
+        # A fact that nothing asks about would only keep readings from merging.
+        self._asked_who_moved = "moved" in words_in_use(self.game)
 
     # How a unit moves. Games change these.
 
     def ground(self, state: State, unit: Piece) -> Ground:
-        key = (
-            id(state.world),
-            unit.counter.movement_class,
-            state.position.picks(self.rules.ignores_terrain, unit),
-        )
+        flat, going = state.position.picks(self.rules.ignores_terrain, unit), Going.of(state, unit)
+        how = unit.counter.movement_class, self.rules.terrain == "sum", flat
+        key = id(state.world), how, going
         if key not in self._grounds:
-            self._grounds[key] = Ground(state.world, key[1], self.rules.terrain == "sum", flat=key[2])
+            if len(self._grounds) > KEPT_GROUNDS:
+                self._grounds.clear()
+            self._grounds[key] = (
+                ChangedGround(state.world, *how, going) if any(going) else Ground(state.world, *how)
+            )
         return self._grounds[key]
 
     def allowance(self, state: State, unit: Piece) -> Figure:
@@ -94,7 +106,7 @@ class Movement(Verb):
         return not unit.number(self.rules.allowance)
 
     def may_move(self, state: State, unit: Piece) -> bool:
-        return state.is_for("movement", state.position.side(unit))
+        return state.is_for("movement", state.position.side(unit)) and restrictions.acts_in_phase(state, unit)
 
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         """The ruling on a drag that no legal route explains."""
@@ -103,11 +115,26 @@ class Movement(Verb):
             route = (journey.starts[0].place, to)
             message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(to)}."
             return illegal("move.immobile", message, pieces=(unit,), places=(to,), route=route)
+        if barred := self._barred_way(state, leg, to):
+            return barred
         if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):
             return explain_entry(journey, mover, to, self.rules.points)
         return explain(
             journey, mover, to, self.rules.points, partial(self.book[Stacking].has_room, state, unit)
         )
+
+    def _barred_way(self, state: State, leg: Leg, to: Place) -> Finding | None:
+        """The ruling on a move that only a restriction on entering stands in the way of."""
+        ground = leg.mover.ground
+        if not (isinstance(ground, ChangedGround) and ground.going.barred):
+            return None
+        way = leg.journey.leg(replace(leg.mover, ground=ground.unrestricted()), to)
+        for start, end in pairwise(way.route if way else ()):
+            if way and (id_ := ground.bar_between(start, end)):
+                restriction, deed = self.game.rules.restrictions[id_], f"enter {state.world.title(end)}"
+                found = restrictions.finding(state, restriction, leg.mover.unit, deed)
+                return replace(found, places=tuple(dict.fromkeys((to, end))), route=way.route)
+        return None
 
     def inspect(self, state: State, leg: Leg, way: Way) -> Iterable[Finding]:
         """A game's own objections to a drag that has a legal route."""
@@ -153,10 +180,26 @@ class Movement(Verb):
             yield self.fault(state, leg, to)
             return
         yield from self.inspect(state, leg, leg.way)
-        if leg.doubted:
-            unit, doubt = leg.mover.unit, leg.doubted.doubts[0]
+        unit, ground = leg.mover.unit, leg.mover.ground
+        about: Details = {"pieces": (unit,), "places": (to,), "route": leg.way.route}
+        doubt = leg.doubted.doubts[0] if leg.doubted else None
+        if doubt and doubt.doubt != UNKNOWN:
             message = f"{unit.name} moved as if it were not {doubt.why}, and its marker may be an old one."
-            yield unchecked(doubt.doubt, message, pieces=(unit,), places=(to,), route=leg.way.route)
+            yield unchecked(doubt.doubt, message, **about)
+        elif (
+            doubt
+            or self._rests_on_doubt(leg)
+            or (isinstance(ground, ChangedGround) and ground.is_in_doubt(leg.way.route))
+        ):
+            message = f"Whether {unit.name} can get to {state.world.title(to)} depends on earlier logs."
+            yield unchecked(UNKNOWN, message, **about)
+
+    def _rests_on_doubt(self, leg: Leg) -> bool:
+        """Whether it needs a bonus that it may not have."""
+        allowance = leg.journey.allowance
+        if not (leg.way and allowance.doubts):
+            return False
+        return allowance.without_doubts().value < as_points(leg.way.price) <= allowance.value
 
     def travel(self, state: State, leg: Leg, to: Place) -> None:
         journey, mover, unit = leg.journey, leg.mover, leg.mover.unit
@@ -202,12 +245,18 @@ class Movement(Verb):
         journey = state[JOURNEYS].get(unit.id)
         return unit.is_unit and unit.on_map and (journey is not None or self.may_move(state, unit))
 
+    def restricted(self, state: State, unit: Piece) -> Iterator[Finding]:
+        """A move that has begun may go on."""
+        if self.game.rules.restrictions and unit.id not in state[JOURNEYS]:
+            yield from restrictions.against(state, "move", Scene.of(state, unit))
+
     def offers(self, state: State) -> Iterator[Action]:
         journeys = state[JOURNEYS]
         units = state.position.units(state.side or None) if "movement" in state.phase.does or journeys else ()
         for unit in units:
             finished = self.rules.once and unit.id in journeys and unit.id != state[LAST_MOVED]
-            if self.can_go(state, unit) and not (finished or self.is_immobile(unit)):
+            held = any(each.is_fault for each in self.restricted(state, unit))
+            if self.can_go(state, unit) and not (finished or held or self.is_immobile(unit)):
                 yield Action(self.id, Form.DRAG, (unit.id,))
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
@@ -230,6 +279,10 @@ class Movement(Verb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit, to = state[action.piece], action.place
         assert to
+        for finding in self.restricted(state, unit):
+            yield replace(finding, places=(to,))
+            if finding.is_fault:
+                return
         leg = self.leg(state, unit, self.journey(state, unit), to)
         yield from self.against(state, leg, to)
         last = state[LAST_MOVED]
@@ -257,7 +310,21 @@ class Movement(Verb):
         )
 
     def reach(self, state: State, unit: Piece) -> Reach | None:
-        return self.reach_on(state, unit, self.journey(state, unit)) if self.can_go(state, unit) else None
+        if not self.can_go(state, unit) or any(each.is_fault for each in self.restricted(state, unit)):
+            return None
+        return self.reach_on(state, unit, self.journey(state, unit))
+
+    def states(self) -> States:
+        return {"moved": self._has_moved}
+
+    def _has_moved(self, state: State, unit: Piece, scene: Scene) -> bool | None:
+        if unit.id in state[MOVED]:
+            return True
+        return None if state.joined and state.joined.turn == state.moment.turn else False
+
+    def passed(self, state: State, passage: Passage) -> None:
+        if self._asked_who_moved and passage.kind in ("move", "arrival"):
+            state[MOVED] |= {passage.unit.id}
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[JOURNEYS] = {id_: journey for id_, journey in state[JOURNEYS].items() if id_ != piece.id}

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from adjudicator.engine.figures import Figure, Modifier, Question
-from adjudicator.engine.findings import names
+from adjudicator.engine.findings import listed, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules import columns
+from adjudicator.rules.modifiers import UNKNOWN
 from wargame import rules
 from wargame.charts import Chart
 from wargame.errors import InputError
@@ -123,9 +124,13 @@ class Odds(Rule):
     ) -> Reckoning:
         """`more` is for a player who asks what an attack would come to, with shifts that he expects to add."""
         settings = combat_rules(self.game)
-        attack = [state.figure(u.number(settings.attack), Question("attack", u, target)) for u in attackers]
+        attack = [
+            state.figure(u.number(settings.attack), Question("attack", u, target, attackers))
+            for u in attackers
+        ]
         defense = [
-            state.figure(u.number(settings.defense), Question("defense", u, target)) for u in defenders
+            state.figure(u.number(settings.defense), Question("defense", u, target, attackers))
+            for u in defenders
         ]
         shifts, modifiers = (
             state.figure(0, Question(what, None, target, attackers)).modifiers for what in ("shift", "die")
@@ -135,9 +140,12 @@ class Odds(Rule):
         doubted = [
             unit
             for unit, figure in zip((*attackers, *defenders), (*attack, *defense), strict=True)
-            if figure.doubts
+            if any(each.doubt != UNKNOWN for each in figure.doubts)
         ]
         doubt = f"only earlier logs would show the supply of {names(doubted)}" if doubted else ""
+        every = (*shifts, *modifiers, *(each for figure in (*attack, *defense) for each in figure.modifiers))
+        if unsure := dict.fromkeys(each.why for each in every if each.doubt == UNKNOWN):
+            doubt = doubt or f"only earlier logs would show whether {listed(unsure)} applies"
         chart = self.table(state, state.position.side(attackers[0]), target)
         return replace(found, chart=chart, doubt=doubt).itemised(attack, defense, modifiers)
 

@@ -5,10 +5,13 @@ from dataclasses import replace
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Scene
+from adjudicator.rules.modifiers import modified
 from wargame.places import Place
 from wargame.values import Number, spell
 
@@ -36,6 +39,15 @@ class Stacking(Verb):
             default=rules.limit,
         )
 
+    def limit_for(self, state: State, side: str, place: Place) -> Figure | None:
+        limit = self.limit(state, place)
+        if limit is None:
+            return None
+        figure = modified(state, limit, "stacking", Scene(side, place=place))
+        return (
+            max(figure, figure.without_doubts(), key=lambda each: each.value) if figure.modifiers else figure
+        )
+
     def weight(self, state: State, unit: Piece) -> Number:
         if self.rules is None or not state.position.picks(self.rules.counts, unit):
             return 0
@@ -43,13 +55,14 @@ class Stacking(Verb):
 
     def objection(self, state: State, units: list[Piece], place: Place) -> Finding | None:
         """Why one side's units may not stand together in a place."""
-        rules, limit = self.rules, self.limit(state, place)
+        rules = self.rules
+        limit = self.limit_for(state, state.position.side(units[0]), place) if units else None
         if rules is None or limit is None:
             return None
         total, where = sum(self.weight(state, unit) for unit in units), state.world.title(place)
-        if total > limit:
+        if total > limit.value:
             load = f"{spell(total)} {'stacking points' if rules.points else 'units'}"
-            message = f"{where} holds {load} ({names(units)}), and its limit is {spell(limit)}."
+            message = f"{where} holds {load} ({names(units)}), and its limit is {limit.words()}."
             return illegal("stacking.over-limit", message, pieces=tuple(units), places=(place,))
         for groups in rules.apart if units[1:] else ():
             one, other = ([unit for unit in units if state.position.picks(group, unit)] for group in groups)

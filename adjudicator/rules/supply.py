@@ -20,6 +20,7 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Informant, Scene, States
 from adjudicator.rules.supply_lines import SupplyLines
 from wargame.wording import counted
 
@@ -35,7 +36,7 @@ NEWCOMERS = Fact[frozenset[str]](frozenset())
 """Reinforcements that came on in a log that was not given, so perhaps since their side's last check."""
 
 
-class Supply(Verb):
+class Supply(Verb, Informant):
     """Supply is lost only as a side's supply phase ends, and regained as soon as a line exists.
 
     Its verb puts on the marker. Any other way to show one serves as well.
@@ -82,6 +83,14 @@ class Supply(Verb):
 
     def is_marked(self, state: State, unit: Piece) -> bool:
         return state.position.is_marked(unit, self.rules.marker)
+
+    def states(self) -> States:
+        return {"unsupplied": self._is_unsupplied}
+
+    def _is_unsupplied(self, state: State, unit: Piece, scene: Scene) -> bool | None:
+        if scene.as_last_checked:
+            return unit.id in state[OUT]
+        return None if self.is_in_doubt(state, unit) else self.is_out(state, unit)
 
     def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
         unit, what = question.unit, question.what

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.findings import Tally, legal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Objective, Passage, Rule
+from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Informant, Measures, places
 from wargame import rules, select
+from wargame.conditions import Test, parted
 from wargame.places import Place
 from wargame.values import Number, spell
 
@@ -14,7 +16,7 @@ HOLDERS = Fact[Mapping[Place, str | None]]({})
 """Each objective's side: empty if nobody's, None if that is not known."""
 
 
-class Victory(Rule):
+class Victory(Informant):
     def prepare(self) -> None:
         self.rules = self.game.rules.victory or rules.Victory()
         self._goals = {
@@ -57,6 +59,21 @@ class Victory(Rule):
     def _points(self, state: State, place: Place) -> Number:
         value = state.world.site(place).values.get(self.rules.points, 0) if self.rules.points else 1
         return 0 if isinstance(value, str) else value
+
+    def measures(self) -> Measures:
+        return {"held": self._held, "points": self._scored}
+
+    def _held(self, state: State, test: Test) -> int | None:
+        """A place that is no objective is held by standing in it."""
+        where, side = parted(test.argument, "by")
+        holders = [
+            state[HOLDERS].get(place, side if state.position.units_at(place, side) else "")
+            for place in places(state, where)
+        ]
+        return None if None in holders else holders.count(side)
+
+    def _scored(self, state: State, test: Test) -> Number | None:
+        return None if self.score(state, None) else self.score(state, test.argument)
 
     def objectives(self, state: State) -> Iterator[Objective]:
         points = {place: self._points(state, place) for place in state[HOLDERS]}

@@ -5,8 +5,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
+from adjudicator.rules.conditions import Informant, Scene, States, StepCondition, for_steps
 from wargame import select
 from wargame.places import Place
 from wargame.world import World
@@ -28,7 +28,7 @@ class Front(NamedTuple):
         return self.enemies | (self.zoc - self.friends)
 
 
-class Zones(Rule):
+class Zones(Informant):
     def prepare(self) -> None:
         self.rules = self.game.rules.zoc
         self._around: dict[tuple[int, Place], tuple[Place, ...]] = {}
@@ -47,6 +47,7 @@ class Zones(Rule):
             position.version(but_for=side),
             id(state.world),
             self.depends_on(state),
+            rules and rules.unless and self._lapses(state, side),
         )
         if key not in self._enemies:
             if len(self._enemies) > KEPT_FRONTS:
@@ -55,7 +56,7 @@ class Zones(Rule):
             exerting = self.exerting(state, enemies)
             if rules and slips:
                 exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
-            zoc = frozenset(chain.from_iterable(self.around(state, e.place) for e in exerting if e.place))
+            zoc = frozenset(chain.from_iterable(self.zone_of(state, enemy) for enemy in exerting))
             self._enemies[key] = frozenset(e.place for e in enemies if e.place), zoc
         # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
         matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
@@ -70,6 +71,33 @@ class Zones(Rule):
     def exerting(self, state: State, units: list[Piece]) -> Iterable[Piece]:
         """Those of one side's units that have a zone of control."""
         return (unit for unit in units if self.rules and state.position.picks(self.rules.exerted_by, unit))
+
+    def zone_of(self, state: State, unit: Piece) -> tuple[Place, ...]:
+        """The hexes that the zone of a unit which has one reaches now."""
+        around = self.around(state, unit.place) if unit.place else ()
+        if not (self.rules and self.rules.unless):
+            return around
+        lapse = self._lapse(state, unit)
+        return tuple(other for other in around if not lapse.holds(state.world, unit.place, other))
+
+    def _lapse(self, state: State, unit: Piece) -> StepCondition:
+        """A zone that may have lapsed, for all that the logs show, is taken to have."""
+        scene = Scene.of(state, unit)._replace(as_last_checked=True)
+        return for_steps(state, self.rules.unless if self.rules else "", scene)
+
+    def _lapses(self, state: State, side: str) -> tuple[StepCondition, ...]:
+        enemies = state.position.enemies(side)
+        return state.remember(("lapses", side), lambda: tuple(self._lapse(state, unit) for unit in enemies))
+
+    def states(self) -> States:
+        return {"in-zoc": self._is_in_zone}
+
+    def _is_in_zone(self, state: State, unit: Piece, scene: Scene) -> bool:
+        side = state.position.side(unit)
+        if scene.as_last_checked:
+            enemies = self.exerting(state, state.position.enemies(side))
+            return any(unit.place in self.around(state, enemy.place) for enemy in enemies if enemy.place)
+        return unit.place in state.remember(("zoc", side), lambda: self.front(state, side).zoc)
 
     def around(self, state: State, place: Place) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""

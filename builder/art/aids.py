@@ -9,6 +9,7 @@ from builder.art.colour import lighter
 from builder.art.drawing import Drawing
 from builder.art.map import swatch
 from builder.art.memo import for_the_last_game
+from builder.art.rule_aids import phase_limits, special_rules
 from builder.art.tables import Block, Cell, Tables
 from wargame.game import Game
 from wargame.terrain import PROHIBITED, Terrain
@@ -81,7 +82,7 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
         side = game.sides.get(phase.side)
         shade = tables.shade(side) if side else tables.colours.headings
         name = Cell(phase.name, "semibold", "start", lighter(shade, 0.86))
-        text = Cell(f"{phase.text} {rule(phase.rule)}", anchor="start")
+        text = Cell(f"{phase_limits(game, phase)}{phase.text} {rule(phase.rule)}", anchor="start")
         rows.append([Cell(str(count), "bold", fill=shade), name, text])
     lines = iter(tables.table((), rows, stretch=2))
     blocks = [tables.heading("Sequence of play", f"{game.sequence.turns} turns" * (game.sequence.turns > 1))]
@@ -135,6 +136,7 @@ def declarations(game: Game, tables: Tables) -> list[Block]:
 AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
+    "Special rules": special_rules,
     "Rolls and declarations": declarations,
     "What the results mean": combat_results,
 }

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import adjudicator
 from adjudicator.games import package_of
-from adjudicator.referee.rulesets import fault_codes
-from builder.newgame import STARTER
+from adjudicator.referee.rulesets import fault_codes, faults_of
+from adjudicator.rules.conventional import RULES
 from wargame import bundled_games, load_game
 
 LIST = Path(__file__).with_name("codes.txt")
@@ -56,7 +56,7 @@ def today():
     files = (
         file for file in SOURCE.rglob("*.py") if file.relative_to(SOURCE).parts[0] not in ("games", "report")
     )
-    shared, faults = written_in(files), fault_codes(load_game(STARTER))
+    shared, faults = written_in(files), faults_of(RULES)
     lines = {f"shared {code}" for code in shared} | {f"shared {code} fault" for code in faults}
     inherited = set()
     for name in bundled_games():

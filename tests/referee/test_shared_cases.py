@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Literal, get_args, get_origin
 
 import pytest
-from support.casebook import cases_in, check, codes_covered, fault_codes, game_named
+from support.casebook import cases_in, check, codes_covered
 
+from adjudicator.referee.rulesets import faults_of
+from adjudicator.rules.conventional import RULES
 from wargame import load_game, rules
 
 BOOK = Path(__file__).parent / "cases" / "shared"
@@ -57,7 +59,7 @@ def test_case(case, game_for):
 
 
 def test_each_shared_fault_has_an_illegal_case_and_a_legal_one():
-    codes = fault_codes(game_named(BOOK / "ground"))
+    codes = faults_of(RULES)
     illegal, legal = codes_covered([*CASES, *cases_in(BOOK.with_name("visegrad"))])
     assert (codes - illegal, codes - legal) == (set(), set())
 

@@ -15,6 +15,7 @@ from wargame.folder.parts.counters import read_counters
 from wargame.folder.parts.lines import with_lines
 from wargame.folder.parts.setup import read_setup
 from wargame.folder.references import References
+from wargame.folder.review.mechanics import check_mechanics
 from wargame.folder.review.soundness import check_charts, check_points, check_values
 from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
@@ -67,6 +68,7 @@ def read(stack: Stack, converter: Converter) -> Game:
     check_values(game, {counter.id: row for counter, row in rows})
     check_points(stack, game)
     check_charts(stack, game)
+    check_mechanics(stack, game)
     _check_stand_ins(stack, game)
     counters = {
         counter.id: replace(counter, worn_by=row.read("worn by", references.pieces, ""))

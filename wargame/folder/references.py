@@ -5,7 +5,9 @@ from functools import cached_property
 from itertools import chain
 from typing import get_args
 
+from wargame.conditions import MARKED, SCOPES, STATES
 from wargame.counters import CounterKind
+from wargame.folder.conditions import slips
 from wargame.folder.faults import LISTED, apostrophes, quoted
 from wargame.folder.lookup import Names
 from wargame.folder.manifest import ValueColumns
@@ -95,8 +97,24 @@ class References:
     def pieces(self, selector: str) -> str:
         return _respelt(selector, self._piece_words)
 
+    def pieces_in_play(self, selector: str) -> str:
+        """In a condition, which has more words."""
+        return _respelt(selector, lambda word: self._marked(word) or self._piece_words_in_play(word))
+
+    def places_in_play(self, selector: str) -> str:
+        if MARKED not in selector:
+            return self.places(selector)
+        return _respelt(selector, lambda word: self._marked(word) or self._place_word(word))
+
+    def _marked(self, word: str) -> str:
+        return MARKED + self.names("counter")(word.removeprefix(MARKED)) if word.startswith(MARKED) else ""
+
     def check(self, reference: Reference) -> None:
         kind, text, key = reference
+        if kind.startswith("when "):
+            for message in slips(self, text, SCOPES[kind.removeprefix("when ")]):
+                self.stack.complain(key, message)
+            return
         try:
             if kind in ("places", "pieces"):
                 proper = self.places(text) if kind == "places" else self.pieces(text)
@@ -139,6 +157,11 @@ class References:
             if counter.back:
                 known |= counter_words(game, counter, back=True)
         return self.stack.names("counter, nation, symbol or tag", sorted(known), "counters", "nations")
+
+    @cached_property
+    def _piece_words_in_play(self) -> Names:
+        known = (*self._piece_words.known, *STATES)
+        return self.stack.names(self._piece_words.kind, known, "counters", "nations")
 
 
 def _plain(name: str) -> str:

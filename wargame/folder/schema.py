@@ -81,6 +81,8 @@ def _of(hint: Any, keyed: bool = False) -> Schema:
     if members != (hint,):
         options = [_of(member, keyed) for member in members if member is not int or Fraction not in members]
         return options[0] if len(options) == 1 else {"anyOf": options}
+    if origin is Annotated and arguments[1].startswith("when "):
+        return {"type": "string", "title": "A condition", "examples": ["turn(3-5) unit(armour)"]}
     if origin is Annotated:
         return _KINDS.get(arguments[1]) or _of(arguments[0]) | {"title": f"The id of a {arguments[1]}"}
     if origin is Literal:

@@ -1,0 +1,310 @@
+"""Whether a condition of the game's data holds in a state. `wargame.conditions` has the words.
+
+    holds(state, settings.when, Scene.of(state, unit))
+
+The answer is None where it rests on logs that were not given.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from adjudicator.engine.figures import Question
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import State
+from adjudicator.rules.search import Spread
+from wargame import conditions, select
+from wargame.conditions import MARKED, STATES, Test
+from wargame.places import Place
+from wargame.values import Number
+from wargame.world import World
+
+Truth = bool | None
+Amount = Number | float | None
+
+
+class Scene(NamedTuple):
+    """What a condition is asked about."""
+
+    side: str = ""
+    unit: Piece | None = None
+    place: Place | None = None
+    """Where the unit stands."""
+    target: Place | None = None
+    """The hex that is entered or attacked."""
+    attackers: Sequence[Piece] = ()
+    defenders: Sequence[Piece] = ()
+    as_last_checked: bool = False
+    """Supply and command lines rest on zones of control, so a zone's own condition traces none afresh."""
+
+    @staticmethod
+    def of(state: State, unit: Piece, target: Place | None = None) -> "Scene":
+        return Scene(state.position.side(unit), unit, unit.place, target)
+
+    @staticmethod
+    def of_attack(
+        state: State, attackers: Sequence[Piece], target: Place, defenders: Sequence[Piece] = ()
+    ) -> "Scene":
+        side = state.position.side(attackers[0]) if attackers else state.side
+        defenders = defenders or [
+            u for u in state.position.units_at(target) if state.position.side(u) != side
+        ]
+        return Scene(side, None, None, target, attackers, defenders)
+
+    @staticmethod
+    def of_question(state: State, question: Question) -> "Scene":
+        unit, scene = question.unit, Scene(state.side)
+        if question.target:
+            attackers = question.attackers or ([unit] if unit and question.what == "attack" else [])
+            scene = Scene.of_attack(state, attackers, question.target)
+        return scene._replace(side=state.position.side(unit), unit=unit, place=unit.place) if unit else scene
+
+
+Measures = Mapping[str, Callable[[State, Test], Amount]]
+States = Mapping[str, Callable[[State, Piece, Scene], Truth]]
+
+
+class Informant(Rule):
+    """A rule that keeps what some words of a condition ask about, such as the weather."""
+
+    def measures(self) -> Measures:
+        """By the test's word."""
+        return {}
+
+    def states(self) -> States:
+        """By the word that picks pieces."""
+        return {}
+
+
+def holds(state: State, text: str, scene: Scene | None = None) -> Truth:
+    """An empty condition holds."""
+    if not text:
+        return True
+    asked = scene or Scene(state.side)
+    return any_of(all_of(passes(state, test, asked) for test in group) for group in conditions.parse(text))
+
+
+def passes(state: State, test: Test, scene: Scene) -> Truth:
+    found = amount(state, test, scene)
+    return None if found is None else test.passes(found)
+
+
+def all_of(truths: Iterable[Truth]) -> Truth:
+    unsure = False
+    for truth in truths:
+        if truth is False:
+            return False
+        unsure |= truth is None
+    return None if unsure else True
+
+
+def any_of(truths: Iterable[Truth]) -> Truth:
+    return _not(all_of(map(_not, truths)))
+
+
+def _not(truth: Truth) -> Truth:
+    return None if truth is None else not truth
+
+
+def amount(state: State, test: Test, scene: Scene) -> Amount:
+    """The number that a test counts; 1 or 0 for one that is only true or false."""
+    argument, unit, position = test.argument, scene.unit, state.position
+    match test.word:
+        case "turn":
+            return any(state.moment.turn in span for span in conditions.turns(argument))
+        case "phase":
+            return state.moment.phase in test.ids
+        case "phasing":
+            return state.side in test.ids
+        case "side":
+            return scene.side in test.ids
+        case "scenario":
+            return state.book.scenario.id in test.ids
+        case "option":
+            id_, choice = conditions.option_of(argument)
+            chosen = state.book.options[id_]
+            return chosen == choice if choice else chosen != state.game.options[id_].choices[0]
+        case "track":
+            marker = next(iter(position.select(argument)), None)
+            return space_value(state.world, marker.place if marker else None)
+        case "count":
+            anywhere = bool(conditions.parted(argument, "in")[1])
+            return _count(state, argument, (p for p in position if anywhere or p.on_map), scene)
+        case "unit":
+            return picks(state, argument, unit, scene) if unit else False
+        case "with":
+            others = (p for p in position.at(scene.place) if unit and p.id != unit.id and scene.place)
+            return _count(state, argument, others, scene)
+        case "distance":
+            return _distance(state, argument, scene)
+        case "attackers" | "defenders":
+            return _count(state, argument, getattr(scene, test.word), scene)
+        case "all-attackers" | "all-defenders":
+            return all_of(picks(state, argument, each, scene) for each in getattr(scene, test.word[4:]))
+        case "in" | "into" | "across" | "along":
+            return _on_the_ground(state, test, scene)
+    answer = _informants(state)[0].get(test.word)
+    return answer(state, test) if answer else 0
+
+
+def picks(state: State, selector: str, piece: Piece, scene: Scene | None = None) -> Truth:
+    """A selector of pieces, with the words for how they stand in play, and perhaps `in` some places."""
+    pieces, where = conditions.parted(selector, "in")
+    if where and piece.place not in places(state, where):
+        return False
+    asked = scene or Scene(state.side)
+    return any_of(
+        all_of(
+            _is(state, word, piece, asked) if wanted else _not(_is(state, word, piece, asked))
+            for wanted, word in group
+        )
+        for group in _cheap_words_first(pieces)
+    )
+
+
+def places(state: State, selector: str) -> frozenset[Place]:
+    """A selector of places, which may have `marked:` words."""
+    world = state.game.world
+    if MARKED not in selector:
+        return select.place_set(world, selector)
+
+    def holds_in(place: Place, word: str) -> bool:
+        if word.startswith(MARKED):
+            return state.position.has_marker(place, word.removeprefix(MARKED))
+        return place in select.place_set(world, word)
+
+    def work_out() -> frozenset[Place]:
+        every = world.places.values()
+        return frozenset(p for p in every if select.matches(selector, lambda word: holds_in(p, word)))  # noqa: B023
+
+    return state.remember(("places", selector), work_out)
+
+
+def space_value(world: World, place: Place | None) -> Number:
+    """The number on a track's space, or else how far along the space is. Off a track it is 0."""
+    if place is None or place.kind != "space":
+        return 0
+    label = world.site(place).name.replace("−", "-")
+    if label.lstrip("+-").isdecimal():
+        return int(label)
+    return world.tracks[place.id.partition(".")[0]].spaces.index(place) + 1
+
+
+class StepTest(NamedTuple):
+    """A test of the hexes that a step joins, with nothing left in it that play changes."""
+
+    test: Test
+    places: frozenset[Place] = frozenset()
+
+    def passes(self, world: World, start: Place | None, end: Place | None, route: str = "") -> bool:
+        test = self.test
+        match test.word:
+            case "in" | "into":
+                return test.passes((start if test.word == "in" else end) in self.places)
+            case "along":
+                return test.passes(route in test.ids)
+        # A route bridges what it crosses.
+        crossed = world.terrain_between(start, end) if start and end and not route else ()
+        return test.passes(any(hexside.id in test.ids for hexside in crossed))
+
+
+class StepCondition(NamedTuple):
+    """What is left of a condition once the unit and the state are known. Routes are searched with this."""
+
+    alternatives: tuple[tuple[StepTest, ...], ...]
+    unsure: bool = False
+
+    def holds(self, world: World, start: Place | None, end: Place, route: str = "") -> bool:
+        return any(all(t.passes(world, start, end, route) for t in group) for group in self.alternatives)
+
+
+def for_steps(state: State, text: str, scene: Scene) -> StepCondition:
+    left, unsure = [], False
+    for group in conditions.parse(text):
+        by_step = [test for test in group if test.subject in ("place", "step", "route")]
+        truth = all_of(passes(state, test, scene) for test in group if test not in by_step)
+        if truth is not False:
+            left.append(tuple(_step_test(state, test) for test in by_step))
+            unsure |= truth is None
+    return StepCondition(tuple(left), unsure)
+
+
+def _step_test(state: State, test: Test) -> StepTest:
+    by_places = conditions.WORDS[test.word].takes == "places"
+    return StepTest(test, places(state, test.argument) if by_places else frozenset())
+
+
+def _on_the_ground(state: State, test: Test, scene: Scene) -> bool:
+    step = _step_test(state, test._replace(wanted=True))
+    if scene.place and (scene.place != scene.target or test.word in ("in", "into")):
+        return step.passes(state.world, scene.place, scene.target)
+    # Of a whole attack, or of its defender: by where the attackers come from.
+    settings = state.game.rules.combat
+    enough = any if settings and settings.hexside_when == "any" else all
+    starts = [unit.place for unit in scene.attackers] or [None]
+    return enough(step.passes(state.world, start, scene.target) for start in starts)
+
+
+def _count(state: State, selector: str, pieces: Iterable[Piece], scene: Scene) -> int | None:
+    truths = [picks(state, selector, piece, scene) for piece in pieces]
+    return None if None in truths else truths.count(True)
+
+
+def _distance(state: State, selector: str, scene: Scene) -> Amount:
+    here, own = scene.place, scene.unit.id if scene.unit else ""
+    others = (piece for piece in state.position if piece.on_map and piece.id != own)
+    truths = [(piece.place, picks(state, selector, piece, scene)) for piece in others]
+    if any(truth is None for _, truth in truths):
+        return None
+    found = (distance(state.world, here, place) for place, truth in truths if truth and here and place)
+    return min(found, default=inf)
+
+
+def distance(world: World, one: Place, other: Place) -> float:
+    """In hexes or areas, whatever lies between."""
+    if one.hex and other.hex and one.board == other.board:
+        return one.hex.distance(other.hex)
+    spread = Spread({one: 0}, lambda place: ((each, 1) for each in world.neighbours(place)), goals=[other])
+    return spread.price.get(other, inf)
+
+
+@lru_cache(maxsize=1024)
+def _cheap_words_first(selector: str) -> list[list[tuple[bool, str]]]:
+    return [sorted(group, key=lambda each: each[1] in STATES) for group in select.alternatives(selector)]
+
+
+def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
+    position = state.position
+    if word.startswith(MARKED):
+        marker = word.removeprefix(MARKED)
+        return piece.counter.id != marker and position.is_marked(piece, marker)
+    if word not in STATES:
+        return position.picks(word, piece)
+    if position.picks(word, piece):
+        return True
+    match word:
+        case "friendly":
+            return position.side(piece) == scene.side
+        case "enemy":
+            return position.side(piece) not in ("", scene.side)
+        case "same-formation":
+            first = scene.unit or next(iter(scene.attackers), None)
+            formation = first.counter.formation if first else ""
+            return bool(formation) and piece.counter.formation == formation
+        case "reduced":
+            return piece.reduced
+    answer = _informants(state)[1].get(word)
+    return answer(state, piece, scene) if answer else False
+
+
+def _informants(state: State) -> tuple[Measures, States]:
+    def work_out() -> tuple[Measures, States]:
+        rules = [rule for rule in state.book.rules if isinstance(rule, Informant)]
+        return (
+            {word: answer for rule in rules for word, answer in rule.measures().items()},
+            {word: answer for rule in rules for word, answer in rule.states().items()},
+        )
+
+    return state.remember("informants", work_out)

@@ -1,0 +1,58 @@
+"""The game's `[rules.modifiers]`, put on any number that a rule asks `state.figure` for."""
+
+from collections.abc import Iterator
+from math import inf
+
+from adjudicator.engine.figures import Figure, Modifier, Question
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import State
+from adjudicator.rules.conditions import Scene, amount, holds
+from wargame import conditions, modifiers
+from wargame.game import Game
+from wargame.values import Number
+
+UNKNOWN = "condition.unknown"
+SUMMED = ("shift", "die")
+"""Numbers whose modifiers are only ever added up."""
+
+
+class Modifiers(Rule):
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return bool(game.rules.modifiers)
+
+    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+        if any(question.what in each.of for each in self.game.rules.modifiers.values()):
+            yield from modifiers_on(state, question.what, Scene.of_question(state, question))
+
+
+def modified(state: State, base: Number, what: str, scene: Scene) -> Figure:
+    """For a number whose `Question` could not say all that a condition may ask."""
+    return Figure(base, tuple(modifiers_on(state, what, scene)))
+
+
+def modifiers_on(state: State, what: str, scene: Scene) -> Iterator[Modifier]:
+    for setting in state.game.rules.modifiers.values():
+        if what in setting.of and (truth := holds(state, setting.when, scene)) is not False:
+            modifier = in_force(state, setting, scene, truth is None)
+            if modifier and what in SUMMED:
+                modifier = Modifier(
+                    modifier.why, modifier.applied_to(0), rule=modifier.rule, doubt=modifier.doubt
+                )
+            if modifier:
+                yield modifier
+
+
+def in_force(state: State, setting: modifiers.Modifier, scene: Scene, unsure: bool) -> Modifier | None:
+    """None if it is added for each of something, and there are none."""
+    count = amount(state, conditions.measure(setting.per), scene) if setting.per else 1
+    if count in (0, inf) and setting.set is None and setting.times == 1:
+        return None
+    add = setting.add * (1 if count is None else 0 if isinstance(count, float) else count)
+    times = setting.times
+    if setting.set is not None:
+        add, times = setting.set * times + add, 0
+    doubt = UNKNOWN if unsure or count is None else ""
+    return Modifier(
+        setting.name, add, times, setting.rounding, setting.rule, doubt, setting.least, setting.most
+    )

@@ -1,0 +1,79 @@
+"""The game's `[rules.restrictions]` and each phase's `units` and `when`. Closed hexes are in `going`."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import ClassVar
+
+from adjudicator.engine.actions import COMBAT, Action, Form
+from adjudicator.engine.findings import Finding, illegal, places_of, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Rule
+from adjudicator.engine.state import State
+from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.modifiers import UNKNOWN
+from wargame.condition_words import condition_words, piece_words
+from wargame.game import Game
+from wargame.modifiers import Restriction
+from wargame.places import Place
+from wargame.sequence import Moment
+
+
+class Restrictions(Rule):
+    faults: ClassVar[Sequence[str]] = ("move.restricted", "combat.restricted")
+
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return bool(game.rules.restrictions) or any(p.units or p.when for p in game.sequence.phases.values())
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """What is sure is among an attack's own faults. A doubt is told at its roll, and stops nothing."""
+        if action.form is Form.ROLL and action.option == COMBAT and action.place:
+            attackers = [state[id_] for id_ in action.pieces]
+            yield from (each for each in on_attack(state, attackers, action.place) if not each.is_fault)
+
+    def skips(self, state: State, moment: Moment) -> bool:
+        when = self.game.sequence.phase(moment).when
+        if not when:
+            return False
+        then = state.draft()
+        then.turn_to(moment)
+        return holds(then, when) is False
+
+
+def on_attack(state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
+    """Why any of these units may not make this attack."""
+    if not (state.game.rules.restrictions or state.phase.units):
+        return
+    scene = Scene.of_attack(state, attackers, target)
+    for unit in attackers:
+        places = (target, *places_of([unit]))
+        if not acts_in_phase(state, unit):
+            message = f"{unit.name} may not attack: {phase_is_for(state)}."
+            yield illegal("combat.restricted", message, rule=state.phase.rule, pieces=(unit,), places=places)
+        for found in against(state, "attack", scene._replace(unit=unit, place=unit.place)):
+            yield replace(found, places=places)
+
+
+def acts_in_phase(state: State, unit: Piece) -> bool:
+    return not state.phase.units or state.position.picks(state.phase.units, unit)
+
+
+def phase_is_for(state: State) -> str:
+    return f"{state.phase.name} is only for {piece_words(state.game, state.phase.units)}"
+
+
+def against(state: State, deed: str, scene: Scene) -> Iterator[Finding]:
+    """Why the scene's unit may not `move` or `attack`."""
+    for restriction in state.game.rules.restrictions.values():
+        if deed in restriction.forbids and (truth := holds(state, restriction.when, scene)) is not False:
+            assert scene.unit
+            yield finding(state, restriction, scene.unit, deed, sure=bool(truth))
+
+
+def finding(state: State, restriction: Restriction, unit: Piece, deed: str, sure: bool = True) -> Finding:
+    why = f"{restriction.name} ({condition_words(state.game, restriction.when)})"
+    if not sure:
+        message = f"Only earlier logs would show whether {unit.name} may {deed}: {why}."
+        return unchecked(UNKNOWN, message, rule=restriction.rule, pieces=(unit,))
+    code = "combat.restricted" if deed == "attack" else "move.restricted"
+    return illegal(code, f"{unit.name} may not {deed}: {why}.", rule=restriction.rule, pieces=(unit,))

@@ -1,0 +1,58 @@
+"""Rules that apply on a condition: `[rules.modifiers]` change a number, and `[rules.restrictions]` forbid."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from wargame import conditions
+from wargame.names import When
+from wargame.values import Number
+
+Quantity = Literal["movement", "cost", "attack", "defense", "shift", "die", "range", "stacking"]
+Deed = Literal["move", "enter", "attack"]
+
+SCOPES = {
+    "movement": conditions.UNIT,
+    "cost": conditions.STEP,
+    "attack": conditions.FIGHTER,
+    "defense": conditions.FIGHTER,
+    "shift": conditions.ATTACK,
+    "die": conditions.ATTACK,
+    "range": conditions.UNIT,
+    "stacking": conditions.PLACE,
+    "move": conditions.UNIT,
+    "enter": conditions.STEP,
+}
+"""What a condition can ask about, for each quantity and each deed."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Modifier:
+    """A change to a number. It is set, then multiplied, then added to, then rounded, then kept within bounds."""
+
+    id: str
+    name: str
+    """The reason that rulings and the player aid give."""
+    of: tuple[Quantity, ...]
+    when: When = ""
+    set: Number | None = None
+    times: Number = 1
+    add: Number = 0
+    per: When = ""
+    """A test that counts. `add` is added that many times."""
+    rounding: Literal["down", "up", "none"] = "none"
+    least: Number | None = None
+    most: Number | None = None
+    """Bounds on the number that results. For a shift or a die modifier, on what this one adds."""
+    rule: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Restriction:
+    """Something that units may not do while a condition holds."""
+
+    id: str
+    name: str
+    """The reason that rulings and the player aid give."""
+    forbids: tuple[Deed, ...]
+    when: When
+    rule: str = ""
