@@ -439,3 +439,10 @@ def test_a_road_may_be_the_only_way_through(folder, style, warnings):
     set_cells(folder / "hexes.csv", "0101", terrain="meadow")
     set_cells(folder / "hexes.csv", "0102", terrain="wild")
     assert sum("runs through" in fault.message for fault in examine(folder).faults) == warnings
+
+
+def test_a_whole_number_in_scientific_form_is_that_number(folder):
+    (folder / "charts" / "combat.csv").write_text(
+        "Die,1 to 1\n" + "".join(f"{n}E+00,NE\n" for n in range(1, 7))
+    )
+    assert load_game(folder).charts["combat"].rows == tuple("123456")

@@ -17,7 +17,7 @@ from wargame.values import Source
 PROSE = ("name", "note", "text")
 MOST_ROWS = {"hexes": limits.HEXES, "counters": limits.COUNTERS}
 _POINT_NOUGHT = re.compile(r"-?\d+\.0")
-_EXPONENT = re.compile(r"-?\d\.\d+[eE]\+0\d")
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")
 
 
 class Headings:
