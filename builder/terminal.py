@@ -51,7 +51,7 @@ def progress(text: str) -> None:
 
 
 def application(package: str, commands: Sequence[str], summary: str, examples: str) -> typer.Typer:
-    """A program made of `package.<command>.run` for each command."""
+    """A program made of `package.<command>.run` for each command. One with dots in it names its own package."""
     app = typer.Typer(
         help=summary,
         epilog=examples,
@@ -60,10 +60,11 @@ def application(package: str, commands: Sequence[str], summary: str, examples: s
         pretty_exceptions_enable=False,
     )
     app.callback()(_options)
-    asked = [name for name in commands if name in sys.argv[1:2]]
-    for name in asked or commands:
+    asked = [path for path in commands if path.rpartition(".")[2] in sys.argv[1:2]]
+    for path in asked or commands:
+        home, _, name = path.rpartition(".")
         # `import` is a keyword, so its file has a trailing underscore.
-        module = import_module(f"{package}.{name}{'_' * (name == 'import')}")
+        module = import_module(f"{home or package}.{name}{'_' * (name == 'import')}")
         app.command(name)(module.run)
     return app
 

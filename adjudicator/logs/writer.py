@@ -1,6 +1,6 @@
 """A play as a log that VASSAL replays, or a position as a save."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from adjudicator.logs.reader import dice_buttons
 from adjudicator.table import events as ev
@@ -18,15 +18,17 @@ from wargame.errors import InputError
 from wargame.places import Place
 
 SPEAKER = "Orders"
+FROM_ORDERS = "from orders, not rolled"
 
 
-def log_bytes(play: Play) -> bytes:
-    """With no steps, this is a save."""
-    return _Recording(play).file()
+def log_bytes(play: Play, remarks: Mapping[int, Sequence[str]] = {}, dice: str = FROM_ORDERS) -> bytes:
+    """With no steps, this is a save. `remarks` follow their steps in chat, and `dice` says who rolled."""
+    return _Recording(play, remarks, dice).file()
 
 
 class _Recording:
-    def __init__(self, play: Play) -> None:
+    def __init__(self, play: Play, remarks: Mapping[int, Sequence[str]], dice: str) -> None:
+        self.remarks, self.dice = remarks, dice
         self.play, self.position, self.game = play, play.opening.copy(), play.opening.game
         self.designer = Designer(self.game, Pictures(self.game))
         self.spots: dict[str, Spot] = {}
@@ -44,6 +46,9 @@ class _Recording:
                 steps.append([command for event in step.events for command in self._commands(event)])
             except LookupError as error:
                 raise InputError(f"{self.play.name}, line {step.number}: {error.args[0]}") from error
+            steps[-1] += (
+                commands.chat(f"* {INDENT}{label(text)}") for text in self.remarks.get(step.number, ())
+            )
         text = commands.saved_game(opening, filter(None, steps))
         return game_bytes(saves.identity(self.game), text, label(self.play.name))
 
@@ -161,7 +166,7 @@ class _Recording:
                 return [f"The attack on {where(target)} is cancelled."]
             case ev.Rolled(dice, purpose, piece):
                 heading = action(purpose, piece) if purpose in game.actions else "Roll"
-                return [f"{heading}: {' + '.join(map(str, dice))} (from orders, not rolled)"]
+                return [f"{heading}: {' + '.join(map(str, dice))} ({self.dice})"]
             case ev.Declared(id_, piece, amount):
                 return [action(id_, piece) + ("." if amount is None else f": {amount}")]
             case ev.Phased(moment):

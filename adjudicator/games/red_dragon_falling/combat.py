@@ -45,6 +45,7 @@ from adjudicator.games.red_dragon_falling.terms import (
     Who,
     enemy,
 )
+from adjudicator.rules.odds import Reckoning
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 
@@ -182,6 +183,10 @@ class CombatRoll(AttackRoll):
 
     def roll(self, state: State, target: Place) -> Action:
         return self.action(*attackers(state, state[ATTACKS][target]), place=target)
+
+    def reckoning(self, state: State, action: Action) -> Reckoning:
+        """A garrison that has not rolled is taken at its best."""
+        return Battle(state, *self.attack(state, action)).cases[-1]
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if is_plain(seen):

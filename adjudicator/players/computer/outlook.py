@@ -1,0 +1,195 @@
+"""The map as one side sees it in one phase: what each unit is after, and how good each place is for it."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import State
+from adjudicator.players.computer.distances import FAR, NEARBY, Distances
+from adjudicator.players.computer.worth import WON, Worth
+from adjudicator.rules.supply_lines import SupplyLines
+
+# In average units, or as parts of the unit's own worth.
+PULL = 0.45
+"""For a turn's march towards its goal."""
+CAUTION = 0.11
+"""For each step of the odds that the enemy could bring against it."""
+SHOULDER = 0.05
+"""For a friend two hexes off, so that no enemy slips between."""
+CUT_OFF = 0.35
+PINNED = 0.5
+"""For standing next to the enemy where that forces an attack."""
+WHIM = 0.02
+"""So that no two games are alike."""
+
+
+class Goal(NamedTuple):
+    place: str
+    value: float
+    need: float
+    """The strength that it calls for."""
+    post: str = ""
+    """For a place to guard: where the way to it should be barred."""
+
+
+class Outlook:
+    def __init__(
+        self, state: State, side: str, worth: Worth, distances: Distances, rng: random.Random
+    ) -> None:
+        self.state, self.side, self.worth, self.distances = state, side, worth, distances
+        self._whims = rng.randrange(1, 997)
+        self.enemies: dict[str, float] = defaultdict(float)
+        """Their attack strength, by place."""
+        self.held: dict[str, float] = defaultdict(float)
+        """This side's defense strength, by place, with units where they have been told to go."""
+        self.threat: dict[str, float] = defaultdict(float)
+        self.contact: set[str] = set()
+        self._paces: dict[str, float] = {}
+        for unit in state.position.units():
+            assert unit.place
+            attack, defense, movement, _ = worth.factors(unit)
+            if state.position.side(unit) == side:
+                self.held[unit.place.id] += defense or 0.1
+            else:
+                self.enemies[unit.place.id] += attack
+                self._paces[unit.place.id] = max(self._paces.get(unit.place.id, 0), movement)
+        for at, strength in self.enemies.items():
+            rings = distances.around(at)
+            self.contact.update(rings[1])
+            reach = min(NEARBY, 1 + int(self._paces[at] / distances.step))
+            for steps in range(1, reach + 1):
+                share = strength * (1 - (steps - 1) / reach) ** 2
+                for place in rings[steps]:
+                    self.threat[place] += share
+        combat = state.game.rules.combat
+        self._pinned = PINNED if combat and combat.mandatory else 0
+        self.prizes: dict[str, float] = defaultdict(float)
+        """For entering a place."""
+        self.wards: dict[str, float] = defaultdict(float)
+        """For standing in one that the enemy wants."""
+        self.sieges: dict[str, float] = {}
+        """The strength that could be brought against such a place next turn."""
+        self.goals = self._goals()
+        self._tasks: dict[str, Goal | None] = {}
+        self._sent = [0.0] * len(self.goals)
+        units = state.position.units(side)
+        # The nearest units take up a goal first, and leave the rest to look further.
+        for unit in sorted(units, key=lambda unit: (min(self._turns(unit), default=0), unit.id)):
+            self.goal(unit)
+
+    def _goals(self) -> list[Goal]:
+        state, worth, goals = self.state, self.worth, []
+        objectives, victory = worth.objectives(state), worth.victory(state)
+        wanted = {each.place.id for each in objectives if each.side == self.side}
+        turns_left = state.book.last_turn - state.moment.turn + 1
+        for place, side, share in sorted(objectives):
+            at, value = place.id, victory * min(share, 0.3)
+            need = worth.strength + self.threat.get(at, 0) + 2 * self.enemies.get(at, 0)
+            if side == self.side:
+                self.prizes[at] += WON if share >= 1 and at not in self.enemies else 1.5 * value
+                goals.append(Goal(at, value, need))
+            elif self.enemies and at not in wanted:
+                way = self.distances.to(at, "")
+                turns = {e: way.get(e, FAR) / max(self._paces[e], 0.1) for e in self.enemies}
+                if share >= 1:
+                    # Some units go faster than they seem to, and this is no place to be wrong about.
+                    turns = {e: 0.6 * each for e, each in turns.items()}
+                nearest = min(turns, key=turns.__getitem__)
+                if turns[nearest] <= turns_left:
+                    danger = 1 / max(turns[nearest], 1) ** 2
+                    self.wards[at] += victory * share * danger
+                    self.sieges[at] = sum(self.enemies[e] for e in turns if turns[e] <= 1)
+                    coming = sum(self.enemies[e] / max(turns[e], 1) ** 2 for e in turns) / 3
+                    need = worth.strength / 2 + min(coming, need)
+                    goals.append(Goal(at, victory * share * danger**0.5, need, self._post(at, nearest)))
+        if not wanted:
+            # With nothing to take, the enemy himself is worth going for.
+            goals += [Goal(at, 0.2, worth.strength + 2 * strength) for at, strength in self.enemies.items()]
+        return goals
+
+    def _post(self, goal: str, enemy: str) -> str:
+        """Part of the way out to meet the nearest enemy."""
+        way, path = self.distances.to(goal, ""), [enemy]
+        while path[-1] != goal and len(path) < FAR and path[-1] in way:
+            path.append(min(self.distances.beside[path[-1]], key=lambda at: way.get(at, FAR)))
+        return path[-1 - min(len(path) // 3, 3)] if path[-1] == goal else goal
+
+    def _turns(self, unit: Piece) -> list[float]:
+        """To each goal."""
+        if not (unit.place and unit.on_map):
+            return [1.0] * len(self.goals)
+        pace, at, kind = max(self.worth.factors(unit)[2], 1), unit.place.id, unit.counter.movement_class
+        return [self.distances.to(goal.place, kind).get(at, FAR * pace) / pace for goal in self.goals]
+
+    def goal(self, unit: Piece) -> Goal | None:
+        if unit.id not in self._tasks:
+            left = self.state.book.last_turn - self.state.moment.turn + 1
+            bids = [
+                goal.value / (1 + turns) / (1 + 2 * (sent / goal.need) ** 2) * (0.1 if turns > left else 1)
+                for goal, turns, sent in zip(self.goals, self._turns(unit), self._sent, strict=True)
+            ]
+            best = max(range(len(bids)), key=bids.__getitem__, default=None)
+            self._tasks[unit.id] = None if best is None else self.goals[best]
+            if best is not None:
+                self._sent[best] += max(self.worth.factors(unit)[:2])
+        return self._tasks[unit.id]
+
+    @cached_property
+    def cut_off(self) -> frozenset[str]:
+        """Where a unit would have no supply line."""
+        state, lines = self.state, self.state.book.find(SupplyLines)
+        units = state.position.units(self.side)
+        if not (state.game.rules.supply and lines and units and self.side in lines.rules.sources):
+            return frozenset()
+        places = (place for place in state.world.places.values() if place.hex)
+        scouts = [Piece(place.id, units[0].counter, place, units[0].back) for place in places]
+        return frozenset(scout.id for scout in lines.without_line(state, scouts))
+
+    def leave(self, unit: Piece) -> None:
+        if unit.place and unit.on_map:
+            at = unit.place.id
+            self.held[at] -= self.worth.factors(unit)[1] or 0.1
+            if self.held[at] < 0.01:
+                del self.held[at]
+
+    def enter(self, unit: Piece, at: str) -> None:
+        self.held[at] += self.worth.factors(unit)[1] or 0.1
+
+    def scorer(self, unit: Piece) -> Callable[[str], float]:
+        """How good each place would be for a unit, other than by taking it."""
+        _, defense, pace, worth = self.worth.factors(unit)
+        defense, pace, goal = defense or 0.1, max(pace, 1), self.goal(unit)
+        distances, held, threat, wards, cut_off = (
+            self.distances,
+            self.held,
+            self.threat,
+            self.wards,
+            self.cut_off,
+        )
+        home = unit.place.id if unit.place and unit.on_map else ""
+        way = distances.to(goal.post or goal.place, unit.counter.movement_class) if goal else {}
+        pull = PULL * min(max(goal.value, 0.3), 2) ** 0.5 / pace if goal else 0
+        slack = distances.step * bool(goal and goal.post)
+        pinned, whims, order = self._pinned * worth, self._whims, self.state.world.places
+
+        def score(at: str) -> float:
+            value = -pull * max(way.get(at, FAR), slack)
+            friends = held.get(at, 0) - defense * (at == home)
+            if at in wards:
+                value += wards[at] * (0.15 if friends > 0.01 else 0.7)
+            if at in cut_off:
+                value -= CUT_OFF * worth
+            if menace := threat.get(at):
+                odds = menace / ((max(friends, 0) + defense) * distances.cover[at])
+                value -= CAUTION * worth * min(odds, 6)
+                line = len(held.keys() & distances.around(at)[2])
+                value += SHOULDER * min(line - (home in distances.around(at)[2]), 2)
+                if pinned and at in self.contact:
+                    value -= pinned
+            hex_ = order[at].hex
+            return value + (WHIM * ((hex_.q * 31 + hex_.r * 57) * whims % 101) / 101 if hex_ else 0)
+
+        return score

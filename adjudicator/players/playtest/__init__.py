@@ -1,0 +1,1 @@
+"""`hexwright playtest`: batches of games between computer players, and what they show of a design."""

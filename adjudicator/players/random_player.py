@@ -1,0 +1,65 @@
+"""A player that chooses at random, but closes with the enemy so that games have fighting in them."""
+
+import random
+from collections.abc import Sequence
+
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
+from adjudicator.engine.state import State
+from adjudicator.players.seat import Seat, in_order
+
+PATIENCE = 12
+
+
+def pick(state: State, actions: Sequence[Action], rng: random.Random, patience: int = PATIENCE) -> Action:
+    """Each kind of action is as likely as another, but a phase lasts about `patience` choices, and units close in."""
+    kinds: dict[tuple[str, Form], list[Action]] = {}
+    for action in actions:
+        kinds.setdefault((action.verb, action.form), []).append(action)
+    weights = [_weight(verb, form, len(each), patience) for (verb, form), each in kinds.items()]
+    (kind,) = rng.choices(list(kinds.values()), weights)
+    few = rng.sample(kind, min(len(kind), 6))
+    if few[0].form is Form.AIM:
+        return max(few, key=lambda action: len(action.pieces))
+    return min(few, key=lambda action: _distance_to_enemy(state, action))
+
+
+def _weight(verb: str, form: Form, count: int, patience: int) -> float:
+    if verb == END_PHASE or form is Form.CANCEL:
+        return 1 / patience
+    return min(count, 8) / 2 if form is Form.DRAG else 1
+
+
+def _distance_to_enemy(state: State, action: Action) -> int:
+    place, position = action.place, state.position
+    if not (place and place.hex and action.piece in position):
+        return 0
+    side = position.side(state[action.piece])
+    enemies = state.remember(
+        ("enemy hexes", side),
+        lambda: {
+            u.place.hex
+            for u in position.enemies(side)
+            if u.place and u.place.hex and u.place.board == place.board
+        },
+    )
+    return min(map(place.hex.distance, enemies), default=0)
+
+
+class RandomPlayer:
+    def __init__(self, rng: random.Random) -> None:
+        self.rng = rng
+
+    def choose(self, seat: Seat) -> Action | None:
+        action = self._among(seat, [*seat.offers, *[NEXT_PHASE] * seat.may_stop])
+        return None if action == NEXT_PHASE else action
+
+    def _among(self, seat: Seat, actions: list[Action]) -> Action | None:
+        while actions:
+            action = pick(seat.view, actions, self.rng)
+            actions.remove(action)
+            if seat.has_steps(action):
+                if whole := self._among(seat, sorted(seat.choices(action), key=in_order)):
+                    return whole
+            elif action == NEXT_PHASE or seat.allows(action):
+                return action
+        return None

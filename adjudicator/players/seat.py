@@ -1,0 +1,91 @@
+"""One side's place at the table: what it may know, and what it may do."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Protocol
+
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
+from adjudicator.engine.findings import Finding, Owed
+from adjudicator.engine.state import State
+
+
+def in_order(action: Action) -> tuple[object, ...]:
+    """Sorts actions, so that a seed gives the same game whatever order the rules list them in."""
+    place = action.place.id if action.place else ""
+    return action.verb, action.form, action.pieces, place, action.option, action.amount or 0, action.dice
+
+
+def side_of(state: State, action: Action) -> str:
+    return state.book.verbs[action.verb].side_of(state, action)
+
+
+def whole_actions(state: State, action: Action) -> Iterator[Action]:
+    """Every way to finish an action that is chosen in steps."""
+    choices = state.book.verbs[action.verb].choices(state, action)
+    if choices is None:
+        yield action
+    for choice in choices or ():
+        yield from whole_actions(state, choice)
+
+
+class Seat:
+    """A player has nothing but this. The rules tell it what is allowed, as they would tell a person."""
+
+    def __init__(self, state: State, side: str, urged: bool = False) -> None:
+        self._state, self.side, self.moment, self._urged = state, side, state.moment, urged
+
+    @cached_property
+    def view(self) -> State:
+        return self._state.view(self.side)
+
+    @property
+    def duty(self) -> Owed | None:
+        """What must be done before anything else."""
+        return self._state.pressing
+
+    @cached_property
+    def offers(self) -> list[Action]:
+        """The first step of each thing that this side might do. `allows` has the last word."""
+        state, duty = self._state, self.duty
+        verbs = (state.book.verbs[id_] for id_ in (duty.verbs if duty else state.book.verbs))
+        every = dict.fromkeys(offer for verb in verbs if verb.id != END_PHASE for offer in verb.offers(state))
+        if duty and duty.side == self.side:
+            return sorted(every, key=in_order)
+        return sorted((offer for offer in every if side_of(state, offer) in ("", self.side)), key=in_order)
+
+    @property
+    def verbs_seen(self) -> set[str]:
+        """Those of its offers, if the player has asked for them."""
+        return {offer.verb for offer in vars(self).get("offers", ())}
+
+    def still_offers(self, offer: Action) -> bool:
+        """For a plan that was made earlier in the phase."""
+        return offer in self._state.book.verbs[offer.verb].offers(self._state)
+
+    def has_steps(self, action: Action) -> bool:
+        return self._state.book.verbs[action.verb].choices(self._state, action) is not None
+
+    def choices(self, action: Action) -> list[Action]:
+        """The next step of an action that has one."""
+        return list(self._state.book.verbs[action.verb].choices(self._state, action) or ())
+
+    def allows(self, action: Action) -> bool:
+        return self._state.barred(action) is None
+
+    @cached_property
+    def unfinished(self) -> Finding | None:
+        """Why the phase may not end yet."""
+        return self._state.barred(NEXT_PHASE)
+
+    @cached_property
+    def may_stop(self) -> bool:
+        """In a phase of both sides, it may leave things for later until it is `urged`."""
+        state, duty = self._state, self.duty
+        if duty and END_PHASE not in duty.verbs:
+            return False
+        return not (self._urged or state.to_act == self.side) or self.unfinished is None
+
+
+class Player(Protocol):
+    def choose(self, seat: Seat) -> Action | None:
+        """A whole action that the seat allows, with no dice. None if it has no more to do in this phase."""
