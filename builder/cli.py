@@ -2,7 +2,7 @@
 
 from builder.terminal import application, launch
 
-COMMANDS = ("build", "check", "new", "games", "watch", "edit", "survey", "import", "verify", "schema")
+COMMANDS = ("build", "site", "check", "new", "games", "watch", "edit", "survey", "import", "verify", "schema")
 EXAMPLES = """\b
 Examples:
   hexwright build visegrad

@@ -1,21 +1,45 @@
 """A step in a sentence or two, giving nothing secret away."""
 
+import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from adjudicator.checking.face_down import NAMELESS, is_secret
 from adjudicator.engine.findings import listed
+from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 
+_BATTLE = re.compile(r"(.+?): .*\. (A roll of .*)")
 
-def narrate(events: tuple[ev.Event, ...], position: Position) -> str:
-    """`position` is the table after the step."""
-    sentences = []
-    for deed, group in groupby(events, key=lambda event: _deed(event, position)):
-        subjects = [_name(event.piece, position) for event in group if isinstance(event, ev.PieceEvent)]
+
+def narrate(
+    events: tuple[ev.Event, ...],
+    position: Position,
+    before: Position | None = None,
+    rulings: Sequence[Ruling] = (),
+) -> str:
+    """`position` is the table after the step. What came of a roll is known only to the step's `rulings`."""
+    sentences, before = [], before or position
+    for deed, group in groupby(events, key=lambda event: _deed(event, position, before)):
+        pieces = (event.piece for event in group if isinstance(event, ev.PieceEvent))
+        subjects = [_name(id_, position if id_ in position else before) for id_ in pieces]
         sentence = f"{listed(subjects)}: {deed}." if subjects else deed
         sentences.append(sentence[:1].upper() + sentence[1:])
+    if any(isinstance(event, ev.Rolled) for event in events):
+        results = [ruling for ruling in rulings if ruling.verdict is not Verdict.ILLEGAL] or rulings
+        sentences += dict.fromkeys(map(_outcome, results))
     return " ".join(sentences)
+
+
+def _outcome(ruling: Ruling) -> str:
+    """A battle without its arithmetic: who fought, and what the roll gave."""
+    battle = _BATTLE.fullmatch(ruling.message) if ruling.code == "combat.resolved" else None
+    return f"{battle[1]}. {battle[2]}" if battle else ruling.message
+
+
+def _with(piece: str, position: Position) -> str:
+    return f" ({_name(piece, position)})" if piece in position else ""
 
 
 def _name(piece: str, position: Position) -> str:
@@ -24,15 +48,18 @@ def _name(piece: str, position: Position) -> str:
     return NAMELESS if is_secret(position[piece]) else position[piece].name
 
 
-def _deed(event: ev.Event, position: Position) -> str:
+def _deed(event: ev.Event, position: Position, before: Position) -> str:
     game, title = position.game, position.game.world.title
     match event:
         case ev.Flipped(piece) | ev.Marked(piece) if piece in position.pieces and is_secret(position[piece]):
             return "changed"
-        case ev.Moved(to=to) | ev.Added(to=to):
+        case ev.Moved(piece, to) | ev.Added(piece, to=to):
+            start = before[piece].place if piece in before else None
             if to is None:
                 return "off the map"
-            return "eliminated" if game.world.site(to).role == "dead" else f"to {title(to)}"
+            # Where a face-down chit goes is seen, but not which of them it is.
+            origin = f"from {title(start)} " if start and start != to and not before[piece].hidden else ""
+            return "eliminated" if game.world.site(to).role == "dead" else f"{origin}to {title(to)}"
         case ev.Flipped(piece, back):
             steps = piece in position.pieces and position[piece].counter.back_is == "reduced"
             return ("reduced" if back else "at full strength") if steps else "turned over"
@@ -50,11 +77,17 @@ def _deed(event: ev.Event, position: Position) -> str:
             return f"{_name(piece, position)} is picked to attack."
         case ev.Cancelled(target):
             return f"The attack on {title(target)} is called off."
-        case ev.Rolled(dice, purpose):
+        case ev.Rolled(dice, ev.COMBAT, piece) if place := before.attack_with(piece):
+            return f"Combat at {title(place)}: {listed(map(str, dice))}."
+        case ev.Rolled(dice, purpose, piece):
             why = game.actions[purpose].name if purpose in game.actions else purpose or "dice"
-            return f"{why}: {' and '.join(map(str, dice))}."
-        case ev.Declared(action, _, amount):
-            return game.actions[action].name + ("." if amount is None else f": {amount}.")
+            return f"{why}{_with(piece, position)}: {listed(map(str, dice))}."
+        case ev.Declared(action, piece, amount):
+            return (
+                game.actions[action].name
+                + _with(piece, position)
+                + ("." if amount is None else f": {amount}.")
+            )
         case ev.Phased(moment):
             return f"{game.sequence.phase(moment).name} begins."
         case ev.Correcting(on):

@@ -22,6 +22,7 @@ MOST_WARNINGS = 12
 class Only(StrEnum):
     module = "module"
     print = "print"
+    referee = "referee"
 
 
 class Duplex(StrEnum):
@@ -34,6 +35,14 @@ def _text(metavar: str, help_: str) -> Any:
     return typer.Option(metavar=metavar, help=help_, show_default=False)
 
 
+Offline = Annotated[
+    bool, typer.Option("--offline", help="Put Pyodide into referee.html, which then needs no network.")
+]
+PyodideCopy = Annotated[
+    str, _text("FILE|URL", "Pyodide's npm package, which implies --offline; or where you serve its files.")
+]
+
+
 def run(
     game: Annotated[
         str,
@@ -44,7 +53,9 @@ def run(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The build goes into DIR/<game>.")] = Path(
         "output"
     ),
-    only: Annotated[Only | None, typer.Option(help="Build the module or the print kit alone.")] = None,
+    only: Annotated[
+        Only | None, typer.Option(help="Build the module, the print kit or referee.html alone.")
+    ] = None,
     paper: Annotated[str, _text("SIZE", "a4, letter, a3, tabloid, or a size such as 210x280mm.")] = "",
     sheet: Annotated[str, _text("SIZE", "The main map's sheet, such as 22x17in, 22x34in or a2.")] = "",
     theme: Annotated[str, _text("NAME", "colour, low-ink, 19th-century, 1940s, or your own file.")] = "",
@@ -65,8 +76,10 @@ def run(
     errata: Annotated[
         str, _text("COUNTERS", "Write only a sheet of these: ids, nations or tags, with commas.")
     ] = "",
+    offline: Offline = False,
+    pyodide: PyodideCopy = "",
 ) -> None:
-    """Build a game's print kit and VASSAL module.
+    """Build a game's print kit, its VASSAL module, and a referee that runs in a browser.
 
     The print options override the [print] table of game.toml.
 
@@ -75,10 +88,12 @@ def run(
       hexwright build visegrad
       hexwright build my-game --paper letter --duplex fold
       hexwright build my-game --only module
+      hexwright build my-game --offline --pyodide pyodide-314.0.8.tgz
       hexwright build my-game --press --profile shop.icc
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
     from builder import kit
+    from builder.web.pyodide import chosen
     from wargame.folder.examine import load_with_faults
 
     words = {"paper": paper, "theme": theme, "duplex": duplex.value if duplex else "", "die": die}
@@ -90,14 +105,16 @@ def run(
         loaded = replace(loaded, world=replace(loaded.world, boards={**loaded.world.boards, main.id: main}))
     inks = None
     if press or profile or ink_limit is not None:
-        if errata or only is Only.module:
-            raise InputError(f"--press cannot go with {'--errata' if errata else '--only module'}")
+        if errata or only in (Only.module, Only.referee):
+            raise InputError(f"--press cannot go with {'--errata' if errata else f'--only {only}'}")
         inks = _inks(loaded, profile, ink_limit)
     if errata:
         built = kit.build_errata(loaded, out, errata)
     else:
-        part: kit.Part = "" if only is None else "module" if only is Only.module else "print"
-        built = kit.build(loaded, out, only=part, inks=inks, progress=progress)
+        part: kit.Part = only.value if only else ""
+        built = kit.build(
+            loaded, out, only=part, inks=inks, python=chosen(offline, pyodide), progress=progress
+        )
     warnings = [*map(str, faults), *built.warnings]
     for warning in warnings[:MOST_WARNINGS]:
         progress(f"Warning: {warning}")
@@ -107,6 +124,7 @@ def run(
     names = {
         f"{loaded.id}.vmod": "Module",
         "print-and-play.pdf": "Print",
+        "referee.html": "Referee",
         "errata.pdf": "Errata",
         "index.html": "All files",
     }

@@ -13,6 +13,7 @@ from builder.art.drawing import Drawing
 from builder.art.themes import theme_of
 from builder.paper.kit import BOOK, Exhibit
 from builder.paper.pages import home_paper
+from builder.web.referee import NAME as REFEREE
 from wargame.game import Game
 
 if TYPE_CHECKING:
@@ -49,6 +50,7 @@ def index_page(
         book=BOOK,
         paper=home_paper(game).name,
         module=module if module in made else "",
+        referee=REFEREE if REFEREE in made else "",
         size=size,
         warnings=warnings,
     )

@@ -12,6 +12,7 @@ from builder.art.pictures import Pictures
 from builder.art.workshop import Workshop
 from builder.kit.output import Output
 from builder.preflight import card_faults, module_faults, print_faults
+from builder.web.pyodide import Pyodide
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.select import counter_words, picks_counter, words
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from builder.paper.kit import PrintKit
     from builder.paper.press.inks import Inks
 
-Part = Literal["", "module", "print"]
+Part = Literal["", "module", "print", "referee"]
 Progress = Callable[[str], None]
 
 
@@ -37,33 +38,43 @@ def build(
     *,
     only: Part = "",
     inks: "Inks | None" = None,
+    python: Pyodide | None = None,
     progress: Progress = lambda step: None,
 ) -> Built:
     """Write `out/<game>`. Nothing there changes until every file has been made.
 
-    With `inks` the kit has files for that press too.
+    With `inks` the kit has files for that press too. `python` is where the referee's page gets Pyodide.
     """
-    if only != "print":
+    output = Output(out, game.id)
+    parts, warnings = make(game, output.cache, only, inks, python or Pyodide(), progress)
+    return Built(output.folder, output.publish(parts), tuple(warnings))
+
+
+def make(
+    game: Game, cache: Path, only: Part, inks: "Inks | None", python: Pyodide, progress: Progress
+) -> tuple[dict[str, dict[str, bytes]], list[str]]:
+    """Each part's files, and the warnings."""
+    for_vassal, for_print, for_browser = (only in ("", part) for part in ("module", "print", "referee"))
+    if for_vassal:
         _accepted(module_faults(game))
-    if only != "module":
+    if for_print:
         _accepted(print_faults(game))
     warnings = _accepted([*review(game), *card_faults(game)])
-    output = Output(out, game.id)
     parts: dict[str, dict[str, bytes]] = {}
-    workshop = Workshop(output.cache)
+    workshop = Workshop(cache)
     with closing(workshop):
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
-        kit = _print_kit(game, boards) if only != "module" else None
+        kit = _print_kit(game, boards) if for_print else None
         if kit:
             kit.start_counters()
-        if only != "print":
+        if for_vassal:
             pictures.start_faces()
         if kit:
             kit.start_rules()
         for board in game.world.boards.values():
             progress(f"Drawing {board.name}")
-            if only != "print":
+            if for_vassal:
                 boards.on_screen(board.id)
             if kit:
                 kit.add_board(board)
@@ -75,12 +86,18 @@ def build(
             kit.add_rules()
             kit.add_book()
             warnings += kit.warnings
-        if only != "print":
+        if for_vassal:
             from builder.module import start_module
 
             progress("Writing the module")
             # Jobs start in order, so its pictures are all under way by the time that it waits for them.
             module = workshop.start(start_module(game, pictures))
+        if for_browser:
+            from builder.web import referee
+            from builder.web.art import PageArt
+
+            progress("Packing the referee")
+            parts["referee"] = {referee.NAME: referee.referee_page(PageArt(game, boards), python)}
         if kit:
             from builder.kit import index
 
@@ -97,18 +114,16 @@ def build(
             # Part of the print kit, so that a later build leaves no outdated file to be sent by mistake.
             parts["print"] |= parcel.files()
             warnings += parcel.warnings
-        if only != "print":
+        if for_vassal:
             parts["module"] = {f"{game.id}.vmod": module.result()}
     warnings += boards.warnings
     if kit:
-        page = index.index_page(
-            game, kit.exhibits, parcel, parts["print"] | parts.get("module", {}), warnings
-        )
+        made = {name: data for part in parts.values() for name, data in part.items()}
+        page = index.index_page(game, kit.exhibits, parcel, made, warnings)
         parts["print"]["index.html"] = page.encode()
-    written = output.publish(dict(sorted(parts.items())))
     if not only:
         workshop.tidy()
-    return Built(output.folder, written, tuple(warnings))
+    return dict(sorted(parts.items())), warnings
 
 
 def build_errata(game: Game, out: Path, selector: str) -> Built:

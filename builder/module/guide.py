@@ -99,8 +99,9 @@ ends, or in stages to show its route. Undo is fine, but not after a roll or a dr
 <li>Choose <b>File, End Logfile</b>, and send the file.</li>
 </ol>
 <h3>The referee</h3>
-<p>Hexwright checks logs of {escape(game.title)} against the rules:
-<code>hexjudge check 01.vlog 02.vlog</code></p>
+<p>Open <b>referee.html</b>, which comes with this module, in a web browser, and drop your logs on it. It checks
+them against the rules of {escape(game.title)}, and they never leave your computer. Before you send a turn, drop
+a save on it to see moves, supply and odds. In a terminal: <code>hexjudge check 01.vlog 02.vlog</code></p>
 <h3>Taking something back</h3>
 <p>If you both agree, press <b>{controls.CORRECT}</b>, put the pieces right, and press
 <b>{controls.END_CORRECTION}</b>. The referee lists the correction, and finds no fault in it.</p>

@@ -1,0 +1,61 @@
+"""A kit's referee.html. The referee lies above the builder, so its files are packed here as data, and never run."""
+
+from builder.web import pictures, pyodide, shipping
+from builder.web.art import PageArt
+from builder.web.packing import bundle, packed, page
+from builder.web.pyodide import Pyodide
+
+NAME = "referee.html"
+_REPORT = shipping.ROOT / "adjudicator" / "report" / "page_parts"
+_OWN = shipping.ROOT / "adjudicator" / "browser" / "page"
+
+
+def referee_page(art: PageArt, python: Pyodide) -> bytes:
+    game = art.game
+    samples = {
+        file.name: file for folder in game.folders[::-1] for file in sorted(folder.glob("samples/*.vlog"))
+    }
+    kit = {
+        "id": game.id,
+        "title": game.title,
+        "bound": game.binding is not None,
+        "sides": [{"id": side.id, "name": side.name} for side in game.sides.values()],
+        "options": [
+            {
+                "id": id_,
+                "name": option.name,
+                "choices": option.choices,
+                "rule": option.rule,
+                "text": option.text,
+            }
+            for id_, option in game.options.items()
+        ],
+        "samples": list(samples),
+        "pictures": art.pictures(pictures.every(game)),
+        "worker": bundle(_OWN / "worker.js"),
+        "pyodide": {
+            "version": pyodide.VERSION,
+            "abi": pyodide.ABI,
+            "addresses": python.addresses,
+            "files": [{"name": name, **pinned._asdict()} for name, pinned in pyodide.FILES.items()],
+            "notice": pyodide.NOTICE,
+        },
+    }
+    blocks = {
+        "atlas": art.boards,
+        "kit": packed(kit),
+        "sources": packed(shipping.sources(game)),
+        "game": packed(shipping.pickled(game)),
+        **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
+        **{name: packed(data) for name, data in python.files.items()},
+    }
+    return page(
+        _REPORT / "frame.html",
+        title=f"{game.title}: the referee",
+        panel=(_OWN / "panel.html").read_text("utf-8"),
+        entry=_OWN / "main.js",
+        styles=[_REPORT / "page.css", _OWN / "referee.css"],
+        blocks=blocks,
+        scripts="blob: 'wasm-unsafe-eval'",
+        allow=f"worker-src blob:; connect-src {' '.join(('blob:', *python.addresses))}",
+    )
