@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from adjudicator.logs.carried import Carried
 from adjudicator.logs.reader import dice_buttons
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import Position
-from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import saves
-from builder.module.pieces import Designer
+from builder.module.designs import Designs
+from vassal_io.position import Position as ModulePosition
 from vassal_io.write import commands
 from vassal_io.write.commands import Spot
 from vassal_io.write.files import game_bytes
@@ -21,24 +22,49 @@ SPEAKER = "Orders"
 FROM_ORDERS = "from orders, not rolled"
 
 
-def log_bytes(play: Play, remarks: Mapping[int, Sequence[str]] = {}, dice: str = FROM_ORDERS) -> bytes:
-    """With no steps, this is a save. `remarks` follow their steps in chat, and `dice` says who rolled."""
-    return _Recording(play, remarks, dice).file()
+def log_bytes(
+    play: Play,
+    remarks: Mapping[int, Sequence[str]] = {},
+    dice: str = FROM_ORDERS,
+    designs: Designs | None = None,
+    after: ModulePosition | None = None,
+) -> bytes:
+    """With no steps, this is a save. `remarks` follow their steps in chat, and `dice` says who rolled.
+
+    A reply is given the end of the log that it comes `after`, so that it opens on the very same pieces.
+    """
+    if designs is None:
+        from builder.art.pictures import Pictures
+        from builder.module.pieces import Designer
+
+        designs = Designer(play.opening.game, Pictures(play.opening.game))
+    return _Recording(play, remarks, dice, designs, after).file()
 
 
 class _Recording:
-    def __init__(self, play: Play, remarks: Mapping[int, Sequence[str]], dice: str) -> None:
+    def __init__(
+        self,
+        play: Play,
+        remarks: Mapping[int, Sequence[str]],
+        dice: str,
+        designs: Designs,
+        after: ModulePosition | None,
+    ) -> None:
         self.remarks, self.dice = remarks, dice
         self.play, self.position, self.game = play, play.opening.copy(), play.opening.game
-        self.designer = Designer(self.game, Pictures(self.game))
+        self.designer, self.carried = designs, after and Carried(designs, after)
         self.spots: dict[str, Spot] = {}
         self.results: dict[str, str] = {}
 
     def file(self) -> bytes:
         position, scenario = self.position, self.play.scenario
-        pieces = [standing(position, piece.id) for piece in position]
-        self.spots = saves.lay_out(self.designer, scenario, pieces)
-        opening = [*saves.opening(self.designer, scenario, pieces, position.moment)]
+        if self.carried:
+            self.spots, self.results = self.carried.spots(), self.carried.results()
+            opening = [*self.carried.opening(scenario, position.moment)]
+        else:
+            pieces = [standing(position, piece.id) for piece in position]
+            self.spots = saves.lay_out(self.designer, scenario, pieces)
+            opening = [*saves.opening(self.designer, scenario, pieces, position.moment)]
         opening.append(commands.set_global(names.CORRECTING, str(position.correcting).lower()))
         steps = []
         for step in self.play.steps:
@@ -66,27 +92,38 @@ class _Recording:
             case ev.Added(name, counter, to):
                 self.spots[name] = self._spot(name, to)
                 design = self.designer.design(self.game.counters[counter])
-                yield commands.add(saves.engine_id(name), design.type, self._state(name))
-                yield commands.move(saves.engine_id(name), self.spots[name], self.spots[name])
+                yield commands.add(self._id(name), design.type, self._state(name))
+                yield commands.move(self._id(name), self.spots[name], self.spots[name])
             case ev.Removed(name):
-                yield commands.remove(saves.engine_id(name))
+                yield commands.remove(self._id(name))
             case ev.Moved(name, to):
                 origin, self.spots[name] = self.spots[name], self._spot(name, to)
-                yield commands.move(saves.engine_id(name), self.spots[name], origin)
+                yield commands.move(self._id(name), self.spots[name], origin)
             case _:
                 changed = {name: new for name, old in before.items() if (new := self._state(name)) != old}
                 if not changed and isinstance(event, ev.Marked | ev.Hidden) and not self._shows(event):
                     raise LookupError(
                         f"{position[event.piece].counter.name} has no such command in the module"
                     )
-                yield from (commands.change(saves.engine_id(n), new, before[n]) for n, new in changed.items())
+                yield from (commands.change(self._id(n), new, before[n]) for n, new in changed.items())
 
     def _shows(self, event: ev.Marked | ev.Hidden) -> bool:
         design = self.designer.design(self.position[event.piece].counter)
         wanted = names.WORN + event.mark if isinstance(event, ev.Marked) else names.MASK
         return any(trait.name == wanted for trait in (*design.shared, *design.own))
 
+    def _id(self, name: str) -> str:
+        return (
+            self.carried.pieces[name].id
+            if self.carried and name in self.carried.pieces
+            else saves.engine_id(name)
+        )
+
     def _state(self, name: str) -> str:
+        if self.carried and name in self.carried.pieces:
+            return self.carried.state(
+                standing(self.play.opening, name), standing(self.position, name), self.spots[name]
+            )
         return saves.piece_state(self.designer, standing(self.position, name), self.spots[name])
 
     def _spot(self, name: str, place: Place | None) -> Spot:
@@ -99,11 +136,11 @@ class _Recording:
             case ev.Attacked(target) | ev.Cancelled(target):
                 yield commands.set_global(names.TARGET, names.attack_on(target.id))
             case ev.Chose(piece):
-                yield commands.set_global(names.CHOOSER, saves.engine_id(piece))
+                yield commands.set_global(names.CHOOSER, self._id(piece))
             case ev.Rolled():
                 yield from self._roll(event)
             case ev.Declared(action, piece, amount):
-                yield commands.set_global(names.ACTOR, piece and saves.engine_id(piece))
+                yield commands.set_global(names.ACTOR, piece and self._id(piece))
                 yield commands.set_global(names.DECLARED, action if amount is None else f"{action} {amount}")
                 yield commands.set_global(names.DECLARED, "")
             case ev.Phased(moment):
@@ -121,7 +158,7 @@ class _Recording:
         if roll.purpose == ev.COMBAT and (target := self.position.attack_with(roll.piece)):
             yield commands.set_global(names.TARGET, names.attack_on(target.id))
         elif roll.piece:
-            yield commands.set_global(names.ACTOR, saves.engine_id(roll.piece))
+            yield commands.set_global(names.ACTOR, self._id(roll.piece))
         if roll.outside:
             yield commands.set_global(names.OUTSIDE_ROLL, " ".join(map(str, (button, *roll.dice))))
             yield commands.set_global(names.OUTSIDE_ROLL, "")

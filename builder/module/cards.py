@@ -13,8 +13,9 @@ from builder.art.playingcards import card_art, rounded
 from builder.conventions import cards, names
 from builder.module import controls, icons
 from builder.module.cardtable import CardTable
+from builder.module.designs import LAYERS, Design
 from builder.module.menus import DROPPED
-from builder.module.pieces import KIND, LAYER, LAYERS, Design, spare
+from builder.module.pieces import KIND, LAYER, spare
 from vassal_io.write import commands, traits
 from vassal_io.write.commands import Spot
 from vassal_io.write.keys import Key, named

@@ -1,7 +1,6 @@
 """Each counter as a piece: its pictures, its properties and its menu."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +9,7 @@ from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
+from builder.module.designs import Design
 from builder.module.menus import DROPPED, TITLE, Menu, menu_traits
 from builder.module.table import Table, stance
 from vassal_io.write import traits
@@ -25,43 +25,12 @@ if TYPE_CHECKING:
     from builder.module.cards import Cards
 
 LAYER, KIND, NATION = "Layer", "Kind", "Nation"
-LAYERS = ("Units", "Support", "Markers", "Target", "Rival markers")
 FACE_DOWN_CHIT = "Face-down chit"
 _LAYER_OF = {
     **{"unit": "Units", "choice": "Units", "support": "Support"},
     **{"marker": "Markers", "chit": "Markers", "rival": "Rival markers"},
 }
 _BACKS = {"reduced": " (reduced)", "used": " (used)"}
-
-
-@dataclass(frozen=True)
-class Design:
-    name: str
-    gpid: str
-    shared: tuple[Trait, ...]
-    """The outer traits, which like counters have from one prototype."""
-    own: tuple[Trait, ...]
-    """The rest, down to the basic piece."""
-    layer: str
-
-    @cached_property
-    def type(self) -> str:
-        return traits.nest([trait.type for trait in (*self.shared, *self.own)])
-
-    def state(self, states: Mapping[str, str], basic: str) -> str:
-        usual, named_at = self._outer
-        levels = [*usual, basic]
-        for index, name in named_at:
-            levels[index] = states.get(name, levels[index])
-        return traits.nest(levels)
-
-    @cached_property
-    def _outer(self) -> tuple[list[str], list[tuple[int, str]]]:
-        """The usual state of each trait but the last, and where those stand that can have another."""
-        outer = (*self.shared, *self.own[:-1])
-        return [trait.state for trait in outer], [
-            (at, trait.name) for at, trait in enumerate(outer) if trait.name
-        ]
 
 
 class Designer:
@@ -92,6 +61,9 @@ class Designer:
         from builder.module.cards import Cards
 
         return Cards(self.game, self.pictures)
+
+    def card_commands(self) -> list[str]:
+        return list(self.cards.opening()) if self.cards else []
 
     def design(self, counter: Counter) -> Design:
         if counter.id not in self._designs:

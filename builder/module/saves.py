@@ -9,7 +9,7 @@ from builder import conventions
 from builder.conventions import names
 from builder.conventions.windows import stable_name
 from builder.module import attacks
-from builder.module.pieces import LAYERS, Designer
+from builder.module.designs import LAYERS, Designs
 from vassal_io.write import commands, traits
 from vassal_io.write.commands import Spot
 from vassal_io.write.files import Identity
@@ -70,8 +70,8 @@ def set_up(game: Game, scenario: str) -> Iterator[Standing]:
         yield Standing(line.piece, counter, place, line.back, line.marks, hidden=counter.kind == "chit")
 
 
-def piece_state(designer: Designer, piece: Standing, spot: Spot) -> str:
-    design = designer.design(piece.counter)
+def trait_states(piece: Standing) -> dict[str, str]:
+    """By the traits' names. Those that are left out have their usual states."""
     states = {names.WORN + mark: traits.ON for mark in piece.marks}
     states[names.BACK] = traits.ON if piece.back else traits.OFF
     states[names.MASK] = traits.MASKED if piece.hidden else traits.UNMASKED
@@ -79,7 +79,14 @@ def piece_state(designer: Designer, piece: Standing, spot: Spot) -> str:
         states[names.OPTION] = str(piece.counter.options.index(piece.option) + 1)
     if piece.attacks:
         states |= {names.ATTACK: names.attack_on(piece.attacks.id), attacks.ROLE: attacks.ATTACKING}
-    return design.state(states, traits.basic_state(*spot, design.gpid, {names.PIECE: piece.piece}))
+    return states
+
+
+def piece_state(designer: Designs, piece: Standing, spot: Spot) -> str:
+    design = designer.design(piece.counter)
+    return design.state(
+        trait_states(piece), traits.basic_state(*spot, design.gpid, {names.PIECE: piece.piece})
+    )
 
 
 def turn_command(game: Game, scenario: str, moment: Moment) -> str:
@@ -87,7 +94,7 @@ def turn_command(game: Game, scenario: str, moment: Moment) -> str:
     return commands.set_turn(*names.display_of(game, scenario, moment), active)
 
 
-def lay_out(designer: Designer, scenario: str, pieces: Iterable[Standing]) -> dict[str, Spot]:
+def lay_out(designer: Designs, scenario: str, pieces: Iterable[Standing]) -> dict[str, Spot]:
     """In a box or an area, each side's like pieces form a stack of their own."""
     groups: dict[Place | None, dict[object, int]] = {}
     spots = {}
@@ -101,7 +108,7 @@ def lay_out(designer: Designer, scenario: str, pieces: Iterable[Standing]) -> di
 
 
 def opening(
-    designer: Designer, scenario: str, pieces: Iterable[Standing], moment: Moment = SETTING_UP
+    designer: Designs, scenario: str, pieces: Iterable[Standing], moment: Moment = SETTING_UP
 ) -> Iterator[str]:
     """The roster is left empty, so that each player is asked for a side."""
     game, table, pieces = designer.game, designer.table, list(pieces)
@@ -119,9 +126,8 @@ def opening(
     for cup, members in cups.items():
         spot, pile = table.spot(cup, scenario, "", ""), table.pile(cup)
         yield commands.add_deck(engine_id(f"cup {pile.name}"), spot, members, pile)
-    if designer.cards:
-        yield from designer.cards.opening()
-    if cups or designer.cards:
+    yield from designer.card_commands()
+    if cups or game.cards:
         yield commands.DECKS_ARE_LAID
     for board in game.world.boards:
         yield commands.choose_board(stable_name(board), board)

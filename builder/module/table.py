@@ -1,15 +1,22 @@
 """Where on the module's table a piece is put down, for any place."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice, product
+from typing import TYPE_CHECKING
 
 from builder.conventions.layout import HEADING
 from builder.conventions.windows import Windows, stable_name
-from builder.module.trays import Display, Pixel, dead_pile, tray
 from vassal_io.write.commands import Pile, Spot
 from wargame.game import Game
 from wargame.places import Place
+
+if TYPE_CHECKING:
+    from builder.module.trays import Display
+
+Pixel = tuple[int, int]
+Slots = tuple[Mapping[str, Pixel], Pixel]
+"""In a tray or a dead pile: where each piece or counter lies, and where any other does."""
 
 _OUTWARD = sorted(product(range(-2, 3), range(-1, 3)), key=lambda step: step[0] ** 2 + step[1] ** 2)
 _STANCES = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24), "rival": (0.74, -0.24, 0.24)}
@@ -22,8 +29,8 @@ def stance(kind: str, size: int) -> tuple[float, Pixel]:
 
 
 class Table:
-    def __init__(self, game: Game, size: int) -> None:
-        self.game, self.size = game, size
+    def __init__(self, game: Game, size: int, slots: Mapping[tuple[str, str], Slots] = {}) -> None:
+        self.game, self.size, self._slots = game, size, slots
         self.windows = Windows(game.world)
         self._displays: dict[tuple[Place, str], Display] = {}
         self._rooms: dict[Place, tuple[list[Pixel], Iterator[Pixel]]] = {}
@@ -32,7 +39,10 @@ class Table:
         """A tray has a board for each scenario; a dead pile has one for all."""
         return place.id if self.game.world.site(place).role == "dead" else scenario
 
-    def display(self, place: Place, scenario: str) -> Display:
+    def display(self, place: Place, scenario: str) -> "Display":
+        # Here, since it draws, and a browser has the slots without it.
+        from builder.module.trays import dead_pile, tray
+
         key = place, self.display_name(place, scenario)
         if key not in self._displays:
             dead = self.game.world.site(place).role == "dead"
@@ -43,6 +53,12 @@ class Table:
             )
         return self._displays[key]
 
+    def slots(self, place: Place, scenario: str) -> Slots:
+        if (place.id, scenario) in self._slots:
+            return self._slots[place.id, scenario]
+        display = self.display(place, scenario)
+        return display.spots, display.free
+
     def spot(
         self, place: Place | None, scenario: str, piece: str, counter: str, turn: int | None = None
     ) -> Spot:
@@ -51,10 +67,8 @@ class Table:
             return stable_name(next(iter(self.game.world.boards))), 8, 8
         window = self.windows.name(place)
         if not place.board:
-            display = self.display(place, scenario)
-            return window, *self._centred(
-                counter, display.spots.get(piece) or display.spots.get(counter) or display.free
-            )
+            spots, free = self.slots(place, scenario)
+            return window, *self._centred(counter, spots.get(piece) or spots.get(counter) or free)
         if turn is not None and place.kind in ("box", "area"):
             found, more = self._rooms.setdefault(place, ([], self._room(place)))
             found += islice(more, max(turn + 1 - len(found), 0))
