@@ -8,6 +8,7 @@ from builder.art.pictures import Pictures
 from builder.conventions.layout import Rect
 from builder.conventions.windows import stable_name
 from builder.module import controls, pieces
+from builder.module.designs import LAYERS
 from builder.module.icons import icon
 from builder.module.menus import DROPPED
 from builder.module.table import Table
@@ -109,9 +110,7 @@ def window(
         ),
         *(component(f"module.map.{plain}") for plain in _MOUSE_AND_KEYS),
         component("module.map.HighlightLastMoved", enabled=True, color="224,48,30", thickness=3),
-        component(
-            "module.map.LayeredPieceCollection", property=pieces.LAYER, layerOrder=join(pieces.LAYERS, ",")
-        ),
+        component("module.map.LayeredPieceCollection", property=pieces.LAYER, layerOrder=join(LAYERS, ",")),
         _zoom(pictures, _CARD_ON_SCREEN / cards.pitch if cards else _COUNTER_ON_SCREEN / size),
         _stack_viewer(),
         component("module.map.Flare", flareKey="keyAlt", circleSize=size, circleColor="224,48,30"),
