@@ -2,7 +2,20 @@
 
 from builder.terminal import application, launch
 
-COMMANDS = ("build", "site", "check", "new", "games", "watch", "edit", "survey", "import", "verify", "schema")
+COMMANDS: tuple[str, ...] = (
+    "build",
+    "site",
+    "check",
+    "new",
+    "games",
+    "watch",
+    "edit",
+    "survey",
+    "import",
+    "verify",
+    "schema",
+)
+COMMANDS += ("adjudicator.commands.playtest",)
 EXAMPLES = """\b
 Examples:
   hexwright build visegrad
