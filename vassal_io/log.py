@@ -80,7 +80,8 @@ def _read(stream: BinaryIO, source: str) -> Log:
             steps.append([])
             if len(steps) > limits.STEPS:
                 raise FormatError(f"{source}: has more than the limit of {limits.STEPS:,} steps")
-        ended = ended or text == END
+        if text.rstrip() == END:  # A file that was edited by hand ends its last line.
+            ended, text = True, END
         if text in ("", BEGIN, END):
             continue
         try:

@@ -202,3 +202,7 @@ def test_an_empty_stack_that_a_step_fills_again_carries_its_piece():
 def test_a_module_goes_by_its_own_name_and_not_a_translation():
     data = '<data><name lang="de">Klein</name><name>Mini</name><name lang="es">Chico</name></data>'
     assert parse_log(saved_game_bytes(TEXT.decode(), {"moduledata": data}), "made").metadata.module == "Mini"
+
+
+def test_a_save_may_end_its_last_line():
+    assert parse_log(b"begin_save\x1bend_save\r\n", "edited.sav").opening == ()
