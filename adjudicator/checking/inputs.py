@@ -38,6 +38,8 @@ class Inputs:
     match: "Match | None" = None
     invisible: set[str] = field(default_factory=set)
     """The pieces that someone else's module takes out of sight, and does not merely turn face down."""
+    missed_rolls: str = ""
+    """Why someone else's module may have rolled more than was found."""
 
 
 def read_inputs(
@@ -142,7 +144,7 @@ def _read_orders(paths: Sequence[Path], game: Game | None, before: Inputs | None
 
 def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | None) -> Inputs:
     from adjudicator.history.audit import audit
-    from adjudicator.history.fairness import tabulate
+    from adjudicator.history.fairness import missed_rolls, tabulate
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
     from adjudicator.logs.auditing import OwnModule
@@ -158,7 +160,8 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
             raise InputError(f"{first.path}: is of someone else's module. Name that with --module.")
         plays, unread, invisible = read_plays(game, module, history)
         rulings = [*audit(history, module), *unread]
-        return Inputs(game, plays, {}, rulings, tabulate(history, module.dice), invisible=invisible)
+        dice, missed = tabulate(history, module.dice), missed_rolls(history, module)
+        return Inputs(game, plays, {}, rulings, dice, invisible=invisible, missed_rolls=missed)
 
     game = game or stamp.find_game(first)
     own = OwnModule(game)

@@ -63,6 +63,8 @@ class Judgement:
             gaps.append("the game before these logs is not known")
         if any(ruling.code in ("binding.unbound", "binding.unknown-piece") for ruling in unchecked):
             gaps.append("some pieces or maps are not in the game's data")
+        if self.inputs.missed_rolls and self.game.rules.combat:
+            gaps.append("rolls may have been missed")
         others = sum(
             r.code not in ("history.unknown", "binding.unbound", "binding.unknown-piece") for r in unchecked
         )
@@ -75,7 +77,7 @@ class Judgement:
         own = " and its ruleset" if rules.ruleset else ""
         general = [] if rules.bespoke else [f"Any rule that the game's [rules] tables{own} do not describe."]
         dice = "That the dice were fair: a log that is thrown away and played again leaves no trace."
-        return [*rules.not_checked, *general, dice]
+        return [*rules.not_checked, *general, *filter(None, [self.inputs.missed_rolls]), dice]
 
 
 def judge(inputs: Inputs, since: str = "") -> Judgement:

@@ -9,7 +9,9 @@ import typer
 from adjudicator.filenames import legible
 from adjudicator.history.account import account
 from adjudicator.history.chapters import Chapter, chapter_of
+from adjudicator.history.fairness import missed_rolls
 from adjudicator.history.finding import find_logs
+from adjudicator.history.sequence import History
 from adjudicator.history.wording import Wording, check_module, listed, missing_extensions
 from adjudicator.report.account import account_data, account_lines
 from builder.terminal import progress, say
@@ -43,6 +45,8 @@ def run(
         check_module(vmod, chapter.end, str(log))
         if missing := missing_extensions(vmod, chapter.log):
             progress(f"{chapter.name}: {missing}")
+        if missed := missed_rolls(History((chapter,)), vmod):
+            progress(f"{chapter.name}: {missed}")
     # By the file's own word, which spares other modules' logs the import of a game.
     ours = chapter.log.metadata.extra1.startswith("hexwright ")
     own = _own_module(chapter) if ours and not vmod else None

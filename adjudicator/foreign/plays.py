@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.foreign.clock import Clock
 from adjudicator.foreign.declarations import Declarations, UnreadError
+from adjudicator.foreign.free_setup import FreeSetup
 from adjudicator.foreign.pieces import Counters
 from adjudicator.foreign.places import Places
 from adjudicator.foreign.table import Table
@@ -21,7 +22,7 @@ from vassal_io.replay import Effect
 from wargame.binding import Binding
 from wargame.errors import InputError
 from wargame.game import Game
-from wargame.sequence import Moment
+from wargame.sequence import SETTING_UP, Moment
 
 
 def read_plays(game: Game, module: Module, history: History) -> tuple[list[Play], list[Ruling], set[str]]:
@@ -98,6 +99,8 @@ class _Reader:
         self.rulings: list[Ruling] = []
         first_phase = self.scenario.first_phase or next(iter(game.sequence.phases))
         self.start = self.table.position.moment = Moment(self.scenario.first_turn, first_phase)
+        self._setup = FreeSetup(game, self.scenario, self.start)
+        self._setting_up = False
 
     def open(self, chapter: Chapter) -> "_Reader":
         attacks, opening = self.table.position.attacks, chapter.opening
@@ -134,6 +137,10 @@ class _Reader:
     def play(self, chapter: Chapter) -> Play:
         opening = self.open(chapter).table.position.copy()
         whole = not chapter.follows and opening.moment == self.start and self._is_as_set_up()
+        if opening.moment != self.start:
+            self._setting_up = False
+        elif not (chapter.follows or self._setting_up):
+            self._setting_up = self._setup.is_under_way(opening)
         steps = []
         for effect in chapter.judged:
             events = []
@@ -142,6 +149,10 @@ class _Reader:
                 events.append(event)
             if events:
                 steps.append(Step(effect.number, tuple(events)))
+        if self._setting_up:
+            opening.moment = SETTING_UP
+            steps, ended = self._setup.ended(opening, steps)
+            self._setting_up = not ended
         self._report_strangers(chapter)
         self._report_other_boards(chapter)
         return Play(chapter.name, self.scenario.id, opening, tuple(steps), foreign=True, whole=whole)

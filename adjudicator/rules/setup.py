@@ -94,9 +94,9 @@ class Setup(Verb):
         if not state.known:
             return
         if missing := self.unplaced(state):
-            yield illegal(
-                "setup.missing", f"Play began without {names(missing)} on the map.", pieces=tuple(missing)
-            )
+            message = f"Play began without {names(missing)} on the map."
+            stand_in = all(self._lines[unit.id].reconstructed for unit in missing)
+            yield illegal("setup.missing", message, pieces=tuple(missing), reconstructed=stand_in)
         found = (self.misplaced(state, state[id_]) for id_ in self.lines(state))
         for finding in dict.fromkeys(filter(None, found)):
             yield replace(finding, cause=Cause(pieces=ids(finding.pieces)))

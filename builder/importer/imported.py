@@ -28,7 +28,7 @@ class Import:
         self, module: Module, pictures: Pictures, printed: Mapping[str, str], progress: Callable[[str], None]
     ) -> None:
         self.module, self.pictures = module, pictures
-        self.warnings = list(module.extension_faults)
+        self.warnings = [f"{fault}. It is left out." for fault in module.extension_faults]
         ids = Ids(_RESERVED)
         progress("Reading the boards")
         self.fields = fields_of(module, ids, printed, self.warnings.append)
