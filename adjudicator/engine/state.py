@@ -1,6 +1,6 @@
 """A game at one instant: what may be done, why something may not, and what comes of it."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -13,6 +13,7 @@ from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.rules import Chore, Passage, Rule
 from adjudicator.rulings import Verdict
 from wargame.counters import Counter, Face
+from wargame.places import Place
 from wargame.sequence import Moment, Phase
 from wargame.values import Number
 
@@ -22,15 +23,38 @@ if TYPE_CHECKING:
 BOTH, CHANCE, NOBODY = "both", "chance", "nobody"
 
 Value = TypeVar("Value")
+Subject = str | Place
+"""A piece's id, or a place."""
 
 
 class Fact(Generic[Value]):
-    """Something that a rule remembers, as `state[FACT]`. Its values are replaced, and never changed in place."""
+    """Something that a rule remembers, as `state[FACT]`. Its values are replaced, and never changed in place.
+
+    `about` is for a collection whose keys or members each bear on a few pieces and places, and on nothing else:
+    it names those. The referee then sets aside readings that differ only there, until those are in question.
+    """
 
     def __init__(
-        self, default: Value, lasts: Literal["phase", "turn", "game"] = "game", secret: bool = False
+        self,
+        default: Value,
+        lasts: Literal["phase", "turn", "game"] = "game",
+        secret: bool = False,
+        about: Callable[[Any], Iterable[Subject]] | None = None,
     ) -> None:
-        self.default, self.lasts, self.secret = default, lasts, secret
+        self.default, self.lasts, self.secret, self.about = default, lasts, secret, about
+
+
+def itself(subject: Subject) -> tuple[Subject]:
+    """The `about` of a fact that holds pieces' ids, or places."""
+    return (subject,)
+
+
+def _unshared(mine: Any, theirs: Any) -> Iterable[Any]:
+    if isinstance(mine, Mapping):
+        return (key for key in {*mine, *theirs} if mine.get(key) != theirs.get(key))
+    if isinstance(mine, str):
+        return mine, theirs
+    return [each for one, other in ((mine, theirs), (theirs, mine)) for each in one if each not in other]
 
 
 class State:
@@ -64,8 +88,26 @@ class State:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        mine, theirs = ((s.moment, s.known, s.result, s.chosen, s.facts, s.position) for s in (self, other))
+        return self.facts == other.facts and self._looks_like(other)
+
+    def _looks_like(self, other: "State") -> bool:
+        mine, theirs = ((s.moment, s.known, s.result, s.chosen, s.position) for s in (self, other))
         return mine == theirs
+
+    def differences(self, other: "State") -> set[Subject] | None:
+        """What two states remember differently, if it is all about certain pieces and places."""
+        if self.moment != other.moment:
+            return None
+        facts = [f for f in self.facts | other.facts if self[f] is not other[f] and self[f] != other[f]]
+        if not (all(fact.about for fact in facts) and self._looks_like(other)):
+            return None
+        found: set[Subject] = set()
+        for fact in facts:
+            subjects = [fact.about(each) for each in _unshared(self[fact], other[fact]) if fact.about]
+            if not subjects:
+                return None  # The same things in another order.
+            found.update(*subjects)
+        return found
 
     # What players ask.
 

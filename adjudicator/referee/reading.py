@@ -1,11 +1,12 @@
 """One way to read the logs so far."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding
-from adjudicator.engine.state import State
+from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.findings import Finding, ids
+from adjudicator.engine.state import State, Subject
+from adjudicator.referee.slips import FAULT
 from adjudicator.referee.trail import Entry
 from wargame.sequence import Moment
 
@@ -86,14 +87,36 @@ class Reading(NamedTuple):
             price += entry.price
         return self._replace(trail=trail, cost=self.cost + price)
 
-    def is_like(self, other: "Reading") -> bool:
-        """Whether the two will read the rest alike."""
-        return (
+    def differences(self, other: "Reading") -> set[Subject] | None:
+        """The only pieces and places over which the two can come to differ. None if there is no telling."""
+        alike = (
             self.astray == other.astray
             and [task[:2] for task in self.held] == [task[:2] for task in other.held]
             and (self.trail.chores or {}).keys() == (other.trail.chores or {}).keys()
-            and self.state == other.state
         )
+        return self.state.differences(other.state) if alike else None
+
+    def troubles(self, since: int) -> Iterator["Trouble"]:
+        """What is amiss in its entries from that event on."""
+        for entry in self.trail.back():
+            if entry.deed.at < since or not entry.before:
+                return
+            if not (entry.price or entry.faults):
+                continue
+            action, subjects = entry.deed.action, set[Subject]()
+            if action:
+                subjects.update(action.pieces, filter(None, [action.place]))
+            for _, finding in entry.findings:
+                subjects.update(ids(finding.pieces), finding.places)
+            if action is None or action.verb == END_PHASE:
+                subjects.update(*(duty.places for duty in entry.before.state.owed()))
+            yield Trouble(subjects, entry.deed.at, max(entry.price, FAULT * entry.faults))
+
+
+class Trouble(NamedTuple):
+    subjects: set[Subject]
+    at: int
+    price: float
 
 
 class Later(NamedTuple):

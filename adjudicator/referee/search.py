@@ -12,7 +12,8 @@ from itertools import count
 from math import inf
 from typing import NamedTuple
 
-from adjudicator.referee.reading import Branches, Later, Reading
+from adjudicator.referee.aside import SetAside
+from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 
 NEAR = 8
 """A reading falls asleep once a better one is this many events ahead of it. It wakes if the best meets trouble that
@@ -31,6 +32,8 @@ MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
 """And this much more if it has owned to a further fault, which may spare it several that the best will meet."""
+AS_GOOD = 1.0
+"""Trouble that a reading meets is looked into at once if it was no further behind than this."""
 CROWD_LASTS = 60
 """For how many events a reading that there was no room for casts doubt on a fault."""
 PLAUSIBLE = 8.0
@@ -125,13 +128,22 @@ def cheapest(
     queue, window = _Queue(), hindsight or WINDOW
     met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
     crowded: set[int] = set()
+    aside = SetAside()
 
     def push(found: Branches, index: int, last_fault: int) -> None:
         for each in found:
-            queue.push(
-                each,
-                *((each.at, each.trail.last_fault) if isinstance(each, Reading) else (index, last_fault)),
-            )
+            if isinstance(each, Later):
+                queue.push(each, index, last_fault)
+                continue
+            queue.push(each, each.at, each.trail.last_fault)
+            if index >= queue.ahead and each.cost > queue.firsts[-1]:
+                troubles = list(each.troubles(min(index, end - 1)))
+                if each.cost - sum(trouble.price for trouble in troubles) <= queue.firsts[-1] + AS_GOOD:
+                    look_into(troubles)
+
+    def look_into(troubles: Iterable[Trouble]) -> None:
+        for old in aside.given_back(troubles):
+            queue.push(old, old.at, old.trail.last_fault)
 
     push(starts, 0, -1)
     while True:
@@ -147,15 +159,18 @@ def cheapest(
             if index > end:
                 return Outcome(each, sorted(crowded))
             others = rivals.like(each)
-            if any(other.cost <= each.cost and other.is_like(each) for other in others):
+            if aside.takes(each, others):
                 continue
             is_full |= len(others) >= MOST_READINGS * queue.room
             if not is_full:
                 rivals.join(each)
+                if each is rivals.best or each.trail.last_fault >= index - 1:
+                    look_into(each.troubles(min(index, end) - 1))
             if each.is_settled and index > queue.ahead:
                 queue.reach(each)
                 if index % WINDOW == 0:
                     each.trail.forget()
+                    aside.forget(index - WINDOW)
                     for old in [old for old in met if old < index - WINDOW]:
                         del met[old]
         if not is_full:

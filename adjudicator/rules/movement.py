@@ -11,7 +11,7 @@ from adjudicator.engine.figures import Figure, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
 from adjudicator.rules.conditions import Informant, Scene, States
 from adjudicator.rules.going import ChangedGround, Going
@@ -27,9 +27,9 @@ from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import spell
 
-JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase")
-LAST_MOVED = Fact("", "phase")
-MOVED = Fact[frozenset[str]](frozenset(), "turn")
+JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase", about=itself)
+LAST_MOVED = Fact("", "phase", about=itself)
+MOVED = Fact[frozenset[str]](frozenset(), "turn", about=itself)
 KEPT_GROUNDS = 64
 
 

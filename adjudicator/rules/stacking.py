@@ -9,13 +9,13 @@ from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.conditions import Scene
 from adjudicator.rules.modifiers import modified
 from wargame.places import Place
 from wargame.values import Number, spell
 
-ARRIVED = Fact[frozenset[str]](frozenset(), "phase")
+ARRIVED = Fact[frozenset[str]](frozenset(), "phase", about=itself)
 """Units that have come into their hexes in this phase. Only their stacks are ruled on."""
 
 

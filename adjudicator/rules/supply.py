@@ -19,13 +19,13 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.conditions import Informant, Scene, States
 from adjudicator.rules.supply_lines import SupplyLines
 from wargame.wording import counted
 
 OUT = Fact[frozenset[str]](frozenset())
-SPARED = Fact[frozenset[str]](frozenset())
+SPARED = Fact[frozenset[str]](frozenset(), about=itself)
 """Units that need no line at their side's next check, such as arrivals."""
 UNMARKED = Fact[frozenset[str]](frozenset(), "phase")
 """Those that the last check cut off. Markers are often put on after the button is pressed, so they have a phase."""

@@ -7,10 +7,10 @@ from adjudicator.engine.actions import COMBAT, HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Otherwise
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.restrictions import acts_in_phase, phase_is_for
 
-RULED_ON = Fact[frozenset[str]](frozenset(), "phase")
+RULED_ON = Fact[frozenset[str]](frozenset(), "phase", about=itself)
 """Pieces that have had their one such ruling in this phase."""
 
 

@@ -6,13 +6,13 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.rules.setup import Setup
 
 UKRAINIAN = "ukraine unit"
 
-LOYALTY = Fact[Mapping[str, int]]({})
+LOYALTY = Fact[Mapping[str, int]]({}, about=itself)
 """1 for an odd roll, 2 for an even one, or 0. The rolls may be made until the first movement phase ends."""
 DEFECTORS = Fact[frozenset[str]](frozenset())
 

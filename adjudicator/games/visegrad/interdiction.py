@@ -20,7 +20,7 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.air_combat import Interception, against_mission, end_mission
 from adjudicator.games.visegrad.cyberwar import level
 from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, over, ready
@@ -31,7 +31,7 @@ from wargame.values import Number, spell
 
 INTERDICTED = "interdicted"
 
-PINNED = Fact[frozenset[str]](frozenset())
+PINNED = Fact[frozenset[str]](frozenset(), about=itself)
 PERHAPS_PINNED = Fact[frozenset[str]](frozenset())
 """Units whose marker may be this turn's, or one that nobody cleared."""
 TRIED = Fact(False, "phase")

@@ -1,0 +1,55 @@
+"""Readings that differ from a cheaper one only over certain pieces and places, set aside until those are in trouble.
+
+Otherwise each open attack would multiply the readings of the next.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from adjudicator.engine.state import Subject
+from adjudicator.referee.reading import Reading, Trouble
+
+
+class _Kept(NamedTuple):
+    reading: Reading
+    behind: float
+
+    def may_spare(self, trouble: Trouble) -> bool:
+        return self.reading.at <= trouble.at and self.behind < trouble.price
+
+
+class SetAside:
+    def __init__(self) -> None:
+        self._kept: defaultdict[Subject, list[_Kept]] = defaultdict(list)
+        self._troubles: defaultdict[Subject, list[Trouble]] = defaultdict(list)
+
+    def takes(self, reading: Reading, rivals: Iterable[Reading]) -> bool:
+        """One that agrees with a rival in everything is never given back."""
+        for rival in rivals:
+            subjects = reading.differences(rival) if rival.cost <= reading.cost else None
+            if subjects is None:
+                continue
+            kept = _Kept(reading, reading.cost - rival.cost)
+            if not any(kept.may_spare(each) for subject in subjects for each in self._troubles[subject]):
+                for subject in subjects:
+                    self._kept[subject].append(kept)
+                return True
+        return False
+
+    def given_back(self, troubles: Iterable[Trouble]) -> list[Reading]:
+        found = {}
+        for trouble in troubles:
+            for subject in trouble.subjects:
+                if any(each.at >= trouble.at and each.price >= trouble.price for each in self._troubles[subject]):
+                    continue
+                self._troubles[subject].append(trouble)
+                found.update({id(each): each.reading for each in self._kept[subject] if each.may_spare(trouble)})
+                self._kept[subject] = [each for each in self._kept[subject] if id(each) not in found]
+        return list(found.values())
+
+    def forget(self, before: int) -> None:
+        for kept in self._kept.values():
+            kept[:] = [each for each in kept if each.reading.at >= before]
+        for troubles in self._troubles.values():
+            troubles[:] = [each for each in troubles if each.at >= before]
