@@ -169,8 +169,23 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
+    or_handled: bool = False
+    """Whether handling its pieces straight afterwards serves for that word."""
+    word_is_deed: bool = False
+    """Whether a player who has just spoken of it has most likely done it."""
     just_said: bool = False
     """Whether words count only until the next roll, so that one declaration does not serve twice."""
+
+
+class Claim(NamedTuple):
+    """Something about an action that players often put into words, as two regular expressions."""
+
+    kind: str
+    """For any words of the kind: every result on the table."""
+    right: str
+    """For those that are true of this action."""
+    is_outcome: bool = False
+    """Whether it is said afterwards."""
 
 
 class Verb(Rule):
@@ -262,6 +277,10 @@ class Verb(Rule):
     def effect_of(self, state: "State", guess: Action) -> Hashable:
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""
         return guess
+
+    def claims(self, state: "State", action: Action) -> Iterable[Claim]:
+        """The referee leans to a reading that agrees with what the players say."""
+        return ()
 
     def objections(self, state: "State", action: Action) -> Iterable[Finding]:
         """One for each fault. A `note` is an irregularity that the referee lets pass."""

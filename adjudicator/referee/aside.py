@@ -37,16 +37,15 @@ class SetAside:
                 return True
         return False
 
-    def given_back(self, troubles: Iterable[Trouble]) -> list[Reading]:
+    def given_back(self, trouble: Trouble) -> list[Reading]:
         found = {}
-        for trouble in troubles:
-            for subject in trouble.subjects:
-                if any(each.at >= trouble.at and each.price >= trouble.price for each in self._troubles[subject]):
-                    continue
-                self._troubles[subject].append(trouble)
-                found.update({id(each): each.reading for each in self._kept[subject] if each.may_spare(trouble)})
-                self._kept[subject] = [each for each in self._kept[subject] if id(each) not in found]
-        return list(found.values())
+        for subject in trouble.subjects:
+            troubles, kept = self._troubles[subject], self._kept[subject]
+            if not any(each.at >= trouble.at and each.price >= trouble.price for each in troubles):
+                troubles.append(trouble)
+                found.update({id(each): each for each in kept if each.may_spare(trouble)})
+                kept[:] = [each for each in kept if id(each) not in found]
+        return [each.reading for each in found.values()]
 
     def forget(self, before: int) -> None:
         for kept in self._kept.values():

@@ -54,12 +54,27 @@ class Guesses:
             for verb, leeway in self._verbs
             if (not showing.isdisjoint(verb.unseen_before) if verb.unseen_before else in_trouble)
         ]
-        talk = self.timeline.talk(task.at) if verbs else Talk((), ())
+        talk = self.timeline.talk(task.at) if verbs else Talk()
         return [
             (v, leeway, talk)
             for v, leeway in verbs
-            if not leeway.spoken_only or talk.picked or _is_spoken(v, leeway, talk)
+            if not leeway.spoken_only or self._shown(task, leeway, talk) or _is_spoken(v, leeway, talk)
         ]
+
+    def _shown(self, task: Task, leeway: Leeway, talk: Talk) -> frozenset[str]:
+        """The pieces that need no word in chat."""
+        signs = self.timeline.handled_next(task.at) if leeway.or_handled else ()
+        return talk.picked.union(sign.piece for sign in signs)
+
+    def unheeded(self, state: State, task: Task, action: Action) -> int:
+        """How many things a player has just said that he does for this action, and has not done."""
+        count = 0
+        for verb, leeway in self._verbs:
+            if leeway.word_is_deed and action.verb in verb.unseen_before:
+                sides = self.timeline.talk(task.at).sides_declaring(verb.spoken)
+                left = (guess for guess in verb.guesses(state) if guess.place in (None, action.place))
+                count += len(sides.intersection(verb.side_of(state, guess) for guess in left)) if sides else 0
+        return count
 
     def _priced(
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
@@ -67,7 +82,8 @@ class Guesses:
         named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
         guesses, price = list(verb.guesses_named(state, *named)), _price(verb, leeway, talk)
         if leeway.spoken_only and not _is_spoken(verb, leeway, talk):
-            guesses = [guess for guess in guesses if guess.pieces and talk.picked.issuperset(guess.pieces)]
+            shown = self._shown(task, leeway, talk)
+            guesses = [guess for guess in guesses if guess.pieces and shown.issuperset(guess.pieces)]
         for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
             yield action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
 

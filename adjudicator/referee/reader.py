@@ -1,30 +1,21 @@
-"""Takes a reading one step on, in every way that the event in hand allows."""
+"""Takes a reading one step on: from the event in hand to the signs that it leaves to be read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
-from itertools import chain
 
 from adjudicator.engine.actions import HANDLING, INHERITED, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Otherwise, Rule, Verb
+from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
-from adjudicator.referee.guesses import Guesses
-from adjudicator.referee.phases import Phases, paid_for_presses, pressed_early
-from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
-from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back, remark_on
+from adjudicator.referee.meanings import Meanings
+from adjudicator.referee.phases import Phases, pressed_early
+from adjudicator.referee.reading import Branches, Later, Reading, Task
+from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back
 from adjudicator.referee.timeline import Seen, Timeline
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees, undone
 from adjudicator.table import events as ev
-
-LONGEST_NUDGE = 300
-"""In events."""
-NEAR_PHASES = 2
-"""How far ahead a plain die that fits this phase may be meant instead."""
-CHORE_AHEAD = 4
-"""How many events early a chore may be done."""
 
 
 class Reader:
@@ -32,8 +23,7 @@ class Reader:
         self.book, self.timeline = book, timeline
         self.trails = Trails(timeline)
         self.phases, self.revisions = Phases(book, self.trails), Revisions(self.trails)
-        self.guesses = Guesses(book, self.trails)
-        self.otherwise = book[Otherwise]
+        self.meanings = Meanings(book, self.trails)
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
 
     def starts(self) -> Iterator[Reading]:
@@ -51,7 +41,7 @@ class Reader:
         trail = Entry(None, Deed(None, -1), state.moment, state, findings)
         for target, attackers in self.timeline.opening.attacks.items():
             sign = Action("", Form.AIM, attackers, target, option=INHERITED)
-            for _, action in self._meanings(trail.state, Task(sign, -1))[:1]:
+            for _, action in self.meanings.of(trail.state, Task(sign, -1))[:1]:
                 trail = self.trails.enter(trail, Deed(action, -1, sign))
         return Reading(trail, cost, 0)
 
@@ -61,14 +51,14 @@ class Reader:
         if not reading.begun:
             return self._begin(reading._replace(begun=True), self.timeline.events[reading.at])
         if reading.todo:
-            return self._read(reading._replace(todo=reading.todo[1:]), reading.todo[0])
+            return self.meanings.read(reading._replace(todo=reading.todo[1:]), reading.todo[0])
         return self._next_event(reading)
 
     def _finished(self, reading: Reading) -> Iterator[Reading]:
         if reading.is_settled:
             entry = self.trails.enter(reading.trail, Deed(_leave_open, reading.at - 1))
-            price = slips.FAULT * entry.faults + slips.LEFT_UNDONE * undone(reading.state)
-            yield reading.then(entry, price)._replace(at=reading.at + 1)
+            entry.price = slips.FAULT * entry.faults + slips.LEFT_UNDONE * undone(reading.state)
+            yield reading.then(entry)._replace(at=reading.at + 1)
 
     def _next_event(self, reading: Reading) -> Iterator[Reading]:
         """Whatever was shown too soon may have its turn now."""
@@ -86,8 +76,6 @@ class Reader:
                 return
             reading = reading.paying(slips.WAITING)
         yield reading._replace(at=reading.at + 1, begun=False)
-
-    # From an event to the signs that it leaves to be read.
 
     def _begin(self, reading: Reading, seen: Seen) -> Branches:
         sign, event = seen.sign, seen.event
@@ -206,195 +194,6 @@ class Reader:
         # Of two faults that are as likely, name the one that the players would see first.
         is_play = sign.form not in HANDLING or not chores[neglected[0]].chore.inert
         yield from self._signs(reading.then(entry, slips.FAULT * len(faults) + (-1 if is_play else 1)), sign)
-
-    # From a sign to an action.
-
-    def _meanings(self, state: State, task: Task) -> list[tuple[Verb, Action]]:
-        verbs = self.book.showing_as(task.sign)
-        if task.waited:
-            verbs = [verb for verb in verbs if verb.early]
-        if task.only:
-            verbs = [verb for verb in verbs if verb.id in task.only]
-        return [
-            (verb, action)
-            for verb in verbs
-            for action in verb.meanings(state, task.sign._replace(verb=verb.id))
-        ]
-
-    def _done(self, reading: Reading, task: Task, verb: Verb, action: Action) -> Entry:
-        state, index = reading.state, task.at
-        remarks: tuple[Finding, ...] = ()
-        if task.waited and verb.early:
-            remarks = remark_on(verb.early, verb.words(state, action), state, action)
-            index = index if action.form in HANDLING else reading.at
-        entry = self.trails.enter(reading.trail, Deed(action, index, task.sign, remarks))
-        if task.tried and verb.rethought.code and not entry.faults:
-            wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
-            (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
-            remark = replace(remark, rule=cited, places=tuple(dict.fromkeys((*remark.places, *wrong.places))))
-            entry = self.trails.enter(reading.trail, entry.deed._replace(remarks=(*remarks, remark)))
-        return entry
-
-    def _read(self, reading: Reading, task: Task) -> Branches:
-        state, sign = reading.state, task.sign
-        meanings = self._meanings(state, task)
-        is_plain = sign.form is Form.ROLL and not sign.option
-        if (
-            is_plain
-            and not task.waited
-            and any(each.sign.dice and not each.sign.option for each in reading.held)
-        ):
-            # Plain dice count in the order that they were rolled.
-            yield from chain(self._other_dice(reading, task, None), self._held(reading, task, None))
-            return
-        talk = self.timeline.talk(task.at) if is_plain and meanings[1:] else None
-        best: Entry | None = None
-        for rank, (verb, action) in enumerate(meanings):
-            entry = self._done(reading, task, verb, action)
-            if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
-                continue
-            best = entry if best is None or entry.price < best.price else best
-            against = 0
-            if talk:
-                # The chat may name its place, and a player more often rolls his own die.
-                roller = self.timeline.sides[self.timeline.events[task.at].sitting]
-                against = (not talk.names_place(state.world, action.place)) + (
-                    verb.side_of(state, action) != roller
-                )
-            yield reading.then(entry, slips.NEXT_BEST * rank + slips.AGAINST_CLUE * against)
-        if not meanings and not (task.waited or task.joined or task.rephased or task.guesses):
-            if sign.option == MARGIN and not state[sign.piece].is_unit:
-                yield reading
-                return
-            best = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(best)
-            if best.idle:
-                return
-        done = best and best.deed.action
-        is_routine = best and done and not best.price and not is_plain and self.book.verbs[done.verb].routine
-        if (paid := paid_for_presses(reading)) is not None and not (
-            task.waited or task.rephased or task.guesses
-        ):
-            # Even what is legal here may be the last thing that the phase before was waiting for.
-            premature = partial(self.phases.premature, reading, task, partial(self._side_of, task))
-            yield Later(reading.cost - paid + slips.BUTTON_EARLY, premature)
-        if is_routine:
-            return
-        if not task.waited or sign.form not in HANDLING:
-            yield Later(
-                reading.cost + slips.LEAST_SLIP, partial(self._slips, reading, task, best, bool(meanings))
-            )
-
-    def _slips(self, reading: Reading, task: Task, best: Entry | None, has_meaning: bool) -> Branches:
-        """Every other way that the sign may have been meant."""
-        sign, state = task.sign, reading.state
-        is_plain = sign.form is Form.ROLL and not sign.option
-        in_trouble = best is None or best.price > 0 or is_plain
-        fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
-        found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
-        if (
-            in_trouble
-            and not (task.rephased or task.guesses)
-            and (not is_plain or self._takes(len(sign.dice)))
-        ):
-            most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
-            done = best.deed.action if best else None
-            leeway = self.book.verbs[done.verb].in_later_phase(state) if done else None
-            excuse = (leeway, fault) if leeway and fault else None
-            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
-            found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
-        if in_trouble and task.origin:
-            tried = (task.tried or fault) if has_meaning else task.tried
-            # In a phase that the display has left, a piece can only be put back as it was.
-            behind = self.phases.is_behind(reading)
-            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
-            if not (behind or task.rephased):
-                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
-                found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
-        if task.waited or task.rephased or task.guesses:
-            return chain(*found)
-        for verb in self.book.showing_as(sign):
-            if verb.late and (not verb.late.excuses or (fault and fault.code in verb.late.excuses)):
-                late = partial(self.revisions.late, reading, task, verb, verb.late)
-                found.append([Later(reading.cost + slips.TOO_LATE, late)])
-        if in_trouble:
-            found.append(self._held(reading, task, fault))
-        if is_plain:
-            found.append(self._other_dice(reading, task, best if has_meaning else None))
-        return chain(*found)
-
-    def _takes(self, dice: int) -> bool:
-        """Whether anything is rolled for with that many."""
-        verbs = self.book.showing_as(Action("", Form.ROLL))
-        buttons = self.book.game.actions.values()
-        return any(verb.dice in (0, dice) for verb in verbs) or any(button.dice == dice for button in buttons)
-
-    def _fit(self, task: Task, state: State) -> bool | None:
-        """Whether a sign is legal in a state. None if it means nothing there."""
-        meanings = [(verb, action) for verb, action in self._meanings(state, task) if verb.opens_phase]
-        if not meanings:
-            return False if next(self.guesses.candidates(state, task, False), None) else None
-        return any(not state.force(action).at_fault for _, action in meanings)
-
-    def _side_of(self, task: Task, state: State) -> str | None:
-        meanings = self._meanings(state, task)
-        legal = (verb.side_of(state, action) for verb, action in meanings if not state.force(action).at_fault)
-        return next(legal, None)
-
-    def _takes_something(self, state: State, entry: Entry | None) -> bool:
-        action = entry.deed.action if entry else None
-        return bool(action and self.book.verbs[action.verb].takes_something(state, action))
-
-    def _nudged(
-        self, reading: Reading, tried: Finding | None, binding: bool, best: Entry | None
-    ) -> Iterator[Reading]:
-        """The piece is handled again, so this may be no more than a step on its way."""
-        events, index = self.timeline.events, reading.at
-        seen = events[index]
-        if not (seen.sign and 0 < seen.next_touch - index <= LONGEST_NUDGE):
-            return
-        id_ = seen.sign.piece
-        returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
-        action = best.deed.action if best else None
-        within = self.book.verbs[action.verb].nudged_within if action else None
-        if within is not None and self.timeline.buttons_between(index, seen.next_touch) > within + returns:
-            return
-        if returns or not (binding or events[seen.next_touch].presses > seen.presses):
-            forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
-            yield reading.paying(slips.NUDGE)._replace(
-                astray={**reading.astray, id_: Astray(forms, tried, returns)}
-            )
-
-    def _held(self, reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
-        """It comes before something that it should follow."""
-        if task.sign.dice and task.sign.place and fault and fault.code.endswith("wrong-phase"):
-            return  # Its attack has been declared, so it waits for nothing.
-        leeways = (verb.early for verb in self.book.showing_as(task.sign) if verb.early)
-        spans = [
-            each.within for each in leeways if not each.excuses or (fault and fault.code in each.excuses)
-        ]
-        # With no verb to wait for, it can only be a chore done early, or the first of several dice.
-        if spans or task.sign.form in (Form.DRAG, Form.FLIP) or (task.sign.dice and not task.sign.option):
-            moment = reading.state.moment if spans else None
-            waiting = task._replace(patience=max(spans, default=CHORE_AHEAD), origin=None, moment=moment)
-            yield reading.paying(slips.TOO_SOON)._replace(held=(*reading.held, waiting))
-
-    def _other_dice(self, reading: Reading, task: Task, best: Entry | None) -> Iterator[Reading]:
-        sign, index = task.sign, task.at
-        if len(sign.dice) > 1 and not task.joined:
-            singly = (Task(sign._replace(dice=(die,)), index) for die in sign.dice)
-            yield reading.paying(slips.DICE_REGROUPED).doing(*singly)
-        last = reading.held[-1] if reading.held else None
-        if last and last.sign.form is Form.ROLL and not last.sign.option:
-            together = Task(sign._replace(dice=last.sign.dice + sign.dice), index, joined=True)
-            yield (
-                reading.paying(slips.DICE_REGROUPED - slips.TOO_SOON)
-                ._replace(held=reading.held[:-1])
-                .doing(together)
-            )
-        if best and not task.joined:
-            entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
 
 
 def _leave_open(state: State) -> None:

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
-from adjudicator.referee.search import CROWD_LASTS, NEAR
+from adjudicator.referee.queue import NEAR
+from adjudicator.referee.search import CROWD_LASTS
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict

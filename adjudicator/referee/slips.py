@@ -44,6 +44,10 @@ DIE_IGNORED = 12.0
 UNSEEN = 4.0
 """An action is shown only by what follows it."""
 SPOKEN_OF = -2.0
+UNHEEDED = 2.5
+"""A player has just said that he does something, and is taken not to have done it."""
+BELIED = 1.5
+"""The chat gives another result or other figures."""
 NAMED = -0.8
 """For a place or an amount that the chat names."""
 MISNAMED = 0.3

@@ -4,55 +4,109 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from wargame.places import Place
 from wargame.world import World
 
+DENIAL = r"\b(?:no|not|none|never|without|w/o|out of|\w+n['’]t|dont|wont|cant|sav(?:e|ing)|keep(?:ing)?)\b"
+MUSING = r"\?|\b(?:might|may|maybe|perhaps|if|could|would|should|next (?:turn|time)|later|your?|yours)\b"
+
+
+class Line(NamedTuple):
+    text: str
+    side: str = ""
+    """In whose log it stands."""
+
 
 @lru_cache(4096)
-def _plain(text: str) -> list[str]:
-    """Its words as they are typed in a hurry: no accents, no capitals, and 4 for 4th."""
+def _plain(text: str) -> str:
+    """As it is typed in a hurry: no accents, no capitals, and 4 for 4th. Each word has a space on both sides."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.findall(r"[^\W_]+(?:/[^\W_]+)*", re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", bare.replace("ł", "l")))
+    bare = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", bare.replace("ł", "l"))
+    return " ".join(["", *re.findall(r"[^\W_]+(?:/[^\W_]+)*", bare), ""])
 
 
-def _says(lines: Iterable[str], pattern: str) -> bool:
-    return bool(pattern) and any(re.search(rf"\b(?:{pattern})\b", line, re.IGNORECASE) for line in lines)
+@lru_cache(4096)
+def _nickname(name: str) -> str:
+    """A unit's number, or else the longest word of its name."""
+    words = _plain(name).split()
+    numbers = [word for word in words if any(map(str.isdigit, word))]
+    return f" {numbers[0] if numbers else max(words, key=len, default='')} "
+
+
+@lru_cache(4096)
+def _says(text: str, pattern: str) -> bool:
+    return bool(pattern and re.search(rf"\b(?:{pattern})\b", text, re.IGNORECASE))
+
+
+@lru_cache(4096)
+def _affirms(text: str, pattern: str) -> bool:
+    """Whether some clause has the words, and neither denies them, asks about them nor leaves them for later."""
+    for clause in re.findall(r"[^.,;:!?]+\??", text):
+        found = re.search(rf"\b(?:{pattern})\b", clause, re.IGNORECASE)
+        if found and not (
+            re.search(DENIAL, clause[: found.start()], re.IGNORECASE)
+            or re.search(MUSING, clause, re.IGNORECASE)
+        ):
+            return True
+    return False
 
 
 class Talk:
-    def __init__(self, latest: Iterable[str], earlier: Iterable[str], picked: Iterable[str] = ()) -> None:
-        """`latest` is what has been said since the last roll; `earlier` goes further back."""
-        self._latest, self._earlier = list(latest), list(earlier)
+    def __init__(
+        self,
+        latest: Iterable[Line] = (),
+        earlier: Iterable[Line] = (),
+        afterwards: Iterable[Line] = (),
+        picked: Iterable[str] = (),
+    ) -> None:
+        """`latest` goes back to the last roll and `earlier` beyond it. `afterwards` goes on to the next."""
+        self._latest, self._earlier, self._afterwards = list(latest), list(earlier), list(afterwards)
         self.picked = frozenset(picked)
         """Pieces that are chosen as attackers and have no target, which is as good as naming them."""
 
     @cached_property
-    def _words(self) -> list[str]:
-        return _plain(" ".join(self._latest or self._earlier[-3:]))
+    def _words(self) -> str:
+        return _plain(" ".join(line.text for line in self._latest or self._earlier[-3:]))
+
+    @property
+    def is_silent(self) -> bool:
+        return not (self._latest or self._afterwards)
 
     def has(self, pattern: str) -> bool:
-        return _says((*self._latest, *self._earlier), pattern)
+        return any(_says(line.text, pattern) for line in (*self._latest, *self._earlier))
 
     def has_just(self, pattern: str) -> bool:
-        return _says(self._latest, pattern)
+        return any(_says(line.text, pattern) for line in self._latest)
 
-    def names_amount(self, amount: int | None) -> bool:
-        return amount is not None and str(amount) in self._words
+    def sides_declaring(self, pattern: str) -> set[str]:
+        return {line.side for line in self._latest if _affirms(line.text, pattern)}
 
-    def names_place(self, world: World, place: Place | None) -> bool:
-        if place is None or not self._words:
-            return False
-        text = f" {' '.join(self._words)} "
-        return any(
-            name and f" {' '.join(_plain(name))} " in text for name in (place.id, world.site(place).name)
+    def belies(self, kind: str, right: str, is_outcome: bool) -> bool:
+        """Whether it has words of a kind, such as a result, and never the right ones."""
+        lines = self._afterwards if is_outcome else self._latest
+        return any(_affirms(line.text, kind) for line in lines) and not any(
+            _says(line.text, right) for line in lines
         )
 
+    def names_amount(self, amount: int | None) -> bool:
+        return amount is not None and f" {amount} " in self._words
+
+    def names_place(self, world: World, place: Place | None) -> bool:
+        return self.first_mention(world, place) is not None
+
     def names_piece(self, world: World, piece: Piece) -> bool:
-        """By its hex, by its number, or else by the longest word of its name."""
-        if piece.id in self.picked or (piece.on_map and self.names_place(world, piece.place)):
-            return True
-        words = _plain(piece.counter.name) if self._words else []
-        numbers = [word for word in words if any(map(str.isdigit, word))]
-        return bool(words) and (numbers[0] if numbers else max(words, key=len)) in self._words
+        return piece.id in self.picked or self.first_mention(world, piece=piece) is not None
+
+    def first_mention(
+        self, world: World, place: Place | None = None, piece: Piece | None = None
+    ) -> int | None:
+        """How far into the talk a place is named, or a piece, which may go by its hex."""
+        if not self._words.strip():
+            return None
+        place = place or (piece.place if piece and piece.on_map else None)
+        names = [_plain(name) for name in (place.id, world.site(place).name) if name] if place else []
+        found = map(self._words.find, [*names, _nickname(piece.counter.name)] if piece else names)
+        return min((at for at in found if at >= 0), default=None)

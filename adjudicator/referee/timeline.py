@@ -4,12 +4,13 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.left_on import CorrectionSwitch, Numbered
-from adjudicator.referee.talk import Talk
+from adjudicator.referee.talk import Line, Talk
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import Position
@@ -17,6 +18,8 @@ from wargame.sequence import Moment
 
 TALK_LASTS = 40
 """In events."""
+NEXT_ROLL = 3
+"""A roll that comes within so many events of another follows it at once."""
 
 
 @dataclass(slots=True)
@@ -51,6 +54,7 @@ class Timeline:
         self.went_back = False
         self._history: dict[str, tuple[list[int], list[Piece | None]]] = {}
         self._last_touch: dict[str, Seen] = {}
+        self._talks: dict[int, Talk] = {}
 
     def piece_at(self, id_: str, index: int) -> Piece | None:
         """As the table showed it after that event."""
@@ -89,20 +93,31 @@ class Timeline:
         return found
 
     def talk(self, index: int) -> Talk:
-        latest: list[str] = []
-        earlier: list[str] = []
+        if index not in self._talks:
+            self._talks[index] = self._talk(index)
+        return self._talks[index]
+
+    def _talk(self, index: int) -> Talk:
+        latest: list[Line] = []
+        earlier: list[Line] = []
         lines, picked = latest, []
         for seen in reversed(self.events[max(0, index - TALK_LASTS) : index]):
             if isinstance(seen.event, ev.Said):
-                lines.insert(0, seen.event.text)
+                lines.insert(0, Line(seen.event.text, self.sides[seen.sitting]))
             elif isinstance(seen.event, ev.Picked) and lines is latest:
                 picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
                 lines = earlier
-        after = (seen.event for seen in self.events[index + 1 : index + 2])
-        return Talk(
-            [*latest, *(event.text for event in after if isinstance(event, ev.Said))], earlier, picked
-        )
+        following = self.events[index + 1 : index + TALK_LASTS]
+        until_roll = list(takewhile(lambda seen: not isinstance(seen.event, ev.Rolled), following))
+        afterwards = [
+            Line(s.event.text, self.sides[s.sitting]) for s in until_roll if isinstance(s.event, ev.Said)
+        ]
+        # A word straight after a roll says what that was for, unless it leads in the next.
+        leads_in = latest and len(afterwards) == 1 and len(until_roll) < min(len(following), NEXT_ROLL)
+        if until_roll and isinstance(until_roll[0].event, ev.Said) and not leads_in:
+            latest.append(afterwards[0])
+        return Talk(latest, earlier, afterwards, picked)
 
     def ends_presses(self, index: int) -> bool:
         """Whether a press of the phase button is the last of its run."""

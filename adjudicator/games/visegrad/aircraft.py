@@ -16,11 +16,14 @@ from adjudicator.games.visegrad.missions import (
     ON_CREDIT,
     PARDONED,
     SHOWN_SPENT,
+    UNSHOWN,
     Mission,
+    able,
     assign,
     is_aircraft,
     over,
     ready,
+    shows_a_flight,
 )
 from adjudicator.games.visegrad.names import other
 from adjudicator.games.visegrad.purchases import Buy
@@ -133,14 +136,20 @@ class Fly(Verb):
 
 
 class SpokenSupport(Fly):
-    """Air support that was only declared in chat."""
+    """Air support that was only declared in chat, or is shown by turning the aircraft over after the roll."""
 
     id = "spoken-support"
     forms = ()
     unseen = Leeway(
-        "air.assumed", "The result needs the air support that the chat speaks of: {}.", spoken_only=True
+        "air.assumed",
+        "No aircraft was put on the hex. From the chat and the play, I take the air support to be: {}.",
+        spoken_only=True,
+        or_handled=True,
+        word_is_deed=True,
     )
-    spoken = r"(?<!no )(?<!without )(?:cas|sac|air support|aircraft|planes?)"
+    spoken = (
+        r"(?<!no )(?<!without )(?:cas|sac|air(?! (?:cav|combat|roll|def))|aircraft|planes?|jets?|bombers?)"
+    )
 
     def join(self, state: State) -> None: ...
 
@@ -150,7 +159,7 @@ class SpokenSupport(Fly):
     def guesses(self, state: State) -> Iterator[Action]:
         for target in state[PLANS]:
             for side in (side for side in self.game.sides if not over(state, target, side)):
-                yield from (self.action(piece, place=target) for piece in ready(state, side))
+                yield from (self.action(piece, place=target) for piece in able(state, side))
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         return guess.place, self.side_of(state, guess), state[guess.piece].counter.tags
@@ -188,7 +197,8 @@ class VisegradUnexplained(Unexplained):
         piece, role = state[action.piece], state.position.role
         if (
             action.form is Form.FLIP
-            and piece in ready(state, state.position.side(piece))
+            and not (piece.back or shows_a_flight(state, piece))
+            and piece in able(state, state.position.side(piece))
             and not piece.on_map
         ):
             # Players turn an aircraft over because it has flown.
@@ -218,6 +228,10 @@ class VisegradUnexplained(Unexplained):
         return ruling("air.eliminated", message, pieces=(piece,), places=places)
 
     def perform(self, state: State, action: Action) -> None:
+        if action.form is Form.FLIP and shows_a_flight(state, piece := state[action.piece]):
+            at = state[UNSHOWN].index(piece.counter.id)
+            state[UNSHOWN] = state[UNSHOWN][:at] + state[UNSHOWN][at + 1 :]
+            state[FLOWN] |= {piece.id}
         super().perform(state, action)
         if action.form is Form.DRAG and is_aircraft(state[action.piece]):
             state[PARDONED] -= {action.piece}

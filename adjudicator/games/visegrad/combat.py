@@ -104,8 +104,9 @@ class CyberwarTable(Verb):
     late = Leeway("cyberwar.declared-late", "The Cyberwar table was chosen only after the roll.", within=1)
     unseen = Leeway(
         "cyberwar.assumed",
-        "The chat speaks of the Cyberwar table, and the result needs it.",
+        "From the chat, I take the attack to be on the Cyberwar table.",
         spoken_only=True,
+        word_is_deed=True,
     )
     unseen_before = (COMBAT_ROLL,)
     spoken = r"(?:cyber\w*|cw) (?:combat )?(?:table|crt)"

@@ -20,11 +20,13 @@ class Mission(NamedTuple):
     place: Place
     begun: bool = False
     guessed: bool = False
-    """If so it is not counted as flown, as it may have been another aircraft."""
+    """If so, it may have been another aircraft of its type."""
 
 
 MISSIONS = Fact[Mapping[str, Mission]]({}, "turn")
 FLOWN = Fact[frozenset[str]](frozenset(), "turn")
+UNSHOWN = Fact[tuple[str, ...]]((), "turn")
+"""The counter of each aircraft that flew with no sign of which one it was, and has not been turned over since."""
 SHOWN_SPENT = Fact[frozenset[str]](frozenset(), "turn")
 """Those that a later log opens with spent side up, which may be left from the turn before."""
 PARDONED = Fact[frozenset[str]](frozenset())
@@ -43,15 +45,31 @@ def over(state: State, place: Place, side: str | None = None) -> list[Piece]:
     return [piece for piece in there if side in (None, state.position.side(piece))]
 
 
+def _unflown(state: State, side: str) -> list[Piece]:
+    busy, role = state[FLOWN] | state[ON_CREDIT], state.position.role
+    return [p for p in state.position.select(f"{side} air") if p.id not in busy and not role(p.place)]
+
+
+def _outnumber_flights(state: State, piece: Piece, unflown: list[Piece]) -> bool:
+    """Whether one of its type is left, besides those that flew unseen."""
+    unseen = state[UNSHOWN].count(piece.counter.id)
+    return not unseen or sum(each.counter.id == piece.counter.id for each in unflown) > unseen
+
+
+def able(state: State, side: str) -> list[Piece]:
+    """Those that could fly now."""
+    idle = [piece for piece in _unflown(state, side) if piece.id not in state[MISSIONS]]
+    return [piece for piece in idle if _outnumber_flights(state, piece, idle)]
+
+
 def ready(state: State, side: str) -> list[Piece]:
-    """One of each type that could fly now."""
-    busy = state[FLOWN] | state[ON_CREDIT] | state[MISSIONS].keys()
-    able = (
-        p
-        for p in state.position.select(f"{side} air")
-        if p.id not in busy and not state.position.role(p.place)
-    )
-    return list({piece.counter.id: piece for piece in reversed(list(able))}.values())
+    """One of each type."""
+    return list({piece.counter.id: piece for piece in reversed(able(state, side))}.values())
+
+
+def shows_a_flight(state: State, piece: Piece) -> bool:
+    """Whether turning it over shows which aircraft it was that flew unseen."""
+    return not piece.back and piece.counter.id in state[UNSHOWN] and piece.id not in state[FLOWN]
 
 
 def assign(state: State, piece: str, mission: Mission | None) -> None:
@@ -70,6 +88,9 @@ def spent(state: State, piece: Piece, place: Place | None) -> Iterator[Finding]:
             places=places,
             cause=cause,
         )
+    elif not _outnumber_flights(state, piece, _unflown(state, state.position.side(piece))):
+        message = f"Every {piece.name} had flown this turn, counting the support that earlier results needed."
+        yield illegal("air.spent", message, pieces=(piece,), places=places, cause=cause)
     elif piece.id in state[SHOWN_SPENT]:
         message = f"{piece.name} shows its spent side, and may have flown this turn."
         yield unchecked("air.spent", message, pieces=(piece,), places=places, cause=cause)
@@ -97,7 +118,9 @@ def take_off(state: State, place: Place) -> None:
     for piece in over(state, place):
         mission = state[MISSIONS][piece.id]
         state[MISSIONS] = {**state[MISSIONS], piece.id: mission._replace(begun=True)}
-        if not mission.guessed:
+        if not mission.guessed or piece.back:
             state[FLOWN] |= {piece.id}
+        elif not mission.begun:
+            state[UNSHOWN] = tuple(sorted((*state[UNSHOWN], piece.counter.id)))
         if state.position.side(piece) == RUSSIAN and state.book[Occupation].countries_of(place):
             state[OVERFLOWN] = True

@@ -1,0 +1,38 @@
+"""What the chat, and who recorded a log, count against one meaning of a roll."""
+
+from collections.abc import Sequence
+from math import inf
+
+from adjudicator.engine.actions import Action
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import State
+from adjudicator.referee import slips
+from adjudicator.referee.timeline import Timeline
+
+
+class Clues:
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+
+    def against_each(self, state: State, index: int, meanings: Sequence[tuple[Verb, Action]]) -> list[float]:
+        """Plain dice are rolled in the order that the chat names things, and more often by their own side."""
+        if len(meanings) < 2:
+            return [0.0] * len(meanings)
+        line = self.timeline
+        talk, roller = line.talk(index), line.sides[line.events[index].sitting]
+
+        def mention(action: Action) -> float:
+            piece = state[action.piece] if action.piece in state.position and not action.place else None
+            at = talk.first_mention(state.world, action.place, piece)
+            return inf if at is None else at
+
+        mentions = [mention(action) for _, action in meanings]
+        return [
+            slips.AGAINST_CLUE * ((at == inf or at > min(mentions)) + (verb.side_of(state, action) != roller))
+            for at, (verb, action) in zip(mentions, meanings, strict=True)
+        ]
+
+    def against_outcome(self, state: State, index: int, verb: Verb, action: Action) -> float:
+        if not action.dice or (talk := self.timeline.talk(index)).is_silent:
+            return 0
+        return slips.BELIED * sum(talk.belies(*claim) for claim in verb.claims(state, action))

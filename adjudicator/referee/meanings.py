@@ -1,0 +1,216 @@
+"""From a sign on the table to the actions that it may mean, each at its price."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
+from adjudicator.engine.findings import Finding
+from adjudicator.engine.rulebook import Rulebook
+from adjudicator.engine.rules import Otherwise, Verb
+from adjudicator.engine.state import State
+from adjudicator.referee import slips
+from adjudicator.referee.clues import Clues
+from adjudicator.referee.guesses import Guesses
+from adjudicator.referee.phases import Phases, paid_for_presses
+from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
+from adjudicator.referee.revisions import Revisions, remark_on
+from adjudicator.referee.trail import Deed, Entry, Trails, agrees
+
+LONGEST_NUDGE = 300
+"""In events."""
+NEAR_PHASES = 2
+"""How far ahead a plain die that fits this phase may be meant instead."""
+CHORE_AHEAD = 4
+"""How many events early a chore may be done."""
+
+
+class Meanings:
+    def __init__(self, book: Rulebook, trails: Trails) -> None:
+        self.book, self.trails, self.timeline = book, trails, trails.timeline
+        self.phases, self.revisions = Phases(book, trails), Revisions(trails)
+        self.guesses, self.clues = Guesses(book, trails), Clues(trails.timeline)
+        self.otherwise = book[Otherwise]
+
+    def of(self, state: State, task: Task) -> list[tuple[Verb, Action]]:
+        verbs = self.book.showing_as(task.sign)
+        if task.waited:
+            verbs = [verb for verb in verbs if verb.early]
+        if task.only:
+            verbs = [verb for verb in verbs if verb.id in task.only]
+        return [
+            (verb, action)
+            for verb in verbs
+            for action in verb.meanings(state, task.sign._replace(verb=verb.id))
+        ]
+
+    def _done(self, reading: Reading, task: Task, verb: Verb, action: Action) -> Entry:
+        state, index = reading.state, task.at
+        remarks: tuple[Finding, ...] = ()
+        if task.waited and verb.early:
+            remarks = remark_on(verb.early, verb.words(state, action), state, action)
+            index = index if action.form in HANDLING else reading.at
+        entry = self.trails.enter(reading.trail, Deed(action, index, task.sign, remarks))
+        if task.tried and verb.rethought.code and not entry.faults:
+            wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
+            (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
+            remark = replace(remark, rule=cited, places=tuple(dict.fromkeys((*remark.places, *wrong.places))))
+            entry = self.trails.enter(reading.trail, entry.deed._replace(remarks=(*remarks, remark)))
+        return entry
+
+    def read(self, reading: Reading, task: Task) -> Branches:
+        state, sign = reading.state, task.sign
+        meanings = self.of(state, task)
+        is_plain = sign.form is Form.ROLL and not sign.option
+        if (
+            is_plain
+            and not task.waited
+            and any(each.sign.dice and not each.sign.option for each in reading.held)
+        ):
+            # Plain dice count in the order that they were rolled.
+            yield from chain(self._other_dice(reading, task, None), self._held(reading, task, None))
+            return
+        against = self.clues.against_each(state, task.at, meanings) if is_plain else [0.0] * len(meanings)
+        best: Entry | None = None
+        for rank, (verb, action) in enumerate(meanings):
+            entry = self._done(reading, task, verb, action)
+            if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
+                continue
+            best = entry if best is None or entry.price < best.price else best
+            unheeded = slips.UNHEEDED * self.guesses.unheeded(state, task, action)
+            belied = self.clues.against_outcome(state, task.at, verb, action)
+            yield reading.then(entry, slips.NEXT_BEST * rank + against[rank] + unheeded + belied)
+        if not meanings and not (task.waited or task.joined or task.rephased or task.guesses):
+            if sign.option == MARGIN and not state[sign.piece].is_unit:
+                yield reading
+                return
+            best = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
+            yield reading.then(best)
+            if best.idle:
+                return
+        done = best and best.deed.action
+        is_routine = best and done and not best.price and not is_plain and self.book.verbs[done.verb].routine
+        if (paid := paid_for_presses(reading)) is not None and not (
+            task.waited or task.rephased or task.guesses
+        ):
+            # Even what is legal here may be the last thing that the phase before was waiting for.
+            premature = partial(self.phases.premature, reading, task, partial(self._side_of, task))
+            yield Later(reading.cost - paid + slips.BUTTON_EARLY, premature)
+        if is_routine:
+            return
+        if not task.waited or sign.form not in HANDLING:
+            yield Later(
+                reading.cost + slips.LEAST_SLIP, partial(self._slips, reading, task, best, bool(meanings))
+            )
+
+    def _slips(self, reading: Reading, task: Task, best: Entry | None, has_meaning: bool) -> Branches:
+        """Every other way that the sign may have been meant."""
+        sign, state = task.sign, reading.state
+        is_plain = sign.form is Form.ROLL and not sign.option
+        in_trouble = best is None or best.price > 0 or is_plain
+        fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
+        found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
+        if (
+            in_trouble
+            and not (task.rephased or task.guesses)
+            and (not is_plain or self._takes(len(sign.dice)))
+        ):
+            most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
+            done = best.deed.action if best else None
+            leeway = self.book.verbs[done.verb].in_later_phase(state) if done else None
+            excuse = (leeway, fault) if leeway and fault else None
+            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
+            found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
+        if in_trouble and task.origin:
+            tried = (task.tried or fault) if has_meaning else task.tried
+            # In a phase that the display has left, a piece can only be put back as it was.
+            behind = self.phases.is_behind(reading)
+            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
+            if not (behind or task.rephased):
+                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
+                found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
+        if task.waited or task.rephased or task.guesses:
+            return chain(*found)
+        for verb in self.book.showing_as(sign):
+            if verb.late and (not verb.late.excuses or (fault and fault.code in verb.late.excuses)):
+                late = partial(self.revisions.late, reading, task, verb, verb.late)
+                found.append([Later(reading.cost + slips.TOO_LATE, late)])
+        if in_trouble:
+            found.append(self._held(reading, task, fault))
+        if is_plain:
+            found.append(self._other_dice(reading, task, best if has_meaning else None))
+        return chain(*found)
+
+    def _takes(self, dice: int) -> bool:
+        """Whether anything is rolled for with that many."""
+        verbs = self.book.showing_as(Action("", Form.ROLL))
+        buttons = self.book.game.actions.values()
+        return any(verb.dice in (0, dice) for verb in verbs) or any(button.dice == dice for button in buttons)
+
+    def _fit(self, task: Task, state: State) -> bool | None:
+        """Whether a sign is legal in a state. None if it means nothing there."""
+        meanings = [(verb, action) for verb, action in self.of(state, task) if verb.opens_phase]
+        if not meanings:
+            return False if next(self.guesses.candidates(state, task, False), None) else None
+        return any(not state.force(action).at_fault for _, action in meanings)
+
+    def _side_of(self, task: Task, state: State) -> str | None:
+        meanings = self.of(state, task)
+        legal = (verb.side_of(state, action) for verb, action in meanings if not state.force(action).at_fault)
+        return next(legal, None)
+
+    def _takes_something(self, state: State, entry: Entry | None) -> bool:
+        action = entry.deed.action if entry else None
+        return bool(action and self.book.verbs[action.verb].takes_something(state, action))
+
+    def _nudged(
+        self, reading: Reading, tried: Finding | None, binding: bool, best: Entry | None
+    ) -> Iterator[Reading]:
+        """The piece is handled again, so this may be no more than a step on its way."""
+        events, index = self.timeline.events, reading.at
+        seen = events[index]
+        if not (seen.sign and 0 < seen.next_touch - index <= LONGEST_NUDGE):
+            return
+        id_ = seen.sign.piece
+        returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
+        action = best.deed.action if best else None
+        within = self.book.verbs[action.verb].nudged_within if action else None
+        if within is not None and self.timeline.buttons_between(index, seen.next_touch) > within + returns:
+            return
+        if returns or not (binding or events[seen.next_touch].presses > seen.presses):
+            forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
+            yield reading.paying(slips.NUDGE)._replace(
+                astray={**reading.astray, id_: Astray(forms, tried, returns)}
+            )
+
+    def _held(self, reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
+        """It comes before something that it should follow."""
+        if task.sign.dice and task.sign.place and fault and fault.code.endswith("wrong-phase"):
+            return  # Its attack has been declared, so it waits for nothing.
+        leeways = (verb.early for verb in self.book.showing_as(task.sign) if verb.early)
+        spans = [
+            each.within for each in leeways if not each.excuses or (fault and fault.code in each.excuses)
+        ]
+        # With no verb to wait for, it can only be a chore done early, or the first of several dice.
+        if spans or task.sign.form in (Form.DRAG, Form.FLIP) or (task.sign.dice and not task.sign.option):
+            moment = reading.state.moment if spans else None
+            waiting = task._replace(patience=max(spans, default=CHORE_AHEAD), origin=None, moment=moment)
+            yield reading.paying(slips.TOO_SOON)._replace(held=(*reading.held, waiting))
+
+    def _other_dice(self, reading: Reading, task: Task, best: Entry | None) -> Iterator[Reading]:
+        sign, index = task.sign, task.at
+        if len(sign.dice) > 1 and not task.joined:
+            singly = (Task(sign._replace(dice=(die,)), index) for die in sign.dice)
+            yield reading.paying(slips.DICE_REGROUPED).doing(*singly)
+        last = reading.held[-1] if reading.held else None
+        if last and last.sign.form is Form.ROLL and not last.sign.option:
+            together = Task(sign._replace(dice=last.sign.dice + sign.dice), index, joined=True)
+            yield (
+                reading.paying(slips.DICE_REGROUPED - slips.TOO_SOON)
+                ._replace(held=reading.held[:-1])
+                .doing(together)
+            )
+        if best and not task.joined:
+            entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
+            yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
