@@ -3,8 +3,9 @@
 from xml.etree.ElementTree import Element
 
 from builder.module import controls, pieces
+from builder.module.designs import Design
 from builder.module.icons import icon
-from builder.module.pieces import Design, Designer
+from builder.module.pieces import Designer
 from vassal_io.write import components as parts
 from vassal_io.write import traits
 from vassal_io.write.components import component
