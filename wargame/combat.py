@@ -69,6 +69,7 @@ class Duty(NamedTuple):
     amount: int | None = None
     """Units eliminated or steps lost; None for all, and HALF for at least half."""
     retreat: int = 0
+    disrupt: bool = False
 
 
 @cache
@@ -81,19 +82,21 @@ def _duty(choice: str) -> Duty:
     duty = Duty()
     for effect in filter(str.strip, choice.split(",")):
         match effect.split():
+            case ["disrupt"]:
+                duty = duty._replace(disrupt=True)
             case ["retreat"]:
                 duty = duty._replace(retreat=1)
             case ["retreat", hexes] if hexes.isdecimal():
                 duty = duty._replace(retreat=int(hexes))
             case ["eliminate" | "reduce" | "exchange" as loss]:
                 duty = duty._replace(loss=loss)
-            case ["eliminate", "half"]:
-                duty = duty._replace(loss="eliminate", amount=HALF)
+            case ["eliminate" | "exchange" as loss, "half"]:
+                duty = duty._replace(loss=loss, amount=HALF)
             case ["eliminate" | "lose" as loss, amount] if amount.isdecimal():
                 duty = duty._replace(loss=loss, amount=int(amount))
             case _:
                 raise ValueError(
                     f'There is no effect "{effect.strip()}". Choose from: eliminate, eliminate half, '
-                    "eliminate 2, reduce, lose 2, retreat 2, exchange."
+                    "eliminate 2, reduce, lose 2, retreat 2, exchange, exchange half, disrupt."
                 )
     return duty

@@ -18,6 +18,10 @@ QUANTITIES = {
     "die": "combat die",
     "range": "range",
     "stacking": "stacking limit",
+    "attack-total": "attacker's total",
+    "defense-total": "defender's total",
+    "advance": "hexes of advance",
+    "rally": "roll needed to rally",
 }
 DEEDS = {"move": "move", "enter": "enter the hex", "attack": "attack"}
 _AMOUNTS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}

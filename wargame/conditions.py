@@ -71,7 +71,18 @@ WORDS = {
     "all-defenders": Word("attack", "pieces", "all-defenders(reduced)"),
 }
 
-STATES = ("friendly", "enemy", "same-formation", "reduced", "moved", "in-zoc", "unsupplied")
+STATES = (
+    "friendly",
+    "enemy",
+    "same-formation",
+    "reduced",
+    "moved",
+    "in-zoc",
+    "unsupplied",
+    "bombarding",
+    "overrunning",
+    "disrupted",
+)
 """Words that pick pieces by how they stand in play. They also pick counters that have them as a tag."""
 MARKED = "marked:"
 """With a marker's id, it picks the pieces that wear it or stand under it, or the places where it lies."""

@@ -7,7 +7,20 @@ from wargame import conditions
 from wargame.names import When
 from wargame.values import Number
 
-Quantity = Literal["movement", "cost", "attack", "defense", "shift", "die", "range", "stacking"]
+Quantity = Literal[
+    "movement",
+    "cost",
+    "attack",
+    "defense",
+    "shift",
+    "die",
+    "range",
+    "stacking",
+    "attack-total",
+    "defense-total",
+    "advance",
+    "rally",
+]
 Deed = Literal["move", "enter", "attack"]
 
 SCOPES = {
@@ -19,6 +32,10 @@ SCOPES = {
     "die": conditions.ATTACK,
     "range": conditions.UNIT,
     "stacking": conditions.PLACE,
+    "attack-total": conditions.ATTACK,
+    "defense-total": conditions.ATTACK,
+    "advance": conditions.UNIT,
+    "rally": conditions.UNIT,
     "move": conditions.UNIT,
     "enter": conditions.STEP,
 }

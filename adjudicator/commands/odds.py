@@ -24,9 +24,12 @@ def run(
         list[str] | None, typer.Option(metavar="ID", help="The defender's terrain; repeatable.")
     ] = None,
     table: Annotated[str, typer.Option(metavar="ID", help="Another of the game's combat tables.")] = "",
-    target: Annotated[str | None, typer.Option(metavar="HEX", help="The hex to attack.")] = None,
+    target: Annotated[
+        list[str] | None, typer.Option(metavar="HEX", help="A hex to attack; repeatable.")
+    ] = None,
     attackers: Annotated[
-        list[str] | None, typer.Option("--with", metavar="UNIT", help="An attacker; repeatable.")
+        list[str] | None,
+        typer.Option("--with", metavar="UNIT", help="An attacker, or a defending gun; repeatable."),
     ] = None,
     game: GameName = None,
     module: ModulePath = None,

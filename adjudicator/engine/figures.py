@@ -15,6 +15,7 @@ class Question(NamedTuple):
     unit: Piece | None = None
     target: Place | None = None
     attackers: Sequence[Piece] = ()
+    defenders: Sequence[Piece] = ()
 
 
 class Modifier(NamedTuple):

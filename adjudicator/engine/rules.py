@@ -193,7 +193,7 @@ class Verb(Rule):
 
     id: ClassVar[str]
     forms: ClassVar[Collection[Form]] = ()
-    buttons: ClassVar[Collection[str]] = ()
+    buttons: Collection[str] = ()
     """The game's actions that declare it or roll for it."""
     dice: int = 1
     """How many it takes from the plain dice buttons; 0 if any number will do."""
@@ -222,7 +222,7 @@ class Verb(Rule):
     """For one that players may do with no sign of it, but for what follows. See `guesses`."""
     unseen_before: ClassVar[Collection[str]] = ()
     """The verbs that can show an unseen one to have been done; any, if none are named."""
-    spoken: ClassVar[str] = ""
+    spoken: str = ""
     """A regular expression for the words that players declare it by in chat."""
     cues: ClassVar[Mapping[str, str]] = {}
     """For a roll: regular expressions for what players say of it, by the names that `Action.cues` then has."""

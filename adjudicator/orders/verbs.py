@@ -8,6 +8,7 @@ from adjudicator.orders.lines import Line
 from adjudicator.orders.opening import next_marker
 from adjudicator.table import events as ev
 from adjudicator.table.position import Position
+from wargame.places import Place
 from wargame.scenarios import Scenario
 
 FORMS = {
@@ -21,7 +22,8 @@ FORMS = {
     "hide": "hide PIECE...",
     "reveal": "reveal PIECE...",
     "choose": "choose PIECE OPTION",
-    "attack": "attack PLACE with PIECE...",
+    "attack": "attack PLACE... with PIECE...",
+    "join": "join PLACE with PIECE...",
     "cancel": "cancel PLACE",
     "resolve": "resolve PLACE DIE... [outside]",
     "roll": "roll DIE... [for ACTION] [on PIECE] [outside]",
@@ -79,14 +81,18 @@ def steps_of(line: Line, position: Position, scenario: Scenario, secrets: bool =
             dial = position[pieces([name])[0]]
             chose = ev.Chose(dial.id, look.one_of(line, option, dial.counter.options, "option"))
             yield (chose,) if dial.hidden else (chose, ev.Hidden(dial.id, True))
-        case "attack", [where, "with", *names] if names:
-            yield (ev.Attacked(look.place(line, where, game), tuple(pieces(names))),)
+        case "attack", [where, *rest] if "with" in rest[:-1]:
+            cut, target = rest.index("with"), look.place(line, where, game)
+            more = (_holders(line, look.place(line, word, game), position) for word in rest[:cut])
+            named = (*pieces(rest[cut + 1 :]), *(id_ for ids in more for id_ in ids))
+            yield (ev.Attacked(target, tuple(dict.fromkeys(named))),)
+        case "join", [where, "with", *names] if names:
+            target = _attack_on(line, where, position)
+            yield (ev.Attacked(target, tuple(dict.fromkeys((*position.attacks[target], *pieces(names))))),)
         case "cancel", [where]:
             yield (ev.Cancelled(look.place(line, where, game)),)
         case "resolve", [where, *rest] if rest:
-            attackers = position.attacks.get(look.place(line, where, game))
-            if not attackers:
-                raise line.error(f"no attack on {where} has been declared")
+            attackers = position.attacks[_attack_on(line, where, position)]
             yield (_roll(line, rest, position, ev.COMBAT, attackers[0]),)
         case "roll", [_, *_]:
             piece = _take(line, words, "on")
@@ -112,6 +118,26 @@ def steps_of(line: Line, position: Position, scenario: Scenario, secrets: bool =
             yield (ev.Said(" ".join(line.words[1:])),)
         case _:
             raise line.error(f"write `{FORMS[look.one_of(line, line.verb, FORMS, 'order')]}`")
+
+
+def _holders(line: Line, place: Place, position: Position) -> list[str]:
+    """An attack names each hex but its first by the units in it."""
+    combat = position.game.rules.combat
+    if not combat or combat.several_hexes == "no":
+        raise line.error("in this game an attack is on one hex")
+    if not position.units_at(place):
+        raise line.error(f"there is no unit in {place.id} to attack")
+    return [unit.id for unit in position.units_at(place)]
+
+
+def _attack_on(line: Line, name: str, position: Position) -> Place:
+    """The target of the declared attack that takes in a place."""
+    place = look.place(line, name, position.game)
+    targets = (place, *(position.attack_with(unit.id) for unit in position.units_at(place)))
+    target = next((each for each in targets if each and position.attacks.get(each)), None)
+    if target is None:
+        raise line.error(f"no attack on {name} has been declared")
+    return target
 
 
 def _take(line: Line, words: list[str], keyword: str) -> str:

@@ -1,23 +1,28 @@
 """Declaring an attack, and who may make one. A declaration is only a plan until it is rolled for."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import INHERITED, Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of
+from adjudicator.engine.findings import Finding, Owed, ids, illegal, listed, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
-from adjudicator.rules.odds import Odds, combat_rules
+from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.leaders import is_leader
+from adjudicator.rules.odds import Odds, Reckoning
+from adjudicator.rules.overruns import Overruns
 from wargame.places import Place
 from wargame.terrain import PROHIBITED
 
 COMBAT_ROLL = "combat-roll"
 MOST_GUESSED = 8
 """With more units than this next to a hex, an undeclared attack is taken to be made by whole stacks."""
+Completion = Callable[[State, Place, tuple[str, ...]], tuple[str, ...] | None]
+"""Adds to a declaration whatever must be in it. Mandatory attacks supply one."""
 
 
 class Plan(NamedTuple):
@@ -34,6 +39,8 @@ class Fight(NamedTuple):
     """If so, no attackers are recorded, as they may not be the true ones."""
     corrected: bool = False
     """Whether the players have put one of its units right since."""
+    guns: frozenset[str] = frozenset()
+    """The defender's, that fired in support."""
 
 
 PLANS = Fact[Mapping[Place, Plan]]({})
@@ -82,28 +89,46 @@ class Attack(Verb):
     unseen_before = (COMBAT_ROLL,)
     spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|vs|versus|against|\d+ ?(?::|-|to) ?\d|\d+ ?%"
 
+    def prepare(self) -> None:
+        super().prepare()
+        self.guns, self.overruns = Guns.of(self.book), Overruns.of(self.book)
+        self.several = self.game.rules.combat.several_hexes if self.game.rules.combat else "no"
+        self._names_enemies = self.several != "no" or bool(self.guns.rules and self.guns.rules.defends)
+        self.completed: Completion = lambda state, target, named: named
+
+    def is_time(self, state: State, side: str) -> bool:
+        """Whether that side may declare an attack and roll for it."""
+        rolled = self.overruns.rules and not self.overruns.rules.result and self.overruns.are_made(state)
+        return state.is_for("movement" if rolled else "combat", side)
+
     # Games change these.
 
     def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
-        """Everything that is wrong with an attack, the worst first."""
+        """Everything that is wrong with these units attacking one hex, the worst first."""
         side, where, fault = (
             state.position.side(attackers[0]),
             state.world.title(target),
             partial(blame, target),
         )
         defenders = self.defenders(state, target, side)
-        if not state.is_for("combat", side):
+        is_overrun = self.overruns.are_made(state) and state.is_for("movement", side)
+        if not (is_overrun or state.is_for("combat", side)):
             yield from fault("combat.wrong-phase", attackers, f"attacked {where} in {state.phase.name}")
         if not defenders:
             yield from fault("combat.no-enemy", attackers, f"attacked {where}, where no enemy unit stands")
         far = [unit for unit in attackers if not self.reaches(state, unit, target)]
+        guns = [unit for unit in far if self.guns.is_gun(unit) and not is_overrun]
+        far = [unit for unit in far if unit not in guns]
         yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
+        yield from filter(None, (self.guns.objection(state, gun, target) for gun in guns))
         unable = [
             u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
         ]
         yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}")
         yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
-        if not self.is_fought_again(state, defenders):
+        if is_overrun:
+            yield from self.overruns.faults_in(state, attackers, target)
+        elif not self.is_fought_again(state, defenders):
             again = have_attacked(state)
             yield from fault(
                 "combat.attacked-twice",
@@ -120,7 +145,7 @@ class Attack(Verb):
 
     def is_able(self, state: State, unit: Piece, target: Place) -> bool:
         """Whether it has an attack factor, and no hexside that it cannot cross lies between."""
-        if unit.place is None or not unit.number(combat_rules(self.game).attack):
+        if unit.place is None or not self.book[Odds].factor(state, unit, (target,)):
             return False
         hexsides = (
             ()
@@ -141,6 +166,12 @@ class Attack(Verb):
         units = [p for p in pieces if p.is_unit and p.on_map and (p.place != target or not target.hex)]
         sides = [state.position.side(unit) for unit in units]
         side = state.side if state.side in sides or not sides else sides[0]
+        if self._names_enemies:
+            holders = {state.position.side(unit) for unit in state.position.units_at(target)}
+            side = next((each for each in (side, *sides) if each in sides and each not in holders), side)
+            units = [unit for unit in units if state.position.side(unit) == side]
+        # A leader who is selected with his stack leads it, and is no attacker himself.
+        units = [unit for unit in units if not is_leader(state, unit)] or units
         return sorted(units, key=lambda unit: state.position.side(unit) != side)
 
     def openings(self, state: State) -> dict[Place, list[Piece]]:
@@ -149,21 +180,85 @@ class Attack(Verb):
         def work_out() -> dict[Place, list[Piece]]:
             found: dict[Place, list[Piece]] = {}
             for side in [state.side] if state.side else self.game.sides:
-                held = {enemy.place for enemy in state.position.enemies(side)}
+                held = set(places_of(state.position.enemies(side)))
                 for unit in state.position.units(side):
-                    for target in held.intersection(state.world.neighbours(unit.place)) if unit.place else ():
-                        if target and not any(self.faults_in(state, [unit], target)):
+                    near = held.intersection(state.world.neighbours(unit.place)) if unit.place else set()
+                    for target in near.union(self.guns.in_range(state, unit, held)):
+                        if not (is_leader(state, unit) or any(self.faults_in(state, [unit], target))):
                             found.setdefault(target, []).append(unit)
             return dict(sorted(found.items()))
 
         return (
             state.remember("openings", work_out)
-            if self.game.rules.combat and "combat" in state.phase.does
+            if self.game.rules.combat and ("combat" in state.phase.does or self.overruns.are_made(state))
             else {}
         )
 
     def is_fought_again(self, state: State, defenders: Sequence[Piece]) -> bool:
         return any(fight.corrected and fight.defenders == set(ids(defenders)) for fight in state[FIGHTS])
+
+    # A whole attack. Enemy units among those named stand for more hexes, or are guns that support the defence.
+
+    def _named_enemies(
+        self, state: State, target: Place, named: Sequence[str]
+    ) -> tuple[list[Piece], list[Piece]]:
+        """Those that are attacked, and those that fire."""
+        attackers = self.attackers(state, target, named) if self._names_enemies else []
+        side = state.position.side(attackers[0]) if attackers else None
+        pieces = (state[id_] for id_ in named if side and id_ in state.position)
+        units = [p for p in pieces if p.is_unit and p.on_map and state.position.side(p) != side]
+        guns = [unit for unit in units if self.guns.supports(state, unit, attackers, target)]
+        return [unit for unit in units if unit not in guns], guns
+
+    def hexes(self, state: State, target: Place, named: Sequence[str]) -> tuple[Place, ...]:
+        return tuple(dict.fromkeys((target, *places_of(self._named_enemies(state, target, named)[0]))))
+
+    def all_defenders(self, state: State, target: Place, named: Sequence[str], side: str) -> list[Piece]:
+        return [
+            unit for place in self.hexes(state, target, named) for unit in self.defenders(state, place, side)
+        ]
+
+    def defending_guns(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
+        return self._named_enemies(state, target, named)[1]
+
+    def reckoning(self, state: State, target: Place, named: Sequence[str]) -> Reckoning:
+        """Of an attack that is declared, or that might be."""
+        attackers = self.attackers(state, target, named)
+        defenders = fresh(state, self.all_defenders(state, target, named, state.position.side(attackers[0])))
+        return self.book[Odds].reckon(
+            state, attackers, [*defenders, *self.defending_guns(state, target, named)], target
+        )
+
+    def faults_of(self, state: State, target: Place, named: Sequence[str]) -> Iterator[Finding]:
+        attackers, hexes = self.attackers(state, target, named), self.hexes(state, target, named)
+        guns = [unit for unit in attackers if self.guns.stands_off(state, unit, hexes)]
+        close = [unit for unit in attackers if unit not in guns]
+        if not hexes[1:]:
+            yield from self.faults_in(state, attackers, target)
+        elif self.several == "no" or not close or self.overruns.are_made(state):
+            yield from blame(target, "combat.cannot-attack", attackers, "may attack only one hex")
+        else:
+            for place in hexes:
+                near = [unit for unit in close if self.reaches(state, unit, place)]
+                yield from self.faults_in(
+                    state, near if near and self.several == "next-to-any" else close, place
+                )
+            for unit in attackers:
+                # A gun needs only one of the hexes in range.
+                yield from min((list(self.faults_in(state, [unit], place)) for place in hexes), key=len)
+        if not close and self.guns.rules and not self.guns.rules.alone:
+            yield from blame(
+                target, "combat.cannot-fire", guns, "may fire only in support of an adjacent attacker"
+            )
+        for gun in self.defending_guns(state, target, named):
+            yield from self.faults_in_support(state, gun, hexes)
+
+    def faults_in_support(self, state: State, gun: Piece, hexes: Sequence[Place]) -> Iterator[Finding]:
+        found = [self.guns.objection(state, gun, place) for place in hexes]
+        if found[0] and all(found):
+            yield found[0]
+        elif any(gun.id in fight.guns | fight.defenders for fight in state[FIGHTS] if not fight.corrected):
+            yield from blame(hexes[0], "combat.cannot-fire", [gun], "had already fought in this phase")
 
     # The verb. Attackers are added to a plan one at a time, or all at once.
 
@@ -171,35 +266,56 @@ class Attack(Verb):
         plans = {
             target: plan
             for target, plan in state[PLANS].items()
-            if state.is_for("combat", self._side(state, target))
+            if self.is_time(state, self._side(state, target))
         }
-        for target, units in self.openings(state).items():
+        openings = self.openings(state) if self.is_time(state, state.side) else {}
+        for target in openings:
             named = plans[target].pieces if target in plans else ()
             if target in plans or not plans:
-                more = [(id_,) for id_ in ids(units) if id_ not in named]
-                for added in [*more, tuple(id_ for (id_,) in more)] if more else ():
-                    yield Action(self.id, Form.AIM, (*named, *added), target)
+                hexes = self.hexes(state, target, named)
+                units = dict.fromkeys(id_ for place in hexes for id_ in ids(openings.get(place, ())))
+                more = [(id_,) for id_ in units if id_ not in named]
+                additions = [*more, tuple(id_ for (id_,) in more)] if more else []
+                additions += [(_holder(state, place),) for place in self._more_hexes(state, target, named)]
+                for added in additions:
+                    if whole := self.completed(state, target, (*named, *added)):
+                        yield Action(self.id, Form.AIM, whole, target)
         yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
 
+    def _more_hexes(self, state: State, target: Place, named: Sequence[str]) -> list[Place]:
+        """Those that these attackers could take in as well."""
+        if self.several == "no" or self.overruns.are_made(state):
+            return []
+        hexes, enough = self.hexes(state, target, named), all if self.several == "next-to-all" else any
+        close = [u for u in self.attackers(state, target, named) if not self.guns.stands_off(state, u, hexes)]
+        return [
+            place
+            for place in (self.openings(state) if close else ())
+            if place not in hexes and enough(self.reaches(state, unit, place) for unit in close)
+        ]
+
     def guesses(self, state: State) -> Iterator[Action]:
-        for target, units in self.openings(state).items():
-            if target not in state[PLANS]:
-                yield from (Action(self.id, Form.AIM, chosen, target) for chosen in _selections(units))
+        for target, units in self.openings(state).items() if self.is_time(state, state.side) else ():
+            for chosen in selections(units) if target not in state[PLANS] else ():
+                yield Action(self.id, Form.AIM, chosen, target)
+                others = [_holder(state, place) for place in self._more_hexes(state, target, chosen)]
+                # One more hex, or all of them: the mixtures between would swamp the search.
+                for added in dict.fromkeys((*zip(others), tuple(others))) if others else ():
+                    yield Action(self.id, Form.AIM, (*chosen, *added), target)
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         assert guess.place
-        attackers = [state[id_] for id_ in guess.pieces]
-        defenders = fresh(state, self.defenders(state, guess.place, state.position.side(attackers[0])))
-        odds = self.book[Odds].reckon(state, attackers, defenders, guess.place)
-        return guess.place, odds.column, odds.modifier, odds.too_weak
+        odds, hexes = (
+            self.reckoning(state, guess.place, guess.pieces),
+            self.hexes(state, guess.place, guess.pieces),
+        )
+        attackers = self.attackers(state, guess.place, guess.pieces)
+        only_guns = all(self.guns.stands_off(state, unit, hexes) for unit in attackers)
+        return hexes, odds.chart.id, odds.column, odds.modifier, odds.too_weak, only_guns
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (
-            action.place
-            and self.game.rules.combat
-            and (attackers := self.attackers(state, action.place, action.pieces))
-        ):
-            yield from self.faults_in(state, attackers, action.place)
+        if action.place and self.game.rules.combat and self.attackers(state, action.place, action.pieces):
+            yield from dict.fromkeys(self.faults_of(state, action.place, action.pieces))
 
     def perform(self, state: State, action: Action) -> None:
         plans = {target: plan for target, plan in state[PLANS].items() if target != action.place}
@@ -213,7 +329,17 @@ class Attack(Verb):
         where = state.world.title(action.place) if action.place else ""
         if action.form is Form.CANCEL:
             return f"call off the attack on {where}"
-        return f"attack {where} with {names(state[id_] for id_ in action.pieces)}"
+        assert action.place
+        attacked, guns = self._named_enemies(state, action.place, action.pieces)
+        where = listed(map(state.world.title, self.hexes(state, action.place, action.pieces)))
+        own = (state[id_] for id_ in action.pieces if id_ not in ids((*attacked, *guns)))
+        return f"attack {where} with {names(own)}" + (f", against the fire of {names(guns)}" if guns else "")
+
+    def side_of(self, state: State, action: Action) -> str:
+        attackers = (
+            self.attackers(state, action.place, action.pieces) if action.place and self._names_enemies else []
+        )
+        return state.position.side(attackers[0]) if attackers else super().side_of(state, action)
 
     def _side(self, state: State, target: Place) -> str:
         attackers = self.attackers(state, target, state[PLANS][target].pieces)
@@ -255,7 +381,7 @@ class LateAttackers(Verb):
         busy = {id_ for plan in state[PLANS].values() for id_ in plan.pieces}
         for target in (target for target, plan in state[PLANS].items() if not plan.guessed):
             free = [unit for unit in openings.get(target, ()) if unit.id not in busy]
-            yield from (Action(self.id, Form.NONE, chosen, target) for chosen in _selections(free))
+            yield from (Action(self.id, Form.NONE, chosen, target) for chosen in selections(free))
 
     def _plan(self, state: State, action: Action) -> Plan:
         assert action.place
@@ -264,9 +390,7 @@ class LateAttackers(Verb):
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         assert guess.place
-        attack = self.book[Attack]
-        attackers = attack.attackers(state, guess.place, self._plan(state, guess).pieces)
-        return attack.effect_of(state, guess._replace(pieces=ids(attackers)))
+        return self.book[Attack].effect_of(state, guess._replace(pieces=self._plan(state, guess).pieces))
 
     def perform(self, state: State, action: Action) -> None:
         assert action.place
@@ -276,10 +400,17 @@ class LateAttackers(Verb):
         return f"{names(state[id_] for id_ in action.pieces)} joined in"
 
 
-def _selections(units: list[Piece]) -> Iterator[tuple[str, ...]]:
+def _holder(state: State, place: Place) -> str:
+    """The unit by which a plan names one more hex."""
+    return state.position.units_at(place)[0].id
+
+
+def selections(units: list[Piece]) -> Iterator[tuple[str, ...]]:
     """Every choice of these units, the largest first."""
     groups: list[tuple[str, ...]] = [(unit.id,) for unit in units]
     if len(groups) > MOST_GUESSED:
         groups = [ids(unit for unit in units if unit.place == place) for place in places_of(units)]
+    if len(groups) > MOST_GUESSED:
+        groups[MOST_GUESSED - 1 :] = [tuple(id_ for group in groups[MOST_GUESSED - 1 :] for id_ in group)]
     for size in range(len(groups), 0, -1):
         yield from (tuple(id_ for group in chosen for id_ in group) for chosen in combinations(groups, size))

@@ -1,9 +1,10 @@
 """One resolved attack, and what each side has done about its result."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from adjudicator.engine.findings import listed, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.rules.losses import Outcome
 from adjudicator.rules.zoc import Front
@@ -11,6 +12,7 @@ from wargame.combat import duties
 from wargame.places import Place
 from wargame.rules import Result
 from wargame.sequence import Moment
+from wargame.values import Number
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,18 @@ class Party:
     leaving: frozenset[str] = frozenset()
     """Enemies that stood at the roll only because an earlier result was yet to be carried out."""
     excused: bool = False
+    worth: Mapping[str, Number] = field(default_factory=dict)
+    """What each unit counts for in an exchange."""
+    tolls: Mapping[str, int] = field(default_factory=dict)
+    """The steps that a unit's retreat through enemy zones of control costs it."""
+    pushing: tuple[Piece, ...] = ()
+    """Units that have gone into a full hex, which a friend has yet to be displaced from."""
+    displaced: frozenset[str] = frozenset()
+
+    @property
+    def hexes(self) -> tuple[Place, ...]:
+        """Where it stood at the roll."""
+        return places_of(self.units.values())
 
     @property
     def retreat(self) -> int:
@@ -54,12 +68,31 @@ class Battle:
     """Whether the attacker has let his chance to advance go by."""
     overtaken: Literal["", "attack", "move", "turn"] = ""
     """What has come since its hex was emptied: another attack, a move, or the end of a movement phase."""
+    overrun: bool = False
+    """If so, the attackers go on by movement, and nobody advances."""
+    far_advances: bool = False
+    """Whether an advance may go past the emptied hex."""
     outcomes: dict[str, Outcome] = field(default_factory=dict, init=False, compare=False, repr=False)
     """Each side's, once it has been worked out."""
 
     @property
     def parties(self) -> tuple[Party, Party]:
         return self.attackers, self.defenders
+
+    @property
+    def victors(self) -> Party:
+        """The party that the result may let advance."""
+        return self.attackers if self.result.defender_advance == "no" else self.defenders
+
+    @property
+    def losers(self) -> Party:
+        return self.defenders if self.result.defender_advance == "no" else self.attackers
+
+    @property
+    def advance(self) -> str:
+        if self.overrun:
+            return "no"
+        return self.result.advance if self.result.defender_advance == "no" else self.result.defender_advance
 
     @property
     def is_closed(self) -> bool:
@@ -84,13 +117,22 @@ class Battle:
         return self.with_party(replace(party, now={**party.now, unit.id: unit}))
 
     def called(self, title: Callable[[Place], str]) -> str:
-        return f"{self.code} at {title(self.target)} ({self.result.name.lower()})"
+        where = listed(map(title, dict.fromkeys((self.target, *self.defenders.hexes))))
+        return f"{self.code} at {where} ({self.result.name.lower()})"
+
+    def is_forward(self, id_: str, to: Place | None) -> bool:
+        """Whether a victor that goes there advances: into a loser's hex, or where no retreat of its own could end."""
+        party, start = self.victors, self.victors.units[id_].place
+        if to in self.losers.hexes or not party.retreat:
+            return True
+        if not (self.far_advances and start and start.hex and to and to.hex):
+            return False
+        return start.hex.distance(to.hex) > party.retreat
 
     def advanced(self) -> list[Piece]:
-        """Attackers that went forward: into the target, or anywhere if the result sends nobody back."""
-        party = self.attackers
+        party = self.victors
         moved = (unit for id_, unit in party.now.items() if unit.on_map and party.has_moved(id_))
-        return [unit for unit in moved if unit.place == self.target or not party.retreat]
+        return [unit for unit in moved if self.is_forward(unit.id, unit.place)]
 
     def deeds(self, title: Callable[[Place], str]) -> Iterator[str]:
         """What has become of each unit, in words."""
@@ -101,6 +143,8 @@ class Battle:
                     deeds.append("is eliminated")
                 elif unit.steps < party.units[id_].steps:
                     deeds.append("is reduced")
+                if unit.on_map and unit.marks - party.units[id_].marks and "disrupt" in party.effects:
+                    deeds.append("is disrupted")
                 if unit.on_map and unit.place and party.has_moved(id_):
                     deeds.append(
                         f"{'advances' if unit in self.advanced() else 'retreats'} to {title(unit.place)}"

@@ -16,6 +16,7 @@ from adjudicator.engine.findings import (
     Owed,
     illegal,
     legal,
+    listed,
     names,
     note,
     places_of,
@@ -24,11 +25,16 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules import exchanges
+from adjudicator.rules.advances import AdvancePaths
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.battle import Battle, Party
-from adjudicator.rules.losses import Fate, Outcome, Standing, outcome
+from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.leaders import is_leader, troops
+from adjudicator.rules.losses import Fate, Outcome, Standing, with_leaders
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.overruns import Overruns
 from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.zoc import Zones
 from wargame.combat import duties
@@ -37,6 +43,7 @@ from wargame.rules import Result
 
 BATTLES = Fact[tuple[Battle, ...]](())
 LOSE, RETREAT, ADVANCE, STAY = "lose", "retreat", "advance", "stay"
+DISPLACE, DISRUPT = "displace", "disrupt"
 
 
 class Battles(Rule):
@@ -44,11 +51,13 @@ class Battles(Rule):
 
     def prepare(self) -> None:
         self.paths, self.movement = self.book[RetreatPaths], self.book[Movement]
+        self._verbs = tuple(id_ for id_ in (LOSE, RETREAT, DISPLACE, DISRUPT) if id_ in self.book.verbs)
 
     # Where a battle stands. Games change these.
 
     def fates(self, state: State, battle: Battle, party: Party) -> list[Fate]:
-        forward = {unit.id for unit in battle.advanced()}
+        forward, disruption = {unit.id for unit in battle.advanced()}, combat_rules(self.game).disruption
+        marker, again = (disruption.marker, disruption.again) if disruption else ("", "nothing")
         return [
             Fate(
                 unit,
@@ -56,7 +65,11 @@ class Battles(Rule):
                 retreated=now.on_map and party.has_moved(id_) and id_ not in forward,
                 trapped=id_ in party.trapped,
                 stands=self.paths.stands(state, unit),
-                strength=unit.number(self._factor(battle, party)),
+                given=exchanges.given(self.game, battle, party, id_),
+                toll=party.tolls.get(id_, 0),
+                was_disrupted=marker in unit.marks,
+                is_disrupted=marker in now.marks,
+                again={"nothing": 0, "reduce": 1, "eliminate": unit.steps}[again],
             )
             for id_, unit in party.units.items()
             for now in [party.now[id_]]
@@ -66,30 +79,56 @@ class Battles(Rule):
         if party.excused:
             return Outcome(Standing.DONE)
         if party.side not in battle.outcomes:
-            other = battle.other(party)
-            strength = sum(unit.number(self._factor(battle, other)) for unit in other.units.values())
-            battle.outcomes[party.side] = outcome(party.effects, self.fates(state, battle, party), strength)
+            fates, fighters = self.fates(state, battle, party), troops(state, list(party.units.values()))
+            found = with_leaders(
+                party.effects,
+                [fate for fate in fates if fate.unit in fighters],
+                [fate for fate in fates if fate.unit not in fighters],
+                exchanges.due(self.game, battle, party),
+            )
+            if party.pushing and found.standing is not Standing.WRONG:
+                full = listed(map(state.world.title, places_of(party.pushing)))
+                found = Outcome(Standing.OWED, f"displace a unit from {full}", party.pushing)
+            battle.outcomes[party.side] = found
         return battle.outcomes[party.side]
 
-    def _factor(self, battle: Battle, party: Party) -> str:
-        rules = combat_rules(self.game)
-        return rules.attack if party.side == battle.attackers.side else rules.defense
+    def emptied(self, state: State, battle: Battle) -> list[Place]:
+        """The loser's hexes that the result, and his choices so far, may leave open to an advance."""
+        losers = battle.losers
+        if battle.advance == "no":
+            return []
+        if losers.excused or self.outcome(state, battle, losers).standing is not Standing.DONE:
+            hexes = list(losers.hexes)
+        else:
+            hexes, every = [], self.fates(state, battle, losers)
+            for place in losers.hexes:
+                fates = [fate for fate in every if fate.unit.place == place]
+                # A trapped unit that lost more than the other choice would cost it chose to retreat.
+                chose_retreat = any(
+                    fate.retreated or fate.toll or (fate.trapped and fate.lost > 1) for fate in fates
+                )
+                if all(fate.dead or fate.retreated for fate in fates) and (
+                    chose_retreat or battle.advance != "after-retreat"
+                ):
+                    hexes.append(place)
+        if losers is battle.defenders:
+            return hexes
+        # Units that took no part may stand with the attackers.
+        units_at = state.position.units_at
+        return [place for place in hexes if all(u.id in losers.units for u in units_at(place, losers.side))]
 
     def may_advance(self, state: State, battle: Battle) -> bool:
-        """Whether the result, and the defender's choices so far, leave an advance possible."""
-        if battle.result.advance == "no":
-            return False
-        if (
-            battle.defenders.excused
-            or self.outcome(state, battle, battle.defenders).standing is not Standing.DONE
-        ):
-            return True
-        fates = self.fates(state, battle, battle.defenders)
-        if not all(fate.dead or fate.retreated for fate in fates):
-            return False
-        # A trapped unit that lost more than the other choice would cost it chose to retreat.
-        chose_retreat = any(fate.retreated or (fate.trapped and fate.lost > 1) for fate in fates)
-        return battle.result.advance != "after-retreat" or chose_retreat
+        return bool(self.emptied(state, battle))
+
+    def advance_ways(self, state: State, battle: Battle, unit: Piece) -> dict[Place, tuple[Place, ...]]:
+        """Where a victor may advance to, each with a route."""
+        return self.book[AdvancePaths].ways(
+            state, battle, battle.victors.units[unit.id], self.emptied(state, battle)
+        )
+
+    def never_advances(self, state: State, unit: Piece) -> bool:
+        picked = state.position.picks(combat_rules(self.game).advance.by, unit)
+        return not picked or self.movement.is_immobile(unit)
 
     def owes(self, state: State, battle: Battle, party: Party) -> bool:
         return not battle.faulted and self.outcome(state, battle, party).standing is Standing.OWED
@@ -98,16 +137,18 @@ class Battles(Rule):
         return not any(self.owes(state, battle, party) for party in battle.parties)
 
     def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
-        """The attackers that could advance now."""
-        party = battle.attackers
+        """The victors that could advance now."""
+        party, limit = battle.victors, combat_rules(self.game).advance.limit
         if battle.faulted or not (self.may_advance(state, battle) and self.is_done(state, battle)):
             return []
+        if limit and len(battle.advanced()) >= limit:
+            return []
         units = (
-            unit
+            state[id_]
             for id_, unit in party.units.items()
             if state[id_].place == unit.place == party.now[id_].place
         )
-        return [state[unit.id] for unit in units if not self.movement.is_immobile(unit)]
+        return [u for u in units if not self.never_advances(state, u) and self.advance_ways(state, battle, u)]
 
     def wrong_in(self, state: State, battle: Battle) -> Finding | None:
         """What has been done that the result does not call for."""
@@ -136,8 +177,26 @@ class Battles(Rule):
         reconstructed: bool = False,
         faulted: bool = False,
     ) -> None:
-        parties = self.party(state, attackers, result.attacker), self.party(state, defenders, result.defender)
-        battle = Battle(target, code, result, *parties, state.moment, reconstructed, faulted)
+        guns, sides = Guns.of(self.book), [state.position.side(units[0]) for units in (attackers, defenders)]
+        spared = guns.rules and not guns.rules.suffers
+        struck = [u for u in attackers if not (spared and guns.stands_off(state, u, places_of(defenders)))]
+        struck += self._leaders_with(state, struck, target) if combat_rules(self.game).leaders else []
+        worth = exchanges.worth(state, result, attackers, defenders, target)
+        battle = Battle(
+            target,
+            code,
+            result,
+            replace(self.party(state, sides[0], struck, result.attacker), worth=worth),
+            replace(self.party(state, sides[1], defenders, result.defender), worth=worth),
+            state.moment,
+            reconstructed,
+            faulted,
+            overrun=Overruns.of(self.book).are_made(state),
+        )
+        paths = self.book[AdvancePaths]
+        victors = battle.victors.units.values() if battle.advance != "no" else ()
+        if any(paths.length(state, battle, unit) > 1 or paths.follows(state, unit) for unit in victors):
+            battle = replace(battle, far_advances=True)
         earlier = []
         for each in state[BATTLES]:
             # Which of two rolls for one hex the players carry out is no second fault.
@@ -150,8 +209,17 @@ class Battles(Rule):
             )
         state[BATTLES] = (*earlier, self.with_traps(state, battle))
 
-    def party(self, state: State, units: Sequence[Piece], effects: str) -> Party:
-        side, by_id = state.position.side(units[0]), {unit.id: unit for unit in units}
+    def _leaders_with(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Piece]:
+        """Those who were named in the attack, or whose whole stack makes it."""
+        named, found = state[PLANS][target].pieces, []
+        for place in places_of(attackers):
+            others = [u for u in state.position.units_at(place) if u not in attackers]
+            leaders = [unit for unit in others if is_leader(state, unit)]
+            found += [leader for leader in leaders if leaders == others or leader.id in named]
+        return found
+
+    def party(self, state: State, side: str, units: Sequence[Piece], effects: str) -> Party:
+        by_id = {unit.id: unit for unit in units}
         owing = (
             self.outcome(state, battle, party).units
             for battle in state[BATTLES]
@@ -193,8 +261,15 @@ class Battles(Rule):
 
     def carry_out(self, state: State, battle: Battle, unit: Piece) -> None:
         """A unit takes a loss, retreats or advances."""
+        done, party = battle, battle.party_of(unit.id)
+        assert party
+        retreats = party.retreat and unit.on_map and unit.place != party.now[unit.id].place
+        if retreats and not (
+            state.at_fault or (party is battle.victors and battle.is_forward(unit.id, unit.place))
+        ):
+            done = battle.with_party(self.paths.after_retreat(state, unit, battle, party))
         state.put(unit)
-        done = replace(battle.with_unit(unit), faulted=battle.faulted or state.at_fault)
+        done = replace(done.with_unit(unit), faulted=battle.faulted or state.at_fault)
         self.update(state, battle, done)
         state[BATTLES] = tuple(
             each if each.is_closed else self.with_traps(state, each) for each in state[BATTLES]
@@ -215,8 +290,9 @@ class Battles(Rule):
                 "result.carried-out", message, pieces=changed, places=(done.target,), subject=_subject(done)
             )
         )
-        chose = len(duties(defenders.effects)) > 1 or any(
-            fate.retreated for fate in self.fates(state, done, defenders)
+        chose = len(duties(defenders.effects)) > 1 or (
+            combat_rules(self.game).retreat.chosen_by == "owner"
+            and any(fate.retreated for fate in self.fates(state, done, defenders))
         )
         if chose and unit.id in defenders.units:
             units, whose = tuple(defenders.units.values()), self.game.sides[defenders.side].name
@@ -266,7 +342,7 @@ class Battles(Rule):
                 code, absence = "result.not-carried-out", None
             else:
                 units, code = tuple(self.able_to_advance(state, battle)), "advance.not-made"
-                passed = f"Play went on before the attacker could make the advance that {called} calls for."
+                passed = f"Play went on before the victor could make the advance that {called} calls for."
                 absence = no_chance(battle, note("advance.passed-over", passed, pieces=units, places=places))
             yield illegal(
                 code,
@@ -293,13 +369,17 @@ class Battles(Rule):
         where = (battle.target,)
         for party in battle.parties[::-1]:
             if self.owes(state, battle, party):
-                yield Owed(party.side, self.outcome(state, battle, party).words, where, (LOSE, RETREAT))
-        must = battle.result.advance == "must" and not battle.advanced()
+                what = self.outcome(state, battle, party).words
+                only_moves = what.startswith(("retreat", "displace")) and ", or " not in what
+                for_him = only_moves and combat_rules(self.game).retreat.chosen_by == "enemy"
+                yield Owed((battle.other(party) if for_him else party).side, what, where, self._verbs)
+        must = battle.advance == "must" and not battle.advanced()
         if (must or not (battle.declined or battle.overtaken)) and self.able_to_advance(state, battle):
-            what = (
-                f"advance {'more units ' if battle.advanced() else ''}into {state.world.title(battle.target)}"
+            into = listed(map(state.world.title, self.emptied(state, battle)), "or")
+            what, side = (
+                f"advance {'more units ' if battle.advanced() else ''}into {into}",
+                battle.victors.side,
             )
-            side = battle.attackers.side
             yield (
                 Owed(side, what, where, (ADVANCE,))
                 if must
@@ -313,9 +393,9 @@ class Battles(Rule):
 
 
 def no_chance(battle: Battle, instead: Finding) -> Absence:
-    """For an attacker who has not had the table since the defender left the hex."""
+    """For a victor who has not had the table since the loser left the hex."""
     return Absence(
-        battle.attackers.side, Cause((LOSE, RETREAT), tuple(battle.defenders.units)), instead, (ADVANCE, LOSE)
+        battle.victors.side, Cause((LOSE, RETREAT), tuple(battle.losers.units)), instead, (ADVANCE, LOSE)
     )
 
 

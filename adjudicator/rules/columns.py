@@ -16,16 +16,20 @@ _ENDLESS = Fraction(10**6)
 
 def base_column(chart: Chart, rules: Combat, attack: Number, defense: Number) -> int:
     """The column before shifts, counted from 0. It runs on past the table's ends, in the table's own steps."""
-    steps = [threshold(heading, rules.odds) for heading in chart.columns]
-    if rules.odds == "difference":
-        odds = Fraction(attack - defense)
+    kind = rules.odds_on(chart.id)
+    steps, is_linear = (
+        [threshold(heading, kind) for heading in chart.columns],
+        kind in ("difference", "strength"),
+    )
+    if is_linear:
+        odds = Fraction(attack - defense if kind == "difference" else attack)
     else:
         odds = Fraction(attack) / defense if defense else _ENDLESS * bool(attack)
     if odds > steps[-1]:
         return len(steps) - 1 + math.floor(odds - steps[-1])
     if odds >= steps[0]:
         return max(index for index, step in enumerate(steps) if step <= odds)
-    if rules.odds == "difference":
+    if is_linear:
         return math.floor(odds - steps[0])
     return -math.ceil(1 / odds - 1 / steps[0]) if odds else -int(_ENDLESS)
 

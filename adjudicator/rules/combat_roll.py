@@ -5,13 +5,23 @@ from itertools import islice
 from typing import ClassVar
 
 from adjudicator.engine.actions import COMBAT, Action, Form
-from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of, unchecked
+from adjudicator.engine.findings import (
+    Finding,
+    ids,
+    illegal,
+    legal,
+    listed,
+    names,
+    note,
+    places_of,
+    unchecked,
+)
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
 from adjudicator.rules.battles import Battles
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.odds import CHOSEN_TABLE, Odds, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
@@ -40,7 +50,7 @@ class CombatRoll(Verb):
                 yield self.action(*attackers, place=target)
 
     def offers(self, state: State) -> Iterator[Action]:
-        return (roll for roll in self._rolls(state) if state.is_for("combat", self.side_of(state, roll)))
+        return (roll for roll in self._rolls(state) if self.attack.is_time(state, self.side_of(state, roll)))
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         plans = state[PLANS]
@@ -57,18 +67,18 @@ class CombatRoll(Verb):
     def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
         assert action.place
         attackers = [state[id_] for id_ in action.pieces]
-        return (
-            attackers,
-            self.attack.defenders(state, action.place, self.side_of(state, action)),
-            action.place,
-        )
+        named, side = self.declared(state, action), self.side_of(state, action)
+        return attackers, self.attack.all_defenders(state, action.place, named, side), action.place
+
+    def declared(self, state: State, action: Action) -> tuple[str, ...]:
+        """Every piece in its declaration."""
+        plan = state[PLANS].get(action.place) if action.place else None
+        return plan.pieces if plan else action.pieces
 
     def reckoning(self, state: State, action: Action) -> Reckoning:
-        attackers, defenders, target = self.parties(state, action)
-        key = "odds", action.pieces, target
-        return state.remember(
-            key, lambda: self.book[Odds].reckon(state, attackers, fresh(state, defenders), target)
-        )
+        target, named = action.place, self.declared(state, action)
+        assert target
+        return state.remember(("odds", named, target), lambda: self.attack.reckoning(state, target, named))
 
     def doubt(self, state: State, action: Action) -> str:
         """Why the result cannot be known, if it cannot."""
@@ -90,31 +100,52 @@ class CombatRoll(Verb):
             if unit.place
         )
         return not (held and zones.rules and "retreat" not in zones.rules.friends_negate) or (
-            combat_rules(self.game).retreat_into_zoc == "allowed"
+            combat_rules(self.game).retreat_into_zoc != "forbidden"
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
-        if first := list(islice(self.attack.faults_in(state, attackers, target), 1)):
+        if first := list(islice(self.attack.faults_of(state, target, self.declared(state, action)), 1)):
             yield from first
             return
         reckoning = self.reckoning(state, action)
-        if (
-            reckoning.too_weak
-            and combat_rules(self.game).below_table == "forbidden"
-            and not self.doubt(state, action)
+        if self.attack.overruns.are_made(state):
+            # At a nominal price and with no ruling, this has the referee weigh a forgotten phase button as well.
+            yield unchecked("", "", unlikely=0.1)
+        if (why := self.too_weak(state, attackers, fresh(state, defenders), target)) and not self.doubt(
+            state, action
         ):
             yield illegal(
                 "combat.odds-too-low",
-                f"{self.summary(state, action)} That is below the table.",
+                f"{self.summary(state, action)} {why}",
                 pieces=(*attackers, *defenders),
                 places=(target, *places_of(attackers)),
                 reconstructed=_is_reconstructed(reckoning, (*attackers, *defenders)),
             )
 
+    def too_weak(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> str:
+        """Why the odds are not allowed. The defender's guns are left out, as they fire only once it is declared."""
+        rules, overruns = combat_rules(self.game), self.attack.overruns
+        least = overruns.rules.least if overruns.rules and overruns.are_made(state) else ""
+        if not least and rules.below_table != "forbidden":
+            return ""
+        reckoning = self.book[Odds].reckon(state, attackers, defenders, target)
+        headings = reckoning.chart.columns
+        if least in headings and (
+            reckoning.too_weak or headings.index(reckoning.column) < headings.index(least)
+        ):
+            return f"An overrun needs {least}."
+        return "That is below the table." if reckoning.too_weak and rules.below_table == "forbidden" else ""
+
     def summary(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)
-        fight = f"{names(attackers)} against {names(defenders)} in {state.world.title(target)}"
+        named = self.declared(state, action)
+        where = listed(map(state.world.title, self.attack.hexes(state, target, named)))
+        fight = f"{names(attackers)} against {names(defenders)} in {where}"
+        if guns := self.attack.defending_guns(state, target, named):
+            fight += f", supported by {names(guns)}"
         return f"{fight}: {self.reckoning(state, action).words()}."
 
     def perform(self, state: State, action: Action) -> None:
@@ -122,6 +153,11 @@ class CombatRoll(Verb):
         if defenders:
             self.resolve(state, action)
         self.enrol(state, attackers, defenders, target)
+        state[CHOSEN_TABLE] = ""
+        if self.attack.overruns.are_made(state) and self.attack.overruns.movement.may_move(
+            state, attackers[0]
+        ):
+            self.attack.overruns.pay(state, attackers, target)
 
     def resolve(self, state: State, action: Action) -> None:
         (attackers, defenders, target), rules = self.parties(state, action), combat_rules(self.game)
@@ -132,8 +168,9 @@ class CombatRoll(Verb):
         )
         code = reckoning.result(action.total)
         result = rules.results.get(code) or Result(name="no effect")
-        table = f" on the {reckoning.chart.name}" if rules.other_tables else ""
-        message = f"{self.summary(state, action)} A roll of {action.total}{table} gives {code}: {result.name.lower()}."
+        table = f" on the {reckoning.chart.name}" if rules.charts[1:] else ""
+        how = "With no need of a roll, that" if reckoning.automatic else f"A roll of {action.total}{table}"
+        message = f"{self.summary(state, action)} {how} gives {code}: {result.name.lower()}."
         places, battles = (target, *places_of(attackers)), self.book[Battles]
         if self.attack.is_fought_again(state, defenders):
             battles.call_off(state, target)
@@ -170,12 +207,17 @@ class CombatRoll(Verb):
         self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
     ) -> None:
         """The plan is spent, and its units have fought."""
-        fight = Fight(frozenset(ids(attackers)), frozenset(ids(defenders)), state[PLANS][target].guessed)
+        plan = state[PLANS][target]
+        guns = frozenset(ids(self.attack.defending_guns(state, target, plan.pieces)))
+        fight = Fight(frozenset(ids(attackers)), frozenset(ids(defenders)), plan.guessed, guns=guns)
         if fight.guessed:
             fight = fight._replace(attackers=frozenset())
         earlier = (
             each for each in state[FIGHTS] if not (each.corrected and each.defenders == fight.defenders)
         )
+        if self.attack.overruns.are_made(state):
+            # A hex may be overrun again, and then all in it defend.
+            fight = fight._replace(attackers=frozenset(), defenders=frozenset())
         state[FIGHTS] = (*earlier, fight) if defenders else state[FIGHTS]
         state[PLANS] = {place: plan for place, plan in state[PLANS].items() if place != target}
 

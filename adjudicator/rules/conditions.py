@@ -58,7 +58,7 @@ class Scene(NamedTuple):
         unit, scene = question.unit, Scene(state.side)
         if question.target:
             attackers = question.attackers or ([unit] if unit and question.what == "attack" else [])
-            scene = Scene.of_attack(state, attackers, question.target)
+            scene = Scene.of_attack(state, attackers, question.target, question.defenders)
         return scene._replace(side=state.position.side(unit), unit=unit, place=unit.place) if unit else scene
 
 
@@ -244,6 +244,9 @@ def _on_the_ground(state: State, test: Test, scene: Scene) -> bool:
     settings = state.game.rules.combat
     enough = any if settings and settings.hexside_when == "any" else all
     starts = [unit.place for unit in scene.attackers] or [None]
+    if test.word == "across" and scene.target:
+        # Guns at a range cross nothing.
+        starts = [start for start in starts if start in state.world.neighbours(scene.target)] or starts
     return enough(step.passes(state.world, start, scene.target) for start in starts)
 
 

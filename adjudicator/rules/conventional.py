@@ -1,17 +1,26 @@
 """The rules of a game that is set by its data alone."""
 
 from adjudicator.engine.rules import Rule
+from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.attacks import Attack, LateAttackers
 from adjudicator.rules.battles import Battles
+from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.combat_tables import ChooseTable
+from adjudicator.rules.defensive_fire import DefensiveFire
+from adjudicator.rules.displacement import Displace
+from adjudicator.rules.disruption import Disrupt, Rally, StrayMarks
 from adjudicator.rules.mandatory import MandatoryAttacks
 from adjudicator.rules.modifiers import Modifiers
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
+from adjudicator.rules.overrun_rolls import AutomaticOverrun, OverrunButton
+from adjudicator.rules.overruns import Overruns
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.replacements import Replacements
 from adjudicator.rules.restrictions import Restrictions
-from adjudicator.rules.results import Advance, Loss, Retreat, Stay
+from adjudicator.rules.results import Advance, AdvanceAtOnce, Loss, Retreat, Stay
+from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.setup import Setup
 from adjudicator.rules.stacking import Stacking
@@ -27,12 +36,18 @@ RULES: tuple[type[Rule], ...] = (
     Zones,
     SupplyLines,
     RetreatPaths,
+    RetreatPriorities,
+    AdvancePaths,
+    Guns,
     Setup,
     Battles,
     Loss,
     Retreat,
+    Disrupt,
     Advance,
+    AdvanceAtOnce,
     Stay,
+    Overruns,
     UnseenResults,
     Replacements,
     Reinforcements,
@@ -40,8 +55,15 @@ RULES: tuple[type[Rule], ...] = (
     Attack,
     LateAttackers,
     CombatRoll,
+    OverrunButton,
+    AutomaticOverrun,
+    DefensiveFire,
+    ChooseTable,
+    Rally,
+    StrayMarks,
     MandatoryAttacks,
     Stacking,
+    Displace,
     Restrictions,
     Modifiers,
     Supply,

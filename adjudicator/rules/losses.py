@@ -6,6 +6,7 @@ Only the end state counts, so players may take losses and retreat in any order, 
 import math
 from collections.abc import Sequence
 from enum import IntEnum
+from fractions import Fraction
 from typing import NamedTuple
 
 from adjudicator.engine.findings import listed
@@ -39,7 +40,14 @@ class Fate(NamedTuple):
     """Whether it has no legal retreat."""
     stands: bool = False
     """Whether it gives up a step in place of a retreat."""
-    strength: Number = 0
+    given: Number = 0
+    """What its losses count for in an exchange."""
+    toll: int = 0
+    """The steps that its retreat costs it."""
+    was_disrupted: bool = False
+    is_disrupted: bool = False
+    again: int = 0
+    """The steps that a second disruption costs it."""
 
     @property
     def dead(self) -> bool:
@@ -47,6 +55,14 @@ class Fate(NamedTuple):
 
     def paid(self, duty: Duty) -> tuple[int, int]:
         """The fewest and the most of its lost steps that can count as losses rather than as a failed retreat."""
+        (least, most), extra = self._paid(duty), self.extra(duty)
+        return max(least - extra, 0), most if self.dead else max(most - extra, 0)
+
+    def extra(self, duty: Duty) -> int:
+        """The steps that it owes besides the result's own losses."""
+        return self.toll + (self.again if duty.disrupt and self.was_disrupted else 0)
+
+    def _paid(self, duty: Duty) -> tuple[int, int]:
         if not duty.retreat or self.retreated or not self.lost:
             return self.lost, self.lost
         if self.stands:
@@ -74,12 +90,33 @@ def outcome(effects: str, fates: Sequence[Fate], enemy_strength: Number = 0) -> 
     return best._replace(words=", or ".join(owed)) if best.standing is Standing.OWED else best
 
 
+def with_leaders(
+    effects: str, troops: Sequence[Fate], leaders: Sequence[Fate], enemy_strength: Number
+) -> Outcome:
+    """Leaders pay no losses. They fall with the last of the troops in their hex, and retreat if those do."""
+    found = outcome(effects, troops, enemy_strength)
+    for leader in leaders if found.standing is Standing.DONE else ():
+        escort = [fate for fate in troops if fate.unit.place == leader.unit.place]
+        escort = escort or list(troops)
+        if all(fate.dead for fate in escort):
+            duty = "eliminate"
+        else:
+            duty = "retreat" if any(fate.retreated for fate in escort) else ""
+        own = outcome(duty, [leader._replace(was_disrupted=True, toll=0)])
+        found = min(found, own, key=lambda each: each.standing)
+    return found
+
+
 def _against(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcome:
     if not duty.retreat and (moved := [fate for fate in fates if fate.retreated]):
         return _of(Standing.WRONG, "{} retreated, which the result does not call for", moved)
+    if not duty.disrupt and (shaken := [f for f in fates if f.is_disrupted and not f.was_disrupted]):
+        return _of(Standing.WRONG, "{} became disrupted, which the result does not call for", shaken)
     losses = _losses(duty, fates, enemy_strength)
+    steady = [f for f in fates if duty.disrupt and not (f.dead or f.is_disrupted or f.was_disrupted)]
     staying = [fate for fate in fates if fate.owes_retreat(duty)]
-    if losses.standing is Standing.WRONG or not staying:
+    unpaid = [fate for fate in fates if fate.lost < fate.extra(duty) and not fate.dead]
+    if losses.standing is Standing.WRONG or not (staying or unpaid or steady):
         return losses
     tasks = [losses.words] if losses.words else []
     for task, owing in (
@@ -89,14 +126,14 @@ def _against(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outco
             [fate for fate in staying if fate.trapped and not fate.stands],
         ),
         ("retreat {}", [fate for fate in staying if not (fate.trapped or fate.stands)]),
+        ("take a step from {} for each enemy zone of control entered", [f for f in unpaid if f.toll]),
+        ("take the loss for a second disruption from {}", [fate for fate in unpaid if not fate.toll]),
+        ("disrupt {}", steady),
     ):
         if owing:
-            tasks.append(
-                "retreat the rest"
-                if tasks and duty.amount and duty.loss == "eliminate"
-                else _of(Standing.OWED, task, owing).words
-            )
-    units = {unit.id: unit for unit in (*losses.units, *(fate.unit for fate in staying))}
+            is_rest = tasks and duty.amount and duty.loss == "eliminate" and "retreat" in task
+            tasks.append("retreat the rest" if is_rest else _of(Standing.OWED, task, owing).words)
+    units = {unit.id: unit for unit in (*losses.units, *(fate.unit for fate in (*staying, *unpaid, *steady)))}
     return Outcome(Standing.OWED, listed(dict.fromkeys(tasks)), tuple(units.values()))
 
 
@@ -126,7 +163,8 @@ def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcom
             else _owed("", [])
         )
     if duty.loss == "exchange":
-        short = enemy_strength - sum(fate.strength for fate in fates if fate.dead)
+        due_worth = Fraction(enemy_strength, 2) if duty.amount == HALF else enemy_strength
+        short = due_worth - sum(fate.given for fate in fates)
         return _owed(f"eliminate units worth {spell(short)} more from {{}}", alive * (short > 0))
     due = math.ceil(len(fates) / 2) if duty.amount == HALF else duty.amount or 0
     if (short := due - (len(fates) - len(alive))) > 0:

@@ -4,12 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from adjudicator.engine.figures import Figure, Modifier, Question
-from adjudicator.engine.findings import listed, names
+from adjudicator.engine.findings import listed, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules import columns
+from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.leaders import bonuses
 from adjudicator.rules.modifiers import UNKNOWN
+from adjudicator.rules.overruns import Overruns
 from wargame import rules
 from wargame.charts import Chart
 from wargame.errors import InputError
@@ -17,6 +21,9 @@ from wargame.game import Game
 from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell
+
+CHOSEN_TABLE = Fact("", "phase")
+"""The chart that the attacker has chosen for his next roll."""
 
 
 def net(modifiers: Iterable[Modifier]) -> int:
@@ -40,6 +47,8 @@ class Reckoning:
     defense_sum: str = ""
     doubt: str = ""
     """Why the arithmetic cannot be known, if it cannot."""
+    automatic: str = ""
+    """The result, if no roll can change it."""
 
     @property
     def modifier(self) -> int:
@@ -57,18 +66,20 @@ class Reckoning:
         )
 
     def result(self, roll: int) -> str:
-        return self.chart.cell(columns.row_for(self.chart, roll + self.modifier), self.column)
+        return self.automatic or self.chart.cell(
+            columns.row_for(self.chart, roll + self.modifier), self.column
+        )
 
     def words(self) -> str:
         """`7+7 = 14 against 7 is 200-299%; 1 left for forest: 100-199%`."""
         attack, defense = (
-            f"{parts} = {spell(whole)}" if "+" in parts else parts or spell(whole)
+            f"{parts} = {spell(whole)}" if "+" in parts or " for " in parts else parts or spell(whole)
             for parts, whole in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
         start, headings = self.base, list(self.chart.columns)
         if start in (headings[0], headings[-1]):
             reached = columns.capped(self.chart, headings.index(start) + net(self.shifts))
-            if headings[reached] != self.column:
+            if headings[reached] != self.column or (self.too_weak and self.automatic):
                 # The shifts were counted from the true odds, which are off the table.
                 if start == headings[0]:
                     start = f"under {start}"
@@ -88,6 +99,19 @@ class Reckoning:
         return text
 
 
+def _totalled(parts: str, total: Figure) -> str:
+    """`6+5 = 11, +2 for Ney`. `Reckoning.words` adds what that comes to."""
+    if not total.modifiers:
+        return parts
+    changes, number = [f"{parts} = {spell(total.base)}" if "+" in parts else parts], total.base
+    for modifier in total.modifiers:
+        before, number = number, modifier.applied_to(number)
+        changes.append(
+            f"{'+' if number >= before else '-'}{spell(max(number - before, before - number))} for {modifier.why}"
+        )
+    return ", ".join(changes)
+
+
 def combat_rules(game: Game) -> rules.Combat:
     if game.rules.combat is None:
         raise InputError(f"{game.title} has no combat table: its game.toml has no [rules.combat]")
@@ -99,8 +123,17 @@ class Odds(Rule):
         self, attack: Number, defense: Number, shifts: Iterable[Modifier], ground: Sequence[Terrain] = ()
     ) -> Reckoning:
         """From totals and the defender's terrain, with no position to look at. `hexjudge odds` asks this too."""
+        return self.on_table(self.game.charts[combat_rules(self.game).table], attack, defense, shifts, ground)
+
+    def on_table(
+        self,
+        chart: Chart,
+        attack: Number,
+        defense: Number,
+        shifts: Iterable[Modifier],
+        ground: Sequence[Terrain],
+    ) -> Reckoning:
         settings = combat_rules(self.game)
-        chart = self.game.charts[settings.table]
         by_terrain = [Modifier(terrain.name, terrain.shift) for terrain in ground if terrain.shift]
         by_die = [Modifier(terrain.name, terrain.modifier) for terrain in ground if terrain.modifier]
         if settings.terrain == "best":
@@ -110,9 +143,44 @@ class Odds(Rule):
         base = columns.base_column(chart, settings, attack, defense)
         final = columns.shifted(chart, settings, base, net(every))
         before, after = (chart.columns[columns.capped(chart, index)] for index in (base, final))
+        too_weak = min(final, base + net(every)) < 0
+        automatic = settings.below_result if too_weak else ""
         return Reckoning(
-            attack, defense, chart, before, after, every, tuple(by_die), min(final, base + net(every)) < 0
+            attack, defense, chart, before, after, every, tuple(by_die), too_weak, automatic=automatic
         )
+
+    def factor(self, state: State, unit: Piece, hexes: Sequence[Place]) -> Number:
+        """What a unit attacks these hexes with, as printed."""
+        guns = Guns.of(self.book)
+        if guns.rules and guns.rules.strength and guns.stands_off(state, unit, hexes):
+            return unit.number(guns.rules.strength)
+        return unit.number(combat_rules(self.game).attack)
+
+    def _held(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> tuple[list[Piece], tuple[Place, ...]]:
+        """The defenders but for any guns in support, and every hex that is attacked."""
+        guns = Guns.of(self.book)
+        held = [unit for unit in defenders if not guns.supports(state, unit, attackers, target)]
+        several = combat_rules(self.game).several_hexes != "no"
+        return held, tuple(dict.fromkeys((target, *(places_of(held) if several else ()))))
+
+    def strengths(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> tuple[list[Figure], list[Figure]]:
+        """Each unit's. Against several hexes, an attacker has the least that it would have against any."""
+        settings, (held, hexes) = combat_rules(self.game), self._held(state, attackers, defenders, target)
+        attack, defense = [], []
+        for unit in attackers:
+            faced = [place for place in hexes if unit.place in state.world.neighbours(place)] or hexes
+            asked = (Question("attack", unit, place, attackers, held) for place in faced)
+            figures = (state.figure(self.factor(state, unit, hexes), question) for question in asked)
+            attack.append(min(figures, key=lambda figure: figure.value))
+        for unit in defenders:
+            where = unit.place if unit.place in hexes else target
+            base = unit.number(settings.defense) if unit in held else self.factor(state, unit, ())
+            defense.append(state.figure(base, Question("defense", unit, where, attackers, held)))
+        return attack, defense
 
     def reckon(
         self,
@@ -123,33 +191,78 @@ class Odds(Rule):
         more: Iterable[Modifier] = (),
     ) -> Reckoning:
         """`more` is for a player who asks what an attack would come to, with shifts that he expects to add."""
-        settings = combat_rules(self.game)
-        attack = [
-            state.figure(u.number(settings.attack), Question("attack", u, target, attackers))
-            for u in attackers
-        ]
-        defense = [
-            state.figure(u.number(settings.defense), Question("defense", u, target, attackers))
-            for u in defenders
-        ]
-        shifts, modifiers = (
-            state.figure(0, Question(what, None, target, attackers)).modifiers for what in ("shift", "die")
+        held, hexes = self._held(state, attackers, defenders, target)
+        strengths = self.strengths(state, attackers, defenders, target)
+        each = (
+            self._against(state, attackers, defenders, held, place, strengths, tuple(more)) for place in hexes
         )
-        totals = sum(figure.value for figure in attack), sum(figure.value for figure in defense)
-        found = self.look_up(*totals, (*shifts, *more), state.world.terrain_in(target))
+        # Of several hexes, the one that serves the defender best stands for them all.
+        return min(
+            each, key=lambda found: (net(found.shifts), -abs(found.modifier), -found.defense, found.attack)
+        )
+
+    def _against(
+        self,
+        state: State,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
+        held: Sequence[Piece],
+        target: Place,
+        strengths: tuple[list[Figure], list[Figure]],
+        more: Sequence[Modifier],
+    ) -> Reckoning:
+        def asked(what: str, base: Number = 0) -> Figure:
+            return state.figure(base, Question(what, None, target, attackers, held))
+
+        attack, defense = strengths
+        shifts, modifiers = asked("shift").modifiers, asked("die").modifiers
+        totals = [
+            asked(what, sum(figure.value for figure in figures))
+            for what, figures in (("attack-total", attack), ("defense-total", defense))
+        ]
+        chart, unsure_table = self.table_for(state, attackers, held, target)
+        ground = state.world.terrain_in(target)
+        found = self.on_table(chart, totals[0].value, totals[1].value, (*shifts, *more), ground)
         doubted = [
             unit
             for unit, figure in zip((*attackers, *defenders), (*attack, *defense), strict=True)
             if any(each.doubt != UNKNOWN for each in figure.doubts)
         ]
         doubt = f"only earlier logs would show the supply of {names(doubted)}" if doubted else ""
-        every = (*shifts, *modifiers, *(each for figure in (*attack, *defense) for each in figure.modifiers))
+        every = (
+            *shifts,
+            *modifiers,
+            *(each for figure in (*attack, *defense, *totals) for each in figure.modifiers),
+        )
         if unsure := dict.fromkeys(each.why for each in every if each.doubt == UNKNOWN):
             doubt = doubt or f"only earlier logs would show whether {listed(unsure)} applies"
-        chart = self.table(state, state.position.side(attackers[0]), target)
-        return replace(found, chart=chart, doubt=doubt).itemised(attack, defense, modifiers)
+        if unsure_table:
+            doubt = doubt or f"only earlier logs would show whether the {chart.name} is the one to use"
+        overruns = Overruns.of(self.book)
+        if overruns.rules and overruns.rules.result and overruns.are_made(state):
+            found = replace(found, automatic=overruns.rules.result)
+        found = replace(found, doubt=doubt).itemised(attack, defense, modifiers)
+        return replace(
+            found,
+            attack_sum=_totalled(found.attack_sum, totals[0]),
+            defense_sum=_totalled(found.defense_sum, totals[1]),
+        )
+
+    def table_for(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> tuple[Chart, bool]:
+        """And whether that rests on logs that were not given."""
+        settings = combat_rules(self.game)
+        if state[CHOSEN_TABLE]:
+            return self.game.charts[state[CHOSEN_TABLE]], False
+        for id_, table in settings.tables.items():
+            scene = Scene.of_attack(state, attackers, target, defenders)
+            if not table.button and (truth := holds(state, table.when, scene)) is not False:
+                return self.game.charts[id_], truth is None
+        return self.table(state, state.position.side(attackers[0]), target), False
 
     def table(self, state: State, side: str, target: Place) -> Chart:
+        """Where the game's data calls for no other."""
         return self.game.charts[combat_rules(self.game).table]
 
     def supporters(self, state: State, target: Place) -> list[Piece]:
@@ -157,13 +270,15 @@ class Odds(Rule):
         return [piece for piece in state.position.at(target) if state.position.picks(selector, piece)]
 
     def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
-        what, unit, target, attackers = question
+        what, unit, target, attackers, defenders = question
         world, settings = state.world, self.game.rules.combat
         if not (target and settings):
             return
         if unit:
             if what == "attack":
                 ground = list(world.terrain_between(unit.place, target)) if unit.place else []
+            elif what != "defense" or (defenders and unit not in defenders):
+                ground = []
             else:
                 ground = sorted(world.terrain_in(target), key=lambda terrain: -terrain.multiplier)
                 ground = ground[:1] if settings.terrain == "best" else ground
@@ -172,7 +287,11 @@ class Odds(Rule):
                 for terrain in ground
                 if terrain.multiplier != 1
             )
+        elif what in ("attack-total", "defense-total"):
+            defending = what == "defense-total"
+            yield from bonuses(state, defenders if defending else attackers, "strength", defending)
         elif what == "die":
+            yield from (*bonuses(state, attackers, what, False), *bonuses(state, defenders, what, True))
             yield from (
                 Modifier(hexside.name, hexside.modifier)
                 for hexside in self.hexsides(state, attackers, target)
@@ -181,7 +300,12 @@ class Odds(Rule):
             yield from (
                 Modifier(hexside.name, hexside.shift) for hexside in self.hexsides(state, attackers, target)
             )
-            side, supporters = state.position.side(attackers[0]), self.supporters(state, target)
+            yield from (*bonuses(state, attackers, what, False), *bonuses(state, defenders, what, True))
+            side, attacked = (
+                state.position.side(attackers[0]),
+                self._held(state, attackers, defenders, target)[1],
+            )
+            supporters = [piece for place in attacked for piece in self.supporters(state, place)]
             for whose in self.game.sides:
                 for piece in [p for p in supporters if state.position.side(p) == whose][
                     : settings.support_limit
@@ -195,7 +319,10 @@ class Odds(Rule):
 
     def hexsides(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
         """The hexside terrain that counts against an attack."""
-        crossed = [state.world.terrain_between(unit.place, target) for unit in attackers if unit.place]
+        starts = [unit.place for unit in attackers if unit.place]
+        # Guns at a range cross nothing, and so do not spoil a river for the defender.
+        starts = [place for place in starts if place in state.world.neighbours(target)] or starts
+        crossed = [state.world.terrain_between(place, target) for place in starts]
         enough = any if combat_rules(self.game).hexside_when == "any" else all
         kinds = {hexside.id: hexside for each in crossed for hexside in each}
         return [hexside for hexside in kinds.values() if enough(hexside in each for each in crossed)]

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, illegal, note, silent
+from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Verb
 from adjudicator.engine.state import State
+from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, RETREAT, STAY, Battles, no_chance
 from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.stacking import Stacking
 from wargame.combat import duties
+from wargame.game import Game
 from wargame.places import Place
+from wargame.wording import counted
 
 
 class ResultVerb(Verb):
@@ -61,9 +66,11 @@ class ResultVerb(Verb):
         self.battles.carry_out(state, battle, unit)
         if unit.place and unit.on_map and unit.place != before.place:
             kind = "" if state.at_fault else self.id
-            state.pass_through(
-                Passage(unit, unit.place, kind=kind, faulted=state.at_fault, start=before.place)
-            )
+            passage = Passage(unit, unit.place, kind=kind, faulted=state.at_fault, start=before.place)
+            state.pass_through(self.with_route(state, battle, passage))
+
+    def with_route(self, state: State, battle: Battle, passage: Passage) -> Passage:
+        return passage
 
     def is_live(self, state: State, battle: Battle, party: Party) -> bool:
         """Whether the party is still busy with it. In the phase of the roll it may do too much."""
@@ -76,7 +83,8 @@ class ResultVerb(Verb):
         for battle in state[BATTLES]:
             for party in battle.parties[::-1]:
                 if self.battles.owes(state, battle, party):
-                    yield from ((battle, party, state[id_]) for id_ in party.units if state[id_].on_map)
+                    units = () if party.pushing else party.units
+                    yield from ((battle, party, state[id_]) for id_ in units if state[id_].on_map)
                     return
 
 
@@ -90,9 +98,13 @@ class Loss(ResultVerb):
         return is_loss and self.is_live(state, battle, party)
 
     def offers(self, state: State) -> Iterator[Action]:
+        exchange = combat_rules(self.game).exchange
+        losses = ("reduce", "lose", *["exchange"] * (exchange.flips or exchange.measure == "steps"))
         for _, party, unit in self.owing(state):
             yield self.action(unit, place=state.position.dead_pile(unit))
-            in_steps = any(duty.loss in ("reduce", "lose") for duty in duties(party.effects))
+            in_steps = party.tolls.get(unit.id) or any(
+                duty.loss in losses or duty.disrupt for duty in duties(party.effects)
+            )
             if unit.steps > 1 and (in_steps or self.battles.paths.stands(state, unit)):
                 yield self.action(unit, form=Form.FLIP)
 
@@ -115,7 +127,7 @@ class Retreat(ResultVerb):
         to, id_ = seen.place, seen.piece
         if not (is_on_map(to) and self.is_live(state, battle, party)):
             return False
-        if party.side == battle.attackers.side and (to == battle.target or not party.retreat):
+        if party is battle.victors and battle.is_forward(id_, to):
             return False
         if battle.faulted and (party.has_moved(id_) or battle.moment != state.moment):
             start = party.units[id_].place
@@ -161,33 +173,63 @@ class Advance(ResultVerb):
     faults: ClassVar[Sequence[str]] = ("advance.not-allowed", "advance.wrong-hex")
     rethought_until = "phase"
 
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return not AdvanceAtOnce.is_used_by(game)
+
     def answers(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
         to, id_ = seen.place, seen.piece
-        if party.side != battle.attackers.side or not is_on_map(to):
+        if party is not battle.victors or battle.overrun or not is_on_map(to):
             return False
         if battle.is_closed:
-            unopposed = not (state.position.units_at(to, battle.defenders.side) or id_ in state[JOURNEYS])
+            unopposed = not (state.position.units_at(to, battle.losers.side) or id_ in state[JOURNEYS])
             return (
-                to == battle.target
+                to in battle.losers.hexes
                 and unopposed
                 and state[id_] in self.battles.able_to_advance(state, battle)
             )
-        if to == battle.target:
+        if to in battle.losers.hexes:
             return not party.has_moved(id_) or battle.faulted
-        return battle.moment == state.moment and not party.retreat
+        if battle.moment == state.moment:
+            return battle.is_forward(id_, to)
+        # In a later phase, only a drag that could be an advance is taken for one.
+        unmoved = id_ not in state[JOURNEYS] and party.now[id_].place == state[id_].place
+        return battle.far_advances and unmoved and to in self.battles.advance_ways(state, battle, state[id_])
+
+    def with_route(self, state: State, battle: Battle, passage: Passage) -> Passage:
+        """An advance of several hexes takes what it goes through."""
+        if not battle.far_advances or passage.faulted:
+            return passage
+        unit, emptied = battle.victors.units[passage.unit.id], self.battles.emptied(state, battle)
+        ways = partial(self.book[AdvancePaths].ways, state, battle, unit, emptied)
+        route = ways().get(passage.end, ())
+        return replace(passage, route=route, can_avoid=lambda places: passage.end in ways(places))
 
     def forbidden(self, state: State, battle: Battle, unit: Piece) -> Finding | None:
         """Why a unit may not have advanced to where it is."""
-        title = state.world.title
-        route = tuple(filter(None, (battle.attackers.units[unit.id].place, unit.place)))
-        if unit.place != battle.target:
-            code, why = "advance.wrong-hex", "an advance enters the defender's hex and no other"
-        elif self.battles.movement.is_immobile(unit):
-            code, why = "advance.not-allowed", "it cannot move"
-        elif battle.result.advance == "no":
-            code, why = "advance.not-allowed", "that result allows no advance"
-        elif not self.battles.may_advance(state, battle):
-            code, why = "advance.not-allowed", "the defender did not retreat"
+        title, battles, limit = state.world.title, self.battles, combat_rules(self.game).advance.limit
+        route = tuple(filter(None, (battle.victors.units[unit.id].place, unit.place)))
+        loser = "defender" if battle.losers is battle.defenders else "attacker"
+        code, others = "advance.not-allowed", [each for each in battle.advanced() if each.id != unit.id]
+        if unit.place not in battle.losers.hexes and not battle.far_advances:
+            code, why = "advance.wrong-hex", f"an advance enters the {loser}'s hex and no other"
+        elif battles.movement.is_immobile(unit):
+            why = "it cannot move"
+        elif battles.never_advances(state, unit):
+            why = "such a unit never advances"
+        elif battle.advance == "no":
+            why = "that result allows no advance"
+        elif not battles.may_advance(state, battle):
+            why = f"the {loser} did not {'retreat' if battle.losers is battle.defenders else 'leave the hex empty'}"
+        elif not (ways := battles.advance_ways(state, battle, unit)):
+            why = "no hex that it may enter was emptied"
+        elif unit.place not in ways:
+            code, why = (
+                "advance.wrong-hex",
+                f"it may advance only to {listed(sorted(map(title, ways)), 'or')}",
+            )
+        elif limit and len(others) >= limit:
+            why = f"only {counted(limit, 'unit')} may advance"
         else:
             return None
         return illegal(
@@ -233,12 +275,36 @@ class Advance(ResultVerb):
     def offers(self, state: State) -> Iterator[Action]:
         for battle, units in self.chances_to_advance(state):
             for unit in units:
-                if not battle.advanced() or self.book[Stacking].has_room(state, unit, battle.target):
-                    yield self.action(unit, place=battle.target)
+                for place in self.battles.advance_ways(state, battle, unit):
+                    is_first = not battle.advanced() and place in battle.losers.hexes
+                    if is_first or self.book[Stacking].has_room(state, unit, place):
+                        yield self.action(unit, place=place)
+
+
+class AdvanceAtOnce(Advance):
+    """An advance is made at once, and not after seeing how the next attack goes."""
+
+    faults = ("advance.late",)
+
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return bool(game.rules.combat and game.rules.combat.advance.at_once)
+
+    def after_another_attack(self, state: State, battle: Battle, unit: Piece) -> Finding:
+        message = (
+            f"{unit.name} advanced after {battle.called(state.world.title)} only once a later attack had been rolled. "
+            "The hex was empty before that, and an advance is made at once or not at all."
+        )
+        # The loser may have made that roll for him, to save an email.
+        emptied = Cause((LOSE, RETREAT), tuple(battle.losers.units))
+        absence = Absence(
+            battle.victors.side, emptied, super().after_another_attack(state, battle, unit), (ADVANCE,)
+        )
+        return illegal("advance.late", message, pieces=(unit,), places=(battle.target,), absence=absence)
 
 
 class Stay(Verb):
-    """The attacker lets his chance to advance go by."""
+    """The victor lets his chance to advance go by."""
 
     id = STAY
 
@@ -252,7 +318,7 @@ class Stay(Verb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         battle = self._battle(state, action.place)
-        if battle.result.advance == "must" and not battle.advanced():
+        if battle.advance == "must" and not battle.advanced():
             yield silent("The result calls for an advance.")
 
     def perform(self, state: State, action: Action) -> None:
@@ -260,7 +326,8 @@ class Stay(Verb):
         self.book[Battles].update(state, battle, replace(battle, declined=True))
 
     def side_of(self, state: State, action: Action) -> str:
-        return self._battle(state, action.place).attackers.side
+        return self._battle(state, action.place).victors.side
 
     def words(self, state: State, action: Action) -> str:
-        return f"advance no more units into {state.world.title(self._battle(state, action.place).target)}"
+        hexes = self._battle(state, action.place).losers.hexes
+        return f"advance no more units into {listed(map(state.world.title, hexes), 'or')}"

@@ -1,6 +1,8 @@
 """Where a unit may retreat to."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import ClassVar
 
 from adjudicator.engine.findings import Finding, illegal, listed
@@ -10,9 +12,11 @@ from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.search import Spread
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Front, Zones
+from wargame.combat_settings import Retreats
 from wargame.places import Place
 from wargame.wording import counted
 
@@ -25,12 +29,17 @@ class RetreatPaths(Rule):
         "retreat.overstacked",
     )
 
+    def prepare(self) -> None:
+        combat = self.game.rules.combat
+        self.retreats = combat.retreat if combat else Retreats()
+        self.zones_cost = combat is not None and combat.retreat_into_zoc == "step-loss"
+
     def stands(self, state: State, unit: Piece) -> bool:
         """Whether it loses a step instead."""
         return state.position.picks(combat_rules(self.game).never_retreats, unit)
 
     def closed(self, front: Front) -> frozenset[Place]:
-        if combat_rules(self.game).retreat_into_zoc == "allowed":
+        if combat_rules(self.game).retreat_into_zoc != "forbidden":
             return front.enemies
         return front.enemies | self.book[Zones].binding(front, "retreat")
 
@@ -52,19 +61,113 @@ class RetreatPaths(Rule):
         if gone := party.leaving.union(other.units if other.retreat else ()):
             yield zones.front(state, party.side, ignoring=gone)
 
+    def has_room(self, state: State, unit: Piece, place: Place) -> bool:
+        return self.book[Stacking].has_room(state, unit, place)
+
     def open_to(self, state: State, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
+        """The hexes with room for it; failing those, the hexes that it can displace a friend from."""
         ends = self.ends(state, unit, party.retreat, self.closed(front))
-        return (place for place in ends if self.book[Stacking].has_room(state, unit, place))
+        free = [place for place in ends if self.has_room(state, unit, place)]
+        if free or not self.retreats.displace:
+            return iter(free)
+        return (place for place in ends if self.pushes(state, unit, place, party, front))
+
+    def pushes(
+        self, state: State, unit: Piece, place: Place, party: Party, front: Front
+    ) -> dict[str, list[Place]]:
+        """The friends that a unit could displace from a full hex, each with the hexes that it could go to."""
+        closed, stacking = self.closed(front).union(party.hexes), self.book[Stacking]
+
+        def movable(pusher: Piece, at: Place) -> Iterator[tuple[Piece, list[Place]]]:
+            stack = [each for each in state.position.units_at(at, party.side) if each.id != pusher.id]
+            for friend in () if at in party.hexes or self.has_room(state, pusher, at) else stack:
+                stays = self.stands(state, friend) or self.book[Movement].is_immobile(friend)
+                rest = [pusher, *(each for each in stack if each is not friend)]
+                if not (stays or friend.id in party.displaced or stacking.objection(state, rest, at)):
+                    yield friend, self.ends(state, friend, 1, closed)
+
+        def gives_way(pusher: Piece, at: Place, tried: set[Place]) -> bool:
+            tried.add(at)
+            return any(
+                self.has_room(state, friend, to) or (to not in tried and gives_way(friend, to, tried))
+                for friend, ends in movable(pusher, at)
+                for to in ends
+            )
+
+        found = {}
+        for friend, ends in movable(unit, place):
+            free = [to for to in ends if self.has_room(state, friend, to)]
+            if ways := free or [to for to in ends if gives_way(friend, to, {place})]:
+                found[friend.id] = ways
+        return found
+
+    def zones_entered(self, state: State, unit: Piece, party: Party, front: Front) -> dict[Place, int]:
+        """For each hex on some open way back: the fewest enemy zones of control that a retreat to it enters."""
+        start, ground = unit.place, self.book[Movement].ground(state, unit)
+        if start is None or (origin := start.hex) is None:
+            return {}
+        closed, zoc = self.closed(front), self.book[Zones].binding(front, "retreat")
+
+        def steps(at: Place) -> Iterator[tuple[Place, int]]:
+            for to, _ in ground.steps(at):
+                if at.hex and to.hex and origin.distance(at.hex) < origin.distance(to.hex) <= party.retreat:
+                    yield from [] if to in closed else [(to, int(to in zoc))]
+
+        return Spread({start: 0}, steps).price
+
+    def crossed(self, state: State, unit: Piece, battle: Battle, party: Party) -> set[Place]:
+        """The hexes that its retreat may have crossed and left, or may yet."""
+        start, end = unit.place, party.now[unit.id].place
+        if not (start and start.hex and end and end.hex):
+            return set()
+        found = set()
+        for front in self.fronts(state, battle, party):
+            for place in self.zones_entered(state, unit, party, front):
+                left = party.retreat - start.hex.distance(place.hex) if place.hex else 0
+                if left and (
+                    end == start or end in self.ends(state, unit.moved(place), left, self.closed(front))
+                ):
+                    found.add(place)
+        return found
+
+    def best(
+        self, state: State, unit: Piece, battle: Battle, party: Party, front: Front
+    ) -> list[tuple[str, list[Place]]]:
+        """The hexes that are open to it, and then each of the game's priorities with what it leaves of them."""
+        places, priorities = list(self.open_to(state, unit, party, front)), self.book.find(RetreatPriorities)
+        entered = partial(self.zones_entered, state, unit, party, front)
+        narrowed = (
+            priorities.narrowed(state, unit, places, battle.other(party).hexes, entered) if priorities else ()
+        )
+        return [("", places), *narrowed]
+
+    def after_retreat(self, state: State, unit: Piece, battle: Battle, party: Party) -> Party:
+        """With what a legal retreat, that is about to be made, leaves owing: steps, or a friend to displace."""
+        assert unit.place
+        if self.zones_cost:
+            fronts = self.fronts(state, battle, party)
+            every = (self.zones_entered(state, party.units[unit.id], party, front) for front in fronts)
+            toll = min((entered[unit.place] for entered in every if unit.place in entered), default=0)
+            party = replace(party, tolls={**party.tolls, unit.id: toll})
+        if self.retreats.displace and not self.has_room(state, unit, unit.place):
+            party = replace(party, pushing=(*party.pushing, unit))
+        return party
 
     def ways_out(self, state: State, unit: Piece, battle: Battle, party: Party) -> list[Place]:
         fronts = () if self.stands(state, unit) else self.fronts(state, battle, party)
-        return list(
-            dict.fromkeys(place for front in fronts for place in self.open_to(state, unit, party, front))
-        )
+        best = (self.best(state, unit, battle, party, front)[-1][1] for front in fronts)
+        return list(dict.fromkeys(place for places in best for place in places))
 
     def is_trapped(self, state: State, unit: Piece, battle: Battle, party: Party) -> bool:
         fronts = party.front, self.book[Zones].front(state, party.side)
-        return not all(any(self.open_to(state, unit, party, front)) for front in dict.fromkeys(fronts))
+        return not all(self._can_escape(state, unit, party, front) for front in dict.fromkeys(fronts))
+
+    def _can_escape(self, state: State, unit: Piece, party: Party, front: Front) -> bool:
+        places = self.open_to(state, unit, party, front)
+        if not self.zones_cost:
+            return any(places)
+        entered = self.zones_entered(state, unit, party, front)
+        return any(entered[place] < party.now[unit.id].steps for place in places)
 
     def objection(self, state: State, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
         """Why a unit, as it stood at the roll, may not end its retreat there."""
@@ -81,12 +184,21 @@ class RetreatPaths(Rule):
             to not in self.ends(state, unit, hexes, self.closed(f)) for f in self.fronts(state, battle, party)
         ):
             code, why = "retreat.into-zoc", "that takes it into an enemy zone of control"
+        elif priority := self._broken_priority(state, unit, to, battle, party):
+            code, why = "retreat.wrong-priority", priority
         else:
             code, why = "retreat.overstacked", "it may not stack there"
         if not self.stands(state, unit):
-            others = sorted(title(place) for place in self.open_to(state, unit, party, party.front))
+            others = sorted(map(title, self.best(state, unit, battle, party, party.front)[-1][1]))
             why += (
                 f"; it could go to {listed(others, 'or')}" if others else "; with no way out it is eliminated"
             )
         message = f"{unit.name} may not retreat from {title(start)} to {title(to)}: {why}."
         return illegal(code, message, pieces=(unit,), places=(to,), route=(start, to))
+
+    def _broken_priority(self, state: State, unit: Piece, to: Place, battle: Battle, party: Party) -> str:
+        for front in self.fronts(state, battle, party):
+            (_, opened), *narrowed = self.best(state, unit, battle, party, front)
+            if to in opened:
+                return next(priority for priority, places in narrowed if to not in places)
+        return ""

@@ -1,11 +1,11 @@
 """Player aids, from the data that the referee uses."""
 
-import re
 from collections.abc import Callable
 from itertools import groupby
 
-from builder.art.charts import combat_effects, rule, tint
+from builder.art.charts import combat_effects, rule
 from builder.art.colour import lighter
+from builder.art.combat_aids import combat_results, combat_rules
 from builder.art.drawing import Drawing
 from builder.art.map import swatch
 from builder.art.memo import for_the_last_game
@@ -14,18 +14,6 @@ from builder.art.tables import Block, Cell, Tables
 from wargame.game import Game
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import spell
-
-_EFFECTS = (
-    ("eliminate half", "half are eliminated"),
-    (r"eliminate (\d+)", r"loses \1 of its units"),
-    (r"eliminate\b", "eliminated"),
-    (r"reduce\b", "each unit is reduced"),
-    ("lose 1", "loses 1 step"),
-    (r"lose (\d+)", r"loses \1 steps"),
-    ("retreat 1", "retreats 1 hex"),
-    (r"retreat (\d+)", r"retreats \1 hexes"),
-)
-_ADVANCE = {"no": "", "may": "May", "must": "Must", "after-retreat": "After a retreat"}
 
 
 def terrain_chart(game: Game, tables: Tables) -> list[Block]:
@@ -95,32 +83,6 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
     return blocks if phases else []
 
 
-def combat_results(game: Game, tables: Tables) -> list[Block]:
-    results = game.rules.combat.results if game.rules.combat else {}
-    advances = any(result.advance != "no" for result in results.values())
-    headings = [Cell(), *(Cell(title, anchor="start") for title in ("Result", "Attacker", "Defender"))]
-    body = [
-        [
-            Cell(code, "bold", fill=tint(result, tables.colours)),
-            Cell(result.name, "semibold", "start"),
-            *(Cell(_in_words(effects), anchor="start") for effects in (result.attacker, result.defender)),
-            *[Cell(_ADVANCE[result.advance] or "–")] * advances,
-        ]
-        for code, result in results.items()
-    ]
-    table = tables.table(headings + [Cell("Advance")] * advances, body, stretch=3)
-    return [tables.heading("What the results mean"), *table] if results else []
-
-
-def _in_words(effects: str) -> str:
-    def spelt(found: re.Match[str]) -> str:
-        effect = found[0]
-        matches = ((re.fullmatch(pattern, effect), words) for pattern, words in _EFFECTS)
-        return next((match.expand(words) for match, words in matches if match), effect)
-
-    return re.sub(r"(?!or\b)\b[a-z]+(?: half| \d+)?", spelt, effects).capitalize() or "–"
-
-
 def declarations(game: Game, tables: Tables) -> list[Block]:
     alike: dict[str, dict[str, None]] = {}
     for action in game.actions.values():
@@ -137,6 +99,7 @@ AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
     "Special rules": special_rules,
+    "Combat rules": combat_rules,
     "Rolls and declarations": declarations,
     "What the results mean": combat_results,
 }

@@ -13,7 +13,15 @@ from wargame.values import spell
 SENTENCE = 16
 """Columns with longer cells than this are set flush left."""
 
-_HARM = {"eliminate": 3, "eliminate half": 2, "lose": 2, "reduce": 2, "exchange": 2, "retreat": 1}
+_HARM = {
+    "eliminate": 3,
+    "eliminate half": 2,
+    "lose": 2,
+    "reduce": 2,
+    "exchange": 2,
+    "disrupt": 1,
+    "retreat": 1,
+}
 
 
 def natural_width(game: Game, shown: Chart, tables: Tables) -> float:
@@ -67,7 +75,7 @@ def _harm(effects: str) -> int:
 
 def _cells(game: Game, shown: Chart, colours: Charts) -> tuple[list[Cell], list[list[Cell]]]:
     combat = game.rules.combat
-    results = combat.results if combat and shown.id in (combat.table, *combat.other_tables) else {}
+    results = combat.results if combat and shown.id in combat.charts else {}
     rows = [(label, *cells) for label, cells in zip(shown.rows, shown.cells, strict=True)]
     titles = (shown.corner, *shown.columns)
     wordy = [any(len(row[index]) > SENTENCE for row in rows) for index in range(len(titles))]

@@ -21,7 +21,7 @@ def _laid_out(game: Game, full: Tables) -> Card:
     """The sequence and terrain, the combat tables with their results, then the other charts."""
     half = full._replace(width=(full.width - SPACE) / 2)
     combat = game.rules.combat
-    fought = {game.charts[name].columns for name in (combat.table, *combat.other_tables)} if combat else set()
+    fought = {game.charts[name].columns for name in combat.charts} if combat else set()
     *tables, results = (make(game, full) for make in AIDS.values())
     # Charts with the same columns are read together.
     alike: dict[tuple[str, ...], list[Chart]] = {}

@@ -125,7 +125,7 @@ def test_no_question_is_answered_of_a_face_down_unit(inputs):
     with pytest.raises(InputError, match="face down"):
         reach(state, "archers")
     with pytest.raises(InputError, match="face down"):
-        by_units(state, "0505", ["horse"], 0, "")
+        by_units(state, ["0505"], ["horse"], 0, "")
 
 
 def test_nor_does_the_order_of_one_steps_rulings_tell(everything):

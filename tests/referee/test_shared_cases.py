@@ -1,6 +1,7 @@
 """The shared rules, set by data alone.
 
-A case's `set KEY VALUE` and `unset KEY` lines become the `[rules]` of a game folder that extends cases/shared/ground.
+A case's `set KEY VALUE` and `unset KEY` lines become the `[rules]` of a game folder that extends cases/shared/ground,
+or the folder that `set .extends` names.
 """
 
 from dataclasses import fields, is_dataclass, replace
@@ -42,10 +43,10 @@ def game_for(tmp_path_factory):
         folder = tmp_path_factory.mktemp("game")
         lines = [
             "format = 1",
-            f"extends = '{BOOK / 'ground'}'",
+            f"extends = '{BOOK / dict(settings).get('extends', 'ground')}'",
             f"remove = {[k for k, v in settings if not v]}",
         ]
-        lines += [f"{key} = {value}" for key, value in settings if value]
+        lines += [f"{key} = {value}" for key, value in settings if value and key != "extends"]
         (folder / "game.toml").write_text("\n".join(lines), encoding="utf-8")
         return load_game(folder)
 

@@ -203,7 +203,7 @@ class AfterTheEnd(Verb):
     faults = ("sequence.game-over",)
 
     def prepare(self) -> None:
-        self.buttons = (*self.game.actions, COMBAT)  # type: ignore[misc]
+        self.buttons = (*self.game.actions, COMBAT)
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         return [seen] if state.result else []

@@ -5,7 +5,6 @@ from adjudicator.games.visegrad.aircraft import Fly, Land, SpokenSupport, Visegr
 from adjudicator.games.visegrad.arrivals import VisegradReinforcements
 from adjudicator.games.visegrad.combat import (
     CyberwarTable,
-    VisegradAdvance,
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
@@ -48,6 +47,5 @@ RULES = adapted(
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
-    VisegradAdvance,
     VisegradUnexplained,
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Absence, Cause, Finding, Owed, illegal, names, silent, unchecked
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
@@ -19,11 +19,8 @@ from adjudicator.games.visegrad.air_combat import (
 from adjudicator.games.visegrad.missions import MISSIONS, Mission, assign, is_aircraft, over
 from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
-from adjudicator.rules.battle import Battle
-from adjudicator.rules.battles import ADVANCE, LOSE, RETREAT
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.odds import Odds
-from adjudicator.rules.results import Advance
 from wargame.charts import Chart
 from wargame.places import Place
 
@@ -182,21 +179,3 @@ class VisegradRoll(CombatRoll):
             state[cyberwar.DEBTS] += () if paid else (state[TABLE_MARKER],)
             state[TABLE_MARKER] = ""
         end_mission(state, action.place)
-
-
-class VisegradAdvance(Advance):
-    """An advance is made at once, and not after seeing how the next attack goes."""
-
-    faults = ("advance.late",)
-
-    def after_another_attack(self, state: State, battle: Battle, unit: Piece) -> Finding:
-        message = (
-            f"{unit.name} advanced after {battle.called(state.world.title)} only once a later attack had been rolled. "
-            "The hex was empty before that, and an advance is made at once or not at all."
-        )
-        # The defender may have made that roll for him, to save an email.
-        emptied = Cause((LOSE, RETREAT), tuple(battle.defenders.units))
-        absence = Absence(
-            battle.attackers.side, emptied, super().after_another_attack(state, battle, unit), (ADVANCE,)
-        )
-        return illegal("advance.late", message, pieces=(unit,), places=(battle.target,), absence=absence)

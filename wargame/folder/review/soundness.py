@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from wargame.charts import Chart
-from wargame.combat import duties, first_number, threshold
+from wargame.combat import first_number, threshold
 from wargame.folder.faults import Fault, did_you_mean, quoted
+from wargame.folder.review.combat import check_combat
 from wargame.folder.stack import Stack
 from wargame.folder.tables.damage import damage
 from wargame.folder.tables.records import Record
@@ -24,14 +25,24 @@ def counted_values(game: Game) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
+def _other_values(game: Game) -> list[str]:
+    """Those that only some counters have."""
+    combat = game.rules.combat
+    guns, leaders, disruption = (
+        (combat.bombardment, combat.leaders, combat.disruption) if combat else (None,) * 3
+    )
+    names = [guns.range, guns.strength] if guns else []
+    return [*names, leaders.rating if leaders else "", disruption.rally_value if disruption else ""]
+
+
 def combat_tables(game: Game) -> Iterator[Chart]:
     combat = game.rules.combat
-    ids = (combat.table, *combat.other_tables) if combat else ()
+    ids = combat.charts if combat else ()
     return (game.charts[id_] for id_ in ids if id_ in game.charts)
 
 
 def check_values(game: Game, rows: dict[str, Record]) -> None:
-    for name in counted_values(game):
+    for name in dict.fromkeys(filter(None, (*counted_values(game), *_other_values(game)))):
         words = [
             (id_, side + name, value)
             for id_, counter in game.counters.items()
@@ -61,14 +72,9 @@ def check_charts(stack: Stack, game: Game) -> None:
     if combat and (combat.results or not game.rules.bespoke):
         written = stack.settings["rules"]["combat"].get("results")
         for chart in combat_tables(game):
-            stack.faults += _headings(chart, combat.odds)
+            stack.faults += _headings(chart, combat.odds_on(chart.id))
             stack.faults += _results(chart, written) if combat.results else ()
-    for code, result in combat.results.items() if combat and not game.rules.bespoke else ():
-        for side, effects in (("attacker", result.attacker), ("defender", result.defender)):
-            try:
-                duties(effects)
-            except ValueError as error:
-                stack.complain(("rules", "combat", "results", code, side), str(error))
+    check_combat(stack, game)
     if replacements and (steps := game.charts.get(replacements.chart)):
         for side, column in replacements.columns.items():
             if column not in steps.columns:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -327,7 +327,7 @@ class Means(Verb, WarRule):
 
     id = "name-transport"
     forms = (Form.PRESS,)
-    buttons: ClassVar[Collection[str]] = (AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT)
+    buttons: Collection[str] = (AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT)
     routine = True
 
     def fits(self, state: State, seen: Action) -> bool:
