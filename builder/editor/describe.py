@@ -92,7 +92,7 @@ def _board(reading: Reading, board: Board, pictures: EditorPictures, faults: lis
         "name": board.name,
         "pointy": bool(grid and grid.orientation == "pointy"),
         "size": _in_hex_widths(layout, (layout.width, layout.height)),
-        "field": grid.size if grid else None,
+        "field": grid.size if grid else board.size,
         "filled": bool(board.fill),
         "picture": picture,
         "hexes": hexes,
@@ -113,6 +113,7 @@ def _other(layout: BoardLayout, place: Place) -> Json:
         "kind": place.kind,
         "name": site.name if place.kind == "space" else layout.world.title(place),
         "title": layout.world.title(place),
+        "neighbours": [other.id for other in layout.world.neighbours(place)],
         "at": _in_hex_widths(layout, layout.centre(place)) if rings or site.at else (0, 0),
         "rings": [[_in_hex_widths(layout, point) for point in ring] for ring in rings],
     }
@@ -192,4 +193,5 @@ def _scenarios(reading: Reading) -> Iterator[Json]:
             for counter in game.counters.values()
             for row in setups.pieces_of(reading, counter, rows.get(counter.id, ()), id_).elements()
         ]
-        yield {"id": id_, "name": scenario.name, "pieces": pieces}
+        turns = {"first_turn": scenario.first_turn, "last_turn": scenario.last_turn}
+        yield {"id": id_, "name": scenario.name, **turns, "pieces": pieces}

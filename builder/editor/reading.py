@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from builder.editor.proposals.notes import Notes
+from builder.editor.tables.settings import SettingsFile
 from builder.editor.tables.table import Cells, Table
 from builder.editor.tables.writer import TableWriter
 from builder.editor.tables.xlsx import WorkbookFile
@@ -105,6 +106,10 @@ class Reading:
             self._tables[name] = Table(name, seen.key, inherited, own, stand_in, partial(self._writer, name))
         return self._tables[name]
 
+    @cached_property
+    def settings(self) -> SettingsFile:
+        return SettingsFile(self.layer.document.path)
+
     def columns(self, name: str) -> tuple[str, ...]:
         return self.stack.seen[name].columns.optional
 
@@ -114,6 +119,8 @@ class Reading:
         for table in self._tables.values():
             if table.changed:
                 files[table.writer.file.path], table.changed = table.writer.file.content(), False
+        if "settings" in vars(self):
+            files |= self.settings.changes()
         return files | self.notes.changes()
 
     def _writer(self, name: str) -> TableWriter:

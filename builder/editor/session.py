@@ -7,8 +7,9 @@ from threading import Lock
 from typing import Any
 
 from builder.editor.describe import Json, describe, listed, shortened
-from builder.editor.edits import hexes, lines, rows, setups
+from builder.editor.edits import areas, hexes, lines, rows, scenarios, setups
 from builder.editor.edits.proposing import propose
+from builder.editor.edits.removing import remove_counters
 from builder.editor.history import Files, History
 from builder.editor.pictures import EditorPictures
 from builder.editor.reading import PRIVATE, Reading
@@ -28,8 +29,17 @@ EDITS: Mapping[str, Callable[..., str | None]] = {
     "line": lines.draw,
     "cells": rows.set_cells,
     "add": rows.add_row,
+    "remove": remove_counters,
     "place": setups.place,
+    "scenario": scenarios.write,
+    "area": areas.add,
+    "outline": areas.reshape,
+    "name-area": areas.rename,
+    "join": areas.join,
+    "remove-area": areas.remove,
 }
+_FAR_REACHING = ("off-map", "add", "csv", "remove", "scenario", "area", "outline", "join", "remove-area")
+"""These can break another table, or change what there is to paint and to set up."""
 
 
 class Session:
@@ -100,8 +110,7 @@ class Session:
             self._wrote(self._history.undo() if do == "undo" else self._history.redo())
             self._reading = None
             return None
-        # These can break another table, or change what there is to paint and to set up.
-        far_reaching = do in ("off-map", "add", "csv") or arguments.get("table") in ("terrain", "regions")
+        far_reaching = do in _FAR_REACHING or arguments.get("table") in ("terrain", "regions")
         # Most edits need only rows, which spares reading a large game again after each.
         outdated = do == "csv" or ((far_reaching or do == "place") and "cells" in self._edits_since)
         reading = self._read(anew=outdated)

@@ -169,6 +169,61 @@ def test_edits_elsewhere_and_a_workbook_with_formulas(page, hand, folder):
     assert (folder / "#hexsides.xlsx").is_file()
 
 
+def test_drawing_areas(page, hand, folder):
+    before = files_of(folder)
+    page.click("#tabs >> text=Areas")
+    for name, corners in (("West", "0202 0502 0505 0205"), ("East", "0502 0802 0805 0505")):
+        page.click("#add-area")
+        for corner in (*corners.split(), corners[:4]):
+            hand.drag(corner)
+        page.fill("dialog [name=name]", name)
+        page.click("dialog >> text=Save")
+        page.wait_for_selector(f"#area-card h2 >> text={name}")
+    hand.drag("0505", "0507")
+    hand.drag("0502 0507", "0404")
+    page.keyboard.down("Shift")
+    hand.drag("0907")
+    page.keyboard.up("Shift")
+    hand.settle()
+
+    world = load_game(folder).world
+    [west], [east] = (world.sites[id_].outline for id_ in ("west", "east"))
+    assert len(west) == len(east) == 5 and len(set(west) & set(east)) == 3
+    assert {world.boards["map"].grid.hex_under(corner) for corner in set(west) & set(east)} == {
+        world.places[id_].hex for id_ in ("0502", "0404", "0507")
+    }
+    assert {place.id for place in world.neighbours(world.places["east"])} == {"west", "0907"}
+    page.click("#area-list >> text=West")
+    page.click("text=Delete this area")
+    hand.settle()
+    assert load_game(folder).world.sites["east"].neighbours == ("0907",)
+    for _ in range(6):
+        page.keyboard.press("Control+z")
+    hand.settle()
+    assert files_of(folder) == before
+
+
+def test_adding_a_scenario_and_deleting_a_counter(page, hand, folder):
+    old = next(iter(load_game(folder).scenarios.values()))
+    page.click("#tabs >> text=Set-up")
+    page.click("#add-scenario")
+    page.fill("dialog [name=name]", "Late start")
+    page.fill("dialog [name=first_turn]", "3")
+    page.click("dialog >> text=Save")
+    page.wait_for_selector("#scenario option[value=late-start]:checked", state="attached")
+    page.click("#tabs >> text=Counters")
+    page.click("[data-counter=spoons] [data-column=name]")
+    page.click("#remove-counters")
+    page.wait_for_selector("[data-counter=spoons]", state="detached")
+    game = load_game(folder)
+    assert [(id_, each.first_turn) for id_, each in game.scenarios.items()] == [
+        (old.id, 1),
+        ("late-start", 3),
+    ]
+    wanted = [(line.piece, line.where) for line in old.placements if line.counter != "spoons"]
+    assert [(line.piece, line.where) for line in game.scenarios["late-start"].placements] == wanted
+
+
 def test_a_kill_loses_nothing(page, folder):
     with running_editor(folder) as (url, process):
         hand = Hand(page, url)

@@ -88,6 +88,15 @@ def clear_around(reading: Reading, places: set[str]) -> None:
     _cut_routes(reading, lambda link: not places.isdisjoint(link.split()))
 
 
+def clear_between(reading: Reading, one: str, other: str) -> None:
+    """Whatever lies on a border that is no more."""
+    border = thing_between(one, other)
+    for row in reading.table("hexsides"):
+        if thing_between(*_ends(reading, row)) == border:
+            reading.table("hexsides").remove(row)
+    _cut_routes(reading, lambda link: link == border)
+
+
 def _every_line(reading: Reading) -> Iterator[tuple[str, str, Row]]:
     for row in reading.table("hexsides"):
         for terrain in spelt(reading.terrain, row["terrain"]):

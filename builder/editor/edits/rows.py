@@ -40,9 +40,7 @@ def add_row(reading: Reading, *, table: str, cells: Cells) -> str:
     cells = _checked(reading, table, cells)
     if not cells.get("name"):
         raise InputError("Give it a name.")
-    game = reading.game
-    taken = {*game.world.places, *game.world.terrain, *game.world.regions, *game.world.boards, *game.counters}
-    id_ = _new_id(cells["name"], taken)
+    id_ = new_id(cells["name"], taken_ids(reading))
     reading.table(table).add({"id": id_, **cells})
     return id_
 
@@ -50,12 +48,18 @@ def add_row(reading: Reading, *, table: str, cells: Cells) -> str:
 def _checked(reading: Reading, table: str, cells: Cells) -> dict[str, str]:
     if table not in _TYPED_IN or not {*reading.columns(table), "reconstructed"}.issuperset(cells):
         raise InputError(f"The {table} table has no such column.")
-    return {
-        column: re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "", tidied(text))
-        for column, text in cells.items()
-    }
+    return {column: typed(text) for column, text in cells.items()}
 
 
-def _new_id(name: str, taken: Collection[str]) -> str:
+def typed(text: str) -> str:
+    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "", tidied(text))
+
+
+def taken_ids(reading: Reading) -> set[str]:
+    world = reading.game.world
+    return {*world.places, *world.terrain, *world.regions, *world.boards, *reading.game.counters}
+
+
+def new_id(name: str, taken: Collection[str]) -> str:
     stem = re.sub(r"[\W_]+", "-", name.lower())[:40].strip("-") or "new"
     return next(id_ for id_ in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if id_ not in taken)

@@ -28,7 +28,7 @@ def pieces_of(reading: Reading, counter: Counter, rows: Sequence[Row], scenario:
     """How many of a counter's copies each of its rows puts in a scenario."""
     muster = Muster()
     for index, row in enumerate(rows):
-        if scenario in _scenarios(reading, row):
+        if scenario in scenarios_of(reading, row):
             line = Placement(piece="", counter=counter.id, source=Source(row=index))
             muster.take(counter, line, _copies(row), bool(row["scenario"]))
     return Tally(rows[line.source.row] for line in muster.lines.values())
@@ -65,7 +65,7 @@ def _move(reading: Reading, counter: Counter, scenario: str, old: Cells | None, 
         table.add({"scenario": name, "counter": counter.id, **(new or {})})
         return
     row = _row_with(reading, counter, scenario, old)
-    if len(_scenarios(reading, row)) > 1 or (new is None and _hides_a_row(reading, counter, scenario)):
+    if len(scenarios_of(reading, row)) > 1 or (new is None and _hides_a_row(reading, counter, scenario)):
         _unshare(reading, counter, scenario)
         row = _row_with(reading, counter, scenario, old)
     changed = {column: text for column, text in (new or {}).items() if text != old[column]}
@@ -96,7 +96,7 @@ def _row_with(reading: Reading, counter: Counter, scenario: str, line: Cells) ->
 def _hides_a_row(reading: Reading, counter: Counter, scenario: str) -> bool:
     """Whether a row that names the scenario has taken a copy from one that serves them all."""
     rows = rows_by_counter(reading)[counter.id]
-    return sum(_copies(row) for row in rows if scenario in _scenarios(reading, row)) > counter.count
+    return sum(_copies(row) for row in rows if scenario in scenarios_of(reading, row)) > counter.count
 
 
 def _unshare(reading: Reading, counter: Counter, scenario: str) -> None:
@@ -104,7 +104,7 @@ def _unshare(reading: Reading, counter: Counter, scenario: str) -> None:
     table, rows = reading.table("setup"), rows_by_counter(reading)[counter.id]
     given = {id_: pieces_of(reading, counter, rows, id_) for id_ in reading.game.scenarios}
     for row in rows:
-        served = _scenarios(reading, row)
+        served = scenarios_of(reading, row)
         if scenario not in served or (len(served) == 1 and row["scenario"]):
             continue
         groups: dict[tuple[bool, int], list[str]] = {}
@@ -124,7 +124,7 @@ def _unshare(reading: Reading, counter: Counter, scenario: str) -> None:
             table.add(cells | part, reconstructed)
 
 
-def _scenarios(reading: Reading, row: Row) -> list[str]:
+def scenarios_of(reading: Reading, row: Row) -> list[str]:
     every = reading.game.scenarios
     named = spelt(Names("scenario", every), row["scenario"])
     return [id_ for id_ in every if id_ in named or not named]

@@ -1,5 +1,6 @@
-// The header, and which of the three editors has the screen.
+// The header, and which of the editors has the screen.
 
+import { areaEditor } from "./areas/editor.js";
 import { counterGrid } from "./counters/grid.js";
 import { $, isTyping, press } from "./dom.js";
 import { mapEditor } from "./map/editor.js";
@@ -8,7 +9,7 @@ import { start, step } from "./saving.js";
 import { setupEditor } from "./setup/editor.js";
 import { changed, onChange, store } from "./store.js";
 
-const EDITORS = { map: mapEditor, counters: counterGrid, setup: setupEditor };
+const EDITORS = { map: mapEditor, areas: areaEditor, counters: counterGrid, setup: setupEditor };
 
 function open(tab) {
   store.tab = document.body.dataset.tab = tab;

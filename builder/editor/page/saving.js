@@ -65,7 +65,7 @@ async function send() {
       else notice("refused");
       if (answer.refused) shownVersion = null;
       // The page cannot show these until the game comes back.
-      if (answer.refused || ["undo", "redo", "propose", "add", "csv"].includes(edit.do)) pause = 0;
+      if (answer.refused || ["undo", "redo", "propose", "add", "remove", "scenario", "area", "name-area", "remove-area", "csv"].includes(edit.do)) pause = 0;
       resolve(answer);
     }
   } catch {

@@ -92,6 +92,13 @@ class Table:
         self._change(row, cells, reconstructed)
         return row
 
+    def append(self, cells: Cells, reconstructed: bool) -> None:
+        """A row that names something too new for this reading to know, and so has no key yet."""
+        row = Row(None, line=self.writer.file.append())
+        for column, text in cells.items():
+            self._write(row, column, text)
+        self._mark(row, reconstructed)
+
     def update(self, row: Row, cells: Cells, reconstructed: bool | None = None) -> None:
         """A row stays as reconstructed as it was, unless told."""
         reconstructed = row.reconstructed if reconstructed is None else reconstructed

@@ -33,7 +33,7 @@ export const counterGrid = {
   update() {
     const ids = [...store.counters.keys()].join();
     if (ids !== known) {
-      const id = sheet.ids[sheet.at.row];
+      const id = sheet.ids.slice(sheet.at.row).find((each) => store.counters.has(each));
       relist();
       sheet.select(sheet.ids.indexOf(store.counters.has(wantedId) ? wantedId : id), sheet.at.column);
       [known, wantedId] = [ids, ""];
@@ -76,6 +76,7 @@ function draw() {
   const { row, column } = sheet.at;
   Object.assign(input.style, { top: `${HEAD + row * ROW}px`, left: `${leftOf(column)}px`, width: `${widthOf(sheet.columns[column])}px` });
   $("confirm-counters").disabled = ![...rows].some((each) => sheet.counter(each).cells.reconstructed);
+  $("remove-counters").disabled = !rows.size;
   input.style.opacity = sheet.ids.length ? 1 : 0;
   input.setAttribute("aria-label", `${sheet.columns[column]} of ${sheet.counter(row)?.name}: ${sheet.text(row, column)}`);
 }
@@ -199,6 +200,7 @@ $("counter-filter").addEventListener("change", counterGrid.focus);
 $("counter-search").addEventListener("keydown", ({ key }) => ["Enter", "ArrowDown"].includes(key) && counterGrid.focus());
 
 $("confirm-counters").addEventListener("click", () => sheet.confirm());
+$("remove-counters").addEventListener("click", () => sheet.remove());
 $("add-counter").addEventListener("click", async () => {
   const { nation, kind } = Object.fromEntries(store.game.counters.choices);
   const fields = [

@@ -1,6 +1,7 @@
 // The counters that are listed, which of their cells are selected, and writing to those.
 
 import { counted, matches } from "../dom.js";
+import { toast } from "../notices.js";
 import { save } from "../saving.js";
 import { changed, store } from "../store.js";
 
@@ -87,6 +88,13 @@ export const sheet = {
 
   confirm() {
     this.write(this.rows.map((row) => [row, this.columns.indexOf("reconstructed"), ""]));
+  },
+
+  async remove() {
+    const counters = this.rows.map((row) => this.ids[row]);
+    const what = counters.length > 1 ? counted(counters.length, "counter") : this.counter(this.rows[0]).name;
+    const { refused } = await save({ do: "remove", counters, label: `Delete ${what}` });
+    if (!refused) toast(`Deleted ${what}. Ctrl+Z undoes that.`);
   },
 
   fillDown() {

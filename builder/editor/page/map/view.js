@@ -1,4 +1,4 @@
-// The window on a board, which the map and set-up editors share: zooming, panning and drawing when asked.
+// The window on a board, which the map, area and set-up editors share: zooming, panning and drawing when asked.
 
 import { $, offer } from "../dom.js";
 import { toast } from "../notices.js";
@@ -46,7 +46,7 @@ export const view = {
   },
 
   fit() {
-    const [width, height] = (store.tab === "map" && this.board.field) || this.board.size;
+    const [width, height] = (store.tab !== "setup" && this.board.field) || this.board.size;
     this.scale = Math.max(Math.min(surface.clientWidth / (width + 1), (surface.clientHeight - BUTTONS) / (height + 1)), 1);
     this.centreOn({ x: width / 2, y: height / 2 + BUTTONS / 2 / this.scale });
   },

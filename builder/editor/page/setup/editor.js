@@ -7,6 +7,7 @@ import { view } from "../map/view.js";
 import { hold } from "../saving.js";
 import { changed, store } from "../store.js";
 import { SIZE, change, faceOf, laidOut, scenario } from "./pieces.js";
+import { chosenScenario } from "./scenarios.js";
 import { showTray } from "./tray.js";
 
 const images = new Map();
@@ -102,7 +103,7 @@ export const setupEditor = {
   focus: () => $("pointer").focus(),
 
   update() {
-    offer($("scenario"), store.game.scenarios, $("scenario").value);
+    offer($("scenario"), store.game.scenarios, chosenScenario());
     selected = again(selected);
     inHand = again(inHand) ?? (inHand && !inHand.where && store.counters.has(inHand.counter) ? inHand : null);
     $("pointer").style.cursor = inHand ? "copy" : "grab";
