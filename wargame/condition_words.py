@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from wargame import conditions
-from wargame.conditions import LAST_TURN, MARKED, Test
+from wargame.conditions import LAST_TURN, MARKED, MOVED_BY, Test
 from wargame.game import Game
 from wargame.modifiers import Modifier, Restriction
 from wargame.values import spell
@@ -22,6 +22,7 @@ QUANTITIES = {
     "defense-total": "defender's total",
     "advance": "hexes of advance",
     "rally": "roll needed to rally",
+    "roll": "roll",
 }
 DEEDS = {"move": "move", "enter": "enter the hex", "attack": "attack"}
 _AMOUNTS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}
@@ -37,6 +38,15 @@ _PHRASES = {
     "track": ("{} is above 0", "{} is not above 0", "{} is at {}"),
     "held": ("{} is held", "no {} is held", "the count of {} is {}"),
     "points": ("the {} side has points", "the {} side has no points", "{} victory points are {}"),
+    "lead": ("the {} side leads", "the {} side does not lead", "the {} lead in points is {}"),
+    "ratio": ("the {} side has points", "the {} side has no points", "{} points are {} times the enemy's"),
+    "weather": ("in {} weather", "not in {} weather"),
+    "event": ("after {}", "unless {} has happened"),
+    "losses": ("{} has had losses", "{} has had no losses", "{} losses are {}"),
+    "rolling": ("for {}", "not for {}"),
+    "up": ("up {}", "not up {}"),
+    "down": ("down {}", "not down {}"),
+    "climb": ("uphill", "not uphill", "{}the levels climbed are {}"),
     "side": ("for the {} side", "not for the {} side"),
     "unit": ("for {}", "not for {}"),
     "with": ("stacked with {}", "not stacked with {}", "the count of other {} in the hex is {}"),
@@ -84,15 +94,28 @@ def effect_words(game: Game, modifier: Modifier) -> str:
     elif modifier.add:
         parts.append(f"{'+' if modifier.add > 0 else '−'}{spell(max(modifier.add, -modifier.add))}")
     if modifier.per and parts:
-        test = conditions.measure(modifier.per)
-        whose = {"attackers": "attacking ", "defenders": "defending ", "track": "point of "}.get(
-            test.word, ""
-        )
-        parts[-1] += f" for each {whose}{_argument_words(game, test)}"
+        parts[-1] += f" {per_words(game, modifier.per)}"
     parts += [f"rounded {modifier.rounding}"] if modifier.rounding != "none" else []
     bounds = {"at least": modifier.least, "at most": modifier.most}
     parts += [f"{words} {spell(bound)}" for words, bound in bounds.items() if bound is not None]
     return f"{what.capitalize()} {', '.join(parts)}"
+
+
+def per_words(game: Game, per: str) -> str:
+    """`for each attacking engineer`."""
+    test = conditions.measure(per)
+    each = {
+        "attackers": "attacking {}",
+        "defenders": "defending {}",
+        "track": "point of {}",
+        "losses": "point of {} losses",
+        "with": "other {} in the hex",
+        "distance": "hex to the nearest {}",
+        "climb": "level climbed",
+        "points": "{} victory point",
+        "lead": "point of {} lead",
+    }
+    return f"for each {each.get(test.word, '{}').format(_argument_words(game, test))}"
 
 
 def restriction_words(restriction: Restriction) -> str:
@@ -111,7 +134,8 @@ def _test_words(game: Game, test: Test) -> str:
 def _argument_words(game: Game, test: Test) -> str:
     match conditions.WORDS[test.word].takes:
         case "turns":
-            return _turn_words(conditions.turns(test.argument))
+            one = sum(map(len, conditions.spans(test.argument))) == 1
+            return f"{'turn' if one else 'turns'} {span_words(test.argument, 'and later')}"
         case "pieces":
             return piece_words(game, test.argument)
         case "places":
@@ -126,6 +150,9 @@ def _argument_words(game: Game, test: Test) -> str:
             known: dict[str, Mapping[str, Any]] = {
                 "phase": game.sequence.phases,
                 "side": game.sides,
+                "weather": game.rules.weather.kinds if game.rules.weather else {},
+                "event": game.rules.events,
+                "action": game.actions,
                 "scenario": game.scenarios,
                 "counter": game.counters,
                 "hexside": game.world.terrain,
@@ -134,15 +161,19 @@ def _argument_words(game: Game, test: Test) -> str:
             return " or ".join(_name(id_, known.get(kind, {})) for id_ in test.ids)
 
 
-def _turn_words(spans: tuple[range, ...]) -> str:
+def span_words(text: str, onward: str = "or more") -> str:
+    """Turns or rolls: `1, 3–4, 6 or more`."""
+
     def words(span: range) -> str:
         if span.step == 2:
             return "1, 3, 5…" if span.start == 1 else "2, 4, 6…"
         if span.stop == LAST_TURN:
-            return f"{span.start} and later"
+            return f"{span.start} {onward}"
+        if span.start < 0:
+            return f"{span[-1]} or less"
         return f"{span.start}–{span[-1]}" if len(span) > 1 else str(span.start)
 
-    return f"{'turn' if sum(map(len, spans)) == 1 else 'turns'} {', '.join(map(words, spans))}"
+    return ", ".join(map(words, conditions.spans(text)))
 
 
 def _name(id_: str, *tables: Mapping[str, Any]) -> str:
@@ -156,6 +187,8 @@ def _selector_words(game: Game, selector: str, *tables: Mapping[str, Any]) -> st
             return f"hexes within {radius} of {word(centre)}"
         if text.startswith(MARKED):
             return f"marked {_name(text.removeprefix(MARKED), game.counters)}"
+        if text.startswith(MOVED_BY):
+            return f"moved by {_name(text.removeprefix(MOVED_BY), game.rules.movement.modes)}"
         if text.startswith("edge:"):
             return f"the {text.removeprefix('edge:')} edge"
         return _STATES.get(text) or _name(text, *tables)

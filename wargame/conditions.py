@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple
 
 from wargame.values import Number
 
-Subject = Literal["game", "side", "unit", "place", "step", "route", "attack"]
+Subject = Literal["game", "side", "unit", "place", "step", "route", "attack", "roll"]
 """What a test asks about. A setting has only some of these at hand: an allowance has no hex that is entered."""
 
 Scope = tuple[Subject, ...]
@@ -26,6 +26,7 @@ UNIT: Scope = (*PLACE, "unit")
 STEP: Scope = (*UNIT, "step", "route")
 ATTACK: Scope = (*PLACE, "step", "attack")
 FIGHTER: Scope = (*ATTACK, "unit")
+ROLL: Scope = (*UNIT, "roll")
 SCOPES = {
     "game": GAME,
     "side": SIDE,
@@ -33,7 +34,7 @@ SCOPES = {
     "step": STEP,
     "attack": ATTACK,
     "fighter": FIGHTER,
-    "any": STEP + FIGHTER,
+    "any": STEP + FIGHTER + ROLL,
 }
 """By the word that follows `when ` in a setting's type; see `wargame.names`."""
 
@@ -53,10 +54,16 @@ WORDS = {
     "phasing": Word("game", "side", "phasing(red)"),
     "scenario": Word("game", "scenario", "scenario(campaign)"),
     "option": Word("game", "option", "option(free-setup)"),
+    "weather": Word("game", "weather", "weather(mud)"),
+    "event": Word("game", "event", "event(thaw)"),
+    "losses": Word("game", "pieces", "losses(red unit) >= 40", counts=True),
     "count": Word("game", "pieces", "count(red unit in city) >= 2", counts=True),
     "track": Word("game", "counter", "track(morale) < 5", counts=True),
     "held": Word("game", "holding", "held(city by red) >= 3", counts=True),
     "points": Word("game", "side", "points(red) >= 10", counts=True),
+    "lead": Word("game", "side", "lead(red) >= 5", counts=True),
+    "ratio": Word("game", "side", "ratio(red) >= 2", counts=True),
+    "rolling": Word("roll", "action", "rolling(weather)"),
     "side": Word("side", "side", "side(red)"),
     "unit": Word("unit", "pieces", "unit(armour)"),
     "with": Word("unit", "pieces", "with(leader)", counts=True),
@@ -64,6 +71,9 @@ WORDS = {
     "in": Word("place", "places", "in(forest)"),
     "into": Word("step", "places", "into(city)"),
     "across": Word("step", "hexside", "across(river)"),
+    "up": Word("step", "hexside", "up(slope)"),
+    "down": Word("step", "hexside", "down(slope)"),
+    "climb": Word("step", "", "climb >= 2", counts=True),
     "along": Word("route", "route", "along(road)"),
     "attackers": Word("attack", "pieces", "attackers(armour)", counts=True),
     "defenders": Word("attack", "pieces", "defenders(infantry)", counts=True),
@@ -86,6 +96,8 @@ STATES = (
 """Words that pick pieces by how they stand in play. They also pick counters that have them as a tag."""
 MARKED = "marked:"
 """With a marker's id, it picks the pieces that wear it or stand under it, or the places where it lies."""
+MOVED_BY = "moved:"
+"""With a mode of movement, it picks the units that have gone so in this turn."""
 
 SIGNS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
@@ -194,18 +206,25 @@ def measure(text: str) -> Test:
 
 
 @cache
-def turns(text: str) -> tuple[range, ...]:
-    """`3`, `3-5`, `3 to 5`, `6+`, `odd` or `even`, with commas between. Raises ValueError."""
-    spans = []
-    for part in re.sub(r"\s*(?:-|\bto\b)\s*", "-", text.lower()).replace(",", " ").split():
-        found = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5})|(\+))?", part)
+def spans(text: str, of: str = "turn") -> tuple[range, ...]:
+    """`3`, `3-5`, `3 to 5`, `6+`, `2 or less`, `odd` or `even`, with commas between. Raises ValueError."""
+    text = re.sub(r"(?<=\d)\s*(?:[-–]|to)\s*(?=\d)", "-", text.lower())
+    text = re.sub(r"\s+or less", "<", re.sub(r"\s+or (more|later)", "+", text))
+    ranges = []
+    for part in text.replace(",", " ").split():
+        found = re.fullmatch(r"(\d{1,5})(?:-(\d{1,5})|([+<]))?", part)
         if part in ("odd", "even"):
-            spans.append(range(1 if part == "odd" else 2, LAST_TURN, 2))
+            ranges.append(range(1 if part == "odd" else 2, LAST_TURN, 2))
         elif found and int(found[2] or found[1]) >= int(found[1]):
-            spans.append(range(int(found[1]), LAST_TURN if found[3] else int(found[2] or found[1]) + 1))
+            first = -LAST_TURN if found[3] == "<" else int(found[1])
+            ranges.append(range(first, LAST_TURN if found[3] == "+" else int(found[2] or found[1]) + 1))
         else:
-            raise ValueError(f'"{part[:40]}" is no turn. Write turn(3), turn(3-5), turn(6+) or turn(odd).')
-    return tuple(spans)
+            raise ValueError(f'"{part[:40]}" is no {of}. Write 3, 3-5, 6+, 2 or less, or odd.')
+    return tuple(ranges)
+
+
+def among(text: str, number: int) -> bool:
+    return any(number in span for span in spans(text))
 
 
 @cache

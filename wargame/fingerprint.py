@@ -77,7 +77,10 @@ def _by_key(items: Mapping[Any, Any]) -> str:
 
 _ORDERS: dict[str, Callable[[Any], str]] = {
     "phases": lambda phases: _in_order(phases.values()),
+    "kinds": lambda kinds: _in_order(kinds.values()),
+    "levels": lambda levels: _in_order(levels.values()),
+    "modifiers": lambda modifiers: _in_order(modifiers.values()),
     "routes": _in_any_order,
     "placements": _in_any_order,
 }
-"""Phases mean something by their order; the rows of routes and set-ups do not."""
+"""Phases and the like mean something by their order; the rows of routes and set-ups do not."""

@@ -9,9 +9,11 @@ from typing import Any, Literal
 from wargame.binding import Binding
 from wargame.cards import Card, Deck
 from wargame.charts import Chart
+from wargame.conditions import words_in_use
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.files import find
 from wargame.fingerprint import fingerprint
+from wargame.heights import height
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
 from wargame.rules import Option, Rules
@@ -98,7 +100,14 @@ class Game:
     @cached_property
     def fingerprint(self) -> str:
         """A short hash of the data that rulings rest on."""
-        return fingerprint(self)
+        if words_in_use(self).isdisjoint(("up", "down", "climb")):
+            return fingerprint(self)
+        # Elsewhere these are only looks.
+        world, value = self.world, self.rules.movement.height
+        heights = {id_: height(world, place, value) for id_, place in world.places.items()}
+        return fingerprint(
+            (self, heights, {ends: side.written_first for ends, side in world.hexsides.items()})
+        )
 
     def side_of(self, face: Face) -> str:
         return self.nations[face.nation].side if face.nation else ""

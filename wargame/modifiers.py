@@ -20,6 +20,7 @@ Quantity = Literal[
     "defense-total",
     "advance",
     "rally",
+    "roll",
 ]
 Deed = Literal["move", "enter", "attack"]
 
@@ -36,6 +37,7 @@ SCOPES = {
     "defense-total": conditions.ATTACK,
     "advance": conditions.UNIT,
     "rally": conditions.UNIT,
+    "roll": conditions.ROLL,
     "move": conditions.UNIT,
     "enter": conditions.STEP,
 }

@@ -25,6 +25,8 @@ Offset = Annotated[float, "offset"]
 """Millimetres either way."""
 Count = Annotated[int, "count"]
 """One or more."""
+Spans = Annotated[str, "spans"]
+"""Turns or rolls: `3`, `3-5`, `6+`, `odd`, with commas between."""
 
 # Conditions (see `wargame.conditions`), by what they can ask about.
 GameWhen = Annotated[str, "when game"]

@@ -10,9 +10,13 @@ from typing import Any, Literal
 from wargame import bundled_games
 from wargame.combat_settings import Combat as Combat
 from wargame.combat_settings import Result as Result
+from wargame.event_settings import Event, TerrainChange, Weather
 from wargame.modifiers import Modifier, Restriction
+from wargame.movement_settings import Exit, Mode
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, ValueName
 from wargame.values import Number
+from wargame.victory_settings import Losses
+from wargame.victory_settings import Victory as Victory
 
 Rounding = Literal["down", "up", "none"]
 
@@ -31,6 +35,9 @@ class Movement:
     """Units that pay 1 for every hex that they may enter."""
     once: bool = False
     """Whether a unit's move is over once another unit has moved after it."""
+    height: ValueName = ""
+    """The value of a hex, or of its terrain, that says how high it is. Without it, as the map is drawn."""
+    modes: Mapping[str, Mode] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -113,19 +120,6 @@ class Replacements:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Victory:
-    objectives: Places = ""
-    """Hexes that score for the side that last entered them."""
-    points: ValueName = ""
-    """The hex value that an objective scores; without it each scores 1."""
-    held_at_start: Mapping[SideId, Places] = field(default_factory=dict)
-    sudden_death: Mapping[SideId, Places] = field(default_factory=dict)
-    """A side that enters any of these wins at once."""
-    tie: SideId = ""
-    """Who wins on equal points; without it the game is drawn."""
-
-
-@dataclass(frozen=True, kw_only=True)
 class Rules:
     ruleset: str = ""
     """The installed ruleset that adds this game's own rules to the shared ones."""
@@ -137,6 +131,11 @@ class Rules:
     reinforcements: Reinforcements = Reinforcements()
     replacements: Replacements | None = None
     victory: Victory | None = None
+    losses: Losses | None = None
+    exits: Mapping[str, Exit] = field(default_factory=dict)
+    weather: Weather | None = None
+    events: Mapping[str, Event] = field(default_factory=dict)
+    terrain_changes: Mapping[str, TerrainChange] = field(default_factory=dict)
     modifiers: Mapping[str, Modifier] = field(default_factory=dict)
     restrictions: Mapping[str, Restriction] = field(default_factory=dict)
     numbers: Mapping[str, str] = field(default_factory=dict)

@@ -29,12 +29,17 @@ class Phase:
     """What is done in it. The shared rules know movement, reinforcement, combat, supply and replacement."""
     units: Pieces = ""
     """The only units that move or attack in it."""
+    modes: tuple[str, ...] = ()
+    """The only ways to move in it: `normal`, and those under `[rules.movement.modes]`."""
     when: GameWhen = ""
     """It is played only if this holds as it comes up."""
     segment: str = ""
     """The heading that it stands under on the player aid."""
     rule: str = ""
     text: str = ""
+
+    def is_called(self, id_: str) -> bool:
+        return id_ == self.id
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -103,6 +103,10 @@ class Rule:
         """Objections to an action of any verb."""
         return ()
 
+    def reconsidered(self, state: "State", action: Action, objection: Finding) -> Finding | None:
+        """Another rule's objection as it is to stand; None to let it go."""
+        return objection
+
     def unfinished(self, state: "State") -> Iterable[Finding]:
         """Objections to ending the phase."""
         return ()

@@ -16,6 +16,7 @@ from wargame.counters import Counter, Face
 from wargame.places import Place
 from wargame.sequence import Moment, Phase
 from wargame.values import Number
+from wargame.world import World
 
 if TYPE_CHECKING:
     from adjudicator.engine.rulebook import Rulebook
@@ -256,7 +257,15 @@ class State:
             for rule in self.book.having(Rule.forbids):
                 yield from rule.forbids(self, action)
 
-        return self.remember(action, lambda: tuple(found()))
+        def standing() -> tuple[Finding, ...]:
+            objections = tuple(found())
+            for rule in self.book.having(Rule.reconsidered):
+                objections = tuple(
+                    filter(None, (rule.reconsidered(self, action, each) for each in objections))
+                )
+            return objections
+
+        return self.remember(action, standing)
 
     def barred(self, action: Action) -> Finding | None:
         """The objection to an action that a verb offers. What cannot be known bars nothing."""
@@ -358,6 +367,10 @@ class State:
         self.position.put(piece)
         if chore:
             self.chores[piece.id] = chore
+
+    def change_world(self, world: World) -> None:
+        if world is not self.world:
+            self.world, self._memo = world, {}
 
     def handle(self, action: Action) -> None:
         """Change a piece as an action's form says."""

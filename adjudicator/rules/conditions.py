@@ -16,7 +16,8 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.search import Spread
 from wargame import conditions, select
-from wargame.conditions import MARKED, STATES, Test
+from wargame.conditions import MARKED, MOVED_BY, STATES, Test
+from wargame.heights import height, rises
 from wargame.places import Place
 from wargame.values import Number
 from wargame.world import World
@@ -38,6 +39,8 @@ class Scene(NamedTuple):
     defenders: Sequence[Piece] = ()
     as_last_checked: bool = False
     """Supply and command lines rest on zones of control, so a zone's own condition traces none afresh."""
+    rolling: str = ""
+    """The action whose roll is being modified."""
 
     @staticmethod
     def of(state: State, unit: Piece, target: Place | None = None) -> "Scene":
@@ -62,7 +65,7 @@ class Scene(NamedTuple):
         return scene._replace(side=state.position.side(unit), unit=unit, place=unit.place) if unit else scene
 
 
-Measures = Mapping[str, Callable[[State, Test], Amount]]
+Measures = Mapping[str, Callable[[State, Test, Scene], Amount]]
 States = Mapping[str, Callable[[State, Piece, Scene], Truth]]
 
 
@@ -113,13 +116,15 @@ def amount(state: State, test: Test, scene: Scene) -> Amount:
     argument, unit, position = test.argument, scene.unit, state.position
     match test.word:
         case "turn":
-            return any(state.moment.turn in span for span in conditions.turns(argument))
+            return conditions.among(argument, state.moment.turn)
         case "phase":
-            return state.moment.phase in test.ids
+            return any(map(state.phase.is_called, test.ids))
         case "phasing":
             return state.side in test.ids
         case "side":
             return scene.side in test.ids
+        case "rolling":
+            return scene.rolling in test.ids
         case "scenario":
             return state.book.scenario.id in test.ids
         case "option":
@@ -143,10 +148,10 @@ def amount(state: State, test: Test, scene: Scene) -> Amount:
             return _count(state, argument, getattr(scene, test.word), scene)
         case "all-attackers" | "all-defenders":
             return all_of(picks(state, argument, each, scene) for each in getattr(scene, test.word[4:]))
-        case "in" | "into" | "across" | "along":
+        case "in" | "into" | "across" | "along" | "up" | "down" | "climb":
             return _on_the_ground(state, test, scene)
     answer = _informants(state)[0].get(test.word)
-    return answer(state, test) if answer else 0
+    return answer(state, test, scene) if answer else 0
 
 
 def picks(state: State, selector: str, piece: Piece, scene: Scene | None = None) -> Truth:
@@ -197,17 +202,25 @@ class StepTest(NamedTuple):
 
     test: Test
     places: frozenset[Place] = frozenset()
+    height: str = ""
 
     def passes(self, world: World, start: Place | None, end: Place | None, route: str = "") -> bool:
-        test = self.test
-        match test.word:
-            case "in" | "into":
-                return test.passes((start if test.word == "in" else end) in self.places)
-            case "along":
-                return test.passes(route in test.ids)
+        return self.test.passes(self.amount(world, start, end, route))
+
+    def amount(self, world: World, start: Place | None, end: Place | None, route: str = "") -> Number:
+        word, ids = self.test.word, self.test.ids
+        if word in ("in", "into"):
+            return (start if word == "in" else end) in self.places
+        if word == "along":
+            return route in ids
+        if start is None or end is None:
+            return 0
+        if word == "climb":
+            return height(world, end, self.height) - height(world, start, self.height)
         # A route bridges what it crosses.
-        crossed = world.terrain_between(start, end) if start and end and not route else ()
-        return test.passes(any(hexside.id in test.ids for hexside in crossed))
+        if route or not any(hexside.id in ids for hexside in world.terrain_between(start, end)):
+            return False
+        return word == "across" or rises(world, start, end, self.height) == (word == "up")
 
 
 class StepCondition(NamedTuple):
@@ -226,28 +239,32 @@ def for_steps(state: State, text: str, scene: Scene) -> StepCondition:
         by_step = [test for test in group if test.subject in ("place", "step", "route")]
         truth = all_of(passes(state, test, scene) for test in group if test not in by_step)
         if truth is not False:
-            left.append(tuple(_step_test(state, test) for test in by_step))
+            left.append(tuple(step_test(state, test) for test in by_step))
             unsure |= truth is None
     return StepCondition(tuple(left), unsure)
 
 
-def _step_test(state: State, test: Test) -> StepTest:
+def step_test(state: State, test: Test) -> StepTest:
     by_places = conditions.WORDS[test.word].takes == "places"
-    return StepTest(test, places(state, test.argument) if by_places else frozenset())
+    return StepTest(
+        test, places(state, test.argument) if by_places else frozenset(), state.game.rules.movement.height
+    )
 
 
-def _on_the_ground(state: State, test: Test, scene: Scene) -> bool:
-    step = _step_test(state, test._replace(wanted=True))
+def _on_the_ground(state: State, test: Test, scene: Scene) -> Number:
+    step = step_test(state, test)
     if scene.place and (scene.place != scene.target or test.word in ("in", "into")):
-        return step.passes(state.world, scene.place, scene.target)
+        return step.amount(state.world, scene.place, scene.target)
     # Of a whole attack, or of its defender: by where the attackers come from.
     settings = state.game.rules.combat
-    enough = any if settings and settings.hexside_when == "any" else all
+    enough = max if settings and settings.hexside_when == "any" else min
     starts = [unit.place for unit in scene.attackers] or [None]
     if test.word == "across" and scene.target:
         # Guns at a range cross nothing.
         starts = [start for start in starts if start in state.world.neighbours(scene.target)] or starts
-    return enough(step.passes(state.world, start, scene.target) for start in starts)
+    amounts = [step.amount(state.world, start, scene.target) for start in starts]
+    # If none attacks uphill, it is the drop that all of them must have, or any.
+    return -enough(-each for each in amounts) if max(amounts) <= 0 else enough(amounts)
 
 
 def _count(state: State, selector: str, pieces: Iterable[Piece], scene: Scene) -> int | None:
@@ -283,7 +300,7 @@ def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
     if word.startswith(MARKED):
         marker = word.removeprefix(MARKED)
         return piece.counter.id != marker and position.is_marked(piece, marker)
-    if word not in STATES:
+    if word not in STATES and not word.startswith(MOVED_BY):
         return position.picks(word, piece)
     if position.picks(word, piece):
         return True

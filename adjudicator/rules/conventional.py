@@ -10,7 +10,13 @@ from adjudicator.rules.combat_tables import ChooseTable
 from adjudicator.rules.defensive_fire import DefensiveFire
 from adjudicator.rules.displacement import Displace
 from adjudicator.rules.disruption import Disrupt, Rally, StrayMarks
+from adjudicator.rules.ending import Ending
+from adjudicator.rules.events import Events
+from adjudicator.rules.exits import Exits
+from adjudicator.rules.landscape import Landscape
+from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.mandatory import MandatoryAttacks
+from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import Modifiers
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
@@ -22,6 +28,7 @@ from adjudicator.rules.restrictions import Restrictions
 from adjudicator.rules.results import Advance, AdvanceAtOnce, Loss, Retreat, Stay
 from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.retreats import RetreatPaths
+from adjudicator.rules.rolls import Rolls
 from adjudicator.rules.setup import Setup
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.supply import Supply
@@ -29,11 +36,19 @@ from adjudicator.rules.supply_lines import SupplyLines
 from adjudicator.rules.unexplained import Unexplained
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.victory import Victory
+from adjudicator.rules.weather import Weather
+from adjudicator.rules.withdrawals import Withdrawals
 from adjudicator.rules.zoc import Zones
 
 # Hooks are called in this order, modifiers applied in it, and of two verbs that fit equally the first is taken.
 RULES: tuple[type[Rule], ...] = (
+    Weather,
+    Events,
+    Rolls,
+    Landscape,
     Zones,
+    Modes,
+    Exits,
     SupplyLines,
     RetreatPaths,
     RetreatPriorities,
@@ -49,6 +64,7 @@ RULES: tuple[type[Rule], ...] = (
     Stay,
     Overruns,
     UnseenResults,
+    Withdrawals,
     Replacements,
     Reinforcements,
     Movement,
@@ -68,7 +84,9 @@ RULES: tuple[type[Rule], ...] = (
     Modifiers,
     Supply,
     Odds,
+    LossTally,
     Victory,
+    Ending,
     Unexplained,
 )
 

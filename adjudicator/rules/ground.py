@@ -1,5 +1,6 @@
 """What the ground costs to cross, whoever else is on it."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from adjudicator.rules.search import as_price
@@ -77,11 +78,15 @@ class Ground:
                 total, words = total + extra, f"{words}+{spell(extra)} {hexside.name.lower()}"
         return Toll(total, words)
 
+    def ends(self, start: Place) -> Iterable[Place]:
+        return self.world.neighbours(start)
+
     def steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
         known = self._steps.get(start)
         if known is None:
-            ends = self.world.neighbours(start)
-            priced = [(end, as_price(toll.cost)) for end in ends if (toll := self.toll(start, end))]
+            priced = [
+                (end, as_price(toll.cost)) for end in self.ends(start) if (toll := self.toll(start, end))
+            ]
             known = self._steps[start] = tuple(priced)
         return known
 

@@ -21,6 +21,10 @@ class Journey:
     stops: tuple[Place, ...] = ()
     """Where it has been put down."""
     faulted: bool = False
+    mode: str = ""
+    """Empty for normal movement."""
+    others: tuple["Journey", ...] = ()
+    """The same move in the other modes that it is legal in so far."""
 
     @property
     def next_starts(self) -> tuple[Start, ...]:
@@ -42,7 +46,9 @@ class Journey:
 
     def after(self, leg: Way) -> "Journey":
         way = Way(self.way.route[:-1] + leg.route, leg.price)
-        return Journey(self.starts, self.allowance, self.arriving, way, (*self.stops, leg.route[-1]))
+        return Journey(
+            self.starts, self.allowance, self.arriving, way, (*self.stops, leg.route[-1]), mode=self.mode
+        )
 
     def can_avoid(self, mover: Mover, to: Place, places: Collection[Place]) -> bool:
         starts = tuple(start for start in self.starts if not (self.arriving and start.place in places))

@@ -46,9 +46,9 @@ def modifiers_on(state: State, what: str, scene: Scene) -> Iterator[Modifier]:
 def in_force(state: State, setting: modifiers.Modifier, scene: Scene, unsure: bool) -> Modifier | None:
     """None if it is added for each of something, and there are none."""
     count = amount(state, conditions.measure(setting.per), scene) if setting.per else 1
-    if count in (0, inf) and setting.set is None and setting.times == 1:
+    if count is not None and not 0 < count < inf and setting.set is None and setting.times == 1:
         return None
-    add = setting.add * (1 if count is None else 0 if isinstance(count, float) else count)
+    add = setting.add * (1 if count is None else 0 if isinstance(count, float) else max(count, 0))
     times = setting.times
     if setting.set is not None:
         add, times = setting.set * times + add, 0

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import MARGIN, Action, Form
 from adjudicator.engine.figures import Figure, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -14,15 +14,18 @@ from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
 from adjudicator.rules.conditions import Informant, Scene, States
+from adjudicator.rules.exits import Exits
 from adjudicator.rules.going import ChangedGround, Going
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey, explain, explain_entry
+from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover, Start, Way
 from adjudicator.rules.search import as_points
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
 from wargame.conditions import words_in_use
+from wargame.movement_settings import Mode
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import spell
@@ -43,6 +46,8 @@ class Leg(NamedTuple):
     """None if no legal route explains it."""
     doubted: Figure | None = None
     """The allowance that it exceeds, if it is legal only without the modifiers that are in doubt."""
+    others: tuple[Journey, ...] = ()
+    """The other modes that the move might yet be made in."""
 
 
 class Movement(Verb, Informant):
@@ -67,6 +72,7 @@ class Movement(Verb, Informant):
 
     def prepare(self) -> None:
         self.rules, self.zones = self.game.rules.movement, self.book[Zones]
+        self.modes, self.exits = self.book.find(Modes), self.book.find(Exits)
         self._grounds: dict[Hashable, Ground] = {}
         # A fact that nothing asks about would only keep readings from merging.
         self._asked_who_moved = "moved" in words_in_use(self.game)
@@ -115,8 +121,9 @@ class Movement(Verb, Informant):
             route = (journey.starts[0].place, to)
             message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(to)}."
             return illegal("move.immobile", message, pieces=(unit,), places=(to,), route=route)
-        if barred := self._barred_way(state, leg, to):
-            return barred
+        shut = self.exits.fault(state, unit, to) if self.exits else None
+        if found := shut or self._barred_way(state, leg, to) or self._barred_mode(state, leg, to):
+            return found
         if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):
             return explain_entry(journey, mover, to, self.rules.points)
         return explain(
@@ -136,6 +143,32 @@ class Movement(Verb, Informant):
                 return replace(found, places=tuple(dict.fromkeys((to, end))), route=way.route)
         return None
 
+    def _barred_mode(self, state: State, leg: Leg, to: Place) -> Finding | None:
+        """The ruling on a move that was meant in some mode: it had to be, or it would have been legal so."""
+        journey, unit, modes = leg.journey, leg.mover.unit, self.modes
+        if modes is None or state.position.units_at(to) != state.position.units_at(
+            to, state.position.side(unit)
+        ):
+            return None
+
+        def fault(mode: Mode, code: str, why: str) -> Finding:
+            start, title = journey.starts[0].place, state.world.title
+            message = f"{unit.name} cannot go from {title(start)} to {title(to)} by {mode.name}: {why}."
+            return illegal(code, message, rule=mode.rule, pieces=(unit,), places=(to,), route=(start, to))
+
+        normal = Journey(journey.starts, self.allowance(state, unit), journey.arriving)
+        for mode in modes.in_phase(state) if journey.starts and not journey.stops else ():
+            bar, by_mode = next(modes.bars(state, unit, mode), None), modes.journey(normal, mode)
+            meant = journey.mode == mode.id or (
+                modes.is_for(state, unit, mode) and by_mode.leg(self.mover_on(state, unit, by_mode), to)
+            )
+            if bar and meant:
+                return fault(mode, *bar)
+        if journey.mode and journey.starts and journey.any_leg(leg.mover, to) is None:
+            mode = modes.modes[journey.mode]
+            return fault(mode, "move.mode-barred", modes.no_way(mode))
+        return None
+
     def inspect(self, state: State, leg: Leg, way: Way) -> Iterable[Finding]:
         """A game's own objections to a drag that has a legal route."""
         return ()
@@ -144,31 +177,56 @@ class Movement(Verb, Informant):
 
     def journey(self, state: State, unit: Piece) -> Journey:
         starts = (Start(unit.place),) if unit.place else ()
-        return state[JOURNEYS].get(unit.id) or Journey(starts, self.allowance(state, unit))
+        return state[JOURNEYS].get(unit.id) or self.setting_out(state, unit, starts)
+
+    def setting_out(
+        self, state: State, unit: Piece, starts: tuple[Start, ...], arriving: bool = False
+    ) -> Journey:
+        normal = Journey(starts, self.allowance(state, unit), arriving)
+        return (
+            self.modes.setting_out(state, unit, normal)
+            if self.modes and not self.is_immobile(unit)
+            else normal
+        )
+
+    def mover_on(self, state: State, unit: Piece, journey: Journey) -> Mover:
+        mover = self.mover(state, unit, journey.allowance)
+        return (
+            self.modes.mover(state, mover, self.modes.modes[journey.mode])
+            if self.modes and journey.mode
+            else mover
+        )
 
     def ways(self, state: State, unit: Piece, journey: Journey) -> dict[Place, Way]:
         """Every place where it can end its move."""
 
-        def work_out() -> tuple[Mover, dict[Place, Way]]:
-            mover = self.mover(state, unit, journey.allowance)
-            return mover, {
-                to: way for to, way in mover.reach(journey.next_starts).items() if to != unit.place
-            }
+        def work_out(each: Journey) -> tuple[Mover, dict[Place, Way]]:
+            mover = self.mover_on(state, unit, each)
+            return mover, {to: way for to, way in mover.reach(each.next_starts).items() if to != unit.place}
 
-        return state.remember(("ways", unit.id), work_out)[1]
+        ways = state.remember(("ways", unit.id), lambda: work_out(journey))[1]
+        for other in journey.others:
+            more = state.remember(("ways", unit.id, other.mode), partial(work_out, other))[1]
+            ways = {**ways, **{to: way for to, way in more.items() if to not in ways}}
+        return ways
 
     def leg(self, state: State, unit: Piece, journey: Journey, to: Place) -> Leg:
         listed = state.recall(("ways", unit.id))
         if listed and to in listed[1]:
-            return Leg(journey, listed[0], listed[1][to])
+            return Leg(journey, listed[0], listed[1][to], others=journey.others)
 
         def work_out() -> Leg:
-            mover = self.mover(state, unit, journey.allowance)
+            mover = self.mover_on(state, unit, journey)
             way = None if journey.faulted else journey.leg(mover, to)
-            if way or journey.faulted or not journey.allowance.doubts:
-                return Leg(journey, mover, way)
+            if way or journey.faulted:
+                return Leg(journey, mover, way, others=journey.others)
+            for index, other in enumerate(journey.others, 1):
+                if way := other.leg(by_other := self.mover_on(state, unit, other), to):
+                    return Leg(other, by_other, way, others=journey.others[index:])
+            if not journey.allowance.doubts:
+                return Leg(journey, mover, None)
             unhindered = replace(journey, allowance=journey.allowance.without_doubts())
-            mover = self.mover(state, unit, unhindered.allowance)
+            mover = self.mover_on(state, unit, unhindered)
             return Leg(unhindered, mover, unhindered.leg(mover, to), journey.allowance)
 
         return state.remember(("leg", unit.id, to), work_out)
@@ -191,7 +249,7 @@ class Movement(Verb, Informant):
             or self._rests_on_doubt(leg)
             or (isinstance(ground, ChangedGround) and ground.is_in_doubt(leg.way.route))
         ):
-            message = f"Whether {unit.name} can get to {state.world.title(to)} depends on earlier logs."
+            message = f"Whether {unit.name} can get to {state.world.title(to)} depends on what these logs do not show."
             yield unchecked(UNKNOWN, message, **about)
 
     def _rests_on_doubt(self, leg: Leg) -> bool:
@@ -203,6 +261,8 @@ class Movement(Verb, Informant):
 
     def travel(self, state: State, leg: Leg, to: Place) -> None:
         journey, mover, unit = leg.journey, leg.mover, leg.mover.unit
+        ways = ((other, other.leg(self.mover_on(state, unit, other), to)) for other in leg.others)
+        others = tuple(other.after(way) for other, way in ways if way)
         state.put(unit.moved(to))
         state[LAST_MOVED] = unit.id
         if leg.way is None or state.at_fault:
@@ -210,6 +270,9 @@ class Movement(Verb, Informant):
             state.pass_through(Passage(unit, to, faulted=True))
             return
         done = journey.after(leg.way)
+        if self.modes:
+            done = replace(done, others=others)
+            self.modes.went(state, unit, done.mode)
         state[JOURNEYS] = {**state[JOURNEYS], unit.id: done}
         if not leg.doubted:
             state.say(self.approval(state, done, mover))
@@ -222,6 +285,8 @@ class Movement(Verb, Informant):
         spent = f"{spell(as_points(price))} of {spell(mover.allowance)} {self.rules.points}"
         if as_points(price) > mover.allowance:
             spent = "one hex, which it may always move"
+        if journey.mode:
+            spent += f", by {self.rules.modes[journey.mode].name}"
         if journey.arriving:
             onward = f" and goes on to {title(route[-1])}: {spent}" if len(route) > 1 else ""
             code, message = "reinforcement.legal", f"{unit.name} enters at {title(route[0])}{onward}."
@@ -243,7 +308,10 @@ class Movement(Verb, Informant):
 
     def can_go(self, state: State, unit: Piece) -> bool:
         journey = state[JOURNEYS].get(unit.id)
-        return unit.is_unit and unit.on_map and (journey is not None or self.may_move(state, unit))
+        if not unit.on_map:
+            may_return = self.exits is not None and self.exits.may_return(unit) and journey is None
+            return unit.is_unit and may_return and self.may_move(state, unit)
+        return unit.is_unit and (journey is not None or self.may_move(state, unit))
 
     def restricted(self, state: State, unit: Piece) -> Iterator[Finding]:
         """A move that has begun may go on."""
@@ -253,9 +321,11 @@ class Movement(Verb, Informant):
     def offers(self, state: State) -> Iterator[Action]:
         journeys = state[JOURNEYS]
         units = state.position.units(state.side or None) if "movement" in state.phase.does or journeys else ()
-        for unit in units:
+        for unit in (*units, *(self.exits.returning(state) if self.exits else ())):
             finished = self.rules.once and unit.id in journeys and unit.id != state[LAST_MOVED]
             held = any(each.is_fault for each in self.restricted(state, unit))
+            if state.phase.modes and not held:
+                held = not self.journey(state, unit).allowance.value
             if self.can_go(state, unit) and not (finished or held or self.is_immobile(unit)):
                 yield Action(self.id, Form.DRAG, (unit.id,))
 
@@ -274,7 +344,18 @@ class Movement(Verb, Informant):
         return not action.place or action.place in self.ways(state, unit, self.journey(state, unit))
 
     def fits(self, state: State, seen: Action) -> bool:
-        return is_on_map(seen.place) and self.can_go(state, state[seen.piece])
+        unit = state[seen.piece]
+        leaves = self.exits is not None and seen.place in self.exits.boxes and unit.on_map
+        return (leaves or is_on_map(seen.place)) and self.can_go(state, unit)
+
+    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        unit = state[seen.piece]
+        if not (seen.option == MARGIN and self.exits and unit.on_map and self.can_go(state, unit)):
+            return super().meanings(state, seen)
+        # A unit that is pushed off the map's edge has left by an exit, if it could.
+        journey = self.journey(state, unit)
+        boxes = (box for box in sorted(self.exits.boxes) if self.leg(state, unit, journey, box).way)
+        return [seen._replace(place=box, option="") for box in boxes]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit, to = state[action.piece], action.place

@@ -9,19 +9,32 @@ from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Reach, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.events import HAPPENED, has_happened
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.movement import Leg, Movement
 from adjudicator.rules.mover import Start
 from adjudicator.rules.stacking import Stacking
+from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame import select
 from wargame.places import Place
 from wargame.scenarios import Placement
+from wargame.wording import counted
 
 WITHHELD = Fact[frozenset[str]](frozenset())
 """Units whose absence has had its ruling."""
 BLOCKED = Fact[frozenset[str]](frozenset(), "phase")
 """Those that had no way in as the phase began."""
 EDGES = "edge:north, edge:east, edge:south, edge:west"
+
+
+def is_due(state: State, line: Placement) -> bool | None:
+    if state.moment.turn < (line.turn or 0):
+        return False
+    event = state.game.rules.events.get(line.event)
+    if event is None:
+        return None if line.event else True
+    since = state[HAPPENED].get(event.id)
+    return state.moment.turn >= since.turn + event.delay if since else has_happened(state, event.id)
 
 
 class Reinforcements(Verb):
@@ -50,9 +63,7 @@ class Reinforcements(Verb):
 
     def is_due(self, state: State, line: Placement) -> bool | None:
         """None if that cannot be known."""
-        if line.event:
-            return None  # Nothing tells the shared rules of an event.
-        return state.moment.turn >= (line.turn or 0)
+        return is_due(state, line)
 
     def may_wait(self, state: State, line: Placement) -> bool:
         return self.game.rules.reinforcements.may_wait
@@ -78,7 +89,10 @@ class Reinforcements(Verb):
     # Who may come on.
 
     def is_waiting(self, state: State, piece: Piece) -> bool:
-        return piece.id in self.schedule and not piece.on_map and not state.position.is_dead(piece)
+        line, exits = self.schedule.get(piece.id), self.movement.exits
+        if line is None or piece.on_map or state.position.is_dead(piece) or piece.id in state[WITHDRAWN]:
+            return False
+        return not (exits and piece.place in exits.boxes and piece.place != self.game.starting_place(line))
 
     def _waiting_now(self, state: State) -> list[Piece]:
         """Those whose side brings units on in this phase."""
@@ -98,7 +112,7 @@ class Reinforcements(Verb):
             starts = state.remember(("starts", unit.id), lambda: tuple(self.starts(state, unit, line)))
         else:
             starts = (Start(to),)
-        return Journey(starts, self.movement.allowance(state, unit), arriving=True)
+        return self.movement.setting_out(state, unit, starts, arriving=True)
 
     def _leg(self, state: State, action: Action) -> tuple[Leg, Place]:
         unit, to = state[action.piece], action.place
@@ -113,7 +127,11 @@ class Reinforcements(Verb):
             message = f"{unit.name} waits for {event}, and I cannot tell whether that has happened."
             return unchecked("reinforcement.unknown", message, pieces=(unit,), places=(to,))
         if not due:
-            when = f"after {event}" if line.event else f"on turn {line.turn}"
+            delay = declared.delay if (declared := self.game.rules.events.get(line.event)) else 0
+            when = (
+                f"{counted(delay, 'turn') + ' ' if delay else ''}after {declared.name if declared else event}"
+            )
+            when = when if line.event and state.moment.turn >= (line.turn or 0) else f"on turn {line.turn}"
             message = f"{unit.name} came on in turn {state.moment.turn}, and is due only {when}."
             return illegal(
                 "reinforcement.early", message, pieces=(unit,), places=(to,), reconstructed=line.reconstructed
@@ -134,6 +152,7 @@ class Reinforcements(Verb):
         return [
             action._replace(place=place)
             for place in self.movement.ways(state, unit, self.journey(state, unit))
+            if is_on_map(place)
         ]
 
     def is_offered(self, state: State, action: Action) -> bool:

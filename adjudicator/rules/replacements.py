@@ -8,6 +8,7 @@ from adjudicator.engine.findings import Finding, illegal, legal, places_of, unch
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.supply_lines import CAPTURED, SupplyLines
 from adjudicator.rules.zoc import Zones
@@ -147,6 +148,8 @@ class Replacements(Verb):
             each.code == "replacement.too-many" or not each.is_fault for each in state.objections
         ):
             state[STEPS_USED] = {**state[STEPS_USED], state.position.side(unit): used}
+        if tally := self.book.find(LossTally):
+            tally.rebuilt(state, state[unit.id], unit)
         state.put(unit)
 
     def words(self, state: State, action: Action) -> str:

@@ -73,7 +73,7 @@ def against(state: State, deed: str, scene: Scene) -> Iterator[Finding]:
 def finding(state: State, restriction: Restriction, unit: Piece, deed: str, sure: bool = True) -> Finding:
     why = f"{restriction.name} ({condition_words(state.game, restriction.when)})"
     if not sure:
-        message = f"Only earlier logs would show whether {unit.name} may {deed}: {why}."
+        message = f"These logs do not show whether {unit.name} may {deed}: {why}."
         return unchecked(UNKNOWN, message, rule=restriction.rule, pieces=(unit,))
     code = "combat.restricted" if deed == "attack" else "move.restricted"
     return illegal(code, f"{unit.name} may not {deed}: {why}.", rule=restriction.rule, pieces=(unit,))

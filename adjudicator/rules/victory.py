@@ -1,19 +1,39 @@
-"""Victory by objectives: hexes score for the side that last entered them."""
+"""Victory points: objectives score for the side that last entered them, and the game's `scores` for anything else."""
 
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import product
+from math import inf
 
-from adjudicator.engine.findings import Tally, legal, unchecked
+from adjudicator.engine.findings import Tally, legal, listed, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures, places
+from adjudicator.rules.conditions import Amount, Informant, Measures, Scene, amount, holds, places
 from wargame import rules, select
-from wargame.conditions import Test, parted
+from wargame.conditions import Test, measure, parted
 from wargame.places import Place
 from wargame.values import Number, spell
+from wargame.victory_settings import Score
 
 HOLDERS = Fact[Mapping[Place, str | None]]({})
 """Each objective's side: empty if nobody's, None if that is not known."""
+BANKED = Fact[Mapping[tuple[str, str], Number]]({})
+"""By score and side: what has been scored as turns ended."""
+LEAST_SCALE = 20
+"""To a computer player, a game is worth at least this many points."""
+
+
+def ends_turn(state: State) -> bool:
+    """Whether no more phases are played in this turn."""
+    moment = state.book.after(state.moment)
+    while moment.turn == state.moment.turn and state.skips(moment):
+        moment = state.book.after(moment)
+    return 0 < state.moment.turn < moment.turn
+
+
+def ends_game(state: State) -> bool:
+    return state.moment.turn >= state.book.last_turn and ends_turn(state)
 
 
 class Victory(Informant):
@@ -60,10 +80,44 @@ class Victory(Informant):
         value = state.world.site(place).values.get(self.rules.points, 0) if self.rules.points else 1
         return 0 if isinstance(value, str) else value
 
-    def measures(self) -> Measures:
-        return {"held": self._held, "points": self._scored}
+    def has_points(self, state: State) -> bool:
+        return bool(state[HOLDERS] or self.rules.scores)
 
-    def _held(self, state: State, test: Test) -> int | None:
+    def _earned(self, state: State, score: Score, side: str) -> Number | None:
+        """As things stand; None if that is not known."""
+        truth = score.side in ("", side) and holds(state, score.when, Scene(side))
+        count = amount(state, measure(score.per), Scene(side)) if truth and score.per else truth
+        return None if count is None else 0 if isinstance(count, float) else score.points * count
+
+    def _scored(self, state: State, score: Score, side: str) -> Number | None:
+        if not score.each_turn:
+            return self._earned(state, score, side)
+        return state[BANKED].get((score.id, side), 0) if state.known or score.side not in ("", side) else None
+
+    def _besides_objectives(self, state: State, side: str) -> Number | None:
+        parts = [self._scored(state, score, side) for score in self.rules.scores.values()]
+        return None if None in parts else sum(filter(None, parts))
+
+    def points(self, state: State, side: str) -> Number | None:
+        more = self._besides_objectives(state, side)
+        return None if more is None or self.score(state, None) else self.score(state, side) + more
+
+    def measures(self) -> Measures:
+        return {"held": self._held, "points": self._compared, "lead": self._compared, "ratio": self._compared}
+
+    def _compared(self, state: State, test: Test, scene: Scene) -> Amount:
+        points = {side: self.points(state, side) for side in self.game.sides}
+        own = points.pop(test.argument)
+        if own is None or test.word == "points":
+            return own
+        if None in points.values():
+            return None
+        best = max((each or 0 for each in points.values()), default=0)
+        if test.word == "lead":
+            return own - best
+        return Fraction(own) / best if best > 0 else inf if own > 0 else 1
+
+    def _held(self, state: State, test: Test, scene: Scene) -> int | None:
         """A place that is no objective is held by standing in it."""
         where, side = parted(test.argument, "by")
         holders = [
@@ -72,8 +126,9 @@ class Victory(Informant):
         ]
         return None if None in holders else holders.count(side)
 
-    def _scored(self, state: State, test: Test) -> Number | None:
-        return None if self.score(state, None) else self.score(state, test.argument)
+    def prospects(self, state: State, side: str) -> float:
+        scale = max(sum(self._points(state, place) for place in state[HOLDERS]), LEAST_SCALE)
+        return float((self._besides_objectives(state, side) or 0) / scale)
 
     def objectives(self, state: State) -> Iterator[Objective]:
         points = {place: self._points(state, place) for place in state[HOLDERS]}
@@ -84,24 +139,53 @@ class Victory(Informant):
             yield from (Objective(place, side, float(points[place] / total)) for place in wanted)
 
     def end_phase(self, state: State) -> None:
-        if not (state[HOLDERS] and state.is_last_phase):
-            return
-        scores = {side: self.score(state, side) for side in self.game.sides}
+        kept = [score for score in self.rules.scores.values() if score.each_turn]
+        for score, side in product(kept, self.game.sides) if kept and ends_turn(state) else ():
+            if earned := self._earned(state, score, side):
+                state[BANKED] = {
+                    **state[BANKED],
+                    (score.id, side): state[BANKED].get((score.id, side), 0) + earned,
+                }
+                message = f"{state.player(side)} scores {spell(earned)} for {score.name}."
+                state.say(legal("victory.scored", message, rule=score.rule))
+        if self.game.rules.bespoke and self.has_points(state) and state.is_last_phase:
+            self.decide(state)
+
+    def decide(self, state: State) -> None:
+        """By points alone."""
+        more = {side: self._besides_objectives(state, side) for side in self.game.sides}
+        scores = {side: self.score(state, side) + (more[side] or 0) for side in self.game.sides}
         best, *others = sorted(scores, key=scores.__getitem__, reverse=True)
         lead, unknown = (
             scores[best] - max((scores[side] for side in others), default=0),
             self.score(state, None),
         )
         totals = " to ".join(spell(scores[side]) for side in (best, *others))
-        if unknown and unknown >= lead:
+        if None in more.values():
+            state.say(unchecked("victory.unknown", "Some victory points depend on earlier logs."))
+        elif unknown and unknown >= lead:
             state.say(unchecked("victory.unknown", "Who holds some objectives depends on earlier logs."))
         elif winner := best if lead else self.rules.tie:
             state.finish(f"{state.player(winner)} wins, {totals}.", winner=winner)
         else:
             state.finish(f"The game is drawn, {totals}.")
 
+    def totals(self, state: State) -> str:
+        """A sentence to add to a result, if the points are known."""
+        points = [(side.name, self.points(state, id_)) for id_, side in self.game.sides.items()]
+        known = [f"{name} {spell(number)}" for name, number in points if number is not None]
+        return f" The points are {listed(known)}." if len(known) == len(points) else ""
+
     def tallies(self, state: State) -> Iterator[Tally]:
-        if state[HOLDERS]:
-            rows = [(side.name, spell(self.score(state, id_))) for id_, side in self.game.sides.items()]
-            unknown = [("Not known", spell(self.score(state, None)))] if self.score(state, None) else []
-            yield Tally("Victory points", (*rows, *unknown))
+        if not self.has_points(state):
+            return
+        rows = []
+        for id_, side in self.game.sides.items():
+            parts = [(each.name, self._scored(state, each, id_)) for each in self.rules.scores.values()]
+            held = self.score(state, id_)
+            total = held + sum(number or 0 for _, number in parts)
+            told = [f"{name} {'not known' if n is None else spell(n)}" for name, n in parts if n != 0]
+            sums = f" ({', '.join([f'objectives {spell(held)}', *told] if held else told)})" if told else ""
+            rows.append((side.name, spell(total) + sums))
+        unknown = [("Not known", spell(self.score(state, None)))] if self.score(state, None) else []
+        yield Tally("Victory points", (*rows, *unknown))

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from itertools import groupby
 
+from builder.art import rule_aids
 from builder.art.charts import combat_effects, rule
 from builder.art.colour import lighter
 from builder.art.combat_aids import combat_results, combat_rules
 from builder.art.drawing import Drawing
 from builder.art.map import swatch
 from builder.art.memo import for_the_last_game
-from builder.art.rule_aids import phase_limits, special_rules
 from builder.art.tables import Block, Cell, Tables
 from wargame.game import Game
+from wargame.rule_words import phase_limits
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import spell
 
@@ -98,8 +99,11 @@ def declarations(game: Game, tables: Tables) -> list[Block]:
 AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
-    "Special rules": special_rules,
+    "Movement": rule_aids.ways_to_move,
+    "Weather and events": rule_aids.weather_and_events,
+    "Special rules": rule_aids.special_rules,
     "Combat rules": combat_rules,
+    "Victory": rule_aids.victory,
     "Rolls and declarations": declarations,
     "What the results mean": combat_results,
 }

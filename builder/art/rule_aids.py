@@ -1,36 +1,48 @@
-"""The player aid's tables of the rules that a game sets by conditions."""
+"""The player aid's tables of the rules that a game sets by data."""
+
+from collections.abc import Sequence
 
 from builder.art.charts import rule
 from builder.art.tables import Block, Cell, Tables
-from wargame.condition_words import condition_words, effect_words, piece_words, restriction_words
+from wargame import rule_words
 from wargame.game import Game
-from wargame.sequence import Phase
+from wargame.rule_words import Line
 
 
 def special_rules(game: Game, tables: Tables) -> list[Block]:
-    rules = game.rules
-    rows = [(each.name, each.when, effect_words(game, each), each.rule) for each in rules.modifiers.values()]
-    rows += [
-        (each.name, each.when, restriction_words(each), each.rule) for each in rules.restrictions.values()
-    ]
-    if rules.zoc and rules.zoc.unless:
-        rows.append(("Zones of control", rules.zoc.unless, "No zone of control", rules.number_of("zoc")))
+    return _table(tables, "Special rules", ("Rule", "When", "Effect"), list(rule_words.special_rules(game)))
+
+
+def ways_to_move(game: Game, tables: Tables) -> list[Block]:
+    return _table(tables, "Movement", ("", "When", "How"), list(rule_words.ways_to_move(game)))
+
+
+def weather_and_events(game: Game, tables: Tables) -> list[Block]:
+    kinds = [name for name, used in (("weather", game.rules.weather), ("events", game.rules.events)) if used]
+    return _table(
+        tables, " and ".join(kinds), ("", "When", "Effect"), list(rule_words.weather_and_events(game))
+    )
+
+
+def victory(game: Game, tables: Tables) -> list[Block]:
+    return _table(tables, "Victory", ("", "When", "Gives"), list(rule_words.victory(game)))
+
+
+def _table(tables: Tables, title: str, headings: Sequence[str], lines: Sequence[Line]) -> list[Block]:
     body = [
         [
-            Cell(_sentence(name), "semibold", "start"),
-            Cell(_sentence(condition_words(game, when)) or "Always", anchor="start"),
-            Cell(f"{effect} {rule(number)}", anchor="start"),
+            Cell(_sentence(line.name), "semibold", "start"),
+            Cell(_sentence(line.when) or "Always", anchor="start"),
+            Cell(f"{_sentence(line.effect)} {rule(line.rule)}".strip() or "–", anchor="start"),
         ]
-        for name, when, effect, number in rows
+        for line in lines
     ]
-    headings = [Cell(title, anchor="start") for title in ("Rule", "When", "Effect")]
-    return [tables.heading("Special rules"), *tables.table(headings, body, stretch=1)] if body else []
-
-
-def phase_limits(game: Game, phase: Phase) -> str:
-    """`Only on turns 3–5. Only armour. `"""
-    limits = [condition_words(game, phase.when), piece_words(game, phase.units)]
-    return "".join(f"Only {words}. " for words in limits if words)
+    if not body:
+        return []
+    return [
+        tables.heading(title),
+        *tables.table([Cell(h, anchor="start") for h in headings], body, stretch=2),
+    ]
 
 
 def _sentence(words: str) -> str:

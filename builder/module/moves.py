@@ -51,6 +51,8 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
     if "turn" in counter.tags:
         yield from _follow_turn(table)
     elif counter.kind == "marker" and (track := track_of(table.game, lines)):
+        if follows_weather(table.game, counter):
+            yield from _follow_weather(table.game, track)
         yield from _along(table, track)
 
 
@@ -77,6 +79,29 @@ def _follow_turn(table: Table) -> Iterator[Trait]:
             zone = expression(choice + quoted(track.spaces[-1].id))
             yield traits.send_to_zone(turns.FOLLOW, stable_name(track.board), zone)
             return
+
+
+def follows_weather(game: Game, counter: Counter) -> bool:
+    """Whether it shows weather that is never rolled for."""
+    weather = game.rules.weather
+    return bool(weather and weather.marker == counter.id and not weather.chart)
+
+
+def _follow_weather(game: Game, track: Track) -> Iterator[Trait]:
+    weather = game.rules.weather
+    assert weather
+    spaces = {weather.kind_of_space(game.world, space): space.id for space in track.spaces}
+    last = max([game.sequence.turns, *(scenario.last_turn for scenario in game.scenarios.values())])
+    ends = {
+        turn: weather.scheduled(turn)
+        for turn in range(1, last + 1)
+        if turn == last or weather.scheduled(turn + 1) != weather.scheduled(turn)
+    }
+    if spaces.keys() >= set(ends.values()):
+        choice = "".join(f"{turns.TURN}<={turn}?{quoted(spaces[kind])}:" for turn, kind in ends.items())
+        yield traits.send_to_zone(
+            turns.FOLLOW, stable_name(track.board), expression(choice + quoted(spaces[ends[last]]))
+        )
 
 
 def _along(table: Table, track: Track) -> Iterator[Trait]:

@@ -180,7 +180,7 @@ class Designer:
         fixed = {names.COUNTER: counter.id, KIND: counter.kind, LAYER: _LAYER_OF[self._lies_as(counter)]}
         if acts:
             fixed[TITLE] = markup(counter.name)
-        if "turn" in counter.tags:
+        if "turn" in counter.tags or moves.follows_weather(self.game, counter):
             fixed[turns.FOLLOWS_TURN] = "true"
         if counter.kind in ("unit", "support"):
             front, back = (self._of_face(counter, back) for back in (False, True))

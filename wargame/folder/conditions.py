@@ -15,6 +15,7 @@ _NOT_AT_HAND = {
     "place": "no one hex is in question here. Use count(... in ...)",
     "step": "no hex is entered or attacked here. Use in(...) for where a unit stands",
     "route": "only a move goes along a route. Use in(...) or into(...) for a hex that has one",
+    "roll": "no roll is being modified here",
     "attack": "there is no attack here",
 }
 
@@ -72,9 +73,11 @@ def _hint(known: Vocabulary, error: UnknownWord) -> str:
 def _check_argument(known: Vocabulary, test: Test) -> None:
     game, argument = known.game, test.argument
     match WORDS[test.word].takes:
+        case "":
+            pass
         case "turns":
             last = max([game.sequence.turns, *(each.last_turn for each in game.scenarios.values())])
-            late = [span.start for span in conditions.turns(argument) if span.start > last]
+            late = [span.start for span in conditions.spans(argument) if span.start > last]
             if late and game.sequence.phases:
                 raise ValueError(f"There is no turn {late[0]}: the game has {last}.")
         case "pieces":

@@ -21,6 +21,7 @@ from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
 from wargame.folder.tables.columns import TABLES
 from wargame.game import Game
+from wargame.movement_settings import Exit
 from wargame.places import Board
 from wargame.scenarios import Scenario
 from wargame.sequence import Sequence
@@ -68,7 +69,6 @@ def read(stack: Stack, converter: Converter) -> Game:
     check_values(game, {counter.id: row for counter, row in rows})
     check_points(stack, game)
     check_charts(stack, game)
-    check_mechanics(stack, game)
     _check_stand_ins(stack, game)
     counters = {
         counter.id: replace(counter, worn_by=row.read("worn by", references.pieces, ""))
@@ -80,7 +80,24 @@ def read(stack: Stack, converter: Converter) -> Game:
         game = replace(
             game, rules=replace(game.rules, not_checked=(*game.rules.not_checked, CARDS_UNCHECKED))
         )
-    return replace(game, counters=counters, scenarios=read_setup(stack, game, references))
+    game = replace(game, counters=counters, scenarios=read_setup(stack, game, references))
+    check_mechanics(stack, game)
+    return _with_exits(game)
+
+
+def _with_exits(game: Game) -> Game:
+    """A box that joins the map is a way off it, unless the game says more about that box."""
+    world, exits = game.world, game.rules.exits
+    described = {each.box for each in exits.values()}
+    joined = {id_ for own, site in world.sites.items() if site.neighbours for id_ in (own, *site.neighbours)}
+    implied = {
+        id_: Exit(id=id_, name=world.title(place), box=id_)
+        for id_ in sorted(joined - described)
+        if (place := world.places.get(id_)) and place.kind == "box" and not world.sites[id_].role
+    }
+    if game.rules.bespoke or not implied:
+        return game
+    return replace(game, rules=replace(game.rules, exits={**implied, **exits}))
 
 
 def _check_stand_ins(stack: Stack, game: Game) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import get_args
 
-from wargame.conditions import MARKED, SCOPES, STATES
+from wargame.conditions import MARKED, MOVED_BY, SCOPES, STATES, spans
 from wargame.counters import CounterKind
 from wargame.folder.conditions import slips
 from wargame.folder.faults import LISTED, apostrophes, quoted
@@ -38,6 +38,9 @@ class References:
             "board": (world.boards, ("boards",)),
             "phase": (game.sequence.phases, ("sequence",)),
             "action": (game.actions, ("actions",)),
+            "weather": (game.rules.weather.kinds if game.rules.weather else (), ()),
+            "event": (game.rules.events, ()),
+            "mode": (game.rules.movement.modes, ()),
             "option": (game.options, ("options",)),
             "scenario": (game.scenarios, ("scenarios",)),
             "value": ((*values.counters, *values.terrain, *values.hexes, *values.places), ("values",)),
@@ -107,6 +110,8 @@ class References:
         return _respelt(selector, lambda word: self._marked(word) or self._place_word(word))
 
     def _marked(self, word: str) -> str:
+        if word.startswith(MOVED_BY):
+            return MOVED_BY + self.names("mode")(word.removeprefix(MOVED_BY))
         return MARKED + self.names("counter")(word.removeprefix(MARKED)) if word.startswith(MARKED) else ""
 
     def check(self, reference: Reference) -> None:
@@ -118,6 +123,9 @@ class References:
         try:
             if kind in ("places", "pieces"):
                 proper = self.places(text) if kind == "places" else self.pieces(text)
+            elif kind == "spans":
+                spans(text, "roll" if key[-1].endswith("on") else "turn")
+                return
             elif kind == "file":
                 self.stack.attachments(text)
                 return

@@ -25,6 +25,7 @@ _KINDS: dict[str, Schema] = {
     "count": {"type": "integer", "minimum": 1},
     "pieces": {"type": "string", "title": "Words that pick counters"},
     "places": {"type": "string", "title": "Words that pick places"},
+    "spans": {"type": ["string", "integer"], "examples": ["3-5", "6+"]},
     "file": {"type": "string", "title": "A file in the game's folder"},
     "value": {"type": "string", "title": "A name listed under [values]"},
 }

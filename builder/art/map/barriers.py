@@ -12,6 +12,7 @@ from builder.art.map.plan import Plan
 from builder.art.svg import ROUND, Markup, path, stroke
 from builder.art.themes import Style
 from builder.art.themes.theme import BARRIERS
+from wargame.heights import height
 from wargame.places import Place
 from wargame.world import pair
 
@@ -37,7 +38,9 @@ def on_the_map(plan: Plan) -> Iterator[tuple[Array, float, Markup]]:
 
 def _fall(plan: Plan, style: Style, one: Place, other: Place) -> Array:
     """From the higher hex to the lower. Between equals a ridge falls both ways, and a slope as its row is written."""
-    drop = plan.height(one) - plan.height(other)
+    value = plan.game.rules.movement.height
+    high, low = (height(plan.world, place, value) if value else plan.height(place) for place in (one, other))
+    drop = float(high - low)
     if not drop and style.shape == "slope":
         drop = -1 if plan.world.hexsides[pair(one, other)].written_first == other.id else 1
     return np.asarray(np.subtract(plan.centres[other], plan.centres[one]) * drop)

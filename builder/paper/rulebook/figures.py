@@ -26,6 +26,10 @@ _AIDS = {
     "results": "What the results mean",
     "combat-rules": "Combat rules",
     "actions": "Rolls and declarations",
+    "movement": "Movement",
+    "events": "Weather and events",
+    "special-rules": "Special rules",
+    "victory": "Victory",
 }
 SQUEEZE = 1.3
 """A chart that would be more than this much wider than a column takes the page's width."""

@@ -3,13 +3,18 @@
 from contextlib import suppress
 
 from wargame import conditions, modifiers
+from wargame.combat import first_number
 from wargame.folder.conditions import out_of_scope
+from wargame.folder.document import Key
+from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.stack import Stack
 from wargame.game import Game
+from wargame.movement_settings import NORMAL
 
 
 def check_mechanics(stack: Stack, game: Game) -> None:
-    _modifiers(stack, game)
+    for check in (_modifiers, _movement, _weather, _events, _terrain_changes, _victory):
+        check(stack, game)
 
 
 def _modifiers(stack: Stack, game: Game) -> None:
@@ -22,12 +27,9 @@ def _modifiers(stack: Stack, game: Game) -> None:
             stack.complain(key, "It changes nothing. Give it add, times, set, least or most.", "design")
         if {"shift", "die"}.intersection(modifier.of) and (scales or modifier.add != int(modifier.add)):
             stack.complain(key, "A shift or a die modifier takes only add, with a whole number.")
-        if modifier.per:
-            try:
-                if conditions.measure(modifier.per).subject in ("step", "route") or not modifier.add:
-                    raise ValueError("per says how many times add is added, so it needs add, and a count.")
-            except ValueError as error:
-                stack.complain((*key, "per"), str(error))
+        _per(stack, key, modifier.per)
+        if modifier.per and not modifier.add:
+            stack.complain((*key, "per"), "per says how many times add is added, so it needs add.")
     for id_, restriction in game.rules.restrictions.items():
         _in_scope(stack, ("rules", "restrictions", id_, "when"), restriction.when, restriction.forbids)
 
@@ -38,3 +40,122 @@ def _in_scope(stack: Stack, key: tuple[str, ...], text: str, uses: tuple[str, ..
         for use in uses:
             for message in out_of_scope(text, modifiers.SCOPES[use]):
                 stack.complain(key, f'For "{use}", {message}')
+
+
+def _per(stack: Stack, key: Key, per: str) -> None:
+    try:
+        if per:
+            conditions.measure(per)
+    except ValueError as error:
+        stack.complain((*key, "per"), str(error))
+
+
+def _words(*texts: str) -> set[str]:
+    with suppress(ValueError):
+        return {test.word for text in texts for test in conditions.tests(text)}
+    return set()
+
+
+def _of_kind(stack: Stack, game: Game, key: Key, ids: tuple[str, ...], kind: str) -> None:
+    for id_ in ids:
+        if (terrain := game.world.terrain.get(id_)) and terrain.kind != kind:
+            stack.complain(key, f"{quoted(id_)} is of the kind {terrain.kind}, and a {kind} is wanted.")
+
+
+def _rolls_dice(stack: Stack, game: Game, key: Key, id_: str, on_pieces: bool = False) -> None:
+    action = game.actions.get(id_)
+    if action and not action.dice:
+        stack.complain(key, f"The action {quoted(id_)} rolls no dice. Give it dice = 1.")
+    if action and bool(action.on) != on_pieces:
+        where = "a unit's menu, so give it `on`" if on_pieces else "the toolbar, so take its `on` away"
+        stack.complain(key, f"The action {quoted(id_)} must be on {where}.")
+
+
+def _movement(stack: Stack, game: Game) -> None:
+    modes = game.rules.movement.modes
+    for id_, mode in modes.items():
+        key: Key = ("rules", "movement", "modes", id_)
+        _of_kind(stack, game, (*key, "along"), mode.along, "route")
+        if id_ == NORMAL:
+            stack.complain(key, f'"{NORMAL}" stands for the usual way to move. Choose another id.')
+        if mode.cost is not None and mode.cost <= 0:
+            stack.complain(
+                (*key, "cost"), "A hex must cost something. For any distance, give a large allowance."
+            )
+    for phase in game.sequence.phases.values():
+        for id_ in phase.modes:
+            if id_ not in (known := (NORMAL, *modes)):
+                message = f"[rules.movement.modes] has no {quoted(id_)}. {did_you_mean(id_, known)}"
+                stack.complain(("sequence", "phases", phase.id, "modes"), message)
+    for id_, exit_ in game.rules.exits.items():
+        box, key = game.world.places.get(exit_.box), ("rules", "exits", id_)
+        if box and (box.kind != "box" or game.world.site(box).role):
+            stack.complain((*key, "box"), "Units leave into a box of their own: add one to the places table.")
+        elif box and not (exit_.hexes or game.world.neighbours(box)):
+            stack.complain(key, "Say where units leave from: give it hexes, or give the box neighbours.")
+
+
+def _weather(stack: Stack, game: Game) -> None:
+    weather, key = game.rules.weather, ("rules", "weather")
+    if weather is None:
+        return
+    if not weather.kinds:
+        stack.complain((*key, "kinds"), "Name each kind of weather: kinds = { clear = {}, mud = {} }.")
+    if bool(weather.chart) != bool(weather.roll):
+        stack.complain(key, "Weather that is rolled for needs both a chart and the action to roll.")
+    if "weather" in _words(weather.when):
+        stack.complain(
+            (*key, "when"), "For weather that follows from the last, name the chart's columns after it."
+        )
+    _rolls_dice(stack, game, (*key, "roll"), weather.roll)
+    shown = [
+        {weather.kind_of_space(game.world, s) for s in track.spaces} for track in game.world.tracks.values()
+    ]
+    if weather.marker and not any(kinds >= weather.kinds.keys() for kinds in shown):
+        message = f"No track has a space for each kind of weather: {', '.join(weather.kinds)}."
+        stack.complain((*key, "marker"), message, "design")
+    chart = game.charts.get(weather.chart)
+    for (row, column), source in chart.sources.items() if chart else ():
+        assert chart
+        if not weather.kind_called(cell := chart.cell(row, column)):
+            message = f"There is no weather {quoted(cell)}. {did_you_mean(cell, weather.kinds)}"
+            stack.faults.append(Fault(source, column, message.strip()))
+        try:
+            first_number(row)
+        except ValueError as error:
+            stack.faults.append(Fault(source, chart.corner, f"{error} Each row of this chart is a roll."))
+
+
+def _events(stack: Stack, game: Game) -> None:
+    for id_, event in game.rules.events.items():
+        key = ("rules", "events", id_)
+        if bool(event.roll) != bool(event.on) or (event.roll and not event.phase):
+            stack.complain(key, "An event that is rolled for needs roll, on and phase.")
+        elif not (event.when or event.phase or game.rules.ruleset):
+            stack.complain(key, "Nothing makes it happen. Give it when, or a phase and a roll.", "design")
+        _rolls_dice(stack, game, (*key, "roll"), event.roll)
+    lines = (line for scenario in game.scenarios.values() for line in scenario.placements)
+    for line in lines if game.rules.events and not game.rules.ruleset else ():
+        if line.event and line.event not in game.rules.events:
+            message = (
+                f"[rules.events] has no {quoted(line.event)}. {did_you_mean(line.event, game.rules.events)}"
+            )
+            stack.faults.append(Fault(line.source, "event", message.strip(), "design"))
+
+
+def _terrain_changes(stack: Stack, game: Game) -> None:
+    for id_, change in game.rules.terrain_changes.items():
+        for old, new in change.becomes.items():
+            key, terrain = ("rules", "terrain_changes", id_, "becomes", old), game.world.terrain.get(old)
+            if terrain and terrain.kind == "ground" and not new:
+                stack.complain(key, "Ground cannot become nothing. Name the ground that it counts as.")
+            elif terrain:
+                _of_kind(stack, game, key, (new,), terrain.kind)
+
+
+def _victory(stack: Stack, game: Game) -> None:
+    for id_, score in game.rules.victory.scores.items() if game.rules.victory else ():
+        key = ("rules", "victory", "scores", id_)
+        _per(stack, key, score.per)
+        if _words(score.per, score.when) & {"points", "lead", "ratio"}:
+            stack.complain(key, "A score cannot depend on the points that it is a part of.")

@@ -1,0 +1,95 @@
+"""What each side has lost. It is read from the pieces, so it needs no earlier logs unless units are rebuilt."""
+
+from collections.abc import Iterator, Mapping
+
+from adjudicator.engine.findings import Tally, note
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Informant, Measures, Scene, picks, space_value
+from wargame.conditions import words_in_use
+from wargame.game import Game
+from wargame.values import Number, spell
+from wargame.victory_settings import Losses
+
+REGAINED = Fact[Mapping[str, Number]]({})
+TOLD = Fact[frozenset[tuple[str, Number]]](frozenset())
+"""Each side's losses that a marker has been found not to show."""
+
+
+class LossTally(Informant):
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return bool(game.rules.losses) or "losses" in words_in_use(game)
+
+    def prepare(self) -> None:
+        self.rules = self.game.rules.losses or Losses()
+        self._at_start = {
+            line.piece: Piece(line.piece, counter, self.game.starting_place(line), line.back)
+            for line in self.book.scenario.placements
+            if (counter := self.game.counters[line.counter]).kind in ("unit", "support")
+        }
+
+    def _worth(self, state: State, unit: Piece) -> Number:
+        if state.position.is_dead(unit):
+            return 0
+        if not (self.rules.reduced and unit.reduced):
+            first = self._at_start.get(unit.id)
+            keeps_back = first is not None and first.reduced and not self.rules.reduced
+            unit = Piece(unit.id, unit.counter, unit.place, back=keeps_back)
+        if self.rules.value:
+            return unit.number(self.rules.value)
+        return unit.steps if self.rules.reduced else 1
+
+    def rebuilt(self, state: State, before: Piece, unit: Piece) -> None:
+        gained = self._worth(state, unit) - self._worth(state, before)
+        if gained and self.rules.rebuilt == "still-count":
+            state[REGAINED] = {**state[REGAINED], unit.id: state[REGAINED].get(unit.id, 0) + gained}
+
+    def _lost(self, state: State) -> list[tuple[Piece, Number]]:
+        def work_out() -> list[tuple[Piece, Number]]:
+            lost = []
+            for id_, first in self._at_start.items():
+                unit = state.position.pieces.get(id_)
+                if unit and (unit.back != first.back or not unit.on_map or id_ in state[REGAINED]):
+                    amount = (
+                        self._worth(state, first) - self._worth(state, unit) + state[REGAINED].get(id_, 0)
+                    )
+                    lost += [(unit, amount)] if amount > 0 else []
+            return lost
+
+        return state.remember("losses", work_out)
+
+    def _is_known(self, state: State) -> bool:
+        return state.known or not (self.game.rules.replacements and self.rules.rebuilt == "still-count")
+
+    def total(self, state: State, selector: str, scene: Scene | None = None) -> Number:
+        return sum(amount for unit, amount in self._lost(state) if picks(state, selector, unit, scene))
+
+    def measures(self) -> Measures:
+        return {
+            "losses": lambda state, test, scene: (
+                self.total(state, test.argument, scene) if self._is_known(state) else None
+            )
+        }
+
+    def end_phase(self, state: State) -> None:
+        """Players have until the next movement phase is over to move a marker."""
+        for side, marker in self.rules.markers.items() if "movement" in state.phase.does else ():
+            lost, piece = self.total(state, f"{side} unit"), next(iter(state.position.select(marker)), None)
+            track = (
+                state.world.tracks.get(piece.place.id.partition(".")[0]) if piece and piece.place else None
+            )
+            if not (piece and track and self._is_known(state)) or (side, lost) in state[TOLD]:
+                continue
+            shown = space_value(state.world, piece.place)
+            if shown != min(lost, max(space_value(state.world, space) for space in track.spaces)):
+                state[TOLD] |= {(side, lost)}
+                message = f"{piece.name} is on {spell(shown)}, and I count {spell(lost)}."
+                state.say(note("losses.marker-stale", message, pieces=(piece,)))
+
+    def tallies(self, state: State) -> Iterator[Tally]:
+        at_least = "" if self._is_known(state) else "at least "
+        sides = self.game.sides.items()
+        yield Tally(
+            "Losses", tuple((s.name, at_least + spell(self.total(state, f"{id_} unit"))) for id_, s in sides)
+        )

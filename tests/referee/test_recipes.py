@@ -1,0 +1,48 @@
+"""Each recipe in the manual is added to the starter game, which must then check clean, print, and play."""
+
+import csv
+import re
+from pathlib import Path
+
+import pytest
+from support.games import append, starter_game, write_table
+from support.random_play import play, start
+from support.scrambler import Scrambler
+
+from adjudicator.referee.referee import Referee
+from builder.art.aids import AIDS
+from builder.art.tables import Tables
+from wargame.folder.examine import examine
+from wargame.folder.tables.tablefile import read_table
+
+PAGE = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
+RECIPES = dict(re.findall(r"^### (.*)\n((?:(?!##).*\n)*)", PAGE, re.MULTILINE))
+
+
+def cooked(folder, recipe):
+    starter_game(folder)
+    for name, text in re.findall(
+        r"^```(?:toml|csv (\S+))\n(.*?)^```", RECIPES[recipe], re.MULTILINE | re.DOTALL
+    ):
+        if not name:
+            append(folder / "game.toml", text)
+            continue
+        old, rows = read_table(folder / name) if (folder / name).exists() else ([], [])
+        added = list(csv.DictReader(text.splitlines()))
+        headings = list(dict.fromkeys([*old, *added[0]]))
+        rows = [dict(zip(old, row, strict=False)) for row in rows] + added
+        write_table(folder / name, headings, [[row.get(each, "") for each in headings] for row in rows])
+    return examine(folder)
+
+
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_a_recipe_checks_clean_prints_and_plays(recipe, tmp_path):
+    found = cooked(tmp_path / "game", recipe)
+    assert list(map(str, found.faults)) == []
+    assert any(make(found.game, Tables(190, 3)) for make in AIDS.values())
+    state = start(found.game)
+    turns = list(play(state, 0, patience=2))
+    assert turns[-1].after.result
+    referee = Referee(Scrambler(state, 0, ()).follow(turns).plays())
+    assert [each.message for each in referee.rulings if each.verdict in ("illegal", "unchecked")] == []
+    assert referee.state.result == turns[-1].after.result

@@ -1,0 +1,166 @@
+"""The rules that a game sets by data, as lines for its player aid."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from wargame import select
+from wargame.condition_words import (
+    condition_words,
+    effect_words,
+    per_words,
+    piece_words,
+    place_words,
+    restriction_words,
+    span_words,
+)
+from wargame.event_settings import Event
+from wargame.game import Game
+from wargame.movement_settings import NORMAL, Mode
+from wargame.sequence import Phase
+from wargame.values import spell
+from wargame.wording import counted
+
+
+class Line(NamedTuple):
+    name: str
+    when: str
+    effect: str
+    rule: str = ""
+
+
+def _joined(*parts: object, by: str = ", ") -> str:
+    """Those that are text, and not empty."""
+    return by.join(part for part in parts if isinstance(part, str) and part)
+
+
+def _terrain(game: Game, ids: tuple[str, ...]) -> str:
+    return " or ".join(game.world.terrain[id_].name for id_ in ids)
+
+
+def phase_limits(game: Game, phase: Phase) -> str:
+    """`Only on turns 3–5. Only armour. `"""
+    modes = (
+        game.rules.movement.modes[id_].name if id_ != NORMAL else "normal movement" for id_ in phase.modes
+    )
+    limits = [condition_words(game, phase.when), piece_words(game, phase.units), " or ".join(modes)]
+    return "".join(f"Only {words}. " for words in limits if words)
+
+
+def special_rules(game: Game) -> Iterator[Line]:
+    rules = game.rules
+    for modifier in rules.modifiers.values():
+        yield Line(
+            modifier.name, condition_words(game, modifier.when), effect_words(game, modifier), modifier.rule
+        )
+    for ban in rules.restrictions.values():
+        yield Line(ban.name, condition_words(game, ban.when), restriction_words(ban), ban.rule)
+    if rules.zoc and rules.zoc.unless:
+        when = condition_words(game, rules.zoc.unless)
+        yield Line("Zones of control", when, "no zone of control", rules.number_of("zoc"))
+    for change in rules.terrain_changes.values():
+        swaps = (
+            f"{_terrain(game, (old,))} {f'counts as {_terrain(game, (new,))}' if new else 'has no effect'}"
+            for old, new in change.becomes.items()
+        )
+        where = change.where and f"in {place_words(game, change.where)}"
+        yield Line(change.name, condition_words(game, change.when), _joined(*swaps, where), change.rule)
+
+
+def ways_to_move(game: Game) -> Iterator[Line]:
+    world, points = game.world, game.rules.movement.points
+    for mode in game.rules.movement.modes.values():
+        yield Line(mode.name, condition_words(game, mode.when), _mode_words(game, mode), mode.rule)
+    for exit_ in game.rules.exits.values():
+        box = world.places[exit_.box]
+        side = game.sides.get(world.site(box).side)
+        hexes = place_words(game, exit_.hexes) or ", ".join(sorted(map(world.title, world.neighbours(box))))
+        how = f"leave from {hexes} for {spell(exit_.cost)} {points}"
+        back = "and come back the same way in a later phase" if exit_.returns else "for good"
+        when = _joined(side and f"for the {side.name} side", condition_words(game, exit_.when))
+        yield Line(exit_.name, when, _joined(how, back), exit_.rule)
+
+
+def _mode_words(game: Game, mode: Mode) -> str:
+    points = game.rules.movement.points
+    avoids = {"nothing": "", "zoc": "never in an enemy zone of control", "enemy": "never next to the enemy"}
+    return _joined(
+        mode.along and f"along {_terrain(game, mode.along)} only",
+        mode.allowance is not None and f"up to {spell(mode.allowance)} {points}",
+        mode.times != 1 and f"allowance ×{spell(mode.times)}",
+        mode.cost is not None and f"{spell(mode.cost)} {points} a hex",
+        avoids[mode.avoids],
+        mode.limit is not None and f"{counted(mode.limit, 'unit')} a turn",
+    )
+
+
+def weather_and_events(game: Game) -> Iterator[Line]:
+    weather, phases = game.rules.weather, game.sequence.phases
+    if weather and weather.chart:
+        when = _joined(
+            f"in {phases[weather.phase or next(iter(phases))].name}", condition_words(game, weather.when)
+        )
+        yield Line("Weather", when, f"roll on {game.charts[weather.chart].name}", weather.rule)
+    for kind in weather.kinds.values() if weather else ():
+        assert weather
+        turns = kind.turns and condition_words(game, f"turn({kind.turns})")
+        otherwise = "on other turns" if kind.id == next(iter(weather.kinds)) else "never"
+        when = _joined(turns, weather.chart and "as rolled", by=", or ") or otherwise
+        yield Line(kind.name, when, kind.text, "" if weather.chart else weather.rule)
+    for event in game.rules.events.values():
+        when = _joined(
+            event.phase and f"as {phases[event.phase].name} begins",
+            condition_words(game, event.when),
+            event.roll and f"on a roll of {span_words(event.on)}",
+        )
+        yield Line(event.name, when, _event_words(game, event), event.rule)
+
+
+def _event_words(game: Game, event: Event) -> str:
+    lines = (line for scenario in game.scenarios.values() for line in scenario.placements)
+    later = f" {counted(event.delay, 'turn')} later" if event.delay else ""
+    return _joined(
+        event.text,
+        any(line.event == event.id for line in lines) and f"Its reinforcements are due{later}.",
+        event.withdraws and f"Withdraw {piece_words(game, event.withdraws)}.",
+        event.lasts != "game"
+        and f"It lasts for the {event.lasts}{', once in a game' if event.once else ''}.",
+        by=" ",
+    )
+
+
+def victory(game: Game) -> Iterator[Line]:
+    """Nothing for a game that is won by objectives alone, which its map shows."""
+    rules, world, number = game.rules.victory, game.world, game.rules.number_of("victory")
+    if rules is None or not (rules.scores or rules.levels):
+        return
+    sites = (world.site(place) for place in select.places(world, rules.objectives))
+    ids = (place.id for place in select.places(world, rules.objectives))
+    worth = [
+        _joined(site.name or id_, rules.points and spell(site.values.get(rules.points, 0)), by=" ")
+        for id_, site in zip(ids, sites, strict=True)
+    ]
+    if worth:
+        each = "" if rules.points else "1 point each: "
+        yield Line("Objectives", "for the side that last entered", each + ", ".join(worth), number)
+    for score in rules.scores.values():
+        whose = f"for the {game.sides[score.side].name} side" if score.side else "for each side"
+        when = _joined(whose, score.each_turn and "as each turn ends", condition_words(game, score.when))
+        points = f"{spell(score.points)} {'point' if score.points in (1, -1) else 'points'}"
+        yield Line(
+            score.name, when, _joined(points, score.per and per_words(game, score.per), by=" "), score.rule
+        )
+    if losses := game.rules.losses:
+        counts = f"its {losses.value}" if losses.value else "its steps" if losses.reduced else "1"
+        effect = _joined(f"a unit counts {counts}", losses.reduced and "a reduced unit what it has lost")
+        yield Line("Losses", "", effect, game.rules.number_of("losses"))
+    for side, where in rules.sudden_death.items():
+        when, cited = (
+            f"at once, on entering {place_words(game, where)}",
+            game.rules.numbers.get("victory.sudden-death"),
+        )
+        yield Line("Sudden death", when, f"the {game.sides[side].name} player wins", cited or number)
+    for level in rules.levels.values():
+        tested = {"at-end": "at the end", "each-turn": "as any turn ends", "at-once": "at once"}[level.tested]
+        result = f"the {game.sides[level.winner].name} player wins" if level.winner else "a draw"
+        when = condition_words(game, level.when) or "if none of those holds"
+        yield Line(level.name, f"{tested}: {when}", result, level.rule)
