@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import permutations, takewhile
 
 from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding
@@ -225,7 +225,12 @@ class Logs:
             button = line.table.game.actions.get(seen.sign.option) if seen.sign else None
             side = line.table.side(piece) if piece else button.side if button else ""
             if side and (player or not count):
-                count[side] += 1
+                # One player often sets up for both.
+                count[side] += 100 if seen.shown.turn else 1
+        sides, named = line.table.game.sides, sorted(players.intersection(votes))
+        if line.signed and len(named) == len(sides):
+            seating = max(permutations(sides), key=lambda s: sum(votes[p][x] for p, x in zip(named, s, strict=True)))
+            votes |= {player: Counter([side]) for player, side in zip(named, seating, strict=True)}
         last = ""
         for sitting, voter in who.items():
             others = (side for side in line.table.game.sides if last and side != last)
