@@ -44,7 +44,7 @@ def _says(text: str, pattern: str) -> bool:
 @lru_cache(4096)
 def _affirms(text: str, pattern: str) -> bool:
     """Whether some clause has the words, and neither denies them, asks about them nor leaves them for later."""
-    for clause in re.findall(r"[^.,;:!?]+\??", text):
+    for clause in re.findall(r"(?:[^.,;:!?]|:(?= ?\d))+\??", text):
         found = re.search(rf"\b(?:{pattern})\b", clause, re.IGNORECASE)
         if found and not (
             re.search(DENIAL, clause[: found.start()], re.IGNORECASE)

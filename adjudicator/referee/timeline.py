@@ -229,7 +229,9 @@ class Logs:
                 count[side] += 100 if seen.shown.turn else 1
         sides, named = line.table.game.sides, sorted(players.intersection(votes))
         if line.signed and len(named) == len(sides):
-            seating = max(permutations(sides), key=lambda s: sum(votes[p][x] for p, x in zip(named, s, strict=True)))
+            seating = max(
+                permutations(sides), key=lambda s: sum(votes[p][x] for p, x in zip(named, s, strict=True))
+            )
             votes |= {player: Counter([side]) for player, side in zip(named, seating, strict=True)}
         last = ""
         for sitting, voter in who.items():

@@ -44,7 +44,9 @@ class Fight(NamedTuple):
 
 
 PLANS = Fact[Mapping[Place, Plan]]({})
-FIGHTS = Fact[tuple[Fight, ...]]((), "phase")
+FIGHTS = Fact[tuple[Fight, ...]](
+    (), "phase", about=lambda fight: fight.attackers | fight.defenders | fight.guns
+)
 
 
 def have_attacked(state: State) -> set[str]:

@@ -41,7 +41,9 @@ from wargame.combat import duties
 from wargame.places import Place
 from wargame.rules import Result
 
-BATTLES = Fact[tuple[Battle, ...]](())
+BATTLES = Fact[tuple[Battle, ...]](
+    (), about=lambda each: (each.target, *each.attackers.units, *each.defenders.units)
+)
 LOSE, RETREAT, ADVANCE, STAY = "lose", "retreat", "advance", "stay"
 DISPLACE, DISRUPT = "displace", "disrupt"
 

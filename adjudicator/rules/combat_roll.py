@@ -17,10 +17,11 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Claim, Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
 from adjudicator.rules.battles import Battles
+from adjudicator.rules.claims import claims_about
 from adjudicator.rules.odds import CHOSEN_TABLE, Odds, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
@@ -79,6 +80,10 @@ class CombatRoll(Verb):
         target, named = action.place, self.declared(state, action)
         assert target
         return state.remember(("odds", named, target), lambda: self.attack.reckoning(state, target, named))
+
+    def claims(self, state: State, action: Action) -> Iterator[Claim]:
+        if self.parties(state, action)[1]:
+            yield from claims_about(combat_rules(self.game), self.reckoning(state, action), action.total)
 
     def doubt(self, state: State, action: Action) -> str:
         """Why the result cannot be known, if it cannot."""

@@ -1,0 +1,23 @@
+"""What players say of an attack as they roll it: its odds, and its result."""
+
+import re
+from collections.abc import Iterator
+
+from adjudicator.engine.rules import Claim
+from adjudicator.rules.odds import Reckoning
+from wargame.rules import Combat
+
+TO = r" ?(?::|-|to|vs?|against) ?"
+
+
+def claims_about(rules: Combat, reckoning: Reckoning, roll: int) -> Iterator[Claim]:
+    attack, defense = int(reckoning.attack), int(reckoning.defense)
+    pairs = [(attack, defense), *([(attack // defense, 1)] if attack >= defense > 0 else [])]
+    pairs += [
+        pair for column in (reckoning.base, reckoning.column) for pair in re.findall(r"(\d+)\D(\d+)", column)
+    ]
+    yield Claim(rf"\d\d?{TO}\d\d?", "|".join(f"{left}{TO}{right}" for left, right in pairs))
+    # Only in capitals, since a code may also be a word.
+    codes = {code: f"(?-i:{re.escape(code)})" for code in rules.results if code.isalpha() and code[1:]}
+    if codes:
+        yield Claim("|".join(codes.values()), codes.get(reckoning.result(roll), ""), is_outcome=True)
