@@ -15,6 +15,7 @@ from wargame.game import Game
 
 if TYPE_CHECKING:
     from adjudicator.checking.judgement import Judgement
+    from adjudicator.players.screen.screen import Screen
 
 
 class Desk:
@@ -31,6 +32,8 @@ class Desk:
         """The open match."""
         self.planned: list[Judgement] = []
         """The position that questions are put to, and then each later phase that has been looked ahead to."""
+        self.screen: Screen | None = None
+        """The game that is being played."""
 
     @classmethod
     def of_page(cls, folder: str) -> "Desk":

@@ -28,17 +28,18 @@ def log_bytes(
     dice: str = FROM_ORDERS,
     designs: Designs | None = None,
     after: ModulePosition | None = None,
+    speaker: str = SPEAKER,
 ) -> bytes:
     """With no steps, this is a save. `remarks` follow their steps in chat, and `dice` says who rolled.
 
     A reply is given the end of the log that it comes `after`, so that it opens on the very same pieces.
     """
     if designs is None:
-        from builder.art.pictures import Pictures
+        from builder.art.pictures import PictureNames
         from builder.module.pieces import Designer
 
-        designs = Designer(play.opening.game, Pictures(play.opening.game))
-    return _Recording(play, remarks, dice, designs, after).file()
+        designs = Designer(play.opening.game, PictureNames(play.opening.game))
+    return _Recording(play, remarks, dice, designs, after, speaker).file()
 
 
 class _Recording:
@@ -49,8 +50,9 @@ class _Recording:
         dice: str,
         designs: Designs,
         after: ModulePosition | None,
+        speaker: str,
     ) -> None:
-        self.remarks, self.dice = remarks, dice
+        self.remarks, self.dice, self.speaker = remarks, dice, speaker
         self.play, self.position, self.game = play, play.opening.copy(), play.opening.game
         self.designer, self.carried = designs, after and Carried(designs, after)
         self.spots: dict[str, Spot] = {}
@@ -148,7 +150,7 @@ class _Recording:
             case ev.Correcting(on):
                 yield commands.set_global(names.CORRECTING, str(on).lower())
             case ev.Said(text):
-                yield commands.chat(f"&lt;{SPEAKER}&gt; - {label(text)}")
+                yield commands.chat(f"&lt;{label(self.speaker)}&gt; - {label(text)}")
 
     def _roll(self, roll: ev.Rolled) -> Iterator[str]:
         buttons = dice_buttons(self.game)

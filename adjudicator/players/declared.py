@@ -1,14 +1,17 @@
 """The attacks that are declared and wait for their dice."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.rules import columns
 from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.combat_roll import CombatRoll
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.odds import Reckoning, combat_rules
+from wargame.game import Game
 from wargame.places import Place
 
 
@@ -26,6 +29,15 @@ def declared_attacks(state: State) -> Iterator[Declared]:
             action = roll.action(*attackers, place=target)
             if roll.parties(state, action)[1]:
                 yield Declared(attackers, target, roll.reckoning(state, action))
+
+
+def chances_of(game: Game, reckoning: Reckoning) -> dict[str, Fraction]:
+    """Of each result."""
+    if reckoning.automatic:
+        return {reckoning.automatic: Fraction(1)}
+    return columns.chances(
+        reckoning.chart, reckoning.column, game.die, combat_rules(game).dice, reckoning.modifier
+    )
 
 
 @runtime_checkable

@@ -25,6 +25,17 @@ class Recording:
         track = next((track for track in state.world.tracks.values() if track.role == "turn"), None)
         self._turn_spaces = turn_spaces(state.world, track) if track else {}
 
+    def say(self, text: str) -> None:
+        self._write([ev.Said(text)] * bool(text))
+
+    def catch_up(self, state: State) -> None:
+        """Does what the last log left undone, such as turning over a spent aircraft."""
+        for id_, piece in sorted(state.position.pieces.items()):
+            shown = self.table.pieces.get(id_)
+            swept = shown and shown.place is None and state.position.is_dead(piece)
+            if shown and not swept and "turn" not in piece.counter.tags:
+                self._write(ev.changes(shown, piece))
+
     def follow(self, deeds: Iterable[Deed]) -> "Recording":
         for deed in deeds:
             self.add(deed)

@@ -7,6 +7,9 @@ from typing import Protocol
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, Owed
 from adjudicator.engine.state import State
+from adjudicator.rules.attacks import Attack
+from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.mandatory import MandatoryAttacks
 
 
 def in_order(action: Action) -> tuple[object, ...]:
@@ -71,6 +74,27 @@ class Seat:
 
     def allows(self, action: Action) -> bool:
         return self._state.barred(action) is None
+
+    def why_not_attack(self, aim: Action) -> Finding | None:
+        """Also what would stop its roll and could not be put right after declaring it, such as hopeless odds."""
+        state, combat = self._state, self._state.game.rules.combat
+        if (objection := state.barred(aim)) or not (combat and aim.place):
+            return objection
+        if any(
+            unit.hidden for unit in (*map(state.__getitem__, aim.pieces), *state.position.units_at(aim.place))
+        ):
+            return None
+        attack, roll = state.book.find(Attack), state.book.find(CombatRoll)
+        if not (
+            attack and roll and (combat.mandatory or combat.overrun or combat.below_table == "forbidden")
+        ):
+            return None
+        after = state.force(aim)
+        rolled = roll.action(*attack.attackers(after, aim.place, aim.pieces), place=aim.place)
+        found = [each for each in roll.objections(after, rolled) if each.is_fault]
+        if mandatory := state.book.find(MandatoryAttacks):
+            found += mandatory.forbids(after, rolled)
+        return next(iter(found), None)
 
     @cached_property
     def unfinished(self) -> Finding | None:

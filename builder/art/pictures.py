@@ -190,5 +190,13 @@ class Pictures:
         return names
 
 
+class PictureNames(Pictures):
+    """For saves and logs, which only name the counters' pictures, so that none need be painted."""
+
+    def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
+        side = round(self.counter_pixels * share)
+        return Picture(name.removesuffix(".png") + ".png", side, side)
+
+
 def _is_large(drawing: Drawing) -> bool:
     return drawing.width * drawing.height > LARGE

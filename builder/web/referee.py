@@ -1,5 +1,10 @@
 """A kit's referee.html. The referee lies above the builder, so its files are packed here as data, and never run."""
 
+import pickle
+
+from builder.art.pictures import PictureNames
+from builder.module.designs import Stencil
+from builder.module.pieces import Designer
 from builder.web import pictures, pyodide, shipping
 from builder.web.art import PageArt
 from builder.web.packing import bundle, packed, page
@@ -19,7 +24,7 @@ def referee_page(art: PageArt, python: Pyodide) -> bytes:
         "id": game.id,
         "title": game.title,
         "bound": game.binding is not None,
-        "sides": [{"id": side.id, "name": side.name} for side in game.sides.values()],
+        "sides": [{"id": side.id, "name": side.name, "colour": side.colour} for side in game.sides.values()],
         "options": [
             {
                 "id": id_,
@@ -29,6 +34,10 @@ def referee_page(art: PageArt, python: Pyodide) -> bytes:
                 "text": option.text,
             }
             for id_, option in game.options.items()
+        ],
+        "scenarios": [
+            {"id": id_, "name": each.name, "description": each.description}
+            for id_, each in game.scenarios.items()
         ],
         "samples": list(samples),
         "pictures": art.pictures(pictures.every(game)),
@@ -45,6 +54,7 @@ def referee_page(art: PageArt, python: Pyodide) -> bytes:
         "atlas": art.boards,
         "kit": packed(kit),
         "sources": packed(shipping.sources(game)),
+        "stencil": packed(pickle.dumps(Stencil.of(Designer(game, PictureNames(game))), protocol=5)),
         "game": packed(shipping.pickled(game)),
         **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
         **{name: packed(data) for name, data in python.files.items()},
@@ -54,7 +64,7 @@ def referee_page(art: PageArt, python: Pyodide) -> bytes:
         title=f"{game.title}: the referee",
         panel=(_OWN / "panel.html").read_text("utf-8"),
         entry=_OWN / "main.js",
-        styles=[_REPORT / "page.css", _OWN / "referee.css"],
+        styles=[_REPORT / "page.css", _OWN / "referee.css", _OWN / "play" / "play.css"],
         blocks=blocks,
         scripts="blob: 'wasm-unsafe-eval'",
         allow=f"worker-src blob:; connect-src {' '.join(('blob:', *python.addresses))}",

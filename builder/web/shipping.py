@@ -19,6 +19,7 @@ SHIPPED = (
     "adjudicator/report/page_parts/**/*.*",
     "builder/__init__.py",
     "builder/conventions/*.py",
+    *(f"builder/module/{name}.py" for name in ("attacks", "controls", "designs", "saves", "table", "zones")),
     "builder/web/__init__.py",
     "builder/web/packing.py",
     "builder/web/pictures.py",
@@ -30,7 +31,8 @@ RULESETS = "hexwright.rulesets"
 def sources(game: Game) -> dict[str, str]:
     """Each file's text, by its path. Of the games' own rules only this game's are needed."""
     own = game.rules.ruleset.replace("-", "_")
-    files = {}
+    # Not the package's own, which would bring in the art.
+    files = {"builder/module/__init__.py": ""}
     for path in sorted({path for pattern in SHIPPED for path in ROOT.glob(pattern)}):
         parts = path.relative_to(ROOT).parts
         of_another_game = parts[:2] == ("adjudicator", "games") and len(parts) > 3 and parts[2] != own

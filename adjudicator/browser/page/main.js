@@ -8,6 +8,7 @@ import { onFiles } from "./files.js";
 import { Match } from "./match.js";
 import { MatchPanel } from "./match-panel.js";
 import { PlanPanel } from "./plan-panel.js";
+import { PlayPanel } from "./play/panel.js";
 import { Python, Refusal } from "./python.js";
 import { ReportPanel } from "./report-panel.js";
 import { explain, notify, progress, work } from "./status.js";
@@ -35,6 +36,7 @@ export class App {
     this.match = new Match(this.python, store, kit.id);
     this.tabs.add("report", "Report", new ReportPanel(this));
     this.tabs.add("plan", "Plan", new PlanPanel(this));
+    if (!kit.bound) this.tabs.add("play", "Play", new PlayPanel(this));
     this.tabs.add("match", "Match", new MatchPanel(this));
   }
 

@@ -14,7 +14,8 @@ interface Kit {
   title: string;
   /** Whether it is played on someone else's module. */
   bound: boolean;
-  sides: { id: string; name: string }[];
+  sides: { id: string; name: string; colour: string }[];
+  scenarios: { id: string; name: string; description: string }[];
   options: { id: string; name: string; choices: string[]; rule: string; text: string }[];
   samples: string[];
   pictures: Record<string, string>;

@@ -9,7 +9,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.players.computer.distances import Distances
 from adjudicator.players.computer.worth import Worth
-from adjudicator.rules import columns
+from adjudicator.players.declared import chances_of
+from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from wargame.combat import HALF, Duty, duties
 from wargame.places import Place
@@ -40,17 +41,15 @@ class Fights:
     def __init__(self, worth: Worth, distances: Distances) -> None:
         self.worth, self.distances, self.game = worth, distances, worth.book.game
         self._odds = worth.book.find(Odds) if self.game.rules.combat else None
+        self.guns = Guns.of(worth.book)
         self._chances: dict[Hashable, list[tuple[Result, float]]] = {}
 
     def chances(self, reckoning: Reckoning) -> list[tuple[Result, float]]:
-        key = reckoning.chart.id, reckoning.column, reckoning.modifier
+        key = reckoning.chart.id, reckoning.column, reckoning.modifier, reckoning.automatic
         if key not in self._chances:
-            rules = combat_rules(self.game)
-            found = columns.chances(
-                reckoning.chart, reckoning.column, self.game.die, rules.dice, reckoning.modifier
-            )
+            results, found = combat_rules(self.game).results, chances_of(self.game, reckoning)
             self._chances[key] = [
-                (rules.results.get(c) or _by_notation(c), float(p)) for c, p in found.items()
+                (results.get(code) or _by_notation(code), float(p)) for code, p in found.items()
             ]
         return self._chances[key]
 
@@ -70,12 +69,13 @@ class Fights:
         reckoning = reckoning or self._odds.reckon(state, attackers, defenders, target)
         if reckoning.too_weak and combat_rules(self.game).below_table == "forbidden":
             return FORBIDDEN
-        own, other = (sorted(units, key=self.worth.unit) for units in (attackers, defenders))
-        trapped, total = self._is_trapped(attackers, target), 0.0
+        close = [unit for unit in attackers if not self.guns.stands_off(state, unit, (target,))]
+        own, other = (sorted(units, key=self.worth.unit) for units in (close, defenders))
+        trapped, total = self._is_trapped(close, target), 0.0
         for result, chance in self.chances(reckoning):
             lost, _ = self._harm(result.attacker, own, other, False)
             dealt, gone = self._harm(result.defender, other, own, trapped)
-            total += chance * (dealt - lost + prize * gone)
+            total += chance * (dealt - lost + prize * gone * (1 if close else 0.3))
         return total
 
     def _is_trapped(self, attackers: Sequence[Piece], target: Place) -> bool:
@@ -89,7 +89,7 @@ class Fights:
         self, effects: str, units: Sequence[Piece], enemies: Sequence[Piece], trapped: bool
     ) -> tuple[float, bool]:
         """The least that the owner can get away with, and whether it empties the hex. Cheap units come first."""
-        if not effects:
+        if not (effects and units):
             return 0, False
         return min(self._cost(duty, units, enemies, trapped) for duty in duties(effects))
 
@@ -106,7 +106,9 @@ class Fights:
             steps = sum(unit.steps for unit in units)
             lost = whole * min((amount or 0) / steps, 1)
         elif duty.loss == "exchange":
-            lost = min(whole, max(worths[0], 1.1 * sum(map(self.worth.unit, enemies))))
+            lost = min(
+                whole, max(worths[0], (0.6 if amount == HALF else 1.1) * sum(map(self.worth.unit, enemies)))
+            )
         elif duty.loss:
             lost = UPSET * whole
         if lost >= whole or (duty.retreat and trapped):

@@ -125,11 +125,13 @@ class Marches:
         """The best force to bring against a hex, with each unit where it would stand."""
         outlook, factors = self.outlook, self.outlook.worth.factors
         beside = [at for at in outlook.distances.beside[target.id] if at not in outlook.enemies]
+        behind = [at for at in outlook.distances.around(target.id)[2] if at not in outlook.contact]
         able = []
         for id_, ways in self.free.items():
             unit = self.state[id_]
             home = self._home(unit)
-            if factors(unit)[0] and (spots := [at for at in beside if at in ways or at == home]):
+            places = behind if self.fights.guns.is_gun(unit) else beside
+            if factors(unit)[0] and (spots := [at for at in places if at in ways or at == home]):
                 able.append((unit, spots))
         able.sort(key=lambda entry: (self._missed(entry[0]) > 0.3, -factors(entry[0])[0], entry[0].id))
         defense = sum(factors(unit)[1] for unit in self.state.position.units_at(target))
@@ -164,12 +166,16 @@ class Marches:
         drawbacks = {at: drawback(at) for at in beside[target.id]}
         for unit, spots in able:
             # Spread round the target, to close its ways back.
-            spots.sort(key=lambda at: drawbacks[at] - 0.02 * len(open_.intersection((at, *beside[at]))))
+            spots.sort(
+                key=lambda at: drawbacks.get(at, 0) - 0.02 * len(open_.intersection((at, *beside[at])))
+            )
             for at in spots:
                 trial = [*force, unit.moved(world.places[at])]
                 if self._fits(trial, len(force)):
                     force, open_ = trial, open_.difference((at, *beside[at]))
-                    cost += drawbacks[at] / 2 + (EFFORT + self._missed(unit)) * (at != self._home(unit))
+                    cost += drawbacks.get(at, 0) / 2 + (EFFORT + self._missed(unit)) * (
+                        at != self._home(unit)
+                    )
                     yield force, cost
                     break
             if len(force) == MOST_ATTACKERS:

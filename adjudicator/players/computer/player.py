@@ -4,11 +4,12 @@ import random
 from collections import Counter, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 from adjudicator.engine.actions import COMBAT, Action, Form
+from adjudicator.engine.findings import ids, places_of
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.players.computer.distances import Distances
 from adjudicator.players.computer.fights import FORBIDDEN, Allotment, Fights
@@ -168,24 +169,26 @@ class Computer:
 
     def _attacks(self, seat: Seat, state: State, aims: Sequence[Action], forced: bool) -> list[Option]:
         """The best one, if there is any."""
-        openings: dict[Place, dict[str, Piece]] = {}
-        for aim in aims:
-            if aim.place:
-                known = (id_ for id_ in aim.pieces if id_ in state.position)
-                openings.setdefault(aim.place, {}).update({id_: state[id_] for id_ in known})
         outlook, allotment = self._look(seat, state)
-        combat = state.game.rules.combat
+        combat, attack = state.game.rules.combat, state.book.find(Attack)
         forced = forced or bool(combat and combat.mandatory and not seat.may_stop)
-        able = {target: list(units.values()) for target, units in openings.items() if units}
-        for gain, target, units in allotment.attacks(state, able, forced):
-            action = Action(Attack.id, Form.AIM, tuple(unit.id for unit in units), target)
-            if gain > FORBIDDEN and self._done[action] < 2 + forced and seat.allows(action):
-                return [(gain + self._price(state, outlook, action), action)]
-        return []
+        for _, target, units in allotment.attacks(state, _openings(state, aims), forced):
+            # If they may not all join in, as in an overrun, those of one hex may.
+            stacks = [[unit for unit in units if unit.place == place] for place in places_of(units)]
+            for force in [units, *stacks] if stacks[1:] else stacks:
+                gain = allotment.gain(state, target, force)
+                if gain <= (FORBIDDEN if forced else 0):
+                    continue
+                named = attack.completed(state, target, ids(force)) if attack else ids(force)
+                action = Action(Attack.id, Form.AIM, named or (), target)
+                if named and self._done[action] < 2 + forced and not seat.why_not_attack(action):
+                    return [(gain + self._price(state, outlook, action), action)]
+        fresh = (aim for aim in aims if forced and not self._done[aim] and not seat.why_not_attack(aim))
+        return [(FORBIDDEN, aim) for aim in islice(fresh, 1)]
 
     def _price(self, state: State, outlook: Outlook, aim: Action) -> float:
-        """In a game where it costs something to attack at all."""
-        if not state.book.having(Rule.prospects):
+        """A game with a way of attacking of its own may charge for it."""
+        if state.book.find(Attack):
             return 0
         return min(Lookahead(state, outlook, self._fights, self.rng).gain(aim, depth=1), 0)
 
@@ -224,6 +227,23 @@ class Computer:
             )
             for action in found
         ]
+
+
+def _openings(state: State, aims: Sequence[Action]) -> dict[Place, list[Piece]]:
+    """Each target, with the units that could attack it. An offer may also name others that must go with them."""
+    found: dict[Place, dict[str, Piece]] = {}
+    for aim in aims:
+        if aim.place:
+            found.setdefault(aim.place, {}).update(
+                (id_, state[id_]) for id_ in aim.pieces if id_ in state.position
+            )
+    attack = state.book.find(Attack)
+    alone = (
+        attack.openings(state)
+        if attack
+        else {target: list(units.values()) for target, units in found.items()}
+    )
+    return {target: units for target, units in alone.items() if target in found and units}
 
 
 def _combat_follows(state: State) -> bool:
