@@ -13,7 +13,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.leaders import is_leader
-from adjudicator.rules.odds import Odds, Reckoning
+from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from adjudicator.rules.overruns import Overruns
 from wargame.places import Place
 from wargame.terrain import PROHIBITED
@@ -255,6 +255,22 @@ class Attack(Verb):
         for gun in self.defending_guns(state, target, named):
             yield from self.faults_in_support(state, gun, hexes)
 
+    def too_weak(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> str:
+        """Why the odds are not allowed. The defender's guns are left out, as they fire only once it is declared."""
+        rules, overruns = combat_rules(self.game), self.overruns
+        least = overruns.rules.least if overruns.rules and overruns.are_made(state) else ""
+        if not least and rules.below_table != "forbidden":
+            return ""
+        reckoning = self.book[Odds].reckon(state, attackers, defenders, target)
+        headings = reckoning.chart.columns
+        if least in headings and (
+            reckoning.too_weak or headings.index(reckoning.column) < headings.index(least)
+        ):
+            return f"An overrun needs {least}."
+        return "That is below the table." if reckoning.too_weak and rules.below_table == "forbidden" else ""
+
     def faults_in_support(self, state: State, gun: Piece, hexes: Sequence[Place]) -> Iterator[Finding]:
         found = [self.guns.objection(state, gun, place) for place in hexes]
         if found[0] and all(found):
@@ -280,9 +296,39 @@ class Attack(Verb):
                 additions = [*more, tuple(id_ for (id_,) in more)] if more else []
                 additions += [(_holder(state, place),) for place in self._more_hexes(state, target, named)]
                 for added in additions:
-                    if whole := self.completed(state, target, (*named, *added)):
+                    whole = self.completed(state, target, (*named, *added))
+                    if whole and self._can_reach_the_table(state, target, whole, tuple(units)):
                         yield Action(self.id, Form.AIM, whole, target)
         yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
+
+    def _can_reach_the_table(
+        self, state: State, target: Place, named: tuple[str, ...], others: tuple[str, ...]
+    ) -> bool:
+        """Whether the odds are allowed, or would be with more of these units. Support or another table may help too."""
+        rules = combat_rules(self.game)
+        has_floor = rules.below_table == "forbidden" or (rules.overrun and rules.overrun.least)
+        if not has_floor or rules.support or any(table.button for table in rules.tables.values()):
+            return True
+
+        def is_weak(plan: tuple[str, ...]) -> bool:
+            def work_out() -> bool:
+                attackers = self.attackers(state, target, plan)
+                defenders = self.all_defenders(state, target, plan, state.position.side(attackers[0]))
+                return bool(self.too_weak(state, attackers, fresh(state, defenders), target))
+
+            return state.remember(("too weak", target, frozenset(plan)), work_out)
+
+        free = tuple(id_ for id_ in others if id_ not in named)
+        if self.hexes(state, target, named)[1:] or self.overruns.are_made(state):
+            free = tuple(id_ for id_ in free if not any(self.faults_of(state, target, (*named, id_))))
+        if is_weak((*named, *free)):
+            return False
+        if self.completed(state, target, (*named, *free)):
+            return True
+        for id_ in free:
+            if is_weak(named) and id_ not in named:
+                named = self.completed(state, target, (*named, id_)) or named
+        return not is_weak(named)
 
     def _more_hexes(self, state: State, target: Place, named: Sequence[str]) -> list[Place]:
         """Those that these attackers could take in as well."""

@@ -22,7 +22,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.claims import claims_about
-from adjudicator.rules.odds import CHOSEN_TABLE, Odds, Reckoning, combat_rules
+from adjudicator.rules.odds import CHOSEN_TABLE, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
@@ -117,9 +117,9 @@ class CombatRoll(Verb):
         if self.attack.overruns.are_made(state):
             # At a nominal price and with no ruling, this has the referee weigh a forgotten phase button as well.
             yield unchecked("", "", unlikely=0.1)
-        if (why := self.too_weak(state, attackers, fresh(state, defenders), target)) and not self.doubt(
-            state, action
-        ):
+        if (
+            why := self.attack.too_weak(state, attackers, fresh(state, defenders), target)
+        ) and not self.doubt(state, action):
             yield illegal(
                 "combat.odds-too-low",
                 f"{self.summary(state, action)} {why}",
@@ -127,22 +127,6 @@ class CombatRoll(Verb):
                 places=(target, *places_of(attackers)),
                 reconstructed=_is_reconstructed(reckoning, (*attackers, *defenders)),
             )
-
-    def too_weak(
-        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
-    ) -> str:
-        """Why the odds are not allowed. The defender's guns are left out, as they fire only once it is declared."""
-        rules, overruns = combat_rules(self.game), self.attack.overruns
-        least = overruns.rules.least if overruns.rules and overruns.are_made(state) else ""
-        if not least and rules.below_table != "forbidden":
-            return ""
-        reckoning = self.book[Odds].reckon(state, attackers, defenders, target)
-        headings = reckoning.chart.columns
-        if least in headings and (
-            reckoning.too_weak or headings.index(reckoning.column) < headings.index(least)
-        ):
-            return f"An overrun needs {least}."
-        return "That is below the table." if reckoning.too_weak and rules.below_table == "forbidden" else ""
 
     def summary(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)

@@ -74,6 +74,11 @@ class ChooseTable(Verb):
         if state[CHOSEN_TABLE] and action.form is Form.CANCEL and not state[PLANS]:
             state[CHOSEN_TABLE] = ""
 
+    def end_phase(self, state: State) -> None:
+        """A choice may be made before the phase button is pressed, as a declaration may."""
+        if "combat" in state.phase.does:
+            state[CHOSEN_TABLE] = ""
+
     def side_of(self, state: State, action: Action) -> str:
         return state.side
 

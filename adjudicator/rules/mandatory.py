@@ -72,10 +72,12 @@ class MandatoryAttacks(Rule):
         self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
     ) -> bool:
         """Whether these, of an attack's units, could have made it without the others."""
+        if not attackers:
+            return False
         guns, hexes = self.attack.guns, places_of(defenders)
         reached = all(any(self.attack.reaches(state, unit, place) for unit in attackers) for place in hexes)
-        by_fire = bool(attackers and guns.rules and guns.rules.alone and not hexes[1:])
-        covered = reached or by_fire or (bool(attackers) and not (guns.rules or hexes[1:]))
+        by_fire = bool(guns.rules and guns.rules.alone and not hexes[1:])
+        covered = reached or by_fire or not (guns.rules or hexes[1:])
         return covered and self._is_allowed(state, attackers, defenders, target)
 
     def _with_attack(

@@ -22,7 +22,7 @@ from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell
 
-CHOSEN_TABLE = Fact("", "phase")
+CHOSEN_TABLE = Fact("", "turn")
 """The chart that the attacker has chosen for his next roll."""
 
 

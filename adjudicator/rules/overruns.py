@@ -8,7 +8,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Passage, Rule, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Informant, Scene, States, holds
 from adjudicator.rules.journey import Journey
@@ -36,6 +36,8 @@ class Thrust(NamedTuple):
 
 
 THRUSTS = Fact[Mapping[str, Thrust]]({}, "phase")
+SETTLED = Fact[Mapping[str, Journey]]({}, "phase")
+"""Each unit's move up to its last overrun, or the last hex where it took something."""
 
 
 class Overruns(Verb, Informant):
@@ -85,6 +87,25 @@ class Overruns(Verb, Informant):
         thrown_back = unit.place != self.movement.journey(state, unit).next_starts[0].place
         return thrust.failed or thrown_back or (held and unit.place == thrust.start)
 
+    def journey(self, state: State, unit: Piece) -> Journey:
+        """Its move so far, by the cheapest way: hexes that it was dropped in for nothing may have been slips."""
+        dragged = self.movement.journey(state, unit)
+        if not (unit.place and dragged.stops[1:]) or dragged.faulted:
+            return dragged
+        settled = state[SETTLED].get(unit.id) or replace(dragged, way=Way((), 0), stops=())
+        if not settled.arriving and any(start.place == unit.place for start in settled.next_starts):
+            return settled
+        way = settled.leg(self.movement.mover(state, unit, settled.allowance), unit.place)
+        return settled.after(way) if way and way.price < dragged.way.price else dragged
+
+    def passed(self, state: State, passage: Passage) -> None:
+        unit, rules = passage.unit, self.book.having(Rule.would_take)
+        if unit.id in state[JOURNEYS] and any(rule.would_take(state, unit, passage.end) for rule in rules):
+            self._settle(state, unit)
+
+    def _settle(self, state: State, unit: Piece) -> None:
+        state[SETTLED] = {**state[SETTLED], unit.id: state[JOURNEYS][unit.id]}
+
     def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
         """An attack during movement that is no legal overrun is an attack in the wrong phase."""
         assert self.rules
@@ -104,7 +125,7 @@ class Overruns(Verb, Informant):
             yield fault(attackers, "an overrun is made from one hex")
         for unit in attackers:
             assert unit.place
-            journey, thrust = self.movement.journey(state, unit), state[THRUSTS].get(unit.id)
+            journey, thrust = self.journey(state, unit), state[THRUSTS].get(unit.id)
             toll = self.movement.ground(state, unit).toll(unit.place, target)
             left = journey.allowance.value - _spent(journey)
             if holds(state, self.rules.when, scene._replace(unit=unit, place=unit.place)) is False:
@@ -113,6 +134,8 @@ class Overruns(Verb, Informant):
                 each.is_fault for each in self.movement.restricted(state, unit)
             ):
                 yield fault([unit], "it may not move")
+            elif journey.mode:
+                yield fault([unit], f"it moves by {self.movement.rules.modes[journey.mode].name}")
             elif toll is None or target not in state.world.neighbours(unit.place):
                 yield fault([unit], "it cannot enter that hex")
             elif self.is_halted(state, unit):
@@ -134,7 +157,7 @@ class Overruns(Verb, Informant):
         }
         for unit in attackers:
             assert unit.place
-            journey = self.movement.journey(state, unit)
+            journey = replace(self.journey(state, unit), others=())
             if len(journey.way.route) > 1:
                 way = Way(journey.way.route, journey.way.price + as_price(self.rules.cost))
                 journey = replace(journey, way=way)
@@ -142,6 +165,7 @@ class Overruns(Verb, Informant):
                 start = Start(unit.place, _spent(journey) + self.rules.cost, walked_in=True)
                 journey = replace(journey, starts=(start,))
             state[JOURNEYS] = {**state[JOURNEYS], unit.id: journey}
+            self._settle(state, unit)
             made = thrusts[unit.id].made if unit.id in thrusts else 0
             thrusts[unit.id] = Thrust(unit.place, target, made + 1)
         state[THRUSTS] = thrusts
@@ -157,6 +181,7 @@ class Overruns(Verb, Informant):
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[THRUSTS] = {id_: thrust for id_, thrust in state[THRUSTS].items() if id_ != piece.id}
+        state[SETTLED] = {id_: journey for id_, journey in state[SETTLED].items() if id_ != piece.id}
 
     # The verb.
 
@@ -176,6 +201,7 @@ class Overruns(Verb, Informant):
         way = Way((thrust.start, thrust.target), as_price(_spent(journey) + (toll.cost if toll else 0)))
         state[THRUSTS] = {**state[THRUSTS], unit.id: thrust._replace(entered=True)}
         self.movement.travel(state, Leg(journey, mover, way), thrust.target)
+        self._settle(state, unit)
 
     def words(self, state: State, action: Action) -> str:
         return f"press on into {state.world.title(state[THRUSTS][action.piece].target)} with {state[action.piece].name}"

@@ -13,6 +13,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, RETREAT, STAY, Battles, no_chance
+from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.movement import JOURNEYS, Movement
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.stacking import Stacking
@@ -83,7 +84,13 @@ class ResultVerb(Verb):
         for battle in state[BATTLES]:
             for party in battle.parties[::-1]:
                 if self.battles.owes(state, battle, party):
-                    units = () if party.pushing else party.units
+                    # A leader's fate is settled by that of his troops, so he comes last.
+                    due = self.battles.outcome(state, battle, party).units
+                    units = [
+                        id_
+                        for id_, unit in party.units.items()
+                        if not party.pushing and (unit in due or not is_leader(state, unit))
+                    ]
                     yield from ((battle, party, state[id_]) for id_ in units if state[id_].on_map)
                     return
 
