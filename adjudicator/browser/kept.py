@@ -80,5 +80,5 @@ def _toml(match: Match) -> str:
 
 
 def _quoted(value: object) -> str:
-    """JSON's strings and whole numbers are TOML's too, but for one control character."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    """JSON's strings and whole numbers are TOML's too."""
+    return json.dumps(value, ensure_ascii=False)

@@ -21,21 +21,23 @@ def narrate(
 ) -> str:
     """`position` is the table after the step. What came of a roll is known only to the step's `rulings`."""
     sentences, before = [], before or position
-    for deed, group in groupby(events, key=lambda event: _deed(event, position, before)):
+    fought = _battles(rulings)
+    told = (e for e in events if not (fought and isinstance(e, ev.Rolled) and e.purpose == ev.COMBAT))
+    for deed, group in groupby(told, key=lambda event: _deed(event, position, before)):
         pieces = (event.piece for event in group if isinstance(event, ev.PieceEvent))
         subjects = [_name(id_, position if id_ in position else before) for id_ in pieces]
         sentence = f"{listed(subjects)}: {deed}." if subjects else deed
         sentences.append(sentence[:1].upper() + sentence[1:])
     if any(isinstance(event, ev.Rolled) for event in events):
         results = [ruling for ruling in rulings if ruling.verdict is not Verdict.ILLEGAL] or rulings
-        sentences += dict.fromkeys(map(_outcome, results))
+        sentences += dict.fromkeys(fought or [ruling.message for ruling in results])
     return " ".join(sentences)
 
 
-def _outcome(ruling: Ruling) -> str:
-    """A battle without its arithmetic: who fought, and what the roll gave."""
-    battle = _BATTLE.fullmatch(ruling.message) if ruling.code == "combat.resolved" else None
-    return f"{battle[1]}. {battle[2]}" if battle else ruling.message
+def _battles(rulings: Sequence[Ruling]) -> list[str]:
+    """Without their arithmetic: who fought, and what the roll gave."""
+    found = (_BATTLE.fullmatch(ruling.message) for ruling in rulings if ruling.code == "combat.resolved")
+    return [f"{battle[1]}. {battle[2]}" for battle in found if battle]
 
 
 def _with(piece: str, position: Position) -> str:

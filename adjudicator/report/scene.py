@@ -1,5 +1,6 @@
 """What the page's map shows: the table after each step, and where each ruling is. types.d.ts has the shapes."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Sequence
@@ -19,6 +20,8 @@ from adjudicator.table import events as ev
 from adjudicator.table.position import Position
 from builder.web import pictures
 from wargame.game import Game
+
+SMALL_REGION = 12
 
 
 class Shown(TypedDict):
@@ -133,7 +136,7 @@ class Scene:
                 "verdict": ruling.verdict,
                 "code": ruling.code,
                 "frame": frame,
-                "places": self._on_boards([*ruling.places, *places]),
+                "places": self._on_boards([*ruling.places, *places]) or self._country_in(ruling.message),
                 "route": ruling.route,
                 "couldStop": ruling.could_stop,
                 "pieces": numbers,
@@ -147,6 +150,16 @@ class Scene:
     def places_of(self, pieces: Iterable[str]) -> list[str]:
         """Where those of them stand that were seen in the last frame."""
         return sorted({shown["place"] for id_ in pieces if (shown := self._last_shown.get(id_))})
+
+    def _country_in(self, message: str) -> list[str]:
+        """For a ruling on no piece or place, such as an appeal to Taiwan: a small region that it names."""
+        world = self.game.world
+        for region in world.regions.values():
+            if region.name and re.search(rf"\b{re.escape(region.name)}\b", message):
+                places = [id_ for id_, site in world.sites.items() if region.id in site.regions]
+                if len(places) <= SMALL_REGION:
+                    return self._on_boards(places)
+        return []
 
     def _numbers_of(self, pieces: Iterable[str]) -> list[int]:
         return sorted(self._numbers[id_] for id_ in pieces if self._last_shown.get(id_))
@@ -242,7 +255,11 @@ def replay_of(judgement: Judgement) -> Scene:
                 table.apply(event)
             while coming and coming[:2] <= (log, number):
                 state, coming = coming[2], next(states, None)
-            seen = tuple(e for e in events if not scene.is_unseen(table.pieces.get(getattr(e, "piece", ""))))
+            pieces = (getattr(event, "piece", "") for event in events)
+            unseen = {
+                id_ for id_ in pieces if scene.is_unseen(table.pieces.get(id_) or before.pieces.get(id_))
+            }
+            seen = tuple(event for event in events if getattr(event, "piece", "") not in unseen)
             rulings = ruled.get((play.name, number), [])
             caption = narrate(seen, table, before, rulings) if number else "The opening position."
             about = list(_about(seen, rulings, scene))

@@ -1,14 +1,16 @@
 """A static site: the kits of several games, and a front page."""
 
 import io
-import zipfile
 from collections.abc import Sequence
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 from PIL.PngImagePlugin import PngImageFile
 
+from builder.art.boards import Boards
+from builder.art.workshop import Workshop
 from builder.kit.making import Built, Progress, make
 from builder.kit.output import Output
 from builder.paper.kit import BOOK
@@ -34,9 +36,10 @@ def build_site(
     warnings: list[str] = []
     for game in games:
         progress(f"Building {game.title}")
-        parts, own = make(game, Output(out, game.id).cache, "", None, python, lambda step: None)
+        cache = Output(out, game.id).cache
+        parts, own = make(game, cache, "", None, python, lambda step: None)
         made |= {f"{game.id}/{name}": data for part in parts.values() for name, data in part.items()}
-        made[f"{game.id}.jpg"] = _thumbnail(game, parts["module"][f"{game.id}.vmod"])
+        made[f"{game.id}.jpg"] = _thumbnail(game, cache)
         warnings += (f"{game.id}: {warning}" for warning in own)
     source = files(__package__).joinpath("site.html").read_text(encoding="utf-8")
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
@@ -44,9 +47,9 @@ def build_site(
     return Built(output.folder, output.publish({FOLDER: made}), tuple(warnings))
 
 
-def _thumbnail(game: Game, module: bytes) -> bytes:
-    with zipfile.ZipFile(io.BytesIO(module)) as archive:
-        board = archive.read(f"images/board-{next(iter(game.world.boards))}.png")
+def _thumbnail(game: Game, cache: Path) -> bytes:
+    with closing(Workshop(cache)) as workshop:
+        board = Boards(game, workshop).on_screen(next(iter(game.world.boards))).files["png"].result()
     # Not Image.open, which refuses a monster's map as too large.
     picture = PngImageFile(io.BytesIO(board)).convert("RGB")
     picture.thumbnail((THUMBNAIL, THUMBNAIL))

@@ -27,8 +27,8 @@ export function onFiles(take) {
     const items = [...(event.dataTransfer?.items ?? [])].filter((item) => item.kind === "file");
     if (!items.length) return;
     event.preventDefault();
-    // The items are gone once this handler returns. A mail program's attachment may have no entry.
-    take(gather(walk(items.flatMap((item) => item.webkitGetAsEntry() ?? item.getAsFile() ?? []))));
+    // The items are gone once this handler returns.
+    take(gather(walk(items.map(sourceOf))));
   });
 }
 
@@ -48,37 +48,56 @@ async function gather(found) {
   return files;
 }
 
+/** @typedef {File | FileSystemEntry | FileSystemHandle | null} Source */
+
 /**
- * @param {(FileSystemEntry | File)[]} entries
+ * On a page from the disk Chromium gives entries that it will not read, but its handles serve. Others have only entries.
+ * @param {DataTransferItem & {getAsFileSystemHandle?: () => Promise<FileSystemHandle | null>}} item
+ * @returns {Source | Promise<Source>}
+ */
+function sourceOf(item) {
+  const entry = item.webkitGetAsEntry();
+  if (!entry?.isDirectory) return item.getAsFile();
+  return isSecureContext && item.getAsFileSystemHandle ? item.getAsFileSystemHandle() : entry;
+}
+
+/**
+ * @param {(Source | Promise<Source>)[] | AsyncIterable<Source>} sources
  * @returns {AsyncGenerator<[string, File]>}
  */
-async function* walk(entries) {
-  for (const entry of entries) {
-    /** @type {<T>(read: (done: (value: T) => void, failed: () => void) => void) => Promise<T>} */
-    const reading = (read) =>
-      new Promise((done, failed) =>
-        read(done, () =>
-          failed(
-            new Refusal(`${entry.name}: this browser would not read it. Use “Choose files” or “Choose a folder”.`),
-          ),
-        ),
-      );
-    if (entry instanceof File) {
-      yield [entry.name, entry];
-    } else if (entry.isFile) {
-      yield [
-        entry.fullPath.slice(1),
-        await reading((done, failed) => /** @type {FileSystemFileEntry} */ (entry).file(done, failed)),
-      ];
-    } else {
-      const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
-      for (;;) {
-        /** @type {FileSystemEntry[]} */
-        const batch = await reading((done, failed) => reader.readEntries(done, failed));
-        if (!batch.length) break;
-        yield* walk(batch);
-      }
-    }
+async function* walk(sources, folder = "") {
+  for await (const source of sources) {
+    if (!source) continue;
+    const path = folder + source.name;
+    const content = await contentOf(source).catch(() => {
+      throw new Refusal(`${path}: this browser would not read it. Use “Choose files” or “Choose a folder”.`);
+    });
+    if (content instanceof File) yield [path, content];
+    else yield* walk(content, `${path}/`);
+  }
+}
+
+/**
+ * A file, or what is in a folder.
+ * @param {NonNullable<Source>} source
+ * @returns {Promise<File | Source[] | AsyncIterable<Source>>}
+ */
+async function contentOf(source) {
+  if (source instanceof File) return source;
+  if ("kind" in source) {
+    if (source instanceof FileSystemFileHandle) return source.getFile();
+    return /** @type {FileSystemDirectoryHandle} */ (source).values();
+  }
+  if (source.isFile)
+    return new Promise((done, failed) => /** @type {FileSystemFileEntry} */ (source).file(done, failed));
+  const reader = /** @type {FileSystemDirectoryEntry} */ (source).createReader();
+  /** @type {FileSystemEntry[]} */
+  const entries = [];
+  for (;;) {
+    /** @type {FileSystemEntry[]} */
+    const batch = await new Promise((done, failed) => reader.readEntries(done, failed));
+    if (!batch.length) return entries;
+    entries.push(...batch);
   }
 }
 

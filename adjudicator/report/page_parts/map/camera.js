@@ -2,6 +2,8 @@
 
 const CLOSEST = 3;
 const CLICK_TRAVEL = 6;
+/** The height that the buttons cover. */
+const TOOLS = 52;
 const SHARPEN_AFTER_MS = 180;
 
 /** @typedef {{left: number, top: number, right: number, bottom: number}} Box */
@@ -14,6 +16,8 @@ export class Camera {
   size = { width: 1, height: 1 };
   /** What the person last chose. Following the play may zoom out from this, and comes back to it. */
   #wanted = 1;
+  /** The size of the window that `x` and `y` were worked out for. */
+  #window = [0, 0];
   #drawnAt = 0;
   #timer = 0;
   #view;
@@ -28,17 +32,13 @@ export class Camera {
     this.#view = view;
     this.#board = board;
     this.#followPointers(onClick);
-    let { clientWidth, clientHeight } = view;
     // What is in the middle stays there when a phone is turned.
     new ResizeObserver(() => {
-      this.x += (view.clientWidth - clientWidth) / 2;
-      this.y += (view.clientHeight - clientHeight) / 2;
-      ({ clientWidth, clientHeight } = view);
+      this.x += (view.clientWidth - this.#window[0]) / 2;
+      this.y += (view.clientHeight - this.#window[1]) / 2;
+      this.#window = [view.clientWidth, view.clientHeight];
       this.#look();
     }).observe(view);
-    this.resized = () => {
-      ({ clientWidth, clientHeight } = view);
-    };
   }
 
   /** @param {number} factor */
@@ -85,7 +85,7 @@ export class Camera {
     const { clientWidth, clientHeight } = this.#view;
     return (
       left * zoom + x >= 0 &&
-      top * zoom + y >= 0 &&
+      top * zoom + y >= TOOLS &&
       right * zoom + x <= clientWidth &&
       bottom * zoom + y <= clientHeight
     );
@@ -93,7 +93,10 @@ export class Camera {
 
   /** @param {Box} box */
   #zoomFor({ left, top, right, bottom }) {
-    return Math.min(this.#view.clientWidth / (right - left), this.#view.clientHeight / (bottom - top));
+    return Math.min(
+      this.#view.clientWidth / (right - left),
+      Math.max(this.#view.clientHeight - TOOLS, 1) / (bottom - top),
+    );
   }
 
   /**
@@ -110,8 +113,8 @@ export class Camera {
     };
     this.zoom = zoom;
     this.x = offset(this.#view.clientWidth, left, right, this.size.width);
-    this.y = offset(this.#view.clientHeight, top, bottom, this.size.height);
-    this.resized();
+    this.y = TOOLS + offset(this.#view.clientHeight - TOOLS, top, bottom, this.size.height);
+    this.#window = [this.#view.clientWidth, this.#view.clientHeight];
     this.#look();
   }
 

@@ -29,8 +29,10 @@ export function drawMarks(marks, board, here, layers) {
     if (!place) continue;
     const shaded = mark.shape === "shade";
     const group = draw("g", { class: mark.kind, "data-place": mark.place }, shaded ? layers.under : layers.over);
-    for (const ring of ringsOf(place, board, 0.95))
+    for (const ring of ringsOf(place, board, 0.95)) {
+      if (!shaded) draw("polygon", { class: "casing", points: ring.join(" "), "stroke-width": 15 }, group);
       draw("polygon", { class: mark.shape, points: ring.join(" ") }, group);
+    }
     if (mark.word) {
       const y = place.y + board.hex * (shaded ? 0.09 : 0.8);
       draw("text", { class: `word ${mark.kind}`, x: place.x, y, "font-size": board.hex / 4 }, layers.over).textContent =
