@@ -23,15 +23,24 @@ QUANTITIES = {
     "advance": "hexes of advance",
     "rally": "roll needed to rally",
     "roll": "roll",
+    "supply": "length of a supply line",
+    "radius": "radius",
 }
 DEEDS = {"move": "move", "enter": "enter the hex", "attack": "attack"}
 _AMOUNTS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
-_STATES = {"same-formation": "own formation's", "in-zoc": "in an enemy zone", "unsupplied": "out of supply"}
+_STATES = {
+    "same-formation": "own formation's",
+    "in-zoc": "in an enemy zone",
+    "unsupplied": "out of supply",
+    "out-of-command": "out of command",
+}
 _PHRASES = {
     "turn": ("on {}", "not on {}"),
     "phase": ("in {}", "not in {}"),
     "phasing": ("in a {} phase", "not in a {} phase"),
+    "impulse": ("in an impulse", "not in an impulse", "{}the impulse is number {}"),
+    "chit": ("with {} drawn", "without {} drawn"),
     "scenario": ("in {}", "not in {}"),
     "option": ("with the option {}", "without the option {}"),
     "count": ("there is {}", "there is no {}", "the count of {} is {}"),
@@ -112,6 +121,7 @@ def per_words(game: Game, per: str) -> str:
         "with": "other {} in the hex",
         "distance": "hex to the nearest {}",
         "climb": "level climbed",
+        "impulse": "impulse so far",
         "points": "{} victory point",
         "lead": "point of {} lead",
     }
@@ -148,7 +158,7 @@ def _argument_words(game: Game, test: Test) -> str:
             return game.options[id_].name + (f" ({choice})" if choice else "")
         case kind:
             known: dict[str, Mapping[str, Any]] = {
-                "phase": game.sequence.phases,
+                "phase": game.sequence.as_written,
                 "side": game.sides,
                 "weather": game.rules.weather.kinds if game.rules.weather else {},
                 "event": game.rules.events,

@@ -55,7 +55,7 @@ class Counter(Row):
     A choice is a secret dial that exists only in the module."""
     front: Face
     back: Face | None = None
-    back_is: Literal["reduced", "used", "other-side", "other"] = "reduced"
+    back_is: Literal["reduced", "used", "other-side", "untried", "other"] = "reduced"
     echelon: str = ""
     formation: str = ""
     movement_class: str = ""

@@ -21,6 +21,8 @@ Quantity = Literal[
     "advance",
     "rally",
     "roll",
+    "supply",
+    "radius",
 ]
 Deed = Literal["move", "enter", "attack"]
 
@@ -38,6 +40,8 @@ SCOPES = {
     "advance": conditions.UNIT,
     "rally": conditions.UNIT,
     "roll": conditions.ROLL,
+    "supply": conditions.SIDE,
+    "radius": conditions.UNIT,
     "move": conditions.UNIT,
     "enter": conditions.STEP,
 }

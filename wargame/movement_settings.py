@@ -1,10 +1,11 @@
-"""Other ways to move than across country, and ways off the map."""
+"""Other ways to move than across country, ways off the map, and bridges."""
 
 from dataclasses import dataclass
 from typing import Literal
 
-from wargame.names import PlaceId, Places, TerrainId, UnitWhen
+from wargame.names import ActionId, CounterId, PlaceId, Places, Spans, TerrainId, UnitWhen
 from wargame.values import Number
+from wargame.world import Pair, World
 
 NORMAL = "normal"
 """Among a phase's `modes`: the usual way to move."""
@@ -47,3 +48,31 @@ class Exit:
     returns: bool = False
     """Whether units may come back by those hexes in a later phase."""
     rule: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bridges:
+    """Bridges that are blown and mended."""
+
+    over: tuple[TerrainId, ...]
+    """Hexsides. A route that crosses one is a bridge."""
+    marker: CounterId
+    """In a hex, it shows that the bridges on that hex's sides are down."""
+    terrain: TerrainId = ""
+    """A hexside that is a bridge in itself."""
+    blow_when: UnitWhen = ""
+    blow_roll: ActionId = ""
+    blow_on: Spans = ""
+    mended: bool = True
+    """Whether a bridge can be mended at all."""
+    mend_when: UnitWhen = ""
+    mend_roll: ActionId = ""
+    mend_on: Spans = ""
+    rule: str = ""
+
+    def sites(self, world: World) -> list[Pair]:
+        def is_bridged(ends: Pair, terrain: tuple[str, ...]) -> bool:
+            routes = world.routes_between(*(world.places[id_] for id_ in ends))
+            return self.terrain in terrain or (bool(routes) and not set(self.over).isdisjoint(terrain))
+
+        return [ends for ends, hexside in world.hexsides.items() if is_bridged(ends, hexside.terrain)]

@@ -16,7 +16,7 @@ from wargame.condition_words import (
 from wargame.event_settings import Event
 from wargame.game import Game
 from wargame.movement_settings import NORMAL, Mode
-from wargame.sequence import Phase
+from wargame.sequence import Phase, Round
 from wargame.values import spell
 from wargame.wording import counted
 
@@ -46,6 +46,28 @@ def phase_limits(game: Game, phase: Phase) -> str:
     return "".join(f"Only {words}. " for words in limits if words)
 
 
+def round_words(game: Game, settings: Round) -> str:
+    sides = [game.sides[side].name for side in settings.sides]
+    cup = settings.cup and game.world.title(game.world.places[settings.cup])
+    chits = (
+        f"{game.counters[id_].name}: {piece_words(game, units) or 'no units'}."
+        for id_, units in settings.chits.items()
+    )
+    return _joined(
+        sides and f"The sides take turns: {', then '.join(sides)}.",
+        settings.reversed and f"They change places {condition_words(game, settings.reversed)}.",
+        cup and f"Fill {cup} each turn. Draw a chit for each impulse: only its units act.",
+        *chits,
+        settings.units and f"At most {counted(settings.units, 'unit')} in an impulse.",
+        settings.of_one != "any" and f"They must be of one {settings.of_one}.",
+        settings.once and "A unit acts once in a turn.",
+        settings.passes and f"It ends after {counted(settings.passes, 'pass', 'passes')} running.",
+        settings.ends and f"It ends with {piece_words(game, settings.ends)}.",
+        settings.until and f"It ends {condition_words(game, settings.until)}.",
+        by=" ",
+    )
+
+
 def special_rules(game: Game) -> Iterator[Line]:
     rules = game.rules
     for modifier in rules.modifiers.values():
@@ -57,6 +79,10 @@ def special_rules(game: Game) -> Iterator[Line]:
     if rules.zoc and rules.zoc.unless:
         when = condition_words(game, rules.zoc.unless)
         yield Line("Zones of control", when, "no zone of control", rules.number_of("zoc"))
+    if any(counter.back_is == "untried" for counter in game.counters.values()):
+        yield Line(
+            "Untried units", "as they first fight", "turn them up, and not before", rules.number_of("untried")
+        )
     for change in rules.terrain_changes.values():
         swaps = (
             f"{_terrain(game, (old,))} {f'counts as {_terrain(game, (new,))}' if new else 'has no effect'}"
@@ -78,6 +104,67 @@ def ways_to_move(game: Game) -> Iterator[Line]:
         back = "and come back the same way in a later phase" if exit_.returns else "for good"
         when = _joined(side and f"for the {side.name} side", condition_words(game, exit_.when))
         yield Line(exit_.name, when, _joined(how, back), exit_.rule)
+    if bridges := game.rules.bridges:
+        marker = game.counters[bridges.marker].name
+        jobs = [
+            (
+                "Blow",
+                bridges.blow_when,
+                bridges.blow_on,
+                f"put {marker} in either hex: the bridges on that hex's sides are down",
+            )
+        ]
+        jobs += [("Mend", bridges.mend_when, bridges.mend_on, f"take {marker} off")] if bridges.mended else []
+        for job, when, on, how in jobs:
+            when = _joined("in its own phase, for a unit at either end", condition_words(game, when))
+            yield Line(
+                f"{job} a bridge", when, _joined(on and f"on a roll of {span_words(on)}", how), bridges.rule
+            )
+
+
+def _radius(radius: int | str, unit: str = "hexes") -> str:
+    return f"its {radius}" if isinstance(radius, str) else f"{radius} {unit}"
+
+
+def command_and_supply(game: Game) -> Iterator[Line]:
+    command, supply, attrition = game.rules.command, game.rules.supply, game.rules.attrition
+    if command:
+        phases = " or ".join(game.sequence.as_written[id_].name for id_ in command.phases) or "each phase"
+        blocked = {
+            "zoc": "not through the enemy or his zones",
+            "enemy": "not through the enemy",
+            "nothing": "",
+        }
+        how = _joined(
+            f"{piece_words(game, command.leaders)} commands units within {_radius(command.radius)}",
+            command.own_formation and "of its own formation",
+            blocked[command.blocked_by],
+            command.chiefs and f"if it is itself within reach of {piece_words(game, command.chiefs)}",
+            command.chiefs and command.chain and "or of another that is in command",
+        )
+        exempt = command.exempt and f"{piece_words(game, command.exempt)} needs none"
+        yield Line("Command", f"as {phases} begins", _joined(how, exempt, by="; "), command.rule)
+    number = game.rules.number_of("supply")
+    if supply and supply.depots:
+        yield Line("Depots", "", f"{piece_words(game, supply.depots)} is a source for its side", number)
+    if supply and supply.relays:
+        reach = _radius(supply.radius, "hexes" if supply.cost is None else game.rules.movement.points)
+        how = _joined(
+            f"{piece_words(game, supply.relays)} supplies units within {reach}",
+            supply.own_formation and "of its own formation",
+            not supply.direct and "and no other unit traces to a source",
+        )
+        yield Line(
+            "Relays", "with a line to a source" + (", or to another" if supply.chain else ""), how, number
+        )
+    for more in supply.more_sources.values() if supply else ():
+        how = f"{place_words(game, more.places)} supplies the {game.sides[more.side].name} side"
+        yield Line(more.name, condition_words(game, more.when), how, more.rule)
+    if attrition:
+        running = attrition.after > 1 and f"in {attrition.after} attrition phases running"
+        loss = "the unit loses a step" if attrition.effect == "step" else "the unit is eliminated"
+        how = _joined(attrition.on and f"on a roll of {span_words(attrition.on)}", loss)
+        yield Line("Attrition", _joined(condition_words(game, attrition.when), running), how, attrition.rule)
 
 
 def _mode_words(game: Game, mode: Mode) -> str:
@@ -94,7 +181,7 @@ def _mode_words(game: Game, mode: Mode) -> str:
 
 
 def weather_and_events(game: Game) -> Iterator[Line]:
-    weather, phases = game.rules.weather, game.sequence.phases
+    weather, phases = game.rules.weather, game.sequence.as_written
     if weather and weather.chart:
         when = _joined(
             f"in {phases[weather.phase or next(iter(phases))].name}", condition_words(game, weather.when)

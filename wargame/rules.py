@@ -10,9 +10,10 @@ from typing import Any, Literal
 from wargame import bundled_games
 from wargame.combat_settings import Combat as Combat
 from wargame.combat_settings import Result as Result
+from wargame.command_settings import Attrition, Command, MoreSources
 from wargame.event_settings import Event, TerrainChange, Weather
 from wargame.modifiers import Modifier, Restriction
-from wargame.movement_settings import Exit, Mode
+from wargame.movement_settings import Bridges, Exit, Mode
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, ValueName
 from wargame.values import Number
 from wargame.victory_settings import Losses
@@ -91,6 +92,19 @@ class Supply:
     zoc_blocks: bool = True
     captured: Literal["while-occupied", "until-retaken"] = "while-occupied"
     """How long a source that the enemy has entered gives no supply."""
+    depots: Pieces = ""
+    """Pieces that are sources for their side, wherever they stand."""
+    relays: Pieces = ""
+    """Pieces that pass supply on to units within their radius, if they have a line themselves."""
+    radius: int | ValueName = "radius"
+    """A relay's, counted as a line is: a number, or the counter value that gives it."""
+    own_formation: bool = False
+    """Whether a relay that has a formation feeds only its units."""
+    chain: bool = False
+    """Whether one relay can feed another."""
+    direct: bool = True
+    """Whether units that are no relays may trace straight to a source."""
+    more_sources: Mapping[str, MoreSources] = field(default_factory=dict)
     exempt: Pieces = ""
     movement: Number = 1
     """What being out of supply multiplies a unit's movement by."""
@@ -132,6 +146,9 @@ class Rules:
     replacements: Replacements | None = None
     victory: Victory | None = None
     losses: Losses | None = None
+    command: Command | None = None
+    attrition: Attrition | None = None
+    bridges: Bridges | None = None
     exits: Mapping[str, Exit] = field(default_factory=dict)
     weather: Weather | None = None
     events: Mapping[str, Event] = field(default_factory=dict)

@@ -1,10 +1,11 @@
 """The sequence of play, and what players can declare during it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
 
-from wargame.names import Count, GameWhen, Pieces, SideId
+from wargame.names import Count, CounterId, GameWhen, PhaseId, Pieces, PlaceId, SideId
 
 SETUP = "setup"
 
@@ -17,6 +18,18 @@ class Moment(NamedTuple):
 
 
 SETTING_UP = Moment(0, SETUP)
+
+
+class Impulse(NamedTuple):
+    """Where a phase stands among those that a round repeats."""
+
+    round: str
+    number: int
+    of: str
+    """The id of the phase as it is written."""
+    name: str
+    shared: bool
+    """Whether the round says whose it is, as it has no side of its own."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,15 +50,65 @@ class Phase:
     """The heading that it stands under on the player aid."""
     rule: str = ""
     text: str = ""
+    impulse: Impulse | None = None
 
     def is_called(self, id_: str) -> bool:
-        return id_ == self.id
+        """By its own id, or by that of the phase that it repeats."""
+        return id_ == (self.impulse.of if self.impulse else self.id) or id_ == self.id
+
+
+@dataclass(frozen=True, kw_only=True)
+class Round:
+    """Phases that are played several times in a turn. Each time through is an impulse."""
+
+    id: str
+    name: str
+    phases: tuple[PhaseId, ...]
+    times: Count
+    """The most impulses in a turn."""
+    until: GameWhen = ""
+    """No further impulse begins once this holds."""
+    sides: tuple[SideId, ...] = ()
+    """They take the impulses in turn."""
+    reversed: GameWhen = ""
+    """If this holds as the round begins, they take them in the opposite order."""
+    passes: int = 0
+    """The round ends after this many impulses running in which no unit acts."""
+    units: int = 0
+    """The most units that act in an impulse."""
+    of_one: Literal["any", "formation", "stack"] = "any"
+    once: bool = False
+    """Whether a unit acts in only one impulse of a turn."""
+    cup: PlaceId = ""
+    """Each impulse goes to a chit that is drawn from this."""
+    drawn: PlaceId = ""
+    """The box for drawn chits."""
+    chits: Mapping[CounterId, Pieces] = field(default_factory=dict)
+    """The units of each chit, if not those of its formation."""
+    ends: Pieces = ""
+    """Chits that end the round."""
+    rule: str = ""
+
+    def side_for(self, number: int, is_reversed: bool = False) -> str:
+        sides = self.sides[::-1] if is_reversed else self.sides
+        return sides[(number - 1) % len(sides)] if sides else ""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Sequence:
     turns: Count
     phases: Mapping[str, Phase]
+    """Once the game is loaded, with every repeat written out."""
+    rounds: Mapping[str, Round] = field(default_factory=dict)
+
+    @cached_property
+    def as_written(self) -> dict[str, Phase]:
+        """Each phase once."""
+        firsts = (phase for phase in self.phases.values() if not phase.impulse or phase.impulse.number == 1)
+        return {
+            p.id: replace(p, name=p.impulse.name, side="" if p.impulse.shared else p.side) if p.impulse else p
+            for p in firsts
+        }
 
     def phase(self, moment: Moment) -> Phase:
         return self.phases.get(moment.phase) or Phase(id=SETUP, name="Set-up", does=(SETUP,))

@@ -34,7 +34,9 @@ class Piece:
 
     @property
     def name(self) -> str:
-        """Safe for a report: a chit's name would give its value away."""
+        """Safe for a report: a chit's name would give its value away, and so might an untried unit's."""
+        if self.untried:
+            return f"Untried {self.face.symbol or 'unit'}"
         return "a face-down chit" if self.hidden and self.counter.kind == "chit" else self.counter.name
 
     @property
@@ -48,6 +50,10 @@ class Piece:
     @property
     def reduced(self) -> bool:
         return self.back and self.counter.back_is == "reduced"
+
+    @property
+    def untried(self) -> bool:
+        return self.back and self.counter.back_is == "untried"
 
     @property
     def steps(self) -> int:

@@ -198,16 +198,22 @@ class State:
         return after
 
     def view(self, side: str) -> "State":
-        """Without what that side may not know: chits and the other side's face-down pieces are blanks."""
+        """Without what that side may not know: chits and the other side's face-down pieces are blanks.
+
+        An untried unit has only its back, whoever's it is.
+        """
+        untried = [piece for piece in self.position if piece.back and piece.untried]
         secret = [
             piece
             for piece in self.position
             if piece.hidden and (piece.counter.kind == "chit" or self.position.side(piece) != side)
         ]
-        if not (secret or any(fact.secret for fact in self.facts)):
+        if not (secret or untried or any(fact.secret for fact in self.facts)):
             return self
         shown = self.draft()
         shown.facts = {fact: value for fact, value in self.facts.items() if not fact.secret}
+        for piece in untried:
+            shown.put(replace(piece, counter=replace(piece.counter, name=piece.name, front=piece.face)))
         for piece in secret:
             shown.position.remove(piece.id)
         # Numbered by place, as their own order would tell what they are.

@@ -147,7 +147,7 @@ class Attack(Verb):
 
     def is_able(self, state: State, unit: Piece, target: Place) -> bool:
         """Whether it has an attack factor, and no hexside that it cannot cross lies between."""
-        if unit.place is None or not self.book[Odds].factor(state, unit, (target,)):
+        if unit.place is None or not (unit.untried or self.book[Odds].factor(state, unit, (target,))):
             return False
         hexsides = (
             ()
@@ -358,6 +358,8 @@ class Attack(Verb):
             self.hexes(state, guess.place, guess.pieces),
         )
         attackers = self.attackers(state, guess.place, guess.pieces)
+        if any(unit.untried for place in hexes for unit in (*attackers, *state.position.units_at(place))):
+            return guess
         only_guns = all(self.guns.stands_off(state, unit, hexes) for unit in attackers)
         return hexes, odds.chart.id, odds.column, odds.modifier, odds.too_weak, only_guns
 

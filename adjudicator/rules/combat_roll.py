@@ -17,7 +17,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Claim, Leeway, Verb
+from adjudicator.engine.rules import Chore, Claim, Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
 from adjudicator.rules.battles import Battles
@@ -27,6 +27,8 @@ from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 from wargame.rules import Result
+
+NOT_TURNED = "untried.not-turned"
 
 
 class CombatRoll(Verb):
@@ -138,6 +140,7 @@ class CombatRoll(Verb):
         return f"{fight}: {self.reckoning(state, action).words()}."
 
     def perform(self, state: State, action: Action) -> None:
+        self.turn_up(state, action)
         attackers, defenders, target = self.parties(state, action)
         if defenders:
             self.resolve(state, action)
@@ -147,6 +150,14 @@ class CombatRoll(Verb):
             state, attackers[0]
         ):
             self.attack.overruns.pay(state, attackers, target)
+
+    def turn_up(self, state: State, action: Action) -> None:
+        """Untried units fight with their true strength, whether or not the players have shown it."""
+        attackers, defenders, _ = self.parties(state, action)
+        for unit in (unit for unit in (*attackers, *defenders) if unit.untried and defenders):
+            tried = unit.flipped()
+            what, side = f"turn up {tried.name}", state.position.side(unit)
+            state.put(tried, Chore(side, what, NOT_TURNED, state.moment, inert=False))
 
     def resolve(self, state: State, action: Action) -> None:
         (attackers, defenders, target), rules = self.parties(state, action), combat_rules(self.game)

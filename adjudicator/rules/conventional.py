@@ -3,16 +3,21 @@
 from adjudicator.engine.rules import Rule
 from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.attacks import Attack, LateAttackers
+from adjudicator.rules.attrition import Attrition
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.bridges import BridgeRoll, Bridges
+from adjudicator.rules.chits import Chits, TidyChits
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.combat_tables import ChooseTable
+from adjudicator.rules.command import Command
 from adjudicator.rules.defensive_fire import DefensiveFire
 from adjudicator.rules.displacement import Displace
 from adjudicator.rules.disruption import Disrupt, Rally, StrayMarks
 from adjudicator.rules.ending import Ending
 from adjudicator.rules.events import Events
 from adjudicator.rules.exits import Exits
+from adjudicator.rules.impulses import Impulses
 from adjudicator.rules.landscape import Landscape
 from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.mandatory import MandatoryAttacks
@@ -35,6 +40,7 @@ from adjudicator.rules.supply import Supply
 from adjudicator.rules.supply_lines import SupplyLines
 from adjudicator.rules.unexplained import Unexplained
 from adjudicator.rules.unseen import UnseenResults
+from adjudicator.rules.untried import Untried
 from adjudicator.rules.victory import Victory
 from adjudicator.rules.weather import Weather
 from adjudicator.rules.withdrawals import Withdrawals
@@ -45,6 +51,11 @@ RULES: tuple[type[Rule], ...] = (
     Weather,
     Events,
     Rolls,
+    TidyChits,
+    Chits,
+    Impulses,
+    Bridges,
+    BridgeRoll,
     Landscape,
     Zones,
     Modes,
@@ -64,6 +75,7 @@ RULES: tuple[type[Rule], ...] = (
     Stay,
     Overruns,
     UnseenResults,
+    Untried,
     Withdrawals,
     Replacements,
     Reinforcements,
@@ -83,6 +95,8 @@ RULES: tuple[type[Rule], ...] = (
     Restrictions,
     Modifiers,
     Supply,
+    Command,
+    Attrition,
     Odds,
     LossTally,
     Victory,

@@ -14,6 +14,7 @@ from wargame import conditions
 from wargame.conditions import Test
 from wargame.event_settings import Event
 from wargame.game import Game
+from wargame.scenarios import Placement
 from wargame.sequence import Moment
 
 HAPPENED = Fact[Mapping[str, Moment]]({})
@@ -42,6 +43,16 @@ def is_in_force(state: State, event: Event) -> Truth:
     if lasts_from(state[HAPPENED].get(event.id)):
         return True
     return None if lasts_from(state[PERHAPS].get(event.id)) or event.id in state[TO_ROLL] else False
+
+
+def is_due(state: State, line: Placement) -> bool | None:
+    if state.moment.turn < (line.turn or 0):
+        return False
+    event = state.game.rules.events.get(line.event)
+    if event is None:
+        return None if line.event else True
+    since = state[HAPPENED].get(event.id)
+    return state.moment.turn >= since.turn + event.delay if since else has_happened(state, event.id)
 
 
 def happen(state: State, event: Event, how: str = "") -> None:

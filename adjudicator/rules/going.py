@@ -17,6 +17,8 @@ from wargame.places import Place
 from wargame.values import spell
 from wargame.world import World
 
+KEPT_GROUNDS = 64
+
 
 class Going(NamedTuple):
     """Everything in it is fixed, so units and states that have the same share one `Ground`."""

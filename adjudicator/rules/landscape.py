@@ -10,10 +10,11 @@ from adjudicator.engine.findings import Finding, listed
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
+from adjudicator.rules.bridges import Bridges
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rulings import Verdict
-from wargame import select
+from wargame import movement_settings, select
 from wargame.event_settings import TerrainChange
 from wargame.game import Game
 from wargame.places import Place, Route
@@ -25,20 +26,29 @@ BY_TERRAIN = ("move.too-far", "move.no-route", "move.through-zoc", "combat.canno
 class Landscape(Rule):
     @classmethod
     def is_used_by(cls, game: Game) -> bool:
-        return bool(game.rules.terrain_changes)
+        return bool(game.rules.terrain_changes or game.rules.bridges)
 
     def prepare(self) -> None:
         self.changes = self.game.rules.terrain_changes
-        self._worlds: dict[tuple[str, ...], World] = {(): self.game.world}
+        self.bridges = self.book.find(Bridges)
+        # Other rules remember things by a map's identity, so none is ever let go.
+        self._worlds: dict[tuple[tuple[str, ...], frozenset[Pair]], World] = {
+            ((), frozenset()): self.game.world
+        }
 
     def refresh(self, state: State) -> None:
-        key = tuple(id_ for id_, change in self.changes.items() if holds(state, change.when))
-        if key not in self._worlds:
-            world = self.game.world
-            for id_ in key:
+        changes = tuple(id_ for id_, change in self.changes.items() if holds(state, change.when))
+        down = self.bridges.down(state) if self.bridges else frozenset()
+        if (changes, down) not in self._worlds:
+            world = (
+                _without_bridges(self.game.world, self.bridges.rules, down)
+                if self.bridges
+                else self.game.world
+            )
+            for id_ in changes:
                 world = _changed(world, self.changes[id_], self.game.world)
-            self._worlds[key] = world
-        state.change_world(self._worlds[key])
+            self._worlds[changes, down] = world
+        state.change_world(self._worlds[changes, down])
 
     def begin_phase(self, state: State) -> None:
         self.refresh(state)
@@ -92,6 +102,16 @@ def _changed(world: World, change: TerrainChange, printed: World) -> World:
     return replace(
         world, sites={**world.sites, **sites}, hexsides={**world.hexsides, **hexsides}, routes=tuple(routes)
     )
+
+
+def _without_bridges(world: World, rules: movement_settings.Bridges, down: frozenset[Pair]) -> World:
+    hexsides = dict(world.hexsides)
+    for ends in down:
+        terrain = [id_ for id_ in hexsides[ends].terrain if id_ != rules.terrain]
+        terrain += rules.over[:1] if set(rules.over).isdisjoint(terrain) else ()
+        hexsides[ends] = replace(hexsides[ends], terrain=tuple(terrain))
+    routes = (piece for route in world.routes for piece in _relaid(route, dict.fromkeys(down, "")))
+    return replace(world, hexsides=hexsides, routes=tuple(routes))
 
 
 def _steps(places: Sequence[Place]) -> Iterator[Pair]:

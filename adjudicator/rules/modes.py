@@ -10,7 +10,7 @@ from adjudicator.engine.findings import listed
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Informant, Scene, States, holds, passes
-from adjudicator.rules.going import ChangedGround, Going
+from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going
 from adjudicator.rules.ground import Toll
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.mover import Mover
@@ -111,6 +111,8 @@ class Modes(Informant):
         unit, usual = mover.unit, mover.ground
         key = id(state.world), mode.id, usual.movement_class, Going.of(state, unit)
         if key not in self._grounds:
+            if len(self._grounds) > KEPT_GROUNDS:
+                self._grounds.clear()
             ground = self._grounds[key] = ModeGround(state.world, key[2], usual.summed, False, key[3])
             ground.mode = mode
         avoided = self._avoided(state, state.position.side(unit), mode)

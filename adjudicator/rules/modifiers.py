@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from adjudicator.engine.figures import Figure, Modifier, Question
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, amount, holds
@@ -29,6 +30,16 @@ class Modifiers(Rule):
 def modified(state: State, base: Number, what: str, scene: Scene) -> Figure:
     """For a number whose `Question` could not say all that a condition may ask."""
     return Figure(base, tuple(modifiers_on(state, what, scene)))
+
+
+def radius_of(state: State, piece: Piece, radius: int | str) -> Number:
+    """A headquarters' reach. Where the logs leave that in doubt, the longer."""
+    base = piece.number(radius) if isinstance(radius, str) else radius
+    return most_of(modified(state, base, "radius", Scene.of(state, piece)._replace(as_last_checked=True)))
+
+
+def most_of(figure: Figure) -> Number:
+    return max(figure.value, figure.without_doubts().value)
 
 
 def modifiers_on(state: State, what: str, scene: Scene) -> Iterator[Modifier]:

@@ -15,7 +15,7 @@ from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
 from adjudicator.rules.conditions import Informant, Scene, States
 from adjudicator.rules.exits import Exits
-from adjudicator.rules.going import ChangedGround, Going
+from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey, explain, explain_entry
 from adjudicator.rules.modes import Modes
@@ -33,7 +33,6 @@ from wargame.values import spell
 JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase", about=itself)
 LAST_MOVED = Fact("", "phase", about=itself)
 MOVED = Fact[frozenset[str]](frozenset(), "turn", about=itself)
-KEPT_GROUNDS = 64
 
 
 class Leg(NamedTuple):
@@ -112,7 +111,7 @@ class Movement(Verb, Informant):
         return not unit.number(self.rules.allowance)
 
     def may_move(self, state: State, unit: Piece) -> bool:
-        return state.is_for("movement", state.position.side(unit)) and restrictions.acts_in_phase(state, unit)
+        return state.is_for("movement", state.position.side(unit)) and not restrictions.why_idle(state, unit)
 
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         """The ruling on a drag that no legal route explains."""

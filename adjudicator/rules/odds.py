@@ -236,6 +236,8 @@ class Odds(Rule):
         )
         if unsure := dict.fromkeys(each.why for each in every if each.doubt == UNKNOWN):
             doubt = doubt or f"only earlier logs would show whether {listed(unsure)} applies"
+        if any(unit.untried for unit in (*attackers, *defenders)):
+            doubt = "an untried unit's strength is not known until it is turned up"
         if unsure_table:
             doubt = doubt or f"only earlier logs would show whether the {chart.name} is the one to use"
         overruns = Overruns.of(self.book)

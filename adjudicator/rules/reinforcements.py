@@ -1,6 +1,7 @@
 """Reinforcements: when units arrive, and by which hexes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import ClassVar
 
@@ -9,10 +10,12 @@ from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Reach, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.events import HAPPENED, has_happened
+from adjudicator.rules.events import is_due
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.movement import Leg, Movement
 from adjudicator.rules.mover import Start
+from adjudicator.rules.pools import pools
+from adjudicator.rules.restrictions import why_inactive
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame import select
@@ -25,16 +28,6 @@ WITHHELD = Fact[frozenset[str]](frozenset())
 BLOCKED = Fact[frozenset[str]](frozenset(), "phase")
 """Those that had no way in as the phase began."""
 EDGES = "edge:north, edge:east, edge:south, edge:west"
-
-
-def is_due(state: State, line: Placement) -> bool | None:
-    if state.moment.turn < (line.turn or 0):
-        return False
-    event = state.game.rules.events.get(line.event)
-    if event is None:
-        return None if line.event else True
-    since = state[HAPPENED].get(event.id)
-    return state.moment.turn >= since.turn + event.delay if since else has_happened(state, event.id)
 
 
 class Reinforcements(Verb):
@@ -54,6 +47,10 @@ class Reinforcements(Verb):
         self.schedule = {
             line.piece: line for line in lines if self.game.counters[line.counter].kind == "unit"
         }
+        self.pools = pools(self.game, self.book.scenario.placements)
+        for id_, pool in self.pools.items():
+            if later := [line for line in pool if not line.at_start]:
+                self.schedule.setdefault(id_, later[0])
         has_phase = any("reinforcement" in phase.does for phase in self.game.sequence.phases.values())
         self.does = "reinforcement" if has_phase else "movement"
         self.places = cache(lambda where: select.places(self.game.world, where))
@@ -88,10 +85,27 @@ class Reinforcements(Verb):
 
     # Who may come on.
 
+    def line_of(self, state: State, unit: Piece) -> Placement:
+        """A unit that is drawn blind takes its pool's next row, and may enter as any row of that turn says."""
+        pool = self.pools.get(unit.id)
+        if pool is None:
+            return self.schedule[unit.id]
+        rows = sorted(
+            (line for line in pool if not line.at_start), key=lambda line: (bool(line.event), line.turn or 0)
+        )
+        waiting = [
+            line for line in pool if (p := state.position.pieces.get(line.piece)) and p.place == unit.place
+        ]
+        line = rows[max(len(rows) - len(waiting), 0)]
+        alike = (each.where for each in rows if (each.turn, each.event) == (line.turn, line.event))
+        return replace(line, where=", ".join(dict.fromkeys(alike)))
+
     def is_waiting(self, state: State, piece: Piece) -> bool:
         line, exits = self.schedule.get(piece.id), self.movement.exits
         if line is None or piece.on_map or state.position.is_dead(piece) or piece.id in state[WITHDRAWN]:
             return False
+        if piece.id in self.pools:
+            return piece.place == self.game.starting_place(line)
         return not (exits and piece.place in exits.boxes and piece.place != self.game.starting_place(line))
 
     def _waiting_now(self, state: State) -> list[Piece]:
@@ -107,7 +121,7 @@ class Reinforcements(Verb):
         return state.remember("waiting", work_out) if self.does in state.phase.does else []
 
     def journey(self, state: State, unit: Piece, to: Place | None = None) -> Journey:
-        line = self.schedule[unit.id]
+        line = self.line_of(state, unit)
         if line.where or not to:
             starts = state.remember(("starts", unit.id), lambda: tuple(self.starts(state, unit, line)))
         else:
@@ -121,7 +135,7 @@ class Reinforcements(Verb):
 
     def untimely(self, state: State, unit: Piece, to: Place) -> Finding | None:
         """The ruling on an arrival that is not, or may not be, due."""
-        line = self.schedule[unit.id]
+        line = self.line_of(state, unit)
         due, event = self.is_due(state, line), line.event.replace("-", " ")
         if due is None:
             message = f"{unit.name} waits for {event}, and I cannot tell whether that has happened."
@@ -142,7 +156,7 @@ class Reinforcements(Verb):
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in self._waiting_now(state):
-            if self.is_due(state, self.schedule[unit.id]) is not False:
+            if self.is_due(state, self.line_of(state, unit)) is not False and not why_inactive(state, unit):
                 yield Action(self.id, Form.DRAG, (unit.id,))
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
@@ -165,6 +179,7 @@ class Reinforcements(Verb):
             is_on_map(seen.place)
             and self.is_waiting(state, unit)
             and state.is_for(self.does, state.position.side(unit))
+            and not why_inactive(state, unit)
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
@@ -176,7 +191,7 @@ class Reinforcements(Verb):
             yield from self.movement.against(state, leg, to)
 
     def perform(self, state: State, action: Action) -> None:
-        (leg, to), line = self._leg(state, action), self.schedule[action.piece]
+        (leg, to), line = self._leg(state, action), self.line_of(state, state[action.piece])
         self.movement.travel(state, leg, to)
         route, title = leg.way.route if leg.way and not state.at_fault else (), state.world.title
         if (
@@ -200,17 +215,18 @@ class Reinforcements(Verb):
 
     def _overdue(self, state: State) -> list[Piece]:
         units = (
-            (unit, self.schedule[unit.id])
+            (unit, self.line_of(state, unit))
             for unit in self._waiting_now(state)
             if unit.id not in state[WITHHELD]
         )
         due = [unit for unit, line in units if self.is_due(state, line) and not self.may_wait(state, line)]
+        due = [unit for unit in due if not why_inactive(state, unit)]
         # A player may have taken it from the palette instead of the tray.
         copied = {unit.counter.id for unit in state.position.units() if "@" in unit.id} if due else ()
         return [unit for unit in due if unit.counter.id not in copied]
 
     def _can_enter(self, state: State, unit: Piece) -> bool:
-        starts = self.starts(state, unit, self.schedule[unit.id])
+        starts = self.starts(state, unit, self.line_of(state, unit))
         return any(self.book[Stacking].has_room(state, unit, start.place) for start in starts)
 
     def _held_back(self, state: State) -> list[Piece]:
@@ -225,7 +241,7 @@ class Reinforcements(Verb):
     def unfinished(self, state: State) -> Iterator[Finding]:
         if held := self._held_back(state):
             message = f"{names(held)} could have come on, and may not be held back."
-            entries = (next(self.starts(state, unit, self.schedule[unit.id])).place for unit in held)
+            entries = (next(self.starts(state, unit, self.line_of(state, unit))).place for unit in held)
             yield illegal(
                 "reinforcement.withheld", message, pieces=tuple(held), places=tuple(dict.fromkeys(entries))
             )

@@ -10,6 +10,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.impulses import Impulses
 from adjudicator.rules.modifiers import UNKNOWN
 from wargame.condition_words import condition_words, piece_words
 from wargame.game import Game
@@ -23,7 +24,9 @@ class Restrictions(Rule):
 
     @classmethod
     def is_used_by(cls, game: Game) -> bool:
-        return bool(game.rules.restrictions) or any(p.units or p.when for p in game.sequence.phases.values())
+        return bool(game.rules.restrictions) or any(
+            p.units or p.when or p.impulse for p in game.sequence.phases.values()
+        )
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         """What is sure is among an attack's own faults. A doubt is told at its roll, and stops nothing."""
@@ -42,24 +45,28 @@ class Restrictions(Rule):
 
 def on_attack(state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
     """Why any of these units may not make this attack."""
-    if not (state.game.rules.restrictions or state.phase.units):
+    if not (state.game.rules.restrictions or state.phase.units or state.phase.impulse):
         return
     scene = Scene.of_attack(state, attackers, target)
-    for unit in attackers:
+    for index, unit in enumerate(attackers):
         places = (target, *places_of([unit]))
-        if not acts_in_phase(state, unit):
-            message = f"{unit.name} may not attack: {phase_is_for(state)}."
+        if why := why_idle(state, unit, attackers[:index]):
+            message = f"{unit.name} may not attack: {why}."
             yield illegal("combat.restricted", message, rule=state.phase.rule, pieces=(unit,), places=places)
         for found in against(state, "attack", scene._replace(unit=unit, place=unit.place)):
             yield replace(found, places=places)
 
 
-def acts_in_phase(state: State, unit: Piece) -> bool:
-    return not state.phase.units or state.position.picks(state.phase.units, unit)
+def why_idle(state: State, unit: Piece, along_with: Sequence[Piece] = ()) -> str:
+    """Why a unit may not move or attack in its side's phase; empty if it may."""
+    if state.phase.units and not state.position.picks(state.phase.units, unit):
+        return f"{state.phase.name} is only for {piece_words(state.game, state.phase.units)}"
+    return why_inactive(state, unit, along_with)
 
 
-def phase_is_for(state: State) -> str:
-    return f"{state.phase.name} is only for {piece_words(state.game, state.phase.units)}"
+def why_inactive(state: State, unit: Piece, along_with: Sequence[Piece] = ()) -> str:
+    impulses = state.book.find(Impulses)
+    return impulses.why_idle(state, unit, along_with) if impulses else ""
 
 
 def against(state: State, deed: str, scene: Scene) -> Iterator[Finding]:

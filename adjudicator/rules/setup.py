@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
@@ -9,6 +10,7 @@ from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, lega
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.pools import pools
 from wargame import select
 from wargame.places import Place
 from wargame.scenarios import Placement
@@ -34,14 +36,55 @@ class Setup(Verb):
             line.piece: line for line in self.book.scenario.placements if line.at_start and line.where
         }
 
+    @cached_property
+    def _pools(self) -> dict[str, list[Placement]]:
+        return pools(self.game, self.book.scenario.placements)
+
     def lines(self, state: State) -> dict[str, Placement]:
         """Of the units that are to be set up."""
         if state.moment.phase != SETUP:
             return {}
-        there = (id_ for id_ in self._lines if id_ in state.position and id_ not in state[AGREED])
-        return state.remember(
-            "set-up", lambda: {id_: self._lines[id_] for id_ in there if state[id_].is_unit}
-        )
+
+        def work_out() -> dict[str, Placement]:
+            lines = {id_: line for id_, line in self._lines.items() if id_ not in self._pools}
+            for pool in {id(pool): pool for pool in self._pools.values()}.values():
+                lines |= self._dealt(state, pool)
+            there = (id_ for id_ in lines if id_ in state.position and id_ not in state[AGREED])
+            return {id_: lines[id_] for id_ in there if state[id_].is_unit}
+
+        return state.remember("set-up", work_out)
+
+    def _free(
+        self, state: State, pool: list[Placement], but_for: str = ""
+    ) -> tuple[dict[str, Placement], list[Placement]]:
+        """The row that each of a pool's units on the map fills, and the rows that are left. The narrowest go first."""
+        rows = [line for line in pool if line.piece in self._lines]
+        free, filled = sorted(rows, key=lambda line: len(select.place_set(state.world, line.where))), {}
+        for unit in (
+            state[line.piece] for line in pool if line.piece in state.position and line.piece != but_for
+        ):
+            if unit.on_map and (row := next((line for line in free if self.allows(state, line, unit)), None)):
+                filled[unit.id] = free.pop(free.index(row))
+        return filled, free
+
+    def _dealt(self, state: State, pool: list[Placement]) -> dict[str, Placement]:
+        filled, free = self._free(state, pool)
+        rest = [
+            state[line.piece] for line in pool if line.piece in state.position and line.piece not in filled
+        ]
+        for unit in sorted(rest, key=lambda unit: not unit.on_map):
+            if free or unit.on_map:
+                filled[unit.id] = free.pop(0) if free else replace(pool[0], where=pool[0].waits)
+        return filled
+
+    def line_of(self, state: State, unit: Piece) -> Placement:
+        """The row that a unit is judged by, as it stands."""
+        if (pool := self._pools.get(unit.id)) is None:
+            return self._lines[unit.id]
+        if unit == state[unit.id] and unit.on_map:
+            return self._dealt(state, pool)[unit.id]
+        free = self._free(state, pool, but_for=unit.id)[1] or [replace(pool[0], where=pool[0].waits)]
+        return next((line for line in free if self.allows(state, line, unit)), free[0])
 
     def allows(self, state: State, line: Placement, unit: Piece) -> bool:
         """Whether a unit may start where it is."""
@@ -67,7 +110,7 @@ class Setup(Verb):
         ]
 
     def misplaced(self, state: State, unit: Piece) -> Finding | None:
-        line, place = self._lines[unit.id], unit.place
+        line, place = self.line_of(state, unit), unit.place
         if not (unit.on_map and place):
             return None
         world, side = state.world, state.position.side
@@ -95,7 +138,7 @@ class Setup(Verb):
             return
         if missing := self.unplaced(state):
             message = f"Play began without {names(missing)} on the map."
-            stand_in = all(self._lines[unit.id].reconstructed for unit in missing)
+            stand_in = all(self.line_of(state, unit).reconstructed for unit in missing)
             yield illegal("setup.missing", message, pieces=tuple(missing), reconstructed=stand_in)
         found = (self.misplaced(state, state[id_]) for id_ in self.lines(state))
         for finding in dict.fromkeys(filter(None, found)):
@@ -123,18 +166,26 @@ class Setup(Verb):
             state[AGREED] |= {piece.id}
 
     def offers(self, state: State) -> Iterator[Action]:
-        for id_, line in self.lines(state).items():
+        lines = self.lines(state)
+        # While a pool has a row to fill, any unit in its cup may be drawn.
+        for id_, pool in self._pools.items() if lines else ():
+            waiting = [
+                line.piece for line in pool if line.piece in state.position and not state[line.piece].on_map
+            ]
+            if id_ in waiting and not lines.keys().isdisjoint(waiting):
+                yield Action(self.id, Form.DRAG, (id_,))
+        for id_, line in lines.items():
             if line.where not in state.world.places or state[id_].place != state.world.places[line.where]:
                 yield Action(self.id, Form.DRAG, (id_,))
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is Form.FLIP:
             return None
-        places: Iterable[Place] = select.places(state.world, self._lines[action.piece].where)
+        places: Iterable[Place] = select.places(state.world, self.line_of(state, state[action.piece]).where)
         return [action._replace(place=place) for place in places if place != state[action.piece].place]
 
     def fits(self, state: State, seen: Action) -> bool:
-        return seen.piece in self.lines(state)
+        return seen.piece in self.lines(state) or (seen.piece in self._pools and state.moment.phase == SETUP)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]

@@ -1,16 +1,20 @@
 """Tracing supply lines from units to their sources."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Rule
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Scene, holds
 from adjudicator.rules.ground import Ground
+from adjudicator.rules.modifiers import modified, most_of, radius_of
 from adjudicator.rules.search import POINT, Spread, as_price, flood
 from adjudicator.rules.zoc import Zones
 from wargame import rules, select
 from wargame.places import Place
+from wargame.values import Number
 from wargame.world import World
 
 Line = tuple[Place, ...]
@@ -35,30 +39,98 @@ class SupplyLines(Rule):
 
     def sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that the enemy has captured included."""
-        return self._homes.get(side, frozenset())
+        homes = self._homes.get(side, frozenset())
+        return homes.union(*self._more(state, side, True)) if self.rules.more_sources else homes
 
     def doubtful_sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that may or may not serve, because the game's past is not known."""
-        return frozenset()
+        return frozenset[Place]().union(*self._more(state, side, None))
+
+    def _more(self, state: State, side: str, truth: bool | None) -> Iterator[frozenset[Place]]:
+        scene = Scene(side, as_last_checked=True)
+        for each in self.rules.more_sources.values():
+            if each.side == side and holds(state, each.when, scene) is truth:
+                yield select.place_set(self.game.world, each.places)
+
+    def _own(self, state: State, side: str, selector: str) -> list[Piece]:
+        position = state.position
+        return (
+            [p for p in position.select(selector) if p.on_map and position.side(p) == side]
+            if selector
+            else []
+        )
+
+    def reach_of(self, state: State, side: str) -> Number | None:
+        """How long a line may be, in hexes or in movement points."""
+        base = self.rules.cost if self.rules.cost is not None else self.rules.length
+        return (
+            None
+            if base is None
+            else most_of(modified(state, base, "supply", Scene(side, as_last_checked=True)))
+        )
 
     def lines(self, state: State, units: Iterable[Piece], doubtful: bool = False) -> dict[str, Line | None]:
         """Each unit's line, from its hex to a source."""
-        spreads: dict[tuple[str, str], tuple[Spread[Place], Spread[Place]]] = {}
+        tracers: dict[tuple[str, str], Callable[[Piece], Line | None]] = {}
         found: dict[str, Line | None] = {}
         units = list(units)
         wanted = {unit.place for unit in units if unit.place}
         for unit in units:
             own_class = unit.counter.movement_class if self.rules.cost is not None else ""
             key = state.position.side(unit), self.rules.movement_class or own_class
-            if key not in spreads:
-                spreads[key] = self._spread(state, *key, doubtful, wanted)
-            roads, overland = spreads[key]
-            tail = overland.route(unit.place) if unit.place and unit.place in overland else None
-            found[unit.id] = (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
+            if key not in tracers:
+                tracers[key] = self._tracer(state, *key, doubtful, wanted)
+            found[unit.id] = tracers[key](unit)
         return found
 
+    def _tracer(
+        self, state: State, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
+    ) -> Callable[[Piece], Line | None]:
+        settings, relays = self.rules, self._own(state, side, self.rules.relays)
+        roads, overland = self._spread(state, side, movement_class, doubtful, wanted.union(places_of(relays)))
+
+        def direct(piece: Piece) -> Line | None:
+            tail = overland.route(piece.place) if piece.place and piece.place in overland else None
+            return (roads.route(tail[0])[:-1] + tail)[::-1] if tail else None
+
+        if not settings.relays:
+            return direct
+        fed = {relay.id: line for relay in relays if (line := direct(relay))}
+        reaches: list[tuple[Piece, Spread[Place]]] = []
+        waiting, closed = [relay for relay in relays if relay.id in fed], self._ends(state, side, doubtful)[1]
+        while waiting:
+            relay = waiting.pop(0)
+            assert relay.place
+            steps = partial(self._back_from, state.world, movement_class, closed - {relay.place})
+            spread = Spread({relay.place: 0}, steps, as_price(radius_of(state, relay, settings.radius)))
+            reaches.append((relay, spread))
+            for other in relays if settings.chain else ():
+                if other.id not in fed and other.place and other.place in spread:
+                    fed[other.id] = spread.route(other.place)[::-1] + fed[relay.id][1:]
+                    waiting.append(other)
+
+        def trace(unit: Piece) -> Line | None:
+            if unit in relays or unit.place is None:
+                return fed.get(unit.id)
+            # Even where units must go by a relay, one that stands on a source needs none.
+            if (line := direct(unit)) and (settings.direct or len(line) == 1):
+                return line
+            for relay, spread in reaches:
+                formation = relay.counter.formation if settings.own_formation else ""
+                if unit.place in spread and formation in ("", unit.counter.formation):
+                    return spread.route(unit.place)[::-1] + fed[relay.id][1:]
+            return None
+
+        return trace
+
     def without_line(self, state: State, units: Sequence[Piece], doubtful: bool = False) -> list[Piece]:
-        if self.rules.cost is not None or self.rules.roads or type(self).lines is not SupplyLines.lines:
+        settings = self.rules
+        if (
+            settings.cost is not None
+            or settings.roads
+            or settings.relays
+            or type(self).lines is not SupplyLines.lines
+        ):
             lines = self.lines(state, units, doubtful)
             return [unit for unit in units if not lines[unit.id]]
         # Where lines are only counted in hexes, it is far quicker not to draw them.
@@ -69,7 +141,8 @@ class SupplyLines(Rule):
         for side in {side_of(unit) for unit in units}:
             sources, closed = self._ends(state, side, doubtful)
             hexes = {unit.place for unit in units if unit.place and side_of(unit) == side}
-            reached[side] = flood(sources, entrances.__getitem__, closed, self.rules.length, hexes)
+            length = None if (reach := self.reach_of(state, side)) is None else int(reach)
+            reached[side] = flood(sources, entrances.__getitem__, closed, length, hexes)
         return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
@@ -93,16 +166,15 @@ class SupplyLines(Rule):
         front = zones.front(state, side)
         closed = front.enemies | (zones.binding(front, "supply") if self.rules.zoc_blocks else frozenset())
         sources = self.sources(state, side) | (self.doubtful_sources(state, side) if doubtful else set())
-        return sources - state[CAPTURED] - front.enemies, closed
+        depots = places_of(self._own(state, side, self.rules.depots))
+        return (sources - state[CAPTURED]).union(depots) - front.enemies, closed
 
     def _spread(
         self, state: State, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
     ) -> tuple[Spread[Place], Spread[Place]]:
         settings, world, (sources, closed) = self.rules, state.world, self._ends(state, side, doubtful)
 
-        def back_from(place: Place) -> Iterable[tuple[Place, int]]:
-            # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
-            return () if place in closed else self._into(world, movement_class, place)
+        back_from = partial(self._back_from, world, movement_class, closed)
 
         def along_roads(place: Place) -> Iterator[tuple[Place, int]]:
             for other, price in back_from(place) if settings.roads else ():
@@ -110,10 +182,16 @@ class SupplyLines(Rule):
                     yield other, price
 
         roads = Spread(dict.fromkeys(sorted(sources), 0), along_roads)
-        reach = settings.cost if settings.cost is not None else settings.length
+        reach = self.reach_of(state, side)
         return roads, Spread(
             dict.fromkeys(roads.price, 0), back_from, None if reach is None else as_price(reach), wanted
         )
+
+    def _back_from(
+        self, world: World, movement_class: str, closed: frozenset[Place], place: Place
+    ) -> Iterable[tuple[Place, int]]:
+        # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
+        return () if place in closed else self._into(world, movement_class, place)
 
     def _into(self, world: World, movement_class: str, place: Place) -> tuple[tuple[Place, int], ...]:
         """The neighbours from which a line can enter a place."""

@@ -8,7 +8,7 @@ from adjudicator.engine.findings import Finding, illegal, note, places_of, silen
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import Fact, State, itself
-from adjudicator.rules.restrictions import acts_in_phase, phase_is_for
+from adjudicator.rules.restrictions import why_idle
 
 RULED_ON = Fact[frozenset[str]](frozenset(), "phase", about=itself)
 """Pieces that have had their one such ruling in this phase."""
@@ -69,8 +69,8 @@ class Unexplained(Otherwise):
         elif places[1:]:
             code = "move.wrong-phase"
             message = f"{unit.name} moved from {title(places[0])} to {title(places[1])} in {phase}, when it may not."
-            if state.is_for("movement", state.position.side(unit)) and not acts_in_phase(state, unit):
-                message = f"{unit.name} moved from {title(places[0])} to {title(places[1])}, and {phase_is_for(state)}."
+            if state.is_for("movement", state.position.side(unit)) and (why := why_idle(state, unit)):
+                message = f"{unit.name} moved from {title(places[0])} to {title(places[1])}, but {why}."
         elif not unit.on_map:
             code, message = (
                 "unit.returned",

@@ -1,6 +1,7 @@
 """Player aids, from the data that the referee uses."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import groupby
 
 from builder.art import rule_aids
@@ -12,7 +13,7 @@ from builder.art.map import swatch
 from builder.art.memo import for_the_last_game
 from builder.art.tables import Block, Cell, Tables
 from wargame.game import Game
-from wargame.rule_words import phase_limits
+from wargame.rule_words import phase_limits, round_words
 from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import spell
 
@@ -65,7 +66,7 @@ def _cost(kind: Terrain, movement_class: str) -> str:
 
 
 def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
-    phases = list(game.sequence.phases.values())
+    phases = list(game.sequence.as_written.values())
     rows = []
     for count, phase in enumerate(phases, 1):
         side = game.sides.get(phase.side)
@@ -75,8 +76,13 @@ def sequence_of_play(game: Game, tables: Tables) -> list[Block]:
         rows.append([Cell(str(count), "bold", fill=shade), name, text])
     lines = iter(tables.table((), rows, stretch=2))
     blocks = [tables.heading("Sequence of play", f"{game.sequence.turns} turns" * (game.sequence.turns > 1))]
-    for segment, group in groupby(phases, lambda phase: phase.segment):
-        if segment:
+    for (segment, repeated), group in groupby(phases, lambda p: (p.segment, p.impulse and p.impulse.round)):
+        if repeated:
+            each = game.sequence.rounds[repeated]
+            aside = f"up to {each.times} times"
+            blocks.append(tables.heading(segment or each.name, aside, tables.colours.headings, 0.9))
+            blocks.append(replace(tables.note(f"{round_words(game, each)} {rule(each.rule)}"), keep=True))
+        elif segment:
             blocks.append(tables.heading(segment, fill=tables.colours.headings, scale=0.9))
         elif len(blocks) > 1:
             blocks.append(Block(tables.size * 0.4))
@@ -100,6 +106,7 @@ AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
     "Movement": rule_aids.ways_to_move,
+    "Command and supply": rule_aids.command_and_supply,
     "Weather and events": rule_aids.weather_and_events,
     "Special rules": rule_aids.special_rules,
     "Combat rules": combat_rules,

@@ -17,6 +17,12 @@ def ways_to_move(game: Game, tables: Tables) -> list[Block]:
     return _table(tables, "Movement", ("", "When", "How"), list(rule_words.ways_to_move(game)))
 
 
+def command_and_supply(game: Game, tables: Tables) -> list[Block]:
+    lines = list(rule_words.command_and_supply(game))
+    title = " and ".join(name for name in ("command", "supply") if getattr(game.rules, name)) or "Attrition"
+    return _table(tables, title, ("", "When", "How"), lines)
+
+
 def weather_and_events(game: Game, tables: Tables) -> list[Block]:
     kinds = [name for name, used in (("weather", game.rules.weather), ("events", game.rules.events)) if used]
     return _table(

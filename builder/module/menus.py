@@ -78,5 +78,8 @@ def _marks(game: Game, own: GameControls, pictures: Pictures, ids: tuple[str, ..
         )
     keys = (own.marks[id_].key for id_ in ids)
     worn = 'GetString("PieceName").contains("["+menuCommand+"]")?"now ":"no longer "'
-    text = f'"{INDENT}"+GetString("BasicName")+" is "+({worn})+menuCommand+"."'
+    # An untried unit goes by the name that its back gives it.
+    hides = any(counter.back_is == "untried" for counter in game.counters.values())
+    name = r'GetString("PieceName").replaceAll(" \\[.*","")' if hides else 'GetString("BasicName")'
+    text = f'"{INDENT}"+{name}+" is "+({worn})+menuCommand+"."'
     yield traits.report(keys, expression(text))

@@ -135,8 +135,18 @@ class Designer:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP
             back, suffix = self.pictures.face(counter, back=True).name, self._back_name(counter)
             yield traits.report([key], f"{INDENT}Flipped in $location$: $newPieceName$.")
+            # An untried unit's name might give its strength away.
+            called = label(f"Untried {counter.back.symbol or 'unit'}") if counter.back_is == "untried" else ""
+            suffixes = [] if called else [suffix]
             yield traits.layer(
-                names.BACK, [back], suffixes=[suffix], menu=text, key=key, offset=offset, scale=scale
+                names.BACK,
+                [back],
+                suffixes=suffixes,
+                called=called,
+                menu=text,
+                key=key,
+                offset=offset,
+                scale=scale,
             )
         front = self.pictures.face(counter).name
         if scale != 1:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support.games import append, starter_game, write_table
+from support.games import append, rewrite, starter_game, write_table
 from support.random_play import play, start
 from support.scrambler import Scrambler
 
@@ -22,10 +22,13 @@ RECIPES = dict(re.findall(r"^### (.*)\n((?:(?!##).*\n)*)", PAGE, re.MULTILINE))
 def cooked(folder, recipe):
     starter_game(folder)
     for name, text in re.findall(
-        r"^```(?:toml|csv (\S+))\n(.*?)^```", RECIPES[recipe], re.MULTILINE | re.DOTALL
+        r"^```(?:toml|csv) ?(\S*)\n(.*?)^```", RECIPES[recipe], re.MULTILINE | re.DOTALL
     ):
         if not name:
             append(folder / "game.toml", text)
+            continue
+        if not name.endswith(".csv"):
+            rewrite(folder / "game.toml", f"\n[rules.{name}]\n", f"\n[rules.{name}]\n{text}")
             continue
         old, rows = read_table(folder / name) if (folder / name).exists() else ([], [])
         added = list(csv.DictReader(text.splitlines()))

@@ -15,6 +15,7 @@ from wargame.folder.parts.counters import read_counters
 from wargame.folder.parts.lines import with_lines
 from wargame.folder.parts.setup import read_setup
 from wargame.folder.references import References
+from wargame.folder.repeats import with_repeats
 from wargame.folder.review.mechanics import check_mechanics
 from wargame.folder.review.soundness import check_charts, check_points, check_values
 from wargame.folder.settings import Converter
@@ -23,6 +24,7 @@ from wargame.folder.tables.columns import TABLES
 from wargame.game import Game
 from wargame.movement_settings import Exit
 from wargame.places import Board
+from wargame.rules import Rules
 from wargame.scenarios import Scenario
 from wargame.sequence import Sequence
 
@@ -53,7 +55,8 @@ def read(stack: Stack, converter: Converter) -> Game:
     settings = _settings(stack, converter)
     values = settings.get("values", ValueColumns())
     world = with_lines(stack, Atlas(stack, settings["boards"], settings["sides"], values).read())
-    rows = list(read_counters(stack, settings["nations"], values.counters))
+    allowance = settings.get("rules", Rules()).movement.allowance
+    rows = list(read_counters(stack, settings["nations"], values.counters, allowance))
     charts = (read_chart(stack, chart) for chart in settings.get("charts", {}).values())
     game = Game(
         **{name: value for name, value in settings.items() if name not in OWN},
@@ -82,7 +85,7 @@ def read(stack: Stack, converter: Converter) -> Game:
         )
     game = replace(game, counters=counters, scenarios=read_setup(stack, game, references))
     check_mechanics(stack, game)
-    return _with_exits(game)
+    return with_repeats(stack, _with_exits(game))
 
 
 def _with_exits(game: Game) -> Game:

@@ -20,7 +20,7 @@ SPELLINGS: dict[str, Callable[[str], Any]] = {
     "offset": cells.offset,
     "count": cells.count,
 }
-NOT_SETTINGS = ("source", "placements")
+NOT_SETTINGS = ("source", "placements", "impulse")
 """Fields that the loader fills from elsewhere."""
 FAILED: Any = object()
 

@@ -18,7 +18,12 @@ from wargame.counters import Counter
 SIZE = 26.0
 PITCH = 4.2
 _NAMES = {"label": "Designation", "setup": "Set-up", "class": "Movement class"}
-_BACKS = {"reduced": "Back: reduced", "used": "Back: used", "other-side": "Back: the other side's"}
+_BACKS = {
+    "reduced": "Back: reduced",
+    "used": "Back: used",
+    "untried": "Back: untried",
+    "other-side": "Back: the other side's",
+}
 
 
 class Callout(NamedTuple):

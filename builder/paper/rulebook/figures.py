@@ -27,6 +27,7 @@ _AIDS = {
     "combat-rules": "Combat rules",
     "actions": "Rolls and declarations",
     "movement": "Movement",
+    "command": "Command and supply",
     "events": "Weather and events",
     "special-rules": "Special rules",
     "victory": "Victory",

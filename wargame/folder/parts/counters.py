@@ -1,6 +1,7 @@
 """The table of counters."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any, get_args
 
 from wargame import limits
@@ -17,20 +18,22 @@ BLANK = "(blank)"
 
 
 def read_counters(
-    stack: Stack, nations: Mapping[str, Nation], values: tuple[str, ...]
+    stack: Stack, nations: Mapping[str, Nation], values: tuple[str, ...], allowance: str
 ) -> Iterator[tuple[Counter, Record]]:
     faces = Faces(stack, nations, values)
     backs = {f"back {column}" for column in (*FACE, *values)}
     total = 0
     for id_, row in stack.by_id("counters", (*values, *backs)):
         front = faces.read(row)
+        back_is = row.choice("back is", "reduced", "used", "other-side", "untried", "other")
+        back = None if backs.isdisjoint(row.cells) else faces.read(row, front)
         counter = Counter(
             id=id_,
             name=row["name"] or row["label"] or name_from(id_),
             kind=_kind(row),
             front=front,
-            back=None if backs.isdisjoint(row.cells) else faces.read(row, front),
-            back_is=row.choice("back is", "reduced", "used", "other-side", "other"),
+            back=faces.read(row, _untried(front, allowance)) if back_is == "untried" else back,
+            back_is=back_is,
             echelon=row["echelon"],
             formation=row["formation"],
             movement_class="-".join(row["class"].lower().replace("_", " ").split()),
@@ -49,6 +52,12 @@ def read_counters(
             row.complain("count", f"That makes {total:,} counters, and the limit is {limits.COUNTERS:,}.")
             raise FaultyGame(stack.faults[-1:])
         yield counter, row
+
+
+def _untried(front: Face, allowance: str) -> Face:
+    """It shows what kind of unit it is, and how far it moves."""
+    values = {name: value if name == allowance else "?" for name, value in front.values.items()}
+    return replace(front, label="", image="", values=values)
 
 
 def _kind(row: Record) -> Any:

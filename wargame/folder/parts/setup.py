@@ -70,7 +70,8 @@ class Muster:
 
 
 def _placement(row: Record, counter: Counter, references: References) -> Placement:
-    back = row.choice("face", "front", "back") == "back"
+    faces = ("back", "front") if counter.back_is == "untried" else ("front", "back")
+    back = row.choice("face", *faces) == "back"
     if back and not counter.back:
         row.complain("face", f"{counter.id} has no back.")
     return Placement(

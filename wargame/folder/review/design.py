@@ -16,7 +16,7 @@ from wargame.game import Game
 from wargame.terrain import PROHIBITED
 from wargame.values import Source
 
-SHARED_DEEDS = ("movement", "reinforcement", "combat", "rally", "supply", "replacement")
+SHARED_DEEDS = ("movement", "reinforcement", "combat", "rally", "supply", "attrition", "replacement")
 WATER = frozenset(("sea", "lake"))
 
 

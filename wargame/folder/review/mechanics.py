@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from wargame import conditions, modifiers
+from wargame import conditions, modifiers, select
 from wargame.combat import first_number
 from wargame.folder.conditions import out_of_scope
 from wargame.folder.document import Key
@@ -13,7 +13,17 @@ from wargame.movement_settings import NORMAL
 
 
 def check_mechanics(stack: Stack, game: Game) -> None:
-    for check in (_modifiers, _movement, _weather, _events, _terrain_changes, _victory):
+    for check in (
+        _modifiers,
+        _movement,
+        _weather,
+        _events,
+        _terrain_changes,
+        _victory,
+        _command,
+        _bridges,
+        _rounds,
+    ):
         check(stack, game)
 
 
@@ -159,3 +169,83 @@ def _victory(stack: Stack, game: Game) -> None:
         _per(stack, key, score.per)
         if _words(score.per, score.when) & {"points", "lead", "ratio"}:
             stack.complain(key, "A score cannot depend on the points that it is a part of.")
+
+
+def _rolled_on_a_unit(stack: Stack, game: Game, key: Key, roll: str, on: str) -> None:
+    _rolls_dice(stack, game, key, roll, on_pieces=True)
+    if bool(roll) != bool(on):
+        stack.complain(key, "A roll needs both its action and the rolls that count.")
+
+
+def _command(stack: Stack, game: Game) -> None:
+    rules = game.rules
+    holders = (
+        [("command", f"{rules.command.leaders}, {rules.command.chiefs}", rules.command.radius)]
+        if rules.command
+        else []
+    )
+    holders += [("supply", rules.supply.relays, rules.supply.radius)] if rules.supply else []
+    for table, selector, radius in holders:
+        for counter in game.counters.values() if isinstance(radius, str) else ():
+            if select.picks_counter(game, selector, counter) and isinstance(
+                counter.front.values.get(str(radius)), str | None
+            ):
+                message = f"{counter.name} has no {radius}. Give it one, or set radius to a number."
+                stack.complain(("rules", table, "radius"), message, "design")
+    if rules.supply and not (rules.supply.direct or rules.supply.relays):
+        stack.complain(("rules", "supply", "direct"), "With no relays, no unit could be supplied.", "design")
+    if rules.attrition:
+        _rolled_on_a_unit(
+            stack, game, ("rules", "attrition", "roll"), rules.attrition.roll, rules.attrition.on
+        )
+        if not any("attrition" in phase.does for phase in game.sequence.phases.values()):
+            stack.complain(("rules", "attrition"), 'No phase has "attrition" among what it `does`.', "design")
+    if "out-of-command" in _words_in_use(game) and not rules.command:
+        stack.complain(
+            ("rules",), "A condition asks for out-of-command, and there is no [rules.command].", "design"
+        )
+
+
+def _words_in_use(game: Game) -> frozenset[str]:
+    with suppress(ValueError):
+        return conditions.words_in_use(game)
+    return frozenset()
+
+
+def _bridges(stack: Stack, game: Game) -> None:
+    bridges, key = game.rules.bridges, ("rules", "bridges")
+    if bridges is None:
+        return
+    _of_kind(stack, game, (*key, "over"), bridges.over, "hexside")
+    _of_kind(stack, game, (*key, "terrain"), (bridges.terrain,), "hexside")
+    _rolled_on_a_unit(stack, game, (*key, "blow_roll"), bridges.blow_roll, bridges.blow_on)
+    _rolled_on_a_unit(stack, game, (*key, "mend_roll"), bridges.mend_roll, bridges.mend_on)
+    if bridges.blow_roll and bridges.blow_roll == bridges.mend_roll:
+        stack.complain((*key, "mend_roll"), "Blowing and mending need an action each.")
+    if not bridges.over:
+        stack.complain((*key, "over"), "Name the hexsides that bridges cross.")
+    elif not bridges.sites(game.world):
+        stack.complain((*key, "over"), "No route crosses such a hexside, so there is no bridge.", "design")
+    if (marker := game.counters.get(bridges.marker)) and not (marker.kind == "marker" and marker.unlimited):
+        stack.complain((*key, "marker"), f"Make {marker.name} of the kind marker, and unlimited.", "design")
+
+
+def _rounds(stack: Stack, game: Game) -> None:
+    for id_, each in game.sequence.rounds.items():
+        key, cup = ("sequence", "rounds", id_), game.world.places.get(each.cup)
+        if each.cup and each.sides:
+            stack.complain(key, "Give it a cup for chit-pull, or sides that take turns, but not both.")
+        if (each.chits or each.ends or each.drawn) and not each.cup:
+            stack.complain(key, "Chits need a cup to be drawn from.")
+        if "phasing" in _words(each.reversed):
+            stack.complain((*key, "reversed"), "This settles whose phase it is, so it cannot ask that.")
+        if cup and cup.kind != "cup":
+            stack.complain((*key, "cup"), f"{quoted(cup.id)} is of the kind {cup.kind}, and a cup is wanted.")
+        for scenario in game.scenarios.values() if cup and cup.kind == "cup" else ():
+            chits = [game.counters[line.counter] for line in scenario.placements if line.where == each.cup]
+            if not chits or any(chit.kind != "chit" for chit in chits):
+                message = f"{scenario.name} must set up chits, and nothing else, in {each.cup}."
+                stack.complain((*key, "cup"), message, "design")
+            elif len(chits) > each.times and not (each.ends or each.until):
+                message = f"{scenario.name} has {len(chits)} chits, so some are not drawn in every turn."
+                stack.complain((*key, "times"), message, "warning")
