@@ -1,70 +1,23 @@
-"""Shows the finished reading to another package's rules. They see only copies, and may keep state of their own."""
+"""Shows the finished reading to another package's rules. They may keep state of their own."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 from adjudicator import ruleset
 from adjudicator.engine.actions import COMBAT, END_PHASE
-from adjudicator.engine.findings import Finding, places_of
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import State
+from adjudicator.referee.added_hooks import ruling_in
+from adjudicator.referee.added_views import Attack, Move, Table, shown
 from adjudicator.referee.record import Record
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry
-from wargame import select
 from wargame.errors import InputError
 from wargame.places import Place
-from wargame.values import Number
-
-
-@dataclass(unsafe_hash=True)
-class Unit:
-    id: str
-    name: str
-    side: str
-    place: str
-    values: Mapping[str, Number | str] = field(compare=False)
-
-
-@dataclass
-class Move:
-    unit: Unit
-    kind: str
-    start: str
-    _enters: Callable[[Collection[str]], bool]
-
-    def enters(self, places: Collection[str]) -> bool:
-        return self._enters([places] if isinstance(places, str) else places)
-
-
-@dataclass
-class Attack:
-    target: str
-    attackers: Sequence[Unit]
-    defenders: Sequence[Unit]
-
-
-class Table:
-    def __init__(self, state: State) -> None:
-        self._state = state
-        self.turn, self.phase = state.moment
-        self.side, self.known, self.options = state.side, state.known, dict(state.book.options)
-
-    def units(self, selector: str = "unit") -> list[Unit]:
-        position = self._state.position
-        return [_shown(unit, self._state) for unit in position.units() if position.picks(selector, unit)]
-
-    def places(self, selector: str) -> frozenset[str]:
-        return frozenset(place.id for place in select.places(self._state.game.world, selector))
-
-
-def _shown(unit: Piece, state: State) -> Unit:
-    place = unit.place.id if unit.place and unit.on_map else ""
-    return Unit(unit.id, unit.name, state.position.side(unit), place, dict(unit.face.values))
 
 
 class AddedRules:
@@ -100,7 +53,7 @@ class AddedRules:
             defenders = [
                 unit for unit in state.position.units_at(action.place) if state.position.side(unit) != side
             ]
-            sides = (tuple(_shown(unit, state) for unit in units) for units in (attackers, defenders))
+            sides = (tuple(shown(unit, state) for unit in units) for units in (attackers, defenders))
             self._ask("attacked", state, index, Attack(action.place.id, *sides), attackers, (action.place,))
         self._moves = {key: legs for key, legs in self._moves.items() if key[0] != entry.deed.corrects}
         for passage in entry.state.passages if action else ():
@@ -119,7 +72,7 @@ class AddedRules:
                 places = {self.book.game.world.places[id_] for id_ in ids}
                 return any(passage.enters(places) for _, passage in legs)
 
-            unit = _shown(last.unit.moved(last.end), self._last)
+            unit = shown(last.unit.moved(last.end), self._last)
             move = Move(unit, last.kind, first.start.id if first.start else "", enters)
             if self._ask("moved", self._last, entry.deed.at, move, [last.unit], (last.end,)):
                 self._faulted.add(key)
@@ -145,7 +98,7 @@ class AddedRules:
         for rule in self.rules:
             with self._blaming(f"{type(rule).__name__}.{hook}"):
                 yielded = getattr(rule, hook)(Table(state), *([what] if what else []))
-                found = [_read(each, rule, state) for each in yielded or ()]
+                found = [ruling_in(each, rule, state) for each in yielded or ()]
             for finding in found:
                 faulted |= finding.is_fault
                 told = replace(
@@ -164,12 +117,3 @@ class AddedRules:
                 f"{self.logs.plays[log].name}, step {step}: the ruleset '{self.book.game.rules.ruleset}' failed in "
                 f"{where} ({type(error).__name__}: {error}). Tell its author."
             ) from error
-
-
-def _read(yielded: Any, rule: ruleset.Rule, state: State) -> Finding:
-    match yielded:
-        case Finding() as finding, ids:
-            if finding.is_fault and finding.code not in rule.faults:
-                raise ValueError(f"'{finding.code}' is not among its `faults`")
-            return replace(finding, pieces=tuple(state.position[id_] for id_ in ids))
-    raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")

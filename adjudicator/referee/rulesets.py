@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from importlib import import_module
+from typing import get_args
 
 from adjudicator.engine.findings import listed
 from adjudicator.engine.rules import Rule
 from adjudicator.games import package_of
 from wargame.errors import InputError
+from wargame.folder.faults import did_you_mean
 from wargame.game import Game
+from wargame.modifiers import Quantity
 
 ENTRY_POINTS = "hexwright.rulesets"
 
@@ -20,9 +23,13 @@ def _every_rule(game: Game) -> tuple[type[Rule], ...]:
     name = game.rules.ruleset
     if package := package_of(name):
         return tuple(import_module(package).RULES)
-    from adjudicator.rules.conventional import RULES
+    from adjudicator.rules.conventional import RULES, adapted
 
-    return (*RULES, *_installed(game)) if name else RULES
+    if not name:
+        return RULES
+    from adjudicator.referee.added_hooks import AddedAttack, AddedHooks, AllowedMove, Procedures
+
+    return (*adapted(AddedAttack), AddedHooks, AllowedMove, Procedures, *_installed(game))
 
 
 def _installed(game: Game) -> Sequence[type[Rule]]:
@@ -48,7 +55,27 @@ def _installed(game: Game) -> Sequence[type[Rule]]:
     for rule in rules:
         if not isinstance(rule.faults, list | tuple) or not all(isinstance(c, str) for c in rule.faults):
             raise InputError(f"{it} cannot be used: {rule.__name__}.faults is not a list of codes.")
+        if slip := _slip_in(rule, game):
+            raise InputError(f"{it} cannot be used: {rule.__name__}.{slip}")
     return rules
+
+
+def _slip_in(rule: type[Rule], game: Game) -> str:
+    from adjudicator import ruleset
+
+    if issubclass(rule, ruleset.Rule) and rule.modify is not ruleset.Rule.modify:
+        known = get_args(Quantity)
+        if not rule.modifies or isinstance(rule.modifies, str):
+            return 'modifies must name the numbers that it changes, in a list: ["attack"].'
+        if strange := [what for what in rule.modifies if what not in known]:
+            return f"modifies names no number '{strange[0]}'. {did_you_mean(str(strange[0]), known)}".strip()
+    if issubclass(rule, ruleset.Procedure):
+        action = game.actions.get(rule.action)
+        if action is None:
+            return f"action: the game has no action '{rule.action}'. Add it under [actions]."
+        if action.dice and action.ask:
+            return f"action: '{rule.action}' both rolls and asks. Make it two actions."
+    return ""
 
 
 def fault_codes(game: Game) -> set[str]:

@@ -1,7 +1,8 @@
 """The ground as one unit finds it now: with the game's modifiers on costs, and its restrictions on entering."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, StepCondition, StepTest, for_steps, step_test
 from adjudicator.rules.exits import Exits, Gate
 from adjudicator.rules.ground import Ground, Toll
-from adjudicator.rules.modifiers import in_force
+from adjudicator.rules.modifiers import Adjuster, in_force
 from wargame import conditions
 from wargame.places import Place
 from wargame.values import spell
@@ -28,12 +29,14 @@ class Going(NamedTuple):
     barred: tuple[tuple[StepCondition, str], ...] = ()
     """With the restriction's id."""
     gates: tuple[Gate, ...] = ()
+    in_python: Callable[[Place | None, Place], Sequence[Modifier]] | None = None
+    """Nothing says what such a rule looks at, so with one the ground is worked out afresh for each state."""
 
     @staticmethod
     def of(state: State, unit: Piece) -> "Going":
-        rules = state.game.rules
+        rules, in_python = state.game.rules, _in_python(state, unit)
         if not (rules.modifiers or rules.restrictions or rules.exits):
-            return Going()
+            return Going(in_python=in_python)
         scene, exits = Scene.of(state, unit), state.book.find(Exits)
         costs = []
         for setting in rules.modifiers.values():
@@ -49,7 +52,19 @@ class Going(NamedTuple):
             for id_, setting in rules.restrictions.items()
             if "enter" in setting.forbids and (when := for_steps(state, setting.when, scene)).alternatives
         ]
-        return Going(tuple(costs), tuple(barred), exits.gates(state, unit) if exits else ())
+        return Going(tuple(costs), tuple(barred), exits.gates(state, unit) if exits else (), in_python)
+
+
+def _in_python(state: State, unit: Piece) -> Callable[[Place | None, Place], Sequence[Modifier]] | None:
+    adjuster = state.book.find(Adjuster)
+    if adjuster is None or "cost" not in adjuster.adjusts:
+        return None
+    then, scene = state.draft(), Scene.of(state, unit)
+
+    def on_step(start: Place | None, end: Place) -> Sequence[Modifier]:
+        return adjuster.adjusted(then, "cost", scene._replace(place=start, target=end))
+
+    return state.remember(("costs", unit.id), lambda: cache(on_step))
 
 
 class ChangedGround(Ground):
@@ -85,16 +100,19 @@ class ChangedGround(Ground):
     def changed(self, toll: Toll | None, start: Place | None, end: Place, route: str) -> Toll | None:
         if toll is None or self.bar(start, end, route):
             return None
+        for modifier in self._modifiers(start, end, route):
+            cost = max(modifier.applied_to(toll.cost), 0)
+            if cost < toll.cost or (cost > toll.cost and not modifier.doubt):
+                toll = Toll(cost, f"{spell(cost)} ({toll.words}, {modifier.why})")
+        return toll
+
+    def _modifiers(self, start: Place | None, end: Place, route: str) -> Iterator[Modifier]:
         for when, modifier, each in self.going.costs:
             if when.holds(self.world, start, end, route):
-                if each:
-                    modifier = modifier._replace(
-                        add=modifier.add * max(each.amount(self.world, start, end), 0)
-                    )
-                cost = max(modifier.applied_to(toll.cost), 0)
-                if cost < toll.cost or (cost > toll.cost and not modifier.doubt):
-                    toll = Toll(cost, f"{spell(cost)} ({toll.words}, {modifier.why})")
-        return toll
+                count = max(each.amount(self.world, start, end), 0) if each else 1
+                yield modifier._replace(add=modifier.add * count)
+        if self.going.in_python:
+            yield from self.going.in_python(start, end)
 
     def bar(self, start: Place | None, end: Place, route: str = "") -> str:
         """The id of a restriction that forbids a step."""
@@ -117,11 +135,10 @@ class ChangedGround(Ground):
         return ChangedGround(self.world, self.movement_class, self.summed, self.flat, going)
 
     def is_in_doubt(self, route: Sequence[Place]) -> bool:
-        every = [each[0] for each in self.going.costs] + [each[0] for each in self.going.barred]
-        unsure = [when for when in every if when.unsure]
+        unsure = [when for when, _ in self.going.barred if when.unsure]
         return any(
-            when.holds(self.world, start, end, way)
-            for when in unsure
+            any(when.holds(self.world, start, end, way) for when in unsure)
+            or any(modifier.doubt for modifier in self._modifiers(start, end, way))
             for start, end in pairwise(route)
             for way in ("", *(each.id for each in self.world.routes_between(start, end)))
         )

@@ -1,6 +1,6 @@
 """The game's `[rules.modifiers]`, put on any number that a rule asks `state.figure` for."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from math import inf
 
 from adjudicator.engine.figures import Figure, Modifier, Question
@@ -17,6 +17,15 @@ SUMMED = ("shift", "die")
 """Numbers whose modifiers are only ever added up."""
 
 
+class Adjuster(Rule):
+    """Stands for rules in Python that change numbers. A book has one at most."""
+
+    adjusts: Collection[str] = ()
+
+    def adjusted(self, state: State, what: str, scene: Scene) -> Sequence[Modifier]:
+        return ()
+
+
 class Modifiers(Rule):
     @classmethod
     def is_used_by(cls, game: Game) -> bool:
@@ -29,7 +38,9 @@ class Modifiers(Rule):
 
 def modified(state: State, base: Number, what: str, scene: Scene) -> Figure:
     """For a number whose `Question` could not say all that a condition may ask."""
-    return Figure(base, tuple(modifiers_on(state, what, scene)))
+    adjuster = state.book.find(Adjuster)
+    more = adjuster.adjusted(state, what, scene) if adjuster else ()
+    return Figure(base, (*modifiers_on(state, what, scene), *more))
 
 
 def radius_of(state: State, piece: Piece, radius: int | str) -> Number:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import MARGIN, Action, Form
-from adjudicator.engine.figures import Figure, Question
+from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
@@ -260,6 +260,9 @@ class Movement(Verb, Informant):
 
     def travel(self, state: State, leg: Leg, to: Place) -> None:
         journey, mover, unit = leg.journey, leg.mover, leg.mover.unit
+        if leg.way is None and not (journey.faulted or state.objections):
+            self.jump(state, unit, to, "by the game's own rules")
+            return
         ways = ((other, other.leg(self.mover_on(state, unit, other), to)) for other in leg.others)
         others = tuple(other.after(way) for other, way in ways if way)
         state.put(unit.moved(to))
@@ -278,6 +281,18 @@ class Movement(Verb, Informant):
         kind, start = ("arrival", None) if journey.arriving else ("move", unit.place)
         route = leg.way.route if unit.on_map else (to, *leg.way.route)
         state.pass_through(Passage(unit, to, route, partial(journey.can_avoid, mover, to), kind, start=start))
+
+    def jump(self, state: State, unit: Piece, to: Place, why: str, rule: str = "") -> None:
+        """A whole move that follows no route."""
+        start, title = unit.place if unit.on_map else None, state.world.title
+        state.put(unit.moved(to))
+        state[LAST_MOVED] = unit.id
+        spent = Figure(0, (Modifier(f"it went {why}"),))
+        done = Journey((Start(to, walked_in=True),), spent, way=Way((to,), 0), stops=(to,))
+        state[JOURNEYS] = {**state[JOURNEYS], unit.id: done}
+        message = f"{unit.name}, {f'{title(start)} ' if start else ''}to {title(to)}: {why}."
+        state.say(legal("move.legal", message, rule=rule, pieces=(unit,), places=(to,)))
+        state.pass_through(Passage(unit, to, kind="move" if start else "arrival", start=start))
 
     def approval(self, state: State, journey: Journey, mover: Mover) -> Finding:
         (route, price), unit, title = journey.way, mover.unit, state.world.title

@@ -7,13 +7,11 @@ from pathlib import Path
 
 import pytest
 from support.casebook import faults, game_named, judge
-from support.games import starter_game
 
 from adjudicator.checking.match import check_names, read_match
 from adjudicator.orders.opening import VERBS
 from adjudicator.orders.verbs import FORMS
 from adjudicator.referee.rulesets import fault_codes
-from wargame import load_game
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -81,19 +79,5 @@ def test_the_match_file_example(tmp_path):
 
 def test_the_api_example(monkeypatch, capsys):
     monkeypatch.chdir(ROOT / "source_data" / "visegrad" / "samples")
-    exec(blocks("docs/architecture.md", "python")[1], {})
+    exec(blocks("docs/architecture.md", "python")[0], {})
     assert capsys.readouterr().out.split()[1] == "replacement.too-many"
-
-
-def test_the_example_rule_through_an_entry_point(tmp_path, monkeypatch):
-    (tmp_path / "neutrality.py").write_text(blocks("docs/architecture.md", "python")[0], "utf-8")
-    (tmp_path / "neutrality-1.dist-info").mkdir()
-    (tmp_path / "neutrality-1.dist-info" / "METADATA").write_text("Name: neutrality\nVersion: 1\n")
-    (tmp_path / "neutrality-1.dist-info" / "entry_points.txt").write_text(
-        "[hexwright.rulesets]\nneutral = neutrality:RULES\n"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
-    settings = starter_game(tmp_path / "game") / "game.toml"
-    settings.write_text(settings.read_text("utf-8") + '\n[rules]\nruleset = "neutral"\n', "utf-8")
-    orders = "turn 1 quince-movement\nterrain 0403 bog\nmove spoons 0403"
-    assert faults(judge(orders, load_game(settings.parent)).rulings) == [(3, "neutral.entered")]
