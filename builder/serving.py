@@ -53,7 +53,11 @@ class LocalHandler(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Cache-Control", "max-age=86400" if lasting else "no-store")
         # A stranger's picture, opened in a tab of its own, runs no script.
-        self.send_header("Content-Security-Policy", _POLICY + ("; sandbox" if suffix == ".svg" else ""))
+        policy = _POLICY + ("; sandbox" if suffix == ".svg" else "")
+        # The referee's page states a stricter one of its own, which names its one script.
+        self.send_header(
+            "Content-Security-Policy", "frame-ancestors 'none'" if name == "kit/referee.html" else policy
+        )
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.send_header("Referrer-Policy", "same-origin")
         self.send_header("X-Content-Type-Options", "nosniff")

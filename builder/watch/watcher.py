@@ -65,7 +65,8 @@ class Watcher:
     def _build(self, game: Game) -> tuple[str, ...]:
         """The page comes first, and the print kit and module while the designer looks at it."""
         links = {"index.html": "All files", "print-and-play.pdf": "Print kit", f"{game.id}.vmod": "Module"}
-        self._written |= {self.out.resolve() / game.id / name for name in ("print", "referee.html", *links)}
+        links["referee.html"] = "Referee"
+        self._written |= {self.out.resolve() / game.id / name for name in ("print", *links)}
         preview = Preview(game, self.out)
         address = preview.address()
         self.display.pictures = preview.files

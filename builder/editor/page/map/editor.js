@@ -3,7 +3,7 @@
 import { $, counted, press } from "../dom.js";
 import { toast } from "../notices.js";
 import { hold } from "../saving.js";
-import { changed, store } from "../store.js";
+import { changed } from "../store.js";
 import { OFF_MAP, dab, has, isLine, likeness, reaches, saveStroke } from "./brushes.js";
 import { showHexCard, summary } from "./facts.js";
 import { drawData, drawRegions, drawUnpictured, outline } from "./layers.js";

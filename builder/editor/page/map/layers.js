@@ -71,7 +71,7 @@ export function drawUnpictured(context, view) {
     if (view.scale > TINY) stroke(context, path, "#0004", 1 / view.scale);
   }
   if (pictured?.artwork) return;
-  drawFeatures(context, view, fresh);
+  drawFeatures(context, fresh);
   for (const [id, there] of store.game.lines) {
     const shown = pictured?.data.lines.get(id) ?? new Set();
     const erased = new Path2D();
@@ -108,7 +108,7 @@ export function drawData(context, view, hidden) {
     }
   }
   for (const [place, text] of lettered) letter(context, view, text, place, Math.min(view.scale * 0.16, 22));
-  drawFeatures(context, view, places);
+  drawFeatures(context, places);
 }
 
 function initials(name) {
@@ -116,7 +116,7 @@ function initials(name) {
   return (words.length > 1 ? [words[0][0], words[1][0]] : (words[0] ?? []).slice(0, 2)).join("");
 }
 
-function drawFeatures(context, view, places) {
+function drawFeatures(context, places) {
   const paths = new Paths();
   for (const { id, x, y } of places) {
     const terrain = store.game.sites.get(id).terrain.map((each) => store.terrain.get(each));
