@@ -75,11 +75,12 @@ def _by_key(items: Mapping[Any, Any]) -> str:
     return f"{{{','.join(sorted([f'{key}:{_spelt(item)}' for key, item in items.items()]))}}}"
 
 
+def _as_written(items: Any) -> str:
+    return _in_order(items.values() if isinstance(items, Mapping) else items)
+
+
 _ORDERS: dict[str, Callable[[Any], str]] = {
-    "phases": lambda phases: _in_order(phases.values()),
-    "kinds": lambda kinds: _in_order(kinds.values()),
-    "levels": lambda levels: _in_order(levels.values()),
-    "modifiers": lambda modifiers: _in_order(modifiers.values()),
+    **dict.fromkeys(("phases", "kinds", "levels", "modifiers", "modes"), _as_written),
     "routes": _in_any_order,
     "placements": _in_any_order,
 }

@@ -33,6 +33,8 @@ from wargame.values import spell
 JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase", about=itself)
 LAST_MOVED = Fact("", "phase", about=itself)
 MOVED = Fact[frozenset[str]](frozenset(), "turn", about=itself)
+MARCH_IN_RAIL_PHASE = 14.0
+"""The price of taking one for a later phase's move: less than a fault, unless the next press belies it."""
 
 
 class Leg(NamedTuple):
@@ -397,6 +399,9 @@ class Movement(Verb, Informant):
         unit, to = state[action.piece], action.place
         assert to
         self.travel(state, self.leg(state, unit, self.journey(state, unit), to), to)
+
+    def in_later_phase(self, state: State) -> Leeway | None:
+        return Leeway(price=MARCH_IN_RAIL_PHASE) if state.phase.modes else None
 
     def takes_something(self, state: State, action: Action) -> bool:
         unit, to = state[action.piece], action.place

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,8 @@ from support.scrambler import Scrambler
 from adjudicator.referee.referee import Referee
 from builder.art.aids import AIDS
 from builder.art.tables import Tables
+from builder.newgame import STARTER
+from wargame import load_game
 from wargame.folder.examine import examine
 from wargame.folder.tables.tablefile import read_table
 
@@ -38,11 +41,21 @@ def cooked(folder, recipe):
     return examine(folder)
 
 
+@cache
+def plain():
+    return load_game(STARTER)
+
+
+def aids_of(game):
+    return [[block.height for block in make(game, Tables(190, 3))] for make in AIDS.values()]
+
+
 @pytest.mark.parametrize("recipe", RECIPES)
 def test_a_recipe_checks_clean_prints_and_plays(recipe, tmp_path):
     found = cooked(tmp_path / "game", recipe)
     assert list(map(str, found.faults)) == []
-    assert any(make(found.game, Tables(190, 3)) for make in AIDS.values())
+    assert found.game.fingerprint != plain().fingerprint
+    assert aids_of(found.game) != aids_of(plain())
     state = start(found.game)
     turns = list(play(state, 0, patience=2))
     assert turns[-1].after.result
