@@ -95,8 +95,6 @@ class Advances:
     """Units that may also follow a retreat, through the hexes that it crossed."""
     zoc: Literal["ignored", "stops", "stops-after-first"] = "ignored"
     """Whether an advance ends on entering an enemy zone of control."""
-    at_once: bool = False
-    """Whether the chance is gone once another attack has been rolled for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -200,6 +198,8 @@ class Combat:
     need_not_attack: FighterWhen = ""
     """While this holds for a unit and an enemy hex, their contact calls for no attack."""
     retreat_into_zoc: Literal["forbidden", "allowed", "step-loss"] = "forbidden"
+    advance_at_once: bool = False
+    """Whether the chance to advance is gone once another attack has been rolled for."""
     never_retreats: Pieces = ""
     """Units that lose a step instead of retreating."""
     support: Pieces = ""
@@ -207,6 +207,8 @@ class Combat:
     support_shift: int = 1
     support_limit: int = 1
     """How many of them each side may add to a combat."""
+    confirm: tuple[Literal["column", "support"], ...] = ("column",)
+    """In a game with a ruleset: what that may change, so that the module asks the player."""
     bombardment: Bombardment | None = None
     overrun: Overrun | None = None
     leaders: Leaders | None = None

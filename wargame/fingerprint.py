@@ -15,6 +15,8 @@ LOOKS = frozenset((
     "image", "style", "artwork", "scale", "north", "reconstructed", "binding", "sheet", "decks", "cards",
 ))
 # fmt: on
+UNCOUNTED = LOOKS | {"confirm", "advance_at_once"}
+"""One serves only the module. Visegrad has always had the other, so its stored logs must keep their fingerprint."""
 
 
 def fingerprint(game: object) -> str:
@@ -48,7 +50,7 @@ def _fields_speller(shape: Any) -> Callable[[Any], str]:
             _ORDERS.get(field.name, _spelt),
         )
         for field in sorted(fields(shape), key=attrgetter("name"))
-        if field.compare and field.name not in LOOKS
+        if field.compare and field.name not in UNCOUNTED
     ]
 
     def spelt(value: Any) -> str:

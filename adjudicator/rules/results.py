@@ -295,7 +295,7 @@ class AdvanceAtOnce(Advance):
 
     @classmethod
     def is_used_by(cls, game: Game) -> bool:
-        return bool(game.rules.combat and game.rules.combat.advance.at_once)
+        return bool(game.rules.combat and game.rules.combat.advance_at_once)
 
     def after_another_attack(self, state: State, battle: Battle, unit: Piece) -> Finding:
         message = (

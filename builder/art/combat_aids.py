@@ -203,7 +203,7 @@ def _advances(game: Game, combat: Combat) -> Iterator[Line]:
             advance.zoc != "ignored",
             f"stop in an enemy zone{_if(advance.zoc != 'stops', ' after the first hex')}",
         ),
-        _if(advance.at_once, "advance before the next attack, or not at all"),
+        _if(combat.advance_at_once, "advance before the next attack, or not at all"),
     ]
     yield "Advances", "advance", sentences
 

@@ -76,5 +76,5 @@ def test_each_setting_and_each_choice_has_a_case(game_for):
             missing += [f"{name}.{setting.name} {choice}" for choice in choices if choice not in values]
             if all(value == setting.default for value in values):
                 missing.append(f"{name}.{setting.name}")
-    # Only a ruleset can call for another table; Visegrad's book has that.
-    assert missing == ["combat.other_tables"]
+    # Only a ruleset can call for another table; Visegrad's book has that. `confirm` is the module's.
+    assert missing == ["combat.other_tables", "combat.confirm"]
