@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from wargame.names import PhaseId, Places
+from wargame.names import PhaseId, Places, SideId
 from wargame.values import Row
 
 
@@ -44,6 +44,8 @@ class Scenario:
     first_phase: PhaseId = ""
     """Where play starts after set-up, if not at the top of the turn."""
     play_area: Places = ""
+    held_at_start: Mapping[SideId, Places] = field(default_factory=dict)
+    """The objectives that each side starts with, if not as `[rules.victory]` says."""
     special: Mapping[str, Any] = field(default_factory=dict)
     """Figures that only this game's ruleset reads."""
     placements: tuple[Placement, ...] = ()

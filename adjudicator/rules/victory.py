@@ -45,12 +45,9 @@ class Victory(Informant):
 
     def join(self, state: State) -> None:
         holders, world = {}, state.world
+        held = self.book.scenario.held_at_start or self.rules.held_at_start
         for place in select.places(world, self.rules.objectives):
-            first = (
-                side
-                for side, where in self.rules.held_at_start.items()
-                if select.picks_place(world, where, place)
-            )
+            first = (side for side, where in held.items() if select.picks_place(world, where, place))
             standing = [state.position.side(unit) for unit in state.position.units_at(place)]
             holders[place] = standing[0] if standing else next(first, "") if state.known else None
         state[HOLDERS] = holders
