@@ -1,12 +1,13 @@
 """Conditions, selectors and modifiers in a player's words, for the player aid and for rulings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wargame import conditions
 from wargame.conditions import LAST_TURN, MARKED, MOVED_BY, Test
 from wargame.game import Game
 from wargame.modifiers import Modifier, Restriction
+from wargame.select import alternatives
 from wargame.values import spell
 
 QUANTITIES = {
@@ -29,45 +30,49 @@ QUANTITIES = {
 DEEDS = {"move": "move", "enter": "enter the hex", "attack": "attack"}
 _AMOUNTS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
-_STATES = {
+_ADJECTIVES = {
+    **{word: word for word in ("friendly", "enemy", "reduced", "disrupted", "bombarding", "overrunning")},
     "same-formation": "own formation's",
-    "in-zoc": "in an enemy zone",
-    "unsupplied": "out of supply",
-    "out-of-command": "out of command",
+}
+_CLAUSES = {
+    "moved": ("that moved this turn", "that did not move this turn"),
+    "in-zoc": ("in an enemy zone", "not in an enemy zone"),
+    "unsupplied": ("out of supply", "in supply"),
+    "out-of-command": ("out of command", "in command"),
 }
 _PHRASES = {
     "turn": ("on {}", "not on {}"),
     "phase": ("in {}", "not in {}"),
     "phasing": ("in a {} phase", "not in a {} phase"),
-    "impulse": ("in an impulse", "not in an impulse", "{}the impulse is number {}"),
+    "impulse": ("in an impulse", "not in an impulse", "in impulse {1}"),
     "chit": ("with {} drawn", "without {} drawn"),
     "scenario": ("in {}", "not in {}"),
     "option": ("with the option {}", "without the option {}"),
-    "count": ("there is {}", "there is no {}", "the count of {} is {}"),
+    "count": ("there are {}", "there are no {}", "there are {1} {0}"),
     "track": ("{} is above 0", "{} is not above 0", "{} is at {}"),
-    "held": ("{} is held", "no {} is held", "the count of {} is {}"),
+    "held": ("the {} side holds {}", "the {} side does not hold {}", "the {0} side holds {2} of {1}"),
     "points": ("the {} side has points", "the {} side has no points", "{} victory points are {}"),
-    "lead": ("the {} side leads", "the {} side does not lead", "the {} lead in points is {}"),
+    "lead": ("the {} side leads", "the {} side does not lead", "the {} side leads by {}"),
     "ratio": ("the {} side has points", "the {} side has no points", "{} points are {} times the enemy's"),
     "weather": ("in {} weather", "not in {} weather"),
     "event": ("after {}", "unless {} has happened"),
-    "losses": ("{} has had losses", "{} has had no losses", "{} losses are {}"),
+    "losses": ("{} have had losses", "{} have had no losses", "{} have lost {}"),
     "rolling": ("for {}", "not for {}"),
     "up": ("up {}", "not up {}"),
     "down": ("down {}", "not down {}"),
-    "climb": ("uphill", "not uphill", "{}the levels climbed are {}"),
+    "climb": ("uphill", "not uphill", "climbing {1} levels"),
     "side": ("for the {} side", "not for the {} side"),
     "unit": ("for {}", "not for {}"),
-    "with": ("stacked with {}", "not stacked with {}", "the count of other {} in the hex is {}"),
-    "distance": ("", "", "the distance to the nearest {} is {}"),
+    "with": ("stacked with {}", "not stacked with {}", "stacked with {1} {0}"),
+    "distance": ("", "", "{1} hexes from the nearest {0}"),
     "in": ("in {}", "not in {}"),
     "into": ("into {}", "not into {}"),
     "across": ("across {}", "not across {}"),
     "along": ("along {}", "not along {}"),
-    "attackers": ("{} attacks", "no {} attacks", "the count of attacking {} is {}"),
-    "defenders": ("{} defends", "no {} defends", "the count of defending {} is {}"),
-    "all-attackers": ("every attacker is {}", "not every attacker is {}"),
-    "all-defenders": ("every defender is {}", "not every defender is {}"),
+    "attackers": ("with {} attacking", "with no {} attacking", "with {1} {0} attacking"),
+    "defenders": ("with {} defending", "with no {} defending", "with {1} {0} defending"),
+    "all-attackers": ("with only {} attacking", "with not only {} attacking"),
+    "all-defenders": ("with only {} defending", "with not only {} defending"),
 }
 """For each test: when it holds, when it does not, and when it is compared."""
 
@@ -78,16 +83,61 @@ def condition_words(game: Game, text: str) -> str:
     return "; or ".join(groups)
 
 
-def piece_words(game: Game, selector: str) -> str:
-    """`German armour or cavalry in forest`."""
+def piece_words(game: Game, selector: str, noun: str = "units") -> str:
+    """`German armour or reduced units out of supply in forest`."""
+
+    def clause(word: str, wanted: bool) -> str:
+        if word in _CLAUSES:
+            return _CLAUSES[word][not wanted]
+        if word.startswith(MOVED_BY):
+            mode = _name(word.removeprefix(MOVED_BY), game.rules.movement.modes)
+            return f"that {'moved' if wanted else 'did not move'} by {mode}"
+        if word.startswith(MARKED):
+            return f"{'marked' if wanted else 'not marked'} {_name(word.removeprefix(MARKED), game.counters)}"
+        return "" if wanted or word not in _ADJECTIVES else f"not {_ADJECTIVES[word]}"
+
+    def name(word: str) -> str:
+        return (
+            "HQ"
+            if word == "hq"
+            else _ADJECTIVES.get(word) or _name(word, game.sides, game.nations, game.counters)
+        )
+
+    def group(words: Sequence[tuple[bool, str]]) -> str:
+        plain = [(wanted, word) for wanted, word in words if word != "unit" and not clause(word, wanted)]
+        named = [word for wanted, word in plain if wanted]
+        has_noun = any(
+            not (word in _ADJECTIVES or word in game.sides or word in game.nations) for word in named
+        )
+        others = " or ".join(name(word) for wanted, word in plain if not wanted)
+        clauses = " and ".join(filter(None, (clause(word, wanted) for wanted, word in words)))
+        parts = (*map(name, named), "" if has_noun else noun, others and f"other than {others}", clauses)
+        return " ".join(filter(None, parts))
+
     pieces, places = conditions.parted(selector, "in")
-    named = _selector_words(game, pieces, game.sides, game.nations, game.counters)
+    named = " or ".join(map(group, alternatives(pieces)))
     return f"{named} in {place_words(game, places)}" if places else named
 
 
 def place_words(game: Game, selector: str) -> str:
     world = game.world
-    return _selector_words(game, selector, world.regions, world.terrain, world.sites)
+
+    def name(word: str) -> str:
+        centre, _, radius = word.partition("~")
+        if radius:
+            return f"hexes within {radius} of {name(centre)}"
+        if word.startswith(MARKED):
+            return f"a hex marked {_name(word.removeprefix(MARKED), game.counters)}"
+        if word.startswith("edge:"):
+            return f"the {word.removeprefix('edge:')} edge"
+        return _name(word, world.regions, world.terrain, world.sites)
+
+    def group(words: Sequence[tuple[bool, str]]) -> str:
+        named = " ".join(name(word) for wanted, word in words if wanted)
+        others = " or ".join(name(word) for wanted, word in words if not wanted)
+        return f"{named or 'any hex'} other than {others}" if others else named
+
+    return " or ".join(map(group, alternatives(selector)))
 
 
 def effect_words(game: Game, modifier: Modifier) -> str:
@@ -117,7 +167,7 @@ def per_words(game: Game, per: str) -> str:
         "attackers": "attacking {}",
         "defenders": "defending {}",
         "track": "point of {}",
-        "losses": "point of {} losses",
+        "losses": "point that any {} has lost",
         "with": "other {} in the hex",
         "distance": "hex to the nearest {}",
         "climb": "level climbed",
@@ -125,7 +175,7 @@ def per_words(game: Game, per: str) -> str:
         "points": "{} victory point",
         "lead": "point of {} lead",
     }
-    return f"for each {each.get(test.word, '{}').format(_argument_words(game, test))}"
+    return f"for each {each.get(test.word, '{}').format(_argument_words(game, test, 'unit'))}"
 
 
 def restriction_words(restriction: Restriction) -> str:
@@ -133,21 +183,27 @@ def restriction_words(restriction: Restriction) -> str:
 
 
 def _test_words(game: Game, test: Test) -> str:
-    phrases, thing = _PHRASES[test.word], _argument_words(game, test)
+    phrases, things = _PHRASES[test.word], [_argument_words(game, test)]
+    if test.word == "held":
+        places, side = conditions.parted(test.argument, "by")
+        things = [game.sides[side].name, place_words(game, places)]
     if not test.sign:
-        return phrases[0 if test.wanted else 1].format(thing)
+        return phrases[0 if test.wanted else 1].format(*things)
     sign = test.sign if test.wanted else _OPPOSITES.get(test.sign, "")
-    amount = _AMOUNTS.get(sign, "not {}").format(spell(test.number))
-    return phrases[2].format(thing, amount)
+    if test.word == "climb" and not test.number and sign in ("<", ">"):
+        return "uphill" if sign == ">" else "downhill"
+    if test.word == "distance" and sign == "<=":
+        return f"within {spell(test.number)} {'hex' if test.number == 1 else 'hexes'} of {things[0]}"
+    return phrases[2].format(*things, _AMOUNTS.get(sign, "not {}").format(spell(test.number)))
 
 
-def _argument_words(game: Game, test: Test) -> str:
+def _argument_words(game: Game, test: Test, noun: str = "units") -> str:
     match conditions.WORDS[test.word].takes:
         case "turns":
             one = sum(map(len, conditions.spans(test.argument))) == 1
             return f"{'turn' if one else 'turns'} {span_words(test.argument, 'and later')}"
         case "pieces":
-            return piece_words(game, test.argument)
+            return piece_words(game, test.argument, noun)
         case "places":
             return place_words(game, test.argument)
         case "holding":
@@ -188,24 +244,3 @@ def span_words(text: str, onward: str = "or more") -> str:
 
 def _name(id_: str, *tables: Mapping[str, Any]) -> str:
     return next((table[id_].name for table in tables if id_ in table and table[id_].name), id_)
-
-
-def _selector_words(game: Game, selector: str, *tables: Mapping[str, Any]) -> str:
-    def word(text: str) -> str:
-        centre, _, radius = text.partition("~")
-        if radius:
-            return f"hexes within {radius} of {word(centre)}"
-        if text.startswith(MARKED):
-            return f"marked {_name(text.removeprefix(MARKED), game.counters)}"
-        if text.startswith(MOVED_BY):
-            return f"moved by {_name(text.removeprefix(MOVED_BY), game.rules.movement.modes)}"
-        if text.startswith("edge:"):
-            return f"the {text.removeprefix('edge:')} edge"
-        return _STATES.get(text) or _name(text, *tables)
-
-    def group(words: Iterable[str]) -> str:
-        wanted = " ".join(word(each) for each in words if each[0] != "!")
-        unwanted = " or ".join(word(each.lstrip("!")) for each in words if each[0] == "!")
-        return f"{wanted or 'any'} (not {unwanted})" if unwanted else wanted
-
-    return " or ".join(group(part.split()) for part in selector.split(",") if part.strip())

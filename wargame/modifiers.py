@@ -67,6 +67,8 @@ class Modifier:
     most: Number | None = None
     """Bounds on the number that results. For a shift or a die modifier, on what this one adds."""
     rule: str = ""
+    text: str = ""
+    """Words for its condition, in place of those that are made from it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,3 +81,5 @@ class Restriction:
     forbids: tuple[Deed, ...]
     when: When
     rule: str = ""
+    text: str = ""
+    """Words for its condition, in place of those that are made from it."""

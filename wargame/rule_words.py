@@ -72,10 +72,13 @@ def special_rules(game: Game) -> Iterator[Line]:
     rules = game.rules
     for modifier in rules.modifiers.values():
         yield Line(
-            modifier.name, condition_words(game, modifier.when), effect_words(game, modifier), modifier.rule
+            modifier.name,
+            modifier.text or condition_words(game, modifier.when),
+            effect_words(game, modifier),
+            modifier.rule,
         )
     for ban in rules.restrictions.values():
-        yield Line(ban.name, condition_words(game, ban.when), restriction_words(ban), ban.rule)
+        yield Line(ban.name, ban.text or condition_words(game, ban.when), restriction_words(ban), ban.rule)
     if rules.zoc and rules.zoc.unless:
         when = condition_words(game, rules.zoc.unless)
         yield Line("Zones of control", when, "no zone of control", rules.number_of("zoc"))
@@ -136,21 +139,23 @@ def command_and_supply(game: Game) -> Iterator[Line]:
             "nothing": "",
         }
         how = _joined(
-            f"{piece_words(game, command.leaders)} commands units within {_radius(command.radius)}",
+            f"each {piece_words(game, command.leaders, 'unit')} commands units within {_radius(command.radius)}",
             command.own_formation and "of its own formation",
             blocked[command.blocked_by],
             command.chiefs and f"if it is itself within reach of {piece_words(game, command.chiefs)}",
             command.chiefs and command.chain and "or of another that is in command",
         )
-        exempt = command.exempt and f"{piece_words(game, command.exempt)} needs none"
+        exempt = command.exempt and f"none is needed by {piece_words(game, command.exempt)}"
         yield Line("Command", f"as {phases} begins", _joined(how, exempt, by="; "), command.rule)
     number = game.rules.number_of("supply")
     if supply and supply.depots:
-        yield Line("Depots", "", f"{piece_words(game, supply.depots)} is a source for its side", number)
+        yield Line(
+            "Depots", "", f"each {piece_words(game, supply.depots, 'unit')} is a source for its side", number
+        )
     if supply and supply.relays:
         reach = _radius(supply.radius, "hexes" if supply.cost is None else game.rules.movement.points)
         how = _joined(
-            f"{piece_words(game, supply.relays)} supplies units within {reach}",
+            f"each {piece_words(game, supply.relays, 'unit')} supplies units within {reach}",
             supply.own_formation and "of its own formation",
             not supply.direct and "and no other unit traces to a source",
         )
@@ -249,5 +254,5 @@ def victory(game: Game) -> Iterator[Line]:
     for level in rules.levels.values():
         tested = {"at-end": "at the end", "each-turn": "as any turn ends", "at-once": "at once"}[level.tested]
         result = f"the {game.sides[level.winner].name} player wins" if level.winner else "a draw"
-        when = condition_words(game, level.when) or "if none of those holds"
+        when = level.text or condition_words(game, level.when) or "if none of those holds"
         yield Line(level.name, f"{tested}: {when}", result, level.rule)

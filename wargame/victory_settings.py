@@ -36,6 +36,8 @@ class Level:
     when: SideWhen = ""
     tested: Literal["at-end", "each-turn", "at-once"] = "at-end"
     rule: str = ""
+    text: str = ""
+    """Words for its condition, in place of those that are made from it."""
 
 
 @dataclass(frozen=True, kw_only=True)

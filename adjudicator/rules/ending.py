@@ -77,7 +77,7 @@ class Ending(Rule):
 
     def _finish(self, state: State, level: Level) -> None:
         result = f"{state.player(level.winner)} wins" if level.winner else "The game is drawn"
-        why = f" ({words})" if (words := condition_words(self.game, level.when)) else ""
+        why = f" ({words})" if (words := level.text or condition_words(self.game, level.when)) else ""
         totals = self.victory.totals(state) if self.victory.has_points(state) else ""
         state.finish(f"{result}: {level.name}{why}.{totals}", level.rule, level.winner)
 

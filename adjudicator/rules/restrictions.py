@@ -78,7 +78,7 @@ def against(state: State, deed: str, scene: Scene) -> Iterator[Finding]:
 
 
 def finding(state: State, restriction: Restriction, unit: Piece, deed: str, sure: bool = True) -> Finding:
-    why = f"{restriction.name} ({condition_words(state.game, restriction.when)})"
+    why = f"{restriction.name} ({restriction.text or condition_words(state.game, restriction.when)})"
     if not sure:
         message = f"These logs do not show whether {unit.name} may {deed}: {why}."
         return unchecked(UNKNOWN, message, rule=restriction.rule, pieces=(unit,))

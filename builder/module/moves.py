@@ -43,7 +43,8 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
         )
     homes = {world.places.get(line.where) for line in lines}
     home = homes.pop() if len(homes) == 1 else None
-    if home and home.kind in ("hex", "area") and counter.kind != "chit" and cups(table.game, lines):
+    is_secret = counter.kind == "chit" or counter.back_is == "untried"
+    if home and home.kind in ("hex", "area") and not is_secret and cups(table.game, lines):
         window, x, y = table.spot(home, "", "", "")
         text, key = controls.SET_UP
         yield traits.report([key], _ARRIVES)

@@ -55,6 +55,6 @@ def test_words_for_the_player_aid(tmp_path):
     game = load_game(starter_game(tmp_path / "game"))
     text = "turn(2-3, 6+) unit(quince !cavalry) !into(grove, bog), !held(town by damson) >= 2"
     assert condition_words(game, text) == (
-        "on turns 2–3, 6 and later, for Quince (not cavalry), not into Orange grove or Bog; "
-        "or the count of Damson-held Town is less than 2"
+        "on turns 2–3, 6 and later, for Quince units other than cavalry, not into Orange grove or Bog; "
+        "or the Damson side holds less than 2 of Town"
     )

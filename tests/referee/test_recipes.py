@@ -12,6 +12,7 @@ from support.scrambler import Scrambler
 
 from adjudicator.referee.referee import Referee
 from builder.art.aids import AIDS
+from builder.art.counters import CounterArt
 from builder.art.tables import Tables
 from builder.newgame import STARTER
 from wargame import load_game
@@ -62,3 +63,13 @@ def test_a_recipe_checks_clean_prints_and_plays(recipe, tmp_path):
     referee = Referee(Scrambler(state, 0, ()).follow(turns).plays())
     assert [each.message for each in referee.rulings if each.verdict in ("illegal", "unchecked")] == []
     assert referee.state.result == turns[-1].after.result
+
+
+def test_untried_units_cannot_be_told_apart(tmp_path):
+    game = cooked(tmp_path / "game", "Untried units").game
+    untried = [game.counters[id_] for id_ in ("pips", "skins", "stalks")]
+    art = CounterArt(game)
+    assert len({art.paint(each, back=True).drawing.svg() for each in untried}) == 1
+    for side in game.sides:
+        seen = [start(game).view(side)[each.id] for each in untried]
+        assert {(piece.name, piece.flipped().number("attack")) for piece in seen} == {("Untried infantry", 0)}

@@ -41,7 +41,9 @@ def _setups(game: Game) -> dict[tuple[str, bool], str]:
     for index, scenario in enumerate(game.scenarios.values()):
         for line in scenario.placements:
             place, face = game.world.places.get(line.where), (line.counter, line.back)
-            if line.event or (index and face not in found):
+            # On an untried back it would tell the units apart.
+            is_untried = line.back and game.counters[line.counter].back_is == "untried"
+            if line.event or is_untried or (index and face not in found):
                 continue
             if line.turn is not None:
                 found.setdefault(face, set()).add(f"{turn}{line.turn}")
