@@ -56,6 +56,7 @@ def update(desk: Desk, remove: str = "", agreed: dict[str, Any] | None = None) -
         "new": [name for name in played if name in new or name not in kept.logs],
         "known": [name for name, _ in added.values() if name not in new],
         "orders": [path.name for path in dropped.orders],
+        "matchFile": dropped.match is not None,
         "wanted": [log for log in listed if not any(same_log(log, name) for name in kept.logs)],
         "agreed": asdict(kept.match),
         "module": files,

@@ -16,7 +16,7 @@ import { Store } from "./store.js";
 import { Tabs } from "./tabs.js";
 
 /** Rulings that a log of another match would draw. */
-const BREAKS = ["history.gap", "history.missing"];
+const BREAKS = ["history.gap", "history.missing", "history.doubled"];
 
 /** All that a panel has to work with. */
 export class App {
@@ -122,7 +122,6 @@ export class App {
   /** @param {Files} files */
   async #take(files) {
     const { match } = this;
-    const before = match.kept;
     const updated = await match.update({}, files).catch((error) => {
       if (error instanceof Refusal && error.message.endsWith("--module."))
         error.message += " Here, drop the .vmod file together with the logs.";
@@ -131,28 +130,30 @@ export class App {
     this.#refresh(updated.save ? "plan" : "report");
     if (updated.module.length) notify(`${updated.module[0]} is kept, so it need not be dropped again.`);
     if (updated.save) return;
-    if (!this.store.lasts)
-      notify("This browser lets the page keep nothing, so drop all the logs next time too.", "unchecked");
-    if (updated.known.length && !updated.new.length)
-      notify(`Nothing is new: ${updated.known.join(", ")} was kept already.`);
-    if (updated.orders.length) notify(`${updated.orders.join(", ")} is only being tried, and is not kept.`);
-    if (updated.wanted.length)
-      notify(`The match file's agreements are kept. Now drop its logs: ${updated.wanted.join(", ")}.`, "unchecked");
+    for (const [text, kind] of remarksOn(updated, this.store.lasts)) notify(text, kind);
+    const { before } = updated;
     const broken = match.report?.scene.rulings.find(({ code }) => BREAKS.includes(code));
-    if (broken && before.logs.length && updated.logs.length > before.logs.length) {
-      const moveOut = () =>
-        work("Refereeing", async () => {
-          await match.write(before);
-          await match.open();
-          await this.#take(files);
-        });
-      notify(
-        `${broken.log} does not go on from where the log before it ends. Is what you dropped of another match?`,
-        "unchecked",
-        { "Start a new match with it": moveOut },
-      );
-    }
+    if (!broken || !before.logs.length || updated.logs.length === before.logs.length) return;
+    /** @type {(then: () => Promise<void>) => () => void} */
+    const undo = (then) => () => work("Refereeing", () => match.write(before).then(then));
+    notify(`${broken.log} does not go on from where the log before it ends. It may be of another match.`, "unchecked", {
+      "Start a new match with it": undo(() => match.open().then(() => this.#take(files))),
+      "Take it out again": undo(() => match.open(match.kept).then(() => this.#refresh())),
+    });
   }
+}
+
+/**
+ * @param {Updated} updated
+ * @param {boolean} lasts
+ * @returns {Generator<[string, "note" | "unchecked"]>}
+ */
+function* remarksOn({ known, orders, matchFile, wanted, new: added }, lasts) {
+  if (!lasts) yield ["This browser lets the page keep nothing, so drop all the logs next time too.", "unchecked"];
+  if (known.length && !added.length && !matchFile) yield [`Nothing is new. Kept already: ${known.join(", ")}.`, "note"];
+  if (orders.length) yield [`${orders.join(", ")} is only being tried, and is not kept.`, "note"];
+  if (matchFile) yield ["What the match file agrees now applies. It is listed under Match.", "note"];
+  if (wanted.length) yield [`Now drop its logs: ${wanted.join(", ")}.`, "unchecked"];
 }
 
 openAllToPrint();

@@ -3,6 +3,8 @@
 import { inside } from "./files.js";
 import { Refusal } from "./python.js";
 
+const CHANGED_ELSEWHERE = "Another tab changed this match meanwhile. Do that again.";
+
 export class Match {
   /** @type {KeptMatch} */
   kept;
@@ -49,29 +51,33 @@ export class Match {
   /**
    * @param {{remove?: string, agreed?: Agreed}} change
    * @param {Files} dropped
+   * @returns {Promise<Updated & {before: KeptMatch}>}
    */
   async update(change = {}, dropped = new Map()) {
     // Another tab may have added to it.
     const before = (await this.#store.get("matches", this.kept.id)) ?? this.kept;
+    if (change.agreed && before.changed !== this.kept.changed) {
+      await this.update();
+      throw new Refusal(CHANGED_ELSEWHERE);
+    }
     const module = (await this.#store.get("modules", before.game)) ?? new Map();
     const given = new Map([...inside("dropped", dropped), ...inside("module", module)]);
     if (before.archive) given.set("kept.zip", before.archive);
     /** @type {{value: Updated, files: Files}} */
     const { value: updated, files } = await this.#python.call("refereeing.update", change, given);
     if (updated.module.length) await this.#keepModule(updated.module, dropped);
-    if (updated.save) return updated;
+    if (updated.save) return { ...updated, before };
     const [first = before.since] = updated.new;
     const since = updated.played.indexOf(first) > 0 ? first : "";
     const after = { ...before, archive: files.get("kept.zip") ?? null, logs: updated.logs };
-    const holdsMore = updated.logs.length > before.logs.length || updated.wanted.length > 0;
-    const agreesMore = JSON.stringify(updated.agreed) !== JSON.stringify(this.agreed) && dropped.size > 0;
     this.kept = before;
+    if (updated.logs.length !== before.logs.length || updated.matchFile || change.agreed) {
+      await this.write({ ...after, since: updated.logs.includes(since) ? since : "" });
+    }
     this.agreed = updated.agreed;
     this.played = updated.played;
-    if (holdsMore || agreesMore || change.remove || change.agreed)
-      await this.write({ ...after, since: updated.logs.includes(since) ? since : "" });
     await this.reportFrom(since);
-    return updated;
+    return { ...updated, before };
   }
 
   /** @param {string} since */
@@ -91,8 +97,10 @@ export class Match {
           `This browser would not store the match (${error?.message}). Free some space, or delete an old match.`,
         );
       });
-    if (!written) throw new Refusal("Another tab changed this match meanwhile. Do that again.");
+    if (!written) throw new Refusal(CHANGED_ELSEWHERE);
     this.kept = record;
+    // Otherwise a browser that is short of space may clear it away.
+    if (!changed) navigator.storage?.persist().catch(() => {});
   }
 
   /**

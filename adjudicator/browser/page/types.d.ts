@@ -61,6 +61,8 @@ interface Updated {
   new: string[];
   known: string[];
   orders: string[];
+  /** Whether one was dropped, and the logs that it lists and the match lacks. */
+  matchFile: boolean;
   wanted: string[];
   agreed: Agreed;
   module: string[];
