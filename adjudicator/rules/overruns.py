@@ -136,8 +136,6 @@ class Overruns(Verb, Informant):
                 yield fault([unit], "it may not move")
             elif journey.mode:
                 yield fault([unit], f"it moves by {self.movement.rules.modes[journey.mode].name}")
-            elif journey.mode:
-                yield fault([unit], f"it is going by {self.movement.rules.modes[journey.mode].name}")
             elif toll is None or target not in state.world.neighbours(unit.place):
                 yield fault([unit], "it cannot enter that hex")
             elif self.is_halted(state, unit):
