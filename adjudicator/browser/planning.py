@@ -61,7 +61,7 @@ def odds(desk: Desk, target: str, attackers: list[str]) -> dict[str, object]:
     """With the units that are placed to join the attack."""
     state = _state(desk)
     with _as_clicked():
-        answer = by_units(state, target, attackers, 0, "")
+        answer = by_units(state, [target], attackers, 0, "")
     attack, place = state.book.find(Attack), state.world.places[target]
     near = [
         each.id

@@ -4,6 +4,7 @@ import json
 import pickle
 import shutil
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from support.games import AWKWARD
 import adjudicator
 from adjudicator.browser.desk import Desk
 from adjudicator.checking.inputs import read_inputs
+from adjudicator.logs.writer import log_bytes
 from adjudicator.report.page import write_report
 from builder.web.art import PageArt
 from builder.web.pictures import every
@@ -197,6 +199,18 @@ def test_a_save_is_planned_from_and_not_kept(small):
     assert small.rulings() == before
 
 
+@pytest.mark.parametrize("saved_after", [1, 2, 3])
+def test_a_save_is_the_position_whether_older_or_newer_than_the_logs(page, tmp_path, saved_after):
+    plays = read_inputs(LOGS[:4]).plays
+    (tmp_path / "mine.vsav").write_bytes(log_bytes(replace(plays[saved_after], steps=())))
+    page.drop(*LOGS[:2])
+    page.drop(tmp_path / "mine.vsav")
+    planned = page.call("planning.position")
+    shown = {piece["id"]: piece["place"] for piece in planned["scene"]["frames"][0]["pieces"].values()}
+    assert {unit.id: unit.place.id for unit in plays[saved_after].opening.units()}.items() <= shown.items()
+    assert planned["known"] == (saved_after == 2)
+
+
 def test_planning_gives_the_command_lines_answers(page, hexjudge):
     log = SAMPLES / "clean-turn.vlog"
     page.drop(log)
@@ -209,6 +223,9 @@ def test_planning_gives_the_command_lines_answers(page, hexjudge):
     assert unit["marks"]["arrows"][0][0] == unit["data"]["from"]
     page.call("planning.position")
     assert page.call("planning.unit", piece="ru-4-armored")["marks"]["shaded"] == {}
+    odds = page.call("planning.odds", target="1918", attackers=["ru-25-motorized"])
+    asked = hexjudge("odds", log, "--target", "1918", "--with", "ru-25-motorized", "--json")
+    assert odds["data"] == json.loads(asked.stdout) and odds["marks"]["ringed"] == ["1918"]
     with pytest.raises(Refused, match=r"^There is no enemy unit in 1309"):
         page.call("planning.odds", target="1309", attackers=["ru-4-armored"])
 
