@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
-from adjudicator.engine.findings import Finding, Owed, illegal, silent, unchecked
+from adjudicator.engine.findings import Finding, Owed, illegal, unchecked
 from adjudicator.engine.rules import Leeway, Rule, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Scene
@@ -65,7 +65,8 @@ class Rolls(Verb):
             message = f"{button.name} had been rolled already in {state.phase.name}; the first roll stands."
             yield illegal("roll.repeated", message, rule=button.rule)
         elif state[OVERTAKEN]:
-            yield silent("The roll comes first.", unlikely=OUT_OF_PLACE)
+            # With no code this is no ruling, and as `unchecked` it keeps nobody from rolling now.
+            yield unchecked("", "", unlikely=OUT_OF_PLACE)
 
     def after(self, state: State, action: Action) -> None:
         if action.piece in state.position and state[action.piece].is_unit and self._due(state):

@@ -58,3 +58,66 @@ def test_words_for_the_player_aid(tmp_path):
         "on turns 2–3, 6 and later, for Quince units other than cavalry, not into Orange grove or Bog; "
         "or the Damson side holds less than 2 of Town"
     )
+
+
+SETTINGS = """
+[sequence.phases.dawn]
+modes = ["rial"]
+[sequence.rounds.day]
+phases = ["quince-movement", "damson-movement"]
+times = 3
+[actions.talk]
+[rules.movement.modes.rail]
+along = ["river"]
+[rules.exits.off]
+box = "0101"
+[rules.weather]
+kinds = { fair = {}, mud = { turns = "soon" } }
+chart = "combat"
+roll = "talk"
+marker = "game-turn"
+[rules.events.thaw]
+roll = "talk"
+[rules.terrain_changes.ice]
+when = "weather(frost)"
+becomes = { bog = "" }
+[rules.victory.scores.more]
+per = "points(quince)"
+[rules.modifiers.half]
+of = "shift"
+times = "1/2"
+[rules.command]
+leaders = "kettle"
+[rules.attrition]
+on = "5+"
+[rules.bridges]
+over = ["river"]
+marker = "game-turn"
+"""
+SAID = {
+    "sequence.phases.dawn.modes": 'Did you mean "rail"?',
+    "sequence.rounds.day.phases": "must follow one another",
+    "rules.movement.modes.rail.along": "a route is wanted",
+    "rules.exits.off.box": "a box of their own",
+    "rules.weather.kinds.mud.turns": '"soon" is no turn',
+    "rules.weather.roll": "rolls no dice",
+    "rules.weather.marker": "No track has a space for each kind",
+    "1 to 2": 'There is no weather "AE"',
+    "rules.events.thaw": "needs roll, on and phase",
+    "rules.terrain_changes.ice.when": 'There is no weather "frost"',
+    "rules.terrain_changes.ice.becomes.bog": "Ground cannot become nothing",
+    "rules.victory.scores.more": "cannot depend on the points",
+    "rules.modifiers.half": "takes only add",
+    "rules.command.radius": "The Great Kettle has no radius",
+    "rules.attrition.roll": "needs both its action and the rolls",
+    "rules.attrition": 'No phase has "attrition"',
+    "rules.bridges.marker": "unlimited",
+}
+
+
+def test_slips_in_the_settings_of_each_mechanic(tmp_path):
+    append(starter_game(tmp_path / "game") / "game.toml", SETTINGS)
+    said = [(fault.column, fault.message) for fault in examine(tmp_path / "game").faults]
+    assert [
+        key for key, words in SAID.items() if not any(key == at and words in text for at, text in said)
+    ] == []
