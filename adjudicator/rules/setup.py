@@ -12,7 +12,6 @@ from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.pools import pools
 from wargame import select
-from wargame.places import Place
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
 from wargame.terrain import PROHIBITED
@@ -181,8 +180,12 @@ class Setup(Verb):
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is Form.FLIP:
             return None
-        places: Iterable[Place] = select.places(state.world, self.line_of(state, state[action.piece]).where)
-        return [action._replace(place=place) for place in places if place != state[action.piece].place]
+        unit = state[action.piece]
+        # A unit that is drawn from a cup may fill any row that is left.
+        free = self._free(state, self._pools.get(unit.id, []), but_for=unit.id)[1]
+        lines = free or [self.line_of(state, unit)]
+        places = dict.fromkeys(place for line in lines for place in select.places(state.world, line.where))
+        return [action._replace(place=place) for place in places if place != unit.place]
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece in self.lines(state) or (seen.piece in self._pools and state.moment.phase == SETUP)
