@@ -75,6 +75,11 @@ class Counter(Row):
         return self.back if back and self.back else self.front
 
     @property
+    def untried_name(self) -> str:
+        """What an untried unit is called until it is turned up. Empty for any other."""
+        return f"Untried {self.face(True).symbol or 'unit'}" if self.back_is == "untried" else ""
+
+    @property
     def pieces(self) -> tuple[str, ...]:
         """The name of each copy in play: `ru-cas.1`, `ru-cas.2`, or the id alone if there is one."""
         if self.count == 1:

@@ -37,7 +37,7 @@ def actions(state: State, everything: bool = False) -> Answer:
 
 
 def _is_secret(state: State, id_: str) -> bool:
-    return state[id_].hidden and state[id_].counter.kind != "choice"
+    return state[id_].untried or (state[id_].hidden and state[id_].counter.kind != "choice")
 
 
 def _words(state: State, action: Action) -> str:

@@ -64,6 +64,8 @@ def by_units(
         enemies = [u for u in position.units_at(place) if position.side(u) != position.side(attackers[0])]
         if not enemies:
             raise InputError(f"--target: there is no enemy unit in {state.world.title(place)}")
+        if any(unit.untried for unit in (*attackers, *enemies)):
+            raise InputError("an untried unit is in that attack, so its odds are not known yet")
         if any(map(is_secret, enemies)):
             raise InputError(
                 f"--target: a unit in {state.world.title(place)} is face down, and the odds would give it away"

@@ -38,6 +38,7 @@ class FaceDown:
         )
         self._pieces = {p.id: p for p in (*removed, *end) if p.id in self._since and is_secret(p)}
         self._chits = {p.id for p in end if p.id in self._since and p.counter.kind == "chit"}
+        self._untried = {piece.id for piece in end if piece.untried}
         self._battles: set[str] = set()
         """Where a face-down unit has fought: an exchange there would give its strength away."""
 
@@ -51,7 +52,11 @@ class FaceDown:
     def _cleaned(self, rulings: Iterable[Ruling]) -> Iterator[Ruling]:
         for ruling in rulings:
             when = self._logs[ruling.log], ruling.step
-            # A chit's id says what it is.
+            # A chit's id says what it is, and so does an untried unit's.
+            if not self._untried.isdisjoint(ruling.pieces):
+                ruling = replace(
+                    ruling, pieces=tuple(id_ for id_ in ruling.pieces if id_ not in self._untried)
+                )
             if chits := {id_ for id_ in self._chits.intersection(ruling.pieces) if self._since[id_] <= when}:
                 ruling = replace(ruling, pieces=tuple(id_ for id_ in ruling.pieces if id_ not in chits))
             secret = {id_ for id_ in self._pieces if self._since[id_] <= when}

@@ -36,7 +36,7 @@ class Piece:
     def name(self) -> str:
         """Safe for a report: a chit's name would give its value away, and so might an untried unit's."""
         if self.untried:
-            return f"Untried {self.face.symbol or 'unit'}"
+            return self.counter.untried_name
         return "a face-down chit" if self.hidden and self.counter.kind == "chit" else self.counter.name
 
     @property

@@ -8,17 +8,17 @@ from typing import Any, ClassVar, TypeVar
 from adjudicator import ruleset
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
 from adjudicator.engine.figures import Modifier, Question
-from adjudicator.engine.findings import Finding, Owed, illegal, places_of, unchecked
+from adjudicator.engine.findings import Finding, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Verb
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.rules import Chore
+from adjudicator.engine.state import State
 from adjudicator.referee.added_views import MEMORY, Deed, Quantity, Table, shown
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.battles import ADVANCE, RETREAT
 from adjudicator.rules.conditions import Scene
 from adjudicator.rules.events import happen
-from adjudicator.rules.modifiers import UNKNOWN, Adjuster
-from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.modifiers import Adjuster
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.reinforcements import Reinforcements
 from wargame.errors import InputError
 from wargame.places import Place
@@ -33,9 +33,6 @@ KINDS = {
     END_PHASE: "end-phase",
 }
 
-DONE = Fact[frozenset[tuple[str, str]]](frozenset(), "phase")
-"""Each procedure's action, with the unit that it was done for."""
-
 Wanted = TypeVar("Wanted")
 
 
@@ -48,13 +45,13 @@ def ruling_in(yielded: Any, rule: ruleset.Rule, state: State) -> Finding:
     raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")
 
 
-def _of_kind(yielded: Any, kind: type[Wanted], wanted: str) -> Wanted:
+def of_kind(yielded: Any, kind: type[Wanted], wanted: str) -> Wanted:
     if not isinstance(yielded, kind):
         raise TypeError(f"this hook must yield {wanted}")
     return yielded
 
 
-class _Blame:
+class Blame:
     """Names the rule and the hook that an exception came from."""
 
     def __init__(self, state: State, rule: ruleset.Rule, hook: str) -> None:
@@ -97,9 +94,9 @@ class AddedHooks(Adjuster):
     def adjusted(self, state: State, what: str, scene: Scene) -> list[Modifier]:
         found = []
         for rule in (rule for rule in self.having["modify"] if what in rule.modifies):
-            with _Blame(state, rule, "modify"):
+            with Blame(state, rule, "modify"):
                 changes = rule.modify(Table(state), Quantity.of(state, what, scene)) or ()
-                found += [_of_kind(each, Modifier, "change(...)") for each in changes]
+                found += [of_kind(each, Modifier, "change(...)") for each in changes]
         return found
 
     def modifiers(self, state: State, question: Question) -> list[Modifier]:
@@ -111,7 +108,7 @@ class AddedHooks(Adjuster):
         self, state: State, deed: Deed, about: Sequence[Piece], place: Place | None
     ) -> Iterator[Finding]:
         for rule in self.having["forbid"]:
-            with _Blame(state, rule, "forbid"):
+            with Blame(state, rule, "forbid"):
                 found = [ruling_in(each, rule, state) for each in rule.forbid(Table(state), deed) or ()]
             for finding in found:
                 pieces = finding.pieces or tuple(about)
@@ -125,7 +122,7 @@ class AddedHooks(Adjuster):
 
     def waives(self, state: State, deed: Deed, code: str) -> bool:
         for rule in self.having["waive"]:
-            with _Blame(state, rule, "waive"):
+            with Blame(state, rule, "waive"):
                 if rule.waive(Table(state), deed, code):
                     return True
         return False
@@ -143,9 +140,9 @@ class AddedHooks(Adjuster):
         def work_out() -> dict[tuple[str, Place], ruleset.Leave]:
             found: dict[tuple[str, Place], ruleset.Leave] = {}
             for rule in self.having["allow"]:
-                with _Blame(state, rule, "allow"):
+                with Blame(state, rule, "allow"):
                     for each in rule.allow(Table(state), shown(unit, state)) or ():
-                        leave = _of_kind(each, ruleset.Leave, "may_move(...) or may_attack(...)")
+                        leave = of_kind(each, ruleset.Leave, "may_move(...) or may_attack(...)")
                         found |= {(leave.deed, state.world.places[id_]): leave for id_ in leave.places}
             return found
 
@@ -155,14 +152,14 @@ class AddedHooks(Adjuster):
     def begin_phase(self, state: State) -> None:
         # In a phase that is joined, it may all have been done already.
         for rule in self.having["phase_began"] if state.moment.turn and state.moment != state.joined else ():
-            with _Blame(state, rule, "phase_began"):
+            with Blame(state, rule, "phase_began"):
                 self.carry_out(state, rule, rule.phase_began(Table(state)))
 
     def after(self, state: State, action: Action) -> None:
         is_done = action.form is not Form.AIM and action.verb != END_PHASE and not state.at_fault
         if is_done and self.having["after_deed"] and (deed := self.deed(state, action)):
             for rule in self.having["after_deed"]:
-                with _Blame(state, rule, "after_deed"):
+                with Blame(state, rule, "after_deed"):
                     self.carry_out(state, rule, rule.after_deed(Table(state), deed))
 
     def carry_out(self, state: State, rule: ruleset.Rule, yielded: Any) -> None:
@@ -195,148 +192,3 @@ class AddedHooks(Adjuster):
         state.put(
             changed, Chore(side, what, NOT_CARRIED_OUT, state.moment, inert=False, waits_for_email=True)
         )
-
-
-class AddedAttack(Attack):
-    def reaches(self, state: State, unit: Piece, target: Place) -> bool:
-        return super().reaches(state, unit, target) or target in self.book[AddedHooks].leaves(
-            state, unit, "attack"
-        )
-
-    def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
-        hooks = self.book[AddedHooks]
-        deed = Deed("attack", [shown(unit, state) for unit in attackers], target.id)
-        yield from (
-            f for f in super().faults_in(state, attackers, target) if not hooks.waives(state, deed, f.code)
-        )
-        yield from (each for each in hooks.against(state, deed, attackers, target) if each.is_fault)
-
-    def openings(self, state: State) -> dict[Place, list[Piece]]:
-        usual, hooks = super().openings(state), self.book[AddedHooks]
-
-        def work_out() -> dict[Place, list[Piece]]:
-            found = {target: list(units) for target, units in usual.items()}
-            for unit in state.position.units(state.side or None):
-                for target in hooks.leaves(state, unit, "attack"):
-                    if unit not in found.get(target, ()) and not any(self.faults_in(state, [unit], target)):
-                        found.setdefault(target, []).append(unit)
-            return dict(sorted(found.items()))
-
-        is_time = self.game.rules.combat and hooks.having["allow"] and self.is_time(state, state.side)
-        return state.remember("more openings", work_out) if is_time else usual
-
-
-class AllowedMove(Verb):
-    """A move that another package's rule allows. It is the unit's whole move in that phase."""
-
-    id = "allowed-move"
-    forms = (Form.DRAG,)
-    routine = True
-    rethought_until = "phase"
-
-    def _leaves(self, state: State, unit: Piece) -> dict[Place, ruleset.Leave]:
-        side = state.position.side(unit)
-        if not (unit.is_unit and state.is_for("movement", side)) or unit.id in state[JOURNEYS]:
-            return {}
-        held, leaves = (
-            set(places_of(state.position.enemies(side))),
-            self.book[AddedHooks].leaves(state, unit, "move"),
-        )
-        return {place: leave for place, leave in leaves.items() if place != unit.place and place not in held}
-
-    def offers(self, state: State) -> Iterator[Action]:
-        if self.book[AddedHooks].having["allow"] and "movement" in state.phase.does:
-            yield from (self.action(unit) for unit in state.position if self._leaves(state, unit))
-
-    def choices(self, state: State, action: Action) -> list[Action] | None:
-        if action.place:
-            return None
-        return [action._replace(place=place) for place in sorted(self._leaves(state, state[action.piece]))]
-
-    def fits(self, state: State, seen: Action) -> bool:
-        return seen.place in self._leaves(state, state[seen.piece])
-
-    def perform(self, state: State, action: Action) -> None:
-        unit, to = state[action.piece], action.place
-        assert to
-        leave = self._leaves(state, unit)[to]
-        self.book[Movement].jump(state, unit, to, leave.why, leave.rule)
-
-    def words(self, state: State, action: Action) -> str:
-        unit = state[action.piece]
-        if action.place is None:
-            return f"move {unit.name} {next(iter(self._leaves(state, unit).values())).why}"
-        return f"move {unit.name} to {state.world.title(action.place)} {self._leaves(state, unit)[action.place].why}"
-
-
-class Procedures(Verb):
-    id = "procedure"
-    forms = (Form.PRESS, Form.ROLL)
-    faults: ClassVar[Sequence[str]] = ("action.not-allowed", "action.not-done")
-
-    def prepare(self) -> None:
-        self.procedures = {
-            rule.action: rule for rule in self.book.rules if isinstance(rule, ruleset.Procedure)
-        }
-        self.buttons = tuple(self.procedures)
-
-    def _offers(self, state: State, id_: str) -> list[Action]:
-        rule, form = self.procedures[id_], Form.ROLL if self.game.actions[id_].dice else Form.PRESS
-        with _Blame(state, rule, "choices"):
-            choices = [
-                _of_kind(each, ruleset.Choice, "choice(...)") for each in rule.choices(Table(state)) or ()
-            ]
-        return [
-            Action(self.id, form, (each.unit,) if each.unit else (), amount=each.amount, option=id_)
-            for each in choices
-            if not (rule.once and (id_, each.unit) in state[DONE])
-        ]
-
-    def offers(self, state: State) -> list[Action]:
-        ids = self.procedures if 0 < state.moment.turn <= self.book.last_turn else ()
-        return state.remember(
-            "procedures", lambda: [action for id_ in ids for action in self._offers(state, id_)]
-        )
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if self.is_offered(state, action):
-            return
-        pieces, rule = tuple(state[id_] for id_ in action.pieces), self.game.actions[action.option].rule
-        what, is_repeat = self.words(state, action), (action.option, action.piece) in state[DONE]
-        if is_repeat or state.known:
-            why = "it has been done already" if is_repeat else "it is not allowed"
-            message = f"{what}, but in {state.phase.name} {why}."
-            yield illegal("action.not-allowed", message, rule=rule, pieces=pieces, places=places_of(pieces))
-        else:
-            yield unchecked(
-                UNKNOWN,
-                f"{what}: only earlier logs would show whether that is allowed.",
-                rule=rule,
-                pieces=pieces,
-            )
-
-    def perform(self, state: State, action: Action) -> None:
-        rule, hooks = self.procedures[action.option], self.book[AddedHooks]
-        if not state.at_fault and (deed := hooks.deed(state, action)):
-            state[DONE] |= {(action.option, action.piece)}
-            with _Blame(state, rule, "resolve"):
-                hooks.carry_out(state, rule, rule.resolve(Table(state), deed))
-
-    def _required(self, state: State) -> list[Action]:
-        offers = self.offers(state) if state.moment != state.joined else ()
-        return [action for action in offers if self.procedures[action.option].required]
-
-    def unfinished(self, state: State) -> Iterator[Finding]:
-        for id_ in dict.fromkeys(action.option for action in self._required(state)):
-            button = self.game.actions[id_]
-            ruling = illegal if state.known else unchecked
-            yield ruling(
-                "action.not-done", f"{button.name} had to be done in {state.phase.name}.", rule=button.rule
-            )
-
-    def side_of(self, state: State, action: Action) -> str:
-        return super().side_of(state, action) or state.side
-
-    def owed(self, state: State) -> Iterator[Owed]:
-        for action in self._required(state)[:1]:
-            yield Owed(self.side_of(state, action), f"do {self.words(state, action)}", verbs=(self.id,))

@@ -27,7 +27,8 @@ def _every_rule(game: Game) -> tuple[type[Rule], ...]:
 
     if not name:
         return RULES
-    from adjudicator.referee.added_hooks import AddedAttack, AddedHooks, AllowedMove, Procedures
+    from adjudicator.referee.added_hooks import AddedHooks
+    from adjudicator.referee.added_verbs import AddedAttack, AllowedMove, Procedures
 
     return (*adapted(AddedAttack), AddedHooks, AllowedMove, Procedures, *_installed(game))
 

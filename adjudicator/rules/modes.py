@@ -6,7 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 from adjudicator.engine.figures import Figure, Modifier
-from adjudicator.engine.findings import listed
+from adjudicator.engine.findings import Finding, illegal, listed
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Informant, Scene, States, holds, passes
@@ -102,10 +102,35 @@ class Modes(Informant):
         ):
             yield "move.over-capacity", f"that takes only {counted(mode.limit, 'unit')} in a turn"
 
-    def no_way(self, mode: Mode) -> str:
-        kind = self._routes(mode) if mode.along else "route"
+    def fault(
+        self, state: State, journey: Journey, normal: Journey, walker: Mover, to: Place
+    ) -> Finding | None:
+        """The ruling on a move that was meant in some mode: it had to be, or it would have been legal so."""
+        unit, title = walker.unit, state.world.title
+        if to in walker.enemies or not journey.starts:
+            return None
+
+        def moving(each: Journey) -> Mover:
+            return self.mover(state, replace(walker, allowance=each.allowance.value), self.modes[each.mode])
+
+        def fault(mode: Mode, code: str, why: str) -> Finding:
+            start = journey.starts[0].place
+            message = f"{unit.name} cannot go from {title(start)} to {title(to)} by {mode.name}: {why}."
+            return illegal(code, message, rule=mode.rule, pieces=(unit,), places=(to,), route=(start, to))
+
+        for mode in () if journey.stops else self.in_phase(state):
+            bar, by_mode = next(self.bars(state, unit, mode), None), self.journey(normal, mode)
+            if bar and (
+                journey.mode == mode.id
+                or (self.is_for(state, unit, mode) and by_mode.leg(moving(by_mode), to))
+            ):
+                return fault(mode, *bar)
+        if not journey.mode or journey.any_leg(moving(journey), to):
+            return None
+        mode = self.modes[journey.mode]
         unless = "" if mode.avoids == "nothing" else f" without going {self._where_not(mode)}"
-        return f"no open {kind} leads there{unless}"
+        kind = self._routes(mode) if mode.along else "route"
+        return fault(mode, "move.mode-barred", f"no open {kind} leads there{unless}")
 
     def mover(self, state: State, mover: Mover, mode: Mode) -> Mover:
         unit, usual = mover.unit, mover.ground

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import MARGIN, Action, Form
@@ -25,7 +24,6 @@ from adjudicator.rules.search import as_points
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
 from wargame.conditions import words_in_use
-from wargame.movement_settings import Mode
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import spell
@@ -123,52 +121,17 @@ class Movement(Verb, Informant):
             message = f"{unit.name} cannot move, and went from {title(route[0])} to {title(to)}."
             return illegal("move.immobile", message, pieces=(unit,), places=(to,), route=route)
         shut = self.exits.fault(state, unit, to) if self.exits else None
-        if found := shut or self._barred_way(state, leg, to) or self._barred_mode(state, leg, to):
+        found = shut or restrictions.on_entering(state, journey, mover, to)
+        if self.modes and not found:
+            normal = Journey(journey.starts, self.allowance(state, unit), journey.arriving)
+            found = self.modes.fault(state, journey, normal, self.mover(state, unit, normal.allowance), to)
+        if found:
             return found
         if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):
             return explain_entry(journey, mover, to, self.rules.points)
         return explain(
             journey, mover, to, self.rules.points, partial(self.book[Stacking].has_room, state, unit)
         )
-
-    def _barred_way(self, state: State, leg: Leg, to: Place) -> Finding | None:
-        """The ruling on a move that only a restriction on entering stands in the way of."""
-        ground = leg.mover.ground
-        if not (isinstance(ground, ChangedGround) and ground.going.barred):
-            return None
-        way = leg.journey.leg(replace(leg.mover, ground=ground.unrestricted()), to)
-        for start, end in pairwise(way.route if way else ()):
-            if way and (id_ := ground.bar_between(start, end)):
-                restriction, deed = self.game.rules.restrictions[id_], f"enter {state.world.title(end)}"
-                found = restrictions.finding(state, restriction, leg.mover.unit, deed)
-                return replace(found, places=tuple(dict.fromkeys((to, end))), route=way.route)
-        return None
-
-    def _barred_mode(self, state: State, leg: Leg, to: Place) -> Finding | None:
-        """The ruling on a move that was meant in some mode: it had to be, or it would have been legal so."""
-        journey, unit, modes = leg.journey, leg.mover.unit, self.modes
-        if modes is None or state.position.units_at(to) != state.position.units_at(
-            to, state.position.side(unit)
-        ):
-            return None
-
-        def fault(mode: Mode, code: str, why: str) -> Finding:
-            start, title = journey.starts[0].place, state.world.title
-            message = f"{unit.name} cannot go from {title(start)} to {title(to)} by {mode.name}: {why}."
-            return illegal(code, message, rule=mode.rule, pieces=(unit,), places=(to,), route=(start, to))
-
-        normal = Journey(journey.starts, self.allowance(state, unit), journey.arriving)
-        for mode in modes.in_phase(state) if journey.starts and not journey.stops else ():
-            bar, by_mode = next(modes.bars(state, unit, mode), None), modes.journey(normal, mode)
-            meant = journey.mode == mode.id or (
-                modes.is_for(state, unit, mode) and by_mode.leg(self.mover_on(state, unit, by_mode), to)
-            )
-            if bar and meant:
-                return fault(mode, *bar)
-        if journey.mode and journey.starts and journey.any_leg(leg.mover, to) is None:
-            mode = modes.modes[journey.mode]
-            return fault(mode, "move.mode-barred", modes.no_way(mode))
-        return None
 
     def inspect(self, state: State, leg: Leg, way: Way) -> Iterable[Finding]:
         """A game's own objections to a drag that has a legal route."""

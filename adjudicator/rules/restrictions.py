@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import ClassVar
 
 from adjudicator.engine.actions import COMBAT, Action, Form
@@ -10,8 +11,11 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.going import ChangedGround
 from adjudicator.rules.impulses import Impulses
+from adjudicator.rules.journey import Journey
 from adjudicator.rules.modifiers import UNKNOWN
+from adjudicator.rules.mover import Mover
 from wargame.condition_words import condition_words, piece_words
 from wargame.game import Game
 from wargame.modifiers import Restriction
@@ -55,6 +59,22 @@ def on_attack(state: State, attackers: Sequence[Piece], target: Place) -> Iterat
             yield illegal("combat.restricted", message, rule=state.phase.rule, pieces=(unit,), places=places)
         for found in against(state, "attack", scene._replace(unit=unit, place=unit.place)):
             yield replace(found, places=places)
+
+
+def on_entering(state: State, journey: Journey, mover: Mover, to: Place) -> Finding | None:
+    """The ruling on a move that only a restriction on entering stands in the way of."""
+    ground = mover.ground
+    if not (isinstance(ground, ChangedGround) and ground.going.barred):
+        return None
+    way = journey.leg(replace(mover, ground=ground.unrestricted()), to)
+    route = way.route if way else ()
+    for start, end in pairwise(route):
+        if id_ := ground.bar_between(start, end):
+            found = finding(
+                state, state.game.rules.restrictions[id_], mover.unit, f"enter {state.world.title(end)}"
+            )
+            return replace(found, places=tuple(dict.fromkeys((to, end))), route=route)
+    return None
 
 
 def why_idle(state: State, unit: Piece, along_with: Sequence[Piece] = ()) -> str:

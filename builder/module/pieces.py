@@ -119,6 +119,8 @@ class Designer:
 
     def _body(self, counter: Counter, lines: list[Placement], acts: bool) -> Iterator[Trait]:
         secret = counter.kind in ("chit", "choice")
+        # A log names a piece by its basic name, so an untried unit's own comes only with its front.
+        untried = counter.untried_name
         yield from moves.shortcuts(self.table, counter, lines)
         yield traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed.")
         yield traits.delete(*controls.REMOVE)
@@ -135,26 +137,20 @@ class Designer:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP
             back, suffix = self.pictures.face(counter, back=True).name, self._back_name(counter)
             yield traits.report([key], f"{INDENT}Flipped in $location$: $newPieceName$.")
-            # An untried unit's name might give its strength away.
-            called = label(f"Untried {counter.back.symbol or 'unit'}") if counter.back_is == "untried" else ""
-            suffixes = [] if called else [suffix]
+            suffixes = [] if untried else [suffix]
             yield traits.layer(
-                names.BACK,
-                [back],
-                suffixes=suffixes,
-                called=called,
-                menu=text,
-                key=key,
-                offset=offset,
-                scale=scale,
+                names.BACK, [back], suffixes=suffixes, menu=text, key=key, offset=offset, scale=scale
             )
+        if untried:
+            tried = expression(f"{names.BACK}_Active?0:1")
+            yield traits.layer("Name", ["", ""], called=["", label(counter.name)], follows=tried)
         front = self.pictures.face(counter).name
         if scale != 1:
             yield traits.layer(
                 "Front", [front, ""] if covered else [front], follows=covered, offset=offset, scale=scale
             )
         yield from self._properties(counter, acts)
-        yield traits.basic("" if scale != 1 else front, label(counter.name))
+        yield traits.basic("" if scale != 1 else front, label(untried or counter.name))
 
     def _back_name(self, counter: Counter) -> str:
         side = self.game.sides.get(self.game.side_of(counter.face(True)))
@@ -188,7 +184,10 @@ class Designer:
 
     def _properties(self, counter: Counter, acts: bool) -> Iterator[Trait]:
         fixed = {names.COUNTER: counter.id, KIND: counter.kind, LAYER: _LAYER_OF[self._lies_as(counter)]}
-        if acts:
+        if acts and counter.untried_name:
+            titles = (quoted(markup(name)) for name in (counter.untried_name, counter.name))
+            yield traits.calculated(TITLE, expression(f"{names.BACK}_Active?{':'.join(titles)}"))
+        elif acts:
             fixed[TITLE] = markup(counter.name)
         if "turn" in counter.tags or moves.follows_weather(self.game, counter):
             fixed[turns.FOLLOWS_TURN] = "true"

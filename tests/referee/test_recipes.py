@@ -73,3 +73,13 @@ def test_untried_units_cannot_be_told_apart(tmp_path):
     for side in game.sides:
         seen = [start(game).view(side)[each.id] for each in untried]
         assert {(piece.name, piece.flipped().number("attack")) for piece in seen} == {("Untried infantry", 0)}
+
+
+def test_a_report_does_not_say_which_untried_unit_moved(hexjudge, tmp_path):
+    cooked(tmp_path / "game", "Untried units")
+    orders = tmp_path / "game" / "turn.orders"
+    orders.write_text("game .\nturn 1 damson-movement\nat 0806 skins back\nmove skins 0907\n", "utf-8")
+    for command in ("check", "actions"):
+        said = hexjudge(command, str(orders), "--json").stdout
+        assert "Untried infantry" in said
+        assert "skins" not in said.lower()

@@ -79,7 +79,7 @@ def layer(
     images: Sequence[str],
     *,
     suffixes: Sequence[str] = (),
-    called: str = "",
+    called: Sequence[str] = (),
     menu: str = "",
     key: Key = NO_KEY,
     follows: str = "",
@@ -88,9 +88,9 @@ def layer(
 ) -> Trait:
     """With a `key`, a picture that is switched on and off. With `follows`, one for each value from 0 up.
 
-    Each level may add a suffix to the piece's name, or the piece may be `called` something else altogether.
+    Each level may add a suffix to the piece's name, or have it `called` something else altogether.
     """
-    names = [join(["", text], "+") if text else "" for text in suffixes] or [called] * len(images)
+    names = [join(["", text], "+") if text else "" for text in suffixes] or list(called) or [""] * len(images)
     unused = ("", 130, "")
     return _trait(
         *("emb2", menu, 130, "", *unused, *unused, "", "", 1, False, *offset),
