@@ -16,7 +16,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from support.proposals import EXAMPLES, drawn_map, ground_trial, scan_of
 
 from builder.editor.pictures import EditorPictures
-from builder.editor.proposals.marks import LIKE, find_like
+from builder.editor.proposals.marks import LIKE
 from wargame import bundled_games, load_game
 from wargame.folder.tables.tablefile import read_table
 
@@ -42,9 +42,11 @@ def marks(world, scan, terrain):
     held = {"feature": world.terrain_in, "hexside": world.terrain_between, "route": world.routes_between}[
         terrain.kind
     ]
-    truth = np.array(
-        [terrain in held(*map(world.places.get, thing.split())) for thing in scan.things(terrain.kind)]
-    )
+    there = {thing: held(*map(world.places.get, thing.split())) for thing in scan.things(terrain.kind)}
+    truth = np.array([terrain in found for found in there.values()])
+    # Terrain is marked in the table's order: rivers, then their bridges.
+    earlier = [*world.terrain.values()][: [*world.terrain].index(terrain.id)]
+    marked = {thing for thing, found in there.items() if any(each in earlier for each in found)}
     if truth.sum() < FEWEST:
         return
     results = []
@@ -52,7 +54,7 @@ def marks(world, scan, terrain):
         given, figures = random.Random(seed).sample(list(np.flatnonzero(truth)), EXAMPLES), []
         for _ in range(2):
             yes, no = ([index for index in given if truth[index] == answer] for answer in (True, False))
-            scores = find_like(scan.looks(terrain.kind), yes, no)
+            scores = scan.scores(terrain.kind, yes, no, marked)
             found, wanted = np.delete(scores > LIKE, given), np.delete(truth, given)
             figures += [
                 (found & wanted).sum() / max(found.sum(), 1),

@@ -5,6 +5,7 @@ from statistics import mean
 from support.editing import done
 from support.proposals import drawn_map, ground_trial, scan_of
 
+from builder.editor.proposals.marks import LIKE
 from builder.editor.session import Session
 from wargame import load_game
 
@@ -80,3 +81,13 @@ def test_a_proposed_town_keeps_a_confirmed_hex_reconstructed_until_it_is_answere
     done(session, "paint", terrain="town", places=towns[3:5])
     done(session, "paint", terrain="town", places=towns[5:], on=False)
     assert not any(site.reconstructed for site in load_game(imported).world.sites.values())
+
+
+def test_a_bridge_is_proposed_only_on_a_river(starter, starter_picture):
+    scan = scan_of(starter, starter_picture)
+    things = scan.things("hexside")
+    river = [index for index, thing in enumerate(things) if tuple(thing.split()) in starter.world.hexsides]
+    assert (scan.scores("hexside", river[::2], [])[river] > LIKE).sum() > 12
+    marked = {things[index] for index in river[:10]}
+    found = scan.scores("hexside", river[:10:2], [], marked) > LIKE
+    assert {thing for thing, is_like in zip(things, found, strict=True) if is_like} <= marked

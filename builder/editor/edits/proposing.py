@@ -6,7 +6,7 @@ from builder.editor.edits import lines
 from builder.editor.edits.hexes import Spot
 from builder.editor.proposals.board import BoardScan
 from builder.editor.proposals.ground import propose_ground
-from builder.editor.proposals.marks import LIKE, find_like
+from builder.editor.proposals.marks import LIKE
 from builder.editor.reading import Reading
 from wargame.errors import InputError
 from wargame.wording import counted
@@ -82,7 +82,9 @@ def _scored(
     if len(yes) < FEWEST_EXAMPLES:
         name = reading.game.world.terrain[terrain].name
         raise InputError(f"First mark {name} in a few places on this board. About ten do well.")
-    scores = find_like(scan.looks(kind), yes, no).round(2)
+    others = (id_ for id_, each in reading.game.world.terrain.items() if each.kind == kind and id_ != terrain)
+    drawn = lines.drawn(reading)
+    scores = scan.scores(kind, yes, no, {thing for id_ in others for thing in drawn.get(id_, ())}).round(2)
     scores[no] = 0
     likely = {
         things[i]: round(float(scores[i]), 2)

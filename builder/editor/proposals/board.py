@@ -1,6 +1,6 @@
 """One board's picture, with how each hex and hexside of it looks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from builder.editor.proposals.ground import describe_hexes
-from builder.editor.proposals.marks import describe_centres, describe_hexsides, describe_links
+from builder.editor.proposals.marks import describe_centres, describe_hexsides, describe_links, find_like
 from builder.editor.proposals.notes import thing_between
 from builder.editor.proposals.scan import Floats, Matrix, Scan
 from wargame.errors import InputError
 from wargame.world import World
+
+_ENOUGH = 5
 
 
 class BoardScan:
@@ -42,6 +44,17 @@ class BoardScan:
                     self._scan, self._pairs
                 )
         return self._looks[kind]
+
+    def scores(
+        self, kind: str, examples: Collection[int], ruled_out: Collection[int], marked: Collection[str] = ()
+    ) -> Floats:
+        """How like the examples each of those is. `marked` have other terrain of this kind."""
+        scores = find_like(self.looks(kind), examples, ruled_out, self._pairs if kind == "route" else None)
+        shared = np.array([thing in marked for thing in self.things(kind)])
+        # If every example lies on a river, as bridges do, what does not is at best a near miss.
+        if kind == "hexside" and len(examples) >= _ENOUGH and shared[list(examples)].all():
+            scores[~shared] = scores[~shared].clip(max=1) * 0.4
+        return scores
 
     @cached_property
     def _scan(self) -> Scan:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from builder.editor.proposals.scan import Floats, Scan, batches, distances, perceived
+from builder.editor.proposals.scan import Floats, Scan, batches, distances, perceived, spread_out
 
 _STEP = 0.13
 _REACH = 0.4
@@ -54,15 +54,9 @@ def _look(rgb: NDArray[np.uint8]) -> Floats:
 
 
 def _typical(patches: Floats) -> tuple[Floats, float]:
-    """Patches picked so that rare ground has some too (as k-means++ does), and how far apart they are."""
     random = np.random.default_rng(0)
-    some = patches[random.permutation(len(patches))[:20_000]]
-    chosen, far = [0], distances(some, some[:1])[:, 0]
-    while len(chosen) < _KINDS:
-        odds = np.sqrt(far, dtype=float) + 1e-9
-        chosen.append(int(random.choice(len(some), p=odds / odds.sum())))
-        far = np.minimum(far, distances(some, some[chosen[-1:]])[:, 0])
-    return some[chosen], max(float(far.mean()), 25)
+    typical, apart = spread_out(patches[random.permutation(len(patches))[:20_000]], _KINDS, random, 0.5)
+    return typical, max(apart, 25)
 
 
 def propose_ground(hexes: Floats, examples: Mapping[int, str]) -> list[tuple[str, float]]:

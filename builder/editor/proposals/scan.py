@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
+from PIL import Image, ImageFilter
 
 Floats = NDArray[np.float32]
 Matrix = tuple[float, float, float, float, float, float]
 """Takes a picture's pixels to hex widths, in the order of SVG's `matrix`."""
 
+_Number = TypeVar("_Number", bound=np.generic)
+
 COLOURS = 48
+BLURS = ((0, 1), (1.2, 1), (2.5, 1), (5, 2))
+"""Each one's radius in pixels, and how many pixels across are kept as one."""
 _FINEST = 64
 """Pixels to a hex width."""
 _MOST_PIXELS = 40_000_000
@@ -38,13 +43,18 @@ class Scan:
         straight = small.transform(
             (width, height), Image.Transform.AFFINE, tuple(back[:2].ravel()), Image.Resampling.BILINEAR
         )
-        self._pixels = np.asarray(straight)
+        self._blurred = {0: np.asarray(straight)}
 
-    def sample(self, points: Floats) -> NDArray[np.uint8]:
-        """The colours at these points, which are in hex widths."""
-        at = ((points - self._corner) * self.scale).astype(np.intp)
-        height, width, _ = self._pixels.shape
-        return np.asarray(self._pixels[at[..., 1].clip(0, height - 1), at[..., 0].clip(0, width - 1)])
+    def sample(self, points: Floats, blur: int = 0) -> NDArray[np.uint8]:
+        """The colours at these points, which are in hex widths. `blur` is an index to `BLURS`."""
+        radius, step = BLURS[blur]
+        if blur not in self._blurred:
+            small = Image.fromarray(self._blurred[0]).reduce(step)
+            self._blurred[blur] = np.asarray(small.filter(ImageFilter.GaussianBlur(radius / step)))
+        at = ((points - self._corner) * (self.scale / step)).astype(np.intp)
+        height, width, _ = self._blurred[blur].shape
+        index = at[..., 1].clip(0, height - 1) * width + at[..., 0].clip(0, width - 1)
+        return np.asarray(self._blurred[blur].reshape(-1, 3).take(index, axis=0))
 
     def colours_at(self, points: Floats) -> NDArray[np.uint8]:
         """The nearest of the palette's colours."""
@@ -91,7 +101,17 @@ def shares(kinds: NDArray[np.generic], count: int = COLOURS) -> Floats:
     return (found.reshape(-1, count) / rows.shape[1]).astype(np.float32)
 
 
-def batches(rows: Floats) -> Iterator[Floats]:
+def spread_out(rows: Floats, count: int, random: np.random.Generator, power: float) -> tuple[Floats, float]:
+    """Rows picked so that rare kinds have some too (as k-means++ does), and how far the rest are from them."""
+    chosen, far = [0], distances(rows, rows[:1])[:, 0]
+    while len(chosen) < count:
+        odds = far.astype(float) ** power + 1e-9
+        chosen.append(int(random.choice(len(rows), p=odds / odds.sum())))
+        far = np.minimum(far, distances(rows, rows[chosen[-1:]])[:, 0])
+    return rows[chosen], float(far.mean())
+
+
+def batches(rows: NDArray[_Number]) -> Iterator[NDArray[_Number]]:
     """A few at a time, to bound the memory that a large map takes."""
     return (rows[start : start + _AT_ONCE] for start in range(0, len(rows), _AT_ONCE))
 
