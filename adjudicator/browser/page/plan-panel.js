@@ -88,7 +88,10 @@ export class PlanPanel {
           return /** @type {[Node[], Mark[]]} */ ([[element("p", { className: "refused" }, error.message)], []]);
         throw error;
       });
-      if (units === this.#picked && this.#isOpen) this.#answer(words, marks);
+      if (units !== this.#picked || !this.#isOpen) return;
+      this.#answer(words, marks);
+      // Not for an attack: the map keeps still while units are added to it.
+      if (!target) this.#app.map.follow([units[0].place, ...placesOf(marks)]);
     });
   }
 
