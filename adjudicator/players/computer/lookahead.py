@@ -17,7 +17,7 @@ from adjudicator.players.seat import in_order, whole_actions
 DEPTH = 3
 REPLIES = 2
 """How many ways to meet a duty are tried, for each verb."""
-TRIES = 60
+TRIES = 40
 """The most actions that are carried out to judge one."""
 BOTHER = 0.012
 """For each piece or point that is used, so that none is used for nothing."""
@@ -75,8 +75,15 @@ class Lookahead:
             if count == 1
             else [faces[len(faces) // 4], faces[len(faces) // 2], faces[-1 - len(faces) // 4]]
         )
-        rolls = (action._replace(dice=(face,) * count) for face in shown)
-        return fmean([self._settled(state.force(roll), depth) for roll in rolls])
+        states = [state.force(action._replace(dice=(face,) * count)) for face in shown]
+        middling = states[len(states) // 2]
+        if (duty := middling.pressing) and duty.optional and duty.side == self.side and action.pieces:
+            # The roll only says how much the piece may do, such as how far it goes.
+            return self._settled(middling, min(depth, 1))
+        values: list[float] = []
+        for index, after in enumerate(states):
+            values.append(values[-1] if index and after == states[index - 1] else self._settled(after, depth))
+        return fmean(values)
 
     def _settled(self, state: State, depth: int) -> float:
         """With each side meeting its duties as suits it."""

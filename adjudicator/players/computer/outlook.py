@@ -144,6 +144,9 @@ class Outlook:
         units = state.position.units(self.side)
         if not (state.game.rules.supply and lines and units and self.side in lines.rules.sources):
             return frozenset()
+        if type(lines).lines is not SupplyLines.lines:
+            # A game that traces its own lines may do so unit by unit, which is too slow for the whole map.
+            return frozenset(unit.place.id for unit in lines.without_line(state, units) if unit.place)
         places = (place for place in state.world.places.values() if place.hex)
         scouts = [Piece(place.id, units[0].counter, place, units[0].back) for place in places]
         return frozenset(scout.id for scout in lines.without_line(state, scouts))

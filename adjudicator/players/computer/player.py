@@ -49,6 +49,7 @@ class Computer:
         self._orders: deque[list[Action]] = deque()
         self._marched: Counter[str] = Counter()
         self._done: Counter[Action] = Counter()
+        self._tried: dict[Action, list[Option]] = {}
         self._seen: tuple[Hashable, Outlook, Allotment] | None = None
 
     def choose(self, seat: Seat) -> Action | None:
@@ -154,13 +155,23 @@ class Computer:
         if not offers:
             return None
         ways: dict[str, dict[str, Action]] = {}
+        exits: list[Action] = []
         # Of two ways to one place, the plainer is kept.
         for offer in sorted(offers, key=lambda offer: not offer.option):
-            ends = {way.place.id: way for way in seat.choices(offer) if is_on_map(way.place)}
-            ways.setdefault(offer.piece, {}).update(ends)
+            ends = ways.setdefault(offer.piece, {})
+            for way in seat.choices(offer):
+                if is_on_map(way.place):
+                    ends[way.place.id] = way
+                elif way.place:
+                    exits.append(way)
         self._marched.update(ways.keys())
         fights = self._fights
         outlook = Outlook(state, seat.side, fights.worth, fights.distances, self.rng)
+        ahead = Lookahead(state, outlook, fights, self.rng)
+        for way in exits:
+            if way.piece in ways and state[way.piece].on_map and ahead.gain(way, depth=0) > ENOUGH:
+                self._orders.append([way])
+                del ways[way.piece]
         self._orders.extend(Marches(outlook, fights, ways).plan(_combat_follows(state)))
         self._seen = None
         return self._next_order(seat)
@@ -203,16 +214,11 @@ class Computer:
             return [(0, offers[0])] if seat.allows(offers[0]) else []
         ahead = Lookahead(state, self._look(seat, state)[0], self._fights, self.rng)
 
-        def wholes(actions: Iterable[Action], most: int) -> Iterator[Action]:
-            for action in ahead.shortlist(state, actions, most):
-                if seat.has_steps(action):
-                    yield from wholes(seat.choices(action), max(most // 3, 2) if most == SHORTLIST else most)
-                elif seat.allows(action):
-                    yield action
-
-        found = list(wholes(offers, SHORTLIST))
+        if len(offers) > 3 * SHORTLIST and not (seat.duty or is_declared):
+            return self._sifted(seat, state, ahead, offers)
+        found = list(_wholes(seat, state, ahead, offers, SHORTLIST))
         if not found and (seat.duty or not seat.may_stop):
-            found = list(wholes(offers, 10_000))[:SHORTLIST]
+            found = list(islice(_wholes(seat, state, ahead, offers, 10_000), SHORTLIST))
         if seat.duty and len(found) == 1 and not seat.may_stop:
             return [(0, found[0])]
         # Losses and retreats come one after another, and each can be judged alone.
@@ -227,6 +233,39 @@ class Computer:
             )
             for action in found
         ]
+
+    def _sifted(self, seat: Seat, state: State, ahead: Lookahead, offers: Sequence[Action]) -> list[Option]:
+        """Where there is much on offer, a few more things are tried each time, and the best so far is tried again."""
+        tried, fresh = self._tried, set()
+
+        def try_out(offer: Action) -> None:
+            tried[offer] = [
+                (ahead.gain(action), action) for action in _wholes(seat, state, ahead, [offer], 2)
+            ]
+            fresh.add(offer)
+
+        def gain_of(offer: Action) -> float:
+            return max((gain for gain, _ in tried.get(offer, ())), default=FORBIDDEN)
+
+        for _ in range(SHORTLIST):
+            for offer in ahead.shortlist(state, (each for each in offers if each not in tried), 2):
+                try_out(offer)
+            while (best := max(offers, key=gain_of)) not in fresh:
+                try_out(best)
+            if gain_of(best) > ENOUGH:
+                break
+        return [option for offer in offers if offer in fresh for option in tried[offer]]
+
+
+def _wholes(
+    seat: Seat, state: State, ahead: Lookahead, actions: Iterable[Action], most: int
+) -> Iterator[Action]:
+    """The likeliest few that are allowed, each taken through all its steps."""
+    for action in ahead.shortlist(state, actions, most):
+        if seat.has_steps(action):
+            yield from _wholes(seat, state, ahead, seat.choices(action), 2 if most == SHORTLIST else most)
+        elif seat.allows(action):
+            yield action
 
 
 def _openings(state: State, aims: Sequence[Action]) -> dict[Place, list[Piece]]:

@@ -64,7 +64,8 @@ class Worth:
             return 0
         if not piece.is_unit:
             return SUPPORT * (piece.counter.kind == "support")
-        worth = self.unit(piece)
+        # One that waits in a box does no fighting, but may yet.
+        worth = self.unit(piece) * (1 if piece.on_map else 0.5)
         if piece.marks and piece.on_map:
             # A marker is as good or bad as what it does to the unit's factors.
             asked = [
