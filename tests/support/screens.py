@@ -19,6 +19,8 @@ def next_move(shown, rng, patience=6):
     others = [o for g in groups if g["title"] != "end" for o in g["options"] if o["ticked"] is None]
     buttons = [o for o in others if not o["words"].startswith("Call off")]
     presses = [("press", option["words"], option["number"]) for option in buttons]
+    if helped := [move for move in presses if move[1].endswith(" for me") and rng.random() < 0.5]:
+        return helped[0]
     if main := [move for move, option in zip(presses, buttons, strict=True) if option["main"]]:
         return rng.choice(presses if shown["odds"] and rng.random() < 0.5 else main)
     places = [("click", place, "") for place, kind, _ in shown["shaded"] if kind == "reach"]

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, deque
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
@@ -39,15 +39,16 @@ def _study(book: Rulebook) -> Fights:
 
 
 class Computer:
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: random.Random, spared: Collection[str] = ()) -> None:
+        """It leaves `spared` pieces where they are, if it can."""
+        self.rng, self._spared = rng, spared
         self._moment: Moment | None = None
 
     def _begin(self, seat: Seat) -> None:
         self._moment = seat.moment
         self._fights = _study(seat.view.book)
         self._orders: deque[list[Action]] = deque()
-        self._marched: Counter[str] = Counter()
+        self._marched = Counter(self._spared)
         self._done: Counter[Action] = Counter()
         self._tried: dict[Action, list[Option]] = {}
         self._seen: tuple[Hashable, Outlook, Allotment] | None = None

@@ -95,6 +95,11 @@ class Choosing:
                 and offer.form not in (Form.DIAL, Form.AIM)
             ):
                 self._by_piece.setdefault(offer.piece, []).append(offer)
+        self._mobile = [
+            id_ for id_, offers in self._by_piece.items() if any(map(self._goes_somewhere, offers))
+        ]
+        moved = sitting.dragged
+        self._waiting = [id_ for id_ in self._mobile if id_ not in moved]
         self._wholes: dict[str, list[Action]] = {}
         self._begin()
 
@@ -104,12 +109,11 @@ class Choosing:
         return (piece.on_map, piece.place.id) if piece and piece.place else (False, "")
 
     def _begin(self) -> None:
-        """A duty saves the first click where it can."""
+        """A duty saves the first click where it can, and so does a set-up."""
         if not self.seat.duty:
-            return
-        dragged = [id_ for id_, offers in self._by_piece.items() if any(map(self._goes_somewhere, offers))]
-        if len(dragged) == 1 or (dragged and len(self.others) > FEW):
-            self.piece = dragged[0]
+            self.piece = next(iter(self.unplaced), "")
+        elif len(self._mobile) == 1 or (self._mobile and len(self.others) > FEW):
+            self.piece = self._mobile[0]
         elif not self._by_piece and len(self.others) > FEW:
             self.steps = self.others
 
@@ -135,7 +139,7 @@ class Choosing:
         attack = next((key for key in self.openings if key[1] == place), None)
         if self.aim and self.aim.place and (able := [i for i in stack if i in self._able(self.aim)]):
             self._toggle(*able)
-        elif here and piece in self._waiting() and not self.seat.duty:
+        elif here and piece in self._waiting and not self.seat.duty:
             # A click on a counter that has yet to move more often picks it than joins it.
             joining = [self._option(each, main=len(here) == 1) for each in here]
             along = self.along
@@ -190,7 +194,7 @@ class Choosing:
 
     def next_piece(self) -> None:
         """The next that has not moved, for the keyboard."""
-        waiting = self._waiting() or list(self._by_piece)
+        waiting = self._waiting or list(self._by_piece)
         if waiting:
             self._pick(
                 waiting[(waiting.index(self.piece) + 1) % len(waiting) if self.piece in waiting else 0]
@@ -200,18 +204,15 @@ class Choosing:
             at = keys.index((self.aim.verb, self.aim.place)) + 1 if self.aim and self.aim.place else 0
             self._aim_at(keys[at % len(keys)])
 
-    def _waiting(self) -> list[str]:
-        moved = self.sitting.dragged
-        return [
-            id_
-            for id_, offers in self._by_piece.items()
-            if id_ not in moved and any(map(self._goes_somewhere, offers))
-        ]
+    @property
+    def unplaced(self) -> list[str]:
+        """In a set-up, the pieces that are still off the map."""
+        return [id_ for id_ in self._waiting if not (self.state.moment.turn or self.state[id_].on_map)]
 
     @property
     def idle(self) -> int:
         """How many units could still move, and have not."""
-        return sum(self.state[id_].is_unit for id_ in self._waiting()) * ("movement" in self.state.phase.does)
+        return sum(self.state[id_].is_unit for id_ in self._waiting) * ("movement" in self.state.phase.does)
 
     def _take(self, action: Action, others: set[str] | None = None) -> None:
         sitting, along = self.sitting, sorted(self.along if others is None else others)
@@ -339,7 +340,12 @@ class Choosing:
         if self.aim:
             return self._attack(self.aim)
         offer = self._focused() if self.piece or self.steps else self._open()
-        offer.lit = dict.fromkeys(self._waiting(), "ready") | offer.lit
+        offer.lit = dict.fromkeys(self._waiting, "ready") | offer.lit
+        if self.unplaced:
+            rest = Option(f"Set up all {len(self.unplaced)} for me", self.sitting.set_up_the_rest)
+            offer.groups.append(
+                Group("", [rest if self.unplaced[1:] else rest._replace(words="Set it up for me")])
+            )
         offer.odds = preview.of_declared(self.seat)
         return offer
 
@@ -358,9 +364,12 @@ class Choosing:
                 drags = (action for action in actions if action.form is Form.DRAG and is_on_map(action.place))
                 offer.shaded |= {action.place: ("reach", "") for action in drags if action.place}
             elif pieces:
-                picks = [self._piece_option(id_, partial(self._pick, id_)) for id_ in pieces]
-                folded = all(state[id_].on_map for id_ in pieces)
-                offer.groups.append(Group(_title(verb), list({p.words: p for p in picks}.values()), folded))
+                for on_map in (False, True):
+                    listed = (id_ for id_ in pieces if state[id_].on_map == on_map)
+                    picks = (self._piece_option(id_, partial(self._pick, id_)) for id_ in listed)
+                    offer.groups.append(
+                        Group(_title(verb), list({p.words: p for p in picks}.values()), on_map)
+                    )
                 offer.hint = offer.hint or ("Click a unit, and then where it goes." if in_steps else "")
             else:
                 plain.append(Option(f"{_title(verb)}…", partial(self._use, actions)))

@@ -168,6 +168,17 @@ class Sitting:
             return False
         return True
 
+    def set_up_the_rest(self) -> None:
+        """The computer places whatever the person has not. Each can be taken back, or moved again."""
+        first = seat = self._seat
+        computer = Computer(random.Random(self.dice.random()), spared=self.dragged)
+        while seat and first and (seat.side, seat.moment) == (first.side, first.moment):
+            action = computer.choose(seat)
+            if action is None or action.form is not Form.DRAG:
+                return
+            self.act(action)
+            seat = self._seat
+
     def _enter(self, deed: Deed, by: Who) -> None:
         entry = Entry(deed, by, self.passed)
         self._open.append(entry)
