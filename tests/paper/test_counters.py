@@ -69,6 +69,7 @@ def test_faces_carry_their_values_and_set_up(tiny):
     assert words(tiny, tiny.counters["tank"]) == ["9-8", "T2", "Tnk"]
     five = counter(symbol="hq", values={"a": 1, "b": 2, "c": 3, "d": -4, "e": 5, "start": "0101"})
     assert words(tiny, five) == ["0101", "1-2-3", "5", "−4"]
+    assert words(tiny, counter(symbol="hq", values={"a": 1, "start": 203})) == ["0203", "1"]
 
 
 def test_a_layout_of_ones_own(tiny):

@@ -15,6 +15,8 @@ SETUP_VALUES = ("setup", "start")
 
 def words_of(game: Game, counter: Counter, face: Face, layout: Layout, back: bool) -> dict[str, str]:
     values = {name: re.sub(r"^-(?=\d)", "−", spell(value)) for name, value in face.values.items()}
+    for name in SETUP_VALUES & values.keys():
+        values[name] = _hex_names(game).get(values[name], values[name])
     unnamed = [] if layout.values else [text for name, text in values.items() if name not in SETUP_VALUES]
     nation = game.nations.get(face.nation)
     label = face.label or ("" if face.symbol or face.values else counter.name)
@@ -30,6 +32,12 @@ def words_of(game: Game, counter: Counter, face: Face, layout: Layout, back: boo
         **{f"value{index}": value for index, value in enumerate(unnamed[3:6], 4)},
         **values,
     }
+
+
+@for_the_last_game
+def _hex_names(game: Game) -> dict[str, str]:
+    """By the number that a table reads each as: 0203 is 203."""
+    return {name.lstrip("0"): name for name in game.world.places if name.isdecimal()}
 
 
 @for_the_last_game
