@@ -21,6 +21,7 @@ class Act(NamedTuple):
     round: str
     number: int
     place: Place | None
+    fought: bool = False
 
 
 BEGUN = Fact[Mapping[str, int]]({}, "turn")
@@ -121,7 +122,7 @@ class Impulses(Informant):
         }
         return "" if alike[settings.of_one] else f"an impulse is for the units of one {settings.of_one}"
 
-    def _acted(self, state: State, unit: Piece | None) -> None:
+    def _acted(self, state: State, unit: Piece | None, fought: bool = False) -> None:
         impulse = state.phase.impulse
         if not (impulse and impulse.shared):
             return
@@ -130,11 +131,16 @@ class Impulses(Informant):
             state[USED] = {**state[USED], impulse.round: impulse.number}
         act = state[ACTS].get(unit.id) if unit else None
         is_limited = settings.once or settings.units or settings.of_one != "any"
-        if unit and is_limited and not (act and act[:2] == impulse[:2]):
-            state[ACTS] = {**state[ACTS], unit.id: Act(impulse.round, impulse.number, unit.place)}
+        if unit and is_limited:
+            act = act if act and act[:2] == impulse[:2] else Act(impulse.round, impulse.number, unit.place)
+            state[ACTS] = {**state[ACTS], unit.id: act._replace(fought=fought or act.fought)}
 
     def passed(self, state: State, passage: Passage) -> None:
-        if passage.kind in ("move", "arrival") or (passage.faulted and state.moment.turn):
+        act, impulse = state[ACTS].get(passage.unit.id), state.phase.impulse
+        if act and impulse and passage.kind == "move" and act == (*impulse[:2], passage.end, False):
+            # It was only picked up and put back.
+            self.corrected(state, passage.unit)
+        elif passage.kind in ("move", "arrival") or (passage.faulted and state.moment.turn):
             self._acted(state, passage.unit)
 
     def after(self, state: State, action: Action) -> None:
@@ -142,7 +148,7 @@ class Impulses(Informant):
             state[GUESSED] = action.guessed
         elif action.form is Form.ROLL and action.option == COMBAT:
             for unit in [None] if state[GUESSED] else map(state.position.pieces.get, action.pieces):
-                self._acted(state, unit)
+                self._acted(state, unit, fought=True)
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[ACTS] = {id_: act for id_, act in state[ACTS].items() if id_ != piece.id}

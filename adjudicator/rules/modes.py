@@ -143,9 +143,12 @@ class Modes(Informant):
         avoided = self._avoided(state, state.position.side(unit), mode)
         return replace(mover, ground=self._grounds[key], minimum_move=False, why=mode.name).avoiding(avoided)
 
-    def went(self, state: State, unit: Piece, mode: str) -> None:
-        if mode:
-            state[WENT_BY] = {**state[WENT_BY], unit.id: mode}
+    def went(self, state: State, unit: Piece, journey: Journey) -> None:
+        if journey.mode and journey.way.route[0] == journey.way.route[-1] and not journey.arriving:
+            # It was only picked up and put back.
+            self.corrected(state, unit)
+        elif journey.mode:
+            state[WENT_BY] = {**state[WENT_BY], unit.id: journey.mode}
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[WENT_BY] = {id_: mode for id_, mode in state[WENT_BY].items() if id_ != piece.id}

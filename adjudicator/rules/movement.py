@@ -30,7 +30,8 @@ from wargame.values import spell
 
 JOURNEYS = Fact[Mapping[str, Journey]]({}, "phase", about=itself)
 LAST_MOVED = Fact("", "phase", about=itself)
-MOVED = Fact[frozenset[str]](frozenset(), "turn", about=itself)
+MOVED = Fact[Mapping[str, tuple[str, Place | None]]]({}, "turn", about=itself)
+"""The phase in which each unit first moved in this turn, and from where."""
 MARCH_IN_RAIL_PHASE = 14.0
 """The price of taking one for a later phase's move: less than a fault, unless the next press belies it."""
 
@@ -239,7 +240,7 @@ class Movement(Verb, Informant):
         done = journey.after(leg.way)
         if self.modes:
             done = replace(done, others=others)
-            self.modes.went(state, unit, done.mode)
+            self.modes.went(state, unit, done)
         state[JOURNEYS] = {**state[JOURNEYS], unit.id: done}
         if not leg.doubted:
             state.say(self.approval(state, done, mover))
@@ -387,7 +388,14 @@ class Movement(Verb, Informant):
 
     def passed(self, state: State, passage: Passage) -> None:
         if self._asked_who_moved and passage.kind in ("move", "arrival"):
-            state[MOVED] |= {passage.unit.id}
+            state[MOVED] = {passage.unit.id: (state.moment.phase, passage.start), **state[MOVED]}
+            self._put_back(state, passage.unit.moved(passage.end))
+
+    def _put_back(self, state: State, unit: Piece) -> None:
+        """A unit that is where it set out from has not moved."""
+        if state[MOVED].get(unit.id) == (state.moment.phase, unit.place):
+            state[MOVED] = {id_: first for id_, first in state[MOVED].items() if id_ != unit.id}
 
     def corrected(self, state: State, piece: Piece) -> None:
+        self._put_back(state, piece)
         state[JOURNEYS] = {id_: journey for id_, journey in state[JOURNEYS].items() if id_ != piece.id}
