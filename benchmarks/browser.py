@@ -2,13 +2,17 @@
 
     python benchmarks/browser.py [--runs N] [chromium firefox]
 
-It needs the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
+It needs Linux, the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
 """
 
 import argparse
+import os
+import subprocess
 import sys
 import tempfile
-from contextlib import closing
+import time
+from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -35,35 +39,63 @@ STOPWATCH = """addEventListener("change", () => {
 PANNING = """(async () => {
     const board = document.getElementById("board"), rest = board.style.transform;
     const frame = () => new Promise(requestAnimationFrame);
-    await new Promise(done => setTimeout(done, 2000));
     board.style.willChange = "%s";
     await frame(); await frame();
-    const start = performance.now();
     for (let step = 0; step < 90; step++) {
         board.style.transform = `translate(${200 * Math.sin(step / 9)}px, ${120 * Math.sin(step / 13)}px) ${rest}`;
         await frame();
     }
     board.style.transform = rest;
-    return (performance.now() - start) / 90;
 })()"""
 
 
+def spent():
+    """Processor seconds so far, of this process and of all that it started, a browser's many included."""
+    parents, seconds = {}, {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields, id_ = stat.read_text().rpartition(")")[2].split(), int(stat.parent.name)
+            parents[id_], seconds[id_] = (
+                int(fields[1]),
+                sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK"),
+            )
+
+    def is_ours(id_):
+        return id_ == os.getpid() or (id_ in parents and is_ours(parents[id_]))
+
+    return sum(own for id_, own in seconds.items() if is_ours(id_)) - time.process_time()
+
+
+def cost(work):
+    """Its processor seconds, and what it returns. It starts once the browser has finished drawing and compiling."""
+    before, earlier = spent(), -1
+    while before - earlier > 0.03:
+        time.sleep(1)
+        before, earlier = spent(), before
+    result = work()
+    after = spent()
+    return after - before, result
+
+
 def one_turn(browser, page_file):
-    """Seconds to load, to referee the first log after that, and of the longest stall meanwhile."""
+    """Processor seconds to load and then to referee a first log; and by the clock, that and the longest stall."""
     with closing(RefereePage(browser)) as page:
-        loaded = page.open(page_file.as_uri()).tab.evaluate("performance.now()")
+        load, _ = cost(lambda: page.open(page_file.as_uri()))
         page.tab.evaluate(STOPWATCH)
-        page.choose(TURN)
+        turn, clock = cost(
+            lambda: (
+                page.tab.set_input_files("#file-chooser", [str(TURN)]) or page.tab.evaluate("window.timed")
+            )
+        )
         assert page.rulings()
-        return [milliseconds / 1000 for milliseconds in (loaded, *page.tab.evaluate("window.timed"))]
+        return load, turn, *(milliseconds / 1000 for milliseconds in clock)
 
 
 def panning(browser, report):
-    """Milliseconds a frame: as the page has it, and without `will-change`."""
+    """Processor milliseconds a frame: as the page has it, and without `will-change`."""
     with closing(RefereePage(browser)) as page:
-        page.tab.goto(report.as_uri())
-        page.tab.wait_for_selector("body[data-ready]")
-        return [page.tab.evaluate(PANNING % setting) for setting in ("", "auto")]
+        cost(lambda: page.tab.goto(report.as_uri()) and page.tab.wait_for_selector("body[data-ready]"))
+        return [cost(partial(page.tab.evaluate, PANNING % how))[0] * 1000 / 90 for how in ("", "auto")]
 
 
 def main():
@@ -88,17 +120,25 @@ def main():
             )
         )
         once(Job([program("hexjudge"), "check", LARGEST, "--html", report]))
-        print("| browser | load | one turn | `hexjudge check` | ratio | longest stall | a frame of panning |")
-        print("| --- " * 7 + "|")
+        print(
+            "| browser | load | one turn | `hexjudge check` | ratio | by the clock | longest stall | panning |"
+        )
+        print("| --- " * 8 + "|")
+        check = partial(subprocess.run, [program("hexjudge"), "check", TURN], capture_output=True, check=True)
         for name in given.browsers:
+            runs = []
             with closing(launch(playwright, name, host)) as browser:
-                check = Job([program("hexjudge"), "check", TURN])
-                runs = [(*one_turn(browser, page), once(check).seconds) for _ in range(given.runs)]
-                load, turn, stall, command = map(median, zip(*runs, strict=True))
+                for _ in range(given.runs):
+                    start, before = time.perf_counter(), sum(os.times()[2:4])
+                    check()
+                    command = sum(os.times()[2:4]) - before, time.perf_counter() - start
+                    runs.append((*one_turn(browser, page), *command))
                 smooth, rough = panning(browser, report)
+            load, turn, clock, stall, command, command_clock = map(median, zip(*runs, strict=True))
             print(
                 f"| {name.title()} | {load:.1f} s | {turn:.2f} s | {command:.2f} s | {turn / command:.1f} "
-                f"| {stall:.2f} s | {smooth:.0f} ms ({rough:.0f} without `will-change`) |",
+                f"| {clock / command_clock:.1f} | {stall:.2f} s "
+                f"| {smooth:.0f} ms, or {rough:.0f} without `will-change` |",
                 flush=True,
             )
 

@@ -20,6 +20,8 @@ _NOT_MATCH_FILES = ("game.toml", "survey.toml")
 @dataclass
 class Dropped:
     logs: list[LogFile] = field(default_factory=list)
+    steps: int = 0
+    """In all of them. A save has none."""
     unread: list[Unread] = field(default_factory=list)
     orders: list[Path] = field(default_factory=list)
     match: Match | None = None
@@ -88,9 +90,8 @@ def _take_logs(dropped: Dropped, path: Path, game: Game) -> None:
         elif not logs_in(path).logs:
             return
     found = find_logs(paths)
-    for log in found.logs:
-        # Among the kept logs, a file that is none would be passed over, and not refused.
-        log.read()
+    # Each is read now: among the kept logs, a file that is none would be passed over, and not refused.
+    dropped.steps += sum(len(log.read().steps) for log in found.logs)
     dropped.logs += found.logs
     dropped.unread += found.unread
 

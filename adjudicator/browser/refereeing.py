@@ -31,12 +31,7 @@ def update(desk: Desk, remove: str = "", agreed: dict[str, Any] | None = None) -
     kept, folder = Kept(desk.given / "kept.zip", desk.scratch / "match"), desk.given / "dropped"
     dropped = sort_out(folder, desk.game, desk.scratch / "unzipped")
     module = dropped.module or module_in(desk.given / "module")
-    if (
-        len(dropped.logs) == 1
-        and not dropped.match
-        and not dropped.orders
-        and not dropped.logs[0].read().steps
-    ):
+    if len(dropped.logs) == 1 and not (dropped.steps or dropped.match or dropped.orders):
         desk.planned = [_as_saved(desk, kept, dropped.logs[0], module)]
         return {"save": dropped.logs[0].path.name, "module": _module_files(dropped, folder)}
     kept.remove(remove)
