@@ -28,10 +28,21 @@ class Deed(NamedTuple):
 
 def done(state: State, action: Action, side: str, dice: random.Random) -> Deed:
     """Carries out an allowed action, and rolls for it if need be."""
+    action = _drawn(state, action, dice)
     if action.form is Form.ROLL and not action.dice:
         count = state.book.verbs[action.verb].dice_for(state, action)
         action = action._replace(dice=tuple(dice.choice(state.game.die.rolls) for _ in range(count)))
     return Deed(state, action, state.force(action), side)
+
+
+def _drawn(state: State, action: Action, dice: random.Random) -> Action:
+    """Whichever untried unit a player reaches for, he gets one at random of those that lie with it."""
+    piece = state.position.pieces.get(action.piece)
+    if not (piece and piece.untried and not piece.on_map and action.form is Form.DRAG):
+        return action
+    alike = [each.id for each in state.position.at(piece.place) if each.untried and each.face == piece.face]
+    others = (action._replace(pieces=(id_,)) for id_ in dice.sample(sorted(alike), len(alike)))
+    return next((other for other in others if other == action or not state.why_not(other)), action)
 
 
 def draw(state: State, dice: random.Random) -> Deed:

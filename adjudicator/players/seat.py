@@ -81,7 +81,8 @@ class Seat:
         if (objection := state.barred(aim)) or not (combat and aim.place):
             return objection
         if any(
-            unit.hidden for unit in (*map(state.__getitem__, aim.pieces), *state.position.units_at(aim.place))
+            unit.hidden or unit.untried
+            for unit in (*map(state.__getitem__, aim.pieces), *state.position.units_at(aim.place))
         ):
             return None
         attack, roll = state.book.find(Attack), state.book.find(CombatRoll)

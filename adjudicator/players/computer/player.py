@@ -16,6 +16,7 @@ from adjudicator.players.computer.fights import FORBIDDEN, Allotment, Fights
 from adjudicator.players.computer.lookahead import DEPTH, Lookahead
 from adjudicator.players.computer.marches import Marches
 from adjudicator.players.computer.outlook import Outlook
+from adjudicator.players.computer.results import by_preference, is_a_result
 from adjudicator.players.computer.worth import Worth
 from adjudicator.players.seat import Seat
 from adjudicator.rules.attacks import Attack
@@ -77,6 +78,8 @@ class Computer:
         if seat.duty and not (offers[1:] or seat.may_stop or seat.has_steps(offers[0])):
             return offers[0] if seat.allows(offers[0]) else None
         state = self._fights.worth.imagined(seat.view)
+        if is_a_result(seat, state):
+            return next(filter(seat.allows, by_preference(state, self._look(seat, state)[0], offers)), None)
         marches, aims, others = [], [], []
         for offer in offers:
             if offer.form is Form.AIM and offer.verb == Attack.id:
@@ -134,9 +137,12 @@ class Computer:
 
     def _look(self, seat: Seat, state: State) -> tuple[Outlook, Allotment]:
         """Afresh when the enemy has moved, unless that is only how an attack came out."""
+        if self._seen and (
+            seat.duty or ("combat" in state.phase.does and "movement" not in state.phase.does)
+        ):
+            return self._seen[1:]
         key = frozenset(unit.place for unit in state.position.enemies(seat.side))
-        settled = seat.duty or ("combat" in state.phase.does and "movement" not in state.phase.does)
-        if self._seen is None or not (settled or self._seen[0] == key):
+        if self._seen is None or self._seen[0] != key:
             fights = self._fights
             outlook = Outlook(state, seat.side, fights.worth, fights.distances, self.rng)
             self._seen = key, outlook, Allotment(fights, {at: v / 2 for at, v in outlook.prizes.items()})
@@ -222,7 +228,7 @@ class Computer:
             found = list(islice(_wholes(seat, state, ahead, offers, 10_000), SHORTLIST))
         if seat.duty and len(found) == 1 and not seat.may_stop:
             return [(0, found[0])]
-        # Losses and retreats come one after another, and each can be judged alone.
+        # Pieces that are only moved or turned over can be judged by where that leaves them.
         plain = all(each.form in (Form.DRAG, Form.FLIP, Form.NONE) for each in found)
         crowding = any(is_on_map(each.place) and state.position.units_at(each.place)[1:] for each in found)
         depth = 0 if seat.duty and plain and not (seat.duty.optional and crowding) else DEPTH

@@ -32,6 +32,7 @@ class Worth:
         for side in game.sides:
             if own := [unit.counter for unit in units if game.side_of(unit.face) == side]:
                 self._typical[side] = own[len(own) // 2]
+        self._guesses: dict[str, Counter] = {}
         self._faces: dict[tuple[str, bool], tuple[float, float, float, float]] = {}
 
     def _printed(self, unit: Piece) -> float:
@@ -101,12 +102,30 @@ class Worth:
         return state.remember(("standing", side), work_out)
 
     def imagined(self, view: State) -> State:
-        """The view, with each face-down unit taken to be its side's middling one."""
-        blanks = [unit for unit in view.position.units() if unit.hidden and not self._printed(unit)]
-        if not blanks:
+        """The view, with each unit whose strength it hides taken to be a middling one of its kind."""
+        unknown = [
+            u for u in view.position if u.is_unit and (u.untried or (u.hidden and not self._printed(u)))
+        ]
+        if not unknown:
             return view
         state = view.draft()
-        for unit in blanks:
-            if typical := self._typical.get(view.position.side(unit)):
-                state.put(replace(unit, counter=typical, back=False))
+        for unit in unknown:
+            side = view.position.side(unit)
+            if guess := self._untried(unit, side) if unit.untried else self._typical.get(side):
+                state.put(replace(unit, counter=guess, back=False))
         return state
+
+    def _untried(self, unit: Piece, side: str) -> Counter:
+        """With the mean strengths of its side's untried units, which anyone can read off the counter sheet."""
+        id_ = f"{unit.counter.id} untried"
+        if id_ not in self._guesses:
+            game = self.book.game
+            mix = [
+                Piece("", c)
+                for c in game.counters.values()
+                if c.back_is == "untried" and game.side_of(c.front) == side
+            ]
+            means = {value: round(fmean(each.number(value) for each in mix)) for value in self._values}
+            face = replace(unit.face, values={**unit.face.values, **means})
+            self._guesses[id_] = replace(unit.counter, id=id_, front=face, back=None, back_is="other")
+        return self._guesses[id_]

@@ -49,7 +49,7 @@ def of_declared(seat: Seat) -> Preview | None:
 
 def _is_blind(state: State, attackers: Sequence[Piece], target: Place) -> bool:
     return not state.game.rules.combat or any(
-        u.hidden for u in (*attackers, *state.position.units_at(target))
+        u.hidden or u.untried for u in (*attackers, *state.position.units_at(target))
     )
 
 
@@ -59,7 +59,7 @@ def _preview(view: State, attackers: Sequence[Piece], target: Place, reckoning: 
         target=target.id,
         attackers=sorted({unit.place.id for unit in attackers if unit.place}),
         title=f"Attack on {f'{name} ({where})' if name and name != where else where}",
-        words="The odds will be known once the face-down units are turned up.",
+        words="The odds will be known once every unit in it is turned up.",
         chances=[],
     )
     if reckoning:

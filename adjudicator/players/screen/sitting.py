@@ -48,7 +48,8 @@ def tells_something(deed: Deed) -> bool:
     before, after = deed.before.position.pieces, deed.after.position.pieces
     if deed.action.form in (Form.ROLL, Form.REVEAL) or deed.before.to_act == CHANCE:
         return True
-    return any(old.hidden and not after.get(id_, old).hidden for id_, old in before.items())
+    covered = (after.get(id_, old) for id_, old in before.items() if old.hidden or old.untried)
+    return not all(piece.hidden or piece.untried for piece in covered)
 
 
 class Sitting:
