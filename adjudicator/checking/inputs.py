@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from adjudicator.filenames import legible, log_names, written_game, written_path
 from adjudicator.history.finding import Unread, is_otherwise_packed, logs_in
+from adjudicator.logs.cards import PlayedCard, cards_played
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
 from vassal_io.archive import is_zip, opened
@@ -40,6 +41,7 @@ class Inputs:
     """The pieces that someone else's module takes out of sight, and does not merely turn face down."""
     missed_rolls: str = ""
     """Why someone else's module may have rolled more than was found."""
+    cards: list[PlayedCard] = field(default_factory=list)
 
 
 def read_inputs(
@@ -169,4 +171,11 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     if stale := next((play for play in plays if play.fingerprint not in ("", game.fingerprint)), None):
         message = f"{game.title}'s data has changed since this log's module was built. I go by today's data."
         rulings.append(Ruling(stale.name, 0, Verdict.NOTE, "history.data-changed", "", message))
-    return Inputs(game, plays, {}, rulings, tabulate(history, own.dice))
+    return Inputs(
+        game,
+        plays,
+        {},
+        rulings,
+        tabulate(history, own.dice),
+        cards=cards_played(game, history.chapters, plays),
+    )

@@ -7,6 +7,7 @@ from adjudicator.checking.face_down import FaceDown
 from adjudicator.checking.inputs import Inputs
 from adjudicator.engine.findings import Tally
 from adjudicator.filenames import same_log
+from adjudicator.logs.cards import allowing_for
 from adjudicator.referee.referee import Awaited, Referee
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table.play import Play
@@ -87,7 +88,8 @@ def judge(inputs: Inputs, since: str = "") -> Judgement:
     referee = Referee(plays, inputs.options)
     order = {play.name: index for index, play in enumerate(plays)}
     face_down = FaceDown(plays, referee.position, inputs.invisible)
-    rulings = [*inputs.rulings, *_excusing_undo(face_down.rulings(referee.rulings), inputs.rulings)]
+    of_play = allowing_for(inputs.cards, plays, face_down.rulings(referee.rulings))
+    rulings = [*inputs.rulings, *_excusing_undo(of_play, inputs.rulings)]
     awaited = list(face_down.awaited(referee.awaited()))
     if inputs.match:
         rulings = list(inputs.match.applied(rulings))

@@ -163,3 +163,34 @@ def test_the_referee_accuses_nobody_and_names_no_hidden_card(table, tmp_path):
         told += done.stdout
     assert table.names_in(told + page.read_text(encoding="utf-8")) == {"Forced March"}
     assert "Cards: who may draw" in told and "spy" not in told and "charge" not in told
+
+
+def test_a_fault_is_unchecked_while_a_card_may_allow_it(table, tmp_path):
+    player, places, march = table.player, table.player.game.world.places, table.id_of("march.1")
+    phases = len(player.game.sequence.phases)
+
+    def far(unit, to, presses):
+        player.drag([unit], places[to])
+        for _ in range(presses):
+            player.ask("button", "Next phase")
+
+    table.drag(march, "Quince hand")
+    player.begin_log()
+    player.ask("button", "Next phase")
+    far("spoons", "0109", phases)
+    player.drag(["spoons"], places["0201"])
+    table.ask("menu", "Play", march)
+    far("spoons", "0101", phases)
+    table.ask("menu", "Discard", march)
+    far("spoons", "0108", phases)
+    far("spoons", "0301", 0)
+    player.end_log(tmp_path / "01.vlog")
+    moves = [
+        each for each in adjudicator.check([tmp_path / "01.vlog"], BOXED) if each.code.startswith("move.")
+    ]
+    assert [(each.turn, each.verdict, "Forced March" in each.message) for each in moves] == [
+        (1, "illegal", False),
+        (2, "unchecked", True),
+        (3, "unchecked", True),
+        (4, "illegal", False),
+    ]
