@@ -13,6 +13,7 @@ LOOKS = frozenset((
     "title", "subtitle", "edition", "credits", "printing", "name", "note", "text", "description", "rule",
     "numbers", "not_checked", "segment", "key", "colour", "ink", "symbol_colour", "label", "labels", "layout",
     "image", "style", "artwork", "scale", "north", "reconstructed", "binding", "sheet", "decks", "cards",
+    "chores",
 ))
 # fmt: on
 UNCOUNTED = LOOKS | {"confirm", "advance_at_once"}

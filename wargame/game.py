@@ -9,6 +9,7 @@ from typing import Any, Literal
 from wargame.binding import Binding
 from wargame.cards import Card, Deck
 from wargame.charts import Chart
+from wargame.chores import ChoreButton
 from wargame.conditions import words_in_use
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.files import find
@@ -89,6 +90,7 @@ class Game:
     cards: Mapping[str, Card] = field(default_factory=dict)
     die: Die = field(default_factory=Die)
     actions: Mapping[str, Action] = field(default_factory=dict)
+    chores: Mapping[str, ChoreButton] = field(default_factory=dict)
     options: Mapping[str, Option] = field(default_factory=dict)
     rules: Rules = field(default_factory=Rules)
     printing: Printing = field(default_factory=Printing)

@@ -91,3 +91,12 @@ def _on_edge(world: World, place: Place, edge: str) -> bool:
     across, down = grid.offset(place.hex)
     east, south = EDGES[edge]
     return world.hex(place.board, grid.hex_at(across + east, down + south)) is None
+
+
+def home_when_drawn(game: Game, counter: str, side: str) -> Place | None:
+    """Where a counter goes when a side draws it from a cup, if its set-up leaves that side no choice."""
+    world = game.world
+    lines = (line for each in game.scenarios.values() for line in each.placements if line.counter == counter)
+    homes = {place for line in lines if line.waits for place in places(world, line.where)}
+    own = [place for place in homes if world.site(place).side in (side, "")]
+    return own[0] if len(own) == 1 else None

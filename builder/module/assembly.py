@@ -36,7 +36,12 @@ def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
     designer, identity = Designer(game, pictures), saves.identity(game)
     toolbar = Toolbar(game, pictures, designer.attacks)
     stamps = (parts.global_property(name, value) for name, value in saves.stamps(game, "").items())
-    properties = (*stamps, *toolbar.properties(), *designer.attacks.properties())
+    properties = (
+        *stamps,
+        *toolbar.properties(),
+        *designer.attacks.properties(),
+        *designer.chores.properties(),
+    )
     pages = guide.pages(game)
     build = component(
         "GameModule",
@@ -50,6 +55,7 @@ def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
         component("module.properties.GlobalProperties", *properties),
         *turn_components(game, pictures),
         *toolbar.components(),
+        *designer.chores.components(),
         *designer.attacks.components(),
         *palette(designer),
         _charts(pictures, pages),

@@ -74,6 +74,7 @@ def _keys(game: Game) -> str:
     actions = [
         (own.actions[id_], f"{a.text} [{a.rule}]" if a.rule else a.text) for id_, a in game.actions.items()
     ]
+    chores = [(Control(chore.name, NO_KEY), chore.text) for chore in game.chores.values()]
     return (
         "<p>Right-click a piece for its menu. On a Mac, Ctrl is Cmd.</p>"
         + _table("An attack", attack)
@@ -82,6 +83,7 @@ def _keys(game: Game) -> str:
         + _table("Pieces", pieces)
         + _table("Cards", _CARDS if game.cards else ())
         + _table("This game's actions", actions)
+        + _table("Chores, on the toolbar", chores)
         + _table("The toolbar", [(controls.NEXT_PHASE, ""), *dice, *windows])
     )
 

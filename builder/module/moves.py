@@ -16,7 +16,7 @@ from wargame.game import Game
 from wargame.places import Place, Track
 from wargame.scenarios import Placement
 
-_ARRIVES = f"{INDENT}$newPieceName$: $oldLocation$ → $location$"
+ARRIVES = f"{INDENT}$newPieceName$: $oldLocation$ → $location$"
 
 
 def cups(game: Game, lines: Sequence[Placement]) -> list[Place]:
@@ -47,14 +47,14 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
     if home and home.kind in ("hex", "area") and not is_secret and cups(table.game, lines):
         window, x, y = table.spot(home, "", "", "")
         text, key = controls.SET_UP
-        yield traits.report([key], _ARRIVES)
+        yield traits.report([key], ARRIVES)
         yield traits.send_to(f"{text} {label(world.title(home))}", key, literal(window), x, y)
     if "turn" in counter.tags:
         yield from _follow_turn(table)
     elif counter.kind == "marker" and (track := track_of(table.game, lines)):
         if follows_weather(table.game, counter):
             yield from _follow_weather(table.game, track)
-        yield from _along(table, track)
+        yield from _up_and_down(table, track)
 
 
 def _eliminate(table: Table, counter: Counter) -> Iterator[Trait]:
@@ -105,16 +105,23 @@ def _follow_weather(game: Game, track: Track) -> Iterator[Trait]:
         )
 
 
-def _along(table: Table, track: Track) -> Iterator[Trait]:
+def _up_and_down(table: Table, track: Track) -> Iterator[Trait]:
+    keys = [controls.RAISE.key, controls.LOWER.key]
+    yield traits.restrict(keys, expression(f"!{is_on(track)}"))
+    yield traits.report(keys, ARRIVES)
+    yield along(table, track, controls.RAISE, "+1")
+    yield along(table, track, controls.LOWER, "-1")
+
+
+def is_on(track: Track) -> str:
+    return f'CurrentZone.startsWith("{track.id}.")'
+
+
+def along(table: Table, track: Track, control: controls.Control, by: str) -> Trait:
+    """`by` is code that begins with its sign. The marker stops at either end."""
     layout = table.windows.layouts[track.board]
     (left, top), step = layout.centre(track.spaces[0]), layout.scale
     now = f"(CurrentY-{top - step // 2})/{step}*{track.across}+(CurrentX-{left - step // 2})/{step}"
-    keys = [controls.RAISE.key, controls.LOWER.key]
-    yield traits.restrict(keys, expression(f'!CurrentZone.startsWith("{track.id}.")'))
-    yield traits.report(keys, _ARRIVES)
-    for control, index in (
-        (controls.RAISE, f"Math.min({now}+1,{len(track.spaces) - 1})"),
-        (controls.LOWER, f"Math.max({now}-1,0)"),
-    ):
-        x, y = f"{left}+{index}%{track.across}*{step}", f"{top}+{index}/{track.across}*{step}"
-        yield traits.send_to(*control, stable_name(track.board), expression(x), expression(y))
+    index = f"Math.max({now}{by},0)" if by.startswith("-") else f"Math.min({now}{by},{len(track.spaces) - 1})"
+    x, y = f"{left}+{index}%{track.across}*{step}", f"{top}+{index}/{track.across}*{step}"
+    return traits.send_to(*control, stable_name(track.board), expression(x), expression(y))

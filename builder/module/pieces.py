@@ -9,6 +9,7 @@ from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
+from builder.module.chores import Chores
 from builder.module.designs import Design
 from builder.module.menus import DROPPED, TITLE, Menu, menu_traits
 from builder.module.table import Table, stance
@@ -41,6 +42,7 @@ class Designer:
         self.size = pictures.counter_pixels
         self.table = Table(game, self.size)
         self.attacks = Attacks(game)
+        self.chores = Chores(self.table)
         self.controls = controls.GameControls(game)
         self.gpids = names.gpids([*game.counters, ""])
         self._designs: dict[str, Design] = {}
@@ -121,6 +123,7 @@ class Designer:
         secret = counter.kind in ("chit", "choice")
         # A log names a piece by its basic name, so an untried unit's own comes only with its front.
         untried = counter.untried_name
+        yield from self.chores.traits(counter, lines)
         yield from moves.shortcuts(self.table, counter, lines)
         yield traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed.")
         yield traits.delete(*controls.REMOVE)

@@ -16,6 +16,7 @@ from wargame.folder.parts.lines import with_lines
 from wargame.folder.parts.setup import read_setup
 from wargame.folder.references import References
 from wargame.folder.repeats import with_repeats
+from wargame.folder.review.chores import check_chores
 from wargame.folder.review.mechanics import check_mechanics
 from wargame.folder.review.soundness import check_charts, check_points, check_values
 from wargame.folder.settings import Converter
@@ -85,6 +86,7 @@ def read(stack: Stack, converter: Converter) -> Game:
         )
     game = replace(game, counters=counters, scenarios=read_setup(stack, game, references))
     check_mechanics(stack, game)
+    check_chores(stack, game)
     return with_repeats(stack, _with_exits(game))
 
 

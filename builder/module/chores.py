@@ -1,0 +1,196 @@
+"""The game's chores as toolbar buttons: dealing from cups, paying on a track, and putting pieces back."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from xml.etree.ElementTree import Element
+
+from builder.conventions import names
+from builder.conventions.windows import stable_name
+from builder.module import controls, moves
+from builder.module.menus import DROPPED
+from builder.module.table import Table
+from builder.module.zones import HEX_ZONE
+from vassal_io.sequence import join
+from vassal_io.write import components as parts
+from vassal_io.write import traits
+from vassal_io.write.components import component
+from vassal_io.write.keys import Key, named
+from vassal_io.write.text import expression, label, literal, markup, quoted
+from vassal_io.write.traits import Trait
+from wargame import select
+from wargame.chores import ChoreButton
+from wargame.counters import Counter
+from wargame.places import Place
+from wargame.scenarios import Placement
+
+_PRICE = "Price"
+"""What either side would pay now. A chore also has a price of its own, for the actions of one side."""
+
+
+def _key(chore: ChoreButton, *more: str) -> Key:
+    return named(" ".join(("chore", chore.id, *more)))
+
+
+def _own_price(chore: ChoreButton) -> str:
+    return f"{_PRICE}_{stable_name(chore.id)}"
+
+
+def _price(chore: ChoreButton) -> str:
+    own = f"GetProperty({quoted(_own_price(chore))})"
+    return f"({own}>0?{own}:{_PRICE})"
+
+
+class Chores:
+    def __init__(self, table: Table) -> None:
+        self.table, self.game = table, table.game
+
+    def properties(self) -> Iterator[Element]:
+        paying = [chore for chore in self.game.chores.values() if chore.pay]
+
+        def price(name: str, usual: str, chores: Sequence[ChoreButton], own: bool) -> Element:
+            asked = dict.fromkeys(id_ for chore in chores for id_ in chore.answers)
+            setters = [
+                *(parts.property_setter(_key(chore, "paid"), usual) for chore in chores),
+                *(
+                    parts.property_setter(named(f"note {id_}"), "$Amount$")
+                    for id_ in asked
+                    if bool(self.game.actions[id_].side) == own
+                ),
+            ]
+            return parts.global_property(name, usual, *setters, numeric=True)
+
+        yield from (price(_own_price(chore), "0", [chore], own=True) for chore in paying)
+        if paying:
+            yield price(_PRICE, "1", paying, own=False)
+
+    def components(self) -> Iterator[Element]:
+        for chore in self.game.chores.values():
+            text, words = literal(chore.name), quoted(markup(chore.name))
+            if chore.pay:
+                text = expression(f'{quoted(label(chore.name))}+" "+{_price(chore)}')
+                words += f'+" <b>"+{_price(chore)}+"</b>"'
+            yield parts.action(
+                f"chore {chore.id}",
+                report=expression(f'"|"+{words}+"."'),
+                fires=[_key(chore, cup) for cup in chore.deal] or [_key(chore, "all")],
+                text=text,
+                tooltip=label((chore.text or chore.name) + (f" [{chore.rule}]" if chore.rule else "")),
+            )
+            if not chore.deal:
+                yield _command(_key(chore, "all"), _key(chore))
+            for cup in chore.deal:
+                yield from self._dealing(chore, self.game.world.places[cup])
+
+    def _dealing(self, chore: ChoreButton, cup: Place) -> Iterator[Element]:
+        """The sides draw in turn until the cup is empty, going on from any draws that were made by hand."""
+        sides, deck = chore.deal[cup.id], stable_name(cup.id)
+        counts = {
+            id_: sum(line.waits == cup.id for line in scenario.placements)
+            for id_, scenario in self.game.scenarios.items()
+        }
+        full = "".join(f"{names.SCENARIO}=={quoted(id_)}?{count}:" for id_, count in counts.items())
+        left = f"GetMapProperty({quoted(f'{deck}_numPieces')},{quoted(self.table.windows.name(cup))})"
+        turns = [_key(chore, cup.id, f"turn {turn}") for turn in range(len(sides))]
+        rounds = {
+            "doLoop": "true",
+            "loopType": "counted",
+            "loopCount": str(max(counts.values()) // len(sides) + 1),
+        }
+        yield parts.action(f"deal {cup.id}", _key(chore, cup.id), fires=turns, **rounds)
+        for turn, side in enumerate(sides):
+            draw, due = (
+                _key(chore, cup.id, f"draw {turn}"),
+                f"{left}>0&&(({full}0)-{left})%{len(sides)}=={turn}",
+            )
+            yield parts.action(f"deal {cup.id} {turn}", turns[turn], when=due, fires=[draw])
+            yield _command(draw, _key(chore, "for", side), deck)
+
+    def traits(self, counter: Counter, lines: Sequence[Placement]) -> Iterator[Trait]:
+        for chore in self.game.chores.values():
+            if chore.pay == counter.id:
+                yield from self._paying(chore, lines)
+            elif counter.id in self._picked[chore.id]:
+                yield from self._putting_back(chore, counter)
+            for side in dict.fromkeys(side for line in lines for side in chore.deal.get(line.waits, ())):
+                yield from self._dealt(chore, counter, side)
+
+    @cached_property
+    def _picked(self) -> dict[str, list[str]]:
+        def picks(selector: str, counter: Counter) -> bool:
+            faces = (select.counter_words(self.game, counter, back) for back in (False, True))
+            return bool(selector) and any(select.matches(selector, words.__contains__) for words in faces)
+
+        return {
+            chore.id: [id_ for id_, counter in self.game.counters.items() if picks(chore.pieces, counter)]
+            for chore in self.game.chores.values()
+        }
+
+    def _dealt(self, chore: ChoreButton, counter: Counter, side: str) -> Iterator[Trait]:
+        key, home = _key(chore, "for", side), select.home_when_drawn(self.game, counter.id, side)
+        assert home
+        if counter.back_is == "other-side":
+            yield _turning(key, counter, back=self.game.side_of(counter.face(True)) == side)
+        # Only in a box is there room to lie side by side.
+        turn = list(self.game.counters).index(counter.id) if home.kind == "box" else None
+        window, x, y = self.table.spot(home, "", "", counter.id, turn)
+        yield traits.send_to("", key, literal(window), x, y)
+
+    def _paying(self, chore: ChoreButton, lines: Sequence[Placement]) -> Iterator[Trait]:
+        track, down = moves.track_of(self.game, lines), _key(chore, "down")
+        assert track
+        yield traits.trigger([_key(chore)], [down], expression(moves.is_on(track)))
+        yield traits.report([down], moves.ARRIVES)
+        yield moves.along(self.table, track, controls.Control("", down), f"-{_price(chore)}")
+        # Paying by hand settles the price too.
+        yield traits.hotkey("", DROPPED, _key(chore, "paid"))
+
+    def _putting_back(self, chore: ChoreButton, counter: Counter) -> Iterator[Trait]:
+        world, side = self.game.world, self.game.side_of(counter.front)
+        key, own, there = _key(chore, "do"), _key(chore, "this"), self._lying(chore)
+        if chore.face != "same" and counter.back and not chore.to:
+            there += f"&&{names.BACK}_Active=={'false' if chore.face == 'back' else 'true'}"
+        yield traits.trigger([_key(chore)], [key], expression(there))
+        yield traits.restrict([own], expression(f"!({there})"))
+        yield traits.trigger([], [key], menu=(label(chore.name), own))
+        if chore.face != "same" and counter.back:
+            yield _turning(key, counter, back=chore.face == "back")
+        if home := next((id_ for id_ in chore.to if world.sites[id_].side in (side, "")), None):
+            turn, send = 1 + self._picked[chore.id].index(counter.id), _key(chore, "send")
+            window, x, y = self.table.spot(world.places[home], "", "", counter.id, turn)
+            yield traits.trigger([key], [send])
+            yield traits.report([send], moves.ARRIVES)
+            yield traits.send_to("", send, literal(window), x, y)
+
+    def _lying(self, chore: ChoreButton) -> str:
+        """Code that is true of a piece that the chore is for."""
+        kinds = {"anywhere": ("area", "box"), "on-map": ("area",), "in-box": ("box",)}[chore.lying]
+        places = (place for place in self.game.world.places.values() if place.kind in kinds and place.board)
+        tests = [
+            f"CurrentZone=={quoted(place.id)}" for place in places if not self.game.world.site(place).role
+        ]
+        if "area" in kinds:
+            tests.append(f'GetString("CurrentZone").startsWith({quoted(HEX_ZONE)})')
+        return f"({'||'.join(tests) or 'false'})"
+
+
+def _turning(key: Key, counter: Counter, back: bool) -> Trait:
+    flip = controls.FLIP_HIDDEN if counter.kind in ("chit", "choice") else controls.FLIP
+    return traits.trigger(
+        [key], [flip.key], expression(f"{names.BACK}_Active=={'false' if back else 'true'}")
+    )
+
+
+def _command(key: Key, sends: Key, deck: str = "") -> Element:
+    """To every piece outside the decks; or, with nothing said in chat, to the next piece of one deck."""
+    return component(
+        "module.GlobalKeyCommand",
+        name=str(key),
+        buttonText="",
+        icon="",
+        buttonHotkey=key,
+        hotkey=sends,
+        target=join(["MODULE", bool(deck), "DECK", "", "", "", "", 0, 0, deck, False], "|"),
+        deckCount=int(bool(deck)),
+        reportSingle=bool(deck),
+        reportFormat="",
+    )
