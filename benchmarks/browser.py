@@ -95,6 +95,8 @@ def panning(browser, report):
     """Processor milliseconds a frame: as the page has it, and without `will-change`."""
     with closing(RefereePage(browser)) as page:
         cost(lambda: page.tab.goto(report.as_uri()) and page.tab.wait_for_selector("body[data-ready]"))
+        # The first pass also draws the parts that come into view.
+        page.tab.evaluate(PANNING % "")
         return [cost(partial(page.tab.evaluate, PANNING % how))[0] * 1000 / 90 for how in ("", "auto")]
 
 
