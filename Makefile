@@ -38,7 +38,7 @@ $(PYODIDE_PACKAGE):
 	mkdir -p "$(@D)"
 	npm pack --silent --pack-destination "$(@D)" pyodide@$(PYODIDE)
 
-# Every sample log, in Chromium and Firefox, from a file and from a server. `make test` takes these by turns.
+# Every sample log, in Chromium and Firefox, from a file and from a server. `make test` tries two games.
 browser-check: .venv/test pyodide
 	HEXWRIGHT_EVERY_BROWSER=1 HEXWRIGHT_PYODIDE="$(PYODIDE_PACKAGE)" $(BIN)/python -m pytest tests/browser
 

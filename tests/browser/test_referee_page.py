@@ -1,6 +1,6 @@
 """referee.html in real browsers. Whatever they ask of any address goes to a host on loopback, which notes it.
 
-Starting Pyodide takes seconds, so each game is tried in one browser and from one origin, by turns.
+Starting Pyodide takes seconds, so a plain run has one game in Firefox from a server, and one in Chromium from a file.
 `make browser-check` sets HEXWRIGHT_EVERY_BROWSER, which tries every game in every way.
 """
 
@@ -10,7 +10,7 @@ import re
 import shutil
 import zipfile
 from contextlib import closing
-from itertools import cycle, product
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -32,7 +32,7 @@ from wargame import bundled_games, load_game
 TESTS = Path(__file__).parents[1]
 LOGS = sorted((TESTS / "referee" / "logs").glob("*.vlog"))
 FAULTY = TESTS.parent / "source_data" / "visegrad" / "samples" / "eight-faults.vlog"
-WAYS = [("chromium", "server"), ("firefox", "file"), ("firefox", "server"), ("chromium", "file")]
+WAYS = list(product(PROGRAMS, ("file", "server")))
 EVERY_WAY = bool(os.environ.get("HEXWRIGHT_EVERY_BROWSER"))
 SAMPLED = [name for name in bundled_games() if any(FAULTY.parents[2].glob(f"{name}/samples/*.vlog"))]
 MAKERS = re.compile(r"(https?://)?[\w.-]+\.(mozilla\.(com|org|net)|(google|googleapis|gvt1)\.com)[:/]")
@@ -105,11 +105,7 @@ def by_command(hexjudge, *arguments):
 
 @pytest.mark.parametrize(
     ("game", "way"),
-    list(
-        product(SAMPLED, WAYS)
-        if EVERY_WAY
-        else zip((name for name in SAMPLED if name != "visegrad"), cycle(WAYS))
-    ),
+    list(product(SAMPLED, WAYS)) if EVERY_WAY else [("red-dragon-falling", ("firefox", "server"))],
     ids=lambda value: value if isinstance(value, str) else "-".join(value),
 )
 def test_every_sample_gets_the_command_lines_rulings_and_stays_in_the_browser(
@@ -162,7 +158,6 @@ def downloaded(page, selector, folder):
 
 
 def test_a_match_from_week_to_week(opened, host, hexjudge, tmp_path):
-    """Visegrad's samples are refereed here, on the way."""
     python = Pyodide((f"{host.address}/pyodide/",))
     address = build(load_game("visegrad"), tmp_path, only="referee", python=python).files[0].as_uri()
     page = opened("chromium")
