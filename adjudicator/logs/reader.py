@@ -146,6 +146,8 @@ class _Reading:
                     actor = self.names.get(setting.value, "")
                 case names.TARGET:
                     target = self.pieces.target(setting.value)
+                case names.JOINING if setting.value and target:
+                    yield self._joined(target)
                 case names.CORRECTING if (setting.value == "true") != self.position.correcting:
                     yield ev.Correcting(not self.position.correcting)
                 case names.DECLARED if first in self.game.actions:
@@ -154,6 +156,11 @@ class _Reading:
                     yield from self._roll(first, rest, actor, target, outside=True)
                 case name if name.endswith(names.RESULT):
                     yield from self._roll(name.removesuffix(names.RESULT), setting.value, actor, target)
+
+    def _joined(self, target: Place) -> ev.Attacked:
+        named = (*self.position.attacks.get(target, ()), *sorted(self.picked))
+        self.picked.clear()
+        return ev.Attacked(target, tuple(dict.fromkeys(name for name in named if name in self.position)))
 
     def _roll(
         self, button: str, text: str, actor: str, target: Place | None, outside: bool = False

@@ -19,6 +19,7 @@ from wargame import conditions, select
 from wargame.conditions import MARKED, MOVED_BY, STATES, Test
 from wargame.heights import height, rises
 from wargame.places import Place
+from wargame.tracks import space_value
 from wargame.values import Number
 from wargame.world import World
 
@@ -185,16 +186,6 @@ def places(state: State, selector: str) -> frozenset[Place]:
         return frozenset(p for p in every if select.matches(selector, lambda word: holds_in(p, word)))  # noqa: B023
 
     return state.remember(("places", selector), work_out)
-
-
-def space_value(world: World, place: Place | None) -> Number:
-    """The number on a track's space, or else how far along the space is. Off a track it is 0."""
-    if place is None or place.kind != "space":
-        return 0
-    label = world.site(place).name.replace("−", "-")
-    if label.lstrip("+-").isdecimal():
-        return int(label)
-    return world.tracks[place.id.partition(".")[0]].spaces.index(place) + 1
 
 
 class StepTest(NamedTuple):

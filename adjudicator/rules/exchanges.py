@@ -32,8 +32,7 @@ def worth(
                 u.number(rules.defense) for u in defenders
             ]
         case "modified":
-            attack, defense = state.book[Odds].strengths(state, attackers, defenders, target)
-            values = [figure.value for figure in (*attack, *defense)]
+            values = list(state.book[Odds].reckon(state, attackers, defenders, target).strengths)
         case "steps":
             values = [unit.steps for unit in units]
         case "units":

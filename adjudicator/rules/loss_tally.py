@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.findings import Tally, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures, Scene, picks, space_value
+from adjudicator.rules.conditions import Informant, Measures, Scene, picks
 from wargame.conditions import words_in_use
 from wargame.game import Game
+from wargame.tracks import space_value
 from wargame.values import Number, spell
 from wargame.victory_settings import Losses
 

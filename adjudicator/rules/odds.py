@@ -49,6 +49,8 @@ class Reckoning:
     """Why the arithmetic cannot be known, if it cannot."""
     automatic: str = ""
     """The result, if no roll can change it."""
+    strengths: tuple[Number, ...] = ()
+    """What each attacker and each defender fought with."""
 
     @property
     def modifier(self) -> int:
@@ -99,17 +101,18 @@ class Reckoning:
         return text
 
 
+def _rank(found: Reckoning) -> tuple[bool, int, int, int]:
+    return not found.too_weak, found.chart.columns.index(found.column), -abs(found.modifier), found.modifier
+
+
 def _totalled(parts: str, total: Figure) -> str:
     """`6+5 = 11, +2 for Ney`. `Reckoning.words` adds what that comes to."""
-    if not total.modifiers:
-        return parts
     changes, number = [f"{parts} = {spell(total.base)}" if "+" in parts else parts], total.base
     for modifier in total.modifiers:
         before, number = number, modifier.applied_to(number)
-        changes.append(
-            f"{'+' if number >= before else '-'}{spell(max(number - before, before - number))} for {modifier.why}"
-        )
-    return ", ".join(changes)
+        if number != before:
+            changes.append(f"{'+' * (number > before)}{spell(number - before)} for {modifier.why}")
+    return ", ".join(changes) if changes[1:] else parts
 
 
 def combat_rules(game: Game) -> rules.Combat:
@@ -165,17 +168,21 @@ class Odds(Rule):
         several = combat_rules(self.game).several_hexes != "no"
         return held, tuple(dict.fromkeys((target, *(places_of(held) if several else ()))))
 
-    def strengths(
-        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    def _strengths(
+        self,
+        state: State,
+        attackers: Sequence[Piece],
+        defenders: Sequence[Piece],
+        target: Place,
+        against: Place,
     ) -> tuple[list[Figure], list[Figure]]:
-        """Each unit's. Against several hexes, an attacker has the least that it would have against any."""
+        """Each attacker's against this one of the hexes, and each defender's in its own."""
         settings, (held, hexes) = combat_rules(self.game), self._held(state, attackers, defenders, target)
-        attack, defense = [], []
-        for unit in attackers:
-            faced = [place for place in hexes if unit.place in state.world.neighbours(place)] or hexes
-            asked = (Question("attack", unit, place, attackers, held) for place in faced)
-            figures = (state.figure(self.factor(state, unit, hexes), question) for question in asked)
-            attack.append(min(figures, key=lambda figure: figure.value))
+        attack = [
+            state.figure(self.factor(state, unit, hexes), Question("attack", unit, against, attackers, held))
+            for unit in attackers
+        ]
+        defense = []
         for unit in defenders:
             where = unit.place if unit.place in hexes else target
             base = unit.number(settings.defense) if unit in held else self.factor(state, unit, ())
@@ -192,14 +199,13 @@ class Odds(Rule):
     ) -> Reckoning:
         """`more` is for a player who asks what an attack would come to, with shifts that he expects to add."""
         held, hexes = self._held(state, attackers, defenders, target)
-        strengths = self.strengths(state, attackers, defenders, target)
         each = (
-            self._against(state, attackers, defenders, held, place, strengths, tuple(more)) for place in hexes
+            self._against(state, attackers, defenders, held, place, strengths, tuple(more))
+            for place in hexes
+            for strengths in [self._strengths(state, attackers, defenders, target, place)]
         )
         # Of several hexes, the one that serves the defender best stands for them all.
-        return min(
-            each, key=lambda found: (net(found.shifts), -abs(found.modifier), -found.defense, found.attack)
-        )
+        return min(each, key=_rank)
 
     def _against(
         self,
@@ -246,6 +252,7 @@ class Odds(Rule):
         found = replace(found, doubt=doubt).itemised(attack, defense, modifiers)
         return replace(
             found,
+            strengths=tuple(figure.value for figure in (*attack, *defense)),
             attack_sum=_totalled(found.attack_sum, totals[0]),
             defense_sum=_totalled(found.defense_sum, totals[1]),
         )

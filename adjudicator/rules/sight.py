@@ -6,7 +6,7 @@ from functools import cache
 from itertools import pairwise
 
 from adjudicator.engine.state import State
-from wargame import select
+from wargame import heights, select
 from wargame.combat_settings import Sight
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Place
@@ -55,9 +55,7 @@ def _obstacles(state: State, sight: Sight, line: list[Place | None]) -> Iterator
     world = state.world
 
     def height(place: Place | None) -> Number:
-        rows = [world.site(place).values, *(each.values for each in world.terrain_in(place))] if place else []
-        given = (values.get(sight.height) for values in rows)
-        return next((each for each in given if not isinstance(each, str | None)), 0)
+        return heights.height(world, place, sight.height) if place and sight.height else 0
 
     eye = max(height(line[0]), height(line[-1]))
     for place in filter(None, line[1:-1]):

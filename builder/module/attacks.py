@@ -7,18 +7,22 @@ whole definition, but nothing of the toolbar's.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property, partial
 from xml.etree.ElementTree import Element
 
 from builder.conventions import names
 from builder.conventions.windows import stable_name
 from builder.module import controls
-from builder.module.zones import HEX_ZONE
-from vassal_io.write import components as parts
+from builder.module.odds import tables
+from builder.module.odds.conditions import in_phases
+from builder.module.odds.roster import RollCall, place_of_piece
+from builder.module.odds.survey import count, is_flipped
+from builder.module.odds.telling import CHOSEN, TELL_ODDS, TELL_RESULT, TOLD, Telling, can_reckon
+from builder.module.script import FALSE, Code, Script, all_of, among, choice, negated, text
 from vassal_io.write import traits
 from vassal_io.write.keys import named, spell
 from vassal_io.write.text import expression, markup, quoted
 from vassal_io.write.traits import Change, Trait
-from wargame.combat import threshold
 from wargame.counters import Face
 from wargame.game import Game
 
@@ -29,9 +33,12 @@ SIDE, STRENGTH, DEFENCE = "Side", "Att", "Def"
 AIM, DEFEND, STAND_DOWN = named("aim"), named("defend"), named("stand down")
 ROLL, END, END_ALL = named("roll combat"), named("end attack"), named("end all attacks")
 _DECLARE, _RESOLVE, _CANCEL = named("declare"), named("resolve"), named("cancel")
+_ADD_UP, _JOIN, _TELL, _STOP = named("add up"), named("join"), named("tell"), named("stop attack")
 _ATTACKING_SIDE, _ATTACK_TOTAL, _DEFENCE_TOTAL = "AttackingSide", "AttackTotal", "DefenceTotal"
+_LAST = "LastTarget"
 _ATTACKS_TARGET = f"{names.ATTACK}=={names.TARGET}"
 _DEFENDER = f'{names.TARGET}+"{names.DEFENDS}"'
+_BUSY = (ROLE, "GREATER", NONE)
 
 
 class Attacks:
@@ -43,6 +50,10 @@ class Attacks:
         faces = (counter.face(back) for counter in game.counters.values() for back in (False, True))
         factors = (face.values.get(value) for face in faces for value in used)
         self._unit = math.lcm(*(factor.denominator for factor in factors if isinstance(factor, Fraction)))
+        self._several = bool(self.combat and self.combat.several_hexes != "no")
+        guns = self.combat.bombardment if self.combat else None
+        self._names_enemies = self._several or bool(guns and guns.defends)
+        """The units of a second hex, and the defender's guns, are in an attack as the attackers are."""
 
     def factors(self, face: Face, is_unit: bool) -> dict[str, str]:
         """What the toolbar adds up."""
@@ -54,21 +65,28 @@ class Attacks:
         return found
 
     @property
-    def here(self) -> str:
-        """Code that gives a piece's own place as a target."""
-        place = 'GetString("LocationName")'
-        if self._areas:
-            place = f'(CurrentZone.startsWith("{HEX_ZONE}")?{place}:GetString("CurrentZone"))'
-        return f'"{names.attack_on("")}"+{place}'
+    def here(self) -> Code:
+        """A piece's own place as a target."""
+        return f'"{names.attack_on("")}"+{place_of_piece(self.game)}'
 
     @property
-    def target_title(self) -> str:
-        """Code that gives the target's name, as HTML."""
+    def target_title(self) -> Code:
+        """The target's name, as HTML."""
         titles = "".join(
             f"{names.TARGET}=={quoted(names.attack_on(id_))}?{quoted(markup(title))}:"
             for id_, title in self._areas.items()
         )
-        return f'({titles}GetString("{names.TARGET}").substring(1))'
+        return f"({titles}{text(names.TARGET)}.substring(1))"
+
+    @property
+    def frame(self) -> str:
+        """What the frame round a piece follows."""
+        is_foe = f'{ROLE}=={ATTACKING}&&{_ATTACKING_SIDE}!=""&&{SIDE}!={_ATTACKING_SIDE}'
+        return expression(f"{is_foe}?{DEFENDING}:{ROLE}") if self._names_enemies else ROLE
+
+    @cached_property
+    def _roll_call(self) -> list[Trait]:
+        return RollCall(self.game).traits() if can_reckon(self.game) else []
 
     def traits(self, *, attacks: bool = True) -> list[Trait]:
         """For a piece that fights, or without `attacks` for one that only marks a target."""
@@ -99,75 +117,186 @@ class Attacks:
             traits.hotkey(*controls.TARGET, _DECLARE),
             traits.hotkey(*controls.RESOLVE, _RESOLVE),
             traits.hotkey(*controls.CANCEL, _CANCEL),
+            *(self._roll_call if attacks else ()),
         ]
 
-    def properties(self) -> list[Element]:
-        fought_on = {p.board for p in self.game.world.places.values() if p.kind in ("hex", "area")}
-        totals = []
-        for total, factor, role, which in (
-            (_ATTACK_TOTAL, STRENGTH, ATTACKING, _ATTACKS_TARGET),
-            (_DEFENCE_TOTAL, DEFENCE, DEFENDING, f"{names.ATTACK}=={_DEFENDER}"),
-        ):
-            wanted = quoted(expression(f"{ROLE}=={role}&&{which}"))
-            sums = [f'Sum("{factor}",{wanted},{quoted(stable_name(board))})' for board in sorted(fought_on)]
-            add_up = parts.property_setter(named("add up"), expression("+".join(sums) or "0"))
-            totals.append(parts.global_property(total, "0", add_up))
-        blanks = (parts.global_property(name, "") for name in (names.TARGET, _ATTACKING_SIDE))
-        return [*totals, *blanks]
+    def properties(self) -> Iterator[Element]:
+        return self._script.properties()
 
-    def components(self) -> Iterator[Element]:
-        picked = f"Count({quoted(expression(f'{ROLE}=={PICKED}'))})"
-        declared = f"Count({quoted(expression(_ATTACKS_TARGET))})"
-        steps = [named(step) for step in ("drop plan", "aim picked", "find defenders", "add up", "tell odds")]
-        hint = markup(f"First select the attackers and press {spell(controls.ATTACK.key)}.")
-        missing = expression(f'"?No attack on "+{self.target_title}+" is declared."')
-        cancelled = expression(f'"|The attack on "+{self.target_title}+" is cancelled."')
+    def components(self) -> list[Element]:
+        return self._script.components()
+
+    @cached_property
+    def _script(self) -> Script:
+        script = Script("Odds")
+        script.keep(names.TARGET, _ATTACKING_SIDE)
+        telling = (
+            Telling(self.game, script, self.target_title, partial(self._printed, script))
+            if self.combat
+            else None
+        )
+        picked, declared = count(self.game, f"{ROLE}=={PICKED}"), count(self.game, _ATTACKS_TARGET)
         # Each selected piece calls in turn. The first does the work, so only it may complain.
-        yield parts.action("No attackers", _DECLARE, when=f"UiPieceIndex<=1&&{picked}==0", report=f"?{hint}")
-        yield parts.action("Declare", _DECLARE, when=f"{picked}>0", fires=steps)
-        for key in (_RESOLVE, _CANCEL):
-            yield parts.action("No attack", key, when=f"UiPieceIndex<=1&&{declared}==0", report=missing)
-        yield parts.action("Resolve", _RESOLVE, when=f"{declared}>0", fires=[ROLL])
-        yield parts.action("Cancel", _CANCEL, when=f"{declared}>0", report=cancelled, fires=[END])
-
-        defends = f"{self.here}=={names.TARGET}&&{SIDE}!={_ATTACKING_SIDE}"
-        takes_part = f"{_ATTACKS_TARGET}||{names.ATTACK}=={_DEFENDER}"
-        busy = (ROLE, "GREATER", NONE)
-        yield parts.broadcast("Drop plan", steps[0], STAND_DOWN, (ROLE, "EQUALS", ATTACKING), _ATTACKS_TARGET)
-        yield parts.broadcast("Aim", steps[1], AIM, (ROLE, "EQUALS", PICKED))
-        yield parts.broadcast("Find defenders", steps[2], DEFEND, (ROLE, "EQUALS", NONE), defends)
-        yield parts.action("Tell the odds", steps[4], report=expression(self._declaration()))
-        yield parts.broadcast("End the attack", END, STAND_DOWN, busy, takes_part)
-        yield parts.broadcast("End all attacks", END_ALL, STAND_DOWN, busy)
-
-    def _declaration(self) -> str:
-        opening = f'"|<b>Attack on "+{self.target_title}+"</b>'
-        if not self.combat:
-            return f'{opening} is declared."'
-        attack, defence = (self._shown(total) for total in (_ATTACK_TOTAL, _DEFENCE_TOTAL))
-        odds = self._column()
-        verdict = f'+({_DEFENCE_TOTAL}>0?", base odds <b>"+{odds}+"</b>":"")' if odds else ""
-        return f'{opening}: printed factors "+{attack}+" to "+{defence}{verdict}+"."'
-
-    def _shown(self, total: str) -> str:
-        if self._unit == 1:
-            return total
-        return f'({total}%{self._unit}==0?""+{total}/{self._unit}:""+{total}*100/{self._unit}/100.0)'
-
-    def _column(self) -> str:
-        """Code that gives the table's column; empty if its headings do not read as odds."""
-        assert self.combat
-        headings = self.game.charts[self.combat.table].columns
-        try:
-            columns = sorted(((threshold(text, self.combat.odds), text) for text in headings), reverse=True)
-        except ValueError:
-            return ""
-        forbidden = self.combat.below_table == "forbidden"
-        code = ""
-        for floor, heading in columns if forbidden else columns[:-1]:
-            if self.combat.odds == "difference":
-                reached = f"{_ATTACK_TOTAL}-{_DEFENCE_TOTAL}>={int(floor * self._unit)}"
+        is_first = "UiPieceIndex<=1"
+        self._add_up(script)
+        with script.on(_JOIN):
+            self._join(script)
+        with script.on(_TELL):
+            self._find_defenders(script)
+            if telling:
+                script.fire(script.forget, _ADD_UP, TELL_ODDS, script.forget)
             else:
-                reached = f"{_ATTACK_TOTAL}*{floor.denominator}>={_DEFENCE_TOTAL}*{floor.numerator}"
-            code += f"{reached}?{quoted(markup(heading))}:"
-        return f"({code}{quoted('too low' if forbidden else markup(columns[-1][1]))})"
+                script.say(f'"|<b>Attack on "+{self.target_title}+"</b> is declared."')
+        with script.on(_DECLARE):
+            self._declare(script, picked, declared, is_first)
+        for key in (_RESOLVE, _CANCEL):
+            with script.on(key):
+                with script.when(f"{is_first}&&{declared}==0"):
+                    script.say(f'"?No attack on "+{self.target_title}+" is declared."')
+                with script.when(f"{declared}>0"):
+                    if key == _CANCEL:
+                        script.say(f'"|The attack on "+{self.target_title}+" is cancelled."')
+                        script.set(CHOSEN, '""')
+                        script.fire(_STOP)
+                    else:
+                        self._resolve(script, telling, picked)
+        with script.on(END):
+            script.fire(*[TELL_RESULT] * bool(telling), _STOP)
+        with script.on(_STOP):
+            script.broadcast(STAND_DOWN, _BUSY, f"{_ATTACKS_TARGET}||{names.ATTACK}=={_DEFENDER}")
+            script.set(TOLD, '""')
+            script.fire(script.forget)
+        with script.on(END_ALL):
+            script.broadcast(STAND_DOWN, _BUSY)
+            fighting = [phase for phase in self.game.sequence.phases.values() if "combat" in phase.does]
+            # A table may be chosen before the phase button is pressed.
+            script.set(CHOSEN, choice(in_phases(self.game, fighting).possibly, text(CHOSEN)))
+        return script
+
+    def _join(self, script: Script) -> None:
+        """The picked pieces join the attack on the target."""
+        script.broadcast(AIM, (ROLE, "EQUALS", PICKED))
+        # Each has set the attacking side to its own, and so may have a gun of the defender's.
+        for side in self.game.sides if self._names_enemies else ():
+            is_own = f'{text(SIDE)}.equals("{side}")'
+            holds = count(self.game, f'{is_own}&&Kind=="unit"&&{self.here}=={names.TARGET}')
+            with script.when(f"{count(self.game, f'{is_own}&&{_ATTACKS_TARGET}')}>0&&{holds}==0"):
+                script.set(_ATTACKING_SIDE, quoted(side))
+
+    def _find_defenders(self, script: Script) -> None:
+        script.broadcast(
+            DEFEND, (ROLE, "EQUALS", NONE), f"{self.here}=={names.TARGET}&&{SIDE}!={_ATTACKING_SIDE}"
+        )
+
+    def _declare(self, script: Script, picked: Code, declared: Code, is_first: Code) -> None:
+        in_last = f"{names.ATTACK}=={_LAST}&&{ROLE}=={ATTACKING}"
+        if self._several:
+            # Any hex of an attack stands for the whole of it.
+            with script.when(
+                f"{count(self.game, f'{in_last}&&{self.here}=={names.TARGET}&&{SIDE}!={_ATTACKING_SIDE}')}>0"
+            ):
+                script.set(names.TARGET, text(_LAST))
+        more = f'{ROLE}=={NONE}&&Kind=="unit"&&{SIDE}!='
+        spread_to = count(self.game, f"{more}{_ATTACKING_SIDE}&&{self.here}=={names.TARGET}")
+        can_spread = f"{count(self.game, in_last)}>0&&{spread_to}>0"
+        step = script.variable(
+            "Step",
+            f'{picked}>0?"join":{declared}>0?({is_first}?"tell":"")'
+            f':{can_spread if self._several else FALSE}?"spread":{is_first}?"hint":""',
+        )
+        with script.when(f'{step}=="hint"'):
+            script.say(
+                quoted("?" + markup(f"First select the attackers and press {spell(controls.ATTACK.key)}."))
+            )
+            script.fire(script.forget)
+        with script.when(f'{step}=="join"'):
+            script.fire(_JOIN)
+        if self._several:
+            with script.when(f'{step}=="spread"'):
+                place, side = (
+                    script.variable("Hex", text(names.TARGET)),
+                    script.variable("Side", text(_ATTACKING_SIDE)),
+                )
+                script.set(names.TARGET, text(_LAST))
+                script.broadcast(AIM, (ROLE, "EQUALS", NONE), f"{more}{side}&&{self.here}=={place}")
+                script.set(_ATTACKING_SIDE, text(side))
+        with script.when(f'{step}!=""'):
+            if self._several:
+                script.set(_LAST, text(names.TARGET))
+            script.fire(_TELL)
+
+    def _resolve(self, script: Script, telling: Telling | None, picked: Code) -> None:
+        script.fire(script.forget)
+        if telling:
+            unsure = script.variable("Unsure", FALSE)
+            with script.when(f"{picked}>0"):
+                answer = script.ask("Do the pieces with a yellow frame join this attack?", ('"Yes"', '"No"'))
+                script.set(unsure, f"{answer}.isEmpty()")
+                with script.when(f'{answer}.equals("Yes")'):
+                    # They stand down within this step, so the log needs another sign that they joined.
+                    script.set(names.JOINING, '"true"')
+                    script.fire(_JOIN)
+                    script.set(names.JOINING, '""')
+            with script.when(negated(unsure)):
+                script.set(telling.survey.asking, '"yes"')
+                script.set(telling.dice, f"{text(names.TYPED_DICE)}.trim()")
+                self._find_defenders(script)
+                script.fire(_ADD_UP, TELL_ODDS)
+        script.fire(ROLL)
+
+    # Where the final odds cannot be worked out, chat gives the printed factors.
+
+    def _add_up(self, script: Script) -> None:
+        fought_on = {p.board for p in self.game.world.places.values() if p.kind in ("hex", "area")}
+        attacks, defends = f"{ROLE}=={ATTACKING}&&{_ATTACKS_TARGET}", f"{names.ATTACK}=={_DEFENDER}"
+        if self._names_enemies:
+            attacks, defends = (
+                f"{attacks}&&{SIDE}=={_ATTACKING_SIDE}",
+                f"{defends}||{attacks}&&{SIDE}!={_ATTACKING_SIDE}",
+            )
+        for total, factor, which in ((_ATTACK_TOTAL, STRENGTH, attacks), (_DEFENCE_TOTAL, DEFENCE, defends)):
+            sums = (
+                f'Sum("{factor}",{quoted(expression(which))},{quoted(stable_name(board))})'
+                for board in sorted(fought_on)
+            )
+            script.set(total, "+".join(sums) or "0", on=_ADD_UP)
+
+    def _printed(self, script: Script) -> Code:
+        assert self.combat
+        attack, defence = (self._shown(total) for total in (_ATTACK_TOTAL, _DEFENCE_TOTAL))
+        chart, units = (
+            self.game.charts[self.combat.table],
+            [c for c in self.game.counters.values() if c.kind == "unit"],
+        )
+        front, back = (
+            among(
+                text(names.COUNTER),
+                (c.id for c in units if isinstance(c.face(side).values.get(self.combat.defense, ""), str)),
+            )
+            for side in (False, True)
+        )
+        unprinted = count(
+            self.game,
+            all_of(
+                f"{names.ATTACK}=={_DEFENDER}", front if front == back else choice(is_flipped(), back, front)
+            ),
+        )
+        try:
+            column = script.variable(
+                "Base", tables.base_column(self.combat, chart, _ATTACK_TOTAL, _DEFENCE_TOTAL, self._unit)
+            )
+            odds = tables.heading(chart, column)
+            odds = (
+                choice(f"{column}<0", '"too low"', odds) if self.combat.below_table == "forbidden" else odds
+            )
+            verdict = choice(f"{_DEFENCE_TOTAL}>0", f'", base odds <b>"+{odds}+"</b>"')
+        except ValueError:
+            verdict = '""'
+        rest = choice(f"{_DEFENCE_TOTAL}>0", f'{defence}+" and "')
+        against = choice(f"{unprinted}>0", f'{rest}+"a strength that is not printed"', f"{defence}+{verdict}")
+        return f'": printed factors "+{attack}+" to "+{against}+"."'
+
+    def _shown(self, total: str) -> Code:
+        if self._unit == 1:
+            return f'(""+{total})'
+        return f'({total}%{self._unit}==0?""+{total}/{self._unit}:""+{total}*100/{self._unit}/100.0)'

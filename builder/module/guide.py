@@ -48,10 +48,21 @@ def _keys(game: Game) -> str:
     kinds = {counter.kind for counter in game.counters.values()}
     attack = [
         (controls.ATTACK, "Select the attackers first. They get a yellow frame."),
-        (controls.TARGET, "On a defender. Chat gives the totals and the base odds."),
-        (controls.RESOLVE, "On any piece in the attack, once support is on the defender's place."),
+        (controls.TARGET, "On a defender. Chat gives the odds. Do both again to add attackers."),
+        (
+            controls.RESOLVE,
+            "On any piece in the attack, once support is on the defender's place. Chat gives the result.",
+        ),
         (controls.CANCEL, "On any piece in the attack."),
     ]
+    if game.rules.combat and game.rules.combat.several_hexes != "no":
+        attack.insert(
+            2, (controls.TARGET, "On a defender in another hex, with no attacker picked: adds that hex.")
+        )
+    if game.rules.combat and game.rules.combat.bombardment and game.rules.combat.bombardment.defends:
+        attack.insert(
+            -2, (controls.ATTACK, "On the defender's guns, and then target the defender: they support him.")
+        )
     pieces = [
         (controls.FLIP, ""),
         (controls.ELIMINATE, "Sends the unit to its dead pile."),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import controls, icons, toolbar, turns
-from builder.module.attacks import ROLE, Attacks
+from builder.module.attacks import Attacks
 from builder.module.controls import GameControls
 from builder.module.table import stance
 from vassal_io.write import traits
@@ -48,7 +48,9 @@ def menu_traits(own: GameControls, pictures: Pictures, attacks: Attacks, menu: M
         yield traits.moved_mark(icons.moved_mark(pictures), corner, *controls.MOVED, turns.UNMARK)
     if menu.kind in ("unit", "support"):
         scale, offset = stance(menu.kind, size)
-        yield traits.layer("Frame", icons.role_frames(pictures), follows=ROLE, offset=offset, scale=scale)
+        yield traits.layer(
+            "Frame", icons.role_frames(pictures), follows=attacks.frame, offset=offset, scale=scale
+        )
     if menu.kind != "marker":
         # A scenario's own pieces are never deleted, but by an agreed correction.
         yield traits.restrict([controls.REMOVE.key], expression(f'{names.PIECE}!=""&&!{names.CORRECTING}'))

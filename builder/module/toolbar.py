@@ -17,7 +17,7 @@ from wargame.sequence import Action
 
 ACTOR_TITLE = "ActorTitle"
 MOST_BUTTONS = 3
-_TYPED, _AMOUNT = "OutsideDice", "Amount"
+_TYPED, _AMOUNT = names.TYPED_DICE, "Amount"
 _FORGET_TYPED, _FORGET_AMOUNT, _RESET = named("forget dice"), named("forget amount"), named("reset")
 _TYPED_TEXT = f'GetString("{_TYPED}").trim()'
 # A roll is signed as the engine's own are, which is how the dice table knows whose it was.

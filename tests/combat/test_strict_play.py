@@ -21,7 +21,7 @@ USED = {
 
 @pytest.mark.parametrize("name", GAMES)
 def test_a_random_game_comes_to_its_end_and_is_refereed_with_no_fault(name, tmp_path):
-    state = start(battlefield(tmp_path, name))
+    state = start(battlefield(tmp_path, GAMES[name]))
     turns = list(islice(play(state, 5), 600))
     assert turns[-1].after.is_over
     assert {turn.action.verb for turn in turns} >= USED[name]

@@ -95,7 +95,7 @@ def test_an_awkward_name_reaches_menus_and_chat_unchanged(player, sitting):
         f"Rally {AWKWARD} ({AWKWARD}): 4 <Red {AWKWARD} player>",
         f"Pass {AWKWARD}.",
         f"Turn 1: Orders {AWKWARD}",
-        f"Attack on Coast {AWKWARD}: printed factors 6 to 2, base odds 3:1.",
+        f"Attack on Coast {AWKWARD}: 6 against 2 is 3:1.",
     ]
 
 
@@ -106,8 +106,9 @@ def test_an_attack_reports_its_odds_and_a_selected_stack_rolls_once(player, sitt
     player.ask("luck", 8)
     player.menu("Roll for the attack", "militia.1", "militia.2")
     assert sitting.chat()[1:] == [
-        "Attack on 0302: printed factors 6.5 to 6, base odds 1:1.",
+        "Attack on 0302: 2.5+4 = 6.5 against 3+3 = 6 is 1:1.",
         f"Roll for the attack on 0302: 8 <Red {AWKWARD} player>",
+        "A roll of 8 gives NE: no effect.",
     ]
     assert [sitting.property("Role", piece) for piece in ("lodz", "militia.2")] == ["0", "0"]
     assert [type(event) for event in sitting.events()] == [ev.Flipped, ev.Attacked, ev.Rolled]
@@ -266,7 +267,7 @@ def test_refresh_counters_carries_a_game_over_to_a_new_edition(oddities, second_
         assert later.where()[later.ids["fleet"]] == (f"Old Salts [Shaken {AWKWARD}]", "Map", "0301")
         later.begin_log()
         later.do(ev.Attacked(oddities.world.places["0302"], ("fleet",)))
-        assert later.chat()[-1] == "Attack on 0302: printed factors 8 to 6, base odds 1:1."
+        assert later.chat()[-1] == "Attack on 0302: 8 against 3+3 = 6 is 1:1."
         later.end_log(new)
     before, after = plays_in(second_edition, old, new)
     assert after.opening.pieces == end_of(before).pieces

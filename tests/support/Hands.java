@@ -42,6 +42,8 @@ import javax.swing.text.Document;
 public class Hands extends Driver {
   private static final Deque<Integer> LUCK = new ArrayDeque<>();
   private static final Deque<String> ANSWERS = new ArrayDeque<>();
+  private static final Deque<String> PICKS = new ArrayDeque<>();
+  private static final List<String> QUESTIONS = new ArrayList<>();
 
   private Hands(String vmod) {
     super(vmod);
@@ -68,6 +70,12 @@ public class Hands extends Driver {
 
   @Override
   protected void opened(Dialog dialog) {
+    for (JOptionPane question : inside(dialog, JOptionPane.class)) {
+      if (question.getSelectionValues() != null && String.valueOf(question.getSelectionValues()[0]).startsWith("<html>")) {
+        pick(question);
+        return;
+      }
+    }
     if (ANSWERS.isEmpty()) {
       super.opened(dialog);
       return;
@@ -87,6 +95,20 @@ public class Hands extends Driver {
     }
   }
 
+  /** What the module asks about an attack: the choice that begins as the next pick does, or else none. */
+  private static void pick(JOptionPane question) {
+    QUESTIONS.add(String.valueOf(question.getMessage()));
+    final String wanted = PICKS.isEmpty() ? null : "<html>" + PICKS.remove();
+    for (Object choice : question.getSelectionValues()) {
+      if (wanted != null && choice.toString().startsWith(wanted)) {
+        question.setInputValue(choice);
+        question.setValue(JOptionPane.OK_OPTION);
+        return;
+      }
+    }
+    question.setValue(JOptionPane.CANCEL_OPTION);
+  }
+
   @Override
   protected void answer(String request, List<String> words) throws Exception {
     final BasicLogger logger = (BasicLogger) module().getLogger();
@@ -95,6 +117,12 @@ public class Hands extends Driver {
     switch (request) {
       case "luck" -> words.forEach(word -> LUCK.add(Integer.valueOf(word)));
       case "will-type" -> ANSWERS.add(first);
+      case "will-pick" -> PICKS.addAll(words);
+      case "questions" -> {
+        QUESTIONS.forEach(question -> reply("row", question));
+        QUESTIONS.clear();
+        PICKS.clear();
+      }
       case "settled" -> {
         final boolean unused = !LUCK.isEmpty() || !ANSWERS.isEmpty();
         LUCK.clear();

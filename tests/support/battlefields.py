@@ -49,6 +49,32 @@ mandatory = true
 overrun = { least = "3 to 1", result = "DE" }
 """
 
+EVERY_BONUS = """
+[rules.combat]
+several_hexes = "next-to-any"
+cap_before_shifts = false
+below_table = "lowest-column"
+surrounded_shift = 1
+terrain = "sum"
+leaders = { counters = "leader", rating = "rating", gives = "die", radius = 3, limit = 2 }
+bombardment = { strength = "fire", defends = true }
+tables.barrage = { when = "all-attackers(bombarding)", odds = "strength" }
+results.NE.defender = "disrupt"
+[rules.modifiers]
+horse = { of = "attack", times = "3/2", rounding = "up", when = "unit(cavalry) !into(grove, town)" }
+wet = { of = "attack", times = "1/2", when = "across(river), unit(disrupted)" }
+comrades = { of = ["attack", "defense"], add = 1, per = "with(friendly infantry)", most = 6 }
+led = { of = "defense", add = "1/2", when = "distance(friendly leader) <= 4" }
+garrison = { of = "defense-total", add = 2, when = "into(town) defenders(infantry !reduced)" }
+night = { of = "attack-total", times = "2/3", rounding = "down", least = 1, when = "turn(even) side(quince)" }
+uphill = { of = "shift", add = -1, when = "climb > 0" }
+together = { of = "shift", add = 1, when = "attackers(unit) >= 2 !all-attackers(infantry)" }
+blooded = { of = "die", add = 1, when = "losses(damson unit) >= 2 phase(quince-combat)" }
+crowd = { of = "die", add = -1, when = "count(quince unit in town) >= 2" }
+[rules.terrain_changes]
+frost = { when = "turn(4+)", becomes = { river = "ford", grove = "thicket", town = "fort" } }
+"""
+
 GAMES = {
     "horse-and-musket": HORSE_AND_MUSKET,
     "blitzkrieg": BLITZKRIEG,
@@ -61,7 +87,7 @@ def folder_with(folder, settings, base=FIELD):
     return folder
 
 
-def battlefield(folder, name):
+def battlefield(folder, settings):
     """With the leaders set up among their troops."""
     (folder / "setup.csv").write_text("counter,where\nduke,0305\nearl,0304\nbaron,1005\n", "utf-8")
-    return load_game(folder_with(folder, GAMES[name]))
+    return load_game(folder_with(folder, settings))

@@ -211,9 +211,25 @@ class Player:
         if other:
             self.sit(mine)
 
-    def _attack(self, target, attackers):
-        self.menu(controls.ATTACK.text, *attackers)
-        defenders = [piece.id for piece in self.position.units_at(target) if piece.id not in attackers]
+    def _attack(self, target, named):
+        """Pieces are added to what is declared. Enemy units next to the attackers stand for more hexes."""
+        position, world = self.position, self.game.world
+        declared = position.attacks.get(target, ())
+        if not set(declared) <= set(named):
+            self.menu(controls.CANCEL.text, declared[0])
+            declared = ()
+        holders = {position.side(unit) for unit in position.units_at(target) if unit.id not in named}
+        own = [position[id_].place for id_ in named if position.side(position[id_]) not in holders]
+        new = [position[id_] for id_ in named if id_ not in declared]
+        several = self.game.rules.combat and self.game.rules.combat.several_hexes != "no"
+        attacked = [
+            piece.id
+            for piece in new
+            if several and position.side(piece) in holders and set(own) & set(world.neighbours(piece.place))
+        ]
+        if picked := [piece.id for piece in new if piece.id not in attacked]:
+            self.menu(controls.ATTACK.text, *picked)
+        defenders = [piece.id for piece in position.units_at(target) if piece.id not in named] + attacked
         if defenders:
             self.menu(controls.TARGET.text, *defenders)
         else:

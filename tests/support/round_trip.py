@@ -37,6 +37,9 @@ def gist(play):
         if isinstance(event, ev.Rolled) and event.purpose == ev.COMBAT:
             kept.append(replace(event, piece=position.attack_with(event.piece).id))
         elif isinstance(event, ev.Attacked):
+            # To take an attacker out, a player cancels the attack and declares it again.
+            if last == ev.Cancelled(event.target):
+                kept.pop()
             kept.append(replace(event, attackers=tuple(sorted(event.attackers))))
         elif isinstance(event, ev.Added):
             # The palette gives a marker face up, and its menu flips it.

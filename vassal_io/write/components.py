@@ -65,6 +65,11 @@ def property_prompt(key: Key, question: str) -> Element:
     return _property_button(key, join(["R", question], ","))
 
 
+def property_choice(key: Key, question: str, choices: Iterable[str]) -> Element:
+    """A player who closes the question leaves the property as it was."""
+    return _property_button(key, join(["E", question, join(choices, ",")], ","))
+
+
 def _property_button(key: Key, changer: str) -> Element:
     name = "module.properties.ChangePropertyButton"
     return component(name, text="", icon="", hotkey=key, propChanger=changer, reportFormat="")
@@ -96,6 +101,14 @@ def action(
         hotkeys=hotkeys,
         **{"text": "", "icon": "", "tooltip": ""} | button | loop,
     )
+
+
+def loop(name: str, key: Key, times: str, index: str, fires: Iterable[Key]) -> Element:
+    """Fires hotkeys as often as the code `times` says. The property `index` counts from 0, and is not logged."""
+    counting = {"index": "true", "indexProperty": index, "indexStart": "0", "indexStep": "1"}
+    button = action(name, key, fires=fires)
+    button.attrib |= {"doLoop": "true", "loopType": "counted", "loopCount": expression(times), **counting}
+    return button
 
 
 def broadcast(name: str, key: Key, sends: Key, match: tuple[str, str, str], when: str = "") -> Element:

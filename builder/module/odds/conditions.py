@@ -1,0 +1,415 @@
+"""A game's conditions as the toolbar's code. What the table does not show is left for the player to say."""
+
+from typing import NamedTuple
+
+from builder.conventions import names
+from builder.conventions.windows import stable_name
+from builder.module.odds.roster import FAR, LEVEL, Entry, place_of_piece
+from builder.module.odds.survey import Survey, count, is_flipped, is_one_of
+from builder.module.script import FALSE, TRUE, Code, all_of, among, any_of, choice, negated, text, words
+from vassal_io.write.text import label, quoted
+from wargame import conditions, select
+from wargame.condition_words import condition_words
+from wargame.conditions import MARKED, MOVED_BY, STATES, Test
+from wargame.counters import Counter
+from wargame.game import Game
+from wargame.sequence import Phase
+from wargame.tracks import space_value
+from wargame.values import Number
+
+FEW = 40
+"""The most counters that are called from afar, to measure a distance to."""
+_SHOWN = [
+    "friendly",
+    "enemy",
+    "same-formation",
+    "reduced",
+    "unsupplied",
+    "bombarding",
+    "overrunning",
+    "disrupted",
+]
+_OF_PIECES = ["unit", "with", "distance", "attackers", "defenders", "all-attackers", "all-defenders"]
+
+
+class Scene(NamedTuple):
+    hex: Entry
+    """A defender in the hex that is attacked."""
+    unit: Entry | None = None
+
+
+class Truth(NamedTuple):
+    surely: Code
+    possibly: Code
+
+
+UNKNOWN = Truth(FALSE, TRUE)
+
+
+def in_phases(game: Game, phases: list[Phase]) -> Truth:
+    """The display gives only a phase's name, which two may share."""
+    inside = {label(phase.name) for phase in phases}
+    outside = {label(phase.name) for phase in game.sequence.phases.values() if phase not in phases}
+
+    def shown(titles: set[str]) -> Code:
+        return any_of(*(f"{text('Phase')}.equals({quoted(title)})" for title in sorted(titles)))
+
+    return Truth(shown(inside - outside), shown(inside))
+
+
+def overrun_phases(game: Game) -> Truth:
+    is_on = game.rules.combat and game.rules.combat.overrun
+    every = game.sequence.phases.values()
+    return in_phases(game, [p for p in every if is_on and "movement" in p.does and "combat" not in p.does])
+
+
+class Conditions:
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.game, self.script, self.roster = survey, survey.game, survey.script, survey.roster
+        self._changes: dict[str, Code] = {}
+
+    def holds(self, name: str, condition: str, scene: Scene) -> Code:
+        """Takes the steps that settle it, asking the player if it must."""
+        surely, possibly = self.truth(condition, scene)
+        if surely == possibly:
+            return surely
+        found = self.script.variable("Holds", surely)
+        with self.script.when(all_of(f"!{found}", possibly)):
+            question = f"Does {name} apply? It does {condition_words(self.game, condition)}."
+            self.script.set(
+                found, self.survey.confirmed(words(name), question, scene.unit["name"] if scene.unit else "")
+            )
+        return found
+
+    def truth(self, condition: str, scene: Scene) -> Truth:
+        groups = [[self._passes(test, scene) for test in group] for group in conditions.parse(condition)]
+        return Truth(
+            *(any_of(*(all_of(*(truth[end] for truth in group)) for group in groups)) for end in (0, 1))
+        )
+
+    def _passes(self, test: Test, scene: Scene) -> Truth:
+        positive = test._replace(wanted=True)
+        found = self._of_the_game(positive, scene)
+        found = found or self._compared(test, scene)
+        return found if test.wanted else Truth(negated(found.possibly), negated(found.surely))
+
+    def _compared(self, test: Test, scene: Scene) -> Truth:
+        """Where the table does not show what a selector picks, the number lies between two ends."""
+        ends = [
+            self.amount(test, scene, lean) for lean in ((False, True) if self._is_hidden(test) else (None,))
+        ]
+        if None in ends:
+            return UNKNOWN
+        number = test.number.numerator * (LEVEL if test.word == "climb" else 1)
+
+        def each_is(sign: str) -> list[Code]:
+            return [f"{end}*{test.number.denominator}{sign}{number}" for end in ends]
+
+        if test.sign == "=" and ends[1:]:
+            return Truth(all_of(*each_is("==")), all_of(any_of(*each_is("<=")), any_of(*each_is(">="))))
+        passing = each_is({"": ">", "=": "=="}.get(test.sign, test.sign))
+        return Truth(all_of(*passing), any_of(*passing))
+
+    def _is_hidden(self, test: Test) -> bool:
+        takes_pieces = conditions.WORDS[test.word].takes == "pieces"
+        return takes_pieces and any(map(_is_unseen, select.words(conditions.parted(test.argument, "in")[0])))
+
+    # The game as a whole.
+
+    def _of_the_game(self, test: Test, scene: Scene) -> Truth | None:
+        game, phases = self.game, list(self.game.sequence.phases.values())
+        match test.word:
+            case "turn":
+                return _known(self._on_turns(test.argument))
+            case "phase":
+                return in_phases(game, [phase for phase in phases if any(map(phase.is_called, test.ids))])
+            case "phasing":
+                surely = in_phases(game, [phase for phase in phases if phase.side in test.ids]).surely
+                return Truth(
+                    surely, in_phases(game, [p for p in phases if p.side in ("", *test.ids)]).possibly
+                )
+            case "scenario":
+                return _known(among(text(names.SCENARIO), test.ids))
+            case "side":
+                return _known(among(scene.unit["side"] if scene.unit else text(self.survey.side), test.ids))
+            case "weather":
+                return self._weather(test)
+            case "event":
+                events = [self._event(id_, scene) for id_ in test.ids]
+                return Truth(*(any_of(*(each[end] for each in events)) for end in (0, 1)))
+            case "track":
+                spaces = [
+                    space.id
+                    for track in game.world.tracks.values()
+                    for space in track.spaces
+                    if test.passes(space_value(game.world, space)) != test.passes(0)
+                ]
+                there = self._stands_on(test.argument, spaces)
+                return _known(negated(there) if test.passes(0) else there)
+        return None
+
+    def _on_turns(self, spans: str) -> Code:
+        last = max([self.game.sequence.turns, *(each.last_turn for each in self.game.scenarios.values())])
+        return among(
+            text("Turn"), (str(turn) for turn in range(1, last + 1) if conditions.among(spans, turn))
+        )
+
+    def _stands_on(self, marker: str, spaces: list[str]) -> Code:
+        return f"{count(self.game, all_of(among(text(names.COUNTER), [marker]), among(text('CurrentZone'), spaces)))}>0"
+
+    def _weather(self, test: Test) -> Truth:
+        weather, world = self.game.rules.weather, self.game.world
+        if weather and not weather.roll:
+            turns = range(1, self.game.sequence.turns + 1)
+            return _known(
+                among(text("Turn"), (str(turn) for turn in turns if weather.scheduled(turn) in test.ids))
+            )
+        if not (weather and weather.marker):
+            return UNKNOWN
+        kinds = {
+            place.id: kind for place in world.places.values() if (kind := weather.kind_of_space(world, place))
+        }
+        inside, outside = (
+            [id_ for id_, kind in kinds.items() if (kind in test.ids) == it] for it in (True, False)
+        )
+        return Truth(
+            self._stands_on(weather.marker, inside), negated(self._stands_on(weather.marker, outside))
+        )
+
+    def _event(self, id_: str, scene: Scene) -> Truth:
+        """One that only losses bring about, and that then lasts, is in force just when its condition holds."""
+        event = self.game.rules.events[id_]
+        grows = all(
+            test.word == "losses" and test.wanted and test.sign in ("", ">", ">=")
+            for test in conditions.tests(event.when)
+        )
+        is_plain = event.when and event.lasts == "game" and not (event.roll or event.phase)
+        return self.truth(event.when, scene) if grows and is_plain else UNKNOWN
+
+    def _losses(self, selector: str) -> Code | None:
+        game, rules = self.game, self.game.rules.losses
+        placements = [line for scenario in game.scenarios.values() for line in scenario.placements]
+        if game.rules.replacements or not _is_printed(selector):
+            return None
+        value, in_steps = (rules.value, rules.reduced) if rules else ("", False)
+
+        def worth(counter: Counter, back: bool) -> Number:
+            printed = counter.face(back).values.get(value, 0)
+            if value:
+                return 0 if isinstance(printed, str) else printed
+            return 2 if in_steps and counter.back and counter.back_is == "reduced" and not back else 1
+
+        piles = [game.world.box("dead", side) for side in game.sides]
+        boards = [stable_name(id_) for id_ in game.world.boards]
+        is_dead = any_of(
+            among(text("CurrentMap"), (stable_name(pile.id) for pile in piles)),
+            among(text("CurrentZone"), (pile.id for pile in piles)),
+            # Players also sweep their losses into the margin.
+            all_of(among(text("CurrentMap"), boards), f"{text('CurrentZone')}.isEmpty()"),
+        )
+        groups: dict[tuple[Code, Number], list[str]] = {}
+        for id_, counter in game.counters.items():
+            if counter.kind in ("unit", "support") and select.picks_counter(game, selector, counter):
+                if any(line.counter == id_ and line.back for line in placements):
+                    return None
+                groups.setdefault((is_dead, worth(counter, False)), []).append(id_)
+                if in_steps and counter.back and counter.back_is == "reduced":
+                    is_reduced = all_of(is_flipped(), negated(is_dead))
+                    groups.setdefault((is_reduced, worth(counter, False) - worth(counter, True)), []).append(
+                        id_
+                    )
+        if any(lost.denominator > 1 for _, lost in groups):
+            return None
+        terms = [
+            f"{lost}*{count(self.game, all_of(among(text(names.COUNTER), ids), state))}"
+            for (state, lost), ids in groups.items()
+        ]
+        return self.script.variable("Losses", "+".join(terms) or "0")
+
+    def _count(self, selector: str) -> Code | None:
+        pieces, places = conditions.parted(selector, "in")
+        world = self.game.world
+        if not _is_printed(pieces) or MARKED in places:
+            return None
+        wanted = select.places(world, places or "hex, area")
+        # A piece knows a hex by its name, and any other place by its zone or its window.
+        there = any_of(
+            among(place_of_piece(self.game), (place.id for place in wanted if place.hex)),
+            among(text("CurrentZone"), (place.id for place in wanted if not place.hex and place.board)),
+            among(text("CurrentMap"), (stable_name(place.id) for place in wanted if not place.board)),
+        )
+        return count(self.game, all_of(is_one_of(self.game, pieces), there))
+
+    # The pieces in the attack.
+
+    def amount(self, test: Test, scene: Scene, lean: bool | None = None) -> Code | None:
+        """The number that a test counts, or 1 or 0. None if the table does not show it.
+
+        With `lean`, a piece that may or may not be picked is taken to be, or not to be.
+        """
+        unit, survey, selector = scene.unit, self.survey, test.argument
+        if test.word in ("in", "into", "across", "up", "down", "climb"):
+            return self._on_the_ground(test, scene)
+        if test.word in ("count", "losses"):
+            return self._count(selector) if test.word == "count" else self._losses(selector)
+        if test.word not in _OF_PIECES or (lean is None and self._is_hidden(test)):
+            return None
+        # Markers do not answer the roll call.
+        if test.word in ("with", "distance") and any(
+            each.kind not in ("unit", "support") for each in self._could_pick(selector)
+        ):
+            return None
+        if test.word == "unit":
+            return choice(self._picks(selector, unit, scene, lean), "1", "0") if unit else "0"
+        if test.word == "distance" and not self._call_from_afar(selector):
+            return None
+        found = self.script.variable(
+            "Count", {"distance": str(FAR)}.get(test.word, "1" if "all" in test.word else "0")
+        )
+        with self.roster.each() as piece:
+            picked, is_other = (
+                self._picks(selector, piece, scene, lean),
+                f"{piece.index}!={unit.index}" if unit else FALSE,
+            )
+            part = survey.attacks(piece) if "attackers" in test.word else survey.defends(piece)
+            if test.word == "distance" and unit:
+                nearer = f"Math.min(1L*{found},1L*{unit.distance(piece)})"
+                self.script.set(found, choice(all_of(is_other, picked), nearer, found))
+            elif test.word.startswith("all"):
+                self.script.set(found, choice(all_of(part, negated(picked)), "0", found))
+            else:
+                part = (
+                    all_of(is_other, piece.has("place", unit["place"]))
+                    if unit and test.word == "with"
+                    else part
+                )
+                self.script.set(found, f"{found}+{choice(all_of(part, picked), '1', '0')}")
+        return found
+
+    def _printed_part(self, selector: str) -> str:
+        """It picks every counter that the selector could."""
+        groups = select.alternatives(conditions.parted(selector, "in")[0])
+        kept = (
+            ["!" * (not wanted) + word for wanted, word in group if _is_printed(word)] for group in groups
+        )
+        return ", ".join(" ".join(group) or "unit, support, marker" for group in kept)
+
+    def _could_pick(self, selector: str) -> list[Counter]:
+        printed = self._printed_part(selector)
+        every = self.game.counters.values()
+        return [
+            c
+            for c in every
+            if any(select.picks_counter(self.game, printed, c, back) for back in (False, True))
+        ]
+
+    def _call_from_afar(self, selector: str) -> bool:
+        is_measurable = len(self._could_pick(selector)) <= FEW and is_one_grid(self.game)
+        self.survey.wanted += [self._printed_part(selector)] if is_measurable else []
+        return is_measurable
+
+    def _picks(self, selector: str, piece: Entry, scene: Scene, lean: bool | None) -> Code:
+        pieces, places = conditions.parted(selector, "in")
+
+        def holds(wanted: bool, word: str) -> Code:
+            if _is_unseen(word):
+                return TRUE if lean else FALSE
+            code = self._is(word, piece, scene)
+            return code if wanted else negated(code)
+
+        picked = any_of(*(all_of(*(holds(*each) for each in group)) for group in select.alternatives(pieces)))
+        return all_of(picked, piece.is_in(places) if places else TRUE)
+
+    def _is(self, word: str, piece: Entry, scene: Scene) -> Code:
+        survey = self.survey
+        if word.startswith(MARKED):
+            return piece.is_marked(word.removeprefix(MARKED))
+        side = scene.unit["side"] if scene.unit else text(survey.side)
+        first = scene.unit or Entry(self.roster, survey.first_attacker)
+        disruption = survey.combat.disruption
+        states = {
+            "friendly": piece.has("side", side),
+            "enemy": all_of(piece.has("side"), negated(piece.has("side", side))),
+            "same-formation": all_of(piece.has("formation"), piece.has("formation", first["formation"])),
+            "reduced": piece.has("reduced"),
+            "unsupplied": survey.fact("unsupplied", piece),
+            "bombarding": survey.bombards(piece),
+            "overrunning": all_of(overrun_phases(self.game).surely, survey.is_friend(piece)),
+            "disrupted": piece.is_marked(disruption.marker) if disruption else FALSE,
+        }
+        return any_of(piece.is_called(word), states.get(word, FALSE))
+
+    # The ground.
+
+    def settle_terrain_changes(self, scene: Scene) -> None:
+        for id_, change in self.game.rules.terrain_changes.items():
+            self._changes[id_] = self.script.variable("Changed", self.holds(change.name, change.when, scene))
+
+    def has_terrain(self, id_: str, hex_: Entry, start: Entry | None = None) -> Code:
+        """In a hex, or with `start` on the hexside between, once the weather and the like have changed it."""
+
+        def after(terrain: str, changes: list[str]) -> Code:
+            if not changes:
+                return self.survey.crosses(start, hex_, terrain) if start else hex_.stands_on(terrain)
+            *earlier, last = changes
+            change = self.game.rules.terrain_changes[last]
+            inside = (each.is_in(change.where) for each in (hex_, start) if each and change.where)
+            applies = all_of(self._changes[last], *inside)
+            stays = all_of(after(terrain, earlier), negated(applies) if terrain in change.becomes else TRUE)
+            sources = (after(old, earlier) for old, new in change.becomes.items() if new == terrain)
+            return any_of(stays, all_of(applies, any_of(*sources)))
+
+        return after(id_, list(self._changes))
+
+    def _step(self, test: Test, start: Entry, hex_: Entry) -> Code:
+        if test.word == "climb":
+            return start.climb_to(hex_)
+        if test.word in ("in", "into"):
+            return choice((start if test.word == "in" else hex_).is_in(test.argument), "1", "0")
+        crossed = any_of(*(self.has_terrain(id_, hex_, start) for id_ in test.ids))
+        uphill = any_of(*(self.survey.climbs(start, hex_, id_) for id_ in test.ids if test.word != "across"))
+        return choice(
+            all_of(crossed, {"across": TRUE, "up": uphill, "down": negated(uphill)}[test.word]), "1", "0"
+        )
+
+    def _on_the_ground(self, test: Test, scene: Scene) -> Code:
+        if test.word == "into" or (scene.unit and test.word == "in"):
+            return self._step(test, scene.unit or scene.hex, scene.hex)
+        whole = self.of_all_attackers(test, scene.hex)
+        if scene.unit is None:
+            return whole
+        return choice(
+            scene.unit.has("place", scene.hex["place"]), whole, self._step(test, scene.unit, scene.hex)
+        )
+
+    def of_all_attackers(self, test: Test, hex_: Entry) -> Code:
+        """What all of them do, or any, as `hexside_when` says."""
+        script, survey = self.script, self.survey
+        least, most = script.variable("Least", "9999"), script.variable("Most", "-9999")
+        with self.roster.each() as piece:
+            counts = survey.is_next_to(piece, hex_) if test.word == "across" else TRUE
+            with script.when(all_of(survey.attacks(piece), counts)):
+                script.set(least, f"Math.min({least},{self._step(test, piece, hex_)})")
+                script.set(most, f"Math.max({most},{self._step(test, piece, hex_)})")
+        rising, falling = (most, least) if survey.combat.hexside_when == "any" else (least, most)
+        return f"({least}>{most}?0:{most}>0?{rising}:{falling})"
+
+
+def is_one_grid(game: Game) -> bool:
+    """Whether every distance is one between two hexes of a board."""
+    fought_in = [place for place in game.world.places.values() if place.kind in ("hex", "area")]
+    return all(place.hex for place in fought_in) and len({place.board for place in fought_in}) == 1
+
+
+def _is_unseen(word: str) -> bool:
+    """Whether it picks by something that the table does not show."""
+    return word.startswith(MOVED_BY) or (word in STATES and word not in _SHOWN)
+
+
+def _known(code: Code) -> Truth:
+    return Truth(code, code)
+
+
+def _is_printed(selector: str) -> bool:
+    """Whether a counter's face alone decides it."""
+    return not any(word in STATES or word.startswith((MARKED, MOVED_BY)) for word in select.words(selector))
