@@ -36,6 +36,8 @@ class Seat:
 
     def __init__(self, state: State, side: str, urged: bool = False) -> None:
         self._state, self.side, self.moment, self._urged = state, side, state.moment, urged
+        self.verbs_seen: set[str] = set()
+        """Those of its offers, if the player has asked for them."""
 
     @cached_property
     def view(self) -> State:
@@ -49,17 +51,18 @@ class Seat:
     @cached_property
     def offers(self) -> list[Action]:
         """The first step of each thing that this side might do. `allows` has the last word."""
-        state, duty = self._state, self.duty
-        verbs = (state.book.verbs[id_] for id_ in (duty.verbs if duty else state.book.verbs))
-        every = dict.fromkeys(offer for verb in verbs if verb.id != END_PHASE for offer in verb.offers(state))
-        if duty and duty.side == self.side:
-            return sorted(every, key=in_order)
-        return sorted((offer for offer in every if side_of(state, offer) in ("", self.side)), key=in_order)
+        return self.offers_but("")
 
-    @property
-    def verbs_seen(self) -> set[str]:
-        """Those of its offers, if the player has asked for them."""
-        return {offer.verb for offer in vars(self).get("offers", ())}
+    def offers_but(self, left_out: str) -> list[Action]:
+        """Without one verb's, for a player that has its plans for that already."""
+        state, duty = self._state, self.duty
+        verbs = (state.book.verbs[id_] for id_ in duty.verbs) if duty else state.book.verbs.values()
+        asked = (verb for verb in verbs if verb.id not in (END_PHASE, left_out))
+        every = dict.fromkeys(offer for verb in asked for offer in verb.offers(state))
+        is_all_ours = duty and duty.side == self.side
+        own = [offer for offer in every if is_all_ours or side_of(state, offer) in ("", self.side)]
+        self.verbs_seen.update(offer.verb for offer in own)
+        return sorted(own, key=in_order)
 
     def still_offers(self, offer: Action) -> bool:
         """For a plan that was made earlier in the phase."""

@@ -139,9 +139,12 @@ class Marches:
             return 0, []
         best: tuple[float, list[Piece]] = 0, []
         prize, strength = outlook.prizes.get(target.id, 0) / 2, 0.0
+        next_asked = 1.3 * defense
         for force, cost in self._forces(target, able):
             strength += factors(force[-1])[0]
-            if strength >= defense:
+            # The rules' arithmetic is dear, so it is asked for only when the odds have grown by a column or so.
+            if strength >= next_asked or (strength >= defense and len(force) == len(able)):
+                next_asked = max(1.35 * strength, strength + defense / 2)
                 gain = self.fights.gain(self.state, force, target, prize) - cost
                 best = max(best, (gain, force), key=lambda plan: plan[0])
             if strength > 7 * defense * outlook.distances.cover[target.id] and len(force) > 1:

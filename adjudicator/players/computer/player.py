@@ -19,7 +19,7 @@ from adjudicator.players.computer.outlook import Outlook
 from adjudicator.players.computer.results import by_preference, is_a_result
 from adjudicator.players.computer.worth import Worth
 from adjudicator.players.seat import Seat
-from adjudicator.rules.attacks import Attack
+from adjudicator.rules.attacks import PLANS, Attack
 from wargame.places import Place
 from wargame.sequence import Moment
 
@@ -49,6 +49,7 @@ class Computer:
         self._moment = seat.moment
         self._fights = _study(seat.view.book)
         self._orders: deque[list[Action]] = deque()
+        self._assaults: deque[tuple[Place, list[Piece]]] = deque()
         self._marched = Counter(self._spared)
         self._done: Counter[Action] = Counter()
         self._tried: dict[Action, list[Option]] = {}
@@ -57,7 +58,9 @@ class Computer:
     def choose(self, seat: Seat) -> Action | None:
         if seat.moment != self._moment:
             self._begin(seat)
-        action = (None if seat.duty else self._next_order(seat)) or self._decide(seat)
+        action = (None if seat.duty else self._next_order(seat) or self._as_planned(seat)) or self._decide(
+            seat
+        )
         if action:
             self._done[action] += 1
         return action
@@ -69,6 +72,23 @@ class Computer:
                 action := next(filter(seat.allows, ways), None)
             ):
                 return action
+        return None
+
+    def _as_planned(self, seat: Seat) -> Action | None:
+        """Goes on with its attacks, and spares the rules the listing of every other that it might make."""
+        view = seat.view
+        if not (view[PLANS] or self._assaults):
+            return None
+        state = self._fights.worth.imagined(view)
+        if view[PLANS]:
+            offers = seat.offers_but(Attack.id)
+            best = self._best(self._tried_out(seat, state, offers, is_declared=True), 99 * FORBIDDEN)
+            return best[1] if best else None
+        while self._assaults:
+            target, units = self._assaults.popleft()
+            left = [state[unit.id] for unit in units if state[unit.id].place == unit.place]
+            if left and (attack := self._attack(seat, state, target, left, forced=False)):
+                return attack[1]
         return None
 
     def _decide(self, seat: Seat) -> Action | None:
@@ -186,23 +206,34 @@ class Computer:
     # Attacks.
 
     def _attacks(self, seat: Seat, state: State, aims: Sequence[Action], forced: bool) -> list[Option]:
-        """The best one, if there is any."""
-        outlook, allotment = self._look(seat, state)
-        combat, attack = state.game.rules.combat, state.book.find(Attack)
+        """The best one, if there is any. In a phase that is only for combat, the rest are kept to follow it."""
+        combat = state.game.rules.combat
         forced = forced or bool(combat and combat.mandatory and not seat.may_stop)
-        for _, target, units in allotment.attacks(state, _openings(state, aims), forced):
-            # If they may not all join in, as in an overrun, those of one hex may.
-            stacks = [[unit for unit in units if unit.place == place] for place in places_of(units)]
-            for force in [units, *stacks] if stacks[1:] else stacks:
-                gain = allotment.gain(state, target, force)
-                if gain <= (FORBIDDEN if forced else 0):
-                    continue
-                named = attack.completed(state, target, ids(force)) if attack else ids(force)
-                action = Action(Attack.id, Form.AIM, named or (), target)
-                if named and self._done[action] < 2 + forced and not seat.why_not_attack(action):
-                    return [(gain + self._price(state, outlook, action), action)]
+        plans = deque(self._look(seat, state)[1].attacks(state, _openings(state, aims), forced))
+        while plans:
+            _, target, units = plans.popleft()
+            if attack := self._attack(seat, state, target, units, forced):
+                if state.book.find(Attack) and "movement" not in state.phase.does and not forced:
+                    self._assaults = deque((target, units) for gain, target, units in plans if gain > ENOUGH)
+                return [attack]
         fresh = (aim for aim in aims if forced and not self._done[aim] and not seat.why_not_attack(aim))
         return [(FORBIDDEN, aim) for aim in islice(fresh, 1)]
+
+    def _attack(
+        self, seat: Seat, state: State, target: Place, units: list[Piece], forced: bool
+    ) -> Option | None:
+        """If the units may not all join in, as in an overrun, those of one hex may."""
+        (outlook, allotment), attack = self._look(seat, state), state.book.find(Attack)
+        stacks = [[unit for unit in units if unit.place == place] for place in places_of(units)]
+        for force in [units, *stacks] if stacks[1:] else stacks:
+            gain = allotment.gain(state, target, force)
+            if gain <= (FORBIDDEN if forced else ENOUGH):
+                continue
+            named = attack.completed(state, target, ids(force)) if attack else ids(force)
+            action = Action(Attack.id, Form.AIM, named or (), target)
+            if named and self._done[action] < 2 + forced and not seat.why_not_attack(action):
+                return gain + self._price(state, outlook, action), action
+        return None
 
     def _price(self, state: State, outlook: Outlook, aim: Action) -> float:
         """A game with a way of attacking of its own may charge for it."""
