@@ -136,7 +136,7 @@ def test_a_secret_choice_is_covered_and_told_to_nobody(tmp_path):
             page.ask("press", button=0)
         page.press("I am the Russian")
         page.heard.clear()
-        assert page.press(f"Set Russian Cyberwar Level to {level}")["status"] == "curtain"
+        assert page.press(level)["status"] == "curtain"
         page.press("I am the Allied")
         heard.append(page.heard)
     assert heard[0] == heard[1]

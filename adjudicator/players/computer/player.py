@@ -81,7 +81,7 @@ class Computer:
             return None
         state = self._fights.worth.imagined(view)
         if view[PLANS]:
-            offers = seat.offers_but(Attack.id)
+            offers = [each for each in seat.offers_but(Attack.id) if not self._is_march(seat, state, each)]
             best = self._best(self._tried_out(seat, state, offers, is_declared=True), 99 * FORBIDDEN)
             return best[1] if best else None
         while self._assaults:

@@ -100,7 +100,7 @@ class Screen:
             offer = self._choosing.offer()
             self._refusal = self._refusal or self._choosing.refusal
             self._choosing.refusal = ""
-            offer.groups += self._stopping(seat, self._choosing, offer)
+            offer.groups = [*map(_compact, offer.groups), *self._stopping(seat, self._choosing, offer)]
         else:
             offer = self._waiting(status, seat)
         view = self._view()
@@ -112,6 +112,9 @@ class Screen:
             "side": seat.side if seat else state.winner,
             "prompt": self._prompt(status, seat),
             "hint": offer.hint,
+            "picked": _picture(view, state[picked])
+            if (picked := self._choosing and self._choosing.piece)
+            else "",
             "refusal": self._refusal,
             "groups": [
                 {
@@ -147,7 +150,7 @@ class Screen:
                 for rule in state.book.having(Rule.objectives)
                 for each in sorted(rule.objectives(view), key=lambda each: each.side == self._viewer)
             }
-            found["tallies"] = [(each.title, each.rows) for each in state.tallies()]
+            found["tallies"] = [(each.title, each.headings, each.rows) for each in state.tallies()]
         self._refusal, self._told, self._stored = "", len(sitting.story), len(sitting.journal)
         return found
 
@@ -208,8 +211,9 @@ class Screen:
             choosing.has_focus or offer.odds or any(piece.hidden for piece in state.position.units())
         ):
             offer.hint = f"You have yet to {_short(owed[0])}. {offer.hint}"
+        offer.hint = offer.hint or ("" if seat.duty or choosing.has_focus else state.phase.text)
         words = f"End {state.phase.name}" if state.to_act == seat.side else "Done"
-        words += f" ({idle} {'unit has' if idle == 1 else 'units have'} not moved)" * bool(idle)
+        words += f" ({idle} not moved)" * bool(idle)
         return [] if choosing.is_declared else [Group("end", [Option(words, self._stop)])]
 
     def _waiting(self, status: str, seat: Seat | None) -> Offer:
@@ -235,6 +239,20 @@ class Screen:
             "ticked": option.ticked,
             "main": option.main,
         }
+
+
+def _compact(group: Group) -> Group:
+    """Options that differ in one word alone, such as the size of a bid, are shown by that word."""
+    worded = [option.words.split() for option in group.options]
+    if group.title or len(worded) < 4 or len({len(words) for words in worded}) > 1:
+        return group
+    varying = [at for at, column in enumerate(zip(*worded, strict=True)) if len(set(column)) > 1]
+    if len(varying) != 1:
+        return group
+    (at,) = varying
+    options = zip(group.options, worded, strict=True)
+    title = " ".join([*worded[0][:at], "…", *worded[0][at + 1 :]])
+    return Group(title, [each._replace(words=words[at].rstrip(","), piece=None) for each, words in options])
 
 
 def _picture(view: State, piece: Piece) -> str:

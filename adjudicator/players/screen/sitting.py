@@ -140,10 +140,11 @@ class Sitting:
         """A side may leave the phase to the other, if it is the other that holds it up."""
         seat, state = self._seat, self.state
         assert seat
+        objection = state.why_not(NEXT_PHASE)
+        if objection is None or any(state.position.side(piece) == seat.side for piece in objection.pieces):
+            return objection
         if seat.may_stop:
             return None
-        objection = state.why_not(NEXT_PHASE)
-        assert objection
         first = next(iter(holding_up(state, objection)), seat.side)
         return None if first != seat.side and seat.side not in self.passed else objection
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
-from adjudicator.engine.pieces import Piece
+from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import State
 from adjudicator.players.game import Deed
 from adjudicator.rulings import Verdict
@@ -81,8 +81,8 @@ class Story:
                     " ".join(rulings),
                     "roll" if action.dice else "deed",
                     action.dice,
-                    tuple(place.id for place in route if place and place.board),
-                    tuple(place.id for place in places if place and place.board),
+                    tuple(place.id for place in route if is_on_map(place)),
+                    tuple(place.id for place in places if is_on_map(place)),
                 )
             )
         if after.moment != before.moment and not after.is_over:

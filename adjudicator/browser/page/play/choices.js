@@ -45,10 +45,11 @@ export function oddsOf({ title, words, chances }) {
   return [element("h2", {}, title), element("p", {}, words), element("table", {}, ...rows)];
 }
 
-/** @param {[string, string[][]]} tally */
-export function tallyOf([title, rows]) {
+/** @param {[string, string[], string[][]]} tally */
+export function tallyOf([title, headings, rows]) {
+  const head = element("tr", {}, ...headings.map((heading) => element("th", {}, heading)));
   const cells = rows.map((row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell))));
-  return element("div", { className: "tally" }, element("h2", {}, title), element("table", {}, ...cells));
+  return element("div", { className: "tally" }, element("h2", {}, title), element("table", {}, head, ...cells));
 }
 
 /** @param {StoryLine} line */

@@ -116,9 +116,11 @@ export class PlayPanel {
     byId("play-table").hidden = false;
     byId("play-table").classList.toggle("by-email", Boolean(kept.match));
     map.onClick = (click) => this.#clicked(click);
-    this.#draw(shown);
+    map.change(shown.pieces ?? {});
     const units = [...map.pieces.values()].filter(({ unit }) => unit).map(({ place }) => place);
-    if (units.length) map.lookAt(onOneBoard(units, map.atlas));
+    const inHexes = units.filter((id) => !map.atlas.places[id].rings);
+    if (inHexes.length) map.lookAt(onOneBoard(inHexes, map.atlas));
+    this.#draw(shown);
   }
 
   /** @param {MapClick} click */

@@ -4,12 +4,15 @@ import { byId, element } from "../../../report/page_parts/dom.js";
 import { buttonOf, groupOf, lineOf, oddsOf, tallyOf } from "./choices.js";
 
 const LINES_KEPT = 300;
+const SMALL = "(max-width: 800px), (max-height: 500px)";
 
 export class Table {
   /** @type {StoryLine[]} This phase's, and the last one's if this has none yet. */
   #recent = [];
   /** @type {Record<string, string>} */
   #objectives = {};
+  /** @type {string | undefined} */
+  #target;
   #map;
   #colours;
   #press;
@@ -30,6 +33,8 @@ export class Table {
    */
   draw(shown, more) {
     const focused = document.activeElement;
+    const isNew = shown.prompt !== byId("play-prompt").textContent || shown.odds?.target !== this.#target;
+    this.#target = shown.odds?.target;
     this.#tell(shown);
     this.#mark(shown);
     /** @type {(choice: Choice) => HTMLElement} */
@@ -40,7 +45,8 @@ export class Table {
     byId("play-table").style.setProperty("--side", this.#colours.get(shown.side) || "var(--frame)");
     byId("play-turn").textContent = shown.phase;
     byId("play-prompt").textContent = shown.prompt;
-    byId("play-hint").textContent = shown.hint;
+    const picked = shown.picked ? [element("img", { src: this.#map.pictureOf(shown.picked), alt: "" })] : [];
+    byId("play-hint").replaceChildren(...picked, ...(shown.hint ? [shown.hint] : []));
     byId("play-refusal").textContent = shown.refusal;
     byId("play-odds").replaceChildren(...(shown.odds ? oddsOf(shown.odds) : []));
     byId("play-choices").replaceChildren(element("div", { className: "choices" }, ...more), ...groups);
@@ -50,6 +56,8 @@ export class Table {
     byId("play-next").hidden = byId("play-hex").hidden = shown.status !== "deciding";
     if (shown.tallies) byId("play-tallies").replaceChildren(...shown.tallies.map(tallyOf));
     if (focused === document.body || !focused?.isConnected) refocus(focused);
+    // On a small screen the panel is short, and the question must be the first thing in it.
+    if (isNew) (matchMedia(SMALL).matches ? byId("play-prompt") : byId("top")).scrollIntoView();
     if (shown.refusal) byId("play-refusal").scrollIntoView({ block: "nearest" });
   }
 

@@ -62,6 +62,8 @@ interface Shown {
   side: string;
   prompt: string;
   hint: string;
+  /** The picture of the piece that is picked. */
+  picked: string;
   refusal: string;
   groups: Choices[];
   /** A face-down piece has no id. */
@@ -77,5 +79,5 @@ interface Shown {
   /** Only if they have changed. */
   pieces?: Frame["pieces"];
   objectives?: Record<string, "objective" | "to-guard">;
-  tallies?: [title: string, rows: string[][]][];
+  tallies?: [title: string, headings: string[], rows: string[][]][];
 }
