@@ -8,7 +8,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.cyberwar import box
-from adjudicator.games.visegrad.defections import DEFECTORS, UKRAINIAN
+from adjudicator.games.visegrad.defections import DEFECTORS, LOYALTY, UKRAINIAN
 from adjudicator.games.visegrad.intervention import AT_WAR
 from adjudicator.games.visegrad.missions import FLOWN, ON_CREDIT, Mission, assign, is_aircraft
 from adjudicator.games.visegrad.names import RUSSIAN, US
@@ -134,7 +134,7 @@ class Buy(Verb):
 class VisegradReplacements(Replacements):
     def objection(self, state: State, before: Piece, unit: Piece) -> Finding | None:
         places = places_of([unit])
-        if not before.on_map and unit.id in state[DEFECTORS]:
+        if not before.on_map and (unit.id in state[DEFECTORS] or unit.id in state[LOYALTY]):
             message = f"{unit.name} defected, and is out of the game for good."
             return illegal("replacement.not-eligible", message, rule="14.0", pieces=(unit,), places=places)
         objection = super().objection(state, before, unit)
