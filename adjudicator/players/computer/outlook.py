@@ -82,7 +82,8 @@ class Outlook:
 
     def _goals(self) -> list[Goal]:
         state, worth, goals = self.state, self.worth, []
-        objectives, victory = worth.objectives(state), worth.victory(state)
+        objectives = [*worth.objectives(state), *worth.held_by_standing(state, self.side)]
+        victory = worth.victory(state)
         wanted = {each.place.id for each in objectives if each.side == self.side}
         turns_left = state.book.last_turn - state.moment.turn + 1
         for place, side, share in sorted(objectives):

@@ -32,6 +32,7 @@ class Worth:
         for side in game.sides:
             if own := [unit.counter for unit in units if game.side_of(unit.face) == side]:
                 self._typical[side] = own[len(own) // 2]
+        self._first_objectives = self.objectives(book.start())
         self._guesses: dict[str, Counter] = {}
         self._faces: dict[tuple[str, bool], tuple[float, float, float, float]] = {}
 
@@ -87,6 +88,18 @@ class Worth:
         return state.remember(
             "objectives", lambda: [each for rule in rules for each in rule.objectives(state)]
         )
+
+    def held_by_standing(self, state: State, side: str) -> list[Objective]:
+        """Objectives that are off the list only for as long as the side has a unit in them."""
+        listed = {each.place for each in self.objectives(state)}
+        places = {each.place for each in self._first_objectives if each.side == side} - listed
+        units = [unit for place in places for unit in state.position.units_at(place, side)]
+        if not units:
+            return []
+        without = state.draft()
+        for unit in units:
+            without.put(unit.moved(None))
+        return [each for each in self.objectives(without) if each.side == side and each.place in places]
 
     def standing(self, state: State, side: str) -> float:
         """How near victory a side is, units aside, as a share."""
