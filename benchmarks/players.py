@@ -1,0 +1,102 @@
+"""The figures of docs/playing.md.
+
+    python benchmarks/players.py batch [--games N]       a playtest of Waterloo, and one a tenth its size
+    python benchmarks/players.py strength [--games N]    the computer against the random player, from each side
+    python benchmarks/players.py clicks                  a turn of Visegrad in Chromium
+
+`clicks` needs Linux, the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
+"""
+
+import argparse
+import resource
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from statistics import median, quantiles
+
+from measure import Job, once, program
+
+from adjudicator.players.playtest.batch import Trial, cores, playtest
+from wargame import bundled_games, load_game
+
+sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+
+# From the click on the map until the page has drawn its answer, painting aside.
+STOPWATCH = """() => {
+    window.answers = [];
+    let start = 0;
+    document.getElementById("view").addEventListener("pointerup", () => { start = performance.now() }, true);
+    new MutationObserver(() => {
+        if (start) answers.push(performance.now() - start);
+        start = 0;
+    }).observe(document.getElementById("play-choices"), { childList: true });
+}"""
+
+
+def processor_seconds() -> float:
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def batch(games: int) -> None:
+    print(
+        f"| games of Waterloo on {cores()} cores | time | processor time a game | memory |\n"
+        + "| --- " * 4
+        + "|"
+    )
+    for count in (max(games // 10, 2), games):
+        before = processor_seconds()
+        cost = once(Job([program("hexwright"), "playtest", "waterloo", "--games", count]))
+        each = (processor_seconds() - before) / count
+        print(f"| {count} | {cost.seconds:.0f} s | {each:.2f} s | {cost.megabytes:.0f} MB |", flush=True)
+
+
+def strength(games: int) -> None:
+    print("| game | scenario | the computer's wins | processor time a game |\n" + "| --- " * 4 + "|")
+    for name in bundled_games():
+        game, before = load_game(name), processor_seconds()
+        shortest = min(
+            game.scenarios.values(),
+            key=lambda each: (
+                (each.last_turn or game.sequence.turns) - each.first_turn,
+                len(each.placements),
+            ),
+        )
+        wins = []
+        for side, other in zip(game.sides, reversed(list(game.sides)), strict=True):
+            (played,) = playtest([Trial(name, shortest.id, random_sides=(other,))], games, seed=101).batches
+            wins.append(f"{played.wins[side]} of {games} as {game.sides[side].name}")
+        each = (processor_seconds() - before) / games / len(wins)
+        print(f"| {game.title} | {shortest.name} | {', '.join(wins)} | {each:.1f} s |", flush=True)
+
+
+def clicks(_: int) -> None:
+    from playwright.sync_api import sync_playwright
+    from support.play_page import PlayPage, built
+    from support.referee_page import program as browser
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        address = built(load_game("visegrad"), folder)
+        with closing(PlayPage(playwright.chromium.launch(executable_path=browser("chromium")))) as page:
+            page.open(address).start("person").tab.evaluate(STOPWATCH)
+            page.play_on(1, patience=15)
+            answers = page.tab.evaluate("answers")
+    print(
+        f"{len(answers)} clicks: {median(answers):.0f} ms at the median, 19 in 20 within "
+        f"{quantiles(answers, n=20)[-1]:.0f} ms, and the slowest {max(answers):.0f} ms"
+    )
+
+
+def main() -> None:
+    parts = {"batch": (batch, 200), "strength": (strength, 10), "clicks": (clicks, 0)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("--games", type=int)
+    given = parser.parse_args()
+    part, games = parts[given.part]
+    part(given.games or games)
+
+
+if __name__ == "__main__":
+    main()
