@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.figures import Question
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.search import Spread
@@ -87,7 +88,21 @@ def holds(state: State, text: str, scene: Scene | None = None) -> Truth:
     if not text:
         return True
     asked = scene or Scene(state.side)
-    return any_of(all_of(passes(state, test, asked) for test in group) for group in conditions.parse(text))
+    # As `any_of` over `all_of`, spelt out since every move and every attack asks this many times.
+    found: Truth = False
+    for group in conditions.parse(text):
+        truth: Truth = True
+        for test in group:
+            number = amount(state, test, asked)
+            if number is None:
+                truth = None
+            elif not test.passes(number):
+                break
+        else:
+            if truth:
+                return True
+            found = None
+    return found
 
 
 def passes(state: State, test: Test, scene: Scene) -> Truth:
@@ -151,7 +166,7 @@ def amount(state: State, test: Test, scene: Scene) -> Amount:
             return all_of(picks(state, argument, each, scene) for each in getattr(scene, test.word[4:]))
         case "in" | "into" | "across" | "along" | "up" | "down" | "climb":
             return _on_the_ground(state, test, scene)
-    answer = _informants(state)[0].get(test.word)
+    answer = _informants(state.book)[0].get(test.word)
     return answer(state, test, scene) if answer else 0
 
 
@@ -160,14 +175,23 @@ def picks(state: State, selector: str, piece: Piece, scene: Scene | None = None)
     pieces, where = conditions.parted(selector, "in")
     if where and piece.place not in places(state, where):
         return False
+    if _is_printed(pieces):
+        return state.position.picks(pieces, piece)
     asked = scene or Scene(state.side)
-    return any_of(
-        all_of(
-            _is(state, word, piece, asked) if wanted else _not(_is(state, word, piece, asked))
-            for wanted, word in group
-        )
-        for group in _cheap_words_first(pieces)
-    )
+    found: Truth = False
+    for group in _cheap_words_first(pieces):
+        truth: Truth = True
+        for wanted, word in group:
+            answer = _is(state, word, piece, asked)
+            if answer is None:
+                truth = None
+            elif answer != wanted:
+                break
+        else:
+            if truth:
+                return True
+            found = None
+    return found
 
 
 def places(state: State, selector: str) -> frozenset[Place]:
@@ -286,6 +310,13 @@ def _cheap_words_first(selector: str) -> list[list[tuple[bool, str]]]:
     return [sorted(group, key=lambda each: each[1] in STATES) for group in select.alternatives(selector)]
 
 
+@lru_cache(maxsize=1024)
+def _is_printed(selector: str) -> bool:
+    """Whether it asks only what a counter's face says, which never changes."""
+    words = [word for group in select.alternatives(selector) for _, word in group]
+    return bool(words) and not any(word in STATES or word.startswith((MARKED, MOVED_BY)) for word in words)
+
+
 def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
     position = state.position
     if word.startswith(MARKED):
@@ -306,16 +337,14 @@ def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
             return bool(formation) and piece.counter.formation == formation
         case "reduced":
             return piece.reduced
-    answer = _informants(state)[1].get(word)
+    answer = _informants(state.book)[1].get(word)
     return answer(state, piece, scene) if answer else False
 
 
-def _informants(state: State) -> tuple[Measures, States]:
-    def work_out() -> tuple[Measures, States]:
-        rules = [rule for rule in state.book.rules if isinstance(rule, Informant)]
-        return (
-            {word: answer for rule in rules for word, answer in rule.measures().items()},
-            {word: answer for rule in rules for word, answer in rule.states().items()},
-        )
-
-    return state.remember("informants", work_out)
+@lru_cache(maxsize=8)
+def _informants(book: Rulebook) -> tuple[Measures, States]:
+    rules = [rule for rule in book.rules if isinstance(rule, Informant)]
+    return (
+        {word: answer for rule in rules for word, answer in rule.measures().items()},
+        {word: answer for rule in rules for word, answer in rule.states().items()},
+    )

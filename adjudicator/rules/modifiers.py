@@ -31,8 +31,11 @@ class Modifiers(Rule):
     def is_used_by(cls, game: Game) -> bool:
         return bool(game.rules.modifiers)
 
+    def prepare(self) -> None:
+        self._changed = {what for each in self.game.rules.modifiers.values() for what in each.of}
+
     def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
-        if any(question.what in each.of for each in self.game.rules.modifiers.values()):
+        if question.what in self._changed:
             yield from modifiers_on(state, question.what, Scene.of_question(state, question))
 
 
