@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from adjudicator.logs.pieces import PieceReader
 from builder.conventions import cards, names
-from builder.module import attacks, saves
+from builder.module import saves
 from builder.module.designs import LAYERS, Designs
 from builder.module.saves import Standing
 from vassal_io.pieces import Piece
@@ -20,7 +20,7 @@ from vassal_io.write.text import label
 from wargame.sequence import Moment
 
 _ADDED = "+/"
-_AT_REST = {names.ROLE: attacks.NONE}
+_AT_REST = {names.ROLE: names.NO_ROLE}
 
 
 class Carried:

@@ -27,7 +27,7 @@ from wargame.counters import Face
 from wargame.game import Game
 
 ROLE, PICKED = names.ROLE, names.PICKED
-NONE, ATTACKING, DEFENDING = "023"
+NONE, ATTACKING, DEFENDING = names.NO_ROLE, names.ATTACKING, names.DEFENDING
 SIDE, STRENGTH, DEFENCE = "Side", "Att", "Def"
 
 AIM, DEFEND, STAND_DOWN = named("aim"), named("defend"), named("stand down")

@@ -8,7 +8,6 @@ from functools import lru_cache
 from builder import conventions
 from builder.conventions import names
 from builder.conventions.windows import stable_name
-from builder.module import attacks
 from builder.module.designs import LAYERS, Designs
 from vassal_io.write import commands, traits
 from vassal_io.write.commands import Spot
@@ -78,7 +77,7 @@ def trait_states(piece: Standing) -> dict[str, str]:
     if piece.option:
         states[names.OPTION] = str(piece.counter.options.index(piece.option) + 1)
     if piece.attacks:
-        states |= {names.ATTACK: names.attack_on(piece.attacks.id), attacks.ROLE: attacks.ATTACKING}
+        states |= {names.ATTACK: names.attack_on(piece.attacks.id), names.ROLE: names.ATTACKING}
     return states
 
 

@@ -19,7 +19,7 @@ SHIPPED = (
     "adjudicator/report/page_parts/**/*.*",
     "builder/__init__.py",
     "builder/conventions/*.py",
-    *(f"builder/module/{name}.py" for name in ("attacks", "controls", "designs", "saves", "table", "zones")),
+    *(f"builder/module/{name}.py" for name in ("designs", "saves", "table")),
     "builder/web/__init__.py",
     "builder/web/packing.py",
     "builder/web/pictures.py",

@@ -1,5 +1,8 @@
 """Playing through the page's calls, with no browser. The starter game's rules.md gives the expected values."""
 
+import subprocess
+import sys
+
 import pytest
 from support.casebook import game_named
 from support.screens import Visitor, by_email
@@ -7,6 +10,7 @@ from support.screens import Visitor, by_email
 import adjudicator
 from adjudicator.browser import playing
 from builder.newgame import STARTER
+from builder.web import shipping
 
 BOTH = {"quince": "person", "damson": "person"}
 
@@ -150,3 +154,11 @@ def test_a_turn_by_email_between_two_pages_has_no_fault_and_nothing_unchecked(na
     read = adjudicator.state_after(logs, game)
     assert read.moment.turn == 2
     assert set(read.position.units()) == set(page.state.position.units())
+
+
+def test_all_that_play_imports_goes_into_the_page(tmp_path):
+    for name, text in shipping.sources(game_named(STARTER)).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, "utf-8")
+    bare = [sys.executable, "-E", "-S", "-B", "-c", "import adjudicator.browser.playing"]
+    assert subprocess.run(bare, cwd=tmp_path, capture_output=True, text=True).stderr == ""
