@@ -8,12 +8,17 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+_AWKWARD = ("\\", "'")
+
 
 def join(tokens: Iterable[str | int | bool], delimiter: str) -> str:
     """Encode tokens as one string. Booleans are written as Java writes them."""
     words = [str(token).lower() if isinstance(token, bool) else str(token) for token in tokens]
     last, plain = len(words) - 1, delimiter.join(words)
-    if "\\" not in plain and "'" not in plain and plain.count(delimiter) == last:
+    if plain.count(delimiter) == last and (
+        ("\\" not in plain and "'" not in plain)
+        or not any(word[:1] in _AWKWARD or word[-1:] == "\\" for word in words)
+    ):
         return plain
     return delimiter.join(_escape(word, delimiter, index == last) for index, word in enumerate(words))
 

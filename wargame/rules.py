@@ -5,6 +5,7 @@ A `Pieces` or `Places` setting is a selector (see `wargame.select`). A table tha
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal
 
 from wargame import bundled_games
@@ -166,7 +167,7 @@ class Rules:
         """The rule that a ruling cites."""
         return given or self.numbers.get(code) or self.numbers.get(code.partition(".")[0], "")
 
-    @property
+    @cached_property
     def bespoke(self) -> bool:
         """Whether a bundled game's referee reads the data in its own way. Other rulesets only add rules."""
         return bool(self.ruleset) and self.ruleset in bundled_games()

@@ -86,18 +86,20 @@ def make(
             kit.add_rules()
             kit.add_book()
             warnings += kit.warnings
+        designer = None
         if for_vassal:
             from builder.module import start_module
+            from builder.module.pieces import Designer
 
             progress("Writing the module")
             # Jobs start in order, so its pictures are all under way by the time that it waits for them.
-            module = workshop.start(start_module(game, pictures))
+            module = workshop.start(start_module(designer := Designer(game, pictures)))
         if for_browser:
             from builder.web import referee
             from builder.web.art import PageArt
 
             progress("Packing the referee")
-            parts["referee"] = {referee.NAME: referee.referee_page(PageArt(game, boards), python)}
+            parts["referee"] = {referee.NAME: referee.referee_page(PageArt(game, boards), python, designer)}
         if kit:
             from builder.kit import index
 

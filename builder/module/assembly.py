@@ -28,12 +28,13 @@ _SET_UP_EFFORT = 3
 
 def write_module(game: Game, pictures: Pictures) -> bytes:
     """The `.vmod`. The same game gives the same bytes."""
-    return start_module(game, pictures)()
+    return start_module(Designer(game, pictures))()
 
 
-def start_module(game: Game, pictures: Pictures) -> Callable[[], bytes]:
+def start_module(designer: Designer) -> Callable[[], bytes]:
     """The same in two steps: what is returned waits for the pictures."""
-    designer, identity = Designer(game, pictures), saves.identity(game)
+    game, pictures = designer.game, designer.pictures
+    identity = saves.identity(game)
     toolbar = Toolbar(game, pictures, designer.attacks)
     stamps = (parts.global_property(name, value) for name, value in saves.stamps(game, "").items())
     properties = (

@@ -1,5 +1,6 @@
 """What a page's map is drawn with: the boards, where each place lies, and the counters' pictures."""
 
+import marshal
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from wargame.places import Place
 class PageArt:
     def __init__(self, game: Game, boards: Boards | None = None) -> None:
         self.game, self._boards = game, boards
+        self._workshop = boards.workshop if boards else Workshop()
 
     @cached_property
     def boards(self) -> str:
@@ -29,7 +31,17 @@ class PageArt:
 
     def pictures(self, names: Iterable[str]) -> dict[str, str]:
         """The SVG for each of `builder.web.pictures`."""
-        return {name: self._painted(*name.split("/", 2)).drawing.svg(outlines=True) for name in sorted(names)}
+        drawings = {name: self._painted(*name.split("/", 2)).drawing for name in sorted(names)}
+        album = self._workshop.recall(key("page pictures"))
+        known = marshal.loads(album) if album else {}
+        svgs = {each.digest: known.get(each.digest) or each.svg(outlines=True) for each in drawings.values()}
+        if svgs.keys() != known.keys():
+            self._workshop.keep(key("page pictures"), marshal.dumps(svgs))
+        return {name: svgs[drawing.digest] for name, drawing in drawings.items()}
+
+    def packed(self, data: bytes) -> str:
+        """For what seldom changes from one build to the next."""
+        return self._workshop.now(key("packed", data), lambda: packed(data).encode()).decode()
 
     def _painted(self, kind: str, id_: str, option: str) -> Painted:
         game, art = self.game, counter_art(self.game)

@@ -1,5 +1,6 @@
 """A kit's referee.html. The referee lies above the builder, so its files are packed here as data, and never run."""
 
+import json
 import pickle
 
 from builder.art.pictures import PictureNames
@@ -15,7 +16,8 @@ _REPORT = shipping.ROOT / "adjudicator" / "report" / "page_parts"
 _OWN = shipping.ROOT / "adjudicator" / "browser" / "page"
 
 
-def referee_page(art: PageArt, python: Pyodide) -> bytes:
+def referee_page(art: PageArt, python: Pyodide, designer: Designer | None = None) -> bytes:
+    """`designer` is the module's, which has done most of the stencil's work."""
     game = art.game
     samples = {
         file.name: file for folder in game.folders[::-1] for file in sorted(folder.glob("samples/*.vlog"))
@@ -53,11 +55,13 @@ def referee_page(art: PageArt, python: Pyodide) -> bytes:
     blocks = {
         "atlas": art.boards,
         "kit": packed(kit),
-        "sources": packed(shipping.sources(game)),
-        "stencil": packed(pickle.dumps(Stencil.of(Designer(game, PictureNames(game))), protocol=5)),
+        "sources": art.packed(json.dumps(shipping.sources(game)).encode()),
+        "stencil": packed(
+            pickle.dumps(Stencil.of(designer or Designer(game, PictureNames(game))), protocol=5)
+        ),
         "game": packed(shipping.pickled(game)),
         **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
-        **{name: packed(data) for name, data in python.files.items()},
+        **{name: art.packed(data) for name, data in python.files.items()},
     }
     return page(
         _REPORT / "frame.html",
