@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.state import State
 from adjudicator.players.game import Deed
 from adjudicator.rulings import Verdict
@@ -10,6 +11,17 @@ from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 from adjudicator.table.position import Position
 from builder.conventions.layout import turn_spaces
+from wargame.places import Place
+
+
+def turn_markers(table: Pieces, turn: int) -> list[tuple[Piece, Place]]:
+    """Those that are not on that turn's space, and the space. The rules leave them to the module."""
+    world = table.game.world
+    track = next((track for track in world.tracks.values() if track.role == "turn"), None)
+    space = turn_spaces(world, track).get(turn) if track else None
+    return [
+        (piece, space) for piece in table if space and "turn" in piece.counter.tags and piece.place != space
+    ]
 
 
 class Recording:
@@ -22,8 +34,6 @@ class Recording:
         self.steps: list[Step] = []
         self.remarks: dict[int, list[str]] = {}
         """What the rules made of each roll, by step."""
-        track = next((track for track in state.world.tracks.values() if track.role == "turn"), None)
-        self._turn_spaces = turn_spaces(state.world, track) if track else {}
 
     def say(self, text: str) -> None:
         self._write([ev.Said(text)] * bool(text))
@@ -68,9 +78,8 @@ class Recording:
         order = state.game.sequence.order
         while order(self.table.moment) < order(state.moment):
             moment = state.book.after(self.table.moment)
-            space = self._turn_spaces.get(moment.turn)
-            markers = (piece for piece in self.table if "turn" in piece.counter.tags and piece.place != space)
-            self._write([ev.Phased(moment), *(ev.Moved(piece.id, space) for piece in markers if space)])
+            moves = (ev.Moved(marker.id, space) for marker, space in turn_markers(self.table, moment.turn))
+            self._write([ev.Phased(moment), *moves])
 
     def _shown(self, state: State, action: Action) -> Iterator[ev.Event]:
         id_, place, table = action.piece, action.place, self.table

@@ -8,6 +8,7 @@ from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.filenames import folded
+from adjudicator.players.recording import turn_markers
 from adjudicator.players.screen.choosing import Choosing, Group, Offer, Option, refusal
 from adjudicator.players.screen.sitting import Sitting, Who
 from adjudicator.players.screen.story import sentence
@@ -103,12 +104,12 @@ class Screen:
             offer.groups = [*map(_compact, offer.groups), *self._stopping(seat, self._choosing, offer)]
         else:
             offer = self._waiting(status, seat)
-        view = self._view()
+        view, turn, last = self._view(), state.moment.turn, state.book.last_turn
         self._buttons = [option.do for group in offer.groups for option in group.options]
         numbers = iter(range(len(self._buttons)))
         found: dict[str, object] = {
             "status": status,
-            "phase": f"Turn {state.moment.turn} of {state.book.last_turn}" if state.moment.turn else "",
+            "phase": f"Turn {min(turn, last)} of {last}" if turn else "",
             "side": seat.side if seat else state.winner,
             "prompt": self._prompt(status, seat),
             "hint": offer.hint,
@@ -166,6 +167,8 @@ class Screen:
         table = view.position.copy()
         for unit in own:
             table.put(replace(unit, hidden=False))
+        for marker, space in turn_markers(table, view.moment.turn):
+            table.put(marker.moved(space))
         return table
 
     def _status(self) -> str:

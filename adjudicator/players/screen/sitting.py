@@ -120,6 +120,9 @@ class Sitting:
         """A player still throws his own dice and shows his own secrets."""
         if not seat.duty:
             return None
+        marks = (each for each in seat.offers if each.form is Form.MARK and seat.allows(each))
+        if " or " not in seat.duty.what and not seat.duty.optional and (mark := next(marks, None)):
+            return mark
         found = list(islice(filter(seat.allows, seat.offers), 2))
         if seat.may_stop:
             return None if found else NEXT_PHASE
