@@ -100,9 +100,7 @@ def _if(applies: object, words: str) -> str:
 
 def _attacks(game: Game, combat: Combat) -> Iterator[Line]:
     which = "all of them" if combat.several_hexes == "next-to-all" else "any of them"
-    several = (
-        f"one attack may be on several hexes, with each attacker next to {which}; the best terrain counts"
-    )
+    several = f"one attack may be on several hexes, with each attacker next to {which}; the one that serves the defender best counts"
     yield "Several hexes", "combat.not-adjacent", [_if(combat.several_hexes != "no", several)]
     if combat.mandatory:
         excuse = _if(
@@ -173,8 +171,8 @@ def _leaders(game: Game, combat: Combat) -> Iterator[Line]:
 
 def _tables(game: Game, combat: Combat) -> Iterator[Line]:
     for id_, table in combat.tables.items():
-        when = _if(table.when, f": {condition_words(game, table.when)}")
-        how = "the attacker may choose this table before he rolls" if table.button else "this table is used"
+        when = _if(table.when, f" {condition_words(game, table.when)}")
+        how = "before he rolls, the attacker may choose this table" if table.button else "this table is used"
         yield game.charts[id_].name, "combat.wrong-table", [how + when]
 
 
@@ -229,14 +227,14 @@ def _losses(game: Game, combat: Combat) -> Iterator[Line]:
                 ),
             )
         )
-        how = (
-            f"in its side's {phases}, on a roll of {needed} or less"
-            if needed
-            else f"as its side's {phases} ends"
-        )
+        how = f"in {phases}, on a roll of {needed} or less" if needed else f"as {phases} ends"
         only = _if(disruption.rally_when, f"only {condition_words(game, disruption.rally_when)}")
         yield (
             "Disruption",
             "rally",
-            [f"a second disruption {_AGAIN[disruption.again]}", f"a unit rallies {how}", only],
+            [
+                f"a second disruption {_AGAIN[disruption.again]}",
+                f"the units of the side whose phase it is rally {how}",
+                only,
+            ],
         )

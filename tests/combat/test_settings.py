@@ -22,7 +22,7 @@ ON_THE_AID = {
     "Bombardment and supporting fire": "Blocked on the way by Orange grove or Town",
     "Overruns": "for 2 MP and the cost of the hex. Only for cavalry, not into Town",
     "Leaders": "adds his rating to the strength",
-    "A choice of tables": "may choose this table before he rolls: with cavalry attacking",
+    "A choice of tables": "may choose this table with cavalry attacking",
     "Retreats": "Go through the fewest enemy zones, then toward home",
     "Advances": "Any unit may follow the path of the retreat",
     "Exchanges": "by printed strength",

@@ -266,7 +266,7 @@ class Survey:
 
     def hex_names(self) -> Code:
         """`0605 and 0705`."""
-        code = text(self._attacked)
+        code = f'{text(self._attacked)}.replace("&","&amp;").replace("<","&lt;")'
         for id_, place in self.game.world.places.items():
             if place.kind == "area":
                 code += f'.replace({quoted(f"|{id_}|")},"|"+{words(self.game.world.title(place))}+"|")'
