@@ -187,7 +187,7 @@ class CombatRoll(Verb):
                     places=places,
                 )
             )
-            self.book[UnseenResults].allow(state, units)
+            self.book[UnseenResults].allow_for(state, attackers, defenders)
             return
         stand_in, faulted = _is_reconstructed(reckoning, units), self.is_void(state)
         state.say(

@@ -2,7 +2,7 @@
 
 from adjudicator.engine.rules import Rule
 from adjudicator.rules.advances import AdvancePaths
-from adjudicator.rules.attacks import Attack, LateAttackers
+from adjudicator.rules.attacks import Attack
 from adjudicator.rules.attrition import Attrition
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.bombardment import Guns
@@ -19,6 +19,7 @@ from adjudicator.rules.events import Events
 from adjudicator.rules.exits import Exits
 from adjudicator.rules.impulses import Impulses
 from adjudicator.rules.landscape import Landscape
+from adjudicator.rules.late_attackers import LateAttackers
 from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.mandatory import MandatoryAttacks
 from adjudicator.rules.modes import Modes

@@ -100,7 +100,7 @@ def _if(applies: object, words: str) -> str:
 
 def _attacks(game: Game, combat: Combat) -> Iterator[Line]:
     which = "all of them" if combat.several_hexes == "next-to-all" else "any of them"
-    several = f"one attack may be on several hexes, with each attacker next to {which}; the one that serves the defender best counts"
+    several = f"one attack may be on several hexes, with each attacker next to {which}; the defender's best one counts"
     yield "Several hexes", "combat.not-adjacent", [_if(combat.several_hexes != "no", several)]
     if combat.mandatory:
         excuse = _if(

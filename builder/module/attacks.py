@@ -14,8 +14,8 @@ from builder.conventions import names
 from builder.conventions.windows import stable_name
 from builder.module import controls
 from builder.module.odds import tables
-from builder.module.odds.conditions import in_phases
 from builder.module.odds.roster import RollCall, place_of_piece
+from builder.module.odds.state_of_play import in_phases
 from builder.module.odds.survey import count, is_flipped
 from builder.module.odds.telling import CHOSEN, TELL_ODDS, TELL_RESULT, TOLD, Telling, can_reckon
 from builder.module.script import FALSE, Code, Script, all_of, among, choice, negated, text

@@ -92,6 +92,11 @@ def test_a_second_hex_and_the_defenders_gun(player, tmp_path):
     player.menu("Target this", "sloes")
     player.menu("Attack with this", "pan")
     player.menu("Target this", "jars")
+    frames = {
+        piece: player.ask("property", "Frame_Level", player.ids[piece])
+        for piece in ("spoons", "jars", "sloes", "pan")
+    }
+    assert frames["spoons"] != frames["jars"] == frames["sloes"] == frames["pan"]
     assert roll(player, 6) == []
     assert chat()[-3].startswith("Attack on 0605 and 0705: 6 against ")
     assert chat()[-1] == "A roll of 6 gives BL: both lose a step."

@@ -2,20 +2,15 @@
 
 from typing import NamedTuple
 
-from builder.conventions import names
-from builder.conventions.windows import stable_name
-from builder.module.odds.roster import FAR, LEVEL, Entry, place_of_piece
-from builder.module.odds.survey import Survey, count, is_flipped, is_one_of
+from builder.module.odds.roster import FAR, LEVEL, Entry
+from builder.module.odds.state_of_play import UNKNOWN, StateOfPlay, Truth, is_printed, known, overrun_phases
+from builder.module.odds.survey import Survey
 from builder.module.script import FALSE, TRUE, Code, all_of, among, any_of, choice, negated, text, words
-from vassal_io.write.text import label, quoted
 from wargame import conditions, select
 from wargame.condition_words import condition_words
 from wargame.conditions import MARKED, MOVED_BY, STATES, Test
 from wargame.counters import Counter
 from wargame.game import Game
-from wargame.sequence import Phase
-from wargame.tracks import space_value
-from wargame.values import Number
 
 FEW = 40
 """The most counters that are called from afar, to measure a distance to."""
@@ -38,34 +33,12 @@ class Scene(NamedTuple):
     unit: Entry | None = None
 
 
-class Truth(NamedTuple):
-    surely: Code
-    possibly: Code
-
-
-UNKNOWN = Truth(FALSE, TRUE)
-
-
-def in_phases(game: Game, phases: list[Phase]) -> Truth:
-    """The display gives only a phase's name, which two may share."""
-    inside = {label(phase.name) for phase in phases}
-    outside = {label(phase.name) for phase in game.sequence.phases.values() if phase not in phases}
-
-    def shown(titles: set[str]) -> Code:
-        return any_of(*(f"{text('Phase')}.equals({quoted(title)})" for title in sorted(titles)))
-
-    return Truth(shown(inside - outside), shown(inside))
-
-
-def overrun_phases(game: Game) -> Truth:
-    is_on = game.rules.combat and game.rules.combat.overrun
-    every = game.sequence.phases.values()
-    return in_phases(game, [p for p in every if is_on and "movement" in p.does and "combat" not in p.does])
-
-
 class Conditions:
     def __init__(self, survey: Survey) -> None:
         self.survey, self.game, self.script, self.roster = survey, survey.game, survey.script, survey.roster
+        self._play = StateOfPlay(
+            self.game, self.script, lambda when: self.truth(when, Scene(survey.first_hex))
+        )
         self._changes: dict[str, Code] = {}
 
     def holds(self, name: str, condition: str, scene: Scene) -> Code:
@@ -89,7 +62,9 @@ class Conditions:
 
     def _passes(self, test: Test, scene: Scene) -> Truth:
         positive = test._replace(wanted=True)
-        found = self._of_the_game(positive, scene)
+        found = self._play.passes(positive)
+        if test.word == "side":
+            found = known(among(scene.unit["side"] if scene.unit else text(self.survey.side), test.ids))
         found = found or self._compared(test, scene)
         return found if test.wanted else Truth(negated(found.possibly), negated(found.surely))
 
@@ -114,132 +89,6 @@ class Conditions:
         takes_pieces = conditions.WORDS[test.word].takes == "pieces"
         return takes_pieces and any(map(_is_unseen, select.words(conditions.parted(test.argument, "in")[0])))
 
-    # The game as a whole.
-
-    def _of_the_game(self, test: Test, scene: Scene) -> Truth | None:
-        game, phases = self.game, list(self.game.sequence.phases.values())
-        match test.word:
-            case "turn":
-                return _known(self._on_turns(test.argument))
-            case "phase":
-                return in_phases(game, [phase for phase in phases if any(map(phase.is_called, test.ids))])
-            case "phasing":
-                surely = in_phases(game, [phase for phase in phases if phase.side in test.ids]).surely
-                return Truth(
-                    surely, in_phases(game, [p for p in phases if p.side in ("", *test.ids)]).possibly
-                )
-            case "scenario":
-                return _known(among(text(names.SCENARIO), test.ids))
-            case "side":
-                return _known(among(scene.unit["side"] if scene.unit else text(self.survey.side), test.ids))
-            case "weather":
-                return self._weather(test)
-            case "event":
-                events = [self._event(id_, scene) for id_ in test.ids]
-                return Truth(*(any_of(*(each[end] for each in events)) for end in (0, 1)))
-            case "track":
-                spaces = [
-                    space.id
-                    for track in game.world.tracks.values()
-                    for space in track.spaces
-                    if test.passes(space_value(game.world, space)) != test.passes(0)
-                ]
-                there = self._stands_on(test.argument, spaces)
-                return _known(negated(there) if test.passes(0) else there)
-        return None
-
-    def _on_turns(self, spans: str) -> Code:
-        last = max([self.game.sequence.turns, *(each.last_turn for each in self.game.scenarios.values())])
-        return among(
-            text("Turn"), (str(turn) for turn in range(1, last + 1) if conditions.among(spans, turn))
-        )
-
-    def _stands_on(self, marker: str, spaces: list[str]) -> Code:
-        return f"{count(self.game, all_of(among(text(names.COUNTER), [marker]), among(text('CurrentZone'), spaces)))}>0"
-
-    def _weather(self, test: Test) -> Truth:
-        weather, world = self.game.rules.weather, self.game.world
-        if weather and not weather.roll:
-            turns = range(1, self.game.sequence.turns + 1)
-            return _known(
-                among(text("Turn"), (str(turn) for turn in turns if weather.scheduled(turn) in test.ids))
-            )
-        if not (weather and weather.marker):
-            return UNKNOWN
-        kinds = {
-            place.id: kind for place in world.places.values() if (kind := weather.kind_of_space(world, place))
-        }
-        inside, outside = (
-            [id_ for id_, kind in kinds.items() if (kind in test.ids) == it] for it in (True, False)
-        )
-        return Truth(
-            self._stands_on(weather.marker, inside), negated(self._stands_on(weather.marker, outside))
-        )
-
-    def _event(self, id_: str, scene: Scene) -> Truth:
-        """One that only losses bring about, and that then lasts, is in force just when its condition holds."""
-        event = self.game.rules.events[id_]
-        grows = all(
-            test.word == "losses" and test.wanted and test.sign in ("", ">", ">=")
-            for test in conditions.tests(event.when)
-        )
-        is_plain = event.when and event.lasts == "game" and not (event.roll or event.phase)
-        return self.truth(event.when, scene) if grows and is_plain else UNKNOWN
-
-    def _losses(self, selector: str) -> Code | None:
-        game, rules = self.game, self.game.rules.losses
-        placements = [line for scenario in game.scenarios.values() for line in scenario.placements]
-        if game.rules.replacements or not _is_printed(selector):
-            return None
-        value, in_steps = (rules.value, rules.reduced) if rules else ("", False)
-
-        def worth(counter: Counter, back: bool) -> Number:
-            printed = counter.face(back).values.get(value, 0)
-            if value:
-                return 0 if isinstance(printed, str) else printed
-            return 2 if in_steps and counter.back and counter.back_is == "reduced" and not back else 1
-
-        piles = [game.world.box("dead", side) for side in game.sides]
-        boards = [stable_name(id_) for id_ in game.world.boards]
-        is_dead = any_of(
-            among(text("CurrentMap"), (stable_name(pile.id) for pile in piles)),
-            among(text("CurrentZone"), (pile.id for pile in piles)),
-            # Players also sweep their losses into the margin.
-            all_of(among(text("CurrentMap"), boards), f"{text('CurrentZone')}.isEmpty()"),
-        )
-        groups: dict[tuple[Code, Number], list[str]] = {}
-        for id_, counter in game.counters.items():
-            if counter.kind in ("unit", "support") and select.picks_counter(game, selector, counter):
-                if any(line.counter == id_ and line.back for line in placements):
-                    return None
-                groups.setdefault((is_dead, worth(counter, False)), []).append(id_)
-                if in_steps and counter.back and counter.back_is == "reduced":
-                    is_reduced = all_of(is_flipped(), negated(is_dead))
-                    groups.setdefault((is_reduced, worth(counter, False) - worth(counter, True)), []).append(
-                        id_
-                    )
-        if any(lost.denominator > 1 for _, lost in groups):
-            return None
-        terms = [
-            f"{lost}*{count(self.game, all_of(among(text(names.COUNTER), ids), state))}"
-            for (state, lost), ids in groups.items()
-        ]
-        return self.script.variable("Losses", "+".join(terms) or "0")
-
-    def _count(self, selector: str) -> Code | None:
-        pieces, places = conditions.parted(selector, "in")
-        world = self.game.world
-        if not _is_printed(pieces) or MARKED in places:
-            return None
-        wanted = select.places(world, places or "hex, area")
-        # A piece knows a hex by its name, and any other place by its zone or its window.
-        there = any_of(
-            among(place_of_piece(self.game), (place.id for place in wanted if place.hex)),
-            among(text("CurrentZone"), (place.id for place in wanted if not place.hex and place.board)),
-            among(text("CurrentMap"), (stable_name(place.id) for place in wanted if not place.board)),
-        )
-        return count(self.game, all_of(is_one_of(self.game, pieces), there))
-
     # The pieces in the attack.
 
     def amount(self, test: Test, scene: Scene, lean: bool | None = None) -> Code | None:
@@ -251,7 +100,7 @@ class Conditions:
         if test.word in ("in", "into", "across", "up", "down", "climb"):
             return self._on_the_ground(test, scene)
         if test.word in ("count", "losses"):
-            return self._count(selector) if test.word == "count" else self._losses(selector)
+            return self._play.count(selector) if test.word == "count" else self._play.losses(selector)
         if test.word not in _OF_PIECES or (lean is None and self._is_hidden(test)):
             return None
         # Markers do not answer the roll call.
@@ -289,9 +138,7 @@ class Conditions:
     def _printed_part(self, selector: str) -> str:
         """It picks every counter that the selector could."""
         groups = select.alternatives(conditions.parted(selector, "in")[0])
-        kept = (
-            ["!" * (not wanted) + word for wanted, word in group if _is_printed(word)] for group in groups
-        )
+        kept = (["!" * (not wanted) + word for wanted, word in group if is_printed(word)] for group in groups)
         return ", ".join(" ".join(group) or "unit, support, marker" for group in kept)
 
     def _could_pick(self, selector: str) -> list[Counter]:
@@ -404,12 +251,3 @@ def is_one_grid(game: Game) -> bool:
 def _is_unseen(word: str) -> bool:
     """Whether it picks by something that the table does not show."""
     return word.startswith(MOVED_BY) or (word in STATES and word not in _SHOWN)
-
-
-def _known(code: Code) -> Truth:
-    return Truth(code, code)
-
-
-def _is_printed(selector: str) -> bool:
-    """Whether a counter's face alone decides it."""
-    return not any(word in STATES or word.startswith((MARKED, MOVED_BY)) for word in select.words(selector))

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from builder.conventions import names
 from builder.module.odds import tables
 from builder.module.odds.arithmetic import Arithmetic, Sum, scale_of
-from builder.module.odds.conditions import Conditions, Scene, is_one_grid, overrun_phases
+from builder.module.odds.conditions import Conditions, Scene, is_one_grid
 from builder.module.odds.roster import Entry, Roster
+from builder.module.odds.state_of_play import overrun_phases
 from builder.module.odds.survey import Survey
 from builder.module.script import FALSE, Code, Script, all_of, any_of, choice, negated, text, words
 from vassal_io.write.keys import named
