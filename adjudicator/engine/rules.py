@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from adjudicator.engine.actions import HANDLING, Action, Form
 from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import Finding, Owed, Tally, names
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.rulings import Verdict
 from wargame.game import Game
@@ -173,8 +174,6 @@ class Leeway(NamedTuple):
     """If any are named, the only faults that it may account for."""
     spoken_only: bool = False
     """Whether it needs a word in chat."""
-    or_handled: bool = False
-    """Whether handling its pieces straight afterwards serves for that word."""
     word_is_deed: bool = False
     """Whether a player who has just spoken of it has most likely done it."""
     just_said: bool = False
@@ -272,11 +271,19 @@ class Verb(Rule):
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
 
-    def guesses_named(
-        self, state: "State", piece: Callable[[Piece], bool], place: Callable[[Place], bool]
-    ) -> Iterable[Action]:
-        """For a verb with too many guesses to list: those that fit the pieces and places which the chat names."""
-        return self.guesses(state)
+    def guesses_from(self, state: "State", hints: Hints) -> Iterable[Action]:
+        """Those that something points to. Override this one where there are too many to list."""
+        if self.unseen and self.unseen.spoken_only and not hints.spoken:
+            picked = self.guesses(state) if hints.picked else ()
+            return (guess for guess in picked if guess.pieces and hints.picked.issuperset(guess.pieces))
+
+        def is_hinted(guess: Action) -> bool:
+            where = guess.place or (state[guess.piece].place if guess.pieces else None)
+            if where is None or where in hints.places or hints.names_place(where):
+                return True
+            return any(id_ in hints.handled or hints.names_piece(state[id_]) for id_ in guess.pieces)
+
+        return filter(is_hinted, self.guesses(state))
 
     def effect_of(self, state: "State", guess: Action) -> Hashable:
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""

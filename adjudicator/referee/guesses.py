@@ -5,6 +5,7 @@ from functools import cache, partial
 from itertools import islice
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -17,6 +18,8 @@ from wargame.places import Place
 
 MOST_GUESSES = 3
 """Before one sign."""
+HINTS_LAST = 24
+"""In events."""
 IN_ORDER = 0.004
 """Each further guess of one verb."""
 
@@ -38,8 +41,10 @@ class Guesses:
         if task.guesses < MOST_GUESSES and not task.waited:
             earlier = [entry.deed.action for entry in islice(reading.trail.back(), task.guesses)]
             for verb, leeway, talk in self._possible(task, in_trouble):
-                # One guess at an attack names all who take part, so a second adds nothing.
-                if not any(each and (each.verb, each.form) == (verb.id, Form.AIM) for each in earlier):
+                # One sign must bear out every guess, and one guess names all who take part.
+                is_borne_out = not task.only or not set(task.only).isdisjoint(verb.unseen_before)
+                is_repeat = verb.unseen_before and any(each and each.verb == verb.id for each in earlier)
+                if is_borne_out and not is_repeat:
                     least = max(_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
                     yield Later(reading.cost + least, partial(listed, verb, leeway, talk))
 
@@ -56,21 +61,20 @@ class Guesses:
         ]
         talk = self.timeline.talk(task.at) if verbs else Talk()
         return [
-            (v, leeway, talk)
-            for v, leeway in verbs
-            if not leeway.spoken_only or self._shown(task, leeway, talk) or _is_spoken(v, leeway, talk)
+            (verb, leeway, talk)
+            for verb, leeway in verbs
+            if not leeway.spoken_only or talk.picked or _is_spoken(verb, leeway, talk)
         ]
-
-    def _shown(self, task: Task, leeway: Leeway, talk: Talk) -> frozenset[str]:
-        """The pieces that need no word in chat."""
-        signs = self.timeline.handled_next(task.at) if leeway.or_handled else ()
-        return talk.picked.union(sign.piece for sign in signs)
 
     def unheeded(self, state: State, task: Task, action: Action) -> int:
         """How many things a player has just said that he does for this action, and has not done."""
         count = 0
         for verb, leeway in self._verbs:
-            if leeway.word_is_deed and action.verb in verb.unseen_before:
+            if (
+                leeway.word_is_deed
+                and action.verb in (verb.unseen_before or [action.verb])
+                and action.verb != verb.id
+            ):
                 sides = self.timeline.talk(task.at).sides_declaring(verb.spoken)
                 left = (guess for guess in verb.guesses(state) if guess.place in (None, action.place))
                 count += len(sides.intersection(verb.side_of(state, guess) for guess in left)) if sides else 0
@@ -79,42 +83,28 @@ class Guesses:
     def _priced(
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
     ) -> Iterator[tuple[Action, float]]:
-        named = partial(talk.names_piece, state.world), partial(talk.names_place, state.world)
-        guesses, price = list(verb.guesses_named(state, *named)), _price(verb, leeway, talk)
-        if leeway.spoken_only and not _is_spoken(verb, leeway, talk):
-            shown = self._shown(task, leeway, talk)
-            guesses = [guess for guess in guesses if guess.pieces and shown.issuperset(guess.pieces)]
-        for rank, (action, fit) in enumerate(self._fitting(state, task, verb, guesses, talk)):
+        hints, price = (
+            self._hints(state, task, talk, _is_spoken(verb, leeway, talk)),
+            _price(verb, leeway, talk),
+        )
+        for rank, (action, fit) in enumerate(_fitting(state, verb, hints)):
             yield action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
 
-    def _fitting(
-        self, state: State, task: Task, verb: Verb, guesses: list[Action], talk: Talk
-    ) -> Iterable[tuple[Action, float]]:
-        """Those that concern something named or handled, each with what the clues do to its price."""
-        signs = [task.sign, *self.timeline.handled_next(task.at)] if guesses else []
-        handled = {sign.piece for sign in signs if sign.piece in state.position}
-        places = {state[id_].place for id_ in handled} | {sign.place for sign in signs}
-        possible: dict[Place | None, set[str]] = {}
-        for guess in guesses:
-            possible.setdefault(guess.place, set()).update(guess.pieces)
-        named = {
-            id_ for id_ in set[str]().union(*possible.values()) if talk.names_piece(state.world, state[id_])
-        }
-        names_place = cache(partial(talk.names_place, state.world))
-        best: dict[Hashable, tuple[Action, float]] = {}
-        for guess in guesses:
-            where = guess.place or (state[guess.piece].place if guess.pieces else None)
-            is_named, pieces = names_place(where), set(guess.pieces)
-            spoken_of, shown = named & possible[guess.place], handled & possible[guess.place]
-            if not (is_named or where in places or where is None or pieces & (shown | spoken_of)):
-                continue
-            wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
-            fit = slips.NAMED * (is_named + talk.names_amount(guess.amount)) + slips.MISNAMED * wrong
-            # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
-            kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
-            if kind not in best or fit < best[kind][1]:
-                best[kind] = guess, fit
-        return best.values()
+    def _hints(self, state: State, task: Task, talk: Talk, spoken: bool) -> Hints:
+        line, world = self.timeline, state.world
+        signs = [task.sign, *line.handled_next(task.at)]
+        handled = frozenset(sign.piece for sign in signs if sign.piece in state.position)
+        return Hints(
+            spoken,
+            partial(talk.names_piece, world),
+            cache(partial(talk.names_place, world)),
+            talk.names_amount,
+            talk.picked,
+            handled,
+            frozenset({state[id_].place for id_ in handled} | {sign.place for sign in signs}),
+            [seen.sign for seen in line.events[task.at : task.at + HINTS_LAST] if seen.sign],
+            line.follows_idle_sitting(task.at),
+        )
 
     def _supposed(
         self, reading: Reading, task: Task, verb: Verb, leeway: Leeway, action: Action, price: float
@@ -127,6 +117,28 @@ class Guesses:
             yield reading.then(entry, price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)
             )
+
+
+def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, float]]:
+    """Its guesses, each with what the clues do to its price."""
+    guesses = list(verb.guesses_from(state, hints))
+    possible: dict[Place | None, set[str]] = {}
+    for guess in guesses:
+        possible.setdefault(guess.place, set()).update(guess.pieces)
+    named = {id_ for id_ in set[str]().union(*possible.values()) if hints.names_piece(state[id_])}
+    best: dict[Hashable, tuple[Action, float]] = {}
+    for guess in guesses:
+        where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
+        spoken_of, shown = named & possible[guess.place], hints.handled & possible[guess.place]
+        wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
+        held_by = state.position.units_at(where) if guess.form is Form.AIM else ()
+        is_named = hints.names_place(where) or any(map(hints.names_piece, held_by))
+        fit = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
+        # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
+        kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
+        if kind not in best or fit < best[kind][1]:
+            best[kind] = guess, fit
+    return best.values()
 
 
 def _price(verb: Verb, leeway: Leeway, talk: Talk) -> float:

@@ -77,10 +77,10 @@ class Meanings:
             entry = self._done(reading, task, verb, action)
             if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
                 continue
+            entry.price += slips.UNHEEDED * self.guesses.unheeded(state, task, action)
             best = entry if best is None or entry.price < best.price else best
-            unheeded = slips.UNHEEDED * self.guesses.unheeded(state, task, action)
             belied = self.clues.against_outcome(state, task.at, verb, action)
-            yield reading.then(entry, slips.NEXT_BEST * rank + against[rank] + unheeded + belied)
+            yield reading.then(entry, slips.NEXT_BEST * rank + against[rank] + belied)
         if not meanings and not (task.waited or task.joined or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading

@@ -17,10 +17,6 @@ WINDOW = 250
 """It is dropped once a better one is this many events ahead."""
 ROUTINE = 7.5
 """Slips that cost no more than this, such as a forgotten button, wake nobody."""
-CHAOS = ((16, 4), (48, 7))
-"""Where so many events hold so many faults, no reading makes sense, and few are kept."""
-SHARE_IN_CHAOS = 1 / 16
-"""Of the readings and the work. The window shrinks by its square."""
 
 
 class Waiting(NamedTuple):
@@ -38,11 +34,9 @@ class Queue:
         self.firsts: list[float] = [0.0]
         """What the first settled reading to reach each event had cost, or to pass it."""
         self.ahead = 0
-        self.room = 1.0
         self._awake: list[Waiting] = []
         self._asleep: list[Waiting] = []
         self._worth_waking = 0.0
-        self._faults: list[int] = []
         self._order, self._end = count(), end
 
     def push(self, what: Reading | Later, index: int, last_fault: int) -> None:
@@ -55,11 +49,6 @@ class Queue:
         index = first.at
         self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [first.cost]
         self.ahead = index
-        self._faults.append(first.trail.last_fault)
-        is_chaos = first.trail.last_fault >= 0 and any(
-            len({*self._faults[-events:]}) > faults for events, faults in CHAOS
-        )
-        self.room = SHARE_IN_CHAOS if is_chaos else 1
         if tired := [each for each in self._awake if -each.minus_index < index - NEAR]:
             self._awake = [each for each in self._awake if -each.minus_index >= index - NEAR]
             heapq.heapify(self._awake)
@@ -81,8 +70,13 @@ class Queue:
         now, lately = best.rank - self.firsts[-1], best.rank - self.firsts[max(self.ahead - NEAR, 0)]
         return lately if now > ROUTINE or lately > 2 * ROUTINE or -best.minus_index > self._end else 0
 
-    def pop(self) -> Waiting:
-        if self._asleep and self._asleep[0].rank < max(self.trouble(), self._worth_waking):
+    def behind(self, cost: float, index: int) -> float:
+        return cost - self.firsts[min(index, self.ahead)]
+
+    def pop(self, furthest_behind: float) -> Waiting:
+        """None is woken from further behind than that, unless nobody else is left."""
+        wakes = min(max(self.trouble(), self._worth_waking), furthest_behind) if self._awake else inf
+        if self._asleep and self._asleep[0].rank < wakes:
             return heapq.heappop(self._asleep)
         self._worth_waking = 0
         return heapq.heappop(self._awake)

@@ -178,7 +178,11 @@ class Reader:
         else:
             yield reading.doing(Task(sign, index))
         if sign.form in (Form.DRAG, Form.FLIP, Form.AIM, Form.ROLL, Form.PRESS):
-            yield Later(reading.cost + slips.FAULT - 1, partial(self._played_on, reading, sign, neglected))
+            yield Later(
+                reading.cost + slips.FAULT - 1,
+                partial(self._played_on, reading, sign, neglected),
+                needed=True,
+            )
 
     def _played_on(self, reading: Reading, sign: Action, neglected: list[str]) -> Iterator[Reading]:
         """Pieces are used as the table shows them, so their chores, and those that came with them, are skipped."""

@@ -124,6 +124,8 @@ class Later(NamedTuple):
 
     cost: float
     readings: "Callable[[], Branches]"
+    needed: bool = False
+    """Whether it may be the only way on."""
 
 
 Branches = Iterable[Reading | Later]

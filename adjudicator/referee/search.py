@@ -6,16 +6,21 @@ in the log.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import NamedTuple
 
 from adjudicator.referee.aside import SetAside
 from adjudicator.referee.queue import ROUTINE, WINDOW, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 
-MOST_READINGS = 48
+MOST_READINGS = 160
 """Of the same events."""
-MOST_WORK = 1500
-"""Steps of the search for one event, beyond which only the cheapest reading goes on."""
+WORK_SAVED = 8000
+"""Steps that the search may spend on one piece of trouble. As many again may go on plausible readings alone."""
+WORK_EARNED = 150
+"""By each event, so that time is linear in the log however it was built."""
+FEWEST_READINGS = 3
+"""When all the work is spent."""
 MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
@@ -43,7 +48,6 @@ class _Rivals:
         self.settled: list[Reading] = []
         self.unsettled: defaultdict[int, list[Reading]] = defaultdict(list)
         """By their latest fault, so that those which only put one off cannot crowd out those which own to it."""
-        self.work = 0
         self.best: Reading | None = None
 
     def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
@@ -67,6 +71,7 @@ class _Search:
         self.queue, self.aside = Queue(end), SetAside()
         self.met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
         self.crowded: set[int] = set()
+        self.work = WORK_SAVED
         self.troubled: list[tuple[Reading, int]] = []
         """Ways past the event in hand that cost something. They matter only if there is no cheap one."""
 
@@ -76,28 +81,30 @@ class _Search:
         while True:
             if self.troubled and queue.trouble():
                 self._look_into_troubled()
-            _, minus_index, _, last_fault, each = queue.pop()
+            limit = inf if self.work > 0 else PLAUSIBLE if self.work > -WORK_SAVED else 0
+            _, minus_index, _, last_fault, each = queue.pop(limit)
             index = -minus_index
-            if queue.ahead - index > self.window * queue.room**2:
-                continue
-            if self.met[index + 1].is_beyond(each.cost, last_fault, MARGIN):
+            if queue.ahead - index > self.window or self.met[index + 1].is_beyond(
+                each.cost, last_fault, MARGIN
+            ):
                 continue
             rivals = self.met[index]
-            rivals.work += 1
-            is_full = rivals.work > MOST_WORK * queue.room and index < queue.ahead
+            is_spare = index < queue.ahead or (isinstance(each, Later) and not each.needed)
+            is_full = is_spare and queue.behind(each.cost, index) >= limit
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
                     return Outcome(each, sorted(self.crowded))
                 if self.aside.takes(each, rivals.like(each)):
                     continue
-                is_full |= len(rivals.like(each)) >= MOST_READINGS * queue.room
+                is_full |= len(rivals.like(each)) >= (MOST_READINGS if limit else FEWEST_READINGS)
                 if not is_full:
                     self._arrive(each, rivals)
+            if not limit:
+                self.crowded.add(queue.ahead)
             if not is_full:
+                self.work -= 1
                 self._push(each.readings() if isinstance(each, Later) else branches(each), index, last_fault)
-            elif (isinstance(each, Later) or each.is_settled) and not rivals.is_beyond(
-                each.cost, -1, PLAUSIBLE
-            ):
+            elif (isinstance(each, Later) or each.is_settled) and queue.behind(each.cost, index) < PLAUSIBLE:
                 # One that has just met a fault itself could have cleared nobody.
                 self.crowded.update([index] if last_fault < max(index - CROWD_LASTS, 0) else [])
 
@@ -121,6 +128,8 @@ class _Search:
                 if self._look_into(trouble) or (is_first and trouble.price >= DOUBT):
                     queue.wake(trouble.price if is_first else min(trouble.price, ROUTINE))
         if is_first:
+            earned = WORK_EARNED * (index - queue.ahead)
+            self.work = min(max(self.work, -WORK_SAVED) + earned, WORK_SAVED)
             queue.reach(reading)
             self.troubled = []
             if index % WINDOW == 0:

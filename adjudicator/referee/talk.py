@@ -12,6 +12,8 @@ from wargame.world import World
 
 DENIAL = r"\b(?:no|not|none|never|without|w/o|out of|\w+n['’]t|dont|wont|cant|sav(?:e|ing)|keep(?:ing)?)\b"
 MUSING = r"\?|\b(?:might|may|maybe|perhaps|if|could|would|should|next (?:turn|time)|later|your?|yours)\b"
+ODDS = r"\b\d\d?(?::|-| to | against )\d\b"
+"""Figures that name no unit."""
 
 
 class Line(NamedTuple):
@@ -69,7 +71,7 @@ class Talk:
 
     @cached_property
     def _words(self) -> str:
-        return _plain(" ".join(line.text for line in self._latest or self._earlier[-3:]))
+        return _plain(re.sub(ODDS, "", " ".join(line.text for line in self._latest or self._earlier[-3:])))
 
     @property
     def is_silent(self) -> bool:

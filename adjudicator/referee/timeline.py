@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import permutations, takewhile
 
 from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
@@ -91,6 +92,15 @@ class Timeline:
             if seen.sign and seen.sign.form in (Form.DRAG, Form.FLIP):
                 found.append(seen.sign)
         return found
+
+    def follows_idle_sitting(self, index: int) -> bool:
+        """Whether the game was handed back, before this sitting, with no more than talk."""
+        return self.events[index].sitting - 1 in self._idle_sittings
+
+    @cached_property
+    def _idle_sittings(self) -> set[int]:
+        busy = {seen.sitting for seen in self.events if not isinstance(seen.event, ev.Said)}
+        return set(range(self.events[0].sitting, self.events[-1].sitting)) - busy
 
     def talk(self, index: int) -> Talk:
         if index not in self._talks:

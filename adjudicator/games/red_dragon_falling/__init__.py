@@ -21,7 +21,6 @@ from adjudicator.games.red_dragon_falling import (
     reclaiming,
     recycling,
     setup,
-    spoken_attacks,
     stacking,
     standing,
     strays,
@@ -29,6 +28,7 @@ from adjudicator.games.red_dragon_falling import (
     taiwan,
     track,
     turns,
+    undeclared,
 )
 
 # What is owed is asked for in this order, and of two verbs that fit equally the first is taken.
@@ -45,8 +45,10 @@ RULES: tuple[type[Rule], ...] = (
     taiwan.AppealRoll,
     subversion.SubversionRoll,
     attacks.Plan,
-    spoken_attacks.SpokenPlan,
-    spoken_attacks.CertainPlan,
+    undeclared.UndeclaredAttack,
+    undeclared.UnhintedAttack,
+    undeclared.CertainAttack,
+    undeclared.UndeclaredAir,
     attacks.Launch,
     combat.GarrisonRoll,
     air.Dials,

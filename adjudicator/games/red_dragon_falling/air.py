@@ -196,11 +196,6 @@ class Fly(DragonVerb):
         within=5,
         price=-2,
     )
-    unseen = Leeway(
-        "air.inferred", "From the chat and the play, I take this to have been done: {}.", spoken_only=True
-    )
-    unseen_before = ("combat-roll",)
-    spoken = r"(?:[1-9]|an|one|two|three|four|my|with) air|air corps"
 
     def _short(self, state: State) -> Iterator[tuple[str, Place, list[Piece]]]:
         if (battle := _battle(state)) and not state[SEALED]:
@@ -226,12 +221,6 @@ class Fly(DragonVerb):
                 (target,),
                 (self.id,),
                 True,
-            )
-
-    def guesses(self, state: State) -> Iterator[Action]:
-        for target in (target for target, attack in state[ATTACKS].items() if not attack.dormant):
-            yield from (
-                self.action(state[id_], place=target) for id_ in sorted(state[AIR]) if id_ not in state[FLOWN]
             )
 
     def fits(self, state: State, seen: Action) -> bool:

@@ -5,7 +5,6 @@ from collections.abc import Hashable, Iterator
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import (
     Owed,
-    ids,
     names,
     note,
 )
@@ -31,7 +30,6 @@ from adjudicator.games.red_dragon_falling.order import (
     acting_sides,
     begin_action,
     forget_whose_action,
-    may_act,
     to_act,
 )
 from adjudicator.games.red_dragon_falling.terms import (
@@ -88,12 +86,6 @@ class Plan(DragonVerb):
     forms = (Form.AIM, Form.CANCEL)
     provisional = 0.0
     routine = True
-    unseen = Leeway(
-        "combat.inferred",
-        "No attack was declared in the module. From the play, I take it to be: {}.",
-        price=6,
-    )
-    unseen_before = ("garrison-roll", "combat-roll")
 
     def prepare(self) -> None:
         self._found: dict[Hashable, dict[Place, list[Piece]]] = {}
@@ -101,10 +93,10 @@ class Plan(DragonVerb):
     def openings(self, state: State) -> dict[Place, list[Piece]]:
         """Each hex that can be attacked now, with every unit that could join in."""
         return {
-            target: units for side in acting_sides(state) for target, units in self._able(state, side).items()
+            target: units for side in acting_sides(state) for target, units in self.able(state, side).items()
         }
 
-    def _able(self, state: State, side: str) -> dict[Place, list[Piece]]:
+    def able(self, state: State, side: str) -> dict[Place, list[Piece]]:
         def work_out() -> dict[Place, list[Piece]]:
             found: dict[Place, list[Piece]] = {}
             held = set(held_by(state, enemy(side)))
@@ -138,35 +130,6 @@ class Plan(DragonVerb):
                     Action(self.id, Form.AIM, (*chosen, u.id), target) for u in units if u.id not in chosen
                 )
         yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
-
-    def guesses(self, state: State) -> Iterator[Action]:
-        for target, units in self._undeclared(state).items():
-            missiles = [unit for unit in units if is_a(state, "missile", unit)]
-            near = [unit for unit in units if unit not in missiles]
-            yield from (self.action(*group, place=target) for group in self._groups(near, missiles))
-
-    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
-        for target, attack in live(state).items():
-            if attack.side and not attack.attackers:
-                return {target: self._able(state, attack.side).get(target, [])}
-            if attack.side or may_act(state, attacking_side(state, target, attack)):
-                return {}
-        return self.openings(state)
-
-    def _groups(self, near: list[Piece], missiles: list[Piece]) -> list[tuple[Piece, ...]]:
-        """With nothing said: all that stand next to the hex, or its armies, and perhaps one missile division."""
-        armies = tuple(
-            unit for unit in near if "group-army" in unit.counter.tags or unit.counter.back_is == "reduced"
-        )
-        return [
-            *filter(None, dict.fromkeys((armies, tuple(near)))),
-            *((*near, missile) for missile in missiles),
-        ]
-
-    def effect_of(self, state: State, action: Action) -> Hashable:
-        units = [state[id_] for id_ in action.pieces]
-        spent = ids(unit for unit in units if is_a(state, "division", unit))
-        return action.place, sum(unit.number("attack") for unit in units), spent
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=place) for place in _meant(state, seen)] if is_on_map(seen.place) else []

@@ -1,6 +1,6 @@
 """Actions in which MHP buy die rolls, and the price is named first: the appeal to Taiwan, and subversion."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -14,15 +14,14 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
-from adjudicator.engine.pieces import Piece
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
-from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, overspending, pay, purse
+from adjudicator.games.red_dragon_falling.mandate import lose_track, overspending, paid, pay, purse
 from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.terms import Who
 from adjudicator.rulings import Verdict
-from wargame.places import Place
 from wargame.wording import counted
 
 MOST_GUESSED = 6
@@ -96,15 +95,25 @@ class Attempts(Act):
         most = purse(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def guesses_named(
-        self, state: State, piece: Callable[[Piece], bool], place: Callable[[Place], bool]
-    ) -> Iterator[Action]:
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         openings = [] if self.left(state) else list(self.openings(state))
-        for opening in [each for each in openings if each.place and place(each.place)] or openings:
-            side = self.attempter(state, opening)
-            paid = purse(state, side).balance - (marker(state, side) or 0)
-            amounts = dict.fromkeys((paid, *range(self.price, self.price * MOST_GUESSED + 1, self.price)))
-            yield from (opening._replace(amount=amount) for amount in amounts if amount >= self.price)
+        turned = {sign.piece for sign in hints.next_signs if sign.form is Form.FLIP} | hints.handled
+
+        def is_hinted(opening: Action) -> bool:
+            pieces = (state[id_] for id_ in self.target(state, opening))
+            return not opening.pieces or any(
+                piece.id in turned or hints.names_piece(piece) for piece in pieces
+            )
+
+        for opening in [each for each in openings if hints.names_place(each.place)] or filter(
+            is_hinted, openings
+        ):
+            amounts = (
+                *paid(state, self.attempter(state, opening), hints),
+                *range(1, self.price * MOST_GUESSED + 1),
+            )
+            whole = (amount for amount in dict.fromkeys(amounts) if amount > 0 and not amount % self.price)
+            yield from (opening._replace(amount=amount) for amount in whole)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]
@@ -143,13 +152,13 @@ class Attempts(Act):
         if not spent:
             forget_whose_action(state)
             return
-        paid = earlier.paid if earlier else 0
-        affords = not any(overspending(state, side, spent - paid, ""))
+        so_far = earlier.paid if earlier else 0
+        affords = not any(overspending(state, side, spent - so_far, ""))
         if earlier:
-            pay(state, side, spent - paid, self.called(state, action))
+            pay(state, side, spent - so_far, self.called(state, action))
         else:
             super().perform(state, action)
-        attempt = self.begun(state, action)._replace(spent=spent, paid=spent if affords else paid)
+        attempt = self.begun(state, action)._replace(spent=spent, paid=spent if affords else so_far)
         if earlier and earlier.dice:
             attempt = earlier._replace(spent=spent, paid=spent)
             message = f"{Who(side)} name the price of {attempt.what} after rolling."

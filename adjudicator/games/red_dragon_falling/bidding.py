@@ -14,11 +14,12 @@ from adjudicator.engine.findings import (
     note,
     silent,
 )
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.doubts import doubted
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
-from adjudicator.games.red_dragon_falling.mandate import lose_track, marker, overspending, pay, purse
+from adjudicator.games.red_dragon_falling.mandate import lose_track, overspending, paid, pay, purse
 from adjudicator.games.red_dragon_falling.order import ORDER, forget_whose_action
 from adjudicator.games.red_dragon_falling.setup import Setup
 from adjudicator.games.red_dragon_falling.terms import (
@@ -66,9 +67,12 @@ class Bid(DragonVerb):
     buttons = tuple(f"{side}-bid" for side in SIDES)
     faults = ("bid.late",)
     unseen = Leeway(
-        "bid.inferred", "No bid was made in the module. From the chat, I take it to be: {}.", spoken_only=True
+        "bid.inferred",
+        "No bid was made in the module. From the chat, I take it to be: {}.",
+        spoken_only=True,
+        word_is_deed=True,
     )
-    spoken = r"bid\w*\W+(?:\w+\W+){0,2}?\d+|\d+ (?:mhp )?(?:to (?:go|act|move) first|bid)"
+    spoken = r"(?<!no )(?<!not )(?:out)?bid\w*\W+(?:\w+\W+){0,2}?\d+|\d+ (?:\w+ ){0,4}(?:first|bid)"
 
     def _bid(self, side: str, amount: int | None) -> Action:
         return Action(self.id, Form.PRESS, amount=amount, option=f"{side}-bid")
@@ -86,11 +90,16 @@ class Bid(DragonVerb):
         most = purse(state, side).balance + bids.get(side, 0)
         return [self._bid(side, amount) for amount in range(bids.get(enemy(side), 0) + 1, most + 1)]
 
-    def guesses(self, state: State) -> Iterator[Action]:
-        for side in SIDES if _is_opening(state) else ():
-            so_far, balance = state[ORDER].bids.get(side, 0), purse(state, side).balance
-            paid = so_far + balance - (marker(state, side) or balance)
-            amounts = dict.fromkeys((paid, *range(1, MOST_GUESSED + 1)))
+    def guesses(self, state: State) -> list[Action]:
+        silent_sides = (side for side in SIDES if side not in state[ORDER].bids)
+        return [self._bid(side, None) for side in silent_sides] if _is_opening(state) else []
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        for side in SIDES if _is_opening(state) and hints.spoken else ():
+            so_far = state[ORDER].bids.get(side, 0)
+            # The marker may pay for the first action as well.
+            shown = (so_far + amount - action for amount in paid(state, side, hints) for action in (0, 1))
+            amounts = dict.fromkeys((*shown, *filter(hints.names_amount, range(1, MOST_GUESSED + 1))))
             yield from (self._bid(side, amount) for amount in amounts if amount > so_far)
 
     def readings(self, state: State, seen: Action) -> list[Action]:

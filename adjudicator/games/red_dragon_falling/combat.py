@@ -13,7 +13,7 @@ from adjudicator.engine.findings import (
     places_of,
     silent,
 )
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Claim, Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air
 from adjudicator.games.red_dragon_falling.attacks import (
@@ -45,7 +45,8 @@ from adjudicator.games.red_dragon_falling.terms import (
     Who,
     enemy,
 )
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.claims import claims_about
+from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 
@@ -85,9 +86,6 @@ class AttackRoll(AttackStep):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attack = self.attack(state, action)[1]
-        if attack.guessed and not attack.side:
-            missiles = sum(is_a(state, "missile", unit) for unit in attackers(state, attack))
-            yield silent("Missiles are seldom thrown in unsaid.", unlikely=2.5 * missiles)
         if action.amount == FIRST:
             yield silent("The garrison has not rolled.", unlikely=3)
         if not attack.attackers and not attack.side:
@@ -96,6 +94,10 @@ class AttackRoll(AttackStep):
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
             yield from battle.objections(state)
+
+    def claims(self, state: State, action: Action) -> Iterator[Claim]:
+        if (battle := self._battle(state, action)) and not battle.cases[1:]:
+            yield from claims_about(combat_rules(self.game), battle.cases[0], battle.attack.die)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         target, attack = self.attack(state, action)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally, illegal, silent, unchecked
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.forces import marker_at
 from adjudicator.games.red_dragon_falling.terms import (
@@ -57,6 +58,14 @@ def purse(state: State, side: str) -> Purse:
 
 def marker(state: State, side: str) -> int | None:
     return space(marker_at(state, f"{side}-mhp"), "mhp")
+
+
+def paid(state: State, side: str, hints: Hints) -> list[int]:
+    """How far under the balance the marker is, and where it is put next."""
+    ahead = [space(sign.place, "mhp") for sign in hints.next_signs if sign.piece == f"{side}-mhp"]
+    return [
+        purse(state, side).balance - shown for shown in (marker(state, side), *ahead[:1]) if shown is not None
+    ]
 
 
 def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> None:

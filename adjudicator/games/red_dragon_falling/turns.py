@@ -14,6 +14,7 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
@@ -71,10 +72,9 @@ class Pass(DragonVerb):
     buttons = tuple(f"{side}-pass" for side in SIDES)
     unseen = Leeway(
         "action.no-pass",
-        "The pass button was not pressed. From the chat, I take it that {}.",
-        spoken_only=True,
+        "The pass button was not pressed. From the chat and the play, I take it that {}.",
     )
-    spoken = r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?(?! (?:through|by|over|along))"
+    spoken = r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?(?! (?:through|by|over|along))|done for (?:this|the) turn"
 
     def _pass(self, side: str) -> Action:
         return Action(self.id, Form.PRESS, option=f"{side}-pass")
@@ -82,8 +82,11 @@ class Pass(DragonVerb):
     def offers(self, state: State) -> list[Action]:
         return [self._pass(side) for side in SIDES if may_act(state, side)]
 
-    def guesses(self, state: State) -> list[Action]:
+    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
+        """A player whose action it is, and who sends the game back with nothing done, has passed."""
         sides = sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side))
+        if not hints.spoken:
+            sides = [side for side in sides if hints.idle_reply and side == to_act(state)]
         return [self._pass(side) for side in sides] if state.moment.phase == ACTIONS else []
 
     def passer(self, state: State, action: Action) -> str:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -143,8 +144,6 @@ class SpokenSupport(Fly):
     unseen = Leeway(
         "air.assumed",
         "No aircraft was put on the hex. From the chat and the play, I take the air support to be: {}.",
-        spoken_only=True,
-        or_handled=True,
         word_is_deed=True,
     )
     spoken = (
@@ -160,6 +159,10 @@ class SpokenSupport(Fly):
         for target in state[PLANS]:
             for side in (side for side in self.game.sides if not over(state, target, side)):
                 yield from (self.action(piece, place=target) for piece in able(state, side))
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        shown = hints.handled | hints.picked
+        return (guess for guess in self.guesses(state) if hints.spoken or guess.piece in shown)
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         return guess.place, self.side_of(state, guess), state[guess.piece].counter.tags
