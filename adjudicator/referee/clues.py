@@ -32,7 +32,10 @@ class Clues:
             for at, (verb, action) in zip(mentions, meanings, strict=True)
         ]
 
-    def against_outcome(self, state: State, index: int, verb: Verb, action: Action) -> float:
-        if not action.dice or (talk := self.timeline.talk(index)).is_silent:
+    def against(self, state: State, index: int, verb: Verb, action: Action) -> float:
+        if not action.dice:
             return 0
-        return slips.BELIED * sum(talk.belies(*claim) for claim in verb.claims(state, action))
+        talk = self.timeline.talk(index)
+        is_others = verb.own_roll and self.timeline.is_others_log(index, verb.side_of(state, action))
+        claims = () if talk.is_silent else verb.claims(state, action)
+        return slips.IN_OTHERS_LOG * is_others + slips.BELIED * sum(talk.belies(*claim) for claim in claims)

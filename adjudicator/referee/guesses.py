@@ -45,7 +45,7 @@ class Guesses:
                 is_borne_out = not task.only or not set(task.only).isdisjoint(verb.unseen_before)
                 is_repeat = verb.unseen_before and any(each and each.verb == verb.id for each in earlier)
                 if is_borne_out and not is_repeat:
-                    least = max(_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
+                    least = max(_least_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
                     yield Later(reading.cost + least, partial(listed, verb, leeway, talk))
 
     def candidates(self, state: State, task: Task, in_trouble: bool) -> Iterator[tuple[Action, float]]:
@@ -70,11 +70,8 @@ class Guesses:
         """How many things a player has just said that he does for this action, and has not done."""
         count = 0
         for verb, leeway in self._verbs:
-            if (
-                leeway.word_is_deed
-                and action.verb in (verb.unseen_before or [action.verb])
-                and action.verb != verb.id
-            ):
+            shows = action.verb in verb.unseen_before if verb.unseen_before else bool(action.dice)
+            if leeway.word_is_deed and shows:
                 sides = self.timeline.talk(task.at).sides_declaring(verb.spoken)
                 left = (guess for guess in verb.guesses(state) if guess.place in (None, action.place))
                 count += len(sides.intersection(verb.side_of(state, guess) for guess in left)) if sides else 0
@@ -83,12 +80,16 @@ class Guesses:
     def _priced(
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
     ) -> Iterator[tuple[Action, float]]:
-        hints, price = (
-            self._hints(state, task, talk, _is_spoken(verb, leeway, talk)),
-            _price(verb, leeway, talk),
-        )
+        hints = self._hints(state, task, talk, _is_spoken(verb, leeway, talk))
         for rank, (action, fit) in enumerate(_fitting(state, verb, hints)):
-            yield action, max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
+            # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
+            unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
+            price = slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + fit
+            if task.sign.dice and verb.unseen_before and action.form is not Form.NONE:
+                side = verb.side_of(state, action)
+                is_others = side and self.timeline.is_others_log(task.at, side) and not talk.is_from(side)
+                price += slips.IN_OTHERS_LOG if is_others and action.form is not Form.DRAG else 0
+            yield action, max(price, slips.LEAST_SLIP) + IN_ORDER * rank
 
     def _hints(self, state: State, task: Task, talk: Talk, spoken: bool) -> Hints:
         line, world = self.timeline, state.world
@@ -141,8 +142,10 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
     return best.values()
 
 
-def _price(verb: Verb, leeway: Leeway, talk: Talk) -> float:
-    return slips.UNSEEN + (slips.SPOKEN_OF if _is_spoken(verb, leeway, talk) else leeway.price)
+def _least_price(verb: Verb, leeway: Leeway, talk: Talk) -> float:
+    return slips.UNSEEN + (
+        slips.SPOKEN_OF if _is_spoken(verb, leeway, talk) else min(leeway.price, leeway.price / 4)
+    )
 
 
 def _is_spoken(verb: Verb, leeway: Leeway, talk: Talk) -> bool:

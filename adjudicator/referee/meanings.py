@@ -6,7 +6,7 @@ from functools import partial
 from itertools import chain
 
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
@@ -37,6 +37,8 @@ class Meanings:
         verbs = self.book.showing_as(task.sign)
         if task.waited:
             verbs = [verb for verb in verbs if verb.early]
+        if task.regrouped:
+            verbs = [verb for verb in verbs if verb.dice]
         if task.only:
             verbs = [verb for verb in verbs if verb.id in task.only]
         return [
@@ -79,9 +81,11 @@ class Meanings:
                 continue
             entry.price += slips.UNHEEDED * self.guesses.unheeded(state, task, action)
             best = entry if best is None or entry.price < best.price else best
-            belied = self.clues.against_outcome(state, task.at, verb, action)
-            yield reading.then(entry, slips.NEXT_BEST * rank + against[rank] + belied)
-        if not meanings and not (task.waited or task.joined or task.rephased or task.guesses):
+            clues = against[rank] + (
+                self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
+            )
+            yield reading.then(entry, slips.NEXT_BEST * rank + clues)
+        if not meanings and not (task.waited or task.regrouped or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading
                 return
@@ -108,7 +112,7 @@ class Meanings:
         """Every other way that the sign may have been meant."""
         sign, state = task.sign, reading.state
         is_plain = sign.form is Form.ROLL and not sign.option
-        in_trouble = best is None or best.price > 0 or is_plain
+        in_trouble = best is None or best.price >= slips.IN_TROUBLE or is_plain
         fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
         found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
         if (
@@ -200,17 +204,37 @@ class Meanings:
 
     def _other_dice(self, reading: Reading, task: Task, best: Entry | None) -> Iterator[Reading]:
         sign, index = task.sign, task.at
-        if len(sign.dice) > 1 and not task.joined:
-            singly = (Task(sign._replace(dice=(die,)), index) for die in sign.dice)
-            yield reading.paying(slips.DICE_REGROUPED).doing(*singly)
+        if len(sign.dice) > 1 and not task.regrouped:
+            singly = (Task(sign._replace(dice=(die,)), index, regrouped=True) for die in sign.dice)
+            yield reading.paying(slips.DICE_REGROUPED * len(sign.dice[1:])).doing(*singly)
         last = reading.held[-1] if reading.held else None
         if last and last.sign.form is Form.ROLL and not last.sign.option:
-            together = Task(sign._replace(dice=last.sign.dice + sign.dice), index, joined=True)
+            together = Task(sign._replace(dice=last.sign.dice + sign.dice), index, regrouped=True)
             yield (
                 reading.paying(slips.DICE_REGROUPED - slips.TOO_SOON)
                 ._replace(held=reading.held[:-1])
                 .doing(together)
             )
-        if best and not task.joined:
+        if best and not task.regrouped:
             entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
+            if 0 < best.price < slips.FAULT or not _is_awaited(reading.state, best):
+                yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
+                return
+            assert best.deed.action
+            waiting = reading.state.words(best.deed.action)
+            doubt = unchecked(
+                "dice.passed-over",
+                f"The play fits only if the {sign.total} was not the {waiting}, and was for nothing.",
+            )
+            entry = self.trails.enter(reading.trail, Deed(None, index, remarks=(doubt,)))
+            entry.price = slips.DIE_DISOWNED if self.timeline.talk(index).disowns else slips.DIE_PASSED_OVER
+            yield reading.then(entry)
+
+
+def _is_awaited(state: State, entry: Entry) -> bool:
+    """Whether the game cannot go on without this roll."""
+    action = entry.deed.action
+    return bool(action) and any(
+        not duty.optional and action and (duty.verbs[:1] == (action.verb,) or action.place in duty.places)
+        for duty in state.owed()
+    )

@@ -19,11 +19,31 @@ ROUTINE = 7.5
 """Slips that cost no more than this, such as a forgotten button, wake nobody."""
 
 
+DETOUR = 6.0
+"""A reading that is behind, and falls further behind at some other point, waits as if it cost this much more.
+
+One misreading is far likelier than two, and there are far more ways to make two.
+"""
+ONE_DETOUR = 3
+"""Slips within so many events are one."""
+SAME = 0.001
+
+
+class Past(NamedTuple):
+    """What a reading hands down to its branches."""
+
+    last_fault: int = -1
+    behind: float = 0
+    """How far behind the first it was, as the event began."""
+    last_detour: int = -1
+    handicap: float = 0
+
+
 class Waiting(NamedTuple):
     rank: float
     minus_index: int
     order: int
-    last_fault: int
+    past: Past
     what: Reading | Later
 
 
@@ -36,27 +56,46 @@ class Queue:
         self.ahead = 0
         self._awake: list[Waiting] = []
         self._asleep: list[Waiting] = []
+        self._owning_up: list[Waiting] = []
+        """Sleepers with a fault that the first has got round. If that has only put it off, they are the ones."""
+        self._last_fault = -1
         self._worth_waking = 0.0
         self._order, self._end = count(), end
 
-    def push(self, what: Reading | Later, index: int, last_fault: int) -> None:
+    def push(self, what: Reading | Later, index: int, past: Past) -> None:
         sleeps = index < self.ahead - NEAR
-        rank = round(what.cost - (self.firsts[index] if sleeps else 0), 3)
-        waiting = Waiting(rank, -index, next(self._order), last_fault, what)
-        heapq.heappush(self._asleep if sleeps else self._awake, waiting)
+        rank = round((self.behind(what, index) if sleeps else what.cost) + past.handicap, 3)
+        owns_up = past.last_fault > self._last_fault and isinstance(what, Reading)
+        heap = self._awake if not sleeps else self._owning_up if owns_up else self._asleep
+        heapq.heappush(heap, Waiting(rank, -index, next(self._order), past, what))
+
+    def arrived(self, reading: Reading, past: Past) -> Past:
+        behind = self.behind(reading, reading.at)
+        if behind < SAME:
+            return Past(past.last_fault)
+        return past._replace(
+            behind=behind, last_detour=reading.at - 1 if past.behind < SAME else past.last_detour
+        )
+
+    def branched(self, cost: float, index: int, past: Past) -> Past:
+        if past.behind < SAME or index >= self.ahead or cost - self.firsts[index + 1] < past.behind + SAME:
+            return past
+        is_new = index - past.last_detour > ONE_DETOUR
+        return past._replace(last_detour=index, handicap=past.handicap + DETOUR) if is_new else past
 
     def reach(self, first: Reading) -> None:
         index = first.at
         self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [first.cost]
-        self.ahead = index
+        self.ahead, self._last_fault = index, first.trail.last_fault
         if tired := [each for each in self._awake if -each.minus_index < index - NEAR]:
             self._awake = [each for each in self._awake if -each.minus_index >= index - NEAR]
             heapq.heapify(self._awake)
             for each in tired:
-                self.push(each.what, -each.minus_index, each.last_fault)
+                self.push(each.what, -each.minus_index, each.past)
         if index % WINDOW == 0:
-            self._asleep = [each for each in self._asleep if -each.minus_index >= index - WINDOW]
-            heapq.heapify(self._asleep)
+            for heap in (self._asleep, self._owning_up):
+                heap[:] = [each for each in heap if -each.minus_index >= index - WINDOW]
+                heapq.heapify(heap)
 
     def wake(self, behind: float) -> None:
         """Those that are less far behind than this get their turn now."""
@@ -70,13 +109,19 @@ class Queue:
         now, lately = best.rank - self.firsts[-1], best.rank - self.firsts[max(self.ahead - NEAR, 0)]
         return lately if now > ROUTINE or lately > 2 * ROUTINE or -best.minus_index > self._end else 0
 
-    def behind(self, cost: float, index: int) -> float:
-        return cost - self.firsts[min(index, self.ahead)]
+    def has_sleeper_within(self, behind: float) -> bool:
+        return bool(self._asleep) and self._asleep[0].rank < behind
+
+    def behind(self, what: Reading | Later, index: int) -> float:
+        """One that is part way through an event is measured against what that event cost the first."""
+        is_under_way = isinstance(what, Later) or what.begun
+        return what.cost - self.firsts[min(index + is_under_way, self.ahead)]
 
     def pop(self, furthest_behind: float) -> Waiting:
-        """None is woken from further behind than that, unless nobody else is left."""
-        wakes = min(max(self.trouble(), self._worth_waking), furthest_behind) if self._awake else inf
-        if self._asleep and self._asleep[0].rank < wakes:
-            return heapq.heappop(self._asleep)
+        """None is woken from further behind than that, unless it owns to a fault, or nobody else is left."""
+        worth = max(self.trouble(), self._worth_waking) if self._asleep or self._owning_up else 0
+        limits = (self._asleep, min(worth, furthest_behind if self._awake else inf)), (self._owning_up, worth)
+        if ready := [heap for heap, limit in limits if heap and heap[0].rank < limit]:
+            return heapq.heappop(min(ready, key=lambda heap: heap[0].rank))
         self._worth_waking = 0
         return heapq.heappop(self._awake)

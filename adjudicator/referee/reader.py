@@ -72,7 +72,12 @@ class Reader:
                 return
             if first.at < index and first.moment:
                 yield rest.doing(first._replace(waited=True, origin=None))
-            if any(index - task.at >= task.patience for task in reading.held):
+            events = self.timeline.events
+            # A die is not kept for the other player to use.
+            hands_over = events[index + 1 : index + 2] and events[index + 1].sitting != events[index].sitting
+            if any(
+                index - task.at >= task.patience or (hands_over and task.sign.dice) for task in reading.held
+            ):
                 return
             reading = reading.paying(slips.WAITING)
         yield reading._replace(at=reading.at + 1, begun=False)

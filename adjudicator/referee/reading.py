@@ -26,8 +26,8 @@ class Task(NamedTuple):
     """How many events it may wait."""
     moment: Moment | None = None
     """When it began to wait for its verb."""
-    joined: bool = False
-    """Whether it is several plain dice, taken together."""
+    regrouped: bool = False
+    """Whether it is several plain dice taken together, or one die of several. Something must need just that."""
     rephased: bool = False
     """Whether the phase has been put right for it."""
     guesses: int = 0

@@ -49,7 +49,9 @@ class Record:
             if finding.is_fault and any(
                 index - (NEAR if is_plain else CROWD_LASTS) <= at <= entry.deed.at for at in crowded
             ):
-                doubt = "But the play before it can be read in too many ways for me to be sure."
+                doubt = (
+                    "But I may have misread the dice or the chat before it, so please check this one by hand."
+                )
                 finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
             if finding.code == "move.wrong-phase" and self._is_unsure_of_phase(line, index, entry.moment):
                 doubt = "But with the phase button unpressed I cannot be sure of the phase."

@@ -6,11 +6,12 @@ in the log.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 from adjudicator.referee.aside import SetAside
-from adjudicator.referee.queue import ROUTINE, WINDOW, Queue
+from adjudicator.referee.queue import ROUTINE, WINDOW, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 
 MOST_READINGS = 160
@@ -20,7 +21,7 @@ WORK_SAVED = 8000
 WORK_EARNED = 150
 """By each event, so that time is linear in the log however it was built."""
 FEWEST_READINGS = 3
-"""When all the work is spent."""
+"""Where there is no work left for readings that are so far behind."""
 MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
@@ -45,19 +46,21 @@ class _Rivals:
     """The readings that have come to one event."""
 
     def __init__(self) -> None:
-        self.settled: list[Reading] = []
-        self.unsettled: defaultdict[int, list[Reading]] = defaultdict(list)
-        """By their latest fault, so that those which only put one off cannot crowd out those which own to it."""
+        self._by_kind: defaultdict[tuple[bool, int], list[Reading]] = defaultdict(list)
         self.best: Reading | None = None
 
-    def is_beyond(self, cost: float, last_fault: int, margin: float) -> bool:
+    def is_beyond(self, cost: float, last_fault: int) -> bool:
         best = self.best
-        return best is not None and cost > best.cost + margin + FOR_A_FAULT * (
+        return best is not None and cost > best.cost + MARGIN + FOR_A_FAULT * (
             last_fault > best.trail.last_fault
         )
 
     def like(self, reading: Reading) -> list[Reading]:
-        return self.settled if reading.is_settled else self.unsettled[reading.trail.last_fault]
+        """By their latest fault, so that those which only put one off cannot crowd out those which own to it."""
+        return self._by_kind[reading.is_settled, reading.trail.last_fault]
+
+    def all(self) -> Iterable[Reading]:
+        return chain.from_iterable(self._by_kind.values())
 
     def join(self, reading: Reading) -> None:
         self.like(reading).append(reading)
@@ -77,44 +80,47 @@ class _Search:
 
     def run(self, starts: Iterable[Reading], branches: Callable[[Reading], Branches]) -> Outcome:
         queue = self.queue
-        self._push(starts, 0, -1)
+        self._push(starts, 0, Past())
         while True:
             if self.troubled and queue.trouble():
                 self._look_into_troubled()
             limit = inf if self.work > 0 else PLAUSIBLE if self.work > -WORK_SAVED else 0
-            _, minus_index, _, last_fault, each = queue.pop(limit)
+            _, minus_index, _, past, each = queue.pop(limit)
             index = -minus_index
-            if queue.ahead - index > self.window or self.met[index + 1].is_beyond(
-                each.cost, last_fault, MARGIN
-            ):
+            if queue.ahead - index > self.window or self.met[index + 1].is_beyond(each.cost, past.last_fault):
                 continue
-            rivals = self.met[index]
-            is_spare = index < queue.ahead or (isinstance(each, Later) and not each.needed)
-            is_full = is_spare and queue.behind(each.cost, index) >= limit
+            rivals, behind = self.met[index], queue.behind(each, index) + past.handicap
+            is_full = behind >= limit and isinstance(each, Later) and not each.needed
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
                     return Outcome(each, sorted(self.crowded))
-                if self.aside.takes(each, rivals.like(each)):
+                if self.aside.takes(each, rivals.all()):
                     continue
-                is_full |= len(rivals.like(each)) >= (MOST_READINGS if limit else FEWEST_READINGS)
+                room = MOST_READINGS if behind < limit else FEWEST_READINGS
+                is_full = len(rivals.like(each)) >= room
                 if not is_full:
                     self._arrive(each, rivals)
-            if not limit:
+                    past = queue.arrived(each, past)
+            if not limit and queue.has_sleeper_within(PLAUSIBLE):
                 self.crowded.add(queue.ahead)
             if not is_full:
                 self.work -= 1
-                self._push(each.readings() if isinstance(each, Later) else branches(each), index, last_fault)
-            elif (isinstance(each, Later) or each.is_settled) and queue.behind(each.cost, index) < PLAUSIBLE:
+                self._push(each.readings() if isinstance(each, Later) else branches(each), index, past)
+            elif (isinstance(each, Later) or each.is_settled) and behind < PLAUSIBLE:
                 # One that has just met a fault itself could have cleared nobody.
-                self.crowded.update([index] if last_fault < max(index - CROWD_LASTS, 0) else [])
+                self.crowded.update([index] if past.last_fault < max(index - CROWD_LASTS, 0) else [])
 
-    def _push(self, found: Branches, index: int, last_fault: int) -> None:
+    def _push(self, found: Branches, index: int, past: Past) -> None:
         queue = self.queue
         for each in found:
+            own = queue.branched(each.cost, index, past)
             if isinstance(each, Later):
-                queue.push(each, index, last_fault)
+                queue.push(each, index, own)
                 continue
-            queue.push(each, each.at, each.trail.last_fault)
+            last_fault = each.trail.last_fault
+            queue.push(
+                each, each.at, own if own.last_fault == last_fault else own._replace(last_fault=last_fault)
+            )
             if index >= queue.ahead and each.cost > queue.firsts[-1]:
                 self.troubled.append((each, min(index, self.end - 1)))
 
@@ -150,7 +156,7 @@ class _Search:
         """Whether any reading that was set aside might be spared it."""
         found = self.aside.given_back(trouble)
         for each in found:
-            self.queue.push(each, each.at, each.trail.last_fault)
+            self.queue.push(each, each.at, Past(each.trail.last_fault))
         return bool(found)
 
 

@@ -17,6 +17,8 @@ NEXT_BEST = 0.05
 AGAINST_CLUE = 0.3
 """A plain die is taken for a place that the chat does not name, or for the side that did not record the log."""
 LEAST_SLIP = 0.3
+IN_TROUBLE = 0.1
+"""An action that costs less than this is never taken for a slip."""
 
 # Handling a piece.
 NUDGE = 1.0
@@ -40,10 +42,15 @@ LEFT_UNDONE = 4.0
 DICE_REGROUPED = 1.0
 """Plain dice are rolled together for separate things, or singly for one."""
 DIE_IGNORED = 12.0
-"""A plain die counts for nothing, though something was waiting for one."""
+"""A plain die counts for nothing, though it could have been for something."""
+DIE_PASSED_OVER = 24.0
+DIE_DISOWNED = 8.0
+"""The same where the game was waiting for it, and where its roller then says that it was a slip."""
 UNSEEN = 4.0
 """An action is shown only by what follows it."""
 SPOKEN_OF = -2.0
+IN_OTHERS_LOG = 10.0
+"""It is rolled for in the other player's log, with no word from its own."""
 UNHEEDED = 2.5
 """A player has just said that he does something, and is taken not to have done it."""
 BELIED = 1.5

@@ -12,6 +12,9 @@ from wargame.world import World
 
 DENIAL = r"\b(?:no|not|none|never|without|w/o|out of|\w+n['’]t|dont|wont|cant|sav(?:e|ing)|keep(?:ing)?)\b"
 MUSING = r"\?|\b(?:might|may|maybe|perhaps|if|could|would|should|next (?:turn|time)|later|your?|yours)\b"
+DISOWNING = (
+    r"oops|whoops|sorry|ignore|disregard|mis-?click\w*|accident\w*|by mistake|wrong \w+|too (?:soon|early)"
+)
 ODDS = r"\b\d\d?(?::|-| to | against )\d\b"
 """Figures that name no unit."""
 
@@ -76,6 +79,13 @@ class Talk:
     @property
     def is_silent(self) -> bool:
         return not (self._latest or self._afterwards)
+
+    @property
+    def disowns(self) -> bool:
+        return any(_says(line.text, DISOWNING) for line in self._afterwards[:1])
+
+    def is_from(self, side: str) -> bool:
+        return any(line.side == side for line in self._latest)
 
     def has(self, pattern: str) -> bool:
         return any(_says(line.text, pattern) for line in (*self._latest, *self._earlier))

@@ -1,16 +1,16 @@
 """A game's logs as one run of events, each with what the table then showed."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations, takewhile
+from itertools import takewhile
 
 from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.left_on import CorrectionSwitch, Numbered
+from adjudicator.referee.seating import seating
 from adjudicator.referee.talk import Line, Talk
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
@@ -101,6 +101,10 @@ class Timeline:
     def _idle_sittings(self) -> set[int]:
         busy = {seen.sitting for seen in self.events if not isinstance(seen.event, ev.Said)}
         return set(range(self.events[0].sitting, self.events[-1].sitting)) - busy
+
+    def is_others_log(self, index: int, side: str) -> bool:
+        """Whether the game goes to and fro, and the other side has it."""
+        return len(self.sides) > 2 and self.sides[self.events[index].sitting] not in ("", side)
 
     def talk(self, index: int) -> Talk:
         if index not in self._talks:
@@ -205,7 +209,8 @@ class Logs:
             sitting += not (log and play.player and play.player == plays[log - 1].player)
             self._add(play, log, sitting)
         for timeline in self.timelines:
-            self._tell_sides(timeline)
+            timeline.signed = len({play.player for play in plays} - {""}) > 1
+            timeline.sides = seating(timeline, plays)
 
     def _add(self, play: Play, log: int, sitting: int) -> None:
         line = self.timelines[-1] if self.timelines else None
@@ -221,34 +226,6 @@ class Logs:
         self.perhaps_agreed.update((log, step) for step in reading.doubtful)
         for index, (step, event) in enumerate(reading.events):
             line.add(event, log, step, sitting, reading.findings.get(index))
-
-    def _tell_sides(self, line: Timeline) -> None:
-        """A named player's side is the one whose pieces he handles most. Otherwise a log's first piece tells."""
-        votes: dict[object, Counter[str]] = {}
-        who: dict[int, object] = {}
-        players = {play.player for play in self.plays} - {""}
-        line.signed = len(players) > 1
-        for index, seen in enumerate(line.events):
-            player = self.plays[seen.log].player if line.signed else ""
-            count = votes.setdefault(who.setdefault(seen.sitting, player or seen.sitting), Counter())
-            piece = line.piece_at(seen.sign.piece, index) if seen.sign else None
-            button = line.table.game.actions.get(seen.sign.option) if seen.sign else None
-            side = line.table.side(piece) if piece else button.side if button else ""
-            if side and (player or not count):
-                # One player often sets up for both.
-                count[side] += 100 if seen.shown.turn else 1
-        sides, named = line.table.game.sides, sorted(players.intersection(votes))
-        if line.signed and len(named) == len(sides):
-            seating = max(
-                permutations(sides), key=lambda s: sum(votes[p][x] for p, x in zip(named, s, strict=True))
-            )
-            votes |= {player: Counter([side]) for player, side in zip(named, seating, strict=True)}
-        last = ""
-        for sitting, voter in who.items():
-            others = (side for side in line.table.game.sides if last and side != last)
-            last = line.sides[sitting] = (
-                votes[voter].most_common(1)[0][0] if votes[voter] else next(others, "")
-            )
 
 
 def _is_unplayed(play: Play) -> bool:

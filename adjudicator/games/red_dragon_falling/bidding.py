@@ -13,6 +13,7 @@ from adjudicator.engine.findings import (
     legal,
     note,
     silent,
+    unchecked,
 )
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
@@ -68,8 +69,7 @@ class Bid(DragonVerb):
     faults = ("bid.late",)
     unseen = Leeway(
         "bid.inferred",
-        "No bid was made in the module. From the chat, I take it to be: {}.",
-        spoken_only=True,
+        "No bid was made in the module. From the chat and the marker, I take it to be: {}.",
         word_is_deed=True,
     )
     spoken = r"(?<!no )(?<!not )(?:out)?bid\w*\W+(?:\w+\W+){0,2}?\d+|\d+ (?:\w+ ){0,4}(?:first|bid)"
@@ -95,12 +95,15 @@ class Bid(DragonVerb):
         return [self._bid(side, None) for side in silent_sides] if _is_opening(state) else []
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        for side in SIDES if _is_opening(state) and hints.spoken else ():
-            so_far = state[ORDER].bids.get(side, 0)
+        for side in SIDES if _is_opening(state) else ():
+            figures = paid(state, side, hints)
+            if side in state[ORDER].bids or not (hints.spoken or any(amount > 0 for amount in figures[:1])):
+                continue
             # The marker may pay for the first action as well.
-            shown = (so_far + amount - action for amount in paid(state, side, hints) for action in (0, 1))
-            amounts = dict.fromkeys((*shown, *filter(hints.names_amount, range(1, MOST_GUESSED + 1))))
-            yield from (self._bid(side, amount) for amount in amounts if amount > so_far)
+            shown = [amount - action for amount in figures for action in (0, 1) if amount > action]
+            named = [amount for amount in range(1, MOST_GUESSED + 1) if hints.names_amount(amount)]
+            amounts = [amount for amount in named if amount in shown] or dict.fromkeys((*shown, *named))
+            yield from (self._bid(side, amount) for amount in amounts)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]
@@ -127,6 +130,12 @@ class Bid(DragonVerb):
             message = f"{Who(side)} bid after both sides have rolled to go first, which needs consent."
             yield note("bid.after-roll", message, rule="5.2")
         yield from overspending(state, side, amount - order.bids.get(side, 0), "a bid")
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if _is_opening(state) and (side := actor_of(state, action)):
+            other = purse(state, enemy(side))
+            if other.exact and other.paid_ahead:
+                yield unchecked("", "The other side has paid for something.", unlikely=5)
 
     def perform(self, state: State, action: Action) -> None:
         side, order = self.side_of(state, action), state[ORDER]

@@ -8,9 +8,11 @@ from adjudicator.engine.findings import (
     Finding,
     Owed,
     note,
+    silent,
 )
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of
+from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS
 
 LOOSE = Fact[tuple[tuple[int, ...], ...]](())
@@ -33,15 +35,23 @@ def claim_die(state: State, wanted: Collection[int]) -> int:
 def _wasted(rolls: Iterable[tuple[int, ...]]) -> Iterator[Finding]:
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
-        yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=5.5)
+        yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=7)
 
 
 class PlainDice(DragonVerb):
     id = "plain-dice"
     forms = (Form.ROLL,)
+    dice = 0
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) else []
+        # A single die that an attack is waiting for is not put by, unless losses are waiting too.
+        awaited = any(attack.side and not attack.dormant for attack in state[ATTACKS].values())
+        is_taken = awaited and len(seen.dice) == 1 and not state[UNRECYCLED]
+        return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if len(action.dice) == 1 and not (state[LOOSE] or state[UNRECYCLED]):
+            yield silent("A move's dice are mostly rolled together.", unlikely=2)
 
     def perform(self, state: State, action: Action) -> None:
         state[LOOSE] = (*state[LOOSE][-20:], action.dice)

@@ -47,6 +47,8 @@ class Purse(NamedTuple):
     """False if something may have been paid for or earned that was not seen."""
     gap: int = 0
     """How far under the balance the marker was, when its side last played on."""
+    paid_ahead: bool = False
+    """Whether the marker has been put under the balance since the last entry."""
 
 
 PURSES = {side: Fact[Purse](Purse()) for side in SIDES}
@@ -71,7 +73,7 @@ def paid(state: State, side: str, hints: Hints) -> list[int]:
 def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> None:
     old = purse(state, side)
     balance = max(0, min(MOST_MHP, old.balance + change))
-    new = old._replace(balance=balance, stages=(*old.stages, balance))
+    new = old._replace(balance=balance, stages=(*old.stages, balance), paid_ahead=False)
     state[PURSES[side]] = new._replace(stages=(balance,), gap=0) if marker(state, side) == balance else new
     row = str(turn or state.moment.turn or 1), side.title(), what, f"{balance - old.balance:+}", str(balance)
     state.say(silent(ledger=Tally("MHP ledger", (row,), HEADINGS)))

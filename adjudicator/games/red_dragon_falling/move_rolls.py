@@ -41,6 +41,7 @@ LATE, AGAIN = 1, 2
 
 class MoveRoll(Act):
     id = "roll-to-move"
+    own_roll = True
     forms = (Form.ROLL,)
     buttons = ("move-1", "move-2", "move-3")
 
@@ -129,6 +130,8 @@ class IdleRoll(Act):
     """Plain dice that move nothing, and that the order of play shows to have been an action."""
 
     id = "roll-and-stay"
+    dice = 0
+    own_roll = True
     forms = (Form.ROLL,)
 
     def readings(self, state: State, seen: Action) -> list[Action]:

@@ -14,7 +14,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.chores import Duty, expect
-from adjudicator.games.red_dragon_falling.dice import UNRECYCLED, claim_die
+from adjudicator.games.red_dragon_falling.dice import LOOSE, UNRECYCLED, claim_die
 from adjudicator.games.red_dragon_falling.doubts import (
     BEHIND,
     EXCUSED,
@@ -212,6 +212,16 @@ class Shelve(DragonVerb):
         wanted = [shown - state[UNRECYCLED][piece.id]] if shown else _too_high(state, piece.id)
         if die := claim_die(state, wanted):
             _recycle(state, piece, die)
+            return
+        dice = [die for roll in state[LOOSE] for die in roll]
+        if shown and len(dice) == len(state[UNRECYCLED]) == 1 and not state[TURN_IN_DOUBT]:
+            turn, where = state[UNRECYCLED][piece.id], named(state, piece.place).lower()
+            message = (
+                f"{piece.name} is put on {where}, but turn {turn} + a roll of {dice[0]} is {turn + dice[0]}."
+            )
+            state.say(illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,)))
+            state[LOOSE], state[UNRECYCLED] = (), {}
+            state.put(piece)
             return
         doubt = f"No roll is due in the last turn. {BEHIND}" if state[TURN_IN_DOUBT] and not shown else ""
         what = f"roll to recycle {piece.name}"

@@ -1,6 +1,7 @@
 """Counters that are out of place, and changes that no rule calls for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import (
@@ -33,6 +34,9 @@ from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
+
+UNEXPLAINED = 5.5
+"""What a change that no verb fits costs a reading. One that follows a failed attempt is explained well enough."""
 
 
 class Homecoming(Duty):
@@ -157,6 +161,8 @@ class Strays(Unexplained):
                 f"though {failure[2]}",
             )
         fault = illegal(code, f"{piece.name} is {what}, {why}.", rule=rule, pieces=(piece,), places=places)
+        if failure and code == failure[1]:
+            fault = replace(fault, unlikely=-UNEXPLAINED)
         if state[UNSURE] or piece.id in state[UNPROVEN]:
             return doubted(fault, "The cause may be in a log that was not given.")
         return fault

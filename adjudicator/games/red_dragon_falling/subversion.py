@@ -51,7 +51,7 @@ class Subversion(Attempts):
     unseen = Leeway(
         "subvert.inferred",
         "No subversion was declared in the module. From the play, I take it to be: {}.",
-        price=4,
+        price=12,
         just_said=True,
     )
     unseen_before = ("subversion-roll",)

@@ -34,7 +34,7 @@ class Appeal(Attempts):
     unseen = Leeway(
         "taiwan.inferred",
         "No appeal was declared in the module. From the play, I take it to be: {}.",
-        price=8,
+        price=12,
         just_said=True,
     )
     unseen_before = ("taiwan-roll",)

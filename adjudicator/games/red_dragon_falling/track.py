@@ -111,7 +111,9 @@ class Track(DragonVerb):
         elif shown is None or own.due:
             return
         elif shown <= own.balance:
-            state[PURSES[side]] = own._replace(stages=tuple(dict.fromkeys((shown, own.balance))))
+            state[PURSES[side]] = own._replace(
+                stages=tuple(dict.fromkeys((shown, own.balance))), paid_ahead=shown < own.balance
+            )
         elif side in state[ORDER].passed and shown <= (tally_now(state, side) or 0):
             self._allow(state, side, shown)
 

@@ -71,6 +71,10 @@ class UndeclaredAttack(Plan):
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         losses, openings = _losses(state, hints), self._undeclared(state)
+        if hints.spoken and type(self) is UndeclaredAttack and not live(state):
+            # One that is announced out of turn is better ruled on as that.
+            anyones = (each for side in SIDES for each in self.able(state, side).items())
+            openings = {target: units for target, units in anyones if hints.names_place(target)} | openings
         for target in self._targets(state, hints, openings, losses):
             # A division that attacks is always spent, so the losses tell which did.
             divisions = [unit for unit in openings[target] if is_a(state, "division", unit)]
