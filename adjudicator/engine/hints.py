@@ -1,6 +1,6 @@
 """What points to an action that nobody saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action
@@ -11,6 +11,8 @@ from wargame.places import Place
 class Hints(NamedTuple):
     spoken: bool
     """Whether the players have used the verb's own words."""
+    speakers: Collection[str]
+    """The sides that may have."""
     names_piece: Callable[[Piece], bool]
     names_place: Callable[[Place | None], bool]
     names_amount: Callable[[int | None], bool]

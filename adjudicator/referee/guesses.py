@@ -80,7 +80,7 @@ class Guesses:
     def _priced(
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
     ) -> Iterator[tuple[Action, float]]:
-        hints = self._hints(state, task, talk, _is_spoken(verb, leeway, talk))
+        hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
         for rank, (action, fit) in enumerate(_fitting(state, verb, hints)):
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
@@ -91,12 +91,13 @@ class Guesses:
                 price += slips.IN_OTHERS_LOG if is_others and action.form is not Form.DRAG else 0
             yield action, max(price, slips.LEAST_SLIP) + IN_ORDER * rank
 
-    def _hints(self, state: State, task: Task, talk: Talk, spoken: bool) -> Hints:
+    def _hints(self, state: State, task: Task, talk: Talk, verb: Verb, spoken: bool) -> Hints:
         line, world = self.timeline, state.world
         signs = [task.sign, *line.handled_next(task.at)]
         handled = frozenset(sign.piece for sign in signs if sign.piece in state.position)
         return Hints(
             spoken,
+            talk.sides_saying(verb.spoken) if line.goes_to_and_fro else state.game.sides,
             partial(talk.names_piece, world),
             cache(partial(talk.names_place, world)),
             talk.names_amount,

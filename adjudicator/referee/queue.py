@@ -5,6 +5,7 @@ turn. Older ones sleep until there is real trouble, which costs more than they w
 """
 
 import heapq
+from dataclasses import dataclass
 from itertools import count
 from math import inf
 from typing import NamedTuple
@@ -29,6 +30,15 @@ ONE_DETOUR = 3
 SAME = 0.001
 
 
+@dataclass(slots=True, eq=False)
+class Arrival:
+    """A reading's cost as it came to an event."""
+
+    index: int
+    cost: float
+    before: "Arrival | None"
+
+
 class Past(NamedTuple):
     """What a reading hands down to its branches."""
 
@@ -37,6 +47,7 @@ class Past(NamedTuple):
     """How far behind the first it was, as the event began."""
     last_detour: int = -1
     handicap: float = 0
+    arrival: Arrival | None = None
 
 
 class Waiting(NamedTuple):
@@ -52,7 +63,7 @@ class Queue:
 
     def __init__(self, end: int) -> None:
         self.firsts: list[float] = [0.0]
-        """What the first settled reading to reach each event had cost, or to pass it."""
+        """What the reading that is first now had cost at each event."""
         self.ahead = 0
         self._awake: list[Waiting] = []
         self._asleep: list[Waiting] = []
@@ -70,12 +81,11 @@ class Queue:
         heapq.heappush(heap, Waiting(rank, -index, next(self._order), past, what))
 
     def arrived(self, reading: Reading, past: Past) -> Past:
-        behind = self.behind(reading, reading.at)
-        if behind < SAME:
-            return Past(past.last_fault)
-        return past._replace(
-            behind=behind, last_detour=reading.at - 1 if past.behind < SAME else past.last_detour
-        )
+        behind, arrival = self.behind(reading, reading.at), Arrival(reading.at, reading.cost, past.arrival)
+        if behind < SAME or (reading.is_settled and reading.at > self.ahead):
+            return Past(past.last_fault, arrival=arrival)
+        last_detour = reading.at - 1 if past.behind < SAME else past.last_detour
+        return Past(past.last_fault, behind, last_detour, past.handicap, arrival)
 
     def branched(self, cost: float, index: int, past: Past) -> Past:
         if past.behind < SAME or index >= self.ahead or cost - self.firsts[index + 1] < past.behind + SAME:
@@ -83,18 +93,25 @@ class Queue:
         is_new = index - past.last_detour > ONE_DETOUR
         return past._replace(last_detour=index, handicap=past.handicap + DETOUR) if is_new else past
 
-    def reach(self, first: Reading) -> None:
-        index = first.at
-        self.firsts += [self.firsts[-1]] * (index - self.ahead - 1) + [first.cost]
+    def reach(self, first: Reading, arrival: Arrival | None) -> None:
+        """A settled reading has come further than any before it. All others are now measured against it."""
+        index, way = first.at, set[Arrival | None]()
+        self.firsts += [inf] * (index - self.ahead)
         self.ahead, self._last_fault = index, first.trail.last_fault
-        if tired := [each for each in self._awake if -each.minus_index < index - NEAR]:
-            self._awake = [each for each in self._awake if -each.minus_index >= index - NEAR]
-            heapq.heapify(self._awake)
-            for each in tired:
-                self.push(each.what, -each.minus_index, each.past)
-        if index % WINDOW == 0:
+        while arrival and self.firsts[arrival.index] != arrival.cost:
+            way.add(arrival)
+            self.firsts[arrival.index], index, arrival = arrival.cost, arrival.index, arrival.before
+        heaps = [self._awake, *((self._asleep, self._owning_up) if index < self.ahead - NEAR else ())]
+        if len(way) > 1 or any(-each.minus_index < self.ahead - NEAR for each in self._awake):
+            waiting = [each for heap in heaps for each in heap]
+            for heap in heaps:
+                heap.clear()
+            for _, minus_index, _, past, what in waiting:
+                own = Past(past.last_fault, arrival=past.arrival) if past.arrival in way else past
+                self.push(what, -minus_index, own)
+        if self.ahead % WINDOW == 0:
             for heap in (self._asleep, self._owning_up):
-                heap[:] = [each for each in heap if -each.minus_index >= index - WINDOW]
+                heap[:] = [each for each in heap if -each.minus_index >= self.ahead - WINDOW]
                 heapq.heapify(heap)
 
     def wake(self, behind: float) -> None:

@@ -94,13 +94,13 @@ class _Search:
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
                     return Outcome(each, sorted(self.crowded))
-                if self.aside.takes(each, rivals.all()):
+                if self.aside.takes(each, past.arrival, rivals.all()):
                     continue
                 room = MOST_READINGS if behind < limit else FEWEST_READINGS
                 is_full = len(rivals.like(each)) >= room
                 if not is_full:
-                    self._arrive(each, rivals)
                     past = queue.arrived(each, past)
+                    self._arrive(each, rivals, past)
             if not limit and queue.has_sleeper_within(PLAUSIBLE):
                 self.crowded.add(queue.ahead)
             if not is_full:
@@ -124,7 +124,7 @@ class _Search:
             if index >= queue.ahead and each.cost > queue.firsts[-1]:
                 self.troubled.append((each, min(index, self.end - 1)))
 
-    def _arrive(self, reading: Reading, rivals: _Rivals) -> None:
+    def _arrive(self, reading: Reading, rivals: _Rivals, past: Past) -> None:
         queue, index = self.queue, reading.at
         rivals.join(reading)
         is_first = reading.is_settled and index > queue.ahead
@@ -136,7 +136,7 @@ class _Search:
         if is_first:
             earned = WORK_EARNED * (index - queue.ahead)
             self.work = min(max(self.work, -WORK_SAVED) + earned, WORK_SAVED)
-            queue.reach(reading)
+            queue.reach(reading, past.arrival)
             self.troubled = []
             if index % WINDOW == 0:
                 reading.trail.forget()
@@ -155,8 +155,8 @@ class _Search:
     def _look_into(self, trouble: Trouble) -> bool:
         """Whether any reading that was set aside might be spared it."""
         found = self.aside.given_back(trouble)
-        for each in found:
-            self.queue.push(each, each.at, Past(each.trail.last_fault))
+        for each, arrival in found:
+            self.queue.push(each, each.at, Past(each.trail.last_fault, arrival=arrival))
         return bool(found)
 
 

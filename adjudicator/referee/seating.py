@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import TYPE_CHECKING
 
+from adjudicator.engine.actions import Form
 from adjudicator.table.play import Play
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
     game, handled = line.table.game, dict[int, list[tuple[str, float]]]()
     players = {seen.sitting: plays[seen.log].player if line.signed else "" for seen in line.events}
     for index, seen in enumerate(line.events):
-        piece = line.piece_at(seen.sign.piece, index) if seen.sign else None
+        # A piece that is turned over or pressed on may be changing sides.
+        is_telling = seen.sign and seen.sign.form not in (Form.FLIP, Form.PRESS)
+        piece = line.piece_at(seen.sign.piece, index) if seen.sign and is_telling else None
         button = game.actions.get(seen.sign.option) if seen.sign else None
         side = line.table.side(piece) if piece else button.side if button else ""
         handled.setdefault(seen.sitting, []).extend(

@@ -90,6 +90,9 @@ class Talk:
     def has(self, pattern: str) -> bool:
         return any(_says(line.text, pattern) for line in (*self._latest, *self._earlier))
 
+    def sides_saying(self, pattern: str) -> set[str]:
+        return {line.side for line in (*self._latest, *self._earlier) if _says(line.text, pattern)}
+
     def has_just(self, pattern: str) -> bool:
         return any(_says(line.text, pattern) for line in self._latest)
 

@@ -102,9 +102,13 @@ class Timeline:
         busy = {seen.sitting for seen in self.events if not isinstance(seen.event, ev.Said)}
         return set(range(self.events[0].sitting, self.events[-1].sitting)) - busy
 
+    @property
+    def goes_to_and_fro(self) -> bool:
+        """If not, one log may hold the play of both sides."""
+        return len(self.sides) > 2
+
     def is_others_log(self, index: int, side: str) -> bool:
-        """Whether the game goes to and fro, and the other side has it."""
-        return len(self.sides) > 2 and self.sides[self.events[index].sitting] not in ("", side)
+        return self.goes_to_and_fro and self.sides[self.events[index].sitting] not in ("", side)
 
     def talk(self, index: int) -> Talk:
         if index not in self._talks:
@@ -122,6 +126,8 @@ class Timeline:
                 picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
                 lines = earlier
+            elif isinstance(seen.event, ev.Phased) and seen.event.moment.turn != seen.shown.turn > 0:
+                break
         following = self.events[index + 1 : index + TALK_LASTS]
         until_roll = list(takewhile(lambda seen: not isinstance(seen.event, ev.Rolled), following))
         afterwards = [

@@ -1,6 +1,7 @@
 """11.1 to 11.3 and 11.6: units are lost, rolled for, and put on the Turn track."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -201,10 +202,8 @@ class Shelve(DragonVerb):
             self._unrolled(state, piece.moved(action.place), shown)
         elif (due := space(piece.place, "turn")) and not shown:
             what = f"put {piece.name} on turn {due}"
-            state.put(
-                piece,
-                Loss(side_of(state, piece), what, "recycle.wrong-turn", state.moment, "11.2", inert=True),
-            )
+            chore = Loss(side_of(state, piece), what, "recycle.wrong-turn", state.moment, "11.2", inert=True)
+            state.put(piece, replace(chore, doubt=BEHIND) if state[TURN_IN_DOUBT] else chore)
         elif not due:
             state.handle(action)
 

@@ -85,8 +85,8 @@ class Pass(DragonVerb):
     def guesses_from(self, state: State, hints: Hints) -> list[Action]:
         """A player whose action it is, and who sends the game back with nothing done, has passed."""
         sides = sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side))
-        if not hints.spoken:
-            sides = [side for side in sides if hints.idle_reply and side == to_act(state)]
+        spoken = hints.speakers if hints.spoken else ()
+        sides = [side for side in sides if side in spoken or (hints.idle_reply and side == to_act(state))]
         return [self._pass(side) for side in sides] if state.moment.phase == ACTIONS else []
 
     def passer(self, state: State, action: Action) -> str:
