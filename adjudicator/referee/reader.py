@@ -132,7 +132,10 @@ class Reader:
             or sign.option == MARGIN
             or not shown.place
         ):
-            yield (reading.without_astray(id_) if sign.option == MARGIN else reading).doing(Task(sign, index))
+            is_swept = sign.option == MARGIN
+            yield (reading.without_astray(id_) if is_swept else reading).doing(
+                Task(sign, index, reading if is_swept else None)
+            )
             return
         if waiting := [
             task for task in reading.held if task.sign.piece == id_ and task.sign.form in HANDLING

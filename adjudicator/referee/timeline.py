@@ -263,7 +263,9 @@ def _tidied(play: Play, position: Position) -> Iterator[tuple[int, ev.Event]]:
         if isinstance(event, ev.Phased) and _overshoots(event, events[index + 1 : index + 40], position):
             continue
         if not (
-            isinstance(event, ev.Moved) and event.to is None and _is_picked_up(event.piece, events, index)
+            isinstance(event, ev.Moved)
+            and event.to is None
+            and _is_picked_up(event.piece, events, index, position)
         ):
             yield step, event
 
@@ -286,10 +288,12 @@ def _is_idle(event: ev.Event, position: Position) -> bool:
     return isinstance(event, ev.Said)
 
 
-def _is_picked_up(piece: str, events: Numbered, index: int) -> bool:
+def _is_picked_up(piece: str, events: Numbered, index: int, position: Position) -> bool:
+    """A unit that lies there for longer may have been lost and rebuilt, which is for the readings to tell."""
+    is_unit = piece in position and position[piece].is_unit
     for later in range(index + 1, len(events)):
         event = events[later][1]
-        if isinstance(event, ev.Phased):
+        if isinstance(event, ev.Phased) or (is_unit and later > index + 1):
             break
         if isinstance(event, ev.Moved) and event.piece == piece:
             return True

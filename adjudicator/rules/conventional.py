@@ -109,4 +109,4 @@ RULES: tuple[type[Rule], ...] = (
 def adapted(*own: type[Rule]) -> tuple[type[Rule], ...]:
     """A game's rules: each subclass in its shared rule's place, and the new ones first."""
     shared = tuple(next((kind for kind in own if issubclass(kind, base)), base) for base in RULES)
-    return (*(kind for kind in own if kind not in shared), *shared)
+    return (*(kind for kind in own if kind not in shared), *dict.fromkeys(shared))

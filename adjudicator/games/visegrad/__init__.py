@@ -5,6 +5,7 @@ from adjudicator.games.visegrad.aircraft import Fly, Land, SpokenSupport, Visegr
 from adjudicator.games.visegrad.arrivals import VisegradReinforcements
 from adjudicator.games.visegrad.combat import (
     CyberwarTable,
+    VisegradAdvance,
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
@@ -47,5 +48,6 @@ RULES = adapted(
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
+    VisegradAdvance,
     VisegradUnexplained,
 )

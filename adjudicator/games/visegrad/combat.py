@@ -21,7 +21,9 @@ from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.odds import Odds
+from adjudicator.rules.results import AdvanceAtOnce
 from wargame.charts import Chart
+from wargame.game import Game
 from wargame.places import Place
 
 CALLED_OFF = Fact[Mapping[Place, tuple[Piece, ...]]]({}, "phase")
@@ -133,6 +135,13 @@ class CyberwarTable(Verb):
 
     def words(self, state: State, action: Action) -> str:
         return "use the Cyberwar table"
+
+
+class VisegradAdvance(AdvanceAtOnce):
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        """It is the rulebook's, so it holds in a copy of the folder that does not set it."""
+        return True
 
 
 class VisegradOdds(Odds):
