@@ -9,8 +9,8 @@ from adjudicator.engine.findings import Tally, legal, listed, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Amount, Informant, Measures, Scene, amount, holds, places
-from wargame import rules, select
+from adjudicator.rules.conditions import Amount, Informant, Measures, Scene, amount, holds, passes, places
+from wargame import conditions, rules, select
 from wargame.conditions import Test, measure, parted
 from wargame.places import Place
 from wargame.values import Number, spell
@@ -20,6 +20,8 @@ HOLDERS = Fact[Mapping[Place, str | None]]({})
 """Each objective's side: empty if nobody's, None if that is not known."""
 BANKED = Fact[Mapping[tuple[str, str], Number]]({})
 """By score and side: what has been scored as turns ended."""
+DECIDING = 0.9
+"""Not a whole victory, as the place must still be held when the level is tested."""
 LEAST_SCALE = 20
 """To a computer player, a game is worth at least this many points."""
 
@@ -134,6 +136,18 @@ class Victory(Informant):
             yield from (Objective(place, side, 1) for place in self._goals.get(side, ()))
             wanted = (place for place, holder in state[HOLDERS].items() if holder != side and points[place])
             yield from (Objective(place, side, float(points[place] / total)) for place in wanted)
+        yield from (each for each in self._deciding(state) if state[HOLDERS].get(each.place) != each.side)
+
+    def _deciding(self, state: State) -> Iterator[Objective]:
+        """The places that a victory level asks its winner to hold, and asks no more of in this scenario."""
+        for level in self.rules.levels.values():
+            for group in conditions.parse(level.when) if level.winner else ():
+                held = [test for test in group if test.word == "held" and test.wanted]
+                rest = (test for test in group if test not in held)
+                if all(t.word in ("scenario", "option") and passes(state, t, Scene()) for t in rest):
+                    for where, side in (conditions.parted(test.argument, "by") for test in held):
+                        places = select.places(state.world, where) if side == level.winner else []
+                        yield from (Objective(place, side, DECIDING / len(places)) for place in places)
 
     def end_phase(self, state: State) -> None:
         kept = [score for score in self.rules.scores.values() if score.each_turn]

@@ -146,3 +146,10 @@ def test_the_referee_finds_no_fault_in_its_first_turn(name):
     rulings = Referee([recording.play("first.vlog")]).rulings
     assert [ruling.message for ruling in rulings if ruling.verdict == "illegal"] == []
     assert sum(ruling.verdict == "legal" for ruling in rulings) > 5
+
+
+def test_a_place_that_decides_a_scenario_is_its_first_objective():
+    state = start(game_named("waterloo"), "plancenoit")
+    objectives = [each for rule in state.book.rules for each in rule.objectives(state)]
+    first = max(objectives, key=lambda each: each.worth)
+    assert (first.place.id, first.side) == ("1415", "allied")
