@@ -76,7 +76,7 @@ class ChooseTable(Verb):
 
     def end_phase(self, state: State) -> None:
         """A choice may be made before the phase button is pressed, as a declaration may."""
-        if "combat" in state.phase.does:
+        if "combat" in state.phase.does and not state[PLANS]:
             state[CHOSEN_TABLE] = ""
 
     def side_of(self, state: State, action: Action) -> str:
