@@ -124,7 +124,8 @@ class RefereePage:
         return self.settle()
 
     def new_match(self):
-        return self.press("#match-tab").press("#new-match")
+        assert self.press("#match-tab").press("#new-match").text("#kept-logs") == "None yet."
+        return self
 
     def click_place(self, place):
         """On the top piece there, as a player would."""
