@@ -56,7 +56,9 @@ def show(tab, path):
     tab.wait_for_selector("body[data-ready]")
 
 
-@pytest.mark.parametrize("game", ["visegrad", "red-dragon-falling", "next-war-poland"])
+@pytest.mark.parametrize(
+    "game", sorted(log.parents[1].name for log in GAMES.glob("*/samples/eight-faults.vlog"))
+)
 def test_every_fault_and_every_ruling_on_a_piece_or_place_has_its_mark(game):
     judgement = judge(sample(game))
     pairs = zip(judgement.rulings, replay_of(judgement).rulings, strict=True)
