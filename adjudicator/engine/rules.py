@@ -64,8 +64,6 @@ class Rule:
 
     faults: ClassVar[Sequence[str]] = ()
     """The codes of its `illegal` rulings, beyond those of the rule that it subclasses."""
-    hindsight: ClassVar[int | None] = None
-    """For a game in which what was meant soon shows: for how many events the referee keeps other readings."""
     book: "Rulebook"
     game: Game
 

@@ -20,6 +20,8 @@ ROUTINE = 7.5
 """Slips that cost no more than this, such as a forgotten button, wake nobody."""
 
 
+AGE = 0.15
+"""For each event that it has slept through, it waits as if it cost this much more: misreadings soon show."""
 DETOUR = 6.0
 """A reading that is behind, and falls further behind at some other point, waits as if it cost this much more.
 
@@ -75,7 +77,7 @@ class Queue:
 
     def push(self, what: Reading | Later, index: int, past: Past) -> None:
         sleeps = index < self.ahead - NEAR
-        rank = round((self.behind(what, index) if sleeps else what.cost) + past.handicap, 3)
+        rank = round((self.behind(what, index) - AGE * index if sleeps else what.cost) + past.handicap, 3)
         owns_up = past.last_fault > self._last_fault and isinstance(what, Reading)
         heap = self._awake if not sleeps else self._owning_up if owns_up else self._asleep
         heapq.heappush(heap, Waiting(rank, -index, next(self._order), past, what))
@@ -83,9 +85,14 @@ class Queue:
     def arrived(self, reading: Reading, past: Past) -> Past:
         behind, arrival = self.behind(reading, reading.at), Arrival(reading.at, reading.cost, past.arrival)
         if behind < SAME or (reading.is_settled and reading.at > self.ahead):
-            return Past(past.last_fault, arrival=arrival)
+            return Past(past.last_fault, arrival=arrival, handicap=self._relief(reading, past))
         last_detour = reading.at - 1 if past.behind < SAME else past.last_detour
-        return Past(past.last_fault, behind, last_detour, past.handicap, arrival)
+        handicap = past.handicap if past.handicap > 0 else self._relief(reading, past)
+        return Past(past.last_fault, behind, last_detour, handicap, arrival)
+
+    def _relief(self, reading: Reading, past: Past) -> float:
+        """One that was excused its age stays so, and no more."""
+        return -self.slept(reading.at) if past.handicap < 0 else 0
 
     def branched(self, cost: float, index: int, past: Past) -> Past:
         if past.behind < SAME or index >= self.ahead or cost - self.firsts[index + 1] < past.behind + SAME:
@@ -126,8 +133,15 @@ class Queue:
         now, lately = best.rank - self.firsts[-1], best.rank - self.firsts[max(self.ahead - NEAR, 0)]
         return lately if now > ROUTINE or lately > 2 * ROUTINE or -best.minus_index > self._end else 0
 
+    @property
+    def _age(self) -> float:
+        return AGE * (self.ahead - NEAR)
+
+    def slept(self, index: int) -> float:
+        return max(self._age - AGE * index, 0)
+
     def has_sleeper_within(self, behind: float) -> bool:
-        return bool(self._asleep) and self._asleep[0].rank < behind
+        return bool(self._asleep) and self._asleep[0].rank + self._age < behind
 
     def behind(self, what: Reading | Later, index: int) -> float:
         """One that is part way through an event is measured against what that event cost the first."""
@@ -136,9 +150,11 @@ class Queue:
 
     def pop(self, furthest_behind: float) -> Waiting:
         """None is woken from further behind than that, unless it owns to a fault, or nobody else is left."""
-        worth = max(self.trouble(), self._worth_waking) if self._asleep or self._owning_up else 0
-        limits = (self._asleep, min(worth, furthest_behind if self._awake else inf)), (self._owning_up, worth)
-        if ready := [heap for heap, limit in limits if heap and heap[0].rank < limit]:
-            return heapq.heappop(min(ready, key=lambda heap: heap[0].rank))
+        if self._asleep or self._owning_up:
+            worth = max(self.trouble(), self._worth_waking) if furthest_behind or not self._awake else -inf
+            most = min(worth, furthest_behind) if self._awake else inf
+            limits = (self._asleep, most), (self._owning_up, worth)
+            if ready := [heap for heap, limit in limits if heap and heap[0].rank + self._age < limit]:
+                return heapq.heappop(min(ready, key=lambda heap: heap[0].rank))
         self._worth_waking = 0
         return heapq.heappop(self._awake)

@@ -79,7 +79,11 @@ class Reader:
                 index - task.at >= task.patience or (hands_over and task.sign.dice) for task in reading.held
             ):
                 return
-            reading = reading.paying(slips.WAITING)
+            is_roll = isinstance(events[index].event, ev.Rolled)
+            foreseen = is_roll and any(
+                not task.moment and task.sign.form in HANDLING for task in reading.held
+            )
+            reading = reading.paying(slips.WAITING + slips.FORESEEN * foreseen)
         yield reading._replace(at=reading.at + 1, begun=False)
 
     def _begin(self, reading: Reading, seen: Seen) -> Branches:

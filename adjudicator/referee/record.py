@@ -47,7 +47,7 @@ class Record:
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
             is_plain = finding.code.startswith(ON_THE_MAP) and not finding.code.endswith("wrong-phase")
             if finding.is_fault and any(
-                index - (NEAR if is_plain else CROWD_LASTS) <= at <= entry.deed.at for at in crowded
+                index - (NEAR if is_plain else CROWD_LASTS) <= at <= entry.deed.at + NEAR for at in crowded
             ):
                 doubt = (
                     "But I may have misread the dice or the chat before it, so please check this one by hand."

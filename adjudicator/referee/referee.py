@@ -41,8 +41,7 @@ class Referee:
 
     def _follow(self, line: Timeline) -> list[Entry]:
         reader = Reader(self.book, line)
-        hindsight = min(filter(None, (rule.hindsight for rule in self.book.rules)), default=None)
-        reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events), hindsight)
+        reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events))
         trail = list(reading.trail.back())[::-1]
         added = AddedRules(self.book, self._logs, line, self._record)
         for entry in self._again(line, trail) if added.rules else trail:

@@ -20,6 +20,10 @@ WORK_SAVED = 8000
 """Steps that the search may spend on one piece of trouble. As many again may go on plausible readings alone."""
 WORK_EARNED = 150
 """By each event, so that time is linear in the log however it was built."""
+CHAOS = ((16, 4), (48, 7))
+"""Where so many events hold so many faults, no reading makes sense."""
+WORK_IN_CHAOS = 40
+"""For each event."""
 FEWEST_READINGS = 3
 """Where there is no work left for readings that are so far behind."""
 MARGIN = 20.0
@@ -69,12 +73,15 @@ class _Rivals:
 
 
 class _Search:
-    def __init__(self, end: int, window: int) -> None:
-        self.end, self.window = end, window
+    def __init__(self, end: int) -> None:
+        self.end = end
         self.queue, self.aside = Queue(end), SetAside()
         self.met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
         self.crowded: set[int] = set()
         self.work = WORK_SAVED
+        self.chaos_until: int | None = None
+        self._faults: list[int] = []
+        """The leader's latest, at each event."""
         self.troubled: list[tuple[Reading, int]] = []
         """Ways past the event in hand that cost something. They matter only if there is no cheap one."""
 
@@ -84,24 +91,28 @@ class _Search:
         while True:
             if self.troubled and queue.trouble():
                 self._look_into_troubled()
-            limit = inf if self.work > 0 else PLAUSIBLE if self.work > -WORK_SAVED else 0
+            limit = self._furthest_behind()
             _, minus_index, _, past, each = queue.pop(limit)
             index = -minus_index
-            if queue.ahead - index > self.window or self.met[index + 1].is_beyond(each.cost, past.last_fault):
+            if queue.ahead - index > WINDOW or self.met[index + 1].is_beyond(each.cost, past.last_fault):
                 continue
-            rivals, behind = self.met[index], queue.behind(each, index) + past.handicap
+            rivals, behind = self.met[index], queue.behind(each, index) + past.handicap + queue.slept(index)
             is_full = behind >= limit and isinstance(each, Later) and not each.needed
+            # With no work left, only the leader goes on, by the plainest way.
+            is_full |= not limit and (
+                index < queue.ahead or (isinstance(each, Reading) and not each.is_settled)
+            )
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
                     return Outcome(each, sorted(self.crowded))
                 if self.aside.takes(each, past.arrival, rivals.all()):
                     continue
                 room = MOST_READINGS if behind < limit else FEWEST_READINGS
-                is_full = len(rivals.like(each)) >= room
+                is_full |= len(rivals.like(each)) >= room
                 if not is_full:
                     past = queue.arrived(each, past)
                     self._arrive(each, rivals, past)
-            if not limit and queue.has_sleeper_within(PLAUSIBLE):
+            if not limit and self.chaos_until is None and queue.has_sleeper_within(PLAUSIBLE):
                 self.crowded.add(queue.ahead)
             if not is_full:
                 self.work -= 1
@@ -109,6 +120,12 @@ class _Search:
             elif (isinstance(each, Later) or each.is_settled) and behind < PLAUSIBLE:
                 # One that has just met a fault itself could have cleared nobody.
                 self.crowded.update([index] if past.last_fault < max(index - CROWD_LASTS, 0) else [])
+
+    def _furthest_behind(self) -> float:
+        """Of the readings that there is still work for."""
+        if self.chaos_until is not None:
+            return inf if self.work > self.chaos_until else 0
+        return inf if self.work > 0 else PLAUSIBLE if self.work > -WORK_SAVED else 0
 
     def _push(self, found: Branches, index: int, past: Past) -> None:
         queue = self.queue
@@ -136,6 +153,9 @@ class _Search:
         if is_first:
             earned = WORK_EARNED * (index - queue.ahead)
             self.work = min(max(self.work, -WORK_SAVED) + earned, WORK_SAVED)
+            self._faults.append(reading.trail.last_fault)
+            is_chaos = self._faults[-1] >= 0 and any(len({*self._faults[-n:]}) > most for n, most in CHAOS)
+            self.chaos_until = self.work - WORK_IN_CHAOS if is_chaos else None
             queue.reach(reading, past.arrival)
             self.troubled = []
             if index % WINDOW == 0:
@@ -156,12 +176,12 @@ class _Search:
         """Whether any reading that was set aside might be spared it."""
         found = self.aside.given_back(trouble)
         for each, arrival in found:
-            self.queue.push(each, each.at, Past(each.trail.last_fault, arrival=arrival))
+            # Its age counts for nothing, since it is known to bear on the trouble.
+            past = Past(each.trail.last_fault, handicap=-self.queue.slept(each.at), arrival=arrival)
+            self.queue.push(each, each.at, past)
         return bool(found)
 
 
-def cheapest(
-    starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int, hindsight: int | None = None
-) -> Outcome:
+def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
     """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
-    return _Search(end, hindsight or WINDOW).run(starts, branches)
+    return _Search(end).run(starts, branches)

@@ -32,6 +32,8 @@ PUSHED_ABOUT = 0.5
 TOO_SOON = 2.0
 WAITING = 0.01
 """For each event that passes before the thing that was done too soon has its turn."""
+FORESEEN = 8.0
+"""A result is shown before the roll that gives it."""
 TOO_LATE = 3.0
 LEFT_FOR_LATER = 1.0
 """For each thing still owed as a phase ends."""

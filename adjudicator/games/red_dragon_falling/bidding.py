@@ -102,7 +102,7 @@ class Bid(DragonVerb):
             # The marker may pay for the first action as well.
             shown = [amount - action for amount in figures for action in (0, 1) if amount > action]
             named = [amount for amount in range(1, MOST_GUESSED + 1) if hints.names_amount(amount)]
-            amounts = [amount for amount in named if amount in shown] or dict.fromkeys((*shown, *named))
+            amounts = [amount for amount in shown if amount in named][:1] or dict.fromkeys((*shown, *named))
             yield from (self._bid(side, amount) for amount in amounts)
 
     def readings(self, state: State, seen: Action) -> list[Action]:

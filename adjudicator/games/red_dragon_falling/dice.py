@@ -1,6 +1,7 @@
 """Plain dice that are rolled ahead of what they are for: a move, or recycling."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -13,7 +14,7 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.terms import ACTIONS
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, ATTACK_WORDS
 
 LOOSE = Fact[tuple[tuple[int, ...], ...]](())
 UNRECYCLED = Fact[Mapping[str, int]]({})
@@ -42,6 +43,7 @@ class PlainDice(DragonVerb):
     id = "plain-dice"
     forms = (Form.ROLL,)
     dice = 0
+    cues: ClassVar[Mapping[str, str]] = {"attack": ATTACK_WORDS}
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         # A single die that an attack is waiting for is not put by, unless losses are waiting too.
@@ -50,8 +52,11 @@ class PlainDice(DragonVerb):
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if len(action.dice) == 1 and not (state[LOOSE] or state[UNRECYCLED]):
-            yield silent("A move's dice are mostly rolled together.", unlikely=2)
+        if len(action.dice) == 1 and not state[UNRECYCLED]:
+            if action.cues:
+                yield silent("An attack has just been spoken of.", unlikely=9)
+            elif not state[LOOSE]:
+                yield silent("A move's dice are mostly rolled together.", unlikely=2)
 
     def perform(self, state: State, action: Action) -> None:
         state[LOOSE] = (*state[LOOSE][-20:], action.dice)

@@ -110,7 +110,6 @@ class Pass(DragonVerb):
 
 class Clock(DragonRule):
     faults = ("action.after-pass", "action.out-of-turn", "mhp.overspent", "move.wrong-phase")
-    hindsight = 60
 
     def join(self, state: State) -> None:
         if not state.known and state.moment.turn:

@@ -1,7 +1,8 @@
 """Attacks and air support that are declared only in the chat, or are shown only by their losses."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from itertools import accumulate, combinations, product
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, ids, listed
@@ -18,7 +19,7 @@ from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import BEST_ROLL
 from adjudicator.games.red_dragon_falling.order import may_act
 from adjudicator.games.red_dragon_falling.recycling import is_giving_up
-from adjudicator.games.red_dragon_falling.terms import SIDES, who
+from adjudicator.games.red_dragon_falling.terms import ATTACK_WORDS, SIDES, who
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
 
@@ -57,8 +58,8 @@ class UndeclaredAttack(Plan):
         "No attack was declared in the module. From the chat and the play, I take it to be: {}.",
         just_said=True,
     )
-    unseen_before: tuple[str, ...] = ("garrison-roll", "combat-roll")  # type: ignore[misc]
-    spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|storm\w*|vs?|versus|against|\d+ ?(?::|-|to) ?1"
+    unseen_before: ClassVar[Collection[str]] = ("garrison-roll", "combat-roll")
+    spoken = ATTACK_WORDS
 
     def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
         """The attackers may be named only after the garrison's roll."""
