@@ -207,6 +207,7 @@ class Combat:
     support_shift: int = 1
     support_limit: int = 1
     """How many of them each side may add to a combat."""
+    support_uses: Literal["any", "once-a-phase", "once-a-turn"] = "any"
     confirm: tuple[Literal["column", "support"], ...] = ("column",)
     """In a game with a ruleset: what that may change, so that the module asks the player."""
     bombardment: Bombardment | None = None

@@ -27,7 +27,13 @@ QUANTITIES = {
     "supply": "length of a supply line",
     "radius": "radius",
 }
-DEEDS = {"move": "move", "enter": "enter the hex", "attack": "attack"}
+DEEDS = {
+    "move": "move",
+    "enter": "enter the hex",
+    "attack": "attack",
+    "support": "give support",
+    "supply-line": "trace supply",
+}
 _AMOUNTS = {">=": "{} or more", "<=": "{} or less", ">": "more than {}", "<": "less than {}", "=": "{}"}
 _OPPOSITES = {">=": "<", "<=": ">", ">": "<=", "<": ">="}
 _ADJECTIVES = {
@@ -65,6 +71,9 @@ _PHRASES = {
     "unit": ("for {}", "not for {}"),
     "with": ("stacked with {}", "not stacked with {}", "stacked with {1} {0}"),
     "distance": ("", "", "{1} hexes from the nearest {0}"),
+    "into-distance": ("", "", "into a hex {1} hexes from the nearest {0}"),
+    "from-zoc": ("from an enemy zone", "not from an enemy zone"),
+    "into-zoc": ("into an enemy zone", "not into an enemy zone"),
     "in": ("in {}", "not in {}"),
     "into": ("into {}", "not into {}"),
     "across": ("across {}", "not across {}"),
@@ -170,6 +179,7 @@ def per_words(game: Game, per: str) -> str:
         "losses": "point that any {} has lost",
         "with": "other {} in the hex",
         "distance": "hex to the nearest {}",
+        "into-distance": "hex from there to the nearest {}",
         "climb": "level climbed",
         "impulse": "impulse so far",
         "points": "{} victory point",
@@ -192,8 +202,10 @@ def _test_words(game: Game, test: Test) -> str:
     sign = test.sign if test.wanted else _OPPOSITES.get(test.sign, "")
     if test.word == "climb" and not test.number and sign in ("<", ">"):
         return "uphill" if sign == ">" else "downhill"
-    if test.word == "distance" and sign == "<=":
-        return f"within {spell(test.number)} {'hex' if test.number == 1 else 'hexes'} of {things[0]}"
+    if test.word.endswith("distance") and sign in ("<=", "=", ">"):
+        hexes = f"{spell(test.number)} {'hex' if test.number == 1 else 'hexes'}"
+        how = {"<=": "within {} of", "=": "{} from the nearest", ">": "more than {} from the nearest"}[sign]
+        return f"{'into a hex ' * (test.subject == 'step')}{how.format(hexes)} {things[0]}"
     return phrases[2].format(*things, _AMOUNTS.get(sign, "not {}").format(spell(test.number)))
 
 

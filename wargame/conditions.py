@@ -24,6 +24,8 @@ SIDE: Scope = (*GAME, "side")
 PLACE: Scope = (*SIDE, "place")
 UNIT: Scope = (*PLACE, "unit")
 STEP: Scope = (*UNIT, "step", "route")
+LINE: Scope = (*PLACE, "step", "route")
+SUPPORT: Scope = (*UNIT, "step")
 ATTACK: Scope = (*PLACE, "step", "attack")
 FIGHTER: Scope = (*ATTACK, "unit")
 ROLL: Scope = (*UNIT, "roll")
@@ -72,6 +74,9 @@ WORDS = {
     "distance": Word("unit", "pieces", "distance(friendly leader) <= 3", counts=True),
     "in": Word("place", "places", "in(forest)"),
     "into": Word("step", "places", "into(city)"),
+    "into-distance": Word("step", "pieces", "into-distance(friendly depot) > 6", counts=True),
+    "from-zoc": Word("step", "", "from-zoc"),
+    "into-zoc": Word("step", "", "into-zoc"),
     "across": Word("step", "hexside", "across(river)"),
     "up": Word("step", "hexside", "up(slope)"),
     "down": Word("step", "hexside", "down(slope)"),
@@ -183,7 +188,7 @@ def _test(found: re.Match[str]) -> Test:
     if bool(word.takes) != bool(argument.strip(", ")):
         raise ValueError(f"Write {name} like this: {word.example}.")
     if not sign:
-        if name == "distance":
+        if name.endswith("distance"):
             raise ValueError(f"Compare a distance with a number: {word.example}.")
         return Test(name, argument, wanted)
     if not word.counts:

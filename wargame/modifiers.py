@@ -24,7 +24,7 @@ Quantity = Literal[
     "supply",
     "radius",
 ]
-Deed = Literal["move", "enter", "attack"]
+Deed = Literal["move", "enter", "attack", "support", "supply-line"]
 
 SCOPES = {
     "movement": conditions.UNIT,
@@ -44,6 +44,8 @@ SCOPES = {
     "radius": conditions.UNIT,
     "move": conditions.UNIT,
     "enter": conditions.STEP,
+    "support": conditions.SUPPORT,
+    "supply-line": conditions.LINE,
 }
 """What a condition can ask about, for each quantity and each deed."""
 

@@ -15,7 +15,7 @@ from wargame.command_settings import Attrition, Command, MoreSources
 from wargame.event_settings import Event, TerrainChange, Weather
 from wargame.modifiers import Modifier, Restriction
 from wargame.movement_settings import Bridges, Exit, Mode
-from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, ValueName
+from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, UnitWhen, ValueName
 from wargame.values import Number
 from wargame.victory_settings import Losses
 from wargame.victory_settings import Victory as Victory
@@ -54,6 +54,8 @@ class Zoc:
     """Moving straight from one enemy zone of control to another."""
     exerted_by: Pieces = "unit"
     ignored_by: Pieces = ""
+    ignored_when: UnitWhen = ""
+    """They do so only while this holds."""
     binds_all: Pieces = ""
     """Units whose zone of control holds even those that ignore others'."""
     not_into: Places = ""
@@ -72,6 +74,8 @@ class Stacking:
     counts: Pieces = "unit"
     terrain: Mapping[TerrainId, Number] = field(default_factory=dict)
     """Other limits in some terrain."""
+    most: Mapping[Pieces, int] = field(default_factory=dict)
+    """How many of some kind a hex may hold, within the limit."""
     apart: tuple[tuple[Pieces, Pieces], ...] = ()
     """Pairs of groups that may not share a hex."""
 
@@ -120,6 +124,8 @@ class Reinforcements:
     """Whether a player may hold back units that are due."""
     may_move: bool = True
     """Whether they move on in the phase that they arrive. Those that come by a map edge pay for the first hex."""
+    in_column: bool = False
+    """Whether each of those pays that again for every unit that came by the hex before it in the phase."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,6 +136,8 @@ class Replacements:
     """The chart's column of steps for each side."""
     rebuild_in: Mapping[SideId, Places] = field(default_factory=dict)
     """Where eliminated units return."""
+    when: UnitWhen = ""
+    """Which units may take steps, as and where they would then be."""
     in_zoc: bool = False
     out_of_supply: bool = False
 

@@ -38,6 +38,8 @@ class AdvancePaths(Rule):
             return {}
         around = (start, *state.world.neighbours(start))
         firsts = [place for place in emptied if (place in around or battle.faulted) and place not in avoiding]
+        ground = self.book[Movement].ground(state, unit)
+        firsts = [place for place in firsts if place not in around[1:] or ground.toll(start, place)]
         ways: dict[Place, tuple[Place, ...]] = {place: (start, place) for place in firsts}
         if length == 1 and not self.follows(state, unit):
             return ways
@@ -47,7 +49,7 @@ class AdvancePaths(Rule):
         front = zones.front(state, battle.victors.side, ignoring=leaving)
         stops = frozenset() if rules.zoc == "ignored" else zones.binding(front, "movement")
         stops -= set(firsts) if rules.zoc == "stops-after-first" else set()
-        ground, closed = self.book[Movement].ground(state, unit), {start, *front.enemies, *avoiding}
+        closed = {start, *front.enemies, *avoiding}
 
         def spread(starts: list[Place], limit: int, within: Collection[Place] | None = None) -> None:
             def steps(at: Place) -> Iterator[tuple[Place, int]]:

@@ -16,7 +16,7 @@ from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from adjudicator.rules.overruns import Overruns
 from wargame.places import Place
-from wargame.terrain import PROHIBITED
+from wargame.terrain import PROHIBITED, Terrain
 
 COMBAT_ROLL = "combat-roll"
 MOST_GUESSED = 8
@@ -126,7 +126,9 @@ class Attack(Verb):
         unable = [
             u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
         ]
-        yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}")
+        walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
+        why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
+        yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
         yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
         if is_overrun:
             yield from self.overruns.faults_in(state, attackers, target)
@@ -149,12 +151,13 @@ class Attack(Verb):
         """Whether it has an attack factor, and no hexside that it cannot cross lies between."""
         if unit.place is None or not (unit.untried or self.book[Odds].factor(state, unit, (target,))):
             return False
-        hexsides = (
-            ()
-            if state.world.routes_between(unit.place, target)
-            else state.world.terrain_between(unit.place, target)
-        )
-        return all(hexside.cost(unit.counter.movement_class) != PROHIBITED for hexside in hexsides)
+        return not self._impassable(state, unit, target)
+
+    def _impassable(self, state: State, unit: Piece, target: Place) -> list[Terrain]:
+        if unit.place is None or state.world.routes_between(unit.place, target):
+            return []
+        hexsides = state.world.terrain_between(unit.place, target)
+        return [hexside for hexside in hexsides if hexside.cost(unit.counter.movement_class) == PROHIBITED]
 
     def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
         return [
@@ -277,6 +280,8 @@ class Attack(Verb):
             yield found[0]
         elif any(gun.id in fight.guns | fight.defenders for fight in state[FIGHTS] if not fight.corrected):
             yield from blame(hexes[0], "combat.cannot-fire", [gun], "had already fought in this phase")
+        else:
+            yield from (each for each in restrictions.on_support(state, gun, hexes[0]) if each.is_fault)
 
     # The verb. Attackers are added to a plan one at a time, or all at once.
 

@@ -27,6 +27,10 @@ from wargame.world import World
 Truth = bool | None
 Amount = Number | float | None
 
+BY_STEP = ("place", "step", "route")
+STARTS, ENDS = ("in", "from-zoc"), ("into", "into-zoc", "into-distance")
+"""Tests of the hex that a step leaves, and of the one that it enters."""
+
 
 class Scene(NamedTuple):
     """What a condition is asked about."""
@@ -43,6 +47,8 @@ class Scene(NamedTuple):
     """Supply and command lines rest on zones of control, so a zone's own condition traces none afresh."""
     rolling: str = ""
     """The action whose roll is being modified."""
+    mode: str = ""
+    """The mode of movement that the unit is setting out in."""
 
     @staticmethod
     def of(state: State, unit: Piece, target: Place | None = None) -> "Scene":
@@ -69,6 +75,7 @@ class Scene(NamedTuple):
 
 Measures = Mapping[str, Callable[[State, Test, Scene], Amount]]
 States = Mapping[str, Callable[[State, Piece, Scene], Truth]]
+Hexes = Mapping[str, Callable[[State, Scene], frozenset[Place]]]
 
 
 class Informant(Rule):
@@ -80,6 +87,10 @@ class Informant(Rule):
 
     def states(self) -> States:
         """By the word that picks pieces."""
+        return {}
+
+    def hexes(self) -> Hexes:
+        """By the word of a test that asks whether a step starts or ends in one of them."""
         return {}
 
 
@@ -164,8 +175,8 @@ def amount(state: State, test: Test, scene: Scene) -> Amount:
             return _count(state, argument, getattr(scene, test.word), scene)
         case "all-attackers" | "all-defenders":
             return all_of(picks(state, argument, each, scene) for each in getattr(scene, test.word[4:]))
-        case "in" | "into" | "across" | "along" | "up" | "down" | "climb":
-            return _on_the_ground(state, test, scene)
+    if test.subject in BY_STEP:
+        return _on_the_ground(state, test, scene)
     answer = _informants(state.book)[0].get(test.word)
     return answer(state, test, scene) if answer else 0
 
@@ -218,14 +229,19 @@ class StepTest(NamedTuple):
     test: Test
     places: frozenset[Place] = frozenset()
     height: str = ""
+    on_routes: bool = False
+    """Whether a hexside counts under a route that bridges it, as it does beside `along`."""
+    unsure: bool = False
 
     def passes(self, world: World, start: Place | None, end: Place | None, route: str = "") -> bool:
         return self.test.passes(self.amount(world, start, end, route))
 
-    def amount(self, world: World, start: Place | None, end: Place | None, route: str = "") -> Number:
+    def amount(self, world: World, start: Place | None, end: Place | None, route: str = "") -> Number | float:
         word, ids = self.test.word, self.test.ids
-        if word in ("in", "into"):
-            return (start if word == "in" else end) in self.places
+        if word == "into-distance":
+            return min((distance(world, end, place) for place in self.places if end), default=inf)
+        if word in STARTS or word in ENDS:
+            return (start if word in STARTS else end) in self.places
         if word == "along":
             return route in ids
         if start is None or end is None:
@@ -233,7 +249,8 @@ class StepTest(NamedTuple):
         if word == "climb":
             return height(world, end, self.height) - height(world, start, self.height)
         # A route bridges what it crosses.
-        if route or not any(hexside.id in ids for hexside in world.terrain_between(start, end)):
+        is_bridged = route and not self.on_routes
+        if is_bridged or not any(hexside.id in ids for hexside in world.terrain_between(start, end)):
             return False
         return word == "across" or rises(world, start, end, self.height) == (word == "up")
 
@@ -251,24 +268,33 @@ class StepCondition(NamedTuple):
 def for_steps(state: State, text: str, scene: Scene) -> StepCondition:
     left, unsure = [], False
     for group in conditions.parse(text):
-        by_step = [test for test in group if test.subject in ("place", "step", "route")]
+        by_step = [test for test in group if test.subject in BY_STEP]
         truth = all_of(passes(state, test, scene) for test in group if test not in by_step)
         if truth is not False:
-            left.append(tuple(step_test(state, test) for test in by_step))
-            unsure |= truth is None
+            on_routes = any(test.word == "along" and test.wanted for test in by_step)
+            steps = [step_test(state, test, scene)._replace(on_routes=on_routes) for test in by_step]
+            left.append(tuple(step for step in steps if not step.unsure))
+            unsure |= truth is None or any(step.unsure for step in steps)
     return StepCondition(tuple(left), unsure)
 
 
-def step_test(state: State, test: Test) -> StepTest:
+def step_test(state: State, test: Test, scene: Scene) -> StepTest:
+    if test.word == "into-distance":
+        found = _whereabouts(state, test.argument, scene)
+        return StepTest(test, found or frozenset(), unsure=found is None)
+    if test.word.endswith("-zoc"):
+        return StepTest(test, _informants(state.book)[2][test.word](state, scene))
     by_places = conditions.WORDS[test.word].takes == "places"
     return StepTest(
         test, places(state, test.argument) if by_places else frozenset(), state.game.rules.movement.height
     )
 
 
-def _on_the_ground(state: State, test: Test, scene: Scene) -> Number:
-    step = step_test(state, test)
-    if scene.place and (scene.place != scene.target or test.word in ("in", "into")):
+def _on_the_ground(state: State, test: Test, scene: Scene) -> Amount:
+    step = step_test(state, test, scene)
+    if step.unsure:
+        return None
+    if scene.place and (scene.place != scene.target or test.word in (*STARTS, *ENDS)):
         return step.amount(state.world, scene.place, scene.target)
     # Of a whole attack, or of its defender: by where the attackers come from.
     settings = state.game.rules.combat
@@ -287,14 +313,21 @@ def _count(state: State, selector: str, pieces: Iterable[Piece], scene: Scene) -
     return None if None in truths else truths.count(True)
 
 
-def _distance(state: State, selector: str, scene: Scene) -> Amount:
-    here, own = scene.place, scene.unit.id if scene.unit else ""
+def _whereabouts(state: State, selector: str, scene: Scene) -> frozenset[Place] | None:
+    """Of the pieces on the map, but for the scene's own unit."""
+    own = scene.unit.id if scene.unit else ""
     others = (piece for piece in state.position if piece.on_map and piece.id != own)
     truths = [(piece.place, picks(state, selector, piece, scene)) for piece in others]
     if any(truth is None for _, truth in truths):
         return None
-    found = (distance(state.world, here, place) for place, truth in truths if truth and here and place)
-    return min(found, default=inf)
+    return frozenset(place for place, truth in truths if truth and place)
+
+
+def _distance(state: State, selector: str, scene: Scene) -> Amount:
+    here, found = scene.place, _whereabouts(state, selector, scene)
+    if found is None:
+        return None
+    return min((distance(state.world, here, place) for place in found if here), default=inf)
 
 
 def distance(world: World, one: Place, other: Place) -> float:
@@ -342,9 +375,10 @@ def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
 
 
 @lru_cache(maxsize=8)
-def _informants(book: Rulebook) -> tuple[Measures, States]:
+def _informants(book: Rulebook) -> tuple[Measures, States, Hexes]:
     rules = [rule for rule in book.rules if isinstance(rule, Informant)]
     return (
         {word: answer for rule in rules for word, answer in rule.measures().items()},
         {word: answer for rule in rules for word, answer in rule.states().items()},
+        {word: answer for rule in rules for word, answer in rule.hexes().items()},
     )

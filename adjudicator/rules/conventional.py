@@ -39,6 +39,7 @@ from adjudicator.rules.setup import Setup
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.supply_lines import SupplyLines
+from adjudicator.rules.support import Support
 from adjudicator.rules.unexplained import Unexplained
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.untried import Untried
@@ -94,6 +95,7 @@ RULES: tuple[type[Rule], ...] = (
     Stacking,
     Displace,
     Restrictions,
+    Support,
     Modifiers,
     Supply,
     Command,

@@ -33,26 +33,33 @@ class Going(NamedTuple):
     """Nothing says what such a rule looks at, so with one the ground is worked out afresh for each state."""
 
     @staticmethod
-    def of(state: State, unit: Piece) -> "Going":
+    def of(state: State, unit: Piece, mode: str = "") -> "Going":
         rules, in_python = state.game.rules, _in_python(state, unit)
         if not (rules.modifiers or rules.restrictions or rules.exits):
             return Going(in_python=in_python)
-        scene, exits = Scene.of(state, unit), state.book.find(Exits)
+        scene, exits = Scene.of(state, unit)._replace(mode=mode), state.book.find(Exits)
         costs = []
         for setting in rules.modifiers.values():
             if "cost" in setting.of and (when := for_steps(state, setting.when, scene)).alternatives:
                 per = conditions.measure(setting.per) if setting.per else None
-                each = step_test(state, per) if per and per.subject == "step" else None
+                each = step_test(state, per, scene) if per and per.subject == "step" else None
                 if modifier := in_force(
-                    state, replace(setting, per="") if each else setting, scene, when.unsure
+                    state,
+                    replace(setting, per="") if each else setting,
+                    scene,
+                    when.unsure or bool(each and each.unsure),
                 ):
                     costs.append((when, modifier, each))
-        barred = [
-            (when, id_)
-            for id_, setting in rules.restrictions.items()
-            if "enter" in setting.forbids and (when := for_steps(state, setting.when, scene)).alternatives
-        ]
-        return Going(tuple(costs), tuple(barred), exits.gates(state, unit) if exits else (), in_python)
+        gates = exits.gates(state, unit) if exits else ()
+        return Going(tuple(costs), barred_steps(state, "enter", scene), gates, in_python)
+
+
+def barred_steps(state: State, deed: str, scene: Scene) -> tuple[tuple[StepCondition, str], ...]:
+    return tuple(
+        (when, id_)
+        for id_, setting in state.game.rules.restrictions.items()
+        if deed in setting.forbids and (when := for_steps(state, setting.when, scene)).alternatives
+    )
 
 
 def _in_python(state: State, unit: Piece) -> Callable[[Place | None, Place], Sequence[Modifier]] | None:
@@ -84,7 +91,7 @@ class ChangedGround(Ground):
         return (*filter(is_on_map, self.world.neighbours(start)), *boxes)
 
     def toll(self, start: Place, end: Place) -> Toll | None:
-        if is_on_map(end):
+        if is_on_map(end) or not self.going.gates:
             return super().toll(start, end)
         costs = [g.cost for g in self.going.gates if g.box == end and start in g.hexes and g.cost is not None]
         return Toll(min(costs), spell(min(costs))) if costs else None
@@ -110,7 +117,7 @@ class ChangedGround(Ground):
         for when, modifier, each in self.going.costs:
             if when.holds(self.world, start, end, route):
                 count = max(each.amount(self.world, start, end), 0) if each else 1
-                yield modifier._replace(add=modifier.add * count)
+                yield modifier._replace(add=0 if isinstance(count, float) else modifier.add * count)
         if self.going.in_python:
             yield from self.going.in_python(start, end)
 

@@ -134,7 +134,7 @@ class Modes(Informant):
 
     def mover(self, state: State, mover: Mover, mode: Mode) -> Mover:
         unit, usual = mover.unit, mover.ground
-        key = id(state.world), mode.id, usual.movement_class, Going.of(state, unit)
+        key = id(state.world), mode.id, usual.movement_class, Going.of(state, unit, mode.id)
         if key not in self._grounds:
             if len(self._grounds) > KEPT_GROUNDS:
                 self._grounds.clear()
@@ -157,6 +157,8 @@ class Modes(Informant):
         return {MOVED_BY + id_: partial(self._went_by, id_) for id_ in self.modes}
 
     def _went_by(self, mode: str, state: State, unit: Piece, scene: Scene) -> bool | None:
+        if scene.mode and scene.unit and scene.unit.id == unit.id and scene.mode == mode:
+            return True
         if unit.id in state[WENT_BY]:
             return state[WENT_BY][unit.id] == mode
         return None if state.joined and state.joined.turn == state.moment.turn else False

@@ -123,9 +123,11 @@ class Movement(Verb, Informant):
             return illegal("move.immobile", message, pieces=(unit,), places=(to,), route=route)
         shut = self.exits.fault(state, unit, to) if self.exits else None
         found = shut or restrictions.on_entering(state, journey, mover, to)
-        if self.modes and not found:
+        if self.modes and not shut:
             normal = Journey(journey.starts, self.allowance(state, unit), journey.arriving)
-            found = self.modes.fault(state, journey, normal, self.mover(state, unit, normal.allowance), to)
+            by_mode = self.modes.fault(state, journey, normal, self.mover(state, unit, normal.allowance), to)
+            # A ferry that is full says more than the river that it would have crossed.
+            found = by_mode if by_mode and by_mode.code == "move.over-capacity" else found or by_mode
         if found:
             return found
         if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):

@@ -1,6 +1,6 @@
 """Reinforcements: when units arrive, and by which hexes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import ClassVar
@@ -27,6 +27,8 @@ WITHHELD = Fact[frozenset[str]](frozenset())
 """Units whose absence has had its ruling."""
 BLOCKED = Fact[frozenset[str]](frozenset(), "phase")
 """Those that had no way in as the phase began."""
+CAME_BY = Fact[Mapping[str, Place]]({}, "phase")
+"""In a game with columns: the hex that each arrival must have entered by, where no other would have done."""
 EDGES = "edge:north, edge:east, edge:south, edge:west"
 
 
@@ -77,9 +79,10 @@ class Reinforcements(Verb):
             if "edge:" in line.where:
                 # A road in an edge hex is taken to run on off the map.
                 costs = [*map(ground.cost_of, roads), toll and toll.cost, 1 if ground.flat else None]
-                yield Start(
-                    place, min((c for c in costs if not isinstance(c, str | None)), default=1), True, stops
-                )
+                cost = min((c for c in costs if not isinstance(c, str | None)), default=1)
+                ahead = sum(hex_ == place for id_, hex_ in state[CAME_BY].items() if id_ != unit.id)
+                if not ahead or cost * (ahead + 1) <= self.movement.allowance(state, unit).value:
+                    yield Start(place, cost * (ahead + 1), True, stops)
             else:
                 yield Start(place, stops=stops)
 
@@ -195,6 +198,12 @@ class Reinforcements(Verb):
         self.movement.travel(state, leg, to)
         route, title = leg.way.route if leg.way and not state.at_fault else (), state.world.title
         if (
+            route
+            and self.game.rules.reinforcements.in_column
+            and not leg.journey.can_avoid(leg.mover, to, route[:1])
+        ):
+            state[CAME_BY] = {**state[CAME_BY], action.piece: route[0]}
+        if (
             route[1:]
             and "edge:" in line.where
             and to in self.places(EDGES)
@@ -206,6 +215,9 @@ class Reinforcements(Verb):
                 f"I take it to have entered at {title(route[0])} and moved there."
             )
             state.say(note("reinforcement.route-assumed", message, pieces=(unit,), places=(to,), route=route))
+
+    def corrected(self, state: State, piece: Piece) -> None:
+        state[CAME_BY] = {id_: place for id_, place in state[CAME_BY].items() if id_ != piece.id}
 
     def reach(self, state: State, unit: Piece) -> Reach | None:
         offered = Action(self.id, Form.DRAG, (unit.id,)) in self.offers(state)

@@ -8,12 +8,14 @@ from adjudicator.engine.findings import Finding, illegal, legal, places_of, unch
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.conditions import Scene, holds
 from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.supply_lines import CAPTURED, SupplyLines
 from adjudicator.rules.zoc import Zones
 from wargame import select
 from wargame.charts import Chart
+from wargame.condition_words import condition_words
 from wargame.wording import counted
 
 STEPS_USED = Fact[Mapping[str, int]]({}, "turn")
@@ -65,6 +67,11 @@ class Replacements(Verb):
             or not select.picks_place(state.world, rules.rebuild_in.get(side, ""), place)
         ):
             code, why = "replacement.wrong-place", f"{where} is no place for it to return to"
+        elif holds(state, rules.when, Scene.of(state, unit)) is False:
+            code, why = (
+                "replacement.not-eligible",
+                f"that is allowed only {condition_words(self.game, rules.when)}",
+            )
         elif place in front.zoc and not rules.in_zoc:
             code, why = "replacement.not-eligible", f"{where} is in an enemy zone of control"
         elif before.on_map and supply.is_out(state, before) and not rules.out_of_supply:

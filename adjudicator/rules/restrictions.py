@@ -16,7 +16,7 @@ from adjudicator.rules.impulses import Impulses
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover
-from wargame.condition_words import condition_words, piece_words
+from wargame.condition_words import DEEDS, condition_words, piece_words
 from wargame.game import Game
 from wargame.modifiers import Restriction
 from wargame.places import Place
@@ -61,12 +61,22 @@ def on_attack(state: State, attackers: Sequence[Piece], target: Place) -> Iterat
             yield replace(found, places=places)
 
 
+def on_support(state: State, piece: Piece, target: Place) -> Iterator[Finding]:
+    """Why a support counter, or a gun of the defender's, may not take part in the combat for a hex."""
+    for found in against(state, "support", Scene.of(state, piece, target)):
+        yield replace(found, places=tuple(dict.fromkeys((target, *places_of([piece])))))
+
+
 def on_entering(state: State, journey: Journey, mover: Mover, to: Place) -> Finding | None:
     """The ruling on a move that only a restriction on entering stands in the way of."""
     ground = mover.ground
     if not (isinstance(ground, ChangedGround) and ground.going.barred):
         return None
-    way = journey.leg(replace(mover, ground=ground.unrestricted()), to)
+    free = replace(mover, ground=ground.unrestricted())
+    way = journey.leg(free, to)
+    if way is None and journey.any_leg(mover.without_zoc(), to) is None:
+        # It is too far as well, but no allowance would do.
+        way = journey.any_leg(free.without_zoc(), to)
     route = way.route if way else ()
     for start, end in pairwise(route):
         if id_ := ground.bar_between(start, end):
@@ -90,11 +100,11 @@ def why_inactive(state: State, unit: Piece, along_with: Sequence[Piece] = ()) ->
 
 
 def against(state: State, deed: str, scene: Scene) -> Iterator[Finding]:
-    """Why the scene's unit may not `move` or `attack`."""
+    """Why the scene's unit may not `move`, `attack` or `support`."""
     for restriction in state.game.rules.restrictions.values():
         if deed in restriction.forbids and (truth := holds(state, restriction.when, scene)) is not False:
             assert scene.unit
-            yield finding(state, restriction, scene.unit, deed, sure=bool(truth))
+            yield finding(state, restriction, scene.unit, DEEDS[deed], sure=bool(truth))
 
 
 def finding(state: State, restriction: Restriction, unit: Piece, deed: str, sure: bool = True) -> Finding:
@@ -102,5 +112,5 @@ def finding(state: State, restriction: Restriction, unit: Piece, deed: str, sure
     if not sure:
         message = f"These logs do not show whether {unit.name} may {deed}: {why}."
         return unchecked(UNKNOWN, message, rule=restriction.rule, pieces=(unit,))
-    code = "combat.restricted" if deed == "attack" else "move.restricted"
+    code = "combat.restricted" if deed in (DEEDS["attack"], DEEDS["support"]) else "move.restricted"
     return illegal(code, f"{unit.name} may not {deed}: {why}.", rule=restriction.rule, pieces=(unit,))

@@ -12,6 +12,7 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.conditions import Scene
 from adjudicator.rules.modifiers import modified
+from wargame.condition_words import piece_words
 from wargame.places import Place
 from wargame.values import Number, spell
 
@@ -64,6 +65,10 @@ class Stacking(Verb):
             load = f"{spell(total)} {'stacking points' if rules.points else 'units'}"
             message = f"{where} holds {load} ({names(units)}), and its limit is {limit.words()}."
             return illegal("stacking.over-limit", message, pieces=tuple(units), places=(place,))
+        for kind, most in rules.most.items():
+            if len(alike := [unit for unit in units if state.position.picks(kind, unit)]) > most:
+                message = f"{where} holds {names(alike)}, and its limit for {piece_words(self.game, kind)} is {most}."
+                return illegal("stacking.over-limit", message, pieces=tuple(alike), places=(place,))
         for groups in rules.apart if units[1:] else ():
             one, other = ([unit for unit in units if state.position.picks(group, unit)] for group in groups)
             if one and other:

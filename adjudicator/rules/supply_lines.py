@@ -1,13 +1,14 @@
 """Tracing supply lines from units to their sources."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 
 from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going, barred_steps
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.modifiers import modified, most_of, radius_of
 from adjudicator.rules.search import POINT, Spread, as_price, flood
@@ -15,7 +16,6 @@ from adjudicator.rules.zoc import Zones
 from wargame import rules, select
 from wargame.places import Place
 from wargame.values import Number
-from wargame.world import World
 
 Line = tuple[Place, ...]
 
@@ -33,9 +33,7 @@ class SupplyLines(Rule):
             side: frozenset(select.places(world, where)) for side, where in self.rules.sources.items()
         }
         self._blocked = frozenset(select.places(world, self.rules.blocked))
-        self._grounds: dict[tuple[int, str], Ground] = {}
-        self._links: dict[tuple[int, str, Place], tuple[tuple[Place, int], ...]] = {}
-        self._entrances: dict[int, _Entrances] = {}
+        self._links: dict[tuple[int, str, Going], _Links] = {}
 
     def sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that the enemy has captured included."""
@@ -101,7 +99,7 @@ class SupplyLines(Rule):
         while waiting:
             relay = waiting.pop(0)
             assert relay.place
-            steps = partial(self._back_from, state.world, movement_class, closed - {relay.place})
+            steps = partial(self._links_for(state, side, movement_class).back_from, closed - {relay.place})
             spread = Spread({relay.place: 0}, steps, as_price(radius_of(state, relay, settings.radius)))
             reaches.append((relay, spread))
             for other in relays if settings.chain else ():
@@ -134,15 +132,13 @@ class SupplyLines(Rule):
             lines = self.lines(state, units, doubtful)
             return [unit for unit in units if not lines[unit.id]]
         # Where lines are only counted in hexes, it is far quicker not to draw them.
-        reached, side_of, world = {}, state.position.side, state.world
-        entrances = self._entrances.setdefault(
-            id(world), _Entrances(partial(self._into, world, self.rules.movement_class))
-        )
+        reached, side_of = {}, state.position.side
         for side in {side_of(unit) for unit in units}:
             sources, closed = self._ends(state, side, doubtful)
             hexes = {unit.place for unit in units if unit.place and side_of(unit) == side}
             length = None if (reach := self.reach_of(state, side)) is None else int(reach)
-            reached[side] = flood(sources, entrances.__getitem__, closed, length, hexes)
+            links = self._links_for(state, side, settings.movement_class)
+            reached[side] = flood(sources, links.entrances, closed, length, hexes)
         return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
@@ -174,7 +170,7 @@ class SupplyLines(Rule):
     ) -> tuple[Spread[Place], Spread[Place]]:
         settings, world, (sources, closed) = self.rules, state.world, self._ends(state, side, doubtful)
 
-        back_from = partial(self._back_from, world, movement_class, closed)
+        back_from = partial(self._links_for(state, side, movement_class).back_from, closed)
 
         def along_roads(place: Place) -> Iterator[tuple[Place, int]]:
             for other, price in back_from(place) if settings.roads else ():
@@ -187,34 +183,34 @@ class SupplyLines(Rule):
             dict.fromkeys(roads.price, 0), back_from, None if reach is None else as_price(reach), wanted
         )
 
-    def _back_from(
-        self, world: World, movement_class: str, closed: frozenset[Place], place: Place
-    ) -> Iterable[tuple[Place, int]]:
-        # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
-        return () if place in closed else self._into(world, movement_class, place)
-
-    def _into(self, world: World, movement_class: str, place: Place) -> tuple[tuple[Place, int], ...]:
-        """The neighbours from which a line can enter a place."""
-        key = id(world), movement_class, place
+    def _links_for(self, state: State, side: str, movement_class: str) -> "_Links":
+        going = Going(barred=barred_steps(state, "supply-line", Scene(side, as_last_checked=True)))
+        key = id(state.world), movement_class, going
         if key not in self._links:
-            if key[:2] not in self._grounds:
-                self._grounds[key[:2]] = Ground(
-                    world, movement_class, self.game.rules.movement.terrain == "sum"
-                )
-            ground = self._grounds[key[:2]]
-            toll = ground.by_route if place in self._blocked else ground.toll
-            tolls = ((other, toll(other, place)) for other in world.neighbours(place))
-            counted = self.rules.cost is None
-            self._links[key] = tuple(
-                (other, POINT if counted else as_price(paid.cost)) for other, paid in tolls if paid
-            )
+            if len(self._links) > KEPT_GROUNDS:
+                self._links.clear()
+            how = state.world, movement_class, self.game.rules.movement.terrain == "sum", False
+            ground = ChangedGround(*how, going) if going.barred else Ground(*how)
+            self._links[key] = _Links(ground, self._blocked, in_hexes=self.rules.cost is None)
         return self._links[key]
 
 
-class _Entrances(dict[Place, frozenset[Place]]):
-    def __init__(self, into: "partial[tuple[tuple[Place, int], ...]]") -> None:
-        self._into = into
+class _Links:
+    """The steps that a line may take on one ground, each worked out once."""
 
-    def __missing__(self, place: Place) -> frozenset[Place]:
-        found = self[place] = frozenset(other for other, _ in self._into(place))
-        return found
+    def __init__(self, ground: Ground, by_route_only: frozenset[Place], in_hexes: bool) -> None:
+        self._ground, self._by_route_only, self._in_hexes = ground, by_route_only, in_hexes
+        self.into = cache(self._into)
+        self.entrances = cache(lambda place: frozenset(other for other, _ in self.into(place)))
+
+    def back_from(self, closed: frozenset[Place], place: Place) -> Iterable[tuple[Place, int]]:
+        # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
+        return () if place in closed else self.into(place)
+
+    def _into(self, place: Place) -> tuple[tuple[Place, int], ...]:
+        """The neighbours from which a line can enter a place."""
+        toll = self._ground.by_route if place in self._by_route_only else self._ground.toll
+        tolls = ((other, toll(other, place)) for other in self._ground.world.neighbours(place))
+        return tuple(
+            (other, POINT if self._in_hexes else as_price(paid.cost)) for other, paid in tolls if paid
+        )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Informant, Scene, States, StepCondition, for_steps
+from adjudicator.rules.conditions import Hexes, Informant, Scene, States, StepCondition, for_steps, holds
 from wargame import select
 from wargame.places import Place
 from wargame.world import World
@@ -39,7 +39,7 @@ class Zones(Informant):
     ) -> Front:
         """With a unit: only the zones that bind its movement, and any other friends that open them."""
         rules, position = self.rules, state.position
-        slips = bool(rules and unit and position.picks(rules.ignored_by, unit))
+        slips = unit is not None and self._ignores_zones(state, unit)
         key = (
             side,
             slips,
@@ -63,6 +63,16 @@ class Zones(Informant):
         units = position.units(side) if matter else ()
         friends = [own.place for own in units if own.place and (not unit or own.id != unit.id)]
         return Front(self._enemies[key][0], frozenset(friends), self._enemies[key][1])
+
+    def _ignores_zones(self, state: State, unit: Piece) -> bool:
+        """One that may, for all that the logs show, is taken to."""
+        rules = self.rules
+        if rules is None or not state.position.picks(rules.ignored_by, unit):
+            return False
+        return (
+            holds(state, rules.ignored_when, Scene.of(state, unit)._replace(as_last_checked=True))
+            is not False
+        )
 
     def depends_on(self, state: State) -> Hashable:
         """Whatever else a game's zones change with, besides the enemy's units and the map."""
@@ -92,12 +102,22 @@ class Zones(Informant):
     def states(self) -> States:
         return {"in-zoc": self._is_in_zone}
 
+    def hexes(self) -> Hexes:
+        return {"from-zoc": self._enemy_zones, "into-zoc": self._enemy_zones}
+
     def _is_in_zone(self, state: State, unit: Piece, scene: Scene) -> bool:
-        side = state.position.side(unit)
+        return unit.place in self._enemy_zones(state, scene._replace(side=state.position.side(unit)))
+
+    def _enemy_zones(self, state: State, scene: Scene) -> frozenset[Place]:
+        def printed() -> frozenset[Place]:
+            enemies = self.exerting(state, state.position.enemies(scene.side))
+            return frozenset(
+                hex_ for enemy in enemies if enemy.place for hex_ in self.around(state, enemy.place)
+            )
+
         if scene.as_last_checked:
-            enemies = self.exerting(state, state.position.enemies(side))
-            return any(unit.place in self.around(state, enemy.place) for enemy in enemies if enemy.place)
-        return unit.place in state.remember(("zoc", side), lambda: self.front(state, side).zoc)
+            return state.remember(("printed zoc", scene.side), printed)
+        return state.remember(("zoc", scene.side), lambda: self.front(state, scene.side).zoc)
 
     def around(self, state: State, place: Place) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""

@@ -121,3 +121,29 @@ def test_slips_in_the_settings_of_each_mechanic(tmp_path):
     assert [
         key for key, words in SAID.items() if not any(key == at and words in text for at, text in said)
     ] == []
+
+
+IDLE_RULES = """
+[rules.restrictions]
+grounded = { forbids = ["attack"], when = "unit(kite) turn(3)" }
+toll = { forbids = ["enter"], when = "across(span)" }
+toll-on-the-road = { forbids = ["enter"], when = "across(span) along(road)" }
+slip = { forbids = ["enter"], when = "into(in-zoc)" }
+[rules.combat.advance]
+by = "unit !reduced"
+"""
+
+
+def test_a_rule_that_could_never_apply_is_told_with_its_cure(tmp_path):
+    folder = starter_game(tmp_path / "game")
+    append(folder / "game.toml", IDLE_RULES)
+    append(folder / "counters.csv", "kite,Kite,support,quince,Kite,fighter\n")
+    append(folder / "setup.csv", ",kite,,\n")
+    append(folder / "terrain.csv", "span,Span,hexside,bridge,0\n")
+    append(folder / "hexsides.csv", "0204,0304,span\n")
+    said = {fault.column: fault.message for fault in examine(folder).faults}
+    assert 'forbids = ["support"]' in said.pop("rules.restrictions.grounded.when")
+    assert "across(span) along(road)" in said.pop("rules.restrictions.toll.when")
+    assert "write into-zoc" in said.pop("rules.restrictions.slip.when")
+    assert 'Only a condition can ask for "reduced"' in said.pop("rules.combat.advance.by")
+    assert said == {}

@@ -98,13 +98,20 @@ class References:
         }
 
     def pieces(self, selector: str) -> str:
-        return _respelt(selector, self._piece_words)
+        return _respelt(selector, self._printed_word)
+
+    def _printed_word(self, word: str) -> str:
+        if (word in STATES or word.startswith((MARKED, MOVED_BY))) and not self._piece_words.find(word):
+            raise ValueError(f"Only a condition can ask for {quoted(word)}. This goes by what a counter is.")
+        return self._piece_words(word)
 
     def pieces_in_play(self, selector: str) -> str:
         """In a condition, which has more words."""
         return _respelt(selector, lambda word: self._marked(word) or self._piece_words_in_play(word))
 
     def places_in_play(self, selector: str) -> str:
+        if "in-zoc" in selector.replace("!", " ").split() and not self._place_words.find("in-zoc"):
+            raise ValueError("For a step into an enemy zone write into-zoc, and for one out of it from-zoc.")
         if MARKED not in selector:
             return self.places(selector)
         return _respelt(selector, lambda word: self._marked(word) or self._place_word(word))

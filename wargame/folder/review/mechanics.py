@@ -42,6 +42,37 @@ def _modifiers(stack: Stack, game: Game) -> None:
             stack.complain((*key, "per"), "per says how many times add is added, so it needs add.")
     for id_, restriction in game.rules.restrictions.items():
         _in_scope(stack, ("rules", "restrictions", id_, "when"), restriction.when, restriction.forbids)
+        with suppress(ValueError):
+            _never_holds(stack, game, ("rules", "restrictions", id_), restriction.when, restriction.forbids)
+    if game.rules.zoc and game.rules.zoc.ignored_when and not game.rules.zoc.ignored_by:
+        stack.complain(
+            ("rules", "zoc", "ignored_when"), "Say which units ignore zones, with ignored_by.", "design"
+        )
+
+
+def _never_holds(stack: Stack, game: Game, key: Key, when: str, uses: tuple[str, ...]) -> None:
+    """A rule that reads well on the player aid, and that the referee would never apply."""
+    world = game.world
+    for group in conditions.parse(when):
+        wanted = {test.word: test for test in group if test.wanted}
+        if "unit" in wanted and "support" not in uses:
+            picked = [
+                c for c in game.counters.values() if select.picks_counter(game, wanted["unit"].argument, c)
+            ]
+            if picked and all(counter.kind == "support" for counter in picked):
+                message = 'It names only support counters. Hold those back with forbids = ["support"].'
+                stack.complain((*key, "when"), message, "design")
+        if "across" in wanted and "along" not in wanted and "attack" not in uses:
+            ids = wanted["across"].ids
+            sides = [ends for ends, each in world.hexsides.items() if not set(ids).isdisjoint(each.terrain)]
+            routes = [world.routes_between(*(world.places[id_] for id_ in ends)) for ends in sides]
+            if routes and all(routes):
+                message = (
+                    "A route crosses every such hexside, and a step along a route crosses none. "
+                    f"To close the route too, add: across({', '.join(ids)}) along({routes[0][0].id})."
+                )
+                if not any(test.word == "along" for test in conditions.tests(when)):
+                    stack.complain((*key, "when"), message, "warning")
 
 
 def _in_scope(stack: Stack, key: tuple[str, ...], text: str, uses: tuple[str, ...]) -> None:
