@@ -85,6 +85,8 @@ class Guesses:
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
             price = slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + fit
+            if leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken):
+                price += slips.SPOKEN_EARLIER
             if task.sign.dice and verb.unseen_before and action.form is not Form.NONE:
                 side = verb.side_of(state, action)
                 is_others = side and self.timeline.is_others_log(task.at, side) and not talk.is_from(side)
@@ -114,7 +116,7 @@ class Guesses:
         state, action = reading.state, action._replace(guessed=True)
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         entry = self.trails.enter(reading.trail, Deed(action, task.at, remarks=remarks, implied=True))
-        if not entry.state.at_fault:
+        if verb.provisional is not None or not entry.state.at_fault:
             only = tuple(verb.unseen_before)
             yield reading.then(entry, price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)
@@ -128,6 +130,7 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
     for guess in guesses:
         possible.setdefault(guess.place, set()).update(guess.pieces)
     named = {id_ for id_ in set[str]().union(*possible.values()) if hints.names_piece(state[id_])}
+    has_target = any(guess.form is Form.AIM and hints.names_place(guess.place) for guess in guesses)
     best: dict[Hashable, tuple[Action, float]] = {}
     for guess in guesses:
         where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
@@ -136,6 +139,7 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
         held_by = state.position.units_at(where) if guess.form is Form.AIM else ()
         is_named = hints.names_place(where) or any(map(hints.names_piece, held_by))
         fit = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
+        fit += slips.ELSEWHERE * (has_target and not hints.names_place(where))
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
         if kind not in best or fit < best[kind][1]:

@@ -184,7 +184,8 @@ class Meanings:
             return
         if returns or not (binding or events[seen.next_touch].presses > seen.presses):
             forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
-            yield reading.paying(slips.NUDGE)._replace(
+            price = slips.NUDGE + slips.PHASE_PASSED * (events[seen.next_touch].presses - seen.presses)
+            yield reading.paying(price)._replace(
                 astray={**reading.astray, id_: Astray(forms, tried, returns)}
             )
 

@@ -78,9 +78,11 @@ class Queue:
     def push(self, what: Reading | Later, index: int, past: Past) -> None:
         sleeps = index < self.ahead - NEAR
         rank = round((self.behind(what, index) - AGE * index if sleeps else what.cost) + past.handicap, 3)
-        owns_up = past.last_fault > self._last_fault and isinstance(what, Reading)
-        heap = self._awake if not sleeps else self._owning_up if owns_up else self._asleep
+        heap = self._awake if not sleeps else self._owning_up if self.owns_up(past) else self._asleep
         heapq.heappush(heap, Waiting(rank, -index, next(self._order), past, what))
+
+    def owns_up(self, past: Past) -> bool:
+        return past.last_fault > self._last_fault
 
     def arrived(self, reading: Reading, past: Past) -> Past:
         behind, arrival = self.behind(reading, reading.at), Arrival(reading.at, reading.cost, past.arrival)

@@ -15,6 +15,7 @@ from adjudicator.referee.trail import Deed, Entry, Trails
 
 MOST_TRIES = 8
 """How many things done with one piece may be taken back together."""
+HANDLED = frozenset({Form.DRAG, Form.FLIP})
 FEW = 6
 """An action that may be so late is tried in every place. One that may be later is tried in the last that fits."""
 
@@ -85,28 +86,47 @@ class Revisions:
             if entry.faults or tries == MOST_TRIES or not (entry.idle or lasts in allowed):
                 return
             tries += 1
-            binding |= verb.takes_something(before.state, action)
-            signs = differences(before.state[shown.id], shown, frozenset({Form.DRAG, Form.FLIP}))
-            if binding and signs:
-                continue
-            trail = self.trails.replay(before, [each for each in passed if not _handles(each, shown.id)])
-            if trail is None:
-                continue
-            if not signs:
-                trail = self.trails.enter(trail, Deed(None, index, remarks=(put_back(shown),)))
-            revised = reading.revised(passed, before, trail, slips.CHANGE_OF_MIND + slips.NEXT_BEST * tries)
-            for order in dict.fromkeys((tuple(signs), tuple(signs[::-1]))):
-                yield revised.without_astray(shown.id).doing(
-                    *(Task(each, index, tried=tried) for each in order)
-                )
+            takes = verb.takes_something(before.state, action)
+            binding |= takes
+            if not (binding and differences(before.state[shown.id], shown, HANDLED)):
+                others = [each for each in passed if not _handles(each, shown.id)]
+                yield from self._read_afresh(reading, passed, before, others, shown, tried, tries)
+            if tries > 1 and not takes:
+                # Only this stop was idle, and the later ones stand.
+                yield from self._read_afresh(reading, passed, before, passed[1:], shown, tried, tries + 1)
+
+    def _read_afresh(
+        self,
+        reading: Reading,
+        passed: list[Entry],
+        start: Entry,
+        kept: list[Entry],
+        shown: Piece,
+        tried: Finding | None,
+        tries: int,
+    ) -> Iterator[Reading]:
+        if (trail := self.trails.replay(start, kept)) is None:
+            return
+        signs = differences(trail.state[shown.id], shown, HANDLED)
+        if not signs:
+            trail = self.trails.enter(trail, Deed(None, reading.at, remarks=(put_back(shown),)))
+        revised = reading.revised(passed, start, trail, slips.CHANGE_OF_MIND + slips.NEXT_BEST * tries)
+        for order in dict.fromkeys((tuple(signs), tuple(signs[::-1]))):
+            yield revised.without_astray(shown.id).doing(
+                *(Task(each, reading.at, tried=tried) for each in order)
+            )
 
     def late(self, reading: Reading, task: Task, verb: Verb, leeway: Leeway) -> Iterator[Reading]:
         """Read the sign as made in its proper place, a little earlier."""
         passed: list[Entry] = []
         sign, between = task.sign._replace(verb=verb.id), 0
         for entry, before in reading.trail.revisable():
-            between += (
-                not entry.idle and entry.deed.action is not None and entry.deed.action.verb != END_PHASE
+            done = entry.deed.action
+            # A new declaration is only a plan, but it shows that the players have gone on.
+            between += bool(
+                done
+                and done.verb != END_PHASE
+                and (not entry.idle or (done.form is Form.AIM and entry.deed.sign))
             )
             if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
                 return

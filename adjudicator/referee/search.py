@@ -13,6 +13,7 @@ from typing import NamedTuple
 from adjudicator.referee.aside import SetAside
 from adjudicator.referee.queue import ROUTINE, WINDOW, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
+from adjudicator.referee.slips import FAULT
 
 MOST_READINGS = 160
 """Of the same events."""
@@ -97,6 +98,7 @@ class _Search:
             if queue.ahead - index > WINDOW or self.met[index + 1].is_beyond(each.cost, past.last_fault):
                 continue
             rivals, behind = self.met[index], queue.behind(each, index) + past.handicap + queue.slept(index)
+            behind -= FAULT * queue.owns_up(past)
             is_full = behind >= limit and isinstance(each, Later) and not each.needed
             # With no work left, only the leader goes on, by the plainest way.
             is_full |= not limit and (

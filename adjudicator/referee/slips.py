@@ -51,6 +51,8 @@ DIE_DISOWNED = 8.0
 UNSEEN = 4.0
 """An action is shown only by what follows it."""
 SPOKEN_OF = -2.0
+SPOKEN_EARLIER = 3.0
+"""The words came before the last roll, so they were likelier meant for that."""
 IN_OTHERS_LOG = 10.0
 """It is rolled for in the other player's log, with no word from its own."""
 UNHEEDED = 2.5
@@ -59,6 +61,8 @@ BELIED = 1.5
 """The chat gives another result or other figures."""
 NAMED = -0.8
 """For a place or an amount that the chat names."""
+ELSEWHERE = 14.0
+"""The chat names one hex that can be attacked, and the guess is at another."""
 MISNAMED = 0.3
 """For each piece that the chat and the guess disagree about."""
 

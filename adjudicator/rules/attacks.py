@@ -1,12 +1,13 @@
 """Declaring an attack, and who may make one. A declaration is only a plan until it is rolled for."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from functools import partial
 from itertools import combinations
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, listed, names, places_of
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
@@ -36,7 +37,7 @@ class Fight(NamedTuple):
     attackers: frozenset[str]
     defenders: frozenset[str]
     guessed: bool = False
-    """If so, no attackers are recorded, as they may not be the true ones."""
+    """If so, only the attackers that its result has shown are recorded."""
     corrected: bool = False
     """Whether the players have put one of its units right since."""
     guns: frozenset[str] = frozenset()
@@ -51,6 +52,14 @@ FIGHTS = Fact[tuple[Fight, ...]](
 
 def have_attacked(state: State) -> set[str]:
     return {id_ for fight in state[FIGHTS] for id_ in fight.attackers}
+
+
+def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
+    """A unit that shares in the result of an undeclared attack was surely in it."""
+    state[FIGHTS] = tuple(
+        fight._replace(attackers=fight.attackers | {attacker}) if fight.defenders == defenders else fight
+        for fight in state[FIGHTS]
+    )
 
 
 def have_defended(state: State) -> set[str]:
@@ -355,6 +364,17 @@ class Attack(Verb):
                 # One more hex, or all of them: the mixtures between would swamp the search.
                 for added in dict.fromkeys((*zip(others), tuple(others))) if others else ():
                     yield Action(self.id, Form.AIM, (*chosen, *added), target)
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
+        guesses = list(super().guesses_from(state, hints))
+        yield from guesses
+        spent = [state[id_] for id_ in sorted(have_attacked(state)) if hints.names_piece(state[id_])]
+        for target in dict.fromkeys(guess.place for guess in guesses if hints.names_place(guess.place)):
+            if target and (
+                again := [unit for unit in spent if unit.on_map and self.reaches(state, unit, target)]
+            ):
+                yield Action(self.id, Form.AIM, ids((*self.openings(state)[target], *again)), target)
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         assert guess.place

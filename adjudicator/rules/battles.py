@@ -27,7 +27,7 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import exchanges
 from adjudicator.rules.advances import AdvancePaths
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, shown_attacking
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.leaders import is_leader, troops
@@ -273,6 +273,8 @@ class Battles(Rule):
         state.put(unit)
         done = replace(done.with_unit(unit), faulted=battle.faulted or state.at_fault)
         self.update(state, battle, done)
+        if unit.id in battle.attackers.units:
+            shown_attacking(state, unit.id, battle.defenders.units.keys())
         state[BATTLES] = tuple(
             each if each.is_closed else self.with_traps(state, each) for each in state[BATTLES]
         )

@@ -74,6 +74,8 @@ class VisegradMovement(Movement):
         if JAM not in rolls and len(rolls) >= most:
             return
         owed = self._rolls_owed(state, leg.journey, leg.mover, route[-1])
+        if len(leg.journey.stops) >= len(route) - 2 > 0:
+            owed = max(owed, min(len(rolls), most))  # Dragged hex by hex and rolled for, it kept to the road.
         rolls, went = (
             rolls[:owed],
             f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77",
