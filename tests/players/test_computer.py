@@ -9,8 +9,13 @@ from support.casebook import game_named
 from support.games import append, rewrite, starter_game
 from support.random_play import start
 
-from adjudicator.engine.actions import COMBAT
+from adjudicator.engine.actions import COMBAT, Action, Form
+from adjudicator.players.computer.distances import Distances
+from adjudicator.players.computer.fights import Fights
+from adjudicator.players.computer.lookahead import Lookahead
+from adjudicator.players.computer.outlook import Outlook
 from adjudicator.players.computer.player import Computer
+from adjudicator.players.computer.worth import Worth
 from adjudicator.players.declared import reckoning_of
 from adjudicator.players.game import play
 from adjudicator.players.random_player import RandomPlayer
@@ -153,3 +158,15 @@ def test_a_place_that_decides_a_scenario_is_its_first_objective():
     objectives = [each for rule in state.book.rules for each in rule.objectives(state)]
     first = max(objectives, key=lambda each: each.worth)
     assert (first.place.id, first.side) == ("1415", "allied")
+
+
+def test_a_pass_that_ends_the_turn_is_no_worse_than_doing_nothing():
+    """Otherwise it would do anything, at any price, to put off the turn's tally."""
+    game = game_named("red-dragon-falling")
+    state = next(deed.after for deed in deeds(start(game)) if deed.after.moment.turn)
+    first, last = (Action("pass", Form.PRESS, option=f"{side}-pass") for side in game.sides)
+    view, rng = state.force(first).view("rebel"), random.Random(1)
+    fights = Fights(Worth(view.book), Distances(game.world))
+    outlook = Outlook(view, "rebel", fights.worth, fights.distances, rng)
+    assert view.force(last).moment != view.moment
+    assert Lookahead(view, outlook, fights, rng).gain(last) == 0

@@ -108,6 +108,9 @@ class Lookahead:
     def _value(self, state: State) -> float:
         """Against the state that it started from."""
         start, worth, side = self.start, self.worth, self.side
+        if state.moment != start.moment:
+            # It only ends the phase, as a pass does. What the next one brings comes whatever is done now.
+            return WON * (bool(state.result) and state.winner == side)
         if state.result:
             return WON * (1 if state.winner == side else -1 if state.winner else 0)
         value = worth.victory(start) * (worth.standing(state, side) - worth.standing(start, side))
