@@ -243,7 +243,7 @@ def _may_end(reading: Reading) -> bool:
 
 def _as_left(trail: Entry, moment: Moment) -> State | None:
     """The last state of an earlier visit to a phase."""
-    return next((before.state for _, before in trail.revisable() if before.state.moment == moment), None)
+    return next((before.state for entry, before in trail.revisable() if entry.moment == moment), None)
 
 
 def _take_up(moment: Moment, left: State | None, state: State) -> None:

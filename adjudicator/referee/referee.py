@@ -12,7 +12,7 @@ from adjudicator.referee.record import Record
 from adjudicator.referee.rulesets import rules_of
 from adjudicator.referee.search import cheapest
 from adjudicator.referee.timeline import Logs, Timeline
-from adjudicator.referee.trail import Entry, Trails
+from adjudicator.referee.trail import FRESH, Entry
 from adjudicator.table.play import Play
 
 
@@ -21,6 +21,14 @@ class Awaited:
     side: str
     what: str
     places: tuple[str, ...] = ()
+
+
+def _forgetting(trail: list[Entry]) -> Iterator[Entry]:
+    """For a walk that asks each entry for its state."""
+    for entry in trail:
+        yield entry
+        if entry.number % FRESH == 0:
+            entry.forget(FRESH)
 
 
 class Referee:
@@ -44,32 +52,16 @@ class Referee:
         reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events))
         trail = list(reading.trail.back())[::-1]
         added = AddedRules(self.book, self._logs, line, self._record)
-        for entry in self._again(line, trail) if added.rules else trail:
+        for entry in _forgetting(trail) if added.rules else trail:
             added.before(entry)
             self._record.add(line, entry, crowded)
         added.finish()
         return trail
 
-    def _again(self, line: Timeline, trail: list[Entry]) -> Iterator[Entry]:
-        """The same entries with their states, which a long game does not keep."""
-        if trail[0].kept:
-            yield from trail
-            return
-        trails, first = Trails(line), trail[0]
-        state = self.book.start(line.opening, first.moment, line.known)
-        entry = Entry(None, first.deed, first.moment, state, first.findings)
-        yield entry
-        for number, old in enumerate(trail[1:]):
-            entry = trails.enter(entry, old.deed)
-            entry.chores = old.chores
-            if number % 500 == 0:
-                entry.forget()
-            yield entry
-
     def states(self) -> Iterator[tuple[int, int, State]]:
         """Each log and step at which the game changed, and how it then stood."""
         for line, trail in self._trails:
-            for entry in self._again(line, trail):
+            for entry in _forgetting(trail):
                 seen = line.events[entry.deed.at] if entry.deed.at >= 0 else None
                 yield (seen.log, seen.step, entry.state) if seen else (line.first_log, 0, entry.state)
 

@@ -14,6 +14,7 @@ from adjudicator.referee.aside import SetAside
 from adjudicator.referee.queue import ROUTINE, WINDOW, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 from adjudicator.referee.slips import FAULT
+from adjudicator.referee.trail import FRESH
 
 MOST_READINGS = 160
 """Of the same events."""
@@ -160,8 +161,9 @@ class _Search:
             self.chaos_until = self.work - WORK_IN_CHAOS if is_chaos else None
             queue.reach(reading, past.arrival)
             self.troubled = []
+            if index % FRESH == 0:
+                reading.trail.forget(4 * FRESH)
             if index % WINDOW == 0:
-                reading.trail.forget()
                 self.aside.forget(index - WINDOW)
                 for old in [old for old in self.met if old < index - WINDOW]:
                     del self.met[old]

@@ -17,6 +17,9 @@ from wargame.sequence import Moment
 
 MEMORY = 1500
 """How many actions back a reading can look, or be done over."""
+FRESH = 100
+CHECKPOINT = 50
+"""The latest entries keep their states, and one in so many of the rest. The others are worked out again if need be."""
 
 Change = Callable[[State], None]
 """Something that the players do to the game from outside its rules, such as a correction."""
@@ -54,7 +57,7 @@ class Entry:
     moment: Moment
     """As it was done."""
     kept: State | None
-    """The state after it, until that is too long ago to go back to."""
+    """The state after it, unless that has been let go."""
     findings: tuple[tuple[int, Finding], ...] = ()
     """Each with the event that it stands at."""
     chores: Mapping[str, Due] | None = None
@@ -64,10 +67,14 @@ class Entry:
     """The event of the latest fault in the whole trail."""
     idle: bool = False
     """Whether it is only a plan, or no business of the rules."""
+    number: int = 0
+    trails: "Trails | None" = None
 
     @property
     def state(self) -> State:
-        assert self.kept is not None
+        if self.kept is None:
+            assert self.trails and self.before
+            self.kept = self.trails.enter(self.before, self.deed).state
         return self.kept
 
     def back(self) -> Iterator["Entry"]:
@@ -78,16 +85,13 @@ class Entry:
 
     def revisable(self) -> Iterator[tuple["Entry", "Entry"]]:
         """Each entry that can still be done over, with the one before it."""
-        for entry in self.back():
-            if not (entry.before and entry.before.kept):
-                return
-            yield entry, entry.before
+        return ((entry, entry.before) for entry in islice(self.back(), MEMORY) if entry.before)
 
-    def forget(self) -> None:
-        for entry in islice(self.back(), MEMORY, None):
-            if entry.kept is None:
-                break
-            entry.kept = None
+    def forget(self, most: int) -> None:
+        """Let the older states go, since those of a large game would fill the memory."""
+        for entry in islice(self.back(), FRESH, FRESH + most):
+            if entry.number % CHECKPOINT:
+                entry.kept = None
 
 
 def agrees(state: State, id_: str, shown: Piece | None) -> bool:
@@ -114,6 +118,7 @@ class Trails:
     def enter(self, before: Entry, deed: Deed) -> Entry:
         state, action = before.state, deed.action
         entry = Entry(before, deed, state.moment, state, chores=before.chores, idle=deed.what is None)
+        entry.number, entry.trails = before.number + 1, self
         found = list(deed.remarks)
         if action:
             found += self._perform(entry, action)
