@@ -24,6 +24,7 @@ FLAGS = {
     "import": "",
     "verify": "--module --vassal",
     "schema": "",
+    "playtest": "--scenario --games --seed --json --html --keep --option --random --jobs",
 }
 
 
