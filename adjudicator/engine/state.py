@@ -160,6 +160,9 @@ class State:
 
     def why_not(self, action: Action) -> Finding | None:
         """None if it is allowed. An action may be given whole, without the steps by which it is listed."""
+        if self.chosen and action != NEVER_MIND and not self._rolls(self.chosen):
+            is_step = action in (self.book.verbs[self.chosen.verb].choices(self, self.chosen) or ())
+            return self.barred(action) if is_step else self._not_now(action)
         if self.chosen:
             return None if action in self.actions() else self._not_now(action)
         verb = self.book.verbs.get(action.verb)

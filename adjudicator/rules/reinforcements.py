@@ -163,14 +163,13 @@ class Reinforcements(Verb):
                 yield Action(self.id, Form.DRAG, (unit.id,))
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place:
-            return None
+        return None if action.place else self._destinations(state, action)
+
+    def _destinations(self, state: State, action: Action) -> Iterator[Action]:
+        """Lazily, as a list of units asks only whether each has a next step."""
         unit = state[action.piece]
-        return [
-            action._replace(place=place)
-            for place in self.movement.ways(state, unit, self.journey(state, unit))
-            if is_on_map(place)
-        ]
+        for place in filter(is_on_map, self.movement.ways(state, unit, self.journey(state, unit))):
+            yield action._replace(place=place)
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)
