@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
+from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.hints import Hints
@@ -14,6 +15,7 @@ from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import remark_on
 from adjudicator.referee.talk import Talk
 from adjudicator.referee.trail import Deed, Trails
+from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 MOST_GUESSES = 3
@@ -22,6 +24,12 @@ HINTS_LAST = 24
 """In events."""
 IN_ORDER = 0.004
 """Each further guess of one verb."""
+
+
+class Guess(NamedTuple):
+    action: Action
+    price: float
+    leeway: Leeway
 
 
 class Guesses:
@@ -33,10 +41,8 @@ class Guesses:
         """A verb's guesses are listed only once the cheapest that it could have is worth trying."""
 
         def listed(verb: Verb, leeway: Leeway, talk: Talk) -> Branches:
-            for action, price in self._priced(reading.state, task, verb, leeway, talk):
-                yield Later(
-                    reading.cost + price, partial(self._supposed, reading, task, verb, leeway, action, price)
-                )
+            for guess in self._priced(reading.state, task, verb, leeway, talk):
+                yield Later(reading.cost + guess.price, partial(self._supposed, reading, task, verb, guess))
 
         if task.guesses < MOST_GUESSES and not task.waited:
             earlier = [entry.deed.action for entry in islice(reading.trail.back(), task.guesses)]
@@ -48,7 +54,7 @@ class Guesses:
                     least = max(_least_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
                     yield Later(reading.cost + least, partial(listed, verb, leeway, talk))
 
-    def candidates(self, state: State, task: Task, in_trouble: bool) -> Iterator[tuple[Action, float]]:
+    def candidates(self, state: State, task: Task, in_trouble: bool) -> Iterator[Guess]:
         for verb, leeway, talk in self._possible(task, in_trouble):
             yield from self._priced(state, task, verb, leeway, talk)
 
@@ -77,21 +83,21 @@ class Guesses:
                 count += len(sides.intersection(verb.side_of(state, guess) for guess in left)) if sides else 0
         return count
 
-    def _priced(
-        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk
-    ) -> Iterator[tuple[Action, float]]:
+    def _priced(self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk) -> Iterator[Guess]:
         hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
+        is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
         for rank, (action, fit) in enumerate(_fitting(state, verb, hints)):
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
-            price = slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + fit
-            if leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken):
-                price += slips.SPOKEN_EARLIER
-            if task.sign.dice and verb.unseen_before and action.form is not Form.NONE:
+            if task.sign.dice and verb.unseen_before and action.form in (Form.AIM, Form.PRESS):
                 side = verb.side_of(state, action)
-                is_others = side and self.timeline.is_others_log(task.at, side) and not talk.is_from(side)
-                price += slips.IN_OTHERS_LOG if is_others and action.form is not Form.DRAG else 0
-            yield action, max(price, slips.LEAST_SLIP) + IN_ORDER * rank
+                if side and self.timeline.is_others_log(task.at, side) and not talk.is_from(side):
+                    fit += slips.IN_OTHERS_LOG
+            price = (
+                slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
+            )
+            price = max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
+            yield Guess(action, price, _doubted(leeway) if fit > slips.AGAINST_THE_CLUES else leeway)
 
     def _hints(self, state: State, task: Task, talk: Talk, verb: Verb, spoken: bool) -> Hints:
         line, world = self.timeline, state.world
@@ -110,17 +116,20 @@ class Guesses:
             line.follows_idle_sitting(task.at),
         )
 
-    def _supposed(
-        self, reading: Reading, task: Task, verb: Verb, leeway: Leeway, action: Action, price: float
-    ) -> Iterator[Reading]:
-        state, action = reading.state, action._replace(guessed=True)
-        remarks = remark_on(leeway, verb.words(state, action), state, action)
+    def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:
+        state, action = reading.state, guess.action._replace(guessed=True)
+        remarks = remark_on(guess.leeway, verb.words(state, action), state, action)
         entry = self.trails.enter(reading.trail, Deed(action, task.at, remarks=remarks, implied=True))
         if verb.provisional is not None or not entry.state.at_fault:
             only = tuple(verb.unseen_before)
-            yield reading.then(entry, price).doing(
+            yield reading.then(entry, guess.price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)
             )
+
+
+def _doubted(leeway: Leeway) -> Leeway:
+    doubt = "The chat, or whose log this is, speaks against that, but nothing likelier is legal."
+    return leeway._replace(verdict=Verdict.UNCHECKED, message=f"{leeway.message} {doubt}")
 
 
 def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, float]]:
@@ -131,6 +140,19 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
         possible.setdefault(guess.place, set()).update(guess.pieces)
     named = {id_ for id_ in set[str]().union(*possible.values()) if hints.names_piece(state[id_])}
     has_target = any(guess.form is Form.AIM and hints.names_place(guess.place) for guess in guesses)
+
+    @cache
+    def borders_named_enemy(id_: str) -> bool:
+        unit, position = state[id_], state.position
+        near = filter(
+            hints.names_place, state.world.neighbours(unit.place) if unit.place and unit.on_map else ()
+        )
+        return any(
+            position.side(other) != position.side(unit)
+            for place in near
+            for other in position.units_at(place)
+        )
+
     best: dict[Hashable, tuple[Action, float]] = {}
     for guess in guesses:
         where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
@@ -139,7 +161,8 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
         held_by = state.position.units_at(where) if guess.form is Form.AIM else ()
         is_named = hints.names_place(where) or any(map(hints.names_piece, held_by))
         fit = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
-        fit += slips.ELSEWHERE * (has_target and not hints.names_place(where))
+        if guess.form is Form.AIM and not hints.names_place(where):
+            fit += slips.ELSEWHERE * (has_target or any(map(borders_named_enemy, guess.pieces)))
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
         if kind not in best or fit < best[kind][1]:

@@ -17,6 +17,7 @@ from adjudicator.referee.phases import Phases, paid_for_presses
 from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, remark_on
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees
+from adjudicator.rulings import Verdict
 
 LONGEST_NUDGE = 300
 """In events."""
@@ -54,6 +55,9 @@ class Meanings:
             remarks = remark_on(verb.early, verb.words(state, action), state, action)
             index = index if action.form in HANDLING else reading.at
         entry = self.trails.enter(reading.trail, Deed(action, index, task.sign, remarks))
+        entry.price += sum(
+            slips.VERDICTS[each.verdict] for each in remarks if each.verdict is Verdict.UNCHECKED
+        )
         if task.tried and verb.rethought.code and not entry.faults:
             wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
             (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
