@@ -91,7 +91,10 @@ class Guesses:
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
             if task.sign.dice and verb.unseen_before and action.form in (Form.AIM, Form.PRESS):
                 side = verb.side_of(state, action)
-                if side and self.timeline.is_others_log(task.at, side) and not talk.is_from(side):
+                is_asked_for = talk.is_from(side) and (
+                    side in hints.speakers or hints.names_place(action.place)
+                )
+                if side and self.timeline.is_others_log(task.at, side) and not is_asked_for:
                     fit += slips.IN_OTHERS_LOG
             price = (
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale

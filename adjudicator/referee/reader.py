@@ -79,7 +79,7 @@ class Reader:
                 index - task.at >= task.patience or (hands_over and task.sign.dice) for task in reading.held
             ):
                 return
-            is_roll = isinstance(events[index].event, ev.Rolled)
+            is_roll = any(isinstance(seen.event, ev.Rolled) for seen in events[index + 1 : index + 2])
             foreseen = is_roll and any(
                 not task.moment and task.sign.form in HANDLING for task in reading.held
             )

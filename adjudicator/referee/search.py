@@ -11,7 +11,7 @@ from math import inf
 from typing import NamedTuple
 
 from adjudicator.referee.aside import SetAside
-from adjudicator.referee.queue import ROUTINE, WINDOW, Past, Queue
+from adjudicator.referee.queue import NEAR, ROUTINE, WINDOW, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 from adjudicator.referee.slips import FAULT
 from adjudicator.referee.trail import FRESH
@@ -27,7 +27,7 @@ CHAOS = ((16, 4), (48, 7))
 WORK_IN_CHAOS = 40
 """For each event."""
 FEWEST_READINGS = 3
-"""Where there is no work left for readings that are so far behind."""
+"""Where there is no work left."""
 MARGIN = 20.0
 """A reading is dropped once it costs this much more than the best of the same events."""
 FOR_A_FAULT = 25.0
@@ -101,6 +101,8 @@ class _Search:
             rivals, behind = self.met[index], queue.behind(each, index) + past.handicap + queue.slept(index)
             behind -= FAULT * queue.owns_up(past)
             is_full = behind >= limit and isinstance(each, Later) and not each.needed
+            # One slip of the leader's own is always worth a try, however dear.
+            is_full &= not (limit and past.behind == past.handicap == 0 and index >= queue.ahead - NEAR)
             # With no work left, only the leader goes on, by the plainest way.
             is_full |= not limit and (
                 index < queue.ahead or (isinstance(each, Reading) and not each.is_settled)
@@ -110,7 +112,7 @@ class _Search:
                     return Outcome(each, sorted(self.crowded))
                 if self.aside.takes(each, past.arrival, rivals.all()):
                     continue
-                room = MOST_READINGS if behind < limit else FEWEST_READINGS
+                room = MOST_READINGS if limit else FEWEST_READINGS
                 is_full |= len(rivals.like(each)) >= room
                 if not is_full:
                     past = queue.arrived(each, past)

@@ -251,7 +251,7 @@ class Rolls(Act):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attempt, attempts = self._attempt(state, action), self.attempts
         if not attempt:
-            yield silent("No price has been named.", unlikely=1.5)
+            yield silent("No price has been named.", unlikely=4)
             yield from attempts.bars(state, action)
         elif attempt.spent is not None and not (attempt.succeeded or attempt.faulted or attempts.left(state)):
             bought = attempt.spent // attempts.price

@@ -74,7 +74,7 @@ class Pass(DragonVerb):
         "action.no-pass",
         "The pass button was not pressed. From the chat and the play, I take it that {}.",
     )
-    spoken = r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?(?! (?:through|by|over|along))|done for (?:this|the) turn"
+    spoken = r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?(?! (?:through|by|over|along|the)\b)|done for (?:this|the) turn"
 
     def _pass(self, side: str) -> Action:
         return Action(self.id, Form.PRESS, option=f"{side}-pass")
@@ -102,6 +102,8 @@ class Pass(DragonVerb):
     def perform(self, state: State, action: Action) -> None:
         if side := self.passer(state, action):
             pass_(state, side)
+            if action.guessed:
+                state[ORDER] = state[ORDER]._replace(presumed=state[ORDER].presumed | {side})
             state.say(legal("action.pass", f"{Who(side)} pass.", rule="5.3"))
 
     def words(self, state: State, action: Action) -> str:
