@@ -74,7 +74,10 @@ class Pass(DragonVerb):
         "action.no-pass",
         "The pass button was not pressed. From the chat and the play, I take it that {}.",
     )
-    spoken = r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?(?! (?:through|by|over|along|the)\b)|done for (?:this|the) turn"
+    spoken = (
+        r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?\b(?! (?:through|by|over|along|the)\b)"
+        r"|done for (?:this|the) turn"
+    )
 
     def _pass(self, side: str) -> Action:
         return Action(self.id, Form.PRESS, option=f"{side}-pass")
