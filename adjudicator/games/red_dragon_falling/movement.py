@@ -181,7 +181,8 @@ class Movement(Act):
             yield silent("It has no roll yet.", unlikely=0.5) if waits else judgement.finding
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
-            yield silent("It has no roll.", unlikely=5 if unused else 0.2)
+            goes_on = before and not before.dice and action.piece in before.ends
+            yield silent("It has no roll.", unlikely=5 if unused else 1.5 if goes_on else 0.2)
         elif not (move.dice or move.ends):
             yield silent("It is only put back.", unlikely=3)
         elif move.subject[1] != state.moment.turn:
