@@ -1,8 +1,8 @@
 """The figures of docs/playing.md.
 
-    python benchmarks/players.py batch [--games N]       a playtest of Waterloo, and one a tenth its size
-    python benchmarks/players.py strength [--games N]    the computer against the random player, from each side
-    python benchmarks/players.py clicks                  a turn of Visegrad in Chromium
+    python benchmarks/players.py batch [--games N] [--scenario ID]   a playtest of Waterloo, and one a tenth its size
+    python benchmarks/players.py strength [--games N]                the computer against the random player
+    python benchmarks/players.py clicks                              a turn of Visegrad in Chromium
 
 `clicks` needs Linux, the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
 """
@@ -39,7 +39,7 @@ def processor_seconds() -> float:
     return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def batch(games: int) -> None:
+def batch(games: int, scenario: str) -> None:
     print(
         f"| games of Waterloo on {cores()} cores | time | processor time a game | memory |\n"
         + "| --- " * 4
@@ -47,7 +47,9 @@ def batch(games: int) -> None:
     )
     for count in (max(games // 10, 2), games):
         before = processor_seconds()
-        cost = once(Job([program("hexwright"), "playtest", "waterloo", "--games", count]))
+        cost = once(
+            Job([program("hexwright"), "playtest", "waterloo", "--games", count, "--scenario", scenario])
+        )
         each = (processor_seconds() - before) / count
         print(f"| {count} | {cost.seconds:.0f} s | {each:.2f} s | {cost.megabytes:.0f} MB |", flush=True)
 
@@ -71,7 +73,7 @@ def strength(games: int) -> None:
         print(f"| {game.title} | {shortest.name} | {', '.join(wins)} | {each:.1f} s |", flush=True)
 
 
-def clicks(_: int) -> None:
+def clicks() -> None:
     from playwright.sync_api import sync_playwright
     from support.play_page import PlayPage, built
     from support.referee_page import program as browser
@@ -89,13 +91,17 @@ def clicks(_: int) -> None:
 
 
 def main() -> None:
-    parts = {"batch": (batch, 200), "strength": (strength, 10), "clicks": (clicks, 0)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=parts)
+    parser.add_argument("part", choices=("batch", "strength", "clicks"))
     parser.add_argument("--games", type=int)
+    parser.add_argument("--scenario", default="battle")
     given = parser.parse_args()
-    part, games = parts[given.part]
-    part(given.games or games)
+    if given.part == "batch":
+        batch(given.games or 200, given.scenario)
+    elif given.part == "strength":
+        strength(given.games or 10)
+    else:
+        clicks()
 
 
 if __name__ == "__main__":
