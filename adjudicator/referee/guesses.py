@@ -142,7 +142,11 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
     for guess in guesses:
         possible.setdefault(guess.place, set()).update(guess.pieces)
     named = {id_ for id_ in set[str]().union(*possible.values()) if hints.names_piece(state[id_])}
-    has_target = any(guess.form is Form.AIM and hints.names_place(guess.place) for guess in guesses)
+    aimed = {
+        verb.side_of(state, each)
+        for each in guesses
+        if each.form is Form.AIM and hints.names_place(each.place)
+    }
 
     @cache
     def borders_named_enemy(id_: str) -> bool:
@@ -165,7 +169,9 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
         is_named = hints.names_place(where) or any(map(hints.names_piece, held_by))
         fit = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
         if guess.form is Form.AIM and not hints.names_place(where):
-            fit += slips.ELSEWHERE * (has_target or any(map(borders_named_enemy, guess.pieces)))
+            fit += slips.ELSEWHERE * (
+                verb.side_of(state, guess) in aimed or any(map(borders_named_enemy, guess.pieces))
+            )
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
         if kind not in best or fit < best[kind][1]:

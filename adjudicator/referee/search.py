@@ -21,8 +21,10 @@ MOST_READINGS = 160
 WORK_SAVED = 8000
 """Steps that the search may spend on one piece of trouble. As many again may go on plausible readings alone."""
 WORK_EARNED = 150
-"""By each event, so that time is linear in the log however it was built."""
-CHAOS = ((16, 4), (48, 7))
+"""By each event."""
+LEAST_WORK = 1200
+"""That any event may have for plausible readings, or one misreading would leave none for the play after it."""
+CHAOS = ((20, 6), (60, 12))
 """Where so many events hold so many faults, no reading makes sense."""
 WORK_IN_CHAOS = 40
 """For each event."""
@@ -117,7 +119,7 @@ class _Search:
                 if not is_full:
                     past = queue.arrived(each, past)
                     self._arrive(each, rivals, past)
-            if not limit and self.chaos_until is None and queue.has_sleeper_within(PLAUSIBLE):
+            if not limit and queue.has_sleeper_within(PLAUSIBLE):
                 self.crowded.add(queue.ahead)
             if not is_full:
                 self.work -= 1
@@ -157,7 +159,7 @@ class _Search:
                     queue.wake(trouble.price if is_first else min(trouble.price, ROUTINE))
         if is_first:
             earned = WORK_EARNED * (index - queue.ahead)
-            self.work = min(max(self.work, -WORK_SAVED) + earned, WORK_SAVED)
+            self.work = min(max(self.work + earned, LEAST_WORK - WORK_SAVED), WORK_SAVED)
             self._faults.append(reading.trail.last_fault)
             is_chaos = self._faults[-1] >= 0 and any(len({*self._faults[-n:]}) > most for n, most in CHAOS)
             self.chaos_until = self.work - WORK_IN_CHAOS if is_chaos else None

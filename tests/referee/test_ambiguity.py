@@ -32,10 +32,11 @@ def muddle(events):
 
 def test_it_takes_bounded_work_and_ends_unchecked(monkeypatch):
     monkeypatch.setattr(search, "WORK_SAVED", 600)
+    monkeypatch.setattr(search, "LEAST_WORK", 150)
     steps, branches = [], reader.Reader.branches
     monkeypatch.setattr(reader.Reader, "branches", lambda *args: steps.append(1) or branches(*args))
     events = 40
     rulings = judge(muddle(events)).rulings
-    assert len(steps) < 2 * search.WORK_SAVED + 2 * search.WORK_EARNED * events
+    assert len(steps) < 2 * search.WORK_SAVED + 2 * search.LEAST_WORK * events
     assert [r.message for r in rulings if r.verdict == "illegal"] == []
     assert any(r.verdict == "unchecked" and "misread" in r.message for r in rulings)
