@@ -64,7 +64,7 @@ class Revisions:
         if shown is None:
             return
         passed: list[Entry] = []
-        tries, lasts, binding = 0, "next", False
+        tries, lasts, binding, rolled_for = 0, "next", False, False
         for entry, before in reading.trail.revisable():
             action, verbs = entry.deed.action, reading.state.book.verbs
             passed.insert(0, entry)
@@ -72,7 +72,11 @@ class Revisions:
                 return
             if not (action and _handles(entry, shown.id)):
                 if action and shown.id in action.pieces and not entry.idle:
-                    return
+                    if action.place or not action.dice:
+                        return
+                    rolled_for = (
+                        True  # A roll on the way fixes where it then stood, but not how it came there.
+                    )
                 if action and not entry.idle and lasts != "turn":
                     lasts = "turn" if action.verb == END_PHASE else "phase"
                 continue
@@ -88,7 +92,7 @@ class Revisions:
             tries += 1
             takes = verb.takes_something(before.state, action)
             binding |= takes
-            if not (binding and differences(before.state[shown.id], shown, HANDLED)):
+            if not (rolled_for or (binding and differences(before.state[shown.id], shown, HANDLED))):
                 others = [each for each in passed if not _handles(each, shown.id)]
                 yield from self._read_afresh(reading, passed, before, others, shown, tried, tries)
             if tries > 1 and not takes:

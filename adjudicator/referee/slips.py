@@ -53,7 +53,7 @@ UNSEEN = 4.0
 SPOKEN_OF = -2.0
 SPOKEN_EARLIER = 3.0
 """The words came before the last roll, so they were likelier meant for that."""
-IN_OTHERS_LOG = 10.0
+IN_OTHERS_LOG = 20.0
 """It is rolled for in the other player's log, with no word from its own."""
 UNHEEDED = 2.5
 """A player has just said that he does something, and is taken not to have done it."""

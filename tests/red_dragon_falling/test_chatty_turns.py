@@ -1,4 +1,4 @@
-"""Two honest turns, model-played from the rulebook, with most actions declared in chat in no set words."""
+"""Two games of two honest turns, model-played from the rulebook, with most actions declared in chat in no set words."""
 
 from pathlib import Path
 
@@ -8,15 +8,18 @@ from support.casebook import faults, judge
 TURNS = Path(__file__).with_name("chatty-turns.orders").read_text("utf-8")
 
 
-def test_everything_is_followed_to_the_players_own_score():
-    rulings = judge(TURNS).rulings
+@pytest.mark.parametrize(
+    ("name", "communist", "rebel"),
+    [("chatty-turns", (51, 42), (48, 44)), ("second-chatty-turns", (48, 39), (48, 46))],
+)
+def test_everything_is_followed_to_the_players_own_score(name, communist, rebel):
+    rulings = judge(Path(__file__).with_name(f"{name}.orders").read_text("utf-8")).rulings
     assert [r.message for r in rulings if r.verdict in ("illegal", "unchecked")] == []
     tallies = [r.message.partition(":")[0] for r in rulings if r.code == "mhp.tally"]
     assert sorted(tallies) == [
-        "The Communists end turn 1 with 51",
-        "The Communists end turn 2 with 42",
-        "The Rebels end turn 1 with 48",
-        "The Rebels end turn 2 with 44",
+        f"The {side} end turn {turn} with {points}"
+        for side, scores in (("Communists", communist), ("Rebels", rebel))
+        for turn, points in enumerate(scores, 1)
     ]
 
 
@@ -26,7 +29,7 @@ def test_everything_is_followed_to_the_players_own_score():
         # A 5 at 4:1 is no effect, and the next die is for the air corps.
         ("roll 4\nflip jinan", "roll 5\nflip jinan", "say nobody home", "result.wrong"),
         ("roll 1 3\nmove army-41", "roll 1 2\nmove army-41", "say 41st tries", "move.too-far"),
-        ("move air-5 to turn.6", "move air-5 to turn.4", "say would have had it", "recycle.wrong-turn"),
+        ("move air-5 to turn.6", "move air-5 to turn.4", "say And there goes", "recycle.wrong-turn"),
     ],
 )
 def test_no_other_use_of_the_dice_hides_a_mistake(right, wrong, until, code):

@@ -108,12 +108,15 @@ class Attempts(Act):
         for opening in [each for each in openings if hints.names_place(each.place)] or filter(
             is_hinted, openings
         ):
-            amounts = (
-                *paid(state, self.attempter(state, opening), hints),
-                *range(1, self.price * MOST_GUESSED + 1),
-            )
-            whole = (amount for amount in dict.fromkeys(amounts) if amount > 0 and not amount % self.price)
-            yield from (opening._replace(amount=amount) for amount in whole)
+            yield from (opening._replace(amount=each) for each in self._prices(state, opening, hints))
+
+    def _prices(self, state: State, opening: Action, hints: Hints) -> list[int]:
+        """What the chat names or the marker pays, if either does. A guess at more would excuse an extra roll."""
+        figures = paid(state, self.attempter(state, opening), hints)
+        most = max([self.price * MOST_GUESSED, *figures])
+        prices = range(self.price, most + 1, self.price)
+        shown = [each for each in prices if each in figures or hints.names_amount(each)]
+        return shown or [each for each in prices if not figures[1:] or each <= max(figures)]
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]

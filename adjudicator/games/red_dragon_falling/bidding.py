@@ -96,7 +96,7 @@ class Bid(DragonVerb):
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         for side in SIDES if _is_opening(state) else ():
-            figures = paid(state, side, hints)
+            figures = paid(state, side, hints)[:2]
             if side in state[ORDER].bids or not (hints.spoken or any(amount > 0 for amount in figures[:1])):
                 continue
             # The marker may pay for the first action as well.

@@ -10,10 +10,10 @@ from adjudicator.engine.findings import (
     Owed,
     note,
     silent,
+    unchecked,
 )
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of
-from adjudicator.games.red_dragon_falling.odds import ATTACKS
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, ATTACK_WORDS
 
 LOOSE = Fact[tuple[tuple[int, ...], ...]](())
@@ -46,8 +46,8 @@ class PlainDice(DragonVerb):
     cues: ClassVar[Mapping[str, str]] = {"attack": ATTACK_WORDS}
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        # A single die that an attack is waiting for is not put by, unless losses are waiting too.
-        awaited = any(attack.side and not attack.dormant for attack in state[ATTACKS].values())
+        # A single die that an action is waiting for is not put by, unless losses are waiting too.
+        awaited = any(rule.holds_up_turn(state) for rule in dragon_rules(state))
         is_taken = awaited and len(seen.dice) == 1 and not state[UNRECYCLED]
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
@@ -65,6 +65,11 @@ class PlainDice(DragonVerb):
         verb, rolls = self.book.verbs[action.verb], state[LOOSE]
         if rolls and not state[UNRECYCLED] and isinstance(verb, DragonVerb) and actor_of(state, action):
             yield from _wasted(rolls[: len(rolls) - verb.plain_rolls(action)])
+            if action.guessed and len(rolls[-1]) == 1:
+                message = (
+                    f"The {rolls[-1][0]} that was rolled just before may have been this action's first die."
+                )
+                yield unchecked("dice.passed-over", message, unlikely=18)
 
     def action_begins(self, state: State, side: str) -> None:
         if not state[UNRECYCLED]:

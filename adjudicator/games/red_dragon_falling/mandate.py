@@ -16,6 +16,8 @@ from adjudicator.games.red_dragon_falling.terms import (
 )
 
 MOST_MHP = 51
+MOST_DRAGS = 6
+"""In which a marker is walked down for one payment."""
 HEADINGS = ("Turn", "Side", "Entry", "MHP", "Balance")
 
 
@@ -63,10 +65,12 @@ def marker(state: State, side: str) -> int | None:
 
 
 def paid(state: State, side: str, hints: Hints) -> list[int]:
-    """How far under the balance the marker is, and where it is put next."""
+    """How far under the balance the marker is, and each place that it is put next."""
     ahead = [space(sign.place, "mhp") for sign in hints.next_signs if sign.piece == f"{side}-mhp"]
     return [
-        purse(state, side).balance - shown for shown in (marker(state, side), *ahead[:1]) if shown is not None
+        purse(state, side).balance - shown
+        for shown in (marker(state, side), *ahead[:MOST_DRAGS])
+        if shown is not None
     ]
 
 
