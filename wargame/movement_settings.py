@@ -1,14 +1,18 @@
 """Other ways to move than across country, ways off the map, and bridges."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from wargame.names import ActionId, CounterId, PlaceId, Places, Spans, TerrainId, UnitWhen
+from wargame.places import Place
 from wargame.values import Number
 from wargame.world import Pair, World
 
 NORMAL = "normal"
 """Among a phase's `modes`: the usual way to move."""
+
+Direction = Literal["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,11 +62,15 @@ class Bridges:
     """Hexsides. A route that crosses one is a bridge."""
     marker: CounterId
     """In a hex, it shows that the bridges on that hex's sides are down."""
+    pointing: Mapping[CounterId, Direction] = field(default_factory=dict)
+    """Markers that show only the bridge on one side of their hex to be down."""
     terrain: TerrainId = ""
     """A hexside that is a bridge in itself."""
     blow_when: UnitWhen = ""
     blow_roll: ActionId = ""
     blow_on: Spans = ""
+    react_when: UnitWhen = ""
+    """While this holds, a unit may blow one in the enemy's phase too."""
     mended: bool = True
     """Whether a bridge can be mended at all."""
     mend_when: UnitWhen = ""
@@ -76,3 +84,23 @@ class Bridges:
             return self.terrain in terrain or (bool(routes) and not set(self.over).isdisjoint(terrain))
 
         return [ends for ends, hexside in world.hexsides.items() if is_bridged(ends, hexside.terrain)]
+
+    def shown_down(self, world: World) -> dict[tuple[str, str], frozenset[Pair]]:
+        """The bridges that a marker downs, by its counter and its hex."""
+        found: dict[tuple[str, str], frozenset[Pair]] = {}
+        for ends in self.sites(world):
+            for here, there in (ends, ends[::-1]):
+                side = _direction(world, world.places[here], world.places[there])
+                for marker in (self.marker, *(id_ for id_, way in self.pointing.items() if way == side)):
+                    found[marker, here] = found.get((marker, here), frozenset()) | {ends}
+        return found
+
+
+def _direction(world: World, start: Place, end: Place) -> str:
+    """North is the top of the board."""
+    grid = world.boards[start.board].grid
+    if not (grid and start.hex and end.hex and start.board == end.board):
+        return ""
+    (x, y), (to_x, to_y) = grid.centre(start.hex), grid.centre(end.hex)
+    ways = ((to_y - y, "south", "north"), (to_x - x, "east", "west"))
+    return "-".join(more if step > 0 else less for step, more, less in ways if abs(step) > 0.01)

@@ -17,6 +17,7 @@ from wargame.event_settings import Event
 from wargame.game import Game
 from wargame.movement_settings import NORMAL, Mode
 from wargame.sequence import Phase, Round
+from wargame.unit_settings import Breakdown
 from wargame.values import spell
 from wargame.wording import counted
 
@@ -82,6 +83,56 @@ def special_rules(game: Game) -> Iterator[Line]:
     if rules.zoc and rules.zoc.unless:
         when = condition_words(game, rules.zoc.unless)
         yield Line("Zones of control", when, "no zone of control", rules.number_of("zoc"))
+    if rules.zoc and rules.zoc.ignored_when:
+        when = condition_words(game, rules.zoc.ignored_when)
+        yield Line(
+            "Zones of control",
+            when,
+            f"ignored by {piece_words(game, rules.zoc.ignored_by)}",
+            rules.number_of("zoc"),
+        )
+    for kind, most in rules.stacking.most.items() if rules.stacking else ():
+        yield Line(
+            "Stacking",
+            f"for {piece_words(game, kind)}",
+            f"at most {most} in a hex",
+            rules.number_of("stacking"),
+        )
+    if rules.replacements and rules.replacements.when:
+        when = f"only {condition_words(game, rules.replacements.when)}"
+        yield Line("Replacements", when, "may take steps", rules.number_of("replacement"))
+    if rules.reinforcements.in_column:
+        how = "pay for the first hex again for each unit that came by it before"
+        yield Line("Columns", "for reinforcements at a map edge", how, rules.number_of("reinforcement"))
+    if rules.combat and rules.combat.support_uses != "any":
+        when = f"for {piece_words(game, rules.combat.support)}"
+        yield Line(
+            "Support",
+            when,
+            f"each serves {rules.combat.support_uses.replace('-', ' ')}",
+            rules.number_of("combat"),
+        )
+    for marking in rules.markers.values():
+        how = _joined(
+            f"may be marked {game.counters[marking.marker].name}",
+            marking.until_it_moves and "until it leaves the hex",
+        )
+        yield Line(
+            marking.name,
+            _joined("in its side's phase", condition_words(game, marking.when)),
+            how,
+            marking.rule,
+        )
+    for split in rules.breakdowns.values():
+        how = _joined(
+            breakdown_words(game, split), "what replaces a unit that has moved goes no further", by="; "
+        )
+        yield Line(
+            split.name,
+            _joined("in its side's movement phase", condition_words(game, split.when)),
+            how,
+            split.rule,
+        )
     if any(counter.back_is == "untried" for counter in game.counters.values()):
         yield Line(
             "Untried units", "as they first fight", "turn them up, and not before", rules.number_of("untried")
@@ -93,6 +144,14 @@ def special_rules(game: Game) -> Iterator[Line]:
         )
         where = change.where and f"in {place_words(game, change.where)}"
         yield Line(change.name, condition_words(game, change.when), _joined(*swaps, where), change.rule)
+
+
+def breakdown_words(game: Game, rule: Breakdown) -> str:
+    return _joined(
+        f"one {piece_words(game, rule.whole, 'unit')} makes {rule.into} of {piece_words(game, rule.parts)}",
+        f"or {rule.reduced_into} if it is reduced" if rule.reduced_into else "unless it is reduced",
+        "and unreduced parts may recombine" if rule.recombine else "for good",
+    )
 
 
 def ways_to_move(game: Game) -> Iterator[Line]:
@@ -114,7 +173,8 @@ def ways_to_move(game: Game) -> Iterator[Line]:
                 "Blow",
                 bridges.blow_when,
                 bridges.blow_on,
-                f"put {marker} in either hex: the bridges on that hex's sides are down",
+                f"put {marker} in either hex: the bridges on that hex's sides are down"
+                + ", or with a marker that points, only the one on that side" * bool(bridges.pointing),
             )
         ]
         jobs += [("Mend", bridges.mend_when, bridges.mend_on, f"take {marker} off")] if bridges.mended else []
@@ -123,6 +183,9 @@ def ways_to_move(game: Game) -> Iterator[Line]:
             yield Line(
                 f"{job} a bridge", when, _joined(on and f"on a roll of {span_words(on)}", how), bridges.rule
             )
+        if bridges.react_when:
+            when = f"in the enemy's phase, {condition_words(game, bridges.react_when)}"
+            yield Line("Blow a bridge", when, "as in its own phase", bridges.rule)
 
 
 def _radius(radius: int | str, unit: str = "hexes") -> str:

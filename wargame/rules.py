@@ -16,6 +16,7 @@ from wargame.event_settings import Event, TerrainChange, Weather
 from wargame.modifiers import Modifier, Restriction
 from wargame.movement_settings import Bridges, Exit, Mode
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, UnitWhen, ValueName
+from wargame.unit_settings import Breakdown, Marking
 from wargame.values import Number
 from wargame.victory_settings import Losses
 from wargame.victory_settings import Victory as Victory
@@ -158,6 +159,8 @@ class Rules:
     command: Command | None = None
     attrition: Attrition | None = None
     bridges: Bridges | None = None
+    markers: Mapping[str, Marking] = field(default_factory=dict)
+    breakdowns: Mapping[str, Breakdown] = field(default_factory=dict)
     exits: Mapping[str, Exit] = field(default_factory=dict)
     weather: Weather | None = None
     events: Mapping[str, Event] = field(default_factory=dict)

@@ -14,7 +14,7 @@ from adjudicator.engine.figures import Question
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.search import Spread
 from wargame import conditions, select
 from wargame.conditions import MARKED, MOVED_BY, STATES, Test
@@ -26,6 +26,9 @@ from wargame.world import World
 
 Truth = bool | None
 Amount = Number | float | None
+
+LAPSED = Fact[frozenset[tuple[str, str]]](frozenset())
+"""Units, each with a marker that it wears or stands under and has no good of."""
 
 BY_STEP = ("place", "step", "route")
 STARTS, ENDS = ("in", "from-zoc"), ("into", "into-zoc", "into-distance")
@@ -354,7 +357,8 @@ def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
     position = state.position
     if word.startswith(MARKED):
         marker = word.removeprefix(MARKED)
-        return piece.counter.id != marker and position.is_marked(piece, marker)
+        is_marked = piece.counter.id != marker and position.is_marked(piece, marker)
+        return is_marked and (piece.id, marker) not in state[LAPSED]
     if word not in STATES and not word.startswith(MOVED_BY):
         return position.picks(word, piece)
     if position.picks(word, piece):

@@ -6,7 +6,8 @@ from adjudicator.rules.attacks import Attack
 from adjudicator.rules.attrition import Attrition
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.bombardment import Guns
-from adjudicator.rules.bridges import BridgeRoll, Bridges
+from adjudicator.rules.breakdowns import Breakdowns
+from adjudicator.rules.bridges import BridgeRoll, Bridges, LetStand
 from adjudicator.rules.chits import Chits, TidyChits
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.combat_tables import ChooseTable
@@ -22,6 +23,7 @@ from adjudicator.rules.landscape import Landscape
 from adjudicator.rules.late_attackers import LateAttackers
 from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rules.mandatory import MandatoryAttacks
+from adjudicator.rules.markers import Markers
 from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import Modifiers
 from adjudicator.rules.movement import Movement
@@ -58,6 +60,7 @@ RULES: tuple[type[Rule], ...] = (
     Impulses,
     Bridges,
     BridgeRoll,
+    LetStand,
     Landscape,
     Zones,
     Modes,
@@ -81,6 +84,7 @@ RULES: tuple[type[Rule], ...] = (
     Withdrawals,
     Replacements,
     Reinforcements,
+    Breakdowns,
     Movement,
     Attack,
     LateAttackers,
@@ -91,6 +95,7 @@ RULES: tuple[type[Rule], ...] = (
     ChooseTable,
     Rally,
     StrayMarks,
+    Markers,
     MandatoryAttacks,
     Stacking,
     Displace,

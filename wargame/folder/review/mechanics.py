@@ -22,6 +22,7 @@ def check_mechanics(stack: Stack, game: Game) -> None:
         _victory,
         _command,
         _bridges,
+        _units,
         _rounds,
     ):
         check(stack, game)
@@ -257,8 +258,38 @@ def _bridges(stack: Stack, game: Game) -> None:
         stack.complain((*key, "over"), "Name the hexsides that bridges cross.")
     elif not bridges.sites(game.world):
         stack.complain((*key, "over"), "No route crosses such a hexside, so there is no bridge.", "design")
-    if (marker := game.counters.get(bridges.marker)) and not (marker.kind == "marker" and marker.unlimited):
-        stack.complain((*key, "marker"), f"Make {marker.name} of the kind marker, and unlimited.", "design")
+    for name, id_ in (("marker", bridges.marker), *(("pointing", id_) for id_ in bridges.pointing)):
+        if (marker := game.counters.get(id_)) and not (marker.kind == "marker" and marker.unlimited):
+            stack.complain((*key, name), f"Make {marker.name} of the kind marker, and unlimited.", "design")
+    if bridges.marker in bridges.pointing:
+        stack.complain(
+            (*key, "pointing"), f"{quoted(bridges.marker)} downs every bridge of its hex, so it cannot point."
+        )
+    serving = {marker for marker, _ in bridges.shown_down(game.world)}
+    for id_, way in bridges.pointing.items() if serving else ():
+        if id_ not in serving:
+            stack.complain((*key, "pointing", id_), f"No hex has a bridge on its {way} side.", "warning")
+
+
+def _units(stack: Stack, game: Game) -> None:
+    seen = set()
+    for id_, marking in game.rules.markers.items():
+        key = ("rules", "markers", id_, "marker")
+        if (marker := game.counters.get(marking.marker)) and marker.kind != "marker":
+            stack.complain(key, f"Make {marker.name} of the kind marker.", "design")
+        if marking.marker in seen:
+            stack.complain(key, "This marker has a rule already. Part the two conditions there with a comma.")
+        seen.add(marking.marker)
+    placed = {line.counter for scenario in game.scenarios.values() for line in scenario.placements}
+    for id_, rule in game.rules.breakdowns.items():
+        key = ("rules", "breakdowns", id_, "parts")
+        parts = [each for each in game.counters.values() if select.picks_counter(game, rule.parts, each)]
+        if both := [each.name for each in parts if select.picks_counter(game, rule.whole, each)]:
+            stack.complain(key, f"{both[0]} cannot be both a whole and a part.")
+        elif parts and placed.isdisjoint(each.id for each in parts):
+            stack.complain(key, "No scenario has them. Give each a set-up row with `where` blank.", "design")
+        if not 0 <= rule.reduced_into <= rule.into:
+            stack.complain((*key[:-1], "reduced_into"), f"This should be from 0 to {rule.into}.")
 
 
 def _rounds(stack: Stack, game: Game) -> None:
