@@ -5,6 +5,25 @@ from dataclasses import dataclass, field
 
 from wargame.values import Row, Source
 
+BLANK = ("", "-", "–", "—")
+"""A cell with nothing in it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DieModifier:
+    id: str
+    name: str
+    add: int
+    each: bool = False
+    """Whether it counts once for each of something, and not just once."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChartResult:
+    name: str
+    effects: str = ""
+    """Words for the rules to act on, each perhaps with a number: `lose 1, abort`."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class Chart(Row):
@@ -17,6 +36,10 @@ class Chart(Row):
     cells: tuple[tuple[str, ...], ...]
     rule: str = ""
     note: str = ""
+    modifiers: Mapping[str, DieModifier] = field(default_factory=dict)
+    results: Mapping[str, ChartResult] = field(default_factory=dict)
+    columns_from: str = ""
+    """Another chart, whose cells name this one's columns."""
     sources: Mapping[tuple[str, str], Source] = field(default_factory=dict, compare=False, repr=False)
     """Where each cell came from, by row and column."""
 

@@ -13,6 +13,9 @@ from wargame.values import spell
 SENTENCE = 16
 """Columns with longer cells than this are set flush left."""
 
+LEGEND = 26
+"""The least width, in ems, of a chart that has modifiers or results under it."""
+
 _HARM = {
     "eliminate": 3,
     "eliminate half": 2,
@@ -28,6 +31,8 @@ def natural_width(game: Game, shown: Chart, tables: Tables) -> float:
     """The width at which nothing is cramped, up to that of `tables`."""
     headings, body = _cells(game, shown, tables.colours)
     needed = sum(tables.natural_widths([headings, *body])) + tables.size * 0.6 * len(headings)
+    if shown.modifiers or shown.results:
+        needed = max(needed, tables.size * LEGEND)
     return min(tables.width, max(needed, tables.size * (len(shown.name) * 0.68 + 5)))
 
 
@@ -36,8 +41,26 @@ def chart_blocks(game: Game, shown: Chart, tables: Tables) -> list[Block]:
     return [
         tables.heading(shown.name, rule(shown.rule)),
         *tables.table(*_cells(game, shown, tables.colours)),
+        *_legend(shown, tables),
         tables.note(note),
     ]
+
+
+def _legend(shown: Chart, tables: Tables) -> list[Block]:
+    """What the results mean, and the die modifiers with those of one size together."""
+    rows = [(code, result.name[:1].upper() + result.name[1:]) for code, result in shown.results.items()]
+    sizes: dict[str, list[str]] = {}
+    for modifier in sorted(shown.modifiers.values(), key=lambda modifier: (modifier.each, modifier.add)):
+        size = f"{modifier.add:+}".replace("-", "−") + " each" * modifier.each
+        sizes.setdefault(size, []).append(modifier.name[:1].upper() + modifier.name[1:])
+    blocks = []
+    for lines in (rows, [(size, " · ".join(names)) for size, names in sizes.items()]):
+        body = [
+            [Cell(key, "semibold", fill=tables.colours.headings), Cell(text, anchor="start")]
+            for key, text in lines
+        ]
+        blocks += [Block(tables.size * 0.4), *tables.table((), body, stretch=1)] if body else []
+    return blocks
 
 
 def rule(number: str) -> str:

@@ -23,10 +23,11 @@ def _laid_out(game: Game, full: Tables) -> Card:
     combat = game.rules.combat
     fought = {game.charts[name].columns for name in combat.charts} if combat else set()
     *tables, results = (make(game, full) for make in AIDS.values())
-    # Charts with the same columns are read together.
+    # Charts with the same columns are read together, unless each has its own results.
     alike: dict[tuple[str, ...], list[Chart]] = {}
     for chart in sorted(game.charts.values(), key=lambda chart: chart.columns not in fought):
-        alike.setdefault(() if chart.columns in fought else chart.columns, []).append(chart)
+        kind = (chart.id, *chart.columns) if chart.results else chart.columns
+        alike.setdefault(() if chart.columns in fought else kind, []).append(chart)
     narrow = []
     for columns, charts in alike.items():
         small = len(charts[0].rows) < 25 and natural_width(game, charts[0], full) <= half.width * 1.1

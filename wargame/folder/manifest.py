@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 
+from wargame.charts import ChartResult, DieModifier
 from wargame.folder.settings import Setting, settings_of
 from wargame.game import Game
+from wargame.names import ChartId
 from wargame.places import Board
 
 
@@ -24,6 +26,9 @@ class ChartSettings:
     name: str
     rule: str = ""
     note: str = ""
+    modifiers: Mapping[str, DieModifier] = field(default_factory=dict)
+    results: Mapping[str, ChartResult] = field(default_factory=dict)
+    columns_from: ChartId = ""
     reconstructed: bool = False
     """Whether the chart's cells are stand-ins."""
 

@@ -73,6 +73,9 @@ class Cells:
             ),
             rule=settings.rule,
             note=settings.note,
+            modifiers=settings.modifiers,
+            results=settings.results,
+            columns_from=settings.columns_from,
             reconstructed=bool(self.stand_ins),
             source=self.heading,
             sources={

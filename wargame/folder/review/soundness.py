@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from wargame.charts import Chart
+from wargame.charts import BLANK, Chart
 from wargame.combat import first_number, threshold
 from wargame.folder.faults import Fault, did_you_mean, quoted
 from wargame.folder.review.combat import check_combat
@@ -75,6 +75,8 @@ def check_charts(stack: Stack, game: Game) -> None:
             stack.faults += _headings(chart, combat.odds_on(chart.id))
             stack.faults += _results(chart, written) if combat.results else ()
     check_combat(stack, game)
+    for chart in game.charts.values():
+        stack.faults += _rolled_on(chart, game.charts.get(chart.columns_from))
     if replacements and (steps := game.charts.get(replacements.chart)):
         for side, column in replacements.columns.items():
             if column not in steps.columns:
@@ -82,6 +84,20 @@ def check_charts(stack: Stack, game: Game) -> None:
                     f"Chart {steps.id} has no column {quoted(column)}. {did_you_mean(column, steps.columns)}"
                 )
                 stack.complain(("rules", "replacements", "columns", side), message.strip())
+
+
+def _rolled_on(chart: Chart, guide: Chart | None) -> Iterator[Fault]:
+    for (row, column), source in chart.sources.items() if chart.results else ():
+        for code in chart.cell(row, column).split("+ "):
+            if (code := code.strip()) not in chart.results and code not in BLANK and not damage(code):
+                message = f"[charts.{chart.id}.results] has no result {quoted(code)}."
+                yield Fault(source, column, f"{message} {did_you_mean(code, chart.results)}".strip())
+    for row in chart.rows if chart.results or chart.modifiers else ():
+        if not re.search(r"\d", row):
+            yield Fault(chart.sources[row, chart.columns[0]], chart.corner, f"{quoted(row)} is not a roll.")
+    for (row, column), source in guide.sources.items() if guide else ():
+        if guide and (cell := guide.cell(row, column)) not in (*chart.columns, *BLANK):
+            yield Fault(source, column, f"Chart {chart.id} has no column {quoted(cell)}.")
 
 
 def _results(chart: Chart, codes: Collection[str]) -> Iterator[Fault]:
