@@ -1,4 +1,4 @@
-"""Two honest turns of the Standard campaign and of an Advanced Game, as logs."""
+"""Two honest turns of the Standard campaign and of an Advanced Game, with the air and naval war done by hand."""
 
 import json
 from dataclasses import replace
@@ -34,7 +34,9 @@ def assert_honest(hexjudge, logs, name):
     found = json.loads(done.stdout)
     assert [r["message"] for r in found["rulings"] if r["verdict"] == "illegal"] == []
     assert (done.returncode, found["turn"], found["phase"]) == (0, 2, "victory")
-    assert [duty["what"] for duty in found["awaited"]] == ["go on with Victory of turn 2"]
+    assert [duty["what"] for duty in found["awaited"] if " marker to " not in duty["what"]] == [
+        "go on with Victory of turn 2"
+    ]
     codes = {ruling["code"] for ruling in found["rulings"]}
     assert codes >= FOLLOWED | LEFT | CODES[name]
     assert not [code for code in codes if code.startswith(("history.", "sequence."))]

@@ -9,9 +9,9 @@ from support.casebook import game_named
 from support.engine import needs_vassal, vassal
 
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.games.next_war_poland import RULES
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic
 from adjudicator.games.next_war_poland.setting.terms import read_terms
+from adjudicator.referee.rulesets import rules_of
 from adjudicator.table.play import Play
 from adjudicator.table.position import starting_position
 from wargame.errors import InputError
@@ -161,7 +161,7 @@ def test_the_russian_air_cup(scenario, aircraft):
 
 
 def test_the_combat_table_has_the_same_columns_as_the_odds_chart_gives():
-    chart, arithmetic = GAME.charts["odds"], Rulebook(GAME, RULES)[Arithmetic]
+    chart, arithmetic = GAME.charts["odds"], Rulebook(GAME, rules_of(GAME))[Arithmetic]
     for row, terrain in zip(chart.rows, ("flat", "marsh", "highland", "urban"), strict=True):
         for column in chart.columns:
             if (odds := chart.cell(row, column)) != "-":

@@ -1,6 +1,7 @@
-"""The three turns that real VASSAL recorded, each from the orders file beside it."""
+"""The turns that real VASSAL recorded, each from the orders file beside it."""
 
 import json
+from pathlib import Path
 
 import pytest
 from support import casebook
@@ -11,21 +12,20 @@ GAME = casebook.game_named("next-war-poland")
 SAMPLES = GAME.folders[0] / "samples"
 PLANTED = [
     (2, "setup.wrong-place", "17.0"),
-    (14, "retreat.wrong-distance", "S9.8"),
-    (19, "support.out-of-range", "S9.5.6"),
-    (26, "move.not-eligible", "S3.0"),
-    (30, "move.too-far", "S8.5.1"),
-    (39, "move.out-of-bounds", "17.1.1"),
-    (48, "control.not-earned", "S8.4"),
-    (51, "reinforcement.early", "8.2"),
+    (17, "retreat.wrong-distance", "S9.8"),
+    (22, "support.out-of-range", "S9.5.6"),
+    (31, "move.not-eligible", "S3.0"),
+    (35, "move.too-far", "S8.5.1"),
+    (44, "move.out-of-bounds", "17.1.1"),
+    (53, "control.not-earned", "S8.4"),
+    (56, "reinforcement.early", "8.2"),
 ]
 # Worked from the combat table and the clearing rule.
 OUTCOMES = {
     "clean-turn": ["gives -/1R", "gives 1/2:", "gives 1/1R", "gives -/2R", "gives 1/1:"],
     "red-storm-turn": ["gives -/2:", "gives 1/4R", "gives 1/1:", "it is cleared", "it fails"],
+    "advanced-turn": ["gives -/3R", "gives 1/3R", "it is cleared", "it is cleared"],
 }
-# The one thing that each turn's losses need, and that was not declared.
-ASSUMED = {"clean-turn": "no die modifier for light infantry", "red-storm-turn": "Latvian Mech as a lead"}
 
 
 def report(hexjudge, log, status):
@@ -36,10 +36,10 @@ def report(hexjudge, log, status):
 
 def assert_clean(found, name):
     assert (found["turn"], found["phase"]) == (1, "victory")
-    (remark,) = [r for r in found["rulings"] if r["verdict"] != "legal" and r["code"] != "result.chosen-for"]
-    assert (remark["code"], ASSUMED[name] in remark["message"]) == ("combat.assumed", True)
+    assert [r["message"] for r in found["rulings"] if r["verdict"] != "legal"] == []
+    assert found["complete"]
     rolls = [r["message"] for r in found["rulings"] if r["code"] in ("combat.resolved", "clearing.rolled")]
-    assert [words in message for words, message in zip(OUTCOMES[name], rolls, strict=True)] == [True] * 5
+    assert [words for words, message in zip(OUTCOMES[name], rolls, strict=True) if words not in message] == []
 
 
 @pytest.mark.parametrize("name", OUTCOMES)
@@ -50,6 +50,11 @@ def test_a_whole_honest_turn_has_no_fault(hexjudge, name):
 def test_the_eight_faults_are_found_and_no_others(hexjudge):
     rulings = report(hexjudge, SAMPLES / "eight-faults.vlog", 1)["rulings"]
     assert [(r["step"], r["code"], r["rule"]) for r in rulings if r["verdict"] == "illegal"] == PLANTED
+
+
+def test_so_are_they_in_the_log_of_release_1_0_which_had_no_commands_for_air_defense(hexjudge):
+    rulings = report(hexjudge, Path(__file__).parent / "released" / "eight-faults.vlog", 1)["rulings"]
+    assert [r["code"] for r in rulings if r["verdict"] == "illegal"] == [code for _, code, _ in PLANTED]
 
 
 def test_they_are_the_faults_that_the_orders_number():

@@ -1,7 +1,21 @@
 """Next War: Poland. Rule numbers that start with S are the series rulebook's; the others are this game's own."""
 
 from adjudicator.engine.rules import Rule
-from adjudicator.games.next_war_poland.by_hand import LeftToPlayers, UncheckedLoss
+from adjudicator.games.next_war_poland.air.aircraft import Aircraft
+from adjudicator.games.next_war_poland.air.cover import AirDefenses
+from adjudicator.games.next_war_poland.air.defenses import Aaa, Detection, PressOn, Sam
+from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, Shot
+from adjudicator.games.next_war_poland.air.flak import AirCover, Flak
+from adjudicator.games.next_war_poland.air.flights import Flights
+from adjudicator.games.next_war_poland.air.points import AirPoints, CapturedBase
+from adjudicator.games.next_war_poland.air.readiness import (
+    AirArrivals,
+    AirReplacements,
+    BetweenBoxes,
+    Maintenance,
+)
+from adjudicator.games.next_war_poland.air.superiority import Sortie, Superiority
+from adjudicator.games.next_war_poland.by_hand import Handling, LeftToPlayers, UncheckedLoss
 from adjudicator.games.next_war_poland.combat.advances import AdvanceAfterCombat, Follow
 from adjudicator.games.next_war_poland.combat.attackers import Attackers
 from adjudicator.games.next_war_poland.combat.attrition import Attrition, Surrender
@@ -27,29 +41,55 @@ from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
 from adjudicator.games.next_war_poland.forces.article_5 import Article5
+from adjudicator.games.next_war_poland.forces.draws import Draws
 from adjudicator.games.next_war_poland.forces.late_setup import LateSetUp, SetUpCard
 from adjudicator.games.next_war_poland.forces.reductions import Reductions
 from adjudicator.games.next_war_poland.forces.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.forces.replacements import Rebuilding
 from adjudicator.games.next_war_poland.forces.setup import Deployment
-from adjudicator.games.next_war_poland.movement.bridges import Bridges
+from adjudicator.games.next_war_poland.movement.bridges import BridgeMarker, BridgeRoll, Bridges
 from adjudicator.games.next_war_poland.movement.configurations import Configurations
 from adjudicator.games.next_war_poland.movement.helicopters import Helicopters
+from adjudicator.games.next_war_poland.movement.infiltration import Infiltration, SlipThrough
 from adjudicator.games.next_war_poland.movement.marches import HoldingBoxes, Marches
 from adjudicator.games.next_war_poland.movement.paradrops import Paradrop
 from adjudicator.games.next_war_poland.movement.stacking import IslandStacking
-from adjudicator.games.next_war_poland.movement.transport import Means, Transport
+from adjudicator.games.next_war_poland.movement.transport import Means, Transport, UnsaidMeans
 from adjudicator.games.next_war_poland.movement.zones import StackZones
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
+from adjudicator.games.next_war_poland.naval.sea_control import SeaControl, Sweeping
+from adjudicator.games.next_war_poland.naval.ships import ContestedMove, Fleets, Steaming, Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import Campaign
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
+from adjudicator.games.next_war_poland.setting.markers import Markers
+from adjudicator.games.next_war_poland.setting.steps import Sequence
+from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.setting.weather import OpeningWeather, Weather, Winter
+from adjudicator.games.next_war_poland.strikes.blows import AircraftLoss, Blows, CollateralDamage
+from adjudicator.games.next_war_poland.strikes.columns import Columns
+from adjudicator.games.next_war_poland.strikes.damage import Damage
+from adjudicator.games.next_war_poland.strikes.detection import Listening, Searching
+from adjudicator.games.next_war_poland.strikes.eligibility import Eligibility
+from adjudicator.games.next_war_poland.strikes.nuclear import Escalation, Fallout
+from adjudicator.games.next_war_poland.strikes.orders import Accompany, Aim, Send
+from adjudicator.games.next_war_poland.strikes.repair import Demolition, Repair
+from adjudicator.games.next_war_poland.strikes.resolution import Strike, Survival
+from adjudicator.games.next_war_poland.strikes.targets import Targets
 from adjudicator.games.next_war_poland.supply.kaliningrad import KaliningradSupply
 from adjudicator.games.next_war_poland.supply.lines import Communications
+from adjudicator.games.next_war_poland.supply.points import (
+    Airdrop,
+    Building,
+    SecondSupply,
+    Siting,
+    SupplyPoints,
+)
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.clearing import Clearing, ClearingDraw, ClearingReturn
 from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.games.next_war_poland.territory.points import Count
 from adjudicator.games.next_war_poland.territory.railway import Railway
+from adjudicator.games.next_war_poland.territory.surrender import AutomaticVictory
 from adjudicator.games.next_war_poland.territory.victory import Scoring
 from adjudicator.rules.conventional import adapted
 from adjudicator.rules.reinforcements import Reinforcements
@@ -58,12 +98,70 @@ from adjudicator.rules.replacements import Replacements
 # In the order that their hooks are called.
 _OWN: tuple[type[Rule], ...] = (
     Campaign,
+    # It settles the AWACS Advantage before the tracks are read.
+    Superiority,
+    # What a roll leaves to be shown comes before anything else that is owed.
+    Tracks,
+    Markers,
+    Damage,
+    AircraftLoss,
+    Withdraw,
+    Draws,
+    Aircraft,
+    AirDefenses,
+    Shot,
+    BreakOff,
+    Send,
+    Aim,
+    Accompany,
+    Flights,
+    Flak,
+    AirCover,
+    Detection,
+    Sam,
+    Aaa,
+    PressOn,
+    Engagements,
+    Targets,
+    Eligibility,
+    Columns,
+    Escalation,
+    Strike,
+    Survival,
+    Blows,
+    Fallout,
+    CollateralDamage,
+    Listening,
+    Searching,
+    Sortie,
     Bridges,
+    BridgeRoll,
+    BridgeMarker,
     Weather,
     OpeningWeather,
     Winter,
     Article5,
     Initiative,
+    AirPoints,
+    CapturedBase,
+    Maintenance,
+    BetweenBoxes,
+    AirArrivals,
+    AirReplacements,
+    Fleets,
+    SeaControl,
+    Sweeping,
+    Steaming,
+    ContestedMove,
+    SupplyPoints,
+    Building,
+    Siting,
+    Airdrop,
+    SecondSupply,
+    Repair,
+    Demolition,
+    Infiltration,
+    SlipThrough,
     StackZones,
     Deployment,
     LateSetUp,
@@ -76,6 +174,7 @@ _OWN: tuple[type[Rule], ...] = (
     HoldingBoxes,
     Transport,
     Means,
+    UnsaidMeans,
     Paradrop,
     Sailing,
     Helicopters,
@@ -112,11 +211,15 @@ _OWN: tuple[type[Rule], ...] = (
     ClearingDraw,
     Clearing,
     LeftToPlayers,
+    Handling,
     UncheckedLoss,
     Control,
     KaliningradSupply,
     Logistics,
+    Count,
+    AutomaticVictory,
     Scoring,
+    Sequence,
 )
 # Arrivals and Rebuilding have nothing in common with the shared rules for those.
 RULES = tuple(kind for kind in adapted(*_OWN) if kind not in (Reinforcements, Replacements))

@@ -1,63 +1,84 @@
-"""The procedures that the referee leaves to the players, each reported by name [5.6, 6.5, 12.0 to 14.0]."""
+"""Procedures that the players carry out without the module's commands. Each is reported by name, as unchecked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.aircraft import SPENT, TAKEN_FROM, Aircraft
+from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.combat.support import PLEDGED
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
+from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
 from adjudicator.games.next_war_poland.territory.control import LANDED
-from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
 
 PROCEDURES = {
-    "air": ("Air missions and air combat are not checked", "13.0"),
-    "air-points": ("The air points roll is not checked", "S6.1"),
-    "air-defense": ("Air defense fire is not checked", "S6.6"),
-    "strike": ("Air, missile, artillery and nuclear strikes are not checked", "14.0"),
-    "special-forces": ("Special forces missions are not checked", "6.5.1"),
-    "naval": ("Sea control, detection, mines and naval movement are not checked", "5.6"),
-    "logistics": ("Building depots, supply units and S-400 sites is not checked", "S19.4"),
-    "bridge": ("Rolls for bridges are not checked: I go by the markers", "S8.3.4"),
+    "air": ("Air missions and air combat", "13.0"),
+    "air-points": ("Air points", "S6.1"),
+    "air-defense": ("Air defense fire", "S6.6"),
+    "strike": ("Strikes", "14.0"),
+    "special-forces": ("Special forces missions", "6.5.1"),
+    "naval": ("Sea control, mines and naval moves", "5.6"),
+    "logistics": ("Depots and supply units that come or go", "S19.4"),
 }
-BY_ROLL = {"air-combat": "air", "sea-control": "naval"}
+AT_FLIGHTS = ("flak", "allied-flak", "non-allied-flak", "detect", "sam", "aaa")
+"""These are left to the players only while support waits for an attack that has not been declared."""
+BY_ROLL = {"air-combat": "air", "sea-control": "naval", **dict.fromkeys(AT_FLIGHTS, "air-defense")}
 BY_PIECE = {
     "aircraft": "air",
     "sof": "special-forces",
     "naval": "naval",
     "strike": "strike",
     "nuclear": "strike",
-    "chemical": "strike",
     "mines": "naval",
 }
 CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 
-
 BEGUN = Fact[frozenset[str]](frozenset(), "phase")
 """The procedures that the players have been at."""
+STRAYS = Fact[Mapping[str, str]]({}, "phase")
+"""Pieces that were handled for no reason yet seen, each with its procedure. A mission may still be named for one."""
 STRUCK = Fact(False, "phase")
 FIRED_ON = Fact(False, "phase")
 AIRCRAFT_UP = Fact(False, "phase")
-"""Since the last combat roll: a roll that may cost steps, air defense fire, and aircraft counters in action."""
+"""Since the last combat roll: a roll that may cost steps, and air defense fire, and such fire at aircraft."""
+
+
+def has_stray_aircraft(state: State) -> bool:
+    return state[AIRCRAFT_UP] or "air" in state[STRAYS].values()
+
+
+def _unfollowed(procedure: str) -> str:
+    return f"{PROCEDURES[procedure][0]}: what is done by hand is not checked."
 
 
 class LeftToPlayers(Verb, WarRule):
-    """Takes their rolls, and the building of depots. It is never offered."""
+    """Takes the rolls that name no mission. It is never offered."""
 
     id = "unchecked-procedure"
     forms = (Form.ROLL, Form.DRAG)
     buttons = (*PROCEDURES, *BY_ROLL, "efficiency")
 
+    def prepare(self) -> None:
+        rolls = (verb for verb in self.book.verbs.values() if isinstance(verb, WarRoll))
+        self._commands = {button for verb in rolls for button in verb.buttons} | {"aim"}
+
     def meanings(self, state: State, seen: Action) -> list[Action]:
         if seen.form is Form.DRAG:
             piece, is_in_play = state[seen.piece], self.theatre.is_in_play
             fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
+        elif seen.option in AT_FLIGHTS:
+            fits = bool(state[PLEDGED]) and not state[PLANS]
         else:
             fits = self.terms.advanced or seen.option not in ("", "efficiency")
         # Sea control and missiles are rolled for before the game too.
@@ -66,7 +87,7 @@ class LeftToPlayers(Verb, WarRule):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.ROLL and action.option in ("", "efficiency"):
             message = (
-                f"I take the roll of {action.total} to be for an Advanced procedure that is not checked."
+                f"I take the roll of {action.total} to be for an Advanced procedure that is done by hand."
             )
             yield unchecked("action.unread", message, unlikely=3)
         elif action.form is Form.DRAG:
@@ -77,6 +98,7 @@ class LeftToPlayers(Verb, WarRule):
             state.handle(action)
             self._begin(state, "logistics")
             return
+        state[BY_HAND] = True
         if (procedure := BY_ROLL.get(action.option, action.option)) in PROCEDURES:
             self._begin(state, procedure)
         if procedure == "air-defense" or not procedure:
@@ -86,22 +108,86 @@ class LeftToPlayers(Verb, WarRule):
 
     def _begin(self, state: State, procedure: str) -> None:
         if procedure not in state[BEGUN] and state.moment.turn:
-            words, rule = PROCEDURES[procedure]
-            state.say(unchecked(f"{procedure}.unknown", f"{words}.", rule=rule))
+            state.say(
+                unchecked(f"{procedure}.unknown", _unfollowed(procedure), rule=PROCEDURES[procedure][1])
+            )
             state[BEGUN] |= {procedure}
+
+    def _report_strays(self, state: State) -> None:
+        for procedure in state[STRAYS].values():
+            self._begin(state, procedure)
+            state[BY_HAND] |= bool(state.moment.turn)
+        state[STRAYS] = {}
 
     def after(self, state: State, action: Action) -> None:
         if action.verb == COMBAT_ROLL:
+            self._report_strays(state)
             state[STRUCK] = state[FIRED_ON] = state[AIRCRAFT_UP] = False
-        elif action.form in (Form.DRAG, Form.FLIP, Form.ADD, Form.MARK):
-            piece = state[action.piece]
-            words = (
-                (action.option[:-2],) if action.form is Form.MARK else (piece.counter.id, *piece.counter.tags)
-            )
-            for word in filter(BY_PIECE.__contains__, words):
-                self._begin(state, BY_PIECE[word])
-            if is_a(piece, "aircraft"):
-                state[AIRCRAFT_UP] = True
+        elif action.verb == Otherwise.id and action.form in (Form.ROLL, Form.PRESS):
+            # A command that fits nothing, or a plain die, may have been for anything.
+            if action.option in self._commands or not action.option:
+                state[BY_HAND] = state[FIRED_ON] = True
+                state[BEGUN] |= {"air-defense"} if action.option else set()
+        elif action.verb in (Otherwise.id, Handling.id) and action.form in (Form.DRAG, Form.FLIP, Form.ADD):
+            self._handled(state, action)
+        elif action.form is Form.PRESS and action.piece in state[STRAYS]:
+            state[STRAYS] = {
+                id_: procedure for id_, procedure in state[STRAYS].items() if id_ != action.piece
+            }
+
+    def _handled(self, state: State, action: Action) -> None:
+        piece, crew = state[action.piece], state[CREW]
+        procedure = next(
+            (BY_PIECE[word] for word in (piece.counter.id, *piece.counter.tags) if word in BY_PIECE), ""
+        )
+        named = (
+            mission_of(state, piece.id)
+            or (crew and piece.id in crew.pieces)
+            or ("mission", piece.id) in state[THIS_TURN]
+        )
+        resting = procedure == "special-forces" and "reorganization" in state.phase.does
+        is_tidied = action.form is Form.DRAG and not state.position.role(piece.place)
+        if not procedure or (is_tidied and (resting or named or piece.id in state[SPENT])):
+            return
+        if procedure in ("air", "special-forces"):
+            state[STRAYS] = {**state[STRAYS], piece.id: procedure}
+        elif not self._is_called_for(state, piece):
+            self._begin(state, procedure)
+
+    def _is_called_for(self, state: State, marker: Piece) -> bool:
+        """A loose marker may stand for one that a result put on a piece there, or for a nuclear attack."""
+        if marker.counter.id == "nuclear":
+            return any(kind == "nuclear attack" for kind, _ in state[THIS_TURN])
+        harmed = (state[HARM].get(piece.id) for piece in state.position.at(marker.place))
+        return any(known and marker.counter.id in MARKS[: known.level][-1:] for known in harmed)
+
+    def end_phase(self, state: State) -> None:
+        self._report_strays(state)
+
+    def play_stops(self, state: State) -> None:
+        self._report_strays(state)
+
+
+class Handling(Verb, WarRule):
+    """An aircraft or a special forces counter is put on its target, perhaps before its mission is named."""
+
+    id = "handle-counter"
+    forms = (Form.DRAG,)
+    provisional = 0.0
+    opens_phase = False
+
+    def fits(self, state: State, seen: Action) -> bool:
+        others = (verb for verb in self.book.showing_as(seen) if verb is not self)
+        return is_a(state[seen.piece], "aircraft", "sof") and not any(
+            any(v.meanings(state, seen)) for v in others
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        if piece.place and piece.place.kind == "box" and piece.id not in (*state[TAKEN_FROM], *state[SPENT]):
+            state[TAKEN_FROM] = {**state[TAKEN_FROM], piece.id: piece.place}
+            self.book[Aircraft].leave_base(state, piece)
+        state.handle(action)
 
 
 class UncheckedLoss(Verb, WarRule):
@@ -144,8 +230,10 @@ class UncheckedLoss(Verb, WarRule):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
         if cause := self._cause(state, unit):
-            words, rule = PROCEDURES[cause]
-            message = f"{unit.name} takes a loss outside ground combat. {words}."
+            message, rule = (
+                f"{unit.name} takes a loss outside ground combat. {_unfollowed(cause)}",
+                PROCEDURES[cause][1],
+            )
         else:
             message, rule = f"{unit.name} takes a loss that a roll in an earlier log may have called for.", ""
         # After a strike it is to be expected, and no slip that a later replacement puts back.

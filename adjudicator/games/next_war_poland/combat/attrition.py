@@ -21,6 +21,8 @@ class Debt(NamedTuple):
     cause: str
     rule: str
     since: Moment
+    instead: tuple[str, ...] = ()
+    """Other units that may take it."""
 
 
 DEBTS = Fact[Mapping[str, Debt]]({})
@@ -53,21 +55,33 @@ class Attrition(Verb, WarRule):
     def owe(self, state: State, unit: Piece, cause: str, rule: str, steps: int = 1) -> None:
         state[DEBTS] = {**state[DEBTS], unit.id: Debt(steps, cause, rule, state.moment)}
 
+    def owe_one_of(self, state: State, units: tuple[str, ...], cause: str, rule: str) -> None:
+        state[DEBTS] = {**state[DEBTS], units[0]: Debt(1, cause, rule, state.moment, units[1:])}
+
+    def _debtor(self, state: State, id_: str) -> str:
+        return (
+            id_
+            if id_ in state[DEBTS]
+            else next((d for d, debt in state[DEBTS].items() if id_ in debt.instead), "")
+        )
+
     def offers(self, state: State) -> Iterator[Action]:
-        return (step_loss(state, self, state[id_]) for id_ in state[DEBTS])
+        units = (state[id_] for first, debt in state[DEBTS].items() for id_ in (first, *debt.instead))
+        return (step_loss(state, self, unit) for unit in units)
 
     def fits(self, state: State, seen: Action) -> bool:
-        debt = state[DEBTS].get(seen.piece)
+        debt = state[DEBTS].get(self._debtor(state, seen.piece))
         return debt is not None and 0 < steps_lost(state, seen) <= debt.steps
 
     def perform(self, state: State, action: Action) -> None:
-        unit, debt = state[action.piece], state[DEBTS][action.piece]
+        unit, debtor = state[action.piece], self._debtor(state, action.piece)
+        debt = state[DEBTS][debtor]
         left = debt.steps - (1 if action.form is Form.FLIP else unit.steps)
         state.handle(action)
         if left > 0:
             state[DEBTS] = {**state[DEBTS], unit.id: debt._replace(steps=left)}
             return
-        self.corrected(state, unit)
+        self.corrected(state, state[debtor])
         message = f"{unit.name} takes its loss for {debt.cause}."
         state.say(legal("loss.taken", message, rule=debt.rule, pieces=(unit,), places=places_of([unit])))
 

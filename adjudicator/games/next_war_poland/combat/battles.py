@@ -8,8 +8,8 @@ from adjudicator.engine.findings import Finding, Owed, illegal, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.cells import Cell, Defense, cell_of, losses
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.supply.status import has_had_its_move
+from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import BATTLES, LOSE, Battles, no_chance
 from adjudicator.rules.losses import Outcome, Standing
@@ -72,6 +72,8 @@ class Aftermath(Battles, WarRule):
     def rework(self, state: State, battle: Battle, index: int) -> None:
         other = self.reworked(battle, cell_of(battle).others()[index])
         self.update(state, battle, self.with_traps(state, other))
+        if battle.moment.turn == state.moment.turn:
+            self.book[Support].assume(state, cell_of(battle).assumed, cell_of(other).assumed)
         for remark in cell_of(other).remarks:
             state.say(remark)
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, listed, names
 from adjudicator.engine.pieces import Piece
+from adjudicator.games.next_war_poland.combat.support import Aid
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.odds import Reckoning
@@ -16,8 +17,8 @@ from wargame.wording import counted
 
 OVERKILL_FROM = 11
 """The column."""
-STAY, CROSS = 0, 1
-"""What an efficiency check is for: to stay in the hex, or to cross an enemy zone."""
+STAY, CROSS, SHAKEN = 0, 1, 2
+"""What an efficiency check is for: to stay in the hex, to cross an enemy zone, or for being driven out twice."""
 
 
 class Check(NamedTuple):
@@ -46,6 +47,8 @@ class Cell(Result):
     checks: tuple[Check, ...] = ()
     gauntlet: frozenset[str] = frozenset()
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
+    assumed: tuple[Aid, ...] = field(default=(), compare=False)
+    """Support that was not declared, and that it needs."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)
     """The arithmetic that gives it, and whatever that assumes."""
     others: Callable[[], Sequence["Cell"]] = field(default=tuple, compare=False)
@@ -131,7 +134,11 @@ class Defense:
         self.paying = [fate for fate in fates if fate.lost or fate.unit.id not in cell.bystanders]
         self.due = min(cell.steps[1], sum(fate.unit.steps for fate in own))
         # Those that had retreated here each check efficiency once the hex's own defenders are gone [S9.8.6].
+        exposed = [fate for fate in fates if fate not in own] if all(fate.dead for fate in own) else []
         self.shaken = len(cell.bystanders) if all(fate.dead or fate.retreated for fate in own) else 0
+        tested = {check.unit: check.passed for check in cell.checks if check.purpose == SHAKEN}
+        self.broken = [fate for fate in exposed if tested.get(fate.unit.id) is False]
+        self.untested = [fate.unit for fate in exposed if fate.unit.id not in tested and not fate.lost]
         self.staying = [fate for fate in fates if not (fate.dead or fate.retreated)]
         self.free = [fate.unit for fate in self.staying if not fate.trapped]
         self.stands = cell.may_stand and not any(fate.retreated for fate in fates)
@@ -160,10 +167,17 @@ class Defense:
             least = len(self.caught) + (self.is_trapped and bool(self.to_stay) and not any(self.to_stay))
             can_stay = self.stands or any(fate.trapped for fate in self.fates)
             most += self.at_risk + (can_stay and not (self.to_stay and all(self.to_stay)))
+        if unpaid := tuple(fate.unit for fate in self.broken if not fate.lost):
+            return Outcome(Standing.OWED, f"take a step from {names(unpaid)}, for the failed check", unpaid)
         return losses(self.paying, self.due, cell.leads[1], (least, most), not cell.overstacked)
 
     def task(self) -> tuple[str, list[Piece]]:
         """What is still to do about the retreat."""
+        if self.untested:
+            return (
+                f"roll an efficiency check for {names(self.untested)}, left alone in the hex",
+                self.untested,
+            )
         if units := self.must_retreat:
             other_way = (
                 ", or give up another step to stay"

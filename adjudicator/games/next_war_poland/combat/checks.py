@@ -9,7 +9,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.battles import CHECK, Aftermath
-from adjudicator.games.next_war_poland.combat.cells import CROSS, STAY, Check, cell_of
+from adjudicator.games.next_war_poland.combat.cells import CROSS, SHAKEN, STAY, Check, cell_of
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency, Rating
 from adjudicator.games.next_war_poland.combat.results import first_owing
 from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY
@@ -19,7 +19,7 @@ from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.losses import Standing
 
-OTHER_WAY = 2
+OTHER_WAY = 3
 """Added to a check's purpose in its `amount`, when a step loss is taken to come on the other side of the roll."""
 WITH_ATTACK_WAITING = 9.0
 """A plain die is likelier to be for an attack that has been declared, though that leaves both sides more to do."""
@@ -37,12 +37,17 @@ class EfficiencyCheck(Verb, WarRule):
         """The latest in which it defended, and may have had to retreat."""
         for battle in state[BATTLES][::-1]:
             cell, is_open = cell_of(battle), unit in battle.defenders.units and not battle.is_closed
-            if is_open and (cell.retreats or any(other.retreats for other in cell.others())):
+            if is_open and (
+                cell.retreats or unit in cell.bystanders or any(other.retreats for other in cell.others())
+            ):
                 return battle
         return None
 
     def _due(self, state: State, battle: Battle) -> Iterator[Action]:
         defense = self.battles.defense(state, battle)
+        yield from (
+            self.action(unit, place=battle.target)._replace(amount=SHAKEN) for unit in defense.untested
+        )
         alive = [fate.unit for fate in defense.fates if fate.unit in defense.unchecked and not fate.dead]
         yield from (self.action(unit, place=battle.target)._replace(amount=CROSS) for unit in alive)
         if not defense.to_stay and (defense.is_trapped or (defense.stands and defense.must_retreat)):
@@ -61,13 +66,14 @@ class EfficiencyCheck(Verb, WarRule):
         if seen.option and (battle := self._battle(state, seen.piece)):
             defense = self.battles.defense(state, battle)
             stays = (defense.stands or defense.is_trapped) and state[seen.piece].place == battle.target
-            checks = [
-                seen._replace(place=battle.target, amount=each)
-                for each in ((STAY, CROSS) if stays else (CROSS,))
-            ]
+            shaken = (SHAKEN,) if any(unit.id == seen.piece for unit in defense.untested) else ()
+            purposes = shaken or ((STAY, CROSS) if stays else (CROSS,))
+            checks = [seen._replace(place=battle.target, amount=each) for each in purposes]
         elif not seen.option and len(seen.dice) == 1:
             for battle in state[BATTLES][::-1]:
-                if battle.defenders.retreat and self.battles.owes(state, battle, battle.defenders):
+                if (battle.defenders.retreat or cell_of(battle).bystanders) and self.battles.owes(
+                    state, battle, battle.defenders
+                ):
                     # A unit may check for a zone before it is dragged across.
                     early = self.battles.defense(state, battle).must_retreat
                     due = [
@@ -119,4 +125,5 @@ class EfficiencyCheck(Verb, WarRule):
     def words(self, state: State, action: Action) -> str:
         if action.amount == STAY:
             return f"check efficiency, to stay in {self.at(action.place)}"
-        return f"check the efficiency of {state[action.piece].name}, for crossing an enemy zone"
+        why = "left alone in the hex" if action.amount == SHAKEN else "for crossing an enemy zone"
+        return f"check the efficiency of {state[action.piece].name}, {why}"

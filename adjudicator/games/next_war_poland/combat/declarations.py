@@ -8,8 +8,9 @@ from adjudicator.engine.findings import Finding, Owed, ids, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
-from adjudicator.games.next_war_poland.combat.support import AIR_SPENT, AWAY, PLEDGED, Aid, Support
+from adjudicator.games.next_war_poland.combat.support import AWAY, PLEDGED, Aid, Support
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -54,9 +55,10 @@ class Declaration(Verb, WarRule):
     def offers(self, state: State) -> Iterator[Action]:
         turn = state[TURN_TO_DECLARE]
         for fight in self.fights(state)[:1] if turn != "done" else ():
-            yield from self.offers_to(
-                state, fight, fight.attackers if turn == "attacker" else fight.defenders
-            )
+            units = fight.attackers if turn == "attacker" else fight.defenders
+            needs_a_stack = turn == "defender" and not fight.target.hex and units[1:] and excess(units)
+            if isinstance(self, Defend) or not needs_a_stack:
+                yield from self.offers_to(state, fight, units)
 
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterable[Action]:
         """What the side with these units may declare."""
@@ -110,7 +112,16 @@ class GiveSupport(Pledge):
 
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
         pledged = [aid.piece for aid in state[PLEDGED]]
-        for piece in self.book[Support].at_hand(state, state.position.side(units[0])):
+        side, support = state.position.side(units[0]), self.book[Support]
+        ships = (
+            ship
+            for ship in state.position.select(f"naval {side}")
+            if support.can_bombard(state, ship, fight.target)
+        )
+        planes = (
+            piece for piece in self.book[Aircraft].in_box(state, "ready", side) if not is_a(piece, "weasel")
+        )
+        for piece in (*support.at_hand(state, side), *ships, *planes):
             if piece not in pledged:
                 yield self.action(piece, place=fight.target)
 
@@ -128,9 +139,7 @@ class AirSupport(Pledge):
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
         action, side = self.action(place=fight.target), state.position.side(units[0])
         if side == self.side_of(state, action) and not any(aid.verb == self.id for aid in state[PLEDGED]):
-            left = self.book[Support].air_left(state, side)
-            if left is None:
-                left = (self.reading(state, f"{side}-air") or 0) - state[AIR_SPENT].get(side, 0)
+            left = self.book[Support].air_in_hand(state, side)
             yield from (action._replace(amount=points) for points in range(1, left + 1))
 
     def words(self, state: State, action: Action) -> str:
@@ -206,7 +215,11 @@ class Defend(Declaration):
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
         if fight.target.hex or units is not fight.defenders:
             return
-        waiting = fresh(state, self.stack(state, fight.target, state.position.side(units[0])))
+        side = state.position.side(units[0])
+        # Support depends on who defends, so the stack comes first.
+        if any(aid.side == side for aid in state[PLEDGED]):
+            return
+        waiting = fresh(state, self.stack(state, fight.target, side))
         named = [unit for unit in waiting if unit.id in state[NAMED_STACK]]
         for unit in waiting if waiting[1:] else ():
             if unit not in named and not (named and excess([*named, unit])):
@@ -226,8 +239,7 @@ class DeclareNoMore(Declaration):
     forms = ()
 
     def offers_to(self, state: State, fight: Fight, units: list[Piece]) -> Iterator[Action]:
-        if units is fight.attackers or fight.target.hex or not (units[1:] and excess(units)):
-            yield self.action(place=fight.target)
+        yield self.action(place=fight.target)
 
     def perform(self, state: State, action: Action) -> None:
         state[TURN_TO_DECLARE] = "defender" if state[TURN_TO_DECLARE] == "attacker" else "done"

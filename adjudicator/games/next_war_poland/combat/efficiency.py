@@ -9,6 +9,7 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
 
 ELITE = 6
@@ -44,6 +45,7 @@ class Efficiency(WarRule):
         yield side == NON_ALLIED and len({other.face.nation for other in stack}) > 1, "a mixed stack"
         yield math.ceil(excess(stack)), "overstacking"
         yield self.book[Logistics].is_out(state, unit), "supply"
+        yield harm(state, unit), "its Strike marker"
         yield self._radiation(state, unit), "radiation"
         yield side == ALLIED and self.uses("nato-readiness") and not clearing, "readiness"
         yield unit.face.nation == "germany" and self.uses("german-spending"), "defense spending"

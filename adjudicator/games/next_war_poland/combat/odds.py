@@ -21,6 +21,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     on_foot,
 )
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from wargame.places import Place
@@ -109,7 +110,11 @@ class Arithmetic(Odds, WarRule):
         self, state: State, unit: Piece, defenders: Sequence[Piece] = (), target: Place | None = None
     ) -> Rating:
         in_area = target is not None and not target.hex
-        return self.book[Efficiency].of(state, unit, list(defenders) if in_area else None)
+        stack = tuple(defenders) if in_area else None
+        return state.remember(
+            ("efficiency", unit, stack),
+            lambda: self.book[Efficiency].of(state, unit, None if stack is None else list(stack)),
+        )
 
     def leaders(
         self, state: State, units: Sequence[Piece], defending: Place | None = None
@@ -144,6 +149,7 @@ class Arithmetic(Odds, WarRule):
             terrain
             for terrain in state.world.terrain_in(fight.target)
             if (owned or not terrain.modifier)
+            and site_harm(state, fight.target, terrain.id.replace("airbase", "airfield")) < DESTROYED
             and not (terrain.shift and control.is_clearing(state, defender))
         ]
 
@@ -166,7 +172,7 @@ class Arithmetic(Odds, WarRule):
         river, terrain = self.is_river(state, unit.place, target), set(state.world.site(target).terrain)
         if river or (is_heavy(unit) and terrain & {"marsh", *HIGH_GROUND}):
             halved = Modifier("river" if river else "bad going", times=Fraction(1, 2), rounding="up")
-            return figure if figure.modifiers else _with(figure, halved)
+            return figure if any(each.times != 1 for each in figure.modifiers) else _with(figure, halved)
         if terrain & {"flat", "rough"} and "city" not in terrain:
             armour, mechanised = ADVANTAGE[self.book[Weather].season(state) == "severe"]
             factor = armour if is_a(unit, "armour") else mechanised if is_heavy(unit) else 1

@@ -107,6 +107,8 @@ class StepLoss(WarResult, Loss):
         defense = self.book[Aftermath].defense(state, battle)
         if sum(fate.lost for fate in defense.fates) < defense.due:
             return next_to_lose(defense.paying, cell.leads[1])
+        if broken := [fate.unit for fate in defense.broken if not fate.lost]:
+            return broken
         is_owed = defense.paid().standing is Standing.OWED
         if (
             is_owed
@@ -130,7 +132,7 @@ class Withdrawal(WarResult, Retreat):
             if (
                 party.side == battle.defenders.side
                 and defense.paid().standing is Standing.DONE
-                and not defense.unchecked
+                and not (defense.unchecked or defense.untested)
             ):
                 for unit in defense.must_retreat:
                     yield from self._ways(state, battle, party, state[unit.id])
@@ -143,7 +145,7 @@ class Withdrawal(WarResult, Retreat):
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         for finding in super().forbids(state, action):
             battle, _ = self.battles.concerning(state, action.piece)[0]
-            if self.book[Aftermath].as_played(state, battle) is None:
+            if finding.code == "retreat.wrong-way" or self.book[Aftermath].as_played(state, battle) is None:
                 yield finding
 
     def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:

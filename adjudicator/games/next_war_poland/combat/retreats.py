@@ -1,13 +1,15 @@
 """Where a unit may retreat to [S9.8]."""
 
 from collections.abc import Iterator
+from functools import cache
 
-from adjudicator.engine.findings import Finding, illegal, listed
+from adjudicator.engine.findings import Finding, illegal, listed, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import (
     AIRFIELDS,
     hexes_apart,
@@ -25,6 +27,13 @@ from adjudicator.rules.search import Spread
 from adjudicator.rules.zoc import Front
 from wargame.places import Place
 from wargame.wording import counted
+
+FRIENDLY_EDGES = {ALLIED: ("west-edge", "south-edge"), NON_ALLIED: ("east-edge",)}
+
+
+@cache
+def _apart(place: Place, edge: frozenset[Place]) -> int:
+    return min((hexes for other in edge if (hexes := hexes_apart(place, other)) is not None), default=0)
 
 
 class Withdrawals(RetreatPaths, WarRule):
@@ -113,8 +122,8 @@ class Withdrawals(RetreatPaths, WarRule):
         return list(dict.fromkeys((*sorted(super().ways_out(state, unit, battle, party)), *rarer)))
 
     def _priority(self, state: State, unit: Piece, to: Place, battle: Battle, party: Party) -> Finding | None:
-        """A way clear of enemy zones comes first. Which hexes lie toward a friendly edge is left to the players."""
-        if party.excused or unit.place is None or not self.runs_gauntlet(state, unit, to, battle, party):
+        """A way clear of enemy zones comes first, and then one toward a friendly edge."""
+        if party.excused or unit.place is None:
             return None
         ways = (
             self.reached(state, unit, party.retreat, front.enemies | front.zoc)
@@ -123,6 +132,8 @@ class Withdrawals(RetreatPaths, WarRule):
         )
         if not (clear := set.intersection(*ways)):
             return None
+        if not self.runs_gauntlet(state, unit, to, battle, party):
+            return self._wrong_way(unit, unit.place, to, clear, party.side)
         retreat = f"{unit.name} retreats from {self.at(unit.place)} to {self.at(to)} through an enemy zone of control"
         return illegal(
             "retreat.wrong-priority",
@@ -132,6 +143,25 @@ class Withdrawals(RetreatPaths, WarRule):
             places=(to,),
             route=(unit.place, to),
             reconstructed=state.world.site(to).reconstructed,
+        )
+
+    def _wrong_way(
+        self, unit: Piece, start: Place, to: Place, clear: set[Place], side: str
+    ) -> Finding | None:
+        """Only a note, as the rules do not measure `toward`. Here it is a hex that is nearer some friendly edge."""
+        edges = [self.theatre.where(edge) for edge in FRIENDLY_EDGES[side]]
+
+        def gains(place: Place) -> bool:
+            return any(_apart(place, edge) < _apart(start, edge) for edge in edges)
+
+        if gains(to) or not (better := sorted(self.at(place) for place in clear if gains(place))):
+            return None
+        message = (
+            f"{unit.name} retreats to {self.at(to)}, no nearer a "
+            f"friendly map edge, though {listed(better, 'or')} is."
+        )
+        return note(
+            "retreat.wrong-way", message, rule="S9.8.1", pieces=(unit,), places=(to,), route=(start, to)
         )
 
     def _by_helicopter(self, state: State, unit: Piece, to: Place, party: Party) -> bool:

@@ -8,7 +8,8 @@ from adjudicator.engine.actions import COMBAT, Action
 from adjudicator.engine.findings import Finding, ids, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.by_hand import AIRCRAFT_UP
+from adjudicator.games.next_war_poland.air.missions import mission_of
+from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
@@ -19,9 +20,10 @@ from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
+from adjudicator.games.next_war_poland.strikes.damage import is_in_doubt
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import LANDED
-from adjudicator.rules.attacks import FIGHTS, fresh
+from adjudicator.rules.attacks import FIGHTS, PLANS, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.odds import Reckoning
@@ -86,8 +88,9 @@ class Combat(CombatRoll, WarRule):
         units, position = (*attackers, *defenders), state.position
         if defenders[1:] and excess(defenders) and self._is_unformed(state, defenders, target):
             return NO_STACK
-        if any(self.is_struck(state, unit) for unit in units) or position.has_marker(target, "destroyed"):
-            return "strikes and chemical weapons are not checked"
+        marked = (is_in_doubt(state, u) for u in units)
+        if any(marked) or position.has_marker(target, "destroyed"):
+            return "I did not follow the strikes or chemical weapons that its markers show"
         ashore = any(is_marine(unit) and unit.id in state[LANDED] for unit in attackers)
         if ashore or any(
             self.theatre.is_afloat(u) or self.attackers.has_beachhead(state, u.place) for u in units
@@ -100,7 +103,8 @@ class Combat(CombatRoll, WarRule):
         if self.book[Bridges].is_unsure_near(state, target):
             return "I cannot tell which bridges stand there"
         if state[NET_SUPPORT] is None:
-            if state[AIRCRAFT_UP] or any(is_a(piece, "aircraft") for piece in position.at(target)):
+            planes = (piece for piece in position.at(target) if is_a(piece, "aircraft"))
+            if has_stray_aircraft(state) or any(not mission_of(state, piece.id) for piece in planes):
                 return "aircraft may support it, and no net support was declared"
             given = (*self.support.pledged(state, target), *self.support.flown_in(state, target)[0])
             if position.has_marker(target, "helo-support") and all(aid.kind != "helicopter" for aid in given):
@@ -157,7 +161,11 @@ class Combat(CombatRoll, WarRule):
             side = self.side_of(state, action)
             aboard = (unit for each in attackers for unit in state.position.units_at(each.place, side))
             self.book[UnseenResults].allow(state, aboard)
-        self.support.spend(state, fight.aid if fight else (), target)
+        given = fight.aid if fight else ()
+        # With the attack itself only guessed at, support that was declared may have been meant for another.
+        unsure = [aid for aid in given if aid.piece and state[PLANS][target].guessed]
+        self.support.spend(state, [aid for aid in given if aid not in unsure], target)
+        self.support.assume(state, (), unsure)
         self.enrol(state, attackers, defenders, target)
         if doubt == NO_STACK:
             state[FIGHTS] = (*state[FIGHTS][:-1], state[FIGHTS][-1]._replace(defenders=frozenset()))

@@ -9,25 +9,37 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.aircraft import Aircraft
+from adjudicator.games.next_war_poland.air.missions import HIT, mission_of
 from adjudicator.games.next_war_poland.movement.helicopters import is_base
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.formations import commands, includes
-from adjudicator.games.next_war_poland.setting.terms import on_turn
-from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of, on_turn
+from adjudicator.games.next_war_poland.setting.theatre import is_a, is_within, nation_of
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.strikes.damage import MISSIONS_USED, site_harm, use_mission
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.rules.attacks import PLANS
 from wargame.places import Place
 from wargame.sequence import Moment
 from wargame.wording import counted
 
-KINDS = ("artillery", "hq", "helicopter", "naval")
+KINDS = ("artillery", "hq", "helicopter", "naval", "aircraft")
 MOST_AIR_POINTS = {True: 4, False: 2}
 MOST_OF_A_KIND = {True: 2, False: 1}
 """By whether the side attacks."""
 MISSIONS = {"clear": 2, "overcast": 1, "storm": 0}
-RULES = {"artillery": "S9.5.6", "hq": "S18.2.1", "helicopter": "S6.5", "naval": "6.4", "air": "S6.2.1"}
+RULES = {
+    "artillery": "S9.5.6",
+    "hq": "S18.2.1",
+    "helicopter": "S6.5",
+    "naval": "6.4",
+    "air": "S6.2.1",
+    "aircraft": "S23.5",
+}
+SHIP_RANGE, SHORE_RANGE = 10, 2
+"""In hexes. The second is a stand-in for the range on a ship's counter."""
 
 
 class Aid(NamedTuple):
@@ -42,6 +54,8 @@ class Aid(NamedTuple):
     """That it was declared by, if it was."""
     out_of_turn: bool = False
     """Whether it would more naturally have gone with another attack."""
+    left: int | None = None
+    """What weather and air defense fire have left of it."""
 
     @property
     def kind(self) -> str:
@@ -50,12 +64,17 @@ class Aid(NamedTuple):
     @property
     def die(self) -> int:
         """What it is worth on the combat die."""
+        if self.left is not None:
+            return self.left
         return int(self.piece.number("support")) if self.piece else self.air_points
 
 
 PLEDGED = Fact[tuple[Aid, ...]]((), "phase")
 FLOWN = Fact[frozenset[str]](frozenset(), "phase")
-MISSIONS_USED = Fact[Mapping[str, int]]({}, "turn")
+AIR_POINTS = Fact[Mapping[str, int]]({}, "turn")
+"""As they were rolled."""
+ASSUMED = Fact[Mapping[str, int]]({}, "turn")
+"""Missions by piece, and air points by side, that only a result shows. They bar no later declaration."""
 AIR_SPENT = Fact[Mapping[str, int]]({}, "turn")
 AIR_MARKERS = Fact[Mapping[str, int]]({}, "phase")
 """What each Air Points marker showed before it was moved for the coming attack."""
@@ -99,9 +118,18 @@ class Support(WarRule):
 
     def air_left(self, state: State, side: str) -> int | None:
         """None where the scenario gives no figure."""
-        figures = self.terms.air_points.get(side)
+        figures = (state[AIR_POINTS][side],) if side in state[AIR_POINTS] else self.terms.air_points.get(side)
         return (
             max(on_turn(figures, state.moment.turn) - state[AIR_SPENT].get(side, 0), 0) if figures else None
+        )
+
+    def air_in_hand(self, state: State, side: str) -> int:
+        """By the marker, where nothing else tells."""
+        left = self.air_left(state, side)
+        return (
+            (self.reading(state, f"{side}-air") or 0) - state[AIR_SPENT].get(side, 0)
+            if left is None
+            else left
         )
 
     def at_hand(self, state: State, side: str) -> list[Piece]:
@@ -134,14 +162,21 @@ class Support(WarRule):
         state[PLEDGED] = tuple(aid for aid in state[PLEDGED] if aid not in pledged)
         for aid in given:
             if aid.piece:
-                id_ = aid.piece.id
-                state[MISSIONS_USED] = {**state[MISSIONS_USED], id_: state[MISSIONS_USED].get(id_, 0) + 1}
-                state[FLOWN] |= {id_}
+                use_mission(state, aid.piece)
+                state[FLOWN] |= {aid.piece.id}
             else:
                 state[AIR_SPENT] = {
                     **state[AIR_SPENT],
                     aid.side: state[AIR_SPENT].get(aid.side, 0) + aid.air_points,
                 }
+
+    def assume(self, state: State, before: Sequence[Aid], now: Sequence[Aid]) -> None:
+        """Support that a result needs is used up, so that it cannot explain a second."""
+        used = Counter(state[ASSUMED])
+        for aids, sign in ((before, -1), (now, 1)):
+            for aid in aids:
+                used[aid.piece.id if aid.piece else aid.side] += sign * (aid.air_points or 1)
+        state[ASSUMED] = dict(+used)
 
     # What may be given.
 
@@ -165,8 +200,10 @@ class Support(WarRule):
                     replace(finding, rule=RULES[aid.kind], pieces=pieces, places=(target,), cause=cause),
                 )
 
-    def _reaches(self, state: State, aid: Aid, target: Place) -> bool:
+    def reaches(self, state: State, aid: Aid, target: Place) -> bool:
         place = aid.piece.place if aid.piece else None
+        if aid.piece and aid.kind == "aircraft":
+            return self.book[Aircraft].reaches(state, aid.piece, target)
         if aid.piece is None or aid.kind == "naval" or self.theatre.is_afloat(aid.piece):
             return True
         if place is None or not self.theatre.is_in_play(place):
@@ -179,6 +216,32 @@ class Support(WarRule):
         hexes = self.book[Transport].lift(state, aid.side).flight(place, target)
         return hexes is not None and hexes <= aid.piece.number("range")
 
+    def can_bombard(self, state: State, ship: Piece, target: Place) -> bool:
+        """From an Inshore Box or an All-Sea hex, with no enemy ship near [S7.3.6, S17.5]."""
+        place, foes = ship.place, state.position.select(f"naval {enemy_of(state.position.side(ship))}")
+        if place is None or not self.theatre.is_sea(place):
+            return False
+        if any(
+            foe.place == place or (self.theatre.is_afloat(foe) and is_within(foe.place, place, SHIP_RANGE))
+            for foe in foes
+        ):
+            return False
+        return is_within(place, target, SHORE_RANGE) or (
+            place.kind == "box" and target in state.world.neighbours(place)
+        )
+
+    def exhaustion(self, state: State, piece: Piece) -> str:
+        """Why a helicopter, a headquarters or artillery has no mission to give."""
+        flies = is_a(piece, "helicopter")
+        missions = MISSIONS[self.book[Weather].now(state) if flies else "clear"]
+        if state[MISSIONS_USED].get(piece.id, 0) >= missions:
+            return f"it has only {counted(missions, 'mission')} this turn"
+        if flies and piece.place and piece.place.hex and site_harm(state, piece.place, "airfield") >= 2:
+            return "its airfield is closed"
+        return (
+            "it is isolated" if is_a(piece, "hq") and self.book[Logistics].is_isolated(state, piece) else ""
+        )
+
     def _objections(
         self, state: State, aid: Aid, friends: list[Piece], target: Place, attacks: bool, nth: int
     ) -> Iterator[Finding]:
@@ -187,10 +250,24 @@ class Support(WarRule):
             yield from self._air_objections(state, aid, attacks)
             return
         gives = f"{piece.name} supports the {role} of {self.at(target)}"
-        if aid.kind == "naval":
-            yield unchecked("naval.unknown", f"{gives}. Naval combat support is counted, and not checked.")
-        if not self._reaches(state, aid, target):
-            message = f"{gives} from {self.at(piece.place)}, and its range is {piece.number('range')}."
+        mission = mission_of(state, piece.id)
+        if mission and piece.id in mission.gone and (HIT, piece.id) not in mission.rolls:
+            return  # Air defenses have turned it back.
+        if aid.kind == "aircraft":
+            if why := self.book[Aircraft].unready(state, piece, "support") if self.terms.advanced else "":
+                yield self.breach(state, "support.not-allowed", f"{gives}, but {why}.", past=True)
+        elif aid.kind == "naval":
+            if not self.can_bombard(state, piece, target):
+                yield unchecked(
+                    "naval.unknown", f"{gives}. By my stand-in range it is not placed to; I count it."
+                )
+            elif piece.id in state[FLOWN]:
+                yield illegal("support.too-much", f"{gives}, and has already fired in this segment.")
+            return
+        if not self.reaches(state, aid, target):
+            message = (
+                f"{gives} from {self.at(piece.place)}, and its range is {piece.face.values.get('range')}."
+            )
             yield illegal("support.out-of-range", message, reconstructed=piece.counter.reconstructed)
         if why := self._bar(state, piece, aid.kind, friends):
             yield illegal(
@@ -214,6 +291,19 @@ class Support(WarRule):
             return "no unit of its formation is in the combat"
         if kind == "hq" and (is_a(piece, "supreme") or not any(commands(piece, unit) for unit in friends)):
             return "it commands no unit in the combat"
+        if (
+            kind == "helicopter"
+            and piece.place
+            and piece.place.hex
+            and site_harm(state, piece.place, "airfield") >= 2
+        ):
+            return "its airfield is closed"
+        own_nation = any(nation_of(unit) == nation_of(piece) for unit in friends)
+        is_foreign = (
+            kind in ("aircraft", "helicopter") and state.position.side(piece) == NON_ALLIED and not own_nation
+        )
+        if is_foreign and self.uses("non-allied-support"):
+            return "no unit of its nation is in the combat"
         return "it is isolated" if kind == "hq" and self.book[Logistics].is_isolated(state, piece) else ""
 
     def _air_objections(self, state: State, aid: Aid, attacks: bool) -> Iterator[Finding]:

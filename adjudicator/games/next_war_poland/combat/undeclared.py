@@ -5,9 +5,16 @@ from itertools import combinations, product
 
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.odds import Engagement
-from adjudicator.games.next_war_poland.combat.support import MOST_AIR_POINTS, MOST_OF_A_KIND, Aid, Support
+from adjudicator.games.next_war_poland.combat.support import (
+    ASSUMED,
+    MOST_AIR_POINTS,
+    MOST_OF_A_KIND,
+    Aid,
+    Support,
+)
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.strikes.damage import MISSIONS_USED
 from adjudicator.rules.attacks import PLANS
 
 SPOKEN, DENIED = "support", "no-support"
@@ -48,7 +55,8 @@ def _additions(
     taken = {aid.piece.id for aid in given if aid.piece}
     # The range from a ship is not checked, so a flight from one is assumed only on a word in chat.
     at_hand = (piece for piece in support.at_hand(state, side) if spoken or not rule.theatre.is_afloat(piece))
-    offered = (Aid(side, piece) for piece in at_hand if piece.id not in taken)
+    fresh = (p for p in at_hand if state[ASSUMED].get(p.id, 0) + state[MISSIONS_USED].get(p.id, 0) < 2)
+    offered = (Aid(side, piece) for piece in fresh if piece.id not in taken)
     able = [aid for aid in offered if not any(support.faults_in(state, [aid], units, fight.target))]
     choices: list[list[Sequence[Aid]]] = []
     for kind in ("artillery", "hq", "helicopter", "air"):
@@ -61,7 +69,10 @@ def _additions(
             if left is None:
                 is_unknown = spoken or state[PLANS][fight.target].inherited
                 left = MOST_AIR_POINTS[attacks] if is_unknown else rule.reading(state, f"{side}-air") or 0
-            most = min(left, MOST_AIR_POINTS[attacks]) - sum(aid.air_points for aid in used)
+            most = min(
+                left - state[ASSUMED].get(side, 0) * (support.air_left(state, side) is not None),
+                MOST_AIR_POINTS[attacks],
+            ) - sum(aid.air_points for aid in used)
             choices.append([(), *([Aid(side, None, points)] for points in range(1, most + 1))])
             continue
         pieces = [aid for aid in able if aid.kind == kind]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.findings import Cause, Finding, ids, legal, listed, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, read_cell
 from adjudicator.games.next_war_poland.combat.declarations import LEADS
@@ -92,6 +93,12 @@ class Workings(WarRule):
                 "no die modifier for light infantry in a city, which only a later edition's chart shows"
             )
             fights.append((replace(declared, light_in_city=False), [older_chart]))
+        for aid in (aid for aid in declared.aid if aid.kind == "helicopter" and aid.left):
+            # A log shows no flight path, and one over the enemy makes the fire at it worse.
+            mission = mission_of(roll.state, aid.piece.id) if aid.piece else None
+            for left in range(aid.die) if mission and mission.rolls else ():
+                weaker = [each._replace(left=left) if each is aid else each for each in declared.aid]
+                fights.append((replace(declared, aid=weaker), ["that a helicopter flew over the enemy"]))
         if DENIED not in roll.cues:
             for added in possible_support(self, roll.state, declared, SPOKEN in roll.cues)[1:]:
                 fights.append((replace(declared, aid=[*declared.aid, *added]), list(map(self._words, added))))
@@ -133,9 +140,13 @@ class Workings(WarRule):
             f"The play after the attack on {where} does not fit that attack as it was declared in the module. "
             f"It does if I assume {listed(assumed)}. Check that this was agreed before the roll."
         )
+        # Support that nobody declared or spoke of may be no more than a wrong result.
+        is_bare = len(fight.aid) > len(roll.fight.aid) and not (
+            SPOKEN in roll.cues or roll.state[PLANS][fight.target].inherited
+        )
         return account, replace(
             account,
-            verdict=Verdict.NOTE,
+            verdict=Verdict.UNCHECKED if is_bare else Verdict.NOTE,
             code="combat.assumed",
             message=message,
             rule="S9.2",
@@ -190,4 +201,5 @@ class Workings(WarRule):
                 bystanders=frozenset(unit.id for unit in roll.defenders if unit not in defenders),
                 overstacked=overstacked,
                 followers=followers,
+                assumed=tuple(fight.aid[len(roll.fight.aid) :]) if assumed else (),
             )

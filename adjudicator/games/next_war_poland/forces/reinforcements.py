@@ -16,7 +16,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST
+from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST, ENTRY
+from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
@@ -26,7 +27,6 @@ from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.railway import Railway, Status
 from wargame.places import Place
 from wargame.scenarios import Placement
-from wargame.wording import counted
 
 NOT_SCHEDULED = ("switch", "built")
 STORES = "1520"
@@ -64,7 +64,19 @@ class Arrivals(PieceThenPlace):
         return [piece for piece in pieces if self.is_waiting(state, piece)]
 
     def offers(self, state: State) -> Iterator[Action]:
-        for piece in self._waiting(state) if "reinforcement" in state.phase.does else ():
+        in_hand = [state[state[DRAWN_PIECE]]] if state[DRAWN_PIECE] else self._waiting(state)
+        for piece in in_hand if "reinforcement" in state.phase.does else ():
+            waits_for_nato = (
+                is_a(piece, "pool") and (state[ENTRY] or state.moment.turn + 1) > state.moment.turn
+            )
+            if not (self.is_waiting(state, piece) and is_in_hand(state, piece)) or waits_for_nato:
+                continue
+            if (
+                (draw := self._draw_of(state, piece))
+                and draw.reconstructed
+                and self._drawn(state, draw) >= on_turn(draw.turns, state.moment.turn)
+            ):
+                continue
             timing = self._timing(state, piece, self.schedule[piece.id], "")
             if not (timing and timing.is_fault) or self._is_pre_positioned(
                 state, piece, self.theatre[STORES]
@@ -169,9 +181,9 @@ class Arrivals(PieceThenPlace):
         number, most = self._drawn(state, draw) + 1, on_turn(draw.turns, turn)
         if draw.reconstructed and most:
             if entry is None:
-                return early("there has been no Article 5 roll", "17.2.2")
+                return early("no Article 5 roll has brought NATO in", "17.2.2")
             message = f"{comes}, as draw {number} of the {most} on our stand-in schedule."
-            message += " The true one, and the Article 5 modifiers, are on a card that I lack."
+            message += " The true one is on a card that I lack."
             return unchecked("reinforcement.unknown", message, rule="17.2.2", pieces=(piece,))
         if number > most:
             message = f"{comes}, which makes {number} of its kind; the schedule has {most}."
@@ -252,9 +264,3 @@ class Arrivals(PieceThenPlace):
         for side in self.game.sides:
             if pieces := [piece for piece in due if state.position.side(piece) == side]:
                 yield Owed(side, f"bring on {names(pieces)}")
-        for draw in self.terms.draws:
-            pool = [piece for piece in waiting if state.position.picks(draw.pieces, piece)]
-            left = on_turn(draw.turns or (0,), turn) - self._drawn(state, draw)
-            cup = self.schedule[pool[-1].id].waits if pool and not draw.reconstructed else ""
-            if cup and left > 0:
-                yield Owed(ALLIED, f"draw {counted(left, 'piece')} from the cup {self.at(self.theatre[cup])}")

@@ -17,6 +17,7 @@ from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_a, is_within, nation_of
 from adjudicator.games.next_war_poland.supply.lines import Communications
+from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.zoc import Zones
@@ -63,6 +64,8 @@ class Rebuilding(PieceThenPlace):
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in state.position.select("unit !logistics") if "replacement" in state.phase.does else ():
+            if is_a(unit, "hq") and self.book[SupplyPoints].left(state, state.position.side(unit)) < 5:
+                continue
             if unit.reduced and self.theatre.is_in_play(unit.place):
                 yield self.action(unit, form=Form.FLIP)
             elif state.position.is_dead(unit) and self.cost(unit, True) <= self.left(
@@ -104,7 +107,17 @@ class Rebuilding(PieceThenPlace):
         state[SERVED] = {**state[SERVED], unit.id: self.arrival_turn(state)}
         if not finding.is_fault:
             state.say(finding)
-        if not (finding.is_fault or is_a(unit, "hq")):
+        if is_a(unit, "hq") and not finding.is_fault:
+            whole = "A rebuilt Supreme HQ" if is_a(unit, "supreme") else "A rebuilt HQ"
+            points = self.book[SupplyPoints]
+            points.spend(
+                state,
+                unit,
+                points.price(whole if action.form is Form.DRAG else "An HQ step"),
+                unit.name,
+                "S27.9.3",
+            )
+        elif not finding.is_fault:
             pool, cost = self.pool(state, unit), self.cost(unit, action.form is Form.DRAG)
             state[SPENT] = {**state[SPENT], pool: state[SPENT].get(pool, 0) + cost}
 
@@ -131,8 +144,7 @@ class Rebuilding(PieceThenPlace):
         if rebuilt and (why := self._bad_site(state, unit, place)):
             return fault("replacement.wrong-place", why, state.world.site(place).reconstructed)
         if is_a(unit, "hq"):
-            message = f"{deed}. What a headquarters costs in Supply Points is not checked."
-            return unchecked("replacement.unknown", message, pieces=(unit,))
+            return legal("replacement.legal", f"{deed}.", rule="S27.9.3", pieces=(unit,), places=(place,))
         pool, cost = self.pool(state, unit), self.cost(unit, rebuilt)
         left, price = self.left(state, pool, self.arrival_turn(state)), counted(cost, "Replacement Point")
         if cost > left:

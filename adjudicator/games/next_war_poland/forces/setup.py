@@ -23,6 +23,8 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.missions import MISSIONS
+from adjudicator.games.next_war_poland.forces.draws import is_in_hand
 from adjudicator.games.next_war_poland.forces.reductions import Reductions
 from adjudicator.games.next_war_poland.movement.configurations import twin_of
 from adjudicator.games.next_war_poland.movement.helicopters import is_base
@@ -269,6 +271,8 @@ class Deployment(PieceThenPlace, Setup):
         busy = {state.position.side(unit) for unit in self.unplaced(state)}
         for id_, line in lines.items():
             piece, twin = state[id_], state.position.pieces.get(twin_of(id_))
+            if not is_in_hand(state, piece):
+                continue
             if self.theatre.is_in_play(piece.place):
                 walks = self._may_walk(state, piece)
                 has_choice = (walks or line.where not in state.world.places) and state.position.side(
@@ -370,8 +374,12 @@ class Deployment(PieceThenPlace, Setup):
         if state[LATE]:
             state.findings = [finding for finding in state.findings if finding.code != "setup.legal"]
         for piece in (state[id_] for id_ in sorted(state[PLACED])):
-            if piece.is_unit and self._may_be_hit(piece):
-                message = f"{piece.name} starts reduced. The missile attacks before the game are not checked."
+            if (
+                piece.is_unit
+                and self._may_be_hit(piece)
+                and not any(m.target == piece.id for m in state[MISSIONS])
+            ):
+                message = f"{piece.name} starts reduced. I followed no missile attack on it."
                 state.say(
                     unchecked(
                         "loss.unknown", message, rule="14.0", pieces=(piece,), places=places_of([piece])

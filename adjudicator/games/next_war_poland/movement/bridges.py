@@ -7,14 +7,28 @@ from itertools import pairwise
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Finding,
+    Owed,
     legal,
+    silent,
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.setting.theatre import RIVERS, is_bridged, is_within
+from adjudicator.games.next_war_poland.setting.markers import fresh_id
+from adjudicator.games.next_war_poland.setting.steps import WarRoll
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import (
+    RIVERS,
+    is_a,
+    is_bridged,
+    is_combat_unit,
+    is_within,
+)
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.rules.chart_rolls import ChartRoll
 from wargame.places import Place, Route
 from wargame.sequence import SETUP
 from wargame.world import Pair, World, pair
@@ -28,6 +42,10 @@ UNSURE = Fact[frozenset[Place]](frozenset())
 """Hexes whose marker leaves it in doubt which hexsides can be crossed."""
 REPAIRED = Fact[frozenset[str]](frozenset())
 """Markers that a roll may have done away with, though they are still there."""
+TRIED = Fact[frozenset[Pair]](frozenset(), "phase")
+WORKED = Fact[frozenset[str]](frozenset(), "phase")
+WORK = Fact[tuple[str, Place | None] | None](None, "phase")
+"""A roll's success that no marker shows yet: the marker to take off, or else where to put one."""
 
 
 class Bridges(WarRule):
@@ -52,7 +70,7 @@ class Bridges(WarRule):
         if action.form is Form.ROLL and action.option == "bridge" and action.total <= SUCCEEDS_ON:
             here = [state[id_].place for id_ in action.pieces]
             for marker in state.position.select(DESTROYED):
-                if any(place and place.id in key for place in here for key in self._meant(state, marker)):
+                if any(place and place.id in key for place in here for key in self.meant(state, marker)):
                     state[REPAIRED] |= {marker.id}
             self._lay_out(state)
         elif action.form in (Form.ADD, Form.DRAG, Form.REMOVE) and action.piece.startswith(
@@ -66,10 +84,10 @@ class Bridges(WarRule):
     def _lay_out(self, state: State) -> None:
         """Gives the state its map, as the season and the markers leave it."""
         fallen, raised = state.position.select(DESTROYED), state.position.select(BUILT)
-        sure = [m for m in fallen if len(self._meant(state, m)) <= 1 and m.id not in state[REPAIRED]]
-        down = state[DOWN] = frozenset(key for marker in sure for key in self._meant(state, marker))
-        built = frozenset(key for marker in raised for key in self._meant(state, marker))
-        sure += [marker for marker in raised if len(self._meant(state, marker)) <= 1]
+        sure = [m for m in fallen if len(self.meant(state, m)) <= 1 and m.id not in state[REPAIRED]]
+        down = state[DOWN] = frozenset(key for marker in sure for key in self.meant(state, marker))
+        built = frozenset(key for marker in raised for key in self.meant(state, marker))
+        sure += [marker for marker in raised if len(self.meant(state, marker)) <= 1]
         world = self._bare(state)
         if down or built:
             if (id(world), down, built) not in self._maps:
@@ -81,7 +99,7 @@ class Bridges(WarRule):
     def _bare(self, state: State) -> World:
         return self.game.world if state.moment.phase == SETUP else self.book[Weather].map(state)
 
-    def _meant(self, state: State, marker: Piece) -> list[Pair]:
+    def meant(self, state: State, marker: Piece) -> list[Pair]:
         """The hexsides that a marker may be for."""
         world, place, meant = self._bare(state), marker.place, []
         if place is None or not place.hex:
@@ -98,7 +116,7 @@ class Bridges(WarRule):
         return meant
 
     def _on_marker(self, state: State, marker: Piece, place: Place) -> Finding:
-        meant, down = self._meant(state, marker), marker.counter.id == DESTROYED
+        meant, down = self.meant(state, marker), marker.counter.id == DESTROYED
         rule = "S8.3.4" if down else "S18.2.5"
         if len(meant) == 1:
             message = (
@@ -112,6 +130,99 @@ class Bridges(WarRule):
         )
         message = f"The {marker.name} marker in {self.at(place)} {doubt}."
         return unchecked("bridge.unknown", message, rule=rule, places=(place,))
+
+
+class BridgeRoll(WarRoll):
+    """At the end of a movement segment. The roll names no hexside, so the marker that follows it is believed."""
+
+    id = "roll-for-bridge"
+    buttons = ("bridge",)
+    codes = ("bridge.rolled", "bridge.unknown")
+
+    def _job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
+        """The hexsides that it may work on, and the marker of a fallen bridge if that is the work."""
+        bridges, place = self.book[Bridges], unit.place
+        if not (place and place.hex):
+            return [], None
+        for marker in state.position.select(DESTROYED):
+            if keys := [key for key in bridges.meant(state, marker) if place.id in key]:
+                return keys, marker
+        return bridges.meant(state, Piece("", self.game.counters[DESTROYED], place)), None
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for unit in state.position.units(state.side) if "movement" in state.phase.does else ():
+            keys, _ = self._job(state, unit)
+            is_able = is_combat_unit(unit) and not self.book[Control].is_clearing(state, unit)
+            if len(keys) == 1 and keys[0] not in state[TRIED] and is_able:
+                yield self.action(unit)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return bool(seen.piece)
+
+    def roll(self, state: State, action: Action) -> ChartRoll:
+        unit = state[action.piece]
+        keys, fallen = self._job(state, unit)
+        ends = [state.world.places[id_] for key in keys for id_ in key]
+        foes = [
+            bool(state.position.units_at(end, enemy_of(state.position.side(unit))))
+            for end in ends
+            if end != unit.place
+        ]
+        # A headquarters beside a river may be building its own bridge instead.
+        is_unsure = is_a(unit, "hq") and not fallen
+        builds: bool | None = None if is_unsure and keys else bool(fallen) or is_unsure
+        opposed: bool | None = None if any(foes) and not all(foes) else any(foes)
+        storm = self.book[Weather].now(state) == "storm"
+        return self.on("bridge", "", f"Work on a bridge by {unit.name}", unit, at=unit.place).given(
+            {
+                "opposed": not builds and opposed,
+                "under-fire": builds is not False and opposed and builds,
+                "storm": storm and builds,
+            }
+        )
+
+    def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
+        unit = state[action.piece]
+        keys, fallen = self._job(state, unit)
+        state[TRIED] |= set(keys)
+        state[WORKED] |= {unit.id}
+        state[WORK] = (
+            (fallen.id if fallen else "", unit.place) if result == "Done" and len(keys) == 1 else None
+        )
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.form is Form.DRAG and action.piece in state[WORKED]:
+            yield silent("Bridges are worked on as the segment ends.")
+
+
+class BridgeMarker(Verb, WarRule):
+    """Strict play shows a roll's success at once. On a table, any way to handle the marker serves."""
+
+    id = "mark-bridge"
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for marker, place in filter(None, [state[WORK]]):
+            if marker:
+                yield Action(self.id, Form.REMOVE, (marker,))
+            else:
+                yield Action(
+                    self.id, Form.ADD, (fresh_id(state, DESTROYED),), place, amount=0, option=DESTROYED
+                )
+
+    def after(self, state: State, action: Action) -> None:
+        if action.piece.startswith((DESTROYED, BUILT)):
+            state[WORK] = None
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for offer in self.offers(state):
+            yield Owed(state.side, self.words(state, offer), (), (self.id,), optional=True)
+
+    def words(self, state: State, action: Action) -> str:
+        return (
+            f"mark the bridge at {self.at(action.place)} as destroyed"
+            if action.place
+            else "take the Bridge Destroyed marker off"
+        )
 
 
 def _changed(world: World, down: frozenset[Pair], built: frozenset[Pair]) -> World:

@@ -19,6 +19,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_a,
     on_foot,
 )
+from adjudicator.games.next_war_poland.strikes.damage import site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.zoc import Front
@@ -79,8 +80,13 @@ class Lift:
         has = self.theatre.has(place, facilities) or (
             "airbase" in facilities and self.theatre.is_land_area(place)
         )
+        is_open = (
+            self.theatre.is_rear(place)
+            or site_harm(self.state, place, "port" if "port" in facilities else "airfield") < 2
+        )
         return (
             has
+            and is_open
             and self.control.holder(self.state, place) == self.side
             and not (place in self.front.zoc or place in self.front.enemies)
         )

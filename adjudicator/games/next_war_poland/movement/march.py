@@ -1,7 +1,7 @@
 """How one unit can move over the ground, on both maps [S8.2, S8.4, S8.5.1, 6.2, 6.7, 14.3.4.2]."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -28,6 +28,10 @@ class March(Mover):
     crowded: Places = frozenset()
     """Overstacked hexes, where roads are no use."""
     nuked: Places = frozenset()
+    interdicted: Mapping[Place, int] = field(default_factory=dict)
+    """What each costs on top of its terrain. Its roads are no use."""
+    crawls: bool = False
+    """Whether it moves only one hex."""
     slips: Places = frozenset()
     """Enemy zones that light infantry ignores while it keeps off the roads."""
     enemy_ground: Places = frozenset()
@@ -60,7 +64,7 @@ class March(Mover):
         if not first and (place in self.zoc or not place.hex or self._halts(place)):
             return
         eventful, barred = self._eventful, self._barred
-        if place.hex and place not in eventful and not (self.clearing and first):
+        if place.hex and place not in eventful and not ((self.clearing and first) or self.crawls):
             # Most steps cost what the ground costs, and the ground remembers those.
             steps = self.ground.steps(place)
             yield from (step for step in steps if step[0] not in eventful)
@@ -78,7 +82,13 @@ class March(Mover):
     @cached_property
     def _eventful(self) -> Places:
         return self._barred.union(
-            self.zoc, self.slips, self.hostile, self.crowded, self.nuked, self.theatre.beyond
+            self.zoc,
+            self.slips,
+            self.hostile,
+            self.crowded,
+            self.nuked,
+            self.interdicted,
+            self.theatre.beyond,
         )
 
     def _halts(self, place: Place) -> bool:
@@ -98,6 +108,7 @@ class March(Mover):
             return None
         takes_all = (
             (self.clearing and first)
+            or self.crawls
             or (start in self.zoc and end in self.zoc)
             or (end in self.nuked and on_foot(self.unit))
             or not (start.hex or end.hex)
@@ -108,13 +119,16 @@ class March(Mover):
         cost, words = toll
         if zones := self.extra(start, end):
             cost, words = cost + zones, f"{words}+{spell(zones)} zone of control"
+        # A unit that passes through pays once.
+        if craters := self.interdicted.get(end, 0) + first * self.interdicted.get(start, 0):
+            cost, words = cost + craters, f"{words}+{craters} interdiction"
         if end in self.nuked:
             cost, words = cost + NUCLEAR_COST, f"{words}+{NUCLEAR_COST} nuclear"
         return Toll(cost, words)
 
     def _between_hexes(self, start: Place, end: Place) -> Toll | None:
         bypassing = end in self.hostile and not self._halts(end)
-        if bypassing or start in self.crowded or end in self.crowded:
+        if bypassing or start in self.crowded or end in self.crowded or end in self.interdicted:
             return self.ground.overland(start, end)
         if start not in self.slips and end not in self.slips:
             return self.ground.toll(start, end)

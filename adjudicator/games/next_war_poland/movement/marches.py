@@ -18,8 +18,9 @@ from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.terrain import Going, clogging
-from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, OPEN_GROUND
+from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, OPEN_GROUND, is_a
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.strikes.damage import Damage, harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.ground import Ground
@@ -90,6 +91,8 @@ class Marches(Movement, WarRule):
                 place for place in front.friends if self._is_crowded(state, place, unit, start)
             ),
             nuked=self.marked_hexes(state, "nuclear"),
+            interdicted=self.book[Damage].interdicted(state) if self.terms.advanced else {},
+            crawls=is_a(unit, "hq", "artillery") and harm(state, unit) == 2,
             slips=slips,
             enemy_ground=frozenset(held),
             clearing=unit.id not in state[JOURNEYS] and control.is_clearing(state, unit),
@@ -134,6 +137,8 @@ class Marches(Movement, WarRule):
 
     def unfit(self, state: State, unit: Piece) -> str:
         """Why a unit has no elite reaction or exploitation move."""
+        if state.moment.phase == "initiative-movement" and is_a(unit, "msu") and harm(state, unit):
+            return "it is under a Strike marker"
         if state.moment.phase not in EXTRA_SEGMENTS or unit.id in state[JOURNEYS]:
             return ""
         why = state[UNFIT][unit.id] if unit.id in state[UNFIT] else self._unready(state, unit)
@@ -148,6 +153,8 @@ class Marches(Movement, WarRule):
             and (rating := self.book[Efficiency].of(state, unit)).value < ELITE
         ):
             return f"its efficiency is {rating.words}, and it needs {ELITE}"
+        if harm(state, unit):
+            return "it is under a Strike marker"
         return "it is out of supply" if self.book[Logistics].is_out(state, unit) else ""
 
     def forbidden(self, state: State, unit: Piece, to: Place) -> Finding | None:

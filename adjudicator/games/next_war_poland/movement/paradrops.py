@@ -12,6 +12,7 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
 from adjudicator.games.next_war_poland.movement.lift import PARADROP
@@ -20,6 +21,8 @@ from adjudicator.games.next_war_poland.movement.zones import EXERTS
 from adjudicator.games.next_war_poland.setting.campaign import stacking_points
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
+from adjudicator.games.next_war_poland.strikes.damage import Damage, harm, level_of
+from adjudicator.rules.chart_rolls import ChartRoll, chart_of, effects, meaning
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -36,7 +39,9 @@ class Paradrop(Means):
 
     def offers(self, state: State) -> Iterator[Action]:
         for id_, mode in state[DECLARED].items():
-            if mode == PARADROP and id_ not in state[ROLLED] and state[id_].on_map:
+            mission = mission_of(state, id_)
+            turned_back = mission and id_ in mission.gone
+            if mode == PARADROP and id_ not in state[ROLLED] and state[id_].on_map and not turned_back:
                 yield self.action(state[id_])
 
     def fits(self, state: State, seen: Action) -> bool:
@@ -62,11 +67,17 @@ class Paradrop(Means):
             message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
             state.say(unchecked("transport.unknown", message, pieces=(unit,)))
             return
-        if self.terms.advanced:
-            message = f"{unit.name} rolls {roll} for a paradrop. The Advanced Game's results are not checked."
-            state.say(unchecked("transport.unknown", message, rule="S25.1.1", pieces=(unit,)))
-            return
         under_fire = self.is_under_fire(state, unit, zone)
+        if self.terms.advanced:
+            self._scatter(
+                state,
+                unit,
+                ChartRoll(chart_of(self.game, "paradrop-advanced"), ground[0].name).given(
+                    {"hot-zone": under_fire}
+                ),
+                roll,
+            )
+            return
         hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))
         sums = f"{roll}{', +1 for an enemy zone of control,' if under_fire else ''} in {ground[0].name}"
         fate = "it loses a step" if hurt else "no loss"
@@ -74,6 +85,18 @@ class Paradrop(Means):
         state.say(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
         if hurt:
             self.book[Attrition].owe(state, unit, "its paradrop", "S8.5.3")
+
+    def _scatter(self, state: State, unit: Piece, roll: ChartRoll, die: int) -> None:
+        """The Advanced Game's drop costs a Strike marker, and no step."""
+        result, rule = roll.result(die), roll.chart.rule
+        message = (
+            f"{unit.name} drops on {self.at(unit.place)} ({roll.words()}). "
+            f"A roll of {die}: {meaning(roll.chart, result)}."
+        )
+        state.say(legal("paradrop.rolled", message, rule=rule, pieces=(unit,), places=places_of([unit])))
+        for effect in effects(roll.chart, result):
+            level = min(max(harm(state, unit), level_of(unit.marks)) + effect.amount, 2)
+            self.book[Damage].mark(state, unit.id, level, rule, "That is by the series' later edition.")
 
     def is_under_fire(self, state: State, unit: Piece, zone: Place) -> bool:
         side = state.position.side(unit)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -32,10 +32,11 @@ from adjudicator.games.next_war_poland.movement.marches import (
     ELITE_REACTION,
     Marches,
 )
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, is_a, on_foot
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.strikes.damage import harm, site_harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
@@ -69,7 +70,15 @@ class Trip(NamedTuple):
 TRIPS = Fact[tuple[Trip, ...]]((), "turn")
 DECLARED = Fact[Mapping[str, str]]({}, "phase")
 
+LOST_POINTS = Fact[tuple[tuple[str, int], ...]](())
+"""Airmobile Points: each one's side, and the first turn without it."""
+
 Loads = frozenset[tuple[Hashable, Number]]
+
+
+def lose_airmobile_point(rule: WarRule, state: State, side: str) -> None:
+    """One that is lost in mid-turn has been used already."""
+    state[LOST_POINTS] += ((side, state.moment.turn + (state.moment.phase not in OPENING_PHASES)),)
 
 
 def sharings(loads: Iterable[Mapping[Any, Number]], room: Callable[[Any], Number]) -> set[Loads]:
@@ -103,7 +112,8 @@ class Transport(PieceThenPlace):
     def limit(self, state: State, mode: str, side: str) -> int:
         if mode != AIRMOBILE:
             return LIMITS[mode][side]
-        points = self.terms.airmobile.get(side, 0)
+        lost = sum(whose == side and turn <= state.moment.turn for whose, turn in state[LOST_POINTS])
+        points = max(self.terms.airmobile.get(side, 0) - lost, 0)
         return math.ceil(points / 2) if self.book[Weather].now(state) == "overcast" else points
 
     def weight(self, state: State, unit: Piece, mode: str) -> Number:
@@ -143,6 +153,8 @@ class Transport(PieceThenPlace):
     def _why_not(self, state: State, unit: Piece, mode: str, to: Place) -> str:
         start, lift = self.marches.start(state, unit), self.lift(state, state.position.side(unit))
         assert start
+        if harm(state, unit) == 2 and mode != AIR_TRANSPORT:
+            return "it is under a Strike 2 marker"
         return self.grounded(state, mode) or lift.objection(mode, self._mover(state, unit), start, to)
 
     # Judging a trip, from where the unit began the segment.
@@ -226,10 +238,10 @@ class Transport(PieceThenPlace):
     def _unload(self, state: State, trip: Trip, others: list[Trip], words: str) -> Finding | None:
         """A drag does not show the port, so there need only be some way to share the turn's landings among them."""
         landings = (dict.fromkeys(t.ports, t.weights[SEA_TRANSPORT]) for t in (*others, trip) if t.ports)
-        if not trip.ports or sharings(landings, lambda _: PORT_CAPACITY):
+        if not trip.ports or sharings(landings, lambda port: PORT_CAPACITY - site_harm(state, port, "port")):
             return None
         full = f"has no room to land in {listed(map(self.at, trip.ports), 'or')}"
-        message = f"{words}, {full}: a port takes {PORT_CAPACITY} stacking points a turn."
+        message = f"{words}, {full}: a port takes {PORT_CAPACITY} stacking points a turn, less its damage."
         return illegal("transport.port-full", message, rule="S8.5.7", reconstructed=True)
 
     def against(self, state: State, unit: Piece, to: Place, declared: str) -> Iterator[Finding]:
@@ -326,7 +338,7 @@ class Means(Verb, WarRule):
     """A player says how a unit travels, before or after the drag."""
 
     id = "name-transport"
-    forms = (Form.PRESS,)
+    forms: ClassVar[Collection[Form]] = (Form.PRESS,)
     buttons: Collection[str] = (AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT)
     routine = True
 
@@ -351,3 +363,28 @@ class Means(Verb, WarRule):
         if moved := self.moved(state, action):
             self.book[Transport].carry(state, *moved, action.option)
         state[DECLARED] = {**state[DECLARED], action.piece: action.option}
+
+
+class UnsaidMeans(Means):
+    """A unit was only dragged, and a roll shows that it flew or sailed."""
+
+    id = "unsaid-transport"
+    forms = ()
+    buttons = ()
+    unseen = Leeway(price=-3.5)
+    unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "roll-contested-move")
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        id_ = state[LAST_MOVED]
+        moved = (
+            id_ in state[JOURNEYS]
+            and id_ not in state[DECLARED]
+            and self.moved(state, self.action(state[id_]))
+        )
+        trip = moved and self.book[Transport].trip_of(state, moved[0])
+        if moved and not (trip and len(trip.weights) == 1):
+            modes = self.book[Transport].judge(state, *moved, "")[0].weights
+            yield from (Action(self.id, Form.NONE, (id_,), option=mode) for mode in modes)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move {state[action.piece].name} by {WORDS[action.option]}"

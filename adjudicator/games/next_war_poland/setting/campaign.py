@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
-from typing import ClassVar
+from typing import ClassVar, Unpack
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Details, Finding, illegal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule, Verb
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, Terms, read_terms
 from adjudicator.games.next_war_poland.setting.terrain import Country, Going
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, ISLAND_MAPS, RIVERS, Theatre
@@ -19,6 +20,14 @@ NEUTRAL = {"finland-area", "sweden-area"}
 HOMELANDS = {"russia-area", "belarus-area"}
 OPENING_PHASES = ("weather", "supply", "initiative")
 BOX_OF = {area: box for box, area in HOLDING_BOXES.items()}
+
+BY_HAND = Fact(False, "turn")
+"""Whether some of this turn's air, strike or naval war has been played without the module's commands."""
+
+
+def has_had_its_move(state: State, side: str) -> bool:
+    """As a phase ends. Either player may press on through a shared phase, so each has until then for his part."""
+    return state.is_for("movement", side) and state.moment.phase != "elite-reaction"
 
 
 class Campaign(Rule):
@@ -99,9 +108,17 @@ class WarRule(Rule):
             units += map(self.theatre.grounded, state.position.units_at(self.theatre[BOX_OF[place.id]], side))
         return units
 
-    def is_struck(self, state: State, piece: Piece) -> bool:
-        """Whether it is under a marker whose effects I do not follow."""
-        return any(state.position.is_marked(piece, mark) for mark in ("strike-1", "strike-2", "chemical"))
+    def breach(
+        self, state: State, code: str, message: str, past: bool = False, **details: Unpack[Details]
+    ) -> Finding:
+        """One that play by hand may explain; or, if it rests on the `past`, a log that was not given."""
+        if state[BY_HAND]:
+            return unchecked(
+                code, f"{message} But some of this turn was played by hand, which may explain it.", **details
+            )
+        if past and not state.known:
+            return unchecked(code, f"{message} But earlier logs may explain it.", **details)
+        return illegal(code, message, **details)
 
     def space(self, state: State, marker: str, track: str) -> str | None:
         """The space that a marker stands in: `storm`, `12`. None if it is not on its track."""

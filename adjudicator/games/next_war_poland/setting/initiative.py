@@ -7,7 +7,8 @@ from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, un
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, WarRule, drags
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, CONTESTED, NON_ALLIED, enemy_of, on_turn
+from adjudicator.games.next_war_poland.setting.terms import CONTESTED, NON_ALLIED, enemy_of, on_turn
+from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from wargame.sequence import Moment
 
 MARKER = "initiative-marker"
@@ -52,11 +53,16 @@ class Initiative(Verb, WarRule):
                 return holder
         return NON_ALLIED
 
+    def lead_in_the_air(self, state: State, side: str) -> int:
+        """From 3 for its Air Supremacy to -3 for the enemy's."""
+        if not self.terms.air_superiority:
+            return self.book[Tracks].lead_in_the_air(state, side)
+        holder = on_turn(self.terms.air_superiority, state.moment.turn)
+        level = min(on_turn(self.terms.air_levels, state.moment.turn), 3)
+        return 0 if holder == CONTESTED else level if holder == side else -level
+
     def has_air_superiority(self, state: State, side: str) -> bool:
-        if self.terms.air_superiority:
-            return on_turn(self.terms.air_superiority, state.moment.turn) == side
-        shown = self.space(state, "air-marker", "air-superiority") or ""
-        return shown.startswith("al-" if side == ALLIED else "na-")
+        return self.lead_in_the_air(state, side) > 0
 
     def skips(self, state: State, moment: Moment) -> bool:
         only_with_initiative = moment.phase in INITIATIVE_SEGMENTS or moment.phase in REACTION_SEGMENTS

@@ -50,6 +50,10 @@ class Terms:
     border_guards: bool = False
     air_points: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     air_superiority: tuple[Holder, ...] = ()
+    air_levels: tuple[int, ...] = (1,)
+    """Of the side that has it: 1 for Advantage, up to 3 for Supremacy."""
+    naval: bool = False
+    """Whether a short scenario rolls for sea control."""
     airmobile: Mapping[str, int] = field(default_factory=dict)
     air_transport: bool = True
     sea_transport: bool = True
@@ -65,6 +69,14 @@ class Terms:
     by_air: str = ""
     article_5: int | None = None
     """The scenario's own modifier to that roll."""
+    income: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    """What each points marker gains, by turn."""
+    nato_supply: int = 0
+    """Supply Points a turn, once NATO has entered."""
+    special_forces: tuple[int, ...] = ()
+    """Non-Allied arrivals, by turn."""
+    survival: str = ""
+    """The modifier that Non-Allied special forces have on turn 1."""
     replacements: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     citadel: str = ""
     """The hex that a besieged army's replacements come from."""
@@ -93,6 +105,14 @@ def read_terms(game: Game, scenario: Scenario) -> Terms:
     for name in (*terms.objectives, *terms.line, *filter(None, [terms.citadel])):
         if name not in game.world.places:
             complain(key, f'There is no hex "{name}".')
-    if not all((terms.initiative, *terms.air_points.values(), *terms.replacements.values())):
+    if not all(
+        (
+            terms.initiative,
+            terms.air_levels,
+            *terms.income.values(),
+            *terms.air_points.values(),
+            *terms.replacements.values(),
+        )
+    ):
         complain(key, "A list of figures by turn is empty.")
     return terms

@@ -32,6 +32,7 @@ AIRFIELDS = {"airbase", "airfield"}
 OPEN_GROUND = {"flat", "flat-woods"}
 HIGH_GROUND = {"highland", "highland-woods"}
 RIVERS = {"minor-river", "canal", "major-river"}
+LAST_POLISH_COLUMN = 25
 MAIN_ROADS = {"highway", "primary-road"}
 
 
@@ -60,6 +61,22 @@ class Theatre:
 
     def is_sea(self, place: Place) -> bool:
         return self.has(place, {"sea"}) or place.id.endswith("-inshore")
+
+    def sea_box(self, place: Place) -> Place:
+        """The Inshore Box that a hex of sea or a port belongs to. Any other place is its own."""
+        if not place.hex:
+            return place
+        if place.board in ISLAND_MAPS:
+            return self[f"{ISLAND_MAPS[place.board]}-inshore"]
+        if self.lies_in(place, "lithuania") or not place.id.isdecimal():
+            return self["courland-inshore"]
+        return self["poland-inshore" if int(place.id[:2]) <= LAST_POLISH_COLUMN else "kaliningrad-inshore"]
+
+    def seas(self, place: Place) -> list[Place]:
+        """The At Sea Boxes that a place is in, or on."""
+        box = self.sea_box(place)
+        near = [box] if box.kind == "area" and self.is_sea(box) else self.world.neighbours(box)
+        return [sea for sea in near if sea.kind == "area" and self.is_sea(sea)]
 
     def is_land_area(self, place: Place) -> bool:
         return place.kind == "area" and not self.is_sea(place)

@@ -9,10 +9,11 @@ from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
+from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.supply.lines import STOCKS, Communications, is_marked
-from adjudicator.games.next_war_poland.supply.status import Logistics, has_had_its_move
+from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.railway import KALININGRAD, Railway, Status
 from wargame.sequence import Moment
 from wargame.wording import counted
@@ -82,6 +83,8 @@ class KaliningradSupply(Verb, WarRule):
                 legal("supply.paid", f"{bill.words}.", rule="11.1.2", places=(self.theatre[KALININGRAD],))
             )
             state[BILL] = None
+            if not boxes:
+                self.book[Tracks].change(state, MARKERS[1], -bill.points, "Kaliningrad's supply", firm=False)
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         if (bill := state[BILL]) and has_had_its_move(state, NON_ALLIED):
@@ -102,7 +105,7 @@ class KaliningradSupply(Verb, WarRule):
 
     def offers(self, state: State) -> Iterator[Action]:
         if bill := state[BILL]:
-            for marker, stock, price in zip(MARKERS, bill.stocks, (1, bill.points), strict=True):
+            for marker, stock, price in zip(MARKERS, self._stocks(state), (1, bill.points), strict=True):
                 if 0 < price <= stock and (space := state.world.places.get(f"records.{stock - price}")):
                     yield Action(self.id, Form.DRAG, (marker,), space)
 

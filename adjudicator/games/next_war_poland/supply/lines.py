@@ -10,7 +10,7 @@ from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.terrain import Going
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.weather import Weather
-from adjudicator.games.next_war_poland.supply.network import URBAN, Network
+from adjudicator.games.next_war_poland.supply.network import RESUPPLIED, URBAN, Network
 from adjudicator.games.next_war_poland.territory.railway import KALININGRAD, Railway, Status
 from adjudicator.rules.supply_lines import Line, SupplyLines
 
@@ -70,7 +70,7 @@ class Communications(SupplyLines, WarRule):
             dropped = is_a(unit, "airborne", "air-assault") and state.position.has_marker(
                 place, "airborne-supply"
             )
-            dropped |= state.position.is_marked(unit, "emergency-supply")
+            dropped |= unit.id in state[RESUPPLIED] or state.position.is_marked(unit, "emergency-supply")
             if place.id == "germany-area" and side == NON_ALLIED:
                 lines[unit.id] = (place,) if network.reaches_germany() else None
             elif dropped or not self.theatre.is_land_area(place):

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.formations import commands
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
@@ -14,6 +14,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     Theatre,
     is_a,
 )
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.search import Spread, as_price
@@ -27,6 +28,9 @@ TO_A_ROAD = 2
 """In hexes."""
 HOME_AREAS = {ALLIED: ("germany-area",), NON_ALLIED: ("russia-area", "belarus-area")}
 BALTIC_SEAS = ("bornholm-basin", "southern-baltic", "northern-baltic")
+
+RESUPPLIED = Fact[frozenset[str]](frozenset(), "turn")
+"""By a roll for emergency supply."""
 
 
 @lru_cache(maxsize=256)
@@ -89,6 +93,7 @@ class Network:
     def ports(self) -> list[Place]:
         """Those with a friendly Inshore Box and an open sea lane [11.1.1]."""
         ports = (place for place in sorted(self.theatre.where("port hex")) if self.owns(place))
+        ports = (place for place in ports if site_harm(self.state, place, "port") < DESTROYED)
         return [p for p in ports if p not in self.held and self._is_served(self.theatre[self._coast(p)])]
 
     def _coast(self, port: Place) -> str:
@@ -153,13 +158,13 @@ class Network:
         """The Advanced Game's sources. Urban hexes in `without` do not count as such."""
         cities = [place for place in self.at_home("urban") if place not in without]
         return {
-            **dict.fromkeys(self.beachheads(), SHORT),
+            **dict.fromkeys((*self.beachheads(), *self._places_of("depot")), SHORT),
             **dict.fromkeys((*cities, *self.edges(MAIN_ROADS), *self.ports()), URBAN),
-            **dict.fromkeys(self._places_of("depot"), DEPOT),
+            **dict.fromkeys(self._places_of("depot", most_harm=1), DEPOT),
         }
 
-    def _places_of(self, kind: str) -> list[Place]:
-        units = self.state.position.units(self.side)
+    def _places_of(self, kind: str, most_harm: int = 2) -> list[Place]:
+        units = (unit for unit in self.state.position.units(self.side) if harm(self.state, unit) <= most_harm)
         return [unit.place for unit in units if is_a(unit, kind) and unit.place and unit.place.hex]
 
     def advanced(self, ranges: Mapping[Place, int]) -> dict[str, Line]:
@@ -179,7 +184,11 @@ class Network:
         lines: dict[str, Line] = {}
         for id_, (unit, place) in units.items():
             by_air = airheads.get(place) if is_a(unit, "airborne", "air-assault") else None
-            dropped = (place,) if position.is_marked(unit, "emergency-supply") else None
+            dropped = (
+                (place,)
+                if id_ in self.state[RESUPPLIED] or position.is_marked(unit, "emergency-supply")
+                else None
+            )
             if line := reached.get(place) or by_air or dropped:
                 lines[id_] = line
         for hq, post in [units[id_] for id_ in lines if is_a(units[id_][0], "hq")]:

@@ -8,22 +8,18 @@ from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, names, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.supply.lines import Communications, is_marked
 from adjudicator.rules.supply import CUT_OFF, OUT, UNMARKED, Supply
 from wargame.sequence import Moment
 
 ISOLATED = Fact[frozenset[str]](frozenset())
-
-
-def has_had_its_move(state: State, side: str) -> bool:
-    """As a phase ends. Either player may press on through a shared phase, so each has until then for his part."""
-    return state.is_for("movement", side) and state.moment.phase != "elite-reaction"
+SECOND_PHASE_DONE = Fact(False, "turn")
 
 
 class Logistics(Supply, WarRule):
-    """Supply is settled in the Supply Phase. In the Advanced Game's second one, it goes by the markers."""
+    """Supply is settled in the Supply Phase. The Advanced Game's second one has its own button."""
 
     @property
     def is_played(self) -> bool:
@@ -120,7 +116,7 @@ class Logistics(Supply, WarRule):
     def end_phase(self, state: State) -> None:
         state[CUT_OFF] = frozenset(ids(self._unmarked(state))).difference(ids(self._overdue(state)))
         super().end_phase(state)
-        if self.terms.advanced and state.moment.phase == "reaction-combat":
+        if self.terms.advanced and state.moment.phase == "reaction-combat" and not state[SECOND_PHASE_DONE]:
             self._second_phase(state)
 
     def _second_phase(self, state: State) -> None:
@@ -137,7 +133,7 @@ class Logistics(Supply, WarRule):
 
     def is_checked(self, state: State) -> bool:
         """The Advanced Game has no First Supply Phase on turn 1."""
-        return self.is_played and not (self.terms.advanced and state.moment.turn == 1)
+        return self.is_played and not (self.terms.advanced and state.moment == (1, "supply"))
 
     def check(self, state: State, side: str) -> None:
         if not self.is_checked(state):
@@ -146,6 +142,10 @@ class Logistics(Supply, WarRule):
         if self.terms.advanced:
             units = state.position.units(side)
             cut_off = self.book[Communications].cut_off(state, [u for u in units if u.id in state[OUT]])
+            if state[SECOND_PHASE_DONE]:
+                # Isolation is found once a turn.
+                state[ISOLATED] -= set(ids(units)).difference(ids(cut_off))
+                return
             state[ISOLATED] = state[ISOLATED].difference(ids(units)).union(ids(cut_off))
             if cut_off:
                 message = f"Isolated, and at half strength: {names(cut_off)}."
@@ -161,7 +161,9 @@ class Logistics(Supply, WarRule):
 
     def offers(self, state: State) -> Iterator[Action]:
         yield from super().offers(state)
-        for unit in state.position.units() if "initiative" in state.phase.does else ():
+        for unit in (
+            state.position.units() if "initiative" in state.phase.does or state[SECOND_PHASE_DONE] else ()
+        ):
             if self.rules.marker in unit.marks and unit.id not in state[OUT]:
                 yield Action(self.id, Form.UNMARK, (unit.id,), option=self.rules.marker)
 

@@ -15,6 +15,7 @@ from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit, on_foot
+from adjudicator.games.next_war_poland.strikes.damage import is_in_doubt
 from adjudicator.games.next_war_poland.territory.control import (
     AFTER_CLEARING,
     DOUBTFUL,
@@ -134,8 +135,11 @@ class Clearing(Verb, WarRule):
         elif self.number(state, place) is None:
             message = f"{roll}, where there is no Clearing marker, so I go by the control markers."
             yield unchecked("clearing.unknown", message, **about)
-        elif self.is_struck(state, lead) or place in self.marked_hexes(state, "destroyed"):
-            message = f"{roll}. The effects of strikes are not checked, so I go by the control markers."
+        elif is_in_doubt(state, lead) or place in self.marked_hexes(state, "destroyed"):
+            message = (
+                f"{roll}. The effects of strikes that were made by "
+                "hand are not checked, so I go by the control markers."
+            )
             yield unchecked("clearing.unknown", message, **about)
 
     def after(self, state: State, action: Action) -> None:

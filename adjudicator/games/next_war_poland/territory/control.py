@@ -9,8 +9,10 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, WarRule
+from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_combat_unit
+from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, INSTALLATIONS, is_combat_unit
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm, site_harm
 from wargame.places import Place
 from wargame.sequence import SETUP, Moment
 
@@ -30,6 +32,8 @@ LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
 """Places whose clearing could not be followed, so that the markers are trusted."""
+SWEDEN = Fact("")
+"""The side that it has joined, or `neutral` once it is sure to stay out."""
 CLAIMS = Fact[Mapping[str, Moment]]({})
 """Control markers that have been put down, and not yet ruled on."""
 
@@ -48,7 +52,8 @@ class Control(WarRule):
 
         def work_out() -> Hashable:
             built_up = self.theatre.built_up
-            markers = (*state.position.select("clearing"), *state.position.select("destroyed"))
+            ruins = (site for site in state.position.select("site") if harm(state, site) == DESTROYED)
+            markers = (*state.position.select("clearing"), *state.position.select("destroyed"), *ruins)
             return (
                 frozenset(pair for pair in state[OWNERS].items() if pair[0] in built_up),
                 frozenset(pair for pair in state[ENTERED].items() if pair[0] in built_up),
@@ -64,9 +69,7 @@ class Control(WarRule):
             return self.theatre.home(place)
         if self.theatre.is_sea(place):
             fixed = {"north-sea": ALLIED, "gulf-of-finland": NON_ALLIED}.get(place.id)
-            markers = (
-                side for side in self.game.sides if state.position.has_marker(place, f"{side}-control")
-            )
+            markers = (side for side in self.game.sides if number_in(state, place, f"{side}-control"))
             return fixed or next(markers, "")
         return state[OWNERS].get(place) or self.theatre.home(place)
 
@@ -90,9 +93,13 @@ class Control(WarRule):
 
     def is_ruined(self, state: State, place: Place) -> bool:
         """Whether all that made a hex built-up may have been destroyed [S12.1.2]."""
-        return state.position.has_marker(place, "destroyed") and not self.theatre.has(
-            place, {"city", "urban"}
-        )
+        if self.theatre.has(place, {"city", "urban"}):
+            return False
+        if not state.position.at(place):
+            return False
+        built = INSTALLATIONS.intersection(state.world.site(place).terrain)
+        gone = (site_harm(state, place, kind.replace("airbase", "airfield")) == DESTROYED for kind in built)
+        return state.position.has_marker(place, "destroyed") or (bool(built) and all(gone))
 
     def hostile(self, state: State, side: str) -> frozenset[Place]:
         """Every hex that a side would have to clear."""

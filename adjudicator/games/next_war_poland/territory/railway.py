@@ -8,6 +8,7 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
+from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
@@ -37,8 +38,14 @@ class Railway(WarRule):
         """Of the line from Belarus to a hex on it."""
         line, control = set(self.stretch(end)), self.book[Control]
         towns = (place for place in line if self.theatre.has(place, {"town", "city", "urban"}))
+        cuts = (
+            {self.book[Damage].interdicted(state).get(place, 0) for place in line}
+            if state.position.select("site-ground")
+            else set()
+        )
         if (
             not line
+            or 2 in cuts
             or any(control.holder(state, town) != NON_ALLIED for town in towns)
             or any(unit.place in line and is_combat_unit(unit) for unit in state.position.units(ALLIED))
             or line & self.marked_hexes(state, "interdiction-2", "nuclear")
@@ -46,7 +53,11 @@ class Railway(WarRule):
             return Status.NOT
         friends = {unit.place for unit in state.position.units(NON_ALLIED)}
         zoc = self.book[Zones].front(state, NON_ALLIED).zoc - friends
-        return Status.PARTIALLY if line & (zoc | self.marked_hexes(state, "interdiction-1")) else Status.FULLY
+        return (
+            Status.PARTIALLY
+            if 1 in cuts or line & (zoc | self.marked_hexes(state, "interdiction-1"))
+            else Status.FULLY
+        )
 
     def points(self, state: State) -> int:
         """This turn's VP: the better of what the two stretches earn [2.5.2]."""

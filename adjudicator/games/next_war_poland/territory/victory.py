@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Tally, legal, listed, note, unchecked
 from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
@@ -10,10 +11,11 @@ from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.chemicals import USED, VP_EACH
 from adjudicator.games.next_war_poland.forces.setup import Deployment
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES
 from adjudicator.games.next_war_poland.supply.lines import Communications
-from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.games.next_war_poland.territory.control import SWEDEN, Control
+from adjudicator.games.next_war_poland.territory.points import Count, award
 from adjudicator.games.next_war_poland.territory.railway import Railway
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.zoc import Zones
@@ -52,7 +54,6 @@ SCORES = Fact[Mapping[int, Mapping[str, int]]]({})
 """What each side has scored at the end of each turn."""
 COUP = Fact(0)
 """The Allies' points for what a coup de main seized."""
-SWEDEN_SETTLED = Fact(False)
 
 
 class Scoring(WarRule):
@@ -78,7 +79,7 @@ class Scoring(WarRule):
             return self._holdings(state, side)
         if self.terms.victory == "areas" and self._saw_every_turn(state):
             return sum(scores[side] for scores in state[SCORES].values())
-        return sum(power * (self.reading(state, f"{side}-vp-{power}", "vp") or 0) for power in (1, 10, 100))
+        return self.book[Count].total(state, side)
 
     def objectives(self, state: State) -> Iterator[Objective]:
         points: Mapping[Place, int]
@@ -116,11 +117,20 @@ class Scoring(WarRule):
             state[COUP] = sum(
                 points for id_, points in COUP_AWARDS.items() if self.book[Deployment].is_seized(state, id_)
             )
+            state[SWEDEN] = ALLIED if self.book[Deployment].is_seized(state, "gotland") else state[SWEDEN]
+        for name, side, points in (
+            self._awards(state) if state.moment == (1, "weather") and self.terms.campaign else ()
+        ):
+            award(state, side, points, name)
+
+    def after(self, state: State, action: Action) -> None:
+        if any(finding.code == "chemical.used" for finding in state.findings):
+            award(state, ALLIED, VP_EACH, "the use of chemical weapons")
 
     def passed(self, state: State, passage: Passage) -> None:
-        if state[SWEDEN_SETTLED] or not state.known or not self.theatre.lies_in(passage.end, "sweden"):
+        if state[SWEDEN] or not state.known or not self.theatre.lies_in(passage.end, "sweden"):
             return
-        state[SWEDEN_SETTLED] = True
+        state[SWEDEN] = ALLIED if state.position.side(passage.unit) == NON_ALLIED else "neutral"
         if state.position.side(passage.unit) == NON_ALLIED:
             code, message = (
                 "sweden.joins",
@@ -128,6 +138,7 @@ class Scoring(WarRule):
             )
         else:
             code = "sweden.stays-out"
+            award(state, NON_ALLIED, SWEDISH_PROTEST, "the Allied landing on Gotland")
             message = f"The Allies are first on Gotland: Sweden stays out, and the enemy scores {SWEDISH_PROTEST} VP."
         state.say(note(code, message, rule="6.6.2", pieces=(passage.unit,)))
 
@@ -184,27 +195,16 @@ class Scoring(WarRule):
                 rule="2.5.2",
             )
         )
-        message = "The chart of other victory points is a stand-in, so I go by the markers."
-        state.say(unchecked("victory.unknown", message, rule="S12.1"))
-        for side in self.game.sides:
-            if self.score(state, side) - self.score(state, enemy_of(side)) >= self.terms.automatic_victory:
-                message = (
-                    f"The {self.named(side)} lead earns a roll for automatic victory, which is not checked."
-                )
-                state.say(unchecked("victory.roll-earned", message, rule="S12.2"))
-            if (
-                self.terms.advanced
-                and state.moment.turn >= FIRST_AUTOMATIC_TURN
-                and self._has_overrun(state, side)
-            ):
-                message = f"The {self.named(side)} side meets the terms for an automatic victory"
-                if self.uses("automatic-victory-roll"):
-                    message += ", and so earns a roll for it, which is not checked."
-                    state.say(unchecked("victory.roll-earned", message, rule="17.3.1"))
-                else:
-                    state.say(note("victory.automatic", f"{message}.", rule="17.3", reconstructed=True))
+        for finding in self.book[Count].compare(state):
+            state.say(finding)
+        for side in self.game.sides if not self.uses("automatic-victory-roll") else ():
+            if self.has_overrun(state, side):
+                message = f"The {self.named(side)} side meets the terms for an automatic victory."
+                state.say(note("victory.automatic", message, rule="17.3", reconstructed=True))
 
-    def _has_overrun(self, state: State, side: str) -> bool:
+    def has_overrun(self, state: State, side: str) -> bool:
+        if not self.terms.advanced or state.moment.turn < FIRST_AUTOMATIC_TURN:
+            return False
         network, theatre = self.book[Communications].network(state, side), self.theatre
         if side == NON_ALLIED:
             cities = [theatre[id_] for id_ in WESTERN_POLAND]

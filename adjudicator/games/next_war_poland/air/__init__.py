@@ -1,0 +1,1 @@
+"""Aircraft, their missions, and the fire at them."""

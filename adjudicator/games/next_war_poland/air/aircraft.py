@@ -1,0 +1,130 @@
+"""An aircraft's ratings as they stand, its base, and whether it is ready [S22.1 to S22.4, 13.2, 13.3]."""
+
+import math
+from collections.abc import Mapping
+
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.terms import ALLIED
+from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
+from adjudicator.games.next_war_poland.setting.weather import Weather
+from wargame.places import Place
+
+SUPERIORITY = "air-superiority-box"
+BASES = ("russia", "belarus", "poland", "nato", "carrier", "usa")
+FAR_AWAY = ("russia-area", "germany-area", "north-sea")
+"""Only long-range aircraft get there."""
+
+HOME = Fact[Mapping[str, str]]({})
+"""The base of each aircraft that has left its boxes."""
+TAKEN_FROM = Fact[Mapping[str, Place]]({}, "phase")
+"""The box that each aircraft was dragged out of, before any mission was named."""
+SPENT = Fact[Mapping[str, str]]({}, "turn")
+"""Aircraft that cannot fly again this turn, and why."""
+ABORTED = Fact[frozenset[str]](frozenset())
+
+
+def box_of(place: Place | None) -> tuple[str, str]:
+    """`nato`, `ready`; empty for any place that is no base's box."""
+    base, _, box = place.id.partition("-") if place else ("", "", "")
+    return (base, box) if base in BASES and box in ("ready", "flown", "recovery") else ("", "")
+
+
+def is_stealthy(piece: Piece) -> bool:
+    return "S" in str(piece.face.values.get("fitted", ""))
+
+
+def is_long_range(piece: Piece) -> bool:
+    return piece.face.values.get("range") in ("L", "U")
+
+
+def missile_range(piece: Piece) -> int:
+    """2 if it fires at long range, 1 if at stand-off range, and otherwise 0."""
+    return str(piece.face.values.get("missiles", "")).count("*")
+
+
+class Aircraft(WarRule):
+    def base(self, state: State, piece: Piece) -> str:
+        if base := box_of(piece.place)[0] or state[HOME].get(piece.id):
+            return base
+        if is_a(piece, "carrier-wing"):
+            return "carrier"
+        return piece.face.nation if piece.face.nation in BASES else "nato"
+
+    def leave_base(self, state: State, piece: Piece) -> None:
+        if base := box_of(piece.place)[0]:
+            state[HOME] = {**state[HOME], piece.id: base}
+
+    def taken_from(self, state: State, piece: Piece) -> Place | None:
+        return state[TAKEN_FROM].get(piece.id, piece.place)
+
+    def box(self, state: State, piece: Piece) -> str:
+        """`ready`, `flown`, `recovery` or SUPERIORITY. One that was put on its target first is still in its box."""
+        place = self.taken_from(state, piece)
+        return SUPERIORITY if place and place.id == SUPERIORITY else box_of(place)[1]
+
+    def in_box(self, state: State, box: str, side: str = "") -> list[Piece]:
+        boxes = [box] if box == SUPERIORITY else [f"{base}-{box}" for base in BASES]
+        pieces = (piece for id_ in boxes for piece in state.position.at(self.game.world.places.get(id_)))
+        return [p for p in pieces if is_a(p, "aircraft") and side in ("", state.position.side(p))]
+
+    def carriers(self, state: State, piece: Piece) -> list[Piece]:
+        ships = state.position.select(
+            "naval carrier, amph" if piece.face.nation == "usmc" else "naval carrier"
+        )
+        own = [ship for ship in ships if self.theatre.is_afloat(ship) and state.position.side(ship) == ALLIED]
+        return [ship for ship in own if nation_of(ship) == nation_of(piece)] or own
+
+    def is_from_north_sea(self, state: State, piece: Piece) -> bool:
+        """With one carrier in the Baltic, any of the wing may be aboard that one."""
+        carriers = self.carriers(state, piece) if self.base(state, piece) == "carrier" else []
+        return bool(carriers) and all(ship.place == self.theatre["north-sea"] for ship in carriers)
+
+    def rating(self, state: State, piece: Piece, name: str) -> int:
+        """`air`, `support` or `strike`, halved at most once."""
+        printed, weather = int(piece.number(name)), self.book[Weather].now(state)
+        all_weather = "A" in str(piece.face.values.get("fitted", ""))
+        if weather == "storm" or (weather == "overcast" and not all_weather):
+            return printed // 2 if all_weather or weather == "overcast" else 0
+        return (
+            math.ceil(printed / 2)
+            if self.is_from_north_sea(state, piece) and not is_long_range(piece)
+            else printed
+        )
+
+    def unready(self, state: State, piece: Piece, rating: str, box: str = "ready") -> str:
+        """Why it cannot fly on that rating from that box."""
+        if why := state[SPENT].get(piece.id):
+            return why
+        if self.box(state, piece) != box:
+            return f"it is not in {'the Air Superiority Box' if box == SUPERIORITY else 'a Ready box'}"
+        base = self.base(state, piece)
+        if base == "carrier" and not self.carriers(state, piece):
+            return "it has no carrier at sea"
+        too_short = piece.face.values.get("range") == "S" and self.is_from_north_sea(state, piece)
+        if too_short or (base == "usa" and not is_long_range(piece)):
+            return "it lacks the range to fly from there"
+        if rating and not self.rating(state, piece, rating):
+            return f"its {rating} rating is 0{' in this weather' if piece.number(rating) else ''}"
+        return ""
+
+    def reaches(self, state: State, piece: Piece, place: Place | None) -> bool:
+        far = (
+            place is not None
+            and place.id in FAR_AWAY
+            and self.theatre.home(place) != state.position.side(piece)
+        )
+        return is_long_range(piece) or not far
+
+    def land(self, state: State, id_: str, aborted: bool = False) -> None:
+        """It has flown. The rules put it in its box, and the players may do so whenever they like."""
+        piece = state[id_]
+        if not is_a(piece, "aircraft"):
+            return
+        state[SPENT] = {**state[SPENT], id_: "it has flown this turn"}
+        state[TAKEN_FROM] = {other: box for other, box in state[TAKEN_FROM].items() if other != id_}
+        if not state.position.is_dead(piece):
+            base = self.base(state, piece)
+            state.put(piece.moved(self.theatre["usa-recovery" if base == "usa" else f"{base}-flown"]))
+            state[ABORTED] = state[ABORTED] | {id_} if aborted else state[ABORTED] - {id_}

@@ -1,0 +1,310 @@
+"""Aircraft between missions: boxes, maintenance, arrivals and replacements [S22.4, S27.9.3.3, 8.3, 8.6]."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import laid_out
+from adjudicator.engine.rules import Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.aircraft import (
+    ABORTED,
+    BASES,
+    SPENT,
+    SUPERIORITY,
+    Aircraft,
+    box_of,
+    is_long_range,
+)
+from adjudicator.games.next_war_poland.forces.article_5 import ENTRY
+from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.steps import WarRoll
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
+from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
+from adjudicator.games.next_war_poland.supply.points import SupplyPoints
+from adjudicator.games.next_war_poland.territory.control import SWEDEN
+from adjudicator.rules.chart_rolls import ChartRoll
+from wargame.places import Place
+from wargame.scenarios import Placement
+from wargame.sequence import SETUP
+
+REPLACEABLE = {
+    "us": r"A-10|F-15C|F-16$|F/A-18|F-35|AH-64",
+    "russia": r"MiG-29|Su-24|Su-25|Su-27|Tu-22|Mi-24",
+    "belarus": r"$^",
+}
+REPLACEABLE_IN_NATO = r"F-16|F/A-18|CF-18|Rafale|Typhoon"
+NATO_AIRCRAFT_A_TURN = 3
+"""A stand-in."""
+
+UNSERVICEABLE = Fact[frozenset[str]](frozenset())
+"""Those that failed their roll, and will sit out the next turn."""
+AWAITING = Fact[frozenset[str]](frozenset(), "turn")
+CAME = Fact[Mapping[tuple[int, str], int]]({})
+"""By turn and by cup or kind, how many have arrived."""
+
+
+class Maintenance(WarRoll):
+    """Reorganization readies every aircraft but those that must roll. Players may move them whenever they like."""
+
+    id = "maintain"
+    buttons = ("maintenance",)
+    codes = ("air.maintained", "air.unknown")
+
+    def prepare(self) -> None:
+        self.aircraft = self.book[Aircraft]
+
+    def begin_phase(self, state: State) -> None:
+        if state.moment.phase == "weather" and state[UNSERVICEABLE]:
+            state[SPENT] = dict.fromkeys(state[UNSERVICEABLE], "it failed its maintenance roll")
+            state[UNSERVICEABLE] = frozenset()
+        if not (self.terms.advanced and "reorganization" in state.phase.does):
+            return
+        down = (
+            piece for box in (SUPERIORITY, "flown", "recovery") for piece in self.aircraft.in_box(state, box)
+        )
+        for piece in list(down):
+            if piece.id in state[ABORTED] or "aborted" in piece.marks or box_of(piece.place)[1] == "recovery":
+                state[AWAITING] |= {piece.id}
+            else:
+                self._put(state, piece, "ready")
+        state[SPENT], state[ABORTED] = {}, frozenset()
+
+    def _put(self, state: State, piece: Piece, box: str) -> None:
+        state.put(piece.moved(self.theatre[f"{self.aircraft.base(state, piece)}-{box}"]))
+
+    def offers(self, state: State) -> Iterator[Action]:
+        return (
+            self.action(state[id_]) for id_ in sorted(state[AWAITING]) if "reorganization" in state.phase.does
+        )
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return seen.piece in state[AWAITING]
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for offer in self.offers(state):
+            piece = state[offer.piece]
+            yield Owed(
+                state.position.side(piece),
+                f"roll maintenance for {piece.name}",
+                (),
+                (self.id,),
+                optional=True,
+            )
+
+    def roll(self, state: State, action: Action) -> ChartRoll:
+        piece = state[action.piece]
+        column = "US bomber" if self.aircraft.base(state, piece) == "usa" else "Aborted"
+        return self.on("maintenance", column, f"Maintenance of {piece.name}", piece)
+
+    def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
+        state[AWAITING] -= {action.piece}
+        self._put(state, state[action.piece], "ready" if result == "Ready" else "flown")
+        state[UNSERVICEABLE] |= set() if result == "Ready" else {action.piece}
+
+
+class BetweenBoxes(Verb, WarRule):
+    """Tidying, rebasing and the set-up's choice of boxes. Never offered: the rules put aircraft where they belong."""
+
+    id = "shift-aircraft"
+    forms = (Form.DRAG,)
+    routine = True
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece = state[seen.piece]
+        if not (self.terms.advanced and is_a(piece, "aircraft") and box_of(seen.place)[0]):
+            return False
+        resting = state.moment.phase in (
+            SETUP,
+            "reorganization",
+            "reinforcement",
+            "victory",
+            "weather",
+            "supply",
+        )
+        on_display = (
+            bool(box_of(piece.place)[0])
+            or piece.on_map
+            or bool(piece.place and piece.place.id == SUPERIORITY)
+        )
+        return on_display and (resting or piece.id in state[SPENT])
+
+    def perform(self, state: State, action: Action) -> None:
+        piece, (base, box) = state[action.piece], box_of(action.place)
+        if box == "ready" and piece.id in state[AWAITING]:
+            message = f"{piece.name} is made ready, and I saw no maintenance roll for it."
+            state.say(
+                unchecked(
+                    "air.unknown",
+                    message,
+                    rule="S22.4",
+                    pieces=(piece,),
+                    subject=("ready", piece.id, state.moment.turn),
+                )
+            )
+        side = NON_ALLIED if base in BASES[:2] else ALLIED
+        if side != state.position.side(piece) or (base == "usa" and not is_long_range(piece)):
+            message = f"{piece.name} is put in {self.at(action.place)}, which is no base for it."
+            state.say(unchecked("air.unknown", message, rule="8.3", pieces=(piece,)))
+        state.handle(action)
+
+
+class AirArrivals(Verb, WarRule):
+    """Aircraft and special forces. Only the Non-Allied schedules are in the rulebook."""
+
+    id = "bring-on-aircraft"
+    forms = (Form.DRAG,)
+    routine = True
+    rethought_until = "turn"
+
+    def prepare(self) -> None:
+        scenario = self.book.scenario
+        pieces = zip(scenario.placements, laid_out(self.game, scenario.id), strict=True)
+        self.lines = {line.piece: line for line, piece in pieces if is_a(piece, "aircraft", "sof")}
+
+    def _is_waiting(self, state: State, piece: Piece) -> bool:
+        if piece.id not in self.lines or piece.place is None:
+            return False
+        role = state.position.role(piece.place)
+        return role == "tray" or piece.place.kind == "cup" or (role == "dead" and is_a(piece, "sof"))
+
+    def _home(self, state: State, piece: Piece) -> Place:
+        if is_a(piece, "sof"):
+            return self.theatre[f"{state.position.side(piece)}-sof"]
+        return min(self.theatre.where(self.lines[piece.id].where or "nato-ready"))
+
+    def _pool(self, state: State, piece: Piece) -> str:
+        return f"{state.position.side(piece)}-sof" if is_a(piece, "sof") else self.lines[piece.id].waits
+
+    def left(self, state: State, pool: str) -> int:
+        turn = self.arrival_turn(state)
+        draws = (d.turns for d in self.terms.draws if "aircraft" in d.pieces)
+        schedule = {"russian-air-cup": next(draws, (0,)), "non-allied-sof": self.terms.special_forces or (0,)}
+        entered = NATO_AIRCRAFT_A_TURN * (pool == "nato-air-cup" and state[ENTRY] is not None)
+        return on_turn(schedule.get(pool, (entered,)), turn) - state[CAME].get((turn, pool), 0)
+
+    def _is_due(self, state: State, piece: Piece, line: Placement) -> bool:
+        if line.event == "sweden":
+            return state[SWEDEN] == ALLIED
+        if line.event == "schedule" and is_a(piece, "carrier-wing"):
+            ships = state.position.select(f"naval carrier {piece.face.nation}")
+            return any(self.theatre.is_in_play(ship.place) for ship in ships)
+        if line.turn is not None and not state.position.is_dead(piece):
+            return line.turn <= self.arrival_turn(state) and not (
+                self.uses("article-5-trumped") and nation_of(piece) == "us"
+            )
+        return line.event != "option" and self.left(state, self._pool(state, piece)) > 0
+
+    def offers(self, state: State) -> Iterator[Action]:
+        candidates = [state[DRAWN_PIECE]] if state[DRAWN_PIECE] else self.lines
+        for id_ in candidates if "reinforcement" in state.phase.does else ():
+            piece = state[id_]
+            if (
+                is_in_hand(state, piece)
+                and self._is_waiting(state, piece)
+                and self._is_due(state, piece, self.lines[id_])
+            ):
+                yield self.action(piece, place=self._home(state, piece))
+
+    def fits(self, state: State, seen: Action) -> bool:
+        on_display = seen.place is not None and (box_of(seen.place)[0] or "-sof" in seen.place.id)
+        in_time = (
+            self.arrival_turn(state)
+            or state.moment.phase == SETUP
+            or (self.lines.get(seen.piece) and self.lines[seen.piece].event == "sweden")
+        )
+        return bool(on_display and in_time) and self._is_waiting(state, state[seen.piece])
+
+    def _ruling(self, state: State, action: Action) -> Finding:
+        piece, line = state[action.piece], self.lines[action.piece]
+        comes = f"{piece.name} arrives in {self.at(action.place)}"
+        if self._is_due(state, piece, line) and state.moment.turn:
+            return legal(
+                "reinforcement.legal",
+                f"{comes}.",
+                rule="8.3",
+                pieces=(piece,),
+                reconstructed=line.reconstructed,
+            )
+        if state.position.side(piece) == NON_ALLIED and state.moment.turn and line.event != "option":
+            message = f"{comes}, and the schedule has no more of its kind on turn {self.arrival_turn(state)}."
+            return illegal("reinforcement.too-many", message, rule=self.book.scenario.rule, pieces=(piece,))
+        if line.event == "option":
+            return silent()
+        message = f"{comes}. Our stand-in card has it later or not at all, and I lack the true one."
+        return unchecked("reinforcement.unknown", message, rule="17.2.3", pieces=(piece,))
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if (finding := self._ruling(state, action)).is_fault:
+            yield finding
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        if not state.at_fault:
+            state.say(self._ruling(state, action))
+        if self.lines[piece.id].turn is None or state.position.is_dead(piece):
+            key = self.arrival_turn(state), self._pool(state, piece)
+            state[CAME] = {**state[CAME], key: state[CAME].get(key, 0) + 1}
+        state.handle(action)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"bring on {state[action.piece].name}"
+
+
+class AirReplacements(Verb, WarRule):
+    """Two damaged aircraft of a type may also be merged, so a flip is never held against anyone."""
+
+    id = "replace-aircraft"
+    forms = (Form.FLIP, Form.DRAG)
+    routine = True
+    rethought_until = "turn"
+
+    def _is_replaceable(self, piece: Piece) -> bool:
+        types = REPLACEABLE.get(nation_of(piece), REPLACEABLE_IN_NATO) + (
+            "|F-22" * self.uses("f-22-replacement")
+        )
+        return bool(re.match(types, piece.face.label))
+
+    def _price(self, piece: Piece) -> int:
+        return self.book[SupplyPoints].price("An aircraft or helicopter step") + piece.face.label.startswith(
+            "F-22"
+        )
+
+    def offers(self, state: State) -> Iterator[Action]:
+        due = self.terms.advanced and "replacement" in state.phase.does
+        for piece in state.position.select("aircraft, helicopter") if due else ():
+            in_play = box_of(piece.place)[0] or self.theatre.is_in_play(piece.place)
+            has_points = self.book[SupplyPoints].left(state, state.position.side(piece)) >= self._price(piece)
+            if piece.reduced and in_play and has_points and self._is_replaceable(piece):
+                yield self.action(piece)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        piece = state[seen.piece]
+        if not (self.terms.advanced and is_a(piece, "aircraft", "helicopter")):
+            return False
+        if not {"reinforcement", "victory"}.intersection(state.phase.does):
+            return False
+        if seen.form is Form.FLIP:
+            return piece.reduced and not state.position.is_dead(piece)
+        return state.position.is_dead(piece) and bool(
+            box_of(seen.place)[0] or self.theatre.is_in_play(seen.place)
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        piece = state[action.piece]
+        state.handle(action)
+        if self._is_replaceable(piece):
+            self.book[SupplyPoints].spend(
+                state, piece, self._price(piece), f"a step for {piece.name}", "S27.9.3.3"
+            )
+        else:
+            message = (
+                f"{piece.name} gains a step. Its type can do that only by merging two, which is not checked."
+            )
+            state.say(unchecked("replacement.unknown", message, rule="8.6", pieces=(piece,)))
+
+    def words(self, state: State, action: Action) -> str:
+        return f"give {state[action.piece].name} a step"

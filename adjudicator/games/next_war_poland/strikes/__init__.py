@@ -1,0 +1,1 @@
+"""Strikes and raids, and the damage that they do."""
