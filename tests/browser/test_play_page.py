@@ -45,8 +45,9 @@ def test_a_turn_of_each_game_is_played_by_clicks(name, browser, tmp_path):
     with opened(browser, game, tmp_path) as page:
         # The computer thinks longest in the games that have rules of their own.
         page.start("person" if game.rules.bespoke else "computer", scenario=scenario.id)
-        seen = page.play_on(scenario.first_turn)
-        assert page.clicks and (seen["turn"] == scenario.first_turn + 1 or seen["status"] == "over")
+        whole_turn = scenario.first_turn + bool(scenario.first_phase)
+        seen = page.play_on(whole_turn, patience=6)
+        assert page.clicks and (seen["turn"] == whole_turn + 1 or seen["status"] == "over")
         assert verdicts([page.saved("#play-save", tmp_path)], game, "illegal") == []
 
 
