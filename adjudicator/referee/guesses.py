@@ -91,8 +91,8 @@ class Guesses:
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
             if task.sign.dice and verb.unseen_before and action.form in (Form.AIM, Form.PRESS):
                 side = verb.side_of(state, action)
-                is_asked_for = talk.is_from(side) and (
-                    side in hints.speakers or hints.names_place(action.place)
+                is_asked_for = side in talk.sides_declaring(verb.spoken) or talk.of(side).names_place(
+                    state.world, action.place
                 )
                 if side and self.timeline.is_others_log(task.at, side) and not is_asked_for:
                     fit += slips.IN_OTHERS_LOG

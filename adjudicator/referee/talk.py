@@ -84,8 +84,9 @@ class Talk:
     def disowns(self) -> bool:
         return any(_says(line.text, DISOWNING) for line in self._afterwards[:1])
 
-    def is_from(self, side: str) -> bool:
-        return any(line.side == side for line in self._latest)
+    def of(self, side: str) -> "Talk":
+        """All that one side has said of late."""
+        return Talk(line for line in (*self._earlier, *self._latest) if line.side == side)
 
     def has(self, pattern: str) -> bool:
         return any(_says(line.text, pattern) for line in (*self._latest, *self._earlier))
