@@ -147,7 +147,8 @@ class SpokenSupport(Fly):
         word_is_deed=True,
     )
     spoken = (
-        r"(?<!no )(?<!without )(?:cas|sac|air(?! (?:cav|combat|roll|def))|aircraft|planes?|jets?|bombers?|migs?|sukhois?)"
+        r"(?<!no )(?<!without )"
+        r"(?:cas|sac|air(?! (?:cav|combat|roll|def))|aircraft|planes?|jets?|bombers?|migs?|sukhois?)"
     )
 
     def join(self, state: State) -> None: ...
