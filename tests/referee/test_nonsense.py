@@ -21,7 +21,8 @@ from wargame import bundled_games, load_game
 from wargame.sequence import SETTING_UP, Moment
 
 GAMES = [*bundled_games(), "starter"]
-SEEDS = {"waterloo": [1], "moscow-1941": [3]}
+SLOW = ("waterloo", "moscow-1941")
+"""The starter game tries the shared rules in less time. Running this file as a script tries these too."""
 
 
 @cache
@@ -133,10 +134,8 @@ def rulings_on_nonsense(name, seed):
     return referee.rulings
 
 
-# Games with no code of their own try the same shared rules, so they take a seed each.
-@pytest.mark.parametrize(
-    ("name", "seed"), [(name, seed) for name in GAMES for seed in SEEDS.get(name, range(4))]
-)
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", [name for name in GAMES if name not in SLOW])
 def test_nonsense_is_ruled_illegal_under_known_codes(name, seed):
     codes = {ruling.code for ruling in rulings_on_nonsense(name, seed) if ruling.verdict == "illegal"}
     assert codes
