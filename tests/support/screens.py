@@ -18,6 +18,8 @@ def next_move(shown, rng, patience=6):
     ends = [option for group in groups if group["title"] == "end" for option in group["options"]]
     others = [o for g in groups if g["title"] != "end" for o in g["options"] if o["ticked"] is None]
     buttons = [o for o in others if not o["words"].startswith("Call off")]
+    # A large bid would lose the game on the spot.
+    buttons = [o for o in buttons if not (o["words"].isdecimal() and int(o["words"]) > 8)]
     presses = [("press", option["words"], option["number"]) for option in buttons]
     if helped := [move for move in presses if move[1].endswith(" for me") and rng.random() < 0.5]:
         return helped[0]
