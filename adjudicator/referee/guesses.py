@@ -100,7 +100,10 @@ class Guesses:
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )
             price = max(price + fit, slips.LEAST_SLIP) + IN_ORDER * rank
-            yield Guess(action, price, _doubted(leeway) if fit > slips.AGAINST_THE_CLUES else leeway)
+            is_doubtful = fit > slips.AGAINST_THE_CLUES or (
+                is_stale and hints.handled.isdisjoint(action.pieces)
+            )
+            yield Guess(action, price, _doubted(leeway) if is_doubtful else leeway)
 
     def _hints(self, state: State, task: Task, talk: Talk, verb: Verb, spoken: bool) -> Hints:
         line, world = self.timeline, state.world
@@ -165,9 +168,11 @@ def _fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, f
         where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
         spoken_of, shown = named & possible[guess.place], hints.handled & possible[guess.place]
         wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
+        left_out = len(spoken_of - pieces) if guess.form is Form.AIM else 0
         held_by = state.position.units_at(where) if guess.form is Form.AIM else ()
         is_named = hints.names_place(where) or any(map(hints.names_piece, held_by))
         fit = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
+        fit += slips.LEFT_OUT * min(left_out, 2)
         if guess.form is Form.AIM and not hints.names_place(where):
             fit += slips.ELSEWHERE * (
                 verb.side_of(state, guess) in aimed or any(map(borders_named_enemy, guess.pieces))

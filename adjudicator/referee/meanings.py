@@ -128,8 +128,12 @@ class Meanings:
             done = best.deed.action if best else None
             leeway = self.book.verbs[done.verb].in_later_phase(state) if done else None
             excuse = (leeway, fault) if leeway and fault else None
-            onward = partial(self.phases.forgotten, reading, task, partial(self._fit, task), most, excuse)
-            found.append([Later(reading.cost + slips.LEAST_SLIP, onward)])
+            is_awaited = (
+                is_plain and best and not best.price and _is_awaited(state, best) and self._is_fresh(reading)
+            )
+            start = reading.paying(slips.DIE_PASSED_OVER if is_awaited else 0)
+            onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
+            found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:
             tried = (task.tried or fault) if has_meaning else task.tried
             # In a phase that the display has left, a piece can only be put back as it was.
@@ -149,6 +153,11 @@ class Meanings:
         if is_plain:
             found.append(self._other_dice(reading, task, best if has_meaning else None))
         return chain(*found)
+
+    def _is_fresh(self, reading: Reading) -> bool:
+        """Whether the last thing to be done was done in this sitting."""
+        events = self.timeline.events
+        return events[max(reading.trail.deed.at, 0)].sitting == events[reading.at].sitting
 
     def _takes(self, dice: int) -> bool:
         """Whether anything is rolled for with that many."""
@@ -180,7 +189,15 @@ class Meanings:
         seen = events[index]
         if not (seen.sign and 0 < seen.next_touch - index <= LONGEST_NUDGE):
             return
-        id_ = seen.sign.piece
+        id_, following = seen.sign.piece, events[index + 1].sign
+        if (
+            following
+            and following.dice
+            and following.piece == id_
+            and seen.sign.form is Form.DRAG
+            and tried is None
+        ):
+            return  # It is rolled for where it stands, so it was meant to be there.
         returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
         action = best.deed.action if best else None
         within = self.book.verbs[action.verb].nudged_within if action else None

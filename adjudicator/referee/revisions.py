@@ -64,7 +64,8 @@ class Revisions:
         if shown is None:
             return
         passed: list[Entry] = []
-        tries, lasts, binding, rolled_for = 0, "next", False, False
+        tries, lasts = 0, "next"
+        binding = rolled_for = rolled_here = False
         for entry, before in reading.trail.revisable():
             action, verbs = entry.deed.action, reading.state.book.verbs
             passed.insert(0, entry)
@@ -74,9 +75,8 @@ class Revisions:
                 if action and shown.id in action.pieces and not entry.idle:
                     if action.place or not action.dice:
                         return
-                    rolled_for = (
-                        True  # A roll on the way fixes where it then stood, but not how it came there.
-                    )
+                    # A roll on the way fixes where it then stood, but not how it came there.
+                    rolled_for = rolled_here = True
                 if action and not entry.idle and lasts != "turn":
                     lasts = "turn" if action.verb == END_PHASE else "phase"
                 continue
@@ -95,7 +95,8 @@ class Revisions:
             if not (rolled_for or (binding and differences(before.state[shown.id], shown, HANDLED))):
                 others = [each for each in passed if not _handles(each, shown.id)]
                 yield from self._read_afresh(reading, passed, before, others, shown, tried, tries)
-            if tries > 1 and not takes:
+            is_idle, rolled_here = not (takes or rolled_here), False
+            if tries > 1 and is_idle:
                 # Only this stop was idle, and the later ones stand.
                 yield from self._read_afresh(reading, passed, before, passed[1:], shown, tried, tries + 1)
 

@@ -63,6 +63,8 @@ NAMED = -0.8
 """For a place or an amount that the chat names."""
 ELSEWHERE = 14.0
 """The chat names one hex that can be attacked, and the guess is at another."""
+LEFT_OUT = 4.5
+"""For a unit that the chat names and that could have joined an attack, and for a second."""
 AGAINST_THE_CLUES = 7.5
 """A guess that the clues count this much against is reported as unchecked."""
 MISNAMED = 0.3

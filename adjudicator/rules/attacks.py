@@ -369,6 +369,13 @@ class Attack(Verb):
         """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
         guesses = list(super().guesses_from(state, hints))
         yield from guesses
+        if state.is_for("combat", state.side) and have_attacked(state):
+            own, enemies = state.position.units(state.side), state.position.enemies(state.side)
+            for place in [
+                p for p in places_of(enemies) if hints.names_place(p) and p not in self.openings(state)
+            ]:
+                if near := [unit for unit in own if self.reaches(state, unit, place)]:
+                    yield Action(self.id, Form.AIM, ids(near), place)
         spent = [state[id_] for id_ in sorted(have_attacked(state)) if hints.names_piece(state[id_])]
         for target in dict.fromkeys(guess.place for guess in guesses if hints.names_place(guess.place)):
             if target and (

@@ -188,7 +188,7 @@ class AirCombat(Verb):
             played = self._played(state, each)
             if played and fight and "sac" in state[fight.aircraft[other(each)]].counter.tags:
                 marker, cause = state[played[0]], Cause(pieces=(played[0],))
-                message = f"A {marker.name} was played against a SAC unit."
+                message = f"One {marker.name} was played against a SAC unit."
                 yield illegal("cyberwar.against-sac", message, pieces=(marker,), places=(place,), cause=cause)
 
     def perform(self, state: State, action: Action) -> None:

@@ -148,7 +148,8 @@ class SpokenSupport(Fly):
     )
     spoken = (
         r"(?<!no )(?<!without )"
-        r"(?:cas|sac|air(?! (?:cav|combat|roll|def))|aircraft|planes?|jets?|bombers?|migs?|sukhois?)"
+        r"(?:cas|sac|air(?! (?:cav|combat|roll|def))|aircraft|planes?|jets?|bombers?"
+        r"|migs?|sukhois?|(?:f|su)-?\d\ds?|overhead)"
     )
 
     def join(self, state: State) -> None: ...

@@ -231,7 +231,7 @@ class Expend(Verb):
         if marker.place == box(state, side, "table") and len(markers(state, side, "table")) <= level(
             state, side
         ):
-            message = f"A {marker.name} was expended from the Table; only those on the Track can be."
+            message = f"One {marker.name} was expended from the Table; only those on the Track can be."
             yield illegal("cyberwar.from-table", message, pieces=(marker,), places=(marker.place,))
 
     def perform(self, state: State, action: Action) -> None:
@@ -261,7 +261,7 @@ class Expend(Verb):
         for marker in (
             (state[id_] for id_ in state[EXPENDED]) if FIGHTING.intersection(state.phase.does) else ()
         ):
-            message = f"A {marker.name} was expended for nothing that I can see."
+            message = f"One {marker.name} was expended for nothing that I can see."
             state.say(
                 note("cyberwar.wasted", message, pieces=(marker,), cause=Cause((self.id,), (marker.id,)))
             )
