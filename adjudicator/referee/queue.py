@@ -6,7 +6,7 @@ turn. Older ones sleep until there is real trouble, which costs more than they w
 
 import heapq
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 from math import inf
 from typing import NamedTuple
 
@@ -71,7 +71,8 @@ class Queue:
         self._asleep: list[Waiting] = []
         self._owning_up: list[Waiting] = []
         """Sleepers with a fault that the first has got round. If that has only put it off, they are the ones."""
-        self._last_fault = -1
+        self._faults = {-1}
+        """Where the first has had its latest faults."""
         self._worth_waking = 0.0
         self._order, self._end = count(), end
 
@@ -82,7 +83,7 @@ class Queue:
         heapq.heappush(heap, Waiting(rank, -index, next(self._order), past, what))
 
     def owns_up(self, past: Past) -> bool:
-        return past.last_fault > self._last_fault
+        return past.last_fault not in self._faults
 
     def arrived(self, reading: Reading, past: Past) -> Past:
         behind, arrival = self.behind(reading, reading.at), Arrival(reading.at, reading.cost, past.arrival)
@@ -106,7 +107,9 @@ class Queue:
         """A settled reading has come further than any before it. All others are now measured against it."""
         index, way = first.at, set[Arrival | None]()
         self.firsts += [inf] * (index - self.ahead)
-        self.ahead, self._last_fault = index, first.trail.last_fault
+        self.ahead = index
+        if first.trail.last_fault != max(self._faults):
+            self._faults = {-1, *(entry.last_fault for entry in islice(first.trail.back(), 2 * WINDOW))}
         while arrival and self.firsts[arrival.index] != arrival.cost:
             way.add(arrival)
             self.firsts[arrival.index], index, arrival = arrival.cost, arrival.index, arrival.before
@@ -142,8 +145,8 @@ class Queue:
     def slept(self, index: int) -> float:
         return max(self._age - AGE * index, 0)
 
-    def has_sleeper_within(self, behind: float) -> bool:
-        return bool(self._asleep) and self._asleep[0].rank + self._age < behind
+    def sleeper_within(self, behind: float) -> Past | None:
+        return self._asleep[0].past if self._asleep and self._asleep[0].rank + self._age < behind else None
 
     def behind(self, what: Reading | Later, index: int) -> float:
         """One that is part way through an event is measured against what that event cost the first."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, Tally
 from adjudicator.referee.queue import NEAR
-from adjudicator.referee.search import CROWD_LASTS
+from adjudicator.referee.search import CROWD_LASTS, Crowded
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import RECONSTRUCTED, Ruling, Verdict
@@ -37,7 +37,7 @@ class Record:
     def ledgers(self) -> list[Tally]:
         return list(self._ledgers.values())
 
-    def add(self, line: Timeline, entry: Entry, crowded: Sequence[int]) -> None:
+    def add(self, line: Timeline, entry: Entry, crowded: Sequence[Crowded]) -> None:
         if entry.deed.corrects:
             self._forgive(entry.deed.corrects, *_when(line, entry.deed.at), entry.moment)
         for index, finding in entry.findings:
@@ -46,9 +46,8 @@ class Record:
                 arose = f"That arose at step {step} of {self.logs.plays[log].name}."
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
             is_plain = finding.code.startswith(ON_THE_MAP) and not finding.code.endswith("wrong-phase")
-            if finding.is_fault and any(
-                index - (NEAR if is_plain else CROWD_LASTS) <= at <= entry.deed.at + NEAR for at in crowded
-            ):
+            since = index - (NEAR if is_plain else CROWD_LASTS)
+            if finding.is_fault and any(_casts_doubt(each, since, entry.deed.at) for each in crowded):
                 doubt = (
                     "But I may have misread the dice or the chat before it, so please check this one by hand."
                 )
@@ -133,6 +132,12 @@ class Record:
                 why = f"corrected at step {step} of {self.logs.plays[log].name}"
                 self._rulings[index] = dated._replace(ruling=forgiven(ruling, why))
                 return
+
+
+def _casts_doubt(lost: Crowded, since: int, fault: int) -> bool:
+    """One that was lost just after a fault might have got round it, unless it had a fault there itself."""
+    until = fault + NEAR * (lost.last_fault < since)
+    return since <= lost.at <= until and lost.last_fault != fault
 
 
 def _when(line: Timeline, index: int) -> tuple[int, int]:

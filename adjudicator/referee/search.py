@@ -44,10 +44,16 @@ PLAUSIBLE = 8.0
 """A reading that is dropped for lack of room is a loss only if it costs no more than this over the best."""
 
 
+class Crowded(NamedTuple):
+    """A plausible reading that there was no room or work for."""
+
+    at: int
+    last_fault: int
+
+
 class Outcome(NamedTuple):
     reading: Reading
-    crowded: list[int]
-    """The events at which a plausible reading was dropped for lack of room."""
+    crowded: list[Crowded]
 
 
 class _Rivals:
@@ -81,7 +87,7 @@ class _Search:
         self.end = end
         self.queue, self.aside = Queue(end), SetAside()
         self.met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
-        self.crowded: set[int] = set()
+        self.crowded: set[Crowded] = set()
         self.work = WORK_SAVED
         self.chaos_until: int | None = None
         self._faults: list[int] = []
@@ -100,6 +106,10 @@ class _Search:
             index = -minus_index
             if queue.ahead - index > WINDOW or self.met[index + 1].is_beyond(each.cost, past.last_fault):
                 continue
+            if queue.owns_up(past) and self.chaos_until is None and self.work > -WORK_SAVED - LEAST_WORK:
+                limit = max(
+                    limit, PLAUSIBLE
+                )  # If the leader has only put that fault off, this is the way on.
             rivals, behind = self.met[index], queue.behind(each, index) + past.handicap + queue.slept(index)
             behind -= FAULT * queue.owns_up(past)
             is_full = behind >= limit and isinstance(each, Later) and not each.needed
@@ -119,14 +129,15 @@ class _Search:
                 if not is_full:
                     past = queue.arrived(each, past)
                     self._arrive(each, rivals, past)
-            if not limit and queue.has_sleeper_within(PLAUSIBLE):
-                self.crowded.add(queue.ahead)
+            if not limit and (sleeper := queue.sleeper_within(PLAUSIBLE)):
+                self.crowded.add(Crowded(queue.ahead, sleeper.last_fault))
             if not is_full:
                 self.work -= 1
                 self._push(each.readings() if isinstance(each, Later) else branches(each), index, past)
             elif (isinstance(each, Later) or each.is_settled) and behind < PLAUSIBLE:
-                # One that has just met a fault itself could have cleared nobody.
-                self.crowded.update([index] if past.last_fault < max(index - CROWD_LASTS, 0) else [])
+                # One that has just met the leader's fault could have cleared nobody.
+                could_clear = queue.owns_up(past) or past.last_fault < max(index - CROWD_LASTS, 0)
+                self.crowded.update([Crowded(index, past.last_fault)] if could_clear else [])
 
     def _furthest_behind(self) -> float:
         """Of the readings that there is still work for."""

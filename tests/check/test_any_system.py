@@ -1,6 +1,7 @@
 """Other systems' consoles, file names and line ends, and a disk that fills."""
 
 import json
+import shutil
 import subprocess
 import sys
 import unicodedata
@@ -52,14 +53,10 @@ def test_orders_in_a_code_page_are_refused_with_one_piece_of_advice(tmp_path):
 
 
 def test_the_pages_script_may_run_after_a_checkout_with_windows_line_ends(tmp_path, monkeypatch):
-    loader = page._PARTS.loader
-    as_stored = loader.get_source
-
-    def with_returns(*arguments):
-        text, *rest = as_stored(*arguments)
-        return text.replace("\n", "\r\n"), *rest
-
-    monkeypatch.setattr(loader, "get_source", with_returns)
+    parts = shutil.copytree(page._PARTS, tmp_path / "parts")
+    for part in (each for each in parts.rglob("*") if each.is_file()):
+        part.write_bytes(part.read_bytes().replace(b"\n", b"\r\n"))
+    monkeypatch.setattr(page, "_PARTS", parts)
     (tmp_path / "plan.orders").write_text("game visegrad\nempty\nnext")
     page.write_report(read_inputs([tmp_path / "plan.orders"]), "", tmp_path / "report.html")
     # Read as a browser reads it, with each CR LF as a LF.

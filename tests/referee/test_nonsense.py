@@ -11,6 +11,7 @@ import pytest
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import following
+from adjudicator.referee import search
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import fault_codes
 from adjudicator.table import events as ev
@@ -136,8 +137,17 @@ def rulings_on_nonsense(name, seed):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", [name for name in GAMES if name not in SLOW])
-def test_nonsense_is_ruled_illegal_under_known_codes(name, seed):
-    codes = {ruling.code for ruling in rulings_on_nonsense(name, seed) if ruling.verdict == "illegal"}
+def test_nonsense_is_ruled_on_under_known_codes(name, seed, monkeypatch):
+    # No reading of nonsense is better than another, so a long search shows nothing more.
+    monkeypatch.setattr(search, "WORK_SAVED", 300)
+    monkeypatch.setattr(search, "LEAST_WORK", 40)
+    monkeypatch.setattr(search, "WORK_EARNED", 20)
+    assert_known_codes(name, seed)
+
+
+def assert_known_codes(name, seed):
+    rulings = rulings_on_nonsense(name, seed)
+    codes = {r.code for r in rulings if r.verdict == "illegal" or "I may have misread" in r.message}
     assert codes
     assert codes <= fault_codes(loaded(name))
 
@@ -145,4 +155,4 @@ def test_nonsense_is_ruled_illegal_under_known_codes(name, seed):
 if __name__ == "__main__":
     for name in GAMES:
         for seed in range(int(sys.argv[1])):
-            test_nonsense_is_ruled_illegal_under_known_codes(name, seed)
+            assert_known_codes(name, seed)
