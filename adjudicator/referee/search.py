@@ -107,18 +107,12 @@ class _Search:
             if queue.ahead - index > WINDOW or self.met[index + 1].is_beyond(each.cost, past.last_fault):
                 continue
             if queue.owns_up(past) and self.chaos_until is None and self.work > -WORK_SAVED - LEAST_WORK:
-                limit = max(
-                    limit, PLAUSIBLE
-                )  # If the leader has only put that fault off, this is the way on.
-            rivals, behind = self.met[index], queue.behind(each, index) + past.handicap + queue.slept(index)
-            behind -= FAULT * queue.owns_up(past)
-            is_full = behind >= limit and isinstance(each, Later) and not each.needed
-            # One slip of the leader's own is always worth a try, however dear.
-            is_full &= not (limit and past.behind == past.handicap == 0 and index >= queue.ahead - NEAR)
-            # With no work left, only the leader goes on, by the plainest way.
-            is_full |= not limit and (
-                index < queue.ahead or (isinstance(each, Reading) and not each.is_settled)
+                # If the leader has only put that fault off, this is the way on.
+                limit = max(limit, PLAUSIBLE)
+            behind = (
+                queue.behind(each, index) + past.handicap + queue.slept(index) - FAULT * queue.owns_up(past)
             )
+            rivals, is_full = self.met[index], not self._has_work_for(each, index, past, behind, limit)
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
                     return Outcome(each, sorted(self.crowded))
@@ -138,6 +132,17 @@ class _Search:
                 # One that has just met the leader's fault could have cleared nobody.
                 could_clear = queue.owns_up(past) or past.last_fault < max(index - CROWD_LASTS, 0)
                 self.crowded.update([Crowded(index, past.last_fault)] if could_clear else [])
+
+    def _has_work_for(
+        self, what: Reading | Later, index: int, past: Past, behind: float, limit: float
+    ) -> bool:
+        ahead = self.queue.ahead
+        is_spare = isinstance(what, Later) and not what.needed and behind >= limit
+        if not limit:
+            # Only the leader goes on, by the plainest way.
+            return index >= ahead and not is_spare and (isinstance(what, Later) or what.is_settled)
+        # One slip of the leader's own is always worth a try, however dear.
+        return not is_spare or (past.behind == past.handicap == 0 and index >= ahead - NEAR)
 
     def _furthest_behind(self) -> float:
         """Of the readings that there is still work for."""
