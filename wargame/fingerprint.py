@@ -1,7 +1,7 @@
 """A hash that changes when a ruling might, and not when only the look or the wording does."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import MISSING, fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass, replace
 from functools import cache
 from operator import attrgetter
 from typing import Any
@@ -13,17 +13,32 @@ LOOKS = frozenset((
     "title", "subtitle", "edition", "credits", "printing", "name", "note", "text", "description", "rule",
     "numbers", "not_checked", "segment", "key", "colour", "ink", "symbol_colour", "label", "labels", "layout",
     "image", "style", "artwork", "scale", "north", "reconstructed", "binding", "sheet", "decks", "cards",
-    "chores",
+    "chores", "confirm",
 ))
 # fmt: on
-UNCOUNTED = LOOKS | {"confirm", "advance_at_once"}
-"""One serves only the module. Visegrad has always had the other, so its stored logs must keep their fingerprint."""
 
 
 def fingerprint(game: object) -> str:
     from hashlib import sha256
 
     return sha256(_spelt(game).encode()).hexdigest()[:12]
+
+
+def without(settings: Any, key: tuple[str, ...]) -> Any:
+    """As if a setting had not been given."""
+    name, rest = key[0], key[1:]
+    if isinstance(settings, Mapping):
+        if rest and name in settings:
+            return {**settings, name: without(settings[name], rest)}
+        return {id_: each for id_, each in settings.items() if id_ != name}
+    if not is_dataclass(settings) or isinstance(settings, type):
+        return settings
+    usual = _default(next(field for field in fields(settings) if field.name == name))
+    return replace(settings, **{name: without(getattr(settings, name), rest) if rest else usual})
+
+
+def _default(field: Field[Any]) -> Any:
+    return field.default if field.default_factory is MISSING else field.default_factory()
 
 
 def _spelt(value: Any) -> str:
@@ -45,13 +60,9 @@ def _speller(shape: Any) -> Callable[[Any], str]:
 
 def _fields_speller(shape: Any) -> Callable[[Any], str]:
     counted = [
-        (
-            field.name,
-            field.default if field.default_factory is MISSING else field.default_factory(),
-            _ORDERS.get(field.name, _spelt),
-        )
+        (field.name, _default(field), _ORDERS.get(field.name, _spelt))
         for field in sorted(fields(shape), key=attrgetter("name"))
-        if field.compare and field.name not in UNCOUNTED
+        if field.compare and field.name not in LOOKS
     ]
 
     def spelt(value: Any) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from wargame.chores import ChoreButton
 from wargame.conditions import words_in_use
 from wargame.counters import Counter, Face, Nation, Side
 from wargame.files import find
-from wargame.fingerprint import fingerprint
+from wargame.fingerprint import fingerprint, without
 from wargame.heights import height
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
@@ -98,17 +98,20 @@ class Game:
     """How someone else's module shows this game."""
     folders: tuple[Path, ...] = field(default=(), compare=False)
     """This game's folder, then those that it extends."""
+    brought: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
+    """The keys of the settings that came with the ruleset, and from no folder."""
 
     @cached_property
     def fingerprint(self) -> str:
-        """A short hash of the data that rulings rest on."""
+        """A short hash of the folder's data that rulings rest on."""
+        own = reduce(without, self.brought, self)
         if words_in_use(self).isdisjoint(("up", "down", "climb")):
-            return fingerprint(self)
+            return fingerprint(own)
         # Elsewhere these are only looks.
         world, value = self.world, self.rules.movement.height
         heights = {id_: height(world, place, value) for id_, place in world.places.items()}
         return fingerprint(
-            (self, heights, {ends: side.written_first for ends, side in world.hexsides.items()})
+            (own, heights, {ends: side.written_first for ends, side in world.hexsides.items()})
         )
 
     def side_of(self, face: Face) -> str:

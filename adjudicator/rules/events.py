@@ -1,6 +1,6 @@
 """Events: things that happen on a turn, a roll or a condition, and that other rules then ask about."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.figures import Figure
@@ -55,9 +55,14 @@ def is_due(state: State, line: Placement) -> bool | None:
     return state.moment.turn >= since.turn + event.delay if since else has_happened(state, event.id)
 
 
+def record(state: State, id_: str, moment: Moment) -> None:
+    """It has happened, and the caller says so in its own words."""
+    state[HAPPENED] = {**state[HAPPENED], id_: moment}
+    state[PERHAPS] = {other: at for other, at in state[PERHAPS].items() if other != id_}
+
+
 def happen(state: State, event: Event, how: str = "") -> None:
-    state[HAPPENED] = {**state[HAPPENED], event.id: state.moment}
-    state[PERHAPS] = {id_: moment for id_, moment in state[PERHAPS].items() if id_ != event.id}
+    record(state, event.id, state.moment)
     state.say(note("event.happened", f"{event.name}{how}. {event.text}".strip(), rule=event.rule))
 
 
@@ -79,7 +84,7 @@ class Events(Informant, NeedsRolls):
         for line in self.book.scenario.placements:
             piece = state.position.pieces.get(line.piece)
             if line.event in self.events and piece and piece.on_map and not state.known:
-                state[HAPPENED] = {**state[HAPPENED], line.event: Moment(0, "")}
+                record(state, line.event, Moment(0, ""))
         for event in self.events.values() if not state.known else ():
             if not is_in_force(state, event) and self._may_have_happened(state, event):
                 state[PERHAPS] = {**state[PERHAPS], event.id: state.moment}
@@ -171,9 +176,13 @@ class Events(Informant, NeedsRolls):
         for id_ in self._taken(state, button):
             self._settle(state, self.events[id_], None)
 
+    def listed(self) -> Iterable[Event]:
+        """Those that the tally has."""
+        return self.events.values()
+
     def tallies(self, state: State) -> Iterator[Tally]:
         rows = []
-        for event in self.events.values():
+        for event in self.listed():
             truth = is_in_force(state, event)
             if truth or (truth is None and event.id not in state[TO_ROLL]):
                 turn = state[HAPPENED][event.id].turn if truth else 0

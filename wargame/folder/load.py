@@ -66,10 +66,13 @@ def read(stack: Stack, converter: Converter) -> Game:
         cards={card.id: card for card in read_cards(stack, settings.get("decks", {}), settings["sides"])},
         charts={chart.id: chart for chart in charts if chart},
         folders=tuple(layer.folder.resolve() for layer in reversed(stack.layers)),
+        brought=stack.brought,
     )
     references = References(stack, game, values)
     for reference in converter.references:
-        references.check(reference)
+        # A ruleset may speak of places and counters that this folder has done without.
+        if not stack.is_brought(reference.key):
+            references.check(reference)
     check_values(game, {counter.id: row for counter, row in rows})
     check_points(stack, game)
     check_charts(stack, game)

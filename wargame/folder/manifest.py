@@ -52,7 +52,7 @@ class FolderSettings:
 
 OWN = tuple(setting.name for setting in fields(FolderSettings))
 """Settings that are not simply fields of the game."""
-FROM_TABLES = ("world", "counters", "cards", "charts", "folders")
+FROM_TABLES = ("world", "counters", "cards", "charts", "folders", "brought")
 
 
 def top_level() -> dict[str, Setting]:

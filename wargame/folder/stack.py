@@ -7,6 +7,7 @@ from typing import Any
 from wargame.errors import InputError
 from wargame.folder import cells
 from wargame.folder.attachments import Attachments
+from wargame.folder.brought import brought_to, keys_besides
 from wargame.folder.document import Key
 from wargame.folder.faults import Fault, Severity, did_you_mean, quoted
 from wargame.folder.layer import Layer
@@ -42,6 +43,13 @@ class Stack:
                     inherited = self._without(inherited, dotted.split("."), layer)
                     self.removed.setdefault(dotted.partition(".")[0], set()).add(dotted.partition(".")[2])
             self.settings = _merged(inherited, layer.document.settings)
+        brought = brought_to(self.settings)
+        self.brought = tuple(keys_besides(brought, self.settings))
+        """The settings that come from the ruleset, and from no folder."""
+        self.settings = _merged(brought, self.settings)
+
+    def is_brought(self, key: Key) -> bool:
+        return any(key[: len(start)] == start for start in self.brought)
 
     @property
     def charts(self) -> tuple[str, ...]:

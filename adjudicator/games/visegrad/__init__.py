@@ -5,7 +5,6 @@ from adjudicator.games.visegrad.aircraft import Fly, Land, SpokenSupport, Visegr
 from adjudicator.games.visegrad.arrivals import VisegradReinforcements
 from adjudicator.games.visegrad.combat import (
     CyberwarTable,
-    VisegradAdvance,
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
@@ -13,11 +12,11 @@ from adjudicator.games.visegrad.combat import (
 from adjudicator.games.visegrad.cyberwar import Expend, LevelChoices, SetLevel
 from adjudicator.games.visegrad.defections import Defect, DefectionRoll, VisegradSetup
 from adjudicator.games.visegrad.interdiction import Interdiction
-from adjudicator.games.visegrad.intervention import Intervention
+from adjudicator.games.visegrad.intervention import Intervention, VisegradEvents
 from adjudicator.games.visegrad.motorway import TrafficRoll, VisegradMovement
 from adjudicator.games.visegrad.occupation import Occupation, VictoryRoll
 from adjudicator.games.visegrad.purchases import Buy, VisegradReplacements
-from adjudicator.games.visegrad.supply import SupplyDrop, VisegradLines, VisegradSupply
+from adjudicator.games.visegrad.supply import SupplyDrop, VisegradSupply
 from adjudicator.rules.conventional import adapted
 
 RULES = adapted(
@@ -39,15 +38,14 @@ RULES = adapted(
     Intervention,
     Occupation,
     VictoryRoll,
+    VisegradEvents,
     VisegradSetup,
     VisegradMovement,
     VisegradReinforcements,
     VisegradReplacements,
-    VisegradLines,
     VisegradSupply,
     VisegradAttack,
     VisegradOdds,
     VisegradRoll,
-    VisegradAdvance,
     VisegradUnexplained,
 )

@@ -7,20 +7,14 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.visegrad.intervention import AT_WAR
-from adjudicator.games.visegrad.names import ITALY, ROMANIA, US
+from adjudicator.games.visegrad.names import US
 from adjudicator.rules.mover import Start
 from adjudicator.rules.reinforcements import Reinforcements
 from wargame.places import Place
 from wargame.scenarios import Placement
 
-RULE_NUMBERS = {US: "12.0", ROMANIA: "12.1", ITALY: "12.2"}
-
 
 class VisegradReinforcements(Reinforcements):
-    def is_due(self, state: State, line: Placement) -> bool | None:
-        return state[AT_WAR].get(line.event) if line.event else super().is_due(state, line)
-
     def may_wait(self, state: State, line: Placement) -> bool:
         # With the past unknown, an ally that is at war may have joined too late to be due yet.
         return line.event == US or bool(line.event and not state.known) or super().may_wait(state, line)
@@ -43,11 +37,9 @@ class VisegradReinforcements(Reinforcements):
         return not state.position.units_at(place) and ground.overland(None, place) is not None
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        lands, event = "landing" in state[action.piece].counter.tags, self.schedule[action.piece].event
+        lands = "landing" in state[action.piece].counter.tags
+        event = self.game.rules.events.get(self.schedule[action.piece].event)
+        own = event.rule if event else ""
         for finding in super().objections(state, action):
-            rule = (
-                "10.1"
-                if lands and finding.code == "reinforcement.wrong-place"
-                else RULE_NUMBERS.get(event, "")
-            )
+            rule = "10.1" if lands and finding.code == "reinforcement.wrong-place" else own
             yield replace(finding, rule=rule) if finding.code.startswith("reinforcement.") else finding

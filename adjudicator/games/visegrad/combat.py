@@ -1,4 +1,4 @@
-"""11.0 and 11.3: air support, the choice of combat table, and advances."""
+"""11.0: air support, and the choice of combat table."""
 
 from collections.abc import Iterator, Mapping
 
@@ -21,9 +21,7 @@ from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.odds import Odds
-from adjudicator.rules.results import AdvanceAtOnce
 from wargame.charts import Chart
-from wargame.game import Game
 from wargame.places import Place
 
 CALLED_OFF = Fact[Mapping[Place, tuple[Piece, ...]]]({}, "phase")
@@ -135,13 +133,6 @@ class CyberwarTable(Verb):
 
     def words(self, state: State, action: Action) -> str:
         return "use the Cyberwar table"
-
-
-class VisegradAdvance(AdvanceAtOnce):
-    @classmethod
-    def is_used_by(cls, game: Game) -> bool:
-        """It is the rulebook's, so it holds in a copy of the folder that does not set it."""
-        return True
 
 
 class VisegradOdds(Odds):

@@ -1,25 +1,31 @@
 """12.0 to 12.2: the United States, Romania and Italy join the war."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, note, unchecked
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US
-from adjudicator.games.visegrad.occupation import ENTERED, OCCUPIED, Occupation
+from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US, WIDER_WAR
+from adjudicator.games.visegrad.occupation import ENTERED, OCCUPIED, Occupation, bring_about
+from adjudicator.rules.events import Events, has_happened
+from wargame.event_settings import Event
 from wargame.wording import counted
 
 NAMES = {US: "The United States", ROMANIA: "Romania", ITALY: "Italy"}
 
-AT_WAR = Fact[Mapping[str, bool | None]](dict.fromkeys(NAMES, False))
-"""None where earlier logs would have to say."""
 LAST_ROLLED = Fact(0)
 """The turn of the latest roll."""
 ROLL_OWED = Fact(0)
 """The turn whose roll has not been made, until the next combat phase."""
 ROLLED_EARLY = Fact(0)
 """A die from the Allied player turn, which counts once that is over."""
+
+
+class VisegradEvents(Events):
+    def listed(self) -> Iterable[Event]:
+        """Ours have tallies of their own."""
+        return (event for event in super().listed() if event.id not in (*NAMES, WIDER_WAR))
 
 
 class Intervention(Verb):
@@ -30,12 +36,11 @@ class Intervention(Verb):
     late = Leeway(within=25)
 
     def join(self, state: State) -> None:
-        at_war: dict[str, bool | None] = dict.fromkeys(NAMES, False if state.known else None)
         for line in self.book.scenario.placements:
             piece = state.position.pieces.get(line.piece)
             if line.event in NAMES and piece and piece.place != self.game.starting_place(line):
-                at_war[line.event] = at_war[US] = True
-        state[AT_WAR] = at_war
+                bring_about(state, line.event)
+                bring_about(state, US)
 
     def begin_phase(self, state: State) -> None:
         does, turn = state.phase.does, state.moment.turn
@@ -45,7 +50,7 @@ class Intervention(Verb):
                 self._resolve(state, die)
             self._follow_us(state)
             could_succeed = 1 - len(state[ENTERED]) < turn < self.book.last_turn
-            if could_succeed and state[AT_WAR][US] is False and state[LAST_ROLLED] != turn:
+            if could_succeed and has_happened(state, US) is False and state[LAST_ROLLED] != turn:
                 state[ROLL_OWED] = turn
         elif "combat" in does and state[ROLL_OWED]:
             message = (
@@ -59,7 +64,7 @@ class Intervention(Verb):
         if (
             "end" in state.phase.does
             and state[LAST_ROLLED] != turn < self.book.last_turn
-            and not state[AT_WAR][US]
+            and not has_happened(state, US)
         ):
             yield self.action()
 
@@ -94,13 +99,13 @@ class Intervention(Verb):
             self._resolve(state, action.total)
 
     def _resolve(self, state: State, roll: int) -> None:
-        if state[AT_WAR][US]:
+        if has_happened(state, US):
             return
         entered, turn = len(state[ENTERED]), self._turn(state)
         less = f", less {entered} for {counted(entered, 'country', 'countries')} entered," if entered else ""
         sums = f"A roll of {roll}{less} on turn {turn}"
         if roll - entered < turn:
-            state[AT_WAR] = {**state[AT_WAR], US: True}
+            bring_about(state, US)
             state.say(legal("intervention.joins", f"{sums}: the United States intervenes."))
             self._follow_us(state)
         elif state.known:
@@ -116,12 +121,10 @@ class Intervention(Verb):
         occupation = self.book[Occupation]
         few_centers = occupation.wrecked(state) <= self.game.rules.special["romania_centers"]
         capital_fell = bool(state[OCCUPIED] & occupation.western_capitals)
-        for ally, rule, sure in (
-            (ROMANIA, "12.1", few_centers and state.known),
-            (ITALY, "12.2", capital_fell),
-        ):
-            if sure and state[AT_WAR][US] and not state[AT_WAR][ally]:
-                state[AT_WAR] = {**state[AT_WAR], ally: True}
+        for ally, sure in ((ROMANIA, few_centers and state.known), (ITALY, capital_fell)):
+            if sure and has_happened(state, US) and not has_happened(state, ally):
+                bring_about(state, ally)
+                rule = self.game.rules.events[ally].rule
                 state.say(legal("intervention.joins", f"{NAMES[ally]} intervenes.", rule=rule))
 
     def owed(self, state: State) -> Iterator[Owed]:
@@ -134,6 +137,4 @@ class Intervention(Verb):
 
     def tallies(self, state: State) -> Iterator[Tally]:
         words = {True: "at war", False: "neutral", None: "not known"}
-        yield Tally(
-            "Intervention", tuple((NAMES[ally], words[joined]) for ally, joined in state[AT_WAR].items())
-        )
+        yield Tally("Intervention", tuple((NAMES[ally], words[has_happened(state, ally)]) for ally in NAMES))

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.visegrad.names import RUSSIAN
-from adjudicator.games.visegrad.occupation import OVERFLOWN, Occupation
+from adjudicator.games.visegrad.names import RUSSIAN, WIDER_WAR
+from adjudicator.games.visegrad.occupation import Occupation, bring_about
 from wargame.places import Place
 
 FLY = "fly"
@@ -123,4 +123,4 @@ def take_off(state: State, place: Place) -> None:
         elif not mission.begun:
             state[UNSHOWN] = tuple(sorted((*state[UNSHOWN], piece.counter.id)))
         if state.position.side(piece) == RUSSIAN and state.book[Occupation].countries_of(place):
-            state[OVERFLOWN] = True
+            bring_about(state, WIDER_WAR)

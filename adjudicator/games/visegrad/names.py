@@ -2,6 +2,7 @@
 
 RUSSIAN, ALLIED = "russian", "allied"
 US, ROMANIA, ITALY = "us-intervention", "romanian-intervention", "italian-intervention"
+WIDER_WAR = "wider-war"
 
 
 def other(side: str) -> str:

@@ -7,20 +7,26 @@ from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, li
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Objective, Passage, Rule, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.visegrad.names import ALLIED, RUSSIAN
+from adjudicator.games.visegrad.names import ALLIED, RUSSIAN, WIDER_WAR
+from adjudicator.rules.events import has_happened, record
 from wargame import select
 from wargame.places import Place
+from wargame.sequence import Moment
 from wargame.wording import counted
 
 OCCUPIED = Fact[frozenset[Place]](frozenset())
 """Centers and western capitals. With the past unknown, there may be more."""
 ENTERED = Fact[frozenset[str]](frozenset())
 """Poland's neighbours, as 12.0 counts them."""
-OVERFLOWN = Fact(False)
-"""Whether any Russian piece at all has been in one of them (7.5)."""
 DISPUTED = Fact[frozenset[Place]](frozenset())
 """The last centers, if an illegal move took them: the game is won once a legal one has."""
 VICTORY_ROLLED = Fact(False)
+
+
+def bring_about(state: State, event: str) -> None:
+    """Only its turn is kept, so that readings which differ over the phase can still agree."""
+    if not has_happened(state, event):
+        record(state, event, Moment(state.moment.turn, ""))
 
 
 class Occupation(Rule):
@@ -36,6 +42,8 @@ class Occupation(Rule):
         places = places_of(state.position.units(RUSSIAN) if state.moment.turn else ())
         state[OCCUPIED] = self._prizes.intersection(places)
         state[ENTERED] = frozenset(country for place in places for country in self.countries_of(place))
+        if state[ENTERED]:
+            bring_about(state, WIDER_WAR)
 
     def wrecked(self, state: State) -> int:
         return len(state[OCCUPIED] & self.centers)
@@ -79,6 +87,7 @@ class Occupation(Rule):
     def enter(self, state: State, country: str, piece: Piece, place: Place) -> None:
         if country not in state[ENTERED]:
             state[ENTERED] |= {country}
+            bring_about(state, WIDER_WAR)
             message = f"{piece.name} is the first to enter {state.world.regions[country].name}."
             state.say(legal("intervention.provoked", message, pieces=(piece,), places=(place,)))
 

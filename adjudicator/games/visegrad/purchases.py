@@ -9,9 +9,9 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.cyberwar import box
 from adjudicator.games.visegrad.defections import DEFECTORS, LOYALTY, UKRAINIAN
-from adjudicator.games.visegrad.intervention import AT_WAR
 from adjudicator.games.visegrad.missions import FLOWN, ON_CREDIT, Mission, assign, is_aircraft
 from adjudicator.games.visegrad.names import RUSSIAN, US
+from adjudicator.rules.events import has_happened
 from adjudicator.rules.replacements import Replacements, allotment
 from wargame.sequence import Moment
 
@@ -74,7 +74,7 @@ class Buy(Verb):
         if piece.counter.kind != "support" or not role(piece.place) or role(seen.place):
             return False
         if self.is_gift(state, piece):
-            return state[AT_WAR][US] is not False
+            return has_happened(state, US) is not False
         side = state.position.side(piece)
         return state.is_for("replacement", side) or (
             self._is_early(state, side) and not is_on_map(seen.place)
@@ -84,7 +84,7 @@ class Buy(Verb):
         piece, places = state[action.piece], (action.place,) if action.place else ()
         side, (used, has, sums) = state.position.side(piece), self._sums(state, piece)
         if self.is_gift(state, piece):
-            if state[AT_WAR][US] is None:
+            if has_happened(state, US) is None:
                 message = (
                     f"{piece.name} comes with US intervention, and I cannot tell whether that has happened."
                 )

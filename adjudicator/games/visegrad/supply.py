@@ -1,4 +1,4 @@
-"""7.4 and 7.5: supply drops, and the sources that open up to the Allies."""
+"""7.2 and 7.4: when supply is regained, and supply drops."""
 
 from collections.abc import Iterator
 
@@ -8,14 +8,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.air_combat import lose
-from adjudicator.games.visegrad.intervention import AT_WAR
 from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, PARDONED, assign, spent
-from adjudicator.games.visegrad.names import ALLIED, US
-from adjudicator.games.visegrad.occupation import ENTERED, OVERFLOWN
 from adjudicator.rules.supply import CUT_OFF, OUT, Supply
-from adjudicator.rules.supply_lines import SupplyLines
-from wargame import select
-from wargame.places import Place
 
 DROPS = Fact[tuple[Piece, ...]]((), "phase")
 """Aircraft given up, as they stood, until the supply check shows which stack each feeds."""
@@ -23,22 +17,6 @@ PERHAPS_DROPPED = Fact[frozenset[str]](frozenset(), "phase")
 """Sides that may have made a drop in this phase, before the first log."""
 FAR_FETCHED = 40.0
 """The price of a reading that is less likely than a fault."""
-
-
-class VisegradLines(SupplyLines):
-    def prepare(self) -> None:
-        super().prepare()
-        self._western = frozenset(select.places(self.game.world, self.game.rules.special["western_sources"]))
-        self._widened = self._western | self._homes[ALLIED]
-
-    def sources(self, state: State, side: str) -> frozenset[Place]:
-        opened = side == ALLIED and (state[AT_WAR][US] or state[ENTERED] or state[OVERFLOWN])
-        return self._widened if opened else super().sources(state, side)
-
-    def doubtful_sources(self, state: State, side: str) -> frozenset[Place]:
-        return (
-            self._western - self.sources(state, side) if side == ALLIED and not state.known else frozenset()
-        )
 
 
 class VisegradSupply(Supply):
