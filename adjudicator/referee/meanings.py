@@ -174,6 +174,10 @@ class Meanings:
 
     def _side_of(self, task: Task, state: State) -> str | None:
         meanings = self.of(state, task)
+        if not meanings:
+            # It may be all that shows of something that needs no sign, such as an overrun with no roll.
+            guesses = (each for each in self.guesses.candidates(state, task, False) if not each.leeway.code)
+            meanings = [(self.book.verbs[each.action.verb], each.action) for each in guesses]
         legal = (verb.side_of(state, action) for verb, action in meanings if not state.force(action).at_fault)
         return next(legal, None)
 
