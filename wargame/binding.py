@@ -6,13 +6,14 @@ Where a test asks about a piece's state, a bare word is the name or the menu ent
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from wargame.grid import Point
 from wargame.names import ActionId, Anchor, BoardId, CounterId, PhaseId, PlaceId, ScenarioId
+from wargame.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class BoundBoard:
     map: str
     """The module's map window that shows this board."""
@@ -24,7 +25,7 @@ class BoundBoard:
     """The pixel at the centre of two or more hexes, if the module does not number them as the game does."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Binding:
     module: str = ""
     """The module's name."""

@@ -1,12 +1,11 @@
 """Decks of cards. They are printed and handled in the module; no rule of the referee's reads them."""
 
-from dataclasses import dataclass
-
 from wargame.names import Colour, FileName, SideId
+from wargame.record import record
 from wargame.values import Row
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Deck:
     id: str
     name: str
@@ -19,7 +18,7 @@ class Deck:
     """A designer's picture of the whole back."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Card(Row):
     id: str
     name: str

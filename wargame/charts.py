@@ -1,15 +1,16 @@
 """Printed tables: combat results, replacements, weather."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 
+from wargame.record import record
 from wargame.values import Row, Source
 
 BLANK = ("", "-", "–", "—")
 """A cell with nothing in it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class DieModifier:
     id: str
     name: str
@@ -18,14 +19,14 @@ class DieModifier:
     """Whether it counts once for each of something, and not just once."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ChartResult:
     name: str
     effects: str = ""
     """Words for the rules to act on, each perhaps with a number: `lose 1, abort`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Chart(Row):
     id: str
     name: str

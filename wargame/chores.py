@@ -1,13 +1,14 @@
 """Bookkeeping that the module does at one click. It only moves and flips pieces, as a player would."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from wargame.names import ActionId, CounterId, Pieces, PlaceId, SideId
+from wargame.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ChoreButton:
     """It has one of `deal`, `pay` and `pieces`."""
 

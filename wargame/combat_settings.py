@@ -1,7 +1,7 @@
 """The settings of combat: `[rules.combat]` in game.toml, and the tables under it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from wargame.names import (
@@ -18,13 +18,14 @@ from wargame.names import (
     UnitWhen,
     ValueName,
 )
+from wargame.record import record
 from wargame.values import Number
 
 OddsKind = Literal["ratio", "percentage", "difference", "strength"]
 Advancing = Literal["no", "may", "must", "after-retreat"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Result:
     """A combat result. Effects are parted by commas, and the owner's choices by `or`.
 
@@ -43,7 +44,7 @@ class Result:
     """How far the advance goes after this result, if not as far as usual."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Sight:
     """What blocks a line of sight, between the two hexes."""
 
@@ -55,7 +56,7 @@ class Sight:
     """The value of a hex, or of its terrain, that says how high it is."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Bombardment:
     range: ValueName = "range"
     """The counter value that says how many hexes away a unit can fire."""
@@ -73,7 +74,7 @@ class Bombardment:
     """Without it, guns need no line of sight."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Retreats:
     displace: bool = False
     """Whether a unit with no other way out pushes a friend aside."""
@@ -84,7 +85,7 @@ class Retreats:
     chosen_by: Literal["owner", "enemy"] = "owner"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Advances:
     by: Pieces = "unit"
     limit: Count | None = None
@@ -97,7 +98,7 @@ class Advances:
     """Whether an advance ends on entering an enemy zone of control."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Exchange:
     """A side that has the effect `exchange` loses at least as much as the enemy."""
 
@@ -108,7 +109,7 @@ class Exchange:
     """Whether a unit that is reduced counts for the strength that it loses."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Table:
     """Another combat table, and when it is used."""
 
@@ -120,7 +121,7 @@ class Table:
     """How its columns are read, if not as the usual table's are."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Overrun:
     """An attack during movement."""
 
@@ -139,7 +140,7 @@ class Overrun:
     """An action on the attacker's menu that rolls for one, with no declaration."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Leaders:
     counters: Pieces
     rating: ValueName = ""
@@ -154,7 +155,7 @@ class Leaders:
     """How many count for each side."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Disruption:
     """What the effect `disrupt` does, and how a unit rallies."""
 
@@ -170,7 +171,7 @@ class Disruption:
     """A counter value that is added to `rally_on`, such as morale."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Combat:
     table: ChartId
     other_tables: tuple[ChartId, ...] = ()

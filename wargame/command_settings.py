@@ -1,6 +1,5 @@
 """Command, and what wears units down."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from wargame.names import (
@@ -15,9 +14,10 @@ from wargame.names import (
     UnitWhen,
     ValueName,
 )
+from wargame.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Command:
     """Who is within reach of a leader. Modifiers and restrictions say what being `out-of-command` does."""
 
@@ -37,7 +37,7 @@ class Command:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class MoreSources:
     """Supply sources that serve only on a condition."""
 
@@ -49,7 +49,7 @@ class MoreSources:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Attrition:
     """Losses as a phase that `does` attrition begins."""
 

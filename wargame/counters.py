@@ -1,15 +1,16 @@
 """Sides, nations and their counters."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from wargame.names import Colour, SideId
+from wargame.record import record
 from wargame.values import Row, Values
 
 CounterKind = Literal["unit", "support", "marker", "chit", "choice"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Side:
     id: str
     name: str
@@ -17,7 +18,7 @@ class Side:
     colour: Colour = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Nation:
     id: str
     name: str
@@ -30,7 +31,7 @@ class Nation:
     """The inside of the unit symbol."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Face:
     nation: str = ""
     """Gives the face its colours, and the piece its side while this face is up."""
@@ -46,7 +47,7 @@ class Face:
     """A designer's picture of the whole face, relative to the game's folder."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Counter(Row):
     id: str
     name: str

@@ -1,7 +1,6 @@
 """What happens to a game apart from its players: weather, events, and the changes that they make to the map."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Literal
 
 from wargame import conditions
@@ -9,10 +8,11 @@ from wargame.charts import Chart
 from wargame.combat import covers
 from wargame.names import ActionId, ChartId, CounterId, GameWhen, PhaseId, Pieces, Places, Spans, TerrainId
 from wargame.places import Place
+from wargame.record import record
 from wargame.world import World
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class WeatherKind:
     id: str
     name: str
@@ -21,7 +21,7 @@ class WeatherKind:
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Weather:
     kinds: Mapping[str, WeatherKind]
     """The first serves on any turn that no other is given."""
@@ -61,7 +61,7 @@ class Weather:
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Event:
     """Something that happens on a turn, a roll or a condition. Other rules then ask for it with `event(...)`."""
 
@@ -84,7 +84,7 @@ class Event:
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class TerrainChange:
     """While a condition holds, some terrain counts as other terrain for every rule."""
 

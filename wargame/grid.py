@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import product, starmap
 from typing import Literal
 
 from wargame.hexes import Hex, nearest
+from wargame.record import record
 
 Point = tuple[float, float]
 """East and south of a board's top left corner, in hex widths (side to opposite side)."""
@@ -25,7 +25,7 @@ def letters(number: int) -> str:
     return chr(ord("A") + letter) * (times + 1)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Numbering:
     """How a column and a row become a printed name."""
 
@@ -46,7 +46,7 @@ class Numbering:
         return (across, down) if self.order == "column-row" else (down, across)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Section(Numbering):
     """A block of the grid that is numbered in its own way, such as a map extension."""
 
@@ -62,7 +62,7 @@ class Section(Numbering):
         return min(self.columns) <= column <= max(self.columns) and min(self.rows) <= row <= max(self.rows)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Grid(Numbering):
     columns: tuple[int, int]
     """The numbers of the west and the east column; the first may be the larger."""

@@ -1,10 +1,10 @@
 """Rules that apply on a condition: `[rules.modifiers]` change a number, and `[rules.restrictions]` forbid."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from wargame import conditions
 from wargame.names import When
+from wargame.record import record
 from wargame.values import Number
 
 Quantity = Literal[
@@ -50,7 +50,7 @@ SCOPES = {
 """What a condition can ask about, for each quantity and each deed."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Modifier:
     """A change to a number. It is set, then multiplied, then added to, then rounded, then kept within bounds."""
 
@@ -73,7 +73,7 @@ class Modifier:
     """Words for its condition, in place of those that are made from it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Restriction:
     """Something that units may not do while a condition holds."""
 

@@ -1,11 +1,12 @@
 """Other ways to move than across country, ways off the map, and bridges."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from wargame.names import ActionId, CounterId, PlaceId, Places, Spans, TerrainId, UnitWhen
 from wargame.places import Place
+from wargame.record import record
 from wargame.values import Number
 from wargame.world import Pair, World
 
@@ -15,7 +16,7 @@ NORMAL = "normal"
 Direction = Literal["north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Mode:
     """Rail or strategic movement. A unit makes its whole move in one mode."""
 
@@ -37,7 +38,7 @@ class Mode:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Exit:
     """A way off the map, into a box."""
 
@@ -54,7 +55,7 @@ class Exit:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Bridges:
     """Bridges that are blown and mended."""
 

@@ -1,11 +1,12 @@
 """Boards, and the places on and off them where a piece can be."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
 from wargame.names import Anchor, ChartId, FileName, TerrainId
+from wargame.record import record
 from wargame.values import Row, Values
 
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
@@ -22,7 +23,7 @@ class Place(NamedTuple):
     hex: Hex | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Site(Row):
     """What is printed in a place."""
 
@@ -44,7 +45,7 @@ class Site(Row):
     size: Point | None = None
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Track(Row):
     id: str
     name: str
@@ -59,7 +60,7 @@ class Track(Row):
     """Spaces in a row."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Region(Row):
     id: str
     name: str
@@ -68,14 +69,14 @@ class Region(Row):
     colour: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Route(Row):
     terrain: str
     places: tuple[Place, ...]
     name: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Label(Row):
     """Lettering that belongs to no one hex: a country, a sea, a river, a range."""
 
@@ -85,7 +86,7 @@ class Label(Row):
     angle: float = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Artwork:
     """An artist's map that is printed in place of ours."""
 
@@ -94,7 +95,7 @@ class Artwork:
     """The pixel at the centre of a few hexes, by name."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Board:
     id: str
     name: str

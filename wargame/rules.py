@@ -4,7 +4,7 @@ A `Pieces` or `Places` setting is a selector (see `wargame.select`). A table tha
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ from wargame.event_settings import Event, TerrainChange, Weather
 from wargame.modifiers import Modifier, Restriction
 from wargame.movement_settings import Bridges, Exit, Mode
 from wargame.names import ChartId, CounterId, Pieces, Places, SideId, StepWhen, TerrainId, UnitWhen, ValueName
+from wargame.record import record
 from wargame.unit_settings import Breakdown, Marking
 from wargame.values import Number
 from wargame.victory_settings import Losses
@@ -24,7 +25,7 @@ from wargame.victory_settings import Victory as Victory
 Rounding = Literal["down", "up", "none"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Movement:
     allowance: ValueName = "movement"
     """The counter value that says how far a unit moves."""
@@ -43,7 +44,7 @@ class Movement:
     modes: Mapping[str, Mode] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Zoc:
     stops: bool = True
     """Whether a unit must stop when it enters an enemy zone of control."""
@@ -67,7 +68,7 @@ class Zoc:
     """What a friendly unit in the hex cancels an enemy zone of control for."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Stacking:
     limit: Number
     points: ValueName = ""
@@ -81,7 +82,7 @@ class Stacking:
     """Pairs of groups that may not share a hex."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Supply:
     sources: Mapping[SideId, Places]
     marker: CounterId = "out-of-supply"
@@ -119,7 +120,7 @@ class Supply:
     rounding: Rounding = "down"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Reinforcements:
     may_wait: bool = True
     """Whether a player may hold back units that are due."""
@@ -129,7 +130,7 @@ class Reinforcements:
     """Whether each of those pays that again for every unit that came by the hex before it in the phase."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Replacements:
     chart: ChartId
     """A row for each turn."""
@@ -143,7 +144,7 @@ class Replacements:
     out_of_supply: bool = False
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Rules:
     ruleset: str = ""
     """The installed ruleset that adds this game's own rules to the shared ones."""
@@ -184,7 +185,7 @@ class Rules:
         return bool(self.ruleset) and self.ruleset in bundled_games()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Option:
     """An optional rule, or a reading of an unclear one, that players agree on."""
 

@@ -1,14 +1,15 @@
 """Scenarios: who starts where, and who arrives when."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 from wargame.names import PhaseId, Places, SideId
+from wargame.record import record
 from wargame.values import Row
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Placement(Row):
     """One line of a set-up or a schedule, for one piece."""
 
@@ -32,7 +33,7 @@ class Placement(Row):
         return self.turn is None and not self.event
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Scenario:
     id: str
     name: str

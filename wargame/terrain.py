@@ -1,16 +1,17 @@
 """The terrain chart."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Final, Literal
 
+from wargame.record import record
 from wargame.values import Number, Row, Values
 
 PROHIBITED: Final = "prohibited"
 Cost = Number | Literal["prohibited"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Terrain(Row):
     id: str
     name: str

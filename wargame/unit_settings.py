@@ -1,11 +1,10 @@
 """What players may do to their own units outside combat: mark them, split them up and put them together."""
 
-from dataclasses import dataclass
-
 from wargame.names import Count, CounterId, Pieces, UnitWhen
+from wargame.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Marking:
     """A marker that a unit must earn, such as Dug In. What it does is said by rules that ask `marked:`."""
 
@@ -18,7 +17,7 @@ class Marking:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Breakdown:
     """A unit is exchanged for smaller ones from the tray, in its side's movement phase."""
 

@@ -1,14 +1,15 @@
 """How a game is won: `[rules.victory]` and `[rules.losses]`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from wargame.names import CounterId, Places, SideId, SideWhen, ValueName
+from wargame.record import record
 from wargame.values import Number
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Score:
     """Victory points for something other than an objective."""
 
@@ -25,7 +26,7 @@ class Score:
     rule: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Level:
     """One way for the game to end. The first that holds is the result."""
 
@@ -40,7 +41,7 @@ class Level:
     """Words for its condition, in place of those that are made from it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Victory:
     objectives: Places = ""
     """Hexes that score for the side that last entered them."""
@@ -55,7 +56,7 @@ class Victory:
     levels: Mapping[str, Level] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Losses:
     value: ValueName = ""
     """The counter value that a lost unit counts; without it each counts 1."""

@@ -1,16 +1,17 @@
 """The top level of `game.toml`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import field, fields
 
 from wargame.charts import ChartResult, DieModifier
 from wargame.folder.settings import Setting, settings_of
 from wargame.game import Game
 from wargame.names import ChartId
 from wargame.places import Board
+from wargame.record import record
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ValueColumns:
     """The columns of each table that hold named values."""
 
@@ -20,7 +21,7 @@ class ValueColumns:
     places: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class ChartSettings:
     id: str
     name: str
@@ -33,7 +34,7 @@ class ChartSettings:
     """Whether the chart's cells are stand-ins."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class FolderSettings:
     format: int
     """The version of the folder format."""

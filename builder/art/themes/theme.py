@@ -12,6 +12,7 @@ from builder.art.font import HOUSE, Font, Fonts, Weight
 from builder.art.lettering import Type
 from wargame.errors import InputError
 from wargame.places import Label
+from wargame.record import record
 from wargame.terrain import Terrain
 from wargame.values import Row
 
@@ -54,7 +55,7 @@ _DISTANCE = re.compile(rf"(?<![\d./])(\d+(?:\.\d+)?) ?({'|'.join(_METRES)})")
 _PLAIN = {"ground": "clear", "feature": "installation", "hexside": "ridge", "route": "road"}
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Style:
     """How one style word is drawn. A blank colour is left out."""
 
@@ -79,7 +80,7 @@ class Style:
         return replace(self, fill=fill, edge=edge, ink=self.ink and darker(fill, 0.25), light=light)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Lettering:
     size: float = 20
     weight: Weight = "regular"
@@ -98,7 +99,7 @@ class Lettering:
         return text.upper() if self.capitals else text
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Charts:
     """The colours of tables on cards. Each list of results runs from the mildest to the worst."""
 
@@ -113,7 +114,7 @@ class Charts:
     both: str = "#fbeebb"
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Counters:
     paper: str = "#ffffff"
     fade: float = 0
@@ -122,7 +123,7 @@ class Counters:
     """The picture that stands for a symbol's words."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Sheet:
     """The look of all that is not terrain."""
 
