@@ -14,7 +14,7 @@ class Hex(NamedTuple):
 
     def distance(self, other: "Hex") -> int:
         q, r = self.q - other.q, self.r - other.r
-        return max(abs(q), abs(r), abs(q + r))
+        return (abs(q) + abs(r) + abs(q + r)) // 2
 
     def opposite(self, other: "Hex") -> "Hex":
         """The hex that faces `other` across this one."""

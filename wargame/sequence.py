@@ -57,6 +57,9 @@ class Phase:
         return id_ == (self.impulse.of if self.impulse else self.id) or id_ == self.id
 
 
+_SETUP_PHASE = Phase(id=SETUP, name="Set-up", does=(SETUP,))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Round:
     """Phases that are played several times in a turn. Each time through is an impulse."""
@@ -111,7 +114,7 @@ class Sequence:
         }
 
     def phase(self, moment: Moment) -> Phase:
-        return self.phases.get(moment.phase) or Phase(id=SETUP, name="Set-up", does=(SETUP,))
+        return self.phases.get(moment.phase) or _SETUP_PHASE
 
     def order(self, moment: Moment) -> tuple[int, int]:
         """Sorts moments by when they come."""

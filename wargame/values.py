@@ -26,7 +26,7 @@ class Row:
 
 def spell(value: Value) -> str:
     """A value as a player writes it: 7, ½, 1⅓, 2/5."""
-    if not isinstance(value, Fraction) or value.denominator == 1:
+    if type(value) is not Fraction or value.denominator == 1:
         return str(value)
     whole, part = divmod(abs(value), 1)
     glyph = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}.get(str(part))

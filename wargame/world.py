@@ -52,7 +52,7 @@ class World:
         return known
 
     def terrain_in(self, place: Place) -> tuple[Terrain, ...]:
-        return tuple(self.terrain[name] for name in self.sites[place.id].terrain)
+        return tuple([self.terrain[name] for name in self.sites[place.id].terrain])
 
     def terrain_between(self, one: Place, other: Place) -> tuple[Terrain, ...]:
         hexside = self.hexsides.get(pair(one, other))

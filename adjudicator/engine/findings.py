@@ -1,10 +1,10 @@
 """What the rules say of an action, and what they wait for."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple, TypedDict, Unpack
 
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.records import record
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.sequence import Moment
@@ -32,7 +32,7 @@ class Absence(NamedTuple):
     """Verbs that do not show that he has had his chance."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Finding:
     """With no code it is silent: it bars an action from `State.actions`, and no report shows it."""
 
@@ -95,7 +95,7 @@ def silent(message: str = "", **details: Unpack[Details]) -> Finding:
     return Finding(Verdict.NOTE, "", message, **details)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Owed:
     """A decision or a duty that the game waits for."""
 
@@ -111,7 +111,7 @@ class Owed:
     """Whether it is a draw from a cup, so that chance picks among its actions."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Tally:
     """A small table for the report: the score, a ledger."""
 
@@ -127,12 +127,12 @@ def listed(things: Iterable[str], joiner: str = "and") -> str:
 
 
 def names(pieces: Iterable[Piece]) -> str:
-    return listed(piece.name for piece in pieces)
+    return listed([piece.name for piece in pieces])
 
 
 def ids(pieces: Iterable[Piece]) -> tuple[str, ...]:
-    return tuple(piece.id for piece in pieces)
+    return tuple([piece.id for piece in pieces])
 
 
 def places_of(pieces: Iterable[Piece]) -> tuple[Place, ...]:
-    return tuple(dict.fromkeys(piece.place for piece in pieces if piece.place and piece.on_map))
+    return tuple({piece.place: None for piece in pieces if piece.place and piece.on_map})

@@ -18,8 +18,10 @@ def is_on_map(place: Place | None) -> TypeGuard[Place]:
     return place is not None and place.kind in ("hex", "area")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Piece:
+    """Never changed once made. What follows from its fields is worked out then, as the rules ask for it constantly."""
+
     id: str
     counter: Counter = field(hash=False, repr=False)
     place: Place | None = None
@@ -27,10 +29,27 @@ class Piece:
     marks: frozenset[str] = frozenset()
     hidden: bool = False
     option: str = ""
+    face: Face = field(init=False, compare=False, repr=False)
+    is_unit: bool = field(init=False, compare=False, repr=False)
+    on_map: bool = field(init=False, compare=False, repr=False)
+    reduced: bool = field(init=False, compare=False, repr=False)
+    untried: bool = field(init=False, compare=False, repr=False)
+    steps: int = field(init=False, compare=False, repr=False)
 
-    @property
-    def face(self) -> Face:
-        return self.counter.face(self.back)
+    def __post_init__(self) -> None:
+        counter, back = self.counter, self.back
+        self.face = counter.face(back)
+        self.is_unit = counter.kind == "unit"
+        self.on_map = is_on_map(self.place)
+        self.reduced = back and counter.back_is == "reduced"
+        self.untried = back and counter.back_is == "untried"
+        self.steps = 2 if counter.back and counter.back_is == "reduced" and not back else 1
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Piece) or self.id != other.id:
+            return False
+        mine = self.place, self.back, self.marks, self.hidden, self.option, self.counter
+        return mine == (other.place, other.back, other.marks, other.hidden, other.option, other.counter)
 
     @property
     def name(self) -> str:
@@ -38,26 +57,6 @@ class Piece:
         if self.untried:
             return self.counter.untried_name
         return "a face-down chit" if self.hidden and self.counter.kind == "chit" else self.counter.name
-
-    @property
-    def is_unit(self) -> bool:
-        return self.counter.kind == "unit"
-
-    @property
-    def on_map(self) -> bool:
-        return is_on_map(self.place)
-
-    @property
-    def reduced(self) -> bool:
-        return self.back and self.counter.back_is == "reduced"
-
-    @property
-    def untried(self) -> bool:
-        return self.back and self.counter.back_is == "untried"
-
-    @property
-    def steps(self) -> int:
-        return 2 if self.counter.back and self.counter.back_is == "reduced" and not self.back else 1
 
     def moved(self, to: Place | None) -> "Piece":
         return Piece(self.id, self.counter, to, self.back, self.marks, self.hidden, self.option)
@@ -85,7 +84,10 @@ class Pieces:
         self._shared = False
         self._own_units: set[str] = set()
         self._picked: dict[tuple[str, str, bool], bool] = {}
-        self._selected: dict[str, tuple[str, ...]] = {}
+        self._selected: dict[str, list[tuple[str, tuple[bool, bool]]]] = {}
+        """The pieces that a selector picks by either face, each with whether it picks the front and the back."""
+        self.roster = 0
+        """A key for caches. Positions with the same one differ only in marks and in moves on the map."""
         for piece in pieces:
             self.put(piece)
 
@@ -111,36 +113,44 @@ class Pieces:
         return list(self._stacks.get(place, ()))
 
     def units_at(self, place: Place | None, side: str | None = None) -> list[Piece]:
-        units = [piece for piece in self._stacks.get(place, ()) if piece.counter.kind == "unit"]
-        return units if side is None else [unit for unit in units if self.side(unit) == side]
+        stack, sides = self._stacks.get(place), self._sides
+        return [p for p in stack if p.is_unit and side in (None, sides[p.face.nation])] if stack else []
 
     def units(self, side: str | None = None) -> list[Piece]:
         """The units on the map, of one side or of all."""
-        return [unit for own, units in self._units.items() if side in (None, own) for unit in units.values()]
+        if side is not None:
+            return [*self._units.get(side, {}).values()]
+        return [unit for units in self._units.values() for unit in units.values()]
 
     def enemies(self, side: str) -> list[Piece]:
         return [unit for own, units in self._units.items() if own != side for unit in units.values()]
 
     def version(self, but_for: str | None = None) -> tuple[int, ...]:
         """A key for caches. Two positions with the same one have the same units on the map, one side's aside."""
-        return tuple(version for side, version in self._versions.items() if side != but_for)
+        return tuple([version for side, version in self._versions.items() if side != but_for])
 
     def side(self, piece: Piece) -> str:
-        counter = piece.counter
-        return self._sides[(counter.back if piece.back and counter.back else counter.front).nation]
+        return self._sides[piece.face.nation]
 
     def picks(self, selector: str, piece: Piece) -> bool:
-        key = selector, piece.counter.id, piece.back
-        picked = self._picked.get(key)
-        if picked is None:
-            picked = self._picked[key] = select.picks_counter(self.game, selector, piece.counter, piece.back)
-        return picked
+        try:
+            return self._picked[selector, piece.counter.id, piece.back]
+        except KeyError:
+            picked = select.picks_counter(self.game, selector, piece.counter, piece.back)
+            return self._picked.setdefault((selector, piece.counter.id, piece.back), picked)
 
     def select(self, selector: str) -> list[Piece]:
         if selector not in self._selected:
-            either_face = (p for p in self if self.picks(selector, p) or self.picks(selector, p.flipped()))
-            self._selected[selector] = tuple(piece.id for piece in either_face)
-        return [piece for id_ in self._selected[selector] if self.picks(selector, piece := self.pieces[id_])]
+            every = ((piece.id, self._faces_picked(selector, piece.counter)) for piece in self)
+            self._selected[selector] = [(id_, faces) for id_, faces in every if any(faces)]
+        pieces = self.pieces
+        return [piece for id_, faces in self._selected[selector] if faces[(piece := pieces[id_]).back]]
+
+    def _faces_picked(self, selector: str, counter: Counter) -> tuple[bool, bool]:
+        front, back = (self._picked.get((selector, counter.id, back)) for back in (False, True))
+        if front is None or back is None:
+            front, back = (self.picks(selector, Piece("", counter, back=back)) for back in (False, True))
+        return front, back
 
     def is_marked(self, piece: Piece, mark: str) -> bool:
         """By its menu, or by a marker dragged onto its hex."""
@@ -163,8 +173,10 @@ class Pieces:
         self._unshare()
         if old := self.pieces.get(piece.id):
             self._lift(old)
-        else:
-            self._selected = {}
+        if not (old and old.counter is piece.counter):
+            self._selected, self.roster = {}, next(_VERSIONS)
+        elif not (old.on_map and piece.on_map and old.back == piece.back):
+            self.roster = next(_VERSIONS)
         self.pieces[piece.id] = piece
         self._stacks[piece.place] = (*self._stacks.get(piece.place, ()), piece)
         if piece.is_unit and piece.on_map:
@@ -172,11 +184,11 @@ class Pieces:
 
     def remove(self, piece: str) -> None:
         self._unshare()
-        self._selected = {}
+        self._selected, self.roster = {}, next(_VERSIONS)
         self._lift(self.pieces.pop(piece))
 
     def _lift(self, piece: Piece) -> None:
-        if rest := tuple(other for other in self._stacks[piece.place] if other is not piece):
+        if rest := tuple([other for other in self._stacks[piece.place] if other is not piece]):
             self._stacks[piece.place] = rest
         else:
             del self._stacks[piece.place]

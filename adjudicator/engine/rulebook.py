@@ -80,9 +80,11 @@ class Rulebook:
 
     def having(self, hook: Callable[..., object]) -> list[Rule]:
         """The rules that give a hook any work."""
-        if hook not in self._having:
-            self._having[hook] = [r for r in self.rules if getattr(type(r), hook.__name__) is not hook]
-        return self._having[hook]
+        try:
+            return self._having[hook]
+        except KeyError:
+            rules = [rule for rule in self.rules if getattr(type(rule), hook.__name__) is not hook]
+            return self._having.setdefault(hook, rules)
 
     def showing_as(self, seen: Action) -> list[Verb]:
         """The verbs that can look like this."""

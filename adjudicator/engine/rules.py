@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from adjudicator.engine.actions import HANDLING, Action, Form
 from adjudicator.engine.figures import Modifier, Question
-from adjudicator.engine.findings import Finding, Owed, Tally, names
+from adjudicator.engine.findings import Finding, Owed, Tally, ids, names
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.records import record
 from adjudicator.rulings import Verdict
 from wargame.game import Game
 from wargame.places import Place
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from adjudicator.engine.state import State
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Passage:
     """A unit goes somewhere, and takes what it enters."""
 
@@ -233,7 +234,7 @@ class Verb(Rule):
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         form = form or next(iter(self.forms), Form.NONE)
         button = next(iter(self.buttons), "") if form in (Form.PRESS, Form.ROLL) else ""
-        return Action(self.id, form, tuple(piece.id for piece in pieces), place, option=button)
+        return Action(self.id, form, ids(pieces), place, option=button)
 
     def offers(self, state: "State") -> Iterable[Action]:
         """What might be done now. Those with objections are weeded out, and rolls come without their dice."""

@@ -7,14 +7,14 @@ from itertools import product
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 
 from adjudicator.engine.actions import NEVER_MIND, Action, Form
-from adjudicator.engine.figures import Figure, Question
+from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, note
 from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.rules import Chore, Passage, Rule
 from adjudicator.rulings import Verdict
 from wargame.counters import Counter, Face
 from wargame.places import Place
-from wargame.sequence import Moment, Phase
+from wargame.sequence import Moment
 from wargame.values import Number
 from wargame.world import World
 
@@ -63,6 +63,7 @@ class State:
 
     def __init__(self, book: "Rulebook", position: Pieces, moment: Moment, known: bool) -> None:
         self.book, self.game, self.position, self.moment = book, book.game, position, moment
+        self.phase = book.game.sequence.phase(moment)
         self.world = book.game.world
         """A rule whose facts change the map puts the changed one here, and keeps one map for the same facts."""
         self.known = known
@@ -205,10 +206,11 @@ class State:
 
         An untried unit has only its back, whoever's it is.
         """
-        untried = [piece for piece in self.position if piece.back and piece.untried]
+        unseen = [piece for piece in self.position.pieces.values() if piece.hidden or piece.untried]
+        untried = [piece for piece in unseen if piece.untried]
         secret = [
             piece
-            for piece in self.position
+            for piece in unseen
             if piece.hidden and (piece.counter.kind == "chit" or self.position.side(piece) != side)
         ]
         if not (secret or untried or any(fact.secret for fact in self.facts)):
@@ -236,8 +238,10 @@ class State:
 
     def owed(self) -> list[Owed]:
         """What the game waits for, the most pressing first."""
-        rules = self.book.having(Rule.owed)
-        return self.remember("owed", lambda: [each for rule in rules for each in rule.owed(self)])
+        owed: list[Owed] | None = self._memo.get("owed")
+        if owed is None:
+            owed = self._memo["owed"] = [e for rule in self.book.having(Rule.owed) for e in rule.owed(self)]
+        return owed
 
     def tallies(self) -> list[Tally]:
         return [tally for rule in self.book.rules for tally in rule.tallies(self)]
@@ -252,7 +256,10 @@ class State:
     @property
     def pressing(self) -> Owed | None:
         """What must be done before anything else."""
-        return next((each for each in self.owed() if each.verbs), None)
+        for each in self.owed():
+            if each.verbs:
+                return each
+        return None
 
     def _rolls(self, action: Action) -> bool:
         return action.form is Form.ROLL and not action.dice and not self._is_partial(action)
@@ -279,6 +286,8 @@ class State:
     def barred(self, action: Action) -> Finding | None:
         """The objection to an action that a verb offers. What cannot be known bars nothing."""
         objections = () if self._is_partial(action) else self._objections(action)
+        if not objections:
+            return None
         barring = [each for each in objections if each.verdict is not Verdict.UNCHECKED]
         return max(barring, key=lambda each: each.is_fault, default=None)
 
@@ -300,17 +309,13 @@ class State:
         return self.position.pieces[key] if isinstance(key, str) else self.facts.get(key, key.default)
 
     @property
-    def phase(self) -> Phase:
-        return self.game.sequence.phase(self.moment)
-
-    @property
     def when(self) -> str:
         return f"{self.phase.name} of turn {self.moment.turn}" if self.moment.turn else self.phase.name
 
     @property
     def side(self) -> str:
         """Whose phase it is; empty if both sides'."""
-        return self.side_in(self.moment)
+        return self.side_in(self.moment) if self.book.having(Rule.side_in) else self.phase.side
 
     def side_in(self, moment: Moment) -> str:
         for rule in self.book.having(Rule.side_in):
@@ -339,8 +344,10 @@ class State:
 
     def figure(self, base: Number, question: Question) -> Figure:
         """A number, with every modifier that the rules put on it."""
-        rules = self.book.having(Rule.modifiers)
-        return Figure(base, tuple(modifier for rule in rules for modifier in rule.modifiers(self, question)))
+        modifiers: list[Modifier] = []
+        for rule in self.book.having(Rule.modifiers):
+            modifiers += rule.modifiers(self, question)
+        return Figure(base, tuple(modifiers))
 
     def remember(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
         """Works something out once, until the state is changed."""
@@ -451,4 +458,4 @@ class State:
         """Set the clock, and forget what lasted only until then."""
         kept = ("game", "turn") if moment.turn == self.moment.turn else ("game",)
         self.facts = {fact: value for fact, value in self.facts.items() if fact.lasts in kept}
-        self.moment, self._memo = moment, {}
+        self.moment, self.phase, self._memo = moment, self.game.sequence.phase(moment), {}

@@ -1,12 +1,14 @@
 """One resolved attack, and what each side has done about its result."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
+from functools import cache
 from typing import Literal
 
 from adjudicator.engine.findings import listed, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.rules.losses import Outcome
+from adjudicator.engine.records import record
+from adjudicator.rules.losses import Fate, Outcome
 from adjudicator.rules.zoc import Front
 from wargame.combat import duties
 from wargame.places import Place
@@ -15,7 +17,12 @@ from wargame.sequence import Moment
 from wargame.values import Number
 
 
-@dataclass(frozen=True)
+@cache
+def _farthest(effects: str) -> int:
+    return max(duty.retreat for duty in duties(effects))
+
+
+@record
 class Party:
     """The attackers or the defenders."""
 
@@ -47,13 +54,13 @@ class Party:
     @property
     def retreat(self) -> int:
         """How far the result may send it back."""
-        return max(duty.retreat for duty in duties(self.effects))
+        return _farthest(self.effects)
 
     def has_moved(self, id_: str) -> bool:
         return self.now[id_].place != self.units[id_].place
 
 
-@dataclass(frozen=True)
+@record
 class Battle:
     target: Place
     code: str
@@ -72,8 +79,9 @@ class Battle:
     """If so, the attackers go on by movement, and nobody advances."""
     far_advances: bool = False
     """Whether an advance may go past the emptied hex."""
+    fates: dict[str, list[Fate]] = field(default_factory=dict, init=False, compare=False, repr=False)
     outcomes: dict[str, Outcome] = field(default_factory=dict, init=False, compare=False, repr=False)
-    """Each side's, once it has been worked out."""
+    """Each side's, once they have been worked out."""
 
     @property
     def parties(self) -> tuple[Party, Party]:
@@ -99,7 +107,9 @@ class Battle:
         return self.overtaken in ("move", "turn")
 
     def party_of(self, piece: str) -> Party | None:
-        return next((party for party in self.parties if piece in party.units), None)
+        if piece in self.attackers.units:
+            return self.attackers
+        return self.defenders if piece in self.defenders.units else None
 
     def other(self, party: Party) -> Party:
         return self.attackers if party.side == self.defenders.side else self.defenders
@@ -131,8 +141,11 @@ class Battle:
 
     def advanced(self) -> list[Piece]:
         party = self.victors
-        moved = (unit for id_, unit in party.now.items() if unit.on_map and party.has_moved(id_))
-        return [unit for unit in moved if self.is_forward(unit.id, unit.place)]
+        return [
+            unit
+            for id_, unit in party.now.items()
+            if unit.on_map and unit.place != party.units[id_].place and self.is_forward(id_, unit.place)
+        ]
 
     def deeds(self, title: Callable[[Place], str]) -> Iterator[str]:
         """What has become of each unit, in words."""

@@ -14,6 +14,7 @@ from adjudicator.engine.findings import (
     Cause,
     Finding,
     Owed,
+    ids,
     illegal,
     legal,
     listed,
@@ -77,15 +78,21 @@ class Battles(Rule):
             for now in [party.now[id_]]
         ]
 
+    def _known_fates(self, state: State, battle: Battle, party: Party) -> list[Fate]:
+        if party.side not in battle.fates:
+            battle.fates[party.side] = self.fates(state, battle, party)
+        return battle.fates[party.side]
+
     def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
         if party.excused:
             return Outcome(Standing.DONE)
         if party.side not in battle.outcomes:
-            fates, fighters = self.fates(state, battle, party), troops(state, list(party.units.values()))
+            fates = self._known_fates(state, battle, party)
+            fighters = ids(troops(state, list(party.units.values())))
             found = with_leaders(
                 party.effects,
-                [fate for fate in fates if fate.unit in fighters],
-                [fate for fate in fates if fate.unit not in fighters],
+                [fate for fate in fates if fate.unit.id in fighters],
+                [fate for fate in fates if fate.unit.id not in fighters],
                 exchanges.due(self.game, battle, party),
             )
             if party.pushing and found.standing is not Standing.WRONG:
@@ -102,7 +109,7 @@ class Battles(Rule):
         if losers.excused or self.outcome(state, battle, losers).standing is not Standing.DONE:
             hexes = list(losers.hexes)
         else:
-            hexes, every = [], self.fates(state, battle, losers)
+            hexes, every = [], self._known_fates(state, battle, losers)
             for place in losers.hexes:
                 fates = [fate for fate in every if fate.unit.place == place]
                 # A trapped unit that lost more than the other choice would cost it chose to retreat.
@@ -136,14 +143,14 @@ class Battles(Rule):
         return not battle.faulted and self.outcome(state, battle, party).standing is Standing.OWED
 
     def is_done(self, state: State, battle: Battle) -> bool:
-        return not any(self.owes(state, battle, party) for party in battle.parties)
+        return not (self.owes(state, battle, battle.attackers) or self.owes(state, battle, battle.defenders))
 
     def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
         """The victors that could advance now."""
         party, limit = battle.victors, combat_rules(self.game).advance.limit
-        if battle.faulted or not (self.may_advance(state, battle) and self.is_done(state, battle)):
+        if battle.faulted or battle.advance == "no" or not self.is_done(state, battle):
             return []
-        if limit and len(battle.advanced()) >= limit:
+        if not self.may_advance(state, battle) or (limit and len(battle.advanced()) >= limit):
             return []
         units = (
             state[id_]
@@ -204,11 +211,10 @@ class Battles(Rule):
             # Which of two rolls for one hex the players carry out is no second fault.
             twice = faulted and (each.target, each.moment) == (target, state.moment)
             emptied = not each.overtaken and self.able_to_advance(state, each)
-            earlier.append(
-                replace(
-                    each, faulted=each.faulted or twice, overtaken="attack" if emptied else each.overtaken
-                )
-            )
+            if twice or emptied:
+                overtaken = "attack" if emptied else each.overtaken
+                each = replace(each, faulted=each.faulted or twice, overtaken=overtaken)
+            earlier.append(each)
         state[BATTLES] = (*earlier, self.with_traps(state, battle))
 
     def _leaders_with(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Piece]:
@@ -233,12 +239,14 @@ class Battles(Rule):
 
     def with_traps(self, state: State, battle: Battle) -> Battle:
         """Others' retreats may take the last room, so this is asked again after each."""
-        for party in (party for party in battle.parties if party.retreat):
-            units = (
+        for party in battle.parties:
+            if not party.retreat:
+                continue
+            units = [
                 unit
                 for id_, unit in party.units.items()
                 if id_ not in party.trapped and not party.has_moved(id_)
-            )
+            ]
             if trapped := {unit.id for unit in units if self.paths.is_trapped(state, unit, battle, party)}:
                 battle = battle.with_party(replace(party, trapped=party.trapped | trapped))
         return battle
@@ -271,7 +279,7 @@ class Battles(Rule):
         ):
             done = battle.with_party(self.paths.after_retreat(state, unit, battle, party))
         state.put(unit)
-        done = replace(done.with_unit(unit), faulted=battle.faulted or state.at_fault)
+        done = replace(done.with_unit(unit), faulted=True) if state.at_fault else done.with_unit(unit)
         self.update(state, battle, done)
         if unit.id in battle.attackers.units:
             shown_attacking(state, unit.id, battle.defenders.units.keys())
@@ -296,7 +304,7 @@ class Battles(Rule):
         )
         chose = len(duties(defenders.effects)) > 1 or (
             combat_rules(self.game).retreat.chosen_by == "owner"
-            and any(fate.retreated for fate in self.fates(state, done, defenders))
+            and any(fate.retreated for fate in self._known_fates(state, done, defenders))
         )
         if chose and unit.id in defenders.units:
             units, whose = tuple(defenders.units.values()), self.game.sides[defenders.side].name

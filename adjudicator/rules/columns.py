@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 
 from wargame.charts import Chart
@@ -16,11 +17,12 @@ _ENDLESS = Fraction(10**6)
 
 def base_column(chart: Chart, rules: Combat, attack: Number, defense: Number) -> int:
     """The column before shifts, counted from 0. It runs on past the table's ends, in the table's own steps."""
-    kind = rules.odds_on(chart.id)
-    steps, is_linear = (
-        [threshold(heading, kind) for heading in chart.columns],
-        kind in ("difference", "strength"),
-    )
+    return _base_column(tuple(chart.columns), rules.odds_on(chart.id), attack, defense)
+
+
+@lru_cache(4096)
+def _base_column(headings: tuple[str, ...], kind: str, attack: Number, defense: Number) -> int:
+    steps, is_linear = [threshold(heading, kind) for heading in headings], kind in ("difference", "strength")
     if is_linear:
         odds = Fraction(attack - defense if kind == "difference" else attack)
     else:

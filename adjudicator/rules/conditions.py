@@ -6,8 +6,9 @@ The answer is None where it rests on logs that were not given.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import inf
+from operator import ge, lt
 from typing import NamedTuple
 
 from adjudicator.engine.figures import Question
@@ -24,6 +25,9 @@ from wargame.tracks import space_value
 from wargame.values import Number
 from wargame.world import World
 
+KEPT = 4096
+"""Conditions, tests and selectors, each as a function that is ready to be asked."""
+
 Truth = bool | None
 Amount = Number | float | None
 
@@ -31,6 +35,8 @@ LAPSED = Fact[frozenset[tuple[str, str]]](frozenset())
 """Units, each with a marker that it wears or stands under and has no good of."""
 
 BY_STEP = ("place", "step", "route")
+STEADY = ("turn", "phase", "scenario", "option", "side", "in", "into", "across", "up", "down", "climb")
+"""Tests that nothing done in a phase changes the answer to."""
 STARTS, ENDS = ("in", "from-zoc"), ("into", "into-zoc", "into-distance")
 """Tests of the hex that a step leaves, and of the one that it enters."""
 
@@ -62,22 +68,31 @@ class Scene(NamedTuple):
         state: State, attackers: Sequence[Piece], target: Place, defenders: Sequence[Piece] = ()
     ) -> "Scene":
         side = state.position.side(attackers[0]) if attackers else state.side
-        defenders = defenders or [
-            u for u in state.position.units_at(target) if state.position.side(u) != side
-        ]
+        defenders = defenders or _defenders(state, side, target)
         return Scene(side, None, None, target, attackers, defenders)
 
     @staticmethod
     def of_question(state: State, question: Question) -> "Scene":
-        unit, scene = question.unit, Scene(state.side)
-        if question.target:
-            attackers = question.attackers or ([unit] if unit and question.what == "attack" else [])
-            scene = Scene.of_attack(state, attackers, question.target, question.defenders)
-        return scene._replace(side=state.position.side(unit), unit=unit, place=unit.place) if unit else scene
+        what, unit, target, attackers, defenders = question
+        if not target:
+            return Scene.of(state, unit) if unit else Scene(state.side)
+        attackers = attackers or ([unit] if unit and what == "attack" else [])
+        if not unit:
+            return Scene.of_attack(state, attackers, target, defenders)
+        defenders = defenders or Scene.of_attack(state, attackers, target).defenders
+        return Scene(state.position.side(unit), unit, unit.place, target, attackers, defenders)
 
 
+def _defenders(state: State, attacking_side: str, target: Place) -> list[Piece]:
+    return [unit for unit in state.position.units_at(target) if state.position.side(unit) != attacking_side]
+
+
+Counting = Callable[[State, Scene], Amount]
+Ready = tuple[Counting, Callable[[Number | float], bool]]
+"""A test: what it counts, and whether that is enough."""
+Picking = Callable[[State, Piece, Scene], Truth]
 Measures = Mapping[str, Callable[[State, Test, Scene], Amount]]
-States = Mapping[str, Callable[[State, Piece, Scene], Truth]]
+States = Mapping[str, Picking]
 Hexes = Mapping[str, Callable[[State, Scene], frozenset[Place]]]
 
 
@@ -104,19 +119,31 @@ def holds(state: State, text: str, scene: Scene | None = None) -> Truth:
     asked = scene or Scene(state.side)
     # As `any_of` over `all_of`, spelt out since every move and every attack asks this many times.
     found: Truth = False
-    for group in conditions.parse(text):
+    for group in _ready(text):
         truth: Truth = True
-        for test in group:
-            number = amount(state, test, asked)
+        for counting, is_enough in group:
+            number = counting(state, asked)
             if number is None:
                 truth = None
-            elif not test.passes(number):
+            elif not is_enough(number):
                 break
         else:
             if truth:
                 return True
             found = None
     return found
+
+
+@lru_cache(KEPT)
+def _ready(text: str) -> list[list[Ready]]:
+    return [[(_counting(test), _comparison(test)) for test in group] for group in conditions.parse(text)]
+
+
+def _comparison(test: Test) -> Callable[[Number | float], bool]:
+    """The same as `test.passes`, but quicker."""
+    if not test.sign:
+        return partial(lt if test.wanted else ge, 0)
+    return (test._replace(number=int(test.number)) if test.number == int(test.number) else test).passes
 
 
 def passes(state: State, test: Test, scene: Scene) -> Truth:
@@ -143,69 +170,158 @@ def _not(truth: Truth) -> Truth:
 
 def amount(state: State, test: Test, scene: Scene) -> Amount:
     """The number that a test counts; 1 or 0 for one that is only true or false."""
-    argument, unit, position = test.argument, scene.unit, state.position
+    return _counting(test)(state, scene)
+
+
+@lru_cache(KEPT)
+def _counting(test: Test) -> Counting:
+    argument, ids = test.argument, frozenset(test.ids)
     match test.word:
         case "turn":
-            return conditions.among(argument, state.moment.turn)
+            is_among = lru_cache(KEPT)(partial(conditions.among, argument))
+            return lambda state, _: is_among(state.moment.turn)
         case "phase":
-            return any(map(state.phase.is_called, test.ids))
+            return lambda state, _: any(map(state.phase.is_called, ids))
         case "phasing":
-            return state.side in test.ids
+            return lambda state, _: state.side in ids
         case "side":
-            return scene.side in test.ids
+            return lambda _, scene: scene.side in ids
         case "rolling":
-            return scene.rolling in test.ids
+            return lambda _, scene: scene.rolling in ids
         case "scenario":
-            return state.book.scenario.id in test.ids
+            return lambda state, _: state.book.scenario.id in ids
         case "option":
-            id_, choice = conditions.option_of(argument)
-            chosen = state.book.options[id_]
-            return chosen == choice if choice else chosen != state.game.options[id_].choices[0]
+            return partial(_is_chosen, *conditions.option_of(argument))
         case "track":
-            marker = next(iter(position.select(argument)), None)
-            return space_value(state.world, marker.place if marker else None)
-        case "count":
-            anywhere = bool(conditions.parted(argument, "in")[1])
-            return _count(state, argument, (p for p in position if anywhere or p.on_map), scene)
-        case "unit":
-            return picks(state, argument, unit, scene) if unit else False
-        case "with":
-            others = (p for p in position.at(scene.place) if unit and p.id != unit.id and scene.place)
-            return _count(state, argument, others, scene)
+            return partial(_on_track, argument)
         case "distance":
-            return _distance(state, argument, scene)
-        case "attackers" | "defenders":
-            return _count(state, argument, getattr(scene, test.word), scene)
-        case "all-attackers" | "all-defenders":
-            return all_of(picks(state, argument, each, scene) for each in getattr(scene, test.word[4:]))
-    if test.subject in BY_STEP:
-        return _on_the_ground(state, test, scene)
+            return partial(_distance, argument)
+    if conditions.WORDS[test.word].takes == "pieces" and (counting := _counting_pieces(test)):
+        return counting
+    return partial(_on_the_ground if test.subject in BY_STEP else _from_informant, test)
+
+
+def _counting_pieces(test: Test) -> Counting | None:
+    picked = _picking(test.argument)
+
+    def count(state: State, pieces: Iterable[Piece], scene: Scene) -> int | None:
+        found = 0
+        for piece in pieces:
+            truth = picked(state, piece, scene)
+            if truth is None:
+                return None
+            found += truth
+        return found
+
+    def beside(state: State, scene: Scene) -> list[Piece]:
+        unit, place = scene.unit, scene.place
+        return [piece for piece in state.position.at(place) if piece.id != unit.id] if unit and place else []
+
+    def in_play(state: State) -> list[Piece]:
+        if where := conditions.parted(test.argument, "in")[1]:
+            within = places(state, where)
+            return [piece for piece in state.position if piece.place in within]
+        return [piece for piece in state.position if piece.on_map]
+
+    ways: dict[str, Counting] = {
+        "count": lambda state, scene: count(state, in_play(state), scene),
+        "unit": lambda state, scene: picked(state, scene.unit, scene) if scene.unit else False,
+        "with": lambda state, scene: count(state, beside(state, scene), scene),
+        "attackers": lambda state, scene: count(state, scene.attackers, scene),
+        "defenders": lambda state, scene: count(state, scene.defenders, scene),
+        "all-attackers": lambda state, scene: all_of(picked(state, u, scene) for u in scene.attackers),
+        "all-defenders": lambda state, scene: all_of(picked(state, u, scene) for u in scene.defenders),
+    }
+    return ways.get(test.word)
+
+
+def _is_chosen(option: str, choice: str, state: State, scene: Scene) -> bool:
+    chosen = state.book.options[option]
+    return chosen == choice if choice else chosen != state.game.options[option].choices[0]
+
+
+def _on_track(selector: str, state: State, scene: Scene) -> Amount:
+    marker = next(iter(state.position.select(selector)), None)
+    return space_value(state.world, marker.place if marker else None)
+
+
+def _from_informant(test: Test, state: State, scene: Scene) -> Amount:
     answer = _informants(state.book)[0].get(test.word)
     return answer(state, test, scene) if answer else 0
 
 
 def picks(state: State, selector: str, piece: Piece, scene: Scene | None = None) -> Truth:
     """A selector of pieces, with the words for how they stand in play, and perhaps `in` some places."""
+    if is_printed(selector):
+        return state.position.picks(selector, piece)
+    return _picking(selector)(state, piece, scene or Scene(state.side))
+
+
+@lru_cache(KEPT)
+def _picking(selector: str) -> Picking:
     pieces, where = conditions.parted(selector, "in")
-    if where and piece.place not in places(state, where):
-        return False
-    if _is_printed(pieces):
-        return state.position.picks(pieces, piece)
-    asked = scene or Scene(state.side)
-    found: Truth = False
-    for group in _cheap_words_first(pieces):
-        truth: Truth = True
-        for wanted, word in group:
-            answer = _is(state, word, piece, asked)
-            if answer is None:
-                truth = None
-            elif answer != wanted:
-                break
-        else:
-            if truth:
-                return True
-            found = None
-    return found
+    if where:
+        rest = _picking(pieces)
+        return lambda state, piece, scene: piece.place in places(state, where) and rest(state, piece, scene)
+    if is_printed(pieces):
+        return lambda state, piece, _: state.position.picks(pieces, piece)
+    # The cheap words come first.
+    ordered = (sorted(group, key=lambda each: each[1] in STATES) for group in select.alternatives(pieces))
+    groups = [[(wanted, _picking_by(word)) for wanted, word in group] for group in ordered]
+    if len(groups) == 1 and len(groups[0]) == 1 and groups[0][0][0]:
+        return groups[0][0][1]
+
+    def picked(state: State, piece: Piece, scene: Scene) -> Truth:
+        found: Truth = False
+        for group in groups:
+            truth: Truth = True
+            for wanted, is_so in group:
+                answer = is_so(state, piece, scene)
+                if answer is None:
+                    truth = None
+                elif answer != wanted:
+                    break
+            else:
+                if truth:
+                    return True
+                found = None
+        return found
+
+    return picked
+
+
+def _picking_by(word: str) -> Picking:
+    if word.startswith(MARKED):
+        return partial(_is_marked, word.removeprefix(MARKED))
+    if word not in STATES and not word.startswith(MOVED_BY):
+        return lambda state, piece, _: state.position.picks(word, piece)
+
+    def is_so(state: State, piece: Piece, scene: Scene) -> Truth:
+        if state.position.picks(word, piece):
+            return True
+        answer = _informants(state.book)[1].get(word)
+        return answer(state, piece, scene) if answer else False
+
+    return is_so
+
+
+def _is_marked(marker: str, state: State, piece: Piece, scene: Scene) -> bool:
+    is_marked = piece.counter.id != marker and state.position.is_marked(piece, marker)
+    return is_marked and (piece.id, marker) not in state[LAPSED]
+
+
+def _is_of_same_formation(state: State, piece: Piece, scene: Scene) -> bool:
+    first = scene.unit or next(iter(scene.attackers), None)
+    formation = first.counter.formation if first else ""
+    return bool(formation) and piece.counter.formation == formation
+
+
+_PLAIN_STATES: States = {
+    "friendly": lambda state, piece, scene: state.position.side(piece) == scene.side,
+    "enemy": lambda state, piece, scene: state.position.side(piece) not in ("", scene.side),
+    "same-formation": _is_of_same_formation,
+    "reduced": lambda state, piece, scene: piece.reduced,
+}
 
 
 def places(state: State, selector: str) -> frozenset[Place]:
@@ -268,17 +384,36 @@ class StepCondition(NamedTuple):
         return any(all(t.passes(world, start, end, route) for t in group) for group in self.alternatives)
 
 
+NO_STEP = StepCondition(())
+
+
 def for_steps(state: State, text: str, scene: Scene) -> StepCondition:
     left, unsure = [], False
-    for group in conditions.parse(text):
-        by_step = [test for test in group if test.subject in BY_STEP]
-        truth = all_of(passes(state, test, scene) for test in group if test not in by_step)
-        if truth is not False:
+    for by_step, others in _by_step_and_others(text):
+        truth: Truth = True
+        for counting, is_enough in others:
+            number = counting(state, scene)
+            if number is None:
+                truth = None
+            elif not is_enough(number):
+                break
+        else:
             on_routes = any(test.word == "along" and test.wanted for test in by_step)
             steps = [step_test(state, test, scene)._replace(on_routes=on_routes) for test in by_step]
             left.append(tuple(step for step in steps if not step.unsure))
             unsure |= truth is None or any(step.unsure for step in steps)
-    return StepCondition(tuple(left), unsure)
+    return StepCondition(tuple(left), unsure) if left else NO_STEP
+
+
+@lru_cache(KEPT)
+def _by_step_and_others(text: str) -> list[tuple[list[Test], list[Ready]]]:
+    return [
+        (
+            [test for test in group if test.subject in BY_STEP],
+            [(_counting(test), _comparison(test)) for test in group if test.subject not in BY_STEP],
+        )
+        for group in conditions.parse(text)
+    ]
 
 
 def step_test(state: State, test: Test, scene: Scene) -> StepTest:
@@ -293,7 +428,9 @@ def step_test(state: State, test: Test, scene: Scene) -> StepTest:
     )
 
 
-def _on_the_ground(state: State, test: Test, scene: Scene) -> Amount:
+def _on_the_ground(test: Test, state: State, scene: Scene) -> Amount:
+    if test.word == "into":
+        return scene.target in places(state, test.argument)
     step = step_test(state, test, scene)
     if step.unsure:
         return None
@@ -311,22 +448,17 @@ def _on_the_ground(state: State, test: Test, scene: Scene) -> Amount:
     return -enough(-each for each in amounts) if max(amounts) <= 0 else enough(amounts)
 
 
-def _count(state: State, selector: str, pieces: Iterable[Piece], scene: Scene) -> int | None:
-    truths = [picks(state, selector, piece, scene) for piece in pieces]
-    return None if None in truths else truths.count(True)
-
-
 def _whereabouts(state: State, selector: str, scene: Scene) -> frozenset[Place] | None:
     """Of the pieces on the map, but for the scene's own unit."""
     own = scene.unit.id if scene.unit else ""
-    others = (piece for piece in state.position if piece.on_map and piece.id != own)
-    truths = [(piece.place, picks(state, selector, piece, scene)) for piece in others]
+    picked, others = _picking(selector), state.position.pieces.values()
+    truths = [(p.place, picked(state, p, scene)) for p in others if p.on_map and p.id != own]
     if any(truth is None for _, truth in truths):
         return None
     return frozenset(place for place, truth in truths if truth and place)
 
 
-def _distance(state: State, selector: str, scene: Scene) -> Amount:
+def _distance(selector: str, state: State, scene: Scene) -> Amount:
     here, found = scene.place, _whereabouts(state, selector, scene)
     if found is None:
         return None
@@ -341,41 +473,28 @@ def distance(world: World, one: Place, other: Place) -> float:
     return spread.price.get(other, inf)
 
 
-@lru_cache(maxsize=1024)
-def _cheap_words_first(selector: str) -> list[list[tuple[bool, str]]]:
-    return [sorted(group, key=lambda each: each[1] in STATES) for group in select.alternatives(selector)]
+def _words(selector: str) -> list[str]:
+    return [word for group in select.alternatives(selector) for _, word in group]
 
 
-@lru_cache(maxsize=1024)
-def _is_printed(selector: str) -> bool:
+@lru_cache(KEPT)
+def is_printed(selector: str) -> bool:
     """Whether it asks only what a counter's face says, which never changes."""
-    words = [word for group in select.alternatives(selector) for _, word in group]
+    words = [] if conditions.parted(selector, "in")[1] else _words(selector)
     return bool(words) and not any(word in STATES or word.startswith((MARKED, MOVED_BY)) for word in words)
 
 
-def _is(state: State, word: str, piece: Piece, scene: Scene) -> Truth:
-    position = state.position
-    if word.startswith(MARKED):
-        marker = word.removeprefix(MARKED)
-        is_marked = piece.counter.id != marker and position.is_marked(piece, marker)
-        return is_marked and (piece.id, marker) not in state[LAPSED]
-    if word not in STATES and not word.startswith(MOVED_BY):
-        return position.picks(word, piece)
-    if position.picks(word, piece):
-        return True
-    match word:
-        case "friendly":
-            return position.side(piece) == scene.side
-        case "enemy":
-            return position.side(piece) not in ("", scene.side)
-        case "same-formation":
-            first = scene.unit or next(iter(scene.attackers), None)
-            formation = first.counter.formation if first else ""
-            return bool(formation) and piece.counter.formation == formation
-        case "reduced":
-            return piece.reduced
-    answer = _informants(state.book)[1].get(word)
-    return answer(state, piece, scene) if answer else False
+def asks_only_of_the_unit(text: str) -> bool:
+    """Whether, within one phase and on one map, its answer can change only when the unit itself does."""
+
+    def is_steady(test: Test) -> bool:
+        if MARKED in test.argument or MOVED_BY in test.argument:
+            return False
+        if test.word == "unit":
+            return {"reduced", "disrupted"}.issuperset(w for w in _words(test.argument) if w in STATES)
+        return test.word in STEADY
+
+    return all(map(is_steady, conditions.tests(text)))
 
 
 @lru_cache(maxsize=8)
@@ -383,6 +502,6 @@ def _informants(book: Rulebook) -> tuple[Measures, States, Hexes]:
     rules = [rule for rule in book.rules if isinstance(rule, Informant)]
     return (
         {word: answer for rule in rules for word, answer in rule.measures().items()},
-        {word: answer for rule in rules for word, answer in rule.states().items()},
+        {**{word: answer for rule in rules for word, answer in rule.states().items()}, **_PLAIN_STATES},
         {word: answer for rule in rules for word, answer in rule.hexes().items()},
     )

@@ -47,20 +47,22 @@ class Exits(Rule):
         }
         self._scoring = words_in_use(self.game)
 
+    def _is_open(self, state: State, unit: Piece, exit_: Exit) -> bool:
+        is_own = state.world.sites[exit_.box].side in ("", state.position.side(unit))
+        return is_own and holds(state, exit_.when, Scene.of(state, unit)) is not False
+
     def _why_shut(self, state: State, unit: Piece, exit_: Exit) -> str:
         owner = state.world.sites[exit_.box].side
         if owner not in ("", state.position.side(unit)):
             return f"only {self.game.sides[owner].name} units leave that way"
-        if holds(state, exit_.when, Scene.of(state, unit)) is False:
-            return f"that is allowed only {condition_words(self.game, exit_.when)}"
-        return ""
+        return f"that is allowed only {condition_words(self.game, exit_.when)}"
 
     def gates(self, state: State, unit: Piece) -> tuple[Gate, ...]:
         return tuple(
             Gate(
                 box,
                 self._hexes[each.id],
-                None if self._why_shut(state, unit, each) else each.cost,
+                each.cost if self._is_open(state, unit, each) else None,
                 each.returns and unit.place == box,
             )
             for each, box in self.exits
@@ -75,11 +77,12 @@ class Exits(Rule):
 
     def fault(self, state: State, unit: Piece, to: Place) -> Finding | None:
         """The ruling on a unit for which every exit to a box is shut."""
-        shut = [(each, self._why_shut(state, unit, each)) for each, box in self.exits if box == to]
-        if not (shut and all(why for _, why in shut)):
+        ways = [each for each, box in self.exits if box == to]
+        if not ways or any(self._is_open(state, unit, each) for each in ways):
             return None
-        message = f"{unit.name} may not leave the map for {state.world.title(to)}: {shut[0][1]}."
-        return illegal("move.no-exit", message, rule=shut[0][0].rule, pieces=(unit,), places=(to,))
+        why = self._why_shut(state, unit, ways[0])
+        message = f"{unit.name} may not leave the map for {state.world.title(to)}: {why}."
+        return illegal("move.no-exit", message, rule=ways[0].rule, pieces=(unit,), places=(to,))
 
     def objectives(self, state: State) -> Iterator[Objective]:
         for each, box in self.exits:

@@ -36,8 +36,8 @@ class Going(NamedTuple):
     def of(state: State, unit: Piece, mode: str = "") -> "Going":
         rules, in_python = state.game.rules, _in_python(state, unit)
         if not (rules.modifiers or rules.restrictions or rules.exits):
-            return Going(in_python=in_python)
-        scene, exits = Scene.of(state, unit)._replace(mode=mode), state.book.find(Exits)
+            return Going(in_python=in_python) if in_python else AS_PRINTED
+        scene, exits = Scene(state.position.side(unit), unit, unit.place, mode=mode), state.book.find(Exits)
         costs = []
         for setting in rules.modifiers.values():
             if "cost" in setting.of and (when := for_steps(state, setting.when, scene)).alternatives:
@@ -54,11 +54,16 @@ class Going(NamedTuple):
         return Going(tuple(costs), barred_steps(state, "enter", scene), gates, in_python)
 
 
+AS_PRINTED = Going()
+
+
 def barred_steps(state: State, deed: str, scene: Scene) -> tuple[tuple[StepCondition, str], ...]:
     return tuple(
-        (when, id_)
-        for id_, setting in state.game.rules.restrictions.items()
-        if deed in setting.forbids and (when := for_steps(state, setting.when, scene)).alternatives
+        [
+            (when, id_)
+            for id_, setting in state.game.rules.restrictions.items()
+            if deed in setting.forbids and (when := for_steps(state, setting.when, scene)).alternatives
+        ]
     )
 
 

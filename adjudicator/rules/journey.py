@@ -1,23 +1,24 @@
 """A unit's move so far in one phase, how it can go on, and why it cannot."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Finding, illegal
+from adjudicator.engine.records import record
 from adjudicator.rules.mover import Mover, Start, Way
 from adjudicator.rules.search import POINT, as_points, as_price
 from wargame.places import Place
 from wargame.values import spell
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Journey:
     starts: tuple[Start, ...]
     allowance: Figure
     """As it was when the unit set out."""
     arriving: bool = False
-    way: Way = Way((), 0)  # noqa: RUF009
+    way: Way = Way((), 0)
     stops: tuple[Place, ...] = ()
     """Where it has been put down."""
     faulted: bool = False

@@ -1,6 +1,6 @@
 """Leaders: pieces that add their rating to a combat, and share the fate of the troops that they stand with."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.pieces import Piece
@@ -19,22 +19,24 @@ def troops(state: State, units: Sequence[Piece]) -> list[Piece]:
     return [unit for unit in units if not is_leader(state, unit)] or list(units)
 
 
-def bonuses(state: State, units: Sequence[Piece], gives: str, defending: bool) -> Iterator[Modifier]:
+def bonuses(state: State, units: Sequence[Piece], gives: str, defending: bool) -> list[Modifier]:
     """What one side's best leaders add to its `strength`, its `shift` or its `die`."""
     combat, position = state.game.rules.combat, state.position
     rules = combat.leaders if combat else None
     if not (combat and rules and rules.gives == gives and units) or (defending and not rules.defend):
-        return
-    fighters = [unit for unit in units if not is_leader(state, unit)]
+        return []
+    side, hexes = position.side(units[0]), {unit.place for unit in units}
     ratings: list[tuple[Number, str]] = []
     for leader in position.select(rules.counters):
-        if not (leader.place and leader.on_map) or position.side(leader) != position.side(units[0]):
+        is_near = rules.radius or leader.place in hexes
+        if not (is_near and leader.place and leader.on_map and position.side(leader) == side):
             continue
         own = leader.counter.formation if rules.own_formation else ""
         led = [
             unit
-            for unit in fighters
+            for unit in units
             if unit.place
+            and not is_leader(state, unit)
             and own in ("", unit.counter.formation)
             and (
                 unit.place == leader.place
@@ -46,5 +48,6 @@ def bonuses(state: State, units: Sequence[Piece], gives: str, defending: bool) -
             # A leader is worth no more than the troops that he leads.
             rating = min(rating, sum(u.number(combat.defense if defending else combat.attack) for u in led))
         ratings += [(rating, leader.name)] if led and rating else []
-    for rating, name in sorted(ratings, key=lambda each: (-max(each[0], -each[0]), each[1]))[: rules.limit]:
-        yield Modifier(name, -rating if defending and gives != "strength" else rating)
+    ratings.sort(key=lambda each: (-max(each[0], -each[0]), each[1]))
+    sign = -1 if defending and gives != "strength" else 1
+    return [Modifier(name, sign * rating) for rating, name in ratings[: rules.limit]]

@@ -1,11 +1,11 @@
 """What each side has lost. It is read from the pieces, so it needs no earlier logs unless units are rebuilt."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 
 from adjudicator.engine.findings import Tally, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures, Scene, picks
+from adjudicator.rules.conditions import Informant, Measures, Scene, is_printed, picks
 from wargame.conditions import words_in_use
 from wargame.game import Game
 from wargame.tracks import space_value
@@ -29,6 +29,9 @@ class LossTally(Informant):
             for line in self.book.scenario.placements
             if (counter := self.game.counters[line.counter]).kind in ("unit", "support")
         }
+        self._tallied: Hashable = None
+        self._lost: list[tuple[str, Number]] = []
+        self._totals: dict[str, Number] = {}
 
     def _worth(self, state: State, unit: Piece) -> Number:
         if state.position.is_dead(unit):
@@ -36,7 +39,7 @@ class LossTally(Informant):
         if not (self.rules.reduced and unit.reduced):
             first = self._at_start.get(unit.id)
             keeps_back = first is not None and first.reduced and not self.rules.reduced
-            unit = Piece(unit.id, unit.counter, unit.place, back=keeps_back)
+            unit = unit if unit.back == keeps_back else unit.flipped()
         if self.rules.value:
             return unit.number(self.rules.value)
         return unit.steps if self.rules.reduced else 1
@@ -46,25 +49,30 @@ class LossTally(Informant):
         if gained and self.rules.rebuilt == "still-count":
             state[REGAINED] = {**state[REGAINED], unit.id: state[REGAINED].get(unit.id, 0) + gained}
 
-    def _lost(self, state: State) -> list[tuple[Piece, Number]]:
-        def work_out() -> list[tuple[Piece, Number]]:
-            lost = []
-            for id_, first in self._at_start.items():
-                unit = state.position.pieces.get(id_)
-                if unit and (unit.back != first.back or not unit.on_map or id_ in state[REGAINED]):
-                    amount = (
-                        self._worth(state, first) - self._worth(state, unit) + state[REGAINED].get(id_, 0)
-                    )
-                    lost += [(unit, amount)] if amount > 0 else []
-            return lost
-
-        return state.remember("losses", work_out)
+    def _tally(self, state: State) -> None:
+        """Conditions ask after every action, and few actions change the answer."""
+        key = state.position.roster, tuple(state[REGAINED].items())
+        if key == self._tallied:
+            return
+        self._tallied, self._lost, self._totals = key, [], {}
+        pieces, regained = state.position.pieces, state[REGAINED]
+        for id_, first in self._at_start.items():
+            unit = pieces.get(id_)
+            if unit and (
+                unit.back != first.back or (not unit.on_map and unit.place != first.place) or id_ in regained
+            ):
+                amount = self._worth(state, first) - self._worth(state, unit) + regained.get(id_, 0)
+                self._lost += [(id_, amount)] if amount > 0 else []
 
     def _is_known(self, state: State) -> bool:
         return state.known or not (self.game.rules.replacements and self.rules.rebuilt == "still-count")
 
     def total(self, state: State, selector: str, scene: Scene | None = None) -> Number:
-        return sum(amount for unit, amount in self._lost(state) if picks(state, selector, unit, scene))
+        self._tally(state)
+        if selector not in self._totals or not is_printed(selector):
+            lost = (amount for id_, amount in self._lost if picks(state, selector, state[id_], scene))
+            self._totals[selector] = sum(lost)
+        return self._totals[selector]
 
     def measures(self) -> Measures:
         return {

@@ -1,15 +1,17 @@
 """The game's `[rules.modifiers]`, put on any number that a rule asks `state.figure` for."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import inf
 
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, amount, holds
-from wargame import conditions, modifiers
+from wargame import conditions
 from wargame.game import Game
+from wargame.modifiers import Modifier as Setting
 from wargame.values import Number
 
 UNKNOWN = "condition.unknown"
@@ -32,11 +34,22 @@ class Modifiers(Rule):
         return bool(game.rules.modifiers)
 
     def prepare(self) -> None:
-        self._changed = {what for each in self.game.rules.modifiers.values() for what in each.of}
+        self.of: dict[str, list[Setting]] = {}
+        """By the number that they change."""
+        for each in self.game.rules.modifiers.values():
+            for what in dict.fromkeys(each.of):
+                self.of.setdefault(what, []).append(each)
 
-    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
-        if question.what in self._changed:
-            yield from modifiers_on(state, question.what, Scene.of_question(state, question))
+    def modifiers(self, state: State, question: Question) -> Iterable[Modifier]:
+        if settings := self.of.get(question.what):
+            return _applying(state, settings, question.what, Scene.of_question(state, question))
+        return ()
+
+
+def may_be_modified(book: Rulebook, what: str) -> bool:
+    return book.find(Adjuster) is not None or any(
+        what in each.of for each in book.game.rules.modifiers.values()
+    )
 
 
 def modified(state: State, base: Number, what: str, scene: Scene) -> Figure:
@@ -56,19 +69,26 @@ def most_of(figure: Figure) -> Number:
     return max(figure.value, figure.without_doubts().value)
 
 
-def modifiers_on(state: State, what: str, scene: Scene) -> Iterator[Modifier]:
-    for setting in state.game.rules.modifiers.values():
-        if what in setting.of and (truth := holds(state, setting.when, scene)) is not False:
+def modifiers_on(state: State, what: str, scene: Scene) -> list[Modifier]:
+    settings = [each for each in state.game.rules.modifiers.values() if what in each.of]
+    return _applying(state, settings, what, scene)
+
+
+def _applying(state: State, settings: Iterable[Setting], what: str, scene: Scene) -> list[Modifier]:
+    found = []
+    for setting in settings:
+        if (truth := holds(state, setting.when, scene)) is not False:
             modifier = in_force(state, setting, scene, truth is None)
             if modifier and what in SUMMED:
                 modifier = Modifier(
                     modifier.why, modifier.applied_to(0), rule=modifier.rule, doubt=modifier.doubt
                 )
             if modifier:
-                yield modifier
+                found.append(modifier)
+    return found
 
 
-def in_force(state: State, setting: modifiers.Modifier, scene: Scene, unsure: bool) -> Modifier | None:
+def in_force(state: State, setting: Setting, scene: Scene, unsure: bool) -> Modifier | None:
     """None if it is added for each of something, and there are none."""
     count = amount(state, conditions.measure(setting.per), scene) if setting.per else 1
     if count is not None and not 0 < count < inf and setting.set is None and setting.times == 1:

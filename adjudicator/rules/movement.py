@@ -73,6 +73,7 @@ class Movement(Verb, Informant):
     def prepare(self) -> None:
         self.rules, self.zones = self.game.rules.movement, self.book[Zones]
         self.modes, self.exits = self.book.find(Modes), self.book.find(Exits)
+        self._zoc_rules = self.game.rules.zoc or Zoc()
         self._grounds: dict[Hashable, Ground] = {}
         # A fact that nothing asks about would only keep readings from merging.
         self._asked_who_moved = "moved" in words_in_use(self.game)
@@ -80,16 +81,19 @@ class Movement(Verb, Informant):
     # How a unit moves. Games change these.
 
     def ground(self, state: State, unit: Piece) -> Ground:
+        return state.remember(("ground", unit), lambda: self._ground(state, unit))
+
+    def _ground(self, state: State, unit: Piece) -> Ground:
         flat, going = state.position.picks(self.rules.ignores_terrain, unit), Going.of(state, unit)
         how = unit.counter.movement_class, self.rules.terrain == "sum", flat
         key = id(state.world), how, going
-        if key not in self._grounds:
+        ground = self._grounds.get(key)
+        if ground is None:
             if len(self._grounds) > KEPT_GROUNDS:
                 self._grounds.clear()
-            self._grounds[key] = (
-                ChangedGround(state.world, *how, going) if any(going) else Ground(state.world, *how)
-            )
-        return self._grounds[key]
+            ground = ChangedGround(state.world, *how, going) if any(going) else Ground(state.world, *how)
+            self._grounds[key] = ground
+        return ground
 
     def allowance(self, state: State, unit: Piece) -> Figure:
         return state.figure(unit.number(self.rules.allowance), Question("movement", unit))
@@ -103,7 +107,7 @@ class Movement(Verb, Informant):
             front.enemies,
             self.zones.binding(front, "movement"),
             self.zones.binding(front, "cost"),
-            self.game.rules.zoc or Zoc(),
+            self._zoc_rules,
             self.rules.minimum_move and not self.is_immobile(unit),
             allowance.why,
         )
@@ -169,7 +173,10 @@ class Movement(Verb, Informant):
 
         def work_out(each: Journey) -> tuple[Mover, dict[Place, Way]]:
             mover = self.mover_on(state, unit, each)
-            return mover, {to: way for to, way in mover.reach(each.next_starts).items() if to != unit.place}
+            ways = mover.reach(each.next_starts)
+            if unit.place:
+                ways.pop(unit.place, None)
+            return mover, ways
 
         ways = state.remember(("ways", unit.id), lambda: work_out(journey))[1]
         for other in journey.others:
@@ -304,20 +311,25 @@ class Movement(Verb, Informant):
         journeys = state[JOURNEYS]
         units = state.position.units(state.side or None) if "movement" in state.phase.does or journeys else ()
         for unit in (*units, *(self.exits.returning(state) if self.exits else ())):
-            finished = self.rules.once and unit.id in journeys and unit.id != state[LAST_MOVED]
-            held = any(each.is_fault for each in self.restricted(state, unit))
-            if state.phase.modes and not held:
-                held = not self.journey(state, unit).allowance.value
-            if self.can_go(state, unit) and not (finished or held or self.is_immobile(unit)):
+            if self._is_free(state, unit):
                 yield Action(self.id, Form.DRAG, (unit.id,))
+
+    def _is_free(self, state: State, unit: Piece) -> bool:
+        finished = self.rules.once and unit.id in state[JOURNEYS] and unit.id != state[LAST_MOVED]
+        if finished or not self.can_go(state, unit) or self.is_immobile(unit):
+            return False
+        if self.game.rules.restrictions and any(each.is_fault for each in self.restricted(state, unit)):
+            return False
+        return not state.phase.modes or bool(self.journey(state, unit).allowance.value)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         return None if action.place else self._destinations(state, state[action.piece])
 
     def _destinations(self, state: State, unit: Piece) -> Iterator[Action]:
         """Lazily, as a list of units asks only whether each has a next step."""
+        verb, form, pieces = self.id, Form.DRAG, (unit.id,)
         for place in self.ways(state, unit, self.journey(state, unit)):
-            yield Action(self.id, Form.DRAG, (unit.id,), place)
+            yield Action(verb, form, pieces, place)
 
     def is_offered(self, state: State, action: Action) -> bool:
         if action._replace(place=None) not in self.offers(state):

@@ -63,8 +63,10 @@ class Mover:
             return ()
         steps = self.ground.steps(place)
         if not self.enemies.isdisjoint(self.ground.exits(place)):
-            steps = tuple(step for step in steps if step[0] not in self.enemies)
-        if rules.leave_cost or rules.enter_cost:
+            steps = tuple([step for step in steps if step[0] not in self.enemies])
+        if (rules.leave_cost and place in self.dear_zoc) or (
+            rules.enter_cost and not self.dear_zoc.isdisjoint(self.ground.exits(place))
+        ):
             steps = tuple((end, price + as_price(self.extra(place, end))) for end, price in steps)
         if not in_zoc or rules.zoc_to_zoc == "allowed":
             return steps
@@ -95,7 +97,7 @@ class Mover:
     def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
         """Every place where it can end its move."""
         spread = self.spread(starts, limit=as_price(self.allowance))
-        ways = {place: Way(spread.route(place), price) for place, price in spread.price.items()}
+        ways = dict(zip(spread.price, map(Way, spread.routes().values(), spread.price.values()), strict=True))
         for place, way in self.single_steps(starts).items():
             ways.setdefault(place, way)
         return ways

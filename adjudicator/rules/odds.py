@@ -1,11 +1,12 @@
 """The arithmetic of an attack: strengths, shifts, modifiers, the column."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import listed, names, places_of
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.records import record
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import columns
@@ -28,10 +29,10 @@ CHOSEN_TABLE = Fact("", "turn")
 
 def net(modifiers: Iterable[Modifier]) -> int:
     """Of shifts, or of die modifiers."""
-    return int(sum(modifier.add for modifier in modifiers))
+    return int(sum([modifier.add for modifier in modifiers]))
 
 
-@dataclass(frozen=True)
+@record
 class Reckoning:
     attack: Number
     defense: Number
@@ -105,8 +106,29 @@ def _rank(found: Reckoning) -> tuple[bool, int, int, int]:
     return not found.too_weak, found.chart.columns.index(found.column), -abs(found.modifier), found.modifier
 
 
-def _totalled(parts: str, total: Figure) -> str:
+def _doubt(
+    units: Sequence[Piece], strengths: Sequence[Figure], others: Sequence[Modifier], totals: Sequence[Figure]
+) -> str:
+    if [unit for unit in units if unit.untried]:
+        return "an untried unit's strength is not known until it is turned up"
+    every = (*others, *[each for figure in (*strengths, *totals) for each in figure.modifiers])
+    if not (doubts := [each for each in every if each.doubt]):
+        return ""
+    if doubted := [
+        unit
+        for unit, figure in zip(units, strengths, strict=True)
+        if any(each.doubt != UNKNOWN for each in figure.doubts)
+    ]:
+        return f"only earlier logs would show the supply of {names(doubted)}"
+    unsure = dict.fromkeys(each.why for each in doubts if each.doubt == UNKNOWN)
+    return f"only earlier logs would show whether {listed(unsure)} applies" if unsure else ""
+
+
+def _totalled(strengths: Sequence[Figure], total: Figure) -> str:
     """`6+5 = 11, +2 for Ney`. `Reckoning.words` adds what that comes to."""
+    parts = "+".join([figure.words() for figure in strengths])
+    if not total.modifiers:
+        return parts
     changes, number = [f"{parts} = {spell(total.base)}" if "+" in parts else parts], total.base
     for modifier in total.modifiers:
         before, number = number, modifier.applied_to(number)
@@ -139,14 +161,17 @@ class Odds(Rule):
         settings = combat_rules(self.game)
         by_terrain = [Modifier(terrain.name, terrain.shift) for terrain in ground if terrain.shift]
         by_die = [Modifier(terrain.name, terrain.modifier) for terrain in ground if terrain.modifier]
-        if settings.terrain == "best":
+        if settings.terrain == "best" and ground[1:]:
             by_terrain = sorted(by_terrain, key=lambda each: (each.add, each.why))[:1]
             by_die = sorted(by_die, key=lambda each: -abs(int(each.add)))[:1]
-        every = tuple(shift for shift in (*by_terrain, *shifts) if shift.add)
-        base = columns.base_column(chart, settings, attack, defense)
-        final = columns.shifted(chart, settings, base, net(every))
-        before, after = (chart.columns[columns.capped(chart, index)] for index in (base, final))
-        too_weak = min(final, base + net(every)) < 0
+        every = tuple([shift for shift in (*by_terrain, *shifts) if shift.add])
+        base, shift = columns.base_column(chart, settings, attack, defense), net(every)
+        final = columns.shifted(chart, settings, base, shift)
+        before, after = (
+            chart.columns[columns.capped(chart, base)],
+            chart.columns[columns.capped(chart, final)],
+        )
+        too_weak = min(final, base + shift) < 0
         automatic = settings.below_result if too_weak else ""
         return Reckoning(
             attack, defense, chart, before, after, every, tuple(by_die), too_weak, automatic=automatic
@@ -173,18 +198,19 @@ class Odds(Rule):
         state: State,
         attackers: Sequence[Piece],
         defenders: Sequence[Piece],
-        target: Place,
+        held: Sequence[Piece],
+        hexes: Sequence[Place],
         against: Place,
     ) -> tuple[list[Figure], list[Figure]]:
         """Each attacker's against this one of the hexes, and each defender's in its own."""
-        settings, (held, hexes) = combat_rules(self.game), self._held(state, attackers, defenders, target)
+        settings = combat_rules(self.game)
         attack = [
             state.figure(self.factor(state, unit, hexes), Question("attack", unit, against, attackers, held))
             for unit in attackers
         ]
         defense = []
         for unit in defenders:
-            where = unit.place if unit.place in hexes else target
+            where = unit.place if unit.place in hexes else hexes[0]
             base = unit.number(settings.defense) if unit in held else self.factor(state, unit, ())
             defense.append(state.figure(base, Question("defense", unit, where, attackers, held)))
         return attack, defense
@@ -199,13 +225,13 @@ class Odds(Rule):
     ) -> Reckoning:
         """`more` is for a player who asks what an attack would come to, with shifts that he expects to add."""
         held, hexes = self._held(state, attackers, defenders, target)
-        each = (
+        each = [
             self._against(state, attackers, defenders, held, place, strengths, tuple(more))
             for place in hexes
-            for strengths in [self._strengths(state, attackers, defenders, target, place)]
-        )
+            for strengths in [self._strengths(state, attackers, defenders, held, hexes, place)]
+        ]
         # Of several hexes, the one that serves the defender best stands for them all.
-        return min(each, key=_rank)
+        return min(each, key=_rank) if each[1:] else each[0]
 
     def _against(
         self,
@@ -222,39 +248,33 @@ class Odds(Rule):
 
         attack, defense = strengths
         shifts, modifiers = asked("shift").modifiers, asked("die").modifiers
-        totals = [
-            asked(what, sum(figure.value for figure in figures))
-            for what, figures in (("attack-total", attack), ("defense-total", defense))
-        ]
+        values = [figure.value for figure in (*attack, *defense)]
+        totals = (
+            asked("attack-total", sum(values[: len(attack)])),
+            asked("defense-total", sum(values[len(attack) :])),
+        )
         chart, unsure_table = self.table_for(state, attackers, held, target)
         ground = state.world.terrain_in(target)
         found = self.on_table(chart, totals[0].value, totals[1].value, (*shifts, *more), ground)
-        doubted = [
-            unit
-            for unit, figure in zip((*attackers, *defenders), (*attack, *defense), strict=True)
-            if any(each.doubt != UNKNOWN for each in figure.doubts)
-        ]
-        doubt = f"only earlier logs would show the supply of {names(doubted)}" if doubted else ""
-        every = (
-            *shifts,
-            *modifiers,
-            *(each for figure in (*attack, *defense, *totals) for each in figure.modifiers),
-        )
-        if unsure := dict.fromkeys(each.why for each in every if each.doubt == UNKNOWN):
-            doubt = doubt or f"only earlier logs would show whether {listed(unsure)} applies"
-        if any(unit.untried for unit in (*attackers, *defenders)):
-            doubt = "an untried unit's strength is not known until it is turned up"
+        doubt = _doubt((*attackers, *defenders), (*attack, *defense), (*shifts, *modifiers), totals)
         if unsure_table:
             doubt = doubt or f"only earlier logs would show whether the {chart.name} is the one to use"
         overruns = Overruns.of(self.book)
-        if overruns.rules and overruns.rules.result and overruns.are_made(state):
-            found = replace(found, automatic=overruns.rules.result)
-        found = replace(found, doubt=doubt).itemised(attack, defense, modifiers)
-        return replace(
-            found,
-            strengths=tuple(figure.value for figure in (*attack, *defense)),
-            attack_sum=_totalled(found.attack_sum, totals[0]),
-            defense_sum=_totalled(found.defense_sum, totals[1]),
+        automatic = overruns.rules.result if overruns.rules and overruns.are_made(state) else ""
+        return Reckoning(
+            found.attack,
+            found.defense,
+            chart,
+            found.base,
+            found.column,
+            found.shifts,
+            (*found.modifiers, *[modifier for modifier in modifiers if modifier.add]),
+            found.too_weak,
+            _totalled(attack, totals[0]),
+            _totalled(defense, totals[1]),
+            doubt,
+            automatic or found.automatic,
+            tuple(values),
         )
 
     def table_for(
@@ -278,52 +298,49 @@ class Odds(Rule):
         selector = combat_rules(self.game).support
         return [piece for piece in state.position.at(target) if state.position.picks(selector, piece)]
 
-    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+    def modifiers(self, state: State, question: Question) -> Iterable[Modifier]:
         what, unit, target, attackers, defenders = question
-        world, settings = state.world, self.game.rules.combat
+        settings = self.game.rules.combat
         if not (target and settings):
-            return
+            return ()
         if unit:
-            if what == "attack":
-                ground = list(world.terrain_between(unit.place, target)) if unit.place else []
-            elif what != "defense" or (defenders and unit not in defenders):
-                ground = []
-            else:
-                ground = sorted(world.terrain_in(target), key=lambda terrain: -terrain.multiplier)
+            if what == "attack" and unit.place:
+                ground = state.world.terrain_between(unit.place, target)
+            elif what == "defense" and (not defenders or unit in defenders):
+                ground = state.world.terrain_in(target)
+                ground = tuple(sorted(ground, key=lambda terrain: -terrain.multiplier))
                 ground = ground[:1] if settings.terrain == "best" else ground
-            yield from (
-                Modifier(terrain.name, times=terrain.multiplier)
-                for terrain in ground
-                if terrain.multiplier != 1
-            )
-        elif what in ("attack-total", "defense-total"):
+            else:
+                return ()
+            return [Modifier(each.name, times=each.multiplier) for each in ground if each.multiplier != 1]
+        if what in ("attack-total", "defense-total"):
             defending = what == "defense-total"
-            yield from bonuses(state, defenders if defending else attackers, "strength", defending)
-        elif what == "die":
-            yield from (*bonuses(state, attackers, what, False), *bonuses(state, defenders, what, True))
-            yield from (
-                Modifier(hexside.name, hexside.modifier)
-                for hexside in self.hexsides(state, attackers, target)
-            )
-        elif what == "shift":
-            yield from (
-                Modifier(hexside.name, hexside.shift) for hexside in self.hexsides(state, attackers, target)
-            )
-            yield from (*bonuses(state, attackers, what, False), *bonuses(state, defenders, what, True))
-            side, attacked = (
-                state.position.side(attackers[0]),
-                self._held(state, attackers, defenders, target)[1],
-            )
+            return bonuses(state, defenders if defending else attackers, "strength", defending)
+        if what not in ("die", "shift"):
+            return ()
+        leaders = (*bonuses(state, attackers, what, False), *bonuses(state, defenders, what, True))
+        hexsides = self.hexsides(state, attackers, target)
+        if what == "die":
+            return (*leaders, *[Modifier(hexside.name, hexside.modifier) for hexside in hexsides])
+        crossed = [Modifier(hexside.name, hexside.shift) for hexside in hexsides]
+        return (*crossed, *leaders, *self._support_and_surrounding(state, attackers, defenders, target))
+
+    def _support_and_surrounding(
+        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
+    ) -> Iterator[Modifier]:
+        settings, side_of = combat_rules(self.game), state.position.side
+        if settings.support:
+            attacked = self._held(state, attackers, defenders, target)[1]
             supporters = [piece for place in attacked for piece in self.supporters(state, place)]
             for whose in self.game.sides:
-                for piece in [p for p in supporters if state.position.side(p) == whose][
+                shift = settings.support_shift * (1 if whose == side_of(attackers[0]) else -1)
+                for piece in [each for each in supporters if side_of(each) == whose][
                     : settings.support_limit
                 ]:
-                    yield Modifier(
-                        piece.name, settings.support_shift if whose == side else -settings.support_shift
-                    )
-            hexes = {u.place.hex for u in attackers if u.place and u.place in world.neighbours(target)}
-            if target.hex and any(hex_ and target.hex.opposite(hex_) in hexes for hex_ in hexes):
+                    yield Modifier(piece.name, shift)
+        if settings.surrounded_shift and target.hex:
+            hexes = {u.place.hex for u in attackers if u.place and u.place in state.world.neighbours(target)}
+            if any(hex_ and target.hex.opposite(hex_) in hexes for hex_ in hexes):
                 yield Modifier("surrounding", settings.surrounded_shift)
 
     def hexsides(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Terrain]:
@@ -332,6 +349,8 @@ class Odds(Rule):
         # Guns at a range cross nothing, and so do not spoil a river for the defender.
         starts = [place for place in starts if place in state.world.neighbours(target)] or starts
         crossed = [state.world.terrain_between(place, target) for place in starts]
+        if not any(crossed):
+            return []
         enough = any if combat_rules(self.game).hexside_when == "any" else all
         kinds = {hexside.id: hexside for each in crossed for hexside in each}
         return [hexside for hexside in kinds.values() if enough(hexside in each for each in crossed)]

@@ -48,6 +48,9 @@ class RetreatPaths(Rule):
         start, ground = unit.place, self.book[Movement].ground(state, unit)
         if start is None or start.hex is None:
             return []
+        if hexes == 1:
+            steps = ground.steps(start)
+            return [to for to, _ in steps if to not in closed and to.hex and start.hex.distance(to.hex) == 1]
         spread = Spread(
             {start: 0}, lambda at: ((to, 1) for to, _ in ground.steps(at) if to not in closed), hexes
         )
@@ -57,7 +60,8 @@ class RetreatPaths(Rule):
         """A retreat is good if it was open at the roll, is open now, or opens once the other side has gone."""
         zones, other = self.book[Zones], battle.other(party)
         yield party.front
-        yield zones.front(state, party.side)
+        if (now := zones.front(state, party.side)) != party.front:
+            yield now
         if gone := party.leaving.union(other.units if other.retreat else ()):
             yield zones.front(state, party.side, ignoring=gone)
 
@@ -109,9 +113,10 @@ class RetreatPaths(Rule):
         closed, zoc = self.closed(front), self.book[Zones].binding(front, "retreat")
 
         def steps(at: Place) -> Iterator[tuple[Place, int]]:
-            for to, _ in ground.steps(at):
-                if at.hex and to.hex and origin.distance(at.hex) < origin.distance(to.hex) <= party.retreat:
-                    yield from [] if to in closed else [(to, int(to in zoc))]
+            if at.hex and (gone := origin.distance(at.hex)) < party.retreat:
+                for to, _ in ground.steps(at):
+                    if to not in closed and to.hex and gone < origin.distance(to.hex) <= party.retreat:
+                        yield to, int(to in zoc)
 
         return Spread({start: 0}, steps).price
 

@@ -81,6 +81,14 @@ class Spread(Generic[Node]):
     def __contains__(self, node: Node) -> bool:
         return node in self.price
 
+    def routes(self) -> dict[Node, tuple[Node, ...]]:
+        """To every node. Each is made from the one before, which is quicker than one by one."""
+        before, found = self._before, dict[Node, tuple[Node, ...]]()
+        for node in self.price:
+            last = before.get(node)
+            found[node] = (*found[last], node) if last in found else self.route(node)
+        return found
+
     def route(self, node: Node) -> tuple[Node, ...]:
         """From its start to this node."""
         nodes = [node]

@@ -11,7 +11,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.conditions import Scene
-from adjudicator.rules.modifiers import modified
+from adjudicator.rules.modifiers import may_be_modified, modified
 from wargame.condition_words import piece_words
 from wargame.places import Place
 from wargame.values import Number, spell
@@ -30,11 +30,14 @@ class Stacking(Verb):
 
     def prepare(self) -> None:
         self.rules = self.game.rules.stacking
+        self._is_modified = may_be_modified(self.book, "stacking")
 
     def limit(self, state: State, place: Place) -> Number | None:
         rules = self.rules
         if rules is None or place.kind != "hex":
             return None
+        if not rules.terrain:
+            return rules.limit
         return min(
             (rules.terrain[t] for t in state.world.site(place).terrain if t in rules.terrain),
             default=rules.limit,
@@ -44,6 +47,8 @@ class Stacking(Verb):
         limit = self.limit(state, place)
         if limit is None:
             return None
+        if not self._is_modified:
+            return Figure(limit)
         figure = modified(state, limit, "stacking", Scene(side, place=place))
         return (
             max(figure, figure.without_doubts(), key=lambda each: each.value) if figure.modifiers else figure
@@ -60,7 +65,7 @@ class Stacking(Verb):
         limit = self.limit_for(state, state.position.side(units[0]), place) if units else None
         if rules is None or limit is None:
             return None
-        total, where = sum(self.weight(state, unit) for unit in units), state.world.title(place)
+        total, where = sum([self.weight(state, unit) for unit in units]), state.world.title(place)
         if total > limit.value:
             load = f"{spell(total)} {'stacking points' if rules.points else 'units'}"
             message = f"{where} holds {load} ({names(units)}), and its limit is {limit.words()}."
@@ -79,7 +84,7 @@ class Stacking(Verb):
     def has_room(self, state: State, unit: Piece, place: Place) -> bool:
         stack = state.position.units_at(place, state.position.side(unit))
         return (
-            self.objection(state, [*(other for other in stack if other.id != unit.id), unit], place) is None
+            self.objection(state, [other for other in stack if other.id != unit.id] + [unit], place) is None
         )
 
     def crowded(self, state: State) -> list[Finding]:

@@ -1,6 +1,6 @@
 """Supply: who is out, what that does, and whether the markers agree."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
@@ -92,16 +92,15 @@ class Supply(Verb, Informant):
             return unit.id in state[OUT]
         return None if self.is_in_doubt(state, unit) else self.is_out(state, unit)
 
-    def modifiers(self, state: State, question: Question) -> Iterator[Modifier]:
+    def modifiers(self, state: State, question: Question) -> Iterable[Modifier]:
         unit, what = question.unit, question.what
-        if unit is None or what not in ("movement", "attack", "defense"):
-            return
+        if unit is None or what not in ("movement", "attack", "defense") or (state.known and not state[OUT]):
+            return ()
         times = getattr(self.rules, what)
         doubt = "supply.unknown" if times != 1 and self.is_in_doubt(state, unit) else ""
         if self.is_out(state, unit):
-            yield Modifier("out of supply", times=times, rounding=self.rules.rounding, doubt=doubt)
-        elif doubt and what != "movement":
-            yield Modifier("perhaps out of supply", doubt=doubt)
+            return [Modifier("out of supply", times=times, rounding=self.rules.rounding, doubt=doubt)]
+        return [Modifier("perhaps out of supply", doubt=doubt)] if doubt and what != "movement" else ()
 
     # Following the game.
 

@@ -1,12 +1,20 @@
 """Where the enemy stands, and where he holds ground without standing."""
 
 from collections.abc import Collection, Hashable, Iterable
-from itertools import chain
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Hexes, Informant, Scene, States, StepCondition, for_steps, holds
+from adjudicator.rules.conditions import (
+    Hexes,
+    Informant,
+    Scene,
+    States,
+    StepCondition,
+    asks_only_of_the_unit,
+    for_steps,
+    holds,
+)
 from wargame import select
 from wargame.places import Place
 from wargame.world import World
@@ -33,6 +41,10 @@ class Zones(Informant):
         self.rules = self.game.rules.zoc
         self._around: dict[tuple[int, Place], tuple[Place, ...]] = {}
         self._enemies: dict[Hashable, tuple[frozenset[Place], frozenset[Place]]] = {}
+        self._friends: tuple[Hashable, frozenset[Place]] = None, frozenset()
+        self._lapse_with_unit = asks_only_of_the_unit(self.rules.unless if self.rules else "")
+        self._zones: dict[str, tuple[Hashable, tuple[Place, ...]]] = {}
+        """Each unit's, with what it rested on."""
 
     def front(
         self, state: State, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()
@@ -47,29 +59,37 @@ class Zones(Informant):
             position.version(but_for=side),
             id(state.world),
             self.depends_on(state),
-            rules and rules.unless and self._lapses(state, side),
+            rules and rules.unless and (state.moment if self._lapse_with_unit else self._lapses(state, side)),
         )
-        if key not in self._enemies:
+        found = self._enemies.get(key)
+        if found is None:
             if len(self._enemies) > KEPT_FRONTS:
                 self._enemies.clear()
             enemies = [enemy for enemy in position.enemies(side) if enemy.id not in ignoring]
             exerting = self.exerting(state, enemies)
             if rules and slips:
                 exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
-            zoc = frozenset(chain.from_iterable(self.zone_of(state, enemy) for enemy in exerting))
-            self._enemies[key] = frozenset(e.place for e in enemies if e.place), zoc
+            zoc = frozenset().union(*[self.zone_of(state, enemy) for enemy in exerting])
+            found = self._enemies[key] = frozenset([e.place for e in enemies if e.place]), zoc
+        return Front(found[0], self._friendly(state, side, unit), found[1])
+
+    def _friendly(self, state: State, side: str, but_for: Piece | None) -> frozenset[Place]:
+        rules, position = self.rules, state.position
+        if but_for is None:
+            if self._friends[0] != (key := (side, position.version())):
+                self._friends = key, frozenset([own.place for own in position.units(side) if own.place])
+            return self._friends[1]
         # Listing friends for every drag is dear in a large game, and they seldom matter to a move.
-        matter = not unit or (rules and {"movement", "cost"}.intersection(rules.friends_negate))
-        units = position.units(side) if matter else ()
-        friends = [own.place for own in units if own.place and (not unit or own.id != unit.id)]
-        return Front(self._enemies[key][0], frozenset(friends), self._enemies[key][1])
+        if not (rules and ("movement" in rules.friends_negate or "cost" in rules.friends_negate)):
+            return frozenset()
+        return frozenset([own.place for own in position.units(side) if own.place and own.id != but_for.id])
 
     def _ignores_zones(self, state: State, unit: Piece) -> bool:
         """One that may, for all that the logs show, is taken to."""
         rules = self.rules
         if rules is None or not state.position.picks(rules.ignored_by, unit):
             return False
-        return (
+        return not rules.ignored_when or (
             holds(state, rules.ignored_when, Scene.of(state, unit)._replace(as_last_checked=True))
             is not False
         )
@@ -80,19 +100,24 @@ class Zones(Informant):
 
     def exerting(self, state: State, units: list[Piece]) -> Iterable[Piece]:
         """Those of one side's units that have a zone of control."""
-        return (unit for unit in units if self.rules and state.position.picks(self.rules.exerted_by, unit))
+        picks = state.position.picks
+        return [unit for unit in units if picks(self.rules.exerted_by, unit)] if self.rules else []
 
     def zone_of(self, state: State, unit: Piece) -> tuple[Place, ...]:
         """The hexes that the zone of a unit which has one reaches now."""
-        around = self.around(state, unit.place) if unit.place else ()
         if not (self.rules and self.rules.unless):
-            return around
-        lapse = self._lapse(state, unit)
-        return tuple(other for other in around if not lapse.holds(state.world, unit.place, other))
+            return self.around(state, unit.place) if unit.place else ()
+        key, known = (unit, state.moment, id(state.world)), self._zones.get(unit.id)
+        if known is None or known[0] != key or not self._lapse_with_unit:
+            around, lapse = self.around(state, unit.place) if unit.place else (), self._lapse(state, unit)
+            if lapse.alternatives:
+                around = tuple(other for other in around if not lapse.holds(state.world, unit.place, other))
+            known = self._zones[unit.id] = key, around
+        return known[1]
 
     def _lapse(self, state: State, unit: Piece) -> StepCondition:
         """A zone that may have lapsed, for all that the logs show, is taken to have."""
-        scene = Scene.of(state, unit)._replace(as_last_checked=True)
+        scene = Scene(state.position.side(unit), unit, unit.place, as_last_checked=True)
         return for_steps(state, self.rules.unless if self.rules else "", scene)
 
     def _lapses(self, state: State, side: str) -> tuple[StepCondition, ...]:
