@@ -29,11 +29,10 @@ class Position(Pieces):
         return twin
 
     def attack_with(self, piece: str) -> Place | None:
-        """The target of the declared attack that a piece is part of."""
+        """The target of the declared attack that a piece is part of: one that it makes before one on its hex."""
         place = self.pieces[piece].place if piece in self.pieces else None
-        if place in self.attacks:
-            return place
-        return next((target for target, attackers in self.attacks.items() if piece in attackers), None)
+        own = (target for target, attackers in self.attacks.items() if piece in attackers)
+        return next(own, place if place in self.attacks else None)
 
     def apply(self, event: ev.Event) -> None:
         match event:
