@@ -55,7 +55,8 @@ class Workbook:
         return self._sheets[name]
 
     def _read(self, name: str) -> Sheet:
-        sheet = self._book.get_sheet_by_name(name)
+        # `markup_of` finds the merged cells, in OpenDocument too.
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
         lost, merged = markup_of(self._archive, name)
         height, width = (1 + max(ends) for ends in zip(sheet.end or (-1, -1), *lost, strict=True))
         covered = sum(min(len(down), height) * min(len(across), width) for down, across in merged)
