@@ -1,11 +1,12 @@
 """The sequence of play, and what players can declare during it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from wargame.names import Count, CounterId, GameWhen, PhaseId, Pieces, PlaceId, SideId
+from wargame.record import record
 
 SETUP = "setup"
 
@@ -32,7 +33,7 @@ class Impulse(NamedTuple):
     """Whether the round says whose it is, as it has no side of its own."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Phase:
     id: str
     name: str
@@ -60,7 +61,7 @@ class Phase:
 _SETUP_PHASE = Phase(id=SETUP, name="Set-up", does=(SETUP,))
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Round:
     """Phases that are played several times in a turn. Each time through is an impulse."""
 
@@ -97,7 +98,7 @@ class Round:
         return sides[(number - 1) % len(sides)] if sides else ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Sequence:
     turns: Count
     phases: Mapping[str, Phase]
@@ -128,7 +129,7 @@ class Sequence:
         return Moment(turn, ids[index + 1])
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Action:
     """Something that a player declares with a button or a menu entry: a pass, a bid, a roll for a purpose."""
 
@@ -149,7 +150,7 @@ class Action:
     text: str = ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Die:
     faces: Count = 6
     lowest: int = 1
