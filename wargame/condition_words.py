@@ -31,6 +31,7 @@ DEEDS = {
     "move": "move",
     "enter": "enter the hex",
     "attack": "attack",
+    "retreat": "retreat",
     "support": "give support",
     "supply-line": "trace supply",
 }
@@ -189,7 +190,8 @@ def per_words(game: Game, per: str) -> str:
 
 
 def restriction_words(restriction: Restriction) -> str:
-    return f"May not {' or '.join(DEEDS[deed] for deed in restriction.forbids)}"
+    instead = "; it loses a step in place of a retreat" if "retreat" in restriction.forbids else ""
+    return f"May not {' or '.join(DEEDS[deed] for deed in restriction.forbids)}{instead}"
 
 
 def _test_words(game: Game, test: Test) -> str:

@@ -114,7 +114,6 @@ SIGNS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt,
     "=": operator.eq,
 }
-LONGEST = 2000
 LAST_TURN = 1_000_000
 
 
@@ -159,8 +158,6 @@ _JOINER = re.compile(r"(?:(?P<alternative>,|or\b)|and\b)\s*", re.IGNORECASE)
 @cache
 def parse(text: str) -> Condition:
     """Raises ValueError, with words for the game's designer."""
-    if len(text) > LONGEST:
-        raise ValueError(f"A condition may be {LONGEST:,} characters long.")
     text = text.replace("≥", ">=").replace("≤", "<=").replace("−", "-").replace("–", "-").strip()
     if re.search(r"[()]", re.sub(r"\([^()]*\)", "", text)):
         raise ValueError(

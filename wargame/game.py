@@ -99,7 +99,7 @@ class Game:
     folders: tuple[Path, ...] = field(default=(), compare=False)
     """This game's folder, then those that it extends."""
     brought: tuple[tuple[str, ...], ...] = field(default=(), compare=False)
-    """The keys of the settings that came with the ruleset, and from no folder."""
+    """The keys of the settings that no folder gives: the ruleset brought them, or another setting implies them."""
 
     @cached_property
     def fingerprint(self) -> str:

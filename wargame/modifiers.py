@@ -24,7 +24,7 @@ Quantity = Literal[
     "supply",
     "radius",
 ]
-Deed = Literal["move", "enter", "attack", "support", "supply-line"]
+Deed = Literal["move", "enter", "attack", "retreat", "support", "supply-line"]
 
 SCOPES = {
     "movement": conditions.UNIT,
@@ -44,6 +44,7 @@ SCOPES = {
     "radius": conditions.UNIT,
     "move": conditions.UNIT,
     "enter": conditions.STEP,
+    "retreat": conditions.UNIT,
     "support": conditions.SUPPORT,
     "supply-line": conditions.LINE,
 }

@@ -35,6 +35,8 @@ class Party:
     front: Front
     """The enemy as it stood at the roll. Later attacks must not spoil a retreat that is made by email."""
     trapped: frozenset[str] = frozenset()
+    standing: frozenset[str] = frozenset()
+    """Those that lose a step in place of a retreat, as things were at the roll."""
     leaving: frozenset[str] = frozenset()
     """Enemies that stood at the roll only because an earlier result was yet to be carried out."""
     excused: bool = False

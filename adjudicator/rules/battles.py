@@ -67,7 +67,7 @@ class Battles(Rule):
                 lost=unit.steps - (now.steps if now.on_map else 0),
                 retreated=now.on_map and party.has_moved(id_) and id_ not in forward,
                 trapped=id_ in party.trapped,
-                stands=self.paths.stands(state, unit),
+                stands=id_ in party.standing,
                 given=exchanges.given(self.game, battle, party, id_),
                 toll=party.tolls.get(id_, 0),
                 was_disrupted=marker in unit.marks,
@@ -235,7 +235,9 @@ class Battles(Rule):
             if party.side != side and self.owes(state, battle, party)
         )
         leaving = frozenset(unit.id for units in owing for unit in units)
-        return Party(side, effects, by_id, by_id, self.book[Zones].front(state, side), leaving=leaving)
+        standing = frozenset(unit.id for unit in units if self.paths.stands(state, unit))
+        front = self.book[Zones].front(state, side)
+        return Party(side, effects, by_id, by_id, front, standing=standing, leaving=leaving)
 
     def with_traps(self, state: State, battle: Battle) -> Battle:
         """Others' retreats may take the last room, so this is asked again after each."""

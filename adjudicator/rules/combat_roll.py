@@ -96,7 +96,12 @@ class CombatRoll(Verb):
             and self._may_hold_a_stray(state, attackers, target)
         ):
             return "only earlier logs would show whether a defender has retreated there"
-        return self.reckoning(state, action).doubt
+        reckoning, paths = self.reckoning(state, action), self.book[Battles].paths
+        if action.dice and (result := combat_rules(self.game).results.get(reckoning.result(action.total))):
+            for units, effects in ((attackers, result.attacker), (defenders, result.defender)):
+                if "retreat" in effects and any(paths.stands(state, unit) is None for unit in units):
+                    return "these logs do not show who may retreat"
+        return reckoning.doubt
 
     def _may_hold_a_stray(self, state: State, attackers: list[Piece], target: Place) -> bool:
         """Whether a retreat from an earlier attack could have ended there."""

@@ -112,7 +112,7 @@ class Loss(ResultVerb):
             in_steps = party.tolls.get(unit.id) or any(
                 duty.loss in losses or duty.disrupt for duty in duties(party.effects)
             )
-            if unit.steps > 1 and (in_steps or self.battles.paths.stands(state, unit)):
+            if unit.steps > 1 and (in_steps or unit.id in party.standing):
                 yield self.action(unit, form=Form.FLIP)
 
     def words(self, state: State, action: Action) -> str:

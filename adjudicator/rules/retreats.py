@@ -10,6 +10,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.conditions import Scene, Truth, any_of, holds
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.retreat_priorities import RetreatPriorities
@@ -33,10 +34,13 @@ class RetreatPaths(Rule):
         combat = self.game.rules.combat
         self.retreats = combat.retreat if combat else Retreats()
         self.zones_cost = combat is not None and combat.retreat_into_zoc == "step-loss"
+        self._bans = [ban for ban in self.game.rules.restrictions.values() if "retreat" in ban.forbids]
 
-    def stands(self, state: State, unit: Piece) -> bool:
-        """Whether it loses a step instead."""
-        return state.position.picks(combat_rules(self.game).never_retreats, unit)
+    def stands(self, state: State, unit: Piece) -> Truth:
+        """Whether it would now lose a step instead. None if only earlier logs would show."""
+        if state.position.picks(combat_rules(self.game).never_retreats, unit):
+            return True
+        return any_of(holds(state, ban.when, Scene.of(state, unit)) for ban in self._bans)
 
     def closed(self, front: Front) -> frozenset[Place]:
         if combat_rules(self.game).retreat_into_zoc != "forbidden":
@@ -159,7 +163,7 @@ class RetreatPaths(Rule):
         return party
 
     def ways_out(self, state: State, unit: Piece, battle: Battle, party: Party) -> list[Place]:
-        fronts = () if self.stands(state, unit) else self.fronts(state, battle, party)
+        fronts = () if unit.id in party.standing else self.fronts(state, battle, party)
         best = (self.best(state, unit, battle, party, front)[-1][1] for front in fronts)
         return list(dict.fromkeys(place for places in best for place in places))
 
@@ -179,8 +183,11 @@ class RetreatPaths(Rule):
         start, title, hexes = unit.place, state.world.title, party.retreat
         if start is None or to in self.ways_out(state, unit, battle, party):
             return None
-        if self.stands(state, unit):
+        rule = ""
+        if unit.id in party.standing:
             code, why = "retreat.blocked", "it never retreats, and loses a step instead"
+            for ban in [ban for ban in self._bans if holds(state, ban.when, Scene.of(state, unit))][:1]:
+                why, rule = f"by {ban.name} it stands, and loses a step instead", ban.rule
         elif not (start.hex and to.hex) or start.hex.distance(to.hex) != hexes:
             code, why = "retreat.wrong-distance", f"the result calls for {counted(hexes, 'hex', 'hexes')}"
         elif to not in self.ends(state, unit, hexes, party.front.enemies):
@@ -193,13 +200,13 @@ class RetreatPaths(Rule):
             code, why = "retreat.wrong-priority", priority
         else:
             code, why = "retreat.overstacked", "it may not stack there"
-        if not self.stands(state, unit):
+        if unit.id not in party.standing:
             others = sorted(map(title, self.best(state, unit, battle, party, party.front)[-1][1]))
             why += (
                 f"; it could go to {listed(others, 'or')}" if others else "; with no way out it is eliminated"
             )
         message = f"{unit.name} may not retreat from {title(start)} to {title(to)}: {why}."
-        return illegal(code, message, pieces=(unit,), places=(to,), route=(start, to))
+        return illegal(code, message, rule=rule, pieces=(unit,), places=(to,), route=(start, to))
 
     def _broken_priority(self, state: State, unit: Piece, to: Place, battle: Battle, party: Party) -> str:
         for front in self.fronts(state, battle, party):

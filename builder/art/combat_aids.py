@@ -185,6 +185,10 @@ def _retreats(game: Game, combat: Combat) -> Iterator[Line]:
         _if("home" in retreat.priorities, f"home is: {'; '.join(homes) or 'a supply source'}"),
         _if(combat.retreat_into_zoc == "step-loss", "each enemy zone entered costs a step"),
         _if(retreat.displace, "a unit with no other way out pushes a friend one hex aside"),
+        _if(
+            combat.never_retreats,
+            f"never for {piece_words(game, combat.never_retreats)}: lose a step instead",
+        ),
     ]
     yield "Retreats", "retreat", sentences
 

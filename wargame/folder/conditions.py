@@ -9,6 +9,7 @@ from wargame.folder.faults import closest, did_you_mean, quoted
 from wargame.folder.lookup import Names
 from wargame.game import Game
 
+LONGEST = 2000
 _NOT_AT_HAND = {
     "side": "no side is in question here. Use phasing(...) for whose phase it is",
     "unit": "no one unit is in question here. Use count(...), or in combat attackers(...) and defenders(...)",
@@ -31,6 +32,9 @@ class Vocabulary(Protocol):
 
 
 def slips(known: Vocabulary, text: str, scope: Collection[Subject]) -> Iterator[str]:
+    if len(text) > LONGEST:
+        yield f"A condition may be {LONGEST:,} characters long."
+        return
     try:
         tests = list(conditions.tests(text))
     except UnknownWord as error:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+from wargame.condition_words import place_words
 from wargame.folder import cells
 from wargame.folder.faults import FaultyGame, did_you_mean, quoted
 from wargame.folder.locate import id_from, locate
@@ -23,6 +24,7 @@ from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
 from wargame.folder.tables.columns import TABLES
 from wargame.game import Game
+from wargame.modifiers import Restriction
 from wargame.movement_settings import Exit
 from wargame.places import Board
 from wargame.rules import Rules
@@ -90,7 +92,7 @@ def read(stack: Stack, converter: Converter) -> Game:
     game = replace(game, counters=counters, scenarios=read_setup(stack, game, references))
     check_mechanics(stack, game)
     check_chores(stack, game)
-    return with_repeats(stack, _with_exits(game))
+    return with_repeats(stack, _with_play_areas(stack, _with_exits(game)))
 
 
 def _with_exits(game: Game) -> Game:
@@ -105,7 +107,33 @@ def _with_exits(game: Game) -> Game:
     }
     if game.rules.bespoke or not implied:
         return game
-    return replace(game, rules=replace(game.rules, exits={**implied, **exits}))
+    return _implying(game, "exits", implied)
+
+
+def _with_play_areas(stack: Stack, game: Game) -> Game:
+    """No unit leaves its scenario's play area."""
+    if game.rules.bespoke or any(fault.severity == "error" for fault in stack.faults):
+        return game
+    implied = {
+        f"play area {id_}": Restriction(
+            id=f"play area {id_}",
+            name="Play area",
+            forbids=("enter",),
+            when=f"scenario({id_}) in({scenario.play_area}) !into({scenario.play_area})",
+            rule=scenario.rule,
+            text=f"in {scenario.name}, out of {place_words(game, scenario.play_area)}",
+        )
+        for id_, scenario in game.scenarios.items()
+        if scenario.play_area
+    }
+    return _implying(game, "restrictions", implied)
+
+
+def _implying(game: Game, table: str, implied: dict[str, Any]) -> Game:
+    """Like what a ruleset brings, these are no part of the fingerprint."""
+    changes: dict[str, Any] = {table: {**implied, **getattr(game.rules, table)}}
+    keys = (("rules", table, id_) for id_ in implied)
+    return replace(game, rules=replace(game.rules, **changes), brought=(*game.brought, *keys))
 
 
 def _check_stand_ins(stack: Stack, game: Game) -> None:
