@@ -97,6 +97,8 @@ def launch(app: typer.Typer, program: str) -> None:
     # Each saves 5 to 10% of the processor time of a short command.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # numpy's threads would spin for a tenth of a second, and no matrix here is large enough for them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name=program)
     except (InputError, FormatError) as error:

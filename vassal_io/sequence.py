@@ -13,7 +13,16 @@ _AWKWARD = ("\\", "'")
 
 def join(tokens: Iterable[str | int | bool], delimiter: str) -> str:
     """Encode tokens as one string. Booleans are written as Java writes them."""
-    words = [str(token).lower() if isinstance(token, bool) else str(token) for token in tokens]
+    words = [
+        token
+        if token.__class__ is str
+        else "true"
+        if token is True
+        else "false"
+        if token is False
+        else str(token)
+        for token in tokens
+    ]
     last, plain = len(words) - 1, delimiter.join(words)
     if plain.count(delimiter) == last and (
         ("\\" not in plain and "'" not in plain)

@@ -11,7 +11,6 @@ from builder.art import font
 from builder.art.images import read_image
 from builder.art.lettering import printable
 from builder.art.svg import (
-    UNCHECKED,
     Defs,
     File,
     Forms,
@@ -47,11 +46,11 @@ class Drawing:
         """The whole file. With `outlines` it needs no font; with `mm_per_unit` it opens at true size."""
         sides = (self.width, self.height)
         size = [f"{side * mm_per_unit:.3f}mm" if mm_per_unit else number(side) for side in sides]
-        file = File(size=size, factory=UNCHECKED)
+        file = File(size=size)
         file.having(
             {"viewBox": " ".join(map(number, (0, 0, *sides))), **_NAMESPACES, **({} if outlines else _FONT)}
         )
-        title, defs = Title(factory=UNCHECKED), Defs(factory=UNCHECKED)
+        title, defs = Title(), Defs()
         title.text = printable(self.title)
         file.elements = [title, defs] if self.title else [defs]
         layers = joined(_layer(name, markup) for name, markup in self.layers.items() if markup)
@@ -97,5 +96,5 @@ def _layer(name: str, markup: Markup) -> Markup:
 def image(file: Path, x: float, y: float, width: float, height: float, fit: str = "none") -> Markup:
     """A designer's picture, embedded. `fit` is SVG's `preserveAspectRatio`."""
     address = read_image(file).address
-    element = Image(address, (number(x), number(y)), (number(width), number(height)), factory=UNCHECKED)
+    element = Image(address, (number(x), number(y)), (number(width), number(height)))
     return element.having({"preserveAspectRatio": fit})

@@ -8,11 +8,13 @@ from typing import Literal, NamedTuple
 from builder.art.colour import BLACK
 from builder.art.font import CAP_HEIGHT, HOUSE, NAME, UNITS, WEIGHTS, Font, Typeface, Weight
 from builder.art.shaping import outline, pieces, shape
-from builder.art.svg import UNCHECKED, Element, Markup, Text, Value, group, joined, number, path, stroke, use
+from builder.art.svg import Element, Markup, Text, Value, group, joined, number, path, stroke, use
 
 Anchor = Literal["start", "middle", "end"]
 
 _BEFORE_ANCHOR = {"start": 0.0, "middle": 0.5, "end": 1.0}
+_WIDEST_SPACE = 0.8
+"""In ems, with its kerning, in any font."""
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -39,8 +41,8 @@ class Type(NamedTuple):
         return self.size * CAP_HEIGHT
 
     def width(self, text: str) -> float:
-        shaped = shape(_tidy(text), self.font, self.weight, self.italic)
-        return shaped.width * self.size / UNITS + self.spacing * shaped.gaps
+        width, gaps = _measure(text, self.font, self.weight, self.italic)
+        return width * self.size / UNITS + self.spacing * gaps
 
     def narrowest(self, text: str) -> float:
         """The width of the text if it breaks wherever it may."""
@@ -59,14 +61,18 @@ class Type(NamedTuple):
     def wrap(self, text: str, width: float) -> list[str]:
         """Lines no wider than `width`, but for a single word that is."""
         words = pieces(text)
-        if len(words) > 2 and self.width(text) <= width:
-            return ["".join(words).lstrip()]
+        if len(words) < 2 or self.width(text) <= width:
+            return ["".join(words).lstrip()] if words else []
         lines: list[str] = []
+        most = 0.0
         for word in words:
-            if lines and self.width(lines[-1] + word) <= width:
+            # Words are measured once each. A whole line is shaped only when it may be full.
+            most += self.width(word) + self.size * _WIDEST_SPACE + 2 * self.spacing
+            if lines and (most <= width or (most := self.width(lines[-1] + word)) <= width):
                 lines[-1] += word
             else:
                 lines.append(word.lstrip())
+                most = self.width(word)
         return lines
 
     def boxed(
@@ -90,7 +96,7 @@ class Type(NamedTuple):
         if typeface is None or (self.halo and typeface.weights[0] < typeface.weights[1]):
             return self.glyphs(text, x, y, anchor, angle)
         live = _LiveText(self, typeface, text, left, y)
-        return _turned((*self._halo(text, left, y), live), x, y, angle)
+        return _turned((*self._halo(text, left, y), live), x, y, angle) if angle or self.halo else (live,)
 
     def glyphs(self, text: str, x: float, y: float, anchor: Anchor = "start", angle: float = 0) -> Markup:
         """The same as outlines, which cannot be searched for in a PDF."""
@@ -129,7 +135,7 @@ class _LiveText(Text):
     _shapes: Markup | None = None
 
     def __init__(self, style: Type, typeface: Typeface, text: str, left: float, y: float) -> None:
-        super().__init__(text, factory=UNCHECKED)
+        super().__init__(text)
         self.style, self.start = style, (left, y)
         self.attribs = {
             "x": number(left),
@@ -154,19 +160,27 @@ class _LiveText(Text):
 
 
 @lru_cache(maxsize=32768)
+def _measure(text: str, font: Font, weight: Weight, italic: bool) -> tuple[int, int]:
+    shaped = shape(_tidy(text), font, weight, italic)
+    return shaped.width, shaped.gaps
+
+
+@lru_cache(maxsize=32768)
 def _word(text: str, font: Font, weight: Weight, italic: bool, spacing: int) -> Element:
     """Defined once in a file, however often it is printed there."""
-    letters = joined(
-        _glyph_at(glyph.typeface, glyph.number, weight, glyph.x + glyph.gaps * spacing, glyph.y)
+    letters = [
+        letter
         for glyph in shape(text, font, weight, italic).glyphs
-    )
+        for letter in _glyph_at(glyph.typeface, glyph.number, weight, glyph.x + glyph.gaps * spacing, glyph.y)
+    ]
     name = blake2b(f"{text} {font} {weight} {italic} {spacing}".encode(), digest_size=6).hexdigest()
     return group(letters, id=f"w{name}")[0]
 
 
 @lru_cache(maxsize=32768)
 def _glyph_at(typeface: Typeface, glyph: int, weight: Weight, x: int, y: int) -> Markup:
-    return joined(use(each, x=x, y=-y or None) for each in _glyph(typeface, glyph, weight))
+    drawn = _glyph(typeface, glyph, weight)
+    return drawn and use(drawn[0], x=x, y=-y or None)
 
 
 @cache

@@ -10,6 +10,8 @@ from wargame.errors import InputError
 
 MOST_PIXELS = 160_000_000
 """In one picture. Drawing it takes about twelve bytes for each."""
+_NOT_TYPST = b"<!--/*-->"
+"""Typst parses every text file that it is handed as its own markup. To it, this opens a comment that never ends."""
 
 
 @cache
@@ -70,4 +72,5 @@ def _pages(svgs: Sequence[str], sizes: Sequence[tuple[float, float]], unit: str)
         f'place(image("{index}.svg", width: 100%, height: 100%, fit: "stretch")))\n'
         for index, (width, height) in enumerate(sizes)
     )
-    return {"main.typ": main.encode(), **{f"{index}.svg": svg.encode() for index, svg in enumerate(svgs)}}
+    files = {f"{index}.svg": _NOT_TYPST + svg.encode() for index, svg in enumerate(svgs)}
+    return {"main.typ": main.encode(), **files}

@@ -54,7 +54,7 @@ class Shaped(NamedTuple):
 @lru_cache(maxsize=16384)
 def shape(text: str, font: Font, weight: Weight, italic: bool) -> Shaped:
     first = font.typeface(font.families[0], weight, italic)
-    plain = first.bundled and text.isascii()
+    plain = first.bundled and (text.isascii() or all(_is_simple(letter, first) for letter in text))
     runs = [(text, first, False)] if plain else _runs(text, list(font.typefaces(weight, italic)))
     shaped, width, gaps = [], 0, -1
     for run, typeface, backwards in runs:
@@ -72,6 +72,14 @@ def shape(text: str, font: Font, weight: Weight, italic: bool) -> Shaped:
         len(runs) == 1 and runs[0][1].bundled and not runs[0][2] and all(map(runs[0][1].has, text))
     )
     return Shaped(tuple(shaped), width, max(gaps, 0), runs[0][1] if simple else None)
+
+
+@cache
+def _is_simple(letter: str, typeface: Typeface) -> bool:
+    """Whether it needs no other font, no reordering and no joining to an accent."""
+    left_to_right = unicodedata.bidirectional(letter) not in _RIGHT_TO_LEFT
+    alone = unicodedata.category(letter)[0] not in "MC" and unicodedata.is_normalized("NFC", letter)
+    return typeface.has(letter) and left_to_right and alone
 
 
 def _runs(text: str, typefaces: list[Typeface]) -> list[tuple[str, Typeface, bool]]:

@@ -9,17 +9,16 @@ from functools import lru_cache
 from hashlib import blake2b
 from html import escape
 from itertools import chain
+from typing import Any
 from xml.etree import ElementTree
 
-from svgwrite import base, container, drawing, image, masking, shapes, text
+from svgwrite import base, container, drawing, image, masking, params, shapes, text
 from svgwrite import path as paths
 from svgwrite import pattern as patterns
 
 Value = str | float | None
 Attributes = Mapping[str, Value]
 
-UNCHECKED = container.Group(debug=False)
-"""The `factory` of every element. svgwrite's validation would take longer than the drawing."""
 ROUND: Attributes = {"stroke_linecap": "round", "stroke_linejoin": "round"}
 
 
@@ -33,11 +32,18 @@ def number(value: float) -> str:
 class Element(base.BaseElement):  # type: ignore[misc]
     """What we add to svgwrite's elements. Each answer is worked out once."""
 
+    debug = False
+    """svgwrite's validation would take longer than the drawing."""
+    _parameter = params.Parameter(debug=False)
     refers_to: Mapping[str, "Element | None"] = {}
     """Definitions by id. None stands for one that the drawing must supply."""
     text = ""
     _written = ""
     _with_definitions: Mapping[str, "Element | None"] | None = None
+
+    def __init__(self, **attributes: Value) -> None:
+        self.attribs: dict[str, Any] = attributes
+        self.elements: list[Element] = []
 
     def having(self, attributes: Attributes) -> "Markup":
         """Finish it. As in svgwrite, `fill_rule` stands for `fill-rule`."""
@@ -51,9 +57,10 @@ class Element(base.BaseElement):  # type: ignore[misc]
         if not self._written:
             name = self.elementname
             given = _attributes(self.attribs)
-            inside = "".join([child.tostring() for child in self.elements]) or (
-                self.text and escape(self.text)
-            )
+            if self.elements:
+                inside = "".join([child._written or child.tostring() for child in self.elements])
+            else:
+                inside = self.text and escape(self.text)
             self._written = f"<{name}{given}>{inside}</{name}>" if inside else f"<{name}{given}/>"
         return self._written
 
@@ -86,7 +93,7 @@ Markup = tuple[Element, ...]
 """Elements in the order that they are painted. Add two to paint one over the other."""
 
 
-class Group(Element, container.Group):  # type: ignore[misc]
+class Group(container.Group, Element):  # type: ignore[misc]
     _outlined: Element | None = None
     _definitions: Mapping[str, Element | None] | None = None
 
@@ -94,7 +101,8 @@ class Group(Element, container.Group):  # type: ignore[misc]
         if self._definitions is None:
             found = dict(self.refers_to)
             for child in self.elements:
-                found.update(child.definitions())
+                if needed := child.definitions():
+                    found.update(needed)
             self._definitions = found
         return self._definitions
 
@@ -134,11 +142,11 @@ class Stored(Element):
 Forms = list[tuple[str, dict[str, str]]]
 
 
-class File(Element, drawing.Drawing):  # type: ignore[misc]
+class File(drawing.Drawing, Element):  # type: ignore[misc]
     """The root of a file."""
 
 
-class Path(Element, paths.Path):  # type: ignore[misc]
+class Path(paths.Path, Element):  # type: ignore[misc]
     """Its data is the attribute `d`: bulk geometry is written with numpy, not command by command."""
 
     def get_xml(self) -> ElementTree.Element:
@@ -147,32 +155,32 @@ class Path(Element, paths.Path):  # type: ignore[misc]
         return xml
 
 
-class Text(Element, text.Text): ...  # type: ignore[misc]
+class Text(text.Text, Element): ...  # type: ignore[misc]
 
 
 class Title(Element):
     elementname = "title"
 
 
-class Defs(Element, container.Defs): ...  # type: ignore[misc]
+class Defs(container.Defs, Element): ...  # type: ignore[misc]
 
 
-class Rect(Element, shapes.Rect): ...  # type: ignore[misc]
+class Rect(shapes.Rect, Element): ...  # type: ignore[misc]
 
 
-class Circle(Element, shapes.Circle): ...  # type: ignore[misc]
+class Circle(shapes.Circle, Element): ...  # type: ignore[misc]
 
 
-class Use(Element, container.Use): ...  # type: ignore[misc]
+class Use(container.Use, Element): ...  # type: ignore[misc]
 
 
-class Image(Element, image.Image): ...  # type: ignore[misc]
+class Image(image.Image, Element): ...  # type: ignore[misc]
 
 
-class Pattern(Element, patterns.Pattern): ...  # type: ignore[misc]
+class Pattern(patterns.Pattern, Element): ...  # type: ignore[misc]
 
 
-class ClipPath(Element, masking.ClipPath): ...  # type: ignore[misc]
+class ClipPath(masking.ClipPath, Element): ...  # type: ignore[misc]
 
 
 def joined(parts: Iterable[Markup]) -> Markup:
@@ -185,27 +193,27 @@ def stroke(colour: str, width: float) -> dict[str, Value]:
 
 
 def rect(x: float, y: float, width: float, height: float, fill: str = "none", /, **more: Value) -> Markup:
-    element = Rect((number(x), number(y)), (number(width), number(height)), factory=UNCHECKED)
+    element = Rect((number(x), number(y)), (number(width), number(height)))
     return element.having({"fill": fill, **more})
 
 
 def circle(x: float, y: float, radius: float, fill: str = "none", /, **more: Value) -> Markup:
-    return Circle((number(x), number(y)), number(radius), factory=UNCHECKED).having({"fill": fill, **more})
+    return Circle((number(x), number(y)), number(radius)).having({"fill": fill, **more})
 
 
 def path(data: str, fill: str | Element | None = "none", /, **more: Value) -> Markup:
     """`fill` is a colour, a pattern, or None to inherit it."""
     if not data:
         return ()
-    element = Path(factory=UNCHECKED)
+    element = Path()
     if isinstance(fill, Element):
         element.refers_to, fill = {fill["id"]: fill}, f"url(#{fill['id']})"
     return element.having({"d": data, "fill": fill, **more})
 
 
 def group(children: Iterable[Element], /, **attributes: Value) -> Markup:
-    element = Group(factory=UNCHECKED)
-    element.elements.extend(children)
+    element = Group()
+    element.elements = list(children)
     return element.having(attributes)
 
 
@@ -219,14 +227,14 @@ def moved(markup: Markup, x: float, y: float, scale: float = 1) -> Markup:
 def use(target: Element | str, /, **attributes: Value) -> Markup:
     """Another copy of an element whose id is its own alone, or of what the drawing will define under an id."""
     name = target if isinstance(target, str) else target["id"]
-    element = Use(f"#{name}", factory=UNCHECKED)
+    element = Use(f"#{name}")
     element.refers_to = {name: None} if isinstance(target, str) else target.with_definitions()
     return element.having(attributes)
 
 
 def pattern(markup: Markup, side: float, /, **more: Value) -> Element:
     """A square tile, to fill a path with."""
-    element = Pattern(size=(side, side), patternUnits="userSpaceOnUse", factory=UNCHECKED)
+    element = Pattern(size=(side, side), patternUnits="userSpaceOnUse")
     element.elements.extend(markup)
     return element.having({"id": _name("tile", group(markup, side=side, **more)), **more})[0]
 
@@ -234,7 +242,7 @@ def pattern(markup: Markup, side: float, /, **more: Value) -> Element:
 def clipped(markup: Markup, outline: str) -> Markup:
     """Only what lies inside some path data."""
     shape = path(outline, None, clip_rule="evenodd")
-    clip = ClipPath(id=_name("clip", shape), factory=UNCHECKED)
+    clip = ClipPath(id=_name("clip", shape))
     clip.elements.extend(shape)
     (whole,) = group(markup, clip_path=f"url(#{clip['id']})")
     whole.refers_to = {clip["id"]: clip}
@@ -261,5 +269,5 @@ def from_xml(
             inside = parts[attributes.pop("href")[1:]] if tag == "use" else child
             made += group(from_xml(inside, paints, parts), **attributes)
         else:
-            made += {"path": Path, "circle": Circle, "rect": Rect}[tag](factory=UNCHECKED).having(attributes)
+            made += {"path": Path, "circle": Circle, "rect": Rect}[tag]().having(attributes)
     return made

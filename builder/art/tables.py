@@ -1,14 +1,14 @@
 """Ruled tables, as rows that can be stacked in a picture or run over several pages."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from builder.art.colour import BLACK, WHITE, ink_on, lighter, luminance, mix
 from builder.art.drawing import Drawing
-from builder.art.font import HOUSE, Font, Weight
+from builder.art.font import HOUSE, WEIGHTS, Font, Weight
 from builder.art.lettering import Anchor, Type
-from builder.art.shaping import pieces
 from builder.art.svg import Markup, moved, number, path, rect, stroke
 from builder.art.themes.theme import Charts, Sheet
 from wargame.counters import Side
@@ -24,7 +24,8 @@ class Block:
     """A strip of a table or card. A page may break between two."""
 
     height: float
-    markup: Markup = ()
+    markup: Markup | Callable[[], Markup] = ()
+    """Or what draws it, since a card may be laid out at two sizes and drawn at one."""
     keep: bool = False
     """Whether it must stay on the page of the block that follows."""
     under: "Block | None" = None
@@ -44,7 +45,7 @@ def stacked(blocks: Sequence[Block], width: float, margin: float = 0, title: str
     y = margin
     markup: Markup = ()
     for block in blocks:
-        markup += moved(block.markup, margin, y)
+        markup += moved(block.markup() if callable(block.markup) else block.markup, margin, y)
         y += block.height
     width, height = width + 2 * margin, y + margin
     return Drawing(width, height, {"Table": rect(0, 0, width, height, WHITE) + markup}, title)
@@ -67,7 +68,7 @@ class Tables(NamedTuple):
 
     def type(self, *settings: Any, **named: Any) -> Type:
         """A `Type` in the game's font."""
-        return Type(*settings, **named)._replace(font=self.font)
+        return Type(*settings, **named | {"font": self.font})
 
     def themed(self, sheet: Sheet) -> "Tables":
         deeper = mix(sheet.heading, sheet.surround, 0.5)
@@ -103,12 +104,13 @@ class Tables(NamedTuple):
 
     def natural_widths(self, rows: Sequence[Sequence[Cell]], *, wrapped: bool = False) -> list[float]:
         """What each column needs with no text wrapped, or with all of it."""
+        styles = {weight: self.type(self.size, weight) for weight in WEIGHTS}
 
         def need(cell: Cell) -> float:
             if cell.picture:
                 return self._picture_height * cell.picture.width / cell.picture.height + self.size * 0.7
-            parts = pieces(cell.text) if wrapped else [cell.text]
-            return max(map(self.type(self.size, cell.weight).width, parts), default=0) + self.size * 1.15
+            style = styles[cell.weight]
+            return (style.narrowest if wrapped else style.width)(cell.text) + self.size * 1.15
 
         return [max(map(need, column)) for column in zip(*rows, strict=True)]
 
@@ -173,9 +175,16 @@ class Tables(NamedTuple):
         height = max(1, *map(len, texts)) * self.size * LEADING + pad
         if any(cell.picture for cell in cells):
             height = max(height, self._picture_height + self.size * 0.2)
+        columns = list(zip(cells, styles, texts, widths, strict=True))
+        return Block(height, partial(self._drawn_row, columns, height, fill), keep)
+
+    def _drawn_row(
+        self, columns: Sequence[tuple[Cell, Type, list[str], float]], height: float, fill: str
+    ) -> Markup:
+        pad = self.size * 0.55
         grounds, rules, x = rect(0, 0, self.width, height, fill), "", 0.0
         content: Markup = ()
-        for cell, style, lines, width in zip(cells, styles, texts, widths, strict=True):
+        for cell, style, lines, width in columns:
             if cell.fill:
                 grounds += rect(x, 0, width, height, cell.fill)
             if cell.picture:
@@ -188,9 +197,7 @@ class Tables(NamedTuple):
             rules += f"M{number(x)} 0V{number(height)}"
             x += width
         rules += f"M0 0H{number(self.width)}V{number(height)}H0"
-        return Block(
-            height, grounds + path(rules, **stroke(self.colours.rule, self.size / 20)) + content, keep
-        )
+        return grounds + path(rules, **stroke(self.colours.rule, self.size / 20)) + content
 
 
 def _level(ranges: Sequence[tuple[float, float]], total: float) -> float:

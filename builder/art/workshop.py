@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -21,7 +21,15 @@ Made = TypeVar("Made")
 
 MOST_WORKERS = 4
 _ENTRY = re.compile(r"[0-9a-f]{40}")
-_OWN_CODE = ("builder/art", "builder/paper", "builder/conventions", "wargame")
+_OWN_CODE = (
+    "builder/art",
+    "builder/paper",
+    "builder/conventions",
+    "builder/module",
+    "builder/web",
+    "vassal_io",
+    "wargame",
+)
 _LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
 
 
@@ -29,15 +37,18 @@ _LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_s
 def _toolchain() -> bytes:
     """Changes whenever the code that draws does."""
     root = Path(__file__).parents[2]
-    paths = [
-        path
-        for folder in _OWN_CODE
-        for path in sorted((root / folder).rglob("*.*"))
-        if path.suffix in (".py", ".toml", ".svg")
-    ]
-    paths += [Path(spec.origin) for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
-    stamps = [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in paths]
+    files = [file for folder in _OWN_CODE for file in _source_files(root / folder)]
+    files += [Path(spec.origin) for name in _LIBRARIES if (spec := find_spec(name)) and spec.origin]
+    stamps = sorted((file.name, (status := file.stat()).st_size, status.st_mtime_ns) for file in files)
     return sha256(repr((sys.version, stamps)).encode()).digest()
+
+
+def _source_files(folder: Path | os.DirEntry[str]) -> Iterator[Path | os.DirEntry[str]]:
+    for entry in list(os.scandir(folder)):
+        if entry.name.endswith((".py", ".toml", ".svg", ".typ")):
+            yield entry
+        elif entry.is_dir() and entry.name != "__pycache__":
+            yield from _source_files(entry)
 
 
 def key(*parts: str | bytes | float) -> str:
@@ -45,7 +56,8 @@ def key(*parts: str | bytes | float) -> str:
     digest = sha256(_toolchain())
     for part in parts:
         data = part if isinstance(part, bytes) else str(part).encode(errors="replace")
-        digest.update(b"%d:%b" % (len(data), data))
+        digest.update(b"%d:" % len(data))
+        digest.update(data)
     return digest.hexdigest()[:40]
 
 
@@ -85,7 +97,8 @@ class Workshop:
             # A cache that cannot be written only makes the next build slower, and half an entry fails its checksum.
             with suppress(OSError):
                 self._folder.mkdir(parents=True, exist_ok=True)
-                (self._folder / name).write_bytes(_checksum(data) + data)
+                with (self._folder / name).open("wb") as file:
+                    file.writelines((_checksum(data), data))
         return data
 
     def now(self, name: str, make: Callable[[], bytes]) -> bytes:

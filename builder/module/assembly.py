@@ -6,6 +6,7 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
+from builder.art.workshop import key
 from builder.conventions import names
 from builder.module import controls, guide, saves
 from builder.module.cover import cover
@@ -71,8 +72,9 @@ def start_module(designer: Designer) -> Callable[[], bytes]:
     packed = {}
     for id_, scenario in game.scenarios.items():
         text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
-        packed[set_up_file(id_)] = pictures.workshop.start(
-            partial(game_bytes, identity, text, label(scenario.name), _SET_UP_EFFORT)
+        packed[set_up_file(id_)] = pictures.workshop.later(
+            key("set-up", repr(identity), scenario.name, text),
+            partial(game_bytes, identity, text, label(scenario.name), _SET_UP_EFFORT),
         )
     pictures.send()
 
@@ -149,13 +151,13 @@ def _charts(pictures: Pictures, pages: dict[str, str]) -> Element:
         component("widget.Chart", chartName=label(t), fileName=p.name) for t, p in pictures.aids().items()
     )
     helps = (component("widget.HtmlChart", chartName=title, fileName=_page_file(title)) for title in pages)
-    text, key = controls.CHARTS
+    text, hotkey = controls.CHARTS
     return component(
         "module.ChartWindow",
         component("widget.TabWidget", *aids, *helps),
         name=text,
         text=text,
-        hotkey=key,
+        hotkey=hotkey,
         icon=icon(pictures, "charts"),
         tooltip="Charts and help",
     )

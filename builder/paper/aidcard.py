@@ -5,7 +5,7 @@ from functools import partial
 from builder.art.aids import AIDS
 from builder.art.charts import chart_blocks, natural_width
 from builder.art.drawing import Drawing
-from builder.art.svg import joined
+from builder.art.svg import Markup, joined
 from builder.art.tables import Block, Tables, stacked
 from builder.paper.flow import SPACE, Card, fitted
 from builder.paper.pages import Paper
@@ -42,6 +42,9 @@ def _laid_out(game: Game, full: Tables) -> Card:
 
 
 def _abreast(tables: list[list[Block]], width: float) -> Block:
-    drawings = [stacked(table, width) for table in tables]
-    markup = joined(drawing.placed(index * (width + SPACE), 0) for index, drawing in enumerate(drawings))
-    return Block(max(drawing.height for drawing in drawings), markup)
+    def draw() -> Markup:
+        return joined(
+            stacked(table, width).placed(at * (width + SPACE), 0) for at, table in enumerate(tables)
+        )
+
+    return Block(max(sum(block.height for block in table) for table in tables), draw)

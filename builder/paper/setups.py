@@ -5,6 +5,7 @@ from collections import Counter as Tally
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
@@ -161,17 +162,23 @@ class _Rows:
         for first in range(0, len(lots[0].pieces), self.across):
             last = first + self.across >= len(lots[0].pieces)
             height = top + self.size + (PAD if last else GAP)
-            markup, x = self._tabs(lots) if head else (), 0.0
-            rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
-            for before, lot in zip([None, *lots], lots, strict=False):
-                for index, (style, text) in enumerate(() if first else lot.caption, 1 - len(lot.caption)):
-                    markup += style.text(text, x + PAD, top - 1.4 + index * LINE)
-                for index, (piece, copies) in enumerate(lot.pieces[first : first + self.across]):
-                    markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
-                rules += line(x, head if before and before.when == lot.when else 0, x, height)
-                x += lot.width
-            yield Block(height, markup + path(rules, **stroke(self.tables.colours.rule, 0.16)))
+            yield Block(height, partial(self._strip, lots, first, head, top, height, last))
             top = head = 0
+
+    def _strip(
+        self, lots: list[Lot], first: int, head: float, top: float, height: float, last: bool
+    ) -> Markup:
+        """One line of counters, from each lot's `first` on."""
+        markup, x = self._tabs(lots) if head else (), 0.0
+        rules = line(self.width, 0, self.width, height) + line(0, height, self.width, height) * last
+        for before, lot in zip([None, *lots], lots, strict=False):
+            for index, (style, text) in enumerate(() if first else lot.caption, 1 - len(lot.caption)):
+                markup += style.text(text, x + PAD, top - 1.4 + index * LINE)
+            for index, (piece, copies) in enumerate(lot.pieces[first : first + self.across]):
+                markup += self._picture(piece, copies, x + PAD + index * self.pitch, top)
+            rules += line(x, head if before and before.when == lot.when else 0, x, height)
+            x += lot.width
+        return markup + path(rules, **stroke(self.tables.colours.rule, 0.16))
 
     def _tabs(self, lots: list[Lot]) -> Markup:
         markup, x = rect(0, 0, self.width, TAB, self.pale), 0.0

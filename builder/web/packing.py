@@ -14,10 +14,10 @@ _IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function|class|const) (\w+)", re.MULTILINE)
 
 
-def packed(data: object) -> str:
-    """Bytes, or anything else as JSON, in the form that `unpack` in dom.js reads."""
+def packed(data: object, effort: int = 5) -> str:
+    """Bytes, or anything else as JSON, in the form that `unpack` in dom.js reads. `effort` is zlib's level."""
     raw = data if isinstance(data, bytes) else json.dumps(data, separators=(",", ":")).encode()
-    return b64encode(gzip.compress(raw, 5, mtime=0)).decode()
+    return b64encode(gzip.compress(raw, effort, mtime=0)).decode()
 
 
 def bundle(entry: Path) -> str:

@@ -14,6 +14,8 @@ from builder.web.pyodide import Pyodide
 NAME = "referee.html"
 _REPORT = shipping.ROOT / "adjudicator" / "report" / "page_parts"
 _OWN = shipping.ROOT / "adjudicator" / "browser" / "page"
+_HASTY = 2
+"""The effort of packing what changes with every edit."""
 
 
 def referee_page(art: PageArt, python: Pyodide, designer: Designer | None = None) -> bytes:
@@ -54,12 +56,12 @@ def referee_page(art: PageArt, python: Pyodide, designer: Designer | None = None
     }
     blocks = {
         "atlas": art.boards,
-        "kit": packed(kit),
+        "kit": packed(kit, _HASTY),
         "sources": art.packed(json.dumps(shipping.sources(game)).encode()),
-        "stencil": packed(
+        "stencil": art.packed(
             pickle.dumps(Stencil.of(designer or Designer(game, PictureNames(game))), protocol=5)
         ),
-        "game": packed(shipping.pickled(game)),
+        "game": packed(shipping.pickled(game), _HASTY),
         **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
         **{name: art.packed(data) for name, data in python.files.items()},
     }

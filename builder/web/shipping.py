@@ -4,6 +4,7 @@ import io
 import pickle
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path, PurePath
 from typing import Any
@@ -73,8 +74,17 @@ class _Portable(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, Source):
-            return Source, (PurePath(value.file).name, value.row)
-        if is_dataclass(value) and not isinstance(value, type) and hasattr(value, "__dict__"):
-            state = {field.name: getattr(value, field.name) for field in fields(value)}
-            return object.__new__, (type(value),), state
+            return Source, (_file_name(value.file), value.row)
+        if (names := _field_names(value.__class__)) and hasattr(value, "__dict__"):
+            return object.__new__, (type(value),), {name: getattr(value, name) for name in names}
         return NotImplemented
+
+
+@cache
+def _file_name(path: str) -> str:
+    return PurePath(path).name
+
+
+@cache
+def _field_names(shape: type) -> tuple[str, ...]:
+    return tuple(field.name for field in fields(shape)) if is_dataclass(shape) else ()

@@ -80,6 +80,7 @@ class Packer:
     def __init__(self, cards: Sequence[Card], zooms: Sequence[float] = _ZOOMS) -> None:
         self.cards, self._zooms = list(cards), zooms
         self._sizes = [card.sizes() for card in cards]
+        self._areas = [min(size.width * size.height for size in sizes) for sizes in self._sizes]
         self._pile = cache(self._pile_sizes)
         self._rows = cache(self._best_rows)
         self._row = cache(self._best_row)
@@ -127,7 +128,7 @@ class Packer:
         return next((zoom for zoom in self._zooms if self._fits(bay, cards, zoom)), 0)
 
     def _area(self, cards: tuple[int, ...]) -> float:
-        return sum(min(size.width * size.height for size in self._sizes[index]) for index in cards)
+        return sum(self._areas[index] for index in cards)
 
     def _use(self, bay: Box, cards: tuple[int, ...]) -> float:
         """How well a bay is used. The first card in it counts for the most."""
@@ -136,7 +137,8 @@ class Packer:
 
     def _pile_sizes(self, pile: tuple[int, ...], zoom: float) -> list[Size]:
         """With a gap to the east and south."""
-        widths = sorted({size.width for index in pile for size in self._sizes[index]})
+        least = max(min(size.width for size in self._sizes[index]) for index in pile) - 0.01
+        widths = sorted({size.width for index in pile for size in self._sizes[index] if size.width >= least})
         return [
             Size(width * zoom + GAP, sum(self._height(index, width) * zoom + GAP for index in pile))
             for width in widths
@@ -153,22 +155,37 @@ class Packer:
             return 0, ()
         choices: list[tuple[float, tuple[Row, ...]]] = []
         for count in range(1, min(len(cards), 7) + 1):
-            rows = [self._row(piles, width, zoom) for piles in _splits(cards[:count])]
-            row = min(rows, key=lambda row: row[0])
+            row = self._row(cards[:count], width, zoom)
             if row[0] == math.inf and choices:
                 break
             below, rest = self._rows(cards[count:], width, zoom)
             choices.append((row[0] + below, (row, *rest)))
         return min(choices, key=lambda choice: choice[0])
 
-    def _best_row(self, piles: tuple[tuple[int, ...], ...], width: float, zoom: float) -> Row:
-        shapes = [self._pile(pile, zoom) for pile in piles]
-        if sum(sizes[0].width for sizes in shapes) <= width + GAP:
-            for height in sorted({size.height for sizes in shapes for size in sizes} - {math.inf}):
-                widths = [next((s.width for s in sizes if s.height <= height), math.inf) for sizes in shapes]
+    def _best_row(self, cards: tuple[int, ...], width: float, zoom: float) -> Row:
+        best: Row = math.inf, {}
+        for piles in self._splits(cards, width + GAP + 1e-6, zoom):
+            shapes = [self._pile(pile, zoom) for pile in piles]
+            least = max(sizes[-1].height for sizes in shapes)
+            for height in sorted(
+                {s.height for sizes in shapes for s in sizes if least <= s.height < best[0]}
+            ):
+                widths = [next(s.width for s in sizes if s.height <= height) for sizes in shapes]
                 if sum(widths) <= width + GAP:
-                    return height, dict(zip(piles, widths, strict=True))
-        return math.inf, {}
+                    best = height, dict(zip(piles, widths, strict=True))
+                    break
+        return best
+
+    def _splits(
+        self, cards: tuple[int, ...], room: float, zoom: float
+    ) -> Iterator[tuple[tuple[int, ...], ...]]:
+        """Each way to part cards into piles of one or two that can stand side by side in this room."""
+        if not cards:
+            yield ()
+        for count in range(1, min(2, len(cards)) + 1):
+            if (left := room - self._pile(cards[:count], zoom)[0].width) >= 0:
+                for rest in self._splits(cards[count:], left, zoom):
+                    yield (cards[:count], *rest)
 
     def _filled(self, bay: Box, cards: tuple[int, ...], zoom: float) -> Iterator[Placed]:
         total, rows = self._rows(cards, bay.width, zoom)
@@ -193,12 +210,3 @@ class Packer:
 
 def _with(cards: tuple[int, ...], card: int) -> tuple[int, ...]:
     return tuple(sorted((*cards, card)))
-
-
-def _splits(cards: tuple[int, ...]) -> Iterator[tuple[tuple[int, ...], ...]]:
-    """Each way to part cards into piles of one or two."""
-    if not cards:
-        yield ()
-    for count in range(1, min(2, len(cards)) + 1):
-        for rest in _splits(cards[count:]):
-            yield (cards[:count], *rest)
