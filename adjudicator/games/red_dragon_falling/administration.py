@@ -8,35 +8,26 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    listed,
-    note,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Objective
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chores import Duty
+from adjudicator.games.red_dragon_falling.alternation import ORDER
+from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import cities, dam_holder
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import BANKS, land
-from adjudicator.games.red_dragon_falling.mandate import (
+from adjudicator.games.red_dragon_falling.ledger import (
+    ACCOUNTS,
     MOST_MHP,
-    PURSES,
-    Assessment,
-    Purse,
+    Account,
+    TallyDue,
+    account,
     enter,
     lose_track,
     marker,
     pay,
-    purse,
 )
-from adjudicator.games.red_dragon_falling.order import ORDER
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, enemy, who
 from adjudicator.games.red_dragon_falling.turns import may_be_tallying, pass_by_tally
 from wargame.wording import counted
@@ -60,7 +51,7 @@ CHITS = Fact[tuple[Chit, ...]]((), secret=True)
 
 
 def wanted(state: State, side: str) -> int:
-    own = purse(state, side)
+    own = account(state, side)
     return own.owed + (own.due.penalty + own.due.held if own.due else 0)
 
 
@@ -76,13 +67,13 @@ def _is_on_both_banks(state: State, side: str) -> bool:
     return {land(state).bank(city) for city in cities(state, side)}.issuperset(BANKS)
 
 
-def _assess(state: State, side: str) -> Assessment:
+def _assess(state: State, side: str) -> TallyDue:
     penalty = 0 if _is_on_both_banks(state, side) else REGIONAL_PENALTY
-    revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), purse(state, side).owed
-    return Assessment(state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))))
+    revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), account(state, side).owed
+    return TallyDue(state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))))
 
 
-def _values(state: State, side: str, due: Assessment) -> tuple[list[int], list[int]] | None:
+def _values(state: State, side: str, due: TallyDue) -> tuple[list[int], list[int]] | None:
     """Those of the regional penalty, and those held from the turn. None until all are face up."""
     values = [chit.value for chit in hand(state, side) if chit.value][: due.penalty + due.held]
     if len(values) < due.penalty + due.held:
@@ -96,10 +87,10 @@ def tally_now(state: State, side: str) -> int | None:
     due = _assess(state, side)
     if (values := _values(state, side, due)) is None:
         return None
-    return max(0, min(MOST_MHP, purse(state, side).balance - sum(values[0]) + due.revenue) - sum(values[1]))
+    return max(0, min(MOST_MHP, account(state, side).balance - sum(values[0]) + due.revenue) - sum(values[1]))
 
 
-def _task(due: Assessment) -> str:
+def _task(due: TallyDue) -> str:
     penalty = [f"draw and turn over {due.penalty} chits for lacking a city on each bank of the Yangtze"]
     held = [f"turn over {counted(due.held, 'deduction chit')} from turn {due.turn}"]
     return listed((penalty if due.penalty else []) + (held if due.held else []))
@@ -107,13 +98,13 @@ def _task(due: Assessment) -> str:
 
 def _write_off(state: State, side: str) -> None:
     state[CHITS] = tuple(chit for chit in state[CHITS] if chit.side != side)
-    state[PURSES[side]] = purse(state, side)._replace(due=None, deferred=())
+    state[ACCOUNTS[side]] = account(state, side)._replace(due=None, deferred=())
     lose_track(state, side)
 
 
-class ChitsDue(Duty):
+class ChitsDue(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
-        return not purse(state, self.side).due
+        return not account(state, self.side).due
 
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
         return sign.form is Form.REVEAL and sign.piece.startswith("chit-")
@@ -134,20 +125,20 @@ class Administration(DragonRule):
             # A later log may open on any part of the Administrative Phase.
             held = held if sure or state.moment.phase == ACTIONS else []
             state[CHITS] = (*state[CHITS], *held)
-            state[PURSES[side]] = Purse(balance, (balance,), len(held), anchored=sure, exact=sure)
+            state[ACCOUNTS[side]] = Account(balance, (balance,), len(held), is_in_step=sure, exact=sure)
 
     def begin_phase(self, state: State) -> None:
         if state.moment.phase != ADMINISTRATION or state.moment == state.joined or state.result:
             return
         for side in SIDES:
-            if purse(state, side).due:
+            if account(state, side).due:
                 message = f"{Who(side)} end another turn before the last one's chits are turned over."
                 state.say(unchecked("chit.unpaid", message, rule="5.7"))
                 _write_off(state, side)
             due = _assess(state, side)
-            state[PURSES[side]] = purse(state, side)._replace(due=due, owed=0)
+            state[ACCOUNTS[side]] = account(state, side)._replace(due=due, owed=0)
             code, rule = ("chit.penalty-unpaid", "4.5") if due.penalty else ("chit.unpaid", "5.7")
-            doubt = "" if purse(state, side).exact else "But I have not seen everything that bears on it."
+            doubt = "" if account(state, side).exact else "But I have not seen everything that bears on it."
             chore = ChitsDue(
                 side, _task(due), code, state.moment, rule, waits_for_email=False, doubt=doubt, grace=0
             )
@@ -162,7 +153,7 @@ class Administration(DragonRule):
 
     def prospects(self, state: State, side: str) -> float:
         """The MHP that it can expect after this turn's tally. Its last few count for far more."""
-        own, due = purse(state, side), _assess(state, side)
+        own, due = account(state, side), _assess(state, side)
         left = own.balance - MEAN_CHIT * due.penalty
         expected = min(MOST_MHP, left + due.revenue) - MEAN_CHIT * due.held
         return (expected + own.balance / 20 + 3 * min(0, left - 8)) / MOST_MHP
@@ -171,40 +162,40 @@ class Administration(DragonRule):
         """Work out each side's phase as soon as its chits are face up."""
         settled = 0
         for side in SIDES:
-            if (due := purse(state, side).due) and (values := _values(state, side, due)):
+            if (due := account(state, side).due) and (values := _values(state, side, due)):
                 self._tally(state, side, due, *values)
                 settled = due.turn
-        if settled and not any(purse(state, side).due for side in SIDES):
+        if settled and not any(account(state, side).due for side in SIDES):
             self._judge_victory(state, settled)
         for side in SIDES:
-            if (own := purse(state, side)).deferred and not own.due:
-                state[PURSES[side]] = own._replace(deferred=())
+            if (own := account(state, side)).deferred and not own.due:
+                state[ACCOUNTS[side]] = own._replace(deferred=())
                 for cost, what in own.deferred:
                     pay(state, side, cost, what)
 
-    def _tally(self, state: State, side: str, due: Assessment, penalty: list[int], held: list[int]) -> None:
-        sums = [f"{purse(state, side).balance} MHP"]
+    def _tally(self, state: State, side: str, due: TallyDue, penalty: list[int], held: list[int]) -> None:
+        sums = [f"{account(state, side).balance} MHP"]
         if penalty:
             enter(state, side, -sum(penalty), "the regional penalty", due.turn)
             sums.append(f"less {' + '.join(map(str, penalty))} for lacking a city on each bank")
-        if balance := purse(state, side).balance:
+        if balance := account(state, side).balance:
             capped = f" (capped at {MOST_MHP})" if balance + due.revenue > MOST_MHP else ""
             enter(state, side, due.revenue, f"revenue of {due.revenue}{capped}", due.turn)
             sums.append(f"plus {due.revenue} revenue{capped}")
             if held:
                 enter(state, side, -sum(held), counted(len(held), "deduction chit"), due.turn)
                 sums.append(f"less {' + '.join(map(str, held))} in chits")
-        paid, own = [chit for chit in hand(state, side) if chit.value], purse(state, side)
+        paid, own = [chit for chit in hand(state, side) if chit.value], account(state, side)
         state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in paid)
-        state[PURSES[side]] = own._replace(due=None, anchored=own.anchored and own.exact)
+        state[ACCOUNTS[side]] = own._replace(due=None, is_in_step=own.is_in_step and own.exact)
         message = f"{Who(side)} end turn {due.turn} with {own.balance}: {', '.join(sums)}."
-        if own.anchored:
+        if own.is_in_step:
             state.say(legal("mhp.tally", message, rule="5.6"))
         else:
             state.say(unchecked("mhp.tally", f"{message} The starting figure is not certain.", rule="5.6"))
 
     def _judge_victory(self, state: State, turn: int) -> None:
-        points = {side: purse(state, side).balance for side in SIDES}
+        points = {side: account(state, side).balance for side in SIDES}
         leader = max(SIDES, key=points.__getitem__)
         most, least = points[leader], points[enemy(leader)]
         if not most:
@@ -225,7 +216,7 @@ class Administration(DragonRule):
                 "4.7",
                 f"{Who(leader)} win, by {most} MHP to {least} and with cities on both banks.",
             )
-        if all(purse(state, side).anchored for side in SIDES):
+        if all(account(state, side).is_in_step for side in SIDES):
             state.finish(result, rule, "" if "draw" in result else leader)
         else:
             message = f"Not every MHP is accounted for in these logs. By the figures that are: {result}"
@@ -242,7 +233,7 @@ class Chits(DragonVerb):
     def _steps(self, state: State) -> Iterator[tuple[Owed, list[Action]]]:
         cup = state.world.places["chit-cup"]
         for side in SIDES:
-            own, box, due = hand(state, side), state.world.places[f"{side}-chits"], purse(state, side).due
+            own, box, due = hand(state, side), state.world.places[f"{side}-chits"], account(state, side).due
             inside = [chit for chit in state.position.at(box) if chit.counter.kind == "chit"]
             if (short := wanted(state, side) - len(own)) > 0 and (left := state.position.at(cup)):
                 what = f"draw {counted(short, 'deduction chit')}, face down"
@@ -281,10 +272,10 @@ class Chits(DragonVerb):
             yield silent("They have not passed.", unlikely=1)
             return
         side, order = self._holder(state, action.piece), state[ORDER]
-        if action.form is not Form.REVEAL or not side or purse(state, side).due:
+        if action.form is not Form.REVEAL or not side or account(state, side).due:
             return
         if all(
-            chit.id != action.piece or chit.value for chit in hand(state, side)[: purse(state, side).owed]
+            chit.id != action.piece or chit.value for chit in hand(state, side)[: account(state, side).owed]
         ):
             return
         message = f"A chit that {who(side)} hold was turned over before the Administrative Phase."
@@ -329,8 +320,8 @@ class Chits(DragonVerb):
 
     def action_begins(self, state: State, side: str) -> None:
         """Chits that a side turns over beyond those that it owes count for nothing."""
-        if not purse(state, side).due and side not in state[ORDER].passed:
-            spare = [chit for chit in hand(state, side)[purse(state, side).owed :] if chit.value]
+        if not account(state, side).due and side not in state[ORDER].passed:
+            spare = [chit for chit in hand(state, side)[account(state, side).owed :] if chit.value]
             state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in spare)
 
     def corrected(self, state: State, piece: Piece) -> None:
@@ -341,14 +332,14 @@ class Chits(DragonVerb):
         new = state.world.site(piece.place).side if piece.place else ""
         state[CHITS] = tuple(chit for chit in state[CHITS] if chit.id != piece.id)
         if old and old != new:
-            state[PURSES[old]] = purse(state, old)._replace(owed=max(0, purse(state, old).owed - 1))
+            state[ACCOUNTS[old]] = account(state, old)._replace(owed=max(0, account(state, old).owed - 1))
         if new:
             state[CHITS] = (
                 *state[CHITS],
                 Chit(piece.id, new, 0 if piece.hidden else int(piece.number("deduction"))),
             )
             short = max(0, len(hand(state, new)) - wanted(state, new))
-            state[PURSES[new]] = purse(state, new)._replace(owed=purse(state, new).owed + short)
+            state[ACCOUNTS[new]] = account(state, new)._replace(owed=account(state, new).owed + short)
         self.book[Administration].settle(state)
 
     def side_of(self, state: State, action: Action) -> str:

@@ -3,33 +3,26 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    names,
-    note,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, names, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.doubts import excuse
+from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air,
     box_owner,
     follow_air,
     is_a,
-    is_shelf,
+    is_out_of_play,
     side_of,
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, who, without
+from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
 
@@ -109,16 +102,16 @@ def end_round(state: State) -> None:
     state[FLOWN], state[SEALED], state[REVEALED] = {}, frozenset(), {}
 
 
-class AirLosses(Duty):
+class AirLosses(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
         return self.side not in state[AIR_OWED]
 
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
-        return state[AIR].get(sign.piece) == self.side and is_giving_up(state, sign)
+        return state[AIR].get(sign.piece) == self.side and shows_loss(state, sign)
 
     def give_up(self, state: State, shown: Piece | None) -> None:
         state[AIR_OWED] = without(state[AIR_OWED], self.side)
-        excuse(state, air(state, self.side))
+        take_as_shown(state, air(state, self.side))
 
 
 class AirLoss(DragonVerb):
@@ -127,7 +120,7 @@ class AirLoss(DragonVerb):
     buttons = (RECYCLE,)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        return [seen] if state[AIR].get(seen.piece) in state[AIR_OWED] and is_giving_up(state, seen) else []
+        return [seen] if state[AIR].get(seen.piece) in state[AIR_OWED] and shows_loss(state, seen) else []
 
     def perform(self, state: State, action: Action) -> None:
         side, owed = state[AIR][action.piece], state[AIR_OWED]
@@ -163,7 +156,7 @@ class Dials(SecretChoices, DragonRule):
         return super().offers(state) if self.is_time(state) else ()
 
     def owed(self, state: State) -> Iterator[Owed]:
-        live = [target for target, attack in state[ATTACKS].items() if not (attack.dormant or attack.die)]
+        live = [target for target, attack in state[ATTACKS].items() if not (attack.is_over or attack.die)]
         verbs = (self.id,) if self.is_time(state) else ()
         for target in live[-1:] if state[AIR] else ():
             for side in map(state.position.side, self._unset(state)):
@@ -180,7 +173,7 @@ class Dials(SecretChoices, DragonRule):
                 yield Owed(state.position.side(state[id_]), what, (target,), verbs, True)
 
     def action_begins(self, state: State, side: str) -> None:
-        if not any(not attack.dormant for attack in state[ATTACKS].values()):
+        if not any(not attack.is_over for attack in state[ATTACKS].values()):
             state[REVEALED] = {}
 
 
@@ -225,7 +218,7 @@ class Fly(DragonVerb):
 
     def fits(self, state: State, seen: Action) -> bool:
         if seen.piece in state[AIR]:
-            return seen.form is Form.FLIP or not is_shelf(state, seen.place)
+            return seen.form is Form.FLIP or not is_out_of_play(state, seen.place)
         return is_a(state, "air", state[seen.piece]) and seen.form is Form.DRAG and is_on_map(seen.place)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:

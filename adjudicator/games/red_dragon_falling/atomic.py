@@ -3,22 +3,15 @@
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    legal,
-    names,
-    places_of,
-    silent,
-)
+from adjudicator.engine.findings import Finding, Owed, legal, names, places_of, silent
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals, dam, taiwan
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
 from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units_at
 from adjudicator.games.red_dragon_falling.hooks import actor_of
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, land, named, redraw
-from adjudicator.games.red_dragon_falling.mandate import charge_chits
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides
+from adjudicator.games.red_dragon_falling.ledger import charge_chits
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import DAM, DETONATION, REBEL, SIDES, Who, space, updated
 from wargame.places import Place
@@ -27,7 +20,7 @@ from wargame.wording import counted
 STRIKES = Fact[Mapping[str, int]]({})
 BOMBER = Fact[str]("")
 """The side whose attack has no target yet."""
-LATEST = Fact[tuple[str, str] | None](None)
+LAST_DETONATION = Fact[tuple[str, str] | None](None)
 """The last action's side and marker, if it was an attack by a marker."""
 
 
@@ -47,7 +40,7 @@ def _strike(state: State, target: Place) -> None:
         destroy(state, unit, "atomic.not-carried-out", "13.5", side)
     redraw(state, state[RUINS] | {target}, state[FLOODED])
     capitals.lose(state, target, "12.3")
-    taiwan.provoke(state, side, target, "13.6")
+    taiwan.bring_in_if_attacked(state, side, target, "13.6")
     if target == land(state).dam:
         dam.flood(state, side)
 
@@ -107,23 +100,23 @@ class AtomicAttack(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         if action.amount == 0:
-            after_marker = (latest := state[LATEST]) and action.option.startswith(latest[0])
+            after_marker = (latest := state[LAST_DETONATION]) and action.option.startswith(latest[0])
             yield silent("It is not followed up.", unlikely=1 if after_marker else 6)
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if state[BOMBER] and (action.verb == END_PHASE or actor_of(state, action)):
-            yield silent("An atomic attack has no target yet.", unlikely=40 if state[LATEST] else 3)
+            yield silent("An atomic attack has no target yet.", unlikely=40 if state[LAST_DETONATION] else 3)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         if side:
             _begin(state, side)
 
     def action_begins(self, state: State, side: str) -> None:
-        state[LATEST] = None
+        state[LAST_DETONATION] = None
 
     def side_passes(self, state: State, side: str) -> None:
         if not state[BOMBER]:
-            state[LATEST] = None
+            state[LAST_DETONATION] = None
 
     def holds_up_turn(self, state: State) -> bool:
         return bool(state[BOMBER])
@@ -170,7 +163,7 @@ class Detonation(Act):
             unit = state[seen.piece]
             # With no marker put down, the hex that is emptied is the target.
             lost = unit.is_unit and unit.on_map and (seen.place is None or state.position.role(seen.place))
-            return [seen] if lost and state[BOMBER] and not state[LATEST] else []
+            return [seen] if lost and state[BOMBER] and not state[LAST_DETONATION] else []
         if seen.place in unmarked(state) and not state[BOMBER]:
             return [seen._replace(amount=None)]
         # A marker comes from the palette red side up, whoever takes it.
@@ -180,7 +173,7 @@ class Detonation(Act):
         found = [seen._replace(amount=SIDES.index(each)) for each in sides]
         return [*found, found[0]._replace(dice=(0,))]
 
-    def _is_adrift(self, action: Action) -> bool:
+    def _is_off_target(self, action: Action) -> bool:
         """Whether the marker is only on its way to the target."""
         return bool(action.dice)
 
@@ -194,9 +187,9 @@ class Detonation(Act):
         return 0
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        if self._is_adrift(action):
+        if self._is_off_target(action):
             yield silent("The marker is not on its target.", unlikely=1.5)
-        elif action.amount is None and (latest := state[LATEST]) and latest[1] == action.piece:
+        elif action.amount is None and (latest := state[LAST_DETONATION]) and latest[1] == action.piece:
             yield silent("The marker has only just been put down.", unlikely=5)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
@@ -209,8 +202,8 @@ class Detonation(Act):
             return
         state.handle(action)
         if action.amount is not None and action.place:
-            state[LATEST] = state[BOMBER], action.piece
-            if not self._is_adrift(action):
+            state[LAST_DETONATION] = state[BOMBER], action.piece
+            if not self._is_off_target(action):
                 _strike(state, action.place)
 
     def side_of(self, state: State, action: Action) -> str:

@@ -3,16 +3,18 @@
 from collections.abc import Hashable, Iterator
 
 from adjudicator.engine.actions import INHERITED, Action, Form
-from adjudicator.engine.findings import (
-    Owed,
-    names,
-    note,
-)
+from adjudicator.engine.findings import Owed, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.doubts import is_first_action
+from adjudicator.games.red_dragon_falling.alternation import (
+    Act,
+    acting_sides,
+    begin_action,
+    forget_whose_action,
+    to_act,
+)
+from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     TAIWAN_IN,
     held_by,
@@ -25,18 +27,8 @@ from adjudicator.games.red_dragon_falling.forces import (
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
-from adjudicator.games.red_dragon_falling.order import (
-    Act,
-    acting_sides,
-    begin_action,
-    forget_whose_action,
-    to_act,
-)
-from adjudicator.games.red_dragon_falling.terms import (
-    COMMUNIST,
-    enemy,
-    without,
-)
+from adjudicator.games.red_dragon_falling.terms import COMMUNIST, enemy, without
+from adjudicator.games.red_dragon_falling.unknowns import is_first_action
 from adjudicator.rules.secrets import REVEALED
 from wargame.places import Place
 
@@ -66,7 +58,7 @@ def parties(state: State, target: Place, attack: Attack) -> frozenset[tuple[str,
 
 def live(state: State) -> dict[Place, Attack]:
     """The latest first."""
-    return {target: attack for target, attack in reversed([*state[ATTACKS].items()]) if not attack.dormant}
+    return {target: attack for target, attack in reversed([*state[ATTACKS].items()]) if not attack.is_over}
 
 
 def keep(state: State, target: Place, attack: Attack) -> None:
@@ -201,7 +193,7 @@ class AttackStep(Act):
         if not attack.side:
             side = attacking_side(state, target, attack)
             # Taken out meanwhile, so that the action which begins does not pass it over.
-            attack = attack._replace(side=side, parties=parties(state, target, attack), dormant=False)
+            attack = attack._replace(side=side, parties=parties(state, target, attack), is_over=False)
             state[ATTACKS] = without(state[ATTACKS], target)
             first = is_first_action(state)
             with_dials = state[REVEALED]
@@ -241,7 +233,7 @@ class Launch(AttackStep):
         return f"make the attack on {named(state, action.place)}, for 1 MHP"
 
 
-class PutBack(Duty):
+class PutBack(DragonChore):
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
         return sign.piece == id_ and sign.form is Form.DRAG and sign.place != state[id_].place
 
@@ -263,7 +255,7 @@ class Push(DragonVerb):
         attack, unit = state[ATTACKS].get(seen.place) if seen.place else None, state[seen.piece]
         if not (attack and unit.id in attack.attackers and unit.is_unit and unit.on_map):
             return False
-        return not attack.dormant or (
+        return not attack.is_over or (
             state[LAST_TARGET] == seen.place and holder(state, seen.place) == enemy(side_of(state, unit))
         )
 

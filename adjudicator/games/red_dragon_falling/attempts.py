@@ -4,22 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    listed,
-    note,
-    places_of,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
-from adjudicator.games.red_dragon_falling.mandate import lose_track, overspending, paid, pay, purse
-from adjudicator.games.red_dragon_falling.order import Act, forget_whose_action
+from adjudicator.games.red_dragon_falling.ledger import account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.terms import Who
 from adjudicator.rulings import Verdict
 from wargame.wording import counted
@@ -92,7 +83,7 @@ class Attempts(Act):
     def choices(self, state: State, action: Action) -> list[Action] | None:
         if action.amount is not None:
             return None
-        most = purse(state, self.attempter(state, action)).balance
+        most = account(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
@@ -174,7 +165,7 @@ class Attempts(Act):
 
     def begun(self, state: State, action: Action) -> Attempt:
         side, what = self.attempter(state, action), self.called(state, action)
-        subject = state.moment.turn, what, purse(state, side).balance, len(purse(state, side).deferred)
+        subject = state.moment.turn, what, account(state, side).balance, len(account(state, side).deferred)
         faulted = any(self.bars(state, action))
         return Attempt(
             self.id,

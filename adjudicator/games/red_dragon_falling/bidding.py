@@ -4,24 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Absence,
-    Cause,
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    note,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Absence, Cause, Finding, Owed, illegal, legal, note, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.doubts import doubted
+from adjudicator.games.red_dragon_falling.alternation import ORDER, forget_whose_action
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
-from adjudicator.games.red_dragon_falling.mandate import lose_track, overspending, paid, pay, purse
-from adjudicator.games.red_dragon_falling.order import ORDER, forget_whose_action
+from adjudicator.games.red_dragon_falling.ledger import account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.setup import Setup
 from adjudicator.games.red_dragon_falling.terms import (
     ACTIONS,
@@ -32,6 +21,7 @@ from adjudicator.games.red_dragon_falling.terms import (
     updated,
     who,
 )
+from adjudicator.games.red_dragon_falling.unknowns import as_unchecked
 
 MOST_GUESSED = 12
 PLAIN = 0
@@ -50,7 +40,7 @@ def bidder(state: State) -> str:
     if any(order.bids.values()):
         lower = min(SIDES, key=lambda side: order.bids.get(side, 0))
         return "" if lower in order.declined else lower
-    richest_first = sorted(SIDES, key=lambda side: -purse(state, side).balance)
+    richest_first = sorted(SIDES, key=lambda side: -account(state, side).balance)
     return next((side for side in richest_first if side not in order.declined), "")
 
 
@@ -87,7 +77,7 @@ class Bid(DragonVerb):
         if action.amount is not None or action.form is Form.NONE:
             return None
         side, bids = self.side_of(state, action), state[ORDER].bids
-        most = purse(state, side).balance + bids.get(side, 0)
+        most = account(state, side).balance + bids.get(side, 0)
         return [self._bid(side, amount) for amount in range(bids.get(enemy(side), 0) + 1, most + 1)]
 
     def guesses(self, state: State) -> list[Action]:
@@ -123,7 +113,7 @@ class Bid(DragonVerb):
                 yield fault
             else:
                 # In a log of their own, it may be the first chance that they have had.
-                doubt = doubted(fault, "The log shows no earlier chance for them to bid.")
+                doubt = as_unchecked(fault, "The log shows no earlier chance for them to bid.")
                 yield replace(doubt, absence=Absence(side, Cause(), fault))
             return
         if amount and len(set(order.rolls.values())) == len(SIDES) and not any(order.bids.values()):
@@ -133,7 +123,7 @@ class Bid(DragonVerb):
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if _is_opening(state) and (side := actor_of(state, action)):
-            other = purse(state, enemy(side))
+            other = account(state, enemy(side))
             if other.exact and other.paid_ahead:
                 yield unchecked("", "The other side has paid for something.", unlikely=5)
 

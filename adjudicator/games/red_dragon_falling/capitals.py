@@ -3,25 +3,18 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.doubts import UNSURE
-from adjudicator.games.red_dragon_falling.forces import SEATS, capital, cities, is_a, owner, side_of
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
+from adjudicator.games.red_dragon_falling.chores import DragonChore
+from adjudicator.games.red_dragon_falling.forces import CAPITALS, capital, cities, is_a, owner, side_of
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.mandate import charge_chits
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides
+from adjudicator.games.red_dragon_falling.ledger import charge_chits
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, without
+from adjudicator.games.red_dragon_falling.unknowns import CATCHING_UP
 from wargame.places import Place
 
 CHITS_TO_MOVE, CHITS_IF_CAPTURED = 1, 3
@@ -33,7 +26,7 @@ FLED = Fact[str]("")
 """The side whose capital has fled since the last action began."""
 
 
-class Flight(Duty):
+class CapitalLost(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
         return bool(capital(state, self.side)) or not cities(state, self.side)
 
@@ -45,13 +38,13 @@ class Flight(Duty):
 
 def lose(state: State, place: Place, rule: str, chits: int = 0) -> None:
     """A city is taken or destroyed, so a capital there must flee."""
-    for side in (side for side, seat in state[SEATS].items() if seat == place):
-        state[SEATS] = without(state[SEATS], side)
+    for side in (side for side, seat in state[CAPITALS].items() if seat == place):
+        state[CAPITALS] = without(state[CAPITALS], side)
         charge_chits(state, side, chits)
-        state.chores[f"{side}-capital"] = Flight(side, FLEE, "capital.not-moved", state.moment, rule)
+        state.chores[f"{side}-capital"] = CapitalLost(side, FLEE, "capital.not-moved", state.moment, rule)
 
 
-def _seats(state: State, verb: Verb, side: str) -> list[Action]:
+def _new_capitals(state: State, verb: Verb, side: str) -> list[Action]:
     others = [city for city in cities(state, side) if city != capital(state, side)]
     return [Action(verb.id, Form.DRAG, (f"{side}-capital",), city) for city in others]
 
@@ -75,12 +68,12 @@ def _misplaced(state: State, action: Action) -> Iterator[Finding]:
         yield illegal("capital.wrong-place", message, rule="12.1", pieces=(piece,), places=(action.place,))
 
 
-def _seat(state: State, action: Action, how: str, rule: str) -> None:
+def _move_capital(state: State, action: Action, how: str, rule: str) -> None:
     assert action.place
     piece = state[action.piece]
     side = side_of(state, piece)
     state.handle(action)
-    state[SEATS] = updated(state[SEATS], side, action.place)
+    state[CAPITALS] = updated(state[CAPITALS], side, action.place)
     if owner(state, action.place) == side:
         message = f"{Who(side)} move their capital to {named(state, action.place)}, {how}."
         state.say(legal("capital.moved", message, rule=rule, pieces=(piece,), places=(action.place,)))
@@ -92,19 +85,21 @@ class Flee(DragonVerb):
     faults = ("capital.not-moved", "capital.wrong-place")
     rethought_until = "phase"
 
-    def _homeless(self, state: State) -> list[str]:
+    def _without_capital(self, state: State) -> list[str]:
         sides = (side for side in SIDES if state.moment.turn and f"{side}-capital" in state.position)
         return [side for side in sides if not capital(state, side) and cities(state, side)]
 
     def offers(self, state: State) -> list[Action]:
-        return [action for side in self._homeless(state)[:1] for action in _seats(state, self, side)]
+        return [
+            action for side in self._without_capital(state)[:1] for action in _new_capitals(state, self, side)
+        ]
 
     def owed(self, state: State) -> list[Owed]:
-        return [Owed(side, FLEE, verbs=(self.id,), optional=True) for side in self._homeless(state)]
+        return [Owed(side, FLEE, verbs=(self.id,), optional=True) for side in self._without_capital(state)]
 
     def fits(self, state: State, seen: Action) -> bool:
         return _is_moved(state, seen) and (
-            bool(state[UNSURE]) or not capital(state, self.side_of(state, seen))
+            bool(state[CATCHING_UP]) or not capital(state, self.side_of(state, seen))
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
@@ -113,7 +108,7 @@ class Flee(DragonVerb):
             yield silent("It may have been lost in a log that was not given.", unlikely=2)
 
     def perform(self, state: State, action: Action) -> None:
-        _seat(state, action, "which is no action", "12.1")
+        _move_capital(state, action, "which is no action", "12.1")
         state[FLED] = self.side_of(state, action)
 
     def action_begins(self, state: State, side: str) -> None:
@@ -131,12 +126,14 @@ class Relocate(Act):
     buttons = ("relocate",)
 
     def offers(self, state: State) -> list[Action]:
-        sides = (side for side in acting_sides(state) if capital(state, side) and _seats(state, self, side))
+        sides = (
+            side for side in acting_sides(state) if capital(state, side) and _new_capitals(state, self, side)
+        )
         return [Action(self.id, Form.DRAG, (f"{side}-capital",)) for side in sides]
 
     def choices(self, state: State, action: Action) -> list[Action] | None:
         whole = action.place or action.form is Form.PRESS
-        return None if whole else _seats(state, self, side_of(state, state[action.piece]))
+        return None if whole else _new_capitals(state, self, side_of(state, state[action.piece]))
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if not seen.pieces:
@@ -166,7 +163,7 @@ class Relocate(Act):
         if side:
             charge_chits(state, side, CHITS_TO_MOVE)
         if action.form is Form.DRAG:
-            _seat(state, action, "for one chit", "12.2")
+            _move_capital(state, action, "for one chit", "12.2")
         state[RELOCATING] = side if action.form is Form.PRESS else ""
 
     def action_begins(self, state: State, side: str) -> None:

@@ -6,13 +6,13 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse
-from adjudicator.games.red_dragon_falling.forces import follow_air, is_a, is_shelf
+from adjudicator.games.red_dragon_falling.forces import follow_air, is_a, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import actor_of, passer_of
+from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, take_as_shown
 
 
 @dataclass(frozen=True)
-class Duty(Chore):
+class DragonChore(Chore):
     """It may wait through one action of its side, but not past that side's pass in a later turn."""
 
     blames_cause: bool = False
@@ -30,19 +30,19 @@ class Duty(Chore):
         if shown:
             state.put(shown)
             follow_air(state, shown)
-            excuse(state, [shown])
+            take_as_shown(state, [shown])
 
 
-class Turnover(Duty):
+class Flip(DragonChore):
     """A counter changes sides, or is reduced."""
 
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool | None:
         real = state[id_]
-        if shown and is_a(state, "air", real) and not is_shelf(state, shown.place):
+        if shown and is_a(state, "air", real) and not is_out_of_play(state, shown.place):
             return shown.place == real.place or shown.back == real.back
         return None
 
 
-def expect(state: State, piece: Piece, chore: Duty) -> None:
+def expect(state: State, piece: Piece, chore: DragonChore) -> None:
     state.put(piece, chore)
-    state[UNPROVEN] -= {piece.id}
+    state[MAYBE_LOST] -= {piece.id}

@@ -4,15 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    Owed,
-    illegal,
-    note,
-    places_of,
-    silent,
-)
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, places_of, silent
 from adjudicator.engine.rules import Claim, Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air
@@ -24,27 +16,14 @@ from adjudicator.games.red_dragon_falling.attacks import (
     keep,
     live,
 )
-from adjudicator.games.red_dragon_falling.doubts import excuse
-from adjudicator.games.red_dragon_falling.forces import (
-    follow_air,
-    garrison,
-    hex_of,
-    is_a,
-    is_in_play,
-)
+from adjudicator.games.red_dragon_falling.forces import follow_air, garrison, hex_of, is_a, is_in_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.odds import (
-    ATTACKS,
-    Attack,
-    rolls_for_defense,
-)
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, is_giving_up
+from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, rolls_for_defense
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.results import Battle
-from adjudicator.games.red_dragon_falling.terms import (
-    Who,
-    enemy,
-)
+from adjudicator.games.red_dragon_falling.terms import Who, enemy
+from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
 from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
@@ -90,7 +69,7 @@ class AttackRoll(AttackStep):
             yield silent("The garrison has not rolled.", unlikely=3)
         if not attack.attackers and not attack.side:
             yield silent("No attackers have been named.", unlikely=3)
-        if attack.dormant:
+        if attack.is_over:
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
             yield from battle.objections(state)
@@ -199,7 +178,7 @@ class CombatRoll(AttackRoll):
             ]
         here = hex_of(state, state[seen.piece]) if seen.pieces else None
         found = [
-            (attack.dormant, target != seen.place, target)
+            (attack.is_over, target != seen.place, target)
             for target, attack in state[ATTACKS].items()
             if self.is_due(state, target, attack)
             and (target in (seen.place, here) or seen.piece in attack.attackers or not seen.pieces)
@@ -248,14 +227,14 @@ class CombatRoll(AttackRoll):
                     state.say(finding)
                 battle.resolve(state)
             else:
-                keep(state, target, attack._replace(dormant=True))
+                keep(state, target, attack._replace(is_over=True))
 
     def end_phase(self, state: State) -> None:
         self.action_begins(state, "")
         air.end_round(state)
 
 
-class Unrolled(AttackStep):
+class UnrolledAttack(AttackStep):
     """An attack's losses are taken with no roll, which is fair if every roll gives the same."""
 
     id = "unrolled-attack"
@@ -265,7 +244,7 @@ class Unrolled(AttackStep):
 
     def readings(self, state: State, seen: Action) -> Iterator[Action]:
         """The drag's own place is kept in `option`."""
-        if not seen.pieces or not (seen.form is Form.FLIP or is_giving_up(state, seen)):
+        if not seen.pieces or not (seen.form is Form.FLIP or shows_loss(state, seen)):
             return
         piece = state[seen.piece]
         for target, attack in live(state).items():
@@ -283,7 +262,7 @@ class Unrolled(AttackStep):
         battle, piece = Battle(state, target, attack), state[action.piece]
         found = battle.objections(state)
         yield from found
-        if found or battle.overtaken:
+        if found or battle.units_changed:
             return
         if len(battle.results) > 1 and (attack.die or attack.resumed):
             yield battle.no_roll()
@@ -306,6 +285,6 @@ class Unrolled(AttackStep):
         elif not is_in_play(state, state[before.id]):
             follow_loss(state, sign)
         elif action.form is Form.DRAG:
-            excuse(state, [before])
+            take_as_shown(state, [before])
             state.handle(sign)
             follow_air(state, state[before.id])

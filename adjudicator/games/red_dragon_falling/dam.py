@@ -3,28 +3,20 @@
 from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    listed,
-    note,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.doubts import UNSURE
-from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, is_shelf
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, forget_whose_action, to_act
+from adjudicator.games.red_dragon_falling.chores import DragonChore
+from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, land, named, redraw
-from adjudicator.games.red_dragon_falling.mandate import charge_chits
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides, forget_whose_action, to_act
+from adjudicator.games.red_dragon_falling.ledger import charge_chits
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, COMMUNIST, DAM, SIDES, Who, who
+from adjudicator.games.red_dragon_falling.unknowns import CATCHING_UP
 from wargame.places import Place
 
 CHITS_TO_OPEN, BREACH = 2, 6
@@ -55,7 +47,7 @@ def flood(state: State, side: str) -> None:
     state.say(note("dam.flooded", message, rule="8.13", places=drowned))
 
 
-class DamageRoll(Duty):
+class DamageRoll(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
         return not state[DAM_ROLLS]
 
@@ -66,7 +58,7 @@ class DamageRoll(Duty):
         state[DAM_ROLLS] = ()
 
 
-def endanger(state: State, target: Place, side: str, judged: bool) -> None:
+def owe_dam_roll(state: State, target: Place, side: str, judged: bool) -> None:
     """An attack into or next to the dam's hex owes a roll."""
     dam = land(state).dam
     if state[FLOODED] or not (target == dam or target in state.world.neighbours(dam)):
@@ -95,7 +87,7 @@ class DamRoll(DragonVerb):
         return super().readings(state, seen) if is_plain(seen) else [seen]
 
     def _is_due(self, state: State) -> bool:
-        return bool(state[DAM_ROLLS] or state[MAY_ROLL] or state[UNSURE]) and not state[FLOODED]
+        return bool(state[DAM_ROLLS] or state[MAY_ROLL] or state[CATCHING_UP]) and not state[FLOODED]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not self._is_due(state):
@@ -153,7 +145,7 @@ class OpenDam(Act):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if seen.form is Form.DRAG and not (
-            seen.piece == DAM and dam_holder(state) and is_shelf(state, seen.place)
+            seen.piece == DAM and dam_holder(state) and is_out_of_play(state, seen.place)
         ):
             return []
         sides = dict.fromkeys(filter(None, (to_act(state), dam_holder(state)))) or SIDES

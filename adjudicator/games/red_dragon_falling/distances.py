@@ -8,10 +8,10 @@ from adjudicator.engine.findings import Finding, illegal, legal, names, note, un
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, doubted
 from adjudicator.games.red_dragon_falling.forces import hex_of
-from adjudicator.games.red_dragon_falling.land import MONSOON, is_stand_in, land, monsoon_doubt, weather
+from adjudicator.games.red_dragon_falling.land import MONSOON, is_stand_in, land, weather, why_monsoon_unknown
 from adjudicator.games.red_dragon_falling.routes import Leg, dice_of, ways
+from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked
 from wargame.places import Place
 from wargame.wording import counted
 
@@ -34,7 +34,7 @@ class Move(NamedTuple):
     faulted: bool = False
     resumed: bool = False
     """Whether its roll may be in a log that was not given."""
-    has_rival: bool = False
+    may_extend_last: bool = False
     """Whether it has no dice, and may only be the last move, which had some, taken too far."""
     dam_from: Piece | None = None
     """The dam's marker as it lay before this move took the dam."""
@@ -51,7 +51,7 @@ def lacks_roll(state: State, move: Move) -> bool:
     return dice < routes.cost(move.legs) <= BEST_ROLL * dice
 
 
-def weigh(state: State, move: Move, force: Sequence[Piece], legs: Sequence[Leg]) -> Finding:
+def judge_distance(state: State, move: Move, force: Sequence[Piece], legs: Sequence[Leg]) -> Finding:
     needed, dice, rolled = routes.cost(legs), dice_of(*force), " + ".join(map(str, move.dice))
     needs, allowance = f"needs {needed} MF by its cheapest route ({routes.arithmetic(legs)})", sum(move.dice)
     route = (move.start, *(leg.to.place for leg in legs))
@@ -98,7 +98,7 @@ def _no_way(state: State, move: Move, force: Sequence[Piece], end: Place) -> Fin
         )
     elif ways(state, force, move.monsoon, state.position.pieces).route(move.start, end):
         found = illegal("move.no-route", "has no route that enemy units do not block.", rule="8.7")
-    elif own.gait.hugs_coast and end not in ground.coast and end not in ground.sea:
+    elif own.mobility.hugs_coast and end not in ground.coast and end not in ground.sea:
         why = "ends inland; the division keeps to the coast and the sea."
         found = illegal("move.inland", why, rule="8.15", reconstructed=stand_in)
     else:
@@ -111,28 +111,30 @@ def _no_way(state: State, move: Move, force: Sequence[Piece], end: Place) -> Fin
 class Judgement(NamedTuple):
     finding: Finding
     legs: tuple[Leg, ...] = ()
-    ghosts: tuple[Piece, ...] = ()
+    maybe_lost: tuple[Piece, ...] = ()
     """Enemies in its way that may be losses which were never taken off."""
 
 
 def judge(state: State, move: Move, end: Place) -> Judgement:
     force = move.force(state, end)
     legs = ways(state, force, move.monsoon).route(move.start, end) or ()
-    found = weigh(state, move, force, legs) if legs else _no_way(state, move, force, end)
-    # A move is not doubted for a monsoon that is two turns off: that would be most moves.
-    if legs and (doubt := monsoon_doubt(state)) and state[MONSOON] <= state.moment.turn + 1:
+    found = judge_distance(state, move, force, legs) if legs else _no_way(state, move, force, end)
+    # A monsoon that is two turns off leaves no move unchecked, or most would be.
+    if legs and (doubt := why_monsoon_unknown(state)) and state[MONSOON] <= state.moment.turn + 1:
         other_legs = ways(state, force, not move.monsoon).route(move.start, end) or legs
-        other = weigh(state, move, force, other_legs)
+        other = judge_distance(state, move, force, other_legs)
         if found.is_fault != other.is_fault:
             why = f"It needs {routes.cost(other_legs)} {weather(not move.monsoon)}. {doubt}"
             found = replace(
-                doubted(found, why), code=found.code if found.is_fault else other.code, rule="15.2"
+                as_unchecked(found, why), code=found.code if found.is_fault else other.code, rule="15.2"
             )
-    if found.is_fault and state[UNPROVEN]:
-        free = ways(state, force, move.monsoon, state[UNPROVEN]).route(move.start, end)
-        if free and not weigh(state, move, force, free).is_fault:
+    if found.is_fault and state[MAYBE_LOST]:
+        free = ways(state, force, move.monsoon, state[MAYBE_LOST]).route(move.start, end)
+        if free and not judge_distance(state, move, force, free).is_fault:
             way, foes = {leg.to.place for leg in free}, state.position.enemies(move.side)
-            ghosts = tuple(foe for foe in foes if foe.id in state[UNPROVEN] and hex_of(state, foe) in way)
-            why = f"But {names(ghosts)} may have been lost in a log that was not given."
-            return Judgement(doubted(found, why), (), ghosts)
+            maybe_lost = tuple(
+                foe for foe in foes if foe.id in state[MAYBE_LOST] and hex_of(state, foe) in way
+            )
+            why = f"But {names(maybe_lost)} may have been lost in a log that was not given."
+            return Judgement(as_unchecked(found, why), (), maybe_lost)
     return Judgement(found, legs)

@@ -12,7 +12,7 @@ from wargame.places import Place
 
 AIR = Fact[Mapping[str, str]]({})
 """The air corps that are in play, each with its side."""
-SEATS = Fact[Mapping[str, Place]]({})
+CAPITALS = Fact[Mapping[str, Place]]({})
 """Each side's capital."""
 TAIWAN_IN = Fact[bool | None](False)
 """None if it may have joined in a log that was not given."""
@@ -67,7 +67,7 @@ def dam_holder(state: State) -> str:
 
 
 def capital(state: State, side: str) -> Place | None:
-    seat = state[SEATS].get(side)
+    seat = state[CAPITALS].get(side)
     return seat if owner(state, seat) == side else None
 
 
@@ -87,7 +87,7 @@ def is_in_play(state: State, piece: Piece) -> bool:
     return piece.id in state[AIR] if piece.counter.kind == "support" else piece.on_map
 
 
-def is_shelf(state: State, place: Place | None) -> bool:
+def is_out_of_play(state: State, place: Place | None) -> bool:
     """Whether a unit or an air corps that is put there is out of play."""
     return not (is_on_map(place) or box_owner(state, place))
 
@@ -102,7 +102,7 @@ def follow_air(state: State, piece: Piece) -> None:
     """Take an air corps to be whatever its counter shows."""
     if is_a(state, "air", piece):
         side = box_owner(state, piece.place) or state.position.side(piece)
-        gone = is_shelf(state, piece.place)
+        gone = is_out_of_play(state, piece.place)
         state[AIR] = without(state[AIR], piece.id) if gone else updated(state[AIR], piece.id, side)
 
 
@@ -123,4 +123,4 @@ class Forces(Rule):
     def corrected(self, state: State, piece: Piece) -> None:
         follow_air(state, piece)
         if is_a(state, "capital", piece) and piece.place:
-            state[SEATS] = updated(state[SEATS], side_of(state, piece), piece.place)
+            state[CAPITALS] = updated(state[CAPITALS], side_of(state, piece), piece.place)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.doubts import TURN_IN_DOUBT
 from adjudicator.games.red_dragon_falling.terms import DAM
+from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from adjudicator.rules.ground import Ground
 from wargame import select
 from wargame.places import Place
@@ -97,11 +97,11 @@ def is_monsoon(state: State) -> bool:
     return state[MONSOON] == state.moment.turn > 0
 
 
-def monsoon_doubt(state: State) -> str:
+def why_monsoon_unknown(state: State) -> str:
     """Why a later log cannot show whether the monsoon is blowing; empty if it can."""
     if not (state[MONSOON] or state.known):
         return "The monsoon's turn is not in these logs."
-    if state[TURN_IN_DOUBT] and state[MONSOON] >= state.moment.turn:
+    if state[TURN_UNKNOWN] and state[MONSOON] >= state.moment.turn:
         return f"The monsoon is in turn {state[MONSOON]}, and a later log's display may be behind."
     return ""
 

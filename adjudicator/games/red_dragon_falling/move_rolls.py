@@ -3,24 +3,11 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    note,
-    places_of,
-    silent,
-)
+from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.distances import (
-    Move,
-    lacks_roll,
-    weigh,
-)
-from adjudicator.games.red_dragon_falling.forces import (
-    TAIWAN_IN,
-    is_a,
-    side_of,
-)
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
+from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
+from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
 from adjudicator.games.red_dragon_falling.hooks import is_plain
 from adjudicator.games.red_dragon_falling.moves import (
     MOVES,
@@ -31,7 +18,6 @@ from adjudicator.games.red_dragon_falling.moves import (
     open_move,
     stays,
 )
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides
 from adjudicator.games.red_dragon_falling.routes import dice_of
 from adjudicator.games.red_dragon_falling.terms import SIDES, who
 
@@ -92,7 +78,7 @@ class MoveRoll(Act):
         elif action.amount == LATE:
             move = self._late_for(state, action)
             found = (
-                weigh(state, move._replace(dice=action.dice), move.force(state), move.legs)
+                judge_distance(state, move._replace(dice=action.dice), move.force(state), move.legs)
                 if move.legs
                 else None
             )
@@ -109,7 +95,7 @@ class MoveRoll(Act):
         unit = state[action.piece]
         if action.amount == LATE:
             move = self._late_for(state, action)._replace(dice=action.dice, faulted=state.at_fault)
-            found = weigh(state, move, move.force(state), move.legs) if move.legs else None
+            found = judge_distance(state, move, move.force(state), move.legs) if move.legs else None
             if found and not found.is_fault:
                 state.say(found)
             elif found and not (move.faulted or move.is_open):

@@ -4,40 +4,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    Owed,
-    listed,
-    names,
-    silent,
-)
+from adjudicator.engine.findings import Cause, Finding, Owed, listed, names, silent
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Reach
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.dice import LOOSE, UNRECYCLED
+from adjudicator.games.red_dragon_falling.alternation import Act, begin_action
+from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.distances import (
     BEST_ROLL,
     Judgement,
     Move,
     judge,
+    judge_distance,
     lacks_roll,
-    weigh,
 )
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, excuse, is_first_action
-from adjudicator.games.red_dragon_falling.forces import (
-    hex_of,
-    holder,
-    is_a,
-    side_of,
-    turned,
-    units_at,
-)
+from adjudicator.games.red_dragon_falling.forces import hex_of, holder, is_a, side_of, turned, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import FLOODED, is_monsoon, land
-from adjudicator.games.red_dragon_falling.mandate import enter, marker, purse
+from adjudicator.games.red_dragon_falling.ledger import account, enter, marker
 from adjudicator.games.red_dragon_falling.move_rolls import MoveRoll
 from adjudicator.games.red_dragon_falling.moves import (
     MOVES,
@@ -49,9 +34,10 @@ from adjudicator.games.red_dragon_falling.moves import (
     open_move,
     stays,
 )
-from adjudicator.games.red_dragon_falling.order import Act, begin_action
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import DAM, enemy, without
+from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, is_first_action, take_as_shown
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
@@ -61,7 +47,7 @@ NEW, MORE = "new", "more"
 FOR_GOOD = 999
 
 
-class DamMarker(Duty):
+class DamMarker(DragonChore):
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
         return sign.piece == id_ and sign.form is Form.DRAG and sign.place == land(state).dam
 
@@ -132,7 +118,7 @@ class Movement(Act):
     # The verb. A new move's `amount` is how many of the waiting plain rolls are its dice.
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        unit, move, rolls = state[seen.piece], open_move(state), state[LOOSE]
+        unit, move, rolls = state[seen.piece], open_move(state), state[SPARE_DICE]
         if not (unit.on_map and is_on_map(seen.place) and is_a(state, "mobile", unit)):
             return []
         counts = [n for n in (3, 2) if n <= len(rolls) and sum(map(len, rolls[-n:])) <= dice_of(unit)]
@@ -157,12 +143,14 @@ class Movement(Act):
 
     def _moved(self, state: State, action: Action) -> tuple[Move, Judgement | None]:
         def work_out() -> tuple[Move, Judgement | None]:
-            unit, move, rolls = state[action.piece], open_move(state), state[LOOSE]
+            unit, move, rolls = state[action.piece], open_move(state), state[SPARE_DICE]
             if action.option == NEW or not move:
                 dice = tuple(die for roll in rolls[len(rolls) - (action.amount or 0) :] for die in roll)
-                rival = bool(not dice and move and (move.dice or move.has_rival) and move.start == unit.place)
+                may_extend_last = bool(
+                    not dice and move and (move.dice or move.may_extend_last) and move.start == unit.place
+                )
                 move = new_move(state, unit, dice, not dice and is_first_action(state))._replace(
-                    has_rival=rival
+                    may_extend_last=may_extend_last
                 )
             assert action.place
             ends = without(move.ends, unit.id)
@@ -194,33 +182,33 @@ class Movement(Act):
             return
         (move, judgement), unit = self._moved(state, action), state[action.piece]
         if action.option == NEW:
-            state[LOOSE] = state[LOOSE][: len(state[LOOSE]) - (action.amount or 0)]
+            state[SPARE_DICE] = state[SPARE_DICE][: len(state[SPARE_DICE]) - (action.amount or 0)]
             begin_action(state, move.side, self.called(state, action), int(not move.resumed))
             move = move._replace(subject=new_move(state, unit, ()).subject)
         found = replace(judgement.finding, subject=move.subject) if judgement else stays(move)
         if not (move.faulted or any(each.code == found.code for each in state.objections)):
             state.say(found)
         if judgement:
-            self._lay_ghosts(state, move, judgement.ghosts, action.place)
+            self._remove_lost(state, move, judgement.maybe_lost, action.place)
         # A verdict in doubt is not gone over again.
         doubt = found.verdict is Verdict.UNCHECKED and found.code != "move.no-roll"
         legs = judgement.legs if judgement and not doubt else ()
         move = move._replace(legs=legs, faulted=move.faulted or found.is_fault)
         if holder(state, action.place) == enemy(move.side):
-            excuse(state, [unit, *units_at(state, action.place)])
+            take_as_shown(state, [unit, *units_at(state, action.place)])
         state.handle(action)
-        state[UNPROVEN] -= {unit.id}
+        state[MAYBE_LOST] -= {unit.id}
         taiwan.use(state, [unit])
         keep_move(state, self._with_dam(state, move))
         stacking.arrive(state, state[unit.id])
 
-    def _lay_ghosts(self, state: State, move: Move, ghosts: Sequence[Piece], end: Place | None) -> None:
+    def _remove_lost(self, state: State, move: Move, maybe_lost: Sequence[Piece], end: Place | None) -> None:
         """Units that a force has ended its move on, as if they were gone, are taken to be gone."""
-        excuse(state, ghosts, FOR_GOOD)
-        for ghost in (ghost for ghost in ghosts if hex_of(state, ghost) == end):
-            static = is_a(state, "static", ghost)
+        take_as_shown(state, maybe_lost, FOR_GOOD)
+        for unit in (unit for unit in maybe_lost if hex_of(state, unit) == end):
+            static = is_a(state, "static", unit)
             state.put(
-                turned(state, ghost, move.side) if static else ghost.moved(state.position.dead_pile(ghost))
+                turned(state, unit, move.side) if static else unit.moved(state.position.dead_pile(unit))
             )
 
     def _with_dam(self, state: State, move: Move) -> Move:
@@ -248,18 +236,18 @@ class Movement(Act):
 
     def after(self, state: State, action: Action) -> None:
         """A unit that is given up, or the dam's marker, shows where a move ended."""
-        if action.verb in (stacking.GiveUp.id, PlaceDam.id, "bid", "roll-to-go-first"):
+        if action.verb in (stacking.EliminateExcess.id, PlaceDam.id, "bid", "roll-to-go-first"):
             end_move(state)
 
     def left_open(self, state: State) -> list[Finding]:
         move = open_move(state)
-        if move and move.has_rival and lacks_roll(state, move):
-            paid = (marker(state, move.side) or 0) <= purse(state, move.side).balance
+        if move and move.may_extend_last and lacks_roll(state, move):
+            paid = (marker(state, move.side) or 0) <= account(state, move.side).balance
             return [] if paid else [self._unrolled(state, move)]
         return [flaw] if move and (flaw := flaw_in(state, move)) else []
 
     def _unrolled(self, state: State, move: Move) -> Finding:
-        found = weigh(state, move, move.force(state), move.legs)
+        found = judge_distance(state, move, move.force(state), move.legs)
         message = found.message.replace("its dice are still to be rolled", "no dice were rolled for it")
         return replace(
             found, verdict=Verdict.ILLEGAL, message=message, cause=Cause((self.id,), tuple(move.ends))
@@ -268,7 +256,7 @@ class Movement(Act):
     def corrected(self, state: State, piece: Piece) -> None:
         for move in state[MOVES].values():
             taken_back = move.is_open and not move.ends and piece.place == move.start and piece.is_unit
-            if taken_back and marker(state, move.side) == purse(state, move.side).balance + 1:
+            if taken_back and marker(state, move.side) == account(state, move.side).balance + 1:
                 enter(state, move.side, 1, "a move taken back")
             if taken_back or piece.id in move.ends:
                 state[MOVES] = without(state[MOVES], move.side)

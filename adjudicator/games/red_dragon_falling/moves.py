@@ -3,24 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    illegal,
-    legal,
-    listed,
-)
+from adjudicator.engine.findings import Cause, Finding, illegal, legal, listed
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.distances import (
-    Move,
-    weigh,
-)
-from adjudicator.games.red_dragon_falling.forces import (
-    side_of,
-)
+from adjudicator.games.red_dragon_falling.distances import Move, judge_distance
+from adjudicator.games.red_dragon_falling.forces import side_of
 from adjudicator.games.red_dragon_falling.land import is_monsoon
-from adjudicator.games.red_dragon_falling.mandate import purse
+from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.terms import Who, updated, without
 
 MOVES = Fact[Mapping[str, Move]]({})
@@ -38,7 +27,7 @@ def keep_move(state: State, move: Move) -> None:
 def new_move(state: State, unit: Piece, dice: tuple[int, ...], resumed: bool = False) -> Move:
     assert unit.place
     side = side_of(state, unit)
-    own = purse(state, side)
+    own = account(state, side)
     subject = "move", state.moment.turn, side, unit.place, own.balance, len(own.deferred)
     return Move(side, unit.place, is_monsoon(state), subject, dice, resumed=resumed)
 
@@ -66,7 +55,7 @@ def flaw_in(state: State, move: Move) -> Finding | None:
             cause=cause,
             subject=move.subject,
         )
-    found = weigh(state, move, move.force(state), move.legs) if move.legs and move.dice else None
+    found = judge_distance(state, move, move.force(state), move.legs) if move.legs and move.dice else None
     return replace(found, cause=cause) if found and found.is_fault else None
 
 

@@ -27,7 +27,7 @@ class Attack(NamedTuple):
     die: int = 0
     parties: frozenset[tuple[str, str, Place | None]] = frozenset()
     """Its units, with their sides and hexes, as it began."""
-    dormant: bool = False
+    is_over: bool = False
     """Whether it has been rolled for or passed over. The module may still show it."""
     guessed: bool = False
     resumed: bool = False
@@ -117,8 +117,8 @@ def forbidden(state: State, side: str, units: Sequence[Piece], target: Place, ai
         found.insert(0, ("combat.no-enemy", "10.1", "the hex holds no enemy unit"))
     elif not units:
         found.append(("combat.cannot-attack", "10.5", "air corps cannot attack alone"))
-    elif turncoats := [unit for unit in units if side_of(state, unit) != side]:
-        found.append(("combat.cannot-attack", "10.5", f"{names(turncoats)} is on the defender's side"))
+    elif defectors := [unit for unit in units if side_of(state, unit) != side]:
+        found.append(("combat.cannot-attack", "10.5", f"{names(defectors)} is on the defender's side"))
     elif air and has_air_defense(state, target):
         found.append(
             ("combat.air-defense", "10.11", "air corps may not attack the Air Defense Division's hex")

@@ -4,18 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    legal,
-    places_of,
-)
+from adjudicator.engine.findings import Finding, illegal, legal, places_of
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import stacking
-from adjudicator.games.red_dragon_falling.chores import Turnover, expect
-from adjudicator.games.red_dragon_falling.dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.doubts import BEHIND, TURN_IN_DOUBT, UNPROVEN, UNSURE, doubted
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, likeliest_first
+from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air_box,
@@ -29,14 +23,14 @@ from adjudicator.games.red_dragon_falling.forces import (
     turned,
 )
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.order import Act, acting_sides, likeliest_first
-from adjudicator.games.red_dragon_falling.terms import (
-    SIDES,
-    Who,
-    space,
-    updated,
-    who,
-    without,
+from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, space, updated, who, without
+from adjudicator.games.red_dragon_falling.unknowns import (
+    CATCHING_UP,
+    DISPLAY_BEHIND,
+    MAYBE_LOST,
+    TURN_UNKNOWN,
+    as_unchecked,
 )
 
 
@@ -98,15 +92,15 @@ class Reclaim(Act):
             message = f"{piece.name} is out of the game, and cannot return."
             fault = illegal("unit.returned", message, rule="11.6", pieces=pieces, places=places)
             yield (
-                doubted(fault, "But it may have been left unrecycled in a log that was not given.")
-                if state[UNSURE]
+                as_unchecked(fault, "But it may have been left unrecycled in a log that was not given.")
+                if state[CATCHING_UP]
                 else fault
             )
         elif due > turn:
             message = f"{piece.name} is reclaimed in turn {turn}, and is not due until turn {due}."
             fault = illegal("reclaim.early", message, rule="11.4", pieces=pieces, places=places)
-            doubt = replace(doubted(fault, BEHIND), unlikely=20 * (due > turn + 1))
-            yield doubt if state[TURN_IN_DOUBT] else fault
+            doubt = replace(as_unchecked(fault, DISPLAY_BEHIND), unlikely=20 * (due > turn + 1))
+            yield doubt if state[TURN_UNKNOWN] else fault
         elif self._host(state, action) != side:
             message = (
                 f"{piece.name} arrives in {named(state, action.place)}, which is no city of {who(side)}'."
@@ -114,8 +108,8 @@ class Reclaim(Act):
             fault = illegal("reclaim.wrong-place", message, rule="11.5", pieces=pieces, places=places)
             city = garrison(state, action.place)
             yield (
-                doubted(fault, "But it may have changed hands in a log that was not given.")
-                if city and city.id in state[UNPROVEN]
+                as_unchecked(fault, "But it may have changed hands in a log that was not given.")
+                if city and city.id in state[MAYBE_LOST]
                 else fault
             )
 
@@ -134,7 +128,7 @@ class Reclaim(Act):
         expect(
             state,
             piece,
-            Turnover(side, f"turn {piece.name} to their own colour", "unit.flipped", state.moment, "11.3"),
+            Flip(side, f"turn {piece.name} to their own colour", "unit.flipped", state.moment, "11.3"),
         )
         stacking.arrive(state, piece)
 

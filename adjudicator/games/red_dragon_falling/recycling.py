@@ -4,33 +4,23 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    note,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.chores import Duty, expect
-from adjudicator.games.red_dragon_falling.dice import LOOSE, UNRECYCLED, claim_die
-from adjudicator.games.red_dragon_falling.doubts import (
-    BEHIND,
-    EXCUSED,
-    TURN_IN_DOUBT,
-    UNSURE,
-    doubted,
-    excuse,
-)
-from adjudicator.games.red_dragon_falling.forces import AIR, is_a, is_in_play, is_shelf, side_of
+from adjudicator.games.red_dragon_falling.chores import DragonChore, expect
+from adjudicator.games.red_dragon_falling.forces import AIR, is_a, is_in_play, is_out_of_play, side_of
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.terms import (
-    space,
-    updated,
-    without,
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED, claim_die
+from adjudicator.games.red_dragon_falling.terms import space, updated, without
+from adjudicator.games.red_dragon_falling.unknowns import (
+    AS_SHOWN,
+    CATCHING_UP,
+    DISPLAY_BEHIND,
+    TURN_UNKNOWN,
+    as_unchecked,
+    take_as_shown,
 )
 
 RECYCLE = "recycle"
@@ -41,7 +31,7 @@ def is_on_time(state: State, due: int, shown: int | None) -> bool:
     return shown == due or (shown is not None and due <= state.moment.turn and shown <= state.moment.turn + 1)
 
 
-class Loss(Duty):
+class Loss(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool | None:
         if id_ in state[UNRECYCLED]:
             return False
@@ -49,11 +39,11 @@ class Loss(Duty):
             return bool(shown and is_on_time(state, due, space(shown.place, "turn")))
         if is_in_play(state, state[id_]):
             return None
-        return shown is None or (is_shelf(state, shown.place) and space(shown.place, "turn") is None)
+        return shown is None or (is_out_of_play(state, shown.place) and space(shown.place, "turn") is None)
 
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
-        shelved = sign.form is Form.DRAG and is_shelf(state, sign.place)
-        return sign.piece == id_ and (shelved or sign.option == RECYCLE)
+        put_away = sign.form is Form.DRAG and is_out_of_play(state, sign.place)
+        return sign.piece == id_ and (put_away or sign.option == RECYCLE)
 
     def give_up(self, state: State, shown: Piece | None) -> None:
         super().give_up(state, shown)
@@ -140,7 +130,7 @@ class RecycleRoll(DragonVerb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
-        if unit.id not in state[UNRECYCLED] and unit.id not in state[EXCUSED]:
+        if unit.id not in state[UNRECYCLED] and unit.id not in state[AS_SHOWN]:
             message = f"No roll is due for {unit.name}, so this one does not count."
             yield note("recycle.rolled-twice", message, rule="11.2", pieces=(unit,))
 
@@ -148,8 +138,8 @@ class RecycleRoll(DragonVerb):
         unit = state[action.piece]
         if unit.id in state[UNRECYCLED]:
             _recycle(state, unit, action.total)
-        elif state[UNSURE]:
-            excuse(state, [unit])
+        elif state[CATCHING_UP]:
+            take_as_shown(state, [unit])
 
     def action_begins(self, state: State, side: str) -> None:
         """A plain die that is still unused, and too high to bring a loss back, was for that loss."""
@@ -161,7 +151,7 @@ class RecycleRoll(DragonVerb):
         state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
 
 
-class Shelve(DragonVerb):
+class PutAway(DragonVerb):
     """A unit that is out of play is put on the Turn track, or in a dead pile. The rules do that in strict play."""
 
     id = "shelve"
@@ -172,7 +162,7 @@ class Shelve(DragonVerb):
     def fits(self, state: State, seen: Action) -> bool:
         piece = state[seen.piece]
         lost = is_a(state, "unit, air", piece) and not is_in_play(state, piece)
-        return lost and (seen.form is Form.FLIP or is_shelf(state, seen.place))
+        return lost and (seen.form is Form.FLIP or is_out_of_play(state, seen.place))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         piece, shown = state[action.piece], space(action.place, "turn")
@@ -180,30 +170,30 @@ class Shelve(DragonVerb):
         if (
             not shown
             or piece.id in state[UNRECYCLED]
-            or piece.id in state[EXCUSED]
+            or piece.id in state[AS_SHOWN]
             or (due and is_on_time(state, due, shown))
         ):
             return
         fate = f"is due on turn {due}" if due else "is out of the game for good"
         message = f"{piece.name} is put on {named(state, action.place).lower()}, but {fate}."
         fault = illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,))
-        if state[TURN_IN_DOUBT] and due and shown > due:
-            yield doubted(fault, BEHIND)
-        elif state[UNSURE] > 0:
-            yield doubted(fault, "The cause may be in a log that was not given.")
+        if state[TURN_UNKNOWN] and due and shown > due:
+            yield as_unchecked(fault, DISPLAY_BEHIND)
+        elif state[CATCHING_UP] > 0:
+            yield as_unchecked(fault, "The cause may be in a log that was not given.")
         else:
             yield fault
 
     def perform(self, state: State, action: Action) -> None:
         piece, shown = state[action.piece], space(action.place, "turn")
-        if action.form is Form.FLIP or state.objections or piece.id in state[EXCUSED]:
+        if action.form is Form.FLIP or state.objections or piece.id in state[AS_SHOWN]:
             state.handle(action)
         elif piece.id in state[UNRECYCLED]:
             self._unrolled(state, piece.moved(action.place), shown)
         elif (due := space(piece.place, "turn")) and not shown:
             what = f"put {piece.name} on turn {due}"
             chore = Loss(side_of(state, piece), what, "recycle.wrong-turn", state.moment, "11.2", inert=True)
-            state.put(piece, replace(chore, doubt=BEHIND) if state[TURN_IN_DOUBT] else chore)
+            state.put(piece, replace(chore, doubt=DISPLAY_BEHIND) if state[TURN_UNKNOWN] else chore)
         elif not due:
             state.handle(action)
 
@@ -212,31 +202,33 @@ class Shelve(DragonVerb):
         if die := claim_die(state, wanted):
             _recycle(state, piece, die)
             return
-        dice = [die for roll in state[LOOSE] for die in roll]
-        if shown and len(dice) == len(state[UNRECYCLED]) == 1 and not state[TURN_IN_DOUBT]:
+        dice = [die for roll in state[SPARE_DICE] for die in roll]
+        if shown and len(dice) == len(state[UNRECYCLED]) == 1 and not state[TURN_UNKNOWN]:
             turn, where = state[UNRECYCLED][piece.id], named(state, piece.place).lower()
             message = (
                 f"{piece.name} is put on {where}, but turn {turn} + a roll of {dice[0]} is {turn + dice[0]}."
             )
             state.say(illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,)))
-            state[LOOSE], state[UNRECYCLED] = (), {}
+            state[SPARE_DICE], state[UNRECYCLED] = (), {}
             state.put(piece)
             return
-        doubt = f"No roll is due in the last turn. {BEHIND}" if state[TURN_IN_DOUBT] and not shown else ""
+        doubt = (
+            f"No roll is due in the last turn. {DISPLAY_BEHIND}" if state[TURN_UNKNOWN] and not shown else ""
+        )
         what = f"roll to recycle {piece.name}"
         state.put(
             piece, Loss(side_of(state, piece), what, "recycle.no-roll", state.moment, "11.2", doubt=doubt)
         )
 
 
-def is_giving_up(state: State, seen: Action) -> bool:
+def shows_loss(state: State, seen: Action) -> bool:
     """Whether a sign takes a piece out of play, or rolls to recycle it."""
     if not seen.pieces or not is_in_play(state, state[seen.piece]):
         return False
     return (
         seen.option == RECYCLE
         if seen.form is Form.ROLL
-        else seen.form is Form.DRAG and is_shelf(state, seen.place)
+        else seen.form is Form.DRAG and is_out_of_play(state, seen.place)
     )
 
 
@@ -246,5 +238,5 @@ def follow_loss(state: State, action: Action) -> None:
         state.book[RecycleRoll].perform(state, action)
     else:
         objections, state.objections = state.objections, ()
-        state.book[Shelve].perform(state, action)
+        state.book[PutAway].perform(state, action)
         state.objections = objections

@@ -1,44 +1,18 @@
 """10.2 to 10.12: an attack's result, and what it does to the units in it."""
 
 from adjudicator.engine.figures import Modifier
-from adjudicator.engine.findings import (
-    Finding,
-    ids,
-    legal,
-    names,
-    places_of,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, ids, legal, names, places_of, unchecked
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
-from adjudicator.games.red_dragon_falling.attacks import (
-    LAST_TARGET,
-    attackers,
-    attacking_side,
-    keep,
-    parties,
-)
-from adjudicator.games.red_dragon_falling.chores import Turnover, expect
-from adjudicator.games.red_dragon_falling.doubts import UNPROVEN, doubted, excuse
-from adjudicator.games.red_dragon_falling.forces import (
-    garrison,
-    is_a,
-    turned,
-    units_at,
-)
-from adjudicator.games.red_dragon_falling.land import is_monsoon, monsoon_doubt, named, weather
-from adjudicator.games.red_dragon_falling.odds import (
-    Attack,
-    DragonOdds,
-    forbidden,
-    rolls_for_defense,
-)
-from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, attackers, attacking_side, keep, parties
+from adjudicator.games.red_dragon_falling.chores import Flip, expect
+from adjudicator.games.red_dragon_falling.forces import garrison, is_a, turned, units_at
+from adjudicator.games.red_dragon_falling.land import is_monsoon, named, weather, why_monsoon_unknown
+from adjudicator.games.red_dragon_falling.odds import Attack, DragonOdds, forbidden, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import eliminate
-from adjudicator.games.red_dragon_falling.terms import (
-    REBEL,
-    enemy,
-)
+from adjudicator.games.red_dragon_falling.terms import REBEL, enemy
+from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked, take_as_shown
 from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
@@ -54,7 +28,7 @@ class Battle:
         self.target, self.attack, self.units = target, attack, attackers(state, attack)
         self.side, self.sorties = attacking_side(state, target, attack), air.Sorties(state, target)
         self.lacks_garrison_die = not attack.garrison_die and rolls_for_defense(state, target)
-        self.overtaken = bool(attack.side) and attack.parties != parties(state, target, attack)
+        self.units_changed = bool(attack.side) and attack.parties != parties(state, target, attack)
         self.cases, self.results = self._reckon(state, is_monsoon(state))
         self.what = f"{names(self.units)} against {named(state, target)}"
 
@@ -70,31 +44,33 @@ class Battle:
         }
 
     def objections(self, state: State) -> list[Finding]:
-        if self.overtaken or not self.attack.attackers:
+        if self.units_changed or not self.attack.attackers:
             return []
         barred = forbidden(state, self.side, self.units, self.target, self.sorties.number[self.side])
         if barred and self.attack.resumed and any(unit.place == self.target for unit in self.units):
             message = f"These logs do not show where the attackers of {self.target.id} came from."
             barred = unchecked("combat.unknown", message, rule="10.5", places=(self.target,))
         elif barred and not (state.known or all(unit.on_map for unit in self.units)):
-            barred = doubted(barred, "But it may have been lost in this attack, which I could not follow.")
+            barred = as_unchecked(
+                barred, "But it may have been lost in this attack, which I could not follow."
+            )
         return [
             *self.sorties.objections(state),
             *taiwan.neutrality(state, self.units),
             *filter(None, [barred]),
         ]
 
-    def _doubt(self, state: State) -> Finding | None:
+    def _why_unchecked(self, state: State) -> Finding | None:
         places, tail = (self.target,), "The result is taken from the table."
         if not self.attack.attackers:
             message = (
                 f"The attack on {self.target.id} was never declared, so its attackers are not known. {tail}"
             )
             return unchecked("combat.undeclared", message, rule="10.5", places=places)
-        if self.overtaken:
+        if self.units_changed:
             message = f"The attack on {self.target.id} was left unrolled while its units changed. {tail}"
             return unchecked("combat.unknown", message, rule="10.5", places=places)
-        if doubt := monsoon_doubt(state):
+        if doubt := why_monsoon_unknown(state):
             others, results = self._reckon(state, not is_monsoon(state))
             if results != self.results:
                 both = f"{self.cases[0].words()}; {weather(not is_monsoon(state))}, {others[0].words()}"
@@ -119,19 +95,19 @@ class Battle:
     def resolve(self, state: State) -> None:
         target, found = self.target, (*self.objections(state), *state.objections)
         void = any(f.code.startswith(("combat.", "air.un")) and f.verdict is not Verdict.NOTE for f in found)
-        doubt = None if void else self._doubt(state)
-        state[UNPROVEN] -= {*ids(self.units), *ids(units_at(state, target))}
+        doubt = None if void else self._why_unchecked(state)
+        state[MAYBE_LOST] -= {*ids(self.units), *ids(units_at(state, target))}
         taiwan.use(state, self.units)
-        taiwan.provoke(state, self.side, target, "10.14")
+        taiwan.bring_in_if_attacked(state, self.side, target, "10.14")
         if void or doubt:
-            excuse(state, [*self.units, *units_at(state, target), *state.position.select("air")])
+            take_as_shown(state, [*self.units, *units_at(state, target), *state.position.select("air")])
             if doubt:
                 state.say(doubt)
         else:
             self._carry_out(state)
-        dam.endanger(state, target, self.side, judged=not (void or doubt))
+        dam.owe_dam_roll(state, target, self.side, judged=not (void or doubt))
         air.end_round(state)
-        keep(state, target, Attack(self.attack.attackers, dormant=True))
+        keep(state, target, Attack(self.attack.attackers, is_over=True))
         state[LAST_TARGET] = target
 
     def _carry_out(self, state: State) -> None:
@@ -163,7 +139,7 @@ class Battle:
                 expect(
                     state,
                     unit.flipped(),
-                    Turnover(REBEL, f"reduce {unit.name}", NOT_DONE, state.moment, "10.12"),
+                    Flip(REBEL, f"reduce {unit.name}", NOT_DONE, state.moment, "10.12"),
                 )
             elif unit is not static:
                 eliminate(state, unit, NOT_DONE, "10.9")
@@ -174,6 +150,6 @@ class Battle:
         elif all(is_a(state, "missile", unit) for unit in self.units):
             state[LAST_FAILURE] = self.target, "result.wrong", "missiles alone do not touch a garrison"
         else:
-            chore = Turnover(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
+            chore = Flip(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
             expect(state, turned(state, static, self.side), chore)
             capitals.lose(state, self.target, "12.4", capitals.CHITS_IF_CAPTURED)

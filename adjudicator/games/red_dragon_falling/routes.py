@@ -29,7 +29,7 @@ class Leg(NamedTuple):
     wet: bool = False
 
 
-class Gait(NamedTuple):
+class Mobility(NamedTuple):
     """How a force gets about."""
 
     flies: bool
@@ -40,17 +40,17 @@ class Gait(NamedTuple):
 
 
 @lru_cache(20_000)
-def _legs(ground: Land, gait: Gait, spot: Spot) -> tuple[Leg, ...]:
+def _legs(ground: Land, mobility: Mobility, spot: Spot) -> tuple[Leg, ...]:
     """With no enemy about."""
     here, legs = spot.place, []
     overland = dict(ground.ground.steps(here))
     for there in ground.world.neighbours(here):
-        if gait.hugs_coast and there not in ground.coast and there not in ground.sea:
+        if mobility.hugs_coast and there not in ground.coast and there not in ground.sea:
             continue
-        wet = gait.monsoon and there in ground.wet
-        if gait.flies:
+        wet = mobility.monsoon and there in ground.wet
+        if mobility.flies:
             legs.append(Leg(Spot(there), 1 + wet, BY_AIR, wet))
-        if gait.sails and ground.some_sea(here, there):
+        if mobility.sails and ground.some_sea(here, there):
             legs.append(Leg(Spot(there), 1, BY_SEA))
         if ground.along_corridor(here, there):
             legs.append(Leg(Spot(there, riding=True), int(not spot.riding), CORRIDOR))
@@ -62,19 +62,21 @@ def _legs(ground: Land, gait: Gait, spot: Spot) -> tuple[Leg, ...]:
 class Ways:
     """The map as one kind of force finds it."""
 
-    def __init__(self, ground: Land, gait: Gait, enemies: frozenset[Place], flak: frozenset[Place]) -> None:
-        self.land, self.gait, self.enemies, self.flak = ground, gait, enemies, flak
+    def __init__(
+        self, ground: Land, mobility: Mobility, enemies: frozenset[Place], air_defense: frozenset[Place]
+    ) -> None:
+        self.land, self.mobility, self.enemies, self.air_defense = ground, mobility, enemies, air_defense
         self._routes: dict[tuple[Place, Place], tuple[Leg, ...] | None] = {}
 
     def may_stop(self, place: Place) -> bool:
-        return place not in self.enemies and (place not in self.land.sea or self.gait.stays_at_sea)
+        return place not in self.enemies and (place not in self.land.sea or self.mobility.stays_at_sea)
 
     def _open(self, spot: Spot) -> Iterator[Leg]:
         blocked = spot.place in self.enemies
-        for leg in _legs(self.land, self.gait, spot):
+        for leg in _legs(self.land, self.mobility, spot):
             there = leg.to.place
             if leg.how == BY_AIR:
-                barred = there in self.flak
+                barred = there in self.air_defense
             elif leg.how == BY_SEA:
                 barred = there in self.enemies and there in self.land.sea
             else:
@@ -116,11 +118,13 @@ def ways(state: State, force: Sequence[Piece], monsoon: bool, ignoring: Collecti
         all(is_a(state, kind, unit) for unit in force) for kind in ("parachute", "amphibious", "seaborne")
     )
     flies, sails, stays_at_sea = every
-    gait = Gait(flies, sails, stays_at_sea, any(is_a(state, "seaborne", unit) for unit in force), monsoon)
+    mobility = Mobility(
+        flies, sails, stays_at_sea, any(is_a(state, "seaborne", unit) for unit in force), monsoon
+    )
     enemies = [unit for unit in state.position.enemies(side_of(state, force[0])) if unit.id not in ignoring]
-    flak = [unit for unit in enemies if flies and is_a(state, "air-defense", unit)]
+    air_defense = [unit for unit in enemies if flies and is_a(state, "air-defense", unit)]
     held = frozenset(filter(None, (hex_of(state, unit) for unit in enemies)))
-    return _ways(land(state), gait, held, frozenset(places_of(flak)))
+    return _ways(land(state), mobility, held, frozenset(places_of(air_defense)))
 
 
 def dice_of(*force: Piece) -> int:

@@ -20,8 +20,6 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.dice import LOOSE
-from adjudicator.games.red_dragon_falling.doubts import excuse
 from adjudicator.games.red_dragon_falling.forces import (
     Forces,
     air_box,
@@ -35,7 +33,8 @@ from adjudicator.games.red_dragon_falling.forces import (
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import MONSOON, land, named
-from adjudicator.games.red_dragon_falling.mandate import MOST_MHP, marker
+from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, marker
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
 from adjudicator.games.red_dragon_falling.terms import (
     ACTIONS,
     COMMUNIST,
@@ -46,6 +45,7 @@ from adjudicator.games.red_dragon_falling.terms import (
     space,
     who,
 )
+from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from wargame import select
 from wargame.scenarios import Placement
 from wargame.sequence import Moment
@@ -192,7 +192,7 @@ class Setup(DragonVerb):
     def _monsoon(self, state: State) -> Iterator[Finding]:
         shown, markers = space(marker_at(state, "monsoon"), "turn"), state.position.select("monsoon")
         die = state[MONSOON_ROLL]
-        rolled = [die] if die else [roll[0] for roll in state[LOOSE] if len(roll) == 1]
+        rolled = [die] if die else [roll[0] for roll in state[SPARE_DICE] if len(roll) == 1]
         if (
             shown
             and not rolled
@@ -216,10 +216,10 @@ class Setup(DragonVerb):
         flaws = self.flaws(state)
         for flaw in flaws:
             state.say(flaw)
-            excuse(state, (piece for piece in flaw.pieces if not piece.on_map))
+            take_as_shown(state, (piece for piece in flaw.pieces if not piece.on_map))
         if not any(flaw.is_fault for flaw in flaws):
             state.say(self._summary(state))
-        state[SETTING_UP], state[DRAWS], state[LOOSE] = False, (), ()
+        state[SETTING_UP], state[DRAWS], state[SPARE_DICE] = False, (), ()
 
     def _summary(self, state: State) -> Finding:
         counts = " and ".join(f"{who(side)} {len(cities(state, side))}" for side in SIDES)

@@ -3,21 +3,13 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Finding,
-    ids,
-    illegal,
-    legal,
-    names,
-    note,
-    places_of,
-)
+from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, acting_sides
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.chores import Turnover, expect
-from adjudicator.games.red_dragon_falling.doubts import excuse
+from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air,
@@ -31,9 +23,9 @@ from adjudicator.games.red_dragon_falling.forces import (
     units_at,
 )
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.order import LAST_FAILURE, acting_sides
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import Who, enemy, updated
+from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 
 
 class Subversion(Attempts):
@@ -106,20 +98,20 @@ class Subversion(Attempts):
     def resolve(self, state: State, attempt: Attempt) -> None:
         force, side = tuple(state[id_] for id_ in attempt.target), attempt.side
         if attempt.faulted:
-            excuse(state, force)
+            take_as_shown(state, force)
             return
         if attempt.succeeded:
-            turncoats = [unit for unit in force if not is_a(state, "taiwanese", unit)]
+            defectors = [unit for unit in force if not is_a(state, "taiwanese", unit)]
             for unit in force:
-                if unit not in turncoats:
+                if unit not in defectors:
                     destroy(state, unit, "subvert.not-carried-out", "9.3", side)
                     continue
                 if unit.id in state[AIR]:
                     state[AIR] = updated(state[AIR], unit.id, side)
-                chore = Turnover(side, f"flip {unit.name}", "subvert.not-carried-out", state.moment, "9.4")
+                chore = Flip(side, f"flip {unit.name}", "subvert.not-carried-out", state.moment, "9.4")
                 expect(state, turned(state, unit, side), chore)
             message, state[LAST_FAILURE] = (
-                f"{Who(side)} win over {names(turncoats)}: rolled {attempt.rolled}.",
+                f"{Who(side)} win over {names(defectors)}: rolled {attempt.rolled}.",
                 None,
             )
         else:

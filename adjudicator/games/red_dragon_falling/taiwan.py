@@ -3,24 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    legal,
-    names,
-    note,
-    places_of,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
+from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.doubts import TURN_IN_DOUBT
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
-from adjudicator.games.red_dragon_falling.order import may_act
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
+from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
@@ -61,7 +53,7 @@ class Appeal(Attempts):
     def resolve(self, state: State, attempt: Attempt) -> None:
         if attempt.faulted:
             return
-        near_miss = state[TURN_IN_DOUBT] and min(attempt.dice) <= HIGHEST_NEEDED
+        near_miss = state[TURN_UNKNOWN] and min(attempt.dice) <= HIGHEST_NEEDED
         state[TAIWAN_IN] = attempt.succeeded or (None if near_miss else False)
         fate = "joins the Rebels" if attempt.succeeded else "stays neutral"
         message = f"Taiwan {fate}: rolled {attempt.rolled}, needing {self.needs(state)} or less."
@@ -98,7 +90,7 @@ def use(state: State, units: Iterable[Piece]) -> None:
         state[TAIWAN_IN] = True
 
 
-def provoke(state: State, side: str, target: Place, rule: str) -> None:
+def bring_in_if_attacked(state: State, side: str, target: Place, rule: str) -> None:
     if side == COMMUNIST and target in land(state).taiwan:
         if state[TAIWAN_IN] is False:
             message = f"The attack on {target.id} brings Taiwan into the war."

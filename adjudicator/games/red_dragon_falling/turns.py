@@ -18,18 +18,17 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.doubts import TURN_IN_DOUBT
-from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, dragon_rules
-from adjudicator.games.red_dragon_falling.mandate import lose_track, purse
-from adjudicator.games.red_dragon_falling.order import ORDER, Order, forget_whose_action, may_act, to_act
-from adjudicator.games.red_dragon_falling.terms import (
-    ACTIONS,
-    ADMINISTRATION,
-    SIDES,
-    Who,
-    space,
-    who,
+from adjudicator.games.red_dragon_falling.alternation import (
+    ORDER,
+    Order,
+    forget_whose_action,
+    may_act,
+    to_act,
 )
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, dragon_rules
+from adjudicator.games.red_dragon_falling.ledger import account, lose_track
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, space, who
+from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from wargame.sequence import Moment
 
 BY_PASSES = Fact[bool](False, "turn")
@@ -61,7 +60,7 @@ def pass_by_tally(state: State, side: str) -> None:
 def may_be_tallying(state: State, side: str) -> bool:
     order = state[ORDER]
     under_way = state.moment.phase == ACTIONS and bool(order.started or order.unseen)
-    return under_way and side not in order.passed and not purse(state, side).due
+    return under_way and side not in order.passed and not account(state, side).due
 
 
 class Pass(DragonVerb):
@@ -154,7 +153,7 @@ class Clock(DragonRule):
 
     def after(self, state: State, action: Action) -> None:
         if action.verb == END_PHASE and not action.guessed and state.moment.phase == ACTIONS:
-            state[TURN_IN_DOUBT] = False
+            state[TURN_UNKNOWN] = False
         if state.result:
             return
         all_passed = state.moment.phase == ACTIONS and len(state[ORDER].passed) == len(SIDES)
@@ -162,7 +161,7 @@ class Clock(DragonRule):
             state[BY_PASSES] = True
             state.next_phase()
         goes_on = state[BY_PASSES] and not (state.result or state.is_last_phase)
-        if goes_on and not any(purse(state, side).due for side in SIDES):
+        if goes_on and not any(account(state, side).due for side in SIDES):
             state.next_phase()
 
     def corrected(self, state: State, piece: Piece) -> None:
@@ -199,14 +198,14 @@ class TurnMarker(DragonVerb):
         state.handle(action)
         while action.amount and state.moment.turn < (space(action.place, "turn") or 0):
             state.next_phase()
-            state[TURN_IN_DOUBT] = False
+            state[TURN_UNKNOWN] = False
 
 
 class AfterTheEnd(Verb):
     """Playing on is one fault, whatever is done. Tidying up is none."""
 
     id = "play-on"
-    forms = tuple(form for form in Form if form is not Form.NONE)
+    forms = tuple(form for form in Form if form not in (Form.SAY, Form.NONE))
     faults = ("sequence.game-over",)
 
     def prepare(self) -> None:

@@ -11,14 +11,14 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import Sorties
+from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, Plan, attacking_side, live
-from adjudicator.games.red_dragon_falling.dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.forces import AIR, air, is_a, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import BEST_ROLL
-from adjudicator.games.red_dragon_falling.order import may_act
-from adjudicator.games.red_dragon_falling.recycling import is_giving_up
+from adjudicator.games.red_dragon_falling.recycling import shows_loss
+from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import ATTACK_WORDS, SIDES, who
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
@@ -35,7 +35,7 @@ def _losses(state: State, hints: Hints) -> list[Piece]:
     """The pieces that are next given up or turned over, before any unit moves or another action is declared."""
     found: dict[str, Piece] = {}
     for sign in (sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)):
-        if is_giving_up(state, sign) or sign.form is Form.FLIP:
+        if shows_loss(state, sign) or sign.form is Form.FLIP:
             found.setdefault(sign.piece, state[sign.piece])
         elif found and (
             sign.form in (Form.AIM, Form.PRESS)

@@ -7,13 +7,7 @@ from adjudicator.engine.findings import Finding, Tally, illegal, silent, uncheck
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.forces import marker_at
-from adjudicator.games.red_dragon_falling.terms import (
-    SIDES,
-    Who,
-    enemy,
-    space,
-    who,
-)
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, space, who
 
 MOST_MHP = 51
 MOST_DRAGS = 6
@@ -21,7 +15,7 @@ MOST_DRAGS = 6
 HEADINGS = ("Turn", "Side", "Entry", "MHP", "Balance")
 
 
-class Assessment(NamedTuple):
+class TallyDue(NamedTuple):
     """One side's Administrative Phase, fixed as the phase begins."""
 
     turn: int
@@ -33,17 +27,17 @@ class Assessment(NamedTuple):
     """How many of the held chits had been drawn."""
 
 
-class Purse(NamedTuple):
+class Account(NamedTuple):
     balance: int = MOST_MHP
     stages: tuple[int, ...] = (MOST_MHP,)
     """The figures since the marker was last right: where it may honestly lag."""
     owed: int = 0
     """Chits to be paid for this turn."""
-    due: Assessment | None = None
+    due: TallyDue | None = None
     """A tally that waits for its chits."""
     deferred: tuple[tuple[int, str], ...] = ()
     """Prices, and what for, that wait for that tally."""
-    anchored: bool = True
+    is_in_step: bool = True
     """False while the marker may be catching up with something that was not seen."""
     exact: bool = True
     """False if something may have been paid for or earned that was not seen."""
@@ -53,11 +47,11 @@ class Purse(NamedTuple):
     """Whether the marker has been put under the balance since the last entry."""
 
 
-PURSES = {side: Fact[Purse](Purse()) for side in SIDES}
+ACCOUNTS = {side: Fact[Account](Account()) for side in SIDES}
 
 
-def purse(state: State, side: str) -> Purse:
-    return state[PURSES[side]]
+def account(state: State, side: str) -> Account:
+    return state[ACCOUNTS[side]]
 
 
 def marker(state: State, side: str) -> int | None:
@@ -68,35 +62,35 @@ def paid(state: State, side: str, hints: Hints) -> list[int]:
     """How far under the balance the marker is, and each place that it is put next."""
     ahead = [space(sign.place, "mhp") for sign in hints.next_signs if sign.piece == f"{side}-mhp"]
     return [
-        purse(state, side).balance - shown
+        account(state, side).balance - shown
         for shown in (marker(state, side), *ahead[:MOST_DRAGS])
         if shown is not None
     ]
 
 
 def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> None:
-    old = purse(state, side)
+    old = account(state, side)
     balance = max(0, min(MOST_MHP, old.balance + change))
     new = old._replace(balance=balance, stages=(*old.stages, balance), paid_ahead=False)
-    state[PURSES[side]] = new._replace(stages=(balance,), gap=0) if marker(state, side) == balance else new
+    state[ACCOUNTS[side]] = new._replace(stages=(balance,), gap=0) if marker(state, side) == balance else new
     row = str(turn or state.moment.turn or 1), side.title(), what, f"{balance - old.balance:+}", str(balance)
     state.say(silent(ledger=Tally("MHP ledger", (row,), HEADINGS)))
 
 
 def overspending(state: State, side: str, cost: int, what: str) -> Iterator[Finding]:
-    own = purse(state, side)
+    own = account(state, side)
     if cost > own.balance and not own.due:
-        ruling = illegal if own.anchored and own.exact else unchecked
+        ruling = illegal if own.is_in_step and own.exact else unchecked
         message = f"{Who(side)} spend {cost} MHP on {what}, but have only {own.balance}."
         yield ruling("mhp.overspent", message, rule="4.3")
 
 
 def pay(state: State, side: str, cost: int, what: str) -> None:
-    own = purse(state, side)
+    own = account(state, side)
     if not cost or state.result:
         return
     if own.due:
-        state[PURSES[side]] = own._replace(deferred=(*own.deferred, (cost, what)))
+        state[ACCOUNTS[side]] = own._replace(deferred=(*own.deferred, (cost, what)))
     elif cost > own.balance:
         lose_track(state, side)
     else:
@@ -106,18 +100,18 @@ def pay(state: State, side: str, cost: int, what: str) -> None:
 
 
 def charge_chits(state: State, side: str, chits: int) -> None:
-    own = purse(state, side)
-    state[PURSES[side]] = own._replace(owed=own.owed + chits)
+    own = account(state, side)
+    state[ACCOUNTS[side]] = own._replace(owed=own.owed + chits)
 
 
 def lose_track(state: State, side: str) -> None:
     """The marker is believed, until that side plays on."""
-    state[PURSES[side]] = purse(state, side)._replace(anchored=False, exact=False)
+    state[ACCOUNTS[side]] = account(state, side)._replace(is_in_step=False, exact=False)
 
 
 def follow_marker(state: State, side: str, why: str) -> None:
     shown = marker(state, side)
-    if shown is not None and shown != purse(state, side).balance:
-        enter(state, side, shown - purse(state, side).balance, why)
-    own = purse(state, side)
-    state[PURSES[side]] = own._replace(stages=(own.balance,), gap=0)
+    if shown is not None and shown != account(state, side).balance:
+        enter(state, side, shown - account(state, side).balance, why)
+    own = account(state, side)
+    state[ACCOUNTS[side]] = own._replace(stages=(own.balance,), gap=0)

@@ -5,17 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    note,
-    places_of,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, illegal, note, places_of, unchecked
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules
-from adjudicator.games.red_dragon_falling.mandate import overspending, pay
+from adjudicator.games.red_dragon_falling.ledger import overspending, pay
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, who
 from wargame.places import Place
 
@@ -30,7 +24,7 @@ class Order(NamedTuple):
     unseen: frozenset[str] = frozenset()
     """Sides that may have passed in a log that was not given."""
     acted: frozenset[str] = frozenset()
-    hogging: str = ""
+    broke_turn: str = ""
     """The side that is not held to alternation until the other acts again, so that one fault is one ruling."""
     bids: Mapping[str, int] = {}
     declined: frozenset[str] = frozenset()
@@ -54,7 +48,7 @@ def to_act(state: State) -> str:
 
 def may_act(state: State, side: str) -> bool:
     order = state[ORDER]
-    free = order.next != enemy(side) or enemy(side) in order.passed | order.unseen or order.hogging == side
+    free = order.next != enemy(side) or enemy(side) in order.passed | order.unseen or order.broke_turn == side
     return free and side not in order.passed and state.moment.phase == ACTIONS
 
 
@@ -84,7 +78,7 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
     elif side in order.passed:
         message = f"{Who(side)} have passed this turn, and cannot go on with {what}."
         yield illegal("action.after-pass", message, rule="5.3", unlikely=1)
-    elif order.next == other and other not in order.passed and order.hogging != side:
+    elif order.next == other and other not in order.passed and order.broke_turn != side:
         message = f"{Who(side)} begin {what}, but it is {who(other)}' action, as {order.why}."
         rule = "7.1" if order.started else "5.2"
         if other in order.unseen:
@@ -104,13 +98,13 @@ def begin_action(state: State, side: str, what: str, cost: int) -> None:
     if not (order.started or order.unseen or order.rolls or order.bids or order.acted):
         message = f"{Who(side)} act first with no bid and no roll to go first."
         state.say(note("action.no-first-roll", message, rule="5.2"))
-    hogging = side * (order.hogging == side)
+    broke_turn = side * (order.broke_turn == side)
     if side in order.passed - order.presumed:
-        hogging = other
+        broke_turn = other
     elif order.next == other and other in order.unseen:
         order = order._replace(passed=order.passed | {other}, presumed=order.presumed | {other})
     elif order.next == other and other not in order.passed:
-        hogging = side
+        broke_turn = side
     state[ORDER] = Order(
         True,
         other,
@@ -119,7 +113,7 @@ def begin_action(state: State, side: str, what: str, cost: int) -> None:
         order.presumed - {side},
         order.unseen - {side},
         order.acted | {side},
-        hogging,
+        broke_turn,
         order.bids,
         rolls=order.rolls,
     )

@@ -17,12 +17,8 @@ from adjudicator.games.red_dragon_falling.forces import (
     side_of,
 )
 from adjudicator.games.red_dragon_falling.land import BANKS, MONSOON, land, named
-from adjudicator.games.red_dragon_falling.mandate import marker, purse
-from adjudicator.games.red_dragon_falling.terms import (
-    SIDES,
-    enemy,
-    space,
-)
+from adjudicator.games.red_dragon_falling.ledger import account, marker
+from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, space
 
 HEADINGS = (
     "Side",
@@ -36,13 +32,13 @@ HEADINGS = (
 )
 
 
-class Standing(Rule):
+class Score(Rule):
     def tallies(self, state: State) -> Iterator[Tally]:
         if state.moment.turn:
             yield Tally("Mandate of Heaven", tuple(self._score(state, side) for side in SIDES), HEADINGS)
 
     def _score(self, state: State, side: str) -> tuple[str, ...]:
-        own, shown = purse(state, side), marker(state, side)
+        own, shown = account(state, side), marker(state, side)
         banks = [land(state).bank(city) for city in cities(state, side)]
         return (
             self.game.sides[side].name,

@@ -4,34 +4,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    note,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, illegal, note, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.chores import Duty
-from adjudicator.games.red_dragon_falling.dice import LOOSE
-from adjudicator.games.red_dragon_falling.doubts import EXCUSED, UNPROVEN, UNSURE, doubted, excuse
+from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     capital,
     follow_air,
     hex_of,
     is_a,
     is_in_play,
-    is_shelf,
+    is_out_of_play,
     side_of,
     units_at,
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import Geography, named
 from adjudicator.games.red_dragon_falling.moves import open_move
-from adjudicator.games.red_dragon_falling.order import LAST_FAILURE
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
+from adjudicator.games.red_dragon_falling.unknowns import (
+    AS_SHOWN,
+    CATCHING_UP,
+    MAYBE_LOST,
+    as_unchecked,
+    take_as_shown,
+)
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
 
@@ -39,7 +39,7 @@ UNEXPLAINED = 5.5
 """What a change that no verb fits costs a reading. One that follows a failed attempt is explained well enough."""
 
 
-class Homecoming(Duty):
+class GarrisonAway(DragonChore):
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
         home = state.book[Geography].homes[id_]
         return not (shown and shown.on_map) or shown.place in (home, *state.world.neighbours(home))
@@ -56,7 +56,7 @@ def _is_carried(state: State, home: Place | None, to: Place | None) -> bool:
     return bool(move and move.start == home and to in move.ends.values())
 
 
-class Displace(DragonVerb):
+class DragGarrison(DragonVerb):
     """A garrison or a capital's marker is dragged, and counts as where it was."""
 
     id = "displace"
@@ -97,12 +97,12 @@ class Displace(DragonVerb):
         state.handle(action)
         if piece.is_unit and not state.objections:
             what = f"put {piece.name} back in {named(state, hex_of(state, piece))}"
-            state.chores[piece.id] = Homecoming(
+            state.chores[piece.id] = GarrisonAway(
                 side_of(state, piece), what, "move.immobile", state.moment, "8.3"
             )
 
 
-class Excused(DragonVerb):
+class UnknownResult(DragonVerb):
     """After a fault, or a result that cannot be known, some pieces are as the table shows them."""
 
     id = "unknown-result"
@@ -110,17 +110,17 @@ class Excused(DragonVerb):
     buttons = (RECYCLE,)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        if seen.piece not in state[EXCUSED]:
+        if seen.piece not in state[AS_SHOWN]:
             return []
         piece = state[seen.piece]
         return (
             [seen]
-            if seen.form is not Form.DRAG or is_shelf(state, seen.place) or not is_in_play(state, piece)
+            if seen.form is not Form.DRAG or is_out_of_play(state, seen.place) or not is_in_play(state, piece)
             else []
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if action.form is Form.DRAG and not is_shelf(state, action.place):
+        if action.form is Form.DRAG and not is_out_of_play(state, action.place):
             yield silent("It may have been reclaimed.", unlikely=8)
 
     def perform(self, state: State, action: Action) -> None:
@@ -128,7 +128,7 @@ class Excused(DragonVerb):
         follow_air(state, state[action.piece])
 
 
-class Strays(Unexplained):
+class UnexplainedChange(Unexplained):
     nudged_within = 0
 
     def uncalled_for(self, state: State, action: Action) -> Finding | None:
@@ -163,18 +163,18 @@ class Strays(Unexplained):
         fault = illegal(code, f"{piece.name} is {what}, {why}.", rule=rule, pieces=(piece,), places=places)
         if failure and code == failure[1]:
             fault = replace(fault, unlikely=-UNEXPLAINED)
-        if state[UNSURE] or piece.id in state[UNPROVEN]:
-            return doubted(fault, "The cause may be in a log that was not given.")
+        if state[CATCHING_UP] or piece.id in state[MAYBE_LOST]:
+            return as_unchecked(fault, "The cause may be in a log that was not given.")
         return fault
 
     def perform(self, state: State, action: Action) -> None:
         if is_plain(action):
-            state[LOOSE] = (*state[LOOSE], action.dice)  # It may not be simply passed over.
+            state[SPARE_DICE] = (*state[SPARE_DICE], action.dice)  # It may not be simply passed over.
         if action.form not in HANDLING or (action.option == MARGIN and state.objections):
             return
         if state.objections and action.form is not Form.ADD:
             # One hex is one ruling.
-            excuse(state, [state[action.piece], *units_at(state, hex_of(state, state[action.piece]))])
+            take_as_shown(state, [state[action.piece], *units_at(state, hex_of(state, state[action.piece]))])
         state.handle(action)
         if state.objections and action.piece in state.position:
             follow_air(state, state[action.piece])

@@ -4,31 +4,24 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    Owed,
-    note,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, ATTACK_WORDS
 
-LOOSE = Fact[tuple[tuple[int, ...], ...]](())
+SPARE_DICE = Fact[tuple[tuple[int, ...], ...]](())
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
 
 
 def claim_die(state: State, wanted: Collection[int]) -> int:
     """Takes one die that fits, as players often roll for several units at once. 0 if there is none."""
-    rolls = state[LOOSE]
+    rolls = state[SPARE_DICE]
     for index, roll in enumerate(rolls):
         for at, die in enumerate(roll):
             if die in wanted:
                 rest = ((other,) for other in roll[:at] + roll[at + 1 :])
-                state[LOOSE] = (*rolls[:index], *rest, *rolls[index + 1 :])
+                state[SPARE_DICE] = (*rolls[:index], *rest, *rolls[index + 1 :])
                 return die
     return 0
 
@@ -55,14 +48,14 @@ class PlainDice(DragonVerb):
         if len(action.dice) == 1 and not state[UNRECYCLED]:
             if action.cues:
                 yield silent("An attack has just been spoken of.", unlikely=9)
-            elif not state[LOOSE]:
+            elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=2)
 
     def perform(self, state: State, action: Action) -> None:
-        state[LOOSE] = (*state[LOOSE][-20:], action.dice)
+        state[SPARE_DICE] = (*state[SPARE_DICE][-20:], action.dice)
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        verb, rolls = self.book.verbs[action.verb], state[LOOSE]
+        verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
         if rolls and not state[UNRECYCLED] and isinstance(verb, DragonVerb) and actor_of(state, action):
             yield from _wasted(rolls[: len(rolls) - verb.plain_rolls(action)])
             if action.guessed and len(rolls[-1]) == 1:
@@ -73,15 +66,15 @@ class PlainDice(DragonVerb):
 
     def action_begins(self, state: State, side: str) -> None:
         if not state[UNRECYCLED]:
-            state[LOOSE] = ()
+            state[SPARE_DICE] = ()
 
     def end_phase(self, state: State) -> None:
         if state.moment.phase == ACTIONS and not state[UNRECYCLED]:
-            for finding in _wasted(state[LOOSE]):
+            for finding in _wasted(state[SPARE_DICE]):
                 state.say(finding)
-            state[LOOSE] = ()
+            state[SPARE_DICE] = ()
 
     def owed(self, state: State) -> Iterator[Owed]:
-        for roll in state[LOOSE] if state.moment.turn else ():
+        for roll in state[SPARE_DICE] if state.moment.turn else ():
             what = f"use the plain roll of {' + '.join(map(str, roll))}, or let it go"
             yield Owed(state.side, what, verbs=tuple(self.book.verbs))

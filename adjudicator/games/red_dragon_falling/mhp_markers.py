@@ -4,31 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    Owed,
-    illegal,
-    note,
-    silent,
-)
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.administration import TALLY, tally_now
+from adjudicator.games.red_dragon_falling.alternation import ORDER, Act
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
-from adjudicator.games.red_dragon_falling.mandate import PURSES, follow_marker, marker, purse
-from adjudicator.games.red_dragon_falling.order import ORDER, Act
-from adjudicator.games.red_dragon_falling.terms import (
-    ACTIONS,
-    SIDES,
-    Who,
-    enemy,
-    space,
-)
+from adjudicator.games.red_dragon_falling.ledger import ACCOUNTS, account, follow_marker, marker
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, space
 from adjudicator.games.red_dragon_falling.turns import PLAYED_ON, may_be_tallying, pass_by_tally
 
 
-class Track(DragonVerb):
+class MhpMarker(DragonVerb):
     id = "mark-mhp"
     forms = (Form.DRAG,)
     faults = ("mhp.marker-too-high",)
@@ -37,7 +24,7 @@ class Track(DragonVerb):
 
     def _wrong(self, state: State) -> Iterator[tuple[str, int]]:
         for side in SIDES:
-            own = purse(state, side)
+            own = account(state, side)
             if (
                 own.exact
                 and not own.due
@@ -64,19 +51,19 @@ class Track(DragonVerb):
                 yield seen._replace(option=TALLY)
 
     def _looks_tallied(self, state: State, side: str, shown: int) -> bool:
-        own = purse(state, side)
+        own = account(state, side)
         loosely = not own.exact or enemy(side) in state[ORDER].passed
         return shown != own.balance and (shown == tally_now(state, side) or (loosely and shown > own.balance))
 
-    def _is_excused(self, state: State, side: str) -> bool:
+    def _is_unsettled(self, state: State, side: str) -> bool:
         """Whether the figure that the marker should show is not known yet."""
-        own = purse(state, side)
+        own = account(state, side)
         early = state.moment.phase == ACTIONS and side in state[ORDER].passed
-        return bool(own.due or not own.anchored or early or state.result)
+        return bool(own.due or not own.is_in_step or early or state.result)
 
     def _too_high(self, state: State, side: str, shown: int | None) -> Finding | None:
-        own = purse(state, side)
-        if shown is None or shown <= own.balance or shown in own.stages or self._is_excused(state, side):
+        own = account(state, side)
+        if shown is None or shown <= own.balance or shown in own.stages or self._is_unsettled(state, side):
             return None
         if not own.exact and shown < max(own.stages):
             return None
@@ -87,12 +74,12 @@ class Track(DragonVerb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         side, shown = self.side_of(state, action), space(action.place, "mhp")
-        own = purse(state, side)
+        own = account(state, side)
         if shown is None:
             return
         if action.option == TALLY:
             yield silent("They have not passed.", unlikely=1 if shown == tally_now(state, side) else 3)
-        elif shown < own.balance and not self._is_excused(state, side):
+        elif shown < own.balance and not self._is_unsettled(state, side):
             yield silent("That is more than they have spent.", unlikely=0.01)
         # A figure on the way to another, or a tally made just before the pass, is judged as its side plays on.
         elif shown > max(own.stages) and shown - 1 != marker(state, side) and shown != tally_now(state, side):
@@ -105,13 +92,13 @@ class Track(DragonVerb):
         state.handle(action)
         if action.option == TALLY:
             pass_by_tally(state, side)
-        own = purse(state, side)
+        own = account(state, side)
         if state.at_fault:
             follow_marker(state, side, "the difference on the track")
         elif shown is None or own.due:
             return
         elif shown <= own.balance:
-            state[PURSES[side]] = own._replace(
+            state[ACCOUNTS[side]] = own._replace(
                 stages=tuple(dict.fromkeys((shown, own.balance))), paid_ahead=shown < own.balance
             )
         elif side in state[ORDER].passed and shown <= (tally_now(state, side) or 0):
@@ -119,15 +106,15 @@ class Track(DragonVerb):
 
     def _allow(self, state: State, side: str, shown: int) -> None:
         """An early tally stays honest even if a city is lost afterwards."""
-        own = purse(state, side)
-        state[PURSES[side]] = own._replace(stages=(*own.stages, shown))
+        own = account(state, side)
+        state[ACCOUNTS[side]] = own._replace(stages=(*own.stages, shown))
 
     # As a side plays on.
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         """Points that are paid for nothing are a sign of an action that was only said."""
         if side := actor_of(state, action) or passer_of(state, action):
-            own, shown, verb = purse(state, side), marker(state, side), self.book.verbs[action.verb]
+            own, shown, verb = account(state, side), marker(state, side), self.book.verbs[action.verb]
             cost = verb.cost(state, action) if isinstance(verb, Act) else 0
             if (
                 shown is not None
@@ -138,23 +125,23 @@ class Track(DragonVerb):
                 yield silent("Their marker shows more spent than the ledger does.", unlikely=2.5)
 
     def _check(self, state: State, side: str) -> None:
-        own, shown = purse(state, side), marker(state, side)
+        own, shown = account(state, side), marker(state, side)
         if own.due or shown is None:
             return
         if fault := self._too_high(state, side, shown):
             state.say(replace(fault, cause=Cause((self.id,), (f"{side}-mhp",))))
-        if fault or (not own.anchored and shown > own.balance):
+        if fault or (not own.is_in_step and shown > own.balance):
             follow_marker(state, side, "the difference on the track")
-        own = purse(state, side)
-        state[PURSES[side]] = own._replace(
-            anchored=True, exact=own.exact or state.known, gap=max(0, own.balance - shown)
+        own = account(state, side)
+        state[ACCOUNTS[side]] = own._replace(
+            is_in_step=True, exact=own.exact or state.known, gap=max(0, own.balance - shown)
         )
 
     def action_begins(self, state: State, side: str) -> None:
         self._check(state, side)
 
     def side_passes(self, state: State, side: str) -> None:
-        own, shown = purse(state, side), marker(state, side)
+        own, shown = account(state, side), marker(state, side)
         if shown is None or own.due:
             return
         if shown != own.balance and (
@@ -164,7 +151,7 @@ class Track(DragonVerb):
                 self._allow(state, side, shown)
             return
         self._check(state, side)
-        if own.exact and shown != (balance := purse(state, side).balance):
+        if own.exact and shown != (balance := account(state, side).balance):
             message = f"{Who(side)} have {balance} MHP, and their marker shows {shown}."
             state.say(note("mhp.marker-differs", message, rule="4.3", pieces=(state[f"{side}-mhp"],)))
 
@@ -177,7 +164,7 @@ class Track(DragonVerb):
         if piece.id.endswith("-mhp") and space(piece.place, "mhp") is not None:
             side = state.position.side(piece)
             follow_marker(state, side, "an agreed correction")
-            if purse(state, side).balance and state.moment.phase == ACTIONS:
+            if account(state, side).balance and state.moment.phase == ACTIONS:
                 state.result, state[PLAYED_ON] = "", False
 
     def words(self, state: State, action: Action) -> str:
