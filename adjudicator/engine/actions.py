@@ -37,11 +37,13 @@ class Form(StrEnum):
     """The game's button `option`, perhaps on a piece, and perhaps with an `amount`."""
     ROLL = "roll"
     """`dice`, by the button `option` and perhaps on a piece. A plain die has no `option`."""
+    SAY = "say"
+    """A line of chat, in `option`, for a game whose rules have the players announce what they do."""
     NONE = "none"
     """Nothing shows, as when a player declines to advance."""
 
 
-HANDLING = frozenset(Form) - {Form.AIM, Form.CANCEL, Form.PRESS, Form.ROLL, Form.NONE}
+HANDLING = frozenset(Form) - {Form.AIM, Form.CANCEL, Form.PRESS, Form.ROLL, Form.SAY, Form.NONE}
 """The forms that change one piece."""
 
 
@@ -58,6 +60,8 @@ class Action(NamedTuple):
     """Nobody saw it, and the referee infers it. Its details should not be held against a player later."""
     cues: tuple[str, ...] = ()
     """Which of its verb's `cues` the players spoke as they rolled."""
+    by: str = ""
+    """The side that spoke or rolled, as far as that can be told. Only a game with a verb for `SAY` is told."""
 
     @property
     def piece(self) -> str:

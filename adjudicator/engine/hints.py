@@ -1,11 +1,14 @@
 """What points to an action that nobody saw."""
 
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.pieces import Piece
 from wargame.places import Place
+
+if TYPE_CHECKING:
+    from adjudicator.engine.state import State
 
 
 class Hints(NamedTuple):
@@ -26,3 +29,13 @@ class Hints(NamedTuple):
     """What shows on the table from now on, some way further than that."""
     idle_reply: bool
     """Whether the other player's last turn at the table came back with nothing done."""
+    sign: Action
+    """What the guess is to account for."""
+
+
+class WeighsHints:
+    """For a verb that prices its own guesses, where the referee's general rules for that are too blunt."""
+
+    def priced_guesses(self, state: "State", hints: Hints) -> Iterable[tuple[Action, float]]:
+        """Each guess, legal or not, and how unlikely it is. Over 11.5, it is reported as unchecked."""
+        raise NotImplementedError

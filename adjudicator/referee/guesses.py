@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.hints import Hints
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -20,7 +20,7 @@ from wargame.places import Place
 
 MOST_GUESSES = 3
 """Before one sign."""
-HINTS_LAST = 24
+HINTS_LAST = 48
 """In events."""
 IN_ORDER = 0.004
 """Each further guess of one verb."""
@@ -30,6 +30,7 @@ class Guess(NamedTuple):
     action: Action
     price: float
     leeway: Leeway
+    may_be_fault: bool = False
 
 
 class Guesses:
@@ -85,6 +86,11 @@ class Guesses:
 
     def _priced(self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk) -> Iterator[Guess]:
         hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
+        if isinstance(verb, WeighsHints):
+            for rank, (action, price) in enumerate(verb.priced_guesses(state, hints)):
+                said = _doubted(leeway) if price > slips.UNSEEN + slips.AGAINST_THE_CLUES else leeway
+                yield Guess(action, max(price, slips.LEAST_SLIP) + IN_ORDER * rank, said, may_be_fault=True)
+            return
         is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
         for rank, (action, fit) in enumerate(_fitting(state, verb, hints)):
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
@@ -120,13 +126,14 @@ class Guesses:
             frozenset({state[id_].place for id_ in handled} | {sign.place for sign in signs}),
             [seen.sign for seen in line.events[task.at : task.at + HINTS_LAST] if seen.sign],
             line.follows_idle_sitting(task.at),
+            task.sign,
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:
         state, action = reading.state, guess.action._replace(guessed=True)
         remarks = remark_on(guess.leeway, verb.words(state, action), state, action)
         entry = self.trails.enter(reading.trail, Deed(action, task.at, remarks=remarks, implied=True))
-        if verb.provisional is not None or not entry.state.at_fault:
+        if guess.may_be_fault or verb.provisional is not None or not entry.state.at_fault:
             only = tuple(verb.unseen_before)
             yield reading.then(entry, guess.price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)

@@ -25,6 +25,7 @@ class Reader:
         self.phases, self.revisions = Phases(book, self.trails), Revisions(self.trails)
         self.meanings = Meanings(book, self.trails)
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
+        self._hears_chat = bool(book.showing_as(Action("", Form.SAY)))
 
     def starts(self) -> Iterator[Reading]:
         opening, known = self.timeline.opening, self.timeline.known
@@ -101,6 +102,10 @@ class Reader:
             sign = sign._replace(
                 cues=tuple(name for name, words in self._cues.items() if talk.has_just(words))
             )
+        if self._hears_chat:
+            sign = Action("", Form.SAY, option=event.text) if isinstance(event, ev.Said) else sign
+            if sign and sign.form in (Form.SAY, Form.ROLL) and self.timeline.goes_to_and_fro:
+                sign = sign._replace(by=self.timeline.sides[seen.sitting])
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]
