@@ -306,7 +306,11 @@ def victory(game: Game) -> Iterator[Line]:
         )
     if losses := game.rules.losses:
         counts = f"its {losses.value}" if losses.value else "its steps" if losses.reduced else "1"
-        effect = _joined(f"a unit counts {counts}", losses.reduced and "a reduced unit what it has lost")
+        effect = _joined(
+            f"a unit counts {counts}",
+            losses.reduced and "a reduced unit what it has lost",
+            losses.rebuilt == "taken-off" and "less what is rebuilt",
+        )
         yield Line("Losses", "", effect, game.rules.number_of("losses"))
     for side, where in rules.sudden_death.items():
         when, cited = (
@@ -319,3 +323,5 @@ def victory(game: Game) -> Iterator[Line]:
         result = f"the {game.sides[level.winner].name} player wins" if level.winner else "a draw"
         when = level.text or condition_words(game, level.when) or "if none of those holds"
         yield Line(level.name, f"{tested}: {when}", result, level.rule)
+    if rules.tie and all(level.when for level in rules.levels.values()):
+        yield Line("A tie", "at the end", f"the {game.sides[rules.tie].name} player wins", number)

@@ -105,6 +105,7 @@ def declarations(game: Game, tables: Tables) -> list[Block]:
 AIDS: dict[str, Callable[[Game, Tables], list[Block]]] = {
     "Sequence of play": sequence_of_play,
     "Terrain effects": terrain_chart,
+    "Basic rules": rule_aids.basic_rules,
     "Movement": rule_aids.ways_to_move,
     "Command and supply": rule_aids.command_and_supply,
     "Weather and events": rule_aids.weather_and_events,

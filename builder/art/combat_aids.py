@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from builder.art.charts import rule, tint
+from builder.art.charts import tint
+from builder.art.rule_aids import paragraphs
 from builder.art.tables import Block, Cell, Tables
 from wargame.combat_settings import Combat, Result
 from wargame.condition_words import condition_words, piece_words, place_words
@@ -78,11 +79,7 @@ def _in_words(effects: str) -> str:
 
 
 def combat_rules(game: Game, tables: Tables) -> list[Block]:
-    body = [
-        [Cell(name, "semibold", "start"), Cell(f"{text} {rule(number)}", anchor="start")]
-        for name, text, number in combat_lines(game)
-    ]
-    return [tables.heading("Combat rules"), *tables.table((), body, stretch=1)] if body else []
+    return paragraphs(tables, "Combat rules", combat_lines(game))
 
 
 def combat_lines(game: Game) -> Iterator[tuple[str, str, str]]:

@@ -1,12 +1,16 @@
 """The player aid's tables of the rules that a game sets by data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from builder.art.charts import rule
 from builder.art.tables import Block, Cell, Tables
-from wargame import rule_words
+from wargame import basic_words, rule_words
 from wargame.game import Game
 from wargame.rule_words import Line
+
+
+def basic_rules(game: Game, tables: Tables) -> list[Block]:
+    return paragraphs(tables, "Basic rules", basic_words.basic_rules(game))
 
 
 def special_rules(game: Game, tables: Tables) -> list[Block]:
@@ -32,6 +36,15 @@ def weather_and_events(game: Game, tables: Tables) -> list[Block]:
 
 def victory(game: Game, tables: Tables) -> list[Block]:
     return _table(tables, "Victory", ("", "When", "Gives"), list(rule_words.victory(game)))
+
+
+def paragraphs(tables: Tables, title: str, lines: Iterable[tuple[str, str, str]]) -> list[Block]:
+    """Each line is a rule's name, its words and its number."""
+    body = [
+        [Cell(name, "semibold", "start"), Cell(f"{text} {rule(number)}", anchor="start")]
+        for name, text, number in lines
+    ]
+    return [tables.heading(title), *tables.table((), body, stretch=1)] if body else []
 
 
 def _table(tables: Tables, title: str, headings: Sequence[str], lines: Sequence[Line]) -> list[Block]:

@@ -24,6 +24,7 @@ _AIDS = {
     "terrain": "Terrain effects",
     "sequence": "Sequence of play",
     "results": "What the results mean",
+    "basic-rules": "Basic rules",
     "combat-rules": "Combat rules",
     "actions": "Rolls and declarations",
     "movement": "Movement",
