@@ -147,7 +147,13 @@ def place_words(game: Game, selector: str) -> str:
         others = " or ".join(name(word) for wanted, word in words if not wanted)
         return f"{named or 'any hex'} other than {others}" if others else named
 
-    return " or ".join(map(group, alternatives(selector)))
+    groups = alternatives(selector)
+    pairs = [(each[0][1], each[1][1]) for each in groups if len(each) == 2 and each[0][0] and each[1][0]]
+    regions, kinds = (dict.fromkeys(pair[index] for pair in pairs) for index in (0, 1))
+    is_each_in_each = len(set(pairs)) == len(groups) == len(regions) * len(kinds)
+    if is_each_in_each and min(len(regions), len(kinds)) > 1 and regions.keys() <= world.regions.keys():
+        return f"{' or '.join(map(name, kinds))} in {' or '.join(map(name, regions))}"
+    return " or ".join(map(group, groups))
 
 
 def effect_words(game: Game, modifier: Modifier) -> str:

@@ -267,7 +267,7 @@ def weather_and_events(game: Game) -> Iterator[Line]:
             condition_words(game, event.when),
             event.roll and f"on a roll of {span_words(event.on)}",
         )
-        yield Line(event.name, when, _event_words(game, event), event.rule)
+        yield Line(event.name, when or "by the game's own rules", _event_words(game, event), event.rule)
 
 
 def _event_words(game: Game, event: Event) -> str:

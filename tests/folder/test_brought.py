@@ -11,6 +11,7 @@ from wargame.folder.load import read
 from wargame.folder.locate import SHIPPED
 from wargame.folder.settings import Converter
 from wargame.folder.stack import Stack
+from wargame.rule_words import command_and_supply
 
 STORED = Path(__file__).parent / "format-1-visegrad" / "game.toml"
 CASES = cases_in(Path(__file__).parents[1] / "referee" / "cases" / "visegrad")
@@ -70,3 +71,9 @@ def test_what_is_brought_names_only_what_the_bundled_game_has(name):
     stack.brought = ()
     read(stack, Converter(stack.complain))
     assert not [fault for fault in stack.faults if fault.severity == "error"]
+
+
+def test_the_player_aid_states_what_is_brought(stored):
+    (line,) = command_and_supply(stored)
+    assert line.when == "after US intervention or Wider war"
+    assert line.effect.startswith("City or Capital in Germany or Czech Republic or Slovakia")
