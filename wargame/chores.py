@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import field
 from typing import Literal
 
-from wargame.names import ActionId, CounterId, Pieces, PlaceId, SideId
+from wargame.names import ActionId, CounterId, Pieces, PlaceId, Places, SideId
 from wargame.record import record
 
 
@@ -25,6 +25,12 @@ class ChoreButton:
     pieces: Pieces = ""
     lying: Literal["anywhere", "on-map", "in-box"] = "anywhere"
     """Which of them. Those in a tray or a dead pile are left alone."""
+    leave: Places = ""
+    """So are those in these places."""
+    unless_marked: tuple[CounterId, ...] = ()
+    """And those that wear one of these markers."""
     to: tuple[PlaceId, ...] = ()
     """Each goes to the first of these that is its side's, or nobody's."""
+    bases: Mapping[PlaceId, tuple[PlaceId, ...]] = field(default_factory=dict)
+    """In place of `to`: each box that pieces go to, with its base's other boxes. A piece keeps to its last base."""
     face: Literal["same", "front", "back"] = "same"

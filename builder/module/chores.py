@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from xml.etree.ElementTree import Element
 
 from builder.conventions import names
 from builder.conventions.windows import stable_name
 from builder.module import controls, moves
 from builder.module.menus import DROPPED
+from builder.module.script import FALSE, Code, all_of, among, any_of, choice, negated, text
 from builder.module.table import Table
 from builder.module.zones import HEX_ZONE
 from vassal_io.sequence import join
@@ -16,7 +18,7 @@ from vassal_io.write import traits
 from vassal_io.write.components import component
 from vassal_io.write.keys import Key, named
 from vassal_io.write.text import expression, label, literal, markup, quoted
-from vassal_io.write.traits import Trait
+from vassal_io.write.traits import Change, Trait
 from wargame import select
 from wargame.chores import ChoreButton
 from wargame.counters import Counter
@@ -25,6 +27,8 @@ from wargame.scenarios import Placement
 
 _PRICE = "Price"
 """What either side would pay now. A chore also has a price of its own, for the actions of one side."""
+_LAST_BOX = "LastBox"
+"""The box of a base that a piece last left."""
 
 
 def _key(chore: ChoreButton, *more: str) -> Key:
@@ -38,6 +42,19 @@ def _own_price(chore: ChoreButton) -> str:
 def _price(chore: ChoreButton) -> str:
     own = f"GetProperty({quoted(_own_price(chore))})"
     return f"({own}>0?{own}:{_PRICE})"
+
+
+def _base(chore: ChoreButton) -> str:
+    """The number of a piece's base, among those that it may have."""
+    return f"Base_{names.number_for(chore.id, 10**4)}"
+
+
+def _by_base(chore: ChoreButton, values: Sequence[str | int]) -> str:
+    """A field that has one of these values for each base."""
+    if len(set(values)) == 1:
+        return literal(str(values[0]))
+    tests = "".join(f"{_base(chore)}=={at}?{quoted(str(value))}:" for at, value in enumerate(values[:-1]))
+    return expression(tests + quoted(str(values[-1])))
 
 
 class Chores:
@@ -65,19 +82,21 @@ class Chores:
 
     def components(self) -> Iterator[Element]:
         for chore in self.game.chores.values():
-            text, words = literal(chore.name), quoted(markup(chore.name))
+            shown, words = literal(chore.name), quoted(markup(chore.name))
             if chore.pay:
-                text = expression(f'{quoted(label(chore.name))}+" "+{_price(chore)}')
+                shown = expression(f'{quoted(label(chore.name))}+" "+{_price(chore)}')
                 words += f'+" <b>"+{_price(chore)}+"</b>"'
             yield parts.action(
                 f"chore {chore.id}",
                 report=expression(f'"|"+{words}+"."'),
                 fires=[_key(chore, cup) for cup in chore.deal] or [_key(chore, "all")],
-                text=text,
+                text=shown,
                 tooltip=label((chore.text or chore.name) + (f" [{chore.rule}]" if chore.rule else "")),
             )
             if not chore.deal:
-                yield _command(_key(chore, "all"), _key(chore))
+                yield _command(
+                    _key(chore, "all"), _key(chore), when=self._lying(chore) if chore.pieces else ""
+                )
             for cup in chore.deal:
                 yield from self._dealing(chore, self.game.world.places[cup])
 
@@ -106,23 +125,30 @@ class Chores:
             yield _command(draw, _key(chore, "for", side), deck)
 
     def traits(self, counter: Counter, lines: Sequence[Placement]) -> Iterator[Trait]:
+        based = [c for c in self.game.chores.values() if c.bases and counter.id in self._picked[c.id]]
+        if boxes := [box for chore in based for base in self._bases(chore, counter) for box in base]:
+            left = choice(among("OldZone", dict.fromkeys(boxes)), "OldZone", _LAST_BOX)
+            yield traits.dynamic(_LAST_BOX, "", [Change(DROPPED, expression(left))])
         for chore in self.game.chores.values():
             if chore.pay == counter.id:
                 yield from self._paying(chore, lines)
             elif counter.id in self._picked[chore.id]:
-                yield from self._putting_back(chore, counter)
+                yield from self._putting_back(chore, counter, lines)
             for side in dict.fromkeys(side for line in lines for side in chore.deal.get(line.waits, ())):
                 yield from self._dealt(chore, counter, side)
 
     @cached_property
-    def _picked(self) -> dict[str, list[str]]:
+    def _picked(self) -> dict[str, dict[str, int]]:
+        """For each chore, its counters, numbered from 1."""
+
         def picks(selector: str, counter: Counter) -> bool:
             faces = (select.counter_words(self.game, counter, back) for back in (False, True))
             return bool(selector) and any(select.matches(selector, words.__contains__) for words in faces)
 
+        every = self.game.counters.values()
         return {
-            chore.id: [id_ for id_, counter in self.game.counters.items() if picks(chore.pieces, counter)]
-            for chore in self.game.chores.values()
+            id_: {c.id: number for number, c in enumerate((c for c in every if picks(chore.pieces, c)), 1)}
+            for id_, chore in self.game.chores.items()
         }
 
     def _dealt(self, chore: ChoreButton, counter: Counter, side: str) -> Iterator[Trait]:
@@ -144,33 +170,59 @@ class Chores:
         # Paying by hand settles the price too.
         yield traits.hotkey("", DROPPED, _key(chore, "paid"))
 
-    def _putting_back(self, chore: ChoreButton, counter: Counter) -> Iterator[Trait]:
+    def _putting_back(
+        self, chore: ChoreButton, counter: Counter, lines: Sequence[Placement]
+    ) -> Iterator[Trait]:
+        """The button picks its pieces. A piece's own menu does the chore wherever it lies."""
         world, side = self.game.world, self.game.side_of(counter.front)
-        key, own, there = _key(chore, "do"), _key(chore, "this"), self._lying(chore)
-        if chore.face != "same" and counter.back and not chore.to:
-            there += f"&&{names.BACK}_Active=={'false' if chore.face == 'back' else 'true'}"
-        yield traits.trigger([_key(chore)], [key], expression(there))
-        yield traits.restrict([own], expression(f"!({there})"))
-        yield traits.trigger([], [key], menu=(label(chore.name), own))
+        key, send, turn = _key(chore), _key(chore, "send"), self._picked[chore.id][counter.id]
+        yield traits.trigger([], [key], menu=(label(chore.name), _key(chore, "this")))
         if chore.face != "same" and counter.back:
             yield _turning(key, counter, back=chore.face == "back")
-        if home := next((id_ for id_ in chore.to if world.sites[id_].side in (side, "")), None):
-            turn, send = 1 + self._picked[chore.id].index(counter.id), _key(chore, "send")
-            window, x, y = self.table.spot(world.places[home], "", "", counter.id, turn)
-            yield traits.trigger([key], [send])
-            yield traits.report([send], moves.ARRIVES)
-            yield traits.send_to("", send, literal(window), x, y)
+        bases = (
+            self._bases(chore, counter)
+            or [[id_] for id_ in chore.to if world.sites[id_].side in (side, "")][:1]
+        )
+        if not bases:
+            return
+        # The last is for a piece that has been in none: the base that it is set up at.
+        first = next((base for line in lines for base in bases if line.where in base), bases[0])
+        bases = [*(base for base in bases if base is not first), first]
+        spots = [self.table.spot(world.places[base[0]], "", "", counter.id, turn) for base in bases]
+        if bases[1:]:
+            box = choice(among("CurrentZone", chain(*bases)), "CurrentZone", _LAST_BOX)
+            tests = "".join(f"{among(box, base)}?{at}:" for at, base in enumerate(bases[:-1]))
+            yield traits.calculated(_base(chore), expression(f"{tests}{len(bases) - 1}"))
+        yield traits.trigger([key], [send])
+        yield traits.report([send], moves.ARRIVES)
+        yield traits.send_to("", send, *(_by_base(chore, each) for each in zip(*spots, strict=True)))
 
-    def _lying(self, chore: ChoreButton) -> str:
-        """Code that is true of a piece that the chore is for."""
-        kinds = {"anywhere": ("area", "box"), "on-map": ("area",), "in-box": ("box",)}[chore.lying]
-        places = (place for place in self.game.world.places.values() if place.kind in kinds and place.board)
-        tests = [
-            f"CurrentZone=={quoted(place.id)}" for place in places if not self.game.world.site(place).role
+    def _bases(self, chore: ChoreButton, counter: Counter) -> list[list[str]]:
+        """Those of its side, each with the box that it goes to first."""
+        sides = (self.game.side_of(counter.front), "")
+        return [
+            [home, *rest] for home, rest in chore.bases.items() if self.game.world.sites[home].side in sides
         ]
-        if "area" in kinds:
-            tests.append(f'GetString("CurrentZone").startsWith({quoted(HEX_ZONE)})')
-        return f"({'||'.join(tests) or 'false'})"
+
+    def _lying(self, chore: ChoreButton) -> Code:
+        """Code that is true of a piece that the button is for."""
+        world, zone = self.game.world, text("CurrentZone")
+        kinds = {"anywhere": ("area", "box", "space"), "on-map": ("area",), "in-box": ("box",)}[chore.lying]
+        left = set(select.places(world, chore.leave)) if chore.leave else set()
+        zones = (
+            place.id
+            for place in world.places.values()
+            if place.kind in kinds and place.board and not world.site(place).role
+            if place not in left and place.id not in chore.bases
+        )
+        in_hex = all_of(
+            f"{zone}.startsWith({quoted(HEX_ZONE)})",
+            negated(among(text("LocationName"), sorted(place.id for place in left if place.hex))),
+        )
+        is_marked = any_of(
+            *(f'{text(f"{names.WORN}{id_}_Active")}.equals("true")' for id_ in chore.unless_marked)
+        )
+        return all_of(any_of(among(zone, zones), in_hex if "area" in kinds else FALSE), negated(is_marked))
 
 
 def _turning(key: Key, counter: Counter, back: bool) -> Trait:
@@ -180,7 +232,7 @@ def _turning(key: Key, counter: Counter, back: bool) -> Trait:
     )
 
 
-def _command(key: Key, sends: Key, deck: str = "") -> Element:
+def _command(key: Key, sends: Key, deck: str = "", when: Code = "") -> Element:
     """To every piece outside the decks; or, with nothing said in chat, to the next piece of one deck."""
     return component(
         "module.GlobalKeyCommand",
@@ -190,6 +242,7 @@ def _command(key: Key, sends: Key, deck: str = "") -> Element:
         buttonHotkey=key,
         hotkey=sends,
         target=join(["MODULE", bool(deck), "DECK", "", "", "", "", 0, 0, deck, False], "|"),
+        filter=expression(when) if when else "",
         deckCount=int(bool(deck)),
         reportSingle=bool(deck),
         reportFormat="",

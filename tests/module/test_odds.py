@@ -17,6 +17,11 @@ pytestmark = [needs_vassal, pytest.mark.xdist_group("odds")]
 
 UNSEEN = """
 fresh = { of = "shift", add = 1, when = "attackers(militia !moved)" }
+dug = { of = "defense", times = 2, when = "unit(marked:dug-in)" }
+"""
+DIGGING = """
+[rules.markers]
+digging = { marker = "dug-in", when = "unit(!moved)", until_it_moves = true }
 """
 # 0605 is an orange grove.
 POSITION = "turn 1 quince-combat\nempty\nat 0604 spoons\nat 0505 peelers\nat 0506 bakers\nat 0605 jars\nat 0608 pan\n"
@@ -25,8 +30,13 @@ POSITION = "turn 1 quince-combat\nempty\nat 0604 spoons\nat 0505 peelers\nat 050
 @pytest.fixture(scope="module")
 def player(tmp_path_factory):
     settings = EVERY_BONUS.replace("[rules.modifiers]", f"[rules.modifiers]{UNSEEN}")
+    settings += DIGGING
     settings = settings.replace("[rules.combat]", '[rules.combat]\nsupport = "kite"')
-    with vassal(battlefield(tmp_path_factory.mktemp("odds"), settings)) as player:
+    folder = tmp_path_factory.mktemp("odds")
+    (folder / "counters.csv").write_text(
+        "id,name,kind,unlimited,worn by\ndug-in,Dug In,marker,yes,unit\n", "utf-8"
+    )
+    with vassal(battlefield(folder, settings)) as player:
         yield player
 
 
@@ -121,6 +131,27 @@ def test_what_the_table_does_not_show_is_confirmed_or_no_result_is_told(player, 
     (question,) = roll(player, 3, *answers)
     assert question.startswith("Does Fresh apply?")
     assert chat()[-1] == last
+    player.end_log(tmp_path / "1.vlog")
+
+
+@pytest.mark.parametrize(
+    ("marked", "answers", "odds"),
+    [
+        ("jars dug-in", ["Yes"], "6 against 8 (4, Dug) is"),
+        ("jars dug-in", ["No"], "6 against 4 is"),
+        ("spoons disrupted", ["Yes"], "3 (6, Wet) against 4 is"),
+        ("spoons disrupted", ["No"], "6 against 4 is"),
+        ("spoons dug-in", [], "6 against 4 is"),
+    ],
+)
+def test_a_marker_that_may_have_lapsed_is_asked_about_where_it_counts(
+    player, tmp_path, marked, answers, odds
+):
+    chat = sitting(player, f"mark {marked}")
+    player.do(ev.Marked(*marked.split(), True), ev.Attacked(player.game.world.places["0605"], ("spoons",)))
+    assert len(roll(player, 3, *answers)) == len(answers)
+    assert odds in [line for line in chat() if line.startswith("Attack on")][-1]
+    assert chat()[-1].startswith("A roll of 3 gives")
     player.end_log(tmp_path / "1.vlog")
 
 

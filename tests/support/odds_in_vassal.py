@@ -10,6 +10,7 @@ from itertools import count, islice
 
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.conditions import LAPSED
 from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.rules.supply import Supply
 from adjudicator.table import events as ev
@@ -39,7 +40,7 @@ def as_shown(state):
                 {supply.marker} if state.book[Supply].is_out(state, piece) else set()
             )
             piece = replace(piece, marks=frozenset(marks))
-        yield piece
+        yield replace(piece, marks=frozenset(m for m in piece.marks if (piece.id, m) not in state[LAPSED]))
 
 
 def told(player, state, action):

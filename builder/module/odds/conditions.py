@@ -40,6 +40,16 @@ class Conditions:
             self.game, self.script, lambda when: self.truth(when, Scene(survey.first_hex))
         )
         self._changes: dict[str, Code] = {}
+        rules, disruption = self.game.rules, survey.combat.disruption
+        self._lapsing = {
+            each.marker: f"Does {self.game.counters[each.marker].name} still count for this unit? "
+            "It does only if the unit earned it, and has not left its hex since."
+            for each in rules.markers.values()
+            if each.until_it_moves
+        }
+        """Markers that may lie on the table and count for nothing, each with the question that settles it."""
+        if disruption:
+            self._lapsing[disruption.marker] = "Is this unit still disrupted? It is not if it has rallied."
 
     def holds(self, name: str, condition: str, scene: Scene) -> Code:
         """Takes the steps that settle it, asking the player if it must."""
@@ -109,29 +119,24 @@ class Conditions:
         ):
             return None
         if test.word == "unit":
-            return choice(self._picks(selector, unit, scene, lean), "1", "0") if unit else "0"
+            return choice(self._picks(selector, unit, scene, lean, TRUE), "1", "0") if unit else "0"
         if test.word == "distance" and not self._call_from_afar(selector):
             return None
         found = self.script.variable(
             "Count", {"distance": str(FAR)}.get(test.word, "1" if "all" in test.word else "0")
         )
         with self.roster.each() as piece:
-            picked, is_other = (
-                self._picks(selector, piece, scene, lean),
-                f"{piece.index}!={unit.index}" if unit else FALSE,
-            )
             part = survey.attacks(piece) if "attackers" in test.word else survey.defends(piece)
+            if unit and test.word in ("distance", "with"):
+                is_near = piece.has("place", unit["place"]) if test.word == "with" else TRUE
+                part = all_of(f"{piece.index}!={unit.index}", is_near)
+            picked = self._picks(selector, piece, scene, lean, part)
             if test.word == "distance" and unit:
                 nearer = f"Math.min(1L*{found},1L*{unit.distance(piece)})"
-                self.script.set(found, choice(all_of(is_other, picked), nearer, found))
+                self.script.set(found, choice(all_of(part, picked), nearer, found))
             elif test.word.startswith("all"):
                 self.script.set(found, choice(all_of(part, negated(picked)), "0", found))
             else:
-                part = (
-                    all_of(is_other, piece.has("place", unit["place"]))
-                    if unit and test.word == "with"
-                    else part
-                )
                 self.script.set(found, f"{found}+{choice(all_of(part, picked), '1', '0')}")
         return found
 
@@ -155,8 +160,12 @@ class Conditions:
         self.survey.wanted += [self._printed_part(selector)] if is_measurable else []
         return is_measurable
 
-    def _picks(self, selector: str, piece: Entry, scene: Scene, lean: bool | None) -> Code:
+    def _picks(self, selector: str, piece: Entry, scene: Scene, lean: bool | None, matters: Code) -> Code:
+        """The player is asked about a piece's markers only if it `matters`."""
         pieces, places = conditions.parted(selector, "in")
+        for marker in dict.fromkeys(map(self._marker_of, select.words(pieces))):
+            if marker in self._lapsing:
+                self._confirm(marker, piece, matters)
 
         def holds(wanted: bool, word: str) -> Code:
             if _is_unseen(word):
@@ -167,13 +176,31 @@ class Conditions:
         picked = any_of(*(all_of(*(holds(*each) for each in group)) for group in select.alternatives(pieces)))
         return all_of(picked, piece.is_in(places) if places else TRUE)
 
+    def _marker_of(self, word: str) -> str:
+        disruption = self.survey.combat.disruption
+        if word == "disrupted" and disruption:
+            return disruption.marker
+        return word.removeprefix(MARKED) if word.startswith(MARKED) else ""
+
+    def _confirm(self, marker: str, piece: Entry, matters: Code) -> None:
+        """Once for each piece in an attack."""
+        survey, name = self.survey, words(f"{self.game.counters[marker].name} on ")
+        is_new = negated(survey.fact(f"asked:{marker}", piece))
+        with self.script.when(all_of(matters, is_new, piece.is_unit, piece.is_marked(marker))):
+            survey.note(f"asked:{marker}", piece)
+            counts = survey.confirmed(
+                f"{name}+{piece['name']}", self._lapsing[marker], piece["name"], usual=True
+            )
+            survey.note(f"wears:{marker}", piece, test=counts)
+
     def _is(self, word: str, piece: Entry, scene: Scene) -> Code:
         survey = self.survey
-        if word.startswith(MARKED):
-            return piece.is_marked(word.removeprefix(MARKED))
+        if marker := self._marker_of(word):
+            return (
+                survey.fact(f"wears:{marker}", piece) if marker in self._lapsing else piece.is_marked(marker)
+            )
         side = scene.unit["side"] if scene.unit else text(survey.side)
         first = scene.unit or Entry(self.roster, survey.first_attacker)
-        disruption = survey.combat.disruption
         states = {
             "friendly": piece.has("side", side),
             "enemy": all_of(piece.has("side"), negated(piece.has("side", side))),
@@ -182,7 +209,6 @@ class Conditions:
             "unsupplied": survey.fact("unsupplied", piece),
             "bombarding": survey.bombards(piece),
             "overrunning": all_of(overrun_phases(self.game).surely, survey.is_friend(piece)),
-            "disrupted": piece.is_marked(disruption.marker) if disruption else FALSE,
         }
         return any_of(piece.is_called(word), states.get(word, FALSE))
 

@@ -19,8 +19,16 @@ def _faults(game: Game, chore: ChoreButton) -> Iterator[tuple[str, str]]:
     lines = [line for scenario in game.scenarios.values() for line in scenario.placements]
     if sum(map(bool, (chore.deal, chore.pay, chore.pieces))) != 1:
         yield "name", "A chore needs just one of deal, pay and pieces."
-    if chore.pieces and not chore.to and chore.face == "same":
+    if chore.pieces and not (chore.to or chore.bases) and chore.face == "same":
         yield "pieces", "Say what is done to them, with to or face."
+    if chore.to and chore.bases:
+        yield "bases", "A chore has to or bases, not both."
+    boxes = [box for home, others in chore.bases.items() for box in (home, *others)]
+    for box in (box for box in dict.fromkeys(boxes) if box in world.places):
+        if not (world.places[box].kind == "box" and world.places[box].board):
+            yield "bases", f"{box} should be a box on a board."
+        elif boxes.count(box) > 1:
+            yield "bases", f"{box} is named twice. A box belongs to one base."
     for cup, sides in chore.deal.items():
         if cup in world.places and not (world.places[cup].kind == "cup" and sides):
             yield "deal", f"{cup} should be a cup, with the sides that draw from it."
