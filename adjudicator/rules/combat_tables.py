@@ -7,13 +7,17 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal
 from adjudicator.engine.rules import Leeway, Verb
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import CHOSEN_TABLE
 from wargame.condition_words import condition_words
 from wargame.game import Game
+
+MOVED_SINCE = Fact(False, "turn")
+"""Whether a unit has moved since a table was chosen, with no attack declared."""
 
 
 class ChooseTable(Verb):
@@ -55,6 +59,7 @@ class ChooseTable(Verb):
 
     def perform(self, state: State, action: Action) -> None:
         state[CHOSEN_TABLE] = self._charts[action.option]
+        state[MOVED_SINCE] = False
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         chart = state[CHOSEN_TABLE]
@@ -73,6 +78,10 @@ class ChooseTable(Verb):
     def after(self, state: State, action: Action) -> None:
         if state[CHOSEN_TABLE] and action.form is Form.CANCEL and not state[PLANS]:
             state[CHOSEN_TABLE] = ""
+        if not state[CHOSEN_TABLE]:
+            state[MOVED_SINCE] = False
+        elif action.verb == Movement.id and not state[PLANS]:
+            state[MOVED_SINCE] = True
 
     def end_phase(self, state: State) -> None:
         """A choice may be made before the phase button is pressed, as a declaration may."""
@@ -84,3 +93,25 @@ class ChooseTable(Verb):
 
     def words(self, state: State, action: Action) -> str:
         return f"use the {self.game.charts[self._charts[action.option]].name}"
+
+
+class DropTable(Verb):
+    """No button takes a choice back. One that play has moved on from may have been for an attack that was given up."""
+
+    id = "drop-table"
+    unseen = Leeway(
+        "combat.table-dropped",
+        "A table was chosen with no attack declared, and units moved afterwards. I take that choice to be given up.",
+    )
+    unseen_before = (COMBAT_ROLL,)
+
+    @classmethod
+    def is_used_by(cls, game: Game) -> bool:
+        return ChooseTable.is_used_by(game)
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        if state[CHOSEN_TABLE] and state[MOVED_SINCE]:
+            yield self.action()
+
+    def perform(self, state: State, action: Action) -> None:
+        state[CHOSEN_TABLE] = ""

@@ -10,7 +10,7 @@ from adjudicator.rules.breakdowns import Breakdowns
 from adjudicator.rules.bridges import BridgeRoll, Bridges, LetStand
 from adjudicator.rules.chits import Chits, TidyChits
 from adjudicator.rules.combat_roll import CombatRoll
-from adjudicator.rules.combat_tables import ChooseTable
+from adjudicator.rules.combat_tables import ChooseTable, DropTable
 from adjudicator.rules.command import Command
 from adjudicator.rules.defensive_fire import DefensiveFire
 from adjudicator.rules.displacement import Displace
@@ -93,6 +93,7 @@ RULES: tuple[type[Rule], ...] = (
     AutomaticOverrun,
     DefensiveFire,
     ChooseTable,
+    DropTable,
     Rally,
     StrayMarks,
     Markers,

@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 from adjudicator.engine.actions import COMBAT, Form
+from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 from adjudicator.table.position import Position
@@ -174,6 +175,9 @@ class Scrambler:
                 self.unsaid = None
                 self.write(ev.Attacked(place, action.pieces))
             case Form.CANCEL:
+                # With no move to follow, a chosen table stands unless its attack is seen to be called off.
+                if self.unsaid and state[CHOSEN_TABLE] and "combat" in state.phase.does:
+                    self.write(self.unsaid)
                 self.unsaid = None
                 self.write(*[ev.Cancelled(place)] * (place in self.table.attacks))
             case Form.PRESS:
