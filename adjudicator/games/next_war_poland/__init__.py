@@ -57,6 +57,8 @@ from adjudicator.games.next_war_poland.movement.stacking import IslandStacking
 from adjudicator.games.next_war_poland.movement.transport import Means, Transport, UnsaidMeans
 from adjudicator.games.next_war_poland.movement.zones import StackZones
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
+from adjudicator.games.next_war_poland.naval.beaches import Beaches
+from adjudicator.games.next_war_poland.naval.beachheads import Beachheads
 from adjudicator.games.next_war_poland.naval.sea_control import SeaControl, Sweeping
 from adjudicator.games.next_war_poland.naval.ships import ContestedMove, Fleets, Steaming, Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import Campaign
@@ -85,6 +87,7 @@ from adjudicator.games.next_war_poland.supply.points import (
     SupplyPoints,
 )
 from adjudicator.games.next_war_poland.supply.status import Logistics
+from adjudicator.games.next_war_poland.supply.us_units import UsSupplyUnits
 from adjudicator.games.next_war_poland.territory.clearing import Clearing, ClearingDraw, ClearingReturn
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.points import Count
@@ -106,6 +109,7 @@ _OWN: tuple[type[Rule], ...] = (
     Damage,
     AircraftLoss,
     Withdraw,
+    Sailing,
     Draws,
     Aircraft,
     AirDefenses,
@@ -155,6 +159,7 @@ _OWN: tuple[type[Rule], ...] = (
     ContestedMove,
     SupplyPoints,
     Building,
+    UsSupplyUnits,
     Siting,
     Airdrop,
     SecondSupply,
@@ -176,7 +181,8 @@ _OWN: tuple[type[Rule], ...] = (
     Means,
     UnsaidMeans,
     Paradrop,
-    Sailing,
+    Beaches,
+    Beachheads,
     Helicopters,
     IslandStacking,
     Communications,

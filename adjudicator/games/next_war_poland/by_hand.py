@@ -16,9 +16,10 @@ from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
 from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
+from adjudicator.games.next_war_poland.supply.us_units import comes_free
 from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
-from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.battles import Battles
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
 
@@ -77,6 +78,8 @@ class LeftToPlayers(Verb, WarRule):
         if seen.form is Form.DRAG:
             piece, is_in_play = state[seen.piece], self.theatre.is_in_play
             fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
+            fits = fits and not (comes_free(state, piece) and is_in_play(seen.place))
+            fits = fits and not self.book[Battles].concerning(state, piece.id)
         elif seen.option in AT_FLIGHTS:
             fits = bool(state[PLEDGED]) and not state[PLANS]
         else:
@@ -201,7 +204,8 @@ class UncheckedLoss(Verb, WarRule):
             return False
         # The Second Strike Phase has no place on the phase button, so it follows hard on a combat.
         fighting = seen.piece in state[IN_FIGHT] or any(
-            battle.party_of(seen.piece) and battle.moment == state.moment for battle in state[BATTLES]
+            battle.moment == state.moment or self.book[Battles].owes(state, battle, party)
+            for battle, party in self.book[Battles].concerning(state, seen.piece)
         )
         unit = state[seen.piece]
         return (state[STRUCK] or not fighting) and bool(

@@ -30,6 +30,7 @@ from adjudicator.games.next_war_poland.combat.support import PLEDGED, Aid
 from adjudicator.games.next_war_poland.movement.helicopters import BASES
 from adjudicator.games.next_war_poland.movement.marches import Marches
 from adjudicator.games.next_war_poland.movement.transport import Transport, lose_airmobile_point
+from adjudicator.games.next_war_poland.naval.amphibious import AIRLIFTED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
@@ -45,7 +46,7 @@ from wargame.places import Place
 
 DETECT, SAM, AAA, FLAK, FLAK_AT_START, SURVIVAL = "detect", "sam", "aaa", "flak", "flak-at-start", "survival"
 AIR_DEFENSE = (DETECT, SAM, AAA, FLAK, FLAK_AT_START)
-FLYING_VERBS = ("transport", "name-transport", "unsaid-transport", "paradrop", "rebase")
+FLYING_VERBS = ("transport", "name-transport", "unsaid-transport", "paradrop", "rebase", "sail")
 DEFENSE_VERBS = (
     "detect-flight",
     "fire-sam",
@@ -163,7 +164,7 @@ class Flights(WarRule):
         state[ABORTED] -= {id_}
 
     def hurt(self, state: State, mission: Mission, id_: str, rule: str) -> None:
-        if mission.kind is Kind.AIRMOBILE and not is_a(state[id_], "airmobile"):
+        if mission.kind is Kind.AIRMOBILE and not (is_a(state[id_], "airmobile") or id_ in state[AIRLIFTED]):
             lose_airmobile_point(self, state, mission.side)
         if mission.kind in TRANSPORTS and mission.pieces[1:]:
             self.book[Attrition].owe_one_of(state, mission.pieces, "air defense fire", rule)
@@ -225,6 +226,8 @@ class Flights(WarRule):
         kinds: list[Kind] = []
         if piece.id in state[BASES]:
             kinds, start = [Kind.REBASING], state[BASES][piece.id]
+        elif piece.id in state[AIRLIFTED]:
+            kinds, start = [Kind.AIRMOBILE], state[AIRLIFTED][piece.id]
         elif piece.id in state[JOURNEYS] and (trip := self.book[Transport].trip_of(state, piece)):
             kinds = [Kind(mode) for mode in trip.weights if mode in TRANSPORTS]
             start = self.book[Marches].start(state, piece) or self.theatre["germany-area"]

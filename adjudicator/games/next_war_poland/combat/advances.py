@@ -102,6 +102,8 @@ class AdvanceAfterCombat(WarResult, Advance):
         target, theatre, world = battle.target, self.theatre, state.world
         if to not in world.neighbours(target) and to != theatre.beyond.get(target):
             return "an advance ends in the defender's hex or next to it"
+        if unit.id in cell_of(battle).marines:
+            return "nobody goes a second hex after an assault from the sea"
         if on_foot(unit):
             return "only mechanised and motorised units go a second hex"
         if self.book[Weather].now(state) == "storm":

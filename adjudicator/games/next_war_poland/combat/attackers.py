@@ -8,9 +8,10 @@ from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HOLDING_BOXES, is_combat_unit
+from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.attacks import PLANS, Attack, Plan, blame, fresh
 from adjudicator.rules.movement import Movement
@@ -27,7 +28,7 @@ NAMED_STACK = Fact[frozenset[str]](frozenset(), "phase")
 
 
 class Attackers(Attack, WarRule):
-    faults = ("combat.too-many",)
+    faults = ("combat.too-many", "naval.no-assault")
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=seen.place and self.theatre.ground_of(seen.place))]
@@ -48,7 +49,8 @@ class Attackers(Attack, WarRule):
 
     def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
         """In a Land Area: the stack that was named, or else all that have not been attacked."""
-        everyone = self.stack(state, target, enemy_of(attacking_side))
+        side = enemy_of(attacking_side)
+        everyone = [*self.stack(state, target, side), *beachhead_in(state, target, side)]
         return everyone if target.hex else self.named_stack(state, target, everyone) or fresh(state, everyone)
 
     def named_stack(self, state: State, area: Place, units: Sequence[Piece]) -> list[Piece]:
@@ -57,20 +59,22 @@ class Attackers(Attack, WarRule):
 
     def reaches(self, state: State, unit: Piece, target: Place) -> bool:
         if not target.hex:
-            return unit.place == target or self.theatre.is_afloat(unit)
+            return unit.place == target
         return super().reaches(state, unit, target)
 
     def is_able(self, state: State, unit: Piece, target: Place) -> bool:
         return is_combat_unit(unit)
 
-    def has_beachhead(self, state: State, place: Place | None) -> bool:
-        return place is not None and any(state.position.has_marker(place, id_) for id_ in BEACHHEADS.values())
-
     def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
         where, control, fault = self.at(target), self.book[Control], partial(blame, target)
+        side = state.position.side(attackers[0])
+        for unit in filter(self.theatre.is_afloat, attackers):
+            unopposed = "a landing in a Land Area is never opposed, so it must go ashore first"
+            if why := self.book[Beaches].objection(state, unit, target) if target.hex else unopposed:
+                yield from fault("naval.no-assault", [unit], f"may not assault {where}: {why}", "S8.5.8")
         yield from super().faults_in(state, attackers, target)
         if target in state[TARGETS] and target.hex:
-            defenders = self.defenders(state, target, state.position.side(attackers[0]))
+            defenders = self.defenders(state, target, side)
             if not self.is_fought_again(state, defenders):
                 yield from fault(
                     "combat.defended-twice", attackers, f"attacked {where} a second time", "S9.3"
@@ -84,7 +88,7 @@ class Attackers(Attack, WarRule):
         for place in dict.fromkeys(unit.place for unit in attackers):
             stack = [unit for unit in attackers if unit.place == place]
             points = f"attacked with {spell(stacking_points(stack))} stacking points"
-            if target.hex and excess(stack) and not self.has_beachhead(state, place):
+            if target.hex and excess([*stack, *beachhead_in(state, place, side)]):
                 yield from fault(
                     "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
                 )
@@ -103,10 +107,9 @@ class Attackers(Attack, WarRule):
         def work_out() -> dict[Place, list[Piece]]:
             found: dict[Place, list[Piece]] = {}
             for side in [state.side] if state.side else self.game.sides:
-                enemy = enemy_of(side)
                 boxed = (u for box in HOLDING_BOXES for u in state.position.units_at(self.theatre[box], side))
                 for unit in map(self.theatre.grounded, (*state.position.units(side), *boxed)):
-                    if unit.place is None or self.theatre.is_afloat(unit):
+                    if unit.place is None:
                         continue
                     near = (
                         [p for p in state.world.neighbours(unit.place) if p.hex]
@@ -114,7 +117,7 @@ class Attackers(Attack, WarRule):
                         else [unit.place]
                     )
                     for target in near:
-                        if self.stack(state, target, enemy) and not any(
+                        if self.defenders(state, target, side) and not any(
                             self.faults_in(state, [unit], target)
                         ):
                             found.setdefault(target, []).append(unit)

@@ -33,7 +33,8 @@ BESIEGED = Fact[frozenset[str]](frozenset())
 def steps_lost(state: State, action: Action) -> int:
     """What a flip, or a drag out of play, costs a unit."""
     unit = state[action.piece]
-    if not (unit.is_unit and unit.place and (unit.on_map or unit.place.id in HOLDING_BOXES)):
+    in_a_box = unit.place and (unit.place.id in HOLDING_BOXES or unit.place.id.endswith("-inshore"))
+    if not (unit.is_unit and (unit.on_map or in_a_box)):
         return 0
     if action.form is Form.FLIP:
         return unit.steps - 1
@@ -55,8 +56,9 @@ class Attrition(Verb, WarRule):
     def owe(self, state: State, unit: Piece, cause: str, rule: str, steps: int = 1) -> None:
         state[DEBTS] = {**state[DEBTS], unit.id: Debt(steps, cause, rule, state.moment)}
 
-    def owe_one_of(self, state: State, units: tuple[str, ...], cause: str, rule: str) -> None:
-        state[DEBTS] = {**state[DEBTS], units[0]: Debt(1, cause, rule, state.moment, units[1:])}
+    def owe_one_of(self, state: State, units: tuple[str, ...], cause: str, rule: str, steps: int = 1) -> None:
+        steps += state[DEBTS][units[0]].steps if units[0] in state[DEBTS] else 0
+        state[DEBTS] = {**state[DEBTS], units[0]: Debt(steps, cause, rule, state.moment, units[1:])}
 
     def _debtor(self, state: State, id_: str) -> str:
         return (
@@ -78,10 +80,11 @@ class Attrition(Verb, WarRule):
         debt = state[DEBTS][debtor]
         left = debt.steps - (1 if action.form is Form.FLIP else unit.steps)
         state.handle(action)
-        if left > 0:
-            state[DEBTS] = {**state[DEBTS], unit.id: debt._replace(steps=left)}
-            return
         self.corrected(state, state[debtor])
+        alive = [id_ for id_ in (debtor, *debt.instead) if not state.position.role(state[id_].place)]
+        if left > 0 and alive:
+            state[DEBTS] = {**state[DEBTS], alive[0]: debt._replace(steps=left, instead=tuple(alive[1:]))}
+            return
         message = f"{unit.name} takes its loss for {debt.cause}."
         state.say(legal("loss.taken", message, rule=debt.rule, pieces=(unit,), places=places_of([unit])))
 

@@ -1,20 +1,23 @@
 """Results that are being carried out, and how long each side has [S9.7 to S9.9]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, Owed, illegal, note, silent
+from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.cells import Cell, Defense, cell_of, losses
 from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.movement.stacking import excess
+from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.rules.battle import Battle, Party
-from adjudicator.rules.battles import BATTLES, LOSE, Battles, no_chance
+from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, Battles, no_chance
 from adjudicator.rules.losses import Outcome, Standing
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
+from wargame.places import Place
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
 REWORKED = 4.0
@@ -33,8 +36,29 @@ class Aftermath(Battles, WarRule):
             return Outcome(Standing.DONE)
         if party.side == battle.defenders.side:
             return self.defense(state, battle).outcome()
-        cell = cell_of(battle)
-        return losses(self.fates(state, battle, party), cell.steps[0], cell.leads[0])
+        cell, repulse = cell_of(battle), (0, 0)
+        if cell.marines:
+            # An assault that does not take its beach costs one more step [S8.5.8.1].
+            failed = int(not self.may_advance(state, battle))
+            repulse = (0, 1) if self.owes(state, battle, battle.defenders) else (failed, failed)
+        return losses(self.fates(state, battle, party), cell.steps[0], cell.leads[0], repulse)
+
+    def party(self, state: State, side: str, units: Sequence[Piece], effects: str) -> Party:
+        """A beachhead defends, but is a marker, and its loss is followed as one."""
+        return super().party(state, side, [unit for unit in units if unit.is_unit], effects)
+
+    def emptied(self, state: State, battle: Battle) -> list[Place]:
+        if beachhead_in(state, battle.target, battle.defenders.side):
+            return []
+        return super().emptied(state, battle) if battle.defenders.units else [battle.target]
+
+    def _duties(self, state: State, battle: Battle) -> Iterator[Owed]:
+        """Every unit of an assault advances [S9.9.4]."""
+        marines, ashore = cell_of(battle).marines, battle.advanced()
+        able = self.able_to_advance(state, battle) if marines and ashore else ()
+        if aboard := [unit for unit in able if unit.id in marines and not excess([unit, *ashore])]:
+            yield Owed(battle.attackers.side, f"land {names(aboard)} too", (battle.target,), (ADVANCE,))
+        yield from super()._duties(state, battle)
 
     def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
         if state.position.units_at(battle.target, battle.defenders.side):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.findings import Finding, listed, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.games.next_war_poland.combat.support import Aid
+from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.losses import Fate, Outcome, Standing
 from adjudicator.rules.odds import Reckoning
@@ -44,6 +45,8 @@ class Cell(Result):
     """Whether only some of the defenders fought, so that the rest need not share the losses."""
     followers: frozenset[str] = frozenset()
     """Artillery and the like, stacked with attackers, that may advance with them."""
+    marines: frozenset[str] = frozenset()
+    """Attackers that come from the sea."""
     checks: tuple[Check, ...] = ()
     gauntlet: frozenset[str] = frozenset()
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
@@ -120,6 +123,7 @@ def losses(
 def next_to_lose(fates: Sequence[Fate], leads: Sequence[str]) -> list[Piece]:
     """The lead unit takes the first loss, and every whole unit one before another goes."""
     alive = [fate for fate in fates if not fate.dead]
+    alive = [fate for fate in alive if not is_a(fate.unit, "logistics")] or alive
     if not any(fate.lost for fate in fates):
         return [fate.unit for fate in alive if fate.unit.id in leads]
     return [fate.unit for fate in [fate for fate in alive if fate.unit.steps - fate.lost > 1] or alive]
@@ -129,10 +133,15 @@ class Defense:
     """Where the defenders stand with their losses, their retreat and their efficiency checks."""
 
     def __init__(self, cell: Cell, fates: Sequence[Fate]) -> None:
-        self.cell, self.fates = cell, fates
+        # Depots and supply units lose a step only after everyone else, and a retreat may cost them all [S19.4.7].
+        stores = [fate for fate in fates if is_a(fate.unit, "logistics")]
+        self.doomed = [f for f in stores if cell.retreats and (f.trapped or f.unit.id in cell.gauntlet)]
+        self.cell, self.fates = cell, (fates := [fate for fate in fates if fate not in self.doomed])
         own = [fate for fate in fates if fate.unit.id not in cell.bystanders]
+        troops = sum(fate.unit.steps for fate in own if fate not in stores)
+        steps = min(cell.steps[1], max(troops, cell.steps[1] - len(self.doomed)))
         self.paying = [fate for fate in fates if fate.lost or fate.unit.id not in cell.bystanders]
-        self.due = min(cell.steps[1], sum(fate.unit.steps for fate in own))
+        self.due = min(steps, sum(fate.unit.steps for fate in own))
         # Those that had retreated here each check efficiency once the hex's own defenders are gone [S9.8.6].
         exposed = [fate for fate in fates if fate not in own] if all(fate.dead for fate in own) else []
         self.shaken = len(cell.bystanders) if all(fate.dead or fate.retreated for fate in own) else 0
@@ -169,7 +178,18 @@ class Defense:
             most += self.at_risk + (can_stay and not (self.to_stay and all(self.to_stay)))
         if unpaid := tuple(fate.unit for fate in self.broken if not fate.lost):
             return Outcome(Standing.OWED, f"take a step from {names(unpaid)}, for the failed check", unpaid)
-        return losses(self.paying, self.due, cell.leads[1], (least, most), not cell.overstacked)
+        stores = [fate.unit for fate in self.paying if fate.dead and is_a(fate.unit, "logistics")]
+        troops = [fate.unit for fate in self.paying if not (fate.dead or is_a(fate.unit, "logistics"))]
+        found = losses(self.paying, self.due, cell.leads[1], (least, most), not cell.overstacked)
+        if found.standing is Standing.DONE and stores and troops and not cell.overstacked:
+            return Outcome(Standing.WRONG, f"{names(troops)} had to go before {names(stores)}", tuple(stores))
+        return found
+
+    @property
+    def to_abandon(self) -> list[Piece]:
+        """The depots and supply units that cannot follow a retreat."""
+        holds = self.stands and (any(self.to_stay) or self.over > 0)
+        return [] if holds or self.must_retreat else [fate.unit for fate in self.doomed if not fate.dead]
 
     def task(self) -> tuple[str, list[Piece]]:
         """What is still to do about the retreat."""
@@ -191,6 +211,8 @@ class Defense:
         alive = [fate.unit for fate in self.fates if fate.unit in self.unchecked and not fate.dead]
         if alive and len(self.unchecked) > self.over:
             return f"roll an efficiency check for {names(alive)}, for crossing an enemy zone", alive
+        if units := self.to_abandon:
+            return f"eliminate {names(units)}, which cannot retreat", units
         return "", []
 
     def outcome(self) -> Outcome:

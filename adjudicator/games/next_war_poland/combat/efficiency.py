@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.combat.chemicals import EFFICIENCY_LOST, is_gassed
 from adjudicator.games.next_war_poland.movement.stacking import excess
+from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.strikes.damage import harm
@@ -43,8 +45,11 @@ class Efficiency(WarRule):
     ) -> Iterator[tuple[int, str]]:
         side = state.position.side(unit)
         yield side == NON_ALLIED and len({other.face.nation for other in stack}) > 1, "a mixed stack"
-        yield math.ceil(excess(stack)), "overstacking"
+        yield math.ceil(excess([*stack, *beachhead_in(state, unit.place, side)])), "overstacking"
         yield self.book[Logistics].is_out(state, unit), "supply"
+        if not unit.is_unit and unit.place and not self.book[Beaches].feeds(state, unit.place, side):
+            yield int(unit.number("efficiency")), "a beachhead with no supply"
+        yield EFFICIENCY_LOST * is_gassed(state, unit), "chemical weapons"
         yield harm(state, unit), "its Strike marker"
         yield self._radiation(state, unit), "radiation"
         yield side == ALLIED and self.uses("nato-readiness") and not clearing, "readiness"

@@ -131,7 +131,8 @@ class Arithmetic(Odds, WarRule):
         defense = [self._defense(state, unit, target) for unit in best_defenders(fight.defenders)]
         for aid in fight.aid:
             if aid.piece and aid.kind == "hq":
-                (attack if aid.side == side else defense).append(Headquarters(aid.piece.number("range")))
+                worth = aid.piece.number("range") // (2 if self.theatre.is_afloat(aid.piece) else 1)
+                (attack if aid.side == side else defense).append(Headquarters(worth))
         totals = sum(figure.value for figure in attack), sum(figure.value for figure in defense)
         found = self.look_up(*totals, (*self._shifts(state, fight, side), *more), self._ground(state, fight))
         return found.itemised(attack, defense, self._modifiers(state, fight, side))
@@ -170,8 +171,9 @@ class Arithmetic(Odds, WarRule):
         if not (target.hex and unit.place):
             return figure
         river, terrain = self.is_river(state, unit.place, target), set(state.world.site(target).terrain)
-        if river or (is_heavy(unit) and terrain & {"marsh", *HIGH_GROUND}):
-            halved = Modifier("river" if river else "bad going", times=Fraction(1, 2), rounding="up")
+        water = "from the sea" if self.theatre.is_afloat(unit) else "river" if river else ""
+        if water or (is_heavy(unit) and terrain & {"marsh", *HIGH_GROUND}):
+            halved = Modifier(water or "bad going", times=Fraction(1, 2), rounding="up")
             return figure if any(each.times != 1 for each in figure.modifiers) else _with(figure, halved)
         if terrain & {"flat", "rough"} and "city" not in terrain:
             armour, mechanised = ADVANTAGE[self.book[Weather].season(state) == "severe"]
@@ -189,6 +191,12 @@ class Arithmetic(Odds, WarRule):
         yield Modifier(
             f"efficiency {own.words} against {other.words}", min(max(own.value - other.value, least), most)
         )
+        if marines := list(filter(self.theatre.is_afloat, fight.attackers)):
+            by_sea, whole = (
+                sum(self._attack(state, unit, fight).value for unit in units)
+                for units in (marines, fight.attackers)
+            )
+            yield Modifier("amphibious assault", -(2 * by_sea >= whole))
         phase = state.moment.phase
         yield Modifier("exploitation", -2 * (phase == "exploitation-combat"))
         yield Modifier(
@@ -200,7 +208,8 @@ class Arithmetic(Odds, WarRule):
 
     def _modifiers(self, state: State, fight: Engagement, side: str) -> Iterator[Modifier]:
         attackers, target = fight.attackers, fight.target
-        hexes = len({unit.place for unit in attackers})
+        ashore = [unit for unit in attackers if not self.theatre.is_afloat(unit)]
+        hexes = max(len({unit.place for unit in ashore}), 1)
         yield Modifier(f"attacking from {hexes} hexes", -((hexes - 1) // 2))
         formations = {unit.counter.formation for unit in attackers} - {""} if side == NON_ALLIED else set()
         yield Modifier(f"{len(formations)} formations", min(max(len(formations) - 1, 0), MOST_FORMATIONS))
@@ -208,7 +217,7 @@ class Arithmetic(Odds, WarRule):
         yield Modifier("mixed nationalities", len(nations) - 1)
         terrain = state.world.site(target).terrain
         if target.hex and (("city" in terrain and fight.light_in_city) or OPEN_GROUND.isdisjoint(terrain)):
-            for units, sign, role in ((attackers, -1, "attacking"), (fight.defenders, 1, "defending")):
+            for units, sign, role in ((ashore, -1, "attacking"), (fight.defenders, 1, "defending")):
                 light = any(unit.counter.movement_class == "light" and is_combat_unit(unit) for unit in units)
                 yield Modifier(f"light infantry {role}", sign * light)
         net = sum(-aid.die if aid.side == side else aid.die for aid in fight.aid)

@@ -122,7 +122,7 @@ class StepLoss(WarResult, Loss):
                 fate.unit
                 for fate in [fate for fate in alive if not fate.retreated] or alive or defense.staying
             ]
-        return []
+        return defense.to_abandon
 
 
 class Withdrawal(WarResult, Retreat):

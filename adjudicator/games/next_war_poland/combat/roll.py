@@ -18,11 +18,11 @@ from adjudicator.games.next_war_poland.combat.undeclared import CUES
 from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY, Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
+from adjudicator.games.next_war_poland.naval.beaches import Beaches
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
+from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import is_in_doubt
 from adjudicator.games.next_war_poland.supply.status import Logistics
-from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.attacks import FIGHTS, PLANS, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
@@ -78,10 +78,10 @@ class Combat(CombatRoll, WarRule):
         return not target.hex and not self.attackers.named_stack(state, target, defenders)
 
     def _is_landing(self, state: State, action: Action) -> bool:
-        """On an empty beach, or against a lone beachhead."""
+        """On an empty beach, which needs no roll."""
         attackers, defenders, target = self.parties(state, action)
-        from_the_sea = any(map(self.theatre.is_afloat, attackers))
-        return not defenders and (from_the_sea or self.attackers.has_beachhead(state, target))
+        beaches = self.book[Beaches]
+        return not (defenders or any(beaches.objection(state, unit, target) for unit in attackers))
 
     def doubt(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)
@@ -90,14 +90,7 @@ class Combat(CombatRoll, WarRule):
             return NO_STACK
         marked = (is_in_doubt(state, u) for u in units)
         if any(marked) or position.has_marker(target, "destroyed"):
-            return "I did not follow the strikes or chemical weapons that its markers show"
-        ashore = any(is_marine(unit) and unit.id in state[LANDED] for unit in attackers)
-        if ashore or any(
-            self.theatre.is_afloat(u) or self.attackers.has_beachhead(state, u.place) for u in units
-        ):
-            return "amphibious assault and beachheads are not checked"
-        if any(is_a(unit, "logistics") for unit in defenders):
-            return "the losses of depots and supply units are not checked"
+            return "I did not follow the strikes that its markers show"
         if any(self.book[Logistics].is_disputed(state, unit) for unit in units):
             return "a supply marker differs from what I trace"
         if self.book[Bridges].is_unsure_near(state, target):
@@ -132,8 +125,6 @@ class Combat(CombatRoll, WarRule):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
         if self._is_landing(state, action):
-            message = f"The attack on {self.at(target)} is not checked, being from the sea or on a beachhead."
-            yield unchecked("naval.unknown", message, pieces=tuple(attackers), places=(target,))
             return
         if fault := next(self.attack.faults_in(state, attackers, target), None):
             yield fault
@@ -157,10 +148,6 @@ class Combat(CombatRoll, WarRule):
         fight = self.engagement(state, action) if defenders else None
         if fight:
             self._resolve(state, action, fight, doubt)
-        elif self._is_landing(state, action):
-            side = self.side_of(state, action)
-            aboard = (unit for each in attackers for unit in state.position.units_at(each.place, side))
-            self.book[UnseenResults].allow(state, aboard)
         given = fight.aid if fight else ()
         # With the attack itself only guessed at, support that was declared may have been meant for another.
         unsure = [aid for aid in given if aid.piece and state[PLANS][target].guessed]

@@ -204,10 +204,12 @@ class Support(WarRule):
         place = aid.piece.place if aid.piece else None
         if aid.piece and aid.kind == "aircraft":
             return self.book[Aircraft].reaches(state, aid.piece, target)
-        if aid.piece is None or aid.kind == "naval" or self.theatre.is_afloat(aid.piece):
+        if aid.piece is None or aid.kind == "naval":
             return True
         if place is None or not self.theatre.is_in_play(place):
             return False
+        if self.theatre.is_sea(place) and not place.hex:
+            return place.kind == "box" and target in state.world.neighbours(place)
         place = self.theatre.ground_of(place)
         if not (place.hex or target.hex):
             return place == target or (aid.kind == "helicopter" and place in state.world.neighbours(target))

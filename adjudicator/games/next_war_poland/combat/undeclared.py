@@ -53,8 +53,7 @@ def _additions(
     units, attacks = [*fight.attackers, *fight.defenders], side == state.position.side(fight.attackers[0])
     given = [aid for aid in fight.aid if aid.side == side]
     taken = {aid.piece.id for aid in given if aid.piece}
-    # The range from a ship is not checked, so a flight from one is assumed only on a word in chat.
-    at_hand = (piece for piece in support.at_hand(state, side) if spoken or not rule.theatre.is_afloat(piece))
+    at_hand = support.at_hand(state, side)
     fresh = (p for p in at_hand if state[ASSUMED].get(p.id, 0) + state[MISSIONS_USED].get(p.id, 0) < 2)
     offered = (Aid(side, piece) for piece in fresh if piece.id not in taken)
     able = [aid for aid in offered if not any(support.faults_in(state, [aid], units, fight.target))]

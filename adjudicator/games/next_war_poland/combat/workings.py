@@ -17,7 +17,7 @@ from adjudicator.games.next_war_poland.combat.support import Aid, Support
 from adjudicator.games.next_war_poland.combat.undeclared import DENIED, SPOKEN, possible_support
 from adjudicator.games.next_war_poland.movement.stacking import best_defenders, excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.setting.theatre import HIGH_GROUND, is_a, is_combat_unit
+from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HIGH_GROUND, is_a, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.odds import Reckoning
@@ -197,7 +197,8 @@ class Workings(WarRule):
                 ),
                 hexes=hexes,
                 retreats=retreats,
-                may_stand=may_stand,
+                may_stand=may_stand or any(unit.counter.id in BEACHHEADS.values() for unit in defenders),
+                marines=frozenset(ids(filter(self.theatre.is_afloat, attackers))),
                 bystanders=frozenset(unit.id for unit in roll.defenders if unit not in defenders),
                 overstacked=overstacked,
                 followers=followers,

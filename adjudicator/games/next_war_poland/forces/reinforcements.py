@@ -19,10 +19,17 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST, ENTRY
 from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
 from adjudicator.games.next_war_poland.movement.transport import Transport
+from adjudicator.games.next_war_poland.naval.amphibious import has_room
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, Draw, enemy_of, on_turn
-from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, HOLDING_BOXES, is_a, nation_of
+from adjudicator.games.next_war_poland.setting.theatre import (
+    BALTIC_STATES,
+    HOLDING_BOXES,
+    is_a,
+    is_marine,
+    nation_of,
+)
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.railway import Railway, Status
 from wargame.places import Place
@@ -86,7 +93,10 @@ class Arrivals(PieceThenPlace):
     def places(self, state: State, action: Action) -> Iterator[Place]:
         others = ", ".join((*HOLDING_BOXES, STORES, "west-edge", "south-edge"))
         places = self.theatre.where(self.schedule[action.piece].where) | self.theatre.where(others)
-        yield from filter(self.theatre.is_in_play, sorted(places))
+        piece = state[action.piece]
+        for place in filter(self.theatre.is_in_play, sorted(places)):
+            if not (is_marine(piece) and self.theatre.is_sea(place)) or has_room(state, piece, place):
+                yield place
 
     def fits(self, state: State, seen: Action) -> bool:
         arrives = self.theatre.is_in_play(seen.place) and self.is_waiting(state, state[seen.piece])

@@ -5,23 +5,31 @@ from dataclasses import replace
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import (
+    Cause,
     Finding,
+    ids,
     illegal,
     legal,
+    names,
     silent,
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.transport import Transport
+from adjudicator.games.next_war_poland.naval.amphibious import has_room
+from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, Theatre, is_a
+from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, Theatre, is_a, is_marine
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, MISSIONS_USED, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from wargame.places import Place
 
 BASES = Fact[Mapping[str, Place]]({}, "phase")
 """Where each helicopter that has flown in this segment began it."""
+REBASED = Fact[frozenset[str]](frozenset(), "turn")
+AIRBASE_LIMIT, ALL_MISSIONS = 3, 2
 
 
 def is_base(theatre: Theatre, place: Place) -> bool:
@@ -32,12 +40,35 @@ class Helicopters(PieceThenPlace):
     """Only a move in its own side's movement segment is a rebasing: players also drag them to a combat and back."""
 
     id = "rebase"
-    faults = ("helicopter.no-base", "helicopter.too-far")
+    faults = ("helicopter.no-base", "helicopter.too-far", "helicopter.base-full", "helicopter.spent")
     rethought_until = "phase"
 
     def _may_fly(self, state: State, piece: Piece) -> bool:
         in_play = is_a(piece, "helicopter") and self.theatre.is_in_play(piece.place)
-        return in_play and state.is_for("movement", state.position.side(piece))
+        resting = self.terms.advanced and "reorganization" in state.phase.does
+        return in_play and (resting or state.is_for("movement", state.position.side(piece)))
+
+    def _room(self, state: State, place: Place) -> int:
+        """How many more helicopters a hex can base."""
+        based = sum(is_a(piece, "helicopter") for piece in state.position.at(place))
+        return (AIRBASE_LIMIT if self.theatre.has(place, {"airbase"}) else 1) - based
+
+    def _must_flee(self, state: State, piece: Piece, base: Place) -> bool:
+        foe = enemy_of(state.position.side(piece))
+        overrun = self.book[Control].holder(state, base) == foe or (base.hex and self.stack(state, base, foe))
+        is_gone = not (is_base(self.theatre, base) or self.theatre.is_sea(base))
+        return bool(overrun) or is_gone or site_harm(state, base, "airfield") >= 2
+
+    def _can_base(self, state: State, piece: Piece, place: Place) -> bool:
+        side, theatre = state.position.side(piece), self.theatre
+        if theatre.is_sea(place):
+            return is_marine(piece) and has_room(state, piece, place)
+        friendly = self.book[Control].holder(state, place) == side or bool(self.stack(state, place, side))
+        if not place.hex:
+            return friendly and not self.campaign.barred(side, place)
+        has_runway = theatre.has(place, AIRFIELDS) and site_harm(state, place, "airfield") < DESTROYED
+        is_built = has_runway or theatre.has(place, {"city", "urban"})
+        return (friendly and is_built) or bool(beachhead_in(state, place, side))
 
     def offers(self, state: State) -> Iterator[Action]:
         for piece in state.position.select("helicopter") if "movement" in state.phase.does else ():
@@ -47,13 +78,19 @@ class Helicopters(PieceThenPlace):
     def places(self, state: State, action: Action) -> Iterator[Place]:
         piece = self.theatre.grounded(state[action.piece])
         bases = self.theatre.where("city, urban, airbase, airfield, area !sea") - {piece.place}
-        for place in sorted(bases - self.campaign.closed_to(state.position.side(piece))):
-            if self.fits(state, action._replace(place=place)):
+        ships = {s.place for s in state.position.select("amph") if s.place and self.theatre.is_afloat(s)}
+        bases |= self.marked_hexes(state, "beachhead") | ships - {piece.place}
+        for place in sorted(bases - self.campaign.closed_to(state.position.side(piece)) - {piece.place}):
+            if self.fits(state, action._replace(place=place)) and (
+                not place.hex or self._room(state, place) > 0
+            ):
                 yield place
 
     def fits(self, state: State, seen: Action) -> bool:
         piece, to = state[seen.piece], seen.place
         if not (to and self._may_fly(state, piece) and self.theatre.is_in_play(to)):
+            return False
+        if self.book.verbs["sail"].fits(state, seen):
             return False
         return not (to.hex and self.stack(state, to, enemy_of(state.position.side(piece))))
 
@@ -76,27 +113,47 @@ class Helicopters(PieceThenPlace):
             state[BASES] = {**state[BASES], piece.id: piece.place}
         state.handle(action)
 
+    def _rebased(self, state: State) -> list[Piece]:
+        pieces = ((self.theatre.grounded(state[id_]), base) for id_, base in state[BASES].items())
+        return [piece for piece, base in pieces if piece.place != self.theatre.ground_of(base)]
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        """Two may change places, so bases are counted as the segment ends. One that flees may crowd in."""
+        free = (p for p in self._rebased(state) if not self._must_flee(state, p, state[BASES][p.id]))
+        for place in dict.fromkeys(piece.place for piece in free):
+            if place and place.hex and (over := -self._room(state, place)) > 0:
+                there = tuple(piece for piece in state.position.at(place) if is_a(piece, "helicopter"))
+                yield illegal(
+                    "helicopter.base-full",
+                    f"{names(there)} are based in {self.at(place)}, which has room for {len(there) - over}.",
+                    rule="S6.5.1.1",
+                    pieces=there,
+                    places=(place,),
+                    reconstructed=state.world.site(place).reconstructed,
+                    cause=Cause((self.id,), ids(there)),
+                )
+
+    def end_phase(self, state: State) -> None:
+        if rebased := self._rebased(state):
+            state[MISSIONS_USED] = {**state[MISSIONS_USED], **dict.fromkeys(ids(rebased), ALL_MISSIONS)}
+            state[REBASED] = state[REBASED].union(ids(rebased))
+
+    def words(self, state: State, action: Action) -> str:
+        return f"rebase {state[action.piece].name}" + (f" to {self.at(action.place)}" if action.place else "")
+
     def corrected(self, state: State, piece: Piece) -> None:
         state[BASES] = {id_: base for id_, base in state[BASES].items() if id_ != piece.id}
 
     def _on_rebasing(self, state: State, piece: Piece, start: Place, end: Place) -> Finding | None:
-        side, control = state.position.side(piece), self.book[Control]
-        aboard = self.theatre.is_sea(start) and self.theatre.is_sea(end)
-        if aboard or start == end:
+        side = state.position.side(piece)
+        if start == end:
             return None
         flight = f"{piece.name} rebases from {self.at(start)} to {self.at(end)}"
-        ships = {ship.place for ship in state.position.select("amph")}
-        if self.theatre.is_sea(start) or end in ships:
-            return unchecked("naval.unknown", f"{flight}. Flights to and from ships are not checked.")
-        friendly = (
-            control.holder(state, end) == side
-            or bool(self.stack(state, end, side))
-            or self.theatre.is_sea(end)
-        )
-        closed = not end.hex and not self.theatre.is_sea(end) and self.campaign.barred(side, end)
-        if closed or not (
-            friendly and (is_base(self.theatre, end) or state.position.has_marker(end, "beachhead"))
-        ):
+        flown = piece.id not in state[REBASED] and state[MISSIONS_USED].get(piece.id)
+        if flown and not self._must_flee(state, piece, start):
+            message = f"{flight}, though it has flown a mission this turn."
+            return illegal("helicopter.spent", message, rule="S6.5.1.2", pieces=(piece,), places=(end,))
+        if not self._can_base(state, piece, end):
             message = f"{flight}, which is no base for it."
             return illegal(
                 "helicopter.no-base", message, pieces=(piece,), places=(end,), reconstructed=bool(end.hex)
@@ -106,8 +163,7 @@ class Helicopters(PieceThenPlace):
         home = self.theatre.is_rear(start) or self.theatre.is_rear(end)
         if (
             not home
-            and not self.theatre.is_sea(end)
-            and is_base(self.theatre, start)
+            and (is_base(self.theatre, start) or self.theatre.is_sea(start))
             and (hexes is None or hexes > most)
         ):
             if hexes is None:

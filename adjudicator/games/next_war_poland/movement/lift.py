@@ -8,10 +8,10 @@ from functools import cache
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.naval.beaches import STANDING, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import (
     AIRFIELDS,
-    BEACHHEADS,
     HIGH_GROUND,
     ISLAND_MAPS,
     OPERATIONAL_MAP,
@@ -19,7 +19,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_a,
     on_foot,
 )
-from adjudicator.games.next_war_poland.strikes.damage import site_harm
+from adjudicator.games.next_war_poland.strikes.damage import harm, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.zoc import Front
@@ -33,6 +33,7 @@ PARADROP, AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT = MODES = (
 )
 HELICOPTER_RANGE, BETWEEN_MAPS = 24, 7
 """In hexes."""
+PORT_CAPACITY = 2
 
 
 def can_use(unit: Piece, mode: str) -> bool:
@@ -73,9 +74,20 @@ class Lift:
         if self.control.must_clear(self.state, self.side, end) and end not in self.front.enemies:
             yield from (place for place in self.world.neighbours(end) if place not in self.front.zoc)
 
+    def is_beachhead(self, place: Place) -> bool:
+        """One serves from the segment after it is set up."""
+        return place in self.state[STANDING] and bool(beachhead_in(self.state, place, self.side))
+
+    def capacity(self, port: Place) -> int:
+        """In stacking points a turn."""
+        beachhead = beachhead_in(self.state, port, self.side)
+        return PORT_CAPACITY - (
+            harm(self.state, beachhead[0]) if beachhead else site_harm(self.state, port, "port")
+        )
+
     def serves(self, place: Place, facilities: set[str]) -> bool:
         """Whether it is a friendly airfield or port, clear of enemy zones. Every Land Area has an airbase."""
-        if "port" in facilities and self.state.position.has_marker(place, BEACHHEADS[self.side]):
+        if "port" in facilities and self.is_beachhead(place):
             return place not in self.front.enemies
         has = self.theatre.has(place, facilities) or (
             "airbase" in facilities and self.theatre.is_land_area(place)
@@ -95,6 +107,9 @@ class Lift:
         kind = "port" if "port" in facilities else "airfield"
         if not self.serves(start, facilities):
             return f"it did not start at a friendly {kind} clear of enemy zones"
+        by_beach = any(self.is_beachhead(p) and not self.theatre.has(p, {"port"}) for p in (start, end))
+        if kind == "port" and by_beach and not (on_foot(mover.unit) or is_a(mover.unit, "marine")):
+            return "only marines and units on foot use a beachhead"
         if self.serves(end, facilities) or (
             end.id == "saaremaa" and kind == "port" and self.control.is_contested(self.state, end)
         ):
@@ -114,7 +129,9 @@ class Lift:
         return set(halved.reach([Start(place, walked_in=True) for place in landings]))
 
     def ports_for(self, mover: Mover, end: Place) -> list[Place]:
-        """The port hexes by which a unit can have come to a hex."""
+        """Those by which a unit can have come to a place. A Holding Box's has no limit, and is not listed."""
+        if not end.hex or self.is_beachhead(end):
+            return [] if self.theatre.is_rear(end) else [end]
         return [port for port in self._serving({"port"}) if end in self._walks(mover, [port])]
 
     def _ground(self, end: Place) -> str:
@@ -163,6 +180,8 @@ class Lift:
         if not (start.hex or end.hex):
             return 0 if self._is_a_hop(start, end) else None
         hex_, area = (start, end) if start.hex else (end, start)
+        if area.kind == "box" and self.theatre.is_sea(area):
+            return None
         if edge := self.theatre.edge_of(area):
             return BETWEEN_MAPS + min(hexes_apart(hex_, place) or 0 for place in edge)
         # Over the Southern Baltic, from near the north edge [6.7.1].

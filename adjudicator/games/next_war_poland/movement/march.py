@@ -28,6 +28,7 @@ class March(Mover):
     crowded: Places = frozenset()
     """Overstacked hexes, where roads are no use."""
     nuked: Places = frozenset()
+    gassed: Places = frozenset()
     interdicted: Mapping[Place, int] = field(default_factory=dict)
     """What each costs on top of its terrain. Its roads are no use."""
     crawls: bool = False
@@ -87,6 +88,7 @@ class March(Mover):
             self.hostile,
             self.crowded,
             self.nuked,
+            self.gassed,
             self.interdicted,
             self.theatre.beyond,
         )
@@ -122,6 +124,8 @@ class March(Mover):
         # A unit that passes through pays once.
         if craters := self.interdicted.get(end, 0) + first * self.interdicted.get(start, 0):
             cost, words = cost + craters, f"{words}+{craters} interdiction"
+        if gas := (start in self.gassed) + (end in self.gassed):
+            cost, words = cost + gas, f"{words}+{gas} chemical weapons"
         if end in self.nuked:
             cost, words = cost + NUCLEAR_COST, f"{words}+{NUCLEAR_COST} nuclear"
         return Toll(cost, words)

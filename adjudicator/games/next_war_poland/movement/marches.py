@@ -12,13 +12,14 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Reach, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.combat.chemicals import LINGERING
 from adjudicator.games.next_war_poland.combat.efficiency import ELITE, Efficiency
 from adjudicator.games.next_war_poland.movement.march import March
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.terrain import Going, clogging
-from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, OPEN_GROUND, is_a
+from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HOLDING_BOXES, OPEN_GROUND, is_a
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage, harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
@@ -78,7 +79,7 @@ class Marches(Movement, WarRule):
             unit,
             self.ground(state, unit),
             allowance.value,
-            front.enemies,
+            front.enemies | self.marked_hexes(state, BEACHHEADS[enemy_of(side)]),
             front.zoc - slips,
             front.zoc - slips - front.friends,
             self.game.rules.zoc or Zoc(),
@@ -91,6 +92,7 @@ class Marches(Movement, WarRule):
                 place for place in front.friends if self._is_crowded(state, place, unit, start)
             ),
             nuked=self.marked_hexes(state, "nuclear"),
+            gassed=state[LINGERING],
             interdicted=self.book[Damage].interdicted(state) if self.terms.advanced else {},
             crawls=is_a(unit, "hq", "artillery") and harm(state, unit) == 2,
             slips=slips,

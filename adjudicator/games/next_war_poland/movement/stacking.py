@@ -10,8 +10,13 @@ from adjudicator.rules.stacking import Stacking
 from wargame.places import Place
 from wargame.values import Number
 
-HEX_LIMIT, ISLAND_LIMIT = 4, 3
+HEX_LIMIT, BEACHHEAD_LIMIT, ISLAND_LIMIT = 4, 6, 3
 MOST_TO_WEIGH = 10
+
+
+def limit_for(stack: Sequence[Piece]) -> int:
+    """A stack may list its beachhead."""
+    return HEX_LIMIT if all(piece.is_unit for piece in stack) else BEACHHEAD_LIMIT
 
 
 def excess(units: Sequence[Piece]) -> Number:
@@ -19,7 +24,7 @@ def excess(units: Sequence[Piece]) -> Number:
     one_division = len({unit.counter.formation for unit in units}) == 1 and all(
         "divisional" in unit.counter.tags for unit in units
     )
-    return 0 if one_division else max(stacking_points(units) - HEX_LIMIT, 0)
+    return 0 if one_division else max(stacking_points(units) - limit_for(units), 0)
 
 
 def best_defenders(units: Sequence[Piece]) -> list[Piece]:
@@ -28,7 +33,7 @@ def best_defenders(units: Sequence[Piece]) -> list[Piece]:
         return list(units)
     strongest = sorted(units, key=lambda unit: -unit.number("defense"))[:MOST_TO_WEIGH]
     parts = (part for size in range(1, len(strongest) + 1) for part in combinations(strongest, size))
-    fitting = [part for part in parts if stacking_points(part) <= HEX_LIMIT] or [tuple(strongest[:1])]
+    fitting = [part for part in parts if stacking_points(part) <= limit_for(units)] or [tuple(strongest[:1])]
     return list(max(fitting, key=lambda part: sum(unit.number("defense") for unit in part)))
 
 

@@ -23,6 +23,7 @@ from adjudicator.games.next_war_poland.movement.lift import (
     AIRMOBILE,
     MODES,
     PARADROP,
+    PORT_CAPACITY,
     SEA_TRANSPORT,
     Lift,
     can_use,
@@ -34,9 +35,9 @@ from adjudicator.games.next_war_poland.movement.marches import (
 )
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
-from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, is_a, on_foot
+from adjudicator.games.next_war_poland.setting.theatre import is_a, on_foot
 from adjudicator.games.next_war_poland.setting.weather import Weather
-from adjudicator.games.next_war_poland.strikes.damage import harm, site_harm
+from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
@@ -50,7 +51,6 @@ LIMITS = {
     SEA_TRANSPORT: {ALLIED: 4, NON_ALLIED: 3},
     PARADROP: {ALLIED: 6, NON_ALLIED: 3},
 }
-PORT_CAPACITY = 2
 RULES = {AIR_TRANSPORT: "5.3.1", SEA_TRANSPORT: "5.3.2", PARADROP: "5.4", AIRMOBILE: "S8.5.4"}
 WORDS = {AIR_TRANSPORT: "air transport", SEA_TRANSPORT: "sea", PARADROP: "paradrop", AIRMOBILE: "helicopter"}
 
@@ -175,7 +175,7 @@ class Transport(PieceThenPlace):
             Trip(unit.id, side, state.moment.phase, weights),
             f"{unit.name}, {self.at(start)} to {self.at(to)}",
         )
-        if list(weights) == [SEA_TRANSPORT] and to.hex and not self.marked_hexes(state, BEACHHEADS[side]):
+        if list(weights) == [SEA_TRANSPORT]:
             trip = trip._replace(ports=tuple(self.lift(state, side).ports_for(self._mover(state, unit), to)))
         if weights:
             others = [each for each in state[TRIPS] if each != earlier]
@@ -238,10 +238,10 @@ class Transport(PieceThenPlace):
     def _unload(self, state: State, trip: Trip, others: list[Trip], words: str) -> Finding | None:
         """A drag does not show the port, so there need only be some way to share the turn's landings among them."""
         landings = (dict.fromkeys(t.ports, t.weights[SEA_TRANSPORT]) for t in (*others, trip) if t.ports)
-        if not trip.ports or sharings(landings, lambda port: PORT_CAPACITY - site_harm(state, port, "port")):
+        if not trip.ports or sharings(landings, self.lift(state, trip.side).capacity):
             return None
         full = f"has no room to land in {listed(map(self.at, trip.ports), 'or')}"
-        message = f"{words}, {full}: a port takes {PORT_CAPACITY} stacking points a turn, less its damage."
+        message = f"{words}, {full}: a port or beachhead takes {PORT_CAPACITY} stacking points a turn, less its damage."
         return illegal("transport.port-full", message, rule="S8.5.7", reconstructed=True)
 
     def against(self, state: State, unit: Piece, to: Place, declared: str) -> Iterator[Finding]:
@@ -272,7 +272,7 @@ class Transport(PieceThenPlace):
     def offers(self, state: State) -> Iterator[Action]:
         for unit in self.marches.movers(state):
             side, start = state.position.side(unit), self.marches.start(state, unit)
-            if unit.id in state[JOURNEYS] or start is None or self.theatre.is_sea(start):
+            if unit.id in (*state[JOURNEYS], *state[CARRIED]) or start is None or self.theatre.is_sea(start):
                 continue
             for mode in self._modes(state, unit):
                 if not self.grounded(state, mode) and self.lift(state, side).can_start(mode, start):
@@ -293,7 +293,8 @@ class Transport(PieceThenPlace):
         if not self.marches.is_a_move(state, seen) or self.book.verbs["sail"].fits(state, seen):
             return False
         unit, to = self.marches.ends(state, seen)
-        if to == self.marches.start(state, unit):
+        has_sailed = unit.id in state[CARRIED] and unit.id not in state[JOURNEYS]
+        if has_sailed or to == self.marches.start(state, unit):
             return False
         if unit.id in state[DECLARED]:
             return True

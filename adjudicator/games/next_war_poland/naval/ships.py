@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, unchecked
+from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.lift import SEA_TRANSPORT
 from adjudicator.games.next_war_poland.movement.marches import ELITE_REACTION, Marches
 from adjudicator.games.next_war_poland.movement.transport import Transport
+from adjudicator.games.next_war_poland.naval.amphibious import Sailing
+from adjudicator.games.next_war_poland.naval.beaches import STAGED
 from adjudicator.games.next_war_poland.setting.campaign import (
-    BY_HAND,
     PieceThenPlace,
     WarRule,
     has_had_its_move,
@@ -22,7 +24,7 @@ from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
+from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.setting.weather import WINTERS, Weather
 from adjudicator.games.next_war_poland.strikes.damage import MARKS, Damage
@@ -33,6 +35,7 @@ from wargame.places import Place
 from wargame.sequence import Moment
 
 CLOSED = {ALLIED: "gulf-of-finland", NON_ALLIED: "north-sea"}
+LEVELS = {ALLIED: "asw", NON_ALLIED: "submarines"}
 NEW_SEA = 10
 """What a route's search charges for entering an At Sea Box. Any other step costs 1."""
 
@@ -71,6 +74,13 @@ class Fleets(WarRule):
         """In a sea and its Inshore Boxes, or in an Inshore Box and its seas."""
         others = (p for p in self.game.world.neighbours(box) if self.theatre.is_sea(p) and p.kind != box.kind)
         return [ship for place in (box, *others) for ship in self.ships_in(state, place, side, fighting)]
+
+    def hit(self, state: State, ship: Piece, hits: int, rule: str) -> None:
+        self.book[Damage].hit(state, ship.id, hits, rule)
+        is_sunk = state.position.is_dead(state[ship.id])
+        self.book[Sailing].hit_cargo(state, ship, None if is_sunk else hits, rule)
+        if is_sunk:
+            self.book[Tracks].change(state, LEVELS[state.position.side(ship)], -1, "the loss of a ship")
 
     def is_berth(self, state: State, side: str, place: Place) -> bool:
         return self.theatre.has(place, {"port"}) and self.book[Control].holder(state, place) == side
@@ -152,14 +162,7 @@ class Steaming(PieceThenPlace):
         calm = "movement" in state.phase.does and self.book[Weather].now(state) != "storm"
         for ship in state.position.select("naval") if calm else ():
             is_pinned = self.terms.areas_only and state.position.side(ship) == NON_ALLIED
-            has_troops = (
-                is_a(ship, "amph") and self.theatre.is_afloat(ship) and state.position.units_at(ship.place)
-            )
-            if (
-                self._may_move(state, ship)
-                and ship.id not in state[VOYAGES]
-                and not (is_pinned or has_troops)
-            ):
+            if self._may_move(state, ship) and ship.id not in state[VOYAGES] and not is_pinned:
                 yield self.action(ship)
 
     def places(self, state: State, action: Action) -> Iterator[Place]:
@@ -170,7 +173,25 @@ class Steaming(PieceThenPlace):
         side, fleets = state.position.side(ship), self.book[Fleets]
         ports = (port for port in sorted(self.theatre.where("port")) if fleets.is_berth(state, side, port))
         open_ports = (port for port in ports if not self.campaign.barred(side, port) or not port.hex)
-        return (p for p in (*sorted(self.theatre.where("sea area")), *boxes, *open_ports) if p != ship.place)
+        taken = {other.place for other in state.position.select("naval")}
+        coast = (p for p in self._off_the_coast if p not in taken and not self.campaign.barred(side, p))
+        places = (*sorted(self.theatre.where("sea area")), *boxes, *open_ports, *coast)
+        return (place for place in places if place != ship.place)
+
+    @cached_property
+    def _off_the_coast(self) -> list[Place]:
+        seas, near = sorted(self.theatre.where("sea hex")), self.game.world.neighbours
+        return [sea for sea in seas if not all(map(self.theatre.is_sea, near(sea)))]
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        ends = (state[id_].place for id_ in state[VOYAGES] if self.theatre.is_afloat(state[id_]))
+        for place in dict.fromkeys(end for end in ends if end and end.hex):
+            if (ships := tuple(p for p in state.position.at(place) if is_a(p, "naval")))[1:]:
+                message = (
+                    f"{names(ships)} end their move in {self.at(place)}, and an All-Sea hex holds one ship."
+                )
+                cause = Cause((self.id,), ids(ships))
+                yield illegal("stacking.over-limit", message, rule="S7.3.5", pieces=ships, cause=cause)
 
     def fits(self, state: State, seen: Action) -> bool:
         ship, to = state[seen.piece], seen.place
@@ -215,6 +236,8 @@ class Steaming(PieceThenPlace):
             state.say(self._ruling(state, action))
         hazards = () if start == end or state.at_fault else self.book[Fleets].hazards(state, ship, start, end)
         state[VOYAGES] = {**state[VOYAGES], ship.id: Voyage(start, end, hazards)}
+        if is_a(ship, "amph") and start.hex:
+            state[STAGED] = {**state[STAGED], ship.id: self.theatre.sea_box(start) if start == end else None}
         state.handle(action)
 
     def after(self, state: State, action: Action) -> None:
@@ -293,10 +316,8 @@ class ContestedMove(WarRoll):
     def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:
         voyage, damage, rule = state[VOYAGES][action.piece], self.book[Damage], roll.chart.rule
         troops = [piece for piece in roll.pieces if piece.is_unit]
-        if any(is_a(piece, "amph") for piece in roll.pieces) and any(map(is_marine, state.position.units())):
-            # A log does not show who is aboard.
-            state[BY_HAND] = True
         if effect.word == "lose":
+            self.book[Sailing].hit_cargo(state, roll.pieces[0], 1, rule)
             for unit in troops[:1]:
                 damage.lose_step(state, action.piece if state[action.piece].is_unit else unit.id, rule)
         elif effect.word == "risk" and not troops:
@@ -351,16 +372,13 @@ class Withdraw(Verb, WarRule):
             peril = Peril(havens or (state.position.dead_pile(ship),), int(self.terms.advanced), state.moment)
             state[PERILS] = {**state[PERILS], ship.id: peril}
             if not self.terms.advanced:
-                self.book[Tracks].change(
-                    state, "asw" if side == ALLIED else "submarines", -1, "a ship's retreat", firm=False
-                )
+                self.book[Tracks].change(state, LEVELS[side], -1, "a ship's retreat", firm=False)
 
     def offers(self, state: State) -> Iterator[Action]:
         for id_, peril in state[PERILS].items():
             if peril.hits:
                 yield Action(self.id, Form.MARK, (id_,), option=MARKS[peril.hits - 1])
-            if not (peril.hits and state.position.units_at(state[id_].place)):
-                yield from (Action(self.id, Form.DRAG, (id_,), haven) for haven in peril.havens)
+            yield from (Action(self.id, Form.DRAG, (id_,), haven) for haven in peril.havens)
 
     def fits(self, state: State, seen: Action) -> bool:
         peril = state[PERILS].get(seen.piece)
@@ -375,8 +393,10 @@ class Withdraw(Verb, WarRule):
         ship, peril = state[action.piece], state[PERILS][action.piece]
         self.corrected(state, ship)
         if action.form is Form.MARK:
-            self.book[Damage].hit(state, ship.id, peril.hits, "S27.4")
+            self.book[Fleets].hit(state, ship, peril.hits, "S27.4")
             return
+        if state.position.role(action.place):
+            self.book[Sailing].hit_cargo(state, ship, None, "S7.2.3")
         state.handle(action)
         if voyage := state[VOYAGES].get(ship.id):
             state[VOYAGES] = {**state[VOYAGES], ship.id: Voyage(voyage.start, voyage.start)}

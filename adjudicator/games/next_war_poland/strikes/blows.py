@@ -13,7 +13,9 @@ from adjudicator.games.next_war_poland.air.missions import Kind, Mission
 from adjudicator.games.next_war_poland.combat.attrition import step_loss
 from adjudicator.games.next_war_poland.forces.article_5 import PROVOKED
 from adjudicator.games.next_war_poland.movement.transport import lose_airmobile_point
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.naval.beaches import amphs_in
+from adjudicator.games.next_war_poland.naval.ships import LEVELS, Fleets
+from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.markers import Markers
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
@@ -66,7 +68,10 @@ class Blows(WarRule):
         before = harm(state, state[target.id])
         if before == DESTROYED or state.position.is_dead(state[target.id]):
             return
-        self.book[Damage].hit(state, target.id, hits, rule)
+        if is_a(target, "naval"):
+            self.book[Fleets].hit(state, target, hits, rule)
+        else:
+            self.book[Damage].hit(state, target.id, hits, rule)
         place, is_gone = target.place, harm(state, state[target.id]) == DESTROYED
         assert place
         if target.counter.id == "site-airfield" and (before < 2 or target.id in state[HIT_BEFORE]):
@@ -77,18 +82,14 @@ class Blows(WarRule):
             )
         elif target.counter.id == "site-bridge" and is_gone:
             self.book[Markers].require(state, place, "bridge-destroyed", 1, mission.side, "S27.10.1")
-        sunk = is_a(target, "naval") and state.position.is_dead(state[target.id])
-        if sunk or (target.counter.id == "site-port" and is_gone and place.hex):
-            side = state.position.side(target) or self.theatre.home(place)
+        elif target.counter.id == "site-port" and is_gone and place.hex:
             self.book[Tracks].change(
-                state, "asw" if side == ALLIED else "submarines", -1, "the loss of a ship or port"
+                state, LEVELS[self.theatre.home(place) or ALLIED], -1, "the loss of a port"
             )
-        if is_a(target, "amph") and state.position.units_at(place):
-            state[BY_HAND] = True
-            message = (
-                f"A log does not show who is aboard {target.name}, so I go by the table for their losses."
-            )
-            state.say(unchecked("naval.unknown", message, rule="S27.4", pieces=(target,)))
+        elif is_a(target, "amph") and amphs_in(state, place) == [state[target.id]]:
+            for piece in state.position.select("usmc helicopter"):
+                if piece.place == place:
+                    state[COLLATERAL] = {**state[COLLATERAL], piece.id: Collateral(target.id, hits)}
 
     def _shake(self, state: State, site: Piece, blow: Collateral) -> None:
         helicopters = [piece for piece in state.position.at(site.place) if is_a(piece, "helicopter")]

@@ -52,10 +52,8 @@ def site_harm(state: State, place: Place | None, site: str) -> int:
 
 
 def is_in_doubt(state: State, piece: Piece) -> bool:
-    """Whether it wears, or lies under, a Strike marker that was put on by hand, or a chemical one."""
-    loose = piece.place and any(
-        state.position.has_marker(piece.place, mark) for mark in (*MARKS[:2], "chemical")
-    )
+    """Whether it wears, or lies under, a Strike marker that was put on by hand."""
+    loose = piece.place and any(state.position.has_marker(piece.place, mark) for mark in MARKS[:2])
     return bool(loose or (level_of(piece.marks) and piece.id not in state[HARM]))
 
 

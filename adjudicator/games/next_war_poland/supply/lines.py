@@ -8,7 +8,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.terrain import Going
-from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.supply.network import RESUPPLIED, URBAN, Network
 from adjudicator.games.next_war_poland.territory.railway import KALININGRAD, Railway, Status
@@ -71,6 +71,9 @@ class Communications(SupplyLines, WarRule):
                 place, "airborne-supply"
             )
             dropped |= unit.id in state[RESUPPLIED] or state.position.is_marked(unit, "emergency-supply")
+            dropped |= is_marine(unit) and any(
+                msu.place == place for msu in state.position.select("msu usmc")
+            )
             if place.id == "germany-area" and side == NON_ALLIED:
                 lines[unit.id] = (place,) if network.reaches_germany() else None
             elif dropped or not self.theatre.is_land_area(place):

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.formations import commands
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
@@ -13,6 +14,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     OPERATIONAL_MAP,
     Theatre,
     is_a,
+    is_marine,
 )
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
@@ -152,7 +154,9 @@ class Network:
         return lines
 
     def beachheads(self) -> list[Place]:
-        return sorted(self.rule.marked_hexes(self.state, BEACHHEADS[self.side]))
+        marked = sorted(self.rule.marked_hexes(self.state, BEACHHEADS[self.side]))
+        standing = (place for place in marked if beachhead_in(self.state, place, self.side))
+        return [place for place in standing if self.rule.book[Beaches].feeds(self.state, place, self.side)]
 
     def ranges(self, without: Collection[Place] = ()) -> dict[Place, int]:
         """The Advanced Game's sources. Urban hexes in `without` do not count as such."""
@@ -167,14 +171,18 @@ class Network:
         units = (unit for unit in self.state.position.units(self.side) if harm(self.state, unit) <= most_harm)
         return [unit.place for unit in units if is_a(unit, kind) and unit.place and unit.place.hex]
 
+    def _relayed(self, direct: dict[Place, Line], selector: str) -> dict[Place, Line]:
+        """With the lines that those supply units extend."""
+        position = self.state.position
+        units = (u for u in position.select(selector) if position.side(u) == self.side)
+        relays = {unit.place: SHORT for unit in units if unit.place and unit.place in direct}
+        return {place: line[:-1] + direct[line[-1]] for place, line in self.within(relays).items()} | direct
+
     def advanced(self, ranges: Mapping[Place, int]) -> dict[str, Line]:
         """Each supplied unit's line: straight to a source, or by way of one supply unit and one headquarters."""
         position = self.state.position
         direct = self.within(ranges)
-        relays = {place: SHORT for place in self._places_of("msu") if place in direct}
-        reached = {
-            place: line[:-1] + direct[line[-1]] for place, line in self.within(relays).items()
-        } | direct
+        reached, for_marines = (self._relayed(direct, kind) for kind in ("msu !usmc", "msu usmc"))
         airheads = self.within(
             dict.fromkeys(sorted(self.rule.marked_hexes(self.state, "airborne-supply")), SHORT)
         )
@@ -189,7 +197,8 @@ class Network:
                 if id_ in self.state[RESUPPLIED] or position.is_marked(unit, "emergency-supply")
                 else None
             )
-            if line := reached.get(place) or by_air or dropped:
+            by_sea = for_marines.get(place) if is_marine(unit) else None
+            if line := reached.get(place) or by_sea or by_air or dropped:
                 lines[id_] = line
         for hq, post in [units[id_] for id_ in lines if is_a(units[id_][0], "hq")]:
             near = self.within({post: SHORT})

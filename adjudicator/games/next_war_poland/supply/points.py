@@ -10,14 +10,16 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.forces.article_5 import ENTRY
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, Stepped, WarRoll
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.network import RESUPPLIED
 from adjudicator.games.next_war_poland.supply.status import SECOND_PHASE_DONE, Logistics
+from adjudicator.games.next_war_poland.supply.us_units import comes_free
 from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.rules.battles import LOSE
 from adjudicator.rules.chart_rolls import ChartRoll, Effect, chart_of
 from adjudicator.rules.supply import CUT_OFF, OUT, UNMARKED
 from wargame.errors import InputError
@@ -72,6 +74,11 @@ class SupplyPoints(WarRule):
                 legal("supply.paid", f"{message}, leaving {left - points}.", rule=rule, pieces=(piece,))
             )
         self.book[Tracks].change(state, f"{side}-supply", -points, what, firm)
+
+    def after(self, state: State, action: Action) -> None:
+        if action.verb == LOSE and is_a(piece := state[action.piece], "logistics"):
+            captor = enemy_of(state.position.side(piece))
+            self.book[Tracks].change(state, f"{captor}-supply", 1, f"the capture of {piece.name}", firm=False)
 
     def begin_phase(self, state: State) -> None:
         if "reinforcement" not in state.phase.does or state.moment == state.joined:
@@ -133,7 +140,7 @@ class Building(PieceThenPlace):
                 state.position.role(piece.place)
                 and state.moment.turn > 1
                 and affordable
-                and piece.face.nation in ("russia", "nato")
+                and not comes_free(state, piece)
             ):
                 yield self.action(piece)
 
@@ -166,6 +173,7 @@ class Building(PieceThenPlace):
             in_time
             and is_a(piece, "logistics")
             and in_play(piece.place) != in_play(seen.place)
+            and not (comes_free(state, piece) and in_play(seen.place))
             and not state.position.is_dead(piece.moved(seen.place))
         )
 
