@@ -19,6 +19,13 @@ LEVELS = {
 
 def height(world: World, place: Place, value: str = "") -> Number:
     """The hex's own value of that name, or else its terrain's highest. With no name, as the map is drawn."""
+    key = place.id, value
+    if key not in world.heights:
+        world.heights[key] = _height(world, place, value)
+    return world.heights[key]
+
+
+def _height(world: World, place: Place, value: str) -> Number:
     terrain = world.terrain_in(place)
     if not value:
         return max(

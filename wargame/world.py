@@ -7,7 +7,7 @@ from functools import cached_property
 from wargame.hexes import Hex
 from wargame.places import Board, Label, Place, Region, Route, Site, Track
 from wargame.terrain import Terrain
-from wargame.values import Row
+from wargame.values import Number, Row
 
 Pair = tuple[str, str]
 
@@ -100,6 +100,11 @@ class World:
     @cached_property
     def selected(self) -> dict[str, frozenset[Place]]:
         """And of each whole selector."""
+        return {}
+
+    @cached_property
+    def heights(self) -> dict[tuple[str, str], Number]:
+        """Where `wargame.heights` remembers them."""
         return {}
 
     @cached_property

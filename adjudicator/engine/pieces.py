@@ -1,9 +1,10 @@
 """Where every piece stands, and in what state."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count
-from typing import Self, TypeGuard
+from itertools import compress, count
+from operator import is_not
+from typing import Any, Self, TypeGuard, TypeVar
 
 from wargame import select
 from wargame.counters import Counter, Face
@@ -12,6 +13,7 @@ from wargame.places import Place
 from wargame.values import Number
 
 _VERSIONS = count(1)
+Value = TypeVar("Value")
 
 
 def is_on_map(place: Place | None) -> TypeGuard[Place]:
@@ -86,8 +88,7 @@ class Pieces:
         self._picked: dict[tuple[str, str, bool], bool] = {}
         self._selected: dict[str, list[tuple[str, tuple[bool, bool]]]] = {}
         """The pieces that a selector picks by either face, each with whether it picks the front and the back."""
-        self.roster = 0
-        """A key for caches. Positions with the same one differ only in marks and in moves on the map."""
+        self._memo: dict[Hashable, Any] = {}
         for piece in pieces:
             self.put(piece)
 
@@ -109,6 +110,15 @@ class Pieces:
     def __iter__(self) -> Iterator[Piece]:
         return iter(list(self.pieces.values()))
 
+    def changes_since(self, earlier: "Pieces") -> list[tuple[Piece | None, Piece | None]]:
+        """Each piece that has been put down since, or removed: as it was, and as it is."""
+        old, new = earlier.pieces, self.pieces
+        if old is new:
+            return []
+        changed = compress(new, map(is_not, new.values(), map(old.get, new)))
+        gone = sorted(old.keys() - new.keys()) if old.keys() != new.keys() else ()
+        return [(old.get(id_), new.get(id_)) for id_ in (*changed, *gone)]
+
     def at(self, place: Place | None) -> list[Piece]:
         return list(self._stacks.get(place, ()))
 
@@ -128,6 +138,14 @@ class Pieces:
     def version(self, but_for: str | None = None) -> tuple[int, ...]:
         """A key for caches. Two positions with the same one have the same units on the map, one side's aside."""
         return tuple([version for side, version in self._versions.items() if side != but_for])
+
+    def remember(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
+        """Works something out once, for as long as pieces do no more than move or get marked on the map."""
+        memo = self._memo
+        if key not in memo:
+            memo[key] = work_out()
+        found: Value = memo[key]
+        return found
 
     def side(self, piece: Piece) -> str:
         return self._sides[piece.face.nation]
@@ -174,9 +192,9 @@ class Pieces:
         if old := self.pieces.get(piece.id):
             self._lift(old)
         if not (old and old.counter is piece.counter):
-            self._selected, self.roster = {}, next(_VERSIONS)
+            self._selected, self._memo = {}, {}
         elif not (old.on_map and piece.on_map and old.back == piece.back):
-            self.roster = next(_VERSIONS)
+            self._memo = {}
         self.pieces[piece.id] = piece
         self._stacks[piece.place] = (*self._stacks.get(piece.place, ()), piece)
         if piece.is_unit and piece.on_map:
@@ -184,7 +202,7 @@ class Pieces:
 
     def remove(self, piece: str) -> None:
         self._unshare()
-        self._selected, self.roster = {}, next(_VERSIONS)
+        self._selected, self._memo = {}, {}
         self._lift(self.pieces.pop(piece))
 
     def _lift(self, piece: Piece) -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece, Pieces
-from adjudicator.engine.rules import Rule, Verb
+from adjudicator.engine.rules import CAN_WAIT, Rule, Verb
 from adjudicator.engine.state import State
 from wargame.game import Game
 from wargame.scenarios import Scenario
@@ -64,6 +64,8 @@ class Rulebook:
         self._by_kind: dict[type, Any] = {kind: r for r in self.rules[::-1] for kind in type(r).__mro__}
         self._having: dict[object, list[Rule]] = {}
         self._showing: dict[tuple[Form, str], list[Verb]] = {}
+        self.pressing = [rule for rule in self.having(Rule.owed) if type(rule).owed not in CAN_WAIT]
+        """The rules that may have something done before all else."""
         for rule in self.rules:
             rule.book, rule.game = self, game
         for rule in self.rules:

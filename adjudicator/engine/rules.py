@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from adjudicator.engine.actions import HANDLING, Action, Form
 from adjudicator.engine.figures import Modifier, Question
@@ -55,6 +55,16 @@ class Objective(NamedTuple):
     side: str
     worth: float
     """As a share of victory: 1 wins the game."""
+
+
+Owing = TypeVar("Owing", bound=Callable[..., Iterable[Owed]])
+CAN_WAIT: set[object] = set()
+
+
+def can_wait(owed: Owing) -> Owing:
+    """For an `owed` hook whose duties never name `verbs`. Play goes on without asking it."""
+    CAN_WAIT.add(owed)
+    return owed
 
 
 class Rule:

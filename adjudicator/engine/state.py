@@ -121,9 +121,9 @@ class State:
         if self.chosen:
             verb = self.book.verbs[self.chosen.verb]
             return CHANCE if self._rolls(self.chosen) else verb.side_of(self, self.chosen) or BOTH
-        if self.pressing and self.pressing.blind:
-            return CHANCE
-        return (self.pressing.side if self.pressing else self.side) or BOTH
+        if duty := self.pressing:
+            return CHANCE if duty.blind else duty.side or BOTH
+        return self.side or BOTH
 
     @property
     def prompt(self) -> str:
@@ -238,10 +238,8 @@ class State:
 
     def owed(self) -> list[Owed]:
         """What the game waits for, the most pressing first."""
-        owed: list[Owed] | None = self._memo.get("owed")
-        if owed is None:
-            owed = self._memo["owed"] = [e for rule in self.book.having(Rule.owed) for e in rule.owed(self)]
-        return owed
+        rules = self.book.having(Rule.owed)
+        return self.remember("owed", lambda: [each for rule in rules for each in rule.owed(self)])
 
     def tallies(self) -> list[Tally]:
         return [tally for rule in self.book.rules for tally in rule.tallies(self)]
@@ -256,10 +254,16 @@ class State:
     @property
     def pressing(self) -> Owed | None:
         """What must be done before anything else."""
-        for each in self.owed():
-            if each.verbs:
-                return each
-        return None
+        duties = self.duties()
+        return duties[0] if duties else None
+
+    def duties(self) -> list[Owed]:
+        """What is owed and cannot wait."""
+        found: list[Owed] | None = self._memo.get("duties")
+        if found is None:
+            found = [each for rule in self.book.pressing for each in rule.owed(self) if each.verbs]
+            self._memo["duties"] = found
+        return found
 
     def _rolls(self, action: Action) -> bool:
         return action.form is Form.ROLL and not action.dice and not self._is_partial(action)

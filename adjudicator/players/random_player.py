@@ -16,7 +16,9 @@ def pick(state: State, actions: Sequence[Action], rng: random.Random, patience: 
     for action in actions:
         kinds.setdefault((action.verb, action.form), []).append(action)
     weights = [_weight(verb, form, len(each), patience) for (verb, form), each in kinds.items()]
-    (kind,) = rng.choices(list(kinds.values()), weights)
+    (kind,) = rng.choices(list(kinds.values()), weights) if weights[1:] else kinds.values()
+    if not kind[1:]:
+        return kind[0]
     few = rng.sample(kind, min(len(kind), 6))
     if few[0].form is Form.AIM:
         return max(few, key=lambda action: len(action.pieces))
@@ -42,7 +44,9 @@ def _distance_to_enemy(state: State, action: Action) -> int:
             if u.place and u.place.hex and u.place.board == place.board
         },
     )
-    return min(map(place.hex.distance, enemies), default=0)
+    # As `Hex.distance`, doubled. Calling that for each enemy is most of the cost of a random move.
+    q, r = place.hex
+    return min([abs(q - eq) + abs(r - er) + abs(q + r - eq - er) for eq, er in enemies], default=0)
 
 
 class RandomPlayer:
@@ -50,16 +54,19 @@ class RandomPlayer:
         self.rng = rng
 
     def choose(self, seat: Seat) -> Action | None:
-        action = self._among(seat, [*seat.offers, *[NEXT_PHASE] * seat.may_stop])
+        action = self._among(seat, [*seat.offers, NEXT_PHASE])
         return None if action == NEXT_PHASE else action
 
     def _among(self, seat: Seat, actions: list[Action]) -> Action | None:
         while actions:
-            action = pick(seat.view, actions, self.rng)
+            action = pick(seat.view, actions, self.rng) if actions[1:] else actions[0]
             actions.remove(action)
-            if seat.has_steps(action):
+            if action == NEXT_PHASE:
+                if seat.may_stop:
+                    return action
+            elif seat.has_steps(action):
                 if whole := self._among(seat, sorted(seat.choices(action), key=in_order)):
                     return whole
-            elif action == NEXT_PHASE or seat.allows(action):
+            elif seat.allows(action):
                 return action
         return None

@@ -56,12 +56,13 @@ class Seat:
     def offers_but(self, left_out: str) -> list[Action]:
         """Without one verb's, for a player that has its plans for that already."""
         state, duty = self._state, self.duty
-        verbs = (state.book.verbs[id_] for id_ in duty.verbs) if duty else state.book.verbs.values()
-        asked = (verb for verb in verbs if verb.id not in (END_PHASE, left_out))
-        every = dict.fromkeys(offer for verb in asked for offer in verb.offers(state))
+        every: dict[Action, None] = {}
+        for id_ in duty.verbs if duty else state.book.verbs:
+            for offer in () if id_ in (END_PHASE, left_out) else state.book.verbs[id_].offers(state):
+                every[offer] = None
         is_all_ours = duty and duty.side == self.side
         own = [offer for offer in every if is_all_ours or side_of(state, offer) in ("", self.side)]
-        self.verbs_seen.update(offer.verb for offer in own)
+        self.verbs_seen.update([offer.verb for offer in own])
         return sorted(own, key=in_order)
 
     def still_offers(self, offer: Action) -> bool:

@@ -16,6 +16,8 @@ from wargame.rules import Result
 from wargame.sequence import Moment
 from wargame.values import Number
 
+Overtaken = Literal["", "attack", "move", "turn"]
+
 
 @cache
 def _farthest(effects: str) -> int:
@@ -75,7 +77,7 @@ class Battle:
     """Whether the way that its result was carried out has had its one ruling."""
     declined: bool = False
     """Whether the attacker has let his chance to advance go by."""
-    overtaken: Literal["", "attack", "move", "turn"] = ""
+    overtaken: Overtaken = ""
     """What has come since its hex was emptied: another attack, a move, or the end of a movement phase."""
     overrun: bool = False
     """If so, the attackers go on by movement, and nobody advances."""
@@ -115,6 +117,13 @@ class Battle:
 
     def other(self, party: Party) -> Party:
         return self.attackers if party.side == self.defenders.side else self.defenders
+
+    def passed_over(self, overtaken: Overtaken = "", declined: bool = False) -> "Battle":
+        """Play goes on without its advance. That changes nothing about the result, so what is worked out is kept."""
+        later = replace(self, overtaken=overtaken or self.overtaken, declined=declined or self.declined)
+        later.fates.update(self.fates)
+        later.outcomes.update(self.outcomes)
+        return later
 
     def with_party(self, party: Party) -> "Battle":
         return (

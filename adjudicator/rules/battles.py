@@ -84,22 +84,22 @@ class Battles(Rule):
         return battle.fates[party.side]
 
     def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
-        if party.excused:
-            return Outcome(Standing.DONE)
-        if party.side not in battle.outcomes:
-            fates = self._known_fates(state, battle, party)
-            fighters = ids(troops(state, list(party.units.values())))
-            found = with_leaders(
-                party.effects,
-                [fate for fate in fates if fate.unit.id in fighters],
-                [fate for fate in fates if fate.unit.id not in fighters],
-                exchanges.due(self.game, battle, party),
-            )
-            if party.pushing and found.standing is not Standing.WRONG:
-                full = listed(map(state.world.title, places_of(party.pushing)))
-                found = Outcome(Standing.OWED, f"displace a unit from {full}", party.pushing)
-            battle.outcomes[party.side] = found
-        return battle.outcomes[party.side]
+        if known := battle.outcomes.get(party.side):
+            return known
+        if party.excused or (not party.effects and party.now is party.units):
+            return battle.outcomes.setdefault(party.side, Outcome(Standing.DONE))
+        fates = self._known_fates(state, battle, party)
+        fighters = ids(troops(state, list(party.units.values())))
+        found = with_leaders(
+            party.effects,
+            [fate for fate in fates if fate.unit.id in fighters],
+            [fate for fate in fates if fate.unit.id not in fighters],
+            exchanges.due(self.game, battle, party),
+        )
+        if party.pushing and found.standing is not Standing.WRONG:
+            full = listed(map(state.world.title, places_of(party.pushing)))
+            found = Outcome(Standing.OWED, f"displace a unit from {full}", party.pushing)
+        return battle.outcomes.setdefault(party.side, found)
 
     def emptied(self, state: State, battle: Battle) -> list[Place]:
         """The loser's hexes that the result, and his choices so far, may leave open to an advance."""
@@ -131,9 +131,13 @@ class Battles(Rule):
 
     def advance_ways(self, state: State, battle: Battle, unit: Piece) -> dict[Place, tuple[Place, ...]]:
         """Where a victor may advance to, each with a route."""
-        return self.book[AdvancePaths].ways(
-            state, battle, battle.victors.units[unit.id], self.emptied(state, battle)
-        )
+
+        def work_out() -> tuple[Battle, dict[Place, tuple[Place, ...]]]:
+            emptied, paths = self.emptied(state, battle), self.book[AdvancePaths]
+            # The battle is kept, so that no other can come to have its id.
+            return battle, paths.ways(state, battle, battle.victors.units[unit.id], emptied)
+
+        return state.remember(("advances", id(battle), unit.id), work_out)[1]
 
     def never_advances(self, state: State, unit: Piece) -> bool:
         picked = state.position.picks(combat_rules(self.game).advance.by, unit)
@@ -144,6 +148,17 @@ class Battles(Rule):
 
     def is_done(self, state: State, battle: Battle) -> bool:
         return not (self.owes(state, battle, battle.attackers) or self.owes(state, battle, battle.defenders))
+
+    def owing(self, state: State) -> list[tuple[Battle, Party]]:
+        """The oldest battle first, and in each the defender first."""
+
+        def work_out() -> list[tuple[Battle, Party]]:
+            pairs = [
+                (battle, party) for battle in state[BATTLES] for party in (battle.defenders, battle.attackers)
+            ]
+            return [pair for pair in pairs if self.owes(state, *pair)]
+
+        return state.remember("owing", work_out)
 
     def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
         """The victors that could advance now."""
@@ -211,10 +226,8 @@ class Battles(Rule):
             # Which of two rolls for one hex the players carry out is no second fault.
             twice = faulted and (each.target, each.moment) == (target, state.moment)
             emptied = not each.overtaken and self.able_to_advance(state, each)
-            if twice or emptied:
-                overtaken = "attack" if emptied else each.overtaken
-                each = replace(each, faulted=each.faulted or twice, overtaken=overtaken)
-            earlier.append(each)
+            passed = each.passed_over("attack") if emptied else each
+            earlier.append(replace(passed, faulted=True) if twice else passed)
         state[BATTLES] = (*earlier, self.with_traps(state, battle))
 
     def _leaders_with(self, state: State, attackers: Sequence[Piece], target: Place) -> list[Piece]:
@@ -230,9 +243,8 @@ class Battles(Rule):
         by_id = {unit.id: unit for unit in units}
         owing = (
             self.outcome(state, battle, party).units
-            for battle in state[BATTLES]
-            for party in battle.parties
-            if party.side != side and self.owes(state, battle, party)
+            for battle, party in self.owing(state)
+            if party.side != side
         )
         leaving = frozenset(unit.id for units in owing for unit in units)
         standing = frozenset(unit.id for unit in units if self.paths.stands(state, unit))
@@ -326,9 +338,7 @@ class Battles(Rule):
     def after(self, state: State, action: Action) -> None:
         if action.verb == self.movement.id and any(not battle.is_closed for battle in state[BATTLES]):
             state[BATTLES] = tuple(
-                replace(battle, overtaken="move")
-                if not battle.is_closed and self.is_done(state, battle)
-                else battle
+                battle.passed_over("move") if not battle.is_closed and self.is_done(state, battle) else battle
                 for battle in state[BATTLES]
             )
 
@@ -371,12 +381,13 @@ class Battles(Rule):
     def end_phase(self, state: State) -> None:
         kept = []
         for battle in state[BATTLES]:
-            could_advance = self.able_to_advance(state, battle)
             if self.is_overdue(state, battle):
                 # By email the attacker may be yet to see that the hex is empty.
-                kept += [replace(battle, overtaken="turn", declined=True)] if could_advance else []
+                if self.able_to_advance(state, battle):
+                    kept.append(battle.passed_over("turn", declined=True))
             elif battle.overtaken != "turn" or "movement" not in state.phase.does:
-                kept.append(replace(battle, declined=True) if could_advance else battle)
+                declines = not battle.declined and self.able_to_advance(state, battle)
+                kept.append(battle.passed_over(declined=True) if declines else battle)
         state[BATTLES] = tuple(kept)
 
     def _duties(self, state: State, battle: Battle) -> Iterator[Owed]:

@@ -33,6 +33,7 @@ class Guns(Informant):
 
     def prepare(self) -> None:
         self.rules = self.game.rules.combat.bombardment if self.game.rules.combat else None
+        self._obstacles: dict[tuple[int, Place, Place], str] = {}
 
     def is_gun(self, unit: Piece) -> bool:
         return self.rules is not None and unit.number(self.rules.range) > 1
@@ -63,7 +64,7 @@ class Guns(Informant):
     def in_range(self, state: State, gun: Piece, places: Collection[Place]) -> Iterator[Place]:
         if self.is_gun(gun):
             reach = self.range_of(state, gun)
-            yield from (place for place in places if 0 < (_distance(gun, place) or 0) <= reach)
+            yield from [place for place in places if 0 < (_distance(gun, place) or 0) <= reach]
 
     def objection(self, state: State, gun: Piece, target: Place) -> Finding | None:
         """Why it may not fire into a hex that it is not next to."""
@@ -74,12 +75,18 @@ class Guns(Informant):
             code, why = "combat.out-of-range", f"{away}its range is {reach}"
         elif not self.rules.when_engaged and self._is_engaged(state, gun):
             code, why = "combat.cannot-fire", "the enemy is upon it"
-        elif self.rules.sight and (what := obstacle(state, self.rules.sight, gun.place, target)):
+        elif what := self._obstacle(state, gun.place, target):
             code, why = "combat.no-sight", f"the line of sight is blocked by {what}"
         else:
             return None
         message = f"{gun.name} cannot fire on {state.world.title(target)}: {why}."
         return illegal(code, message, pieces=(gun,), places=(target, gun.place))
+
+    def _obstacle(self, state: State, start: Place, target: Place) -> str:
+        sight, key = self.rules.sight if self.rules else None, (id(state.world), start, target)
+        if sight and (sight.units or key not in self._obstacles):
+            self._obstacles[key] = obstacle(state, sight, start, target)
+        return self._obstacles.get(key, "")
 
     def _is_engaged(self, state: State, gun: Piece) -> bool:
         """In an enemy zone of control; in a game without them, next to an enemy."""

@@ -1,7 +1,7 @@
 """What the ground costs to cross, whoever else is on it."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 from adjudicator.rules.search import as_price
 from wargame.places import Place
@@ -9,12 +9,24 @@ from wargame.terrain import PROHIBITED, Terrain
 from wargame.values import Number, spell
 from wargame.world import World, pair
 
+Value = TypeVar("Value")
+
 
 class Toll(NamedTuple):
     """The cost of one step, and the arithmetic behind it: `2+1 river`."""
 
     cost: Number
     words: str
+
+
+class _Remembered(dict[Place, Value]):
+    """Quicker to ask than `functools.cache`, and a route search asks at every hex."""
+
+    def __init__(self, work_out: Callable[[Place], Value]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, place: Place) -> Value:
+        return self.setdefault(place, self._work_out(place))
 
 
 class Ground:
@@ -28,8 +40,9 @@ class Ground:
         self.flat = flat
         """Whether every step that is allowed at all costs 1."""
         self._tolls: dict[tuple[tuple[str, ...], tuple[str, ...]], Toll | None] = {}
-        self._steps: dict[Place, tuple[tuple[Place, int], ...]] = {}
-        self._exits: dict[Place, frozenset[Place]] = {}
+        self.steps = _Remembered(self._steps).__getitem__
+        """From a place: each place that it can go to next, with the price."""
+        self.exits = _Remembered(lambda start: frozenset(dict(self.steps(start)))).__getitem__
         self._roads: dict[str, Toll | None] = {}
 
     def cost_of(self, terrain: Terrain) -> Number | str | None:
@@ -81,20 +94,10 @@ class Ground:
     def ends(self, start: Place) -> Iterable[Place]:
         return self.world.neighbours(start)
 
-    def steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
-        known = self._steps.get(start)
-        if known is None:
-            priced = [
-                (end, as_price(toll.cost)) for end in self.ends(start) if (toll := self.toll(start, end))
-            ]
-            known = self._steps[start] = tuple(priced)
-        return known
-
-    def exits(self, start: Place) -> frozenset[Place]:
-        known = self._exits.get(start)
-        if known is None:
-            known = self._exits[start] = frozenset(dict(self.steps(start)))
-        return known
+    def _steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
+        return tuple(
+            [(end, as_price(toll.cost)) for end in self.ends(start) if (toll := self.toll(start, end))]
+        )
 
     def is_reconstructed(self, route: tuple[Place, ...]) -> bool:
         """Whether the cost of a route rests on stand-in data."""

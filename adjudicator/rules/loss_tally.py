@@ -1,6 +1,6 @@
 """What each side has lost. It is read from the pieces, so it needs no earlier logs unless units are rebuilt."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.findings import Tally, note
 from adjudicator.engine.pieces import Piece
@@ -29,9 +29,6 @@ class LossTally(Informant):
             for line in self.book.scenario.placements
             if (counter := self.game.counters[line.counter]).kind in ("unit", "support")
         }
-        self._tallied: Hashable = None
-        self._lost: list[tuple[str, Number]] = []
-        self._totals: dict[str, Number] = {}
 
     def _worth(self, state: State, unit: Piece) -> Number:
         if state.position.is_dead(unit):
@@ -49,30 +46,32 @@ class LossTally(Informant):
         if gained and self.rules.rebuilt == "still-count":
             state[REGAINED] = {**state[REGAINED], unit.id: state[REGAINED].get(unit.id, 0) + gained}
 
-    def _tally(self, state: State) -> None:
-        """Conditions ask after every action, and few actions change the answer."""
-        key = state.position.roster, tuple(state[REGAINED].items())
-        if key == self._tallied:
-            return
-        self._tallied, self._lost, self._totals = key, [], {}
+    def _lost(self, state: State) -> list[tuple[str, Number]]:
         pieces, regained = state.position.pieces, state[REGAINED]
-        for id_, first in self._at_start.items():
-            unit = pieces.get(id_)
-            if unit and (
-                unit.back != first.back or (not unit.on_map and unit.place != first.place) or id_ in regained
-            ):
-                amount = self._worth(state, first) - self._worth(state, unit) + regained.get(id_, 0)
-                self._lost += [(id_, amount)] if amount > 0 else []
+
+        def work_out() -> list[tuple[str, Number]]:
+            lost = []
+            for id_, first in self._at_start.items():
+                unit = pieces.get(id_)
+                is_gone = unit and not unit.on_map and unit.place != first.place
+                if unit and (is_gone or unit.back != first.back or id_ in regained):
+                    amount = self._worth(state, first) - self._worth(state, unit) + regained.get(id_, 0)
+                    lost += [(id_, amount)] if amount > 0 else []
+            return lost
+
+        return state.position.remember(("losses", *regained.items()), work_out)
 
     def _is_known(self, state: State) -> bool:
         return state.known or not (self.game.rules.replacements and self.rules.rebuilt == "still-count")
 
     def total(self, state: State, selector: str, scene: Scene | None = None) -> Number:
-        self._tally(state)
-        if selector not in self._totals or not is_printed(selector):
-            lost = (amount for id_, amount in self._lost if picks(state, selector, state[id_], scene))
-            self._totals[selector] = sum(lost)
-        return self._totals[selector]
+        def work_out() -> Number:
+            return sum(
+                amount for id_, amount in self._lost(state) if picks(state, selector, state[id_], scene)
+            )
+
+        key = "losses", selector, *state[REGAINED].items()
+        return state.position.remember(key, work_out) if is_printed(selector) else work_out()
 
     def measures(self) -> Measures:
         return {

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule
+from adjudicator.engine.rules import Rule, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, have_attacked, have_defended
 from adjudicator.rules.conditions import Scene, holds
@@ -47,13 +47,24 @@ class MandatoryAttacks(Rule):
         ):
             return
         contacts = {}
-        for target, units in self.attack.openings(state).items():
+        for target, units in self.attack.openings(state).items() if self._binds_any(state) else ():
             able = [unit for unit in units if self._is_bound(state, unit, target)]
             enemies = self.attack.defenders(state, target, state.side)
             if able and self._is_allowed(state, able, enemies, target):
                 contacts[target] = Contact(tuple(able), tuple(enemies))
                 state[UNFOLLOWED] |= bool(self.book[Odds].reckon(state, able, enemies, target).doubt)
         state[CONTACTS] = contacts
+
+    def _binds_any(self, state: State) -> bool:
+        """Far quicker than listing the attacks that could be made, where an option or the phase excuses all."""
+        position, neighbours = state.position, state.world.neighbours
+        for side in [state.side] if state.side else self.game.sides:
+            held = set(places_of(position.enemies(side)))
+            for unit in position.units(side):
+                near = held.intersection(neighbours(unit.place)) if unit.place else ()
+                if any(self._is_bound(state, unit, target) for target in near):
+                    return True
+        return False
 
     def _is_bound(self, state: State, unit: Piece, target: Place) -> bool:
         zones, excuse = self.book[Zones], combat_rules(self.game).need_not_attack
@@ -192,6 +203,7 @@ class MandatoryAttacks(Rule):
             ruling, end = (unchecked, " that I could follow.") if state[UNFOLLOWED] else (illegal, ".")
             yield ruling("combat.not-made", message + end, pieces=tuple(idle), places=places_of(idle))
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         if idle := self._idle(state):
             yield Owed(state.side, f"make the attacks that {names(idle)} must be in", places_of(idle))

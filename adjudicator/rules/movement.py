@@ -19,7 +19,7 @@ from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey, explain, explain_entry
 from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import UNKNOWN
-from adjudicator.rules.mover import Mover, Start, Way
+from adjudicator.rules.mover import Mover, Start, Way, Ways
 from adjudicator.rules.search import as_points
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
@@ -168,17 +168,17 @@ class Movement(Verb, Informant):
             else mover
         )
 
-    def ways(self, state: State, unit: Piece, journey: Journey) -> dict[Place, Way]:
+    def ways(self, state: State, unit: Piece, journey: Journey) -> Mapping[Place, Way]:
         """Every place where it can end its move."""
 
-        def work_out(each: Journey) -> tuple[Mover, dict[Place, Way]]:
+        def work_out(each: Journey) -> tuple[Mover, Ways]:
             mover = self.mover_on(state, unit, each)
             ways = mover.reach(each.next_starts)
             if unit.place:
                 ways.pop(unit.place, None)
             return mover, ways
 
-        ways = state.remember(("ways", unit.id), lambda: work_out(journey))[1]
+        ways: Mapping[Place, Way] = state.remember(("ways", unit.id), lambda: work_out(journey))[1]
         for other in journey.others:
             more = state.remember(("ways", unit.id, other.mode), partial(work_out, other))[1]
             ways = {**ways, **{to: way for to, way in more.items() if to not in ways}}

@@ -1,6 +1,6 @@
 """How one unit can move, in the position as it stood at one instant."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -26,6 +26,32 @@ class Start(NamedTuple):
 class Way(NamedTuple):
     route: tuple[Place, ...]
     price: int
+
+
+class Ways(MutableMapping[Place, Way]):
+    """A route is traced only when it is asked for, as most who list a unit's hexes want just one."""
+
+    def __init__(self, spread: Spread[Place]) -> None:
+        self._spread = spread
+        self._ways: dict[Place, Way | None] = dict.fromkeys(spread.price)
+
+    def __getitem__(self, place: Place) -> Way:
+        return self._ways[place] or Way(self._spread.route(place), self._spread.price[place])
+
+    def __setitem__(self, place: Place, way: Way) -> None:
+        self._ways[place] = way
+
+    def __delitem__(self, place: Place) -> None:
+        del self._ways[place]
+
+    def __contains__(self, place: object) -> bool:
+        return place in self._ways
+
+    def __iter__(self) -> Iterator[Place]:
+        return iter(self._ways)
+
+    def __len__(self) -> int:
+        return len(self._ways)
 
 
 @dataclass(frozen=True)
@@ -94,12 +120,12 @@ class Mover:
         spread = self.spread(starts, goal, limit)
         return Way(spread.route(goal), spread.price[goal]) if goal in spread else None
 
-    def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
+    def reach(self, starts: Sequence[Start]) -> Ways:
         """Every place where it can end its move."""
-        spread = self.spread(starts, limit=as_price(self.allowance))
-        ways = dict(zip(spread.price, map(Way, spread.routes().values(), spread.price.values()), strict=True))
+        ways = Ways(self.spread(starts, limit=as_price(self.allowance)))
         for place, way in self.single_steps(starts).items():
-            ways.setdefault(place, way)
+            if place not in ways:
+                ways[place] = way
         return ways
 
     def single_steps(self, starts: Sequence[Start]) -> dict[Place, Way]:

@@ -8,7 +8,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Reach, Verb
+from adjudicator.engine.rules import Reach, Verb, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.events import is_due
 from adjudicator.rules.journey import Journey
@@ -169,7 +169,7 @@ class Reinforcements(Verb):
         """Lazily, as a list of units asks only whether each has a next step."""
         unit = state[action.piece]
         for place in filter(is_on_map, self.movement.ways(state, unit, self.journey(state, unit))):
-            yield action._replace(place=place)
+            yield Action(self.id, Form.DRAG, action.pieces, place)
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)
@@ -269,6 +269,7 @@ class Reinforcements(Verb):
             )
         state[WITHHELD] = state[WITHHELD].union(ids(held))
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         if units := self._held_back(state):
             yield Owed(state.position.side(units[0]), f"bring on {names(units)}")

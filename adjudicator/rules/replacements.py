@@ -105,7 +105,7 @@ class Replacements(Verb):
             )
             sites = select.places(state.world, self.rules.rebuild_in.get(side, ""))
             for unit in state.position.units_at(state.world.box("dead", side), side):
-                yield from (self.action(unit, place=site) for site in sites)
+                yield from [Action(self.id, Form.DRAG, (unit.id,), site) for site in sites]
                 if unit.steps > 1:
                     yield self.action(unit, form=Form.FLIP)
 

@@ -90,7 +90,9 @@ def on_entering(state: State, journey: Journey, mover: Mover, to: Place) -> Find
 def why_idle(state: State, unit: Piece, along_with: Sequence[Piece] = ()) -> str:
     """Why a unit may not move or attack in its side's phase; empty if it may."""
     if state.phase.units and not state.position.picks(state.phase.units, unit):
-        return f"{state.phase.name} is only for {piece_words(state.game, state.phase.units)}"
+        return state.remember(
+            "only for", lambda: f"{state.phase.name} is only for {piece_words(state.game, state.phase.units)}"
+        )
     return why_inactive(state, unit, along_with)
 
 

@@ -81,18 +81,12 @@ class ResultVerb(Verb):
 
     def owing(self, state: State) -> Iterator[tuple[Battle, Party, Piece]]:
         """The units of the first party that owes anything."""
-        for battle in state[BATTLES]:
-            for party in battle.parties[::-1]:
-                if self.battles.owes(state, battle, party):
-                    # A leader's fate is settled by that of his troops, so he comes last.
-                    due = self.battles.outcome(state, battle, party).units
-                    units = [
-                        id_
-                        for id_, unit in party.units.items()
-                        if not party.pushing and (unit in due or not is_leader(state, unit))
-                    ]
-                    yield from ((battle, party, state[id_]) for id_ in units if state[id_].on_map)
-                    return
+        for battle, party in self.battles.owing(state)[:1]:
+            # A leader's fate is settled by that of his troops, so he comes last.
+            due = self.battles.outcome(state, battle, party).units
+            for id_, unit in () if party.pushing else party.units.items():
+                if state[id_].on_map and (unit in due or not is_leader(state, unit)):
+                    yield battle, party, state[id_]
 
 
 class Loss(ResultVerb):
@@ -330,7 +324,7 @@ class Stay(Verb):
 
     def perform(self, state: State, action: Action) -> None:
         battle = self._battle(state, action.place)
-        self.book[Battles].update(state, battle, replace(battle, declined=True))
+        self.book[Battles].update(state, battle, battle.passed_over(declined=True))
 
     def side_of(self, state: State, action: Action) -> str:
         return self._battle(state, action.place).victors.side

@@ -54,6 +54,7 @@ class Spread(Generic[Node]):
         self.price = best = dict(starts)
         self._before: dict[Node, Node] = {}
         before, wanted, most = self._before, [*goals], inf if limit is None else limit
+        known = best.get
         # Nodes of one price wait together, in the order that they were found.
         waiting: dict[int, list[Node]] = {}
         for node, price in starts.items():
@@ -70,7 +71,7 @@ class Spread(Generic[Node]):
                     continue
                 for other, toll in steps(node):
                     total = price + toll
-                    if total <= most and total < best.get(other, inf):
+                    if total <= most and total < known(other, inf):
                         best[other], before[other] = total, node
                         if total in waiting:
                             waiting[total].append(other)
@@ -80,14 +81,6 @@ class Spread(Generic[Node]):
 
     def __contains__(self, node: Node) -> bool:
         return node in self.price
-
-    def routes(self) -> dict[Node, tuple[Node, ...]]:
-        """To every node. Each is made from the one before, which is quicker than one by one."""
-        before, found = self._before, dict[Node, tuple[Node, ...]]()
-        for node in self.price:
-            last = before.get(node)
-            found[node] = (*found[last], node) if last in found else self.route(node)
-        return found
 
     def route(self, node: Node) -> tuple[Node, ...]:
         """From its start to this node."""

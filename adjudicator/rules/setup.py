@@ -8,7 +8,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage, Verb, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.pools import pools
 from wargame import select
@@ -154,6 +154,7 @@ class Setup(Verb):
             if unit.place:
                 state.pass_through(Passage(unit, unit.place, faulted=unit.id in misplaced))
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         unplaced = self.unplaced(state)
         for side in self.game.sides:
@@ -185,7 +186,7 @@ class Setup(Verb):
         free = self._free(state, self._pools.get(unit.id, []), but_for=unit.id)[1]
         lines = free or [self.line_of(state, unit)]
         places = dict.fromkeys(place for line in lines for place in select.places(state.world, line.where))
-        return [action._replace(place=place) for place in places if place != unit.place]
+        return [Action(self.id, action.form, action.pieces, place) for place in places if place != unit.place]
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece in self.lines(state) or (seen.piece in self._pools and state.moment.phase == SETUP)

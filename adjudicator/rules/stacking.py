@@ -8,7 +8,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, can_wait
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.conditions import Scene
 from adjudicator.rules.modifiers import may_be_modified, modified
@@ -114,6 +114,7 @@ class Stacking(Verb):
         for finding in self.crowded(state):
             yield replace(finding, cause=Cause(pieces=ids(finding.pieces), place=finding.places[0]))
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         for finding in self.crowded(state):
             what = f"mend a stack before the phase ends: {finding.message.rstrip('.')}"

@@ -38,7 +38,9 @@ class SupplyLines(Rule):
     def sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that the enemy has captured included."""
         homes = self._homes.get(side, frozenset())
-        return homes.union(*self._more(state, side, True)) if self.rules.more_sources else homes
+        if not self.rules.more_sources:
+            return homes
+        return state.remember(("sources", side), lambda: homes.union(*self._more(state, side, True)))
 
     def doubtful_sources(self, state: State, side: str) -> frozenset[Place]:
         """Those that may or may not serve, because the game's past is not known."""
@@ -152,8 +154,11 @@ class SupplyLines(Rule):
         )
 
     def passed(self, state: State, passage: Passage) -> None:
+        if self.rules.captured != "until-retaken":
+            return
+        sources = frozenset[Place]().union(*[self.sources(state, side) for side in self.game.sides])
         for place in dict.fromkeys((*passage.route[1:], passage.end)):
-            if self.would_take(state, passage.unit, place) and passage.enters({place}):
+            if place in sources and self.would_take(state, passage.unit, place) and passage.enters({place}):
                 state[CAPTURED] ^= {place}
 
     def _ends(self, state: State, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:

@@ -79,7 +79,7 @@ class Interception(Verb):
 
     def unasked(self, state: State) -> list[Place]:
         side = state.side
-        if not (side and ready(state, other(side))):
+        if not (side and (state[PLANS] or state[MISSIONS]) and ready(state, other(side))):
             return []
         missions = (m.place for id_, m in state[MISSIONS].items() if state.position.side(state[id_]) == side)
         places = (

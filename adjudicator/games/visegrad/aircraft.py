@@ -80,12 +80,11 @@ class Fly(Verb):
         return [place for place in places if not (over(state, place, side) or place in state[DOGFIGHTS])]
 
     def offers(self, state: State) -> Iterator[Action]:
-        for side in self.game.sides:
+        for side in (side for side in self.game.sides if self.targets(state, side)):
             aircraft = [
                 p for p in ready(state, side) if "cas" in p.counter.tags or "supply" not in state.phase.does
             ]
-            if aircraft and self.targets(state, side):
-                yield from (self.action(piece) for piece in aircraft)
+            yield from (self.action(piece) for piece in aircraft)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place:

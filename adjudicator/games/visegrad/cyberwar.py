@@ -102,12 +102,17 @@ class SetLevel(Verb):
         unseen = state.joined and state.joined.turn == state.moment.turn
         return int(dial.option) if unseen and dial.option and not dial.hidden else None
 
-    def _unmatched(self, state: State) -> Iterator[tuple[str, int, int]]:
+    def _unmatched(self, state: State) -> list[tuple[str, int, int]]:
         """Each side whose Table does not show its choice: the markers that it has there, and should have."""
-        for side in state[REVEALED]:
-            has, wanted = len(markers(state, side, "table")), chosen(state, side)
-            if wanted is not None and wanted != has:
-                yield side, has, wanted
+        revealed = state[REVEALED]
+
+        def work_out() -> list[tuple[str, int, int]]:
+            found = ((side, len(markers(state, side, "table")), chosen(state, side)) for side in revealed)
+            return [
+                (side, has, wanted) for side, has, wanted in found if wanted is not None and wanted != has
+            ]
+
+        return state.position.remember(("levels unmatched", *revealed.items()), work_out)
 
     def offers(self, state: State) -> Iterator[Action]:
         for side, has, wanted in self._unmatched(state):
@@ -211,7 +216,7 @@ class Expend(Verb):
     )
 
     def offers(self, state: State) -> Iterator[Action]:
-        for side in dict.fromkeys(duty.side for duty in state.owed() if self.id in duty.verbs):
+        for side in dict.fromkeys(duty.side for duty in state.duties() if self.id in duty.verbs):
             for marker in markers(state, side, "track")[:1]:
                 yield self.action(marker, place=state.position.dead_pile(marker))
 

@@ -45,6 +45,10 @@ class Buy(Verb):
         order = self.game.sequence.order
         return order(state.moment) < order(Moment(1, f"{side}-replacements"))
 
+    def _may_come_unbought(self, state: State, side: str) -> bool:
+        has_gifts = has_happened(state, US) is not False and not self._gifts <= state[GIFTS_TAKEN]
+        return has_gifts or (state.moment.turn <= 1 and self._is_early(state, side))
+
     def _sums(self, state: State, piece: Piece) -> tuple[int, int, str]:
         side = state.position.side(piece)
         used = state[POINTS_USED].get(side, 0) + 1
@@ -57,6 +61,8 @@ class Buy(Verb):
 
     def offers(self, state: State) -> Iterator[Action]:
         side = state.side
+        if not ("replacement" in state.phase.does or self._may_come_unbought(state, side)):
+            return
         stored = (
             (piece for piece in state.position.select(f"{side} support") if state.position.role(piece.place))
             if side

@@ -37,6 +37,11 @@ def _by_notation(code: str) -> Result:
     return Result(name=code, attacker=",".join(attacker), defender=",".join(defender), advance="may")
 
 
+@cache
+def _upsets(duty: Duty) -> bool:
+    return any(value for name, value in duty._asdict().items() if name not in _KNOWN_EFFECTS)
+
+
 class Fights:
     def __init__(self, worth: Worth, distances: Distances) -> None:
         self.worth, self.distances, self.game = worth, distances, worth.book.game
@@ -91,12 +96,17 @@ class Fights:
         """The least that the owner can get away with, and whether it empties the hex. Cheap units come first."""
         if not (effects and units):
             return 0, False
-        return min(self._cost(duty, units, enemies, trapped) for duty in duties(effects))
+        worths = [self.worth.factors(unit)[3] for unit in units]
+        return min([self._cost(duty, units, worths, enemies, trapped) for duty in duties(effects)])
 
     def _cost(
-        self, duty: Duty, units: Sequence[Piece], enemies: Sequence[Piece], trapped: bool
+        self,
+        duty: Duty,
+        units: Sequence[Piece],
+        worths: Sequence[float],
+        enemies: Sequence[Piece],
+        trapped: bool,
     ) -> tuple[float, bool]:
-        worths = [self.worth.unit(unit) for unit in units]
         whole, amount, lost = sum(worths), duty.amount, 0.0
         if duty.loss == "eliminate":
             lost = sum(worths[: math.ceil(len(units) / 2) if amount == HALF else amount])
@@ -113,8 +123,9 @@ class Fights:
             lost = UPSET * whole
         if lost >= whole or (duty.retreat and trapped):
             return whole, True
-        upset = any(value for name, value in duty._asdict().items() if name not in _KNOWN_EFFECTS)
-        return lost + (whole - lost) * (GROUND * bool(duty.retreat) + UPSET * upset), bool(duty.retreat)
+        return lost + (whole - lost) * (GROUND * bool(duty.retreat) + UPSET * _upsets(duty)), bool(
+            duty.retreat
+        )
 
 
 class Allotment:

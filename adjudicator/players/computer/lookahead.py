@@ -114,10 +114,8 @@ class Lookahead:
         if state.result:
             return WON * (1 if state.winner == side else -1 if state.winner else 0)
         value = worth.victory(start) * (worth.standing(state, side) - worth.standing(start, side))
-        before, after = start.position.pieces, state.position.pieces
-        for id_, new in after.items() if after is not before else ():
-            old = before.get(id_)
-            if old is new:
+        for old, new in state.position.changes_since(start.position):
+            if new is None:
                 continue
             for piece, at, sign in ((new, state, 1), (old, start, -1)):
                 if piece and (own := at.position.side(piece)):

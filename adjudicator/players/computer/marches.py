@@ -1,7 +1,8 @@
 """Orders for a whole side's units at once: take what lies open, mass for attacks, and send the rest on."""
 
 import heapq
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.pieces import Piece
@@ -31,6 +32,7 @@ class Marches:
         """With units that have no orders yet where they are, so that each can always stay."""
         for unit in self.state.position.units(outlook.side):
             self.stacks.setdefault(self._home(unit), []).append(unit)
+        self._gains: dict[Hashable, float] = {}
         self.orders: list[list[Action]] = []
         """For each unit that goes anywhere, what it should do, and what if that is refused."""
 
@@ -121,18 +123,26 @@ class Marches:
         joining = [each for each in force[:index] if each.place == unit.place != self.state[each.id].place]
         return self._has_room(unit, self._home(unit), joining)
 
+    @cached_property
+    def _fighters(self) -> dict[str, tuple[Piece, bool, set[str]]]:
+        """Each unit that can attack, whether it is a gun, and where it can stand."""
+        units = (self.state[id_] for id_ in self.free)
+        return {
+            unit.id: (unit, self.fights.guns.is_gun(unit), {*self.free[unit.id], self._home(unit)})
+            for unit in units
+            if self.outlook.worth.factors(unit)[0]
+        }
+
     def _assault(self, target: Place) -> tuple[float, list[Piece]]:
         """The best force to bring against a hex, with each unit where it would stand."""
         outlook, factors = self.outlook, self.outlook.worth.factors
         beside = [at for at in outlook.distances.beside[target.id] if at not in outlook.enemies]
         behind = [at for at in outlook.distances.around(target.id)[2] if at not in outlook.contact]
         able = []
-        for id_, ways in self.free.items():
-            unit = self.state[id_]
-            home = self._home(unit)
-            places = behind if self.fights.guns.is_gun(unit) else beside
-            if factors(unit)[0] and (spots := [at for at in places if at in ways or at == home]):
-                able.append((unit, spots))
+        for unit, is_gun, places in self._fighters.values():
+            near = behind if is_gun else beside
+            if unit.id in self.free and not places.isdisjoint(near):
+                able.append((unit, [at for at in near if at in places]))
         able.sort(key=lambda entry: (self._missed(entry[0]) > 0.3, -factors(entry[0])[0], entry[0].id))
         defense = sum(factors(unit)[1] for unit in self.state.position.units_at(target))
         if sum(factors(unit)[0] for unit, _ in able) < defense:
@@ -145,7 +155,10 @@ class Marches:
             # The rules' arithmetic is dear, so it is asked for only when the odds have grown by a column or so.
             if strength >= next_asked or (strength >= defense and len(force) == len(able)):
                 next_asked = max(1.35 * strength, strength + defense / 2)
-                gain = self.fights.gain(self.state, force, target, prize) - cost
+                key = target.id, *[(unit.id, self._home(unit)) for unit in force]
+                if key not in self._gains:
+                    self._gains[key] = self.fights.gain(self.state, force, target, prize)
+                gain = self._gains[key] - cost
                 best = max(best, (gain, force), key=lambda plan: plan[0])
             if strength > 7 * defense * outlook.distances.cover[target.id] and len(force) > 1:
                 break

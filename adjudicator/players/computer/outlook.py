@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Objective
 from adjudicator.engine.state import State
 from adjudicator.players.computer.distances import FAR, NEARBY, Distances
 from adjudicator.players.computer.worth import WON, Worth
@@ -45,8 +46,6 @@ class Outlook:
         """Their attack strength, by place."""
         self.held: dict[str, float] = defaultdict(float)
         """This side's defense strength, by place, with units where they have been told to go."""
-        self.threat: dict[str, float] = defaultdict(float)
-        self.contact: set[str] = set()
         self._paces: dict[str, float] = {}
         for unit in state.position.units():
             assert unit.place
@@ -56,59 +55,88 @@ class Outlook:
             else:
                 self.enemies[unit.place.id] += attack
                 self._paces[unit.place.id] = max(self._paces.get(unit.place.id, 0), movement)
+        combat = state.game.rules.combat
+        self._pinned = PINNED if combat and combat.mandatory else 0
+        self._victory = worth.victory(state)
+        self._objectives = sorted([*worth.objectives(state), *worth.held_by_standing(state, side)])
+        self.prizes: dict[str, float] = defaultdict(float)
+        """For entering a place."""
+        for place, whose, share in self._objectives:
+            if whose == side:
+                wins = share >= 1 and place.id not in self.enemies
+                self.prizes[place.id] += WON if wins else 1.5 * self._victory * min(share, 0.3)
+        self._tasks: dict[str, Goal] = {}
+        self._sent: list[float] = []
+        self._ways: dict[str, list[dict[str, float]]] = {}
+        """To each goal, by movement class."""
+
+    # The rest is worked out when it is asked for, as many a phase needs little of it.
+
+    @cached_property
+    def contact(self) -> set[str]:
+        return {place for at in self.enemies for place in self.distances.beside[at]}
+
+    @cached_property
+    def threat(self) -> dict[str, float]:
+        """The enemy's strength, as felt in each place."""
+        threat: dict[str, float] = defaultdict(float)
         for at, strength in self.enemies.items():
-            rings = distances.around(at)
-            self.contact.update(rings[1])
-            reach = min(NEARBY, 1 + int(self._paces[at] / distances.step))
+            rings = self.distances.around(at)
+            reach = min(NEARBY, 1 + int(self._paces[at] / self.distances.step))
             for steps in range(1, reach + 1):
                 share = strength * (1 - (steps - 1) / reach) ** 2
                 for place in rings[steps]:
-                    self.threat[place] += share
-        combat = state.game.rules.combat
-        self._pinned = PINNED if combat and combat.mandatory else 0
-        self.prizes: dict[str, float] = defaultdict(float)
-        """For entering a place."""
-        self.wards: dict[str, float] = defaultdict(float)
-        """For standing in one that the enemy wants."""
-        self.sieges: dict[str, float] = {}
-        """The strength that could be brought against such a place next turn."""
-        self.goals = self._goals()
-        self._tasks: dict[str, Goal | None] = {}
-        self._sent = [0.0] * len(self.goals)
-        units = state.position.units(side)
-        # The nearest units take up a goal first, and leave the rest to look further.
-        for unit in sorted(units, key=lambda unit: (min(self._turns(unit), default=0), unit.id)):
-            self.goal(unit)
+                    threat[place] += share
+        return threat
 
-    def _goals(self) -> list[Goal]:
-        state, worth, goals = self.state, self.worth, []
-        objectives = [*worth.objectives(state), *worth.held_by_standing(state, self.side)]
-        victory = worth.victory(state)
-        wanted = {each.place.id for each in objectives if each.side == self.side}
-        turns_left = state.book.last_turn - state.moment.turn + 1
-        for place, side, share in sorted(objectives):
-            at, value = place.id, victory * min(share, 0.3)
-            need = worth.strength + self.threat.get(at, 0) + 2 * self.enemies.get(at, 0)
-            if side == self.side:
-                self.prizes[at] += WON if share >= 1 and at not in self.enemies else 1.5 * value
-                goals.append(Goal(at, value, need))
-            elif self.enemies and at not in wanted:
-                way = self.distances.to(at, "")
-                turns = {e: way.get(e, FAR) / max(self._paces[e], 0.1) for e in self.enemies}
-                if share >= 1:
+    @cached_property
+    def _dangers(self) -> dict[Objective, dict[str, float]]:
+        """Each place that the enemy wants and can reach in time, with how many turns away each of his hexes is."""
+        found, turns_left = {}, self.state.book.last_turn - self.state.moment.turn + 1
+        for each in self._objectives if self.enemies else ():
+            if each.side != self.side and each.place.id not in self.prizes:
+                way = self.distances.to(each.place.id, "")
+                turns = {at: way.get(at, FAR) / max(pace, 0.1) for at, pace in self._paces.items()}
+                if each.worth >= 1:
                     # Some units go faster than they seem to, and this is no place to be wrong about.
-                    turns = {e: 0.6 * each for e, each in turns.items()}
+                    turns = {at: 0.6 * away for at, away in turns.items()}
+                if min(turns.values()) <= turns_left:
+                    found[each] = turns
+        return found
+
+    @cached_property
+    def wards(self) -> dict[str, float]:
+        """For standing in a place that the enemy wants."""
+        wards: dict[str, float] = defaultdict(float)
+        for each in self._objectives:
+            if turns := self._dangers.get(each):
+                wards[each.place.id] += self._victory * each.worth / max(min(turns.values()), 1) ** 2
+        return wards
+
+    @cached_property
+    def sieges(self) -> dict[str, float]:
+        """The strength that could be brought against such a place next turn."""
+        return {
+            each.place.id: sum([self.enemies[at] for at, away in turns.items() if away <= 1])
+            for each, turns in self._dangers.items()
+        }
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        average, goals = self.worth.strength, []
+        for each in self._objectives:
+            at = each.place.id
+            need = average + self.threat.get(at, 0) + 2 * self.enemies.get(at, 0)
+            if each.side == self.side:
+                goals.append(Goal(at, self._victory * min(each.worth, 0.3), need))
+            elif turns := self._dangers.get(each):
                 nearest = min(turns, key=turns.__getitem__)
-                if turns[nearest] <= turns_left:
-                    danger = 1 / max(turns[nearest], 1) ** 2
-                    self.wards[at] += victory * share * danger
-                    self.sieges[at] = sum(self.enemies[e] for e in turns if turns[e] <= 1)
-                    coming = sum(self.enemies[e] / max(turns[e], 1) ** 2 for e in turns) / 3
-                    need = worth.strength / 2 + min(coming, need)
-                    goals.append(Goal(at, victory * share * danger**0.5, need, self._post(at, nearest)))
-        if not wanted:
+                coming = sum([self.enemies[e] / max(away, 1) ** 2 for e, away in turns.items()]) / 3
+                value = self._victory * each.worth / max(turns[nearest], 1)
+                goals.append(Goal(at, value, average / 2 + min(coming, need), self._post(at, nearest)))
+        if not self.prizes:
             # With nothing to take, the enemy himself is worth going for.
-            goals += [Goal(at, 0.2, worth.strength + 2 * strength) for at, strength in self.enemies.items()]
+            goals += [Goal(at, 0.2, average + 2 * strength) for at, strength in self.enemies.items()]
         return goals
 
     def _post(self, goal: str, enemy: str) -> str:
@@ -123,20 +151,30 @@ class Outlook:
         if not (unit.place and unit.on_map):
             return [1.0] * len(self.goals)
         pace, at, kind = max(self.worth.factors(unit)[2], 1), unit.place.id, unit.counter.movement_class
-        return [self.distances.to(goal.place, kind).get(at, FAR * pace) / pace for goal in self.goals]
+        if kind not in self._ways:
+            self._ways[kind] = [self.distances.to(goal.place, kind) for goal in self.goals]
+        return [way.get(at, FAR * pace) / pace for way in self._ways[kind]]
 
     def goal(self, unit: Piece) -> Goal | None:
-        if unit.id not in self._tasks:
-            left = self.state.book.last_turn - self.state.moment.turn + 1
-            bids = [
-                goal.value / (1 + turns) / (1 + 2 * (sent / goal.need) ** 2) * (0.1 if turns > left else 1)
-                for goal, turns, sent in zip(self.goals, self._turns(unit), self._sent, strict=True)
-            ]
-            best = max(range(len(bids)), key=bids.__getitem__, default=None)
-            self._tasks[unit.id] = None if best is None else self.goals[best]
-            if best is not None:
-                self._sent[best] += max(self.worth.factors(unit)[:2])
-        return self._tasks[unit.id]
+        if self.goals and not self._sent:
+            self._sent = [0.0] * len(self.goals)
+            every = [(self._turns(own), own) for own in self.state.position.units(self.side)]
+            # The nearest units take up a goal first, and leave the rest to look further.
+            for turns, own in sorted(every, key=lambda each: (min(each[0]), each[1].id)):
+                self._assign(own, turns)
+        if self.goals and unit.id not in self._tasks:
+            self._assign(unit, self._turns(unit))
+        return self._tasks.get(unit.id)
+
+    def _assign(self, unit: Piece, away: list[float]) -> None:
+        left = self.state.book.last_turn - self.state.moment.turn + 1
+        bids = [
+            goal.value / (1 + turns) / (1 + 2 * (sent / goal.need) ** 2) * (0.1 if turns > left else 1)
+            for goal, turns, sent in zip(self.goals, away, self._sent, strict=True)
+        ]
+        best = bids.index(max(bids))
+        self._tasks[unit.id] = self.goals[best]
+        self._sent[best] += max(self.worth.factors(unit)[:2])
 
     @cached_property
     def cut_off(self) -> frozenset[str]:
@@ -180,7 +218,8 @@ class Outlook:
         pinned, whims, order = self._pinned * worth, self._whims, self.state.world.places
 
         def score(at: str) -> float:
-            value = -pull * max(way.get(at, FAR), slack)
+            away = way.get(at, FAR)
+            value = -pull * (away if away > slack else slack)
             friends = held.get(at, 0) - defense * (at == home)
             if at in wards:
                 value += wards[at] * (0.15 if friends > 0.01 else 0.7)
@@ -189,8 +228,8 @@ class Outlook:
             if menace := threat.get(at):
                 odds = menace / ((max(friends, 0) + defense) * distances.cover[at])
                 value -= CAUTION * worth * min(odds, 6)
-                line = len(held.keys() & distances.around(at)[2])
-                value += SHOULDER * min(line - (home in distances.around(at)[2]), 2)
+                two_off = distances.around(at)[2]
+                value += SHOULDER * min(len(held.keys() & two_off) - (home in two_off), 2)
                 if pinned and at in self.contact:
                     value -= pinned
             hex_ = order[at].hex

@@ -187,7 +187,7 @@ class Computer:
         for offer in sorted(offers, key=lambda offer: not offer.option):
             ends = ways.setdefault(offer.piece, {})
             for way in seat.choices(offer):
-                if is_on_map(way.place):
+                if way.place and (way.place.hex or is_on_map(way.place)):
                     ends[way.place.id] = way
                 elif way.place:
                     exits.append(way)

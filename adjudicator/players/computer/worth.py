@@ -42,16 +42,13 @@ class Worth:
     def factors(self, unit: Piece) -> tuple[float, float, float, float]:
         """Its attack, defense, movement and worth, as printed."""
         key = unit.counter.id, unit.back
-        if key not in self._faces:
+        known = self._faces.get(key)
+        if known is None:
             attack, defense = (float(unit.number(value)) for value in self._values)
+            movement = float(unit.number(self.book.game.rules.movement.allowance))
             worth = BODY + (1 - BODY) * (attack + defense) / 2 / self.strength
-            self._faces[key] = (
-                attack,
-                defense,
-                float(unit.number(self.book.game.rules.movement.allowance)),
-                worth,
-            )
-        return self._faces[key]
+            known = self._faces[key] = attack, defense, movement, worth
+        return known
 
     def unit(self, unit: Piece) -> float:
         return self.factors(unit)[3]

@@ -58,7 +58,7 @@ class Counts:
         if action.form is Form.ROLL:
             self._fight(deed)
         for passage in after.passages:
-            self.trodden.update(place.id for place in (*passage.route, passage.end))
+            self.trodden.update([place.id for place in (*passage.route, passage.end)])
             if passage.kind in ("move", "arrival"):
                 self.movers[passage.unit.id] += 1
                 if before.game.rules.modifiers:
@@ -67,16 +67,16 @@ class Counts:
         for finding in after.findings:
             if finding.code in ("victory.objective", "control.taken"):
                 self.taken.update(place.id for place in finding.places)
-        old, new = before.position.pieces, after.position.pieces
-        for id_, was in old.items() if old is not new else ():
-            if (now := new.get(id_)) is was or not (was.is_unit and was.on_map and before.moment.turn):
+        for was, now in after.position.changes_since(before.position):
+            if not (was and was.is_unit and was.on_map and before.moment.turn):
                 continue
             side = before.position.side(was)
             gone = not now or after.position.is_dead(now) or after.position.side(now) != side
             if steps := was.steps if gone or not now else max(was.steps - now.steps, 0):
                 self.losses[side, min(before.moment.turn, before.book.last_turn)] += steps
-            self.eliminated[id_] += gone
-            self.marks.update(now.marks - was.marks if now else ())
+            self.eliminated[was.id] += gone
+            if now and now.marks:
+                self.marks.update(now.marks - was.marks)
 
     def _fight(self, deed: Deed) -> None:
         before, action = deed.before, deed.action

@@ -8,7 +8,7 @@ from typing import Self
 
 from adjudicator.games.next_war_poland.setting.theatre import Theatre, on_foot
 from adjudicator.rules.ground import Toll
-from adjudicator.rules.mover import Mover, Start, Way
+from adjudicator.rules.mover import Mover, Start, Way, Ways
 from adjudicator.rules.search import as_price
 from wargame.places import Place
 from wargame.values import spell
@@ -50,7 +50,7 @@ class March(Mover):
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
         return Mover.way(self._ending_in(goal), starts, goal, limit)
 
-    def reach(self, starts: Sequence[Start]) -> dict[Place, Way]:
+    def reach(self, starts: Sequence[Start]) -> Ways:
         ways = super().reach(starts)
         for place in sorted(self.hostile):
             if place not in self._barred and any(

@@ -200,7 +200,7 @@ class Marches(Movement, WarRule):
     def journey(self, state: State, unit: Piece) -> Journey:
         return super().journey(state, self.theatre.grounded(unit))
 
-    def ways(self, state: State, unit: Piece, journey: Journey) -> dict[Place, Way]:
+    def ways(self, state: State, unit: Piece, journey: Journey) -> Mapping[Place, Way]:
         return super().ways(state, self.theatre.grounded(unit), journey)
 
     def offers(self, state: State) -> Iterator[Action]:
