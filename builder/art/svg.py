@@ -41,7 +41,8 @@ class Element(base.BaseElement):  # type: ignore[misc]
     _written = ""
     _with_definitions: Mapping[str, "Element | None"] | None = None
 
-    def __init__(self, **attributes: Value) -> None:
+    def __init__(self, *_shape: Any, **attributes: Any) -> None:
+        # svgwrite's own constructors take the shape, and end here.
         self.attribs: dict[str, Any] = attributes
         self.elements: list[Element] = []
 

@@ -31,6 +31,9 @@ class Block:
     under: "Block | None" = None
     """The heading that is repeated if it starts a page."""
 
+    def drawn(self) -> Markup:
+        return self.markup() if callable(self.markup) else self.markup
+
 
 class Cell(NamedTuple):
     text: str = ""
@@ -45,7 +48,7 @@ def stacked(blocks: Sequence[Block], width: float, margin: float = 0, title: str
     y = margin
     markup: Markup = ()
     for block in blocks:
-        markup += moved(block.markup() if callable(block.markup) else block.markup, margin, y)
+        markup += moved(block.drawn(), margin, y)
         y += block.height
     width, height = width + 2 * margin, y + margin
     return Drawing(width, height, {"Table": rect(0, 0, width, height, WHITE) + markup}, title)
@@ -68,7 +71,8 @@ class Tables(NamedTuple):
 
     def type(self, *settings: Any, **named: Any) -> Type:
         """A `Type` in the game's font."""
-        return Type(*settings, **named | {"font": self.font})
+        named["font"] = self.font
+        return Type(*settings, **named)
 
     def themed(self, sheet: Sheet) -> "Tables":
         deeper = mix(sheet.heading, sheet.surround, 0.5)

@@ -108,7 +108,7 @@ def _diagram(
     top = body.y + heading.height + advice.height + 3
     scale = min(body.width / sheet.width, (body.bottom - top - 2) / sheet.height)
     left = body.x + (body.width - sheet.width * scale) / 2
-    words = moved(heading.markup + moved(advice.markup, 0, heading.height), body.x, body.y)
+    words = moved(heading.drawn() + moved(advice.drawn(), 0, heading.height), body.x, body.y)
     outlines: Markup = ()
     names: Markup = ()
     for name, area, _ in tiles:

@@ -4,8 +4,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from support.casebook import cases_in, check
+
 from wargame import load_game
 from wargame.folder.load import read
 from wargame.folder.locate import SHIPPED

@@ -182,7 +182,7 @@ def _notes(kit: PrintKit) -> Page:
     rules = path(
         "".join(line(body.x, y, body.right, y) for y in levels), **stroke(kit.tables.colours.rule, 0.15)
     )
-    layers = {"Notes": moved(heading.markup, body.x, body.y) + rules}
+    layers = {"Notes": moved(heading.drawn(), body.x, body.y) + rules}
     return Page(Drawing(kit.paper.width, kit.paper.height, layers))
 
 
