@@ -22,12 +22,17 @@ USED = {
 @pytest.mark.parametrize("name", GAMES)
 def test_a_random_game_comes_to_its_end_and_is_refereed_with_no_fault(name, tmp_path):
     state = start(battlefield(tmp_path, GAMES[name]))
-    turns = list(islice(play(state, 5), 600))
-    assert turns[-1].after.is_over
-    assert {turn.action.verb for turn in turns} >= USED[name]
-    referee = Referee(Scrambler(state, 5).follow(turns).plays())
-    assert accusations(referee) == []
-    assert referee.state.result == turns[-1].after.result
+    unused = set(USED[name])
+    for seed in range(5, 15):
+        turns = list(islice(play(state, seed), 600))
+        assert turns[-1].after.is_over
+        referee = Referee(Scrambler(state, seed).follow(turns).plays())
+        assert accusations(referee) == []
+        assert referee.state.result == turns[-1].after.result
+        unused -= {turn.action.verb for turn in turns}
+        if not unused:
+            break
+    assert not unused
 
 
 def position(tmp_path, settings, orders):
