@@ -36,6 +36,7 @@ class Party:
     """As the result has left them."""
     front: Front
     """The enemy as it stood at the roll. Later attacks must not spoil a retreat that is made by email."""
+    moment: Moment
     trapped: frozenset[str] = frozenset()
     standing: frozenset[str] = frozenset()
     """Those that lose a step in place of a retreat, as things were at the roll."""

@@ -249,7 +249,7 @@ class Battles(Rule):
         leaving = frozenset(unit.id for units in owing for unit in units)
         standing = frozenset(unit.id for unit in units if self.paths.stands(state, unit))
         front = self.book[Zones].front(state, side)
-        return Party(side, effects, by_id, by_id, front, standing=standing, leaving=leaving)
+        return Party(side, effects, by_id, by_id, front, state.moment, standing=standing, leaving=leaving)
 
     def with_traps(self, state: State, battle: Battle) -> Battle:
         """Others' retreats may take the last room, so this is asked again after each."""

@@ -11,7 +11,7 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.conditions import Scene, Truth, any_of, holds
-from adjudicator.rules.movement import Movement
+from adjudicator.rules.movement import JOURNEYS, Movement
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.search import Spread
@@ -72,10 +72,25 @@ class RetreatPaths(Rule):
     def has_room(self, state: State, unit: Piece, place: Place) -> bool:
         return self.book[Stacking].has_room(state, unit, place)
 
+    def _had_room(self, state: State, unit: Piece, place: Place, party: Party) -> bool:
+        """A retreat that is shown late gains nothing from the moves that its side has made since."""
+        if not self.has_room(state, unit, place):
+            return False
+        journeys = state[JOURNEYS] if state.moment != party.moment and state.side == party.side else {}
+        gone = [
+            state[id_].moved(place)
+            for id_, journey in journeys.items()
+            if not journey.arriving and journey.starts[0].place == place and state[id_].place != place
+        ]
+        if not gone:
+            return True
+        stack = [each for each in state.position.units_at(place, party.side) if each.id != unit.id]
+        return self.book[Stacking].objection(state, [*stack, *gone, unit], place) is None
+
     def open_to(self, state: State, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
         """The hexes with room for it; failing those, the hexes that it can displace a friend from."""
         ends = self.ends(state, unit, party.retreat, self.closed(front))
-        free = [place for place in ends if self.has_room(state, unit, place)]
+        free = [place for place in ends if self._had_room(state, unit, place, party)]
         if free or not self.retreats.displace:
             return iter(free)
         return (place for place in ends if self.pushes(state, unit, place, party, front))
