@@ -52,6 +52,8 @@ class Reckoning:
     """The result, if no roll can change it."""
     strengths: tuple[Number, ...] = ()
     """What each attacker and each defender fought with."""
+    by_strength: bool = False
+    """Whether the table goes by the attacker's strength alone."""
 
     @property
     def modifier(self) -> int:
@@ -90,7 +92,7 @@ class Reckoning:
                     start = f"{self.attack // self.defense}{start[-2:]}"
                 else:
                     start = f"over {start}"
-        text = f"{attack} against {defense} is {start}"
+        text = f"{attack} is {start}" if self.by_strength else f"{attack} against {defense} is {start}"
         if self.shifts:
             shifts = (
                 f"{abs(each.add)} {'left' if each.add < 0 else 'right'} for {each.why}"
@@ -174,7 +176,16 @@ class Odds(Rule):
         too_weak = min(final, base + shift) < 0
         automatic = settings.below_result if too_weak else ""
         return Reckoning(
-            attack, defense, chart, before, after, every, tuple(by_die), too_weak, automatic=automatic
+            attack,
+            defense,
+            chart,
+            before,
+            after,
+            every,
+            tuple(by_die),
+            too_weak,
+            automatic=automatic,
+            by_strength=settings.odds_on(chart.id) == "strength",
         )
 
     def factor(self, state: State, unit: Piece, hexes: Sequence[Place]) -> Number:
@@ -275,6 +286,7 @@ class Odds(Rule):
             doubt,
             automatic or found.automatic,
             tuple(values),
+            found.by_strength,
         )
 
     def table_for(

@@ -62,7 +62,8 @@ def agrees(state, action, chat):
     code = reckoning.result(action.total)
     gives = any(f"{word} {code}:" in line for line in chat[-2:] for word in ("gives", "or"))
     attack, defense = (f"{round(float(total), 2):g}" for total in (reckoning.attack, reckoning.defense))
-    is_summed = re.search(rf"[ ]{attack}( \(.*\))? against (.* )?{defense}( \(.*\))? is ", odds)
+    against = "" if reckoning.by_strength else rf" against (.* )?{defense}( \(.*\))?"
+    is_summed = re.search(rf"[ ]{attack}( \(.*\))?{against} is ", odds)
     # Of several hexes that come to the same, either may be the one that is shown.
     is_summed = is_summed or " and " in odds.partition(":")[0]
     return (

@@ -178,10 +178,12 @@ class Telling:
                     modified = choice(
                         f"!{text(die.words)}.isEmpty()", f'"; die "+{text(die.words)}.substring(2)'
                     )
+                    by_strength = combat.odds_on(chart.id) == "strength"
+                    against = "" if by_strength else f'+" against "+{text(defense.words)}'
                     script.set(
                         self.line,
                         f'"|<b>Attack on "+{self.survey.hex_names()}+"</b>: "'
-                        f'+{text(attack.words)}+" against "+{text(defense.words)}'
+                        f"+{text(attack.words)}{against}"
                         f'+" is "+{steps}+"<b>"+{tables.heading(chart, final)}+"</b>"+{on_table}+{modified}+"."',
                     )
                     self._verdict(chart.columns, final, is_weak, guns)
