@@ -93,6 +93,12 @@ def condition_words(game: Game, text: str) -> str:
     return "; or ".join(groups)
 
 
+def only_words(game: Game, text: str) -> str:
+    """A condition as a limit: `only for armour`, but `not in forest`."""
+    words = condition_words(game, text)
+    return words if words.startswith("not ") or not words else f"only {words}"
+
+
 def piece_words(game: Game, selector: str, noun: str = "units") -> str:
     """`German armour or reduced units out of supply in forest`."""
 

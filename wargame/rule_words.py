@@ -7,6 +7,7 @@ from wargame import select
 from wargame.condition_words import (
     condition_words,
     effect_words,
+    only_words,
     per_words,
     piece_words,
     place_words,
@@ -43,8 +44,9 @@ def phase_limits(game: Game, phase: Phase) -> str:
     modes = (
         game.rules.movement.modes[id_].name if id_ != NORMAL else "normal movement" for id_ in phase.modes
     )
-    limits = [condition_words(game, phase.when), piece_words(game, phase.units), " or ".join(modes)]
-    return "".join(f"Only {words}. " for words in limits if words)
+    limits = [f"only {words}" for words in (piece_words(game, phase.units), " or ".join(modes)) if words]
+    limits.insert(0, only_words(game, phase.when))
+    return "".join(f"{words[0].upper()}{words[1:]}. " for words in limits if words)
 
 
 def round_words(game: Game, settings: Round) -> str:
@@ -99,7 +101,7 @@ def special_rules(game: Game) -> Iterator[Line]:
             rules.number_of("stacking"),
         )
     if rules.replacements and rules.replacements.when:
-        when = f"only {condition_words(game, rules.replacements.when)}"
+        when = only_words(game, rules.replacements.when)
         yield Line("Replacements", when, "may take steps", rules.number_of("replacement"))
     if rules.reinforcements.in_column:
         how = "pay for the first hex again for each unit that came by it before"

@@ -7,7 +7,7 @@ from builder.art.charts import tint
 from builder.art.rule_aids import paragraphs
 from builder.art.tables import Block, Cell, Tables
 from wargame.combat_settings import Combat, Result
-from wargame.condition_words import condition_words, piece_words, place_words
+from wargame.condition_words import condition_words, only_words, piece_words, place_words
 from wargame.game import Game
 from wargame.values import spell
 from wargame.wording import counted
@@ -139,7 +139,7 @@ def _overruns(game: Game, combat: Combat) -> Iterator[Line]:
         price = f"{spell(overrun.cost)} {game.rules.movement.points} and " * bool(overrun.cost)
         sentences = [
             f"an attack during movement{_if(overrun.one_stack, ', from one hex')}, for {price}the cost of the hex",
-            _if(overrun.when, f"only {condition_words(game, overrun.when)}"),
+            only_words(game, overrun.when),
             _if(overrun.least, f"it needs {overrun.least} or better"),
             _if(overrun.result, f"it gives {overrun.result}, with no roll"),
             _if(overrun.limit, f"a unit may make {overrun.limit} in a phase"),
@@ -229,7 +229,7 @@ def _losses(game: Game, combat: Combat) -> Iterator[Line]:
             )
         )
         how = f"in {phases}, on a roll of {needed} or less" if needed else f"as {phases} ends"
-        only = _if(disruption.rally_when, f"only {condition_words(game, disruption.rally_when)}")
+        only = only_words(game, disruption.rally_when)
         yield (
             "Disruption",
             "rally",

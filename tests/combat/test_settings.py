@@ -26,7 +26,7 @@ ON_THE_AID = {
     "Retreats": "Go through the fewest enemy zones, then toward home",
     "Advances": "Any unit may follow the path of the retreat",
     "Exchanges": "by printed strength",
-    "Disruption and rally": "A second disruption costs a step",
+    "Disruption and rally": "Damson Combat ends. Not for units in an enemy zone",
 }
 
 
