@@ -20,6 +20,8 @@ GAMES = {
     "visegrad": ("", 2),
     "red-dragon-falling": ("", 1),
     "next-war-poland": ("suwalki-gap", 1),
+    "waterloo": ("", 2),
+    "moscow-1941": ("", 2),
 }
 """The scenario, and the last turn to play."""
 
@@ -76,9 +78,18 @@ def test_splitting_a_log_changes_no_verdict(game):
     assert verdicts(split) == verdicts(whole)
 
 
-@pytest.mark.parametrize(("game", "seed"), [("starter", 0), ("starter", 1), ("visegrad", 2)])
-def test_an_untidy_honest_game_is_played_out_with_no_fault(game, seed):
-    plays, end = honest_game(opening(game), seed)
+@pytest.mark.parametrize(
+    ("game", "scenario", "seed"),
+    [
+        ("starter", "", 0),
+        ("starter", "", 1),
+        ("visegrad", "", 2),
+        ("waterloo", "plancenoit", 0),
+        ("moscow-1941", "gates", 0),
+    ],
+)
+def test_an_untidy_honest_game_is_played_out_with_no_fault(game, scenario, seed):
+    plays, end = honest_game(opening(game, scenario), seed)
     referee = Referee(plays)
     assert accusations(referee) == []
     assert end.is_over
@@ -89,6 +100,13 @@ def test_an_untidy_honest_game_is_played_out_with_no_fault(game, seed):
 def test_a_planted_fault_is_found_alone(game, seed):
     plays, code = game_with_a_fault(opening(game), seed)
     assert [found for _, found in faults(Referee(plays).rulings)] == [code]
+
+
+@pytest.mark.parametrize("game", ["waterloo", "moscow-1941"])
+def test_a_planted_fault_draws_one_ruling(game):
+    """Its code may differ: a unit that arrives in the wrong hex may as well have arrived and gone too far."""
+    plays, _ = game_with_a_fault(opening(game), 0, turns=1)
+    assert len(faults(Referee(plays).rulings)) == 1
 
 
 def test_correction_mode_that_is_left_on_accuses_nobody_and_hides_no_attack():

@@ -102,4 +102,6 @@ def main(name, games, first="0", scenario="", turns=""):
 
 
 if __name__ == "__main__":
+    if not 3 <= len(sys.argv) <= 6:
+        sys.exit(__doc__)
     main(*sys.argv[1:])
