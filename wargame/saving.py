@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from time import time
@@ -16,10 +16,11 @@ ABANDONED = 600
 _DRAFT = re.compile(r"\.hexwright-(\d+)(-\w+)?\.part")
 
 
-def save(files: Mapping[Path, bytes | Path]) -> None:
+def save(files: Mapping[Path, bytes | Path], each: Callable[..., Iterator[None]] = map) -> None:
     """Give each file its bytes, or those of another file, in the order listed.
 
     After an error or Ctrl+C all are as they were. A kill may come between two files, but leaves none half written.
+    With a thread pool's `map` as `each`, the files wait for the disk together.
     """
     for folder in {path.parent for path in files}:
         clear_drafts(folder)
@@ -40,6 +41,9 @@ def save(files: Mapping[Path, bytes | Path]) -> None:
                     shutil.copymode(path, new[path])
                 old[path] = _draft_beside(path)
                 _second_name(path, old[path])
+        flushed = each(_flush, new.values())
+        for name in new:  # noqa: B007 (an error names it)
+            next(flushed)
         for name, draft in new.items():
             draft.replace(name)
             moved.append(name)
@@ -82,7 +86,10 @@ def _write(path: Path, content: bytes | Path) -> None:
         else:
             with content.open("rb") as source:
                 shutil.copyfileobj(source, file)
-        file.flush()
+
+
+def _flush(path: Path) -> None:
+    with path.open("ab") as file:
         os.fsync(file.fileno())
 
 

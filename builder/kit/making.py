@@ -99,7 +99,7 @@ def make(
             from builder.web.art import PageArt
 
             progress("Packing the referee")
-            parts["referee"] = {referee.NAME: referee.referee_page(PageArt(game, boards), python, designer)}
+            packing = workshop.start(referee.start_page(PageArt(game, boards), python, designer))
         if kit:
             from builder.kit import index
 
@@ -118,6 +118,8 @@ def make(
             warnings += parcel.warnings
         if for_vassal:
             parts["module"] = {f"{game.id}.vmod": module.result()}
+        if for_browser:
+            parts["referee"] = {referee.NAME: packing.result()}
     warnings += boards.warnings
     if kit:
         made = {name: data for part in parts.values() for name, data in part.items()}

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
@@ -12,6 +13,8 @@ from wargame.saving import clear_drafts, holds, save
 
 PRIVATE = ".hexwright"
 MOST_NAMED = 10
+_AT_ONCE = 8
+"""Files that are read or written together."""
 
 Record = dict[str, dict[str, str]]
 """For each part of a build, the files that it wrote, each with the checksums that it may have."""
@@ -30,16 +33,27 @@ class Output:
 
     def publish(self, parts: Mapping[str, Mapping[str, bytes]]) -> tuple[Path, ...]:
         """Write these parts, and remove what they no longer include."""
+        with ThreadPoolExecutor(_AT_ONCE) as pool:
+            return self._publish(parts, pool)
+
+    def _publish(
+        self, parts: Mapping[str, Mapping[str, bytes]], pool: ThreadPoolExecutor
+    ) -> tuple[Path, ...]:
         files = {name: data for part in parts.values() for name, data in part.items()}
         paths = {name: _spellable(self.folder / name) for name in files}
         before = self._read_record()
-        known = {name: checksums for names in before.values() for name, checksums in names.items()}
+        known = {name: each for names in before.values() for name, each in names.items()}
+        checksums = pool.submit(
+            lambda: {
+                part: {name: _checksum(data) for name, data in made.items()} for part, made in parts.items()
+            }
+        )
         changed = [name for name, data in files.items() if not holds(paths[name], data)]
         self._refuse(
             [name for name in changed if os.path.lexists(paths[name]) and not self._is_ours(name, known)],
             known,
         )
-        now = {part: {name: _checksum(data) for name, data in made.items()} for part, made in parts.items()}
+        now = checksums.result()
         for folder in {path.parent for path in paths.values()}:
             folder.mkdir(parents=True, exist_ok=True)
             clear_drafts(folder)
@@ -49,7 +63,10 @@ class Output:
             for part, names in now.items()
         }
         if changed:
-            save({self._record: _json(before | both)} | {paths[name]: files[name] for name in changed})
+            save(
+                {self._record: _json(before | both)} | {paths[name]: files[name] for name in changed},
+                pool.map,
+            )
         with suppress(OSError, InputError):
             for part in now:
                 for name in before.get(part, {}).keys() - files.keys():

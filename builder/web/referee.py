@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from collections.abc import Callable
 
 from builder.art.pictures import PictureNames
 from builder.module.designs import Stencil
@@ -18,8 +19,11 @@ _HASTY = 2
 """The effort of packing what changes with every edit."""
 
 
-def referee_page(art: PageArt, python: Pyodide, designer: Designer | None = None) -> bytes:
-    """`designer` is the module's, which has done most of the stencil's work."""
+def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) -> Callable[[], bytes]:
+    """What is returned packs the page, which another core can do.
+
+    `designer` is the module's, which has done most of the stencil's work.
+    """
     game = art.game
     samples = {
         file.name: file for folder in game.folders[::-1] for file in sorted(folder.glob("samples/*.vlog"))
@@ -56,22 +60,21 @@ def referee_page(art: PageArt, python: Pyodide, designer: Designer | None = None
     }
     blocks = {
         "atlas": art.boards,
-        "kit": packed(kit, _HASTY),
         "sources": art.packed(json.dumps(shipping.sources(game)).encode()),
         "stencil": art.packed(
             pickle.dumps(Stencil.of(designer or Designer(game, PictureNames(game))), protocol=5)
         ),
-        "game": packed(shipping.pickled(game), _HASTY),
         **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
         **{name: art.packed(data) for name, data in python.files.items()},
     }
-    return page(
+    pickled = shipping.pickled(game)
+    return lambda: page(
         _REPORT / "frame.html",
         title=f"{game.title}: the referee",
         panel=(_OWN / "panel.html").read_text("utf-8"),
         entry=_OWN / "main.js",
         styles=[_REPORT / "page.css", _OWN / "referee.css", _OWN / "play" / "play.css"],
-        blocks=blocks,
+        blocks=blocks | {"kit": packed(kit, _HASTY), "game": packed(pickled, _HASTY)},
         scripts="blob: 'wasm-unsafe-eval'",
         allow=f"worker-src blob:; connect-src {' '.join(('blob:', *python.addresses))}",
     )
