@@ -14,6 +14,8 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     """The most memory that the process, or any one of its children, held."""
+    processor: float
+    """Seconds, over all cores."""
 
 
 class Job(NamedTuple):
@@ -32,10 +34,10 @@ def once(job: Job) -> Cost:
     job.prepare()
     # A child starts with its parent's peak memory, so a small process of its own starts each job.
     timer = [sys.executable, "-S", __file__, *map(str, job.command)]
-    status, seconds, megabytes = subprocess.check_output(timer, cwd=job.cwd).split()
+    status, *figures = subprocess.check_output(timer, cwd=job.cwd).split()
     if int(status) not in job.statuses:
         sys.exit(f"{' '.join(map(str, job.command))} ended with {int(status)}")
-    return Cost(float(seconds), float(megabytes))
+    return Cost(*map(float, figures))
 
 
 def side_by_side(jobs: Sequence[Job], runs: int) -> list[Cost]:
@@ -47,7 +49,8 @@ def side_by_side(jobs: Sequence[Job], runs: int) -> list[Cost]:
 def main(command: list[str]) -> None:
     start = time.perf_counter()
     status = subprocess.call(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    print(status, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+    seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(status, seconds, used.ru_maxrss / 1024, used.ru_utime + used.ru_stime)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,10 @@
-"""Runs each job beside the one that it is compared with, and prints the table of docs/performance.md.
+"""Runs each job beside the one that it is compared with, and prints the rows of docs/performance.md.
 
-    python benchmarks/run.py [--runs N] [read check build monster]
+    python benchmarks/run.py [--runs N] [--update] [read check build release monster]
 
 `read` and `check` need VASSAL_HOME and the reference files in ../shared. `build` needs pdflatex and the LaTeX
 `wargame` package with its tutorial (Debian's texlive-games, texlive-latex-extra and python3-pil).
+`release` needs a checkout of the last release at HEXWRIGHT_RELEASE.
 """
 
 import argparse
@@ -15,7 +16,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -28,28 +29,28 @@ SHARED = ROOT.parent / "shared"
 PROBE = SHARED / "vassal-probe" / "probe"
 HEXWRIGHT, HEXJUDGE = program("hexwright"), program("hexjudge")
 
-Row = tuple[str, str, str, str]
+PAGE = ROOT / "docs" / "performance.md"
+
+Row = tuple[str, ...]
 
 
-def row(job: str, ours: Cost, theirs: Cost, against: str, more: str = "") -> Row:
+def size(cost: Cost) -> str:
+    return f"{cost.seconds:.{2 if cost.seconds < 3 else 1}f} s, {cost.megabytes:,.0f} MB"
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.{1 if ratio < 20 else 0}f}×"
+
+
+def row(job: str, ours: Cost, theirs: Cost, against: str, target: int, more: str = "") -> Row:
     ratio = theirs.seconds / ours.seconds
-    return (
-        job,
-        f"{ours.seconds:.2f} s, {ours.megabytes:.0f} MB",
-        f"{against}: {theirs.seconds:.2f} s",
-        f"{ratio:.1f}×{more}",
-    )
+    verdict = "met" if ratio >= target else "**missed**"
+    return job, size(ours), f"{against}, {theirs.seconds:.1f} s", times(ratio) + more, f"{target}×: {verdict}"
 
 
-def against_vassal(job: str, ours: Cost, whole: Cost, start_up: Cost) -> Row:
-    alone = whole.seconds - start_up.seconds
-    return row(
-        job,
-        ours,
-        whole,
-        "VASSAL",
-        f" ({alone / ours.seconds:.1f}× without its {start_up.seconds:.1f} s start-up)",
-    )
+def against_vassal(job: str, target: int, ours: Cost, whole: Cost, start_up: Cost) -> Row:
+    alone = times((whole.seconds - start_up.seconds) / ours.seconds)
+    return row(job, ours, whole, "VASSAL", target, f" ({alone})")
 
 
 def vassal(module: Path, log: Path) -> list[Job]:
@@ -64,11 +65,11 @@ def read(scratch: Path, runs: int) -> Iterator[Row]:
     folder = SHARED / "real-files" / "longest-day"
     module, log = folder / "longest-day.vmod", folder / "0606-1.log"
     costs = side_by_side([Job([HEXJUDGE, "read", log, "--module", module]), *vassal(module, log)], runs)
-    yield against_vassal("`hexjudge read`, 1,091 steps and 2,377 pieces", *costs)
+    yield against_vassal("`hexjudge read`, 1,091 steps and 2,377 pieces", 10, *costs)
 
 
-def record_ten_turns(folder: Path) -> str:
-    """Writes the logs of a random game of Visegrad, and says how many. A move that would win early is made anew."""
+def record_ten_turns(folder: Path) -> None:
+    """Writes the logs of a random game of Visegrad. A move that would win early is made anew."""
     sys.path.append(str(ROOT / "tests"))
     from support.random_play import play
     from support.scrambler import Scrambler
@@ -88,17 +89,18 @@ def record_ten_turns(folder: Path) -> str:
     folder.mkdir()
     for each in plays:
         (folder / each.name).write_bytes(log_bytes(each))
-    return f"{len(plays)} logs, {sum(len(each.steps) for each in plays):,} steps"
 
 
 def check(scratch: Path, runs: int) -> Iterator[Row]:
-    size = record_ten_turns(scratch / "logs")
+    record_ten_turns(scratch / "logs")
     once(Job([HEXWRIGHT, "build", "visegrad", "--only", "module", "--out", scratch]))
     log = ROOT / "source_data" / "visegrad" / "samples" / "clean-turn.vlog"
     ours = [Job([HEXJUDGE, "check", log]), Job([HEXJUDGE, "check", scratch / "logs"])]
     turn, game, *theirs = side_by_side([*ours, *vassal(scratch / "visegrad" / "visegrad.vmod", log)], runs)
-    yield against_vassal("`hexjudge check`, one turn of Visegrad", turn, *theirs)
-    yield against_vassal(f"`hexjudge check`, ten turns ({size}), against one turn", game, *theirs)
+    yield against_vassal("`hexjudge check`, one turn of Visegrad", 10, turn, *theirs)
+    yield against_vassal(
+        "`hexjudge check`, ten turns of random play, against one in VASSAL", 3, game, *theirs
+    )
 
 
 def latex(scratch: Path) -> Job:
@@ -124,38 +126,59 @@ def cold(game: object, out: Path, *options: str) -> Job:
     )
 
 
-def build(scratch: Path, runs: int) -> Iterator[Row]:
-    small, poland = invent(scratch / "small", 9, 6, 78), scratch / "poland"
-    shutil.copytree(ROOT / "source_data" / "next-war-poland", poland)
+def counter_changer(poland: Path) -> Callable[[], None]:
     table, edits = (poland / "counters.csv").read_text("utf-8"), count(1)
+    assert ",138/6," in table
 
-    def change_a_counter() -> None:
+    def change() -> None:
         (poland / "counters.csv").write_text(table.replace(",138/6,", f",138/6.{next(edits)},"), "utf-8")
 
-    assert ",138/6," in table
-    rebuild = Job([HEXWRIGHT, "build", poland, "--out", scratch / "warm"], change_a_counter)
-    once(rebuild)
-    jobs = [
-        cold(small, scratch / "a", "--only", "module"),
-        rebuild,
-        cold(poland, scratch / "cold"),
-        latex(scratch),
-    ]
-    module, rebuilt, whole, theirs = side_by_side(jobs, runs)
-    warm, fresh = (files_of(scratch / name / "next-war-poland") for name in ("warm", "cold"))
-    yield row("a module of 54 hexes and 78 faces", module, theirs, "LaTeX tutorial")
-    yield row("Next War: Poland, print and module, cold", whole, theirs, "LaTeX tutorial")
-    yield row(
-        "the same after one counter changes",
-        rebuilt,
-        theirs,
-        "LaTeX tutorial",
-        f", {'the same' if warm == fresh else 'OTHER'} bytes",
-    )
+    return change
+
+
+def builds(small: Path, poland: Path, out: Path) -> list[Job]:
+    """The small module, the rebuild and the cold build."""
+    rebuild = Job([HEXWRIGHT, "build", poland, "--out", out / "warm"], counter_changer(poland))
+    return [cold(small, out / "small", "--only", "module"), rebuild, cold(poland, out / "cold")]
+
+
+def build(scratch: Path, runs: int) -> Iterator[Row]:
+    poland = shutil.copytree(ROOT / "source_data" / "next-war-poland", scratch / "poland")
+    jobs = builds(invent(scratch / "small", 9, 6, 78), poland, scratch)
+    once(jobs[1])
+    module, rebuilt, whole, theirs = side_by_side([*jobs, latex(scratch)], runs)
+    if files_of(scratch / "warm" / "next-war-poland") != files_of(scratch / "cold" / "next-war-poland"):
+        sys.exit("the rebuild did not give the bytes of a cold build")
+    yield row("a module of 54 hexes and 78 faces", module, theirs, "LaTeX", 10)
+    yield row("Next War: Poland, the whole kit, cold", whole, theirs, "LaTeX", 1)
+    yield row("the same after one counter changes", rebuilt, theirs, "LaTeX", 5)
 
 
 def files_of(folder: Path) -> dict[Path, bytes]:
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def release(scratch: Path, runs: int) -> Iterator[Row]:
+    """Both versions are given the release's games, since today's have grown."""
+    old = Path(os.environ["HEXWRIGHT_RELEASE"]).resolve()
+    inventing = "import sys, pathlib, invented; invented.invent(pathlib.Path(sys.argv[1]), 9, 6, 78)"
+    small, log = scratch / "small", old / "source_data" / "visegrad" / "samples" / "clean-turn.vlog"
+    once(by(old, Job([sys.executable, "-c", inventing, small], cwd=old / "benchmarks")))
+    versions = []
+    for root, out in ((ROOT, scratch / "new"), (old, scratch / "old")):
+        poland = shutil.copytree(old / "source_data" / "next-war-poland", out / "poland")
+        jobs = [by(root, job) for job in (*builds(small, poland, out), Job([HEXJUDGE, "check", log]))]
+        once(jobs[1])
+        versions.append(jobs)
+    costs = iter(side_by_side([job for pair in zip(*versions, strict=True) for job in pair], runs))
+    for job in ("the small module", "the rebuild", "the cold build", "checking one turn"):
+        now, then = next(costs).processor, next(costs).processor
+        yield job, f"{now:.2f} s", f"{then:.2f} s", f"{now / then - 1:+.0%}"
+
+
+def by(root: Path, job: Job) -> Job:
+    """The same, done by the source in another folder."""
+    return job._replace(command=["env", f"PYTHONPATH={root}", *job.command])
 
 
 def monster(scratch: Path, runs: int) -> Iterator[Row]:
@@ -163,31 +186,42 @@ def monster(scratch: Path, runs: int) -> Iterator[Row]:
     for game in games:
         once(Job([HEXJUDGE, "record", game / "play.orders"]))
     for job, jobs in (
-        ("build, 20,000 hexes and 6,000 faces", [cold(game, scratch / "out") for game in games]),
-        (
-            "check, 10,000 steps on it",
-            [Job([HEXJUDGE, "check", g / "play.vlog", "--game", g]) for g in games],
-        ),
+        ("build", [cold(game, scratch / "out") for game in games]),
+        ("check", [Job([HEXJUDGE, "check", game / "play.vlog", "--game", game]) for game in games]),
     ):
-        big, small = side_by_side(jobs, min(runs, 1 if "build" in job else 3))
-        sizes = (f"{cost.seconds:.2f} s, {cost.megabytes:.0f} MB" for cost in (big, small))
-        growth = f"{big.seconds / small.seconds:.1f} times the time, {big.megabytes / small.megabytes:.1f} the memory"
-        yield job, next(sizes), f"a tenth its size: {next(sizes)}", growth
+        big, small = (cost._replace(seconds=cost.processor) for cost in side_by_side(jobs, 1))
+        yield (
+            job,
+            size(big),
+            size(small),
+            times(big.seconds / small.seconds),
+            times(big.megabytes / small.megabytes),
+        )
+
+
+def update(job: str, line: str) -> None:
+    before = PAGE.read_text("utf-8")
+    after, found = re.subn(rf"(?m)^\| {re.escape(job)} \|.*", lambda _: line, before)
+    if found != 1:
+        sys.exit(f"{PAGE} has {found} rows for '{job}'")
+    PAGE.write_text(after, "utf-8")
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (read, check, build, monster)}
+    groups = {group.__name__: group for group in (read, check, build, release, monster)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("groups", nargs="*", default=list(groups))
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("groups", nargs="*", default=["read", "check", "build"])
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--update", action="store_true", help="put the rows into docs/performance.md")
     given = parser.parse_args()
     # As in any installation.
-    compileall.compile_dir(ROOT, rx=re.compile(r"\.venv"), quiet=2)
-    print("| job | Hexwright | against | result |\n| --- | --- | --- | --- |")
+    compileall.compile_dir(ROOT, rx=re.compile(r"\.venv|node_modules"), quiet=2)
     for name in given.groups:
         with tempfile.TemporaryDirectory() as scratch:
             for cells in groups[name](Path(scratch), given.runs):
-                print("|", " | ".join(cells), "|", flush=True)
+                print(line := f"| {' | '.join(cells)} |", flush=True)
+                if given.update:
+                    update(cells[0], line)
 
 
 if __name__ == "__main__":
