@@ -16,8 +16,8 @@ from adjudicator.rules.odds import CHOSEN_TABLE
 from wargame.condition_words import condition_words
 from wargame.game import Game
 
-MOVED_SINCE = Fact(False, "turn")
-"""Whether a unit has moved since a table was chosen, with no attack declared."""
+MOVED_ON = Fact(False, "turn")
+"""Whether a unit has moved since a table was chosen, or a phase has ended with no attack declared."""
 
 
 class ChooseTable(Verb):
@@ -59,7 +59,7 @@ class ChooseTable(Verb):
 
     def perform(self, state: State, action: Action) -> None:
         state[CHOSEN_TABLE] = self._charts[action.option]
-        state[MOVED_SINCE] = False
+        state[MOVED_ON] = False
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         chart = state[CHOSEN_TABLE]
@@ -79,14 +79,16 @@ class ChooseTable(Verb):
         if state[CHOSEN_TABLE] and action.form is Form.CANCEL and not state[PLANS]:
             state[CHOSEN_TABLE] = ""
         if not state[CHOSEN_TABLE]:
-            state[MOVED_SINCE] = False
-        elif action.verb == Movement.id and not state[PLANS]:
-            state[MOVED_SINCE] = True
+            state[MOVED_ON] = False
+        elif action.verb == Movement.id:
+            state[MOVED_ON] = True
 
     def end_phase(self, state: State) -> None:
         """A choice may be made before the phase button is pressed, as a declaration may."""
         if "combat" in state.phase.does and not state[PLANS]:
             state[CHOSEN_TABLE] = ""
+        elif state[CHOSEN_TABLE] and not state[PLANS]:
+            state[MOVED_ON] = True
 
     def side_of(self, state: State, action: Action) -> str:
         return state.side
@@ -101,7 +103,7 @@ class DropTable(Verb):
     id = "drop-table"
     unseen = Leeway(
         "combat.table-dropped",
-        "A table was chosen with no attack declared, and units moved afterwards. I take that choice to be given up.",
+        "A table was chosen, and play moved on with no roll. I take that choice to be given up.",
     )
     unseen_before = (COMBAT_ROLL,)
 
@@ -110,7 +112,7 @@ class DropTable(Verb):
         return ChooseTable.is_used_by(game)
 
     def guesses(self, state: State) -> Iterator[Action]:
-        if state[CHOSEN_TABLE] and state[MOVED_SINCE]:
+        if state[CHOSEN_TABLE] and state[MOVED_ON]:
             yield self.action()
 
     def perform(self, state: State, action: Action) -> None:
