@@ -10,10 +10,11 @@ from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.points import AirPoints, CapturedBase
 from adjudicator.games.next_war_poland.air.readiness import (
     AirArrivals,
-    AirReplacements,
     BetweenBoxes,
+    GermanSpending,
     Maintenance,
 )
+from adjudicator.games.next_war_poland.air.replacements import AirReplacements
 from adjudicator.games.next_war_poland.air.superiority import Sortie, Superiority
 from adjudicator.games.next_war_poland.by_hand import Handling, LeftToPlayers, UncheckedLoss
 from adjudicator.games.next_war_poland.combat.advances import AdvanceAfterCombat, Follow
@@ -38,6 +39,7 @@ from adjudicator.games.next_war_poland.combat.odds import Arithmetic
 from adjudicator.games.next_war_poland.combat.results import StepLoss, Withdrawal
 from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
 from adjudicator.games.next_war_poland.combat.roll import Combat
+from adjudicator.games.next_war_poland.combat.screening import Screening
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
 from adjudicator.games.next_war_poland.forces.article_5 import Article5
@@ -59,11 +61,14 @@ from adjudicator.games.next_war_poland.movement.zones import StackZones
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
 from adjudicator.games.next_war_poland.naval.beaches import Beaches
 from adjudicator.games.next_war_poland.naval.beachheads import Beachheads
-from adjudicator.games.next_war_poland.naval.sea_control import SeaControl, Sweeping
-from adjudicator.games.next_war_poland.naval.ships import ContestedMove, Fleets, Steaming, Withdraw
+from adjudicator.games.next_war_poland.naval.mines import Minefields, Sweeping
+from adjudicator.games.next_war_poland.naval.sea_control import SeaControl
+from adjudicator.games.next_war_poland.naval.ships import ContestedMove, Fleets, Steaming
+from adjudicator.games.next_war_poland.naval.withdrawals import Limping, Refloating, Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import Campaign
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.markers import Markers
+from adjudicator.games.next_war_poland.setting.options import Options
 from adjudicator.games.next_war_poland.setting.steps import Sequence
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.setting.weather import OpeningWeather, Weather, Winter
@@ -152,9 +157,15 @@ _OWN: tuple[type[Rule], ...] = (
     BetweenBoxes,
     AirArrivals,
     AirReplacements,
+    GermanSpending,
+    Options,
+    Screening,
     Fleets,
     SeaControl,
+    Minefields,
     Sweeping,
+    Refloating,
+    Limping,
     Steaming,
     ContestedMove,
     SupplyPoints,

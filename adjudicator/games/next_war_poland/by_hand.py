@@ -41,7 +41,6 @@ BY_PIECE = {
     "naval": "naval",
     "strike": "strike",
     "nuclear": "strike",
-    "mines": "naval",
 }
 CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 

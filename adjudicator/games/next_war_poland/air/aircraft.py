@@ -1,7 +1,8 @@
 """An aircraft's ratings as they stand, its base, and whether it is ready [S22.1 to S22.4, 13.2, 13.3]."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
@@ -23,6 +24,13 @@ TAKEN_FROM = Fact[Mapping[str, Place]]({}, "phase")
 SPENT = Fact[Mapping[str, str]]({}, "turn")
 """Aircraft that cannot fly again this turn, and why."""
 ABORTED = Fact[frozenset[str]](frozenset())
+FLEW = Fact[frozenset[str]](frozenset(), "turn")
+MOTHBALLED = Fact[frozenset[str]](frozenset())
+"""German aircraft that failed their roll before the game [16.16]."""
+NO_RUNWAYS = Fact[Mapping[str, int]]({}, "turn")
+"""How many aircraft may fly from each base that has none [13.6]."""
+WING = 4
+"""Aircraft on a US carrier [13.3.1]."""
 
 
 def box_of(place: Place | None) -> tuple[str, str]:
@@ -42,6 +50,10 @@ def is_long_range(piece: Piece) -> bool:
 def missile_range(piece: Piece) -> int:
     """2 if it fires at long range, 1 if at stand-off range, and otherwise 0."""
     return str(piece.face.values.get("missiles", "")).count("*")
+
+
+def navy_of(piece: Piece) -> str:
+    return "us" if is_a(piece, "optional") else nation_of(piece)
 
 
 class Aircraft(WarRule):
@@ -74,7 +86,9 @@ class Aircraft(WarRule):
             "naval carrier, amph" if piece.face.nation == "usmc" else "naval carrier"
         )
         own = [ship for ship in ships if self.theatre.is_afloat(ship) and state.position.side(ship) == ALLIED]
-        return [ship for ship in own if nation_of(ship) == nation_of(piece)] or own
+        # A Marine F-35B may also use the British carrier, and the extra Rafale uses an American one [16.17, 16.7].
+        hosts = ("us", "uk") if piece.face.nation == "usmc" else (navy_of(piece),)
+        return [ship for ship in own if nation_of(ship) in hosts]
 
     def is_from_north_sea(self, state: State, piece: Piece) -> bool:
         """With one carrier in the Baltic, any of the wing may be aboard that one."""
@@ -93,9 +107,57 @@ class Aircraft(WarRule):
             else printed
         )
 
+    def grounded(self, state: State, piece: Piece) -> str:
+        """Why it may not take off, whatever box it lies in."""
+        if piece.id in state[MOTHBALLED]:
+            return "its roll before the game took it out of service"
+        if piece.id in state[SPENT] or self.box(state, piece) == SUPERIORITY:
+            return state[SPENT].get(piece.id, "")
+        if (base := self.base(state, piece)) == "carrier":
+            return self._has_no_deck(state, piece)
+        if (most := state[NO_RUNWAYS].get(base)) is not None and most <= sum(
+            self.base(state, other) == base for other in self._aloft(state)
+        ):
+            return f"with no runway left a third of its base's aircraft stay down, and the other {most} have flown"
+        return self._is_surprised(state, piece) if state.moment.turn == 1 else ""
+
+    def _aloft(self, state: State) -> list[Piece]:
+        """The aircraft that have taken off this turn."""
+        up = self.in_box(state, SUPERIORITY)
+        return [*up, *(state[id_] for id_ in sorted(state[FLEW].difference(piece.id for piece in up)))]
+
+    def _has_no_deck(self, state: State, piece: Piece) -> str:
+        """Any aircraft of a nation's wings may be aboard any of its carriers [13.3.2, S27.4.1, 16.1]."""
+        if piece.face.nation != "usn":
+            return ""
+        decks = len(self.carriers(state, piece))
+        is_full = 0 < decks * WING <= sum(other.face.nation == "usn" for other in self._aloft(state))
+        return f"a carrier has {WING} aircraft, and all those at sea have flown theirs" if is_full else ""
+
+    def _is_surprised(self, state: State, piece: Piece) -> str:
+        """Half of each Allied type sits out turn 1. A log does not show which is on Baltic Air Policing [17.4]."""
+        ready, position = self.terms.on_alert, state.position
+        if ready is None or position.side(piece) != ALLIED or (ready and position.picks(ready, piece)):
+            return ""
+        if not ready and self.base(state, piece) == "usa":
+            return "aircraft in the USA sit out turn 1"
+
+        def types(pieces: Iterable[Piece]) -> Counter[tuple[str, str]]:
+            ashore = (p for p in pieces if position.side(p) == ALLIED and self.base(state, p) != "carrier")
+            return Counter(
+                (p.face.nation, p.face.label) for p in ashore if not (ready and position.picks(ready, p))
+            )
+
+        waiting = (p for p in position.select("allied aircraft") if self.box(state, p) or p.on_map)
+        there = types({p.id: p for p in (*waiting, *self._aloft(state))}.values())
+        flying = types({p.id: p for p in (*self._aloft(state), piece)}.values())
+        over = {kind: count - math.ceil(there[kind] / 2) for kind, count in flying.items()}
+        is_extra = over[piece.face.nation, piece.face.label] > 0 and sum(max(n, 0) for n in over.values()) > 1
+        return "half of its type sits out turn 1" if is_extra else ""
+
     def unready(self, state: State, piece: Piece, rating: str, box: str = "ready") -> str:
         """Why it cannot fly on that rating from that box."""
-        if why := state[SPENT].get(piece.id):
+        if why := self.grounded(state, piece):
             return why
         if self.box(state, piece) != box:
             return f"it is not in {'the Air Superiority Box' if box == SUPERIORITY else 'a Ready box'}"
@@ -115,6 +177,8 @@ class Aircraft(WarRule):
             and place.id in FAR_AWAY
             and self.theatre.home(place) != state.position.side(piece)
         )
+        if far and self.base(state, piece) == "carrier":
+            far = all(ship.place != place for ship in self.carriers(state, piece))
         return is_long_range(piece) or not far
 
     def land(self, state: State, id_: str, aborted: bool = False) -> None:
@@ -123,6 +187,7 @@ class Aircraft(WarRule):
         if not is_a(piece, "aircraft"):
             return
         state[SPENT] = {**state[SPENT], id_: "it has flown this turn"}
+        state[FLEW] |= {id_}
         state[TAKEN_FROM] = {other: box for other, box in state[TAKEN_FROM].items() if other != id_}
         if not state.position.is_dead(piece):
             base = self.base(state, piece)

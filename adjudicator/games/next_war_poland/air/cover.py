@@ -154,6 +154,8 @@ class AirDefenses(WarRule):
                 fleet = self._fleet(state, side, [place]) or guns
                 return guns._replace(detection=fleet.detection, sam=fleet.sam)
             return guns if kind in (Kind.CRUISE, Kind.SURFACE) else None
+        if kind is Kind.MINING and place:
+            return self._against_mining(state, side, place)
         if kind not in (Kind.AIR, Kind.AIR_SUPPORT, *LOW_FLYING, *TRANSPORTS):
             return None
         if place is None:
@@ -176,6 +178,30 @@ class AirDefenses(WarRule):
         far = far or self._fleet(state, side, [box for box in inshore if box.kind == "box"])
         return far._replace(aaa=local and 0) if far else local
 
+    def _against_mining(self, state: State, side: str, place: Place) -> Cover:
+        """Ships first, then the tracks for a hostile port or coast, and otherwise Local fire [S23.6, 6.5.2.1]."""
+        world, is_port = self.game.world, self.theatre.is_land_area(place)
+        coasts = (
+            [place] if is_port or (place.hex and not self.theatre.is_sea(place)) else world.neighbours(place)
+        )
+        holders = {self.control.holder(state, p) for p in coasts if not self.theatre.is_sea(p)}
+        ships = [
+            s.place for s in state.position.select(f"naval {side}") if s.place and self.theatre.is_afloat(s)
+        ]
+        near = [
+            p
+            for p in ships
+            if self.is_near(p, place) or (is_port and p.kind == "box" and p in world.neighbours(place))
+        ]
+        if fleet := self._fleet(state, side, near):
+            return fleet._replace(aaa=None)
+        guarded = self.has_hq_near(state, side, place) or (
+            place.hex and self.has_site_near(state, side, place)
+        )
+        if guarded or (enemy_of(side) not in holders and (is_port or place.hex)):
+            return self._normal(state, side)._replace(aaa=None)
+        return LOCAL._replace(aaa=None)
+
     def _is_defended(self, state: State, side: str, place: Place) -> bool:
         return bool(self.units_near(state, side, place)) or (
             bool(place.hex) and self.has_site_near(state, side, place)
@@ -187,6 +213,7 @@ class AirDefenses(WarRule):
             return LOCAL
         hostile = self._is_home(state, side, place) or self.has_umbrella(state, side, place)
         hostile |= self.has_hq_near(state, side, place) or (defended and not place.hex)
+        hostile |= side == NON_ALLIED and self._is_under_russia(state, place)
         return LOCAL._replace(aaa=0 if defended else None) if hostile else None
 
     def _against_transports(self, state: State, side: str, place: Place) -> Cover | None:

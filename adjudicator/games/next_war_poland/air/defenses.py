@@ -79,6 +79,8 @@ class Defense(MissionRoll):
                 self.flights.hurt(state, mission, id_, rule)
             else:
                 self.flights.turn_back(state, mission, rule)
+        elif mission.kind is Kind.MINING and id_ in mission.pieces:
+            self.flights.drop_out(state, mission, id_)
         elif effect.word == "hinder":
             update(state, mission.hindered(id_, effect.amount))
         elif at_missile:
@@ -150,6 +152,17 @@ class Aaa(Defense):
     id = "fire-aaa"
     buttons = (AAA,)
     rolls = (AAA,)
+
+    def meanings(self, state: State, seen: Action) -> list[Action]:
+        """S24.6 leaves open whether guns fire at an escorting Wild Weasel, so they may and need not."""
+        mission = mission_of(state, seen.piece)
+        if not (seen.option and mission and seen.piece in mission.weasels):
+            return list(super().meanings(state, seen))
+        cover = self.defenses.cover(state, mission)
+        is_exposed = seen.piece not in mission.gone and (AAA, seen.piece) not in mission.rolls
+        return (
+            [seen._replace(amount=mission.number)] if cover and cover.aaa is not None and is_exposed else []
+        )
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         mission, piece, cover = self.mission(state, action), state[action.piece], self.cover(state, action)

@@ -1,5 +1,6 @@
 """Support and transport as missions, and the rolls that any mission still has before it [S6.6, S23.5, S24]."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -34,8 +35,14 @@ from adjudicator.games.next_war_poland.naval.amphibious import AIRLIFTED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
-from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import hexes_apart, is_a, is_combat_unit, is_within
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import (
+    hexes_apart,
+    is_a,
+    is_combat_unit,
+    is_within,
+    nation_of,
+)
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import ENTERED, LANDED
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
@@ -56,7 +63,11 @@ DEFENSE_VERBS = (
     "escort-with-points",
     "name-target",
     "send",
+    "accompany",
 )
+
+
+ONE_NATION = ("us", "uk", "canada", "denmark")
 
 
 class Due(NamedTuple):
@@ -72,6 +83,8 @@ class Flights(WarRule):
 
     def due(self, state: State, mission: Mission) -> list[Due]:
         """In their order. Until a flight is rolled for, it is taken to be detected."""
+        if mission.kind is Kind.MINING and mission.pieces[0] not in state.position:
+            return []
         if mission.loose or not mission.pieces or not (mission.place or mission.target):
             return []
         rolls = self._advanced(state, mission) if self.terms.advanced else self._standard(state, mission)
@@ -158,6 +171,8 @@ class Flights(WarRule):
     def drop_out(self, state: State, mission: Mission, id_: str) -> None:
         update(state, mission._replace(gone=mission.gone | {id_}))
         self.aircraft.land(state, id_, aborted=True)
+        if mission.kind is Kind.MINING and id_ in mission.pieces:
+            self.book[Damage].eliminate(state, id_, "S23.6")
 
     def press_on(self, state: State, mission: Mission, id_: str) -> None:
         update(state, mission._replace(gone=mission.gone - {id_}, wavering=mission.wavering - {id_}))
@@ -211,6 +226,20 @@ class Flights(WarRule):
                 launch(state, Mission(kind, aid.side, (id_,), place=place, start=start))
         state[PLEDGED] = tuple(self._weakened(state, aid) for aid in state[PLEDGED])
 
+    def _is_among_strangers(self, state: State, aircraft: Piece, target: Place | None) -> bool:
+        """By the option, an Allied aircraft gives half its support to other nations' troops [16.2.2]."""
+        if not (
+            target in state[PLANS] and self.uses("allied-support") and state.position.side(aircraft) == ALLIED
+        ):
+            return False
+        assert target
+        attackers = [state[id_] for id_ in state[PLANS][target].pieces]
+        troops = [u for u in attackers if state.position.side(u) == ALLIED] or self.stack(
+            state, target, ALLIED
+        )
+        own = nation_of(aircraft)
+        return all(nation_of(unit) not in (ONE_NATION if own in ONE_NATION else (own,)) for unit in troops)
+
     def _weakened(self, state: State, aid: Aid) -> Aid:
         id_ = self._flier(aid)
         own = (m for m in state[MISSIONS] if self.is_open(m) and id_ in m.pieces)
@@ -218,6 +247,8 @@ class Flights(WarRule):
             return aid
         if aid.kind == "aircraft":
             worth = self.aircraft.rating(state, state[id_], "support")
+            if self._is_among_strangers(state, state[id_], mission.place):
+                worth = min(worth, math.ceil(state[id_].number("support") / 2))
         else:
             worth = int(state[id_].number("support")) if aid.piece else aid.air_points
         return aid._replace(left=0 if id_ in mission.gone else max(worth - mission.hindrance.get(id_, 0), 0))

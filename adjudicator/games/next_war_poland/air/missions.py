@@ -29,6 +29,7 @@ class Kind(StrEnum):
     AIRMOBILE = "airmobile"
     AIR_TRANSPORT = "air-transport"
     PARADROP = "paradrop"
+    MINING = "mining mission"
 
 
 SPECIAL_FORCES = (Kind.RAID, Kind.RECON, Kind.TARGETING)

@@ -1,10 +1,9 @@
-"""Aircraft between missions: boxes, maintenance, arrivals and replacements [S22.4, S27.9.3.3, 8.3, 8.6]."""
+"""Aircraft between missions: boxes, maintenance and arrivals [S22.4, 8.3, 16.1, 16.7, 16.16, 16.20]."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.rules import Verb
@@ -12,6 +11,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import (
     ABORTED,
     BASES,
+    MOTHBALLED,
     SPENT,
     SUPERIORITY,
     Aircraft,
@@ -24,27 +24,56 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
-from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.control import SWEDEN
 from adjudicator.rules.chart_rolls import ChartRoll
 from wargame.places import Place
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
 
-REPLACEABLE = {
-    "us": r"A-10|F-15C|F-16$|F/A-18|F-35|AH-64",
-    "russia": r"MiG-29|Su-24|Su-25|Su-27|Tu-22|Mi-24",
-    "belarus": r"$^",
-}
-REPLACEABLE_IN_NATO = r"F-16|F/A-18|CF-18|Rafale|Typhoon"
 NATO_AIRCRAFT_A_TURN = 3
 """A stand-in."""
 
 UNSERVICEABLE = Fact[frozenset[str]](frozenset())
 """Those that failed their roll, and will sit out the next turn."""
 AWAITING = Fact[frozenset[str]](frozenset(), "turn")
+FUNDED = Fact[frozenset[str]](frozenset())
+"""German aircraft that have had their roll."""
 CAME = Fact[Mapping[tuple[int, str], int]]({})
 """By turn and by cup or kind, how many have arrived."""
+
+
+def option_for(optional: Piece) -> str:
+    return {"russia": "su-57", "france": "carrier-rafale"}.get(optional.face.nation, "usn-f-35")
+
+
+class GermanSpending(Verb, WarRule):
+    """The roll for each German aircraft before the game."""
+
+    id = "roll-for-spending"
+    forms = (Form.ROLL,)
+    buttons = ("spending",)
+    routine = True
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return (
+            self.uses("german-spending")
+            and bool(seen.option and seen.piece)
+            and seen.piece not in state[FUNDED]
+        )
+
+    def offers(self, state: State) -> Iterator[Action]:
+        is_time = self.terms.advanced and state.moment.phase == SETUP and self.uses("german-spending")
+        pieces = (
+            state.position.select("germany aircraft") if is_time and "spending" in self.game.actions else ()
+        )
+        return (self.action(piece) for piece in pieces if piece.id not in state[FUNDED])
+
+    def perform(self, state: State, action: Action) -> None:
+        piece, is_out = state[action.piece], action.total % 2
+        state[FUNDED] |= {piece.id}
+        state[MOTHBALLED] |= {piece.id} if is_out else set()
+        message = f"A roll of {action.total}: {piece.name} {'is out of the game' if is_out else 'stays in service'}."
+        state.say(legal("air.maintained", message, rule="16.16", pieces=(piece,)))
 
 
 class Maintenance(WarRoll):
@@ -186,7 +215,17 @@ class AirArrivals(Verb, WarRule):
         entered = NATO_AIRCRAFT_A_TURN * (pool == "nato-air-cup" and state[ENTRY] is not None)
         return on_turn(schedule.get(pool, (entered,)), turn) - state[CAME].get((turn, pool), 0)
 
+    def _is_paid_for(self, state: State, piece: Piece) -> bool:
+        option = option_for(piece)
+        others = (
+            state[id_] for id_, line in self.lines.items() if line.event == "option" and id_ != piece.id
+        )
+        taken = sum(option_for(other) == option and not self._is_waiting(state, other) for other in others)
+        return taken < self.game.options[option].choices.index(self.book.options[option])
+
     def _is_due(self, state: State, piece: Piece, line: Placement) -> bool:
+        if line.event == "option":
+            return self._is_paid_for(state, piece)
         if line.event == "sweden":
             return state[SWEDEN] == ALLIED
         if line.event == "schedule" and is_a(piece, "carrier-wing"):
@@ -196,7 +235,7 @@ class AirArrivals(Verb, WarRule):
             return line.turn <= self.arrival_turn(state) and not (
                 self.uses("article-5-trumped") and nation_of(piece) == "us"
             )
-        return line.event != "option" and self.left(state, self._pool(state, piece)) > 0
+        return self.left(state, self._pool(state, piece)) > 0
 
     def offers(self, state: State) -> Iterator[Action]:
         candidates = [state[DRAWN_PIECE]] if state[DRAWN_PIECE] else self.lines
@@ -221,7 +260,7 @@ class AirArrivals(Verb, WarRule):
     def _ruling(self, state: State, action: Action) -> Finding:
         piece, line = state[action.piece], self.lines[action.piece]
         comes = f"{piece.name} arrives in {self.at(action.place)}"
-        if self._is_due(state, piece, line) and state.moment.turn:
+        if self._is_due(state, piece, line) and (state.moment.turn or line.event == "option"):
             return legal(
                 "reinforcement.legal",
                 f"{comes}.",
@@ -229,11 +268,16 @@ class AirArrivals(Verb, WarRule):
                 pieces=(piece,),
                 reconstructed=line.reconstructed,
             )
-        if state.position.side(piece) == NON_ALLIED and state.moment.turn and line.event != "option":
+        if line.event == "option":
+            option = self.game.options[option_for(piece)]
+            if self.uses(option.id):
+                message = f"{comes}, which makes more than the option {option.name} has paid for."
+                return illegal("reinforcement.too-many", message, rule=option.rule, pieces=(piece,))
+            message = f"{comes}, but the match does not name the option {option.name}."
+            return unchecked("reinforcement.unknown", message, rule=option.rule, pieces=(piece,))
+        if state.position.side(piece) == NON_ALLIED and state.moment.turn:
             message = f"{comes}, and the schedule has no more of its kind on turn {self.arrival_turn(state)}."
             return illegal("reinforcement.too-many", message, rule=self.book.scenario.rule, pieces=(piece,))
-        if line.event == "option":
-            return silent()
         message = f"{comes}. Our stand-in card has it later or not at all, and I lack the true one."
         return unchecked("reinforcement.unknown", message, rule="17.2.3", pieces=(piece,))
 
@@ -252,59 +296,3 @@ class AirArrivals(Verb, WarRule):
 
     def words(self, state: State, action: Action) -> str:
         return f"bring on {state[action.piece].name}"
-
-
-class AirReplacements(Verb, WarRule):
-    """Two damaged aircraft of a type may also be merged, so a flip is never held against anyone."""
-
-    id = "replace-aircraft"
-    forms = (Form.FLIP, Form.DRAG)
-    routine = True
-    rethought_until = "turn"
-
-    def _is_replaceable(self, piece: Piece) -> bool:
-        types = REPLACEABLE.get(nation_of(piece), REPLACEABLE_IN_NATO) + (
-            "|F-22" * self.uses("f-22-replacement")
-        )
-        return bool(re.match(types, piece.face.label))
-
-    def _price(self, piece: Piece) -> int:
-        return self.book[SupplyPoints].price("An aircraft or helicopter step") + piece.face.label.startswith(
-            "F-22"
-        )
-
-    def offers(self, state: State) -> Iterator[Action]:
-        due = self.terms.advanced and "replacement" in state.phase.does
-        for piece in state.position.select("aircraft, helicopter") if due else ():
-            in_play = box_of(piece.place)[0] or self.theatre.is_in_play(piece.place)
-            has_points = self.book[SupplyPoints].left(state, state.position.side(piece)) >= self._price(piece)
-            if piece.reduced and in_play and has_points and self._is_replaceable(piece):
-                yield self.action(piece)
-
-    def fits(self, state: State, seen: Action) -> bool:
-        piece = state[seen.piece]
-        if not (self.terms.advanced and is_a(piece, "aircraft", "helicopter")):
-            return False
-        if not {"reinforcement", "victory"}.intersection(state.phase.does):
-            return False
-        if seen.form is Form.FLIP:
-            return piece.reduced and not state.position.is_dead(piece)
-        return state.position.is_dead(piece) and bool(
-            box_of(seen.place)[0] or self.theatre.is_in_play(seen.place)
-        )
-
-    def perform(self, state: State, action: Action) -> None:
-        piece = state[action.piece]
-        state.handle(action)
-        if self._is_replaceable(piece):
-            self.book[SupplyPoints].spend(
-                state, piece, self._price(piece), f"a step for {piece.name}", "S27.9.3.3"
-            )
-        else:
-            message = (
-                f"{piece.name} gains a step. Its type can do that only by merging two, which is not checked."
-            )
-            state.say(unchecked("replacement.unknown", message, rule="8.6", pieces=(piece,)))
-
-    def words(self, state: State, action: Action) -> str:
-        return f"give {state[action.piece].name} a step"

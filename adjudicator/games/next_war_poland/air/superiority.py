@@ -6,17 +6,25 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, silent, unchecked
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.air.aircraft import BASES, SPENT, SUPERIORITY, Aircraft, box_of
+from adjudicator.games.next_war_poland.air.aircraft import (
+    BASES,
+    NO_RUNWAYS,
+    SPENT,
+    SUPERIORITY,
+    Aircraft,
+    box_of,
+)
 from adjudicator.games.next_war_poland.air.dogfights import AIR_FIGHTS, fight_of
 from adjudicator.games.next_war_poland.air.points import settle_the_sky
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, OPENING_PHASES, WarRule
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, Stepped
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
 from adjudicator.games.next_war_poland.strikes.targets import MOST_IN_A_BOX, base_served
 from adjudicator.games.next_war_poland.territory.control import Control
+from wargame.places import Place
 from wargame.wording import counted
 
 MOST_AWACS = 4
@@ -25,8 +33,22 @@ AWACS_SIDE = Fact(ALLIED)
 SETTLED = Fact(False, "turn")
 GROUNDINGS = Fact[Mapping[str, int]]({}, "turn")
 """How many aircraft each base must still put in its Flown box."""
+RAIDED = Fact[Mapping[str, int]]({}, "turn")
+"""How many more the enemy may put there."""
+BEGUN = Fact(False, "turn")
+COUNTED = Fact[frozenset[str]](frozenset())
+BEING_COUNTED = Fact[frozenset[str]](frozenset(), "turn")
+"""Lost fields ground aircraft once: those that have, and those that will have after this turn's sorties."""
 REPAIRING = Fact[frozenset[str]](frozenset())
 """Airfields that were destroyed, and ground nothing while they are rebuilt."""
+
+
+def half_of(fields: int) -> int:
+    return fields and max(fields // 2, 1)
+
+
+def less_one(counts: Mapping[str, int], base: str) -> dict[str, int]:
+    return {each: count - (each == base) for each, count in counts.items() if count > (each == base)}
 
 
 def awacs_lead(rule: WarRule, state: State, side: str) -> int:
@@ -46,39 +68,68 @@ class Sortie(Stepped):
     def prepare(self) -> None:
         self.aircraft = self.book[Aircraft]
 
-    def _grounded(self, state: State, base: str) -> int:
-        """A third with no runway left, and otherwise half as many as there are damaged fields."""
-        control, ready = self.book[Control], len(state.position.at(self.theatre[f"{base}-ready"]))
-        markers = [
-            m for m in state.position.select("site-airfield") if base_served(self.theatre, m.place) == base
-        ]
-        held = [
-            m
-            for m in markers
-            if m.place
-            and control.holder(state, m.place) == self.theatre.home(self.theatre.ground_of(m.place))
-        ]
-        fields = sum(base_served(self.theatre, p) == base for p in self.theatre.where("airbase, airfield"))
-        fields += MOST_IN_A_BOX * (base != "poland")
-        if sum(harm(state, marker) >= 2 for marker in markers) >= fields > 0:
-            return math.ceil(ready / 3)
+    def _grounded(self, state: State, base: str) -> tuple[int, int]:
+        """How many its owner must ground for damaged fields, and how many more the enemy may for lost ones."""
+        theatre, ready = self.theatre, len(state.position.at(self.theatre[f"{base}-ready"]))
+        markers = [m for m in state.position.select("site-airfield") if base_served(theatre, m.place) == base]
+        if base in state[NO_RUNWAYS]:
+            return 0, 0
+        held = (m for m in markers if m.place and self._is_held(state, m.place))
         damaged = sum(0 < harm(state, m) < DESTROYED and m.id not in state[REPAIRING] for m in held)
-        return min(max(damaged // 2, 1), ready) if damaged else 0
+        lost = (place for id_, place in self._lost(state).items() if id_ not in state[COUNTED])
+        newly = sum(base_served(theatre, place) == base for place in lost)
+        return min(half_of(damaged), ready), half_of(newly)
+
+    def _has_no_runway(self, state: State, base: str) -> bool:
+        theatre, markers = self.theatre, state.position.select("site-airfield")
+        closed = sum(harm(state, m) >= 2 and base_served(theatre, m.place) == base for m in markers)
+        fields = (base_served(theatre, p) == base for p in theatre.where("airbase, airfield") if closed)
+        return closed >= sum(fields) + MOST_IN_A_BOX * (base != "poland") > 0
+
+    def _is_held(self, state: State, place: Place) -> bool:
+        return self.book[Control].holder(state, place) == self.theatre.home(self.theatre.ground_of(place))
+
+    def _lost(self, state: State) -> dict[str, Place]:
+        """Fields that are captured or destroyed. Those of a Holding Box go by their markers."""
+        fields = sorted(self.theatre.where("airbase hex, airfield hex"))
+        lost = {place.id: place for place in fields if not self._is_held(state, place)}
+        for marker in state.position.select("site-airfield"):
+            if marker.place and harm(state, marker) == DESTROYED:
+                lost[marker.place.id if marker.place.hex else marker.id] = marker.place
+        return lost
 
     def _count(self, state: State) -> None:
         counts = {base: self._grounded(state, base) for base in BASES[:4]}
-        state[GROUNDINGS] = {base: count for base, count in counts.items() if count}
+        state[GROUNDINGS] = {base: must for base, (must, _) in counts.items() if must}
+        state[RAIDED] = {base: may for base, (_, may) in counts.items() if may}
+        state[BEING_COUNTED] = frozenset(self._lost(state))
 
     def begin_phase(self, state: State) -> None:
         if self.terms.advanced and state.moment.phase == "initiative":
+            # Players set a third aside in Reorganization or now, so those that fly are counted.
+            for base in (base for base in BASES[:4] if self._has_no_runway(state, base)):
+                planes = sum(
+                    len(state.position.at(self.theatre[f"{base}-{box}"])) for box in ("ready", "flown")
+                )
+                state[NO_RUNWAYS] = {**state[NO_RUNWAYS], base: planes - math.ceil(planes / 3)}
             self._count(state)
+
+    def after(self, state: State, action: Action) -> None:
+        # The first special forces come before the sorties, so their damage counts.
+        is_early = state[STEP] == Step.FIRST_SPECIAL_FORCES and not state[BEGUN]
+        if is_early and action.form in (Form.ROLL, Form.MARK):
+            self._count(state)
+
+    def end_phase(self, state: State) -> None:
+        if state.moment.phase == "initiative":
+            state[COUNTED] = state[BEING_COUNTED]
 
     def offers(self, state: State) -> Iterator[Action]:
         for piece in self.aircraft.in_box(state, "ready") if state[STEP] == Step.SORTIES else ():
             base = self.aircraft.base(state, piece)
-            if base in state[GROUNDINGS]:
+            if base in (*state[GROUNDINGS], *state[RAIDED]):
                 yield self.action(piece, place=self.theatre[f"{base}-flown"])
-            else:
+            if base not in state[GROUNDINGS]:
                 yield self.action(piece, place=self.theatre[SUPERIORITY])
 
     def is_pending(self, state: State) -> bool:
@@ -93,14 +144,15 @@ class Sortie(Stepped):
         base, box = box_of(piece.place)
         if to.id == SUPERIORITY:
             return bool(base or not (piece.on_map or piece.place in (None, to)))
-        return box == "ready" and to.id == f"{base}-flown" and base in state[GROUNDINGS]
+        is_short = base in (*state[GROUNDINGS], *state[RAIDED], *state[NO_RUNWAYS])
+        return box == "ready" and to.id == f"{base}-flown" and is_short
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         piece = state[action.piece]
         if action.place and action.place.id == SUPERIORITY:
             # One that is in its Flown box by no roll of mine may only have been left there.
-            if piece.id in state[SPENT]:
-                message = f"{piece.name} goes up for air superiority, but {state[SPENT][piece.id]}."
+            if why := self.aircraft.grounded(state, piece):
+                message = f"{piece.name} goes up for air superiority, but {why}."
                 yield self.breach(state, "air.not-ready", message, pieces=(piece,))
             elif why := self.aircraft.unready(state, piece, "air"):
                 yield silent(f"{piece.name} cannot go up: {why}.")
@@ -119,9 +171,17 @@ class Sortie(Stepped):
                 )
             self.aircraft.leave_base(state, piece)
         else:
-            state[GROUNDINGS] = {b: n - (b == base) for b, n in state[GROUNDINGS].items() if n > (b == base)}
+            count = GROUNDINGS if base in state[GROUNDINGS] else RAIDED
+            state[count] = less_one(state[count], base)
             state[SPENT] = {**state[SPENT], piece.id: "damage to its airfields has grounded it"}
+            message = f"{piece.name} is grounded by the state of its airfields."
+            state.say(legal("air.sortie", message, rule="S22.6.1", pieces=(piece,)))
+        state[BEGUN] = True
         state.handle(action)
+
+    def side_of(self, state: State, action: Action) -> str:
+        side, (base, box) = super().side_of(state, action), box_of(action.place)
+        return enemy_of(side) if box and base not in state[GROUNDINGS] else side
 
     def _short(self, state: State) -> dict[str, int]:
         return {b: n for b, n in state[GROUNDINGS].items() if state.position.at(self.theatre[f"{b}-ready"])}

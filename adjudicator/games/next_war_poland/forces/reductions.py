@@ -25,6 +25,14 @@ from wargame.wording import counted
 REDUCING = Fact(False)
 
 
+MOTORISED = "motorised infantry"
+
+
+def kind_of(unit: Piece) -> str:
+    """The rulebook reduces motorised infantry, and GMT's errata mechanised, so either serves."""
+    return MOTORISED if unit.face.symbol == "mechanised infantry" else unit.face.symbol
+
+
 class Reductions(Verb, WarRule):
     id = "start-reduced"
     forms = (Form.FLIP,)
@@ -62,20 +70,22 @@ class Reductions(Verb, WarRule):
         if not state[REDUCING]:
             return ""
         units = self._reduced(state)
-        if Counter(unit.face.symbol for unit in units) != Counter(self.terms.reduce):
-            return f"reduce {listed(counted(n, f'{symbol} unit') for symbol, n in self.terms.reduce.items())}"
+        if Counter(map(kind_of, units)) != Counter(self.terms.reduce):
+            return f"reduce {listed(counted(n, f'{symbol} unit') for symbol, n in self.terms.reduce.items())}".replace(
+                MOTORISED, f"mechanised or {MOTORISED}"
+            )
         near = all(self._is_near(state, unit) for unit in units)
         return "" if near else f"reduce units within {self.terms.reduce_within} hexes of an Allied one"
 
     def offers(self, state: State) -> Iterator[Action]:
         if state.moment.phase == SETUP or not self._task(state):
             return
-        wanted = Counter(self.terms.reduce) - Counter(unit.face.symbol for unit in self._reduced(state))
+        wanted = Counter(self.terms.reduce) - Counter(map(kind_of, self._reduced(state)))
         for unit in state.position.units(NON_ALLIED):
             if (
                 self.covers(state, unit)
                 and unit.steps > 1
-                and unit.face.symbol in wanted
+                and kind_of(unit) in wanted
                 and self._is_near(state, unit)
             ):
                 yield self.action(unit)

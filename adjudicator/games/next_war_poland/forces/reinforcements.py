@@ -20,6 +20,8 @@ from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST, ENTRY
 from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
+from adjudicator.games.next_war_poland.naval.ships import Fleets
+from adjudicator.games.next_war_poland.naval.withdrawals import SUNK
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, Draw, enemy_of, on_turn
@@ -30,6 +32,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_marine,
     nation_of,
 )
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.railway import Railway, Status
 from wargame.places import Place
@@ -64,7 +67,7 @@ class Arrivals(PieceThenPlace):
 
     def is_waiting(self, state: State, piece: Piece) -> bool:
         gone = self.theatre.is_in_play(piece.place) or state.position.is_dead(piece)
-        return piece.id in self.schedule and not gone
+        return piece.id in self.schedule and not gone and piece.id not in state[SUNK]
 
     def _waiting(self, state: State) -> list[Piece]:
         pieces = (state[id_] for id_ in self.schedule if id_ in state.position)
@@ -85,9 +88,10 @@ class Arrivals(PieceThenPlace):
             ):
                 continue
             timing = self._timing(state, piece, self.schedule[piece.id], "")
-            if not (timing and timing.is_fault) or self._is_pre_positioned(
-                state, piece, self.theatre[STORES]
-            ):
+            is_due = (self.schedule[piece.id].turn or 0) <= state.moment.turn and not (
+                timing and timing.is_fault
+            )
+            if is_due or self._is_pre_positioned(state, piece, self.theatre[STORES]):
                 yield self.action(piece)
 
     def places(self, state: State, action: Action) -> Iterator[Place]:
@@ -120,6 +124,8 @@ class Arrivals(PieceThenPlace):
         elif self.schedule[piece.id].turn is None and (draw := self._draw_of(state, piece)):
             state[DRAWN] = {**state[DRAWN], (turn, draw): self._drawn(state, draw) + 1}
         state[ARRIVED] = {**state[ARRIVED], piece.id: turn}
+        if is_a(piece, "naval"):
+            self.book[Fleets].reinforced(state, piece)
         state.handle(action)
         state.pass_through(Passage(state[piece.id], place, faulted=state.at_fault))
 
@@ -134,6 +140,10 @@ class Arrivals(PieceThenPlace):
         turn = self.arrival_turn(state)
         comes = f"{piece.name} arrives in {self.at(place)} on turn {turn}"
         if self._is_pre_positioned(state, piece, place):
+            if (level := self._harm_to_stores(state)) == DESTROYED or (level == 2 and not piece.reduced):
+                why = "is destroyed" if level == DESTROYED else "has Strike 2, so the brigade comes reduced"
+                message = f"{comes}, but its stored equipment {why}."
+                return self.breach(state, "reinforcement.early", message, rule="16.12", pieces=(piece,))
             if any(state.position.has_marker(place, marker) for marker in ("strike-2", "destroyed")):
                 message = (
                     f"{comes}. I cannot tell whether the damage there is to its equipment or the airbase."
@@ -155,6 +165,9 @@ class Arrivals(PieceThenPlace):
                 reconstructed=stand_in,
             )
         return timing or legal("reinforcement.legal", f"{comes}.", pieces=(piece,), places=(place,))
+
+    def _harm_to_stores(self, state: State) -> int:
+        return max((harm(state, stores) for stores in state.position.select("ppe")), default=0)
 
     def _is_pre_positioned(self, state: State, piece: Piece, place: Place) -> bool:
         first = not state[EQUIPPED]
@@ -181,6 +194,9 @@ class Arrivals(PieceThenPlace):
             return unchecked("reinforcement.unknown", message, rule="16.10", pieces=(piece,))
         if piece.id == "ge-sag" and self.uses("german-spending"):
             return early("Germany has not paid for it", "16.16")
+        if line.turn is not None and turn < line.turn and line.reconstructed:
+            message = f"{comes}. Our stand-in card has it on turn {line.turn}, and I lack the true one."
+            return unchecked("reinforcement.unknown", message, rule="17.2.3", pieces=(piece,))
         if line.turn is not None:
             return early(f"it is due on turn {line.turn}") if turn < line.turn else None
         draw = self._draw_of(state, piece)
@@ -221,6 +237,8 @@ class Arrivals(PieceThenPlace):
         held = self.terms.campaign and theatre.is_rear(ground) and theatre.home(ground) == side
         if held and not is_a(piece, "naval"):
             return ""
+        if self.terms.campaign and theatre.is_land_area(place) and theatre.lies_in(place, piece.face.nation):
+            allowed |= set() if is_a(piece, "naval") else {place}
         if (
             place not in allowed
             and ground not in allowed

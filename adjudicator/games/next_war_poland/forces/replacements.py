@@ -13,7 +13,10 @@ from adjudicator.engine.findings import (
 )
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST
+from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
+from adjudicator.games.next_war_poland.setting.formations import commands, includes
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_a, is_within, nation_of
 from adjudicator.games.next_war_poland.supply.lines import Communications
@@ -34,6 +37,11 @@ SERVED = Fact[Mapping[str, int]]({})
 """The last turn on which each unit gained a step."""
 
 
+UNPAIRED = Fact[Mapping[tuple[str, int], int]]({})
+"""By pool and turn, what was paid for a battalion that has yet to share its price with another."""
+NEAR_ITS_HQ, NEAR_ITS_UNITS = 2, 4
+
+
 class Rebuilding(PieceThenPlace):
     """An eliminated unit returns with the side up that it shows. Flipping it in the dead pile is free."""
 
@@ -51,16 +59,47 @@ class Rebuilding(PieceThenPlace):
         figures, citadel = self.terms.replacements.get(pool, (0,)), self.terms.citadel
         if citadel and pool == ALLIED and self.book[Control].holder(state, self.theatre[citadel]) != ALLIED:
             return 0
-        return sum(on_turn(figures, each) for each in range(1, (turn or state.moment.turn) + 1)) - state[
-            SPENT
-        ].get(pool, 0)
+        turns = range(1, (turn or state.moment.turn) + 1)
+        earned = sum(on_turn(figures, each) for each in turns)
+        if pool == "nato" and self.terms.advanced:
+            # "From entry" may count the list's turns from then, or only withhold those before.
+            since = turns[(state[EARLIEST] or len(turns) + 1) - 1 :]
+            earned = max(sum(on_turn(figures, each) for each in way) for way in (since, turns[: len(since)]))
+        return earned - state[SPENT].get(pool, 0)
 
-    def cost(self, unit: Piece, rebuilt: bool) -> int:
+    def _price(self, unit: Piece, rebuilt: bool) -> int:
+        if is_a(unit, "hq"):
+            return int(rebuilt)
         chart = self.game.charts["replacement-costs"]
         kinds = (("armour", "mechanised", "reconnaissance"), ("airborne", "marine"), ("airmobile",))
         row = max((number for number, words in enumerate(kinds, 1) if is_a(unit, *words)), default=0)
-        price = int(chart.cells[row][rebuilt])
+        price = int(chart.cells[row][rebuilt]) - self._takes_supplies(unit)
         return math.ceil(price / 2) if rebuilt and unit.counter.echelon == "battalion" else price
+
+    def _takes_supplies(self, unit: Piece) -> bool:
+        """In the Advanced Game an airmobile unit pays a Supply Point in place of one Replacement Point."""
+        return self.terms.advanced and is_a(unit, "airmobile") and not is_a(unit, "hq")
+
+    def _pair(self, state: State, unit: Piece, rebuilt: bool) -> tuple[str, int] | None:
+        """Two battalions are rebuilt for one price."""
+        is_half = rebuilt and unit.counter.echelon == "battalion"
+        return (self.pool(state, unit), self.arrival_turn(state)) if is_half else None
+
+    def cost(self, state: State, unit: Piece, rebuilt: bool) -> int:
+        pair = self._pair(state, unit, rebuilt)
+        return max(self._price(unit, rebuilt) - (state[UNPAIRED].get(pair, 0) if pair else 0), 0)
+
+    def _pay(self, state: State, unit: Piece, rebuilt: bool) -> None:
+        pool, cost = self.pool(state, unit), self.cost(state, unit, rebuilt) * (unit.face.nation != "nato")
+        state[SPENT] = {**state[SPENT], pool: state[SPENT].get(pool, 0) + cost}
+        if pair := self._pair(state, unit, rebuilt):
+            state[UNPAIRED] = {**state[UNPAIRED], pair: 0 if state[UNPAIRED].get(pair) else cost}
+        points = self.book[SupplyPoints]
+        if is_a(unit, "hq"):
+            whole = "A rebuilt Supreme HQ" if is_a(unit, "supreme") else "A rebuilt HQ"
+            points.spend(state, unit, points.price(whole if rebuilt else "An HQ step"), unit.name, "S27.9.3")
+        elif self._takes_supplies(unit):
+            points.spend(state, unit, 1, unit.name, "S27.9.3")
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in state.position.select("unit !logistics") if "replacement" in state.phase.does else ():
@@ -68,7 +107,7 @@ class Rebuilding(PieceThenPlace):
                 continue
             if unit.reduced and self.theatre.is_in_play(unit.place):
                 yield self.action(unit, form=Form.FLIP)
-            elif state.position.is_dead(unit) and self.cost(unit, True) <= self.left(
+            elif state.position.is_dead(unit) and self.cost(state, unit, True) <= self.left(
                 state, self.pool(state, unit)
             ):
                 yield self.action(unit, form=Form.FLIP if unit.steps > 1 else Form.DRAG)
@@ -107,19 +146,7 @@ class Rebuilding(PieceThenPlace):
         state[SERVED] = {**state[SERVED], unit.id: self.arrival_turn(state)}
         if not finding.is_fault:
             state.say(finding)
-        if is_a(unit, "hq") and not finding.is_fault:
-            whole = "A rebuilt Supreme HQ" if is_a(unit, "supreme") else "A rebuilt HQ"
-            points = self.book[SupplyPoints]
-            points.spend(
-                state,
-                unit,
-                points.price(whole if action.form is Form.DRAG else "An HQ step"),
-                unit.name,
-                "S27.9.3",
-            )
-        elif not finding.is_fault:
-            pool, cost = self.pool(state, unit), self.cost(unit, action.form is Form.DRAG)
-            state[SPENT] = {**state[SPENT], pool: state[SPENT].get(pool, 0) + cost}
+            self._pay(state, unit, action.form is Form.DRAG)
 
     def words(self, state: State, action: Action) -> str:
         unit = state[action.piece]
@@ -143,9 +170,10 @@ class Rebuilding(PieceThenPlace):
             return fault("replacement.not-eligible", why)
         if rebuilt and (why := self._bad_site(state, unit, place)):
             return fault("replacement.wrong-place", why, state.world.site(place).reconstructed)
-        if is_a(unit, "hq"):
+        # NATO's own headquarters take any ally's point, and a log does not show whose [8.7.1].
+        if is_a(unit, "hq") and (not rebuilt or unit.face.nation == "nato"):
             return legal("replacement.legal", f"{deed}.", rule="S27.9.3", pieces=(unit,), places=(place,))
-        pool, cost = self.pool(state, unit), self.cost(unit, rebuilt)
+        pool, cost = self.pool(state, unit), self.cost(state, unit, rebuilt)
         left, price = self.left(state, pool, self.arrival_turn(state)), counted(cost, "Replacement Point")
         if cost > left:
             return fault(
@@ -189,15 +217,47 @@ class Rebuilding(PieceThenPlace):
         ways_out = (near for near in state.world.neighbours(place) if not self.theatre.is_sea(near))
         return "it is surrounded" if all(near in front.held for near in ways_out) else ""
 
+    def _far_from_friends(self, state: State, unit: Piece, place: Place) -> str:
+        """A unit comes back by its headquarters, and a headquarters by its units; or, failing those, in the rear."""
+        side, is_hq = state.position.side(unit), is_a(unit, "hq")
+
+        def work_out() -> tuple[list[Piece], bool]:
+            others = (self.theatre.grounded(u) for u in state.position.units(side) if u.id != unit.id)
+            kin = [u for u in others if (commands(unit, u) if is_hq else is_a(u, "hq") and commands(u, unit))]
+            held, supply = self.book[Zones].front(state, side).held, self.book[Logistics]
+            own = (u for u in kin if includes(unit, u) and u.place and u.place.hex)
+            return kin, any(u.place not in held and not supply.is_out(state, u) for u in own)
+
+        kin, must = state.remember(("kin", unit.id), work_out)
+        reach = NEAR_ITS_UNITS if is_hq else NEAR_ITS_HQ
+        if any(
+            other.place == self.theatre.ground_of(place) or is_within(other.place, place, reach)
+            for other in kin
+        ):
+            return ""
+        near = (
+            f"it belongs within {reach} hexes of {'a unit that it commands' if is_hq else 'its headquarters'}"
+        )
+        if must:
+            return near
+        is_rear = not place.hex or self.theatre.has(place, {"city", "urban"})
+        is_safe = (is_rear and self.book[Control].holder(state, place) == side) or beachhead_in(
+            state, place, side
+        )
+        return "" if is_safe else f"{near}, or in a friendly city or Land Area"
+
     def _bad_site(self, state: State, unit: Piece, place: Place) -> str:
         side, theatre = state.position.side(unit), self.theatre
         owned = self.book[Control].holder(state, place) == side
         if barred := self.campaign.barred(side, place):
             return barred[0]
         if self.terms.advanced:
-            # It is rebuilt by a headquarters, wherever that is. Which one, and how near, is not checked [S27.9.3].
             front = self.book[Zones].front(state, side)
-            return "that is in an enemy zone of control" if place in front.held else ""
+            return (
+                "that is in an enemy zone of control"
+                if place in front.held
+                else self._far_from_friends(state, unit, place)
+            )
         if not place.hex:
             return (
                 ""

@@ -42,8 +42,10 @@ from wargame.sequence import SETUP
 from wargame.wording import counted
 
 COUP_AREAS = {"gotland": "gotland, gotland-map", "bornholm": "bornholm, bornholm-map", "suduva": "in-suduva"}
-COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale"}
+COUP_BY_SURPRISE = {"tartu": "tartu", "latgale": "latgale", "aukstaitija": "aukstaitija, in-aukstaitija"}
 COUP_UNITS = 3
+BY_ERRATA = {"us-2-cav": "germany-area, nato-holding", "pl-2-hq": ""}
+"""The rulebook and GMT's errata differ on whether these start in play, so both ways pass."""
 
 LATE = Fact("")
 """The side that had yet to set up when the other pressed the phase button."""
@@ -69,7 +71,11 @@ class Deployment(PieceThenPlace, Setup):
             draw = next(
                 (d for d in draws if select.picks_counter(self.game, d.pieces, piece.counter, False)), None
             )
-            if line.at_start or (line.event == "switch" and twin_of(piece.id) in self._lines):
+            if piece.id in BY_ERRATA and self.terms.campaign:
+                where = line.where if line.at_start else BY_ERRATA[piece.id]
+                self._lines |= {piece.id: replace(line, where=where)} if where else {}
+                self._optional.add(piece.id)
+            elif line.at_start or (line.event == "switch" and twin_of(piece.id) in self._lines):
                 self._lines[piece.id] = line
             elif draw or line.event == "option":
                 self._lines[piece.id] = replace(line, where=(draw and draw.where) or line.where)

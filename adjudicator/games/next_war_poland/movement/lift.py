@@ -116,8 +116,12 @@ class Lift:
             return ""
         key = mover.unit.id, kind == "port"
         if key not in self._ashore:
-            self._ashore[key] = self._walks(mover, self._serving(facilities))
-        return "" if end in self._ashore[key] else f"no friendly {kind} is within half a move of there"
+            landings, seas = self._serving(facilities), set(self.theatre.seas(start))
+            # Only a voyage within one sea leaves time to march [S8.5.7.1].
+            landings = [p for p in landings if kind != "port" or seas.intersection(self.theatre.seas(p))]
+            self._ashore[key] = self._walks(mover, landings)
+        where = "port on the same sea" if kind == "port" else kind
+        return "" if end in self._ashore[key] else f"no friendly {where} is within half a move of there"
 
     def _serving(self, facilities: set[str]) -> list[Place]:
         places = sorted(self.theatre.where(", ".join(facilities)))
@@ -144,7 +148,7 @@ class Lift:
         # Only editions of the series rules later than Poland's ask for an airbase.
         if not self.serves(start, AIRFIELDS):
             return "it did not start at a friendly airfield clear of enemy zones"
-        abroad = self.theatre.home(end) != self.side and self.theatre.installations(end)
+        abroad = self.theatre.home(end) != self.side and self.control.installations(self.state, end)
         if end.hex and (abroad or self.theatre.has(end, {"urban", "city", *HIGH_GROUND})):
             return "paratroops cannot land in that terrain"
         return self._ground(end)
@@ -193,4 +197,6 @@ class Lift:
 
     def _is_a_hop(self, start: Place, end: Place) -> bool:
         near = self.world.neighbours(start)
-        return start == end or end in near or any(end in self.world.neighbours(between) for between in near)
+        # The Poland Land Area is crossed hex by hex, where the hex map is in play [6.7.1].
+        ways = (p for p in near if p.id != "poland-area" or self.campaign.terms.areas_only)
+        return start == end or end in near or any(end in self.world.neighbours(between) for between in ways)

@@ -36,6 +36,7 @@ from adjudicator.games.next_war_poland.movement.marches import (
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, PieceThenPlace, WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, on_foot
+from adjudicator.games.next_war_poland.setting.tracks import UNEXPLAINED
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
@@ -53,6 +54,9 @@ LIMITS = {
 }
 RULES = {AIR_TRANSPORT: "5.3.1", SEA_TRANSPORT: "5.3.2", PARADROP: "5.4", AIRMOBILE: "S8.5.4"}
 WORDS = {AIR_TRANSPORT: "air transport", SEA_TRANSPORT: "sea", PARADROP: "paradrop", AIRMOBILE: "helicopter"}
+
+
+HEAVY_DROPS = 2
 
 
 class Trip(NamedTuple):
@@ -74,6 +78,10 @@ LOST_POINTS = Fact[tuple[tuple[str, int], ...]](())
 """Airmobile Points: each one's side, and the first turn without it."""
 
 Loads = frozenset[tuple[Hashable, Number]]
+
+
+def is_heavy_drop(unit: Piece) -> bool:
+    return is_a(unit, "vdv") and not (on_foot(unit) or is_a(unit, "hq"))
 
 
 def lose_airmobile_point(rule: WarRule, state: State, side: str) -> None:
@@ -215,6 +223,12 @@ class Transport(PieceThenPlace):
         self, state: State, unit: Piece, trip: Trip, others: list[Trip], words: str, declared: str
     ) -> Finding:
         side = trip.side
+        heavy = [t for t in (*others, trip) if list(t.weights) == [PARADROP] and is_heavy_drop(state[t.unit])]
+        if trip in heavy[HEAVY_DROPS:]:
+            message = (
+                f"{words}, makes {len(heavy)} motorised regiments dropped this turn; {HEAVY_DROPS} may be."
+            )
+            return illegal("transport.over-limit", message, rule="3.3.3")
         totals = {
             mode: self._used(state, side, others, mode) + weight for mode, weight in trip.weights.items()
         }
@@ -228,12 +242,24 @@ class Transport(PieceThenPlace):
         mode, total = next(iter(totals.items()))
         load = f"{spell(total)} stacking points by {WORDS[mode]} in this {'turn' if mode == AIRMOBILE else 'segment'}"
         message = f"{words}, makes {load}, and the limit is {self.limit(state, mode, side)}."
-        if self.terms.campaign and side == ALLIED and state.moment.turn > 1 and list(totals) != [PARADROP]:
+        if f"{side}-supply" in state[UNEXPLAINED] and totals.get(
+            AIRMOBILE, math.inf
+        ) <= self.terms.airmobile.get(side, 0):
+            message += (
+                " Supply Points that I could not account for may have bought back those that were lost."
+            )
+            return unchecked("transport.unknown", message, rule="S27.9.3.3")
+        if side == ALLIED and self._has_had_letters(state) and list(totals) != [PARADROP]:
             message += " Reinforcements raise it, by a schedule that I lack."
             return unchecked("transport.unknown", message, rule=RULES[mode])
         return illegal(
             "transport.over-limit", message, rule=RULES[mode], reconstructed=unit.counter.reconstructed
         )
+
+    def _has_had_letters(self, state: State) -> bool:
+        """Whether any of the US schedule can have come. Three campaigns start with some of it."""
+        lettered = (line for line in self.book.scenario.placements if line.note.startswith("Letter"))
+        return self.terms.campaign and (state.moment.turn > 1 or any(line.at_start for line in lettered))
 
     def _unload(self, state: State, trip: Trip, others: list[Trip], words: str) -> Finding | None:
         """A drag does not show the port, so there need only be some way to share the turn's landings among them."""

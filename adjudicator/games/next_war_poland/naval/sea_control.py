@@ -1,12 +1,15 @@
-"""Who controls each sea and Inshore Box, and the clearing of mines [S7.2, S7.5.2, 5.6.1, 5.6.4.1, 6.6.2.1, 6.6.3]."""
+"""Who controls each sea and Inshore Box [S7.2, 5.6.1, 6.6.2.1, 6.6.3]."""
 
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, legal
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.naval.ships import Fleets, Withdraw
+from adjudicator.games.next_war_poland.air.superiority import Superiority
+from adjudicator.games.next_war_poland.naval.ships import Fleets
+from adjudicator.games.next_war_poland.naval.withdrawals import Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES
+from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.markers import Markers, number_in
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
@@ -15,7 +18,7 @@ from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, site_harm
 from adjudicator.games.next_war_poland.supply.network import BALTIC_SEAS
 from adjudicator.games.next_war_poland.territory.control import Control
-from adjudicator.rules.chart_rolls import ChartRoll, Effect
+from adjudicator.rules.chart_rolls import ChartRoll
 from wargame.places import Place
 from wargame.sequence import SETUP
 
@@ -23,12 +26,10 @@ INSHORE = tuple(
     f"{coast}-inshore"
     for coast in ("germany", "bornholm", "poland", "kaliningrad", "courland", "gotland", "riga", "estonia")
 )
-MOST_SWEEPS = 2
 
 ROLLED = Fact[frozenset[str]](frozenset(), "turn")
 HELD = Fact[tuple[tuple[str, str], ...]]((), "turn")
 """Who held each sea before this turn's first roll."""
-SWEPT = Fact[frozenset[tuple[str, Place]]](frozenset(), "turn")
 
 
 class SeaControl(WarRoll):
@@ -50,10 +51,10 @@ class SeaControl(WarRoll):
             return "it has had its roll"
         if state.moment.turn and self.book[Weather].now(state) == "storm":
             return "there is a storm"
-        if there - {holder}:
-            return ""
         if box.id in BALTIC_SEAS:
             return "the Allies control it already" if holder == ALLIED else ""
+        if there - {holder}:
+            return ""
         before = dict(state[HELD])
         seas = {before.get(sea.id, self.control.holder(state, sea)) for sea in self.theatre.seas(box)} - {""}
         return "" if seas - {holder} else "it is rolled for only when another side controls its sea"
@@ -126,8 +127,15 @@ class SeaControl(WarRoll):
             ships = self.fleets.ships_about(state, box, side)
             holds[f"{side}-ships"] = sum(1 + (ship.counter.id == "usn-cvn") for ship in ships)
             holds[f"{side}-islands"] = sum(self.control.holder(state, island) == side for island in islands)
+            holds[f"{side}-air"] = max(self.book[Initiative].lead_in_the_air(state, side) - 1, 0) * bool(
+                state.moment.turn
+            )
             holds[f"{side}-ports"] = sum(self.control.holder(state, port) == side for port in working)
         return self.on("sea-control", "", f"Control of {self.at(box)}", at=box).given(holds)
+
+    def perform(self, state: State, action: Action) -> None:
+        self.book[Superiority].settle(state)
+        super().perform(state, action)
 
     def _bar(self, state: State, box: Place, side: str) -> str:
         """Why the side that the roll favours does not get it."""
@@ -168,82 +176,3 @@ class SeaControl(WarRoll):
             self.book[Markers].require(
                 state, box, f"{each}-control", max(shown, 1) if each == side else 0, ALLIED, "S7.2"
             )
-
-
-class Sweeping(WarRoll):
-    """A log does not show who laid a mine, so the side that controls its Inshore Box is taken to sweep it."""
-
-    id = "sweep-mines"
-    buttons = ("sweep",)
-    steps = (Step.NAVAL_DETECTION_AND_MINES,)
-    codes = ("naval.swept", "naval.unknown")
-
-    def _box(self, state: State, place: Place) -> Place:
-        inshore = (
-            p for p in state.world.neighbours(place) if p.kind == "box" and self.theatre.is_land_area(place)
-        )
-        return next(inshore, self.theatre.sea_box(place))
-
-    def side_of(self, state: State, action: Action) -> str:
-        place = state[action.piece].place
-        return self.book[Control].holder(state, self._box(state, place)) if place else ""
-
-    def offers(self, state: State) -> Iterator[Action]:
-        in_step = state.moment.phase == "initiative" and (
-            state[STEP] == self.steps[0] or not self.terms.advanced
-        )
-        markers = (m for m in state.position.select("mines") if in_step and self.theatre.is_in_play(m.place))
-        return map(self.action, markers)
-
-    def fits(self, state: State, seen: Action) -> bool:
-        return (
-            bool(seen.piece)
-            and self.theatre.is_in_play(state[seen.piece].place)
-            and state.moment.phase in OPENING_PHASES
-        )
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        yield from super().objections(state, action)
-        place, side = state[action.piece].place, self.side_of(state, action)
-        reasons = (
-            (
-                state.moment.turn == 1 or self.book[Weather].now(state) == "storm",
-                "not on turn 1 or in a storm",
-            ),
-            (not side, "only where a side controls the Inshore Box"),
-            ((side, place) in state[SWEPT], "only once a turn in one place"),
-            (
-                sum(each == side for each, _ in state[SWEPT]) >= MOST_SWEEPS,
-                f"only {MOST_SWEEPS} times a turn",
-            ),
-        )
-        if why := next((words for holds, words in reasons if holds), ""):
-            yield self.breach(
-                state,
-                "naval.no-roll-due",
-                f"Mines are swept in {self.at(place)}, and that is done {why}.",
-                rule="S7.5.2",
-            )
-
-    def roll(self, state: State, action: Action) -> ChartRoll:
-        marker, side = state[action.piece], self.side_of(state, action) or ALLIED
-        assert marker.place
-        ships = {ship.place for ship in state.position.select(f"naval {side}")}
-        if marker.place.id == "north-sea":
-            helped = marker.place in ships and self.theatre["bornholm-basin"] in ships
-        else:
-            helped = marker.place in ships or (
-                bool(marker.place.hex) and not ships.isdisjoint(state.world.neighbours(marker.place))
-            )
-        return self.on(
-            "mine-clearing", "", f"Sweeping {self.at(marker.place)}", marker, at=marker.place
-        ).given({"ship": helped})
-
-    def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:
-        left = max(number_in(state, roll.places[0], "mines") - 1, 0)
-        self.book[Markers].require(
-            state, roll.places[0], "mines", left, self.side_of(state, action) or ALLIED, "S7.5.2"
-        )
-
-    def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
-        state[SWEPT] |= {(self.side_of(state, action), roll.places[0])}

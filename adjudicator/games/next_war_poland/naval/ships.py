@@ -1,14 +1,14 @@
-"""How ships move, and what may stop them [S7.2.3, S8.5.6, S25.4, 4.1, 5.6, 6.6.2.1 to 6.6.4]."""
+"""How ships move, and what may stop them [S8.5.6, S25.4, 4.1, 5.6, 6.6.2.1 to 6.6.4]."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.lift import SEA_TRANSPORT
 from adjudicator.games.next_war_poland.movement.marches import ELITE_REACTION, Marches
@@ -18,7 +18,6 @@ from adjudicator.games.next_war_poland.naval.beaches import STAGED
 from adjudicator.games.next_war_poland.setting.campaign import (
     PieceThenPlace,
     WarRule,
-    has_had_its_move,
 )
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.markers import number_in
@@ -27,7 +26,7 @@ from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, 
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.setting.weather import WINTERS, Weather
-from adjudicator.games.next_war_poland.strikes.damage import MARKS, Damage
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, Damage, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
 from adjudicator.rules.search import Spread
@@ -36,6 +35,7 @@ from wargame.sequence import Moment
 
 CLOSED = {ALLIED: "gulf-of-finland", NON_ALLIED: "north-sea"}
 LEVELS = {ALLIED: "asw", NON_ALLIED: "submarines"}
+DENSEST = 2
 NEW_SEA = 10
 """What a route's search charges for entering an At Sea Box. Any other step costs 1."""
 
@@ -54,10 +54,19 @@ class Peril(NamedTuple):
     havens: tuple[Place, ...]
     hits: int
     since: Moment
+    rule: str = "S7.2.3"
 
 
 VOYAGES = Fact[Mapping[str, Voyage]]({}, "phase")
 PERILS = Fact[Mapping[str, Peril]]({})
+STRICKEN = Fact[Mapping[str, Moment]]({})
+"""Ships that a strike has hit, and that may still retreat."""
+DOCKED = Fact[frozenset[str]](frozenset(), "turn")
+"""Those that have retreated to a port."""
+LOST_PORTS = Fact[frozenset[Place]](frozenset())
+MINELAYERS = Fact[frozenset[str]](frozenset(), "phase")
+MINED_BY = Fact[Mapping[str, Place]]({})
+"""Where each ship lay as it last laid mines."""
 
 
 class Fleets(WarRule):
@@ -82,8 +91,56 @@ class Fleets(WarRule):
         if is_sunk:
             self.book[Tracks].change(state, LEVELS[state.position.side(ship)], -1, "the loss of a ship")
 
+    def reinforced(self, state: State, ship: Piece) -> None:
+        level = LEVELS[state.position.side(ship)]
+        self.book[Tracks].change(state, level, 1, "the arrival of a ship", firm=False)
+
+    def _lost_ports(self, state: State) -> frozenset[Place]:
+        """One that was destroyed counts until it is whole again."""
+        holder, home = self.book[Control].holder, self.theatre.home
+        return frozenset(
+            port
+            for port in self.theatre.where("map port")
+            if holder(state, port) != home(port)
+            or site_harm(state, port, "port") >= (1 if port in state[LOST_PORTS] else DESTROYED)
+        )
+
+    def count_ports(self, state: State) -> None:
+        """A side's level falls with each port that it loses, and rises as one is repaired [S7.4.3, 5.6.8]."""
+        before, now, tracks = state[LOST_PORTS], self._lost_ports(state), self.book[Tracks]
+        for port in sorted(before ^ now):
+            level = LEVELS[self.theatre.home(port) or ALLIED]
+            if port in now:
+                tracks.change(
+                    state, level, -1, "the loss of a port", site_harm(state, port, "port") == DESTROYED
+                )
+            elif state.position.has_marker(port, "site-port") and (
+                level == "asw" or tracks.value(state, level)
+            ):
+                tracks.change(state, level, 1, "the repair of a port", firm=False)
+        state[LOST_PORTS] = now
+
+    def join(self, state: State) -> None:
+        state[LOST_PORTS] = self._lost_ports(state) if self.terms.advanced else frozenset()
+
+    def begin_phase(self, state: State) -> None:
+        if self.terms.advanced and "reinforcement" in state.phase.does:
+            self.count_ports(state)
+
+    def density(self, state: State, piece: Piece, box: Place, ends: tuple[Place, Place]) -> int:
+        """Of the mines in a box, and in those ends of a voyage that lie on it. A ship leaves its own freely."""
+        theatre, near = self.theatre, state.world.neighbours
+        own = state[MINED_BY].get(piece.id) == ends[0]
+        fields = [] if own and box == ends[0] else [box]
+        for end in ends[own:]:
+            if theatre.sea_box(end) == box or (theatre.is_land_area(end) and box in near(end)):
+                coast = (p for p in near(end) if end.hex and theatre.is_sea(end) and not theatre.is_sea(p))
+                fields += (end, *coast)
+        return min(max((number_in(state, place, "mines") for place in fields), default=0), DENSEST)
+
     def is_berth(self, state: State, side: str, place: Place) -> bool:
-        return self.theatre.has(place, {"port"}) and self.book[Control].holder(state, place) == side
+        works = self.theatre.has(place, {"port"}) and site_harm(state, place, "port") < DESTROYED
+        return works and self.book[Control].holder(state, place) == side
 
     def route(self, state: State, piece: Piece, start: Place, end: Place) -> tuple[Place, ...]:
         """Through the fewest seas, from box to box. Empty if there is no way."""
@@ -121,7 +178,7 @@ class Fleets(WarRule):
             entered = box != route[0] and (
                 season == "severe" or any(self.batteries(state, foe, box).values())
             )
-            mined = any(number_in(state, p, "mines") for p in (box, start, end) if theatre.sea_box(p) == box)
+            mined = self.density(state, piece, box, (start, end)) > 0
             return (
                 coastal
                 or entered
@@ -150,6 +207,20 @@ class Steaming(PieceThenPlace):
     faults = ("naval.too-far",)
     rethought_until = "phase"
 
+    def _stays(self, state: State, ship: Piece) -> tuple[str, str] | None:
+        """Why it may not sail at all, and the rule."""
+        reasons = (
+            (self.book[Weather].now(state) == "storm", "no ship moves in a storm", "S8.5.6.5"),
+            (ship.id in state[MINELAYERS], "it has laid mines instead", "S7.5.1.1"),
+            (ship.id in state[DOCKED], "it has retreated to port this turn", "S27.4"),
+            (
+                self.terms.areas_only and state.position.side(ship) == NON_ALLIED,
+                "in this scenario it only retreats",
+                self.book.scenario.rule,
+            ),
+        )
+        return next(((why, rule) for holds, why, rule in reasons if holds), None)
+
     def _may_move(self, state: State, ship: Piece) -> bool:
         in_play = is_a(ship, "naval") and self.theatre.is_in_play(ship.place) and ship.id not in state[PERILS]
         return (
@@ -159,10 +230,8 @@ class Steaming(PieceThenPlace):
         )
 
     def offers(self, state: State) -> Iterator[Action]:
-        calm = "movement" in state.phase.does and self.book[Weather].now(state) != "storm"
-        for ship in state.position.select("naval") if calm else ():
-            is_pinned = self.terms.areas_only and state.position.side(ship) == NON_ALLIED
-            if self._may_move(state, ship) and ship.id not in state[VOYAGES] and not is_pinned:
+        for ship in state.position.select("naval") if "movement" in state.phase.does else ():
+            if self._may_move(state, ship) and not (ship.id in state[VOYAGES] or self._stays(state, ship)):
                 yield self.action(ship)
 
     def places(self, state: State, action: Action) -> Iterator[Place]:
@@ -195,9 +264,12 @@ class Steaming(PieceThenPlace):
 
     def fits(self, state: State, seen: Action) -> bool:
         ship, to = state[seen.piece], seen.place
-        if not (to and self._may_move(state, ship) and self.book[Weather].now(state) != "storm"):
+        if not (to and self._may_move(state, ship)):
             return False
         return self.theatre.is_sea(to) or self.book[Fleets].is_berth(state, state.position.side(ship), to)
+
+    def in_later_phase(self, state: State) -> Leeway:
+        return self.book[Marches].in_later_phase(state)
 
     def _ends(self, state: State, action: Action) -> tuple[Piece, Place, Place]:
         ship, voyage = state[action.piece], state[VOYAGES].get(action.piece)
@@ -212,7 +284,9 @@ class Steaming(PieceThenPlace):
             f"{ship.name} sails from {self.at(start)} to {self.at(end)}",
         )
         seas = [place for place in route[1:] if place.kind == "area" and self.theatre.is_sea(place)]
-        if not route:
+        if start != end and (stays := self._stays(state, ship)):
+            finding = illegal("naval.too-far", f"{goes}, but {stays[0]}.", rule=stays[1])
+        elif not route:
             finding = illegal("naval.too-far", f"{goes}, but that way is closed to it.")
         elif seas[1:]:
             message = f"{goes}, which enters {len(seas)} At Sea Boxes; it may enter one in a segment."
@@ -252,6 +326,12 @@ class Steaming(PieceThenPlace):
             port = next(iter(trip.ports), unit.place)
             hazards = self.book[Fleets].hazards(state, unit, start, port)
             state[VOYAGES] = {**state[VOYAGES], unit.id: Voyage(start, port, hazards)}
+
+    def end_phase(self, state: State) -> None:
+        if state[MINED_BY]:
+            state[MINED_BY] = {
+                id_: place for id_, place in state[MINED_BY].items() if state[id_].place == place
+            }
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[VOYAGES] = {id_: voyage for id_, voyage in state[VOYAGES].items() if id_ != piece.id}
@@ -294,7 +374,6 @@ class ContestedMove(WarRoll):
             for ship in (*fleets.ships_about(state, box, side, True), *convoy)
             if is_a(ship, "naval") and not is_a(ship, "amph")
         }
-        mined = (p for p in (box, voyage.start, voyage.end) if self.theatre.sea_box(p) == box)
         what = f"The move of {names(convoy)} through {self.at(box)}"
         return self.on(
             "contested-sea", "Advanced" if self.terms.advanced else "Standard", what, *convoy, at=box
@@ -308,7 +387,7 @@ class ContestedMove(WarRoll):
                 "enemy-inshore": foe in inshore,
                 "asw": tracks.value(state, "asw") * (side == ALLIED),
                 "submarines": tracks.value(state, "submarines") * (side == ALLIED),
-                "mines": min(max(number_in(state, place, "mines") for place in mined), 2),
+                "mines": fleets.density(state, convoy[0], box, voyage[:2]),
                 **fleets.batteries(state, foe, box),
             }
         )
@@ -353,86 +432,3 @@ class ContestedMove(WarRoll):
                 f"The move of {names(convoy)} by sea is contested, and I did not see every roll for that."
             )
             state.say(unchecked("naval.unknown", message, rule="S8.5.6.4", pieces=convoy))
-
-
-class Withdraw(Verb, WarRule):
-    """A ship in peril goes to a haven, or stays and takes its hits."""
-
-    id = "withdraw-ship"
-    forms = (Form.DRAG, Form.MARK)
-    routine = True
-
-    def drive_out(self, state: State, box: Place, side: str) -> None:
-        """The enemy has taken control."""
-        fleets, holder = self.book[Fleets], self.book[Control].holder
-        near = state.world.neighbours(box)
-        seas = (p for p in near if self.theatre.is_sea(p) and holder(state, p) != enemy_of(side))
-        havens = (*seas, *(p for p in near if fleets.is_berth(state, side, p)))
-        for ship in fleets.ships_in(state, box, side):
-            peril = Peril(havens or (state.position.dead_pile(ship),), int(self.terms.advanced), state.moment)
-            state[PERILS] = {**state[PERILS], ship.id: peril}
-            if not self.terms.advanced:
-                self.book[Tracks].change(state, LEVELS[side], -1, "a ship's retreat", firm=False)
-
-    def offers(self, state: State) -> Iterator[Action]:
-        for id_, peril in state[PERILS].items():
-            if peril.hits:
-                yield Action(self.id, Form.MARK, (id_,), option=MARKS[peril.hits - 1])
-            yield from (Action(self.id, Form.DRAG, (id_,), haven) for haven in peril.havens)
-
-    def fits(self, state: State, seen: Action) -> bool:
-        peril = state[PERILS].get(seen.piece)
-        return bool(
-            peril
-            and (
-                seen.place in peril.havens if seen.form is Form.DRAG else peril.hits and seen.option in MARKS
-            )
-        )
-
-    def perform(self, state: State, action: Action) -> None:
-        ship, peril = state[action.piece], state[PERILS][action.piece]
-        self.corrected(state, ship)
-        if action.form is Form.MARK:
-            self.book[Fleets].hit(state, ship, peril.hits, "S27.4")
-            return
-        if state.position.role(action.place):
-            self.book[Sailing].hit_cargo(state, ship, None, "S7.2.3")
-        state.handle(action)
-        if voyage := state[VOYAGES].get(ship.id):
-            state[VOYAGES] = {**state[VOYAGES], ship.id: Voyage(voyage.start, voyage.start)}
-        state.say(
-            legal(
-                "naval.moved",
-                f"{ship.name} withdraws to {self.at(action.place)}.",
-                rule="S7.2.3",
-                pieces=(ship,),
-            )
-        )
-
-    def corrected(self, state: State, piece: Piece) -> None:
-        state[PERILS] = {id_: peril for id_, peril in state[PERILS].items() if id_ != piece.id}
-
-    def end_phase(self, state: State) -> None:
-        for id_, peril in state[PERILS].items():
-            if peril.since != state.moment and has_had_its_move(
-                state, state.position.side(ship := state[id_])
-            ):
-                message = (
-                    f"{ship.name} had to withdraw{' or take damage' * bool(peril.hits)}, "
-                    "and I did not see that done."
-                )
-                state.say(unchecked("naval.unknown", message, rule="S7.2.3", pieces=(ship,)))
-                self.corrected(state, ship)
-
-    def owed(self, state: State) -> Iterator[Owed]:
-        for id_, peril in state[PERILS].items():
-            what = f"withdraw {state[id_].name}" + (f", or give it Strike {peril.hits}" if peril.hits else "")
-            yield Owed(state.position.side(state[id_]), what, (), (self.id,), optional=True)
-
-    def words(self, state: State, action: Action) -> str:
-        name = state[action.piece].name
-        return (
-            f"withdraw {name} to {self.at(action.place)}"
-            if action.place
-            else f"stay with {name}, and take damage"
-        )

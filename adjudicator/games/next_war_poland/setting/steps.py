@@ -30,8 +30,9 @@ class Step(IntEnum):
     COLLATERAL_DAMAGE = 12
     HEADQUARTERS_STRIKES = 13
     ARTILLERY_STRIKES = 14
-    SECOND_SUPPLY = 15
-    OVER = 16
+    AERIAL_MINING = 15
+    SECOND_SUPPLY = 16
+    OVER = 17
 
     def __str__(self) -> str:
         return self.name.lower().replace("_", " ")

@@ -77,6 +77,8 @@ class Terms:
     """Non-Allied arrivals, by turn."""
     survival: str = ""
     """The modifier that Non-Allied special forces have on turn 1."""
+    on_alert: str | None = None
+    """The Allied aircraft that all fly on turn 1. If there are none, those in the USA do not fly at all."""
     replacements: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     citadel: str = ""
     """The hex that a besieged army's replacements come from."""

@@ -35,6 +35,8 @@ class Entry(NamedTuple):
 BOOKS = Fact[Mapping[str, Entry]]({})
 """Changes that the table has yet to show."""
 RISES = Fact[tuple[tuple[str, ...], ...]]((), "phase")
+UNEXPLAINED = Fact[frozenset[str]](frozenset())
+"""Markers that have at some time been believed against the count."""
 AGREED = Fact[Mapping[str, int]]({})
 """What each watched marker showed when it last agreed with the rules. Players may move one before they say why."""
 
@@ -157,6 +159,7 @@ class Tracks(Verb, WarRule):
         for id_ in self._overdue(state):
             if not self._is_firm(state, id_):
                 message = f"{self._mismatch(state, id_)} I may have missed a cause, so I go by the marker."
+                state[UNEXPLAINED] |= {id_}
                 state.say(unchecked("track.unknown", message, pieces=(state[id_],)))
             self.accept(state, id_)
         for id_, was in state[AGREED].items():
@@ -164,6 +167,7 @@ class Tracks(Verb, WarRule):
                 message = (
                     f"The {state[id_].name} marker went from {was} to {now}, for nothing that I followed."
                 )
+                state[UNEXPLAINED] |= {id_}
                 state.say(unchecked("track.unknown", message, pieces=(state[id_],)))
                 self.accept(state, id_)
 

@@ -9,16 +9,16 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
-from adjudicator.games.next_war_poland.air.missions import Kind, Mission
+from adjudicator.games.next_war_poland.air.missions import HIT, MISSIONS, Kind, Mission
 from adjudicator.games.next_war_poland.combat.attrition import step_loss
 from adjudicator.games.next_war_poland.forces.article_5 import PROVOKED
 from adjudicator.games.next_war_poland.movement.transport import lose_airmobile_point
 from adjudicator.games.next_war_poland.naval.beaches import amphs_in
-from adjudicator.games.next_war_poland.naval.ships import LEVELS, Fleets
+from adjudicator.games.next_war_poland.naval.ships import STRICKEN, Fleets
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.markers import Markers
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, WarRoll
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, Damage, harm
@@ -48,6 +48,8 @@ HIT_BEFORE = Fact[frozenset[str]](frozenset(), "phase")
 """Airfields that have been hit in this Strike Phase."""
 PENDING = Fact[Mapping[str, int]]({}, "phase")
 """Hits on tracks, which count only once the missions of their step are over."""
+SUPPRESSED = Fact[Mapping[str, int]]({}, "phase")
+"""Those of Wild Weasels, which count once all of them have struck [S23.3]."""
 CLAIMS = Fact[tuple[Claim, ...]](())
 HURT = Fact[frozenset[str]](frozenset(), "phase")
 
@@ -60,8 +62,9 @@ class Blows(WarRule):
     def deal(self, state: State, mission: Mission, target: Piece, hits: int, rule: str) -> None:
         if is_track(target):
             is_weasel = all(is_a(state[id_], "weasel") for id_ in mission.pieces)
-            if mission.kind is Kind.AIR and not is_weasel and is_a(target, "defenses"):
-                state[PENDING] = {**state[PENDING], target.id: state[PENDING].get(target.id, 0) + hits}
+            if mission.kind is Kind.AIR and is_a(target, "defenses"):
+                held = SUPPRESSED if is_weasel else PENDING
+                state[held] = {**state[held], target.id: state[held].get(target.id, 0) + hits}
             else:
                 self.book[Tracks].change(state, target.id, -hits, f"the {mission.kind}")
             return
@@ -70,6 +73,8 @@ class Blows(WarRule):
             return
         if is_a(target, "naval"):
             self.book[Fleets].hit(state, target, hits, rule)
+            if self.theatre.is_afloat(state[target.id]):
+                state[STRICKEN] = {**state[STRICKEN], target.id: state.moment}
         else:
             self.book[Damage].hit(state, target.id, hits, rule)
         place, is_gone = target.place, harm(state, state[target.id]) == DESTROYED
@@ -83,9 +88,7 @@ class Blows(WarRule):
         elif target.counter.id == "site-bridge" and is_gone:
             self.book[Markers].require(state, place, "bridge-destroyed", 1, mission.side, "S27.10.1")
         elif target.counter.id == "site-port" and is_gone and place.hex:
-            self.book[Tracks].change(
-                state, LEVELS[self.theatre.home(place) or ALLIED], -1, "the loss of a port"
-            )
+            self.book[Fleets].count_ports(state)
         elif is_a(target, "amph") and amphs_in(state, place) == [state[target.id]]:
             for piece in state.position.select("usmc helicopter"):
                 if piece.place == place:
@@ -99,17 +102,26 @@ class Blows(WarRule):
             hits = min(blow.hits + (earlier.hits if earlier else 0), DESTROYED)
             state[COLLATERAL] = {**state[COLLATERAL], piece.id: blow._replace(hits=hits)}
 
-    def _lower_tracks(self, state: State) -> None:
-        for id_, hits in state[PENDING].items():
+    def _lower_tracks(self, state: State, held: Fact[Mapping[str, int]]) -> None:
+        for id_, hits in state[held].items():
             self.book[Tracks].change(state, id_, -hits, "the air strikes")
-        state[PENDING] = {}
+        state[held] = {}
+
+    def _has_weasels_to_come(self, state: State) -> bool:
+        missions = (m for m in state[MISSIONS] if m.target and not m.loose)
+        flying = (id_ for m in missions for id_ in m.flying if (HIT, id_) not in m.rolls)
+        return any(is_a(state[id_], "weasel") for id_ in flying)
 
     def after(self, state: State, action: Action) -> None:
-        if state[PENDING] and state[STEP] > Step.AIR_STRIKES:
-            self._lower_tracks(state)
+        is_over = state[STEP] > Step.AIR_STRIKES
+        if state[SUPPRESSED] and (is_over or not self._has_weasels_to_come(state)):
+            self._lower_tracks(state, SUPPRESSED)
+        if state[PENDING] and is_over:
+            self._lower_tracks(state, PENDING)
 
     def end_phase(self, state: State) -> None:
-        self._lower_tracks(state)
+        for held in (SUPPRESSED, PENDING):
+            self._lower_tracks(state, held)
 
 
 class CollateralDamage(WarRoll):

@@ -224,7 +224,7 @@ class Damage(WarRule):
             ):
                 continue
             if is_a(piece, "hq", "artillery"):
-                state[DAZED] = {**state[DAZED], id_: known.level}
+                state[DAZED] = {**state[DAZED], id_: max(known.level, state[DAZED].get(id_, 0))}
             if id_.startswith("ppe") or (is_a(piece, "naval") and self.theatre.is_afloat(piece)):
                 continue
             self.mark(

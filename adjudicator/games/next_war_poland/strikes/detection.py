@@ -7,12 +7,14 @@ from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import awacs_lead
+from adjudicator.games.next_war_poland.combat.support import FLOWN
 from adjudicator.games.next_war_poland.setting.steps import STEP, Sequence, Step, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.targets import DETECTED, SHIPS_SEEN, Targets
 from adjudicator.games.next_war_poland.territory.control import Control
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
 
 ATTEMPTS, IN_A_STORM = 6, 4
@@ -134,3 +136,7 @@ class Searching(WarRoll):
     def after(self, state: State, action: Action) -> None:
         if action.form is Form.DRAG and action.piece in state[SOUGHT]:
             state[SOUGHT] -= {action.piece}
+        elif action.verb == COMBAT_ROLL and self.terms.advanced:
+            # A ship that supports a combat gives itself away.
+            ships = [id_ for id_ in state[FLOWN] if is_a(state[id_], "naval")]
+            state[SHIPS_SEEN] = {**dict.fromkeys(sorted(ships), 1), **state[SHIPS_SEEN]}

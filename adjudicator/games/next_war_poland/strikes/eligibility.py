@@ -142,6 +142,8 @@ class Eligibility(WarRule):
         if why := self.targets.absence(state, target):
             return why
         at_radars = is_a(target, "defenses") and all(map(self.is_weasel, crew))
+        if at_radars and kind is Kind.HELICOPTER and not self._is_forward(crew[0]):
+            return "it is based too far back to strike the air defenses"
         if row not in chart.rows or (chart.cell(row, COLUMNS[kind]) in BLANK and not at_radars):
             return "that is no target for such a mission"
         if any(is_a(piece, "weasel") for piece in crew) and not is_a(target, "defenses"):
@@ -157,6 +159,14 @@ class Eligibility(WarRule):
         return self._repeated(
             state, mission, target, at_radars and kind is Kind.AIR and all(is_a(p, "weasel") for p in crew)
         )
+
+    def _is_forward(self, helicopter: Piece) -> bool:
+        """A Ka-52 on the hex map; an AH-1Z also in an Inshore Box or on the mainland [16.21.1, 16.6]."""
+        base, theatre = helicopter.place, self.theatre
+        if base is None or base.board == OPERATIONAL_MAP:
+            return base is not None
+        at_sea = base.kind == "area" and theatre.is_sea(base)
+        return helicopter.face.nation == "usmc" and not (at_sea or theatre.lies_in(base, "island"))
 
     def _no_nuclear_target(self, side: str, row: str, place: Place | None) -> str:
         if place is None or self.theatre.is_rear(place) or place.id == "north-sea":

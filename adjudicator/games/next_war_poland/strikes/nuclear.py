@@ -16,7 +16,7 @@ from adjudicator.games.next_war_poland.strikes.blows import Blows
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, Damage
 from adjudicator.games.next_war_poland.strikes.eligibility import RELEASED
 from adjudicator.games.next_war_poland.strikes.targets import Targets
-from adjudicator.games.next_war_poland.territory.points import award
+from adjudicator.games.next_war_poland.territory.points import BLASTED, award
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
 
 FOR_AN_ATTACK, FOR_A_CITY = 3, 10
@@ -73,6 +73,7 @@ class Fallout(WarRule):
         assert place
         blows, damage, rule = self.book[Blows], self.book[Damage], "14.3.3.2"
         state[BLASTS] += 1
+        state[BLASTED] |= {piece.id for piece in state.position.at(place)}
         state[RELEASED] |= mission.side == NON_ALLIED
         in_city = self.theatre.home(place) == foe and self.theatre.has(place, {"urban", "city"})
         award(state, foe, FOR_AN_ATTACK + FOR_A_CITY * in_city, f"the nuclear attack on {self.at(place)}")

@@ -325,7 +325,9 @@ class Accompany(Stepped):
 
     def _mission(self, state: State, side: str) -> Mission | None:
         flights = (m for m in (state[CREW], *reversed(state[MISSIONS])) if m and m.side == side and m.pieces)
-        mission = next((m for m in flights if m.kind in (Kind.AIR, Kind.AIR_SUPPORT, *TRANSPORTS)), None)
+        mission = next(
+            (m for m in flights if m.kind in (Kind.AIR, Kind.AIR_SUPPORT, Kind.MINING, *TRANSPORTS)), None
+        )
         return mission if mission and self.terms.advanced and not mission.rolls else None
 
     def offers(self, state: State) -> Iterator[Action]:

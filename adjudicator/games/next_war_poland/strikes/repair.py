@@ -8,6 +8,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import REPAIRING
+from adjudicator.games.next_war_poland.movement.transport import LOST_POINTS
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -25,6 +26,11 @@ DEMOLISHED = Fact[frozenset[str]](frozenset(), "turn")
 REBUILT = Fact[frozenset[str]](frozenset(), "phase")
 
 
+def is_lift(piece: Piece) -> bool:
+    """An Airmobile Points marker, whose repair buys back a lost point [S27.9.3.3]."""
+    return piece.id.endswith("-airmobile")
+
+
 class Repair(Verb, WarRule):
     id = "repair"
     forms = (Form.PRESS,)
@@ -35,26 +41,31 @@ class Repair(Verb, WarRule):
         return self.book[Targets].owner(state, state[action.piece])
 
     def _price(self, piece: Piece) -> int:
+        if is_lift(piece):
+            return self.book[SupplyPoints].price("An aircraft or helicopter step")
         item = "AAA track" if piece.id.endswith("-aaa") else "Detection or SAM track"
         return self.book[SupplyPoints].price(
             item if is_a(piece, "defenses") else "A destroyed airfield or port"
         )
 
     def offers(self, state: State) -> Iterator[Action]:
-        due = self.terms.advanced and "reorganization" in state.phase.does
-        return (self.action(piece) for piece in state.position.select(self.game.actions["repair"].on) if due)
+        is_time = self.terms.advanced and {"reorganization", "replacement"}.intersection(state.phase.does)
+        pieces = state.position.select(self.game.actions["repair"].on) if is_time else ()
+        return (offer for offer in map(self.action, pieces) if self.fits(state, offer))
 
     def fits(self, state: State, seen: Action) -> bool:
-        return (
-            self.terms.advanced
-            and bool(seen.piece and self.side_of(state, seen))
-            and "reorganization" in state.phase.does
+        if not (self.terms.advanced and seen.piece and self.side_of(state, seen)):
+            return False
+        return "reorganization" in state.phase.does or (
+            is_lift(state[seen.piece]) and self.arrival_turn(state) > 0
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         piece, side, why = state[action.piece], self.side_of(state, action), ""
         price, left = self._price(piece), self.book[SupplyPoints].left(state, side)
-        if not is_a(piece, "defenses"):
+        if is_lift(piece):
+            why = "" if any(whose == side for whose, _ in state[LOST_POINTS]) else "none has been lost"
+        elif not is_a(piece, "defenses"):
             why = (
                 "" if harm(state, piece) == DESTROYED or "destroyed" in piece.marks else "it is not destroyed"
             )
@@ -66,7 +77,11 @@ class Repair(Verb, WarRule):
             why = "an S-400 was placed this turn"
         if why := why or (f"that costs {price} Supply Points, with {left} left" if price > left else ""):
             yield self.breach(
-                state, "repair.not-allowed", f"{piece.name} is repaired, but {why}.", pieces=(piece,)
+                state,
+                "repair.not-allowed",
+                f"{piece.name} is repaired, but {why}.",
+                is_lift(piece),
+                pieces=(piece,),
             )
 
     def perform(self, state: State, action: Action) -> None:
@@ -74,6 +89,10 @@ class Repair(Verb, WarRule):
         self.book[SupplyPoints].spend(
             state, piece, self._price(piece), f"the repair of {piece.name}", "S27.9", side, firm=True
         )
+        if is_lift(piece):
+            own = [lost for lost in state[LOST_POINTS] if lost[0] == side]
+            state[LOST_POINTS] = (*(lost for lost in state[LOST_POINTS] if lost[0] != side), *own[1:])
+            return
         if is_a(piece, "defenses"):
             self.book[Tracks].change(state, piece.id, 1, "its repair")
             state[ON_TRACKS] = {**state[ON_TRACKS], side: state[ON_TRACKS].get(side, 0) + self._price(piece)}
@@ -88,7 +107,9 @@ class Repair(Verb, WarRule):
 
     def words(self, state: State, action: Action) -> str:
         piece = state[action.piece]
-        return f"repair {piece.name}" + ("" if is_a(piece, "defenses") else f" in {self.at(piece.place)}")
+        return f"repair {piece.name}" + (
+            "" if is_a(piece, "defenses") or is_lift(piece) else f" in {self.at(piece.place)}"
+        )
 
 
 class Demolition(WarRoll):

@@ -97,6 +97,8 @@ class Targets(WarRule):
     def absence(self, state: State, piece: Piece) -> str:
         """Why there is nothing there to hit."""
         place, id_ = self.place(piece), piece.counter.id
+        if id_.endswith("-nuclear"):
+            return "nuclear weapons cannot be hit on the ground"
         if is_track(piece):
             return "only Russia's cruise missiles can be hit on the ground" if id_ == "allied-cruise" else ""
         if place is None or not self.theatre.is_in_play(place):

@@ -11,7 +11,9 @@ from adjudicator.games.next_war_poland.setting.terrain import Going
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.supply.network import RESUPPLIED, URBAN, Network
+from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.games.next_war_poland.territory.railway import KALININGRAD, Railway, Status
+from adjudicator.rules.supply import OUT
 from adjudicator.rules.supply_lines import Line, SupplyLines
 
 STOCKS = Fact((0, 0))
@@ -80,7 +82,12 @@ class Communications(SupplyLines, WarRule):
                 lines[unit.id] = (place,)
             else:
                 lines[unit.id] = areas.route(place)[::-1] if place in areas else None
-        return {unit.id: lines.get(unit.id) for unit in units}
+        # One that was in supply when it flew or landed stays so for the turn [S19.2.1].
+        fresh = state[LANDED] - state[OUT]
+        return {
+            unit.id: lines.get(unit.id) or ((unit.place,) if unit.place and unit.id in fresh else None)
+            for unit in units
+        }
 
     # Kaliningrad [11.1.2].
 

@@ -179,7 +179,7 @@ class Network:
         return {place: line[:-1] + direct[line[-1]] for place, line in self.within(relays).items()} | direct
 
     def advanced(self, ranges: Mapping[Place, int]) -> dict[str, Line]:
-        """Each supplied unit's line: straight to a source, or by way of one supply unit and one headquarters."""
+        """Each supplied unit's line: straight to a source, or by way of one supply unit and its headquarters."""
         position = self.state.position
         direct = self.within(ranges)
         reached, for_marines = (self._relayed(direct, kind) for kind in ("msu !usmc", "msu usmc"))
@@ -200,11 +200,14 @@ class Network:
             by_sea = for_marines.get(place) if is_marine(unit) else None
             if line := reached.get(place) or by_sea or by_air or dropped:
                 lines[id_] = line
-        for hq, post in [units[id_] for id_ in lines if is_a(units[id_][0], "hq")]:
+        posts = [units[id_] for id_ in lines if is_a(units[id_][0], "hq")]
+        for hq, post in posts:
             near = self.within({post: SHORT})
             for id_, (unit, place) in units.items():
                 if id_ not in lines and place in near and commands(hq, unit):
                     lines[id_] = near[place][:-1] + lines[hq.id]
+                    # One that draws on its superior feeds its own units in turn.
+                    posts += [(unit, place)] if is_a(unit, "hq") else []
         return lines
 
     def joined_to(self, places: Iterable[Place]) -> Spread[Place]:

@@ -10,12 +10,16 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.strikes.damage import DAZED, MISSIONS_USED
 from adjudicator.games.next_war_poland.supply.lines import Communications, is_marked
+from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.supply import CUT_OFF, OUT, UNMARKED, Supply
 from wargame.sequence import Moment
 
 ISOLATED = Fact[frozenset[str]](frozenset())
 SECOND_PHASE_DONE = Fact(False, "turn")
+JUST_LANDED = Fact[frozenset[str]](frozenset())
+"""Last turn's. The Supply Phase stands for the end of that turn, when they could not be isolated [S19.7.1]."""
 
 
 class Logistics(Supply, WarRule):
@@ -116,8 +120,17 @@ class Logistics(Supply, WarRule):
     def end_phase(self, state: State) -> None:
         state[CUT_OFF] = frozenset(ids(self._unmarked(state))).difference(ids(self._overdue(state)))
         super().end_phase(state)
+        if "reorganization" in state.phase.does:
+            state[JUST_LANDED] = state[LANDED]
+            self._keep_spent(state)
         if self.terms.advanced and state.moment.phase == "reaction-combat" and not state[SECOND_PHASE_DONE]:
             self._second_phase(state)
+
+    def _keep_spent(self, state: State) -> None:
+        """Headquarters and artillery that are out of supply get no missions back [S19.5, S13.1.5]."""
+        for id_, used in state[MISSIONS_USED].items():
+            if is_a(state[id_], "hq", "artillery") and self.is_out(state, state[id_]):
+                state[DAZED] = {**state[DAZED], id_: max(used, state[DAZED].get(id_, 0))}
 
     def _second_phase(self, state: State) -> None:
         units = [u for u in state.position.units() if not (is_marked(state, u) or is_a(u, "logistics"))]
@@ -146,6 +159,7 @@ class Logistics(Supply, WarRule):
                 # Isolation is found once a turn.
                 state[ISOLATED] -= set(ids(units)).difference(ids(cut_off))
                 return
+            cut_off = [unit for unit in cut_off if unit.id not in state[JUST_LANDED]]
             state[ISOLATED] = state[ISOLATED].difference(ids(units)).union(ids(cut_off))
             if cut_off:
                 message = f"Isolated, and at half strength: {names(cut_off)}."

@@ -211,7 +211,9 @@ class Clearing(Verb, WarRule):
         yield -short, "too few stacking points"
         if place.hex:
             yield (
-                -(theatre.installations(place) - (not theatre.has(place, {"urban", "city"}))),
+                -max(
+                    self.control.installations(state, place) - (not theatre.has(place, {"urban", "city"})), 0
+                ),
                 "installations",
             )
         yield -(lead.id in state[LANDED]), "landing this turn"

@@ -91,15 +91,17 @@ class Control(WarRule):
             and not self.is_ruined(state, place)
         )
 
-    def is_ruined(self, state: State, place: Place) -> bool:
-        """Whether all that made a hex built-up may have been destroyed [S12.1.2]."""
-        if self.theatre.has(place, {"city", "urban"}):
-            return False
-        if not state.position.at(place):
-            return False
+    def installations(self, state: State, place: Place) -> int:
+        """Those that stand: one that is destroyed has no effect [S12.1.2]."""
         built = INSTALLATIONS.intersection(state.world.site(place).terrain)
-        gone = (site_harm(state, place, kind.replace("airbase", "airfield")) == DESTROYED for kind in built)
-        return state.position.has_marker(place, "destroyed") or (bool(built) and all(gone))
+        return sum(site_harm(state, place, kind.replace("airbase", "airfield")) < DESTROYED for kind in built)
+
+    def is_ruined(self, state: State, place: Place) -> bool:
+        """Whether all that made a hex built-up may have been destroyed."""
+        if self.theatre.has(place, {"city", "urban"}) or not state.position.at(place):
+            return False
+        is_gone = self.theatre.installations(place) > 0 and not self.installations(state, place)
+        return is_gone or state.position.has_marker(place, "destroyed")
 
     def hostile(self, state: State, side: str) -> frozenset[Place]:
         """Every hex that a side would have to clear."""

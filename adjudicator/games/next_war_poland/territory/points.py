@@ -33,6 +33,8 @@ GAINS = Fact[tuple[Gain, ...]]((), "turn")
 HOLDERS = Fact[Mapping[Place, str]]({})
 GONE = Fact[frozenset[str]](frozenset())
 """Control and losses, as last counted."""
+BLASTED = Fact[frozenset[str]](frozenset(), "turn")
+"""Pieces that were under a nuclear attack [14.3.7]."""
 COMPARED = Fact(False, "phase")
 TOTALS = Fact[Mapping[str, int]]({})
 """As the turn began, with the points for options."""
@@ -115,7 +117,11 @@ class Count(Verb, WarRule):
             loser = state.position.side(piece) or (
                 self.theatre.home(self.theatre.ground_of(piece.place)) if piece.place else ""
             )
-            gains += [Gain(enemy_of(loser), self._for_piece(piece), piece.name)] if loser else []
+            gains += (
+                [Gain(enemy_of(loser), self._for_piece(piece), piece.name, piece.id in state[BLASTED])]
+                if loser
+                else []
+            )
         state[GAINS] += tuple(gain for gain in gains if gain.points)
         state[HOLDERS], state[GONE] = state[OWNERS], frozenset(gone)
 

@@ -48,7 +48,7 @@ AWARDS: dict[tuple[str, str], tuple[str, int]] = {
     ("aegis-ashore", "yes"): (NON_ALLIED, 10),
     ("pre-positioned", "yes"): (NON_ALLIED, 10),
 }
-COUP_AWARDS = {"gotland": 10, "bornholm": 20, "suduva": 5, "tartu": 5, "latgale": 5}
+COUP_AWARDS = {"gotland": 10, "bornholm": 20, "suduva": 5, "tartu": 5, "latgale": 5, "aukstaitija": 5}
 
 SCORES = Fact[Mapping[int, Mapping[str, int]]]({})
 """What each side has scored at the end of each turn."""
