@@ -61,7 +61,7 @@ class Action(NamedTuple):
     cues: tuple[str, ...] = ()
     """Which of its verb's `cues` the players spoke as they rolled."""
     by: str = ""
-    """The side that spoke or rolled, as far as that can be told. Only a game with a verb for `SAY` is told."""
+    """The side in whose log it stands, as far as that can be told. Only a game with a verb for `SAY` is told."""
 
     @property
     def piece(self) -> str:

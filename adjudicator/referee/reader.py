@@ -59,6 +59,7 @@ class Reader:
         if reading.is_settled:
             entry = self.trails.enter(reading.trail, Deed(_leave_open, reading.at - 1))
             entry.price = slips.FAULT * entry.faults + slips.LEFT_UNDONE * undone(reading.state)
+            entry.price += sum(finding.unlikely for _, finding in entry.findings if not finding.code)
             yield reading.then(entry)._replace(at=reading.at + 1)
 
     def _next_event(self, reading: Reading) -> Iterator[Reading]:
@@ -104,7 +105,7 @@ class Reader:
             )
         if self._hears_chat:
             sign = Action("", Form.SAY, option=event.text) if isinstance(event, ev.Said) else sign
-            if sign and sign.form in (Form.SAY, Form.ROLL) and self.timeline.goes_to_and_fro:
+            if sign and self.timeline.goes_to_and_fro:
                 sign = sign._replace(by=self.timeline.sides[seen.sitting])
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
@@ -157,7 +158,8 @@ class Reader:
             )
             return
         astray, real = reading.astray.get(id_), reading.state[id_]
-        signs = differences(real, shown, (astray.forms if astray else frozenset()) | {sign.form})
+        forms = (astray.forms if astray else frozenset()) | {sign.form}
+        signs = [each._replace(by=sign.by) for each in differences(real, shown, forms)]
         rest = reading.without_astray(id_)
         if not signs:
             yield self._noting(rest, put_back(real)) if astray else rest

@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import TYPE_CHECKING
 
 from adjudicator.engine.actions import Form
+from adjudicator.engine.pieces import Piece
 from adjudicator.table.play import Play
 
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ FIRST_PIECE = 0.6
 """The share of a sitting's evidence that its first piece has, since the other side's losses follow."""
 SAME_AGAIN = 0.35
 """What counts against one side sending two logs in a row."""
+LOSS = 0.3
+"""The weight of a unit that is taken off the map, which either player may do."""
 IN_SET_UP = 0.01
 """The weight of a piece that is set up, since one player often does that for both."""
 
@@ -28,9 +31,8 @@ def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
         piece = line.piece_at(seen.sign.piece, index) if seen.sign and is_telling else None
         button = game.actions.get(seen.sign.option) if seen.sign else None
         side = line.table.side(piece) if piece else button.side if button else ""
-        handled.setdefault(seen.sitting, []).extend(
-            [(side, 1 if seen.shown.turn else IN_SET_UP)] * bool(side)
-        )
+        weight = IN_SET_UP if not seen.shown.turn else LOSS if _is_lost(line, index, piece) else 1
+        handled.setdefault(seen.sitting, []).extend([(side, weight)] * bool(side))
     known = _by_name(players, handled, list(game.sides))
     # The likeliest run of sides that ends with each, and how well it fits.
     runs: dict[str, tuple[float, tuple[str, ...]]] = {"": (0, ())}
@@ -52,6 +54,11 @@ def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
     )
 
 
+def _is_lost(line: "Timeline", index: int, piece: Piece | None) -> bool:
+    before = line.piece_at(piece.id, index - 1) if piece else None
+    return bool(piece and before and piece.is_unit and before.on_map and not piece.on_map)
+
+
 def _by_name(
     players: dict[int, str], handled: dict[int, list[tuple[str, float]]], sides: list[str]
 ) -> dict[str, str]:
@@ -67,10 +74,11 @@ def _by_name(
 
 
 def _shares(pieces: list[tuple[str, float]], sides: list[str]) -> dict[str, float]:
-    counts = Counter(side for side, _ in pieces)
+    if not pieces:
+        return dict.fromkeys(sides, 0)
+    pieces = [each for each in pieces if each[1] != LOSS] or pieces
+    counts, trust = Counter(side for side, _ in pieces), LOSS if pieces[0][1] == LOSS else 1
     return {
-        side: FIRST_PIECE * (pieces[0][0] == side) + (1 - FIRST_PIECE) * counts[side] / len(pieces)
-        if pieces
-        else 0
+        side: trust * (FIRST_PIECE * (pieces[0][0] == side) + (1 - FIRST_PIECE) * counts[side] / len(pieces))
         for side in sides
     }

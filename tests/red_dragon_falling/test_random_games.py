@@ -15,12 +15,7 @@ def test_an_honest_game_is_never_accused_and_ends_as_the_players_reckon(seed):
     assert wrong == []
 
 
-MISSED = pytest.mark.xfail(strict=True, reason="a marker that returns to an old figure is read as put back")
-
-
-@pytest.mark.parametrize(
-    "code", [pytest.param(code, marks=[MISSED] * (code == "mhp.marker-too-high")) for code in CODES]
-)
+@pytest.mark.parametrize("code", CODES)
 def test_a_planted_fault_is_found_at_its_step_and_nothing_else_is(code):
     expected, found = planted(GAME, code, seed=0, to_the_end=False)
     assert found == expected

@@ -63,6 +63,9 @@ def cases_in(*paths):
             if line.verb == "case":
                 current = list(shared)
                 cases.append(Case(" ".join(line.words[1:]), file, current))
+            elif line.verb == "at" and current is not shared and any(each.verb == "at" for each in shared):
+                # A case adds to the shared position, even where shared play follows that.
+                current.insert(max(n for n, each in enumerate(current) if each.verb == "at") + 1, line)
             else:
                 current.append(line)
     return cases

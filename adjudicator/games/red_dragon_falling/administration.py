@@ -28,8 +28,9 @@ from adjudicator.games.red_dragon_falling.ledger import (
     marker,
     pay,
 )
+from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, enemy, who
-from adjudicator.games.red_dragon_falling.turns import may_be_tallying, pass_by_tally
+from wargame.sequence import Moment
 from wargame.wording import counted
 
 REGIONAL_PENALTY = 2
@@ -90,7 +91,11 @@ def tally_now(state: State, side: str) -> int | None:
     return max(0, min(MOST_MHP, account(state, side).balance - sum(values[0]) + due.revenue) - sum(values[1]))
 
 
-def _task(due: TallyDue) -> str:
+def _task(due: TallyDue, shown: int = 0) -> str:
+    if shown:
+        owed = due.penalty + due.held
+        more = counted(owed - shown, "more deduction chit")
+        return f"turn over {more} from turn {due.turn} ({owed} were owed, and they showed {shown})"
     penalty = [f"draw and turn over {due.penalty} chits for lacking a city on each bank of the Yangtze"]
     held = [f"turn over {counted(due.held, 'deduction chit')} from turn {due.turn}"]
     return listed((penalty if due.penalty else []) + (held if due.held else []))
@@ -113,6 +118,24 @@ class ChitsDue(DragonChore):
         _write_off(state, self.side)
 
 
+def _ask_for_chits(state: State, side: str) -> None:
+    own = account(state, side)
+    if due := own.due:
+        code, rule = ("chit.penalty-unpaid", "4.5") if due.penalty else ("chit.unpaid", "5.7")
+        what = _task(due, sum(bool(chit.value) for chit in hand(state, side)))
+        doubt = "" if own.exact else "But I have not seen everything that bears on it."
+        state.chores[f"{side}-chits"] = ChitsDue(
+            side,
+            what,
+            code,
+            Moment(due.turn, ADMINISTRATION),
+            rule,
+            waits_for_email=False,
+            doubt=doubt,
+            grace=0,
+        )
+
+
 class Administration(DragonRule):
     faults = ("chit.penalty-unpaid", "chit.unpaid")
 
@@ -125,7 +148,7 @@ class Administration(DragonRule):
             # A later log may open on any part of the Administrative Phase.
             held = held if sure or state.moment.phase == ACTIONS else []
             state[CHITS] = (*state[CHITS], *held)
-            state[ACCOUNTS[side]] = Account(balance, (balance,), len(held), is_in_step=sure, exact=sure)
+            state[ACCOUNTS[side]] = Account(balance, (balance,), owed=len(held), is_in_step=sure, exact=sure)
 
     def begin_phase(self, state: State) -> None:
         if state.moment.phase != ADMINISTRATION or state.moment == state.joined or state.result:
@@ -137,12 +160,7 @@ class Administration(DragonRule):
                 _write_off(state, side)
             due = _assess(state, side)
             state[ACCOUNTS[side]] = account(state, side)._replace(due=due, owed=0)
-            code, rule = ("chit.penalty-unpaid", "4.5") if due.penalty else ("chit.unpaid", "5.7")
-            doubt = "" if account(state, side).exact else "But I have not seen everything that bears on it."
-            chore = ChitsDue(
-                side, _task(due), code, state.moment, rule, waits_for_email=False, doubt=doubt, grace=0
-            )
-            state.chores[f"{side}-chits"] = chore
+            _ask_for_chits(state, side)
         self.settle(state)
 
     def objectives(self, state: State) -> Iterator[Objective]:
@@ -243,7 +261,7 @@ class Chits(DragonVerb):
                 )
             if due:
                 hidden = [Action(self.id, Form.REVEAL, (chit.id,)) for chit in own if not chit.value]
-                yield Owed(side, _task(due), (), (self.id,), True), hidden[:1]
+                yield Owed(side, _task(due, len(own) - len(hidden)), (), (self.id,), True), hidden[:1]
             elif paid := [c for c in inside if not c.hidden and all(c.id != held.id for held in own)]:
                 yield (
                     Owed(side, "return their paid chits to the cup", (), (self.id,), True),
@@ -301,6 +319,8 @@ class Chits(DragonVerb):
         value = int(before.number("deduction"))
         state[CHITS] = tuple(c._replace(value=value) if c.id == before.id else c for c in state[CHITS])
         self.book[Administration].settle(state)
+        if side:
+            _ask_for_chits(state, side)
 
     def _follow(self, state: State, before: Piece) -> None:
         chit, chits = state[before.id], state[CHITS]

@@ -7,12 +7,14 @@ from adjudicator.engine.findings import Finding, Owed, illegal, names, note, unc
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.announcements import declared_air
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air,
     box_owner,
     follow_air,
+    holder,
     is_a,
     is_out_of_play,
     side_of,
@@ -21,7 +23,7 @@ from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
-from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, who, without
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, updated, who, without
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
@@ -55,6 +57,12 @@ class Sorties:
         self.grounded = tuple(corps for corps in came if corps.id not in state[AIR])
         self.number = {side: len(self.corps[side]) or _dialled(state, side) or 0 for side in SIDES}
         self.target = target
+        self.by_word = ""
+        """The attacker, if its number was given only in the chat."""
+        side = enemy(holder(state, target))
+        is_shown = self.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]
+        if not is_shown and (number := declared_air(state, side, target)):
+            self.number[side], self.by_word = number, side
 
     def objections(self, state: State) -> Iterator[Finding]:
         places = (self.target,)
@@ -85,6 +93,11 @@ class Sorties:
             state.say(note("air.unasked", message, rule="10.8", places=(self.target,)))
 
     def expend(self, state: State) -> None:
+        if side := self.by_word:
+            message = (
+                f"{Who(side)} send {self.number[side]} air corps to {named(state, self.target)}, by the chat."
+            )
+            state.say(note("air.inferred", message, rule="10.8", places=(self.target,)))
         for side in SIDES:
             for corps in self.corps[side]:
                 eliminate(state, corps, "result.not-carried-out", "10.8")

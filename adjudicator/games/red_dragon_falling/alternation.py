@@ -21,6 +21,8 @@ class Order(NamedTuple):
     passed: frozenset[str] = frozenset()
     presumed: frozenset[str] = frozenset()
     """Those of them that are only taken to have passed."""
+    guessed: frozenset[str] = frozenset()
+    """Those for which that rests on loose words, or on a log with nothing in it."""
     unseen: frozenset[str] = frozenset()
     """Sides that may have passed in a log that was not given."""
     acted: frozenset[str] = frozenset()
@@ -30,13 +32,24 @@ class Order(NamedTuple):
     declined: frozenset[str] = frozenset()
     """Sides that will bid no more."""
     rolls: Mapping[str, int] = {}
+    rolled_for_other: bool = False
+    """Whether the last roll to go first was made by the other side's player."""
     untouched: bool = False
     """Whether nothing at all has been done since the turn was seen to begin."""
 
 
+class Failure(NamedTuple):
+    """An attack or a subversion that has just failed, in whole or in part."""
+
+    place: Place | None
+    code: str
+    """Of the fault, if the players act as though it had not."""
+    rule: str
+    why: str
+
+
 ORDER = Fact[Order](Order())
-LAST_FAILURE = Fact[tuple[Place | None, str, str] | None](None)
-"""An attack or a subversion that has just failed: its place, the code for acting as if it had not, and why."""
+LAST_FAILURE = Fact[Failure | None](None)
 
 
 def to_act(state: State) -> str:
@@ -74,6 +87,8 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
             "action.after-pass",
             f"{message} If they had not, {who(other)} may have acted out of turn.",
             rule="5.3",
+            # One of the two is at fault then, and likelier the side that acted twice.
+            unlikely=30 * (side in order.guessed),
         )
     elif side in order.passed:
         message = f"{Who(side)} have passed this turn, and cannot go on with {what}."
@@ -98,24 +113,24 @@ def begin_action(state: State, side: str, what: str, cost: int) -> None:
     if not (order.started or order.unseen or order.rolls or order.bids or order.acted):
         message = f"{Who(side)} act first with no bid and no roll to go first."
         state.say(note("action.no-first-roll", message, rule="5.2"))
-    broke_turn = side * (order.broke_turn == side)
+    broke_turn = side if order.broke_turn == side else ""
     if side in order.passed - order.presumed:
         broke_turn = other
     elif order.next == other and other in order.unseen:
         order = order._replace(passed=order.passed | {other}, presumed=order.presumed | {other})
     elif order.next == other and other not in order.passed:
         broke_turn = side
-    state[ORDER] = Order(
-        True,
-        other,
-        f"{who(side)} took the last one",
-        order.passed - {side},
-        order.presumed - {side},
-        order.unseen - {side},
-        order.acted | {side},
-        broke_turn,
-        order.bids,
-        rolls=order.rolls,
+    state[ORDER] = order._replace(
+        started=True,
+        next=other,
+        why=f"{who(side)} took the last one",
+        passed=order.passed - {side},
+        presumed=order.presumed - {side},
+        unseen=order.unseen - {side},
+        acted=order.acted | {side},
+        broke_turn=broke_turn,
+        declined=frozenset(),
+        untouched=False,
     )
     state[LAST_FAILURE] = None
     pay(state, side, cost, what)

@@ -4,18 +4,25 @@ from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, names, places_of, silent
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals, dam, taiwan
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, may_act
+from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units_at
 from adjudicator.games.red_dragon_falling.hooks import actor_of
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, land, named, redraw
 from adjudicator.games.red_dragon_falling.ledger import charge_chits
-from adjudicator.games.red_dragon_falling.recycling import destroy
+from adjudicator.games.red_dragon_falling.recycling import destroy, shows_loss
 from adjudicator.games.red_dragon_falling.terms import DAM, DETONATION, REBEL, SIDES, Who, space, updated
 from wargame.places import Place
 from wargame.wording import counted
+
+BOMBING = (
+    r"nuk\w+|nuclear|atom\w*|(?:a|the|h|\d\w\w|first|second|third|another) bomb|mushroom|glow\w*|warhead"
+)
 
 STRIKES = Fact[Mapping[str, int]]({})
 BOMBER = Fact[str]("")
@@ -49,13 +56,30 @@ def unmarked(state: State) -> list[Place]:
     return sorted(state[RUINS] - set(places_of(state.position.select(DETONATION))))
 
 
-class AtomicAttack(Act):
+class AtomicAttack(Act, WeighsHints):
     """The button, which may come after the marker."""
 
     id = "atomic-attack"
     forms = (Form.PRESS,)
     buttons = tuple(f"{side}-atomic" for side in SIDES)
     faults = ("atomic.not-carried-out",)
+    unseen = Leeway(
+        "atomic.inferred", "No button or marker shows it yet, but from the chat and the play they {}."
+    )
+    unseen_before = ("detonate",)
+
+    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        """A hex is emptied, and the marker comes later or never."""
+        if state[BOMBER] or not shows_loss(state, hints.sign):
+            return
+        target = hex_of(state, state[hints.sign.piece])
+        is_marked = any(sign.option == DETONATION and sign.place == target for sign in hints.next_signs)
+        for side in SIDES:
+            is_spoken = any(
+                remark.has(BOMBING) and not remark.is_tentative for remark in said_by(state, side)
+            )
+            if is_spoken or (is_marked and may_act(state, side)):
+                yield Action(self.id, Form.PRESS, option=f"{side}-atomic"), 3 if is_spoken else 5
 
     def join(self, state: State) -> None:
         self._read_map(state, frozenset())

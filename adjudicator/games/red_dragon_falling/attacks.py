@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 
 from adjudicator.engine.actions import INHERITED, Action, Form
-from adjudicator.engine.findings import Owed, names, note
+from adjudicator.engine.findings import Finding, Owed, illegal, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
@@ -34,6 +34,8 @@ from wargame.places import Place
 
 KEPT = 16
 """Positions whose possible attacks are remembered."""
+UNSUPPORTED = 1
+"""The `amount` of a guess at a target that nobody names, and where nothing is seen to be lost."""
 LAST_TARGET = Fact[Place | None](None)
 """Of an attack that was the last action."""
 
@@ -138,6 +140,7 @@ class Plan(DragonVerb):
                     Attack(
                         action.pieces,
                         guessed=action.guessed,
+                        is_unsupported=action.amount == UNSUPPORTED,
                         resumed=action.option == INHERITED and not state.known,
                     ),
                 )
@@ -225,7 +228,7 @@ class Launch(AttackStep):
 
     def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
         assert action.place
-        return action.place, Attack(action.pieces)
+        return action.place, Attack(action.pieces, guessed=action.guessed)
 
     def carry_out(self, state: State, action: Action, side: str) -> None: ...
 
@@ -266,3 +269,31 @@ class Push(DragonVerb):
 
     def action_begins(self, state: State, side: str) -> None:
         state[LAST_TARGET] = None
+
+
+class Advance(DragonVerb):
+    """An attacker follows up into the hex that it has cleared, as other games allow."""
+
+    id = "advance"
+    forms = (Form.DRAG,)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        unit, target = state[seen.piece], state[LAST_TARGET]
+        attack = state[ATTACKS].get(target) if target and target == seen.place else None
+        is_won = holder(state, target) != enemy(side_of(state, unit))
+        return bool(attack and unit.id in attack.attackers and unit.on_map and is_won)
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        unit = state[action.piece]
+        assert unit.place and action.place
+        message = (
+            f"{unit.name} advances from {unit.place.id} into {named(state, action.place)} after its attack."
+        )
+        yield illegal(
+            "advance.not-allowed",
+            f"{message} There is no advance after combat: entering the hex takes a move action.",
+            rule="10.9",
+            pieces=(unit,),
+            places=(unit.place, action.place),
+            unlikely=-1,
+        )

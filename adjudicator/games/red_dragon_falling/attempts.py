@@ -5,18 +5,24 @@ from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
-from adjudicator.engine.hints import Hints
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
-from adjudicator.games.red_dragon_falling.ledger import account, lose_track, overspending, paid, pay
-from adjudicator.games.red_dragon_falling.terms import Who
+from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action, may_act
+from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG, said_by
+from adjudicator.games.red_dragon_falling.chat import Remark
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
+from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, account, lose_track, overspending, paid, pay
+from adjudicator.games.red_dragon_falling.odds import ATTACKS
+from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
+from adjudicator.games.red_dragon_falling.terms import Who, enemy
 from adjudicator.rulings import Verdict
 from wargame.wording import counted
 
 MOST_GUESSED = 6
 """Rolls."""
+ASKED_FOR = 3
+"""A suspect that is no more unlikely than this has been spoken of."""
 
 
 class Attempt(NamedTuple):
@@ -41,7 +47,7 @@ class Attempt(NamedTuple):
 ATTEMPT = Fact[Attempt | None](None)
 
 
-class Attempts(Act):
+class Attempts(Act, WeighsHints):
     """Its button names the price. `Rolls` is its partner."""
 
     forms = (Form.PRESS,)
@@ -56,6 +62,10 @@ class Attempts(Act):
 
     def openings(self, state: State) -> Iterable[Action]:
         """Every attempt that could be made, without its price."""
+        raise NotImplementedError
+
+    def suspects(self, state: State, hints: Hints) -> Iterable[tuple[Action, float]]:
+        """The attempts that the chat or the table points to, without their price, and how unlikely each is."""
         raise NotImplementedError
 
     def bars(self, state: State, action: Action) -> Iterable[Finding]:
@@ -86,28 +96,44 @@ class Attempts(Act):
         most = account(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        openings = [] if self.left(state) else list(self.openings(state))
-        turned = {sign.piece for sign in hints.next_signs if sign.form is Form.FLIP} | hints.handled
-
-        def is_hinted(opening: Action) -> bool:
-            pieces = (state[id_] for id_ in self.target(state, opening))
-            return not opening.pieces or any(
-                piece.id in turned or hints.names_piece(piece) for piece in pieces
-            )
-
-        for opening in [each for each in openings if hints.names_place(each.place)] or filter(
-            is_hinted, openings
+    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        if self.holds_up_turn(state) or len(hints.sign.dice) != 1:
+            return
+        if is_plain(hints.sign) and any(
+            attack.side == hints.sign.by != "" for attack in state[ATTACKS].values()
         ):
-            yield from (opening._replace(amount=each) for each in self._prices(state, opening, hints))
+            return  # His own attack is waiting for the die.
+        for opening, price in self.suspects(state, hints):
+            side = self.attempter(state, opening)
+            said = said_by(state, side)
+            price += IN_OTHERS_LOG * (hints.sign.by == enemy(side) and price > ASKED_FOR)
+            price += 2 * (not may_act(state, side))
+            price += 5 * bool(state[UNRECYCLED] and not said)
+            for amount, more in self._amounts(said, paid(state, side, hints)).items():
+                yield opening._replace(amount=amount), price + more
 
-    def _prices(self, state: State, opening: Action, hints: Hints) -> list[int]:
-        """What the chat names or the marker pays, if either does. A guess at more would excuse an extra roll."""
-        figures = paid(state, self.attempter(state, opening), hints)
-        most = max([self.price * MOST_GUESSED, *figures])
-        prices = range(self.price, most + 1, self.price)
-        shown = [each for each in prices if each in figures or hints.names_amount(each)]
-        return shown or [each for each in prices if not figures[1:] or each <= max(figures)]
+    def _amounts(self, said: list[Remark], paid: list[int]) -> dict[int, float]:
+        """What the chat names, or else what the marker pays. A guess at more would excuse an extra roll."""
+        if announced := [
+            n for r in said if not r.is_tentative for n in r.prices(self.price) if 0 < n <= MOST_MHP
+        ]:
+            return {amount: 0.5 * (amount not in paid) for amount in announced[::-1]}
+        mentioned = {number for remark in said for number in remark.numbers("#")}
+        amounts = range(self.price, max([self.price * MOST_GUESSED, *paid]) + 1, self.price)
+        first = next((amount for amount in paid if amount > 0), 0)
+        return {
+            amount: (
+                0
+                if amount == first
+                else 2
+                if amount in mentioned or amount <= max(paid, default=0)
+                else 10
+                if first
+                else 3.5
+            )
+            - 0.3 * (amount in mentioned)
+            for amount in amounts
+        }
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]
@@ -179,6 +205,11 @@ class Attempts(Act):
             guessed=action.guessed,
         )
 
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        attempt = self.current(state)
+        if attempt and attempt.guessed and self.holds_up_turn(state) and actor_of(state, action):
+            yield silent("Nobody pays for rolls that he does not make.", unlikely=8)
+
     def action_begins(self, state: State, side: str) -> None:
         if not (attempt := self.current(state)):
             return
@@ -221,9 +252,14 @@ class Rolls(Act):
             # One that is only guessed at must be borne out by the roll.
             unproven = attempt and attempt.guessed and not attempt.dice
             return [] if unproven and not self._attempt(state, seen) else [seen]
-        if attempt and self.attempts.left(state) and len(seen.dice) == 1:
+        # A die after the last that was paid for may be one too many.
+        if attempt and len(seen.dice) == 1 and (self.attempts.left(state) or self._is_extra(attempt, seen)):
             return [self.action(*(state[id_] for id_ in attempt.target[-1:]))._replace(dice=seen.dice)]
         return []
+
+    def _is_extra(self, attempt: Attempt, roll: Action) -> bool:
+        is_spent = attempt.spent is not None and len(attempt.dice) >= attempt.spent // self.attempts.price
+        return is_spent and not (attempt.succeeded or attempt.faulted) and roll.by != enemy(attempt.side)
 
     def _attempt(self, state: State, action: Action) -> Attempt | None:
         attempt = self.attempts.current(state)

@@ -9,9 +9,12 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import ORDER, forget_whose_action
+from adjudicator.games.red_dragon_falling.announcements import has_announced, remarks_in
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
 from adjudicator.games.red_dragon_falling.ledger import account, lose_track, overspending, paid, pay
+from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.setup import Setup
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
 from adjudicator.games.red_dragon_falling.terms import (
     ACTIONS,
     ADMINISTRATION,
@@ -24,6 +27,15 @@ from adjudicator.games.red_dragon_falling.terms import (
 from adjudicator.games.red_dragon_falling.unknowns import as_unchecked
 
 MOST_GUESSED = 12
+BIDS = (
+    r"(?:out)?bid\w* (?:(?:is|of|you|just|a|only) )*#|open\w* (?:\w+ ){0,2}(?:with|at) #"
+    r"|# (?:mhps? |points? )?(?:to go|to start|for (?:the )?(?:first|initiative))"
+)
+RAISES = (
+    r"(?:make it|raise\w*(?: you)?(?: to)?|(?:go|up)(?: to)?|say|see you) #"
+    r"|^(?:ok |then )?#(?= from me| then| and| it is|$)"
+)
+NO_BID = r"no|not|nor|dont|wont|cant|your?|yours|pay\w*|paid|die|dice|roll\w*|cities|chits?|turn \d|dam|rich|revenue"
 PLAIN = 0
 """The `amount` of a roll to go first that is made with a plain die."""
 
@@ -53,16 +65,16 @@ def _too_soon(state: State) -> Iterator[Finding]:
 
 
 class Bid(DragonVerb):
+    """A line of chat with no `amount` is one that sounded like a bid, and was none."""
+
     id = "bid"
-    forms = (Form.PRESS,)
+    forms = (Form.PRESS, Form.SAY)
     buttons = tuple(f"{side}-bid" for side in SIDES)
     faults = ("bid.late",)
     unseen = Leeway(
         "bid.inferred",
-        "No bid was made in the module. From the chat and the marker, I take it to be: {}.",
-        word_is_deed=True,
+        "No bid was made in the module. From the marker, I take it to be: {}.",
     )
-    spoken = r"(?<!no )(?<!not )(?:out)?bid\w*\W+(?:\w+\W+){0,2}?\d+|\d+ (?:\w+ ){0,4}(?:first|bid)"
 
     def _bid(self, side: str, amount: int | None) -> Action:
         return Action(self.id, Form.PRESS, amount=amount, option=f"{side}-bid")
@@ -80,14 +92,10 @@ class Bid(DragonVerb):
         most = account(state, side).balance + bids.get(side, 0)
         return [self._bid(side, amount) for amount in range(bids.get(enemy(side), 0) + 1, most + 1)]
 
-    def guesses(self, state: State) -> list[Action]:
-        silent_sides = (side for side in SIDES if side not in state[ORDER].bids)
-        return [self._bid(side, None) for side in silent_sides] if _is_opening(state) else []
-
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         for side in SIDES if _is_opening(state) else ():
             figures = paid(state, side, hints)[:2]
-            if side in state[ORDER].bids or not (hints.spoken or any(amount > 0 for amount in figures[:1])):
+            if side in state[ORDER].bids or not account(state, side).paid_ahead:
                 continue
             # The marker may pay for the first action as well.
             shown = [amount - action for amount in figures for action in (0, 1) if amount > action]
@@ -96,14 +104,44 @@ class Bid(DragonVerb):
             yield from (self._bid(side, amount) for amount in amounts)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        return [seen._replace(amount=max(0, seen.amount or 0))]
+        if seen.form is Form.PRESS:
+            return [seen._replace(amount=max(0, seen.amount or 0))]
+        amount, is_plain = self._spoken(state, seen)
+        if not (amount and (is_plain or _is_opening(state))):
+            return []
+        sides = () if state[ORDER].started else [seen.by] if seen.by else SIDES
+        return [*(seen._replace(by=side, amount=amount) for side in sides), seen]
+
+    def _spoken(self, state: State, line: Action) -> tuple[int, bool]:
+        """The figure in a line that may be a bid, and whether it plainly is one."""
+        bids, found = state[ORDER].bids if _is_opening(state) else {}, (0, False)
+        for remark in remarks_in(state, line):
+            is_denied = remark.has(
+                r"(?:not|dont|wont|cant|never|you|your) (?:\w+ )?(?:\w*bid\w*|go\w*|pay\w*)"
+            )
+            plain = [] if is_denied else remark.numbers(f"{BIDS}|{RAISES}" if any(bids.values()) else BIDS)
+            loose = [] if remark.has(NO_BID) or remark.places or remark.mentions else remark.numbers("#")
+            for amount in plain or [each for each in loose if each <= MOST_GUESSED]:
+                if amount > max(bids.values(), default=0) and (plain or not found[1]):
+                    found = amount, bool(plain) and not remark.is_tentative
+        return found
+
+    def _as_talk(self, state: State, line: Action) -> Iterator[Finding]:
+        is_plain = self._spoken(state, line)[1]
+        if line.amount and not is_plain:
+            yield silent("The figure may be no bid.", unlikely=1.5)
+        elif is_plain and not line.amount:
+            is_binding = line.by and _is_opening(state)
+            yield silent("That was said to be a bid.", unlikely=32 if is_binding else 8)
 
     def side_of(self, state: State, action: Action) -> str:
-        return action.option.removesuffix("-bid") or bidder(state)
+        return action.by if action.form is Form.SAY else action.option.removesuffix("-bid") or bidder(state)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         side, order, amount = self.side_of(state, action), state[ORDER], action.amount or 0
-        if action.form is Form.NONE:
+        if action.form is Form.SAY:
+            yield from self._as_talk(state, action)
+        if action.amount is None:
             return
         yield from _too_soon(state)
         if order.started and state.moment.phase == ACTIONS:
@@ -132,6 +170,10 @@ class Bid(DragonVerb):
         if action.form is Form.NONE:
             state[ORDER] = order._replace(declined=order.declined | {side})
             return
+        if action.form is Form.SAY:
+            if not action.amount:
+                return
+            state.say(note("bid.inferred", f"{Who(side)} bid {action.amount} MHP in the chat.", rule="5.2"))
         if order.started:
             lose_track(state, side)
             forget_whose_action(state)
@@ -192,6 +234,10 @@ class FirstRoll(DragonVerb):
         yield from _too_soon(state)
         if action.amount == PLAIN:
             yield silent("The die may be for something else.", unlikely=1.5)
+            if action.by == enemy(side):
+                # One player may roll for both, but the two do not swap dice.
+                is_swap = state[ORDER].rolled_for_other and bool(self._rolls(state))
+                yield silent("The other player rolled it.", unlikely=35 if is_swap else 0.5)
         if side not in self._to_roll(state):
             yield note(
                 "action.needless-roll", f"{Who(side)} roll to go first, to no effect.", rule="5.2", unlikely=3
@@ -199,13 +245,19 @@ class FirstRoll(DragonVerb):
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if len(state[ORDER].rolls) == 1 and not state[ORDER].started and actor_of(state, action):
-            yield silent("Only one side has rolled to go first.", unlikely=3)
+            # A plain die that nothing announces is far likelier to be the other side's answer.
+            is_guessed = any(attack.guessed for attack in state[ATTACKS].values())
+            is_one_die = len(action.dice) == 1 and (is_guessed or is_plain(action))
+            is_answer = (is_one_die or action.guessed) and not has_announced(state, actor_of(state, action))
+            price = 28 if is_answer else 14 if state[SPARE_DICE] else 3
+            yield silent("Only one side has rolled to go first.", unlikely=price)
 
     def perform(self, state: State, action: Action) -> None:
         side, die, rolls = self.side_of(state, action), action.total, self._rolls(state)
         if side not in self._to_roll(state):
             return
         order = state[ORDER]._replace(rolls=updated(rolls, side, die), unseen=frozenset(), untouched=False)
+        order = order._replace(rolled_for_other=action.amount == PLAIN and action.by == enemy(side))
         if (other := rolls.get(enemy(side), die)) != die:
             why = f"they won the roll, {max(die, other)} to {min(die, other)}"
             order = order._replace(next=side if die > other else enemy(side), why=why)

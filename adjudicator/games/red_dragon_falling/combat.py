@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
-from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, places_of, silent
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, places_of, silent, unchecked
 from adjudicator.engine.rules import Claim, Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air
+from adjudicator.games.red_dragon_falling.announcements import said_for
 from adjudicator.games.red_dragon_falling.attacks import (
     AttackStep,
     Plan,
@@ -22,7 +23,7 @@ from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.results import Battle
-from adjudicator.games.red_dragon_falling.terms import Who, enemy
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
 from adjudicator.rules.odds import Reckoning, combat_rules
@@ -31,6 +32,13 @@ from wargame.places import Place
 
 FIRST = 1
 """The `amount` of a plain die for the attack that comes before the garrison's."""
+COMBAT_DIE_FIRST = (
+    r"(?:combat|attack|battle|result|my) (?:die |roll )?first|^then (?:\w+ )?(?:garrison|militia)"
+    r"|backwards|(?:wrong|other) (?:order|way)|forg[eo]t \w+ (?:garrison|militia)"
+)
+GARRISON_DIE_FIRST = (
+    r"(?:garrison|militia|defen[cs]e)s? (?:die |roll )?first|^then (?:\w+ )?(?:combat|attack)"
+)
 
 
 class AttackRoll(AttackStep):
@@ -64,15 +72,33 @@ class AttackRoll(AttackStep):
         return battle if len(battle.results) == 1 or attack.resumed or battle.objections(state) else None
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        attack = self.attack(state, action)[1]
+        target, attack = self.attack(state, action)
         if action.amount == FIRST:
-            yield silent("The garrison has not rolled.", unlikely=3)
+            yield self._before_garrison(state, target, attack)
         if not attack.attackers and not attack.side:
             yield silent("No attackers have been named.", unlikely=3)
         if attack.is_over:
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
             yield from battle.objections(state)
+            if attack.is_unsupported and battle.results == {"DE"}:
+                yield silent("Nothing is seen to be lost there.", unlikely=8)
+
+    def _before_garrison(self, state: State, target: Place, attack: Attack) -> Finding:
+        """The rulebook has the garrison's die first, so the other order must be said, or is open to doubt."""
+        said = [r for side in SIDES for r in said_for(state, side, target)]
+        if any(remark.has(COMBAT_DIE_FIRST) for remark in said) or not state.known:
+            return silent("The garrison has not rolled.", unlikely=1)
+        if any(remark.has(GARRISON_DIE_FIRST) for remark in said):
+            return silent("They said that the garrison's die came first.", unlikely=30)
+        message = f"The play at {named(state, target)} fits only if the first plain die was the attack's,"
+        return unchecked(
+            "combat.rolled-first",
+            f"{message} and not the garrison's.",
+            rule="10.6",
+            places=(target,),
+            unlikely=6,
+        )
 
     def claims(self, state: State, action: Action) -> Iterator[Claim]:
         if (battle := self._battle(state, action)) and not battle.cases[1:]:
@@ -214,8 +240,12 @@ class CombatRoll(AttackRoll):
                     f"{Who(side)} act while the attack on {named(state, target)} still waits for its roll."
                 )
                 yield note("action.early", message, rule="7.1", places=(target,))
-            elif side or action.verb == END_PHASE:
-                yield silent("An attack is left without its roll.", unlikely=6)
+            if (side or action.verb == END_PHASE) and len(Battle(state, target, attack).results) > 1:
+                # One that was only guessed at is far likelier not to have been made.
+                price = (4 if side == enemy(attack.side) else 20) * attack.guessed + 6 * (
+                    side != enemy(attack.side)
+                )
+                yield from [silent("An attack is left without its roll.", unlikely=price)] if price else []
 
     def action_begins(self, state: State, side: str) -> None:
         for target, attack in live(state).items():
@@ -264,14 +294,18 @@ class UnrolledAttack(AttackStep):
         yield from found
         if found or battle.units_changed:
             return
-        if len(battle.results) > 1 and (attack.die or attack.resumed):
+        if len(battle.results) > 1 and (attack.resumed or (attack.die and not state.known)):
             yield battle.no_roll()
         elif len(battle.results) > 1:
             yield replace(
-                battle.no_roll(), verdict=Verdict.ILLEGAL, cause=Cause((Plan.id, "launch"), place=target)
+                battle.no_roll(),
+                verdict=Verdict.ILLEGAL,
+                cause=None if attack.die or attack.guessed else Cause((Plan.id, "launch"), place=target),
             )
         elif piece.is_unit and hex_of(state, piece) == target and battle.results != {"DE"}:
-            message = f"{piece.name} is lost, though {battle.what} is {battle.cases[0].words()}, which has no effect."
+            message = (
+                f"{piece.name} is lost, though the attack could have no effect: {battle.cases[0].words()}."
+            )
             yield illegal("result.wrong", message, rule="10.9", pieces=(piece,), places=(target,))
 
     def carry_out(self, state: State, action: Action, side: str) -> None:

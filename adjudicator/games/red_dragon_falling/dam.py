@@ -4,17 +4,19 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, unchecked
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, forget_whose_action, to_act
+from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.chores import DragonChore
-from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, is_out_of_play
+from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, hex_of, is_a, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, land, named, redraw
 from adjudicator.games.red_dragon_falling.ledger import charge_chits
-from adjudicator.games.red_dragon_falling.recycling import destroy
+from adjudicator.games.red_dragon_falling.recycling import destroy, shows_loss
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, COMMUNIST, DAM, SIDES, Who, who
 from adjudicator.games.red_dragon_falling.unknowns import CATCHING_UP
 from wargame.places import Place
@@ -127,13 +129,27 @@ class DamRoll(DragonVerb):
             yield unchecked("dam.no-roll", message, rule="8.13", places=(land(state).dam,))
 
 
-class OpenDam(Act):
+class OpenDam(Act, WeighsHints):
     """By its menu, or just by removing its marker. The `amount` is the side's place in SIDES."""
 
     id = "open-dam"
     forms = (Form.PRESS, Form.DRAG)
     buttons = ("open-dam",)
     faults = ("dam.cannot-open",)
+    unseen = Leeway(
+        "dam.inferred", "The dam's marker is still there, but from the chat and the play they {}."
+    )
+
+    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        """The cities downriver are taken off first."""
+        unit = state[hints.sign.piece] if shows_loss(state, hints.sign) else None
+        if unit and is_a(state, "garrison", unit) and hex_of(state, unit) in land(state).downriver:
+            for side in SIDES:
+                is_spoken = any(
+                    remark.has(r"dam|gorges|flood\w*|sluices?") for remark in said_by(state, side)
+                )
+                if DAM in state.position and (is_spoken or side == dam_holder(state)):
+                    yield self.action(state[DAM])._replace(amount=SIDES.index(side)), 4 if is_spoken else 9
 
     def offers(self, state: State) -> list[Action]:
         side = dam_holder(state)

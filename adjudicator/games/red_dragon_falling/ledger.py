@@ -27,10 +27,23 @@ class TallyDue(NamedTuple):
     """How many of the held chits had been drawn."""
 
 
+class Shortfall(NamedTuple):
+    """The marker was moved, and not far enough down."""
+
+    shown: int
+    balance: int
+    entries: tuple[str, ...]
+    actions: int = 0
+    """How many its side has begun since."""
+
+
 class Account(NamedTuple):
     balance: int = MOST_MHP
     stages: tuple[int, ...] = (MOST_MHP,)
     """The figures since the marker was last right: where it may honestly lag."""
+    unmarked: tuple[str, ...] = ()
+    """The entries since then."""
+    short: Shortfall | None = None
     owed: int = 0
     """Chits to be paid for this turn."""
     due: TallyDue | None = None
@@ -45,6 +58,10 @@ class Account(NamedTuple):
     """How far under the balance the marker was, when its side last played on."""
     paid_ahead: bool = False
     """Whether the marker has been put under the balance since the last entry."""
+
+    def marked(self) -> "Account":
+        """With a marker that shows the balance."""
+        return self._replace(stages=(self.balance,), unmarked=(), short=None, gap=0)
 
 
 ACCOUNTS = {side: Fact[Account](Account()) for side in SIDES}
@@ -72,7 +89,8 @@ def enter(state: State, side: str, change: int, what: str, turn: int = 0) -> Non
     old = account(state, side)
     balance = max(0, min(MOST_MHP, old.balance + change))
     new = old._replace(balance=balance, stages=(*old.stages, balance), paid_ahead=False)
-    state[ACCOUNTS[side]] = new._replace(stages=(balance,), gap=0) if marker(state, side) == balance else new
+    new = new._replace(unmarked=(*old.unmarked, f"{balance - old.balance:+} for {what}"))
+    state[ACCOUNTS[side]] = new.marked() if marker(state, side) == balance else new
     row = str(turn or state.moment.turn or 1), side.title(), what, f"{balance - old.balance:+}", str(balance)
     state.say(silent(ledger=Tally("MHP ledger", (row,), HEADINGS)))
 
@@ -113,5 +131,4 @@ def follow_marker(state: State, side: str, why: str) -> None:
     shown = marker(state, side)
     if shown is not None and shown != account(state, side).balance:
         enter(state, side, shown - account(state, side).balance, why)
-    own = account(state, side)
-    state[ACCOUNTS[side]] = own._replace(stages=(own.balance,), gap=0)
+    state[ACCOUNTS[side]] = account(state, side).marked()

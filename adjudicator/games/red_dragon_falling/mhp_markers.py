@@ -4,22 +4,27 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, silent
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.administration import TALLY, tally_now
 from adjudicator.games.red_dragon_falling.alternation import ORDER, Act
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
-from adjudicator.games.red_dragon_falling.ledger import ACCOUNTS, account, follow_marker, marker
+from adjudicator.games.red_dragon_falling.ledger import ACCOUNTS, Shortfall, account, follow_marker, marker
+from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, space
-from adjudicator.games.red_dragon_falling.turns import PLAYED_ON, may_be_tallying, pass_by_tally
+from adjudicator.games.red_dragon_falling.turns import PLAYED_ON
+
+MOST_ENTRIES = 6
+ACTIONS_TO_MAKE_UP = 2
+"""How many a side may take after a payment that fell short, before it is a fault."""
 
 
 class MhpMarker(DragonVerb):
     id = "mark-mhp"
     forms = (Form.DRAG,)
     faults = ("mhp.marker-too-high",)
-    nudged_within = 2
+    nudged_within = 1
     in_setup = True
 
     def _wrong(self, state: State) -> Iterator[tuple[str, int]]:
@@ -53,7 +58,8 @@ class MhpMarker(DragonVerb):
     def _looks_tallied(self, state: State, side: str, shown: int) -> bool:
         own = account(state, side)
         loosely = not own.exact or enemy(side) in state[ORDER].passed
-        return shown != own.balance and (shown == tally_now(state, side) or (loosely and shown > own.balance))
+        has_risen = shown > max(own.balance, marker(state, side) or 0)
+        return shown != own.balance and (shown == tally_now(state, side) or (loosely and has_risen))
 
     def _is_unsettled(self, state: State, side: str) -> bool:
         """Whether the figure that the marker should show is not known yet."""
@@ -67,9 +73,23 @@ class MhpMarker(DragonVerb):
             return None
         if not own.exact and shown < max(own.stages):
             return None
-        figures = ", then ".join(map(str, own.stages[-4:]))
-        since = f" By the ledger they had {figures}." if own.stages[1:] else ""
-        message = f"{Who(side)} show {shown} MHP on the track, and have {own.balance}.{since}"
+        return self._fault(state, side, shown)
+
+    def _short(self, state: State, side: str) -> Finding | None:
+        own, shown = account(state, side), marker(state, side)
+        is_short = own.short and own.exact and not state.result and shown and shown > own.balance
+        return self._fault(state, side, shown) if is_short and shown else None
+
+    def _fault(self, state: State, side: str, shown: int) -> Finding:
+        own = account(state, side)
+        message = f"{Who(side)} show {shown} MHP on the track, and have {own.balance}."
+        if own.short and own.short.entries and own.short.balance != own.balance:
+            message += (
+                f" It has been too high since they put it on {own.short.shown} and had {own.short.balance},"
+            )
+            message += f" after {listed(own.short.entries[-MOST_ENTRIES:])}."
+        elif own.unmarked:
+            message += f" Since it was last right, the ledger has {listed(own.unmarked[-MOST_ENTRIES:])}."
         return illegal("mhp.marker-too-high", message, rule="4.3", pieces=(state[f"{side}-mhp"],))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
@@ -77,6 +97,14 @@ class MhpMarker(DragonVerb):
         own = account(state, side)
         if shown is None:
             return
+        if (
+            action.option != TALLY
+            and own.exact
+            and not own.due
+            and shown > own.balance
+            and shown in own.stages
+        ):
+            yield silent("That is less than they have spent.", unlikely=0.05)
         if action.option == TALLY:
             yield silent("They have not passed.", unlikely=1 if shown == tally_now(state, side) else 3)
         elif shown < own.balance and not self._is_unsettled(state, side):
@@ -98,16 +126,19 @@ class MhpMarker(DragonVerb):
         elif shown is None or own.due:
             return
         elif shown <= own.balance:
-            state[ACCOUNTS[side]] = own._replace(
-                stages=tuple(dict.fromkeys((shown, own.balance))), paid_ahead=shown < own.balance
+            stages = tuple(dict.fromkeys((shown, own.balance)))
+            state[ACCOUNTS[side]] = own.marked()._replace(
+                stages=stages, paid_ahead=shown < own.balance, gap=own.gap
             )
         elif side in state[ORDER].passed and shown <= (tally_now(state, side) or 0):
             self._allow(state, side, shown)
+        elif own.exact and not (own.short and own.short.actions):
+            state[ACCOUNTS[side]] = own._replace(short=Shortfall(shown, own.balance, own.unmarked))
 
     def _allow(self, state: State, side: str, shown: int) -> None:
         """An early tally stays honest even if a city is lost afterwards."""
         own = account(state, side)
-        state[ACCOUNTS[side]] = own._replace(stages=(*own.stages, shown))
+        state[ACCOUNTS[side]] = own._replace(stages=(*own.stages, shown), short=None)
 
     # As a side plays on.
 
@@ -116,19 +147,20 @@ class MhpMarker(DragonVerb):
         if side := actor_of(state, action) or passer_of(state, action):
             own, shown, verb = account(state, side), marker(state, side), self.book.verbs[action.verb]
             cost = verb.cost(state, action) if isinstance(verb, Act) else 0
-            if (
-                shown is not None
-                and own.exact
-                and not own.due
-                and own.balance - shown > max(own.gap, 0) + cost
-            ):
-                yield silent("Their marker shows more spent than the ledger does.", unlikely=2.5)
+            excess = 0 if shown is None else own.balance - shown - own.gap - cost
+            if excess > 0 and own.exact and not own.due:
+                yield silent(
+                    "Their marker shows more spent than the ledger does.", unlikely=2.5 * min(excess, 3)
+                )
 
     def _check(self, state: State, side: str) -> None:
         own, shown = account(state, side), marker(state, side)
         if own.due or shown is None:
             return
-        if fault := self._too_high(state, side, shown):
+        if own.short:
+            state[ACCOUNTS[side]] = own._replace(short=own.short._replace(actions=own.short.actions + 1))
+        is_overdue = own.short and own.short.actions >= ACTIONS_TO_MAKE_UP
+        if fault := (is_overdue and self._short(state, side)) or self._too_high(state, side, shown):
             state.say(replace(fault, cause=Cause((self.id,), (f"{side}-mhp",))))
         if fault or (not own.is_in_step and shown > own.balance):
             follow_marker(state, side, "the difference on the track")
@@ -157,7 +189,7 @@ class MhpMarker(DragonVerb):
 
     def left_open(self, state: State) -> Iterator[Finding]:
         for side in SIDES:
-            if fault := self._too_high(state, side, marker(state, side)):
+            if fault := self._short(state, side) or self._too_high(state, side, marker(state, side)):
                 yield replace(fault, cause=Cause((self.id,), (f"{side}-mhp",)))
 
     def corrected(self, state: State, piece: Piece) -> None:

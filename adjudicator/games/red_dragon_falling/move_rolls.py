@@ -6,6 +6,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
+from adjudicator.games.red_dragon_falling.announcements import has_announced
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
 from adjudicator.games.red_dragon_falling.hooks import is_plain
@@ -19,6 +20,7 @@ from adjudicator.games.red_dragon_falling.moves import (
     stays,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of
+from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED
 from adjudicator.games.red_dragon_falling.terms import SIDES, who
 
 LATE, AGAIN = 1, 2
@@ -133,6 +135,6 @@ class IdleRoll(Act):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         side = self.actor(state, action)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
-        yield note("move.inferred", message, rule="8.5", unlikely=12)
+        yield note("move.inferred", message, rule="8.5", unlikely=12 + ANNOUNCED * has_announced(state, side))
 
     def carry_out(self, state: State, action: Action, side: str) -> None: ...

@@ -10,6 +10,7 @@ from adjudicator.engine.rules import Leeway, Reach
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
 from adjudicator.games.red_dragon_falling.alternation import Act, begin_action
+from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.distances import (
     BEST_ROLL,
@@ -166,7 +167,16 @@ class Movement(Act):
         yield from taiwan.neutrality(state, [state[action.piece]])
         if judgement and not move.faulted and judgement.finding.verdict is not Verdict.LEGAL:
             waits = lacks_roll(state, move._replace(legs=judgement.legs))
-            yield silent("It has no roll yet.", unlikely=0.5) if waits else judgement.finding
+            # Dice that lie unused are far likelier to be its own than some that are still to come.
+            price = (
+                25
+                if any(len(roll) > 1 for roll in state[SPARE_DICE])
+                or state[SPARE_DICE][len(state[UNRECYCLED]) :]
+                else 0.5
+            )
+            yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
+        if action.option == NEW and action.by == enemy(move.side):
+            yield silent("It is made in the other player's log.", unlikely=IN_OTHERS_LOG)
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
             goes_on = before and not before.dice and action.piece in before.ends

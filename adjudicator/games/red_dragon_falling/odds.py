@@ -30,6 +30,8 @@ class Attack(NamedTuple):
     is_over: bool = False
     """Whether it has been rolled for or passed over. The module may still show it."""
     guessed: bool = False
+    is_unsupported: bool = False
+    """Whether its target is a mere guess, so that it most likely failed."""
     resumed: bool = False
     """Whether it may have begun in a log that was not given."""
 

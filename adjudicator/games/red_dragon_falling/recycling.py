@@ -1,13 +1,13 @@
 """11.1 to 11.3 and 11.6: units are lost, rolled for, and put on the Turn track."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, note
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.chores import DragonChore, expect
 from adjudicator.games.red_dragon_falling.forces import AIR, is_a, is_in_play, is_out_of_play, side_of
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
@@ -24,6 +24,10 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 )
 
 RECYCLE = "recycle"
+NO_DIE = 18
+"""How unlikely it is that a unit is put on a turn before any die says which."""
+NEVER_RECYCLED = Fact[Mapping[str, tuple[str, str]]]({})
+"""Units that are lost with no roll, each with the reason and its rule."""
 
 
 def is_on_time(state: State, due: int, shown: int | None) -> bool:
@@ -58,6 +62,13 @@ def _remove(state: State, piece: Piece, side: str, what: str, code: str, rule: s
 
 
 def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "") -> None:
+    if is_a(state, "taiwanese", piece):
+        state[NEVER_RECYCLED] = updated(
+            state[NEVER_RECYCLED], piece.id, ("Taiwanese corps are lost for good", "10.12")
+        )
+    elif code.startswith("atomic."):
+        why = "units that are lost to an atomic attack never recycle"
+        state[NEVER_RECYCLED] = updated(state[NEVER_RECYCLED], piece.id, (why, "11.6"))
     _remove(state, piece, side or side_of(state, piece), f"eliminate {piece.name} for good", code, rule)
 
 
@@ -167,6 +178,8 @@ class PutAway(DragonVerb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         piece, shown = state[action.piece], space(action.place, "turn")
         due = space(piece.place, "turn")
+        if shown and piece.id in state[UNRECYCLED]:
+            yield from self._without_its_die(state, piece, shown)
         if (
             not shown
             or piece.id in state[UNRECYCLED]
@@ -174,9 +187,10 @@ class PutAway(DragonVerb):
             or (due and is_on_time(state, due, shown))
         ):
             return
-        fate = f"is due on turn {due}" if due else "is out of the game for good"
+        why, rule = state[NEVER_RECYCLED].get(piece.id, ("is out of the game for good", "11.2"))
+        fate = f"is due on turn {due}" if due else why
         message = f"{piece.name} is put on {named(state, action.place).lower()}, but {fate}."
-        fault = illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,))
+        fault = illegal("recycle.wrong-turn", message, rule=rule, pieces=(piece,))
         if state[TURN_UNKNOWN] and due and shown > due:
             yield as_unchecked(fault, DISPLAY_BEHIND)
         elif state[CATCHING_UP] > 0:
@@ -184,9 +198,29 @@ class PutAway(DragonVerb):
         else:
             yield fault
 
+    def _without_its_die(self, state: State, piece: Piece, shown: int) -> Iterator[Finding]:
+        turn, dice = state[UNRECYCLED][piece.id], [die for roll in state[SPARE_DICE] for die in roll]
+        if shown - turn in dice:
+            return
+        if not dice or state[TURN_UNKNOWN]:
+            yield silent("Its die is still to come.", unlikely=NO_DIE if state.known else 0)
+            return
+        sums = listed((f"turn {turn} + a roll of {die} is {turn + die}" for die in dice), "and")
+        message = f"{piece.name} is put on turn {shown}, but {sums}."
+        yield illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,))
+
     def perform(self, state: State, action: Action) -> None:
         piece, shown = state[action.piece], space(action.place, "turn")
-        if action.form is Form.FLIP or state.objections or piece.id in state[AS_SHOWN]:
+        if state.at_fault and piece.id in state[UNRECYCLED]:
+            # One of the dice was its own. Which one, only the other losses can show.
+            others = [state[id_] for id_ in state[UNRECYCLED] if id_ != piece.id]
+            take_as_shown(state, others)
+            state[SPARE_DICE], state[UNRECYCLED] = (), {}
+            for each in (piece.moved(action.place), *others):
+                state.put(each)
+        elif shown and piece.id in state[UNRECYCLED] and piece.id not in state[AS_SHOWN]:
+            self._unrolled(state, piece.moved(action.place), shown)
+        elif action.form is Form.FLIP or state.objections or piece.id in state[AS_SHOWN]:
             state.handle(action)
         elif piece.id in state[UNRECYCLED]:
             self._unrolled(state, piece.moved(action.place), shown)
@@ -202,16 +236,6 @@ class PutAway(DragonVerb):
         if die := claim_die(state, wanted):
             _recycle(state, piece, die)
             return
-        dice = [die for roll in state[SPARE_DICE] for die in roll]
-        if shown and len(dice) == len(state[UNRECYCLED]) == 1 and not state[TURN_UNKNOWN]:
-            turn, where = state[UNRECYCLED][piece.id], named(state, piece.place).lower()
-            message = (
-                f"{piece.name} is put on {where}, but turn {turn} + a roll of {dice[0]} is {turn + dice[0]}."
-            )
-            state.say(illegal("recycle.wrong-turn", message, rule="11.2", pieces=(piece,)))
-            state[SPARE_DICE], state[UNRECYCLED] = (), {}
-            state.put(piece)
-            return
         doubt = (
             f"No roll is due in the last turn. {DISPLAY_BEHIND}" if state[TURN_UNKNOWN] and not shown else ""
         )
@@ -223,7 +247,7 @@ class PutAway(DragonVerb):
 
 def shows_loss(state: State, seen: Action) -> bool:
     """Whether a sign takes a piece out of play, or rolls to recycle it."""
-    if not seen.pieces or not is_in_play(state, state[seen.piece]):
+    if seen.piece not in state.position or not is_in_play(state, state[seen.piece]):
         return False
     return (
         seen.option == RECYCLE
@@ -237,6 +261,9 @@ def follow_loss(state: State, action: Action) -> None:
     if action.form is Form.ROLL:
         state.book[RecycleRoll].perform(state, action)
     else:
-        objections, state.objections = state.objections, ()
-        state.book[PutAway].perform(state, action)
+        verb, objections = state.book[PutAway], state.objections
+        state.objections = tuple(each for each in verb.objections(state, action) if each.is_fault)
+        for fault in state.objections:
+            state.say(fault)
+        verb.perform(state, action)
         state.objections = objections

@@ -4,7 +4,7 @@ from adjudicator.engine.figures import Modifier
 from adjudicator.engine.findings import Finding, ids, legal, names, places_of, unchecked
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
-from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE
+from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, attackers, attacking_side, keep, parties
 from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import garrison, is_a, turned, units_at
@@ -81,7 +81,9 @@ class Battle:
 
     def no_roll(self) -> Finding:
         lacking = "the garrison's defense" if self.lacks_garrison_die and self.attack.die else "the result"
-        message = f"{self.what}: these logs show no die for {lacking}."
+        message = (
+            f"{self.what}: the attack could have gone either way, and these logs show no die for {lacking}."
+        )
         return unchecked(
             "combat.no-roll",
             message,
@@ -123,11 +125,8 @@ class Battle:
             self.sorties.note_unasked(state, enemy(self.side))
             self._defeat(state)
         else:
-            state[LAST_FAILURE] = (
-                target,
-                "result.wrong",
-                f"the attack had no effect ({odds}, {rolled.lower()})",
-            )
+            why = f"the attack had no effect: {odds}, and {rolled.lower()} is {result}"
+            state[LAST_FAILURE] = Failure(target, "result.wrong", "10.9", why)
         for unit in (unit for unit in self.units if is_a(state, "division", unit)):
             eliminate(state, unit, NOT_DONE, "10.2")
         self.sorties.expend(state)
@@ -143,12 +142,14 @@ class Battle:
                 )
             elif unit is not static:
                 eliminate(state, unit, NOT_DONE, "10.9")
-        if not static:
-            return
         if any(unit.steps > 1 for unit in defenders):
-            state[LAST_FAILURE] = self.target, "result.wrong", "a Taiwanese corps survives there"
+            why = "a Taiwanese corps at full strength is only reduced by a DE, and still holds the hex"
+            state[LAST_FAILURE] = Failure(self.target, "result.wrong", "10.12", why)
+        elif not static:
+            return
         elif all(is_a(state, "missile", unit) for unit in self.units):
-            state[LAST_FAILURE] = self.target, "result.wrong", "missiles alone do not touch a garrison"
+            why = "missiles alone do not touch a garrison"
+            state[LAST_FAILURE] = Failure(self.target, "result.wrong", "10.4", why)
         else:
             chore = Flip(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
             expect(state, turned(state, static, self.side), chore)

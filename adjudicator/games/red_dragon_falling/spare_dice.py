@@ -1,17 +1,29 @@
 """Plain dice that are rolled ahead of what they are for: a move, or recycling."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.alternation import ORDER
+from adjudicator.games.red_dragon_falling.announcements import CALLED_OFF, SAID, has_announced
+from adjudicator.games.red_dragon_falling.chat import ATTACK
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules
-from adjudicator.games.red_dragon_falling.terms import ACTIONS, ATTACK_WORDS
+from adjudicator.games.red_dragon_falling.odds import ATTACKS
+from adjudicator.games.red_dragon_falling.terms import ACTIONS
+
+ANNOUNCED = 22
 
 SPARE_DICE = Fact[tuple[tuple[int, ...], ...]](())
+FOLLOWS_ANNOUNCEMENT = Fact[bool](False)
+"""Whether the latest of those came straight after an attack or a subversion was announced."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
+
+
+def put_by(state: State, roll: Action) -> None:
+    state[SPARE_DICE] = (*state[SPARE_DICE][-20:], roll.dice)
+    state[FOLLOWS_ANNOUNCEMENT] = has_announced(state, roll.by)
 
 
 def claim_die(state: State, wanted: Collection[int]) -> int:
@@ -26,17 +38,29 @@ def claim_die(state: State, wanted: Collection[int]) -> int:
     return 0
 
 
-def _wasted(rolls: Iterable[tuple[int, ...]]) -> Iterator[Finding]:
+def announced_die(state: State) -> float:
+    """How unlikely it is that a die which follows an announcement was for nothing. More than a fault."""
+    return ANNOUNCED if state[FOLLOWS_ANNOUNCEMENT] and not _is_disowned(state) else 0
+
+
+def _is_disowned(state: State) -> bool:
+    return any(remark.has(CALLED_OFF) for remark in state[SAID])
+
+
+def _wasted(state: State, rolls: Iterable[tuple[int, ...]]) -> Iterator[Finding]:
+    # Before the first action, dice that count for nothing would hide who won the roll to go first.
+    singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
+    price = 11 if state[ORDER].started else 16 if singles > 1 else 7
+    price += announced_die(state)
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
-        yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=7)
+        yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=price)
 
 
 class PlainDice(DragonVerb):
     id = "plain-dice"
     forms = (Form.ROLL,)
     dice = 0
-    cues: ClassVar[Mapping[str, str]] = {"attack": ATTACK_WORDS}
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         # A single die that an action is waiting for is not put by, unless losses are waiting too.
@@ -46,33 +70,40 @@ class PlainDice(DragonVerb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if len(action.dice) == 1 and not state[UNRECYCLED]:
-            if action.cues:
-                yield silent("An attack has just been spoken of.", unlikely=9)
+            said = (remark for remark in state[SAID] if remark.by == action.by and not remark.is_tentative)
+            if any(remark.has(ATTACK) or max(remark.prices(2), default=0) > 1 for remark in said):
+                yield silent("An attack or a price has just been announced.", unlikely=9)
             elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=2)
 
     def perform(self, state: State, action: Action) -> None:
-        state[SPARE_DICE] = (*state[SPARE_DICE][-20:], action.dice)
+        put_by(state, action)
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
         if rolls and not state[UNRECYCLED] and isinstance(verb, DragonVerb) and actor_of(state, action):
-            yield from _wasted(rolls[: len(rolls) - verb.plain_rolls(action)])
-            if action.guessed and len(rolls[-1]) == 1:
+            yield from _wasted(state, rolls[: len(rolls) - verb.plain_rolls(action)])
+            is_guessed = action.guessed or any(attack.guessed for attack in state[ATTACKS].values())
+            if is_guessed and len(rolls[-1]) == 1:
                 message = (
                     f"The {rolls[-1][0]} that was rolled just before may have been this action's first die."
                 )
-                yield unchecked("dice.passed-over", message, unlikely=18)
+                yield unchecked("dice.passed-over", message, unlikely=0 if _is_disowned(state) else 18)
 
     def action_begins(self, state: State, side: str) -> None:
         if not state[UNRECYCLED]:
             state[SPARE_DICE] = ()
+        state[FOLLOWS_ANNOUNCEMENT] = False
 
     def end_phase(self, state: State) -> None:
         if state.moment.phase == ACTIONS and not state[UNRECYCLED]:
-            for finding in _wasted(state[SPARE_DICE]):
+            for finding in _wasted(state, state[SPARE_DICE]):
                 state.say(finding)
             state[SPARE_DICE] = ()
+
+    def left_open(self, state: State) -> Iterator[Finding]:
+        if state[SPARE_DICE] and (price := announced_die(state)):
+            yield silent("What was announced is left undone.", unlikely=price)
 
     def owed(self, state: State) -> Iterator[Owed]:
         for roll in state[SPARE_DICE] if state.moment.turn else ():

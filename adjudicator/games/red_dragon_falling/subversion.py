@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator
 
-from adjudicator.engine.actions import Action
+from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, acting_sides
+from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure, acting_sides, may_act
+from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
+from adjudicator.games.red_dragon_falling.chat import ATTACK, Remark
 from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air,
+    box_owner,
     capital,
     held_by,
     hex_of,
@@ -23,9 +27,19 @@ from adjudicator.games.red_dragon_falling.forces import (
     units_at,
 )
 from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.recycling import destroy
-from adjudicator.games.red_dragon_falling.terms import Who, enemy, updated
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, updated
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
+
+MOST_SUSPECTS = 3
+FLIPPED_WITHIN = 16
+"""Signs."""
+BRIBERY = r"subver\w*|defect\w*|brib\w*|suborn\w*"
+PERSUASION = (
+    r"buy\w*|bought|cash|money|gold|envelopes?|persua\w+|convinc\w+|talk\w*|woo\w*|tempt\w*|sides|com(?:e|ing) over"
+    r"|win(?:ning)? over|agents?|propaganda|hearts|loyal\w*|mutin\w+|whisper\w*|corrupt\w*"
+)
 
 
 class Subversion(Attempts):
@@ -42,12 +56,9 @@ class Subversion(Attempts):
     price, rule = 2, "9.4"
     unseen = Leeway(
         "subvert.inferred",
-        "No subversion was declared in the module. From the play, I take it to be: {}.",
-        price=12,
-        just_said=True,
+        "The subversion was not declared in the module. From the chat and the play, it is: {}.",
     )
     unseen_before = ("subversion-roll",)
-    spoken = r"subver\w*|defect\w*|brib\w*"
 
     def _force(self, state: State, action: Action) -> list[Piece]:
         """Any Taiwanese first, as the module has no menu for it on them."""
@@ -75,6 +86,51 @@ class Subversion(Attempts):
                 if units and place != capital(state, foe):
                     yield self.action(units[-1], place=place)
             yield from (self.action(corps) for corps in air(state, foe))
+
+    def suspects(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        flipped = {sign.piece for sign in hints.next_signs[:FLIPPED_WITHIN] if sign.form is Form.FLIP}
+        flipped |= {s.piece for s in hints.next_signs[:FLIPPED_WITHIN] if box_owner(state, s.place)}
+        for side in SIDES:
+            said, foe = said_by(state, side), enemy(side)
+            is_spoken = any(r.has(BRIBERY) or max(r.prices(self.price), default=0) > 1 for r in said)
+            is_hinted = is_spoken or bool(hints.sign.option) or any(remark.has(PERSUASION) for remark in said)
+            is_paid = any(amount >= self.price for amount in paid(state, side, hints)[:2])
+            if not (is_spoken or may_act(state, side)):
+                continue
+            own = state.position.units(side)
+            is_attack = any(r.has(ATTACK) or any(r.names(u.id, by_number=True) for u in own) for r in said)
+            if is_attack and not is_hinted:
+                continue
+            price = 0.5 if is_spoken else 2 if is_hinted else 6
+            forces = [self.action(units_at(state, place)[-1], place=place) for place in held_by(state, foe)]
+            forces += [self.action(corps) for corps in air(state, foe)]
+            found = [(each, self._as_target(state, hints, each, said, flipped)) for each in forces]
+            suspects = [(each, price + more) for each, more in found if more is not None]
+            suspects = [each for each in suspects if is_hinted or is_paid or each[0].piece in flipped]
+            is_own_turn = may_act(state, side) and not hints.sign.option
+            if not suspects and is_own_turn and (is_spoken or is_paid):
+                # It failed, and nothing says where.
+                suspects = [(each, 12) for each in forces if not any(self.bars(state, each))][:1]
+            yield from sorted(suspects, key=lambda each: each[1])[:MOST_SUSPECTS]
+
+    def _as_target(
+        self, state: State, hints: Hints, attempt: Action, said: list[Remark], flipped: set[str]
+    ) -> float | None:
+        """How unlikely its force is to be the one; None if nothing points to it."""
+        force = self.target(state, attempt)
+        if hints.sign.option:
+            return 0 if hints.sign.piece in force else None
+        is_flipped = not flipped.isdisjoint(force)
+        for age, remark in enumerate(said[::-1]):
+            if attempt.place in remark.places or any(remark.names(id_, by_number=True) for id_ in force):
+                return 0.1 * age + (not is_flipped) * 0.3 + remark.is_tentative
+        if is_flipped:
+            return 1.5
+        # Only a plain word is held against a player.
+        is_named = any(remark.names(id_) for remark in said for id_ in force) or hints.names_place(
+            attempt.place
+        )
+        return 2 if is_named and not any(self.bars(state, attempt)) else None
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         force, side = self._force(state, action), self.attempter(state, action)
@@ -110,16 +166,12 @@ class Subversion(Attempts):
                     state[AIR] = updated(state[AIR], unit.id, side)
                 chore = Flip(side, f"flip {unit.name}", "subvert.not-carried-out", state.moment, "9.4")
                 expect(state, turned(state, unit, side), chore)
-            message, state[LAST_FAILURE] = (
-                f"{Who(side)} win over {names(defectors)}: rolled {attempt.rolled}.",
-                None,
-            )
+            message = f"{Who(side)} win over {names(defectors)}: rolled {attempt.rolled}."
+            state[LAST_FAILURE] = None
         else:
             why = f"{attempt.what} failed: rolled {attempt.rolled}, needing a 1"
-            message, state[LAST_FAILURE] = (
-                f"{why[0].upper()}{why[1:]}.",
-                (hex_of(state, force[0]), "subvert.wrong-result", why),
-            )
+            message = f"{why[0].upper()}{why[1:]}."
+            state[LAST_FAILURE] = Failure(hex_of(state, force[0]), "subvert.wrong-result", "9.4", why)
         ruling = note if state.at_fault else legal
         state.say(
             ruling(

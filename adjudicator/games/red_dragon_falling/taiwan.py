@@ -4,18 +4,26 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import may_act
+from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
+from adjudicator.games.red_dragon_falling.chat import ATTACK
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
+from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
+APPEALING = r"taiwan|taipei|taipeh|formosa|appeal\w*"
+
+LAST_APPEAL = Fact[str]("")
+"""Its dice, in words."""
 
 
 class Appeal(Attempts):
@@ -25,12 +33,9 @@ class Appeal(Attempts):
     price, rule = 1, "7.4"
     unseen = Leeway(
         "taiwan.inferred",
-        "No appeal was declared in the module. From the play, I take it to be: {}.",
-        price=12,
-        just_said=True,
+        "The appeal was not declared in the module. From the chat and the play, it is: {}.",
     )
     unseen_before = ("taiwan-roll",)
-    spoken = r"taiwan|taipei|appeal\w*"
 
     def attempter(self, state: State, action: Action) -> str:
         return REBEL
@@ -40,6 +45,17 @@ class Appeal(Attempts):
 
     def openings(self, state: State) -> list[Action]:
         return [self.action()] if may_act(state, REBEL) and not state[TAIWAN_IN] else []
+
+    def suspects(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        said, is_open = said_by(state, REBEL), bool(self.openings(state))
+        is_priced = any(remark.prices(self.price) for remark in said)
+        words = rf"{APPEALING}|island\w*|straits?|taiwanese|roc|kmt"
+        is_spoken = any(remark.has(words) and not remark.has(ATTACK) for remark in said)
+        if hints.sign.option or (is_spoken and (is_priced or is_open)):
+            yield self.action(), 0.5 if is_priced or hints.sign.option else 2
+        elif is_open and not any(remark.has(ATTACK) for remark in said):
+            is_paid = any(amount > 0 for amount in paid(state, REBEL, hints)[:2])
+            yield self.action(), 3 if is_priced else 7.5 if is_paid else 14
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         if state[TAIWAN_IN]:
@@ -56,7 +72,8 @@ class Appeal(Attempts):
         near_miss = state[TURN_UNKNOWN] and min(attempt.dice) <= HIGHEST_NEEDED
         state[TAIWAN_IN] = attempt.succeeded or (None if near_miss else False)
         fate = "joins the Rebels" if attempt.succeeded else "stays neutral"
-        message = f"Taiwan {fate}: rolled {attempt.rolled}, needing {self.needs(state)} or less."
+        state[LAST_APPEAL] = f"rolled {attempt.rolled}, needing {self.needs(state)} or less"
+        message = f"Taiwan {fate}: {state[LAST_APPEAL]}."
         state.say(
             (note if state.at_fault else legal)(
                 "taiwan.resolved", message, rule="7.4", subject=attempt.subject
@@ -80,7 +97,8 @@ def neutrality(state: State, units: Iterable[Piece]) -> Iterator[Finding]:
         message = f"{names(corps)} is used, and whether Taiwan had joined the war is not in these logs."
         yield unchecked("taiwan.neutral", message, rule="7.4", pieces=corps, places=places_of(corps))
     elif corps and not state[TAIWAN_IN]:
-        message = f"{names(corps)} is used while Taiwan is neutral."
+        why = f" The last appeal failed: {state[LAST_APPEAL]}." if state[LAST_APPEAL] else ""
+        message = f"{names(corps)} is used while Taiwan is neutral.{why}"
         yield illegal("taiwan.neutral", message, rule="7.4", pieces=corps, places=places_of(corps))
 
 

@@ -8,7 +8,6 @@ from wargame.places import Place
 COMMUNIST, REBEL = SIDES = ("communist", "rebel")
 ACTIONS, ADMINISTRATION = "actions", "administration"
 DAM, DETONATION = "three-gorges", "detonation"
-ATTACK_WORDS = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|storm\w*|vs?|versus|against|\d+ ?(?::|-|to) ?1"
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

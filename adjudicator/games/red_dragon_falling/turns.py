@@ -1,4 +1,4 @@
-"""5.1 and 5.3: passing, and the turn of the clock. Two passes end a turn, or else the phase button does."""
+"""5.1 The end of a turn and of the game. Two passes end a turn, or else the phase button does."""
 
 from collections.abc import Iterator
 
@@ -7,109 +7,30 @@ from adjudicator.engine.findings import (
     Finding,
     Owed,
     illegal,
-    legal,
     listed,
     note,
     places_of,
     silent,
     unchecked,
 )
-from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import (
     ORDER,
     Order,
     forget_whose_action,
-    may_act,
     to_act,
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, dragon_rules
 from adjudicator.games.red_dragon_falling.ledger import account, lose_track
-from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, space, who
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, space, who
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from wargame.sequence import Moment
 
 BY_PASSES = Fact[bool](False, "turn")
 """Whether the turn's actions were ended by the players' passes, and not by the button."""
 PLAYED_ON = Fact[bool](False)
-
-
-def pass_(state: State, side: str) -> None:
-    for rule in dragon_rules(state):
-        rule.side_passes(state, side)
-    order = state[ORDER]
-    # As the very first thing in a turn, it may be the last turn's pass, remembered late or pressed twice.
-    presumed = order.presumed | {side} if order.untouched else order.presumed - {side}
-    state[ORDER] = order._replace(
-        started=True,
-        passed=order.passed | {side},
-        presumed=presumed,
-        unseen=order.unseen - {side},
-        untouched=False,
-    )
-
-
-def pass_by_tally(state: State, side: str) -> None:
-    message = f"There is no pass from {who(side)}, but they make their tally, so I take them to have passed."
-    state.say(note("action.no-pass", message, rule="5.3"))
-    pass_(state, side)
-
-
-def may_be_tallying(state: State, side: str) -> bool:
-    order = state[ORDER]
-    under_way = state.moment.phase == ACTIONS and bool(order.started or order.unseen)
-    return under_way and side not in order.passed and not account(state, side).due
-
-
-class Pass(DragonVerb):
-    """One that is announced early takes nothing from the other side, so it is never out of turn."""
-
-    id = "pass"
-    forms = (Form.PRESS,)
-    buttons = tuple(f"{side}-pass" for side in SIDES)
-    unseen = Leeway(
-        "action.no-pass",
-        "The pass button was not pressed. From the chat and the play, I take it that {}.",
-    )
-    spoken = (
-        r"(?<!not )(?<!n't )(?<!no )pass(?:es|ed|ing)?\b(?! (?:through|by|over|along|the)\b)"
-        r"|done for (?:this|the) turn"
-    )
-
-    def _pass(self, side: str) -> Action:
-        return Action(self.id, Form.PRESS, option=f"{side}-pass")
-
-    def offers(self, state: State) -> list[Action]:
-        return [self._pass(side) for side in SIDES if may_act(state, side)]
-
-    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
-        """A player whose action it is, and who sends the game back with nothing done, has passed."""
-        sides = sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side))
-        spoken = hints.speakers if hints.spoken else ()
-        sides = [side for side in sides if side in spoken or (hints.idle_reply and side == to_act(state))]
-        return [self._pass(side) for side in sides] if state.moment.phase == ACTIONS else []
-
-    def passer(self, state: State, action: Action) -> str:
-        side, order = self.side_of(state, action), state[ORDER]
-        return side if state.moment.phase == ACTIONS and side not in order.passed - order.presumed else ""
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if not self.passer(state, action):
-            yield silent("There is nothing to pass.", unlikely=1 if state.moment.turn else 100)
-        elif state[ORDER].untouched:
-            yield unchecked("", "It may be the last turn's.", unlikely=1)
-
-    def perform(self, state: State, action: Action) -> None:
-        if side := self.passer(state, action):
-            pass_(state, side)
-            if action.guessed:
-                state[ORDER] = state[ORDER]._replace(presumed=state[ORDER].presumed | {side})
-            state.say(legal("action.pass", f"{Who(side)} pass.", rule="5.3"))
-
-    def words(self, state: State, action: Action) -> str:
-        return f"{who(self.side_of(state, action))} pass"
 
 
 class Clock(DragonRule):

@@ -1,48 +1,81 @@
-"""Attacks and air support that are declared only in the chat, or are shown only by their losses."""
+"""Attacks and air support that are declared only in the chat, or are shown only by their dice and their losses.
 
-from collections.abc import Collection, Hashable, Iterator
+Each guess has a price on the referee's scale: up to about 4 is everyday play, and over 11.5 is `unchecked`.
+"""
+
+from collections.abc import Collection, Iterator
 from itertools import accumulate, combinations, product
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, ids, listed
-from adjudicator.engine.hints import Hints
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
-from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, Plan, attacking_side, live
-from adjudicator.games.red_dragon_falling.forces import AIR, air, is_a, units_at
+from adjudicator.games.red_dragon_falling.announcements import (
+    IN_OTHERS_LOG,
+    declaration,
+    has_answered,
+    names_hex,
+    said_by,
+    said_for,
+)
+from adjudicator.games.red_dragon_falling.attacks import (
+    LAST_TARGET,
+    UNSUPPORTED,
+    Launch,
+    Plan,
+    attacking_side,
+    live,
+)
+from adjudicator.games.red_dragon_falling.chat import ATTACK, Role
+from adjudicator.games.red_dragon_falling.forces import air, held_by, is_a, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.odds import BEST_ROLL
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.terms import ATTACK_WORDS, SIDES, who
+from adjudicator.games.red_dragon_falling.subversion import BRIBERY
+from adjudicator.games.red_dragon_falling.taiwan import APPEALING
+from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, who
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
 
-CERTAIN = 6
-"""The odds at which every roll wins."""
 MOST_ARMIES = 4
 """With more than this next to a hex, an undeclared attack leaves out one at most."""
-MOST_AIR = 4
-"""That the chat alone is taken to send."""
+MOST_GUESSES = 12
+AGAINST_THE_CHAT = 12
+INFERRED = Leeway(
+    "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
+)
 
 
-def _losses(state: State, hints: Hints) -> list[Piece]:
-    """The pieces that are next given up or turned over, before any unit moves or another action is declared."""
-    found: dict[str, Piece] = {}
-    for sign in (sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)):
-        if shows_loss(state, sign) or sign.form is Form.FLIP:
-            found.setdefault(sign.piece, state[sign.piece])
-        elif found and (
+def _moves_a_unit(state: State, sign: Action) -> bool:
+    return sign.form is Form.DRAG and state[sign.piece].is_unit and is_on_map(sign.place)
+
+
+def _coming_signs(state: State, hints: Hints) -> list[Action]:
+    return [sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)]
+
+
+def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], list[Piece]]:
+    """The pieces that are lost, captured or reduced before there is a sign of another action, and those after."""
+    soon: dict[str, Piece] = {}
+    later: dict[str, Piece] = {}
+    found = soon
+    for sign in _coming_signs(state, hints):
+        is_beaten = sign.form is Form.FLIP and is_a(state, "static, taiwanese", state[sign.piece])
+        if (is_beaten or shows_loss(state, sign)) and sign.piece not in soon:
+            found[sign.piece] = state[sign.piece]
+        elif (
             sign.form in (Form.AIM, Form.PRESS)
-            or (sign.form is Form.DRAG and state[sign.piece].is_unit and is_on_map(sign.place))
+            or sign.piece == f"{enemy(attacker)}-mhp"
+            or _moves_a_unit(state, sign)
         ):
-            break
-    return list(found.values())
+            found = later
+    return list(soon.values()), list(later.values())
 
 
 def _first_few(pieces: list[Piece]) -> list[tuple[Piece, ...]]:
@@ -50,73 +83,187 @@ def _first_few(pieces: list[Piece]) -> list[tuple[Piece, ...]]:
     return [*accumulate(((piece,) for piece in pieces), initial=tuple[Piece, ...]())][::-1]
 
 
-class UndeclaredAttack(Plan):
+class AttackClues:
+    """What points to an attack by one side."""
+
+    def __init__(self, state: State, hints: Hints, side: str) -> None:
+        self.state, self.hints, self.side, self.said = state, hints, side, said_by(state, side)
+        self.able = state.book[Plan].able(state, side)
+        self.own = [unit for unit in state.position.units(side) if is_a(state, "mobile", unit)]
+        self.soon, self.later = _losses(state, hints, side)
+        self.is_spoken = any(remark.has(ATTACK) and not remark.is_tentative for remark in self.said)
+
+    def named_targets(self) -> list[Place]:
+        """The last to be named comes first."""
+        held = held_by(self.state, enemy(self.side)) if self.said else []
+        latest_first = sorted(reversed(self.said), key=lambda remark: remark.is_tentative)  # noqa: C414
+        return [
+            *dict.fromkeys(t for remark in latest_first for t in held if names_hex(self.state, remark, t))
+        ]
+
+    def _is_named(self, unit: Piece, by_number: bool = False) -> bool:
+        return any(remark.names(unit.id, by_number) for remark in self.said)
+
+    def is_borne_out(self, target: Place) -> bool:
+        defenders = units_at(self.state, target)
+        return target in self.named_targets() or any(unit in defenders for unit in (*self.soon, *self.later))
+
+    def _is_near(self, unit: Piece) -> bool:
+        return not is_a(self.state, "missile", unit)
+
+    def speaks_of_something_else(self) -> bool:
+        """Whether it has announced a subversion or an appeal, and no attack."""
+        is_priced = any(price > 1 for remark in self.said for price in remark.prices(0))
+        is_other = is_priced or any(
+            remark.has(f"{BRIBERY}|{APPEALING}") for remark in self.said if not remark.is_tentative
+        )
+        return is_other and not self.is_spoken and not any(self._is_named(unit, True) for unit in self.own)
+
+    def targets(self) -> dict[Place, float]:
+        state, spoken_of = self.state, self.named_targets()
+        found: dict[Place, float] = {target: 1 + 1.5 * bool(at) for at, target in enumerate(spoken_of)}
+        is_aimed = any(declaration(state, self.side, t) and any(self.forces(t)) for t in spoken_of)
+        for target in held_by(state, enemy(self.side)):
+            defenders, near = units_at(state, target), list(filter(self._is_near, self.able.get(target, ())))
+            if target in found:
+                continue
+            if any(unit in self.soon for unit in defenders):
+                found[target] = 6 if is_aimed else 2.5
+            elif not may_act(state, self.side):
+                continue
+            elif any(unit in self.later for unit in defenders):
+                found[target] = AGAINST_THE_CHAT if is_aimed else 5
+            elif any(map(self._is_named, (*defenders, *near))) or self.hints.names_place(target):
+                found[target] = AGAINST_THE_CHAT if is_aimed else 3
+            elif not is_aimed and (target == state[LAST_TARGET] or any(unit in self.soon for unit in near)):
+                found[target] = 4
+            elif not is_aimed and near:
+                found[target] = 5 if self.is_spoken else 7
+        if not found and self.able and any(unit in self.soon for unit in self.own):
+            # Missiles were spent to no effect, and nothing says on what.
+            found[max(self.able, key=lambda t: sum(u.number("defense") for u in units_at(state, t)))] = 12
+        return found
+
+    def _declared(self, target: Place) -> dict[Piece, Role]:
+        """The units that the chat plainly sends, whether or not they can go."""
+        found: dict[Piece, Role] = {}
+        able, defenders = self.able.get(target, []), units_at(self.state, target)
+        for mention in (each for r in declaration(self.state, self.side, target) for each in r.mentions):
+            meant = [unit for unit in self.own if unit.id in mention.counters]
+            units = [unit for unit in meant if unit in able] or (meant if mention.by_number else [])
+            if mention.role is Role.STAYS:
+                found = {unit: role for unit, role in found.items() if unit not in meant}
+            elif (
+                mention.role is not Role.OTHER
+                and len(units) == 1
+                and mention.counters.isdisjoint(ids(defenders))
+            ):
+                found[units[0]] = mention.role
+        return found
+
+    def _armies(
+        self, able: list[Piece], declared: dict[Piece, Role]
+    ) -> Iterator[tuple[tuple[Piece, ...], float]]:
+        spoken_of = [unit for unit in able if self._is_named(unit, by_number=True)]
+        is_everyone = any(remark.has(r"every\w+|all|armies|both") for remark in self.said)
+        is_listed = not is_everyone and (Role.LEADS in declared.values() or any(u in declared for u in able))
+        sizes = range(len(able), -1 if len(able) <= MOST_ARMIES else len(able) - 2, -1)
+        for group in dict.fromkeys(
+            (tuple(spoken_of), *(g for size in sizes for g in combinations(able, size)))
+        ):
+            left_out = [unit for unit in able if unit not in group]
+            if any(unit in declared for unit in left_out):
+                continue
+            unnamed = sum(not self._is_named(unit) for unit in group)
+            price = sum(2 if unit in spoken_of else 0.5 * (not is_listed) for unit in left_out)
+            yield group, price + (AGAINST_THE_CHAT if is_listed and unnamed else 0)
+
+    def _divisions(
+        self, able: list[Piece], declared: dict[Piece, Role]
+    ) -> Iterator[tuple[tuple[Piece, ...], float]]:
+        """A division that attacks is always spent, so the losses tell which did."""
+        sure, rest = (
+            tuple(unit for unit in able if unit in declared),
+            [unit for unit in able if unit not in declared],
+        )
+        soon, later = ([unit for unit in lost if unit in rest] for lost in (self.soon, self.later))
+        spoken_of = tuple(unit for unit in rest if self._is_named(unit, by_number=True))
+        of_its_kind = [unit for unit in rest if self._is_named(unit)][:1]
+
+        def price(unit: Piece, takes_part: bool) -> float:
+            if not takes_part:
+                return 1.5 * (unit in soon) + (unit in spoken_of)
+            if unit in soon or (unit in later and self._is_named(unit)):
+                return 0.5 * (not self._is_named(unit))
+            return 3 if unit in spoken_of else 5 if unit in later and not declared else AGAINST_THE_CHAT
+
+        for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(of_its_kind))):
+            yield (*sure, *group), sum(price(unit, unit in group) for unit in rest)
+
+    def forces(self, target: Place) -> Iterator[tuple[tuple[Piece, ...], float]]:
+        able, declared = self.able.get(target, []), self._declared(target)
+        divisions = [unit for unit in able if is_a(self.state, "division", unit)]
+        armies = [unit for unit in able if unit not in divisions]
+        spent = [unit for unit in self.soon if unit in self.own and is_a(self.state, "division", unit)]
+        unable = tuple(unit for unit in dict.fromkeys((*declared, *spent)) if unit not in able)
+        groups = product(self._armies(armies, declared), self._divisions(divisions, declared))
+        found = sorted((((*one, *other), a + b) for (one, a), (other, b) in groups), key=lambda each: each[1])
+        if unable and found:
+            yield (*found[0][0], *unable), found[0][1]
+        yield from ((units, price + 2 * bool(unable)) for units, price in found if units)
+        if not armies and (near := tuple(filter(self._is_near, divisions))):
+            yield near, 6
+
+
+class UndeclaredAttack(Plan, WeighsHints):
     id = "undeclared-attack"
     forms = ()  # type: ignore[assignment]
-    unseen = Leeway(
-        "combat.inferred",
-        "No attack was declared in the module. From the chat and the play, I take it to be: {}.",
-        just_said=True,
-    )
-    unseen_before: ClassVar[Collection[str]] = ("garrison-roll", "combat-roll")
-    spoken = ATTACK_WORDS
+    unseen = INFERRED
+    unseen_before: ClassVar[Collection[str]] = ("garrison-roll", "combat-roll", "unrolled-attack")
 
-    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
-        """The attackers may be named only after the garrison's roll."""
+    def priced_guesses(self, state: State, hints: Hints) -> list[tuple[Action, float]]:
+        sign = hints.sign
+        if not (sign.dice or sign.form is Form.FLIP or shows_loss(state, sign)) or len(sign.dice) > 1:
+            return []
+        found: dict[tuple[Place, frozenset[Piece]], tuple[Action, float]] = {}
+        for clues, target, price in self._targets(state, hints):
+            for units, more in clues.forces(target):
+                guess = self.action(*sorted(units, key=lambda unit: unit.id), place=target, form=Form.AIM)
+                guess = guess._replace(amount=None if clues.is_borne_out(target) else UNSUPPORTED)
+                found.setdefault((target, frozenset(units)), (guess, price + more))
+        return sorted(found.values(), key=lambda each: each[1])[:MOST_GUESSES]
+
+    def _targets(self, state: State, hints: Hints) -> Iterator[tuple[AttackClues, Place, float]]:
         for target, attack in live(state).items():
             if attack.side and not attack.attackers:
-                return {target: self.able(state, attack.side).get(target, [])}
+                # The garrison was rolled for by its menu.
+                yield AttackClues(state, hints, attack.side), target, 2
             if attack.side or may_act(state, attacking_side(state, target, attack)):
-                return {}
-        return self.openings(state)
-
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        losses, openings = _losses(state, hints), self._undeclared(state)
-        if hints.spoken and type(self) is UndeclaredAttack and not live(state):
-            # One that is announced out of turn is better ruled on as that.
-            anyones = (each for side in SIDES for each in self.able(state, side).items())
-            openings = {target: units for target, units in anyones if hints.names_place(target)} | openings
-        for target in self._targets(state, hints, openings, losses):
-            # A division that attacks is always spent, so the losses tell which did.
-            divisions = [unit for unit in openings[target] if is_a(state, "division", unit)]
-            armies = [unit for unit in openings[target] if unit not in divisions]
-            spent = _first_few([unit for unit in losses if unit in divisions])
-            near = tuple(unit for unit in divisions if not is_a(state, "missile", unit))
-            sizes = range(len(armies), -1 if len(armies) <= MOST_ARMIES else len(armies) - 2, -1)
-            groups = (group for size in sizes for group in combinations(armies, size))
-            for group, more in product(groups, (*spent, tuple(filter(hints.names_piece, divisions)), near)):
-                if units := sorted((*group, *more), key=openings[target].index):
-                    yield self.action(*units, place=target, form=Form.AIM)
-
-    def _targets(
-        self, state: State, hints: Hints, openings: dict[Place, list[Piece]], losses: list[Piece]
-    ) -> list[Place]:
-        def is_singled_out(target: Place) -> bool:
-            # While losses are being rolled for, it is they that the chat names.
-            return hints.names_place(target) or any(
-                unit in losses
-                or unit.id in hints.handled
-                or (hints.names_piece(unit) and not state[UNRECYCLED])
-                for unit in units_at(state, target)
-            )
-
-        def is_hinted(target: Place) -> bool:
-            near = [unit for unit in openings[target] if not is_a(state, "missile", unit)]
-            return target == state[LAST_TARGET] or any(
-                hints.names_piece(unit) or unit in losses for unit in near
-            )
-
-        found = [target for target in openings if is_singled_out(target)]
-        return (
-            found
-            if any(map(hints.names_place, found))
-            else [*dict.fromkeys((*found, *filter(is_hinted, openings)))]
+                return
+        sign = hints.sign
+        is_for_attack = bool(sign.dice) and sign.option in ("", "combat", "garrison-roll")
+        following = next(
+            (each for each in _coming_signs(state, hints)[1:] if not each.piece.endswith("-mhp")), None
         )
-
-    def effect_of(self, state: State, guess: Action) -> Hashable:
-        units = [state[id_] for id_ in guess.pieces]
-        spent = ids(unit for unit in units if is_a(state, "division", unit))
-        return guess.place, sum(unit.number("attack") for unit in units), spent
+        for side in SIDES:
+            clues = AttackClues(state, hints, side)
+            spoken_of = clues.named_targets()
+            if clues.speaks_of_something_else() and not sign.option:
+                continue
+            price = IN_OTHERS_LOG * (sign.by == enemy(side) and not spoken_of) + 2 * (
+                not may_act(state, side)
+            )
+            if following and _moves_a_unit(state, following) and not (clues.is_spoken or sign.option):
+                price += 3  # The die is likelier to be that move's.
+            if state[UNRECYCLED] and not (spoken_of or sign.option):
+                price += 4  # Or a loss's.
+            for target, more in clues.targets().items():
+                # With no die it takes a word, or any loss next to a strong army would pass.
+                is_possible = is_for_attack or target in spoken_of or (clues.is_spoken and more < 3)
+                if is_possible and (
+                    sign.option != "garrison-roll" or sign.piece in ids(units_at(state, target))
+                ):
+                    yield clues, target, price + more + (not is_for_attack)
 
     def offers(self, state: State) -> Iterator[Action]:
         return iter(())
@@ -125,72 +272,75 @@ class UndeclaredAttack(Plan):
         return iter(())
 
 
-class UnhintedAttack(UndeclaredAttack):
-    """One that little but its dice show, as it failed."""
+class AnnouncedAttack(Launch, WeighsHints):
+    """One that the other side answers with its own action, as it needs no roll or is rolled for later."""
 
-    id = "unhinted-attack"
-    unseen = UndeclaredAttack.unseen._replace(price=6)
-    spoken = ""
+    id = "announced-attack"
+    forms = ()  # type: ignore[assignment]
+    unseen = INFERRED
 
-    def _targets(
-        self, state: State, hints: Hints, openings: dict[Place, list[Piece]], losses: list[Piece]
-    ) -> list[Place]:
-        near = [t for t, units in openings.items() if not all(is_a(state, "missile", unit) for unit in units)]
-        hinted = super()._targets(state, hints, openings, losses)
-        return [target for target in near if target not in hinted]
+    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        for side in (
+            side for side in SIDES if may_act(state, side) and said_by(state, side) and not live(state)
+        ):
+            clues = AttackClues(state, hints, side)
+            for target in [] if clues.speaks_of_something_else() else clues.named_targets()[:1]:
+                for units, price in [*clues.forces(target)][:3]:
+                    guess = Action(self.id, Form.NONE, ids(units), target)
+                    yield guess, price + (6 if clues.is_spoken else 10)
 
+    def offers(self, state: State) -> list[Action]:
+        return []
 
-class CertainAttack(UndeclaredAttack):
-    """One that cannot fail may be shown by nothing but its losses."""
-
-    id = "certain-attack"
-    unseen_before = ("unrolled-attack",)
-
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """It takes a word, or any loss next to a strong army would pass."""
-        guesses = super().guesses_from(state, hints)
-        return (guess for guess in guesses if hints.spoken or hints.names_place(guess.place))
-
-    def _undeclared(self, state: State) -> dict[Place, list[Piece]]:
-        def may_be_certain(target: Place, units: list[Piece]) -> bool:
-            near = sum(unit.number("attack") for unit in units if not is_a(state, "missile", unit))
-            return near >= CERTAIN * sum(
-                BEST_ROLL if is_a(state, "garrison", unit) else unit.number("defense")
-                for unit in units_at(state, target)
-            )
-
-        return {t: units for t, units in super()._undeclared(state).items() if may_be_certain(t, units)}
+    def words(self, state: State, action: Action) -> str:
+        return self.book[Plan].words(state, action)
 
 
-class UndeclaredAir(DragonVerb):
+class UndeclaredAir(DragonVerb, WeighsHints):
     """It counts as a number that was dialled, so its owner shows which corps they were. `dice` has each side's."""
 
     id = "undeclared-air"
     unseen = Leeway(
         "air.inferred",
         "No air corps was dialled or put on the map. From the chat and the play, I take it that {}.",
-        just_said=True,
     )
-    unseen_before = ("combat-roll",)
-    spoken = r"(?<!no )(?<!without )(?:air(?! def)|planes?|aircraft|jets?|bombers?)"
+    unseen_before = ("combat-roll", "unrolled-attack")
 
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        for target in live(state):
-            sent = Sorties(state, target).number
-            free = [
-                s for s in SIDES if not (sent[s] or s in state[REVEALED] or f"{s}-sortie" in state[SEALED])
-            ]
-            lost = [piece for piece in _losses(state, hints) if state[AIR].get(piece.id) in free]
-            numbers = [
-                tuple(sum(state[AIR][corps.id] == side for corps in group) for side in SIDES)
-                for group in _first_few(lost)
-            ]
-            for side in free if hints.spoken else ():
-                most = min(MOST_AIR, len(air(state, side)))
-                numbers += [tuple(n * (each == side) for each in SIDES) for n in range(1, most + 1)]
-            yield from (
-                Action(self.id, place=target, dice=each) for each in dict.fromkeys(numbers) if any(each)
+    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+        for target, attack in live(state).items():
+            attacker = attacking_side(state, target, attack)
+            options = (self._numbers(state, hints, target, side, attacker).items() for side in SIDES)
+            for (red, one), (blue, other) in product(*options):
+                if red or blue:
+                    yield Action(self.id, place=target, dice=(red, blue)), 0.5 + one + other
+
+    def _numbers(
+        self, state: State, hints: Hints, target: Place, side: str, attacker: str
+    ) -> dict[int, float]:
+        """How many a side may have sent, with 0 for no more than is known already."""
+        sorties, held = Sorties(state, target), air(state, side)
+        if sorties.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]:
+            return {0: 0}
+        soon, later = (sum(corps in held for corps in lost) for lost in _losses(state, hints, attacker))
+        # `Any air?` asks about the other side's.
+        remarks = said_for(state, side, target)
+        said = [r.air[0] for r in remarks if r.air and not (r.is_tentative and r.air[0] is None)][-1:]
+        # A defender's air corps are often recycled only after its own next action.
+        found: dict[int, float] = {n: 0.5 * abs(soon - n) for n in range(1, soon + 1)}
+        could_answer = side != attacker and (hints.sign.by != attacker or has_answered(state, side, target))
+        late = 3 if could_answer or (said and said != [0]) else 7 if side == attacker else 9
+        found |= {soon + n: late + n for n in range(1, later + 1)}
+        for number in range(1, len(held) + 1) if said == [None] else filter(None, said):
+            found[number] = min(
+                found.get(number, 99), 1 + number if number in said else AGAINST_THE_CHAT + number
             )
+        against = AGAINST_THE_CHAT * (said == [0])
+        more = {
+            n: price + against * (n > soon)
+            for n, price in found.items()
+            if sorties.number[side] < n <= len(held)
+        }
+        return {0: 0.5 * soon, **more}
 
     def perform(self, state: State, action: Action) -> None:
         sent = {side: str(number) for side, number in zip(SIDES, action.dice, strict=True) if number}

@@ -24,7 +24,7 @@ from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import Geography, named
 from adjudicator.games.red_dragon_falling.moves import open_move
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE
-from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
+from adjudicator.games.red_dragon_falling.spare_dice import put_by
 from adjudicator.games.red_dragon_falling.unknowns import (
     AS_SHOWN,
     CATCHING_UP,
@@ -35,8 +35,8 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
 
-UNEXPLAINED = 5.5
-"""What a change that no verb fits costs a reading. One that follows a failed attempt is explained well enough."""
+EXPLAINED = 7
+"""How much likelier a wrong change is after a failed attack or subversion than one out of the blue."""
 
 
 class GarrisonAway(DragonChore):
@@ -144,7 +144,7 @@ class UnexplainedChange(Unexplained):
             message = f"{piece.name} was left off the map, beside {there}, and is taken to be there."
             return unchecked("table.off-map", message, rule="2.2", pieces=(piece,), places=places)
         if action.form is Form.FLIP:
-            code, rule, what = "unit.flipped", "2.5", f"turned over in {there}"
+            code, rule, what = "unit.flipped", "3.8", f"turned over in {there}"
         elif is_in_play(state, piece):
             code, rule, what = "unit.eliminated", "10.9", f"removed from {there}"
         else:
@@ -153,23 +153,20 @@ class UnexplainedChange(Unexplained):
                 "11.1",
                 f"out of play, but put in {named(state, action.place)}",
             )
-        why, failure = "and no rule calls for it", state[LAST_FAILURE]
-        if home and failure and failure[0] == home:
-            code, rule, why = (
-                failure[1],
-                "10.9" if failure[1] == "result.wrong" else "9.4",
-                f"though {failure[2]}",
-            )
-        fault = illegal(code, f"{piece.name} is {what}, {why}.", rule=rule, pieces=(piece,), places=places)
-        if failure and code == failure[1]:
-            fault = replace(fault, unlikely=-UNEXPLAINED)
+        fault = illegal(
+            code, f"{piece.name} is {what}, and no attack, subversion or other rule calls for it.", rule=rule
+        )
+        if home and (failure := state[LAST_FAILURE]) and failure.place == home:
+            message = f"{piece.name} is {what}, though {failure.why}."
+            fault = illegal(failure.code, message, rule=failure.rule, unlikely=-EXPLAINED)
+        fault = replace(fault, pieces=(piece,), places=places)
         if state[CATCHING_UP] or piece.id in state[MAYBE_LOST]:
             return as_unchecked(fault, "The cause may be in a log that was not given.")
         return fault
 
     def perform(self, state: State, action: Action) -> None:
         if is_plain(action):
-            state[SPARE_DICE] = (*state[SPARE_DICE], action.dice)  # It may not be simply passed over.
+            put_by(state, action)  # It may not be simply passed over.
         if action.form not in HANDLING or (action.option == MARGIN and state.objections):
             return
         if state.objections and action.form is not Form.ADD:
