@@ -50,7 +50,8 @@ def has_announced(state: State, side: str) -> bool:
         if remark.has(CALLED_OFF):
             return False
         is_aimed = any(names_hex(state, remark, place) for place in held)
-        if is_aimed and (remark.has(ATTACK) or max(remark.prices(2), default=0) > 1):
+        sends_air = remark.air and remark.air[0] and remark.air[1] is Role.JOINS
+        if is_aimed and (remark.has(ATTACK) or sends_air or max(remark.prices(2), default=0) > 1):
             return True
     return False
 

@@ -1,6 +1,6 @@
 """Plain dice that are rolled ahead of what they are for: a move, or recycling."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
@@ -14,7 +14,8 @@ from adjudicator.games.red_dragon_falling.terms import ACTIONS
 
 ANNOUNCED = 22
 
-SPARE_DICE = Fact[tuple[tuple[int, ...], ...]](())
+Rolls = tuple[tuple[int, ...], ...]
+SPARE_DICE = Fact[Rolls](())
 FOLLOWS_ANNOUNCEMENT = Fact[bool](False)
 """Whether the latest of those came straight after an attack or a subversion was announced."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
@@ -47,7 +48,12 @@ def _is_disowned(state: State) -> bool:
     return any(remark.has(CALLED_OFF) for remark in state[SAID])
 
 
-def _wasted(state: State, rolls: Iterable[tuple[int, ...]]) -> Iterator[Finding]:
+def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
+    """The oldest, where there are more than units to be recycled."""
+    return rolls[: max(0, len(rolls) - len(state[UNRECYCLED]))]
+
+
+def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
     # Before the first action, dice that count for nothing would hide who won the roll to go first.
     singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
     price = 11 if state[ORDER].started else 16 if singles > 1 else 7
@@ -69,7 +75,10 @@ class PlainDice(DragonVerb):
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if len(action.dice) == 1 and not state[UNRECYCLED]:
+        if state[UNRECYCLED]:
+            if has_announced(state, action.by):
+                yield silent("An attack has just been announced.", unlikely=3)
+        elif len(action.dice) == 1:
             said = (remark for remark in state[SAID] if remark.by == action.by and not remark.is_tentative)
             if any(remark.has(ATTACK) or max(remark.prices(2), default=0) > 1 for remark in said):
                 yield silent("An attack or a price has just been announced.", unlikely=9)
@@ -81,18 +90,18 @@ class PlainDice(DragonVerb):
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
-        if rolls and not state[UNRECYCLED] and isinstance(verb, DragonVerb) and actor_of(state, action):
-            yield from _wasted(state, rolls[: len(rolls) - verb.plain_rolls(action)])
+        if rolls and isinstance(verb, DragonVerb) and actor_of(state, action):
+            rolls = _beyond_losses(state, rolls[: len(rolls) - verb.plain_rolls(action)])
+            yield from _wasted(state, rolls)
             is_guessed = action.guessed or any(attack.guessed for attack in state[ATTACKS].values())
-            if is_guessed and len(rolls[-1]) == 1:
+            if is_guessed and rolls and len(rolls[-1]) == 1:
                 message = (
                     f"The {rolls[-1][0]} that was rolled just before may have been this action's first die."
                 )
                 yield unchecked("dice.passed-over", message, unlikely=0 if _is_disowned(state) else 18)
 
     def action_begins(self, state: State, side: str) -> None:
-        if not state[UNRECYCLED]:
-            state[SPARE_DICE] = ()
+        state[SPARE_DICE] = state[SPARE_DICE][len(_beyond_losses(state, state[SPARE_DICE])) :]
         state[FOLLOWS_ANNOUNCEMENT] = False
 
     def end_phase(self, state: State) -> None:

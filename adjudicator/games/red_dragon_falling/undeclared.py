@@ -326,8 +326,9 @@ class UndeclaredAir(DragonVerb, WeighsHints):
         remarks = said_for(state, side, target)
         said = [r.air[0] for r in remarks if r.air and not (r.is_tentative and r.air[0] is None)][-1:]
         # A defender's air corps are often recycled only after its own next action.
-        found: dict[int, float] = {n: 0.5 * abs(soon - n) for n in range(1, soon + 1)}
         could_answer = side != attacker and (hints.sign.by != attacker or has_answered(state, side, target))
+        unasked = 3 * (side != attacker and not could_answer)
+        found: dict[int, float] = {n: unasked + 0.5 * abs(soon - n) for n in range(1, soon + 1)}
         late = 3 if could_answer or (said and said != [0]) else 7 if side == attacker else 9
         found |= {soon + n: late + n for n in range(1, later + 1)}
         for number in range(1, len(held) + 1) if said == [None] else filter(None, said):
