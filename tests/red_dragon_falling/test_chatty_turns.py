@@ -1,4 +1,4 @@
-"""Two games of two honest turns, model-played from the rulebook, with most actions declared in chat in no set words."""
+"""Three games of two honest turns, model-played from the rulebook, with most actions declared in chat in no set words."""
 
 from pathlib import Path
 
@@ -10,7 +10,11 @@ TURNS = Path(__file__).with_name("chatty-turns.orders").read_text("utf-8")
 
 @pytest.mark.parametrize(
     ("name", "communist", "rebel"),
-    [("chatty-turns", (51, 42), (48, 44)), ("second-chatty-turns", (48, 39), (48, 46))],
+    [
+        ("chatty-turns", (51, 42), (48, 44)),
+        ("second-chatty-turns", (48, 39), (48, 46)),
+        ("third-chatty-turns", (47, 45), (48, 48)),
+    ],
 )
 def test_everything_is_followed_to_the_players_own_score(name, communist, rebel):
     rulings = judge(Path(__file__).with_name(f"{name}.orders").read_text("utf-8")).rulings

@@ -56,7 +56,7 @@ def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
 def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
     # Before the first action, dice that count for nothing would hide who won the roll to go first.
     singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
-    price = 11 if state[ORDER].started else 16 if singles > 1 else 7
+    price: float = 11 if state[ORDER].started else 16 if singles > 1 else 7
     price += announced_die(state)
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."

@@ -110,7 +110,7 @@ class Subversion(Attempts):
             is_own_turn = may_act(state, side) and not hints.sign.option
             if not suspects and is_own_turn and (is_spoken or is_paid):
                 # It failed, and nothing says where.
-                suspects = [(each, 12) for each in forces if not any(self.bars(state, each))][:1]
+                suspects = [(each, 12.0) for each in forces if not any(self.bars(state, each))][:1]
             yield from sorted(suspects, key=lambda each: each[1])[:MOST_SUSPECTS]
 
     def _as_target(
