@@ -1,4 +1,4 @@
-"""Three games of two honest turns, model-played from the rulebook, with most actions declared in chat in no set words."""
+"""Three games of two honest turns, model-played from the rulebook, with many actions declared only in chat."""
 
 from pathlib import Path
 

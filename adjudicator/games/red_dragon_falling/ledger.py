@@ -114,6 +114,8 @@ def pay(state: State, side: str, cost: int, what: str) -> None:
     else:
         enter(state, side, -cost, what)
         if cost == own.balance and own.exact:
+            if f"{side}-mhp" in state.position:
+                state.put(state[f"{side}-mhp"].moved(state.world.places["mhp.0"]))
             state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6", enemy(side))
 
 

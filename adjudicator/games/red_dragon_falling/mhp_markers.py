@@ -8,9 +8,16 @@ from adjudicator.engine.findings import Cause, Finding, Owed, illegal, listed, n
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.administration import TALLY, tally_now
-from adjudicator.games.red_dragon_falling.alternation import ORDER, Act
+from adjudicator.games.red_dragon_falling.alternation import ORDER, Act, may_act
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
-from adjudicator.games.red_dragon_falling.ledger import ACCOUNTS, Shortfall, account, follow_marker, marker
+from adjudicator.games.red_dragon_falling.ledger import (
+    ACCOUNTS,
+    Shortfall,
+    account,
+    follow_marker,
+    marker,
+    pay,
+)
 from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, space
 from adjudicator.games.red_dragon_falling.turns import PLAYED_ON
@@ -186,6 +193,12 @@ class MhpMarker(DragonVerb):
         if own.exact and shown != (balance := account(state, side).balance):
             message = f"{Who(side)} have {balance} MHP, and their marker shows {shown}."
             state.say(note("mhp.marker-differs", message, rule="4.3", pieces=(state[f"{side}-mhp"],)))
+
+    def play_stops(self, state: State) -> None:
+        """Paying the last point ends the game at once, so nothing more need show of the action."""
+        for side in SIDES:
+            if marker(state, side) == 0 and account(state, side).balance == 1 and may_act(state, side):
+                pay(state, side, 1, "an action that is paid for on the track")
 
     def left_open(self, state: State) -> Iterator[Finding]:
         for side in SIDES:

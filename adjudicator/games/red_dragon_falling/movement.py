@@ -68,6 +68,7 @@ class Movement(Act):
         "move.too-far",
         "move.too-many-dice",
     )
+    rethought_until = "next"
     rethought = Leeway(
         "move.waypoints",
         "It was first put down where it could not have gone: {}. I judge only where it ends.",
@@ -181,8 +182,8 @@ class Movement(Act):
             unused = before and not before.ends and before.start == move.start
             goes_on = before and not before.dice and action.piece in before.ends
             yield silent("It has no roll.", unlikely=5 if unused else 1.5 if goes_on else 0.2)
-        elif not (move.dice or move.ends):
-            yield silent("It is only put back.", unlikely=3)
+        elif not move.ends:
+            yield silent("It is only put back.", unlikely=0.5 if move.dice else 3)
         elif move.subject[1] != state.moment.turn:
             yield silent("Its turn is over.", unlikely=1)
 

@@ -1,6 +1,7 @@
 """Plain dice that are rolled ahead of what they are for: a move, or recycling."""
 
 from collections.abc import Collection, Iterator, Mapping
+from itertools import accumulate
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
@@ -8,9 +9,10 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER
 from adjudicator.games.red_dragon_falling.announcements import CALLED_OFF, SAID, has_announced
 from adjudicator.games.red_dragon_falling.chat import ATTACK
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules, passer_of
+from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.terms import ACTIONS
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
 
 ANNOUNCED = 22
 
@@ -49,15 +51,16 @@ def _is_disowned(state: State) -> bool:
 
 
 def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
-    """The oldest, where there are more than units to be recycled."""
-    return rolls[: max(0, len(rolls) - len(state[UNRECYCLED]))]
+    """The oldest, where there are more dice than units to be recycled."""
+    kept = sum(dice <= len(state[UNRECYCLED]) for dice in accumulate(map(len, reversed(rolls))))
+    return rolls[: len(rolls) - kept]
 
 
 def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
     # Before the first action, dice that count for nothing would hide who won the roll to go first.
     singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
     price: float = 11 if state[ORDER].started else 16 if singles > 1 else 7
-    price += announced_die(state)
+    price += announced_die(state) + 3 * any(account(state, side).paid_ahead for side in SIDES)
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
         yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=price)
@@ -90,6 +93,9 @@ class PlainDice(DragonVerb):
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
+        passer = passer_of(state, action) if rolls else ""
+        if passer and _beyond_losses(state, rolls) and account(state, passer).paid_ahead:
+            yield silent("Their dice and their marker show a move that went nowhere.", unlikely=12)
         if rolls and isinstance(verb, DragonVerb) and actor_of(state, action):
             rolls = _beyond_losses(state, rolls[: len(rolls) - verb.plain_rolls(action)])
             yield from _wasted(state, rolls)
