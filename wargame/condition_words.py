@@ -1,6 +1,6 @@
 """Conditions, selectors and modifiers in a player's words, for the player aid and for rulings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wargame import conditions
@@ -89,8 +89,11 @@ _PHRASES = {
 
 def condition_words(game: Game, text: str) -> str:
     """`on turns 3–5, for armour; or in forest`. Empty for a condition that always holds."""
-    groups = (", ".join(_test_words(game, test) for test in group) for group in conditions.parse(text))
-    return "; or ".join(groups)
+    return alternatives_words(game, conditions.parse(text))
+
+
+def alternatives_words(game: Game, groups: Iterable[Iterable[Test]]) -> str:
+    return "; or ".join(", ".join(_test_words(game, test) for test in group) for group in groups)
 
 
 def only_words(game: Game, text: str) -> str:

@@ -8,6 +8,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Objective, Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.victory import Victory
 from wargame import select
 from wargame.condition_words import condition_words
 from wargame.conditions import words_in_use
@@ -85,7 +86,7 @@ class Exits(Rule):
         return illegal("move.no-exit", message, rule=ways[0].rule, pieces=(unit,), places=(to,))
 
     def objectives(self, state: State) -> Iterator[Objective]:
-        for each, box in self.exits:
+        for each, box in () if self.book[Victory].is_by_places_alone(state) else self.exits:
             hexes, side = self._hexes[each.id], state.world.site(box).side
             if side and hexes and box.id in self._scoring:
                 yield Objective(hexes[len(hexes) // 2], side, WORTH)

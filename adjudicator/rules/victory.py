@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
 from math import inf
+from typing import NamedTuple
 
 from adjudicator.engine.findings import Tally, legal, listed, unchecked
 from adjudicator.engine.pieces import Piece
@@ -14,16 +15,30 @@ from wargame import conditions, rules, select
 from wargame.conditions import Test, measure, parted
 from wargame.places import Place
 from wargame.values import Number, spell
-from wargame.victory_settings import Score
+from wargame.victory_settings import Level, Score
 
 HOLDERS = Fact[Mapping[Place, str | None]]({})
 """Each objective's side: empty if nobody's, None if that is not known."""
 BANKED = Fact[Mapping[tuple[str, str], Number]]({})
 """By score and side: what has been scored as turns ended."""
+AGREED = ("scenario", "option")
+"""The words of a condition that are settled before play."""
 DECIDING = 0.9
 """Not a whole victory, as the place must still be held when the level is tested."""
 LEAST_SCALE = 20
 """To a computer player, a game is worth at least this many points."""
+
+
+class OpenLevel(NamedTuple):
+    """One that can come about in this scenario, with these options."""
+
+    level: Level
+    ways: list[list[Test]]
+    """What is left of its condition for play to decide."""
+
+    @property
+    def is_certain(self) -> bool:
+        return not all(self.ways)
 
 
 def ends_turn(state: State) -> bool:
@@ -38,12 +53,17 @@ def ends_game(state: State) -> bool:
     return state.moment.turn >= state.book.last_turn and ends_turn(state)
 
 
+def _asks_to_hold(level: Level, test: Test) -> bool:
+    return test.word == "held" and test.wanted and parted(test.argument, "by")[1] == level.winner
+
+
 class Victory(Informant):
     def prepare(self) -> None:
         self.rules = self.game.rules.victory or rules.Victory()
         self._goals = {
             side: select.places(self.game.world, where) for side, where in self.rules.sudden_death.items()
         }
+        self._open: list[OpenLevel] | None = None
 
     def join(self, state: State) -> None:
         holders, world = {}, state.world
@@ -80,7 +100,30 @@ class Victory(Informant):
         return 0 if isinstance(value, str) else value
 
     def has_points(self, state: State) -> bool:
-        return bool(state[HOLDERS] or self.rules.scores)
+        return bool(state[HOLDERS] or self.rules.scores) and not self.is_by_places_alone(state)
+
+    def open_levels(self, state: State) -> list[OpenLevel]:
+        if self._open is None:
+            self._open = []
+            for level in self.rules.levels.values():
+                ways = [
+                    [test for test in group if test.word not in AGREED]
+                    for group in conditions.parse(level.when) or [()]
+                    if all(passes(state, test, Scene()) for test in group if test.word in AGREED)
+                ]
+                if ways and not (level.tested == "at-end" and any(each.is_certain for each in self._open)):
+                    self._open.append(OpenLevel(level, ways))
+        return self._open
+
+    def is_by_places_alone(self, state: State) -> bool:
+        """As in a short scenario that asks only who holds one village, in a game that otherwise counts points."""
+        levels = self.open_levels(state)
+        tests = [(each.level, test) for each in levels for way in each.ways for test in way]
+        return (
+            any(each.is_certain for each in levels)
+            and bool(tests)
+            and all(_asks_to_hold(level, test) for level, test in tests)
+        )
 
     def _earned(self, state: State, score: Score, side: str) -> Number | None:
         """As things stand; None if that is not known."""
@@ -126,28 +169,28 @@ class Victory(Informant):
         return None if None in holders else holders.count(side)
 
     def prospects(self, state: State, side: str) -> float:
+        if not self.has_points(state):
+            return 0
         scale = max(sum(self._points(state, place) for place in state[HOLDERS]), LEAST_SCALE)
         return float((self._besides_objectives(state, side) or 0) / scale)
 
     def objectives(self, state: State) -> Iterator[Objective]:
-        points = {place: self._points(state, place) for place in state[HOLDERS]}
+        scoring = state[HOLDERS] if self.has_points(state) else {}
+        points = {place: self._points(state, place) for place in scoring}
         total = sum(points.values()) or 1
         for side in self.game.sides:
             yield from (Objective(place, side, 1) for place in self._goals.get(side, ()))
-            wanted = (place for place, holder in state[HOLDERS].items() if holder != side and points[place])
+            wanted = (place for place, holder in scoring.items() if holder != side and points[place])
             yield from (Objective(place, side, float(points[place] / total)) for place in wanted)
         yield from (each for each in self._deciding(state) if state[HOLDERS].get(each.place) != each.side)
 
     def _deciding(self, state: State) -> Iterator[Objective]:
         """The places that a victory level asks its winner to hold, and asks no more of in this scenario."""
-        for level in self.rules.levels.values():
-            for group in conditions.parse(level.when) if level.winner else ():
-                held = [test for test in group if test.word == "held" and test.wanted]
-                rest = (test for test in group if test not in held)
-                if all(t.word in ("scenario", "option") and passes(state, t, Scene()) for t in rest):
-                    for where, side in (conditions.parted(test.argument, "by") for test in held):
-                        places = select.places(state.world, where) if side == level.winner else []
-                        yield from (Objective(place, side, DECIDING / len(places)) for place in places)
+        for level, ways in self.open_levels(state):
+            for way in (way for way in ways if all(test.word == "held" and test.wanted for test in way)):
+                for test in (test for test in way if _asks_to_hold(level, test)):
+                    places = select.places(state.world, parted(test.argument, "by")[0])
+                    yield from (Objective(place, level.winner, DECIDING / len(places)) for place in places)
 
     def end_phase(self, state: State) -> None:
         kept = [score for score in self.rules.scores.values() if score.each_turn]
