@@ -71,24 +71,24 @@ export class Camera {
    */
   follow(box, farthest) {
     const zoom = Math.min(this.#zoomFor(box), Math.max(this.#wanted, farthest));
-    if (zoom !== this.zoom || !this.#sees(box)) this.#centre(box, zoom);
+    const { clientWidth, clientHeight } = this.#view;
+    /** @type {(from: number, to: number, start: number, end: number) => number} */
+    const slide = (from, to, start, end) => Math.max(start - from, Math.min(0, end - to));
+    const right = slide(box.left * zoom + this.x, box.right * zoom + this.x, 0, clientWidth);
+    const down = slide(box.top * zoom + this.y, box.bottom * zoom + this.y, TOOLS, clientHeight);
+    // The eye keeps its place over a short slide. After a long one, the middle is the place to look.
+    if (zoom !== this.zoom || Math.abs(right) > clientWidth / 3 || Math.abs(down) > clientHeight / 3) {
+      this.#centre(box, zoom);
+    } else if (right || down) {
+      this.x += right;
+      this.y += down;
+      this.#look();
+    }
   }
 
   /** @param {Box} box */
   hasRoomFor(box) {
     return this.#zoomFor(box) >= this.#wanted;
-  }
-
-  /** @param {Box} box */
-  #sees({ left, top, right, bottom }) {
-    const { x, y, zoom } = this;
-    const { clientWidth, clientHeight } = this.#view;
-    return (
-      left * zoom + x >= 0 &&
-      top * zoom + y >= TOOLS &&
-      right * zoom + x <= clientWidth &&
-      bottom * zoom + y <= clientHeight
-    );
   }
 
   /** @param {Box} box */

@@ -39,6 +39,8 @@ export function drawMarks(marks, board, here, layers) {
         mark.word;
     }
   }
+  // No ring is to run over another's word.
+  layers.over.append(...layers.over.querySelectorAll("text"));
 }
 
 /**

@@ -134,7 +134,7 @@ export class MapView {
   follow(ids, ifRoom = []) {
     const box = this.#goTo(ids.length ? ids : ifRoom, 1);
     if (!box) return;
-    const wider = this.#boxOf([...ids, ...ifRoom], 1);
+    const wider = this.#boxOf([...ids, ...ifRoom], 0.6);
     this.camera.follow(this.camera.hasRoomFor(wider) ? wider : box, LEGIBLE_HEX / this.board.hex);
   }
 
