@@ -1,5 +1,6 @@
 """The rules that a game sets by data, as lines for its player aid."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,6 +23,22 @@ from wargame.unit_settings import Breakdown
 from wargame.values import spell
 from wargame.wording import counted
 
+TESTED = {"at-end": "at the end", "each-turn": "as any turn ends", "at-once": "at once"}
+"""When a victory level is."""
+_EFFECTS = (
+    ("eliminate half", "half are eliminated"),
+    (r"eliminate (\d+)", r"loses \1 of its units"),
+    (r"eliminate\b", "eliminated"),
+    (r"reduce\b", "each unit is reduced"),
+    ("lose 1", "loses 1 step"),
+    (r"lose (\d+)", r"loses \1 steps"),
+    ("retreat 1", "retreats 1 hex"),
+    (r"retreat (\d+)", r"retreats \1 hexes"),
+    ("exchange half", "loses half as much as the enemy"),
+    ("exchange", "loses as much as the enemy"),
+    ("disrupt", "disrupted"),
+)
+
 
 class Line(NamedTuple):
     name: str
@@ -37,6 +54,17 @@ def _joined(*parts: object, by: str = ", ") -> str:
 
 def _terrain(game: Game, ids: tuple[str, ...]) -> str:
     return " or ".join(game.world.terrain[id_].name for id_ in ids)
+
+
+def result_words(effects: str) -> str:
+    """What a combat result does to one side: `loses 1 step, retreats 2 hexes`."""
+
+    def spelt(found: re.Match[str]) -> str:
+        effect = found[0]
+        matches = ((re.fullmatch(pattern, effect), words) for pattern, words in _EFFECTS)
+        return next((match.expand(words) for match, words in matches if match), effect)
+
+    return re.sub(r"(?!or\b)\b[a-z]+(?: half| \d+)?", spelt, effects)
 
 
 def phase_limits(game: Game, phase: Phase) -> str:
@@ -321,9 +349,8 @@ def victory(game: Game) -> Iterator[Line]:
         )
         yield Line("Sudden death", when, f"the {game.sides[side].name} player wins", cited or number)
     for level in rules.levels.values():
-        tested = {"at-end": "at the end", "each-turn": "as any turn ends", "at-once": "at once"}[level.tested]
         result = f"the {game.sides[level.winner].name} player wins" if level.winner else "a draw"
         when = level.text or condition_words(game, level.when) or "if none of those holds"
-        yield Line(level.name, f"{tested}: {when}", result, level.rule)
+        yield Line(level.name, f"{TESTED[level.tested]}: {when}", result, level.rule)
     if rules.tie and all(level.when for level in rules.levels.values()):
         yield Line("A tie", "at the end", f"the {game.sides[rules.tie].name} player wins", number)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.state import State
 from adjudicator.players.game import Deed
+from adjudicator.rules.loss_tally import LossTally
 from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
@@ -22,6 +23,15 @@ def turn_markers(table: Pieces, turn: int) -> list[tuple[Piece, Place]]:
     return [
         (piece, space) for piece in table if space and "turn" in piece.counter.tags and piece.place != space
     ]
+
+
+def loss_markers(table: Pieces, state: State) -> list[tuple[Piece, Place]]:
+    """Those that do not show their side's losses, and the space that would. The rules leave them to the players."""
+    tally = state.book.find(LossTally)
+    spaces = (
+        ((table.pieces.get(piece.id), space) for _, piece, space in tally.markers(state)) if tally else ()
+    )
+    return [(piece, space) for piece, space in spaces if piece and piece.place != space]
 
 
 class Recording:
@@ -54,6 +64,8 @@ class Recording:
     def add(self, deed: Deed) -> None:
         before, action, after, _ = deed
         self._turn_to(before)
+        for marker, space in loss_markers(self.table, before) if action.verb == END_PHASE else ():
+            self._write([ev.Moved(marker.id, space)])
         if self._write(self._shown(before, action)) and action.form is Form.ROLL:
             told = (each for each in after.findings if each.code and each.verdict is Verdict.LEGAL)
             self.remarks[len(self.steps)] = [each.message for each in told]

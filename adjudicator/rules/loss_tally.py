@@ -8,10 +8,12 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import Informant, Measures, Scene, is_printed, picks
 from wargame.conditions import words_in_use
 from wargame.game import Game
+from wargame.places import Place
 from wargame.tracks import space_value
 from wargame.values import Number, spell
 from wargame.victory_settings import Losses
 
+MARKER_STALE = "losses.marker-stale"
 REGAINED = Fact[Mapping[str, Number]]({})
 TOLD = Fact[frozenset[tuple[str, Number]]](frozenset())
 """Each side's losses that a marker has been found not to show."""
@@ -80,20 +82,22 @@ class LossTally(Informant):
             )
         }
 
+    def markers(self, state: State) -> Iterator[tuple[str, Piece, Place]]:
+        """Each side's marker that is on a track, and the space that it belongs on."""
+        for side, marker in self.rules.markers.items() if self._is_known(state) else ():
+            piece = next(iter(state.position.select(marker)), None)
+            if piece and piece.place and (track := state.world.tracks.get(piece.place.id.partition(".")[0])):
+                lost = self.total(state, f"{side} unit")
+                yield side, piece, min(track.spaces, key=lambda at: abs(space_value(state.world, at) - lost))
+
     def end_phase(self, state: State) -> None:
         """Players have until the next movement phase is over to move a marker."""
-        for side, marker in self.rules.markers.items() if "movement" in state.phase.does else ():
-            lost, piece = self.total(state, f"{side} unit"), next(iter(state.position.select(marker)), None)
-            track = (
-                state.world.tracks.get(piece.place.id.partition(".")[0]) if piece and piece.place else None
-            )
-            if not (piece and track and self._is_known(state)) or (side, lost) in state[TOLD]:
-                continue
-            shown = space_value(state.world, piece.place)
-            if shown != min(lost, max(space_value(state.world, space) for space in track.spaces)):
+        for side, piece, space in list(self.markers(state)) if "movement" in state.phase.does else ():
+            lost, shown = self.total(state, f"{side} unit"), space_value(state.world, piece.place)
+            if shown != space_value(state.world, space) and (side, lost) not in state[TOLD]:
                 state[TOLD] |= {(side, lost)}
                 message = f"{piece.name} is on {spell(shown)}, and I count {spell(lost)}."
-                state.say(note("losses.marker-stale", message, pieces=(piece,)))
+                state.say(note(MARKER_STALE, message, pieces=(piece,)))
 
     def tallies(self, state: State) -> Iterator[Tally]:
         at_least = "" if self._is_known(state) else "at least "

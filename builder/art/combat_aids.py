@@ -1,6 +1,5 @@
 """The player aid's tables of how attacks are made and what their results do."""
 
-import re
 from collections.abc import Iterator
 
 from builder.art.charts import tint
@@ -9,25 +8,13 @@ from builder.art.tables import Block, Cell, Tables
 from wargame.combat_settings import Combat, Result
 from wargame.condition_words import condition_words, only_words, piece_words, place_words
 from wargame.game import Game
+from wargame.rule_words import result_words
 from wargame.values import spell
 from wargame.wording import counted
 
 Line = tuple[str, str, list[str]]
 """A rule's name, the ruling code whose number it cites, and its sentences. Empty ones are left out."""
 
-_EFFECTS = (
-    ("eliminate half", "half are eliminated"),
-    (r"eliminate (\d+)", r"loses \1 of its units"),
-    (r"eliminate\b", "eliminated"),
-    (r"reduce\b", "each unit is reduced"),
-    ("lose 1", "loses 1 step"),
-    (r"lose (\d+)", r"loses \1 steps"),
-    ("retreat 1", "retreats 1 hex"),
-    (r"retreat (\d+)", r"retreats \1 hexes"),
-    ("exchange half", "loses half as much as the enemy"),
-    ("exchange", "loses as much as the enemy"),
-    ("disrupt", "disrupted"),
-)
 _ADVANCE = {"no": "", "may": "may", "must": "must", "after-retreat": "after a retreat"}
 _PRIORITIES = {
     "no-zoc": "through the fewest enemy zones",
@@ -52,7 +39,10 @@ def combat_results(game: Game, tables: Tables) -> list[Block]:
         [
             Cell(code, "bold", fill=tint(result, tables.colours)),
             Cell(result.name, "semibold", "start"),
-            *(Cell(_in_words(effects), anchor="start") for effects in (result.attacker, result.defender)),
+            *(
+                Cell(result_words(effects).capitalize() or "–", anchor="start")
+                for effects in (result.attacker, result.defender)
+            ),
             *[Cell(_advance(result) or "–")] * advances,
         ]
         for code, result in results.items()
@@ -67,15 +57,6 @@ def _advance(result: Result) -> str:
     )
     far = f", {counted(result.advance_hexes, 'hex', 'hexes')}" if result.advance_hexes else ""
     return f"{words}{far}".capitalize() if words else ""
-
-
-def _in_words(effects: str) -> str:
-    def spelt(found: re.Match[str]) -> str:
-        effect = found[0]
-        matches = ((re.fullmatch(pattern, effect), words) for pattern, words in _EFFECTS)
-        return next((match.expand(words) for match, words in matches if match), effect)
-
-    return re.sub(r"(?!or\b)\b[a-z]+(?: half| \d+)?", spelt, effects).capitalize() or "–"
 
 
 def combat_rules(game: Game, tables: Tables) -> list[Block]:

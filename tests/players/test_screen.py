@@ -77,7 +77,7 @@ def test_a_phase_does_not_end_on_a_crowded_hex(page):
 def test_odds_are_shown_first_and_follow_the_attackers(page):
     odds = to_battle(page, 1)["odds"]
     assert "11 against 6 is 1 to 1" in odds["words"]
-    assert {code: round(6 * chance) for code, _, chance in odds["chances"]} == {
+    assert {code: round(6 * chance) for code, _, chance, _ in odds["chances"]} == {
         "AE": 1,
         "AR": 3,
         "NE": 1,
@@ -110,6 +110,73 @@ def test_what_leaves_no_choice_is_done_unasked(page):
     assert page.state.position.is_dead(page.state["spoons"]) and page.state.position.is_dead(
         page.state["ladles"]
     )
+
+
+def plancenoit(tmp_path, face):
+    """Three Prussians stand round Simmer: 13 and 3 for Blücher against 4, and a column for combined arms."""
+    page = Visitor(game_named("waterloo"), tmp_path / "waterloo")
+    page.begin({"french": "person", "allied": "person"}, "plancenoit")
+    page.desk.screen.sitting.dice = Loaded(face)
+    for unit, to in (("losthin", "1811"), ("hiller", "1712"), ("wilhelm", "1710")):
+        move(page, unit, to)
+    page.click("2010", "bluecher")
+    page.click("1811")
+    page.press("End Allied Movement")
+    return page
+
+
+def told(page):
+    """As the page lists it."""
+    lines = []
+    for line in page.story:
+        lines = [old for old in lines if not line["replaces"] or old["topic"] != line["replaces"]] + [line]
+    return [line["headline"] or line["text"] for line in lines]
+
+
+def test_a_scenario_that_turns_on_one_village_shows_only_that(tmp_path):
+    page = Visitor(game_named("waterloo"), tmp_path)
+    shown = page.begin({"french": "computer", "allied": "person"}, "plancenoit")
+    assert shown["objectives"] == {"1415": "objective"}
+    tallies = {title: rows for title, _, rows in shown["tallies"]}
+    assert "Victory points" not in tallies
+    assert [side for side, _ in tallies["To win"]] == ["Allied", "French"]
+    assert "Plancenoit" in tallies["To win"][0][1]
+    # Six places with points, and the road to Brussels.
+    assert len(page.begin({"french": "person", "allied": "person"}, "battle")["objectives"]) == 7
+
+
+def test_targets_show_their_columns_and_any_other_enemy_says_why_not(tmp_path):
+    page = plancenoit(tmp_path, 3)
+    # Hiller's 5 against Jeanin's 4, both on the ridge.
+    assert (page.shown["columns"]["1711"], page.shown["columns"]["1612"]) == ("5 to 1", "1 to 1")
+    assert (
+        "Defender: loses 2 steps, disrupted, retreats 2 hexes." in page.click("1711")["odds"]["chances"][-1]
+    )
+    page.command("clear")
+    assert "Bardeleben" in page.click("2110")["refusal"]
+    page.click("1610")
+    page.desk.screen.sitting.dice = Loaded(1)
+    page.press("Attack and roll")
+    while "Allied Assault" not in page.shown["prompt"]:
+        page.ask("press", button=0)
+    assert "[6.1]" in page.click(page.state["domon"].place.id)["refusal"]
+
+
+def test_a_fight_is_told_once_and_its_loss_is_marked_on_the_track(tmp_path):
+    page = plancenoit(tmp_path, 3)
+    page.click("1711")
+    page.press("Attack and roll")
+    # Only Simmer can lose the step, and he has one way back, so the French player is asked nothing.
+    assert page.state["simmer"].reduced and page.shown["prompt"].startswith("Allied: advance")
+    assert {id_ for _, id_, _ in page.shown["lit"]} == {"losthin", "hiller", "wilhelm", "bluecher"}
+    page.press("Advance Losthin")
+    page.press("Advance Field Marshal")
+    roll, result = told(page)[told(page).index("Turn 6, Allied Assault") + 1 :][:2]
+    assert roll == "5 to 1 on 1711: DL, defender beaten"
+    assert "Simmer's 19th Division is reduced" in result and "Blücher advances" in result
+    page.play_on(last_turn=7)
+    rulings = adjudicator.check([page.log(tmp_path / "played.vlog")], page.desk.game)
+    assert [each.message for each in rulings if each.verdict != "legal" and "I count" in each.message] == []
 
 
 def test_a_stored_journal_gives_the_same_game(page):

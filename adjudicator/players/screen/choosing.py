@@ -51,6 +51,8 @@ class Offer:
     shaded: dict[Place, tuple[str, str]] = field(default_factory=dict)
     """Places to go to, each `reach` or `crowded`, with its cost."""
     targets: list[Place] = field(default_factory=list)
+    columns: dict[Place, str] = field(default_factory=dict)
+    """For each target, with all who stand next to it."""
     odds: preview.Preview | None = None
 
 
@@ -98,7 +100,7 @@ class Choosing:
         self._mobile = [
             id_ for id_, offers in self._by_piece.items() if any(map(self._goes_somewhere, offers))
         ]
-        moved = sitting.dragged
+        moved = () if seat.duty else sitting.dragged
         self._waiting = [id_ for id_ in self._mobile if id_ not in moved]
         self._wholes: dict[str, list[Action]] = {}
         self._begin()
@@ -112,7 +114,9 @@ class Choosing:
         """A duty saves the first click where it can, and so does a set-up."""
         if not self.seat.duty:
             self.piece = next(iter(self.unplaced), "")
-        elif len(self._mobile) == 1 or (self._mobile and len(self.others) > FEW):
+        elif (self._mobile and len(self.others) > FEW) or (
+            len(self._mobile) == 1 and any(map(self.seat.has_steps, self.others))
+        ):
             self.piece = self._mobile[0]
         elif not self._by_piece and len(self.others) > FEW:
             self.steps = self.others
@@ -178,6 +182,30 @@ class Choosing:
             )
         else:
             self.clear()
+            aim = self._wished_for(place)
+            if aim and (objection := state.barred(aim)) and objection.is_fault:
+                self._refuse(objection, state[aim.piece])
+
+    def _wished_for(self, place: Place) -> Action | None:
+        """The attack that a click on any other unit would mean: on an enemy by the nearest friend, or the reverse."""
+        state, side = self.state, self.seat.side
+        if self.seat.duty or not (place.hex and state.book.find(Attack) and state.is_for("combat", side)):
+            return None
+
+        def nearest(units: Iterable[Piece]) -> Piece | None:
+            ranged = (
+                (u, place.hex.distance(u.place.hex)) for u in units if place.hex and u.place and u.place.hex
+            )
+            return min(ranged, key=lambda each: each[1], default=(None, 0))[0]
+
+        able = {id_ for ids in self.openings.values() for id_ in ids}
+        if friends := state.position.units_at(place, side):
+            unit, enemy = friends[-1], nearest(state.position.enemies(side))
+            return Action(Attack.id, Form.AIM, (unit.id,), enemy.place) if enemy else None
+        # Of two as near, one that has yet to attack has the more telling reason.
+        friend = nearest(sorted(state.position.units(side), key=lambda each: each.id not in able))
+        is_held = bool(state.position.units_at(place))
+        return Action(Attack.id, Form.AIM, (friend.id,), place) if friend and is_held else None
 
     def _refuse(self, objection: Finding | None, *pieces: Piece) -> None:
         if objection is None or not objection.message:
@@ -246,14 +274,17 @@ class Choosing:
     def _has_attackers(self, aim: Action) -> bool:
         return any(self.state.position.side(self.state[id_]) == self.seat.side for id_ in aim.pieces)
 
-    def _aim_at(self, opening: tuple[str, Place]) -> None:
+    def _plain_aim(self, opening: tuple[str, Place]) -> Action:
         """With all that stand next to it. Those further off are more often kept for something else."""
+        (verb, target), state = opening, self.state
+        able = [id_ for id_ in self.openings[opening] if state.position.side(state[id_]) == self.seat.side]
+        near = [id_ for id_ in able if state[id_].place in (target, *state.world.neighbours(target))]
+        return Action(verb, Form.AIM, tuple(near or able[:1] or self.openings[opening]), target)
+
+    def _aim_at(self, opening: tuple[str, Place]) -> None:
         self.clear()
-        (verb, target), able = opening, list(self.openings[opening])
-        near = [
-            id_ for id_ in able if self.state[id_].place in (target, *self.state.world.neighbours(target))
-        ]
-        self.aim = Action(verb, Form.AIM, tuple(near or able[:1]), target)
+        self.aim = self._plain_aim(opening)
+        near, target = self.aim.pieces, opening[1]
         if self.seat.why_not_attack(self.aim):
             # The rules' own offers take in whatever must be attacked with it, and leave out who cannot be spared.
             offers = (each for each in self.seat.offers if each[:2] == self.aim[:2] and each.place == target)
@@ -375,6 +406,9 @@ class Choosing:
                 plain.append(Option(f"{_title(verb)}…", partial(self._use, actions)))
         if self.openings:
             offer.hint = "Click a ringed enemy to see the odds of attacking it."
+            offer.columns = {
+                key[1]: preview.column_of(self.seat.view, self._plain_aim(key)) for key in self.openings
+            }
             aims = [
                 Option(f"{_title(v)} {state.world.title(p)}", partial(self._aim_at, (v, p)))
                 for v, p in self.openings

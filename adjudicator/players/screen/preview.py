@@ -8,8 +8,11 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.players.declared import chances_of, declared_attacks, reckoning_of
 from adjudicator.players.seat import Seat
+from adjudicator.rules.attacks import Attack
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from wargame.places import Place
+from wargame.rule_words import result_words
+from wargame.rules import Result
 
 
 class Preview(TypedDict):
@@ -18,8 +21,8 @@ class Preview(TypedDict):
     """Their places."""
     title: str
     words: str
-    chances: list[tuple[str, str, float]]
-    """Each result's code, name and chance."""
+    chances: list[tuple[str, str, float, str]]
+    """Each result's code, name and chance, and what it does."""
 
 
 def of_aim(view: State, aim: Action) -> Preview:
@@ -33,6 +36,16 @@ def of_aim(view: State, aim: Action) -> Preview:
     defenders = [unit for unit in view.position.units_at(aim.place) if view.position.side(unit) != side]
     reckoning = next(declared, None) or view.book[Odds].reckon(view, attackers, defenders, aim.place)
     return _preview(view, attackers, aim.place, reckoning)
+
+
+def column_of(view: State, aim: Action) -> str:
+    """Empty where the odds are not known yet."""
+    assert aim.place
+    attack, named = view.book.find(Attack), [view[id_] for id_ in aim.pieces if id_ in view.position]
+    if not attack or len(named) < len(aim.pieces) or _is_blind(view, named, aim.place):
+        return ""
+    reckoning = attack.reckoning(view, aim.place, aim.pieces)
+    return "" if reckoning.too_weak else reckoning.column
 
 
 def of_declared(seat: Seat) -> Preview | None:
@@ -67,7 +80,13 @@ def _preview(view: State, attackers: Sequence[Piece], target: Place, reckoning: 
         chances = chances_of(view.game, reckoning)
         found["words"] = f"{reckoning.words()}."
         found["chances"] = [
-            (code, rules.results[code].name if code in rules.results else "", float(chance))
+            (code, result.name, float(chance), _effects(result))
             for code, chance in chances.items()
+            for result in [rules.results.get(code) or Result(name="")]
         ]
     return found
+
+
+def _effects(result: Result) -> str:
+    sides = ("Attacker", result.attacker), ("Defender", result.defender)
+    return " ".join(f"{who}: {result_words(effects)}." for who, effects in sides if effects)

@@ -8,10 +8,11 @@ from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.filenames import folded
-from adjudicator.players.recording import turn_markers
+from adjudicator.players.recording import loss_markers, turn_markers
 from adjudicator.players.screen.choosing import Choosing, Group, Offer, Option, refusal
 from adjudicator.players.screen.sitting import Sitting, Who
 from adjudicator.players.screen.story import sentence
+from adjudicator.players.screen.to_win import to_win
 from adjudicator.players.seat import Seat
 from adjudicator.report.scene import Scene
 from builder.web import pictures
@@ -34,6 +35,7 @@ class Screen:
         self._is_stuck = self._stands_in = False
         self._told = self._stored = 0
         """How much of the story and of the journal the page has."""
+        self._to_win = to_win(sitting.state)
         self.redraw()
 
     def redraw(self) -> None:
@@ -133,6 +135,7 @@ class Screen:
             ],
             "shaded": [(place.id, *how) for place, how in offer.shaded.items()],
             "targets": [place.id for place in offer.targets],
+            "columns": {place.id: column for place, column in offer.columns.items()},
             "odds": offer.odds,
             "focused": bool(self._choosing and self._choosing.has_focus and status == "deciding"),
             "canUndo": sitting.can_undo,
@@ -151,7 +154,8 @@ class Screen:
                 for rule in state.book.having(Rule.objectives)
                 for each in sorted(rule.objectives(view), key=lambda each: each.side == self._viewer)
             }
-            found["tallies"] = [(each.title, each.headings, each.rows) for each in state.tallies()]
+            tallies = (*self._to_win, *state.tallies())
+            found["tallies"] = [(each.title, each.headings, each.rows) for each in tallies]
         self._refusal, self._told, self._stored = "", len(sitting.story), len(sitting.journal)
         return found
 
@@ -167,7 +171,10 @@ class Screen:
         table = view.position.copy()
         for unit in own:
             table.put(replace(unit, hidden=False))
-        for marker, space in turn_markers(table, view.moment.turn):
+        for marker, space in (
+            *turn_markers(table, view.moment.turn),
+            *loss_markers(table, self.sitting.state),
+        ):
             table.put(marker.moved(space))
         return table
 

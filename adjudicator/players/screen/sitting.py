@@ -7,13 +7,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, Owed
 from adjudicator.engine.state import CHANCE, State
 from adjudicator.players.computer.player import Computer
 from adjudicator.players.game import Deed, done, draw, holding_up
 from adjudicator.players.recording import Recording
 from adjudicator.players.screen.story import Story
 from adjudicator.players.seat import Seat
+from adjudicator.rules.battles import LOSE
 from adjudicator.table.position import Position
 
 DONE = Action("done")
@@ -120,9 +121,8 @@ class Sitting:
         """A player still throws his own dice and shows his own secrets."""
         if not seat.duty:
             return None
-        marks = (each for each in seat.offers if each.form is Form.MARK and seat.allows(each))
-        if " or " not in seat.duty.what and not seat.duty.optional and (mark := next(marks, None)):
-            return mark
+        if part := _settled_part(seat, seat.duty):
+            return part
         found = list(islice(filter(seat.allows, seat.offers), 2))
         if seat.may_stop:
             return None if found else NEXT_PHASE
@@ -213,9 +213,10 @@ class Sitting:
         """The pieces that have been moved in this phase."""
         moved = set(self.moved)
         for before, action, after, _ in (entry.deed for entry in self._open):
-            moved = (
-                set() if after.moment != before.moment else moved | {action.piece} if action.place else moved
-            )
+            if after.moment != before.moment:
+                moved = set()
+            elif action.form is Form.DRAG:
+                moved.add(action.piece)
         return moved
 
     # Taking back.
@@ -263,6 +264,18 @@ class Sitting:
 
 def spoken(state: State, action: Action) -> str:
     return f"I {state.words(action)}."
+
+
+def _settled_part(seat: Seat, duty: Owed) -> Action | None:
+    """A marker, or a loss that only one unit can take, is owed whatever else is chosen."""
+    if duty.optional or " or " in duty.what:
+        return None
+    if mark := next((each for each in seat.offers if each.form is Form.MARK and seat.allows(each)), None):
+        return mark
+    if not duty.what.startswith(("take ", "eliminate ", "reduce ")):
+        return None
+    losses = [each for each in seat.offers if each.verb == LOSE and seat.allows(each)]
+    return losses[0] if len(losses) == 1 else None
 
 
 def _has_a_choice(seat: Seat) -> bool:

@@ -1,13 +1,18 @@
 """What has happened, in words, with nothing in it that its reader may not know."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import State
+from adjudicator.players.declared import reckoning_of
 from adjudicator.players.game import Deed
+from adjudicator.rules.battles import BATTLES, STAY
+from adjudicator.rules.loss_tally import MARKER_STALE
 from adjudicator.rulings import Verdict
 
+CARRIED_OUT = "result.carried-out"
 NAMELESS = "a face-down piece"
 
 
@@ -19,6 +24,10 @@ class Line(NamedTuple):
     dice: tuple[int, ...] = ()
     route: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
+    headline: str = ""
+    topic: str = ""
+    replaces: str = ""
+    """The topic of earlier lines that this one makes needless."""
 
 
 def sentence(words: str) -> str:
@@ -53,38 +62,75 @@ class Story:
         self._told.pop()
 
     def tell(self, deed: Deed) -> None:
+        before, _, after, _ = deed
+        lines = [] if after is before else self._lines(deed)
+        if after.moment != before.moment and not after.is_over:
+            # A phase in which nothing happened keeps no heading.
+            last = (lines or next(filter(None, reversed(self._told)), [None]))[-1]
+            topic = last.topic if last and last.kind == "phase" else f"phase {len(self)}"
+            heading = f"Turn {after.moment.turn}, {after.phase.name}"
+            lines.append(Line(after.side, heading, "phase", topic=topic, replaces=topic))
+        self._told.append(lines)
+
+    def _lines(self, deed: Deed) -> list[Line]:
         before, action, after, side = deed
-        if after is before:
-            self._told.append([])
-            return
         # A ruling on a piece that is still face down would give its name or its factors.
-        rulings = [
-            finding.message
+        findings = [
+            finding
             for finding in after.findings
-            if finding.code
+            if finding.code not in ("", MARKER_STALE)
             and finding.verdict is not Verdict.ILLEGAL
             and not any(after.position.pieces.get(piece.id, piece).hidden for piece in finding.pieces)
         ]
+        rulings = [finding.message for finding in findings]
+        plain = Line(side, f"{sentence(discreet(before, action))}.", **_whereabouts(deed))
+        declared = f"attack {before.moment} {action.place and action.place.id}"
         if action.form is Form.DIAL:
-            rulings = [f"{before[action.piece].name} is chosen in secret."]
-        elif action.verb != END_PHASE and not (rulings and (after.passages or action.dice)):
-            rulings.insert(0, f"{sentence(discreet(before, action))}.")
-        lines = []
-        if rulings:
-            start = before[action.piece].place if action.piece in before.position else None
-            ends = [start, action.place] if action.form is Form.DRAG and start and start.board else []
-            route = next((passage.route for passage in after.passages if passage.route[1:]), ends)
-            places = [action.place or start] if action.verb != END_PHASE else []
-            lines.append(
-                Line(
-                    side,
-                    " ".join(rulings),
-                    "roll" if action.dice else "deed",
-                    action.dice,
-                    tuple(place.id for place in route if is_on_map(place)),
-                    tuple(place.id for place in places if is_on_map(place)),
-                )
-            )
-        if after.moment != before.moment and not after.is_over:
-            lines.append(Line(after.side, f"Turn {after.moment.turn}, {after.phase.name}", "phase"))
-        self._told.append(lines)
+            return [plain._replace(text=f"{before[action.piece].name} is chosen in secret.")]
+        if action.dice:
+            text = " ".join(rulings) or plain.text
+            roll = plain._replace(text=text, kind="roll", dice=action.dice, headline=_headline(deed, text))
+            return [roll._replace(replaces=declared) if roll.headline else roll]
+        if action.form is Form.AIM and not rulings:
+            return [plain._replace(topic=declared)]
+        if before[BATTLES] and before.pressing and action.verb in before.pressing.verbs:
+            return self._result(plain, action, findings)
+        if action.verb != END_PHASE and not (rulings and after.passages):
+            rulings.insert(0, plain.text)
+        return [plain._replace(text=" ".join(rulings))] if rulings else []
+
+    def _result(self, plain: Line, action: Action, findings: list[Finding]) -> list[Line]:
+        """Its steps are told as they are taken, and give way to the ruling that sums them up."""
+        rolls = (at for at in reversed(range(len(self))) if any(line.dice for line in self._told[at]))
+        topic = f"result {next(rolls, 0)}"
+        whole = " ".join(each.message for each in findings if each.code == CARRIED_OUT)
+        rest = " ".join(each.message for each in findings if each.code != CARRIED_OUT)
+        step = plain._replace(text=whole or plain.text, topic=topic, replaces=topic if whole else "")
+        return [step] * (action.verb != STAY or bool(whole)) + [Line(plain.side, rest)] * bool(rest)
+
+
+def _whereabouts(deed: Deed) -> dict[str, Any]:
+    before, action, after, _ = deed
+    start = before[action.piece].place if action.piece in before.position else None
+    ends = [start, action.place] if action.form is Form.DRAG and start and start.board else []
+    # An arrival's passage lists its last hex first as well.
+    routes = (
+        each.route[each.kind == "arrival" and each.route[:1] == (each.end,) :] for each in after.passages
+    )
+    route = next((each for each in routes if each[1:]), ends)
+    return {
+        "route": tuple(place.id for place in route if is_on_map(place)),
+        "places": tuple(place.id for place in [action.place or start] if is_on_map(place)),
+    }
+
+
+def _headline(deed: Deed, ruling: str) -> str:
+    """`3 to 1 on 1514: DL, defender beaten`. Only where the ruling bears it out."""
+    state, action = deed.before, deed.action
+    if not (action.place and state.game.rules.combat and (reckoning := reckoning_of(state, action))):
+        return ""
+    code, results = reckoning.result(action.total), state.game.rules.combat.results
+    if reckoning.column not in ruling or f"gives {code}" not in ruling:
+        return ""
+    name = f", {results[code].name.lower()}" if code in results else ""
+    return f"{reckoning.column} on {state.world.title(action.place)}: {code}{name}"

@@ -30,14 +30,14 @@ export function groupOf({ title, folded, options }, button) {
 
 /** @param {Odds} odds */
 export function oddsOf({ title, words, chances }) {
-  const rows = chances.map(([code, name, chance]) => {
+  const rows = chances.map(([code, name, chance, effects]) => {
     const bar = element("i", {});
     bar.style.width = `${chance * 100}%`;
     return element(
       "tr",
       {},
       element("th", {}, code),
-      element("td", {}, name),
+      element("td", {}, name, element("small", {}, effects)),
       element("td", { className: "chance" }, bar),
       element("td", {}, `${Math.round(chance * 100)}%`),
     );
@@ -53,6 +53,7 @@ export function tallyOf([title, headings, rows]) {
 }
 
 /** @param {StoryLine} line */
-export function lineOf({ dice, text }) {
-  return [...dice.map((die) => element("b", { className: "die" }, String(die))), text];
+export function lineOf({ dice, headline, text }) {
+  const words = headline ? [element("b", {}, headline), element("small", {}, text)] : [text];
+  return [...dice.map((die) => element("b", { className: "die" }, String(die))), ...words];
 }

@@ -118,7 +118,7 @@ export class PlayPanel {
     map.onClick = (click) => this.#clicked(click);
     map.change(shown.pieces ?? {});
     const units = [...map.pieces.values()].filter(({ unit }) => unit).map(({ place }) => place);
-    const inHexes = units.filter((id) => !map.atlas.places[id].rings);
+    const inHexes = [...units, ...Object.keys(shown.objectives ?? {})].filter((id) => !map.atlas.places[id].rings);
     if (inHexes.length) map.lookAt(onOneBoard(inHexes, map.atlas));
     this.#draw(shown);
   }

@@ -72,21 +72,31 @@ export class Table {
       const onclick = () => this.#map.follow([...line.places, ...line.route]);
       const item = element("li", { className: line.kind, onclick }, ...lineOf(line));
       item.style.setProperty("--side", this.#colours.get(line.side) || "var(--rule)");
+      item.dataset.topic = line.topic;
+      if (line.replaces) {
+        for (const old of list.querySelectorAll("li")) if (old.dataset.topic === line.replaces) old.remove();
+        // Their trails stay.
+        this.#recent = this.#recent.map((old) => (old.topic === line.replaces ? { ...old, text: "" } : old));
+      }
       list.append(item);
-      // The trails of one side's moves stay until the other side has done something.
-      if (line.route.length && this.#recent.some((old) => old.route.length && old.side !== line.side))
+      // The trails of one side's moves stay until the other side has moved.
+      const isMove = line.route.length && !line.topic.startsWith("result");
+      if (isMove && this.#recent.some((old) => old.route.length && old.side !== line.side))
         this.#recent = this.#recent.filter((old) => !old.route.length || old.side === line.side);
       this.#recent = [...this.#recent.slice(-40), line];
     }
     while (list.children.length > LINES_KEPT) list.firstElementChild?.remove();
     if (lines.length) list.scrollTop = list.scrollHeight;
-    const roll = this.#recent.slice(-4).findLast(({ kind }) => kind === "roll");
-    const since = roll ? this.#recent.slice(this.#recent.indexOf(roll)).filter(({ kind }) => kind !== "phase") : [];
+    const told = this.#recent.filter(({ kind, text }) => text && kind !== "phase");
+    const roll = told.slice(-6).findLast(({ kind }) => kind === "roll");
+    const since = roll ? told.slice(told.indexOf(roll)) : [];
+    // The last roll stays in view until play has gone on to something else.
+    if (since.slice(3).some(({ topic }) => !topic.startsWith("result"))) since.length = 0;
     byId("play-roll").replaceChildren(...since.map((line) => element("p", {}, ...lineOf(line))));
   }
 
   /** @param {Shown} shown */
-  #mark({ pieces, shaded, targets, odds, lit, story, status, objectives }) {
+  #mark({ pieces, shaded, targets, columns, odds, lit, story, status, objectives }) {
     const map = this.#map;
     map.change(pieces ?? {});
     this.#objectives = objectives ?? this.#objectives;
@@ -100,8 +110,10 @@ export class Table {
     }));
     for (const [place, kind, word] of shaded) marks.push({ shape: "shade", kind, place, word });
     for (const [place, kind] of Object.entries(this.#objectives)) marks.push({ shape: "ring", kind, place });
-    for (const place of new Set([...targets, ...(odds ? [odds.target] : [])]))
-      marks.push({ shape: "ring", kind: odds && place !== odds.target ? "attack other" : "attack", place });
+    for (const place of new Set([...targets, ...(odds ? [odds.target] : [])])) {
+      const kind = odds && place !== odds.target ? "attack other" : "attack";
+      marks.push({ shape: "ring", kind, place, word: columns[place]?.replace(" to ", ":") });
+    }
     if (odds)
       for (const from of odds.attackers) marks.push({ shape: "arrow", kind: "attack", places: [from, odds.target] });
     const kinds = new Map(lit.map(([place, id, kind]) => [`${place} ${id}`, kind]));

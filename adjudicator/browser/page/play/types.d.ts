@@ -46,6 +46,10 @@ interface StoryLine {
   dice: number[];
   route: string[];
   places: string[];
+  headline: string;
+  topic: string;
+  /** The topic of earlier lines that this one makes needless. */
+  replaces: string;
 }
 
 interface Odds {
@@ -53,7 +57,7 @@ interface Odds {
   attackers: string[];
   title: string;
   words: string;
-  chances: [code: string, name: string, chance: number][];
+  chances: [code: string, name: string, chance: number, effects: string][];
 }
 
 interface Shown {
@@ -70,6 +74,8 @@ interface Shown {
   lit: [place: string, id: string, kind: "ready" | "chosen"][];
   shaded: [place: string, kind: "reach" | "crowded", cost: string][];
   targets: string[];
+  /** Of each target, with all who stand next to it. */
+  columns: Record<string, string>;
   odds: Odds | null;
   focused: boolean;
   canUndo: boolean;
