@@ -87,8 +87,9 @@ class LossTally(Informant):
         for side, marker in self.rules.markers.items() if self._is_known(state) else ():
             piece = next(iter(state.position.select(marker)), None)
             if piece and piece.place and (track := state.world.tracks.get(piece.place.id.partition(".")[0])):
-                lost = self.total(state, f"{side} unit")
-                yield side, piece, min(track.spaces, key=lambda at: abs(space_value(state.world, at) - lost))
+                lost = float(self.total(state, f"{side} unit"))
+                off_by = {space: abs(space_value(state.world, space) - lost) for space in track.spaces}
+                yield side, piece, min(off_by, key=off_by.__getitem__)
 
     def end_phase(self, state: State) -> None:
         """Players have until the next movement phase is over to move a marker."""

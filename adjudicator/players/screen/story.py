@@ -1,5 +1,6 @@
 """What has happened, in words, with nothing in it that its reader may not know."""
 
+from itertools import chain
 from typing import Any, NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
@@ -66,7 +67,7 @@ class Story:
         lines = [] if after is before else self._lines(deed)
         if after.moment != before.moment and not after.is_over:
             # A phase in which nothing happened keeps no heading.
-            last = (lines or next(filter(None, reversed(self._told)), [None]))[-1]
+            last = next((each[-1] for each in chain([lines], reversed(self._told)) if each), None)
             topic = last.topic if last and last.kind == "phase" else f"phase {len(self)}"
             heading = f"Turn {after.moment.turn}, {after.phase.name}"
             lines.append(Line(after.side, heading, "phase", topic=topic, replaces=topic))

@@ -12,7 +12,7 @@ from wargame.rule_words import TESTED
 def to_win(state: State) -> list[Tally]:
     """None for a game that is decided by code of its own, whose tallies tell how it stands."""
     ending = state.book.find(Ending)
-    rows = tuple(_ways(state, ending)) if ending else ()
+    rows = tuple(_ways(state, ending)) if ending and not state.game.rules.bespoke else ()
     return [Tally("To win", rows)] if rows else []
 
 
