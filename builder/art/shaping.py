@@ -11,6 +11,8 @@ import uharfbuzz
 from builder.art.font import WEIGHTS, Font, Typeface, Weight, sized
 
 _RIGHT_TO_LEFT = ("R", "AL", "AN")
+_STRONG = {"L": 0, "R": 1, "AL": 1}
+_OPENED_BY = {")": "(", "]": "[", "}": "{"}
 _ISOLATES = re.compile("[\u2066-\u2069]")
 _IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 _NEVER_FIRST = "、。，．：；！？）」』】・ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
@@ -105,7 +107,7 @@ def _visual_order(text: str) -> list[tuple[int, int]]:
     # Its `get_display` gives the order alone, and shaping needs the levels.
     from bidi import algorithm
 
-    level = algorithm.get_base_level(text)
+    level = _base_level(text)
     storage = algorithm.get_empty_storage() | {"base_level": level, "base_dir": "LR"[level]}
     algorithm.get_embedding_levels(text, storage)
     for index, character in enumerate(storage["chars"]):
@@ -115,12 +117,43 @@ def _visual_order(text: str) -> list[tuple[int, int]]:
     for step in (
         algorithm.explicit_embed_and_overrides,
         algorithm.resolve_weak_types,
+        _pair_brackets,
         algorithm.resolve_neutral_types,
         algorithm.resolve_implicit_levels,
         algorithm.reorder_resolved_levels,
     ):
         step(storage, False)
     return [(character["index"], character["level"]) for character in storage["chars"]]
+
+
+def _base_level(text: str) -> int:
+    """1 if most words read from right to left. By the first word alone, a name could turn a sentence round."""
+    classes = (map(unicodedata.bidirectional, word) for word in text.split())
+    firsts = (next((kind for kind in word if kind in _STRONG), "") for word in classes)
+    levels = [_STRONG[kind] for kind in firsts if kind]
+    return max(levels, key=levels.count, default=0)
+
+
+def _pair_brackets(storage: dict[str, Any], _debug: bool) -> None:
+    """Both of a pair take one direction. This is Unicode's rule N0, which the library lacks."""
+    characters, base = storage["chars"], storage["base_dir"]
+    opened: list[int] = []
+    pairs = []
+    for index, character in enumerate(characters):
+        if character["ch"] in _OPENED_BY.values():
+            opened.append(index)
+        elif opened and _OPENED_BY.get(character["ch"]) == characters[opened[-1]]["ch"]:
+            pairs.append((opened.pop(), index))
+
+    def directions(stretch: list[dict[str, Any]]) -> list[str]:
+        return [
+            "L" if each["type"] == "L" else "R" for each in stretch if each["type"] in ("L", "R", "EN", "AN")
+        ]
+
+    for first, last in sorted(pairs):
+        if inside := directions(characters[first:last]):
+            before = [base, *directions(characters[:first])][-1]
+            characters[first]["type"] = characters[last]["type"] = base if base in inside else before
 
 
 def pieces(text: str) -> list[str]:

@@ -66,6 +66,9 @@ def left_to_right(text, font):
         ("אב 12 ג", "ג space one two space ב א"),
         ("A אב B", "A space ב א space B"),
         ("א (ב)", "parenleft ב parenright space א"),
+        ("אב B C.", "ב א space B space C period"),
+        ("א ב C (D)", "C space parenleft D parenright space ב space א"),
+        ("A B א (ב)", "A space B space parenleft ב parenright space א"),
         ("ببب", "last ب first"),
     ],
 )
