@@ -29,6 +29,9 @@ _PRICE = "Price"
 """What either side would pay now. A chore also has a price of its own, for the actions of one side."""
 _LAST_BOX = "LastBox"
 """The box of a base that a piece last left."""
+DOES_CHORES = "DoesChores"
+"""A piece lacks this if a module without chores made it. It ignores the buttons until Refresh Counters."""
+_TOO_OLD = "An older module made these pieces. Choose Tools, Refresh Counters, and press the button again."
 
 
 def _key(chore: ChoreButton, *more: str) -> Key:
@@ -81,6 +84,7 @@ class Chores:
             yield price(_PRICE, "1", paying, own=False)
 
     def components(self) -> Iterator[Element]:
+        is_old = expression(f'{text(names.COUNTER)}!=""&&{text(DOES_CHORES)}==""')
         for chore in self.game.chores.values():
             shown, words = literal(chore.name), quoted(markup(chore.name))
             if chore.pay:
@@ -88,7 +92,7 @@ class Chores:
                 words += f'+" <b>"+{_price(chore)}+"</b>"'
             yield parts.action(
                 f"chore {chore.id}",
-                report=expression(f'"|"+{words}+"."'),
+                report=expression(f'Count({quoted(is_old)})>0?{quoted(_TOO_OLD)}:"|"+{words}+"."'),
                 fires=[_key(chore, cup) for cup in chore.deal] or [_key(chore, "all")],
                 text=shown,
                 tooltip=label((chore.text or chore.name) + (f" [{chore.rule}]" if chore.rule else "")),

@@ -9,7 +9,7 @@ from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
-from builder.module.chores import Chores
+from builder.module.chores import DOES_CHORES, Chores
 from builder.module.designs import Design
 from builder.module.menus import DROPPED, TITLE, Menu, menu_traits
 from builder.module.table import Table, stance
@@ -192,6 +192,8 @@ class Designer:
             yield traits.calculated(TITLE, expression(f"{names.BACK}_Active?{':'.join(titles)}"))
         elif acts:
             fixed[TITLE] = markup(counter.name)
+        if self.game.chores:
+            fixed[DOES_CHORES] = "true"
         if "turn" in counter.tags or moves.follows_weather(self.game, counter):
             fixed[turns.FOLLOWS_TURN] = "true"
         if counter.kind in ("unit", "support"):
