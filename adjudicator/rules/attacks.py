@@ -429,10 +429,16 @@ class Attack(Verb):
 
     def end_phase(self, state: State) -> None:
         """A plan lasts until its side's combat is over, as it may be made before the phase button is pressed."""
-        sides = {target: self._side(state, target) for target in state[PLANS]}
         state[PLANS] = {
-            t: state[PLANS][t] for t, side in sides.items() if side and not state.is_for("combat", side)
+            target: plan for target, plan in state[PLANS].items() if self._is_to_come(state, target)
         }
+
+    def _is_to_come(self, state: State, target: Place) -> bool:
+        attackers, units = self.attackers(state, target, state[PLANS][target].pieces), state.phase.units
+        if not attackers:
+            return False
+        is_for_others = bool(units) and not all(state.position.picks(units, unit) for unit in attackers)
+        return is_for_others or not state.is_for("combat", state.position.side(attackers[0]))
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[FIGHTS] = tuple(

@@ -29,6 +29,8 @@ from wargame.places import Place
 from wargame.rules import Result
 
 NOT_TURNED = "untried.not-turned"
+GIVEN_UP = 6.0
+"""More than it costs the referee to suppose a forgotten phase button."""
 
 
 class CombatRoll(Verb):
@@ -61,7 +63,11 @@ class CombatRoll(Verb):
         if any(plan.guessed for plan in plans.values()):
             # An attack is guessed at only for a roll that names none.
             rolls = [roll for roll in rolls if roll.place and plans[roll.place].guessed and not seen.place]
-        elif seen.option and (seen.place or seen.pieces):
+        elif seen.option and seen.pieces and not seen.place:
+            # The table drops an attack as the phase ends.
+            stands_in = state[seen.piece].place
+            rolls = [roll for roll in rolls if seen.piece in roll.pieces or roll.place == stands_in]
+        elif seen.option and seen.place:
             # The table goes on showing an attack that was rolled with a plain die.
             aimed = [roll for roll in rolls if roll.place == seen.place]
             rolls = aimed or [roll for roll in rolls if seen.place and seen.piece in roll.pieces]
@@ -121,6 +127,8 @@ class CombatRoll(Verb):
             yield from first
             return
         reckoning = self.reckoning(state, action)
+        if self._is_given_up(state, action):
+            yield unchecked("", "", unlikely=GIVEN_UP)
         if self.attack.overruns.are_made(state):
             # At a nominal price and with no ruling, this has the referee weigh a forgotten phase button as well.
             yield unchecked("", "", unlikely=0.1)
@@ -134,6 +142,11 @@ class CombatRoll(Verb):
                 places=(target, *places_of(attackers)),
                 reconstructed=_is_reconstructed(reckoning, (*attackers, *defenders)),
             )
+
+    def _is_given_up(self, state: State, action: Action) -> bool:
+        """Whether the other side has declared an attack since this one, which suggests that it is his phase."""
+        latest = list(self._rolls(state))[-1:] if len(state[PLANS]) > 1 else []
+        return any(self.side_of(state, roll) != self.side_of(state, action) for roll in latest)
 
     def summary(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)
