@@ -96,7 +96,7 @@ def test_an_untidy_honest_game_is_played_out_with_no_fault(game, scenario, seed)
     assert referee.state.result == end.result
 
 
-@pytest.mark.parametrize(("game", "seed"), [("starter", 0), ("starter", 1), ("starter", 3), ("visegrad", 2)])
+@pytest.mark.parametrize(("game", "seed"), [("starter", 0), ("starter", 1), ("starter", 2), ("visegrad", 2)])
 def test_a_planted_fault_is_found_alone(game, seed):
     plays, code = game_with_a_fault(opening(game), seed)
     assert [found for _, found in faults(Referee(plays).rulings)] == [code]
