@@ -40,6 +40,7 @@ from adjudicator.games.next_war_poland.combat.results import StepLoss, Withdrawa
 from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.screening import Screening
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
 from adjudicator.games.next_war_poland.forces.article_5 import Article5
@@ -201,6 +202,7 @@ _OWN: tuple[type[Rule], ...] = (
     Railway,
     Attackers,
     Support,
+    Hearing,
     GiveSupport,
     AlliedAir,
     NonAlliedAir,

@@ -10,10 +10,11 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.battles import FOLLOW, Aftermath
 from adjudicator.games.next_war_poland.combat.cells import cell_of
 from adjudicator.games.next_war_poland.combat.results import WarResult
-from adjudicator.games.next_war_poland.movement.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.theatre import HIGH_GROUND, is_bridged, on_foot
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES
 from adjudicator.rules.movement import JOURNEYS, Movement
@@ -53,8 +54,9 @@ class AdvanceAfterCombat(WarResult, Advance):
             why = "the defender still holds the hex"
         elif to != battle.target and (why := self._second_hex(state, battle, unit, to)):
             code = "advance.wrong-hex"
-        elif to.hex and stack[1:] and excess(stack):
-            why = f"that makes {spell(stacking_points(stack))} stacking points, and {HEX_LIMIT} may advance"
+        elif to.hex and stack[1:] and excess(state, stack):
+            most = spell(limit_for(state, stack))
+            why = f"that makes {spell(stacking_points(stack))} stacking points, and {most} may advance"
         else:
             return None
         return illegal(
@@ -108,7 +110,8 @@ class AdvanceAfterCombat(WarResult, Advance):
             return "only mechanised and motorised units go a second hex"
         if self.book[Weather].now(state) == "storm":
             return "nobody goes a second hex in a storm"
-        if theatre.is_built_up(target) or theatre.is_built_up(to):
+        control = self.book[Control]
+        if any(theatre.is_built_up(each) and not control.is_ruined(state, each) for each in (target, to)):
             return "there is no second hex from or into a city, an Urban hex or an installation"
         if cell_of(battle).hexes < 2 and any(other.on_map for other in battle.defenders.now.values()):
             return "the defender retreated only one hex"
@@ -146,7 +149,7 @@ class Follow(Verb, WarRule):
     def offers(self, state: State) -> Iterator[Action]:
         for battle, unit, to in self._ways(state):
             in_time = not (battle.overtaken or battle.declined) and unit.place != battle.target
-            has_room = not excess([unit, *self.stack(state, to, battle.attackers.side)])
+            has_room = not excess(state, [unit, *self.stack(state, to, battle.attackers.side)])
             if in_time and has_room and to in places_of(battle.advanced()):
                 yield self.action(unit, place=to)
 

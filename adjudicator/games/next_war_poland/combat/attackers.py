@@ -7,7 +7,7 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.movement.stacking import HEX_LIMIT, excess
+from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
 from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -88,9 +88,12 @@ class Attackers(Attack, WarRule):
         for place in dict.fromkeys(unit.place for unit in attackers):
             stack = [unit for unit in attackers if unit.place == place]
             points = f"attacked with {spell(stacking_points(stack))} stacking points"
-            if target.hex and excess([*stack, *beachhead_in(state, place, side)]):
+            if target.hex and excess(state, [*stack, *beachhead_in(state, place, side)]):
                 yield from fault(
-                    "combat.too-many", stack, f"{points} from one hex; {HEX_LIMIT} may", "S8.1.1"
+                    "combat.too-many",
+                    stack,
+                    f"{points} from one hex; {spell(limit_for(state, stack))} may",
+                    "S8.1.1",
                 )
             elif not target.hex and stacking_points(stack) > MOST_IN_AREA:
                 yield from fault(

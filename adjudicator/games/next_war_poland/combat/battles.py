@@ -17,12 +17,19 @@ from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, Battles, no_chance
 from adjudicator.rules.losses import Outcome, Standing
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
+from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
-REWORKED = 4.0
+REWORKED, UNSAID = 4.0, 1.5
 AFTER_OTHER_MOVES = 31.0
 """A result that is begun only after other units have moved is barely likelier than a fault."""
+
+
+def price_of(reworked: Battle) -> float:
+    cell = cell_of(reworked)
+    # A result that counts support which was wrongly declared is likelier than one that is simply wrong.
+    return -1 if cell.remarks[1].is_fault else REWORKED + UNSAID * min(cell.doubts, 2)
 
 
 class Aftermath(Battles, WarRule):
@@ -56,7 +63,7 @@ class Aftermath(Battles, WarRule):
         """Every unit of an assault advances [S9.9.4]."""
         marines, ashore = cell_of(battle).marines, battle.advanced()
         able = self.able_to_advance(state, battle) if marines and ashore else ()
-        if aboard := [unit for unit in able if unit.id in marines and not excess([unit, *ashore])]:
+        if aboard := [unit for unit in able if unit.id in marines and not excess(state, [unit, *ashore])]:
             yield Owed(battle.attackers.side, f"land {names(aboard)} too", (battle.target,), (ADVANCE,))
         yield from super()._duties(state, battle)
 
@@ -98,8 +105,12 @@ class Aftermath(Battles, WarRule):
         self.update(state, battle, self.with_traps(state, other))
         if battle.moment.turn == state.moment.turn:
             self.book[Support].assume(state, cell_of(battle).assumed, cell_of(other).assumed)
-        for remark in cell_of(other).remarks:
-            state.say(remark)
+        account, remark = cell_of(other).remarks
+        state.say(account)
+        if remark.verdict is Verdict.NOTE and self.book[Support].is_overdrawn(state, cell_of(other).assumed):
+            message = f"{remark.message} But other attacks of this turn seem to have used that up."
+            remark = replace(remark, verdict=Verdict.UNCHECKED, message=message)
+        state.say(remark)
 
     def owing_sides(self, state: State, battle: Battle) -> set[str]:
         return {party.side for party in battle.parties if self.owes(state, battle, party)}
@@ -109,12 +120,16 @@ class Aftermath(Battles, WarRule):
         owing = self.owing_sides(state, battle)
         may_wait = {battle.attackers.side} if battle.defenders.side in owing else set()
         found = (
-            (self.owing_sides(state, other), index)
+            (self.owing_sides(state, other), cell_of(other).doubts, index)
             for index, other in self.reworkings(state, battle)
             if owing
         )
-        fitting = [(len(sides), index) for sides, index in found if sides <= may_wait] if owing else []
-        return min(fitting)[1] if fitting else None
+        fitting = (
+            [(doubts, len(sides), index) for sides, doubts, index in found if sides <= may_wait]
+            if owing
+            else []
+        )
+        return min(fitting)[-1] if fitting else None
 
     def _rework_overdue(self, state: State) -> None:
         for battle in state[BATTLES]:
@@ -129,7 +144,7 @@ class Aftermath(Battles, WarRule):
             self._rework_overdue(settled)
             yield from super().unfinished(settled)
             if settled[BATTLES] != state[BATTLES]:
-                yield silent(unlikely=REWORKED)
+                yield silent(unlikely=max(map(price_of, settled[BATTLES])))
 
     def end_phase(self, state: State) -> None:
         self._rework_overdue(state)

@@ -52,6 +52,8 @@ class Cell(Result):
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
     assumed: tuple[Aid, ...] = field(default=(), compare=False)
     """Support that was not declared, and that it needs."""
+    doubts: float = field(default=0, compare=False)
+    """How many things it needs that nobody spoke of either."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)
     """The arithmetic that gives it, and whatever that assumes."""
     others: Callable[[], Sequence["Cell"]] = field(default=tuple, compare=False)
@@ -61,6 +63,10 @@ class Cell(Result):
 def cell_of(battle: Battle) -> Cell:
     assert isinstance(battle.result, Cell)
     return battle.result
+
+
+def is_overkill(reckoning: Reckoning) -> bool:
+    return reckoning.chart.columns.index(reckoning.column) + 1 >= OVERKILL_FROM
 
 
 def read_cell(
@@ -73,7 +79,7 @@ def read_cell(
         raise InputError(f"{reckoning.chart.source.file}: '{code}' is not a result such as 1/2R or -/1")
     own, other = (int(part) if part != "-" else 0 for part in found.groups()[:2])
     own_steps, other_steps = (sum(unit.steps for unit in units) for units in (attackers, defenders))
-    if reckoning.chart.columns.index(reckoning.column) + 1 >= OVERKILL_FROM and other > other_steps:
+    if is_overkill(reckoning) and other > other_steps:
         own = max(own - 1, 0)
     # The series' editions differ on an attacker who can just pay, with its last step.
     spared = [1] if own > own_steps else [1, 0] if own == own_steps else [0]

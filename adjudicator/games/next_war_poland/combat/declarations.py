@@ -56,7 +56,7 @@ class Declaration(Verb, WarRule):
         turn = state[TURN_TO_DECLARE]
         for fight in self.fights(state)[:1] if turn != "done" else ():
             units = fight.attackers if turn == "attacker" else fight.defenders
-            needs_a_stack = turn == "defender" and not fight.target.hex and units[1:] and excess(units)
+            needs_a_stack = turn == "defender" and not fight.target.hex and units[1:] and excess(state, units)
             if isinstance(self, Defend) or not needs_a_stack:
                 yield from self.offers_to(state, fight, units)
 
@@ -222,7 +222,7 @@ class Defend(Declaration):
         waiting = fresh(state, self.stack(state, fight.target, side))
         named = [unit for unit in waiting if unit.id in state[NAMED_STACK]]
         for unit in waiting if waiting[1:] else ():
-            if unit not in named and not (named and excess([*named, unit])):
+            if unit not in named and not (named and excess(state, [*named, unit])):
                 yield self.action(unit)
 
     def perform(self, state: State, action: Action) -> None:

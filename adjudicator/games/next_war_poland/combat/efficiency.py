@@ -45,7 +45,7 @@ class Efficiency(WarRule):
     ) -> Iterator[tuple[int, str]]:
         side = state.position.side(unit)
         yield side == NON_ALLIED and len({other.face.nation for other in stack}) > 1, "a mixed stack"
-        yield math.ceil(excess([*stack, *beachhead_in(state, unit.place, side)])), "overstacking"
+        yield math.ceil(excess(state, [*stack, *beachhead_in(state, unit.place, side)])), "overstacking"
         yield self.book[Logistics].is_out(state, unit), "supply"
         if not unit.is_unit and unit.place and not self.book[Beaches].feeds(state, unit.place, side):
             yield int(unit.number("efficiency")), "a beachhead with no supply"

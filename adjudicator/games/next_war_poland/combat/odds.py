@@ -58,6 +58,10 @@ def is_heavy(unit: Piece) -> bool:
     return is_a(unit, "armour", "mechanised")
 
 
+def net_support(net: int) -> int:
+    return min(max(net, -MOST_SUPPORT), MOST_SUPPORT)
+
+
 def _with(figure: Figure, modifier: Modifier) -> Figure:
     return Figure(figure.base, (*figure.modifiers, modifier))
 
@@ -128,7 +132,7 @@ class Arithmetic(Odds, WarRule):
     def work_out(self, state: State, fight: Engagement, more: Iterable[Modifier] = ()) -> Reckoning:
         side, target = state.position.side(fight.attackers[0]), fight.target
         attack = [self._attack(state, unit, fight) for unit in fight.attackers]
-        defense = [self._defense(state, unit, target) for unit in best_defenders(fight.defenders)]
+        defense = [self._defense(state, unit, target) for unit in best_defenders(state, fight.defenders)]
         for aid in fight.aid:
             if aid.piece and aid.kind == "hq":
                 worth = aid.piece.number("range") // (2 if self.theatre.is_afloat(aid.piece) else 1)
@@ -157,11 +161,11 @@ class Arithmetic(Odds, WarRule):
     def _defense(self, state: State, unit: Piece, target: Place) -> Figure:
         figure = state.figure(unit.number("defense"), Question("defense", unit, target))
         if (
-            on_foot(unit)
+            (on_foot(unit) or unit.counter.movement_class == "motorised")
             and self.theatre.has(target, {"urban"})
             and not self.book[Control].is_clearing(state, unit)
         ):
-            return _with(figure, Modifier("on foot in Urban", times=2))
+            return _with(figure, Modifier("×2 in Urban", times=2))
         return figure
 
     def _attack(self, state: State, unit: Piece, fight: Engagement) -> Figure:
@@ -222,4 +226,4 @@ class Arithmetic(Odds, WarRule):
                 yield Modifier(f"light infantry {role}", sign * light)
         net = sum(-aid.die if aid.side == side else aid.die for aid in fight.aid)
         net = net if fight.net_support is None else fight.net_support
-        yield Modifier("support", min(max(net, -MOST_SUPPORT), MOST_SUPPORT))
+        yield Modifier("support", net_support(net))

@@ -8,7 +8,7 @@ from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.attrition import step_loss, steps_lost
-from adjudicator.games.next_war_poland.combat.battles import REWORKED, Aftermath
+from adjudicator.games.next_war_poland.combat.battles import Aftermath, price_of
 from adjudicator.games.next_war_poland.combat.cells import cell_of, next_to_lose
 from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
@@ -36,9 +36,9 @@ class WarResult(ResultVerb, WarRule):
         unit, fitting = state[seen.piece], []
         unit = self.theatre.grounded(unit.flipped() if seen.form is Form.FLIP else unit.moved(seen.place))
         for index, other in battles.reworkings(state, pairs[0][0], unit):
-            fitting.append((len(battles.owing_sides(state, other)), index))
+            fitting.append((cell_of(other).doubts, len(battles.owing_sides(state, other)), index))
         if fitting:
-            action = seen._replace(amount=min(fitting)[1])
+            action = seen._replace(amount=min(fitting)[-1])
             reworked = self._reworked(state.draft(), action)
             if self.fits(reworked, seen) and self._is_legal(reworked, seen):
                 yield action
@@ -60,7 +60,7 @@ class WarResult(ResultVerb, WarRule):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.amount is not None:
             state = self._reworked(state.draft(), action)
-            yield silent(unlikely=REWORKED)
+            yield silent(unlikely=price_of(self.battles.concerning(state, action.piece)[0][0]))
         yield from super().objections(state, action)
 
     def perform(self, state: State, action: Action) -> None:

@@ -1,7 +1,7 @@
 """Where a unit may retreat to [S9.8]."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from adjudicator.engine.findings import Finding, illegal, listed, note
 from adjudicator.engine.pieces import Piece
@@ -12,6 +12,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import (
     AIRFIELDS,
+    RIVERS,
     hexes_apart,
     is_a,
     is_bridged,
@@ -28,12 +29,37 @@ from adjudicator.rules.zoc import Front
 from wargame.places import Place
 from wargame.wording import counted
 
+ON_ITS_WAY = 2.5
+"""A unit that is dragged a hex at a time must not be blamed for its first, to excuse the rest of the result."""
 FRIENDLY_EDGES = {ALLIED: ("west-edge", "south-edge"), NON_ALLIED: ("east-edge",)}
 
 
 @cache
 def _apart(place: Place, edge: frozenset[Place]) -> int:
     return min((hexes for other in edge if (hexes := hexes_apart(place, other)) is not None), default=0)
+
+
+@lru_cache(1024)
+def _around(ground: Ground, start: Place, hexes: int) -> tuple[Place, ...]:
+    return tuple(Spread({start: 0}, lambda at: ((to, 1) for to in ground.world.neighbours(at)), hexes).price)
+
+
+@lru_cache(4096)
+def _retreats(
+    ground: Ground, start: Place, hexes: int, blocked: frozenset[Place], wades: bool, swims: bool
+) -> frozenset[Place]:
+    def is_open(place: Place, to: Place) -> bool:
+        if swims:
+            return bool(ground.overland(None, to))
+        is_river = any(hexside.id in RIVERS for hexside in ground.world.terrain_between(place, to))
+        return (wades or not is_river or is_bridged(ground.world, place, to)) and to in ground.exits(place)
+
+    def onward(place: Place) -> Iterator[tuple[Place, int]]:
+        return ((to, 1) for to in ground.world.neighbours(place) if to not in blocked and is_open(place, to))
+
+    return frozenset(
+        place for place in Spread({start: 0}, onward, hexes).price if hexes_apart(start, place) == hexes
+    )
 
 
 class Withdrawals(RetreatPaths, WarRule):
@@ -46,23 +72,20 @@ class Withdrawals(RetreatPaths, WarRule):
         start, side = unit.place, state.position.side(unit)
         if start is None or not unit.number("movement"):
             return set()
-        ground, control = self.book[Movement].ground(state, unit), self.book[Control]
-        closed |= self.campaign.closed_to(side)
-
-        def onward(place: Place) -> Iterator[tuple[Place, int]]:
-            for to in state.world.neighbours(place):
-                if to in closed or (control.must_clear(state, side, to) and self.theatre.has(to, {"urban"})):
-                    continue
-                if ground.overland(None, to) if swims else self._walks(state, unit, ground, place, to):
-                    yield to, 1
-
-        reached = Spread({start: 0}, onward, hexes).price
-        return {place for place in reached if hexes_apart(start, place) == hexes}
-
-    def _walks(self, state: State, unit: Piece, ground: Ground, start: Place, end: Place) -> bool:
-        wades = unit.counter.movement_class == "light"
-        crosses = wades or not self.is_river(state, start, end) or is_bridged(state.world, start, end)
-        return crosses and end in ground.exits(start)
+        ground, control, barred = (
+            self.book[Movement].ground(state, unit),
+            self.book[Control],
+            self.campaign.closed_to(side),
+        )
+        urban = self.theatre.where("urban hex")
+        blocked = frozenset(
+            place
+            for place in _around(ground, start, hexes)
+            if place in closed
+            or place in barred
+            or (place in urban and control.must_clear(state, side, place))
+        )
+        return set(_retreats(ground, start, hexes, blocked, unit.counter.movement_class == "light", swims))
 
     def stands(self, state: State, unit: Piece) -> bool:
         return False
@@ -196,6 +219,7 @@ class Withdrawals(RetreatPaths, WarRule):
         return illegal(
             code,
             f"{unit.name} may not retreat from {self.at(unit.place)} to {self.at(to)}: {why}; {instead}.",
+            unlikely=ON_ITS_WAY,
             pieces=(unit,),
             places=(to,),
             route=(unit.place, to),

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from adjudicator.engine.actions import COMBAT, Action
-from adjudicator.engine.findings import Finding, ids, note, silent, unchecked
+from adjudicator.engine.findings import Finding, ids, listed, names, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.missions import mission_of
@@ -13,8 +13,8 @@ from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
+from adjudicator.games.next_war_poland.combat.spoken import Heard, Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
-from adjudicator.games.next_war_poland.combat.undeclared import CUES
 from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY, Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
@@ -37,8 +37,6 @@ NO_STACK = "the defender named no stack"
 
 
 class Combat(CombatRoll, WarRule):
-    cues = CUES
-
     def prepare(self) -> None:
         super().prepare()
         self.attackers, self.odds, self.support = (
@@ -68,7 +66,7 @@ class Combat(CombatRoll, WarRule):
             elif defenders and roll.dice:
                 amounts += [MARKER_PUT_RIGHT] if any(self.support.by_marker(state, target)) else []
                 amounts += [UNKNOWN] if defenders[1:] and self._is_unformed(state, defenders, target) else []
-            found += [roll._replace(amount=amount, cues=seen.cues) for amount in amounts]
+            found += [roll._replace(amount=amount) for amount in amounts]
         # Each attack's plainest meaning comes before any other's second.
         return sorted(found, key=lambda roll: roll.amount is not None)
 
@@ -86,7 +84,7 @@ class Combat(CombatRoll, WarRule):
     def doubt(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)
         units, position = (*attackers, *defenders), state.position
-        if defenders[1:] and excess(defenders) and self._is_unformed(state, defenders, target):
+        if defenders[1:] and excess(state, defenders) and self._is_unformed(state, defenders, target):
             return NO_STACK
         marked = (is_in_doubt(state, u) for u in units)
         if any(marked) or position.has_marker(target, "destroyed"):
@@ -120,7 +118,32 @@ class Combat(CombatRoll, WarRule):
         return Engagement(attackers, fighting, target, leads, aid, state[NET_SUPPORT])
 
     def reckoning(self, state: State, action: Action) -> Reckoning:
-        return self.odds.work_out(state, self.engagement(state, action))
+        fight = self.engagement(state, action)
+        return self.odds.work_out(state, replace(fight, aid=[*fight.aid, *self._heard(state, action).aid]))
+
+    def _heard(self, state: State, action: Action) -> Heard:
+        key = "heard", action.pieces, action.place, action.amount
+        return state.remember(key, lambda: self.book[Hearing].heard(state, self.engagement(state, action)))
+
+    def _left_out(self, state: State, action: Action) -> Iterator[Finding]:
+        """An attack that is only inferred must not excuse a wrong result by leaving units out of it."""
+        attackers, _, target = self.parties(state, action)
+        if not (state[PLANS][target].guessed and target.hex) or self._heard(state, action).named >= set(
+            action.pieces
+        ):
+            return
+        openings = self.attackers.openings(state)
+        elsewhere = {unit.id for place, units in openings.items() if place != target for unit in units}
+        idle = [unit for unit in openings.get(target, ()) if unit.id not in (*action.pieces, *elsewhere)]
+        everyone = action._replace(pieces=(*action.pieces, *ids(idle)))
+        if idle and not any(self.attackers.faults_in(state, [*attackers, *idle], target)):
+            ours, whole = (self.reckoning(state, each).result(action.total) for each in (action, everyone))
+            if ours != whole:
+                message = (
+                    f"The play after the attack on {self.at(target)} fits only if {names(idle)} took no part, "
+                    f"which nobody said. With every unit the result is {whole}, and not {ours}."
+                )
+                yield unchecked("combat.assumed", message, pieces=tuple(idle), places=(target,))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
@@ -134,6 +157,8 @@ class Combat(CombatRoll, WarRule):
         if action.amount == MARKER_PUT_RIGHT:
             message = f"I take the Air Points marker as put right, and not as support in {self.at(target)}."
             yield note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
+        if action.dice and action.amount != UNKNOWN:
+            yield from self._left_out(state, action)
         if any(each.out_of_turn for each in aid):
             yield silent(unlikely=LESS_LIKELY)
         if action.amount == UNKNOWN and not self.doubt(state, action):
@@ -147,7 +172,8 @@ class Combat(CombatRoll, WarRule):
         doubt = (self.doubt(state, action) or NO_STACK) if action.amount == UNKNOWN else ""
         fight = self.engagement(state, action) if defenders else None
         if fight:
-            self._resolve(state, action, fight, doubt)
+            self._resolve(state, action, fight, doubt, heard := self._heard(state, action))
+            self.book[Hearing].spend(state, heard)
         given = fight.aid if fight else ()
         # With the attack itself only guessed at, support that was declared may have been meant for another.
         unsure = [aid for aid in given if aid.piece and state[PLANS][target].guessed]
@@ -161,11 +187,11 @@ class Combat(CombatRoll, WarRule):
         state[NAMED_STACK], state[NET_SUPPORT] = frozenset(), None
         state[TURN_TO_DECLARE] = "attacker"
 
-    def _resolve(self, state: State, action: Action, fight: Engagement, doubt: str) -> None:
+    def _resolve(self, state: State, action: Action, fight: Engagement, doubt: str, heard: Heard) -> None:
         attackers, defenders, target = self.parties(state, action)
         workings, battles, faulted = self.book[Workings], self.book[Battles], self.is_void(state)
-        roll = Roll(state.draft(), fight, defenders, action.total, action.cues)
-        cell, results = next(workings.cells(roll, fight)), workings.results_in_doubt(roll)
+        roll = Roll(state.draft(), fight, defenders, action.total, heard)
+        cell, results = workings.first_cell(roll), workings.results_in_doubt(roll)
         account, units = cell.remarks[0], (*attackers, *defenders)
         if self.attack.is_fought_again(state, defenders):
             battles.call_off(state, target)
@@ -177,6 +203,10 @@ class Combat(CombatRoll, WarRule):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
             self.book[UnseenResults].allow(state, units)
             return
+        state.say(cell.remarks[1])
+        if heard.refused:
+            message = f"The chat gives the attack on {self.at(target)} {listed(heard.refused)}. I do not count that."
+            state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,)))
         if results[1:]:
             message = f"Support, or control of {self.at(target)}, is in doubt, so I accept any of {', '.join(results)}."
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))

@@ -29,6 +29,7 @@ KINDS = ("artillery", "hq", "helicopter", "naval", "aircraft")
 MOST_AIR_POINTS = {True: 4, False: 2}
 MOST_OF_A_KIND = {True: 2, False: 1}
 """By whether the side attacks."""
+ONCE_A_SEGMENT = ("helicopter", "hq")
 MISSIONS = {"clear": 2, "overcast": 1, "storm": 0}
 RULES = {
     "artillery": "S9.5.6",
@@ -112,7 +113,7 @@ class Support(WarRule):
         for side in sorted(state[AIR_MOVED] - declared):
             # The marker may have been left behind, and only now be put right.
             left = self.air_left(state, side) if state.known else None
-            before = state[AIR_MARKERS].get(side, 0) if left is None else left
+            before = state[AIR_MARKERS].get(side, 0) if left is None else left - state[ASSUMED].get(side, 0)
             if (points := before - (self.reading(state, f"{side}-air") or 0)) > 0:
                 yield Aid(side, None, points)
 
@@ -178,6 +179,16 @@ class Support(WarRule):
                 used[aid.piece.id if aid.piece else aid.side] += sign * (aid.air_points or 1)
         state[ASSUMED] = dict(+used)
 
+    def is_overdrawn(self, state: State, aids: Sequence[Aid]) -> bool:
+        """Attacks may all be rolled before any result shows what it needs."""
+        used = state[ASSUMED]
+        return any(
+            used.get(aid.piece.id, 0) > self.missions_left(state, aid.piece)
+            if aid.piece
+            else (left := self.air_left(state, aid.side)) is not None and used.get(aid.side, 0) > left
+            for aid in aids
+        )
+
     # What may be given.
 
     def faults_in(
@@ -232,6 +243,10 @@ class Support(WarRule):
             place.kind == "box" and target in state.world.neighbours(place)
         )
 
+    def missions_left(self, state: State, piece: Piece) -> int:
+        weather = self.book[Weather].now(state) if is_a(piece, "helicopter") else "clear"
+        return MISSIONS[weather] - state[MISSIONS_USED].get(piece.id, 0)
+
     def exhaustion(self, state: State, piece: Piece) -> str:
         """Why a helicopter, a headquarters or artillery has no mission to give."""
         flies = is_a(piece, "helicopter")
@@ -285,8 +300,11 @@ class Support(WarRule):
             yield illegal(
                 "support.too-much", f"{gives}, and has only {counted(missions, 'mission')} this turn."
             )
-        if flies and piece.id in state[FLOWN]:
-            yield illegal("support.too-much", f"{gives}, and has already flown in this segment.")
+        if is_a(piece, *ONCE_A_SEGMENT) and piece.id in state[FLOWN]:
+            yield illegal(
+                "support.too-much",
+                f"{gives}, and has already {'flown' if flies else 'done so'} in this segment.",
+            )
 
     def _bar(self, state: State, piece: Piece, kind: str, friends: list[Piece]) -> str:
         if kind == "artillery" and piece.counter.formation and not any(includes(piece, u) for u in friends):

@@ -1,10 +1,12 @@
-"""The support that an attack could have had, beyond what was declared in the module."""
+"""The support that an attack could have had, where that is not just what was declared or said."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, product
+from typing import NamedTuple
 
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.odds import Engagement
+from adjudicator.games.next_war_poland.combat.spoken import LINES, UNDECLARED_KINDS, Heard, Hearing
 from adjudicator.games.next_war_poland.combat.support import (
     ASSUMED,
     MOST_AIR_POINTS,
@@ -14,71 +16,93 @@ from adjudicator.games.next_war_poland.combat.support import (
 )
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.strikes.damage import MISSIONS_USED
 from adjudicator.rules.attacks import PLANS
 
-SPOKEN, DENIED = "support", "no-support"
-CUES = {
-    SPOKEN: r"air|cas|hel[oi]\w*|apaches?|hinds?|art(?:y|illery)|guns?|rockets?|support\w*|hqs?",
-    DENIED: (
-        r"(?:no|without) (?:air|art\w*|hel\w*|support)\b[^.]*\b(?:either|both)"
-        r"|neither\b[^.]*\b(?:support\w*|air|art\w*)"
-    ),
-}
+
+class Addition(NamedTuple):
+    """To what was declared in the module."""
+
+    aid: Sequence[Aid]
+    doubts: int
+    """In how many kinds it is more or less than the chat gives."""
 
 
-def possible_support(rule: WarRule, state: State, fight: Engagement, spoken: bool) -> list[list[Aid]]:
-    """What both sides could have added to an attack: the least that has each effect, the least first."""
+def possible_support(rule: WarRule, state: State, fight: Engagement, heard: Heard) -> list[Addition]:
+    """The likeliest that has each effect, the likeliest first."""
     attacker = state.position.side(fight.attackers[0])
-    own, other = (
-        list(_additions(rule, state, fight, side, spoken)) for side in (attacker, enemy_of(attacker))
+    found = [Addition((), 0)]
+    for side in (attacker, enemy_of(attacker)):
+        able = rule.book[Hearing].able(state, fight, side)
+        for kind in UNDECLARED_KINDS:
+            choices = list(_choices(rule, state, fight, heard, (side, kind), able))
+            joined = (Addition((*a.aid, *b.aid), a.doubts + b.doubts) for a, b in product(found, choices))
+            by_effect: dict[Hashable, Addition] = {}
+            for each in sorted(
+                joined, key=lambda it: (it.doubts, len(it.aid), sum(aid.die for aid in it.aid))
+            ):
+                by_effect.setdefault(effect_of(each.aid, attacker), each)
+            found = list(by_effect.values())
+    if any(aid.air_points for aid in heard.aid):
+        # Who spoke is itself only inferred.
+        swapped = [aid if aid.piece else aid._replace(side=enemy_of(aid.side)) for aid in heard.aid]
+        units = [*fight.attackers, *fight.defenders]
+        if not any(rule.book[Support].faults_in(state, swapped, units, fight.target)):
+            found.append(Addition(swapped, 1))
+    return found
+
+
+def effect_of(aids: Sequence[Aid], attacker: str) -> tuple[Hashable, int]:
+    """On the column, and on the die."""
+    signed = [(aid, -1 if aid.side == attacker else 1) for aid in aids]
+    staffs = sorted(
+        (sign, aid.piece.number("range")) for aid, sign in signed if aid.piece and aid.kind == "hq"
     )
-    by_effect: dict[Hashable, list[Aid]] = {}
-    both = ([*ours, *theirs] for ours, theirs in product(own, other))
-    for added in sorted(both, key=lambda aids: (len(aids), sum(aid.die for aid in aids))):
-        signed = [(aid, 1 if aid.side == attacker else -1) for aid in added]
-        effect = (
-            sum(sign for aid, sign in signed if aid.kind == "artillery"),
-            sum(sign * aid.die for aid, sign in signed),
-            tuple(sign * aid.piece.number("range") for aid, sign in signed if aid.piece and aid.kind == "hq"),
-        )
-        by_effect.setdefault(effect, added)
-    return list(by_effect.values())
+    guns = sum(sign for aid, sign in signed if aid.kind == "artillery")
+    return (guns, *staffs), sum(sign * aid.die for aid, sign in signed)
 
 
-def _additions(
-    rule: WarRule, state: State, fight: Engagement, side: str, spoken: bool
-) -> Iterator[list[Aid]]:
-    support = rule.book[Support]
-    units, attacks = [*fight.attackers, *fight.defenders], side == state.position.side(fight.attackers[0])
-    given = [aid for aid in fight.aid if aid.side == side]
-    taken = {aid.piece.id for aid in given if aid.piece}
-    at_hand = support.at_hand(state, side)
-    fresh = (p for p in at_hand if state[ASSUMED].get(p.id, 0) + state[MISSIONS_USED].get(p.id, 0) < 2)
-    offered = (Aid(side, piece) for piece in fresh if piece.id not in taken)
-    able = [aid for aid in offered if not any(support.faults_in(state, [aid], units, fight.target))]
-    choices: list[list[Sequence[Aid]]] = []
-    for kind in ("artillery", "hq", "helicopter", "air"):
-        # A side that declares one kind of support is taken to have declared all of it, unless the chat says more.
-        used = [aid for aid in given if aid.kind == kind]
-        if used and not spoken:
-            continue
-        if kind == "air":
-            left = support.air_left(state, side)
-            if left is None:
-                is_unknown = spoken or state[PLANS][fight.target].inherited
-                left = MOST_AIR_POINTS[attacks] if is_unknown else rule.reading(state, f"{side}-air") or 0
-            most = min(
-                left - state[ASSUMED].get(side, 0) * (support.air_left(state, side) is not None),
-                MOST_AIR_POINTS[attacks],
-            ) - sum(aid.air_points for aid in used)
-            choices.append([(), *([Aid(side, None, points)] for points in range(1, most + 1))])
-            continue
-        pieces = [aid for aid in able if aid.kind == kind]
-        worths: dict[Hashable, Sequence[Aid]] = {}
-        for size in range(max(MOST_OF_A_KIND[attacks] - len(used), 0) + 1):
-            for chosen in combinations(pieces, size):
-                ranges = sum(aid.piece.number("range") for aid in chosen if aid.piece and kind == "hq")
-                worths.setdefault((size, ranges, sum(aid.die for aid in chosen)), chosen)
-        choices.append(list(worths.values()))
-    return ([aid for part in parts for aid in part] for parts in product(*choices))
+def _choices(
+    rule: WarRule, state: State, fight: Engagement, heard: Heard, key: tuple[str, str], able: list[Aid]
+) -> Iterator[Addition]:
+    """Of one side's support of one kind."""
+    side, kind = key
+    declared, said, sure = (
+        [aid for aid in aids if (aid.side, aid.kind) == key] for aids in (fight.aid, heard.aid, heard.sure)
+    )
+    is_loose = key in heard.loose or state[PLANS][fight.target].inherited
+    # A side that declares one kind of support is taken to have declared all of it, unless the chat says more.
+    more = None if is_loose else heard.most.get(key, 0 if declared else None)
+    # What only an earlier result needed is used up, unless the chat speaks of it now.
+    is_spoken = key in heard.loose or key in heard.most or (heard.is_silent and bool(state[LINES]))
+    assumed = {} if is_spoken else state[ASSUMED]
+    attacks = side == state.position.side(fight.attackers[0])
+    yield Addition(said, 0)
+    if kind == "air":
+        given, spoken = (sum(aid.air_points for aid in aids) for aids in (declared, said))
+        left, least = _air_left(rule, state, fight, side, is_spoken), sum(aid.air_points for aid in sure)
+        if (figure := rule.book[Support].air_left(state, side)) is not None:
+            left = min(left, figure - assumed.get(side, 0))
+        most = min(left, MOST_AIR_POINTS[attacks]) - given
+        for points in range(least, (most if more is None else min(most, spoken + more)) + 1):
+            is_borne_out = is_loose and not rule.terms.advanced
+            yield Addition([Aid(side, None, points)] * bool(points), int(not is_borne_out))
+        return
+    missions = rule.book[Support].missions_left
+    pieces = [
+        a
+        for a in able
+        if a.piece and a.kind == kind and assumed.get(a.piece.id, 0) < missions(state, a.piece)
+    ]
+    room = MOST_OF_A_KIND[attacks] - len(declared)
+    for size in range(len(sure), (room if more is None else min(room, len(said) + more)) + 1):
+        for chosen in combinations(pieces, size):
+            if all(aid in chosen or aid in heard.chosen for aid in sure):
+                is_alike = size == len(said) and all(aid in chosen or aid in heard.chosen for aid in said)
+                yield Addition(chosen, int(not (is_loose or is_alike)))
+
+
+def _air_left(rule: WarRule, state: State, fight: Engagement, side: str, is_spoken: bool) -> int:
+    left = rule.book[Hearing].air_left(state, side)
+    if left is None and (is_spoken or state[PLANS][fight.target].inherited):
+        return MOST_AIR_POINTS[True]
+    return (rule.reading(state, f"{side}-air") or 0) if left is None else left

@@ -1,20 +1,21 @@
 """The cell that a combat roll gives as it was declared, and the others that it could have given [S9.2, S9.7]."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from adjudicator.engine.findings import Cause, Finding, ids, legal, listed, names, places_of, silent
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, listed, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
-from adjudicator.games.next_war_poland.combat.cells import Cell, read_cell
+from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
 from adjudicator.games.next_war_poland.combat.declarations import LEADS
-from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
+from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement, net_support
+from adjudicator.games.next_war_poland.combat.spoken import Heard
 from adjudicator.games.next_war_poland.combat.support import Aid, Support
-from adjudicator.games.next_war_poland.combat.undeclared import DENIED, SPOKEN, possible_support
+from adjudicator.games.next_war_poland.combat.undeclared import Addition, effect_of, possible_support
 from adjudicator.games.next_war_poland.movement.stacking import best_defenders, excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HIGH_GROUND, is_a, is_combat_unit
@@ -25,6 +26,8 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
 
+AS_WRONGLY_SAID = 0.5
+"""The doubts of a working that counts what the chat gives against the rules: it is likelier than any unsaid support."""
 LESS_LIKELY = 5.0
 """More than a reading gains by leaving a side with nothing to do."""
 
@@ -33,11 +36,24 @@ class Roll(NamedTuple):
     state: State
     """Before it."""
     fight: Engagement
-    """As declared."""
+    """As declared in the module."""
     defenders: Sequence[Piece]
     """With those that had retreated into the hex."""
     die: int
-    cues: tuple[str, ...]
+    heard: Heard
+
+    @property
+    def as_said(self) -> Engagement:
+        return replace(self.fight, aid=[*self.fight.aid, *self.heard.aid])
+
+
+class Working(NamedTuple):
+    """One way in which the players may have worked an attack out."""
+
+    fight: Engagement
+    assumed: Sequence[str] = ()
+    doubts: float = 0
+    """How many of those things nobody declared or said. With any, the play may be no more than a wrong result."""
 
 
 class Workings(WarRule):
@@ -45,18 +61,23 @@ class Workings(WarRule):
         self.odds = self.book[Arithmetic]
 
     def leaders(
-        self, state: State, units: Sequence[Piece], defending: Place | None = None
+        self, state: State, units: Sequence[Piece], defending: Place | None = None, said: Sequence[Piece] = ()
     ) -> list[list[Piece]]:
-        declared = [unit for id_ in state[LEADS] for unit in units if unit.id == id_]
-        return [declared[-1:]] if declared else self.odds.leaders(state, units, defending)
+        """In groups that come to the same, the likeliest first."""
+        if declared := [unit for id_ in state[LEADS] for unit in units if unit.id == id_]:
+            return [declared[-1:]]
+        named = [unit for unit in said if unit in units][-1:]
+        return [named] * len(named) + self.odds.leaders(state, units, defending)
 
     def _leaders(self, roll: Roll) -> tuple[list[list[Piece]], list[list[Piece]]]:
-        state, fight = roll.state, roll.fight
-        return self.leaders(state, fight.attackers), self.leaders(state, fight.defenders, fight.target)
+        state, fight, said = roll.state, roll.fight, roll.heard.leads
+        return self.leaders(state, fight.attackers, None, said), self.leaders(
+            state, fight.defenders, fight.target, said
+        )
 
     def _in_doubt(self, roll: Roll) -> Iterator[Engagement]:
         """The attack as it may have been after air defense fire, or with doubtful support or control."""
-        state, fight = roll.state, roll.fight
+        state, fight = roll.state, roll.as_said
         side, target = state.position.side(fight.attackers[0]), fight.target
         if self.book[Control].is_unsure(state, target):
             yield replace(fight, changed_hands=True)
@@ -78,40 +99,80 @@ class Workings(WarRule):
     def results_in_doubt(self, roll: Roll) -> list[str]:
         fights = list(self._in_doubt(roll))
         reckonings = (
-            self.odds.work_out(roll.state, fight) for fight in ([roll.fight, *fights] if fights else ())
+            self.odds.work_out(roll.state, fight) for fight in ([roll.as_said, *fights] if fights else ())
         )
         return sorted({reckoning.result(roll.die) for reckoning in reckonings})
 
-    def every_cell(self, roll: Roll) -> list[Cell]:
-        """Each by the working that assumes least."""
-        declared = roll.fight
-        fights: list[tuple[Engagement, list[str]]] = [
-            (fight, []) for fight in (declared, *self._in_doubt(roll))
-        ]
-        if self.theatre.has(declared.target, {"city"}):
+    def first_cell(self, roll: Roll) -> Cell:
+        """As the attack was declared, in the module and in chat."""
+        leads = [groups[0] for groups in self._leaders(roll)]
+        return next(self.cells(roll, self._with(roll, Addition(roll.heard.aid, 0)), leads))
+
+    def _with(self, roll: Roll, added: Addition) -> Working:
+        given = {(aid.side, aid.kind) for aid in added.aid}
+        dropped = [aid for aid in roll.heard.aid if (aid.side, aid.kind) not in given]
+        words = [*map(self._words, added.aid), *(f"none of the {self._words(aid)}" for aid in dropped)]
+        fight = replace(roll.fight, aid=[*roll.fight.aid, *added.aid])
+        return Working(fight, words, max(added.doubts, bool(dropped)))
+
+    def _workings(self, roll: Roll) -> Iterator[Working]:
+        first = self._with(roll, Addition(roll.heard.aid, 0))
+        said = first.fight
+        yield first
+        yield from (first._replace(fight=fight) for fight in self._in_doubt(roll))
+        if self.theatre.has(said.target, {"city"}):
             older_chart = (
                 "no die modifier for light infantry in a city, which only a later edition's chart shows"
             )
-            fights.append((replace(declared, light_in_city=False), [older_chart]))
-        for aid in (aid for aid in declared.aid if aid.kind == "helicopter" and aid.left):
+            yield Working(replace(said, light_in_city=False), [*first.assumed, older_chart])
+        for aid in (aid for aid in said.aid if aid.kind == "helicopter" and aid.left):
             # A log shows no flight path, and one over the enemy makes the fire at it worse.
             mission = mission_of(roll.state, aid.piece.id) if aid.piece else None
             for left in range(aid.die) if mission and mission.rolls else ():
-                weaker = [each._replace(left=left) if each is aid else each for each in declared.aid]
-                fights.append((replace(declared, aid=weaker), ["that a helicopter flew over the enemy"]))
-        if DENIED not in roll.cues:
-            for added in possible_support(self, roll.state, declared, SPOKEN in roll.cues)[1:]:
-                fights.append((replace(declared, aid=[*declared.aid, *added]), list(map(self._words, added))))
+                weaker = [each._replace(left=left) if each is aid else each for each in said.aid]
+                yield Working(
+                    replace(said, aid=weaker), [*first.assumed, "that a helicopter flew over the enemy"]
+                )
+        for added in possible_support(self, roll.state, roll.fight, roll.heard):
+            working = self._with(roll, added)
+            yield working
+            if roll.heard.barred and not added.doubts:
+                wrongly = replace(said, aid=[*working.fight.aid, *roll.heard.barred])
+                yield Working(wrongly, doubts=AS_WRONGLY_SAID)
+
+    def every_cell(self, roll: Roll) -> list[Cell]:
+        """Each by the working that assumes least."""
         own, other = self._leaders(roll)
-        found: dict[Cell, Cell] = {}
-        for (fight, assumed), leads in product(fights, list(product(own, other))):
-            lesser = [group[0] for group in leads if group not in (own[0], other[0])]
-            led = replace(fight, leads=(leads[0][0], leads[1][0]))
-            for cell in self.cells(
-                roll, led, leads, [*assumed, *(f"{u.name} as a lead unit" for u in lesser)]
-            ):
-                found.setdefault(cell, cell)
-        return list(found)
+        side, usual = roll.state.position.side(roll.fight.attackers[0]), (own[0], other[0])
+        columns: dict[Hashable, Reckoning] = {}
+
+        def result(fight: Engagement, leads: Sequence[Sequence[Piece]]) -> tuple[str, bool]:
+            # Most workings differ only on the die, which saves working each one out.
+            on_column, on_die = effect_of(fight.aid, side)
+            key = on_column, leads[0][0].id, leads[1][0].id, fight.changed_hands, fight.light_in_city
+            if key not in columns:
+                bare = replace(fight, leads=(leads[0][0], leads[1][0]), net_support=0)
+                columns[key] = self.odds.work_out(roll.state, bare)
+            net = net_support(on_die if fight.net_support is None else fight.net_support)
+            return columns[key].result(roll.die + net), is_overkill(columns[key])
+
+        # A single loss shows who led, unless a second may be given to stand fast.
+        one_loss = ("1",) if self._may_stand(roll.state, roll.fight.target) else ("1", "1R")
+        best: dict[Hashable, tuple[Working, Sequence[Sequence[Piece]]]] = {}
+        for working, leads in product(self._workings(roll), list(product(own, other))):
+            code = result(working.fight, leads)
+            lesser = [role for role in (0, 1) if leads[role] is not usual[role]]
+            is_unshown = any(code[0].split("/")[role] not in one_loss for role in lesser)
+            doubts = working.doubts + (is_unshown and code != result(working.fight, usual))
+            key = code, ids(leads[0]), ids(leads[1])
+            if key not in best or doubts < best[key][0].doubts:
+                assumed = [*working.assumed, *(f"{leads[role][0].name} as a lead unit" for role in lesser)]
+                best[key] = Working(working.fight, assumed, doubts), leads
+        likeliest = sorted(best.values(), key=lambda pair: pair[0].doubts)
+        return list(dict.fromkeys(cell for pair in likeliest for cell in self.cells(roll, *pair)))
+
+    def _may_stand(self, state: State, target: Place) -> bool:
+        return not {"urban", "city", *HIGH_GROUND}.isdisjoint(state.world.site(target).terrain)
 
     def _words(self, aid: Aid) -> str:
         if aid.piece:
@@ -119,9 +180,10 @@ class Workings(WarRule):
         return counted(aid.air_points, f"{self.named(aid.side)} air point")
 
     def _remarks(
-        self, roll: Roll, fight: Engagement, reckoning: Reckoning, result: str, assumed: Sequence[str]
+        self, roll: Roll, working: Working, reckoning: Reckoning, result: str
     ) -> tuple[Finding, Finding]:
         """Each takes the place of what was said of another working of the same roll."""
+        fight, assumed, doubts = working
         units, where = (*fight.attackers, *roll.defenders), self.at(fight.target)
         subject = roll.state.moment, fight.target, ids(fight.attackers)
         account = legal(
@@ -134,19 +196,26 @@ class Workings(WarRule):
             cause=Cause((COMBAT_ROLL,), place=fight.target),
             subject=("combat", *subject),
         )
-        if not assumed:
+        if not (assumed or doubts):
             return account, silent(subject=("assumed", *subject))
-        message = (
-            f"The play after the attack on {where} does not fit that attack as it was declared in the module. "
-            f"It does if I assume {listed(assumed)}. Check that this was agreed before the roll."
-        )
-        # Support that nobody declared or spoke of may be no more than a wrong result.
-        is_bare = len(fight.aid) > len(roll.fight.aid) and not (
-            SPOKEN in roll.cues or roll.state[PLANS][fight.target].inherited
-        )
+        if doubts == AS_WRONGLY_SAID:
+            message = f"The chat gives the attack on {where} {listed(roll.heard.refused)}, and the result counts that."
+            return account, illegal(
+                "support.too-much", message, rule="S9.6.1", pieces=units, places=(fight.target,)
+            )
+        what = listed(assumed) if assumed else "other support"
+        if doubts:
+            message = (
+                f"The play after the attack on {where} does not fit what was declared or said, and may be a wrong "
+                f"result. It fits if I assume {what}. Check that this was agreed before the roll."
+            )
+        else:
+            message = (
+                f"Beyond what was declared in the module, I take the attack on {where} to have had {what}."
+            )
         return account, replace(
             account,
-            verdict=Verdict.UNCHECKED if is_bare else Verdict.NOTE,
+            verdict=Verdict.UNCHECKED if doubts else Verdict.NOTE,
             code="combat.assumed",
             message=message,
             rule="S9.2",
@@ -157,25 +226,22 @@ class Workings(WarRule):
     def cells(
         self,
         roll: Roll,
-        fight: Engagement,
-        leads: Sequence[Sequence[Piece]] = (),
-        assumed: Sequence[str] = (),
+        working: Working,
+        leads: Sequence[Sequence[Piece]],
     ) -> Iterator[Cell]:
         """One, unless the rules can be read in two ways."""
+        fight = replace(working.fight, leads=(leads[0][0], leads[1][0]))
         state, attackers, defenders, target = roll.state, fight.attackers, fight.defenders, fight.target
-        leads, reckoning = (
-            leads or [groups[0] for groups in self._leaders(roll)],
-            self.odds.work_out(state, fight),
-        )
-        may_stand = not {"urban", "city", *HIGH_GROUND}.isdisjoint(state.world.site(target).terrain)
+        reckoning = self.odds.work_out(state, fight)
+        may_stand = self._may_stand(state, target)
         hexes = 0 if not target.hex else 1 if may_stand else 2
-        side, overstacked = state.position.side(attackers[0]), bool(target.hex and excess(defenders))
+        side, overstacked = state.position.side(attackers[0]), bool(target.hex and excess(state, defenders))
         stacked = (other for place in places_of(attackers) for other in self.stack(state, place, side))
         followers = frozenset(unit.id for unit in stacked if not is_combat_unit(unit))
         readings = read_cell(reckoning, roll.die, attackers, defenders)
         if overstacked:
             # The part of the stack that does not defend need take no loss [S8.1.1].
-            part = best_defenders(defenders)
+            part = best_defenders(state, defenders)
             steps = sum(unit.steps for unit in part)
             readings += [
                 (own, min(other, steps), r)
@@ -188,7 +254,7 @@ class Workings(WarRule):
             yield Cell(
                 code=reckoning.result(roll.die),
                 name=name,
-                remarks=self._remarks(roll, fight, reckoning, name, assumed),
+                remarks=self._remarks(roll, working, reckoning, name),
                 defender=f"retreat {hexes}" if retreats else "",
                 advance="must" if target.hex else "no",
                 steps=(own, other),
@@ -202,5 +268,6 @@ class Workings(WarRule):
                 bystanders=frozenset(unit.id for unit in roll.defenders if unit not in defenders),
                 overstacked=overstacked,
                 followers=followers,
-                assumed=tuple(fight.aid[len(roll.fight.aid) :]) if assumed else (),
+                assumed=tuple(fight.aid[len(roll.fight.aid) :]),
+                doubts=working.doubts,
             )

@@ -39,25 +39,29 @@ class March(Mover):
     """Edge hexes and islands that cannot be walked into from a Land Area."""
     clearing: bool = False
     """Whether it starts under a Clearing marker."""
+    goal: Place | None = None
+    """The one zone that light infantry may enter by road, since it must then stop."""
 
     def without_zoc(self) -> Self:
         return replace(self, zoc=frozenset(), dear_zoc=frozenset(), slips=frozenset())
 
     def _ending_in(self, goal: Place) -> Self:
-        """A hostile hex costs more only to a unit that goes on through it."""
-        return replace(self, hostile=self.hostile - {goal}) if goal in self.hostile else self
+        """A hostile hex, or a zone that light infantry ignores, costs more to a unit that goes on through it."""
+        if goal in self.hostile or goal in self.slips:
+            return replace(self, hostile=self.hostile - {goal}, goal=goal)
+        return self
 
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
         return Mover.way(self._ending_in(goal), starts, goal, limit)
 
     def reach(self, starts: Sequence[Start]) -> Ways:
         ways = super().reach(starts)
-        for place in sorted(self.hostile):
-            if place not in self._barred and any(
-                other in ways for other in self.ground.world.neighbours(place)
-            ):
-                way = self.way(starts, place)
-                if way and way.price <= as_price(self.allowance):
+        limit = as_price(self.allowance)
+        for place in sorted((self.hostile | self.slips) - self._barred):
+            near = [other for other in self.ground.world.neighbours(place) if other in ways]
+            if any(place in self.hostile or self.ground.by_route(other, place) for other in near):
+                way = self.way(starts, place, limit)
+                if way and way.price <= limit:
                     ways[place] = way
         return ways
 
@@ -136,12 +140,16 @@ class March(Mover):
             return self.ground.overland(start, end)
         if start not in self.slips and end not in self.slips:
             return self.ground.toll(start, end)
+        return min(filter(None, (self.ground.overland(start, end), self._heeding(start, end))), default=None)
+
+    def _heeding(self, start: Place, end: Place) -> Toll | None:
+        """On a road, light infantry heeds a zone like any other unit [S8.2.4]."""
         road = self.ground.by_route(start, end)
-        tolls = (
-            self.ground.overland(start, end),
-            road and Toll(road.cost + 1, f"{road.words}+1 zone of control"),
-        )
-        return min(filter(None, tolls), default=None)
+        if road is None or (end in self.slips and end != self.goal):
+            return None
+        if all(place in self.slips or place in self.zoc for place in (start, end)):
+            return Toll(max(self.allowance, 1), "its whole move")
+        return Toll(road.cost + 1, f"{road.words}+1 zone of control")
 
     def _off_the_grid(self, start: Place, end: Place) -> Toll | None:
         if end in self.enemy_ground and not start.hex:

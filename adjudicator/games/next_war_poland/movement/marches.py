@@ -110,7 +110,7 @@ class Marches(Movement, WarRule):
         if len(others) <= 2 or not place.hex:
             return False
         others = [o for o in others if o.id != unit.id and (place == start or self.start(state, o) != start)]
-        return len(others) > 2 and bool(excess(others))
+        return len(others) > 2 and bool(excess(state, others))
 
     def start(self, state: State, unit: Piece) -> Place | None:
         """Where it began this segment."""

@@ -10,30 +10,37 @@ from adjudicator.rules.stacking import Stacking
 from wargame.places import Place
 from wargame.values import Number
 
-HEX_LIMIT, BEACHHEAD_LIMIT, ISLAND_LIMIT = 4, 6, 3
+BEACHHEAD_LIMIT, ISLAND_LIMIT = 6, 3
 MOST_TO_WEIGH = 10
 
 
-def limit_for(stack: Sequence[Piece]) -> int:
+def limit_for(state: State, stack: Sequence[Piece]) -> Number:
     """A stack may list its beachhead."""
-    return HEX_LIMIT if all(piece.is_unit for piece in stack) else BEACHHEAD_LIMIT
+    rules = state.game.rules.stacking
+    return rules.limit if rules and all(piece.is_unit for piece in stack) else BEACHHEAD_LIMIT
 
 
-def excess(units: Sequence[Piece]) -> Number:
-    """Stacking points over a hex's limit. One division on its own has none."""
-    one_division = len({unit.counter.formation for unit in units}) == 1 and all(
-        "divisional" in unit.counter.tags for unit in units
+def _is_one_division(units: Sequence[Piece]) -> bool:
+    """The US Marines count as one, by the series' errata to S8.1.1.1."""
+    return all(unit.face.nation == "usmc" for unit in units) or (
+        len({unit.counter.formation for unit in units}) == 1
+        and all("divisional" in unit.counter.tags for unit in units)
     )
-    return 0 if one_division else max(stacking_points(units) - limit_for(units), 0)
 
 
-def best_defenders(units: Sequence[Piece]) -> list[Piece]:
+def excess(state: State, units: Sequence[Piece]) -> Number:
+    """Stacking points over a hex's limit. One division on its own has none."""
+    return 0 if _is_one_division(units) else max(stacking_points(units) - limit_for(state, units), 0)
+
+
+def best_defenders(state: State, units: Sequence[Piece]) -> list[Piece]:
     """The strongest part of a stack that is within the limit."""
-    if not excess(units):
+    if not excess(state, units):
         return list(units)
     strongest = sorted(units, key=lambda unit: -unit.number("defense"))[:MOST_TO_WEIGH]
     parts = (part for size in range(1, len(strongest) + 1) for part in combinations(strongest, size))
-    fitting = [part for part in parts if stacking_points(part) <= limit_for(units)] or [tuple(strongest[:1])]
+    limit = limit_for(state, units)
+    fitting = [part for part in parts if stacking_points(part) <= limit] or [tuple(strongest[:1])]
     return list(max(fitting, key=lambda part: sum(unit.number("defense") for unit in part)))
 
 

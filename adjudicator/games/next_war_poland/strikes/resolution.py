@@ -115,7 +115,8 @@ class Strike(MissionRoll):
             if is_a(hq, "hq") and (nation_of(hq) in ("us", "russia") or hq.id.startswith("nato-mn"))
         )
         return {
-            "overstacked": place is not None and bool(place.hex and excess(self.stack(state, place, foe))),
+            "overstacked": place is not None
+            and bool(place.hex and excess(state, self.stack(state, place, foe))),
             "baltic": at_sea and place != self.theatre["north-sea"],
             "rockets": is_a(piece, "rocket") and piece.face.nation == "russia",
             "naval-air": by_air and is_a(target, "naval") and aircraft.base(state, piece) == "carrier",
