@@ -21,7 +21,10 @@ KINDS = {
     "helicopter": "|".join((*MODELS.values(), r"(?:helicopter|hel[io]|chopper|copter|gunship)s?")),
     "artillery": r"art(?:y|illery)|guns?|rockets?|howitzers?|mlrs|batter(?:y|ies)|tubes",
     "hq": r"hqs?|headquarters",
-    "air": r"air(?: points?| pts?)?(?! ?(?:def|super|supr|transport|assault|cover|lift|cav|field|base))|cas|aps?|planes|jets|frogfoots?",
+    "air": (
+        r"air(?: points?| pts?)?(?! ?(?:def|super|supr|transport|assault|cover|lift|cav|field|base))"
+        r"|cas|aps?|planes|jets|frogfoots?"
+    ),
     ANY: r"support\w*|everything",
     LEAD: r"leads?|leading|led",
 }
@@ -29,7 +32,10 @@ WORDS = re.compile("|".join(rf"(?P<{kind}>\b(?:{words})\b)" for kind, words in K
 COUNTS = {"an": 1, "one": 1, "single": 1, "both": 2, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 FILLER = r"of|my|your|our|the|last|points?|rocket|attack|[a-z-]+(?:ian|ied|ish)"
 COUNT = rf"(?<![\w:/+-])([1-9]|{'|'.join(COUNTS)})(?: ?x)? (?:(?:{FILLER}) )*$"
-DENIED = r"\b(?:no|zero|0|without|nor|neither|out of|not (?:using|adding|giving))(?: \w+,? (?:or|nor)| any| more| other)* $"
+DENIED = (
+    r"\b(?:no|zero|0|without|nor|neither|out of|not (?:using|adding|giving))"
+    r"(?: \w+,? (?:or|nor)| any| more| other)* $"
+)
 OF_BOTH = r"\b(?:either|neither|both (?:sides|of us)|us both)\b"
 NOT_MEANT = r"\b(?:no|not|none|never|w/o|\w+n['’]t|dont|wont|cant|sav(?:e|ing)|keep(?:ing)?|hold(?:ing)?)\b"
 HEDGED = (

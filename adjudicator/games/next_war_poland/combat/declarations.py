@@ -79,10 +79,13 @@ class Pledge(Declaration):
         return [seen._replace(place=target) for target in targets]
 
     def _others(self, state: State, aid: Aid) -> list[Aid]:
-        """A second declaration for the same attack replaces the first."""
-        same = (aid.side, aid.piece and aid.piece.id, aid.target)
+        """A second declaration replaces the first, unless that is for another attack which still stands."""
+        same = aid.side, aid.piece and aid.piece.id
         return [
-            each for each in state[PLEDGED] if (each.side, each.piece and each.piece.id, each.target) != same
+            each
+            for each in state[PLEDGED]
+            if (each.side, each.piece and each.piece.id) != same
+            or (each.target != aid.target and (each.target in state[PLANS] or len(state[PLANS]) > 1))
         ]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:

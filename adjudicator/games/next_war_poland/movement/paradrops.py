@@ -15,14 +15,15 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
-from adjudicator.games.next_war_poland.movement.lift import PARADROP
-from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means
+from adjudicator.games.next_war_poland.movement.lift import PARADROP, can_use
+from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means, Transport
 from adjudicator.games.next_war_poland.movement.zones import EXERTS
 from adjudicator.games.next_war_poland.setting.campaign import stacking_points
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
 from adjudicator.games.next_war_poland.strikes.damage import Damage, harm, level_of
 from adjudicator.rules.chart_rolls import ChartRoll, chart_of, effects, meaning
+from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -43,6 +44,23 @@ class Paradrop(Means):
             turned_back = mission and id_ in mission.gone
             if mode == PARADROP and id_ not in state[ROLLED] and state[id_].on_map and not turned_back:
                 yield self.action(state[id_])
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        """A plain die may be for any unit that could have dropped to where it is, the latest first."""
+        if seen.pieces or seen.option:
+            yield from super().meanings(state, seen)
+            return
+        transport = self.book[Transport]
+        for id_ in reversed(list(state[JOURNEYS])):
+            roll = seen._replace(pieces=(id_,), option=PARADROP)
+            if (
+                id_ in state[ROLLED]
+                or state[DECLARED].get(id_, PARADROP) != PARADROP
+                or not can_use(state[id_], PARADROP)
+            ):
+                continue
+            if (moved := self.moved(state, roll)) and not any(transport.against(state, *moved, PARADROP)):
+                yield roll
 
     def fits(self, state: State, seen: Action) -> bool:
         if not seen.pieces:
