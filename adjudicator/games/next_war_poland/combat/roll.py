@@ -191,7 +191,7 @@ class Combat(CombatRoll, WarRule):
         attackers, defenders, target = self.parties(state, action)
         workings, battles, faulted = self.book[Workings], self.book[Battles], self.is_void(state)
         roll = Roll(state.draft(), fight, defenders, action.total, heard)
-        cell, results = workings.first_cell(roll), workings.results_in_doubt(roll)
+        cell = workings.first_cell(roll)
         account, units = cell.remarks[0], (*attackers, *defenders)
         if self.attack.is_fought_again(state, defenders):
             battles.call_off(state, target)
@@ -207,8 +207,7 @@ class Combat(CombatRoll, WarRule):
         if heard.refused:
             message = f"The chat gives the attack on {self.at(target)} {listed(heard.refused)}. I do not count that."
             state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,)))
-        if results[1:]:
-            message = f"Support, or control of {self.at(target)}, is in doubt, so I accept any of {', '.join(results)}."
+        if message := workings.doubt_about(roll):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
         cell = replace(cell, others=cache(partial(workings.every_cell, roll)))
         battles.open(state, target, cell.code, cell, attackers, defenders, account.reconstructed, faulted)

@@ -75,12 +75,12 @@ class Workings(WarRule):
             state, fight.defenders, fight.target, said
         )
 
-    def _in_doubt(self, roll: Roll) -> Iterator[Engagement]:
-        """The attack as it may have been after air defense fire, or with doubtful support or control."""
+    def _in_doubt(self, roll: Roll) -> Iterator[tuple[str, Engagement]]:
+        """What I cannot tell, and the attack as it may then have been."""
         state, fight = roll.state, roll.as_said
         side, target = state.position.side(fight.attackers[0]), fight.target
         if self.book[Control].is_unsure(state, target):
-            yield replace(fight, changed_hands=True)
+            yield f"who controls {self.at(target)}", replace(fight, changed_hands=True)
         counted_in = {*ids(fight.attackers), *(aid.piece.id for aid in fight.aid if aid.piece)}
         selected = (
             state[id_]
@@ -91,17 +91,23 @@ class Workings(WarRule):
             Aid(side, u) for u in selected if is_a(u, "artillery", "hq") and state.position.side(u) == side
         ]
         if unsure := [*self.book[Support].flown_in(state, target)[1], *guns]:
-            yield replace(fight, aid=[*fight.aid, *unsure])
+            pieces = names(aid.piece for aid in unsure if aid.piece)
+            yield f"whether {pieces} gave support", replace(fight, aid=[*fight.aid, *unsure])
         if fight.net_support is None and state[FIRED_ON]:
             own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
-            yield from (replace(fight, net_support=left) for left in range(-own, enemy + 1))
+            why = "whether an unexplained roll was air defense fire"
+            yield from ((why, replace(fight, net_support=left)) for left in range(-own, enemy + 1))
 
-    def results_in_doubt(self, roll: Roll) -> list[str]:
-        fights = list(self._in_doubt(roll))
-        reckonings = (
-            self.odds.work_out(roll.state, fight) for fight in ([roll.as_said, *fights] if fights else ())
-        )
-        return sorted({reckoning.result(roll.die) for reckoning in reckonings})
+    def doubt_about(self, roll: Roll) -> str:
+        """Why more than one result must be accepted, if that is so."""
+        if not (others := list(self._in_doubt(roll))):
+            return ""
+        first = self.odds.work_out(roll.state, roll.as_said).result(roll.die)
+        found = ((why, self.odds.work_out(roll.state, fight).result(roll.die)) for why, fight in others)
+        if not (differing := [(why, result) for why, result in found if result != first]):
+            return ""
+        reasons, results = (dict.fromkeys(each) for each in zip(*differing, strict=True))
+        return f"I cannot tell {listed(reasons, 'or')}, so I accept any of {', '.join(sorted({first, *results}))}."
 
     def first_cell(self, roll: Roll) -> Cell:
         """As the attack was declared, in the module and in chat."""
@@ -119,7 +125,7 @@ class Workings(WarRule):
         first = self._with(roll, Addition(roll.heard.aid, 0))
         said = first.fight
         yield first
-        yield from (first._replace(fight=fight) for fight in self._in_doubt(roll))
+        yield from (first._replace(fight=fight) for _, fight in self._in_doubt(roll))
         if self.theatre.has(said.target, {"city"}):
             older_chart = (
                 "no die modifier for light infantry in a city, which only a later edition's chart shows"
