@@ -13,12 +13,15 @@ PLACERS = ("set-up", "bring-on", "bring-on-aircraft")
 DRAWN_PIECE = Fact("", "phase")
 PUT_BACK = Fact[frozenset[str]](frozenset(), "phase")
 """Pieces that were drawn, and had nowhere to go."""
+CUPS_IN_HAND = Fact(False, "phase")
+"""Set only to ask at one go which of those in the cups could be placed."""
 
 
 def is_in_hand(state: State, piece: Piece) -> bool:
     """Whether strict play may place it now. One in a cup must be drawn, and then comes before any other."""
     drawn = state[DRAWN_PIECE]
-    return piece.id == drawn if drawn else not (piece.place and piece.place.kind == "cup")
+    is_in_cup = bool(piece.place and piece.place.kind == "cup")
+    return piece.id == drawn if drawn else is_in_cup == state[CUPS_IN_HAND]
 
 
 class Draws(Verb, WarRule):
@@ -26,17 +29,12 @@ class Draws(Verb, WarRule):
 
     id = "draw"
 
-    def _holding(self, state: State, piece: Piece) -> State:
-        held = state.draft()
-        held[DRAWN_PIECE] = piece.id
-        return held
-
     def _placings(self, state: State) -> Iterator[Action]:
         return (
             offer
             for id_ in PLACERS
             for offer in self.book.verbs[id_].offers(state)
-            if offer.piece == state[DRAWN_PIECE]
+            if state[CUPS_IN_HAND] or offer.piece == state[DRAWN_PIECE]
         )
 
     def _can_be_placed(self, state: State) -> bool:
@@ -53,9 +51,11 @@ class Draws(Verb, WarRule):
         """The pieces of the first cup that has a draw to give."""
 
         def work_out() -> list[Piece]:
+            held = state.draft()
+            held[CUPS_IN_HAND] = True
+            wanted = {offer.piece for offer in self._placings(held)} - state[PUT_BACK]
             for cup in sorted(self.theatre.where("cup") - {self.theatre["clearing-cup"]}):
-                pieces = (piece for piece in state.position.at(cup) if piece.id not in state[PUT_BACK])
-                if found := [piece for piece in pieces if any(self._placings(self._holding(state, piece)))]:
+                if found := [piece for piece in state.position.at(cup) if piece.id in wanted]:
                     return found
             return []
 
