@@ -83,6 +83,12 @@ class Clearing(Verb, WarRule):
 
     def meanings(self, state: State, seen: Action) -> Iterator[Action]:
         if not seen.option:
+            # A plain die is likeliest for the best unit that could lead, and its result shows whether it was.
+            efficiency = self.book[Efficiency]
+            rolls = (roll._replace(dice=seen.dice) for roll in self.offers(state))
+            yield from sorted(
+                rolls, key=lambda roll: -efficiency.of(state, state[roll.piece], clearing=True).value
+            )
             if self.leaders(state):
                 yield seen
             return
