@@ -66,7 +66,7 @@ class Mention(NamedTuple):
     """A firm one says that it is given now, and how much or which."""
     whose: str
     """A side, `yours` or `both`. Empty for the speaker's."""
-    count: int | None
+    amount: int | None
     model: str
     phrase: str
     """The words around it, which may name a unit."""
@@ -151,7 +151,7 @@ def _in_clause(clause: str, offset: int) -> Iterator[Mention]:
                 )
                 yield mention._replace(tone="denied", whose=whose)
         elif not re.search(NOT_MEANT, near):
-            is_exact = (mention.count or model or kind == LEAD) and not re.search(NOT_MEANT, clause)
+            is_exact = (mention.amount or model or kind == LEAD) and not re.search(NOT_MEANT, clause)
             yield mention._replace(tone="firm") if is_exact and not is_hedged else mention
 
 

@@ -212,7 +212,7 @@ class Hearing(Verb, WarRule):
             # Both players may speak of the same thing, and the last word counts.
             for word in {word.mention.model: word for word in words}.values():
                 (self._add_air if kind == "air" else self._add_pieces)(state, fight, heard, side, word)
-            if len({word.mention.count for word in words if not word.mention.model}) > 1:
+            if len({word.mention.amount for word in words if not word.mention.model}) > 1:
                 heard.loose.add((side, kind))
         heard.most = {key: heard.most.get(key, 0) for key in (*firm, *denied) if key not in heard.loose}
         return heard
@@ -245,8 +245,8 @@ class Hearing(Verb, WarRule):
         guns = (piece for piece in self.book[Support].at_hand(state, side) if is_a(piece, mention.kind))
         named = [piece.id for piece in guns if is_named(piece, mention.phrase)]
         return (
-            mention._replace(tone="firm", model=named[0], count=1)
-            if len(named) == 1 and not mention.count
+            mention._replace(tone="firm", model=named[0], amount=1)
+            if len(named) == 1 and not mention.amount
             else mention
         )
 
@@ -259,7 +259,7 @@ class Hearing(Verb, WarRule):
 
     def _add_air(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
         mention, is_plain, is_sure = word
-        said, attacks = mention.count or 0, side == state.position.side(fight.attackers[0])
+        said, attacks = mention.amount or 0, side == state.position.side(fight.attackers[0])
         if given := sum(aid.air_points for aid in fight.aid if aid.side == side):
             heard.loose |= {(side, "air")} if said != given else set()
             return
@@ -293,7 +293,7 @@ class Hearing(Verb, WarRule):
         fresh = [aid for aid in able if aid.piece and not self.is_spent(state, aid.piece, surely=False)]
         nations = {unit.face.nation for unit in (*fight.attackers, *fight.defenders)}
         fresh.sort(key=lambda aid: (aid.piece and aid.piece.face.nation not in nations, -aid.die))
-        wanted = (mention.count or 1) - sum(map(is_meant, given))
+        wanted = (mention.amount or 1) - sum(map(is_meant, given))
         room = MOST_OF_A_KIND[side == state.position.side(fight.attackers[0])]
         room -= sum((aid.side, aid.kind) == key for aid in given)
         added = fresh[: max(min(wanted, room), 0)]
@@ -306,7 +306,7 @@ class Hearing(Verb, WarRule):
             heard.barred += [aid for aid in at_hand if is_meant(aid) and not any(map(is_meant, given))][:1]
         # `The Hinds` may be one counter or two.
         heard.most[key] = heard.most.get(key, 0) + (
-            len(able) - len(added) if not mention.count or len(added) < wanted else 0
+            len(able) - len(added) if not mention.amount or len(added) < wanted else 0
         )
         heard.aid += added
         heard.sure += added * is_sure
