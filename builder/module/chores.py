@@ -84,7 +84,8 @@ class Chores:
             yield price(_PRICE, "1", paying, own=False)
 
     def components(self) -> Iterator[Element]:
-        is_old = expression(f'{text(names.COUNTER)}!=""&&{text(DOES_CHORES)}==""')
+        # Not "any piece is old": a refresh passes over those that are face down.
+        is_new = expression(f'{text(DOES_CHORES)}!=""')
         for chore in self.game.chores.values():
             shown, words = literal(chore.name), quoted(markup(chore.name))
             if chore.pay:
@@ -92,7 +93,7 @@ class Chores:
                 words += f'+" <b>"+{_price(chore)}+"</b>"'
             yield parts.action(
                 f"chore {chore.id}",
-                report=expression(f'Count({quoted(is_old)})>0?{quoted(_TOO_OLD)}:"|"+{words}+"."'),
+                report=expression(f'Count({quoted(is_new)})==0?{quoted(_TOO_OLD)}:"|"+{words}+"."'),
                 fires=[_key(chore, cup) for cup in chore.deal] or [_key(chore, "all")],
                 text=shown,
                 tooltip=label((chore.text or chore.name) + (f" [{chore.rule}]" if chore.rule else "")),

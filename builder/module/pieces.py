@@ -192,7 +192,7 @@ class Designer:
             yield traits.calculated(TITLE, expression(f"{names.BACK}_Active?{':'.join(titles)}"))
         elif acts:
             fixed[TITLE] = markup(counter.name)
-        if self.game.chores:
+        if self.game.chores and not counter.unlimited:
             fixed[DOES_CHORES] = "true"
         if "turn" in counter.tags or moves.follows_weather(self.game, counter):
             fixed[turns.FOLLOWS_TURN] = "true"

@@ -88,6 +88,7 @@ def test_visegrad_s_aircraft_fly_home_and_are_readied(tmp_path):
         player.do(ev.Phased(Moment(3, "administration")))
         player.ask("button", "Ready aircraft")
         player.end_log(tmp_path / "1.vlog")
+        assert "Ready aircraft." in player.chat()
     steps = [set(step.events) for step in plays_in(player.game, tmp_path / "1.vlog")[0].steps]
     assert {
         ev.Moved("ru-cas.1", player.game.world.places["russian-air"]),
@@ -105,6 +106,7 @@ def test_visegrad_s_aircraft_fly_home_and_are_readied(tmp_path):
         ('{ pay = "spoons" }', "not set up on a track"),
         ('{ pieces = "unit" }', "with to or face"),
         ("{ deal = { 0101 = [] } }", "should be a cup"),
+        ('{ pieces = "unit", bases = { 0101 = [] } }', "should be a box"),
         ("{}", "just one of"),
     ],
 )
@@ -112,3 +114,61 @@ def test_a_chore_that_cannot_be_done_is_named(tmp_path, chore, cause):
     append(starter_game(tmp_path / "game") / "game.toml", f"\n[chores]\ntidy = {chore}")
     with pytest.raises(InputError, match=cause):
         load_game(tmp_path / "game")
+
+
+@needs_vassal
+@pytest.mark.xdist_group("poland")
+def test_poland_s_aircraft_go_back_to_the_base_that_they_flew_from(tmp_path):
+    orders = """scenario strategic-surprise
+        turn 2 initiative
+        empty
+        at 4514 pl-15-16
+        at 4513 pl-9-16
+        at russia-ready ru-su-24-a.1 ru-su-25-a.1 ru-su-35.1
+        at belarus-ready ru-su-24-a.2
+        at nato-flown uk-typhoon-a
+        at poland-flown pl-f-16-a
+        at usa-recovery af-b-2a.1
+        mark uk-typhoon-a aborted
+        move ru-su-35.1 air-superiority-box
+        move ru-su-24-a.1 4514
+        move ru-su-24-a.2 4614
+        move ru-su-24-a.2 4513
+        declare mission on ru-su-24-a.1
+        declare aim on pl-15-16
+        declare mission on ru-su-24-a.2
+        declare aim on pl-9-16
+        roll 9 for detect on ru-su-24-a.1
+        roll 9 for hit on ru-su-24-a.1
+        roll 9 for detect on ru-su-24-a.2
+        roll 9 for hit on ru-su-24-a.2"""
+    with vassal(load_game("next-war-poland")) as player:
+
+        def boxes():
+            where = player.where()
+            return {piece: where[id_][2] for piece, id_ in player.ids.items() if id_ in where}
+
+        for step in begin(player, orders).steps:
+            player.do(*step.events)
+        flying = boxes()
+        player.ask("button", "Fly home")
+        flown = boxes()
+        assert flown == flying | {"ru-su-24-a.1": "Russia: Flown", "ru-su-24-a.2": "Belarus: Flown"}
+        player.do(ev.Phased(Moment(2, "reorganization")))
+        flown = boxes()
+        player.ask("button", "Ready the aircraft")
+        # The aborted Typhoon and the bomber in Recovery wait for their rolls.
+        assert boxes() == flown | {
+            "ru-su-24-a.1": "Russia: Ready",
+            "ru-su-24-a.2": "Belarus: Ready",
+            "ru-su-35.1": "Russia: Ready",
+            "pl-f-16-a": "Poland: Ready",
+        }
+        player.do(ev.Rolled((0,), "maintenance", "af-b-2a.1"))
+        player.menu("Ready the aircraft", "af-b-2a.1")
+        assert boxes()["af-b-2a.1"] == "USA: Ready"
+        player.end_log(tmp_path / "1.vlog")
+    found = verdicts(tmp_path / "1.vlog")
+    assert ("legal", "air.maintained") in found
+    doubts = {code for verdict, code in found if verdict in ("illegal", "unchecked")}
+    assert doubts <= {"history.unknown", "weather.unknown"}

@@ -43,7 +43,7 @@ ORDERS = """
 
 @pytest.fixture(scope="module")
 def changed(tmp_path_factory):
-    """Oddities with larger counters, and new names for a worn marker, a secret choice and a chit."""
+    """Oddities with larger counters, and new names for a worn marker, a secret choice and a chit, and a chore."""
     folder = shutil.copytree(ODDITIES, tmp_path_factory.mktemp("changed") / "oddities")
     table = (folder / "counters.csv").read_text(encoding="utf-8")
     for old, new in (('"Shaken ', '"Rattled '), ('"Plan ', '"Scheme '), (",Setback,", ",Mishap,")):
@@ -52,6 +52,7 @@ def changed(tmp_path_factory):
     (folder / "counters.csv").write_text(table, encoding="utf-8")
     with (folder / "game.toml").open("a", encoding="utf-8") as settings:
         settings.write('\n[print]\ncounter_size = "14mm"\n')
+        settings.write('[chores]\nrally = { name = "Rally", pieces = "unit", face = "front" }\n')
     return load_game(folder)
 
 
@@ -95,3 +96,6 @@ def test_a_game_from_the_first_release_keeps_its_markers_and_secrets_and_plays_o
 
     assert states(after.opening) == states(end_of(play))
     assert [event for step in after.steps for event in step.events] == done
+    later.ask("button", "Rally")
+    answer = [line for line in later.chat() if line == "Rally." or "older module" in line][-1]
+    assert (answer == "Rally.") == refreshed
