@@ -22,6 +22,7 @@ from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
+from adjudicator.rulings import Verdict
 
 PROCEDURES = {
     "air": ("Air missions and air combat", "13.0"),
@@ -42,12 +43,16 @@ BY_PIECE = {
     "strike": "strike",
     "nuclear": "strike",
 }
+MAY_HIDE_LOSSES = (*PROCEDURES, "action", "damage", "mission", "nuclear")
+"""As the first part of an unchecked ruling's code."""
 CAUSE_LOSSES = ("strike", "special-forces", "air-defense", "naval")
 
 BEGUN = Fact[frozenset[str]](frozenset(), "phase")
 """The procedures that the players have been at."""
 STRAYS = Fact[Mapping[str, str]]({}, "phase")
 """Pieces that were handled for no reason yet seen, each with its procedure. A mission may still be named for one."""
+LAST_UNFOLLOWED = Fact[int | None](None)
+"""The latest turn in which something that may cost steps was not followed."""
 STRUCK = Fact(False, "phase")
 FIRED_ON = Fact(False, "phase")
 AIRCRAFT_UP = Fact(False, "phase")
@@ -122,6 +127,16 @@ class LeftToPlayers(Verb, WarRule):
         state[STRAYS] = {}
 
     def after(self, state: State, action: Action) -> None:
+        if self.terms.advanced and state[LAST_UNFOLLOWED] != state.moment.turn:
+            unfollowed = (
+                each for each in (*state.objections, *state.findings) if each.verdict is Verdict.UNCHECKED
+            )
+            if (
+                state[BY_HAND]
+                or state[STRAYS]
+                or any(each.code.partition(".")[0] in MAY_HIDE_LOSSES for each in unfollowed)
+            ):
+                state[LAST_UNFOLLOWED] = state.moment.turn
         if action.verb == COMBAT_ROLL:
             self._report_strays(state)
             state[STRUCK] = state[FIRED_ON] = state[AIRCRAFT_UP] = False
@@ -215,7 +230,12 @@ class UncheckedLoss(Verb, WarRule):
         """In the Standard Game only a unit that travels is at risk."""
         causes = [cause for cause in CAUSE_LOSSES if cause in state[BEGUN]]
         if self.terms.advanced:
-            return causes[0] if causes else "strike"
+            # The owner may take a loss in his first log of the next turn.
+            last = state[LAST_UNFOLLOWED]
+            is_recent = (
+                state[BY_HAND] or state[STRAYS] or (last is not None and last >= state.moment.turn - 1)
+            )
+            return causes[0] if causes else "strike" if is_recent or not state.known else ""
         travels = (
             unit.id in state[JOURNEYS] or unit.id in state[LANDED] or "reinforcement" in state.phase.does
         )

@@ -8,6 +8,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Finding,
     Owed,
+    illegal,
     legal,
     silent,
     unchecked,
@@ -27,6 +28,8 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_within,
 )
 from adjudicator.games.next_war_poland.setting.weather import Weather
+from adjudicator.games.next_war_poland.supply.lines import Communications
+from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll
 from wargame.places import Place, Route
@@ -36,6 +39,8 @@ from wargame.world import Pair, World, pair
 DESTROYED, BUILT = "bridge-destroyed", "hq-bridge"
 SUCCEEDS_ON = 6
 LONGEST_RETREAT = 2
+REPAIR_RANGE, REPAIR_COST = 4, 1
+"""In the Advanced Game: motorised MP from a headquarters, and Supply Points."""
 
 DOWN = Fact[frozenset[Pair]](frozenset())
 UNSURE = Fact[frozenset[Place]](frozenset())
@@ -138,6 +143,7 @@ class BridgeRoll(WarRoll):
     id = "roll-for-bridge"
     buttons = ("bridge",)
     codes = ("bridge.rolled", "bridge.unknown")
+    faults = ("repair.not-allowed",)
 
     def _job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
         """The hexsides that it may work on, and the marker of a fallen bridge if that is the work."""
@@ -158,6 +164,30 @@ class BridgeRoll(WarRoll):
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(seen.piece)
+
+    def _repairs(self, state: State, unit: Piece) -> list[Place]:
+        """The ends of the bridge, if this is an Advanced repair. A headquarters may be laying its own instead."""
+        keys, fallen = self._job(state, unit)
+        is_repair = self.terms.advanced and fallen and not is_a(unit, "hq")
+        return [state.world.places[id_] for key in keys for id_ in key] if is_repair else []
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from super().objections(state, action)
+        unit = state[action.piece]
+        if ends := self._repairs(state, unit):
+            side = state.position.side(unit)
+            staffs = (each.place for each in state.position.units(side) if is_a(each, "hq"))
+            ranges = {place: REPAIR_RANGE for place in staffs if place and place.hex}
+            if self.book[Communications].network(state, side).within(ranges).keys().isdisjoint(ends):
+                yield illegal(
+                    "repair.not-allowed",
+                    f"{unit.name} rolls to repair the bridge at {self.at(unit.place)}, "
+                    f"and no friendly HQ has a line of {REPAIR_RANGE} MP to it.",
+                    rule="S27.10.2",
+                    pieces=(unit,),
+                    places=tuple(ends),
+                    reconstructed=state.world.site(ends[0]).reconstructed,
+                )
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         unit = state[action.piece]
@@ -184,6 +214,8 @@ class BridgeRoll(WarRoll):
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         unit = state[action.piece]
         keys, fallen = self._job(state, unit)
+        if self._repairs(state, unit):
+            self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
         state[TRIED] |= set(keys)
         state[WORKED] |= {unit.id}
         state[WORK] = (
