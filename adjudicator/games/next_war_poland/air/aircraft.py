@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from string import ascii_uppercase
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
@@ -50,6 +51,16 @@ def is_long_range(piece: Piece) -> bool:
 def missile_range(piece: Piece) -> int:
     """2 if it fires at long range, 1 if at stand-off range, and otherwise 0."""
     return str(piece.face.values.get("missiles", "")).count("*")
+
+
+def type_of(piece: Piece) -> str:
+    """An F-15C and an F-15E are both F-15s."""
+    return piece.face.label.rstrip(ascii_uppercase)
+
+
+def is_in_a_us_wing(piece: Piece) -> bool:
+    """The Marines' F-35C takes a Navy aircraft's place [16.1.1]."""
+    return piece.face.nation == "usn" or piece.face.label == "F-35C"
 
 
 def navy_of(piece: Piece) -> str:
@@ -128,32 +139,33 @@ class Aircraft(WarRule):
 
     def _has_no_deck(self, state: State, piece: Piece) -> str:
         """Any aircraft of a nation's wings may be aboard any of its carriers [13.3.2, S27.4.1, 16.1]."""
-        if piece.face.nation != "usn":
+        if not is_in_a_us_wing(piece):
             return ""
-        decks = len(self.carriers(state, piece))
-        is_full = 0 < decks * WING <= sum(other.face.nation == "usn" for other in self._aloft(state))
+        decks = sum(ship.counter.id == "usn-cvn" for ship in self.carriers(state, piece))
+        is_full = 0 < decks * WING <= sum(map(is_in_a_us_wing, self._aloft(state)))
         return f"a carrier has {WING} aircraft, and all those at sea have flown theirs" if is_full else ""
 
     def _is_surprised(self, state: State, piece: Piece) -> str:
         """Half of each Allied type sits out turn 1. A log does not show which is on Baltic Air Policing [17.4]."""
         ready, position = self.terms.on_alert, state.position
-        if ready is None or position.side(piece) != ALLIED or (ready and position.picks(ready, piece)):
+
+        def is_halved(other: Piece) -> bool:
+            is_spared = other.face.nation == "sweden" or (ready and position.picks(ready, other))
+            return position.side(other) == ALLIED and self.base(state, other) != "carrier" and not is_spared
+
+        if ready is None or not is_halved(piece):
             return ""
         if not ready and self.base(state, piece) == "usa":
             return "aircraft in the USA sit out turn 1"
-
-        def types(pieces: Iterable[Piece]) -> Counter[tuple[str, str]]:
-            ashore = (p for p in pieces if position.side(p) == ALLIED and self.base(state, p) != "carrier")
-            return Counter(
-                (p.face.nation, p.face.label) for p in ashore if not (ready and position.picks(ready, p))
-            )
-
-        waiting = (p for p in position.select("allied aircraft") if self.box(state, p) or p.on_map)
-        there = types({p.id: p for p in (*waiting, *self._aloft(state))}.values())
-        flying = types({p.id: p for p in (*self._aloft(state), piece)}.values())
-        over = {kind: count - math.ceil(there[kind] / 2) for kind, count in flying.items()}
-        is_extra = over[piece.face.nation, piece.face.label] > 0 and sum(max(n, 0) for n in over.values()) > 1
-        return "half of its type sits out turn 1" if is_extra else ""
+        everyone = filter(is_halved, position.select("aircraft"))
+        there = (p for p in everyone if self.box(state, p) or p.on_map or position.is_dead(p))
+        # Players may halve a type nation by nation or all together, so it may fly the most that either gives.
+        allowed: Counter[str] = Counter()
+        for (kind, *_), count in Counter((type_of(p), p.face.nation, p.face.label) for p in there).items():
+            allowed[kind] += math.ceil(count / 2)
+        flying = {p.id: type_of(p) for p in (*self._aloft(state), piece) if is_halved(p)}
+        over = Counter(flying.values()) - allowed
+        return "half of its type sits out turn 1" if type_of(piece) in over and over.total() > 1 else ""
 
     def unready(self, state: State, piece: Piece, rating: str, box: str = "ready") -> str:
         """Why it cannot fly on that rating from that box."""

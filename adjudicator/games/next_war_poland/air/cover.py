@@ -152,7 +152,11 @@ class AirDefenses(WarRule):
             guns = Cover(None, None, self.of_ship(target).aaa, ship=target)
             if kind is Kind.AIR:
                 fleet = self._fleet(state, side, [place]) or guns
-                return guns._replace(detection=fleet.detection, sam=fleet.sam)
+                covers = (fleet, *[self._normal(state, side)] * self.has_umbrella(state, side, place))
+                return guns._replace(
+                    detection=max(cover.detection or 0 for cover in covers),
+                    sam=max(cover.sam or 0 for cover in covers),
+                )
             return guns if kind in (Kind.CRUISE, Kind.SURFACE) else None
         if kind is Kind.MINING and place:
             return self._against_mining(state, side, place)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, unchecked
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.rules import Verb
@@ -74,6 +74,11 @@ class GermanSpending(Verb, WarRule):
         state[MOTHBALLED] |= {piece.id} if is_out else set()
         message = f"A roll of {action.total}: {piece.name} {'is out of the game' if is_out else 'stays in service'}."
         state.say(legal("air.maintained", message, rule="16.16", pieces=(piece,)))
+
+    def end_phase(self, state: State) -> None:
+        if pieces := [state[offer.piece] for offer in self.offers(state)]:
+            message = f"I saw no roll for defense spending for {names(pieces)}, so I go by the table."
+            state.say(unchecked("air.unknown", message, rule="16.16"))
 
 
 class Maintenance(WarRoll):

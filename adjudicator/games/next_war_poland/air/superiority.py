@@ -107,7 +107,9 @@ class Sortie(Stepped):
     def begin_phase(self, state: State) -> None:
         if self.terms.advanced and state.moment.phase == "initiative":
             # Players set a third aside in Reorganization or now, so those that fly are counted.
-            for base in (base for base in BASES[:4] if self._has_no_runway(state, base)):
+            for base in (
+                base for base in BASES[:4] if state.moment.turn > 1 and self._has_no_runway(state, base)
+            ):
                 planes = sum(
                     len(state.position.at(self.theatre[f"{base}-{box}"])) for box in ("ready", "flown")
                 )

@@ -223,7 +223,7 @@ class BridgeRoll(WarRoll):
         )
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        if action.form is Form.DRAG and action.piece in state[WORKED]:
+        if (action.form is Form.DRAG or action.verb == "infiltrate") and action.piece in state[WORKED]:
             yield silent("Bridges are worked on as the segment ends.")
 
 
