@@ -29,6 +29,8 @@ class Hints(NamedTuple):
     """What shows on the table from now on, some way further than that."""
     idle_reply: bool
     """Whether the other player's last turn at the table came back with nothing done."""
+    handled_later: frozenset[str]
+    """Pieces that are handled before long, as a loss is that is left for its owner's next log."""
     sign: Action
     """What the guess is to account for."""
 

@@ -17,6 +17,8 @@ class Line:
     file: str
     number: int
     words: tuple[str, ...]
+    rest: str = ""
+    """All but its first word and its comment, with the commas kept."""
 
     @property
     def verb(self) -> str:
@@ -34,11 +36,13 @@ def read_lines(text: str, file: str) -> Iterator[Line]:
     if len(rows) > MOST_LINES:
         raise InputError(f"{file}: an orders file may have {MOST_LINES:,} lines, and this has {len(rows):,}")
     for number, row in enumerate(rows, 1):
-        words = []
-        for quoted, comment, bare, unclosed in (found.groups() for found in _WORD.finditer(row)):
-            if unclosed:
-                raise Line(file, number, ()).error("a quotation mark is not closed")
-            if comment is None:
-                words.append(bare if quoted is None else quoted.replace('""', '"'))
-        if words:
-            yield Line(file, number, tuple(words))
+        found = [each for each in _WORD.finditer(row) if each[2] is None]
+        if any(each[4] for each in found):
+            raise Line(file, number, ()).error("a quotation mark is not closed")
+        if found:
+            rest = _WORD.sub(_word, row[found[1].start() : found[-1].end()]) if found[1:] else ""
+            yield Line(file, number, tuple(map(_word, found)), rest)
+
+
+def _word(found: re.Match[str]) -> str:
+    return found[3] or found[1].replace('""', '"')

@@ -115,7 +115,7 @@ def steps_of(line: Line, position: Position, scenario: Scenario, secrets: bool =
         case "correction", ["on" | "off" as state]:
             yield (ev.Correcting(state == "on"),)
         case "say", _:
-            yield (ev.Said(" ".join(line.words[1:])),)
+            yield (ev.Said(line.rest),)
         case _:
             raise line.error(f"write `{FORMS[look.one_of(line, line.verb, FORMS, 'order')]}`")
 

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from math import inf
 
 from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Finding, note
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.timeline import Timeline
+
+OTHER_RESULT = "chat.other-result"
 
 
 class Clues:
@@ -39,3 +42,12 @@ class Clues:
         is_others = verb.own_roll and self.timeline.is_others_log(index, verb.side_of(state, action))
         claims = () if talk.is_silent else verb.claims(state, action)
         return slips.IN_OTHERS_LOG * is_others + slips.BELIED * sum(talk.belies(*claim) for claim in claims)
+
+    def miscalled(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:
+        """Where the players call out another result than the roll has."""
+        talk = self.timeline.talk(index)
+        claims = verb.claims(state, action) if action.dice and not talk.is_silent else ()
+        for said in filter(None, (talk.called_out(c.kind, c.right) for c in claims if c.is_outcome)):
+            message = f"The chat calls the {action.total} {said}, but that is not its result."
+            return note(OTHER_RESULT, message, places=(action.place,) if action.place else ())
+        return None

@@ -88,13 +88,19 @@ class Meanings:
             clues = against[rank] + (
                 self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
             )
-            yield reading.then(entry, slips.NEXT_BEST * rank + clues)
+            found = reading.then(entry, slips.NEXT_BEST * rank + clues)
+            if remark := self.clues.miscalled(state, task.at, verb, action):
+                # If the attack is a guess, it is the guess that may be wrong.
+                remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark
+                deed = Deed(None, task.at, remarks=(remark,), strained=bool(task.guesses))
+                found = found.then(self.trails.enter(entry, deed), slips.MISCALLED)
+            yield found
         if not meanings and not (task.waited or task.regrouped or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading
                 return
             best = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(best)
+            yield reading.then(best, slips.DIE_PASSED_OVER * self.guesses.is_announced(state, task))
             if best.idle:
                 return
         done = best and best.deed.action
@@ -131,7 +137,7 @@ class Meanings:
             is_awaited = (
                 is_plain and best and not best.price and _is_awaited(state, best) and self._is_fresh(reading)
             )
-            start = reading.paying(slips.DIE_PASSED_OVER if is_awaited else 0)
+            start = self._passing_over(reading, task, best) if best and is_awaited else reading
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:
@@ -246,15 +252,17 @@ class Meanings:
             if 0 < best.price < slips.FAULT or not _is_awaited(reading.state, best):
                 yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
                 return
-            assert best.deed.action
-            waiting = reading.state.words(best.deed.action)
-            doubt = unchecked(
-                "dice.passed-over",
-                f"The play fits only if the {sign.total} was not the {waiting}, and was for nothing.",
-            )
-            entry = self.trails.enter(reading.trail, Deed(None, index, remarks=(doubt,)))
-            entry.price = slips.DIE_DISOWNED if self.timeline.talk(index).disowns else slips.DIE_PASSED_OVER
-            yield reading.then(entry)
+            yield self._passing_over(reading, task, best)
+
+    def _passing_over(self, reading: Reading, task: Task, awaited: Entry) -> Reading:
+        assert awaited.deed.action
+        waiting = reading.state.words(awaited.deed.action)
+        doubt = unchecked(
+            "dice.passed-over", f"The play fits only if the {task.sign.total} was not the {waiting}."
+        )
+        entry = self.trails.enter(reading.trail, Deed(None, task.at, remarks=(doubt,), strained=True))
+        entry.price = slips.DIE_DISOWNED if self.timeline.talk(task.at).disowns else slips.DIE_PASSED_OVER
+        return reading.then(entry)
 
 
 def _is_awaited(state: State, entry: Entry) -> bool:

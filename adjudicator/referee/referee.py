@@ -11,6 +11,7 @@ from adjudicator.referee.reader import Reader
 from adjudicator.referee.record import Record
 from adjudicator.referee.rulesets import rules_of
 from adjudicator.referee.search import cheapest
+from adjudicator.referee.second_opinion import add_second_opinions
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import FRESH, Entry
 from adjudicator.table.play import Play
@@ -51,6 +52,7 @@ class Referee:
         reader = Reader(self.book, line)
         reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events))
         trail = list(reading.trail.back())[::-1]
+        add_second_opinions(reader, trail)
         added = AddedRules(self.book, self._logs, line, self._record)
         for entry in _forgetting(trail) if added.rules else trail:
             added.before(entry)

@@ -53,12 +53,18 @@ UNSEEN = 4.0
 SPOKEN_OF = -2.0
 SPOKEN_EARLIER = 3.0
 """The words came before the last roll, so they were likelier meant for that."""
+WORDS_SPENT = 18.0
+"""On top of that, where they were said of another attack, and nothing else shows it."""
 IN_OTHERS_LOG = 20.0
 """It is rolled for in the other player's log, with no word from its own."""
 UNHEEDED = 2.5
 """A player has just said that he does something, and is taken not to have done it."""
 BELIED = 1.5
 """The chat gives another result or other figures."""
+MISCALLED = 10.0
+"""On top of that, for a result that is called out straight after the roll."""
+UNHINTED = 2.0
+"""Nothing near the roll points to the attack: it shows only in a loss that is taken later."""
 NAMED = -0.8
 """For a place or an amount that the chat names."""
 ELSEWHERE = 14.0

@@ -11,10 +11,17 @@ from wargame.places import Place
 from wargame.world import World
 
 DENIAL = r"\b(?:no|not|none|never|without|w/o|out of|\w+n['’]t|dont|wont|cant|sav(?:e|ing)|keep(?:ing)?)\b"
-MUSING = r"\?|\b(?:might|may|maybe|perhaps|if|could|would|should|next (?:turn|time)|later|your?|yours)\b"
+MUSING = (
+    r"\?|\b(?:might|may|maybe|perhaps|if|could|would|should|needs?|hop(?:e|ing)|next (?:turn|time)|later)\b"
+)
+OF_THE_OTHER = MUSING + r"|\b(?:your?|yours)\b"
 DISOWNING = (
     r"oops|whoops|sorry|ignore|disregard|mis-?click\w*|accident\w*|by mistake|wrong \w+|too (?:soon|early)"
 )
+AT_ONCE = 2
+"""A remark that comes within so many events of a roll is about that roll."""
+SWEEPING = r"both|all|each|every|everywhere|throughout|them|these|those|others?|rest|two|three|four"
+"""Words that reach past one attack."""
 ODDS = r"\b\d\d?(?::|-| to | against )\d\b"
 """Figures that name no unit."""
 
@@ -23,6 +30,7 @@ class Line(NamedTuple):
     text: str
     side: str = ""
     """In whose log it stands."""
+    at: int = 0
 
 
 @lru_cache(4096)
@@ -47,13 +55,13 @@ def _says(text: str, pattern: str) -> bool:
 
 
 @lru_cache(4096)
-def _affirms(text: str, pattern: str) -> bool:
+def _affirms(text: str, pattern: str, unless: str = MUSING) -> bool:
     """Whether some clause has the words, and neither denies them, asks about them nor leaves them for later."""
     for clause in re.findall(r"(?:[^.,;:!?]|:(?= ?\d))+\??", text):
         found = re.search(rf"\b(?:{pattern})\b", clause, re.IGNORECASE)
         if found and not (
             re.search(DENIAL, clause[: found.start()], re.IGNORECASE)
-            or re.search(MUSING, clause, re.IGNORECASE)
+            or re.search(unless, clause, re.IGNORECASE)
         ):
             return True
     return False
@@ -66,9 +74,11 @@ class Talk:
         earlier: Iterable[Line] = (),
         afterwards: Iterable[Line] = (),
         picked: Iterable[str] = (),
+        at: int = 0,
     ) -> None:
         """`latest` goes back to the last roll and `earlier` beyond it. `afterwards` goes on to the next."""
         self._latest, self._earlier, self._afterwards = list(latest), list(earlier), list(afterwards)
+        self._at_once = [line for line in self._afterwards[:1] if line.at <= at + AT_ONCE]
         self.picked = frozenset(picked)
         """Pieces that are chosen as attackers and have no target, which is as good as naming them."""
 
@@ -82,7 +92,7 @@ class Talk:
 
     @property
     def disowns(self) -> bool:
-        return any(_says(line.text, DISOWNING) for line in self._afterwards[:1])
+        return any(_says(line.text, DISOWNING) for line in self._at_once)
 
     def of(self, side: str) -> "Talk":
         """All that one side has said of late."""
@@ -98,7 +108,22 @@ class Talk:
         return any(_says(line.text, pattern) for line in self._latest)
 
     def sides_declaring(self, pattern: str) -> set[str]:
-        return {line.side for line in self._latest if _affirms(line.text, pattern)}
+        return {line.side for line in self._latest if _affirms(line.text, pattern, OF_THE_OTHER)}
+
+    def still_stands(self, pattern: str, since: int, world: World, place: Place | None) -> bool:
+        """Whether words from before the last roll may be meant for this place, though others were used at `since`."""
+        return any(
+            _affirms(line.text, pattern)
+            and (line.at > since or _says(line.text, SWEEPING) or Talk([line]).names_place(world, place))
+            for line in self._earlier
+        )
+
+    def called_out(self, kind: str, right: str) -> str:
+        """The outcome that is given straight after the roll, if that is never put right."""
+        found = [line.text for line in self._at_once if line in self._latest]
+        if not (found and _affirms(found[0], kind) and self.belies(kind, right, is_outcome=True)):
+            return ""
+        return re.findall(rf"\b(?:{kind})\b", found[0], re.IGNORECASE)[0]
 
     def belies(self, kind: str, right: str, is_outcome: bool) -> bool:
         """Whether it has words of a kind, such as a result, and never the right ones."""
@@ -112,6 +137,9 @@ class Talk:
 
     def names_place(self, world: World, place: Place | None) -> bool:
         return self.first_mention(world, place) is not None
+
+    def has_just_named(self, world: World, place: Place | None) -> bool:
+        return bool(self._latest) and self.names_place(world, place)
 
     def names_piece(self, world: World, piece: Piece) -> bool:
         return piece.id in self.picked or self.first_mention(world, piece=piece) is not None

@@ -19,6 +19,8 @@ from wargame.sequence import Moment
 
 TALK_LASTS = 40
 """In events."""
+RESULT_WAITS, REPLY_BEGINS = 80, 12
+"""A result that is left to its owner shows within so many events, and so many of his log."""
 NEXT_ROLL = 3
 """A roll that comes within so many events of another follows it at once."""
 
@@ -93,6 +95,13 @@ class Timeline:
                 found.append(seen.sign)
         return found
 
+    def handled_later(self, index: int) -> frozenset[str]:
+        """The pieces that are dragged or flipped in the rest of the sitting, or early in the next."""
+        sitting, coming = self.events[index].sitting, self.events[index + 1 : index + RESULT_WAITS]
+        own = sum(seen.sitting == sitting for seen in coming)
+        signs = (seen.sign for seen in coming[: own + REPLY_BEGINS] if seen.sign)
+        return frozenset(sign.piece for sign in signs if sign.form in (Form.DRAG, Form.FLIP))
+
     def follows_idle_sitting(self, index: int) -> bool:
         """Whether the game was handed back, before this sitting, with no more than talk."""
         return self.events[index].sitting - 1 in self._idle_sittings
@@ -119,9 +128,9 @@ class Timeline:
         latest: list[Line] = []
         earlier: list[Line] = []
         lines, picked = latest, []
-        for seen in reversed(self.events[max(0, index - TALK_LASTS) : index]):
-            if isinstance(seen.event, ev.Said):
-                lines.insert(0, Line(seen.event.text, self.sides[seen.sitting]))
+        for at in reversed(range(max(0, index - TALK_LASTS), index)):
+            if isinstance((seen := self.events[at]).event, ev.Said):
+                lines.insert(0, Line(seen.event.text, self.sides[seen.sitting], at))
             elif isinstance(seen.event, ev.Picked) and lines is latest:
                 picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
@@ -131,13 +140,15 @@ class Timeline:
         following = self.events[index + 1 : index + TALK_LASTS]
         until_roll = list(takewhile(lambda seen: not isinstance(seen.event, ev.Rolled), following))
         afterwards = [
-            Line(s.event.text, self.sides[s.sitting]) for s in until_roll if isinstance(s.event, ev.Said)
+            Line(seen.event.text, self.sides[seen.sitting], at)
+            for at, seen in enumerate(until_roll, index + 1)
+            if isinstance(seen.event, ev.Said)
         ]
         # A word straight after a roll says what that was for, unless it leads in the next.
         leads_in = latest and len(afterwards) == 1 and len(until_roll) < min(len(following), NEXT_ROLL)
         if until_roll and isinstance(until_roll[0].event, ev.Said) and not leads_in:
             latest.append(afterwards[0])
-        return Talk(latest, earlier, afterwards, picked)
+        return Talk(latest, earlier, afterwards, picked, index)
 
     def ends_presses(self, index: int) -> bool:
         """Whether a press of the phase button is the last of its run."""

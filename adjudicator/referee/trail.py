@@ -38,6 +38,8 @@ class Deed(NamedTuple):
     implied: bool = False
     corrects: str = ""
     """The piece that it puts right."""
+    strained: bool = False
+    """Whether it goes against the chat or the dice. Its remark then says what fault it excuses."""
 
     @property
     def action(self) -> Action | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
 from functools import partial
-from itertools import combinations
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import INHERITED, Action, Form
@@ -13,6 +12,7 @@ from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.inferred import Attackers, selections
 from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
 from adjudicator.rules.overruns import Overruns
@@ -20,8 +20,6 @@ from wargame.places import Place
 from wargame.terrain import PROHIBITED, Terrain
 
 COMBAT_ROLL = "combat-roll"
-MOST_GUESSED = 8
-"""With more units than this next to a hex, an undeclared attack is taken to be made by whole stacks."""
 Completion = Callable[[State, Place, tuple[str, ...]], tuple[str, ...] | None]
 """Adds to a declaration whatever must be in it. Mandatory attacks supply one."""
 
@@ -31,6 +29,7 @@ class Plan(NamedTuple):
     guessed: bool = False
     inherited: bool = False
     """Whether it was declared in a log that was not given, where its support may have been too."""
+    inferred: Attackers | None = None
 
 
 class Fight(NamedTuple):
@@ -42,12 +41,17 @@ class Fight(NamedTuple):
     """Whether the players have put one of its units right since."""
     guns: frozenset[str] = frozenset()
     """The defender's, that fired in support."""
+    inferred: Attackers | None = None
+
+    @property
+    def units(self) -> frozenset[str]:
+        return self.attackers.union(
+            self.defenders, self.guns, self.inferred.likeliest if self.inferred else ()
+        )
 
 
 PLANS = Fact[Mapping[Place, Plan]]({})
-FIGHTS = Fact[tuple[Fight, ...]](
-    (), "phase", about=lambda fight: fight.attackers | fight.defenders | fight.guns
-)
+FIGHTS = Fact[tuple[Fight, ...]]((), "phase", about=lambda fight: fight.units)
 
 
 def have_attacked(state: State) -> set[str]:
@@ -369,6 +373,15 @@ class Attack(Verb):
         """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
         guesses = list(super().guesses_from(state, hints))
         yield from guesses
+        if not any(hints.names_place(guess.place) for guess in guesses):
+            hinted = {guess.place for guess in guesses}
+            shown_later = {
+                target
+                for target, units in self.openings(state).items()
+                if target not in hinted
+                and not hints.handled_later.isdisjoint(ids((*units, *state.position.units_at(target))))
+            }
+            yield from (each for each in self.guesses(state) if each.place in shown_later)
         if state.is_for("combat", state.side) and have_attacked(state):
             own, enemies = state.position.units(state.side), state.position.enemies(state.side)
             for place in [
@@ -403,9 +416,20 @@ class Attack(Verb):
         plans = {target: plan for target, plan in state[PLANS].items() if target != action.place}
         if action.form is Form.AIM and action.place:
             plans[action.place] = Plan(
-                action.pieces, action.guessed, action.option == INHERITED and not state.known
+                action.pieces,
+                action.guessed,
+                action.option == INHERITED and not state.known,
+                self._inferred(state.draft(), action, action.place) if action.guessed else None,
             )
         state[PLANS] = plans
+
+    def _inferred(self, state: State, guess: Action, target: Place) -> Attackers:
+        def as_good() -> Iterator[tuple[str, ...]]:
+            effect = self.effect_of(state, guess)
+            others = (each for each in self.guesses(state) if each.place == target)
+            return (each.pieces for each in others if self.effect_of(state, each) == effect)
+
+        return Attackers(target, frozenset(ids(self.attackers(state, target, guess.pieces))), as_good)
 
     def words(self, state: State, action: Action) -> str:
         where = state.world.title(action.place) if action.place else ""
@@ -455,14 +479,3 @@ class Attack(Verb):
 def _holder(state: State, place: Place) -> str:
     """The unit by which a plan names one more hex."""
     return state.position.units_at(place)[0].id
-
-
-def selections(units: list[Piece]) -> Iterator[tuple[str, ...]]:
-    """Every choice of these units, the largest first."""
-    groups: list[tuple[str, ...]] = [(unit.id,) for unit in units]
-    if len(groups) > MOST_GUESSED:
-        groups = [ids(unit for unit in units if unit.place == place) for place in places_of(units)]
-    if len(groups) > MOST_GUESSED:
-        groups[MOST_GUESSED - 1 :] = [tuple(id_ for group in groups[MOST_GUESSED - 1 :] for id_ in group)]
-    for size in range(len(groups), 0, -1):
-        yield from (tuple(id_ for group in chosen for id_ in group) for chosen in combinations(groups, size))

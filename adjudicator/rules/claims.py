@@ -18,6 +18,10 @@ def claims_about(rules: Combat, reckoning: Reckoning, roll: int) -> Iterator[Cla
     ]
     yield Claim(rf"\d\d?{TO}\d\d?", "|".join(f"{left}{TO}{right}" for left, right in pairs))
     # Only in capitals, since a code may also be a word.
-    codes = {code: f"(?-i:{re.escape(code)})" for code in rules.results if code.isalpha() and code[1:]}
+    codes = {
+        code: "|".join(filter(None, (f"(?-i:{re.escape(code)})", re.escape(result.name))))
+        for code, result in rules.results.items()
+        if code.isalpha() and code[1:]
+    }
     if codes:
         yield Claim("|".join(codes.values()), codes.get(reckoning.result(roll), ""), is_outcome=True)

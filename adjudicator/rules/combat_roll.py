@@ -19,9 +19,10 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Claim, Leeway, Verb
 from adjudicator.engine.state import State
-from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, blame, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.claims import claims_about
+from adjudicator.rules.inferred import Attackers, are_enough
 from adjudicator.rules.odds import CHOSEN_TABLE, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
@@ -71,7 +72,11 @@ class CombatRoll(Verb):
             # The table goes on showing an attack that was rolled with a plain die.
             aimed = [roll for roll in rolls if roll.place == seen.place]
             rolls = aimed or [roll for roll in rolls if seen.place and seen.piece in roll.pieces]
-        return [roll._replace(dice=seen.dice) for roll in rolls if len(seen.dice) in (0, self.dice)]
+        return [
+            roll._replace(dice=seen.dice, cues=seen.cues)
+            for roll in rolls
+            if len(seen.dice) in (0, self.dice)
+        ]
 
     def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
         assert action.place
@@ -126,6 +131,7 @@ class CombatRoll(Verb):
         if first := list(islice(self.attack.faults_of(state, target, self.declared(state, action)), 1)):
             yield from first
             return
+        yield from self._fighting_twice(state, attackers, target)
         reckoning = self.reckoning(state, action)
         if self._is_given_up(state, action):
             yield unchecked("", "", unlikely=GIVEN_UP)
@@ -147,6 +153,25 @@ class CombatRoll(Verb):
         """Whether the other side has declared an attack since this one, which suggests that it is his phase."""
         latest = list(self._rolls(state))[-1:] if len(state[PLANS]) > 1 else []
         return any(self.side_of(state, roll) != self.side_of(state, action) for roll in latest)
+
+    def _fighting_twice(self, state: State, attackers: list[Piece], target: Place) -> Iterator[Finding]:
+        """Units that seem to have been in an undeclared attack already."""
+        plan = state[PLANS].get(target)
+        now = (plan and plan.inferred) or Attackers(target, frozenset(ids(attackers)))
+        inferred = (fight.inferred for fight in state[FIGHTS] if fight.inferred and not fight.corrected)
+        earlier = [each for each in inferred if each.target != target and each.likeliest & now.likeliest]
+        if not earlier:
+            return
+        units = [unit for unit in attackers if any(unit.id in each.likeliest for each in earlier)]
+        where = listed(state.world.title(each.target) for each in earlier)
+        if are_enough([now, *earlier]):
+            message = (
+                f"{names(units)} cannot also attack {where}, but the odds are the same with no unit in both."
+            )
+            yield note("combat.inferred", message, pieces=tuple(units), places=(target,))
+        else:
+            message = f"had already attacked in this phase, as the attack on {where} shows"
+            yield from blame(target, "combat.attacked-twice", units, message)
 
     def summary(self, state: State, action: Action) -> str:
         attackers, defenders, target = self.parties(state, action)
@@ -227,15 +252,14 @@ class CombatRoll(Verb):
         """The plan is spent, and its units have fought."""
         plan = state[PLANS][target]
         guns = frozenset(ids(self.attack.defending_guns(state, target, plan.pieces)))
-        fight = Fight(frozenset(ids(attackers)), frozenset(ids(defenders)), plan.guessed, guns=guns)
-        if fight.guessed:
-            fight = fight._replace(attackers=frozenset())
+        sure = frozenset(() if plan.guessed else ids(attackers))
+        fight = Fight(sure, frozenset(ids(defenders)), plan.guessed, guns=guns, inferred=plan.inferred)
         earlier = (
             each for each in state[FIGHTS] if not (each.corrected and each.defenders == fight.defenders)
         )
         if self.attack.overruns.are_made(state):
             # A hex may be overrun again, and then all in it defend.
-            fight = fight._replace(attackers=frozenset(), defenders=frozenset())
+            fight = fight._replace(attackers=frozenset(), defenders=frozenset(), inferred=None)
         state[FIGHTS] = (*earlier, fight) if defenders else state[FIGHTS]
         state[PLANS] = {place: plan for place, plan in state[PLANS].items() if place != target}
 

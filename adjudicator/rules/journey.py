@@ -122,6 +122,8 @@ def explain_entry(journey: Journey, mover: Mover, to: Place, unit_of: str) -> Fi
     way = mover.way([start._replace(stops=False) for start in journey.starts], to)
     if not journey.starts:
         message += ": every hex where it may enter is blocked."
+    elif journey.way.route:
+        message += f": it came in at {title(journey.way.route[-1])}, and must stop there."
     elif way and len(way.route) > 1:
         entry = next(start for start in journey.starts if start.place == way.route[0])
         cost = f"{spell(as_points(way.price))} {unit_of} away"
@@ -129,7 +131,7 @@ def explain_entry(journey: Journey, mover: Mover, to: Place, unit_of: str) -> Fi
         message += f": its nearest way in is {title(entry.place)}, {cost}, {limit}."
     else:
         message += ": no legal route leads there from where it may enter."
-    route = way.route if way else ()
+    route = (*journey.way.route, to) if journey.way.route else way.route if way else ()
     stand_in = mover.ground.is_reconstructed(route or (to,))
     return illegal(
         "reinforcement.wrong-place",

@@ -6,7 +6,8 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import names
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan, selections
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan
+from adjudicator.rules.inferred import selections
 
 
 class LateAttackers(Verb):

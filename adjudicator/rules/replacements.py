@@ -94,7 +94,7 @@ class Replacements(Verb):
         side = state.position.side(unit)
         steps = counted(used - state[STEPS_USED].get(side, 0), "step")
         allowed = self.steps_for(state, side)
-        return f"Rebuilding {unit.name} takes {steps}. This turn that makes {used}, of {allowed} allowed."
+        return f"Rebuilding {unit.name} takes {steps}. Steps spent this turn: {used}. The limit is {allowed}."
 
     def offers(self, state: State) -> Iterator[Action]:
         if not self.rules or "replacement" not in state.phase.does:

@@ -104,8 +104,10 @@ class Stacking(Verb):
     def after(self, state: State, action: Action) -> None:
         if action.form is Form.DRAG and (unit := state[action.piece]).is_unit and unit.on_map:
             # A retreat to where there is no room has had its ruling.
-            ruled = any(each.code.startswith("retreat.") for each in state.objections)
-            state[ARRIVED] = state[ARRIVED] - {unit.id} if ruled else state[ARRIVED] | {unit.id}
+            if any(each.code.startswith("retreat.") for each in state.objections):
+                state[ARRIVED] -= set(ids(state.position.units_at(unit.place)))
+            else:
+                state[ARRIVED] |= {unit.id}
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[ARRIVED] -= {piece.id}

@@ -7,6 +7,7 @@ from itertools import groupby
 
 from adjudicator.engine.rulebook import following
 from adjudicator.logs.writer import log_bytes
+from adjudicator.referee.timeline import Logs
 from adjudicator.table import events as ev
 from adjudicator.table.position import starting_position
 from builder.art.pictures import Pictures
@@ -17,6 +18,11 @@ from builder.module.assembly import set_up_file
 from builder.module.moves import cups
 from builder.module.pieces import Designer
 from vassal_io.write.text import label
+
+
+def _sides_of(plays):
+    """Whose each log is, as the referee would tell from the orders."""
+    return {seen.log: line.sides[seen.sitting] for line in Logs(plays).timelines for seen in line.events}
 
 
 class Player:
@@ -32,10 +38,11 @@ class Player:
 
     def perform(self, plays, logs, untidy=False):
         self.start(plays[0])
+        sides = _sides_of(plays)
         for index, (play, log) in enumerate(zip(plays, logs, strict=True)):
             if index:
                 self.open(logs[index - 1])
-            self.sit(self._side_of(play))
+            self.sit(sides.get(index) or self.side)
             self.begin_log()
             for step in play.steps:
                 try:
@@ -266,15 +273,6 @@ class Player:
         while sequence.order(moment) < sequence.order(now):
             self.ask("back")
             moment = sequence.after(moment)
-
-    def _side_of(self, play):
-        """Whoever first moves a piece of their own, or else the next side."""
-        position, sides = play.opening, list(self.game.sides)
-        events = (
-            event for step in play.steps for event in step.events if isinstance(event, ev.Moved | ev.Chose)
-        )
-        movers = (position.side(position[event.piece]) for event in events if event.piece in position.pieces)
-        return next(filter(None, movers), sides[(sides.index(self.side) + 1) % len(sides)])
 
     def _slip(self, events):
         if not events or not isinstance(events[0], ev.Moved) or not self.position[events[0].piece].on_map:

@@ -1,6 +1,7 @@
 """11.0: air support, and the choice of combat table."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, names, silent, unchecked
@@ -20,7 +21,7 @@ from adjudicator.games.visegrad.missions import MISSIONS, Mission, assign, is_ai
 from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
 from adjudicator.rules.combat_roll import CombatRoll
-from adjudicator.rules.odds import Odds
+from adjudicator.rules.odds import Odds, Reckoning
 from wargame.charts import Chart
 from wargame.places import Place
 
@@ -148,6 +149,19 @@ class VisegradOdds(Odds):
 
 
 class VisegradRoll(CombatRoll):
+    cues: ClassVar[Mapping[str, str]] = {CyberwarTable.id: CyberwarTable.spoken}
+
+    def _table_marker(self, state: State, action: Action) -> str:
+        """Naming the table and giving up a marker is choosing it, whatever the Level."""
+        paid = cyberwar.expended(state, self.side_of(state, action)) if action.cues else []
+        return state[TABLE_MARKER] or next(iter(paid), "")
+
+    def reckoning(self, state: State, action: Action) -> Reckoning:
+        if (named := self._table_marker(state, action)) != state[TABLE_MARKER]:
+            state = state.draft()
+            state[TABLE_MARKER] = named
+        return super().reckoning(state, action)
+
     def doubt(self, state: State, action: Action) -> str:
         side, plan = self.side_of(state, action), state[PLANS][action.place] if action.place else None
         if action.place in state[UNSEEN_FIGHTS]:
@@ -161,10 +175,11 @@ class VisegradRoll(CombatRoll):
         yield from super().objections(state, action)
         yield from against_mission(state, action.place)
         side = self.side_of(state, action)
-        if state[TABLE_MARKER] and not has_the_edge(state, side):
+        if (named := self._table_marker(state, action)) and not has_the_edge(state, side):
             levels = f"{cyberwar.level(state, side)} against {cyberwar.level(state, other(side))}"
             message = f"The Cyberwar table needs the higher Level, and the attacker has {levels}."
-            marker, cause = state[state[TABLE_MARKER]], Cause((CyberwarTable.id,))
+            marker = state[named]
+            cause = Cause((CyberwarTable.id,)) if state[TABLE_MARKER] else Cause(pieces=(named,))
             yield illegal(
                 "cyberwar.level-too-low", message, pieces=(marker,), places=(action.place,), cause=cause
             )
@@ -172,6 +187,7 @@ class VisegradRoll(CombatRoll):
     def perform(self, state: State, action: Action) -> None:
         side = self.side_of(state, action)
         assert action.place
+        state[TABLE_MARKER] = self._table_marker(state, action)
         super().perform(state, action)
         if uses_cyberwar_table(state, side):
             paid = cyberwar.expended(state, side)[:1]

@@ -23,7 +23,7 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.air_combat import Interception, against_mission, end_mission
 from adjudicator.games.visegrad.cyberwar import level
-from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, over, ready
+from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, ready
 from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.games.visegrad.occupation import Occupation
 from wargame.places import Place
@@ -107,15 +107,30 @@ class Interdiction(Verb):
         message = (
             f"{piece.name} interdicts {place.id}: a roll of {roll}{less} against {spell(cost)}, so {fate}."
         )
-        state.say(legal("interdiction.rolled", message, pieces=(piece, *targets), places=(place,)))
+        state.say(
+            legal(
+                "interdiction.rolled",
+                message,
+                pieces=(piece, *targets),
+                places=(place,),
+                subject=(self.id, place),
+            )
+        )
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if action.option != INTERDICTED or action.form not in (Form.MARK, Form.ADD) or not state.known:
             return
         units = [state[action.piece]] if action.form is Form.MARK else state.position.units_at(action.place)
-        if free := [u for u in units if u.id not in state[PINNED] and not (u.place and over(state, u.place))]:
+        if free := [u for u in units if u.id not in state[PINNED]]:
             message = f"No roll that I saw interdicts {names(free)}, so the marker has no effect."
-            yield note("interdiction.unearned", message, pieces=tuple(free), places=places_of(free))
+            yield note(
+                "interdiction.unearned",
+                message,
+                pieces=tuple(free),
+                places=places_of(free),
+                unlikely=8,
+                subject=(self.id, free[0].place),
+            )
 
     def corrected(self, state: State, piece: Piece) -> None:
         if not state.position.is_marked(piece, INTERDICTED):

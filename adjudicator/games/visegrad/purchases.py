@@ -56,7 +56,7 @@ class Buy(Verb):
         return (
             used,
             has,
-            f"{piece.name} is bought for an air point. This turn that makes {used}, of {has} allowed.",
+            f"{piece.name} is bought for an air point. Points spent this turn: {used}. The limit is {has}.",
         )
 
     def offers(self, state: State) -> Iterator[Action]:
