@@ -33,7 +33,9 @@ class Guess(NamedTuple):
     price: float
     leeway: Leeway
     against: tuple[str, ...]
-    """What speaks against it, if that is enough to leave it unchecked."""
+    """What speaks against it."""
+    is_doubtful: bool
+    """Whether that alone leaves it unchecked. If not, it is unchecked only where it excuses a fault."""
     may_be_fault: bool = False
 
 
@@ -109,7 +111,7 @@ class Guesses:
                 is_strained = price > slips.UNSEEN + slips.AGAINST_THE_CLUES
                 against = ("the chat and the play hardly bear that out",) if is_strained else ()
                 price = max(price, slips.LEAST_SLIP) + IN_ORDER * rank
-                yield Guess(action, price, leeway, against, may_be_fault=True)
+                yield Guess(action, price, leeway, against, is_strained, may_be_fault=True)
             return
         is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
         for rank, (action, fit) in enumerate(fitting(state, verb, hints)):
@@ -125,8 +127,8 @@ class Guesses:
             price = (
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )
-            against = fit.against if fit.price > slips.AGAINST_THE_CLUES else ()
-            yield Guess(action, max(price + fit.price, slips.LEAST_SLIP) + IN_ORDER * rank, leeway, against)
+            price = max(price + fit.price, slips.LEAST_SLIP) + IN_ORDER * rank
+            yield Guess(action, price, leeway, fit.against, fit.price > slips.AGAINST_THE_CLUES)
 
     def _is_in_others_log(self, state: State, task: Task, verb: Verb, action: Action, talk: Talk) -> bool:
         """Whether a side is supposed to act on a roll that the other made, with no word to say so."""
@@ -164,7 +166,8 @@ class Guesses:
         leeway = guess.leeway
         if guess.against:
             message = f"{leeway.message} But {listed(guess.against)}."
-            leeway = leeway._replace(verdict=Verdict.UNCHECKED, message=message)
+            verdict = Verdict.UNCHECKED if guess.is_doubtful else leeway.verdict
+            leeway = leeway._replace(verdict=verdict, message=message)
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         deed = Deed(action, task.at, remarks=remarks, implied=True, strained=bool(guess.against))
         entry = self.trails.enter(reading.trail, deed)
