@@ -42,11 +42,12 @@ def _plain(text: str) -> str:
 
 
 @lru_cache(4096)
-def _nickname(name: str) -> str:
-    """A unit's number, or else the longest word of its name."""
+def _nicknames(name: str) -> tuple[str, ...]:
+    """A unit's number, or else the longest word of its name. The 237/2 is also the 237th."""
     words = _plain(name).split()
     numbers = [word for word in words if any(map(str.isdigit, word))]
-    return f" {numbers[0] if numbers else max(words, key=len, default='')} "
+    whole = numbers[0] if numbers else max(words, key=len, default="")
+    return tuple(f" {each} " for each in (whole, *re.findall(r"^(\d\d+)/", whole)))
 
 
 @lru_cache(4096)
@@ -123,7 +124,7 @@ class Talk:
         found = [line.text for line in self._at_once if line in self._latest]
         if not (found and _affirms(found[0], kind) and self.belies(kind, right, is_outcome=True)):
             return ""
-        return re.findall(rf"\b(?:{kind})\b", found[0], re.IGNORECASE)[0]
+        return next(re.finditer(rf"\b(?:{kind})\b", found[0], re.IGNORECASE))[0]
 
     def belies(self, kind: str, right: str, is_outcome: bool) -> bool:
         """Whether it has words of a kind, such as a result, and never the right ones."""
@@ -152,5 +153,5 @@ class Talk:
             return None
         place = place or (piece.place if piece and piece.on_map else None)
         names = [_plain(name) for name in (place.id, world.site(place).name) if name] if place else []
-        found = map(self._words.find, [*names, _nickname(piece.counter.name)] if piece else names)
+        found = map(self._words.find, [*names, *_nicknames(piece.counter.name)] if piece else names)
         return min((at for at in found if at >= 0), default=None)
