@@ -54,6 +54,8 @@ class Reckoning:
     """What each attacker and each defender fought with."""
     by_strength: bool = False
     """Whether the table goes by the attacker's strength alone."""
+    starts_weak: bool = False
+    """Whether the odds are below the table before any shift."""
 
     @property
     def modifier(self) -> int:
@@ -82,9 +84,10 @@ class Reckoning:
             for parts, whole in ((self.attack_sum, self.attack), (self.defense_sum, self.defense))
         )
         start, headings = self.base, list(self.chart.columns)
+        fails = self.too_weak and self.automatic
         if start in (headings[0], headings[-1]):
             reached = columns.capped(self.chart, headings.index(start) + net(self.shifts))
-            if headings[reached] != self.column or (self.too_weak and self.automatic):
+            if headings[reached] != self.column or (self.starts_weak and fails):
                 # The shifts were counted from the true odds, which are off the table.
                 if start == headings[0]:
                     start = f"under {start}"
@@ -98,7 +101,7 @@ class Reckoning:
                 f"{abs(each.add)} {'left' if each.add < 0 else 'right'} for {each.why}"
                 for each in self.shifts
             )
-            text += f"; {', '.join(shifts)}: {self.column}"
+            text += f"; {', '.join(shifts)}: {'under ' if fails else ''}{self.column}"
         if self.modifiers:
             text += "; die " + ", ".join(f"{int(each.add):+} for {each.why}" for each in self.modifiers)
         return text
@@ -186,6 +189,7 @@ class Odds(Rule):
             too_weak,
             automatic=automatic,
             by_strength=settings.odds_on(chart.id) == "strength",
+            starts_weak=base < 0,
         )
 
     def factor(self, state: State, unit: Piece, hexes: Sequence[Place]) -> Number:
@@ -287,6 +291,7 @@ class Odds(Rule):
             automatic or found.automatic,
             tuple(values),
             found.by_strength,
+            found.starts_weak,
         )
 
     def table_for(

@@ -169,9 +169,10 @@ class Telling:
                     is_shifted = f"!{text(shift.words)}.isEmpty()"
                     beyond = FALSE if combat.cap_before_shifts else f"{base}>={len(chart.columns)}"
                     where = f'({base}<0?"under ":{beyond}?"over ":"")+{tables.heading(chart, base)}'
+                    fails = is_weak if combat.below_result else FALSE
                     steps = choice(
                         is_shifted,
-                        f'{where}+"; "+{text(shift.words)}.substring(2)+": "',
+                        f'{where}+"; "+{text(shift.words)}.substring(2)+": "+{choice(fails, quoted("under "))}',
                         f'({base}<0?"under ":"")',
                     )
                     on_table = words(f" on the {chart.name}") if index else '""'
