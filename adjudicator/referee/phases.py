@@ -13,7 +13,8 @@ from adjudicator.engine.rules import Leeway, Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task
-from adjudicator.referee.trail import Deed, Entry, Trails
+from adjudicator.referee.revisions import handles
+from adjudicator.referee.trail import Deed, Entry, Trails, agrees
 from wargame.sequence import Moment
 
 MOST_PRESSES = 3
@@ -195,17 +196,18 @@ class Phases:
             presses += is_press
             if not is_press or not before.state.moment.turn:
                 continue
-            trail = self.trails.replay(before, [each for each in passed if each.idle])
-            if trail and (side := side_of(trail.state)) is not None:
-                own = side and side == reading.state.side
-                price = (slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY) + slips.PHASE_PASSED * (
-                    presses - 1
-                )
-                trail = self.trails.enter(trail, Deed(None, task.at, remarks=(pressed_early(trail.state),)))
-                yield reading.revised(passed, before, trail, price).doing(
-                    task._replace(rephased=True, origin=None)
-                )
-                return
+            for start, old, kept in _as_it_may_have_been(before, task.sign.piece):
+                trail = self.trails.replay(start, [*kept, *(each for each in passed if each.idle)])
+                if trail and (side := side_of(trail.state)) is not None:
+                    own = side and side == reading.state.side
+                    price = slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY
+                    price += slips.PHASE_PASSED * (presses - 1) + slips.NUDGE * bool(old)
+                    remark = pressed_early(trail.state)
+                    trail = self.trails.enter(trail, Deed(None, task.at, remarks=(remark,)))
+                    yield reading.revised([*old, *passed], start, trail, price).doing(
+                        task._replace(rephased=True, origin=None)
+                    )
+                    return
 
     def before(self, state: State) -> Moment | None:
         """The phase before the first one shown, if another player may still have been in it."""
@@ -217,6 +219,21 @@ class Phases:
             if before and not state.skips(before) and state.side_in(before) not in ("", state.side)
             else None
         )
+
+
+def _as_it_may_have_been(last: Entry, piece: str) -> Iterator[tuple[Entry, list[Entry], list[Entry]]]:
+    """A phase as it was read, and then without a trip that left the piece where it began.
+
+    Each is a start, the entries after it, and those of them that stand.
+    """
+    yield last, [], []
+    phase = list(takewhile(lambda each: each[0].moment == last.state.moment, last.revisable()))[::-1]
+    first = next((at for at, (entry, _) in enumerate(phase) if handles(entry, piece)), None)
+    if first is None:
+        return
+    start, old = phase[first][1], [entry for entry, _ in phase[first:]]
+    if agrees(start.state, piece, last.state[piece]) and not any(e.faults for e in old if handles(e, piece)):
+        yield start, old, [entry for entry in old if not handles(entry, piece)]
 
 
 def paid_for_presses(reading: Reading) -> float | None:

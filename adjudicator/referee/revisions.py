@@ -48,7 +48,7 @@ def differences(real: Piece, shown: Piece, forms: frozenset[Form]) -> list[Actio
     return signs
 
 
-def _handles(entry: Entry, piece: str) -> bool:
+def handles(entry: Entry, piece: str) -> bool:
     action = entry.deed.action
     return bool(action and action.piece == piece and action.form in (Form.DRAG, Form.FLIP))
 
@@ -71,7 +71,7 @@ class Revisions:
             passed.insert(0, entry)
             if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
                 return
-            if not (action and _handles(entry, shown.id)):
+            if not (action and handles(entry, shown.id)):
                 if action and shown.id in action.pieces and not entry.idle:
                     if action.place or not action.dice:
                         return
@@ -93,7 +93,7 @@ class Revisions:
             takes = verb.takes_something(before.state, action)
             binding |= takes
             if not (rolled_for or (binding and differences(before.state[shown.id], shown, HANDLED))):
-                others = [each for each in passed if not _handles(each, shown.id)]
+                others = [each for each in passed if not handles(each, shown.id)]
                 yield from self._read_afresh(reading, passed, before, others, shown, tried, tries)
             is_idle, rolled_here = not (takes or rolled_here), False
             if tries > 1 and is_idle:
@@ -135,7 +135,7 @@ class Revisions:
             )
             if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
                 return
-            if sign.form in (Form.DRAG, Form.FLIP) and _handles(entry, sign.piece):
+            if sign.form in (Form.DRAG, Form.FLIP) and handles(entry, sign.piece):
                 return
             passed.insert(0, entry)
             state = before.state
@@ -176,16 +176,16 @@ class Revisions:
             if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
                 break
             passed.insert(0, entry)
-            if not _handles(entry, shown.id):
+            if not handles(entry, shown.id):
                 continue
-            if entry.moment != next(each for each in passed[::-1] if _handles(each, shown.id)).moment:
+            if entry.moment != next(each for each in passed[::-1] if handles(each, shown.id)).moment:
                 break
             was = before.state[shown.id]
             on_its_way = any(shown.place in passage.route[:-1] for passage in entry.state.passages)
             as_it_was = (was.place, was.back) == (shown.place, shown.back)
             if entry.faults or on_its_way or as_it_was:
                 best = (
-                    self._without(reading, before, passed, [e for e in passed if _handles(e, shown.id)])
+                    self._without(reading, before, passed, [e for e in passed if handles(e, shown.id)])
                     or best
                 )
             if as_it_was:
