@@ -59,7 +59,10 @@ class Judgement:
         """What of the play could not be followed, in a few words each. "No faults" is said only if nothing."""
         gaps, unchecked = [], self.with_verdict(Verdict.UNCHECKED)
         if not any(piece.is_unit for piece in self.referee.position):
-            gaps.append("the game has no units, so there was nothing to referee")
+            has_some = any(counter.kind == "unit" for counter in self.game.counters.values())
+            gaps.append(
+                "no unit is in play" if has_some else "the game has no units, so there was nothing to referee"
+            )
         if any(ruling.code == "history.unknown" for ruling in unchecked):
             gaps.append("the game before these logs is not known")
         if any(ruling.code in ("binding.unbound", "binding.unknown-piece") for ruling in unchecked):

@@ -45,8 +45,9 @@ class Clues:
 
     def miscalled(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:
         """Where the players call out another result than the roll has."""
-        talk = self.timeline.talk(index)
-        claims = verb.claims(state, action) if action.dice and not talk.is_silent else ()
+        if not action.dice or (talk := self.timeline.talk(index)).is_silent:
+            return None
+        claims = verb.claims(state, action)
         for said in filter(None, (talk.called_out(c.kind, c.right) for c in claims if c.is_outcome)):
             message = f"The chat calls the {action.total} {said}, but that is not its result."
             return note(OTHER_RESULT, message, places=(action.place,) if action.place else ())
