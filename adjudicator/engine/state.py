@@ -428,7 +428,7 @@ class State:
     def finish(self, result: str, rule: str = "", winner: str = "") -> None:
         if not self.result:
             self.result, self.winner = result, winner
-            self.say(note("victory.decided", result, rule=rule))
+            self.say(note("victory.decided", result, rule=rule, subject="result"))
 
     def win_by(self, passage: Passage, side: str, why: str, rule: str = "") -> None:
         """An illegal move wins nothing: the players may take it back, so the game goes on."""

@@ -8,16 +8,20 @@ from adjudicator.engine.findings import Finding, illegal, note, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
+from adjudicator.rules.battles import ADVANCE, DISPLACE, LOSE, RETREAT, Battles
 from adjudicator.rules.conditions import Scene, Truth, holds
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.victory import Victory, ends_game, ends_turn
 from wargame.condition_words import condition_words
 from wargame.game import Game
+from wargame.sequence import Moment
 from wargame.victory_settings import Level
 
 DISPUTED = Fact[frozenset[str]](frozenset())
 """Levels that a fault brought about. They end no game early, unless they cease to hold and then hold again."""
+UNSETTLED = Fact[tuple[Moment, str] | None](None)
+"""A turn's end, and the result that it has given. By email, its last combat may be carried out after it."""
 
 
 class Ending(Rule):
@@ -36,6 +40,13 @@ class Ending(Rule):
         return holds(state, level.when, Scene(level.winner))
 
     def after(self, state: State, action: Action) -> None:
+        ended, result = state[UNSETTLED] or (None, "")
+        if (
+            ended
+            and result == state.result
+            and (not result or action.verb in (LOSE, RETREAT, DISPLACE, ADVANCE))
+        ):
+            self._settle(state, ended)
         for level in self.levels if state.moment.turn and not state.result else ():
             if level.tested != "at-once":
                 continue
@@ -56,6 +67,25 @@ class Ending(Rule):
     def end_phase(self, state: State) -> None:
         if state.result or not ends_turn(state):
             return
+        if ends_game(state) or any(level.tested == "each-turn" for level in self.levels):
+            self._settle(state, state.moment)
+
+    def _settle(self, state: State, ended: Moment) -> None:
+        """Test the levels once no result of that turn is owed. The last turn's are tested again after an advance."""
+        if any(battle.moment.turn == ended.turn for battle, _ in self.book[Battles].owing(state)):
+            state[UNSETTLED] = ended, state.result
+            return
+        then = state.draft()
+        if then.moment != ended:
+            then.turn_to(ended)
+        then.result = then.winner = ""
+        self._test(then)
+        state[UNSETTLED] = (ended, then.result) if then.result and ends_game(then) else None
+        if then.result != state.result or not then.result:
+            state.result, state.winner = then.result, then.winner
+            state.findings += then.findings
+
+    def _test(self, state: State) -> None:
         is_last = ends_game(state)
         for level in (each for each in self.levels if is_last or each.tested == "each-turn"):
             truth = self._holds(state, level)
