@@ -95,12 +95,23 @@ class Modes(Informant):
             yield "move.mode-barred", f"it starts {self._where_not(mode)}"
         if mode.along and unit.place and unit.on_map and not self._is_on_route(state, unit.place, mode):
             yield "move.mode-barred", f"it does not start on a {self._routes(mode)}"
-        gone = [id_ for id_, used in state[WENT_BY].items() if used == mode.id and id_ != unit.id]
+        yield from self._filled(state, unit, mode)
+
+    def _filled(self, state: State, unit: Piece, mode: Mode) -> Iterator[tuple[str, str]]:
+        side = state.position.side(unit)
+        gone = (id_ for id_, used in state[WENT_BY].items() if used == mode.id and id_ != unit.id)
         if (
             mode.limit is not None
             and sum(state.position.side(state[id_]) == side for id_ in gone) >= mode.limit
         ):
             yield "move.over-capacity", f"that takes only {counted(mode.limit, 'unit')} in a turn"
+
+    def resumed(self, state: State, unit: Piece, journey: Journey) -> Journey:
+        """Without the other modes that have filled up since it set out."""
+        others = tuple(
+            each for each in journey.others if not any(self._filled(state, unit, self.modes[each.mode]))
+        )
+        return journey if len(others) == len(journey.others) else replace(journey, others=others)
 
     def fault(
         self, state: State, journey: Journey, normal: Journey, walker: Mover, to: Place
@@ -118,8 +129,9 @@ class Modes(Informant):
             message = f"{unit.name} cannot go from {title(start)} to {title(to)} by {mode.name}: {why}."
             return illegal(code, message, rule=mode.rule, pieces=(unit,), places=(to,), route=(start, to))
 
-        for mode in () if journey.stops else self.in_phase(state):
-            bar, by_mode = next(self.bars(state, unit, mode), None), self.journey(normal, mode)
+        for mode in self.in_phase(state):
+            bars = self._filled(state, unit, mode) if journey.stops else self.bars(state, unit, mode)
+            bar, by_mode = next(bars, None), self.journey(normal, mode)
             if bar and (
                 journey.mode == mode.id
                 or (self.is_for(state, unit, mode) and by_mode.leg(moving(by_mode), to))

@@ -147,8 +147,9 @@ class Movement(Verb, Informant):
     # Journeys. Arrivals use these too.
 
     def journey(self, state: State, unit: Piece) -> Journey:
-        starts = (Start(unit.place),) if unit.place else ()
-        return state[JOURNEYS].get(unit.id) or self.setting_out(state, unit, starts)
+        if begun := state[JOURNEYS].get(unit.id):
+            return self.modes.resumed(state, unit, begun) if self.modes and begun.others else begun
+        return self.setting_out(state, unit, (Start(unit.place),) if unit.place else ())
 
     def setting_out(
         self, state: State, unit: Piece, starts: tuple[Start, ...], arriving: bool = False
