@@ -17,7 +17,7 @@ from wargame.condition_words import condition_words
 from wargame.game import Game
 
 MOVED_ON = Fact(False, "turn")
-"""Whether a unit has moved since a table was chosen, or a phase has ended with no attack declared."""
+"""Since a table was chosen: a move, an attack called off, or the end of a phase with none declared."""
 
 
 class ChooseTable(Verb):
@@ -80,7 +80,7 @@ class ChooseTable(Verb):
             state[CHOSEN_TABLE] = ""
         if not state[CHOSEN_TABLE]:
             state[MOVED_ON] = False
-        elif action.verb == Movement.id:
+        elif action.verb == Movement.id or action.form is Form.CANCEL:
             state[MOVED_ON] = True
 
     def end_phase(self, state: State) -> None:

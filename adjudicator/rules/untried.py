@@ -24,6 +24,7 @@ class Untried(Verb):
     id = "turn-up"
     forms = (Form.FLIP,)
     faults: ClassVar[Sequence[str]] = ("untried.peeked", NOT_TURNED)
+    rethought_until = "next"
 
     @classmethod
     def is_used_by(cls, game: Game) -> bool:
