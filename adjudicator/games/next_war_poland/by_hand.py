@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, places_of, silent, unchecked
+from adjudicator.engine.findings import Details, Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import Fact, State
@@ -112,6 +112,31 @@ class LeftToPlayers(Verb, WarRule):
             state[FIRED_ON] = True
             state[AIRCRAFT_UP] |= self.terms.advanced and bool(procedure)
         state[STRUCK] |= self.terms.advanced and procedure in ("", "efficiency", "strike", "special-forces")
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A ship or a helicopter is no unit, but its moves matter as much."""
+        if action.verb != Otherwise.id or action.form is not Form.DRAG or not state.moment.turn:
+            return
+        piece, theatre = state[action.piece], self.theatre
+        start, end = (
+            place and theatre.is_in_play(place) and theatre.ground_of(place)
+            for place in (piece.place, action.place)
+        )
+        if not (start and end) or start == end:
+            return
+        if is_a(piece, "naval") and not (state[BY_HAND] and "naval" in state[BEGUN]):
+            yield silent(unlikely=-1)
+        elif is_a(piece, "helicopter") and not mission_of(state, piece.id):
+            moved = f"{piece.name} moved from {self.at(start)} to {self.at(end)} in {state.phase.name}"
+            about = Details(rule="S6.5", pieces=(piece,), places=(start, end))
+            if (
+                "movement" in state.phase.does
+                and not state.is_for("movement", state.position.side(piece))
+                and not self.terms.advanced
+            ):
+                yield illegal("move.wrong-phase", f"{moved}, when it may not.", **about)
+            else:
+                yield unchecked("helicopter.unknown", f"{moved}, for no reason that I followed.", **about)
 
     def _begin(self, state: State, procedure: str) -> None:
         if procedure not in state[BEGUN] and state.moment.turn:

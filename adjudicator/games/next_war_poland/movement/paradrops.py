@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
+    Finding,
     Owed,
     legal,
     places_of,
+    silent,
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
@@ -16,6 +18,7 @@ from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
 from adjudicator.games.next_war_poland.movement.lift import PARADROP, can_use
+from adjudicator.games.next_war_poland.movement.marches import Marches
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means, Transport
 from adjudicator.games.next_war_poland.movement.zones import EXERTS
 from adjudicator.games.next_war_poland.setting.campaign import stacking_points
@@ -27,6 +30,8 @@ from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
+MAY_HAVE_WALKED = 4.0
+"""A plain die is then only a little likelier to be for a drop than for nothing."""
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")
 
 
@@ -60,7 +65,14 @@ class Paradrop(Means):
             ):
                 continue
             if (moved := self.moved(state, roll)) and not any(transport.against(state, *moved, PARADROP)):
-                yield roll
+                yield roll._replace(
+                    guessed=id_ not in state[DECLARED] and self.book[Marches].can_walk(state, *moved)
+                )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield from super().objections(state, action)
+        if action.guessed:
+            yield silent(unlikely=MAY_HAVE_WALKED)
 
     def fits(self, state: State, seen: Action) -> bool:
         if not seen.pieces:
