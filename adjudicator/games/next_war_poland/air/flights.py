@@ -308,7 +308,15 @@ class Flights(WarRule):
             state.say(unchecked("strike.unknown", message, rule="S23.4", pieces=pieces, places=places))
         elif not state[BY_HAND]:
             message = f"Air defenses could have fired at {names(pieces)}, and no roll was made for that."
-            state.say(note("defense.not-fired", message, pieces=pieces, places=places))
+            state.say(
+                note(
+                    "defense.not-fired",
+                    message,
+                    rule="" if self.terms.advanced else "S6.6",
+                    pieces=pieces,
+                    places=places,
+                )
+            )
 
     def end_phase(self, state: State) -> None:
         for mission in state[MISSIONS]:

@@ -117,6 +117,13 @@ class AdvanceAfterCombat(WarResult, Advance):
             return "the defender retreated only one hex"
         rough = theatre.has(to, HIGH_GROUND) or self.is_river(state, target, to)
         blocked = to in battle.attackers.front.enemies and self.stack(state, to, battle.defenders.side)
+        battles = [each.target for each in state[BATTLES] if each.moment == battle.moment]
+        if (
+            to in battle.attackers.front.enemies
+            and target in battles
+            and to in battles[battles.index(target) + 1 :]
+        ):
+            return f"the enemy still held that hex after the attack on {self.at(target)}"
         if blocked or to in self.campaign.closed_to(battle.attackers.side):
             return "that hex is not open to it"
         if not self.book[Movement].ground(state, unit).toll(target, to) or (

@@ -7,7 +7,7 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.combat.cells import Cell, Defense, cell_of, losses
+from adjudicator.games.next_war_poland.combat.cells import SHAKEN, Cell, Defense, cell_of, losses
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
@@ -95,6 +95,9 @@ class Aftermath(Battles, WarRule):
         played = battle.with_unit(unit) if unit else battle
         for index, cell in enumerate(cell_of(battle).others()):
             other = self.reworked(played, cell)
+            # Nobody checks efficiency for a retreat unless he has read one from the table.
+            if not cell.retreats and any(check.purpose != SHAKEN for check in cell_of(battle).checks):
+                continue
             if other.result == battle.result or self.wrong_in(state, other):
                 continue
             if not other.advanced() or self.may_advance(state, other):

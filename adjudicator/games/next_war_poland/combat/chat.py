@@ -74,6 +74,13 @@ class Mention(NamedTuple):
     """Of that phrase, in the folded line."""
 
 
+class Figures(NamedTuple):
+    """Of an attack, as its player has worked them out. Each is empty if it is not given."""
+
+    column: str = ""
+    modifier: str = ""
+
+
 @lru_cache(4096)
 def folded(text: str) -> str:
     """As it is typed in a hurry: no accents or capitals, and 4 for 4th."""
@@ -98,17 +105,32 @@ def numbers_in(text: str) -> set[str]:
     return set(re.findall(r"(?<![\w:/+-])\d+(?![\d:])", text))
 
 
+def figures_in(line: str) -> Figures:
+    """`Ends up column 7 at +2`. Of several steps in a sum, none is taken for its total."""
+    columns, modifiers = re.findall(r"\bcol(?:umn)? ?(\d+)\b", line), re.findall(r"(?<![\w)])[+-]\d\b", line)
+    is_total = re.search(r"\b(?:at|drm|net|total):? [+-]\d\b(?! for)|[+-]\d (?:drm|net|in all)\b", line)
+    if re.search(r"\?|\b(?:before|so far|unless|if|plus)\b", line):
+        return Figures()
+    return Figures(
+        columns[0] if len(columns) == 1 else "",
+        str(int(modifiers[0])) if is_total and len(modifiers) == 1 else "",
+    )
+
+
 def is_amended(text: str) -> bool:
     return bool(re.search(AMENDED, re.sub(r"\bno more\b", "", text)))
 
 
+def clauses(line: str) -> list[tuple[int, str]]:
+    """Each with where it starts. A question declares nothing, and is left out."""
+    found = re.finditer(r"(?:[^.,;:!?]|(?<=\d)[.:](?=\d))+\??", line)
+    return [(clause.start(), clause[0]) for clause in found if clause[0][-1] != "?"]
+
+
 @lru_cache(1024)
 def mentions(line: str) -> tuple[Mention, ...]:
-    """Those of a folded line. A question declares nothing."""
-    clauses = re.finditer(r"(?:[^.,;:!?]|(?<=\d)[.:](?=\d))+\??", line)
-    found = [
-        each for clause in clauses if clause[0][-1] != "?" for each in _in_clause(clause[0], clause.start())
-    ]
+    """Those of a folded line."""
+    found = [each for start, clause in clauses(line) for each in _in_clause(clause, start)]
     # In `the rockets in support`, the last word adds nothing.
     particular = any(each.kind not in (ANY, LEAD) and each.tone != "denied" for each in found)
     return tuple(each for each in found if each.kind != ANY or each.tone == "denied" or not particular)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import ClassVar, Literal, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, note
+from adjudicator.engine.findings import Finding, Owed, ids, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
@@ -24,6 +24,9 @@ LEADS = Fact[tuple[str, ...]]((), "phase")
 NET_SUPPORT = Fact[int | None](None, "phase")
 TURN_TO_DECLARE = Fact[Literal["attacker", "defender", "done"]]("attacker", "phase")
 """Only strict play hands over. On a table, either side declares when it likes."""
+EARLY = Fact[tuple[Action, ...]]((), "turn")
+"""Declarations that wait for the combat segment."""
+DECLARED_EARLY = 1.0
 DECLARATIONS = ("support", "allied-air", "non-allied-air", "lead", "defend", "declare-no-more")
 
 
@@ -157,6 +160,31 @@ class AlliedAir(AirSupport):
 class NonAlliedAir(AirSupport):
     id = "non-allied-air"
     buttons = ("non-allied-air",)
+
+
+class EarlyDeclaration(Verb, WarRule):
+    """An attack may be laid out, with its support, while units are still moving."""
+
+    id = "early-declaration"
+    forms = (Form.PRESS,)
+    buttons = ("support", "allied-air", "non-allied-air", "lead")
+    opens_phase = False
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        if "movement" in state.phase.does and state[PLANS]:
+            yield seen._replace(place=list(state[PLANS])[-1])
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        yield silent(unlikely=DECLARED_EARLY)
+
+    def perform(self, state: State, action: Action) -> None:
+        state[EARLY] += (action._replace(verb=action.option),)
+
+    def begin_phase(self, state: State) -> None:
+        if "combat" in state.phase.does and (early := state[EARLY]):
+            state[EARLY] = ()
+            for action in (each for each in early if each.place in state[PLANS]):
+                self.book.verbs[action.verb].perform(state, action)
 
 
 class LateSupport(Verb, WarRule):

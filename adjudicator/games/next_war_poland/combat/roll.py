@@ -11,6 +11,7 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
+from adjudicator.games.next_war_poland.combat.chat import Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
 from adjudicator.games.next_war_poland.combat.spoken import Heard, Hearing
@@ -33,7 +34,13 @@ from wargame.places import Place
 
 UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
+AGAINST_HIS_FIGURES = 20.0
+"""For leaving units out of an attack whose player called out the figures that they all give."""
 NO_STACK = "the defender named no stack"
+
+
+def agreeing(said: Figures, worked: Reckoning) -> int:
+    return (said.column == worked.column) + (said.modifier == str(worked.modifier))
 
 
 class Combat(CombatRoll, WarRule):
@@ -137,13 +144,22 @@ class Combat(CombatRoll, WarRule):
         idle = [unit for unit in openings.get(target, ()) if unit.id not in (*action.pieces, *elsewhere)]
         everyone = action._replace(pieces=(*action.pieces, *ids(idle)))
         if idle and not any(self.attackers.faults_in(state, [*attackers, *idle], target)):
-            ours, whole = (self.reckoning(state, each).result(action.total) for each in (action, everyone))
+            reckonings = [self.reckoning(state, each) for each in (action, everyone)]
+            ours, whole = (each.result(action.total) for each in reckonings)
+            said = self._heard(state, action).figures
+            is_belied = agreeing(said, reckonings[0]) < agreeing(said, reckonings[1])
             if ours != whole:
                 message = (
                     f"The play after the attack on {self.at(target)} fits only if {names(idle)} took no part, "
                     f"which nobody said. With every unit the result is {whole}, and not {ours}."
                 )
-                yield unchecked("combat.assumed", message, pieces=tuple(idle), places=(target,))
+                yield unchecked(
+                    "combat.assumed",
+                    message,
+                    pieces=tuple(idle),
+                    places=(target,),
+                    unlikely=AGAINST_HIS_FIGURES * is_belied,
+                )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)

@@ -1,7 +1,7 @@
 """What the chat gives an attack: support that was only said, and what the players' words rule out [S9.6.1]."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +14,11 @@ from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
     HEDGED,
     LEAD,
+    NOT_MEANT,
+    Figures,
     Mention,
+    clauses,
+    figures_in,
     find,
     folded,
     is_amended,
@@ -50,6 +54,8 @@ class Line(NamedTuple):
     """The one attack that was then declared and not yet rolled."""
     is_old: bool = False
     """Whether a combat has been rolled or a unit moved since."""
+    is_last: bool = True
+    """Whether nothing at all has been done since."""
 
 
 class Word(NamedTuple):
@@ -95,15 +101,22 @@ class Heard:
     leads: list[Piece] = field(default_factory=list)
     named: set[str] = field(default_factory=set)
     """The attackers that it names."""
+    figures: Figures = field(default_factory=Figures)
+    """Those that were called out as the last thing before the roll."""
     is_silent: bool = True
     """If so, what was said before the last roll may have been meant for this one."""
 
 
+def _number(piece: Piece) -> str:
+    """The first in its name, if it has one."""
+    return next(iter(re.findall(r"\d+", piece.counter.name)), "")
+
+
 def is_named(piece: Piece, text: str) -> bool:
-    """By the first number in its name, or else by the name's longest word."""
+    """By its number, or else by its name's longest word."""
+    if number := _number(piece):
+        return number in numbers_in(text)
     name = folded(piece.counter.name)
-    if number := re.search(r"\d+", name):
-        return number[0] in numbers_in(text)
     return bool(find(text, max(re.findall(r"\w+", name)[1:] or [name], key=len)))
 
 
@@ -123,6 +136,8 @@ class Hearing(Verb, WarRule):
         ]
 
     def after(self, state: State, action: Action) -> None:
+        if state[LINES] and state[LINES][-1].is_last and action.verb != self.id and not action.guessed:
+            state[LINES] = (*state[LINES][:-1], state[LINES][-1]._replace(is_last=False))
         if action.verb in (COMBAT_ROLL, Movement.id) and state[LINES] and not state[LINES][-1].is_old:
             state[LINES] = tuple(line._replace(is_old=True) for line in state[LINES] if mentions(line.text))
 
@@ -183,7 +198,9 @@ class Hearing(Verb, WarRule):
                 heard.is_silent = False
                 heard.named.update(unit.id for unit in fight.attackers if is_named(unit, line.text))
             is_amended_later = any(is_amended(each.text) for each in lines[index:])
-            for mention in mentions(line.text):
+            if line is lines[-1] and line.is_last and all(place == fight.target for _, place in places):
+                heard.figures = figures_in(line.text)
+            for mention in (*mentions(line.text), *self._guns_by_number(state, fight, line)):
                 about = _about(mention, places)
                 if (about and fight.target not in about) or (not about and line.is_old):
                     continue
@@ -237,6 +254,22 @@ class Hearing(Verb, WarRule):
         at_hand = self.book[Support].at_hand
         owners = [side for side in both if any(mention.model in piece.id for piece in at_hand(state, side))]
         return owners if mention.model and len(owners) == 1 else sides
+
+    def _guns_by_number(self, state: State, fight: Engagement, line: Line) -> Iterator[Mention]:
+        """`The 147th fires again` has no word for artillery."""
+        if line.is_old or not (numbers := {number for number in numbers_in(line.text) if number[1:]}):
+            return
+        numbers.difference_update(
+            map(_number, (*fight.attackers, *fight.defenders)),
+            *(numbers_in(mention.phrase) for mention in mentions(line.text) if mention.kind == "artillery"),
+        )
+        for start, clause in clauses(line.text):
+            if numbers.isdisjoint(numbers_in(clause)) or re.search(NOT_MEANT, clause):
+                continue
+            for gun in state.position.select("artillery"):
+                if gun.on_map and _number(gun) in numbers & numbers_in(clause):
+                    whose = state.position.side(gun)
+                    yield Mention("artillery", "loose", whose, None, "", clause, (start, start + len(clause)))
 
     def _by_number(self, state: State, mention: Mention, side: str) -> Mention:
         """`The 147th guns` is as exact as a count, and so is a number that is no count."""

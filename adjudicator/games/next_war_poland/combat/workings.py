@@ -11,6 +11,7 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
+from adjudicator.games.next_war_poland.combat.chat import Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement, net_support
 from adjudicator.games.next_war_poland.combat.spoken import Heard
@@ -54,6 +55,13 @@ class Working(NamedTuple):
     assumed: Sequence[str] = ()
     doubts: float = 0
     """How many of those things nobody declared or said. With any, the play may be no more than a wrong result."""
+
+
+def _spared(code: str, own: int, other: int) -> str:
+    """The side that loses less than the cell says [S9.7.1.1]."""
+    printed = (int(part) if part.isdecimal() else 0 for part in code.removesuffix("R").split("/"))
+    sides = zip(("attacker", "defender"), (own, other), printed, strict=True)
+    return next((side for side, lost, due in sides if lost == due - 1), "")
 
 
 class Workings(WarRule):
@@ -130,7 +138,7 @@ class Workings(WarRule):
             older_chart = (
                 "no die modifier for light infantry in a city, which only a later edition's chart shows"
             )
-            yield Working(replace(said, light_in_city=False), [*first.assumed, older_chart])
+            yield Working(replace(said, light_in_city=False), [*first.assumed, older_chart], 1)
         for aid in (aid for aid in said.aid if aid.kind == "helicopter" and aid.left):
             # A log shows no flight path, and one over the enemy makes the fire at it worse.
             mission = mission_of(roll.state, aid.piece.id) if aid.piece else None
@@ -152,7 +160,7 @@ class Workings(WarRule):
         side, usual = roll.state.position.side(roll.fight.attackers[0]), (own[0], other[0])
         columns: dict[Hashable, Reckoning] = {}
 
-        def result(fight: Engagement, leads: Sequence[Sequence[Piece]]) -> tuple[str, bool]:
+        def result(fight: Engagement, leads: Sequence[Sequence[Piece]]) -> tuple[tuple[str, bool], Figures]:
             # Most workings differ only on the die, which saves working each one out.
             on_column, on_die = effect_of(fight.aid, side)
             key = on_column, leads[0][0].id, leads[1][0].id, fight.changed_hands, fight.light_in_city
@@ -160,16 +168,24 @@ class Workings(WarRule):
                 bare = replace(fight, leads=(leads[0][0], leads[1][0]), net_support=0)
                 columns[key] = self.odds.work_out(roll.state, bare)
             net = net_support(on_die if fight.net_support is None else fight.net_support)
-            return columns[key].result(roll.die + net), is_overkill(columns[key])
+            found = columns[key]
+            return (found.result(roll.die + net), is_overkill(found)), Figures(
+                found.column, str(found.modifier + net)
+            )
 
+        # A column or a modifier that is called out with the roll, and that is right, leaves no room for more support.
+        pairs = zip(roll.heard.figures, result(roll.as_said, usual)[1], strict=True)
+        agreed = {index: said for index, (said, worked) in enumerate(pairs) if said == worked}
         # A single loss shows who led, unless a second may be given to stand fast.
         one_loss = ("1",) if self._may_stand(roll.state, roll.fight.target) else ("1", "1R")
         best: dict[Hashable, tuple[Working, Sequence[Sequence[Piece]]]] = {}
         for working, leads in product(self._workings(roll), list(product(own, other))):
-            code = result(working.fight, leads)
+            code, figures = result(working.fight, leads)
+            if any(figures[index] != figure for index, figure in agreed.items()):
+                continue
             lesser = [role for role in (0, 1) if leads[role] is not usual[role]]
             is_unshown = any(code[0].split("/")[role] not in one_loss for role in lesser)
-            doubts = working.doubts + (is_unshown and code != result(working.fight, usual))
+            doubts = working.doubts + (is_unshown and code != result(working.fight, usual)[0])
             key = code, ids(leads[0]), ids(leads[1])
             if key not in best or doubts < best[key][0].doubts:
                 assumed = [*working.assumed, *(f"{leads[role][0].name} as a lead unit" for role in lesser)]
@@ -257,6 +273,8 @@ class Workings(WarRule):
             retreats = retreat and hexes > 0
             ours, theirs = (counted(steps, "step") if steps else "nothing" for steps in (own, other))
             name = f"the attacker loses {ours}, the defender {theirs}{' and retreats' if retreats else ''}"
+            if spared := _spared(reckoning.result(roll.die), own, other):
+                name += f"; the {spared} is spared a step, as the other side has too few to pay with"
             yield Cell(
                 code=reckoning.result(roll.die),
                 name=name,
