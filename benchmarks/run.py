@@ -139,7 +139,7 @@ def counter_changer(poland: Path) -> Callable[[], None]:
 def builds(small: Path, poland: Path, out: Path) -> list[Job]:
     """The small module, the rebuild and the cold build."""
     rebuild = Job([HEXWRIGHT, "build", poland, "--out", out / "warm"], counter_changer(poland))
-    return [cold(small, out / "small", "--only", "module"), rebuild, cold(poland, out / "cold")]
+    return [cold(small, out / "module", "--only", "module"), rebuild, cold(poland, out / "cold")]
 
 
 def build(scratch: Path, runs: int) -> Iterator[Row]:
