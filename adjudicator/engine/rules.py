@@ -216,8 +216,6 @@ class Verb(Rule):
     """For a plan, which is judged only when it is used: how unlikely it is to be made against the rules."""
     routine: ClassVar[bool] = False
     """Whether, when it is legal, it is never a part of something else."""
-    own_roll: ClassVar[bool] = False
-    """Whether a player never rolls it for the other, as he may an attack's die to save an email."""
     opens_phase: ClassVar[bool] = True
     """Whether doing it can show that the phase button has been forgotten."""
     nudged_within: ClassVar[int | None] = None

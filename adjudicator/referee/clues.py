@@ -39,9 +39,8 @@ class Clues:
         if not action.dice:
             return 0
         talk = self.timeline.talk(index)
-        is_others = verb.own_roll and self.timeline.is_others_log(index, verb.side_of(state, action))
         claims = () if talk.is_silent else verb.claims(state, action)
-        return slips.IN_OTHERS_LOG * is_others + slips.BELIED * sum(talk.belies(*claim) for claim in claims)
+        return slips.BELIED * sum(talk.belies(*claim) for claim in claims)
 
     def miscalled(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:
         """Where the players call out another result than the roll has."""

@@ -13,6 +13,7 @@ from adjudicator.referee.meanings import Meanings
 from adjudicator.referee.phases import Phases, pressed_early
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back
+from adjudicator.referee.seating import shared_sittings
 from adjudicator.referee.timeline import Seen, Timeline
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees, undone
 from adjudicator.table import events as ev
@@ -26,6 +27,7 @@ class Reader:
         self.meanings = Meanings(book, self.trails)
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
         self._hears_chat = bool(book.showing_as(Action("", Form.SAY)))
+        self._shared = shared_sittings(timeline) if self._hears_chat else set()
 
     def starts(self) -> Iterator[Reading]:
         opening, known = self.timeline.opening, self.timeline.known
@@ -105,7 +107,7 @@ class Reader:
             )
         if self._hears_chat:
             sign = Action("", Form.SAY, option=event.text) if isinstance(event, ev.Said) else sign
-            if sign and self.timeline.goes_to_and_fro:
+            if sign and self.timeline.goes_to_and_fro and seen.sitting not in self._shared:
                 sign = sign._replace(by=self.timeline.sides[seen.sitting])
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):

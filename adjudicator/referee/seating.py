@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import groupby, permutations
 from typing import TYPE_CHECKING
 
 from adjudicator.engine.actions import Form
-from adjudicator.engine.pieces import Piece
 from adjudicator.table.play import Play
 
 if TYPE_CHECKING:
@@ -16,23 +15,55 @@ FIRST_PIECE = 0.6
 """The share of a sitting's evidence that its first piece has, since the other side's losses follow."""
 SAME_AGAIN = 0.35
 """What counts against one side sending two logs in a row."""
-LOSS = 0.3
-"""The weight of a unit that is taken off the map, which either player may do."""
+EITHER = 0.3
+"""The weight of what either player may handle: a loss, an aircraft, a dial, or a nudge that is put back."""
+MOST_RUNS = 2
+"""Of one side's pieces and then the other's, in a log that one player makes."""
+SET_UP_LASTS = 3
+"""Sittings, at most, as some players never press the phase button."""
 IN_SET_UP = 0.01
 """The weight of a piece that is set up, since one player often does that for both."""
 
 
-def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
-    game, handled = line.table.game, dict[int, list[tuple[str, float]]]()
-    players = {seen.sitting: plays[seen.log].player if line.signed else "" for seen in line.events}
+def _handled(line: "Timeline") -> dict[int, list[tuple[str, float]]]:
+    """The side of each piece and button that is used in a sitting, and how much that tells."""
+    game, handled, nudged = line.table.game, dict[int, list[tuple[str, float]]](), set[int]()
     for index, seen in enumerate(line.events):
         # A piece that is turned over or pressed on may be changing sides.
         is_telling = seen.sign and seen.sign.form not in (Form.FLIP, Form.PRESS)
         piece = line.piece_at(seen.sign.piece, index) if seen.sign and is_telling else None
         button = game.actions.get(seen.sign.option) if seen.sign else None
         side = line.table.side(piece) if piece else button.side if button else ""
-        weight = IN_SET_UP if not seen.shown.turn else LOSS if _is_lost(line, index, piece) else 1
+        if piece and seen.next_touch == index + 1 and _is_put_back(line, piece.id, index):
+            nudged |= {index, index + 1}
+        is_lost = piece and piece.is_unit and not piece.on_map
+        is_weak = is_lost or index in nudged or (piece and piece.counter.kind in ("support", "choice"))
+        is_set_up = not seen.shown.turn and seen.sitting <= SET_UP_LASTS
+        weight = IN_SET_UP if is_set_up else EITHER if is_weak else 1
         handled.setdefault(seen.sitting, []).extend([(side, weight)] * bool(side))
+    return handled
+
+
+def _is_put_back(line: "Timeline", id_: str, index: int) -> bool:
+    before, after = line.piece_at(id_, index - 1), line.piece_at(id_, index + 1)
+    return bool(before and after and before.place == after.place)
+
+
+def shared_sittings(line: "Timeline") -> set[int]:
+    """Those in which play goes to and fro, as when both players are at one table."""
+    runs = {
+        sitting: len(list(groupby(side for side, weight in pieces if weight == 1)))
+        for sitting, pieces in _handled(line).items()
+    }
+    shared = {sitting for sitting, count in runs.items() if count > MOST_RUNS}
+    # With players who mostly do that, it takes less to show it.
+    is_habit = 2 * sum(runs[sitting] for sitting in shared) > sum(runs.values())
+    return {sitting for sitting, count in runs.items() if count > 1} if is_habit else shared
+
+
+def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
+    game, handled = line.table.game, _handled(line)
+    players = {seen.sitting: plays[seen.log].player if line.signed else "" for seen in line.events}
     known = _by_name(players, handled, list(game.sides))
     # The likeliest run of sides that ends with each, and how well it fits.
     runs: dict[str, tuple[float, tuple[str, ...]]] = {"": (0, ())}
@@ -54,11 +85,6 @@ def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:
     )
 
 
-def _is_lost(line: "Timeline", index: int, piece: Piece | None) -> bool:
-    before = line.piece_at(piece.id, index - 1) if piece else None
-    return bool(piece and before and piece.is_unit and before.on_map and not piece.on_map)
-
-
 def _by_name(
     players: dict[int, str], handled: dict[int, list[tuple[str, float]]], sides: list[str]
 ) -> dict[str, str]:
@@ -76,8 +102,8 @@ def _by_name(
 def _shares(pieces: list[tuple[str, float]], sides: list[str]) -> dict[str, float]:
     if not pieces:
         return dict.fromkeys(sides, 0)
-    pieces = [each for each in pieces if each[1] != LOSS] or pieces
-    counts, trust = Counter(side for side, _ in pieces), LOSS if pieces[0][1] == LOSS else 1
+    pieces = [each for each in pieces if each[1] != EITHER] or pieces
+    counts, trust = Counter(side for side, _ in pieces), EITHER if pieces[0][1] == EITHER else 1
     return {
         side: trust * (FIRST_PIECE * (pieces[0][0] == side) + (1 - FIRST_PIECE) * counts[side] / len(pieces))
         for side in sides

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from support import casebook
 from support.dragon_player import CODES, honest, planted
+from support.dragon_player.talkers import Talkers
 
 GAME = casebook.game_named("red-dragon-falling")
 
@@ -12,6 +13,12 @@ GAME = casebook.game_named("red-dragon-falling")
 @pytest.mark.parametrize("seed", range(3))
 def test_an_honest_game_is_never_accused_and_ends_as_the_players_reckon(seed):
     _, wrong = honest(GAME, seed)
+    assert wrong == []
+
+
+@pytest.mark.parametrize("seed", [0, 7, 13, 29, 34])
+def test_nor_is_one_that_is_declared_in_chat_with_plain_dice(seed):
+    _, wrong = honest(GAME, seed, Talkers)
     assert wrong == []
 
 

@@ -7,7 +7,7 @@ from adjudicator.engine.findings import Finding, Owed, illegal, names, note, unc
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.announcements import declared_air
+from adjudicator.games.red_dragon_falling.announcements import declared_air, declines_air
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -88,7 +88,7 @@ class Sorties:
     def note_unasked(self, state: State, defender: str) -> None:
         """A defeat that the defender's air corps might have staved off."""
         chose = self.number[defender] or defender in state[REVEALED] or f"{defender}-sortie" in state[SEALED]
-        if (held := len(air(state, defender))) and not chose:
+        if (held := len(air(state, defender))) and not (chose or declines_air(state, defender, self.target)):
             message = f"{Who(defender)} hold {held} air corps, and the log shows no choice of theirs. None is counted."
             state.say(note("air.unasked", message, rule="10.8", places=(self.target,)))
 

@@ -1,12 +1,14 @@
 """What the players have announced for the coming action. The rulebook has them say it, and many use no button."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chat import ATTACK, ChatReader, Remark, Role
-from adjudicator.games.red_dragon_falling.forces import air, held_by, units_at
+from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET
+from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, ChatReader, Mention, Remark, Role
+from adjudicator.games.red_dragon_falling.forces import air, held_by, holder, is_in_play, side_of, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import enemy, updated
@@ -31,6 +33,11 @@ def remarks_in(state: State, line: Action) -> tuple[Remark, ...]:
     return state.book[Chat].reader.remarks(line.option)
 
 
+def in_others_log(action: Action, side: str) -> Iterator[Finding]:
+    if action.by == enemy(side):
+        yield silent("It is done in the other player's log.", unlikely=IN_OTHERS_LOG)
+
+
 def said_by(state: State, side: str) -> list[Remark]:
     return [remark for remark in state[SAID] if remark.by in ("", side)]
 
@@ -45,7 +52,9 @@ def names_hex(state: State, remark: Remark, place: Place) -> bool:
 def has_announced(state: State, side: str) -> bool:
     """Whether a side has plainly said that it attacks, or spends MHP on rolls, and has yet to begin."""
     said = [remark for remark in state[SAID] if remark.by == side and not remark.is_tentative]
-    held = held_by(state, enemy(side)) if side and said else ()
+    # Talk of an attack that has begun, or is just over, announces nothing.
+    begun = {state[LAST_TARGET], *(target for target, attack in state[ATTACKS].items() if attack.side)}
+    held = set(held_by(state, enemy(side))) - begun if side and said else ()
     for remark in reversed(said):
         if remark.has(CALLED_OFF):
             return False
@@ -70,6 +79,13 @@ def has_answered(state: State, defender: str, target: Place) -> bool:
     """Whether the defender has spoken since the attacker did."""
     speakers = [remark.by for remark in _talk_about(state, target)]
     return (enemy(defender), defender) in pairwise(speakers)
+
+
+def declines_air(state: State, defender: str, target: Place) -> bool:
+    """Whether a defender has said that he sends none, or has at least replied when asked."""
+    is_asked = any(remark.air and remark.is_tentative for remark in said_for(state, enemy(defender), target))
+    says_none = any(remark.air and remark.air[0] == 0 for remark in said_for(state, defender, target))
+    return says_none or (is_asked and has_answered(state, defender, target))
 
 
 def declaration(state: State, side: str, target: Place) -> list[Remark]:
@@ -99,6 +115,26 @@ def declared_air(state: State, side: str, target: Place) -> int:
     return number if is_declared and number and number <= len(air(state, side)) else 0
 
 
+def _speaker(state: State, line: Action) -> str:
+    """What a line sets out to do tells more than whose log it is in, as one log may hold the words of both."""
+    remarks = [each for each in remarks_in(state, line) if not each.is_tentative]
+    if any(remark.has(r"you|your|is|are") for remark in remarks):
+        return line.by
+    defenders = {holder(state, place) for remark in remarks for place in remark.places} - {""}
+    numbered = [each for remark in remarks for each in remark.mentions if each.by_number]
+    if any(remark.has(BRIBERY) for remark in remarks):
+        defenders |= _sides_of(state, numbered) if not defenders else set()
+        return enemy(*defenders) if len(defenders) == 1 else line.by
+    senders = _sides_of(state, [each for each in numbered if each.role in (Role.LEADS, Role.JOINS)])
+    is_attack = len(defenders) == 1 and senders == {enemy(*defenders)}
+    return senders.pop() if is_attack else line.by
+
+
+def _sides_of(state: State, mentions: list[Mention]) -> set[str]:
+    pieces = (state[id_] for each in mentions for id_ in each.counters if id_ in state.position)
+    return {side_of(state, piece) for piece in pieces if is_in_play(state, piece)}
+
+
 class Chat(DragonVerb):
     """A line that is no bid and no pass. It binds nobody until dice or pieces follow it."""
 
@@ -119,7 +155,8 @@ class Chat(DragonVerb):
         if action.form is Form.SAY and state.moment.turn:
             # While an attack is under way, that is what the talk is about.
             targets = tuple(target for target, attack in state[ATTACKS].items() if not attack.is_over)
-            heard = (r._replace(by=action.by, places=r.places or targets) for r in remarks_in(state, action))
+            by = _speaker(state, action)
+            heard = (r._replace(by=by, places=r.places or targets) for r in remarks_in(state, action))
             state[SAID] = (*state[SAID], *heard)[-MOST_REMARKS:]
 
     def action_begins(self, state: State, side: str) -> None:

@@ -11,10 +11,10 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action, may_act
 from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG, said_by
 from adjudicator.games.red_dragon_falling.chat import Remark
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain, rolled_together
 from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
+from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED, UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import Who, enemy
 from adjudicator.rulings import Verdict
 from wargame.wording import counted
@@ -108,6 +108,13 @@ class Attempts(Act, WeighsHints):
             said = said_by(state, side)
             price += IN_OTHERS_LOG * (hints.sign.by == enemy(side) and price > ASKED_FOR)
             price += 2 * (not may_act(state, side))
+            together = rolled_together(hints)
+            if (
+                together > 1
+                and price > ASKED_FOR
+                and together * self.price not in paid(state, side, hints)[:2]
+            ):
+                continue  # Those are a move's dice.
             price += 5 * bool(state[UNRECYCLED] and not said)
             for amount, more in self._amounts(said, paid(state, side, hints)).items():
                 yield opening._replace(amount=amount), price + more
@@ -207,8 +214,12 @@ class Attempts(Act, WeighsHints):
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         attempt = self.current(state)
-        if attempt and attempt.guessed and self.holds_up_turn(state) and actor_of(state, action):
+        if not (attempt and attempt.guessed and self.holds_up_turn(state)):
+            return
+        if actor_of(state, action):
             yield silent("Nobody pays for rolls that he does not make.", unlikely=8)
+        elif attempt.dice and action.dice and not isinstance(self.book.verbs[action.verb], Rolls | EarlyDie):
+            yield silent("Nobody rolls for something else between his tries.", unlikely=ANNOUNCED)
 
     def action_begins(self, state: State, side: str) -> None:
         if not (attempt := self.current(state)):

@@ -25,6 +25,7 @@ KINDS = {
 """The players' words for each kind of counter."""
 
 ATTACK = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|storm\w*|vs?|versus|against|odds"
+BRIBERY = r"subver\w*|defect\w*|brib\w*|suborn\w*"
 TENTATIVE = (
     r"might|may|maybe|perhaps|if|unless|could\w*|would\w*|should\w*|id|think\w*|wish|next (?:turn|time)|later|soon"
     r"|was|were|had|held|even|despite|wasted|failed|lost|recycl\w+|reclaim\w*"
@@ -158,7 +159,11 @@ class ChatReader:
 
         before, after = outside_list(words[:at]), outside_list(words[at + 1 :])
         head, tail = before[-1] if before else "", after[0] if after else ""
-        if any(_is(DENIAL, word) for word in words[max(0, at - 3) : at]) or _is(STAYS, tail):
+        is_denied = any(_is(DENIAL, word) for word in words[max(0, at - 3) : at])
+        # In `the 22nd, the 40th stays` the verb is the 40th's alone.
+        between = words[at + 1 : words.index(tail, at + 1)] if tail else []
+        is_subject = not any(map(_ordinal, between)) or ("and" in between and not tail.endswith("s"))
+        if (_is(STAYS, tail) and is_subject) or (is_denied and not _is(ATTACK, tail)):
             return Role.STAYS
         if (
             _is(JOINS, head)

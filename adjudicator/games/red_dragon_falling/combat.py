@@ -8,7 +8,7 @@ from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, pla
 from adjudicator.engine.rules import Claim, Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air
-from adjudicator.games.red_dragon_falling.announcements import said_for
+from adjudicator.games.red_dragon_falling.announcements import has_announced, said_for
 from adjudicator.games.red_dragon_falling.attacks import (
     AttackStep,
     Plan,
@@ -17,12 +17,14 @@ from adjudicator.games.red_dragon_falling.attacks import (
     keep,
     live,
 )
+from adjudicator.games.red_dragon_falling.attempts import ATTEMPT
 from adjudicator.games.red_dragon_falling.forces import follow_air, garrison, hex_of, is_a, is_in_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.results import Battle
+from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
@@ -77,6 +79,11 @@ class AttackRoll(AttackStep):
             yield self._before_garrison(state, target, attack)
         if not attack.attackers and not attack.side:
             yield silent("No attackers have been named.", unlikely=3)
+        if action.by == enemy(attacking_side(state, target, attack)):
+            if state[ATTEMPT] or has_announced(state, action.by):
+                yield silent("The defender is busy with an action of his own.", unlikely=ANNOUNCED)
+            elif attack.is_unsupported:
+                yield silent("Nobody has told the defender of this attack.", unlikely=8)
         if attack.is_over:
             yield silent("It has not been declared afresh.", unlikely=2)
         if battle := self._battle(state, action):
@@ -113,7 +120,11 @@ class AttackRoll(AttackStep):
 
     def _plain(self, state: State, seen: Action) -> list[Action]:
         due = (target for target, attack in live(state).items() if self.is_due(state, target, attack))
-        return [self.roll(state, target)._replace(dice=seen.dice) for target in due if len(seen.dice) == 1]
+        return [
+            self.roll(state, target)._replace(dice=seen.dice, by=seen.by)
+            for target in due
+            if len(seen.dice) == 1
+        ]
 
 
 class GarrisonRoll(AttackRoll):

@@ -10,7 +10,7 @@ from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, forget_whose_action, to_act
-from adjudicator.games.red_dragon_falling.announcements import said_by
+from adjudicator.games.red_dragon_falling.announcements import has_announced, said_by
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, hex_of, is_a, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
@@ -86,7 +86,11 @@ class DamRoll(DragonVerb):
         return [Owed(side, ROLL, (land(state).dam,), (self.id,), optional=True) for side in state[DAM_ROLLS]]
 
     def readings(self, state: State, seen: Action) -> Iterable[Action]:
-        return super().readings(state, seen) if is_plain(seen) else [seen]
+        if not is_plain(seen):
+            return [seen]
+        # A die that follows an announcement is for what was announced.
+        is_named = any(remark.has("dam|gorges|tgd") for remark in said_by(state, seen.by))
+        return super().readings(state, seen) if is_named or not has_announced(state, seen.by) else []
 
     def _is_due(self, state: State) -> bool:
         return bool(state[DAM_ROLLS] or state[MAY_ROLL] or state[CATCHING_UP]) and not state[FLOODED]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from adjudicator.engine.actions import HANDLING, Action, Form
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Rule, Verb
 from adjudicator.engine.state import State
 
@@ -58,6 +59,11 @@ def actor_of(state: State, action: Action) -> str:
 def passer_of(state: State, action: Action) -> str:
     verb = state.book.verbs[action.verb]
     return verb.passer(state, action) if isinstance(verb, DragonVerb) else ""
+
+
+def rolled_together(hints: Hints) -> int:
+    """How many dice came with the one that a guess is to account for, itself included."""
+    return len(hints.next_signs[0].dice) if hints.next_signs and hints.sign.dice else 0
 
 
 def is_plain(action: Action) -> bool:

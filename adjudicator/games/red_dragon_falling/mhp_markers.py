@@ -137,7 +137,11 @@ class MhpMarker(DragonVerb):
             state[ACCOUNTS[side]] = own.marked()._replace(
                 stages=stages, paid_ahead=shown < own.balance, gap=own.gap
             )
-        elif side in state[ORDER].passed and shown <= (tally_now(state, side) or 0):
+        elif (
+            state.moment.phase == ACTIONS
+            and side in state[ORDER].passed
+            and shown <= (tally_now(state, side) or 0)
+        ):
             self._allow(state, side, shown)
         elif own.exact and not (own.short and own.short.actions):
             state[ACCOUNTS[side]] = own._replace(short=Shortfall(shown, own.balance, own.unmarked))

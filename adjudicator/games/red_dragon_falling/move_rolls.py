@@ -6,7 +6,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
-from adjudicator.games.red_dragon_falling.announcements import has_announced
+from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
 from adjudicator.games.red_dragon_falling.hooks import is_plain
@@ -29,7 +29,6 @@ LATE, AGAIN = 1, 2
 
 class MoveRoll(Act):
     id = "roll-to-move"
-    own_roll = True
     forms = (Form.ROLL,)
     buttons = ("move-1", "move-2", "move-3")
 
@@ -74,6 +73,8 @@ class MoveRoll(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
+        if not action.amount:
+            yield from in_others_log(action, side_of(state, unit))
         if action.amount == AGAIN:
             message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
             yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
@@ -119,7 +120,6 @@ class IdleRoll(Act):
 
     id = "roll-and-stay"
     dice = 0
-    own_roll = True
     forms = (Form.ROLL,)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
@@ -134,6 +134,7 @@ class IdleRoll(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         side = self.actor(state, action)
+        yield from in_others_log(action, side)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
         yield note("move.inferred", message, rule="8.5", unlikely=12 + ANNOUNCED * has_announced(state, side))
 

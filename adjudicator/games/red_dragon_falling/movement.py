@@ -10,7 +10,7 @@ from adjudicator.engine.rules import Leeway, Reach
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
 from adjudicator.games.red_dragon_falling.alternation import Act, begin_action
-from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG
+from adjudicator.games.red_dragon_falling.announcements import in_others_log
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.distances import (
     BEST_ROLL,
@@ -71,7 +71,7 @@ class Movement(Act):
     rethought_until = "next"
     rethought = Leeway(
         "move.waypoints",
-        "It was first put down where it could not have gone: {}. I judge only where it ends.",
+        "On its way it was put down where it could not have stayed: {}. I judge only where it ends.",
     )
 
     # Strict play: one unit goes, and others from its hex may follow.
@@ -176,8 +176,8 @@ class Movement(Act):
                 else 0.5
             )
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
-        if action.option == NEW and action.by == enemy(move.side):
-            yield silent("It is made in the other player's log.", unlikely=IN_OTHERS_LOG)
+        if action.option == NEW:
+            yield from in_others_log(action, move.side)
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
             goes_on = before and not before.dice and action.piece in before.ends

@@ -18,6 +18,7 @@ from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enem
 
 PLAINLY, PROBABLY, POSSIBLY = 0.0, 2.0, 16.0
 """How words point to a pass, as what it costs a reading to take them for one."""
+FOR_THE_OTHER = 11.0
 WORDS = {
     PLAINLY: r"(?:^|(?:i|we|ill|will|and|so|then|now|ok|also|rebels|communists) )pass(?:es|ing)?"
     r"(?= too| as well| now| then| for (?:this|the) turn| this turn|$)|(?:done|finished) for (?:this|the) turn",
@@ -156,6 +157,9 @@ class Pass(DragonVerb, WeighsHints):
             for side in {action.by} - state[ORDER].passed if action.by else set(SIDES) - state[ORDER].passed:
                 known = state[PASS_WORDS].get(side, PassWords(price))
                 state[PASS_WORDS] = updated(state[PASS_WORDS], side, PassWords(min(price, known.price)))
+            # In a live session, one log has the words of both.
+            if price == PLAINLY and action.by and to_act(state) == (other := enemy(action.by)):
+                state[PASS_WORDS] = {other: PassWords(FOR_THE_OTHER), **state[PASS_WORDS]}
 
     def action_begins(self, state: State, side: str) -> None:
         """A pass can be thought better of until the other side acts on it."""

@@ -11,7 +11,7 @@ from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure, acting_sides, may_act
 from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.chat import ATTACK, Remark
+from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, Remark
 from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -35,7 +35,6 @@ from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 MOST_SUSPECTS = 3
 FLIPPED_WITHIN = 16
 """Signs."""
-BRIBERY = r"subver\w*|defect\w*|brib\w*|suborn\w*"
 PERSUASION = (
     r"buy\w*|bought|cash|money|gold|envelopes?|persua\w+|convinc\w+|talk\w*|woo\w*|tempt\w*|sides|com(?:e|ing) over"
     r"|win(?:ning)? over|agents?|propaganda|hearts|loyal\w*|mutin\w+|whisper\w*|corrupt\w*"

@@ -31,13 +31,12 @@ from adjudicator.games.red_dragon_falling.attacks import (
     attacking_side,
     live,
 )
-from adjudicator.games.red_dragon_falling.chat import ATTACK, Role
+from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, HELPS, Role
 from adjudicator.games.red_dragon_falling.forces import air, held_by, is_a, units_at
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.subversion import BRIBERY
 from adjudicator.games.red_dragon_falling.taiwan import APPEALING
 from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, who
 from adjudicator.rules.secrets import REVEALED, SEALED
@@ -47,6 +46,9 @@ MOST_ARMIES = 4
 """With more than this next to a hex, an undeclared attack leaves out one at most."""
 MOST_GUESSES = 12
 AGAINST_THE_CHAT = 12
+RULED_OUT = 40
+"""For a unit that is plainly said to take no part. That is more than a fault."""
+ONLY = r"(?:just|only) (?:the |my )?(?:\d\d?\w\w|missiles?|rockets?)|(?:\d\w\w|missiles?|rockets?) (?:alone|only)"
 INFERRED = Leeway(
     "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
 )
@@ -123,6 +125,7 @@ class AttackClues:
         state, spoken_of = self.state, self.named_targets()
         found: dict[Place, float] = {target: 1 + 1.5 * bool(at) for at, target in enumerate(spoken_of)}
         is_aimed = any(declaration(state, self.side, t) and any(self.forces(t)) for t in spoken_of)
+        by_kind = [t for t in self.able if any(map(self._is_named, units_at(state, t)))]
         for target in held_by(state, enemy(self.side)):
             defenders, near = units_at(state, target), list(filter(self._is_near, self.able.get(target, ())))
             if target in found:
@@ -138,7 +141,7 @@ class AttackClues:
             elif not is_aimed and (target == state[LAST_TARGET] or any(unit in self.soon for unit in near)):
                 found[target] = 4
             elif not is_aimed and near:
-                found[target] = 5 if self.is_spoken else 7
+                found[target] = (5 if self.is_spoken else 7) + 4 * bool(by_kind)
         if not found and self.able and any(unit in self.soon for unit in self.own):
             # Missiles were spent to no effect, and nothing says on what.
             found[max(self.able, key=lambda t: sum(u.number("defense") for u in units_at(state, t)))] = 12
@@ -161,8 +164,16 @@ class AttackClues:
                 found[units[0]] = mention.role
         return found
 
+    def _ruled_out(self, target: Place, armies: list[Piece], declared: dict[Piece, Role]) -> list[Piece]:
+        """`Just the 22nd`, or `the 40th stays home`."""
+        said = declaration(self.state, self.side, target) if declared else []
+        if any(remark.has(ONLY) and not remark.has(f"{HELPS}|with") for remark in said):
+            return [unit for unit in armies if not self._is_named(unit)]
+        staying = [m.counters for r in said for m in r.mentions if m.by_number and m.role is Role.STAYS]
+        return [u for u in armies if any(u.id in each for each in staying) and not self._is_named(u, True)]
+
     def _armies(
-        self, able: list[Piece], declared: dict[Piece, Role]
+        self, able: list[Piece], declared: dict[Piece, Role], ruled_out: list[Piece]
     ) -> Iterator[tuple[tuple[Piece, ...], float]]:
         spoken_of = [unit for unit in able if self._is_named(unit, by_number=True)]
         is_everyone = any(remark.has(r"every\w+|all|armies|both") for remark in self.said)
@@ -176,10 +187,11 @@ class AttackClues:
                 continue
             unnamed = sum(not self._is_named(unit) for unit in group)
             price = sum(2 if unit in spoken_of else 0.5 * (not is_listed) for unit in left_out)
+            price += RULED_OUT * any(unit in ruled_out for unit in group)
             yield group, price + (AGAINST_THE_CHAT if is_listed and unnamed else 0)
 
     def _divisions(
-        self, able: list[Piece], declared: dict[Piece, Role]
+        self, able: list[Piece], declared: dict[Piece, Role], armies: list[Piece]
     ) -> Iterator[tuple[tuple[Piece, ...], float]]:
         """A division that attacks is always spent, so the losses tell which did."""
         sure, rest = (
@@ -187,17 +199,24 @@ class AttackClues:
             [unit for unit in able if unit not in declared],
         )
         soon, later = ([unit for unit in lost if unit in rest] for lost in (self.soon, self.later))
-        spoken_of = tuple(unit for unit in rest if self._is_named(unit, by_number=True))
-        of_its_kind = [unit for unit in rest if self._is_named(unit)][:1]
+        # A bare `54th` is the army, if that can attack.
+        said = [
+            m
+            for r in self.said
+            for m in r.mentions
+            if m.role is not Role.STAYS and m.counters.isdisjoint(ids(armies))
+        ]
+        is_named = [unit for unit in rest if any(unit.id in each.counters for each in said)]
+        spoken_of = tuple(unit for unit in is_named if self._is_named(unit, by_number=True))
 
         def price(unit: Piece, takes_part: bool) -> float:
             if not takes_part:
                 return 1.5 * (unit in soon) + (unit in spoken_of)
-            if unit in soon or (unit in later and self._is_named(unit)):
-                return 0.5 * (not self._is_named(unit))
+            if unit in soon or (unit in later and unit in is_named):
+                return 0.5 * (unit not in is_named)
             return 3 if unit in spoken_of else 5 if unit in later and not declared else AGAINST_THE_CHAT
 
-        for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(of_its_kind))):
+        for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(is_named[:1]))):
             yield (*sure, *group), sum(price(unit, unit in group) for unit in rest)
 
     def forces(self, target: Place) -> Iterator[tuple[tuple[Piece, ...], float]]:
@@ -206,7 +225,10 @@ class AttackClues:
         armies = [unit for unit in able if unit not in divisions]
         spent = [unit for unit in self.soon if unit in self.own and is_a(self.state, "division", unit)]
         unable = tuple(unit for unit in dict.fromkeys((*declared, *spent)) if unit not in able)
-        groups = product(self._armies(armies, declared), self._divisions(divisions, declared))
+        groups = product(
+            self._armies(armies, declared, self._ruled_out(target, armies, declared)),
+            self._divisions(divisions, declared, armies),
+        )
         found = sorted((((*one, *other), a + b) for (one, a), (other, b) in groups), key=lambda each: each[1])
         if unable and found:
             yield (*found[0][0], *unable), found[0][1]
@@ -260,6 +282,8 @@ class UndeclaredAttack(Plan, WeighsHints):
             for target, more in clues.targets().items():
                 # With no die it takes a word, or any loss next to a strong army would pass.
                 is_possible = is_for_attack or target in spoken_of or (clues.is_spoken and more < 3)
+                # Several dice at once are a move's, unless a word or a loss says otherwise.
+                is_possible &= rolled_together(hints) < 2 or target in spoken_of or more < 3
                 if is_possible and (
                     sign.option != "garrison-roll" or sign.piece in ids(units_at(state, target))
                 ):

@@ -1,6 +1,6 @@
 """Seeded random games of Red Dragon Falling, honest and with one fault planted.
 
-PYTHONPATH=tests python -m support.dragon_player [HONEST GAMES] [GAMES FOR EACH FAULT]
+PYTHONPATH=tests python -m support.dragon_player [HONEST GAMES] [GAMES FOR EACH FAULT] [FIRST SEED] [CHATTY GAMES]
 """
 
 from support.dragon_player.game import Players

@@ -23,13 +23,13 @@ def planted(game, code, seed, to_the_end=True):
     raise AssertionError(f"no game gave a chance for {code}")
 
 
-def honest(game, seed):
+def honest(game, seed, kind=Players):
     """The referee, and whatever it says or reckons that the players would not."""
-    players = Players(game, seed)
+    players = kind(game, seed)
     referee = casebook.judge(players.play(), game)
     wrong = [ruling.message for ruling in referee.rulings if ruling.verdict in ("illegal", "unchecked")]
     score = {row[0].lower(): int(row[1]) for row in referee.tallies()[0].rows}
-    result = "draw" if players.winner == "draw" else f"{players.winner}s win"
+    result = "draw" if players.winner == "draw" else f"{players.winner}s win" if players.winner else ""
     if score != players.mhp or result not in referee.state.result.lower():
         wrong.append(f"{score}, {referee.state.result}; the players make it {players.mhp}, {result}")
     return referee, wrong
