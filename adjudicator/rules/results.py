@@ -50,6 +50,9 @@ class ResultVerb(Verb):
         return *pair, unit.flipped() if action.form is Form.FLIP else unit.moved(action.place)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if self.battle_for(state, action) is None:
+            yield silent("No result calls for that.")  # The unit has left the map since it fought.
+            return
         battle, party, unit = self.changed(state, action)
         if not (battle.faulted or party.excused):
             after = battle.with_unit(unit)
