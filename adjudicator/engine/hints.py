@@ -33,6 +33,8 @@ class Hints(NamedTuple):
     """Pieces that are handled before long, as a loss is that is left for its owner's next log."""
     sign: Action
     """What the guess is to account for."""
+    is_fresh: bool
+    """Whether the names come from chat that no earlier roll has had the use of."""
 
 
 class WeighsHints:

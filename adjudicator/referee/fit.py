@@ -68,7 +68,11 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
             and not hints.names_place(where)
             and (verb.side_of(state, guess) in aimed or any(map(borders_named_enemy, guess.pieces)))
         ):
-            fit = fit.less_likely(slips.ELSEWHERE, "the chat names another target")
+            fit = (
+                fit.less_likely(slips.ELSEWHERE, "the chat names another target")
+                if hints.is_fresh
+                else fit._replace(price=fit.price + slips.SPOKEN_EARLIER)
+            )
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
         if kind not in best or fit.price < best[kind][1].price:

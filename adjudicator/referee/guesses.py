@@ -102,10 +102,13 @@ class Guesses:
         return count
 
     def _priced(
-        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int = -1
+        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int | None = None
     ) -> Iterator[Guess]:
         """`since` is the event of the last action that such a guess could have been for."""
-        hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
+        is_attack = Form.AIM in verb.forms and not isinstance(verb, WeighsHints)
+        # Dice for other things, such as an air combat, may come between the words and their attack.
+        naming = talk.after(since) if is_attack and since is not None else talk
+        hints = self._hints(state, task, naming, verb, _is_spoken(verb, leeway, talk))
         if isinstance(verb, WeighsHints):
             for rank, (action, price) in enumerate(verb.priced_guesses(state, hints)):
                 is_strained = price > slips.UNSEEN + slips.AGAINST_THE_CLUES
@@ -121,7 +124,7 @@ class Guesses:
                 fit = fit.less_likely(slips.IN_OTHERS_LOG, "it was rolled in the other player's log")
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (
-                is_shown or talk.still_stands(verb.spoken, since, state.world, action.place)
+                is_shown or talk.still_stands(verb.spoken, since or -1, state.world, action.place)
             ):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
             price = (
@@ -159,6 +162,7 @@ class Guesses:
             line.follows_idle_sitting(task.at),
             line.handled_later(task.at),
             task.sign,
+            talk.is_fresh,
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:

@@ -222,7 +222,7 @@ class Meanings:
 
     def _held(self, reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
         """It comes before something that it should follow."""
-        if task.sign.dice and task.sign.place and fault and fault.code.endswith("wrong-phase"):
+        if task.sign.dice and task.sign.place and fault:
             return  # Its attack has been declared, so it waits for nothing.
         leeways = (verb.early for verb in self.book.showing_as(task.sign) if verb.early)
         spans = [

@@ -76,10 +76,12 @@ class Talk:
         afterwards: Iterable[Line] = (),
         picked: Iterable[str] = (),
         at: int = 0,
+        phase_began: int = -1,
     ) -> None:
         """`latest` goes back to the last roll and `earlier` beyond it. `afterwards` goes on to the next."""
         self._latest, self._earlier, self._afterwards = list(latest), list(earlier), list(afterwards)
         self._at_once = [line for line in self._afterwards[:1] if line.at <= at + AT_ONCE]
+        self._at, self._phase_began = at, phase_began
         self.picked = frozenset(picked)
         """Pieces that are chosen as attackers and have no target, which is as good as naming them."""
 
@@ -90,6 +92,18 @@ class Talk:
     @property
     def is_silent(self) -> bool:
         return not (self._latest or self._afterwards)
+
+    @property
+    def is_fresh(self) -> bool:
+        return bool(self._latest)
+
+    def after(self, since: int) -> "Talk":
+        """With all that has been said in this phase since that event taken as the latest."""
+        count = sum(line.at <= max(since, self._phase_began) for line in self._earlier)
+        if count == len(self._earlier):
+            return self
+        latest = [*self._earlier[count:], *self._latest]
+        return Talk(latest, self._earlier[:count], self._afterwards, self.picked, self._at)
 
     @property
     def disowns(self) -> bool:

@@ -128,6 +128,7 @@ class Timeline:
         latest: list[Line] = []
         earlier: list[Line] = []
         lines, picked = latest, []
+        is_pressed, phase_began = False, -1
         for at in reversed(range(max(0, index - TALK_LASTS), index)):
             if isinstance((seen := self.events[at]).event, ev.Said):
                 lines.insert(0, Line(seen.event.text, self.sides[seen.sitting], at))
@@ -135,8 +136,13 @@ class Timeline:
                 picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
                 lines = earlier
-            elif isinstance(seen.event, ev.Phased) and seen.event.moment.turn != seen.shown.turn > 0:
-                break
+            elif isinstance(seen.event, ev.Phased):
+                if seen.event.moment.turn != seen.shown.turn > 0:
+                    break
+                is_pressed = True
+            if is_pressed and seen.sign and not _is_idle(seen.event, self.table):
+                # What was said before the last deed of an earlier phase was said of that phase.
+                lines, phase_began = earlier, max(phase_began, at)
         following = self.events[index + 1 : index + TALK_LASTS]
         until_roll = list(takewhile(lambda seen: not isinstance(seen.event, ev.Rolled), following))
         afterwards = [
@@ -148,7 +154,7 @@ class Timeline:
         leads_in = latest and len(afterwards) == 1 and len(until_roll) < min(len(following), NEXT_ROLL)
         if until_roll and isinstance(until_roll[0].event, ev.Said) and not leads_in:
             latest.append(afterwards[0])
-        return Talk(latest, earlier, afterwards, picked, index)
+        return Talk(latest, earlier, afterwards, picked, index, phase_began)
 
     def ends_presses(self, index: int) -> bool:
         """Whether a press of the phase button is the last of its run."""

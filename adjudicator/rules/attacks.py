@@ -373,7 +373,7 @@ class Attack(Verb):
         """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
         guesses = list(super().guesses_from(state, hints))
         yield from guesses
-        if not any(hints.names_place(guess.place) for guess in guesses):
+        if not (hints.is_fresh and any(hints.names_place(guess.place) for guess in guesses)):
             hinted = {guess.place for guess in guesses}
             shown_later = {
                 target

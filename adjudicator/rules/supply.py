@@ -1,6 +1,7 @@
 """Supply: who is out, what that does, and whether the markers agree."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
@@ -154,7 +155,8 @@ class Supply(Verb, Informant):
         state[CUT_OFF] |= {unit.id for unit in cut_off if not self.is_marked(state, unit)}
         for unit in cut_off:
             where = f"{unit.name} in {state.world.title(unit.place)}" if unit.place else unit.name
-            state.say(note("supply.out", f"{where} is out of supply.", **_about(state, [unit])))
+            finding = note("supply.out", f"{where} is out of supply.", **_about(state, [unit]))
+            state.say(replace(finding, subject=(OUT, unit.id, state.moment.turn)))
         if stale := [unit for unit in units if unit.id not in state[OUT] and self._wears_alone(state, unit)]:
             message = f"The Out of Supply marker can come off {names(stale)}, which I treat as supplied."
             state.say(note("supply.marker-stale", message, **_about(state, stale)))

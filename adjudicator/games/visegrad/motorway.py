@@ -81,10 +81,8 @@ class VisegradMovement(Movement):
             f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77",
         )
         if JAM in rolls:
-            finding = illegal(
-                "move.e77-jam",
-                f"{went}, and its roll of {JAM} stops it at step {rolls.index(JAM) + 1} of that road.",
-            )
+            stop = [step[1] for step in pairwise(route) if step in self.e77][: rolls.index(JAM) + 1][-1]
+            finding = illegal("move.e77-jam", f"{went}, and its roll of {JAM} stops it in {stop.id}.")
         elif len(rolls) >= owed:
             return
         elif sum(not roll.unit for roll in state[TRAFFIC]) >= owed - len(rolls):

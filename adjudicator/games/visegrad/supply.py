@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
@@ -107,6 +107,10 @@ class SupplyDrop(Verb):
         cause = Cause((self.id,), (aircraft.id,)) if "supply" in state.phase.does else None
         if fed := self._hungry(state, aircraft):
             state[OUT], state[CUT_OFF] = state[OUT].difference(ids(fed)), state[CUT_OFF].difference(ids(fed))
+            for unit in fed:
+                state.say(
+                    silent(subject=(OUT, unit.id, state.moment.turn))
+                )  # It is not out of supply after all.
             message = f"{aircraft.name} is given up to supply {names(fed)}."
             state.say(
                 legal("supply.dropped", message, pieces=(aircraft, *fed), places=places_of(fed), cause=cause)
