@@ -157,7 +157,8 @@ class SpokenSupport(Fly):
         return iter(())
 
     def guesses(self, state: State) -> Iterator[Action]:
-        for target in state[PLANS]:
+        # After an air combat, each side has had its one aircraft there.
+        for target in (target for target in state[PLANS] if target not in state[DOGFIGHTS]):
             for side in (side for side in self.game.sides if not over(state, target, side)):
                 yield from (self.action(piece, place=target) for piece in able(state, side))
 
