@@ -222,14 +222,14 @@ class Phases:
 
 
 def _as_it_may_have_been(last: Entry, piece: str) -> Iterator[tuple[Entry, list[Entry], list[Entry]]]:
-    """A phase as it was read, and then without a trip that left the piece where it began.
+    """A phase as it was read, and then without a trip that left the unit where it began.
 
     Each is a start, the entries after it, and those of them that stand.
     """
     yield last, [], []
     phase = list(takewhile(lambda each: each[0].moment == last.state.moment, last.revisable()))[::-1]
     first = next((at for at, (entry, _) in enumerate(phase) if handles(entry, piece)), None)
-    if first is None:
+    if first is None or not last.state[piece].is_unit:
         return
     start, old = phase[first][1], [entry for entry, _ in phase[first:]]
     if agrees(start.state, piece, last.state[piece]) and not any(e.faults for e in old if handles(e, piece)):
