@@ -212,6 +212,8 @@ class Hearing(Verb, WarRule):
                 keys = {(side, kind) for side in sides for kind in kinds}
                 if mention.tone == "denied":
                     is_binding = mention.whose == "both" or (line.side and sides == [line.side])
+                    # Who says "no air" has sent no helicopter either, unless he names one.
+                    keys |= {(side, "helicopter") for side, kind in keys if kind == "air"}
                     denied |= keys if is_binding and not is_amended_later else set()
                     continue
                 mention = self._by_number(state, mention, sides[0])
