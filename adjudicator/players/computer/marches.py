@@ -147,22 +147,30 @@ class Marches:
         defense = sum(factors(unit)[1] for unit in self.state.position.units_at(target))
         if sum(factors(unit)[0] for unit, _ in able) < defense:
             return 0, []
-        best: tuple[float, list[Piece]] = 0, []
-        prize, strength = outlook.prizes.get(target.id, 0) / 2, 0.0
-        next_asked = 1.3 * defense
+        # The rules' arithmetic is dear, so it is asked only of forces that differ by a column or so.
+        sizes, strength, next_asked = [], 0.0, 1.3 * defense
         for force, cost in self._forces(target, able):
             strength += factors(force[-1])[0]
-            # The rules' arithmetic is dear, so it is asked for only when the odds have grown by a column or so.
             if strength >= next_asked or (strength >= defense and len(force) == len(able)):
                 next_asked = max(1.35 * strength, strength + defense / 2)
-                key = target.id, *[(unit.id, self._home(unit)) for unit in force]
-                if key not in self._gains:
-                    self._gains[key] = self.fights.gain(self.state, force, target, prize)
-                gain = self._gains[key] - cost
-                best = max(best, (gain, force), key=lambda plan: plan[0])
+                sizes.append((force, cost))
             if strength > 7 * defense * outlook.distances.cover[target.id] and len(force) > 1:
                 break
+        # From the largest down, for as long as fewer might do better.
+        best: tuple[float, list[Piece]] = 0, []
+        for force, cost in reversed(sizes):
+            gain = self._gain(force, target)
+            best = max(best, (gain - cost, force), key=lambda plan: plan[0])
+            if gain - sizes[0][1] <= max(best[0], WORTHWHILE):
+                break
         return best
+
+    def _gain(self, force: Sequence[Piece], target: Place) -> float:
+        key = target.id, *[(unit.id, self._home(unit)) for unit in force]
+        if key not in self._gains:
+            prize = self.outlook.prizes.get(target.id, 0) / 2
+            self._gains[key] = self.fights.gain(self.state, force, target, prize)
+        return self._gains[key]
 
     def _forces(
         self, target: Place, able: Sequence[tuple[Piece, list[str]]]
