@@ -2,13 +2,16 @@
 
     python benchmarks/players.py batch [--games N] [--scenario ID]   a playtest of Waterloo, and one a tenth its size
     python benchmarks/players.py strength [--games N]                the computer against the random player
+    python benchmarks/players.py random [--games N] [--beside DIR]   random games of Visegrad, and those of a 1.0.0 checkout
     python benchmarks/players.py clicks                              a turn of Visegrad in Chromium
 
 `clicks` needs Linux, the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
 """
 
 import argparse
+import os
 import resource
+import subprocess
 import sys
 import tempfile
 import time
@@ -21,7 +24,8 @@ from measure import Job, once, program
 from adjudicator.players.playtest.batch import Trial, cores, playtest
 from wargame import bundled_games, load_game
 
-sys.path.append(str(Path(__file__).resolve().parent.parent / "tests"))
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests"))
 
 # From the click on the map until the page has drawn its answer, painting aside.
 STOPWATCH = """() => {
@@ -33,6 +37,26 @@ STOPWATCH = """() => {
         start = 0;
     }).observe(document.getElementById("play-choices"), { childList: true });
 }"""
+
+
+# Each prints a game's processor time and length, once the map has been read.
+RANDOM_GAMES = """
+import gc, sys, time
+from adjudicator.players.playtest.batch import SELDOM, Trial, deeds_of, opening
+gc.set_threshold(SELDOM)
+opening(trial := Trial("visegrad", "", random_sides=("russian", "allied")))
+start, seeds = time.process_time(), range(1, int(sys.argv[1]) + 1)
+turns = [max(deed.before.moment.turn for deed in deeds_of(trial, seed)) for seed in seeds]
+print((time.process_time() - start) / len(seeds), sum(min(each, 10) for each in turns) / len(seeds))
+"""
+RELEASED_RANDOM_GAMES = """
+import sys, time
+from support.visegrad_player import Player
+Player(0)
+start, seeds = time.process_time(), range(1, int(sys.argv[1]) + 1)
+turns = [Player(seed).play().referee.moment.turn for seed in seeds]
+print((time.process_time() - start) / len(seeds), sum(min(each, 10) for each in turns) / len(seeds))
+"""
 
 
 def processor_seconds() -> float:
@@ -73,6 +97,17 @@ def strength(games: int) -> None:
         print(f"| {game.title} | {shortest.name} | {', '.join(wins)} | {each:.1f} s |", flush=True)
 
 
+def random_games(games: int, beside: Path | None) -> None:
+    for root, script in (
+        (ROOT, RANDOM_GAMES),
+        *([(beside.resolve(), RELEASED_RANDOM_GAMES)] if beside else []),
+    ):
+        paths = {**os.environ, "PYTHONPATH": os.pathsep.join([str(root), str(root / "tests")])}
+        printed = subprocess.check_output([sys.executable, "-c", script, str(games)], cwd=root, env=paths)
+        seconds, turns = map(float, printed.split())
+        print(f"{root.name}: {seconds:.2f} s a game, of {turns:.1f} turns on average")
+
+
 def clicks() -> None:
     from playwright.sync_api import sync_playwright
     from support.play_page import PlayPage, built
@@ -92,14 +127,17 @@ def clicks() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("part", choices=("batch", "strength", "clicks"))
+    parser.add_argument("part", choices=("batch", "strength", "random", "clicks"))
     parser.add_argument("--games", type=int)
     parser.add_argument("--scenario", default="battle")
+    parser.add_argument("--beside", type=Path)
     given = parser.parse_args()
     if given.part == "batch":
         batch(given.games or 200, given.scenario)
     elif given.part == "strength":
         strength(given.games or 10)
+    elif given.part == "random":
+        random_games(given.games or 20, given.beside)
     else:
         clicks()
 

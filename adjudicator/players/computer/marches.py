@@ -156,13 +156,13 @@ class Marches:
                 sizes.append((force, cost))
             if strength > 7 * defense * outlook.distances.cover[target.id] and len(force) > 1:
                 break
-        # From the largest down, for as long as fewer might do better.
+        # From the largest down, for as long as fewer do better.
         best: tuple[float, list[Piece]] = 0, []
         for force, cost in reversed(sizes):
             gain = self._gain(force, target)
-            best = max(best, (gain - cost, force), key=lambda plan: plan[0])
-            if gain - sizes[0][1] <= max(best[0], WORTHWHILE):
+            if gain - sizes[0][1] <= WORTHWHILE or (best[1] and gain - cost < best[0]):
                 break
+            best = max(best, (gain - cost, force), key=lambda plan: plan[0])
         return best
 
     def _gain(self, force: Sequence[Piece], target: Place) -> float:

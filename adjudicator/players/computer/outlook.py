@@ -65,7 +65,8 @@ class Outlook:
             if whose == side:
                 wins = share >= 1 and place.id not in self.enemies
                 self.prizes[place.id] += WON if wins else 1.5 * self._victory * min(share, 0.3)
-        self._tasks: dict[str, Goal] = {}
+        self.tasks: dict[str, Goal] = {}
+        """Each unit's goal, once it has been given one."""
         self._sent: list[float] = []
         self._ways: dict[str, list[dict[str, float]]] = {}
         """To each goal, by movement class."""
@@ -156,15 +157,17 @@ class Outlook:
         return [way.get(at, FAR * pace) / pace for way in self._ways[kind]]
 
     def goal(self, unit: Piece) -> Goal | None:
+        if unit.id in self.tasks:
+            return self.tasks[unit.id]
         if self.goals and not self._sent:
             self._sent = [0.0] * len(self.goals)
             every = [(self._turns(own), own) for own in self.state.position.units(self.side)]
             # The nearest units take up a goal first, and leave the rest to look further.
             for turns, own in sorted(every, key=lambda each: (min(each[0]), each[1].id)):
                 self._assign(own, turns)
-        if self.goals and unit.id not in self._tasks:
+        if self.goals and unit.id not in self.tasks:
             self._assign(unit, self._turns(unit))
-        return self._tasks.get(unit.id)
+        return self.tasks.get(unit.id)
 
     def _assign(self, unit: Piece, away: list[float]) -> None:
         left = self.state.book.last_turn - self.state.moment.turn + 1
@@ -173,7 +176,7 @@ class Outlook:
             for goal, turns, sent in zip(self.goals, away, self._sent, strict=True)
         ]
         best = bids.index(max(bids))
-        self._tasks[unit.id] = self.goals[best]
+        self.tasks[unit.id] = self.goals[best]
         self._sent[best] += max(self.worth.factors(unit)[:2])
 
     @cached_property

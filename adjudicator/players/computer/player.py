@@ -15,7 +15,7 @@ from adjudicator.players.computer.distances import Distances
 from adjudicator.players.computer.fights import FORBIDDEN, Allotment, Fights
 from adjudicator.players.computer.lookahead import DEPTH, Lookahead
 from adjudicator.players.computer.marches import Marches
-from adjudicator.players.computer.outlook import Outlook
+from adjudicator.players.computer.outlook import Goal, Outlook
 from adjudicator.players.computer.results import by_preference, is_a_result
 from adjudicator.players.computer.worth import Worth
 from adjudicator.players.seat import Seat
@@ -44,6 +44,8 @@ class Computer:
         """It leaves `spared` pieces where they are, if it can."""
         self.rng, self._spared = rng, spared
         self._moment: Moment | None = None
+        self._tasks: dict[str, Goal] = {}
+        """Where its units were bound when they last marched."""
 
     def _begin(self, seat: Seat) -> None:
         self._moment = seat.moment
@@ -157,14 +159,14 @@ class Computer:
 
     def _look(self, seat: Seat, state: State) -> tuple[Outlook, Allotment]:
         """Afresh when the enemy has moved, unless that is only how an attack came out."""
-        if self._seen and (
-            seat.duty or ("combat" in state.phase.does and "movement" not in state.phase.does)
-        ):
+        only_combat = "combat" in state.phase.does and "movement" not in state.phase.does
+        if self._seen and (seat.duty or only_combat):
             return self._seen[1:]
         key = frozenset(unit.place for unit in state.position.enemies(seat.side))
         if self._seen is None or self._seen[0] != key:
             fights = self._fights
             outlook = Outlook(state, seat.side, fights.worth, fights.distances, self.rng)
+            outlook.tasks.update(self._tasks if only_combat else {})
             self._seen = key, outlook, Allotment(fights, {at: v / 2 for at, v in outlook.prizes.items()})
         return self._seen[1:]
 
@@ -200,7 +202,7 @@ class Computer:
                 self._orders.append([way])
                 del ways[way.piece]
         self._orders.extend(Marches(outlook, fights, ways).plan(_combat_follows(state)))
-        self._seen = None
+        self._seen, self._tasks = None, outlook.tasks
         return self._next_order(seat)
 
     # Attacks.

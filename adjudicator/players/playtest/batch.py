@@ -26,6 +26,8 @@ from wargame import load_game
 
 MOST_UNFINISHED = 5
 """How many are named."""
+SELDOM = 200_000
+"""Objects between collections of garbage. A game makes millions, and few are in cycles."""
 
 
 class Trial(NamedTuple):
@@ -130,14 +132,19 @@ def _start_worker() -> None:
     # Ctrl+C is for the main process to answer.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    gc.set_threshold(200_000)
+    gc.set_threshold(SELDOM)
 
 
 def _in_order(
     trials: Sequence[Trial], seeds: Iterable[int], jobs: int
 ) -> Iterator[list[tuple[Ending, Counts]]]:
     if jobs == 1:
-        yield from (_each_version(trials, seed) for seed in seeds)
+        usual = gc.get_threshold()
+        gc.set_threshold(SELDOM)
+        try:
+            yield from (_each_version(trials, seed) for seed in seeds)
+        finally:
+            gc.set_threshold(*usual)
         return
     # Windows allows no more.
     pool = ProcessPoolExecutor(min(jobs, 61), initializer=_start_worker)
