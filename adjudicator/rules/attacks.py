@@ -8,7 +8,7 @@ from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, listed, names, places_of
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
@@ -131,17 +131,17 @@ class Attack(Verb):
             yield from fault("combat.wrong-phase", attackers, f"attacked {where} in {state.phase.name}")
         if not defenders:
             yield from fault("combat.no-enemy", attackers, f"attacked {where}, where no enemy unit stands")
-        far = [unit for unit in attackers if not self.reaches(state, unit, target)]
-        guns = [unit for unit in far if self.guns.is_gun(unit) and not is_overrun]
-        far = [unit for unit in far if unit not in guns]
-        yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
-        yield from filter(None, (self.guns.objection(state, gun, target) for gun in guns))
-        unable = [
+        if far := [unit for unit in attackers if not self.reaches(state, unit, target)]:
+            guns = [unit for unit in far if self.guns.is_gun(unit) and not is_overrun]
+            far = [unit for unit in far if unit not in guns]
+            yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
+            yield from filter(None, (self.guns.objection(state, gun, target) for gun in guns))
+        if unable := [
             u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
-        ]
-        walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
-        why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
-        yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
+        ]:
+            walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
+            why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
+            yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
         yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
         if is_overrun:
             yield from self.overruns.faults_in(state, attackers, target)
@@ -179,18 +179,20 @@ class Attack(Verb):
 
     def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
         """The units among the pieces that were named, the attacking side's first."""
-        pieces = (state[id_] for id_ in named if id_ in state.position)
+        position = state.position
+        pieces = filter(None, map(position.pieces.get, named))
         # A player who selects the target's stack along with the attackers does not mean it to attack itself.
         units = [p for p in pieces if p.is_unit and p.on_map and (p.place != target or not target.hex)]
-        sides = [state.position.side(unit) for unit in units]
-        side = state.side if state.side in sides or not sides else sides[0]
-        if self._names_enemies:
-            holders = {state.position.side(unit) for unit in state.position.units_at(target)}
-            side = next((each for each in (side, *sides) if each in sides and each not in holders), side)
-            units = [unit for unit in units if state.position.side(unit) == side]
+        sides = list(map(position.side, units))
+        if len(set(sides)) > 1:
+            side = state.side if state.side in sides else sides[0]
+            if self._names_enemies:
+                holders = {position.side(unit) for unit in position.units_at(target)}
+                side = next((each for each in (side, *sides) if each not in holders), side)
+                units = [unit for unit in units if position.side(unit) == side]
+            units.sort(key=lambda unit: position.side(unit) != side)
         # A leader who is selected with his stack leads it, and is no attacker himself.
-        units = [unit for unit in units if not is_leader(state, unit)] or units
-        return sorted(units, key=lambda unit: state.position.side(unit) != side)
+        return [unit for unit in units if not is_leader(state, unit)] or units
 
     def openings(self, state: State) -> dict[Place, list[Piece]]:
         """Each place that can be attacked now, with every unit that could join in."""
@@ -200,9 +202,11 @@ class Attack(Verb):
             for side in [state.side] if state.side else self.game.sides:
                 held = set(places_of(state.position.enemies(side)))
                 for unit in state.position.units(side):
+                    if is_leader(state, unit) or restrictions.why_idle(state, unit):
+                        continue
                     near = held.intersection(state.world.neighbours(unit.place)) if unit.place else set()
                     for target in near.union(self.guns.in_range(state, unit, held)):
-                        if not (is_leader(state, unit) or any(self.faults_in(state, [unit], target))):
+                        if not any(self.faults_in(state, [unit], target)):
                             found.setdefault(target, []).append(unit)
             return dict(sorted(found.items()))
 
@@ -221,15 +225,19 @@ class Attack(Verb):
         self, state: State, target: Place, named: Sequence[str]
     ) -> tuple[list[Piece], list[Piece]]:
         """Those that are attacked, and those that fire."""
-        attackers = self.attackers(state, target, named) if self._names_enemies else []
-        side = state.position.side(attackers[0]) if attackers else None
-        pieces = (state[id_] for id_ in named if side and id_ in state.position)
-        units = [p for p in pieces if p.is_unit and p.on_map and state.position.side(p) != side]
+        position = state.position
+        pieces = filter(None, map(position.pieces.get, named)) if self._names_enemies else ()
+        units = [piece for piece in pieces if piece.is_unit and piece.on_map]
+        if len(set(map(position.side, units))) < 2 or not (attackers := self.attackers(state, target, named)):
+            return [], []
+        side = position.side(attackers[0])
+        units = [unit for unit in units if position.side(unit) != side]
         guns = [unit for unit in units if self.guns.supports(state, unit, attackers, target)]
         return [unit for unit in units if unit not in guns], guns
 
     def hexes(self, state: State, target: Place, named: Sequence[str]) -> tuple[Place, ...]:
-        return tuple(dict.fromkeys((target, *places_of(self._named_enemies(state, target, named)[0]))))
+        attacked = self._named_enemies(state, target, named)[0]
+        return tuple(dict.fromkeys((target, *places_of(attacked)))) if attacked else (target,)
 
     def all_defenders(self, state: State, target: Place, named: Sequence[str], side: str) -> list[Piece]:
         return [
@@ -470,6 +478,7 @@ class Attack(Verb):
             for fight in state[FIGHTS]
         )
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         for target in state[PLANS]:
             if side := self._side(state, target):

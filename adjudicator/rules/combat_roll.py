@@ -132,7 +132,6 @@ class CombatRoll(Verb):
             yield from first
             return
         yield from self._fighting_twice(state, attackers, target)
-        reckoning = self.reckoning(state, action)
         if self._is_given_up(state, action):
             yield unchecked("", "", unlikely=GIVEN_UP)
         if self.attack.overruns.are_made(state):
@@ -146,7 +145,7 @@ class CombatRoll(Verb):
                 f"{self.summary(state, action)} {why}",
                 pieces=(*attackers, *defenders),
                 places=(target, *places_of(attackers)),
-                reconstructed=_is_reconstructed(reckoning, (*attackers, *defenders)),
+                reconstructed=_is_reconstructed(self.reckoning(state, action), (*attackers, *defenders)),
             )
 
     def _is_given_up(self, state: State, action: Action) -> bool:
