@@ -9,6 +9,7 @@ from support.screens import Visitor, by_email
 
 import adjudicator
 from adjudicator.browser import playing
+from adjudicator.engine.actions import Action, Form
 from builder.newgame import STARTER
 from builder.web import shipping
 
@@ -177,6 +178,23 @@ def test_a_fight_is_told_once_and_its_loss_is_marked_on_the_track(tmp_path):
     page.play_on(last_turn=7)
     rulings = adjudicator.check([page.log(tmp_path / "played.vlog")], page.desk.game)
     assert [each.message for each in rulings if each.verdict != "legal" and "I count" in each.message] == []
+
+
+def test_no_roll_closes_a_set_up_that_has_an_overfull_stack(tmp_path):
+    """It could then be mended only by eliminating a unit, and play could never begin."""
+    page = Visitor(game_named("visegrad"), tmp_path)
+    page.begin({"russian": "person", "allied": "computer"})
+    while page.shown["status"] == "computer":
+        page.command("hurry")
+    page.press("Set up all")
+    assert any(words.startswith("Roll for the defection") for words in page.buttons())
+    sitting = page.desk.screen.sitting
+    for unit in sitting.state.position.select("ukraine unit"):
+        drag = Action("set-up", Form.DRAG, (unit.id,), sitting.state.world.places["2208"])
+        if unit.place != drag.place:
+            sitting.act(drag)
+    page.command("clear")
+    assert not any(words.startswith("Roll for the defection") for words in page.buttons())
 
 
 def test_a_stored_journal_gives_the_same_game(page):

@@ -9,6 +9,7 @@ from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.rules.setup import Setup
+from adjudicator.rules.stacking import Stacking
 
 UKRAINIAN = "ukraine unit"
 
@@ -50,7 +51,9 @@ class DefectionRoll(Verb):
         if state[LOYALTY][unit.id]:
             message = f"{unit.name} had rolled for defection; the first roll stands."
             yield illegal("defection.rolled-twice", message, pieces=(unit,), places=places_of([unit]))
-        elif not state.moment.turn and self.book[Setup].unplaced(state):
+        elif not state.moment.turn and (
+            self.book[Setup].unplaced(state) or self.book[Stacking].crowded(state)
+        ):
             yield silent("The rolls for defection come after set-up.")
 
     def perform(self, state: State, action: Action) -> None:
