@@ -2,7 +2,7 @@
 
     python benchmarks/players.py batch [--games N] [--scenario ID]   a playtest of Waterloo, and one a tenth its size
     python benchmarks/players.py strength [--games N]                the computer against the random player
-    python benchmarks/players.py random [--games N] [--beside DIR]   random games of Visegrad, and those of a 1.0.0 checkout
+    python benchmarks/players.py random [--games N] [--beside DIR]   random games of Visegrad, beside a 1.0.0 checkout
     python benchmarks/players.py clicks                              a turn of Visegrad in Chromium
 
 `clicks` needs Linux, the test extras, and Pyodide's npm package named by HEXWRIGHT_PYODIDE.
