@@ -61,6 +61,14 @@ def test_it_guards_its_own_capital_before_it_goes_for_a_town():
     assert state["spoons"].place.id == "0204"
 
 
+def test_it_gives_the_place_that_decides_the_game_to_its_strongest_unit():
+    book = start(game_named("waterloo"), "plancenoit").book
+    places = {"jeanin": "1415", "morand": "1215", "losthin": "1614", "hiller": "1713"}
+    pieces = (p.moved(book.game.world.places[places[p.id]]) for p in book.start().position if p.id in places)
+    state = phases(book.start(pieces, Moment(10, "french-movement")))[-1].after
+    assert state["morand"].place.id == "1415" != state["jeanin"].place.id
+
+
 def test_it_masses_for_an_attack_at_good_odds(tmp_path):
     folder = starter_game(tmp_path / "game")
     rewrite(folder / "game.toml", 'objectives = "town"', "")

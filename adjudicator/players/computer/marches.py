@@ -40,7 +40,7 @@ class Marches:
         outlook = self.outlook
         stakes = {at: ward for at, ward in outlook.wards.items() if ward > URGENT} | outlook.prizes
         for at in sorted(stakes, key=stakes.__getitem__, reverse=True):
-            if not any(unit.id not in self.free for unit in self.stacks.get(at, ())):
+            if not (any(unit.id not in self.free for unit in self.stacks.get(at, ())) or self._relieve(at)):
                 self._occupy(at, stakes[at])
             while self._is_weakly_held(at) and self._occupy(at, stakes[at] / 4):
                 pass
@@ -81,6 +81,25 @@ class Marches:
         garrison = sum(outlook.worth.factors(u)[1] for u in self.stacks.get(at, ()) if u.id not in self.free)
         vital = outlook.wards.get(at, 0) > 2 * URGENT
         return vital and 2 * garrison * outlook.distances.cover[at] < outlook.sieges.get(at, 0)
+
+    def _relieve(self, at: str) -> bool:
+        """Gives a vital place that is about to be attacked to the strongest unit in reach, and sends its garrison on."""
+        outlook, stack = self.outlook, self.stacks.get(at, [])
+        if stack[1:] or not self._is_weakly_held(at):
+            return False
+
+        def defense(unit: Piece) -> float:
+            return outlook.worth.factors(unit)[1]
+
+        spare = (self.state[id_] for id_, ways in self.free.items() if at in ways)
+        best = max((unit for unit in spare if self._missed(unit) < URGENT / 2), key=defense, default=None)
+        if best is None or defense(best) <= sum(map(defense, stack)):
+            return False
+        if not self._has_room(best, at):
+            self._send_on(stack[0], may_stay=False)
+        if has_room := self._has_room(best, at):
+            self._order(best, at)
+        return has_room
 
     def _occupy(self, at: str, stake: float) -> bool:
         """With the unit that can best be spared, and hold out."""
@@ -205,10 +224,10 @@ class Marches:
             if len(force) == MOST_ATTACKERS:
                 return
 
-    def _send_on(self, unit: Piece) -> None:
+    def _send_on(self, unit: Piece, may_stay: bool = True) -> None:
         score, home = self.outlook.scorer(unit), self._home(unit)
         scores = {at: score(at) for at in self.free[unit.id]}
-        if home:
+        if home and may_stay:
             scores[home] = score(home) + 0.01
         roomy = (
             at for at in sorted(scores, key=scores.__getitem__, reverse=True) if self._has_room(unit, at)
