@@ -34,6 +34,8 @@ class Command:
     exempt: Pieces = ""
     phases: tuple[PhaseId, ...] = ()
     """Command is settled as each of these begins; every phase, if none is named."""
+    when: GameWhen = ""
+    """Unless this holds as it is settled, every unit is in command."""
     rule: str = ""
 
 

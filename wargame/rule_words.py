@@ -239,7 +239,12 @@ def command_and_supply(game: Game) -> Iterator[Line]:
             command.chiefs and command.chain and "or of another that is in command",
         )
         exempt = command.exempt and f"none is needed by {piece_words(game, command.exempt)}"
-        yield Line("Command", f"as {phases} begins", _joined(how, exempt, by="; "), command.rule)
+        yield Line(
+            "Command",
+            _joined(f"as {phases} begins", only_words(game, command.when)),
+            _joined(how, exempt, by="; "),
+            command.rule,
+        )
     number = game.rules.number_of("supply")
     if supply and supply.depots:
         yield Line(

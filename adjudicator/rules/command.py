@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine.findings import Tally, ids, names, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Scene, States
+from adjudicator.rules.conditions import Informant, Scene, States, holds
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.modifiers import radius_of
 from adjudicator.rules.search import flood
@@ -89,12 +89,17 @@ class Command(Informant):
                 self._settle(state, side)
 
     def _settle(self, state: State, side: str) -> None:
-        out, before = self.unreached(state, side), state[OUT_OF_COMMAND] | state[PERHAPS_OUT]
+        applies, before = (
+            holds(state, self.rules.when, Scene(side)),
+            state[OUT_OF_COMMAND] | state[PERHAPS_OUT],
+        )
+        out = [] if applies is False else self.unreached(state, side)
+        is_sure = applies and state.moment != state.joined
         own = {id_ for id_ in before if id_ not in state.position or state.position.side(state[id_]) == side}
         state[OUT_OF_COMMAND] -= own
         state[PERHAPS_OUT] -= own
-        state[PERHAPS_OUT if state.moment == state.joined else OUT_OF_COMMAND] |= set(ids(out))
-        if (new := [unit for unit in out if unit.id not in before]) and state.moment != state.joined:
+        state[OUT_OF_COMMAND if is_sure else PERHAPS_OUT] |= set(ids(out))
+        if (new := [unit for unit in out if unit.id not in before]) and is_sure:
             message = f"{names(new)} {'are' if new[1:] else 'is'} out of command."
             state.say(
                 note("command.out", message, rule=self.rules.rule, pieces=tuple(new), places=places_of(new))

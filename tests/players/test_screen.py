@@ -178,6 +178,8 @@ def test_a_fight_is_told_once_and_its_loss_is_marked_on_the_track(tmp_path):
     page.play_on(last_turn=7)
     rulings = adjudicator.check([page.log(tmp_path / "played.vlog")], page.desk.game)
     assert [each.message for each in rulings if each.verdict != "legal" and "I count" in each.message] == []
+    # Rule 13.2: nobody needs orders.
+    assert "command.out" not in {each.code for each in rulings}
 
 
 def test_no_roll_closes_a_set_up_that_has_an_overfull_stack(tmp_path):
