@@ -83,7 +83,7 @@ class Marches:
         return vital and 2 * garrison * outlook.distances.cover[at] < outlook.sieges.get(at, 0)
 
     def _relieve(self, at: str) -> bool:
-        """Gives a vital place that is about to be attacked to the strongest unit in reach, and sends its garrison on."""
+        """Gives a vital place that is in danger to the strongest unit in reach, and sends its garrison on."""
         outlook, stack = self.outlook, self.stacks.get(at, [])
         if stack[1:] or not self._is_weakly_held(at):
             return False
