@@ -35,6 +35,9 @@ class Hints(NamedTuple):
     """What the guess is to account for."""
     is_fresh: bool
     """Whether the names come from chat that no earlier roll has had the use of."""
+    has_just: Callable[[str], bool]
+    """Whether that chat has words of a pattern."""
+    fewest_attackers: float
 
 
 class WeighsHints:

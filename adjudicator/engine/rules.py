@@ -298,6 +298,10 @@ class Verb(Rule):
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""
         return guess
 
+    def totals(self, state: "State", guess: Action) -> str:
+        """A pattern for the figures that players would give for just this guess."""
+        return ""
+
     def claims(self, state: "State", action: Action) -> Iterable[Claim]:
         """The referee leans to a reading that agrees with what the players say."""
         return ()

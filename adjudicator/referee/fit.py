@@ -50,6 +50,8 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
     def is_held_by_name(target: Place | None) -> bool:
         return any(map(hints.names_piece, state.position.units_at(target)))
 
+    has_figures = Form.AIM in verb.forms and hints.has_just(r"\d+\D{1,9}\d+")
+    as_totalled = [each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))]
     best: dict[Hashable, tuple[Action, Fit]] = {}
     for guess in guesses:
         where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
@@ -60,9 +62,15 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
         price = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
         is_hinted = is_named or spoken_of or shown or where in hints.places
         fit = Fit(price + slips.UNHINTED * (is_attack and not is_hinted))
-        if is_attack and (left_out := sorted(spoken_of - pieces)):
+        if guess in as_totalled:
+            fit = Fit(fit.price + slips.NAMED)
+        elif is_attack and (left_out := sorted(spoken_of - pieces)):
             why = f"the chat also names {names(state[id_] for id_ in left_out)}"
             fit = fit.less_likely(slips.LEFT_OUT * min(len(left_out), 2), why)
+        elif any(each.place == guess.place for each in as_totalled):
+            fit = fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
+        elif not as_totalled and len(pieces) < min(hints.fewest_attackers, len(possible[guess.place])):
+            fit = fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
         if (
             is_attack
             and not hints.names_place(where)

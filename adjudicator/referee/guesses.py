@@ -163,6 +163,8 @@ class Guesses:
             line.handled_later(task.at),
             task.sign,
             talk.is_fresh,
+            talk.has_just,
+            talk.fewest_attackers if Form.AIM in verb.forms else 0,
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:

@@ -20,6 +20,10 @@ from wargame.sequence import Moment
 MOST_PRESSES = 3
 """That one can make too soon."""
 PASSES = r"(?:i|we)(?:'ll| will)? pass|pass(?:es|ed|ing)?\W*$|no (?:moves?|reactions?)|nothing to (?:do|move)"
+NOT_DONE = (
+    r"wait|h[ao](?:ng|ld) on|oops|whoops|sorry|forg[eo]t\w*|missed|(?:one|1) (?:more|last)|too (?:soon|early)"
+    r"|not (?:quite )?(?:done|finished)|still"
+)
 
 
 class Idle(NamedTuple):
@@ -199,7 +203,8 @@ class Phases:
             for start, old, kept in _as_it_may_have_been(before, task.sign.piece):
                 trail = self.trails.replay(start, [*kept, *(each for each in passed if each.idle)])
                 if trail and (side := side_of(trail.state)) is not None:
-                    own = side and side == reading.state.side
+                    is_owned_up_to = self.timeline.talk(task.at).has_just(NOT_DONE)
+                    own = side and side == reading.state.side and not is_owned_up_to
                     price = slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY
                     price += slips.PHASE_PASSED * (presses - 1) + slips.NUDGE * bool(old)
                     remark = pressed_early(trail.state)

@@ -71,6 +71,8 @@ ELSEWHERE = 14.0
 """The chat names one hex that can be attacked, and the guess is at another."""
 LEFT_OUT = 4.5
 """For a unit that the chat names and that could have joined an attack, and for a second."""
+OTHER_TOTALS = FAULT
+"""The chat gives the very strengths of one attack, and the guess is at another on that hex."""
 AGAINST_THE_CLUES = 7.5
 """A guess that the clues count this much against is reported as unchecked."""
 MISNAMED = 0.3
@@ -93,7 +95,7 @@ SET_UP_BEHIND = 40.0
 """The same for the first press of all, which far more often ends the set-up."""
 BUTTON_EARLY = 4.0
 OWN_BUTTON_EARLY = 45.0
-"""One thing out of place in a player's own next phase is a fault. Two show that he pressed too soon."""
+"""One move in a player's own next phase is a fault, unless he owns up. Two show that he pressed too soon."""
 
 
 def price_of(objection: Finding) -> float:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from math import inf
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
@@ -20,8 +21,14 @@ DISOWNING = (
 )
 AT_ONCE = 2
 """A remark that comes within so many events of a roll is about that roll."""
-SWEEPING = r"both|all|each|every|everywhere|throughout|them|these|those|others?|rest|two|three|four"
-"""Words that reach past one attack."""
+SWEEPING = (
+    r"(?:{})(?: \w+){{0,2}} (?:both|all|each|every\w*|throughout|apiece|them|these|those|others?|rest)",
+    r"(?:two|three|four|[2-4]|all|both)(?: attacks)?(?: (?:with|get|have|of my))?(?: an?)? (?:{})",
+    r"(?:each|every)(?: \w+){{0,4}} (?:{})",
+)
+"""Ways to give a thing to more than one attack: `a plane on each`, `two planes`, `every attack has a plane`."""
+ALL_IN = r"every(?:thing|one|body)(?! (?:else|but|except))|the (?:whole )?lot"
+COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 ODDS = r"\b\d\d?(?::|-| to | against )\d\b"
 """Figures that name no unit."""
 
@@ -127,9 +134,10 @@ class Talk:
 
     def still_stands(self, pattern: str, since: int, world: World, place: Place | None) -> bool:
         """Whether words from before the last roll may be meant for this place, though others were used at `since`."""
+        sweeping = "|".join(each.format(pattern) for each in SWEEPING)
         return any(
             _affirms(line.text, pattern)
-            and (line.at > since or _says(line.text, SWEEPING) or Talk([line]).names_place(world, place))
+            and (line.at > since or _says(line.text, sweeping) or Talk([line]).names_place(world, place))
             for line in self._earlier
         )
 
@@ -146,6 +154,13 @@ class Talk:
         return any(_affirms(line.text, kind) for line in lines) and not any(
             _says(line.text, right) for line in lines
         )
+
+    @property
+    def fewest_attackers(self) -> float:
+        """From `all three` or `everything`."""
+        counts = {ALL_IN: inf, **{f"all (?:{word}|{count})": count for word, count in COUNTS.items()}}
+        said = (line.text for line in self._latest)
+        return max((n for text in said for words, n in counts.items() if _affirms(text, words)), default=0)
 
     def names_amount(self, amount: int | None) -> bool:
         return amount is not None and f" {amount} " in self._words

@@ -12,6 +12,7 @@ from adjudicator.engine.rules import Leeway, Verb, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.claims import TO
 from adjudicator.rules.inferred import Attackers, selections
 from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
@@ -403,6 +404,13 @@ class Attack(Verb):
                 again := [unit for unit in spent if unit.on_map and self.reaches(state, unit, target)]
             ):
                 yield Action(self.id, Form.AIM, ids((*self.openings(state)[target], *again)), target)
+
+    def totals(self, state: State, guess: Action) -> str:
+        assert guess.place
+        odds = self.reckoning(state, guess.place, guess.pieces)
+        # `3 to 1` and `3 to 2` are ratios, which many attacks have.
+        is_ratio = min(odds.attack, odds.defense) < 2 or max(odds.attack, odds.defense) < 6
+        return "" if is_ratio else f"{int(odds.attack)}{TO}{int(odds.defense)}"
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         assert guess.place

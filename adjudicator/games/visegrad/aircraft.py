@@ -164,7 +164,14 @@ class SpokenSupport(Fly):
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         shown = hints.handled | hints.picked
-        return (guess for guess in self.guesses(state) if hints.spoken or guess.piece in shown)
+        # One that is next put on another hex is flying there.
+        goes_to = {sign.piece: sign.place for sign in reversed(hints.next_signs) if sign.piece in shown}
+        return (
+            guess
+            for guess in self.guesses(state)
+            if (hints.spoken or guess.piece in shown)
+            and (goes_to.get(guess.piece) == guess.place or not is_on_map(goes_to.get(guess.piece)))
+        )
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         return guess.place, self.side_of(state, guess), state[guess.piece].counter.tags
