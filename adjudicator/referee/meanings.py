@@ -222,8 +222,8 @@ class Meanings:
 
     def _held(self, reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
         """It comes before something that it should follow."""
-        if task.sign.dice and task.sign.place and fault:
-            return  # Its attack has been declared, so it waits for nothing.
+        if task.sign.dice and task.sign.place and fault and fault.code != "combat.restricted":
+            return  # Its attack has been declared, so it waits for nothing, unless for its units' own phase.
         leeways = (verb.early for verb in self.book.showing_as(task.sign) if verb.early)
         spans = [
             each.within for each in leeways if not each.excuses or (fault and fault.code in each.excuses)
