@@ -31,6 +31,8 @@ class Plan(NamedTuple):
     inherited: bool = False
     """Whether it was declared in a log that was not given, where its support may have been too."""
     inferred: Attackers | None = None
+    carried: bool = False
+    """Whether it has outlasted a phase. The table has then dropped it, so the players may mean another."""
 
 
 class Fight(NamedTuple):
@@ -371,7 +373,8 @@ class Attack(Verb):
 
     def guesses(self, state: State) -> Iterator[Action]:
         for target, units in self.openings(state).items() if self.is_time(state, state.side) else ():
-            for chosen in selections(units) if target not in state[PLANS] else ():
+            plan = state[PLANS].get(target)
+            for chosen in selections(units) if plan is None or plan.carried else ():
                 yield Action(self.id, Form.AIM, chosen, target)
                 others = [_holder(state, place) for place in self._more_hexes(state, target, chosen)]
                 # One more hex, or all of them: the mixtures between would swamp the search.
@@ -470,7 +473,9 @@ class Attack(Verb):
     def end_phase(self, state: State) -> None:
         """A plan lasts until its side's combat is over, as it may be made before the phase button is pressed."""
         state[PLANS] = {
-            target: plan for target, plan in state[PLANS].items() if self._is_to_come(state, target)
+            target: plan._replace(carried=True)
+            for target, plan in state[PLANS].items()
+            if self._is_to_come(state, target)
         }
 
     def _is_to_come(self, state: State, target: Place) -> bool:

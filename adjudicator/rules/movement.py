@@ -213,6 +213,9 @@ class Movement(Verb, Informant):
             yield self.fault(state, leg, to)
             return
         yield from self.inspect(state, leg, leg.way)
+        if leg.journey.stops and leg.journey.mode and self.rules.modes[leg.journey.mode].limit is not None:
+            # At a nominal price, this has the referee weigh a move straight there, which may take up no room.
+            yield unchecked("", "", unlikely=0.1)
         unit, ground = leg.mover.unit, leg.mover.ground
         about: Details = {"pieces": (unit,), "places": (to,), "route": leg.way.route}
         doubt = leg.doubted.doubts[0] if leg.doubted else None
