@@ -13,7 +13,7 @@ from adjudicator.engine.state import State
 from adjudicator.referee import slips
 from adjudicator.referee.clues import Clues
 from adjudicator.referee.guesses import Guesses
-from adjudicator.referee.phases import Phases, paid_for_presses
+from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
 from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, remark_on
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees
@@ -132,8 +132,7 @@ class Meanings:
         ):
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
-            leeway = self.book.verbs[done.verb].in_later_phase(state) if done else None
-            excuse = (leeway, fault) if leeway and fault else None
+            excuse = partial(self._excuse, done, fault)
             is_awaited = (
                 is_plain and best and not best.price and _is_awaited(state, best) and self._is_fresh(reading)
             )
@@ -159,6 +158,10 @@ class Meanings:
         if is_plain:
             found.append(self._other_dice(reading, task, best if has_meaning else None))
         return chain(*found)
+
+    def _excuse(self, done: Action | None, fault: Finding | None, state: State) -> Excuse | None:
+        leeway = self.book.verbs[done.verb].in_later_phase(state) if done and fault else None
+        return (leeway, fault) if leeway and fault else None
 
     def _is_fresh(self, reading: Reading) -> bool:
         """Whether the last thing to be done was done in this sitting."""

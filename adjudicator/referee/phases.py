@@ -24,6 +24,8 @@ NOT_DONE = (
     r"wait|h[ao](?:ng|ld) on|oops|whoops|sorry|forg[eo]t\w*|missed|(?:one|1) (?:more|last)|too (?:soon|early)"
     r"|not (?:quite )?(?:done|finished)|still"
 )
+Excuse = tuple[Leeway, Finding]
+"""How a fault is taken if its action is read in a later phase."""
 
 
 class Idle(NamedTuple):
@@ -110,12 +112,15 @@ class Phases:
         task: Task,
         fit: Callable[[State], bool | None],
         most: int,
-        excuse: tuple[Leeway, Finding] | None = None,
+        excuse_in: Callable[[State], Excuse | None],
     ) -> Branches:
-        """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing."""
+        """Read the sign in a coming phase. `fit` says whether it is legal in a state, or None if it means nothing.
+
+        `excuse_in` is asked of the first phase whose end nobody pressed for.
+        """
         start, shown = reading.state, self.timeline.events[reading.at].shown
 
-        def onward(at: Reading, idle: tuple[Idle, ...], count: int) -> Branches:
+        def onward(at: Reading, idle: tuple[Idle, ...], count: int, excuse: Excuse | None) -> Branches:
             state = at.state
             if not _may_end(at) or state.moment.turn > self.book.last_turn:
                 return
@@ -124,6 +129,7 @@ class Phases:
                 return
             if supposed and "movement" in state.phase.does:
                 idle += (Idle(state.side, self._idleness(at, task.sign), whole=bool(count)),)
+            excuse = excuse_in(state) if supposed and not count else excuse
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
             press = Deed(NEXT_PHASE._replace(guessed=supposed), reading.at, implied=supposed)
             at = at.then(self.trails.enter(at.trail, press), price)
@@ -141,9 +147,9 @@ class Phases:
                 yield found.doing(task._replace(rephased=True, origin=origin))
             if not legal and count < most:
                 least = sum(each.price for each in idle if each.whole or each is not idle[-1])
-                yield Later(at.cost + least, partial(onward, at, idle, count))
+                yield Later(at.cost + least, partial(onward, at, idle, count, excuse))
 
-        return onward(reading, (), 0)
+        return onward(reading, (), 0, None)
 
     def is_behind(self, reading: Reading) -> bool:
         """Whether the display shows a phase that the reading has not come to."""
