@@ -21,7 +21,7 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
-REWORKED, UNSAID = 4.0, 1.5
+REWORKED, UNSAID, NEVER_FOUGHT = 4.0, 1.5, 10.0
 AFTER_OTHER_MOVES = 31.0
 """A result that is begun only after other units have moved is barely likelier than a fault."""
 
@@ -81,7 +81,9 @@ class Aftermath(Battles, WarRule):
 
     def reworked(self, battle: Battle, cell: Cell) -> Battle:
         was = cell_of(battle)
-        cell = replace(cell, checks=was.checks, gauntlet=was.gauntlet, others=was.others)
+        cell = replace(
+            cell, checks=was.checks, gauntlet=was.gauntlet, others=was.others, is_guess=was.is_guess
+        )
         return replace(
             battle, code=cell.code, result=cell, defenders=replace(battle.defenders, effects=cell.defender)
         )
@@ -141,11 +143,20 @@ class Aftermath(Battles, WarRule):
                 self.rework(state, battle, index)
                 self.report(state, state[BATTLES][at], next(iter(battle.attackers.units.values())))
 
+    def _if_fought(self, state: State, finding: Finding) -> Finding:
+        """A die that is followed by nothing of its result may have been for no attack at all."""
+        for battle in (each for each in state[BATTLES] if (each.target,) == finding.places):
+            untouched = all(party.now == party.units for party in battle.parties)
+            if finding.is_fault and untouched and cell_of(battle).is_guess:
+                message = f"{finding.message} But only a plain die shows that there was such an attack."
+                return replace(finding, verdict=Verdict.UNCHECKED, message=message, unlikely=NEVER_FOUGHT)
+        return finding
+
     def unfinished(self, state: State) -> Iterator[Finding]:
         if state[BATTLES]:
             settled = state.draft()
             self._rework_overdue(settled)
-            yield from super().unfinished(settled)
+            yield from (self._if_fought(settled, each) for each in super().unfinished(settled))
             if settled[BATTLES] != state[BATTLES]:
                 yield silent(unlikely=max(map(price_of, settled[BATTLES])))
 

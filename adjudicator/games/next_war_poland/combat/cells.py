@@ -54,6 +54,8 @@ class Cell(Result):
     """Support that was not declared, and that it needs."""
     doubts: float = field(default=0, compare=False)
     """How many things it needs that nobody spoke of either."""
+    is_guess: bool = field(default=False, compare=False)
+    """Whether a plain die is all that shows the attack: nobody declared it or spoke of it."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)
     """The arithmetic that gives it, and whatever that assumes."""
     others: Callable[[], Sequence["Cell"]] = field(default=tuple, compare=False)

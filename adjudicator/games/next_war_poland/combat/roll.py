@@ -8,7 +8,8 @@ from adjudicator.engine.actions import COMBAT, Action
 from adjudicator.engine.findings import Finding, ids, listed, names, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.air.missions import mission_of
+from adjudicator.games.next_war_poland.air.flights import Flights
+from adjudicator.games.next_war_poland.air.missions import MISSIONS, mission_of
 from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
 from adjudicator.games.next_war_poland.combat.chat import Figures
@@ -36,6 +37,8 @@ UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
 AGAINST_HIS_FIGURES = 20.0
 """For leaving units out of an attack whose player called out the figures that they all give."""
+FIRE_UNFINISHED, PROMISED_ELSEWHERE = 3.5, 8.0
+"""The second is for guessing at an attack by a unit whose declared one is still to be rolled."""
 NO_STACK = "the defender named no stack"
 
 
@@ -175,6 +178,15 @@ class Combat(CombatRoll, WarRule):
             yield note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
         if action.dice and action.amount != UNKNOWN:
             yield from self._left_out(state, action)
+        declared = (plan.pieces for plan in state[PLANS].values() if not plan.guessed)
+        if state[PLANS][target].guessed and not all(map(set(action.pieces).isdisjoint, declared)):
+            yield silent(unlikely=PROMISED_ELSEWHERE)
+        flights = [mission for mission in state[MISSIONS] if mission.place == target]
+        if any(each.rolls for each in flights) and any(
+            self.book[Flights].due(state, each) for each in flights
+        ):
+            # Players who have begun to fire at the support will finish.
+            yield silent(unlikely=FIRE_UNFINISHED)
         if any(each.out_of_turn for each in aid):
             yield silent(unlikely=LESS_LIKELY)
         if action.amount == UNKNOWN and not self.doubt(state, action):
@@ -225,5 +237,6 @@ class Combat(CombatRoll, WarRule):
             state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,)))
         if message := workings.doubt_about(roll):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
-        cell = replace(cell, others=cache(partial(workings.every_cell, roll)))
+        is_guess = state[PLANS][target].guessed and heard.is_silent
+        cell = replace(cell, is_guess=is_guess, others=cache(partial(workings.every_cell, roll)))
         battles.open(state, target, cell.code, cell, attackers, defenders, account.reconstructed, faulted)

@@ -85,7 +85,11 @@ class Configurations(Verb, WarRule):
         if not on_foot(new) and self._has_road(state, old):
             state[ON_ROAD] |= {new.id}
         state.put(new.moved(old.place))
-        if id_ in state[JOURNEYS]:
+        # One that is back where it began was only nudged.
+        if (
+            id_ in state[JOURNEYS]
+            and self.book[Marches].start(state, old) != self.theatre.grounded(old).place
+        ):
             state[JOURNEYS] = {**state[JOURNEYS], new.id: state[JOURNEYS][id_]}
         if id_ in state[CARRIED]:
             state[CARRIED] |= {new.id}

@@ -18,7 +18,6 @@ from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
 from adjudicator.games.next_war_poland.movement.lift import PARADROP, can_use
-from adjudicator.games.next_war_poland.movement.marches import Marches
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means, Transport
 from adjudicator.games.next_war_poland.movement.zones import EXERTS
 from adjudicator.games.next_war_poland.setting.campaign import stacking_points
@@ -30,7 +29,7 @@ from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
-MAY_HAVE_WALKED = 4.0
+OTHER_WAYS_THERE = 4.0
 """A plain die is then only a little likelier to be for a drop than for nothing."""
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")
 
@@ -56,7 +55,7 @@ class Paradrop(Means):
             yield from super().meanings(state, seen)
             return
         transport = self.book[Transport]
-        for id_ in reversed(list(state[JOURNEYS])):
+        for id_ in reversed(list(state[JOURNEYS])) if len(seen.dice) == 1 else ():
             roll = seen._replace(pieces=(id_,), option=PARADROP)
             if (
                 id_ in state[ROLLED]
@@ -65,14 +64,13 @@ class Paradrop(Means):
             ):
                 continue
             if (moved := self.moved(state, roll)) and not any(transport.against(state, *moved, PARADROP)):
-                yield roll._replace(
-                    guessed=id_ not in state[DECLARED] and self.book[Marches].can_walk(state, *moved)
-                )
+                trip = transport.trip_of(state, moved[0])
+                yield roll._replace(guessed=not (trip and list(trip.weights) == [PARADROP]))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from super().objections(state, action)
         if action.guessed:
-            yield silent(unlikely=MAY_HAVE_WALKED)
+            yield silent(unlikely=OTHER_WAYS_THERE)
 
     def fits(self, state: State, seen: Action) -> bool:
         if not seen.pieces:

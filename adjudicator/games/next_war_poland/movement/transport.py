@@ -13,6 +13,7 @@ from adjudicator.engine.findings import (
     illegal,
     legal,
     listed,
+    silent,
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
@@ -57,6 +58,10 @@ WORDS = {AIR_TRANSPORT: "air transport", SEA_TRANSPORT: "sea", PARADROP: "paradr
 
 
 HEAVY_DROPS = 2
+
+
+AFTER_A_DRAG = 2.5
+"""A second drag more likely puts a march right than turns it into a flight, which would use up lift."""
 
 
 class Trip(NamedTuple):
@@ -335,7 +340,10 @@ class Transport(PieceThenPlace):
         return action.option or state[DECLARED].get(action.piece, "")
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        return self.against(state, *self.marches.ends(state, action), self._means(state, action))
+        unit, to = self.marches.ends(state, action)
+        yield from self.against(state, unit, to, self._means(state, action))
+        if unit.id in state[JOURNEYS] and not self._means(state, action):
+            yield silent(unlikely=AFTER_A_DRAG)
 
     def perform(self, state: State, action: Action) -> None:
         unit, to = self.marches.ends(state, action)

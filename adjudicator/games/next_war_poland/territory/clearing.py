@@ -85,7 +85,7 @@ class Clearing(Verb, WarRule):
         if not seen.option:
             # A plain die is likeliest for the best unit that could lead, and its result shows whether it was.
             efficiency = self.book[Efficiency]
-            rolls = (roll._replace(dice=seen.dice) for roll in self.offers(state))
+            rolls = (roll._replace(dice=seen.dice) for roll in self.offers(state) if len(seen.dice) == 1)
             yield from sorted(
                 rolls, key=lambda roll: -efficiency.of(state, state[roll.piece], clearing=True).value
             )
