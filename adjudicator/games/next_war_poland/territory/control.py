@@ -114,7 +114,11 @@ class Control(WarRule):
         side, place = state.position.side(unit), unit.place
         if place is None or not self.must_clear(state, side, place):
             return False
-        return self.chit_in(state, place) is not None or state[ENTERED].get(place) == side
+        # A combat unit that was only dragged through has left no marker.
+        is_due = state[ENTERED].get(place) == side and any(
+            map(is_combat_unit, self.stack(state, place, side))
+        )
+        return is_due or self.chit_in(state, place) is not None
 
     def keys_of(self, area: Place) -> tuple[Place, ...]:
         """The hexes whose control decides a Land Area's, if any do."""
