@@ -10,7 +10,7 @@ from adjudicator.games.red_dragon_falling.alternation import ORDER
 from adjudicator.games.red_dragon_falling.announcements import CALLED_OFF, SAID, has_announced
 from adjudicator.games.red_dragon_falling.chat import ATTACK
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules, passer_of
-from adjudicator.games.red_dragon_falling.ledger import account
+from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
 
@@ -117,6 +117,8 @@ class PlainDice(DragonVerb):
             state[SPARE_DICE] = ()
 
     def left_open(self, state: State) -> Iterator[Finding]:
+        if state[SPARE_DICE] and any(marker(state, side) == 0 for side in SIDES) and not state.result:
+            yield silent("The last point is paid, so those dice were an action.", unlikely=12)
         if state[SPARE_DICE] and (price := announced_die(state)):
             yield silent("What was announced is left undone.", unlikely=price)
 

@@ -4,7 +4,7 @@ Each guess has a price on the referee's scale: up to about 4 is everyday play, a
 """
 
 from collections.abc import Collection, Iterator
-from itertools import accumulate, combinations, product
+from itertools import accumulate, combinations, product, takewhile
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
@@ -13,7 +13,7 @@ from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.air import Sorties
+from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.announcements import (
     IN_OTHERS_LOG,
@@ -32,7 +32,7 @@ from adjudicator.games.red_dragon_falling.attacks import (
     live,
 )
 from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, HELPS, Role
-from adjudicator.games.red_dragon_falling.forces import air, held_by, is_a, units_at
+from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
@@ -59,7 +59,24 @@ def _moves_a_unit(state: State, sign: Action) -> bool:
 
 
 def _coming_signs(state: State, hints: Hints) -> list[Action]:
-    return [sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)]
+    """Without nudges that are put back at once."""
+    found: list[Action] = []
+    for sign in (sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)):
+        is_back = sign.form is Form.DRAG and sign.place == state[sign.piece].place
+        if is_back and found[1:] and found[-1].form is Form.DRAG and found[-1].piece == sign.piece:
+            found.pop()
+        else:
+            found.append(sign)
+    return found
+
+
+def _flown_to(state: State, hints: Hints) -> set[Place | None]:
+    """Where air corps lie, or are sent before the next roll."""
+    signs = takewhile(lambda sign: not sign.dice, _coming_signs(state, hints)[1:])
+    return {
+        *state[FLOWN].values(),
+        *(s.place for s in signs if s.form is Form.DRAG and s.piece in state[AIR]),
+    }
 
 
 def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], list[Piece]]:
@@ -93,6 +110,7 @@ class AttackClues:
         self.able = state.book[Plan].able(state, side)
         self.own = [unit for unit in state.position.units(side) if is_a(state, "mobile", unit)]
         self.soon, self.later = _losses(state, hints, side)
+        self.flown_to = _flown_to(state, hints)
         self.is_spoken = any(remark.has(ATTACK) and not remark.is_tentative for remark in self.said)
 
     def named_targets(self) -> list[Place]:
@@ -108,7 +126,9 @@ class AttackClues:
 
     def is_borne_out(self, target: Place) -> bool:
         defenders = units_at(self.state, target)
-        return target in self.named_targets() or any(unit in defenders for unit in (*self.soon, *self.later))
+        return target in (*self.named_targets(), *self.flown_to) or any(
+            unit in defenders for unit in (*self.soon, *self.later)
+        )
 
     def _is_near(self, unit: Piece) -> bool:
         return not is_a(self.state, "missile", unit)
@@ -130,7 +150,7 @@ class AttackClues:
             defenders, near = units_at(state, target), list(filter(self._is_near, self.able.get(target, ())))
             if target in found:
                 continue
-            if any(unit in self.soon for unit in defenders):
+            if target in self.flown_to or any(unit in self.soon for unit in defenders):
                 found[target] = 6 if is_aimed else 2.5
             elif not may_act(state, self.side):
                 continue
