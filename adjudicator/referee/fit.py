@@ -63,12 +63,13 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
         is_hinted = is_named or spoken_of or shown or where in hints.places
         fit = Fit(price + slips.UNHINTED * (is_attack and not is_hinted))
         if guess in as_totalled:
-            fit = Fit(fit.price + slips.NAMED)
+            # Those that are named as well as counted surely took part.
+            fit, guess = Fit(fit.price + slips.NAMED), guess._replace(cues=tuple(sorted(spoken_of & pieces)))
+        elif any(each.place == guess.place for each in as_totalled):
+            fit = fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
         elif is_attack and (left_out := sorted(spoken_of - pieces)):
             why = f"the chat also names {names(state[id_] for id_ in left_out)}"
             fit = fit.less_likely(slips.LEFT_OUT * min(len(left_out), 2), why)
-        elif any(each.place == guess.place for each in as_totalled):
-            fit = fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
         elif not as_totalled and len(pieces) < min(hints.fewest_attackers, len(possible[guess.place])):
             fit = fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
         if (

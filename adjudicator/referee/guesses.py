@@ -33,9 +33,7 @@ class Guess(NamedTuple):
     price: float
     leeway: Leeway
     against: tuple[str, ...]
-    """What speaks against it."""
-    is_doubtful: bool
-    """Whether that alone leaves it unchecked. If not, it is unchecked only where it excuses a fault."""
+    """What speaks against it, and so leaves it unchecked."""
     may_be_fault: bool = False
 
 
@@ -114,7 +112,7 @@ class Guesses:
                 is_strained = price > slips.UNSEEN + slips.AGAINST_THE_CLUES
                 against = ("the chat and the play hardly bear that out",) if is_strained else ()
                 price = max(price, slips.LEAST_SLIP) + IN_ORDER * rank
-                yield Guess(action, price, leeway, against, is_strained, may_be_fault=True)
+                yield Guess(action, price, leeway, against, may_be_fault=True)
             return
         is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
         for rank, (action, fit) in enumerate(fitting(state, verb, hints)):
@@ -131,7 +129,7 @@ class Guesses:
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )
             price = max(price + fit.price, slips.LEAST_SLIP) + IN_ORDER * rank
-            yield Guess(action, price, leeway, fit.against, fit.price > slips.AGAINST_THE_CLUES)
+            yield Guess(action, price, leeway, fit.against)
 
     def _is_in_others_log(self, state: State, task: Task, verb: Verb, action: Action, talk: Talk) -> bool:
         """Whether a side is supposed to act on a roll that the other made, with no word to say so."""
@@ -172,8 +170,7 @@ class Guesses:
         leeway = guess.leeway
         if guess.against:
             message = f"{leeway.message} But {listed(guess.against)}."
-            verdict = Verdict.UNCHECKED if guess.is_doubtful else leeway.verdict
-            leeway = leeway._replace(verdict=verdict, message=message)
+            leeway = leeway._replace(verdict=Verdict.UNCHECKED, message=message)
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         deed = Deed(action, task.at, remarks=remarks, implied=True, strained=bool(guess.against))
         entry = self.trails.enter(reading.trail, deed)

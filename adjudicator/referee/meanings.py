@@ -252,6 +252,8 @@ class Meanings:
             )
         if best and not task.regrouped:
             entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
+            if best.deed.action and best.deed.action.cues and not self.timeline.talk(index).disowns:
+                return  # The players have said what it is for.
             if 0 < best.price < slips.FAULT or not _is_awaited(reading.state, best):
                 yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
                 return

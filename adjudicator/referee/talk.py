@@ -31,6 +31,8 @@ ALL_IN = r"every(?:thing|one|body)(?! (?:else|but|except))|the (?:whole )?lot"
 COUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7}
 ODDS = r"\b\d\d?(?::|-| to | against )\d\b"
 """Figures that name no unit."""
+LANDMARK = r"(?i)\b(?:outside|near|beside|next to|(?:north|south|east|west) of) \w+"
+"""A place that is neither the target nor where the attackers stand."""
 
 
 class Line(NamedTuple):
@@ -94,7 +96,8 @@ class Talk:
 
     @cached_property
     def _words(self) -> str:
-        return _plain(re.sub(ODDS, "", " ".join(line.text for line in self._latest or self._earlier[-3:])))
+        text = " ".join(line.text for line in self._latest or self._earlier[-3:])
+        return _plain(re.sub(LANDMARK, "", re.sub(ODDS, "", text)))
 
     @property
     def is_silent(self) -> bool:

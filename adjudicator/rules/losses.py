@@ -15,6 +15,8 @@ from wargame.combat import HALF, Duty, duties
 from wargame.values import Number, spell
 from wargame.wording import counted
 
+TRAPPED = "with no way to retreat"
+
 
 class Standing(IntEnum):
     WRONG = 0
@@ -87,6 +89,8 @@ def outcome(effects: str, fates: Sequence[Fate], enemy_strength: Number = 0) -> 
         if each and min(found.standing for found in each) > best.standing:
             return min(each, key=lambda found: found.standing)
     owed = [found.words for found in outcomes if found.standing is Standing.OWED]
+    # Nobody who has another choice takes a retreat that would destroy him.
+    owed = [words for words in owed if TRAPPED not in words] or owed
     return best._replace(words=", or ".join(owed)) if best.standing is Standing.OWED else best
 
 
@@ -122,7 +126,7 @@ def _against(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outco
     for task, owing in (
         ("reduce {}, which never retreats", [fate for fate in staying if fate.stands]),
         (
-            "eliminate {}, with no way to retreat",
+            f"eliminate {{}}, {TRAPPED}",
             [fate for fate in staying if fate.trapped and not fate.stands],
         ),
         ("retreat {}", [fate for fate in staying if not (fate.trapped or fate.stands)]),

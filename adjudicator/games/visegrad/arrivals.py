@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.visegrad.names import US
+from adjudicator.games.visegrad.intervention import ROMANIA_IN_DOUBT
+from adjudicator.games.visegrad.names import ROMANIA, US
 from adjudicator.rules.mover import Start
 from adjudicator.rules.reinforcements import Reinforcements
+from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.scenarios import Placement
 
@@ -18,6 +20,16 @@ class VisegradReinforcements(Reinforcements):
     def may_wait(self, state: State, line: Placement) -> bool:
         # With the past unknown, an ally that is at war may have joined too late to be due yet.
         return line.event == US or bool(line.event and not state.known) or super().may_wait(state, line)
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        for finding in super().unfinished(state):
+            events = {self.line_of(state, unit).event for unit in finding.pieces}
+            if state[ROMANIA_IN_DOUBT] and events == {ROMANIA}:
+                doubt = "That is no fault if Russian units passed through more centers than the log shows."
+                yield replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
+                yield silent(finding.message)
+            else:
+                yield finding
 
     def starts(self, state: State, unit: Piece, line: Placement) -> Iterator[Start]:
         for start in super().starts(state, unit, line):

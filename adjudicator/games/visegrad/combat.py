@@ -153,7 +153,9 @@ class VisegradRoll(CombatRoll):
 
     def _table_marker(self, state: State, action: Action) -> str:
         """Naming the table and giving up a marker is choosing it, whatever the Level."""
-        paid = cyberwar.expended(state, self.side_of(state, action)) if action.cues else []
+        paid = (
+            cyberwar.expended(state, self.side_of(state, action)) if CyberwarTable.id in action.cues else []
+        )
         return state[TABLE_MARKER] or next(iter(paid), "")
 
     def reckoning(self, state: State, action: Action) -> Reckoning:

@@ -20,6 +20,8 @@ ROLL_OWED = Fact(0)
 """The turn whose roll has not been made, until the next combat phase."""
 ROLLED_EARLY = Fact(0)
 """A die from the Allied player turn, which counts once that is over."""
+ROMANIA_IN_DOUBT = Fact(False)
+"""Whether centers that were taken in passing may have kept it out."""
 
 
 class VisegradEvents(Events):
@@ -118,12 +120,14 @@ class Intervention(Verb):
             )
 
     def _follow_us(self, state: State) -> None:
-        occupation = self.book[Occupation]
-        few_centers = occupation.wrecked(state) <= self.game.rules.special["romania_centers"]
+        occupation, most = self.book[Occupation], self.game.rules.special["romania_centers"]
+        few_centers = occupation.wrecked(state) <= most
         capital_fell = bool(state[OCCUPIED] & occupation.western_capitals)
         for ally, sure in ((ROMANIA, few_centers and state.known), (ITALY, capital_fell)):
             if sure and has_happened(state, US) and not has_happened(state, ally):
                 bring_about(state, ally)
+                if ally == ROMANIA:
+                    state[ROMANIA_IN_DOUBT] = occupation.most_wrecked(state) > most
                 rule = self.game.rules.events[ally].rule
                 state.say(legal("intervention.joins", f"{NAMES[ally]} intervenes.", rule=rule))
 

@@ -1,9 +1,9 @@
 """9.2 and 9.6: interdicted units, and jams on the E77."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, silent, unchecked
@@ -30,6 +30,8 @@ class Traffic(NamedTuple):
     """Empty for a plain die."""
     stack: tuple[str, ...]
     die: int
+    after: str = ""
+    """For a plain die, the unit that had just driven along the road."""
 
 
 TRAFFIC = Fact[tuple[Traffic, ...]]((), "phase")
@@ -71,6 +73,15 @@ class VisegradMovement(Movement):
         # A roll for the move's last step could change nothing.
         most = 0 if "airborne" in unit.counter.tags else self.e77_steps(route[:-1])
         rolls = rolls_of(state, unit) if most else []
+        if JAM not in rolls and Traffic("", (), JAM, unit.id) in state[TRAFFIC]:
+            message = (
+                f"{unit.name} moved on after a plain die showed {JAM}. If that was its roll, it had to stop."
+            )
+            # Cheaper than a nudge, which would hide it.
+            yield unchecked(
+                "move.e77-unknown", message, pieces=(unit,), places=route[-1:], route=route, unlikely=-5.5
+            )
+            return
         if JAM not in rolls and len(rolls) >= most:
             return
         owed = self._rolls_owed(state, leg.journey, leg.mover, route[-1])
@@ -124,6 +135,7 @@ class TrafficRoll(Verb):
     id = "traffic-roll"
     forms = (Form.ROLL,)
     buttons = ("e77",)
+    cues: ClassVar[Mapping[str, str]] = {id: r"traffic|e-? ?77|jams?"}
 
     def offers(self, state: State) -> Iterator[Action]:
         journey = state[JOURNEYS].get(state[LAST_MOVED])
@@ -135,7 +147,10 @@ class TrafficRoll(Verb):
     def meanings(self, state: State, seen: Action) -> list[Action]:
         if seen.piece:
             return [seen] if state.is_for("movement", self.side_of(state, seen)) else []
-        return [seen] if "movement" in state.phase.does and len(seen.dice) == 1 and not state[PLANS] else []
+        if "movement" not in state.phase.does or len(seen.dice) != 1 or state[PLANS]:
+            return []
+        due = self.offers(state) if self.id in seen.cues else ()
+        return [roll._replace(dice=seen.dice, cues=seen.cues) for roll in due] or [seen]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not action.piece:
@@ -148,7 +163,8 @@ class TrafficRoll(Verb):
 
     def perform(self, state: State, action: Action) -> None:
         stack = state.position.units_at(state[action.piece].place) if action.piece else []
-        state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total),)
+        after = "" if action.piece else next((roll.piece for roll in self.offers(state)), "")
+        state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total, after),)
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for {state[action.piece].name} on the E77" if action.piece else "roll for the E77"

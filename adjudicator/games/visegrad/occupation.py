@@ -16,6 +16,8 @@ from wargame.wording import counted
 
 OCCUPIED = Fact[frozenset[Place]](frozenset())
 """Centers and western capitals. With the past unknown, there may be more."""
+PASSED_BY = Fact[frozenset[Place]](frozenset())
+"""Centers on or beside the cheapest route of a Russian move. The log does not show whether it went through them."""
 ENTERED = Fact[frozenset[str]](frozenset())
 """Poland's neighbours, as 12.0 counts them."""
 DISPUTED = Fact[frozenset[Place]](frozenset())
@@ -36,6 +38,7 @@ class Occupation(Rule):
         self.western_capitals = frozenset(select.places(world, special["western_capitals"]))
         self.neighbours = {name: frozenset(select.places(world, name)) for name in special["neighbours"]}
         self._prizes = self.centers | self.western_capitals
+        self._near_centers = {center: {center, *world.neighbours(center)} for center in self.centers}
         self._abroad = frozenset[Place]().union(*self.neighbours.values())
 
     def join(self, state: State) -> None:
@@ -47,6 +50,9 @@ class Occupation(Rule):
 
     def wrecked(self, state: State) -> int:
         return len(state[OCCUPIED] & self.centers)
+
+    def most_wrecked(self, state: State) -> int:
+        return len((state[OCCUPIED] | state[PASSED_BY]) & self.centers)
 
     def countries_of(self, place: Place) -> list[str]:
         return (
@@ -69,6 +75,8 @@ class Occupation(Rule):
         if state.position.side(unit) != RUSSIAN:
             return
         wanting = (self.centers - state[OCCUPIED]) | state[DISPUTED]
+        if on_the_way := passage.route[1:-1]:
+            state[PASSED_BY] |= {c for c in wanting if not self._near_centers[c].isdisjoint(on_the_way)}
         for place in dict.fromkeys((*passage.route[1:], passage.end)):
             for country in self.countries_of(place):
                 if country not in state[ENTERED] and passage.enters(self.neighbours[country]):
