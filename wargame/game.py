@@ -1,7 +1,7 @@
 """A whole game."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, Literal
@@ -17,6 +17,7 @@ from wargame.fingerprint import fingerprint, without
 from wargame.heights import height
 from wargame.names import Colour, FileName, Margin, Millimetres, Offset
 from wargame.places import Place
+from wargame.record import record
 from wargame.rules import Option, Rules
 from wargame.scenarios import Placement, Scenario
 from wargame.sequence import Action, Die, Sequence
@@ -25,7 +26,7 @@ from wargame.world import World
 FORMAT = 1
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Printing:
     """The `[print]` table. Lengths are in millimetres."""
 
@@ -72,7 +73,7 @@ class Printing:
     layouts: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Game:
     id: str
     title: str

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from dataclasses import MISSING, FrozenInstanceError, dataclass, field, fields, is_dataclass
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
@@ -17,7 +17,9 @@ def record(shape: type[Shape]) -> type[Shape]:
     made: Any = shape
     # Without a docstring, `dataclass` works one out from the signature.
     made.__doc__ = shape.__doc__ or shape.__name__
-    dataclass(made, frozen=True, kw_only=True, init=False, repr=False, eq=False)
+    # Freezing compiles two methods, so `_refuse` does it, unless a frozen parent makes `dataclass` insist.
+    dataclass(made, frozen=is_dataclass(made), kw_only=True, init=False, repr=False, eq=False)
+    made.__dataclass_params__.frozen = True
     every = fields(made)
     # In the fields' order, whatever that of the keywords, so that equal records are pickled alike.
     usual = {each.name: each.default for each in every}
@@ -42,9 +44,14 @@ def record(shape: type[Shape]) -> type[Shape]:
         return compared(self) == compared(other) if other.__class__ is self.__class__ else NotImplemented
 
     made.__init__, made.__eq__ = __init__, __eq__
+    made.__setattr__ = made.__delattr__ = _refuse
     made.__hash__ = lambda self: hash(compared(self))
     made.__repr__ = lambda self: form % shown(self)
     return shape
+
+
+def _refuse(_self: Any, name: str, *_value: Any) -> None:
+    raise FrozenInstanceError(f"cannot change the field {name!r}")
 
 
 def _getter(names: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:

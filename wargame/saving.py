@@ -13,6 +13,7 @@ from wargame.errors import InputError
 ABANDONED = 600
 """Seconds after which a draft must be that of a program that was killed."""
 
+_BLOCK = 1 << 16
 _DRAFT = re.compile(r"\.hexwright-(\d+)(-\w+)?\.part")
 
 
@@ -63,7 +64,16 @@ def save(files: Mapping[Path, bytes | Path], each: Callable[..., Iterator[None]]
 
 
 def holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    if not path.is_file() or path.stat().st_size != len(data):
+        return False
+    return all(data.startswith(block, index * _BLOCK) for index, block in enumerate(blocks_of(path)))
+
+
+def blocks_of(path: Path) -> Iterator[bytes]:
+    """A file bit by bit. Finding memory for the whole of a large one takes longer than reading it."""
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK):
+            yield block
 
 
 def clear_drafts(folder: Path, older_than: float = ABANDONED) -> None:

@@ -1,9 +1,11 @@
 """Named values, and where a row of data came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from fractions import Fraction
 from typing import NamedTuple
+
+from wargame.record import record
 
 Number = int | Fraction
 Value = Number | str
@@ -15,7 +17,7 @@ class Source(NamedTuple):
     row: int = 0
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Row:
     """Anything that a row of a table describes."""
 

@@ -1,11 +1,12 @@
 """Every place in a game, what is printed there, and how places join."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from wargame.hexes import Hex
 from wargame.places import Board, Label, Place, Region, Route, Site, Track
+from wargame.record import record
 from wargame.terrain import Terrain
 from wargame.values import Number, Row
 
@@ -17,14 +18,14 @@ def pair(one: Place, other: Place) -> Pair:
     return (one.id, other.id) if one.id < other.id else (other.id, one.id)
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class Hexside(Row):
     terrain: tuple[str, ...]
     written_first: str = field(default="", compare=False)
     """The place in its row's `hex` column. A slope is drawn falling from it."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@record
 class World:
     boards: Mapping[str, Board]
     terrain: Mapping[str, Terrain]

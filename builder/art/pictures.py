@@ -42,8 +42,8 @@ class Pictures:
     def __init__(self, game: Game, boards: Boards | None = None) -> None:
         self.game = game
         self._eager = boards is not None
-        self._boards = boards or Boards(game, Workshop())
-        self.workshop = self._boards.workshop
+        self.boards = boards or Boards(game, Workshop())
+        self.workshop = self.boards.workshop
         self._art = counter_art(game)
         self._pictures: dict[str, Picture] = {}
         self._entries: dict[str, bytes] = {}
@@ -88,7 +88,7 @@ class Pictures:
         return self._counter(name, lambda: self._art.choice(counter, option))
 
     def board(self, board_id: str) -> Picture:
-        rendered = self._boards.on_screen(board_id)
+        rendered = self.boards.on_screen(board_id)
         name = f"board-{board_id}.png"
         self._maps[name] = rendered.files["png"]
         return Picture(name, int(rendered.width), int(rendered.height))
@@ -96,12 +96,12 @@ class Pictures:
     def chart(self, chart_id: str) -> Picture:
         name = f"chart-{chart_id}"
         (drawing,) = self.workshop.drawings(
-            key(name, self._boards.source), lambda: [self._chart(chart_id)], outlines=False
+            key(name, self.boards.source), lambda: [self._chart(chart_id)], outlines=False
         )
         return self.add(name, drawing)
 
     def aids(self) -> dict[str, Picture]:
-        drawings = self.workshop.drawings(key("aids", self._boards.source), self._aids, outlines=False)
+        drawings = self.workshop.drawings(key("aids", self.boards.source), self._aids, outlines=False)
         aids = {aid.title: self.add(f"aid-{aid.title.lower().replace(' ', '-')}", aid) for aid in drawings}
         return aids | {chart.name: self.chart(chart.id) for chart in self.game.charts.values()}
 
@@ -137,16 +137,14 @@ class Pictures:
 
     def _chart(self, chart_id: str) -> Drawing:
         shown = self.game.charts[chart_id]
-        tables = AID.themed(self._boards.theme.sheet)
+        tables = AID.themed(self.boards.theme.sheet)
         tables = tables._replace(width=round(natural_width(self.game, shown, tables)))
         return stacked(chart_blocks(self.game, shown, tables), tables.width, AID_MARGIN)
 
     def _aids(self) -> list[Drawing]:
         from builder.art.aids import AIDS
 
-        made = (
-            (title, make(self.game, AID.themed(self._boards.theme.sheet))) for title, make in AIDS.items()
-        )
+        made = ((title, make(self.game, AID.themed(self.boards.theme.sheet))) for title, make in AIDS.items())
         return [stacked(blocks, AID.width, AID_MARGIN, title) for title, blocks in made if blocks]
 
     def send(self) -> None:

@@ -16,9 +16,9 @@ _OPENED_BY = {")": "(", "]": "[", "}": "{"}
 _ISOLATES = re.compile("[\u2066-\u2069]")
 _IDEOGRAPH = "[\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
 _NEVER_FIRST = "、。，．：；！？）」』】・ーぁぃぅぇぉっゃゅょァィゥェォッャュョ"
-_BREAK = re.compile(
-    f"(?<={_IDEOGRAPH}|[、。，：；！？）」』】])(?![{_NEVER_FIRST}])(?={_IDEOGRAPH}|[（「『【])"
-)
+_BREAK = f"(?<={_IDEOGRAPH}|[、。，：；！？）」』】])(?![{_NEVER_FIRST}])(?={_IDEOGRAPH}|[（「『【])"
+"""Slow to compile, so that waits for a text that may need it."""
+_FIRST_OF_THOSE = "、"
 
 
 class Glyph(NamedTuple):
@@ -158,9 +158,9 @@ def _pair_brackets(storage: dict[str, Any], _debug: bool) -> None:
 
 def pieces(text: str) -> list[str]:
     """The parts between which a line may break, each with the space before it. Chinese and Japanese have none."""
-    if text.isascii():
+    if text.isascii() or max(text) < _FIRST_OF_THOSE:
         return [f" {word}" for word in text.split()]
-    return [piece for word in text.split() for piece in _BREAK.split(f" {word}")]
+    return [piece for word in text.split() for piece in re.split(_BREAK, f" {word}")]
 
 
 class _Pen:

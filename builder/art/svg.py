@@ -9,12 +9,17 @@ from functools import lru_cache
 from hashlib import blake2b
 from html import escape
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any
 from xml.etree import ElementTree
 
-from svgwrite import base, container, drawing, image, masking, params, shapes, text
-from svgwrite import path as paths
-from svgwrite import pattern as patterns
+from builder.imports import put_off
+
+# Its fetching of web fonts and its validator are four fifths of the time that it takes to load.
+with put_off("urllib.request", "urlopen"), put_off("svgwrite.validator2", "get_validator"):
+    from svgwrite import base, container, drawing, image, masking, shapes, text
+    from svgwrite import path as paths
+    from svgwrite import pattern as patterns
 
 Value = str | float | None
 Attributes = Mapping[str, Value]
@@ -34,7 +39,8 @@ class Element(base.BaseElement):  # type: ignore[misc]
 
     debug = False
     """svgwrite's validation would take longer than the drawing."""
-    _parameter = params.Parameter(debug=False)
+    _parameter = SimpleNamespace(debug=False, profile="full", get_version=lambda: "1.1")
+    """As its `Parameter`, without the validator."""
     refers_to: Mapping[str, "Element | None"] = {}
     """Definitions by id. None stands for one that the drawing must supply."""
     text = ""

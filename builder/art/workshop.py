@@ -25,12 +25,13 @@ _OWN_CODE = (
     "builder/art",
     "builder/paper",
     "builder/conventions",
+    "builder/kit",
     "builder/module",
     "builder/web",
     "vassal_io",
     "wargame",
 )
-_LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "fontpkg_fira_sans_condensed")
+_LIBRARIES = ("typst", "shapely", "uharfbuzz", "pikepdf", "PIL", "jinja2", "fontpkg_fira_sans_condensed")
 
 
 @cache
@@ -45,7 +46,7 @@ def _toolchain() -> bytes:
 
 def _source_files(folder: Path | os.DirEntry[str]) -> Iterator[Path | os.DirEntry[str]]:
     for entry in list(os.scandir(folder)):
-        if entry.name.endswith((".py", ".toml", ".svg", ".typ")):
+        if entry.name.endswith((".py", ".toml", ".svg", ".typ", ".html")):
             yield entry
         elif entry.is_dir() and entry.name != "__pycache__":
             yield from _source_files(entry)

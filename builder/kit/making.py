@@ -101,11 +101,7 @@ def make(
             progress("Packing the referee")
             packing = workshop.start(referee.start_page(PageArt(game, boards), python, designer))
         if kit:
-            from builder.kit import index
-
             progress("Binding the PDFs")
-            # Now, while there is typesetting to wait for.
-            index.template()
             parts["print"] = kit.files()
         parcel = None
         if kit and inks:
@@ -122,8 +118,10 @@ def make(
             parts["referee"] = {referee.NAME: packing.result()}
     warnings += boards.warnings
     if kit:
+        from builder.kit.index import index_page
+
         made = {name: data for part in parts.values() for name, data in part.items()}
-        page = index.index_page(game, kit.exhibits, parcel, made, warnings)
+        page = index_page(kit, parcel, made, warnings)
         parts["print"]["index.html"] = page.encode()
     if not only:
         workshop.tidy()

@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
 from wargame.errors import InputError
-from wargame.saving import clear_drafts, holds, save
+from wargame.saving import blocks_of, clear_drafts, holds, save
 
 PRIVATE = ".hexwright"
 MOST_NAMED = 10
@@ -45,7 +45,7 @@ class Output:
         known = {name: each for names in before.values() for name, each in names.items()}
         checksums = pool.submit(
             lambda: {
-                part: {name: _checksum(data) for name, data in made.items()} for part, made in parts.items()
+                part: {name: _checksum([data]) for name, data in made.items()} for part, made in parts.items()
             }
         )
         changed = [name for name, data in files.items() if not holds(paths[name], data)]
@@ -80,7 +80,7 @@ class Output:
         path = self.folder / name
         if name not in known or ".." in Path(name).parts or not path.is_relative_to(self.folder):
             return False
-        return path.is_file() and _checksum(path.read_bytes()) in known[name].split()
+        return path.is_file() and _checksum(blocks_of(path)) in known[name].split()
 
     def _refuse(self, theirs: list[str], known: Mapping[str, str]) -> None:
         if not theirs:
@@ -112,8 +112,11 @@ def _spellable(path: Path) -> Path:
     return path
 
 
-def _checksum(data: bytes) -> str:
-    return f"{len(data)}-{crc32(data):08x}"
+def _checksum(blocks: Iterable[bytes]) -> str:
+    size = checksum = 0
+    for block in blocks:
+        size, checksum = size + len(block), crc32(block, checksum)
+    return f"{size}-{checksum:08x}"
 
 
 def _json(record: Record) -> bytes:

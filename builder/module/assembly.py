@@ -6,7 +6,7 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
-from builder.art.workshop import key
+from builder.art.workshop import Order, finished, key
 from builder.conventions import names
 from builder.module import controls, guide, saves
 from builder.module.cover import cover
@@ -69,13 +69,7 @@ def start_module(designer: Designer) -> Callable[[], bytes]:
         **identity.attributes,
     )
     files: dict[str, bytes | str] = {_page_file(title): page for title, page in pages.items()}
-    packed = {}
-    for id_, scenario in game.scenarios.items():
-        text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
-        packed[set_up_file(id_)] = pictures.workshop.later(
-            key("set-up", repr(identity), scenario.name, text),
-            partial(game_bytes, identity, text, label(scenario.name), _SET_UP_EFFORT),
-        )
+    packed = dict(_set_ups(designer))
     pictures.send()
 
     def finish() -> bytes:
@@ -85,6 +79,22 @@ def start_module(designer: Designer) -> Callable[[], bytes]:
         )
 
     return finish
+
+
+def _set_ups(designer: Designer) -> Iterator[tuple[str, Order]]:
+    """Each scenario's save, by its file's name. A change to a counter's looks alone leaves them as they were."""
+    game, workshop = designer.game, designer.pictures.workshop
+    identity = saves.identity(game)
+    roster = [(c.id, c.kind, c.options, c.front.nation, c.face(True).nation) for c in game.counters.values()]
+    shared = key(designer.pictures.boards.source, designer.stencil, repr((identity, roster, game.scenarios)))
+    for id_, scenario in game.scenarios.items():
+        name = key("set-up", shared, id_)
+        if known := workshop.recall(name):
+            yield set_up_file(id_), finished(name, known)
+        else:
+            text = commands.saved_game(saves.opening(designer, id_, saves.set_up(game, id_)))
+            pack = partial(game_bytes, identity, text, label(scenario.name), _SET_UP_EFFORT)
+            yield set_up_file(id_), workshop.later(name, pack)
 
 
 def _images(build: Element, files: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:

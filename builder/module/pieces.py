@@ -1,5 +1,6 @@
 """Each counter as a piece: its pictures, its properties and its menu."""
 
+import pickle
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from builder.conventions import names
 from builder.module import attacks, controls, icons, moves, turns
 from builder.module.attacks import Attacks
 from builder.module.chores import DOES_CHORES, Chores
-from builder.module.designs import Design
+from builder.module.designs import Design, Stencil
 from builder.module.menus import DROPPED, TITLE, Menu, menu_traits
 from builder.module.table import Table, stance
 from vassal_io.write import traits
@@ -63,6 +64,11 @@ class Designer:
         from builder.module.cards import Cards
 
         return Cards(self.game, self.pictures)
+
+    @cached_property
+    def stencil(self) -> bytes:
+        """Its `Stencil`, pickled."""
+        return pickle.dumps(Stencil.of(self), protocol=5)
 
     def card_commands(self) -> list[str]:
         return list(self.cards.opening()) if self.cards else []

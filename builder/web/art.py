@@ -1,18 +1,21 @@
 """What a page's map is drawn with: the boards, where each place lies, and the counters' pictures."""
 
-import marshal
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
 
 from builder.art.boards import Boards
 from builder.art.counters.faces import counter_art
 from builder.art.counters.painted import Painted
-from builder.art.workshop import Workshop, key
+from builder.art.drawing import Drawing
+from builder.art.workshop import Order, Workshop, key
 from builder.conventions.layout import BoardLayout
-from builder.web.packing import packed
+from builder.web.packing import HASTY, packed
 from wargame.counters import Counter, Face
 from wargame.game import Game
 from wargame.places import Place
+
+ALBUM = 60
+"""Pictures that are packed, and cached, together."""
 
 
 class PageArt:
@@ -31,17 +34,22 @@ class PageArt:
 
     def pictures(self, names: Iterable[str]) -> dict[str, str]:
         """The SVG for each of `builder.web.pictures`."""
-        drawings = {name: self._painted(*name.split("/", 2)).drawing for name in sorted(names)}
-        album = self._workshop.recall(key("page pictures"))
-        known = marshal.loads(album) if album else {}
-        svgs = {each.digest: known.get(each.digest) or each.svg(outlines=True) for each in drawings.values()}
-        if svgs.keys() != known.keys():
-            self._workshop.keep(key("page pictures"), marshal.dumps(svgs))
-        return {name: svgs[drawing.digest] for name, drawing in drawings.items()}
+        return _svgs(self._drawings(names))
+
+    def albums(self, names: Iterable[str]) -> Iterator[Order]:
+        """The same in packed parts, so that an edit to one counter leaves most of them as they were."""
+        drawings = sorted(self._drawings(names).items(), key=lambda item: item[0].split("/")[1])
+        for first in range(0, len(drawings), ALBUM):
+            album = dict(drawings[first : first + ALBUM])
+            name = key("album", repr(list(album)), *(drawing.digest for drawing in album.values()))
+            yield self._workshop.later(name, partial(_packed_album, album))
 
     def packed(self, data: bytes) -> str:
         """For what seldom changes from one build to the next."""
         return self._workshop.now(key("packed", data), lambda: packed(data).encode()).decode()
+
+    def _drawings(self, names: Iterable[str]) -> dict[str, Drawing]:
+        return {name: self._painted(*name.split("/", 2)).drawing for name in sorted(names)}
 
     def _painted(self, kind: str, id_: str, option: str) -> Painted:
         game, art = self.game, counter_art(self.game)
@@ -77,6 +85,14 @@ class PageArt:
                 if place.board == board.id:
                     places[place.id] = {"board": index, "title": world.title(place)} | _shape(layout, place)
         return packed({"boards": boards, "places": places})
+
+
+def _svgs(drawings: Mapping[str, Drawing]) -> dict[str, str]:
+    return {name: drawing.svg(outlines=True) for name, drawing in drawings.items()}
+
+
+def _packed_album(drawings: Mapping[str, Drawing]) -> bytes:
+    return packed(_svgs(drawings), HASTY).encode()
 
 
 def _shape(layout: BoardLayout, place: Place) -> dict[str, object]:

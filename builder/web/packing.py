@@ -10,6 +10,8 @@ from html import escape
 from pathlib import Path
 from string import Template
 
+HASTY = 2
+"""The effort of packing what an edit is likely to change."""
 _IMPORT = re.compile(r'^import \{([^}]*)\} from "([^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?function|class|const) (\w+)", re.MULTILINE)
 

@@ -1,22 +1,18 @@
 """A kit's referee.html. The referee lies above the builder, so its files are packed here as data, and never run."""
 
 import json
-import pickle
 from collections.abc import Callable
 
 from builder.art.pictures import PictureNames
-from builder.module.designs import Stencil
 from builder.module.pieces import Designer
 from builder.web import pictures, pyodide, shipping
 from builder.web.art import PageArt
-from builder.web.packing import bundle, packed, page
+from builder.web.packing import HASTY, bundle, packed, page
 from builder.web.pyodide import Pyodide
 
 NAME = "referee.html"
 _REPORT = shipping.ROOT / "adjudicator" / "report" / "page_parts"
 _OWN = shipping.ROOT / "adjudicator" / "browser" / "page"
-_HASTY = 2
-"""The effort of packing what changes with every edit."""
 
 
 def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) -> Callable[[], bytes]:
@@ -28,6 +24,7 @@ def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) 
     samples = {
         file.name: file for folder in game.folders[::-1] for file in sorted(folder.glob("samples/*.vlog"))
     }
+    albums = list(art.albums(pictures.every(game)))
     kit = {
         "id": game.id,
         "title": game.title,
@@ -48,7 +45,7 @@ def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) 
             for id_, each in game.scenarios.items()
         ],
         "samples": list(samples),
-        "pictures": art.pictures(pictures.every(game)),
+        "albums": len(albums),
         "worker": bundle(_OWN / "worker.js"),
         "pyodide": {
             "version": pyodide.VERSION,
@@ -61,9 +58,7 @@ def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) 
     blocks = {
         "atlas": art.boards,
         "sources": art.packed(json.dumps(shipping.sources(game)).encode()),
-        "stencil": art.packed(
-            pickle.dumps(Stencil.of(designer or Designer(game, PictureNames(game))), protocol=5)
-        ),
+        "stencil": art.packed((designer or Designer(game, PictureNames(game))).stencil),
         **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
         **{name: art.packed(data) for name, data in python.files.items()},
     }
@@ -74,7 +69,9 @@ def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) 
         panel=(_OWN / "panel.html").read_text("utf-8"),
         entry=_OWN / "main.js",
         styles=[_REPORT / "page.css", _OWN / "referee.css", _OWN / "play" / "play.css"],
-        blocks=blocks | {"kit": packed(kit, _HASTY), "game": packed(pickled, _HASTY)},
+        blocks=blocks
+        | {"kit": packed(kit), "game": packed(pickled, HASTY)}
+        | {f"album-{index}": album.result().decode() for index, album in enumerate(albums)},
         scripts="blob: 'wasm-unsafe-eval'",
         allow=f"worker-src blob:; connect-src {' '.join(('blob:', *python.addresses))}",
     )

@@ -34,8 +34,8 @@ def sources(game: Game) -> dict[str, str]:
     own = game.rules.ruleset.replace("-", "_")
     # Not the package's own, which would bring in the art.
     files = {"builder/module/__init__.py": ""}
-    for path in sorted({path for pattern in SHIPPED for path in ROOT.glob(pattern)}):
-        parts = path.relative_to(ROOT).parts
+    found = {path.parts[len(ROOT.parts) :]: path for pattern in SHIPPED for path in ROOT.glob(pattern)}
+    for parts, path in sorted(found.items()):
         of_another_game = parts[:2] == ("adjudicator", "games") and len(parts) > 3 and parts[2] != own
         if not of_another_game and not path.name.startswith("."):
             files["/".join(parts)] = path.read_text("utf-8")

@@ -79,6 +79,15 @@ def test_a_rebuild_renders_only_what_changed_and_equals_a_cold_build(tiny, built
     assert sorted(rendered) == ["pdf"] * 4 + ["png"] * 2
 
 
+def test_a_new_label_leaves_the_set_ups_as_they_were_and_equals_a_cold_build(tiny, built, out, monkeypatch):
+    first = next(counter for counter in tiny.counters.values() if counter.kind == "unit")
+    relabelled = replace(first, front=replace(first.front, label="New"))
+    game = replace(tiny, counters={**tiny.counters, first.id: relabelled})
+    cold = contents(build(game, out / "cold").folder)
+    monkeypatch.delattr("builder.module.saves.opening")
+    assert contents(build(game, out).folder) == cold != contents(built.folder)
+
+
 @pytest.mark.parametrize("change", [{"hex_size": 20}, {"theme": "low-ink"}, {"paper": "letter"}])
 def test_the_cache_follows_the_settings(tiny, out, change):
     game = printed(tiny, **change)

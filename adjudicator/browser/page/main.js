@@ -156,7 +156,14 @@ function* remarksOn({ known, orders, matchFile, wanted, new: added }, lasts) {
   if (wanted.length) yield [`Now drop its logs: ${wanted.join(", ")}.`, "unchecked"];
 }
 
+/** The counters' pictures come in albums, which a build packs one by one. */
+async function unpackKit() {
+  const kit = await unpack("kit").json();
+  const albums = Array.from({ length: kit.albums }, (_, index) => unpack(`album-${index}`).json());
+  return { ...kit, pictures: Object.assign({}, ...(await Promise.all(albums))) };
+}
+
 openAllToPrint();
-Promise.all([unpack("kit").json(), unpack("atlas").json(), Store.open()])
+Promise.all([unpackKit(), unpack("atlas").json(), Store.open()])
   .then(([kit, atlas, store]) => new App(kit, atlas, store).start())
   .catch(explain);

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, get_args
@@ -14,6 +14,7 @@ from builder.art.counters.pictograms import Box
 from builder.art.font import Weight
 from builder.art.lettering import Anchor
 from wargame.errors import InputError
+from wargame.record import record
 
 FIELD = re.compile(r"\{([^{}]+)\}")
 _BLANKS = re.compile(r"^(?:\0[-–/· ]?)+|[-–/· ]?(?:\(\0\)|\[\0\]|\0)")
@@ -29,7 +30,7 @@ _CHOICES = {
 _SYMBOL_KEYS = ("x", "y", "width", "height")
 
 
-@dataclass(frozen=True)
+@record
 class Slot:
     text: str = ""
     x: float = 50
@@ -48,7 +49,7 @@ class Slot:
     """A selector of the counters that show it."""
 
 
-@dataclass(frozen=True)
+@record
 class Layout:
     symbol: Box
     slots: Mapping[str, Slot]
@@ -65,7 +66,9 @@ def built_in() -> dict[str, Layout]:
     source = files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8")
     layouts: dict[str, Layout] = {}
     for name, table in tomllib.loads(source).items():
-        layouts[name] = _read(table, layouts.get(table.get("like"), Layout(Box(0, 0, 0, 0), {})), name)
+        layouts[name] = _read(
+            table, layouts.get(table.get("like"), Layout(symbol=Box(0, 0, 0, 0), slots={})), name
+        )
     return layouts
 
 
@@ -98,7 +101,7 @@ def _read(table: Mapping[str, Any], base: Layout, where: str) -> Layout:
             raise InputError(f"{where}: unknown slot '{key}' (one of your own needs x and y); {hint}")
         keys = tuple(field.name for field in fields(Slot))
         slots[name] = replace(slots.get(name, Slot()), **_checked(settings, keys, f"{where} {key}"))
-    return Layout(symbol, slots)
+    return Layout(symbol=symbol, slots=slots)
 
 
 def _checked(settings: Mapping[str, Any], keys: tuple[str, ...], where: str) -> dict[str, Any]:

@@ -7,7 +7,7 @@ from hashlib import shake_128
 from typing import Any
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
@@ -90,8 +90,7 @@ class Lattice:
         padded = np.pad(sampled[top : rows[-1] + 2, left : columns[-1] + 2], 1, constant_values=level - 1)
         step = self.step * stride
         origin = self.origin + np.array([left - 1, top - 1]) * step
-        found = contour_generator(z=padded, line_type="Separate", corner_mask=False).lines(level)
-        return [np.asarray(ring) * step + origin for ring in found if len(ring) >= least]
+        return [ring * step + origin for ring in _contours(padded, level) if len(ring) >= least]
 
     def outline(self, field: Field, level: float, stride: int = 1, least: int = 7) -> str:
         """The same as path data, to be filled even-odd."""
@@ -149,6 +148,25 @@ class Ground(Lattice):
             for part, first, size in zip(whole, self._first, self._on_map.shape, strict=True)
         )
         return np.asarray(column * self._on_map.shape[1] + row, np.int32)
+
+
+def _contours(field: Field, level: float) -> list[Array]:
+    """As `contourpy.contour_generator` finds them, which would load numpy's masked arrays for nothing."""
+    rows, columns = field.shape
+    x, y = np.meshgrid(np.arange(columns, dtype=float), np.arange(rows, dtype=float))
+    no_mask: Any = None
+    tracer = SerialContourGenerator(
+        x,
+        y,
+        field.astype(float),
+        no_mask,
+        corner_mask=False,
+        line_type=LineType.Separate,
+        fill_type=FillType.OuterOffset,
+        quad_as_tri=False,
+        z_interp=ZInterp.Linear,
+    )
+    return list(map(np.asarray, tracer.lines(level)))
 
 
 def uniform(seed: int, shape: tuple[int, ...]) -> Field:
