@@ -18,6 +18,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
+from unittest.mock import patch
 
 from measure import Job, once, program
 
@@ -115,14 +116,29 @@ def clicks() -> None:
 
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         address = built(load_game("visegrad"), folder)
-        with closing(PlayPage(playwright.chromium.launch(executable_path=browser("chromium")))) as page:
+        chromium = playwright.chromium.launch(executable_path=browser("chromium"))
+        with closing(PlayPage(chromium)) as page:
             page.open(address).start("person").tab.evaluate(STOPWATCH)
+            session, click, spent = chromium.new_browser_cdp_session(), page.tab.mouse.click, []
+
+            def page_seconds() -> float:
+                processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+                return float(sum(each["cpuTime"] for each in processes if each["type"] == "renderer"))
+
+            def timed_click(x: float, y: float) -> None:
+                before = page_seconds()
+                click(x, y)
+                page.settle()
+                spent.append(1000 * (page_seconds() - before))
+
+            patch.object(page.tab.mouse, "click", timed_click).start()
             page.play_on(1, patience=15)
             answers = page.tab.evaluate("answers")
-    print(
-        f"{len(answers)} clicks: {median(answers):.0f} ms at the median, 19 in 20 within "
-        f"{quantiles(answers, n=20)[-1]:.0f} ms, and the slowest {max(answers):.0f} ms"
-    )
+    for how, times in (("by the clock", answers), ("in the page's processor time", spent)):
+        print(
+            f"{len(times)} clicks, {how}: {median(times):.0f} ms at the median, 19 in 20 within "
+            f"{quantiles(times, n=20)[-1]:.0f} ms, and the slowest {max(times):.0f} ms"
+        )
 
 
 def main() -> None:
