@@ -82,6 +82,9 @@ class ChooseTable(Verb):
             state[MOVED_ON] = False
         elif action.verb == Movement.id or action.form is Form.CANCEL:
             state[MOVED_ON] = True
+        elif action.form is Form.AIM and any(plan.carried for plan in state[PLANS].values()):
+            # An attack that the table has dropped is called off with no sign.
+            state[MOVED_ON] = True
 
     def end_phase(self, state: State) -> None:
         """A choice may be made before the phase button is pressed, as a declaration may."""
