@@ -1,13 +1,13 @@
 """What the chat says about a roll or a declaration. It is evidence for a reading, and never needed."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from math import inf
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
+from adjudicator.rules.chat_words import folded
 from wargame.places import Place
 from wargame.world import World
 
@@ -44,10 +44,8 @@ class Line(NamedTuple):
 
 @lru_cache(4096)
 def _plain(text: str) -> str:
-    """As it is typed in a hurry: no accents, no capitals, and 4 for 4th. Each word has a space on both sides."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    bare = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", bare.replace("ł", "l"))
-    return " ".join(["", *re.findall(r"[^\W_]+(?:/[^\W_]+)*", bare), ""])
+    """Its words, each with a space on both sides."""
+    return " ".join(["", *re.findall(r"[^\W_]+(?:/[^\W_]+)*", folded(text)), ""])
 
 
 @lru_cache(4096)

@@ -9,7 +9,17 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad import cyberwar
-from adjudicator.games.visegrad.missions import FLY, MISSIONS, PARDONED, assign, over, ready, take_off, unfit
+from adjudicator.games.visegrad.missions import (
+    FLY,
+    MISSIONS,
+    PARDONED,
+    Mission,
+    assign,
+    over,
+    ready,
+    take_off,
+    unfit,
+)
 from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import PLANS
 from wargame.places import Place
@@ -233,7 +243,11 @@ class AirCombat(Verb):
     def end_phase(self, state: State) -> None:
         if cyberwar.FIGHTING.intersection(state.phase.does):
             for place in state[DOGFIGHTS]:
+                # One that came after the fight may be meant for the next phase, with the button forgotten.
+                late = {id_: each for id_, each in state[MISSIONS].items() if each == Mission(place)}
+                state[MISSIONS] = {id_: each for id_, each in state[MISSIONS].items() if id_ not in late}
                 end_mission(state, place)
+                state[MISSIONS] = {**state[MISSIONS], **late}
 
     def owed(self, state: State) -> Iterator[Owed]:
         for place, piece in self._pending(state):

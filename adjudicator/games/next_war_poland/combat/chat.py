@@ -1,10 +1,11 @@
 """The words in which players declare support and lead units in chat."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
+
+from adjudicator.rules.chat_words import folded
 
 MODELS = {
     "mi-24": r"mi-? ?24s?|hinds?",
@@ -79,13 +80,6 @@ class Figures(NamedTuple):
 
     column: str = ""
     modifier: str = ""
-
-
-@lru_cache(4096)
-def folded(text: str) -> str:
-    """As it is typed in a hurry: no accents or capitals, and 4 for 4th."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
-    return re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", " ".join(bare.replace("ł", "l").split()))
 
 
 def reworded(line: str) -> str:

@@ -20,7 +20,6 @@ from adjudicator.games.next_war_poland.combat.chat import (
     clauses,
     figures_in,
     find,
-    folded,
     is_amended,
     mentions,
     numbers_in,
@@ -38,6 +37,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
+from adjudicator.rules.chat_words import folded
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.wording import counted
