@@ -27,7 +27,8 @@ KINDS = {
 ATTACK = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|storm\w*|vs?|versus|against|odds"
 BRIBERY = r"subver\w*|defect\w*|brib\w*|suborn\w*"
 TENTATIVE = (
-    r"might|may|maybe|perhaps|if|unless|could\w*|would\w*|should\w*|id|think\w*|wish|next (?:turn|time)|later|soon"
+    r"might|may|maybe|perhaps|(?<!see )if|unless|could\w*|would\w*|should\w*|id|think\w*|wish"
+    r"|next (?:turn|time)|later|soon"
     r"|was|were|had|held|even|despite|wasted|failed|lost|recycl\w+|reclaim\w*"
 )
 """Words of what might be done, or of what is over."""

@@ -73,7 +73,7 @@ class MoveRoll(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
-        if not action.amount:
+        if not action.amount or is_plain(action):
             yield from in_others_log(action, side_of(state, unit))
         if action.amount == AGAIN:
             message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
