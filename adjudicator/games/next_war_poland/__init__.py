@@ -36,6 +36,7 @@ from adjudicator.games.next_war_poland.combat.declarations import (
     NonAlliedAir,
 )
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
+from adjudicator.games.next_war_poland.combat.fired_at import FiredAt
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic
 from adjudicator.games.next_war_poland.combat.results import StepLoss, Withdrawal
 from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
@@ -205,6 +206,7 @@ _OWN: tuple[type[Rule], ...] = (
     Support,
     Hearing,
     EarlyDeclaration,
+    FiredAt,
     GiveSupport,
     AlliedAir,
     NonAlliedAir,

@@ -13,7 +13,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
-from adjudicator.rules.attacks import PLANS, Attack, Plan, blame, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan, blame, fresh
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.values import spell
@@ -29,6 +29,7 @@ NAMED_STACK = Fact[frozenset[str]](frozenset(), "phase")
 
 class Attackers(Attack, WarRule):
     faults = ("combat.too-many", "naval.no-assault")
+    unseen_before = (COMBAT_ROLL, "fire-flak")
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=seen.place and self.theatre.ground_of(seen.place))]

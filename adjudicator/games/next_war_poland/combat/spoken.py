@@ -92,6 +92,8 @@ class Heard:
     """The pieces that another just like them may stand for."""
     loose: set[tuple[str, str]] = field(default_factory=set)
     """Spoken of, with no word of how much."""
+    models: set[str] = field(default_factory=set)
+    """Of the helicopters that it speaks of. An empty one stands for any."""
     most: dict[tuple[str, str], int] = field(default_factory=dict)
     """How many more points or pieces the words leave room for."""
     refused: list[str] = field(default_factory=list)
@@ -216,6 +218,7 @@ class Hearing(Verb, WarRule):
                     keys |= {(side, "helicopter") for side, kind in keys if kind == "air"}
                     denied |= keys if is_binding and not is_amended_later else set()
                     continue
+                heard.models.update([mention.model] * ("helicopter" in kinds))
                 mention = self._by_number(state, mention, sides[0])
                 if mention.tone == "loose" or is_amended_later or sides[1:]:
                     heard.loose |= keys

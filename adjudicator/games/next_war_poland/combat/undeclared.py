@@ -97,8 +97,14 @@ def _choices(
     for size in range(len(sure), (room if more is None else min(room, len(said) + more)) + 1):
         for chosen in combinations(pieces, size):
             if all(aid in chosen or aid in heard.chosen for aid in sure):
-                is_alike = size == len(said) and all(aid in chosen or aid in heard.chosen for aid in said)
-                yield Addition(chosen, int(not (is_loose or is_alike)))
+                is_alike = sorted(aid.die for aid in chosen) == sorted(aid.die for aid in said) and all(
+                    aid in chosen or aid in heard.chosen for aid in said
+                )
+                flown = (
+                    aid.piece.id for aid in chosen if aid.piece and kind == "helicopter" and heard.models
+                )
+                is_other = any(all(model not in id_ for model in heard.models) for id_ in flown)
+                yield Addition(chosen, int(is_other or not (is_loose or is_alike)))
 
 
 def _air_left(rule: WarRule, state: State, fight: Engagement, side: str, is_spoken: bool) -> int:

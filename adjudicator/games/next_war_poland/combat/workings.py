@@ -145,7 +145,8 @@ class Workings(WarRule):
             for left in range(aid.die) if mission and mission.rolls else ():
                 weaker = [each._replace(left=left) if each is aid else each for each in said.aid]
                 yield Working(
-                    replace(said, aid=weaker), [*first.assumed, "that a helicopter flew over the enemy"]
+                    replace(said, aid=weaker),
+                    [*first.assumed, "less from a helicopter that flew over the enemy"],
                 )
         for added in possible_support(self, roll.state, roll.fight, roll.heard):
             working = self._with(roll, added)

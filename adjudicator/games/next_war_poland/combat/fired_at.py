@@ -1,0 +1,41 @@
+"""Support that was not declared in the module, and that air defense fire at it shows [S6.6]."""
+
+from collections.abc import Iterator
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.hints import Hints
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
+from adjudicator.games.next_war_poland.combat.roll import Combat
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+
+
+class FiredAt(Verb, WarRule):
+    """Its `option` is the declaration that it stands for."""
+
+    id = "fired-at-support"
+    unseen = Leeway(price=-3.5)
+    unseen_before = ("fire-flak",)
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        combat, hearing, roll = self.book[Combat], self.book[Hearing], hints.sign
+        for target, attackers, defenders in self.book[GiveSupport].fights(state)[:1]:
+            if not (defenders and roll.option):
+                return
+            fight = combat.engagement(state, combat.action(*attackers, place=target))
+            if roll.piece in state.position:
+                able = hearing.able(state, fight, state.position.side(state[roll.piece]))
+                if any(aid.kind == "helicopter" and aid.piece == state[roll.piece] for aid in able):
+                    yield Action(self.id, Form.NONE, (roll.piece,), target, option=GiveSupport.id)
+                return
+            # Only the chat can tell how many air points there were.
+            for aid in hearing.heard(state, fight).aid:
+                if aid.air_points and roll.option != f"{aid.side}-flak":
+                    yield Action(
+                        self.id, Form.NONE, (), target, amount=aid.air_points, option=f"{aid.side}-air"
+                    )
+
+    def perform(self, state: State, action: Action) -> None:
+        self.book.verbs[action.option].perform(state, action._replace(verb=action.option))
