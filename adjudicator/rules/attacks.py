@@ -104,7 +104,7 @@ class Attack(Verb):
     unseen = Leeway(
         "combat.inferred", "No attack was declared in the module. From the play, I take it to be: {}."
     )
-    unseen_before = (COMBAT_ROLL,)
+    unseen_before: ClassVar[Sequence[str]] = (COMBAT_ROLL,)
     spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|vs|versus|against|\d+ ?(?::|-|to) ?\d|\d+ ?%"
 
     def prepare(self) -> None:
