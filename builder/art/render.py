@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, Literal
 
-from builder.art import font
+from builder.art import font, latin
 from builder.art.drawing import Drawing
 from wargame.errors import InputError
 
@@ -15,15 +15,23 @@ _NOT_TYPST = b"<!--/*-->"
 
 
 @cache
-def _fonts(own: tuple[str, ...]) -> Any:
+def _fonts(own: tuple[str, ...], all_latin: bool) -> Any:
     import typst
 
+    folders = [
+        latin.folder() if all_latin and family == font.NAME else str(font.bundled_folder(family))
+        for family in font.BUNDLED
+    ]
     # Without the machine's own fonts, every machine gives the same bytes.
-    return typst.Fonts(False, False, [*(str(font.bundled_folder(family)) for family in font.BUNDLED), *own])
+    return typst.Fonts(False, False, [*folders, *own])
 
 
 def compile_typst(
-    source: Any, format_: Literal["pdf", "png"], fonts: tuple[str, ...] = (), **options: Any
+    source: Any,
+    format_: Literal["pdf", "png"],
+    fonts: tuple[str, ...] = (),
+    all_latin: bool = False,
+    **options: Any,
 ) -> list[bytes]:
     """Run Typst on a main file, or on text files by name with a `main.typ` among them.
 
@@ -32,7 +40,7 @@ def compile_typst(
     import typst
 
     result = typst.compile(
-        source, font_paths=_fonts(fonts), format=format_, timestamp=0, pdf_tags=False, **options
+        source, font_paths=_fonts(fonts, all_latin), format=format_, timestamp=0, pdf_tags=False, **options
     )
     return result if isinstance(result, list) else [result]
 
@@ -63,7 +71,8 @@ def png(drawing: Drawing, scale: float = 1) -> bytes:
 def pdf(drawings: Sequence[Drawing], mm_per_unit: float = 1) -> bytes:
     """A vector PDF with a page for each drawing."""
     sizes = [(drawing.width * mm_per_unit, drawing.height * mm_per_unit) for drawing in drawings]
-    return compile_typst(_pages([drawing.svg() for drawing in drawings], sizes, "mm"), "pdf")[0]
+    svgs = [drawing.svg() for drawing in drawings]
+    return compile_typst(_pages(svgs, sizes, "mm"), "pdf", all_latin=all(map(latin.serves, svgs)))[0]
 
 
 def _pages(svgs: Sequence[str], sizes: Sequence[tuple[float, float]], unit: str) -> Mapping[str, bytes]:

@@ -1,5 +1,6 @@
 """`hexwright build`."""
 
+import gc
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -92,6 +93,8 @@ def run(
       hexwright build my-game --press --profile shop.icc
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
+    # Nearly all that a build makes is in use until it ends, so a search for cycles finds little.
+    gc.disable()
     from builder import kit
     from builder.web.pyodide import chosen
     from wargame.folder.examine import load_with_faults
