@@ -10,6 +10,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
+from adjudicator.referee.talk import nicknames
 from wargame.places import Place
 
 
@@ -50,12 +51,19 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
     def is_held_by_name(target: Place | None) -> bool:
         return any(map(hints.names_piece, state.position.units_at(target)))
 
+    @cache
+    def named_against(target: Place | None) -> set[str]:
+        """A number that a defender has too may be meant for him."""
+        taken = {nicknames(unit.counter.name) for unit in state.position.units_at(target)}
+        near = named & possible[target]
+        return {id_ for id_ in near if nicknames(state[id_].counter.name) not in taken or id_ in hints.picked}
+
     has_figures = Form.AIM in verb.forms and hints.has_just(r"\d+\D{1,9}\d+")
     as_totalled = [each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))]
     best: dict[Hashable, tuple[Action, Fit]] = {}
     for guess in guesses:
         where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
-        spoken_of, shown = named & possible[guess.place], hints.handled & possible[guess.place]
+        spoken_of, shown = named_against(guess.place), hints.handled & possible[guess.place]
         wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
         is_attack = guess.form is Form.AIM
         is_named = hints.names_place(where) or (is_attack and is_held_by_name(where))

@@ -49,7 +49,7 @@ def _plain(text: str) -> str:
 
 
 @lru_cache(4096)
-def _nicknames(name: str) -> tuple[str, ...]:
+def nicknames(name: str) -> tuple[str, ...]:
     """A unit's number, or else the longest word of its name. The 237/2 is also the 237th."""
     words = _plain(name).split()
     numbers = [word for word in words if any(map(str.isdigit, word))]
@@ -183,5 +183,5 @@ class Talk:
             return None
         place = place or (piece.place if piece and piece.on_map else None)
         names = [_plain(name) for name in (place.id, world.site(place).name) if name] if place else []
-        found = map(self._words.find, [*names, *_nicknames(piece.counter.name)] if piece else names)
+        found = map(self._words.find, [*names, *nicknames(piece.counter.name)] if piece else names)
         return min((at for at in found if at >= 0), default=None)

@@ -135,7 +135,10 @@ class TrafficRoll(Verb):
     id = "traffic-roll"
     forms = (Form.ROLL,)
     buttons = ("e77",)
-    cues: ClassVar[Mapping[str, str]] = {id: r"traffic|e-? ?77|jams?"}
+    cues: ClassVar[Mapping[str, str]] = {
+        id: r"traffic|e-? ?77|jams?",
+        "fighting": r"(?<!may )(?<!might )(?<!will )(?:attack|assault|storm|hit)s?|tr(?:y|ies) \d{4}|odds|against",
+    }
 
     def offers(self, state: State) -> Iterator[Action]:
         journey = state[JOURNEYS].get(state[LAST_MOVED])
@@ -153,7 +156,12 @@ class TrafficRoll(Verb):
         return [roll._replace(dice=seen.dice, cues=seen.cues) for roll in due] or [seen]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if not action.piece:
+        if not action.piece and "fighting" in action.cues:
+            message = (
+                f"The chat speaks of an attack, but the play fits only if the {action.total} was for the E77."
+            )
+            yield unchecked("move.e77-unknown", message, unlikely=8)
+        elif not action.piece:
             road = {place for place, _ in self.book[VisegradMovement].e77}
             routes = (place for journey in state[JOURNEYS].values() for place in journey.way.route)
             in_use = not road.isdisjoint(

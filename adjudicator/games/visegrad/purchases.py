@@ -138,6 +138,10 @@ class Buy(Verb):
 
 
 class VisegradReplacements(Replacements):
+    def offers(self, state: State) -> Iterator[Action]:
+        gone = state[DEFECTORS].union(state[LOYALTY])
+        return (each for each in super().offers(state) if each.piece not in gone or state[each.piece].on_map)
+
     def objection(self, state: State, before: Piece, unit: Piece) -> Finding | None:
         places = places_of([unit])
         if not before.on_map and (unit.id in state[DEFECTORS] or unit.id in state[LOYALTY]):
