@@ -45,6 +45,8 @@ class Scrambler:
         self.lag = 0
         self.unsaid = None
         """An attack that is not declared yet."""
+        self.supported = None
+        """The last such attack that a button was pressed for."""
 
     def slips_on(self, name, times=1):
         return name in self.slips and self.random.random() < self.rate * times
@@ -175,12 +177,14 @@ class Scrambler:
                 self.unsaid = None
                 self.write(ev.Attacked(place, action.pieces))
             case Form.CANCEL:
-                # With no move to follow, a chosen table stands unless its attack is seen to be called off.
-                if self.unsaid and state[CHOSEN_TABLE] and "combat" in state.phase.does:
+                # With no move to follow, a table or support stands unless its attack is seen to be called off.
+                is_built_on = state[CHOSEN_TABLE] or self.supported is self.unsaid
+                if self.unsaid and is_built_on and "combat" in state.phase.does:
                     self.write(self.unsaid)
                 self.unsaid = None
                 self.write(*[ev.Cancelled(place)] * (place in self.table.attacks))
             case Form.PRESS:
+                self.supported = self.unsaid
                 self.write(ev.Declared(action.option, id_, action.amount))
             case Form.ROLL:
                 self.roll(state, action)

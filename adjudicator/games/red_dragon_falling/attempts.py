@@ -234,6 +234,11 @@ class Attempts(Act, WeighsHints):
     def end_phase(self, state: State) -> None:
         self.action_begins(state, "")
 
+    def awaits_die(self, state: State, by: str) -> bool:
+        """Rolls that are paid for may be left unused."""
+        attempt = self.current(state)
+        return self.holds_up_turn(state) and not (attempt and by == enemy(attempt.side))
+
     def holds_up_turn(self, state: State) -> bool:
         attempt = self.current(state)
         return bool(attempt and not attempt.succeeded and self.left(state))
@@ -265,7 +270,8 @@ class Rolls(Act):
             return [] if unproven and not self._attempt(state, seen) else [seen]
         # A die after the last that was paid for may be one too many.
         if attempt and len(seen.dice) == 1 and (self.attempts.left(state) or self._is_extra(attempt, seen)):
-            return [self.action(*(state[id_] for id_ in attempt.target[-1:]))._replace(dice=seen.dice)]
+            roll = self.action(*(state[id_] for id_ in attempt.target[-1:]))
+            return [roll._replace(dice=seen.dice, by=seen.by)]
         return []
 
     def _is_extra(self, attempt: Attempt, roll: Action) -> bool:
@@ -291,6 +297,8 @@ class Rolls(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attempt, attempts = self._attempt(state, action), self.attempts
+        if attempt and not action.option and action.by == enemy(attempt.side):
+            yield silent("The die is in the other player's log.", unlikely=5)
         if not attempt:
             yield silent("No price has been named.", unlikely=4)
             yield from attempts.bars(state, action)

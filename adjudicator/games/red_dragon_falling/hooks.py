@@ -15,6 +15,10 @@ class DragonRule(Rule):
 
     def side_passes(self, state: State, side: str) -> None: ...
 
+    def awaits_die(self, state: State, by: str) -> bool:
+        """Whether a plain die in that side's log must be for this."""
+        return self.holds_up_turn(state)
+
     def holds_up_turn(self, state: State) -> bool:
         """Whether an action that is paid for is still to be rolled for."""
         return False

@@ -73,7 +73,7 @@ class PlainDice(DragonVerb):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         # A single die that an action is waiting for is not put by, unless losses are waiting too.
-        awaited = any(rule.holds_up_turn(state) for rule in dragon_rules(state))
+        awaited = any(rule.awaits_die(state, seen.by) for rule in dragon_rules(state))
         is_taken = awaited and len(seen.dice) == 1 and not state[UNRECYCLED]
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
