@@ -1,6 +1,6 @@
 """How ships move, and what may stop them [S8.5.6, S25.4, 4.1, 5.6, 6.6.2.1 to 6.6.4]."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -354,6 +354,11 @@ class ContestedMove(WarRoll):
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece in state[VOYAGES] and bool(state[VOYAGES][seen.piece].hazards)
+
+    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        if seen.option or len(seen.dice) != 1:
+            return super().meanings(state, seen)
+        return [offer._replace(dice=seen.dice) for offer in self.offers(state)]
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
