@@ -68,17 +68,23 @@ def test_a_game_goes_on_by_keyboard_by_touch_and_after_the_tab_is_closed(browser
         assert "[4]" in page.text("#play-refusal")
         type_("0305")
         page.tab.keyboard.press("Escape")
+        page.tab.wait_for_selector("#play-clear:disabled", state="attached")
         assert where("crusts") == "0305"
 
         touch = page.tab.context.new_cdp_session(page.tab)
-        for x, y in (page.spot(place, piece) for place, piece in (("0406", "zest"), ("0506", ""))):
+        for place, piece, answer in (
+            ("0406", "zest", "#play-clear:enabled"),
+            ("0506", "", ".piece[data-piece=zest][data-place='0506']"),
+        ):
+            # A finger would miss a counter that is still sliding.
+            page.tab.wait_for_function(
+                "!document.getAnimations().some((each) => each.playState === 'running')"
+            )
+            x, y = page.spot(place, piece)
             for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
                 touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-            page.tab.wait_for_selector(
-                "g.reach" if where("zest") == "0406" and not page.seen()["focused"] else "#play"
-            )
+            page.tab.wait_for_selector(answer, state="attached")
             page.settle()
-        assert where("zest") == "0506"
 
         page.open(page.tab.url).press("#play-tab")
         assert (where("crusts"), where("zest")) == ("0305", "0506")
