@@ -59,7 +59,9 @@ class Action(NamedTuple):
     guessed: bool = False
     """Nobody saw it, and the referee infers it. Its details should not be held against a player later."""
     cues: tuple[str, ...] = ()
-    """Which of its verb's `cues` the players spoke as they rolled. For a guessed attack, the units that they named."""
+    """Which of its verb's `cues` the players spoke as they rolled."""
+    certain: tuple[str, ...] = ()
+    """Those of a guess's pieces that surely took part."""
     by: str = ""
     """The side in whose log it stands, as far as that can be told. Only a game with a verb for `SAY` is told."""
 

@@ -15,11 +15,11 @@ from adjudicator.engine.state import State
 from adjudicator.referee.added_views import MEMORY, Deed, Quantity, Table, shown
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.battles import ADVANCE, RETREAT
-from adjudicator.rules.conditions import Scene
 from adjudicator.rules.events import happen
 from adjudicator.rules.modifiers import Adjuster
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.reinforcements import Reinforcements
+from adjudicator.rules.scene import Scene
 from wargame.errors import InputError
 from wargame.places import Place
 

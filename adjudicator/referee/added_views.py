@@ -8,7 +8,9 @@ from typing import Any
 from adjudicator import ruleset
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, distance, holds
+from adjudicator.rules.conditions import holds
+from adjudicator.rules.scene import Scene
+from adjudicator.rules.step_tests import distance
 from wargame import select
 from wargame.values import Number
 

@@ -25,73 +25,111 @@ class Fit(NamedTuple):
 
 def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fit]]:
     guesses = list(verb.guesses_from(state, hints))
-    possible: dict[Place | None, set[str]] = {}
-    for guess in guesses:
-        possible.setdefault(guess.place, set()).update(guess.pieces)
-    named = {id_ for id_ in set[str]().union(*possible.values()) if hints.names_piece(state[id_])}
-    aimed = {
-        verb.side_of(state, each)
-        for each in guesses
-        if each.form is Form.AIM and hints.names_place(each.place)
-    }
-
-    @cache
-    def borders_named_enemy(id_: str) -> bool:
-        unit, position = state[id_], state.position
-        near = filter(
-            hints.names_place, state.world.neighbours(unit.place) if unit.place and unit.on_map else ()
-        )
-        return any(
-            position.side(other) != position.side(unit)
-            for place in near
-            for other in position.units_at(place)
-        )
-
-    @cache
-    def is_held_by_name(target: Place | None) -> bool:
-        return any(map(hints.names_piece, state.position.units_at(target)))
-
-    @cache
-    def named_against(target: Place | None) -> set[str]:
-        """A number that a defender has too may be meant for him."""
-        taken = {nicknames(unit.counter.name) for unit in state.position.units_at(target)}
-        near = named & possible[target]
-        return {id_ for id_ in near if nicknames(state[id_].counter.name) not in taken or id_ in hints.picked}
-
-    has_figures = Form.AIM in verb.forms and hints.has_just(r"\d+\D{1,9}\d+")
-    as_totalled = [each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))]
+    clues = (AttackClues if Form.AIM in verb.forms else GuessClues)(state, verb, hints, guesses)
     best: dict[Hashable, tuple[Action, Fit]] = {}
     for guess in guesses:
-        where, pieces = guess.place or (state[guess.piece].place if guess.pieces else None), set(guess.pieces)
-        spoken_of, shown = named_against(guess.place), hints.handled & possible[guess.place]
-        wrong = len(shown - pieces) + (len(spoken_of ^ pieces) if spoken_of else 0)
-        is_attack = guess.form is Form.AIM
-        is_named = hints.names_place(where) or (is_attack and is_held_by_name(where))
-        price = slips.NAMED * (is_named + hints.names_amount(guess.amount)) + slips.MISNAMED * wrong
-        is_hinted = is_named or spoken_of or shown or where in hints.places
-        fit = Fit(price + slips.UNHINTED * (is_attack and not is_hinted))
-        if guess in as_totalled:
-            # Those that are named as well as counted surely took part.
-            fit, guess = Fit(fit.price + slips.NAMED), guess._replace(cues=tuple(sorted(spoken_of & pieces)))
-        elif any(each.place == guess.place for each in as_totalled):
-            fit = fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
-        elif is_attack and (left_out := sorted(spoken_of - pieces)):
-            why = f"the chat also names {names(state[id_] for id_ in left_out)}"
-            fit = fit.less_likely(slips.LEFT_OUT * min(len(left_out), 2), why)
-        elif not as_totalled and len(pieces) < min(hints.fewest_attackers, len(possible[guess.place])):
-            fit = fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
-        if (
-            is_attack
-            and not hints.names_place(where)
-            and (verb.side_of(state, guess) in aimed or any(map(borders_named_enemy, guess.pieces)))
-        ):
-            fit = (
-                fit.less_likely(slips.ELSEWHERE, "the chat names another target")
-                if hints.is_fresh
-                else fit._replace(price=fit.price + slips.SPOKEN_EARLIER)
-            )
+        fit, pieces, shown = clues.fit(guess), set(guess.pieces), clues.shown(guess.place)
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
         if kind not in best or fit.price < best[kind][1].price:
-            best[kind] = guess, fit
+            best[kind] = guess._replace(certain=clues.certain(guess)), fit
     return best.values()
+
+
+class GuessClues:
+    """For all of one verb's guesses before one sign."""
+
+    def __init__(self, state: State, verb: Verb, hints: Hints, guesses: list[Action]) -> None:
+        self.state, self.verb, self.hints, self.guesses = state, verb, hints, guesses
+        self.possible: dict[Place | None, set[str]] = {}
+        """The pieces that could take part, by place."""
+        for guess in guesses:
+            self.possible.setdefault(guess.place, set()).update(guess.pieces)
+        self.named = {place: self._named(place) for place in self.possible}
+        """Those of them that the chat names."""
+
+    def _named(self, place: Place | None) -> set[str]:
+        """A number that a defender has too may be meant for him."""
+        state, hints = self.state, self.hints
+        named = [id_ for id_ in self.possible[place] if hints.names_piece(state[id_])]
+        taken = {nicknames(unit.counter.name) for unit in state.position.units_at(place)} if named else ()
+        return {
+            id_ for id_ in named if nicknames(state[id_].counter.name) not in taken or id_ in hints.picked
+        }
+
+    def shown(self, place: Place | None) -> frozenset[str]:
+        return self.hints.handled & self.possible[place]
+
+    def certain(self, guess: Action) -> tuple[str, ...]:
+        return ()
+
+    def is_place_named(self, guess: Action) -> bool:
+        return self.hints.names_place(
+            guess.place or (self.state[guess.piece].place if guess.pieces else None)
+        )
+
+    def fit(self, guess: Action) -> Fit:
+        pieces, named = set(guess.pieces), self.named[guess.place]
+        wrong = len(self.shown(guess.place) - pieces) + (len(named ^ pieces) if named else 0)
+        particulars = self.is_place_named(guess) + self.hints.names_amount(guess.amount)
+        return Fit(slips.NAMED * particulars + slips.MISNAMED * wrong)
+
+
+class AttackClues(GuessClues):
+    """Of an attack, players also give the strengths, the number of units, and the defender's name."""
+
+    def __init__(self, state: State, verb: Verb, hints: Hints, guesses: list[Action]) -> None:
+        super().__init__(state, verb, hints, guesses)
+        self._aiming = {verb.side_of(state, each) for each in guesses if hints.names_place(each.place)}
+        has_figures = hints.has_just(r"\d+\D{1,9}\d+")
+        self._totalled = {
+            each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))
+        }
+        self._borders_named_enemy = cache(self._borders_named_enemy_of)
+        self._held_by_name = {
+            place for place in self.possible if any(map(hints.names_piece, state.position.units_at(place)))
+        }
+
+    def _borders_named_enemy_of(self, id_: str) -> bool:
+        unit, position = self.state[id_], self.state.position
+        near = self.state.world.neighbours(unit.place) if unit.place and unit.on_map else ()
+        others = (
+            other for place in filter(self.hints.names_place, near) for other in position.units_at(place)
+        )
+        return any(position.side(other) != position.side(unit) for other in others)
+
+    def certain(self, guess: Action) -> tuple[str, ...]:
+        """Those that are named as well as counted."""
+        return tuple(sorted(self.named[guess.place] & set(guess.pieces))) if guess in self._totalled else ()
+
+    def is_place_named(self, guess: Action) -> bool:
+        return self.hints.names_place(guess.place) or guess.place in self._held_by_name
+
+    def fit(self, guess: Action) -> Fit:
+        hints, target, price = self.hints, guess.place, super().fit(guess).price
+        is_hinted = self.is_place_named(guess) or self.named[target] or self.shown(target)
+        fit = self._by_its_units(
+            guess, Fit(price + slips.UNHINTED * (not is_hinted and target not in hints.places))
+        )
+        if hints.names_place(target) or not self._could_attack_a_named_hex(guess):
+            return fit
+        if hints.is_fresh:
+            return fit.less_likely(slips.ELSEWHERE, "the chat names another target")
+        return fit._replace(price=fit.price + slips.SPOKEN_EARLIER)
+
+    def _by_its_units(self, guess: Action, fit: Fit) -> Fit:
+        if guess in self._totalled:
+            return Fit(fit.price + slips.NAMED)
+        if any(each.place == guess.place for each in self._totalled):
+            return fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
+        if left_out := sorted(self.named[guess.place].difference(guess.pieces)):
+            why = f"the chat also names {names(self.state[id_] for id_ in left_out)}"
+            return fit.less_likely(slips.LEFT_OUT * min(len(left_out), 2), why)
+        fewest = min(self.hints.fewest_attackers, len(self.possible[guess.place]))
+        if not self._totalled and len(guess.pieces) < fewest:
+            return fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
+        return fit
+
+    def _could_attack_a_named_hex(self, guess: Action) -> bool:
+        is_aiming = self.verb.side_of(self.state, guess) in self._aiming
+        return is_aiming or any(map(self._borders_named_enemy, guess.pieces))

@@ -102,7 +102,10 @@ class Guesses:
     def _priced(
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int | None = None
     ) -> Iterator[Guess]:
-        """`since` is the event of the last action that such a guess could have been for."""
+        """`since` is the event of the last action that such a guess could have been for, or -1 if there was none.
+
+        Without it, only the words since the last roll name an attack.
+        """
         is_attack = Form.AIM in verb.forms and not isinstance(verb, WeighsHints)
         # Dice for other things, such as an air combat, may come between the words and their attack.
         naming = talk.after(since) if is_attack and since is not None else talk
@@ -122,7 +125,8 @@ class Guesses:
                 fit = fit.less_likely(slips.IN_OTHERS_LOG, "it was rolled in the other player's log")
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (
-                is_shown or talk.still_stands(verb.spoken, since or -1, state.world, action.place)
+                is_shown
+                or talk.still_stands(verb.spoken, -1 if since is None else since, state.world, action.place)
             ):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
             price = (
