@@ -446,7 +446,7 @@ class Attack(Verb):
         def as_good() -> Iterator[tuple[str, ...]]:
             effect = self.effect_of(state, guess)
             others = (each for each in self.guesses(state) if each.place == target)
-            others = (each for each in others if set(guess.cues) <= set(each.pieces))
+            others = (each for each in others if set(guess.certain) <= set(each.pieces))
             return (each.pieces for each in others if self.effect_of(state, each) == effect)
 
         return Attackers(target, frozenset(ids(self.attackers(state, target, guess.pieces))), as_good)

@@ -8,9 +8,10 @@ from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, pl
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.rolls import roll_of
+from adjudicator.rules.scene import Scene
 from wargame import conditions
 from wargame.game import Game
 

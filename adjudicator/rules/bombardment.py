@@ -8,7 +8,7 @@ from adjudicator.engine.findings import Finding, illegal, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Informant, Scene, States
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.sight import obstacle
 from adjudicator.rules.zoc import Zones
 from wargame.combat_settings import Bombardment

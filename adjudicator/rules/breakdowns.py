@@ -9,12 +9,13 @@ from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, lega
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.movement import JOURNEYS, MOVED, Movement
 from adjudicator.rules.mover import Start, Way
 from adjudicator.rules.reinforcements import Reinforcements
+from adjudicator.rules.scene import Scene
 from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame.condition_words import condition_words
 from wargame.game import Game

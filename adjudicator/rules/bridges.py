@@ -9,9 +9,10 @@ from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, pl
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.rolls import roll_of
+from adjudicator.rules.scene import Scene
 from wargame import conditions
 from wargame.condition_words import condition_words
 from wargame.game import Game

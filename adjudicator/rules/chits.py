@@ -8,9 +8,9 @@ from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, unc
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures
 from adjudicator.rules.events import is_due
 from adjudicator.rules.modifiers import UNKNOWN
+from adjudicator.rules.scene import Informant, Measures
 from wargame.game import Game
 from wargame.places import Place
 from wargame.sequence import Impulse, Round

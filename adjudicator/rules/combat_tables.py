@@ -10,9 +10,10 @@ from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.combat_roll import CombatRoll
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import CHOSEN_TABLE
+from adjudicator.rules.scene import Scene
 from wargame.condition_words import condition_words
 from wargame.game import Game
 

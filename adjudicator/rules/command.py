@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from adjudicator.engine.findings import Tally, ids, names, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Scene, States, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.modifiers import radius_of
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.search import flood
 from adjudicator.rules.zoc import Zones
 from wargame.game import Game

@@ -15,8 +15,9 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import BATTLES, DISRUPT
-from adjudicator.rules.conditions import Informant, Scene, States, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.results import ResultVerb
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.unseen import IN_FIGHT
 from wargame import combat_settings
 from wargame.combat import duties

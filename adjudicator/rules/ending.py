@@ -9,9 +9,10 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.battles import ADVANCE, DISPLACE, LOSE, RETREAT, Battles
-from adjudicator.rules.conditions import Scene, Truth, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.reinforcements import Reinforcements
+from adjudicator.rules.scene import Scene, Truth
 from adjudicator.rules.victory import Victory, ends_game, ends_turn
 from wargame.condition_words import condition_words
 from wargame.game import Game

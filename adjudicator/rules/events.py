@@ -7,9 +7,10 @@ from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Tally, legal, note, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures, Scene, Truth, any_of, holds, passes
+from adjudicator.rules.conditions import holds, passes
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.rolls import NeedsRolls
+from adjudicator.rules.scene import Informant, Measures, Scene, Truth, any_of
 from wargame import conditions
 from wargame.conditions import Test
 from wargame.event_settings import Event

@@ -7,7 +7,8 @@ from adjudicator.engine.findings import Finding, illegal
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Objective, Rule
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
+from adjudicator.rules.scene import Scene
 from adjudicator.rules.victory import Victory
 from wargame import select
 from wargame.condition_words import condition_words

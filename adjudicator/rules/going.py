@@ -9,10 +9,12 @@ from typing import NamedTuple
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Scene, StepCondition, StepTest, for_steps, step_test
+from adjudicator.rules.conditions import for_steps
 from adjudicator.rules.exits import Exits, Gate
 from adjudicator.rules.ground import Ground, Toll
 from adjudicator.rules.modifiers import Adjuster, in_force
+from adjudicator.rules.scene import Scene
+from adjudicator.rules.step_tests import StepCondition, StepTest, step_test
 from wargame import conditions
 from wargame.places import Place
 from wargame.values import spell

@@ -8,7 +8,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.chits import DRAWN, Chits
-from adjudicator.rules.conditions import Informant, Measures, Scene, holds
+from adjudicator.rules.conditions import holds
+from adjudicator.rules.scene import Informant, Measures, Scene
 from wargame.game import Game
 from wargame.places import Place
 from wargame.sequence import Impulse, Moment

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import distance
+from adjudicator.rules.step_tests import distance
 from wargame.values import Number
 
 

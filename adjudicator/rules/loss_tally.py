@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.findings import Tally, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Measures, Scene, is_printed, picks
+from adjudicator.rules.picking import is_printed, picks
+from adjudicator.rules.scene import Informant, Measures, Scene
 from wargame.conditions import words_in_use
 from wargame.game import Game
 from wargame.places import Place

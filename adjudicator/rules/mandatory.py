@@ -9,8 +9,9 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, have_attacked, have_defended
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.odds import Odds, combat_rules
+from adjudicator.rules.scene import Scene
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 

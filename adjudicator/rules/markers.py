@@ -8,8 +8,10 @@ from adjudicator.engine.findings import Finding, illegal, legal, names, note, pl
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import LAPSED, Scene, Truth, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
+from adjudicator.rules.picking import LAPSED
+from adjudicator.rules.scene import Scene, Truth
 from wargame.condition_words import condition_words
 from wargame.game import Game
 from wargame.unit_settings import Marking

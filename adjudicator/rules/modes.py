@@ -9,11 +9,12 @@ from adjudicator.engine.figures import Figure, Modifier
 from adjudicator.engine.findings import Finding, illegal, listed
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Informant, Scene, States, holds, passes
+from adjudicator.rules.conditions import holds, passes
 from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going
 from adjudicator.rules.ground import Toll
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.mover import Mover
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.zoc import Zones
 from wargame import conditions
 from wargame.condition_words import condition_words

@@ -8,7 +8,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Scene, amount, holds
+from adjudicator.rules.conditions import amount, holds
+from adjudicator.rules.scene import Scene
 from wargame import conditions
 from wargame.game import Game
 from wargame.modifiers import Modifier as Setting

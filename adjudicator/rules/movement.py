@@ -12,7 +12,6 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
-from adjudicator.rules.conditions import Informant, Scene, States
 from adjudicator.rules.exits import Exits
 from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going
 from adjudicator.rules.ground import Ground
@@ -20,6 +19,7 @@ from adjudicator.rules.journey import Journey, explain, explain_entry
 from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover, Start, Way, Ways
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.search import as_points
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones

@@ -11,10 +11,11 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import columns
 from adjudicator.rules.bombardment import Guns
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.leaders import bonuses
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.overruns import Overruns
+from adjudicator.rules.scene import Scene
 from wargame import rules
 from wargame.charts import Chart
 from wargame.errors import InputError

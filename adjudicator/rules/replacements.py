@@ -8,8 +8,9 @@ from adjudicator.engine.findings import Finding, illegal, legal, places_of, unch
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.loss_tally import LossTally
+from adjudicator.rules.scene import Scene
 from adjudicator.rules.supply import Supply
 from adjudicator.rules.supply_lines import CAPTURED, SupplyLines
 from adjudicator.rules.zoc import Zones

@@ -10,12 +10,13 @@ from adjudicator.engine.findings import Finding, illegal, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.going import ChangedGround
 from adjudicator.rules.impulses import Impulses
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover
+from adjudicator.rules.scene import Scene
 from wargame.condition_words import DEEDS, condition_words, piece_words
 from wargame.game import Game
 from wargame.modifiers import Restriction

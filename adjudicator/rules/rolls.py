@@ -8,8 +8,8 @@ from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Finding, Owed, illegal, unchecked
 from adjudicator.engine.rules import Leeway, Rule, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene
 from adjudicator.rules.modifiers import modified
+from adjudicator.rules.scene import Scene
 from wargame.game import Game
 
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")

@@ -10,8 +10,8 @@ from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, lega
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb, can_wait
 from adjudicator.engine.state import Fact, State, itself
-from adjudicator.rules.conditions import Scene
 from adjudicator.rules.modifiers import may_be_modified, modified
+from adjudicator.rules.scene import Scene
 from wargame.condition_words import piece_words
 from wargame.places import Place
 from wargame.values import Number, spell

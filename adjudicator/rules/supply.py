@@ -21,7 +21,7 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State, itself
-from adjudicator.rules.conditions import Informant, Scene, States
+from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.supply_lines import SupplyLines
 from wargame.wording import counted
 

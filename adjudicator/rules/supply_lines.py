@@ -7,10 +7,11 @@ from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Rule
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going, barred_steps
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.modifiers import modified, most_of, radius_of
+from adjudicator.rules.scene import Scene
 from adjudicator.rules.search import POINT, Spread, as_price, flood
 from adjudicator.rules.zoc import Zones
 from wargame import rules, select

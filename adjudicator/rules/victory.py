@@ -10,7 +10,9 @@ from adjudicator.engine.findings import Tally, legal, listed, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.conditions import Amount, Informant, Measures, Scene, amount, holds, passes, places
+from adjudicator.rules.conditions import amount, holds, passes
+from adjudicator.rules.picking import places
+from adjudicator.rules.scene import Amount, Informant, Measures, Scene
 from wargame import conditions, rules, select
 from wargame.conditions import Test, measure, parted
 from wargame.places import Place

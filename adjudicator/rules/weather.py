@@ -9,9 +9,10 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import columns
-from adjudicator.rules.conditions import Informant, Measures, Scene, holds
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.rolls import NeedsRolls
+from adjudicator.rules.scene import Informant, Measures, Scene
 from wargame.conditions import Test
 from wargame.game import Game
 from wargame.places import Place

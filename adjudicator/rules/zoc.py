@@ -5,16 +5,9 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.rules.conditions import (
-    Hexes,
-    Informant,
-    Scene,
-    States,
-    StepCondition,
-    asks_only_of_the_unit,
-    for_steps,
-    holds,
-)
+from adjudicator.rules.conditions import asks_only_of_the_unit, for_steps, holds
+from adjudicator.rules.scene import Hexes, Informant, Scene, States
+from adjudicator.rules.step_tests import StepCondition
 from wargame import select
 from wargame.places import Place
 from wargame.world import World

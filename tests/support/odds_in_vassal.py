@@ -10,8 +10,8 @@ from itertools import count, islice
 
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
 from adjudicator.rules.combat_roll import CombatRoll
-from adjudicator.rules.conditions import LAPSED
 from adjudicator.rules.odds import CHOSEN_TABLE
+from adjudicator.rules.picking import LAPSED
 from adjudicator.rules.supply import Supply
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
