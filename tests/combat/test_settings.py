@@ -1,11 +1,9 @@
 """The manual's recipes load and reach the player aid, and `check` explains a slip in a setting."""
 
-import re
-from pathlib import Path
-
 import pytest
 from support.battlefields import FIELD, folder_with
 from support.casebook import judge
+from support.recipes import COMBAT_RECIPES, cooked_for_combat
 
 from adjudicator.advice.odds import by_totals, by_units
 from adjudicator.rules.sight import lines
@@ -14,8 +12,6 @@ from wargame import load_game
 from wargame.errors import InputError
 from wargame.hexes import Hex, nearest
 
-PAGE = (Path(__file__).parents[2] / "docs" / "combat.md").read_text("utf-8")
-RECIPES = dict(re.findall(r"^## ([^\n]*)\n(?:(?!## ).)*?```toml\n(.*?)```", PAGE, re.MULTILINE | re.DOTALL))
 ON_THE_AID = {
     "One attack on several hexes": "each attacker next to all of them",
     "Mandatory attacks and soak-offs": "No attack is owed in Town",
@@ -30,11 +26,9 @@ ON_THE_AID = {
 }
 
 
-@pytest.mark.parametrize("title", RECIPES)
+@pytest.mark.parametrize("title", COMBAT_RECIPES)
 def test_a_recipe(title, tmp_path):
-    # The cases' own game has the values already, and a chart for the charge under another name.
-    recipe = re.sub(r"\[values\]\n.*\n", "", RECIPES[title]).replace("charge", "duel")
-    game = load_game(folder_with(tmp_path, recipe))
+    game = cooked_for_combat(tmp_path, title).game
     if title in ON_THE_AID:
         assert ON_THE_AID[title] in " ".join(text for _, text, _ in combat_lines(game))
     else:

@@ -1,13 +1,10 @@
 """Each recipe in the manual is added to the starter game, which must then check clean, print, and play."""
 
-import csv
-import re
 from functools import cache
-from pathlib import Path
 
 import pytest
-from support.games import append, rewrite, starter_game, write_table
 from support.random_play import play, start
+from support.recipes import RECIPES, cooked
 from support.scrambler import Scrambler
 
 from adjudicator.referee.referee import Referee
@@ -16,30 +13,6 @@ from builder.art.counters import CounterArt
 from builder.art.tables import Tables
 from builder.newgame import STARTER
 from wargame import load_game
-from wargame.folder.examine import examine
-from wargame.folder.tables.tablefile import read_table
-
-PAGE = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
-RECIPES = dict(re.findall(r"^### (.*)\n((?:(?!##).*\n)*)", PAGE, re.MULTILINE))
-
-
-def cooked(folder, recipe):
-    starter_game(folder)
-    for name, text in re.findall(
-        r"^```(?:toml|csv) ?(\S*)\n(.*?)^```", RECIPES[recipe], re.MULTILINE | re.DOTALL
-    ):
-        if not name:
-            append(folder / "game.toml", text)
-            continue
-        if not name.endswith(".csv"):
-            rewrite(folder / "game.toml", f"\n[rules.{name}]\n", f"\n[rules.{name}]\n{text}")
-            continue
-        old, rows = read_table(folder / name) if (folder / name).exists() else ([], [])
-        added = list(csv.DictReader(text.splitlines()))
-        headings = list(dict.fromkeys([*old, *added[0]]))
-        rows = [dict(zip(old, row, strict=False)) for row in rows] + added
-        write_table(folder / name, headings, [[row.get(each, "") for each in headings] for row in rows])
-    return examine(folder)
 
 
 @cache

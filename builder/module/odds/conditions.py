@@ -58,7 +58,7 @@ class Conditions:
             return surely
         found = self.script.variable("Holds", surely)
         with self.script.when(all_of(f"!{found}", possibly)):
-            question = f"Does {name} apply? It does {condition_words(self.game, condition)}."
+            question = f"Does {name} apply? Its condition: {condition_words(self.game, condition)}."
             self.script.set(
                 found, self.survey.confirmed(words(name), question, scene.unit["name"] if scene.unit else "")
             )
@@ -148,11 +148,13 @@ class Conditions:
 
     def _could_pick(self, selector: str) -> list[Counter]:
         printed = self._printed_part(selector)
-        every = self.game.counters.values()
+        groups = select.alternatives(conditions.parted(selector, "in")[0])
+        needs_formation = all((True, "same-formation") in group for group in groups)
         return [
             c
-            for c in every
-            if any(select.picks_counter(self.game, printed, c, back) for back in (False, True))
+            for c in self.game.counters.values()
+            if (c.formation or not needs_formation)
+            and any(select.picks_counter(self.game, printed, c, back) for back in (False, True))
         ]
 
     def _call_from_afar(self, selector: str) -> bool:
