@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support.casebook import cases_in, check
+from support.casebook import cases_in, check, referee_of
 
 from wargame import load_game
 from wargame.folder.load import read
@@ -77,3 +77,14 @@ def test_the_player_aid_states_what_is_brought(stored):
     (line,) = command_and_supply(stored)
     assert line.when == "after US intervention or Wider war"
     assert line.effect.startswith("City or Capital in Germany or Czech Republic or Slovakia")
+
+
+def test_next_war_poland_goes_by_a_folder_s_own_shifts_and_die_modifiers(tmp_path):
+    text = """[rules.modifiers]
+    exploitation.add = -1
+    luck = { name = "luck", of = ["die"], add = -3 }"""
+    cases = cases_in(Path(__file__).parents[1] / "next_war_poland" / "cases" / "odds.txt")
+    (case,) = (each for each in cases if "for exploitation" in str(list(each.expectations())))
+    rulings = referee_of(case.orders(extending(tmp_path, text, "next-war-poland"))).rulings
+    said = " ".join(ruling.message for ruling in rulings)
+    assert "1 left for exploitation" in said and "-3 for luck" in said

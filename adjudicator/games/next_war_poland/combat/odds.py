@@ -145,6 +145,10 @@ class Arithmetic(Odds, WarRule):
         """None of the shared ones: `work_out` has this game's."""
         yield from ()
 
+    def of_the_data(self, state: State, fight: Engagement, what: str) -> tuple[Modifier, ...]:
+        """The `shift` or `die` modifiers that the game's settings state."""
+        return state.figure(0, Question(what, None, fight.target, fight.attackers, fight.defenders)).modifiers
+
     def _ground(self, state: State, fight: Engagement) -> list[Terrain]:
         if not fight.target.hex:
             return [state.world.terrain["rough-woods"]]
@@ -202,7 +206,7 @@ class Arithmetic(Odds, WarRule):
             )
             yield Modifier("amphibious assault", -(2 * by_sea >= whole))
         phase = state.moment.phase
-        yield Modifier("exploitation", -2 * (phase == "exploitation-combat"))
+        yield from self.of_the_data(state, fight, "shift")
         yield Modifier(
             "surprise", int(side == NON_ALLIED and state.moment.turn == 1 and phase in self.terms.surprise)
         )
@@ -227,3 +231,4 @@ class Arithmetic(Odds, WarRule):
         net = sum(-aid.die if aid.side == side else aid.die for aid in fight.aid)
         net = net if fight.net_support is None else fight.net_support
         yield Modifier("support", net_support(net))
+        yield from self.of_the_data(state, fight, "die")

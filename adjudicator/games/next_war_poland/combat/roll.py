@@ -103,6 +103,11 @@ class Combat(CombatRoll, WarRule):
             return "a supply marker differs from what I trace"
         if self.book[Bridges].is_unsure_near(state, target):
             return "I cannot tell which bridges stand there"
+        if not state.known:
+            fight = self.engagement(state, action)
+            stated = (each for what in ("shift", "die") for each in self.odds.of_the_data(state, fight, what))
+            if unsure := [each.why for each in stated if each.doubt]:
+                return f"only earlier logs would show whether {listed(unsure)} applies"
         if state[NET_SUPPORT] is None:
             planes = (piece for piece in position.at(target) if is_a(piece, "aircraft"))
             if has_stray_aircraft(state) or any(not mission_of(state, piece.id) for piece in planes):
