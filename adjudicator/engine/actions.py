@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from adjudicator.engine.speech import Remark
 from wargame.places import Place
 
 END_PHASE = "end-phase"
@@ -38,7 +39,7 @@ class Form(StrEnum):
     ROLL = "roll"
     """`dice`, by the button `option` and perhaps on a piece. A plain die has no `option`."""
     SAY = "say"
-    """A line of chat, in `option`, for a game whose rules have the players announce what they do."""
+    """A line of chat, as `remarks`, for a game whose rules have the players announce what they do."""
     NONE = "none"
     """Nothing shows, as when a player declines to advance."""
 
@@ -64,6 +65,7 @@ class Action(NamedTuple):
     """Those of a guess's pieces that surely took part."""
     by: str = ""
     """The side in whose log it stands, as far as that can be told. Only a game with a verb for `SAY` is told."""
+    remarks: tuple[Remark, ...] = ()
 
     @property
     def piece(self) -> str:

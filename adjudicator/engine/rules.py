@@ -10,6 +10,7 @@ from adjudicator.engine.findings import Finding, Owed, Tally, ids, names
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.records import record
+from adjudicator.engine.speech import Vocabulary
 from adjudicator.rulings import Verdict
 from wargame.game import Game
 from wargame.places import Place
@@ -238,6 +239,8 @@ class Verb(Rule):
     """A regular expression for the words that players declare it by in chat."""
     cues: ClassVar[Mapping[str, str]] = {}
     """For a roll: regular expressions for what players say of it, by the names that `Action.cues` then has."""
+    vocabulary: Vocabulary | None = None
+    """For one of a game's verbs of the form `SAY`: the words by which its chat is read."""
 
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         form = form or next(iter(self.forms), Form.NONE)

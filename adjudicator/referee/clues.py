@@ -26,7 +26,7 @@ class Clues:
 
         def mention(action: Action) -> float:
             piece = state[action.piece] if action.piece in state.position and not action.place else None
-            at = talk.first_mention(state.world, action.place, piece)
+            at = talk.first_mention(action.place, piece)
             return inf if at is None else at
 
         mentions = [mention(action) for _, action in meanings]

@@ -10,7 +10,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
-from adjudicator.referee.talk import nicknames
+from adjudicator.referee.chat.names import nicknames
 from wargame.places import Place
 
 

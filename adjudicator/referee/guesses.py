@@ -1,7 +1,7 @@
 """Actions that were only said in chat, or are only shown by what follows them."""
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,10 +12,10 @@ from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
+from adjudicator.referee.chat.talk import Talk
 from adjudicator.referee.fit import fitting
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import remark_on
-from adjudicator.referee.talk import Talk
 from adjudicator.referee.timeline import TALK_LASTS
 from adjudicator.referee.trail import Deed, Trails
 from adjudicator.rulings import Verdict
@@ -86,7 +86,7 @@ class Guesses:
             return False
         verbs = (verb for verb, _, _ in self._possible(task, in_trouble=False) if Form.AIM in verb.forms)
         targets = {guess.place for verb in verbs for guess in verb.guesses(state)}
-        return any(talk.has_just_named(state.world, target) for target in targets)
+        return any(talk.has_just_named(target) for target in targets)
 
     def unheeded(self, state: State, task: Task, action: Action) -> int:
         """How many things a player has just said that he does for this action, and has not done."""
@@ -125,8 +125,7 @@ class Guesses:
                 fit = fit.less_likely(slips.IN_OTHERS_LOG, "it was rolled in the other player's log")
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (
-                is_shown
-                or talk.still_stands(verb.spoken, -1 if since is None else since, state.world, action.place)
+                is_shown or talk.still_stands(verb.spoken, -1 if since is None else since, action.place)
             ):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
             price = (
@@ -142,20 +141,18 @@ class Guesses:
         side, line = verb.side_of(state, action), self.timeline
         # Where the display shows its phase, one player may well be playing for both.
         heard = talk if state.side == side and line.events[task.at].shown == state.moment else talk.of(side)
-        is_asked_for = side in talk.sides_declaring(verb.spoken) or heard.names_place(
-            state.world, action.place
-        )
+        is_asked_for = side in talk.sides_declaring(verb.spoken) or heard.names_place(action.place)
         return bool(side) and line.is_others_log(task.at, side) and not is_asked_for
 
     def _hints(self, state: State, task: Task, talk: Talk, verb: Verb, spoken: bool) -> Hints:
-        line, world = self.timeline, state.world
+        line = self.timeline
         signs = [task.sign, *line.handled_next(task.at)]
         handled = frozenset(sign.piece for sign in signs if sign.piece in state.position)
         return Hints(
             spoken,
             talk.sides_saying(verb.spoken) if line.goes_to_and_fro else state.game.sides,
-            partial(talk.names_piece, world),
-            cache(partial(talk.names_place, world)),
+            talk.names_piece,
+            talk.names_place,
             talk.names_amount,
             talk.picked,
             handled,

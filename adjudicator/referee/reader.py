@@ -9,6 +9,7 @@ from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
+from adjudicator.referee.chat.remarks import ChatReader
 from adjudicator.referee.meanings import Meanings
 from adjudicator.referee.phases import Phases, pressed_early
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -26,8 +27,9 @@ class Reader:
         self.phases, self.revisions = Phases(book, self.trails), Revisions(self.trails)
         self.meanings = Meanings(book, self.trails)
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
-        self._hears_chat = bool(book.showing_as(Action("", Form.SAY)))
-        self._shared = shared_sittings(timeline) if self._hears_chat else set()
+        vocabulary = next((verb.vocabulary for verb in book.verbs.values() if verb.vocabulary), None)
+        self._chat = ChatReader(timeline.names, vocabulary) if vocabulary else None
+        self._shared = shared_sittings(timeline) if self._chat else set()
 
     def starts(self) -> Iterator[Reading]:
         opening, known = self.timeline.opening, self.timeline.known
@@ -105,8 +107,9 @@ class Reader:
             sign = sign._replace(
                 cues=tuple(name for name, words in self._cues.items() if talk.has_just(words))
             )
-        if self._hears_chat:
-            sign = Action("", Form.SAY, option=event.text) if isinstance(event, ev.Said) else sign
+        if self._chat:
+            if isinstance(event, ev.Said):
+                sign = Action("", Form.SAY, remarks=self._chat.remarks(event.text))
             if sign and self.timeline.goes_to_and_fro and seen.sitting not in self._shared:
                 sign = sign._replace(by=self.timeline.sides[seen.sitting])
         position = reading.state.position

@@ -9,9 +9,10 @@ from itertools import takewhile
 from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
+from adjudicator.referee.chat.names import Names
+from adjudicator.referee.chat.talk import Line, Talk
 from adjudicator.referee.left_on import CorrectionSwitch, Numbered
 from adjudicator.referee.seating import seating
-from adjudicator.referee.talk import Line, Talk
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import Position
@@ -58,6 +59,7 @@ class Timeline:
         self._history: dict[str, tuple[list[int], list[Piece | None]]] = {}
         self._last_touch: dict[str, Seen] = {}
         self._talks: dict[int, Talk] = {}
+        self.names = Names(opening.game)
 
     def piece_at(self, id_: str, index: int) -> Piece | None:
         """As the table showed it after that event."""
@@ -119,6 +121,14 @@ class Timeline:
     def is_others_log(self, index: int, side: str) -> bool:
         return self.goes_to_and_fro and self.sides[self.events[index].sitting] not in ("", side)
 
+    @cached_property
+    def _lines(self) -> dict[int, Line]:
+        return {
+            at: Line(seen.event.text, self.sides[seen.sitting], at, self.names.in_order(seen.event.text))
+            for at, seen in enumerate(self.events)
+            if isinstance(seen.event, ev.Said)
+        }
+
     def talk(self, index: int) -> Talk:
         if index not in self._talks:
             self._talks[index] = self._talk(index)
@@ -131,7 +141,7 @@ class Timeline:
         is_pressed, phase_began = False, -1
         for at in reversed(range(max(0, index - TALK_LASTS), index)):
             if isinstance((seen := self.events[at]).event, ev.Said):
-                lines.insert(0, Line(seen.event.text, self.sides[seen.sitting], at))
+                lines.insert(0, self._lines[at])
             elif isinstance(seen.event, ev.Picked) and lines is latest:
                 picked.append(seen.event.piece)
             elif isinstance(seen.event, ev.Rolled):
@@ -145,11 +155,8 @@ class Timeline:
                 lines, phase_began = earlier, max(phase_began, at)
         following = self.events[index + 1 : index + TALK_LASTS]
         until_roll = list(takewhile(lambda seen: not isinstance(seen.event, ev.Rolled), following))
-        afterwards = [
-            Line(seen.event.text, self.sides[seen.sitting], at)
-            for at, seen in enumerate(until_roll, index + 1)
-            if isinstance(seen.event, ev.Said)
-        ]
+        coming = range(index + 1, index + 1 + len(until_roll))
+        afterwards = [self._lines[at] for at in coming if at in self._lines]
         # A word straight after a roll says what that was for, unless it leads in the next.
         leads_in = latest and len(afterwards) == 1 and len(until_roll) < min(len(following), NEXT_ROLL)
         if until_roll and isinstance(until_roll[0].event, ev.Said) and not leads_in:

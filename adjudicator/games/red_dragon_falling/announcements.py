@@ -5,32 +5,24 @@ from itertools import pairwise
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
+from adjudicator.engine.speech import Mention, Remark, Role
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET
-from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, ChatReader, Mention, Remark, Role
 from adjudicator.games.red_dragon_falling.forces import air, held_by, holder, is_in_play, side_of, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import enemy, updated
+from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, VOCABULARY, buys_rolls, own_air
 from wargame.places import Place
 
 MOST_REMARKS = 16
 IN_OTHERS_LOG = 20
 """How unlikely it is that a player carries out an action of the other's which nobody has announced."""
 
-CALLED_OFF = (
-    r"oops|whoops|ignore|disregard|mis ?click\w*|by mistake|wrong \w+|never mind|(?:scratch|forget|cancel) (?:that|it)"
-    r"|second thoughts?|changed my mind|instead|no wait"
-)
-
 SAID = Fact[tuple[Remark, ...]]((), "phase")
 """Since the last action began."""
 SAID_BEFORE = Fact[Mapping[str, tuple[Remark, ...]]]({}, "phase")
 """What led up to each side's last action."""
-
-
-def remarks_in(state: State, line: Action) -> tuple[Remark, ...]:
-    return state.book[Chat].reader.remarks(line.option)
 
 
 def in_others_log(action: Action, side: str) -> Iterator[Finding]:
@@ -56,11 +48,11 @@ def has_announced(state: State, side: str) -> bool:
     begun = {state[LAST_TARGET], *(target for target, attack in state[ATTACKS].items() if attack.side)}
     held = set(held_by(state, enemy(side))) - begun if side and said else ()
     for remark in reversed(said):
-        if remark.has(CALLED_OFF):
+        if remark.calls_off:
             return False
         is_aimed = any(names_hex(state, remark, place) for place in held)
-        sends_air = remark.air and remark.air[0] and remark.air[1] is Role.JOINS
-        if is_aimed and (remark.has(ATTACK) or sends_air or max(remark.prices(2), default=0) > 1):
+        sends_air = (corps := own_air(remark)) and corps.amount and corps.role is Role.JOINS
+        if is_aimed and (remark.speaks_of_attack or sends_air or buys_rolls(remark)):
             return True
     return False
 
@@ -83,8 +75,12 @@ def has_answered(state: State, defender: str, target: Place) -> bool:
 
 def declines_air(state: State, defender: str, target: Place) -> bool:
     """Whether a defender has said that he sends none, or has at least replied when asked."""
-    is_asked = any(remark.air and remark.is_tentative for remark in said_for(state, enemy(defender), target))
-    says_none = any(remark.air and remark.air[0] == 0 for remark in said_for(state, defender, target))
+    is_asked = any(
+        own_air(remark) and remark.is_tentative for remark in said_for(state, enemy(defender), target)
+    )
+    says_none = any(
+        (corps := own_air(remark)) and corps.amount == 0 for remark in said_for(state, defender, target)
+    )
     return says_none or (is_asked and has_answered(state, defender, target))
 
 
@@ -97,7 +93,7 @@ def declaration(state: State, side: str, target: Place) -> list[Remark]:
         elif found and not remark.places:
             # `22nd is next` sends nobody, but `22nd attacks too` does.
             kept = tuple(
-                each for each in remark.mentions if each.role is not Role.LEADS or remark.has(ATTACK)
+                each for each in remark.mentions if each.role is not Role.LEADS or remark.speaks_of_attack
             )
             found.append(remark._replace(mentions=kept))
     return found
@@ -105,10 +101,10 @@ def declaration(state: State, side: str, target: Place) -> list[Remark]:
 
 def declared_air(state: State, side: str, target: Place) -> int:
     """How many air corps an attacker has plainly said that it sends. Its last word counts."""
-    said = [remark for remark in said_for(state, side, target) if remark.air]
-    if not (said and said[-1].air and said[-1].by):
+    said = [remark for remark in said_for(state, side, target) if own_air(remark)]
+    if not (said and (corps := own_air(said[-1])) and said[-1].by):
         return 0
-    number, role = said[-1].air
+    number, role = corps.amount, corps.role
     is_declared = role is Role.JOINS and any(
         said[-1].text == r.text for r in declaration(state, side, target)
     )
@@ -117,7 +113,7 @@ def declared_air(state: State, side: str, target: Place) -> int:
 
 def _speaker(state: State, line: Action) -> str:
     """What a line sets out to do tells more than whose log it is in, as one log may hold the words of both."""
-    remarks = [each for each in remarks_in(state, line) if not each.is_tentative]
+    remarks = [each for each in line.remarks if not each.is_tentative]
     if any(remark.has(r"you|your|is|are") for remark in remarks):
         return line.by
     defenders = {holder(state, place) for remark in remarks for place in remark.places} - {""}
@@ -143,9 +139,7 @@ class Chat(DragonVerb):
     provisional = 0.0
     routine = True
     opens_phase = False
-
-    def prepare(self) -> None:
-        self.reader = ChatReader(self.game)
+    vocabulary = VOCABULARY
 
     def fits(self, state: State, seen: Action) -> bool:
         others = (verb for verb in self.book.showing_as(seen) if verb is not self)
@@ -156,7 +150,7 @@ class Chat(DragonVerb):
             # While an attack is under way, that is what the talk is about.
             targets = tuple(target for target, attack in state[ATTACKS].items() if not attack.is_over)
             by = _speaker(state, action)
-            heard = (r._replace(by=by, places=r.places or targets) for r in remarks_in(state, action))
+            heard = (r._replace(by=by, places=r.places or targets) for r in action.remarks)
             state[SAID] = (*state[SAID], *heard)[-MOST_REMARKS:]
 
     def action_begins(self, state: State, side: str) -> None:

@@ -7,15 +7,16 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rules import Leeway
+from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action, may_act
 from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG, said_by
-from adjudicator.games.red_dragon_falling.chat import Remark
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain, rolled_together
 from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED, UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import Who, enemy
+from adjudicator.games.red_dragon_falling.vocabulary import prices
 from adjudicator.rulings import Verdict
 from wargame.wording import counted
 
@@ -122,7 +123,7 @@ class Attempts(Act, WeighsHints):
     def _amounts(self, said: list[Remark], paid: list[int]) -> dict[int, float]:
         """What the chat names, or else what the marker pays. A guess at more would excuse an extra roll."""
         if announced := [
-            n for r in said if not r.is_tentative for n in r.prices(self.price) if 0 < n <= MOST_MHP
+            n for r in said if not r.is_tentative for n in prices(r, self.price) if 0 < n <= MOST_MHP
         ]:
             return {amount: 0.5 * (amount not in paid) for amount in announced[::-1]}
         mentioned = {number for remark in said for number in remark.numbers("#")}

@@ -9,7 +9,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import ORDER, forget_whose_action
-from adjudicator.games.red_dragon_falling.announcements import has_announced, remarks_in
+from adjudicator.games.red_dragon_falling.announcements import has_announced
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain
 from adjudicator.games.red_dragon_falling.ledger import account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
@@ -115,7 +115,7 @@ class Bid(DragonVerb):
     def _spoken(self, state: State, line: Action) -> tuple[int, bool]:
         """The figure in a line that may be a bid, and whether it plainly is one."""
         bids, found = state[ORDER].bids if _is_opening(state) else {}, (0, False)
-        for remark in remarks_in(state, line):
+        for remark in line.remarks:
             is_denied = remark.has(
                 r"(?:not|dont|wont|cant|never|you|your) (?:\w+ )?(?:\w*bid\w*|go\w*|pay\w*)"
             )

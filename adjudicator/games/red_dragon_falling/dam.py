@@ -89,7 +89,7 @@ class DamRoll(DragonVerb):
         if not is_plain(seen):
             return [seen]
         # A die that follows an announcement is for what was announced.
-        is_named = any(remark.has("dam|gorges|tgd") for remark in said_by(state, seen.by))
+        is_named = any(remark.has("dam") for remark in said_by(state, seen.by))
         return super().readings(state, seen) if is_named or not has_announced(state, seen.by) else []
 
     def _is_due(self, state: State) -> bool:
@@ -149,9 +149,7 @@ class OpenDam(Act, WeighsHints):
         unit = state[hints.sign.piece] if shows_loss(state, hints.sign) else None
         if unit and is_a(state, "garrison", unit) and hex_of(state, unit) in land(state).downriver:
             for side in SIDES:
-                is_spoken = any(
-                    remark.has(r"dam|gorges|flood\w*|sluices?") for remark in said_by(state, side)
-                )
+                is_spoken = any(remark.has(r"dam|flood\w*|sluices?") for remark in said_by(state, side))
                 if DAM in state.position and (is_spoken or side == dam_holder(state)):
                     yield self.action(state[DAM])._replace(amount=SIDES.index(side)), 4 if is_spoken else 9
 

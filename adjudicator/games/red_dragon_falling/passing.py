@@ -7,10 +7,9 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, note, silent, unchecked
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rules import Leeway
+from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER, may_act, to_act
-from adjudicator.games.red_dragon_falling.announcements import remarks_in
-from adjudicator.games.red_dragon_falling.chat import Remark
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules
 from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
@@ -104,10 +103,10 @@ class Pass(DragonVerb, WeighsHints):
             )
             return found if found is None else max(found, PROBABLY * remark.is_tentative)
 
-        prices = [each for each in map(price, remarks_in(state, line)) if each is not None]
+        costs = [each for each in map(price, line.remarks) if each is not None]
         # In the bidding, or when asked for air corps, `pass` may mean no more than `none`.
         is_asked = not state[ORDER].started or any(not each.is_over for each in state[ATTACKS].values())
-        return max(min(prices), PROBABLY * (is_asked or not line.by)) if prices else None
+        return max(min(costs), PROBABLY * (is_asked or not line.by)) if costs else None
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if seen.form is Form.PRESS:
@@ -118,11 +117,11 @@ class Pass(DragonVerb, WeighsHints):
     def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
         sides = sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side))
         for side in sides if state.moment.phase == ACTIONS else ():
-            prices = [state[PASS_WORDS][side].price] if side in state[PASS_WORDS] else []
+            costs = [state[PASS_WORDS][side].price] if side in state[PASS_WORDS] else []
             # A player whose action it is, and who sends the game back with nothing done, has passed.
-            prices += [4.0] * (hints.idle_reply and side == to_act(state) != hints.sign.by)
-            if prices:
-                yield self._pass(side), min(prices)
+            costs += [4.0] * (hints.idle_reply and side == to_act(state) != hints.sign.by)
+            if costs:
+                yield self._pass(side), min(costs)
 
     def side_of(self, state: State, action: Action) -> str:
         return action.by if action.form is Form.SAY else super().side_of(state, action)

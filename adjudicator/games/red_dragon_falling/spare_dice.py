@@ -7,12 +7,12 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER
-from adjudicator.games.red_dragon_falling.announcements import CALLED_OFF, SAID, has_announced
-from adjudicator.games.red_dragon_falling.chat import ATTACK
+from adjudicator.games.red_dragon_falling.announcements import SAID, has_announced
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules, passer_of
 from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
+from adjudicator.games.red_dragon_falling.vocabulary import buys_rolls
 
 ANNOUNCED = 22
 
@@ -47,7 +47,7 @@ def announced_die(state: State) -> float:
 
 
 def _is_disowned(state: State) -> bool:
-    return any(remark.has(CALLED_OFF) for remark in state[SAID])
+    return any(remark.calls_off for remark in state[SAID])
 
 
 def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
@@ -83,7 +83,7 @@ class PlainDice(DragonVerb):
                 yield silent("An attack has just been announced.", unlikely=3)
         elif len(action.dice) == 1:
             said = (remark for remark in state[SAID] if remark.by == action.by and not remark.is_tentative)
-            if any(remark.has(ATTACK) or max(remark.prices(2), default=0) > 1 for remark in said):
+            if any(remark.speaks_of_attack or buys_rolls(remark) for remark in said):
                 yield silent("An attack or a price has just been announced.", unlikely=9)
             elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=2)

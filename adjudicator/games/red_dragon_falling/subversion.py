@@ -7,11 +7,11 @@ from adjudicator.engine.findings import Finding, ids, illegal, legal, names, not
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
+from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure, acting_sides, may_act
 from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, Remark
 from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -31,6 +31,7 @@ from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.recycling import destroy
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, updated
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
+from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, buys_rolls
 
 MOST_SUSPECTS = 3
 FLIPPED_WITHIN = 16
@@ -91,13 +92,15 @@ class Subversion(Attempts):
         flipped |= {s.piece for s in hints.next_signs[:FLIPPED_WITHIN] if box_owner(state, s.place)}
         for side in SIDES:
             said, foe = said_by(state, side), enemy(side)
-            is_spoken = any(r.has(BRIBERY) or max(r.prices(self.price), default=0) > 1 for r in said)
+            is_spoken = any(r.has(BRIBERY) or buys_rolls(r) for r in said)
             is_hinted = is_spoken or bool(hints.sign.option) or any(remark.has(PERSUASION) for remark in said)
             is_paid = any(amount >= self.price for amount in paid(state, side, hints)[:2])
             if not (is_spoken or may_act(state, side)):
                 continue
             own = state.position.units(side)
-            is_attack = any(r.has(ATTACK) or any(r.names(u.id, by_number=True) for u in own) for r in said)
+            is_attack = any(
+                r.speaks_of_attack or any(r.names(u.id, by_number=True) for u in own) for r in said
+            )
             if is_attack and not is_hinted:
                 continue
             price = 0.5 if is_spoken else 2 if is_hinted else 6

@@ -11,12 +11,12 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.chat import ATTACK
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
 from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
+from adjudicator.games.red_dragon_falling.vocabulary import prices
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
@@ -48,12 +48,12 @@ class Appeal(Attempts):
 
     def suspects(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
         said, is_open = said_by(state, REBEL), bool(self.openings(state))
-        is_priced = any(remark.prices(self.price) for remark in said)
+        is_priced = any(prices(remark, self.price) for remark in said)
         words = rf"{APPEALING}|island\w*|straits?|taiwanese|roc|kmt"
-        is_spoken = any(remark.has(words) and not remark.has(ATTACK) for remark in said)
+        is_spoken = any(remark.has(words) and not remark.speaks_of_attack for remark in said)
         if hints.sign.option or (is_spoken and (is_priced or is_open)):
             yield self.action(), 0.5 if is_priced or hints.sign.option else 2
-        elif is_open and not any(remark.has(ATTACK) for remark in said):
+        elif is_open and not any(remark.speaks_of_attack for remark in said):
             is_paid = any(amount > 0 for amount in paid(state, REBEL, hints)[:2])
             yield self.action(), 3 if is_priced else 7.5 if is_paid else 14
 

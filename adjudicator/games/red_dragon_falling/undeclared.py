@@ -12,6 +12,7 @@ from adjudicator.engine.findings import Owed, ids, listed
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
+from adjudicator.engine.speech import Role
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
@@ -31,7 +32,6 @@ from adjudicator.games.red_dragon_falling.attacks import (
     attacking_side,
     live,
 )
-from adjudicator.games.red_dragon_falling.chat import ATTACK, BRIBERY, HELPS, Role
 from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
@@ -39,6 +39,7 @@ from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.taiwan import APPEALING
 from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, who
+from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, own_air, prices
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
 
@@ -49,6 +50,7 @@ AGAINST_THE_CHAT = 12
 RULED_OUT = 40
 """For a unit that is plainly said to take no part. That is more than a fault."""
 ONLY = r"(?:just|only) (?:the |my )?(?:\d\d?\w\w|missiles?|rockets?)|(?:\d\w\w|missiles?|rockets?) (?:alone|only)"
+HELPED = r"with|along|help\w*|support\w*|too|join\w*|chip\w*"
 INFERRED = Leeway(
     "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
 )
@@ -111,7 +113,7 @@ class AttackClues:
         self.own = [unit for unit in state.position.units(side) if is_a(state, "mobile", unit)]
         self.soon, self.later = _losses(state, hints, side)
         self.flown_to = _flown_to(state, hints)
-        self.is_spoken = any(remark.has(ATTACK) and not remark.is_tentative for remark in self.said)
+        self.is_spoken = any(remark.speaks_of_attack and not remark.is_tentative for remark in self.said)
 
     def named_targets(self) -> list[Place]:
         """The last to be named comes first."""
@@ -135,7 +137,7 @@ class AttackClues:
 
     def speaks_of_something_else(self) -> bool:
         """Whether it has announced a subversion or an appeal, and no attack."""
-        is_priced = any(price > 1 for remark in self.said for price in remark.prices(0))
+        is_priced = any(price > 1 for remark in self.said for price in prices(remark, 0))
         is_other = is_priced or any(
             remark.has(f"{BRIBERY}|{APPEALING}") for remark in self.said if not remark.is_tentative
         )
@@ -174,7 +176,7 @@ class AttackClues:
         for mention in (each for r in declaration(self.state, self.side, target) for each in r.mentions):
             meant = [unit for unit in self.own if unit.id in mention.counters]
             units = [unit for unit in meant if unit in able] or (meant if mention.by_number else [])
-            if mention.role is Role.STAYS:
+            if mention.is_refused:
                 found = {unit: role for unit, role in found.items() if unit not in meant}
             elif (
                 mention.role is not Role.OTHER
@@ -187,9 +189,9 @@ class AttackClues:
     def _ruled_out(self, target: Place, armies: list[Piece], declared: dict[Piece, Role]) -> list[Piece]:
         """`Just the 22nd`, or `the 40th stays home`."""
         said = declaration(self.state, self.side, target) if declared else []
-        if any(remark.has(ONLY) and not remark.has(f"{HELPS}|with") for remark in said):
+        if any(remark.has(ONLY) and not remark.has(HELPED) for remark in said):
             return [unit for unit in armies if not self._is_named(unit)]
-        staying = [m.counters for r in said for m in r.mentions if m.by_number and m.role is Role.STAYS]
+        staying = [m.counters for r in said for m in r.mentions if m.by_number and m.is_refused]
         return [u for u in armies if any(u.id in each for each in staying) and not self._is_named(u, True)]
 
     def _armies(
@@ -224,7 +226,7 @@ class AttackClues:
             m
             for r in self.said
             for m in r.mentions
-            if m.role is not Role.STAYS and m.counters.isdisjoint(ids(armies))
+            if not m.is_refused and m.counters.isdisjoint(ids(armies))
         ]
         is_named = [unit for unit in rest if any(unit.id in each.counters for each in said)]
         spoken_of = tuple(unit for unit in is_named if self._is_named(unit, by_number=True))
@@ -368,7 +370,9 @@ class UndeclaredAir(DragonVerb, WeighsHints):
         soon, later = (sum(corps in held for corps in lost) for lost in _losses(state, hints, attacker))
         # `Any air?` asks about the other side's.
         remarks = said_for(state, side, target)
-        said = [r.air[0] for r in remarks if r.air and not (r.is_tentative and r.air[0] is None)][-1:]
+        said = [m.amount for r in remarks if (m := own_air(r)) and not (r.is_tentative and m.amount is None)][
+            -1:
+        ]
         # A defender's air corps are often recycled only after its own next action.
         could_answer = side != attacker and (hints.sign.by != attacker or has_answered(state, side, target))
         unasked = 3 * (side != attacker and not could_answer)

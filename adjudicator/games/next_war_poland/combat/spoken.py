@@ -1,30 +1,17 @@
 """What the chat gives an attack: support that was only said, and what the players' words rule out [S9.6.1]."""
 
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
+from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
-from adjudicator.games.next_war_poland.combat.chat import (
-    ANY,
-    HEDGED,
-    LEAD,
-    NOT_MEANT,
-    Figures,
-    Mention,
-    clauses,
-    figures_in,
-    find,
-    is_amended,
-    mentions,
-    numbers_in,
-    reworded,
-)
+from adjudicator.games.next_war_poland.combat.chat import ANY, LEAD, MODELS, VOCABULARY, Figures, figures_in
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.support import (
     MOST_AIR_POINTS,
@@ -36,8 +23,7 @@ from adjudicator.games.next_war_poland.combat.support import (
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
-from adjudicator.rules.chat_words import folded
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.wording import counted
@@ -47,7 +33,7 @@ MOST_LINES = 12
 
 
 class Line(NamedTuple):
-    text: str
+    remarks: tuple[Remark, ...]
     side: str
     """Empty if the logs do not show who spoke."""
     waiting: Place | None
@@ -57,11 +43,20 @@ class Line(NamedTuple):
     is_last: bool = True
     """Whether nothing at all has been done since."""
 
+    @property
+    def mentions(self) -> list[Mention]:
+        """A question declares nothing. In `the rockets in support`, the last word adds nothing."""
+        found = [m for remark in self.remarks for m in remark.mentions if m.mood is not Mood.ASKED]
+        is_particular = any(each.kind not in ("", ANY, LEAD) and not each.is_refused for each in found)
+        return [each for each in found if each.kind != ANY or each.is_refused or not is_particular]
+
 
 class Word(NamedTuple):
-    """A firm mention."""
+    """A mention which says that support is given now, and how much or which."""
 
     mention: Mention
+    model: str
+    """A part of the ids of the counters that may be meant."""
     is_plain: bool
     """Whether it is a player's own word about this very attack."""
     is_sure: bool
@@ -109,19 +104,6 @@ class Heard:
     """If so, what was said before the last roll may have been meant for this one."""
 
 
-def _number(piece: Piece) -> str:
-    """The first in its name, if it has one."""
-    return next(iter(re.findall(r"\d+", piece.counter.name)), "")
-
-
-def is_named(piece: Piece, text: str) -> bool:
-    """By its number, or else by its name's longest word."""
-    if number := _number(piece):
-        return number in numbers_in(text)
-    name = folded(piece.counter.name)
-    return bool(find(text, max(re.findall(r"\w+", name)[1:] or [name], key=len)))
-
-
 class Hearing(Verb, WarRule):
     """Keeps the chat until the attack that it is about. It is never offered."""
 
@@ -130,18 +112,18 @@ class Hearing(Verb, WarRule):
     provisional = 0.0
     routine = True
     opens_phase = False
+    vocabulary = VOCABULARY
 
     def perform(self, state: State, action: Action) -> None:
         waiting = next(iter(state[PLANS])) if len(state[PLANS]) == 1 else None
-        state[LINES] = (*state[LINES], Line(reworded(folded(action.option)), action.by, waiting))[
-            -MOST_LINES:
-        ]
+        state[LINES] = (*state[LINES], Line(action.remarks, action.by, waiting))[-MOST_LINES:]
 
     def after(self, state: State, action: Action) -> None:
         if state[LINES] and state[LINES][-1].is_last and action.verb != self.id and not action.guessed:
             state[LINES] = (*state[LINES][:-1], state[LINES][-1]._replace(is_last=False))
         if action.verb in (COMBAT_ROLL, Movement.id) and state[LINES] and not state[LINES][-1].is_old:
-            state[LINES] = tuple(line._replace(is_old=True) for line in state[LINES] if mentions(line.text))
+            kept = (line for line in state[LINES] if any(mention.kind for mention in line.mentions))
+            state[LINES] = tuple(line._replace(is_old=True) for line in kept)
 
     def end_phase(self, state: State) -> None:
         if "combat" in state.phase.does and state[TARGETS]:
@@ -194,109 +176,101 @@ class Hearing(Verb, WarRule):
         firm: dict[tuple[str, str], list[Word]] = {}
         denied: set[tuple[str, str]] = set()
         attacker = state.position.side(fight.attackers[0])
+        held = state[TARGETS].union(places_of(state.position.units(enemy_of(attacker))) if lines else ())
         for index, line in enumerate(lines):
-            places = self._places_in(state, line, enemy_of(attacker))
-            if not line.is_old or any(place == fight.target for _, place in places):
+            places = {place for remark in line.remarks for place in remark.places if place in held}
+            if not line.is_old or fight.target in places:
                 heard.is_silent = False
-                heard.named.update(unit.id for unit in fight.attackers if is_named(unit, line.text))
-            is_amended_later = any(is_amended(each.text) for each in lines[index:])
-            if line is lines[-1] and line.is_last and all(place == fight.target for _, place in places):
-                heard.figures = figures_in(line.text)
-            for mention in (*mentions(line.text), *self._guns_by_number(state, fight, line)):
-                about = _about(mention, places)
+                heard.named.update(
+                    unit.id for unit in fight.attackers for r in line.remarks if unit.counter.id in r.named
+                )
+            is_amended_later = any(remark.amends for each in lines[index:] for remark in each.remarks)
+            if line is lines[-1] and line.is_last and places <= {fight.target}:
+                heard.figures = figures_in(line.remarks)
+            for mention in line.mentions:
+                about = mention.about(held)
                 if (about and fight.target not in about) or (not about and line.is_old):
                     continue
-                if mention.kind == LEAD:
+                if mention.kind == LEAD and not mention.is_refused:
                     heard.leads += self._leaders(state, fight, mention, line)
+                mention, model = self._exactly(state, fight, mention, line)
+                if mention.kind in ("", LEAD):
                     continue
                 kinds = UNDECLARED_KINDS if mention.kind == ANY else (mention.kind,)
-                sides = self._sides(state, mention, line, attacker)
+                sides = self._sides(state, mention, model, line, attacker)
                 keys = {(side, kind) for side in sides for kind in kinds}
-                if mention.tone == "denied":
-                    is_binding = mention.whose == "both" or (line.side and sides == [line.side])
+                if mention.is_refused:
                     # Who says "no air" has sent no helicopter either, unless he names one.
                     keys |= {(side, "helicopter") for side, kind in keys if kind == "air"}
-                    denied |= keys if is_binding and not is_amended_later else set()
+                    denied |= (
+                        keys if _is_binding_denial(mention, sides, line) and not is_amended_later else set()
+                    )
                     continue
-                heard.models.update([mention.model] * ("helicopter" in kinds))
-                mention = self._by_number(state, mention, sides[0])
-                if mention.tone == "loose" or is_amended_later or sides[1:]:
+                heard.models.update([model] * ("helicopter" in kinds))
+                is_firm = mention.mood is Mood.PLAIN and mention.kind != ANY and (mention.amount or model)
+                if not is_firm or is_amended_later or sides[1:]:
                     heard.loose |= keys
-                if mention.tone == "firm":
-                    is_reply = line.waiting == fight.target and not re.search(Attack.spoken, line.text)
-                    is_placed = about == {fight.target} or (is_reply and not about)
+                if is_firm:
+                    is_new = any(remark.speaks_of_attack for remark in line.remarks)
+                    is_placed = about == {fight.target} or (
+                        line.waiting == fight.target and not (about or is_new)
+                    )
                     is_last = index == len(lines) - 1 and not line.is_old
                     is_own = line.side != "" and (sides[0] == line.side or is_last)
                     is_plain = is_placed and is_own and not is_amended_later
-                    word = Word(mention, is_plain, is_plain and not line.is_old)
+                    word = Word(mention, model, is_plain, is_plain and not line.is_old)
                     firm.setdefault((sides[0], mention.kind), []).append(word)
         for (side, kind), words in firm.items():
             # Both players may speak of the same thing, and the last word counts.
-            for word in {word.mention.model: word for word in words}.values():
+            for word in {word.model: word for word in words}.values():
                 (self._add_air if kind == "air" else self._add_pieces)(state, fight, heard, side, word)
-            if len({word.mention.amount for word in words if not word.mention.model}) > 1:
+            if len({word.mention.amount for word in words if not word.model}) > 1:
                 heard.loose.add((side, kind))
         heard.most = {key: heard.most.get(key, 0) for key in (*firm, *denied) if key not in heard.loose}
         return heard
 
-    def _places_in(self, state: State, line: Line, defender: str) -> list[tuple[int, Place]]:
-        """Those that have been attacked or could be, and how far into the line each is named."""
-        if not mentions(line.text) and line.is_old:
-            return []
-        held = state[TARGETS].union(unit.place for unit in state.position.units(defender) if unit.place)
-        names = ((name, place) for place in held for name in (place.id, state.world.site(place).name) if name)
-        return sorted({(at, place) for name, place in names for at in find(line.text, name)})
+    def _exactly(self, state: State, fight: Engagement, mention: Mention, line: Line) -> tuple[Mention, str]:
+        """With the model that it names. `The 147th fires again` is as exact as a count, with no word for guns."""
+        if mention.kind in MODELS:
+            return mention._replace(kind="helicopter"), mention.kind
+        if mention.words == "air point":
+            return mention._replace(amount=mention.amount or 1), ""
+        is_bare = mention.by_number and mention.kind in ("", ANY)
+        if is_bare and (
+            line.is_old or any(u.counter.id in mention.counters for u in (*fight.attackers, *fight.defenders))
+        ):
+            return mention, ""
+        kind = "artillery" if is_bare else mention.kind
+        meant = mention.counters if mention.by_number else mention.named
+        pieces = state.position.select(kind) if kind in ("artillery", "hq") and not mention.amount else ()
+        named = [piece for piece in pieces if piece.on_map and piece.counter.id in meant]
+        named = [piece for piece in named if state.position.side(piece) == line.side] or named
+        if len(named) != 1:
+            return mention._replace(kind=kind) if named else mention, ""
+        return mention._replace(kind=kind, amount=1, whose=state.position.side(named[0])), named[0].id
 
-    def _sides(self, state: State, mention: Mention, line: Line, attacker: str) -> list[str]:
+    def _sides(self, state: State, mention: Mention, model: str, line: Line, attacker: str) -> list[str]:
         """Whose it may be, the likelier first."""
         both = [attacker, enemy_of(attacker)]
         if mention.whose in both:
             sides = [mention.whose]
-        elif mention.whose == "both" or not line.side:
-            sides = both[::-1] if mention.whose == "yours" else both
+        elif mention.whose == OF_BOTH or not line.side:
+            sides = both[::-1] if mention.whose == YOURS else both
         else:
-            sides = [enemy_of(line.side) if mention.whose == "yours" else line.side]
+            sides = [enemy_of(line.side) if mention.whose == YOURS else line.side]
         at_hand = self.book[Support].at_hand
-        owners = [side for side in both if any(mention.model in piece.id for piece in at_hand(state, side))]
-        return owners if mention.model and len(owners) == 1 else sides
-
-    def _guns_by_number(self, state: State, fight: Engagement, line: Line) -> Iterator[Mention]:
-        """`The 147th fires again` has no word for artillery."""
-        if line.is_old or not (numbers := {number for number in numbers_in(line.text) if number[1:]}):
-            return
-        numbers.difference_update(
-            map(_number, (*fight.attackers, *fight.defenders)),
-            *(numbers_in(mention.phrase) for mention in mentions(line.text) if mention.kind == "artillery"),
-        )
-        for start, clause in clauses(line.text):
-            if numbers.isdisjoint(numbers_in(clause)) or re.search(NOT_MEANT, clause):
-                continue
-            for gun in state.position.select("artillery"):
-                if gun.on_map and _number(gun) in numbers & numbers_in(clause):
-                    whose = state.position.side(gun)
-                    yield Mention("artillery", "loose", whose, None, "", clause, (start, start + len(clause)))
-
-    def _by_number(self, state: State, mention: Mention, side: str) -> Mention:
-        """`The 147th guns` is as exact as a count, and so is a number that is no count."""
-        if mention.kind not in ("artillery", "hq") or re.search(HEDGED, mention.phrase):
-            return mention
-        guns = (piece for piece in self.book[Support].at_hand(state, side) if is_a(piece, mention.kind))
-        named = [piece.id for piece in guns if is_named(piece, mention.phrase)]
-        return (
-            mention._replace(tone="firm", model=named[0], amount=1)
-            if len(named) == 1 and not mention.amount
-            else mention
-        )
+        owners = [side for side in both if any(model in piece.id for piece in at_hand(state, side))]
+        return owners if model and len(owners) == 1 else sides
 
     def _leaders(self, state: State, fight: Engagement, mention: Mention, line: Line) -> list[Piece]:
         units = [unit for unit in (*fight.attackers, *fight.defenders) if is_combat_unit(unit)]
-        named = [unit for unit in units if is_named(unit, mention.phrase)]
-        named = named or [unit for unit in units if find(mention.phrase, unit.counter.name.split()[0])]
+        named = [unit for unit in units if unit.counter.id in mention.named]
+        named = named or [u for u in units if u.counter.name.split()[0].casefold() in mention.phrase.split()]
         named = [unit for unit in named if state.position.side(unit) == line.side] or named
         return named if len(named) == 1 else []
 
     def _add_air(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
-        mention, is_plain, is_sure = word
+        mention, _, is_plain, is_sure = word
         said, attacks = mention.amount or 0, side == state.position.side(fight.attackers[0])
         if given := sum(aid.air_points for aid in fight.aid if aid.side == side):
             heard.loose |= {(side, "air")} if said != given else set()
@@ -317,14 +291,10 @@ class Hearing(Verb, WarRule):
         heard.sure += [Aid(side, None, points)] * bool(points and is_sure)
 
     def _add_pieces(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
-        mention, is_plain, is_sure = word
+        mention, model, is_plain, is_sure = word
 
         def is_meant(aid: Aid) -> bool:
-            return (
-                aid.side == side
-                and aid.kind == mention.kind
-                and bool(aid.piece and mention.model in aid.piece.id)
-            )
+            return aid.side == side and aid.kind == mention.kind and bool(aid.piece and model in aid.piece.id)
 
         key, given = (side, mention.kind), [*fight.aid, *heard.aid]
         able = [aid for aid in self.able(state, fight, side) if is_meant(aid) and aid not in heard.aid]
@@ -336,10 +306,8 @@ class Hearing(Verb, WarRule):
         room -= sum((aid.side, aid.kind) == key for aid in given)
         added = fresh[: max(min(wanted, room), 0)]
         if len(added) < wanted:
-            heard.refused.append(
-                f"'{mention.phrase.strip().removesuffix(' and')}', which is out of range, used up or one too many"
-            )
-        if is_plain and mention.model and wanted > 0 and not able:
+            heard.refused.append(f"'{mention.phrase}', which is out of range, used up or one too many")
+        if is_plain and model and wanted > 0 and not able:
             at_hand = (Aid(side, piece) for piece in self.book[Support].at_hand(state, side))
             heard.barred += [aid for aid in at_hand if is_meant(aid) and not any(map(is_meant, given))][:1]
         # `The Hinds` may be one counter or two.
@@ -351,9 +319,8 @@ class Hearing(Verb, WarRule):
         heard.chosen += added * (len(able) > len(added))
 
 
-def _about(mention: Mention, places: Sequence[tuple[int, Place]]) -> set[Place]:
-    """The places in its own phrase, or else the last before it, or else the first after."""
-    start, end = mention.span
-    within = {place for at, place in places if start <= at < end}
-    before = [place for at, place in places if at < start]
-    return within or {*before[-1:]} or {place for _, place in places[:1]}
+def _is_binding_denial(mention: Mention, sides: list[str], line: Line) -> bool:
+    """Only a player's own flat `no air` is. `No defensive air` is likelier said of the other side."""
+    if mention.role is not Role.DENIED or mention.mood >= Mood.SUPPOSED:
+        return False
+    return mention.whose == OF_BOTH or (sides == [line.side] and not re.search(r"\bdef", mention.phrase))
