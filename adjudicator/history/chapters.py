@@ -115,6 +115,11 @@ class Chapter:
         names = signed or seated
         return names.pop() if len(names) == 1 else ""
 
+    def signer_of(self, number: int) -> str:
+        """The name on a step's roll or chat, if it has just one."""
+        signed, _ = self.names_in(self.steps[number - 1 : number])
+        return signed.pop() if len(signed) == 1 else ""
+
     def names_in(self, steps: Iterable[Step]) -> tuple[set[str], set[str]]:
         """The names that sign rolls and chat, and the roster's names for those who moved."""
         signed: set[str] = set()

@@ -62,7 +62,7 @@ class _Reading:
 
     def play(self) -> Play:
         opening = self.position.copy()
-        steps = [Step(e.number, tuple(self._applied(self._events(e)))) for e in self.chapter.judged]
+        steps = [Step(e.number, tuple(self._applied(self._signed(e)))) for e in self.chapter.judged]
         steps.append(Step(len(self.chapter.effects), tuple(self._applied(self._leftovers()))))
         kept = tuple(step for step in steps if step.events)
         return Play(
@@ -78,6 +78,10 @@ class _Reading:
         for event in events:
             self.position.apply(event)
             yield event
+
+    def _signed(self, effect: Effect) -> Iterator[ev.Event]:
+        player = self.chapter.signer_of(effect.number)
+        return (ev.signed(event, player) for event in self._events(effect))
 
     def _events(self, effect: Effect) -> Iterator[ev.Event]:
         settings = effect.properties

@@ -88,7 +88,8 @@ class _Recording:
             named += [name for attackers in position.attacks.values() for name in attackers]
         before = {name: self._state(name) for name in named if name in position.pieces}
         yield from self._signal(event)
-        yield from (commands.chat(f"* {INDENT}{label(text)}") for text in self._report(event))
+        signature = f" &lt;{label(event.player)}&gt;" if isinstance(event, ev.Rolled) and event.player else ""
+        yield from (commands.chat(f"* {INDENT}{label(text)}{signature}") for text in self._report(event))
         position.apply(event)
         match event:
             case ev.Added(name, counter, to):
@@ -149,8 +150,8 @@ class _Recording:
                 yield saves.turn_command(self.game, self.play.scenario, moment)
             case ev.Correcting(on):
                 yield commands.set_global(names.CORRECTING, str(on).lower())
-            case ev.Said(text):
-                yield commands.chat(f"&lt;{label(self.speaker)}&gt; - {label(text)}")
+            case ev.Said(text, player):
+                yield commands.chat(f"&lt;{label(player or self.speaker)}&gt; - {label(text)}")
 
     def _roll(self, roll: ev.Rolled) -> Iterator[str]:
         buttons = dice_buttons(self.game)

@@ -9,6 +9,7 @@ from adjudicator.orders import face_down
 from adjudicator.orders import opening as first_part
 from adjudicator.orders.lines import Line, read_lines
 from adjudicator.orders.verbs import steps_of
+from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 from adjudicator.table.position import Position
 from wargame.errors import InputError
@@ -58,6 +59,7 @@ def from_lines(
     position, name = opening.position.copy(), legible(Path(file).name)
     seen, secret = face_down.in_sight(position, secrets), [position[id_] for id_ in secrets]
     logs: list[tuple[Position, list[Step]]] = [(opening.position, [])]
+    player = ""
     for line in lines[cut:]:
         if line.verb in first_part.VERBS:
             raise line.error(
@@ -65,6 +67,10 @@ def from_lines(
             )
         if line.verb == "log":
             logs.append((position.copy(), []))
+            player = ""
+            continue
+        if line.verb == "player" and line.rest:
+            player = line.rest
             continue
         draw = face_down.drawn(line, position, secrets)
         scenario = position.game.scenarios[opening.scenario]
@@ -74,7 +80,7 @@ def from_lines(
                 position.apply(event)
                 if not (draw and draw.piece in secrets):
                     seen.apply(event)
-            logs[-1][1].append(Step(line.number, events))
+            logs[-1][1].append(Step(line.number, tuple(ev.signed(event, player) for event in events)))
     plays = (
         Play(
             f"{name} ({n})" if len(logs) > 1 else name,
@@ -82,7 +88,13 @@ def from_lines(
             start,
             tuple(steps),
             whole=opening.whole,
+            player=_only_player(steps),
         )
         for n, (start, steps) in enumerate(logs, 1)
     )
     return Orders(tuple(plays), opening.options, position, secrets)
+
+
+def _only_player(steps: list[Step]) -> str:
+    names = {ev.signer(event) for step in steps for event in step.events} - {""}
+    return names.pop() if len(names) == 1 else ""

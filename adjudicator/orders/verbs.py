@@ -32,6 +32,7 @@ FORMS = {
     "phase": "phase NUMBER PHASE",
     "correction": "correction on|off",
     "say": "say TEXT",
+    "player": "player NAME",
 }
 KEYWORDS = {"to", "with", "for", "on", "off", "outside", "back", "margin"}
 

@@ -22,7 +22,7 @@ class Clues:
         if len(meanings) < 2:
             return [0.0] * len(meanings)
         line = self.timeline
-        talk, roller = line.talk(index), line.sides[line.events[index].sitting]
+        talk, roller = line.talk(index), line.side_at(index)
 
         def mention(action: Action) -> float:
             piece = state[action.piece] if action.piece in state.position and not action.place else None

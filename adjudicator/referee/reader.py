@@ -110,8 +110,9 @@ class Reader:
         if self._chat:
             if isinstance(event, ev.Said):
                 sign = Action("", Form.SAY, remarks=self._chat.remarks(event.text))
-            if sign and self.timeline.goes_to_and_fro and seen.sitting not in self._shared:
-                sign = sign._replace(by=self.timeline.sides[seen.sitting])
+            is_one_players = self.timeline.goes_to_and_fro and seen.sitting not in self._shared
+            if sign and (is_one_players or reading.at in self.timeline.signers):
+                sign = sign._replace(by=self.timeline.side_at(reading.at))
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]

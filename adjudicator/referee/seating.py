@@ -3,9 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import groupby, permutations
+from operator import itemgetter
 from typing import TYPE_CHECKING
 
 from adjudicator.engine.actions import Form
+from adjudicator.engine.pieces import Piece
+from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 
 if TYPE_CHECKING:
@@ -23,17 +26,28 @@ SET_UP_LASTS = 3
 """Sittings, at most, as some players never press the phase button."""
 IN_SET_UP = 0.01
 """The weight of a piece that is set up, since one player often does that for both."""
+CLEAR_LEAD = 3
+"""In rolls and remarks, before two names in one log are taken for the two sides."""
+
+
+def _piece_at(line: "Timeline", index: int) -> Piece | None:
+    """One that is turned over or pressed on may be changing sides, and so tells nothing."""
+    sign = line.events[index].sign
+    return line.piece_at(sign.piece, index) if sign and sign.form not in (Form.FLIP, Form.PRESS) else None
+
+
+def _side_at(line: "Timeline", index: int) -> str:
+    """Whose piece or button an event uses."""
+    sign, piece = line.events[index].sign, _piece_at(line, index)
+    button = line.table.game.actions.get(sign.option) if sign else None
+    return line.table.side(piece) if piece else button.side if button else ""
 
 
 def _handled(line: "Timeline") -> dict[int, list[tuple[str, float]]]:
     """The side of each piece and button that is used in a sitting, and how much that tells."""
-    game, handled, nudged = line.table.game, dict[int, list[tuple[str, float]]](), set[int]()
+    handled, nudged = dict[int, list[tuple[str, float]]](), set[int]()
     for index, seen in enumerate(line.events):
-        # A piece that is turned over or pressed on may be changing sides.
-        is_telling = seen.sign and seen.sign.form not in (Form.FLIP, Form.PRESS)
-        piece = line.piece_at(seen.sign.piece, index) if seen.sign and is_telling else None
-        button = game.actions.get(seen.sign.option) if seen.sign else None
-        side = line.table.side(piece) if piece else button.side if button else ""
+        piece, side = _piece_at(line, index), _side_at(line, index)
         if piece and seen.next_touch == index + 1 and _is_put_back(line, piece.id, index):
             nudged |= {index, index + 1}
         is_lost = piece and piece.is_unit and not piece.on_map
@@ -58,7 +72,36 @@ def shared_sittings(line: "Timeline") -> set[int]:
     shared = {sitting for sitting, count in runs.items() if count > MOST_RUNS}
     # With players who mostly do that, it takes less to show it.
     is_habit = 2 * sum(runs[sitting] for sitting in shared) > sum(runs.values())
-    return {sitting for sitting, count in runs.items() if count > 1} if is_habit else shared
+    signed = {line.events[index].sitting for index in line.signers}
+    return signed | ({sitting for sitting, count in runs.items() if count > 1} if is_habit else shared)
+
+
+def signed_by_both(line: "Timeline") -> dict[int, str]:
+    """The side behind each roll and line of chat, in the sittings where two names show, as in live play."""
+    sides, names = list(line.table.game.sides), defaultdict[int, set[str]](set)
+    for seen in line.events:
+        names[seen.sitting].update(filter(None, [ev.signer(seen.event)]))
+    players = sorted(set[str]().union(*names.values()))
+    if not (len(players) == len(sides) and any(len(each) > 1 for each in names.values())):
+        return {}
+    # A player mostly rolls for his own pieces and buttons, or handles one of his own next.
+    votes, player = Counter[tuple[str, str]](), ""
+    for index, seen in enumerate(line.events):
+        player = ev.signer(seen.event) or player
+        if player and (side := _side_at(line, index)):
+            votes[player, side] += 1
+            player = ""
+    seatings = (dict(zip(players, order, strict=True)) for order in permutations(sides))
+    ranked = sorted(
+        ((sum(votes[pair] for pair in each.items()), each) for each in seatings), key=itemgetter(0)
+    )
+    if ranked[-1][0] < max((fit for fit, _ in ranked[:-1]), default=0) + CLEAR_LEAD:
+        return {}
+    return {
+        index: ranked[-1][1][name]
+        for index, seen in enumerate(line.events)
+        if (name := ev.signer(seen.event)) and len(names[seen.sitting]) > 1
+    }
 
 
 def seating(line: "Timeline", plays: Sequence[Play]) -> dict[int, str]:

@@ -12,7 +12,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat.names import Names
 from adjudicator.referee.chat.talk import Line, Talk
 from adjudicator.referee.left_on import CorrectionSwitch, Numbered
-from adjudicator.referee.seating import seating
+from adjudicator.referee.seating import seating, signed_by_both
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import Position
@@ -53,6 +53,8 @@ class Timeline:
         self.table = opening.copy()
         self.sides: dict[int, str] = {}
         """Whose each sitting is, as far as that can be told."""
+        self.signers: dict[int, str] = {}
+        """Whose each roll and line of chat is, in a sitting that both players have signed."""
         self.signed = False
         """Whether the logs say who recorded them, and name more than one player."""
         self.went_back = False
@@ -119,12 +121,16 @@ class Timeline:
         return len(self.sides) > 2
 
     def is_others_log(self, index: int, side: str) -> bool:
-        return self.goes_to_and_fro and self.sides[self.events[index].sitting] not in ("", side)
+        return (self.goes_to_and_fro or index in self.signers) and self.side_at(index) not in ("", side)
+
+    def side_at(self, index: int) -> str:
+        """Who did it, by its signature, or else by whose log it stands in."""
+        return self.signers.get(index) or self.sides[self.events[index].sitting]
 
     @cached_property
     def _lines(self) -> dict[int, Line]:
         return {
-            at: Line(seen.event.text, self.sides[seen.sitting], at, self.names.in_order(seen.event.text))
+            at: Line(seen.event.text, self.side_at(at), at, self.names.in_order(seen.event.text))
             for at, seen in enumerate(self.events)
             if isinstance(seen.event, ev.Said)
         }
@@ -240,7 +246,7 @@ class Logs:
             self._add(play, log, sitting)
         for timeline in self.timelines:
             timeline.signed = len({play.player for play in plays} - {""}) > 1
-            timeline.sides = seating(timeline, plays)
+            timeline.sides, timeline.signers = seating(timeline, plays), signed_by_both(timeline)
 
     def _add(self, play: Play, log: int, sitting: int) -> None:
         line = self.timelines[-1] if self.timelines else None

@@ -1,7 +1,7 @@
 """What players do at the table. Logs and orders files both come down to these."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from adjudicator.engine.actions import COMBAT as COMBAT
 from adjudicator.engine.pieces import Piece
@@ -89,6 +89,8 @@ class Rolled:
     """The piece whose menu was used: for COMBAT, any piece in the attack."""
     outside: bool = False
     """Typed in from a dice server, so the log is no witness to it."""
+    player: str = field(default="", compare=False)
+    """The name that it is signed with, if any."""
 
     @property
     def total(self) -> int:
@@ -119,10 +121,20 @@ class Correcting:
 @dataclass(frozen=True, slots=True)
 class Said:
     text: str
+    player: str = field(default="", compare=False)
 
 
 PieceEvent = Moved | Flipped | Marked | Added | Removed | Hidden | Chose
 Event = PieceEvent | Attacked | Picked | Cancelled | Rolled | Declared | Phased | Correcting | Said
+
+
+def signed(event: Event, player: str) -> Event:
+    """VASSAL puts a player's name to his chat and his rolls, and to nothing else."""
+    return replace(event, player=player) if player and isinstance(event, Said | Rolled) else event
+
+
+def signer(event: Event) -> str:
+    return event.player if isinstance(event, Said | Rolled) else ""
 
 
 def changes(before: Piece | None, after: Piece | None, chosen: bool = False) -> Iterator[PieceEvent]:

@@ -43,3 +43,42 @@ def test_so_are_the_logs_that_vassal_writes(hexjudge, orders):
     logs = [orders.with_name(f"turn-{n}.vlog") for n in range(1, 11)]
     perform(read_orders(orders).plays, logs, untidy=True)
     assert_unaccused(hexjudge, logs)
+
+
+LIVE = """
+game red-dragon-falling
+turn 2 actions
+empty
+at 2405 beijing communist-capital
+at 2612 nanjing back rebel-capital
+at 1707 army-38
+at 1708 army-39 back
+at mhp.30 communist-mhp rebel-mhp
+player Ann
+roll 5 for communist-first
+player Bo
+roll 2 for rebel-first
+player Ann
+roll 1 1 1 for move-3 on army-38
+player Bo
+say I pass
+player Ann
+roll 1 1 1 for move-3 on army-38
+player Bo
+roll 1 1 1 for move-3 on army-39
+"""
+
+
+@pytest.mark.parametrize("by", ["orders", "record", pytest.param("vassal", marks=needs_vassal)])
+def test_in_live_play_the_names_in_one_log_tell_who_has_passed(hexjudge, tmp_path, by):
+    orders, log = tmp_path / "live.orders", tmp_path / "live.vlog"
+    orders.write_text(LIVE, "utf-8")
+    if by == "record":
+        assert hexjudge("record", orders).returncode == 0
+    elif by == "vassal":
+        perform(read_orders(orders).plays, [log])
+    rulings = adjudicator.check([orders if by == "orders" else log])
+    assert [r.message for r in rulings if r.code == "action.pass"] == ["The Rebels pass [5.3]."]
+    assert [r.code for r in rulings if r.code.startswith("action.") and r.verdict == "illegal"] == [
+        "action.after-pass"
+    ]

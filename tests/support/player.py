@@ -74,9 +74,9 @@ class Player:
         self.ask("open", log.resolve())
         return int(self.ask("step")[0][0])
 
-    def sit(self, side):
-        self.side = side
-        self.ask("sit", f"{self.game.sides[side].name} player", self.game.sides[side].name)
+    def sit(self, side, name=""):
+        self.side, self.name = side, name
+        self.ask("sit", name or f"{self.game.sides[side].name} player", self.game.sides[side].name)
 
     def begin_log(self):
         self.log = self.folder / "recording.vlog"
@@ -116,6 +116,8 @@ class Player:
         for _, lot in groupby(events, lambda event: self._lot(event, spots)):
             lot = [event for event in lot if not self._is_so(event)]
             if lot:
+                if (name := ev.signer(lot[0])) and name != self.name:
+                    self.sit(self.side, name)
                 self._do(lot[0], [getattr(event, "piece", "") for event in lot])
                 self.ask("settled")
             for event in lot:

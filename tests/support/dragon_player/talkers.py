@@ -16,6 +16,7 @@ ATTACKS = (
 AIR = (", plus {} air", ". {} air corps in support", " and I fly {} planes")
 SUBVERSIONS = ("{mhp} MHP to subvert {target}", "Bribing {target}, {mhp} points", "I spend {mhp} on {target}")
 APPEALS = ("{mhp} MHP for Taiwan", "Appeal to Taiwan, {mhp} rolls", "Calling Taipei with {mhp} points")
+NAMES = {"communist": "Ann", "rebel": "Bo"}
 PASSES = ("I pass", "Pass.", "That's all from me this turn", "I'm done for this turn")
 SMALL_TALK = (
     "Nice one.",
@@ -29,11 +30,13 @@ SMALL_TALK = (
 
 
 class Talkers(Players):
-    def __init__(self, game, seed, share=0.4, turns=2):
+    def __init__(self, game, seed, share=0.4, turns=2, signed=None):
         super().__init__(game, seed)
         self.style, self.share, self.turns = random.Random(seed), share, turns
         self.by_email = seed % 4 != 3
         """If not, they sit at one table, and save a log now and then."""
+        self.signed = seed % 8 >= 4 if signed is None else signed
+        """Whether each has his own name in VASSAL. At one table, that is live play over a server."""
         self.at_table = ""
 
     def play(self):
@@ -51,6 +54,8 @@ class Talkers(Players):
     def hand_to(self, side):
         if side != self.at_table and (self.by_email or self.style.random() < 0.1):
             self.lines.append("log")
+        if side != self.at_table and self.signed:
+            self.lines.append(f"player {NAMES[side]}")
         self.at_table = side
 
     def tidy_up(self):
