@@ -1,5 +1,6 @@
 """What a player can do, and how each kind of thing looks on a table."""
 
+from collections.abc import Callable, Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Form(StrEnum):
 
 HANDLING = frozenset(Form) - {Form.AIM, Form.CANCEL, Form.PRESS, Form.ROLL, Form.SAY, Form.NONE}
 """The forms that change one piece."""
+BY_BUTTON = frozenset({Form.PRESS, Form.ROLL})
 
 
 class Action(NamedTuple):
@@ -74,6 +76,20 @@ class Action(NamedTuple):
     @property
     def total(self) -> int:
         return sum(self.dice)
+
+
+class Destinations:
+    """The choices of a plain drag that wants only its place. Many who ask need no places, or just a few actions."""
+
+    def __init__(self, action: Action, places: Callable[[], Iterable[Place]]) -> None:
+        self._action, self.places = action, places
+
+    def to(self, place: Place) -> Action:
+        action = self._action
+        return Action(action.verb, action.form, action.pieces, place)
+
+    def __iter__(self) -> Iterator[Action]:
+        return map(self.to, self.places())
 
 
 NEXT_PHASE = Action(END_PHASE)

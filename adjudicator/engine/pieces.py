@@ -1,11 +1,12 @@
 """Where every piece stands, and in what state."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import compress, count
 from operator import is_not
-from typing import Any, Self, TypeGuard, TypeVar
+from typing import Self, TypeGuard
 
+from adjudicator.engine.memo import Remembering
 from wargame import select
 from wargame.counters import Counter, Face
 from wargame.game import Game
@@ -13,7 +14,6 @@ from wargame.places import Place
 from wargame.values import Number
 
 _VERSIONS = count(1)
-Value = TypeVar("Value")
 
 
 def is_on_map(place: Place | None) -> TypeGuard[Place]:
@@ -72,12 +72,31 @@ class Piece:
         return 0 if isinstance(found, str) else found
 
 
-class Pieces:
-    """Every piece, by id and by place. A copy costs nothing until one of the two is changed."""
+class Pieces(Remembering):
+    """Every piece, by id and by place. A copy costs nothing until one of the two is changed.
+
+    What it is asked to `remember` is kept for as long as pieces do no more than move or get marked on the map.
+    """
+
+    __slots__ = (
+        "_own_units",
+        "_picked",
+        "_selected",
+        "_shared",
+        "_sides",
+        "_stacks",
+        "_units",
+        "_versions",
+        "face_down",
+        "game",
+        "pieces",
+    )
 
     def __init__(self, game: Game, pieces: Iterable[Piece] = ()) -> None:
         self.game = game
         self.pieces: dict[str, Piece] = {}
+        self.face_down: frozenset[str] = frozenset()
+        """Those that are hidden or untried."""
         self._stacks: dict[Place | None, tuple[Piece, ...]] = {}
         self._units: dict[str, dict[str, Piece]] = {}
         """Those on the map, by side."""
@@ -88,14 +107,17 @@ class Pieces:
         self._picked: dict[tuple[str, str, bool], bool] = {}
         self._selected: dict[str, list[tuple[str, tuple[bool, bool]]]] = {}
         """The pieces that a selector picks by either face, each with whether it picks the front and the back."""
-        self._memo: dict[Hashable, Any] = {}
+        self._memo = {}
         for piece in pieces:
             self.put(piece)
 
     def copy(self) -> Self:
-        self._shared = True
         twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        twin.game, twin._sides, twin._picked = self.game, self._sides, self._picked
+        twin.pieces, twin._stacks, twin.face_down = self.pieces, self._stacks, self.face_down
+        twin._units, twin._versions, twin._own_units = self._units, self._versions, self._own_units
+        twin._selected, twin._memo = self._selected, self._memo
+        twin._shared = self._shared = True
         return twin
 
     def __eq__(self, other: object) -> bool:
@@ -119,6 +141,10 @@ class Pieces:
         gone = sorted(old.keys() - new.keys()) if old.keys() != new.keys() else ()
         return [(old.get(id_), new.get(id_)) for id_ in (*changed, *gone)]
 
+    def stack(self, place: Place | None) -> tuple[Piece, ...]:
+        """The very same tuple, until a piece there is changed."""
+        return self._stacks.get(place, ())
+
     def at(self, place: Place | None) -> list[Piece]:
         return list(self._stacks.get(place, ()))
 
@@ -138,14 +164,6 @@ class Pieces:
     def version(self, but_for: str | None = None) -> tuple[int, ...]:
         """A key for caches. Two positions with the same one have the same units on the map, one side's aside."""
         return tuple([version for side, version in self._versions.items() if side != but_for])
-
-    def remember(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
-        """Works something out once, for as long as pieces do no more than move or get marked on the map."""
-        memo = self._memo
-        if key not in memo:
-            memo[key] = work_out()
-        found: Value = memo[key]
-        return found
 
     def side(self, piece: Piece) -> str:
         return self._sides[piece.face.nation]
@@ -175,7 +193,7 @@ class Pieces:
         return mark in piece.marks or (is_on_map(piece.place) and self.has_marker(piece.place, mark))
 
     def has_marker(self, place: Place, counter: str) -> bool:
-        return any(piece.counter.id == counter for piece in self._stacks.get(place, ()))
+        return counter in [piece.counter.id for piece in self._stacks.get(place, ())]
 
     def role(self, place: Place | None) -> str:
         """`tray`, `dead`, or empty for any other place."""
@@ -196,6 +214,8 @@ class Pieces:
         elif not (old.on_map and piece.on_map and old.back == piece.back):
             self._memo = {}
         self.pieces[piece.id] = piece
+        if (piece.hidden or piece.untried) != (piece.id in self.face_down):
+            self.face_down ^= {piece.id}
         self._stacks[piece.place] = (*self._stacks.get(piece.place, ()), piece)
         if piece.is_unit and piece.on_map:
             self._changing(self.side(piece))[piece.id] = piece
@@ -204,10 +224,12 @@ class Pieces:
         self._unshare()
         self._selected, self._memo = {}, {}
         self._lift(self.pieces.pop(piece))
+        if piece in self.face_down:
+            self.face_down -= {piece}
 
     def _lift(self, piece: Piece) -> None:
-        if rest := tuple([other for other in self._stacks[piece.place] if other is not piece]):
-            self._stacks[piece.place] = rest
+        if len(stack := self._stacks[piece.place]) > 1:
+            self._stacks[piece.place] = tuple([other for other in stack if other is not piece])
         else:
             del self._stacks[piece.place]
         if piece.is_unit and piece.on_map:

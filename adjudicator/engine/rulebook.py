@@ -1,13 +1,13 @@
 """One game's rules, with its scenario and options: everything that play does not change."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.actions import BY_BUTTON, END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece, Pieces
-from adjudicator.engine.rules import CAN_WAIT, Rule, Verb
-from adjudicator.engine.state import State
+from adjudicator.engine.rules import CAN_WAIT, NEEDS, Rule, Verb
+from adjudicator.engine.state import Fact, State
 from wargame.game import Game
 from wargame.scenarios import Scenario
 from wargame.sequence import SETUP, Moment
@@ -47,6 +47,16 @@ class EndPhase(Verb):
         return f"end {state.phase.name}"
 
 
+class Awake(NamedTuple):
+    """The rules that are worth asking in a state, by hook. See `only_with`."""
+
+    offering: list[Verb]
+    forbidding: list[Rule]
+    owing: list[Rule]
+    pressing: list[Rule]
+    """Those that may have something done before all else."""
+
+
 class Rulebook:
     def __init__(
         self,
@@ -64,8 +74,10 @@ class Rulebook:
         self._by_kind: dict[type, Any] = {kind: r for r in self.rules[::-1] for kind in type(r).__mro__}
         self._having: dict[object, list[Rule]] = {}
         self._showing: dict[tuple[Form, str], list[Verb]] = {}
-        self.pressing = [rule for rule in self.having(Rule.owed) if type(rule).owed not in CAN_WAIT]
-        """The rules that may have something done before all else."""
+        self._awake: dict[tuple[str, frozenset[object]], Awake] = {}
+        self._needed = frozenset[object]().union(*NEEDS.values())
+        self.sides_vary = bool(self.having(Rule.side_in))
+        """Whether play can decide whose phase it is."""
         for rule in self.rules:
             rule.book, rule.game = self, game
         for rule in self.rules:
@@ -88,9 +100,29 @@ class Rulebook:
             rules = [rule for rule in self.rules if getattr(type(rule), hook.__name__) is not hook]
             return self._having.setdefault(hook, rules)
 
+    def awake(self, state: State) -> Awake:
+        key = state.moment.phase, self._needed.intersection(state.facts)
+        found = self._awake.get(key)
+        if found is None:
+            found = self._awake[key] = self._woken_by({*state.phase.does, *state.facts})
+        return found
+
+    def _woken_by(self, there: set[str | Fact[Any]]) -> Awake:
+        def wakes(hook: object) -> bool:
+            return hook not in NEEDS or not NEEDS[hook].isdisjoint(there)
+
+        verbs = (verb for verb in self.verbs.values() if type(verb).offers is not Verb.offers)
+        owing = [rule for rule in self.having(Rule.owed) if wakes(type(rule).owed)]
+        return Awake(
+            [verb for verb in verbs if wakes(type(verb).offers)],
+            [rule for rule in self.having(Rule.forbids) if wakes(type(rule).forbids)],
+            owing,
+            [rule for rule in owing if type(rule).owed not in CAN_WAIT],
+        )
+
     def showing_as(self, seen: Action) -> list[Verb]:
         """The verbs that can look like this."""
-        key = seen.form, seen.option if seen.form in (Form.PRESS, Form.ROLL) else ""
+        key = seen.form, seen.option if seen.form in BY_BUTTON else ""
         if key not in self._showing:
             verbs = (verb for verb in self.verbs.values() if seen.form in verb.forms)
             self._showing[key] = [verb for verb in verbs if not key[1] or key[1] in verb.buttons]

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
-from adjudicator.engine.actions import HANDLING, Action, Form
+from adjudicator.engine.actions import BY_BUTTON, HANDLING, Action, Form
 from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import Finding, Owed, Tally, ids, names
 from adjudicator.engine.hints import Hints
@@ -19,7 +20,7 @@ from wargame.values import Number
 
 if TYPE_CHECKING:
     from adjudicator.engine.rulebook import Rulebook
-    from adjudicator.engine.state import State
+    from adjudicator.engine.state import Fact, State
 
 
 @record
@@ -66,6 +67,23 @@ def can_wait(owed: Owing) -> Owing:
     """For an `owed` hook whose duties never name `verbs`. Play goes on without asking it."""
     CAN_WAIT.add(owed)
     return owed
+
+
+Hook = TypeVar("Hook", bound=Callable[..., object])
+NEEDS: dict[object, "frozenset[str | Fact[Any]]"] = {}
+
+
+def only_with(*needs: "str | Fact[Any]") -> Callable[[Hook], Hook]:
+    """For an `offers`, `owed` or `forbids` that gives nothing without one of these, and so is not asked.
+
+    Each is something that the phase `does`, or a fact that is not at its default. An override is always asked.
+    """
+
+    def note(hook: Hook) -> Hook:
+        NEEDS[hook] = frozenset(needs)
+        return hook
+
+    return note
 
 
 class Rule:
@@ -244,8 +262,14 @@ class Verb(Rule):
 
     def action(self, *pieces: Piece, place: Place | None = None, form: Form | None = None) -> Action:
         form = form or next(iter(self.forms), Form.NONE)
-        button = next(iter(self.buttons), "") if form in (Form.PRESS, Form.ROLL) else ""
-        return Action(self.id, form, ids(pieces), place, option=button)
+        if form in BY_BUTTON:
+            return Action(self.id, form, ids(pieces), place, option=next(iter(self.buttons), ""))
+        return Action(self.id, form, ids(pieces), place)
+
+    @cached_property
+    def dragging(self) -> Callable[[str], Action]:
+        """The offer to drag a piece to a place that is yet to be chosen. These are listed over and over."""
+        return cache(lambda piece: Action(self.id, Form.DRAG, (piece,)))
 
     def offers(self, state: "State") -> Iterable[Action]:
         """What might be done now. Those with objections are weeded out, and rolls come without their dice."""
@@ -328,14 +352,15 @@ class Verb(Rule):
 
     def side_of(self, state: "State", action: Action) -> str:
         """Whose action it is; empty if either side's."""
-        if action.piece in state.position:
-            return state.position.side(state[action.piece])
+        position = state.position
+        if action.pieces and (piece := position.pieces.get(action.pieces[0])):
+            return position.side(piece)
         button = self.game.actions.get(action.option)
         return button.side if button else ""
 
     def words(self, state: "State", action: Action) -> str:
         """As an order to a player: `move 4th Armored to 2017`."""
-        button = self.game.actions.get(action.option) if action.form in (Form.PRESS, Form.ROLL) else None
+        button = self.game.actions.get(action.option) if action.form in BY_BUTTON else None
         words = [f"{button.name}:" if button else self.id.replace("-", " ")]
         if pieces := [state[id_] for id_ in action.pieces if id_ in state.position]:
             words.append(names(pieces))

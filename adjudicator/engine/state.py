@@ -1,18 +1,18 @@
-"""A game at one instant: what may be done, why something may not, and what comes of it."""
+"""A game at one instant, and how the rules make the next."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import product
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 
+from adjudicator.engine import choices, views
 from adjudicator.engine.actions import NEVER_MIND, Action, Form
 from adjudicator.engine.figures import Figure, Modifier, Question
-from adjudicator.engine.findings import Finding, Owed, Tally, illegal, note
+from adjudicator.engine.findings import Finding, Owed, Tally, note
+from adjudicator.engine.memo import Remembering
 from adjudicator.engine.pieces import Piece, Pieces
-from adjudicator.engine.rules import Chore, Passage, Rule
+from adjudicator.engine.rules import Chore, Passage, Rule, Verb
 from adjudicator.rulings import Verdict
-from wargame.counters import Counter, Face
 from wargame.places import Place
 from wargame.sequence import Moment
 from wargame.values import Number
@@ -20,8 +20,6 @@ from wargame.world import World
 
 if TYPE_CHECKING:
     from adjudicator.engine.rulebook import Rulebook
-
-BOTH, CHANCE, NOBODY = "both", "chance", "nobody"
 
 Value = TypeVar("Value")
 Subject = str | Place
@@ -50,16 +48,30 @@ def itself(subject: Subject) -> tuple[Subject]:
     return (subject,)
 
 
-def _unshared(mine: Any, theirs: Any) -> Iterable[Any]:
-    if isinstance(mine, Mapping):
-        return (key for key in {*mine, *theirs} if mine.get(key) != theirs.get(key))
-    if isinstance(mine, str):
-        return mine, theirs
-    return [each for one, other in ((mine, theirs), (theirs, mine)) for each in one if each not in other]
+class State(Remembering):
+    """A value: `apply` and `force` give a new one. Only the rules change one, while it is being made.
 
+    What it is asked to `remember` is kept until it changes.
+    """
 
-class State:
-    """A value: `apply` and `force` give a new one. Only the rules change one, while it is being made."""
+    __slots__ = (
+        "book",
+        "chores",
+        "chosen",
+        "facts",
+        "findings",
+        "game",
+        "joined",
+        "known",
+        "moment",
+        "objections",
+        "passages",
+        "phase",
+        "position",
+        "result",
+        "winner",
+        "world",
+    )
 
     def __init__(self, book: "Rulebook", position: Pieces, moment: Moment, known: bool) -> None:
         self.book, self.game, self.position, self.moment = book, book.game, position, moment
@@ -77,118 +89,50 @@ class State:
         """The side that `result` names; empty for a draw."""
         self.chosen: Action | None = None
         """An action that is half chosen, or that waits for its dice."""
-        self._clear()
-
-    def _clear(self) -> None:
-        """What the action that made this state gave rise to."""
+        self._memo = {}
+        # What the action that made this state gave rise to.
         self.objections: tuple[Finding, ...] = ()
         self.findings: list[Finding] = []
         self.passages: list[Passage] = []
         self.chores: dict[str, Chore] = {}
-        self._memo: dict[Hashable, Any] = {}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, State):
             return NotImplemented
-        return self.facts == other.facts and self._looks_like(other)
+        return self.facts == other.facts and self.looks_like(other)
 
-    def _looks_like(self, other: "State") -> bool:
+    def looks_like(self, other: "State") -> bool:
+        """Whether the two are the same but for their facts."""
         mine, theirs = ((s.moment, s.known, s.result, s.chosen, s.position) for s in (self, other))
         return mine == theirs
-
-    def differences(self, other: "State") -> set[Subject] | None:
-        """What two states remember differently, if it is all about certain pieces and places."""
-        if self.moment != other.moment:
-            return None
-        facts = [f for f in self.facts | other.facts if self[f] is not other[f] and self[f] != other[f]]
-        if not (all(fact.about for fact in facts) and self._looks_like(other)):
-            return None
-        found: set[Subject] = set()
-        for fact in facts:
-            subjects = [fact.about(each) for each in _unshared(self[fact], other[fact]) if fact.about]
-            if not subjects:
-                return None  # The same things in another order.
-            found.update(*subjects)
-        return found
 
     # What players ask.
 
     @property
     def to_act(self) -> str:
         """A side, BOTH, CHANCE or NOBODY."""
-        if self.is_over:
-            return NOBODY
-        if self.chosen:
-            verb = self.book.verbs[self.chosen.verb]
-            return CHANCE if self._rolls(self.chosen) else verb.side_of(self, self.chosen) or BOTH
-        if duty := self.pressing:
-            return CHANCE if duty.blind else duty.side or BOTH
-        return self.side or BOTH
+        return choices.to_act(self)
 
     @property
     def prompt(self) -> str:
         """The question before the players."""
-        if self.is_over:
-            return self.result or "The last turn is over."
-        if self.chosen:
-            return f"{'Roll' if self._rolls(self.chosen) else 'Choose how'} to {self.words(self.chosen)}."
-        what = self.pressing.what if self.pressing else f"go on with {self.when}"
-        return f"{self.player(self.pressing.side if self.pressing else self.to_act)} is to {what}."
+        return choices.prompt(self)
 
     def actions(self) -> list[Action]:
         """What may be done. Large choices come in steps, and a roll comes before its `chances`."""
-        if self.is_over:
-            return []
-        if self.chosen and self._rolls(self.chosen):
-            return [action for action, _ in self.chances()]
-        if self.chosen:
-            choices = self.book.verbs[self.chosen.verb].choices(self, self.chosen) or ()
-            return [*(action for action in choices if not self.barred(action)), NEVER_MIND]
-        allowed = self.pressing.verbs if self.pressing else self.book.verbs
-        offers = (offer for id_ in allowed for offer in self.book.verbs[id_].offers(self))
-        return [offer for offer in dict.fromkeys(offers) if not self.barred(offer)]
+        return choices.actions(self)
 
     def chances(self) -> list[tuple[Action, Fraction]]:
         """The outcomes of the roll or the draw that is to be made."""
-        if not self.chosen and self.to_act == CHANCE:
-            draws = self.actions()
-            return [(draw, Fraction(1, len(draws))) for draw in draws]
-        if not (self.chosen and self._rolls(self.chosen)):
-            return []
-        count = self.book.verbs[self.chosen.verb].dice_for(self, self.chosen)
-        rolls = list(product(self.game.die.rolls, repeat=count))
-        return [(self.chosen._replace(dice=dice), Fraction(1, len(rolls))) for dice in rolls]
+        return choices.chances(self)
 
     def why_not(self, action: Action) -> Finding | None:
         """None if it is allowed. An action may be given whole, without the steps by which it is listed."""
-        if self.chosen and action != NEVER_MIND and not self._rolls(self.chosen):
-            is_step = action in (self.book.verbs[self.chosen.verb].choices(self, self.chosen) or ())
-            return self.barred(action) if is_step else self._not_now(action)
-        if self.chosen:
-            return None if action in self.actions() else self._not_now(action)
-        verb = self.book.verbs.get(action.verb)
-        if not verb or self.is_over or not all(id_ in self.position for id_ in action.pieces[:1]):
-            return (
-                None
-                if verb and action.form is Form.ADD and action in self.actions()
-                else self._not_now(action)
-            )
-        if self.pressing and action.verb not in self.pressing.verbs:
-            return self._not_now(action)
-        if verb.is_offered(self, action):
-            return self.barred(action) or self._bad_dice(action)
-        whole = action in verb.meanings(self, action) and action.form in verb.forms
-        return (self.barred(action) if whole else None) or self._not_now(action)
+        return choices.why_not(self, action)
 
     def apply(self, action: Action) -> "State":
         """The next state. Raises ValueError, with the reason, if the action is not allowed."""
-        if objection := self.why_not(action):
-            raise ValueError(objection.message)
-        if action == NEVER_MIND or self._rolls(action) or self._is_partial(action):
-            after = self.draft()
-            after.chosen = None if action == NEVER_MIND else action
-            return after
-        return self.force(action)
+        return choices.apply(self, action)
 
     def force(self, action: Action) -> "State":
         """The state after a whole action, allowed or not. Its `objections` say what was wrong."""
@@ -202,44 +146,14 @@ class State:
         return after
 
     def view(self, side: str) -> "State":
-        """Without what that side may not know: chits and the other side's face-down pieces are blanks.
-
-        An untried unit has only its back, whoever's it is.
-        """
-        unseen = [piece for piece in self.position.pieces.values() if piece.hidden or piece.untried]
-        untried = [piece for piece in unseen if piece.untried]
-        secret = [
-            piece
-            for piece in unseen
-            if piece.hidden and (piece.counter.kind == "chit" or self.position.side(piece) != side)
-        ]
-        if not (secret or untried or any(fact.secret for fact in self.facts)):
-            return self
-        shown = self.draft()
-        shown.facts = {fact: value for fact, value in self.facts.items() if not fact.secret}
-        for piece in untried:
-            shown.put(replace(piece, counter=replace(piece.counter, name=piece.name, front=piece.face)))
-        for piece in secret:
-            shown.position.remove(piece.id)
-        # Numbered by place, as their own order would tell what they are.
-        for number, piece in enumerate(
-            sorted(secret, key=lambda p: (p.place.id if p.place else "", p.counter.kind))
-        ):
-            if piece.counter.kind == "choice":
-                shown.put(replace(piece, option=""))
-                continue
-            nation = "" if piece.counter.kind == "chit" else piece.face.nation
-            blank = Counter(
-                id="hidden", name="a face-down piece", kind=piece.counter.kind, front=Face(nation=nation)
-            )
-            shown.put(Piece(f"hidden@{number + 1}", blank, piece.place, hidden=True))
-        shown.position = Pieces(self.game, shown.position)
-        return shown
+        """Without what that side may not know."""
+        return views.view(self, side)
 
     def owed(self) -> list[Owed]:
         """What the game waits for, the most pressing first."""
-        rules = self.book.having(Rule.owed)
-        return self.remember("owed", lambda: [each for rule in rules for each in rule.owed(self)])
+        return self.remember(
+            "owed", lambda: [x for rule in self.book.awake(self).owing for x in rule.owed(self)]
+        )
 
     def tallies(self) -> list[Tally]:
         return [tally for rule in self.book.rules for tally in rule.tallies(self)]
@@ -261,47 +175,38 @@ class State:
         """What is owed and cannot wait."""
         found: list[Owed] | None = self._memo.get("duties")
         if found is None:
-            found = [each for rule in self.book.pressing for each in rule.owed(self) if each.verbs]
+            found = [x for rule in self.book.awake(self).pressing for x in rule.owed(self) if x.verbs]
             self._memo["duties"] = found
         return found
 
-    def _rolls(self, action: Action) -> bool:
-        return action.form is Form.ROLL and not action.dice and not self._is_partial(action)
+    def open_verbs(self) -> Sequence[Verb]:
+        """Those that may have something to offer now."""
+        duty = self.pressing
+        return [self.book.verbs[id_] for id_ in duty.verbs] if duty else self.book.awake(self).offering
 
-    def _is_partial(self, action: Action) -> bool:
+    def has_steps(self, action: Action) -> bool:
+        """Whether more of it is still to be chosen."""
         return self.book.verbs[action.verb].choices(self, action) is not None
 
     def _objections(self, action: Action) -> tuple[Finding, ...]:
-        def found() -> Iterator[Finding]:
-            yield from self.book.verbs[action.verb].objections(self, action)
-            for rule in self.book.having(Rule.forbids):
-                yield from rule.forbids(self, action)
-
-        def standing() -> tuple[Finding, ...]:
-            objections = tuple(found())
-            for rule in self.book.having(Rule.reconsidered):
-                objections = tuple(
-                    filter(None, (rule.reconsidered(self, action, each) for each in objections))
-                )
-            return objections
-
-        return self.remember(action, standing)
+        memo, book = self._memo, self.book
+        found: tuple[Finding, ...] | None = memo.get(action)
+        if found is None:
+            found = tuple(book.verbs[action.verb].objections(self, action))
+            for rule in book.awake(self).forbidding:
+                found += tuple(rule.forbids(self, action))
+            for rule in book.having(Rule.reconsidered):
+                found = tuple(filter(None, (rule.reconsidered(self, action, each) for each in found)))
+            memo[action] = found
+        return found
 
     def barred(self, action: Action) -> Finding | None:
         """The objection to an action that a verb offers. What cannot be known bars nothing."""
-        objections = () if self._is_partial(action) else self._objections(action)
+        objections = () if self.has_steps(action) else self._objections(action)
         if not objections:
             return None
         barring = [each for each in objections if each.verdict is not Verdict.UNCHECKED]
         return max(barring, key=lambda each: each.is_fault, default=None)
-
-    def _bad_dice(self, action: Action) -> Finding | None:
-        wanted = self.book.verbs[action.verb].dice_for(self, action) if action.form is Form.ROLL else 0
-        sound = len(action.dice) == wanted and all(die in self.game.die.rolls for die in action.dice)
-        return None if sound or not action.dice else illegal("action.not-now", "Those are not its dice.")
-
-    def _not_now(self, action: Action) -> Finding:
-        return illegal("action.not-now", f"That cannot be done now. {self.prompt}")
 
     # What rules ask.
 
@@ -310,7 +215,7 @@ class State:
     @overload
     def __getitem__(self, key: str) -> Piece: ...
     def __getitem__(self, key: Fact[Any] | str) -> Any:
-        return self.position.pieces[key] if isinstance(key, str) else self.facts.get(key, key.default)
+        return self.facts.get(key, key.default) if isinstance(key, Fact) else self.position.pieces[key]
 
     @property
     def when(self) -> str:
@@ -319,7 +224,7 @@ class State:
     @property
     def side(self) -> str:
         """Whose phase it is; empty if both sides'."""
-        return self.side_in(self.moment) if self.book.having(Rule.side_in) else self.phase.side
+        return self.side_in(self.moment) if self.book.sides_vary else self.phase.side
 
     def side_in(self, moment: Moment) -> str:
         for rule in self.book.having(Rule.side_in):
@@ -353,25 +258,17 @@ class State:
             modifiers += rule.modifiers(self, question)
         return Figure(base, tuple(modifiers))
 
-    def remember(self, key: Hashable, work_out: Callable[[], Value]) -> Value:
-        """Works something out once, until the state is changed."""
-        memo = self._memo
-        if key not in memo:
-            memo[key] = work_out()
-        found: Value = memo[key]
-        return found
-
-    def recall(self, key: Hashable) -> Any:
-        """What `remember` has for a key, if anything."""
-        return self._memo.get(key)
-
     # How rules change a state that is being made.
 
     def draft(self) -> "State":
+        """A copy to change, without what the last action gave rise to."""
         twin = State.__new__(State)
-        twin.__dict__.update(self.__dict__)
-        twin._clear()
+        twin.book, twin.game, twin.world = self.book, self.game, self.world
+        twin.moment, twin.phase, twin.chosen = self.moment, self.phase, self.chosen
+        twin.known, twin.joined = self.known, self.joined
+        twin.result, twin.winner = self.result, self.winner
         twin.position, twin.facts, twin._memo = self.position.copy(), self.facts.copy(), self._memo
+        twin.objections, twin.findings, twin.passages, twin.chores = (), [], [], {}
         return twin
 
     def __setitem__(self, fact: Fact[Value], value: Value) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from adjudicator.engine.actions import NEXT_PHASE, Action, Form
+from adjudicator.engine.choices import CHANCE
 from adjudicator.engine.findings import Finding
-from adjudicator.engine.state import CHANCE, State
+from adjudicator.engine.state import State
 from adjudicator.players.seat import Player, Seat, in_order, side_of
 
 MOST_IN_A_PHASE = 5_000

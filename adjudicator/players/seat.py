@@ -55,22 +55,25 @@ class Seat:
 
     def offers_but(self, left_out: str) -> list[Action]:
         """Without one verb's, for a player that has its plans for that already."""
-        state, duty = self._state, self.duty
-        every: dict[Action, None] = {}
-        for id_ in duty.verbs if duty else state.book.verbs:
-            for offer in () if id_ in (END_PHASE, left_out) else state.book.verbs[id_].offers(state):
-                every[offer] = None
-        is_all_ours = duty and duty.side == self.side
-        own = [offer for offer in every if is_all_ours or side_of(state, offer) in ("", self.side)]
+        return sorted(dict.fromkeys(self.unsorted_offers(left_out)), key=in_order)
+
+    def unsorted_offers(self, left_out: str = "") -> list[Action]:
+        state, duty, own = self._state, self.duty, []
+        is_all_ours, ours = duty and duty.side == self.side, ("", self.side)
+        for verb in state.open_verbs():
+            if verb.id not in (END_PHASE, left_out):
+                for offer in verb.offers(state):
+                    if is_all_ours or verb.side_of(state, offer) in ours:
+                        own.append(offer)
         self.verbs_seen.update([offer.verb for offer in own])
-        return sorted(own, key=in_order)
+        return own
 
     def still_offers(self, offer: Action) -> bool:
         """For a plan that was made earlier in the phase."""
         return offer in self._state.book.verbs[offer.verb].offers(self._state)
 
     def has_steps(self, action: Action) -> bool:
-        return self._state.book.verbs[action.verb].choices(self._state, action) is not None
+        return self._state.has_steps(action)
 
     def choices(self, action: Action) -> list[Action]:
         """The next step of an action that has one."""

@@ -34,19 +34,19 @@ class AddedAttack(Attack):
         )
         yield from (each for each in hooks.against(state, deed, attackers, target) if each.is_fault)
 
-    def openings(self, state: State) -> dict[Place, list[Piece]]:
-        usual, hooks = super().openings(state), self.book[AddedHooks]
+    def spent(self, state: State) -> set[str]:
+        """Its rules may waive that."""
+        return set()
 
-        def work_out() -> dict[Place, list[Piece]]:
-            found = {target: list(units) for target, units in usual.items()}
-            for unit in state.position.units(state.side or None):
-                for target in hooks.leaves(state, unit, "attack"):
-                    if unit not in found.get(target, ()) and not any(self.faults_in(state, [unit], target)):
-                        found.setdefault(target, []).append(unit)
-            return dict(sorted(found.items()))
-
-        is_time = self.game.rules.combat and hooks.having["allow"] and self.is_time(state, state.side)
-        return state.remember("more openings", work_out) if is_time else usual
+    def find_openings(self, state: State, among: tuple[Place, ...]) -> dict[Place, list[Piece]]:
+        found, hooks = super().find_openings(state, among), self.book[AddedHooks]
+        is_time = hooks.having["allow"] and self.is_time(state, state.side)
+        for unit in state.position.units(state.side or None) if is_time else ():
+            for target in hooks.leaves(state, unit, "attack"):
+                is_new = (not among or target in among) and unit not in found.get(target, ())
+                if is_new and not any(self.faults_in(state, [unit], target)):
+                    found.setdefault(target, []).append(unit)
+        return dict(sorted(found.items()))
 
 
 class AllowedMove(Verb):

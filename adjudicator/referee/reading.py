@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, Action, Form
+from adjudicator.engine.differences import differences
 from adjudicator.engine.findings import Finding, ids
 from adjudicator.engine.state import State, Subject
 from adjudicator.referee.slips import FAULT
@@ -94,7 +95,7 @@ class Reading(NamedTuple):
             and [task[:2] for task in self.held] == [task[:2] for task in other.held]
             and (self.trail.chores or {}).keys() == (other.trail.chores or {}).keys()
         )
-        return self.state.differences(other.state) if alike else None
+        return differences(self.state, other.state) if alike else None
 
     def troubles(self, since: int) -> Iterator["Trouble"]:
         """What is amiss in its entries from that event on."""

@@ -8,7 +8,7 @@ from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, listed, names, places_of
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb, can_wait
+from adjudicator.engine.rules import Leeway, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
@@ -113,6 +113,13 @@ class Attack(Verb):
         self.several = self.game.rules.combat.several_hexes if self.game.rules.combat else "no"
         self._names_enemies = self.several != "no" or bool(self.guns.rules and self.guns.rules.defends)
         self.completed: Completion = lambda state, target, named: named
+        rules = self.game.rules.combat
+        self._has_floor = bool(
+            rules
+            and (rules.below_table == "forbidden" or (rules.overrun and rules.overrun.least))
+            and not (rules.support or any(table.button for table in rules.tables.values()))
+        )
+        """Whether some odds are too low, with no support or other table that might help."""
 
     def is_time(self, state: State, side: str) -> bool:
         """Whether that side may declare an attack and roll for it."""
@@ -145,10 +152,11 @@ class Attack(Verb):
             walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
             why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
             yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
-        yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
+        if restrictions.apply(state):
+            yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
         if is_overrun:
             yield from self.overruns.faults_in(state, attackers, target)
-        elif not self.is_fought_again(state, defenders):
+        elif state[FIGHTS] and not self.is_fought_again(state, defenders):
             again = have_attacked(state)
             yield from fault(
                 "combat.attacked-twice",
@@ -197,27 +205,40 @@ class Attack(Verb):
         # A leader who is selected with his stack leads it, and is no attacker himself.
         return [unit for unit in units if not is_leader(state, unit)] or units
 
-    def openings(self, state: State) -> dict[Place, list[Piece]]:
-        """Each place that can be attacked now, with every unit that could join in."""
+    def openings(self, state: State, among: tuple[Place, ...] = ()) -> dict[Place, list[Piece]]:
+        """Each place that can be attacked now, or each of these, with every unit that could join in."""
+        if not (self.game.rules.combat and ("combat" in state.phase.does or self.overruns.are_made(state))):
+            return {}
+        return state.remember(("openings", among), lambda: self.find_openings(state, among))
 
-        def work_out() -> dict[Place, list[Piece]]:
-            found: dict[Place, list[Piece]] = {}
-            for side in [state.side] if state.side else self.game.sides:
-                held = set(places_of(state.position.enemies(side)))
-                for unit in state.position.units(side):
-                    if is_leader(state, unit) or restrictions.why_idle(state, unit):
-                        continue
-                    near = held.intersection(state.world.neighbours(unit.place)) if unit.place else set()
-                    for target in near.union(self.guns.in_range(state, unit, held)):
+    def find_openings(self, state: State, among: tuple[Place, ...]) -> dict[Place, list[Piece]]:
+        found: dict[Place, list[Piece]] = {}
+        position, neighbours, spent = state.position, state.world.neighbours, self.spent(state)
+        for side in [state.side] if state.side else self.game.sides:
+            enemies = position.enemies(side)
+            held = {
+                u.place for u in enemies if u.place and u.id not in spent and (not among or u.place in among)
+            }
+            for unit in position.units(side):
+                if unit.id in spent or not unit.place:
+                    continue
+                targets = held.intersection(neighbours(unit.place))
+                if self.guns.rules:
+                    targets.update(self.guns.in_range(state, unit, held))
+                if targets and not (is_leader(state, unit) or restrictions.why_idle(state, unit)):
+                    for target in targets:
                         if not any(self.faults_in(state, [unit], target)):
                             found.setdefault(target, []).append(unit)
-            return dict(sorted(found.items()))
+        return dict(sorted(found.items()))
 
-        return (
-            state.remember("openings", work_out)
-            if self.game.rules.combat and ("combat" in state.phase.does or self.overruns.are_made(state))
-            else {}
-        )
+    def spent(self, state: State) -> set[str]:
+        """The phasing side's units that surely cannot attack again, and the other's that cannot be attacked again."""
+        fights, side = state[FIGHTS], state.side
+        if not (side and fights) or self.overruns.are_made(state) or any(fight.corrected for fight in fights):
+            return set()
+        position = state.position
+        own = {unit.id for unit in position.units(side)}
+        return (have_attacked(state) & own) | (have_defended(state) - own)
 
     def is_fought_again(self, state: State, defenders: Sequence[Piece]) -> bool:
         return any(fight.corrected and fight.defenders == set(ids(defenders)) for fight in state[FIGHTS])
@@ -309,13 +330,17 @@ class Attack(Verb):
 
     # The verb. Attackers are added to a plan one at a time, or all at once.
 
+    @only_with("combat", "movement")
     def offers(self, state: State) -> Iterator[Action]:
         plans = {
             target: plan
             for target, plan in state[PLANS].items()
             if self.is_time(state, self._side(state, target))
         }
-        openings = self.openings(state) if self.is_time(state, state.side) else {}
+        # A plan is seen through before another is begun.
+        among = tuple(plans) if self.several == "no" else ()
+        openings = self.openings(state, among) if self.is_time(state, state.side) else {}
+        aim = Form.AIM
         for target in openings:
             named = plans[target].pieces if target in plans else ()
             if target in plans or not plans:
@@ -326,18 +351,16 @@ class Attack(Verb):
                 additions += [(_holder(state, place),) for place in self._more_hexes(state, target, named)]
                 for added in additions:
                     whole = self.completed(state, target, (*named, *added))
-                    if whole and self._can_reach_the_table(state, target, whole, tuple(units)):
-                        yield Action(self.id, Form.AIM, whole, target)
+                    if whole and (
+                        not self._has_floor or self._can_reach_the_table(state, target, whole, tuple(units))
+                    ):
+                        yield Action(self.id, aim, whole, target)
         yield from (Action(self.id, Form.CANCEL, (), target) for target in plans)
 
     def _can_reach_the_table(
         self, state: State, target: Place, named: tuple[str, ...], others: tuple[str, ...]
     ) -> bool:
-        """Whether the odds are allowed, or would be with more of these units. Support or another table may help too."""
-        rules = combat_rules(self.game)
-        has_floor = rules.below_table == "forbidden" or (rules.overrun and rules.overrun.least)
-        if not has_floor or rules.support or any(table.button for table in rules.tables.values()):
-            return True
+        """Whether the odds are allowed, or would be with more of these units."""
 
         def is_weak(plan: tuple[str, ...]) -> bool:
             def work_out() -> bool:
@@ -493,6 +516,7 @@ class Attack(Verb):
         )
 
     @can_wait
+    @only_with(PLANS)
     def owed(self, state: State) -> Iterator[Owed]:
         for target in state[PLANS]:
             if side := self._side(state, target):

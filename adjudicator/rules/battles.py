@@ -24,7 +24,7 @@ from adjudicator.engine.findings import (
     silent,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule
+from adjudicator.engine.rules import Rule, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import exchanges
 from adjudicator.rules.advances import AdvancePaths
@@ -55,6 +55,8 @@ class Battles(Rule):
     def prepare(self) -> None:
         self.paths, self.movement = self.book[RetreatPaths], self.book[Movement]
         self._verbs = tuple(id_ for id_ in (LOSE, RETREAT, DISPLACE, DISRUPT) if id_ in self.book.verbs)
+        self._live: tuple[tuple[Battle, ...], list[Battle]] = (), []
+        """The battles that were last asked about, and the live ones among them."""
 
     # Where a battle stands. Games change these.
 
@@ -149,14 +151,33 @@ class Battles(Rule):
     def is_done(self, state: State, battle: Battle) -> bool:
         return not (self.owes(state, battle, battle.attackers) or self.owes(state, battle, battle.defenders))
 
+    def live(self, state: State) -> Sequence[Battle]:
+        """Those in which something is owed, or an advance may be to come. Most soon are neither."""
+        battles, (seen, live) = state[BATTLES], self._live
+        if battles is not seen:
+            settled = {*map(id, seen)} - {*map(id, live)}
+            live = [each for each in battles if id(each) not in settled and self._is_live(state, each)]
+            self._live = battles, live
+        return live
+
+    def _is_live(self, state: State, battle: Battle) -> bool:
+        """Goes by nothing but the battle."""
+        if not self.is_done(state, battle):
+            return True
+        if battle.faulted or ((battle.declined or battle.overtaken) and battle.advance != "must"):
+            return False
+        return battle.losers is not battle.defenders or self.may_advance(state, battle)
+
     def owing(self, state: State) -> list[tuple[Battle, Party]]:
         """The oldest battle first, and in each the defender first."""
 
         def work_out() -> list[tuple[Battle, Party]]:
-            pairs = [
-                (battle, party) for battle in state[BATTLES] for party in (battle.defenders, battle.attackers)
+            return [
+                (battle, party)
+                for battle in self.live(state)
+                for party in (battle.defenders, battle.attackers)
+                if self.owes(state, battle, party)
             ]
-            return [pair for pair in pairs if self.owes(state, *pair)]
 
         return state.remember("owing", work_out)
 
@@ -411,10 +432,12 @@ class Battles(Rule):
                 else Owed(side, f"{what}, or decline to", where, (ADVANCE, STAY), True)
             )
 
+    @only_with(BATTLES)
     def owed(self, state: State) -> Iterator[Owed]:
-        for battle in (battle for battle in state[BATTLES] if battle.overtaken != "turn"):
-            for duty in self._duties(state, battle):
-                yield replace(duty, what=f"{duty.what}, after {battle.called(state.world.title)}")
+        for battle in self.live(state):
+            for duty in self._duties(state, battle) if battle.overtaken != "turn" else ():
+                what = f"{duty.what}, after {battle.called(state.world.title)}"
+                yield Owed(duty.side, what, duty.places, duty.verbs, duty.optional)
 
 
 def no_chance(battle: Battle, instead: Finding) -> Absence:

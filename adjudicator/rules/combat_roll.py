@@ -17,7 +17,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Claim, Leeway, Verb
+from adjudicator.engine.rules import Chore, Claim, Leeway, Verb, only_with
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, blame, fresh
 from adjudicator.rules.battles import Battles
@@ -55,6 +55,7 @@ class CombatRoll(Verb):
             if attackers := self.attack.attackers(state, target, plan.pieces):
                 yield self.action(*attackers, place=target)
 
+    @only_with(PLANS)
     def offers(self, state: State) -> Iterator[Action]:
         return (roll for roll in self._rolls(state) if self.attack.is_time(state, self.side_of(state, roll)))
 

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule, can_wait
+from adjudicator.engine.rules import Rule, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, have_attacked, have_defended
 from adjudicator.rules.conditions import holds
@@ -189,6 +189,7 @@ class MandatoryAttacks(Rule):
             named = found
         return named
 
+    @only_with(CONTACTS)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if state[CONTACTS] and action.verb == COMBAT_ROLL and action.place and action.place in state[PLANS]:
             left = self.stranded(state, action.place, state[PLANS][action.place].pieces)
@@ -205,6 +206,7 @@ class MandatoryAttacks(Rule):
             yield ruling("combat.not-made", message + end, pieces=tuple(idle), places=places_of(idle))
 
     @can_wait
+    @only_with(CONTACTS)
     def owed(self, state: State) -> Iterator[Owed]:
         if idle := self._idle(state):
             yield Owed(state.side, f"make the attacks that {names(idle)} must be in", places_of(idle))

@@ -5,11 +5,11 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar, NamedTuple
 
-from adjudicator.engine.actions import MARGIN, Action, Form
+from adjudicator.engine.actions import MARGIN, Action, Destinations, Form
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb
+from adjudicator.engine.rules import Leeway, Passage, Reach, Rule, Verb, only_with
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
 from adjudicator.rules.exits import Exits
@@ -311,35 +311,36 @@ class Movement(Verb, Informant):
         if self.game.rules.restrictions and unit.id not in state[JOURNEYS]:
             yield from restrictions.against(state, "move", Scene.of(state, unit))
 
+    @only_with("movement", JOURNEYS)
     def offers(self, state: State) -> Iterator[Action]:
-        journeys = state[JOURNEYS]
-        units = state.position.units(state.side or None) if "movement" in state.phase.does or journeys else ()
-        for unit in (*units, *(self.exits.returning(state) if self.exits else ())):
-            if self._is_free(state, unit):
-                yield Action(self.id, Form.DRAG, (unit.id,))
+        journeys, phase = state[JOURNEYS], state.phase
+        units = state.position.units(state.side or None) if "movement" in phase.does or journeys else []
+        if self.exits:
+            units += self.exits.returning(state)
+        if self.rules.once and journeys:
+            last = state[LAST_MOVED]
+            units = [unit for unit in units if unit.id not in journeys or unit.id == last]
+        if self.exits or phase.modes or "movement" not in phase.does or restrictions.apply(state):
+            units = [unit for unit in units if self._is_free(state, unit)]
+        return map(self.dragging, [unit.id for unit in units if not self.is_immobile(unit)])
 
     def _is_free(self, state: State, unit: Piece) -> bool:
-        finished = self.rules.once and unit.id in state[JOURNEYS] and unit.id != state[LAST_MOVED]
-        if finished or not self.can_go(state, unit) or self.is_immobile(unit):
+        if not self.can_go(state, unit):
             return False
         if self.game.rules.restrictions and any(each.is_fault for each in self.restricted(state, unit)):
             return False
         return not state.phase.modes or bool(self.journey(state, unit).allowance.value)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        return None if action.place else self._destinations(state, state[action.piece])
+        return None if action.place else Destinations(action, partial(self._ways_of, state, action.piece))
 
-    def _destinations(self, state: State, unit: Piece) -> Iterator[Action]:
-        """Lazily, as a list of units asks only whether each has a next step."""
-        verb, form, pieces = self.id, Form.DRAG, (unit.id,)
-        for place in self.ways(state, unit, self.journey(state, unit)):
-            yield Action(verb, form, pieces, place)
+    def _ways_of(self, state: State, id_: str) -> Mapping[Place, Way]:
+        return self.ways(state, state[id_], self.journey(state, state[id_]))
 
     def is_offered(self, state: State, action: Action) -> bool:
         if action._replace(place=None) not in self.offers(state):
             return False
-        unit = state[action.piece]
-        return not action.place or action.place in self.ways(state, unit, self.journey(state, unit))
+        return not action.place or action.place in self._ways_of(state, action.piece)
 
     def fits(self, state: State, seen: Action) -> bool:
         unit = state[seen.piece]

@@ -108,12 +108,16 @@ class Mover:
         prices = {
             start.place: as_price(start.cost) for start in sorted(starts, key=lambda start: -start.cost)
         }
-        return Spread(
-            prices,
-            lambda at: () if halted and at in halted else self.steps(at, at in fresh),
-            limit,
-            [goal] if goal else (),
-        )
+        rules, zoc, by_ground = self.zoc_rules, self.zoc, self.ground.steps
+        # Outside the enemy's zones, most units feel nothing but the ground.
+        is_plain = type(self).steps is Mover.steps and not (rules.enter_cost or rules.leave_cost)
+
+        def steps(at: Place) -> Iterable[tuple[Place, int]]:
+            if halted and at in halted:
+                return ()
+            return by_ground(at) if is_plain and at not in zoc else self.steps(at, at in fresh)
+
+        return Spread(prices, steps, limit, [goal] if goal else (), self.enemies if is_plain else ())
 
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
         """The cheapest route; with no limit, however dear."""
@@ -122,13 +126,12 @@ class Mover:
 
     def reach(self, starts: Sequence[Start]) -> Ways:
         """Every place where it can end its move."""
-        ways = Ways(self.spread(starts, limit=as_price(self.allowance)))
-        for place, way in self.single_steps(starts).items():
-            if place not in ways:
-                ways[place] = way
+        spread = self.spread(starts, limit=as_price(self.allowance))
+        ways = Ways(spread)
+        ways.update(self.single_steps(starts, but_for=spread.price))
         return ways
 
-    def single_steps(self, starts: Sequence[Start]) -> dict[Place, Way]:
+    def single_steps(self, starts: Sequence[Start], but_for: Collection[Place] = ()) -> dict[Place, Way]:
         """Where the right to move one hex, whatever it costs, takes it."""
         if not self.minimum_move:
             return {}
@@ -137,6 +140,7 @@ class Mover:
             for start in starts
             if not (start.walked_in or start.stops)
             for end, price in self.steps(start.place, first=True)
+            if end not in but_for
         }
 
     def arithmetic(self, route: Sequence[Place]) -> str:

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cache
 from typing import ClassVar
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Reach, Verb, can_wait
+from adjudicator.engine.rules import Reach, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.events import is_due
 from adjudicator.rules.journey import Journey
@@ -114,14 +114,17 @@ class Reinforcements(Verb):
     def _waiting_now(self, state: State) -> list[Piece]:
         """Those whose side brings units on in this phase."""
 
+        if self.does not in state.phase.does:
+            return []
+        position, side = state.position, state.side
+
         def work_out() -> list[Piece]:
-            position, side = state.position, state.side
             units = (unit for unit in map(position.pieces.get, self.schedule) if unit and not unit.on_map)
             return [
                 unit for unit in units if side in ("", position.side(unit)) and self.is_waiting(state, unit)
             ]
 
-        return state.remember("waiting", work_out) if self.does in state.phase.does else []
+        return position.remember(("waiting", side, state[WITHDRAWN]), work_out)
 
     def journey(self, state: State, unit: Piece, to: Place | None = None) -> Journey:
         line = self.line_of(state, unit)
@@ -157,19 +160,18 @@ class Reinforcements(Verb):
 
     # The verb.
 
+    @only_with("reinforcement", "movement")
     def offers(self, state: State) -> Iterator[Action]:
         for unit in self._waiting_now(state):
             if self.is_due(state, self.line_of(state, unit)) is not False and not why_inactive(state, unit):
-                yield Action(self.id, Form.DRAG, (unit.id,))
+                yield self.dragging(unit.id)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        return None if action.place else self._destinations(state, action)
+        return None if action.place else Destinations(action, lambda: self._hexes(state, state[action.piece]))
 
-    def _destinations(self, state: State, action: Action) -> Iterator[Action]:
-        """Lazily, as a list of units asks only whether each has a next step."""
-        unit = state[action.piece]
-        for place in filter(is_on_map, self.movement.ways(state, unit, self.journey(state, unit))):
-            yield Action(self.id, Form.DRAG, action.pieces, place)
+    def _hexes(self, state: State, unit: Piece) -> Iterable[Place]:
+        ways = self.movement.ways(state, unit, self.journey(state, unit))
+        return [place for place in ways if place.hex or is_on_map(place)]
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)
@@ -219,7 +221,7 @@ class Reinforcements(Verb):
         state[CAME_BY] = {id_: place for id_, place in state[CAME_BY].items() if id_ != piece.id}
 
     def reach(self, state: State, unit: Piece) -> Reach | None:
-        offered = Action(self.id, Form.DRAG, (unit.id,)) in self.offers(state)
+        offered = self.dragging(unit.id) in self.offers(state)
         return self.movement.reach_on(state, unit, self.journey(state, unit)) if offered else None
 
     # Those that may not be held back.
@@ -270,6 +272,7 @@ class Reinforcements(Verb):
         state[WITHHELD] = state[WITHHELD].union(ids(held))
 
     @can_wait
+    @only_with("reinforcement", "movement")
     def owed(self, state: State) -> Iterator[Owed]:
         if units := self._held_back(state):
             yield Owed(state.position.side(units[0]), f"bring on {names(units)}")

@@ -6,7 +6,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, legal, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.loss_tally import LossTally
@@ -97,6 +97,7 @@ class Replacements(Verb):
         allowed = self.steps_for(state, side)
         return f"Rebuilding {unit.name} takes {steps}. Steps spent this turn: {used}. The limit is {allowed}."
 
+    @only_with("replacement")
     def offers(self, state: State) -> Iterator[Action]:
         if not self.rules or "replacement" not in state.phase.does:
             return

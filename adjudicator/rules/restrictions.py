@@ -48,9 +48,14 @@ class Restrictions(Rule):
         return holds(then, when) is False
 
 
+def apply(state: State) -> bool:
+    """Whether anything here could keep a unit from acting in this phase."""
+    return bool(state.game.rules.restrictions or state.phase.units or state.phase.impulse)
+
+
 def on_attack(state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
     """Why any of these units may not make this attack."""
-    if not (state.game.rules.restrictions or state.phase.units or state.phase.impulse):
+    if not apply(state):
         return
     scene = Scene.of_attack(state, attackers, target)
     for index, unit in enumerate(attackers):

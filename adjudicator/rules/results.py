@@ -8,7 +8,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Passage, Verb
+from adjudicator.engine.rules import Leeway, Passage, Verb, only_with
 from adjudicator.engine.state import State
 from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.battle import Battle, Party
@@ -101,6 +101,7 @@ class Loss(ResultVerb):
         is_loss = state[seen.piece].steps > 1 if seen.form is Form.FLIP else not is_on_map(seen.place)
         return is_loss and self.is_live(state, battle, party)
 
+    @only_with(BATTLES)
     def offers(self, state: State) -> Iterator[Action]:
         exchange = combat_rules(self.game).exchange
         losses = ("reduce", "lose", *["exchange"] * (exchange.flips or exchange.measure == "steps"))
@@ -143,6 +144,7 @@ class Retreat(ResultVerb):
             return None
         return self.battles.paths.objection(state, party.units[unit.id], unit.place, battle, party)
 
+    @only_with(BATTLES)
     def offers(self, state: State) -> Iterator[Action]:
         for battle, party, unit in self.owing(state):
             yield from self._ways(state, battle, party, unit)
@@ -159,6 +161,7 @@ class Retreat(ResultVerb):
             actions = (self.action(unit, place=place) for place in ways)
             yield from (action for action in actions if self.fits(state, action))
 
+    @only_with(BATTLES)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         for battle, party in (
             self.battles.concerning(state, action.piece) if action.verb == Movement.id else ()
@@ -270,12 +273,13 @@ class Advance(ResultVerb):
         )
 
     def chances_to_advance(self, state: State) -> Iterator[tuple[Battle, list[Piece]]]:
-        for battle in state[BATTLES]:
+        for battle in self.battles.live(state):
             if not (battle.overtaken or battle.declined) and (
                 units := self.battles.able_to_advance(state, battle)
             ):
                 yield battle, units
 
+    @only_with(BATTLES)
     def offers(self, state: State) -> Iterator[Action]:
         for battle, units in self.chances_to_advance(state):
             for unit in units:
@@ -312,6 +316,7 @@ class Stay(Verb):
 
     id = STAY
 
+    @only_with(BATTLES)
     def offers(self, state: State) -> Iterator[Action]:
         return (
             Action(self.id, place=battle.target) for battle, _ in self.book[Advance].chances_to_advance(state)

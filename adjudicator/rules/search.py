@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from fractions import Fraction
 from itertools import count
-from math import inf
+from sys import maxsize
 from typing import Generic, TypeVar
 
 from wargame.values import Number
@@ -49,12 +49,16 @@ class Spread(Generic[Node]):
         steps: Callable[[Node], Iterable[tuple[Node, int]]],
         limit: int | None = None,
         goals: Collection[Node] = (),
+        closed: Collection[Node] = (),
     ) -> None:
-        """With `goals` the search ends once it has them all, and only their prices are sure."""
+        """With `goals` the search ends once it has them all, and only their prices are sure.
+
+        No step enters a node that is `closed`.
+        """
         self.price = best = dict(starts)
         self._before: dict[Node, Node] = {}
-        before, wanted, most = self._before, [*goals], inf if limit is None else limit
-        known = best.get
+        before, wanted, most = self._before, [*goals], maxsize if limit is None else limit
+        known, too_dear = best.get, most + 1
         # Nodes of one price wait together, in the order that they were found.
         waiting: dict[int, list[Node]] = {}
         for node, price in starts.items():
@@ -62,7 +66,7 @@ class Spread(Generic[Node]):
         prices = sorted(waiting)
         while prices:
             price = heapq.heappop(prices)
-            while wanted and best.get(wanted[-1], inf) <= price:
+            while wanted and known(wanted[-1], maxsize) <= price:
                 wanted.pop()
             if goals and not wanted:
                 return
@@ -71,7 +75,7 @@ class Spread(Generic[Node]):
                     continue
                 for other, toll in steps(node):
                     total = price + toll
-                    if total <= most and total < known(other, inf):
+                    if total <= most and total < known(other, too_dear) and other not in closed:
                         best[other], before[other] = total, node
                         if total in waiting:
                             waiting[total].append(other)

@@ -7,7 +7,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, silent
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State
 
 SEALED = Fact[frozenset[str]](frozenset())
@@ -99,6 +99,7 @@ class SecretChoices(Verb):
             else f"reveal {dial.name}"
         )
 
+    @only_with(SEALED)
     def owed(self, state: State) -> Iterator[Owed]:
         if not state[SEALED]:
             return

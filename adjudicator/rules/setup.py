@@ -8,7 +8,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb, can_wait
+from adjudicator.engine.rules import Passage, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.pools import pools
 from wargame import select
@@ -155,6 +155,7 @@ class Setup(Verb):
                 state.pass_through(Passage(unit, unit.place, faulted=unit.id in misplaced))
 
     @can_wait
+    @only_with(SETUP)
     def owed(self, state: State) -> Iterator[Owed]:
         unplaced = self.unplaced(state)
         for side in self.game.sides:
@@ -165,6 +166,7 @@ class Setup(Verb):
         if state.moment.phase == SETUP:
             state[AGREED] |= {piece.id}
 
+    @only_with(SETUP)
     def offers(self, state: State) -> Iterator[Action]:
         lines = self.lines(state)
         # While a pool has a row to fill, any unit in its cup may be drawn.

@@ -8,7 +8,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb, can_wait
+from adjudicator.engine.rules import Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.modifiers import may_be_modified, modified
 from adjudicator.rules.scene import Scene
@@ -31,6 +31,9 @@ class Stacking(Verb):
     def prepare(self) -> None:
         self.rules = self.game.rules.stacking
         self._is_modified = may_be_modified(self.book, "stacking")
+        self._only_units_matter = not (self._is_modified or (self.rules and self.rules.terrain))
+        self._judged: dict[str, tuple[tuple[Piece, ...], Finding | None]] = {}
+        """The stack that each unit was last judged in, and what was wrong with it."""
 
     def limit(self, state: State, place: Place) -> Number | None:
         rules = self.rules
@@ -88,18 +91,22 @@ class Stacking(Verb):
         )
 
     def crowded(self, state: State) -> list[Finding]:
-        def work_out() -> list[Finding]:
-            position = state.position
-            units = (state[id_] for id_ in sorted(state[ARRIVED]) if id_ in position)
-            stacks = dict.fromkeys((unit.place, position.side(unit)) for unit in units if unit.on_map)
-            found = (
-                self.objection(state, position.units_at(place, side), place)
-                for place, side in stacks
-                if place
-            )
-            return [finding for finding in found if finding]
+        return state.remember("crowded", lambda: self._crowded(state)) if self.rules else []
 
-        return state.remember("crowded", work_out) if self.rules else []
+    def _crowded(self, state: State) -> list[Finding]:
+        position, found = state.position, {}
+        judged = self._judged if self._only_units_matter else {}
+        for id_ in sorted(state[ARRIVED]):
+            unit = position.pieces.get(id_)
+            if unit and unit.place and unit.on_map:
+                stack, known = position.stack(unit.place), judged.get(id_)
+                if known is None or known[0] is not stack:
+                    friends = position.units_at(unit.place, position.side(unit))
+                    known = stack, self.objection(state, friends, unit.place)
+                    judged.update(dict.fromkeys(ids(friends), known))
+                if known[1]:
+                    found[unit.place, position.side(unit)] = known[1]
+        return list(found.values())
 
     def after(self, state: State, action: Action) -> None:
         if action.form is Form.DRAG and (unit := state[action.piece]).is_unit and unit.on_map:
@@ -117,11 +124,13 @@ class Stacking(Verb):
             yield replace(finding, cause=Cause(pieces=ids(finding.pieces), place=finding.places[0]))
 
     @can_wait
+    @only_with(ARRIVED)
     def owed(self, state: State) -> Iterator[Owed]:
         for finding in self.crowded(state):
             what = f"mend a stack before the phase ends: {finding.message.rstrip('.')}"
             yield Owed(state.position.side(finding.pieces[0]), what, finding.places)
 
+    @only_with(ARRIVED)
     def offers(self, state: State) -> Iterator[Action]:
         for unit in (unit for finding in self.crowded(state) for unit in finding.pieces):
             yield self.action(unit, place=state.position.dead_pile(unit))

@@ -19,7 +19,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage, Verb, only_with
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.supply_lines import SupplyLines
@@ -194,12 +194,14 @@ class Supply(Verb, Informant):
             message = f"{names(units)} could trace no supply line, and got no Out of Supply marker."
             yield illegal("supply.marker-missing", message, **_about(state, units, Cause((END_PHASE,))))
 
+    @only_with(UNMARKED)
     def owed(self, state: State) -> Iterator[Owed]:
         for unit in self._unmarked(state):
             yield Owed(
                 state.position.side(unit), f"mark {unit.name} as out of supply", places_of([unit]), (self.id,)
             )
 
+    @only_with(UNMARKED)
     def offers(self, state: State) -> Iterator[Action]:
         for unit in self._unmarked(state):
             yield Action(self.id, Form.MARK, (unit.id,), option=self.rules.marker)

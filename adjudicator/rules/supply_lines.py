@@ -1,7 +1,7 @@
 """Tracing supply lines from units to their sources."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
@@ -19,13 +19,14 @@ from wargame.places import Place
 from wargame.values import Number
 
 Line = tuple[Place, ...]
+KEPT_FLOODS = 8
 
 CAPTURED = Fact[frozenset[Place]](frozenset())
 """Sources that give nothing until their side is back in them."""
 
 
 class SupplyLines(Rule):
-    """Games change its sources, or its lines."""
+    """Games change its lines."""
 
     def prepare(self) -> None:
         world = self.game.world
@@ -33,7 +34,10 @@ class SupplyLines(Rule):
         self._homes = {
             side: frozenset(select.places(world, where)) for side, where in self.rules.sources.items()
         }
+        more = (select.place_set(world, each.places) for each in self.rules.more_sources.values())
+        self._any_source = frozenset[Place]().union(*self._homes.values(), *more)
         self._blocked = frozenset(select.places(world, self.rules.blocked))
+        self._flood = lru_cache(KEPT_FLOODS)(flood)
         self._links: dict[tuple[int, str, Going], _Links] = {}
 
     def sources(self, state: State, side: str) -> frozenset[Place]:
@@ -141,7 +145,7 @@ class SupplyLines(Rule):
             hexes = {unit.place for unit in units if unit.place and side_of(unit) == side}
             length = None if (reach := self.reach_of(state, side)) is None else int(reach)
             links = self._links_for(state, side, settings.movement_class)
-            reached[side] = flood(sources, links.entrances, closed, length, hexes)
+            reached[side] = self._flood(sources, links.entrances, closed, length, frozenset(hexes))
         return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
@@ -157,9 +161,12 @@ class SupplyLines(Rule):
     def passed(self, state: State, passage: Passage) -> None:
         if self.rules.captured != "until-retaken":
             return
-        sources = frozenset[Place]().union(*[self.sources(state, side) for side in self.game.sides])
         for place in dict.fromkeys((*passage.route[1:], passage.end)):
-            if place in sources and self.would_take(state, passage.unit, place) and passage.enters({place}):
+            if (
+                place in self._any_source
+                and self.would_take(state, passage.unit, place)
+                and passage.enters({place})
+            ):
                 state[CAPTURED] ^= {place}
 
     def _ends(self, state: State, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:

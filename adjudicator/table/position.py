@@ -25,7 +25,7 @@ class Position(Pieces):
 
     def copy(self) -> Self:
         twin = super().copy()
-        twin.attacks = dict(self.attacks)
+        twin.moment, twin.correcting, twin.attacks = self.moment, self.correcting, dict(self.attacks)
         return twin
 
     def attack_with(self, piece: str) -> Place | None:

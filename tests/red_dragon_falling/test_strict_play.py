@@ -6,7 +6,7 @@ import pytest
 from support.random_play import choose
 from support.trials import accusations, honest_game, opening
 
-from adjudicator.engine.state import CHANCE
+from adjudicator.engine.choices import CHANCE
 from adjudicator.referee.referee import Referee
 
 START = opening("red-dragon-falling")

@@ -10,8 +10,10 @@ from support.random_play import play
 from support.scrambler import Scrambler
 from support.trials import accusations, game_with_a_fault, honest_game, mistakes, opening
 
-from adjudicator.engine.actions import Form
+from adjudicator.engine.actions import NEXT_PHASE, Form
+from adjudicator.engine.rulebook import Rulebook
 from adjudicator.referee.referee import Referee
+from adjudicator.referee.rulesets import rules_of
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 
@@ -64,6 +66,52 @@ def test_a_drag_is_allowed_only_if_it_is_listed(game):
             assert (state.why_not(other) is None) == (other in listed), state.words(other)
             refused += other not in listed
     assert refused
+
+
+def afresh(state):
+    """The same state under rules that have seen no other, with nothing remembered."""
+    twin, book = state.draft(), state.book
+    twin.book = Rulebook(state.game, rules_of(state.game), book.scenario.id, book.options)
+    twin._memo, twin.position._memo, twin.position._selected = {}, {}, {}
+    return twin
+
+
+def answers(state, action):
+    after = state.force(action)
+    return (
+        state.owed(),
+        [offer for verb in state.open_verbs() for offer in verb.offers(state)],
+        state.barred(NEXT_PHASE),
+        [*(state.book.verbs[action.verb].choices(state, action._replace(place=None)) or ())]
+        if action.form is Form.DRAG
+        else [],
+        (after.objections, after.findings, list(after.position), after.owed()),
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_the_rules_keep_from_earlier_states_changes_no_answer(game):
+    turns = played(game)[1]
+    # One of each verb, and as many at random. What is kept goes stale from one state to the next.
+    picked = {turn.action.verb: at for at, turn in enumerate(turns)}.values()
+    for at in sorted({*picked, *random.Random(0).sample(range(len(turns)), len(picked))} - {0}):
+        answers(turns[at - 1].before, turns[at - 1].action)
+        state, action = turns[at - 1].before.force(turns[at - 1].action), turns[at].action
+        assert answers(state, action) == answers(afresh(state), action), state.words(action)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_rule_that_is_not_asked_has_nothing_to_say(game):
+    for state, action, _, _ in played(game)[1]:
+        book, awake = state.book, state.book.awake(state)
+        assert [
+            x for verb in book.verbs.values() if verb not in awake.offering for x in verb.offers(state)
+        ] == []
+        assert [x for rule in book.rules if rule not in awake.owing for x in rule.owed(state)] == []
+        assert [
+            x for rule in book.rules if rule not in awake.forbidding for x in rule.forbids(state, action)
+        ] == []
+        assert state.position.face_down == {p.id for p in state.position if p.hidden or p.untried}
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -3,8 +3,8 @@
 import random
 
 from adjudicator.engine.actions import NEVER_MIND
+from adjudicator.engine.choices import CHANCE
 from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.state import CHANCE
 from adjudicator.players.game import Deed as Turn
 from adjudicator.players.random_player import pick
 from adjudicator.referee.rulesets import rules_of

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, listed, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Verb
+from adjudicator.engine.rules import Chore, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad import cyberwar
 from adjudicator.games.visegrad.missions import (
@@ -108,6 +108,7 @@ class Interception(Verb):
     def _unanswered(self, state: State) -> list[Place]:
         return [place for place, answered in state[ASKED].items() if not answered]
 
+    @only_with("combat", "interdiction", ASKED)
     def offers(self, state: State) -> Iterator[Action]:
         return (Action(self.id, place=place) for place in self._unanswered(state) or self.unasked(state))
 
@@ -118,6 +119,7 @@ class Interception(Verb):
     def side_of(self, state: State, action: Action) -> str:
         return other(state.side) if action.place in state[ASKED] else state.side
 
+    @only_with(ASKED)
     def owed(self, state: State) -> Iterator[Owed]:
         for place in self._unanswered(state):
             yield Owed(
@@ -166,6 +168,7 @@ class AirCombat(Verb):
                 if side not in rolled:
                     yield place, over(state, place, side)[0]
 
+    @only_with(MISSIONS)
     def offers(self, state: State) -> Iterator[Action]:
         return (self.action(piece, place=place) for place, piece in self._pending(state))
 
@@ -249,6 +252,7 @@ class AirCombat(Verb):
                 end_mission(state, place)
                 state[MISSIONS] = {**state[MISSIONS], **late}
 
+    @only_with(MISSIONS)
     def owed(self, state: State) -> Iterator[Owed]:
         for place, piece in self._pending(state):
             side = state.position.side(piece)

@@ -7,7 +7,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import State
 from adjudicator.games.visegrad.air_combat import ASKED, DOGFIGHTS
 from adjudicator.games.visegrad.missions import (
@@ -79,6 +79,7 @@ class Fly(Verb):
             places = list(places_of(state.position.units(whose))) if whose else []
         return [place for place in places if not (over(state, place, side) or place in state[DOGFIGHTS])]
 
+    @only_with("combat", "interdiction", "supply", ASKED)
     def offers(self, state: State) -> Iterator[Action]:
         for side in (side for side in self.game.sides if self.targets(state, side)):
             aircraft = [

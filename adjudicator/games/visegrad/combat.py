@@ -6,7 +6,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad import cyberwar
 from adjudicator.games.visegrad.air_combat import (
@@ -109,6 +109,7 @@ class CyberwarTable(Verb):
     unseen_before = (COMBAT_ROLL,)
     spoken = r"(?:cyber\w*|cw) (?:combat )?(?:table|crt)"
 
+    @only_with(PLANS)
     def offers(self, state: State) -> Iterator[Action]:
         side = state.side
         settled = not any(len(fight.rolls) < 2 for fight in state[DOGFIGHTS].values())
@@ -127,6 +128,7 @@ class CyberwarTable(Verb):
     def perform(self, state: State, action: Action) -> None:
         state[TABLE_MARKER] = action.piece
 
+    @only_with(TABLE_MARKER)
     def owed(self, state: State) -> Iterator[Owed]:
         side = state.position.side(state[state[TABLE_MARKER]]) if state[TABLE_MARKER] else ""
         if side and not cyberwar.expended(state, side):

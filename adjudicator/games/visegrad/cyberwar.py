@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from adjudicator.engine.actions import MARGIN, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, Tally, illegal, legal, note
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
@@ -114,6 +114,7 @@ class SetLevel(Verb):
 
         return state.position.remember(("levels unmatched", *revealed.items()), work_out)
 
+    @only_with(REVEALED)
     def offers(self, state: State) -> Iterator[Action]:
         for side, has, wanted in self._unmatched(state):
             start, end = ("track", "table") if has < wanted else ("table", "track")
@@ -187,6 +188,7 @@ class SetLevel(Verb):
                 each: before for each, before in state[LEVELS_BEFORE].items() if each != side
             }
 
+    @only_with(REVEALED)
     def owed(self, state: State) -> Iterator[Owed]:
         for side, _, wanted in self._unmatched(state):
             verbs = (self.id,) if "administration" in state.phase.does else ()
@@ -273,6 +275,7 @@ class Expend(Verb):
             use_up(state, [marker.id])
         state[DEBTS] = ()
 
+    @only_with(DEBTS)
     def owed(self, state: State) -> Iterator[Owed]:
         for id_ in state[DEBTS]:
             yield Owed(

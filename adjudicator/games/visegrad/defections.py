@@ -5,11 +5,12 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, names, places_of, silent
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.names import RUSSIAN
 from adjudicator.rules.setup import Setup
 from adjudicator.rules.stacking import Stacking
+from wargame.sequence import SETUP
 
 UKRAINIAN = "ukraine unit"
 
@@ -40,6 +41,7 @@ class DefectionRoll(Verb):
         if state.known and not state.moment.turn:
             state[LOYALTY] = {unit.id: 0 for unit in state.position.select(UKRAINIAN)}
 
+    @only_with(LOYALTY)
     def offers(self, state: State) -> Iterator[Action]:
         return (self.action(unit) for unit in _unrolled(state) if "movement" not in state.phase.does)
 
@@ -89,6 +91,7 @@ class DefectionRoll(Verb):
             state[DEFECTORS] = frozenset(id_ for id_ in state[LOYALTY] if not state[id_].on_map)
             state[LOYALTY] = {}
 
+    @only_with(LOYALTY)
     def owed(self, state: State) -> Iterator[Owed]:
         for unit in _lingering(state):
             yield Owed(RUSSIAN, f"remove {unit.name}, which has defected", places_of([unit]), (Defect.id,))
@@ -107,6 +110,7 @@ class Defect(Verb):
     rethought_until = "phase"
     early = Leeway(within=12, excuses=("defection.no-roll",))
 
+    @only_with(LOYALTY)
     def offers(self, state: State) -> Iterator[Action]:
         return (self.action(unit, place=state.position.dead_pile(unit)) for unit in _lingering(state))
 
@@ -138,8 +142,9 @@ class VisegradSetup(Setup):
     def is_excused(self, state: State, unit: Piece) -> bool:
         return defects(state, unit.id)
 
+    @only_with(SETUP)
     def offers(self, state: State) -> Iterator[Action]:
-        return (offer for offer in super().offers(state) if not any(state[LOYALTY].values()))
+        return iter(()) if any(state[LOYALTY].values()) else super().offers(state)
 
     def fits(self, state: State, seen: Action) -> bool:
         return super().fits(state, seen) and not self.book[Defect].fits(state, seen)

@@ -19,7 +19,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.visegrad.air_combat import Interception, against_mission, end_mission
 from adjudicator.games.visegrad.cyberwar import level
@@ -56,6 +56,7 @@ class Interdiction(Verb):
             doubt = "interdiction.unknown" if question.unit.id in state[PERHAPS_PINNED] else ""
             yield Modifier(INTERDICTED, times=0, rule="13.7", doubt=doubt)
 
+    @only_with("interdiction")
     def offers(self, state: State) -> Iterator[Action]:
         for id_, mission in state[MISSIONS].items() if "interdiction" in state.phase.does else ():
             if state.position.side(state[id_]) == state.side and state.position.units_at(
@@ -151,6 +152,7 @@ class Interdiction(Verb):
                 )
             )
 
+    @only_with("interdiction")
     def owed(self, state: State) -> Iterator[Owed]:
         for place in (action.place for action in self.offers(state) if action.place):
             yield Owed(

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, note, unchecked
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import ALLIED, ITALY, ROMANIA, US, WIDER_WAR
 from adjudicator.games.visegrad.occupation import ENTERED, OCCUPIED, Occupation, bring_about
@@ -61,6 +61,7 @@ class Intervention(Verb):
             state.say(note("intervention.no-roll", message))
             state[ROLL_OWED] = 0
 
+    @only_with("end")
     def offers(self, state: State) -> Iterator[Action]:
         turn = state.moment.turn
         if (
@@ -131,6 +132,7 @@ class Intervention(Verb):
                 rule = self.game.rules.events[ally].rule
                 state.say(legal("intervention.joins", f"{NAMES[ally]} intervenes.", rule=rule))
 
+    @only_with(ROLL_OWED)
     def owed(self, state: State) -> Iterator[Owed]:
         if state[ROLL_OWED]:
             verbs = (self.id,) if "end" in state.phase.does else ()

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.interdiction import INTERDICTED
 from adjudicator.rules.attacks import PLANS
@@ -140,6 +140,7 @@ class TrafficRoll(Verb):
         "fighting": r"(?<!may )(?<!might )(?<!will )(?:attack|assault|storm|hit)s?|tr(?:y|ies) \d{4}|odds|against",
     }
 
+    @only_with(JOURNEYS)
     def offers(self, state: State) -> Iterator[Action]:
         journey = state[JOURNEYS].get(state[LAST_MOVED])
         if journey and "airborne" not in (unit := state[state[LAST_MOVED]]).counter.tags:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, legal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.cyberwar import box
 from adjudicator.games.visegrad.defections import DEFECTORS, LOYALTY, UKRAINIAN
@@ -138,6 +138,7 @@ class Buy(Verb):
 
 
 class VisegradReplacements(Replacements):
+    @only_with("replacement")
     def offers(self, state: State) -> Iterator[Action]:
         gone = state[DEFECTORS].union(state[LOYALTY])
         return (each for each in super().offers(state) if each.piece not in gone or state[each.piece].on_map)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of, silent
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.air_combat import lose
 from adjudicator.games.visegrad.missions import FLOWN, MISSIONS, PARDONED, assign, spent
@@ -58,6 +58,7 @@ class SupplyDrop(Verb):
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""
         return state.is_for("supply", side) or state.is_for("combat", side)
 
+    @only_with(MISSIONS)
     def offers(self, state: State) -> Iterator[Action]:
         for piece in (state[id_] for id_ in state[MISSIONS]) if "supply" in state.phase.does else ():
             if "cas" in piece.counter.tags and state.position.side(piece) == state.side:

@@ -7,8 +7,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
+from adjudicator.engine.choices import CHANCE
 from adjudicator.engine.findings import Finding, Owed
-from adjudicator.engine.state import CHANCE, State
+from adjudicator.engine.state import State
 from adjudicator.players.computer.player import Computer
 from adjudicator.players.game import Deed, done, draw, holding_up
 from adjudicator.players.recording import Recording

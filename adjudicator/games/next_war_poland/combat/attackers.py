@@ -107,24 +107,19 @@ class Attackers(Attack, WarRule):
         water = any(hexside.id == "water" for hexside in state.world.terrain_between(unit.place, target))
         return not water and self.book[Movement].ground(state, unit).toll(unit.place, target) is not None
 
-    def openings(self, state: State) -> dict[Place, list[Piece]]:
-        def work_out() -> dict[Place, list[Piece]]:
-            found: dict[Place, list[Piece]] = {}
-            for side in [state.side] if state.side else self.game.sides:
-                boxed = (u for box in HOLDING_BOXES for u in state.position.units_at(self.theatre[box], side))
-                for unit in map(self.theatre.grounded, (*state.position.units(side), *boxed)):
-                    if unit.place is None:
-                        continue
-                    near = (
-                        [p for p in state.world.neighbours(unit.place) if p.hex]
-                        if unit.place.hex
-                        else [unit.place]
-                    )
-                    for target in near:
-                        if self.defenders(state, target, side) and not any(
-                            self.faults_in(state, [unit], target)
-                        ):
-                            found.setdefault(target, []).append(unit)
-            return dict(sorted(found.items()))
-
-        return state.remember("openings", work_out) if "combat" in state.phase.does else {}
+    def find_openings(self, state: State, among: tuple[Place, ...]) -> dict[Place, list[Piece]]:
+        found: dict[Place, list[Piece]] = {}
+        for side in [state.side] if state.side else self.game.sides:
+            boxed = (u for box in HOLDING_BOXES for u in state.position.units_at(self.theatre[box], side))
+            for unit in map(self.theatre.grounded, (*state.position.units(side), *boxed)):
+                if unit.place is None:
+                    continue
+                near = (
+                    [p for p in state.world.neighbours(unit.place) if p.hex]
+                    if unit.place.hex
+                    else [unit.place]
+                )
+                for target in (place for place in near if not among or place in among):
+                    if self.defenders(state, target, side) and not any(self.faults_in(state, [unit], target)):
+                        found.setdefault(target, []).append(unit)
+        return dict(sorted(found.items()))

@@ -50,6 +50,10 @@ class Aftermath(Battles, WarRule):
             repulse = (0, 1) if self.owes(state, battle, battle.defenders) else (failed, failed)
         return losses(self.fates(state, battle, party), cell.steps[0], cell.leads[0], repulse)
 
+    def live(self, state: State) -> Sequence[Battle]:
+        """Beachheads come and go, so none is settled for good."""
+        return state[BATTLES]
+
     def party(self, state: State, side: str, units: Sequence[Piece], effects: str) -> Party:
         """A beachhead defends, but is a marker, and its loss is followed as one."""
         return super().party(state, side, [unit for unit in units if unit.is_unit], effects)
