@@ -255,6 +255,9 @@ class Verb(Rule):
     """The verbs that can show an unseen one to have been done; any, if none are named."""
     spoken: str = ""
     """A regular expression for the words that players declare it by in chat."""
+    heralds: ClassVar[str] = ""
+    outcomes: str = ""
+    """For a roll: regular expressions for words that show a die to be for it, said before it and straight after."""
     cues: ClassVar[Mapping[str, str]] = {}
     """For a roll: regular expressions for what players say of it, by the names that `Action.cues` then has."""
     vocabulary: Vocabulary | None = None

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, note
+from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.referee import slips
@@ -51,3 +51,21 @@ class Clues:
             message = f"The chat calls the {action.total} {said}, but that is not its result."
             return note(OTHER_RESULT, message, places=(action.place,) if action.place else ())
         return None
+
+    def meant_otherwise(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:
+        """Where a plain die is taken for nothing in particular, and the chat gives it to an attack."""
+        talk = self.timeline.talk(index)
+        if talk.is_silent or talk.disowns or action.pieces or action.place or verb.id in action.cues:
+            return None
+        rolls = [
+            roll
+            for roll in state.book.showing_as(action._replace(option=""))
+            if roll.dice == len(action.dice)
+        ]
+        is_called = any(talk.called_out(roll.outcomes, "") for roll in rolls if roll.outcomes)
+        is_heralded = any(talk.has_just(roll.heralds) for roll in rolls)
+        if not (is_called or is_heralded) or verb.is_offered(state, action._replace(cues=())):
+            return None
+        message = f"The chat speaks of an attack, but the play fits only if the {action.total} was for none."
+        price = slips.DIE_PASSED_OVER if is_called else slips.ELSEWHERE
+        return unchecked("dice.passed-over", message, unlikely=price)

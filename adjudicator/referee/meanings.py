@@ -94,13 +94,17 @@ class Meanings:
                 remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark
                 deed = Deed(None, task.at, remarks=(remark,), strained=bool(task.guesses))
                 found = found.then(self.trails.enter(entry, deed), slips.MISCALLED)
-            yield found
+            yield self._against_the_chat(found, task, state, verb, action) if is_plain else found
         if not meanings and not (task.waited or task.regrouped or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading
                 return
             best = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            yield reading.then(best, slips.DIE_PASSED_OVER * self.guesses.is_announced(state, task))
+            if self.guesses.is_announced(state, task):
+                yield reading.then(best, slips.DIE_PASSED_OVER)
+            else:
+                found = reading.then(best)
+                yield self._against_the_chat(found, task, state, self.otherwise, sign) if is_plain else found
             if best.idle:
                 return
         done = best and best.deed.action
@@ -118,6 +122,16 @@ class Meanings:
                 reading.cost + slips.LEAST_SLIP, partial(self._slips, reading, task, best, bool(meanings))
             )
 
+    def _against_the_chat(
+        self, found: Reading, task: Task, state: State, verb: Verb, action: Action
+    ) -> Reading:
+        if not (doubt := self.clues.meant_otherwise(state, task.at, verb, action)):
+            return found
+        if any(each.code and each.verdict is Verdict.UNCHECKED for _, each in found.trail.findings):
+            return found
+        deed = Deed(None, task.at, remarks=(doubt,), strained=True)
+        return found.then(self.trails.enter(found.trail, deed), doubt.unlikely)
+
     def _slips(self, reading: Reading, task: Task, best: Entry | None, has_meaning: bool) -> Branches:
         """Every other way that the sign may have been meant."""
         sign, state = task.sign, reading.state
@@ -133,9 +147,7 @@ class Meanings:
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
             excuse = partial(self._excuse, done, fault)
-            is_awaited = (
-                is_plain and best and not best.price and _is_awaited(state, best) and self._is_fresh(reading)
-            )
+            is_awaited = is_plain and best and _is_awaited(state, best) and self._is_fresh(reading)
             start = self._passing_over(reading, task, best) if best and is_awaited else reading
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
@@ -219,6 +231,8 @@ class Meanings:
         if returns or not (binding or events[seen.next_touch].presses > seen.presses):
             forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
             price = slips.NUDGE + slips.PHASE_PASSED * (events[seen.next_touch].presses - seen.presses)
+            is_sent = events[seen.next_touch].sitting != seen.sitting
+            price += slips.NUDGE_AFTER_ROLL * (is_sent and self.timeline.buttons_between(index - 2, index))
             yield reading.paying(price)._replace(
                 astray={**reading.astray, id_: Astray(forms, tried, returns)}
             )
@@ -254,8 +268,9 @@ class Meanings:
             entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
             if best.deed.action and best.deed.action.cues and not self.timeline.talk(index).disowns:
                 return  # The players have said what it is for.
-            if 0 < best.price < slips.FAULT or not _is_awaited(reading.state, best):
-                yield reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
+            if not _is_awaited(reading.state, best):
+                found = reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
+                yield self._against_the_chat(found, task, reading.state, self.otherwise, sign)
                 return
             yield self._passing_over(reading, task, best)
 
@@ -271,9 +286,11 @@ class Meanings:
 
 
 def _is_awaited(state: State, entry: Entry) -> bool:
-    """Whether the game cannot go on without this roll."""
+    """Whether the game cannot go on without this roll, be it legal or not."""
     action = entry.deed.action
-    return bool(action) and any(
-        not duty.optional and action and (duty.verbs[:1] == (action.verb,) or action.place in duty.places)
+    if action is None or 0 < entry.price < slips.FAULT:
+        return False
+    return any(
+        not duty.optional and (duty.verbs[:1] == (action.verb,) or action.place in duty.places)
         for duty in state.owed()
     )

@@ -76,7 +76,16 @@ class Record:
             return
         if finding.subject and not finding.is_fault:
             self._subjects[finding.subject] = len(self._rulings)
-        self._rulings.append(Dated(log, step, self._ruling(finding, log, step, moment)))
+        ruling, last = self._ruling(finding, log, step, moment), self._rulings[-1] if self._rulings else None
+        if (
+            finding.is_fault
+            and last
+            and (last.log, last.step, last.ruling.message) == (log, step, ruling.message)
+        ):
+            # A stack of like counters was dragged at once.
+            self._rulings.pop()
+            ruling = replace(ruling, pieces=tuple(dict.fromkeys((*last.ruling.pieces, *ruling.pieces))))
+        self._rulings.append(Dated(log, step, ruling))
 
     def _post(self, lines: Tally, log: int, step: int) -> None:
         name = (self.logs.plays[log].name,) if self.logs.plays[1:] else ()

@@ -8,7 +8,7 @@ from adjudicator.referee.clues import OTHER_RESULT
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
 from adjudicator.referee.search import cheapest
-from adjudicator.referee.trail import Entry
+from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import Verdict
 
 AT_ONCE = 12
@@ -20,10 +20,16 @@ SHOWS_WITHIN = 150
 def add_second_opinions(reader: Reader, trail: list[Entry]) -> None:
     """Each such remark gains the fault that it excuses."""
     faults = list(_faults(trail))
+    arose = [
+        each.subject.event if isinstance(each.subject, Since) else at
+        for entry in trail
+        for at, each in entry.findings
+        if each.is_fault
+    ]
     excusing = []
     for entry in (entry for entry in trail if entry.deed.strained):
         is_miscalled = any(each.code == OTHER_RESULT for each in entry.deed.remarks)
-        if is_miscalled and any(0 <= at - entry.deed.at <= AT_ONCE for at, _ in faults):
+        if is_miscalled and any(0 <= at - entry.deed.at <= AT_ONCE for at in arose):
             # The result was played as it was called, and that has its ruling.
             entry.findings = tuple((at, replace(each, verdict=Verdict.NOTE)) for at, each in entry.findings)
         else:

@@ -23,6 +23,8 @@ IN_TROUBLE = 0.1
 # Handling a piece.
 NUDGE = 1.0
 """It is put somewhere, or turned over, on its way to where it is meant to be."""
+NUDGE_AFTER_ROLL = 12.0
+"""On top of that, where it comes straight after a roll and the log is sent so, as a result would be."""
 CHANGE_OF_MIND = 2.0
 """What was done with it is taken back without Undo."""
 PUSHED_ABOUT = 0.5

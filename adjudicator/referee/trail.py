@@ -128,7 +128,7 @@ class Trails:
             entry.kept = state.draft()
             deed.what(entry.kept)
             found += entry.kept.findings
-        dated = [(self._blamed(before, each, deed.at), each) for each in found]
+        dated = [self._blamed(before, each, deed.at) for each in found]
         if before.chores or (entry.kept is not state and entry.state.chores):
             dated += self._keep_chores(entry, state)
         entry.findings = tuple(dated)
@@ -181,9 +181,13 @@ class Trails:
 
     # Whom and when to blame.
 
-    def _blamed(self, before: Entry, finding: Finding, index: int) -> int:
+    def _blamed(self, before: Entry, finding: Finding, index: int) -> tuple[int, Finding]:
         cause = _find(before, finding.cause) if finding.cause else None
-        return self._in_this_log(cause.deed.at, index) if cause else index
+        if cause is None:
+            return index, finding
+        at = self._in_this_log(cause.deed.at, index)
+        is_from_earlier_log = finding.is_fault and not finding.subject and 0 <= cause.deed.at != at
+        return at, replace(finding, subject=Since(cause.deed.at)) if is_from_earlier_log else finding
 
     def _in_this_log(self, cause: int, index: int) -> int:
         """An earlier log's report is not rewritten."""

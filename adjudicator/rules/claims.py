@@ -17,11 +17,14 @@ def claims_about(rules: Combat, reckoning: Reckoning, roll: int) -> Iterator[Cla
         pair for column in (reckoning.base, reckoning.column) for pair in re.findall(r"(\d+)\D(\d+)", column)
     ]
     yield Claim(rf"\d\d?{TO}\d\d?", "|".join(f"{left}{TO}{right}" for left, right in pairs))
-    # Only in capitals, since a code may also be a word.
-    codes = {
+    if codes := result_words(rules):
+        yield Claim("|".join(codes.values()), codes.get(reckoning.result(roll), ""), is_outcome=True)
+
+
+def result_words(rules: Combat) -> dict[str, str]:
+    """A pattern for each result. Its code counts only in capitals, since that may also be a word."""
+    return {
         code: "|".join(filter(None, (f"(?-i:{re.escape(code)})", re.escape(result.name))))
         for code, result in rules.results.items()
         if code.isalpha() and code[1:]
     }
-    if codes:
-        yield Claim("|".join(codes.values()), codes.get(reckoning.result(roll), ""), is_outcome=True)

@@ -21,7 +21,7 @@ from adjudicator.engine.rules import Chore, Claim, Leeway, Verb, only_with
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, blame, fresh
 from adjudicator.rules.battles import Battles
-from adjudicator.rules.claims import claims_about
+from adjudicator.rules.claims import claims_about, result_words
 from adjudicator.rules.inferred import Attackers, are_enough
 from adjudicator.rules.odds import CHOSEN_TABLE, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
@@ -42,10 +42,12 @@ class CombatRoll(Verb):
     early = Leeway(
         "combat.rolled-first", "The die was rolled before the attack was declared. I take it to be the {}."
     )
+    heralds = r"(?<!may )(?<!might )(?<!will )(?:attack|assault|storm|hit)s?|tr(?:y|ies) \d{4}|odds|against"
 
     def prepare(self) -> None:
         self.attack = self.book[Attack]
-        self.dice = self.game.rules.combat.dice if self.game.rules.combat else 1
+        if rules := self.game.rules.combat:
+            self.dice, self.outcomes = rules.dice, "|".join(result_words(rules).values())
 
     def dice_for(self, state: State, action: Action) -> int:
         return self.dice

@@ -79,6 +79,9 @@ def outcome(effects: str, fates: Sequence[Fate], enemy_strength: Number = 0) -> 
     choices = duties(effects)
     outcomes = [_against(duty, fates, enemy_strength) for duty in choices]
     best = max(outcomes, key=lambda found: found.standing)
+    if best.standing is Standing.WRONG and any(fate.lost for fate in fates):
+        # He chose to take losses, so say how many were due.
+        best = next((found for duty, found in zip(choices, outcomes, strict=True) if duty.loss), best)
     if (
         len(choices) > 1
         and best.standing < Standing.DONE
@@ -161,6 +164,9 @@ def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcom
     if duty.loss == "eliminate" and duty.amount is None:
         return _owed("eliminate {}", alive)
     if not duty.loss:
+        if worse := next((fate for fate in hurt if fate.paid(duty)[0] < fate.lost), None):
+            lost, cost = counted(worse.lost, "step"), worse.lost - worse.paid(duty)[0]
+            return _of(Standing.WRONG, f"{{}} lost {lost}, and the result costs it {cost}", [worse])
         return (
             _of(Standing.WRONG, "{} took a loss that the result does not call for", hurt)
             if hurt

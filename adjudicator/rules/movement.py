@@ -66,8 +66,8 @@ class Movement(Verb, Informant):
     rethought_until = "phase"
     rethought = Leeway(
         "move.waypoints",
-        "Its move as a whole is legal, so I take it not to have gone by every hex that it was dropped in. "
-        "That way would be a fault: {}.",
+        "I take this for a change of mind, as the unit can go straight to where it now stands. "
+        "Going by each hex that it was dropped in would be a fault: {}.",
     )
 
     def prepare(self) -> None:
@@ -284,7 +284,8 @@ class Movement(Verb, Informant):
             onward = f" and goes on to {title(route[-1])}: {spent}" if len(route) > 1 else ""
             code, message = "reinforcement.legal", f"{unit.name} enters at {title(route[0])}{onward}."
         else:
-            code, message = "move.legal", f"{unit.name}, {title(route[0])} to {title(route[-1])}: {spent}."
+            end = "and back" if route[0] == route[-1] else f"to {title(route[-1])}"
+            code, message = "move.legal", f"{unit.name}, {title(route[0])} {end}: {spent}."
         subject = "move", unit.id, state.moment
         return legal(code, message, pieces=(unit,), places=route[-1:], route=route, subject=subject)
 

@@ -224,9 +224,8 @@ class VisegradUnexplained(Unexplained):
         ):
             is_gift = self.book[Buy].is_gift(state, piece)
             why = "before the United States had intervened" if is_gift else "outside its Replacement Phase"
-            return illegal(
-                "air.not-bought", f"{piece.name} was brought into play {why}.", pieces=(piece,), places=places
-            )
+            message, rule = f"{piece.name} was brought into play {why}.", "12.0" if is_gift else ""
+            return illegal("air.not-bought", message, rule=rule, pieces=(piece,), places=places)
         if (
             not is_aircraft(piece)
             or role(piece.place)

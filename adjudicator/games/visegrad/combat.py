@@ -78,6 +78,11 @@ class VisegradAttack(Attack):
                 places=(place,),
                 cause=Cause((self.id,), place=place),
             )
+        for place, fight in state[DOGFIGHTS].items() if "combat" in state.phase.does else ():
+            if place not in state[PLANS] and state.position.units_at(place, other(state.side)):
+                message = f"Aircraft fought over {place.id}, and I saw no roll for an attack there."
+                aircraft = tuple(state[id_] for id_ in fight.aircraft.values())
+                yield unchecked("combat.cancelled", message, pieces=aircraft, places=(place,))
         for place in state[PLANS] if "combat" in state.phase.does else ():
             if committed := over(state, place):
                 message = (

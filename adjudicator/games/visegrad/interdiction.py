@@ -124,12 +124,14 @@ class Interdiction(Verb):
         units = [state[action.piece]] if action.form is Form.MARK else state.position.units_at(action.place)
         if free := [u for u in units if u.id not in state[PINNED]]:
             message = f"No roll that I saw interdicts {names(free)}, so the marker has no effect."
+            # With plain dice, the marker shows which of several aircraft the last one was for.
+            is_waiting = any(roll.place == free[0].place for roll in self.offers(state))
             yield note(
                 "interdiction.unearned",
                 message,
                 pieces=tuple(free),
                 places=places_of(free),
-                unlikely=8,
+                unlikely=26 if is_waiting else 8,
                 subject=(self.id, free[0].place),
             )
 

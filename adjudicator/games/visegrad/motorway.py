@@ -20,6 +20,8 @@ from wargame.places import Place
 from wargame.wording import counted
 
 JAM = 1
+SPARE_ROLL = 7.0
+"""How unlikely it is that a plain die is for the E77, where no step on it is left for the die."""
 
 Progress = tuple[Place, int, bool]
 """A hex, the E77 steps taken to reach it, and whether the last step was one."""
@@ -135,10 +137,7 @@ class TrafficRoll(Verb):
     id = "traffic-roll"
     forms = (Form.ROLL,)
     buttons = ("e77",)
-    cues: ClassVar[Mapping[str, str]] = {
-        id: r"traffic|e-? ?77|jams?",
-        "fighting": r"(?<!may )(?<!might )(?<!will )(?:attack|assault|storm|hit)s?|tr(?:y|ies) \d{4}|odds|against",
-    }
+    cues: ClassVar[Mapping[str, str]] = {id: r"traffic|e-? ?77|jams?"}
 
     @only_with(JOURNEYS)
     def offers(self, state: State) -> Iterator[Action]:
@@ -157,18 +156,21 @@ class TrafficRoll(Verb):
         return [roll._replace(dice=seen.dice, cues=seen.cues) for roll in due] or [seen]
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if not action.piece and "fighting" in action.cues:
-            message = (
-                f"The chat speaks of an attack, but the play fits only if the {action.total} was for the E77."
-            )
-            yield unchecked("move.e77-unknown", message, unlikely=8)
-        elif not action.piece:
+        if not action.piece:
             road = {place for place, _ in self.book[VisegradMovement].e77}
             routes = (place for journey in state[JOURNEYS].values() for place in journey.way.route)
             in_use = not road.isdisjoint(
                 (*routes, *(unit.place for unit in state.position.units(state.side)))
             )
             yield silent("A roll for the E77 is made for a unit.", unlikely=0.5 if in_use else 8)
+
+    def unfinished(self, state: State) -> Iterator[Finding]:
+        if plain := sum(not roll.unit for roll in state[TRAFFIC]):
+            steps = (
+                self.book[VisegradMovement].e77_steps(each.way.route) for each in state[JOURNEYS].values()
+            )
+            if (spare := plain - sum(steps)) > 0:
+                yield silent("Nobody drove so far on the E77.", unlikely=SPARE_ROLL * spare)
 
     def perform(self, state: State, action: Action) -> None:
         stack = state.position.units_at(state[action.piece].place) if action.piece else []
