@@ -14,7 +14,6 @@ from adjudicator.games.red_dragon_falling.forces import (
     air,
     box_owner,
     follow_air,
-    holder,
     is_a,
     is_out_of_play,
     side_of,
@@ -23,7 +22,7 @@ from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
-from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, updated, who, without
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, who, without
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
@@ -57,12 +56,13 @@ class Sorties:
         self.grounded = tuple(corps for corps in came if corps.id not in state[AIR])
         self.number = {side: len(self.corps[side]) or _dialled(state, side) or 0 for side in SIDES}
         self.target = target
-        self.by_word = ""
-        """The attacker, if its number was given only in the chat."""
-        side = enemy(holder(state, target))
-        is_shown = self.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]
-        if not is_shown and (number := declared_air(state, side, target)):
-            self.number[side], self.by_word = number, side
+        self.by_word: list[str] = []
+        """The sides whose numbers were given only in the chat."""
+        for side in SIDES:
+            is_shown = self.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]
+            if not is_shown and (number := declared_air(state, side, target)):
+                self.number[side] = number
+                self.by_word.append(side)
 
     def objections(self, state: State) -> Iterator[Finding]:
         places = (self.target,)
@@ -93,7 +93,7 @@ class Sorties:
             state.say(note("air.unasked", message, rule="10.8", places=(self.target,)))
 
     def expend(self, state: State) -> None:
-        if side := self.by_word:
+        for side in self.by_word:
             message = (
                 f"{Who(side)} send {self.number[side]} air corps to {named(state, self.target)}, by the chat."
             )

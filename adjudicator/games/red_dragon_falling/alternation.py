@@ -9,7 +9,7 @@ from adjudicator.engine.findings import Finding, illegal, note, places_of, unche
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules
-from adjudicator.games.red_dragon_falling.ledger import overspending, pay
+from adjudicator.games.red_dragon_falling.ledger import lose_track, overspending, pay
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, who
 from wargame.places import Place
 
@@ -134,6 +134,8 @@ def begin_action(state: State, side: str, what: str, cost: int) -> None:
     )
     state[LAST_FAILURE] = None
     pay(state, side, cost, what)
+    if cost and broke_turn == side != order.broke_turn:
+        lose_track(state, side)  # Its player may take the two actions for one, and pay for one.
 
 
 def forget_whose_action(state: State) -> None:

@@ -1,18 +1,32 @@
 """What the players have announced for the coming action. The rulebook has them say it, and many use no button."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
-from adjudicator.engine.speech import Mention, Remark, Role
+from adjudicator.engine.speech import YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET
 from adjudicator.games.red_dragon_falling.forces import air, held_by, holder, is_in_play, side_of, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.terms import enemy, updated
-from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, VOCABULARY, buys_rolls, own_air
+from adjudicator.games.red_dragon_falling.terms import REBEL, SIDES, enemy, updated
+from adjudicator.games.red_dragon_falling.vocabulary import (
+    AIR_OR_FLYING,
+    APPEALING,
+    BARE_FIGURE,
+    BRIBERY,
+    DEFENDING,
+    LIKEWISE,
+    REPORTED_REFUSAL,
+    STANDING,
+    VOCABULARY,
+    buys_rolls,
+    own_air,
+    prices,
+    refuses_air,
+)
 from wargame.places import Place
 
 MOST_REMARKS = 16
@@ -23,6 +37,8 @@ SAID = Fact[tuple[Remark, ...]]((), "phase")
 """Since the last action began."""
 SAID_BEFORE = Fact[Mapping[str, tuple[Remark, ...]]]({}, "phase")
 """What led up to each side's last action."""
+NO_AIR = Fact[Mapping[str, int]]({})
+"""The last turn for which a side has said that it flies nothing in defense."""
 
 
 def in_others_log(action: Action, side: str) -> Iterator[Finding]:
@@ -35,10 +51,27 @@ def said_by(state: State, side: str) -> list[Remark]:
 
 
 def names_hex(state: State, remark: Remark, place: Place) -> bool:
-    """By its name or number, or by the number of a unit in it."""
-    return place in remark.places or any(
-        remark.names(unit.id, by_number=True) for unit in units_at(state, place)
+    """By its name or number, or by a unit in it."""
+    units = units_at(state, place)
+    if place in remark.places or any(remark.names(unit.id, by_number=True) for unit in units):
+        return True
+    objects = (each for each in remark.mentions if each.role is Role.OTHER or each.whose == YOURS)
+    return not remark.places and any(
+        _hexes_meant(state, remark, each, side_of(state, unit)) == {place}
+        for each in objects
+        for unit in units
+        if unit.id in each.counters and not each.by_number
     )
+
+
+def _hexes_meant(state: State, remark: Remark, kind: Mention, side: str) -> set[Place | None]:
+    """`38th hits the paras` means those next to the 38th, if there are any."""
+    held = {unit.place for unit in state.position.units(side) if unit.id in kind.counters}
+    attackers = [unit for unit in state.position.units(enemy(side)) if remark.names(unit.id, by_number=True)]
+    near = held.intersection(
+        p for unit in attackers if unit.place for p in state.world.neighbours(unit.place)
+    )
+    return near or held
 
 
 def has_announced(state: State, side: str) -> bool:
@@ -74,14 +107,27 @@ def has_answered(state: State, defender: str, target: Place) -> bool:
 
 
 def declines_air(state: State, defender: str, target: Place) -> bool:
-    """Whether a defender has said that he sends none, or has at least replied when asked."""
-    is_asked = any(
-        own_air(remark) and remark.is_tentative for remark in said_for(state, enemy(defender), target)
+    """Whether a defender has said that he sends none, now or for good, or has at least replied when asked."""
+    talk, attacker = _talk_about(state, target), enemy(defender)
+    raised = next((at for at, r in enumerate(talk) if r.by != defender and r.has(AIR_OR_FLYING)), len(talk))
+    is_answered = any(
+        ask.by != defender and ask.is_tentative and reply.by != attacker
+        for ask, reply in pairwise(talk[raised:])
     )
-    says_none = any(
-        (corps := own_air(remark)) and corps.amount == 0 for remark in said_for(state, defender, target)
-    )
-    return says_none or (is_asked and has_answered(state, defender, target))
+    is_reported = any(remark.has(REPORTED_REFUSAL) for remark in said_for(state, attacker, target))
+    says_none = any(map(refuses_air, said_for(state, defender, target)))
+    return says_none or is_answered or is_reported or state[NO_AIR].get(defender, 0) >= state.moment.turn
+
+
+def _note_standing_refusals(state: State, side: str, remarks: Sequence[Remark]) -> None:
+    """To save emails, a player says once that he will fly nothing in defense."""
+    if any(map(refuses_air, remarks)) and any(remark.has(STANDING) for remark in remarks):
+        is_for_turn = any(remark.has("this turn|the turn") for remark in remarks)
+        until = max(state.moment.turn, 1) if is_for_turn else state.book.last_turn
+        for each in [side] if side else SIDES:
+            state[NO_AIR] = updated(state[NO_AIR], each, max(until, state[NO_AIR].get(each, 0)))
+    elif side and enemy(side) in state[NO_AIR] and any(remark.has(LIKEWISE) for remark in remarks):
+        state[NO_AIR] = {side: state[NO_AIR][enemy(side)], **state[NO_AIR]}
 
 
 def declaration(state: State, side: str, target: Place) -> list[Remark]:
@@ -100,15 +146,38 @@ def declaration(state: State, side: str, target: Place) -> list[Remark]:
 
 
 def declared_air(state: State, side: str, target: Place) -> int:
-    """How many air corps an attacker has plainly said that it sends. Its last word counts."""
+    """How many air corps a side has plainly said that it sends. Its last word counts."""
+    number = (_air_in_defense if holder(state, target) == side else _air_in_attack)(state, side, target)
+    return number if number <= len(air(state, side)) else 0
+
+
+def _air_in_attack(state: State, side: str, target: Place) -> int:
     said = [remark for remark in said_for(state, side, target) if own_air(remark)]
     if not (said and (corps := own_air(said[-1])) and said[-1].by):
         return 0
-    number, role = corps.amount, corps.role
-    is_declared = role is Role.JOINS and any(
-        said[-1].text == r.text for r in declaration(state, side, target)
-    )
-    return number if is_declared and number and number <= len(air(state, side)) else 0
+    is_sent = corps.role is Role.JOINS or (corps.role is Role.LEADS and names_hex(state, said[-1], target))
+    is_declared = any(said[-1].text == remark.text for remark in declaration(state, side, target))
+    return (corps.amount or 0) if is_sent and is_declared else 0
+
+
+def _air_in_defense(state: State, side: str, target: Place) -> int:
+    """By his answer to the declaration. Asked how many, he may give only the figure."""
+    number, is_declared, is_asked = 0, False, False
+    for remark in _talk_about(state, target):
+        if remark.by == enemy(side):
+            is_declared |= names_hex(state, remark, target) and not remark.is_tentative
+            is_asked = remark.mood is Mood.ASKED and remark.has(AIR_OR_FLYING)
+            is_declared |= is_asked and target in remark.places
+        elif remark.by != side or set(remark.places) - {target} or not is_declared:
+            continue
+        elif (corps := own_air(remark)) or remark.calls_off or remark.amends or refuses_air(remark):
+            is_sent = (
+                corps and corps.mood is Mood.PLAIN and (corps.role is Role.JOINS or remark.has(DEFENDING))
+            )
+            number = (corps.amount or 0) if corps and is_sent and not remark.is_tentative else 0
+        elif is_asked and not remark.is_tentative:
+            number = next(iter(remark.numbers(BARE_FIGURE)), number)
+    return number
 
 
 def _speaker(state: State, line: Action) -> str:
@@ -119,16 +188,26 @@ def _speaker(state: State, line: Action) -> str:
     defenders = {holder(state, place) for remark in remarks for place in remark.places} - {""}
     numbered = [each for remark in remarks for each in remark.mentions if each.by_number]
     if any(remark.has(BRIBERY) for remark in remarks):
-        defenders |= _sides_of(state, numbered) if not defenders else set()
+        defenders = defenders or _sides_of(state, numbered)
         return enemy(*defenders) if len(defenders) == 1 else line.by
     senders = _sides_of(state, [each for each in numbered if each.role in (Role.LEADS, Role.JOINS)])
-    is_attack = len(defenders) == 1 and senders == {enemy(*defenders)}
-    return senders.pop() if is_attack else line.by
+    if len(defenders) == 1 and senders == {enemy(*defenders)}:
+        return senders.pop()
+    if line.by:
+        return line.by
+    # With nothing else to go by, a player attacks or buys what is the other's.
+    if any(remark.has(APPEALING) and prices(remark, 1) for remark in remarks):
+        return REBEL
+    defenders = defenders or _sides_of(state, [each for each in numbered if each.role is Role.OTHER])
+    is_aimed = any(remark.speaks_of_attack or buys_rolls(remark) for remark in remarks)
+    return enemy(*defenders) if len(defenders) == 1 and (is_aimed or enemy(*defenders) in senders) else ""
 
 
 def _sides_of(state: State, mentions: list[Mention]) -> set[str]:
-    pieces = (state[id_] for each in mentions for id_ in each.counters if id_ in state.position)
-    return {side_of(state, piece) for piece in pieces if is_in_play(state, piece)}
+    """A number that both sides have, such as `1st`, counts only if no other tells."""
+    meant = ([state[id_] for id_ in each.counters if id_ in state.position] for each in mentions)
+    sides = [{side_of(state, piece) for piece in pieces if is_in_play(state, piece)} for pieces in meant]
+    return set[str]().union(*([each for each in sides if len(each) == 1] or sides))
 
 
 class Chat(DragonVerb):
@@ -146,6 +225,8 @@ class Chat(DragonVerb):
         return not any(list(verb.meanings(state, seen)) for verb in others)
 
     def after(self, state: State, action: Action) -> None:
+        if action.form is Form.SAY:
+            _note_standing_refusals(state, action.by, action.remarks)
         if action.form is Form.SAY and state.moment.turn:
             # While an attack is under way, that is what the talk is about.
             targets = tuple(target for target, attack in state[ATTACKS].items() if not attack.is_over)

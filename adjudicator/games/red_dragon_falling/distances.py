@@ -63,7 +63,8 @@ def judge_distance(state: State, move: Move, force: Sequence[Piece], legs: Seque
         free = ways(state, force, move.monsoon)
         within = (leg.to.place for at, leg in enumerate(legs) if routes.cost(legs[: at + 1]) <= allowance)
         stop = next((place for place in reversed([*within]) if free.may_stop(place)), None)
-        why = f"{needs} and has {allowance} (rolled {rolled})."
+        cause = routes.why_no_shorter(state, free, move.start, route[-1], allowance)
+        why = f"{needs} and has {allowance} (rolled {rolled}). {cause}".rstrip()
         found = illegal(
             "move.too-far", why, rule="8.5", could_stop=stop, reconstructed=is_stand_in(state, route)
         )

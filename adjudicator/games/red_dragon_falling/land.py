@@ -77,15 +77,15 @@ class Geography(Rule):
         self.homes[DAM] = select.places(self.game.world, "dam")[0]
         self.garrisons = {place: id_ for id_, place in self.homes.items()}
 
-    def land(self, state: State) -> Land:
-        key = state[RUINS], state[FLOODED]
+    def land(self, ruins: frozenset[Place], flooded: bool) -> Land:
+        key = ruins, flooded
         if key not in self._lands:
             self._lands[key] = Land(self.game.world, *key)
         return self._lands[key]
 
 
 def land(state: State) -> Land:
-    return state.book[Geography].land(state)
+    return state.book[Geography].land(state[RUINS], state[FLOODED])
 
 
 def redraw(state: State, ruins: frozenset[Place], flooded: bool) -> None:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
-from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, to_act
 from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
-from adjudicator.games.red_dragon_falling.hooks import is_plain
+from adjudicator.games.red_dragon_falling.hooks import actor_of, is_plain, passer_of
+from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.moves import (
     MOVES,
     end_move,
@@ -25,6 +26,8 @@ from adjudicator.games.red_dragon_falling.terms import SIDES, who
 
 LATE, AGAIN = 1, 2
 """The `amount` of a roll that is for a move already dragged, or that mends a roll of the wrong dice."""
+STAYED = Fact[str]("")
+"""The side whose plain dice were taken for the last action, a move that went nowhere."""
 
 
 class MoveRoll(Act):
@@ -136,6 +139,26 @@ class IdleRoll(Act):
         side = self.actor(state, action)
         yield from in_others_log(action, side)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
-        yield note("move.inferred", message, rule="8.5", unlikely=12 + ANNOUNCED * has_announced(state, side))
+        price = (5 if action.dice[1:] else 7) + ANNOUNCED * has_announced(state, side)
+        price += 12 * (not to_act(state))  # Nobody has won the first action yet.
+        yield note("move.inferred", message, rule="8.5", unlikely=price)
 
-    def carry_out(self, state: State, action: Action, side: str) -> None: ...
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        state[STAYED] = side
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        if (side := state[STAYED]) and (actor_of(state, action) or passer_of(state, action)):
+            yield from self._unpaid(state, side)
+
+    def left_open(self, state: State) -> Iterator[Finding]:
+        return self._unpaid(state, state[STAYED])
+
+    def _unpaid(self, state: State, side: str) -> Iterator[Finding]:
+        if side and (marker(state, side) or 0) > account(state, side).balance:
+            yield silent("Their marker does not show that the dice were an action.", unlikely=12)
+
+    def action_begins(self, state: State, side: str) -> None:
+        state[STAYED] = ""
+
+    def side_passes(self, state: State, side: str) -> None:
+        state[STAYED] = ""

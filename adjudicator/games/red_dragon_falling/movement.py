@@ -36,7 +36,7 @@ from adjudicator.games.red_dragon_falling.moves import (
     stays,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
-from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED, rolled_again
 from adjudicator.games.red_dragon_falling.terms import DAM, enemy, without
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, is_first_action, take_as_shown
 from adjudicator.rulings import Verdict
@@ -178,6 +178,9 @@ class Movement(Act):
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
         if action.option == NEW:
             yield from in_others_log(action, move.side)
+            yield from rolled_again(
+                state, action.amount or 0, routes.cost(judgement.legs) if judgement else 0
+            )
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
             goes_on = before and not before.dice and action.piece in before.ends

@@ -240,6 +240,8 @@ class PutAway(DragonVerb):
             f"No roll is due in the last turn. {DISPLAY_BEHIND}" if state[TURN_UNKNOWN] and not shown else ""
         )
         what = f"roll to recycle {piece.name}"
+        if not shown and state[SPARE_DICE] and not (roll := state[SPARE_DICE][-1])[1:]:
+            what += f", or put it on turn {state[UNRECYCLED][piece.id] + roll[0]} if the {roll[0]} was for it"
         state.put(
             piece, Loss(side_of(state, piece), what, "recycle.no-roll", state.moment, "11.2", doubt=doubt)
         )

@@ -5,11 +5,11 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from adjudicator.engine.findings import places_of
+from adjudicator.engine.findings import listed, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.forces import hex_of, is_a, side_of
-from adjudicator.games.red_dragon_falling.land import Land, land
+from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, Land, land, named
 from adjudicator.rules.search import POINT, Spread
 from wargame.places import Place
 
@@ -125,6 +125,19 @@ def ways(state: State, force: Sequence[Piece], monsoon: bool, ignoring: Collecti
     air_defense = [unit for unit in enemies if flies and is_a(state, "air-defense", unit)]
     held = frozenset(filter(None, (hex_of(state, unit) for unit in enemies)))
     return _ways(land(state), mobility, held, frozenset(places_of(air_defense)))
+
+
+def why_no_shorter(state: State, own: Ways, start: Place, end: Place, allowance: int) -> str:
+    """What spoils the way that a player most likely had in mind; empty if nothing does."""
+    unspoilt = _ways(state.book[Geography].land(state[RUINS], False), own.mobility, frozenset(), frozenset())
+    legs = unspoilt.route(start, end) or ()
+    blocked = [leg.to for leg in legs if leg.to.place in own.enemies]
+    if state[FLOODED] and any(leg.to.riding for leg in legs):
+        return "The corridor is no help, since the flood has made it rough (8.13)."
+    if not blocked or cost(legs) > allowance:
+        return ""
+    way = "corridor (8.11)" if any(spot.riding for spot in blocked) else "shorter way (8.7)"
+    return f"The enemy in {listed(named(state, spot.place) for spot in blocked)} blocks the {way}."
 
 
 def dice_of(*force: Piece) -> int:

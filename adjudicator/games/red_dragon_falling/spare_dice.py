@@ -66,6 +66,18 @@ def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
         yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=price)
 
 
+def rolled_again(state: State, rolls: int, needed: int) -> Iterator[Finding]:
+    """A move takes the last of the plain rolls, and the one before, of as many dice, would have fallen short."""
+    unused = _beyond_losses(state, state[SPARE_DICE][:-1]) if rolls == 1 and not _is_disowned(state) else ()
+    if unused and len(unused[-1]) == len(state[SPARE_DICE][-1]) and sum(unused[-1]) < needed:
+        message = (
+            f"The move needs {needed} MF, and a roll of {' + '.join(map(str, unused[-1]))} came just before"
+        )
+        yield unchecked(
+            "dice.passed-over", f"{message} its own. A force is rolled for only once.", rule="8.4"
+        )
+
+
 class PlainDice(DragonVerb):
     id = "plain-dice"
     forms = (Form.ROLL,)

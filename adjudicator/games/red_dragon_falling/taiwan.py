@@ -16,11 +16,10 @@ from adjudicator.games.red_dragon_falling.land import land
 from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
-from adjudicator.games.red_dragon_falling.vocabulary import prices
+from adjudicator.games.red_dragon_falling.vocabulary import APPEALING, prices
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
-APPEALING = r"taiwan|taipei|taipeh|formosa|appeal\w*"
 
 LAST_APPEAL = Fact[str]("")
 """Its dice, in words."""

@@ -12,7 +12,7 @@ from adjudicator.engine.findings import Owed, ids, listed
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
-from adjudicator.engine.speech import Role
+from adjudicator.engine.speech import YOURS, Mention, Role
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
@@ -32,14 +32,13 @@ from adjudicator.games.red_dragon_falling.attacks import (
     attacking_side,
     live,
 )
-from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, units_at
+from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, is_in_play, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.taiwan import APPEALING
 from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, who
-from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, own_air, prices
+from adjudicator.games.red_dragon_falling.vocabulary import APPEALING, BRIBERY, OPEN_ENDED, own_air, prices
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
 
@@ -50,7 +49,6 @@ AGAINST_THE_CHAT = 12
 RULED_OUT = 40
 """For a unit that is plainly said to take no part. That is more than a fault."""
 ONLY = r"(?:just|only) (?:the |my )?(?:\d\d?\w\w|missiles?|rockets?)|(?:\d\w\w|missiles?|rockets?) (?:alone|only)"
-HELPED = r"with|along|help\w*|support\w*|too|join\w*|chip\w*"
 INFERRED = Leeway(
     "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
 )
@@ -109,6 +107,7 @@ class AttackClues:
 
     def __init__(self, state: State, hints: Hints, side: str) -> None:
         self.state, self.hints, self.side, self.said = state, hints, side, said_by(state, side)
+        self.mentions = [each for remark in self.said for each in remark.mentions if not each.is_refused]
         self.able = state.book[Plan].able(state, side)
         self.own = [unit for unit in state.position.units(side) if is_a(state, "mobile", unit)]
         self.soon, self.later = _losses(state, hints, side)
@@ -124,7 +123,15 @@ class AttackClues:
         ]
 
     def _is_named(self, unit: Piece, by_number: bool = False) -> bool:
-        return any(remark.names(unit.id, by_number) for remark in self.said)
+        """`Your paras` are not the speaker's."""
+        meant = (m for m in self.mentions if m.whose != YOURS or unit not in self.own)
+        return any(unit.id in each.counters and each.by_number >= by_number for each in meant)
+
+    def _is_hinted_at(self, unit: Piece) -> bool:
+        """Also by a bare figure, or by its hex."""
+        refused = (m for remark in self.said for m in remark.mentions if m.is_refused and m.by_number)
+        is_loosely = any(unit.id in remark.named or unit.place in remark.places for remark in self.said)
+        return self._is_named(unit) or (is_loosely and not any(unit.id in m.counters for m in refused))
 
     def is_borne_out(self, target: Place) -> bool:
         defenders = units_at(self.state, target)
@@ -176,23 +183,30 @@ class AttackClues:
         for mention in (each for r in declaration(self.state, self.side, target) for each in r.mentions):
             meant = [unit for unit in self.own if unit.id in mention.counters]
             units = [unit for unit in meant if unit in able] or (meant if mention.by_number else [])
+            if mention.by_number and mention.kind and not meant:
+                units = self._lost(mention)
+            is_exact = len(units) == 1 or len(units) == mention.amount
             if mention.is_refused:
                 found = {unit: role for unit, role in found.items() if unit not in meant}
-            elif (
-                mention.role is not Role.OTHER
-                and len(units) == 1
-                and mention.counters.isdisjoint(ids(defenders))
-            ):
-                found[units[0]] = mention.role
+            elif mention.role is not Role.OTHER and is_exact and mention.counters.isdisjoint(ids(defenders)):
+                found |= dict.fromkeys(units, mention.role)
         return found
 
-    def _ruled_out(self, target: Place, armies: list[Piece], declared: dict[Piece, Role]) -> list[Piece]:
-        """`Just the 22nd`, or `the 40th stays home`."""
+    def _lost(self, mention: Mention) -> list[Piece]:
+        pieces = (self.state[id_] for id_ in mention.counters if id_ in self.state.position)
+        return [piece for piece in pieces if piece.is_unit and not is_in_play(self.state, piece)]
+
+    def _ruled_out(self, target: Place, able: list[Piece], declared: dict[Piece, Role]) -> list[Piece]:
+        """`22nd fires on Jinan`, `just the 22nd`, or `the 40th stays home` (10.5)."""
         said = declaration(self.state, self.side, target) if declared else []
-        if any(remark.has(ONLY) and not remark.has(HELPED) for remark in said):
-            return [unit for unit in armies if not self._is_named(unit)]
+        is_listed = any(
+            role is Role.LEADS or not is_a(self.state, "division", u) for u, role in declared.items()
+        )
+        is_listed |= any(remark.has(ONLY) and not remark.has("with") for remark in said)
+        if is_listed and not any(remark.has(OPEN_ENDED) for remark in said):
+            return [unit for unit in able if not self._is_hinted_at(unit)]
         staying = [m.counters for r in said for m in r.mentions if m.by_number and m.is_refused]
-        return [u for u in armies if any(u.id in each for each in staying) and not self._is_named(u, True)]
+        return [u for u in able if any(u.id in each for each in staying) and not self._is_named(u, True)]
 
     def _armies(
         self, able: list[Piece], declared: dict[Piece, Role], ruled_out: list[Piece]
@@ -207,13 +221,13 @@ class AttackClues:
             left_out = [unit for unit in able if unit not in group]
             if any(unit in declared for unit in left_out):
                 continue
-            unnamed = sum(not self._is_named(unit) for unit in group)
+            unnamed = sum(not self._is_hinted_at(unit) for unit in group)
             price = sum(2 if unit in spoken_of else 0.5 * (not is_listed) for unit in left_out)
             price += RULED_OUT * any(unit in ruled_out for unit in group)
             yield group, price + (AGAINST_THE_CHAT if is_listed and unnamed else 0)
 
     def _divisions(
-        self, able: list[Piece], declared: dict[Piece, Role], armies: list[Piece]
+        self, able: list[Piece], declared: dict[Piece, Role], armies: list[Piece], ruled_out: list[Piece]
     ) -> Iterator[tuple[tuple[Piece, ...], float]]:
         """A division that attacks is always spent, so the losses tell which did."""
         sure, rest = (
@@ -222,12 +236,7 @@ class AttackClues:
         )
         soon, later = ([unit for unit in lost if unit in rest] for lost in (self.soon, self.later))
         # A bare `54th` is the army, if that can attack.
-        said = [
-            m
-            for r in self.said
-            for m in r.mentions
-            if not m.is_refused and m.counters.isdisjoint(ids(armies))
-        ]
+        said = [m for m in self.mentions if m.whose != YOURS and m.counters.isdisjoint(ids(armies))]
         is_named = [unit for unit in rest if any(unit.id in each.counters for each in said)]
         spoken_of = tuple(unit for unit in is_named if self._is_named(unit, by_number=True))
 
@@ -236,6 +245,8 @@ class AttackClues:
                 return 1.5 * (unit in soon) + (unit in spoken_of)
             if unit in soon or (unit in later and unit in is_named):
                 return 0.5 * (unit not in is_named)
+            if unit in ruled_out and unit not in later:
+                return RULED_OUT
             return 3 if unit in spoken_of else 5 if unit in later and not declared else AGAINST_THE_CHAT
 
         for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(is_named[:1]))):
@@ -247,9 +258,10 @@ class AttackClues:
         armies = [unit for unit in able if unit not in divisions]
         spent = [unit for unit in self.soon if unit in self.own and is_a(self.state, "division", unit)]
         unable = tuple(unit for unit in dict.fromkeys((*declared, *spent)) if unit not in able)
+        ruled_out = self._ruled_out(target, able, declared)
         groups = product(
-            self._armies(armies, declared, self._ruled_out(target, armies, declared)),
-            self._divisions(divisions, declared, armies),
+            self._armies(armies, declared, ruled_out),
+            self._divisions(divisions, declared, armies, ruled_out),
         )
         found = sorted((((*one, *other), a + b) for (one, a), (other, b) in groups), key=lambda each: each[1])
         if unable and found:

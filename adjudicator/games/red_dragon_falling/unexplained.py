@@ -24,7 +24,8 @@ from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import Geography, named
 from adjudicator.games.red_dragon_falling.moves import open_move
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE
-from adjudicator.games.red_dragon_falling.spare_dice import put_by
+from adjudicator.games.red_dragon_falling.spare_dice import claim_die, put_by
+from adjudicator.games.red_dragon_falling.terms import space
 from adjudicator.games.red_dragon_falling.unknowns import (
     AS_SHOWN,
     CATCHING_UP,
@@ -102,6 +103,13 @@ class DragGarrison(DragonVerb):
             )
 
 
+def _claim_recycling_die(state: State, action: Action) -> None:
+    """A loss that the rules did not call for has its plain die too."""
+    if action.form is Form.DRAG and is_out_of_play(state, action.place):
+        due, turn = space(action.place, "turn"), state.moment.turn
+        claim_die(state, [due - turn] if due else range(state.book.last_turn - turn + 1, 7))
+
+
 class UnknownResult(DragonVerb):
     """After a fault, or a result that cannot be known, some pieces are as the table shows them."""
 
@@ -125,6 +133,7 @@ class UnknownResult(DragonVerb):
 
     def perform(self, state: State, action: Action) -> None:
         super().perform(state, action)
+        _claim_recycling_die(state, action)
         follow_air(state, state[action.piece])
 
 
@@ -172,6 +181,7 @@ class UnexplainedChange(Unexplained):
         if state.objections and action.form is not Form.ADD:
             # One hex is one ruling.
             take_as_shown(state, [state[action.piece], *units_at(state, hex_of(state, state[action.piece]))])
+            _claim_recycling_die(state, action)
         state.handle(action)
         if state.objections and action.piece in state.position:
             follow_air(state, state[action.piece])

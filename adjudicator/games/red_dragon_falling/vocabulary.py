@@ -20,6 +20,23 @@ VOCABULARY = Vocabulary(
     ),
 )
 BRIBERY = r"subver\w*|defect\w*|brib\w*|suborn\w*"
+APPEALING = r"taiwan|taipei|taipeh|formosa|appeal\w*"
+AIR_OR_FLYING = rf"{VOCABULARY.kinds['air']}|fly\w*"
+DEFENDING = r"defend\w*|intercept\w*|scrambl\w+|fl(?:y|ies)|go(?:es)? up|from me"
+BARE_FIGURE = r"^(?:(?:yes|ok|just|only|the|ill|i|send|use|fly) )*#(?: of them| from me| please| then)?$"
+STANDING = r"defen\w+|(?:this|the) turn|assume|always|never|whatever|any\w+|unless|until|if you\w*|from now"
+LIKEWISE = r"same (?:here|goes|for)|likewise|ditto|nor (?:me|will i)|me neither"
+REPORTED_REFUSAL = (
+    r"you (?:\w+ )?(?:said|told|wrote)(?: \w+){0,5} (?:no|none|not|wont|werent|wouldnt)"
+    r"|(?:no (?:air|planes)|none) from (?:you|either)|(?:neither of us|you dont|youre not) fl\w+"
+)
+OPEN_ENDED = (
+    r"along|help\w*|support\w*|too|also|as well|join\w*|chip\w*|add\w*|again|same|this time|lead\w*|spearhead\w*"
+    r"|all|both|armies|every\w+|friends|others?|rest|co|etc|neighbou?rs?|stack|lot"
+    r"|(?:and|plus|with) (?:the|my|its|his|their|some|an?|those|that)"
+    rf"(?! \d| (?:{'|'.join(VOCABULARY.kinds.values())})\b)"
+)
+"""Words which show that the units that are named may not be all."""
 BOOKKEEPING = r"owe\w*|forg[eo]t\w*|paid|down|left|leaves|have|got|cities|chits?|both|per|each"
 
 
@@ -50,3 +67,8 @@ def own_air(remark: Remark) -> Mention | None:
     numbered = (m for m in remark.mentions if m.by_number and any(c.startswith("air-") for c in m.counters))
     count = sum(each.kind in ("", "air") and not each.is_refused for each in numbered)
     return corps[0]._replace(amount=count) if corps[0].by_number else corps[0]
+
+
+def refuses_air(remark: Remark) -> bool:
+    corps = own_air(remark)
+    return bool(corps and corps.amount == 0) or remark.has(r"(?:never|not|wont|dont) (?:\w+ )?fly\w*")
