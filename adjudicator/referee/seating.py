@@ -22,8 +22,8 @@ EITHER = 0.3
 """The weight of what either player may handle: a loss, an aircraft, a dial, or a nudge that is put back."""
 MOST_RUNS = 2
 """Of one side's pieces and then the other's, in a log that one player makes."""
-SET_UP_LASTS = 3
-"""Sittings, at most, as some players never press the phase button."""
+SET_UP_LASTS, SET_UP_ROLLS = 3, 6
+"""Sittings and rolls, at most, as some players never press the phase button."""
 IN_SET_UP = 0.01
 """The weight of a piece that is set up, since one player often does that for both."""
 CLEAR_LEAD = 3
@@ -46,13 +46,15 @@ def _side_at(line: "Timeline", index: int) -> str:
 def _handled(line: "Timeline") -> dict[int, list[tuple[str, float]]]:
     """The side of each piece and button that is used in a sitting, and how much that tells."""
     handled, nudged = dict[int, list[tuple[str, float]]](), set[int]()
+    rolls = 0
     for index, seen in enumerate(line.events):
         piece, side = _piece_at(line, index), _side_at(line, index)
+        rolls += isinstance(seen.event, ev.Rolled)
         if piece and seen.next_touch == index + 1 and _is_put_back(line, piece.id, index):
             nudged |= {index, index + 1}
         is_lost = piece and piece.is_unit and not piece.on_map
         is_weak = is_lost or index in nudged or (piece and piece.counter.kind in ("support", "choice"))
-        is_set_up = not seen.shown.turn and seen.sitting <= SET_UP_LASTS
+        is_set_up = not seen.shown.turn and seen.sitting <= SET_UP_LASTS and rolls <= SET_UP_ROLLS
         weight = IN_SET_UP if is_set_up else EITHER if is_weak else 1
         handled.setdefault(seen.sitting, []).extend([(side, weight)] * bool(side))
     return handled

@@ -75,19 +75,35 @@ def _hexes_meant(state: State, remark: Remark, kind: Mention, side: str) -> set[
 
 
 def has_announced(state: State, side: str) -> bool:
-    """Whether a side has plainly said that it attacks, or spends MHP on rolls, and has yet to begin."""
+    """Whether a side has plainly said that it attacks, or spends MHP on rolls, and has yet to begin.
+
+    With no side, whether either has.
+    """
+    if not side:
+        return any(has_announced(state, each) for each in SIDES)
     said = [remark for remark in state[SAID] if remark.by == side and not remark.is_tentative]
     # Talk of an attack that has begun, or is just over, announces nothing.
     begun = {state[LAST_TARGET], *(target for target, attack in state[ATTACKS].items() if attack.side)}
-    held = set(held_by(state, enemy(side))) - begun if side and said else ()
+    held = set(held_by(state, enemy(side))) - begun if said else ()
     for remark in reversed(said):
         if remark.calls_off:
             return False
-        is_aimed = any(names_hex(state, remark, place) for place in held)
+        aims = [place for place in held if names_hex(state, remark, place)]
+        # A unit that stands next to an enemy's hex is not said to move there.
+        beside = (
+            unit for aim in aims for near in state.world.neighbours(aim) for unit in units_at(state, near)
+        )
+        is_set_on = any(side_of(state, u) == side and r.names(u.id, True) for u in beside for r in said)
         sends_air = (corps := own_air(remark)) and corps.amount and corps.role is Role.JOINS
-        if is_aimed and (remark.speaks_of_attack or sends_air or buys_rolls(remark)):
+        if aims and (remark.speaks_of_attack or is_set_on or sends_air or buys_rolls(remark)):
             return True
     return False
+
+
+def speaks_of_dice(state: State, side: str) -> bool:
+    """Whether it may have announced anything but a move that takes dice, wherever that is aimed."""
+    said = (remark for remark in said_by(state, side) if not remark.is_tentative)
+    return any(r.speaks_of_attack or buys_rolls(r) or r.has(f"{BRIBERY}|{APPEALING}") for r in said)
 
 
 def _talk_about(state: State, target: Place) -> tuple[Remark, ...]:

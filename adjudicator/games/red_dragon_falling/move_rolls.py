@@ -6,7 +6,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, to_act
-from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log
+from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log, speaks_of_dice
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
 from adjudicator.games.red_dragon_falling.hooks import actor_of, is_plain, passer_of
@@ -139,8 +139,8 @@ class IdleRoll(Act):
         side = self.actor(state, action)
         yield from in_others_log(action, side)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
-        price = (5 if action.dice[1:] else 7) + ANNOUNCED * has_announced(state, side)
-        price += 12 * (not to_act(state))  # Nobody has won the first action yet.
+        price = (3 if action.dice[1:] else 5) + ANNOUNCED * has_announced(state, side)
+        price += 12 * (speaks_of_dice(state, side) + (not to_act(state)))
         yield note("move.inferred", message, rule="8.5", unlikely=price)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:

@@ -94,7 +94,9 @@ class PlainDice(DragonVerb):
             if has_announced(state, action.by):
                 yield silent("An attack has just been announced.", unlikely=3)
         elif len(action.dice) == 1:
-            said = (remark for remark in state[SAID] if remark.by == action.by and not remark.is_tentative)
+            said = (
+                remark for remark in state[SAID] if action.by in ("", remark.by) and not remark.is_tentative
+            )
             if any(remark.speaks_of_attack or buys_rolls(remark) for remark in said):
                 yield silent("An attack or a price has just been announced.", unlikely=9)
             elif not state[SPARE_DICE]:

@@ -268,7 +268,7 @@ class AttackClues:
             yield (*found[0][0], *unable), found[0][1]
         yield from ((units, price + 2 * bool(unable)) for units, price in found if units)
         if not armies and (near := tuple(filter(self._is_near, divisions))):
-            yield near, 6
+            yield near, 6 if self.is_borne_out(target) else RULED_OUT
 
 
 class UndeclaredAttack(Plan, WeighsHints):
