@@ -7,7 +7,8 @@ from dataclasses import replace
 from adjudicator.advice.answer import Answer, chosen
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.state import State
-from adjudicator.rules.chart_rolls import ChartRoll, RollOnChart, column_by, column_for, meaning
+from adjudicator.referee.rulesets import rules_of
+from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, column_by, column_for, meaning
 from wargame.charts import Chart
 from wargame.errors import InputError
 from wargame.game import Game
@@ -17,10 +18,12 @@ _NUMBER = r"[-+]?\d{1,3}"
 
 
 def _chart(game: Game, name: str) -> Chart:
-    rolled_on = [id_ for id_, chart in game.charts.items() if chart.results or chart.modifiers]
+    rolled_on = {id_: chart for id_, chart in game.charts.items() if chart.results or chart.modifiers}
+    verbs = (kind for kind in rules_of(game) if issubclass(kind, HasOdds))
+    rolled_on |= {chart.id: chart for verb in verbs for chart in verb.charts(game)}
     if not rolled_on:
         raise InputError(f"--roll: {game.title} has no chart with results or modifiers of its own")
-    return game.charts[chosen(name, rolled_on, "chart to roll on", "--roll")]
+    return rolled_on[chosen(name, rolled_on, "chart to roll on", "--roll")]
 
 
 def by_chart(game: Game, name: str, columns: Sequence[str], modifiers: Sequence[str]) -> Answer:
@@ -85,7 +88,7 @@ def in_play(state: State, name: str) -> Answer:
     rolls = [
         (roll, verb.dice_for(state, action))
         for verb in state.book.verbs.values()
-        if isinstance(verb, RollOnChart)
+        if isinstance(verb, HasOdds)
         for action in verb.ahead(state)
         if (roll := verb.roll(state, action)) and (chart is None or roll.chart.id == chart.id)
     ]

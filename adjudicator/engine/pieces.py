@@ -183,7 +183,10 @@ class Pieces(Remembering):
         return [piece for id_, faces in self._selected[selector] if faces[(piece := pieces[id_]).back]]
 
     def _faces_picked(self, selector: str, counter: Counter) -> tuple[bool, bool]:
-        front, back = (self._picked.get((selector, counter.id, back)) for back in (False, True))
+        front, back = (
+            self._picked.get((selector, counter.id, False)),
+            self._picked.get((selector, counter.id, True)),
+        )
         if front is None or back is None:
             front, back = (self.picks(selector, Piece("", counter, back=back)) for back in (False, True))
         return front, back
@@ -210,7 +213,7 @@ class Pieces(Remembering):
         if old := self.pieces.get(piece.id):
             self._lift(old)
         if not (old and old.counter is piece.counter):
-            self._selected, self._memo = {}, {}
+            self._selected, self._memo = {} if old else self._selected_with(piece), {}
         elif not (old.on_map and piece.on_map and old.back == piece.back):
             self._memo = {}
         self.pieces[piece.id] = piece
@@ -222,10 +225,19 @@ class Pieces(Remembering):
 
     def remove(self, piece: str) -> None:
         self._unshare()
-        self._selected, self._memo = {}, {}
+        counter = self.pieces[piece].counter
+        kept = (each for each in self._selected.items() if not any(self._faces_picked(each[0], counter)))
+        self._selected, self._memo = dict(kept), {}
         self._lift(self.pieces.pop(piece))
         if piece in self.face_down:
             self.face_down -= {piece}
+
+    def _selected_with(self, new: Piece) -> dict[str, list[tuple[str, tuple[bool, bool]]]]:
+        return {
+            selector: [*picked, (new.id, faces)] if any(faces) else picked
+            for selector, picked in self._selected.items()
+            for faces in [self._faces_picked(selector, new.counter)]
+        }
 
     def _lift(self, piece: Piece) -> None:
         if len(stack := self._stacks[piece.place]) > 1:

@@ -4,18 +4,26 @@ import random
 from collections.abc import Sequence
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
+from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.state import State
 from adjudicator.players.seat import Seat, in_order
 
 PATIENCE = 12
+GAMBLE = 0.005
+"""How likely it is to stake the game, where another kind of action counts 1."""
 
 
 def pick(state: State, actions: Sequence[Action], rng: random.Random, patience: int = PATIENCE) -> Action:
     """Each kind of action is as likely as another, but a phase lasts about `patience` choices, and units close in."""
-    kinds: dict[tuple[str, Form], list[Action]] = {}
+    kinds: dict[tuple[str, Form, bool], list[Action]] = {}
     for action in actions:
-        kinds.setdefault((action.verb, action.form), []).append(action)
-    weights = [_weight(verb, form, len(each), patience) for (verb, form), each in kinds.items()]
+        verb = state.book.verbs.get(action.verb)
+        is_gamble = isinstance(verb, Gambles) and verb.is_gamble(state, action)
+        kinds.setdefault((action.verb, action.form, is_gamble), []).append(action)
+    weights = [
+        GAMBLE if is_gamble else _weight(id_, form, len(each), patience)
+        for (id_, form, is_gamble), each in kinds.items()
+    ]
     (kind,) = rng.choices(list(kinds.values()), weights) if weights[1:] else kinds.values()
     if not kind[1:]:
         return kind[0]

@@ -448,7 +448,7 @@ def no_chance(battle: Battle, instead: Finding) -> Absence:
 
 
 def _roll(battle: Battle) -> Cause:
-    return Cause((COMBAT_ROLL,), place=battle.target)
+    return Cause((COMBAT_ROLL,), place=battle.target, moment=battle.moment)
 
 
 def _subject(battle: Battle) -> tuple[object, ...]:

@@ -106,6 +106,13 @@ def chart_of(game: Game, id_: str) -> Chart:
     return game.charts[id_]
 
 
+def to_reach(chart: Chart, needed: Mapping[str, int], result: str) -> Chart:
+    """The chart with a column for each of these, which gives the result on that roll or more."""
+    rolls = range(min(needed.values()) - 1, max(needed.values()) + 1)
+    cells = tuple(tuple(result if roll >= least else "-" for least in needed.values()) for roll in rolls)
+    return replace(chart, corner="Die", columns=tuple(needed), rows=tuple(map(str, rolls)), cells=cells)
+
+
 def column_for(chart: Chart, number: int) -> str:
     """A column stands for every number from its first up to the next column's; the end ones take the rest."""
     numbered = (column for column in chart.columns if re.search(r"\d", column))
@@ -120,12 +127,13 @@ def column_by(game: Game, chart: Chart, row: str, column: str) -> str:
     return "" if cell in BLANK else cell
 
 
-class RollOnChart(Verb):
-    """A game says when the roll is due, which column and circumstances it has, and what each effect does."""
+class HasOdds(Verb):
+    """A roll whose chances players may ask for."""
 
-    forms: ClassVar[Collection[Form]] = (Form.ROLL,)
-    codes: ClassVar[tuple[str, str]]
-    """Of the ruling on a roll, and of the one on a roll whose result is in doubt."""
+    @classmethod
+    def charts(cls, game: Game) -> Iterable[Chart]:
+        """For one that is printed as a rule or a number to reach: the same, set out with a row for each roll."""
+        return ()
 
     def roll(self, state: State, action: Action) -> ChartRoll | None:
         """None if the position gives it no chart or column."""
@@ -134,6 +142,14 @@ class RollOnChart(Verb):
     def ahead(self, state: State) -> Iterable[Action]:
         """The rolls that players may ask the odds of."""
         return [offer for offer in self.offers(state) if not state.why_not(offer)]
+
+
+class RollOnChart(HasOdds):
+    """A game says when the roll is due, which column and circumstances it has, and what each effect does."""
+
+    forms: ClassVar[Collection[Form]] = (Form.ROLL,)
+    codes: ClassVar[tuple[str, str]]
+    """Of the ruling on a roll, and of the one on a roll whose result is in doubt."""
 
     def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:
         """Carry out one effect of the result."""

@@ -1,6 +1,7 @@
 """Plays any game by its `actions()`, and knows no game."""
 
 import random
+from itertools import filterfalse, islice
 
 from adjudicator.engine.actions import NEVER_MIND
 from adjudicator.engine.choices import CHANCE
@@ -10,6 +11,8 @@ from adjudicator.players.random_player import pick
 from adjudicator.referee.rulesets import rules_of
 
 MOST_ACTIONS = 40_000
+LARGE_MAP = 1000
+"""In places."""
 
 
 def start(game, scenario="", options=None):
@@ -18,11 +21,31 @@ def start(game, scenario="", options=None):
 
 def choose(state, rng, patience=12):
     """One step, from the engine's own list, so that a dead end in that list shows."""
+    if len(state.world.places) > LARGE_MAP and (action := choose_then_judge(state, rng, patience)):
+        return action
     actions = state.actions()
     assert actions, f"a dead end: {state.prompt}"
     if state.to_act == CHANCE:
         return rng.choice(actions)
     return pick(state, [action for action in actions if action != NEVER_MIND] or actions, rng, patience)
+
+
+def choose_then_judge(state, rng, patience):
+    """The same for a large map, where judging every offer is most of a game's time. None if none is allowed."""
+    verbs, chosen, duty = state.book.verbs, state.chosen, state.pressing
+    if state.to_act == CHANCE:
+        return None
+    if chosen:
+        offers = list(verbs[chosen.verb].choices(state, chosen))
+        rng.shuffle(offers)
+        offers = list(islice(filterfalse(state.barred, offers), 6))
+    else:
+        offers = [offer for id_ in (duty.verbs if duty else verbs) for offer in verbs[id_].offers(state)]
+    while offers:
+        if not state.barred(action := pick(state, offers, rng, patience)):
+            return action
+        offers.remove(action)
+    return None
 
 
 def play(state, seed, last_turn=None, patience=12):

@@ -16,6 +16,7 @@ from adjudicator.games.next_war_poland.air.readiness import (
 )
 from adjudicator.games.next_war_poland.air.replacements import AirReplacements
 from adjudicator.games.next_war_poland.air.superiority import Sortie, Superiority
+from adjudicator.games.next_war_poland.air.take_offs import TakeOffs
 from adjudicator.games.next_war_poland.by_hand import Handling, LeftToPlayers, UncheckedLoss
 from adjudicator.games.next_war_poland.combat.advances import AdvanceAfterCombat, Follow
 from adjudicator.games.next_war_poland.combat.attackers import Attackers
@@ -46,27 +47,33 @@ from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
 from adjudicator.games.next_war_poland.forces.article_5 import Article5
+from adjudicator.games.next_war_poland.forces.coups import Coups
 from adjudicator.games.next_war_poland.forces.draws import Draws
 from adjudicator.games.next_war_poland.forces.late_setup import LateSetUp, SetUpCard
 from adjudicator.games.next_war_poland.forces.reductions import Reductions
 from adjudicator.games.next_war_poland.forces.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.forces.replacements import Rebuilding
 from adjudicator.games.next_war_poland.forces.setup import Deployment
+from adjudicator.games.next_war_poland.forces.setup_limits import SetUpLimits
 from adjudicator.games.next_war_poland.movement.bridges import BridgeMarker, BridgeRoll, Bridges
+from adjudicator.games.next_war_poland.movement.capacity import Capacity
 from adjudicator.games.next_war_poland.movement.configurations import Configurations
 from adjudicator.games.next_war_poland.movement.helicopters import Helicopters
 from adjudicator.games.next_war_poland.movement.infiltration import Infiltration, SlipThrough
 from adjudicator.games.next_war_poland.movement.marches import HoldingBoxes, Marches
+from adjudicator.games.next_war_poland.movement.means import Means, UnsaidMeans
 from adjudicator.games.next_war_poland.movement.paradrops import Paradrop
 from adjudicator.games.next_war_poland.movement.stacking import IslandStacking
-from adjudicator.games.next_war_poland.movement.transport import Means, Transport, UnsaidMeans
+from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.movement.zones import StackZones
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
 from adjudicator.games.next_war_poland.naval.beaches import Beaches
 from adjudicator.games.next_war_poland.naval.beachheads import Beachheads
+from adjudicator.games.next_war_poland.naval.contested import ContestedMove
+from adjudicator.games.next_war_poland.naval.fleets import Fleets
 from adjudicator.games.next_war_poland.naval.mines import Minefields, Sweeping
 from adjudicator.games.next_war_poland.naval.sea_control import SeaControl
-from adjudicator.games.next_war_poland.naval.ships import ContestedMove, Fleets, Steaming
+from adjudicator.games.next_war_poland.naval.ships import Steaming
 from adjudicator.games.next_war_poland.naval.withdrawals import Limping, Refloating, Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import Campaign
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
@@ -127,6 +134,7 @@ _OWN: tuple[type[Rule], ...] = (
     Aim,
     Accompany,
     Flights,
+    TakeOffs,
     Flak,
     AirCover,
     Detection,
@@ -182,6 +190,8 @@ _OWN: tuple[type[Rule], ...] = (
     Infiltration,
     SlipThrough,
     StackZones,
+    Coups,
+    SetUpLimits,
     Deployment,
     LateSetUp,
     SetUpCard,
@@ -191,6 +201,7 @@ _OWN: tuple[type[Rule], ...] = (
     Arrivals,
     Marches,
     HoldingBoxes,
+    Capacity,
     Transport,
     Means,
     UnsaidMeans,

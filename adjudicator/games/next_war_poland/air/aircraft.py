@@ -134,8 +134,12 @@ class Aircraft(WarRule):
 
     def _aloft(self, state: State) -> list[Piece]:
         """The aircraft that have taken off this turn."""
-        up = self.in_box(state, SUPERIORITY)
-        return [*up, *(state[id_] for id_ in sorted(state[FLEW].difference(piece.id for piece in up)))]
+
+        def work_out() -> list[Piece]:
+            up = self.in_box(state, SUPERIORITY)
+            return [*up, *(state[id_] for id_ in sorted(state[FLEW].difference(piece.id for piece in up)))]
+
+        return state.remember("aloft", work_out)
 
     def _has_no_deck(self, state: State, piece: Piece) -> str:
         """Any aircraft of a nation's wings may be aboard any of its carriers [13.3.2, S27.4.1, 16.1]."""
@@ -147,28 +151,38 @@ class Aircraft(WarRule):
 
     def _is_surprised(self, state: State, piece: Piece) -> str:
         """Half of each Allied type sits out turn 1. A log does not show which is on Baltic Air Policing [17.4]."""
-        ready, position = self.terms.on_alert, state.position
-
-        def is_halved(other: Piece) -> bool:
-            is_spared = other.face.nation == "sweden" or (ready and position.picks(ready, other))
-            return position.side(other) == ALLIED and self.base(state, other) != "carrier" and not is_spared
-
-        if ready is None or not is_halved(piece):
+        if self.terms.on_alert is None or not self._is_halved(state, piece):
             return ""
-        if not ready and self.base(state, piece) == "usa":
+        if not self.terms.on_alert and self.base(state, piece) == "usa":
             return "aircraft in the USA sit out turn 1"
-        everyone = filter(is_halved, position.select("aircraft"))
-        there = (p for p in everyone if self.box(state, p) or p.on_map or position.is_dead(p))
+        allowed, aloft = state.remember("on alert", lambda: self._on_alert(state))
+        flying = aloft | {piece.id: type_of(piece)}
+        over = Counter(flying.values()) - allowed
+        return "half of its type sits out turn 1" if type_of(piece) in over and over.total() > 1 else ""
+
+    def _is_halved(self, state: State, piece: Piece) -> bool:
+        ready, position = self.terms.on_alert, state.position
+        if position.side(piece) != ALLIED or piece.face.nation == "sweden":
+            return False
+        return self.base(state, piece) != "carrier" and not (ready and position.picks(ready, piece))
+
+    def _on_alert(self, state: State) -> tuple[Counter[str], dict[str, str]]:
+        """How many of each halved type may fly, and the type of each such aircraft that has."""
+        everyone = (p for p in state.position.select(f"aircraft {ALLIED}") if self._is_halved(state, p))
+        there = (p for p in everyone if self.box(state, p) or p.on_map or state.position.is_dead(p))
         # Players may halve a type nation by nation or all together, so it may fly the most that either gives.
         allowed: Counter[str] = Counter()
         for (kind, *_), count in Counter((type_of(p), p.face.nation, p.face.label) for p in there).items():
             allowed[kind] += math.ceil(count / 2)
-        flying = {p.id: type_of(p) for p in (*self._aloft(state), piece) if is_halved(p)}
-        over = Counter(flying.values()) - allowed
-        return "half of its type sits out turn 1" if type_of(piece) in over and over.total() > 1 else ""
+        return allowed, {p.id: type_of(p) for p in self._aloft(state) if self._is_halved(state, p)}
 
     def unready(self, state: State, piece: Piece, rating: str, box: str = "ready") -> str:
         """Why it cannot fly on that rating from that box."""
+        return state.remember(
+            ("unready", piece, rating, box), lambda: self._unready(state, piece, rating, box)
+        )
+
+    def _unready(self, state: State, piece: Piece, rating: str, box: str) -> str:
         if why := self.grounded(state, piece):
             return why
         if self.box(state, piece) != box:

@@ -8,7 +8,8 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import is_stealthy
 from adjudicator.games.next_war_poland.air.cover import Cover
 from adjudicator.games.next_war_poland.air.dogfights import is_being_intercepted
-from adjudicator.games.next_war_poland.air.flights import AAA, DETECT, SAM, Flights, MissionRoll
+from adjudicator.games.next_war_poland.air.flights import AAA, DETECT, SAM, Flights
+from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
 from adjudicator.games.next_war_poland.air.missions import (
     HIT,
     MISS,
@@ -179,6 +180,7 @@ class PressOn(WarRoll):
 
     id = "press-on"
     buttons = ("press-on",)
+    plain_die = 3.0
     steps = (Step.AIR_STRIKES,)
     codes = ("defense.fired", "defense.unknown")
 
@@ -189,6 +191,9 @@ class PressOn(WarRoll):
         for mission in state[MISSIONS]:
             if not mission.target or state[STEP] == Step.AIR_STRIKES:
                 yield from (self.action(state[id_]) for id_ in sorted(mission.wavering))
+
+    def due(self, state: State) -> list[Action]:
+        return [self.action(state[id_]) for mission in state[MISSIONS] for id_ in sorted(mission.wavering)]
 
     def fits(self, state: State, seen: Action) -> bool:
         return any(seen.piece in mission.wavering for mission in state[MISSIONS])

@@ -6,7 +6,8 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, names
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.air.flights import FLAK, FLAK_AT_START, MissionRoll
+from adjudicator.games.next_war_poland.air.flights import FLAK, FLAK_AT_START
+from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
 from adjudicator.games.next_war_poland.air.missions import SUPPORT, Kind, Mission, mission_of, update
 from adjudicator.games.next_war_poland.air.points import lose_air_point
 from adjudicator.games.next_war_poland.combat.support import AIR_SPENT, Support

@@ -1,12 +1,10 @@
-"""Support and transport as missions, and the rolls that any mission still has before it [S6.6, S23.5, S24]."""
+"""The rolls that a mission still has before it, and what their results do to it [S6.6, S23.5, S24]."""
 
-import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, legal, names, note, silent, unchecked
-from adjudicator.engine.pieces import Piece
+from adjudicator.engine.actions import Action
+from adjudicator.engine.findings import Owed, legal, names, note, unchecked
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import ABORTED, Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
@@ -21,39 +19,30 @@ from adjudicator.games.next_war_poland.air.missions import (
     UNSEEN,
     Kind,
     Mission,
-    launch,
-    mission_of,
     update,
 )
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.declarations import TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.support import PLEDGED, Aid
-from adjudicator.games.next_war_poland.movement.helicopters import BASES
-from adjudicator.games.next_war_poland.movement.marches import Marches
-from adjudicator.games.next_war_poland.movement.transport import Transport, lose_airmobile_point
+from adjudicator.games.next_war_poland.movement.capacity import lose_airmobile_point
 from adjudicator.games.next_war_poland.naval.amphibious import AIRLIFTED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
-from adjudicator.games.next_war_poland.setting.steps import WarRoll
-from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import (
     hexes_apart,
     is_a,
     is_combat_unit,
     is_within,
-    nation_of,
 )
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import ENTERED, LANDED
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
-from adjudicator.rules.chart_rolls import ChartRoll
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
 DETECT, SAM, AAA, FLAK, FLAK_AT_START, SURVIVAL = "detect", "sam", "aaa", "flak", "flak-at-start", "survival"
 AIR_DEFENSE = (DETECT, SAM, AAA, FLAK, FLAK_AT_START)
-FLYING_VERBS = ("transport", "name-transport", "unsaid-transport", "paradrop", "rebase", "sail")
 DEFENSE_VERBS = (
     "detect-flight",
     "fire-sam",
@@ -67,12 +56,18 @@ DEFENSE_VERBS = (
 )
 
 
-ONE_NATION = ("us", "uk", "canada", "denmark")
-
-
 class Due(NamedTuple):
     roll: str
     piece: str
+
+
+def flier(aid: Aid) -> str:
+    return aid.piece.id if aid.piece else f"{aid.side}-air"
+
+
+def is_open(mission: Mission) -> bool:
+    """Whether it is support for a combat that is still to be rolled."""
+    return mission.kind in SUPPORT and bool(mission.pieces) and (HIT, mission.pieces[0]) not in mission.rolls
 
 
 class Flights(WarRule):
@@ -87,8 +82,13 @@ class Flights(WarRule):
             return []
         if mission.loose or not mission.pieces or not (mission.place or mission.target):
             return []
-        rolls = self._advanced(state, mission) if self.terms.advanced else self._standard(state, mission)
-        return [each for each in rolls if each not in mission.rolls]
+
+        def work_out() -> tuple[Mission, list[Due]]:
+            rolls = self._advanced(state, mission) if self.terms.advanced else self._standard(state, mission)
+            # The mission is kept, so that no other can come to have its id.
+            return mission, [each for each in rolls if each not in mission.rolls]
+
+        return state.remember(("due", id(mission)), work_out)[1]
 
     def _advanced(self, state: State, mission: Mission) -> Iterator[Due]:
         cover, flying = self.defenses.cover(state, mission), mission.flying
@@ -115,7 +115,7 @@ class Flights(WarRule):
 
     def _standard(self, state: State, mission: Mission) -> Iterator[Due]:
         side, foe, start, end = mission.side, enemy_of(mission.side), mission.start, mission.place
-        if not (mission.flying and end):
+        if not (mission.flying and end) or (FLAK, mission.pieces[0]) in mission.rolls:
             return
         if (
             mission.kind not in SUPPORT
@@ -188,107 +188,15 @@ class Flights(WarRule):
         if state.position.is_dead(state[id_]):
             update(state, mission._replace(gone=mission.gone | {id_}))
 
-    # Following support and moves.
-
-    def _flier(self, aid: Aid) -> str:
-        return aid.piece.id if aid.piece else f"{aid.side}-air"
-
-    def is_open(self, mission: Mission) -> bool:
-        return (
-            mission.kind in SUPPORT and bool(mission.pieces) and (HIT, mission.pieces[0]) not in mission.rolls
-        )
-
-    def _follow_support(self, state: State) -> None:
-        aids = [aid for aid in state[PLEDGED] if aid.kind in ("aircraft", "helicopter", "air")]
-        aids = [
-            aid
-            for aid in aids
-            if self._flier(aid) in state.position and not (self.terms.advanced and aid.air_points)
-        ]
-        for mission in filter(self.is_open, state[MISSIONS]):
-            if not any(self._flier(aid) in mission.pieces for aid in aids):
-                update(state, mission._replace(pieces=()))
-        for aid in aids:
-            id_, helicopter = self._flier(aid), aid.kind == "helicopter"
-            place = aid.target if aid.target in state[PLANS] else next(reversed(list(state[PLANS])), None)
-            own = [m for m in state[MISSIONS] if self.is_open(m) and m.side == aid.side]
-            mine = next((m for m in own if id_ in m.pieces and (aid.piece or m.place in (None, place))), None)
-            flight = next(
-                (m for m in own if (m.kind, m.place) == (Kind.AIR_SUPPORT, place) and not m.rolls), None
-            )
-            if mine:
-                update(state, mine._replace(place=place))
-            elif flight and aid.kind == "aircraft":
-                update(state, flight._replace(pieces=(*flight.pieces, id_)))
-            else:
-                start = self.theatre.grounded(aid.piece).place if aid.piece and helicopter else None
-                kind = Kind.HELICOPTER_SUPPORT if helicopter else Kind.AIR_SUPPORT
-                launch(state, Mission(kind, aid.side, (id_,), place=place, start=start))
-        state[PLEDGED] = tuple(self._weakened(state, aid) for aid in state[PLEDGED])
-
-    def _is_among_strangers(self, state: State, aircraft: Piece, target: Place | None) -> bool:
-        """By the option, an Allied aircraft gives half its support to other nations' troops [16.2.2]."""
-        if not (
-            target in state[PLANS] and self.uses("allied-support") and state.position.side(aircraft) == ALLIED
-        ):
-            return False
-        assert target
-        attackers = [state[id_] for id_ in state[PLANS][target].pieces]
-        troops = [u for u in attackers if state.position.side(u) == ALLIED] or self.stack(
-            state, target, ALLIED
-        )
-        own = nation_of(aircraft)
-        return all(nation_of(unit) not in (ONE_NATION if own in ONE_NATION else (own,)) for unit in troops)
-
-    def _weakened(self, state: State, aid: Aid) -> Aid:
-        id_ = self._flier(aid)
-        own = (m for m in state[MISSIONS] if self.is_open(m) and id_ in m.pieces)
-        if not (mission := next((m for m in own if aid.piece or aid.target in (None, m.place)), None)):
-            return aid
-        if aid.kind == "aircraft":
-            worth = self.aircraft.rating(state, state[id_], "support")
-            if self._is_among_strangers(state, state[id_], mission.place):
-                worth = min(worth, math.ceil(state[id_].number("support") / 2))
-        else:
-            worth = int(state[id_].number("support")) if aid.piece else aid.air_points
-        return aid._replace(left=0 if id_ in mission.gone else max(worth - mission.hindrance.get(id_, 0), 0))
-
-    def _follow_move(self, state: State, piece: Piece) -> None:
-        kinds: list[Kind] = []
-        if piece.id in state[BASES]:
-            kinds, start = [Kind.REBASING], state[BASES][piece.id]
-        elif piece.id in state[AIRLIFTED]:
-            kinds, start = [Kind.AIRMOBILE], state[AIRLIFTED][piece.id]
-        elif piece.id in state[JOURNEYS] and (trip := self.book[Transport].trip_of(state, piece)):
-            kinds = [Kind(mode) for mode in trip.weights if mode in TRANSPORTS]
-            start = self.book[Marches].start(state, piece) or self.theatre["germany-area"]
-            kinds = kinds if len(kinds) == len(trip.weights) else []
-        old = mission_of(state, piece.id)
-        if old and (old.rolls or old.kind not in (*TRANSPORTS, Kind.REBASING)):
-            return
-        if old:
-            update(state, old._replace(pieces=tuple(id_ for id_ in old.pieces if id_ != piece.id)))
-        end, side = self.theatre.grounded(piece).place, state.position.side(piece)
-        if not kinds or self.theatre.ground_of(start) == end:
-            return
-        new = Mission(kinds[0], side, (piece.id,), place=end, start=self.theatre.ground_of(start))
-        alike = (m for m in state[MISSIONS] if m[:2] == new[:2] and m[4:6] == new[4:6] and not m.rolls)
-        if piece.is_unit and (stack := next(alike, None)):
-            update(state, stack._replace(pieces=(*stack.pieces, piece.id)))
-        else:
-            launch(state, new)
+    # Rolls that are never made.
 
     def after(self, state: State, action: Action) -> None:
         if action.verb == COMBAT_ROLL:
             self._fought(state, action.place)
-        elif action.verb in FLYING_VERBS or (action.verb == Marches.id and state[MISSIONS]):
-            self._follow_move(state, state[action.piece])
-        if state[PLEDGED] or (action.form is Form.CANCEL and state[MISSIONS]):
-            self._follow_support(state)
 
     def _fought(self, state: State, target: Place | None) -> None:
-        still_pledged = {(self._flier(aid), aid.target) for aid in state[PLEDGED]}
-        for mission in filter(self.is_open, state[MISSIONS]):
+        still_pledged = {(flier(aid), aid.target) for aid in state[PLEDGED]}
+        for mission in filter(is_open, state[MISSIONS]):
             if mission.place != target and (mission.pieces[0], mission.place) in still_pledged:
                 continue
             self._remark(state, mission)
@@ -324,108 +232,9 @@ class Flights(WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for mission in state[MISSIONS]:
-            waits = self.is_open(mission) and state[TURN_TO_DECLARE] != "done"
+            waits = is_open(mission) and state[TURN_TO_DECLARE] != "done"
             if not (mission.target or waits) and self.due(state, mission):
                 what = f"fire air defenses at {names(state[id_] for id_ in mission.pieces)}"
                 places = (mission.place,) if mission.place else ()
                 yield Owed(enemy_of(mission.side), what, places, DEFENSE_VERBS, optional=True)
                 return
-
-
-class MissionRoll(WarRoll):
-    """One of a mission's rolls. Its `amount` is the mission's number."""
-
-    rolls: tuple[str, ...] = ()
-    faults = ("defense.skipped",)
-
-    def prepare(self) -> None:
-        self.flights, self.defenses = self.book[Flights], self.book[AirDefenses]
-
-    def mission(self, state: State, action: Action) -> Mission:
-        return state[MISSIONS][action.amount or 0]
-
-    def button(self, mission: Mission) -> str:
-        return next(iter(self.buttons))
-
-    def _action(self, mission: Mission, piece: str) -> Action:
-        return Action(self.id, Form.ROLL, (piece,), amount=mission.number, option=self.button(mission))
-
-    def is_held_up(self, state: State, mission: Mission) -> bool:
-        """In strict play."""
-        return False
-
-    def offers(self, state: State) -> Iterator[Action]:
-        busy: set[str] = set()
-        for mission in state[MISSIONS]:
-            for due in self.flights.due(state, mission)[:1]:
-                waits = (
-                    mission.kind in SUPPORT
-                    and self.flights.is_open(mission)
-                    and state[TURN_TO_DECLARE] != "done"
-                )
-                if due.roll in self.rolls and not (
-                    waits or due.piece in busy or self.is_held_up(state, mission)
-                ):
-                    yield self._action(mission, due.piece)
-                busy.add(due.piece)
-
-    def ahead(self, state: State) -> Iterator[Action]:
-        for mission in state[MISSIONS]:
-            pieces = (due.piece for due in self.flights.due(state, mission) if due.roll in self.rolls)
-            yield from (self._action(mission, piece) for piece in dict.fromkeys(pieces))
-
-    def is_pending(self, state: State) -> bool:
-        return any(self.ahead(state))
-
-    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
-        """A plain die may be for the next roll of any mission."""
-        if not seen.option:
-            missions = state[MISSIONS] if len(seen.dice) == 1 else ()
-            return [
-                self._action(mission, due.piece)._replace(dice=seen.dice, guessed=not mission.target)
-                for mission in missions
-                for due in self.flights.due(state, mission)[:1]
-                if due.roll in self.rolls
-            ]
-        found = []
-        for action in self.ahead(state):
-            mission = self.mission(state, action)
-            is_for_all = DETECT in self.rolls or mission.kind in TRANSPORTS
-            named = mission.everyone if is_for_all else action.pieces
-            if action.option == seen.option and (not seen.piece or seen.piece in named):
-                found.append(action._replace(dice=seen.dice))
-        return found
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        mission, piece = self.mission(state, action), state[action.piece]
-        if action.guessed:
-            # Many players leave air defenses out, and a plain die is more often for a combat or a drop.
-            yield silent(unlikely=3)
-        first = next((each for each in self.ahead(state) if each.piece == piece.id), action)
-        if first.amount != action.amount:
-            where = self.at(mission.place) if mission.place else state[mission.target].name
-            message = (
-                f"I take this roll to be for the {mission.kind} on {where}, though another was named first."
-            )
-            yield note("mission.out-of-order", message, pieces=(piece,), unlikely=3)
-        for due in self.flights.due(state, mission):
-            if due.roll in self.rolls and due.piece == piece.id:
-                return
-            if HIT in self.rolls and (due.roll == DETECT or due.piece == piece.id):
-                skipped = "detection" if due.roll == DETECT else due.roll.upper()
-                message = f"{piece.name} rolls its {mission.kind} before the enemy's {skipped} roll."
-                yield self.breach(state, "defense.skipped", message, pieces=(piece,))
-                return
-
-    def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
-        mission = self.mission(state, action)
-        made = next((due for due in self.rolls if (due, action.piece) not in mission.rolls), self.rolls[-1])
-        update(
-            state, mission.having_rolled(made, action.piece)._replace(loose=mission.loose or result is None)
-        )
-        if result is None:
-            state[BY_HAND] = True
-
-    def side_of(self, state: State, action: Action) -> str:
-        side = self.mission(state, action).side if action.amount is not None else ""
-        return side and (enemy_of(side) if self.rolls and self.rolls[0] in AIR_DEFENSE else side)

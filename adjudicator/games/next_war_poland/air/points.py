@@ -125,6 +125,7 @@ class CapturedBase(WarRoll):
 
     id = "roll-for-base"
     buttons = ("captured",)
+    plain_die = 3.0
     codes = ("base.captured", "air.unknown")
 
     def _is_taken(self, state: State, piece: Piece) -> bool:

@@ -1,6 +1,6 @@
 """Results that are being carried out, and how long each side has [S9.7 to S9.9]."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action
@@ -140,9 +140,20 @@ class Aftermath(Battles, WarRule):
         )
         return min(fitting)[-1] if fitting else None
 
-    def _rework_overdue(self, state: State) -> None:
+    def _mildest(self, state: State, battle: Battle) -> int | None:
+        """For a result that is left undone: the one that asks least, by support that was spoken of."""
+
+        def asks(each: Battle) -> int:
+            return sum(cell_of(each).steps) + cell_of(each).retreats
+
+        others = self.reworkings(state, battle) if self.owing_sides(state, battle) else ()
+        spoken = (pair for pair in others if cell_of(pair[1]).assumed and not cell_of(pair[1]).doubts)
+        milder = [(asks(other), index) for index, other in spoken if asks(other) < asks(battle)]
+        return min(milder)[1] if milder else None
+
+    def _rework_overdue(self, state: State, reworking: Callable[[State, Battle], int | None]) -> None:
         for battle in state[BATTLES]:
-            if self.is_overdue(state, battle) and (index := self.as_played(state, battle)) is not None:
+            if self.is_overdue(state, battle) and (index := reworking(state, battle)) is not None:
                 at = state[BATTLES].index(battle)
                 self.rework(state, battle, index)
                 self.report(state, state[BATTLES][at], next(iter(battle.attackers.units.values())))
@@ -159,13 +170,15 @@ class Aftermath(Battles, WarRule):
     def unfinished(self, state: State) -> Iterator[Finding]:
         if state[BATTLES]:
             settled = state.draft()
-            self._rework_overdue(settled)
-            yield from (self._if_fought(settled, each) for each in super().unfinished(settled))
+            self._rework_overdue(settled, self.as_played)
             if settled[BATTLES] != state[BATTLES]:
                 yield silent(unlikely=max(map(price_of, settled[BATTLES])))
+            self._rework_overdue(settled, self._mildest)
+            yield from (self._if_fought(settled, each) for each in super().unfinished(settled))
 
     def end_phase(self, state: State) -> None:
-        self._rework_overdue(state)
+        self._rework_overdue(state, self.as_played)
+        self._rework_overdue(state, self._mildest)
         super().end_phase(state)
 
     # How long each side has.

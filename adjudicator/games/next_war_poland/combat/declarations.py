@@ -111,7 +111,8 @@ class GiveSupport(Pledge):
 
     def aid(self, state: State, action: Action) -> Aid:
         piece = state[action.piece]
-        return Aid(state.position.side(piece), piece, 0, action.place, self.id)
+        unready = self.book[Support].unready(state, piece)
+        return Aid(state.position.side(piece), piece, 0, action.place, self.id, unready=unready)
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(seen.piece) and super().fits(state, seen)

@@ -189,7 +189,7 @@ class Withdrawals(RetreatPaths, WarRule):
 
     def _by_helicopter(self, state: State, unit: Piece, to: Place, party: Party) -> bool:
         transport = self.book[Transport]
-        has_lift = is_a(unit, "airmobile") or transport.limit(state, AIRMOBILE, party.side) > 0
+        has_lift = is_a(unit, "airmobile") or transport.capacity.limit(state, AIRMOBILE, party.side) > 0
         if (
             not (unit.place and has_lift and can_use(unit, AIRMOBILE))
             or self.book[Weather].now(state) == "storm"

@@ -57,6 +57,8 @@ class Aid(NamedTuple):
     """Whether it would more naturally have gone with another attack."""
     left: int | None = None
     """What weather and air defense fire have left of it."""
+    unready: str | None = None
+    """Why an aircraft could not fly, as it was declared. What the air defenses then do to it is no fault."""
 
     @property
     def kind(self) -> str:
@@ -243,6 +245,10 @@ class Support(WarRule):
             place.kind == "box" and target in state.world.neighbours(place)
         )
 
+    def unready(self, state: State, piece: Piece) -> str:
+        flies = self.terms.advanced and is_a(piece, "aircraft")
+        return self.book[Aircraft].unready(state, piece, "support") if flies else ""
+
     def missions_left(self, state: State, piece: Piece) -> int:
         weather = self.book[Weather].now(state) if is_a(piece, "helicopter") else "clear"
         return MISSIONS[weather] - state[MISSIONS_USED].get(piece.id, 0)
@@ -271,7 +277,7 @@ class Support(WarRule):
         if mission and piece.id in mission.gone and (HIT, piece.id) not in mission.rolls:
             return  # Air defenses have turned it back.
         if aid.kind == "aircraft":
-            if why := self.book[Aircraft].unready(state, piece, "support") if self.terms.advanced else "":
+            if why := self.unready(state, piece) if aid.unready is None else aid.unready:
                 yield self.breach(state, "support.not-allowed", f"{gives}, but {why}.", past=True)
         elif aid.kind == "naval":
             if not self.can_bombard(state, piece, target):

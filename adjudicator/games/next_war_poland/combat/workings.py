@@ -216,7 +216,7 @@ class Workings(WarRule):
             pieces=units,
             places=tuple(dict.fromkeys((fight.target, *places_of(fight.attackers)))),
             reconstructed=any(unit.counter.reconstructed for unit in units),
-            cause=Cause((COMBAT_ROLL,), place=fight.target),
+            cause=Cause((COMBAT_ROLL,), place=fight.target, moment=roll.state.moment),
             subject=("combat", *subject),
         )
         if not (assumed or doubts):

@@ -20,7 +20,7 @@ from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST, ENTRY
 from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
-from adjudicator.games.next_war_poland.naval.ships import Fleets
+from adjudicator.games.next_war_poland.naval.fleets import Fleets
 from adjudicator.games.next_war_poland.naval.withdrawals import SUNK
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.initiative import Initiative

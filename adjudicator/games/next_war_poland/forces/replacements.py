@@ -9,6 +9,7 @@ from adjudicator.engine.findings import (
     Tally,
     illegal,
     legal,
+    places_of,
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
@@ -24,6 +25,7 @@ from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.zoc import Zones
+from wargame.hexes import Hex
 from wargame.places import Place
 from wargame.wording import counted
 
@@ -40,6 +42,16 @@ SERVED = Fact[Mapping[str, int]]({})
 UNPAIRED = Fact[Mapping[tuple[str, int], int]]({})
 """By pool and turn, what was paid for a battalion that has yet to share its price with another."""
 NEAR_ITS_HQ, NEAR_ITS_UNITS = 2, 4
+
+
+def _is_near(state: State, place: Place, side: str, hexes: int, but_for: str = "") -> bool:
+    """Whether a hex is so close to a unit of that side."""
+
+    def work_out() -> set[tuple[str, Hex]]:
+        places = places_of(unit for unit in state.position.units(side) if unit.id != but_for)
+        return {(p.board, near) for p in places if p.hex for near in p.hex.within(hexes)}
+
+    return (place.board, place.hex) in state.remember(("near", side, hexes, but_for), work_out)
 
 
 class Rebuilding(PieceThenPlace):
@@ -264,15 +276,10 @@ class Rebuilding(PieceThenPlace):
                 if owned and theatre.home(theatre.ground_of(place)) == side
                 else "that is not friendly home ground"
             )
-        if any(
-            is_within(place, enemy.place, SAFE_DISTANCE) for enemy in state.position.units(enemy_of(side))
-        ):
+        if _is_near(state, place, enemy_of(side), SAFE_DISTANCE):
             return f"the enemy is within {SAFE_DISTANCE} hexes"
         depot = owned and (theatre.is_built_up(place) or theatre.has(place, {"town"}))
-        by_a_friend = any(
-            is_within(place, other.place, 1) for other in state.position.units(side) if other.id != unit.id
-        )
-        if theatre.home(place) == side and (depot or by_a_friend):
+        if theatre.home(place) == side and (depot or _is_near(state, place, side, 1, but_for=unit.id)):
             return ""
         return "it must be on home ground, in a friendly town or next to a friendly unit"
 

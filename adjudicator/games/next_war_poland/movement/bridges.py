@@ -1,8 +1,10 @@
 """Bridges that are destroyed, and those that headquarters build [S8.3.4, S18.2.5]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from itertools import pairwise
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -14,9 +16,9 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -96,7 +98,11 @@ class Bridges(WarRule):
         world = self._bare(state)
         if down or built:
             if (id(world), down, built) not in self._maps:
-                self._maps[id(world), down, built] = _changed(world, down, built)
+                changed = self._maps[id(world), down, built] = _changed(world, down, built)
+                self.campaign.altered[id(changed)] = (
+                    world,
+                    frozenset(id_ for key in down | built for id_ in key),
+                )
             world = self._maps[id(world), down, built]
         state.world = world
         state[UNSURE] = frozenset(m.place for m in (*fallen, *raised) if m.place and m not in sure)
@@ -144,6 +150,15 @@ class BridgeRoll(WarRoll):
     buttons = ("bridge",)
     codes = ("bridge.rolled", "bridge.unknown")
     faults = ("repair.not-allowed",)
+    plain_die = 7.5
+    cues: ClassVar[Mapping[str, str]] = {"bridge": r"bridg\w*|demol\w*"}
+
+    @cached_property
+    def _banks(self) -> frozenset[Place]:
+        """The hexes at the ends of a bridge."""
+        world = self.game.world
+        crossings = ([world.places[id_] for id_ in key] for key in world.hexsides)
+        return frozenset(end for ends in crossings if is_bridged(world, *ends) for end in ends)
 
     def _job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
         """The hexsides that it may work on, and the marker of a fallen bridge if that is the work."""
@@ -157,10 +172,22 @@ class BridgeRoll(WarRoll):
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in state.position.units(state.side) if "movement" in state.phase.does else ():
-            keys, _ = self._job(state, unit)
-            is_able = is_combat_unit(unit) and not self.book[Control].is_clearing(state, unit)
-            if len(keys) == 1 and keys[0] not in state[TRIED] and is_able:
+            keys = self._job(state, unit)[0] if unit.place in self._banks and is_combat_unit(unit) else ()
+            if (
+                len(keys) == 1
+                and keys[0] not in state[TRIED]
+                and not self.book[Control].is_clearing(state, unit)
+            ):
                 yield self.action(unit)
+
+    def due(self, state: State) -> Iterable[Action]:
+        """One unit stands for all in its hex."""
+        return {state[offer.piece].place: offer for offer in self.offers(state)}.values()
+
+    def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        # A roll that fails leaves no marker to show what it was for.
+        is_idle = not (seen.option or "bridge" in seen.cues) and seen.total > SUCCEEDS_ON
+        return () if is_idle else super().meanings(state, seen)
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(seen.piece)
@@ -240,6 +267,19 @@ class BridgeMarker(Verb, WarRule):
                 yield Action(
                     self.id, Form.ADD, (fresh_id(state, DESTROYED),), place, amount=0, option=DESTROYED
                 )
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A marker is believed with no roll, but it is likelier that a plain die was one."""
+        if action.verb != Otherwise.id or not action.piece.startswith(DESTROYED) or not state[BY_HAND]:
+            return
+        marker, place = state[WORK] or ("", None)
+        if action.form is Form.ADD and action.place:
+            meant = self.book[Bridges].meant(state, Piece("", self.game.counters[DESTROYED], action.place))
+            is_earned = place is not None and not marker and any(place.id in key for key in meant)
+        else:
+            is_earned = action.form not in (Form.DRAG, Form.REMOVE) or marker == action.piece
+        if not is_earned and "movement" in state.phase.does:
+            yield silent(unlikely=-1.5)
 
     def after(self, state: State, action: Action) -> None:
         if action.piece.startswith((DESTROYED, BUILT)):

@@ -1,6 +1,7 @@
 """Light infantry slips through an enemy's hex [S16.1]."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, legal
@@ -29,6 +30,8 @@ class Infiltration(WarRoll):
 
     id = "infiltrate"
     buttons = ("infiltrate",)
+    plain_die = 5.0
+    cues: ClassVar[Mapping[str, str]] = {"infiltration": r"infil\w*"}
     codes = ("move.infiltration", "move.unknown")
 
     def exits(self, state: State, unit: Piece, hex_: Place) -> list[Place]:
@@ -61,11 +64,9 @@ class Infiltration(WarRoll):
         return (action for unit in units for action in self._tries(state, unit))
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
-        tries = (
-            self._tries(state, state[seen.piece])
-            if seen.option and seen.piece and self.terms.advanced
-            else ()
-        )
+        if not seen.option:
+            return super().meanings(state, seen)
+        tries = self._tries(state, state[seen.piece]) if seen.piece and self.terms.advanced else ()
         return [action._replace(dice=seen.dice) for action in tries]
 
     def roll(self, state: State, action: Action) -> ChartRoll:

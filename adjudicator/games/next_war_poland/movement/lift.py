@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
@@ -51,21 +51,34 @@ class Lift:
         self.state, self.side, self.front = state, side, front
         self.theatre, self.world = rule.theatre, state.world
         self.campaign, self.control = rule.campaign, rule.book[Control]
-        self._fetch = cache(self._from_base)
+        self._fetch, self._has_runway = (
+            cache(self._from_base),
+            cache(partial(self.serves, facilities=AIRFIELDS)),
+        )
         self._ashore: dict[tuple[str, bool], set[Place]] = {}
 
     def can_start(self, mode: str, start: Place) -> bool:
-        return mode == AIRMOBILE or self.serves(start, {"port"} if mode == SEA_TRANSPORT else AIRFIELDS)
+        return (
+            self.serves(start, {"port"})
+            if mode == SEA_TRANSPORT
+            else mode == AIRMOBILE or self._has_runway(start)
+        )
+
+    def candidates(self, mode: str, mover: Mover, start: Place) -> frozenset[Place]:
+        """Every place with no `objection`, and some more."""
+        if mode in (PARADROP, AIRMOBILE):
+            return self.theatre.where("hex !sea, area")
+        facilities = AIRFIELDS if mode == AIR_TRANSPORT else {"port"}
+        served = self.theatre.where(", ".join(("area", *sorted(facilities))))
+        return served.union(self.state[STANDING], self._inland(facilities, mover, start))
 
     def objection(self, mode: str, mover: Mover, start: Place, end: Place) -> str:
         if not can_use(mover.unit, mode):
             return "it is not that kind of unit"
         if mode in (AIR_TRANSPORT, SEA_TRANSPORT):
             return self._scheduled(AIRFIELDS if mode == AIR_TRANSPORT else {"port"}, mover, start, end)
-        reasons = [
-            self.drop(start, place) if mode == PARADROP else self.by_helicopter(start, place)
-            for place in self._landings(end)
-        ]
+        fly = self.drop if mode == PARADROP else self.by_helicopter
+        reasons = [fly(start, place) for place in self._landings(end)]
         return reasons[0] if all(reasons) else ""
 
     def _landings(self, end: Place) -> Iterator[Place]:
@@ -92,13 +105,10 @@ class Lift:
         has = self.theatre.has(place, facilities) or (
             "airbase" in facilities and self.theatre.is_land_area(place)
         )
-        is_open = (
-            self.theatre.is_rear(place)
-            or site_harm(self.state, place, "port" if "port" in facilities else "airfield") < 2
-        )
+        site = "port" if "port" in facilities else "airfield"
         return (
             has
-            and is_open
+            and (self.theatre.is_rear(place) or site_harm(self.state, place, site) < 2)
             and self.control.holder(self.state, place) == self.side
             and not (place in self.front.zoc or place in self.front.enemies)
         )
@@ -114,14 +124,18 @@ class Lift:
             end.id == "saaremaa" and kind == "port" and self.control.is_contested(self.state, end)
         ):
             return ""
-        key = mover.unit.id, kind == "port"
-        if key not in self._ashore:
-            landings, seas = self._serving(facilities), set(self.theatre.seas(start))
-            # Only a voyage within one sea leaves time to march [S8.5.7.1].
-            landings = [p for p in landings if kind != "port" or seas.intersection(self.theatre.seas(p))]
-            self._ashore[key] = self._walks(mover, landings)
         where = "port on the same sea" if kind == "port" else kind
-        return "" if end in self._ashore[key] else f"no friendly {where} is within half a move of there"
+        is_near = end in self._inland(facilities, mover, start)
+        return "" if is_near else f"no friendly {where} is within half a move of there"
+
+    def _inland(self, facilities: set[str], mover: Mover, start: Place) -> set[Place]:
+        """Where it can march to after landing. Only a voyage within one sea leaves time for that [S8.5.7.1]."""
+        by_sea = "port" in facilities
+        if (key := (mover.unit.id, by_sea)) not in self._ashore:
+            landings, seas = self._serving(facilities), set(self.theatre.seas(start))
+            landings = [p for p in landings if not by_sea or seas.intersection(self.theatre.seas(p))]
+            self._ashore[key] = self._walks(mover, landings)
+        return self._ashore[key]
 
     def _serving(self, facilities: set[str]) -> list[Place]:
         places = sorted(self.theatre.where(", ".join(facilities)))
@@ -146,7 +160,7 @@ class Lift:
 
     def drop(self, start: Place, end: Place) -> str:
         # Only editions of the series rules later than Poland's ask for an airbase.
-        if not self.serves(start, AIRFIELDS):
+        if not self._has_runway(start):
             return "it did not start at a friendly airfield clear of enemy zones"
         abroad = self.theatre.home(end) != self.side and self.control.installations(self.state, end)
         if end.hex and (abroad or self.theatre.has(end, {"urban", "city", *HIGH_GROUND})):

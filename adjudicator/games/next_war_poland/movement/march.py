@@ -1,21 +1,33 @@
 """How one unit can move over the ground, on both maps [S8.2, S8.4, S8.5.1, 6.2, 6.7, 14.3.4.2]."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Self
+from typing import NamedTuple, Self
 
 from adjudicator.games.next_war_poland.setting.theatre import Theatre, on_foot
 from adjudicator.rules.ground import Toll
 from adjudicator.rules.mover import Mover, Start, Way, Ways
-from adjudicator.rules.search import as_price
+from adjudicator.rules.search import Spread, as_price
 from wargame.places import Place
 from wargame.values import spell
 
 NUCLEAR_COST = 4
 GERMANY = "germany-area"
 Places = frozenset[Place]
+
+
+class _Searches(NamedTuple):
+    """What has been worked out for one way of marching."""
+
+    steps: dict[tuple[Place, bool], tuple[tuple[Place, int], ...]]
+    ways: dict[Hashable, Way | None]
+
+
+@lru_cache(maxsize=512)
+def _searches_of(*key: Hashable) -> _Searches:
+    return _Searches({}, {})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,33 +63,72 @@ class March(Mover):
             return replace(self, hostile=self.hostile - {goal}, goal=goal)
         return self
 
+    @cached_property
+    def _searches(self) -> _Searches:
+        """The readings of a log, and units of a kind, mostly face the same map."""
+        return _searches_of(
+            (self.ground, self.allowance, on_foot(self.unit), self.crawls, self.clearing, self.goal),
+            (self.enemies, self.zoc, self.dear_zoc, self.closed, self.hostile, self.crowded, self.nuked),
+            (self.gassed, frozenset(self.interdicted.items()), self.slips, self.enemy_ground),
+        )
+
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
-        return Mover.way(self._ending_in(goal), starts, goal, limit)
+        known, key = self._searches.ways, (tuple(starts), goal, limit)
+        if key not in known:
+            known[key] = Mover.way(self._ending_in(goal), starts, goal, limit)
+        return known[key]
 
     def reach(self, starts: Sequence[Start]) -> Ways:
-        ways = super().reach(starts)
         limit = as_price(self.allowance)
+        spread = self.spread(starts, limit=limit)
+        ways = Ways(spread)
+        for place, step in self.single_steps(starts).items():
+            if place not in ways:
+                ways[place] = step
         for place in sorted((self.hostile | self.slips) - self._barred):
             near = [other for other in self.ground.world.neighbours(place) if other in ways]
             if any(place in self.hostile or self.ground.by_route(other, place) for other in near):
-                way = self.way(starts, place, limit)
-                if way and way.price <= limit:
+                way = min(self._last_steps(spread, starts, place), key=lambda way: way.price, default=None)
+                if way and way.price <= min(limit, spread.price.get(place, limit)):
                     ways[place] = way
         return ways
 
-    def steps(self, place: Place, first: bool) -> Iterator[tuple[Place, int]]:
-        if not first and (place in self.zoc or not place.hex or self._halts(place)):
-            return
-        eventful, barred = self._eventful, self._barred
-        if place.hex and place not in eventful and not ((self.clearing and first) or self.crawls):
+    def _last_steps(self, spread: Spread[Place], starts: Sequence[Start], goal: Place) -> Iterator[Way]:
+        """Into a place that costs less to end in than to go through."""
+        march = self._ending_in(goal)
+        fresh = {start.place for start in starts if not start.walked_in}
+        halted = {start.place for start in starts if start.stops}
+        for other in self._exits(goal):
+            if other in spread and other not in halted and march._may_leave(other, other in fresh):
+                toll = march.toll(other, goal, other in fresh) if goal in self._exits(other) else None
+                if toll:
+                    yield Way((*spread.route(other), goal), spread.price[other] + as_price(toll.cost))
+
+    def _may_leave(self, place: Place, first: bool) -> bool:
+        return first or not (place in self.zoc or not place.hex or self._halts(place))
+
+    def steps(self, place: Place, first: bool) -> Iterable[tuple[Place, int]]:
+        eventful = self._eventful
+        is_plain = place.hex and place not in eventful and not (self.crawls or (self.clearing and first))
+        if is_plain and eventful.isdisjoint(self.ground.exits(place)):
             # Most steps cost what the ground costs, and the ground remembers those.
+            return self.ground.steps(place)
+        known = self._searches.steps
+        if (place, first) not in known:
+            known[place, first] = tuple(self._steps(place, first, bool(is_plain)))
+        return known[place, first]
+
+    def _steps(self, place: Place, first: bool, is_plain: bool) -> Iterator[tuple[Place, int]]:
+        if not self._may_leave(place, first):
+            return
+        if is_plain:
             steps = self.ground.steps(place)
-            yield from (step for step in steps if step[0] not in eventful)
-            ends = [end for end, _ in steps if end in eventful]
+            yield from (step for step in steps if step[0] not in self._eventful)
+            ends = [end for end, _ in steps if end in self._eventful]
         else:
             ends = self._exits(place)
         for end in ends:
-            if end not in barred and (toll := self.toll(place, end, first)):
+            if end not in self._barred and (toll := self.toll(place, end, first)):
                 yield end, as_price(toll.cost)
 
     @cached_property

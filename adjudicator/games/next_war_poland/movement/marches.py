@@ -1,5 +1,6 @@
 """Ground movement: who may move in which segment, and how far [S3.0, S8.5, 5.0, 6.2]."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
@@ -70,11 +71,9 @@ class Marches(Movement, WarRule):
         side, theatre, control = state.position.side(unit), self.theatre, self.book[Control]
         front, start = self.zones.front(state, side, unit), self.start(state, unit)
         slips = self._slips(unit, front.zoc)
-        edge = theatre.where("west-edge") if start and not start.hex else ()
-        held = {place for place in edge if control.holder(state, place) != side}
-        saaremaa = theatre["saaremaa"]
-        if control.holder(state, saaremaa) == enemy_of(side) and not control.is_contested(state, saaremaa):
-            held.add(saaremaa)
+        is_in_area = bool(start and not start.hex)
+        held = state.remember(("enemy ground", side, is_in_area), lambda: self._held(state, side, is_in_area))
+        stacks = state.remember(("tall stacks", side), lambda: self._tall_stacks(state, side))
         return March(
             unit,
             self.ground(state, unit),
@@ -89,26 +88,37 @@ class Marches(Movement, WarRule):
             closed=self.campaign.closed_to(side),
             hostile=control.hostile(state, side),
             crowded=frozenset(
-                place for place in front.friends if self._is_crowded(state, place, unit, start)
+                p for p in stacks if p in front.friends and self._is_crowded(state, p, unit, start)
             ),
             nuked=self.marked_hexes(state, "nuclear"),
             gassed=state[LINGERING],
             interdicted=self.book[Damage].interdicted(state) if self.terms.advanced else {},
             crawls=is_a(unit, "hq", "artillery") and harm(state, unit) == 2,
             slips=slips,
-            enemy_ground=frozenset(held),
+            enemy_ground=held,
             clearing=unit.id not in state[JOURNEYS] and control.is_clearing(state, unit),
         )
 
+    def _held(self, state: State, side: str, is_in_area: bool) -> frozenset[Place]:
+        control, saaremaa = self.book[Control], self.theatre["saaremaa"]
+        edge = self.theatre.where("west-edge") if is_in_area else ()
+        held = {place for place in edge if control.holder(state, place) != side}
+        if control.holder(state, saaremaa) == enemy_of(side) and not control.is_contested(state, saaremaa):
+            held.add(saaremaa)
+        return frozenset(held)
+
+    def _tall_stacks(self, state: State, side: str) -> list[Place]:
+        """The hexes that may be overstacked."""
+        sizes = Counter([unit.place for unit in state.position.units(side)])
+        return [place for place, size in sizes.items() if size > 2 and place and place.hex]
+
     def _slips(self, unit: Piece, zoc: frozenset[Place]) -> frozenset[Place]:
-        light = unit.counter.movement_class == "light"
-        return frozenset(place for place in zoc if light and not self.theatre.has(place, OPEN_GROUND))
+        is_light = unit.counter.movement_class == "light"
+        return zoc - self.theatre.where(", ".join(sorted(OPEN_GROUND))) if is_light else frozenset()
 
     def _is_crowded(self, state: State, place: Place, unit: Piece, start: Place | None) -> bool:
         """Units that set out together are not in each other's way."""
         others = state.position.units_at(place)
-        if len(others) <= 2 or not place.hex:
-            return False
         others = [o for o in others if o.id != unit.id and (place == start or self.start(state, o) != start)]
         return len(others) > 2 and bool(excess(state, others))
 

@@ -1,6 +1,7 @@
 """The roll for a paradrop [5.4, S8.5.3]."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
@@ -18,15 +19,18 @@ from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.forces.reinforcements import ARRIVED
 from adjudicator.games.next_war_poland.movement.lift import PARADROP, can_use
-from adjudicator.games.next_war_poland.movement.transport import DECLARED, Means, Transport
+from adjudicator.games.next_war_poland.movement.means import Means
+from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
 from adjudicator.games.next_war_poland.movement.zones import EXERTS
 from adjudicator.games.next_war_poland.setting.campaign import stacking_points
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
 from adjudicator.games.next_war_poland.strikes.damage import Damage, harm, level_of
-from adjudicator.rules.chart_rolls import ChartRoll, chart_of, effects, meaning
+from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, chart_of, effects, meaning, to_reach
 from adjudicator.rules.movement import JOURNEYS
 from adjudicator.rules.zoc import Zones
+from wargame.charts import BLANK, Chart, ChartResult, DieModifier
+from wargame.game import Game
 from wargame.places import Place
 
 OTHER_WAYS_THERE = 4.0
@@ -34,7 +38,7 @@ OTHER_WAYS_THERE = 4.0
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")
 
 
-class Paradrop(Means):
+class Paradrop(Means, HasOdds):
     """The roll also says that the unit's move was a drop."""
 
     id = "paradrop"
@@ -85,32 +89,56 @@ class Paradrop(Means):
                 state.position.side(unit), f"roll for {unit.name}'s paradrop", places_of([unit]), (self.id,)
             )
 
+    @classmethod
+    def charts(cls, game: Game) -> Iterator[Chart]:
+        if chart := game.charts.get("paradrop"):
+            needed = {ground: int(chart.cell(ground, chart.columns[0])) for ground in chart.rows}
+            yield replace(
+                to_reach(chart, needed, "L"),
+                results={"L": ChartResult(name="it loses a step")},
+                modifiers={"hot-zone": DieModifier(id="hot-zone", name="an enemy zone of control", add=1)},
+            )
+
+    def ahead(self, state: State) -> Iterator[Action]:
+        """Also for a unit that has only been dragged."""
+        plain = self.meanings(state, Action(self.id, Form.ROLL, dice=(0,)))
+        units = dict.fromkeys(roll.piece for roll in (*self.offers(state), *plain))
+        return (self.action(state[id_]) for id_ in units)
+
+    def roll(self, state: State, action: Action) -> ChartRoll | None:
+        unit = state[action.piece]
+        zone = self.theatre.grounded(unit).place
+        ground = state.world.terrain_in(zone) if zone else ()
+        chart = (
+            chart_of(self.game, "paradrop-advanced")
+            if self.terms.advanced
+            else next(self.charts(self.game), None)
+        )
+        if not (zone and ground and chart and ground[0].name in chart.columns):
+            return None
+        roll = ChartRoll(
+            chart, ground[0].name, f"The drop of {unit.name} on {self.at(zone)}", (), (unit,), (zone,)
+        )
+        return roll.given({"hot-zone": self.is_under_fire(state, unit, zone)})
+
     def perform(self, state: State, action: Action) -> None:
         super().perform(state, action)
         state[ROLLED] |= {action.piece}
-        unit, roll = state[action.piece], action.total
-        zone = self.theatre.grounded(unit).place
-        chart, ground = self.game.charts["paradrop"], state.world.terrain_in(zone) if zone else ()
-        if not (zone and ground and ground[0].name in chart.rows):
-            message = f"{unit.name} rolls {roll} for a paradrop, and I cannot tell where it landed."
+        unit, die = state[action.piece], action.total
+        if (roll := self.roll(state, action)) is None:
+            message = f"{unit.name} rolls {die} for a paradrop, and I cannot tell where it landed."
             state.say(unchecked("transport.unknown", message, pieces=(unit,)))
-            return
-        under_fire = self.is_under_fire(state, unit, zone)
-        if self.terms.advanced:
-            self._scatter(
-                state,
-                unit,
-                ChartRoll(chart_of(self.game, "paradrop-advanced"), ground[0].name).given(
-                    {"hot-zone": under_fire}
-                ),
-                roll,
-            )
-            return
-        hurt = roll + under_fire >= int(chart.cell(ground[0].name, chart.columns[0]))
-        sums = f"{roll}{', +1 for an enemy zone of control,' if under_fire else ''} in {ground[0].name}"
+        elif self.terms.advanced:
+            self._scatter(state, unit, roll, die)
+        else:
+            self._land(state, unit, roll, die)
+
+    def _land(self, state: State, unit: Piece, roll: ChartRoll, die: int) -> None:
+        hurt = roll.result(die) not in BLANK
+        sums = f"{die}{', +1 for an enemy zone of control,' if roll.modifier else ''} in {roll.column}"
         fate = "it loses a step" if hurt else "no loss"
-        message = f"{unit.name} drops on {self.at(zone)} with a roll of {sums}: {fate}."
-        state.say(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=(zone,)))
+        message = f"{unit.name} drops on {self.at(roll.places[0])} with a roll of {sums}: {fate}."
+        state.say(legal("paradrop.rolled", message, rule="S8.5.3", pieces=(unit,), places=roll.places))
         if hurt:
             self.book[Attrition].owe(state, unit, "its paradrop", "S8.5.3")
 

@@ -19,24 +19,26 @@ class StackZones(Zones, WarRule):
     def front(
         self, state: State, side: str, unit: Piece | None = None, ignoring: Collection[str] = ()
     ) -> Front:
-        key = "front", side, unit and unit.id, frozenset(ignoring)
-        return state.remember(key, lambda: self._front(state, side, unit, ignoring))
-
-    def _front(self, state: State, side: str, unit: Piece | None, ignoring: Collection[str]) -> Front:
-        enemies, _, zoc = super().front(state, side, unit, ignoring)
-        absent = {*ignoring, unit and unit.id}
-        friends = (
-            other.place
-            for other in state.position.units(side)
-            if other.place and other.id not in absent and is_combat_unit(other)
+        whole = state.remember(
+            ("front", side, frozenset(ignoring)), lambda: self._front(state, side, ignoring)
         )
+        here = state.position.pieces[unit.id].place if unit and unit.id in state.position else None
+        if not (unit and here in whole.friends):
+            return whole
+        others = (each for each in state.position.units_at(here, side) if each.id not in (unit.id, *ignoring))
+        return whole if any(map(is_combat_unit, others)) else whole._replace(friends=whole.friends - {here})
+
+    def _front(self, state: State, side: str, ignoring: Collection[str]) -> Front:
+        enemies, _, zoc = super().front(state, side, None, ignoring)
+        units = state.position.units(side)
+        friends = [u.place for u in units if u.place and u.id not in ignoring and is_combat_unit(u)]
         if state.moment.phase == SETUP or state.moment == (1, "initiative-movement"):
             # The war has only just begun: no zone reaches over a border yet.
             zoc = frozenset(
                 place for place in zoc if self.theatre.home(place) != side or self._is_abroad(place, enemies)
             )
         # Both sides share a Land Area.
-        return Front(frozenset(place for place in enemies if place.hex), frozenset(friends), zoc)
+        return Front(frozenset([place for place in enemies if place.hex]), frozenset(friends), zoc)
 
     def _is_abroad(self, place: Place, enemies: frozenset[Place]) -> bool:
         near = enemies.intersection(self.game.world.neighbours(place))

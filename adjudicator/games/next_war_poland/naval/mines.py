@@ -8,7 +8,8 @@ from adjudicator.engine.findings import Finding, Owed, legal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.missions import MISSIONS, Kind, Mission, launch
-from adjudicator.games.next_war_poland.naval.ships import DENSEST, MINED_BY, MINELAYERS, VOYAGES
+from adjudicator.games.next_war_poland.naval.fleets import DENSEST, MINED_BY
+from adjudicator.games.next_war_poland.naval.ships import MINELAYERS, VOYAGES
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, has_had_its_move
 from adjudicator.games.next_war_poland.setting.markers import Markers, fresh_id, number_in
 from adjudicator.games.next_war_poland.setting.steps import STEP, Sequence, Step, Stepped, WarRoll

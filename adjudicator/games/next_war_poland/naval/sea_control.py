@@ -6,7 +6,7 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, legal
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import Superiority
-from adjudicator.games.next_war_poland.naval.ships import Fleets
+from adjudicator.games.next_war_poland.naval.fleets import Fleets
 from adjudicator.games.next_war_poland.naval.withdrawals import Withdraw
 from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES
 from adjudicator.games.next_war_poland.setting.initiative import Initiative

@@ -8,16 +8,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
-from adjudicator.games.next_war_poland.naval.ships import (
-    DOCKED,
-    LEVELS,
-    PERILS,
-    STRICKEN,
-    VOYAGES,
-    Fleets,
-    Peril,
-    Voyage,
-)
+from adjudicator.games.next_war_poland.naval.fleets import LEVELS, Fleets
+from adjudicator.games.next_war_poland.naval.ships import DOCKED, PERILS, STRICKEN, VOYAGES, Peril, Voyage
 from adjudicator.games.next_war_poland.setting.campaign import (
     OPENING_PHASES,
     WarRule,

@@ -14,6 +14,7 @@ from adjudicator.games.next_war_poland.setting.terrain import Country, Going
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, ISLAND_MAPS, RIVERS, Theatre
 from wargame.places import Place
 from wargame.values import Number
+from wargame.world import World
 
 SHOWN_AS_HEXES = {"poland-area", "kaliningrad-area", "suduva"}
 NEUTRAL = {"finland-area", "sweden-area"}
@@ -35,14 +36,22 @@ class Campaign(Rule):
         self.terms = read_terms(self.game, self.book.scenario)
         self.theatre = Theatre(self.game.world)
         self._countries: dict[tuple[int, Going], Country] = {}
+        self.altered: dict[int, tuple[World, frozenset[str]]] = {}
+        """By the id of a map with fallen or new bridges: the one without them, and the hexes at their ends."""
         area = self.book.scenario.play_area
         self._play_area = self.theatre.where(area) if area else None
 
     def country(self, state: State, going: Going) -> Country:
         """The map's costs for one way of going, as the season and the bridges leave it."""
-        key = id(state.world), going
+        return self._country(state.world, going)
+
+    def _country(self, world: World, going: Going) -> Country:
+        key = id(world), going
         if key not in self._countries:
-            self._countries[key] = Country(state.world, self.theatre, self.game.charts["storm"], going)
+            country = self._countries[key] = Country(world, self.theatre, self.game.charts["storm"], going)
+            if id(world) in self.altered:
+                bare, places = self.altered[id(world)]
+                country.share(self._country(bare, going), places)
         return self._countries[key]
 
     def barred(self, side: str, place: Place) -> tuple[str, str] | None:
@@ -151,7 +160,12 @@ class PieceThenPlace(Verb, WarRule):
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is not Form.DRAG:
             return None
-        return (action._replace(place=place) for place in self.places(state, action))
+        return self._drags(state, action)
+
+    def _drags(self, state: State, pick: Action) -> Iterator[Action]:
+        """Lazily, as a list of pieces asks only whether each has a next step."""
+        places = state.remember(("places", pick), lambda: list(self.places(state, pick)))
+        yield from (Action(pick.verb, pick.form, pick.pieces, place, option=pick.option) for place in places)
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)

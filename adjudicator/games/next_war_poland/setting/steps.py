@@ -5,10 +5,10 @@ from enum import IntEnum
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, Owed, note
+from adjudicator.engine.findings import Finding, Owed, note, silent
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.chart_rolls import RollOnChart
 from wargame.sequence import SETUP
@@ -66,15 +66,29 @@ class Stepped(Verb, WarRule):
 
 
 class WarRoll(RollOnChart, Stepped):
-    """A roll that has its own button. A plain die is never taken for it, unless a subclass says so."""
+    """A roll that has its own button."""
+
+    plain_die: ClassVar[float | None] = None
+    """How unlikely a plain die is to be for it, where one for nothing counts 6.5. None if it is never taken so."""
+
+    def due(self, state: State) -> Iterable[Action]:
+        """The rolls that a plain die may be."""
+        return self.offers(state)
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
-        return [seen] if seen.option and self.fits(state, seen) else []
+        if seen.option:
+            return [seen] if self.fits(state, seen) else []
+        rolls = self.due(state) if self.plain_die is not None and len(seen.dice) == 1 else ()
+        return [roll._replace(dice=seen.dice, guessed=True, cues=seen.cues) for roll in rolls]
 
     def objections(self, state: State, action: Action) -> Iterable[Finding]:
-        return self.out_of_step(state, action)
+        yield from self.out_of_step(state, action)
+        if action.guessed and self.plain_die and self.cues.keys().isdisjoint(action.cues):
+            yield silent(unlikely=self.plain_die)
 
     def perform(self, state: State, action: Action) -> None:
+        # The die may have been for something else, so no fault may rest on it.
+        state[BY_HAND] |= action.guessed and self.plain_die is not None
         self.take_step(state, action)
         super().perform(state, action)
 

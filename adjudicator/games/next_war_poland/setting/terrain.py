@@ -37,8 +37,21 @@ class Country(Ground):
         self.theatre, self.storms, self.going = theatre, storms, going
         self._urban = theatre.where("urban")
         self._known: dict[tuple[str, str], Toll | None] = {}
+        self._like: Country | None = None
+        self._unlike: frozenset[str] = frozenset()
+
+    def share(self, other: "Country", but_for: frozenset[str]) -> None:
+        """Use what has been worked out for a map that differs only between these hexes."""
+        self._like, self._unlike = other, but_for
+
+    def _steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
+        return (
+            self._like.steps(start) if self._like and start.id not in self._unlike else super()._steps(start)
+        )
 
     def toll(self, start: Place, end: Place) -> Toll | None:
+        if self._like and start.id not in self._unlike:
+            return self._like.toll(start, end)
         key = start.id, end.id
         if key not in self._known:
             self._known[key] = super().toll(start, end)

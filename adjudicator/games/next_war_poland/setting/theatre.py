@@ -48,19 +48,28 @@ class Theatre:
         return self.world.places[id_]
 
     def has(self, place: Place, terrain: set[str]) -> bool:
-        return not terrain.isdisjoint(self.world.site(place).terrain)
+        return not terrain.isdisjoint(self.world.sites[place.id].terrain)
 
     def lies_in(self, place: Place, *regions: str) -> bool:
-        return not set(regions).isdisjoint(self.world.site(place).regions)
+        return not set(regions).isdisjoint(self.world.sites[place.id].regions)
 
     def home(self, place: Place) -> str:
         """The side whose country it is in; empty for a neutral's, and at sea."""
-        if self.lies_in(place, *NON_ALLIED_LANDS):
-            return NON_ALLIED
-        return ALLIED if self.lies_in(place, *ALLIED_LANDS) else ""
+        return self._homes.get(place.id, "")
+
+    @cached_property
+    def _homes(self) -> dict[str, str]:
+        lands = ((ALLIED, ALLIED_LANDS), (NON_ALLIED, NON_ALLIED_LANDS))
+        sites = self.world.sites.items()
+        return {id_: side for side, own in lands for id_, site in sites if not own.isdisjoint(site.regions)}
 
     def is_sea(self, place: Place) -> bool:
-        return self.has(place, {"sea"}) or place.id.endswith("-inshore")
+        return place.id in self._seas
+
+    @cached_property
+    def _seas(self) -> frozenset[str]:
+        sites = self.world.sites.items()
+        return frozenset(id_ for id_, site in sites if "sea" in site.terrain or id_.endswith("-inshore"))
 
     def sea_box(self, place: Place) -> Place:
         """The Inshore Box that a hex of sea or a port belongs to. Any other place is its own."""
@@ -91,7 +100,7 @@ class Theatre:
         return piece.moved(self.ground_of(piece.place)) if boxed and piece.place else piece
 
     def is_afloat(self, piece: Piece) -> bool:
-        return piece.place is not None and self.is_sea(piece.place)
+        return piece.place is not None and piece.place.id in self._seas
 
     def is_rear(self, place: Place) -> bool:
         """Whether it is a Land Area with a Holding Box."""
@@ -132,7 +141,12 @@ class Theatre:
         }
 
     def edge_of(self, area: Place) -> list[Place]:
-        return [place for place, other in self.beyond.items() if other == area]
+        return self._edges.get(area, [])
+
+    @cached_property
+    def _edges(self) -> dict[Place, list[Place]]:
+        areas = dict.fromkeys(self.beyond.values())
+        return {area: [place for place, other in self.beyond.items() if other == area] for area in areas}
 
     def is_polish_border(self, place: Place) -> bool:
         others = self.world.neighbours(place)
@@ -171,7 +185,12 @@ def is_combat_unit(piece: Piece) -> bool:
 
 def is_a(piece: Piece, *words: str) -> bool:
     """Whether its symbol or its tags have any of these words."""
-    return any(word in piece.counter.tags or word in piece.face.symbol.split() for word in words)
+    return not _words(piece.counter.tags, piece.face.symbol).isdisjoint(words)
+
+
+@cache
+def _words(tags: tuple[str, ...], symbol: str) -> frozenset[str]:
+    return frozenset((*tags, *symbol.split()))
 
 
 def is_marine(unit: Piece) -> bool:

@@ -12,9 +12,10 @@ from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
 from adjudicator.games.next_war_poland.air.missions import HIT, MISSIONS, Kind, Mission
 from adjudicator.games.next_war_poland.combat.attrition import step_loss
 from adjudicator.games.next_war_poland.forces.article_5 import PROVOKED
-from adjudicator.games.next_war_poland.movement.transport import lose_airmobile_point
+from adjudicator.games.next_war_poland.movement.capacity import lose_airmobile_point
 from adjudicator.games.next_war_poland.naval.beaches import amphs_in
-from adjudicator.games.next_war_poland.naval.ships import STRICKEN, Fleets
+from adjudicator.games.next_war_poland.naval.fleets import Fleets
+from adjudicator.games.next_war_poland.naval.ships import STRICKEN
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
 from adjudicator.games.next_war_poland.setting.markers import Markers
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, WarRoll
@@ -127,6 +128,7 @@ class Blows(WarRule):
 class CollateralDamage(WarRoll):
     id = "roll-collateral"
     buttons = ("collateral",)
+    plain_die = 3.0
     steps = (Step.FIRST_SPECIAL_FORCES, Step.SECOND_SPECIAL_FORCES, Step.COLLATERAL_DAMAGE)
     codes = ("strike.collateral", "strike.unknown")
 
@@ -143,6 +145,9 @@ class CollateralDamage(WarRoll):
 
     def ahead(self, state: State) -> Iterator[Action]:
         return (self.action(state[id_]) for id_ in state[COLLATERAL] if id_ in state.position)
+
+    def due(self, state: State) -> Iterator[Action]:
+        return self.ahead(state)
 
     def is_pending(self, state: State) -> bool:
         return any(self.offers(state))

@@ -29,6 +29,7 @@ BLASTS = Fact(0)
 class Escalation(WarRoll):
     id = "risk-war"
     buttons = ("escalation",)
+    plain_die = 0.0
     steps = (Step.NUCLEAR_ATTACKS,)
     codes = ("nuclear.risked", "strike.unknown")
 

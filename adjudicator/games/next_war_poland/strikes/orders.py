@@ -1,9 +1,11 @@
 """Naming a mission, in two steps: who goes, and then the target."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, names, note
+from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
@@ -45,7 +47,7 @@ MISSION_STEPS = (Step.FIRST_SPECIAL_FORCES, Step.AIR_SUPERIORITY, Step.SECOND_SP
 MOST_ESCORTS = 2
 
 
-class Send(Stepped):
+class Send(Stepped, Gambles):
     """The first step. Aircraft that are sent one after another fly together."""
 
     id = "send"
@@ -55,14 +57,19 @@ class Send(Stepped):
 
     def prepare(self) -> None:
         self.rules = self.book[Eligibility]
+        self._kinds: dict[str, Kind] = {}
 
     def _kind(self, state: State, action: Action) -> Kind:
         piece = state[action.piece]
+        if action.option in BY_BUTTON:
+            return BY_BUTTON[action.option]
         if is_a(piece, "naval") and action.option == "mission":
             return Kind.BOMBARDMENT if state[STEP] or "combat" not in state.phase.does else Kind.SURFACE
-        by_stock = (kind for kind, stock in STOCKS.items() if piece.id.endswith(f"-{stock}"))
-        by_word = (kind for word, kind in BY_WORD.items() if is_a(piece, word))
-        return BY_BUTTON.get(action.option) or next(by_word, None) or next(by_stock, Kind.SUBMARINE)
+        if piece.id not in self._kinds:
+            by_stock = (kind for kind, stock in STOCKS.items() if piece.id.endswith(f"-{stock}"))
+            by_word = (kind for word, kind in BY_WORD.items() if is_a(piece, word))
+            self._kinds[piece.id] = next(by_word, None) or next(by_stock, Kind.SUBMARINE)
+        return self._kinds[piece.id]
 
     def crew(self, state: State, action: Action) -> Mission:
         old, id_ = state[CREW], action.piece
@@ -71,25 +78,42 @@ class Send(Stepped):
         far = crew.stand_off | {id_} if action.option == "stand-off" else crew.stand_off - {id_}
         return crew._replace(pieces=tuple(dict.fromkeys((*crew.pieces, id_))), stand_off=far)
 
-    def _is_open(self, state: State, crew: Mission) -> bool:
+    def is_gamble(self, state: State, action: Action) -> bool:
+        return self._kind(state, action) is Kind.NUCLEAR
+
+    def _is_open(self, state: State, kind: Kind, side: str) -> bool:
         """In strict play, which names all of a step's missions before it rolls any."""
-        if crew.kind is Kind.ENGAGEMENT:
+        if kind is Kind.ENGAGEMENT:
             return not state[CREW]
-        step = self.rules.step(state, crew.kind, crew.side)
+        step = self.rules.step(state, kind, side)
         if step is None:
             return "combat" in state.phase.does and self.terms.advanced and not (state[STEP] or state[PLANS])
-        return step == state[STEP] and not self.book[Aim].has_begun(state, crew)
+        return step == state[STEP] and not self.book[Aim].has_begun(state, Mission(kind, side, ()))
 
     def offers(self, state: State) -> Iterator[Action]:
         if not self.terms.advanced or not (state[STEP] or "combat" in state.phase.does or state[MISSIONS]):
             return
-        old = state[CREW]
+        yield from state.remember("crews", lambda: list(self._crews(state)))
+
+    def _crews(self, state: State) -> Iterator[Action]:
+        old, is_open = state[CREW], cache(partial(self._is_open, state))
         for button in self.buttons:
-            for piece in state.position.select(self.game.actions[button].on):
+            if button in BY_BUTTON and not any(is_open(BY_BUTTON[button], side) for side in self.game.sides):
+                continue
+            # Outside the steps, only the war at sea goes on.
+            at_sea = button == "mission" and not state[STEP]
+            for piece in state.position.select(
+                "naval, submarines" if at_sea else self.game.actions[button].on
+            ):
+                side = state.position.side(piece)
+                if state.position.role(piece.place) or (old and old.side != side):
+                    continue
                 action = Action(self.id, Form.PRESS, (piece.id,), option=button)
+                if not is_open(self._kind(state, action), side):
+                    continue
                 crew = self.crew(state, action)
                 joins = not old or (crew.pieces[:-1] == old.pieces and len(crew.pieces) <= MOST_STRIKERS)
-                if joins and self._is_open(state, crew) and self.book[Aim].has_target(state, crew):
+                if joins and self.book[Aim].has_target(state, crew):
                     yield action
 
     def fits(self, state: State, seen: Action) -> bool:
@@ -162,10 +186,10 @@ class Aim(Stepped):
 
     def _fault(self, state: State, crew: Mission, target: Piece) -> Finding | None:
         pieces, rules = tuple(state[id_] for id_ in crew.pieces), self.rules
-        where = f" in {self.at(crew.place)}" if crew.place else ""
-        goes = f"The {crew.kind} by {names(pieces)} is aimed at {target.name}{where}"
 
         def fault(code: str, why: str, past: bool = False, stand_in: bool = False) -> Finding:
+            where = f" in {self.at(crew.place)}" if crew.place else ""
+            goes = f"The {crew.kind} by {names(pieces)} is aimed at {target.name}{where}"
             places = (crew.place,) if crew.place else ()
             return self.breach(
                 state,
@@ -217,9 +241,13 @@ class Aim(Stepped):
         else:
             targets = [] if self._unable(state, crew) else self.targets.all_of(state, enemy_of(crew.side))
         for target in targets:
+            place = self.targets.place(target)
             needless = crew.kind is Kind.RECON and self.targets.is_detected(state, target)
-            aimed = crew._replace(target=target.id, place=self.targets.place(target))
-            if not (needless or self._fault(state, aimed, target)):
+            if needless or (
+                crew.kind is not Kind.ENGAGEMENT and any(self.rules.out_of_range(state, crew, target))
+            ):
+                continue
+            if not self._fault(state, crew._replace(target=target.id, place=place), target):
                 yield target
 
     def has_target(self, state: State, crew: Mission) -> bool:
@@ -227,7 +255,7 @@ class Aim(Stepped):
 
     def offers(self, state: State) -> Iterator[Action]:
         crew = state[CREW]
-        targets = list(self._targets(state, crew)) if crew else []
+        targets = state.remember("aims", lambda: list(self._targets(state, crew))) if crew else []
         # A marker that has just been put down is the target.
         fresh = [target for target in targets if crew and target.id == crew.target]
         for target in fresh or targets:

@@ -8,7 +8,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import REPAIRING
-from adjudicator.games.next_war_poland.movement.transport import LOST_POINTS
+from adjudicator.games.next_war_poland.movement.capacity import LOST_POINTS
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of

@@ -8,7 +8,8 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.dogfights import is_being_intercepted
-from adjudicator.games.next_war_poland.air.flights import SURVIVAL, MissionRoll
+from adjudicator.games.next_war_poland.air.flights import SURVIVAL
+from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
 from adjudicator.games.next_war_poland.air.missions import HIT, SPECIAL_FORCES, Kind, Mission, update
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -24,10 +25,21 @@ from adjudicator.games.next_war_poland.territory.control import (
     PERMANENT,
     Control,
 )
+from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, to_reach
+from wargame.charts import Chart, ChartResult, DieModifier
+from wargame.game import Game
 from wargame.places import Place
 
 SAFE_IN_AREA, SAFE_IN_URBAN, SAFE_IN_CITY, SAFE_ELSEWHERE = 5, 4, 3, 2
-HOME_GROUND = 3
+EFFICIENCY = DieModifier(id="efficiency", name="the lead unit's efficiency", add=1, each=True)
+MODIFIERS = (
+    DieModifier(id="short", name="too few stacking points", add=-1, each=True),
+    DieModifier(id="installations", name="installations", add=-1, each=True),
+    DieModifier(id="landed", name="landing this turn", add=-1),
+    DieModifier(id="flagged", name="a Flagged area", add=-1),
+    DieModifier(id="combined", name="combined arms", add=1),
+    DieModifier(id="home", name="home ground", add=3),
+)
 
 TRIED = Fact[Mapping[Place, frozenset[str]]]({}, "turn")
 """Where a roll has been made, and by which units."""
@@ -43,7 +55,7 @@ LAST_ROLL = Fact[Roll | None](None, "phase")
 """The last action, if it was a roll to clear."""
 
 
-class Clearing(Verb, WarRule):
+class Clearing(HasOdds, WarRule):
     id = "clear"
     forms = (Form.ROLL,)
     buttons = ("clear",)
@@ -172,12 +184,14 @@ class Clearing(Verb, WarRule):
         state[TRIED] = {**state[TRIED], place: state[TRIED].get(place, frozenset()) | {lead.id}}
 
     def _resolve(self, state: State, lead: Piece, place: Place, roll: int, number: int) -> None:
-        side = state.position.side(lead)
-        units = list(filter(is_combat_unit, self.stack(state, place, side)))
-        short = math.ceil(max(self._safe(place) - stacking_points(units), 0))
-        modifiers = [(by, why) for by, why in self._modifiers(state, lead, units, place, number, short) if by]
+        side, held = state.position.side(lead), self._circumstances(state, lead, place)
+        rating, short = self.book[Efficiency].of(state, lead, clearing=True), held["short"]
+        modifiers = [
+            (rating.value - number, f"efficiency {rating.words}"),
+            *((each.add * held[each.id], each.name) for each in MODIFIERS),
+        ]
         total = roll + sum(by for by, _ in modifiers)
-        sums = "".join(f", {by:+} for {why}" for by, why in modifiers)
+        sums = "".join(f", {by:+} for {why}" for by, why in modifiers if by)
         fate = (
             "it is cleared"
             if total >= number
@@ -209,25 +223,60 @@ class Clearing(Verb, WarRule):
             return SAFE_IN_URBAN
         return SAFE_IN_CITY if self.theatre.has(place, {"city"}) else SAFE_ELSEWHERE
 
-    def _modifiers(
-        self, state: State, lead: Piece, units: list[Piece], place: Place, number: int, short: int
-    ) -> Iterator[tuple[int, str]]:
-        theatre, rating = self.theatre, self.book[Efficiency].of(state, lead, clearing=True)
-        yield rating.value - number, f"efficiency {rating.words}"
-        yield -short, "too few stacking points"
-        if place.hex:
-            yield (
-                -max(
-                    self.control.installations(state, place) - (not theatre.has(place, {"urban", "city"})), 0
-                ),
-                "installations",
+    def _circumstances(self, state: State, lead: Piece, place: Place) -> dict[str, int]:
+        theatre, side = self.theatre, state.position.side(lead)
+        units = list(filter(is_combat_unit, self.stack(state, place, side)))
+        built = self.control.installations(state, place) if place.hex else 0
+        has_armour = any(is_a(unit, "armour") for unit in units)
+        return {
+            "short": math.ceil(max(self._safe(place) - stacking_points(units), 0)),
+            "installations": max(built - (not theatre.has(place, {"urban", "city"})), 0),
+            "landed": lead.id in state[LANDED],
+            "flagged": theatre.lies_in(place, "flagged"),
+            "combined": any(is_a(unit, "mechanised") or (has_armour and on_foot(unit)) for unit in units),
+            "home": theatre.home(place) == side,
+        }
+
+    @classmethod
+    def charts(cls, game: Game) -> Iterator[Chart]:
+        """The marker's number is taken from the lead unit's efficiency, and must then be reached."""
+        markers = (counter for counter in game.counters.values() if "clearing" in counter.tags)
+        numbers = sorted({int(marker.front.values.get("number", 0)) for marker in markers})
+        if numbers and (chart := game.charts.get("clearing")):
+            yield replace(
+                to_reach(chart, {str(number): 2 * number for number in numbers}, "C"),
+                results={
+                    "C": ChartResult(name="it is cleared"),
+                    "-": ChartResult(name="it fails, and a stack with too few stacking points loses a step"),
+                },
+                modifiers={each.id: each for each in (EFFICIENCY, *MODIFIERS)},
             )
-        yield -(lead.id in state[LANDED]), "landing this turn"
-        yield -theatre.lies_in(place, "flagged"), "a Flagged area"
-        mechanised = any(is_a(unit, "mechanised") for unit in units)
-        combined = mechanised or (any(map(on_foot, units)) and any(is_a(unit, "armour") for unit in units))
-        yield int(combined), "combined arms"
-        yield HOME_GROUND * (theatre.home(place) == state.position.side(lead)), "home ground"
+
+    def ahead(self, state: State) -> Iterator[Action]:
+        """Each place's best lead unit. A face-down marker is a secret, so each number then has its odds."""
+        efficiency, best = self.book[Efficiency], {}
+        due = "reorganization" in state.phase.does
+        for unit in sorted(
+            state.position.units(), key=lambda u: efficiency.of(state, u, clearing=True).value
+        ):
+            if unit.place and not self._objection(state, unit):
+                best[unit.place] = unit
+        for (place, lead), chart in product(best.items(), self.charts(self.game)):
+            chit = self.control.chit_in(state, place)
+            if due or chit or self.control.is_clearing(state, lead):
+                numbers = (
+                    [int(chit.number("number"))] if chit and not chit.hidden else map(int, chart.columns)
+                )
+                yield from (self.action(lead)._replace(amount=number) for number in numbers)
+
+    def roll(self, state: State, action: Action) -> ChartRoll:
+        lead, chart = state[action.piece], next(self.charts(self.game))
+        assert lead.place
+        what = f"Clearing {self.at(lead.place)}, led by {lead.name}, with a marker of {action.amount}"
+        rating = self.book[Efficiency].of(state, lead, clearing=True)
+        return ChartRoll(chart, str(action.amount), what, (), (lead,), (lead.place,)).given(
+            {EFFICIENCY.id: rating.value, **self._circumstances(state, lead, lead.place)}
+        )
 
     def owed(self, state: State) -> Iterator[Owed]:
         for place, unit in {unit.place: unit for unit in self.leaders(state) if unit.place}.items():

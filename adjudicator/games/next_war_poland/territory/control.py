@@ -105,9 +105,14 @@ class Control(WarRule):
 
     def hostile(self, state: State, side: str) -> frozenset[Place]:
         """Every hex that a side would have to clear."""
-        taken = self.theatre.built_up.intersection(state[OWNERS])
-        hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if state[OWNERS][p] != side)
-        return frozenset(p for p in hexes if not self.is_ruined(state, p)) if self.terms.advanced else hexes
+
+        def work_out() -> frozenset[Place]:
+            taken = self.theatre.built_up.intersection(state[OWNERS])
+            hexes = (self.theatre.foreign[side] - taken).union(p for p in taken if state[OWNERS][p] != side)
+            marked = self.marked_hexes(state, "site", "destroyed") if self.terms.advanced else ()
+            return hexes.difference(place for place in marked if self.is_ruined(state, place))
+
+        return state.remember(("hostile", side), work_out)
 
     def is_clearing(self, state: State, unit: Piece) -> bool:
         """Whether it is under a Clearing marker, or should be."""

@@ -36,13 +36,12 @@ class Railway(WarRule):
 
     def status(self, state: State, end: str) -> Status:
         """Of the line from Belarus to a hex on it."""
+        return state.remember(("railway", end), lambda: self._status(state, end))
+
+    def _status(self, state: State, end: str) -> Status:
         line, control = set(self.stretch(end)), self.book[Control]
         towns = (place for place in line if self.theatre.has(place, {"town", "city", "urban"}))
-        cuts = (
-            {self.book[Damage].interdicted(state).get(place, 0) for place in line}
-            if state.position.select("site-ground")
-            else set()
-        )
+        cuts = {level for place, level in self.book[Damage].interdicted(state).items() if place in line}
         if (
             not line
             or 2 in cuts

@@ -9,7 +9,7 @@ from adjudicator.engine.rules import Objective, Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.chemicals import USED, VP_EACH
-from adjudicator.games.next_war_poland.forces.setup import Deployment
+from adjudicator.games.next_war_poland.forces.coups import Coups
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES
@@ -115,9 +115,9 @@ class Scoring(WarRule):
     def begin_phase(self, state: State) -> None:
         if state.moment == (1, "weather") and self.uses("coup-de-main"):
             state[COUP] = sum(
-                points for id_, points in COUP_AWARDS.items() if self.book[Deployment].is_seized(state, id_)
+                points for id_, points in COUP_AWARDS.items() if self.book[Coups].is_seized(state, id_)
             )
-            state[SWEDEN] = ALLIED if self.book[Deployment].is_seized(state, "gotland") else state[SWEDEN]
+            state[SWEDEN] = ALLIED if self.book[Coups].is_seized(state, "gotland") else state[SWEDEN]
         for name, side, points in (
             self._awards(state) if state.moment == (1, "weather") and self.terms.campaign else ()
         ):

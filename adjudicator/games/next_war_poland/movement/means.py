@@ -1,0 +1,83 @@
+"""How a player says, or a roll shows, by what means a unit travels."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import ClassVar
+
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+)
+from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.movement.capacity import WORDS
+from adjudicator.games.next_war_poland.movement.lift import (
+    AIR_TRANSPORT,
+    AIRMOBILE,
+    SEA_TRANSPORT,
+)
+from adjudicator.games.next_war_poland.movement.marches import (
+    Marches,
+)
+from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
+from wargame.places import Place
+
+
+class Means(Verb, WarRule):
+    """A player says how a unit travels, before or after the drag."""
+
+    id = "name-transport"
+    forms: ClassVar[Collection[Form]] = (Form.PRESS,)
+    buttons: Collection[str] = (AIRMOBILE, AIR_TRANSPORT, SEA_TRANSPORT)
+    routine = True
+
+    def fits(self, state: State, seen: Action) -> bool:
+        return bool(
+            seen.pieces
+            and (self.arrival_turn(state) or self.book[Marches].may_move(state, state[seen.piece]))
+        )
+
+    def moved(self, state: State, action: Action) -> tuple[Piece, Place] | None:
+        """The unit and where it is, if it has made its trip already."""
+        unit = self.theatre.grounded(state[action.piece])
+        gone = unit.id in state[JOURNEYS] and unit.place != self.book[Marches].start(state, unit)
+        return (unit, unit.place) if gone and unit.place and unit.on_map else None
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if moved := self.moved(state, action):
+            for finding in self.book[Transport].against(state, *moved, action.option):
+                yield replace(finding, cause=Cause((Marches.id, Transport.id), action.pieces))
+
+    def perform(self, state: State, action: Action) -> None:
+        if moved := self.moved(state, action):
+            self.book[Transport].carry(state, *moved, action.option)
+        state[DECLARED] = {**state[DECLARED], action.piece: action.option}
+
+
+class UnsaidMeans(Means):
+    """A unit was only dragged, and a roll shows that it flew or sailed."""
+
+    id = "unsaid-transport"
+    forms = ()
+    buttons = ()
+    unseen = Leeway(price=-3.5)
+    unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "roll-contested-move")
+
+    def guesses(self, state: State) -> Iterator[Action]:
+        id_ = state[LAST_MOVED]
+        moved = (
+            id_ in state[JOURNEYS]
+            and id_ not in state[DECLARED]
+            and self.moved(state, self.action(state[id_]))
+        )
+        trip = moved and self.book[Transport].trip_of(state, moved[0])
+        if moved and not (trip and len(trip.weights) == 1):
+            modes = self.book[Transport].judge(state, *moved, "")[0].weights
+            yield from (Action(self.id, Form.NONE, (id_,), option=mode) for mode in modes)
+
+    def words(self, state: State, action: Action) -> str:
+        return f"move {state[action.piece].name} by {WORDS[action.option]}"
