@@ -1,12 +1,10 @@
 """A match as the browser keeps it: a zip of its logs and its match file. Unzipped, `hexjudge check` reads it."""
 
-import json
 import zipfile
-from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
-from adjudicator.checking.match import Match, read_match
+from adjudicator.checking.match import Match, as_toml, read_match
 from adjudicator.filenames import folded, legible
 from adjudicator.history.finding import MOST_LOGS
 from wargame.errors import InputError
@@ -54,31 +52,10 @@ class Kept:
             (self.folder / log).unlink()
 
     def agree(self, match: Match) -> None:
-        self.file.write_text(_toml(match), "utf-8")
+        self.file.write_text(as_toml(match), "utf-8")
         self.match = match
 
     def pack(self, archive: Path) -> None:
         with zipfile.ZipFile(archive, "w") as packed:
             for name in (MATCH_FILE, *self.logs):
                 packed.write(self.folder / name, name)
-
-
-def _toml(match: Match) -> str:
-    """It lists no logs, so that all in its folder count."""
-
-    def table(heading: str, values: dict[str, object]) -> str:
-        rows = (f"{_quoted(key)} = {_quoted(value)}\n" for key, value in values.items() if value != "")
-        return f"\n{heading}\n{''.join(rows)}" if values else ""
-
-    tables = [
-        table("[players]", dict(match.players)),
-        table("[options]", dict(match.options)),
-        *(table("[[house_rules]]", asdict(rule)) for rule in match.house_rules),
-        *(table("[[waivers]]", asdict(waiver)) for waiver in match.waivers),
-    ]
-    return f"format = {match.format}\n{''.join(tables)}"
-
-
-def _quoted(value: object) -> str:
-    """JSON's strings and whole numbers are TOML's too."""
-    return json.dumps(value, ensure_ascii=False)

@@ -1,9 +1,11 @@
 """The match file: a game's players and logs, and what they have agreed."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -87,6 +89,27 @@ def read_match(path: Path) -> Match:
         raise InputError("\n".join(f"{path}: {fault}" for fault in faults))
     assert isinstance(match, Match)
     return match
+
+
+def as_toml(match: Match) -> str:
+    def rows(values: Mapping[str, object]) -> str:
+        # JSON's strings, lists and whole numbers are TOML's too.
+        quoted = partial(json.dumps, ensure_ascii=False)
+        return "".join(
+            f"{quoted(key)} = {quoted(value)}\n" for key, value in values.items() if value not in ("", ())
+        )
+
+    def table(heading: str, values: Mapping[str, object]) -> str:
+        return f"\n{heading}\n{rows(values)}" if values else ""
+
+    tables = [
+        table("[players]", match.players),
+        table("[options]", match.options),
+        *(table("[[house_rules]]", asdict(rule)) for rule in match.house_rules),
+        *(table("[[waivers]]", asdict(waiver)) for waiver in match.waivers),
+    ]
+    files = rows({"game": match.game, "module": match.module, "logs": match.logs})
+    return f"format = {match.format}\n{files}{''.join(tables)}"
 
 
 def _parsed(text: str, path: Path) -> dict[str, Any]:

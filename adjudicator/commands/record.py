@@ -22,26 +22,30 @@ def run(
     """Turn an orders file into a log that VASSAL replays.
 
     Orders with `log` lines give numbered logs, and a position with no orders gives a save.
+    A log cannot hold `option` lines, so those go into a match file beside it.
 
     \b
     Examples:
       hexjudge record turn-1.orders
       hexjudge record what-if.orders --out lesson.vlog
     """
+    from adjudicator.checking.match import Match, as_toml
     from adjudicator.logs.writer import log_bytes
     from adjudicator.orders.reader import read_orders
     from wargame import load_game
     from wargame.saving import save
     from wargame.wording import counted
 
-    plays = read_orders(orders, load_game(game) if game else None).plays
+    read = read_orders(orders, load_game(game) if game else None)
+    plays = read.plays
     first = out or orders.with_suffix(".vlog" if any(play.steps for play in plays) else ".vsav")
     if first.is_dir():
         raise InputError(f"{first}: is a folder. --out takes the name of the log to write.")
     files = [first.with_stem(f"{first.stem}-{n}") for n in range(1, len(plays) + 1)] if plays[1:] else [first]
-    for file in files:
+    match = first.with_name(f"{first.stem}-options.toml") if read.options else None
+    for file in filter(None, (*files, match)):
         if file.exists() and (not file.is_file() or file.samefile(orders)):
-            raise InputError(f"{file}: cannot be replaced by a log. Name another file with --out.")
+            raise InputError(f"{file}: cannot be replaced. Name another file with --out.")
         if file.exists() and not force:
             raise InputError(
                 f"{file}: is already there. Name another with --out, or replace it with --force."
@@ -50,3 +54,6 @@ def run(
         save({file: data})
         steps = sum(bool(step.events) for step in play.steps)
         say(f"{file}: {counted(steps, 'step') if steps else 'a save'}")
+    if match:
+        save({match: as_toml(Match(logs=tuple(file.name for file in files), options=read.options)).encode()})
+        say(f"{match}: the options. Give this file to `hexjudge check`.")

@@ -195,3 +195,13 @@ def test_a_name_may_be_typed_with_either_apostrophe(tmp_path):
     (tmp_path / "plan.orders").write_text(orders, "utf-8")
     end = read_orders(tmp_path / "plan.orders").end
     assert [end[unit].place.id for unit in ("ru-4-armored", "ru-6-armored")] == ["1309", "1309"]
+
+
+def test_the_options_of_recorded_orders_go_with_their_log(hexjudge, tmp_path):
+    # Visegrad 7.2: out of supply until the next check, the unit has 3 MF and not 7.
+    orders = ["game visegrad", "option supply-regained at-next-check", "turn 2 russian-movement", "empty"]
+    orders += ["at 1101 ru-6-armored out-of-supply", "move ru-6-armored 1309"]
+    (tmp_path / "plan.orders").write_text("\n".join(orders))
+    assert "plan-options.toml" in hexjudge("record", "plan.orders", cwd=tmp_path).stdout
+    assert "7 MF" in hexjudge("check", "--all", "plan.vlog", cwd=tmp_path).stdout
+    assert "moved as if it were not" in hexjudge("check", "plan-options.toml", cwd=tmp_path).stdout
