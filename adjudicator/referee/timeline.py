@@ -321,6 +321,9 @@ def _is_idle(event: ev.Event, position: Position) -> bool:
 def _is_picked_up(piece: str, events: Numbered, index: int, position: Position) -> bool:
     """A unit that lies there for longer may have been lost and rebuilt, which is for the readings to tell."""
     is_unit = piece in position and position[piece].is_unit
+    phases = position.game.sequence.phases.values()
+    if is_unit and any({"movement", "replacement"} <= {*phase.does} for phase in phases):
+        return False  # It can be given up to mend a stack, and rebuilt at once.
     for later in range(index + 1, len(events)):
         event = events[later][1]
         if isinstance(event, ev.Phased) or (is_unit and later > index + 1):

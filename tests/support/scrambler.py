@@ -210,7 +210,8 @@ class Scrambler:
             self.write(ev.Moved(unit.id, aside))
         elif unit.on_map and len(route) > 2 and self.slips_on("waypoint"):
             stop = self.random.choice(route[1:-1])
-            if not any(rule.would_take(state, unit, stop) for rule in state.book.rules):
+            # A stop could bind the move to a way that takes something, where the straight drag does not.
+            if not any(rule.would_take(state, unit, on) for on in route[1:-1] for rule in state.book.rules):
                 self.write(ev.Moved(unit.id, stop))
         swept = (
             unit.is_unit
