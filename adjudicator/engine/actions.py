@@ -79,14 +79,14 @@ class Action(NamedTuple):
 
 
 class Destinations:
-    """The choices of a plain drag that wants only its place. Many who ask need no places, or just a few actions."""
+    """The choices of an action that wants only its place. Many who ask need no places, or just a few actions."""
 
     def __init__(self, action: Action, places: Callable[[], Iterable[Place]]) -> None:
         self._action, self.places = action, places
 
     def to(self, place: Place) -> Action:
-        action = self._action
-        return Action(action.verb, action.form, action.pieces, place)
+        verb, form, pieces, _, *rest = self._action
+        return Action._make((verb, form, pieces, place, *rest))
 
     def __iter__(self) -> Iterator[Action]:
         return map(self.to, self.places())

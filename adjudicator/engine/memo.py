@@ -23,3 +23,6 @@ class Remembering:
     def recall(self, key: Hashable) -> Any:
         """What `remember` has for a key, if anything."""
         return self._memo.get(key)
+
+    def forget(self) -> None:
+        self._memo = {}

@@ -1,6 +1,7 @@
 """A state as one side may know it."""
 
 from dataclasses import replace
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from adjudicator.engine.pieces import Piece, Pieces
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
 def view(state: "State", side: str) -> "State":
     """Chits and the other side's face-down pieces are blanks. An untried unit has only its back, whoever's it is."""
-    position, has_secrets = state.position, any(fact.secret for fact in state.facts)
+    position, has_secrets = state.position, any(map(attrgetter("secret"), state.facts))
     if not (position.face_down or has_secrets):
         return state
     unseen = [piece for piece in position if piece.id in position.face_down]
@@ -26,6 +27,7 @@ def view(state: "State", side: str) -> "State":
         return state
     shown = state.draft()
     shown.facts = {fact: value for fact, value in state.facts.items() if not fact.secret}
+    shown.forget()
     for piece in untried:
         shown.put(replace(piece, counter=replace(piece.counter, name=piece.name, front=piece.face)))
     for piece in secret:

@@ -1,80 +1,140 @@
 """A player that chooses at random, but closes with the enemy so that games have fighting in them."""
 
 import random
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Hashable, Mapping, Sequence
+from itertools import groupby
+from operator import attrgetter
 
-from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Destinations, Form
 from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.state import State
 from adjudicator.players.seat import Seat, in_order
+from wargame.places import Place
 
 PATIENCE = 12
+FEW = 6
+"""How many actions of a kind it looks at, to take the best."""
 GAMBLE = 0.005
 """How likely it is to stake the game, where another kind of action counts 1."""
 
-
-def pick(state: State, actions: Sequence[Action], rng: random.Random, patience: int = PATIENCE) -> Action:
-    """Each kind of action is as likely as another, but a phase lasts about `patience` choices, and units close in."""
-    kinds: dict[tuple[str, Form, bool], list[Action]] = {}
-    for action in actions:
-        verb = state.book.verbs.get(action.verb)
-        is_gamble = isinstance(verb, Gambles) and verb.is_gamble(state, action)
-        kinds.setdefault((action.verb, action.form, is_gamble), []).append(action)
-    weights = [
-        GAMBLE if is_gamble else _weight(id_, form, len(each), patience)
-        for (id_, form, is_gamble), each in kinds.items()
-    ]
-    (kind,) = rng.choices(list(kinds.values()), weights) if weights[1:] else kinds.values()
-    if not kind[1:]:
-        return kind[0]
-    few = rng.sample(kind, min(len(kind), 6))
-    if few[0].form is Form.AIM:
-        return max(few, key=lambda action: len(action.pieces))
-    return min(few, key=lambda action: _distance_to_enemy(state, action))
+Kind = tuple[str, Form, bool]
+"""A verb, a form, and whether it is a gamble."""
 
 
-def _weight(verb: str, form: Form, count: int, patience: int) -> float:
-    if verb == END_PHASE or form is Form.CANCEL:
-        return 1 / patience
-    return min(count, 8) / 2 if form is Form.DRAG else 1
+def by_kind(state: State, actions: Sequence[Action]) -> dict[Kind, list[Action]]:
+    kinds: dict[Kind, list[Action]] = {}
+    for (id_, form), alike in groupby(actions, attrgetter("verb", "form")):
+        if isinstance(verb := state.book.verbs.get(id_), Gambles):
+            for action in alike:
+                kinds.setdefault((id_, form, verb.is_gamble(state, action)), []).append(action)
+        else:
+            kinds.setdefault((id_, form, False), []).extend(alike)
+    return kinds
 
 
-def _distance_to_enemy(state: State, action: Action) -> int:
-    place, position = action.place, state.position
-    if not (place and place.hex and action.piece in position):
-        return 0
-    side = position.side(state[action.piece])
-    enemies = state.remember(
-        ("enemy hexes", side),
-        lambda: {
-            u.place.hex
-            for u in position.enemies(side)
-            if u.place and u.place.hex and u.place.board == place.board
-        },
-    )
-    # As `Hex.distance`, doubled. Calling that for each enemy is most of the cost of a random move.
-    q, r = place.hex
-    return min([abs(q - eq) + abs(r - er) + abs(q + r - eq - er) for eq, er in enemies], default=0)
+def some_kind(kinds: Mapping[Kind, Sequence[Action]], rng: random.Random, patience: int = PATIENCE) -> Kind:
+    """Each is as likely as another, but drags are likelier, and a phase lasts about `patience` choices."""
+    if len(kinds) == 1:
+        return next(iter(kinds))
+    drag, cancel, total, totals = Form.DRAG, Form.CANCEL, 0.0, []
+    for (verb, form, is_gamble), alike in kinds.items():
+        if is_gamble:
+            total += GAMBLE
+        elif verb == END_PHASE or form is cancel:
+            total += 1 / patience
+        else:
+            total += min(len(alike), 8) / 2 if form is drag else 1
+        totals.append(total)
+    return [*kinds][bisect(totals, rng.random() * total, hi=len(totals) - 1)]
+
+
+class Ranges:
+    """How far places are from one side's enemies, as they stand."""
+
+    def __init__(self, state: State, side: str) -> None:
+        self._enemies: dict[str, set[tuple[int, int, int]]] = {}
+        for unit in state.position.enemies(side):
+            if unit.place and unit.place.hex:
+                q, r = unit.place.hex
+                self._enemies.setdefault(unit.place.board, set()).add((q, r, q + r))
+        self._known: dict[str, int] = {}
+
+    def to_enemy(self, place: Place | None) -> int:
+        if not (place and place.hex):
+            return 0
+        if place.id not in self._known:
+            # As `Hex.distance`, doubled. Calling that for each enemy is most of the cost of a random move.
+            (q, r), s = place.hex, sum(place.hex)
+            enemies = self._enemies.get(place.board, ())
+            self._known[place.id] = min(
+                [abs(q - a) + abs(r - b) + abs(s - c) for a, b, c in enemies], default=0
+            )
+        return self._known[place.id]
 
 
 class RandomPlayer:
+    """It draws a kind of action, takes the best of a few of that kind, and draws again if that is not allowed."""
+
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
+        self._ranges: tuple[Hashable, Ranges] | None = None
 
     def choose(self, seat: Seat) -> Action | None:
-        action = self._among(seat, [*seat.offers, NEXT_PHASE])
-        return None if action == NEXT_PHASE else action
+        action = self._among(seat, [*seat.anyones_offers(), NEXT_PHASE], are_offers=True)
+        return None if action is NEXT_PHASE else action
 
-    def _among(self, seat: Seat, actions: list[Action]) -> Action | None:
-        while actions:
-            action = pick(seat.view, actions, self.rng) if actions[1:] else actions[0]
-            actions.remove(action)
-            if action == NEXT_PHASE:
+    def _among(self, seat: Seat, actions: Sequence[Action], are_offers: bool = False) -> Action | None:
+        kinds, tidied = dict(sorted(by_kind(seat.view, actions).items())), set()
+        while kinds:
+            kind = some_kind(kinds, self.rng)
+            if kind not in tidied and kinds[kind][1:]:
+                tidied.add(kind)
+                kinds[kind] = sorted(dict.fromkeys(kinds[kind]), key=in_order)
+            action = self._take(seat, kinds[kind])
+            if not kinds[kind]:
+                del kinds[kind]
+            if action is NEXT_PHASE:
                 if seat.may_stop:
                     return action
-            elif seat.has_steps(action):
-                if whole := self._among(seat, sorted(seat.choices(action), key=in_order)):
-                    return whole
-            elif seat.allows(action):
-                return action
+            elif (not are_offers or seat.owns(action)) and (whole := self._finished(seat, action)):
+                return whole
         return None
+
+    def _finished(self, seat: Seat, action: Action) -> Action | None:
+        """Taken through its steps, if there is an allowed way."""
+        steps = seat.next_steps(action)
+        if steps is None:
+            return action if seat.allows(action) else None
+        if not isinstance(steps, Destinations):
+            return self._among(seat, list(steps))
+        places, to_enemy = sorted(steps.places(), key=attrgetter("id")), self._ranges_for(seat).to_enemy
+        while places:
+            place = min(self.rng.sample(places, min(len(places), FEW)), key=to_enemy)
+            if whole := self._finished(seat, steps.to(place)):
+                return whole
+            places.remove(place)
+        return None
+
+    def _take(self, seat: Seat, alike: list[Action]) -> Action:
+        """The largest attack of a few, or the action that is nearest the enemy. It is taken out of the list."""
+        first = alike.pop(self.rng.randrange(len(alike)) if alike[1:] else 0)
+        if not (alike and first.place and (first.place.hex or first.form is Form.AIM)):
+            return first
+        few = [first, *self.rng.sample(alike, min(len(alike), FEW - 1))]
+        if first.form is Form.AIM:
+            best = max(few, key=lambda action: len(action.pieces))
+        elif first.piece in seat.view.position:
+            to_enemy = self._ranges_for(seat).to_enemy
+            best = min(few, key=lambda action: to_enemy(action.place))
+        else:
+            return first
+        if best is not first:
+            alike[alike.index(best)] = first
+        return best
+
+    def _ranges_for(self, seat: Seat) -> Ranges:
+        key = seat.side, seat.view.position.version(but_for=seat.side)
+        if self._ranges is None or self._ranges[0] != key:
+            self._ranges = key, Ranges(seat.view, seat.side)
+        return self._ranges[1]

@@ -1,11 +1,11 @@
 """One side's place at the table: what it may know, and what it may do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Protocol
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
-from adjudicator.engine.findings import Finding, Owed
+from adjudicator.engine.findings import Finding
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.combat_roll import CombatRoll
@@ -36,17 +36,18 @@ class Seat:
 
     def __init__(self, state: State, side: str, urged: bool = False) -> None:
         self._state, self.side, self.moment, self._urged = state, side, state.moment, urged
+        self.duty = state.pressing
+        """What must be done before anything else."""
+        self._owns_all = self.duty is not None and self.duty.side == side
+        self._view: State | None = None
         self.verbs_seen: set[str] = set()
         """Those of its offers, if the player has asked for them."""
 
-    @cached_property
-    def view(self) -> State:
-        return self._state.view(self.side)
-
     @property
-    def duty(self) -> Owed | None:
-        """What must be done before anything else."""
-        return self._state.pressing
+    def view(self) -> State:
+        if self._view is None:
+            self._view = self._state.view(self.side)
+        return self._view
 
     @cached_property
     def offers(self) -> list[Action]:
@@ -55,18 +56,22 @@ class Seat:
 
     def offers_but(self, left_out: str) -> list[Action]:
         """Without one verb's, for a player that has its plans for that already."""
-        return sorted(dict.fromkeys(self.unsorted_offers(left_out)), key=in_order)
+        return sorted(filter(self.owns, dict.fromkeys(self.anyones_offers(left_out))), key=in_order)
 
-    def unsorted_offers(self, left_out: str = "") -> list[Action]:
-        state, duty, own = self._state, self.duty, []
-        is_all_ours, ours = duty and duty.side == self.side, ("", self.side)
+    def anyones_offers(self, left_out: str = "") -> list[Action]:
+        """Of the verbs that offer this side anything, in no set order. It `owns` only some."""
+        state, unwanted = self._state, (END_PHASE, left_out)
+        found: list[Action] = []
         for verb in state.open_verbs():
-            if verb.id not in (END_PHASE, left_out):
-                for offer in verb.offers(state):
-                    if is_all_ours or verb.side_of(state, offer) in ours:
-                        own.append(offer)
-        self.verbs_seen.update([offer.verb for offer in own])
-        return own
+            offers = () if verb.id in unwanted else [*verb.offers(state)]
+            if offers and any(map(self.owns, offers)):
+                self.verbs_seen.add(verb.id)
+                found += offers
+        return found
+
+    def owns(self, offer: Action) -> bool:
+        state = self._state
+        return self._owns_all or state.book.verbs[offer.verb].side_of(state, offer) in ("", self.side)
 
     def still_offers(self, offer: Action) -> bool:
         """For a plan that was made earlier in the phase."""
@@ -77,7 +82,11 @@ class Seat:
 
     def choices(self, action: Action) -> list[Action]:
         """The next step of an action that has one."""
-        return list(self._state.book.verbs[action.verb].choices(self._state, action) or ())
+        return list(self.next_steps(action) or ())
+
+    def next_steps(self, action: Action) -> Iterable[Action] | None:
+        """As its verb gives them: None if it is whole."""
+        return self._state.book.verbs[action.verb].choices(self._state, action)
 
     def allows(self, action: Action) -> bool:
         return self._state.barred(action) is None
@@ -104,12 +113,12 @@ class Seat:
             found += mandatory.forbids(after, rolled)
         return next(iter(found), None)
 
-    @cached_property
+    @property
     def unfinished(self) -> Finding | None:
         """Why the phase may not end yet."""
         return self._state.barred(NEXT_PHASE)
 
-    @cached_property
+    @property
     def may_stop(self) -> bool:
         """In a phase of both sides, it may leave things for later until it is `urged`."""
         state, duty = self._state, self.duty

@@ -178,9 +178,9 @@ class Attack(Verb):
         return not self._impassable(state, unit, target)
 
     def _impassable(self, state: State, unit: Piece, target: Place) -> list[Terrain]:
-        if unit.place is None or state.world.routes_between(unit.place, target):
+        hexsides = state.world.terrain_between(unit.place, target) if unit.place else ()
+        if not (unit.place and hexsides) or state.world.routes_between(unit.place, target):
             return []
-        hexsides = state.world.terrain_between(unit.place, target)
         return [hexside for hexside in hexsides if hexside.cost(unit.counter.movement_class) == PROHIBITED]
 
     def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
@@ -249,8 +249,10 @@ class Attack(Verb):
         self, state: State, target: Place, named: Sequence[str]
     ) -> tuple[list[Piece], list[Piece]]:
         """Those that are attacked, and those that fire."""
+        if not self._names_enemies:
+            return [], []
         position = state.position
-        pieces = filter(None, map(position.pieces.get, named)) if self._names_enemies else ()
+        pieces = filter(None, map(position.pieces.get, named))
         units = [piece for piece in pieces if piece.is_unit and piece.on_map]
         if len(set(map(position.side, units))) < 2 or not (attackers := self.attackers(state, target, named)):
             return [], []

@@ -127,11 +127,14 @@ class Battle:
         return later
 
     def with_party(self, party: Party) -> "Battle":
-        return (
-            replace(self, attackers=party)
-            if party.side == self.attackers.side
-            else replace(self, defenders=party)
-        )
+        """What is worked out for the other party is kept, unless it has this one's losses to match."""
+        other = self.other(party)
+        later = replace(self, defenders=party) if other is self.attackers else replace(self, attackers=party)
+        if other.side in self.fates:
+            later.fates[other.side] = self.fates[other.side]
+        if other.side in self.outcomes and not other.worth:
+            later.outcomes[other.side] = self.outcomes[other.side]
+        return later
 
     def with_unit(self, unit: Piece) -> "Battle":
         party = self.party_of(unit.id)

@@ -179,7 +179,7 @@ class Battles(Rule):
                 if self.owes(state, battle, party)
             ]
 
-        return state.remember("owing", work_out)
+        return state.remember("owing", work_out) if self.live(state) else []
 
     def able_to_advance(self, state: State, battle: Battle) -> list[Piece]:
         """The victors that could advance now."""
@@ -304,6 +304,11 @@ class Battles(Rule):
     def update(self, state: State, old: Battle, new: Battle) -> None:
         state[BATTLES] = tuple(new if each is old else each for each in state[BATTLES])
 
+    def with_unit(self, state: State, battle: Battle, unit: Piece) -> Battle:
+        """The same for judging a deed and for doing it, so that its outcome is worked out once."""
+        # The battle is kept, so that no other can come to have its id.
+        return state.remember(("with unit", id(battle), unit), lambda: (battle, battle.with_unit(unit)))[1]
+
     def carry_out(self, state: State, battle: Battle, unit: Piece) -> None:
         """A unit takes a loss, retreats or advances."""
         done, party = battle, battle.party_of(unit.id)
@@ -312,9 +317,11 @@ class Battles(Rule):
         if retreats and not (
             state.at_fault or (party is battle.victors and battle.is_forward(unit.id, unit.place))
         ):
-            done = battle.with_party(self.paths.after_retreat(state, unit, battle, party))
+            after = self.paths.after_retreat(state, unit, battle, party)
+            done = battle if after is party else battle.with_party(after)
+        done = self.with_unit(state, done, unit)
+        done = replace(done, faulted=True) if state.at_fault else done
         state.put(unit)
-        done = replace(done.with_unit(unit), faulted=True) if state.at_fault else done.with_unit(unit)
         self.update(state, battle, done)
         if unit.id in battle.attackers.units:
             shown_attacking(state, unit.id, battle.defenders.units.keys())

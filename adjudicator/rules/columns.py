@@ -48,7 +48,12 @@ def shifted(chart: Chart, rules: Combat, column: int, shift: int) -> int:
 
 def row_for(chart: Chart, roll: int) -> str:
     """A row stands for every roll from its first number up to the next row's; the end rows take the rest."""
-    firsts = sorted((first_number(row), row) for row in chart.rows)
+    return _row_for(tuple(chart.rows), roll)
+
+
+@lru_cache(1024)
+def _row_for(rows: tuple[str, ...], roll: int) -> str:
+    firsts = sorted((first_number(row), row) for row in rows)
     return next((row for first, row in reversed(firsts) if first <= roll), firsts[0][1])
 
 

@@ -20,7 +20,7 @@ from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.mover import Mover, Start, Way, Ways
 from adjudicator.rules.scene import Informant, Scene, States
-from adjudicator.rules.search import as_points
+from adjudicator.rules.search import as_points, as_price, spelt
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.zoc import Zones
 from wargame.conditions import words_in_use
@@ -149,7 +149,10 @@ class Movement(Verb, Informant):
     def journey(self, state: State, unit: Piece) -> Journey:
         if begun := state[JOURNEYS].get(unit.id):
             return self.modes.resumed(state, unit, begun) if self.modes and begun.others else begun
-        return self.setting_out(state, unit, (Start(unit.place),) if unit.place else ())
+        starts = (Start(unit.place),) if unit.place else ()
+        if unit is not state.position.pieces.get(unit.id):
+            return self.setting_out(state, unit, starts)
+        return state.remember(("journey", unit.id), lambda: self.setting_out(state, unit, starts))
 
     def setting_out(
         self, state: State, unit: Piece, starts: tuple[Start, ...], arriving: bool = False
@@ -175,8 +178,7 @@ class Movement(Verb, Informant):
         def work_out(each: Journey) -> tuple[Mover, Ways]:
             mover = self.mover_on(state, unit, each)
             ways = mover.reach(each.next_starts)
-            if unit.place:
-                ways.pop(unit.place, None)
+            ways.discard(unit.place)
             return mover, ways
 
         ways: Mapping[Place, Way] = state.remember(("ways", unit.id), lambda: work_out(journey))[1]
@@ -275,8 +277,8 @@ class Movement(Verb, Informant):
 
     def approval(self, state: State, journey: Journey, mover: Mover) -> Finding:
         (route, price), unit, title = journey.way, mover.unit, state.world.title
-        spent = f"{spell(as_points(price))} of {spell(mover.allowance)} {self.rules.points}"
-        if as_points(price) > mover.allowance:
+        spent = f"{spelt(price)} of {spell(mover.allowance)} {self.rules.points}"
+        if price > as_price(mover.allowance):
             spent = "one hex, which it may always move"
         if journey.mode:
             spent += f", by {self.rules.modes[journey.mode].name}"

@@ -44,6 +44,10 @@ class Ways(MutableMapping[Place, Way]):
     def __delitem__(self, place: Place) -> None:
         del self._ways[place]
 
+    def discard(self, place: Place | None) -> None:
+        if place:
+            self._ways.pop(place, None)
+
     def __contains__(self, place: object) -> bool:
         return place in self._ways
 

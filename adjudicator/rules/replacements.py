@@ -1,6 +1,7 @@
 """Replacements: steps that rebuild reduced and eliminated units."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
@@ -17,9 +18,11 @@ from adjudicator.rules.zoc import Zones
 from wargame import select
 from wargame.charts import Chart
 from wargame.condition_words import condition_words
+from wargame.places import Place
 from wargame.wording import counted
 
 STEPS_USED = Fact[Mapping[str, int]]({}, "turn")
+KEPT_RETURNS = 256
 
 
 def allotment(chart: Chart, column: str, turn: int) -> int:
@@ -43,6 +46,7 @@ class Replacements(Verb):
 
     def prepare(self) -> None:
         self.rules = self.game.rules.replacements
+        self._returns = lru_cache(KEPT_RETURNS)(self._ways_back)
 
     def steps_for(self, state: State, side: str) -> int:
         rules = self.rules
@@ -65,7 +69,7 @@ class Replacements(Verb):
         if not before.on_map and (
             place in front.enemies
             or place in state[CAPTURED] & self.book[SupplyLines].sources(state, side)
-            or not select.picks_place(state.world, rules.rebuild_in.get(side, ""), place)
+            or place not in select.place_set(state.world, rules.rebuild_in.get(side, ""))
         ):
             code, why = "replacement.wrong-place", f"{where} is no place for it to return to"
         elif holds(state, rules.when, Scene.of(state, unit)) is False:
@@ -102,14 +106,25 @@ class Replacements(Verb):
         if not self.rules or "replacement" not in state.phase.does:
             return
         for side in [state.side] if state.side else self.game.sides:
-            yield from (
-                self.action(unit, form=Form.FLIP) for unit in state.position.units(side) if unit.reduced
-            )
-            sites = select.places(state.world, self.rules.rebuild_in.get(side, ""))
+            left = self.steps_for(state, side) - state[STEPS_USED].get(side, 0)
+            for unit in state.position.units(side) if left > 0 else ():
+                if unit.reduced:
+                    yield self.action(unit, form=Form.FLIP)
+            sites = self._open_sites(state, side) if left > 0 else ()
             for unit in state.position.units_at(state.world.box("dead", side), side):
-                yield from [Action(self.id, Form.DRAG, (unit.id,), site) for site in sites]
+                if unit.steps <= left:
+                    yield from self._returns(unit.id, sites)
                 if unit.steps > 1:
                     yield self.action(unit, form=Form.FLIP)
+
+    def _open_sites(self, state: State, side: str) -> tuple[Place, ...]:
+        assert self.rules
+        front = self.book[Zones].front(state, side)
+        sites = select.place_set(state.world, self.rules.rebuild_in.get(side, "")) - front.enemies
+        return tuple(sorted(sites if self.rules.in_zoc else sites - front.zoc, key=state.world.order))
+
+    def _ways_back(self, unit: str, sites: tuple[Place, ...]) -> list[Action]:
+        return [Action(self.id, Form.DRAG, (unit,), site) for site in sites]
 
     def fits(self, state: State, seen: Action) -> bool:
         unit = state[seen.piece]

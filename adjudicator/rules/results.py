@@ -37,8 +37,10 @@ class ResultVerb(Verb):
 
     def battle_for(self, state: State, action: Action) -> tuple[Battle, Party] | None:
         unit = state[action.piece]
-        pairs = self.battles.concerning(state, unit.id) if unit.on_map else ()
-        return next((pair for pair in pairs if self.answers(state, action, *pair)), None)
+        for battle, party in self.battles.concerning(state, unit.id) if unit.on_map else ():
+            if self.answers(state, action, battle, party):
+                return battle, party
+        return None
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(state[BATTLES]) and self.battle_for(state, seen) is not None
@@ -55,7 +57,7 @@ class ResultVerb(Verb):
             return
         battle, party, unit = self.changed(state, action)
         if not (battle.faulted or party.excused):
-            after = battle.with_unit(unit)
+            after = self.battles.with_unit(state, battle, unit)
             finding = self.objection(state, battle, party, unit) or self.battles.wrong_in(state, after)
             # An attacker may have advanced before the defender chose not to leave.
             advances = (self.book[Advance].forbidden(state, after, each) for each in battle.advanced())
@@ -103,9 +105,9 @@ class Loss(ResultVerb):
 
     @only_with(BATTLES)
     def offers(self, state: State) -> Iterator[Action]:
-        exchange = combat_rules(self.game).exchange
-        losses = ("reduce", "lose", *["exchange"] * (exchange.flips or exchange.measure == "steps"))
         for _, party, unit in self.owing(state):
+            exchange = combat_rules(self.game).exchange
+            losses = ("reduce", "lose", *["exchange"] * (exchange.flips or exchange.measure == "steps"))
             yield self.action(unit, place=state.position.dead_pile(unit))
             in_steps = party.tolls.get(unit.id) or any(
                 duty.loss in losses or duty.disrupt for duty in duties(party.effects)
@@ -158,7 +160,7 @@ class Retreat(ResultVerb):
     def _ways(self, state: State, battle: Battle, party: Party, unit: Piece) -> Iterator[Action]:
         if party.retreat and unit.on_map and not party.has_moved(unit.id):
             ways = self.battles.paths.ways_out(state, party.units[unit.id], battle, party)
-            actions = (self.action(unit, place=place) for place in ways)
+            actions = (Action(self.id, Form.DRAG, (unit.id,), place) for place in ways)
             yield from (action for action in actions if self.fits(state, action))
 
     @only_with(BATTLES)

@@ -91,9 +91,11 @@ class RetreatPaths(Rule):
     def open_to(self, state: State, unit: Piece, party: Party, front: Front) -> Iterator[Place]:
         """The hexes with room for it; failing those, the hexes that it can displace a friend from."""
         ends = self.ends(state, unit, party.retreat, self.closed(front))
-        free = [place for place in ends if self._had_room(state, unit, place, party)]
-        if free or not self.retreats.displace:
-            return iter(free)
+        free = (place for place in ends if self._had_room(state, unit, place, party))
+        if not self.retreats.displace:
+            return free
+        if found := list(free):
+            return iter(found)
         return (place for place in ends if self.pushes(state, unit, place, party, front))
 
     def pushes(

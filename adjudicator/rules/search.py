@@ -3,11 +3,12 @@
 import heapq
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Set
 from fractions import Fraction
+from functools import lru_cache
 from itertools import count
 from sys import maxsize
 from typing import Generic, TypeVar
 
-from wargame.values import Number
+from wargame.values import Number, spell
 
 Node = TypeVar("Node", bound=Hashable)
 
@@ -16,11 +17,21 @@ POINT = 27720
 
 
 def as_price(points: Number) -> int:
-    return points * POINT if isinstance(points, int) else round(points * POINT)
+    if isinstance(points, int):
+        return points * POINT
+    whole, rest = divmod(points.numerator * POINT, points.denominator)
+    return round(points * POINT) if rest else whole
 
 
+@lru_cache(1024)
 def as_points(price: int) -> Fraction:
     return Fraction(price, POINT)
+
+
+@lru_cache(1024)
+def spelt(price: int) -> str:
+    """In movement points: `2½`."""
+    return spell(as_points(price))
 
 
 def flood(

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import ClassVar
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.pools import pools
 from wargame import select
+from wargame.places import Place
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
 from wargame.terrain import PROHIBITED
@@ -175,20 +176,22 @@ class Setup(Verb):
                 line.piece for line in pool if line.piece in state.position and not state[line.piece].on_map
             ]
             if id_ in waiting and not lines.keys().isdisjoint(waiting):
-                yield Action(self.id, Form.DRAG, (id_,))
+                yield self.dragging(id_)
         for id_, line in lines.items():
             if line.where not in state.world.places or state[id_].place != state.world.places[line.where]:
-                yield Action(self.id, Form.DRAG, (id_,))
+                yield self.dragging(id_)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is Form.FLIP:
             return None
-        unit = state[action.piece]
+        return Destinations(action, lambda: self._hexes(state, state[action.piece]))
+
+    def _hexes(self, state: State, unit: Piece) -> list[Place]:
         # A unit that is drawn from a cup may fill any row that is left.
         free = self._free(state, self._pools.get(unit.id, []), but_for=unit.id)[1]
         lines = free or [self.line_of(state, unit)]
         places = dict.fromkeys(place for line in lines for place in select.places(state.world, line.where))
-        return [Action(self.id, action.form, action.pieces, place) for place in places if place != unit.place]
+        return [place for place in places if place != unit.place]
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece in self.lines(state) or (seen.piece in self._pools and state.moment.phase == SETUP)

@@ -81,6 +81,8 @@ class Victory(Informant):
         return state[HOLDERS].get(place, side) != side or place in self._goals.get(side, ())
 
     def passed(self, state: State, passage: Passage) -> None:
+        if not (state[HOLDERS] or self._goals):
+            return
         unit, side = passage.unit, state.position.side(passage.unit)
         for place in dict.fromkeys((*passage.route[1:], passage.end)):
             if not (side and self.would_take(state, unit, place) and passage.enters({place})):

@@ -3,11 +3,11 @@
 import random
 from itertools import filterfalse, islice
 
-from adjudicator.engine.actions import NEVER_MIND
+from adjudicator.engine.actions import NEVER_MIND, Form
 from adjudicator.engine.choices import CHANCE
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.players.game import Deed as Turn
-from adjudicator.players.random_player import pick
+from adjudicator.players.random_player import FEW, Ranges, by_kind, some_kind
 from adjudicator.referee.rulesets import rules_of
 
 MOST_ACTIONS = 40_000
@@ -17,6 +17,23 @@ LARGE_MAP = 1000
 
 def start(game, scenario="", options=None):
     return Rulebook(game, rules_of(game), scenario, options).start()
+
+
+def pick(state, actions, rng, patience):
+    """With the random player's leanings."""
+    kinds = by_kind(state, actions)
+    alike = kinds[some_kind(kinds, rng, patience)]
+    few = rng.sample(alike, min(len(alike), FEW)) if alike[1:] else alike
+    if few[0].form is Form.AIM:
+        return max(few, key=lambda action: len(action.pieces))
+
+    def to_enemy(action):
+        if not (action.place and action.piece in state.position):
+            return 0
+        side = state.position.side(state[action.piece])
+        return state.remember(("ranges", side), lambda: Ranges(state, side)).to_enemy(action.place)
+
+    return min(few, key=to_enemy)
 
 
 def choose(state, rng, patience=12):

@@ -164,7 +164,10 @@ class AirCombat(Verb):
 
     def _pending(self, state: State) -> Iterator[tuple[Place, Piece]]:
         """Each aircraft that has yet to roll, the phasing side's first."""
-        for place in dict.fromkeys(mission.place for mission in state[MISSIONS].values()):
+        missions = state[MISSIONS]
+        for place in (
+            dict.fromkeys(mission.place for mission in missions.values()) if len(missions) > 1 else ()
+        ):
             rolled = state[DOGFIGHTS][place].rolls if place in state[DOGFIGHTS] else {}
             for side in (
                 sorted(self.game.sides, key=lambda side: side != state.side)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import ClassVar
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -21,6 +21,7 @@ from adjudicator.games.visegrad.missions import (
     Mission,
     able,
     assign,
+    hexes_flown_to,
     is_aircraft,
     over,
     ready,
@@ -77,21 +78,24 @@ class Fly(Verb):
                 else None
             )
             places = list(places_of(state.position.units(whose))) if whose else []
-        return [place for place in places if not (over(state, place, side) or place in state[DOGFIGHTS])]
+        taken = {*state[DOGFIGHTS], *hexes_flown_to(state, side)}
+        return [place for place in places if place not in taken]
 
     @only_with("combat", "interdiction", "supply", ASKED)
     def offers(self, state: State) -> Iterator[Action]:
-        for side in (side for side in self.game.sides if self.targets(state, side)):
-            aircraft = [
-                p for p in ready(state, side) if "cas" in p.counter.tags or "supply" not in state.phase.does
-            ]
-            yield from (self.action(piece) for piece in aircraft)
+        does, plans, asked = state.phase.does, state[PLANS], state[ASKED]
+        if "combat" in does and not (plans or asked):
+            return
+        for side in self.game.sides if asked else filter(None, [state.side]):
+            aircraft = [p.id for p in ready(state, side) if "cas" in p.counter.tags or "supply" not in does]
+            if aircraft and self.targets(state, side):
+                yield from map(self.dragging, aircraft)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place:
             return None
-        targets = self.targets(state, self.side_of(state, action))
-        return [action._replace(place=place) for place in targets if place != state[action.piece].place]
+        side, start = self.side_of(state, action), state[action.piece].place
+        return Destinations(action, lambda: [place for place in self.targets(state, side) if place != start])
 
     def guesses(self, state: State) -> Iterator[Action]:
         """An aircraft that is on the attackers or the defenders, or is home and spent with no mission flown."""
@@ -185,9 +189,15 @@ class Land(Verb):
     provisional = 0.0
 
     def offers(self, state: State) -> Iterator[Action]:
-        for piece in state.position.select("air"):
-            if piece.on_map and piece.id not in state[MISSIONS]:
-                yield self.action(piece, place=state.world.places[f"{state.position.side(piece)}-air"])
+        position = state.position
+
+        def from_the_map() -> list[Action]:
+            out = (piece for piece in position.select("air") if piece.on_map)
+            return [self.action(p, place=state.world.places[f"{position.side(p)}-air"]) for p in out]
+
+        return (
+            each for each in position.remember("landings", from_the_map) if each.piece not in state[MISSIONS]
+        )
 
     def fits(self, state: State, seen: Action) -> bool:
         piece, role = state[seen.piece], state.position.role

@@ -30,19 +30,22 @@ def box(state: State, side: str, which: str) -> Place:
 
 def markers(state: State, side: str, which: str) -> list[Piece]:
     """On the `track` or the `table`."""
-    return [
-        piece
-        for piece in state.position.at(box(state, side, which))
-        if state.position.picks(f"{side} cyberwar", piece)
-    ]
+    position, own = state.position, f"{side} cyberwar"
+    return [piece for piece in position.stack(box(state, side, which)) if position.picks(own, piece)]
 
 
 def chosen(state: State, side: str) -> int | None:
     """The Level that the side's dial revealed this turn, as far as it has the markers."""
     if not (option := state[REVEALED].get(side)):
         return None
-    own = state.position.select(f"{side} cyberwar")
-    return min(int(option), sum(not state.position.role(marker.place) for marker in own))
+    position = state.position
+
+    def in_play() -> int:
+        return len(
+            [marker for marker in position.select(f"{side} cyberwar") if not position.role(marker.place)]
+        )
+
+    return min(int(option), position.remember(("markers in play", side), in_play))
 
 
 def level(state: State, side: str) -> int:
@@ -72,6 +75,10 @@ class LevelChoices(SecretChoices):
         strict = self.book.options["cyberwar-withdrawal"] == "unopposed"
         least = len(markers(state, state.position.side(dial), "table")) if strict else 0
         return [option for option in dial.counter.options if int(option) >= least]
+
+    @only_with("administration", SEALED)
+    def offers(self, state: State) -> Iterator[Action]:
+        return super().offers(state)
 
     def begin_phase(self, state: State) -> None:
         if self.is_time(state):
@@ -107,7 +114,8 @@ class SetLevel(Verb):
         revealed = state[REVEALED]
 
         def work_out() -> list[tuple[str, int, int]]:
-            found = ((side, len(markers(state, side, "table")), chosen(state, side)) for side in revealed)
+            tables = ((side, len(markers(state, side, "table"))) for side in revealed)
+            found = ((side, has, chosen(state, side)) for side, has in tables if revealed[side] != str(has))
             return [
                 (side, has, wanted) for side, has, wanted in found if wanted is not None and wanted != has
             ]
@@ -218,7 +226,7 @@ class Expend(Verb):
     )
 
     def offers(self, state: State) -> Iterator[Action]:
-        for side in dict.fromkeys(duty.side for duty in state.duties() if self.id in duty.verbs):
+        for side in {duty.side: None for duty in state.duties() if self.id in duty.verbs}:
             for marker in markers(state, side, "track")[:1]:
                 yield self.action(marker, place=state.position.dead_pile(marker))
 

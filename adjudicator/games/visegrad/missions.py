@@ -41,13 +41,21 @@ def is_aircraft(piece: Piece) -> bool:
 
 def over(state: State, place: Place, side: str | None = None) -> list[Piece]:
     """The aircraft with a mission in a hex. Others may be lying there since an earlier one."""
-    there = (state[id_] for id_, mission in state[MISSIONS].items() if mission.place == place)
-    return [piece for piece in there if side in (None, state.position.side(piece))]
+    there = [state[id_] for id_, mission in state[MISSIONS].items() if mission.place == place]
+    return [piece for piece in there if state.position.side(piece) == side] if there and side else there
+
+
+def hexes_flown_to(state: State, side: str) -> list[Place]:
+    return [each.place for id_, each in state[MISSIONS].items() if state.position.side(state[id_]) == side]
 
 
 def _unflown(state: State, side: str) -> list[Piece]:
-    busy, role = state[FLOWN] | state[ON_CREDIT], state.position.role
-    return [p for p in state.position.select(f"{side} air") if p.id not in busy and not role(p.place)]
+    position, flown, on_credit = state.position, state[FLOWN], state[ON_CREDIT]
+    in_play = position.remember(
+        ("aircraft", side),
+        lambda: [p.id for p in position.select(f"{side} air") if not position.role(p.place)],
+    )
+    return [position.pieces[id_] for id_ in in_play if id_ not in flown and id_ not in on_credit]
 
 
 def _outnumber_flights(state: State, piece: Piece, unflown: list[Piece]) -> bool:
@@ -58,8 +66,9 @@ def _outnumber_flights(state: State, piece: Piece, unflown: list[Piece]) -> bool
 
 def able(state: State, side: str) -> list[Piece]:
     """Those that could fly now."""
-    idle = [piece for piece in _unflown(state, side) if piece.id not in state[MISSIONS]]
-    return [piece for piece in idle if _outnumber_flights(state, piece, idle)]
+    missions = state[MISSIONS]
+    idle = [piece for piece in _unflown(state, side) if piece.id not in missions]
+    return [piece for piece in idle if _outnumber_flights(state, piece, idle)] if state[UNSHOWN] else idle
 
 
 def ready(state: State, side: str) -> list[Piece]:
@@ -98,7 +107,7 @@ def spent(state: State, piece: Piece, place: Place | None) -> Iterator[Finding]:
 
 def unfit(state: State, place: Place) -> Iterator[Finding]:
     """What is wrong with the aircraft that are about to take off for a hex."""
-    for side in state.game.sides:
+    for side in state.game.sides if state[MISSIONS] else ():
         pieces = over(state, place, side)
         fresh = [piece for piece in pieces if not state[MISSIONS][piece.id].begun]
         for piece in fresh:

@@ -152,7 +152,7 @@ class VictoryRoll(Verb):
             state.say(unchecked("victory.unknown", message))
 
     def owed(self, state: State) -> Iterator[Owed]:
-        for _ in self.offers(state):
+        if self._is_time(state) and not state[VICTORY_ROLLED]:
             yield Owed(RUSSIAN, "roll two dice for victory", verbs=(self.id,))
 
     def words(self, state: State, action: Action) -> str:

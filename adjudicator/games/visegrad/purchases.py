@@ -29,7 +29,9 @@ class Buy(Verb):
     rethought_until = "phase"
 
     def prepare(self) -> None:
-        self._gifts = {line.piece for line in self.book.scenario.placements if line.event == US}
+        lines = [line for line in self.book.scenario.placements if line.event == US]
+        self._gifts = {line.piece for line in lines if self.game.counters[line.counter].kind == "support"}
+        self._gifted = {self.game.side_of(self.game.counters[line.counter].front) for line in lines}
         assert self.game.rules.replacements
         self._chart = self.game.charts[self.game.rules.replacements.chart]
 
@@ -45,14 +47,18 @@ class Buy(Verb):
         order = self.game.sequence.order
         return order(state.moment) < order(Moment(1, f"{side}-replacements"))
 
-    def _may_come_unbought(self, state: State, side: str) -> bool:
-        has_gifts = has_happened(state, US) is not False and not self._gifts <= state[GIFTS_TAKEN]
-        return has_gifts or (state.moment.turn <= 1 and self._is_early(state, side))
+    def _has_gifts(self, state: State, side: str) -> bool:
+        """Whether any may be left to take."""
+        is_theirs = side in self._gifted and has_happened(state, US) is not False
+        return is_theirs and not self._gifts <= state[GIFTS_TAKEN]
+
+    def _points(self, state: State, side: str) -> int:
+        return allotment(self._chart, self.game.rules.special["air_points"][side], max(state.moment.turn, 1))
 
     def _sums(self, state: State, piece: Piece) -> tuple[int, int, str]:
         side = state.position.side(piece)
         used = state[POINTS_USED].get(side, 0) + 1
-        has = allotment(self._chart, self.game.rules.special["air_points"][side], max(state.moment.turn, 1))
+        has = self._points(state, side)
         return (
             used,
             has,
@@ -60,20 +66,22 @@ class Buy(Verb):
         )
 
     def offers(self, state: State) -> Iterator[Action]:
-        side = state.side
-        if not ("replacement" in state.phase.does or self._may_come_unbought(state, side)):
-            return
-        stored = (
-            (piece for piece in state.position.select(f"{side} support") if state.position.role(piece.place))
-            if side
-            else ()
+        side, position = state.side, state.position
+        may_buy = (
+            side
+            and "replacement" in state.phase.does
+            and state[POINTS_USED].get(side, 0) < self._points(state, side)
         )
-        for piece in {
-            (each.counter.id, self.is_gift(state, each)): each for each in reversed(list(stored))
-        }.values():
-            home = state.world.places[f"{side}-air"] if is_aircraft(piece) else box(state, side, "track")
-            if self.fits(state, action := self.action(piece, place=home)):
-                yield action
+        if not (may_buy or (side and self._has_gifts(state, side))):
+            return
+        stored: dict[tuple[str, bool], Piece] = {}
+        for piece in reversed(position.select(f"{side} support")):
+            if position.role(piece.place) and ((is_gift := self.is_gift(state, piece)) or may_buy):
+                stored[piece.counter.id, is_gift] = piece
+        for (_, is_gift), piece in stored.items():
+            if not is_gift or has_happened(state, US) is not False:
+                home = state.world.places[f"{side}-air"] if is_aircraft(piece) else box(state, side, "track")
+                yield self.action(piece, place=home)
 
     def fits(self, state: State, seen: Action) -> bool:
         piece, role = state[seen.piece], state.position.role
@@ -141,7 +149,9 @@ class VisegradReplacements(Replacements):
     @only_with("replacement")
     def offers(self, state: State) -> Iterator[Action]:
         gone = state[DEFECTORS].union(state[LOYALTY])
-        return (each for each in super().offers(state) if each.piece not in gone or state[each.piece].on_map)
+        return (
+            each for each in super().offers(state) if each.pieces[0] not in gone or state[each.piece].on_map
+        )
 
     def objection(self, state: State, before: Piece, unit: Piece) -> Finding | None:
         places = places_of([unit])
