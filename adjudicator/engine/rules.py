@@ -229,7 +229,7 @@ class Verb(Rule):
     dice: int = 1
     """How many it takes from the plain dice buttons; 0 if any number will do."""
 
-    # The liberties that the referee allows. The slips themselves are in referee/slips.py.
+    # The liberties that the referee allows. The slips themselves are in slips.py.
 
     provisional: ClassVar[float | None] = None
     """For a plan, which is judged only when it is used: how unlikely it is to be made against the rules."""
@@ -401,6 +401,8 @@ class Chore:
     """Whether its time runs only once the game has changed hands, or the turn is over."""
     doubt: str = ""
     """Why it may not be owed at all, which makes its fault `unchecked`."""
+    because: str = ""
+    """A sentence on what called for it, where the players may not have seen that."""
 
     def is_done(self, state: "State", id_: str, shown: Piece | None) -> bool | None:
         """For one that takes more or less than showing the piece as the rules have it. Its id need name no piece."""

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from math import inf
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.timeline import Timeline
 
 OTHER_RESULT = "chat.other-result"

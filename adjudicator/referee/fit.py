@@ -4,12 +4,12 @@ from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import names
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.chat.names import nicknames
 from wargame.places import Place
 

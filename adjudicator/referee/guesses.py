@@ -5,13 +5,13 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import listed
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.chat.talk import Talk
 from adjudicator.referee.fit import fitting
 from adjudicator.referee.reading import Branches, Later, Reading, Task

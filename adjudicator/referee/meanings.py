@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.clues import Clues
 from adjudicator.referee.guesses import Guesses
 from adjudicator.referee.phases import Excuse, Phases, paid_for_presses

@@ -6,12 +6,12 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Rule
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import handles
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees

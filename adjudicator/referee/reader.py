@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, INHERITED, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.chat.remarks import ChatReader
 from adjudicator.referee.meanings import Meanings
 from adjudicator.referee.phases import Phases, pressed_early

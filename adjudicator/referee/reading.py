@@ -6,8 +6,8 @@ from typing import NamedTuple
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.differences import differences
 from adjudicator.engine.findings import Finding, ids
+from adjudicator.engine.slips import FAULT
 from adjudicator.engine.state import State, Subject
-from adjudicator.referee.slips import FAULT
 from adjudicator.referee.trail import Entry
 from wargame.sequence import Moment
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Passage, Verb
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.reading import Reading, Task
 from adjudicator.referee.trail import Deed, Entry, Trails
 

@@ -10,10 +10,10 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
+from adjudicator.engine.slips import FAULT
 from adjudicator.referee.aside import SetAside
 from adjudicator.referee.queue import NEAR, ROUTINE, WINDOW, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
-from adjudicator.referee.slips import FAULT
 from adjudicator.referee.trail import FRESH
 
 MOST_READINGS = 160

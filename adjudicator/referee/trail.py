@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Otherwise
 from adjudicator.engine.state import State
-from adjudicator.referee import slips
 from adjudicator.referee.timeline import Timeline
 from adjudicator.rulings import Verdict
 from wargame.sequence import Moment
@@ -264,10 +264,11 @@ class Trails:
             groups.setdefault((due.at, due.chore.code), {})[id_] = due.chore
         faults = []
         for (cause, code), group in groups.items():
-            first, tasks = next(iter(group.values())), listed(dict.fromkeys(c.what for c in group.values()))
+            first, tasks = next(iter(group.values())), _tasks(entry.state, group)
             shown = tuple(filter(None, (self.timeline.piece_at(id_, index - 1) for id_ in group)))
             at = self._in_this_log(cause, index) if first.blames_cause else index
             message = f"{entry.state.player(first.side)} had to {tasks}, and play has gone on without it."
+            message = f"{first.because} {message}".lstrip()
             finding = illegal(code, message, rule=first.rule, pieces=shown, places=places_of(shown))
             if first.doubt:
                 finding = replace(finding, verdict=Verdict.UNCHECKED, message=f"{message} {first.doubt}")
@@ -283,6 +284,16 @@ class Trails:
                 chore.give_up(state, self.timeline.piece_at(id_, index))
 
         return adopt
+
+
+def _tasks(state: State, chores: dict[str, Chore]) -> str:
+    """`flip A and B`, for two chores that differ only in their pieces."""
+    alike: dict[tuple[str, str], list[str]] = {}
+    for id_, chore in chores.items():
+        name = state[id_].name if id_ in state.position else ""
+        before, found, after = chore.what.partition(name) if name else (chore.what, "", "")
+        alike.setdefault((before, after), []).append(found)
+    return listed(f"{before}{listed(dict.fromkeys(each))}{after}" for (before, after), each in alike.items())
 
 
 class Since(NamedTuple):

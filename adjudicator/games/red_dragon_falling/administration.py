@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
@@ -287,7 +288,7 @@ class Chits(DragonVerb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.option == TALLY:
-            yield silent("They have not passed.", unlikely=1)
+            yield silent("They have not passed.", unlikely=slips.COMMON)
             return
         side, order = self._holder(state, action.piece), state[ORDER]
         if action.form is not Form.REVEAL or not side or account(state, side).due:

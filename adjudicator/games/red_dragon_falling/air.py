@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -200,7 +201,7 @@ class Fly(DragonVerb):
         "air.late",
         "This was shown only after the roll, which needs the other player's consent: {}.",
         within=5,
-        price=-2,
+        price=-slips.LESS_COMMON,
     )
 
     def _short(self, state: State) -> Iterator[tuple[str, Place, list[Piece]]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, illegal, note, places_of, unchecked
 from adjudicator.engine.pieces import is_on_map
@@ -80,7 +81,7 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
         yield illegal("sequence.game-over", f"{Who(side)} go on with {what} after the last turn.", rule="5.1")
     elif phase != ACTIONS:
         message = f"{Who(side)} begin {what} in {state.phase.name}."
-        yield illegal("move.wrong-phase", message, rule="5.1", unlikely=100)
+        yield illegal("move.wrong-phase", message, rule="5.1", unlikely=slips.NEVER)
     elif side in order.presumed:
         message = f"{Who(side)} were taken to have passed, and go on with {what}."
         yield unchecked(
@@ -88,11 +89,11 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
             f"{message} If they had not, {who(other)} may have acted out of turn.",
             rule="5.3",
             # One of the two is at fault then, and likelier the side that acted twice.
-            unlikely=30 * (side in order.guessed),
+            unlikely=slips.RULED_OUT * (side in order.guessed),
         )
     elif side in order.passed:
         message = f"{Who(side)} have passed this turn, and cannot go on with {what}."
-        yield illegal("action.after-pass", message, rule="5.3", unlikely=1)
+        yield illegal("action.after-pass", message, rule="5.3", unlikely=slips.COMMON)
     elif order.next == other and other not in order.passed and order.broke_turn != side:
         message = f"{Who(side)} begin {what}, but it is {who(other)}' action, as {order.why}."
         rule = "7.1" if order.started else "5.2"

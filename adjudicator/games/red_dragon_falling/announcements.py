@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.speech import YOURS, Mention, Mood, Remark, Role
@@ -30,8 +31,6 @@ from adjudicator.games.red_dragon_falling.vocabulary import (
 from wargame.places import Place
 
 MOST_REMARKS = 16
-IN_OTHERS_LOG = 20
-"""How unlikely it is that a player carries out an action of the other's which nobody has announced."""
 
 SAID = Fact[tuple[Remark, ...]]((), "phase")
 """Since the last action began."""
@@ -43,7 +42,7 @@ NO_AIR = Fact[Mapping[str, int]]({})
 
 def in_others_log(action: Action, side: str) -> Iterator[Finding]:
     if action.by == enemy(side):
-        yield silent("It is done in the other player's log.", unlikely=IN_OTHERS_LOG)
+        yield silent("It is done in the other player's log.", unlikely=slips.IN_OTHERS_LOG)
 
 
 def said_by(state: State, side: str) -> list[Remark]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, names, places_of, silent
 from adjudicator.engine.hints import Hints, WeighsHints
@@ -44,12 +45,19 @@ def _strike(state: State, target: Place) -> None:
     message += f" for {counted(number, 'chit')}. It destroys {names(units)}, and leaves the hex rough."
     state.say(legal("atomic.resolved", message, rule="13.3", pieces=tuple(units), places=(target,)))
     for unit in units:
-        destroy(state, unit, "atomic.not-carried-out", "13.5", side)
+        destroy(
+            state,
+            unit,
+            "atomic.not-carried-out",
+            "13.5",
+            side,
+            f"An atomic attack destroys all in {named(state, target)}.",
+        )
     redraw(state, state[RUINS] | {target}, state[FLOODED])
     capitals.lose(state, target, "12.3")
     taiwan.bring_in_if_attacked(state, side, target, "13.6")
     if target == land(state).dam:
-        dam.flood(state, side)
+        dam.flood(state, side, "An atomic attack destroys the dam")
 
 
 def unmarked(state: State) -> list[Place]:
@@ -79,7 +87,10 @@ class AtomicAttack(Act, WeighsHints):
                 remark.has(BOMBING) and not remark.is_tentative for remark in said_by(state, side)
             )
             if is_spoken or (is_marked and may_act(state, side)):
-                yield Action(self.id, Form.PRESS, option=f"{side}-atomic"), 3 if is_spoken else 5
+                yield (
+                    Action(self.id, Form.PRESS, option=f"{side}-atomic"),
+                    slips.OCCASIONAL if is_spoken else slips.UNUSUAL,
+                )
 
     def join(self, state: State) -> None:
         self._read_map(state, frozenset())
@@ -125,11 +136,14 @@ class AtomicAttack(Act, WeighsHints):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         if action.amount == 0:
             after_marker = (latest := state[LAST_DETONATION]) and action.option.startswith(latest[0])
-            yield silent("It is not followed up.", unlikely=1 if after_marker else 6)
+            yield silent("It is not followed up.", unlikely=slips.COMMON if after_marker else slips.UNUSUAL)
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if state[BOMBER] and (action.verb == END_PHASE or actor_of(state, action)):
-            yield silent("An atomic attack has no target yet.", unlikely=40 if state[LAST_DETONATION] else 3)
+            yield silent(
+                "An atomic attack has no target yet.",
+                unlikely=slips.RULED_OUT if state[LAST_DETONATION] else slips.OCCASIONAL,
+            )
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         if side:
@@ -212,9 +226,9 @@ class Detonation(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         if self._is_off_target(action):
-            yield silent("The marker is not on its target.", unlikely=1.5)
+            yield silent("The marker is not on its target.", unlikely=slips.LESS_COMMON)
         elif action.amount is None and (latest := state[LAST_DETONATION]) and latest[1] == action.piece:
-            yield silent("The marker has only just been put down.", unlikely=5)
+            yield silent("The marker has only just been put down.", unlikely=slips.UNUSUAL)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         if side:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -295,5 +296,5 @@ class Advance(DragonVerb):
             rule="10.9",
             pieces=(unit,),
             places=(unit.place, action.place),
-            unlikely=-1,
+            unlikely=-slips.COMMON,
         )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar, NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints, WeighsHints
@@ -10,11 +11,11 @@ from adjudicator.engine.rules import Leeway
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action, may_act
-from adjudicator.games.red_dragon_falling.announcements import IN_OTHERS_LOG, said_by
+from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain, rolled_together
 from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, account, lose_track, overspending, paid, pay
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED, UNRECYCLED
+from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import Who, enemy
 from adjudicator.games.red_dragon_falling.vocabulary import prices
 from adjudicator.rulings import Verdict
@@ -22,7 +23,7 @@ from wargame.wording import counted
 
 MOST_GUESSED = 6
 """Rolls."""
-ASKED_FOR = 3
+ASKED_FOR = slips.OCCASIONAL
 """A suspect that is no more unlikely than this has been spoken of."""
 
 
@@ -107,8 +108,8 @@ class Attempts(Act, WeighsHints):
         for opening, price in self.suspects(state, hints):
             side = self.attempter(state, opening)
             said = said_by(state, side)
-            price += IN_OTHERS_LOG * (hints.sign.by == enemy(side) and price > ASKED_FOR)
-            price += 2 * (not may_act(state, side))
+            price += slips.IN_OTHERS_LOG * (hints.sign.by == enemy(side) and price > ASKED_FOR)
+            price += slips.LESS_COMMON * (not may_act(state, side))
             together = rolled_together(hints)
             if (
                 together > 1
@@ -116,7 +117,7 @@ class Attempts(Act, WeighsHints):
                 and together * self.price not in paid(state, side, hints)[:2]
             ):
                 continue  # Those are a move's dice.
-            price += 5 * bool(state[UNRECYCLED] and not said)
+            price += slips.UNUSUAL * bool(state[UNRECYCLED] and not said)
             for amount, more in self._amounts(said, paid(state, side, hints)).items():
                 yield opening._replace(amount=amount), price + more
 
@@ -125,23 +126,19 @@ class Attempts(Act, WeighsHints):
         if announced := [
             n for r in said if not r.is_tentative for n in prices(r, self.price) if 0 < n <= MOST_MHP
         ]:
-            return {amount: 0.5 * (amount not in paid) for amount in announced[::-1]}
+            return {amount: slips.EVERYDAY * (amount not in paid) for amount in announced[::-1]}
         mentioned = {number for remark in said for number in remark.numbers("#")}
         amounts = range(self.price, max([self.price * MOST_GUESSED, *paid]) + 1, self.price)
         first = next((amount for amount in paid if amount > 0), 0)
-        return {
-            amount: (
-                0
-                if amount == first
-                else 2
-                if amount in mentioned or amount <= max(paid, default=0)
-                else 10
-                if first
-                else 3.5
-            )
-            - 0.3 * (amount in mentioned)
-            for amount in amounts
-        }
+
+        def price(amount: int) -> float:
+            if amount == first:
+                return 0
+            if amount in mentioned or amount <= max(paid, default=0):
+                return slips.LESS_COMMON
+            return slips.RARE if first else slips.OCCASIONAL
+
+        return {amount: price(amount) - slips.MISNAMED * (amount in mentioned) for amount in amounts}
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]
@@ -218,9 +215,9 @@ class Attempts(Act, WeighsHints):
         if not (attempt and attempt.guessed and self.holds_up_turn(state)):
             return
         if actor_of(state, action):
-            yield silent("Nobody pays for rolls that he does not make.", unlikely=8)
+            yield silent("Nobody pays for rolls that he does not make.", unlikely=slips.SELDOM)
         elif attempt.dice and action.dice and not isinstance(self.book.verbs[action.verb], Rolls | EarlyDie):
-            yield silent("Nobody rolls for something else between his tries.", unlikely=ANNOUNCED)
+            yield silent("Nobody rolls for something else between his tries.", unlikely=slips.VERY_RARE)
 
     def action_begins(self, state: State, side: str) -> None:
         if not (attempt := self.current(state)):
@@ -299,9 +296,9 @@ class Rolls(Act):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attempt, attempts = self._attempt(state, action), self.attempts
         if attempt and not action.option and action.by == enemy(attempt.side):
-            yield silent("The die is in the other player's log.", unlikely=5)
+            yield silent("The die is in the other player's log.", unlikely=slips.UNUSUAL)
         if not attempt:
-            yield silent("No price has been named.", unlikely=4)
+            yield silent("No price has been named.", unlikely=slips.UNUSUAL)
             yield from attempts.bars(state, action)
         elif attempt.spent is not None and not (attempt.succeeded or attempt.faulted or attempts.left(state)):
             bought = attempt.spent // attempts.price

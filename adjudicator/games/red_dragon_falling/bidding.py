@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Absence, Cause, Finding, Owed, illegal, legal, note, silent, unchecked
 from adjudicator.engine.hints import Hints
@@ -61,7 +62,7 @@ def _too_soon(state: State) -> Iterator[Finding]:
     if state.moment.phase == ADMINISTRATION or (
         not state.moment.turn and state.book[Setup].is_complete(state)
     ):
-        yield silent("The turn has not begun.", unlikely=100)
+        yield silent("The turn has not begun.", unlikely=slips.NEVER)
 
 
 class Bid(DragonVerb):
@@ -129,10 +130,12 @@ class Bid(DragonVerb):
     def _as_talk(self, state: State, line: Action) -> Iterator[Finding]:
         is_plain = self._spoken(state, line)[1]
         if line.amount and not is_plain:
-            yield silent("The figure may be no bid.", unlikely=1.5)
+            yield silent("The figure may be no bid.", unlikely=slips.LESS_COMMON)
         elif is_plain and not line.amount:
             is_binding = line.by and _is_opening(state)
-            yield silent("That was said to be a bid.", unlikely=32 if is_binding else 8)
+            yield silent(
+                "That was said to be a bid.", unlikely=slips.RULED_OUT if is_binding else slips.SELDOM
+            )
 
     def side_of(self, state: State, action: Action) -> str:
         return action.by if action.form is Form.SAY else action.option.removesuffix("-bid") or bidder(state)
@@ -163,7 +166,7 @@ class Bid(DragonVerb):
         if _is_opening(state) and (side := actor_of(state, action)):
             other = account(state, enemy(side))
             if other.exact and other.paid_ahead:
-                yield unchecked("", "The other side has paid for something.", unlikely=5)
+                yield unchecked("", "The other side has paid for something.", unlikely=slips.UNUSUAL)
 
     def perform(self, state: State, action: Action) -> None:
         side, order = self.side_of(state, action), state[ORDER]
@@ -233,14 +236,19 @@ class FirstRoll(DragonVerb):
         side = self.side_of(state, action)
         yield from _too_soon(state)
         if action.amount == PLAIN:
-            yield silent("The die may be for something else.", unlikely=1.5)
+            yield silent("The die may be for something else.", unlikely=slips.LESS_COMMON)
             if action.by == enemy(side):
                 # One player may roll for both, but the two do not swap dice.
                 is_swap = state[ORDER].rolled_for_other and bool(self._rolls(state))
-                yield silent("The other player rolled it.", unlikely=35 if is_swap else 0.5)
+                yield silent(
+                    "The other player rolled it.", unlikely=slips.RULED_OUT if is_swap else slips.EVERYDAY
+                )
         if side not in self._to_roll(state):
             yield note(
-                "action.needless-roll", f"{Who(side)} roll to go first, to no effect.", rule="5.2", unlikely=3
+                "action.needless-roll",
+                f"{Who(side)} roll to go first, to no effect.",
+                rule="5.2",
+                unlikely=slips.OCCASIONAL,
             )
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
@@ -249,7 +257,7 @@ class FirstRoll(DragonVerb):
             is_guessed = any(attack.guessed for attack in state[ATTACKS].values())
             is_one_die = len(action.dice) == 1 and (is_guessed or is_plain(action))
             is_answer = (is_one_die or action.guessed) and not has_announced(state, actor_of(state, action))
-            price = 28 if is_answer else 14 if state[SPARE_DICE] else 3
+            price = slips.FAR_FETCHED if is_answer else slips.RARE if state[SPARE_DICE] else slips.OCCASIONAL
             yield silent("Only one side has rolled to go first.", unlikely=price)
 
     def perform(self, state: State, action: Action) -> None:

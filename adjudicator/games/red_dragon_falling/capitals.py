@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -105,7 +106,7 @@ class Flee(DragonVerb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from _misplaced(state, action)
         if capital(state, self.side_of(state, action)):
-            yield silent("It may have been lost in a log that was not given.", unlikely=2)
+            yield silent("It may have been lost in a log that was not given.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         _move_capital(state, action, "which is no action", "12.1")
@@ -155,9 +156,11 @@ class Relocate(Act):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         yield from _misplaced(state, action)
         if action.amount:
-            yield silent("The marker is still to be moved.", unlikely=1)
+            yield silent("The marker is still to be moved.", unlikely=slips.COMMON)
         elif action.form is Form.DRAG and state[FLED] == side_of(state, state[action.piece]):
-            yield unchecked("", "Its owner may only be thinking again of where it fled to.", unlikely=0.1)
+            yield unchecked(
+                "", "Its owner may only be thinking again of where it fled to.", unlikely=slips.EVERYDAY
+            )
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         if side:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, places_of, silent, unchecked
 from adjudicator.engine.rules import Claim, Leeway
@@ -24,7 +25,6 @@ from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.results import Battle
-from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
@@ -78,33 +78,33 @@ class AttackRoll(AttackStep):
         if action.amount == FIRST:
             yield self._before_garrison(state, target, attack)
         if not attack.attackers and not attack.side:
-            yield silent("No attackers have been named.", unlikely=3)
+            yield silent("No attackers have been named.", unlikely=slips.OCCASIONAL)
         if action.by == enemy(attacking_side(state, target, attack)):
             if state[ATTEMPT] or has_announced(state, action.by):
-                yield silent("The defender is busy with an action of his own.", unlikely=ANNOUNCED)
+                yield silent("The defender is busy with an action of his own.", unlikely=slips.VERY_RARE)
             elif attack.is_unsupported:
-                yield silent("Nobody has told the defender of this attack.", unlikely=8)
+                yield silent("Nobody has told the defender of this attack.", unlikely=slips.SELDOM)
         if attack.is_over:
-            yield silent("It has not been declared afresh.", unlikely=2)
+            yield silent("It has not been declared afresh.", unlikely=slips.LESS_COMMON)
         if battle := self._battle(state, action):
             yield from battle.objections(state)
             if attack.is_unsupported and battle.results == {"DE"}:
-                yield silent("Nothing is seen to be lost there.", unlikely=8)
+                yield silent("Nothing is seen to be lost there.", unlikely=slips.SELDOM)
 
     def _before_garrison(self, state: State, target: Place, attack: Attack) -> Finding:
         """The rulebook has the garrison's die first, so the other order must be said, or is open to doubt."""
         said = [r for side in SIDES for r in said_for(state, side, target)]
         if any(remark.has(COMBAT_DIE_FIRST) for remark in said) or not state.known:
-            return silent("The garrison has not rolled.", unlikely=1)
+            return silent("The garrison has not rolled.", unlikely=slips.COMMON)
         if any(remark.has(GARRISON_DIE_FIRST) for remark in said):
-            return silent("They said that the garrison's die came first.", unlikely=30)
+            return silent("They said that the garrison's die came first.", unlikely=slips.RULED_OUT)
         message = f"The play at {named(state, target)} fits only if the first plain die was the attack's,"
         return unchecked(
             "combat.rolled-first",
             f"{message} and not the garrison's.",
             rule="10.6",
             places=(target,),
-            unlikely=6,
+            unlikely=slips.UNUSUAL,
         )
 
     def claims(self, state: State, action: Action) -> Iterator[Claim]:
@@ -174,7 +174,12 @@ class NeedlessGarrisonRoll(DragonVerb):
         unit = state[action.piece]
         message = f"No roll is due for {unit.name}, so this one does not count."
         yield note(
-            "combat.needless-roll", message, rule="10.6", pieces=(unit,), places=places_of([unit]), unlikely=7
+            "combat.needless-roll",
+            message,
+            rule="10.6",
+            pieces=(unit,),
+            places=places_of([unit]),
+            unlikely=slips.SELDOM,
         )
 
 
@@ -253,9 +258,9 @@ class CombatRoll(AttackRoll):
                 yield note("action.early", message, rule="7.1", places=(target,))
             if (side or action.verb == END_PHASE) and len(Battle(state, target, attack).results) > 1:
                 # One that was only guessed at is far likelier not to have been made.
-                price = (4 if side == enemy(attack.side) else 20) * attack.guessed + 6 * (
-                    side != enemy(attack.side)
-                )
+                is_answered = side == enemy(attack.side)
+                price = (slips.UNUSUAL if is_answered else slips.VERY_RARE) * attack.guessed
+                price += slips.UNUSUAL * (not is_answered)
                 yield from [silent("An attack is left without its roll.", unlikely=price)] if price else []
 
     def action_begins(self, state: State, side: str) -> None:

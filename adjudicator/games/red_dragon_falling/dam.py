@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, unchecked
 from adjudicator.engine.hints import Hints, WeighsHints
@@ -32,21 +33,20 @@ OPENED = Fact[bool](False)
 """Whether the last action opened it without its menu."""
 
 
-def flood(state: State, side: str) -> None:
+def flood(state: State, side: str, cause: str) -> None:
+    """`cause` begins a sentence."""
     if state[FLOODED]:
         return
     before = land(state)
     drowned = tuple(city for city in before.cities if city in before.downriver)
     redraw(state, state[RUINS], flooded=True)
     state[DAM_ROLLS] = ()
+    because = f"{cause}, and the flood takes {listed(named(state, city) for city in drowned)}."
     for place in (before.dam, *drowned):
         if unit := garrison(state, place):
-            destroy(state, unit, "dam.garrisons-left", "8.13", side)
+            destroy(state, unit, "dam.garrisons-left", "8.13", side, because)
         capitals.lose(state, place, "12.1")
-    message = (
-        f"The corridor becomes rough, and the flood takes {listed(named(state, city) for city in drowned)}."
-    )
-    state.say(note("dam.flooded", message, rule="8.13", places=drowned))
+    state.say(note("dam.flooded", f"{because} The corridor becomes rough.", rule="8.13", places=drowned))
 
 
 class DamageRoll(DragonChore):
@@ -67,7 +67,10 @@ def owe_dam_roll(state: State, target: Place, side: str, judged: bool) -> None:
         return
     if judged:
         state[DAM_ROLLS] = (*state[DAM_ROLLS], side)
-        state.chores[DamRoll.id] = DamageRoll(side, ROLL, "dam.no-roll", state.moment, "8.13")
+        because = f"After an attack in or next to {named(state, dam)}, as on {target.id}, a {BREACH} destroys the dam."
+        state.chores[DamRoll.id] = DamageRoll(
+            side, ROLL, "dam.no-roll", state.moment, "8.13", because=because
+        )
     else:
         state[MAY_ROLL] = side
 
@@ -101,7 +104,7 @@ class DamRoll(DragonVerb):
                 "dam.needless-roll",
                 "No roll for the dam is due, so this one does not count.",
                 rule="8.13",
-                unlikely=3,
+                unlikely=slips.OCCASIONAL,
             )
 
     def perform(self, state: State, action: Action) -> None:
@@ -119,7 +122,7 @@ class DamRoll(DragonVerb):
             )
         )
         if action.total == BREACH:
-            flood(state, side)
+            flood(state, side, f"A roll of {BREACH} for damage destroys the dam")
 
     def side_of(self, state: State, action: Action) -> str:
         return next(iter(state[DAM_ROLLS]), state[MAY_ROLL] or dam_holder(state) or COMMUNIST)
@@ -151,7 +154,10 @@ class OpenDam(Act, WeighsHints):
             for side in SIDES:
                 is_spoken = any(remark.has(r"dam|flood\w*|sluices?") for remark in said_by(state, side))
                 if DAM in state.position and (is_spoken or side == dam_holder(state)):
-                    yield self.action(state[DAM])._replace(amount=SIDES.index(side)), 4 if is_spoken else 9
+                    yield (
+                        self.action(state[DAM])._replace(amount=SIDES.index(side)),
+                        slips.UNUSUAL if is_spoken else slips.SELDOM,
+                    )
 
     def offers(self, state: State) -> list[Action]:
         side = dam_holder(state)
@@ -194,7 +200,7 @@ class OpenDam(Act, WeighsHints):
             charge_chits(state, side, CHITS_TO_OPEN)
         elif side:
             forget_whose_action(state)
-        flood(state, side)
+        flood(state, side, "The dam is opened")
         state[OPENED] = action.form is Form.DRAG
 
     def action_begins(self, state: State, side: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece
@@ -111,16 +112,19 @@ class MhpMarker(DragonVerb):
             and shown > own.balance
             and shown in own.stages
         ):
-            yield silent("That is less than they have spent.", unlikely=0.05)
+            yield silent("That is less than they have spent.", unlikely=slips.TIE_BREAK)
         if action.option == TALLY:
-            yield silent("They have not passed.", unlikely=1 if shown == tally_now(state, side) else 3)
+            yield silent(
+                "They have not passed.",
+                unlikely=slips.COMMON if shown == tally_now(state, side) else slips.OCCASIONAL,
+            )
         elif shown < own.balance and not self._is_unsettled(state, side):
-            yield silent("That is more than they have spent.", unlikely=0.01)
+            yield silent("That is more than they have spent.", unlikely=slips.TIE_BREAK)
         # A figure on the way to another, or a tally made just before the pass, is judged as its side plays on.
         elif shown > max(own.stages) and shown - 1 != marker(state, side) and shown != tally_now(state, side):
             yield from filter(None, [self._too_high(state, side, shown)])
         elif shown not in own.stages and may_be_tallying(state, side) and shown == tally_now(state, side):
-            yield silent("That is their tally, and they have not passed.", unlikely=1.5)
+            yield silent("That is their tally, and they have not passed.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         side, shown = self.side_of(state, action), space(action.place, "mhp")
@@ -161,7 +165,8 @@ class MhpMarker(DragonVerb):
             excess = 0 if shown is None else own.balance - shown - own.gap - cost
             if excess > 0 and own.exact and not own.due:
                 yield silent(
-                    "Their marker shows more spent than the ledger does.", unlikely=2.5 * min(excess, 3)
+                    "Their marker shows more spent than the ledger does.",
+                    unlikely=slips.OCCASIONAL * min(excess, 3),
                 )
 
     def _check(self, state: State, side: str) -> None:

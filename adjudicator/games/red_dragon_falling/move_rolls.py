@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.state import Fact, State
@@ -21,7 +22,6 @@ from adjudicator.games.red_dragon_falling.moves import (
     stays,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of
-from adjudicator.games.red_dragon_falling.spare_dice import ANNOUNCED
 from adjudicator.games.red_dragon_falling.terms import SIDES, who
 
 LATE, AGAIN = 1, 2
@@ -92,7 +92,7 @@ class MoveRoll(Act):
             if found and found.is_fault and not (is_intact(state, move) and (action.option or move.is_open)):
                 yield found
             elif not move.is_open:
-                yield silent("Play has gone on.", unlikely=1)
+                yield silent("Play has gone on.", unlikely=slips.COMMON)
         elif not (unit.on_map and is_a(state, "mobile", unit)):
             message = f"{unit.name} is rolled for, but is not a unit on the map that can move."
             yield illegal("move.immobile", message, rule="8.1", pieces=(unit,))
@@ -139,8 +139,9 @@ class IdleRoll(Act):
         side = self.actor(state, action)
         yield from in_others_log(action, side)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
-        price = (3 if action.dice[1:] else 5) + ANNOUNCED * has_announced(state, side)
-        price += 12 * (speaks_of_dice(state, side) + (not to_act(state)))
+        price = slips.OCCASIONAL if action.dice[1:] else slips.UNUSUAL
+        price += slips.VERY_RARE * has_announced(state, side)
+        price += slips.RARE * (speaks_of_dice(state, side) + (not to_act(state)))
         yield note("move.inferred", message, rule="8.5", unlikely=price)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
@@ -155,7 +156,7 @@ class IdleRoll(Act):
 
     def _unpaid(self, state: State, side: str) -> Iterator[Finding]:
         if side and (marker(state, side) or 0) > account(state, side).balance:
-            yield silent("Their marker does not show that the dice were an action.", unlikely=12)
+            yield silent("Their marker does not show that the dice were an action.", unlikely=slips.RARE)
 
     def action_begins(self, state: State, side: str) -> None:
         state[STAYED] = ""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, listed, names, silent
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -170,10 +171,10 @@ class Movement(Act):
             waits = lacks_roll(state, move._replace(legs=judgement.legs))
             # Dice that lie unused are far likelier to be its own than some that are still to come.
             price = (
-                25
+                slips.FAR_FETCHED
                 if any(len(roll) > 1 for roll in state[SPARE_DICE])
                 or state[SPARE_DICE][len(state[UNRECYCLED]) :]
-                else 0.5
+                else slips.EVERYDAY
             )
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
         if action.option == NEW:
@@ -184,11 +185,14 @@ class Movement(Act):
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
             goes_on = before and not before.dice and action.piece in before.ends
-            yield silent("It has no roll.", unlikely=5 if unused else 1.5 if goes_on else 0.2)
+            yield silent(
+                "It has no roll.",
+                unlikely=slips.UNUSUAL if unused else slips.LESS_COMMON if goes_on else slips.EVERYDAY,
+            )
         elif not move.ends:
-            yield silent("It is only put back.", unlikely=0.5 if move.dice else 3)
+            yield silent("It is only put back.", unlikely=slips.EVERYDAY if move.dice else slips.OCCASIONAL)
         elif move.subject[1] != state.moment.turn:
-            yield silent("Its turn is over.", unlikely=1)
+            yield silent("Its turn is over.", unlikely=slips.COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         if action.form is Form.NONE:

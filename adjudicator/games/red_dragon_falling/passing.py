@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, note, silent, unchecked
 from adjudicator.engine.hints import Hints, WeighsHints
@@ -15,9 +16,8 @@ from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, updated, who, without
 
-PLAINLY, PROBABLY, POSSIBLY = 0.0, 2.0, 16.0
+PLAINLY, PROBABLY, POSSIBLY = 0.0, slips.LESS_COMMON, slips.VERY_RARE
 """How words point to a pass, as what it costs a reading to take them for one."""
-FOR_THE_OTHER = 11.0
 WORDS = {
     PLAINLY: r"(?:^|(?:i|we|ill|will|and|so|then|now|ok|also|rebels|communists) )pass(?:es|ing)?"
     r"(?= too| as well| now| then| for (?:this|the) turn| this turn|$)|(?:done|finished) for (?:this|the) turn",
@@ -119,7 +119,7 @@ class Pass(DragonVerb, WeighsHints):
         for side in sides if state.moment.phase == ACTIONS else ():
             costs = [state[PASS_WORDS][side].price] if side in state[PASS_WORDS] else []
             # A player whose action it is, and who sends the game back with nothing done, has passed.
-            costs += [4.0] * (hints.idle_reply and side == to_act(state) != hints.sign.by)
+            costs += [slips.UNSEEN] * (hints.idle_reply and side == to_act(state) != hints.sign.by)
             if costs:
                 yield self._pass(side), min(costs)
 
@@ -133,9 +133,11 @@ class Pass(DragonVerb, WeighsHints):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not self.passer(state, action):
-            yield silent("There is nothing to pass.", unlikely=1 if state.moment.turn else 100)
+            yield silent(
+                "There is nothing to pass.", unlikely=slips.COMMON if state.moment.turn else slips.NEVER
+            )
         elif state[ORDER].untouched:
-            yield unchecked("", "It may be the last turn's.", unlikely=1)
+            yield unchecked("", "It may be the last turn's.", unlikely=slips.COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         if not (side := self.passer(state, action)):
@@ -158,7 +160,7 @@ class Pass(DragonVerb, WeighsHints):
                 state[PASS_WORDS] = updated(state[PASS_WORDS], side, PassWords(min(price, known.price)))
             # In a live session, one log has the words of both.
             if price == PLAINLY and action.by and to_act(state) == (other := enemy(action.by)):
-                state[PASS_WORDS] = {other: PassWords(FOR_THE_OTHER), **state[PASS_WORDS]}
+                state[PASS_WORDS] = {other: PassWords(slips.SELDOM), **state[PASS_WORDS]}
 
     def action_begins(self, state: State, side: str) -> None:
         """A pass can be thought better of until the other side acts on it."""

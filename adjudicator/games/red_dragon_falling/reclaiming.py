@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, legal, places_of
 from adjudicator.engine.pieces import is_on_map
@@ -99,7 +100,7 @@ class Reclaim(Act):
         elif due > turn:
             message = f"{piece.name} is reclaimed in turn {turn}, and is not due until turn {due}."
             fault = illegal("reclaim.early", message, rule="11.4", pieces=pieces, places=places)
-            doubt = replace(as_unchecked(fault, DISPLAY_BEHIND), unlikely=20 * (due > turn + 1))
+            doubt = replace(as_unchecked(fault, DISPLAY_BEHIND), unlikely=slips.VERY_RARE * (due > turn + 1))
             yield doubt if state[TURN_UNKNOWN] else fault
         elif self._host(state, action) != side:
             message = (

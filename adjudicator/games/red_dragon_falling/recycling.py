@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, silent
 from adjudicator.engine.pieces import Piece
@@ -24,8 +25,6 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 )
 
 RECYCLE = "recycle"
-NO_DIE = 18
-"""How unlikely it is that a unit is put on a turn before any die says which."""
 NEVER_RECYCLED = Fact[Mapping[str, tuple[str, str]]]({})
 """Units that are lost with no roll, each with the reason and its rule."""
 
@@ -55,13 +54,15 @@ class Loss(DragonChore):
             state[UNRECYCLED] = without(state[UNRECYCLED], shown.id)
 
 
-def _remove(state: State, piece: Piece, side: str, what: str, code: str, rule: str) -> None:
+def _remove(
+    state: State, piece: Piece, side: str, what: str, code: str, rule: str, because: str = ""
+) -> None:
     state[AIR] = without(state[AIR], piece.id)
-    chore = Loss(side, what, code, state.moment, rule, inert=True)
+    chore = Loss(side, what, code, state.moment, rule, inert=True, because=because)
     expect(state, piece.moved(state.position.dead_pile(piece)), chore)
 
 
-def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "") -> None:
+def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "", because: str = "") -> None:
     if is_a(state, "taiwanese", piece):
         state[NEVER_RECYCLED] = updated(
             state[NEVER_RECYCLED], piece.id, ("Taiwanese corps are lost for good", "10.12")
@@ -69,7 +70,9 @@ def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "") ->
     elif code.startswith("atomic."):
         why = "units that are lost to an atomic attack never recycle"
         state[NEVER_RECYCLED] = updated(state[NEVER_RECYCLED], piece.id, (why, "11.6"))
-    _remove(state, piece, side or side_of(state, piece), f"eliminate {piece.name} for good", code, rule)
+    _remove(
+        state, piece, side or side_of(state, piece), f"eliminate {piece.name} for good", code, rule, because
+    )
 
 
 def eliminate(state: State, piece: Piece, code: str, rule: str) -> None:
@@ -203,7 +206,7 @@ class PutAway(DragonVerb):
         if shown - turn in dice:
             return
         if not dice or state[TURN_UNKNOWN]:
-            yield silent("Its die is still to come.", unlikely=NO_DIE if state.known else 0)
+            yield silent("Its die is still to come.", unlikely=slips.VERY_RARE if state.known else 0)
             return
         sums = listed((f"turn {turn} + a roll of {die} is {turn + die}" for die in dice), "and")
         message = f"{piece.name} is put on turn {shown}, but {sums}."

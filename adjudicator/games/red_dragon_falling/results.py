@@ -1,5 +1,6 @@
 """10.2 to 10.12: an attack's result, and what it does to the units in it."""
 
+from adjudicator.engine import slips
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.findings import Finding, ids, legal, names, places_of, unchecked
 from adjudicator.engine.state import State
@@ -91,7 +92,7 @@ class Battle:
             pieces=tuple(self.units),
             places=(self.target,),
             # It excuses whatever befalls the units next, so an old attack must not be taken up lightly.
-            unlikely=25 * bool(self.attack.resumed),
+            unlikely=slips.FAR_FETCHED * bool(self.attack.resumed),
         )
 
     def resolve(self, state: State) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import (
     Cause,
@@ -307,7 +308,7 @@ class Setup(DragonVerb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         line = self.lines.get(action.piece)
         if action.form is Form.DRAG and line and self._is_home(state, line) and self.is_complete(state):
-            yield silent("The set-up is done.", unlikely=2)
+            yield silent("The set-up is done.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.state import Fact, State
@@ -13,8 +14,6 @@ from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
 from adjudicator.games.red_dragon_falling.vocabulary import buys_rolls
-
-ANNOUNCED = 22
 
 Rolls = tuple[tuple[int, ...], ...]
 SPARE_DICE = Fact[Rolls](())
@@ -43,7 +42,7 @@ def claim_die(state: State, wanted: Collection[int]) -> int:
 
 def announced_die(state: State) -> float:
     """How unlikely it is that a die which follows an announcement was for nothing. More than a fault."""
-    return ANNOUNCED if state[FOLLOWS_ANNOUNCEMENT] and not _is_disowned(state) else 0
+    return slips.VERY_RARE if state[FOLLOWS_ANNOUNCEMENT] and not _is_disowned(state) else 0
 
 
 def _is_disowned(state: State) -> bool:
@@ -59,8 +58,8 @@ def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
 def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
     # Before the first action, dice that count for nothing would hide who won the roll to go first.
     singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
-    price: float = 11 if state[ORDER].started else 16 if singles > 1 else 7
-    price += announced_die(state) + 3 * any(account(state, side).paid_ahead for side in SIDES)
+    price: float = slips.RARE if state[ORDER].started else slips.VERY_RARE if singles > 1 else slips.SELDOM
+    price += announced_die(state) + slips.OCCASIONAL * any(account(state, side).paid_ahead for side in SIDES)
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
         yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=price)
@@ -92,15 +91,15 @@ class PlainDice(DragonVerb):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if state[UNRECYCLED]:
             if has_announced(state, action.by):
-                yield silent("An attack has just been announced.", unlikely=3)
+                yield silent("An attack has just been announced.", unlikely=slips.OCCASIONAL)
         elif len(action.dice) == 1:
             said = (
                 remark for remark in state[SAID] if action.by in ("", remark.by) and not remark.is_tentative
             )
             if any(remark.speaks_of_attack or buys_rolls(remark) for remark in said):
-                yield silent("An attack or a price has just been announced.", unlikely=9)
+                yield silent("An attack or a price has just been announced.", unlikely=slips.SELDOM)
             elif not state[SPARE_DICE]:
-                yield silent("A move's dice are mostly rolled together.", unlikely=2)
+                yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         put_by(state, action)
@@ -109,7 +108,7 @@ class PlainDice(DragonVerb):
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
         passer = passer_of(state, action) if rolls else ""
         if passer and _beyond_losses(state, rolls) and account(state, passer).paid_ahead:
-            yield silent("Their dice and their marker show a move that went nowhere.", unlikely=12)
+            yield silent("Their dice and their marker show a move that went nowhere.", unlikely=slips.RARE)
         if rolls and isinstance(verb, DragonVerb) and actor_of(state, action):
             rolls = _beyond_losses(state, rolls[: len(rolls) - verb.plain_rolls(action)])
             yield from _wasted(state, rolls)
@@ -118,7 +117,9 @@ class PlainDice(DragonVerb):
                 message = (
                     f"The {rolls[-1][0]} that was rolled just before may have been this action's first die."
                 )
-                yield unchecked("dice.passed-over", message, unlikely=0 if _is_disowned(state) else 18)
+                yield unchecked(
+                    "dice.passed-over", message, unlikely=0 if _is_disowned(state) else slips.VERY_RARE
+                )
 
     def action_begins(self, state: State, side: str) -> None:
         state[SPARE_DICE] = state[SPARE_DICE][len(_beyond_losses(state, state[SPARE_DICE])) :]
@@ -132,7 +133,7 @@ class PlainDice(DragonVerb):
 
     def left_open(self, state: State) -> Iterator[Finding]:
         if state[SPARE_DICE] and any(marker(state, side) == 0 for side in SIDES) and not state.result:
-            yield silent("The last point is paid, so those dice were an action.", unlikely=12)
+            yield silent("The last point is paid, so those dice were an action.", unlikely=slips.RARE)
         if state[SPARE_DICE] and (price := announced_die(state)):
             yield silent("What was announced is left undone.", unlikely=price)
 

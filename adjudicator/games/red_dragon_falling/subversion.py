@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of
 from adjudicator.engine.hints import Hints
@@ -103,7 +104,7 @@ class Subversion(Attempts):
             )
             if is_attack and not is_hinted:
                 continue
-            price = 0.5 if is_spoken else 2 if is_hinted else 6
+            price = slips.EVERYDAY if is_spoken else slips.LESS_COMMON if is_hinted else slips.UNUSUAL
             forces = [self.action(units_at(state, place)[-1], place=place) for place in held_by(state, foe)]
             forces += [self.action(corps) for corps in air(state, foe)]
             found = [(each, self._as_target(state, hints, each, said, flipped)) for each in forces]
@@ -112,7 +113,7 @@ class Subversion(Attempts):
             is_own_turn = may_act(state, side) and not hints.sign.option
             if not suspects and is_own_turn and (is_spoken or is_paid):
                 # It failed, and nothing says where.
-                suspects = [(each, 12.0) for each in forces if not any(self.bars(state, each))][:1]
+                suspects = [(each, slips.RARE) for each in forces if not any(self.bars(state, each))][:1]
             yield from sorted(suspects, key=lambda each: each[1])[:MOST_SUSPECTS]
 
     def _as_target(
@@ -125,14 +126,18 @@ class Subversion(Attempts):
         is_flipped = not flipped.isdisjoint(force)
         for age, remark in enumerate(said[::-1]):
             if attempt.place in remark.places or any(remark.names(id_, by_number=True) for id_ in force):
-                return 0.1 * age + (not is_flipped) * 0.3 + remark.is_tentative
+                return (
+                    slips.NEXT_BEST * age
+                    + slips.MISNAMED * (not is_flipped)
+                    + slips.COMMON * remark.is_tentative
+                )
         if is_flipped:
-            return 1.5
+            return slips.LESS_COMMON
         # Only a plain word is held against a player.
         is_named = any(remark.names(id_) for remark in said for id_ in force) or hints.names_place(
             attempt.place
         )
-        return 2 if is_named and not any(self.bars(state, attempt)) else None
+        return slips.LESS_COMMON if is_named and not any(self.bars(state, attempt)) else None
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         force, side = self._force(state, action), self.attempter(state, action)

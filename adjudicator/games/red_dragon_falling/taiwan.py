@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
 from adjudicator.engine.hints import Hints
@@ -51,10 +52,10 @@ class Appeal(Attempts):
         words = rf"{APPEALING}|island\w*|straits?|taiwanese|roc|kmt"
         is_spoken = any(remark.has(words) and not remark.speaks_of_attack for remark in said)
         if hints.sign.option or (is_spoken and (is_priced or is_open)):
-            yield self.action(), 0.5 if is_priced or hints.sign.option else 2
+            yield self.action(), slips.EVERYDAY if is_priced or hints.sign.option else slips.LESS_COMMON
         elif is_open and not any(remark.speaks_of_attack for remark in said):
             is_paid = any(amount > 0 for amount in paid(state, REBEL, hints)[:2])
-            yield self.action(), 3 if is_priced else 7.5 if is_paid else 14
+            yield self.action(), slips.OCCASIONAL if is_priced else slips.SELDOM if is_paid else slips.RARE
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         if state[TAIWAN_IN]:

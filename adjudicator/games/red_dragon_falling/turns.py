@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
 from adjudicator.engine.findings import (
     Finding,
@@ -111,9 +112,9 @@ class TurnMarker(DragonVerb):
         if action.amount:
             yield from self.book[Clock].unfinished(state)
             if state[ORDER].untouched:
-                yield silent("The turn has only just begun.", unlikely=6)
+                yield silent("The turn has only just begun.", unlikely=slips.UNUSUAL)
         else:
-            yield silent("The marker is ahead of the game.", unlikely=3)
+            yield silent("The marker is ahead of the game.", unlikely=slips.OCCASIONAL)
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

@@ -1,12 +1,10 @@
-"""Attacks and air support that are declared only in the chat, or are shown only by their dice and their losses.
-
-Each guess has a price on the referee's scale: up to about 4 is everyday play, and over 11.5 is `unchecked`.
-"""
+"""Attacks and air support that are declared only in the chat, or are shown only by their dice and their losses."""
 
 from collections.abc import Collection, Iterator
 from itertools import accumulate, combinations, product, takewhile
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, ids, listed
 from adjudicator.engine.hints import Hints, WeighsHints
@@ -17,7 +15,6 @@ from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.announcements import (
-    IN_OTHERS_LOG,
     declaration,
     has_answered,
     names_hex,
@@ -45,9 +42,8 @@ from wargame.places import Place
 MOST_ARMIES = 4
 """With more than this next to a hex, an undeclared attack leaves out one at most."""
 MOST_GUESSES = 12
-AGAINST_THE_CHAT = 12
-RULED_OUT = 40
-"""For a unit that is plainly said to take no part. That is more than a fault."""
+SHOWN = slips.LESS_COMMON
+"""The price of a target that a loss or an air corps points to."""
 ONLY = r"(?:just|only) (?:the |my )?(?:\d\d?\w\w|missiles?|rockets?)|(?:\d\w\w|missiles?|rockets?) (?:alone|only)"
 INFERRED = Leeway(
     "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
@@ -152,7 +148,9 @@ class AttackClues:
 
     def targets(self) -> dict[Place, float]:
         state, spoken_of = self.state, self.named_targets()
-        found: dict[Place, float] = {target: 1 + 1.5 * bool(at) for at, target in enumerate(spoken_of)}
+        found: dict[Place, float] = {
+            target: SHOWN if at else slips.COMMON for at, target in enumerate(spoken_of)
+        }
         is_aimed = any(declaration(state, self.side, t) and any(self.forces(t)) for t in spoken_of)
         by_kind = [t for t in self.able if any(map(self._is_named, units_at(state, t)))]
         for target in held_by(state, enemy(self.side)):
@@ -160,20 +158,22 @@ class AttackClues:
             if target in found:
                 continue
             if target in self.flown_to or any(unit in self.soon for unit in defenders):
-                found[target] = 6 if is_aimed else 2.5
+                found[target] = slips.UNUSUAL if is_aimed else SHOWN
             elif not may_act(state, self.side):
                 continue
             elif any(unit in self.later for unit in defenders):
-                found[target] = AGAINST_THE_CHAT if is_aimed else 5
+                found[target] = slips.RARE if is_aimed else slips.UNUSUAL
             elif any(map(self._is_named, (*defenders, *near))) or self.hints.names_place(target):
-                found[target] = AGAINST_THE_CHAT if is_aimed else 3
+                found[target] = slips.RARE if is_aimed else slips.OCCASIONAL
             elif not is_aimed and (target == state[LAST_TARGET] or any(unit in self.soon for unit in near)):
-                found[target] = 4
+                found[target] = slips.UNUSUAL
             elif not is_aimed and near:
-                found[target] = (5 if self.is_spoken else 7) + 4 * bool(by_kind)
+                found[target] = slips.UNUSUAL if self.is_spoken else slips.SELDOM
+                found[target] += slips.UNSEEN * bool(by_kind)
         if not found and self.able and any(unit in self.soon for unit in self.own):
             # Missiles were spent to no effect, and nothing says on what.
-            found[max(self.able, key=lambda t: sum(u.number("defense") for u in units_at(state, t)))] = 12
+            strongest = max(self.able, key=lambda t: sum(u.number("defense") for u in units_at(state, t)))
+            found[strongest] = slips.RARE
         return found
 
     def _declared(self, target: Place) -> dict[Piece, Role]:
@@ -222,9 +222,12 @@ class AttackClues:
             if any(unit in declared for unit in left_out):
                 continue
             unnamed = sum(not self._is_hinted_at(unit) for unit in group)
-            price = sum(2 if unit in spoken_of else 0.5 * (not is_listed) for unit in left_out)
-            price += RULED_OUT * any(unit in ruled_out for unit in group)
-            yield group, price + (AGAINST_THE_CHAT if is_listed and unnamed else 0)
+            price = sum(
+                slips.LESS_COMMON if unit in spoken_of else slips.EVERYDAY * (not is_listed)
+                for unit in left_out
+            )
+            price += slips.RULED_OUT * any(unit in ruled_out for unit in group)
+            yield group, price + (slips.RARE if is_listed and unnamed else 0)
 
     def _divisions(
         self, able: list[Piece], declared: dict[Piece, Role], armies: list[Piece], ruled_out: list[Piece]
@@ -242,12 +245,14 @@ class AttackClues:
 
         def price(unit: Piece, takes_part: bool) -> float:
             if not takes_part:
-                return 1.5 * (unit in soon) + (unit in spoken_of)
+                return slips.LESS_COMMON * (unit in soon) + slips.COMMON * (unit in spoken_of)
             if unit in soon or (unit in later and unit in is_named):
-                return 0.5 * (unit not in is_named)
+                return slips.EVERYDAY * (unit not in is_named)
             if unit in ruled_out and unit not in later:
-                return RULED_OUT
-            return 3 if unit in spoken_of else 5 if unit in later and not declared else AGAINST_THE_CHAT
+                return slips.RULED_OUT
+            if unit in spoken_of:
+                return slips.OCCASIONAL
+            return slips.UNUSUAL if unit in later and not declared else slips.RARE
 
         for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(is_named[:1]))):
             yield (*sure, *group), sum(price(unit, unit in group) for unit in rest)
@@ -266,9 +271,9 @@ class AttackClues:
         found = sorted((((*one, *other), a + b) for (one, a), (other, b) in groups), key=lambda each: each[1])
         if unable and found:
             yield (*found[0][0], *unable), found[0][1]
-        yield from ((units, price + 2 * bool(unable)) for units, price in found if units)
+        yield from ((units, price + slips.LESS_COMMON * bool(unable)) for units, price in found if units)
         if not armies and (near := tuple(filter(self._is_near, divisions))):
-            yield near, 6 if self.is_borne_out(target) else RULED_OUT
+            yield near, slips.UNUSUAL if self.is_borne_out(target) else slips.RULED_OUT
 
 
 class UndeclaredAttack(Plan, WeighsHints):
@@ -293,7 +298,7 @@ class UndeclaredAttack(Plan, WeighsHints):
         for target, attack in live(state).items():
             if attack.side and not attack.attackers:
                 # The garrison was rolled for by its menu.
-                yield AttackClues(state, hints, attack.side), target, 2
+                yield AttackClues(state, hints, attack.side), target, slips.LESS_COMMON
             if attack.side or may_act(state, attacking_side(state, target, attack)):
                 return
         sign = hints.sign
@@ -306,22 +311,21 @@ class UndeclaredAttack(Plan, WeighsHints):
             spoken_of = clues.named_targets()
             if clues.speaks_of_something_else() and not sign.option:
                 continue
-            price = IN_OTHERS_LOG * (sign.by == enemy(side) and not spoken_of) + 2 * (
-                not may_act(state, side)
-            )
+            price = slips.IN_OTHERS_LOG * (sign.by == enemy(side) and not spoken_of)
+            price += slips.LESS_COMMON * (not may_act(state, side))
             if following and _moves_a_unit(state, following) and not (clues.is_spoken or sign.option):
-                price += 3  # The die is likelier to be that move's.
+                price += slips.OCCASIONAL  # The die is likelier to be that move's.
             if state[UNRECYCLED] and not (spoken_of or sign.option):
-                price += 4  # Or a loss's.
+                price += slips.UNUSUAL  # Or a loss's.
             for target, more in clues.targets().items():
                 # With no die it takes a word, or any loss next to a strong army would pass.
-                is_possible = is_for_attack or target in spoken_of or (clues.is_spoken and more < 3)
+                is_possible = is_for_attack or target in spoken_of or (clues.is_spoken and more <= SHOWN)
                 # Several dice at once are a move's, unless a word or a loss says otherwise.
-                is_possible &= rolled_together(hints) < 2 or target in spoken_of or more < 3
+                is_possible &= rolled_together(hints) < 2 or target in spoken_of or more <= SHOWN
                 if is_possible and (
                     sign.option != "garrison-roll" or sign.piece in ids(units_at(state, target))
                 ):
-                    yield clues, target, price + more + (not is_for_attack)
+                    yield clues, target, price + more + slips.COMMON * (not is_for_attack)
 
     def offers(self, state: State) -> Iterator[Action]:
         return iter(())
@@ -345,7 +349,7 @@ class AnnouncedAttack(Launch, WeighsHints):
             for target in [] if clues.speaks_of_something_else() else clues.named_targets()[:1]:
                 for units, price in [*clues.forces(target)][:3]:
                     guess = Action(self.id, Form.NONE, ids(units), target)
-                    yield guess, price + (6 if clues.is_spoken else 10)
+                    yield guess, price + slips.UNUSUAL + slips.UNSEEN * (not clues.is_spoken)
 
     def offers(self, state: State) -> list[Action]:
         return []
@@ -370,7 +374,7 @@ class UndeclaredAir(DragonVerb, WeighsHints):
             options = (self._numbers(state, hints, target, side, attacker).items() for side in SIDES)
             for (red, one), (blue, other) in product(*options):
                 if red or blue:
-                    yield Action(self.id, place=target, dice=(red, blue)), 0.5 + one + other
+                    yield Action(self.id, place=target, dice=(red, blue)), slips.EVERYDAY + one + other
 
     def _numbers(
         self, state: State, hints: Hints, target: Place, side: str, attacker: str
@@ -387,21 +391,22 @@ class UndeclaredAir(DragonVerb, WeighsHints):
         ]
         # A defender's air corps are often recycled only after its own next action.
         could_answer = side != attacker and (hints.sign.by != attacker or has_answered(state, side, target))
-        unasked = 3 * (side != attacker and not could_answer)
-        found: dict[int, float] = {n: unasked + 0.5 * abs(soon - n) for n in range(1, soon + 1)}
-        late = 3 if could_answer or (said and said != [0]) else 7 if side == attacker else 9
+        unasked = slips.OCCASIONAL * (side != attacker and not could_answer)
+        found: dict[int, float] = {n: unasked + slips.EVERYDAY * abs(soon - n) for n in range(1, soon + 1)}
+        late = slips.OCCASIONAL if could_answer or (said and said != [0]) else slips.SELDOM
         found |= {soon + n: late + n for n in range(1, later + 1)}
         for number in range(1, len(held) + 1) if said == [None] else filter(None, said):
             found[number] = min(
-                found.get(number, 99), 1 + number if number in said else AGAINST_THE_CHAT + number
+                found.get(number, slips.NEVER),
+                slips.COMMON + number if number in said else slips.RARE + number,
             )
-        against = AGAINST_THE_CHAT * (said == [0])
+        against = slips.RARE * (said == [0])
         more = {
             n: price + against * (n > soon)
             for n, price in found.items()
             if sorties.number[side] < n <= len(held)
         }
-        return {0: 0.5 * soon, **more}
+        return {0: slips.EVERYDAY * soon, **more}
 
     def perform(self, state: State, action: Action) -> None:
         sent = {side: str(number) for side, number in zip(SIDES, action.dice, strict=True) if number}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -35,9 +36,6 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 )
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
-
-EXPLAINED = 7
-"""How much likelier a wrong change is after a failed attack or subversion than one out of the blue."""
 
 
 class GarrisonAway(DragonChore):
@@ -83,7 +81,9 @@ class DragGarrison(DragonVerb):
         pieces, places, there = (piece,), (home, to), named(state, home)
         if not piece.is_unit:
             message = f"{piece.name} was dragged along with a stack, and is taken to be still in {there}."
-            yield note("capital.moved", message, rule="12.2", pieces=pieces, places=places, unlikely=-1)
+            yield note(
+                "capital.moved", message, rule="12.2", pieces=pieces, places=places, unlikely=-slips.COMMON
+            )
         elif to in state.world.neighbours(home):
             message = (
                 f"{piece.name} lies in {named(state, to)}. It never moves, and still counts as in {there}."
@@ -129,7 +129,7 @@ class UnknownResult(DragonVerb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.DRAG and not is_out_of_play(state, action.place):
-            yield silent("It may have been reclaimed.", unlikely=8)
+            yield silent("It may have been reclaimed.", unlikely=slips.SELDOM)
 
     def perform(self, state: State, action: Action) -> None:
         super().perform(state, action)
@@ -166,8 +166,9 @@ class UnexplainedChange(Unexplained):
             code, f"{piece.name} is {what}, and no attack, subversion or other rule calls for it.", rule=rule
         )
         if home and (failure := state[LAST_FAILURE]) and failure.place == home:
+            # That is likelier than a change out of the blue.
             message = f"{piece.name} is {what}, though {failure.why}."
-            fault = illegal(failure.code, message, rule=failure.rule, unlikely=-EXPLAINED)
+            fault = illegal(failure.code, message, rule=failure.rule, unlikely=-slips.SELDOM)
         fault = replace(fault, pieces=(piece,), places=places)
         if state[CATCHING_UP] or piece.id in state[MAYBE_LOST]:
             return as_unchecked(fault, "The cause may be in a log that was not given.")

@@ -1,7 +1,7 @@
 """The one table of slips: what each departure from tidy, legal play costs a reading.
 
 The cheapest reading wins. A slip is far cheaper than a fault, so a fault is ruled only where no few slips
-explain the play.
+explain the play. The referee charges the named slips, and rules cite the grades.
 """
 
 from adjudicator.engine.findings import Finding
@@ -19,6 +19,23 @@ AGAINST_CLUE = 0.3
 LEAST_SLIP = 0.3
 IN_TROUBLE = 0.1
 """An action that costs less than this is never taken for a slip."""
+
+# For a rule's misgiving or a clue against its guess: how seldom honest play looks like that.
+TIE_BREAK = 0.05
+EVERYDAY = 0.5
+COMMON = 1.0
+LESS_COMMON = 2.0
+OCCASIONAL = 3.0
+UNUSUAL = 5.0
+SELDOM = 7.0
+RARE = 12.0
+"""A guess that costs this much is reported as unchecked."""
+VERY_RARE = 20.0
+FAR_FETCHED = 26.0
+"""Barely likelier than a fault."""
+RULED_OUT = 40.0
+"""A fault is likelier."""
+NEVER = 100.0
 
 # Handling a piece.
 NUDGE = 1.0
