@@ -14,6 +14,7 @@ from wargame.places import Place
 from wargame.values import Number
 
 _VERSIONS = count(1)
+MOST_UNINDEXED = 64
 
 
 def is_on_map(place: Place | None) -> TypeGuard[Place]:
@@ -79,12 +80,13 @@ class Pieces(Remembering):
     """
 
     __slots__ = (
-        "_own_units",
         "_picked",
         "_selected",
-        "_shared",
+        "_shares_index",
+        "_shares_pieces",
         "_sides",
         "_stacks",
+        "_unindexed",
         "_units",
         "_versions",
         "face_down",
@@ -100,10 +102,11 @@ class Pieces(Remembering):
         self._stacks: dict[Place | None, tuple[Piece, ...]] = {}
         self._units: dict[str, dict[str, Piece]] = {}
         """Those on the map, by side."""
+        self._unindexed: tuple[tuple[Piece | None, Piece | None], ...] = ()
+        """Changes that the stacks and units have yet to show. In a large game, copying those for each is dear."""
         self._versions: dict[str, int] = {}
         self._sides = {"": "", **{id_: nation.side for id_, nation in game.nations.items()}}
-        self._shared = False
-        self._own_units: set[str] = set()
+        self._shares_pieces = self._shares_index = False
         self._picked: dict[tuple[str, str, bool], bool] = {}
         self._selected: dict[str, list[tuple[str, tuple[bool, bool]]]] = {}
         """The pieces that a selector picks by either face, each with whether it picks the front and the back."""
@@ -115,9 +118,9 @@ class Pieces(Remembering):
         twin = object.__new__(type(self))
         twin.game, twin._sides, twin._picked = self.game, self._sides, self._picked
         twin.pieces, twin._stacks, twin.face_down = self.pieces, self._stacks, self.face_down
-        twin._units, twin._versions, twin._own_units = self._units, self._versions, self._own_units
+        twin._units, twin._versions, twin._unindexed = self._units, self._versions, self._unindexed
         twin._selected, twin._memo = self._selected, self._memo
-        twin._shared = self._shared = True
+        twin._shares_pieces = twin._shares_index = self._shares_pieces = self._shares_index = True
         return twin
 
     def __eq__(self, other: object) -> bool:
@@ -143,22 +146,26 @@ class Pieces(Remembering):
 
     def stack(self, place: Place | None) -> tuple[Piece, ...]:
         """The very same tuple, until a piece there is changed."""
+        if self._unindexed:
+            self._index()
         return self._stacks.get(place, ())
 
     def at(self, place: Place | None) -> list[Piece]:
-        return list(self._stacks.get(place, ()))
+        return list(self.stack(place))
 
     def units_at(self, place: Place | None, side: str | None = None) -> list[Piece]:
-        stack, sides = self._stacks.get(place), self._sides
+        stack, sides = self.stack(place), self._sides
         return [p for p in stack if p.is_unit and side in (None, sides[p.face.nation])] if stack else []
 
     def units(self, side: str | None = None) -> list[Piece]:
         """The units on the map, of one side or of all."""
+        self._index()
         if side is not None:
             return [*self._units.get(side, {}).values()]
         return [unit for units in self._units.values() for unit in units.values()]
 
     def enemies(self, side: str) -> list[Piece]:
+        self._index()
         return [unit for own, units in self._units.items() if own != side for unit in units.values()]
 
     def version(self, but_for: str | None = None) -> tuple[int, ...]:
@@ -196,7 +203,7 @@ class Pieces(Remembering):
         return mark in piece.marks or (is_on_map(piece.place) and self.has_marker(piece.place, mark))
 
     def has_marker(self, place: Place, counter: str) -> bool:
-        return counter in [piece.counter.id for piece in self._stacks.get(place, ())]
+        return counter in [piece.counter.id for piece in self.stack(place)]
 
     def role(self, place: Place | None) -> str:
         """`tray`, `dead`, or empty for any other place."""
@@ -209,53 +216,52 @@ class Pieces(Remembering):
         return self.game.world.box("dead", self.side(piece) or next(iter(self.game.sides)))
 
     def put(self, piece: Piece) -> None:
-        self._unshare()
-        if old := self.pieces.get(piece.id):
-            self._lift(old)
+        old = self.pieces.get(piece.id)
         if not (old and old.counter is piece.counter):
-            self._selected, self._memo = {} if old else self._selected_with(piece), {}
+            self._selected, self._memo = {}, {}
         elif not (old.on_map and piece.on_map and old.back == piece.back):
             self._memo = {}
+        self._note(old, piece)
         self.pieces[piece.id] = piece
         if (piece.hidden or piece.untried) != (piece.id in self.face_down):
             self.face_down ^= {piece.id}
-        self._stacks[piece.place] = (*self._stacks.get(piece.place, ()), piece)
-        if piece.is_unit and piece.on_map:
-            self._changing(self.side(piece))[piece.id] = piece
 
     def remove(self, piece: str) -> None:
-        self._unshare()
-        counter = self.pieces[piece].counter
-        kept = (each for each in self._selected.items() if not any(self._faces_picked(each[0], counter)))
-        self._selected, self._memo = dict(kept), {}
-        self._lift(self.pieces.pop(piece))
+        self._selected, self._memo = {}, {}
+        self._note(self.pieces[piece], None)
+        del self.pieces[piece]
         if piece in self.face_down:
             self.face_down -= {piece}
 
-    def _selected_with(self, new: Piece) -> dict[str, list[tuple[str, tuple[bool, bool]]]]:
-        return {
-            selector: [*picked, (new.id, faces)] if any(faces) else picked
-            for selector, picked in self._selected.items()
-            for faces in [self._faces_picked(selector, new.counter)]
-        }
+    def _note(self, old: Piece | None, new: Piece | None) -> None:
+        """A change is about to be made."""
+        if self._shares_pieces:
+            self.pieces, self._versions, self._shares_pieces = (
+                self.pieces.copy(),
+                self._versions.copy(),
+                False,
+            )
+        for piece in (old, new):
+            if piece and piece.is_unit and piece.on_map:
+                self._versions[self._sides[piece.face.nation]] = next(_VERSIONS)
+        self._unindexed += ((old, new),)
+        if len(self._unindexed) > MOST_UNINDEXED:
+            self._index()
 
-    def _lift(self, piece: Piece) -> None:
-        if len(stack := self._stacks[piece.place]) > 1:
-            self._stacks[piece.place] = tuple([other for other in stack if other is not piece])
-        else:
-            del self._stacks[piece.place]
-        if piece.is_unit and piece.on_map:
-            del self._changing(self.side(piece))[piece.id]
-
-    def _changing(self, side: str) -> dict[str, Piece]:
-        if side not in self._own_units:
-            self._own_units.add(side)
-            self._units[side] = self._units.get(side, {}).copy()
-        self._versions[side] = next(_VERSIONS)
-        return self._units[side]
-
-    def _unshare(self) -> None:
-        if self._shared:
-            self.pieces, self._stacks = self.pieces.copy(), self._stacks.copy()
-            self._units, self._versions = self._units.copy(), self._versions.copy()
-            self._shared, self._own_units = False, set()
+    def _index(self) -> None:
+        if not self._unindexed:
+            return
+        if self._shares_index:
+            self._stacks, self._shares_index = self._stacks.copy(), False
+            self._units = {side: units.copy() for side, units in self._units.items()}
+        stacks = self._stacks
+        for old, new in self._unindexed:
+            if old and len(stack := stacks.pop(old.place)) > 1:
+                stacks[old.place] = tuple([other for other in stack if other is not old])
+            if old and old.is_unit and old.on_map:
+                del self._units[self.side(old)][old.id]
+            if new:
+                stacks[new.place] = (*stacks.get(new.place, ()), new)
+            if new and new.is_unit and new.on_map:
+                self._units.setdefault(self.side(new), {})[new.id] = new
+        self._unindexed = ()

@@ -6,6 +6,7 @@ from itertools import pairwise
 from adjudicator.history.chapters import Chapter, following
 from adjudicator.history.positions import outline
 from adjudicator.history.repeats import gist
+from vassal_io.position import Position
 
 
 def in_order(chapters: Sequence[Chapter]) -> list[Chapter]:
@@ -31,16 +32,26 @@ def _last_said(chapter: Chapter) -> int:
     return next((step.number for step in reversed(chapter.steps) if gist(step)), 0)
 
 
+def _apart(one: int, other: int) -> int:
+    return (one ^ other).bit_count()
+
+
 class _Links:
     def __init__(self, chapters: Sequence[Chapter]) -> None:
         self._chapters = chapters
-        self._openings = [outline(chapter.written.opening) for chapter in chapters]
-        self._ends = [outline(chapter.end) for chapter in chapters]
+        self._bits: dict[Hashable, int] = {}
+        self._openings = [self._outline(chapter.written.opening) for chapter in chapters]
+        self._ends = [self._outline(chapter.end) for chapter in chapters]
         self._replayed_ends = [
-            outline(chapter.written.end) if chapter.ends[1:] else end
+            self._outline(chapter.written.end) if chapter.ends[1:] else end
             for chapter, end in zip(chapters, self._ends, strict=True)
         ]
         self._gaps: dict[tuple[int, int], int] = {}
+
+    def _outline(self, position: Position) -> int:
+        """With a bit for each member, since every log is compared with every other."""
+        bits = self._bits
+        return sum(1 << bits.setdefault(member, len(bits)) for member in outline(position))
 
     def gap(self, earlier: int, later: int) -> int:
         """How far one log starts from the end of another: 0 if it starts there, or replays its way there."""
@@ -48,16 +59,16 @@ class _Links:
             opening = self._openings[later]
             gap = self._from_end(earlier, opening)
             # A log that copies another starts somewhere along it, so no further from both ends than that.
-            length = len(self._openings[earlier] ^ self._ends[earlier])
-            if gap and gap + len(self._openings[earlier] ^ opening) <= 3 * length + 2:
+            length = _apart(self._openings[earlier], self._ends[earlier])
+            if gap and gap + _apart(self._openings[earlier], opening) <= 3 * length + 2:
                 reply = following(self._chapters[earlier], self._chapters[later])
                 if reply.repeat and max(reply.repeat.copies.values()) >= _last_said(self._chapters[earlier]):
-                    gap = min(gap, self._from_end(earlier, outline(reply.opening)))
+                    gap = min(gap, self._from_end(earlier, self._outline(reply.opening)))
             self._gaps[earlier, later] = gap
         return self._gaps[earlier, later]
 
-    def _from_end(self, earlier: int, opening: frozenset[Hashable]) -> int:
-        return min(len(end ^ opening) for end in {self._ends[earlier], self._replayed_ends[earlier]})
+    def _from_end(self, earlier: int, opening: int) -> int:
+        return min(_apart(self._ends[earlier], opening), _apart(self._replayed_ends[earlier], opening))
 
     def total(self, order: Sequence[int]) -> tuple[int, int]:
         gaps = [self.gap(earlier, later) for earlier, later in pairwise(order)]

@@ -130,12 +130,7 @@ class SupplyLines(Rule):
 
     def without_line(self, state: State, units: Sequence[Piece], doubtful: bool = False) -> list[Piece]:
         settings = self.rules
-        if (
-            settings.cost is not None
-            or settings.roads
-            or settings.relays
-            or type(self).lines is not SupplyLines.lines
-        ):
+        if settings.cost is not None or settings.relays or type(self).lines is not SupplyLines.lines:
             lines = self.lines(state, units, doubtful)
             return [unit for unit in units if not lines[unit.id]]
         # Where lines are only counted in hexes, it is far quicker not to draw them.
@@ -145,6 +140,8 @@ class SupplyLines(Rule):
             hexes = {unit.place for unit in units if unit.place and side_of(unit) == side}
             length = None if (reach := self.reach_of(state, side)) is None else int(reach)
             links = self._links_for(state, side, settings.movement_class)
+            if settings.roads:
+                sources = frozenset(self._roads(state, links, sources, closed).price)
             reached[side] = self._flood(sources, links.entrances, closed, length, frozenset(hexes))
         return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
@@ -181,20 +178,23 @@ class SupplyLines(Rule):
     def _spread(
         self, state: State, side: str, movement_class: str, doubtful: bool, wanted: set[Place]
     ) -> tuple[Spread[Place], Spread[Place]]:
-        settings, world, (sources, closed) = self.rules, state.world, self._ends(state, side, doubtful)
+        sources, closed = self._ends(state, side, doubtful)
+        links, reach = self._links_for(state, side, movement_class), self.reach_of(state, side)
+        roads, limit = self._roads(state, links, sources, closed), None if reach is None else as_price(reach)
+        return roads, Spread(dict.fromkeys(roads.price, 0), partial(links.back_from, closed), limit, wanted)
 
-        back_from = partial(self._links_for(state, side, movement_class).back_from, closed)
+    def _roads(
+        self, state: State, links: "_Links", sources: frozenset[Place], closed: frozenset[Place]
+    ) -> Spread[Place]:
+        """The sources, and the hexes that a road joins to one."""
+        roads, between = self.rules.roads, state.world.routes_between
 
         def along_roads(place: Place) -> Iterator[tuple[Place, int]]:
-            for other, price in back_from(place) if settings.roads else ():
-                if any(way.id in settings.roads for way in world.routes_between(other, place)):
+            for other, price in links.back_from(closed, place) if roads else ():
+                if (ways := between(other, place)) and any(way.id in roads for way in ways):
                     yield other, price
 
-        roads = Spread(dict.fromkeys(sorted(sources), 0), along_roads)
-        reach = self.reach_of(state, side)
-        return roads, Spread(
-            dict.fromkeys(roads.price, 0), back_from, None if reach is None else as_price(reach), wanted
-        )
+        return Spread(dict.fromkeys(sorted(sources), 0), along_roads)
 
     def _links_for(self, state: State, side: str, movement_class: str) -> "_Links":
         going = Going(barred=barred_steps(state, "supply-line", Scene(side, as_last_checked=True)))
