@@ -13,7 +13,8 @@ from adjudicator.referee.added_hooks import AddedHooks, Blame, of_kind
 from adjudicator.referee.added_views import Deed, Table, shown
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.modifiers import UNKNOWN
-from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.movement import Movement
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 
 DONE = Fact[frozenset[tuple[str, str]]](frozenset(), "phase")

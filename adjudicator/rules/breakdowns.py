@@ -12,10 +12,12 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.modifiers import UNKNOWN
-from adjudicator.rules.movement import JOURNEYS, MOVED, Movement
+from adjudicator.rules.moved import MOVED
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start, Way
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rules.scene import Scene
+from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame.condition_words import condition_words
 from wargame.game import Game

@@ -26,6 +26,7 @@ from adjudicator.rules.mandatory import MandatoryAttacks
 from adjudicator.rules.markers import Markers
 from adjudicator.rules.modes import Modes
 from adjudicator.rules.modifiers import Modifiers
+from adjudicator.rules.moved import Moved
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import Odds
 from adjudicator.rules.overrun_rolls import AutomaticOverrun, OverrunButton
@@ -86,6 +87,7 @@ RULES: tuple[type[Rule], ...] = (
     Reinforcements,
     Breakdowns,
     Movement,
+    Moved,
     Attack,
     LateAttackers,
     CombatRoll,

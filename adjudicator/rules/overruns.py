@@ -12,10 +12,11 @@ from adjudicator.engine.rules import Leeway, Passage, Rule, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.journey import Journey
-from adjudicator.rules.movement import JOURNEYS, Leg, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start, Way
 from adjudicator.rules.scene import Informant, Scene, States
 from adjudicator.rules.search import as_points, as_price
+from adjudicator.rules.travel import JOURNEYS, Leg
 from wargame.combat_settings import Overrun
 from wargame.condition_words import condition_words
 from wargame.game import Game

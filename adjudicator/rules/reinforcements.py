@@ -12,11 +12,12 @@ from adjudicator.engine.rules import Reach, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.events import is_due
 from adjudicator.rules.journey import Journey
-from adjudicator.rules.movement import Leg, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start
 from adjudicator.rules.pools import pools
 from adjudicator.rules.restrictions import why_inactive
 from adjudicator.rules.stacking import Stacking
+from adjudicator.rules.travel import Leg
 from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame import select
 from wargame.places import Place

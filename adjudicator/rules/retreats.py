@@ -11,12 +11,13 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.conditions import holds
-from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.scene import Scene, Truth, any_of
 from adjudicator.rules.search import Spread
 from adjudicator.rules.stacking import Stacking
+from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.zoc import Front, Zones
 from wargame.combat_settings import Retreats
 from wargame.places import Place

@@ -8,7 +8,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.leaders import is_leader
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from wargame.combat import duties
 from wargame.places import Place
 

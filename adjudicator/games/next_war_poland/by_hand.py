@@ -20,7 +20,7 @@ from adjudicator.games.next_war_poland.supply.us_units import comes_free
 from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.battles import Battles
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
 from adjudicator.rulings import Verdict
 

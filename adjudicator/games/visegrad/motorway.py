@@ -13,9 +13,10 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.interdiction import INTERDICTED
 from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.journey import Journey
-from adjudicator.rules.movement import JOURNEYS, LAST_MOVED, Leg, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover, Way
 from adjudicator.rules.search import Spread, as_price
+from adjudicator.rules.travel import JOURNEYS, LAST_MOVED, Leg
 from wargame.places import Place
 from wargame.wording import counted
 

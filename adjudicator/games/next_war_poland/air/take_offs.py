@@ -27,7 +27,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     nation_of,
 )
 from adjudicator.rules.attacks import PLANS
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 
 FLYING_VERBS = ("transport", "name-transport", "unsaid-transport", "paradrop", "rebase", "sail")

@@ -17,8 +17,9 @@ from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES
-from adjudicator.rules.movement import JOURNEYS, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.results import Advance
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 from wargame.values import spell
 

@@ -15,7 +15,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, Battles, no_chance
 from adjudicator.rules.losses import Outcome, Standing
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.unseen import EXCUSED, IN_FIGHT, UnseenResults
 from adjudicator.rulings import Verdict
 from wargame.places import Place

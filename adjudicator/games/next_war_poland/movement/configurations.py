@@ -21,7 +21,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, on_foot
 from adjudicator.games.next_war_poland.supply.lines import Communications
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 
 MOTORISED, BOX = "-mot", "configurations"
 AT_ONCE = "at once"

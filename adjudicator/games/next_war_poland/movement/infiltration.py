@@ -18,7 +18,7 @@ from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 
 THROUGH = Fact[Mapping[str, Place]]({}, "phase")

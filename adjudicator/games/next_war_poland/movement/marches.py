@@ -27,8 +27,9 @@ from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey
-from adjudicator.rules.movement import JOURNEYS, LAST_MOVED, Leg, Movement
+from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Way
+from adjudicator.rules.travel import JOURNEYS, LAST_MOVED, Leg
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.rules import Zoc

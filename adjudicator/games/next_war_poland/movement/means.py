@@ -23,7 +23,7 @@ from adjudicator.games.next_war_poland.movement.marches import (
 )
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
+from adjudicator.rules.travel import JOURNEYS, LAST_MOVED
 from wargame.places import Place
 
 

@@ -27,7 +27,7 @@ from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
 from adjudicator.games.next_war_poland.strikes.damage import Damage, harm, level_of
 from adjudicator.rules.chart_rolls import ChartRoll, HasOdds, chart_of, effects, meaning, to_reach
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.zoc import Zones
 from wargame.charts import BLANK, Chart, ChartResult, DieModifier
 from wargame.game import Game

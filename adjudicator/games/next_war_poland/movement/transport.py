@@ -36,8 +36,8 @@ from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.territory.control import LANDED
-from adjudicator.rules.movement import JOURNEYS, LAST_MOVED
 from adjudicator.rules.mover import Mover
+from adjudicator.rules.travel import JOURNEYS, LAST_MOVED
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 

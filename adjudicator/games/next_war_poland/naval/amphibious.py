@@ -29,7 +29,7 @@ from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import LANDED, Control
 from adjudicator.rules.battles import Battles
-from adjudicator.rules.movement import JOURNEYS
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 from wargame.values import Number, spell
 
