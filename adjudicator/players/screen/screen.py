@@ -9,7 +9,10 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.filenames import folded
 from adjudicator.players.recording import loss_markers, turn_markers
-from adjudicator.players.screen.choosing import Choosing, Group, Offer, Option, refusal
+from adjudicator.players.screen.choosing import Choosing
+from adjudicator.players.screen.offer import Group, Offer, Option
+from adjudicator.players.screen.refusals import refusal
+from adjudicator.players.screen.showing import Showing
 from adjudicator.players.screen.sitting import Sitting, Who
 from adjudicator.players.screen.story import sentence
 from adjudicator.players.screen.to_win import to_win
@@ -100,7 +103,7 @@ class Screen:
         if seat and status == "deciding":
             self._choosing = self._choosing or Choosing(sitting, seat)
             self._choosing.refusal = ""
-            offer = self._choosing.offer()
+            offer = Showing(self._choosing).offer()
             self._refusal = self._refusal or self._choosing.refusal
             self._choosing.refusal = ""
             offer.groups = [*map(_compact, offer.groups), *self._stopping(seat, self._choosing, offer)]
@@ -224,7 +227,7 @@ class Screen:
         offer.hint = offer.hint or ("" if seat.duty or choosing.has_focus else state.phase.text)
         words = f"End {state.phase.name}" if state.to_act == seat.side else "Done"
         words += f" ({idle} not moved)" * bool(idle)
-        return [] if choosing.is_declared else [Group("end", [Option(words, self._stop)])]
+        return [] if choosing.aiming.is_declared else [Group("end", [Option(words, self._stop)])]
 
     def _waiting(self, status: str, seat: Seat | None) -> Offer:
         if seat and status == "curtain":
