@@ -1,9 +1,9 @@
 """Runs each job beside the one that it is compared with, and prints the rows of docs/performance.md.
 
-    python benchmarks/run.py [--runs N] [--update] [read check build release monster]
+    python benchmarks/run.py [--runs N] [--update] [read check advanced build release monster]
 
-`read` and `check` need VASSAL_HOME and the reference files in ../shared. `build` needs pdflatex and the LaTeX
-`wargame` package with its tutorial (Debian's texlive-games, texlive-latex-extra and python3-pil).
+`read`, `check` and `advanced` need VASSAL_HOME and the reference files in ../shared. `build` needs pdflatex and the
+LaTeX `wargame` package with its tutorial (Debian's texlive-games, texlive-latex-extra and python3-pil).
 `release` needs a checkout of the last release at HEXWRIGHT_RELEASE.
 """
 
@@ -101,6 +101,14 @@ def check(scratch: Path, runs: int) -> Iterator[Row]:
     yield against_vassal(
         "`hexjudge check`, ten turns of random play, against one in VASSAL", 3, game, *theirs
     )
+
+
+def advanced(scratch: Path, runs: int) -> Iterator[Row]:
+    game = "next-war-poland"
+    once(Job([HEXWRIGHT, "build", game, "--only", "module", "--out", scratch]))
+    log = ROOT / "source_data" / game / "samples" / "advanced-turn.vlog"
+    costs = side_by_side([Job([HEXJUDGE, "check", log]), *vassal(scratch / game / f"{game}.vmod", log)], runs)
+    yield against_vassal("`hexjudge check`, an Advanced turn of Next War: Poland", 1, *costs)
 
 
 def latex(scratch: Path) -> Job:
@@ -208,9 +216,9 @@ def update(job: str, line: str) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (read, check, build, release, monster)}
+    groups = {group.__name__: group for group in (read, check, advanced, build, release, monster)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("groups", nargs="*", default=["read", "check", "build"])
+    parser.add_argument("groups", nargs="*", default=["read", "check", "advanced", "build"])
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--update", action="store_true", help="put the rows into docs/performance.md")
     given = parser.parse_args()

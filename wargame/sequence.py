@@ -47,6 +47,8 @@ class Phase:
     """The only ways to move in it: `normal`, and those under `[rules.movement.modes]`."""
     when: GameWhen = ""
     """It is played only if this holds as it comes up."""
+    unmarks: tuple[CounterId, ...] = ()
+    """Worn markers that the module takes off every piece as it begins."""
     segment: str = ""
     """The heading that it stands under on the player aid."""
     rule: str = ""
@@ -106,6 +108,11 @@ class Sequence:
     rounds: Mapping[str, Round] = field(default_factory=dict)
 
     @cached_property
+    def passing_marks(self) -> tuple[str, ...]:
+        """The worn markers that some phase takes off."""
+        return tuple(dict.fromkeys(mark for phase in self.phases.values() for mark in phase.unmarks))
+
+    @cached_property
     def as_written(self) -> dict[str, Phase]:
         """Each phase once."""
         firsts = (phase for phase in self.phases.values() if not phase.impulse or phase.impulse.number == 1)
@@ -145,6 +152,8 @@ class Action:
     """A question whose answer is a whole number."""
     once: bool = False
     """Whether, with several pieces selected, it is done once and not for each."""
+    marks: tuple[CounterId, ...] = ()
+    """Worn markers that count its uses. Each time, the module gives the piece the next in place of the last."""
     key: str = ""
     rule: str = ""
     text: str = ""

@@ -71,7 +71,10 @@ class Record:
             self._post(finding.ledger, log, step)
         earlier = self._subjects.pop(finding.subject, None)
         if earlier is not None:
-            self._rulings[earlier] = None
+            old, self._rulings[earlier] = self._rulings[earlier], None
+            if old and finding.cause and old.ruling.code == finding.code and not finding.is_fault:
+                # A new account of the same roll stands where the first did, though a later log shows it.
+                log, step, moment = old.log, old.step, Moment(old.ruling.turn, old.ruling.phase)
         if not finding.code:
             return
         if finding.subject and not finding.is_fault:

@@ -33,6 +33,8 @@ CLEAR_LEAD = 3
 def _piece_at(line: "Timeline", index: int) -> Piece | None:
     """One that is turned over or pressed on may be changing sides, and so tells nothing."""
     sign = line.events[index].sign
+    if sign and sign.form is Form.UNMARK and sign.option in line.table.game.sequence.passing_marks:
+        return None  # The phase button takes these off both sides' pieces.
     return line.piece_at(sign.piece, index) if sign and sign.form not in (Form.FLIP, Form.PRESS) else None
 
 

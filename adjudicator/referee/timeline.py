@@ -312,7 +312,9 @@ def _overshoots(press: ev.Phased, following: Numbered, position: Position) -> bo
 
 
 def _is_idle(event: ev.Event, position: Position) -> bool:
-    """Talk, or a marker that is moved, as the turn marker is by the phase button."""
+    """Talk, or a marker that is moved or taken off, as some are by the phase button."""
+    if isinstance(event, ev.Marked):
+        return event.mark in position.game.sequence.passing_marks
     if isinstance(event, ev.Moved):
         return event.piece not in position or position[event.piece].counter.kind == "marker"
     return isinstance(event, ev.Said)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from builder.art.pictures import Pictures
 from builder.conventions import names
-from builder.module import controls, icons, toolbar, turns
+from builder.module import controls, icons, script, toolbar, turns
 from builder.module.attacks import Attacks
 from builder.module.controls import GameControls
 from builder.module.table import stance
@@ -38,6 +38,7 @@ def menu_traits(own: GameControls, pictures: Pictures, attacks: Attacks, menu: M
     if menu.kind in ("unit", "support"):
         yield from attacks.traits()
         yield traits.separator()
+    yield from _bookkeeping(attacks.game, own, menu)
     if menu.actions:
         yield from _actions(attacks.game, own, menu.actions)
         yield traits.separator()
@@ -66,6 +67,28 @@ def _actions(game: Game, own: GameControls, ids: tuple[str, ...]) -> Iterator[Tr
     yield traits.set_global(names.ACTOR, [Change(key, "$PieceUID$") for key in keys])
     yield traits.set_global(toolbar.ACTOR_TITLE, [Change(key, f"${TITLE}$") for key in keys])
     yield from (traits.hotkey(*own.actions[id_], toolbar.call(game.actions[id_])) for id_ in ids)
+
+
+def _bookkeeping(game: Game, own: GameControls, menu: Menu) -> Iterator[Trait]:
+    """The markers that an action puts on a piece, and that a phase takes off."""
+
+    def wears(mark: str) -> str:
+        return f'{script.text(f"{names.WORN}{mark}_Active")}.equals("true")'
+
+    for id_ in menu.actions:
+        marks = [mark for mark in game.actions[id_].marks if mark in menu.marks]
+        steps = {named(f"count {id_} {mark}"): at for at, mark in enumerate(marks)}
+        if steps:
+            # The highest first, or one use would count them all.
+            yield traits.trigger([own.actions[id_].key], reversed(steps))
+        for key, at in steps.items():
+            last = marks[:at][-1:]
+            when = [*map(wears, last), *(f"!{wears(mark)}" for mark in marks[at:])]
+            swap = (own.marks[mark].key for mark in (*last, marks[at]))
+            yield traits.trigger([key], swap, expression("&&".join(when)))
+    for mark in game.sequence.passing_marks:
+        if mark in menu.marks:
+            yield traits.trigger([turns.taking_off(mark)], [own.marks[mark].key], expression(wears(mark)))
 
 
 def _marks(game: Game, own: GameControls, pictures: Pictures, ids: tuple[str, ...]) -> Iterator[Trait]:

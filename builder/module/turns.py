@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element
 
 from builder.art.pictures import Pictures
 from builder.conventions import names
-from builder.module import attacks, controls
+from builder.module import attacks, controls, script
 from builder.module.icons import icon
 from vassal_io.sequence import join
 from vassal_io.write import components as parts
 from vassal_io.write.components import component
-from vassal_io.write.keys import named
+from vassal_io.write.keys import Key, named
 from vassal_io.write.text import INDENT, label
 from wargame.game import Game
 from wargame.sequence import Moment
@@ -18,6 +18,10 @@ from wargame.sequence import Moment
 TURN = "Turn"
 FOLLOWS_TURN = "FollowsTurn"
 UNMARK, FOLLOW = named("unmark"), named("follow turn")
+
+
+def taking_off(mark: str) -> Key:
+    return named(f"take off {mark}")
 
 
 def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
@@ -54,3 +58,10 @@ def turn_components(game: Game, pictures: Pictures) -> Iterator[Element]:
     yield parts.action("Stand down", tidy, fires=[attacks.END_ALL])
     yield parts.broadcast("Clear moved marks", tidy, UNMARK, ("Moved", "EQUALS", "true"))
     yield parts.broadcast("Move the turn marker", tidy, FOLLOW, (FOLLOWS_TURN, "EQUALS", "true"))
+    for mark in game.sequence.passing_marks:
+        titled = zip(names.phase_list(game), titles, strict=True)
+        times = (title for id_, title in titled if mark in game.sequence.phase(Moment(1, id_)).unmarks)
+        worn = (f"{names.WORN}{mark}_Active", "EQUALS", "true")
+        yield parts.broadcast(
+            f"Take off {mark}", tidy, taking_off(mark), worn, script.among(script.text("Phase"), times)
+        )

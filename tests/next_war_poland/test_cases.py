@@ -29,3 +29,22 @@ def test_the_page_lists_every_fault():
     page = (Path(__file__).parents[2] / "docs" / "next-war-poland.md").read_text("utf-8")
     table = page.partition("## Rules checked")[2].partition("\n## ")[0]
     assert set(re.findall(r"`([a-z-]+\.[a-z-]+)`", table)) == CODES
+
+
+def test_a_result_that_a_later_log_reworks_stays_at_its_roll():
+    orders = """game next-war-poland
+        scenario suwalki-gap
+        turn 2 initiative-combat
+        blank flat
+        empty
+        at 4009 ru-26-6
+        at 4010 ru-138-6
+        at 4011 pl-2-12
+        attack 4011 with ru-138-6
+        say "Rockets in"
+        resolve 4011 9
+        flip ru-138-6
+        log
+        phase 2 reaction-movement"""
+    (account,) = (each for each in casebook.judge(orders).rulings if each.code == "combat.resolved")
+    assert (account.step, account.phase, "gives 1/-" in account.message) == (11, "initiative-combat", True)

@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 from support import casebook
+from support.engine import needs_vassal, perform
+from support.round_trip import plays_in
 
-from adjudicator.orders.reader import read_orders
+from adjudicator.orders.reader import parse_orders, read_orders
+from adjudicator.table import events as ev
 
 GAME = casebook.game_named("next-war-poland")
 SAMPLES = GAME.folders[0] / "samples"
@@ -63,6 +66,37 @@ def test_they_are_the_faults_that_the_orders_number():
     marked = [number for number, line in enumerate(lines, 1) if line.partition("  # ")[2][:1].isdecimal()]
     found = casebook.faults(casebook.referee_of(read_orders(orders, GAME)).rulings)
     assert found == [(line, code) for line, (_, code, _) in zip(marked, PLANTED, strict=True)]
+
+
+@needs_vassal
+def test_the_module_marks_each_mission_and_clears_the_marks_in_reorganization(tmp_path):
+    orders = """scenario extended-buildup
+        turn 2 reaction-combat
+        empty
+        at 2010 ru-26-6 ru-mi-28.1 ru-6-hq
+        declare support on ru-26-6
+        declare mission on ru-mi-28.1
+        declare support on ru-su-34-b
+        declare support on ru-mi-28.1
+        declare support on ru-mi-28.1
+        mark ru-6-hq used-2
+        phase 2 second-combat
+        say "Still marked"
+        next"""
+    perform(parse_orders(orders, game=GAME).plays, [tmp_path / "turn.vlog"])
+    (play,) = plays_in(GAME, tmp_path / "turn.vlog")
+    changes = [{(e.piece, e.mark, e.on) for e in s.events if isinstance(e, ev.Marked)} for s in play.steps]
+    gun, flight, staff = ("ru-26-6", "used-1"), "ru-mi-28.1", ("ru-6-hq", "used-2")
+    assert changes[:6] == [
+        {(*gun, True)},
+        {(flight, "used-1", True)},
+        set(),
+        {(flight, "used-1", False), (flight, "used-2", True)},
+        set(),
+        {(*staff, True)},
+    ]
+    assert not any(changes[6:-1])
+    assert changes[-1] == {(*gun, False), (flight, "used-2", False), (*staff, False)}
 
 
 def test_a_turn_played_without_the_phase_button_is_not_accused():

@@ -10,6 +10,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.missions import MISSIONS
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import ANY, LEAD, MODELS, VOCABULARY, Figures, figures_in
 from adjudicator.games.next_war_poland.combat.odds import Engagement
@@ -212,11 +213,13 @@ class Hearing(Verb, WarRule):
                     heard.loose |= keys
                 if is_firm:
                     is_new = any(remark.speaks_of_attack for remark in line.remarks)
-                    is_placed = about == {fight.target} or (
+                    is_placed = (about or places) == {fight.target} or (
                         line.waiting == fight.target and not (about or is_new)
                     )
                     is_last = index == len(lines) - 1 and not line.is_old
                     is_own = line.side != "" and (sides[0] == line.side or is_last)
+                    # Whoever names the very gun, it can be only one side's.
+                    is_own |= is_last and model in state.position
                     is_plain = is_placed and is_own and not is_amended_later
                     word = Word(mention, model, is_plain, is_plain and not line.is_old)
                     firm.setdefault((sides[0], mention.kind), []).append(word)
@@ -273,7 +276,13 @@ class Hearing(Verb, WarRule):
         mention, _, is_plain, is_sure = word
         said, attacks = mention.amount or 0, side == state.position.side(fight.attackers[0])
         if given := sum(aid.air_points for aid in fight.aid if aid.side == side):
-            heard.loose |= {(side, "air")} if said != given else set()
+            # Fire at the points that it has does not take back the ones that it lacks.
+            is_fired_at = any(m.rolls and f"{side}-air" in m.pieces for m in state[MISSIONS])
+            if is_plain and is_fired_at and said > given == self.air_left(state, side):
+                heard.refused.append(_too_many(self.named(side), said, given))
+                heard.barred.append(Aid(side, None, said - given))
+            else:
+                heard.loose |= {(side, "air")} if said != given else set()
             return
         if self.terms.advanced:
             heard.loose.add((side, "air"))
@@ -281,9 +290,7 @@ class Hearing(Verb, WarRule):
         left = self.air_left(state, side, surely=False)
         points = min(said, MOST_AIR_POINTS[attacks], said if left is None else left)
         if points < said:
-            heard.refused.append(
-                f"{counted(said, f'{self.named(side)} air point')}, where it can have {points}"
-            )
+            heard.refused.append(_too_many(self.named(side), said, points))
             heard.most[side, "air"] = said - points
             if is_plain and (said > MOST_AIR_POINTS[attacks] or left == self.air_left(state, side)):
                 heard.barred.append(Aid(side, None, said - points))
@@ -317,6 +324,10 @@ class Hearing(Verb, WarRule):
         heard.aid += added
         heard.sure += added * is_sure
         heard.chosen += added * (len(able) > len(added))
+
+
+def _too_many(side: str, said: int, most: int) -> str:
+    return f"{counted(said, f'{side} air point')}, where it can have {most}"
 
 
 def _is_binding_denial(mention: Mention, sides: list[str], line: Line) -> bool:
