@@ -223,6 +223,8 @@ class Meanings:
             and tried is None
         ):
             return  # It is rolled for where it stands, so it was meant to be there.
+        if reading.state[id_].is_unit and self.timeline.fights_before(id_, index, seen.next_touch):
+            return  # The players have gone by the table.
         returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
         action = best.deed.action if best else None
         within = self.book.verbs[action.verb].nudged_within if action else None

@@ -89,6 +89,16 @@ class Timeline:
         signs = (seen.sign for seen in self.events[start + 1 : end])
         return sum(sign.form in (Form.ROLL, Form.PRESS, Form.AIM) for sign in signs if sign)
 
+    def fights_before(self, piece: str, start: int, end: int) -> bool:
+        """Whether it is in an attack that is declared and rolled for between two events."""
+        shown, targets = self.piece_at(piece, start), set()
+        for sign in filter(None, (seen.sign for seen in self.events[start + 1 : end])):
+            if sign.form is Form.AIM and (piece in sign.pieces or (shown and sign.place == shown.place)):
+                targets.add(sign.place)
+            elif sign.dice and sign.place in targets:
+                return True
+        return False
+
     def handled_next(self, index: int) -> list[Action]:
         """The drags and flips that follow, before anything more is rolled or declared."""
         found: list[Action] = []

@@ -206,7 +206,9 @@ class Land(Verb):
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)
         # The winner of an air combat may be taken home before the roll that it supports.
-        if not (action.piece in state[MISSIONS] and state[MISSIONS][action.piece].begun):
+        mission = state[MISSIONS].get(action.piece)
+        fight = state[DOGFIGHTS].get(mission.place) if mission else None
+        if not (mission and mission.begun) or (fight and fight.unclear):
             assign(state, action.piece, None)
 
     def words(self, state: State, action: Action) -> str:
