@@ -11,6 +11,8 @@ from adjudicator.engine.state import State
 from adjudicator.referee.timeline import Timeline
 
 OTHER_RESULT = "chat.other-result"
+AT_ONCE = 12
+"""In events: a fault that comes so soon after a result is miscalled is the same trouble."""
 
 
 class Clues:

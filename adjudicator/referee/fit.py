@@ -80,7 +80,9 @@ class AttackClues(GuessClues):
 
     def __init__(self, state: State, verb: Verb, hints: Hints, guesses: list[Action]) -> None:
         super().__init__(state, verb, hints, guesses)
-        self._aiming = {verb.side_of(state, each) for each in guesses if hints.names_place(each.place)}
+        self._to_come = {sign.place for sign in hints.next_signs if sign.form is Form.AIM}
+        """Where an attack is declared soon after, which accounts for any talk of that hex."""
+        self._aiming = {verb.side_of(state, each) for each in guesses if self._is_named_target(each.place)}
         has_figures = hints.has_just(r"\d+\D{1,9}\d+")
         self._totalled = {
             each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))
@@ -90,11 +92,14 @@ class AttackClues(GuessClues):
             place for place in self.possible if any(map(hints.names_piece, state.position.units_at(place)))
         }
 
+    def _is_named_target(self, place: Place | None) -> bool:
+        return place not in self._to_come and self.hints.names_place(place)
+
     def _borders_named_enemy_of(self, id_: str) -> bool:
         unit, position = self.state[id_], self.state.position
         near = self.state.world.neighbours(unit.place) if unit.place and unit.on_map else ()
         others = (
-            other for place in filter(self.hints.names_place, near) for other in position.units_at(place)
+            other for place in filter(self._is_named_target, near) for other in position.units_at(place)
         )
         return any(position.side(other) != position.side(unit) for other in others)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
@@ -11,7 +11,7 @@ from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
-from adjudicator.referee.clues import Clues
+from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT, Clues
 from adjudicator.referee.guesses import Guesses
 from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
 from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
@@ -84,6 +84,8 @@ class Meanings:
             if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
                 continue
             entry.price += slips.UNHEEDED * self.guesses.unheeded(state, task, action)
+            # To play a result as it was miscalled is one mistake, and not two.
+            entry.price -= slips.MISCALLED * bool(entry.faults and _follows_miscall(reading))
             best = entry if best is None or entry.price < best.price else best
             clues = against[rank] + (
                 self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
@@ -147,7 +149,12 @@ class Meanings:
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
             excuse = partial(self._excuse, done, fault)
-            is_awaited = is_plain and best and _is_awaited(state, best) and self._is_fresh(reading)
+            is_awaited = (
+                is_plain
+                and best
+                and (_is_awaited(state, best) or self._is_called_for(task, best))
+                and self._is_fresh(reading)
+            )
             start = self._passing_over(reading, task, best) if best and is_awaited else reading
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
@@ -174,6 +181,12 @@ class Meanings:
     def _excuse(self, done: Action | None, fault: Finding | None, state: State) -> Excuse | None:
         leeway = self.book.verbs[done.verb].in_later_phase(state) if done and fault else None
         return (leeway, fault) if leeway and fault else None
+
+    def _is_called_for(self, task: Task, entry: Entry) -> bool:
+        """Whether the players have just said that the die is for this, and spoken of no attack."""
+        action, talk = entry.deed.action, self.timeline.talk(task.at)
+        is_named = bool(action and action.pieces and action.verb in action.cues)
+        return is_named and not any(talk.has_just(verb.heralds) for verb in self.book.showing_as(task.sign))
 
     def _is_fresh(self, reading: Reading) -> bool:
         """Whether the last thing to be done was done in this sitting."""
@@ -296,3 +309,13 @@ def _is_awaited(state: State, entry: Entry) -> bool:
         not duty.optional and (duty.verbs[:1] == (action.verb,) or action.place in duty.places)
         for duty in state.owed()
     )
+
+
+def _follows_miscall(reading: Reading) -> bool:
+    """Whether the last roll's result was called wrongly, and has had no fault yet."""
+    for entry in islice(reading.trail.back(), AT_ONCE):
+        if any(each.code == OTHER_RESULT for each in entry.deed.remarks):
+            return True
+        if entry.faults or (entry.deed.action and entry.deed.action.dice):
+            break
+    return False

@@ -4,15 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.findings import Finding
-from adjudicator.referee.clues import OTHER_RESULT
+from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
 from adjudicator.referee.search import cheapest
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import Verdict
 
-AT_ONCE = 12
-"""In events: a fault that comes so soon after a strained reading is the same trouble."""
 SHOWS_WITHIN = 150
 """In events: a loss that is not taken shows only after the next movement phase."""
 

@@ -164,8 +164,10 @@ class Attack(Verb):
                 "had already attacked in this phase",
             )
             if have_defended(state).issuperset(ids(defenders)):
+                guessed = any(fight.guessed and defenders[0].id in fight.defenders for fight in state[FIGHTS])
+                how = ", by a roll that I take for an undeclared attack" if guessed else ""
                 yield from fault(
-                    "combat.defended-twice", defenders, "had already been attacked in this phase"
+                    "combat.defended-twice", defenders, f"had already been attacked in this phase{how}"
                 )
 
     def reaches(self, state: State, unit: Piece, target: Place) -> bool:
@@ -410,15 +412,16 @@ class Attack(Verb):
         """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
         guesses = list(super().guesses_from(state, hints))
         yield from guesses
-        if not (hints.is_fresh and any(hints.names_place(guess.place) for guess in guesses)):
-            hinted = {guess.place for guess in guesses}
-            shown_later = {
-                target
-                for target, units in self.openings(state).items()
-                if target not in hinted
-                and not hints.handled_later.isdisjoint(ids((*units, *state.position.units_at(target))))
-            }
-            yield from (each for each in self.guesses(state) if each.place in shown_later)
+        hinted = {guess.place for guess in guesses}
+        shown_later = {
+            target
+            for target, units in self.openings(state).items()
+            if target not in hinted
+            and not hints.handled_later.isdisjoint(ids((*units, *state.position.units_at(target))))
+        }
+        yield from (
+            each for each in (self.guesses(state) if shown_later else ()) if each.place in shown_later
+        )
         if state.is_for("combat", state.side) and have_attacked(state):
             own, enemies = state.position.units(state.side), state.position.enemies(state.side)
             for place in [

@@ -59,6 +59,7 @@ class VisegradMovement(Movement):
             for step in pairwise(route.places)
         )
         self.e77 = {each for step in steps for each in (step, step[::-1])}
+        self.road = {place for place, _ in self.e77}
 
     def e77_steps(self, route: tuple[Place, ...]) -> int:
         return sum(step in self.e77 for step in pairwise(route))
@@ -90,6 +91,12 @@ class VisegradMovement(Movement):
         owed = self._rolls_owed(state, leg.journey, leg.mover, route[-1])
         if len(leg.journey.stops) >= len(route) - 2 > 0:
             owed = max(owed, min(len(rolls), most))  # Dragged hex by hex and rolled for, it kept to the road.
+        if (
+            JAM in rolls
+            and route[-1] not in self.road
+            and Traffic(unit.id, (unit.id,), JAM) in state[TRAFFIC]
+        ):
+            owed = max(owed, min(len(rolls), most))  # Once it is in the jam, it is too late to go round.
         rolls, went = (
             rolls[:owed],
             f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77",
@@ -158,7 +165,7 @@ class TrafficRoll(Verb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not action.piece:
-            road = {place for place, _ in self.book[VisegradMovement].e77}
+            road = self.book[VisegradMovement].road
             routes = (place for journey in state[JOURNEYS].values() for place in journey.way.route)
             in_use = not road.isdisjoint(
                 (*routes, *(unit.place for unit in state.position.units(state.side)))
@@ -174,7 +181,8 @@ class TrafficRoll(Verb):
                 yield silent("Nobody drove so far on the E77.", unlikely=SPARE_ROLL * spare)
 
     def perform(self, state: State, action: Action) -> None:
-        stack = state.position.units_at(state[action.piece].place) if action.piece else []
+        unit = state[action.piece] if action.piece else None
+        stack = [] if unit is None else state.position.units_at(unit.place) if unit.on_map else [unit]
         after = "" if action.piece else next((roll.piece for roll in self.offers(state)), "")
         state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total, after),)
 
