@@ -38,6 +38,8 @@ class Hints(NamedTuple):
     has_just: Callable[[str], bool]
     """Whether that chat has words of a pattern."""
     fewest_attackers: float
+    lists: Sequence[set[str]]
+    """The numbers of the units that the chat has just listed together."""
 
 
 class WeighsHints:

@@ -42,6 +42,8 @@ NUDGE = 1.0
 """It is put somewhere, or turned over, on its way to where it is meant to be."""
 NUDGE_AFTER_ROLL = 12.0
 """On top of that, where it comes straight after a roll and the log is sent so, as a result would be."""
+SWEPT_AFTER_ROLL = 6.0
+"""It is left in the margin straight after a roll, and is taken for no loss."""
 CHANGE_OF_MIND = 2.0
 """What was done with it is taken back without Undo."""
 PUSHED_ABOUT = 0.5
@@ -90,6 +92,8 @@ ELSEWHERE = 14.0
 """The chat names one hex that can be attacked, and the guess is at another."""
 LEFT_OUT = 4.5
 """For a unit that the chat names and that could have joined an attack, and for a second."""
+LIST_SPLIT = FAULT + 2
+"""The chat lists the attackers, and the guess has only some of them."""
 OTHER_TOTALS = FAULT
 """The chat gives the very strengths of one attack, and the guess is at another on that hex."""
 AGAINST_THE_CLUES = 7.5

@@ -104,8 +104,21 @@ class AttackClues(GuessClues):
         return any(position.side(other) != position.side(unit) for other in others)
 
     def certain(self, guess: Action) -> tuple[str, ...]:
-        """Those that are named as well as counted."""
-        return tuple(sorted(self.named[guess.place] & set(guess.pieces))) if guess in self._totalled else ()
+        """Those that are listed, or named as well as counted."""
+        named = self.named[guess.place] if guess in self._totalled else self._listed(guess)
+        return tuple(sorted(named.intersection(guess.pieces)))
+
+    def _listed(self, guess: Action) -> set[str]:
+        """The chat's one list of units that could all make this attack, if the guess has any of them."""
+        if len(self.hints.lists) != 1:
+            return set()
+        numbers = {id_: nicknames(self.state[id_].counter.name)[0] for id_ in self.named[guess.place]}
+        listed = {id_ for id_, number in numbers.items() if number in self.hints.lists[0]}
+        is_whole = sorted(numbers[id_] for id_ in listed) == sorted(self.hints.lists[0])
+        others = [place for place, named in self.named.items() if place != guess.place and named & listed]
+        if not is_whole or sum(map(self.hints.names_place, (guess.place, *others))) > 1:
+            return set()
+        return set() if listed.isdisjoint(guess.pieces) else listed
 
     def is_place_named(self, guess: Action) -> bool:
         return self.hints.names_place(guess.place) or guess.place in self._held_by_name
@@ -129,7 +142,10 @@ class AttackClues(GuessClues):
             return fit.less_likely(slips.OTHER_TOTALS, "the totals in the chat are those of other units")
         if left_out := sorted(self.named[guess.place].difference(guess.pieces)):
             why = f"the chat also names {names(self.state[id_] for id_ in left_out)}"
-            return fit.less_likely(slips.LEFT_OUT * min(len(left_out), 2), why)
+            is_split = not self._listed(guess).issubset(guess.pieces)
+            return fit.less_likely(
+                slips.LIST_SPLIT if is_split else slips.LEFT_OUT * min(len(left_out), 2), why
+            )
         fewest = min(self.hints.fewest_attackers, len(self.possible[guess.place]))
         if not self._totalled and len(guess.pieces) < fewest:
             return fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")

@@ -164,6 +164,7 @@ class Guesses:
             talk.is_fresh,
             talk.has_just,
             talk.fewest_attackers if Form.AIM in verb.forms else 0,
+            talk.lists,
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:

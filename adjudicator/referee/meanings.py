@@ -105,7 +105,8 @@ class Meanings:
             if self.guesses.is_announced(state, task):
                 yield reading.then(best, slips.DIE_PASSED_OVER)
             else:
-                found = reading.then(best)
+                is_shown_as_loss = sign.option == MARGIN and self.timeline.follows_roll(task.at)
+                found = reading.then(best, slips.SWEPT_AFTER_ROLL * is_shown_as_loss)
                 yield self._against_the_chat(found, task, state, self.otherwise, sign) if is_plain else found
             if best.idle:
                 return
@@ -247,7 +248,7 @@ class Meanings:
             forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
             price = slips.NUDGE + slips.PHASE_PASSED * (events[seen.next_touch].presses - seen.presses)
             is_sent = events[seen.next_touch].sitting != seen.sitting
-            price += slips.NUDGE_AFTER_ROLL * (is_sent and self.timeline.buttons_between(index - 2, index))
+            price += slips.NUDGE_AFTER_ROLL * (is_sent and self.timeline.follows_roll(index))
             yield reading.paying(price)._replace(
                 astray={**reading.astray, id_: Astray(forms, tried, returns)}
             )

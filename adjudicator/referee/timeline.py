@@ -89,6 +89,15 @@ class Timeline:
         signs = (seen.sign for seen in self.events[start + 1 : end])
         return sum(sign.form in (Form.ROLL, Form.PRESS, Form.AIM) for sign in signs if sign)
 
+    def follows_roll(self, index: int) -> bool:
+        """Whether nothing but a remark has come since one."""
+        before = [
+            seen.event
+            for seen in self.events[max(index - 2, 0) : index]
+            if not isinstance(seen.event, ev.Said)
+        ]
+        return bool(before) and isinstance(before[-1], ev.Rolled)
+
     def fights_before(self, piece: str, start: int, end: int) -> bool:
         """Whether it is in an attack that is declared and rolled for between two events."""
         shown, targets = self.piece_at(piece, start), set()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat import english
-from adjudicator.referee.chat.clauses import affirms, says, words_of
+from adjudicator.referee.chat.clauses import affirms, says, sentences, words_of
 from adjudicator.referee.chat.names import cardinal
 from wargame.places import Place
 
@@ -120,6 +120,18 @@ class Talk:
         }
         said = (line.text for line in self._latest)
         return max((n for text in said for words, n in counts.items() if affirms(text, words)), default=0)
+
+    @cached_property
+    def lists(self) -> list[set[str]]:
+        """The numbers in each list of units that has just been given, as in `12th, 1st Armored and 9th attack`."""
+        found = []
+        for sentence in (each for line in self._latest for each in sentences(line.text)):
+            text = ", ".join(clause.typed.strip() for clause in sentence)
+            for match in () if sentence[-1].is_question else re.finditer(english.LIST_OF_UNITS, text):
+                around = [*words_of(text[: match.start()])[-3:], *words_of(text[match.end() :])[:3]]
+                if not says(" ".join(around), f"{english.WITHHOLDING}|{english.STAYS}|{english.MUSING}"):
+                    found.append(set(re.findall(r"\d+", match[0])))
+        return found
 
     def names_amount(self, amount: int | None) -> bool:
         return any(
