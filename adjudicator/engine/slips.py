@@ -21,6 +21,8 @@ IN_TROUBLE = 0.1
 """An action that costs less than this is never taken for a slip."""
 
 # For a rule's misgiving or a clue against its guess: how seldom honest play looks like that.
+TO_BE_EXPECTED = -5.5
+"""Takes nearly all the price off an `unchecked`, for what the logs cannot be expected to show."""
 TIE_BREAK = 0.05
 EVERYDAY = 0.5
 COMMON = 1.0
@@ -42,8 +44,9 @@ NUDGE = 1.0
 """It is put somewhere, or turned over, on its way to where it is meant to be."""
 NUDGE_AFTER_ROLL = 12.0
 """On top of that, where it comes straight after a roll and the log is sent so, as a result would be."""
+LEFT_IN_MARGIN = 15.0
 SWEPT_AFTER_ROLL = 6.0
-"""It is left in the margin straight after a roll, and is taken for no loss."""
+"""A unit is left off the map and taken for no loss; and on top of that, straight after a roll."""
 CHANGE_OF_MIND = 2.0
 """What was done with it is taken back without Undo."""
 PUSHED_ABOUT = 0.5
@@ -104,6 +107,10 @@ MISNAMED = 0.3
 # The phase button.
 BUTTON_FORGOTTEN = 4.0
 PHASE_PASSED = 1.0
+WRONG_PHASE_SIGN = 6.0
+"""What is done suits another phase better, so a forgotten button is likelier."""
+MOVE_OF_LATER_PHASE = 14.0
+"""A march is taken for a later phase's: less than a fault, unless the next press belies it."""
 IDLE_MOVEMENT = 25.0
 """A side's whole chance to move in a turn goes by unused, and with no press to say so."""
 IDLE_TURN = 1.5

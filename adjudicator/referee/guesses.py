@@ -61,9 +61,14 @@ class Guesses:
                     least = max(_least_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
                     yield Later(reading.cost + least, partial(of_one, verb, leeway, talk))
 
-    def candidates(self, state: State, task: Task, in_trouble: bool) -> Iterator[Guess]:
-        for verb, leeway, talk in self._possible(task, in_trouble):
-            yield from self._priced(state, task, verb, leeway, talk)
+    def candidates(self, state: State, task: Task) -> Iterator[tuple[Verb, Action]]:
+        """What a sign may show to have been done, however likely."""
+        for verb, leeway, talk in self._possible(task, in_trouble=False):
+            hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
+            if isinstance(verb, WeighsHints):
+                yield from ((verb, action) for action, _ in verb.priced_guesses(state, hints))
+            else:
+                yield from ((verb, action) for action in verb.guesses_from(state, hints))
 
     def _possible(self, task: Task, in_trouble: bool) -> list[tuple[Verb, Leeway, Talk]]:
         showing = {verb.id for verb in self.book.showing_as(task.sign)}
@@ -100,15 +105,12 @@ class Guesses:
         return count
 
     def _priced(
-        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int | None = None
+        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int
     ) -> Iterator[Guess]:
-        """`since` is the event of the last action that such a guess could have been for, or -1 if there was none.
-
-        Without it, only the words since the last roll name an attack.
-        """
+        """`since` is the event of the last action that such a guess could have been for, or -1 if there was none."""
         is_attack = Form.AIM in verb.forms and not isinstance(verb, WeighsHints)
         # Dice for other things, such as an air combat, may come between the words and their attack.
-        naming = talk.after(since) if is_attack and since is not None else talk
+        naming = talk.after(since) if is_attack else talk
         hints = self._hints(state, task, naming, verb, _is_spoken(verb, leeway, talk))
         if isinstance(verb, WeighsHints):
             for rank, (action, price) in enumerate(verb.priced_guesses(state, hints)):
@@ -124,9 +126,7 @@ class Guesses:
             if self._is_in_others_log(state, task, verb, action, talk):
                 fit = fit.less_likely(slips.IN_OTHERS_LOG, "it was rolled in the other player's log")
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
-            if is_stale and not (
-                is_shown or talk.still_stands(verb.spoken, -1 if since is None else since, action.place)
-            ):
+            if is_stale and not (is_shown or talk.still_stands(verb.spoken, since, action.place)):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
             price = (
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale

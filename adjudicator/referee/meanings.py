@@ -204,15 +204,15 @@ class Meanings:
         """Whether a sign is legal in a state. None if it means nothing there."""
         meanings = [(verb, action) for verb, action in self.of(state, task) if verb.opens_phase]
         if not meanings:
-            return False if next(self.guesses.candidates(state, task, False), None) else None
+            return False if next(self.guesses.candidates(state, task), None) else None
         return any(not state.force(action).at_fault for _, action in meanings)
 
     def _side_of(self, task: Task, state: State) -> str | None:
         meanings = self.of(state, task)
         if not meanings:
             # It may be all that shows of something that needs no sign, such as an overrun with no roll.
-            guesses = (each for each in self.guesses.candidates(state, task, False) if not each.leeway.code)
-            meanings = [(self.book.verbs[each.action.verb], each.action) for each in guesses]
+            guesses = self.guesses.candidates(state, task)
+            meanings = [(verb, action) for verb, action in guesses if verb.unseen and not verb.unseen.code]
         legal = (verb.side_of(state, action) for verb, action in meanings if not state.force(action).at_fault)
         return next(legal, None)
 

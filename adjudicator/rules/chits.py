@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, unchecked
 from adjudicator.engine.pieces import Piece
@@ -124,7 +125,13 @@ class Chits(Verb, Informant):
             and (unit := state[action.piece]).is_unit
         ):
             message = f"I cannot tell which chit was drawn for {state.phase.name}, nor whose units may act."
-            yield unchecked(UNKNOWN, message, pieces=(unit,), subject=("chit", state.moment), unlikely=-5.5)
+            yield unchecked(
+                UNKNOWN,
+                message,
+                pieces=(unit,),
+                subject=("chit", state.moment),
+                unlikely=slips.TO_BE_EXPECTED,
+            )
 
     # The verb.
 

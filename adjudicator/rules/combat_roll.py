@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.findings import (
     Finding,
@@ -30,8 +31,6 @@ from wargame.places import Place
 from wargame.rules import Result
 
 NOT_TURNED = "untried.not-turned"
-GIVEN_UP = 6.0
-"""More than it costs the referee to suppose a forgotten phase button."""
 
 
 class CombatRoll(Verb):
@@ -136,10 +135,10 @@ class CombatRoll(Verb):
             return
         yield from self._fighting_twice(state, attackers, target)
         if self._is_given_up(state, action):
-            yield unchecked("", "", unlikely=GIVEN_UP)
+            yield unchecked("", "", unlikely=slips.WRONG_PHASE_SIGN)
         if self.attack.overruns.are_made(state):
             # At a nominal price and with no ruling, this has the referee weigh a forgotten phase button as well.
-            yield unchecked("", "", unlikely=0.1)
+            yield unchecked("", "", unlikely=slips.IN_TROUBLE)
         if (
             why := self.attack.too_weak(state, attackers, fresh(state, defenders), target)
         ) and not self.doubt(state, action):

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import MARGIN, Action, Destinations, Form
 from adjudicator.engine.findings import Finding, note
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -15,9 +16,6 @@ from adjudicator.rules.mover import Way
 from adjudicator.rules.scene import Scene
 from adjudicator.rules.travel import JOURNEYS, LAST_MOVED, Travel
 from wargame.places import Place
-
-MARCH_IN_RAIL_PHASE = 14.0
-"""The price of taking one for a later phase's move: less than a fault, unless the next press belies it."""
 
 
 class Movement(Travel, Verb):
@@ -126,7 +124,7 @@ class Movement(Travel, Verb):
         self.travel(state, self.leg(state, unit, self.journey(state, unit), to), to)
 
     def in_later_phase(self, state: State) -> Leeway | None:
-        return Leeway(price=MARCH_IN_RAIL_PHASE) if state.phase.modes else None
+        return Leeway(price=slips.MOVE_OF_LATER_PHASE) if state.phase.modes else None
 
     def takes_something(self, state: State, action: Action) -> bool:
         unit, to = state[action.piece], action.place

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -127,7 +128,7 @@ class Retreat(ResultVerb):
     unseen = Leeway(
         "retreat.assumed",
         "The retreat and the move after it were one drag. I take the first to be: {}.",
-        price=20,
+        price=slips.VERY_RARE,
     )
     unseen_before = (Movement.id,)
 

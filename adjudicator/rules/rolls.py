@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import Finding, Owed, illegal, unchecked
@@ -15,8 +16,6 @@ from wargame.game import Game
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")
 OVERTAKEN = Fact(False, "phase")
 """Whether play has gone on while a roll was due."""
-OUT_OF_PLACE = 5.0
-"""More than it costs the referee to read such a roll as made in its place, and judge that play by it."""
 
 
 class NeedsRolls(Rule):
@@ -66,7 +65,7 @@ class Rolls(Verb):
             yield illegal("roll.repeated", message, rule=button.rule)
         elif state[OVERTAKEN]:
             # With no code this is no ruling, and as `unchecked` it keeps nobody from rolling now.
-            yield unchecked("", "", unlikely=OUT_OF_PLACE)
+            yield unchecked("", "", unlikely=slips.UNUSUAL)
 
     def after(self, state: State, action: Action) -> None:
         if action.piece in state.position and state[action.piece].is_unit and self._due(state):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, note, silent
 from adjudicator.engine.pieces import Piece
@@ -76,7 +77,7 @@ class SecretChoices(Verb):
                 pieces=(dial,),
             )
         if not self.is_time(state):
-            yield silent("It is not the time for that choice.", unlikely=20)
+            yield silent("It is not the time for that choice.", unlikely=slips.VERY_RARE)
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, unchecked
 from adjudicator.engine.pieces import Piece
@@ -191,7 +192,7 @@ class Travel(Rule):
         yield from self.inspect(state, leg, leg.way)
         if leg.journey.stops and leg.journey.mode and self.rules.modes[leg.journey.mode].limit is not None:
             # At a nominal price, this has the referee weigh a move straight there, which may take up no room.
-            yield unchecked("", "", unlikely=0.1)
+            yield unchecked("", "", unlikely=slips.IN_TROUBLE)
         unit, ground = leg.mover.unit, leg.mover.ground
         about: Details = {"pieces": (unit,), "places": (to,), "route": leg.way.route}
         doubt = leg.doubted.doubts[0] if leg.doubted else None

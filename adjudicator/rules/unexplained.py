@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -23,7 +24,7 @@ class Unexplained(Otherwise):
         elif action.form is Form.ADD:
             yield from self.copied(state, action)
         elif action.form in (Form.DRAG, Form.FLIP) and (finding := self.uncalled_for(state, action)):
-            yield silent(unlikely=4) if action.piece in state[RULED_ON] else finding
+            yield silent(unlikely=slips.UNUSUAL) if action.piece in state[RULED_ON] else finding
 
     def idle_button(self, state: State, action: Action) -> Finding:
         rules, pieces = self.game.rules.combat, tuple(state[id_] for id_ in action.pieces)
@@ -41,7 +42,7 @@ class Unexplained(Otherwise):
             and (action.option == COMBAT or "combat" in state.phase.does)
         ):
             message = f"A {action.total} was rolled, and I can see no attack that it was for."
-            return unchecked("combat.undeclared", message, unlikely=22 if action.place else 0)
+            return unchecked("combat.undeclared", message, unlikely=slips.VERY_RARE if action.place else 0)
         return note("dice.no-purpose", f"A roll of {action.total} was for nothing that I can see.")
 
     def copied(self, state: State, action: Action) -> Iterator[Finding]:
@@ -80,7 +81,9 @@ class Unexplained(Otherwise):
             message = (
                 f"{unit.name} was left off the map, beside {title(places[0])}. I take it to be out of play."
             )
-            return unchecked("table.off-map", message, pieces=(unit,), places=places, unlikely=15)
+            return unchecked(
+                "table.off-map", message, pieces=(unit,), places=places, unlikely=slips.LEFT_IN_MARGIN
+            )
         else:
             code, message = (
                 "unit.eliminated",

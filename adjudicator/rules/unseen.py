@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
@@ -103,7 +104,9 @@ class UnseenResults(Verb):
             message = f"{unit.name} seems to be carrying out the result of an attack that I could not follow."
             # It was to be expected, so it is no reason to suppose a later phase.
             where = (state[IN_FIGHT][unit.id],)
-            yield unchecked("result.unknown", message, pieces=(unit,), places=where, unlikely=-5)
+            yield unchecked(
+                "result.unknown", message, pieces=(unit,), places=where, unlikely=slips.TO_BE_EXPECTED
+            )
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

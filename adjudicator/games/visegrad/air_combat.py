@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, listed, silent, unchecked
 from adjudicator.engine.pieces import Piece
@@ -25,10 +26,6 @@ from adjudicator.rules.attacks import PLANS
 from wargame.places import Place
 
 ABORT = 1
-OUT_OF_PHASE = 6.0
-"""For an air combat in a phase that has no missions. A forgotten button costs less."""
-SUPPOSED_INTO_A_FAULT = 15.0
-"""An aircraft that nobody saw, and that met no air combat, most likely never flew."""
 
 
 class Dogfight(NamedTuple):
@@ -65,7 +62,8 @@ def against_mission(state: State, place: Place) -> Iterator[Finding]:
     elif is_contested(state, place) and not (fight and (len(fight.rolls) == 2 or fight.unclear)):
         message = f"Both sides had aircraft in {place.id}, and no air combat was fought."
         aircraft = tuple(over(state, place))
-        unlikely = SUPPOSED_INTO_A_FAULT * any(state[MISSIONS][piece.id].guessed for piece in aircraft)
+        # An aircraft that nobody saw, and that met no air combat, most likely never flew.
+        unlikely = slips.VERY_RARE * any(state[MISSIONS][piece.id].guessed for piece in aircraft)
         yield illegal("air.combat-skipped", message, pieces=aircraft, places=(place,), unlikely=unlikely)
     elif place in state.book[Interception].unasked(state):
         yield silent("The other side may first send an aircraft.")
@@ -209,7 +207,9 @@ class AirCombat(Verb):
         is_drop = "supply" in state.phase.does and state.position.units_at(place, state.side)
         if not (fight or place in state[PLANS] or is_drop or "interdiction" in state.phase.does):
             # This has the referee weigh a forgotten phase button.
-            yield unchecked("", "", unlikely=0.1 if "combat" in state.phase.does else OUT_OF_PHASE)
+            yield unchecked(
+                "", "", unlikely=slips.IN_TROUBLE if "combat" in state.phase.does else slips.WRONG_PHASE_SIGN
+            )
         for each in self.game.sides if fight else ():
             played = self._played(state, each)
             if played and fight and "sac" in state[fight.aircraft[other(each)]].counter.tags:

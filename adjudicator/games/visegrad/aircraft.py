@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
@@ -32,9 +33,6 @@ from adjudicator.games.visegrad.purchases import Buy
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
-
-SPENT_FOR_NOTHING = 3.0
-"""How unlikely it is that an aircraft is turned over with no mission flown."""
 
 
 class Fly(Verb):
@@ -227,7 +225,7 @@ class VisegradUnexplained(Unexplained):
             and not piece.on_map
         ):
             # Players turn an aircraft over because it has flown.
-            return silent(unlikely=SPENT_FOR_NOTHING)
+            return silent(unlikely=slips.OCCASIONAL)
         if piece.counter.kind != "support" or action.form is not Form.DRAG:
             return super().uncalled_for(state, action)
         places = places_of([piece, piece.moved(action.place)])

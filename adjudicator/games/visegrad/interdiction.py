@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import (
@@ -131,7 +132,7 @@ class Interdiction(Verb):
                 message,
                 pieces=tuple(free),
                 places=places_of(free),
-                unlikely=26 if is_waiting else 8,
+                unlikely=slips.FAR_FETCHED if is_waiting else slips.SELDOM,
                 subject=(self.id, free[0].place),
             )
 

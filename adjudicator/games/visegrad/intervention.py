@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, note, unchecked
 from adjudicator.engine.rules import Leeway, Verb, only_with
@@ -90,7 +91,7 @@ class Intervention(Verb):
             yield illegal("intervention.rolled-twice", message)
         elif state.side == ALLIED:
             message = "The roll for US intervention was made before the End of Turn, and takes effect then."
-            yield note("intervention.rolled-early", message, unlikely=6)
+            yield note("intervention.rolled-early", message, unlikely=slips.WRONG_PHASE_SIGN)
 
     def perform(self, state: State, action: Action) -> None:
         if state.at_fault:

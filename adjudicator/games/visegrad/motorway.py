@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import ClassVar, NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, illegal, silent, unchecked
 from adjudicator.engine.pieces import Piece
@@ -21,8 +22,6 @@ from wargame.places import Place
 from wargame.wording import counted
 
 JAM = 1
-SPARE_ROLL = 7.0
-"""How unlikely it is that a plain die is for the E77, where no step on it is left for the die."""
 
 Progress = tuple[Place, int, bool]
 """A hex, the E77 steps taken to reach it, and whether the last step was one."""
@@ -83,7 +82,12 @@ class VisegradMovement(Movement):
             )
             # Cheaper than a nudge, which would hide it.
             yield unchecked(
-                "move.e77-unknown", message, pieces=(unit,), places=route[-1:], route=route, unlikely=-5.5
+                "move.e77-unknown",
+                message,
+                pieces=(unit,),
+                places=route[-1:],
+                route=route,
+                unlikely=slips.TO_BE_EXPECTED,
             )
             return
         if JAM not in rolls and len(rolls) >= most:
@@ -170,7 +174,9 @@ class TrafficRoll(Verb):
             in_use = not road.isdisjoint(
                 (*routes, *(unit.place for unit in state.position.units(state.side)))
             )
-            yield silent("A roll for the E77 is made for a unit.", unlikely=0.5 if in_use else 8)
+            yield silent(
+                "A roll for the E77 is made for a unit.", unlikely=slips.EVERYDAY if in_use else slips.RARE
+            )
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         if plain := sum(not roll.unit for roll in state[TRAFFIC]):
@@ -178,7 +184,7 @@ class TrafficRoll(Verb):
                 self.book[VisegradMovement].e77_steps(each.way.route) for each in state[JOURNEYS].values()
             )
             if (spare := plain - sum(steps)) > 0:
-                yield silent("Nobody drove so far on the E77.", unlikely=SPARE_ROLL * spare)
+                yield silent("Nobody drove so far on the E77.", unlikely=slips.SELDOM * spare)
 
     def perform(self, state: State, action: Action) -> None:
         unit = state[action.piece] if action.piece else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of, silent
 from adjudicator.engine.pieces import Piece
@@ -15,8 +16,6 @@ DROPS = Fact[tuple[Piece, ...]]((), "phase")
 """Aircraft given up, as they stood, until the supply check shows which stack each feeds."""
 PERHAPS_DROPPED = Fact[frozenset[str]](frozenset(), "phase")
 """Sides that may have made a drop in this phase, before the first log."""
-FAR_FETCHED = 40.0
-"""The price of a reading that is less likely than a fault."""
 
 
 class VisegradSupply(Supply):
@@ -52,7 +51,7 @@ class SupplyDrop(Verb):
 
     def in_later_phase(self, state: State) -> Leeway | None:
         """A drop can show that movement has begun only from the phase just before it."""
-        return None if "interdiction" in state.phase.does else Leeway(price=FAR_FETCHED)
+        return None if "interdiction" in state.phase.does else Leeway(price=slips.RULED_OUT)
 
     def _is_time(self, state: State, side: str) -> bool:
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""
