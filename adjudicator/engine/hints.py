@@ -40,6 +40,8 @@ class Hints(NamedTuple):
     fewest_attackers: float
     lists: Sequence[set[str]]
     """The numbers of the units that the chat has just listed together."""
+    headcount: int | None
+    """How many units the chat says attack."""
 
 
 class WeighsHints:

@@ -83,6 +83,8 @@ class Remark(NamedTuple):
     named: frozenset[str]
     """The counters that any of its words may name."""
     speaks_of_attack: bool
+    headcount: int | None
+    """How many units it says attack."""
     calls_off: bool
     """Whether it takes back what was just said or rolled."""
     amends: bool

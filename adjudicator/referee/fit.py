@@ -149,6 +149,10 @@ class AttackClues(GuessClues):
         fewest = min(self.hints.fewest_attackers, len(self.possible[guess.place]))
         if not self._totalled and len(guess.pieces) < fewest:
             return fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
+        unnamed = len(set(guess.pieces) - self.named[guess.place])
+        count = min(self.hints.headcount or 0, len(self.possible[guess.place]))
+        if count and not unnamed <= count <= len(guess.pieces):
+            return fit.less_likely(slips.LEFT_OUT, f"the chat speaks of {count} units")
         return fit
 
     def _could_attack_a_named_hex(self, guess: Action) -> bool:

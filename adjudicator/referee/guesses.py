@@ -165,6 +165,7 @@ class Guesses:
             talk.has_just,
             talk.fewest_attackers if Form.AIM in verb.forms else 0,
             talk.lists,
+            talk.headcount if Form.AIM in verb.forms else None,
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:

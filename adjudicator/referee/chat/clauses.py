@@ -78,3 +78,11 @@ def affirms(line: str, pattern: str, unless: str = english.MUSING) -> bool:
         if found and not (clause.is_question or says(before, english.DENIAL) or says(clause.text, unless)):
             return True
     return False
+
+
+@lru_cache(4096)
+def headcount(sentence: tuple[Clause, ...]) -> int | None:
+    """How many units attack, where that is all that it says of them: `both regiments hit Elk`."""
+    text = " ".join(clause.text for clause in sentence)
+    found = re.search(english.HEADCOUNT, text) if says(text, english.ATTACK) else None
+    return (english.COUNTS.get(found[1]) or int(found[1])) if found else None

@@ -42,6 +42,10 @@ _UNIT = r"(?:the |my )?(?:[A-Z][a-z]+ )?\b\d+(?:st|nd|rd|th)(?: [A-Z]\w+)*+"
 LIST_OF_UNITS = rf"{_UNIT}(?:, {_UNIT})*,? (?:and|&|\+) {_UNIT}(?! [a-z]+s\b)"
 """For text as it was typed. In `with the 12th, and the 20th hits 1918` the last has a verb of its own."""
 ALL_IN = r"every(?:thing|one|body)(?! (?:else|but|except))|the (?:whole )?lot"
+HEADCOUNT = (
+    r"(?:^|with )(?:the |my )?(both|[2-9])(?: (?!your)\w+){0,2} (?:regiments|brigades|divisions|armies|corps|units)\b"
+    r"(?!.* (?:and|plus) )"
+)
 SWEEPING = (
     r"(?:{})(?: \w+){{0,2}} (?:both|all|each|every\w*|throughout|apiece|them|these|those|others?|rest)",
     r"(?:two|three|four|[2-4]|all|both)(?: attacks)?(?: (?:with|get|have|of my))?(?: an?)? (?:{})",

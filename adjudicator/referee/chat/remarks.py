@@ -10,7 +10,7 @@ from typing import NamedTuple
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role, Vocabulary
 from adjudicator.referee.chat import english
-from adjudicator.referee.chat.clauses import Clause, is_one_of, reworded, says, sentences
+from adjudicator.referee.chat.clauses import Clause, headcount, is_one_of, reworded, says, sentences
 from adjudicator.referee.chat.names import Names, cardinal
 from wargame import select
 from wargame.places import Place
@@ -88,6 +88,7 @@ class _Sentence:
             tuple(mentions),
             self._named(0, len(self.words)),
             says(text, english.ATTACK),
+            headcount(tuple(self.clauses)),
             says(text, english.CALLING_OFF),
             says(text, english.AMENDING),
         )

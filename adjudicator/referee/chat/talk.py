@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat import english
-from adjudicator.referee.chat.clauses import affirms, says, sentences, words_of
+from adjudicator.referee.chat.clauses import affirms, headcount, says, sentences, words_of
 from adjudicator.referee.chat.names import cardinal
 from wargame.places import Place
 
@@ -132,6 +132,11 @@ class Talk:
                 if not says(" ".join(around), f"{english.WITHHOLDING}|{english.STAYS}|{english.MUSING}"):
                     found.append(set(re.findall(r"\d+", match[0])))
         return found
+
+    @property
+    def headcount(self) -> int | None:
+        counts = (headcount(sentence) for line in self._latest[::-1] for sentence in sentences(line.text))
+        return next(filter(None, counts), None)
 
     def names_amount(self, amount: int | None) -> bool:
         return any(

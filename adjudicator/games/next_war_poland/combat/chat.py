@@ -18,6 +18,16 @@ MODELS = {
 """Of helicopter. Each is a part of its counters' ids."""
 ANY, LEAD = "any", "lead"
 AIR_POINTS = r"air(?: points?| pts?)?|cas|aps?"
+FLAK_COMES = r"(?<!no )(?<!without )(?:flak|adf|air def\w+)"
+PEOPLES = {
+    "poland": "poles",
+    "uk": "brits|british",
+    "us": "americans?|yanks",
+    "usmc": "marines|americans?|yanks",
+    "denmark": "danes",
+    "sweden": "swedes",
+}
+"""Where that is not the first word of their units' names, or its plural."""
 VOCABULARY = Vocabulary(
     kinds={
         **MODELS,

@@ -6,6 +6,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
 from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
@@ -21,8 +22,11 @@ class FiredAt(Verb, WarRule):
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         combat, hearing, roll = self.book[Combat], self.book[Hearing], hints.sign
+        is_followed = any(sign.dice for sign in hints.next_signs[1:2])
+        if not (roll.option or is_followed or hints.has_just(FLAK_COMES)):
+            return  # A lone plain die is the combat's.
         for target, attackers, defenders in self.book[GiveSupport].fights(state)[:1]:
-            if not (defenders and roll.option):
+            if not defenders:
                 return
             fight = combat.engagement(state, combat.action(*attackers, place=target))
             if roll.piece in state.position:
@@ -30,12 +34,14 @@ class FiredAt(Verb, WarRule):
                 if any(aid.kind == "helicopter" and aid.piece == state[roll.piece] for aid in able):
                     yield Action(self.id, Form.NONE, (roll.piece,), target, option=GiveSupport.id)
                 return
-            # Only the chat can tell how many air points there were.
+            # Only the chat can tell how many air points there were, or what a plain die is fired at.
             for aid in hearing.heard(state, fight).aid:
                 if aid.air_points and roll.option != f"{aid.side}-flak":
                     yield Action(
                         self.id, Form.NONE, (), target, amount=aid.air_points, option=f"{aid.side}-air"
                     )
+                elif aid.piece and aid.kind == "helicopter" and not roll.option:
+                    yield Action(self.id, Form.NONE, (aid.piece.id,), target, option=GiveSupport.id)
 
     def perform(self, state: State, action: Action) -> None:
         self.book.verbs[action.option].perform(state, action._replace(verb=action.option))

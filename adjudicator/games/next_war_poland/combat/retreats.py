@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
+from adjudicator.engine import slips
 from adjudicator.engine.findings import Finding, illegal, listed, note
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
@@ -208,8 +209,11 @@ class Withdrawals(RetreatPaths, WarRule):
             code, why = "retreat.wrong-distance", f"it must end {counted(party.retreat, 'hex', 'hexes')} away"
         elif any(to in self.reached(state, unit, party.retreat, f.enemies) & self.closed(f) for f in fronts):
             code, why = "retreat.into-zoc", "it would be alone in an enemy zone of control"
+        elif to in self.reached(state, unit, party.retreat, party.front.enemies, swims=True):
+            code, why = "retreat.blocked", "a river or a lake is in the way, with no bridge"
         else:
-            code, why = "retreat.blocked", "the enemy, a river or ground that it may not enter is in the way"
+            code, why = "retreat.blocked", "the enemy, or ground that it may not enter, is in the way"
+        is_short = (hexes_apart(unit.place, to) or party.retreat) < party.retreat
         others = sorted(self.at(place) for place in self.open_to(state, unit, party, party.front))
         instead = (
             f"it could go to {listed(others, 'or')}"
@@ -219,7 +223,7 @@ class Withdrawals(RetreatPaths, WarRule):
         return illegal(
             code,
             f"{unit.name} may not retreat from {self.at(unit.place)} to {self.at(to)}: {why}; {instead}.",
-            unlikely=ON_ITS_WAY,
+            unlikely=ON_ITS_WAY + slips.LESS_COMMON * is_short,
             pieces=(unit,),
             places=(to,),
             route=(unit.place, to),

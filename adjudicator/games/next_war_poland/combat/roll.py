@@ -1,22 +1,24 @@
 """The combat roll, and why its result may not be known [S9.2, 6.4]."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action
-from adjudicator.engine.findings import Finding, ids, listed, names, note, silent, unchecked
+from adjudicator.engine.findings import Finding, ids, illegal, listed, names, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.missions import MISSIONS, mission_of
 from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
-from adjudicator.games.next_war_poland.combat.chat import Figures
+from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES, Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
 from adjudicator.games.next_war_poland.combat.spoken import Heard, Hearing
-from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.combat.support import Aid, Support
 from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY, Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
@@ -32,6 +34,7 @@ from adjudicator.rules.odds import Reckoning
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rulings import Verdict
 from wargame.places import Place
+from wargame.wording import counted
 
 UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
@@ -47,6 +50,8 @@ def agreeing(said: Figures, worked: Reckoning) -> int:
 
 
 class Combat(CombatRoll, WarRule):
+    cues: ClassVar[Mapping[str, str]] = {"flak": FLAK_COMES}
+
     def prepare(self) -> None:
         super().prepare()
         self.attackers, self.odds, self.support = (
@@ -143,9 +148,10 @@ class Combat(CombatRoll, WarRule):
     def _left_out(self, state: State, action: Action) -> Iterator[Finding]:
         """An attack that is only inferred must not excuse a wrong result by leaving units out of it."""
         attackers, _, target = self.parties(state, action)
-        if not (state[PLANS][target].guessed and target.hex) or self._heard(state, action).named >= set(
-            action.pieces
-        ):
+        if not (state[PLANS][target].guessed and target.hex):
+            return
+        heard = self._heard(state, action)
+        if heard.named >= set(action.pieces) or heard.headcount == len(action.pieces):
             return
         openings = self.attackers.openings(state)
         elsewhere = {unit.id for place, units in openings.items() if place != target for unit in units}
@@ -154,7 +160,7 @@ class Combat(CombatRoll, WarRule):
         if idle and not any(self.attackers.faults_in(state, [*attackers, *idle], target)):
             reckonings = [self.reckoning(state, each) for each in (action, everyone)]
             ours, whole = (each.result(action.total) for each in reckonings)
-            said = self._heard(state, action).figures
+            said = heard.figures
             is_belied = agreeing(said, reckonings[0]) < agreeing(said, reckonings[1])
             if ours != whole:
                 message = (
@@ -168,6 +174,20 @@ class Combat(CombatRoll, WarRule):
                     places=(target,),
                     unlikely=AGAINST_HIS_FIGURES * is_belied,
                 )
+
+    def _overspent(self, state: State, given: Sequence[Aid], target: Place) -> Iterator[Finding]:
+        """Air points that a player gave an earlier attack in the chat are spent too."""
+        for aid in (aid for aid in given if aid.air_points):
+            by_buttons = self.support.air_left(state, aid.side) or 0
+            for surely, ruling in ((True, illegal), (False, unchecked)):
+                left = self.book[Hearing].air_left(state, aid.side, surely) or 0
+                if left < aid.air_points <= by_buttons:
+                    message = (
+                        f"The {self.named(aid.side)} side adds {counted(aid.air_points, 'air point')}, and has {left} "
+                        f"left this turn, after {by_buttons - left} {'given' if surely else 'spoken of'} in the chat."
+                    )
+                    yield ruling("support.too-much", message, rule="S6.2.1", places=(target,))
+                    break
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
@@ -192,6 +212,11 @@ class Combat(CombatRoll, WarRule):
         ):
             # Players who have begun to fire at the support will finish.
             yield silent(unlikely=FIRE_UNFINISHED)
+        if "flak" in action.cues and not any(each.rolls for each in flights):
+            flown = (*aid, *self._heard(state, action).aid)
+            if any(each.kind in ("air", "helicopter") for each in flown):
+                yield silent("The chat gives this die to the air defenses.", unlikely=slips.SELDOM)
+        yield from self._overspent(state, aid, target)
         if any(each.out_of_turn for each in aid):
             yield silent(unlikely=LESS_LIKELY)
         if action.amount == UNKNOWN and not self.doubt(state, action):

@@ -12,7 +12,15 @@ from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Rol
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.missions import MISSIONS
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
-from adjudicator.games.next_war_poland.combat.chat import ANY, LEAD, MODELS, VOCABULARY, Figures, figures_in
+from adjudicator.games.next_war_poland.combat.chat import (
+    ANY,
+    LEAD,
+    MODELS,
+    PEOPLES,
+    VOCABULARY,
+    Figures,
+    figures_in,
+)
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.support import (
     MOST_AIR_POINTS,
@@ -97,6 +105,9 @@ class Heard:
     barred: list[Aid] = field(default_factory=list)
     """The part of that which was surely meant for this attack, and is surely against the rules."""
     leads: list[Piece] = field(default_factory=list)
+    sure_leads: list[Piece] = field(default_factory=list)
+    """Those of them that are named in so many words, and not thought better of."""
+    headcount: int | None = None
     named: set[str] = field(default_factory=set)
     """The attackers that it names."""
     figures: Figures = field(default_factory=Figures)
@@ -136,6 +147,11 @@ class Hearing(Verb, WarRule):
         )
         state[SAID] += tuple(said)
         self.book[Support].assume(state, (), heard.aid)
+
+    def just_named(self, state: State) -> frozenset[str]:
+        """The counters that are said to lead, in a line that nothing has followed yet."""
+        leads = (m for line in state[LINES][-1:] if line.is_last for m in line.mentions if m.kind == LEAD)
+        return frozenset[str]().union(*(mention.named for mention in leads if mention.mood is Mood.PLAIN))
 
     # What is left to give.
 
@@ -185,6 +201,7 @@ class Hearing(Verb, WarRule):
                 heard.named.update(
                     unit.id for unit in fight.attackers for r in line.remarks if unit.counter.id in r.named
                 )
+                heard.headcount = next(filter(None, (r.headcount for r in line.remarks)), heard.headcount)
             is_amended_later = any(remark.amends for each in lines[index:] for remark in each.remarks)
             if line is lines[-1] and line.is_last and places <= {fight.target}:
                 heard.figures = figures_in(line.remarks)
@@ -192,8 +209,11 @@ class Hearing(Verb, WarRule):
                 about = mention.about(held)
                 if (about and fight.target not in about) or (not about and line.is_old):
                     continue
-                if mention.kind == LEAD and not mention.is_refused:
-                    heard.leads += self._leaders(state, fight, mention, line)
+                if mention.kind == LEAD and not mention.is_refused and mention.mood < Mood.SUPPOSED:
+                    leads = self._leaders(state, fight, mention, line)
+                    heard.leads += leads
+                    is_open = mention.mood is not Mood.PLAIN or is_amended_later or line.is_old
+                    heard.sure_leads += [] if is_open else leads
                 mention, model = self._exactly(state, fight, mention, line)
                 if mention.kind in ("", LEAD):
                     continue
@@ -268,7 +288,7 @@ class Hearing(Verb, WarRule):
     def _leaders(self, state: State, fight: Engagement, mention: Mention, line: Line) -> list[Piece]:
         units = [unit for unit in (*fight.attackers, *fight.defenders) if is_combat_unit(unit)]
         named = [unit for unit in units if unit.counter.id in mention.named]
-        named = named or [u for u in units if u.counter.name.split()[0].casefold() in mention.phrase.split()]
+        named = named or [unit for unit in units if _is_of_nation(unit, mention.phrase)]
         named = [unit for unit in named if state.position.side(unit) == line.side] or named
         return named if len(named) == 1 else []
 
@@ -328,6 +348,12 @@ class Hearing(Verb, WarRule):
 
 def _too_many(side: str, said: int, most: int) -> str:
     return f"{counted(said, f'{side} air point')}, where it can have {most}"
+
+
+def _is_of_nation(unit: Piece, words: str) -> bool:
+    """`The Belgians lead`."""
+    adjective = re.escape(unit.counter.name.split()[0].casefold())
+    return bool(re.search(rf"\b(?:{adjective}s?|{PEOPLES.get(unit.face.nation, adjective)})\b", words))
 
 
 def _is_binding_denial(mention: Mention, sides: list[str], line: Line) -> bool:

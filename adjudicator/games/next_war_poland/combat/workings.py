@@ -78,10 +78,13 @@ class Workings(WarRule):
         return [named] * len(named) + self.odds.leaders(state, units, defending)
 
     def _leaders(self, roll: Roll) -> tuple[list[list[Piece]], list[list[Piece]]]:
-        state, fight, said = roll.state, roll.fight, roll.heard.leads
-        return self.leaders(state, fight.attackers, None, said), self.leaders(
-            state, fight.defenders, fight.target, said
-        )
+        """One that is plainly named in the chat is as good as declared."""
+
+        def possible(units: Sequence[Piece], defending: Place | None) -> list[list[Piece]]:
+            groups = self.leaders(roll.state, units, defending, roll.heard.leads)
+            return groups[:1] if groups[0][0] in roll.heard.sure_leads else groups
+
+        return possible(roll.fight.attackers, None), possible(roll.fight.defenders, roll.fight.target)
 
     def _in_doubt(self, roll: Roll) -> Iterator[tuple[str, Engagement]]:
         """What I cannot tell, and the attack as it may then have been."""
@@ -187,6 +190,7 @@ class Workings(WarRule):
             lesser = [role for role in (0, 1) if leads[role] is not usual[role]]
             is_unshown = any(code[0].split("/")[role] not in one_loss for role in lesser)
             doubts = working.doubts + (is_unshown and code != result(working.fight, usual)[0])
+            doubts += any(usual[role][0] in roll.heard.leads for role in lesser)
             key = code, ids(leads[0]), ids(leads[1])
             if key not in best or doubts < best[key][0].doubts:
                 assumed = [*working.assumed, *(f"{leads[role][0].name} as a lead unit" for role in lesser)]

@@ -18,6 +18,8 @@ from wargame.sequence import Moment
 
 ISOLATED = Fact[frozenset[str]](frozenset())
 SECOND_PHASE_DONE = Fact(False, "turn")
+NOTED_UNPLAYED = Fact(False)
+"""Whether the players have been told that supply is off."""
 JUST_LANDED = Fact[frozenset[str]](frozenset())
 """Last turn's. The Supply Phase stands for the end of that turn, when they could not be isolated [S19.7.1]."""
 
@@ -88,6 +90,12 @@ class Logistics(Supply, WarRule):
     def after(self, state: State, action: Action) -> None:
         if state[UNMARKED]:
             state[UNMARKED] = frozenset(id_ for id_ in state[UNMARKED] if not is_marked(state, state[id_]))
+        if not (self.is_played or state[NOTED_UNPLAYED]) and action.option in ("out-of-supply", "isolated"):
+            state[NOTED_UNPLAYED] = True
+            message = "A supply marker is used, but the match does not have the supply option, so I check no supply."
+            state.say(
+                note("supply.not-played", f'{message} To have it checked, put supply = "yes" in [options].')
+            )
         if not (self.terms.advanced and state.moment.turn):
             return
         # A marker comes off for the line that there is now, whatever the enemy does next.

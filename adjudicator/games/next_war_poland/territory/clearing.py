@@ -13,6 +13,7 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit, on_foot
@@ -97,11 +98,14 @@ class Clearing(HasOdds, WarRule):
         if not seen.option:
             # A plain die is likeliest for the best unit that could lead, and its result shows whether it was.
             efficiency = self.book[Efficiency]
-            rolls = (roll._replace(dice=seen.dice) for roll in self.offers(state) if len(seen.dice) == 1)
+            rolls = [roll._replace(dice=seen.dice) for roll in self.offers(state) if len(seen.dice) == 1]
+            named = self.book[Hearing].just_named(state)
+            rolls = [roll for roll in rolls if state[roll.piece].counter.id in named] or rolls
             yield from sorted(
                 rolls, key=lambda roll: -efficiency.of(state, state[roll.piece], clearing=True).value
             )
-            if self.leaders(state):
+            unnumbered = (u for u in self.leaders(state) if u.place and self.number(state, u.place) is None)
+            if any(unnumbered) or (self.leaders(state) and not rolls):
                 yield seen
             return
         if seen.piece and state[seen.piece].place:
