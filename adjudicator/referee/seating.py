@@ -20,6 +20,8 @@ SAME_AGAIN = 0.35
 """What counts against one side sending two logs in a row."""
 EITHER = 0.3
 """The weight of what either player may handle: a loss, an aircraft, a dial, or a nudge that is put back."""
+MOSTLY = 0.9
+"""The weight of what points to a side, but does not show that both players are at the table."""
 MOST_RUNS = 2
 """Of one side's pieces and then the other's, in a log that one player makes."""
 SET_UP_LASTS, SET_UP_ROLLS = 3, 6
@@ -57,9 +59,19 @@ def _handled(line: "Timeline") -> dict[int, list[tuple[str, float]]]:
         is_lost = piece and piece.is_unit and not piece.on_map
         is_weak = is_lost or index in nudged or (piece and piece.counter.kind in ("support", "choice"))
         is_set_up = not seen.shown.turn and seen.sitting <= SET_UP_LASTS and rolls <= SET_UP_ROLLS
-        weight = IN_SET_UP if is_set_up else EITHER if is_weak else 1
+        weight = (
+            IN_SET_UP if is_set_up else EITHER if is_weak else MOSTLY if _is_often_lent(line, index) else 1
+        )
         handled.setdefault(seen.sitting, []).extend([(side, weight)] * bool(side))
     return handled
+
+
+def _is_often_lent(line: "Timeline", index: int) -> bool:
+    """To save an email, a player rolls for the other's air defenses, or retreats his units."""
+    seen = line.events[index]
+    does = line.table.game.sequence.phase(seen.shown).does
+    is_result = isinstance(seen.event, ev.Moved) and "combat" in does and "movement" not in does
+    return is_result or isinstance(seen.event, ev.Rolled)
 
 
 def _is_put_back(line: "Timeline", id_: str, index: int) -> bool:

@@ -205,8 +205,11 @@ class Hearing(Verb, WarRule):
             is_amended_later = any(remark.amends for each in lines[index:] for remark in each.remarks)
             if line is lines[-1] and line.is_last and places <= {fight.target}:
                 heard.figures = figures_in(line.remarks)
+            # `Everything on the 25th` names the hex by its defender.
+            meant = {id_ for mention in line.mentions if mention.by_number for id_ in mention.counters}
+            is_aimed = not (places or line.is_old) and any(u.counter.id in meant for u in fight.defenders)
             for mention in line.mentions:
-                about = mention.about(held)
+                about = {fight.target} if is_aimed else mention.about(held)
                 if (about and fight.target not in about) or (not about and line.is_old):
                     continue
                 if mention.kind == LEAD and not mention.is_refused and mention.mood < Mood.SUPPOSED:
