@@ -58,7 +58,8 @@ class Meanings:
         entry.price += sum(
             slips.VERDICTS[each.verdict] for each in remarks if each.verdict is Verdict.UNCHECKED
         )
-        if task.tried and verb.rethought.code and not entry.faults:
+        is_told = task.tried and task.tried.code in (verb.rethought.excuses or [task.tried.code])
+        if task.tried and is_told and verb.rethought.code and not entry.faults:
             wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
             (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
             remark = replace(remark, rule=cited, places=tuple(dict.fromkeys((*remark.places, *wrong.places))))

@@ -17,7 +17,7 @@ from adjudicator.games.red_dragon_falling.alternation import ORDER
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import cities, dam_holder
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
-from adjudicator.games.red_dragon_falling.land import BANKS, land
+from adjudicator.games.red_dragon_falling.land import BANKS, Geography, land, named
 from adjudicator.games.red_dragon_falling.ledger import (
     ACCOUNTS,
     MOST_MHP,
@@ -72,7 +72,22 @@ def _is_on_both_banks(state: State, side: str) -> bool:
 def _assess(state: State, side: str) -> TallyDue:
     penalty = 0 if _is_on_both_banks(state, side) else REGIONAL_PENALTY
     revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), account(state, side).owed
-    return TallyDue(state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))))
+    return TallyDue(
+        state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))), _sources(state, side)
+    )
+
+
+def _sources(state: State, side: str) -> str:
+    standing = land(state).cities
+    gone = [
+        named(state, city)
+        for city in state.book[Geography].land(frozenset(), False).cities
+        if city not in standing
+    ]
+    held = counted(len(cities(state, side)), "city", "cities") + (
+        " and the dam" if dam_holder(state) == side else ""
+    )
+    return f"{held}; nothing for the ruins of {listed(gone)}" if gone else held
 
 
 def _values(state: State, side: str, due: TallyDue) -> tuple[list[int], list[int]] | None:
@@ -199,7 +214,7 @@ class Administration(DragonRule):
             sums.append(f"less {' + '.join(map(str, penalty))} for lacking a city on each bank")
         if balance := account(state, side).balance:
             capped = f" (capped at {MOST_MHP})" if balance + due.revenue > MOST_MHP else ""
-            enter(state, side, due.revenue, f"revenue of {due.revenue}{capped}", due.turn)
+            enter(state, side, due.revenue, f"revenue of {due.revenue}{capped} ({due.sources})", due.turn)
             sums.append(f"plus {due.revenue} revenue{capped}")
             if held:
                 enter(state, side, -sum(held), counted(len(held), "deduction chit"), due.turn)

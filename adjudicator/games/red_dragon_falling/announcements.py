@@ -5,7 +5,8 @@ from itertools import pairwise
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, silent
+from adjudicator.engine.findings import Finding, ids, silent
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.speech import YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET
@@ -158,6 +159,14 @@ def declaration(state: State, side: str, target: Place) -> list[Remark]:
             )
             found.append(remark._replace(mentions=kept))
     return found
+
+
+def named_with(state: State, side: str, target: Place, attackers: Sequence[Piece]) -> list[Piece]:
+    """The other units that are listed in one sentence with some of these."""
+    said = (r for r in said_for(state, side, target) if any(r.names(unit.id, True) for unit in attackers))
+    listed = (m for r in said for m in r.mentions if m.by_number and m.role in (Role.LEADS, Role.JOINS))
+    others = [each.counters for each in listed if each.counters.isdisjoint(ids(attackers))]
+    return [unit for unit in state.position.units(side) if any(unit.id in each for each in others)]
 
 
 def declared_air(state: State, side: str, target: Place) -> int:

@@ -25,6 +25,8 @@ class TallyDue(NamedTuple):
     held: int
     drawn: int
     """How many of the held chits had been drawn."""
+    sources: str
+    """Of the revenue, in words."""
 
 
 class Shortfall(NamedTuple):

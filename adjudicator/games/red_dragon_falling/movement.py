@@ -73,6 +73,8 @@ class Movement(Act):
     rethought = Leeway(
         "move.waypoints",
         "On its way it was put down where it could not have stayed: {}. I judge only where it ends.",
+        # A route may be shown in stages, over the sea or the enemy.
+        excuses=("move.inland", "move.no-roll", "move.no-route", "move.too-far"),
     )
 
     # Strict play: one unit goes, and others from its hex may follow.

@@ -6,11 +6,12 @@ from adjudicator.engine.findings import Finding, ids, legal, names, places_of, u
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
 from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure
+from adjudicator.games.red_dragon_falling.announcements import named_with
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, attackers, attacking_side, keep, parties
 from adjudicator.games.red_dragon_falling.chores import Flip, expect
 from adjudicator.games.red_dragon_falling.forces import garrison, is_a, turned, units_at
 from adjudicator.games.red_dragon_falling.land import is_monsoon, named, weather, why_monsoon_unknown
-from adjudicator.games.red_dragon_falling.odds import Attack, DragonOdds, forbidden, rolls_for_defense
+from adjudicator.games.red_dragon_falling.odds import Attack, DragonOdds, forbidden, rolls_for_defense, unable
 from adjudicator.games.red_dragon_falling.recycling import eliminate
 from adjudicator.games.red_dragon_falling.terms import REBEL, enemy
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked, take_as_shown
@@ -115,7 +116,7 @@ class Battle:
 
     def _carry_out(self, state: State) -> None:
         (result,), target = self.results, self.target
-        odds = self.cases[-1 if result == "DE" else 0].words()
+        odds = self.cases[-1 if result == "DE" else 0].words() + self._uncounted(state)
         anyway = ", and no other garrison roll would change the result" if self.cases[1:] else ""
         rolled = f"A roll of {self.attack.die}" if self.attack.die else "Any roll"
         name = combat_rules(state.game).results[result].name.lower()
@@ -131,6 +132,15 @@ class Battle:
         for unit in (unit for unit in self.units if is_a(state, "division", unit)):
             eliminate(state, unit, NOT_DONE, "10.2")
         self.sorties.expend(state)
+
+    def _uncounted(self, state: State) -> str:
+        """What the players may look for in the odds, and not find."""
+        own, other = (self.sorties.number[side] for side in (self.side, enemy(self.side)))
+        found = [f"the air corps cancel, {own} against {other}"] if own == other > 0 else []
+        for unit in named_with(state, self.side, self.target, self.units) if self.attack.guessed else ():
+            if why := unable(state, unit, self.target):
+                found.append(f"{why[-1]}, so it is not counted")
+        return f" ({'; '.join(found)})" if found else ""
 
     def _defeat(self, state: State) -> None:
         defenders, static = units_at(state, self.target), garrison(state, self.target)

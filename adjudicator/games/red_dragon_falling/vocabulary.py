@@ -7,7 +7,7 @@ VOCABULARY = Vocabulary(
         "group-army": r"army|armies|ga|group",
         "missile": r"missiles?|rockets?|msls?|ssms?",
         "parachute": r"paras?|parachut\w+|paratroop\w*|airborne",
-        "air-defense": r"air def\w*|flak",
+        "air-defense": r"air def\w*|flak|sams",
         "seaborne": r"marines?|amphib\w*|aad",
         "taiwanese": r"taiwanese",
         "air": r"air|planes?|jets?|aircraft|bombers?|fighters?|interceptors?|sorties?|airforce",
