@@ -29,7 +29,7 @@ def module_faults(game: Game) -> Iterator[Remark]:
             f"boards.{id_}", render.pixels, Drawing(layout.width, layout.height, title=layout.board.name)
         )
     shown = [*windows.layouts, *(place.id for place in windows.beside)]
-    cups = [place.id for place in game.world.places.values() if place.kind == "cup"]
+    cups = [place.id for place in game.world.not_hexes if place.kind == "cup"]
     for what, ids, more in (("window", shown, cards.windows(game)), ("deck", cups, cards.piles(game))):
         named = [*((id_, stable_name(id_)) for id_ in ids), *((f"cards: {name}", name) for name in more)]
         yield from _clashes(what, named)

@@ -254,13 +254,23 @@ def words_in_use(game: Any) -> frozenset[str]:
 
 
 def _conditions_in(settings: Any) -> Iterator[str]:
+    if isinstance(settings, str | int | None):
+        return
     if is_dataclass(settings):
-        for field in fields(settings):
-            value = getattr(settings, field.name)
-            if str(getattr(field.type, "__metadata__", ("",))[0]).startswith("when "):
-                yield value
+        for name, is_condition in _fields_of(settings.__class__):
+            if is_condition:
+                yield getattr(settings, name)
             else:
-                yield from _conditions_in(value)
-    elif isinstance(settings, Mapping | tuple):
-        for each in settings.values() if isinstance(settings, Mapping) else settings:
+                yield from _conditions_in(getattr(settings, name))
+    elif isinstance(settings, tuple | Mapping):
+        for each in settings if isinstance(settings, tuple) else settings.values():
             yield from _conditions_in(each)
+
+
+@cache
+def _fields_of(shape: Any) -> list[tuple[str, bool]]:
+    """Each with whether it holds a condition."""
+    return [
+        (field.name, str(getattr(field.type, "__metadata__", ("",))[0]).startswith("when "))
+        for field in fields(shape)
+    ]

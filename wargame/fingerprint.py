@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass, replace
-from functools import cache
 from operator import attrgetter
 from typing import Any
 
@@ -41,11 +40,18 @@ def _default(field: Field[Any]) -> Any:
     return field.default if field.default_factory is MISSING else field.default_factory()
 
 
+class _Spellers(dict[type, Callable[[Any], str]]):
+    def __missing__(self, shape: type) -> Callable[[Any], str]:
+        return self.setdefault(shape, _speller(shape))
+
+
+_SPELLERS = _Spellers()
+
+
 def _spelt(value: Any) -> str:
-    return _speller(value.__class__)(value)
+    return _SPELLERS[value.__class__](value)
 
 
-@cache
 def _speller(shape: Any) -> Callable[[Any], str]:
     if issubclass(shape, str):
         return repr
@@ -60,7 +66,7 @@ def _speller(shape: Any) -> Callable[[Any], str]:
 
 def _fields_speller(shape: Any) -> Callable[[Any], str]:
     counted = [
-        (field.name, _default(field), _ORDERS.get(field.name, _spelt))
+        (field.name, _default(field), _ORDERS.get(field.name))
         for field in sorted(fields(shape), key=attrgetter("name"))
         if field.compare and field.name not in LOOKS
     ]
@@ -68,9 +74,9 @@ def _fields_speller(shape: Any) -> Callable[[Any], str]:
     def spelt(value: Any) -> str:
         # Defaults are left out, so a release that adds a setting keeps every game's fingerprint.
         given = [
-            f"{name}={spell(item)}"
+            f"{name}={(spell or _SPELLERS[item.__class__])(item)}"
             for name, usual, spell in counted
-            if (item := getattr(value, name)) != usual
+            if (item := getattr(value, name)) is not usual and item != usual
         ]
         return f"({','.join(given)})"
 
@@ -86,7 +92,9 @@ def _in_any_order(items: Iterable[Any]) -> str:
 
 
 def _by_key(items: Mapping[Any, Any]) -> str:
-    return f"{{{','.join(sorted([f'{key}:{_spelt(item)}' for key, item in items.items()]))}}}"
+    return (
+        f"{{{','.join(sorted([f'{key}:{_SPELLERS[item.__class__](item)}' for key, item in items.items()]))}}}"
+    )
 
 
 def _as_written(items: Any) -> str:

@@ -54,7 +54,7 @@ def places(world: World, selector: str) -> tuple[Place, ...]:
         wanted = sorted((_picked(world, word) for sought, word in group if sought), key=len)
         chosen = wanted[0].intersection(*wanted[1:]) if wanted else set(world.places)
         found |= chosen.difference(*(_picked(world, word) for sought, word in group if not sought))
-    return tuple(sorted((world.places[id_] for id_ in found), key=world.order))
+    return world.in_order(found)
 
 
 def place_set(world: World, selector: str) -> frozenset[Place]:

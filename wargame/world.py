@@ -1,6 +1,6 @@
 """Every place in a game, what is printed there, and how places join."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
 
@@ -70,6 +70,10 @@ class World:
         """A side's tray or dead pile; every side has both."""
         return self._boxes[role, side]
 
+    def in_order(self, ids: Iterable[str]) -> tuple[Place, ...]:
+        """The places of these ids, as `places` lists them."""
+        return tuple(map(self.places.__getitem__, sorted(ids, key=self._order.__getitem__)))
+
     def order(self, place: Place) -> int:
         """Sorts places as `places` lists them."""
         return self._order[place.id]
@@ -92,6 +96,11 @@ class World:
         for route in self.routes:
             found.setdefault(route.terrain, []).extend(route.places)
         return found
+
+    @cached_property
+    def not_hexes(self) -> tuple[Place, ...]:
+        """Areas, boxes, cups and spaces, which are few however large the map."""
+        return tuple(place for place in self.places.values() if place.kind != "hex")
 
     @cached_property
     def picked(self) -> dict[str, set[str]]:

@@ -110,3 +110,13 @@ class Boards:
         named = [board.artwork.image for board in game.world.boards.values() if board.artwork]
         pictures = [read_image(game.file(name)).data for name in named] if game.folders else []
         return key(repr(rest), *pictures, repr((self.theme, arrivals(game))))
+
+    @cached_property
+    def set_ups(self) -> dict[str, str]:
+        """For each scenario, a key to all that its cards, trays and save rest on, but for the counters' faces."""
+        roster = [
+            (c.id, c.name, c.kind, c.back_is, c.options, c.front.nation, c.face(True).nation)
+            for c in self.game.counters.values()
+        ]
+        shared = key(self.source, repr(roster))
+        return {id_: key(shared, repr(scenario)) for id_, scenario in self.game.scenarios.items()}

@@ -22,6 +22,7 @@ from builder.art.svg import (
     joined,
     moved,
     number,
+    written,
 )
 
 _NAMESPACES = {
@@ -64,11 +65,9 @@ class Drawing:
     @cached_property
     def digest(self) -> bytes:
         """Equal for equal drawings. What they refer to needs no hashing, since its id stands for it."""
-        shape = [(name, len(markup)) for name, markup in self.layers.items()]
-        parts = [element.tostring() for element in joined((*self.layers.values(), self.defs))]
-        return sha256(
-            "".join([f"{self.width} {self.height} {self.title} {shape}", *parts]).encode(errors="replace")
-        ).digest()
+        parts = [written(markup) for markup in (*self.layers.values(), self.defs)]
+        shape = f"{self.width} {self.height} {self.title} {list(self.layers)} {list(map(len, parts))}"
+        return sha256("".join([shape, *parts]).encode(errors="replace")).digest()
 
     def placed(self, x: float, y: float, scale: float = 1) -> Markup:
         """This, inside another drawing."""

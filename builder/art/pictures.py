@@ -41,7 +41,7 @@ class Pictures:
 
     def __init__(self, game: Game, boards: Boards | None = None) -> None:
         self.game = game
-        self._eager = boards is not None
+        self.is_of_a_build = boards is not None
         self.boards = boards or Boards(game, Workshop())
         self.workshop = self.boards.workshop
         self._art = counter_art(game)
@@ -115,7 +115,7 @@ class Pictures:
                 self._rendered[entry] = self._known.get(entry, b"")
                 if not self._rendered[entry]:
                     self._waiting[entry] = drawing
-                    if self._eager and (len(self._waiting) == BATCH or _is_large(drawing)):
+                    if self.is_of_a_build and (len(self._waiting) == BATCH or _is_large(drawing)):
                         self.send()
         return self._pictures[name]
 

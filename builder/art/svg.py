@@ -5,7 +5,7 @@ the sheet, the cards and the module. It brings the glyphs and patterns that it r
 """
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from html import escape
 from itertools import chain
@@ -64,10 +64,7 @@ class Element(base.BaseElement):  # type: ignore[misc]
         if not self._written:
             name = self.elementname
             given = _attributes(self.attribs)
-            if self.elements:
-                inside = "".join([child._written or child.tostring() for child in self.elements])
-            else:
-                inside = self.text and escape(self.text)
+            inside = written(self.elements) if self.elements else self.text and escape(self.text)
             self._written = f"<{name}{given}>{inside}</{name}>" if inside else f"<{name}{given}/>"
         return self._written
 
@@ -83,6 +80,20 @@ class Element(base.BaseElement):  # type: ignore[misc]
     def outlined(self) -> "Element":
         """The same with its text as shapes, which need no font."""
         return self
+
+
+def written(elements: Iterable[Element]) -> str:
+    return "".join([element._written or element.tostring() for element in elements])
+
+
+def definitions_in(
+    elements: Iterable[Element], besides: Mapping[str, Element | None] = {}
+) -> dict[str, Element | None]:
+    found = dict(besides)
+    for element in elements:
+        if needed := element.definitions():
+            found.update(needed)
+    return found
 
 
 def _attributes(attributes: Attributes) -> str:
@@ -106,11 +117,7 @@ class Group(container.Group, Element):  # type: ignore[misc]
 
     def definitions(self) -> Mapping[str, Element | None]:
         if self._definitions is None:
-            found = dict(self.refers_to)
-            for child in self.elements:
-                if needed := child.definitions():
-                    found.update(needed)
-            self._definitions = found
+            self._definitions = definitions_in(self.elements, self.refers_to)
         return self._definitions
 
     def outlined(self) -> Element:
@@ -125,25 +132,38 @@ class Group(container.Group, Element):  # type: ignore[misc]
 
 
 class Stored(Element):
-    """An element from the cache, which keeps it as it was written with live text and with outlines."""
+    """Elements from the cache, which keeps them as they were written with live text and with outlines."""
 
     def __init__(self, forms: "Forms") -> None:
         (self._written, needed), *self._others = forms
-        self.refers_to = {name: Stored([(each, {})]) if each else None for name, each in needed.items()}
+        if needed:
+            self.refers_to = {name: _stored_definition(each) for name, each in needed.items()}
 
     @staticmethod
-    def forms_of(markup: Markup, outlines: bool) -> "Forms":
-        (whole,) = group(markup)
+    def forms_of(markup: Markup, outlines: bool = True) -> "Forms":
+        forms = [markup, tuple(element.outlined() for element in markup)] if outlines else [markup]
         return [
             (
-                form.tostring(),
-                {name: each.tostring() if each else "" for name, each in form.definitions().items()},
+                written(form),
+                {name: each.tostring() if each else "" for name, each in definitions_in(form).items()},
             )
-            for form in ((whole, whole.outlined()) if outlines else (whole,))
+            for form in forms
         ]
 
+    def tostring(self) -> str:
+        return self._written
+
     def outlined(self) -> Element:
-        return Stored(self._others) if self._others else self
+        return self._outlined if self._others else self
+
+    @cached_property
+    def _outlined(self) -> Element:
+        return Stored(self._others)
+
+
+@lru_cache(maxsize=32768)
+def _stored_definition(text: str) -> Element | None:
+    return Stored([(text, {})]) if text else None
 
 
 Forms = list[tuple[str, dict[str, str]]]

@@ -135,4 +135,4 @@ class Workshop:
 
 
 def _checksum(data: bytes) -> bytes:
-    return zlib.crc32(data, 1).to_bytes(4)
+    return zlib.adler32(data).to_bytes(4)

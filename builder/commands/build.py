@@ -1,6 +1,7 @@
 """`hexwright build`."""
 
 import gc
+import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -95,6 +96,8 @@ def run(
     """
     # Nearly all that a build makes is in use until it ends, so a search for cycles finds little.
     gc.disable()
+    # The threads that render and pack need the interpreter only for moments, and should not wait 5 ms for each.
+    sys.setswitchinterval(0.0005)
     from builder import kit
     from builder.web.pyodide import chosen
     from wargame.folder.examine import load_with_faults

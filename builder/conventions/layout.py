@@ -56,16 +56,20 @@ class BoardLayout:
         """Each box, cup and track space. A box's heading is inside it."""
         self.frames: dict[str, Rect] = {}
         """Each track with its heading, by id."""
-        self.outlines = {
-            place: tuple(tuple(map(self.pixel, ring)) for ring in world.site(place).outline)
-            for place in world.places.values()
-            if place.board == board.id and place.kind == "area"
-        }
         self._lay_out_panel()
         rects = (self.field, *self.cells.values())
         margin = round(MARGIN * self.scale)
         self.width = max(rect.x + rect.width for rect in rects) + margin
         self.height = max(rect.y + rect.height for rect in rects) + margin
+
+    @cached_property
+    def outlines(self) -> dict[Place, tuple[tuple[Point, ...], ...]]:
+        """The rings of each area."""
+        return {
+            place: tuple(tuple(map(self.pixel, ring)) for ring in self.world.site(place).outline)
+            for place in self.world.not_hexes
+            if place.board == self.board.id and place.kind == "area"
+        }
 
     def pixel(self, point: Point) -> Point:
         """From the game's own coordinates."""
@@ -112,7 +116,7 @@ class BoardLayout:
     def items(self) -> Iterator[tuple[Place | Track, Point | None, Point]]:
         """Each box and track, with the corner that the designer gave it, if any, and its size."""
         seen = set()
-        for place in self.world.places.values():
+        for place in self.world.not_hexes:
             if place.board != self.board.id:
                 continue
             if place.kind in ("box", "cup"):

@@ -17,7 +17,7 @@ class Windows:
 
     def __init__(self, world: World) -> None:
         self.layouts = {id_: BoardLayout(world, board) for id_, board in world.boards.items()}
-        self.beside = [place for place in world.places.values() if not place.board]
+        self.beside = [place for place in world.not_hexes if not place.board]
         self._boards = {stable_name(id_): layout for id_, layout in self.layouts.items()}
         self._beside = {stable_name(place.id): place for place in self.beside}
 

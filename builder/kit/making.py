@@ -59,10 +59,9 @@ def make(
         _accepted(module_faults(game))
     if for_print:
         _accepted(print_faults(game))
-    warnings = _accepted([*review(game), *card_faults(game)])
     parts: dict[str, dict[str, bytes]] = {}
-    workshop = Workshop(cache)
-    with closing(workshop):
+    with closing(Workshop(cache)) as workshop:
+        warnings = _accepted([*review(game, workshop), *card_faults(game)])
         boards = Boards(game, workshop)
         pictures = Pictures(game, boards)
         kit = _print_kit(game, boards) if for_print else None
@@ -103,6 +102,8 @@ def make(
         if kit:
             progress("Binding the PDFs")
             parts["print"] = kit.files()
+            # By now the faces' outlines are drawn, which a module alone has no need of.
+            kit.art.keep_stock()
         parcel = None
         if kit and inks:
             from builder.paper.press.parcel import Parcel

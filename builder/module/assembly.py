@@ -85,8 +85,7 @@ def _set_ups(designer: Designer) -> Iterator[tuple[str, Order]]:
     """Each scenario's save, by its file's name. A change to a counter's looks alone leaves them as they were."""
     game, workshop = designer.game, designer.pictures.workshop
     identity = saves.identity(game)
-    roster = [(c.id, c.kind, c.options, c.front.nation, c.face(True).nation) for c in game.counters.values()]
-    shared = key(designer.pictures.boards.source, designer.stencil, repr((identity, roster, game.scenarios)))
+    shared = key(*designer.pictures.boards.set_ups.values(), designer.stencil, repr(identity))
     for id_, scenario in game.scenarios.items():
         name = key("set-up", shared, id_)
         if known := workshop.recall(name):

@@ -139,20 +139,38 @@ class Chores:
                 yield from self._paying(chore, lines)
             elif counter.id in self._picked[chore.id]:
                 yield from self._putting_back(chore, counter, lines)
-            for side in dict.fromkeys(side for line in lines for side in chore.deal.get(line.waits, ())):
-                yield from self._dealt(chore, counter, side)
+            if chore.deal:
+                for side in dict.fromkeys(side for line in lines for side in chore.deal.get(line.waits, ())):
+                    yield from self._dealt(chore, counter, side)
 
     @cached_property
     def _picked(self) -> dict[str, dict[str, int]]:
         """For each chore, its counters, numbered from 1."""
 
-        def picks(selector: str, counter: Counter) -> bool:
-            faces = (select.counter_words(self.game, counter, back) for back in (False, True))
-            return bool(selector) and any(select.matches(selector, words.__contains__) for words in faces)
-
         every = self.game.counters.values()
+        faces = {c.id: {select.counter_words(self.game, c, back) for back in (False, True)} for c in every}
+
+        def picks(selector: str, counter: Counter) -> bool:
+            return bool(selector) and any(
+                select.matches(selector, words.__contains__) for words in faces[counter.id]
+            )
+
         return {
             id_: {c.id: number for number, c in enumerate((c for c in every if picks(chore.pieces, c)), 1)}
+            for id_, chore in self.game.chores.items()
+        }
+
+    @cached_property
+    def _common(self) -> dict[str, tuple[Trait, tuple[Trait, ...]]]:
+        """What all a chore's pieces have: its menu entry, and the traits that send them and say so."""
+        return {
+            id_: (
+                traits.trigger([], [_key(chore)], menu=(label(chore.name), _key(chore, "this"))),
+                (
+                    traits.trigger([_key(chore)], [_key(chore, "send")]),
+                    traits.report([_key(chore, "send")], moves.ARRIVES),
+                ),
+            )
             for id_, chore in self.game.chores.items()
         }
 
@@ -181,7 +199,8 @@ class Chores:
         """The button picks its pieces. A piece's own menu does the chore wherever it lies."""
         world, side = self.game.world, self.game.side_of(counter.front)
         key, send, turn = _key(chore), _key(chore, "send"), self._picked[chore.id][counter.id]
-        yield traits.trigger([], [key], menu=(label(chore.name), _key(chore, "this")))
+        entry, sending = self._common[chore.id]
+        yield entry
         if chore.face != "same" and counter.back:
             yield _turning(key, counter, back=chore.face == "back")
         bases = (
@@ -198,8 +217,7 @@ class Chores:
             box = choice(among("CurrentZone", chain(*bases)), "CurrentZone", _LAST_BOX)
             tests = "".join(f"{among(box, base)}?{at}:" for at, base in enumerate(bases[:-1]))
             yield traits.calculated(_base(chore), expression(f"{tests}{len(bases) - 1}"))
-        yield traits.trigger([key], [send])
-        yield traits.report([send], moves.ARRIVES)
+        yield from sending
         yield traits.send_to("", send, *(_by_base(chore, each) for each in zip(*spots, strict=True)))
 
     def _bases(self, chore: ChoreButton, counter: Counter) -> list[list[str]]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, fromstring, tostring
 
+from builder.art.boards import Boards
 from builder.art.pictures import Pictures
-from builder.conventions.layout import Rect
+from builder.art.workshop import key
+from builder.conventions.layout import BoardLayout, Rect
 from builder.conventions.windows import stable_name
 from builder.module import controls, pieces
 from builder.module.designs import LAYERS
@@ -40,7 +42,7 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
     world = table.game.world
     buttons = []
     for id_, layout in table.windows.layouts.items():
-        picture, zones = pictures.board(id_), zoned_grid(board_zones(layout))
+        picture, zones = pictures.board(id_), _zones(pictures.boards, layout)
         board = component("module.map.boardPicker.Board", zones, name=id_, image=picture.name)
         cups = (parts.deck(table.pile(cup), *layout.centre(cup)) for cup in layout.cells if cup.kind == "cup")
         overview = component(
@@ -75,12 +77,17 @@ def map_windows(table: Table, pictures: Pictures) -> Iterator[Element]:
         yield parts.toolbar_menu("Off map", icon(pictures, "tray"), "Reinforcements and dead piles", titles)
 
 
+def _zones(boards: Boards, layout: BoardLayout) -> Element:
+    name = key("zones", boards.source, layout.board.id)
+    return fromstring(boards.workshop.now(name, lambda: tostring(zoned_grid(board_zones(layout)))))
+
+
 def _displays(table: Table, pictures: Pictures, place: Place) -> Iterator[Element]:
     boards = {table.display_name(place, id_): table.display(place, id_) for id_ in table.game.scenarios}
     for name, display in boards.items():
-        image = pictures.add(f"{place.id}-{name}", display.drawing).name
-        zone = box_zone(place.id, table.game.world.title(place), Rect(0, 0, display.width, display.height))
-        yield component("module.map.boardPicker.Board", zoned_grid([zone]), name=name, image=image)
+        picture = pictures.add(f"{place.id}-{name}", display.drawing)
+        zone = box_zone(place.id, table.game.world.title(place), Rect(0, 0, *picture[1:]))
+        yield component("module.map.boardPicker.Board", zoned_grid([zone]), name=name, image=picture.name)
 
 
 def window(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from builder.art.memo import for_the_last_game
 from builder.art.pictures import Pictures
 from builder.conventions import names
 from builder.module import controls, icons, script, toolbar, turns
@@ -57,6 +58,11 @@ def menu_traits(own: GameControls, pictures: Pictures, attacks: Attacks, menu: M
         yield traits.restrict([controls.REMOVE.key], expression(f'{names.PIECE}!=""&&!{names.CORRECTING}'))
 
 
+@for_the_last_game
+def _has_untried(game: Game) -> bool:
+    return any(counter.back_is == "untried" for counter in game.counters.values())
+
+
 def _actions(game: Game, own: GameControls, ids: tuple[str, ...]) -> Iterator[Trait]:
     keys = [own.actions[id_].key for id_ in ids]
     if once := [own.actions[id_].key for id_ in ids if game.actions[id_].ask or game.actions[id_].once]:
@@ -104,7 +110,8 @@ def _marks(game: Game, own: GameControls, pictures: Pictures, ids: tuple[str, ..
     keys = (own.marks[id_].key for id_ in ids)
     worn = 'GetString("PieceName").contains("["+menuCommand+"]")?"now ":"no longer "'
     # An untried unit goes by the name that its back gives it.
-    hides = any(counter.back_is == "untried" for counter in game.counters.values())
-    name = r'GetString("PieceName").replaceAll(" \\[.*","")' if hides else 'GetString("BasicName")'
+    name = (
+        r'GetString("PieceName").replaceAll(" \\[.*","")' if _has_untried(game) else 'GetString("BasicName")'
+    )
     text = f'"{INDENT}"+{name}+" is "+({worn})+menuCommand+"."'
     yield traits.report(keys, expression(text))

@@ -17,6 +17,9 @@ from wargame.places import Place, Track
 from wargame.scenarios import Placement
 
 ARRIVES = f"{INDENT}$newPieceName$: $oldLocation$ → $location$"
+_ELIMINATED = traits.report(
+    [controls.ELIMINATE.key], f"{INDENT}$newPieceName$ is eliminated in $oldLocation$."
+)
 
 
 def cups(game: Game, lines: Sequence[Placement]) -> list[Place]:
@@ -34,7 +37,7 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
     world = table.game.world
     if counter.kind in ("unit", "support"):
         yield from _eliminate(table, counter)
-    for index, cup in enumerate(cups(table.game, lines)):
+    for index, cup in enumerate(drawn_from := cups(table.game, lines)):
         key = named(f"return {cup.id}") if index else controls.RETURN.key
         who = "A chit" if counter.kind == "chit" else "$newPieceName$"
         yield traits.report([key], f"{INDENT}{who} goes back to $location$.")
@@ -44,7 +47,7 @@ def shortcuts(table: Table, counter: Counter, lines: Sequence[Placement]) -> Ite
     homes = {world.places.get(line.where) for line in lines}
     home = homes.pop() if len(homes) == 1 else None
     is_secret = counter.kind == "chit" or counter.back_is == "untried"
-    if home and home.kind in ("hex", "area") and not is_secret and cups(table.game, lines):
+    if home and home.kind in ("hex", "area") and not is_secret and drawn_from:
         window, x, y = table.spot(home, "", "", "")
         text, key = controls.SET_UP
         yield traits.report([key], ARRIVES)
@@ -68,7 +71,7 @@ def _eliminate(table: Table, counter: Counter) -> Iterator[Trait]:
             return str(one)
         return expression(f"{names.BACK}_Active?{quoted(str(other))}:{quoted(str(one))}")
 
-    yield traits.report([controls.ELIMINATE.key], f"{INDENT}$newPieceName$ is eliminated in $oldLocation$.")
+    yield _ELIMINATED
     yield traits.send_to(*controls.ELIMINATE, by_face(0), by_face(1), by_face(2))
 
 

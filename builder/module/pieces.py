@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 from builder.art.counters.backs import pools
@@ -33,6 +33,10 @@ _LAYER_OF = {
     **{"marker": "Markers", "chit": "Markers", "rival": "Rival markers"},
 }
 _BACKS = {"reduced": " (reduced)", "used": " (used)"}
+_REMOVAL = (
+    traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed."),
+    traits.delete(*controls.REMOVE),
+)
 
 
 class Designer:
@@ -41,7 +45,7 @@ class Designer:
     def __init__(self, game: Game, pictures: Pictures) -> None:
         self.game, self.pictures = game, pictures
         self.size = pictures.counter_pixels
-        self.table = Table(game, self.size)
+        self.table = Table(game, self.size, boards=pictures.boards if pictures.is_of_a_build else None)
         self.attacks = Attacks(game)
         self.chores = Chores(self.table)
         self.controls = controls.GameControls(game)
@@ -100,20 +104,21 @@ class Designer:
 
     def _lies_as(self, counter: Counter) -> str:
         """The second side's markers on a track keep apart from the first's, so that one click takes just one."""
+        if counter.kind != "marker":
+            return counter.kind
         second_side = [self.game.side_of(counter.front)] == list(self.game.sides)[1:2]
-        on_track = counter.kind == "marker" and moves.track_of(self.game, self._lines.get(counter.id, []))
+        on_track = moves.track_of(self.game, self._lines.get(counter.id, []))
         return "rival" if second_side and on_track else counter.kind
 
     def _menu_of(self, counter: Counter, lines: list[Placement]) -> Menu:
         front, back = (
             self._picking(select.counter_words(self.game, counter, back)) for back in (False, True)
         )
-        picks = (front | back).__contains__
+        picked = front | back
         set_up_with = {mark for line in lines for mark in line.marks}
-        marks = (
-            id_ for id_ in self.controls.marks if id_ in set_up_with or picks(self.game.counters[id_].worn_by)
-        )
-        actions = (id_ for id_, action in self.game.actions.items() if picks(action.on))
+        counters = self.game.counters
+        marks = [id_ for id_ in self.controls.marks if id_ in set_up_with or counters[id_].worn_by in picked]
+        actions = [id_ for id_, action in self.game.actions.items() if action.on in picked]
         return Menu(counter.kind, tuple(actions), tuple(marks))
 
     def _picking(self, words: frozenset[str]) -> set[str]:
@@ -131,8 +136,7 @@ class Designer:
         untried = counter.untried_name
         yield from self.chores.traits(counter, lines)
         yield from moves.shortcuts(self.table, counter, lines)
-        yield traits.report([controls.REMOVE.key], f"{INDENT}$newPieceName$ is removed.")
-        yield traits.delete(*controls.REMOVE)
+        yield from _REMOVAL
         # The engine shows a cup's top piece. Only chits can be face down, so any other needs a lid, and then all do.
         pool = pools(self.game).get(counter.id)
         lidded = pool and pool.cups and any(each.kind != "chit" for each in pool.counters)
@@ -145,7 +149,7 @@ class Designer:
         if counter.back:
             text, key = controls.FLIP_HIDDEN if secret else controls.FLIP
             back, suffix = self.pictures.face(counter, back=True).name, self._back_name(counter)
-            yield traits.report([key], f"{INDENT}Flipped in $location$: $newPieceName$.")
+            yield _flip_report(key)
             suffixes = [] if untried else [suffix]
             yield traits.layer(
                 names.BACK, [back], suffixes=suffixes, menu=text, key=key, offset=offset, scale=scale
@@ -216,6 +220,11 @@ class Designer:
         face = counter.face(back)
         nation = label(self.game.nations[face.nation].name) if face.nation else "Neutral"
         return {NATION: nation, **self.attacks.factors(face, counter.kind == "unit")}
+
+
+@cache
+def _flip_report(key: Key) -> Trait:
+    return traits.report([key], f"{INDENT}Flipped in $location$: $newPieceName$.")
 
 
 def spare(front: str, mask: Key) -> Iterator[Trait]:

@@ -111,7 +111,7 @@ def opening(
 ) -> Iterator[str]:
     """The roster is left empty, so that each player is asked for a side."""
     game, table, pieces = designer.game, designer.table, list(pieces)
-    cups: dict[Place, list[str]] = {p: [] for p in game.world.places.values() if p.kind == "cup" and p.board}
+    cups: dict[Place, list[str]] = {p: [] for p in game.world.not_hexes if p.kind == "cup" and p.board}
     stacks: dict[tuple[Spot, str], list[str]] = {}
     spots = lay_out(designer, scenario, pieces)
     for piece in pieces:

@@ -1,7 +1,7 @@
 """Where on the module's table a piece is put down, for any place."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
@@ -12,6 +12,7 @@ from wargame.game import Game
 from wargame.places import Place
 
 if TYPE_CHECKING:
+    from builder.art.boards import Boards
     from builder.module.trays import Display
 
 Pixel = tuple[int, int]
@@ -22,6 +23,7 @@ _OUTWARD = sorted(product(range(-2, 3), range(-1, 3)), key=lambda step: step[0] 
 _STANCES = {"support": (0.86, -0.2, -0.2), "marker": (0.74, 0.24, -0.24), "rival": (0.74, -0.24, 0.24)}
 
 
+@cache
 def stance(kind: str, size: int) -> tuple[float, Pixel]:
     """What lies on units is drawn smaller and off centre, so that they can still be read and picked up."""
     scale, right, down = _STANCES.get(kind, (1, 0, 0))
@@ -29,8 +31,14 @@ def stance(kind: str, size: int) -> tuple[float, Pixel]:
 
 
 class Table:
-    def __init__(self, game: Game, size: int, slots: Mapping[tuple[str, str], Slots] = {}) -> None:
-        self.game, self.size, self._slots = game, size, slots
+    def __init__(
+        self,
+        game: Game,
+        size: int,
+        slots: Mapping[tuple[str, str], Slots] = {},
+        boards: "Boards | None" = None,
+    ) -> None:
+        self.game, self.size, self._slots, self._boards = game, size, slots, boards
         self.windows = Windows(game.world)
         self._displays: dict[tuple[Place, str], Display] = {}
         self._rooms: dict[Place, tuple[list[Pixel], Iterator[Pixel]]] = {}
@@ -41,16 +49,11 @@ class Table:
 
     def display(self, place: Place, scenario: str) -> "Display":
         # Here, since it draws, and a browser has the slots without it.
-        from builder.module.trays import dead_pile, tray
+        from builder.module.trays import display
 
         key = place, self.display_name(place, scenario)
         if key not in self._displays:
-            dead = self.game.world.site(place).role == "dead"
-            self._displays[key] = (
-                dead_pile(self.game, place, self.size)
-                if dead
-                else tray(self.game, place, scenario, self.size)
-            )
+            self._displays[key] = display(self.game, place, scenario, self.size, self._boards)
         return self._displays[key]
 
     def slots(self, place: Place, scenario: str) -> Slots:

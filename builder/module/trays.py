@@ -1,14 +1,18 @@
 """The windows beside the boards: trays of pieces yet to come, and dead piles."""
 
+import marshal
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from builder.art.boards import Boards
 from builder.art.colour import colour, ink_on, lighter
 from builder.art.drawing import Drawing
 from builder.art.svg import Markup, joined, rect, stroke
 from builder.art.themes import theme_of
 from builder.art.wording import arrival, in_words
+from builder.art.workshop import key
 from wargame.game import Game
 from wargame.places import Place
 from wargame.scenarios import Placement
@@ -31,7 +35,15 @@ class Card:
     """What lies in each stack."""
 
 
-class Display:
+class Display(NamedTuple):
+    drawing: Drawing
+    spots: dict[str, Pixel]
+    """Where each piece or counter lies."""
+    free: Pixel
+    """Room for what has no slot."""
+
+
+class _Rows:
     """Cards in rows, under headings."""
 
     def __init__(self, game: Game, place: Place, size: int, sections: Mapping[str, Sequence[Card]]) -> None:
@@ -49,9 +61,8 @@ class Display:
         name = self._sheet.type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
         ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
         ground += name.text(title, self._gap + 2, band * 0.7)
-        self.drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
-        self.free = (self.width // 2, self.height - self._pitch * 2 // 3)
-        """Room for what has no slot."""
+        drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
+        self.display = Display(drawing, self.spots, (self.width // 2, self.height - self._pitch * 2 // 3))
 
     def _section(self, heading: str, cards: Sequence[Card]) -> None:
         """Short sections share a row."""
@@ -93,6 +104,24 @@ class Display:
         return height
 
 
+def display(game: Game, place: Place, scenario: str, size: int, boards: Boards | None) -> Display:
+    """A tray or a dead pile. A build's `boards` keep it in their cache."""
+
+    def drawn() -> Display:
+        dead = game.world.site(place).role == "dead"
+        return dead_pile(game, place, size) if dead else tray(game, place, scenario, size)
+
+    def stored() -> bytes:
+        drawing, spots, free = drawn()
+        return marshal.dumps((drawing.stored(outlines=False), spots, free))
+
+    if not boards:
+        return drawn()
+    name = key("display", boards.set_ups[scenario or next(iter(game.scenarios))], place.id, size)
+    drawing, spots, free = marshal.loads(boards.workshop.now(name, stored))
+    return Display(Drawing.restored(drawing), spots, free)
+
+
 def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
     """A slot for each piece that waits here, by when it comes, with where it enters."""
     lines = [line for line in game.scenarios[scenario].placements if game.starting_place(line) == place]
@@ -104,7 +133,7 @@ def tray(game: Game, place: Place, scenario: str, size: int) -> Display:
         card = sections.setdefault(_when(game, line), {}).setdefault(caption, Card(caption))
         card.slots.setdefault(line.counter, []).append(line.piece)
     cards = {heading: list(found.values()) for heading, found in sections.items()}
-    return Display(game, place, size, cards)
+    return _Rows(game, place, size, cards).display
 
 
 def dead_pile(game: Game, place: Place, size: int) -> Display:
@@ -116,7 +145,7 @@ def dead_pile(game: Game, place: Place, size: int) -> Display:
         if face and face.nation and counter.kind in ("unit", "support"):
             card = cards.setdefault(face.nation, Card(game.nations[face.nation].name))
             card.slots[counter.id] = [counter.id]
-    return Display(game, place, size, {"Eliminated": list(cards.values())})
+    return _Rows(game, place, size, {"Eliminated": list(cards.values())}).display
 
 
 def _tint(game: Game, place: Place) -> str:

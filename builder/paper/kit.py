@@ -150,17 +150,13 @@ class PrintKit:
         if pages := self.workshop.drawings(
             key("aids", self.boards.source, repr(self.paper)), self._player_aids
         ):
-            self._card("Player aids", "Player aids", names.AIDS, pages)
-        roster = [
-            (c.id, c.name, c.kind, c.back_is, c.front.nation, c.face(True).nation)
-            for c in self.game.counters.values()
-        ]
-        shared = key(self.boards.source, repr((self.paper, self.game.printing.counter_size, roster)))
-        for scenario in self.game.scenarios.values():
+            self._card("Player aids", "Player aids", names.AIDS, [pages])
+        for id_, scenario in self.game.scenarios.items():
             lay_out = partial(setup_card, self.game, scenario, self.paper, self.tables)
-            blanks = self.workshop.drawings(key("card", shared, repr(scenario)), lay_out)
-            pages = [with_faces(blank, self.art) for blank in blanks]
-            self._card("Set-up cards", scenario.name, names.of_setup(scenario.id), pages)
+            blanks = self.workshop.drawings(key("card", self.boards.set_ups[id_], repr(self.paper)), lay_out)
+            # Each page is a run, since an edit to a counter changes only one of them.
+            runs = [[with_faces(blank, self.art)] for blank in blanks]
+            self._card("Set-up cards", scenario.name, names.of_setup(id_), runs)
 
     def _player_aids(self) -> list[Drawing]:
         # Its terrain swatches need the map's libraries, which a rebuild can do without.
@@ -219,10 +215,10 @@ class PrintKit:
     def section(self, title: str, advice: str, runs: Sequence[Sequence[Page]]) -> Section:
         return Section(title, advice, [typeset(self.workshop, pages) for pages in runs])
 
-    def _card(self, group: str, title: str, stem: str, pages: Sequence[Drawing]) -> None:
-        exhibit = self._exhibit(group, title)
+    def _card(self, group: str, title: str, stem: str, runs: Sequence[Sequence[Drawing]]) -> None:
+        exhibit, pages = self._exhibit(group, title), [page for run in runs for page in run]
         name = title if group == title else f"Set-up: {title}"
-        self._sections.append(self.section(name, ONE_SIDED, [[Page(page)] for page in pages]))
+        self._sections.append(self.section(name, ONE_SIDED, [[Page(page) for page in run] for run in runs]))
         self._pdf(exhibit, f"{stem}.pdf", counted(len(pages), "page"), self._sections[-1:])
         for index, page in enumerate(pages, 1):
             self._show(exhibit, f"{stem}-{index}.svg", page)

@@ -15,7 +15,7 @@ from builder.art.counters.faces import CounterArt
 from builder.art.counters.painted import SIDE
 from builder.art.drawing import Drawing
 from builder.art.lettering import Type
-from builder.art.svg import Markup, group, joined, moved, path, rect, stroke, use
+from builder.art.svg import Markup, definitions_in, group, joined, moved, path, rect, stroke, use
 from builder.art.tables import QUIET, SLATE, Block, Tables
 from builder.art.wording import arrival, in_words
 from builder.paper.flow import fitted
@@ -47,7 +47,7 @@ class Lot(NamedTuple):
 
 def with_faces(card: Drawing, art: CounterArt) -> Drawing:
     """A card with each counter's face in the place that was kept for it."""
-    needed = group(joined(card.layers.values()))[0].definitions()
+    needed = definitions_in(joined(card.layers.values()))
     faces = []
     for name in (name for name, target in needed.items() if target is None):
         side, _, counter = name.partition("-")

@@ -1,6 +1,6 @@
 """What a page's map is drawn with: the boards, where each place lies, and the counters' pictures."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from builder.art.boards import Boards
@@ -46,7 +46,11 @@ class PageArt:
 
     def packed(self, data: bytes) -> str:
         """For what seldom changes from one build to the next."""
-        return self._workshop.now(key("packed", data), lambda: packed(data).encode()).decode()
+        return self.kept("packed", data, lambda: data)
+
+    def kept(self, kind: str, stamp: str | bytes, make: Callable[[], object]) -> str:
+        """The same for what is made only when its stamp changes."""
+        return self._workshop.now(key(kind, stamp), lambda: packed(make()).encode()).decode()
 
     def _drawings(self, names: Iterable[str]) -> dict[str, Drawing]:
         return {name: self._painted(*name.split("/", 2)).drawing for name in sorted(names)}

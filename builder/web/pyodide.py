@@ -2,7 +2,6 @@
 
 import os
 import re
-import tarfile
 import zlib
 from base64 import b64encode
 from dataclasses import dataclass, field
@@ -70,11 +69,13 @@ def chosen(offline: bool, given: str = "") -> Pyodide:
 
 def read_package(path: Path) -> dict[str, bytes]:
     """From the npm package, packed or unpacked."""
+    from tarfile import TarError
+
     if not path.exists():
         raise InputError(f"{path}: no such file or folder. {_HOW}")
     try:
         files = {name: (path / name).read_bytes() for name in FILES} if path.is_dir() else _unpacked(path)
-    except (OSError, tarfile.TarError, EOFError, zlib.error):
+    except (OSError, TarError, EOFError, zlib.error):
         files = {}
     for name, pinned in FILES.items():
         if name not in files:
@@ -85,6 +86,8 @@ def read_package(path: Path) -> dict[str, bytes]:
 
 
 def _unpacked(path: Path) -> dict[str, bytes]:
+    import tarfile
+
     files = {}
     with tarfile.open(path) as archive:
         for member in archive:

@@ -1,6 +1,5 @@
 """A kit's referee.html. The referee lies above the builder, so its files are packed here as data, and never run."""
 
-import json
 from collections.abc import Callable
 
 from builder.art.pictures import PictureNames
@@ -57,9 +56,9 @@ def start_page(art: PageArt, python: Pyodide, designer: Designer | None = None) 
     }
     blocks = {
         "atlas": art.boards,
-        "sources": art.packed(json.dumps(shipping.sources(game)).encode()),
+        "sources": art.kept("sources", shipping.stamp(game), lambda: shipping.sources(game)),
         "stencil": art.packed((designer or Designer(game, PictureNames(game))).stencil),
-        **{f"sample-{index}": packed(file.read_bytes()) for index, file in enumerate(samples.values())},
+        **{f"sample-{index}": art.packed(file.read_bytes()) for index, file in enumerate(samples.values())},
         **{name: art.packed(data) for name, data in python.files.items()},
     }
     pickled = shipping.pickled(game)

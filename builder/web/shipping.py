@@ -1,6 +1,7 @@
 """What the browser's Python is given: the referee's source, and one game."""
 
 import io
+import os
 import pickle
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass, replace
@@ -14,36 +15,64 @@ from wargame.values import Source
 
 ROOT = Path(__file__).parents[2]
 SHIPPED = (
-    "wargame/**/*.py",
-    "vassal_io/**/*.py",
-    "adjudicator/**/*.py",
-    "adjudicator/report/page_parts/**/*.*",
-    "builder/__init__.py",
-    "builder/conventions/*.py",
-    *(f"builder/module/{name}.py" for name in ("designs", "saves", "table")),
-    "builder/web/__init__.py",
-    "builder/web/packing.py",
-    "builder/web/pictures.py",
+    ("wargame", ".py"),
+    ("vassal_io", ".py"),
+    ("adjudicator", ".py"),
+    ("adjudicator/report/page_parts", ""),
+    ("builder/conventions", ".py"),
+    *((f"builder/{name}.py", "") for name in ("__init__", "module/designs", "module/saves", "module/table")),
+    *((f"builder/web/{name}.py", "") for name in ("__init__", "packing", "pictures")),
 )
-"""What the page imports must use the standard library alone."""
+"""Files, and folders with how their files' names end. What the page imports must use the standard library alone."""
 RULESETS = "hexwright.rulesets"
 
 
 def sources(game: Game) -> dict[str, str]:
-    """Each file's text, by its path. Of the games' own rules only this game's are needed."""
-    own = game.rules.ruleset.replace("-", "_")
+    """Each file's text, by its path."""
+    files = {name: Path(path).read_text("utf-8") for name, path in _own_files(game).items()}
     # Not the package's own, which would bring in the art.
-    files = {"builder/module/__init__.py": ""}
-    found = {path.parts[len(ROOT.parts) :]: path for pattern in SHIPPED for path in ROOT.glob(pattern)}
-    for parts, path in sorted(found.items()):
-        of_another_game = parts[:2] == ("adjudicator", "games") and len(parts) > 3 and parts[2] != own
-        if not of_another_game and not path.name.startswith("."):
-            files["/".join(parts)] = path.read_text("utf-8")
-    if own and not any(
-        name.startswith((f"adjudicator/games/{own}/", f"adjudicator/games/{own}.")) for name in files
-    ):
-        files |= dict(_installed_ruleset(game.rules.ruleset))
-    return files
+    return {"builder/module/__init__.py": ""} | files | _added_files(game)
+
+
+def stamp(game: Game) -> str:
+    """Changes whenever the `sources` do, and is quicker to get."""
+    files = {name: Path(path).stat() for name, path in _own_files(game).items()}
+    return repr(
+        ([(name, file.st_size, file.st_mtime_ns) for name, file in files.items()], _added_files(game))
+    )
+
+
+def _own_files(game: Game) -> dict[str, str]:
+    """Of the games' own rules only this game's are needed."""
+    own = game.rules.ruleset.replace("-", "_")
+    found = {}
+    for name in sorted(name for start, ending in SHIPPED for name in _files_under(start, ending)):
+        parts = name.split("/")
+        if not (parts[:2] == ["adjudicator", "games"] and len(parts) > 3 and parts[2] != own):
+            found[name] = f"{ROOT}/{name}"
+    return found
+
+
+def _files_under(name: str, ending: str) -> Iterator[str]:
+    if name.endswith(".py"):
+        yield name
+        return
+    for entry in list(os.scandir(f"{ROOT}/{name}")):
+        if entry.name.startswith((".", "__pycache__")):
+            continue
+        if entry.is_dir():
+            yield from _files_under(f"{name}/{entry.name}", ending)
+        elif entry.name.endswith(ending):
+            yield f"{name}/{entry.name}"
+
+
+def _added_files(game: Game) -> dict[str, str]:
+    name = game.rules.ruleset
+    bundled = ROOT / "adjudicator" / "games" / name.replace("-", "_")
+    is_ours = (
+        not name or (bundled / "__init__.py").is_file() or bundled.with_name(f"{bundled.name}.py").is_file()
+    )
+    return {} if is_ours else dict(_installed_ruleset(name))
 
 
 def _installed_ruleset(name: str) -> Iterator[tuple[str, str]]:
@@ -73,10 +102,12 @@ class _Portable(pickle.Pickler):
     """Leaves out the designer's folders, and whatever has been cached along the way."""
 
     def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, Source):
+        shape = value.__class__
+        if shape is Source:
             return Source, (_file_name(value.file), value.row)
-        if (names := _field_names(value.__class__)) and hasattr(value, "__dict__"):
-            return object.__new__, (type(value),), {name: getattr(value, name) for name in names}
+        if (names := _field_names(shape)) and (held := getattr(value, "__dict__", None)):
+            kept = held if len(held) == len(names) else {name: held[name] for name in held if name in names}
+            return object.__new__, (shape,), kept
         return NotImplemented
 
 

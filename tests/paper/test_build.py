@@ -21,6 +21,7 @@ from support.games import starter_game
 from support.paper import MM, pages, pixels, printed, text_of, write_game
 
 from builder.art import render
+from builder.art.counters import CounterArt
 from builder.commands.build import run
 from builder.kit import build, build_errata
 from builder.proof import proofread
@@ -86,6 +87,38 @@ def test_a_new_label_leaves_the_set_ups_as_they_were_and_equals_a_cold_build(tin
     cold = contents(build(game, out / "cold").folder)
     monkeypatch.delattr("builder.module.saves.opening")
     assert contents(build(game, out).folder) == cold != contents(built.folder)
+
+
+def recoloured(game):
+    id_, nation = next(iter(game.nations.items()))
+    return replace(game, nations={**game.nations, id_: replace(nation, colour="#106040")})
+
+
+def set_up_later(game):
+    """Which its face shows, and its tray."""
+    id_, scenario = next(iter(game.scenarios.items()))
+    first, *others = scenario.placements
+    moved = replace(scenario, placements=(replace(first, turn=2), *others))
+    return replace(game, scenarios={**game.scenarios, id_: moved})
+
+
+@pytest.mark.parametrize("edit", [recoloured, set_up_later])
+def test_kept_faces_and_trays_follow_the_rest_of_the_game(tiny, built, out, edit):
+    cold = contents(build(edit(tiny), out / "cold").folder)
+    assert contents(build(edit(tiny), out).folder) == cold
+    assert cold["print/counters-1-front.svg"] != contents(built.folder)["print/counters-1-front.svg"]
+
+
+def test_a_rebuild_paints_only_the_face_that_changed(tiny, out, monkeypatch):
+    painted, compose = [], CounterArt.compose
+
+    def counted(art, counter, face, back=False):
+        painted.extend([counter.id] * (face is counter.face(back) and bool(counter.id)))
+        return compose(art, counter, face, back)
+
+    monkeypatch.setattr(CounterArt, "compose", counted)
+    build(stronger(tiny), out)
+    assert painted == ["guard"]
 
 
 @pytest.mark.parametrize("change", [{"hex_size": 20}, {"theme": "low-ink"}, {"paper": "letter"}])

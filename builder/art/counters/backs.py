@@ -25,7 +25,7 @@ def pools(game: Game) -> dict[str, Pool]:
 
     Pieces that share a cup share a pool. So do chits that look alike anyway, since players may mix them.
     """
-    cups = {id_: place for id_, place in game.world.places.items() if place.kind == "cup"}
+    cups = {place.id: place for place in game.world.not_hexes if place.kind == "cup"}
     ties: dict[object, set[str]] = {}
     for counter in game.counters.values():
         if counter.kind == "chit":

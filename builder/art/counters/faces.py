@@ -11,12 +11,14 @@ from builder.art.counters.painted import SIDE, Painted
 from builder.art.counters.palettes import Palette, palette_of, stripe_of
 from builder.art.counters.pictograms import TROOPS, Box, aspect, pictogram, pictograms
 from builder.art.counters.slots import Lettered, letter
+from builder.art.counters.stock import Stock
 from builder.art.counters.symbols import echelon_marks, echelon_width, framed, read_echelon, read_symbol
-from builder.art.counters.words import NUMERAL, SETUP_VALUES, words_of
+from builder.art.counters.words import NUMERAL, SETUP_VALUES, setups, words_of
 from builder.art.drawing import Drawing, image
 from builder.art.memo import for_the_last_game
 from builder.art.svg import Markup, joined, moved
 from builder.art.themes import theme_of
+from builder.art.workshop import Workshop, key
 from wargame.counters import Counter, Face
 from wargame.errors import InputError
 from wargame.game import Game
@@ -41,6 +43,7 @@ class CounterArt:
             for chosen in filter(None, (slot.font for slot in layout.slots.values())):
                 self._fonts[chosen] = self.theme.fonts.named(chosen, f"game.toml: [print.layouts.{name}]")
         self._painted: dict[tuple[str, bool], Painted] = {}
+        self._stock: Stock | None = None
         self._pool_backs: dict[str, Painted] = {}
         safe = SIDE * game.printing.safe_zone / game.printing.counter_size
         if safe > SIDE / 3:
@@ -51,17 +54,27 @@ class CounterArt:
         # A hair's breadth of intrusion is not worth shrinking the lettering for.
         self.shrink = 1 if safe < LAYOUT_MARGIN + 0.5 else (SIDE - 2 * safe) / (SIDE - 2 * LAYOUT_MARGIN)
 
+    def take_stock(self, workshop: Workshop) -> None:
+        """From now on, use the faces that the last build painted."""
+        game = self.game
+        common = (game.printing, game.sides, game.nations, self.theme, self._fonts)
+        self._stock = Stock(workshop, key("faces", repr(common), " ".join(game.world.places)), self._fonts)
+
+    def keep_stock(self) -> None:
+        if self._stock:
+            self._stock.keep()
+
     def paint(self, counter: Counter, back: bool = False) -> Painted:
         """A face as it is printed. A counter without a back is blank there; one from a cup has the cup's back."""
-        key = counter.id, back
-        if key not in self._painted:
+        side = counter.id, back
+        if side not in self._painted:
             try:
-                self._painted[key] = self._side(counter, back)
+                self._painted[side] = self._side(counter, back)
             except InputError as error:
                 source = counter.source
                 where = f"{source.file}, row {source.row}" if source.file else "counter"
                 raise InputError(f"{where}: {counter.id}: {error}") from error
-        return self._painted[key]
+        return self._painted[side]
 
     def hidden(self, counter: Counter) -> Painted:
         """What the opponent sees of a chit or a choice."""
@@ -90,10 +103,20 @@ class CounterArt:
 
     def _side(self, counter: Counter, back: bool) -> Painted:
         if not back or counter.back:
-            return self.compose(counter, counter.face(back), back)
+            return self._own_face(counter, back)
         if counter.id in pools(self.game) or counter.kind == "chit":
             return self._pool_back(counter)
         return Painted(self.paint(counter).background, "", ())
+
+    def _own_face(self, counter: Counter, back: bool) -> Painted:
+        face = counter.face(back)
+        # A designer's picture can change while its name stays.
+        if not self._stock or face.image:
+            return self.compose(counter, face, back)
+        description = f"{_described(counter)} {face!r} {back} {setups(self.game).get((counter.id, back))}"
+        return self._stock.find(description) or self._stock.add(
+            description, self.compose(counter, face, back)
+        )
 
     def _pool_back(self, counter: Counter) -> Painted:
         """The designer's own back, if they gave every chit that has one the same; or else an anonymous one."""
@@ -192,6 +215,11 @@ class CounterArt:
         ink = dark if contrast(dark, palette.symbol) >= 3 else WHITE
         markup = framed(words, box, ink, palette.symbol, ink)
         return markup + (_echelon(marks, box.x, top - 5.6, lettering, palette.ink) if marks else ())
+
+
+def _described(counter: Counter) -> str:
+    """All but its faces and its row's number."""
+    return repr([value for name, value in vars(counter).items() if name not in ("front", "back", "source")])
 
 
 def _pictures(given: Mapping[str, str]) -> dict[frozenset[str], str]:

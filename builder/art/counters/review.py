@@ -12,6 +12,7 @@ from builder.art.counters.painted import SIDE
 from builder.art.counters.symbols import read_echelon, read_symbol
 from builder.art.images import read_image
 from builder.art.themes import theme_of
+from builder.art.workshop import Workshop
 from wargame.counters import Counter
 from wargame.errors import InputError
 from wargame.game import Game
@@ -35,13 +36,15 @@ class Remark(NamedTuple):
         return f"{self.source.file}{row}: {self.message}" if self.source.file else self.message
 
 
-def review(game: Game) -> list[Remark]:
+def review(game: Game, workshop: Workshop | None = None) -> list[Remark]:
     """Unknown symbols, colours and layouts, which are errors; poor contrast, tiny text and missing glyphs."""
     remarks = list(_colours(game))
     try:
         art = counter_art(game)
     except InputError as error:
         return [*remarks, Remark(str(error).removeprefix("game.toml: "), error=True)]
+    if workshop:
+        art.take_stock(workshop)
     settings_sound = not remarks
     remarks += _layout_values(game, art)
     for counter in game.counters.values():
@@ -159,8 +162,9 @@ def _glyphs(game: Game) -> Iterator[Remark]:
             texts += [
                 (text, counter.source) for text in (counter.name, face.label, *map(str, face.values.values()))
             ]
+    fonts = theme_of(game).sheet.font
     for text, source in texts:
-        if lacking := theme_of(game).sheet.font.missing(text):
+        if not text.isascii() and (lacking := fonts.missing(text)):
             listed = ", ".join(f"{letter} (U+{ord(letter):04X})" for letter in lacking[:5])
             remedy = f"put a font that has them in the game's folder '{font.OWN_FOLDER}'"
             yield Remark(

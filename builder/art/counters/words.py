@@ -27,7 +27,7 @@ def words_of(game: Game, counter: Counter, face: Face, layout: Layout, back: boo
         "formation": counter.formation,
         "class": counter.movement_class,
         "nation": nation.name if nation else "",
-        "setup": values.get("start") or _setups(game).get((counter.id, back), ""),
+        "setup": values.get("start") or setups(game).get((counter.id, back), ""),
         "values": "-".join(unnamed[:3]),
         **{f"value{index}": value for index, value in enumerate(unnamed[3:6], 4)},
         **values,
@@ -41,7 +41,7 @@ def _hex_names(game: Game) -> dict[str, str]:
 
 
 @for_the_last_game
-def _setups(game: Game) -> dict[tuple[str, bool], str]:
+def setups(game: Game) -> dict[tuple[str, bool], str]:
     """Each counter's hex or turn in the first scenario, unless another fixes a different one."""
     found: dict[tuple[str, bool], set[str]] = {}
     # On a lettered map T2 is a hex.

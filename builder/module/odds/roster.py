@@ -37,7 +37,7 @@ _FIELDS = (
 
 def place_of_piece(game: Game) -> Code:
     """For a piece's own expressions, and for filters."""
-    if any(place.kind == "area" for place in game.world.places.values()):
+    if any(place.kind == "area" for place in game.world.not_hexes):
         return f'(CurrentZone.startsWith("{HEX_ZONE}")?{text("LocationName")}:{text("CurrentZone")})'
     return text("LocationName")
 
@@ -223,7 +223,7 @@ class Entry:
     def on_board(self, other: "Entry") -> Iterator[tuple[str, Code]]:
         """Each board that has hexes, with whether both stand in hexes of it."""
         world = self.roster.game.world
-        areas = [place.id for place in world.places.values() if place.board and place.kind != "hex"]
+        areas = [place.id for place in world.not_hexes if place.board]
         for id_ in (id_ for id_, board in world.boards.items() if board.grid):
             there = (each.has("map", quoted(stable_name(id_))) for each in (self, other))
             titles = [*areas, *(world.title(world.places[area]) for area in areas)]

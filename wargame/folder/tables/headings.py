@@ -148,6 +148,8 @@ def slip_for(word: str, known: Iterable[str]) -> str | None:
 
 def whole_number_plain(text: str) -> str:
     """`3`, which some programs save as `3.0` or `3.00E+00`."""
+    if "." not in text and "+" not in text:
+        return text
     if _EXPONENT.fullmatch(text) and float(text).is_integer():
         return str(int(float(text)))
     return text[:-2] if _POINT_NOUGHT.fullmatch(text) else text
