@@ -189,6 +189,14 @@ class Pieces(Remembering):
         pieces = self.pieces
         return [piece for id_, faces in self._selected[selector] if faces[(piece := pieces[id_]).back]]
 
+    def _selected_with(self, new: Piece) -> dict[str, list[tuple[str, tuple[bool, bool]]]]:
+        """A large game has many selectors, and puts down many markers."""
+        return {
+            selector: [*picked, (new.id, faces)] if any(faces) else picked
+            for selector, picked in self._selected.items()
+            for faces in [self._faces_picked(selector, new.counter)]
+        }
+
     def _faces_picked(self, selector: str, counter: Counter) -> tuple[bool, bool]:
         front, back = (
             self._picked.get((selector, counter.id, False)),
@@ -218,7 +226,7 @@ class Pieces(Remembering):
     def put(self, piece: Piece) -> None:
         old = self.pieces.get(piece.id)
         if not (old and old.counter is piece.counter):
-            self._selected, self._memo = {}, {}
+            self._selected, self._memo = {} if old else self._selected_with(piece), {}
         elif not (old.on_map and piece.on_map and old.back == piece.back):
             self._memo = {}
         self._note(old, piece)
@@ -227,7 +235,9 @@ class Pieces(Remembering):
             self.face_down ^= {piece.id}
 
     def remove(self, piece: str) -> None:
-        self._selected, self._memo = {}, {}
+        counter = self.pieces[piece].counter
+        kept = (each for each in self._selected.items() if not any(self._faces_picked(each[0], counter)))
+        self._selected, self._memo = dict(kept), {}
         self._note(self.pieces[piece], None)
         del self.pieces[piece]
         if piece in self.face_down:

@@ -171,12 +171,12 @@ class RollOnChart(HasOdds):
         if (roll := self.roll(state, action)) is None:
             return
         result, *others = roll.results(action.total)
-        state.say(self._ruling(roll, action.total, [result, *others]))
+        state.say(self.ruling(roll, action.total, [result, *others]))
         for effect in () if others else effects(roll.chart, result):
             self.affect(state, action, roll, effect)
         self.rolled(state, action, roll, None if others else result)
 
-    def _ruling(self, roll: ChartRoll, dice: int, results: list[str]) -> Finding:
+    def ruling(self, roll: ChartRoll, dice: int, results: list[str]) -> Finding:
         def spelt(result: str) -> str:
             words = meaning(roll.chart, result)
             return words if result in BLANK else f"{result}: {words}" if words else result

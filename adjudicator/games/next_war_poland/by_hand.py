@@ -12,7 +12,7 @@ from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
 from adjudicator.games.next_war_poland.combat.support import PLEDGED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
-from adjudicator.games.next_war_poland.setting.steps import WarRoll
+from adjudicator.games.next_war_poland.setting.steps import BY_PLAYERS, WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
 from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
@@ -70,13 +70,19 @@ def _unfollowed(procedure: str) -> str:
 class LeftToPlayers(Verb, WarRule):
     """Takes the rolls that name no mission. It is never offered."""
 
-    id = "unchecked-procedure"
+    id = BY_PLAYERS
     forms = (Form.ROLL, Form.DRAG)
     buttons = (*PROCEDURES, *BY_ROLL, "efficiency")
 
     def prepare(self) -> None:
-        rolls = (verb for verb in self.book.verbs.values() if isinstance(verb, WarRoll))
-        self._commands = {button for verb in rolls for button in verb.buttons} | {"aim"}
+        self._rolls = [verb for verb in self.book.verbs.values() if isinstance(verb, WarRoll)]
+        self._commands = {button for verb in self._rolls for button in verb.buttons} | {"aim"}
+
+    def _is_rolling_time(self, state: State) -> bool:
+        """Whether it is a phase of rolls that a plain die cannot be told apart from, such as those for sea control."""
+        if not {"movement", "combat"}.isdisjoint(state.phase.does):
+            return False
+        return self.terms.advanced or any(any(verb.offers(state)) for verb in self._rolls)
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         if seen.form is Form.DRAG:
@@ -87,16 +93,17 @@ class LeftToPlayers(Verb, WarRule):
         elif seen.option in AT_FLIGHTS:
             fits = bool(state[PLEDGED]) and not state[PLANS]
         else:
-            fits = self.terms.advanced or seen.option not in ("", "efficiency")
+            is_due = not seen.option and self._is_rolling_time(state)
+            fits = self.terms.advanced or is_due or seen.option not in ("", "efficiency")
         # Sea control and missiles are rolled for before the game too.
         return [seen] if fits and (state.moment.turn or (seen.dice and seen.option)) else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.form is Form.ROLL and action.option in ("", "efficiency"):
-            message = (
-                f"I take the roll of {action.total} to be for an Advanced procedure that is done by hand."
-            )
-            yield unchecked("action.unread", message, unlikely=3)
+            procedure = "an Advanced procedure" if self.terms.advanced else "a procedure"
+            message = f"I take the roll of {action.total} to be for {procedure} that is done by hand."
+            is_expected = not action.option and self._is_rolling_time(state)
+            yield unchecked("action.unread", message, unlikely=-2.5 if is_expected else 3)
         elif action.form is Form.DRAG:
             yield silent(unlikely=1)
 

@@ -1,5 +1,6 @@
 """Which air defenses fire at a mission in the Advanced Game [S24.3, S17.1.5, 6.5.2, 13.7, 13.8, 16.11]."""
 
+from functools import cache
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
@@ -47,15 +48,23 @@ LOCAL = Cover(0, 0, 0, local=True)
 
 class AirDefenses(WarRule):
     def prepare(self) -> None:
-        self.control = self.book[Control]
+        self.control, self._sites_near = self.book[Control], cache(self._find_sites)
+        self._around = cache(self._find_around)
 
     def is_near(self, one: Place | None, other: Place | None) -> bool:
         """Within two hexes, or in the same Land Area."""
         return one is not None and (self.theatre.ground_of(one) == other or is_within(one, other, NEAR))
 
     def units_near(self, state: State, side: str, place: Place) -> list[Piece]:
-        units = self.stack(state, place, side) if not place.hex else state.position.units(side)
-        return [unit for unit in units if self.is_near(unit.place, place)]
+        return [unit for near in self._around(place) for unit in self.stack(state, near, side)]
+
+    def _find_around(self, place: Place) -> list[Place]:
+        hexes = (
+            (self.game.world.hex(place.board, each) for each in place.hex.within(NEAR))
+            if place.hex
+            else [place]
+        )
+        return list(filter(None, hexes))
 
     def has_ship_near(self, state: State, side: str, place: Place) -> bool:
         ships = (ship for ship in state.position.select("naval") if state.position.side(ship) == side)
@@ -68,9 +77,11 @@ class AirDefenses(WarRule):
         return any(not self.book[Logistics].is_out(state, hq) for hq in hqs)
 
     def has_site_near(self, state: State, side: str, place: Place, airfields: bool = False) -> bool:
+        return any(self.control.holder(state, site) == side for site in self._sites_near(place, airfields))
+
+    def _find_sites(self, place: Place, airfields: bool) -> list[Place]:
         kinds = INSTALLATIONS | AIRFIELDS if airfields else INSTALLATIONS
-        sites = self.theatre.where(", ".join(sorted(kinds)))
-        return any(self.is_near(site, place) and self.control.holder(state, site) == side for site in sites)
+        return [site for site in self.theatre.where(", ".join(sorted(kinds))) if self.is_near(site, place)]
 
     def working(self, state: State, counter: str) -> list[Place]:
         pieces = (piece for piece in state.position.select(counter) if piece.on_map)

@@ -63,12 +63,26 @@ class MissionRoll(WarRoll):
     def is_pending(self, state: State) -> bool:
         return any(self.ahead(state))
 
+    def _has_rivals(self, state: State) -> bool:
+        """Whether several of an Advanced Game's missions have a roll to come."""
+        return (
+            self.terms.advanced and sum(bool(self.flights.due(state, each)) for each in state[MISSIONS]) > 1
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        # No fault may rest on which mission a plain die was for.
+        state[BY_HAND] |= action.guessed and self._has_rivals(state)
+        super().perform(state, action)
+
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
         """A plain die may be for the next roll of any mission."""
         if not seen.option:
             missions = state[MISSIONS] if len(seen.dice) == 1 else ()
+            is_unsure = self._has_rivals(state)
             return [
-                self._action(mission, due.piece)._replace(dice=seen.dice, guessed=not mission.target)
+                self._action(mission, due.piece)._replace(
+                    dice=seen.dice, guessed=is_unsure or not mission.target
+                )
                 for mission in missions
                 for due in self.flights.due(state, mission)[:1]
                 if due.roll in self.rolls

@@ -52,6 +52,7 @@ class Attrition(Verb, WarRule):
     forms = (Form.DRAG, Form.FLIP)
     faults = ("loss.not-taken",)
     routine = True
+    rethought_until = "phase"
 
     def owe(self, state: State, unit: Piece, cause: str, rule: str, steps: int = 1) -> None:
         state[DEBTS] = {**state[DEBTS], unit.id: Debt(steps, cause, rule, state.moment)}

@@ -233,6 +233,8 @@ class Aftermath(Battles, WarRule):
 class UnknownResults(UnseenResults):
     """Each side has until its own next move to carry out a result that could not be worked out."""
 
+    rethought_until = "phase"
+
     def longest(self) -> int:
         return 2
 

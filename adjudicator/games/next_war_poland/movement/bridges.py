@@ -1,7 +1,7 @@
 """Bridges that are destroyed, and those that headquarters build [S8.3.4, S18.2.5]."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
@@ -16,11 +16,11 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Otherwise, Verb
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
-from adjudicator.games.next_war_poland.setting.steps import WarRoll
+from adjudicator.games.next_war_poland.setting.steps import WarRoll, is_unread
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import (
     RIVERS,
@@ -34,6 +34,7 @@ from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll
+from adjudicator.rules.movement import Movement
 from wargame.places import Place, Route
 from wargame.sequence import SETUP
 from wargame.world import Pair, World, pair
@@ -53,6 +54,19 @@ TRIED = Fact[frozenset[Pair]](frozenset(), "phase")
 WORKED = Fact[frozenset[str]](frozenset(), "phase")
 WORK = Fact[tuple[str, Place | None] | None](None, "phase")
 """A roll's success that no marker shows yet: the marker to take off, or else where to put one."""
+
+
+@dataclass(frozen=True)
+class _Die:
+    state: State = field(compare=False)
+    """As it was rolled."""
+    dice: tuple[int, ...]
+    number: int
+
+
+PLAIN_DICE = Fact(0, "phase")
+"""How many have fitted nothing."""
+LAST_DIE = Fact[_Die | None](None, "phase")
 
 
 class Bridges(WarRule):
@@ -150,7 +164,7 @@ class BridgeRoll(WarRoll):
     buttons = ("bridge",)
     codes = ("bridge.rolled", "bridge.unknown")
     faults = ("repair.not-allowed",)
-    plain_die = 7.5
+    plain_die = 0.0
     cues: ClassVar[Mapping[str, str]] = {"bridge": r"bridg\w*|demol\w*"}
 
     @cached_property
@@ -177,6 +191,10 @@ class BridgeRoll(WarRoll):
                 len(keys) == 1
                 and keys[0] not in state[TRIED]
                 and not self.book[Control].is_clearing(state, unit)
+                and not (
+                    self._repairs(state, unit)
+                    and self.book[SupplyPoints].left(state, state.side) < REPAIR_COST
+                )
             ):
                 yield self.action(unit)
 
@@ -185,9 +203,45 @@ class BridgeRoll(WarRoll):
         return {state[offer.piece].place: offer for offer in self.offers(state)}.values()
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
-        # A roll that fails leaves no marker to show what it was for.
-        is_idle = not (seen.option or "bridge" in seen.cues) and seen.total > SUCCEEDS_ON
-        return () if is_idle else super().meanings(state, seen)
+        return super().meanings(state, seen) if seen.option or "bridge" in seen.cues else ()
+
+    # A plain die that nobody speaks of fits too many bridges. It is taken for one only if a marker follows.
+
+    def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
+        is_open = is_unread(action) and "movement" in state.phase.does and objection.subject is None
+        return (
+            replace(objection, subject=("plain die", state.moment, state[PLAIN_DICE]))
+            if is_open
+            else objection
+        )
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form is Form.ROLL and "movement" in state.phase.does:
+            may_succeed = is_unread(action) and len(action.dice) == 1 and action.total <= SUCCEEDS_ON
+            state[PLAIN_DICE] += is_unread(action)
+            state[LAST_DIE] = _Die(state.draft(), action.dice, state[PLAIN_DICE]) if may_succeed else None
+        elif (die := state[LAST_DIE]) and action.piece.startswith(DESTROYED):
+            state[LAST_DIE] = None
+            self._shown_by(state, die, action.piece)
+        elif state[LAST_DIE] and action.verb == Movement.id:
+            state[LAST_DIE] = None
+
+    def _shown_by(self, state: State, die: "_Die", marker: str) -> None:
+        put = state.position.pieces.get(marker)
+        meant = self.book[Bridges].meant(state, put) if put else []
+        for offer in self.due(die.state):
+            keys, fallen = self._job(die.state, die.state[offer.piece])
+            if fallen.id == marker if fallen else keys[0] in meant:
+                roll = self.roll(die.state, offer)
+                if "Done" in roll.results(sum(die.dice)):
+                    subject = "plain die", state.moment, die.number - 1
+                    state.say(replace(self.ruling(roll, sum(die.dice), ["Done"]), subject=subject))
+                    self._pay(state, state[offer.piece], bool(self._repairs(die.state, state[offer.piece])))
+                    return
+
+    def _pay(self, state: State, unit: Piece, repairs: bool) -> None:
+        if repairs:
+            self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(seen.piece)
@@ -241,8 +295,7 @@ class BridgeRoll(WarRoll):
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         unit = state[action.piece]
         keys, fallen = self._job(state, unit)
-        if self._repairs(state, unit):
-            self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
+        self._pay(state, unit, bool(self._repairs(state, unit)))
         state[TRIED] |= set(keys)
         state[WORKED] |= {unit.id}
         state[WORK] = (
@@ -267,19 +320,6 @@ class BridgeMarker(Verb, WarRule):
                 yield Action(
                     self.id, Form.ADD, (fresh_id(state, DESTROYED),), place, amount=0, option=DESTROYED
                 )
-
-    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        """A marker is believed with no roll, but it is likelier that a plain die was one."""
-        if action.verb != Otherwise.id or not action.piece.startswith(DESTROYED) or not state[BY_HAND]:
-            return
-        marker, place = state[WORK] or ("", None)
-        if action.form is Form.ADD and action.place:
-            meant = self.book[Bridges].meant(state, Piece("", self.game.counters[DESTROYED], action.place))
-            is_earned = place is not None and not marker and any(place.id in key for key in meant)
-        else:
-            is_earned = action.form not in (Form.DRAG, Form.REMOVE) or marker == action.piece
-        if not is_earned and "movement" in state.phase.does:
-            yield silent(unlikely=-1.5)
 
     def after(self, state: State, action: Action) -> None:
         if action.piece.startswith((DESTROYED, BUILT)):

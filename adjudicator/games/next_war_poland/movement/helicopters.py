@@ -41,7 +41,6 @@ class Helicopters(PieceThenPlace):
 
     id = "rebase"
     faults = ("helicopter.no-base", "helicopter.too-far", "helicopter.base-full", "helicopter.spent")
-    rethought_until = "phase"
 
     def _may_fly(self, state: State, piece: Piece) -> bool:
         in_play = is_a(piece, "helicopter") and self.theatre.is_in_play(piece.place)

@@ -98,6 +98,7 @@ class SlipThrough(Verb, WarRule):
     id = "slip-through"
     forms = (Form.DRAG,)
     routine = True
+    rethought_until = "phase"
 
     def offers(self, state: State) -> Iterator[Action]:
         for id_, hex_ in state[THROUGH].items():

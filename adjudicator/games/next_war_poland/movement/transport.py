@@ -54,7 +54,6 @@ class Transport(PieceThenPlace):
 
     id = "transport"
     faults = ("transport.not-allowed", "transport.over-limit", "transport.port-full")
-    rethought_until = "phase"
 
     def prepare(self) -> None:
         self.marches, self.capacity = self.book[Marches], self.book[Capacity]

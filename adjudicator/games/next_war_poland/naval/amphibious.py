@@ -59,7 +59,6 @@ class Sailing(PieceThenPlace):
 
     id = "sail"
     faults = ("naval.not-aboard",)
-    rethought_until = "phase"
     early = Leeway(excuses=("naval.no-assault",))
 
     def prepare(self) -> None:

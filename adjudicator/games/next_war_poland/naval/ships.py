@@ -56,7 +56,6 @@ class Steaming(PieceThenPlace):
 
     id = "steam"
     faults = ("naval.too-far",)
-    rethought_until = "phase"
 
     def _stays(self, state: State, ship: Piece) -> tuple[str, str] | None:
         """Why it may not sail at all, and the rule."""

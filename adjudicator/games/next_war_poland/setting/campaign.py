@@ -153,6 +153,7 @@ class PieceThenPlace(Verb, WarRule):
 
     forms: ClassVar[Collection[Form]] = (Form.DRAG,)
     routine = True
+    rethought_until: ClassVar[str] = "phase"
 
     def places(self, state: State, action: Action) -> Iterator[Place]:
         raise NotImplementedError

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import ClassVar
 
-from adjudicator.engine.actions import Action
+from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, note, silent
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.rules.attacks import PLANS
@@ -39,7 +39,15 @@ class Step(IntEnum):
 
 
 STRIKE_PHASE = tuple(step for step in Step if Step.NUCLEAR_ATTACKS <= step <= Step.ARTILLERY_STRIKES)
+BY_PLAYERS = "unchecked-procedure"
+"""The verb of a roll for something that is done by hand."""
+
 STEP = Fact(Step.OPENING, "phase")
+
+
+def is_unread(action: Action) -> bool:
+    """Whether it is a plain die that fits nothing."""
+    return action.form is Form.ROLL and not action.option and action.verb in (Otherwise.id, BY_PLAYERS)
 
 
 class Stepped(Verb, WarRule):

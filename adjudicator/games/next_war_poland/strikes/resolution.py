@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, legal
+from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, legal, silent
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.dogfights import is_being_intercepted
@@ -25,7 +26,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.blows import Blows
 from adjudicator.games.next_war_poland.strikes.columns import MISSILES, Columns
-from adjudicator.games.next_war_poland.strikes.damage import Damage, harm
+from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS, Damage, harm
 from adjudicator.games.next_war_poland.strikes.nuclear import UNROLLED, Fallout
 from adjudicator.games.next_war_poland.strikes.targets import DETECTED, SHIPS_SEEN, TARGETED, Targets, row_of
 from adjudicator.rules.chart_rolls import ChartRoll, Circumstances, Effect
@@ -45,6 +46,13 @@ class Strike(MissionRoll):
 
     def is_held_up(self, state: State, mission: Mission) -> bool:
         return is_being_intercepted(state, mission)
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A Strike marker on a target that is yet to be rolled for shows which mission a plain die was for."""
+        if action.form is Form.MARK and action.option in MARKS and action.piece not in state[HARM]:
+            missions = (self.mission(state, roll) for roll in self.ahead(state))
+            if action.verb == Otherwise.id and any(mission.target == action.piece for mission in missions):
+                yield silent(unlikely=-2)
 
     def _is_in_vain(self, state: State, mission: Mission, piece: Piece) -> str:
         target = state[mission.target]

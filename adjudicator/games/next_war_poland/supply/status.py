@@ -8,7 +8,8 @@ from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, names, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.steps import is_unread
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import DAZED, MISSIONS_USED
 from adjudicator.games.next_war_poland.supply.lines import Communications, is_marked
@@ -20,6 +21,8 @@ ISOLATED = Fact[frozenset[str]](frozenset())
 SECOND_PHASE_DONE = Fact(False, "turn")
 NOTED_UNPLAYED = Fact(False)
 """Whether the players have been told that supply is off."""
+MAYBE_DROPPED = Fact(False, "turn")
+"""Whether a plain die may have been for emergency supply. A unit that has no marker is then believed."""
 JUST_LANDED = Fact[frozenset[str]](frozenset())
 """Last turn's. The Supply Phase stands for the end of that turn, when they could not be isolated [S19.7.1]."""
 
@@ -48,6 +51,20 @@ class Logistics(Supply, WarRule):
             lines = self.lines.lines(state, [unit for unit in units if not is_marked(state, unit)])
             units = [unit for unit in units if not lines.get(unit.id)]
         return frozenset(ids(units))
+
+    def is_out(self, state: State, unit: Piece) -> bool:
+        return super().is_out(state, unit) and (not state[MAYBE_DROPPED] or is_marked(state, unit))
+
+    def _believe_markers(self, state: State) -> None:
+        """Of a side that has had its time to put them down."""
+        units = (state[id_] for id_ in sorted(self._still_out(state)))
+        due = (unit for unit in units if has_had_its_move(state, state.position.side(unit)))
+        if bare := tuple(unit for unit in due if not is_marked(state, unit)):
+            message = f"I find no line for {names(bare)}. A plain die may have been for emergency supply"
+            state.say(
+                unchecked("supply.unknown", f"{message}, so I go by the markers.", rule="S19.6", pieces=bare)
+            )
+            state[OUT] = state[OUT].difference(ids(bare))
 
     def is_isolated(self, state: State, unit: Piece) -> bool:
         return unit.id in state[ISOLATED] and (unit.id not in state[OUT] or self.is_out(state, unit))
@@ -98,6 +115,8 @@ class Logistics(Supply, WarRule):
             )
         if not (self.terms.advanced and state.moment.turn):
             return
+        if is_unread(action) and state.moment.phase in (*OPENING_PHASES, "reaction-combat"):
+            state[MAYBE_DROPPED] = True
         # A marker comes off for the line that there is now, whatever the enemy does next.
         if action.form in (Form.UNMARK, Form.REMOVE):
             self._regain(state)
@@ -126,6 +145,8 @@ class Logistics(Supply, WarRule):
             )
 
     def end_phase(self, state: State) -> None:
+        if state[MAYBE_DROPPED] and "movement" in state.phase.does:
+            self._believe_markers(state)
         state[CUT_OFF] = frozenset(ids(self._unmarked(state))).difference(ids(self._overdue(state)))
         super().end_phase(state)
         if "reorganization" in state.phase.does:
