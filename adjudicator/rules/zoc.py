@@ -151,6 +151,7 @@ class Zones(Informant):
 
     def extends(self, world: World, place: Place, other: Place) -> bool:
         rules = self.rules
-        if rules is None or other.kind != "hex" or select.picks_place(world, rules.not_into, other):
+        if rules is None or other.kind != "hex" or other in select.place_set(world, rules.not_into):
             return False
-        return not any(hexside.id in rules.not_across for hexside in world.terrain_between(place, other))
+        hexsides = world.terrain_between(place, other) if rules.not_across else ()
+        return not any(hexside.id in rules.not_across for hexside in hexsides)
