@@ -106,7 +106,8 @@ def random_games(games: int, beside: Path | None) -> None:
         paths = {**os.environ, "PYTHONPATH": os.pathsep.join([str(root), str(root / "tests")])}
         printed = subprocess.check_output([sys.executable, "-c", script, str(games)], cwd=root, env=paths)
         seconds, turns = map(float, printed.split())
-        print(f"{root.name}: {seconds:.2f} s a game, of {turns:.1f} turns on average")
+        each = f"{1000 * seconds / turns:.0f} ms a turn"
+        print(f"{root.name}: {seconds:.2f} s a game, of {turns:.1f} turns on average: {each}")
 
 
 def clicks() -> None:

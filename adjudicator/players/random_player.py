@@ -2,12 +2,13 @@
 
 import random
 from bisect import bisect
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Destinations, Form
 from adjudicator.engine.gambles import Gambles
+from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
 from adjudicator.players.seat import Seat, in_order
 from wargame.places import Place
@@ -22,12 +23,13 @@ Kind = tuple[str, Form, bool]
 """A verb, a form, and whether it is a gamble."""
 
 
-def by_kind(state: State, actions: Sequence[Action]) -> dict[Kind, list[Action]]:
+def by_kind(book: Rulebook, actions: Sequence[Action], view: Callable[[], State]) -> dict[Kind, list[Action]]:
+    """A view is dear where anything is face down, so it is asked for only if need be."""
     kinds: dict[Kind, list[Action]] = {}
     for (id_, form), alike in groupby(actions, attrgetter("verb", "form")):
-        if isinstance(verb := state.book.verbs.get(id_), Gambles):
+        if isinstance(verb := book.verbs.get(id_), Gambles):
             for action in alike:
-                kinds.setdefault((id_, form, verb.is_gamble(state, action)), []).append(action)
+                kinds.setdefault((id_, form, verb.is_gamble(view(), action)), []).append(action)
         else:
             kinds.setdefault((id_, form, False), []).extend(alike)
     return kinds
@@ -85,7 +87,8 @@ class RandomPlayer:
         return None if action is NEXT_PHASE else action
 
     def _among(self, seat: Seat, actions: Sequence[Action], are_offers: bool = False) -> Action | None:
-        kinds, tidied = dict(sorted(by_kind(seat.view, actions).items())), set()
+        # Kinds, and the actions of each that is drawn, are sorted so that a seed always gives the same game.
+        kinds, tidied = dict(sorted(by_kind(seat.book, actions, lambda: seat.view).items())), set()
         while kinds:
             kind = some_kind(kinds, self.rng)
             if kind not in tidied and kinds[kind][1:]:

@@ -36,6 +36,7 @@ class Seat:
 
     def __init__(self, state: State, side: str, urged: bool = False) -> None:
         self._state, self.side, self.moment, self._urged = state, side, state.moment, urged
+        self.book = state.book
         self.duty = state.pressing
         """What must be done before anything else."""
         self._owns_all = self.duty is not None and self.duty.side == side

@@ -21,7 +21,7 @@ def start(game, scenario="", options=None):
 
 def pick(state, actions, rng, patience):
     """With the random player's leanings."""
-    kinds = by_kind(state, actions)
+    kinds = by_kind(state.book, actions, lambda: state)
     alike = kinds[some_kind(kinds, rng, patience)]
     few = rng.sample(alike, min(len(alike), FEW)) if alike[1:] else alike
     if few[0].form is Form.AIM:
