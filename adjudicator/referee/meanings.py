@@ -42,10 +42,11 @@ class Meanings:
             verbs = [verb for verb in verbs if verb.dice]
         if task.only:
             verbs = [verb for verb in verbs if verb.id in task.only]
+        looks = task.sign[1:]
         return [
             (verb, action)
             for verb in verbs
-            for action in verb.meanings(state, task.sign._replace(verb=verb.id))
+            for action in verb.meanings(state, Action._make((verb.id, *looks)))
         ]
 
     def _done(self, reading: Reading, task: Task, verb: Verb, action: Action) -> Entry:
