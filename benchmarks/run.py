@@ -1,10 +1,10 @@
 """Runs each job beside the one that it is compared with, and prints the rows of docs/performance.md.
 
-    python benchmarks/run.py [--runs N] [--update] [read check advanced build release monster]
+    python benchmarks/run.py [--runs N] [--update] [read check advanced build release checking monster]
 
 `read`, `check` and `advanced` need VASSAL_HOME and the reference files in ../shared. `build` needs pdflatex and the
 LaTeX `wargame` package with its tutorial (Debian's texlive-games, texlive-latex-extra and python3-pil).
-`release` needs a checkout of the last release at HEXWRIGHT_RELEASE.
+`release` and `checking` need a checkout of the last release at HEXWRIGHT_RELEASE.
 """
 
 import argparse
@@ -180,8 +180,23 @@ def release(scratch: Path, runs: int) -> Iterator[Row]:
         versions.append(jobs)
     costs = iter(side_by_side([job for pair in zip(*versions, strict=True) for job in pair], runs))
     for job in ("the small module", "the rebuild", "the cold build", "checking one turn"):
-        now, then = next(costs).processor, next(costs).processor
-        yield job, f"{now:.2f} s", f"{then:.2f} s", f"{now / then - 1:+.0%}"
+        yield against_release(job, next(costs), next(costs))
+
+
+def checking(scratch: Path, runs: int) -> Iterator[Row]:
+    """Long logs, by both versions. The release misreads a little of the random game, and so has status 1."""
+    old, games = Path(os.environ["HEXWRIGHT_RELEASE"]).resolve(), recorded_monsters(scratch)
+    record_ten_turns(scratch / "logs")
+    jobs = {"checking ten turns of random play": Job([HEXJUDGE, "check", scratch / "logs"], statuses=(0, 1))}
+    for name, game in zip(("the monster game", "a tenth of it"), games, strict=True):
+        jobs[f"checking {name}"] = Job([HEXJUDGE, "check", game / "play.vlog", "--game", game])
+    for name, job in jobs.items():
+        yield against_release(name, *side_by_side([by(ROOT, job), by(old, job)], runs))
+
+
+def against_release(job: str, today: Cost, released: Cost) -> Row:
+    now, then = today.processor, released.processor
+    return job, f"{now:.2f} s", f"{then:.2f} s", f"{now / then - 1:+.0%}"
 
 
 def by(root: Path, job: Job) -> Job:
@@ -189,10 +204,16 @@ def by(root: Path, job: Job) -> Job:
     return job._replace(command=["env", f"PYTHONPATH={root}", *job.command])
 
 
-def monster(scratch: Path, runs: int) -> Iterator[Row]:
+def recorded_monsters(scratch: Path) -> tuple[Path, Path]:
+    """The monster game and one a tenth of its size, each with its log."""
     games = invent(scratch / "monster", 160, 125, 6000, 10_000), invent(scratch / "tenth", 50, 40, 600, 1000)
     for game in games:
         once(Job([HEXJUDGE, "record", game / "play.orders"]))
+    return games
+
+
+def monster(scratch: Path, runs: int) -> Iterator[Row]:
+    games = recorded_monsters(scratch)
     for job, jobs in (
         ("build", [cold(game, scratch / "out") for game in games]),
         ("check", [Job([HEXJUDGE, "check", game / "play.vlog", "--game", game]) for game in games]),
@@ -216,7 +237,7 @@ def update(job: str, line: str) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (read, check, advanced, build, release, monster)}
+    groups = {group.__name__: group for group in (read, check, advanced, build, release, checking, monster)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("groups", nargs="*", default=["read", "check", "advanced", "build"])
     parser.add_argument("--runs", type=int, default=3)

@@ -10,8 +10,7 @@ class Hex(NamedTuple):
 
     def neighbours(self) -> tuple["Hex", ...]:
         """The six adjacent hexes, clockwise."""
-        q, r = self
-        return tuple([Hex(q + dq, r + dr) for dq, dr in DIRECTIONS])
+        return tuple(Hex(self.q + q, self.r + r) for q, r in DIRECTIONS)
 
     def distance(self, other: "Hex") -> int:
         q, r = self.q - other.q, self.r - other.r

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
 
-from wargame.hexes import Hex
+from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Board, Label, Place, Region, Route, Site, Track
 from wargame.record import record
 from wargame.terrain import Terrain
@@ -42,12 +42,16 @@ class World:
         return self.sites[place.id]
 
     def hex(self, board: str, hex_: Hex) -> Place | None:
-        return self._hexes.get((board, hex_))
+        return self._hexes[board].get(hex_) if board in self._hexes else None
 
     def neighbours(self, place: Place) -> tuple[Place, ...]:
         known = self._neighbours.get(place.id)
         if known is None:
-            around = [self.hex(place.board, hex_) for hex_ in place.hex.neighbours()] if place.hex else []
+            around: list[Place | None] = []
+            if place.hex:
+                # As `Hex.neighbours`, without making a hex for each.
+                (q, r), at = place.hex, self._hexes.get(place.board, {}).get
+                around = [at((q + dq, r + dr)) for dq, dr in DIRECTIONS]
             known = (*filter(None, around), *self._joins.get(place.id, ()))
             self._neighbours[place.id] = known
         return known
@@ -122,8 +126,13 @@ class World:
         return {id_: index for index, id_ in enumerate(self.places)}
 
     @cached_property
-    def _hexes(self) -> dict[tuple[str, Hex], Place]:
-        return {(place.board, place.hex): place for place in self.places.values() if place.hex}
+    def _hexes(self) -> dict[str, dict[tuple[int, int], Place]]:
+        """By board."""
+        found: dict[str, dict[tuple[int, int], Place]] = {}
+        for place in self.places.values():
+            if place.hex:
+                found.setdefault(place.board, {})[place.hex] = place
+        return found
 
     @cached_property
     def _neighbours(self) -> dict[str, tuple[Place, ...]]:

@@ -1,6 +1,8 @@
 """What the ground costs to cross, whoever else is on it."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from adjudicator.rules.search import as_price
@@ -42,6 +44,8 @@ class Ground:
         self._tolls: dict[tuple[tuple[str, ...], tuple[str, ...]], Toll | None] = {}
         self.steps = _Remembered(self._steps).__getitem__
         """From a place: each place that it can go to next, with the price."""
+        self.step_into = _Remembered(self._step_into).__getitem__
+        """A place and its price, from one that `is_even`. None if it is prohibited."""
         self.exits = _Remembered(lambda start: frozenset(dict(self.steps(start)))).__getitem__
         self._roads: dict[str, Toll | None] = {}
 
@@ -94,7 +98,22 @@ class Ground:
     def ends(self, start: Place) -> Iterable[Place]:
         return self.world.neighbours(start)
 
+    def is_even(self, place: Place) -> bool:
+        """Whether every step to or from it costs just the terrain that is entered, as most do on a large map."""
+        return type(self) is Ground and place.id not in self._uneven
+
+    @cached_property
+    def _uneven(self) -> set[str]:
+        on_routes = (place.id for route in self.world.routes for place in route.places)
+        return {*on_routes, *chain.from_iterable(self.world.hexsides)}
+
+    def _step_into(self, end: Place) -> tuple[Place, int] | None:
+        toll = self.overland(None, end)
+        return (end, as_price(1 if self.flat else toll.cost)) if toll else None
+
     def _steps(self, start: Place) -> tuple[tuple[Place, int], ...]:
+        if self.is_even(start):
+            return tuple(filter(None, map(self.step_into, self.ends(start))))
         return tuple(
             [(end, as_price(toll.cost)) for end in self.ends(start) if (toll := self.toll(start, end))]
         )

@@ -36,7 +36,7 @@ def spelt(price: int) -> str:
 
 def flood(
     starts: frozenset[Node],
-    around: Callable[[Node], frozenset[Node]],
+    around: Callable[[Node], Iterable[Node]],
     closed: frozenset[Node],
     steps: int | None,
     goals: Set[Node],

@@ -1,6 +1,6 @@
 """Tracing supply lines from units to their sources."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, lru_cache, partial
 
 from adjudicator.engine.findings import places_of
@@ -214,11 +214,18 @@ class _Links:
     def __init__(self, ground: Ground, by_route_only: frozenset[Place], in_hexes: bool) -> None:
         self._ground, self._by_route_only, self._in_hexes = ground, by_route_only, in_hexes
         self.into = cache(self._into)
-        self.entrances = cache(lambda place: frozenset(other for other, _ in self.into(place)))
+        self.entrances = cache(self._entrances)
 
     def back_from(self, closed: frozenset[Place], place: Place) -> Iterable[tuple[Place, int]]:
         # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
         return () if place in closed else self.into(place)
+
+    def _entrances(self, place: Place) -> Collection[Place]:
+        ground = self._ground
+        if ground.is_even(place):
+            is_open = place not in self._by_route_only and ground.step_into(place)
+            return ground.world.neighbours(place) if is_open else ()
+        return [other for other, _ in self.into(place)]
 
     def _into(self, place: Place) -> tuple[tuple[Place, int], ...]:
         """The neighbours from which a line can enter a place."""

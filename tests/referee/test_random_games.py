@@ -14,6 +14,9 @@ from adjudicator.engine.actions import NEXT_PHASE, Form
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import rules_of
+from adjudicator.rules.ground import Ground
+from adjudicator.rules.search import as_price
+from adjudicator.rules.supply_lines import SupplyLines
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
 
@@ -112,6 +115,43 @@ def test_a_rule_that_is_not_asked_has_nothing_to_say(game):
             x for rule in book.rules if rule not in awake.forbidding for x in rule.forbids(state, action)
         ] == []
         assert state.position.face_down == {p.id for p in state.position if p.hidden or p.untried}
+
+
+@pytest.mark.parametrize("game", ["starter", "visegrad", "moscow-1941"])
+def test_the_quick_ways_over_the_map_agree_with_the_long_ones(game):
+    start, turns = played(game)
+    for ground in (Ground(start.world), Ground(start.world, flat=True)):
+        for place in start.world.places.values():
+            tolls = ((end, ground.toll(place, end)) for end in start.world.neighbours(place))
+            assert [*ground.steps(place)] == [(end, as_price(toll.cost)) for end, toll in tolls if toll]
+    supply = start.book[SupplyLines]
+    for state, _, _, _ in turns[:: len(turns) // 8]:
+        lines = supply.lines(state, units := state.position.units())
+        assert supply.without_line(state, units) == [unit for unit in units if not lines[unit.id]]
+
+
+def test_copies_of_a_position_keep_their_own_stacks_however_seldom_they_are_read():
+    rng, start = random.Random(0), opening("visegrad").position
+    places = [*rng.sample(sorted(start.game.world.places.values()), 12), None]
+    # Each with its pieces in the order that they were put down.
+    versions = [(start.copy(), {piece.id: piece for piece in start})]
+    for _ in range(60):
+        position, pieces = rng.choice(versions)
+        if rng.random() < 0.7:
+            position, pieces = position.copy(), dict(pieces)
+            versions.append((position, pieces))
+        for _ in range(rng.choice([1, 5, 100])):
+            piece = pieces.pop(rng.choice(sorted(pieces)))
+            if rng.random() < 0.02:
+                position.remove(piece.id)
+            else:
+                position.put(pieces.setdefault(piece.id, piece.moved(rng.choice(places))))
+        position, pieces = rng.choice(versions)
+        assert position.pieces == pieces
+        for place in places:
+            assert position.at(place) == [piece for piece in pieces.values() if piece.place == place]
+        units = [p for p in pieces.values() if p.is_unit and p.on_map and position.side(p) == "allied"]
+        assert position.units("allied") == units == position.enemies("russian")
 
 
 @pytest.mark.parametrize("game", GAMES)
