@@ -53,7 +53,13 @@ def said_by(state: State, side: str) -> list[Remark]:
 def names_hex(state: State, remark: Remark, place: Place) -> bool:
     """By its name or number, or by a unit in it."""
     units = units_at(state, place)
-    if place in remark.places or any(remark.names(unit.id, by_number=True) for unit in units):
+    numbers = (each for each in remark.mentions if each.by_number and not each.is_refused)
+    # Where both sides have a 54th, the one that goes in is the speaker's.
+    if place in remark.places or any(
+        each.role is Role.OTHER or len(_sides_of(state, [each])) == 1
+        for each in numbers
+        if not each.counters.isdisjoint(ids(units))
+    ):
         return True
     objects = (each for each in remark.mentions if each.role is Role.OTHER or each.whose == YOURS)
     return not remark.places and any(

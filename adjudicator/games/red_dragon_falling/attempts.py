@@ -295,8 +295,6 @@ class Rolls(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attempt, attempts = self._attempt(state, action), self.attempts
-        if attempt and not action.option and action.by == enemy(attempt.side):
-            yield silent("The die is in the other player's log.", unlikely=slips.UNUSUAL)
         if not attempt:
             yield silent("No price has been named.", unlikely=slips.UNUSUAL)
             yield from attempts.bars(state, action)

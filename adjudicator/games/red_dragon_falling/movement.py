@@ -22,7 +22,7 @@ from adjudicator.games.red_dragon_falling.distances import (
     lacks_roll,
 )
 from adjudicator.games.red_dragon_falling.forces import hex_of, holder, is_a, side_of, turned, units_at
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
 from adjudicator.games.red_dragon_falling.land import FLOODED, is_monsoon, land
 from adjudicator.games.red_dragon_falling.ledger import account, enter, marker
 from adjudicator.games.red_dragon_falling.move_rolls import MoveRoll
@@ -245,6 +245,15 @@ class Movement(Act):
         return move._replace(dam_from=before)
 
     # Its end.
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        for side, move in state[MOVES].items():
+            # With its force as it was left, that is a fault at its side's next action.
+            is_excused = side == passer_of(state, action) or (
+                side == actor_of(state, action) and not is_intact(state, move)
+            )
+            if is_excused and lacks_roll(state, move):
+                yield silent("Its side plays on, and the move never gets its dice.", unlikely=slips.RARE)
 
     def action_begins(self, state: State, side: str) -> None:
         end_move(state)

@@ -10,7 +10,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import may_act
-from adjudicator.games.red_dragon_falling.announcements import said_by
+from adjudicator.games.red_dragon_falling.announcements import SAID_BEFORE, said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
@@ -24,6 +24,8 @@ HIGHEST_NEEDED = 5
 
 LAST_APPEAL = Fact[str]("")
 """Its dice, in words."""
+ONLY_GUESSED = Fact[bool](False)
+"""Whether nothing but plain dice shows the last appeal."""
 
 
 class Appeal(Attempts):
@@ -58,7 +60,7 @@ class Appeal(Attempts):
             yield self.action(), slips.OCCASIONAL if is_priced else slips.SELDOM if is_paid else slips.RARE
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
-        if state[TAIWAN_IN]:
+        if state[TAIWAN_IN] and not state[ONLY_GUESSED]:
             yield illegal(
                 "taiwan.already-in", "The Rebels appeal to Taiwan, which is already in the war.", rule="5.4"
             )
@@ -69,6 +71,8 @@ class Appeal(Attempts):
     def resolve(self, state: State, attempt: Attempt) -> None:
         if attempt.faulted:
             return
+        is_spoken = any(remark.has(APPEALING) for remark in state[SAID_BEFORE].get(REBEL, ()))
+        state[ONLY_GUESSED] = attempt.guessed and not is_spoken
         near_miss = state[TURN_UNKNOWN] and min(attempt.dice) <= HIGHEST_NEEDED
         state[TAIWAN_IN] = attempt.succeeded or (None if near_miss else False)
         fate = "joins the Rebels" if attempt.succeeded else "stays neutral"
@@ -105,7 +109,7 @@ def neutrality(state: State, units: Iterable[Piece]) -> Iterator[Finding]:
 def use(state: State, units: Iterable[Piece]) -> None:
     """One fault is one ruling."""
     if any(is_a(state, "taiwanese", unit) for unit in units):
-        state[TAIWAN_IN] = True
+        state[TAIWAN_IN], state[ONLY_GUESSED] = True, False
 
 
 def bring_in_if_attacked(state: State, side: str, target: Place, rule: str) -> None:

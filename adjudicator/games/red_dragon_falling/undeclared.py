@@ -32,9 +32,10 @@ from adjudicator.games.red_dragon_falling.attacks import (
 from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, is_in_play, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, who
+from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, space, who
 from adjudicator.games.red_dragon_falling.vocabulary import APPEALING, BRIBERY, OPEN_ENDED, own_air, prices
 from adjudicator.rules.secrets import REVEALED, SEALED
 from wargame.places import Place
@@ -80,6 +81,9 @@ def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], lis
     soon: dict[str, Piece] = {}
     later: dict[str, Piece] = {}
     found = soon
+    once_paid = account(state, attacker).balance - all(
+        attack.side != attacker for attack in live(state).values()
+    )
     for sign in _coming_signs(state, hints):
         is_beaten = sign.form is Form.FLIP and is_a(state, "static, taiwanese", state[sign.piece])
         if (is_beaten or shows_loss(state, sign)) and sign.piece not in soon:
@@ -87,6 +91,7 @@ def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], lis
         elif (
             sign.form in (Form.AIM, Form.PRESS)
             or sign.piece == f"{enemy(attacker)}-mhp"
+            or (sign.piece == f"{attacker}-mhp" and (space(sign.place, "mhp") or once_paid) < once_paid)
             or _moves_a_unit(state, sign)
         ):
             found = later
