@@ -98,6 +98,13 @@ def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], lis
     return list(soon.values()), list(later.values())
 
 
+def _enters_for_good(state: State, hints: Hints, target: Place) -> bool:
+    sign = hints.sign
+    if not (_moves_a_unit(state, sign) and sign.place == target):
+        return False
+    return not any(each.piece == sign.piece and each.form is Form.DRAG for each in hints.next_signs[1:])
+
+
 def _first_few(pieces: list[Piece]) -> list[tuple[Piece, ...]]:
     """All of them, and then fewer, since the last may belong to the next attack."""
     return [*accumulate(((piece,) for piece in pieces), initial=tuple[Piece, ...]())][::-1]
@@ -352,6 +359,8 @@ class AnnouncedAttack(Launch, WeighsHints):
         ):
             clues = AttackClues(state, hints, side)
             for target in [] if clues.speaks_of_something_else() else clues.named_targets()[:1]:
+                if _enters_for_good(state, hints, target):
+                    continue  # That is an advance, and no push to show the attack.
                 for units, price in [*clues.forces(target)][:3]:
                     guess = Action(self.id, Form.NONE, ids(units), target)
                     yield guess, price + slips.UNUSUAL + slips.UNSEEN * (not clues.is_spoken)
