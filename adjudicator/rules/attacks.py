@@ -163,7 +163,7 @@ class Attack(Verb):
                 [u for u in attackers if u.id in again],
                 "had already attacked in this phase",
             )
-            if have_defended(state).issuperset(ids(defenders)):
+            if defenders and have_defended(state).issuperset(ids(defenders)):
                 guessed = any(fight.guessed and defenders[0].id in fight.defenders for fight in state[FIGHTS])
                 how = ", by a roll that I take for an undeclared attack" if guessed else ""
                 yield from fault(

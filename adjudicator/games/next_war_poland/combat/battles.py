@@ -7,6 +7,7 @@ from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.combat.attrition import steps_lost
 from adjudicator.games.next_war_poland.combat.cells import SHAKEN, Cell, Defense, cell_of, losses
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.movement.stacking import excess
@@ -237,6 +238,11 @@ class UnknownResults(UnseenResults):
 
     def longest(self) -> int:
         return 2
+
+    def fits(self, state: State, seen: Action) -> bool:
+        """A unit in a Holding Box or an Inshore Box is not on the map, yet may have fought."""
+        is_boxed = seen.piece in state[IN_FIGHT] and not state[seen.piece].on_map
+        return super().fits(state, seen) or (is_boxed and steps_lost(state, seen) > 0)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from super().objections(state, action)

@@ -259,7 +259,7 @@ class Combat(CombatRoll, WarRule):
         if doubt:
             message = f"The true result in {self.at(target)} may differ: {doubt}."
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
-            self.book[UnseenResults].allow(state, units)
+            self.book[UnseenResults].allow(state, (*units, *(state[id_] for id_ in sorted(cell.followers))))
             return
         state.say(cell.remarks[1])
         if heard.refused:

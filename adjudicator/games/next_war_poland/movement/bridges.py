@@ -88,19 +88,15 @@ class Bridges(WarRule):
         self._lay_out(state)
 
     def after(self, state: State, action: Action) -> None:
-        if action.form is Form.ROLL and action.option == "bridge" and action.total <= SUCCEEDS_ON:
-            here = [state[id_].place for id_ in action.pieces]
-            for marker in state.position.select(DESTROYED):
-                if any(place and place.id in key for place in here for key in self.meant(state, marker)):
-                    state[REPAIRED] |= {marker.id}
-            self._lay_out(state)
-        elif action.form in (Form.ADD, Form.DRAG, Form.REMOVE) and action.piece.startswith(
-            (DESTROYED, BUILT)
-        ):
+        if action.form in (Form.ADD, Form.DRAG, Form.REMOVE) and action.piece.startswith((DESTROYED, BUILT)):
             state[REPAIRED] -= {action.piece}
             self._lay_out(state)
             if action.place and action.place.hex:
                 state.say(self._on_marker(state, state[action.piece], action.place))
+
+    def may_be_repaired(self, state: State, marker: Piece) -> None:
+        state[REPAIRED] |= {marker.id}
+        self._lay_out(state)
 
     def _lay_out(self, state: State) -> None:
         """Gives the state its map, as the season and the markers leave it."""
@@ -244,7 +240,8 @@ class BridgeRoll(WarRoll):
             self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
 
     def fits(self, state: State, seen: Action) -> bool:
-        return bool(seen.piece)
+        is_time = state.is_for("movement", self.side_of(state, seen)) or "reorganization" in state.phase.does
+        return bool(seen.piece) and is_time
 
     def _repairs(self, state: State, unit: Piece) -> list[Place]:
         """The ends of the bridge, if this is an Advanced repair. A headquarters may be laying its own instead."""
@@ -296,6 +293,8 @@ class BridgeRoll(WarRoll):
         unit = state[action.piece]
         keys, fallen = self._job(state, unit)
         self._pay(state, unit, bool(self._repairs(state, unit)))
+        if fallen and result in ("Done", None):
+            self.book[Bridges].may_be_repaired(state, fallen)
         state[TRIED] |= set(keys)
         state[WORKED] |= {unit.id}
         state[WORK] = (

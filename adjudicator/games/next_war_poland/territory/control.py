@@ -165,7 +165,9 @@ class Control(WarRule):
     # Following the game.
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
-        return place.id in self.terms.objectives and self.holder(state, place) != state.position.side(unit)
+        has_it = self.holder(state, place), state[ENTERED].get(place)
+        is_new = place.id in self.terms.objectives and state.position.side(unit) not in has_it
+        return is_new and is_combat_unit(unit)
 
     def passed(self, state: State, passage: Passage) -> None:
         if not is_combat_unit(passage.unit):
