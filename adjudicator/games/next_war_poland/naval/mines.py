@@ -146,7 +146,7 @@ class Minefields(Stepped):
             state[MINED_BY] = {**state[MINED_BY], layer: here}
 
     def after(self, state: State, action: Action) -> None:
-        if state[LAYER] and action.verb not in (self.id, END_PHASE):
+        if state[LAYER] and action.form is not Form.SAY and action.verb not in (self.id, END_PHASE):
             state[LAYER] = ""
         if state[LOOSE]:
             lying = (id_ for id_ in state[LOOSE] if id_ in state.position)
