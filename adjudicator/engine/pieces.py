@@ -14,7 +14,8 @@ from wargame.places import Place
 from wargame.values import Number
 
 _VERSIONS = count(1)
-MOST_UNINDEXED = 64
+MOST_PUT_OFF = 64
+"""How many changes may wait to be entered in a table that copies share."""
 
 
 def is_on_map(place: Place | None) -> TypeGuard[Place]:
@@ -80,10 +81,12 @@ class Pieces(Remembering):
     """
 
     __slots__ = (
+        "_by_id",
+        "_latest",
         "_picked",
         "_selected",
+        "_shares_by_id",
         "_shares_index",
-        "_shares_pieces",
         "_sides",
         "_stacks",
         "_unindexed",
@@ -91,22 +94,23 @@ class Pieces(Remembering):
         "_versions",
         "face_down",
         "game",
-        "pieces",
     )
 
     def __init__(self, game: Game, pieces: Iterable[Piece] = ()) -> None:
         self.game = game
-        self.pieces: dict[str, Piece] = {}
+        self._by_id: dict[str, Piece] = {}
+        self._latest: dict[str, Piece] = {}
+        """Pieces that have changed since `_by_id`. In a large game, copying that for each move is dear."""
         self.face_down: frozenset[str] = frozenset()
         """Those that are hidden or untried."""
         self._stacks: dict[Place | None, tuple[Piece, ...]] = {}
         self._units: dict[str, dict[str, Piece]] = {}
         """Those on the map, by side."""
         self._unindexed: tuple[tuple[Piece | None, Piece | None], ...] = ()
-        """Changes that the stacks and units have yet to show. In a large game, copying those for each is dear."""
+        """Changes that the stacks and units have yet to show, for the same reason."""
         self._versions: dict[str, int] = {}
         self._sides = {"": "", **{id_: nation.side for id_, nation in game.nations.items()}}
-        self._shares_pieces = self._shares_index = False
+        self._shares_by_id = self._shares_index = False
         self._picked: dict[tuple[str, str, bool], bool] = {}
         self._selected: dict[str, list[tuple[str, tuple[bool, bool]]]] = {}
         """The pieces that a selector picks by either face, each with whether it picks the front and the back."""
@@ -117,20 +121,31 @@ class Pieces(Remembering):
     def copy(self) -> Self:
         twin = object.__new__(type(self))
         twin.game, twin._sides, twin._picked = self.game, self._sides, self._picked
-        twin.pieces, twin._stacks, twin.face_down = self.pieces, self._stacks, self.face_down
+        twin._by_id, twin._latest = self._by_id, self._latest
+        twin._stacks, twin.face_down = self._stacks, self.face_down
         twin._units, twin._versions, twin._unindexed = self._units, self._versions, self._unindexed
         twin._selected, twin._memo = self._selected, self._memo
-        twin._shares_pieces = twin._shares_index = self._shares_pieces = self._shares_index = True
+        twin._shares_by_id = twin._shares_index = self._shares_by_id = self._shares_index = True
         return twin
+
+    @property
+    def pieces(self) -> dict[str, Piece]:
+        """By id. For just one of them, `get` is quicker."""
+        if self._latest:
+            self._own_by_id()
+        return self._by_id
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Pieces) and (self.pieces is other.pieces or self.pieces == other.pieces)
 
+    def get(self, piece: str) -> Piece | None:
+        return self._latest.get(piece) or self._by_id.get(piece)
+
     def __getitem__(self, piece: str) -> Piece:
-        return self.pieces[piece]
+        return self._latest.get(piece) or self._by_id[piece]
 
     def __contains__(self, piece: str) -> bool:
-        return piece in self.pieces
+        return piece in self._by_id
 
     def __iter__(self) -> Iterator[Piece]:
         return iter(list(self.pieces.values()))
@@ -224,13 +239,16 @@ class Pieces(Remembering):
         return self.game.world.box("dead", self.side(piece) or next(iter(self.game.sides)))
 
     def put(self, piece: Piece) -> None:
-        old = self.pieces.get(piece.id)
+        old = self.get(piece.id)
         if not (old and old.counter is piece.counter):
             self._selected, self._memo = {} if old else self._selected_with(piece), {}
         elif not (old.on_map and piece.on_map and old.back == piece.back):
             self._memo = {}
         self._note(old, piece)
-        self.pieces[piece.id] = piece
+        if old and self._shares_by_id and len(self._latest) < MOST_PUT_OFF:
+            self._latest = {**self._latest, piece.id: piece}
+        else:
+            self._own_by_id()[piece.id] = piece
         if (piece.hidden or piece.untried) != (piece.id in self.face_down):
             self.face_down ^= {piece.id}
 
@@ -238,24 +256,21 @@ class Pieces(Remembering):
         counter = self.pieces[piece].counter
         kept = (each for each in self._selected.items() if not any(self._faces_picked(each[0], counter)))
         self._selected, self._memo = dict(kept), {}
-        self._note(self.pieces[piece], None)
-        del self.pieces[piece]
+        self._note(self._own_by_id().pop(piece), None)
         if piece in self.face_down:
             self.face_down -= {piece}
 
+    def _own_by_id(self) -> dict[str, Piece]:
+        if self._shares_by_id:
+            self._by_id, self._latest, self._shares_by_id = self._by_id | self._latest, {}, False
+        return self._by_id
+
     def _note(self, old: Piece | None, new: Piece | None) -> None:
-        """A change is about to be made."""
-        if self._shares_pieces:
-            self.pieces, self._versions, self._shares_pieces = (
-                self.pieces.copy(),
-                self._versions.copy(),
-                False,
-            )
         for piece in (old, new):
             if piece and piece.is_unit and piece.on_map:
-                self._versions[self._sides[piece.face.nation]] = next(_VERSIONS)
+                self._versions = {**self._versions, self.side(piece): next(_VERSIONS)}
         self._unindexed += ((old, new),)
-        if len(self._unindexed) > MOST_UNINDEXED:
+        if len(self._unindexed) > MOST_PUT_OFF:
             self._index()
 
     def _index(self) -> None:

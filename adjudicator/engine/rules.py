@@ -356,7 +356,7 @@ class Verb(Rule):
     def side_of(self, state: "State", action: Action) -> str:
         """Whose action it is; empty if either side's."""
         position = state.position
-        if action.pieces and (piece := position.pieces.get(action.pieces[0])):
+        if action.pieces and (piece := position.get(action.pieces[0])):
             return position.side(piece)
         button = self.game.actions.get(action.option)
         return button.side if button else ""

@@ -215,7 +215,7 @@ class State(Remembering):
     @overload
     def __getitem__(self, key: str) -> Piece: ...
     def __getitem__(self, key: Fact[Any] | str) -> Any:
-        return self.facts.get(key, key.default) if isinstance(key, Fact) else self.position.pieces[key]
+        return self.facts.get(key, key.default) if isinstance(key, Fact) else self.position[key]
 
     @property
     def when(self) -> str:

@@ -125,7 +125,7 @@ class Travel(Rule):
         if begun := state[JOURNEYS].get(unit.id):
             return self.modes.resumed(state, unit, begun) if self.modes and begun.others else begun
         starts = (Start(unit.place),) if unit.place else ()
-        if unit is not state.position.pieces.get(unit.id):
+        if unit is not state.position.get(unit.id):
             return self.setting_out(state, unit, starts)
         return state.remember(("journey", unit.id), lambda: self.setting_out(state, unit, starts))
 
