@@ -37,7 +37,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
 )
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import ENTERED, LANDED
-from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 
@@ -228,6 +228,13 @@ class Flights(WarRule):
 
     def end_phase(self, state: State) -> None:
         for mission in state[MISSIONS]:
+            if is_open(mission) and mission.rolls and mission.place and mission.place in state[PLANS]:
+                pieces = tuple(state[id_] for id_ in mission.pieces)
+                message = (
+                    f"I took a die for air defense fire at {names(pieces)}, and saw none for the attack on "
+                    f"{self.at(mission.place)}. If it was the combat roll, check its result."
+                )
+                state.say(unchecked("combat.unknown", message, pieces=pieces, places=(mission.place,)))
             self._remark(state, mission)
 
     def owed(self, state: State) -> Iterator[Owed]:

@@ -10,7 +10,8 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
-from adjudicator.games.next_war_poland.combat.support import AWAY, PLEDGED, Aid, Support
+from adjudicator.games.next_war_poland.combat.support import PLEDGED, Aid, Support
+from adjudicator.games.next_war_poland.movement.helicopters import AWAY
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of

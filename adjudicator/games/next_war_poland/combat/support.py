@@ -11,7 +11,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.missions import HIT, mission_of
-from adjudicator.games.next_war_poland.movement.helicopters import is_base
+from adjudicator.games.next_war_poland.movement.helicopters import AWAY, REBASED, is_base
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.formations import commands, includes
@@ -22,7 +22,6 @@ from adjudicator.games.next_war_poland.strikes.damage import MISSIONS_USED, site
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.rules.attacks import PLANS
 from wargame.places import Place
-from wargame.sequence import Moment
 from wargame.wording import counted
 
 KINDS = ("artillery", "hq", "helicopter", "naval", "aircraft")
@@ -82,8 +81,6 @@ AIR_SPENT = Fact[Mapping[str, int]]({}, "turn")
 AIR_MARKERS = Fact[Mapping[str, int]]({}, "phase")
 """What each Air Points marker showed before it was moved for the coming attack."""
 AIR_MOVED = Fact[frozenset[str]](frozenset(), "phase")
-AWAY = Fact[Mapping[str, tuple[Place, Moment]]]({})
-"""Helicopters that were dragged to an attack: from which base, and when."""
 
 
 class Support(WarRule):
@@ -302,7 +299,9 @@ class Support(WarRule):
             )
         flies = aid.kind == "helicopter"
         missions = MISSIONS[self.book[Weather].now(state) if flies else "clear"]
-        if state[MISSIONS_USED].get(piece.id, 0) >= missions:
+        if piece.id in state[REBASED]:
+            yield illegal("support.too-much", f"{gives}, but it has rebased this turn.")
+        elif state[MISSIONS_USED].get(piece.id, 0) >= missions:
             yield illegal(
                 "support.too-much", f"{gives}, and has only {counted(missions, 'mission')} this turn."
             )

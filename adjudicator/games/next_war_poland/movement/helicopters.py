@@ -21,15 +21,19 @@ from adjudicator.games.next_war_poland.naval.amphibious import has_room
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, Theatre, is_a, is_marine
+from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, Theatre, is_a, is_marine, is_within
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, MISSIONS_USED, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from wargame.places import Place
+from wargame.sequence import Moment
 
 BASES = Fact[Mapping[str, Place]]({}, "phase")
 """Where each helicopter that has flown in this segment began it."""
 REBASED = Fact[frozenset[str]](frozenset(), "turn")
+AWAY = Fact[Mapping[str, tuple[Place, Moment]]]({})
+"""Helicopters that were dragged to an attack: from which base, and when."""
 AIRBASE_LIMIT, ALL_MISSIONS = 3, 2
+NEAR_A_COMBAT = 3
 
 
 def is_base(theatre: Theatre, place: Place) -> bool:
@@ -136,6 +140,25 @@ class Helicopters(PieceThenPlace):
         if rebased := self._rebased(state):
             state[MISSIONS_USED] = {**state[MISSIONS_USED], **dict.fromkeys(ids(rebased), ALL_MISSIONS)}
             state[REBASED] = state[REBASED].union(ids(rebased))
+
+    def after(self, state: State, action: Action) -> None:
+        """A drag in a combat segment is taken for a flight to a combat, which needs an enemy near by."""
+        if action.verb != "fly-in" or not action.place:
+            return
+        piece, to = state[action.piece], action.place
+        enemies = state.position.units(enemy_of(state.position.side(piece)))
+        finding = silent()
+        if piece.id in state[AWAY] and not (
+            is_base(self.theatre, to)
+            or self._can_base(state, piece, to)
+            or self.theatre.is_sea(to)
+            or any(is_within(unit.place, to, NEAR_A_COMBAT) for unit in enemies)
+        ):
+            message = f"{piece.name} is left in {self.at(to)}, which is no base for it, and near no combat."
+            finding = illegal(
+                "helicopter.no-base", message, pieces=(piece,), places=(to,), reconstructed=True
+            )
+        state.say(replace(finding, subject=("flight", piece.id, state.moment.turn)))
 
     def words(self, state: State, action: Action) -> str:
         return f"rebase {state[action.piece].name}" + (f" to {self.at(action.place)}" if action.place else "")
