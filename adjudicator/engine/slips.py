@@ -23,7 +23,7 @@ IN_TROUBLE = 0.1
 # For a rule's misgiving or a clue against its guess: how seldom honest play looks like that.
 TO_BE_EXPECTED = -5.5
 """Takes nearly all the price off an `unchecked`, for what the logs cannot be expected to show."""
-TIE_BREAK = 0.05
+TIE_BREAK = 0.01
 EVERYDAY = 0.5
 COMMON = 1.0
 LESS_COMMON = 2.0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, names, note, unchecked
+from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
@@ -23,7 +23,8 @@ from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
-from adjudicator.games.red_dragon_falling.terms import SIDES, Who, updated, who, without
+from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, space, updated, who, without
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
@@ -135,6 +136,10 @@ class AirLoss(DragonVerb):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen] if state[AIR].get(seen.piece) in state[AIR_OWED] and shows_loss(state, seen) else []
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        if space(action.place, "turn") and not state[SPARE_DICE] and state.known:
+            yield silent("Its die is still to come.", unlikely=slips.VERY_RARE)
 
     def perform(self, state: State, action: Action) -> None:
         side, owed = state[AIR][action.piece], state[AIR_OWED]

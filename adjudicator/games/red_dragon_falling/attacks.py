@@ -27,6 +27,7 @@ from adjudicator.games.red_dragon_falling.forces import (
 )
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
+from adjudicator.games.red_dragon_falling.ledger import note_guess
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, enemy, without
 from adjudicator.games.red_dragon_falling.unknowns import is_first_action
@@ -202,6 +203,8 @@ class AttackStep(Act):
             first = is_first_action(state)
             with_dials = state[REVEALED]
             begin_action(state, side, f"an attack on {target.id}", 1)
+            if attack.is_unsupported:
+                note_guess(state, side, f"an attack on {target.id}")
             state[REVEALED] = with_dials
             if attack.resumed and not first:
                 forget_whose_action(state)

@@ -60,6 +60,8 @@ class Account(NamedTuple):
     """How far under the balance the marker was, when its side last played on."""
     paid_ahead: bool = False
     """Whether the marker has been put under the balance since the last entry."""
+    guessed: tuple[tuple[int, str], ...] = ()
+    """Actions, by their turns, that nothing shows but a plain die."""
 
     def marked(self) -> "Account":
         """With a marker that shows the balance."""
@@ -119,6 +121,11 @@ def pay(state: State, side: str, cost: int, what: str) -> None:
             if f"{side}-mhp" in state.position:
                 state.put(state[f"{side}-mhp"].moved(state.world.places["mhp.0"]))
             state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6", enemy(side))
+
+
+def note_guess(state: State, side: str, what: str) -> None:
+    own = account(state, side)
+    state[ACCOUNTS[side]] = own._replace(guessed=(*own.guessed, (state.moment.turn, what)))
 
 
 def charge_chits(state: State, side: str, chits: int) -> None:

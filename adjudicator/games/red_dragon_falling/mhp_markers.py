@@ -22,6 +22,7 @@ from adjudicator.games.red_dragon_falling.ledger import (
 from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, space
 from adjudicator.games.red_dragon_falling.turns import PLAYED_ON
+from adjudicator.games.red_dragon_falling.unknowns import as_unchecked
 
 MOST_ENTRIES = 6
 ACTIONS_TO_MAKE_UP = 2
@@ -98,7 +99,12 @@ class MhpMarker(DragonVerb):
             message += f" after {listed(own.short.entries[-MOST_ENTRIES:])}."
         elif own.unmarked:
             message += f" Since it was last right, the ledger has {listed(own.unmarked[-MOST_ENTRIES:])}."
-        return illegal("mhp.marker-too-high", message, rule="4.3", pieces=(state[f"{side}-mhp"],))
+        fault = illegal("mhp.marker-too-high", message, rule="4.3", pieces=(state[f"{side}-mhp"],))
+        guessed = [what for turn, what in own.guessed if turn >= state.moment.turn - 1]
+        if shown - own.balance > len(guessed):
+            return fault
+        doubt = as_unchecked(fault, f"But only plain dice show {listed(guessed)}, which I charged for.")
+        return replace(doubt, unlikely=slips.FAR_FETCHED)  # No cheaper than the fault that it softens.
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         side, shown = self.side_of(state, action), space(action.place, "mhp")
@@ -112,7 +118,7 @@ class MhpMarker(DragonVerb):
             and shown > own.balance
             and shown in own.stages
         ):
-            yield silent("That is less than they have spent.", unlikely=slips.TIE_BREAK)
+            yield silent("That is less than they have spent.", unlikely=slips.NEXT_BEST)
         if action.option == TALLY:
             yield silent(
                 "They have not passed.",
@@ -132,7 +138,7 @@ class MhpMarker(DragonVerb):
         if action.option == TALLY:
             pass_by_tally(state, side)
         own = account(state, side)
-        if state.at_fault:
+        if any(each.code == "mhp.marker-too-high" for each in state.objections):
             follow_marker(state, side, "the difference on the track")
         elif shown is None or own.due:
             return
@@ -162,6 +168,8 @@ class MhpMarker(DragonVerb):
         if side := actor_of(state, action) or passer_of(state, action):
             own, shown, verb = account(state, side), marker(state, side), self.book.verbs[action.verb]
             cost = verb.cost(state, action) if isinstance(verb, Act) else 0
+            if (fault := self._overdue(state, side)) and not fault.is_fault:
+                yield silent(unlikely=slips.FAULT)  # What is only said costs nothing, unless it is a fault.
             excess = 0 if shown is None else own.balance - shown - own.gap - cost
             if excess > 0 and own.exact and not own.due:
                 yield silent(
@@ -169,14 +177,22 @@ class MhpMarker(DragonVerb):
                     unlikely=slips.OCCASIONAL * min(excess, 3),
                 )
 
+    def _overdue(self, state: State, side: str) -> Finding | None:
+        """What there is to say of a side's marker, as it acts or passes now."""
+        short = account(state, side).short
+        is_late = short and short.actions >= ACTIONS_TO_MAKE_UP
+        return (self._short(state, side) if is_late else None) or self._too_high(
+            state, side, marker(state, side)
+        )
+
     def _check(self, state: State, side: str) -> None:
         own, shown = account(state, side), marker(state, side)
         if own.due or shown is None:
             return
+        fault = self._overdue(state, side)
         if own.short:
             state[ACCOUNTS[side]] = own._replace(short=own.short._replace(actions=own.short.actions + 1))
-        is_overdue = own.short and own.short.actions >= ACTIONS_TO_MAKE_UP
-        if fault := (is_overdue and self._short(state, side)) or self._too_high(state, side, shown):
+        if fault:
             state.say(replace(fault, cause=Cause((self.id,), (f"{side}-mhp",))))
         if fault or (not own.is_in_step and shown > own.balance):
             follow_marker(state, side, "the difference on the track")
@@ -213,6 +229,8 @@ class MhpMarker(DragonVerb):
         for side in SIDES:
             if fault := self._short(state, side) or self._too_high(state, side, marker(state, side)):
                 yield replace(fault, cause=Cause((self.id,), (f"{side}-mhp",)))
+                if not fault.is_fault:
+                    yield silent(unlikely=slips.FAULT)  # As the logs end, a doubt would cost nothing.
 
     def corrected(self, state: State, piece: Piece) -> None:
         if piece.id.endswith("-mhp") and space(piece.place, "mhp") is not None:

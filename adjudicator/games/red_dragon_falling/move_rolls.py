@@ -11,7 +11,7 @@ from adjudicator.games.red_dragon_falling.announcements import has_announced, in
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
 from adjudicator.games.red_dragon_falling.hooks import actor_of, is_plain, passer_of
-from adjudicator.games.red_dragon_falling.ledger import account, marker
+from adjudicator.games.red_dragon_falling.ledger import account, marker, note_guess
 from adjudicator.games.red_dragon_falling.moves import (
     MOVES,
     end_move,
@@ -78,6 +78,8 @@ class MoveRoll(Act):
         unit = state[action.piece]
         if not action.amount or is_plain(action):
             yield from in_others_log(action, side_of(state, unit))
+        if not action.amount and (last := open_move(state)) and unit.id in last.ends and not last.dice:
+            yield silent("It is likelier the roll for the drag just made.", unlikely=slips.COMMON)
         if action.amount == AGAIN:
             message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
             yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
@@ -146,6 +148,7 @@ class IdleRoll(Act):
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         state[STAYED] = side
+        note_guess(state, side, self.called(state, action))
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if (side := state[STAYED]) and (actor_of(state, action) or passer_of(state, action)):

@@ -256,6 +256,8 @@ class AttackClues:
         spoken_of = tuple(unit for unit in is_named if self._is_named(unit, by_number=True))
 
         def price(unit: Piece, takes_part: bool) -> float:
+            if unit in ruled_out and unit in soon:
+                return slips.COMMON * takes_part  # It may be lost to the next attack instead.
             if not takes_part:
                 return slips.LESS_COMMON * (unit in soon) + slips.COMMON * (unit in spoken_of)
             if unit in soon or (unit in later and unit in is_named):
