@@ -9,18 +9,30 @@ from typing import Any
 
 
 @contextmanager
-def put_off(module: str, function: str) -> Iterator[None]:
-    """Meanwhile, `from module import function` gives a function that loads the module only if it is called."""
+def put_off(module: str, function: str = "") -> Iterator[None]:
+    """Meanwhile, importing the module gives a stand-in, which loads it once a name in it is wanted.
+
+    The `function` can be imported from it, and loads it only if it is called.
+    """
     if module in sys.modules:
         yield
         return
 
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        return getattr(import_module(module), function)(*arguments, **keywords)
+    def withdraw() -> None:
+        if sys.modules.get(module) is stand_in:
+            del sys.modules[module]
+
+    def look_up(name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        withdraw()
+        return getattr(import_module(module), name)
 
     sys.modules[module] = stand_in = ModuleType(module)
-    setattr(stand_in, function, call)
+    vars(stand_in)["__getattr__"] = look_up
+    if function:
+        setattr(stand_in, function, lambda *given, **keywords: look_up(function)(*given, **keywords))
     try:
         yield
     finally:
-        del sys.modules[module]
+        withdraw()

@@ -10,9 +10,6 @@ from builder.art.tables import Tables
 from builder.art.themes import theme_of
 from builder.conventions import cards
 from builder.conventions.windows import Windows, stable_name
-from builder.paper import names
-from builder.paper.pages import check_size, home_paper
-from builder.paper.tiling import tile
 from wargame.errors import InputError
 from wargame.folder.faults import Fault
 from wargame.game import Game
@@ -43,6 +40,9 @@ def card_faults(game: Game) -> Iterator[Remark]:
 
 
 def print_faults(game: Game) -> Iterator[Remark]:
+    from builder.paper import names
+    from builder.paper.pages import check_size
+
     for id_, layout in Windows(game.world).layouts.items():
         scale = game.printing.hex_size / layout.scale
         yield from _refused(
@@ -78,7 +78,9 @@ def layout_faults(game: Game) -> Iterator[Remark]:
     """What shows only once the sheets are laid out, which takes a second or two. A build meets these itself."""
     from builder.art.counters.faces import counter_art
     from builder.paper.decks import deck_sheets
+    from builder.paper.pages import home_paper
     from builder.paper.sheets import home_sheets
+    from builder.paper.tiling import tile
 
     paper = home_paper(game)
     yield from _refused("print", home_sheets, counter_art(game), list(game.counters.values()), paper, "")
@@ -97,6 +99,7 @@ def layout_faults(game: Game) -> Iterator[Remark]:
 def _measure_sheet(game: Game, board: str) -> None:
     """The terrain key, the charts and the credits make a map's sheet larger than its hexes."""
     from builder.art.map import BoardArt
+    from builder.paper.pages import check_size
 
     art = BoardArt(game, board)
     width, height = (math.ceil(side * art.plan.zoom) for side in art.arrangement[:2])

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from xml.etree.ElementTree import Element
 
-from vassal_io.buildfile import children, descendants, grid_in, number
+from vassal_io.buildfile import children, descendants, number
 from vassal_io.commands import PlacedBoard, SetBoards
 from vassal_io.decoder import Decoder
+from vassal_io.gridfile import grid_in
 from vassal_io.grids import Grid
 from vassal_io.pieces import OFF_BOARD
 

@@ -15,6 +15,9 @@ from wargame.game import Game, Printing
 if TYPE_CHECKING:
     from builder.art.map import BoardArt
 
+HUGE = 40_000_000
+"""A build waits for a picture of so many pixels, so that the rest of the kit is not in memory beside it."""
+
 
 class Rendered(NamedTuple):
     width: float
@@ -95,6 +98,8 @@ class Boards:
             "svg": lambda: drawing.svg(outlines=True, mm_per_unit=scale).encode(),
         }
         files = {suffix: self.workshop.later(name, makers[suffix]) for suffix, name in names.items()}
+        if view == "board" and width * height > HUGE:
+            files["png"].result()
         return Rendered(width, height, edge, files, in_place)
 
     @cached_property

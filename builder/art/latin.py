@@ -4,7 +4,6 @@ Typst reads a font's tables afresh for every piece of text in a drawing. With th
 a fifth sooner, and to the same shapes.
 """
 
-import re
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +14,7 @@ import uharfbuzz
 from builder.art.font import HOUSE, NAME, WEIGHTS
 
 LETTERS = "".join(map(chr, range(0x20, 0x180))) + "–—‘’“”•…−→≤≥"
-_ANY_OTHER = re.compile(f"[^\n{re.escape(LETTERS)}]")
+_ASCII = bytes(range(0x80))
 _NAMES = range(26)
 """The ids of a font's names, among them those of its family and style."""
 _ONE_THREAD = Lock()
@@ -23,7 +22,8 @@ _ONE_THREAD = Lock()
 
 def serves(svg: str) -> bool:
     """Whether a drawing needs no other letter. A designer's own SVG, within it, might."""
-    return "data:image/svg" not in svg and (svg.isascii() or not _ANY_OTHER.search(svg))
+    others = "" if svg.isascii() else svg.encode().translate(None, _ASCII).decode()
+    return "data:image/svg" not in svg and set(others).issubset(LETTERS)
 
 
 def folder() -> str:

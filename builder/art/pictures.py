@@ -9,6 +9,7 @@ from typing import NamedTuple
 from builder.art import render
 from builder.art.boards import Boards
 from builder.art.charts import chart_blocks, natural_width
+from builder.art.collage import Collage
 from builder.art.counters.backs import in_common
 from builder.art.counters.faces import counter_art
 from builder.art.counters.painted import Painted, punched
@@ -49,7 +50,7 @@ class Pictures:
         self._entries: dict[str, bytes] = {}
         """Each picture's digest, which equal drawings share."""
         self._rendered: dict[bytes, bytes] = {}
-        self._waiting: dict[bytes, Drawing] = {}
+        self._waiting: dict[bytes, Drawing | Collage] = {}
         self._jobs: list[Future[None]] = []
         self._maps: dict[str, Order] = {}
 
@@ -105,19 +106,22 @@ class Pictures:
         aids = {aid.title: self.add(f"aid-{aid.title.lower().replace(' ', '-')}", aid) for aid in drawings}
         return aids | {chart.name: self.chart(chart.id) for chart in self.game.charts.values()}
 
-    def add(self, name: str, drawing: Drawing) -> Picture:
+    def add(self, name: str, drawing: Drawing | Collage) -> Picture:
         """Any drawing, at a pixel to its unit."""
         name = name.removesuffix(".png") + ".png"
         if name not in self._pictures:
-            self._pictures[name] = Picture(name, *render.pixels(drawing))
-            entry = self._entries[name] = drawing.digest
-            if entry not in self._rendered:
-                self._rendered[entry] = self._known.get(entry, b"")
-                if not self._rendered[entry]:
-                    self._waiting[entry] = drawing
-                    if self.is_of_a_build and (len(self._waiting) == BATCH or _is_large(drawing)):
-                        self.send()
+            self._add(Picture(name, *render.pixels(drawing)), drawing.digest, lambda: drawing)
         return self._pictures[name]
+
+    def _add(self, picture: Picture, entry: bytes, draw: Callable[[], Drawing | Collage]) -> None:
+        self._pictures[picture.name], self._entries[picture.name] = picture, entry
+        if entry not in self._rendered:
+            self._rendered[entry] = self._known.get(entry, b"")
+            if not self._rendered[entry]:
+                self._waiting[entry] = draw()
+                is_large = picture.width * picture.height > LARGE
+                if self.is_of_a_build and (len(self._waiting) == BATCH or is_large):
+                    self.send()
 
     def files(self) -> dict[str, bytes]:
         """Every picture that was asked for, by name."""
@@ -155,12 +159,19 @@ class Pictures:
                 self.workshop.start(partial(self._render, dict(waiting[first : first + BATCH])))
             )
 
-    def _render(self, batch: dict[bytes, Drawing]) -> None:
+    def _render(self, batch: dict[bytes, Drawing | Collage]) -> None:
         self._rendered.update(zip(batch, render.pngs(list(batch.values())), strict=True))
 
     def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
         side = round(self.counter_pixels * share)
-        return self._pictures.get(f"{name}.png") or self.add(name, punched(paint(), side))
+        if f"{name}.png" not in self._pictures:
+            painted = paint()
+            self._add(
+                Picture(f"{name}.png", side, side),
+                b"%d%b" % (side, painted.drawing.digest),
+                partial(punched, painted, side),
+            )
+        return self._pictures[f"{name}.png"]
 
     @cached_property
     def _mask_names(self) -> dict[str, str]:
@@ -194,7 +205,3 @@ class PictureNames(Pictures):
     def _counter(self, name: str, paint: Callable[[], Painted], share: float = 1) -> Picture:
         side = round(self.counter_pixels * share)
         return Picture(name.removesuffix(".png") + ".png", side, side)
-
-
-def _is_large(drawing: Drawing) -> bool:
-    return drawing.width * drawing.height > LARGE

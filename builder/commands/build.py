@@ -1,7 +1,5 @@
 """`hexwright build`."""
 
-import gc
-import sys
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
@@ -11,6 +9,7 @@ import typer
 
 from builder.commands.completion import games
 from builder.terminal import progress, say
+from builder.tuning import tune_for_a_build
 from wargame.errors import InputError
 
 if TYPE_CHECKING:
@@ -94,10 +93,7 @@ def run(
       hexwright build my-game --press --profile shop.icc
       hexwright build visegrad --errata "ru-4-armored, lithuania"
     """
-    # Nearly all that a build makes is in use until it ends, so a search for cycles finds little.
-    gc.disable()
-    # The threads that render and pack need the interpreter only for moments, and should not wait 5 ms for each.
-    sys.setswitchinterval(0.0005)
+    tune_for_a_build()
     from builder import kit
     from builder.web.pyodide import chosen
     from wargame.folder.examine import load_with_faults

@@ -85,7 +85,7 @@ def _zones(boards: Boards, layout: BoardLayout) -> Element:
 def _displays(table: Table, pictures: Pictures, place: Place) -> Iterator[Element]:
     boards = {table.display_name(place, id_): table.display(place, id_) for id_ in table.game.scenarios}
     for name, display in boards.items():
-        picture = pictures.add(f"{place.id}-{name}", display.drawing)
+        picture = pictures.add(f"{place.id}-{name}", display.picture)
         zone = box_zone(place.id, table.game.world.title(place), Rect(0, 0, *picture[1:]))
         yield component("module.map.boardPicker.Board", zoned_grid([zone]), name=name, image=picture.name)
 

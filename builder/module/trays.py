@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from builder.art.boards import Boards
+from builder.art.collage import Box, Collage, Patch, box, lettered
 from builder.art.colour import colour, ink_on, lighter
-from builder.art.drawing import Drawing
-from builder.art.svg import Markup, joined, rect, stroke
 from builder.art.themes import theme_of
 from builder.art.wording import arrival, in_words
 from builder.art.workshop import key
@@ -36,7 +35,7 @@ class Card:
 
 
 class Display(NamedTuple):
-    drawing: Drawing
+    picture: Collage
     spots: dict[str, Pixel]
     """Where each piece or counter lies."""
     free: Pixel
@@ -51,7 +50,8 @@ class _Rows:
         self.spots: dict[str, Pixel] = {}
         self._pitch, self._gap, self._size = round(size * 1.16), round(size * 0.16), size
         self._caption = self._sheet.type(size * 0.22, fill=INK)
-        self._markup: list[Markup] = []
+        self._boxes: list[Box] = []
+        self._patches: list[Patch] = []
         self.width = ACROSS * self._pitch + 5 * self._gap
         band = round(size * 0.62)
         self._x, self._top, self._bottom = self._gap, band + self._gap, band
@@ -59,10 +59,10 @@ class _Rows:
             self._section(heading, cards)
         self.height = self._bottom + self._pitch + self._gap
         name = self._sheet.type(size * 0.36, "bold", ink_on(tint)).fitted(title, self.width - 2 * self._gap)
-        ground = rect(0, 0, self.width, self.height, PAPER) + rect(0, 0, self.width, band, tint)
-        ground += name.text(title, self._gap + 2, band * 0.7)
-        drawing = Drawing(self.width, self.height, {"Ground": ground, "Cards": joined(self._markup)})
-        self.display = Display(drawing, self.spots, (self.width // 2, self.height - self._pitch * 2 // 3))
+        ground = [box(0, 0, self.width, self.height, PAPER), box(0, 0, self.width, band, tint)]
+        self._patches += lettered(name, [title], self._gap + 2, band * 0.7)
+        picture = Collage(self.width, self.height, ground + self._boxes, self._patches)
+        self.display = Display(picture, self.spots, (self.width // 2, self.height - self._pitch * 2 // 3))
 
     def _section(self, heading: str, cards: Sequence[Card]) -> None:
         """Short sections share a row."""
@@ -73,7 +73,7 @@ class _Rows:
         width = max(sum(widths), round(style.width(heading)) + gap)
         if self._x > gap and self._x + width > self.width:
             self._x, self._top = gap, self._bottom + 2 * gap
-        self._markup.append(style.text(heading, self._x + 2, self._top + self._size * 0.3))
+        self._patches += lettered(style, [heading], self._x + 2, self._top + self._size * 0.3)
         x, y = self._x, self._top + above
         for card, across, wide in zip(cards, spans, widths, strict=True):
             if x + wide > self.width:
@@ -93,13 +93,13 @@ class _Rows:
         style = self._caption.fitted(max(card.caption.split() or [""], key=len), width - 2 * self._gap)
         lines = style.wrap(card.caption, width - 2 * self._gap)
         height = depth + round(len(lines) * style.size * 1.15 + self._gap * 0.6 * bool(lines))
-        self._markup.append(rect(x, y, width, height, lighter(PAPER, 0.7), rx=6, **stroke(RULE, 1.5)))
-        self._markup.append(style.lines(lines, x + self._gap, y + depth + style.cap_height))
+        self._boxes.append(box(x, y, width, height, lighter(PAPER, 0.7), 6, RULE, 1.5))
+        self._patches += lettered(style, lines, x + self._gap, y + depth + style.cap_height)
         for index, members in enumerate(card.slots.values()):
             down, along = divmod(index % (rows * across), across)
             left, top = x + self._gap + along * self._pitch, y + self._gap + down * self._pitch
             if index < rows * across:
-                self._markup.append(rect(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, rx=5))
+                self._boxes.append(box(left + 1, top + 1, self._size - 2, self._size - 2, PAPER, 5))
             self.spots |= dict.fromkeys(members, (left + self._size // 2, top + self._size // 2))
         return height
 
@@ -112,14 +112,14 @@ def display(game: Game, place: Place, scenario: str, size: int, boards: Boards |
         return dead_pile(game, place, size) if dead else tray(game, place, scenario, size)
 
     def stored() -> bytes:
-        drawing, spots, free = drawn()
-        return marshal.dumps((drawing.stored(outlines=False), spots, free))
+        picture, spots, free = drawn()
+        return marshal.dumps((tuple(picture), spots, free))
 
     if not boards:
         return drawn()
     name = key("display", boards.set_ups[scenario or next(iter(game.scenarios))], place.id, size)
-    drawing, spots, free = marshal.loads(boards.workshop.now(name, stored))
-    return Display(Drawing.restored(drawing), spots, free)
+    picture, spots, free = marshal.loads(boards.workshop.now(name, stored))
+    return Display(Collage(*picture), spots, free)
 
 
 def tray(game: Game, place: Place, scenario: str, size: int) -> Display:

@@ -13,10 +13,11 @@ def sheet(text):
 
 def test_the_cut_down_font_draws_what_the_whole_one_does():
     printable = "".join(filter(str.isprintable, latin.LETTERS))
-    svg = sheet(f"AVATAR Tofu office 1/2 {printable}").svg()
+    pages = render._Pages()
+    pages.add_drawing(sheet(f"AVATAR Tofu office 1/2 {printable}"), 3000, 210, "pt")
+    (svg,), files = pages.svgs, pages.files()
     assert latin.serves(svg)
     assert svg.count("<text") == 10
-    files = render._pages([svg], [(3000, 210)], "pt")
     whole, cut = (render.compile_typst(files, "png", all_latin=each, ppi=72) for each in (False, True))
     assert cut == whole
 

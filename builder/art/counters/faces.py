@@ -1,7 +1,8 @@
 """Composing a counter's two faces from its layout, symbol, words and colours."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from builder.art.advice import advice
 from builder.art.colour import BLACK, WHITE, contrast, luminance
@@ -89,9 +90,12 @@ class CounterArt:
 
     def badge(self, marker: Counter) -> Painted:
         """A marker reduced to what still reads in the corner of another piece."""
-        front = marker.front
-        if front.image:
+        if marker.front.image:
             return self.paint(marker)
+        return self._stocked(marker, "badge", marker.front, partial(self._badge, marker))
+
+    def _badge(self, marker: Counter) -> Painted:
+        front = marker.front
         words = front.label.split() or marker.name.split() or [marker.id]
         if front.symbol:
             figures = [*map(spell, front.values.values()), *filter(NUMERAL.fullmatch, words)]
@@ -103,20 +107,19 @@ class CounterArt:
 
     def _side(self, counter: Counter, back: bool) -> Painted:
         if not back or counter.back:
-            return self._own_face(counter, back)
+            face = counter.face(back)
+            return self._stocked(counter, f"back {back}", face, partial(self.compose, counter, face, back))
         if counter.id in pools(self.game) or counter.kind == "chit":
             return self._pool_back(counter)
         return Painted(self.paint(counter).background, "", ())
 
-    def _own_face(self, counter: Counter, back: bool) -> Painted:
-        face = counter.face(back)
+    def _stocked(self, counter: Counter, view: str, face: Face, paint: Callable[[], Painted]) -> Painted:
         # A designer's picture can change while its name stays.
         if not self._stock or face.image:
-            return self.compose(counter, face, back)
-        description = f"{_described(counter)} {face!r} {back} {setups(self.game).get((counter.id, back))}"
-        return self._stock.find(description) or self._stock.add(
-            description, self.compose(counter, face, back)
-        )
+            return paint()
+        starts = [setups(self.game).get((counter.id, back)) for back in (False, True)]
+        description = f"{_described(counter)} {view} {face!r} {starts}"
+        return self._stock.find(description) or self._stock.add(description, paint())
 
     def _pool_back(self, counter: Counter) -> Painted:
         """The designer's own back, if they gave every chit that has one the same; or else an anonymous one."""

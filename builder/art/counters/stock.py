@@ -23,8 +23,8 @@ class Stock:
         self._lettering: dict[tuple[Any, ...], Lettered] = {}
 
     def find(self, description: str) -> Painted | None:
-        if description not in self._kept:
-            return None
+        if description in self._wanted or description not in self._kept:
+            return self._wanted.get(description)
         background, stripe, forms, lettering = self._kept[description]
         painted = Painted(background, stripe, (Stored(forms),), tuple(map(self._lettered, lettering)))
         return self.add(description, painted)

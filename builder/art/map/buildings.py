@@ -111,7 +111,7 @@ def _village(style: Style, theme: Theme, centre: complex, ways: list[Line]) -> B
     turns = np.linspace(0, 2 * np.pi, 13)
     radii = np.array([reach + 8 + 5 * chance(*seed, step % 12) for step in range(13)])
     ring = centre + radii * np.exp(1j * turns)
-    gardens = path(paths.loop(_points(ring)), style.edge) if style.edge else ()
+    gardens = path(paths.loops([_points(ring)]), style.edge) if style.edge else ()
     road = theme.styles["road"]
     streets = "".join(paths.polyline(_points(lane[[0, -1]])) for lane in lanes)
     gardens += path(

@@ -5,7 +5,7 @@ import numpy as np
 from builder.art.colour import mix
 from builder.art.map import farmland, hexsides, hills, paths, strokes, textures
 from builder.art.map.lattice import Field, Ground
-from builder.art.map.paths import HEX, Array, loop
+from builder.art.map.paths import HEX, Array, loops
 from builder.art.map.plan import Plan
 from builder.art.map.relief import mountains
 from builder.art.svg import Markup, path, rect, stroke
@@ -136,7 +136,7 @@ class Waters:
             ragged = lattice.blurred(channels, 7) * (0.85 + lattice.noise(2, 0.22 * HEX).clip(-1.2, 2) * 0.13)
             field = np.maximum(field, ragged)
         self.coasts = lattice.rings(field, 0.5, least=15)
-        coast = "".join(map(loop, self.coasts))
+        coast = loops(self.coasts)
         if not coast:
             return
         self.shore = path(coast, "none", **stroke(style.edge or style.fill, 3.4))

@@ -9,12 +9,16 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw
 
-from builder.art.map.paths import HEX, Array, loop
+from builder.art.map.paths import HEX, Array, loops
 from builder.art.map.plan import Box, Plan
+from builder.imports import put_off
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Place
+
+# Its names for a camera's tags are half of the time that it takes to load.
+with put_off("PIL.ExifTags"):
+    from PIL import Image, ImageDraw
 
 Field = NDArray[np.floating[Any]]
 
@@ -94,7 +98,7 @@ class Lattice:
 
     def outline(self, field: Field, level: float, stride: int = 1, least: int = 7) -> str:
         """The same as path data, to be filled even-odd."""
-        return "".join(map(loop, self.rings(field, level, stride, least)))
+        return loops(self.rings(field, level, stride, least))
 
 
 class Ground(Lattice):

@@ -13,6 +13,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 HEX = 120.0
 """Drawing units to a hex width. Themes give sizes in these."""
+_BUT_AN_END = slice(-1), slice(1, None)
 
 
 def polyline(points: Array | Sequence[Point], closed: bool = False) -> str:
@@ -24,13 +25,24 @@ def polygons(rings: Iterable[Array | Sequence[Point]]) -> str:
     return "".join(polyline(ring, closed=True) for ring in rings)
 
 
-def loop(ring: Array) -> str:
-    """A smooth closed curve inside a ring whose last point repeats its first."""
-    corners = np.rint(ring * 5) * 2
-    middles = (corners[1:] + corners[:-1]) / 2
-    before = np.concatenate((middles[-1:], middles[:-1]))
-    steps = np.concatenate((corners[:-1] - before, middles - before), axis=1)
-    return f"M{_numbers(middles[-1])}q{_numbers(steps)}z"
+def loops(rings: Sequence[Array]) -> str:
+    """A smooth closed curve inside each ring, whose last point repeats its first."""
+    if not rings:
+        return ""
+    corners, onward = (
+        np.rint(np.concatenate([ring[part] for ring in rings]) * 5) * 2 for part in _BUT_AN_END
+    )
+    ends = np.cumsum([len(ring) - 1 for ring in rings])
+    starts = np.append(0, ends[:-1])
+    middles = (corners + onward) / 2
+    before = np.roll(middles, 1, axis=0)
+    before[starts] = middles[ends - 1]
+    steps, firsts = _spelt(np.hstack((corners - before, middles - before))), _spelt(before[starts])
+    curves = [
+        f"M{firsts[2 * at]} {firsts[2 * at + 1]}q{' '.join(steps[4 * start : 4 * end])}z"
+        for at, (start, end) in enumerate(zip(starts.tolist(), ends.tolist(), strict=True))
+    ]
+    return "".join(curves).replace(" -", "-")
 
 
 def wedges(bases: Array, reaches: Array, widths: Array) -> str:
@@ -41,7 +53,11 @@ def wedges(bases: Array, reaches: Array, widths: Array) -> str:
 
 
 def _numbers(tenths: Array) -> str:
-    return " ".join(map(_SPELT.__getitem__, tenths.astype(np.int64).ravel().tolist())).replace(" -", "-")
+    return " ".join(_spelt(tenths)).replace(" -", "-")
+
+
+def _spelt(tenths: Array) -> list[str]:
+    return list(map(_SPELT.__getitem__, tenths.astype(np.int64).ravel().tolist()))
 
 
 class _Spellings(dict[int, str]):

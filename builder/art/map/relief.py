@@ -17,6 +17,7 @@ _STEP = 4
 _MOST_SAMPLES = 150_000
 """Past this, mountains are modelled more coarsely, to keep the files small."""
 HILLS_TILE = 400
+_HILL_STEP = 5
 
 # The slopes at which another wash is laid: of shadow, then of light.
 _PEAK_LEVELS = ((0.06, 0.25, 0.48, 0.75), (0.15, 0.42, 0.75))
@@ -39,22 +40,27 @@ def mountains(lattice: Lattice, land: Field, style: Style) -> Markup:
     return _washes(_traced(part, slope, _PEAK_LEVELS), style, 0.125, 0.23)
 
 
-def hills(style: Style, _spread: float) -> Markup:
-    """A seamless tile of low, worn, stony hills."""
+def hills(style: Style, _spread: float, side: int = HILLS_TILE) -> Markup:
+    """A seamless tile of low, worn, stony hills; or with a smaller `side`, a corner of it."""
     spots = (2 + uniform(5, (520, 2)) * (HILLS_TILE - 6)).tolist()
-    stones = "".join(f"M{x:.0f} {y:.0f}l1.2-1.4 1.2 1.4-1.2 1z" for x, y in spots)
-    return _washes(_hill_tile(), style, 0.075, 0.19) + path(stones, style.ink, fill_opacity=0.4)
+    stones = "".join(f"M{x:.0f} {y:.0f}l1.2-1.4 1.2 1.4-1.2 1z" for x, y in spots if max(x, y) < side)
+    return _washes(_hill_shapes(side), style, 0.075, 0.19) + path(stones, style.ink, fill_opacity=0.4)
 
 
 @cache
-def _hill_tile() -> list[list[str]]:
-    step, overlap = 5, 16
-    swell = noise_tile(3, 19, 0.35, HILLS_TILE // step)
+def _hill_shapes(side: int) -> list[list[str]]:
+    samples = side // _HILL_STEP + 5
+    slope = _hill_slopes()[:samples, :samples]
+    return _traced(Lattice(np.full(2, -2.0 * _HILL_STEP), _HILL_STEP, slope.shape), slope, _HILL_LEVELS)
+
+
+@cache
+def _hill_slopes() -> Field:
+    """From two samples before the tile."""
+    overlap = 16
+    swell = noise_tile(3, 19, 0.35, HILLS_TILE // _HILL_STEP)
     height = np.pad(_eroded(swell > -1.25, swell + 1.3, 8), overlap, "wrap")
-    slope = _slopes(Lattice(np.zeros(2), step, height.shape), height)[
-        overlap - 2 : 3 - overlap, overlap - 2 : 3 - overlap
-    ]
-    return _traced(Lattice(np.full(2, -2.0 * step), step, slope.shape), slope, _HILL_LEVELS)
+    return _slopes(Lattice(np.zeros(2), _HILL_STEP, height.shape), height)[overlap - 2 :, overlap - 2 :]
 
 
 def _resampled(field: Field, gap: float) -> Field:

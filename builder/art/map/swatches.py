@@ -59,7 +59,7 @@ def sample(styles: tuple[Style, ...], theme: Theme, pointy: bool) -> Markup:
         elif style.shape in FARMLAND:
             markup += farmland.farmland([corners], [(0, 0)], style)
         else:
-            markup += textures.cover(outline, style, sparse)
+            markup += textures.cover(outline, style, sparse, swatch=True)
         if style.shape == "peaks":
             lattice = Lattice.over(Box.around(0, 0, HEX, HEX), 3.5)
             markup += mountains(lattice, lattice.blurred(lattice.painted([corners * 0.9]), 3), style)

@@ -10,21 +10,24 @@ from builder.art.svg import ROUND, Element, Markup, path, pattern, stroke
 from builder.art.themes import Style
 
 TILE = 256
+_SWATCH = 110
 
 
-def cover(data: str, style: Style, sparse: bool = False) -> Markup:
+def cover(data: str, style: Style, sparse: bool = False, swatch: bool = False) -> Markup:
     """A shape in a ground style. Sparse ground lets what it stands on show through."""
     markup = path(data, style.fill, fill_rule="evenodd", fill_opacity=0.24 if sparse else None)
     edge = stroke(style.edge, 1) if style.edge and not sparse else {}
-    tile = marks(style, sparse)
+    tile = marks(style, sparse, swatch)
     return markup + (path(data, tile or "none", fill_rule="evenodd", **edge) if edge or tile else ())
 
 
 @cache
-def marks(style: Style, sparse: bool = False) -> Element | None:
-    """The pattern of a ground style that has one."""
+def marks(style: Style, sparse: bool = False, swatch: bool = False) -> Element | None:
+    """The pattern of a ground style that has one. A `swatch` lies about the origin, and shows little of it."""
     if style.shape not in _MARKS or not style.ink:
         return None
+    if swatch and style.shape == "hills":
+        return pattern(hills(style, 1, _SWATCH), _SWATCH, x=-_SWATCH / 2, y=-_SWATCH / 2)
     drawn = _MARKS[style.shape](style, 1.4 if sparse else 1)
     turn = "rotate(18)" if style.shape == "blocks" else None
     return pattern(drawn, HILLS_TILE if style.shape == "hills" else TILE, patternTransform=turn)
