@@ -36,6 +36,7 @@ class Stacking(Verb):
         """The stack that each unit was last judged in, and what was wrong with it."""
 
     def limit(self, state: State, place: Place) -> Number | None:
+        """By the map alone: what changes in play is a modifier, or `_judged` would go stale."""
         rules = self.rules
         if rules is None or place.kind != "hex":
             return None
