@@ -255,6 +255,8 @@ class Verb(Rule):
     """The verbs that can show an unseen one to have been done; any, if none are named."""
     spoken: str = ""
     """A regular expression for the words that players declare it by in chat."""
+    outlasts_other_dice: ClassVar[bool] = False
+    """Whether words for it stay fresh until one of `unseen_before` is done, whatever else is rolled for meanwhile."""
     heralds: ClassVar[str] = ""
     outcomes: str = ""
     """For a roll: regular expressions for words that show a die to be for it, said before it and straight after."""

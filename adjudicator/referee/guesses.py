@@ -108,9 +108,7 @@ class Guesses:
         self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int
     ) -> Iterator[Guess]:
         """`since` is the event of the last action that such a guess could have been for, or -1 if there was none."""
-        is_attack = Form.AIM in verb.forms and not isinstance(verb, WeighsHints)
-        # Dice for other things, such as an air combat, may come between the words and their attack.
-        naming = talk.after(since) if is_attack else talk
+        naming = talk.after(since) if verb.outlasts_other_dice else talk
         hints = self._hints(state, task, naming, verb, _is_spoken(verb, leeway, talk))
         if isinstance(verb, WeighsHints):
             for rank, (action, price) in enumerate(verb.priced_guesses(state, hints)):

@@ -1,30 +1,27 @@
 """From a sign on the table to the actions that it may mean, each at its price."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
-from adjudicator.engine.findings import Finding, unchecked
+from adjudicator.engine.findings import Finding
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT, Clues
 from adjudicator.referee.guesses import Guesses
 from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
-from adjudicator.referee.reading import Astray, Branches, Later, Reading, Task
-from adjudicator.referee.revisions import Revisions, remark_on
-from adjudicator.referee.trail import Deed, Entry, Trails, agrees
+from adjudicator.referee.plain_dice import PlainDice
+from adjudicator.referee.reading import Branches, Later, Reading, Task
+from adjudicator.referee.revisions import Revisions, handles, remark_on
+from adjudicator.referee.trail import Deed, Entry, Trails
+from adjudicator.referee.waiting import held, nudged
 from adjudicator.rulings import Verdict
 
-LONGEST_NUDGE = 300
-"""In events."""
 NEAR_PHASES = 2
 """How far ahead a plain die that fits this phase may be meant instead."""
-CHORE_AHEAD = 4
-"""How many events early a chore may be done."""
 
 
 class Meanings:
@@ -32,7 +29,7 @@ class Meanings:
         self.book, self.trails, self.timeline = book, trails, trails.timeline
         self.phases, self.revisions = Phases(book, trails), Revisions(trails)
         self.guesses, self.clues = Guesses(book, trails), Clues(trails.timeline)
-        self.otherwise = book[Otherwise]
+        self.dice, self.otherwise = PlainDice(book, trails, self.clues), book[Otherwise]
 
     def of(self, state: State, task: Task) -> list[tuple[Verb, Action]]:
         verbs = self.book.showing_as(task.sign)
@@ -77,7 +74,7 @@ class Meanings:
             and any(each.sign.dice and not each.sign.option for each in reading.held)
         ):
             # Plain dice count in the order that they were rolled.
-            yield from chain(self._other_dice(reading, task, None), self._held(reading, task, None))
+            yield from chain(self.dice.otherwise(reading, task, None), held(reading, task, None))
             return
         against = self.clues.against_each(state, task.at, meanings) if is_plain else [0.0] * len(meanings)
         best: Entry | None = None
@@ -98,7 +95,7 @@ class Meanings:
                 remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark
                 deed = Deed(None, task.at, remarks=(remark,), strained=bool(task.guesses))
                 found = found.then(self.trails.enter(entry, deed), slips.MISCALLED)
-            yield self._against_the_chat(found, task, state, verb, action) if is_plain else found
+            yield self.dice.against_the_chat(found, task, state, verb, action) if is_plain else found
         if not meanings and not (task.waited or task.regrouped or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
                 yield reading
@@ -109,7 +106,11 @@ class Meanings:
             else:
                 is_shown_as_loss = sign.option == MARGIN and self.timeline.follows_roll(task.at)
                 found = reading.then(best, slips.SWEPT_AFTER_ROLL * is_shown_as_loss)
-                yield self._against_the_chat(found, task, state, self.otherwise, sign) if is_plain else found
+                yield (
+                    self.dice.against_the_chat(found, task, state, self.otherwise, sign)
+                    if is_plain
+                    else found
+                )
             if best.idle:
                 return
         done = best and best.deed.action
@@ -127,16 +128,6 @@ class Meanings:
                 reading.cost + slips.LEAST_SLIP, partial(self._slips, reading, task, best, bool(meanings))
             )
 
-    def _against_the_chat(
-        self, found: Reading, task: Task, state: State, verb: Verb, action: Action
-    ) -> Reading:
-        if not (doubt := self.clues.meant_otherwise(state, task.at, verb, action)):
-            return found
-        if any(each.code and each.verdict is Verdict.UNCHECKED for _, each in found.trail.findings):
-            return found
-        deed = Deed(None, task.at, remarks=(doubt,), strained=True)
-        return found.then(self.trails.enter(found.trail, deed), doubt.unlikely)
-
     def _slips(self, reading: Reading, task: Task, best: Entry | None, has_meaning: bool) -> Branches:
         """Every other way that the sign may have been meant."""
         sign, state = task.sign, reading.state
@@ -146,26 +137,26 @@ class Meanings:
         found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]
         if (
             in_trouble
-            and not (task.rephased or task.guesses)
-            and (not is_plain or self._takes(len(sign.dice)))
+            and not (task.rephased or task.guesses or _is_half_read(reading, task))
+            and (not is_plain or self.dice.is_rolled_for_with(len(sign.dice)))
         ):
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
             excuse = partial(self._excuse, done, fault)
-            is_awaited = (
-                is_plain
-                and best
-                and (_is_awaited(state, best) or self._is_called_for(task, best))
-                and self._is_fresh(reading)
+            start = (
+                self.dice.kept_for_later(reading, task, best)
+                if is_plain and self._is_fresh(reading)
+                else reading
             )
-            start = self._passing_over(reading, task, best) if best and is_awaited else reading
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:
             tried = (task.tried or fault) if has_meaning else task.tried
             # In a phase that the display has left, a piece can only be put back as it was.
             behind = self.phases.is_behind(reading)
-            found.append(self._nudged(task.origin, tried, behind or self._takes_something(state, best), best))
+            found.append(
+                nudged(self.timeline, task.origin, tried, behind or self._takes_something(state, best), best)
+            )
             if not (behind or task.rephased):
                 rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
                 found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
@@ -176,31 +167,19 @@ class Meanings:
                 late = partial(self.revisions.late, reading, task, verb, verb.late)
                 found.append([Later(reading.cost + slips.TOO_LATE, late)])
         if in_trouble:
-            found.append(self._held(reading, task, fault))
+            found.append(held(reading, task, fault))
         if is_plain:
-            found.append(self._other_dice(reading, task, best if has_meaning else None))
+            found.append(self.dice.otherwise(reading, task, best if has_meaning else None))
         return chain(*found)
 
     def _excuse(self, done: Action | None, fault: Finding | None, state: State) -> Excuse | None:
         leeway = self.book.verbs[done.verb].in_later_phase(state) if done and fault else None
         return (leeway, fault) if leeway and fault else None
 
-    def _is_called_for(self, task: Task, entry: Entry) -> bool:
-        """Whether the players have just said that the die is for this, and spoken of no attack."""
-        action, talk = entry.deed.action, self.timeline.talk(task.at)
-        is_named = bool(action and action.pieces and action.verb in action.cues)
-        return is_named and not any(talk.has_just(verb.heralds) for verb in self.book.showing_as(task.sign))
-
     def _is_fresh(self, reading: Reading) -> bool:
         """Whether the last thing to be done was done in this sitting."""
         events = self.timeline.events
         return events[max(reading.trail.deed.at, 0)].sitting == events[reading.at].sitting
-
-    def _takes(self, dice: int) -> bool:
-        """Whether anything is rolled for with that many."""
-        verbs = self.book.showing_as(Action("", Form.ROLL))
-        buttons = self.book.game.actions.values()
-        return any(verb.dice in (0, dice) for verb in verbs) or any(button.dice == dice for button in buttons)
 
     def _fit(self, task: Task, state: State) -> bool | None:
         """Whether a sign is legal in a state. None if it means nothing there."""
@@ -222,97 +201,6 @@ class Meanings:
         action = entry.deed.action if entry else None
         return bool(action and self.book.verbs[action.verb].takes_something(state, action))
 
-    def _nudged(
-        self, reading: Reading, tried: Finding | None, binding: bool, best: Entry | None
-    ) -> Iterator[Reading]:
-        """The piece is handled again, so this may be no more than a step on its way."""
-        events, index = self.timeline.events, reading.at
-        seen = events[index]
-        if not (seen.sign and 0 < seen.next_touch - index <= LONGEST_NUDGE):
-            return
-        id_, following = seen.sign.piece, events[index + 1].sign
-        if (
-            following
-            and following.dice
-            and following.piece == id_
-            and seen.sign.form is Form.DRAG
-            and tried is None
-        ):
-            return  # It is rolled for where it stands, so it was meant to be there.
-        if reading.state[id_].is_unit and self.timeline.fights_before(id_, index, seen.next_touch):
-            return  # The players have gone by the table.
-        returns = agrees(reading.state, id_, self.timeline.piece_at(id_, seen.next_touch))
-        action = best.deed.action if best else None
-        within = self.book.verbs[action.verb].nudged_within if action else None
-        if within is not None and self.timeline.buttons_between(index, seen.next_touch) > within + returns:
-            return
-        if returns or not (binding or events[seen.next_touch].presses > seen.presses):
-            forms = (reading.astray[id_].forms if id_ in reading.astray else frozenset()) | {seen.sign.form}
-            price = slips.NUDGE + slips.PHASE_PASSED * (events[seen.next_touch].presses - seen.presses)
-            is_sent = events[seen.next_touch].sitting != seen.sitting
-            price += slips.NUDGE_AFTER_ROLL * (is_sent and self.timeline.follows_roll(index))
-            yield reading.paying(price)._replace(
-                astray={**reading.astray, id_: Astray(forms, tried, returns)}
-            )
-
-    def _held(self, reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
-        """It comes before something that it should follow."""
-        if task.sign.dice and task.sign.place and fault and fault.code != "combat.restricted":
-            return  # Its attack has been declared, so it waits for nothing, unless for its units' own phase.
-        leeways = (verb.early for verb in self.book.showing_as(task.sign) if verb.early)
-        spans = [
-            each.within for each in leeways if not each.excuses or (fault and fault.code in each.excuses)
-        ]
-        # With no verb to wait for, it can only be a chore done early, or the first of several dice.
-        if spans or task.sign.form in (Form.DRAG, Form.FLIP) or (task.sign.dice and not task.sign.option):
-            moment = reading.state.moment if spans else None
-            waiting = task._replace(patience=max(spans, default=CHORE_AHEAD), origin=None, moment=moment)
-            yield reading.paying(slips.TOO_SOON)._replace(held=(*reading.held, waiting))
-
-    def _other_dice(self, reading: Reading, task: Task, best: Entry | None) -> Iterator[Reading]:
-        sign, index = task.sign, task.at
-        if len(sign.dice) > 1 and not task.regrouped:
-            singly = (Task(sign._replace(dice=(die,)), index, regrouped=True) for die in sign.dice)
-            yield reading.paying(slips.DICE_REGROUPED * len(sign.dice[1:])).doing(*singly)
-        last = reading.held[-1] if reading.held else None
-        if last and last.sign.form is Form.ROLL and not last.sign.option:
-            together = Task(sign._replace(dice=last.sign.dice + sign.dice), index, regrouped=True)
-            yield (
-                reading.paying(slips.DICE_REGROUPED - slips.TOO_SOON)
-                ._replace(held=reading.held[:-1])
-                .doing(together)
-            )
-        if best and not task.regrouped:
-            entry = self._done(reading, task, self.otherwise, sign._replace(verb=self.otherwise.id))
-            if best.deed.action and best.deed.action.cues and not self.timeline.talk(index).disowns:
-                return  # The players have said what it is for.
-            if not _is_awaited(reading.state, best):
-                found = reading.then(entry, 0 if 0 < best.price < slips.FAULT else slips.DIE_IGNORED)
-                yield self._against_the_chat(found, task, reading.state, self.otherwise, sign)
-                return
-            yield self._passing_over(reading, task, best)
-
-    def _passing_over(self, reading: Reading, task: Task, awaited: Entry) -> Reading:
-        assert awaited.deed.action
-        waiting = reading.state.words(awaited.deed.action)
-        doubt = unchecked(
-            "dice.passed-over", f"The play fits only if the {task.sign.total} was not the {waiting}."
-        )
-        entry = self.trails.enter(reading.trail, Deed(None, task.at, remarks=(doubt,), strained=True))
-        entry.price = slips.DIE_DISOWNED if self.timeline.talk(task.at).disowns else slips.DIE_PASSED_OVER
-        return reading.then(entry)
-
-
-def _is_awaited(state: State, entry: Entry) -> bool:
-    """Whether the game cannot go on without this roll, be it legal or not."""
-    action = entry.deed.action
-    if action is None or 0 < entry.price < slips.FAULT:
-        return False
-    return any(
-        not duty.optional and (duty.verbs[:1] == (action.verb,) or action.place in duty.places)
-        for duty in state.owed()
-    )
-
 
 def _follows_miscall(reading: Reading) -> bool:
     """Whether the last roll's result was called wrongly, and has had no fault yet."""
@@ -322,3 +210,14 @@ def _follows_miscall(reading: Reading) -> bool:
         if entry.faults or (entry.deed.action and entry.deed.action.dice):
             break
     return False
+
+
+def _is_half_read(reading: Reading, task: Task) -> bool:
+    """Whether a piece was both dragged and flipped, and one of the two has been read. No phase ends between them."""
+    last = reading.trail
+    return (
+        task.sign.form in HANDLING
+        and last.deed.at == task.at
+        and not last.idle
+        and handles(last, task.sign.piece)
+    )

@@ -139,7 +139,13 @@ class Phases:
                 found = at.paying(sum(each.price_in(at.state, each is idle[-1]) for each in idle))
                 if count:
                     over = f"I take {start.phase.name} to be over and {at.state.phase.name} begun"
-                    remark = note("sequence.button-forgotten", f"The phase button was not pressed: {over}.")
+                    is_behind = self.order(shown) < self.order(start.moment)
+                    why = (
+                        "The phase display is still behind"
+                        if is_behind
+                        else "The phase button was not pressed"
+                    )
+                    remark = note("sequence.button-forgotten", f"{why}: {over}.")
                     remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
                     found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
                     found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)

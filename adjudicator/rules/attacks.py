@@ -105,6 +105,7 @@ class Attack(Verb):
         "combat.inferred", "No attack was declared in the module. From the play, I take it to be: {}."
     )
     unseen_before: ClassVar[Sequence[str]] = (COMBAT_ROLL,)
+    outlasts_other_dice = True
     spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|vs|versus|against|\d+ ?(?::|-|to) ?\d|\d+ ?%"
 
     def prepare(self) -> None:

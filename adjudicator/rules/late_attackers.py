@@ -1,26 +1,64 @@
 """Attackers that the players add to a declared attack without telling the module."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import names
+from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan
 from adjudicator.rules.inferred import selections
+from adjudicator.rules.odds import combat_rules
+
+NOT_IN_IT = r"sits?|sitting|stays?|staying|rests?|watch\w*|(?:just|only) (?:those|these|them)|nobody else"
 
 
-class LateAttackers(Verb):
+class LateAttackers(Verb, WeighsHints):
     """Units that join a declared attack without the module being told: by a word, or by being picked."""
 
     id = "join-attack"
     unseen = Leeway(
         "combat.joined",
         "The result needs more attackers than were declared. I take it that {}.",
-        spoken_only=True,
     )
     unseen_before = (COMBAT_ROLL,)
-    spoken = r"join\w*|add\w*|also|too|as well|plus|includ\w*"
+    outlasts_other_dice = True
+    spoken = r"join\w*|add\w*|also|too|as well|plus|includ\w*|help\w*|forg[eo]t\w*"
+
+    def priced_guesses(self, state: State, hints: Hints) -> Iterable[tuple[Action, float]]:
+        if not (hints.picked or hints.is_fresh):
+            return ()
+        priced = ((guess, self._price(state, guess, hints)) for guess in self.guesses(state))
+        best: dict[Hashable, tuple[Action, float]] = {}
+        for guess, price in sorted(priced, key=lambda each: each[1]):
+            if price < slips.NEVER:
+                # Those that share in the result took part.
+                best.setdefault(
+                    (self.effect_of(state, guess), hints.handled & {*guess.pieces}), (guess, price)
+                )
+        return best.values()
+
+    def _price(self, state: State, guess: Action, hints: Hints) -> float:
+        unnamed = sum(not hints.names_piece(state[id_]) for id_ in guess.pieces)
+        if hints.picked.issuperset(guess.pieces) or self._is_counted_in(state, guess, hints):
+            return slips.LESS_COMMON + slips.MISNAMED * unnamed
+        is_ruled_out = hints.has_just(NOT_IN_IT)
+        if hints.has_just(self.spoken):
+            return (slips.RARE if is_ruled_out else slips.OCCASIONAL) + slips.MISNAMED * unnamed
+        return slips.NEVER if unnamed or is_ruled_out else slips.RARE
+
+    def _is_counted_in(self, state: State, guess: Action, hints: Hints) -> bool:
+        """Whether the chat gives the new totals, and not just the old with a halving forgotten."""
+        assert guess.place
+        attack, whole = self.book[Attack], guess._replace(pieces=self._plan(state, guess).pieces)
+        declared = attack.attackers(state, guess.place, state[PLANS][guess.place].pieces)
+        printed = sum(unit.number(combat_rules(self.game).attack) for unit in declared)
+        return (
+            hints.has_just(attack.totals(state, whole))
+            and attack.reckoning(state, guess.place, whole.pieces).attack != printed
+        )
 
     def guesses(self, state: State) -> Iterator[Action]:
         openings = self.book[Attack].openings(state) if state[PLANS] else {}
