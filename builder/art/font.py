@@ -23,6 +23,7 @@ UNITS = 1000
 CAP_HEIGHT = 0.69
 """Of the type size. A family is scaled to match it, so that a layout suits any font."""
 
+_DEEP, _TAIL, _MOST_LIFT = "ع", 210, 150
 _READ = (".ttf", ".otf", ".ttc", ".otc")
 _UNREAD = (".woff", ".woff2", ".pfb", ".dfont", ".fon", ".zip")
 
@@ -67,6 +68,15 @@ class Typeface:
         if self.family == NAME or not capital or capital.y_bearing <= 0:
             return 1
         return round(min(max(CAP_HEIGHT * self.face.upem / float(capital.y_bearing), 0.8), 1.2), 3)
+
+    @cached_property
+    def lift(self) -> int:
+        """Arabic tails hang lower than a layout leaves room for, so its letters stand a little higher. In `UNITS`."""
+        if self.bundled or not self.has(_DEEP):
+            return 0
+        letter = self._plain.get_glyph_extents(self._plain.get_nominal_glyph(ord(_DEEP)))
+        depth = -(letter.y_bearing + letter.height) * self.scale * UNITS / self.face.upem
+        return int(min(max(depth - _TAIL, 0), _MOST_LIFT))
 
 
 @cache

@@ -46,9 +46,10 @@ class Shaped(NamedTuple):
         glyphs, along, gaps = [], 0, -1
         for buffer, typeface, spaced in self.runs:
             gaps += not spaced
+            lift = typeface.lift if buffer.script == "Arab" else 0
             for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
                 gaps += spaced
-                glyphs.append(Glyph(typeface, glyph.codepoint, along + at.x_offset, at.y_offset, gaps))
+                glyphs.append(Glyph(typeface, glyph.codepoint, along + at.x_offset, at.y_offset + lift, gaps))
                 along += at.x_advance
         return glyphs
 
@@ -107,7 +108,7 @@ def _visual_order(text: str) -> list[tuple[int, int]]:
     # Its `get_display` gives the order alone, and shaping needs the levels.
     from bidi import algorithm
 
-    level = _base_level(text)
+    level = int(reads_backwards(text))
     storage = algorithm.get_empty_storage() | {"base_level": level, "base_dir": "LR"[level]}
     algorithm.get_embedding_levels(text, storage)
     for index, character in enumerate(storage["chars"]):
@@ -126,12 +127,19 @@ def _visual_order(text: str) -> list[tuple[int, int]]:
     return [(character["index"], character["level"]) for character in storage["chars"]]
 
 
-def _base_level(text: str) -> int:
-    """1 if most words read from right to left. By the first word alone, a name could turn a sentence round."""
-    classes = (map(unicodedata.bidirectional, word) for word in text.split())
-    firsts = (next((kind for kind in word if kind in _STRONG), "") for word in classes)
+def reads_backwards(text: str) -> bool:
+    """Whether most words run from right to left. By the first word alone, a name could turn a sentence round.
+
+    What a caption such as "Set-up:" introduces does not turn it round either.
+    """
+    words = [] if text.isascii() else text.split()
+    firsts = (
+        next((kind for kind in map(unicodedata.bidirectional, word) if kind in _STRONG), "") for word in words
+    )
     levels = [_STRONG[kind] for kind in firsts if kind]
-    return max(levels, key=levels.count, default=0)
+    if levels and words[0].endswith(":"):
+        return bool(levels[0])
+    return bool(max(levels, key=levels.count, default=0))
 
 
 def _pair_brackets(storage: dict[str, Any], _debug: bool) -> None:

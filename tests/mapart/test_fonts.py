@@ -69,6 +69,7 @@ def left_to_right(text, font):
         ("אב B C.", "ב א space B space C period"),
         ("א ב C (D)", "C space parenleft D parenright space ב space א"),
         ("A B א (ב)", "A space B space parenleft ב parenright space א"),
+        ("A: א ב", "A colon space ב space א"),
         ("ببب", "last ب first"),
     ],
 )

@@ -69,6 +69,13 @@ def test_cases_keep_the_designers_numbers_or_get_ours(source, numbers):
     assert " ".join(block["number"] or "-" for block in blocks if "number" in block) == numbers
 
 
+def test_a_paragraph_runs_the_way_that_most_of_its_words_do(tmp_path):
+    source = "# Law\n\nאבג אבג אבג אבג FIRST אבג אבג LAST\n\nONE and אבג and TWO\n"
+    (page,) = pages(typeset(written(tmp_path, source))[0])
+    first, last, one, two = (spots(page, word)[0][0] for word in ("FIRST", "LAST", "ONE", "TWO"))
+    assert last < first and one < two
+
+
 def test_text_flows_whole_through_two_columns_and_stays_text(tmp_path):
     long = " ".join(f"word{n}" for n in range(1500))
     awkward = "<b> #panic() $x$ @y // z"

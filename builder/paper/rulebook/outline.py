@@ -10,6 +10,8 @@ from urllib.parse import unquote
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from builder.art.shaping import reads_backwards
+
 Part = dict[str, Any]
 """A block or a stretch of words. Its `is` says which; rulebook.typ has the kinds."""
 Words = list[Part | str]
@@ -98,7 +100,8 @@ class _Reader:
         if node.type == "heading":
             yield {"is": "heading", **vars(rule or _Rule("", 3, "", _plain(node)))}
         elif node.type == "paragraph":
-            yield from self._paragraph(node.children[0].children, rule)
+            direction = {"rtl": True} if reads_backwards(_plain(node)) else {}
+            yield from (part | direction for part in self._paragraph(node.children[0].children, rule))
         elif node.type in ("bullet_list", "ordered_list"):
             start = int(node.attrs.get("start", 1)) if node.type == "ordered_list" else None
             yield {"is": "list", "start": start, "items": [self._blocks(li.children) for li in node.children]}

@@ -132,10 +132,11 @@
 }
 
 #let blocks(parts) = for (index, part) in parts.enumerate() {
+  let running(body) = if "rtl" in part { set text(dir: rtl); par(body) } else { par(body) }
   if part.is == "heading" { title-of(part) }
-  else if part.is == "paragraph" { par(words(part.words)) }
+  else if part.is == "paragraph" { running(words(part.words)) }
   else if part.is == "case" {
-    par({ anchor(part.label); number(part.number); text(weight: "bold", part.lead); words(part.words) })
+    running({ anchor(part.label); number(part.number); text(weight: "bold", part.lead); words(part.words) })
   } else if part.is == "list" {
     let items = part.items.map(blocks)
     if part.start == none { list(tight: false, ..items) } else { enum(tight: false, start: part.start, ..items) }
