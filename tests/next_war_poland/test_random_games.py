@@ -1,9 +1,11 @@
 """A few random games; support.trials plays any number."""
 
 import pytest
+from support.casebook import judge
 from support.random_play import play
 from support.trials import accusations, honest_game, opening
 
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.referee.referee import Referee
 
 
@@ -20,3 +22,28 @@ def test_an_untidy_honest_turn_is_not_accused(scenario):
     referee = Referee(plays)
     assert accusations(referee) == []
     assert "combat.resolved" in {ruling.code for ruling in referee.rulings}
+
+
+OUTFLOWN = """
+game next-war-poland
+scenario extended-buildup
+empty
+turn 2 reaction-movement
+at 3322 pl-6
+at air-superiority-box ru-su-35.1
+declare air-transport on pl-6
+move pl-6 1520
+roll 0 for detect on pl-6
+declare engage on ru-su-35.1
+declare aim on pl-6
+roll 9 for medium-range on ru-su-35.1
+"""
+
+
+def test_an_outflown_transport_gives_way_and_the_rules_still_bind():
+    referee = judge(OUTFLOWN)
+    assert accusations(referee) == []
+    state = referee.state
+    choices = {state.words(action): action for action in state.actions()}
+    assert set(choices) == {"lose a step from Polish 6 Airborne", "turn Polish 6 Airborne back"}
+    assert not any(state.apply(action)[BY_HAND] for action in choices.values())

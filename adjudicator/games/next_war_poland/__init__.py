@@ -4,7 +4,7 @@ from adjudicator.engine.rules import Rule
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.defenses import Aaa, Detection, PressOn, Sam
-from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, Shot
+from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, GiveWay, Shot
 from adjudicator.games.next_war_poland.air.flak import AirCover, Flak
 from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.points import AirPoints, CapturedBase
@@ -116,6 +116,7 @@ from adjudicator.rules.replacements import Replacements
 # In the order that their hooks are called.
 _OWN: tuple[type[Rule], ...] = (
     Campaign,
+    GiveWay,
     # It settles the AWACS Advantage before the tracks are read.
     Superiority,
     # What a roll leaves to be shown comes before anything else that is owed.

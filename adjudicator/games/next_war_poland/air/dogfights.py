@@ -6,6 +6,7 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import (
     SUPERIORITY,
@@ -27,6 +28,9 @@ LONG, MEDIUM, CLOSE = range(3)
 BUTTONS = ("long-range", "medium-range", "dogfight")
 RANGES = ("at long range", "at stand-off range", "in the dogfight")
 MOST_A_SIDE = 2
+
+GIVING_WAY = Fact[tuple[str, bool] | None](None, "phase")
+"""The unit whose owner has to choose, and whether anything else in this turn was left to the table."""
 
 Volley = tuple[int, int, int]
 """The range, whether the firer is at a disadvantage, and its rating in a dogfight, negated. Equal ones fire at once."""
@@ -294,7 +298,7 @@ class Shot(WarRoll):
         assert fight
         damage, rule = self.book[Damage], roll.chart.rule
         if effect.word == "edge" and range_ < CLOSE and target.is_unit:
-            # Its owner chooses between a step and turning back.
+            state[GIVING_WAY] = (target.id, state[BY_HAND])
             state[BY_HAND] = True
             message = f"{target.name} loses a step or turns back, as its owner likes. I go by the table."
             state.say(unchecked("air.unknown", message, rule=rule, pieces=(target,)))
@@ -330,6 +334,39 @@ def leave(rule: WarRule, state: State, id_: str) -> None:
         rule.book[Flights].drop_out(state, mission, id_)
     else:
         rule.book[Aircraft].land(state, id_, aborted=True)
+
+
+class GiveWay(Verb, WarRule):
+    """An outflown transport loses a step or turns back. Only strict play is asked which."""
+
+    id = "give-way"
+    forms = ()
+
+    def offers(self, state: State) -> Iterator[Action]:
+        for id_, _ in filter(None, [state[GIVING_WAY]]):
+            yield from (self.action(state[id_])._replace(option=way) for way in ("step", "back"))
+
+    def owed(self, state: State) -> Iterator[Owed]:
+        for id_, _ in filter(None, [state[GIVING_WAY]]):
+            what = f"lose a step from {state[id_].name} or turn it back"
+            yield Owed(state.position.side(state[id_]), what, (), (self.id,), optional=True)
+
+    def perform(self, state: State, action: Action) -> None:
+        choice = state[GIVING_WAY]
+        assert choice
+        id_, state[BY_HAND] = choice
+        if action.option == "step":
+            self.book[Damage].lose_step(state, id_, "S22.6.5")
+        if action.option == "back" or state.position.is_dead(state[id_]):
+            leave(self, state, id_)
+
+    def after(self, state: State, action: Action) -> None:
+        if state[GIVING_WAY] and action.verb != Shot.id:
+            state[GIVING_WAY] = None
+
+    def words(self, state: State, action: Action) -> str:
+        name = state[action.piece].name
+        return f"lose a step from {name}" if action.option == "step" else f"turn {name} back"
 
 
 class BreakOff(Stepped):

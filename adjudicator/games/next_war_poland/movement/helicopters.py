@@ -32,6 +32,8 @@ BASES = Fact[Mapping[str, Place]]({}, "phase")
 REBASED = Fact[frozenset[str]](frozenset(), "turn")
 AWAY = Fact[Mapping[str, tuple[Place, Moment]]]({})
 """Helicopters that were dragged to an attack: from which base, and when."""
+ADRIFT = Fact[frozenset[tuple[str, Place]]](frozenset(), "phase")
+"""Helicopters that were put down far from any combat, and where."""
 AIRBASE_LIMIT, ALL_MISSIONS = 3, 2
 NEAR_A_COMBAT = 3
 
@@ -122,6 +124,16 @@ class Helicopters(PieceThenPlace):
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         """Two may change places, so bases are counted as the segment ends. One that flees may crowd in."""
+        for id_, hex_ in sorted(state[ADRIFT]):
+            if (piece := state[id_]).place == hex_:
+                yield illegal(
+                    "helicopter.no-base",
+                    f"{piece.name} is left in {self.at(hex_)}, which is no base for it, and near no combat.",
+                    pieces=(piece,),
+                    places=(hex_,),
+                    reconstructed=True,
+                    cause=Cause(("fly-in",), (id_,)),
+                )
         free = (p for p in self._rebased(state) if not self._must_flee(state, p, state[BASES][p.id]))
         for place in dict.fromkeys(piece.place for piece in free):
             if place and place.hex and (over := -self._room(state, place)) > 0:
@@ -147,18 +159,14 @@ class Helicopters(PieceThenPlace):
             return
         piece, to = state[action.piece], action.place
         enemies = state.position.units(enemy_of(state.position.side(piece)))
-        finding = silent()
-        if piece.id in state[AWAY] and not (
-            is_base(self.theatre, to)
+        has_a_reason = (
+            piece.id not in state[AWAY]
+            or is_base(self.theatre, to)
             or self._can_base(state, piece, to)
             or self.theatre.is_sea(to)
             or any(is_within(unit.place, to, NEAR_A_COMBAT) for unit in enemies)
-        ):
-            message = f"{piece.name} is left in {self.at(to)}, which is no base for it, and near no combat."
-            finding = illegal(
-                "helicopter.no-base", message, pieces=(piece,), places=(to,), reconstructed=True
-            )
-        state.say(replace(finding, subject=("flight", piece.id, state.moment.turn)))
+        )
+        state[ADRIFT] = state[ADRIFT] - {(piece.id, to)} if has_a_reason else state[ADRIFT] | {(piece.id, to)}
 
     def words(self, state: State, action: Action) -> str:
         return f"rebase {state[action.piece].name}" + (f" to {self.at(action.place)}" if action.place else "")
