@@ -39,7 +39,7 @@ class Hints(NamedTuple):
     """Whether that chat has words of a pattern."""
     fewest_attackers: float
     lists: Sequence[set[str]]
-    """The numbers of the units that the chat has just listed together."""
+    """The numbers or names of the units that the chat has just listed together."""
     headcount: int | None
     """How many units the chat says attack."""
 

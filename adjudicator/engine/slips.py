@@ -79,6 +79,8 @@ SPOKEN_EARLIER = 3.0
 """The words came before the last roll, so they were likelier meant for that."""
 WORDS_SPENT = 18.0
 """On top of that, where they were said of another attack, and nothing else shows it."""
+SAID_OTHERWISE = 18.0
+"""The only words for it deny it, or are said of the other side. Twice that for both."""
 IN_OTHERS_LOG = 20.0
 """It is rolled for in the other player's log, with no word from its own."""
 UNHEEDED = 2.5

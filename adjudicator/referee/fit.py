@@ -10,7 +10,7 @@ from adjudicator.engine.findings import names
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
-from adjudicator.referee.chat.names import nicknames
+from adjudicator.referee.chat.names import goes_by, nicknames
 from wargame.places import Place
 
 
@@ -112,9 +112,9 @@ class AttackClues(GuessClues):
         """The chat's one list of units that could all make this attack, if the guess has any of them."""
         if len(self.hints.lists) != 1:
             return set()
-        numbers = {id_: nicknames(self.state[id_].counter.name)[0] for id_ in self.named[guess.place]}
-        listed = {id_ for id_, number in numbers.items() if number in self.hints.lists[0]}
-        is_whole = sorted(numbers[id_] for id_ in listed) == sorted(self.hints.lists[0])
+        able = [self.state[id_] for id_ in self.named[guess.place]]
+        meant = [[unit.id for unit in able if goes_by(unit.counter, word)] for word in self.hints.lists[0]]
+        listed, is_whole = {id_ for each in meant for id_ in each}, all(len(each) == 1 for each in meant)
         others = [place for place, named in self.named.items() if place != guess.place and named & listed]
         if not is_whole or sum(map(self.hints.names_place, (guess.place, *others))) > 1:
             return set()

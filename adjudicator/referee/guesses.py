@@ -126,6 +126,9 @@ class Guesses:
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (is_shown or talk.still_stands(verb.spoken, since, action.place)):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
+            rests_on_words = leeway.word_is_deed and hints.spoken and not is_shown
+            if rests_on_words and (reasons := talk.reasons_against(verb.spoken, verb.side_of(state, action))):
+                fit = fit.less_likely(slips.SAID_OTHERWISE * reasons, "the chat does not say so")
             price = (
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )

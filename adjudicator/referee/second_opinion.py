@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.findings import Finding
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT
 from adjudicator.referee.reader import Reader
@@ -36,7 +37,8 @@ def add_second_opinions(reader: Reader, trail: list[Entry]) -> None:
         return
 
     def unstrained(reading: Reading) -> Branches:
-        return () if reading.trail.deed.strained else reader.branches(reading)
+        # Priced out and not dropped, as it may be the only way on.
+        return reader.branches(reading.paying(slips.NEVER * reading.trail.deed.strained))
 
     plain = cheapest(reader.starts(), unstrained, len(reader.timeline.events)).reading
     ruled = {(at, fault.code) for at, fault in faults}

@@ -132,7 +132,7 @@ def explain_entry(journey: Journey, mover: Mover, to: Place, unit_of: str) -> Fi
     else:
         message += ": no legal route leads there from where it may enter."
     route = (*journey.way.route, to) if journey.way.route else way.route if way else ()
-    stand_in = mover.ground.is_reconstructed(route or (to,))
+    stand_in = not journey.way.route and mover.ground.is_reconstructed(route or (to,))
     return illegal(
         "reinforcement.wrong-place",
         message,

@@ -65,6 +65,8 @@ class VisegradMovement(Movement):
 
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         finding, unit = super().fault(state, leg, to), leg.mover.unit
+        if finding.code == "reinforcement.wrong-place" and "landing" in unit.counter.tags:
+            return replace(finding, rule="10.1")
         if INTERDICTED not in leg.mover.why or finding.code not in ("move.too-far", "move.through-zoc"):
             return finding
         hexes = f"{leg.journey.starts[0].place.id} to {to.id}"

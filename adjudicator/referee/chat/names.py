@@ -1,17 +1,21 @@
 """The places and counters that words of chat may name."""
 
+import collections
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from adjudicator.referee.chat import english
 from adjudicator.referee.chat.clauses import folded, split, words_of
+from wargame.counters import Counter
 from wargame.game import Game
 from wargame.places import Place
 
 LONGEST_NAME = 4
 """In words."""
+LARGEST_GROUP = 6
+"""Of units that a word like `the Czechs` names. `The Russians` names none in particular."""
 _AFTER_LANDMARK = re.compile(rf"\b(?:{english.LANDMARK})$")
 
 
@@ -27,6 +31,13 @@ def nicknames(name: str) -> tuple[str, ...]:
     numbers = [word for word in words if any(map(str.isdigit, word))]
     whole = numbers[0] if numbers else max(words[1:] or words, key=len, default="")
     return whole, *re.findall(r"^(\d+)/", whole)
+
+
+def goes_by(counter: Counter, word: str) -> bool:
+    """By its number, or as one of `the Czechs`, `the Rifles` or `the marines`."""
+    if not word.endswith("s"):
+        return nicknames(counter.name)[0] == word
+    return not {word, word[:-1]}.isdisjoint(words_of(f"{counter.name} {counter.front.symbol}"))
 
 
 class Names:
@@ -46,7 +57,7 @@ class Names:
     def _counters(self) -> dict[str, frozenset[str]]:
         found = defaultdict[str, frozenset[str]](frozenset)
         firsts = {id_: "".join(words_of(counter.name)[:1]) for id_, counter in self.game.counters.items()}
-        uses = Counter(firsts.values())
+        uses = collections.Counter(firsts.values())
         for id_, counter in self.game.counters.items():
             # The only Lithuanian unit goes by that word too.
             for name in (*nicknames(counter.name), *[firsts[id_]] * (uses[firsts[id_]] == 1)):
@@ -68,9 +79,16 @@ class Names:
             return frozenset(id_ for id_ in found if nicknames(self.game.counters[id_].name)[0] == name)
         return found
 
+    def group(self, word: str) -> list[str]:
+        units = (each for each in self.game.counters.values() if each.kind == "unit")
+        found = [each.id for each in units if goes_by(each, word)] if word.endswith("s") and word[4:] else []
+        return found if len(found) <= LARGEST_GROUP else []
+
     def in_order(self, line: str) -> tuple[Place | str, ...]:
         """The places and the counters' ids that a line may name."""
         words = words_of(line)
         counters = ((at, id_) for at, word in enumerate(words) for id_ in self.counters(word))
         found: list[tuple[int, Place | str]] = [*self.places(words), *counters]
+        after_the = (at for at in range(1, len(words)) if words[at - 1] in ("the", "my", "your"))
+        found += ((at, id_) for at in after_the for id_ in self.group(words[at]))
         return tuple(named for _, named in sorted(found, key=lambda each: each[0]))

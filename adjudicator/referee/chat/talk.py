@@ -88,6 +88,19 @@ class Talk:
         of_the_other = f"{english.MUSING}|{english.YOURS}"
         return {line.side for line in self._latest if affirms(line.text, pattern, of_the_other)}
 
+    def reasons_against(self, pattern: str, side: str) -> int:
+        """That a side does what some words speak of. In `I assume you won't send a plane` the speaker has two."""
+        counts = []
+        for line in (*self._latest, *self._earlier):
+            for clause in (clause for sentence in sentences(line.text) for clause in sentence):
+                if found := re.search(rf"\b(?:{pattern})\b", clause.typed, re.IGNORECASE):
+                    before = " ".join(words_of(clause.typed[: found.start()]))
+                    is_yours = clause.is_question or says(before, english.YOURS)
+                    is_mine = not is_yours and says(before, english.MINE)
+                    is_of_other = is_yours if line.side == side else is_mine and bool(line.side)
+                    counts.append(says(before, english.DENIAL) + is_of_other)
+        return min(counts, default=0)
+
     def still_stands(self, pattern: str, since: int, place: Place | None) -> bool:
         """Whether words from before the last roll may be meant for this place, though others were used at `since`."""
         sweeping = "|".join(each.format(pattern) for each in english.SWEEPING)
@@ -123,14 +136,14 @@ class Talk:
 
     @cached_property
     def lists(self) -> list[set[str]]:
-        """The numbers in each list of units that has just been given, as in `12th, 1st Armored and 9th attack`."""
+        """What names the units of each list that has just been given, as in `12th, 1st Armored and 9th attack`."""
         found = []
         for sentence in (each for line in self._latest for each in sentences(line.text)):
             text = ", ".join(clause.typed.strip() for clause in sentence)
             for match in () if sentence[-1].is_question else re.finditer(english.LIST_OF_UNITS, text):
                 around = [*words_of(text[: match.start()])[-3:], *words_of(text[match.end() :])[:3]]
                 if not says(" ".join(around), f"{english.WITHHOLDING}|{english.STAYS}|{english.MUSING}"):
-                    found.append(set(re.findall(r"\d+", match[0])))
+                    found.append(set(map(str.lower, re.findall(english.LISTED, match[0]))))
         return found
 
     @property
