@@ -1,7 +1,7 @@
 """The module's pictures: named at once, and rendered together."""
 
 import marshal
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -47,7 +47,7 @@ class Pictures:
         self.workshop = self.boards.workshop
         self._art = counter_art(game)
         self._pictures: dict[str, Picture] = {}
-        self._entries: dict[str, bytes] = {}
+        self.digests: dict[str, bytes] = {}
         """Each picture's digest, which equal drawings share."""
         self._rendered: dict[bytes, bytes] = {}
         self._waiting: dict[bytes, Drawing | Collage] = {}
@@ -114,7 +114,7 @@ class Pictures:
         return self._pictures[name]
 
     def _add(self, picture: Picture, entry: bytes, draw: Callable[[], Drawing | Collage]) -> None:
-        self._pictures[picture.name], self._entries[picture.name] = picture, entry
+        self._pictures[picture.name], self.digests[picture.name] = picture, entry
         if entry not in self._rendered:
             self._rendered[entry] = self._known.get(entry, b"")
             if not self._rendered[entry]:
@@ -123,6 +123,18 @@ class Pictures:
                 if self.is_of_a_build and (len(self._waiting) == BATCH or is_large):
                     self.send()
 
+    def take_up(self, digests: Mapping[str, bytes]) -> bool:
+        """Ask for the boards, and for the last build's pictures besides the faces. False if any of those is gone."""
+        self.start_faces()
+        rest = {name: digest for name, digest in digests.items() if name not in self.digests}
+        if not self._known.keys() >= set(rest.values()):
+            return False
+        self.digests |= rest
+        self._rendered |= {digest: self._known[digest] for digest in rest.values()}
+        for board in self.game.world.boards:
+            self.board(board)
+        return True
+
     def files(self) -> dict[str, bytes]:
         """Every picture that was asked for, by name."""
         self.send()
@@ -130,7 +142,7 @@ class Pictures:
             job.result()
         if self._rendered.keys() != self._known.keys():
             self.workshop.keep(key("pictures"), marshal.dumps(self._rendered))
-        files = {name: self._rendered[entry] for name, entry in self._entries.items()}
+        files = {name: self._rendered[entry] for name, entry in self.digests.items()}
         return dict(sorted((files | {name: job.result() for name, job in self._maps.items()}).items()))
 
     @cached_property

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -124,6 +124,14 @@ class Workshop:
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+
+    def used(self) -> set[str]:
+        """The names of the entries that this build has wanted so far."""
+        return self._used.copy()
+
+    def spare(self, names: Iterable[str]) -> None:
+        """Have `tidy` leave these too."""
+        self._used.update(names)
 
     def tidy(self) -> None:
         """Drop the entries that this build had no use for."""

@@ -1,7 +1,7 @@
 """Putting the module together. Components stand in the order of their buttons on the toolbar."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from xml.etree.ElementTree import Element
 
@@ -14,12 +14,13 @@ from builder.module.icons import icon
 from builder.module.maps import map_windows
 from builder.module.palette import inventory, palette
 from builder.module.pieces import Designer
+from builder.module.shell import Shell, keep_shell, recall_shell, shell_key
 from builder.module.toolbar import Toolbar
 from builder.module.turns import turn_components
 from vassal_io.write import commands
 from vassal_io.write import components as parts
 from vassal_io.write.components import component
-from vassal_io.write.files import game_bytes, module_bytes
+from vassal_io.write.files import game_bytes, module_files
 from vassal_io.write.text import label
 from wargame.game import Game
 
@@ -34,7 +35,24 @@ def write_module(game: Game, pictures: Pictures) -> bytes:
 
 def start_module(designer: Designer) -> Callable[[], bytes]:
     """The same in two steps: what is returned waits for the pictures."""
+    pictures = designer.pictures
+    name = shell_key(pictures)
+    if kept := recall_shell(pictures, name):
+        designer.stencil = kept.stencil
+        return lambda: kept.filled(pictures.files())
+    assembled = _start_shell(designer)
+
+    def finish() -> bytes:
+        images = pictures.files()
+        keep_shell(pictures, name, shell := assembled(images))
+        return shell.filled(images)
+
+    return finish
+
+
+def _start_shell(designer: Designer) -> Callable[[Mapping[str, bytes]], Shell]:
     game, pictures = designer.game, designer.pictures
+    used_before = pictures.workshop.used()
     identity = saves.identity(game)
     toolbar = Toolbar(game, pictures, designer.attacks)
     stamps = (parts.global_property(name, value) for name, value in saves.stamps(game, "").items())
@@ -71,12 +89,12 @@ def start_module(designer: Designer) -> Callable[[], bytes]:
     files: dict[str, bytes | str] = {_page_file(title): page for title, page in pages.items()}
     packed = dict(_set_ups(designer))
     pictures.send()
+    rests_on = [*(pictures.workshop.used() - used_before)]
 
-    def finish() -> bytes:
-        images = {f"images/{name}": data for name, data in _images(build, pictures.files())}
-        return module_bytes(
-            identity, build, files | {name: job.result() for name, job in packed.items()} | images
-        )
+    def finish(images: Mapping[str, bytes]) -> Shell:
+        renamed = _renamed(build, images)
+        whole = module_files(identity, build) | files | {name: job.result() for name, job in packed.items()}
+        return Shell(whole, renamed, designer.stencil, pictures.digests, rests_on)
 
     return finish
 
@@ -96,7 +114,7 @@ def _set_ups(designer: Designer) -> Iterator[tuple[str, Order]]:
             yield set_up_file(id_), workshop.later(name, pack)
 
 
-def _images(build: Element, files: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
+def _renamed(build: Element, files: Mapping[str, bytes]) -> dict[str, str]:
     """The engine caches large pictures by name, so a board's or a chart's name must change when it does."""
     renamed = {}
     for element in build.iter():
@@ -104,7 +122,7 @@ def _images(build: Element, files: dict[str, bytes]) -> Iterator[tuple[str, byte
             if (name := element.get(attribute, "")) in files:
                 digest = hashlib.sha256(files[name]).hexdigest()[:10]
                 renamed[name] = element.attrib[attribute] = f"{name.removesuffix('.png')}-{digest}.png"
-    return ((renamed.get(name, name), data) for name, data in sorted(files.items()))
+    return renamed
 
 
 def set_up_file(scenario: str) -> str:

@@ -17,7 +17,7 @@ from zlib import crc32
 import pytest
 import typer
 from PIL import Image
-from support.games import starter_game
+from support.games import set_cells, starter_game
 from support.paper import MM, pages, pixels, printed, text_of, write_game
 
 from builder.art import render
@@ -80,13 +80,27 @@ def test_a_rebuild_renders_only_what_changed_and_equals_a_cold_build(tiny, built
     assert sorted(rendered) == ["pdf"] * 4 + ["png"] * 2
 
 
-def test_a_new_label_leaves_the_set_ups_as_they_were_and_equals_a_cold_build(tiny, built, out, monkeypatch):
-    first = next(counter for counter in tiny.counters.values() if counter.kind == "unit")
-    relabelled = replace(first, front=replace(first.front, label="New"))
-    game = replace(tiny, counters={**tiny.counters, first.id: relabelled})
-    cold = contents(build(game, out / "cold").folder)
-    monkeypatch.delattr("builder.module.saves.opening")
-    assert contents(build(game, out).folder) == cold != contents(built.folder)
+@pytest.mark.parametrize(
+    ("counter", "is_designed_again"), [("ladles", False), ("spoons", True), ("out-of-supply", True)]
+)
+def test_a_new_label_leaves_the_pieces_as_they_were_and_equals_a_cold_build(
+    counter, is_designed_again, tmp_path, monkeypatch
+):
+    """Unless it also shows on the module's cover, or on a badge."""
+    folder = starter_game(tmp_path / "game")
+    set_cells(folder / "counters.csv", "out-of-supply", symbol="")
+    before = contents(build(load_game(folder), tmp_path / "warm", only="module").folder)
+    set_cells(folder / "counters.csv", counter, label="Stale")
+    cold = contents(build(load_game(folder), tmp_path / "cold", only="module").folder)
+    if not is_designed_again:
+        monkeypatch.delattr("builder.module.pieces.Designer.design")
+    assert contents(build(load_game(folder), tmp_path / "warm", only="module").folder) == cold != before
+
+
+def test_a_rebuild_that_changes_nothing_keeps_the_whole_cache(tiny, built, out):
+    entries = contents(out / ".hexwright").keys()
+    assert contents(build(replace(tiny), out).folder) == contents(built.folder)
+    assert contents(out / ".hexwright").keys() == entries
 
 
 def recoloured(game):

@@ -1,10 +1,8 @@
 """Whole modules, saves and logs."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, indent, tostring
 
-from vassal_io.archive import zip_bytes
 from vassal_io.savedgame import saved_game_bytes
 from vassal_io.write.components import plain_element
 
@@ -39,8 +37,9 @@ class Identity:
         return _data(self.version, self.description, name=self.name, **extras)
 
 
-def module_bytes(identity: Identity, build: Element, files: Mapping[str, bytes | str]) -> bytes:
-    return zip_bytes({"buildFile.xml": _xml(build), "moduledata": identity.moduledata, **files})
+def module_files(identity: Identity, build: Element) -> dict[str, bytes | str]:
+    """Those that come first in a module's zip."""
+    return {"buildFile.xml": _xml(build), "moduledata": identity.moduledata}
 
 
 def game_bytes(identity: Identity, text: str, description: str = "", effort: int = 6) -> bytes:
