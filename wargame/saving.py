@@ -17,7 +17,31 @@ _BLOCK = 1 << 16
 _DRAFT = re.compile(r"\.hexwright-(\d+)(-\w+)?\.part")
 
 
-def save(files: Mapping[Path, bytes | Path], each: Callable[..., Iterator[None]] = map) -> None:
+class Draft:
+    """A file's new bytes, on the disk beside it ahead of `save`, which then need only move them."""
+
+    def __init__(self, name: Path, data: bytes) -> None:
+        self.path, self.data = _draft_beside(Path(os.path.realpath(name))), data
+        try:
+            _write(self.path, data)
+            _flush(self.path)
+        except BaseException:
+            self.discard()
+            raise
+
+    def move_to(self, path: Path) -> None:
+        try:
+            self.path.rename(path)
+        except OSError:
+            # After a long wait, it may have been cleared away as abandoned.
+            _write(path, self.data)
+
+    def discard(self) -> None:
+        with suppress(OSError):
+            self.path.unlink()
+
+
+def save(files: Mapping[Path, bytes | Path | Draft], each: Callable[..., Iterator[None]] = map) -> None:
     """Give each file its bytes, or those of another file, in the order listed.
 
     After an error or Ctrl+C all are as they were. A kill may come between two files, but leaves none half written.
@@ -35,7 +59,10 @@ def save(files: Mapping[Path, bytes | Path], each: Callable[..., Iterator[None]]
             if isinstance(content, bytes) and holds(path, content):
                 continue
             new[path] = _draft_beside(path)
-            _write(new[path], content)
+            if isinstance(content, Draft):
+                content.move_to(new[path])
+            else:
+                _write(new[path], content)
             if path.exists():
                 path.open("ab").close()  # Moving over a read-only file would succeed.
                 with suppress(OSError):

@@ -45,13 +45,21 @@ def build(
 
     With `inks` the kit has files for that press too. `python` is where the referee's page gets Pyodide.
     """
-    output = Output(out, game.id)
-    parts, warnings = make(game, output.cache, only, inks, python or Pyodide(), progress)
-    return Built(output.folder, output.publish(parts), tuple(warnings))
+    with closing(Output(out, game.id)) as output:
+        parts, warnings = make(
+            game, output.cache, only, inks, python or Pyodide(), progress, output.write_ahead
+        )
+        return Built(output.folder, output.publish(parts), tuple(warnings))
 
 
 def make(
-    game: Game, cache: Path, only: Part, inks: "Inks | None", python: Pyodide, progress: Progress
+    game: Game,
+    cache: Path,
+    only: Part,
+    inks: "Inks | None",
+    python: Pyodide,
+    progress: Progress,
+    write_ahead: Callable[[str, bytes], None] | None = None,
 ) -> tuple[dict[str, dict[str, bytes]], list[str]]:
     """Each part's files, and the warnings."""
     for_vassal, for_print, for_browser = (only in ("", part) for part in ("module", "print", "referee"))
@@ -101,6 +109,8 @@ def make(
             packing = workshop.start(referee.start_page(PageArt(game, boards), python, designer))
         if kit:
             progress("Binding the PDFs")
+            if for_vassal and write_ahead:
+                workshop.start(lambda: write_ahead(f"{game.id}.vmod", module.result()))
             parts["print"] = kit.files()
             # By now the faces' outlines are drawn, which a module alone has no need of.
             kit.art.keep_stock()

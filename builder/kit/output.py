@@ -9,7 +9,7 @@ from pathlib import Path
 from zlib import crc32
 
 from wargame.errors import InputError
-from wargame.saving import blocks_of, clear_drafts, holds, save
+from wargame.saving import Draft, blocks_of, clear_drafts, holds, save
 
 PRIVATE = ".hexwright"
 MOST_NAMED = 10
@@ -27,9 +27,22 @@ class Output:
         # Apart from the cache, which may be deleted at any time. Release 1.0.0 kept it there.
         self._record = out / f"{PRIVATE}-{game_id}.json"
         self._first_record = self.cache.with_name("written.json")
+        self._drafts: dict[str, Draft] = {}
         for path in (*out.parents, out, self.folder, self.folder / "print"):
             if path.exists() and not path.is_dir():
                 raise InputError(f"{path}: is a file, and the build needs a folder there")
+
+    def write_ahead(self, name: str, data: bytes) -> None:
+        """Get a file that will be replaced onto the disk while the rest are being made. `close` clears it away."""
+        path = _spellable(self.folder / name)
+        # If this fails, `publish` tries again and says why.
+        with suppress(OSError):
+            if path.is_file() and not holds(path, data):
+                self._drafts[name] = Draft(path, data)
+
+    def close(self) -> None:
+        for draft in self._drafts.values():
+            draft.discard()
 
     def publish(self, parts: Mapping[str, Mapping[str, bytes]]) -> tuple[Path, ...]:
         """Write these parts, and remove what they no longer include."""
@@ -64,7 +77,8 @@ class Output:
         }
         if changed:
             save(
-                {self._record: _json(before | both)} | {paths[name]: files[name] for name in changed},
+                {self._record: _json(before | both)}
+                | {paths[name]: self._drafts.get(name, files[name]) for name in changed},
                 pool.map,
             )
         with suppress(OSError, InputError):

@@ -206,7 +206,9 @@ class PrintKit:
             path: self.workshop.now(key("svg", drawing.digest), partial(_svg, drawing))
             for path, drawing in self._drawings.items()
         }
-        return {path: make() for path, make in self._makers.items()} | svgs
+        # Most of the book's pages are ready long before the last, so it is begun first.
+        made = {path: self._makers[path]() for path in sorted(self._makers, key=lambda path: path != BOOK)}
+        return {path: made[path] for path in self._makers} | svgs
 
     def _exhibit(self, group: str, title: str) -> Exhibit:
         self.exhibits.append(Exhibit(group, title))

@@ -9,7 +9,7 @@ import pytest
 
 from builder.newgame import start_game
 from wargame.errors import InputError
-from wargame.saving import save
+from wargame.saving import Draft, clear_drafts, save
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and links")
 
@@ -72,3 +72,14 @@ def test_what_a_kill_at_the_last_moment_leaves_is_cleared_by_the_next_run(tmp_pa
     (folder / ".hexwright-4711.part").mkdir()  # As release 1.0.0 named it.
     start_game(folder)
     assert (folder / "game.toml").is_file() and not [*folder.rglob("*.part")]
+
+
+@pytest.mark.parametrize("is_cleared_away", [False, True])
+def test_a_file_that_was_written_ahead_is_saved_whole(tmp_path, is_cleared_away):
+    (tmp_path / "a").write_bytes(b"old")
+    draft = Draft(tmp_path / "a", b"new")
+    assert (tmp_path / "a").read_bytes() == b"old"
+    if is_cleared_away:
+        clear_drafts(tmp_path, older_than=-1)
+    save({tmp_path / "a": draft})
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("a", b"new")]
