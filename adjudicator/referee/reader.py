@@ -14,7 +14,6 @@ from adjudicator.referee.meanings import Meanings
 from adjudicator.referee.phases import Phases, pressed_early
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back
-from adjudicator.referee.seating import shared_sittings
 from adjudicator.referee.timeline import Seen, Timeline
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees, undone
 from adjudicator.table import events as ev
@@ -29,7 +28,8 @@ class Reader:
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
         vocabulary = next((verb.vocabulary for verb in book.verbs.values() if verb.vocabulary), None)
         self._chat = ChatReader(timeline.names, vocabulary) if vocabulary else None
-        self._shared = shared_sittings(timeline) if self._chat else set()
+        if self._chat:
+            timeline.tell_whose()
 
     def starts(self) -> Iterator[Reading]:
         opening, known = self.timeline.opening, self.timeline.known
@@ -107,12 +107,10 @@ class Reader:
             sign = sign._replace(
                 cues=tuple(name for name, words in self._cues.items() if talk.has_just(words))
             )
-        if self._chat:
-            if isinstance(event, ev.Said):
-                sign = Action("", Form.SAY, remarks=self._chat.remarks(event.text))
-            is_one_players = self.timeline.goes_to_and_fro and seen.sitting not in self._shared
-            if sign and (is_one_players or reading.at in self.timeline.signers):
-                sign = sign._replace(by=self.timeline.side_at(reading.at))
+        if self._chat and isinstance(event, ev.Said):
+            sign = Action("", Form.SAY, by=seen.by, remarks=self._chat.remarks(event.text))
+        elif sign and seen.by:
+            sign = sign._replace(by=seen.by)
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]

@@ -112,7 +112,8 @@ class Revisions:
     ) -> Iterator[Reading]:
         if (trail := self.trails.replay(start, kept)) is None:
             return
-        signs = differences(trail.state[shown.id], shown, HANDLED)
+        by = self.timeline.events[reading.at].by
+        signs = [each._replace(by=by) for each in differences(trail.state[shown.id], shown, HANDLED)]
         if not signs:
             trail = self.trails.enter(trail, Deed(None, reading.at, remarks=(put_back(shown),)))
         revised = reading.revised(passed, start, trail, slips.CHANGE_OF_MIND + slips.NEXT_BEST * tries)

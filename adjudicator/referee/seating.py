@@ -22,6 +22,8 @@ EITHER = 0.3
 """The weight of what either player may handle: a loss, an aircraft, a dial, or a nudge that is put back."""
 MOSTLY = 0.9
 """The weight of what points to a side, but does not show that both players are at the table."""
+RESULT_FOLLOWS = 16
+"""Its attack, within so many events."""
 MOST_RUNS = 2
 """Of one side's pieces and then the other's, in a log that one player makes."""
 SET_UP_LASTS, SET_UP_ROLLS = 3, 6
@@ -70,8 +72,14 @@ def _is_often_lent(line: "Timeline", index: int) -> bool:
     """To save an email, a player rolls for the other's air defenses, or retreats his units."""
     seen = line.events[index]
     does = line.table.game.sequence.phase(seen.shown).does
-    is_result = isinstance(seen.event, ev.Moved) and "combat" in does and "movement" not in does
-    return is_result or isinstance(seen.event, ev.Rolled)
+    if not isinstance(seen.event, ev.Moved):
+        return isinstance(seen.event, ev.Rolled)
+    before, lately = (
+        line.piece_at(seen.event.piece, index - 1),
+        line.events[max(index - RESULT_FOLLOWS, 0) : index],
+    )
+    targets = {each.event.target for each in lately if isinstance(each.event, ev.Attacked)}
+    return ("combat" in does and "movement" not in does) or bool(before and before.place in targets)
 
 
 def _is_put_back(line: "Timeline", id_: str, index: int) -> bool:

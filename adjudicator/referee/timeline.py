@@ -12,7 +12,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat.names import Names
 from adjudicator.referee.chat.talk import Line, Talk
 from adjudicator.referee.left_on import CorrectionSwitch, Numbered
-from adjudicator.referee.seating import seating, signed_by_both
+from adjudicator.referee.seating import seating, shared_sittings, signed_by_both
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play
 from adjudicator.table.position import Position
@@ -42,6 +42,8 @@ class Seen:
     remark: Finding | None = None
     next_touch: int = 0
     """The next event that drags or flips the same piece, unless that is a correction."""
+    by: str = ""
+    """The side that did it, where that is sure. Only a game that hears chat has it told."""
 
 
 class Timeline:
@@ -141,6 +143,12 @@ class Timeline:
 
     def is_others_log(self, index: int, side: str) -> bool:
         return (self.goes_to_and_fro or index in self.signers) and self.side_at(index) not in ("", side)
+
+    def tell_whose(self) -> None:
+        shared = shared_sittings(self)
+        for index, seen in enumerate(self.events):
+            if index in self.signers or (self.goes_to_and_fro and seen.sitting not in shared):
+                seen.by = self.side_at(index)
 
     def side_at(self, index: int) -> str:
         """Who did it, by its signature, or else by whose log it stands in."""

@@ -8,6 +8,7 @@ from typing import ClassVar
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, note, silent
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Passage, Verb, only_with
 from adjudicator.engine.state import State
@@ -158,6 +159,11 @@ class Retreat(ResultVerb):
             for party in (party for party in battle.parties if self.battles.owes(state, battle, party)):
                 for id_ in party.units if state.is_for("movement", party.side) else ():
                     yield from self._ways(state, battle, party, state[id_])
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """A player may retreat the other's unit for him, but does not go on to move it."""
+        guesses = super().guesses_from(state, hints)
+        return (guess for guess in guesses if hints.sign.by in ("", self.side_of(state, guess)))
 
     def _ways(self, state: State, battle: Battle, party: Party, unit: Piece) -> Iterator[Action]:
         if party.retreat and unit.on_map and not party.has_moved(unit.id):

@@ -19,6 +19,10 @@ MODELS = {
 ANY, LEAD = "any", "lead"
 AIR_POINTS = r"air(?: points?| pts?)?|cas|aps?"
 FLAK_COMES = r"(?<!no )(?<!without )(?:flak|adf|air def\w+)"
+WHOLE_STACK = (
+    r"(?:every(?:thing|one|body)|(?:whole|entire) stack|all (?:the )?units)(?!.* (?:but|except|else)\b)"
+)
+FLOWN_THERE = r"chopper\w*|heli(?:copter|lift)\w*|helos?|airmobile|airlift\w*|fl(?:y|ies|ying|own)"
 PEOPLES = {
     "poland": "poles",
     "uk": "brits|british",

@@ -39,7 +39,7 @@ from wargame.wording import counted
 UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
 AGAINST_HIS_FIGURES = 20.0
-"""For leaving units out of an attack whose player called out the figures that they all give."""
+"""For leaving units out of an attack whose player called out the figures that they all give, or sent them all."""
 FIRE_UNFINISHED, PROMISED_ELSEWHERE = 3.5, 8.0
 """The second is for guessing at an attack by a unit whose declared one is still to be rolled."""
 NO_STACK = "the defender named no stack"
@@ -151,10 +151,12 @@ class Combat(CombatRoll, WarRule):
         if not (state[PLANS][target].guessed and target.hex):
             return
         heard = self._heard(state, action)
-        if heard.named >= set(action.pieces) or heard.headcount == len(action.pieces):
+        is_listed = heard.named >= set(action.pieces) and not heard.whole_stacks
+        if is_listed or heard.headcount == len(action.pieces):
             return
         openings = self.attackers.openings(state)
         elsewhere = {unit.id for place, units in openings.items() if place != target for unit in units}
+        elsewhere -= {unit.id for unit in openings.get(target, ()) if unit.place in heard.whole_stacks}
         idle = [unit for unit in openings.get(target, ()) if unit.id not in (*action.pieces, *elsewhere)]
         everyone = action._replace(pieces=(*action.pieces, *ids(idle)))
         if idle and not any(self.attackers.faults_in(state, [*attackers, *idle], target)):
@@ -162,6 +164,8 @@ class Combat(CombatRoll, WarRule):
             ours, whole = (each.result(action.total) for each in reckonings)
             said = heard.figures
             is_belied = agreeing(said, reckonings[0]) < agreeing(said, reckonings[1])
+            if any(unit.place in heard.whole_stacks for unit in idle):
+                yield silent("The chat sends the whole stack.", unlikely=AGAINST_HIS_FIGURES)
             if ours != whole:
                 message = (
                     f"The play after the attack on {self.at(target)} fits only if {names(idle)} took no part, "

@@ -1,11 +1,11 @@
 """What the chat gives an attack: support that was only said, and what the players' words rule out [S9.6.1]."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import places_of
+from adjudicator.engine.findings import Finding, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role
@@ -14,10 +14,12 @@ from adjudicator.games.next_war_poland.air.missions import MISSIONS
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
+    FLOWN_THERE,
     LEAD,
     MODELS,
     PEOPLES,
     VOCABULARY,
+    WHOLE_STACK,
     Figures,
     figures_in,
 )
@@ -29,6 +31,7 @@ from adjudicator.games.next_war_poland.combat.support import (
     Aid,
     Support,
 )
+from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
@@ -108,6 +111,8 @@ class Heard:
     sure_leads: list[Piece] = field(default_factory=list)
     """Those of them that are named in so many words, and not thought better of."""
     headcount: int | None = None
+    whole_stacks: set[Place] = field(default_factory=set)
+    """The hexes from which everything is said to attack."""
     named: set[str] = field(default_factory=set)
     """The attackers that it names."""
     figures: Figures = field(default_factory=Figures)
@@ -147,6 +152,15 @@ class Hearing(Verb, WarRule):
         )
         state[SAID] += tuple(said)
         self.book[Support].assume(state, (), heard.aid)
+
+    def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
+        """A drag shows no helicopter, so a flight that the unit cannot make is judged as a march."""
+        said = [r for line in state[LINES][-1:] if line.is_last for r in line.remarks if not r.is_tentative]
+        is_flown = objection.code == "move.too-far" and any(remark.has(FLOWN_THERE) for remark in said)
+        if not is_flown or can_use(state[action.piece], AIRMOBILE):
+            return objection
+        why = "The chat has it flown, but a unit of its kind cannot go by helicopter (S8.5.4)."
+        return replace(objection, message=f"{objection.message} {why}")
 
     def just_named(self, state: State) -> frozenset[str]:
         """The counters that are said to lead, in a line that nothing has followed yet."""
@@ -202,6 +216,10 @@ class Hearing(Verb, WarRule):
                     unit.id for unit in fight.attackers for r in line.remarks if unit.counter.id in r.named
                 )
                 heard.headcount = next(filter(None, (r.headcount for r in line.remarks)), heard.headcount)
+                sweeping = (
+                    r for r in line.remarks if r.has(WHOLE_STACK) and not (r.is_tentative or line.is_old)
+                )
+                heard.whole_stacks.update(*(remark.places for remark in sweeping))
             is_amended_later = any(remark.amends for each in lines[index:] for remark in each.remarks)
             if line is lines[-1] and line.is_last and places <= {fight.target}:
                 heard.figures = figures_in(line.remarks)
@@ -224,6 +242,8 @@ class Hearing(Verb, WarRule):
                 sides = self._sides(state, mention, model, line, attacker)
                 keys = {(side, kind) for side in sides for kind in kinds}
                 if mention.is_refused:
+                    if _is_binding_denial(mention, sides, line) and not is_amended_later:
+                        heard.loose -= keys  # What was said of them before was not of this attack.
                     # Who says "no air" has sent no helicopter either, unless he names one.
                     keys |= {(side, "helicopter") for side, kind in keys if kind == "air"}
                     denied |= (
