@@ -98,7 +98,7 @@ ELSEWHERE = 14.0
 LEFT_OUT = 4.5
 """For a unit that the chat names and that could have joined an attack, and for a second."""
 LIST_SPLIT = FAULT + 2
-"""The chat lists the attackers, and the guess has only some of them."""
+"""The chat lists or counts the attackers, and the guess has only some of them."""
 OTHER_TOTALS = FAULT
 """The chat gives the very strengths of one attack, and the guess is at another on that hex."""
 AGAINST_THE_CLUES = 7.5

@@ -148,7 +148,10 @@ class AttackClues(GuessClues):
             )
         fewest = min(self.hints.fewest_attackers, len(self.possible[guess.place]))
         if not self._totalled and len(guess.pieces) < fewest:
-            return fit.less_likely(slips.LEFT_OUT, "the chat speaks of more units")
+            is_counted = self.hints.fewest_attackers == len(self.possible[guess.place])
+            return fit.less_likely(
+                slips.LIST_SPLIT if is_counted else slips.LEFT_OUT, "the chat speaks of more units"
+            )
         unnamed = len(set(guess.pieces) - self.named[guess.place])
         count = min(self.hints.headcount or 0, len(self.possible[guess.place]))
         if count and not unnamed <= count <= len(guess.pieces):

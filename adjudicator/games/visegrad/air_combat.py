@@ -79,9 +79,9 @@ def end_mission(state: State, place: Place) -> None:
     state[ASKED] = {}
 
 
-def lose(state: State, piece: Piece) -> None:
+def lose(state: State, piece: Piece, how: str = "was lost", rule: str = "") -> None:
     side = state.position.side(piece)
-    chore = Chore(side, f"eliminate the {piece.name} that was lost", "air.not-eliminated", state.moment)
+    chore = Chore(side, f"eliminate the {piece.name} that {how}", "air.not-eliminated", state.moment, rule)
     state.put(piece.moved(state.position.dead_pile(piece)), chore)
     assign(state, piece.id, None)
 

@@ -1,10 +1,11 @@
 """11.0: air support, and the choice of combat table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, names, silent, unchecked
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
@@ -126,6 +127,10 @@ class CyberwarTable(Verb):
             and has_the_edge(state, side)
         ):
             yield from (self.action(marker) for marker in cyberwar.markers(state, side, "track")[:1])
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterable[Action]:
+        """The word is enough, so that a marker that is never paid is ruled as that."""
+        return self.guesses(state) if hints.spoken else super().guesses_from(state, hints)
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(seen.piece)

@@ -85,6 +85,11 @@ class LevelChoices(SecretChoices):
             self.new_round(state)
 
     def end_phase(self, state: State) -> None:
+        # Markers that are bought later raise no Level, but for those of the first turn (3.1).
+        if self.is_time(state) and state.moment.turn > 1:
+            state[REVEALED] = {
+                side: str(chosen(state, side)) for side, dial in state[REVEALED].items() if dial
+            }
         # A dial that nobody asked to see binds its owner for that turn only.
         if state.is_for("movement", RUSSIAN):
             state[SEALED] = frozenset()

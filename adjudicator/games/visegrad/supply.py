@@ -90,7 +90,7 @@ class SupplyDrop(Verb):
             state[PARDONED] |= {piece.id}
             return
         state[FLOWN] |= {piece.id}
-        lose(state, piece)
+        lose(state, piece, "dropped supplies", "7.4")
         if "supply" in state.phase.does:
             state[DROPS] += (piece,)
         else:

@@ -87,7 +87,9 @@ class Names:
     def in_order(self, line: str) -> tuple[Place | str, ...]:
         """The places and the counters' ids that a line may name."""
         words = words_of(line)
-        counters = ((at, id_) for at, word in enumerate(words) for id_ in self.counters(word))
+        # The 6 of `all six` is a count.
+        naming = ((at, word) for at, word in enumerate(words) if words[at - 1 : at] != ("all",) or word[1:])
+        counters = ((at, id_) for at, word in naming for id_ in self.counters(word))
         found: list[tuple[int, Place | str]] = [*self.places(words), *counters]
         after_the = (at for at in range(1, len(words)) if words[at - 1] in ("the", "my", "your"))
         found += ((at, id_) for at in after_the for id_ in self.group(words[at]))
