@@ -53,6 +53,14 @@ def handles(entry: Entry, piece: str) -> bool:
     return bool(action and action.piece == piece and action.form in (Form.DRAG, Form.FLIP))
 
 
+def _is_undone(before: Entry, passed: list[Entry], piece: str) -> bool:
+    """Whether the first of these was followed at once by putting the piece back as it was."""
+    return any(
+        handles(back, piece) and not differences(before.state[piece], back.state[piece], HANDLED)
+        for back in passed[1:2]
+    )
+
+
 class Revisions:
     def __init__(self, trails: Trails) -> None:
         self.trails, self.timeline = trails, trails.timeline
@@ -99,6 +107,8 @@ class Revisions:
             if tries > 1 and is_idle:
                 # Only this stop was idle, and the later ones stand.
                 yield from self._read_afresh(reading, passed, before, passed[1:], shown, tried, tries + 1)
+            if binding and not rolled_for and _is_undone(before, passed, shown.id):
+                yield from self._read_afresh(reading, passed, before, passed[2:], shown, tried, tries + 1)
 
     def _read_afresh(
         self,

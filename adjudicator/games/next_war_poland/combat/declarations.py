@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import ClassVar, Literal, NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, note, silent
 from adjudicator.engine.pieces import Piece
@@ -320,6 +321,13 @@ class FlyIn(Verb, WarRule):
         return bool(
             "combat" in state.phase.does or (onto_enemy and state.moment.turn) or (away and away[0] == to)
         )
+
+    def objections(self, state: State, action: Action) -> Iterator[Finding]:
+        piece, away = state[action.piece], state[AWAY].get(action.piece)
+        goes_home = away and away[0] == action.place
+        if state.is_for("movement", enemy_of(state.position.side(piece))) and not goes_home:
+            # While the enemy moves, it is more likely that a press was missed and this is a rebasing.
+            yield silent(unlikely=slips.IN_TROUBLE)
 
     def perform(self, state: State, action: Action) -> None:
         piece = state[action.piece]

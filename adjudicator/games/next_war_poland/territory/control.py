@@ -28,6 +28,8 @@ OWNERS = Fact[Mapping[Place, str]]({})
 """The places that have changed hands."""
 ENTERED = Fact[Mapping[Place, str]]({})
 """The side that last entered each hex since the Reorganization Phase."""
+PASSED_THROUGH = Fact[frozenset[Place]](frozenset())
+"""Hexes that changed hands with no unit left in them."""
 LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
@@ -76,6 +78,12 @@ class Control(WarRule):
     def is_unsure(self, state: State, place: Place) -> bool:
         """Whether it may have changed hands unseen and unmarked."""
         return place in state[DOUBTFUL] or not (state.known or place in state[OWNERS])
+
+    def rests_on_a_route(self, state: State, place: Place) -> bool:
+        """Whether it was taken in passing and bears no marker. The players may have meant another route."""
+        return place in state[PASSED_THROUGH] and not any(
+            "control" in piece.counter.tags for piece in state.position.at(place)
+        )
 
     def is_contested(self, state: State, area: Place) -> bool:
         both = all(self.stack(state, area, side) for side in self.game.sides)
@@ -205,7 +213,10 @@ class Control(WarRule):
         standing = {unit.place: state.position.side(unit) for unit in units if unit.place and unit.place.hex}
         for place, side in {**state[ENTERED], **standing}.items():
             if not self.theatre.is_built_up(place):
+                if place not in standing and self.holder(state, place) != side:
+                    state[PASSED_THROUGH] |= {place}
                 self.take(state, side, place)
+        state[PASSED_THROUGH] -= set(standing)
         state[ENTERED] = {}
         for area in sorted(self.theatre.where("area !sea")):
             alone = self.stack(state, area, ALLIED) and not self.stack(state, area, NON_ALLIED)
