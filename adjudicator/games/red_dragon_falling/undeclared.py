@@ -30,7 +30,7 @@ from adjudicator.games.red_dragon_falling.attacks import (
     live,
 )
 from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, is_in_play, units_at
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, rolled_together
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
@@ -327,6 +327,8 @@ class UndeclaredAttack(Plan, WeighsHints):
                 continue
             price = slips.IN_OTHERS_LOG * (sign.by == enemy(side) and not spoken_of)
             price += slips.LESS_COMMON * (not may_act(state, side))
+            if not spoken_of and any(rule.holds_up_turn(state) for rule in dragon_rules(state)):
+                price += slips.VERY_RARE  # Rolls that are paid for are waiting for this die.
             if following and _moves_a_unit(state, following) and not (clues.is_spoken or sign.option):
                 price += slips.OCCASIONAL  # The die is likelier to be that move's.
             if state[UNRECYCLED] and not (spoken_of or sign.option):
