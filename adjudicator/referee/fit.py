@@ -8,8 +8,10 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import names
 from adjudicator.engine.hints import Hints
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
+from adjudicator.referee.chat import english
 from adjudicator.referee.chat.names import goes_by, nicknames
 from wargame.places import Place
 
@@ -18,6 +20,8 @@ class Fit(NamedTuple):
     price: float
     against: tuple[str, ...] = ()
     """The weightier clues against it, each as a clause."""
+    is_slight: bool = False
+    """Whether those matter only where the guess excuses a fault."""
 
     def less_likely(self, price: float, why: str) -> "Fit":
         return Fit(self.price + price, (*self.against, why))
@@ -30,7 +34,7 @@ def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fi
     for guess in guesses:
         fit, pieces, shown = clues.fit(guess), set(guess.pieces), clues.shown(guess.place)
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
-        kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces
+        kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces, fit.is_slight
         if kind not in best or fit.price < best[kind][1].price:
             best[kind] = guess._replace(certain=clues.certain(guess)), fit
     return best.values()
@@ -87,7 +91,7 @@ class AttackClues(GuessClues):
         self._totalled = {
             each for each in guesses if has_figures and hints.has_just(verb.totals(state, each))
         }
-        self._borders_named_enemy = cache(self._borders_named_enemy_of)
+        self._enemy_hexes = cache(self._enemy_hexes_by)
         self._held_by_name = {
             place for place in self.possible if any(map(hints.names_piece, state.position.units_at(place)))
         }
@@ -95,13 +99,13 @@ class AttackClues(GuessClues):
     def _is_named_target(self, place: Place | None) -> bool:
         return place not in self._to_come and self.hints.names_place(place)
 
-    def _borders_named_enemy_of(self, id_: str) -> bool:
+    def _enemy_hexes_by(self, id_: str) -> list[Place]:
         unit, position = self.state[id_], self.state.position
         near = self.state.world.neighbours(unit.place) if unit.place and unit.on_map else ()
-        others = (
-            other for place in filter(self._is_named_target, near) for other in position.units_at(place)
-        )
-        return any(position.side(other) != position.side(unit) for other in others)
+        side = position.side(unit)
+        return [
+            place for place in near if any(position.side(other) != side for other in position.units_at(place))
+        ]
 
     def certain(self, guess: Action) -> tuple[str, ...]:
         """Those that are listed, or named as well as counted."""
@@ -149,6 +153,7 @@ class AttackClues(GuessClues):
         fewest = min(self.hints.fewest_attackers, len(self.possible[guess.place]))
         if not self._totalled and len(guess.pieces) < fewest:
             is_counted = self.hints.fewest_attackers == len(self.possible[guess.place])
+            is_counted |= self.hints.has_just(english.ALL_ADJACENT)
             return fit.less_likely(
                 slips.LIST_SPLIT if is_counted else slips.LEFT_OUT, "the chat speaks of more units"
             )
@@ -156,8 +161,27 @@ class AttackClues(GuessClues):
         count = min(self.hints.headcount or 0, len(self.possible[guess.place]))
         if count and not unnamed <= count <= len(guess.pieces):
             return fit.less_likely(slips.LEFT_OUT, f"the chat speaks of {count} units")
+        is_vague = unnamed and not count
+        if idle := [
+            unit for unit in self._idle(guess) if is_vague or self._is_of_kind_spoken(unit, guess.place)
+        ]:
+            return Fit(fit.price, (f"nothing shows that {names(idle)} stayed out of it",), is_slight=True)
         return fit
+
+    def _is_of_kind_spoken(self, unit: Piece, target: Place | None) -> bool:
+        """As in `both tank brigades`, unless that may be said of the defenders."""
+        is_shared = any(each.face.symbol == unit.face.symbol for each in self.state.position.units_at(target))
+        return not is_shared and self.hints.has_just(english.KINDS.get(unit.face.symbol, ""))
+
+    def _idle(self, guess: Action) -> list[Piece]:
+        """Those that it leaves out, though they have no other enemy to attack."""
+        state, others = self.state, self.possible[guess.place].difference(guess.pieces)
+        side = self.verb.side_of(state, guess)
+        units = (state[id_] for id_ in sorted(others) if state.position.side(state[id_]) == side)
+        return [unit for unit in units if self._enemy_hexes(unit.id) == [guess.place]]
 
     def _could_attack_a_named_hex(self, guess: Action) -> bool:
         is_aiming = self.verb.side_of(self.state, guess) in self._aiming
-        return is_aiming or any(map(self._borders_named_enemy, guess.pieces))
+        return is_aiming or any(
+            self._is_named_target(place) for id_ in guess.pieces for place in self._enemy_hexes(id_)
+        )

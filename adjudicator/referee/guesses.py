@@ -35,6 +35,7 @@ class Guess(NamedTuple):
     against: tuple[str, ...]
     """What speaks against it, and so leaves it unchecked."""
     may_be_fault: bool = False
+    is_slight: bool = False
 
 
 class Guesses:
@@ -133,7 +134,7 @@ class Guesses:
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )
             price = max(price + fit.price, slips.LEAST_SLIP) + IN_ORDER * rank
-            yield Guess(action, price, leeway, fit.against)
+            yield Guess(action, price, leeway, fit.against, is_slight=fit.is_slight)
 
     def _is_in_others_log(self, state: State, task: Task, verb: Verb, action: Action, talk: Talk) -> bool:
         """Whether a side is supposed to act on a roll that the other made, with no word to say so."""
@@ -174,7 +175,9 @@ class Guesses:
         leeway = guess.leeway
         if guess.against:
             message = f"{leeway.message} But {listed(guess.against)}."
-            leeway = leeway._replace(verdict=Verdict.UNCHECKED, message=message)
+            leeway = leeway._replace(
+                verdict=leeway.verdict if guess.is_slight else Verdict.UNCHECKED, message=message
+            )
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         deed = Deed(action, task.at, remarks=remarks, implied=True, strained=bool(guess.against))
         entry = self.trails.enter(reading.trail, deed)

@@ -59,6 +59,7 @@ def _reword(entry: Entry, fault: Finding) -> None:
     def reworded(remark: Finding) -> Finding:
         return replace(
             remark,
+            verdict=Verdict.UNCHECKED,
             message=f"{remark.message} If that is wrong, there is a fault: {fault.message}",
             rule=entry.state.game.rules.number_of(fault.code, fault.rule),
             pieces=tuple({piece.id: piece for piece in (*remark.pieces, *fault.pieces)}.values()),

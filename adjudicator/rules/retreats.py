@@ -220,7 +220,10 @@ class RetreatPaths(Rule):
         else:
             code, why = "retreat.overstacked", "it may not stack there"
         if unit.id not in party.standing:
-            others = sorted(map(title, self.best(state, unit, battle, party, party.front)[-1][1]))
+            bests = (
+                self.best(state, unit, battle, party, front) for front in self.fronts(state, battle, party)
+            )
+            others = sorted({title(place) for best in bests for place in best[-1][1]})
             why += (
                 f"; it could go to {listed(others, 'or')}" if others else "; with no way out it is eliminated"
             )

@@ -18,6 +18,8 @@ from wargame.values import Number, spell
 
 ARRIVED = Fact[frozenset[str]](frozenset(), "phase", about=itself)
 """Units that have come into their hexes in this phase. Only their stacks are ruled on."""
+RULED_ON = Fact[frozenset[Place | None]](frozenset(), "phase")
+"""Hexes that a retreat has wrongly ended in."""
 
 
 class Stacking(Verb):
@@ -113,6 +115,8 @@ class Stacking(Verb):
         if action.form is Form.DRAG and (unit := state[action.piece]).is_unit and unit.on_map:
             # A retreat to where there is no room has had its ruling.
             if any(each.code.startswith("retreat.") for each in state.objections):
+                state[RULED_ON] |= {unit.place}
+            if unit.place in state[RULED_ON]:
                 state[ARRIVED] -= set(ids(state.position.units_at(unit.place)))
             else:
                 state[ARRIVED] |= {unit.id}

@@ -8,7 +8,9 @@ from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.visegrad.intervention import ROMANIA_IN_DOUBT
-from adjudicator.games.visegrad.names import ROMANIA, US
+from adjudicator.games.visegrad.names import ITALY, ROMANIA, US
+from adjudicator.games.visegrad.occupation import CAPITAL_IN_DOUBT
+from adjudicator.rules.events import has_happened
 from adjudicator.rules.mover import Start
 from adjudicator.rules.reinforcements import Reinforcements
 from adjudicator.rulings import Verdict
@@ -52,6 +54,16 @@ class VisegradReinforcements(Reinforcements):
         lands = "landing" in state[action.piece].counter.tags
         event = self.game.rules.events.get(self.schedule[action.piece].event)
         own = event.rule if event else ""
+        may_be_due = event and event.id == ITALY and state[CAPITAL_IN_DOUBT] and has_happened(state, US)
         for finding in super().objections(state, action):
+            if may_be_due and finding.code == "reinforcement.early":
+                doubt = (
+                    "That is no fault if a Russian unit passed through a western capital, as one may have."
+                )
+                yield replace(
+                    finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}", rule=own
+                )
+                yield silent(finding.message)
+                continue
             rule = "10.1" if lands and finding.code == "reinforcement.wrong-place" else own
             yield replace(finding, rule=rule) if finding.code.startswith("reinforcement.") else finding

@@ -113,7 +113,7 @@ class CyberwarTable(Verb):
         word_is_deed=True,
     )
     unseen_before = (COMBAT_ROLL,)
-    spoken = r"(?:cyber\w*|cw) (?:combat )?(?:table|crt)"
+    spoken = r"(?:cyber\w*|cw|good|better) (?:combat )?(?:table|crt)"
 
     @only_with(PLANS)
     def offers(self, state: State) -> Iterator[Action]:

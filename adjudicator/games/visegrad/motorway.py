@@ -34,6 +34,8 @@ class Traffic(NamedTuple):
     die: int
     after: str = ""
     """For a plain die, the unit that had just driven along the road."""
+    ahead_of: str | None = None
+    """For a plain die that is called for a move still to come: the unit that had moved last."""
 
 
 TRAFFIC = Fact[tuple[Traffic, ...]]((), "phase")
@@ -43,6 +45,11 @@ def rolls_of(state: State, unit: Piece) -> list[int]:
     """Its own, or else its stack's."""
     own = [roll.die for roll in state[TRAFFIC] if roll.unit == unit.id]
     return own or [roll.die for roll in state[TRAFFIC] if unit.id in roll.stack]
+
+
+def called_ahead(state: State) -> list[int]:
+    """The plain dice that were called for the E77 since the last move."""
+    return [roll.die for roll in state[TRAFFIC] if roll.ahead_of == state[LAST_MOVED]]
 
 
 class VisegradMovement(Movement):
@@ -78,7 +85,8 @@ class VisegradMovement(Movement):
         # A roll for the move's last step could change nothing.
         most = 0 if "airborne" in unit.counter.tags else self.e77_steps(route[:-1])
         rolls = rolls_of(state, unit) if most else []
-        if JAM not in rolls and Traffic("", (), JAM, unit.id) in state[TRAFFIC]:
+        is_forewarned = not rolls and JAM in called_ahead(state)[:most]
+        if is_forewarned or (JAM not in rolls and Traffic("", (), JAM, unit.id) in state[TRAFFIC]):
             message = (
                 f"{unit.name} moved on after a plain die showed {JAM}. If that was its roll, it had to stop."
             )
@@ -192,7 +200,9 @@ class TrafficRoll(Verb):
         unit = state[action.piece] if action.piece else None
         stack = [] if unit is None else state.position.units_at(unit.place) if unit.on_map else [unit]
         after = "" if action.piece else next((roll.piece for roll in self.offers(state)), "")
-        state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total, after),)
+        is_ahead = not (action.piece or after) and (self.id in action.cues or called_ahead(state))
+        ahead_of = state[LAST_MOVED] if is_ahead else None
+        state[TRAFFIC] += (Traffic(action.piece, ids(stack), action.total, after, ahead_of),)
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for {state[action.piece].name} on the E77" if action.piece else "roll for the E77"

@@ -31,6 +31,10 @@ def bring_about(state: State, event: str) -> None:
         record(state, event, Moment(state.moment.turn, ""))
 
 
+CAPITAL_IN_DOUBT = Fact(False)
+"""Whether a Russian unit's cheapest route led through a western capital, which it may have gone round."""
+
+
 class Occupation(Rule):
     def prepare(self) -> None:
         special, world = self.game.rules.special, self.game.world
@@ -76,6 +80,7 @@ class Occupation(Rule):
             return
         wanting = (self.centers - state[OCCUPIED]) | state[DISPUTED]
         if on_the_way := passage.route[1:-1]:
+            state[CAPITAL_IN_DOUBT] |= not self.western_capitals.isdisjoint(on_the_way)
             state[PASSED_BY] |= {c for c in wanting if not self._near_centers[c].isdisjoint(on_the_way)}
         for place in dict.fromkeys((*passage.route[1:], passage.end)):
             for country in self.countries_of(place):

@@ -50,8 +50,9 @@ class SupplyDrop(Verb):
     rethought_until = "phase"
 
     def in_later_phase(self, state: State) -> Leeway | None:
-        """A drop can show that movement has begun only from the phase just before it."""
-        return None if "interdiction" in state.phase.does else Leeway(price=slips.RULED_OUT)
+        """A drop can show that movement has begun only from the two phases before it."""
+        price = slips.VERY_RARE if "replacement" in state.phase.does else slips.RULED_OUT
+        return None if "interdiction" in state.phase.does else Leeway(price=price)
 
     def _is_time(self, state: State, side: str) -> bool:
         """In the side's movement phase, or just after it: the check is made as the button is pressed."""

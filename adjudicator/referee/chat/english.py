@@ -48,6 +48,9 @@ HEADCOUNT = (
     r"(?:^|with )(?:the |my )?(both|[2-9])(?: (?!your)\w+){0,2} (?:regiments|brigades|divisions|armies|corps|units)\b"
     r"(?!.* (?:and|plus) )"
 )
+KINDS = {"armour": r"tanks?|armou?r|panzers?", "artillery": r"guns|arty|artillery"}
+"""By a counter's symbol."""
+ALL_ADJACENT = r"every(?:thing|one|body) (?:next to|adjacent|touching|in contact)(?!.*\b(?:but|except)\b)"
 SWEEPING = (
     r"(?:{})(?: \w+){{0,2}} (?:both|all|each|every\w*|throughout|apiece|them|these|those|others?|rest)",
     r"(?:two|three|four|[2-4]|all|both)(?: attacks)?(?: (?:with|get|have|of my))?(?: an?)? (?:{})",
