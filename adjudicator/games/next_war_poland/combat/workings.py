@@ -8,6 +8,7 @@ from typing import NamedTuple
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, listed, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.missions import mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
@@ -150,6 +151,7 @@ class Workings(WarRule):
                 yield Working(
                     replace(said, aid=weaker),
                     [*first.assumed, "less from a helicopter that flew over the enemy"],
+                    doubts=bool(mission and self.book[Flights].overflight(roll.state, mission) is False),
                 )
         for added in possible_support(self, roll.state, roll.fight, roll.heard):
             working = self._with(roll, added)

@@ -20,7 +20,10 @@ from adjudicator.games.next_war_poland.movement.transport import DECLARED, Trans
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, on_foot
+from adjudicator.games.next_war_poland.strikes.damage import HARM
 from adjudicator.games.next_war_poland.supply.lines import Communications
+from adjudicator.games.next_war_poland.supply.status import ISOLATED
+from adjudicator.rules.supply import OUT
 from adjudicator.rules.travel import JOURNEYS
 
 MOTORISED, BOX = "-mot", "configurations"
@@ -37,6 +40,14 @@ ON_ROAD = Fact[frozenset[str]](frozenset(), "phase")
 
 def twin_of(piece: str) -> str:
     return piece.removesuffix(MOTORISED) if piece.endswith(MOTORISED) else piece + MOTORISED
+
+
+def _hand_on_troubles(state: State, old: str, new: str) -> None:
+    """It is the same regiment, so it is as short of supply and as shaken as it was."""
+    for fact in (OUT, ISOLATED):
+        state[fact] = state[fact] | {new} if old in state[fact] else state[fact] - {new}
+    harms = {id_: harm for id_, harm in state[HARM].items() if id_ != new}
+    state[HARM] = {**harms, new: harms[old]} if old in harms else harms
 
 
 class Configurations(Verb, WarRule):
@@ -85,6 +96,7 @@ class Configurations(Verb, WarRule):
         if not on_foot(new) and self._has_road(state, old):
             state[ON_ROAD] |= {new.id}
         state.put(new.moved(old.place))
+        _hand_on_troubles(state, id_, new.id)
         # One that is back where it began was only nudged.
         if (
             id_ in state[JOURNEYS]
