@@ -47,3 +47,15 @@ def test_an_outflown_transport_gives_way_and_the_rules_still_bind():
     choices = {state.words(action): action for action in state.actions()}
     assert set(choices) == {"lose a step from Polish 6 Airborne", "turn Polish 6 Airborne back"}
     assert not any(state.apply(action)[BY_HAND] for action in choices.values())
+
+
+@pytest.mark.parametrize("choice", ["move pl-6 3322", "flip pl-6"])
+def test_an_outflown_transport_shows_its_choice_on_the_table(choice):
+    codes = {ruling.code for ruling in judge(f"{OUTFLOWN}{choice}\n").rulings}
+    assert codes.isdisjoint({"loss.unknown", "move.wrong-phase", "sequence.button-forgotten"})
+
+
+def test_an_escort_shows_that_a_dragged_unit_flew():
+    opening = OUTFLOWN[: OUTFLOWN.index("at 3322")] + "at germany-area us-82-hq\nat nato-ready af-f-16cj.1\n"
+    rulings = judge(f"{opening}move us-82-hq riga\ndeclare suppress on af-f-16cj.1\n").rulings
+    assert [ruling.code for ruling in rulings] == ["transport.legal"]

@@ -337,14 +337,23 @@ def leave(rule: WarRule, state: State, id_: str) -> None:
 
 
 class GiveWay(Verb, WarRule):
-    """An outflown transport loses a step or turns back. Only strict play is asked which."""
+    """An outflown transport loses a step or turns back."""
 
     id = "give-way"
-    forms = ()
+    forms = (Form.DRAG, Form.FLIP)
+
+    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
+        choice, mission = state[GIVING_WAY], mission_of(state, seen.piece)
+        if not (choice and choice[0] == seen.piece):
+            return
+        if seen.form is Form.FLIP or state.position.role(seen.place):
+            yield seen._replace(option="step")
+        elif mission and seen.place == mission.start:
+            yield seen._replace(option="back")
 
     def offers(self, state: State) -> Iterator[Action]:
         for id_, _ in filter(None, [state[GIVING_WAY]]):
-            yield from (self.action(state[id_])._replace(option=way) for way in ("step", "back"))
+            yield from (Action(self.id, Form.NONE, (id_,), option=way) for way in ("step", "back"))
 
     def owed(self, state: State) -> Iterator[Owed]:
         for id_, _ in filter(None, [state[GIVING_WAY]]):

@@ -9,6 +9,7 @@ from adjudicator.engine.findings import (
     Cause,
     Finding,
 )
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -59,13 +60,19 @@ class Means(Verb, WarRule):
 
 
 class UnsaidMeans(Means):
-    """A unit was only dragged, and a roll shows that it flew or sailed."""
+    """A unit was only dragged, and a roll or an escort shows that it flew or sailed."""
 
     id = "unsaid-transport"
     forms = ()
     buttons = ()
     unseen = Leeway(price=-3.5)
-    unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "roll-contested-move")
+    unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "accompany", "roll-contested-move")
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """An escort that is named next is hint enough."""
+        return (
+            self.guesses(state) if hints.sign.form is Form.PRESS else iter(super().guesses_from(state, hints))
+        )
 
     def guesses(self, state: State) -> Iterator[Action]:
         id_ = state[LAST_MOVED]

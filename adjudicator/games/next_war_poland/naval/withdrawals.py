@@ -33,7 +33,8 @@ class Withdraw(Verb, WarRule):
     """A ship in peril goes to a haven, or stays and takes its hits."""
 
     id = "withdraw-ship"
-    forms = (Form.DRAG, Form.MARK)
+    forms = (Form.DRAG, Form.MARK, Form.UNMARK)
+    """One that has Strike 1 already may have that taken off before Strike 2 is put on."""
     faults = ("naval.not-withdrawn",)
     routine = True
 
@@ -104,7 +105,7 @@ class Withdraw(Verb, WarRule):
     def perform(self, state: State, action: Action) -> None:
         ship, peril = state[action.piece], state[PERILS][action.piece]
         self.corrected(state, ship)
-        if action.form is Form.MARK:
+        if action.form is not Form.DRAG:
             self.book[Fleets].hit(state, ship, peril.hits, "S27.4")
             return
         if state.position.role(action.place):
