@@ -19,7 +19,7 @@ from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
 from adjudicator.games.next_war_poland.setting.weather import MARKER_MOVED, ROLLED, Weather
-from adjudicator.games.next_war_poland.strikes.damage import MARKS
+from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, MARKS, harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from wargame.places import Place
 
@@ -95,18 +95,18 @@ class Withdraw(Verb, WarRule):
 
     def fits(self, state: State, seen: Action) -> bool:
         peril = state[PERILS].get(seen.piece)
-        return bool(
-            peril
-            and (
-                seen.place in peril.havens if seen.form is Form.DRAG else peril.hits and seen.option in MARKS
-            )
-        )
+        if peril and seen.form is Form.DRAG:
+            is_sunk = peril.hits and harm(state, state[seen.piece]) + peril.hits >= DESTROYED
+            return seen.place in peril.havens or bool(is_sunk and state.position.role(seen.place) == "dead")
+        return bool(peril and peril.hits and seen.option in MARKS)
 
     def perform(self, state: State, action: Action) -> None:
         ship, peril = state[action.piece], state[PERILS][action.piece]
         self.corrected(state, ship)
-        if action.form is not Form.DRAG:
+        if action.form is not Form.DRAG or action.place not in peril.havens:
             self.book[Fleets].hit(state, ship, peril.hits, "S27.4")
+            if state.position.is_dead(state[ship.id]):
+                state[VOYAGES] = {id_: voyage for id_, voyage in state[VOYAGES].items() if id_ != ship.id}
             return
         if state.position.role(action.place):
             self.book[Sailing].hit_cargo(state, ship, None, "S7.2.3")
