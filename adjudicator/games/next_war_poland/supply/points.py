@@ -22,6 +22,7 @@ from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.battles import LOSE
 from adjudicator.rules.chart_rolls import ChartRoll, Effect, chart_of
 from adjudicator.rules.supply import CUT_OFF, OUT, UNMARKED
+from adjudicator.rules.unseen import UnseenResults
 from wargame.errors import InputError
 from wargame.places import Place
 from wargame.wording import counted
@@ -76,7 +77,10 @@ class SupplyPoints(WarRule):
         self.book[Tracks].change(state, f"{side}-supply", -points, what, firm)
 
     def after(self, state: State, action: Action) -> None:
-        if action.verb == LOSE and is_a(piece := state[action.piece], "logistics"):
+        is_loss = action.verb == LOSE or (
+            action.verb == UnseenResults.id and state.position.is_dead(state[action.piece])
+        )
+        if is_loss and is_a(piece := state[action.piece], "logistics"):
             captor = enemy_of(state.position.side(piece))
             self.book[Tracks].change(state, f"{captor}-supply", 1, f"the capture of {piece.name}", firm=False)
 
