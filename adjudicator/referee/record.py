@@ -87,7 +87,8 @@ class Record:
         ):
             # A stack of like counters was dragged at once.
             self._rulings.pop()
-            ruling = replace(ruling, pieces=tuple(dict.fromkeys((*last.ruling.pieces, *ruling.pieces))))
+            pieces, places = (*last.ruling.pieces, *ruling.pieces), (*last.ruling.places, *ruling.places)
+            ruling = replace(ruling, pieces=tuple(dict.fromkeys(pieces)), places=tuple(dict.fromkeys(places)))
         self._rulings.append(Dated(log, step, ruling))
 
     def _post(self, lines: Tally, log: int, step: int) -> None:
