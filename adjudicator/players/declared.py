@@ -8,8 +8,8 @@ from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.rules import columns
-from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.odds import Reckoning, combat_rules
 from wargame.game import Game
 from wargame.places import Place

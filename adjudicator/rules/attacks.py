@@ -1,18 +1,27 @@
 """Declaring an attack, and who may make one. A declaration is only a plan until it is rolled for."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from adjudicator.engine.actions import INHERITED, Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, illegal, listed, names, places_of
+from adjudicator.engine.findings import Finding, Owed, ids, listed, names, places_of
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb, can_wait, only_with
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import State
 from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.claims import TO
+from adjudicator.rules.fights import (
+    FIGHTS,
+    PLANS,
+    Plan,
+    blame,
+    fresh,
+    have_attacked,
+    have_defended,
+)
 from adjudicator.rules.inferred import Attackers, selections
 from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.odds import Odds, Reckoning, combat_rules
@@ -23,69 +32,6 @@ from wargame.terrain import PROHIBITED, Terrain
 COMBAT_ROLL = "combat-roll"
 Completion = Callable[[State, Place, tuple[str, ...]], tuple[str, ...] | None]
 """Adds to a declaration whatever must be in it. Mandatory attacks supply one."""
-
-
-class Plan(NamedTuple):
-    pieces: tuple[str, ...]
-    guessed: bool = False
-    inherited: bool = False
-    """Whether it was declared in a log that was not given, where its support may have been too."""
-    inferred: Attackers | None = None
-    carried: bool = False
-    """Whether it has outlasted a phase. The table has then dropped it, so the players may mean another."""
-
-
-class Fight(NamedTuple):
-    attackers: frozenset[str]
-    defenders: frozenset[str]
-    guessed: bool = False
-    """If so, only the attackers that its result has shown are recorded."""
-    corrected: bool = False
-    """Whether the players have put one of its units right since."""
-    guns: frozenset[str] = frozenset()
-    """The defender's, that fired in support."""
-    inferred: Attackers | None = None
-
-    @property
-    def units(self) -> frozenset[str]:
-        return self.attackers.union(
-            self.defenders, self.guns, self.inferred.likeliest if self.inferred else ()
-        )
-
-
-PLANS = Fact[Mapping[Place, Plan]]({})
-FIGHTS = Fact[tuple[Fight, ...]]((), "phase", about=lambda fight: fight.units)
-
-
-def have_attacked(state: State) -> set[str]:
-    return {id_ for fight in state[FIGHTS] for id_ in fight.attackers}
-
-
-def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
-    """A unit that shares in the result of an undeclared attack was surely in it."""
-    state[FIGHTS] = tuple(
-        fight._replace(attackers=fight.attackers | {attacker}) if fight.defenders == defenders else fight
-        for fight in state[FIGHTS]
-    )
-
-
-def have_defended(state: State) -> set[str]:
-    return {id_ for fight in state[FIGHTS] for id_ in fight.defenders}
-
-
-def fresh(state: State, defenders: Sequence[Piece]) -> list[Piece]:
-    """A unit that has retreated here from another attack adds nothing, and shares the result."""
-    attacked = have_defended(state)
-    return [unit for unit in defenders if unit.id not in attacked] or list(defenders)
-
-
-def blame(
-    target: Place, code: str, units: Sequence[Piece], message: str, rule: str = ""
-) -> Iterator[Finding]:
-    """A fault in an attack, if any units are guilty of it."""
-    if units:
-        places = tuple(dict.fromkeys((target, *places_of(units))))
-        yield illegal(code, f"{names(units)} {message}.", rule=rule, pieces=tuple(units), places=places)
 
 
 class Attack(Verb):

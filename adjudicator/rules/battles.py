@@ -28,9 +28,10 @@ from adjudicator.engine.rules import Rule, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules import exchanges
 from adjudicator.rules.advances import AdvancePaths
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, shown_attacking
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.bombardment import Guns
+from adjudicator.rules.fights import PLANS, shown_attacking
 from adjudicator.rules.leaders import is_leader, troops
 from adjudicator.rules.losses import Fate, Outcome, Standing, with_leaders
 from adjudicator.rules.movement import Movement

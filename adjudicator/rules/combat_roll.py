@@ -20,9 +20,10 @@ from adjudicator.engine.findings import (
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore, Claim, Leeway, Verb, only_with
 from adjudicator.engine.state import State
-from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, Fight, blame, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.claims import claims_about, result_words
+from adjudicator.rules.fights import FIGHTS, PLANS, Fight, blame, fresh
 from adjudicator.rules.inferred import Attackers, are_enough
 from adjudicator.rules.odds import CHOSEN_TABLE, Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults

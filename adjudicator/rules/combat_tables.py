@@ -8,9 +8,10 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.conditions import holds
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.rules.scene import Scene

@@ -7,9 +7,10 @@ from adjudicator.engine.findings import Finding, Owed, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import PLANS
 from wargame.game import Game
 from wargame.places import Place
 

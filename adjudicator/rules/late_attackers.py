@@ -8,7 +8,8 @@ from adjudicator.engine.findings import names
 from adjudicator.engine.hints import Hints, WeighsHints
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
+from adjudicator.rules.fights import PLANS, Plan
 from adjudicator.rules.inferred import selections
 from adjudicator.rules.odds import combat_rules
 

@@ -8,8 +8,9 @@ from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, plac
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule, can_wait, only_with
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, PLANS, Attack, have_attacked, have_defended
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.conditions import holds
+from adjudicator.rules.fights import FIGHTS, PLANS, have_attacked, have_defended
 from adjudicator.rules.odds import Odds, combat_rules
 from adjudicator.rules.scene import Scene
 from adjudicator.rules.zoc import Zones

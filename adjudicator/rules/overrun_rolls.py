@@ -6,9 +6,10 @@ from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.findings import Finding, ids, names, places_of
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.battles import LOSE, RETREAT
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import PLANS, Plan
 from adjudicator.rules.inferred import selections
 from adjudicator.rules.overruns import Overruns
 from wargame.game import Game

@@ -7,8 +7,9 @@ from adjudicator.engine.findings import Finding, ids, illegal, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
-from adjudicator.rules.attacks import COMBAT_ROLL, FIGHTS, Attack
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import FIGHTS
 from adjudicator.rules.odds import Odds, combat_rules
 from adjudicator.rules.restrictions import on_support
 from wargame.game import Game

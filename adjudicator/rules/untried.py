@@ -9,8 +9,9 @@ from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, nam
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State, itself
-from adjudicator.rules.attacks import FIGHTS, PLANS, Attack
+from adjudicator.rules.attacks import Attack
 from adjudicator.rules.combat_roll import NOT_TURNED
+from adjudicator.rules.fights import FIGHTS, PLANS
 from adjudicator.rules.odds import combat_rules
 from wargame.game import Game
 

@@ -8,8 +8,9 @@ import sys
 from dataclasses import replace
 from itertools import count, islice
 
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import PLANS, fresh
 from adjudicator.rules.odds import CHOSEN_TABLE
 from adjudicator.rules.picking import LAPSED
 from adjudicator.rules.supply import Supply

@@ -18,8 +18,9 @@ from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
 from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
 from adjudicator.games.next_war_poland.supply.us_units import comes_free
 from adjudicator.games.next_war_poland.territory.control import LANDED
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battles import Battles
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
 from adjudicator.rulings import Verdict

@@ -22,7 +22,7 @@ from adjudicator.games.visegrad.missions import (
     unfit,
 )
 from adjudicator.games.visegrad.names import other
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 from wargame.places import Place
 
 ABORT = 1

@@ -30,7 +30,8 @@ from adjudicator.games.visegrad.missions import (
 )
 from adjudicator.games.visegrad.names import other
 from adjudicator.games.visegrad.purchases import Buy
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.unexplained import Unexplained
 from wargame.places import Place
 

@@ -20,8 +20,9 @@ from adjudicator.games.visegrad.air_combat import (
 )
 from adjudicator.games.visegrad.missions import MISSIONS, Mission, assign, is_aircraft, over
 from adjudicator.games.visegrad.names import other
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.odds import Odds, Reckoning
 from wargame.charts import Chart
 from wargame.places import Place

@@ -12,7 +12,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.interdiction import INTERDICTED
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Mover, Way

@@ -19,7 +19,8 @@ from adjudicator.players.computer.outlook import Goal, Outlook
 from adjudicator.players.computer.results import by_preference, is_a_result
 from adjudicator.players.computer.worth import Worth
 from adjudicator.players.seat import Seat
-from adjudicator.rules.attacks import PLANS, Attack
+from adjudicator.rules.attacks import Attack
+from adjudicator.rules.fights import PLANS
 from wargame.places import Place
 from wargame.sequence import Moment
 

@@ -37,7 +37,8 @@ from adjudicator.games.next_war_poland.setting.theatre import (
 )
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import ENTERED, LANDED
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
 

@@ -26,7 +26,7 @@ from adjudicator.games.next_war_poland.setting.terms import ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import (
     nation_of,
 )
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 

@@ -13,7 +13,8 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, Attack, Plan, blame, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL, Attack
+from adjudicator.rules.fights import PLANS, Plan, blame, fresh
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.values import spell

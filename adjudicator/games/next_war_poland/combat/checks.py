@@ -14,9 +14,9 @@ from adjudicator.games.next_war_poland.combat.efficiency import Efficiency, Rati
 from adjudicator.games.next_war_poland.combat.results import first_owing
 from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.losses import Standing
 
 OTHER_WAY = 3

@@ -14,7 +14,8 @@ from adjudicator.games.next_war_poland.setting.markers import fresh_id
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_within
 from adjudicator.games.next_war_poland.supply.status import Logistics
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.fights import PLANS
 from wargame.places import Place
 
 POINTS, VP_EACH, EFFICIENCY_LOST = 12, 5, 3

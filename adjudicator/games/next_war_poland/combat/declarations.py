@@ -17,8 +17,9 @@ from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS, fresh
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.fights import PLANS, fresh
 from wargame.places import Place
 from wargame.wording import counted
 

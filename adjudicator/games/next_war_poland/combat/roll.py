@@ -27,9 +27,9 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import is_in_doubt
 from adjudicator.games.next_war_poland.supply.status import Logistics
-from adjudicator.rules.attacks import FIGHTS, PLANS, fresh
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
+from adjudicator.rules.fights import FIGHTS, PLANS, fresh
 from adjudicator.rules.odds import Reckoning
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rulings import Verdict

@@ -9,8 +9,8 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
-from adjudicator.rules.attacks import have_defended
 from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.fights import have_defended
 from wargame.places import Place
 
 

@@ -35,7 +35,8 @@ from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.wording import counted

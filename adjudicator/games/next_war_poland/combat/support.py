@@ -20,7 +20,7 @@ from adjudicator.games.next_war_poland.setting.theatre import is_a, is_within, n
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import MISSIONS_USED, site_harm, use_mission
 from adjudicator.games.next_war_poland.supply.status import Logistics
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 from wargame.places import Place
 from wargame.wording import counted
 

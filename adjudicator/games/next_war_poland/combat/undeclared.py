@@ -16,7 +16,7 @@ from adjudicator.games.next_war_poland.combat.support import (
 )
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 
 
 class Addition(NamedTuple):

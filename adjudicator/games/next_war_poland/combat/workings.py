@@ -22,7 +22,8 @@ from adjudicator.games.next_war_poland.movement.stacking import best_defenders, 
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HIGH_GROUND, is_a, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
-from adjudicator.rules.attacks import COMBAT_ROLL, PLANS
+from adjudicator.rules.attacks import COMBAT_ROLL
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.odds import Reckoning
 from adjudicator.rulings import Verdict
 from wargame.places import Place

@@ -9,8 +9,8 @@ from adjudicator.engine.findings import Finding, Owed, note, silent
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
-from adjudicator.rules.attacks import PLANS
 from adjudicator.rules.chart_rolls import RollOnChart
+from adjudicator.rules.fights import PLANS
 from wargame.sequence import SETUP
 
 

@@ -33,7 +33,7 @@ from adjudicator.games.next_war_poland.strikes.eligibility import (
     Eligibility,
 )
 from adjudicator.games.next_war_poland.strikes.targets import SHIPS_SEEN, Targets
-from adjudicator.rules.attacks import PLANS
+from adjudicator.rules.fights import PLANS
 
 BY_BUTTON = {
     "launch": Kind.CRUISE,
