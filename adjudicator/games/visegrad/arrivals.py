@@ -18,6 +18,12 @@ from wargame.places import Place
 from wargame.scenarios import Placement
 
 
+def _in_doubt(fault: Finding, doubt: str) -> Iterator[Finding]:
+    """The referee leaves it unchecked, and strict play still bars it."""
+    yield replace(fault, verdict=Verdict.UNCHECKED, message=f"{fault.message} {doubt}")
+    yield silent(fault.message)
+
+
 class VisegradReinforcements(Reinforcements):
     def may_wait(self, state: State, line: Placement) -> bool:
         # With the past unknown, an ally that is at war may have joined too late to be due yet.
@@ -28,8 +34,7 @@ class VisegradReinforcements(Reinforcements):
             events = {self.line_of(state, unit).event for unit in finding.pieces}
             if state[ROMANIA_IN_DOUBT] and events == {ROMANIA}:
                 doubt = "That is no fault if Russian units passed through more centers than the log shows."
-                yield replace(finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}")
-                yield silent(finding.message)
+                yield from _in_doubt(finding, doubt)
             else:
                 yield finding
 
@@ -60,10 +65,7 @@ class VisegradReinforcements(Reinforcements):
                 doubt = (
                     "That is no fault if a Russian unit passed through a western capital, as one may have."
                 )
-                yield replace(
-                    finding, verdict=Verdict.UNCHECKED, message=f"{finding.message} {doubt}", rule=own
-                )
-                yield silent(finding.message)
+                yield from _in_doubt(replace(finding, rule=own), doubt)
                 continue
             rule = "10.1" if lands and finding.code == "reinforcement.wrong-place" else own
             yield replace(finding, rule=rule) if finding.code.startswith("reinforcement.") else finding

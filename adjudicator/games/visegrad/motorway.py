@@ -103,14 +103,11 @@ class VisegradMovement(Movement):
         if JAM not in rolls and len(rolls) >= most:
             return
         owed = self._rolls_owed(state, leg.journey, leg.mover, route[-1])
-        if len(leg.journey.stops) >= len(route) - 2 > 0:
-            owed = max(owed, min(len(rolls), most))  # Dragged hex by hex and rolled for, it kept to the road.
-        if (
-            JAM in rolls
-            and route[-1] not in self.road
-            and Traffic(unit.id, (unit.id,), JAM) in state[TRAFFIC]
-        ):
-            owed = max(owed, min(len(rolls), most))  # Once it is in the jam, it is too late to go round.
+        went_hex_by_hex = len(leg.journey.stops) >= len(route) - 2 > 0
+        rolled_own_jam = JAM in rolls and Traffic(unit.id, (unit.id,), JAM) in state[TRAFFIC]
+        # Either shows that it kept to the road: once it is in the jam, it is too late to go round.
+        if went_hex_by_hex or (rolled_own_jam and route[-1] not in self.road):
+            owed = max(owed, min(len(rolls), most))
         rolls, went = (
             rolls[:owed],
             f"{unit.name} went from {route[0].id} to {route[-1].id}, which takes the E77",
