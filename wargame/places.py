@@ -1,7 +1,7 @@
 """Boards, and the places on and off them where a piece can be."""
 
 from dataclasses import field
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
@@ -12,15 +12,35 @@ from wargame.values import Row, Values
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
 
 
-class Place(NamedTuple):
-    """A hex, an area, a box, a cup or a space on a track."""
+class Place:
+    """A hex, an area, a box, a cup or a space on a track. It never changes.
+
+    Equal places are one object, so that the sets and tables of a route search need not look inside them.
+    """
+
+    __slots__ = ("board", "hex", "id", "kind")
+    _made: ClassVar[dict[tuple[object, ...], "Place"]] = {}
 
     id: str
     """A hex's printed name; `<track>.<label>` for a space. Unique in the game."""
     kind: PlaceKind
     board: str
     """Empty for a side's tray and dead pile, which lie beside the boards."""
-    hex: Hex | None = None
+    hex: Hex | None
+
+    def __new__(cls, id_: str, kind: PlaceKind, board: str, hex_: Hex | None = None) -> "Place":
+        place = object.__new__(cls)
+        place.id, place.kind, place.board, place.hex = id_, kind, board, hex_
+        return cls._made.setdefault((id_, kind, board, hex_), place)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Place, (self.id, self.kind, self.board, self.hex)
+
+    def __lt__(self, other: "Place") -> bool:
+        return self.id < other.id
+
+    def __repr__(self) -> str:
+        return f"Place({self.id!r}, {self.kind!r}, {self.board!r}, {self.hex!r})"
 
 
 @record

@@ -1,12 +1,13 @@
 """A player that chooses at random, but closes with the enemy so that games have fighting in them."""
 
 import random
-from bisect import bisect
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
 from itertools import groupby
+from math import log
 from operator import attrgetter
 
-from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Destinations, Form
+from adjudicator.engine.actions import END_PHASE, Action, Destinations, Form
 from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
@@ -35,20 +36,19 @@ def by_kind(book: Rulebook, actions: Sequence[Action], view: Callable[[], State]
     return kinds
 
 
-def some_kind(kinds: Mapping[Kind, Sequence[Action]], rng: random.Random, patience: int = PATIENCE) -> Kind:
+def weights(kinds: Mapping[Kind, Sequence[Action]], patience: int = PATIENCE) -> Iterator[float]:
     """Each is as likely as another, but drags are likelier, and a phase lasts about `patience` choices."""
-    if len(kinds) == 1:
-        return next(iter(kinds))
-    drag, cancel, total, totals = Form.DRAG, Form.CANCEL, 0.0, []
     for (verb, form, is_gamble), alike in kinds.items():
         if is_gamble:
-            total += GAMBLE
-        elif verb == END_PHASE or form is cancel:
-            total += 1 / patience
+            yield GAMBLE
+        elif verb == END_PHASE or form is Form.CANCEL:
+            yield 1 / patience
         else:
-            total += min(len(alike), 8) / 2 if form is drag else 1
-        totals.append(total)
-    return [*kinds][bisect(totals, rng.random() * total, hi=len(totals) - 1)]
+            yield min(len(alike), 8) / 2 if form is Form.DRAG else 1
+
+
+def some_kind(kinds: Mapping[Kind, Sequence[Action]], rng: random.Random, patience: int = PATIENCE) -> Kind:
+    return rng.choices([*kinds], [*weights(kinds, patience)])[0] if len(kinds) > 1 else next(iter(kinds))
 
 
 class Ranges:
@@ -76,19 +76,38 @@ class Ranges:
 
 
 class RandomPlayer:
-    """It draws a kind of action, takes the best of a few of that kind, and draws again if that is not allowed."""
+    """It draws a verb and a kind of action, takes the best of a few, and draws again if that is not allowed."""
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
         self._ranges: tuple[Hashable, Ranges] | None = None
+        self._weights = {END_PHASE: 1 / PATIENCE}
+        """What each verb weighed when its offers were last listed, where that was not 1 or less."""
 
     def choose(self, seat: Seat) -> Action | None:
-        action = self._among(seat, [*seat.anyones_offers(), NEXT_PHASE], are_offers=True)
-        return None if action is NEXT_PHASE else action
+        """Verbs race, each for a random time divided by its weight, so those that come late are never listed."""
+        usual, chance, listed = self._weights, self.rng.random, dict[str, dict[Kind, list[Action]]]()
+        race = sorted([(-log(1 - chance()) / usual.get(verb, 1), verb) for verb in (*seat.verbs, END_PHASE)])
+        while race:
+            time, verb = heappop(race)
+            if verb == END_PHASE:
+                if seat.may_stop:
+                    break
+            elif verb in listed:
+                if action := self._among(seat, listed[verb], are_offers=True):
+                    return action
+            elif offers := seat.anyones_offers(verb):
+                listed[verb] = by_kind(seat.book, offers, lambda: seat.view)
+                weight = sum(weights(listed[verb]))
+                heappush(race, (time * usual.get(verb, 1) / weight, verb))
+                usual[verb] = max(weight, 1)
+            else:
+                usual.pop(verb, None)
+        return None
 
-    def _among(self, seat: Seat, actions: Sequence[Action], are_offers: bool = False) -> Action | None:
+    def _among(self, seat: Seat, kinds: dict[Kind, list[Action]], are_offers: bool = False) -> Action | None:
         # Kinds, and the actions of each that is drawn, are sorted so that a seed always gives the same game.
-        kinds, tidied = dict(sorted(by_kind(seat.book, actions, lambda: seat.view).items())), set()
+        kinds, tidied = dict(sorted(kinds.items())), set()
         while kinds:
             kind = some_kind(kinds, self.rng)
             if kind not in tidied and kinds[kind][1:]:
@@ -97,10 +116,7 @@ class RandomPlayer:
             action = self._take(seat, kinds[kind])
             if not kinds[kind]:
                 del kinds[kind]
-            if action is NEXT_PHASE:
-                if seat.may_stop:
-                    return action
-            elif (not are_offers or seat.owns(action)) and (whole := self._finished(seat, action)):
+            if (not are_offers or seat.owns(action)) and (whole := self._finished(seat, action)):
                 return whole
         return None
 
@@ -110,7 +126,7 @@ class RandomPlayer:
         if steps is None:
             return action if seat.allows(action) else None
         if not isinstance(steps, Destinations):
-            return self._among(seat, list(steps))
+            return self._among(seat, by_kind(seat.book, list(steps), lambda: seat.view))
         places, to_enemy = sorted(steps.places(), key=attrgetter("id")), self._ranges_for(seat).to_enemy
         while places:
             place = min(self.rng.sample(places, min(len(places), FEW)), key=to_enemy)

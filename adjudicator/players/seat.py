@@ -57,18 +57,21 @@ class Seat:
 
     def offers_but(self, left_out: str) -> list[Action]:
         """Without one verb's, for a player that has its plans for that already."""
-        return sorted(filter(self.owns, dict.fromkeys(self.anyones_offers(left_out))), key=in_order)
+        offers = (offer for verb in self.verbs if verb != left_out for offer in self.anyones_offers(verb))
+        return sorted(filter(self.owns, dict.fromkeys(offers)), key=in_order)
 
-    def anyones_offers(self, left_out: str = "") -> list[Action]:
-        """Of the verbs that offer this side anything, in no set order. It `owns` only some."""
-        state, unwanted = self._state, (END_PHASE, left_out)
-        found: list[Action] = []
-        for verb in state.open_verbs():
-            offers = () if verb.id in unwanted else [*verb.offers(state)]
-            if offers and any(map(self.owns, offers)):
-                self.verbs_seen.add(verb.id)
-                found += offers
-        return found
+    @property
+    def verbs(self) -> list[str]:
+        """Those that may have something to offer, besides ending the phase."""
+        return [verb.id for verb in self._state.open_verbs() if verb.id != END_PHASE]
+
+    def anyones_offers(self, verb: str) -> list[Action]:
+        """One verb's, if it offers this side anything, in no set order. It `owns` only some."""
+        offers = [*self.book.verbs[verb].offers(self._state)]
+        if not (offers and any(map(self.owns, offers))):
+            return []
+        self.verbs_seen.add(verb)
+        return offers
 
     def owns(self, offer: Action) -> bool:
         state = self._state
