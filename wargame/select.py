@@ -49,6 +49,12 @@ def places(world: World, selector: str) -> tuple[Place, ...]:
     """In the order that the world lists them."""
     if selector in world.places:
         return (world.places[selector],)
+    if selector not in world.listed:
+        world.listed[selector] = _places(world, selector)
+    return world.listed[selector]
+
+
+def _places(world: World, selector: str) -> tuple[Place, ...]:
     found: set[str] = set()
     for group in alternatives(selector):
         wanted = sorted((_picked(world, word) for sought, word in group if sought), key=len)

@@ -67,6 +67,8 @@ class World:
         return self._links.get(pair(one, other), ())
 
     def routes_in(self, place: Place) -> tuple[Terrain, ...]:
+        if place not in self._on_routes:
+            return ()
         found = {way.id: way for other in self.neighbours(place) for way in self.routes_between(place, other)}
         return tuple(found.values())
 
@@ -112,14 +114,23 @@ class World:
         return {}
 
     @cached_property
-    def selected(self) -> dict[str, frozenset[Place]]:
+    def listed(self) -> dict[str, tuple[Place, ...]]:
         """And of each whole selector."""
+        return {}
+
+    @cached_property
+    def selected(self) -> dict[str, frozenset[Place]]:
+        """The same as sets."""
         return {}
 
     @cached_property
     def heights(self) -> dict[tuple[str, str], Number]:
         """Where `wargame.heights` remembers them."""
         return {}
+
+    @cached_property
+    def _on_routes(self) -> set[Place]:
+        return {place for route in self.routes for place in route.places}
 
     @cached_property
     def _order(self) -> dict[str, int]:

@@ -86,6 +86,11 @@ def only_with(*needs: "str | Fact[Any]") -> Callable[[Hook], Hook]:
     return note
 
 
+def only_when_owed(offers: Hook) -> Hook:
+    """For an `offers` that gives nothing until a duty names its verb."""
+    return only_with()(offers)
+
+
 class Rule:
     """Every hook does nothing until a subclass gives it work.
 

@@ -19,7 +19,7 @@ from wargame.values import Number
 from wargame.world import World
 
 if TYPE_CHECKING:
-    from adjudicator.engine.rulebook import Rulebook
+    from adjudicator.engine.rulebook import Awake, Rulebook
 
 Value = TypeVar("Value")
 Subject = str | Place
@@ -151,9 +151,7 @@ class State(Remembering):
 
     def owed(self) -> list[Owed]:
         """What the game waits for, the most pressing first."""
-        return self.remember(
-            "owed", lambda: [x for rule in self.book.awake(self).owing for x in rule.owed(self)]
-        )
+        return self.remember("owed", lambda: [x for rule in self.awake().owing for x in rule.owed(self)])
 
     def tallies(self) -> list[Tally]:
         return [tally for rule in self.book.rules for tally in rule.tallies(self)]
@@ -175,14 +173,18 @@ class State(Remembering):
         """What is owed and cannot wait."""
         found: list[Owed] | None = self._memo.get("duties")
         if found is None:
-            found = [x for rule in self.book.awake(self).pressing for x in rule.owed(self) if x.verbs]
+            found = [x for rule in self.awake().pressing for x in rule.owed(self) if x.verbs]
             self._memo["duties"] = found
         return found
+
+    def awake(self) -> "Awake":
+        found: Awake | None = self._memo.get("awake")
+        return found or self._memo.setdefault("awake", self.book.awake(self))
 
     def open_verbs(self) -> Sequence[Verb]:
         """Those that may have something to offer now."""
         duty = self.pressing
-        return [self.book.verbs[id_] for id_ in duty.verbs] if duty else self.book.awake(self).offering
+        return [self.book.verbs[id_] for id_ in duty.verbs] if duty else self.awake().offering
 
     def has_steps(self, action: Action) -> bool:
         """Whether more of it is still to be chosen."""
@@ -193,7 +195,7 @@ class State(Remembering):
         found: tuple[Finding, ...] | None = memo.get(action)
         if found is None:
             found = tuple(book.verbs[action.verb].objections(self, action))
-            for rule in book.awake(self).forbidding:
+            for rule in self.awake().forbidding:
                 found += tuple(rule.forbids(self, action))
             for rule in book.having(Rule.reconsidered):
                 found = tuple(filter(None, (rule.reconsidered(self, action, each) for each in found)))

@@ -129,7 +129,7 @@ class RandomPlayer:
             return self._among(seat, by_kind(seat.book, list(steps), lambda: seat.view))
         places, to_enemy = sorted(steps.places(), key=attrgetter("id")), self._ranges_for(seat).to_enemy
         while places:
-            place = min(self.rng.sample(places, min(len(places), FEW)), key=to_enemy)
+            place = min(self.rng.choices(places, k=FEW), key=to_enemy)
             if whole := self._finished(seat, steps.to(place)):
                 return whole
             places.remove(place)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import partial
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Destinations, Form
@@ -56,7 +56,7 @@ class Reinforcements(Verb):
                 self.schedule.setdefault(id_, later[0])
         has_phase = any("reinforcement" in phase.does for phase in self.game.sequence.phases.values())
         self.does = "reinforcement" if has_phase else "movement"
-        self.places = cache(lambda where: select.places(self.game.world, where))
+        self.places = partial(select.places, self.game.world)
         self.movement = self.book[Movement]
 
     # Games change these.

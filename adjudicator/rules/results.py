@@ -10,7 +10,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, note, silent
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Passage, Verb, only_with
+from adjudicator.engine.rules import Leeway, Passage, Verb, only_when_owed, only_with
 from adjudicator.engine.state import State
 from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.battle import Battle, Party
@@ -39,11 +39,14 @@ class ResultVerb(Verb):
         raise NotImplementedError
 
     def battle_for(self, state: State, action: Action) -> tuple[Battle, Party] | None:
-        unit = state[action.piece]
-        for battle, party in self.battles.concerning(state, unit.id) if unit.on_map else ():
-            if self.answers(state, action, battle, party):
-                return battle, party
-        return None
+        def work_out() -> tuple[Battle, Party] | None:
+            unit = state[action.piece]
+            for battle, party in self.battles.concerning(state, unit.id) if unit.on_map else ():
+                if self.answers(state, action, battle, party):
+                    return battle, party
+            return None
+
+        return state.remember((self.id, action), work_out)
 
     def fits(self, state: State, seen: Action) -> bool:
         return bool(state[BATTLES]) and self.battle_for(state, seen) is not None
@@ -106,7 +109,7 @@ class Loss(ResultVerb):
         is_loss = state[seen.piece].steps > 1 if seen.form is Form.FLIP else not is_on_map(seen.place)
         return is_loss and self.is_live(state, battle, party)
 
-    @only_with(BATTLES)
+    @only_when_owed
     def offers(self, state: State) -> Iterator[Action]:
         for _, party, unit in self.owing(state):
             exchange = combat_rules(self.game).exchange
@@ -149,7 +152,7 @@ class Retreat(ResultVerb):
             return None
         return self.battles.paths.objection(state, party.units[unit.id], unit.place, battle, party)
 
-    @only_with(BATTLES)
+    @only_when_owed
     def offers(self, state: State) -> Iterator[Action]:
         for battle, party, unit in self.owing(state):
             yield from self._ways(state, battle, party, unit)

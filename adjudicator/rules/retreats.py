@@ -182,9 +182,13 @@ class RetreatPaths(Rule):
         return party
 
     def ways_out(self, state: State, unit: Piece, battle: Battle, party: Party) -> list[Place]:
-        fronts = () if unit.id in party.standing else self.fronts(state, battle, party)
-        best = (self.best(state, unit, battle, party, front)[-1][1] for front in fronts)
-        return list(dict.fromkeys(place for places in best for place in places))
+        def work_out() -> tuple[object, list[Place]]:
+            fronts = () if unit.id in party.standing else self.fronts(state, battle, party)
+            best = (self.best(state, unit, battle, party, front)[-1][1] for front in fronts)
+            # The two are kept, so that no others can come to have their ids.
+            return (battle, party), list(dict.fromkeys(place for places in best for place in places))
+
+        return state.remember(("ways out", unit, id(battle), id(party)), work_out)[1]
 
     def is_trapped(self, state: State, unit: Piece, battle: Battle, party: Party) -> bool:
         fronts = party.front, self.book[Zones].front(state, party.side)

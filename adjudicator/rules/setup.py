@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Destinations, Form
@@ -190,8 +191,8 @@ class Setup(Verb):
         # A unit that is drawn from a cup may fill any row that is left.
         free = self._free(state, self._pools.get(unit.id, []), but_for=unit.id)[1]
         lines = free or [self.line_of(state, unit)]
-        places = dict.fromkeys(place for line in lines for place in select.places(state.world, line.where))
-        return [place for place in places if place != unit.place]
+        places = dict.fromkeys(chain.from_iterable(select.places(state.world, line.where) for line in lines))
+        return [place for place in places if place is not unit.place]
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece in self.lines(state) or (seen.piece in self._pools and state.moment.phase == SETUP)

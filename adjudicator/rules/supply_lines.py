@@ -158,12 +158,8 @@ class SupplyLines(Rule):
     def passed(self, state: State, passage: Passage) -> None:
         if self.rules.captured != "until-retaken":
             return
-        for place in dict.fromkeys((*passage.route[1:], passage.end)):
-            if (
-                place in self._any_source
-                and self.would_take(state, passage.unit, place)
-                and passage.enters({place})
-            ):
+        for place in self._any_source.intersection((*passage.route[1:], passage.end)):
+            if self.would_take(state, passage.unit, place) and passage.enters({place}):
                 state[CAPTURED] ^= {place}
 
     def _ends(self, state: State, side: str, doubtful: bool) -> tuple[frozenset[Place], frozenset[Place]]:

@@ -84,11 +84,14 @@ class Victory(Informant):
         if not (state[HOLDERS] or self._goals):
             return
         unit, side = passage.unit, state.position.side(passage.unit)
-        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+        holders, goals = state[HOLDERS], self._goals.get(side, ())
+        for place in dict.fromkeys(
+            p for p in (*passage.route[1:], passage.end) if p in holders or p in goals
+        ):
             if not (side and self.would_take(state, unit, place) and passage.enters({place})):
                 continue
             where = state.world.site(place).name or state.world.title(place)
-            if place in self._goals.get(side, ()):
+            if place in goals:
                 rule = self.game.rules.numbers.get("victory.sudden-death", "")
                 state.win_by(passage, side, f"{unit.name} has entered {where}", rule)
             else:

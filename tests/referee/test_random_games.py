@@ -107,9 +107,8 @@ def test_what_the_rules_keep_from_earlier_states_changes_no_answer(game):
 def test_a_rule_that_is_not_asked_has_nothing_to_say(game):
     for state, action, _, _ in played(game)[1]:
         book, awake = state.book, state.book.awake(state)
-        assert [
-            x for verb in book.verbs.values() if verb not in awake.offering for x in verb.offers(state)
-        ] == []
+        asked = {*(verb.id for verb in awake.offering), *(id_ for x in state.duties() for id_ in x.verbs)}
+        assert [x for id_, verb in book.verbs.items() if id_ not in asked for x in verb.offers(state)] == []
         assert [x for rule in book.rules if rule not in awake.owing for x in rule.owed(state)] == []
         assert [
             x for rule in book.rules if rule not in awake.forbidding for x in rule.forbids(state, action)

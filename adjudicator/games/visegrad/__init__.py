@@ -9,7 +9,7 @@ from adjudicator.games.visegrad.combat import (
     VisegradOdds,
     VisegradRoll,
 )
-from adjudicator.games.visegrad.cyberwar import Expend, LevelChoices, SetLevel
+from adjudicator.games.visegrad.cyberwar import Expend, LevelChoices, LevelLeftUnshown, SetLevel
 from adjudicator.games.visegrad.defections import Defect, DefectionRoll, VisegradSetup
 from adjudicator.games.visegrad.interdiction import Interdiction
 from adjudicator.games.visegrad.intervention import Intervention, VisegradEvents
@@ -24,6 +24,7 @@ RULES = adapted(
     Defect,
     LevelChoices,
     SetLevel,
+    LevelLeftUnshown,
     Expend,
     Buy,
     Fly,

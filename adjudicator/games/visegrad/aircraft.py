@@ -8,7 +8,7 @@ from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Verb, only_with
+from adjudicator.engine.rules import Leeway, Verb, only_when_owed, only_with
 from adjudicator.engine.state import State
 from adjudicator.games.visegrad.air_combat import ASKED, DOGFIGHTS
 from adjudicator.games.visegrad.missions import (
@@ -157,6 +157,7 @@ class SpokenSupport(Fly):
 
     def join(self, state: State) -> None: ...
 
+    @only_when_owed
     def offers(self, state: State) -> Iterator[Action]:
         return iter(())
 

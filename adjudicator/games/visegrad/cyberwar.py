@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from adjudicator.engine.actions import MARGIN, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, Tally, illegal, legal, note
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb, only_with
+from adjudicator.engine.rules import Leeway, Rule, Verb, can_wait, only_when_owed, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import RUSSIAN, other
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
@@ -201,13 +201,14 @@ class SetLevel(Verb):
                 each: before for each, before in state[LEVELS_BEFORE].items() if each != side
             }
 
-    @only_with(REVEALED)
+    @only_with("administration")
     def owed(self, state: State) -> Iterator[Owed]:
+        return self.to_match(state, (self.id,)) if "administration" in state.phase.does else iter(())
+
+    def to_match(self, state: State, verbs: tuple[str, ...] = ()) -> Iterator[Owed]:
         for side, _, wanted in self._unmatched(state):
-            verbs = (self.id,) if "administration" in state.phase.does else ()
-            yield Owed(
-                side, f"have {counted(wanted, 'marker')} on the Cyberwar Table, as chosen", verbs=verbs
-            )
+            what = f"have {counted(wanted, 'marker')} on the Cyberwar Table, as chosen"
+            yield Owed(side, what, verbs=verbs)
 
     def tallies(self, state: State) -> Iterator[Tally]:
         yield Tally(
@@ -217,6 +218,14 @@ class SetLevel(Verb):
 
     def _whose(self, side: str) -> str:
         return f"The {self.game.sides[side].name} Cyberwar Level"
+
+
+class LevelLeftUnshown(Rule):
+    """Once Administration is over, play goes on by the dials, whatever lies on the Table."""
+
+    @can_wait
+    def owed(self, state: State) -> Iterator[Owed]:
+        return iter(()) if "administration" in state.phase.does else self.book[SetLevel].to_match(state)
 
 
 class Expend(Verb):
@@ -230,6 +239,7 @@ class Expend(Verb):
         "cyberwar.declared-late", "The marker was given up only after the roll that it was for.", within=1
     )
 
+    @only_when_owed
     def offers(self, state: State) -> Iterator[Action]:
         for side in {duty.side: None for duty in state.duties() if self.id in duty.verbs}:
             for marker in markers(state, side, "track")[:1]:

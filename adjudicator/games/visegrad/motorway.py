@@ -68,7 +68,7 @@ class VisegradMovement(Movement):
         self.road = {place for place, _ in self.e77}
 
     def e77_steps(self, route: tuple[Place, ...]) -> int:
-        return sum(step in self.e77 for step in pairwise(route))
+        return sum(map(self.e77.__contains__, pairwise(route)))
 
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         finding, unit = super().fault(state, leg, to), leg.mover.unit
@@ -138,11 +138,11 @@ class VisegradMovement(Movement):
             fresh = {(start.place, 0, False) for start in journey.starts if not start.walked_in}
 
             def onward(node: Progress) -> list[tuple[Progress, int]]:
-                steps = (
-                    (end, price, (node[0], end) in self.e77)
-                    for end, price in mover.steps(node[0], node in fresh)
-                )
-                return [((end, node[1] + on_e77, on_e77), price) for end, price, on_e77 in steps]
+                (at, taken, _), e77 = node, self.e77
+                return [
+                    ((end, taken + 1, True) if (at, end) in e77 else (end, taken, False), price)
+                    for end, price in mover.steps(at, node in fresh)
+                ]
 
             for stop in (*journey.stops, None):
                 spread = Spread(reached, onward, as_price(mover.allowance))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, illegal, legal, listed, places_of, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Objective, Passage, Rule, Verb
+from adjudicator.engine.rules import Objective, Passage, Rule, Verb, only_when_owed
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import ALLIED, RUSSIAN, WIDER_WAR
 from adjudicator.rules.events import has_happened, record
@@ -131,6 +131,7 @@ class VictoryRoll(Verb):
         turn, last = state.moment.turn, self.book.last_turn
         return turn > last or (turn == last and "end" in state.phase.does)
 
+    @only_when_owed
     def offers(self, state: State) -> Iterator[Action]:
         if self._is_time(state) and not state[VICTORY_ROLLED]:
             yield self.action()
