@@ -220,8 +220,8 @@ class Claim(NamedTuple):
     """For any words of the kind: every result on the table."""
     right: str
     """For those that are true of this action."""
-    is_outcome: bool = False
-    """Whether it is said afterwards."""
+    outcome: str = ""
+    """For what is said afterwards: the truth, in words."""
 
 
 class Verb(Rule):

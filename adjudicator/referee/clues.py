@@ -42,16 +42,16 @@ class Clues:
             return 0
         talk = self.timeline.talk(index)
         claims = () if talk.is_silent else verb.claims(state, action)
-        return slips.BELIED * sum(talk.belies(*claim) for claim in claims)
+        return slips.BELIED * sum(talk.belies(each.kind, each.right, bool(each.outcome)) for each in claims)
 
     def miscalled(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:
         """Where the players call out another result than the roll has."""
         if not action.dice or (talk := self.timeline.talk(index)).is_silent:
             return None
-        claims = verb.claims(state, action)
-        for said in filter(None, (talk.called_out(c.kind, c.right) for c in claims if c.is_outcome)):
-            message = f"The chat calls the {action.total} {said}, but that is not its result."
-            return note(OTHER_RESULT, message, places=(action.place,) if action.place else ())
+        for claim in verb.claims(state, action):
+            if claim.outcome and (said := talk.called_out(claim.kind, claim.right)):
+                message = f"The chat calls the {action.total} {said}, but it gives {claim.outcome}."
+                return note(OTHER_RESULT, message, places=(action.place,) if action.place else ())
         return None
 
     def meant_otherwise(self, state: State, index: int, verb: Verb, action: Action) -> Finding | None:

@@ -188,14 +188,16 @@ class Meanings:
             return False if next(self.guesses.candidates(state, task), None) else None
         return any(not state.force(action).at_fault for _, action in meanings)
 
-    def _side_of(self, task: Task, state: State) -> str | None:
+    def _side_of(self, task: Task, state: State, even_at_fault: bool) -> str | None:
         meanings = self.of(state, task)
         if not meanings:
             # It may be all that shows of something that needs no sign, such as an overrun with no roll.
             guesses = self.guesses.candidates(state, task)
             meanings = [(verb, action) for verb, action in guesses if verb.unseen and not verb.unseen.code]
-        legal = (verb.side_of(state, action) for verb, action in meanings if not state.force(action).at_fault)
-        return next(legal, None)
+        for verb, action in meanings:
+            if (even_at_fault and verb.routine) or not state.force(action).at_fault:
+                return verb.side_of(state, action)
+        return None
 
     def _takes_something(self, state: State, entry: Entry | None) -> bool:
         action = entry.deed.action if entry else None

@@ -198,9 +198,13 @@ class Phases:
         return False
 
     def premature(
-        self, reading: Reading, task: Task, side_of: Callable[[State], str | None]
+        self, reading: Reading, task: Task, side_of: Callable[[State, bool], str | None]
     ) -> Iterator[Reading]:
-        """Read the sign in a phase that was ended just before it. `side_of` is None where it means nothing."""
+        """Read the sign in a phase that was ended just before it.
+
+        `side_of` is None where it means nothing, or is a fault and the player has not said that he pressed too soon.
+        """
+        is_owned_up_to = self.timeline.talk(task.at).has_just(NOT_DONE)
         passed: list[Entry] = []
         presses = 0
         for entry, before in reading.trail.revisable():
@@ -214,8 +218,7 @@ class Phases:
                 continue
             for start, old, kept in _as_it_may_have_been(before, task.sign.piece):
                 trail = self.trails.replay(start, [*kept, *(each for each in passed if each.idle)])
-                if trail and (side := side_of(trail.state)) is not None:
-                    is_owned_up_to = self.timeline.talk(task.at).has_just(NOT_DONE)
+                if trail and (side := side_of(trail.state, is_owned_up_to)) is not None:
                     own = side and side == reading.state.side and not is_owned_up_to
                     price = slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY
                     price += slips.PHASE_PASSED * (presses - 1) + slips.NUDGE * bool(old)

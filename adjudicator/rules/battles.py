@@ -383,10 +383,15 @@ class Battles(Rule):
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         for battle in (battle for battle in state[BATTLES] if self.is_overdue(state, battle)):
-            called, duty = battle.called(state.world.title), next(self._duties(state, battle), None)
-            if duty is None or duty.optional:
+            undone = [
+                f"the {self.game.sides[duty.side].name} player had to {duty.what}, and did not"
+                for duty in self._duties(state, battle)
+                if not duty.optional
+            ]
+            if not undone:
                 continue
-            message = f"After {called}, the {self.game.sides[duty.side].name} player had to {duty.what}, and did not."
+            called = battle.called(state.world.title)
+            message = f"After {called}, {'; '.join(undone)}."
             places, stand_in = (battle.target,), battle.reconstructed
             if not self.is_done(state, battle):
                 units = tuple(

@@ -18,7 +18,8 @@ def claims_about(rules: Combat, reckoning: Reckoning, roll: int) -> Iterator[Cla
     ]
     yield Claim(rf"\d\d?{TO}\d\d?", "|".join(f"{left}{TO}{right}" for left, right in pairs))
     if codes := result_words(rules):
-        yield Claim("|".join(codes.values()), codes.get(reckoning.result(roll), ""), is_outcome=True)
+        result = reckoning.result(roll)
+        yield Claim("|".join(codes.values()), codes.get(result, ""), f"{result} at {reckoning.column}")
 
 
 def result_words(rules: Combat) -> dict[str, str]:

@@ -121,7 +121,8 @@ def _against(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outco
         return _of(Standing.WRONG, "{} became disrupted, which the result does not call for", shaken)
     losses = _losses(duty, fates, enemy_strength)
     steady = [f for f in fates if duty.disrupt and not (f.dead or f.is_disrupted or f.was_disrupted)]
-    staying = [fate for fate in fates if fate.owes_retreat(duty)]
+    has_survivors = duty.loss != "eliminate" or _whole_units_due(duty, fates) < len(fates)
+    staying = [fate for fate in fates if has_survivors and fate.owes_retreat(duty)]
     unpaid = [fate for fate in fates if fate.lost < fate.extra(duty) and not fate.dead]
     if losses.standing is Standing.WRONG or not (staying or unpaid or steady):
         return losses
@@ -176,7 +177,7 @@ def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcom
         due_worth = Fraction(enemy_strength, 2) if duty.amount == HALF else enemy_strength
         short = due_worth - sum(fate.given for fate in fates)
         return _owed(f"eliminate units worth {spell(short)} more from {{}}", alive * (short > 0))
-    due = math.ceil(len(fates) / 2) if duty.amount == HALF else duty.amount or 0
+    due = _whole_units_due(duty, fates)
     if (short := due - (len(fates) - len(alive))) > 0:
         return _owed(f"eliminate {short} of {{}}" if len(alive) > short else "eliminate {}", alive)
     if reduced := [fate for fate in hurt if not fate.dead]:
@@ -184,6 +185,12 @@ def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcom
     if duty.amount != HALF and len(hurt) > due:
         return _of(Standing.WRONG, f"{{}} were eliminated, and the result calls for {due}", hurt)
     return Outcome(Standing.DONE)
+
+
+def _whole_units_due(duty: Duty, fates: Sequence[Fate]) -> int:
+    if duty.amount is None:
+        return len(fates)
+    return math.ceil(len(fates) / 2) if duty.amount == HALF else duty.amount
 
 
 def _owed(task: str, fates: Sequence[Fate]) -> Outcome:
