@@ -5,6 +5,7 @@ from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.defenses import Aaa, Detection, PressOn, Sam
 from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, GiveWay, Shot
+from adjudicator.games.next_war_poland.air.escorts import Accompany
 from adjudicator.games.next_war_poland.air.flak import AirCover, Flak
 from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.points import AirPoints, CapturedBase
@@ -88,7 +89,7 @@ from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.strikes.detection import Listening, Searching
 from adjudicator.games.next_war_poland.strikes.eligibility import Eligibility
 from adjudicator.games.next_war_poland.strikes.nuclear import Escalation, Fallout
-from adjudicator.games.next_war_poland.strikes.orders import Accompany, Aim, Send
+from adjudicator.games.next_war_poland.strikes.orders import Aim, Send
 from adjudicator.games.next_war_poland.strikes.repair import Demolition, Repair
 from adjudicator.games.next_war_poland.strikes.resolution import Strike, Survival
 from adjudicator.games.next_war_poland.strikes.targets import Targets

@@ -14,11 +14,9 @@ from adjudicator.games.next_war_poland.air.missions import (
     CREW,
     MISSIONS,
     SPECIAL_FORCES,
-    TRANSPORTS,
     Kind,
     Mission,
     launch,
-    update,
 )
 from adjudicator.games.next_war_poland.setting.steps import STEP, STRIKE_PHASE, Step, Stepped
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -44,7 +42,6 @@ BY_BUTTON = {
 }
 BY_WORD = {"aircraft": Kind.AIR, "helicopter": Kind.HELICOPTER, "hq": Kind.HQ, "artillery": Kind.ARTILLERY}
 MISSION_STEPS = (Step.FIRST_SPECIAL_FORCES, Step.AIR_SUPERIORITY, Step.SECOND_SPECIAL_FORCES, *STRIKE_PHASE)
-MOST_ESCORTS = 2
 
 
 class Send(Stepped, Gambles):
@@ -341,73 +338,3 @@ class Aim(Stepped):
         if action.form is Form.ADD:
             return f"put a {self.game.counters[action.option].name} marker in {self.at(action.place)}"
         return f"aim at {state[action.piece].name}"
-
-
-class Accompany(Stepped):
-    """An escort or a Wild Weasel joins the mission that is being named, or else its side's latest."""
-
-    id = "accompany"
-    forms = (Form.PRESS,)
-    buttons = ("escort", "suppress")
-    steps = (Step.AIR_STRIKES,)
-
-    def _mission(self, state: State, side: str) -> Mission | None:
-        flights = (m for m in (state[CREW], *reversed(state[MISSIONS])) if m and m.side == side and m.pieces)
-        mission = next(
-            (m for m in flights if m.kind in (Kind.AIR, Kind.AIR_SUPPORT, Kind.MINING, *TRANSPORTS)), None
-        )
-        return mission if mission and self.terms.advanced and not mission.rolls else None
-
-    def offers(self, state: State) -> Iterator[Action]:
-        for side in self.game.sides if state[MISSIONS] else ():
-            for button in self.buttons if self._mission(state, side) else ():
-                for piece in state.position.select(self.game.actions[button].on):
-                    action = Action(self.id, Form.PRESS, (piece.id,), option=button)
-                    if state.position.side(piece) == side and not self._objection(state, action):
-                        yield action
-
-    def fits(self, state: State, seen: Action) -> bool:
-        return bool(seen.piece and self._mission(state, self.side_of(state, seen)))
-
-    def _objection(self, state: State, action: Action) -> str:
-        piece, aircraft, mission = (
-            state[action.piece],
-            self.book[Aircraft],
-            self._mission(state, self.side_of(state, action)),
-        )
-        assert mission
-        either = action.option == "suppress" or self.uses("ready-escorts")
-        box = "ready" if either and aircraft.box(state, piece) == "ready" else SUPERIORITY
-        if why := aircraft.unready(state, piece, "air" if action.option == "escort" else "strike", box):
-            return why
-        if not aircraft.reaches(state, piece, mission.place):
-            return "it lacks the range"
-        return (
-            f"a mission may have {MOST_ESCORTS} of those"
-            if len(mission.escorts + mission.weasels) >= MOST_ESCORTS
-            else ""
-        )
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if why := self._objection(state, action):
-            piece = state[action.piece]
-            yield self.breach(
-                state,
-                "mission.not-able",
-                f"{piece.name} goes with the mission, but {why}.",
-                rule="S23.1",
-                pieces=(piece,),
-            )
-
-    def perform(self, state: State, action: Action) -> None:
-        mission = self._mission(state, self.side_of(state, action))
-        assert mission
-        if action.option == "escort":
-            joined = mission._replace(escorts=(*mission.escorts, action.piece))
-        else:
-            joined = mission._replace(weasels=(*mission.weasels, action.piece))
-        if mission is state[CREW]:
-            state[CREW] = joined
-        else:
-            update(state, joined)
-        self.book[Aircraft].land(state, action.piece)
