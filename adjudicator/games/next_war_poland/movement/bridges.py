@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import pairwise
 from typing import ClassVar
 
@@ -74,6 +73,7 @@ class Bridges(WarRule):
 
     def prepare(self) -> None:
         self._maps: dict[tuple[int, frozenset[Pair], frozenset[Pair]], World] = {}
+        self._crossings: dict[tuple[int, Place], tuple[list[Pair], list[Pair]]] = {}
 
     def is_unsure_near(self, state: State, place: Place) -> bool:
         return any(is_within(place, other, LONGEST_RETREAT) for other in state[UNSURE])
@@ -122,19 +122,27 @@ class Bridges(WarRule):
 
     def meant(self, state: State, marker: Piece) -> list[Pair]:
         """The hexsides that a marker may be for."""
-        world, place, meant = self._bare(state), marker.place, []
-        if place is None or not place.hex:
+        if marker.place is None or not marker.place.hex:
             return []
-        for other in world.neighbours(place):
-            terrain, key = {each.id for each in world.terrain_between(place, other)}, pair(place, other)
-            bridged = is_bridged(world, place, other)
-            if marker.counter.id == DESTROYED:
-                fits = bridged and bool(terrain & {*RIVERS, "water"})
-            else:
-                fits = key in state[DOWN] or (not bridged and bool(terrain & RIVERS))
-            if fits:
-                meant.append(key)
-        return meant
+        bridged, open_ = self.crossings(state, marker.place)
+        return (
+            bridged
+            if marker.counter.id == DESTROYED
+            else [*filter(state[DOWN].__contains__, bridged), *open_]
+        )
+
+    def crossings(self, state: State, place: Place) -> tuple[list[Pair], list[Pair]]:
+        """A hex's bridges, standing or not, and its river hexsides that have none."""
+        world = self._bare(state)
+        if (id(world), place) not in self._crossings:
+            bridged, open_ = self._crossings[id(world), place] = [], []
+            for other in world.neighbours(place):
+                terrain = {each.id for each in world.terrain_between(place, other)}
+                if is_bridged(world, place, other):
+                    bridged += [pair(place, other)] if terrain & {*RIVERS, "water"} else []
+                elif terrain & RIVERS:
+                    open_.append(pair(place, other))
+        return self._crossings[id(world), place]
 
     def _on_marker(self, state: State, marker: Piece, place: Place) -> Finding:
         meant, down = self.meant(state, marker), marker.counter.id == DESTROYED
@@ -163,26 +171,19 @@ class BridgeRoll(WarRoll):
     plain_die = 0.0
     cues: ClassVar[Mapping[str, str]] = {"bridge": r"bridg\w*|demol\w*"}
 
-    @cached_property
-    def _banks(self) -> frozenset[Place]:
-        """The hexes at the ends of a bridge."""
-        world = self.game.world
-        crossings = ([world.places[id_] for id_ in key] for key in world.hexsides)
-        return frozenset(end for ends in crossings if is_bridged(world, *ends) for end in ends)
-
     def _job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
         """The hexsides that it may work on, and the marker of a fallen bridge if that is the work."""
         bridges, place = self.book[Bridges], unit.place
-        if not (place and place.hex):
+        if not (place and place.hex and (own := bridges.crossings(state, place)[0])):
             return [], None
         for marker in state.position.select(DESTROYED):
             if keys := [key for key in bridges.meant(state, marker) if place.id in key]:
                 return keys, marker
-        return bridges.meant(state, Piece("", self.game.counters[DESTROYED], place)), None
+        return own, None
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in state.position.units(state.side) if "movement" in state.phase.does else ():
-            keys = self._job(state, unit)[0] if unit.place in self._banks and is_combat_unit(unit) else ()
+            keys = self._job(state, unit)[0] if is_combat_unit(unit) else ()
             if (
                 len(keys) == 1
                 and keys[0] not in state[TRIED]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import ClassVar, Unpack
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Details, Finding, illegal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule, Verb
@@ -161,12 +161,9 @@ class PieceThenPlace(Verb, WarRule):
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is not Form.DRAG:
             return None
-        return self._drags(state, action)
-
-    def _drags(self, state: State, pick: Action) -> Iterator[Action]:
-        """Lazily, as a list of pieces asks only whether each has a next step."""
-        places = state.remember(("places", pick), lambda: list(self.places(state, pick)))
-        yield from (Action(pick.verb, pick.form, pick.pieces, place, option=pick.option) for place in places)
+        return Destinations(
+            action, lambda: state.remember(("places", action), lambda: [*self.places(state, action)])
+        )
 
     def is_offered(self, state: State, action: Action) -> bool:
         pick = action._replace(place=None)
