@@ -59,3 +59,30 @@ def test_an_escort_shows_that_a_dragged_unit_flew():
     opening = OUTFLOWN[: OUTFLOWN.index("at 3322")] + "at germany-area us-82-hq\nat nato-ready af-f-16cj.1\n"
     rulings = judge(f"{opening}move us-82-hq riga\ndeclare suppress on af-f-16cj.1\n").rulings
     assert [ruling.code for ruling in rulings] == ["transport.legal"]
+
+
+OVERFLOWN = """
+game next-war-poland
+scenario defense-of-the-baltics
+blank flat
+empty
+turn 2 reaction-combat
+at 4002 pl-mi-24.1
+at 4006 ru-1-2gds
+at 4015 pl-6
+at 4014 ru-752-3
+attack 4014 with pl-6
+declare support on pl-mi-24.1
+"""
+
+
+def test_flak_that_a_log_leaves_in_doubt_has_one_result_in_strict_play():
+    in_a_log = judge(f"{OVERFLOWN}roll 1 for flak on pl-mi-24.1\n")
+    assert "defense.unknown" in {ruling.code for ruling in in_a_log.rulings}
+    state = judge(OVERFLOWN).state
+    for verb in ("declare-no-more", "declare-no-more", "fire-flak"):
+        state = state.apply(next(action for action in state.actions() if action.verb == verb))
+    for roll in state.actions():
+        after = state.apply(roll)
+        assert "defense.fired" in {finding.code for finding in after.findings}
+        assert not after[BY_HAND]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Details, Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
@@ -104,9 +105,10 @@ class LeftToPlayers(Verb, WarRule):
             procedure = "an Advanced procedure" if self.terms.advanced else "a procedure"
             message = f"I take the roll of {action.total} to be for {procedure} that is done by hand."
             is_expected = not action.option and self._is_rolling_time(state)
-            yield unchecked("action.unread", message, unlikely=-2.5 if is_expected else 3)
+            unlikely = -slips.LESS_COMMON if is_expected else slips.OCCASIONAL
+            yield unchecked("action.unread", message, unlikely=unlikely)
         elif action.form is Form.DRAG:
-            yield silent(unlikely=1)
+            yield silent(unlikely=slips.COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         if action.form is Form.DRAG:
@@ -133,7 +135,7 @@ class LeftToPlayers(Verb, WarRule):
         if not (start and end) or start == end:
             return
         if is_a(piece, "naval") and not (state[BY_HAND] and "naval" in state[BEGUN]):
-            yield silent(unlikely=-1)
+            yield silent(unlikely=-slips.COMMON)
         elif is_a(piece, "helicopter") and not mission_of(state, piece.id):
             moved = f"{piece.name} moved from {self.at(start)} to {self.at(end)} in {state.phase.name}"
             about = Details(rule="S6.5", pieces=(piece,), places=(start, end))
@@ -293,7 +295,7 @@ class UncheckedLoss(Verb, WarRule):
         else:
             message, rule = f"{unit.name} takes a loss that a roll in an earlier log may have called for.", ""
         # After a strike it is to be expected, and no slip that a later replacement puts back.
-        unlikely = -5.5 if state[STRUCK] else 0
+        unlikely = slips.TO_BE_EXPECTED if state[STRUCK] else 0
         yield unchecked(
             "loss.unknown", message, rule=rule, pieces=(unit,), places=places_of([unit]), unlikely=unlikely
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, names
 from adjudicator.engine.state import State
@@ -61,7 +62,7 @@ class Defense(MissionRoll):
             "hq": place is not None
             and (defenses.has_hq_near(state, foe, place) or defenses.has_ship_near(state, foe, place)),
             "helicopter": is_a(piece, "helicopter"),
-            "overflight": self.flights.overflight(state, mission),
+            "overflight": self.on_its_route(action, self.flights.overflight(state, mission)),
             "transport": mission.kind in TRANSPORTS,
             "hot-zone": place in zoc or mission.start in zoc,
             "weasels": sum(is_a(each, "weasel") for each in fliers),
@@ -135,7 +136,7 @@ class Sam(Defense):
     def meanings(self, state: State, seen: Action) -> list[Action]:
         mission = mission_of(state, seen.piece)
         if seen.option and mission and mission.detection == UNSEEN and not mission.loose:
-            return [seen._replace(amount=mission.number)]
+            return [self._action(mission, seen.piece)._replace(dice=seen.dice)]
         return list(super().meanings(state, seen))
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
@@ -161,9 +162,8 @@ class Aaa(Defense):
             return list(super().meanings(state, seen))
         cover = self.defenses.cover(state, mission)
         is_exposed = seen.piece not in mission.gone and (AAA, seen.piece) not in mission.rolls
-        return (
-            [seen._replace(amount=mission.number)] if cover and cover.aaa is not None and is_exposed else []
-        )
+        roll = self._action(mission, seen.piece)._replace(dice=seen.dice)
+        return [roll] if cover and cover.aaa is not None and is_exposed else []
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         mission, piece, cover = self.mission(state, action), state[action.piece], self.cover(state, action)
@@ -180,7 +180,7 @@ class PressOn(WarRoll):
 
     id = "press-on"
     buttons = ("press-on",)
-    plain_die = 3.0
+    plain_die = slips.OCCASIONAL
     steps = (Step.AIR_STRIKES,)
     codes = ("defense.fired", "defense.unknown")
 

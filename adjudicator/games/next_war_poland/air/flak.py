@@ -52,6 +52,7 @@ class Flak(MissionRoll):
         by_plane = mission.kind is Kind.AIR_TRANSPORT
         # Troops that land and march on were fired at somewhere else.
         marched = by_plane and bool(place.hex) and not theatre.has(place, AIRFIELDS)
+        here = self.on_its_route(action, None if marched else True)
         armour = any(unit.place == place or is_within(unit.place, place, 1) for unit in heavy)
         sites = self.defenses.has_site_near(state, foe, place, airfields=True)
         what = f"Air defense fire at {names(pieces)} {'leaving' if at_start else 'over'} {self.at(place)}"
@@ -59,18 +60,18 @@ class Flak(MissionRoll):
             {
                 "home": by_plane and theatre.home(place) == mission.side,
                 "escorts": mission.cover,
-                "armour": None if marched and armour else armour,
-                "sites": None
-                if marched and sites
-                else sites or self.defenses.has_ship_near(state, foe, place),
-                "overflight": not at_start and self.flights.overflight(state, mission),
+                "armour": armour and here,
+                "sites": here if sites else self.defenses.has_ship_near(state, foe, place),
+                "overflight": not at_start
+                and self.on_its_route(action, self.flights.overflight(state, mission)),
             }
         )
 
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         mission = self.mission(state, action)
         if "leaving" not in roll.what:
-            update(state, mission.having_rolled(FLAK_AT_START, action.piece))
+            mission = mission.having_rolled(FLAK_AT_START, action.piece)
+        update(state, mission._replace(by_plain_die=action.guessed))
         super().rolled(state, action, roll, result)
 
     def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:

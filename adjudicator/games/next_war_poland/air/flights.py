@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Owed, legal, names, note, unchecked
+from adjudicator.engine.findings import Finding, Owed, legal, names, note, unchecked
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import ABORTED, Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
@@ -227,7 +228,7 @@ class Flights(WarRule):
                 )
             )
 
-    def end_phase(self, state: State) -> None:
+    def unfinished(self, state: State) -> Iterator[Finding]:
         for mission in state[MISSIONS]:
             if is_open(mission) and mission.rolls and mission.place and mission.place in state[PLANS]:
                 pieces = tuple(state[id_] for id_ in mission.pieces)
@@ -235,7 +236,15 @@ class Flights(WarRule):
                     f"I took a die for air defense fire at {names(pieces)}, and saw none for the attack on "
                     f"{self.at(mission.place)}. If it was the combat roll, check its result."
                 )
-                state.say(unchecked("combat.unknown", message, pieces=pieces, places=(mission.place,)))
+                # Nobody drops an attack because the fire at its support has missed.
+                is_its_roll = mission.by_plain_die and not mission.hindrance
+                unlikely = slips.RULED_OUT if is_its_roll else slips.TO_BE_EXPECTED
+                yield unchecked(
+                    "combat.unknown", message, pieces=pieces, places=(mission.place,), unlikely=unlikely
+                )
+
+    def end_phase(self, state: State) -> None:
+        for mission in state[MISSIONS]:
             self._remark(state, mission)
 
     def owed(self, state: State) -> Iterator[Owed]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.choices import BOTH
 from adjudicator.engine.findings import Finding, note, silent
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
@@ -38,7 +40,13 @@ class MissionRoll(WarRoll):
         return next(iter(self.buttons))
 
     def _action(self, mission: Mission, piece: str) -> Action:
-        return Action(self.id, Form.ROLL, (piece,), amount=mission.number, option=self.button(mission))
+        """As it stands in a log, of whichever side."""
+        button = self.button(mission)
+        return Action(self.id, Form.ROLL, (piece,), amount=mission.number, option=button, by=BOTH)
+
+    def on_its_route(self, action: Action, holds: bool | None) -> bool | None:
+        """A log shows no route, which may leave a modifier in doubt. In strict play the flier avoids it."""
+        return holds if action.by else bool(holds)
 
     def is_held_up(self, state: State, mission: Mission) -> bool:
         """In strict play."""
@@ -52,7 +60,7 @@ class MissionRoll(WarRoll):
                 if due.roll in self.rolls and not (
                     waits or due.piece in busy or self.is_held_up(state, mission)
                 ):
-                    yield self._action(mission, due.piece)
+                    yield self._action(mission, due.piece)._replace(by="")
                 busy.add(due.piece)
 
     def ahead(self, state: State) -> Iterator[Action]:
@@ -100,14 +108,14 @@ class MissionRoll(WarRoll):
         mission, piece = self.mission(state, action), state[action.piece]
         if action.guessed:
             # Many players leave air defenses out, and a plain die is more often for a combat or a drop.
-            yield silent(unlikely=3)
+            yield silent(unlikely=slips.OCCASIONAL)
         first = next((each for each in self.ahead(state) if each.piece == piece.id), action)
         if first.amount != action.amount:
             where = self.at(mission.place) if mission.place else state[mission.target].name
             message = (
                 f"I take this roll to be for the {mission.kind} on {where}, though another was named first."
             )
-            yield note("mission.out-of-order", message, pieces=(piece,), unlikely=3)
+            yield note("mission.out-of-order", message, pieces=(piece,), unlikely=slips.OCCASIONAL)
         for due in self.flights.due(state, mission):
             if due.roll in self.rolls and due.piece == piece.id:
                 return

@@ -65,6 +65,8 @@ class Mission(NamedTuple):
     wavering: frozenset[str] = frozenset()
     """Those of them that may still press on."""
     intercepted: frozenset[str] = frozenset()
+    by_plain_die: bool = False
+    """Whether the last flak at it may have been some other roll."""
     loose: bool = False
     """Whether the players have been left to finish it by hand."""
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Owed, legal, unchecked
 from adjudicator.engine.pieces import Piece
@@ -125,7 +126,7 @@ class CapturedBase(WarRoll):
 
     id = "roll-for-base"
     buttons = ("captured",)
-    plain_die = 3.0
+    plain_die = slips.OCCASIONAL
     codes = ("base.captured", "air.unknown")
 
     def _is_taken(self, state: State, piece: Piece) -> bool:

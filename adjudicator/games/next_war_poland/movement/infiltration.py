@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, legal
 from adjudicator.engine.pieces import Piece
@@ -30,7 +31,7 @@ class Infiltration(WarRoll):
 
     id = "infiltrate"
     buttons = ("infiltrate",)
-    plain_die = 5.0
+    plain_die = slips.UNUSUAL
     cues: ClassVar[Mapping[str, str]] = {"infiltration": r"infil\w*"}
     codes = ("move.infiltration", "move.unknown")
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
 from adjudicator.engine.findings import (
@@ -42,7 +43,7 @@ LATER_SEGMENT = Leeway(
     "move.phase-unknown",
     "{} But this may be {later}, with the phase button forgotten.",
     verdict=Verdict.UNCHECKED,
-    price=21,
+    price=slips.VERY_RARE,
 )
 
 UNFIT = Fact[Mapping[str, str]]({}, "phase")
@@ -71,7 +72,7 @@ class Marches(Movement, WarRule):
     def mover(self, state: State, unit: Piece, allowance: Figure) -> March:
         side, theatre, control = state.position.side(unit), self.theatre, self.book[Control]
         front, start = self.zones.front(state, side, unit), self.start(state, unit)
-        slips = self._slips(unit, front.zoc)
+        ignored = self._ignored(unit, front.zoc)
         is_in_area = bool(start and not start.hex)
         held = state.remember(("enemy ground", side, is_in_area), lambda: self._held(state, side, is_in_area))
         stacks = state.remember(("tall stacks", side), lambda: self._tall_stacks(state, side))
@@ -80,8 +81,8 @@ class Marches(Movement, WarRule):
             self.ground(state, unit),
             allowance.value,
             front.enemies | self.marked_hexes(state, BEACHHEADS[enemy_of(side)]),
-            front.zoc - slips,
-            front.zoc - slips - front.friends,
+            front.zoc - ignored,
+            front.zoc - ignored - front.friends,
             self.game.rules.zoc or Zoc(),
             not self.is_immobile(unit),
             allowance.why,
@@ -95,7 +96,7 @@ class Marches(Movement, WarRule):
             gassed=state[LINGERING],
             interdicted=self.book[Damage].interdicted(state) if self.terms.advanced else {},
             crawls=is_a(unit, "hq", "artillery") and harm(state, unit) == 2,
-            slips=slips,
+            slips=ignored,
             enemy_ground=held,
             clearing=unit.id not in state[JOURNEYS] and control.is_clearing(state, unit),
         )
@@ -113,7 +114,7 @@ class Marches(Movement, WarRule):
         sizes = Counter([unit.place for unit in state.position.units(side)])
         return [place for place, size in sizes.items() if size > 2 and place and place.hex]
 
-    def _slips(self, unit: Piece, zoc: frozenset[Place]) -> frozenset[Place]:
+    def _ignored(self, unit: Piece, zoc: frozenset[Place]) -> frozenset[Place]:
         is_light = unit.counter.movement_class == "light"
         return zoc - self.theatre.where(", ".join(sorted(OPEN_GROUND))) if is_light else frozenset()
 
@@ -156,7 +157,7 @@ class Marches(Movement, WarRule):
             return ""
         why = state[UNFIT][unit.id] if unit.id in state[UNFIT] else self._unready(state, unit)
         zoc = self.zones.front(state, state.position.side(unit)).zoc
-        if not why and unit.place in zoc and unit.place not in self._slips(unit, zoc):
+        if not why and unit.place in zoc and unit.place not in self._ignored(unit, zoc):
             return "it starts in an enemy zone of control"
         return why
 
@@ -234,7 +235,8 @@ class Marches(Movement, WarRule):
 
     def in_later_phase(self, state: State) -> Leeway:
         # With nothing to exploit, players go straight on from Elite Reaction to Reaction Movement.
-        return LATER_SEGMENT._replace(price=-4) if state.moment.phase == ELITE_REACTION else LATER_SEGMENT
+        is_usual = state.moment.phase == ELITE_REACTION
+        return LATER_SEGMENT._replace(price=-slips.BUTTON_FORGOTTEN) if is_usual else LATER_SEGMENT
 
     def idle_weight(self, state: State) -> float | None:
         return IDLE_WEIGHTS.get(state.moment.phase)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Cause,
@@ -65,7 +66,7 @@ class UnsaidMeans(Means):
     id = "unsaid-transport"
     forms = ()
     buttons = ()
-    unseen = Leeway(price=-3.5)
+    unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
     unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "accompany", "roll-contested-move")
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:

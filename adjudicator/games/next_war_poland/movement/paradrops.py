@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Finding,
@@ -33,8 +34,6 @@ from wargame.charts import BLANK, Chart, ChartResult, DieModifier
 from wargame.game import Game
 from wargame.places import Place
 
-OTHER_WAYS_THERE = 4.0
-"""A plain die is then only a little likelier to be for a drop than for nothing."""
 ROLLED = Fact[frozenset[str]](frozenset(), "phase")
 
 
@@ -74,7 +73,8 @@ class Paradrop(Means, HasOdds):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from super().objections(state, action)
         if action.guessed:
-            yield silent(unlikely=OTHER_WAYS_THERE)
+            # With other ways there, a plain die is only a little likelier to be for a drop than for nothing.
+            yield silent(unlikely=slips.UNUSUAL)
 
     def fits(self, state: State, seen: Action) -> bool:
         if not seen.pieces:

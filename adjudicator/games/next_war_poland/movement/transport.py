@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Finding,
@@ -40,10 +41,6 @@ from adjudicator.rules.mover import Mover
 from adjudicator.rules.travel import JOURNEYS, LAST_MOVED
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place
-
-AFTER_A_DRAG = 2.5
-"""A second drag more likely puts a march right than turns it into a flight, which would use up lift."""
-
 
 TRIPS = Fact[tuple[Trip, ...]]((), "turn")
 DECLARED = Fact[Mapping[str, str]]({}, "phase")
@@ -208,7 +205,8 @@ class Transport(PieceThenPlace):
         unit, to = self.marches.ends(state, action)
         yield from self.against(state, unit, to, self._means(state, action))
         if unit.id in state[JOURNEYS] and not self._means(state, action):
-            yield silent(unlikely=AFTER_A_DRAG)
+            # A second drag more likely puts a march right than turns it into a flight, which would use up lift.
+            yield silent(unlikely=slips.OCCASIONAL)
 
     def perform(self, state: State, action: Action) -> None:
         unit, to = self.marches.ends(state, action)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, unchecked
 from adjudicator.engine.pieces import Piece
@@ -128,7 +129,7 @@ class Blows(WarRule):
 class CollateralDamage(WarRoll):
     id = "roll-collateral"
     buttons = ("collateral",)
-    plain_die = 3.0
+    plain_die = slips.OCCASIONAL
     steps = (Step.FIRST_SPECIAL_FORCES, Step.SECOND_SPECIAL_FORCES, Step.COLLATERAL_DAMAGE)
     codes = ("strike.collateral", "strike.unknown")
 

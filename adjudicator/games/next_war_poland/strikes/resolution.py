@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, silent
 from adjudicator.engine.pieces import Piece
@@ -52,7 +53,7 @@ class Strike(MissionRoll):
         if action.form is Form.MARK and action.option in MARKS and action.piece not in state[HARM]:
             missions = (self.mission(state, roll) for roll in self.ahead(state))
             if action.verb == Otherwise.id and any(mission.target == action.piece for mission in missions):
-                yield silent(unlikely=-2)
+                yield silent(unlikely=-slips.LESS_COMMON)
 
     def _is_in_vain(self, state: State, mission: Mission, piece: Piece) -> str:
         target = state[mission.target]

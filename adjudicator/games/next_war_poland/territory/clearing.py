@@ -150,6 +150,8 @@ class Clearing(HasOdds, WarRule):
             why
             and self.control.holder(state, place) == self.side_of(state, action)
             and place not in state[TRIED]
+            # Open ground changes hands as Reorganization ends, so a later phase is no excuse.
+            and ("reorganization" in state.phase.does or not place.hex or self.theatre.is_built_up(place))
         ):
             yield unchecked("clearing.needless", f"{roll}, which its side already controls.", **about)
         elif why:
