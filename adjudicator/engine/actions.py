@@ -68,6 +68,7 @@ class Action(NamedTuple):
     by: str = ""
     """The side in whose log it stands, as far as that can be told. Only a game with a verb for `SAY` is told."""
     remarks: tuple[Remark, ...] = ()
+    """The line of chat; or for a roll, what is said straight after it."""
 
     @property
     def piece(self) -> str:

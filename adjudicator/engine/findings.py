@@ -55,10 +55,17 @@ class Finding:
     """For an objection: how much more than its verdict it counts against a reading. A fault counts 30."""
     ledger: "Tally | None" = None
     """Lines for a running account, which a report gathers by title and gives their logs and steps."""
+    evident: bool = False
+    """Whether the players' own declarations show a fault, however the dice and the chat around it are read."""
 
     @property
     def is_fault(self) -> bool:
         return self.verdict is Verdict.ILLEGAL
+
+    @property
+    def is_account(self) -> bool:
+        """Whether it only tells how its cause is read. It then stands there, though a later log shows it."""
+        return bool(self.cause and self.subject) and self.verdict in (Verdict.LEGAL, Verdict.NOTE)
 
 
 class Details(TypedDict, total=False):

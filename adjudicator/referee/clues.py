@@ -66,7 +66,7 @@ class Clues:
         ]
         is_called = any(talk.called_out(roll.outcomes, "") for roll in rolls if roll.outcomes)
         is_heralded = any(talk.has_just(roll.heralds) for roll in rolls)
-        if not (is_called or is_heralded) or verb.is_offered(state, action._replace(cues=())):
+        if not (is_called or is_heralded) or verb.is_offered(state, action._replace(cues=(), remarks=())):
             return None
         message = f"The chat speaks of an attack, but the play fits only if the {action.total} was for none."
         price = slips.DIE_PASSED_OVER if is_called else slips.ELSEWHERE

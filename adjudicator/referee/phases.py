@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from adjudicator.engine import slips
-from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
+from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action, Form
 from adjudicator.engine.findings import Finding, note, unchecked
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Rule
@@ -82,13 +82,20 @@ class Phases:
         )
 
     def _was_passed_over(self, reading: Reading, shown: Moment) -> bool:
-        """Whether the reading has left this phase behind only by supposing a forgotten press."""
+        """Whether the reading had left this phase behind, by supposing a forgotten press, before it was shown."""
         for entry in reading.trail.back():
             if self.order(entry.moment) < self.order(shown):
                 break
             if entry.moment == shown and entry.deed.action == NEXT_PHASE._replace(guessed=True):
-                return True
+                return self.timeline.events[entry.deed.at].shown != shown
         return False
+
+    def _is_belied(self, reading: Reading, sign: Action) -> bool:
+        """Whether a side moves in the very phase that it has pressed on to, which the reading has passed over."""
+        state, shown = reading.state, self.timeline.events[reading.at].shown
+        is_move = sign.form is Form.DRAG and "movement" in state.game.sequence.phase(shown).does
+        is_its_own = is_move and state.side_in(shown) == state.position.side(state[sign.piece])
+        return is_its_own and self._was_passed_over(reading, shown)
 
     def _gone_back(self, reading: Reading, shown: Moment) -> Reading:
         ruling = note if self.timeline.events[reading.at].correcting else unchecked
@@ -149,6 +156,7 @@ class Phases:
                     remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
                     found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
                     found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
+                    found = found.paying(slips.BUTTON_BEHIND * self._is_belied(reading, task.sign))
                 origin = found if task.origin and not found.todo else None
                 yield found.doing(task._replace(rephased=True, origin=origin))
             if not legal and count < most:

@@ -107,6 +107,9 @@ class Reader:
             sign = sign._replace(
                 cues=tuple(name for name, words in self._cues.items() if talk.has_just(words))
             )
+        if sign and sign.dice and self._chat:
+            after, read = self.timeline.said_after(reading.at), self._chat.remarks
+            sign = sign._replace(remarks=tuple(r._replace(by=by) for text, by in after for r in read(text)))
         if self._chat and isinstance(event, ev.Said):
             sign = Action("", Form.SAY, by=seen.by, remarks=self._chat.remarks(event.text))
         elif sign and seen.by:

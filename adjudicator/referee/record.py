@@ -47,7 +47,8 @@ class Record:
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
             is_plain = finding.code.startswith(ON_THE_MAP) and not finding.code.endswith("wrong-phase")
             since = index - (NEAR if is_plain else CROWD_LASTS)
-            if finding.is_fault and any(_casts_doubt(each, since, entry.deed.at) for each in crowded):
+            is_doubted = finding.is_fault and not finding.evident
+            if is_doubted and any(_casts_doubt(each, since, entry.deed.at) for each in crowded):
                 doubt = (
                     "But I may have misread the dice or the chat before it, so please check this one by hand."
                 )
@@ -58,7 +59,8 @@ class Record:
                 finding = replace(
                     finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message
                 )
-            self.write(finding, *_when(line, index), entry.moment)
+            moment = finding.cause.moment if finding.cause and finding.is_account else None
+            self.write(finding, *_when(line, index), moment or entry.moment)
 
     def _is_unsure_of_phase(self, line: Timeline, index: int, moment: Moment) -> bool:
         """Whether it is a guess among several in which a side moves, and no rules of the game's own tell them apart."""
@@ -71,10 +73,7 @@ class Record:
             self._post(finding.ledger, log, step)
         earlier = self._subjects.pop(finding.subject, None)
         if earlier is not None:
-            old, self._rulings[earlier] = self._rulings[earlier], None
-            if old and finding.cause and old.ruling.code == finding.code and not finding.is_fault:
-                # A new account of the same roll stands where the first did, though a later log shows it.
-                log, step, moment = old.log, old.step, Moment(old.ruling.turn, old.ruling.phase)
+            self._rulings[earlier] = None
         if not finding.code:
             return
         if finding.subject and not finding.is_fault:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
-from adjudicator.engine.actions import COMBAT, MARGIN, Action, Form
+from adjudicator.engine.actions import COMBAT, HANDLING, MARGIN, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat.names import Names
@@ -106,7 +106,7 @@ class Timeline:
         for sign in filter(None, (seen.sign for seen in self.events[start + 1 : end])):
             if sign.form is Form.AIM and (piece in sign.pieces or (shown and sign.place == shown.place)):
                 targets.add(sign.place)
-            elif sign.dice and sign.place in targets:
+            elif sign.dice and (sign.place in targets or (targets and not sign.option)):
                 return True
         return False
 
@@ -195,6 +195,14 @@ class Timeline:
         if until_roll and isinstance(until_roll[0].event, ev.Said) and not leads_in:
             latest.append(afterwards[0])
         return Talk(latest, earlier, afterwards, picked, index, phase_began)
+
+    def said_after(self, index: int) -> Iterator[tuple[str, str]]:
+        """Each line, and whose it surely is, until something more is declared or rolled or the phase ends."""
+        for seen in self.events[index + 1 : index + TALK_LASTS]:
+            if isinstance(seen.event, ev.Said):
+                yield seen.event.text, seen.by
+            elif not (seen.sign and seen.sign.form in HANDLING):
+                return
 
     def ends_presses(self, index: int) -> bool:
         """Whether a press of the phase button is the last of its run."""

@@ -185,7 +185,7 @@ class Trails:
         cause = _find(before, finding.cause) if finding.cause else None
         if cause is None:
             return index, finding
-        at = self._in_this_log(cause.deed.at, index)
+        at = cause.deed.at if finding.is_account else self._in_this_log(cause.deed.at, index)
         is_from_earlier_log = finding.is_fault and not finding.subject and 0 <= cause.deed.at != at
         return at, replace(finding, subject=Since(cause.deed.at)) if is_from_earlier_log else finding
 

@@ -331,8 +331,8 @@ class Battles(Rule):
         )
         self.report(state, done, unit)
 
-    def report(self, state: State, done: Battle, unit: Piece) -> None:
-        """If what this unit has just done was the last that the result calls for."""
+    def report(self, state: State, done: Battle, unit: Piece, is_late: bool = False) -> None:
+        """If what this unit has just done was the last that the result calls for. A late report stands at the roll."""
         if done.faulted or not self.is_done(state, done):
             return
         title, defenders = state.world.title, done.defenders
@@ -340,11 +340,8 @@ class Battles(Rule):
             now for party in done.parties for id_, now in party.now.items() if now != party.units[id_]
         )
         message = f"{done.called(title)} is carried out: {'; '.join(done.deeds(title))}."
-        state.say(
-            legal(
-                "result.carried-out", message, pieces=changed, places=(done.target,), subject=_subject(done)
-            )
-        )
+        account = legal("result.carried-out", message, pieces=changed, places=(done.target,))
+        state.say(replace(account, subject=_subject(done), cause=_roll(done) if is_late else None))
         chose = len(duties(defenders.effects)) > 1 or (
             combat_rules(self.game).retreat.chosen_by == "owner"
             and any(fate.retreated for fate in self._known_fates(state, done, defenders))

@@ -76,7 +76,7 @@ class CombatRoll(Verb):
             aimed = [roll for roll in rolls if roll.place == seen.place]
             rolls = aimed or [roll for roll in rolls if seen.place and seen.piece in roll.pieces]
         return [
-            roll._replace(dice=seen.dice, cues=seen.cues)
+            roll._replace(dice=seen.dice, cues=seen.cues, remarks=seen.remarks)
             for roll in rolls
             if len(seen.dice) in (0, self.dice)
         ]

@@ -1,10 +1,11 @@
 """A unit's move so far in one phase, how it can go on, and why it cannot."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from adjudicator.engine.figures import Figure
-from adjudicator.engine.findings import Finding, illegal
+from adjudicator.engine.findings import Finding, illegal, names
+from adjudicator.engine.pieces import Piece
 from adjudicator.engine.records import record
 from adjudicator.rules.mover import Mover, Start, Way
 from adjudicator.rules.search import POINT, as_points, as_price
@@ -57,9 +58,17 @@ class Journey:
 
 
 def explain(
-    journey: Journey, mover: Mover, to: Place, unit_of: str, has_room: Callable[[Place], bool]
+    journey: Journey,
+    mover: Mover,
+    to: Place,
+    unit_of: str,
+    has_room: Callable[[Place], bool],
+    enemies: Sequence[Piece],
 ) -> Finding:
-    """Why a move is illegal, with the arithmetic. `unit_of` is what movement points are called."""
+    """Why a move is illegal, with the arithmetic.
+
+    `unit_of` is what movement points are called, and `enemies` stand where it ends.
+    """
     unit, done = mover.unit, journey.way
     title, limit = mover.ground.world.title, as_price(mover.allowance)
     origin = "entering the map" if journey.arriving else title(journey.starts[0].place)
@@ -85,7 +94,8 @@ def explain(
         )
 
     if to in mover.enemies:
-        return fault("move.enemy-hex", f"{move} enters a hex that the enemy holds.")
+        holders = names(enemies) if enemies and not any(each.hidden for each in enemies) else "the enemy"
+        return fault("move.enemy-hex", f"{move} ends in a hex that is held by {holders}.")
     if leg is None:
         return fault(
             "move.no-route", f"{move} has no route: prohibited terrain or the enemy is in the way.", True

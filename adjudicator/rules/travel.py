@@ -111,9 +111,9 @@ class Travel(Rule):
             return found
         if journey.arriving and not (journey.way.route and not journey.next_starts[0].stops):
             return explain_entry(journey, mover, to, self.rules.points)
-        return explain(
-            journey, mover, to, self.rules.points, partial(self.book[Stacking].has_room, state, unit)
-        )
+        side, has_room = state.position.side, partial(self.book[Stacking].has_room, state, unit)
+        enemies = [other for other in state.position.units_at(to) if side(other) != side(unit)]
+        return explain(journey, mover, to, self.rules.points, has_room, enemies)
 
     def inspect(self, state: State, leg: Leg, way: Way) -> Iterable[Finding]:
         """A game's own objections to a drag that has a legal route."""

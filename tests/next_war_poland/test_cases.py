@@ -46,5 +46,9 @@ def test_a_result_that_a_later_log_reworks_stays_at_its_roll():
         flip ru-138-6
         log
         phase 2 reaction-movement"""
-    (account,) = (each for each in casebook.judge(orders).rulings if each.code == "combat.resolved")
-    assert (account.step, account.phase, "gives 1/-" in account.message) == (11, "initiative-combat", True)
+    codes = ("combat.resolved", "combat.assumed", "result.carried-out")
+    rulings = [each for each in casebook.judge(orders).rulings if each.code in codes]
+    assert [(each.code, each.step, each.phase) for each in rulings] == [
+        (code, 11, "initiative-combat") for code in codes
+    ]
+    assert "gives 1/-" in rulings[0].message

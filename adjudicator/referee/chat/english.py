@@ -38,8 +38,9 @@ FILLER = r"the|my|our|an?|and|both|also|of|corps|divs?|divisions?|remaining|last
 """It may stand in a list of units."""
 AFTER_A_COUNT = r"x|of|my|your|our|the|last|remaining|points?|attack|non|[a-z]+(?:ian|ied|ish)"
 COUNTS = {"a": 1, "an": 1, "single": 1, "both": 2}
-_UNIT = r"(?:(?:the |my )?(?:[A-Z][a-z]+ )?\b\d+(?:st|nd|rd|th)(?: [A-Z]\w+)*+|[Tt]he [A-Z][a-z]+s\b)"
-LISTED = r"\d+|(?<=[Tt]he )[A-Z][a-z]+s\b(?! \d)"
+_NUMBER = r"\b(?:\d+(?:st|nd|rd|th)|\d+/\d+|\d\d\d?)\b"
+_UNIT = rf"(?:(?:the |my )?(?:[A-Z][a-z]+ )?{_NUMBER}(?: [A-Z]\w+)*+|[Tt]he [A-Z][a-z]+s\b)"
+LISTED = r"\d+(?:/\d+)?|(?<=[Tt]he )[A-Z][a-z]+s\b(?! \d)"
 """The word that tells each unit of a list."""
 LIST_OF_UNITS = rf"{_UNIT}(?:, {_UNIT})*,? (?:and|&|\+) {_UNIT}(?! [a-z]+s\b)"
 """For text as it was typed. In `with the 12th, and the 20th hits 1918` the last has a verb of its own."""

@@ -36,7 +36,7 @@ def nicknames(name: str) -> tuple[str, ...]:
 def goes_by(counter: Counter, word: str) -> bool:
     """By its number, or as one of `the Czechs`, `the Rifles` or `the marines`."""
     if not word.endswith("s"):
-        return nicknames(counter.name)[0] == word
+        return word in nicknames(counter.name)
     return not {word, word[:-1]}.isdisjoint(words_of(f"{counter.name} {counter.front.symbol}"))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent
 from adjudicator.engine.pieces import Piece
@@ -22,15 +23,12 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
-REWORKED, UNSAID, NEVER_FOUGHT = 4.0, 1.5, 10.0
-AFTER_OTHER_MOVES = 31.0
-"""A result that is begun only after other units have moved is barely likelier than a fault."""
 
 
 def price_of(reworked: Battle) -> float:
     cell = cell_of(reworked)
     # A result that counts support which was wrongly declared is likelier than one that is simply wrong.
-    return -1 if cell.remarks[1].is_fault else REWORKED + UNSAID * min(cell.doubts, 2)
+    return -slips.COMMON if cell.doubts < 0 else slips.UNSEEN + slips.BELIED * min(cell.doubts, 2)
 
 
 class Aftermath(Battles, WarRule):
@@ -105,6 +103,9 @@ class Aftermath(Battles, WarRule):
             # Nobody checks efficiency for a retreat unless he has read one from the table.
             if not cell.retreats and any(check.purpose != SHAKEN for check in cell_of(battle).checks):
                 continue
+            losers = (f.unit.id for party in other.parties for f in self.fates(state, other, party) if f.lost)
+            if cell.passed_over and not cell.passed_over.isdisjoint(losers):
+                continue
             if other.result == battle.result or self.wrong_in(state, other):
                 continue
             if not other.advanced() or self.may_advance(state, other):
@@ -157,7 +158,9 @@ class Aftermath(Battles, WarRule):
             if self.is_overdue(state, battle) and (index := reworking(state, battle)) is not None:
                 at = state[BATTLES].index(battle)
                 self.rework(state, battle, index)
-                self.report(state, state[BATTLES][at], next(iter(battle.attackers.units.values())))
+                self.report(
+                    state, state[BATTLES][at], next(iter(battle.attackers.units.values())), is_late=True
+                )
 
     def _if_fought(self, state: State, finding: Finding) -> Finding:
         """A die that is followed by nothing of its result may have been for no attack at all."""
@@ -165,7 +168,7 @@ class Aftermath(Battles, WarRule):
             untouched = all(party.now == party.units for party in battle.parties)
             if finding.is_fault and untouched and cell_of(battle).is_guess:
                 message = f"{finding.message} But only a plain die shows that there was such an attack."
-                return replace(finding, verdict=Verdict.UNCHECKED, message=message, unlikely=NEVER_FOUGHT)
+                return replace(finding, verdict=Verdict.UNCHECKED, message=message, unlikely=slips.RARE)
         return finding
 
     def unfinished(self, state: State) -> Iterator[Finding]:
@@ -247,7 +250,8 @@ class UnknownResults(UnseenResults):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from super().objections(state, action)
         if state[JOURNEYS] and state.moment != state.joined and action.piece not in state[EXCUSED]:
-            yield silent(unlikely=AFTER_OTHER_MOVES)
+            # A result that is begun only after other units have moved is barely likelier than one that is wrong.
+            yield silent(unlikely=slips.FAULT + slips.COMMON)
 
     def end_phase(self, state: State) -> None:
         moved = state[JOURNEYS] or state.moment != state.joined

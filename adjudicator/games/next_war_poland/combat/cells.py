@@ -52,8 +52,10 @@ class Cell(Result):
     """Defenders whose retreat crossed an enemy zone of control, as the table stood when it was made."""
     assumed: tuple[Aid, ...] = field(default=(), compare=False)
     """Support that was not declared, and that it needs."""
-    doubts: float = field(default=0, compare=False)
-    """How many things it needs that nobody spoke of either."""
+    doubts: int = field(default=0, compare=False)
+    """How many things it needs that nobody spoke of either, or -1 if it counts what was said against the rules."""
+    passed_over: frozenset[str] = field(default=frozenset(), compare=False)
+    """The units that would lead by default. Only losses that spare them show that another led."""
     is_guess: bool = field(default=False, compare=False)
     """Whether a plain die is all that shows the attack: nobody declared it or spoke of it."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)

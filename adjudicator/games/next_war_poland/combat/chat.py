@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from adjudicator.engine.speech import Remark, Vocabulary
+from adjudicator.engine.speech import Mood, Remark, Vocabulary
 
 MODELS = {
     "mi-24": r"mi ?24s?|hinds?",
@@ -22,6 +22,9 @@ FLAK_COMES = r"(?<!no )(?<!without )(?:flak|adf|air def\w+)"
 WHOLE_STACK = (
     r"(?:every(?:thing|one|body)|(?:whole|entire) stack|all (?:the )?units)(?!.* (?:but|except|else)\b)"
 )
+STANDING_ORDER = r"each|every|any|all|always|whenever|wherever|both attacks"
+TELLING = r"(?:that|this|it) (?:1 )?(?:was|had|is with|include[sd])|thats with|forgot|including"
+"""Of an attack that has just been rolled."""
 FLOWN_THERE = r"chopper\w*|heli(?:copter|lift)\w*|helos?|airmobile|airlift\w*|fl(?:y|ies|ying|own)"
 PEOPLES = {
     "poland": "poles",
@@ -35,12 +38,15 @@ PEOPLES = {
 VOCABULARY = Vocabulary(
     kinds={
         **MODELS,
-        "helicopter": r"(?:helicopter|hel[io]|chopper|copter|gunship)s?",
-        "artillery": r"art(?:y|illery)|guns?|rockets?|howitzers?|mlrs|batter(?:y|ies)|tubes",
+        "helicopter": r"(?:helicopter|hel[io]|chopper|copter|gunship|whirlybird|rotor)s?|aviation",
+        "artillery": r"art(?:y|illery)|guns?|rockets?|howitzers?|mlrs|batter(?:y|ies)|tubes"
+        r"|cannons?|barrage|shell(?:s|ing)|bombardment|smerch\w*|uragans?|grads?|mstas?|himars|katyushas?",
         "hq": r"hqs?|headquarters",
         "air": rf"(?!air (?:def|super|supr|transport|assault|cover|lift|cav|field|base))(?:{AIR_POINTS})"
-        r"|planes|jets|frogfoots?",
-        ANY: r"support\w*|everything",
+        r"|planes?|jets?|aircraft|airpower|airstrikes?|fighters|bombers|sorties?|flyboys"
+        r"|frogfoots?|frogfeet|fullbacks?|warthogs?|su ?(?:25|34)s?|f ?(?:16|35)s?",
+        ANY: r"support\w*|everything(?! (?:in|from) \w| next| adjacent| that)"
+        r"|same (?:again|as)|as before|ditto|the works|kitchen sink|all i (?:have|ve got)|the usual",
         LEAD: r"leads?|leading|led",
     },
     sides={
@@ -50,6 +56,8 @@ VOCABULARY = Vocabulary(
     other_business=r"mov\w+|rebas\w+|shoot\w*|shot|flak|adf",
     rewordings=(
         (r"\bnon.allied\b", "nonallied"),
+        (r"-/(?=[1-4])", "0/"),
+        (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),
         (r"(?<![\w)])\+([1-6]) (air|cas|ap)\b", r"\1 \2"),
         (rf"\b({AIR_POINTS})(?::| x| ×)? ?([0-6])(?=$|[,;.] |[.!]$| and )", r"\2 \1"),
@@ -63,6 +71,15 @@ class Figures(NamedTuple):
 
     column: str = ""
     modifier: str = ""
+    attacker: str = ""
+    defender: str = ""
+    """The steps that each loses."""
+    retreat: str = ""
+
+    def with_result(self, code: str) -> "Figures":
+        """From a cell such as `-/1R`."""
+        own, _, other = code.upper().removesuffix("R").replace("-", "0").partition("/")
+        return self._replace(attacker=own, defender=other, retreat=str(code.upper().endswith("R")))
 
 
 def figures_in(remarks: Sequence[Remark]) -> Figures:
@@ -76,3 +93,23 @@ def figures_in(remarks: Sequence[Remark]) -> Figures:
         columns[0] if len(columns) == 1 else "",
         str(int(modifiers[0])) if is_total and len(modifiers) == 1 else "",
     )
+
+
+def with_result_in(figures: Figures, remarks: Sequence[Remark]) -> Figures:
+    """As much of a result as is called out after the roll: `1/1R`, `a step each`, `you owe two`, `no retreat`."""
+    line = " . ".join(each.text for each in remarks if each.mood is not Mood.ASKED)
+    if code := re.search(r"(?<!the )\b[0-4]/[0-4]r?\b(?! g(?:uar)?ds)", line):
+        return figures.with_result(code[0])
+    line = re.sub(r"\ba step\b|(?<!\d )\bstep\b", "1 step", line)
+
+    def steps(*patterns: str) -> str:
+        found = (re.search(rf"\b(?:{each})\b".replace("#", "([1-4])(?: steps?)?"), line) for each in patterns)
+        return next((match[1] for match in found if match), "")
+
+    each = "# (?:each|apiece|all round)"
+    own = steps(each, "# (?:for|from|off) me", "i (?:lose|owe|take) #")
+    other = steps(each, "# (?:and a retreat )?(?:for|from|off) your?", "you (?:lose|owe|take) #")
+    retreat = re.search(r"\b(no )?(?:retreat|back|withdraw|run)", line)
+    # Who calls out both sides' losses would call out a retreat too.
+    called = str(not retreat[1]) if retreat else str(False) if own and other else ""
+    return figures._replace(attacker=own, defender=other, retreat=called)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, silent
 from adjudicator.engine.pieces import Piece
@@ -12,7 +13,6 @@ from adjudicator.games.next_war_poland.combat.battles import CHECK, Aftermath
 from adjudicator.games.next_war_poland.combat.cells import CROSS, SHAKEN, STAY, Check, cell_of
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency, Rating
 from adjudicator.games.next_war_poland.combat.results import first_owing
-from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
@@ -21,8 +21,6 @@ from adjudicator.rules.losses import Standing
 
 OTHER_WAY = 3
 """Added to a check's purpose in its `amount`, when a step loss is taken to come on the other side of the roll."""
-WITH_ATTACK_WAITING = 9.0
-"""A plain die is likelier to be for an attack that has been declared, though that leaves both sides more to do."""
 
 
 class EfficiencyCheck(Verb, WarRule):
@@ -107,9 +105,10 @@ class EfficiencyCheck(Verb, WarRule):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if not action.option and state[PLANS]:
-            yield silent(unlikely=WITH_ATTACK_WAITING)
+            # A plain die is likelier to be for the declared attack, though that leaves both sides more to do.
+            yield silent(unlikely=slips.RARE)
         if (action.amount or 0) >= OTHER_WAY:
-            yield silent(unlikely=LESS_LIKELY)
+            yield silent(unlikely=slips.UNUSUAL)
 
     def perform(self, state: State, action: Action) -> None:
         battle, (unit, rating) = self._battle(state, action.piece), self._rating(state, action)

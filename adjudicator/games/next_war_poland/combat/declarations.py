@@ -5,9 +5,9 @@ from typing import ClassVar, Literal, NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, note, silent
+from adjudicator.engine.findings import Finding, Owed, ids, listed, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Otherwise, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
@@ -29,7 +29,6 @@ TURN_TO_DECLARE = Fact[Literal["attacker", "defender", "done"]]("attacker", "pha
 """Only strict play hands over. On a table, either side declares when it likes."""
 EARLY = Fact[tuple[Action, ...]]((), "turn")
 """Declarations that wait for the combat segment."""
-DECLARED_EARLY = 1.0
 DECLARATIONS = ("support", "allied-air", "non-allied-air", "lead", "defend", "declare-no-more")
 
 
@@ -43,7 +42,7 @@ class Declaration(Verb, WarRule):
     """Like the attack itself, it is a plan, and is judged at the roll."""
 
     forms: ClassVar[Collection[Form]] = (Form.PRESS,)
-    provisional = 2.0
+    provisional = slips.LESS_COMMON
 
     def fights(self, state: State) -> list[Fight]:
         """The attacks that wait for their rolls, the latest first."""
@@ -179,7 +178,16 @@ class EarlyDeclaration(Verb, WarRule):
             yield seen._replace(place=list(state[PLANS])[-1])
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        yield silent(unlikely=DECLARED_EARLY)
+        yield silent(unlikely=slips.COMMON)
+
+    @only_with(PLANS)
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A plain die that follows such an attack is its roll, with the button forgotten."""
+        is_plain = action.verb == Otherwise.id and action.form is Form.ROLL and not action.option
+        if is_plain and "movement" in state.phase.does and state[PLANS]:
+            where = listed(map(self.at, state[PLANS]), "or")
+            message = f"The play fits only if the {action.total} was not for the attack on {where}."
+            yield unchecked("dice.passed-over", message, places=tuple(state[PLANS]), unlikely=slips.SELDOM)
 
     def perform(self, state: State, action: Action) -> None:
         state[EARLY] += (action._replace(verb=action.option),)
@@ -216,7 +224,12 @@ class LateSupport(Verb, WarRule):
         )
         pieces = tuple(state[id_] for id_ in action.pieces)
         yield note(
-            "combat.declared-late", message, rule="S9.6.1", pieces=pieces, places=(action.place,), unlikely=5
+            "combat.declared-late",
+            message,
+            rule="S9.6.1",
+            pieces=pieces,
+            places=(action.place,),
+            unlikely=slips.UNUSUAL,
         )
 
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.hints import Hints
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway, Otherwise, Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
 from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
@@ -17,14 +19,25 @@ class FiredAt(Verb, WarRule):
     """Its `option` is the declaration that it stands for."""
 
     id = "fired-at-support"
-    unseen = Leeway(price=-3.5)
+    unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
     unseen_before = ("fire-flak",)
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        combat, hearing, roll = self.book[Combat], self.book[Hearing], hints.sign
+        """A lone plain die is the combat's."""
         is_followed = any(sign.dice for sign in hints.next_signs[1:2])
-        if not (roll.option or is_followed or hints.has_just(FLAK_COMES)):
-            return  # A lone plain die is the combat's.
+        if hints.sign.option or is_followed or hints.has_just(FLAK_COMES):
+            yield from self._shown_by(state, hints.sign)
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """Fire by the proper button is never taken for nothing, which would excuse any result."""
+        is_unread = (
+            action.verb == Otherwise.id and action.form is Form.ROLL and action.option.endswith("flak")
+        )
+        if is_unread and any(self._shown_by(state, action)):
+            yield silent(unlikely=slips.RULED_OUT)
+
+    def _shown_by(self, state: State, roll: Action) -> Iterator[Action]:
+        combat, hearing = self.book[Combat], self.book[Hearing]
         for target, attackers, defenders in self.book[GiveSupport].fights(state)[:1]:
             if not defenders:
                 return

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.pieces import Piece
@@ -140,7 +141,9 @@ class Withdrawal(WarResult, Retreat):
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
         defense = self.book[Aftermath].defense(state, battle)
         has_held = defense.stands and any(defense.to_stay)
-        return super().objection(state, battle, party, unit) or (silent(unlikely=6) if has_held else None)
+        return super().objection(state, battle, party, unit) or (
+            silent(unlikely=slips.SELDOM) if has_held else None
+        )
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         for finding in super().forbids(state, action):

@@ -30,8 +30,6 @@ from adjudicator.rules.zoc import Front
 from wargame.places import Place
 from wargame.wording import counted
 
-ON_ITS_WAY = 2.5
-"""A unit that is dragged a hex at a time must not be blamed for its first, to excuse the rest of the result."""
 FRIENDLY_EDGES = {ALLIED: ("west-edge", "south-edge"), NON_ALLIED: ("east-edge",)}
 
 
@@ -223,7 +221,8 @@ class Withdrawals(RetreatPaths, WarRule):
         return illegal(
             code,
             f"{unit.name} may not retreat from {self.at(unit.place)} to {self.at(to)}: {why}; {instead}.",
-            unlikely=ON_ITS_WAY + slips.LESS_COMMON * is_short,
+            # A unit that is dragged a hex at a time must not be blamed for its first, to excuse the rest.
+            unlikely=slips.UNUSUAL if is_short else slips.OCCASIONAL,
             pieces=(unit,),
             places=(to,),
             route=(unit.place, to),

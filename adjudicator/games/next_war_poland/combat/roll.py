@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action
-from adjudicator.engine.findings import Finding, ids, illegal, listed, names, note, silent, unchecked
+from adjudicator.engine.findings import Finding, ids, illegal, listed, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import Flights
@@ -19,7 +19,7 @@ from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUP
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
 from adjudicator.games.next_war_poland.combat.spoken import Heard, Hearing
 from adjudicator.games.next_war_poland.combat.support import Aid, Support
-from adjudicator.games.next_war_poland.combat.workings import LESS_LIKELY, Roll, Workings
+from adjudicator.games.next_war_poland.combat.workings import Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.naval.beaches import Beaches
@@ -38,10 +38,6 @@ from wargame.wording import counted
 
 UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
-AGAINST_HIS_FIGURES = 20.0
-"""For leaving units out of an attack whose player called out the figures that they all give, or sent them all."""
-FIRE_UNFINISHED, PROMISED_ELSEWHERE = 3.5, 8.0
-"""The second is for guessing at an attack by a unit whose declared one is still to be rolled."""
 NO_STACK = "the defender named no stack"
 
 
@@ -142,42 +138,23 @@ class Combat(CombatRoll, WarRule):
         return self.odds.work_out(state, replace(fight, aid=[*fight.aid, *self._heard(state, action).aid]))
 
     def _heard(self, state: State, action: Action) -> Heard:
-        key = "heard", action.pieces, action.place, action.amount
-        return state.remember(key, lambda: self.book[Hearing].heard(state, self.engagement(state, action)))
+        key = "heard", action.pieces, action.place, action.amount, action.remarks
+        hear = self.book[Hearing].heard
+        return state.remember(key, lambda: hear(state, self.engagement(state, action), action.remarks))
 
-    def _left_out(self, state: State, action: Action) -> Iterator[Finding]:
-        """An attack that is only inferred must not excuse a wrong result by leaving units out of it."""
+    def _belies_the_chat(self, state: State, action: Action) -> bool:
+        """Whether an inferred attack leaves out its lead unit, or part of a whole stack or of its figures."""
         attackers, _, target = self.parties(state, action)
-        if not (state[PLANS][target].guessed and target.hex):
-            return
-        heard = self._heard(state, action)
-        is_listed = heard.named >= set(action.pieces) and not heard.whole_stacks
-        if is_listed or heard.headcount == len(action.pieces):
-            return
-        openings = self.attackers.openings(state)
-        elsewhere = {unit.id for place, units in openings.items() if place != target for unit in units}
-        elsewhere -= {unit.id for unit in openings.get(target, ()) if unit.place in heard.whole_stacks}
-        idle = [unit for unit in openings.get(target, ()) if unit.id not in (*action.pieces, *elsewhere)]
+        able = self.attackers.openings(state).get(target, ()) if state[PLANS][target].guessed else ()
+        idle = [unit for unit in able if unit.id not in action.pieces]
+        if not (idle and target.hex) or any(self.attackers.faults_in(state, [*attackers, *idle], target)):
+            return False
         everyone = action._replace(pieces=(*action.pieces, *ids(idle)))
-        if idle and not any(self.attackers.faults_in(state, [*attackers, *idle], target)):
-            reckonings = [self.reckoning(state, each) for each in (action, everyone)]
-            ours, whole = (each.result(action.total) for each in reckonings)
-            said = heard.figures
-            is_belied = agreeing(said, reckonings[0]) < agreeing(said, reckonings[1])
-            if any(unit.place in heard.whole_stacks for unit in idle):
-                yield silent("The chat sends the whole stack.", unlikely=AGAINST_HIS_FIGURES)
-            if ours != whole:
-                message = (
-                    f"The play after the attack on {self.at(target)} fits only if {names(idle)} took no part, "
-                    f"which nobody said. With every unit the result is {whole}, and not {ours}."
-                )
-                yield unchecked(
-                    "combat.assumed",
-                    message,
-                    pieces=tuple(idle),
-                    places=(target,),
-                    unlikely=AGAINST_HIS_FIGURES * is_belied,
-                )
+        heard = self._heard(state, everyone)
+        if any(unit.place in heard.whole_stacks or unit in heard.sure_leads for unit in idle):
+            return True
+        ours, whole = (agreeing(heard.figures, self.reckoning(state, each)) for each in (action, everyone))
+        return ours < whole
 
     def _overspent(self, state: State, given: Sequence[Aid], target: Place) -> Iterator[Finding]:
         """Air points that a player gave an earlier attack in the chat are spent too."""
@@ -198,36 +175,39 @@ class Combat(CombatRoll, WarRule):
         if self._is_landing(state, action):
             return
         if fault := next(self.attack.faults_in(state, attackers, target), None):
-            yield fault
+            # A void attack must not excuse its wrong result, where the button was only forgotten.
+            is_early = fault.code == "combat.wrong-phase" and state.is_for(
+                "movement", self.side_of(state, action)
+            )
+            yield replace(fault, unlikely=slips.SELDOM) if is_early else fault
         if not defenders:
             return
         aid = self.engagement(state, action).aid
         if action.amount == MARKER_PUT_RIGHT:
             message = f"I take the Air Points marker as put right, and not as support in {self.at(target)}."
-            yield note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=LESS_LIKELY)
-        if action.dice and action.amount != UNKNOWN:
-            yield from self._left_out(state, action)
+            yield note("combat.assumed", message, rule="S6.2.1", places=(target,), unlikely=slips.UNUSUAL)
+        if action.dice and action.amount != UNKNOWN and self._belies_the_chat(state, action):
+            yield silent("The chat sends more units.", unlikely=slips.FAR_FETCHED)
         declared = (plan.pieces for plan in state[PLANS].values() if not plan.guessed)
         if state[PLANS][target].guessed and not all(map(set(action.pieces).isdisjoint, declared)):
-            yield silent(unlikely=PROMISED_ELSEWHERE)
+            yield silent("Its declared attack is still to be rolled.", unlikely=slips.SELDOM)
         flights = [mission for mission in state[MISSIONS] if mission.place == target]
         if any(each.rolls for each in flights) and any(
             self.book[Flights].due(state, each) for each in flights
         ):
             # Players who have begun to fire at the support will finish.
-            yield silent(unlikely=FIRE_UNFINISHED)
+            yield silent(unlikely=slips.OCCASIONAL + slips.EVERYDAY)
         if "flak" in action.cues and not any(each.rolls for each in flights):
             flown = (*aid, *self._heard(state, action).aid)
             if any(each.kind in ("air", "helicopter") for each in flown):
                 yield silent("The chat gives this die to the air defenses.", unlikely=slips.SELDOM)
         yield from self._overspent(state, aid, target)
         if any(each.out_of_turn for each in aid):
-            yield silent(unlikely=LESS_LIKELY)
+            yield silent(unlikely=slips.UNUSUAL)
         if action.amount == UNKNOWN and not self.doubt(state, action):
-            yield silent(unlikely=2 * LESS_LIKELY)
-        yield from (
-            found for _, found in self.support.faults_in(state, aid, [*attackers, *defenders], target)
-        )
+            yield silent(unlikely=2 * slips.UNUSUAL)
+        for each, found in self.support.faults_in(state, aid, [*attackers, *defenders], target):
+            yield replace(found, evident=bool(each.verb) and not state[PLANS][target].guessed)
 
     def perform(self, state: State, action: Action) -> None:
         attackers, defenders, target = self.parties(state, action)
@@ -267,8 +247,11 @@ class Combat(CombatRoll, WarRule):
             return
         state.say(cell.remarks[1])
         if heard.refused:
-            message = f"The chat gives the attack on {self.at(target)} {listed(heard.refused)}. I do not count that."
-            state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,)))
+            message, subject = (
+                f"{' '.join(heard.refused)} I do not count that.",
+                ("refused", state.moment, target),
+            )
+            state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,), subject=subject))
         if message := workings.doubt_about(roll):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
         is_guess = state[PLANS][target].guessed and heard.is_silent

@@ -1,7 +1,9 @@
 """What the chat gives an attack: support that was only said, and what the players' words rule out [S9.6.1]."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
@@ -18,10 +20,13 @@ from adjudicator.games.next_war_poland.combat.chat import (
     LEAD,
     MODELS,
     PEOPLES,
+    STANDING_ORDER,
+    TELLING,
     VOCABULARY,
     WHOLE_STACK,
     Figures,
     figures_in,
+    with_result_in,
 )
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.support import (
@@ -58,10 +63,15 @@ class Line(NamedTuple):
 
     @property
     def mentions(self) -> list[Mention]:
-        """A question declares nothing. In `the rockets in support`, the last word adds nothing."""
-        found = [m for remark in self.remarks for m in remark.mentions if m.mood is not Mood.ASKED]
-        is_particular = any(each.kind not in ("", ANY, LEAD) and not each.is_refused for each in found)
-        return [each for each in found if each.kind != ANY or each.is_refused or not is_particular]
+        """In `the rockets in support`, the last word adds nothing."""
+        found = [mention for remark in self.remarks for mention in remark.mentions]
+        told = [each for each in found if each.mood is not Mood.ASKED and not each.is_refused]
+        is_particular = any(each.kind not in ("", ANY, LEAD) for each in told)
+        return [
+            each
+            for each in found
+            if not (is_particular and each in told and each.words.startswith("support"))
+        ]
 
 
 class Word(NamedTuple):
@@ -92,6 +102,8 @@ SAID = Fact[tuple[Said, ...]]((), "turn")
 class Heard:
     """The chat about one attack. Support is keyed by side and kind."""
 
+    firm: dict[tuple[str, str], list[Word]] = field(default_factory=dict)
+    denied: set[tuple[str, str]] = field(default_factory=set)
     aid: list[Aid] = field(default_factory=list)
     """What it gives, in so many words."""
     sure: list[Aid] = field(default_factory=list)
@@ -100,24 +112,25 @@ class Heard:
     """The pieces that another just like them may stand for."""
     loose: set[tuple[str, str]] = field(default_factory=set)
     """Spoken of, with no word of how much."""
+    hinted: set[tuple[str, str]] = field(default_factory=set)
+    """Only asked about, mused on, or spoken of at some other time."""
+    is_complete: bool = False
+    """Whether the players have declared this attack's support, so that what nobody mentions was not given."""
     models: set[str] = field(default_factory=set)
     """Of the helicopters that it speaks of. An empty one stands for any."""
     most: dict[tuple[str, str], int] = field(default_factory=dict)
     """How many more points or pieces the words leave room for."""
     refused: list[str] = field(default_factory=list)
-    """What it gives that the side cannot have."""
+    """What it gives that the side cannot have, and why not."""
     barred: list[Aid] = field(default_factory=list)
     """The part of that which was surely meant for this attack, and is surely against the rules."""
     leads: list[Piece] = field(default_factory=list)
     sure_leads: list[Piece] = field(default_factory=list)
     """Those of them that are named in so many words, and not thought better of."""
-    headcount: int | None = None
     whole_stacks: set[Place] = field(default_factory=set)
     """The hexes from which everything is said to attack."""
-    named: set[str] = field(default_factory=set)
-    """The attackers that it names."""
     figures: Figures = field(default_factory=Figures)
-    """Those that were called out as the last thing before the roll."""
+    """Those that were called out as the last thing before the roll, and the result that was called after it."""
     is_silent: bool = True
     """If so, what was said before the last roll may have been meant for this one."""
 
@@ -202,79 +215,112 @@ class Hearing(Verb, WarRule):
 
     # What was said of an attack.
 
-    def heard(self, state: State, fight: Engagement) -> Heard:
-        """`fight` has what was declared in the module."""
-        heard, lines = Heard(), state[LINES]
-        firm: dict[tuple[str, str], list[Word]] = {}
-        denied: set[tuple[str, str]] = set()
-        attacker = state.position.side(fight.attackers[0])
-        held = state[TARGETS].union(places_of(state.position.units(enemy_of(attacker))) if lines else ())
-        for index, line in enumerate(lines):
-            places = {place for remark in line.remarks for place in remark.places if place in held}
-            if not line.is_old or fight.target in places:
-                heard.is_silent = False
-                heard.named.update(
-                    unit.id for unit in fight.attackers for r in line.remarks if unit.counter.id in r.named
-                )
-                heard.headcount = next(filter(None, (r.headcount for r in line.remarks)), heard.headcount)
-                sweeping = (
-                    r for r in line.remarks if r.has(WHOLE_STACK) and not (r.is_tentative or line.is_old)
-                )
-                heard.whole_stacks.update(*(remark.places for remark in sweeping))
-            is_amended_later = any(remark.amends for each in lines[index:] for remark in each.remarks)
-            if line is lines[-1] and line.is_last and places <= {fight.target}:
-                heard.figures = figures_in(line.remarks)
-            # `Everything on the 25th` names the hex by its defender.
-            meant = {id_ for mention in line.mentions if mention.by_number for id_ in mention.counters}
-            is_aimed = not (places or line.is_old) and any(u.counter.id in meant for u in fight.defenders)
-            for mention in line.mentions:
-                about = {fight.target} if is_aimed else mention.about(held)
-                if (about and fight.target not in about) or (not about and line.is_old):
-                    continue
-                if mention.kind == LEAD and not mention.is_refused and mention.mood < Mood.SUPPOSED:
-                    leads = self._leaders(state, fight, mention, line)
-                    heard.leads += leads
-                    is_open = mention.mood is not Mood.PLAIN or is_amended_later or line.is_old
-                    heard.sure_leads += [] if is_open else leads
-                mention, model = self._exactly(state, fight, mention, line)
-                if mention.kind in ("", LEAD):
-                    continue
-                kinds = UNDECLARED_KINDS if mention.kind == ANY else (mention.kind,)
-                sides = self._sides(state, mention, model, line, attacker)
-                keys = {(side, kind) for side in sides for kind in kinds}
-                if mention.is_refused:
-                    if _is_binding_denial(mention, sides, line) and not is_amended_later:
-                        heard.loose -= keys  # What was said of them before was not of this attack.
-                    # Who says "no air" has sent no helicopter either, unless he names one.
-                    keys |= {(side, "helicopter") for side, kind in keys if kind == "air"}
-                    denied |= (
-                        keys if _is_binding_denial(mention, sides, line) and not is_amended_later else set()
-                    )
-                    continue
-                heard.models.update([model] * ("helicopter" in kinds))
-                is_firm = mention.mood is Mood.PLAIN and mention.kind != ANY and (mention.amount or model)
-                if not is_firm or is_amended_later or sides[1:]:
-                    heard.loose |= keys
-                if is_firm:
-                    is_new = any(remark.speaks_of_attack for remark in line.remarks)
-                    is_placed = (about or places) == {fight.target} or (
-                        line.waiting == fight.target and not (about or is_new)
-                    )
-                    is_last = index == len(lines) - 1 and not line.is_old
-                    is_own = line.side != "" and (sides[0] == line.side or is_last)
-                    # Whoever names the very gun, it can be only one side's.
-                    is_own |= is_last and model in state.position
-                    is_plain = is_placed and is_own and not is_amended_later
-                    word = Word(mention, model, is_plain, is_plain and not line.is_old)
-                    firm.setdefault((sides[0], mention.kind), []).append(word)
-        for (side, kind), words in firm.items():
+    def heard(self, state: State, fight: Engagement, afterwards: Sequence[Remark] = ()) -> Heard:
+        """`fight` has what was declared in the module, and `afterwards` is said straight after its roll."""
+        heard, lines = Heard(is_complete=bool(fight.aid)), state[LINES]
+        enemies = state.position.units(state.position.side(fight.defenders[0])) if fight.defenders else ()
+        held = state[TARGETS].union(places_of(enemies) if lines or afterwards else ())
+        for index in range(len(lines)):
+            self._hear_line(state, fight, heard, lines[index:], held)
+        for (side, kind), words in heard.firm.items():
             # Both players may speak of the same thing, and the last word counts.
             for word in {word.model: word for word in words}.values():
                 (self._add_air if kind == "air" else self._add_pieces)(state, fight, heard, side, word)
             if len({word.mention.amount for word in words if not word.model}) > 1:
                 heard.loose.add((side, kind))
-        heard.most = {key: heard.most.get(key, 0) for key in (*firm, *denied) if key not in heard.loose}
+        self._hear_afterwards(state, fight, heard, afterwards, held)
+        limited = (key for key in (*heard.firm, *heard.denied) if key not in heard.loose)
+        heard.most = {key: heard.most.get(key, 0) for key in limited}
         return heard
+
+    def _hear_line(
+        self, state: State, fight: Engagement, heard: Heard, lines: Sequence[Line], held: frozenset[Place]
+    ) -> None:
+        """The first of these, which the rest may amend."""
+        line, target = lines[0], fight.target
+        places = {place for remark in line.remarks for place in remark.places if place in held}
+        heard.is_silent &= line.is_old and target not in places
+        sweeping = (r for r in line.remarks if r.has(WHOLE_STACK) and not (r.is_tentative or line.is_old))
+        heard.whole_stacks.update(*(remark.places for remark in sweeping))
+        is_amended = any(remark.amends for each in lines for remark in each.remarks)
+        is_latest = not (lines[1:] or line.is_old)
+        if line.is_last and not lines[1:] and places <= {target}:
+            heard.figures = figures_in(line.remarks)
+        # `Everything on the 25th` names the hex by its defender.
+        meant = {id_ for mention in line.mentions if mention.by_number for id_ in mention.counters}
+        is_aimed = not (places or line.is_old) and any(u.counter.id in meant for u in fight.defenders)
+        is_new = any(remark.speaks_of_attack for remark in line.remarks)
+        for mention in line.mentions:
+            about = {target} if is_aimed else mention.about(held)
+            if about and target not in about:
+                continue
+            if mention.kind == LEAD and (about or not line.is_old):
+                self._hear_lead(state, fight, heard, mention, line, is_open=is_amended or line.is_old)
+            mention, model = self._exactly(state, fight, mention, line)
+            if mention.kind in ("", LEAD):
+                continue
+            sides = self._sides(state, fight, mention, model, line)
+            keys = _keys(sides, mention)
+            is_placed = (about or places) == {target} or (line.waiting == target and not (about or is_new))
+            if mention.mood is Mood.ASKED:
+                # A bare `yes` may answer it, or one that came by email.
+                asked = set() if line.is_old and not about else _keys([*self.game.sides], mention)
+                heard.hinted, heard.denied = heard.hinted | asked, heard.denied - asked
+            elif line.is_old and not about:
+                heard.hinted |= keys if _may_still_stand(state, fight, mention, line) else set()
+            elif mention.is_refused:
+                if _is_binding_denial(mention, sides, line) and not is_amended:
+                    heard.loose -= keys  # What was said of them before was not of this attack.
+                    # Who says "no air" has sent no helicopter either, unless he names one.
+                    heard.denied |= keys | {(side, "helicopter") for side, kind in keys if kind == "air"}
+                    heard.is_complete |= is_placed and mention.kind == ANY
+            elif _is_table_talk(mention, line, target):
+                heard.hinted |= keys
+            else:
+                heard.models.update([model] * (mention.kind in (ANY, "helicopter")))
+                heard.is_complete |= is_placed and mention.mood is Mood.PLAIN and not line.is_old
+                is_firm = mention.mood is Mood.PLAIN and mention.kind != ANY and (mention.amount or model)
+                heard.loose |= keys if not is_firm or is_amended or sides[1:] else set()
+                # Whoever names the very gun, it can be only one side's.
+                is_own = sides[0] == line.side or (is_latest and (line.side != "" or model in state.position))
+                is_plain = is_placed and is_own and not is_amended
+                if is_firm:
+                    word = Word(mention, model, is_plain, is_plain and not line.is_old)
+                    heard.firm.setdefault((sides[0], mention.kind), []).append(word)
+
+    def _hear_afterwards(
+        self, state: State, fight: Engagement, heard: Heard, remarks: Sequence[Remark], held: frozenset[Place]
+    ) -> None:
+        """`That was with 2 air, the 25th leading: a step each`, until the talk turns to another attack."""
+
+        def is_of_this(remark: Remark) -> bool:
+            return fight.target in remark.places or (
+                held.isdisjoint(remark.places) and not remark.speaks_of_attack
+            )
+
+        remarks = list(takewhile(is_of_this, remarks))
+        heard.figures = with_result_in(heard.figures, remarks)
+        for line in (Line((remark,), remark.by, fight.target) for remark in remarks):
+            for mention in line.mentions:
+                if mention.kind == LEAD:
+                    is_told = line.remarks[0].has(TELLING)
+                    told = mention._replace(mood=Mood.PLAIN) if is_told else mention
+                    self._hear_lead(state, fight, heard, told, line, is_open=False)
+                mention, model = self._exactly(state, fight, mention, line)
+                if mention.kind not in ("", LEAD) and not mention.is_refused:
+                    keys = _keys(self._sides(state, fight, mention, model, line), mention)
+                    (heard.loose if line.remarks[0].has(TELLING) else heard.hinted).update(keys)
+
+    def _hear_lead(
+        self, state: State, fight: Engagement, heard: Heard, mention: Mention, line: Line, is_open: bool
+    ) -> None:
+        units = [unit for unit in (*fight.attackers, *fight.defenders) if is_combat_unit(unit)]
+        named = [unit for unit in units if unit.counter.id in mention.named]
+        named = named or [unit for unit in units if _is_of_nation(unit, mention.phrase)]
+        named = [unit for unit in named if state.position.side(unit) == line.side] or named
+        if len(named) == 1 and not mention.is_refused and mention.mood < Mood.SUPPOSED:
+            heard.leads += named
+            heard.sure_leads += named if mention.mood is Mood.PLAIN and not is_open else []
 
     def _exactly(self, state: State, fight: Engagement, mention: Mention, line: Line) -> tuple[Mention, str]:
         """With the model that it names. `The 147th fires again` is as exact as a count, with no word for guns."""
@@ -296,8 +342,9 @@ class Hearing(Verb, WarRule):
             return mention._replace(kind=kind) if named else mention, ""
         return mention._replace(kind=kind, amount=1, whose=state.position.side(named[0])), named[0].id
 
-    def _sides(self, state: State, mention: Mention, model: str, line: Line, attacker: str) -> list[str]:
+    def _sides(self, state: State, fight: Engagement, mention: Mention, model: str, line: Line) -> list[str]:
         """Whose it may be, the likelier first."""
+        attacker = state.position.side(fight.attackers[0])
         both = [attacker, enemy_of(attacker)]
         if mention.whose in both:
             sides = [mention.whose]
@@ -309,13 +356,6 @@ class Hearing(Verb, WarRule):
         owners = [side for side in both if any(model in piece.id for piece in at_hand(state, side))]
         return owners if model and len(owners) == 1 else sides
 
-    def _leaders(self, state: State, fight: Engagement, mention: Mention, line: Line) -> list[Piece]:
-        units = [unit for unit in (*fight.attackers, *fight.defenders) if is_combat_unit(unit)]
-        named = [unit for unit in units if unit.counter.id in mention.named]
-        named = named or [unit for unit in units if _is_of_nation(unit, mention.phrase)]
-        named = [unit for unit in named if state.position.side(unit) == line.side] or named
-        return named if len(named) == 1 else []
-
     def _add_air(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
         mention, _, is_plain, is_sure = word
         said, attacks = mention.amount or 0, side == state.position.side(fight.attackers[0])
@@ -323,7 +363,7 @@ class Hearing(Verb, WarRule):
             # Fire at the points that it has does not take back the ones that it lacks.
             is_fired_at = any(m.rolls and f"{side}-air" in m.pieces for m in state[MISSIONS])
             if is_plain and is_fired_at and said > given == self.air_left(state, side):
-                heard.refused.append(_too_many(self.named(side), said, given))
+                heard.refused.append(self._too_many(fight, side, said, given))
                 heard.barred.append(Aid(side, None, said - given))
             else:
                 heard.loose |= {(side, "air")} if said != given else set()
@@ -334,12 +374,16 @@ class Hearing(Verb, WarRule):
         left = self.air_left(state, side, surely=False)
         points = min(said, MOST_AIR_POINTS[attacks], said if left is None else left)
         if points < said:
-            heard.refused.append(_too_many(self.named(side), said, points))
+            heard.refused.append(self._too_many(fight, side, said, points))
             heard.most[side, "air"] = said - points
             if is_plain and (said > MOST_AIR_POINTS[attacks] or left == self.air_left(state, side)):
                 heard.barred.append(Aid(side, None, said - points))
         heard.aid += [Aid(side, None, points)] * bool(points)
         heard.sure += [Aid(side, None, points)] * bool(points and is_sure)
+
+    def _too_many(self, fight: Engagement, side: str, said: int, most: int) -> str:
+        points = counted(said, f"{self.named(side)} air point")
+        return f"The chat gives the attack on {self.at(fight.target)} {points}, where it can have {most}."
 
     def _add_pieces(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
         mention, model, is_plain, is_sure = word
@@ -357,21 +401,51 @@ class Hearing(Verb, WarRule):
         room -= sum((aid.side, aid.kind) == key for aid in given)
         added = fresh[: max(min(wanted, room), 0)]
         if len(added) < wanted:
-            heard.refused.append(f"'{mention.phrase}', which is out of range, used up or one too many")
-        if is_plain and model and wanted > 0 and not able:
             at_hand = (Aid(side, piece) for piece in self.book[Support].at_hand(state, side))
-            heard.barred += [aid for aid in at_hand if is_meant(aid) and not any(map(is_meant, given))][:1]
-        # `The Hinds` may be one counter or two.
-        heard.most[key] = heard.most.get(key, 0) + (
-            len(able) - len(added) if not mention.amount or len(added) < wanted else 0
+            taken = {aid.piece.id for aid in (*given, *added) if aid.piece}
+            others = [aid for aid in at_hand if is_meant(aid) and aid.piece and aid.piece.id not in taken]
+            others.sort(key=lambda aid: not self.book[Support].reaches(state, aid, fight.target))
+            why = self._why_not(state, fight, [*given, *added], others[0]) if others else "It has no more."
+            heard.refused.append(
+                f"The chat gives the attack on {self.at(fight.target)} '{mention.phrase}'. {why}"
+            )
+            heard.barred += (
+                others[:1] if is_plain and others and (others[0] not in able or len(added) >= room) else []
+            )
+        # `The Hinds` may be one counter or two, unless the module shows which.
+        is_vague = not mention.amount and not any(map(is_meant, fight.aid))
+        heard.most[key] = heard.most.get(key, 0) + (len(able) - len(added)) * (
+            is_vague or len(added) < wanted
         )
         heard.aid += added
         heard.sure += added * is_sure
         heard.chosen += added * (len(able) > len(added))
 
+    def _why_not(self, state: State, fight: Engagement, given: Sequence[Aid], aid: Aid) -> str:
+        units = [*fight.attackers, *fight.defenders]
+        faults = self.book[Support].faults_in(state, [*given, aid], units, fight.target)
+        spent = (
+            f"{aid.piece and aid.piece.name} has no mission left, after those that the chat gave it before."
+        )
+        return next((finding.message for each, finding in faults if each is aid), spent)
 
-def _too_many(side: str, said: int, most: int) -> str:
-    return f"{counted(said, f'{side} air point')}, where it can have {most}"
+
+def _keys(sides: Sequence[str], mention: Mention) -> set[tuple[str, str]]:
+    kinds = UNDECLARED_KINDS if mention.kind == ANY else (mention.kind,)
+    return {(side, kind) for side in sides for kind in kinds}
+
+
+def _is_table_talk(mention: Mention, line: Line, target: Place) -> bool:
+    """`Should have saved my air`, or `the Hinds got away`; but not `if you hit Elk, I use my air`."""
+    is_tied = any(target in remark.places for remark in line.remarks if mention in remark.mentions)
+    is_used = mention.role is Role.JOINS or line.waiting == target
+    return not is_tied and (mention.mood is Mood.SUPPOSED or (mention.mood is Mood.LOOSE and not is_used))
+
+
+def _may_still_stand(state: State, fight: Engagement, mention: Mention, line: Line) -> bool:
+    """Words from before the last roll or move may be the defender's orders, or be meant for every attack."""
+    is_attackers = line.side == state.position.side(fight.attackers[0]) and mention.whose != YOURS
+    return not mention.is_refused and (not is_attackers or any(r.has(STANDING_ORDER) for r in line.remarks))
 
 
 def _is_of_nation(unit: Piece, words: str) -> bool:

@@ -23,31 +23,31 @@ class Addition(NamedTuple):
     """To what was declared in the module."""
 
     aid: Sequence[Aid]
-    doubts: int
-    """In how many kinds it is more or less than the chat gives."""
+    doubted: tuple[tuple[str, str], ...] = ()
+    """The sides and kinds in which it is more or less than the chat gives."""
 
 
 def possible_support(rule: WarRule, state: State, fight: Engagement, heard: Heard) -> list[Addition]:
     """The likeliest that has each effect, the likeliest first."""
     attacker = state.position.side(fight.attackers[0])
-    found = [Addition((), 0)]
+    found = [Addition(())]
     for side in (attacker, enemy_of(attacker)):
         able = rule.book[Hearing].able(state, fight, side)
         for kind in UNDECLARED_KINDS:
             choices = list(_choices(rule, state, fight, heard, (side, kind), able))
-            joined = (Addition((*a.aid, *b.aid), a.doubts + b.doubts) for a, b in product(found, choices))
+            joined = (Addition((*a.aid, *b.aid), a.doubted + b.doubted) for a, b in product(found, choices))
             by_effect: dict[Hashable, Addition] = {}
             for each in sorted(
-                joined, key=lambda it: (it.doubts, len(it.aid), sum(aid.die for aid in it.aid))
+                joined, key=lambda it: (len(it.doubted), len(it.aid), sum(aid.die for aid in it.aid))
             ):
                 by_effect.setdefault(effect_of(each.aid, attacker), each)
             found = list(by_effect.values())
-    if any(aid.air_points for aid in heard.aid):
+    if any(aid.air_points and aid not in heard.sure for aid in heard.aid):
         # Who spoke is itself only inferred.
         swapped = [aid if aid.piece else aid._replace(side=enemy_of(aid.side)) for aid in heard.aid]
         units = [*fight.attackers, *fight.defenders]
         if not any(rule.book[Support].faults_in(state, swapped, units, fight.target)):
-            found.append(Addition(swapped, 1))
+            found.append(Addition(swapped, tuple((side, "air") for side in rule.game.sides)))
     return found
 
 
@@ -70,13 +70,14 @@ def _choices(
         [aid for aid in aids if (aid.side, aid.kind) == key] for aids in (fight.aid, heard.aid, heard.sure)
     )
     is_loose = key in heard.loose or state[PLANS][fight.target].inherited
-    # A side that declares one kind of support is taken to have declared all of it, unless the chat says more.
-    more = None if is_loose else heard.most.get(key, 0 if declared else None)
+    # Players who declare an attack's support declare all of it, unless the chat speaks of more.
+    is_shut = declared or (heard.is_complete and key not in heard.hinted)
+    more = None if is_loose else heard.most.get(key, 0 if is_shut else None)
     # What only an earlier result needed is used up, unless the chat speaks of it now.
-    is_spoken = key in heard.loose or key in heard.most or (heard.is_silent and bool(state[LINES]))
+    is_spoken = key in (*heard.loose, *heard.hinted, *heard.most) or (heard.is_silent and bool(state[LINES]))
     assumed = {} if is_spoken else state[ASSUMED]
     attacks = side == state.position.side(fight.attackers[0])
-    yield Addition(said, 0)
+    yield Addition(said)
     if kind == "air":
         given, spoken = (sum(aid.air_points for aid in aids) for aids in (declared, said))
         left, least = _air_left(rule, state, fight, side, is_spoken), sum(aid.air_points for aid in sure)
@@ -85,7 +86,7 @@ def _choices(
         most = min(left, MOST_AIR_POINTS[attacks]) - given
         for points in range(least, (most if more is None else min(most, spoken + more)) + 1):
             is_borne_out = is_loose and not rule.terms.advanced
-            yield Addition([Aid(side, None, points)] * bool(points), int(not is_borne_out))
+            yield Addition([Aid(side, None, points)] * bool(points), () if is_borne_out else (key,))
         return
     missions = rule.book[Support].missions_left
     pieces = [
@@ -104,7 +105,7 @@ def _choices(
                     aid.piece.id for aid in chosen if aid.piece and kind == "helicopter" and heard.models
                 )
                 is_other = any(all(model not in id_ for model in heard.models) for id_ in flown)
-                yield Addition(chosen, int(is_other or not (is_loose or is_alike)))
+                yield Addition(chosen, (key,) if is_other or not (is_loose or is_alike) else ())
 
 
 def _air_left(rule: WarRule, state: State, fight: Engagement, side: str, is_spoken: bool) -> int:

@@ -29,11 +29,6 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
 
-AS_WRONGLY_SAID = 0.5
-"""The doubts of a working that counts what the chat gives against the rules: it is likelier than any unsaid support."""
-LESS_LIKELY = 5.0
-"""More than a reading gains by leaving a side with nothing to do."""
-
 
 class Roll(NamedTuple):
     state: State
@@ -54,9 +49,21 @@ class Working(NamedTuple):
     """One way in which the players may have worked an attack out."""
 
     fight: Engagement
-    assumed: Sequence[str] = ()
-    doubts: float = 0
-    """How many of those things nobody declared or said. With any, the play may be no more than a wrong result."""
+    assumed: tuple[str, ...] = ()
+    """What the module does not show, but the chat or the losses do."""
+    doubted: tuple[str, ...] = ()
+    """What nothing shows. With any, the play may be no more than a wrong result."""
+    is_barred: bool = False
+    """Whether it counts what the chat gives against the rules."""
+    passed_over: tuple[str, ...] = ()
+
+    @property
+    def doubts(self) -> int:
+        """What the players said that they did is likelier than anything else, allowed or not."""
+        return -1 if self.is_barred else len(self.doubted)
+
+    def doubting(self, words: str, fight: Engagement) -> "Working":
+        return self._replace(fight=fight, doubted=(*self.doubted, words))
 
 
 def _spared(code: str, own: int, other: int) -> str:
@@ -125,41 +132,45 @@ class Workings(WarRule):
     def first_cell(self, roll: Roll) -> Cell:
         """As the attack was declared, in the module and in chat."""
         leads = [groups[0] for groups in self._leaders(roll)]
-        return next(self.cells(roll, self._with(roll, Addition(roll.heard.aid, 0)), leads))
+        return next(self.cells(roll, self._with(roll, Addition(roll.heard.aid)), leads))
 
     def _with(self, roll: Roll, added: Addition) -> Working:
         given = {(aid.side, aid.kind) for aid in added.aid}
-        dropped = [aid for aid in roll.heard.aid if (aid.side, aid.kind) not in given]
-        words = [*map(self._words, added.aid), *(f"none of the {self._words(aid)}" for aid in dropped)]
-        fight = replace(roll.fight, aid=[*roll.fight.aid, *added.aid])
-        return Working(fight, words, max(added.doubts, bool(dropped)))
+        dropped = [f"no {self._words(aid)}" for aid in roll.heard.aid if (aid.side, aid.kind) not in given]
+        unsaid = [aid for aid in added.aid if (aid.side, aid.kind) in added.doubted]
+        return Working(
+            replace(roll.fight, aid=[*roll.fight.aid, *added.aid]),
+            tuple(self._words(aid) for aid in added.aid if aid not in unsaid),
+            (*map(self._words, unsaid), *dropped),
+        )
 
     def _workings(self, roll: Roll) -> Iterator[Working]:
-        first = self._with(roll, Addition(roll.heard.aid, 0))
+        first = self._with(roll, Addition(roll.heard.aid))
         said = first.fight
         yield first
         yield from (first._replace(fight=fight) for _, fight in self._in_doubt(roll))
         if self.theatre.has(said.target, {"city"}):
             older_chart = (
-                "no die modifier for light infantry in a city, which only a later edition's chart shows"
+                "no die modifier for light infantry in a city (only a later edition's chart has one)"
             )
-            yield Working(replace(said, light_in_city=False), [*first.assumed, older_chart], 1)
+            yield first.doubting(older_chart, replace(said, light_in_city=False))
         for aid in (aid for aid in said.aid if aid.kind == "helicopter" and aid.left):
             # A log shows no flight path, and one over the enemy makes the fire at it worse.
             mission = mission_of(roll.state, aid.piece.id) if aid.piece else None
+            words = f"less {self._words(aid)}, for fire on a route over the enemy"
             for left in range(aid.die) if mission and mission.rolls else ():
-                weaker = [each._replace(left=left) if each is aid else each for each in said.aid]
-                yield Working(
-                    replace(said, aid=weaker),
-                    [*first.assumed, "less from a helicopter that flew over the enemy"],
-                    doubts=bool(mission and self.book[Flights].overflight(roll.state, mission) is False),
+                weaker = replace(
+                    said, aid=[each._replace(left=left) if each is aid else each for each in said.aid]
                 )
+                if mission and self.book[Flights].overflight(roll.state, mission) is None:
+                    yield Working(weaker, (*first.assumed, words))
+                elif not roll.heard.is_complete:
+                    yield first.doubting(words, weaker)
         for added in possible_support(self, roll.state, roll.fight, roll.heard):
             working = self._with(roll, added)
             yield working
-            if roll.heard.barred and not added.doubts:
-                wrongly = replace(said, aid=[*working.fight.aid, *roll.heard.barred])
-                yield Working(wrongly, doubts=AS_WRONGLY_SAID)
+            if roll.heard.barred and not working.doubted:
+                yield Working(replace(said, aid=[*working.fight.aid, *roll.heard.barred]), is_barred=True)
 
     def every_cell(self, roll: Roll) -> list[Cell]:
         """Each by the working that assumes least."""
@@ -176,11 +187,12 @@ class Workings(WarRule):
                 columns[key] = self.odds.work_out(roll.state, bare)
             net = net_support(on_die if fight.net_support is None else fight.net_support)
             found = columns[key]
-            return (found.result(roll.die + net), is_overkill(found)), Figures(
-                found.column, str(found.modifier + net)
+            code = found.result(roll.die + net)
+            return (code, is_overkill(found)), Figures(found.column, str(found.modifier + net)).with_result(
+                code
             )
 
-        # A column or a modifier that is called out with the roll, and that is right, leaves no room for more support.
+        # A column, a modifier or a result that is called out with the roll, and that is right, rules out any other.
         pairs = zip(roll.heard.figures, result(roll.as_said, usual)[1], strict=True)
         agreed = {index: said for index, (said, worked) in enumerate(pairs) if said == worked}
         # A single loss shows who led, unless a second may be given to stand fast.
@@ -190,14 +202,21 @@ class Workings(WarRule):
             code, figures = result(working.fight, leads)
             if any(figures[index] != figure for index, figure in agreed.items()):
                 continue
-            lesser = [role for role in (0, 1) if leads[role] is not usual[role]]
-            is_unshown = any(code[0].split("/")[role] not in one_loss for role in lesser)
-            doubts = working.doubts + (is_unshown and code != result(working.fight, usual)[0])
-            doubts += any(usual[role][0] in roll.heard.leads for role in lesser)
-            key = code, ids(leads[0]), ids(leads[1])
-            if key not in best or doubts < best[key][0].doubts:
-                assumed = [*working.assumed, *(f"{leads[role][0].name} as a lead unit" for role in lesser)]
-                best[key] = Working(working.fight, assumed, doubts), leads
+            for role in (role for role in (0, 1) if leads[role] is not usual[role]):
+                words, losses = f"{leads[role][0].name} as a lead unit", code[0].split("/")[role]
+                is_unshown = losses not in one_loss and code != result(working.fight, usual)[0]
+                if is_unshown and roll.heard.is_complete and losses == "-":
+                    break
+                if is_unshown and roll.heard.is_complete:
+                    working = working._replace(passed_over=(*working.passed_over, *ids(usual[role])))
+                if is_unshown or usual[role][0] in roll.heard.leads:
+                    working = working.doubting(words, working.fight)
+                else:
+                    working = working._replace(assumed=(*working.assumed, words))
+            else:
+                key = code, ids(leads[0]), ids(leads[1])
+                if key not in best or working.doubts < best[key][0].doubts:
+                    best[key] = working, leads
         likeliest = sorted(best.values(), key=lambda pair: pair[0].doubts)
         return list(dict.fromkeys(cell for pair in likeliest for cell in self.cells(roll, *pair)))
 
@@ -213,7 +232,7 @@ class Workings(WarRule):
         self, roll: Roll, working: Working, reckoning: Reckoning, result: str
     ) -> tuple[Finding, Finding]:
         """Each takes the place of what was said of another working of the same roll."""
-        fight, assumed, doubts = working
+        fight = working.fight
         units, where = (*fight.attackers, *roll.defenders), self.at(fight.target)
         subject = roll.state.moment, fight.target, ids(fight.attackers)
         account = legal(
@@ -226,32 +245,36 @@ class Workings(WarRule):
             cause=Cause((COMBAT_ROLL,), place=fight.target, moment=roll.state.moment),
             subject=("combat", *subject),
         )
-        if not (assumed or doubts):
-            return account, silent(subject=("assumed", *subject))
-        if doubts == AS_WRONGLY_SAID:
-            message = f"The chat gives the attack on {where} {listed(roll.heard.refused)}, and the result counts that."
+        remark = replace(
+            account, code="combat.assumed", rule="S9.2", reconstructed=False, subject=("assumed", *subject)
+        )
+        if working.is_barred:
+            message = f"{' '.join(roll.heard.refused)} The result that was played counts it all the same."
+            refused = "refused", roll.state.moment, fight.target
             return account, illegal(
-                "support.too-much", message, rule="S9.6.1", pieces=units, places=(fight.target,)
+                "support.too-much",
+                message,
+                rule="S9.6.1",
+                pieces=units,
+                places=(fight.target,),
+                subject=refused,
             )
-        what = listed(assumed) if assumed else "other support"
-        if doubts:
+        if working.doubted:
+            first, code = self.first_cell(roll), reckoning.result(roll.die)
+            played = f"it was played as {code}" if code != first.code else "its losses were not taken so"
             message = (
-                f"The play after the attack on {where} does not fit what was declared or said, and may be a wrong "
-                f"result. It fits if I assume {what}. Check that this was agreed before the roll."
+                f"The play after the attack on {where} fits only if that had {listed(working.doubted)}, which nobody "
+                f"declared. If it did not, there is a fault: the result is {first.code} ({first.name}), "
+                f"and {played}."
             )
-        else:
+            return account, replace(remark, verdict=Verdict.UNCHECKED, message=message)
+        if working.assumed:
+            what = listed(working.assumed)
             message = (
                 f"Beyond what was declared in the module, I take the attack on {where} to have had {what}."
             )
-        return account, replace(
-            account,
-            verdict=Verdict.UNCHECKED if doubts else Verdict.NOTE,
-            code="combat.assumed",
-            message=message,
-            rule="S9.2",
-            reconstructed=False,
-            subject=("assumed", *subject),
-        )
+            return account, replace(remark, verdict=Verdict.NOTE, message=message)
+        return account, silent(subject=remark.subject)
 
     def cells(
         self,
@@ -302,4 +325,5 @@ class Workings(WarRule):
                 followers=followers,
                 assumed=tuple(fight.aid[len(roll.fight.aid) :]),
                 doubts=working.doubts,
+                passed_over=frozenset(working.passed_over),
             )
