@@ -12,7 +12,7 @@ from adjudicator.engine.findings import Finding, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Chore
 from adjudicator.engine.state import State
-from adjudicator.referee.added_views import MEMORY, Deed, Quantity, Table, shown
+from adjudicator.referee.added_views import MEMORY, Deed, Quantity, Table, ruling_in, shown
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.battles import ADVANCE, RETREAT
 from adjudicator.rules.events import happen
@@ -34,15 +34,6 @@ KINDS = {
 }
 
 Wanted = TypeVar("Wanted")
-
-
-def ruling_in(yielded: Any, rule: ruleset.Rule, state: State) -> Finding:
-    match yielded:
-        case Finding() as finding, ids:
-            if finding.is_fault and finding.code not in rule.faults:
-                raise ValueError(f"'{finding.code}' is not among its `faults`")
-            return replace(finding, pieces=tuple(state.position[id_] for id_ in ids))
-    raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")
 
 
 def of_kind(yielded: Any, kind: type[Wanted], wanted: str) -> Wanted:

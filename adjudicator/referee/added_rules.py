@@ -11,8 +11,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import State
-from adjudicator.referee.added_hooks import ruling_in
-from adjudicator.referee.added_views import Attack, Move, Table, shown
+from adjudicator.referee.added_views import Attack, Move, Table, ruling_in, shown
 from adjudicator.referee.record import Record
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import Entry

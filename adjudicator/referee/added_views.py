@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from adjudicator import ruleset
+from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
@@ -107,3 +108,12 @@ class Table:
 def shown(unit: Piece, state: State) -> Unit:
     place = unit.place.id if unit.place and unit.on_map else ""
     return Unit(unit.id, unit.name, state.position.side(unit), place, dict(unit.face.values))
+
+
+def ruling_in(yielded: Any, rule: ruleset.Rule, state: State) -> Finding:
+    match yielded:
+        case Finding() as finding, ids:
+            if finding.is_fault and finding.code not in rule.faults:
+                raise ValueError(f"'{finding.code}' is not among its `faults`")
+            return replace(finding, pieces=tuple(state.position[id_] for id_ in ids))
+    raise TypeError("a hook must yield illegal(...), unchecked(...) or note(...)")
