@@ -1,21 +1,16 @@
 """What points to an action that nobody saw."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from adjudicator.engine.actions import Action
 from adjudicator.engine.pieces import Piece
 from wargame.places import Place
 
-if TYPE_CHECKING:
-    from adjudicator.engine.state import State
-
 
 class Hints(NamedTuple):
     spoken: bool
     """Whether the players have used the verb's own words."""
-    speakers: Collection[str]
-    """The sides that may have."""
     names_piece: Callable[[Piece], bool]
     names_place: Callable[[Place | None], bool]
     names_amount: Callable[[int | None], bool]
@@ -42,11 +37,7 @@ class Hints(NamedTuple):
     """The numbers or names of the units that the chat has just listed together."""
     headcount: int | None
     """How many units the chat says attack."""
-
-
-class WeighsHints:
-    """For a verb that prices its own guesses, where the referee's general rules for that are too blunt."""
-
-    def priced_guesses(self, state: "State", hints: Hints) -> Iterable[tuple[Action, float]]:
-        """Each guess, legal or not, and how unlikely it is. Over 11.5, it is reported as unchecked."""
-        raise NotImplementedError
+    is_others_roll: Callable[[Action], bool]
+    """Whether the other player rolled for a guess, with no word from its own side."""
+    side: str = ""
+    """The one that they bear on, once a verb has sorted them by side."""

@@ -211,6 +211,8 @@ class Leeway(NamedTuple):
     """Whether a player who has just spoken of it has most likely done it."""
     just_said: bool = False
     """Whether words count only until the next roll, so that one declaration does not serve twice."""
+    may_be_fault: bool = False
+    """Whether an unseen one is supposed even where it breaks a rule, so that the fault is ruled as that."""
 
 
 class Claim(NamedTuple):
@@ -258,6 +260,8 @@ class Verb(Rule):
     """For one that players may do with no sign of it, but for what follows. See `guesses`."""
     unseen_before: ClassVar[Collection[str]] = ()
     """The verbs that can show an unseen one to have been done; any, if none are named."""
+    always_lost: ClassVar[str] = ""
+    """A selector for the pieces that are lost by taking part, so that the losses tell which did."""
     spoken: str = ""
     """A regular expression for the words that players declare it by in chat."""
     outlasts_other_dice: ClassVar[bool] = False
@@ -317,6 +321,10 @@ class Verb(Rule):
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
 
+    def hints_by_side(self, state: "State", hints: Hints) -> Iterable[Hints]:
+        """For a game that keeps track of who has said what: the hints as they bear on each side that may have acted."""
+        return (hints,)
+
     def guesses_from(self, state: "State", hints: Hints) -> Iterable[Action]:
         """Those that something points to. Override this one where there are too many to list."""
         if self.unseen and self.unseen.spoken_only and not hints.spoken:
@@ -330,6 +338,10 @@ class Verb(Rule):
             return any(id_ in hints.handled or hints.names_piece(state[id_]) for id_ in guess.pieces)
 
         return filter(is_hinted, self.guesses(state))
+
+    def doubts(self, state: "State", guess: Action, hints: Hints) -> Iterable[Finding]:
+        """What the verb's own rules have against a guess, beyond the referee's clues. Each is silent, and a clause."""
+        return ()
 
     def effect_of(self, state: "State", guess: Action) -> Hashable:
         """What tells one guess from another. Of those with the same effect, the referee tries only a few."""

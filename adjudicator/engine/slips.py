@@ -101,6 +101,10 @@ LIST_SPLIT = FAULT + 2
 """The chat lists or counts the attackers, and the guess has only some of them."""
 OTHER_TOTALS = FAULT
 """The chat gives the very strengths of one attack, and the guess is at another on that hex."""
+LOST_IDLY = 2.0
+"""For a piece that is always lost by taking part, and is lost at once, though the guess leaves it out."""
+LOST_LATER, NOT_LOST = 3.0, 12.0
+"""The guess has such a piece that nobody names, and it is lost only after another action, or not at all."""
 AGAINST_THE_CLUES = 7.5
 """A guess that the clues count this much against is reported as unchecked."""
 MISNAMED = 0.3

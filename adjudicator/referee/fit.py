@@ -1,12 +1,12 @@
 """How well each guess at an unseen action fits what the chat names and which pieces are handled."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import names
+from adjudicator.engine.findings import Finding, ids, names, silent
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
@@ -22,17 +22,26 @@ class Fit(NamedTuple):
     """The weightier clues against it, each as a clause."""
     is_slight: bool = False
     """Whether those matter only where the guess excuses a fault."""
+    doubts: tuple[str, ...] = ()
+    """Lesser clues, which are told only where they add up to much."""
 
     def less_likely(self, price: float, why: str) -> "Fit":
-        return Fit(self.price + price, (*self.against, why))
+        return Fit(self.price + price, (*self.against, why), doubts=self.doubts)
+
+    def doubted(self, price: float, why: str) -> "Fit":
+        return self._replace(price=self.price + price, doubts=(*self.doubts, why))
 
 
 def fitting(state: State, verb: Verb, hints: Hints) -> Iterable[tuple[Action, Fit]]:
     guesses = list(verb.guesses_from(state, hints))
-    clues = (AttackClues if Form.AIM in verb.forms else GuessClues)(state, verb, hints, guesses)
+    if not guesses:
+        return ()
+    clues = (AttackClues if guesses[0].form is Form.AIM else GuessClues)(state, verb, hints, guesses)
     best: dict[Hashable, tuple[Action, Fit]] = {}
     for guess in guesses:
         fit, pieces, shown = clues.fit(guess), set(guess.pieces), clues.shown(guess.place)
+        for doubt in (*clues.by_losses(guess), *verb.doubts(state, guess, hints)):
+            fit = fit.doubted(doubt.unlikely, doubt.message)
         # Of guesses that come to the same, keep the likeliest, and the one of just the pieces that are handled.
         kind = verb.effect_of(state, guess), pieces == shown, shown <= pieces, fit.is_slight
         if kind not in best or fit.price < best[kind][1].price:
@@ -77,6 +86,24 @@ class GuessClues:
         wrong = len(self.shown(guess.place) - pieces) + (len(named ^ pieces) if named else 0)
         particulars = self.is_place_named(guess) + self.hints.names_amount(guess.amount)
         return Fit(slips.NAMED * particulars + slips.MISNAMED * wrong)
+
+    def is_always_lost(self, piece: Piece) -> bool:
+        return bool(self.verb.always_lost) and self.state.position.picks(self.verb.always_lost, piece)
+
+    def by_losses(self, guess: Action) -> Iterator[Finding]:
+        if not self.verb.always_lost:
+            return
+        state, hints, shown = self.state, self.hints, self.shown(guess.place)
+        others = (state[id_] for id_ in sorted(shown.difference(guess.pieces)))
+        if idle := list(filter(self.is_always_lost, others)):
+            yield silent(
+                f"that does not explain the loss of {names(idle)}", unlikely=slips.LOST_IDLY * len(idle)
+            )
+        unshown = (state[id_] for id_ in guess.pieces if id_ not in shown | hints.picked)
+        if unnamed := [each for each in unshown if self.is_always_lost(each) and not hints.names_piece(each)]:
+            price = slips.LOST_LATER if hints.handled_later.issuperset(ids(unnamed)) else slips.NOT_LOST
+            why = f"nobody names {names(unnamed)}, and no loss follows at once"
+            yield silent(why, unlikely=price + slips.COMMON * len(unnamed))
 
 
 class AttackClues(GuessClues):
@@ -178,7 +205,7 @@ class AttackClues(GuessClues):
         state, others = self.state, self.possible[guess.place].difference(guess.pieces)
         side = self.verb.side_of(state, guess)
         units = (state[id_] for id_ in sorted(others) if state.position.side(state[id_]) == side)
-        return [unit for unit in units if self._enemy_hexes(unit.id) == [guess.place]]
+        return [u for u in units if not self.is_always_lost(u) and self._enemy_hexes(u.id) == [guess.place]]
 
     def _could_attack_a_named_hex(self, guess: Action) -> bool:
         is_aiming = self.verb.side_of(self.state, guess) in self._aiming

@@ -1,14 +1,15 @@
 """Actions that were only said in chat, or are only shown by what follows them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import listed
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
@@ -34,7 +35,6 @@ class Guess(NamedTuple):
     leeway: Leeway
     against: tuple[str, ...]
     """What speaks against it, and so leaves it unchecked."""
-    may_be_fault: bool = False
     is_slight: bool = False
 
 
@@ -42,16 +42,19 @@ class Guesses:
     def __init__(self, book: Rulebook, trails: Trails) -> None:
         self.book, self.trails, self.timeline = book, trails, trails.timeline
         self._verbs = [(verb, verb.unseen) for verb in book.verbs.values() if verb.unseen]
+        self._coming = cache(self._coming_after)
 
     def before(self, reading: Reading, task: Task, in_trouble: bool) -> Branches:
         """A verb's guesses are listed only once the cheapest that it could have is worth trying."""
 
-        def of_one(verb: Verb, leeway: Leeway, talk: Talk) -> Branches:
-            done = (entry.deed for entry in islice(reading.trail.back(), 2 * TALK_LASTS))
-            since = next((d.at for d in done if d.action and d.action.verb in verb.unseen_before), -1)
-            for guess in self._priced(reading.state, task, verb, leeway, talk, since):
-                yield Later(reading.cost + guess.price, partial(self._supposed, reading, task, verb, guess))
+        def listing(verbs: list[tuple[Verb, Leeway, Talk]]) -> Branches:
+            for verb, leeway, talk in verbs:
+                for guess in self._priced(reading, task, verb, leeway, talk):
+                    yield Later(
+                        reading.cost + guess.price, partial(self._supposed, reading, task, verb, guess)
+                    )
 
+        by_least = defaultdict[float, list[tuple[Verb, Leeway, Talk]]](list)
         if task.guesses < MOST_GUESSES and not task.waited:
             earlier = [entry.deed.action for entry in islice(reading.trail.back(), task.guesses)]
             for verb, leeway, talk in self._possible(task, in_trouble):
@@ -60,15 +63,13 @@ class Guesses:
                 is_repeat = verb.unseen_before and any(each and each.verb == verb.id for each in earlier)
                 if is_borne_out and not is_repeat:
                     least = max(_least_price(verb, leeway, talk) + 2 * slips.NAMED, slips.LEAST_SLIP)
-                    yield Later(reading.cost + least, partial(of_one, verb, leeway, talk))
+                    by_least[least].append((verb, leeway, talk))
+        return [Later(reading.cost + least, partial(listing, verbs)) for least, verbs in by_least.items()]
 
     def candidates(self, state: State, task: Task) -> Iterator[tuple[Verb, Action]]:
         """What a sign may show to have been done, however likely."""
         for verb, leeway, talk in self._possible(task, in_trouble=False):
-            hints = self._hints(state, task, talk, verb, _is_spoken(verb, leeway, talk))
-            if isinstance(verb, WeighsHints):
-                yield from ((verb, action) for action, _ in verb.priced_guesses(state, hints))
-            else:
+            for hints in verb.hints_by_side(state, self._hints(state, task, verb, leeway, talk, talk)):
                 yield from ((verb, action) for action in verb.guesses_from(state, hints))
 
     def _possible(self, task: Task, in_trouble: bool) -> list[tuple[Verb, Leeway, Talk]]:
@@ -106,23 +107,26 @@ class Guesses:
         return count
 
     def _priced(
-        self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, since: int
+        self, reading: Reading, task: Task, verb: Verb, leeway: Leeway, talk: Talk
+    ) -> Iterator[Guess]:
+        state, since = reading.state, -1
+        if verb.outlasts_other_dice or leeway.word_is_deed:
+            done = (entry.deed for entry in islice(reading.trail.back(), 2 * TALK_LASTS))
+            since = next((d.at for d in done if d.action and d.action.verb in verb.unseen_before), -1)
+        naming = talk.after(since) if verb.outlasts_other_dice else talk
+        for hints in verb.hints_by_side(state, self._hints(state, task, verb, leeway, talk, naming)):
+            yield from self._priced_by(state, hints, verb, leeway, talk, since)
+
+    def _priced_by(
+        self, state: State, hints: Hints, verb: Verb, leeway: Leeway, talk: Talk, since: int
     ) -> Iterator[Guess]:
         """`since` is the event of the last action that such a guess could have been for, or -1 if there was none."""
-        naming = talk.after(since) if verb.outlasts_other_dice else talk
-        hints = self._hints(state, task, naming, verb, _is_spoken(verb, leeway, talk))
-        if isinstance(verb, WeighsHints):
-            for rank, (action, price) in enumerate(verb.priced_guesses(state, hints)):
-                is_strained = price > slips.UNSEEN + slips.AGAINST_THE_CLUES
-                against = ("the chat and the play hardly bear that out",) if is_strained else ()
-                price = max(price, slips.LEAST_SLIP) + IN_ORDER * rank
-                yield Guess(action, price, leeway, against, may_be_fault=True)
-            return
         is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
         for rank, (action, fit) in enumerate(fitting(state, verb, hints)):
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
-            if self._is_in_others_log(state, task, verb, action, talk):
+            is_rolled_for = hints.sign.dice and verb.unseen_before and action.form in (Form.AIM, Form.PRESS)
+            if is_rolled_for and hints.is_others_roll(action):
                 fit = fit.less_likely(slips.IN_OTHERS_LOG, "it was rolled in the other player's log")
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (is_shown or talk.still_stands(verb.spoken, since, action.place)):
@@ -134,40 +138,45 @@ class Guesses:
                 slips.UNSEEN + (slips.SPOKEN_OF if hints.spoken else unsaid) + slips.SPOKEN_EARLIER * is_stale
             )
             price = max(price + fit.price, slips.LEAST_SLIP) + IN_ORDER * rank
-            yield Guess(action, price, leeway, fit.against, is_slight=fit.is_slight)
+            if fit.doubts and price > slips.UNSEEN + slips.AGAINST_THE_CLUES:
+                yield Guess(action, price, leeway, (*fit.against, *fit.doubts))
+            else:
+                yield Guess(action, price, leeway, fit.against, fit.is_slight)
 
-    def _is_in_others_log(self, state: State, task: Task, verb: Verb, action: Action, talk: Talk) -> bool:
-        """Whether a side is supposed to act on a roll that the other made, with no word to say so."""
-        if not (task.sign.dice and verb.unseen_before and action.form in (Form.AIM, Form.PRESS)):
-            return False
+    def _is_others_roll(self, state: State, task: Task, verb: Verb, talk: Talk, action: Action) -> bool:
         side, line = verb.side_of(state, action), self.timeline
         # Where the display shows its phase, one player may well be playing for both.
         heard = talk if state.side == side and line.events[task.at].shown == state.moment else talk.of(side)
         is_asked_for = side in talk.sides_declaring(verb.spoken) or heard.names_place(action.place)
         return bool(side) and line.is_others_log(task.at, side) and not is_asked_for
 
-    def _hints(self, state: State, task: Task, talk: Talk, verb: Verb, spoken: bool) -> Hints:
+    def _coming_after(self, index: int) -> tuple[list[Action], list[Action], frozenset[str]]:
         line = self.timeline
-        signs = [task.sign, *line.handled_next(task.at)]
+        signs = [seen.sign for seen in line.events[index : index + HINTS_LAST] if seen.sign]
+        return line.handled_next(index), signs, line.handled_later(index)
+
+    def _hints(self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, naming: Talk) -> Hints:
+        handled_next, next_signs, handled_later = self._coming(task.at)
+        signs = [task.sign, *handled_next]
         handled = frozenset(sign.piece for sign in signs if sign.piece in state.position)
         return Hints(
-            spoken,
-            talk.sides_saying(verb.spoken) if line.goes_to_and_fro else state.game.sides,
-            talk.names_piece,
-            talk.names_place,
-            talk.names_amount,
-            talk.picked,
+            _is_spoken(verb, leeway, talk),
+            naming.names_piece,
+            naming.names_place,
+            naming.names_amount,
+            naming.picked,
             handled,
             frozenset({state[id_].place for id_ in handled} | {sign.place for sign in signs}),
-            [seen.sign for seen in line.events[task.at : task.at + HINTS_LAST] if seen.sign],
-            line.follows_idle_sitting(task.at),
-            line.handled_later(task.at),
+            next_signs,
+            self.timeline.follows_idle_sitting(task.at),
+            handled_later,
             task.sign,
-            talk.is_fresh,
-            talk.has_just,
-            talk.fewest_attackers if Form.AIM in verb.forms else 0,
-            talk.lists,
-            talk.headcount if Form.AIM in verb.forms else None,
+            naming.is_fresh,
+            naming.has_just,
+            naming.fewest_attackers if Form.AIM in verb.forms else 0,
+            naming.lists,
+            naming.headcount if Form.AIM in verb.forms else None,
+            partial(self._is_others_roll, state, task, verb, talk),
         )
 
     def _supposed(self, reading: Reading, task: Task, verb: Verb, guess: Guess) -> Iterator[Reading]:
@@ -181,7 +190,7 @@ class Guesses:
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         deed = Deed(action, task.at, remarks=remarks, implied=True, strained=bool(guess.against))
         entry = self.trails.enter(reading.trail, deed)
-        if guess.may_be_fault or verb.provisional is not None or not entry.state.at_fault:
+        if leeway.may_be_fault or verb.provisional is not None or not entry.state.at_fault:
             only = tuple(verb.unseen_before)
             yield reading.then(entry, guess.price).doing(
                 task._replace(guesses=task.guesses + 1, origin=None, only=only)

@@ -1,11 +1,11 @@
 """Attackers that the players add to a declared attack without telling the module."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import names
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.findings import Finding, names, silent
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
@@ -16,39 +16,37 @@ from adjudicator.rules.odds import combat_rules
 NOT_IN_IT = r"sits?|sitting|stays?|staying|rests?|watch\w*|(?:just|only) (?:those|these|them)|nobody else"
 
 
-class LateAttackers(Verb, WeighsHints):
+class LateAttackers(Verb):
     """Units that join a declared attack without the module being told: by a word, or by being picked."""
 
     id = "join-attack"
     unseen = Leeway(
         "combat.joined",
         "The result needs more attackers than were declared. I take it that {}.",
+        price=slips.SPOKEN_OF,
+        may_be_fault=True,
     )
     unseen_before = (COMBAT_ROLL,)
     outlasts_other_dice = True
     spoken = r"join\w*|add\w*|also|too|as well|plus|includ\w*|help\w*|forg[eo]t\w*"
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterable[tuple[Action, float]]:
-        if not (hints.picked or hints.is_fresh):
-            return ()
-        priced = ((guess, self._price(state, guess, hints)) for guess in self.guesses(state))
-        best: dict[Hashable, tuple[Action, float]] = {}
-        for guess, price in sorted(priced, key=lambda each: each[1]):
-            if price < slips.NEVER:
-                # Those that share in the result took part.
-                best.setdefault(
-                    (self.effect_of(state, guess), hints.handled & {*guess.pieces}), (guess, price)
-                )
-        return best.values()
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        for guess in self.guesses(state) if hints.picked or hints.is_fresh else ():
+            is_named = all(hints.names_piece(state[id_]) for id_ in guess.pieces)
+            is_spoken = hints.has_just(self.spoken) or (is_named and not hints.has_just(NOT_IN_IT))
+            if is_spoken or self._is_shown(state, guess, hints):
+                yield guess
 
-    def _price(self, state: State, guess: Action, hints: Hints) -> float:
-        unnamed = sum(not hints.names_piece(state[id_]) for id_ in guess.pieces)
-        if hints.picked.issuperset(guess.pieces) or self._is_counted_in(state, guess, hints):
-            return slips.LESS_COMMON + slips.MISNAMED * unnamed
-        is_ruled_out = hints.has_just(NOT_IN_IT)
-        if hints.has_just(self.spoken):
-            return (slips.RARE if is_ruled_out else slips.OCCASIONAL) + slips.MISNAMED * unnamed
-        return slips.NEVER if unnamed or is_ruled_out else slips.RARE
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        if self._is_shown(state, guess, hints):
+            return
+        if hints.has_just(self.spoken) and not hints.has_just(NOT_IN_IT):
+            yield silent("only a word shows it", unlikely=slips.COMMON)
+        else:
+            yield silent("the chat does not say so", unlikely=slips.RARE)
+
+    def _is_shown(self, state: State, guess: Action, hints: Hints) -> bool:
+        return hints.picked.issuperset(guess.pieces) or self._is_counted_in(state, guess, hints)
 
     def _is_counted_in(self, state: State, guess: Action, hints: Hints) -> bool:
         """Whether the chat gives the new totals, and not just the old with a halving forgotten."""

@@ -52,15 +52,15 @@ CHITS = Fact[tuple[Chit, ...]]((), secret=True)
 """Those that are drawn and not yet paid, in the order of drawing."""
 
 
-def wanted(state: State, side: str) -> int:
+def chits_wanted(state: State, side: str) -> int:
     own = account(state, side)
     return own.owed + (own.due.penalty + own.due.held if own.due else 0)
 
 
-def hand(state: State, side: str) -> list[Chit]:
+def chits_held(state: State, side: str) -> list[Chit]:
     """If a side is short of chits, those that lie about are taken to be its own."""
     chits = state[CHITS]
-    short = max(0, wanted(state, side) - sum(chit.side == side for chit in chits))
+    short = max(0, chits_wanted(state, side) - sum(chit.side == side for chit in chits))
     stray = [chit for chit in chits if not chit.side][:short]
     return [chit for chit in chits if chit.side == side or chit in stray]
 
@@ -73,7 +73,12 @@ def _assess(state: State, side: str) -> TallyDue:
     penalty = 0 if _is_on_both_banks(state, side) else REGIONAL_PENALTY
     revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), account(state, side).owed
     return TallyDue(
-        state.moment.turn, penalty, revenue, owed, min(owed, len(hand(state, side))), _sources(state, side)
+        state.moment.turn,
+        penalty,
+        revenue,
+        owed,
+        min(owed, len(chits_held(state, side))),
+        _sources(state, side),
     )
 
 
@@ -92,7 +97,7 @@ def _sources(state: State, side: str) -> str:
 
 def _values(state: State, side: str, due: TallyDue) -> tuple[list[int], list[int]] | None:
     """Those of the regional penalty, and those held from the turn. None until all are face up."""
-    values = [chit.value for chit in hand(state, side) if chit.value][: due.penalty + due.held]
+    values = [chit.value for chit in chits_held(state, side) if chit.value][: due.penalty + due.held]
     if len(values) < due.penalty + due.held:
         return None
     end = due.drawn + due.penalty
@@ -138,7 +143,7 @@ def _ask_for_chits(state: State, side: str) -> None:
     own = account(state, side)
     if due := own.due:
         code, rule = ("chit.penalty-unpaid", "4.5") if due.penalty else ("chit.unpaid", "5.7")
-        what = _task(due, sum(bool(chit.value) for chit in hand(state, side)))
+        what = _task(due, sum(bool(chit.value) for chit in chits_held(state, side)))
         doubt = "" if own.exact else "But I have not seen everything that bears on it."
         state.chores[f"{side}-chits"] = ChitsDue(
             side,
@@ -219,7 +224,7 @@ class Administration(DragonRule):
             if held:
                 enter(state, side, -sum(held), counted(len(held), "deduction chit"), due.turn)
                 sums.append(f"less {' + '.join(map(str, held))} in chits")
-        paid, own = [chit for chit in hand(state, side) if chit.value], account(state, side)
+        paid, own = [chit for chit in chits_held(state, side) if chit.value], account(state, side)
         state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in paid)
         state[ACCOUNTS[side]] = own._replace(due=None, is_in_step=own.is_in_step and own.exact)
         message = f"{Who(side)} end turn {due.turn} with {own.balance}: {', '.join(sums)}."
@@ -267,9 +272,13 @@ class Chits(DragonVerb):
     def _steps(self, state: State) -> Iterator[tuple[Owed, list[Action]]]:
         cup = state.world.places["chit-cup"]
         for side in SIDES:
-            own, box, due = hand(state, side), state.world.places[f"{side}-chits"], account(state, side).due
+            own, box, due = (
+                chits_held(state, side),
+                state.world.places[f"{side}-chits"],
+                account(state, side).due,
+            )
             inside = [chit for chit in state.position.at(box) if chit.counter.kind == "chit"]
-            if (short := wanted(state, side) - len(own)) > 0 and (left := state.position.at(cup)):
+            if (short := chits_wanted(state, side) - len(own)) > 0 and (left := state.position.at(cup)):
                 what = f"draw {counted(short, 'deduction chit')}, face down"
                 yield (
                     Owed(side, what, (), (self.id,), True, blind=True),
@@ -291,7 +300,7 @@ class Chits(DragonVerb):
         return next((actions for _, actions in self._steps(state)), [])
 
     def _holder(self, state: State, id_: str) -> str:
-        return next((side for side in SIDES if any(chit.id == id_ for chit in hand(state, side))), "")
+        return next((side for side in SIDES if any(chit.id == id_ for chit in chits_held(state, side))), "")
 
     def readings(self, state: State, seen: Action) -> Iterator[Action]:
         if state[seen.piece].counter.kind != "chit":
@@ -309,7 +318,8 @@ class Chits(DragonVerb):
         if action.form is not Form.REVEAL or not side or account(state, side).due:
             return
         if all(
-            chit.id != action.piece or chit.value for chit in hand(state, side)[: account(state, side).owed]
+            chit.id != action.piece or chit.value
+            for chit in chits_held(state, side)[: account(state, side).owed]
         ):
             return
         message = f"A chit that {who(side)} hold was turned over before the Administrative Phase."
@@ -357,7 +367,7 @@ class Chits(DragonVerb):
     def action_begins(self, state: State, side: str) -> None:
         """Chits that a side turns over beyond those that it owes count for nothing."""
         if not account(state, side).due and side not in state[ORDER].passed:
-            spare = [chit for chit in hand(state, side)[account(state, side).owed :] if chit.value]
+            spare = [chit for chit in chits_held(state, side)[account(state, side).owed :] if chit.value]
             state[CHITS] = tuple(chit for chit in state[CHITS] if chit not in spare)
 
     def corrected(self, state: State, piece: Piece) -> None:
@@ -374,7 +384,7 @@ class Chits(DragonVerb):
                 *state[CHITS],
                 Chit(piece.id, new, 0 if piece.hidden else int(piece.number("deduction"))),
             )
-            short = max(0, len(hand(state, new)) - wanted(state, new))
+            short = max(0, len(chits_held(state, new)) - chits_wanted(state, new))
             state[ACCOUNTS[new]] = account(state, new)._replace(owed=account(state, new).owed + short)
         self.book[Administration].settle(state)
 

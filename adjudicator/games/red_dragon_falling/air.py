@@ -6,7 +6,7 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.announcements import declared_air, declines_air
 from adjudicator.games.red_dragon_falling.chores import DragonChore
@@ -22,7 +22,13 @@ from adjudicator.games.red_dragon_falling.forces import (
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, has_air_defense, rolls_for_defense
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
+from adjudicator.games.red_dragon_falling.recycling import (
+    NOT_DONE,
+    RECYCLE,
+    eliminate,
+    follow_loss,
+    shows_loss,
+)
 from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, space, updated, who, without
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
@@ -61,10 +67,13 @@ class Sorties:
         self.by_word: list[str] = []
         """The sides whose numbers were given only in the chat."""
         for side in SIDES:
-            is_shown = self.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]
-            if not is_shown and (number := declared_air(state, side, target)):
+            if not self.is_shown(state, side) and (number := declared_air(state, side, target)):
                 self.number[side] = number
                 self.by_word.append(side)
+
+    def is_shown(self, state: State, side: str) -> bool:
+        """Whether a side has used its dial or its counters."""
+        return bool(self.corps[side]) or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]
 
     def objections(self, state: State) -> Iterator[Finding]:
         places = (self.target,)
@@ -89,7 +98,7 @@ class Sorties:
 
     def note_unasked(self, state: State, defender: str) -> None:
         """A defeat that the defender's air corps might have staved off."""
-        chose = self.number[defender] or defender in state[REVEALED] or f"{defender}-sortie" in state[SEALED]
+        chose = self.number[defender] or self.is_shown(state, defender)
         if (held := len(air(state, defender))) and not (chose or declines_air(state, defender, self.target)):
             message = f"{Who(defender)} hold {held} air corps, and the log shows no choice of theirs. None is counted."
             state.say(note("air.unasked", message, rule="10.8", places=(self.target,)))
@@ -102,15 +111,13 @@ class Sorties:
             state.say(note("air.inferred", message, rule="10.8", places=(self.target,)))
         for side in SIDES:
             for corps in self.corps[side]:
-                eliminate(state, corps, "result.not-carried-out", "10.8")
+                eliminate(state, corps, NOT_DONE, "10.8")
             if self.number[side] and not self.corps[side]:
                 state[AIR_OWED] = updated(
                     state[AIR_OWED], side, state[AIR_OWED].get(side, 0) + self.number[side]
                 )
                 what = f"eliminate and recycle {state[AIR_OWED][side]} air corps"
-                state.chores[f"{side}-air"] = AirLosses(
-                    side, what, "result.not-carried-out", state.moment, "10.8"
-                )
+                state.chores[f"{side}-air"] = AirLosses(side, what, NOT_DONE, state.moment, "10.8")
 
 
 def end_round(state: State) -> None:
@@ -144,7 +151,7 @@ class AirLoss(DragonVerb):
     def perform(self, state: State, action: Action) -> None:
         side, owed = state[AIR][action.piece], state[AIR_OWED]
         state[AIR_OWED] = updated(owed, side, owed[side] - 1) if owed[side] > 1 else without(owed, side)
-        eliminate(state, state[action.piece], "result.not-carried-out", "10.8")
+        eliminate(state, state[action.piece], NOT_DONE, "10.8")
         follow_loss(state, action)
 
 
@@ -171,9 +178,11 @@ class Dials(SecretChoices, DragonRule):
         else:
             super().perform(state, action)
 
+    @only_with(ATTACKS)
     def offers(self, state: State) -> Iterable[Action]:  # type: ignore[override]
         return super().offers(state) if self.is_time(state) else ()
 
+    @only_with(ATTACKS)
     def owed(self, state: State) -> Iterator[Owed]:
         live = [target for target, attack in state[ATTACKS].items() if not (attack.is_over or attack.die)]
         verbs = (self.id,) if self.is_time(state) else ()
@@ -220,11 +229,13 @@ class Fly(DragonVerb):
                         [corps for corps in air(state, side) if corps not in sorties.corps[side]],
                     )
 
+    @only_with(ATTACKS)
     def offers(self, state: State) -> list[Action]:
         return next(
             ([self.action(c, place=target) for c in corps] for _, target, corps in self._short(state)), []
         )
 
+    @only_with(ATTACKS)
     def owed(self, state: State) -> Iterator[Owed]:
         for side, target, _ in self._short(state):
             yield Owed(

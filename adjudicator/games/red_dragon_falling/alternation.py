@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, illegal, note, places_of, unchecked
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, rules_with
 from adjudicator.games.red_dragon_falling.ledger import lose_track, overspending, pay
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, who
 from wargame.places import Place
@@ -108,7 +108,7 @@ def out_of_order(state: State, side: str, what: str) -> Iterator[Finding]:
 
 
 def begin_action(state: State, side: str, what: str, cost: int) -> None:
-    for rule in dragon_rules(state):
+    for rule in rules_with(state, DragonRule.action_begins):
         rule.action_begins(state, side)
     order, other = state[ORDER], enemy(side)
     if not (order.started or order.unseen or order.rolls or order.bids or order.acted):
@@ -146,12 +146,14 @@ def forget_whose_action(state: State) -> None:
 class Act(DragonVerb):
     """A verb that may begin one of the nine actions. `actor` says whether it does."""
 
+    is_free: ClassVar[bool] = False
+
     def called(self, state: State, action: Action) -> str:
         """`a move from 2003`."""
         raise NotImplementedError
 
     def cost(self, state: State, action: Action) -> int:
-        return 1
+        return 0 if self.is_free else 1
 
     def faults_in(self, state: State, action: Action) -> Iterable[Finding]:
         """Beyond those of turn and price."""
@@ -159,7 +161,6 @@ class Act(DragonVerb):
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         """`side` is empty if no action has begun."""
-        raise NotImplementedError
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if side := self.actor(state, action):

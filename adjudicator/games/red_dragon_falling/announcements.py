@@ -1,11 +1,13 @@
 """What the players have announced for the coming action. The rulebook has them say it, and many use no button."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, ids, silent
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.speech import YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
@@ -50,8 +52,25 @@ def said_by(state: State, side: str) -> list[Remark]:
     return [remark for remark in state[SAID] if remark.by in ("", side)]
 
 
+def heard(hints: Hints, side: str, is_spoken: bool) -> Hints:
+    """The referee's hints for one side, with nothing named yet: what counts is what that side has said of late."""
+    is_others_roll = hints.sign.by == enemy(side) and not is_spoken
+    return hints._replace(
+        side=side,
+        spoken=is_spoken,
+        names_piece=lambda _: False,
+        names_place=lambda _: False,
+        names_amount=lambda _: False,
+        picked=frozenset(),
+        lists=(),
+        is_others_roll=lambda _: is_others_roll,
+    )
+
+
 def names_hex(state: State, remark: Remark, place: Place) -> bool:
     """By its name or number, or by a unit in it."""
+    if not remark.mentions:
+        return place in remark.places
     units = units_at(state, place)
     numbers = (each for each in remark.mentions if each.by_number and not each.is_refused)
     # Where both sides have a 54th, the one that goes in is the speaker's.
@@ -85,8 +104,11 @@ def has_announced(state: State, side: str) -> bool:
 
     With no side, whether either has.
     """
-    if not side:
-        return any(has_announced(state, each) for each in SIDES)
+    sides = ([side] if side else SIDES) if state[SAID] else ()
+    return any(state.remember(("announced", each), partial(_has_announced, state, each)) for each in sides)
+
+
+def _has_announced(state: State, side: str) -> bool:
     said = [remark for remark in state[SAID] if remark.by == side and not remark.is_tentative]
     # Talk of an attack that has begun, or is just over, announces nothing.
     begun = {state[LAST_TARGET], *(target for target, attack in state[ATTACKS].items() if attack.side)}
@@ -94,6 +116,8 @@ def has_announced(state: State, side: str) -> bool:
     for remark in reversed(said):
         if remark.calls_off:
             return False
+        if side == REBEL and remark.has(APPEALING) and prices(remark, 1):
+            return True
         aims = [place for place in held if names_hex(state, remark, place)]
         # A unit that stands next to an enemy's hex is not said to move there.
         beside = (
@@ -101,7 +125,9 @@ def has_announced(state: State, side: str) -> bool:
         )
         is_set_on = any(side_of(state, u) == side and r.names(u.id, True) for u in beside for r in said)
         sends_air = (corps := own_air(remark)) and corps.amount and corps.role is Role.JOINS
-        if aims and (remark.speaks_of_attack or is_set_on or sends_air or buys_rolls(remark)):
+        if aims and (
+            remark.speaks_of_attack or is_set_on or sends_air or buys_rolls(remark) or remark.has(BRIBERY)
+        ):
             return True
     return False
 
@@ -177,6 +203,8 @@ def named_with(state: State, side: str, target: Place, attackers: Sequence[Piece
 
 def declared_air(state: State, side: str, target: Place) -> int:
     """How many air corps a side has plainly said that it sends. Its last word counts."""
+    if not _talk_about(state, target):
+        return 0
     number = (_air_in_defense if holder(state, target) == side else _air_in_attack)(state, side, target)
     return number if number <= len(air(state, side)) else 0
 

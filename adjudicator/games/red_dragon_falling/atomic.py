@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, names, places_of, silent
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals, dam, taiwan
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, may_act
-from adjudicator.games.red_dragon_falling.announcements import said_by
+from adjudicator.games.red_dragon_falling.announcements import heard, said_by
 from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units_at
 from adjudicator.games.red_dragon_falling.hooks import actor_of
 from adjudicator.games.red_dragon_falling.land import FLOODED, RUINS, Geography, land, named, redraw
@@ -24,6 +24,10 @@ from wargame.wording import counted
 BOMBING = (
     r"nuk\w+|nuclear|atom\w*|(?:a|the|h|\d\w\w|first|second|third|another) bomb|mushroom|glow\w*|warhead"
 )
+OFF_TARGET = "off-target"
+"""Among the `cues` of a marker that is only on its way to the target."""
+IDLE = 0
+"""The `amount` of a press that begins no attack: it follows the marker, or nothing follows it."""
 
 STRIKES = Fact[Mapping[str, int]]({})
 BOMBER = Fact[str]("")
@@ -54,7 +58,7 @@ def _strike(state: State, target: Place) -> None:
             f"An atomic attack destroys all in {named(state, target)}.",
         )
     redraw(state, state[RUINS] | {target}, state[FLOODED])
-    capitals.lose(state, target, "12.3")
+    capitals.drive_out(state, target, "12.3")
     taiwan.bring_in_if_attacked(state, side, target, "13.6")
     if target == land(state).dam:
         dam.flood(state, side, "An atomic attack destroys the dam")
@@ -64,44 +68,42 @@ def unmarked(state: State) -> list[Place]:
     return sorted(state[RUINS] - set(places_of(state.position.select(DETONATION))))
 
 
-class AtomicAttack(Act, WeighsHints):
+class AtomicAttack(Act):
     """The button, which may come after the marker."""
 
     id = "atomic-attack"
     forms = (Form.PRESS,)
+    is_free = True
     buttons = tuple(f"{side}-atomic" for side in SIDES)
     faults = ("atomic.not-carried-out",)
     unseen = Leeway(
-        "atomic.inferred", "No button or marker shows it yet, but from the chat and the play they {}."
+        "atomic.inferred",
+        "No button or marker shows it yet, but from the chat and the play they {}.",
+        may_be_fault=True,
     )
     unseen_before = ("detonate",)
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
         """A hex is emptied, and the marker comes later or never."""
-        if state[BOMBER] or not shows_loss(state, hints.sign):
-            return
+        for side in SIDES if not state[BOMBER] and shows_loss(state, hints.sign) else ():
+            yield heard(hints, side, any(r.has(BOMBING) and not r.is_tentative for r in said_by(state, side)))
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         target = hex_of(state, state[hints.sign.piece])
         is_marked = any(sign.option == DETONATION and sign.place == target for sign in hints.next_signs)
-        for side in SIDES:
-            is_spoken = any(
-                remark.has(BOMBING) and not remark.is_tentative for remark in said_by(state, side)
-            )
-            if is_spoken or (is_marked and may_act(state, side)):
-                yield (
-                    Action(self.id, Form.PRESS, option=f"{side}-atomic"),
-                    slips.OCCASIONAL if is_spoken else slips.UNUSUAL,
-                )
+        if hints.spoken or (is_marked and may_act(state, hints.side)):
+            yield Action(self.id, Form.PRESS, option=f"{hints.side}-atomic")
 
     def join(self, state: State) -> None:
-        self._read_map(state, frozenset())
+        self._read_map(state)
 
     def corrected(self, state: State, piece: Piece) -> None:
         if piece.counter.id == DETONATION:
-            self._read_map(state, frozenset())
+            self._read_map(state)
         elif piece.id == DAM and piece.on_map:
             redraw(state, state[RUINS], land(state).dam in state[RUINS])
 
-    def _read_map(self, state: State, ruins: frozenset[Place]) -> None:
+    def _read_map(self, state: State) -> None:
         """Attacks count by their markers' colours, unless the Atomic Attacks markers account for them all."""
         position, ground = state.position, land(state)
         bombs = [marker for marker in position.select(DETONATION) if marker.on_map]
@@ -109,7 +111,7 @@ class AtomicAttack(Act, WeighsHints):
         coloured = {side: sum(position.side(bomb) == side for bomb in bombs) for side in SIDES}
         counts = tracked if sum(tracked.values()) == len(bombs) else coloured
         state[STRIKES] = {side: count for side, count in counts.items() if count}
-        ruins |= set(places_of(bombs))
+        ruins = frozenset(places_of(bombs))
         garrisons = self.book[Geography].garrisons
         spared = [
             garrisons[place] for place in ground.downriver - ruins if garrisons.get(place, "") in position
@@ -122,22 +124,20 @@ class AtomicAttack(Act, WeighsHints):
         return [Action(self.id, Form.PRESS, option=f"{side}-atomic") for side in acting_sides(state)]
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        return [seen._replace(amount=None), seen._replace(amount=0)]
+        return [seen._replace(amount=None), seen._replace(amount=IDLE)]
 
     def actor(self, state: State, action: Action) -> str:
-        return "" if action.amount == 0 else action.option.removesuffix("-atomic")
+        return "" if action.amount == IDLE else action.option.removesuffix("-atomic")
 
     def called(self, state: State, action: Action) -> str:
         return "an atomic attack"
 
-    def cost(self, state: State, action: Action) -> int:
-        return 0
-
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        if action.amount == 0:
+        if action.amount == IDLE:
             after_marker = (latest := state[LAST_DETONATION]) and action.option.startswith(latest[0])
             yield silent("It is not followed up.", unlikely=slips.COMMON if after_marker else slips.UNUSUAL)
 
+    @only_with(BOMBER)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if state[BOMBER] and (action.verb == END_PHASE or actor_of(state, action)):
             yield silent(
@@ -168,7 +168,9 @@ class Detonation(Act):
 
     id = "detonate"
     forms = (Form.ADD, Form.DRAG)
+    is_free = True
 
+    @only_with(BOMBER)
     def offers(self, state: State) -> list[Action]:
         if not state[BOMBER]:
             return []
@@ -179,6 +181,7 @@ class Detonation(Act):
         hexes = (place for place in state.world.places.values() if place.hex)
         return [Action(self.id, Form.ADD, (id_,), place, amount=face, option=DETONATION) for place in hexes]
 
+    @only_with(BOMBER)
     def owed(self, state: State) -> Iterator[Owed]:
         if state[BOMBER]:
             yield Owed(
@@ -209,11 +212,7 @@ class Detonation(Act):
             [state[BOMBER]] if state[BOMBER] else [REBEL] if side == REBEL else acting_sides(state) or [side]
         )
         found = [seen._replace(amount=SIDES.index(each)) for each in sides]
-        return [*found, found[0]._replace(dice=(0,))]
-
-    def _is_off_target(self, action: Action) -> bool:
-        """Whether the marker is only on its way to the target."""
-        return bool(action.dice)
+        return [*found, found[0]._replace(cues=(OFF_TARGET,))]
 
     def actor(self, state: State, action: Action) -> str:
         return "" if action.amount is None or state[BOMBER] else SIDES[action.amount]
@@ -221,11 +220,8 @@ class Detonation(Act):
     def called(self, state: State, action: Action) -> str:
         return f"an atomic attack on {named(state, action.place)}"
 
-    def cost(self, state: State, action: Action) -> int:
-        return 0
-
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
-        if self._is_off_target(action):
+        if OFF_TARGET in action.cues:
             yield silent("The marker is not on its target.", unlikely=slips.LESS_COMMON)
         elif action.amount is None and (latest := state[LAST_DETONATION]) and latest[1] == action.piece:
             yield silent("The marker has only just been put down.", unlikely=slips.UNUSUAL)
@@ -241,7 +237,7 @@ class Detonation(Act):
         state.handle(action)
         if action.amount is not None and action.place:
             state[LAST_DETONATION] = state[BOMBER], action.piece
-            if not self._is_off_target(action):
+            if OFF_TARGET not in action.cues:
                 _strike(state, action.place)
 
     def side_of(self, state: State, action: Action) -> str:

@@ -6,7 +6,7 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import INHERITED, Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, names, note
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import (
     Act,
@@ -28,7 +28,7 @@ from adjudicator.games.red_dragon_falling.forces import (
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.ledger import note_guess
-from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, unable
+from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, why_unable
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, enemy, without
 from adjudicator.games.red_dragon_falling.unknowns import is_first_action
 from adjudicator.rules.secrets import REVEALED
@@ -36,8 +36,8 @@ from wargame.places import Place
 
 KEPT = 16
 """Positions whose possible attacks are remembered."""
-UNSUPPORTED = 1
-"""The `amount` of a guess at a target that nobody names, and where nothing is seen to be lost."""
+UNSUPPORTED = "unsupported"
+"""The `option` of a guess at a target that nobody names, and where nothing is seen to be lost."""
 LAST_TARGET = Fact[Place | None](None)
 """Of an attack that was the last action."""
 
@@ -60,12 +60,12 @@ def parties(state: State, target: Place, attack: Attack) -> frozenset[tuple[str,
     return frozenset((unit.id, side_of(state, unit), hex_of(state, unit)) for unit in units)
 
 
-def live(state: State) -> dict[Place, Attack]:
+def open_attacks(state: State) -> dict[Place, Attack]:
     """The latest first."""
     return {target: attack for target, attack in reversed([*state[ATTACKS].items()]) if not attack.is_over}
 
 
-def keep(state: State, target: Place, attack: Attack) -> None:
+def keep_attack(state: State, target: Place, attack: Attack) -> None:
     state[ATTACKS] = {**without(state[ATTACKS], target), target: attack}
 
 
@@ -105,7 +105,7 @@ class Plan(DragonVerb):
                     if is_a(state, "missile", unit)
                     else held.intersection(state.world.neighbours(unit.place))
                 )
-                for target in (target for target in near if not unable(state, unit, target)):
+                for target in (target for target in near if not why_unable(state, unit, target)):
                     found.setdefault(target, []).append(unit)
             return dict(sorted(found.items()))
 
@@ -116,7 +116,7 @@ class Plan(DragonVerb):
 
     def offers(self, state: State) -> Iterator[Action]:
         """Attackers are added one at a time."""
-        plans = live(state)
+        plans = open_attacks(state)
         if any(attack.side for attack in plans.values()):
             return
         for target, units in self.openings(state).items():
@@ -136,13 +136,13 @@ class Plan(DragonVerb):
         if not (old and old.side):
             state[ATTACKS] = without(state[ATTACKS], target)
             if action.form is Form.AIM:
-                keep(
+                keep_attack(
                     state,
                     target,
                     Attack(
                         action.pieces,
                         guessed=action.guessed,
-                        is_unsupported=action.amount == UNSUPPORTED,
+                        is_unsupported=action.option == UNSUPPORTED,
                         resumed=action.option == INHERITED and not state.known,
                     ),
                 )
@@ -156,10 +156,11 @@ class Plan(DragonVerb):
                 message = f"The attackers of {named(state, target)} are changed after the garrison's roll."
                 state.say(note("combat.attackers-changed", message, rule="10.5", places=(target,)))
             new = old._replace(attackers=action.pieces, guessed=action.guessed)
-            keep(state, target, new._replace(parties=parties(state, target, new)))
+            keep_attack(state, target, new._replace(parties=parties(state, target, new)))
 
+    @only_with(ATTACKS)
     def owed(self, state: State) -> Iterator[Owed]:
-        for target, attack in live(state).items():
+        for target, attack in open_attacks(state).items():
             if not attack.side:
                 what = f"go on with the attack on {named(state, target)}, or call it off"
                 yield Owed(
@@ -208,7 +209,7 @@ class AttackStep(Act):
             state[REVEALED] = with_dials
             if attack.resumed and not first:
                 forget_whose_action(state)
-            keep(state, target, attack)
+            keep_attack(state, target, attack)
         self.carry_out(state, action, attack.side)
 
 
@@ -219,9 +220,12 @@ class Launch(AttackStep):
     forms = (Form.AIM,)
     routine = True
 
+    @only_with(ATTACKS)
     def offers(self, state: State) -> list[Action]:
         return [
-            Action(self.id, Form.NONE, a.attackers, target) for target, a in live(state).items() if not a.side
+            Action(self.id, Form.NONE, a.attackers, target)
+            for target, a in open_attacks(state).items()
+            if not a.side
         ]
 
     def readings(self, state: State, seen: Action) -> list[Action]:
@@ -233,8 +237,6 @@ class Launch(AttackStep):
     def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
         assert action.place
         return action.place, Attack(action.pieces, guessed=action.guessed)
-
-    def carry_out(self, state: State, action: Action, side: str) -> None: ...
 
     def words(self, state: State, action: Action) -> str:
         return f"make the attack on {named(state, action.place)}, for 1 MHP"

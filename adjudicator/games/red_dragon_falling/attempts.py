@@ -6,25 +6,29 @@ from typing import ClassVar, NamedTuple
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
-from adjudicator.engine.hints import Hints, WeighsHints
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.hints import Hints
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action, may_act
-from adjudicator.games.red_dragon_falling.announcements import said_by
+from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action
+from adjudicator.games.red_dragon_falling.announcements import has_announced, heard, said_by
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain, rolled_together
-from adjudicator.games.red_dragon_falling.ledger import MOST_MHP, account, lose_track, overspending, paid, pay
+from adjudicator.games.red_dragon_falling.ledger import (
+    MOST_MHP,
+    account,
+    lose_track,
+    overspending,
+    paid,
+    pay,
+)
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
-from adjudicator.games.red_dragon_falling.terms import Who, enemy
+from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.vocabulary import prices
 from adjudicator.rulings import Verdict
 from wargame.wording import counted
 
-MOST_GUESSED = 6
-"""Rolls."""
-ASKED_FOR = slips.OCCASIONAL
-"""A suspect that is no more unlikely than this has been spoken of."""
+MOST_ROLLS_GUESSED = 6
 
 
 class Attempt(NamedTuple):
@@ -49,7 +53,7 @@ class Attempt(NamedTuple):
 ATTEMPT = Fact[Attempt | None](None)
 
 
-class Attempts(Act, WeighsHints):
+class Attempts(Act):
     """Its button names the price. `Rolls` is its partner."""
 
     forms = (Form.PRESS,)
@@ -66,8 +70,12 @@ class Attempts(Act, WeighsHints):
         """Every attempt that could be made, without its price."""
         raise NotImplementedError
 
-    def suspects(self, state: State, hints: Hints) -> Iterable[tuple[Action, float]]:
-        """The attempts that the chat or the table points to, without their price, and how unlikely each is."""
+    def is_spoken_of(self, state: State, side: str, hints: Hints) -> bool | None:
+        """Whether a side has said that it tries this. None if its words or the rules are against that."""
+        raise NotImplementedError
+
+    def suspects(self, state: State, hints: Hints) -> Iterable[Action]:
+        """The attempts of one side that the chat or the table points to, without their price."""
         raise NotImplementedError
 
     def bars(self, state: State, action: Action) -> Iterable[Finding]:
@@ -98,47 +106,49 @@ class Attempts(Act, WeighsHints):
         most = account(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        if self.holds_up_turn(state) or len(hints.sign.dice) != 1:
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        sign = hints.sign
+        if self.holds_up_turn(state) or len(sign.dice) != 1:
             return
-        if is_plain(hints.sign) and any(
-            attack.side == hints.sign.by != "" for attack in state[ATTACKS].values()
-        ):
+        if is_plain(sign) and any(attack.side == sign.by != "" for attack in state[ATTACKS].values()):
             return  # His own attack is waiting for the die.
-        for opening, price in self.suspects(state, hints):
-            side = self.attempter(state, opening)
-            said = said_by(state, side)
-            price += slips.IN_OTHERS_LOG * (hints.sign.by == enemy(side) and price > ASKED_FOR)
-            price += slips.LESS_COMMON * (not may_act(state, side))
-            together = rolled_together(hints)
-            if (
-                together > 1
-                and price > ASKED_FOR
-                and together * self.price not in paid(state, side, hints)[:2]
-            ):
-                continue  # Those are a move's dice.
-            price += slips.UNUSUAL * bool(state[UNRECYCLED] and not said)
-            for amount, more in self._amounts(said, paid(state, side, hints)).items():
-                yield opening._replace(amount=amount), price + more
+        for side in SIDES:
+            if (is_spoken := self.is_spoken_of(state, side, hints)) is None:
+                continue
+            together, said = rolled_together(hints), said_by(state, side)
+            if is_spoken or together < 2 or together * self.price in paid(state, side, hints)[:2]:
+                # Otherwise those are a move's dice.
+                named = self._announced(said) or [number for remark in said for number in remark.numbers("#")]
+                places = {place for remark in said for place in remark.places}
+                own = heard(hints, side, is_spoken)
+                yield own._replace(names_amount=named.__contains__, names_place=places.__contains__)
 
-    def _amounts(self, said: list[Remark], paid: list[int]) -> dict[int, float]:
-        """What the chat names, or else what the marker pays. A guess at more would excuse an extra roll."""
-        if announced := [
-            n for r in said if not r.is_tentative for n in prices(r, self.price) if 0 < n <= MOST_MHP
-        ]:
-            return {amount: slips.EVERYDAY * (amount not in paid) for amount in announced[::-1]}
-        mentioned = {number for remark in said for number in remark.numbers("#")}
-        amounts = range(self.price, max([self.price * MOST_GUESSED, *paid]) + 1, self.price)
-        first = next((amount for amount in paid if amount > 0), 0)
+    def _announced(self, said: list[Remark]) -> list[int]:
+        """The prices that are plainly named, the last first."""
+        found = (price for remark in said if not remark.is_tentative for price in prices(remark, self.price))
+        return [price for price in found if 0 < price <= MOST_MHP][::-1]
 
-        def price(amount: int) -> float:
-            if amount == first:
-                return 0
-            if amount in mentioned or amount <= max(paid, default=0):
-                return slips.LESS_COMMON
-            return slips.RARE if first else slips.OCCASIONAL
+    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
+        most = max([self.price * MOST_ROLLS_GUESSED, *paid(state, hints.side, hints)])
+        amounts = self._announced(said_by(state, hints.side)) or range(self.price, most + 1, self.price)
+        return [each._replace(amount=amount) for each in self.suspects(state, hints) for amount in amounts]
 
-        return {amount: price(amount) - slips.MISNAMED * (amount in mentioned) for amount in amounts}
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        said, payments = said_by(state, hints.side), paid(state, hints.side, hints)
+        if state[UNRECYCLED] and not said:
+            yield silent("the die may be for a loss", unlikely=slips.UNUSUAL)
+        if not hints.spoken and has_announced(state, hints.side):
+            yield silent("they have announced something else", unlikely=slips.VERY_RARE)
+        first, amount = next((each for each in payments if each > 0), 0), guess.amount or 0
+        # A guess at more than is named or paid would excuse an extra roll.
+        if self._announced(said):
+            price = slips.EVERYDAY * (amount not in payments)
+        elif hints.names_amount(amount) or amount <= max(payments, default=0):
+            price = slips.LESS_COMMON * (amount != first)
+        else:
+            price = slips.RARE if first else slips.OCCASIONAL
+        if price:
+            yield silent("the marker does not show that price", unlikely=price)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(amount=max(0, seen.amount or 0))]
@@ -192,8 +202,6 @@ class Attempts(Act, WeighsHints):
             )
         state[ATTEMPT] = attempt
 
-    def carry_out(self, state: State, action: Action, side: str) -> None: ...
-
     def begun(self, state: State, action: Action) -> Attempt:
         side, what = self.attempter(state, action), self.called(state, action)
         subject = state.moment.turn, what, account(state, side).balance, len(account(state, side).deferred)
@@ -210,6 +218,7 @@ class Attempts(Act, WeighsHints):
             guessed=action.guessed,
         )
 
+    @only_with(ATTEMPT)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         attempt = self.current(state)
         if not (attempt and attempt.guessed and self.holds_up_turn(state)):
@@ -244,17 +253,20 @@ class Attempts(Act, WeighsHints):
 
 class Rolls(Act):
     forms = (Form.ROLL,)
+    is_free = True
     kind: ClassVar[type[Attempts]]
 
     def prepare(self) -> None:
         self.attempts = self.book[self.kind]
 
+    @only_with(ATTEMPT)
     def offers(self, state: State) -> list[Action]:
         attempt = self.attempts.current(state)
         if not (attempt and self.attempts.holds_up_turn(state)):
             return []
         return [self.action(*(state[id_] for id_ in attempt.target[-1:]))]
 
+    @only_with(ATTEMPT)
     def owed(self, state: State) -> Iterator[Owed]:
         if (attempt := self.attempts.current(state)) and self.attempts.holds_up_turn(state):
             what = f"make {counted(self.attempts.left(state), 'more roll')} for {attempt.what}"
@@ -290,14 +302,13 @@ class Rolls(Act):
     def called(self, state: State, action: Action) -> str:
         return self.attempts.called(state, action)
 
-    def cost(self, state: State, action: Action) -> int:
-        return 0
-
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         attempt, attempts = self._attempt(state, action), self.attempts
         if not attempt:
             yield silent("No price has been named.", unlikely=slips.UNUSUAL)
             yield from attempts.bars(state, action)
+        elif attempt.succeeded and (action.by == enemy(attempt.side) or has_announced(state, "")):
+            yield silent("It has succeeded, and play has gone on.", unlikely=slips.VERY_RARE)
         elif attempt.spent is not None and not (attempt.succeeded or attempt.faulted or attempts.left(state)):
             bought = attempt.spent // attempts.price
             if len(attempt.dice) == bought:

@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Absence, Cause, Finding, Owed, illegal, legal, note, silent, unchecked
+from adjudicator.engine.findings import (
+    Absence,
+    Cause,
+    Finding,
+    Owed,
+    illegal,
+    legal,
+    note,
+    silent,
+    unchecked,
+)
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State

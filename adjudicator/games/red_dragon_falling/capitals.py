@@ -20,6 +20,8 @@ from wargame.places import Place
 
 CHITS_TO_MOVE, CHITS_IF_CAPTURED = 1, 3
 FLEE = "move their capital to another of their cities"
+BEGINS = 1
+"""The `amount` of a use of the menu that begins the action."""
 
 RELOCATING = Fact[str]("")
 """The side that has declared its capital's move, and not dragged it yet."""
@@ -37,7 +39,7 @@ class CapitalLost(DragonChore):
     def give_up(self, state: State, shown: Piece | None) -> None: ...
 
 
-def lose(state: State, place: Place, rule: str, chits: int = 0) -> None:
+def drive_out(state: State, place: Place, rule: str, chits: int = 0) -> None:
     """A city is taken or destroyed, so a capital there must flee."""
     for side in (side for side, seat in state[CAPITALS].items() if seat == place):
         state[CAPITALS] = without(state[CAPITALS], side)
@@ -124,6 +126,7 @@ class Relocate(Act):
 
     id = "relocate"
     forms = (Form.DRAG, Form.PRESS)
+    is_free = True
     buttons = ("relocate",)
 
     def offers(self, state: State) -> list[Action]:
@@ -140,7 +143,7 @@ class Relocate(Act):
         if not seen.pieces:
             return []
         if seen.form is Form.PRESS:
-            return [seen._replace(amount=None), seen._replace(amount=1)]
+            return [seen._replace(amount=None), seen._replace(amount=BEGINS)]
         return [seen] if _is_moved(state, seen) and capital(state, side_of(state, state[seen.piece])) else []
 
     def actor(self, state: State, action: Action) -> str:
@@ -149,9 +152,6 @@ class Relocate(Act):
 
     def called(self, state: State, action: Action) -> str:
         return "relocating the capital"
-
-    def cost(self, state: State, action: Action) -> int:
-        return 0
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         yield from _misplaced(state, action)

@@ -43,6 +43,6 @@ class Flip(DragonChore):
         return None
 
 
-def expect(state: State, piece: Piece, chore: DragonChore) -> None:
+def change_with_chore(state: State, piece: Piece, chore: DragonChore) -> None:
     state.put(piece, chore)
     state[MAYBE_LOST] -= {piece.id}

@@ -6,7 +6,7 @@ from dataclasses import replace
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, note, places_of, silent, unchecked
-from adjudicator.engine.rules import Claim, Leeway
+from adjudicator.engine.rules import Claim, Leeway, only_with
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air
 from adjudicator.games.red_dragon_falling.announcements import has_announced, said_for
@@ -15,8 +15,8 @@ from adjudicator.games.red_dragon_falling.attacks import (
     Plan,
     attackers,
     attacking_side,
-    keep,
-    live,
+    keep_attack,
+    open_attacks,
 )
 from adjudicator.games.red_dragon_falling.attempts import ATTEMPT
 from adjudicator.games.red_dragon_falling.forces import follow_air, garrison, hex_of, is_a, is_in_play
@@ -57,12 +57,19 @@ class AttackRoll(AttackStep):
     def roll(self, state: State, target: Place) -> Action:
         raise NotImplementedError
 
+    @only_with(ATTACKS)
     def offers(self, state: State) -> list[Action]:
         return [
             self.roll(state, t)
-            for t, attack in live(state).items()
+            for t, attack in open_attacks(state).items()
             if attack.side and self.is_due(state, t, attack)
         ]
+
+    @only_with(ATTACKS)
+    def owed(self, state: State) -> Iterator[Owed]:
+        for roll in self.offers(state):
+            target, _ = self.attack(state, roll)
+            yield Owed(self.side_of(state, roll), self.words(state, roll), (target,), (self.id,))
 
     def _battle(self, state: State, action: Action) -> Battle | None:
         """If this roll resolves it."""
@@ -116,10 +123,10 @@ class AttackRoll(AttackStep):
         if battle := self._battle(state, action):
             battle.resolve(state)
         else:
-            keep(state, target, self.with_die(attack, action.total))
+            keep_attack(state, target, self.with_die(attack, action.total))
 
     def _plain(self, state: State, seen: Action) -> list[Action]:
-        due = (target for target, attack in live(state).items() if self.is_due(state, target, attack))
+        due = (target for target, attack in open_attacks(state).items() if self.is_due(state, target, attack))
         return [
             self.roll(state, target)._replace(dice=seen.dice, by=seen.by)
             for target in due
@@ -146,14 +153,10 @@ class GarrisonRoll(AttackRoll):
             return self._plain(state, seen)
         target = hex_of(state, state[seen.piece]) if seen.pieces else None
         due = target and self.is_due(state, target, state[ATTACKS].get(target, Attack(())))
-        guessed = [place for place, attack in live(state).items() if attack.guessed and not attack.side]
+        guessed = [
+            place for place, attack in open_attacks(state).items() if attack.guessed and not attack.side
+        ]
         return [seen._replace(place=target)] if due and guessed in ([], [target]) else []
-
-    def owed(self, state: State) -> Iterator[Owed]:
-        for roll in self.offers(state):
-            yield Owed(
-                self.side_of(state, roll), self.words(state, roll), places_of([state[roll.piece]]), (self.id,)
-            )
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for the garrison of {named(state, action.place)}"
@@ -168,7 +171,9 @@ class NeedlessGarrisonRoll(DragonVerb):
         if not (seen.option and seen.pieces):
             return []
         target = hex_of(state, state[seen.piece])
-        return [] if target in live(state) and self.book[GarrisonRoll].readings(state, seen) else [seen]
+        return (
+            [] if target in open_attacks(state) and self.book[GarrisonRoll].readings(state, seen) else [seen]
+        )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
@@ -225,19 +230,10 @@ class CombatRoll(AttackRoll):
             if self.is_due(state, target, attack)
             and (target in (seen.place, here) or seen.piece in attack.attackers or not seen.pieces)
         ]
-        if guessed := [target for target, attack in live(state).items() if attack.guessed]:
+        if guessed := [target for target, attack in open_attacks(state).items() if attack.guessed]:
             # An attack is guessed at only for a roll that names none.
             found = [each for each in found if each[-1] in guessed and not seen.place]
         return [self.roll(state, target)._replace(dice=seen.dice[:1]) for *_, target in sorted(found)[:2]]
-
-    def owed(self, state: State) -> Iterator[Owed]:
-        for roll in self.offers(state):
-            yield Owed(
-                self.side_of(state, roll),
-                self.words(state, roll),
-                (roll.place,) if roll.place else (),
-                (self.id,),
-            )
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for the attack on {named(state, action.place)}"
@@ -247,6 +243,7 @@ class CombatRoll(AttackRoll):
     def holds_up_turn(self, state: State) -> bool:
         return any(attack.side for attack in state[ATTACKS].values())
 
+    @only_with(ATTACKS)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         waiting = [(target, attack) for target, attack in state[ATTACKS].items() if attack.side]
         side = actor_of(state, action) if waiting else ""
@@ -264,7 +261,7 @@ class CombatRoll(AttackRoll):
                 yield from [silent("An attack is left without its roll.", unlikely=price)] if price else []
 
     def action_begins(self, state: State, side: str) -> None:
-        for target, attack in live(state).items():
+        for target, attack in open_attacks(state).items():
             if side not in ("", attacking_side(state, target, attack)):
                 continue
             if attack.side:
@@ -273,7 +270,7 @@ class CombatRoll(AttackRoll):
                     state.say(finding)
                 battle.resolve(state)
             else:
-                keep(state, target, attack._replace(is_over=True))
+                keep_attack(state, target, attack._replace(is_over=True))
 
     def end_phase(self, state: State) -> None:
         self.action_begins(state, "")
@@ -293,7 +290,7 @@ class UnrolledAttack(AttackStep):
         if not seen.pieces or not (seen.form is Form.FLIP or shows_loss(state, seen)):
             return
         piece = state[seen.piece]
-        for target, attack in live(state).items():
+        for target, attack in open_attacks(state).items():
             defends = piece.is_unit and hex_of(state, piece) == target
             if seen.form is Form.FLIP:
                 fits = defends and (is_a(state, "static", piece) or piece.steps > 1)

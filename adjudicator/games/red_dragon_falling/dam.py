@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, unchecked
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, forget_whose_action, to_act
-from adjudicator.games.red_dragon_falling.announcements import has_announced, said_by
+from adjudicator.games.red_dragon_falling.announcements import has_announced, heard, said_by
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, hex_of, is_a, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
@@ -45,7 +45,7 @@ def flood(state: State, side: str, cause: str) -> None:
     for place in (before.dam, *drowned):
         if unit := garrison(state, place):
             destroy(state, unit, "dam.garrisons-left", "8.13", side, because)
-        capitals.lose(state, place, "12.1")
+        capitals.drive_out(state, place, "12.1")
     state.say(note("dam.flooded", f"{because} The corridor becomes rough.", rule="8.13", places=drowned))
 
 
@@ -82,15 +82,19 @@ class DamRoll(DragonVerb):
     faults = ("dam.garrisons-left", "dam.no-roll")
     early = Leeway(within=3)
 
+    @only_with(DAM_ROLLS)
     def offers(self, state: State) -> list[Action]:
         return [self.action(*state.position.select(DAM))] if state[DAM_ROLLS] else []
 
+    @only_with(DAM_ROLLS)
     def owed(self, state: State) -> list[Owed]:
         return [Owed(side, ROLL, (land(state).dam,), (self.id,), optional=True) for side in state[DAM_ROLLS]]
 
     def readings(self, state: State, seen: Action) -> Iterable[Action]:
         if not is_plain(seen):
             return [seen]
+        if not state[DAM_ROLLS]:
+            return []
         # A die that follows an announcement is for what was announced.
         is_named = any(remark.has("dam") for remark in said_by(state, seen.by))
         return super().readings(state, seen) if is_named or not has_announced(state, seen.by) else []
@@ -136,36 +140,38 @@ class DamRoll(DragonVerb):
             yield unchecked("dam.no-roll", message, rule="8.13", places=(land(state).dam,))
 
 
-class OpenDam(Act, WeighsHints):
+class OpenDam(Act):
     """By its menu, or just by removing its marker. The `amount` is the side's place in SIDES."""
 
     id = "open-dam"
     forms = (Form.PRESS, Form.DRAG)
+    is_free = True
     buttons = ("open-dam",)
     faults = ("dam.cannot-open",)
     unseen = Leeway(
-        "dam.inferred", "The dam's marker is still there, but from the chat and the play they {}."
+        "dam.inferred",
+        "The dam's marker is still there, but from the chat and the play they {}.",
+        price=slips.OCCASIONAL,
+        may_be_fault=True,
     )
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
+    def _opening(self, state: State, side: str) -> Action:
+        return self.action(state[DAM])._replace(amount=SIDES.index(side))
+
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
         """The cities downriver are taken off first."""
         unit = state[hints.sign.piece] if shows_loss(state, hints.sign) else None
         if unit and is_a(state, "garrison", unit) and hex_of(state, unit) in land(state).downriver:
             for side in SIDES:
-                is_spoken = any(remark.has(r"dam|flood\w*|sluices?") for remark in said_by(state, side))
-                if DAM in state.position and (is_spoken or side == dam_holder(state)):
-                    yield (
-                        self.action(state[DAM])._replace(amount=SIDES.index(side)),
-                        slips.UNUSUAL if is_spoken else slips.SELDOM,
-                    )
+                yield heard(hints, side, any(r.has(r"dam|flood\w*|sluices?") for r in said_by(state, side)))
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        if DAM in state.position and (hints.spoken or hints.side == dam_holder(state)):
+            yield self._opening(state, hints.side)
 
     def offers(self, state: State) -> list[Action]:
         side = dam_holder(state)
-        return (
-            [self.action(state[DAM])._replace(amount=SIDES.index(side))]
-            if side in acting_sides(state)
-            else []
-        )
+        return [self._opening(state, side)] if side in acting_sides(state) else []
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         if seen.form is Form.DRAG and not (
@@ -182,9 +188,6 @@ class OpenDam(Act, WeighsHints):
 
     def called(self, state: State, action: Action) -> str:
         return "opening the dam"
-
-    def cost(self, state: State, action: Action) -> int:
-        return 0
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         side = self.actor(state, action)

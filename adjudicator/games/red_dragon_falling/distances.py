@@ -11,11 +11,10 @@ from adjudicator.games.red_dragon_falling import routes
 from adjudicator.games.red_dragon_falling.forces import hex_of
 from adjudicator.games.red_dragon_falling.land import MONSOON, is_stand_in, land, weather, why_monsoon_unknown
 from adjudicator.games.red_dragon_falling.routes import Leg, dice_of, ways
+from adjudicator.games.red_dragon_falling.terms import BEST_ROLL
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked
 from wargame.places import Place
 from wargame.wording import counted
-
-BEST_ROLL = 6
 
 
 class Move(NamedTuple):

@@ -23,7 +23,7 @@ def is_a(state: State, selector: str, piece: Piece) -> bool:
 
 
 def side_of(state: State, piece: Piece) -> str:
-    return state[AIR].get(piece.id) or state.position.side(piece)
+    return (not piece.is_unit and state[AIR].get(piece.id)) or state.position.side(piece)
 
 
 def hex_of(state: State, unit: Piece) -> Place | None:
@@ -31,13 +31,16 @@ def hex_of(state: State, unit: Piece) -> Place | None:
 
 
 def garrison(state: State, place: Place | None) -> Piece | None:
-    id_ = state.book[Geography].garrisons.get(place, "") if place else ""
-    return state[id_] if id_ in state.position and state[id_].on_map else None
+    id_ = state.book[Geography].garrisons.get(place) if place else None
+    unit = state.position.get(id_) if id_ else None
+    return unit if unit and unit.on_map else None
 
 
 def units_at(state: State, place: Place | None) -> list[Piece]:
     homes, static = state.book[Geography].homes, garrison(state, place)
-    mobile = [unit for unit in state.position.units_at(place) if unit.on_map and unit.id not in homes]
+    mobile = [
+        unit for unit in state.position.stack(place) if unit.is_unit and unit.on_map and unit.id not in homes
+    ]
     return [*mobile, static] if static else mobile
 
 
@@ -47,7 +50,8 @@ def held_by(state: State, side: str) -> list[Place]:
 
 
 def holder(state: State, place: Place | None) -> str:
-    return next((side_of(state, unit) for unit in units_at(state, place)), "")
+    units = units_at(state, place)
+    return state.position.side(units[0]) if units else ""
 
 
 def owner(state: State, city: Place | None) -> str:

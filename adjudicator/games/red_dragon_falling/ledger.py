@@ -61,7 +61,7 @@ class Account(NamedTuple):
     paid_ahead: bool = False
     """Whether the marker has been put under the balance since the last entry."""
     guessed: tuple[tuple[int, str], ...] = ()
-    """Actions, by their turns, that nothing shows but a plain die."""
+    """For each MHP that is charged on a mere guess: its turn, and what for."""
 
     def marked(self) -> "Account":
         """With a marker that shows the balance."""
@@ -123,9 +123,9 @@ def pay(state: State, side: str, cost: int, what: str) -> None:
             state.finish(f"{Who(side)} spend their last MHP, so {who(enemy(side))} win.", "4.6", enemy(side))
 
 
-def note_guess(state: State, side: str, what: str) -> None:
+def note_guess(state: State, side: str, what: str, cost: int = 1) -> None:
     own = account(state, side)
-    state[ACCOUNTS[side]] = own._replace(guessed=(*own.guessed, (state.moment.turn, what)))
+    state[ACCOUNTS[side]] = own._replace(guessed=(*own.guessed, *[(state.moment.turn, what)] * cost))
 
 
 def charge_chits(state: State, side: str, chits: int) -> None:

@@ -103,7 +103,7 @@ class MhpMarker(DragonVerb):
         guessed = [what for turn, what in own.guessed if turn >= state.moment.turn - 1]
         if shown - own.balance > len(guessed):
             return fault
-        doubt = as_unchecked(fault, f"But only plain dice show {listed(guessed)}, which I charged for.")
+        doubt = as_unchecked(fault, f"But I charged for {listed(dict.fromkeys(guessed))} on a guess.")
         return replace(doubt, unlikely=slips.FAR_FETCHED)  # No cheaper than the fault that it softens.
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:

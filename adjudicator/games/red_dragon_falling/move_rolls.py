@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, to_act
 from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log, speaks_of_dice
@@ -17,9 +18,9 @@ from adjudicator.games.red_dragon_falling.moves import (
     end_move,
     is_intact,
     keep_move,
+    legal_stay,
     new_move,
     open_move,
-    stays,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of
 from adjudicator.games.red_dragon_falling.terms import SIDES, who
@@ -85,6 +86,8 @@ class MoveRoll(Act):
             yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
         elif action.amount == LATE:
             move = self._late_for(state, action)
+            if is_plain(action) and has_announced(state, move.side):
+                yield silent("Something else has been announced since.", unlikely=slips.RARE)
             found = (
                 judge_distance(state, move._replace(dice=action.dice), move.force(state), move.legs)
                 if move.legs
@@ -114,7 +117,7 @@ class MoveRoll(Act):
             keep_move(state, earlier._replace(dice=action.dice))
         elif unit.on_map and is_a(state, "mobile", unit):
             keep_move(state, move := new_move(state, unit, action.dice))
-            state.say(stays(move))
+            state.say(legal_stay(move))
 
     def words(self, state: State, action: Action) -> str:
         return f"move a force that {state[action.piece].name} leads"
@@ -150,6 +153,7 @@ class IdleRoll(Act):
         state[STAYED] = side
         note_guess(state, side, self.called(state, action))
 
+    @only_with(STAYED)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if (side := state[STAYED]) and (actor_of(state, action) or passer_of(state, action)):
             yield from self._unpaid(state, side)

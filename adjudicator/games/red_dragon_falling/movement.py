@@ -7,14 +7,13 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, listed, names, silent
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Leeway, Reach
+from adjudicator.engine.rules import Leeway, Reach, only_with
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
 from adjudicator.games.red_dragon_falling.alternation import Act, begin_action
 from adjudicator.games.red_dragon_falling.announcements import in_others_log
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.distances import (
-    BEST_ROLL,
     Judgement,
     Move,
     judge,
@@ -32,13 +31,13 @@ from adjudicator.games.red_dragon_falling.moves import (
     flaw_in,
     is_intact,
     keep_move,
+    legal_stay,
     new_move,
     open_move,
-    stays,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
 from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED, rolled_again
-from adjudicator.games.red_dragon_falling.terms import DAM, enemy, without
+from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, DAM, enemy, without
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, is_first_action, take_as_shown
 from adjudicator.rulings import Verdict
 from wargame.places import Place
@@ -79,6 +78,7 @@ class Movement(Act):
 
     # Strict play: one unit goes, and others from its hex may follow.
 
+    @only_with(MOVES)
     def offers(self, state: State) -> Iterator[Action]:
         if not ((move := open_move(state)) and move.dice):
             return
@@ -91,6 +91,7 @@ class Movement(Act):
         units = (u for u in state.position.units_at(move.start, move.side) if is_a(state, "mobile", u))
         return [unit for unit in units if dice_of(unit) >= len(move.dice)]
 
+    @only_with(MOVES)
     def owed(self, state: State) -> Iterator[Owed]:
         for move in state[MOVES].values():
             start, ends = move.start.id, listed(dict.fromkeys(place.id for place in move.ends.values()))
@@ -205,7 +206,7 @@ class Movement(Act):
             state[SPARE_DICE] = state[SPARE_DICE][: len(state[SPARE_DICE]) - (action.amount or 0)]
             begin_action(state, move.side, self.called(state, action), int(not move.resumed))
             move = move._replace(subject=new_move(state, unit, ()).subject)
-        found = replace(judgement.finding, subject=move.subject) if judgement else stays(move)
+        found = replace(judgement.finding, subject=move.subject) if judgement else legal_stay(move)
         if not (move.faulted or any(each.code == found.code for each in state.objections)):
             state.say(found)
         if judgement:
@@ -218,7 +219,7 @@ class Movement(Act):
             take_as_shown(state, [unit, *units_at(state, action.place)])
         state.handle(action)
         state[MAYBE_LOST] -= {unit.id}
-        taiwan.use(state, [unit])
+        taiwan.join_if_used(state, [unit])
         keep_move(state, self._with_dam(state, move))
         stacking.arrive(state, state[unit.id])
 
@@ -246,6 +247,7 @@ class Movement(Act):
 
     # Its end.
 
+    @only_with(MOVES)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         for side, move in state[MOVES].items():
             # With its force as it was left, that is a fault at its side's next action.

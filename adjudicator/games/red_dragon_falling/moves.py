@@ -70,6 +70,6 @@ def end_move(state: State) -> None:
         )
 
 
-def stays(move: Move) -> Finding:
+def legal_stay(move: Move) -> Finding:
     message = f"{Who(move.side)} roll to move from {move.start.id}, and stay there."
     return legal("move.legal", message, rule="8.5", places=(move.start,), subject=move.subject)

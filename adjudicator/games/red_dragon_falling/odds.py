@@ -10,11 +10,11 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.forces import capital, garrison, holder, is_a, side_of, units_at
 from adjudicator.games.red_dragon_falling.land import is_monsoon, is_stand_in, land, named
-from adjudicator.games.red_dragon_falling.terms import DAM, Who, enemy
+from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, DAM, Who, enemy
 from adjudicator.rules.odds import Odds, Reckoning
 from wargame.places import Place
 
-CAPITAL_DEFENSE = BEST_ROLL = 6
+CAPITAL_DEFENSE = 6
 
 
 class Attack(NamedTuple):
@@ -89,7 +89,7 @@ class DragonOdds(Odds):
         return replace(found, attack_sum=sums[0], defense_sum=sums[1])
 
 
-def unable(state: State, unit: Piece, target: Place) -> tuple[str, str, str] | None:
+def why_unable(state: State, unit: Piece, target: Place) -> tuple[str, str, str] | None:
     """Why a unit may not join an attack: a code, a rule and the words."""
     ground, place = land(state), unit.place
     if not (place and unit.on_map):
@@ -114,7 +114,7 @@ def unable(state: State, unit: Piece, target: Place) -> tuple[str, str, str] | N
 
 
 def forbidden(state: State, side: str, units: Sequence[Piece], target: Place, air: int) -> Finding | None:
-    found = [objection for unit in units if (objection := unable(state, unit, target))]
+    found = [objection for unit in units if (objection := why_unable(state, unit, target))]
     if holder(state, target) != enemy(side):
         found.insert(0, ("combat.no-enemy", "10.1", "the hex holds no enemy unit"))
     elif not units:

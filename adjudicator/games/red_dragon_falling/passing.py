@@ -6,12 +6,13 @@ from typing import NamedTuple
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, note, silent, unchecked
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER, may_act, to_act
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules
+from adjudicator.games.red_dragon_falling.announcements import heard
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, rules_with
 from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, updated, who, without
@@ -29,6 +30,8 @@ WORDS = {
     POSSIBLY: r"done|finish\w*|enough|all yours|thats (?:it|all)|stop\w*|rest|spent|same here|me too|likewise|ditto",
 }
 DENIED = r"(?:not|no|never|dont|wont|cant|havent|you|youve|youre|your) (?:\w+ ){0,2}(?:pass\w*|done|finished)"
+AFTER_ACTION = 1
+"""The `amount` of a pass in the chat that is to follow one more action."""
 
 
 class PassWords(NamedTuple):
@@ -42,7 +45,7 @@ PASS_WORDS = Fact[Mapping[str, PassWords]]({}, "phase")
 
 
 def pass_(state: State, side: str) -> None:
-    for rule in dragon_rules(state):
+    for rule in rules_with(state, DragonRule.side_passes):
         rule.side_passes(state, side)
     order = state[ORDER]
     # As the very first thing in a turn, it may be the last turn's pass, remembered late or pressed twice.
@@ -74,11 +77,8 @@ def may_be_tallying(state: State, side: str) -> bool:
     return under_way and side not in order.passed and not account(state, side).due
 
 
-class Pass(DragonVerb, WeighsHints):
-    """One that is announced early takes nothing from the other side, so it is never out of turn.
-
-    A line of chat with an `amount` is a pass that is to follow one more action.
-    """
+class Pass(DragonVerb):
+    """One that is announced early takes nothing from the other side, so it is never out of turn."""
 
     id = "pass"
     forms = (Form.PRESS, Form.SAY)
@@ -86,6 +86,7 @@ class Pass(DragonVerb, WeighsHints):
     unseen = Leeway(
         "action.no-pass",
         "The pass button was not pressed. From the chat and the play, I take it that {}.",
+        may_be_fault=True,
     )
 
     def _pass(self, side: str) -> Action:
@@ -112,16 +113,26 @@ class Pass(DragonVerb, WeighsHints):
         if seen.form is Form.PRESS:
             return [seen]
         is_plain = self.passer(state, seen) and self._price_of(state, seen) == PLAINLY
-        return [seen, seen._replace(amount=1)] if is_plain else []
+        return [seen, seen._replace(amount=AFTER_ACTION)] if is_plain else []
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        sides = sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side))
-        for side in sides if state.moment.phase == ACTIONS else ():
-            costs = [state[PASS_WORDS][side].price] if side in state[PASS_WORDS] else []
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        if state.moment.phase != ACTIONS or not (state[PASS_WORDS] or hints.idle_reply):
+            return
+        for side in sorted(set(SIDES) - state[ORDER].passed, key=lambda side: (side != to_act(state), side)):
             # A player whose action it is, and who sends the game back with nothing done, has passed.
-            costs += [slips.UNSEEN] * (hints.idle_reply and side == to_act(state) != hints.sign.by)
-            if costs:
-                yield self._pass(side), min(costs)
+            is_idle = hints.idle_reply and side == to_act(state) != hints.sign.by
+            words = state[PASS_WORDS].get(side)
+            if words or is_idle:
+                yield heard(hints, side, bool(words and (words.price <= PROBABLY or not is_idle)))
+
+    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
+        return [self._pass(hints.side)]
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        if hints.spoken:
+            yield silent(
+                "the words may mean no pass", unlikely=state[PASS_WORDS][hints.side].price - PROBABLY
+            )
 
     def side_of(self, state: State, action: Action) -> str:
         return action.by if action.form is Form.SAY else super().side_of(state, action)

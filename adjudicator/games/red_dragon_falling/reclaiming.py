@@ -10,7 +10,7 @@ from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import stacking
 from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, likeliest_first
-from adjudicator.games.red_dragon_falling.chores import Flip, expect
+from adjudicator.games.red_dragon_falling.chores import Flip, change_with_chore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air_box,
@@ -126,7 +126,7 @@ class Reclaim(Act):
             state.say(
                 legal("reclaim.legal", message, rule="11.4", pieces=(piece,), places=places_of([piece]))
             )
-        expect(
+        change_with_chore(
             state,
             piece,
             Flip(side, f"turn {piece.name} to their own colour", "unit.flipped", state.moment, "11.3"),

@@ -7,14 +7,14 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed, note, silent
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.chores import DragonChore, expect
+from adjudicator.games.red_dragon_falling.chores import DragonChore, change_with_chore
 from adjudicator.games.red_dragon_falling.forces import AIR, is_a, is_in_play, is_out_of_play, side_of
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED, claim_die
-from adjudicator.games.red_dragon_falling.terms import space, updated, without
+from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, space, updated, without
 from adjudicator.games.red_dragon_falling.unknowns import (
     AS_SHOWN,
     CATCHING_UP,
@@ -25,6 +25,7 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 )
 
 RECYCLE = "recycle"
+NOT_DONE = "result.not-carried-out"
 NEVER_RECYCLED = Fact[Mapping[str, tuple[str, str]]]({})
 """Units that are lost with no roll, each with the reason and its rule."""
 
@@ -45,8 +46,7 @@ class Loss(DragonChore):
         return shown is None or (is_out_of_play(state, shown.place) and space(shown.place, "turn") is None)
 
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
-        put_away = sign.form is Form.DRAG and is_out_of_play(state, sign.place)
-        return sign.piece == id_ and (put_away or sign.option == RECYCLE)
+        return sign.piece == id_ and is_putting_away(state, sign)
 
     def give_up(self, state: State, shown: Piece | None) -> None:
         super().give_up(state, shown)
@@ -59,7 +59,7 @@ def _remove(
 ) -> None:
     state[AIR] = without(state[AIR], piece.id)
     chore = Loss(side, what, code, state.moment, rule, inert=True, because=because)
-    expect(state, piece.moved(state.position.dead_pile(piece)), chore)
+    change_with_chore(state, piece.moved(state.position.dead_pile(piece)), chore)
 
 
 def destroy(state: State, piece: Piece, code: str, rule: str, side: str = "", because: str = "") -> None:
@@ -88,26 +88,24 @@ def _recycle(state: State, piece: Piece, die: int) -> None:
     due, sum_ = turn + die, f"turn {turn} + a roll of {die}"
     state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
     if due > state.book.last_turn:
-        fate, what, place = (
-            "is out of the game",
-            f"leave {piece.name} out of the game",
-            state.position.dead_pile(piece),
-        )
+        fate, what = "is out of the game", f"leave {piece.name} out of the game"
+        place = state.position.dead_pile(piece)
     else:
-        fate, what, place = (
-            f"returns on turn {due}",
-            f"put {piece.name} on turn {due}",
-            state.world.places[f"turn.{due}"],
-        )
-    chore = Loss(
-        side_of(state, piece), f"{what} ({sum_})", "result.not-carried-out", state.moment, "11.2", inert=True
-    )
+        fate, what = f"returns on turn {due}", f"put {piece.name} on turn {due}"
+        place = state.world.places[f"turn.{due}"]
+    chore = Loss(side_of(state, piece), f"{what} ({sum_})", NOT_DONE, state.moment, "11.2", inert=True)
     state.put(piece.moved(place), chore)
     state.say(legal("recycle.rolled", f"{piece.name} {fate}: {sum_}.", rule="11.2", pieces=(piece,)))
 
 
-def _too_high(state: State, id_: str) -> range:
-    return range(state.book.last_turn - state[UNRECYCLED][id_] + 1, 7)
+def too_high(state: State, lost_in: int) -> range:
+    """The rolls that keep a unit which is lost in that turn out of the game."""
+    return range(state.book.last_turn - lost_in + 1, BEST_ROLL + 1)
+
+
+def claim_recycling_die(state: State, lost_in: int, due: int | None) -> int:
+    """Takes the plain die that brings a loss back on that turn, or else leaves it out. 0 if there is none."""
+    return claim_die(state, [due - lost_in] if due else too_high(state, lost_in))
 
 
 class RecycleRoll(DragonVerb):
@@ -117,9 +115,11 @@ class RecycleRoll(DragonVerb):
     faults = ("recycle.no-roll", "result.not-carried-out")
     early = Leeway(within=3)
 
+    @only_with(UNRECYCLED)
     def offers(self, state: State) -> list[Action]:
         return [self.action(state[id_]) for id_ in state[UNRECYCLED]][:1]
 
+    @only_with(UNRECYCLED)
     def owed(self, state: State) -> Iterator[Owed]:
         for unit in (state[id_] for id_ in state[UNRECYCLED]):
             what = f"roll to recycle {unit.name}"
@@ -129,16 +129,10 @@ class RecycleRoll(DragonVerb):
         if not is_plain(seen):
             return [seen] if seen.pieces and not is_in_play(state, state[seen.piece]) else []
         # A plain die that comes first waits for the unit that is put where it says.
-        placed = (
-            id_
-            for id_, turn in state[UNRECYCLED].items()
-            if space(state[id_].place, "turn") == turn + seen.total
-        )
-        out = (
-            id_
-            for id_ in state[UNRECYCLED]
-            if seen.total in _too_high(state, id_) and state.position.is_dead(state[id_])
-        )
+        lost = state[UNRECYCLED].items()
+        placed = (id_ for id_, turn in lost if space(state[id_].place, "turn") == turn + seen.total)
+        dead = ((id_, turn) for id_, turn in lost if state.position.is_dead(state[id_]))
+        out = (id_ for id_, turn in dead if seen.total in too_high(state, turn))
         units = [*placed][:1] or [*out][:3]
         return [seen._replace(pieces=(id_,), option=RECYCLE) for id_ in units if len(seen.dice) == 1]
 
@@ -157,9 +151,9 @@ class RecycleRoll(DragonVerb):
 
     def action_begins(self, state: State, side: str) -> None:
         """A plain die that is still unused, and too high to bring a loss back, was for that loss."""
-        for unit in (state[id_] for id_ in state[UNRECYCLED]):
-            if state.position.is_dead(unit) and (die := claim_die(state, _too_high(state, unit.id))):
-                _recycle(state, unit, die)
+        for id_, turn in state[UNRECYCLED].items():
+            if state.position.is_dead(state[id_]) and (die := claim_die(state, too_high(state, turn))):
+                _recycle(state, state[id_], die)
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[UNRECYCLED] = without(state[UNRECYCLED], piece.id)
@@ -235,8 +229,7 @@ class PutAway(DragonVerb):
             state.handle(action)
 
     def _unrolled(self, state: State, piece: Piece, shown: int | None) -> None:
-        wanted = [shown - state[UNRECYCLED][piece.id]] if shown else _too_high(state, piece.id)
-        if die := claim_die(state, wanted):
+        if die := claim_recycling_die(state, state[UNRECYCLED][piece.id], shown):
             _recycle(state, piece, die)
             return
         doubt = (
@@ -250,14 +243,15 @@ class PutAway(DragonVerb):
         )
 
 
+def is_putting_away(state: State, seen: Action) -> bool:
+    """Whether a sign puts a piece out of play, or rolls to recycle it."""
+    return seen.option == RECYCLE or (seen.form is Form.DRAG and is_out_of_play(state, seen.place))
+
+
 def shows_loss(state: State, seen: Action) -> bool:
-    """Whether a sign takes a piece out of play, or rolls to recycle it."""
-    if seen.piece not in state.position or not is_in_play(state, state[seen.piece]):
-        return False
+    """Whether that is done with a piece that the rules still have in play."""
     return (
-        seen.option == RECYCLE
-        if seen.form is Form.ROLL
-        else seen.form is Form.DRAG and is_out_of_play(state, seen.place)
+        is_putting_away(state, seen) and seen.piece in state.position and is_in_play(state, state[seen.piece])
     )
 
 

@@ -7,20 +7,29 @@ from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import air, capitals, dam, taiwan
 from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure
 from adjudicator.games.red_dragon_falling.announcements import named_with
-from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET, attackers, attacking_side, keep, parties
-from adjudicator.games.red_dragon_falling.chores import Flip, expect
+from adjudicator.games.red_dragon_falling.attacks import (
+    LAST_TARGET,
+    attackers,
+    attacking_side,
+    keep_attack,
+    parties,
+)
+from adjudicator.games.red_dragon_falling.chores import Flip, change_with_chore
 from adjudicator.games.red_dragon_falling.forces import garrison, is_a, turned, units_at
 from adjudicator.games.red_dragon_falling.land import is_monsoon, named, weather, why_monsoon_unknown
-from adjudicator.games.red_dragon_falling.odds import Attack, DragonOdds, forbidden, rolls_for_defense, unable
-from adjudicator.games.red_dragon_falling.recycling import eliminate
-from adjudicator.games.red_dragon_falling.terms import REBEL, enemy
+from adjudicator.games.red_dragon_falling.odds import (
+    Attack,
+    DragonOdds,
+    forbidden,
+    rolls_for_defense,
+    why_unable,
+)
+from adjudicator.games.red_dragon_falling.recycling import NOT_DONE, eliminate
+from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, REBEL, enemy
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked, take_as_shown
 from adjudicator.rules.odds import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
-
-DIE = range(1, 7)
-NOT_DONE = "result.not-carried-out"
 
 
 class Battle:
@@ -38,11 +47,13 @@ class Battle:
         shift = [
             Modifier("air corps", self.sorties.number[self.side] - self.sorties.number[enemy(self.side)])
         ]
-        garrisons = (DIE[0], DIE[-1]) if self.lacks_garrison_die else (self.attack.garrison_die,)
+        garrisons = (1, BEST_ROLL) if self.lacks_garrison_die else (self.attack.garrison_die,)
         odds = state.book[DragonOdds]
         cases = [odds.with_die(state, self.units, self.target, die, monsoon, shift) for die in garrisons]
         return cases, {
-            case.result(die) for case in cases for die in ([self.attack.die] if self.attack.die else DIE)
+            case.result(die)
+            for case in cases
+            for die in ([self.attack.die] if self.attack.die else state.game.die.rolls)
         }
 
     def objections(self, state: State) -> list[Finding]:
@@ -101,7 +112,7 @@ class Battle:
         void = any(f.code.startswith(("combat.", "air.un")) and f.verdict is not Verdict.NOTE for f in found)
         doubt = None if void else self._why_unchecked(state)
         state[MAYBE_LOST] -= {*ids(self.units), *ids(units_at(state, target))}
-        taiwan.use(state, self.units)
+        taiwan.join_if_used(state, self.units)
         taiwan.bring_in_if_attacked(state, self.side, target, "10.14")
         if void or doubt:
             take_as_shown(state, [*self.units, *units_at(state, target), *state.position.select("air")])
@@ -111,7 +122,7 @@ class Battle:
             self._carry_out(state)
         dam.owe_dam_roll(state, target, self.side, judged=not (void or doubt))
         air.end_round(state)
-        keep(state, target, Attack(self.attack.attackers, is_over=True))
+        keep_attack(state, target, Attack(self.attack.attackers, is_over=True))
         state[LAST_TARGET] = target
 
     def _carry_out(self, state: State) -> None:
@@ -138,7 +149,7 @@ class Battle:
         own, other = (self.sorties.number[side] for side in (self.side, enemy(self.side)))
         found = [f"the air corps cancel, {own} against {other}"] if own == other > 0 else []
         for unit in named_with(state, self.side, self.target, self.units) if self.attack.guessed else ():
-            if why := unable(state, unit, self.target):
+            if why := why_unable(state, unit, self.target):
                 found.append(f"{why[-1]}, so it is not counted")
         return f" ({'; '.join(found)})" if found else ""
 
@@ -146,7 +157,7 @@ class Battle:
         defenders, static = units_at(state, self.target), garrison(state, self.target)
         for unit in defenders:
             if unit.steps > 1:
-                expect(
+                change_with_chore(
                     state,
                     unit.flipped(),
                     Flip(REBEL, f"reduce {unit.name}", NOT_DONE, state.moment, "10.12"),
@@ -163,5 +174,5 @@ class Battle:
             state[LAST_FAILURE] = Failure(self.target, "result.wrong", "10.4", why)
         else:
             chore = Flip(self.side, f"flip {static.name}", NOT_DONE, state.moment, "10.9")
-            expect(state, turned(state, static, self.side), chore)
-            capitals.lose(state, self.target, "12.4", capitals.CHITS_IF_CAPTURED)
+            change_with_chore(state, turned(state, static, self.side), chore)
+            capitals.drive_out(state, self.target, "12.4", capitals.CHITS_IF_CAPTURED)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.findings import Owed, Tally
-from adjudicator.engine.rules import Rule
+from adjudicator.engine.rules import Rule, can_wait
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.atomic import STRIKES, unmarked
 from adjudicator.games.red_dragon_falling.forces import (
@@ -50,6 +50,7 @@ class Score(Rule):
             str(state[STRIKES].get(side, 0)),
         )
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         """The referee is not fooled by these, though a player or a later log's reader might be."""
         if not state.moment.turn:

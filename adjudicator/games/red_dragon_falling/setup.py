@@ -20,6 +20,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.forces import (
     Forces,
@@ -279,6 +280,7 @@ class Setup(DragonVerb):
         left = len(state.position.at(state.world.places[cup]))
         return _drawer(CUPS[cup][0], sum(line.waits == cup for line in self.lines.values()) - left - back)
 
+    @only_with(SETTING_UP)
     def owed(self, state: State) -> Iterator[Owed]:
         if not state[SETTING_UP]:
             return
@@ -296,6 +298,7 @@ class Setup(DragonVerb):
         step = next(self.steps(state), None) if state[SETTING_UP] else None
         return [action for action in step[1] if action.verb == verb] if step else []
 
+    @only_with(SETTING_UP)
     def offers(self, state: State) -> list[Action]:
         return self.offered(state, self.id)
 
@@ -338,6 +341,7 @@ class Draw(DragonVerb):
     def is_draw(piece: Piece, seen: Action) -> bool:
         return seen.form is Form.DRAG and bool(piece.place and piece.place.id in CUPS)
 
+    @only_with(SETTING_UP)
     def offers(self, state: State) -> list[Action]:
         return self.book[Setup].offered(state, self.id)
 
@@ -357,6 +361,7 @@ class MonsoonRoll(DragonVerb):
     forms = (Form.ROLL,)
     buttons = ("monsoon",)
 
+    @only_with(SETTING_UP)
     def offers(self, state: State) -> list[Action]:
         return (
             [self.action(*state.position.select("monsoon"))]

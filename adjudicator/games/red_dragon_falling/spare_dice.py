@@ -6,24 +6,25 @@ from itertools import accumulate
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER
 from adjudicator.games.red_dragon_falling.announcements import SAID, has_announced
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, dragon_rules, passer_of
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, actor_of, passer_of, rules_with
 from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
 from adjudicator.games.red_dragon_falling.vocabulary import buys_rolls
 
-Rolls = tuple[tuple[int, ...], ...]
-SPARE_DICE = Fact[Rolls](())
+PlainRolls = tuple[tuple[int, ...], ...]
+SPARE_DICE = Fact[PlainRolls](())
 FOLLOWS_ANNOUNCEMENT = Fact[bool](False)
 """Whether the latest of those came straight after an attack or a subversion was announced."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
 
 
-def put_by(state: State, roll: Action) -> None:
+def keep_for_later(state: State, roll: Action) -> None:
     state[SPARE_DICE] = (*state[SPARE_DICE][-20:], roll.dice)
     state[FOLLOWS_ANNOUNCEMENT] = has_announced(state, roll.by)
 
@@ -40,7 +41,7 @@ def claim_die(state: State, wanted: Collection[int]) -> int:
     return 0
 
 
-def announced_die(state: State) -> float:
+def price_of_unused_die(state: State) -> float:
     """How unlikely it is that a die which follows an announcement was for nothing. More than a fault."""
     return slips.VERY_RARE if state[FOLLOWS_ANNOUNCEMENT] and not _is_disowned(state) else 0
 
@@ -49,17 +50,19 @@ def _is_disowned(state: State) -> bool:
     return any(remark.calls_off for remark in state[SAID])
 
 
-def _beyond_losses(state: State, rolls: Rolls) -> Rolls:
+def _beyond_losses(state: State, rolls: PlainRolls) -> PlainRolls:
     """The oldest, where there are more dice than units to be recycled."""
     kept = sum(dice <= len(state[UNRECYCLED]) for dice in accumulate(map(len, reversed(rolls))))
     return rolls[: len(rolls) - kept]
 
 
-def _wasted(state: State, rolls: Rolls) -> Iterator[Finding]:
+def _wasted(state: State, rolls: PlainRolls) -> Iterator[Finding]:
     # Before the first action, dice that count for nothing would hide who won the roll to go first.
     singles = sum(len(roll) == 1 for roll in state[SPARE_DICE]) + len(state[ORDER].rolls)
     price: float = slips.RARE if state[ORDER].started else slips.VERY_RARE if singles > 1 else slips.SELDOM
-    price += announced_die(state) + slips.OCCASIONAL * any(account(state, side).paid_ahead for side in SIDES)
+    price += price_of_unused_die(state) + slips.OCCASIONAL * any(
+        account(state, side).paid_ahead for side in SIDES
+    )
     for roll in rolls:
         message = f"A plain roll of {' + '.join(map(str, roll))} goes with no action, and does not count."
         yield note("dice.no-purpose", message, cause=Cause((PlainDice.id,)), unlikely=price)
@@ -84,7 +87,7 @@ class PlainDice(DragonVerb):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         # A single die that an action is waiting for is not put by, unless losses are waiting too.
-        awaited = any(rule.awaits_die(state, seen.by) for rule in dragon_rules(state))
+        awaited = any(rule.awaits_die(state, seen.by) for rule in rules_with(state, DragonRule.holds_up_turn))
         is_taken = awaited and len(seen.dice) == 1 and not state[UNRECYCLED]
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
@@ -93,17 +96,16 @@ class PlainDice(DragonVerb):
             if has_announced(state, action.by):
                 yield silent("An attack has just been announced.", unlikely=slips.OCCASIONAL)
         elif len(action.dice) == 1:
-            said = (
-                remark for remark in state[SAID] if action.by in ("", remark.by) and not remark.is_tentative
-            )
+            said = (r for r in state[SAID] if action.by in ("", r.by) and not r.is_tentative)
             if any(remark.speaks_of_attack or buys_rolls(remark) for remark in said):
                 yield silent("An attack or a price has just been announced.", unlikely=slips.SELDOM)
             elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
-        put_by(state, action)
+        keep_for_later(state, action)
 
+    @only_with(SPARE_DICE)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
         passer = passer_of(state, action) if rolls else ""
@@ -134,9 +136,10 @@ class PlainDice(DragonVerb):
     def left_open(self, state: State) -> Iterator[Finding]:
         if state[SPARE_DICE] and any(marker(state, side) == 0 for side in SIDES) and not state.result:
             yield silent("The last point is paid, so those dice were an action.", unlikely=slips.RARE)
-        if state[SPARE_DICE] and (price := announced_die(state)):
+        if state[SPARE_DICE] and (price := price_of_unused_die(state)):
             yield silent("What was announced is left undone.", unlikely=price)
 
+    @only_with(SPARE_DICE)
     def owed(self, state: State) -> Iterator[Owed]:
         for roll in state[SPARE_DICE] if state.moment.turn else ():
             what = f"use the plain roll of {' + '.join(map(str, roll))}, or let it go"

@@ -5,12 +5,19 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, ids, names
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.chores import DragonChore
-from adjudicator.games.red_dragon_falling.forces import is_a, is_out_of_play, side_of, units_at
+from adjudicator.games.red_dragon_falling.forces import is_a, side_of, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE, eliminate, follow_loss, shows_loss
+from adjudicator.games.red_dragon_falling.recycling import (
+    RECYCLE,
+    eliminate,
+    follow_loss,
+    is_putting_away,
+    shows_loss,
+)
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, take_as_shown
 from wargame.places import Place
 
@@ -32,15 +39,11 @@ def _task(state: State, place: Place) -> str:
 class Overstack(DragonChore):
     """It is a choice, which putting off could profit, so it does not wait."""
 
-    def _place(self, state: State, id_: str) -> Place:
-        return state.world.places[id_]
-
     def is_done(self, state: State, id_: str, shown: Piece | None) -> bool:
-        return not excess(state, self._place(state, id_))
+        return not excess(state, state.world.places[id_])
 
     def is_taken_up_by(self, state: State, id_: str, sign: Action) -> bool:
-        gives_up = sign.option == RECYCLE or (sign.form is Form.DRAG and is_out_of_play(state, sign.place))
-        return gives_up and sign.piece in ids(excess(state, self._place(state, id_)))
+        return is_putting_away(state, sign) and sign.piece in ids(excess(state, state.world.places[id_]))
 
     def give_up(self, state: State, shown: Piece | None) -> None:
         for place in state[OVERSTACKED]:
@@ -74,10 +77,12 @@ class EliminateExcess(DragonVerb):
     buttons = (RECYCLE,)
     faults = ("stacking.over-limit",)
 
+    @only_with(OVERSTACKED)
     def offers(self, state: State) -> Iterator[Action]:
         for unit in (unit for place in sorted(state[OVERSTACKED]) for unit in excess(state, place)):
             yield self.action(unit, place=state.position.dead_pile(unit))
 
+    @only_with(OVERSTACKED)
     def owed(self, state: State) -> Iterator[Owed]:
         for place in sorted(state[OVERSTACKED]):
             if units := excess(state, place):

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of
+from adjudicator.engine.findings import Finding, ids, illegal, legal, names, note, places_of, silent
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
-from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.alternation import LAST_FAILURE, Failure, acting_sides, may_act
 from adjudicator.games.red_dragon_falling.announcements import said_by
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
-from adjudicator.games.red_dragon_falling.chores import Flip, expect
+from adjudicator.games.red_dragon_falling.chores import Flip, change_with_chore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
     air,
@@ -30,7 +29,7 @@ from adjudicator.games.red_dragon_falling.forces import (
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.ledger import paid
 from adjudicator.games.red_dragon_falling.recycling import destroy
-from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy, updated
+from adjudicator.games.red_dragon_falling.terms import Who, enemy, updated
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.games.red_dragon_falling.vocabulary import BRIBERY, buys_rolls
 
@@ -41,6 +40,13 @@ PERSUASION = (
     r"buy\w*|bought|cash|money|gold|envelopes?|persua\w+|convinc\w+|talk\w*|woo\w*|tempt\w*|sides|com(?:e|ing) over"
     r"|win(?:ning)? over|agents?|propaganda|hearts|loyal\w*|mutin\w+|whisper\w*|corrupt\w*"
 )
+PLAINLY, LOOSELY, UNPOINTED = 0, 1, (2, 0)
+
+
+def _flipped(state: State, hints: Hints) -> set[str]:
+    """The pieces that soon change sides."""
+    signs = hints.next_signs[:FLIPPED_WITHIN]
+    return {sign.piece for sign in signs if sign.form is Form.FLIP or box_owner(state, sign.place)}
 
 
 class Subversion(Attempts):
@@ -58,6 +64,8 @@ class Subversion(Attempts):
     unseen = Leeway(
         "subvert.inferred",
         "The subversion was not declared in the module. From the chat and the play, it is: {}.",
+        price=slips.OCCASIONAL,
+        may_be_fault=True,
     )
     unseen_before = ("subversion-roll",)
 
@@ -88,56 +96,56 @@ class Subversion(Attempts):
                     yield self.action(units[-1], place=place)
             yield from (self.action(corps) for corps in air(state, foe))
 
-    def suspects(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        flipped = {sign.piece for sign in hints.next_signs[:FLIPPED_WITHIN] if sign.form is Form.FLIP}
-        flipped |= {s.piece for s in hints.next_signs[:FLIPPED_WITHIN] if box_owner(state, s.place)}
-        for side in SIDES:
-            said, foe = said_by(state, side), enemy(side)
-            is_spoken = any(r.has(BRIBERY) or buys_rolls(r) for r in said)
-            is_hinted = is_spoken or bool(hints.sign.option) or any(remark.has(PERSUASION) for remark in said)
-            is_paid = any(amount >= self.price for amount in paid(state, side, hints)[:2])
-            if not (is_spoken or may_act(state, side)):
-                continue
-            own = state.position.units(side)
-            is_attack = any(
-                r.speaks_of_attack or any(r.names(u.id, by_number=True) for u in own) for r in said
-            )
-            if is_attack and not is_hinted:
-                continue
-            price = slips.EVERYDAY if is_spoken else slips.LESS_COMMON if is_hinted else slips.UNUSUAL
-            forces = [self.action(units_at(state, place)[-1], place=place) for place in held_by(state, foe)]
-            forces += [self.action(corps) for corps in air(state, foe)]
-            found = [(each, self._as_target(state, hints, each, said, flipped)) for each in forces]
-            suspects = [(each, price + more) for each, more in found if more is not None]
-            suspects = [each for each in suspects if is_hinted or is_paid or each[0].piece in flipped]
-            is_own_turn = may_act(state, side) and not hints.sign.option
-            if not suspects and is_own_turn and (is_spoken or is_paid):
-                # It failed, and nothing says where.
-                suspects = [(each, slips.RARE) for each in forces if not any(self.bars(state, each))][:1]
-            yield from sorted(suspects, key=lambda each: each[1])[:MOST_SUSPECTS]
+    def is_spoken_of(self, state: State, side: str, hints: Hints) -> bool | None:
+        said = said_by(state, side)
+        if any(remark.has(BRIBERY) or buys_rolls(remark) for remark in said):
+            return True
+        if not may_act(state, side):
+            return None
+        if hints.sign.option or any(remark.has(PERSUASION) for remark in said):
+            return True
+        own = state.position.units(side)
+        is_attack = any(r.speaks_of_attack or any(r.names(u.id, by_number=True) for u in own) for r in said)
+        return None if is_attack else False
 
-    def _as_target(
-        self, state: State, hints: Hints, attempt: Action, said: list[Remark], flipped: set[str]
-    ) -> float | None:
-        """How unlikely its force is to be the one; None if nothing points to it."""
-        force = self.target(state, attempt)
-        if hints.sign.option:
-            return 0 if hints.sign.piece in force else None
-        is_flipped = not flipped.isdisjoint(force)
-        for age, remark in enumerate(said[::-1]):
+    def suspects(self, state: State, hints: Hints) -> list[Action]:
+        foe, sign = enemy(hints.side), hints.sign
+        is_paid = any(amount >= self.price for amount in paid(state, hints.side, hints)[:2])
+        if not (hints.spoken or is_paid or _flipped(state, hints)):
+            return []
+        forces = [self.action(units_at(state, place)[-1], place=place) for place in held_by(state, foe)]
+        forces += [self.action(corps) for corps in air(state, foe)]
+        if sign.option:
+            return [each for each in forces if sign.piece in self.target(state, each)]
+        ranks = {each: self._rank(state, hints, each, hints.spoken or is_paid) for each in forces}
+        found = sorted((each for each in forces if ranks[each] < UNPOINTED), key=ranks.__getitem__)
+        if not found and may_act(state, hints.side) and (hints.spoken or is_paid):
+            # It failed, and nothing says where.
+            return [each for each in forces if not any(self.bars(state, each))][:1]
+        return found[:MOST_SUSPECTS]
+
+    def _rank(self, state: State, hints: Hints, attempt: Action, heeds_words: bool = True) -> tuple[int, int]:
+        """How plainly its force is pointed to, and how many remarks ago."""
+        force, said = self.target(state, attempt), said_by(state, hints.side)
+        is_flipped = not _flipped(state, hints).isdisjoint(force)
+        for age, remark in enumerate(said[::-1]) if heeds_words or is_flipped else ():
             if attempt.place in remark.places or any(remark.names(id_, by_number=True) for id_ in force):
-                return (
-                    slips.NEXT_BEST * age
-                    + slips.MISNAMED * (not is_flipped)
-                    + slips.COMMON * remark.is_tentative
-                )
-        if is_flipped:
-            return slips.LESS_COMMON
+                return (LOOSELY if remark.is_tentative else PLAINLY), age
         # Only a plain word is held against a player.
-        is_named = any(remark.names(id_) for remark in said for id_ in force) or hints.names_place(
-            attempt.place
+        is_of_kind = heeds_words and any(remark.names(id_) for remark in said for id_ in force)
+        return (
+            (LOOSELY, len(said))
+            if is_flipped or (is_of_kind and not any(self.bars(state, attempt)))
+            else UNPOINTED
         )
-        return slips.LESS_COMMON if is_named and not any(self.bars(state, attempt)) else None
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        yield from super().doubts(state, guess, hints)
+        rank = (PLAINLY, 0) if hints.sign.option else self._rank(state, hints, guess)
+        if rank == UNPOINTED:
+            yield silent("nothing shows its target", unlikely=slips.RARE if hints.spoken else slips.UNUSUAL)
+        elif rank[0] == LOOSELY and hints.spoken:
+            yield silent("its target is not plainly named", unlikely=slips.COMMON)
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         force, side = self._force(state, action), self.attempter(state, action)
@@ -172,7 +180,7 @@ class Subversion(Attempts):
                 if unit.id in state[AIR]:
                     state[AIR] = updated(state[AIR], unit.id, side)
                 chore = Flip(side, f"flip {unit.name}", "subvert.not-carried-out", state.moment, "9.4")
-                expect(state, turned(state, unit, side), chore)
+                change_with_chore(state, turned(state, unit, side), chore)
             message = f"{Who(side)} win over {names(defectors)}: rolled {attempt.rolled}."
             state[LAST_FAILURE] = None
         else:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
+from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
@@ -14,18 +14,23 @@ from adjudicator.games.red_dragon_falling.announcements import SAID_BEFORE, said
 from adjudicator.games.red_dragon_falling.attempts import Attempt, Attempts, Rolls
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a
 from adjudicator.games.red_dragon_falling.land import land
-from adjudicator.games.red_dragon_falling.ledger import paid
+from adjudicator.games.red_dragon_falling.ledger import note_guess, paid
 from adjudicator.games.red_dragon_falling.terms import COMMUNIST, REBEL
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from adjudicator.games.red_dragon_falling.vocabulary import APPEALING, prices
 from wargame.places import Place
 
 HIGHEST_NEEDED = 5
+TAIWAN = rf"{APPEALING}|island\w*|straits?|taiwanese|roc|kmt"
 
 LAST_APPEAL = Fact[str]("")
 """Its dice, in words."""
 ONLY_GUESSED = Fact[bool](False)
 """Whether nothing but plain dice shows the last appeal."""
+
+
+def _was_announced(state: State) -> bool:
+    return any(remark.has(APPEALING) for remark in state[SAID_BEFORE].get(REBEL, ()))
 
 
 class Appeal(Attempts):
@@ -36,6 +41,8 @@ class Appeal(Attempts):
     unseen = Leeway(
         "taiwan.inferred",
         "The appeal was not declared in the module. From the chat and the play, it is: {}.",
+        price=slips.OCCASIONAL,
+        may_be_fault=True,
     )
     unseen_before = ("taiwan-roll",)
 
@@ -48,16 +55,24 @@ class Appeal(Attempts):
     def openings(self, state: State) -> list[Action]:
         return [self.action()] if may_act(state, REBEL) and not state[TAIWAN_IN] else []
 
-    def suspects(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        said, is_open = said_by(state, REBEL), bool(self.openings(state))
+    def is_spoken_of(self, state: State, side: str, hints: Hints) -> bool | None:
+        if side != REBEL:
+            return None
+        said, is_open = said_by(state, side), bool(self.openings(state))
         is_priced = any(prices(remark, self.price) for remark in said)
-        words = rf"{APPEALING}|island\w*|straits?|taiwanese|roc|kmt"
-        is_spoken = any(remark.has(words) and not remark.speaks_of_attack for remark in said)
-        if hints.sign.option or (is_spoken and (is_priced or is_open)):
-            yield self.action(), slips.EVERYDAY if is_priced or hints.sign.option else slips.LESS_COMMON
-        elif is_open and not any(remark.speaks_of_attack for remark in said):
-            is_paid = any(amount > 0 for amount in paid(state, REBEL, hints)[:2])
-            yield self.action(), slips.OCCASIONAL if is_priced else slips.SELDOM if is_paid else slips.RARE
+        is_named = any(remark.has(TAIWAN) and not remark.speaks_of_attack for remark in said)
+        if (is_open and (hints.sign.option or is_named)) or (is_named and is_priced):
+            return True
+        return False if is_open and not any(remark.speaks_of_attack for remark in said) else None
+
+    def suspects(self, state: State, hints: Hints) -> list[Action]:
+        return [self.action()]
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        yield from super().doubts(state, guess, hints)
+        is_paid = any(amount > 0 for amount in paid(state, REBEL, hints)[:2])
+        if not (hints.spoken or is_paid or any(prices(r, self.price) for r in said_by(state, REBEL))):
+            yield silent("nobody speaks of it", unlikely=slips.UNUSUAL)
 
     def bars(self, state: State, action: Action) -> Iterator[Finding]:
         if state[TAIWAN_IN] and not state[ONLY_GUESSED]:
@@ -65,14 +80,17 @@ class Appeal(Attempts):
                 "taiwan.already-in", "The Rebels appeal to Taiwan, which is already in the war.", rule="5.4"
             )
 
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        if action.guessed and not _was_announced(state):
+            note_guess(state, side, self.called(state, action), action.amount or 0)
+
     def needs(self, state: State) -> int:
         return min(state.moment.turn, HIGHEST_NEEDED)
 
     def resolve(self, state: State, attempt: Attempt) -> None:
         if attempt.faulted:
             return
-        is_spoken = any(remark.has(APPEALING) for remark in state[SAID_BEFORE].get(REBEL, ()))
-        state[ONLY_GUESSED] = attempt.guessed and not is_spoken
+        state[ONLY_GUESSED] = attempt.guessed and not _was_announced(state)
         near_miss = state[TURN_UNKNOWN] and min(attempt.dice) <= HIGHEST_NEEDED
         state[TAIWAN_IN] = attempt.succeeded or (None if near_miss else False)
         fate = "joins the Rebels" if attempt.succeeded else "stays neutral"
@@ -106,7 +124,7 @@ def neutrality(state: State, units: Iterable[Piece]) -> Iterator[Finding]:
         yield illegal("taiwan.neutral", message, rule="7.4", pieces=corps, places=places_of(corps))
 
 
-def use(state: State, units: Iterable[Piece]) -> None:
+def join_if_used(state: State, units: Iterable[Piece]) -> None:
     """One fault is one ruling."""
     if any(is_a(state, "taiwanese", unit) for unit in units):
         state[TAIWAN_IN], state[ONLY_GUESSED] = True, False

@@ -8,6 +8,7 @@ from wargame.places import Place
 COMMUNIST, REBEL = SIDES = ("communist", "rebel")
 ACTIONS, ADMINISTRATION = "actions", "administration"
 DAM, DETONATION = "three-gorges", "detonation"
+BEST_ROLL = 6
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -15,7 +15,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Verb, can_wait
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import (
     ORDER,
@@ -23,11 +23,14 @@ from adjudicator.games.red_dragon_falling.alternation import (
     forget_whose_action,
     to_act,
 )
-from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, dragon_rules
+from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, is_turn_held_up
 from adjudicator.games.red_dragon_falling.ledger import account, lose_track
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, space, who
 from adjudicator.games.red_dragon_falling.unknowns import TURN_UNKNOWN
 from wargame.sequence import Moment
+
+ENDS_TURN = 1
+"""The `amount` of a drag of the turn marker that stands for the phase button."""
 
 BY_PASSES = Fact[bool](False, "turn")
 """Whether the turn's actions were ended by the players' passes, and not by the button."""
@@ -79,7 +82,7 @@ class Clock(DragonRule):
         if state.result:
             return
         all_passed = state.moment.phase == ACTIONS and len(state[ORDER].passed) == len(SIDES)
-        if all_passed and not any(rule.holds_up_turn(state) for rule in dragon_rules(state)):
+        if all_passed and not is_turn_held_up(state):
             state[BY_PASSES] = True
             state.next_phase()
         goes_on = state[BY_PASSES] and not (state.result or state.is_last_phase)
@@ -91,6 +94,7 @@ class Clock(DragonRule):
         if not piece.id.endswith("-mhp"):
             forget_whose_action(state)
 
+    @can_wait
     def owed(self, state: State) -> Iterator[Owed]:
         order = state[ORDER]
         settled = order.started or order.next or order.unseen
@@ -106,7 +110,7 @@ class TurnMarker(DragonVerb):
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         ahead = (space(seen.place, "turn") or 0) > state.moment.turn
-        return [seen._replace(amount=1), seen] if ahead and seen.piece == "game-turn" else []
+        return [seen._replace(amount=ENDS_TURN), seen] if ahead and seen.piece == "game-turn" else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.amount:

@@ -1,23 +1,23 @@
 """Attacks and air support that are declared only in the chat, or are shown only by their dice and their losses."""
 
-from collections.abc import Collection, Iterator
-from itertools import accumulate, combinations, product, takewhile
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice, product, takewhile, zip_longest
 from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Owed, ids, listed
-from adjudicator.engine.hints import Hints, WeighsHints
+from adjudicator.engine.findings import Finding, Owed, ids, listed, names, silent
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway
-from adjudicator.engine.speech import YOURS, Mention, Role
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.air import FLOWN, Sorties
 from adjudicator.games.red_dragon_falling.alternation import may_act
 from adjudicator.games.red_dragon_falling.announcements import (
-    declaration,
+    SAID,
     has_answered,
-    names_hex,
+    heard,
     said_by,
     said_for,
 )
@@ -27,27 +27,34 @@ from adjudicator.games.red_dragon_falling.attacks import (
     Launch,
     Plan,
     attacking_side,
-    live,
+    open_attacks,
 )
-from adjudicator.games.red_dragon_falling.forces import AIR, air, held_by, is_a, is_in_play, units_at
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, dragon_rules, rolled_together
+from adjudicator.games.red_dragon_falling.declarations import declared_by
+from adjudicator.games.red_dragon_falling.forces import (
+    AIR,
+    air,
+    hex_of,
+    holder,
+    is_a,
+    side_of,
+    units_at,
+)
+from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_turn_held_up, rolled_together
 from adjudicator.games.red_dragon_falling.land import named
-from adjudicator.games.red_dragon_falling.ledger import account
+from adjudicator.games.red_dragon_falling.ledger import account, note_guess
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
 from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, space, who
-from adjudicator.games.red_dragon_falling.vocabulary import APPEALING, BRIBERY, OPEN_ENDED, own_air, prices
-from adjudicator.rules.secrets import REVEALED, SEALED
+from adjudicator.games.red_dragon_falling.vocabulary import own_air
+from adjudicator.rules.inferred import selections
+from adjudicator.rules.secrets import REVEALED
 from wargame.places import Place
 
-MOST_ARMIES = 4
-"""With more than this next to a hex, an undeclared attack leaves out one at most."""
 MOST_GUESSES = 12
-SHOWN = slips.LESS_COMMON
-"""The price of a target that a loss or an air corps points to."""
-ONLY = r"(?:just|only) (?:the |my )?(?:\d\d?\w\w|missiles?|rockets?)|(?:\d\w\w|missiles?|rockets?) (?:alone|only)"
 INFERRED = Leeway(
-    "combat.inferred", "The attack was not declared in the module. From the chat and the play, it is: {}."
+    "combat.inferred",
+    "The attack was not declared in the module. From the chat and the play, it is: {}.",
+    may_be_fault=True,
 )
 
 
@@ -55,10 +62,14 @@ def _moves_a_unit(state: State, sign: Action) -> bool:
     return sign.form is Form.DRAG and state[sign.piece].is_unit and is_on_map(sign.place)
 
 
+def _is_attack_die(sign: Action) -> bool:
+    return bool(sign.dice) and sign.option in ("", "combat", "garrison-roll")
+
+
 def _coming_signs(state: State, hints: Hints) -> list[Action]:
     """Without nudges that are put back at once."""
     found: list[Action] = []
-    for sign in (sign for sign in hints.next_signs if all(id_ in state.position for id_ in sign.pieces)):
+    for sign in (sign for sign in hints.next_signs if not sign.pieces or sign.piece in state.position):
         is_back = sign.form is Form.DRAG and sign.place == state[sign.piece].place
         if is_back and found[1:] and found[-1].form is Form.DRAG and found[-1].piece == sign.piece:
             found.pop()
@@ -67,27 +78,15 @@ def _coming_signs(state: State, hints: Hints) -> list[Action]:
     return found
 
 
-def _flown_to(state: State, hints: Hints) -> set[Place | None]:
-    """Where air corps lie, or are sent before the next roll."""
-    signs = takewhile(lambda sign: not sign.dice, _coming_signs(state, hints)[1:])
-    return {
-        *state[FLOWN].values(),
-        *(s.place for s in signs if s.form is Form.DRAG and s.piece in state[AIR]),
-    }
-
-
-def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], list[Piece]]:
-    """The pieces that are lost, captured or reduced before there is a sign of another action, and those after."""
-    soon: dict[str, Piece] = {}
-    later: dict[str, Piece] = {}
-    found = soon
-    once_paid = account(state, attacker).balance - all(
-        attack.side != attacker for attack in live(state).values()
-    )
-    for sign in _coming_signs(state, hints):
+def _with_losses(state: State, hints: Hints, attacker: str) -> Hints:
+    """Only a loss, a capture or a reduction is handled as a result. It is late after a sign of another action."""
+    soon, later, signs = set[str](), set[str](), _coming_signs(state, hints)
+    found, has_paid = soon, any(attack.side == attacker for attack in open_attacks(state).values())
+    once_paid = account(state, attacker).balance - (not has_paid)
+    for sign in signs:
         is_beaten = sign.form is Form.FLIP and is_a(state, "static, taiwanese", state[sign.piece])
         if (is_beaten or shows_loss(state, sign)) and sign.piece not in soon:
-            found[sign.piece] = state[sign.piece]
+            found.add(sign.piece)
         elif (
             sign.form in (Form.AIM, Form.PRESS)
             or sign.piece == f"{enemy(attacker)}-mhp"
@@ -95,7 +94,18 @@ def _losses(state: State, hints: Hints, attacker: str) -> tuple[list[Piece], lis
             or _moves_a_unit(state, sign)
         ):
             found = later
-    return list(soon.values()), list(later.values())
+    before_next_roll = takewhile(lambda sign: not sign.dice, signs[1:])
+    flown = (sign.place for sign in before_next_roll if sign.form is Form.DRAG and sign.piece in state[AIR])
+    places = {*state[FLOWN].values(), *flown, *(hex_of(state, state[id_]) for id_ in soon)}
+    return hints._replace(
+        handled=frozenset(soon), handled_later=frozenset(later), places=frozenset(places), next_signs=signs
+    )
+
+
+def _lost(pieces: Iterable[Piece], hints: Hints) -> list[Piece]:
+    """Those that are about to be, in the order that they go."""
+    lost = {each.id: each for each in pieces if each.id in hints.handled or each.id in hints.handled_later}
+    return [lost.pop(sign.piece) for sign in hints.next_signs if sign.piece in lost]
 
 
 def _enters_for_good(state: State, hints: Hints, target: Place) -> bool:
@@ -105,243 +115,169 @@ def _enters_for_good(state: State, hints: Hints, target: Place) -> bool:
     return not any(each.piece == sign.piece and each.form is Form.DRAG for each in hints.next_signs[1:])
 
 
-def _first_few(pieces: list[Piece]) -> list[tuple[Piece, ...]]:
-    """All of them, and then fewer, since the last may belong to the next attack."""
-    return [*accumulate(((piece,) for piece in pieces), initial=tuple[Piece, ...]())][::-1]
+def _hints_of_attack(state: State, hints: Hints, side: str) -> Hints:
+    said, hints = declared_by(state, side), _with_losses(state, hints, side)
+    aims = [t for t in said.targets if said.about(t) and (said.sent(t) or t in said.able)]
 
-
-class AttackClues:
-    """What points to an attack by one side."""
-
-    def __init__(self, state: State, hints: Hints, side: str) -> None:
-        self.state, self.hints, self.side, self.said = state, hints, side, said_by(state, side)
-        self.mentions = [each for remark in self.said for each in remark.mentions if not each.is_refused]
-        self.able = state.book[Plan].able(state, side)
-        self.own = [unit for unit in state.position.units(side) if is_a(state, "mobile", unit)]
-        self.soon, self.later = _losses(state, hints, side)
-        self.flown_to = _flown_to(state, hints)
-        self.is_spoken = any(remark.speaks_of_attack and not remark.is_tentative for remark in self.said)
-
-    def named_targets(self) -> list[Place]:
-        """The last to be named comes first."""
-        held = held_by(self.state, enemy(self.side)) if self.said else []
-        latest_first = sorted(reversed(self.said), key=lambda remark: remark.is_tentative)  # noqa: C414
-        return [
-            *dict.fromkeys(t for remark in latest_first for t in held if names_hex(self.state, remark, t))
-        ]
-
-    def _is_named(self, unit: Piece, by_number: bool = False) -> bool:
-        """`Your paras` are not the speaker's."""
-        meant = (m for m in self.mentions if m.whose != YOURS or unit not in self.own)
-        return any(unit.id in each.counters and each.by_number >= by_number for each in meant)
-
-    def _is_hinted_at(self, unit: Piece) -> bool:
-        """Also by a bare figure, or by its hex."""
-        refused = (m for remark in self.said for m in remark.mentions if m.is_refused and m.by_number)
-        is_loosely = any(unit.id in remark.named or unit.place in remark.places for remark in self.said)
-        return self._is_named(unit) or (is_loosely and not any(unit.id in m.counters for m in refused))
-
-    def is_borne_out(self, target: Place) -> bool:
-        defenders = units_at(self.state, target)
-        return target in (*self.named_targets(), *self.flown_to) or any(
-            unit in defenders for unit in (*self.soon, *self.later)
+    def names_piece(unit: Piece) -> bool:
+        if side_of(state, unit) != side:
+            # `With two armies` points to no enemy army.
+            return said.is_named(unit, by_number=is_a(state, "group-army", unit))
+        is_sent = any(
+            unit in said.sent(target) and unit in said.able.get(target, ()) for target in said.targets
         )
+        return is_sent or (said.is_named(unit) and bool(_lost([unit], hints)))
 
-    def _is_near(self, unit: Piece) -> bool:
-        return not is_a(self.state, "missile", unit)
+    # A division that the declaration leaves out may be lost to the next attack instead.
+    spent = (unit for unit in said.own if unit.id in hints.handled)
+    unclear = {u.id for u in spent if aims and said.sent(aims[0]) and said.keeps_back(u, aims[0])}
+    is_others_roll = hints.sign.by == enemy(side) and not said.targets
+    return heard(hints, side, said.is_spoken or bool(aims))._replace(
+        names_piece=names_piece,
+        names_place=said.targets.__contains__,
+        picked=frozenset(unit.id for target in said.targets for unit in said.sent(target)) | unclear,
+        handled=hints.handled - unclear,
+        handled_later=hints.handled_later | unclear,
+        is_fresh=bool(aims),
+        is_others_roll=lambda _: is_others_roll,
+    )
 
-    def speaks_of_something_else(self) -> bool:
-        """Whether it has announced a subversion or an appeal, and no attack."""
-        is_priced = any(price > 1 for remark in self.said for price in prices(remark, 0))
-        is_other = is_priced or any(
-            remark.has(f"{BRIBERY}|{APPEALING}") for remark in self.said if not remark.is_tentative
+
+def _forces(state: State, hints: Hints, target: Place) -> Iterator[tuple[str, ...]]:
+    """The likeliest first. Each has every unit that was declared and can go."""
+    said = declared_by(state, hints.side)
+    able, sent = said.able.get(target, []), said.sent(target)
+    divisions = [unit for unit in able if is_a(state, "division", unit) and unit not in sent]
+    armies = [unit for unit in able if not is_a(state, "division", unit) and unit not in sent]
+    likely = ids(
+        unit for unit in armies if not (said.passes_over(unit, target) or said.keeps_back(unit, target))
+    )
+    # The last to be lost may belong to the next attack.
+    lost = ids(_lost(divisions, hints))
+    soon = tuple(id_ for id_ in lost if id_ in hints.handled)
+    helpers = [soon, *(lost[:count] for count in range(len(lost), -1, -1))]
+    helpers += [ids([unit for unit in divisions if said.is_named(unit)][:1])]
+    if not (armies or sent):
+        helpers += [ids(unit for unit in divisions if not is_a(state, "missile", unit))]
+    sure = ids(unit for unit in sent if unit in able)
+    spent = (unit for unit in said.own if unit.id in hints.handled and is_a(state, "division", unit))
+    if able or sent or hints.handled:
+        unable = ids(unit for unit in dict.fromkeys((*sent, *spent)) if unit not in able)
+        yield from [tuple(sorted((*sure, *likely, *soon, *unable)))] if unable else []
+    for more, helping in product(dict.fromkeys((likely, *selections(armies), ())), dict.fromkeys(helpers)):
+        if force := sorted((*sure, *more, *helping)):
+            yield tuple(force)
+
+
+def _against_declaration(state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+    assert guess.place
+    said, target, units = declared_by(state, hints.side), guess.place, [state[id_] for id_ in guess.pieces]
+    if not said.sent(target):
+        return
+    unsent = [unit for unit in units if unit not in said.sent(target) and unit.id not in hints.handled]
+    if kept := [unit for unit in unsent if said.keeps_back(unit, target)]:
+        price = slips.RARE if hints.handled_later.issuperset(ids(kept)) else slips.RULED_OUT
+        price = slips.COMMON if hints.picked.issuperset(ids(kept)) else price
+        yield silent(f"the chat leaves out {names(kept)}", unlikely=price)
+    elif unlisted := [unit for unit in unsent if said.passes_over(unit, target)]:
+        is_army = not all(is_a(state, "division", unit) for unit in unlisted)
+        yield silent(
+            f"the chat does not list {names(unlisted)}", unlikely=slips.RARE if is_army else slips.UNUSUAL
         )
-        return is_other and not self.is_spoken and not any(self._is_named(unit, True) for unit in self.own)
-
-    def targets(self) -> dict[Place, float]:
-        state, spoken_of = self.state, self.named_targets()
-        found: dict[Place, float] = {
-            target: SHOWN if at else slips.COMMON for at, target in enumerate(spoken_of)
-        }
-        is_aimed = any(declaration(state, self.side, t) and any(self.forces(t)) for t in spoken_of)
-        by_kind = [t for t in self.able if any(map(self._is_named, units_at(state, t)))]
-        for target in held_by(state, enemy(self.side)):
-            defenders, near = units_at(state, target), list(filter(self._is_near, self.able.get(target, ())))
-            if target in found:
-                continue
-            if target in self.flown_to or any(unit in self.soon for unit in defenders):
-                found[target] = slips.UNUSUAL if is_aimed else SHOWN
-            elif not may_act(state, self.side):
-                continue
-            elif any(unit in self.later for unit in defenders):
-                found[target] = slips.RARE if is_aimed else slips.UNUSUAL
-            elif any(map(self._is_named, (*defenders, *near))) or self.hints.names_place(target):
-                found[target] = slips.RARE if is_aimed else slips.OCCASIONAL
-            elif not is_aimed and (target == state[LAST_TARGET] or any(unit in self.soon for unit in near)):
-                found[target] = slips.UNUSUAL
-            elif not is_aimed and near:
-                found[target] = slips.UNUSUAL if self.is_spoken else slips.SELDOM
-                found[target] += slips.UNSEEN * bool(by_kind)
-        if not found and self.able and any(unit in self.soon for unit in self.own):
-            # Missiles were spent to no effect, and nothing says on what.
-            strongest = max(self.able, key=lambda t: sum(u.number("defense") for u in units_at(state, t)))
-            found[strongest] = slips.RARE
-        return found
-
-    def _declared(self, target: Place) -> dict[Piece, Role]:
-        """The units that the chat plainly sends, whether or not they can go."""
-        found: dict[Piece, Role] = {}
-        able, defenders = self.able.get(target, []), units_at(self.state, target)
-        for mention in (each for r in declaration(self.state, self.side, target) for each in r.mentions):
-            meant = [unit for unit in self.own if unit.id in mention.counters]
-            units = [unit for unit in meant if unit in able] or (meant if mention.by_number else [])
-            if mention.by_number and mention.kind and not meant:
-                units = self._lost(mention)
-            is_exact = len(units) == 1 or len(units) == mention.amount
-            if mention.is_refused:
-                found = {unit: role for unit, role in found.items() if unit not in meant}
-            elif mention.role is not Role.OTHER and is_exact and mention.counters.isdisjoint(ids(defenders)):
-                found |= dict.fromkeys(units, mention.role)
-        return found
-
-    def _lost(self, mention: Mention) -> list[Piece]:
-        pieces = (self.state[id_] for id_ in mention.counters if id_ in self.state.position)
-        return [piece for piece in pieces if piece.is_unit and not is_in_play(self.state, piece)]
-
-    def _ruled_out(self, target: Place, able: list[Piece], declared: dict[Piece, Role]) -> list[Piece]:
-        """`22nd fires on Jinan`, `just the 22nd`, or `the 40th stays home` (10.5)."""
-        said = declaration(self.state, self.side, target) if declared else []
-        is_listed = any(
-            role is Role.LEADS or not is_a(self.state, "division", u) for u, role in declared.items()
-        )
-        is_listed |= any(remark.has(ONLY) and not remark.has("with") for remark in said)
-        if is_listed and not any(remark.has(OPEN_ENDED) for remark in said):
-            return [unit for unit in able if not self._is_hinted_at(unit)]
-        staying = [m.counters for r in said for m in r.mentions if m.by_number and m.is_refused]
-        return [u for u in able if any(u.id in each for each in staying) and not self._is_named(u, True)]
-
-    def _armies(
-        self, able: list[Piece], declared: dict[Piece, Role], ruled_out: list[Piece]
-    ) -> Iterator[tuple[tuple[Piece, ...], float]]:
-        spoken_of = [unit for unit in able if self._is_named(unit, by_number=True)]
-        is_everyone = any(remark.has(r"every\w+|all|armies|both") for remark in self.said)
-        is_listed = not is_everyone and (Role.LEADS in declared.values() or any(u in declared for u in able))
-        sizes = range(len(able), -1 if len(able) <= MOST_ARMIES else len(able) - 2, -1)
-        for group in dict.fromkeys(
-            (tuple(spoken_of), *(g for size in sizes for g in combinations(able, size)))
-        ):
-            left_out = [unit for unit in able if unit not in group]
-            if any(unit in declared for unit in left_out):
-                continue
-            unnamed = sum(not self._is_hinted_at(unit) for unit in group)
-            price = sum(
-                slips.LESS_COMMON if unit in spoken_of else slips.EVERYDAY * (not is_listed)
-                for unit in left_out
-            )
-            price += slips.RULED_OUT * any(unit in ruled_out for unit in group)
-            yield group, price + (slips.RARE if is_listed and unnamed else 0)
-
-    def _divisions(
-        self, able: list[Piece], declared: dict[Piece, Role], armies: list[Piece], ruled_out: list[Piece]
-    ) -> Iterator[tuple[tuple[Piece, ...], float]]:
-        """A division that attacks is always spent, so the losses tell which did."""
-        sure, rest = (
-            tuple(unit for unit in able if unit in declared),
-            [unit for unit in able if unit not in declared],
-        )
-        soon, later = ([unit for unit in lost if unit in rest] for lost in (self.soon, self.later))
-        # A bare `54th` is the army, if that can attack.
-        said = [m for m in self.mentions if m.whose != YOURS and m.counters.isdisjoint(ids(armies))]
-        is_named = [unit for unit in rest if any(unit.id in each.counters for each in said)]
-        spoken_of = tuple(unit for unit in is_named if self._is_named(unit, by_number=True))
-
-        def price(unit: Piece, takes_part: bool) -> float:
-            if unit in ruled_out and unit in soon:
-                return slips.COMMON * takes_part  # It may be lost to the next attack instead.
-            if not takes_part:
-                return slips.LESS_COMMON * (unit in soon) + slips.COMMON * (unit in spoken_of)
-            if unit in soon or (unit in later and unit in is_named):
-                return slips.EVERYDAY * (unit not in is_named)
-            if unit in ruled_out and unit not in later:
-                return slips.RULED_OUT
-            if unit in spoken_of:
-                return slips.OCCASIONAL
-            return slips.UNUSUAL if unit in later and not declared else slips.RARE
-
-        for group in dict.fromkeys((*_first_few([*soon, *later]), spoken_of, tuple(is_named[:1]))):
-            yield (*sure, *group), sum(price(unit, unit in group) for unit in rest)
-
-    def forces(self, target: Place) -> Iterator[tuple[tuple[Piece, ...], float]]:
-        able, declared = self.able.get(target, []), self._declared(target)
-        divisions = [unit for unit in able if is_a(self.state, "division", unit)]
-        armies = [unit for unit in able if unit not in divisions]
-        spent = [unit for unit in self.soon if unit in self.own and is_a(self.state, "division", unit)]
-        unable = tuple(unit for unit in dict.fromkeys((*declared, *spent)) if unit not in able)
-        ruled_out = self._ruled_out(target, able, declared)
-        groups = product(
-            self._armies(armies, declared, ruled_out),
-            self._divisions(divisions, declared, armies, ruled_out),
-        )
-        found = sorted((((*one, *other), a + b) for (one, a), (other, b) in groups), key=lambda each: each[1])
-        if unable and found:
-            yield (*found[0][0], *unable), found[0][1]
-        yield from ((units, price + slips.LESS_COMMON * bool(unable)) for units, price in found if units)
-        if not armies and (near := tuple(filter(self._is_near, divisions))):
-            yield near, slips.UNUSUAL if self.is_borne_out(target) else slips.RULED_OUT
+    if any(unit not in units for unit in said.sent(target)):
+        yield silent("the chat sends a unit that cannot go", unlikely=slips.LESS_COMMON)
 
 
-class UndeclaredAttack(Plan, WeighsHints):
+class UndeclaredAttack(Plan):
     id = "undeclared-attack"
     forms = ()  # type: ignore[assignment]
     unseen = INFERRED
     unseen_before: ClassVar[Collection[str]] = ("garrison-roll", "combat-roll", "unrolled-attack")
+    always_lost = "division"
 
-    def priced_guesses(self, state: State, hints: Hints) -> list[tuple[Action, float]]:
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
         sign = hints.sign
         if not (sign.dice or sign.form is Form.FLIP or shows_loss(state, sign)) or len(sign.dice) > 1:
-            return []
-        found: dict[tuple[Place, frozenset[Piece]], tuple[Action, float]] = {}
-        for clues, target, price in self._targets(state, hints):
-            for units, more in clues.forces(target):
-                guess = self.action(*sorted(units, key=lambda unit: unit.id), place=target, form=Form.AIM)
-                guess = guess._replace(amount=None if clues.is_borne_out(target) else UNSUPPORTED)
-                found.setdefault((target, frozenset(units)), (guess, price + more))
-        return sorted(found.values(), key=lambda each: each[1])[:MOST_GUESSES]
-
-    def _targets(self, state: State, hints: Hints) -> Iterator[tuple[AttackClues, Place, float]]:
-        for target, attack in live(state).items():
+            return
+        for target, attack in open_attacks(state).items():
             if attack.side and not attack.attackers:
                 # The garrison was rolled for by its menu.
-                yield AttackClues(state, hints, attack.side), target, slips.LESS_COMMON
+                yield _hints_of_attack(state, hints, attack.side)._replace(
+                    spoken=True,
+                    names_place=[target].__contains__,
+                    is_others_roll=lambda _: False,
+                )
             if attack.side or may_act(state, attacking_side(state, target, attack)):
                 return
-        sign = hints.sign
-        is_for_attack = bool(sign.dice) and sign.option in ("", "combat", "garrison-roll")
-        following = next(
-            (each for each in _coming_signs(state, hints)[1:] if not each.piece.endswith("-mhp")), None
-        )
         for side in SIDES:
-            clues = AttackClues(state, hints, side)
-            spoken_of = clues.named_targets()
-            if clues.speaks_of_something_else() and not sign.option:
-                continue
-            price = slips.IN_OTHERS_LOG * (sign.by == enemy(side) and not spoken_of)
-            price += slips.LESS_COMMON * (not may_act(state, side))
-            if not spoken_of and any(rule.holds_up_turn(state) for rule in dragon_rules(state)):
-                price += slips.VERY_RARE  # Rolls that are paid for are waiting for this die.
-            if following and _moves_a_unit(state, following) and not (clues.is_spoken or sign.option):
-                price += slips.OCCASIONAL  # The die is likelier to be that move's.
-            if state[UNRECYCLED] and not (spoken_of or sign.option):
-                price += slips.UNUSUAL  # Or a loss's.
-            for target, more in clues.targets().items():
-                # With no die it takes a word, or any loss next to a strong army would pass.
-                is_possible = is_for_attack or target in spoken_of or (clues.is_spoken and more <= SHOWN)
-                # Several dice at once are a move's, unless a word or a loss says otherwise.
-                is_possible &= rolled_together(hints) < 2 or target in spoken_of or more <= SHOWN
-                if is_possible and (
-                    sign.option != "garrison-roll" or sign.piece in ids(units_at(state, target))
-                ):
-                    yield clues, target, price + more + slips.COMMON * (not is_for_attack)
+            # With no die it takes a word, or any loss next to a strong army would pass.
+            if (_is_attack_die(sign) or said_by(state, side)) and (
+                sign.option or not declared_by(state, side).is_of_something_else()
+            ):
+                yield _hints_of_attack(state, hints, side)
+
+    def _targets(self, state: State, hints: Hints) -> Iterator[list[Place]]:
+        """Those that are named, those that a loss or an air corps shows, and then ever less likely ones."""
+        said, sign = declared_by(state, hints.side), hints.sign
+        if begun := [target for target, attack in open_attacks(state).items() if attack.side == hints.side]:
+            yield begun[:1]
+            return
+        yield said.targets
+        if _is_attack_die(sign) or said.is_spoken:
+            yield sorted(
+                place for place in hints.places if place and holder(state, place) == enemy(hints.side)
+            )
+        # Several dice at once are a move's, unless a word or a loss says otherwise.
+        if not (_is_attack_die(sign) and rolled_together(hints) < 2 and may_act(state, hints.side)):
+            return
+        near = {t: [u for u in units if not is_a(state, "missile", u)] for t, units in said.able.items()}
+        if said.mentions:
+            yield [t for t in said.able if any(map(said.is_named, (*units_at(state, t), *near[t])))]
+        later = (state[id_] for id_ in sorted(hints.handled_later))
+        yield [t for unit in later if side_of(state, unit) != hints.side and (t := hex_of(state, unit))]
+        if hints.is_fresh:
+            return
+        yield [t for t in said.able if t == state[LAST_TARGET] or not hints.handled.isdisjoint(ids(near[t]))]
+        yield [target for target in said.able if near[target]]
+        if said.able and not any(near.values()) and not hints.handled.isdisjoint(ids(said.own)):
+            # Missiles were spent to no effect, and nothing says on what.
+            yield [max(said.able, key=lambda t: sum(unit.number("defense") for unit in units_at(state, t)))]
+
+    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
+        found: dict[Place, list[Action]] = {}
+        guesses: list[Action] = []
+        for targets in self._targets(state, hints):
+            fresh = [target for target in dict.fromkeys(targets) if target not in found]
+            found |= {target: self._attacks_on(state, hints, target) for target in fresh}
+            # Each target's likeliest force comes before any target's second.
+            guesses += filter(None, chain(*zip_longest(*map(found.__getitem__, fresh))))
+        return guesses[:MOST_GUESSES]
+
+    def _attacks_on(self, state: State, hints: Hints, target: Place) -> list[Action]:
+        defenders = units_at(state, target)
+        if hints.sign.option == "garrison-roll" and hints.sign.piece not in ids(defenders):
+            return []
+        is_borne_out = hints.names_place(target) or target in hints.places or _lost(defenders, hints)
+        forces = dict.fromkeys(islice(_forces(state, hints, target), MOST_GUESSES))
+        return [
+            Action(self.id, Form.AIM, f, target, option="" if is_borne_out else UNSUPPORTED) for f in forces
+        ]
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        yield from _against_declaration(state, guess, hints)
+        if guess.option == UNSUPPORTED:
+            yield silent("nothing shows its target", unlikely=slips.COMMON)
+        if not _is_attack_die(hints.sign):
+            yield silent("no die was rolled for it", unlikely=slips.COMMON)
+        if guess.place in open_attacks(state) or declared_by(state, hints.side).targets:
+            return
+        if is_turn_held_up(state):
+            yield silent("rolls that are paid for are waiting for this die", unlikely=slips.VERY_RARE)
+        following = next((each for each in hints.next_signs[1:] if not each.piece.endswith("-mhp")), None)
+        if following and _moves_a_unit(state, following) and not (hints.spoken or hints.sign.option):
+            yield silent("the die may be for the move that follows", unlikely=slips.OCCASIONAL)
+        if state[UNRECYCLED] and not hints.sign.option:
+            yield silent("the die may be for a loss", unlikely=slips.UNUSUAL)
 
     def offers(self, state: State) -> Iterator[Action]:
         return iter(())
@@ -350,24 +286,36 @@ class UndeclaredAttack(Plan, WeighsHints):
         return iter(())
 
 
-class AnnouncedAttack(Launch, WeighsHints):
+class AnnouncedAttack(Launch):
     """One that the other side answers with its own action, as it needs no roll or is rolled for later."""
 
     id = "announced-attack"
     forms = ()  # type: ignore[assignment]
     unseen = INFERRED
+    always_lost = "division"
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        for side in (
-            side for side in SIDES if may_act(state, side) and said_by(state, side) and not live(state)
-        ):
-            clues = AttackClues(state, hints, side)
-            for target in [] if clues.speaks_of_something_else() else clues.named_targets()[:1]:
-                if _enters_for_good(state, hints, target):
-                    continue  # That is an advance, and no push to show the attack.
-                for units, price in [*clues.forces(target)][:3]:
-                    guess = Action(self.id, Form.NONE, ids(units), target)
-                    yield guess, price + slips.UNUSUAL + slips.UNSEEN * (not clues.is_spoken)
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        for side in SIDES if state[SAID] and not open_attacks(state) else ():
+            said = declared_by(state, side)
+            is_announced = may_act(state, side) and said.targets and not said.is_of_something_else()
+            # To enter the hex for good is an advance, and no push to show the attack.
+            if is_announced and not _enters_for_good(state, hints, said.targets[0]):
+                yield _hints_of_attack(state, hints, side)
+
+    def guesses_from(self, state: State, hints: Hints) -> list[Action]:
+        target = declared_by(state, hints.side).targets[0]
+        return [
+            Action(self.id, Form.AIM, force, target) for force in islice(_forces(state, hints, target), 3)
+        ]
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        yield from _against_declaration(state, guess, hints)
+        yield silent("no die was rolled for it", unlikely=slips.UNUSUAL)
+        if not declared_by(state, hints.side).is_spoken:
+            yield silent("nobody calls it an attack", unlikely=slips.OCCASIONAL)
+
+    def carry_out(self, state: State, action: Action, side: str) -> None:
+        note_guess(state, side, self.called(state, action))
 
     def offers(self, state: State) -> list[Action]:
         return []
@@ -376,62 +324,73 @@ class AnnouncedAttack(Launch, WeighsHints):
         return self.book[Plan].words(state, action)
 
 
-class UndeclaredAir(DragonVerb, WeighsHints):
-    """It counts as a number that was dialled, so its owner shows which corps they were. `dice` has each side's."""
+class UndeclaredAir(DragonVerb):
+    """It counts as a number that was dialled, so its owner is still to show which corps they were."""
 
     id = "undeclared-air"
     unseen = Leeway(
         "air.inferred",
         "No air corps was dialled or put on the map. From the chat and the play, I take it that {}.",
+        price=-slips.OCCASIONAL,
     )
     unseen_before = ("combat-roll", "unrolled-attack")
+    always_lost = "air"
 
-    def priced_guesses(self, state: State, hints: Hints) -> Iterator[tuple[Action, float]]:
-        for target, attack in live(state).items():
-            attacker = attacking_side(state, target, attack)
-            options = (self._numbers(state, hints, target, side, attacker).items() for side in SIDES)
-            for (red, one), (blue, other) in product(*options):
-                if red or blue:
-                    yield Action(self.id, place=target, dice=(red, blue)), slips.EVERYDAY + one + other
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        for target, attack in open_attacks(state).items() if state[AIR] else ():
+            sorties = Sorties(state, target)
+            if unshown := [side for side in SIDES if air(state, side) and not sorties.is_shown(state, side)]:
+                attacker = attacking_side(state, target, attack)
+                own = heard(_with_losses(state, hints, attacker), attacker, False)
+                named = [c for s in unshown for c in _held(state, s, own)[: _said(state, s, target) or 0]]
+                yield own._replace(names_piece=named.__contains__, places=frozenset([target]))
 
-    def _numbers(
-        self, state: State, hints: Hints, target: Place, side: str, attacker: str
-    ) -> dict[int, float]:
-        """How many a side may have sent, with 0 for no more than is known already."""
-        sorties, held = Sorties(state, target), air(state, side)
-        if sorties.corps[side] or side in state[REVEALED] or f"{side}-sortie" in state[SEALED]:
-            return {0: 0}
-        soon, later = (sum(corps in held for corps in lost) for lost in _losses(state, hints, attacker))
-        # `Any air?` asks about the other side's.
-        remarks = said_for(state, side, target)
-        said = [m.amount for r in remarks if (m := own_air(r)) and not (r.is_tentative and m.amount is None)][
-            -1:
-        ]
-        # A defender's air corps are often recycled only after its own next action.
-        could_answer = side != attacker and (hints.sign.by != attacker or has_answered(state, side, target))
-        unasked = slips.OCCASIONAL * (side != attacker and not could_answer)
-        found: dict[int, float] = {n: unasked + slips.EVERYDAY * abs(soon - n) for n in range(1, soon + 1)}
-        late = slips.OCCASIONAL if could_answer or (said and said != [0]) else slips.SELDOM
-        found |= {soon + n: late + n for n in range(1, later + 1)}
-        for number in range(1, len(held) + 1) if said == [None] else filter(None, said):
-            found[number] = min(
-                found.get(number, slips.NEVER),
-                slips.COMMON + number if number in said else slips.RARE + number,
-            )
-        against = slips.RARE * (said == [0])
-        more = {
-            n: price + against * (n > soon)
-            for n, price in found.items()
-            if sorties.number[side] < n <= len(held)
-        }
-        return {0: slips.EVERYDAY * soon, **more}
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        (target,) = hints.places
+        assert target
+        for corps in product(*(self._may_have_sent(state, hints, target, side) for side in SIDES)):
+            if any(corps):
+                yield self.action(*chain(*corps), place=target)
+
+    def _may_have_sent(self, state: State, hints: Hints, target: Place, side: str) -> list[list[Piece]]:
+        """None stands for no more than is known already."""
+        sorties, held, said = Sorties(state, target), _held(state, side, hints), _said(state, side, target)
+        if sorties.is_shown(state, side):
+            return [[]]
+        numbers = {*range(len(_lost(held, hints)) + 1), *(range(len(held) + 1) if said is None else [said])}
+        return [[], *(held[:n] for n in sorted(numbers) if sorties.number[side] < n <= len(held))]
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        assert guess.place
+        for side in SIDES:
+            sent = {id_ for id_ in guess.pieces if state[AIR][id_] == side}
+            if sent - hints.handled and _air_said(state, side, guess.place)[-1:] == [0]:
+                yield silent(f"{who(side)} said that they sent none", unlikely=slips.RARE)
+            is_unasked = side != hints.side == hints.sign.by and not has_answered(state, side, guess.place)
+            if sent and is_unasked:
+                yield silent(f"{who(side)} had no chance to answer", unlikely=slips.OCCASIONAL)
+
+    def _numbers(self, state: State, action: Action) -> dict[str, int]:
+        return Counter(state[AIR][id_] for id_ in action.pieces if id_ in state[AIR])
 
     def perform(self, state: State, action: Action) -> None:
-        sent = {side: str(number) for side, number in zip(SIDES, action.dice, strict=True) if number}
-        state[REVEALED] = {**state[REVEALED], **sent}
+        state[REVEALED] = {**state[REVEALED], **{s: str(n) for s, n in self._numbers(state, action).items()}}
 
     def words(self, state: State, action: Action) -> str:
-        sent = (
-            f"{who(side)} send {number}" for side, number in zip(SIDES, action.dice, strict=True) if number
-        )
+        sent = (f"{who(side)} send {number}" for side, number in self._numbers(state, action).items())
         return f"{listed(sent)} to {named(state, action.place)}"
+
+
+def _held(state: State, side: str, hints: Hints) -> list[Piece]:
+    """A side's air corps, first those that are about to be lost."""
+    return [*dict.fromkeys((*_lost(air(state, side), hints), *air(state, side)))]
+
+
+def _air_said(state: State, side: str, target: Place) -> list[int | None]:
+    """The numbers of air corps that a side has spoken of; None for some. `Any air?` asks about the other side's."""
+    remarks = said_for(state, side, target)
+    return [m.amount for r in remarks if (m := own_air(r)) and not (r.is_tentative and m.amount is None)]
+
+
+def _said(state: State, side: str, target: Place) -> int | None:
+    return [0, *_air_said(state, side, target)][-1]

@@ -24,8 +24,8 @@ from adjudicator.games.red_dragon_falling.forces import (
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_plain
 from adjudicator.games.red_dragon_falling.land import Geography, named
 from adjudicator.games.red_dragon_falling.moves import open_move
-from adjudicator.games.red_dragon_falling.recycling import RECYCLE
-from adjudicator.games.red_dragon_falling.spare_dice import claim_die, put_by
+from adjudicator.games.red_dragon_falling.recycling import RECYCLE, claim_recycling_die
+from adjudicator.games.red_dragon_falling.spare_dice import keep_for_later
 from adjudicator.games.red_dragon_falling.terms import space
 from adjudicator.games.red_dragon_falling.unknowns import (
     AS_SHOWN,
@@ -103,11 +103,10 @@ class DragGarrison(DragonVerb):
             )
 
 
-def _claim_recycling_die(state: State, action: Action) -> None:
+def _use_up_die(state: State, action: Action) -> None:
     """A loss that the rules did not call for has its plain die too."""
     if action.form is Form.DRAG and is_out_of_play(state, action.place):
-        due, turn = space(action.place, "turn"), state.moment.turn
-        claim_die(state, [due - turn] if due else range(state.book.last_turn - turn + 1, 7))
+        claim_recycling_die(state, state.moment.turn, space(action.place, "turn"))
 
 
 class UnknownResult(DragonVerb):
@@ -133,7 +132,7 @@ class UnknownResult(DragonVerb):
 
     def perform(self, state: State, action: Action) -> None:
         super().perform(state, action)
-        _claim_recycling_die(state, action)
+        _use_up_die(state, action)
         follow_air(state, state[action.piece])
 
 
@@ -176,13 +175,13 @@ class UnexplainedChange(Unexplained):
 
     def perform(self, state: State, action: Action) -> None:
         if is_plain(action):
-            put_by(state, action)  # It may not be simply passed over.
+            keep_for_later(state, action)  # It may not be simply passed over.
         if action.form not in HANDLING or (action.option == MARGIN and state.objections):
             return
         if state.objections and action.form is not Form.ADD:
             # One hex is one ruling.
             take_as_shown(state, [state[action.piece], *units_at(state, hex_of(state, state[action.piece]))])
-            _claim_recycling_die(state, action)
+            _use_up_die(state, action)
         state.handle(action)
         if state.objections and action.piece in state.position:
             follow_air(state, state[action.piece])

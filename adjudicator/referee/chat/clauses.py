@@ -69,15 +69,42 @@ def sentences(line: str) -> tuple[tuple[Clause, ...], ...]:
     return tuple(tuple(clauses) for clauses in found if clauses)
 
 
+class Saying(NamedTuple):
+    """A clause that has the words for something."""
+
+    clause: Clause
+    before: str
+    """The words that lead up to those."""
+
+    @property
+    def is_denied(self) -> bool:
+        return says(self.before, english.DENIAL)
+
+    @property
+    def is_of_listener(self) -> bool:
+        return self.clause.is_question or says(self.before, english.YOURS)
+
+    @property
+    def is_of_speaker(self) -> bool:
+        return not self.is_of_listener and says(self.before, english.MINE)
+
+
 @lru_cache(4096)
+def sayings(line: str, pattern: str) -> tuple[Saying, ...]:
+    clauses = (clause for sentence in sentences(line) for clause in sentence)
+    return tuple(
+        Saying(clause, " ".join(words_of(clause.typed[: found.start()])))
+        for clause in clauses
+        if (found := re.search(rf"\b(?:{pattern})\b", clause.typed, re.IGNORECASE))
+    )
+
+
 def affirms(line: str, pattern: str, unless: str = english.MUSING) -> bool:
     """Whether some clause has the words, and neither denies them, asks about them nor leaves them for later."""
-    for clause in (clause for sentence in sentences(line) for clause in sentence):
-        found = re.search(rf"\b(?:{pattern})\b", clause.typed, re.IGNORECASE)
-        before = " ".join(words_of(clause.typed[: found.start()])) if found else ""
-        if found and not (clause.is_question or says(before, english.DENIAL) or says(clause.text, unless)):
-            return True
-    return False
+    return any(
+        not (each.clause.is_question or each.is_denied or says(each.clause.text, unless))
+        for each in sayings(line, pattern)
+    )
 
 
 @lru_cache(4096)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat import english
-from adjudicator.referee.chat.clauses import affirms, headcount, says, sentences, words_of
+from adjudicator.referee.chat.clauses import affirms, headcount, sayings, says, sentences, words_of
 from adjudicator.referee.chat.names import cardinal
 from wargame.places import Place
 
@@ -78,9 +78,6 @@ class Talk:
     def has(self, pattern: str) -> bool:
         return any(says(line.text, pattern) for line in (*self._latest, *self._earlier))
 
-    def sides_saying(self, pattern: str) -> set[str]:
-        return {line.side for line in (*self._latest, *self._earlier) if says(line.text, pattern)}
-
     def has_just(self, pattern: str) -> bool:
         return any(says(line.text, pattern) for line in self._latest)
 
@@ -90,15 +87,12 @@ class Talk:
 
     def reasons_against(self, pattern: str, side: str) -> int:
         """That a side does what some words speak of. In `I assume you won't send a plane` the speaker has two."""
-        counts = []
-        for line in (*self._latest, *self._earlier):
-            for clause in (clause for sentence in sentences(line.text) for clause in sentence):
-                if found := re.search(rf"\b(?:{pattern})\b", clause.typed, re.IGNORECASE):
-                    before = " ".join(words_of(clause.typed[: found.start()]))
-                    is_yours = clause.is_question or says(before, english.YOURS)
-                    is_mine = not is_yours and says(before, english.MINE)
-                    is_of_other = is_yours if line.side == side else is_mine and bool(line.side)
-                    counts.append(says(before, english.DENIAL) + is_of_other)
+        counts = (
+            each.is_denied
+            + (each.is_of_listener if line.side == side else each.is_of_speaker and bool(line.side))
+            for line in (*self._latest, *self._earlier)
+            for each in sayings(line.text, pattern)
+        )
         return min(counts, default=0)
 
     def still_stands(self, pattern: str, since: int, place: Place | None) -> bool:
@@ -124,7 +118,7 @@ class Talk:
             says(line.text, right) for line in lines
         )
 
-    @property
+    @cached_property
     def fewest_attackers(self) -> float:
         """From `all three` or `everything`."""
         counts = {
@@ -146,7 +140,7 @@ class Talk:
                     found.append(set(map(str.lower, re.findall(english.LISTED, match[0]))))
         return found
 
-    @property
+    @cached_property
     def headcount(self) -> int | None:
         counts = (headcount(sentence) for line in self._latest[::-1] for sentence in sentences(line.text))
         return next(filter(None, counts), None)
