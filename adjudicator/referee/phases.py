@@ -146,10 +146,9 @@ class Phases:
                 found = at.paying(sum(each.price_in(at.state, each is idle[-1]) for each in idle))
                 if count:
                     over = f"I take {start.phase.name} to be over and {at.state.phase.name} begun"
-                    is_behind = self.order(shown) < self.order(start.moment)
                     why = (
-                        "The phase display is still behind"
-                        if is_behind
+                        "The phase display is still behind, so press the button once more"
+                        if self._was_behind(reading)
                         else "The phase button was not pressed"
                     )
                     remark = note("sequence.button-forgotten", f"{why}: {over}.")
@@ -164,6 +163,12 @@ class Phases:
                 yield Later(at.cost + least, partial(onward, at, idle, count, excuse))
 
         return onward(reading, (), 0, None)
+
+    def _was_behind(self, reading: Reading) -> bool:
+        """Whether the last thing to be done was done with the display on an earlier phase."""
+        done = (e for e in reading.trail.back() if e.deed.action and e.deed.action.verb != END_PHASE)
+        last = next((entry for entry in done if not entry.idle and entry.deed.at >= 0), None)
+        return bool(last and self.order(self.timeline.events[last.deed.at].shown) < self.order(last.moment))
 
     def is_behind(self, reading: Reading) -> bool:
         """Whether the display shows a phase that the reading has not come to."""

@@ -370,18 +370,22 @@ class Attack(Verb):
             each for each in (self.guesses(state) if shown_later else ()) if each.place in shown_later
         )
         if state.is_for("combat", state.side) and have_attacked(state):
-            own, enemies = state.position.units(state.side), state.position.enemies(state.side)
-            for place in [
-                p for p in places_of(enemies) if hints.names_place(p) and p not in self.openings(state)
-            ]:
-                if near := [unit for unit in own if self.reaches(state, unit, place)]:
-                    yield Action(self.id, Form.AIM, ids(near), place)
-        spent = [state[id_] for id_ in sorted(have_attacked(state)) if hints.names_piece(state[id_])]
-        for target in dict.fromkeys(guess.place for guess in guesses if hints.names_place(guess.place)):
-            if target and (
-                again := [unit for unit in spent if unit.on_map and self.reaches(state, unit, target)]
+            yield from self._second_attacks(state, hints)
+
+    def _second_attacks(self, state: State, hints: Hints) -> Iterator[Action]:
+        """By units that have fought, or on units that have. The chat names the hex, or both sides' units."""
+        position, fought, openings = state.position, have_attacked(state), self.openings(state)
+        for target in places_of(position.enemies(state.side)):
+            near = [unit for unit in position.units(state.side) if self.reaches(state, unit, target)]
+            again = [unit for unit in near if unit.id in fought and hints.names_piece(unit)]
+            if again and (
+                hints.names_place(target) or any(map(hints.names_piece, position.units_at(target)))
             ):
-                yield Action(self.id, Form.AIM, ids((*self.openings(state)[target], *again)), target)
+                able = openings.get(target, ())
+                for others in dict.fromkeys((ids(able), ids(filter(hints.names_piece, able)))):
+                    yield Action(self.id, Form.AIM, (*others, *ids(again)), target)
+            if near and hints.names_place(target) and target not in openings:
+                yield Action(self.id, Form.AIM, ids(near), target)
 
     def totals(self, state: State, guess: Action) -> str:
         assert guess.place

@@ -84,6 +84,8 @@ class Battle:
     """If so, the attackers go on by movement, and nobody advances."""
     far_advances: bool = False
     """Whether an advance may go past the emptied hex."""
+    odds: str = field(default="", compare=False)
+    """The arithmetic, as a sentence. Players who carry out another result have mostly gone wrong there."""
     fates: dict[str, list[Fate]] = field(default_factory=dict, init=False, compare=False, repr=False)
     outcomes: dict[str, Outcome] = field(default_factory=dict, init=False, compare=False, repr=False)
     """Each side's, once they have been worked out."""

@@ -202,7 +202,7 @@ class Battles(Rule):
             if (found := self.outcome(state, battle, party)).standing is Standing.WRONG:
                 return illegal(
                     "result.wrong",
-                    f"After {battle.called(state.world.title)}, {found.words}.",
+                    f"After {battle.called(state.world.title)}, {found.words}.{battle.odds}",
                     pieces=found.units,
                     places=tuple(dict.fromkeys((battle.target, *places_of(found.units)))),
                     reconstructed=battle.reconstructed,
@@ -222,6 +222,7 @@ class Battles(Rule):
         defenders: Sequence[Piece],
         reconstructed: bool = False,
         faulted: bool = False,
+        odds: str = "",
     ) -> None:
         guns, sides = Guns.of(self.book), [state.position.side(units[0]) for units in (attackers, defenders)]
         spared = guns.rules and not guns.rules.suffers
@@ -238,6 +239,7 @@ class Battles(Rule):
             reconstructed,
             faulted,
             overrun=Overruns.of(self.book).are_made(state),
+            odds=odds and f" The odds: {odds}.",
         )
         paths = self.book[AdvancePaths]
         victors = battle.victors.units.values() if battle.advance != "no" else ()
@@ -394,7 +396,7 @@ class Battles(Rule):
                 units = tuple(
                     unit for party in battle.parties for unit in self.outcome(state, battle, party).units
                 )
-                code, absence = "result.not-carried-out", None
+                code, absence, message = "result.not-carried-out", None, message + battle.odds
             else:
                 units, code = tuple(self.able_to_advance(state, battle)), "advance.not-made"
                 passed = f"Play went on before the victor could make the advance that {called} calls for."

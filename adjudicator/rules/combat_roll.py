@@ -240,9 +240,7 @@ class CombatRoll(Verb):
                 "combat.resolved", message, pieces=units, places=places, reconstructed=stand_in
             )
         )
-        battles.open(
-            state, target, code, result, attackers, defenders, reconstructed=stand_in, faulted=faulted
-        )
+        battles.open(state, target, code, result, attackers, defenders, stand_in, faulted, reckoning.words())
 
     def is_void(self, state: State) -> bool:
         """Whether the attack itself was a fault, so that how its result is carried out is no second one."""

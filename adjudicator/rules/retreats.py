@@ -19,6 +19,7 @@ from adjudicator.rules.search import Spread
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.zoc import Front, Zones
+from wargame.combat import duties
 from wargame.combat_settings import Retreats
 from wargame.places import Place
 from wargame.wording import counted
@@ -228,9 +229,8 @@ class RetreatPaths(Rule):
                 self.best(state, unit, battle, party, front) for front in self.fronts(state, battle, party)
             )
             others = sorted({title(place) for best in bests for place in best[-1][1]})
-            why += (
-                f"; it could go to {listed(others, 'or')}" if others else "; with no way out it is eliminated"
-            )
+            fate = "it must take the loss" if duties(party.effects)[1:] else "it is eliminated"
+            why += f"; it could go to {listed(others, 'or')}" if others else f"; with no way out {fate}"
         message = f"{unit.name} may not retreat from {title(start)} to {title(to)}: {why}."
         return illegal(code, message, rule=rule, pieces=(unit,), places=(to,), route=(start, to))
 
