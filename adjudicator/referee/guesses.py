@@ -13,6 +13,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
+from adjudicator.referee.chat import english
 from adjudicator.referee.chat.talk import Talk
 from adjudicator.referee.fit import fitting
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -122,6 +123,7 @@ class Guesses:
     ) -> Iterator[Guess]:
         """`since` is the event of the last action that such a guess could have been for, or -1 if there was none."""
         is_stale = leeway.word_is_deed and hints.spoken and not talk.has_just(verb.spoken)
+        is_handled_later = is_stale and any(each.piece in hints.handled_later for each in verb.guesses(state))
         for rank, (action, fit) in enumerate(fitting(state, verb, hints)):
             # What is seldom done unsaid is half as strange for each of its particulars that the chat names.
             unsaid = leeway.price / 2 ** (hints.names_place(action.place) + hints.names_amount(action.amount))
@@ -131,6 +133,8 @@ class Guesses:
             is_shown = not (hints.handled | hints.picked).isdisjoint(action.pieces)
             if is_stale and not (is_shown or talk.still_stands(verb.spoken, since, action.place)):
                 fit = fit.less_likely(slips.WORDS_SPENT, "nobody spoke of it for this roll")
+                if talk.has_just(english.FIGURES) and not is_handled_later:
+                    fit = fit.less_likely(slips.RARE, "the chat gives the odds without it")
             rests_on_words = leeway.word_is_deed and hints.spoken and not is_shown
             if rests_on_words and (reasons := talk.reasons_against(verb.spoken, verb.side_of(state, action))):
                 fit = fit.less_likely(slips.SAID_OTHERWISE * reasons, "the chat does not say so")

@@ -30,6 +30,8 @@ STAYS = r"stays?|staying|sits?|sitting|rests?|reserve|home|watch\w*|wont|doesnt|
 
 # Who takes part.
 ATTACK = r"att(?:ack|k)\w*|assault\w*|hit\w*|strik\w*|storm\w*|vs?|versus|against|odds"
+FIGURES = r"\d\d? ?(?::|to|vs?|against) ?\d\d?|\d{2,3}(?= ?%)"
+"""An attack's totals or its odds."""
 OPENS = r"now|so|ok|okay|right|next|first|again"
 JOINS = r"with|plus|us(?:e|ing)|add\w*|by|from|in|fir(?:e|ing)|lob\w*|launch\w*|send\w*|commit\w*|fly\w*"
 HELPS = r"along|help\w*|support\w*|too|join\w*|chip\w*|overhead"
