@@ -38,12 +38,12 @@ from adjudicator.games.next_war_poland.combat.declarations import (
     NonAlliedAir,
 )
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
-from adjudicator.games.next_war_poland.combat.fired_at import FiredAt
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic
 from adjudicator.games.next_war_poland.combat.results import StepLoss, Withdrawal
 from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.screening import Screening
+from adjudicator.games.next_war_poland.combat.shown_support import FiredAt, MarkedSupport
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
@@ -220,6 +220,7 @@ _OWN: tuple[type[Rule], ...] = (
     Hearing,
     EarlyDeclaration,
     FiredAt,
+    MarkedSupport,
     GiveSupport,
     AlliedAir,
     NonAlliedAir,

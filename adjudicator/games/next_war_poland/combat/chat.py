@@ -22,8 +22,12 @@ FLAK_COMES = r"(?<!no )(?<!without )(?:flak|adf|air def\w+)"
 WHOLE_STACK = (
     r"(?:every(?:thing|one|body)|(?:whole|entire) stack|all (?:the )?units)(?!.* (?:but|except|else)\b)"
 )
+HELPING = r"support\w*|fir(?:es|ing)|overhead|help(?:s|ing)|chips? in"
 STANDING_ORDER = r"each|every|any|all|always|whenever|wherever|both attacks"
-TELLING = r"(?:that|this|it) (?:1 )?(?:was|had|is with|include[sd])|thats with|forgot|including"
+TELLING = (
+    r"^(?!.*\b(?:should|would|could|wish|if|next))"
+    r".*\b(?:(?:that|this|it) (?:1 )?(?:was|had|is with|include[sd])|thats with|forgot|including)"
+)
 """Of an attack that has just been rolled."""
 FLOWN_THERE = r"chopper\w*|heli(?:copter|lift)\w*|helos?|airmobile|airlift\w*|fl(?:y|ies|ying|own)"
 PEOPLES = {
@@ -45,9 +49,9 @@ VOCABULARY = Vocabulary(
         "air": rf"(?!air (?:def|super|supr|transport|assault|cover|lift|cav|field|base))(?:{AIR_POINTS})"
         r"|planes?|jets?|aircraft|airpower|airstrikes?|fighters|bombers|sorties?|flyboys"
         r"|frogfoots?|frogfeet|fullbacks?|warthogs?|su ?(?:25|34)s?|f ?(?:16|35)s?",
-        ANY: r"support\w*|everything(?! (?:in|from) \w| next| adjacent| that)"
+        ANY: rf"{HELPING}|everything(?! (?:in|from) \w| next| adjacent| that)"
         r"|same (?:again|as)|as before|ditto|the works|kitchen sink|all i (?:have|ve got)|the usual",
-        LEAD: r"leads?|leading|led",
+        LEAD: r"(?:leads?|leading|led)(?! (?:the |my )?(?:way|advance|pursuit|retreat)| to\b)",
     },
     sides={
         "allied": r"allied|nato|polish|us|american|british|french|german|dutch|italian",

@@ -17,6 +17,7 @@ from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
     FLOWN_THERE,
+    HELPING,
     LEAD,
     MODELS,
     PEOPLES,
@@ -70,7 +71,7 @@ class Line(NamedTuple):
         return [
             each
             for each in found
-            if not (is_particular and each in told and each.words.startswith("support"))
+            if not (is_particular and each in told and re.fullmatch(HELPING, each.words))
         ]
 
 
@@ -94,7 +95,8 @@ class Said(NamedTuple):
     is_sure: bool
 
 
-LINES = Fact[tuple[Line, ...]]((), "turn")
+LINES = Fact[tuple[Line, ...]](())
+"""Orders for a defense may be given in the turn before, or with the set-up."""
 SAID = Fact[tuple[Said, ...]]((), "turn")
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, listed, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.air.flights import Flights
-from adjudicator.games.next_war_poland.air.missions import mission_of
+from adjudicator.games.next_war_poland.air.flights import Flights, flier
+from adjudicator.games.next_war_poland.air.missions import MISSIONS, mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
 from adjudicator.games.next_war_poland.combat.chat import Figures
@@ -114,9 +114,13 @@ class Workings(WarRule):
             pieces = names(aid.piece for aid in unsure if aid.piece)
             yield f"whether {pieces} gave support", replace(fight, aid=[*fight.aid, *unsure])
         if fight.net_support is None and state[FIRED_ON]:
-            own, enemy = (sum(a.die for a in fight.aid if (a.side == side) == ours) for ours in (True, False))
-            why = "whether an unexplained roll was air defense fire"
-            yield from ((why, replace(fight, net_support=left)) for left in range(-own, enemy + 1))
+            fired_at = {
+                id_ for each in state[MISSIONS] if each.place == target and each.rolls for id_ in each.pieces
+            }
+            exposed = [aid for aid in fight.aid if flier(aid) not in fired_at]
+            own, enemy = (sum(a.die for a in exposed if (a.side == side) == ours) for ours in (True, False))
+            why, net = "whether an unexplained roll was air defense fire", effect_of(fight.aid, side)[1]
+            yield from ((why, replace(fight, net_support=net + cut)) for cut in range(-enemy, own + 1))
 
     def doubt_about(self, roll: Roll) -> str:
         """Why more than one result must be accepted, if that is so."""

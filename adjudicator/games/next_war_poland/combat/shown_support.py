@@ -1,0 +1,115 @@
+"""Support that was not declared in the module, and that air defense fire or a marker shows [S6.2, S6.6]."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from adjudicator.engine import slips
+from adjudicator.engine.actions import HANDLING, Action, Form
+from adjudicator.engine.findings import Finding, silent
+from adjudicator.engine.hints import Hints
+from adjudicator.engine.rules import Leeway, Otherwise, Verb
+from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
+from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
+from adjudicator.games.next_war_poland.combat.odds import Engagement
+from adjudicator.games.next_war_poland.combat.roll import Combat
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
+from adjudicator.games.next_war_poland.combat.support import Aid
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.rules.attacks import COMBAT_ROLL
+from wargame.places import Place
+from wargame.wording import counted
+
+MARKED = Fact[frozenset[str]](frozenset(), "phase")
+"""Pieces that have been marked as used since an attack was last declared or rolled."""
+USED = ("used-1", "used-2")
+
+
+class UnseenSupport(Verb, WarRule):
+    """Its `option` is the declaration that it stands for."""
+
+    def pledge(self, aid: Aid, target: Place) -> Action:
+        if aid.piece:
+            return Action(self.id, Form.NONE, (aid.piece.id,), target, option=GiveSupport.id)
+        return Action(self.id, Form.NONE, (), target, amount=aid.air_points, option=f"{aid.side}-air")
+
+    def waiting(self, state: State) -> Iterator[Engagement]:
+        """The attack that is to be rolled next, if there is one."""
+        combat = self.book[Combat]
+        for target, attackers, defenders in self.book[GiveSupport].fights(state)[:1]:
+            if defenders:
+                yield combat.engagement(state, combat.action(*attackers, place=target))
+
+    def perform(self, state: State, action: Action) -> None:
+        self.book.verbs[action.option].perform(state, action._replace(verb=action.option))
+
+
+class FiredAt(UnseenSupport):
+    id = "fired-at-support"
+    unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
+    unseen_before = ("fire-flak",)
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """A lone plain die is the combat's."""
+        is_followed = any(sign.dice for sign in hints.next_signs[1:2])
+        if hints.sign.option or is_followed or hints.has_just(FLAK_COMES):
+            yield from self._shown_by(state, hints.sign)
+
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """Fire by the proper button is never taken for nothing, which would excuse any result."""
+        is_unread = (
+            action.verb == Otherwise.id and action.form is Form.ROLL and action.option.endswith("flak")
+        )
+        if is_unread and any(self._shown_by(state, action)):
+            yield silent(unlikely=slips.RULED_OUT)
+
+    def _shown_by(self, state: State, roll: Action) -> Iterator[Action]:
+        hearing = self.book[Hearing]
+        for fight in self.waiting(state):
+            if roll.piece in state.position:
+                able = hearing.able(state, fight, state.position.side(state[roll.piece]))
+                shown = [aid for aid in able if aid.kind == "helicopter" and aid.piece == state[roll.piece]]
+            else:
+                # Only the chat can tell how many air points there were, or what a plain die is fired at.
+                shown = [
+                    aid
+                    for aid in hearing.heard(state, fight).aid
+                    if (aid.air_points and roll.option != f"{aid.side}-flak")
+                    or (aid.kind == "helicopter" and not roll.option)
+                ]
+            yield from (self.pledge(aid, fight.target) for aid in shown)
+
+
+class MarkedSupport(UnseenSupport):
+    """A gun or a helicopter is only marked as used, or the Air Points marker is moved down after the roll."""
+
+    id = "marked-support"
+    unseen = Leeway("combat.assumed", "From a marker, I take it that the players meant to {}.")
+    unseen_before = (COMBAT_ROLL,)
+
+    def after(self, state: State, action: Action) -> None:
+        if action.form is Form.MARK and action.option in USED:
+            state[MARKED] |= {action.piece}
+        elif action.verb == COMBAT_ROLL or (action.form is Form.AIM and not action.guessed):
+            state[MARKED] = frozenset()
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        signs = list(takewhile(lambda sign: sign.form in HANDLING, hints.next_signs[1:]))
+        marked = state[MARKED].union(s.piece for s in signs if s.form is Form.MARK and s.option in USED)
+        spaces = {sign.piece: sign.place for sign in signs if sign.piece.endswith("-air") and sign.place}
+        hearing = self.book[Hearing]
+        for fight in self.waiting(state) if marked or spaces else ():
+            for side in self.game.sides:
+                able = (
+                    aid for aid in hearing.able(state, fight, side) if aid.piece and aid.piece.id in marked
+                )
+                yield from (self.pledge(aid, fight.target) for aid in able)
+                space, left = spaces.get(f"{side}-air"), hearing.air_left(state, side, surely=False)
+                label = space.id.removeprefix("records.") if space else ""
+                is_given = any(aid.air_points and aid.side == side for aid in fight.aid)
+                if label.isdecimal() and left is not None and left > int(label) and not is_given:
+                    yield self.pledge(Aid(side, None, left - int(label)), fight.target)
+
+    def words(self, state: State, action: Action) -> str:
+        what = state[action.piece].name if action.pieces else counted(action.amount or 0, "air point")
+        return f"support the combat in {self.at(action.place)} with {what}"
