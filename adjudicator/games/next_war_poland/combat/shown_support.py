@@ -14,8 +14,9 @@ from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
-from adjudicator.games.next_war_poland.combat.support import Aid
+from adjudicator.games.next_war_poland.combat.support import MOST_AIR_POINTS, Aid
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.rules.attacks import COMBAT_ROLL
 from wargame.places import Place
 from wargame.wording import counted
@@ -66,18 +67,26 @@ class FiredAt(UnseenSupport):
     def _shown_by(self, state: State, roll: Action) -> Iterator[Action]:
         hearing = self.book[Hearing]
         for fight in self.waiting(state):
+            heard = hearing.heard(state, fight)
             if roll.piece in state.position:
-                able = hearing.able(state, fight, state.position.side(state[roll.piece]))
+                able = (*hearing.able(state, fight, state.position.side(state[roll.piece])), *heard.barred)
                 shown = [aid for aid in able if aid.kind == "helicopter" and aid.piece == state[roll.piece]]
+            elif roll.option:
+                side = enemy_of(roll.option.removesuffix("-flak"))
+                said = [aid for aid in heard.aid if aid.air_points and aid.side == side]
+                shown = said or self._any_air(state, fight, side)
             else:
-                # Only the chat can tell how many air points there were, or what a plain die is fired at.
-                shown = [
-                    aid
-                    for aid in hearing.heard(state, fight).aid
-                    if (aid.air_points and roll.option != f"{aid.side}-flak")
-                    or (aid.kind == "helicopter" and not roll.option)
-                ]
+                # Only the chat can tell what a plain die is fired at.
+                shown = [aid for aid in heard.aid if aid.kind in ("air", "helicopter")]
             yield from (self.pledge(aid, fight.target) for aid in shown)
+
+    def _any_air(self, state: State, fight: Engagement, side: str) -> list[Aid]:
+        """With no count in the chat, only the result shows how many points were fired at."""
+        most = MOST_AIR_POINTS[side == state.position.side(fight.attackers[0])]
+        left = self.book[Hearing].air_left(state, side)
+        is_given = any(aid.air_points and aid.side == side for aid in fight.aid)
+        counts = () if is_given else range(1, min(most, most if left is None else left) + 1)
+        return [Aid(side, None, points) for points in counts]
 
 
 class MarkedSupport(UnseenSupport):
