@@ -214,6 +214,9 @@ class Leeway(NamedTuple):
     may_be_fault: bool = False
     """Whether an unseen one is supposed even where it breaks a rule, so that the fault is ruled as that."""
 
+    past_attacks: bool = True
+    """Whether a new attack may be declared before a late one."""
+
 
 class Claim(NamedTuple):
     """Something about an action that players often put into words, as two regular expressions."""

@@ -149,11 +149,10 @@ class Revisions:
         for entry, before in reading.trail.revisable():
             done = entry.deed.action
             # A new declaration is only a plan, but it shows that the players have gone on.
-            between += bool(
-                done
-                and done.verb != END_PHASE
-                and (not entry.idle or (done.form is Form.AIM and entry.deed.sign))
-            )
+            is_attack = bool(done and done.form is Form.AIM and entry.deed.sign)
+            between += bool(done and done.verb != END_PHASE and (is_attack or not entry.idle))
+            if is_attack and not leeway.past_attacks:
+                return
             if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
                 return
             if sign.form in (Form.DRAG, Form.FLIP) and handles(entry, sign.piece):

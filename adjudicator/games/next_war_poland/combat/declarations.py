@@ -5,9 +5,9 @@ from typing import ClassVar, Literal, NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, listed, note, silent, unchecked
+from adjudicator.engine.findings import Finding, Owed, ids, listed, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Otherwise, Verb, only_with
+from adjudicator.engine.rules import Leeway, Otherwise, Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
@@ -18,7 +18,6 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
 from adjudicator.rules.attacks import COMBAT_ROLL
-from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.fights import PLANS, fresh
 from wargame.places import Place
 from wargame.wording import counted
@@ -71,6 +70,14 @@ class Declaration(Verb, WarRule):
 
 
 class Pledge(Declaration):
+    late = Leeway(
+        "combat.declared-late",
+        "This was declared only after the roll, which needs the other player's consent: {}.",
+        within=4,
+        past_attacks=False,
+        price=slips.LESS_COMMON,
+    )
+
     def aid(self, state: State, action: Action) -> Aid:
         raise NotImplementedError
 
@@ -112,7 +119,8 @@ class GiveSupport(Pledge):
     buttons = ("support",)
 
     def aid(self, state: State, action: Action) -> Aid:
-        piece = state[action.piece]
+        piece, away = state[action.piece], state[AWAY].get(action.piece)
+        piece = piece.moved(away[0]) if away and state.known else piece
         unready = self.book[Support].unready(state, piece)
         return Aid(state.position.side(piece), piece, 0, action.place, self.id, unready=unready)
 
@@ -197,40 +205,6 @@ class EarlyDeclaration(Verb, WarRule):
             state[EARLY] = ()
             for action in (each for each in early if each.place in state[PLANS]):
                 self.book.verbs[action.verb].perform(state, action)
-
-
-class LateSupport(Verb, WarRule):
-    """Support that is declared just after a roll may be that attack's, and not the next one's."""
-
-    id = "late-support"
-    forms = (Form.PRESS,)
-    buttons = ("support", "allied-air", "non-allied-air")
-
-    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
-        for battle in state[BATTLES][-1:] if not state[PLANS] else ():
-            pledge = self.book.verbs[seen.option]
-            assert isinstance(pledge, Pledge)
-            if battle.moment == state.moment and pledge.fits(state, seen):
-                units = [unit for party in battle.parties for unit in party.units.values()]
-                if not any(
-                    self.book[Support].faults_in(state, [pledge.aid(state, seen)], units, battle.target)
-                ):
-                    yield seen._replace(place=battle.target)
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        assert action.place
-        message = (
-            f"I take this support to be for the attack on {self.at(action.place)}, which was already rolled."
-        )
-        pieces = tuple(state[id_] for id_ in action.pieces)
-        yield note(
-            "combat.declared-late",
-            message,
-            rule="S9.6.1",
-            pieces=pieces,
-            places=(action.place,),
-            unlikely=slips.UNUSUAL,
-        )
 
 
 class NetSupport(Declaration):

@@ -9,6 +9,7 @@ from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway, Otherwise, Verb
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.flights import flier
 from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
 from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
 from adjudicator.games.next_war_poland.combat.odds import Engagement
@@ -70,7 +71,8 @@ class FiredAt(UnseenSupport):
             heard = hearing.heard(state, fight)
             if roll.piece in state.position:
                 able = (*hearing.able(state, fight, state.position.side(state[roll.piece])), *heard.barred)
-                shown = [aid for aid in able if aid.kind == "helicopter" and aid.piece == state[roll.piece]]
+                able += tuple(aid for aid in fight.aid if not aid.verb)
+                shown = [aid for aid in able if aid.kind == "helicopter" and flier(aid) == roll.piece]
             elif roll.option:
                 side = enemy_of(roll.option.removesuffix("-flak"))
                 said = [aid for aid in heard.aid if aid.air_points and aid.side == side]
