@@ -1,6 +1,6 @@
 """Slips that change what has been read: a change of mind, a late action, an agreed correction."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -51,6 +51,10 @@ def differences(real: Piece, shown: Piece, forms: frozenset[Form]) -> list[Actio
 def handles(entry: Entry, piece: str) -> bool:
     action = entry.deed.action
     return bool(action and action.piece == piece and action.form in (Form.DRAG, Form.FLIP))
+
+
+def _is_of(entry: Entry, verbs: Collection[str]) -> bool:
+    return bool(entry.deed.action and entry.deed.action.verb in verbs)
 
 
 def _is_undone(before: Entry, passed: list[Entry], piece: str) -> bool:
@@ -160,6 +164,9 @@ class Revisions:
             passed.insert(0, entry)
             state = before.state
             if entry.idle or not (sign.form is Form.ADD or all(id_ in state.position for id_ in sign.pieces)):
+                continue
+            # It is late only for the thing that it should have come before.
+            if verb.unseen_before and not any(_is_of(each, verb.unseen_before) for each in passed):
                 continue
             for action in verb.meanings(state, sign):
                 remarks = remark_on(leeway, verb.words(state, action), state, action)

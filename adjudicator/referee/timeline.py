@@ -100,10 +100,12 @@ class Timeline:
         ]
         return bool(before) and isinstance(before[-1], ev.Rolled)
 
-    def fights_before(self, piece: str, start: int, end: int) -> bool:
-        """Whether it is in an attack that is declared and rolled for between two events."""
+    def is_used_before(self, piece: str, start: int, end: int) -> bool:
+        """Whether, between two events, it is in an attack that is rolled for, or a later phase has a roll for it."""
         shown, targets = self.piece_at(piece, start), set()
-        for sign in filter(None, (seen.sign for seen in self.events[start + 1 : end])):
+        for sign, seen in ((seen.sign, seen) for seen in self.events[start + 1 : end] if seen.sign):
+            if sign.dice and sign.piece == piece and seen.presses > self.events[start].presses:
+                return True
             if sign.form is Form.AIM and (piece in sign.pieces or (shown and sign.place == shown.place)):
                 targets.add(sign.place)
             elif sign.dice and (sign.place in targets or (targets and not sign.option)):

@@ -5,12 +5,15 @@ from collections.abc import Iterator
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Form
 from adjudicator.engine.findings import Finding
+from adjudicator.engine.state import State
 from adjudicator.referee.reading import Astray, Reading, Task
-from adjudicator.referee.timeline import Timeline
+from adjudicator.referee.timeline import Seen, Timeline
 from adjudicator.referee.trail import Entry, agrees
 
 LONGEST_NUDGE = 300
 """In events."""
+SOON_FETCHED = 3
+"""In presses: the phases that can pass before its owner sees that a piece was eliminated by mistake."""
 CHORE_AHEAD = 4
 """How many events early a chore may be done."""
 
@@ -32,8 +35,10 @@ def nudged(
         and tried is None
     ):
         return  # It is rolled for where it stands, so it was meant to be there.
-    if reading.state[id_].is_unit and timeline.fights_before(id_, index, seen.next_touch):
+    if reading.state[id_].is_unit and timeline.is_used_before(id_, index, seen.next_touch):
         return  # The players have gone by the table.
+    if _is_bought_back(reading.state, seen, events[seen.next_touch]):
+        return
     returns = agrees(reading.state, id_, timeline.piece_at(id_, seen.next_touch))
     action = best.deed.action if best else None
     within = reading.state.book.verbs[action.verb].nudged_within if action else None
@@ -45,6 +50,13 @@ def nudged(
         is_sent = events[seen.next_touch].sitting != seen.sitting
         price += slips.NUDGE_AFTER_ROLL * (is_sent and timeline.follows_roll(index))
         yield reading.paying(price)._replace(astray={**reading.astray, id_: Astray(forms, tried, returns)})
+
+
+def _is_bought_back(state: State, lost: Seen, fetched: Seen) -> bool:
+    """Whether a piece lies in the dead pile for some time, and leaves it in a replacement phase."""
+    is_lost = lost.sign is not None and state.position.role(lost.sign.place) == "dead"
+    phase = state.game.sequence.phase(fetched.shown)
+    return is_lost and "replacement" in phase.does and fetched.presses - lost.presses > SOON_FETCHED
 
 
 def held(reading: Reading, task: Task, fault: Finding | None) -> Iterator[Reading]:
