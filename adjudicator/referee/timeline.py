@@ -146,10 +146,16 @@ class Timeline:
     def is_others_log(self, index: int, side: str) -> bool:
         return (self.goes_to_and_fro or index in self.signers) and self.side_at(index) not in ("", side)
 
+    @cached_property
+    def _shared(self) -> set[int]:
+        return shared_sittings(self)
+
+    def may_be_at_table(self, side: str, sitting: int) -> bool:
+        return self.sides[sitting] in ("", side) or (not self.goes_to_and_fro and sitting in self._shared)
+
     def tell_whose(self) -> None:
-        shared = shared_sittings(self)
         for index, seen in enumerate(self.events):
-            if index in self.signers or (self.goes_to_and_fro and seen.sitting not in shared):
+            if index in self.signers or (self.goes_to_and_fro and seen.sitting not in self._shared):
                 seen.by = self.side_at(index)
 
     def side_at(self, index: int) -> str:

@@ -212,7 +212,7 @@ class Trails:
                 break
             if action and action.verb not in absence.besides and each.deed.at >= 0:
                 sitting = self.timeline.events[each.deed.at].sitting
-                if self.timeline.sides[sitting] in ("", absence.side):
+                if self.timeline.may_be_at_table(absence.side, sitting):
                     return False
         return not (absence.besides and self.timeline.sides[self._sitting(since)] == absence.side)
 
