@@ -40,9 +40,13 @@ class Aftermath(Battles, WarRule):
     def outcome(self, state: State, battle: Battle, party: Party) -> Outcome:
         if party.excused:
             return Outcome(Standing.DONE)
+        cell, repulse = cell_of(battle), (0, 0)
+        hurt = [f.unit.id for f in self.fates(state, battle, party) if f.lost] if cell.passed_over else []
+        if (first := next((id_ for id_ in (*cell.hurt, *hurt) if id_ in hurt), "")) in cell.passed_over:
+            unit = party.units[first]
+            return Outcome(Standing.WRONG, f"{unit.name} took the first loss, and so led", (unit,))
         if party.side == battle.defenders.side:
             return self.defense(state, battle).outcome()
-        cell, repulse = cell_of(battle), (0, 0)
         if cell.marines:
             # An assault that does not take its beach costs one more step [S8.5.8.1].
             failed = int(not self.may_advance(state, battle))
@@ -85,7 +89,12 @@ class Aftermath(Battles, WarRule):
     def reworked(self, battle: Battle, cell: Cell) -> Battle:
         was = cell_of(battle)
         cell = replace(
-            cell, checks=was.checks, gauntlet=was.gauntlet, others=was.others, is_guess=was.is_guess
+            cell,
+            checks=was.checks,
+            hurt=was.hurt,
+            gauntlet=was.gauntlet,
+            others=was.others,
+            is_guess=was.is_guess,
         )
         return replace(
             battle, code=cell.code, result=cell, defenders=replace(battle.defenders, effects=cell.defender)
@@ -102,9 +111,6 @@ class Aftermath(Battles, WarRule):
             other = self.reworked(played, cell)
             # Nobody checks efficiency for a retreat unless he has read one from the table.
             if not cell.retreats and any(check.purpose != SHAKEN for check in cell_of(battle).checks):
-                continue
-            losers = (f.unit.id for party in other.parties for f in self.fates(state, other, party) if f.lost)
-            if cell.passed_over and not cell.passed_over.isdisjoint(losers):
                 continue
             if other.result == battle.result or self.wrong_in(state, other):
                 continue

@@ -55,7 +55,9 @@ class Cell(Result):
     doubts: int = field(default=0, compare=False)
     """How many things it needs that nobody spoke of either, or -1 if it counts what was said against the rules."""
     passed_over: frozenset[str] = field(default=frozenset(), compare=False)
-    """The units that would lead by default. Only losses that spare them show that another led."""
+    """The units that would lead by default. Only a first loss that spares them shows that another led."""
+    hurt: tuple[str, ...] = field(default=(), compare=False)
+    """The units that have taken losses, in that order."""
     is_guess: bool = field(default=False, compare=False)
     """Whether a plain die is all that shows the attack: nobody declared it or spoke of it."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)

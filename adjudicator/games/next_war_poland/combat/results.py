@@ -101,6 +101,12 @@ class StepLoss(WarResult, Loss):
         for battle, party in first_owing(state):
             yield from (step_loss(state, self, state[unit.id]) for unit in self._losers(state, battle, party))
 
+    def carry_out(self, state: State, action: Action) -> None:
+        battle, _, unit = self.changed(state, action)
+        cell = cell_of(battle)
+        self.book[Aftermath].amend(state, battle, replace(cell, hurt=(*cell.hurt, unit.id)))
+        super().carry_out(state, action)
+
     def _losers(self, state: State, battle: Battle, party: Party) -> list[Piece]:
         cell = cell_of(battle)
         if party.side == battle.attackers.side:

@@ -97,6 +97,8 @@ class Said(NamedTuple):
 
 LINES = Fact[tuple[Line, ...]](())
 """Orders for a defense may be given in the turn before, or with the set-up."""
+FIRES_FLAK = Fact(False)
+"""Whether these players have been seen to roll air defense fire by its buttons."""
 SAID = Fact[tuple[Said, ...]]((), "turn")
 
 
@@ -152,6 +154,8 @@ class Hearing(Verb, WarRule):
         state[LINES] = (*state[LINES], Line(action.remarks, action.by, waiting))[-MOST_LINES:]
 
     def after(self, state: State, action: Action) -> None:
+        if action.verb == "fire-flak" and not action.guessed:
+            state[FIRES_FLAK] = True
         if state[LINES] and state[LINES][-1].is_last and action.verb != self.id and not action.guessed:
             state[LINES] = (*state[LINES][:-1], state[LINES][-1]._replace(is_last=False))
         if action.verb in (COMBAT_ROLL, Movement.id) and state[LINES] and not state[LINES][-1].is_old:

@@ -5,8 +5,15 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.odds import Engagement
-from adjudicator.games.next_war_poland.combat.spoken import LINES, UNDECLARED_KINDS, Heard, Hearing
+from adjudicator.games.next_war_poland.combat.spoken import (
+    FIRES_FLAK,
+    LINES,
+    UNDECLARED_KINDS,
+    Heard,
+    Hearing,
+)
 from adjudicator.games.next_war_poland.combat.support import (
     ASSUMED,
     MOST_AIR_POINTS,
@@ -71,7 +78,10 @@ def _choices(
     )
     is_loose = key in heard.loose or state[PLANS][fight.target].inherited
     # Players who declare an attack's support declare all of it, unless the chat speaks of more.
-    is_shut = declared or (heard.is_complete and key not in heard.hinted)
+    # Those who fire their air defenses would have fired at aircraft, and a stray die may be just that.
+    flies = kind in ("air", "helicopter")
+    is_hinted = key in heard.hinted or (flies and state[FIRED_ON])
+    is_shut = declared or ((heard.is_complete or (flies and state[FIRES_FLAK])) and not is_hinted)
     more = None if is_loose else heard.most.get(key, 0 if is_shut else None)
     # What only an earlier result needed is used up, unless the chat speaks of it now.
     is_spoken = key in (*heard.loose, *heard.hinted, *heard.most) or (heard.is_silent and bool(state[LINES]))

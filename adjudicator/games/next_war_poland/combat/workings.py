@@ -209,9 +209,9 @@ class Workings(WarRule):
             for role in (role for role in (0, 1) if leads[role] is not usual[role]):
                 words, losses = f"{leads[role][0].name} as a lead unit", code[0].split("/")[role]
                 is_unshown = losses not in one_loss and code != result(working.fight, usual)[0]
-                if is_unshown and roll.heard.is_complete and losses == "-":
+                if is_unshown and losses == "-":
                     break
-                if is_unshown and roll.heard.is_complete:
+                if is_unshown:
                     working = working._replace(passed_over=(*working.passed_over, *ids(usual[role])))
                 if is_unshown or usual[role][0] in roll.heard.leads:
                     working = working.doubting(words, working.fight)
