@@ -86,7 +86,7 @@ class Revisions:
             return
         passed: list[Entry] = []
         tries, lasts = 0, "next"
-        binding = rolled_for = rolled_here = False
+        binding = rolled_for = rolled_here = has_moved_on = False
         for entry, before in reading.trail.revisable():
             action, verbs = entry.deed.action, reading.state.book.verbs
             passed.insert(0, entry)
@@ -100,11 +100,15 @@ class Revisions:
                     rolled_for = rolled_here = True
                 if action and not entry.idle and lasts != "turn":
                     lasts = "turn" if action.verb == END_PHASE else "phase"
+                if action and action.verb == END_PHASE and entry.moment.turn == reading.state.moment.turn:
+                    has_moved_on |= "movement" in before.state.phase.does
                 continue
             verb = verbs[action.verb]
             if verb.provisional is not None:
                 return  # A plan is simply made anew.
             until, events = verb.rethought_until, self.timeline.events
+            if until == "turn" and has_moved_on and entry.moment.turn < reading.state.moment.turn:
+                return  # The next turn has been played on it.
             if until == "reply":
                 until = "phase" if events[entry.deed.at].sitting == events[index].sitting else "turn"
             allowed = ("next", "phase", "turn")[: ("", "next", "phase", "turn").index(until)]

@@ -149,7 +149,13 @@ class Aftermath(Battles, WarRule):
         return min(fitting)[-1] if fitting else None
 
     def _mildest(self, state: State, battle: Battle) -> int | None:
-        """For a result that is left undone: the one that asks least, by support that was spoken of."""
+        """For a result that is left undone: the one that asks least, by support that was spoken of.
+
+        What was only supposed for it has explained nothing, so that is given up.
+        """
+        cell = cell_of(battle)
+        if (cell.doubts > 0 or cell.passed_over) and self.owing_sides(state, battle):
+            return next(index for index, other in enumerate(cell.others()) if not other.doubts)
 
         def asks(each: Battle) -> int:
             return sum(cell_of(each).steps) + cell_of(each).retreats
@@ -164,6 +170,8 @@ class Aftermath(Battles, WarRule):
             if self.is_overdue(state, battle) and (index := reworking(state, battle)) is not None:
                 at = state[BATTLES].index(battle)
                 self.rework(state, battle, index)
+                if self.wrong_in(state, state[BATTLES][at]):
+                    continue
                 self.report(
                     state, state[BATTLES][at], next(iter(battle.attackers.units.values())), is_late=True
                 )
@@ -184,7 +192,14 @@ class Aftermath(Battles, WarRule):
             if settled[BATTLES] != state[BATTLES]:
                 yield silent(unlikely=max(map(price_of, settled[BATTLES])))
             self._rework_overdue(settled, self._mildest)
-            yield from (self._if_fought(settled, each) for each in super().unfinished(settled))
+            due = (each for each in settled[BATTLES] if not each.faulted and self.is_overdue(settled, each))
+            wrong = [found for battle in due if (found := self.wrong_in(settled, battle))]
+            undone = (
+                each
+                for each in super().unfinished(settled)
+                if all(each.places[0] != w.places[0] for w in wrong)
+            )
+            yield from (*wrong, *(self._if_fought(settled, each) for each in undone))
 
     def end_phase(self, state: State) -> None:
         self._rework_overdue(state, self.as_played)

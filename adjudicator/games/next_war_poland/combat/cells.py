@@ -193,6 +193,8 @@ class Defense:
         stores = [fate.unit for fate in self.paying if fate.dead and is_a(fate.unit, "logistics")]
         troops = [fate.unit for fate in self.paying if not (fate.dead or is_a(fate.unit, "logistics"))]
         found = losses(self.paying, self.due, cell.leads[1], (least, most), not cell.overstacked)
+        if found.standing is Standing.OWED and least:
+            return found._replace(words=f"{found.words}, counting a failed efficiency check")
         if found.standing is Standing.DONE and stores and troops and not cell.overstacked:
             return Outcome(Standing.WRONG, f"{names(troops)} had to go before {names(stores)}", tuple(stores))
         return found

@@ -60,6 +60,7 @@ VOCABULARY = Vocabulary(
     other_business=r"mov\w+|rebas\w+|shoot\w*|shot|flak|adf",
     rewordings=(
         (r"\bnon.allied\b", "nonallied"),
+        (r"\bevery(?:thing|one|body) (?:next to|adjacent to|around)\b", "all attack"),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),

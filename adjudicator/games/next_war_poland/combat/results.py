@@ -155,7 +155,9 @@ class Withdrawal(WarResult, Retreat):
         for finding in super().forbids(state, action):
             battle, _ = self.battles.concerning(state, action.piece)[0]
             if finding.code == "retreat.wrong-way" or self.book[Aftermath].as_played(state, battle) is None:
-                yield finding
+                # Where it may be the first hex of a retreat, some later fault is the likelier one.
+                is_near = finding.is_fault and is_within(battle.target, action.place, 1)
+                yield replace(finding, unlikely=slips.RARE) if is_near else finding
 
     def could_answer(self, state: State, seen: Action, battle: Battle, party: Party) -> bool:
         stayed = party.side == battle.defenders.side and not party.has_moved(seen.piece)

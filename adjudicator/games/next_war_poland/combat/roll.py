@@ -247,11 +247,8 @@ class Combat(CombatRoll, WarRule):
             return
         state.say(cell.remarks[1])
         if heard.refused:
-            message, subject = (
-                f"{' '.join(heard.refused)} I do not count that.",
-                ("refused", state.moment, target),
-            )
-            state.say(note("combat.assumed", message, rule="S9.6.1", places=(target,), subject=subject))
+            refusal = roll.refusal("I do not count that.")
+            state.say(replace(refusal, verdict=Verdict.NOTE, code="combat.assumed"))
         if message := workings.doubt_about(roll):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
         is_guess = state[PLANS][target].guessed and heard.is_silent

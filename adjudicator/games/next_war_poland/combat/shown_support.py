@@ -45,10 +45,19 @@ class UnseenSupport(Verb, WarRule):
     def perform(self, state: State, action: Action) -> None:
         self.book.verbs[action.option].perform(state, action._replace(verb=action.option))
 
+    def words(self, state: State, action: Action) -> str:
+        side = action.option.removesuffix("-air")
+        points = counted(action.amount, f"{self.named(side)} air point") if action.amount else ""
+        return f"support the combat in {self.at(action.place)} with {points or state[action.piece].name}"
+
 
 class FiredAt(UnseenSupport):
     id = "fired-at-support"
-    unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
+    unseen = Leeway(
+        "combat.assumed",
+        "From the air defense fire, I take it that the players meant to {}.",
+        price=slips.EVERYDAY - slips.UNSEEN,
+    )
     unseen_before = ("fire-flak",)
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
@@ -120,7 +129,3 @@ class MarkedSupport(UnseenSupport):
                 is_given = any(aid.air_points and aid.side == side for aid in fight.aid)
                 if label.isdecimal() and left is not None and left > int(label) and not is_given:
                     yield self.pledge(Aid(side, None, left - int(label)), fight.target)
-
-    def words(self, state: State, action: Action) -> str:
-        what = state[action.piece].name if action.pieces else counted(action.amount or 0, "air point")
-        return f"support the combat in {self.at(action.place)} with {what}"

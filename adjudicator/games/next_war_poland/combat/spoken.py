@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, places_of
+from adjudicator.engine.findings import Finding, illegal, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role
@@ -124,7 +124,7 @@ class Heard:
     """Of the helicopters that it speaks of. An empty one stands for any."""
     most: dict[tuple[str, str], int] = field(default_factory=dict)
     """How many more points or pieces the words leave room for."""
-    refused: list[str] = field(default_factory=list)
+    refused: list[Finding] = field(default_factory=list)
     """What it gives that the side cannot have, and why not."""
     barred: list[Aid] = field(default_factory=list)
     """The part of that which was surely meant for this attack, and is surely against the rules."""
@@ -268,6 +268,10 @@ class Hearing(Verb, WarRule):
             sides = self._sides(state, fight, mention, model, line)
             keys = _keys(sides, mention)
             is_placed = (about or places) == {target} or (line.waiting == target and not (about or is_new))
+            # With no attack declared, the last words before a roll are about the one that it is for.
+            is_placed |= (
+                is_latest and not (places or line.waiting) and (line.is_last or mention.role is Role.JOINS)
+            )
             if mention.mood is Mood.ASKED:
                 # A bare `yes` may answer it, or one that came by email.
                 asked = set() if line.is_old and not about else _keys([*self.game.sides], mention)
@@ -387,9 +391,10 @@ class Hearing(Verb, WarRule):
         heard.aid += [Aid(side, None, points)] * bool(points)
         heard.sure += [Aid(side, None, points)] * bool(points and is_sure)
 
-    def _too_many(self, fight: Engagement, side: str, said: int, most: int) -> str:
+    def _too_many(self, fight: Engagement, side: str, said: int, most: int) -> Finding:
         points = counted(said, f"{self.named(side)} air point")
-        return f"The chat gives the attack on {self.at(fight.target)} {points}, where it can have {most}."
+        message = f"The chat gives the attack on {self.at(fight.target)} {points}, where it can have {most}."
+        return illegal("support.too-much", message, rule="S6.2.1")
 
     def _add_pieces(self, state: State, fight: Engagement, heard: Heard, side: str, word: Word) -> None:
         mention, model, is_plain, is_sure = word
@@ -411,10 +416,9 @@ class Hearing(Verb, WarRule):
             taken = {aid.piece.id for aid in (*given, *added) if aid.piece}
             others = [aid for aid in at_hand if is_meant(aid) and aid.piece and aid.piece.id not in taken]
             others.sort(key=lambda aid: not self.book[Support].reaches(state, aid, fight.target))
-            why = self._why_not(state, fight, [*given, *added], others[0]) if others else "It has no more."
-            heard.refused.append(
-                f"The chat gives the attack on {self.at(fight.target)} '{mention.phrase}'. {why}"
-            )
+            why = self._why_not(state, fight, [*given, *added], others[:1])
+            said = f"The chat gives the attack on {self.at(fight.target)} '{mention.phrase}'."
+            heard.refused.append(replace(why, message=f"{said} {why.message}"))
             heard.barred += (
                 others[:1] if is_plain and others and (others[0] not in able or len(added) >= room) else []
             )
@@ -427,13 +431,16 @@ class Hearing(Verb, WarRule):
         heard.sure += added * is_sure
         heard.chosen += added * (len(able) > len(added))
 
-    def _why_not(self, state: State, fight: Engagement, given: Sequence[Aid], aid: Aid) -> str:
+    def _why_not(
+        self, state: State, fight: Engagement, given: Sequence[Aid], meant: Sequence[Aid]
+    ) -> Finding:
         units = [*fight.attackers, *fight.defenders]
-        faults = self.book[Support].faults_in(state, [*given, aid], units, fight.target)
-        spent = (
-            f"{aid.piece and aid.piece.name} has no mission left, after those that the chat gave it before."
-        )
-        return next((finding.message for each, finding in faults if each is aid), spent)
+        faults = self.book[Support].faults_in(state, [*given, *meant], units, fight.target)
+        spent = [
+            f"{aid.piece.name} has no mission left, with those in the chat." for aid in meant if aid.piece
+        ]
+        otherwise = illegal("support.too-much", "".join(spent) or "There are no more.", rule="S9.2.4")
+        return next((finding for each, finding in faults if each in meant), otherwise)
 
 
 def _keys(sides: Sequence[str], mention: Mention) -> set[tuple[str, str]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, listed, names, places_of, silent
+from adjudicator.engine.findings import Cause, Finding, ids, legal, listed, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import Flights, flier
@@ -43,6 +43,13 @@ class Roll(NamedTuple):
     @property
     def as_said(self) -> Engagement:
         return replace(self.fight, aid=[*self.fight.aid, *self.heard.aid])
+
+    def refusal(self, outcome: str) -> Finding:
+        """The fault in what the chat gives the attack. It takes the place of an earlier word on that."""
+        message = " ".join([*(each.message for each in self.heard.refused), outcome])
+        target, first = self.fight.target, self.heard.refused[0]
+        subject = "refused", self.state.moment, target
+        return replace(first, message=message, places=(target,), subject=subject)
 
 
 class Working(NamedTuple):
@@ -211,7 +218,7 @@ class Workings(WarRule):
                 is_unshown = losses not in one_loss and code != result(working.fight, usual)[0]
                 if is_unshown and losses == "-":
                     break
-                if is_unshown:
+                if code != result(working.fight, usual)[0]:
                     working = working._replace(passed_over=(*working.passed_over, *ids(usual[role])))
                 if is_unshown or usual[role][0] in roll.heard.leads:
                     working = working.doubting(words, working.fight)
@@ -253,16 +260,8 @@ class Workings(WarRule):
             account, code="combat.assumed", rule="S9.2", reconstructed=False, subject=("assumed", *subject)
         )
         if working.is_barred:
-            message = f"{' '.join(roll.heard.refused)} The result that was played counts it all the same."
-            refused = "refused", roll.state.moment, fight.target
-            return account, illegal(
-                "support.too-much",
-                message,
-                rule="S9.6.1",
-                pieces=units,
-                places=(fight.target,),
-                subject=refused,
-            )
+            refusal = roll.refusal("The result that was played counts it all the same.")
+            return account, replace(refusal, pieces=units)
         if working.doubted:
             first, code = self.first_cell(roll), reckoning.result(roll.die)
             played = f"it was played as {code}" if code != first.code else "its losses were not taken so"
