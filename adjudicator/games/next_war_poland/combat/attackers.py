@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from adjudicator.engine.actions import Action
+from adjudicator.engine.actions import COMBAT, Action
 from adjudicator.engine.findings import Finding
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
@@ -34,6 +35,12 @@ class Attackers(Attack, WarRule):
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=seen.place and self.theatre.ground_of(seen.place))]
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """A roll by its button is for a declared attack, if it names the hex or is air defense fire while one waits."""
+        sign = hints.sign
+        is_declared = sign.place if sign.option == COMBAT else sign.option and state[PLANS]
+        return iter(()) if is_declared else super().guesses_from(state, hints)
 
     def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
         """Those in a Holding Box or aboard ship are not on the map, yet may fight."""

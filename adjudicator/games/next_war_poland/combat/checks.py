@@ -107,6 +107,9 @@ class EfficiencyCheck(Verb, WarRule):
         if not action.option and state[PLANS]:
             # A plain die is likelier to be for the declared attack, though that leaves both sides more to do.
             yield silent(unlikely=slips.RARE)
+        battle, is_crossing = self._battle(state, action.piece), (action.amount or 0) % OTHER_WAY == CROSS
+        if not action.option and is_crossing and battle and action.piece not in cell_of(battle).gauntlet:
+            yield silent("It has crossed no zone yet, so the die is not awaited.", unlikely=slips.COMMON)
         if (action.amount or 0) >= OTHER_WAY:
             yield silent(unlikely=slips.UNUSUAL)
 
