@@ -71,6 +71,9 @@ class Declaration:
             )
             if mention.by_number and mention.kind and not meant:
                 units = self._lost(mention)
+            elif mention.by_number and units[1:]:
+                # A bare `54th` is the army, if that can attack.
+                units = [unit for unit in units if not is_a(self.state, "division", unit)] or units
             is_exact = len(units) == 1 or len(units) == mention.amount
             is_defender = not mention.counters.isdisjoint(ids(units_at(self.state, target)))
             if mention.is_refused:
@@ -96,6 +99,9 @@ class Declaration:
             return not self._is_hinted_at(unit)
         staying = (m for remark in said for m in remark.mentions if m.by_number and m.is_refused)
         return any(unit.id in each.counters for each in staying) and not self.is_named(unit, True)
+
+    def goes_without_saying(self, army: Piece, target: Place) -> bool:
+        return not (self.passes_over(army, target) or self.keeps_back(army, target))
 
     def passes_over(self, unit: Piece, target: Place) -> bool:
         """Whether it lists other units, even if the list may not be whole."""

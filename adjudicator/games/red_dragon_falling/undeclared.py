@@ -123,19 +123,17 @@ def _hints_of_attack(state: State, hints: Hints, side: str) -> Hints:
         if side_of(state, unit) != side:
             # `With two armies` points to no enemy army.
             return said.is_named(unit, by_number=is_a(state, "group-army", unit))
-        is_sent = any(
-            unit in said.sent(target) and unit in said.able.get(target, ()) for target in said.targets
-        )
-        return is_sent or (said.is_named(unit) and bool(_lost([unit], hints)))
+        return any(unit in said.sent(target) and unit in said.able.get(target, ()) for target in said.targets)
 
     # A division that the declaration leaves out may be lost to the next attack instead.
     spent = (unit for unit in said.own if unit.id in hints.handled)
     unclear = {u.id for u in spent if aims and said.sent(aims[0]) and said.keeps_back(u, aims[0])}
+    sent = (unit for target in said.targets for unit in said.sent(target))
     is_others_roll = hints.sign.by == enemy(side) and not said.targets
     return heard(hints, side, said.is_spoken or bool(aims))._replace(
         names_piece=names_piece,
         names_place=said.targets.__contains__,
-        picked=frozenset(unit.id for target in said.targets for unit in said.sent(target)) | unclear,
+        picked=frozenset((*ids(sent), *ids(filter(said.is_named, _lost(said.own, hints))), *unclear)),
         handled=hints.handled - unclear,
         handled_later=hints.handled_later | unclear,
         is_fresh=bool(aims),
@@ -149,9 +147,7 @@ def _forces(state: State, hints: Hints, target: Place) -> Iterator[tuple[str, ..
     able, sent = said.able.get(target, []), said.sent(target)
     divisions = [unit for unit in able if is_a(state, "division", unit) and unit not in sent]
     armies = [unit for unit in able if not is_a(state, "division", unit) and unit not in sent]
-    likely = ids(
-        unit for unit in armies if not (said.passes_over(unit, target) or said.keeps_back(unit, target))
-    )
+    likely = ids(unit for unit in armies if said.goes_without_saying(unit, target))
     # The last to be lost may belong to the next attack.
     lost = ids(_lost(divisions, hints))
     soon = tuple(id_ for id_ in lost if id_ in hints.handled)
@@ -184,6 +180,9 @@ def _against_declaration(state: State, guess: Action, hints: Hints) -> Iterator[
         yield silent(
             f"the chat does not list {names(unlisted)}", unlikely=slips.RARE if is_army else slips.UNUSUAL
         )
+    armies = (unit for unit in said.able.get(target, ()) if not is_a(state, "division", unit))
+    if idle := [unit for unit in armies if unit not in units and said.goes_without_saying(unit, target)]:
+        yield silent(f"nothing keeps {names(idle)} out of it", unlikely=slips.EVERYDAY * len(idle))
     if any(unit not in units for unit in said.sent(target)):
         yield silent("the chat sends a unit that cannot go", unlikely=slips.LESS_COMMON)
 
