@@ -157,6 +157,8 @@ class IdleRoll(Act):
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if (side := state[STAYED]) and (actor_of(state, action) or passer_of(state, action)):
             yield from self._unpaid(state, side)
+        elif state.result and action.form is Form.DRAG and not action.piece.endswith("-mhp"):
+            yield silent("Play goes on, so the dice did not spend the last point.", unlikely=slips.VERY_RARE)
 
     def left_open(self, state: State) -> Iterator[Finding]:
         return self._unpaid(state, state[STAYED])
