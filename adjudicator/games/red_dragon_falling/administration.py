@@ -30,14 +30,12 @@ from adjudicator.games.red_dragon_falling.ledger import (
     pay,
 )
 from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
-from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, Who, enemy, who
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, ADMINISTRATION, SIDES, TALLY, Who, enemy, who
 from wargame.sequence import Moment
 from wargame.wording import counted
 
 REGIONAL_PENALTY = 2
 MEAN_CHIT = 3.5
-TALLY = "tally"
-"""The `option` of an action that also shows that its side has passed."""
 
 
 class Chit(NamedTuple):

@@ -29,7 +29,7 @@ from adjudicator.games.red_dragon_falling.recycling import (
     follow_loss,
     shows_loss,
 )
-from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE
+from adjudicator.games.red_dragon_falling.spare_dice import AIR_OWED, SPARE_DICE
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, space, updated, who, without
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
@@ -37,8 +37,6 @@ from wargame.places import Place
 
 FLOWN = Fact[Mapping[str, Place]]({})
 """Corps that have been put on the map since the last battle."""
-AIR_OWED = Fact[Mapping[str, int]]({})
-"""Losses that were only dialled, so that their owner says which corps they are."""
 
 
 def _battle(state: State) -> tuple[Place, str] | None:

@@ -91,6 +91,8 @@ class AttackRoll(AttackStep):
                 yield silent("The defender is busy with an action of his own.", unlikely=slips.VERY_RARE)
             elif attack.is_unsupported:
                 yield silent("Nobody has told the defender of this attack.", unlikely=slips.SELDOM)
+        if attack.is_unsupported and attack.side and has_announced(state, ""):
+            yield silent("The die is for what has been announced since.", unlikely=slips.VERY_RARE)
         if attack.is_over:
             yield silent("It has not been declared afresh.", unlikely=slips.LESS_COMMON)
         if battle := self._battle(state, action):

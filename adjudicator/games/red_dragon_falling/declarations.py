@@ -51,9 +51,14 @@ class Declaration:
 
     def _is_hinted_at(self, unit: Piece) -> bool:
         """Also by a bare figure, or by its hex."""
-        refused = (m for remark in self.said for m in remark.mentions if m.is_refused and m.by_number)
-        is_loosely = any(unit.id in remark.named or unit.place in remark.places for remark in self.said)
-        return self.is_named(unit) or (is_loosely and not any(unit.id in m.counters for m in refused))
+        numbered = [m for remark in self.said for m in remark.mentions if m.by_number]
+        is_refused = any(m.is_refused and unit.id in m.counters for m in numbered)
+        # `54th Army` is no word for the 54th Missile Division.
+        is_other = any(
+            unit.name.split()[0] == m.words.split()[0] and unit.id not in m.counters for m in numbered
+        )
+        is_loosely = any((unit.id in r.named and not is_other) or unit.place in r.places for r in self.said)
+        return self.is_named(unit) or (is_loosely and not is_refused)
 
     def is_of_something_else(self) -> bool:
         """Whether it has announced a subversion or an appeal, and no attack."""

@@ -8,7 +8,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, listed, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.red_dragon_falling.administration import TALLY, tally_now
+from adjudicator.games.red_dragon_falling.administration import tally_now
 from adjudicator.games.red_dragon_falling.alternation import ORDER, Act, may_act
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, passer_of
 from adjudicator.games.red_dragon_falling.ledger import (
@@ -20,7 +20,7 @@ from adjudicator.games.red_dragon_falling.ledger import (
     pay,
 )
 from adjudicator.games.red_dragon_falling.passing import may_be_tallying, pass_by_tally
-from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, Who, enemy, space
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, TALLY, Who, enemy, space
 from adjudicator.games.red_dragon_falling.turns import PLAYED_ON
 from adjudicator.games.red_dragon_falling.unknowns import as_unchecked
 

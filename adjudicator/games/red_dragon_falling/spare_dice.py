@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
 
 from adjudicator.engine import slips
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
@@ -13,7 +13,7 @@ from adjudicator.games.red_dragon_falling.announcements import SAID, has_announc
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, actor_of, passer_of, rules_with
 from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES
+from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, TALLY
 from adjudicator.games.red_dragon_falling.vocabulary import buys_rolls
 
 PlainRolls = tuple[tuple[int, ...], ...]
@@ -22,6 +22,8 @@ FOLLOWS_ANNOUNCEMENT = Fact[bool](False)
 """Whether the latest of those came straight after an attack or a subversion was announced."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
+AIR_OWED = Fact[Mapping[str, int]]({})
+"""Air losses that were only dialled, so that their owner says which corps they are."""
 
 
 def keep_for_later(state: State, roll: Action) -> None:
@@ -92,12 +94,12 @@ class PlainDice(DragonVerb):
         return [seen] if 0 < len(seen.dice) <= max(self.game.die.counts) and not is_taken else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if state[UNRECYCLED]:
+        if state[UNRECYCLED] or state[AIR_OWED]:
             if has_announced(state, action.by):
                 yield silent("An attack has just been announced.", unlikely=slips.OCCASIONAL)
         elif len(action.dice) == 1:
             said = (r for r in state[SAID] if action.by in ("", r.by) and not r.is_tentative)
-            if any(remark.speaks_of_attack or buys_rolls(remark) for remark in said):
+            if has_announced(state, action.by) or any(r.speaks_of_attack or buys_rolls(r) for r in said):
                 yield silent("An attack or a price has just been announced.", unlikely=slips.SELDOM)
             elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
@@ -108,9 +110,14 @@ class PlainDice(DragonVerb):
     @only_with(SPARE_DICE)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         verb, rolls = self.book.verbs[action.verb], state[SPARE_DICE]
-        passer = passer_of(state, action) if rolls else ""
-        if passer and _beyond_losses(state, rolls) and account(state, passer).paid_ahead:
-            yield silent("Their dice and their marker show a move that went nowhere.", unlikely=slips.RARE)
+        passer = passer_of(state, action)
+        ends_play = (
+            passer or action.option == TALLY or (action.verb == END_PHASE and state.moment.phase == ACTIONS)
+        )
+        if ends_play and _beyond_losses(state, rolls):
+            is_paid = any(account(state, side).paid_ahead for side in ([passer] if passer else SIDES))
+            if price := slips.RARE * is_paid + price_of_unused_die(state):
+                yield silent("The marker or the chat shows that the dice were an action.", unlikely=price)
         if rolls and isinstance(verb, DragonVerb) and actor_of(state, action):
             rolls = _beyond_losses(state, rolls[: len(rolls) - verb.plain_rolls(action)])
             yield from _wasted(state, rolls)

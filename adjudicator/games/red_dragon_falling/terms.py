@@ -9,6 +9,8 @@ COMMUNIST, REBEL = SIDES = ("communist", "rebel")
 ACTIONS, ADMINISTRATION = "actions", "administration"
 DAM, DETONATION = "three-gorges", "detonation"
 BEST_ROLL = 6
+TALLY = "tally"
+"""The `option` of an action that also shows that its side has passed."""
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

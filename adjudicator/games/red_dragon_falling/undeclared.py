@@ -89,6 +89,7 @@ def _with_losses(state: State, hints: Hints, attacker: str) -> Hints:
             found.add(sign.piece)
         elif (
             sign.form in (Form.AIM, Form.PRESS)
+            or (sign.form is Form.DIAL and soon)
             or sign.piece == f"{enemy(attacker)}-mhp"
             or (sign.piece == f"{attacker}-mhp" and (space(sign.place, "mhp") or once_paid) < once_paid)
             or _moves_a_unit(state, sign)
@@ -173,7 +174,7 @@ def _against_declaration(state: State, guess: Action, hints: Hints) -> Iterator[
     unsent = [unit for unit in units if unit not in said.sent(target) and unit.id not in hints.handled]
     if kept := [unit for unit in unsent if said.keeps_back(unit, target)]:
         price = slips.RARE if hints.handled_later.issuperset(ids(kept)) else slips.RULED_OUT
-        price = slips.COMMON if hints.picked.issuperset(ids(kept)) else price
+        price = slips.OCCASIONAL if hints.picked.issuperset(ids(kept)) else price
         yield silent(f"the chat leaves out {names(kept)}", unlikely=price)
     elif unlisted := [unit for unit in unsent if said.passes_over(unit, target)]:
         is_army = not all(is_a(state, "division", unit) for unit in unlisted)
