@@ -93,11 +93,11 @@ class Rulebook:
         return found
 
     def having(self, hook: Callable[..., object]) -> list[Rule]:
-        """The rules that give a hook any work."""
+        """The rules that give a hook any work. It may be a hook of one game's rules."""
         try:
             return self._having[hook]
         except KeyError:
-            rules = [rule for rule in self.rules if getattr(type(rule), hook.__name__) is not hook]
+            rules = [rule for rule in self.rules if getattr(type(rule), hook.__name__, hook) is not hook]
             return self._having.setdefault(hook, rules)
 
     def awake(self, state: State) -> Awake:

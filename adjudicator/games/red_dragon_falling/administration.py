@@ -244,15 +244,11 @@ class Administration(DragonRule):
         elif 2 * most < 3 * least:
             rule, result = "4.7", f"A draw: {most} MHP to {least} is less than half as many again."
         elif not _is_on_both_banks(state, leader):
-            rule, result = (
-                "4.7",
-                f"A draw: {who(leader)} lead by {most} MHP to {least}, but lack a city on each bank.",
-            )
+            rule = "4.7"
+            result = f"A draw: {who(leader)} lead by {most} MHP to {least}, but lack a city on each bank."
         else:
-            rule, result = (
-                "4.7",
-                f"{Who(leader)} win, by {most} MHP to {least} and with cities on both banks.",
-            )
+            rule = "4.7"
+            result = f"{Who(leader)} win, by {most} MHP to {least} and with cities on both banks."
         if all(account(state, side).is_in_step for side in SIDES):
             state.finish(result, rule, "" if "draw" in result else leader)
         else:

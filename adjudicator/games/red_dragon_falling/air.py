@@ -199,7 +199,7 @@ class Dials(SecretChoices, DragonRule):
                 yield Owed(state.position.side(state[id_]), what, (target,), verbs, True)
 
     def action_begins(self, state: State, side: str) -> None:
-        if not any(not attack.is_over for attack in state[ATTACKS].values()):
+        if all(attack.is_over for attack in state[ATTACKS].values()):
             state[REVEALED] = {}
 
 

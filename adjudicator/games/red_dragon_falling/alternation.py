@@ -143,6 +143,11 @@ def forget_whose_action(state: State) -> None:
     state[ORDER] = state[ORDER]._replace(next="")
 
 
+def side_numbered(action: Action) -> str:
+    """For an action that either side could make with the same piece: its `amount` is the side's place in SIDES."""
+    return "" if action.amount is None else SIDES[action.amount]
+
+
 class Act(DragonVerb):
     """A verb that may begin one of the nine actions. `actor` says whether it does."""
 

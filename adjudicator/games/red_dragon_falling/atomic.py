@@ -10,7 +10,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals, dam, taiwan
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, may_act
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, may_act, side_numbered
 from adjudicator.games.red_dragon_falling.announcements import heard, said_by
 from adjudicator.games.red_dragon_falling.forces import hex_of, marker_at, units_at
 from adjudicator.games.red_dragon_falling.hooks import actor_of
@@ -215,7 +215,7 @@ class Detonation(Act):
         return [*found, found[0]._replace(cues=(OFF_TARGET,))]
 
     def actor(self, state: State, action: Action) -> str:
-        return "" if action.amount is None or state[BOMBER] else SIDES[action.amount]
+        return "" if state[BOMBER] else side_numbered(action)
 
     def called(self, state: State, action: Action) -> str:
         return f"an atomic attack on {named(state, action.place)}"

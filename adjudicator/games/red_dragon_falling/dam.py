@@ -10,7 +10,13 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling import capitals
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, forget_whose_action, to_act
+from adjudicator.games.red_dragon_falling.alternation import (
+    Act,
+    acting_sides,
+    forget_whose_action,
+    side_numbered,
+    to_act,
+)
 from adjudicator.games.red_dragon_falling.announcements import has_announced, heard, said_by
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import dam_holder, garrison, hex_of, is_a, is_out_of_play
@@ -141,7 +147,7 @@ class DamRoll(DragonVerb):
 
 
 class OpenDam(Act):
-    """By its menu, or just by removing its marker. The `amount` is the side's place in SIDES."""
+    """By its menu, or just by removing its marker."""
 
     id = "open-dam"
     forms = (Form.PRESS, Form.DRAG)
@@ -184,7 +190,7 @@ class OpenDam(Act):
         return [seen._replace(amount=None), *found] if state[OPENED] else found
 
     def actor(self, state: State, action: Action) -> str:
-        return "" if action.amount is None else SIDES[action.amount]
+        return side_numbered(action)
 
     def called(self, state: State, action: Action) -> str:
         return "opening the dam"

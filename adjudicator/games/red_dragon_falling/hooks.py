@@ -1,12 +1,10 @@
 """What this game's rules have in common: play is a run of actions, and each rule may mind one beginning."""
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from adjudicator.engine.actions import HANDLING, Action, Form
 from adjudicator.engine.hints import Hints
-from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Rule, Verb
 from adjudicator.engine.state import State
 
@@ -27,14 +25,7 @@ class DragonRule(Rule):
 
 
 def rules_with(state: State, hook: Callable[..., object]) -> list[DragonRule]:
-    """Those that give one of these hooks any work."""
-    return _rules_with(state.book, hook)
-
-
-@lru_cache(32)
-def _rules_with(book: Rulebook, hook: Callable[..., object]) -> list[DragonRule]:
-    own = (rule for rule in book.rules if isinstance(rule, DragonRule))
-    return [rule for rule in own if getattr(type(rule), hook.__name__) is not hook]
+    return cast(list[DragonRule], state.book.having(hook))
 
 
 def is_turn_held_up(state: State) -> bool:

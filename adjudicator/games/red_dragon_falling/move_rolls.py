@@ -7,7 +7,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, note, places_of, silent
 from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, to_act
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, side_numbered, to_act
 from adjudicator.games.red_dragon_falling.announcements import has_announced, in_others_log, speaks_of_dice
 from adjudicator.games.red_dragon_falling.distances import Move, judge_distance, lacks_roll
 from adjudicator.games.red_dragon_falling.forces import TAIWAN_IN, is_a, side_of
@@ -135,7 +135,7 @@ class IdleRoll(Act):
         return [seen._replace(amount=SIDES.index(side)) for side in sides]
 
     def actor(self, state: State, action: Action) -> str:
-        return SIDES[action.amount or 0]
+        return side_numbered(action)
 
     def called(self, state: State, action: Action) -> str:
         return "a move that went nowhere"

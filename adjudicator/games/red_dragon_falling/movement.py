@@ -173,12 +173,9 @@ class Movement(Act):
         if judgement and not move.faulted and judgement.finding.verdict is not Verdict.LEGAL:
             waits = lacks_roll(state, move._replace(legs=judgement.legs))
             # Dice that lie unused are far likelier to be its own than some that are still to come.
-            price = (
-                slips.FAR_FETCHED
-                if any(len(roll) > 1 for roll in state[SPARE_DICE])
-                or state[SPARE_DICE][len(state[UNRECYCLED]) :]
-                else slips.EVERYDAY
-            )
+            rolls = state[SPARE_DICE]
+            are_unused = any(len(roll) > 1 for roll in rolls) or len(rolls) > len(state[UNRECYCLED])
+            price = slips.FAR_FETCHED if are_unused else slips.EVERYDAY
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
         if action.option == NEW:
             yield from in_others_log(action, move.side)

@@ -9,7 +9,7 @@ from adjudicator.engine.findings import Finding, illegal, legal, places_of
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import stacking
-from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, likeliest_first
+from adjudicator.games.red_dragon_falling.alternation import Act, acting_sides, likeliest_first, side_numbered
 from adjudicator.games.red_dragon_falling.chores import Flip, change_with_chore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -36,7 +36,7 @@ from adjudicator.games.red_dragon_falling.unknowns import (
 
 
 class Reclaim(Act):
-    """The `amount` is the side's place in SIDES. The menu item only says what is coming."""
+    """The menu item only says what is coming."""
 
     id = "reclaim"
     forms = (Form.DRAG, Form.PRESS)
@@ -76,7 +76,7 @@ class Reclaim(Act):
         return [seen._replace(amount=SIDES.index(side)) for side in sides]
 
     def actor(self, state: State, action: Action) -> str:
-        return "" if action.amount is None else SIDES[action.amount]
+        return side_numbered(action)
 
     def called(self, state: State, action: Action) -> str:
         return f"reclaiming {state[action.piece].name}"
@@ -92,11 +92,8 @@ class Reclaim(Act):
         elif not due:
             message = f"{piece.name} is out of the game, and cannot return."
             fault = illegal("unit.returned", message, rule="11.6", pieces=pieces, places=places)
-            yield (
-                as_unchecked(fault, "But it may have been left unrecycled in a log that was not given.")
-                if state[CATCHING_UP]
-                else fault
-            )
+            doubt = as_unchecked(fault, "But it may have been left unrecycled in a log that was not given.")
+            yield doubt if state[CATCHING_UP] else fault
         elif due > turn:
             message = f"{piece.name} is reclaimed in turn {turn}, and is not due until turn {due}."
             fault = illegal("reclaim.early", message, rule="11.4", pieces=pieces, places=places)
@@ -108,11 +105,8 @@ class Reclaim(Act):
             )
             fault = illegal("reclaim.wrong-place", message, rule="11.5", pieces=pieces, places=places)
             city = garrison(state, action.place)
-            yield (
-                as_unchecked(fault, "But it may have changed hands in a log that was not given.")
-                if city and city.id in state[MAYBE_LOST]
-                else fault
-            )
+            doubt = as_unchecked(fault, "But it may have changed hands in a log that was not given.")
+            yield doubt if city and city.id in state[MAYBE_LOST] else fault
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
         if not side:

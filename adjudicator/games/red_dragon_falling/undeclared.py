@@ -158,9 +158,8 @@ def _forces(state: State, hints: Hints, target: Place) -> Iterator[tuple[str, ..
         helpers += [ids(unit for unit in divisions if not is_a(state, "missile", unit))]
     sure = ids(unit for unit in sent if unit in able)
     spent = (unit for unit in said.own if unit.id in hints.handled and is_a(state, "division", unit))
-    if able or sent or hints.handled:
-        unable = ids(unit for unit in dict.fromkeys((*sent, *spent)) if unit not in able)
-        yield from [tuple(sorted((*sure, *likely, *soon, *unable)))] if unable else []
+    if unable := ids(unit for unit in dict.fromkeys((*sent, *spent)) if unit not in able):
+        yield tuple(sorted((*sure, *likely, *soon, *unable)))
     for more, helping in product(dict.fromkeys((likely, *selections(armies), ())), dict.fromkeys(helpers)):
         if force := sorted((*sure, *more, *helping)):
             yield tuple(force)
