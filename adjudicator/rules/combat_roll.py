@@ -217,12 +217,7 @@ class CombatRoll(Verb):
         how = "With no need of a roll, that" if reckoning.automatic else f"A roll of {action.total}{table}"
         message = f"{self.summary(state, action)} {how} gives {code}: {result.name.lower()}."
         places, battles = (target, *places_of(attackers)), self.book[Battles]
-        if self.attack.is_fought_again(state, defenders):
-            battles.call_off(state, target)
-            again = f"The attack on {state.world.title(target)} is fought again after a correction."
-            state.say(
-                note("combat.fought-again", f"{again} Both players must agree to that.", places=(target,))
-            )
+        self.call_off_first(state, defenders, target)
         if doubt:
             state.say(
                 unchecked(
@@ -241,6 +236,15 @@ class CombatRoll(Verb):
             )
         )
         battles.open(state, target, code, result, attackers, defenders, stand_in, faulted, reckoning.words())
+
+    def call_off_first(self, state: State, defenders: Sequence[Piece], target: Place) -> None:
+        """If this attack is fought again after a correction."""
+        if self.attack.is_fought_again(state, defenders):
+            self.book[Battles].call_off(state, target)
+            again = f"The attack on {state.world.title(target)} is fought again after a correction."
+            state.say(
+                note("combat.fought-again", f"{again} Both players must agree to that.", places=(target,))
+            )
 
     def is_void(self, state: State) -> bool:
         """Whether the attack itself was a fault, so that how its result is carried out is no second one."""

@@ -49,7 +49,7 @@ VOCABULARY = Vocabulary(
         "air": rf"(?!air (?:def|super|supr|transport|assault|cover|lift|cav|field|base))(?:{AIR_POINTS})"
         r"|planes?|jets?|aircraft|airpower|airstrikes?|fighters|bombers|sorties?|flyboys"
         r"|frogfoots?|frogfeet|fullbacks?|warthogs?|su ?(?:25|34)s?|f ?(?:16|35)s?",
-        ANY: rf"{HELPING}|everything(?! (?:in|from) \w| next| adjacent| that)"
+        ANY: rf"{HELPING}"
         r"|same (?:again|as)|as before|ditto|the works|kitchen sink|all i (?:have|ve got)|the usual",
         LEAD: r"(?:leads?|leading|led)(?! (?:the |my )?(?:way|advance|pursuit|retreat)| to\b)",
     },
@@ -61,6 +61,8 @@ VOCABULARY = Vocabulary(
     rewordings=(
         (r"\bnon.allied\b", "nonallied"),
         (r"\bevery(?:thing|one|body) (?:next to|adjacent to|around)\b", "all attack"),
+        (r"\b(with|plus|using|throw\w*(?: in)?) everything\b(?! (?:in|from) \w)", r"\1 the works"),
+        (r"\beverything i(?: have|ve got| can)\b", "the works"),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),

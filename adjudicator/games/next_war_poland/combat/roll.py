@@ -16,8 +16,9 @@ from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
 from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES, Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
+from adjudicator.games.next_war_poland.combat.heard import Heard, hear
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
-from adjudicator.games.next_war_poland.combat.spoken import Heard, Hearing
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import Aid, Support
 from adjudicator.games.next_war_poland.combat.workings import Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
@@ -139,7 +140,6 @@ class Combat(CombatRoll, WarRule):
 
     def _heard(self, state: State, action: Action) -> Heard:
         key = "heard", action.pieces, action.place, action.amount, action.remarks
-        hear = self.book[Hearing].heard
         return state.remember(key, lambda: hear(state, self.engagement(state, action), action.remarks))
 
     def _belies_the_chat(self, state: State, action: Action) -> bool:
@@ -215,7 +215,7 @@ class Combat(CombatRoll, WarRule):
         fight = self.engagement(state, action) if defenders else None
         if fight:
             self._resolve(state, action, fight, doubt, heard := self._heard(state, action))
-            self.book[Hearing].spend(state, heard)
+            self.book[Hearing].spend(state, heard.aid, [aid for aid in heard.sure if aid not in heard.chosen])
         given = fight.aid if fight else ()
         # With the attack itself only guessed at, support that was declared may have been meant for another.
         unsure = [aid for aid in given if aid.piece and state[PLANS][target].guessed]
@@ -235,10 +235,7 @@ class Combat(CombatRoll, WarRule):
         roll = Roll(state.draft(), fight, defenders, action.total, heard)
         cell = workings.first_cell(roll)
         account, units = cell.remarks[0], (*attackers, *defenders)
-        if self.attack.is_fought_again(state, defenders):
-            battles.call_off(state, target)
-            again = f"The attack on {self.at(target)} is fought again after a correction. Both players must agree."
-            state.say(note("combat.fought-again", again, places=(target,)))
+        self.call_off_first(state, defenders, target)
         state.say(replace(account, verdict=Verdict.NOTE if faulted or doubt else Verdict.LEGAL, cause=None))
         if doubt:
             message = f"The true result in {self.at(target)} may differ: {doubt}."

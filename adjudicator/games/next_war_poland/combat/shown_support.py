@@ -12,6 +12,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.flights import flier
 from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
 from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
+from adjudicator.games.next_war_poland.combat.heard import hear
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
@@ -77,7 +78,7 @@ class FiredAt(UnseenSupport):
     def _shown_by(self, state: State, roll: Action) -> Iterator[Action]:
         hearing = self.book[Hearing]
         for fight in self.waiting(state):
-            heard = hearing.heard(state, fight)
+            heard = hear(state, fight)
             if roll.piece in state.position:
                 able = (*hearing.able(state, fight, state.position.side(state[roll.piece])), *heard.barred)
                 able += tuple(aid for aid in fight.aid if not aid.verb)

@@ -297,39 +297,26 @@ class Support(WarRule):
             yield illegal(
                 "support.too-much", f"{gives}, which may have only {MOST_OF_A_KIND[attacks]} of its kind."
             )
-        flies = aid.kind == "helicopter"
-        missions = MISSIONS[self.book[Weather].now(state) if flies else "clear"]
         if piece.id in state[REBASED]:
             yield illegal("support.too-much", f"{gives}, but it has rebased this turn.")
-        elif state[MISSIONS_USED].get(piece.id, 0) >= missions:
-            yield illegal(
-                "support.too-much", f"{gives}, and has only {counted(missions, 'mission')} this turn."
-            )
+        elif why := self.exhaustion(state, piece):
+            code = "support.not-allowed" if self.missions_left(state, piece) > 0 else "support.too-much"
+            yield illegal(code, f"{gives}, but {why}.")
         if is_a(piece, *ONCE_A_SEGMENT) and piece.id in state[FLOWN]:
-            yield illegal(
-                "support.too-much",
-                f"{gives}, and has already {'flown' if flies else 'done so'} in this segment.",
-            )
+            yield illegal("support.too-much", f"{gives}, and has already done so in this segment.")
 
     def _bar(self, state: State, piece: Piece, kind: str, friends: list[Piece]) -> str:
         if kind == "artillery" and piece.counter.formation and not any(includes(piece, u) for u in friends):
             return "no unit of its formation is in the combat"
         if kind == "hq" and (is_a(piece, "supreme") or not any(commands(piece, unit) for unit in friends)):
             return "it commands no unit in the combat"
-        if (
-            kind == "helicopter"
-            and piece.place
-            and piece.place.hex
-            and site_harm(state, piece.place, "airfield") >= 2
-        ):
-            return "its airfield is closed"
         own_nation = any(nation_of(unit) == nation_of(piece) for unit in friends)
         is_foreign = (
             kind in ("aircraft", "helicopter") and state.position.side(piece) == NON_ALLIED and not own_nation
         )
         if is_foreign and self.uses("non-allied-support"):
             return "no unit of its nation is in the combat"
-        return "it is isolated" if kind == "hq" and self.book[Logistics].is_isolated(state, piece) else ""
+        return ""
 
     def _air_objections(self, state: State, aid: Aid, attacks: bool) -> Iterator[Finding]:
         given = f"The {self.named(aid.side)} side adds {counted(aid.air_points, 'air point')}"

@@ -6,14 +6,9 @@ from typing import NamedTuple
 
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
+from adjudicator.games.next_war_poland.combat.heard import UNDECLARED_KINDS, Heard
 from adjudicator.games.next_war_poland.combat.odds import Engagement
-from adjudicator.games.next_war_poland.combat.spoken import (
-    FIRES_FLAK,
-    LINES,
-    UNDECLARED_KINDS,
-    Heard,
-    Hearing,
-)
+from adjudicator.games.next_war_poland.combat.spoken import FIRES_FLAK, LINES, Hearing
 from adjudicator.games.next_war_poland.combat.support import (
     ASSUMED,
     MOST_AIR_POINTS,

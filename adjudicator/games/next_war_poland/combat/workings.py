@@ -14,8 +14,8 @@ from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
 from adjudicator.games.next_war_poland.combat.chat import Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS
+from adjudicator.games.next_war_poland.combat.heard import Heard
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement, net_support
-from adjudicator.games.next_war_poland.combat.spoken import Heard
 from adjudicator.games.next_war_poland.combat.support import Aid, Support
 from adjudicator.games.next_war_poland.combat.undeclared import Addition, effect_of, possible_support
 from adjudicator.games.next_war_poland.movement.stacking import best_defenders, excess
@@ -71,6 +71,13 @@ class Working(NamedTuple):
 
     def doubting(self, words: str, fight: Engagement) -> "Working":
         return self._replace(fight=fight, doubted=(*self.doubted, words))
+
+    def led_by(self, unit: Piece, passed_over: Sequence[Piece], is_unsure: bool) -> "Working":
+        words, led = (
+            f"{unit.name} as a lead unit",
+            self._replace(passed_over=self.passed_over + ids(passed_over)),
+        )
+        return led.doubting(words, self.fight) if is_unsure else led._replace(assumed=(*self.assumed, words))
 
 
 def _spared(code: str, own: int, other: int) -> str:
@@ -213,21 +220,17 @@ class Workings(WarRule):
             code, figures = result(working.fight, leads)
             if any(figures[index] != figure for index, figure in agreed.items()):
                 continue
-            for role in (role for role in (0, 1) if leads[role] is not usual[role]):
-                words, losses = f"{leads[role][0].name} as a lead unit", code[0].split("/")[role]
-                is_unshown = losses not in one_loss and code != result(working.fight, usual)[0]
-                if is_unshown and losses == "-":
-                    break
-                if code != result(working.fight, usual)[0]:
-                    working = working._replace(passed_over=(*working.passed_over, *ids(usual[role])))
-                if is_unshown or usual[role][0] in roll.heard.leads:
-                    working = working.doubting(words, working.fight)
-                else:
-                    working = working._replace(assumed=(*working.assumed, words))
-            else:
-                key = code, ids(leads[0]), ids(leads[1])
-                if key not in best or working.doubts < best[key][0].doubts:
-                    best[key] = working, leads
+            lesser = [role for role in (0, 1) if leads[role] is not usual[role]]
+            matters = bool(lesser) and code != result(working.fight, usual)[0]
+            losses = code[0].split("/")
+            if matters and any(losses[role] == "-" for role in lesser):
+                continue  # Only a loss can show who led.
+            for role in lesser:
+                is_unsure = (matters and losses[role] not in one_loss) or usual[role][0] in roll.heard.leads
+                working = working.led_by(leads[role][0], usual[role] if matters else (), is_unsure)
+            key = code, ids(leads[0]), ids(leads[1])
+            if key not in best or working.doubts < best[key][0].doubts:
+                best[key] = working, leads
         likeliest = sorted(best.values(), key=lambda pair: pair[0].doubts)
         return list(dict.fromkeys(cell for pair in likeliest for cell in self.cells(roll, *pair)))
 
