@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from math import inf
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Destinations, Form
-from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, names
+from adjudicator.engine.findings import Cause, Finding, Owed, ids, illegal, legal, listed, names
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
@@ -17,10 +18,25 @@ from wargame.places import Place
 from wargame.scenarios import Placement
 from wargame.sequence import SETUP
 from wargame.terrain import PROHIBITED
+from wargame.world import World
 
 PLACED = Fact[frozenset[str]](frozenset(), "phase")
 AGREED = Fact[frozenset[str]](frozenset(), "phase")
 """Units that the players have put where they are by a correction."""
+MOST_NAMED = 6
+
+
+def nearest_of(world: World, selector: str, place: Place) -> str:
+    """The places that it picks, for one who has chosen another. Of many, those nearest to that."""
+
+    def distance(other: Place) -> float:
+        return (
+            place.hex.distance(other.hex) if place.hex and other.hex and place.board == other.board else inf
+        )
+
+    others = sorted((each for each in select.places(world, selector) if each != place), key=distance)
+    named = listed(map(world.title, others[:MOST_NAMED]), "or")
+    return f"{named}, among other places" if others[MOST_NAMED:] else named
 
 
 class Setup(Verb):
@@ -119,7 +135,7 @@ class Setup(Verb):
         where, chosen = world.title(place), line.where not in world.places
         among_enemies = place.kind == "hex" and any(side(other) != side(unit) for other in stack)
         if not self.allows(state, line, unit) or (among_enemies and (chosen or unit.id in state[PLACED])):
-            message = f"{unit.name} may not start in {where}. Its set-up is: {line.where}."
+            message = f"{unit.name} may not start in {where}. It may start in {nearest_of(world, line.where, place)}."
             stand_in = chosen and world.site(place).reconstructed
             return illegal(
                 "setup.wrong-place", message, pieces=(unit,), places=(place,), reconstructed=stand_in

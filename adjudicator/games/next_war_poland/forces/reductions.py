@@ -9,7 +9,6 @@ from adjudicator.engine.findings import (
     Owed,
     illegal,
     listed,
-    names,
     places_of,
 )
 from adjudicator.engine.pieces import Piece
@@ -108,10 +107,11 @@ class Reductions(Verb, WarRule):
     def _count(self, state: State) -> None:
         if task := self._task(state):
             units = tuple(self._reduced(state))
+            reduced = listed(f"{unit.name} ({unit.face.symbol})" for unit in units)
             state.say(
                 illegal(
                     "setup.wrong-reductions",
-                    f"After set-up the Non-Allied player had to {task}, and reduced {names(units)}.",
+                    f"After set-up the Non-Allied player had to {task}, and reduced {reduced}.",
                     pieces=units,
                     places=places_of(units),
                     reconstructed=bool(units),

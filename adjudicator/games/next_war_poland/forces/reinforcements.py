@@ -35,6 +35,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.railway import Railway, Status
+from adjudicator.rules.setup import nearest_of
 from wargame.places import Place
 from wargame.scenarios import Placement
 
@@ -244,7 +245,7 @@ class Arrivals(PieceThenPlace):
             and ground not in allowed
             and not self._is_diverted(state, side, allowed, place)
         ):
-            return f"it may arrive only in: {line.where}"
+            return f"it must arrive in {nearest_of(state.world, line.where, place)}"
         if theatre.is_sea(place):
             return "that is sea" if place.hex and piece.is_unit else ""
         if not place.hex:
