@@ -8,6 +8,7 @@ from support.dragon_player import CODES, honest, planted
 from support.dragon_player.talkers import Talkers
 
 GAME = casebook.game_named("red-dragon-falling")
+ONCE_MISREAD = (9003, 12011, 12064, 12139, 12152, 13029, 13091, 14032, 20033, 22027, 22051, 22078, 51019)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -16,29 +17,7 @@ def test_an_honest_game_is_never_accused_and_ends_as_the_players_reckon(seed):
     assert wrong == []
 
 
-@pytest.mark.parametrize(
-    "seed",
-    [
-        0,
-        7,
-        13,
-        29,
-        34,
-        9003,
-        12011,
-        12064,
-        12139,
-        12152,
-        13029,
-        13091,
-        14032,
-        20033,
-        22027,
-        22051,
-        22078,
-        22099,
-    ],
-)
+@pytest.mark.parametrize("seed", [0, 7, 13, 29, 34, *ONCE_MISREAD])
 def test_nor_is_one_that_is_declared_in_chat_with_plain_dice(seed):
     _, wrong = honest(GAME, seed, Talkers)
     assert wrong == []

@@ -251,11 +251,11 @@ def _speaker(state: State, line: Action) -> str:
     senders = _sides_of(state, [each for each in numbered if each.role in (Role.LEADS, Role.JOINS)])
     if len(defenders) == 1 and senders == {enemy(*defenders)}:
         return senders.pop()
+    if any(remark.has(APPEALING) and prices(remark, 1) and not remark.speaks_of_attack for remark in remarks):
+        return REBEL
     if line.by:
         return line.by
     # With nothing else to go by, a player attacks or buys what is the other's.
-    if any(remark.has(APPEALING) and prices(remark, 1) for remark in remarks):
-        return REBEL
     defenders = defenders or _sides_of(state, [each for each in numbered if each.role is Role.OTHER])
     is_aimed = any(remark.speaks_of_attack or buys_rolls(remark) for remark in remarks)
     return enemy(*defenders) if len(defenders) == 1 and (is_aimed or enemy(*defenders) in senders) else ""
