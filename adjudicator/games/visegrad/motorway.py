@@ -42,9 +42,13 @@ TRAFFIC = Fact[tuple[Traffic, ...]]((), "phase")
 
 
 def rolls_of(state: State, unit: Piece) -> list[int]:
-    """Its own, or else its stack's."""
-    own = [roll.die for roll in state[TRAFFIC] if roll.unit == unit.id]
-    return own or [roll.die for roll in state[TRAFFIC] if unit.id in roll.stack]
+    """Its own, with any plain dice among them that let it pass; or else its stack's."""
+    rolls = state[TRAFFIC]
+    if any(roll.unit == unit.id for roll in rolls):
+        return [
+            roll.die for roll in rolls if roll.unit == unit.id or (roll.after == unit.id and roll.die != JAM)
+        ]
+    return [roll.die for roll in rolls if unit.id in roll.stack]
 
 
 def called_ahead(state: State) -> list[int]:
