@@ -67,6 +67,11 @@ class Meanings:
     def read(self, reading: Reading, task: Task) -> Branches:
         state, sign = reading.state, task.sign
         meanings = self.of(state, task)
+        if task.waited and sign.dice:
+            # It has been kept for the most patient of the verbs.
+            meanings = [
+                each for each in meanings if each[0].early and reading.at - task.at <= each[0].early.within
+            ]
         is_plain = sign.form is Form.ROLL and not sign.option
         if (
             is_plain

@@ -229,7 +229,7 @@ class Phases:
             presses += is_press
             if not is_press or not before.state.moment.turn:
                 continue
-            for start, old, kept in _as_it_may_have_been(before, task.sign.piece):
+            for start, old, kept in _as_it_may_have_been(before, task.sign):
                 trail = self.trails.replay(start, [*kept, *(each for each in passed if each.idle)])
                 if trail and (side := side_of(trail.state, is_owned_up_to)) is not None:
                     own = side and side == reading.state.side and not is_owned_up_to
@@ -254,18 +254,27 @@ class Phases:
         )
 
 
-def _as_it_may_have_been(last: Entry, piece: str) -> Iterator[tuple[Entry, list[Entry], list[Entry]]]:
-    """A phase as it was read, and then without a trip that left the unit where it began.
+def _as_it_may_have_been(last: Entry, sign: Action) -> Iterator[tuple[Entry, list[Entry], list[Entry]]]:
+    """A phase as it was read, and then without those of the unit's stops that were idle.
 
     Each is a start, the entries after it, and those of them that stand.
     """
     yield last, [], []
+    piece, verbs = sign.piece, last.state.book.verbs
     phase = list(takewhile(lambda each: each[0].moment == last.state.moment, last.revisable()))[::-1]
     first = next((at for at, (entry, _) in enumerate(phase) if handles(entry, piece)), None)
     if first is None or not last.state[piece].is_unit:
         return
     start, old = phase[first][1], [entry for entry, _ in phase[first:]]
-    if agrees(start.state, piece, last.state[piece]) and not any(e.faults for e in old if handles(e, piece)):
+    own = [(act, before) for e, before in phase if (act := e.deed.action) and piece in act.pieces]
+    goes_straight = sign.form is Form.DRAG and all(
+        act.form is Form.DRAG
+        and verbs[act.verb].routine
+        and not verbs[act.verb].takes_something(before.state, act)
+        for act, before in own
+    )
+    is_idle = goes_straight or agrees(start.state, piece, last.state[piece])
+    if is_idle and not any(e.faults for e in old if handles(e, piece)):
         yield start, old, [entry for entry in old if not handles(entry, piece)]
 
 

@@ -9,8 +9,8 @@ from adjudicator.engine.state import State
 from adjudicator.referee.added_rules import AddedRules
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.record import Record
+from adjudicator.referee.retrial import best_reading
 from adjudicator.referee.rulesets import rules_of
-from adjudicator.referee.search import cheapest
 from adjudicator.referee.second_opinion import add_second_opinions
 from adjudicator.referee.timeline import Logs, Timeline
 from adjudicator.referee.trail import FRESH, Entry
@@ -50,7 +50,7 @@ class Referee:
 
     def _follow(self, line: Timeline) -> list[Entry]:
         reader = Reader(self.book, line)
-        reading, crowded = cheapest(reader.starts(), reader.branches, len(line.events))
+        reading, crowded = best_reading(reader)
         trail = list(reading.trail.back())[::-1]
         add_second_opinions(reader, trail)
         added = AddedRules(self.book, self._logs, line, self._record)

@@ -86,3 +86,39 @@ def test_flak_that_a_log_leaves_in_doubt_has_one_result_in_strict_play():
         after = state.apply(roll)
         assert "defense.fired" in {finding.code for finding in after.findings}
         assert not after[BY_HAND]
+
+
+def test_a_stray_die_is_read_afresh_when_its_result_is_missed_long_after():
+    """The 8 may be for the bridge, and the attack never rolled."""
+    orders = """game next-war-poland
+        scenario defense-of-the-baltics
+        empty
+        turn 2 first-movement
+        at 4206 ru-752-3
+        at 4306 fr-11
+        at 3005 pl-6
+        roll 8
+        next
+        attack 4306 with ru-752-3
+        next
+        move pl-6 3006
+        """
+    referee = judge(orders + "say ok\n" * 260 + "phase 3 second-combat")
+    assert accusations(referee) == []
+
+
+def test_an_attack_that_is_declared_after_its_dice_waits_for_no_more():
+    referee = judge("""game next-war-poland
+        scenario defense-of-the-baltics
+        empty
+        turn 2 first-combat
+        at 3803 ru-mi-24.1
+        at 4206 ru-752-3
+        at 4306 fr-11
+        declare support on ru-mi-24.1
+        roll 9
+        roll 7
+        attack 4306 with ru-752-3
+        eliminate ru-752-3""")
+    assert "result.carried-out" in {ruling.code for ruling in referee.rulings}
+    assert not [each for each in referee.awaited() if "roll" in each.what]

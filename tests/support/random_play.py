@@ -49,7 +49,7 @@ def choose(state, rng, patience=12):
 
 def choose_then_judge(state, rng, patience):
     """The same for a large map, where judging every offer is most of a game's time. None if none is allowed."""
-    verbs, chosen, duty = state.book.verbs, state.chosen, state.pressing
+    verbs, chosen = state.book.verbs, state.chosen
     if state.to_act == CHANCE:
         return None
     if chosen:
@@ -57,7 +57,7 @@ def choose_then_judge(state, rng, patience):
         rng.shuffle(offers)
         offers = list(islice(filterfalse(state.barred, offers), 6))
     else:
-        offers = [offer for id_ in (duty.verbs if duty else verbs) for offer in verbs[id_].offers(state)]
+        offers = [offer for verb in state.open_verbs() for offer in verb.offers(state)]
     while offers:
         if not state.barred(action := pick(state, offers, rng, patience)):
             return action

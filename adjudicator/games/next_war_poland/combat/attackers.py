@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import takewhile
 
-from adjudicator.engine.actions import COMBAT, Action
+from adjudicator.engine.actions import COMBAT, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
@@ -15,7 +16,8 @@ from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES, is_combat_unit
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
-from adjudicator.rules.fights import PLANS, Plan, blame, fresh
+from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.fights import FIGHTS, PLANS, Plan, blame, fresh
 from adjudicator.rules.movement import Movement
 from wargame.places import Place
 from wargame.values import spell
@@ -40,7 +42,21 @@ class Attackers(Attack, WarRule):
         """A roll by its button is for a declared attack, if it names the hex or is air defense fire while one waits."""
         sign = hints.sign
         is_declared = sign.place if sign.option == COMBAT else sign.option and state[PLANS]
-        return iter(()) if is_declared else super().guesses_from(state, hints)
+        guesses = [] if is_declared else list(super().guesses_from(state, hints))
+        # One that is declared straight after its dice has the units that are then named.
+        soon = takewhile(lambda sign: sign.form not in (Form.DRAG, Form.FLIP), hints.next_signs)
+        aim = next((sign for sign in soon if sign.form is Form.AIM), None)
+        same = [
+            each for each in guesses if aim and (each.place, {*each.pieces}) == (aim.place, {*aim.pieces})
+        ]
+        return (each for each in guesses if not same or each.place != same[0].place or each in same)
+
+    def perform(self, state: State, action: Action) -> None:
+        """An attack that was inferred for its roll, and is declared straight afterwards, is no new one."""
+        last = state[BATTLES][-1] if state[BATTLES] and state[FIGHTS] and state[FIGHTS][-1].guessed else None
+        is_fresh = last and all(party.now == party.units for party in last.parties)
+        if action.guessed or not (last and is_fresh and last.target == action.place and last.target.hex):
+            super().perform(state, action)
 
     def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
         """Those in a Holding Box or aboard ship are not on the map, yet may fight."""

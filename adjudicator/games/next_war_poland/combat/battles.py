@@ -46,7 +46,9 @@ class Aftermath(Battles, WarRule):
             unit = party.units[first]
             return Outcome(Standing.WRONG, f"{unit.name} took the first loss, and so led", (unit,))
         if party.side == battle.defenders.side:
-            return self.defense(state, battle).outcome()
+            if party.side not in battle.outcomes:
+                battle.outcomes[party.side] = self.defense(state, battle).outcome()
+            return battle.outcomes[party.side]
         if cell.marines:
             # An assault that does not take its beach costs one more step [S8.5.8.1].
             failed = int(not self.may_advance(state, battle))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import (
     Cause,
@@ -15,6 +16,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
@@ -152,6 +154,15 @@ class Helicopters(PieceThenPlace):
         if rebased := self._rebased(state):
             state[MISSIONS_USED] = {**state[MISSIONS_USED], **dict.fromkeys(ids(rebased), ALL_MISSIONS)}
             state[REBASED] = state[REBASED].union(ids(rebased))
+
+    @only_with("combat")
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A flight to a base may be no flight to a combat, but a rebasing with the phase button forgotten."""
+        sets_out = (
+            action.verb == "fly-in" and "combat" in state.phase.does and action.piece not in state[AWAY]
+        )
+        if sets_out and action.place and self._can_base(state, state[action.piece], action.place):
+            yield silent(unlikely=slips.IN_TROUBLE)
 
     def after(self, state: State, action: Action) -> None:
         """A drag in a combat segment is taken for a flight to a combat, which needs an enemy near by."""

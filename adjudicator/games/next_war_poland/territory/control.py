@@ -7,7 +7,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal, legal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Passage
-from adjudicator.engine.state import Fact, State
+from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, WarRule
 from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
@@ -28,8 +28,10 @@ OWNERS = Fact[Mapping[Place, str]]({})
 """The places that have changed hands."""
 ENTERED = Fact[Mapping[Place, str]]({})
 """The side that last entered each hex since the Reorganization Phase."""
-PASSED_THROUGH = Fact[frozenset[Place]](frozenset())
-"""Hexes that changed hands with no unit left in them."""
+CROSSED = Fact[frozenset[Place]](frozenset(), "turn", about=itself)
+"""Towns and airfields that a unit may have taken on its way."""
+PASSED_THROUGH = Fact[frozenset[Place]](frozenset(), about=itself)
+"""Those that no unit has stood in at a Reorganization Phase since."""
 LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
@@ -77,10 +79,11 @@ class Control(WarRule):
 
     def is_unsure(self, state: State, place: Place) -> bool:
         """Whether it may have changed hands unseen and unmarked."""
-        return place in state[DOUBTFUL] or not (state.known or place in state[OWNERS])
+        is_unseen = place in state[DOUBTFUL] or not (state.known or place in state[OWNERS])
+        return is_unseen or self.rests_on_a_route(state, place)
 
     def rests_on_a_route(self, state: State, place: Place) -> bool:
-        """Whether it was taken in passing and bears no marker. The players may have meant another route."""
+        """Whether it may have been taken in passing, and bears no marker. Only the players know the route."""
         return place in state[PASSED_THROUGH] and not any(
             "control" in piece.counter.tags for piece in state.position.at(place)
         )
@@ -185,6 +188,8 @@ class Control(WarRule):
             if not place.hex or side == state[ENTERED].get(place, self.holder(state, place)):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
+            if in_passing:
+                state[CROSSED] |= {place}
             if place == passage.end or (in_passing and passage.enters({place})):
                 state[ENTERED] = {**state[ENTERED], place: side}
 
@@ -213,10 +218,8 @@ class Control(WarRule):
         standing = {unit.place: state.position.side(unit) for unit in units if unit.place and unit.place.hex}
         for place, side in {**state[ENTERED], **standing}.items():
             if not self.theatre.is_built_up(place):
-                if place not in standing and self.holder(state, place) != side:
-                    state[PASSED_THROUGH] |= {place}
                 self.take(state, side, place)
-        state[PASSED_THROUGH] -= set(standing)
+        state[PASSED_THROUGH] = (state[PASSED_THROUGH] | state[CROSSED]).difference(standing)
         state[ENTERED] = {}
         for area in sorted(self.theatre.where("area !sea")):
             alone = self.stack(state, area, ALLIED) and not self.stack(state, area, NON_ALLIED)

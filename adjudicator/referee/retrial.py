@@ -1,0 +1,49 @@
+"""A fault that shows long after the die that it rests on.
+
+By then the search has left the other readings of that die far behind. So it searches again, and this time meets the
+fault at the die itself, where they are at hand.
+"""
+
+from collections.abc import Hashable, Iterator
+
+from adjudicator.engine import slips
+from adjudicator.referee.queue import NEAR
+from adjudicator.referee.reader import Reader
+from adjudicator.referee.reading import Branches, Reading
+from adjudicator.referee.search import Outcome, cheapest
+from adjudicator.referee.trail import Entry, Since
+
+
+def best_reading(reader: Reader) -> Outcome:
+    end = len(reader.timeline.events)
+    first = cheapest(reader.starts(), reader.branches, end)
+    suspects = {_as_read(entry) for entry in _suspect_rolls(list(first.reading.trail.back()))}
+    if not suspects:
+        return first
+
+    def forewarned(reading: Reading) -> Branches:
+        is_suspect = _is_loose_roll(reading.trail) and _as_read(reading.trail) in suspects
+        return reader.branches(reading.paying(slips.FAULT * is_suspect))
+
+    second = cheapest(reader.starts(), forewarned, end)
+    return second if second.reading.cost < first.reading.cost else first
+
+
+def _suspect_rolls(trail: list[Entry]) -> Iterator[Entry]:
+    causes = set()
+    for entry in trail:
+        for at, fault in (each for each in entry.findings if each[1].is_fault):
+            arose = fault.subject.event if isinstance(fault.subject, Since) else at
+            causes.update([arose] if entry.deed.at - arose > NEAR else [])
+    return (entry for entry in trail if entry.deed.at in causes and _is_loose_roll(entry))
+
+
+def _is_loose_roll(entry: Entry) -> bool:
+    """Whether it is a plain die, which may have been for something else."""
+    sign = entry.deed.sign
+    return bool(sign and sign.dice and not sign.option)
+
+
+def _as_read(roll: Entry) -> Hashable:
+    action = roll.deed.action
+    return roll.deed.at, action and (action.verb, action.place)
