@@ -18,6 +18,7 @@ from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.losses import Standing
+from adjudicator.rules.travel import JOURNEYS
 
 OTHER_WAY = 3
 """Added to a check's purpose in its `amount`, when a step loss is taken to come on the other side of the roll."""
@@ -110,6 +111,9 @@ class EfficiencyCheck(Verb, WarRule):
         battle, is_crossing = self._battle(state, action.piece), (action.amount or 0) % OTHER_WAY == CROSS
         if not action.option and is_crossing and battle and action.piece not in cell_of(battle).gauntlet:
             yield silent("It has crossed no zone yet, so the die is not awaited.", unlikely=slips.COMMON)
+        if not action.option and state[JOURNEYS]:
+            # Once units are moving, it is likelier to be for a bridge, or for nothing.
+            yield silent(unlikely=slips.SELDOM)
         if (action.amount or 0) >= OTHER_WAY:
             yield silent(unlikely=slips.UNUSUAL)
 
