@@ -53,7 +53,8 @@ class Attackers(Attack, WarRule):
 
     def perform(self, state: State, action: Action) -> None:
         """An attack that was inferred for its roll, and is declared straight afterwards, is no new one."""
-        last = state[BATTLES][-1] if state[BATTLES] and state[FIGHTS] and state[FIGHTS][-1].guessed else None
+        battles, fights = state[BATTLES], state[FIGHTS]
+        last = battles[-1] if battles and fights and fights[-1].guessed else None
         is_fresh = last and all(party.now == party.units for party in last.parties)
         if action.guessed or not (last and is_fresh and last.target == action.place and last.target.hex):
             super().perform(state, action)
