@@ -188,7 +188,8 @@ class AttackClues(GuessClues):
         count = min(self.hints.headcount or 0, len(self.possible[guess.place]))
         if count and not unnamed <= count <= len(guess.pieces):
             return fit.less_likely(slips.LEFT_OUT, f"the chat speaks of {count} units")
-        is_vague = unnamed and not count
+        rest = (self.state[id_] for id_ in guess.pieces if id_ not in self.named[guess.place])
+        is_vague = not (count or all(self._is_of_kind_spoken(unit, guess.place) for unit in rest))
         if idle := [
             unit for unit in self._idle(guess) if is_vague or self._is_of_kind_spoken(unit, guess.place)
         ]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine import slips
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, ids
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
@@ -46,9 +46,20 @@ def add_second_opinions(reader: Reader, trail: list[Entry]) -> None:
         each for each in _faults(list(plain.trail.back())[::-1]) if (each[0], each[1].code) not in ruled
     ]
     for entry in excusing:
-        if found := next((each for each in others if 0 <= each[0] - entry.deed.at <= SHOWS_WITHIN), None):
+        soon = (each for each in others if 0 <= each[0] - entry.deed.at <= SHOWS_WITHIN)
+        if found := next((each for each in soon if _bears_on(entry, each[1])), None):
             others.remove(found)
             _reword(entry, found[1])
+
+
+def _bears_on(entry: Entry, fault: Finding) -> bool:
+    """A slight doubt can excuse only a fault in its own attack. The second search may go astray elsewhere."""
+    return any(
+        remark.verdict is not Verdict.NOTE
+        or not set(remark.places).isdisjoint(fault.places)
+        or not set(ids(remark.pieces)).isdisjoint(ids(fault.pieces))
+        for remark in entry.deed.remarks
+    )
 
 
 def _faults(trail: list[Entry]) -> Iterator[tuple[int, Finding]]:

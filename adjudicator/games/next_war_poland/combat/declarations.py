@@ -12,7 +12,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
 from adjudicator.games.next_war_poland.combat.support import PLEDGED, Aid, Support
-from adjudicator.games.next_war_poland.movement.helicopters import AWAY
+from adjudicator.games.next_war_poland.movement.helicopters import AWAY, is_base
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
@@ -322,7 +322,9 @@ class FlyIn(Verb, WarRule):
         assert piece.place
         away = dict(state[AWAY])
         base, _ = away.pop(piece.id, (piece.place, None))
-        state[AWAY] = away if action.place == base else {**away, piece.id: (base, state.moment)}
+        is_overrun = base.hex and self.stack(state, base, enemy_of(state.position.side(piece)))
+        has_fled = is_overrun and action.place and is_base(self.theatre, action.place)
+        state[AWAY] = away if action.place == base or has_fled else {**away, piece.id: (base, state.moment)}
         state.handle(action)
 
     def after(self, state: State, action: Action) -> None:

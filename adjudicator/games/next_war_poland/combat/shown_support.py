@@ -16,7 +16,7 @@ from adjudicator.games.next_war_poland.combat.heard import hear
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
-from adjudicator.games.next_war_poland.combat.support import MOST_AIR_POINTS, Aid
+from adjudicator.games.next_war_poland.combat.support import FIRED_AT, MOST_AIR_POINTS, Aid
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.rules.attacks import COMBAT_ROLL
@@ -53,7 +53,7 @@ class UnseenSupport(Verb, WarRule):
 
 
 class FiredAt(UnseenSupport):
-    id = "fired-at-support"
+    id = FIRED_AT
     unseen = Leeway(
         "combat.assumed",
         "From the air defense fire, I take it that the players meant to {}.",
@@ -85,8 +85,8 @@ class FiredAt(UnseenSupport):
                 shown = [aid for aid in able if aid.kind == "helicopter" and flier(aid) == roll.piece]
             elif roll.option:
                 side = enemy_of(roll.option.removesuffix("-flak"))
-                said = [aid for aid in heard.aid if aid.air_points and aid.side == side]
-                shown = said or self._any_air(state, fight, side)
+                said = [aid for aid in (*heard.aid, *heard.barred) if aid.air_points and aid.side == side]
+                shown = said[:1] or self._any_air(state, fight, side)
             else:
                 # Only the chat can tell what a plain die is fired at.
                 shown = [aid for aid in heard.aid if aid.kind in ("air", "helicopter")]

@@ -28,6 +28,8 @@ KINDS = ("artillery", "hq", "helicopter", "naval", "aircraft")
 MOST_AIR_POINTS = {True: 4, False: 2}
 MOST_OF_A_KIND = {True: 2, False: 1}
 """By whether the side attacks."""
+FIRED_AT = "fired-at-support"
+"""The verb that stands in for a declaration, where only air defense fire shows the support."""
 ONCE_A_SEGMENT = ("helicopter", "hq")
 MISSIONS = {"clear": 2, "overcast": 1, "storm": 0}
 RULES = {
@@ -204,7 +206,7 @@ class Support(WarRule):
             )
             if finding := next(found, None):
                 pieces = (aid.piece,) if aid.piece else ()
-                cause = Cause((aid.verb,), ids(pieces)) if aid.verb else None
+                cause = Cause((aid.verb, FIRED_AT), ids(pieces)) if aid.verb else None
                 yield (
                     aid,
                     replace(finding, rule=RULES[aid.kind], pieces=pieces, places=(target,), cause=cause),

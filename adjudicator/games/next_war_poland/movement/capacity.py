@@ -135,6 +135,8 @@ class Capacity(WarRule):
         }
         if roomy := [mode for mode, total in totals.items() if total <= self.limit(state, mode, side)]:
             message = f"{words}, by {listed((WORDS[mode] for mode in roomy), 'or')}."
+            if roomy == [AIRMOBILE] and not trip.weights[AIRMOBILE]:
+                message = f"{words}, by helicopters of its own, which need no Airmobile Points."
             if roomy == [PARADROP] and not declared:
                 return unchecked(
                     "transport.unknown", f"{message} I saw no paradrop roll.", rule=RULES[PARADROP]

@@ -193,7 +193,8 @@ class Clearing(HasOdds, WarRule):
         side, held = state.position.side(lead), self._circumstances(state, lead, place)
         rating, short = self.book[Efficiency].of(state, lead, clearing=True), held["short"]
         modifiers = [
-            (rating.value - number, f"efficiency {rating.words}"),
+            (rating.value, f"efficiency {rating.words}"),
+            (-number, "the marker"),
             *((each.add * held[each.id], each.name) for each in MODIFIERS),
         ]
         total = roll + sum(by for by, _ in modifiers)
