@@ -1,5 +1,6 @@
 """How well each guess at an unseen action fits what the chat names and which pieces are handled."""
 
+import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
@@ -188,17 +189,24 @@ class AttackClues(GuessClues):
         count = min(self.hints.headcount or 0, len(self.possible[guess.place]))
         if count and not unnamed <= count <= len(guess.pieces):
             return fit.less_likely(slips.LEFT_OUT, f"the chat speaks of {count} units")
-        rest = (self.state[id_] for id_ in guess.pieces if id_ not in self.named[guess.place])
-        is_vague = not (count or all(self._is_of_kind_spoken(unit, guess.place) for unit in rest))
+        rest = [self.state[id_] for id_ in guess.pieces if id_ not in self.named[guess.place]]
+        is_vague = not (count or all(self._is_singled_out(unit, guess) for unit in rest))
         if idle := [
             unit for unit in self._idle(guess) if is_vague or self._is_of_kind_spoken(unit, guess.place)
         ]:
             return Fit(fit.price, (f"nothing shows that {names(idle)} stayed out of it",), is_slight=True)
         return fit
 
+    def _is_singled_out(self, unit: Piece, guess: Action) -> bool:
+        """By a part of its name that no idle unit or defender shares, as in `the 101st and the Polish tanks`."""
+        others = (*self._idle(guess), *self.state.position.units_at(guess.place))
+        own, *shared = (set(re.findall(r"\w\w+", each.counter.name)) for each in (unit, *others))
+        return any(self.hints.has_just(f"{word}(?:st|nd|rd|th)?") for word in own.difference(*shared))
+
     def _is_of_kind_spoken(self, unit: Piece, target: Place | None) -> bool:
-        """As in `both tank brigades`, unless that may be said of the defenders."""
-        is_shared = any(each.face.symbol == unit.face.symbol for each in self.state.position.units_at(target))
+        """As in `both tank brigades`, unless that may be said of the defenders, or of `the 12th and 13th tanks`."""
+        others = (*self.state.position.units_at(target), *(self.state[id_] for id_ in self.named[target]))
+        is_shared = any(each.face.symbol == unit.face.symbol for each in others)
         return not is_shared and self.hints.has_just(english.KINDS.get(unit.face.symbol, ""))
 
     def _idle(self, guess: Action) -> list[Piece]:
