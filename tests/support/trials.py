@@ -1,6 +1,6 @@
 """Referees many random games: honest and untidy ones, and ones with a fault planted.
 
-PYTHONPATH=tests python -m support.trials GAME GAMES [FIRST_SEED [SCENARIO [TURNS]]]
+PYTHONPATH=tests python -m support.trials GAME GAMES [FIRST_SEED [SCENARIO [TURNS]]] [--honest]
 """
 
 import random
@@ -77,7 +77,7 @@ def accusations(referee):
     ]
 
 
-def main(name, games, first="0", scenario="", turns=""):
+def main(name, games, first="0", scenario="", turns="", plants=True):
     state, verdicts, counts, clock = opening(name, scenario), Counter(), Counter(), Counter()
     for seed in range(int(first), int(first) + int(games)):
         began = time.process_time()
@@ -90,7 +90,7 @@ def main(name, games, first="0", scenario="", turns=""):
         if found := accusations(referee):
             counts["accused"] += 1
             print("accused: seed", seed, found[0][:300], flush=True)
-        if planted := game_with_a_fault(state, seed):
+        if planted := plants and game_with_a_fault(state, seed):
             codes = [ruling.code for ruling in Referee(planted[0]).rulings if ruling.verdict == "illegal"]
             counts["faults planted"] += 1
             counts["found"] += bool(codes)
@@ -102,6 +102,7 @@ def main(name, games, first="0", scenario="", turns=""):
 
 
 if __name__ == "__main__":
-    if not 3 <= len(sys.argv) <= 6:
+    words = [word for word in sys.argv[1:] if word != "--honest"]
+    if not 2 <= len(words) <= 5:
         sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main(*words, plants="--honest" not in sys.argv)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, Owed, illegal, names, note, silent
+from adjudicator.engine.findings import Absence, Cause, Finding, Owed, illegal, names, note, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
@@ -14,6 +14,7 @@ from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, Battles, no_chance
 from adjudicator.rules.losses import Outcome, Standing
@@ -29,6 +30,11 @@ def price_of(reworked: Battle) -> float:
     cell = cell_of(reworked)
     # A result that counts support which was wrongly declared is likelier than one that is simply wrong.
     return -slips.COMMON if cell.doubts < 0 else slips.UNSEEN + slips.BELIED * min(cell.doubts, 2)
+
+
+def _is_ending(state: State) -> bool:
+    """Only the last Victory Phase is to come, and players do not press on past that."""
+    return state.moment.turn == state.book.last_turn and "reinforcement" in state.phase.does
 
 
 class Aftermath(Battles, WarRule):
@@ -137,7 +143,8 @@ class Aftermath(Battles, WarRule):
     def as_played(self, state: State, battle: Battle) -> int | None:
         """The reworking by which the side that seems to owe something does not."""
         owing = self.owing_sides(state, battle)
-        may_wait = {battle.attackers.side} if battle.defenders.side in owing else set()
+        has_time = not (state.is_for("movement", battle.attackers.side) or _is_ending(state))
+        may_wait = {battle.attackers.side} if battle.defenders.side in owing and has_time else set()
         found = (
             (self.owing_sides(state, other), cell_of(other).doubts, index)
             for index, other in self.reworkings(state, battle)
@@ -169,7 +176,8 @@ class Aftermath(Battles, WarRule):
 
     def _rework_overdue(self, state: State, reworking: Callable[[State, Battle], int | None]) -> None:
         for battle in state[BATTLES]:
-            if self.is_overdue(state, battle) and (index := reworking(state, battle)) is not None:
+            is_due = self.is_overdue(state, battle) or self._ends_unpaid(state, battle)
+            if is_due and (index := reworking(state, battle)) is not None:
                 at = state[BATTLES].index(battle)
                 self.rework(state, battle, index)
                 if self.wrong_in(state, state[BATTLES][at]):
@@ -201,7 +209,28 @@ class Aftermath(Battles, WarRule):
                 for each in super().unfinished(settled)
                 if all(each.places[0] != w.places[0] for w in wrong)
             )
-            yield from (*wrong, *(self._if_fought(settled, each) for each in undone))
+            yield from wrong
+            yield from (self._if_fought(settled, each) for each in (*undone, *self._never_paid(settled)))
+
+    def _ends_unpaid(self, state: State, battle: Battle) -> bool:
+        """Whether the game ends on an earlier attack's losses, which no move of the attacker's has made overdue."""
+        is_earlier = _is_ending(state) and battle.moment.phase != "second-combat"
+        return is_earlier and self.owes(state, battle, battle.attackers)
+
+    def _never_paid(self, state: State) -> Iterator[Finding]:
+        for battle in (each for each in state[BATTLES] if self._ends_unpaid(state, each)):
+            side, owed = battle.attackers.side, self.outcome(state, battle, battle.attackers)
+            roll = Cause((COMBAT_ROLL,), place=battle.target, moment=battle.moment)
+            yield illegal(
+                "result.not-carried-out",
+                f"After {battle.called(self.at)}, the {self.named(side)} player had to {owed.words}, "
+                "and the game has ended without it.",
+                pieces=owed.units,
+                places=(battle.target,),
+                reconstructed=battle.reconstructed,
+                cause=roll,
+                absence=Absence(side, roll, None),
+            )
 
     def end_phase(self, state: State) -> None:
         self._rework_overdue(state, self.as_played)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, silent
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.attrition import step_loss, steps_lost
@@ -18,6 +19,9 @@ from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.losses import Standing
 from adjudicator.rules.results import Loss, ResultVerb, Retreat
+
+ADVANCE_FOLLOWS = 6
+"""A retreat, within so many signs."""
 
 
 class WarResult(ResultVerb, WarRule):
@@ -143,6 +147,14 @@ class Withdrawal(WarResult, Retreat):
             ):
                 for unit in defense.must_retreat:
                     yield from self._ways(state, battle, party, state[unit.id])
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        """At one table, nobody moves on from a retreat just before the attacker advances."""
+        dragged = {(sign.piece, sign.place) for sign in hints.next_signs[:ADVANCE_FOLLOWS]}
+        advances = ((id_, each.target) for each in state[BATTLES] for id_ in each.attackers.units)
+        return (
+            super().guesses_from(state, hints) if hints.sign.by or dragged.isdisjoint(advances) else iter(())
+        )
 
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
         defense = self.book[Aftermath].defense(state, battle)

@@ -248,6 +248,7 @@ class Combat(CombatRoll, WarRule):
             state.say(replace(refusal, verdict=Verdict.NOTE, code="combat.assumed"))
         if message := workings.doubt_about(roll):
             state.say(unchecked("combat.unknown", message, pieces=units, places=account.places))
-        is_guess = state[PLANS][target].guessed and heard.is_silent
+        # While a declared attack waits for its roll, the die is for some attack.
+        is_guess = all(plan.guessed for plan in state[PLANS].values()) and heard.is_silent
         cell = replace(cell, is_guess=is_guess, others=cache(partial(workings.every_cell, roll)))
         battles.open(state, target, cell.code, cell, attackers, defenders, account.reconstructed, faulted)
