@@ -71,6 +71,10 @@ class Duty(NamedTuple):
     retreat: int = 0
     disrupt: bool = False
 
+    @property
+    def wipes_out(self) -> bool:
+        return self.loss == "eliminate" and self.amount is None
+
 
 @cache
 def duties(effects: str) -> tuple[Duty, ...]:

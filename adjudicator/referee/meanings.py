@@ -162,8 +162,8 @@ class Meanings:
             found.append(
                 nudged(self.timeline, task.origin, tried, behind or self._takes_something(state, best), best)
             )
-            if not (behind or task.rephased):
-                rethought = partial(self.revisions.changes_of_mind, task.origin, tried)
+            if not task.rephased:
+                rethought = partial(self.revisions.changes_of_mind, task.origin, tried, behind)
                 found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         if task.waited or task.rephased or task.guesses:
             return chain(*found)

@@ -78,15 +78,18 @@ class Revisions:
     def __init__(self, trails: Trails) -> None:
         self.trails, self.timeline = trails, trails.timeline
 
-    def changes_of_mind(self, reading: Reading, tried: Finding | None) -> Iterator[Reading]:
-        """Take back what was last done with the piece in hand, and read afresh how it now lies."""
+    def changes_of_mind(self, reading: Reading, tried: Finding | None, binding: bool) -> Iterator[Reading]:
+        """Take back what was last done with the piece in hand, and read afresh how it now lies.
+
+        What is `binding` can be taken back only by putting the piece as it was.
+        """
         index, sign = reading.at, self.timeline.events[reading.at].sign
         shown = self.timeline.piece_at(sign.piece, index) if sign else None
         if shown is None:
             return
         passed: list[Entry] = []
         tries, lasts = 0, "next"
-        binding = rolled_for = rolled_here = has_moved_on = False
+        rolled_for = rolled_here = has_moved_on = False
         for entry, before in reading.trail.revisable():
             action, verbs = entry.deed.action, reading.state.book.verbs
             passed.insert(0, entry)

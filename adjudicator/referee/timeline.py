@@ -1,7 +1,8 @@
 """A game's logs as one run of events, each with what the table then showed."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
@@ -22,6 +23,8 @@ TALK_LASTS = 40
 """In events."""
 RESULT_WAITS, REPLY_BEGINS = 80, 12
 """A result that is left to its owner shows within so many events, and so many of his log."""
+LOSS_FOLLOWS = 12
+"""Its roll, within so many events."""
 NEXT_ROLL = 3
 """A roll that comes within so many events of another follows it at once."""
 
@@ -301,7 +304,7 @@ class Logs:
             for event in list(_catching_up(line.table, play.opening)):
                 line.add(event, log, 0, sitting)
         line.table.correcting = play.opening.correcting
-        reading = self.switch.read(list(_tidied(play, line.table)), line.table)
+        reading = self.switch.read(list(_tidied(play, line)), line.table)
         self.perhaps_agreed.update((log, step) for step in reading.doubtful)
         for index, (step, event) in enumerate(reading.events):
             line.add(event, log, step, sitting, reading.findings.get(index))
@@ -329,15 +332,18 @@ def _catching_up(end: Position, opening: Position) -> Iterator[ev.Event]:
             yield from ev.changes(before, after)
 
 
-def _tidied(play: Play, position: Position) -> Iterator[tuple[int, ev.Event]]:
+def _tidied(play: Play, line: Timeline) -> Iterator[tuple[int, ev.Event]]:
     """Without presses that are stepped back at once, and pieces that only pass through the margin."""
     events: Numbered = [(step.number, event) for step in play.steps for event in step.events]
+    position, lately = line.table, deque((seen.event for seen in line.events[-LOSS_FOLLOWS:]), LOSS_FOLLOWS)
     for index, (step, event) in enumerate(events):
+        lately.append(event)
         if isinstance(event, ev.Phased) and _overshoots(event, events[index + 1 : index + 40], position):
             continue
         if not (
             isinstance(event, ev.Moved)
             and event.to is None
+            and not _may_be_lost(event.piece, lately, position)
             and _is_picked_up(event.piece, events, index, position)
         ):
             yield step, event
@@ -361,6 +367,12 @@ def _is_idle(event: ev.Event, position: Position) -> bool:
     if isinstance(event, ev.Moved):
         return event.piece not in position or position[event.piece].counter.kind == "marker"
     return isinstance(event, ev.Said)
+
+
+def _may_be_lost(piece: str, lately: Iterable[ev.Event], position: Position) -> bool:
+    """With the button forgotten, its very next drag may then be to rebuild it."""
+    is_unit = piece in position and position[piece].is_unit
+    return is_unit and any(isinstance(event, ev.Rolled) for event in lately)
 
 
 def _is_picked_up(piece: str, events: Numbered, index: int, position: Position) -> bool:

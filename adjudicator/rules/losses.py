@@ -162,7 +162,7 @@ def _losses(duty: Duty, fates: Sequence[Fate], enemy_strength: Number) -> Outcom
         if over := [fate for fate in fates if fate.paid(duty)[0] > 1]:
             return _of(Standing.WRONG, "{} lost two steps, and the result calls for one", over)
         return _owed("reduce {}", [fate for fate in alive if not fate.paid(duty)[1]])
-    if duty.loss == "eliminate" and duty.amount is None:
+    if duty.wipes_out:
         return _owed("eliminate {}", alive)
     if not duty.loss:
         if worse := next((fate for fate in hurt if fate.paid(duty)[0] < fate.lost), None):

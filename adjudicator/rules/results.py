@@ -180,7 +180,8 @@ class Retreat(ResultVerb):
             self.battles.concerning(state, action.piece) if action.verb == Movement.id else ()
         ):
             unit, found = state[action.piece], self.battles.outcome(state, battle, party)
-            stayed = party.retreat and not party.has_moved(unit.id) and party.units[unit.id] in found.units
+            must_go = party.retreat or all(duty.wipes_out for duty in duties(party.effects))
+            stayed = must_go and not party.has_moved(unit.id) and party.units[unit.id] in found.units
             if stayed and self.battles.owes(state, battle, party):
                 called = battle.called(state.world.title)
                 message = f"After {called}, {unit.name} moved off when its player had to {found.words}."
