@@ -7,7 +7,7 @@ from typing import NamedTuple
 from adjudicator.engine.speech import Mood, Remark, Vocabulary
 
 MODELS = {
-    "mi-24": r"mi ?24s?|hinds?",
+    "mi-24": r"mi ?24s?|hinds?|crocodiles?",
     "mi-28": r"mi ?28s?|havocs?",
     "ka-52": r"ka ?52s?|alligators?|hokums?",
     "ah-64": r"ah ?64s?|apaches?|longbows?",
@@ -23,6 +23,8 @@ WHOLE_STACK = (
     r"(?:every(?:thing|one|body)|(?:whole|entire) stack|all (?:the )?units)(?!.* (?:but|except|else)\b)"
 )
 HELPING = r"support\w*|fir(?:es|ing)|overhead|help(?:s|ing)|chips? in"
+ADDING = r"too|also|as well|plus|add\w*|with|sends?|shoots?|shifts?|points?|pts?|^and|in$"
+"""In a sentence that names nothing known, it may add support that goes by some other word."""
 STANDING_ORDER = r"each|every|any|all|always|whenever|wherever|both attacks"
 TELLING = (
     r"^(?!.*\b(?:should|would|could|wish|if|next))"
@@ -44,11 +46,12 @@ VOCABULARY = Vocabulary(
         **MODELS,
         "helicopter": r"(?:helicopter|hel[io]|chopper|copter|gunship|whirlybird|rotor)s?|aviation",
         "artillery": r"art(?:y|illery)|guns?|rockets?|howitzers?|mlrs|batter(?:y|ies)|tubes"
-        r"|cannons?|barrage|shell(?:s|ing)|bombardment|smerch\w*|uragans?|grads?|mstas?|himars|katyushas?",
+        r"|cannons?|barrage|shell(?:s|ing)|bombardment|smerch\w*|uragans?|grads?|mstas?|himars|katyushas?"
+        r"|gunners|launchers?|salvo\w*|spgs?|mrls?|bm ?\d\ds?|2s\d+s?|fire missions?",
         "hq": r"hqs?|headquarters",
         "air": rf"(?!air (?:def|super|supr|transport|assault|cover|lift|cav|field|base))(?:{AIR_POINTS})"
         r"|planes?|jets?|aircraft|airpower|airstrikes?|fighters|bombers|sorties?|flyboys"
-        r"|frogfoots?|frogfeet|fullbacks?|warthogs?|su ?(?:25|34)s?|f ?(?:16|35)s?",
+        r"|frogfoots?|frogfeet|fullbacks?|warthogs?|su ?(?:25|34)s?|f ?(?:16|35)s?|sukhois?|migs?|fast movers",
         ANY: rf"{HELPING}"
         r"|same (?:again|as)|as before|ditto|the works|kitchen sink|all i (?:have|ve got)|the usual",
         LEAD: r"(?:leads?|leading|led)(?! (?:the |my )?(?:way|advance|pursuit|retreat)| to\b)",
@@ -63,6 +66,8 @@ VOCABULARY = Vocabulary(
         (r"\bevery(?:thing|one|body) (?:next to|adjacent to|around)\b", "all attack"),
         (r"\b(with|plus|using|throw\w*(?: in)?) everything\b(?! (?:in|from) \w)", r"\1 the works"),
         (r"\beverything i(?: have|ve got| can)\b", "the works"),
+        (r"\b(?:dont|not) forget\w*", "with"),
+        (r"\b([1-6]) ?(?:aps?|a/p)\b", r"\1 air"),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, illegal, places_of
@@ -15,6 +15,7 @@ from adjudicator.games.next_war_poland.air.flights import flier
 from adjudicator.games.next_war_poland.air.missions import MISSIONS
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
+    ADDING,
     ANY,
     LEAD,
     MODELS,
@@ -137,6 +138,11 @@ class _Listener:
         is_waiting = line.waiting == target and not any(remark.speaks_of_attack for remark in line.remarks)
         # With no attack declared, the last words before a roll are about the one that it is for.
         is_next = is_latest and not (places or line.waiting)
+        unknown = (r for r in line.remarks if not (r.mentions or r.speaks_of_attack) and r.has(ADDING))
+        if is_waiting and not line.is_old and any(unknown):
+            heard.hinted.update(
+                product([line.side] if line.side else self.state.game.sides, UNDECLARED_KINDS)
+            )
         for mention in line.mentions:
             about = {target} if is_aimed else mention.about(self.held)
             if about and target not in about:
