@@ -11,7 +11,7 @@ from adjudicator.engine.rules import Leeway
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER, may_act, to_act
-from adjudicator.games.red_dragon_falling.announcements import heard
+from adjudicator.games.red_dragon_falling.announcements import heard, said_by
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, rules_with
 from adjudicator.games.red_dragon_falling.ledger import account
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
@@ -124,12 +124,22 @@ class Pass(DragonVerb):
             words = state[PASS_WORDS].get(side)
             if words or is_idle:
                 yield heard(hints, side, bool(words and (words.price <= PROBABLY or not is_idle)))
+            elif side == to_act(state) and self._are_words_belied(state, enemy(side), hints):
+                yield heard(hints, side, is_spoken=True)
+
+    def _are_words_belied(self, state: State, side: str, hints: Hints) -> bool:
+        """Whether a side has just said that it is done, and plays on. At one table, the words may be the other's."""
+        words = state[PASS_WORDS].get(side)
+        is_fresh = words and not words.is_answered and said_by(state, side)
+        return bool(words and is_fresh and words.price <= PROBABLY and hints.sign.by == side)
 
     def guesses_from(self, state: State, hints: Hints) -> list[Action]:
         return [self._pass(hints.side)]
 
     def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
-        if hints.spoken:
+        if hints.spoken and hints.side not in state[PASS_WORDS]:
+            yield silent("the words stand in the other player's log", unlikely=slips.RARE)
+        elif hints.spoken:
             yield silent(
                 "the words may mean no pass", unlikely=state[PASS_WORDS][hints.side].price - PROBABLY
             )
