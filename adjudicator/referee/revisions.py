@@ -166,7 +166,9 @@ class Revisions:
                 return
             if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
                 return
-            if sign.form in (Form.DRAG, Form.FLIP) and handles(entry, sign.piece):
+            if sign.form in (Form.DRAG, Form.FLIP) and (
+                handles(entry, sign.piece) or entry.deed.corrects == sign.piece
+            ):
                 return
             passed.insert(0, entry)
             state = before.state

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine import slips
-from adjudicator.engine.actions import Action
+from adjudicator.engine.actions import BY_BUTTON, Action
 from adjudicator.engine.findings import Finding, illegal, note, places_of, unchecked
 from adjudicator.engine.pieces import is_on_map
 from adjudicator.engine.state import Fact, State
@@ -51,6 +51,8 @@ class Failure(NamedTuple):
 
 ORDER = Fact[Order](Order())
 LAST_FAILURE = Fact[Failure | None](None)
+AT_ONE_TABLE = Fact[bool](False, "turn")
+"""Whether a side has begun an action by a button in what passes for the other's log."""
 
 
 def to_act(state: State) -> str:
@@ -183,6 +185,9 @@ class Act(DragonVerb):
 
     def perform(self, state: State, action: Action) -> None:
         if side := self.actor(state, action):
+            state[AT_ONE_TABLE] |= (
+                action.by == enemy(side) and action.form in BY_BUTTON and bool(action.option)
+            )
             begin_action(state, side, self.called(state, action), self.cost(state, action))
         self.carry_out(state, action, side)
 

@@ -11,6 +11,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.speech import YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.red_dragon_falling.alternation import AT_ONE_TABLE
 from adjudicator.games.red_dragon_falling.attacks import LAST_TARGET
 from adjudicator.games.red_dragon_falling.forces import air, held_by, holder, is_in_play, side_of, units_at
 from adjudicator.games.red_dragon_falling.hooks import DragonVerb
@@ -43,8 +44,8 @@ NO_AIR = Fact[Mapping[str, int]]({})
 """The last turn for which a side has said that it flies nothing in defense."""
 
 
-def in_others_log(action: Action, side: str) -> Iterator[Finding]:
-    if action.by == enemy(side):
+def in_others_log(state: State, action: Action, side: str) -> Iterator[Finding]:
+    if action.by == enemy(side) and not state[AT_ONE_TABLE]:
         yield silent("It is done in the other player's log.", unlikely=slips.IN_OTHERS_LOG)
 
 

@@ -98,7 +98,7 @@ class AttackRoll(AttackStep):
         if battle := self._battle(state, action):
             yield from battle.objections(state)
             if attack.is_unsupported and battle.results == {"DE"}:
-                yield silent("Nothing is seen to be lost there.", unlikely=slips.SELDOM)
+                yield silent("Nothing is seen to be lost there.", unlikely=slips.FAR_FETCHED)
 
     def _before_garrison(self, state: State, target: Place, attack: Attack) -> Finding:
         """The rulebook has the garrison's die first, so the other order must be said, or is open to doubt."""

@@ -78,7 +78,7 @@ class MoveRoll(Act):
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
         if not action.amount or is_plain(action):
-            yield from in_others_log(action, side_of(state, unit))
+            yield from in_others_log(state, action, side_of(state, unit))
         if not action.amount and (last := open_move(state)) and unit.id in last.ends and not last.dice:
             yield silent("It is likelier the roll for the drag just made.", unlikely=slips.COMMON)
         if action.amount == AGAIN:
@@ -142,7 +142,7 @@ class IdleRoll(Act):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         side = self.actor(state, action)
-        yield from in_others_log(action, side)
+        yield from in_others_log(state, action, side)
         message = f"I take the plain roll of {action.total} for a move by {who(side)} that went nowhere."
         price = slips.OCCASIONAL if action.dice[1:] else slips.UNUSUAL
         price += slips.VERY_RARE * has_announced(state, side)

@@ -178,17 +178,17 @@ class Movement(Act):
             price = slips.FAR_FETCHED if are_unused else slips.EVERYDAY
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
         if action.option == NEW:
-            yield from in_others_log(action, move.side)
+            yield from in_others_log(state, action, move.side)
             yield from rolled_again(
                 state, action.amount or 0, routes.cost(judgement.legs) if judgement else 0
             )
         if action.option == NEW and not move.dice:
             unused = before and not before.ends and before.start == move.start
-            goes_on = before and not before.dice and action.piece in before.ends
-            yield silent(
-                "It has no roll.",
-                unlikely=slips.UNUSUAL if unused else slips.LESS_COMMON if goes_on else slips.EVERYDAY,
-            )
+            price = slips.UNUSUAL if unused else slips.EVERYDAY
+            if before and action.piece in before.ends:
+                # It is likelier to be the same move, thought better of.
+                price = slips.COMMON if before.dice else slips.LESS_COMMON
+            yield silent("It has no roll.", unlikely=price)
         elif not move.ends:
             yield silent("It is only put back.", unlikely=slips.EVERYDAY if move.dice else slips.OCCASIONAL)
         elif move.subject[1] != state.moment.turn:

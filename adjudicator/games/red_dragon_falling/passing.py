@@ -73,7 +73,9 @@ def pass_by_tally(state: State, side: str) -> None:
 
 def may_be_tallying(state: State, side: str) -> bool:
     order = state[ORDER]
-    under_way = state.moment.phase == ACTIONS and bool(order.started or order.unseen)
+    under_way = state.moment.phase == ACTIONS and bool(
+        order.started or order.unseen or side in state[PASS_WORDS]
+    )
     return under_way and side not in order.passed and not account(state, side).due
 
 
