@@ -19,6 +19,9 @@ MODELS = {
 ANY, LEAD = "any", "lead"
 AIR_POINTS = r"air(?: points?| pts?)?|cas|aps?"
 FLAK_COMES = r"(?<!no )(?<!without )(?:flak|adf|air def\w+)"
+FLAK_FIRST = rf"{FLAK_COMES}(?: rolls?)?,? (?:first|then)|first (?:\w+ ){{0,2}}{FLAK_COMES}"
+PART_OF_AREA = r"stack\w*|only|alone|just|separate\w*|own|apart|split\w*"
+"""Words by which only some of a Land Area's units may be meant to defend."""
 WHOLE_STACK = (
     r"(?:every(?:thing|one|body)|(?:whole|entire) stack|all (?:the )?units)(?!.* (?:but|except|else)\b)"
 )
@@ -68,6 +71,7 @@ VOCABULARY = Vocabulary(
         (r"\beverything i(?: have|ve got| can)\b", "the works"),
         (r"\b(?:dont|not) forget\w*", "with"),
         (r"\b([1-6]) ?(?:aps?|a/p)\b", r"\1 air"),
+        (r"(\d(?:st|nd|rd|th))s\b", r"\1"),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),

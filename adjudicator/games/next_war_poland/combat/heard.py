@@ -19,6 +19,7 @@ from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
     LEAD,
     MODELS,
+    PART_OF_AREA,
     PEOPLES,
     STANDING_ORDER,
     TELLING,
@@ -84,6 +85,8 @@ class Heard:
     """Those of them that are named in so many words, and not thought better of."""
     whole_stacks: set[Place] = field(default_factory=set)
     """The hexes from which everything is said to attack."""
+    picks_defenders: bool = False
+    """Whether it may leave some of a Land Area's units out of the defense."""
     figures: Figures = field(default_factory=Figures)
     """Those that were called out as the last thing before the roll, and the result that was called after it."""
     is_silent: bool = True
@@ -95,8 +98,8 @@ def hear(state: State, fight: Engagement, afterwards: Sequence[Remark] = ()) -> 
     listener, lines = _Listener(state, fight), state[LINES]
     for index, line in enumerate(lines):
         listener.before(line, lines[index + 1 :])
-    listener.count_support()
     listener.after(afterwards)
+    listener.count_support()
     heard = listener.heard
     limited = (key for key in (*listener.firm, *listener.denied) if key not in heard.loose)
     heard.most = {key: heard.most.get(key, 0) for key in limited}
@@ -128,6 +131,8 @@ class _Listener:
         heard.is_silent &= line.is_old and target not in places
         sweeping = (r for r in line.remarks if r.has(WHOLE_STACK) and not (r.is_tentative or line.is_old))
         heard.whole_stacks.update(*(remark.places for remark in sweeping))
+        if not line.is_old or target in places:
+            heard.picks_defenders |= any(map(self._picks_defenders, line.remarks))
         is_amended = any(remark.amends for each in (line, *later) for remark in each.remarks)
         is_latest = not (later or line.is_old)
         if line.is_last and not later and places <= {target}:
@@ -160,6 +165,12 @@ class _Listener:
                 self._stale(mention, model, line)
             else:
                 self._support(mention, model, line, is_placed, is_latest, is_amended)
+
+    def _picks_defenders(self, remark: Remark) -> bool:
+        def is_meant(unit: Piece) -> bool:
+            return unit.counter.id in remark.named or _is_of_nation(unit, remark.text)
+
+        return not self.target.hex and (remark.has(PART_OF_AREA) or any(map(is_meant, self.fight.defenders)))
 
     def _stale(self, mention: Mention, model: str, line: Line) -> None:
         """Words from before the last roll or move may be the defender's orders, or be meant for every attack."""
@@ -210,6 +221,7 @@ class _Listener:
 
         heard, remarks = self.heard, list(takewhile(is_of_this, remarks))
         heard.figures = with_result_in(heard.figures, remarks)
+        heard.picks_defenders |= any(map(self._picks_defenders, remarks))
         for remark in remarks:
             line, is_told = Line((remark,), remark.by, self.target), remark.has(TELLING)
             for mention in line.mentions:
@@ -217,8 +229,11 @@ class _Listener:
                     self._lead(mention._replace(mood=Mood.PLAIN) if is_told else mention, line, is_open=False)
                 mention, model = self._exactly(mention, line)
                 if mention.kind not in ("", LEAD) and not mention.is_refused:
-                    keys = _keys(self._sides(mention, model, line), mention)
-                    (heard.loose if is_told else heard.hinted).update(keys)
+                    sides = self._sides(mention, model, line)
+                    (heard.loose if is_told else heard.hinted).update(_keys(sides, mention))
+                    if is_told and mention.kind != ANY and (mention.amount or model):
+                        word = Word(mention, model, is_plain=False, is_sure=False)
+                        self.firm.setdefault((sides[0], mention.kind), []).append(word)
 
     # What a mention names.
 
@@ -256,12 +271,24 @@ class _Listener:
         both = [self.attacker, enemy_of(self.attacker)]
         if mention.whose in both:
             sides = [mention.whose]
+        elif not mention.whose and mention.role is Role.JOINS and self._is_said_of_attackers(mention, line):
+            sides = [self.attacker]
         elif mention.whose == OF_BOTH or not line.side:
             sides = both[::-1] if mention.whose == YOURS else both
         else:
             sides = [enemy_of(line.side) if mention.whose == YOURS else line.side]
         owners = [side for side in both if any(model in p.id for p in self.support.at_hand(self.state, side))]
         return owners if model and len(owners) == 1 else sides
+
+    def _is_said_of_attackers(self, mention: Mention, line: Line) -> bool:
+        """`138th and 25th hit 4011 with 2 air` gives them the air, whoever's log it seems to be."""
+        first = next(
+            (r.mentions[0] for r in line.remarks if mention in r.mentions and r.speaks_of_attack), None
+        )
+        is_subject = first and first.by_number and first.role is Role.LEADS
+        return bool(
+            first and is_subject and any(u.counter.id in first.counters for u in self.fight.attackers)
+        )
 
     # What the firm words add up to.
 

@@ -155,7 +155,7 @@ class Withdrawals(RetreatPaths, WarRule):
         if not (clear := set.intersection(*ways)):
             return None
         if not self.runs_gauntlet(state, unit, to, battle, party):
-            return self._wrong_way(unit, unit.place, to, clear, party.side)
+            return self._wrong_way(state, unit, unit.place, to, clear, party.side)
         retreat = f"{unit.name} retreats from {self.at(unit.place)} to {self.at(to)} through an enemy zone of control"
         return illegal(
             "retreat.wrong-priority",
@@ -168,10 +168,13 @@ class Withdrawals(RetreatPaths, WarRule):
         )
 
     def _wrong_way(
-        self, unit: Piece, start: Place, to: Place, clear: set[Place], side: str
+        self, state: State, unit: Piece, start: Place, to: Place, clear: set[Place], side: str
     ) -> Finding | None:
         """Only a note, as the rules do not measure `toward`. Here it is a hex that is nearer some friendly edge."""
         edges = [self.theatre.where(edge) for edge in FRIENDLY_EDGES[side]]
+        # An edge that leads to a Land Area is friendly to the side that controls it [2.2].
+        areas = (a for a in set(self.theatre.beyond.values()) if self.book[Control].holder(state, a) == side)
+        edges += (frozenset(self.theatre.edge_of(area)) for area in areas)
 
         def gains(place: Place) -> bool:
             return any(_apart(place, edge) < _apart(start, edge) for edge in edges)

@@ -14,7 +14,7 @@ from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.missions import MISSIONS, mission_of
 from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
-from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES, Figures
+from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES, FLAK_FIRST, Figures
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.heard import Heard, hear
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
@@ -47,7 +47,7 @@ def agreeing(said: Figures, worked: Reckoning) -> int:
 
 
 class Combat(CombatRoll, WarRule):
-    cues: ClassVar[Mapping[str, str]] = {"flak": FLAK_COMES}
+    cues: ClassVar[Mapping[str, str]] = {"flak": FLAK_COMES, "flak-first": FLAK_FIRST}
 
     def prepare(self) -> None:
         super().prepare()
@@ -199,13 +199,22 @@ class Combat(CombatRoll, WarRule):
             yield silent(unlikely=slips.OCCASIONAL + slips.EVERYDAY)
         if "flak" in action.cues and not any(each.rolls for each in flights):
             flown = (*aid, *self._heard(state, action).aid)
-            if any(each.kind in ("air", "helicopter") for each in flown):
+            is_exposed = any(each.kind in ("air", "helicopter") for each in flown)
+            if is_exposed and "flak-first" in action.cues:
+                message = (
+                    f"The chat gives the {action.total} to the air defenses, but it seems to be the attack's."
+                )
+                yield unchecked("dice.passed-over", message, places=(target,), unlikely=slips.FAR_FETCHED)
+            elif is_exposed:
                 yield silent("The chat gives this die to the air defenses.", unlikely=slips.SELDOM)
         yield from self._overspent(state, aid, target)
         if any(each.out_of_turn for each in aid):
             yield silent(unlikely=slips.UNUSUAL)
         if action.amount == UNKNOWN and not self.doubt(state, action):
-            yield silent(unlikely=2 * slips.UNUSUAL)
+            # Players who declare an attack's support would also name a stack that is only a part of the area's.
+            heard = self._heard(state, action)
+            is_unsaid = heard.is_complete and not heard.picks_defenders
+            yield silent(unlikely=slips.RULED_OUT if is_unsaid else slips.RARE)
         for each, found in self.support.faults_in(state, aid, [*attackers, *defenders], target):
             yield replace(found, evident=bool(each.verb) and not state[PLANS][target].guessed)
 

@@ -120,6 +120,11 @@ class Hearing(Verb, WarRule):
         leads = (m for line in state[LINES][-1:] if line.is_last for m in line.mentions if m.kind == LEAD)
         return frozenset[str]().union(*(mention.named for mention in leads if mention.mood is Mood.PLAIN))
 
+    def just_placed(self, state: State) -> set[Place]:
+        """The places that such a line names."""
+        remarks = (remark for line in state[LINES][-1:] if line.is_last for remark in line.remarks)
+        return {place for remark in remarks if not remark.is_tentative for place in remark.places}
+
     # What is left to give.
 
     def air_left(self, state: State, side: str, surely: bool = True) -> int | None:

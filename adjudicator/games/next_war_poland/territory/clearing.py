@@ -99,13 +99,15 @@ class Clearing(HasOdds, WarRule):
             # A plain die is likeliest for the best unit that could lead, and its result shows whether it was.
             efficiency = self.book[Efficiency]
             rolls = [roll._replace(dice=seen.dice) for roll in self.offers(state) if len(seen.dice) == 1]
-            named = self.book[Hearing].just_named(state)
+            named, places = self.book[Hearing].just_named(state), self.book[Hearing].just_placed(state)
+            rolls = [roll for roll in rolls if state[roll.piece].place in places] or rolls
             rolls = [roll for roll in rolls if state[roll.piece].counter.id in named] or rolls
             yield from sorted(
                 rolls, key=lambda roll: -efficiency.of(state, state[roll.piece], clearing=True).value
             )
             unnumbered = (u for u in self.leaders(state) if u.place and self.number(state, u.place) is None)
-            if any(unnumbered) or (self.leaders(state) and not rolls):
+            is_placed = any(state[roll.piece].place in places for roll in rolls)
+            if len(seen.dice) == 1 and any(unnumbered) and not is_placed:
                 yield seen
             return
         if seen.piece and state[seen.piece].place:
