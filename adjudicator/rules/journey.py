@@ -54,7 +54,10 @@ class Journey:
 
     def can_avoid(self, mover: Mover, to: Place, places: Collection[Place]) -> bool:
         starts = tuple(start for start in self.starts if not (self.arriving and start.place in places))
-        return replace(self, starts=starts).leg(mover.avoiding(places), to) is not None
+        # A trip that ended where it began may have been a nudge, which costs nothing.
+        is_back = not self.arriving and self.way.route[:1] == self.way.route[-1:]
+        journey = replace(self, starts=starts, way=Way((), 0) if is_back else self.way)
+        return journey.leg(mover.avoiding(places), to) is not None
 
 
 def explain(
