@@ -28,6 +28,10 @@ WHOLE_STACK = (
 HELPING = r"support\w*|fir(?:es|ing)|overhead|help(?:s|ing)|chips? in"
 ADDING = r"too|also|as well|plus|add\w*|with|sends?|shoots?|shifts?|points?|pts?|^and|in$"
 """In a sentence that names nothing known, it may add support that goes by some other word."""
+TROOPS = (
+    r"tanks?|armou?r|infantry|paras?|guards|marines|airborne|recon|rifles|cav\w*|mech\w*|poles|brits|yanks|danes|swedes"
+    r"|\w+(?:an|ish)s?|(?:brigade|regiment|battalion|division|stack|unit|other)s?|rest|lot|odds|advance|river|roll"
+)
 STANDING_ORDER = r"each|every|any|all|always|whenever|wherever|both attacks"
 TELLING = (
     r"^(?!.*\b(?:should|would|could|wish|if|next))"
@@ -80,6 +84,17 @@ VOCABULARY = Vocabulary(
         (r"(\b(?:air|cas|aps?)\b[^.;!?]*?(?:,| and) [1-4])( (?:on|at|for|in|to) )", r"\1 air\2"),
     ),
 )
+
+
+def adds_something_unknown(remark: Remark) -> bool:
+    """`The god of war too`, or one such thing in a list: `with the rockets and the whirlies`."""
+    if not (remark.mentions or remark.speaks_of_attack):
+        return remark.has(ADDING)
+    known = {word for mention in remark.mentions for word in mention.words.split()}
+    listed = re.split(r"\b(?:with|plus|using)\b", remark.text, maxsplit=1)[1:]
+    items = (item.strip() for each in listed for item in re.split(r"\b(?:with|plus|and)\b", each))
+    things = filter(None, (re.fullmatch(r"(?:the|my|some|\d) ([a-z]+)(?: too)?", item) for item in items))
+    return any(each[1] not in known and not re.fullmatch(TROOPS, each[1]) for each in things)
 
 
 class Figures(NamedTuple):

@@ -15,7 +15,6 @@ from adjudicator.games.next_war_poland.air.flights import flier
 from adjudicator.games.next_war_poland.air.missions import MISSIONS
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
-    ADDING,
     ANY,
     LEAD,
     MODELS,
@@ -25,6 +24,7 @@ from adjudicator.games.next_war_poland.combat.chat import (
     TELLING,
     WHOLE_STACK,
     Figures,
+    adds_something_unknown,
     figures_in,
     with_result_in,
 )
@@ -143,8 +143,8 @@ class _Listener:
         is_waiting = line.waiting == target and not any(remark.speaks_of_attack for remark in line.remarks)
         # With no attack declared, the last words before a roll are about the one that it is for.
         is_next = is_latest and not (places or line.waiting)
-        unknown = (r for r in line.remarks if not (r.mentions or r.speaks_of_attack) and r.has(ADDING))
-        if is_waiting and not line.is_old and any(unknown):
+        is_about_it = is_waiting or is_aimed or places == {target}
+        if is_about_it and not line.is_old and any(map(adds_something_unknown, line.remarks)):
             heard.hinted.update(
                 product([line.side] if line.side else self.state.game.sides, UNDECLARED_KINDS)
             )
