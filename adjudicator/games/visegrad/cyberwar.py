@@ -8,6 +8,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Rule, Verb, can_wait, only_when_owed, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad.names import RUSSIAN, other
+from adjudicator.rules.fights import PLANS
 from adjudicator.rules.secrets import REVEALED, SEALED, SecretChoices
 from wargame.places import Place
 from wargame.wording import counted
@@ -288,9 +289,8 @@ class Expend(Verb):
 
     def end_phase(self, state: State) -> None:
         # With the phase button forgotten, markers are expended for a roll in a phase that is still to come.
-        for marker in (
-            (state[id_] for id_ in state[EXPENDED]) if FIGHTING.intersection(state.phase.does) else ()
-        ):
+        is_over = "combat" in state.phase.does or ("interdiction" in state.phase.does and not state[PLANS])
+        for marker in map(state.__getitem__, state[EXPENDED] if is_over else ()):
             message = f"One {marker.name} was expended for nothing that I can see."
             state.say(
                 note("cyberwar.wasted", message, pieces=(marker,), cause=Cause((self.id,), (marker.id,)))
