@@ -110,7 +110,9 @@ class Meanings:
                 yield reading.then(best, slips.DIE_PASSED_OVER)
             else:
                 is_shown_as_loss = sign.option == MARGIN and self.timeline.follows_roll(task.at)
-                found = reading.then(best, slips.SWEPT_AFTER_ROLL * is_shown_as_loss)
+                is_attack_roll = is_plain and self.timeline.follows_declaration(task.at)
+                price = slips.SWEPT_AFTER_ROLL * is_shown_as_loss + slips.DIE_IGNORED * is_attack_roll
+                found = reading.then(best, price)
                 yield (
                     self.dice.against_the_chat(found, task, state, self.otherwise, sign)
                     if is_plain

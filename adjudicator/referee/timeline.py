@@ -23,6 +23,8 @@ TALK_LASTS = 40
 """In events."""
 RESULT_WAITS, REPLY_BEGINS = 80, 12
 """A result that is left to its owner shows within so many events, and so many of his log."""
+ROLL_FOLLOWS = 8
+"""Its declaration, within so many events."""
 LOSS_FOLLOWS = 12
 """Its roll, within so many events."""
 NEXT_ROLL = 3
@@ -93,6 +95,14 @@ class Timeline:
         """How many rolls and declarations there are."""
         signs = (seen.sign for seen in self.events[start + 1 : end])
         return sum(sign.form in (Form.ROLL, Form.PRESS, Form.AIM) for sign in signs if sign)
+
+    def follows_declaration(self, index: int) -> bool:
+        """Whether an attack has just been declared, and nothing rolled or called off since."""
+        signs = (
+            seen.sign for seen in reversed(self.events[max(index - ROLL_FOLLOWS, 0) : index]) if seen.sign
+        )
+        last = next((sign for sign in signs if sign.form in (Form.AIM, Form.CANCEL, Form.ROLL)), None)
+        return last is not None and last.form is Form.AIM
 
     def follows_roll(self, index: int) -> bool:
         """Whether nothing but a remark has come since one."""
