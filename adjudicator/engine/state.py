@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
 
 from adjudicator.engine import choices, views
 from adjudicator.engine.actions import NEVER_MIND, Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Finding, Owed, Tally, note
 from adjudicator.engine.memo import Remembering
 from adjudicator.engine.pieces import Piece, Pieces
-from adjudicator.engine.rules import Chore, Passage, Rule, Verb
+from adjudicator.engine.rules import Passage, Rule, Verb
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.sequence import Moment

@@ -7,10 +7,10 @@ from typing import Any, ClassVar, TypeVar
 
 from adjudicator import ruleset
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import Finding, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore
 from adjudicator.engine.state import State
 from adjudicator.referee.added_views import MEMORY, Deed, Quantity, Table, ruling_in, shown
 from adjudicator.rules.attacks import Attack

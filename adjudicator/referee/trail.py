@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, NEXT_PHASE, Action
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.findings import Absence, Cause, Finding, illegal, listed, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Otherwise
+from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import State
 from adjudicator.referee.timeline import Timeline
 from adjudicator.rulings import Verdict

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, places_of, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Verb
+from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN

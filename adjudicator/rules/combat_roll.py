@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.findings import (
     Finding,
     ids,
@@ -18,7 +19,7 @@ from adjudicator.engine.findings import (
     unchecked,
 )
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Claim, Leeway, Verb, only_with
+from adjudicator.engine.rules import Claim, Leeway, Verb, only_with
 from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.battles import Battles

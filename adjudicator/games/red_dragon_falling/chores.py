@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from adjudicator.engine.actions import Action
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling.forces import follow_air, is_a, is_out_of_play
 from adjudicator.games.red_dragon_falling.hooks import actor_of, passer_of

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, listed, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore, Verb, only_with
+from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.visegrad import cyberwar
 from adjudicator.games.visegrad.missions import (

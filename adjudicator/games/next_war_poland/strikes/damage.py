@@ -6,10 +6,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.chores import Chore
 from adjudicator.engine.figures import Modifier, Question
 from adjudicator.engine.findings import unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Chore
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a
