@@ -55,7 +55,12 @@ from adjudicator.games.next_war_poland.forces.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.forces.replacements import Rebuilding
 from adjudicator.games.next_war_poland.forces.setup import Deployment
 from adjudicator.games.next_war_poland.forces.setup_limits import SetUpLimits
-from adjudicator.games.next_war_poland.movement.bridges import BridgeMarker, BridgeRoll, Bridges
+from adjudicator.games.next_war_poland.movement.bridges import (
+    BridgeMarker,
+    BridgeRoll,
+    Bridges,
+    UnsaidBridgeWork,
+)
 from adjudicator.games.next_war_poland.movement.capacity import Capacity
 from adjudicator.games.next_war_poland.movement.configurations import Configurations
 from adjudicator.games.next_war_poland.movement.helicopters import Helicopters
@@ -157,6 +162,7 @@ _OWN: tuple[type[Rule], ...] = (
     Sortie,
     Bridges,
     BridgeRoll,
+    UnsaidBridgeWork,
     BridgeMarker,
     Weather,
     OpeningWeather,

@@ -1,10 +1,11 @@
 """Bridges that are destroyed, and those that headquarters build [S8.3.4, S18.2.5]."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from dataclasses import replace
+from itertools import pairwise, takewhile
 from typing import ClassVar
 
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import (
     Finding,
@@ -14,12 +15,13 @@ from adjudicator.engine.findings import (
     silent,
     unchecked,
 )
+from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
+from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
-from adjudicator.games.next_war_poland.setting.steps import WarRoll, is_unread
+from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import (
     RIVERS,
@@ -33,13 +35,13 @@ from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll
-from adjudicator.rules.movement import Movement
 from wargame.places import Place, Route
 from wargame.sequence import SETUP
 from wargame.world import Pair, World, pair
 
 DESTROYED, BUILT = "bridge-destroyed", "hq-bridge"
-SUCCEEDS_ON = 6
+MARKED_WITHIN = 6
+"""Of its die, in signs."""
 LONGEST_RETREAT = 2
 REPAIR_RANGE, REPAIR_COST = 4, 1
 """In the Advanced Game: motorised MP from a headquarters, and Supply Points."""
@@ -53,19 +55,8 @@ TRIED = Fact[frozenset[Pair]](frozenset(), "phase")
 WORKED = Fact[frozenset[str]](frozenset(), "phase")
 WORK = Fact[tuple[str, Place | None] | None](None, "phase")
 """A roll's success that no marker shows yet: the marker to take off, or else where to put one."""
-
-
-@dataclass(frozen=True)
-class _Die:
-    state: State = field(compare=False)
-    """As it was rolled."""
-    dice: tuple[int, ...]
-    number: int
-
-
-PLAIN_DICE = Fact(0, "phase")
-"""How many have fitted nothing."""
-LAST_DIE = Fact[_Die | None](None, "phase")
+SHOWN_BY = Fact("", "phase")
+"""The unit that the plain die in hand is for, as a marker is about to show."""
 
 
 class Bridges(WarRule):
@@ -171,7 +162,7 @@ class BridgeRoll(WarRoll):
     plain_die = 0.0
     cues: ClassVar[Mapping[str, str]] = {"bridge": r"bridg\w*|demol\w*"}
 
-    def _job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
+    def job(self, state: State, unit: Piece) -> tuple[list[Pair], Piece | None]:
         """The hexsides that it may work on, and the marker of a fallen bridge if that is the work."""
         bridges, place = self.book[Bridges], unit.place
         if not (place and place.hex and (own := bridges.crossings(state, place)[0])):
@@ -183,7 +174,7 @@ class BridgeRoll(WarRoll):
 
     def offers(self, state: State) -> Iterator[Action]:
         for unit in state.position.units(state.side) if "movement" in state.phase.does else ():
-            keys = self._job(state, unit)[0] if is_combat_unit(unit) else ()
+            keys = self.job(state, unit)[0] if is_combat_unit(unit) else ()
             if (
                 len(keys) == 1
                 and keys[0] not in state[TRIED]
@@ -200,45 +191,9 @@ class BridgeRoll(WarRoll):
         return {state[offer.piece].place: offer for offer in self.offers(state)}.values()
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
+        if state[SHOWN_BY] and not seen.option:
+            return [self.action(state[state[SHOWN_BY]])._replace(dice=seen.dice)]
         return super().meanings(state, seen) if seen.option or "bridge" in seen.cues else ()
-
-    # A plain die that nobody speaks of fits too many bridges. It is taken for one only if a marker follows.
-
-    def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
-        is_open = is_unread(action) and "movement" in state.phase.does and objection.subject is None
-        return (
-            replace(objection, subject=("plain die", state.moment, state[PLAIN_DICE]))
-            if is_open
-            else objection
-        )
-
-    def after(self, state: State, action: Action) -> None:
-        if action.form is Form.ROLL and "movement" in state.phase.does:
-            may_succeed = is_unread(action) and len(action.dice) == 1 and action.total <= SUCCEEDS_ON
-            state[PLAIN_DICE] += is_unread(action)
-            state[LAST_DIE] = _Die(state.draft(), action.dice, state[PLAIN_DICE]) if may_succeed else None
-        elif (die := state[LAST_DIE]) and action.piece.startswith(DESTROYED):
-            state[LAST_DIE] = None
-            self._shown_by(state, die, action.piece)
-        elif state[LAST_DIE] and action.verb == Movement.id:
-            state[LAST_DIE] = None
-
-    def _shown_by(self, state: State, die: "_Die", marker: str) -> None:
-        put = state.position.pieces.get(marker)
-        meant = self.book[Bridges].meant(state, put) if put else []
-        for offer in self.due(die.state):
-            keys, fallen = self._job(die.state, die.state[offer.piece])
-            if fallen.id == marker if fallen else keys[0] in meant:
-                roll = self.roll(die.state, offer)
-                if "Done" in roll.results(sum(die.dice)):
-                    subject = "plain die", state.moment, die.number - 1
-                    state.say(replace(self.ruling(roll, sum(die.dice), ["Done"]), subject=subject))
-                    self._pay(state, state[offer.piece], bool(self._repairs(die.state, state[offer.piece])))
-                    return
-
-    def _pay(self, state: State, unit: Piece, repairs: bool) -> None:
-        if repairs:
-            self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
 
     def fits(self, state: State, seen: Action) -> bool:
         is_time = state.is_for("movement", self.side_of(state, seen)) or "reorganization" in state.phase.does
@@ -246,7 +201,7 @@ class BridgeRoll(WarRoll):
 
     def _repairs(self, state: State, unit: Piece) -> list[Place]:
         """The ends of the bridge, if this is an Advanced repair. A headquarters may be laying its own instead."""
-        keys, fallen = self._job(state, unit)
+        keys, fallen = self.job(state, unit)
         is_repair = self.terms.advanced and fallen and not is_a(unit, "hq")
         return [state.world.places[id_] for key in keys for id_ in key] if is_repair else []
 
@@ -270,7 +225,7 @@ class BridgeRoll(WarRoll):
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         unit = state[action.piece]
-        keys, fallen = self._job(state, unit)
+        keys, fallen = self.job(state, unit)
         ends = [state.world.places[id_] for key in keys for id_ in key]
         foes = [
             bool(state.position.units_at(end, enemy_of(state.position.side(unit))))
@@ -292,8 +247,10 @@ class BridgeRoll(WarRoll):
 
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         unit = state[action.piece]
-        keys, fallen = self._job(state, unit)
-        self._pay(state, unit, bool(self._repairs(state, unit)))
+        keys, fallen = self.job(state, unit)
+        state[SHOWN_BY] = ""
+        if self._repairs(state, unit):
+            self.book[SupplyPoints].spend(state, unit, REPAIR_COST, "work on a bridge", "S27.10.2")
         if fallen and result in ("Done", None):
             self.book[Bridges].may_be_repaired(state, fallen)
         state[TRIED] |= set(keys)
@@ -305,6 +262,32 @@ class BridgeRoll(WarRoll):
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
         if (action.form is Form.DRAG or action.verb == "infiltrate") and action.piece in state[WORKED]:
             yield silent("Bridges are worked on as the segment ends.")
+
+
+class UnsaidBridgeWork(Verb, WarRule):
+    """A plain die that nobody speaks of fits too many bridges. It is taken for one only if a marker follows."""
+
+    id = "unsaid-bridge-work"
+    unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
+    unseen_before = (BridgeRoll.id,)
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        die, work = hints.sign, self.book[BridgeRoll]
+        soon = takewhile(lambda sign: not sign.dice, hints.next_signs[1:MARKED_WITHIN])
+        shown = next(
+            (sign for sign in soon if DESTROYED in (sign.option, sign.piece.partition("@")[0])), None
+        )
+        if shown is None or die.option or len(die.dice) != 1:
+            return
+        marked = self.book[Bridges].meant(state, Piece("", self.game.counters[DESTROYED], shown.place))
+        for offer in work.due(state):
+            keys, fallen = work.job(state, state[offer.piece])
+            is_its_bridge = fallen.id == shown.piece if fallen else keys[0] in marked
+            if is_its_bridge and "Done" in work.roll(state, offer).results(die.total):
+                yield self.action(state[offer.piece])
+
+    def perform(self, state: State, action: Action) -> None:
+        state[SHOWN_BY] = action.piece
 
 
 class BridgeMarker(Verb, WarRule):

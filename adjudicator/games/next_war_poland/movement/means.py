@@ -70,13 +70,17 @@ class UnsaidMeans(Means):
     unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "accompany", "roll-contested-move")
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """An escort that is named next is hint enough."""
-        return (
-            self.guesses(state) if hints.sign.form is Form.PRESS else iter(super().guesses_from(state, hints))
+        """An escort that is named next is hint enough. Other units may have been dragged since."""
+        yield from (
+            self.guesses(state) if hints.sign.form is Form.PRESS else super().guesses_from(state, hints)
         )
+        for id_ in sorted(hints.handled - {state[LAST_MOVED]}):
+            yield from self._flights(state, id_)
 
     def guesses(self, state: State) -> Iterator[Action]:
-        id_ = state[LAST_MOVED]
+        return self._flights(state, state[LAST_MOVED])
+
+    def _flights(self, state: State, id_: str) -> Iterator[Action]:
         moved = (
             id_ in state[JOURNEYS]
             and id_ not in state[DECLARED]
