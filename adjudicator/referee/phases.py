@@ -13,7 +13,7 @@ from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Leeway, Rule
 from adjudicator.engine.state import State
 from adjudicator.referee.reading import Branches, Later, Reading, Task
-from adjudicator.referee.revisions import handles
+from adjudicator.referee.revisions import handles, put_back
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees
 from wargame.sequence import Moment
 
@@ -231,15 +231,19 @@ class Phases:
                 continue
             for start, old, kept in _as_it_may_have_been(before, task.sign):
                 trail = self.trails.replay(start, [*kept, *(each for each in passed if each.idle)])
-                if trail and (side := side_of(trail.state, is_owned_up_to)) is not None:
+                if trail is None:
+                    continue
+                unit = trail.state[task.sign.piece] if old and task.sign.form is Form.DRAG else None
+                back = unit if unit and unit.place == task.sign.place else None
+                side = trail.state.position.side(back) if back else side_of(trail.state, is_owned_up_to)
+                if side is not None:
                     own = side and side == reading.state.side and not is_owned_up_to
                     price = slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY
                     price += slips.PHASE_PASSED * (presses - 1) + slips.NUDGE * bool(old)
-                    remark = pressed_early(trail.state)
-                    trail = self.trails.enter(trail, Deed(None, task.at, remarks=(remark,)))
-                    yield reading.revised([*old, *passed], start, trail, price).doing(
-                        task._replace(rephased=True, origin=None)
-                    )
+                    remarks = (pressed_early(trail.state), *([put_back(back)] if back else []))
+                    trail = self.trails.enter(trail, Deed(None, task.at, remarks=remarks))
+                    revised = reading.revised([*old, *passed], start, trail, price)
+                    yield revised if back else revised.doing(task._replace(rephased=True, origin=None))
                     return
 
     def before(self, state: State) -> Moment | None:
