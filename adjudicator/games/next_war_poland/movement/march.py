@@ -49,6 +49,8 @@ class March(Mover):
     """Enemy zones that light infantry ignores while it keeps off the roads."""
     enemy_ground: Places = frozenset()
     """Edge hexes and islands that cannot be walked into from a Land Area."""
+    from_area: bool = False
+    """Whether it set out from a Land Area, and so may not cross the map to another [6.7.3]."""
     clearing: bool = False
     """Whether it starts under a Clearing marker."""
     goal: Place | None = None
@@ -69,7 +71,7 @@ class March(Mover):
         return _searches_of(
             (self.ground, self.allowance, on_foot(self.unit), self.crawls, self.clearing, self.goal),
             (self.enemies, self.zoc, self.dear_zoc, self.closed, self.hostile, self.crowded, self.nuked),
-            (self.gassed, frozenset(self.interdicted.items()), self.slips, self.enemy_ground),
+            (self.gassed, frozenset(self.interdicted.items()), self.slips, self.enemy_ground, self.from_area),
         )
 
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
@@ -203,7 +205,7 @@ class March(Mover):
         return Toll(road.cost + 1, f"{road.words}+1 zone of control")
 
     def _off_the_grid(self, start: Place, end: Place) -> Toll | None:
-        if end in self.enemy_ground and not start.hex:
+        if self.from_area if start.hex else end in self.enemy_ground:
             return None
         return self.ground.overland(None, end) if end.hex else Toll(1, "1")
 

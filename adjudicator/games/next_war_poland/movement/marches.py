@@ -98,6 +98,7 @@ class Marches(Movement, WarRule):
             crawls=is_a(unit, "hq", "artillery") and harm(state, unit) == 2,
             slips=ignored,
             enemy_ground=held,
+            from_area=bool(start and theatre.is_land_area(start)),
             clearing=unit.id not in state[JOURNEYS] and control.is_clearing(state, unit),
         )
 
@@ -244,17 +245,18 @@ class Marches(Movement, WarRule):
     def fault(self, state: State, leg: Leg, to: Place) -> Finding:
         unit, start = leg.mover.unit, leg.journey.starts[0].place
         here = leg.journey.next_starts[0].place
-        if here.hex or (here == start and (to.hex or to in state.world.neighbours(start))):
+        if here.hex and not (start.hex or to.hex):
+            why, rule = "a unit that has come onto the map may not leave it in the same segment", "6.7.3"
+        elif here.hex or (here == start and (to.hex or to in state.world.neighbours(start))):
             return super().fault(state, leg, to)
-        why = (
-            "a unit goes one Land Area in a segment"
-            if here == start
-            else f"its move ended in {self.at(here)}"
-        )
+        elif here == start:
+            why, rule = "a unit goes one Land Area in a segment", "6.2"
+        else:
+            why, rule = f"its move ended in {self.at(here)}", "6.7.3" if start.hex else "6.2"
         return illegal(
             "move.too-far",
             f"{unit.name} went from {self.at(start)} to {self.at(to)}, but {why}.",
-            rule="6.7.3" if start.hex else "6.2",
+            rule=rule,
             pieces=(unit,),
             places=(to,),
             route=(start, to),
