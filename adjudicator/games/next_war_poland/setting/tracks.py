@@ -179,9 +179,9 @@ class Tracks(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state) if any((state[BOOKS], state[RISES])) else ():
-            yield Owed(
-                self._owner(state, offer.piece), self.words(state, offer), (), (self.id,), optional=True
-            )
+            causes = [*filter(None, entry.causes)] if (entry := state[BOOKS].get(offer.piece)) else []
+            what = self.words(state, offer) + (f", after {listed(causes)}" if causes else "")
+            yield Owed(self._owner(state, offer.piece), what, (), (self.id,), optional=True)
 
     def words(self, state: State, action: Action) -> str:
         return f"move the {state[action.piece].name} marker to {self.at(action.place)}"
