@@ -36,10 +36,17 @@ class Passage:
     faulted: bool = False
     """It takes what it enters, as the log is what happened, but wins no game."""
     start: Place | None = None
+    earlier: tuple[Place, ...] = ()
+    """The places that the same move's earlier drags led through. Only now may it prove unable to go round them."""
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Those that it may enter, in order."""
+        return tuple(dict.fromkeys((*self.earlier, *self.route[1:], self.end)))
 
     def enters(self, places: Collection[Place]) -> bool:
         """Whether it ends in one of these, or every legal route has one."""
-        return self.end in places or (any(p in places for p in self.route[1:]) and not self.can_avoid(places))
+        return self.end in places or (any(p in places for p in self.places) and not self.can_avoid(places))
 
 
 @dataclass(frozen=True, slots=True)

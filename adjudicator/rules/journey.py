@@ -53,11 +53,16 @@ class Journey:
         )
 
     def can_avoid(self, mover: Mover, to: Place, places: Collection[Place]) -> bool:
+        """In this leg, and in the move as a whole."""
         starts = tuple(start for start in self.starts if not (self.arriving and start.place in places))
+        around, whole = mover.avoiding(places), replace(self, starts=starts, way=Way((), 0))
+        if not self.way.route:
+            return whole.leg(around, to) is not None
+        if whole.leg(around, to) is None and replace(whole, starts=self.starts).leg(mover, to):
+            return False
         # A trip that ended where it began may have been a nudge, which costs nothing.
-        is_back = not self.arriving and self.way.route[:1] == self.way.route[-1:]
-        journey = replace(self, starts=starts, way=Way((), 0) if is_back else self.way)
-        return journey.leg(mover.avoiding(places), to) is not None
+        is_back = not self.arriving and self.way.route[0] == self.way.route[-1]
+        return is_back or replace(self, starts=starts).leg(around, to) is not None
 
 
 def explain(

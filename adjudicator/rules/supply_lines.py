@@ -158,7 +158,7 @@ class SupplyLines(Rule):
     def passed(self, state: State, passage: Passage) -> None:
         if self.rules.captured != "until-retaken":
             return
-        for place in self._any_source.intersection((*passage.route[1:], passage.end)):
+        for place in self._any_source.intersection(passage.places):
             if self.would_take(state, passage.unit, place) and passage.enters({place}):
                 state[CAPTURED] ^= {place}
 

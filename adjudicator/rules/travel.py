@@ -236,7 +236,8 @@ class Travel(Rule):
             state.say(self.approval(state, done, mover))
         kind, start = ("arrival", None) if journey.arriving else ("move", unit.place)
         route = leg.way.route if unit.on_map else (to, *leg.way.route)
-        state.pass_through(Passage(unit, to, route, partial(journey.can_avoid, mover, to), kind, start=start))
+        avoids, earlier = partial(journey.can_avoid, mover, to), journey.way.route[1:]
+        state.pass_through(Passage(unit, to, route, avoids, kind, start=start, earlier=earlier))
 
     def jump(self, state: State, unit: Piece, to: Place, why: str, rule: str = "") -> None:
         """A whole move that follows no route."""

@@ -85,9 +85,7 @@ class Victory(Informant):
             return
         unit, side = passage.unit, state.position.side(passage.unit)
         holders, goals = state[HOLDERS], self._goals.get(side, ())
-        for place in dict.fromkeys(
-            p for p in (*passage.route[1:], passage.end) if p in holders or p in goals
-        ):
+        for place in (place for place in passage.places if place in holders or place in goals):
             if not (side and self.would_take(state, unit, place) and passage.enters({place})):
                 continue
             where = state.world.site(place).name or state.world.title(place)

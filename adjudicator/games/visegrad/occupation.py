@@ -82,7 +82,7 @@ class Occupation(Rule):
         if on_the_way := passage.route[1:-1]:
             state[CAPITAL_IN_DOUBT] |= not self.western_capitals.isdisjoint(on_the_way)
             state[PASSED_BY] |= {c for c in wanting if not self._near_centers[c].isdisjoint(on_the_way)}
-        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+        for place in passage.places:
             for country in self.countries_of(place):
                 if country not in state[ENTERED] and passage.enters(self.neighbours[country]):
                     self.enter(state, country, unit, place)

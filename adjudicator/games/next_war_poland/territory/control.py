@@ -184,7 +184,7 @@ class Control(WarRule):
         if not is_combat_unit(passage.unit):
             return
         side = state.position.side(passage.unit)
-        for place in dict.fromkeys((*passage.route[1:], passage.end)):
+        for place in passage.places:
             if not place.hex or side == state[ENTERED].get(place, self.holder(state, place)):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
