@@ -364,7 +364,13 @@ class Battles(Rule):
     # Following the game.
 
     def after(self, state: State, action: Action) -> None:
-        if action.verb == self.movement.id and any(not battle.is_closed for battle in state[BATTLES]):
+        if action.verb != self.movement.id:
+            return
+        if any(each.code == "result.not-carried-out" for each in state.objections):
+            # The unit has moved off, and its result has had its one ruling.
+            for battle, _ in self.concerning(state, action.piece)[:1]:
+                self.update(state, battle, replace(battle, faulted=True))
+        if any(not battle.is_closed for battle in state[BATTLES]):
             state[BATTLES] = tuple(
                 battle.passed_over("move") if not battle.is_closed and self.is_done(state, battle) else battle
                 for battle in state[BATTLES]
