@@ -220,7 +220,6 @@ class Leeway(NamedTuple):
     """Whether words count only until the next roll, so that one declaration does not serve twice."""
     may_be_fault: bool = False
     """Whether an unseen one is supposed even where it breaks a rule, so that the fault is ruled as that."""
-
     past_attacks: bool = True
     """Whether a new attack may be declared before a late one."""
 

@@ -377,11 +377,13 @@ class Attack(Verb):
         position, fought, openings = state.position, have_attacked(state), self.openings(state)
         for target in places_of(position.enemies(state.side)):
             near = [unit for unit in position.units(state.side) if self.reaches(state, unit, target)]
-            again = [unit for unit in near if unit.id in fought and hints.names_piece(unit)]
+            able = openings.get(target, ())
+            # `The 6th` means the one that can still attack, where two go by that.
+            taken = {*map(_number, able)} - {""}
+            again = [u for u in near if u.id in fought and hints.names_piece(u) and _number(u) not in taken]
             if again and (
                 hints.names_place(target) or any(map(hints.names_piece, position.units_at(target)))
             ):
-                able = openings.get(target, ())
                 for others in dict.fromkeys((ids(able), ids(filter(hints.names_piece, able)))):
                     yield Action(self.id, Form.AIM, (*others, *ids(again)), target)
             if near and hints.names_place(target) and target not in openings:
@@ -477,6 +479,10 @@ class Attack(Verb):
         for target in state[PLANS]:
             if side := self._side(state, target):
                 yield Owed(side, f"roll for the attack on {state.world.title(target)}", (target,))
+
+
+def _number(unit: Piece) -> str:
+    return "".join(filter(str.isdigit, unit.counter.name))
 
 
 def _holder(state: State, place: Place) -> str:
