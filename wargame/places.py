@@ -1,7 +1,8 @@
 """Boards, and the places on and off them where a piece can be."""
 
 from dataclasses import field
-from typing import ClassVar, Literal
+from sys import intern
+from typing import ClassVar, Literal, cast
 
 from wargame.grid import Grid, Point
 from wargame.hexes import Hex
@@ -10,6 +11,11 @@ from wargame.record import record
 from wargame.values import Row, Values
 
 PlaceKind = Literal["hex", "area", "box", "cup", "space"]
+
+
+def _own(text: str) -> str:
+    """A place outlives the game that made it. Sharing that game's strings would change how only it is pickled."""
+    return intern(text.encode().decode())
 
 
 class Place:
@@ -30,7 +36,8 @@ class Place:
 
     def __new__(cls, id_: str, kind: PlaceKind, board: str, hex_: Hex | None = None) -> "Place":
         place = object.__new__(cls)
-        place.id, place.kind, place.board, place.hex = id_, kind, board, hex_
+        place.id, place.board, place.hex = _own(id_), _own(board), hex_
+        place.kind = cast(PlaceKind, _own(kind))
         return cls._made.setdefault((id_, kind, board, hex_), place)
 
     def __reduce__(self) -> tuple[object, ...]:

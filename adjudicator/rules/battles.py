@@ -229,6 +229,8 @@ class Battles(Rule):
         struck = [u for u in attackers if not (spared and guns.stands_off(state, u, places_of(defenders)))]
         struck += self._leaders_with(state, struck, target) if combat_rules(self.game).leaders else []
         worth = exchanges.worth(state, result, attackers, defenders, target)
+        # The column would tell something of a face-down unit's strength.
+        is_masked = any(state[id_].hidden and state[id_].on_map for id_ in state.position.face_down)
         battle = Battle(
             target,
             code,
@@ -239,7 +241,7 @@ class Battles(Rule):
             reconstructed,
             faulted,
             overrun=Overruns.of(self.book).are_made(state),
-            odds=odds and f" The odds: {odds}.",
+            odds=f" The odds: {odds}." if odds and not is_masked else "",
         )
         paths = self.book[AdvancePaths]
         victors = battle.victors.units.values() if battle.advance != "no" else ()
