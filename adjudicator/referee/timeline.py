@@ -353,8 +353,7 @@ def _tidied(play: Play, line: Timeline) -> Iterator[tuple[int, ev.Event]]:
         if not (
             isinstance(event, ev.Moved)
             and event.to is None
-            and not _may_be_lost(event.piece, lately, position)
-            and _is_picked_up(event.piece, events, index, position)
+            and _is_picked_up(event.piece, events, index, position, lately)
         ):
             yield step, event
 
@@ -379,15 +378,13 @@ def _is_idle(event: ev.Event, position: Position) -> bool:
     return isinstance(event, ev.Said)
 
 
-def _may_be_lost(piece: str, lately: Iterable[ev.Event], position: Position) -> bool:
-    """With the button forgotten, its very next drag may then be to rebuild it."""
-    is_unit = piece in position and position[piece].is_unit
-    return is_unit and any(isinstance(event, ev.Rolled) for event in lately)
-
-
-def _is_picked_up(piece: str, events: Numbered, index: int, position: Position) -> bool:
+def _is_picked_up(
+    piece: str, events: Numbered, index: int, position: Position, lately: Iterable[ev.Event]
+) -> bool:
     """A unit that lies there for longer may have been lost and rebuilt, which is for the readings to tell."""
     is_unit = piece in position and position[piece].is_unit
+    if is_unit and any(isinstance(event, ev.Rolled) for event in lately):
+        return False  # It may be a loss, and with the button forgotten its very next drag may rebuild it.
     phases = position.game.sequence.phases.values()
     if is_unit and any({"movement", "replacement"} <= {*phase.does} for phase in phases):
         return False  # It can be given up to mend a stack, and rebuilt at once.

@@ -376,14 +376,14 @@ class Attack(Verb):
         """By units that have fought, or on units that have. The chat names the hex, or both sides' units."""
         position, fought, openings = state.position, have_attacked(state), self.openings(state)
         for target in places_of(position.enemies(state.side)):
+            if not (hints.names_place(target) or any(map(hints.names_piece, position.units_at(target)))):
+                continue
             near = [unit for unit in position.units(state.side) if self.reaches(state, unit, target)]
             able = openings.get(target, ())
             # `The 6th` means the one that can still attack, where two go by that.
             taken = {*map(_number, able)} - {""}
             again = [u for u in near if u.id in fought and hints.names_piece(u) and _number(u) not in taken]
-            if again and (
-                hints.names_place(target) or any(map(hints.names_piece, position.units_at(target)))
-            ):
+            if again:
                 for others in dict.fromkeys((ids(able), ids(filter(hints.names_piece, able)))):
                     yield Action(self.id, Form.AIM, (*others, *ids(again)), target)
             if near and hints.names_place(target) and target not in openings:
