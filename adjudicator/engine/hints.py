@@ -1,6 +1,6 @@
 """What points to an action that nobody saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action
@@ -12,6 +12,8 @@ class Hints(NamedTuple):
     spoken: bool
     """Whether the players have used the verb's own words."""
     names_piece: Callable[[Piece], bool]
+    may_mean_another: Callable[[Piece, Iterable[Piece]], bool]
+    """Whether what names a piece may be meant for one of these others, which goes by the same number or word."""
     names_place: Callable[[Place | None], bool]
     names_amount: Callable[[int | None], bool]
     picked: frozenset[str]

@@ -13,7 +13,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.referee.chat import english
-from adjudicator.referee.chat.names import goes_by, nicknames
+from adjudicator.referee.chat.names import goes_by
 from wargame.places import Place
 
 
@@ -64,12 +64,9 @@ class GuessClues:
 
     def _named(self, place: Place | None) -> set[str]:
         """A number that a defender has too may be meant for him."""
-        state, hints = self.state, self.hints
-        named = [id_ for id_ in self.possible[place] if hints.names_piece(state[id_])]
-        taken = {nicknames(unit.counter.name) for unit in state.position.units_at(place)} if named else ()
-        return {
-            id_ for id_ in named if nicknames(state[id_].counter.name) not in taken or id_ in hints.picked
-        }
+        named = filter(self.hints.names_piece, (self.state[id_] for id_ in self.possible[place]))
+        defenders = self.state.position.units_at(place)
+        return {piece.id for piece in named if not self.hints.may_mean_another(piece, defenders)}
 
     def shown(self, place: Place | None) -> frozenset[str]:
         return self.hints.handled & self.possible[place]

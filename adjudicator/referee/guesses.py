@@ -166,6 +166,7 @@ class Guesses:
         return Hints(
             _is_spoken(verb, leeway, talk),
             naming.names_piece,
+            naming.may_mean_another,
             naming.names_place,
             naming.names_amount,
             naming.picked,

@@ -1,64 +1,34 @@
-"""Declaring an attack, and who may make one. A declaration is only a plan until it is rolled for."""
+"""Declaring an attack. A declaration is only a plan until it is rolled for."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar
 
 from adjudicator.engine.actions import INHERITED, Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, listed, names, places_of
-from adjudicator.engine.hints import Hints
+from adjudicator.engine.findings import Finding, Owed, ids, listed, names
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb, can_wait, only_with
+from adjudicator.engine.rules import can_wait, only_with
 from adjudicator.engine.state import State
-from adjudicator.rules import restrictions
-from adjudicator.rules.bombardment import Guns
-from adjudicator.rules.claims import TO
-from adjudicator.rules.fights import (
-    FIGHTS,
-    PLANS,
-    Plan,
-    blame,
-    fresh,
-    have_attacked,
-    have_defended,
-)
-from adjudicator.rules.inferred import Attackers, selections
-from adjudicator.rules.leaders import is_leader
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
-from adjudicator.rules.overruns import Overruns
+from adjudicator.rules.attacking import holder
+from adjudicator.rules.fights import FIGHTS, PLANS, Plan, fresh
+from adjudicator.rules.undeclared import Undeclared
 from wargame.places import Place
-from wargame.terrain import PROHIBITED, Terrain
 
 COMBAT_ROLL = "combat-roll"
 Completion = Callable[[State, Place, tuple[str, ...]], tuple[str, ...] | None]
 """Adds to a declaration whatever must be in it. Mandatory attacks supply one."""
 
 
-class Attack(Verb):
+class Attack(Undeclared):
+    """Attackers are added to a plan one at a time, or all at once."""
+
     id = "attack"
     forms = (Form.AIM, Form.CANCEL)
-    faults: ClassVar[Sequence[str]] = (
-        "combat.wrong-phase",
-        "combat.no-enemy",
-        "combat.not-adjacent",
-        "combat.cannot-attack",
-        "combat.attacked-twice",
-        "combat.defended-twice",
-    )
     provisional = 0.0
     routine = True
-    unseen = Leeway(
-        "combat.inferred", "No attack was declared in the module. From the play, I take it to be: {}."
-    )
     unseen_before: ClassVar[Sequence[str]] = (COMBAT_ROLL,)
-    outlasts_other_dice = True
-    spoken = r"att(?:ack|k)\w*|assault\w*|hit\w*|vs|versus|against|\d+ ?(?::|-|to) ?\d|\d+ ?%"
 
     def prepare(self) -> None:
         super().prepare()
-        self.guns, self.overruns = Guns.of(self.book), Overruns.of(self.book)
-        self.several = self.game.rules.combat.several_hexes if self.game.rules.combat else "no"
-        self._names_enemies = self.several != "no" or bool(self.guns.rules and self.guns.rules.defends)
         self.completed: Completion = lambda state, target, named: named
         rules = self.game.rules.combat
         self._has_floor = bool(
@@ -67,219 +37,6 @@ class Attack(Verb):
             and not (rules.support or any(table.button for table in rules.tables.values()))
         )
         """Whether some odds are too low, with no support or other table that might help."""
-
-    def is_time(self, state: State, side: str) -> bool:
-        """Whether that side may declare an attack and roll for it."""
-        rolled = self.overruns.rules and not self.overruns.rules.result and self.overruns.are_made(state)
-        return state.is_for("movement" if rolled else "combat", side)
-
-    # Games change these.
-
-    def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
-        """Everything that is wrong with these units attacking one hex, the worst first."""
-        side, where, fault = (
-            state.position.side(attackers[0]),
-            state.world.title(target),
-            partial(blame, target),
-        )
-        defenders = self.defenders(state, target, side)
-        is_overrun = self.overruns.are_made(state) and state.is_for("movement", side)
-        if not (is_overrun or state.is_for("combat", side)):
-            yield from fault("combat.wrong-phase", attackers, f"attacked {where} in {state.phase.name}")
-        if not defenders:
-            yield from fault("combat.no-enemy", attackers, f"attacked {where}, where no enemy unit stands")
-        if far := [unit for unit in attackers if not self.reaches(state, unit, target)]:
-            guns = [unit for unit in far if self.guns.is_gun(unit) and not is_overrun]
-            far = [unit for unit in far if unit not in guns]
-            yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
-            yield from filter(None, (self.guns.objection(state, gun, target) for gun in guns))
-        if unable := [
-            u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
-        ]:
-            walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
-            why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
-            yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
-        if restrictions.apply(state):
-            yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
-        if is_overrun:
-            yield from self.overruns.faults_in(state, attackers, target)
-        elif state[FIGHTS] and not self.is_fought_again(state, defenders):
-            again = have_attacked(state)
-            yield from fault(
-                "combat.attacked-twice",
-                [u for u in attackers if u.id in again],
-                "had already attacked in this phase",
-            )
-            if defenders and have_defended(state).issuperset(ids(defenders)):
-                guessed = any(fight.guessed and defenders[0].id in fight.defenders for fight in state[FIGHTS])
-                how = ", by a roll that I take for an undeclared attack" if guessed else ""
-                yield from fault(
-                    "combat.defended-twice", defenders, f"had already been attacked in this phase{how}"
-                )
-
-    def reaches(self, state: State, unit: Piece, target: Place) -> bool:
-        return unit.place in state.world.neighbours(target)
-
-    def is_able(self, state: State, unit: Piece, target: Place) -> bool:
-        """Whether it has an attack factor, and no hexside that it cannot cross lies between."""
-        if unit.place is None or not (unit.untried or self.book[Odds].factor(state, unit, (target,))):
-            return False
-        return not self._impassable(state, unit, target)
-
-    def _impassable(self, state: State, unit: Piece, target: Place) -> list[Terrain]:
-        hexsides = state.world.terrain_between(unit.place, target) if unit.place else ()
-        if not (unit.place and hexsides) or state.world.routes_between(unit.place, target):
-            return []
-        return [hexside for hexside in hexsides if hexside.cost(unit.counter.movement_class) == PROHIBITED]
-
-    def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
-        return [
-            unit for unit in state.position.units_at(target) if state.position.side(unit) != attacking_side
-        ]
-
-    def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
-        """The units among the pieces that were named, the attacking side's first."""
-        position = state.position
-        pieces = filter(None, map(position.pieces.get, named))
-        # A player who selects the target's stack along with the attackers does not mean it to attack itself.
-        units = [p for p in pieces if p.is_unit and p.on_map and (p.place != target or not target.hex)]
-        sides = list(map(position.side, units))
-        if len(set(sides)) > 1:
-            side = state.side if state.side in sides else sides[0]
-            if self._names_enemies:
-                holders = {position.side(unit) for unit in position.units_at(target)}
-                side = next((each for each in (side, *sides) if each not in holders), side)
-                units = [unit for unit in units if position.side(unit) == side]
-            units.sort(key=lambda unit: position.side(unit) != side)
-        # A leader who is selected with his stack leads it, and is no attacker himself.
-        return [unit for unit in units if not is_leader(state, unit)] or units
-
-    def openings(self, state: State, among: tuple[Place, ...] = ()) -> dict[Place, list[Piece]]:
-        """Each place that can be attacked now, or each of these, with every unit that could join in."""
-        if not (self.game.rules.combat and ("combat" in state.phase.does or self.overruns.are_made(state))):
-            return {}
-        return state.remember(("openings", among), lambda: self.find_openings(state, among))
-
-    def find_openings(self, state: State, among: tuple[Place, ...]) -> dict[Place, list[Piece]]:
-        found: dict[Place, list[Piece]] = {}
-        position, neighbours, spent = state.position, state.world.neighbours, self.spent(state)
-        for side in [state.side] if state.side else self.game.sides:
-            enemies = position.enemies(side)
-            held = {
-                u.place for u in enemies if u.place and u.id not in spent and (not among or u.place in among)
-            }
-            for unit in position.units(side):
-                if unit.id in spent or not unit.place:
-                    continue
-                targets = held.intersection(neighbours(unit.place))
-                if self.guns.rules:
-                    targets.update(self.guns.in_range(state, unit, held))
-                if targets and not (is_leader(state, unit) or restrictions.why_idle(state, unit)):
-                    for target in targets:
-                        if not any(self.faults_in(state, [unit], target)):
-                            found.setdefault(target, []).append(unit)
-        return dict(sorted(found.items()))
-
-    def spent(self, state: State) -> set[str]:
-        """The phasing side's units that surely cannot attack again, and the other's that cannot be attacked again."""
-        fights, side = state[FIGHTS], state.side
-        if not (side and fights) or self.overruns.are_made(state) or any(fight.corrected for fight in fights):
-            return set()
-        position = state.position
-        own = {unit.id for unit in position.units(side)}
-        return (have_attacked(state) & own) | (have_defended(state) - own)
-
-    def is_fought_again(self, state: State, defenders: Sequence[Piece]) -> bool:
-        return any(fight.corrected and fight.defenders == set(ids(defenders)) for fight in state[FIGHTS])
-
-    # A whole attack. Enemy units among those named stand for more hexes, or are guns that support the defence.
-
-    def _named_enemies(
-        self, state: State, target: Place, named: Sequence[str]
-    ) -> tuple[list[Piece], list[Piece]]:
-        """Those that are attacked, and those that fire."""
-        if not self._names_enemies:
-            return [], []
-        position = state.position
-        pieces = filter(None, map(position.pieces.get, named))
-        units = [piece for piece in pieces if piece.is_unit and piece.on_map]
-        if len(set(map(position.side, units))) < 2 or not (attackers := self.attackers(state, target, named)):
-            return [], []
-        side = position.side(attackers[0])
-        units = [unit for unit in units if position.side(unit) != side]
-        guns = [unit for unit in units if self.guns.supports(state, unit, attackers, target)]
-        return [unit for unit in units if unit not in guns], guns
-
-    def hexes(self, state: State, target: Place, named: Sequence[str]) -> tuple[Place, ...]:
-        attacked = self._named_enemies(state, target, named)[0]
-        return tuple(dict.fromkeys((target, *places_of(attacked)))) if attacked else (target,)
-
-    def all_defenders(self, state: State, target: Place, named: Sequence[str], side: str) -> list[Piece]:
-        return [
-            unit for place in self.hexes(state, target, named) for unit in self.defenders(state, place, side)
-        ]
-
-    def defending_guns(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
-        return self._named_enemies(state, target, named)[1]
-
-    def reckoning(self, state: State, target: Place, named: Sequence[str]) -> Reckoning:
-        """Of an attack that is declared, or that might be."""
-        attackers = self.attackers(state, target, named)
-        defenders = fresh(state, self.all_defenders(state, target, named, state.position.side(attackers[0])))
-        return self.book[Odds].reckon(
-            state, attackers, [*defenders, *self.defending_guns(state, target, named)], target
-        )
-
-    def faults_of(self, state: State, target: Place, named: Sequence[str]) -> Iterator[Finding]:
-        attackers, hexes = self.attackers(state, target, named), self.hexes(state, target, named)
-        guns = [unit for unit in attackers if self.guns.stands_off(state, unit, hexes)]
-        close = [unit for unit in attackers if unit not in guns]
-        if not hexes[1:]:
-            yield from self.faults_in(state, attackers, target)
-        elif self.several == "no" or not close or self.overruns.are_made(state):
-            yield from blame(target, "combat.cannot-attack", attackers, "may attack only one hex")
-        else:
-            for place in hexes:
-                near = [unit for unit in close if self.reaches(state, unit, place)]
-                yield from self.faults_in(
-                    state, near if near and self.several == "next-to-any" else close, place
-                )
-            for unit in attackers:
-                # A gun needs only one of the hexes in range.
-                yield from min((list(self.faults_in(state, [unit], place)) for place in hexes), key=len)
-        if not close and self.guns.rules and not self.guns.rules.alone:
-            yield from blame(
-                target, "combat.cannot-fire", guns, "may fire only in support of an adjacent attacker"
-            )
-        for gun in self.defending_guns(state, target, named):
-            yield from self.faults_in_support(state, gun, hexes)
-
-    def too_weak(
-        self, state: State, attackers: Sequence[Piece], defenders: Sequence[Piece], target: Place
-    ) -> str:
-        """Why the odds are not allowed. The defender's guns are left out, as they fire only once it is declared."""
-        rules, overruns = combat_rules(self.game), self.overruns
-        least = overruns.rules.least if overruns.rules and overruns.are_made(state) else ""
-        if not least and rules.below_table != "forbidden":
-            return ""
-        reckoning = self.book[Odds].reckon(state, attackers, defenders, target)
-        headings = reckoning.chart.columns
-        if least in headings and (
-            reckoning.too_weak or headings.index(reckoning.column) < headings.index(least)
-        ):
-            return f"An overrun needs {least}."
-        return "That is below the table." if reckoning.too_weak and rules.below_table == "forbidden" else ""
-
-    def faults_in_support(self, state: State, gun: Piece, hexes: Sequence[Place]) -> Iterator[Finding]:
-        found = [self.guns.objection(state, gun, place) for place in hexes]
-        if found[0] and all(found):
-            yield found[0]
-        elif any(gun.id in fight.guns | fight.defenders for fight in state[FIGHTS] if not fight.corrected):
-            yield from blame(hexes[0], "combat.cannot-fire", [gun], "had already fought in this phase")
-        else:
-            yield from (each for each in restrictions.on_support(state, gun, hexes[0]) if each.is_fault)
-
-    # The verb. Attackers are added to a plan one at a time, or all at once.
 
     @only_with("combat", "movement")
     def offers(self, state: State) -> Iterator[Action]:
@@ -299,7 +56,7 @@ class Attack(Verb):
                 units = dict.fromkeys(id_ for place in hexes for id_ in ids(openings.get(place, ())))
                 more = [(id_,) for id_ in units if id_ not in named]
                 additions = [*more, tuple(id_ for (id_,) in more)] if more else []
-                additions += [(_holder(state, place),) for place in self._more_hexes(state, target, named)]
+                additions += [(holder(state, place),) for place in self.more_hexes(state, target, named)]
                 for added in additions:
                     whole = self.completed(state, target, (*named, *added))
                     if whole and (
@@ -333,81 +90,6 @@ class Attack(Verb):
                 named = self.completed(state, target, (*named, id_)) or named
         return not is_weak(named)
 
-    def _more_hexes(self, state: State, target: Place, named: Sequence[str]) -> list[Place]:
-        """Those that these attackers could take in as well."""
-        if self.several == "no" or self.overruns.are_made(state):
-            return []
-        hexes, enough = self.hexes(state, target, named), all if self.several == "next-to-all" else any
-        close = [u for u in self.attackers(state, target, named) if not self.guns.stands_off(state, u, hexes)]
-        return [
-            place
-            for place in (self.openings(state) if close else ())
-            if place not in hexes and enough(self.reaches(state, unit, place) for unit in close)
-        ]
-
-    def guesses(self, state: State) -> Iterator[Action]:
-        for target, units in self.openings(state).items() if self.is_time(state, state.side) else ():
-            plan = state[PLANS].get(target)
-            for chosen in selections(units) if plan is None or plan.carried else ():
-                yield Action(self.id, Form.AIM, chosen, target)
-                others = [_holder(state, place) for place in self._more_hexes(state, target, chosen)]
-                # One more hex, or all of them: the mixtures between would swamp the search.
-                for added in dict.fromkeys((*zip(others), tuple(others))) if others else ():
-                    yield Action(self.id, Form.AIM, (*chosen, *added), target)
-
-    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """Also with units that the chat names though they have fought, so that the fault is ruled as that."""
-        guesses = list(super().guesses_from(state, hints))
-        yield from guesses
-        hinted = {guess.place for guess in guesses}
-        shown_later = {
-            target
-            for target, units in self.openings(state).items()
-            if target not in hinted
-            and not hints.handled_later.isdisjoint(ids((*units, *state.position.units_at(target))))
-        }
-        yield from (
-            each for each in (self.guesses(state) if shown_later else ()) if each.place in shown_later
-        )
-        if state.is_for("combat", state.side) and have_attacked(state):
-            yield from self._second_attacks(state, hints)
-
-    def _second_attacks(self, state: State, hints: Hints) -> Iterator[Action]:
-        """By units that have fought, or on units that have. The chat names the hex, or both sides' units."""
-        position, fought, openings = state.position, have_attacked(state), self.openings(state)
-        for target in places_of(position.enemies(state.side)):
-            if not (hints.names_place(target) or any(map(hints.names_piece, position.units_at(target)))):
-                continue
-            near = [unit for unit in position.units(state.side) if self.reaches(state, unit, target)]
-            able = openings.get(target, ())
-            # `The 6th` means the one that can still attack, where two go by that.
-            taken = {*map(_number, able)} - {""}
-            again = [u for u in near if u.id in fought and hints.names_piece(u) and _number(u) not in taken]
-            if again:
-                for others in dict.fromkeys((ids(able), ids(filter(hints.names_piece, able)))):
-                    yield Action(self.id, Form.AIM, (*others, *ids(again)), target)
-            if near and hints.names_place(target) and target not in openings:
-                yield Action(self.id, Form.AIM, ids(near), target)
-
-    def totals(self, state: State, guess: Action) -> str:
-        assert guess.place
-        odds = self.reckoning(state, guess.place, guess.pieces)
-        # `3 to 1` and `3 to 2` are ratios, which many attacks have.
-        is_ratio = min(odds.attack, odds.defense) < 2 or max(odds.attack, odds.defense) < 6
-        return "" if is_ratio else f"{int(odds.attack)}{TO}{int(odds.defense)}"
-
-    def effect_of(self, state: State, guess: Action) -> Hashable:
-        assert guess.place
-        odds, hexes = (
-            self.reckoning(state, guess.place, guess.pieces),
-            self.hexes(state, guess.place, guess.pieces),
-        )
-        attackers = self.attackers(state, guess.place, guess.pieces)
-        if any(unit.untried for place in hexes for unit in (*attackers, *state.position.units_at(place))):
-            return guess
-        only_guns = all(self.guns.stands_off(state, unit, hexes) for unit in attackers)
-        return hexes, odds.chart.id, odds.column, odds.modifier, odds.too_weak, only_guns
-
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if action.place and self.game.rules.combat and self.attackers(state, action.place, action.pieces):
             yield from dict.fromkeys(self.faults_of(state, action.place, action.pieces))
@@ -419,32 +101,23 @@ class Attack(Verb):
                 action.pieces,
                 action.guessed,
                 action.option == INHERITED and not state.known,
-                self._inferred(state.draft(), action, action.place) if action.guessed else None,
+                self.inferred(state.draft(), action, action.place) if action.guessed else None,
             )
         state[PLANS] = plans
-
-    def _inferred(self, state: State, guess: Action, target: Place) -> Attackers:
-        def as_good() -> Iterator[tuple[str, ...]]:
-            effect = self.effect_of(state, guess)
-            others = (each for each in self.guesses(state) if each.place == target)
-            others = (each for each in others if set(guess.certain) <= set(each.pieces))
-            return (each.pieces for each in others if self.effect_of(state, each) == effect)
-
-        return Attackers(target, frozenset(ids(self.attackers(state, target, guess.pieces))), as_good)
 
     def words(self, state: State, action: Action) -> str:
         where = state.world.title(action.place) if action.place else ""
         if action.form is Form.CANCEL:
             return f"call off the attack on {where}"
         assert action.place
-        attacked, guns = self._named_enemies(state, action.place, action.pieces)
+        attacked, guns = self.named_enemies(state, action.place, action.pieces)
         where = listed(map(state.world.title, self.hexes(state, action.place, action.pieces)))
         own = (state[id_] for id_ in action.pieces if id_ not in ids((*attacked, *guns)))
         return f"attack {where} with {names(own)}" + (f", against the fire of {names(guns)}" if guns else "")
 
     def side_of(self, state: State, action: Action) -> str:
         attackers = (
-            self.attackers(state, action.place, action.pieces) if action.place and self._names_enemies else []
+            self.attackers(state, action.place, action.pieces) if action.place and self.names_enemies else []
         )
         return state.position.side(attackers[0]) if attackers else super().side_of(state, action)
 
@@ -479,12 +152,3 @@ class Attack(Verb):
         for target in state[PLANS]:
             if side := self._side(state, target):
                 yield Owed(side, f"roll for the attack on {state.world.title(target)}", (target,))
-
-
-def _number(unit: Piece) -> str:
-    return "".join(filter(str.isdigit, unit.counter.name))
-
-
-def _holder(state: State, place: Place) -> str:
-    """The unit by which a plan names one more hex."""
-    return state.position.units_at(place)[0].id

@@ -229,7 +229,7 @@ class Battles(Rule):
         struck = [u for u in attackers if not (spared and guns.stands_off(state, u, places_of(defenders)))]
         struck += self._leaders_with(state, struck, target) if combat_rules(self.game).leaders else []
         worth = exchanges.worth(state, result, attackers, defenders, target)
-        # The column would tell something of a face-down unit's strength.
+        # The odds would tell a face-down unit's strength, and not only in a report: the Play tab quotes faults too.
         is_masked = any(state[id_].hidden and state[id_].on_map for id_ in state.position.face_down)
         battle = Battle(
             target,

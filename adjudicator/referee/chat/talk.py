@@ -9,7 +9,7 @@ from typing import NamedTuple
 from adjudicator.engine.pieces import Piece
 from adjudicator.referee.chat import english
 from adjudicator.referee.chat.clauses import affirms, headcount, sayings, says, sentences, words_of
-from adjudicator.referee.chat.names import cardinal
+from adjudicator.referee.chat.names import cardinal, nicknames
 from wargame.places import Place
 
 AT_ONCE = 2
@@ -158,6 +158,10 @@ class Talk:
 
     def names_piece(self, piece: Piece) -> bool:
         return piece.id in self.picked or self.first_mention(piece=piece) is not None
+
+    def may_mean_another(self, piece: Piece, others: Iterable[Piece]) -> bool:
+        theirs = (nicknames(other.counter.name) for other in others)
+        return piece.id not in self.picked and nicknames(piece.counter.name) in theirs
 
     def first_mention(self, place: Place | None = None, piece: Piece | None = None) -> int | None:
         """How far into the talk a place is named, or a piece, which may go by its hex."""
