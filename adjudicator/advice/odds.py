@@ -15,7 +15,8 @@ from adjudicator.rules import columns
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.leaders import troops
-from adjudicator.rules.odds import CHOSEN_TABLE, Odds, Reckoning, combat_rules, net
+from adjudicator.rules.odds import CHOSEN_TABLE
+from adjudicator.rules.reckoning import Reckoner, Reckoning, combat_rules, net
 from wargame.errors import InputError
 from wargame.game import Game
 from wargame.places import Place
@@ -25,7 +26,7 @@ from wargame.values import Number
 def by_totals(
     game: Game, attack: Number, defense: Number, shift: int, terrain: Sequence[str], table: str
 ) -> Answer:
-    odds = Rulebook(game, rules_of(game))[Odds]
+    odds = Rulebook(game, rules_of(game))[Reckoner]
     every = [game.world.terrain[chosen(name, game.world.terrain, "terrain", "--terrain")] for name in terrain]
     shifts = [
         Modifier("other shifts", shift),
@@ -75,7 +76,7 @@ def by_units(
         state = state.draft()
         state[CHOSEN_TABLE] = table
     more, where = [Modifier("other shifts", shift)], listed(map(state.world.title, hexes))
-    reckoning = state.book[Odds].reckon(state, attackers, [*defenders, *support], hexes[0], more)
+    reckoning = state.book[Reckoner].reckon(state, attackers, [*defenders, *support], hexes[0], more)
     answer = _answer(game, f"{names(attackers)} against {names(defenders)} in {where}", reckoning, table)
     attack, firing = (
         state.book.find(Attack),

@@ -150,9 +150,12 @@ def _read_logs(paths: Sequence[Path], game: Game | None, module_path: Path | Non
     from adjudicator.history.sequence import read_history
     from adjudicator.logs import reader, stamp
     from adjudicator.logs.auditing import OwnModule
-    from vassal_io.module import Module
 
-    module = Module(module_path) if game and module_path else None
+    module = None
+    if game and module_path:
+        from vassal_io.module import Module
+
+        module = Module(module_path)
     history = read_history(paths, module.dice if module else None)
     first = history.chapters[0]
     if game and (game.binding or module_path) and not stamp.stamp_of(first):

@@ -10,7 +10,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules import columns
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.fights import PLANS
-from adjudicator.rules.odds import Reckoning, combat_rules
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from wargame.game import Game
 from wargame.places import Place
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from adjudicator.engine.findings import Owed, Tally
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
-from adjudicator.referee.added_rules import AddedRules
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.record import Record
 from adjudicator.referee.retrial import best_reading
@@ -53,12 +52,19 @@ class Referee:
         reading, crowded = best_reading(reader)
         trail = list(reading.trail.back())[::-1]
         add_second_opinions(reader, trail)
-        added = AddedRules(self.book, self._logs, line, self._record)
-        for entry in _forgetting(trail) if added.rules else trail:
-            added.before(entry)
+        has_added_rules = self.game.rules.ruleset and not self.game.rules.bespoke
+        for entry in self._shown_to_added_rules(line, trail) if has_added_rules else trail:
             self._record.add(line, entry, crowded)
-        added.finish()
         return trail
+
+    def _shown_to_added_rules(self, line: Timeline, trail: list[Entry]) -> Iterator[Entry]:
+        from adjudicator.referee.added_rules import AddedRules
+
+        added = AddedRules(self.book, self._logs, line, self._record)
+        for entry in _forgetting(trail):
+            added.before(entry)
+            yield entry
+        added.finish()
 
     def states(self) -> Iterator[tuple[int, int, State]]:
         """Each log and step at which the game changed, and how it then stood."""

@@ -8,7 +8,7 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.movement import Movement
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.search import Spread
 from adjudicator.rules.zoc import Zones

@@ -12,8 +12,9 @@ from adjudicator.rules import restrictions
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.fights import FIGHTS, blame, fresh, have_attacked, have_defended
 from adjudicator.rules.leaders import is_leader
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.odds import Odds
 from adjudicator.rules.overruns import Overruns
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from wargame.places import Place
 from wargame.terrain import PROHIBITED, Terrain
 

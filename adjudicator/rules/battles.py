@@ -35,8 +35,8 @@ from adjudicator.rules.fights import PLANS, shown_attacking
 from adjudicator.rules.leaders import is_leader, troops
 from adjudicator.rules.losses import Fate, Outcome, Standing, with_leaders
 from adjudicator.rules.movement import Movement
-from adjudicator.rules.odds import combat_rules
 from adjudicator.rules.overruns import Overruns
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.retreats import RetreatPaths
 from adjudicator.rules.zoc import Zones
 from wargame.combat import duties

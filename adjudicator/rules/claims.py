@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from adjudicator.engine.rules import Claim
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.reckoning import Reckoning
 from wargame.rules import Combat
 
 TO = r" ?(?::|-|to|vs?|against) ?"

@@ -26,7 +26,8 @@ from adjudicator.rules.battles import Battles
 from adjudicator.rules.claims import claims_about, result_words
 from adjudicator.rules.fights import FIGHTS, PLANS, Fight, blame, fresh
 from adjudicator.rules.inferred import Attackers, are_enough
-from adjudicator.rules.odds import CHOSEN_TABLE, Reckoning, combat_rules
+from adjudicator.rules.odds import CHOSEN_TABLE
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place

@@ -6,7 +6,8 @@ from fractions import Fraction
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
-from adjudicator.rules.odds import Odds, combat_rules
+from adjudicator.rules.odds import Odds
+from adjudicator.rules.reckoning import combat_rules
 from wargame.combat import duties
 from wargame.game import Game
 from wargame.places import Place

@@ -11,7 +11,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.fights import PLANS, Plan
 from adjudicator.rules.inferred import selections
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.reckoning import combat_rules
 
 NOT_IN_IT = r"sits?|sitting|stays?|staying|rests?|watch\w*|(?:just|only) (?:those|these|them)|nobody else"
 

@@ -11,7 +11,8 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.fights import FIGHTS, PLANS, have_attacked, have_defended
-from adjudicator.rules.odds import Odds, combat_rules
+from adjudicator.rules.odds import Odds
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.scene import Scene
 from adjudicator.rules.zoc import Zones
 from wargame.places import Place

@@ -17,7 +17,7 @@ from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, RETREAT, STAY, Battles, no_chance
 from adjudicator.rules.leaders import is_leader
 from adjudicator.rules.movement import Movement
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.stacking import Stacking
 from adjudicator.rules.travel import JOURNEYS
 from wargame.combat import duties

@@ -12,7 +12,7 @@ from adjudicator.engine.state import State
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.movement import Movement
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.retreat_priorities import RetreatPriorities
 from adjudicator.rules.scene import Scene, Truth, any_of
 from adjudicator.rules.search import Spread

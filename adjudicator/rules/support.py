@@ -10,7 +10,8 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.fights import FIGHTS
-from adjudicator.rules.odds import Odds, combat_rules
+from adjudicator.rules.odds import Odds
+from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.restrictions import on_support
 from wargame.game import Game
 

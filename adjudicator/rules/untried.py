@@ -12,7 +12,7 @@ from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules.attacks import Attack
 from adjudicator.rules.combat_roll import NOT_TURNED
 from adjudicator.rules.fights import FIGHTS, PLANS
-from adjudicator.rules.odds import combat_rules
+from adjudicator.rules.reckoning import combat_rules
 from wargame.game import Game
 
 TURNED = Fact[frozenset[str]](frozenset(), "phase", about=itself)

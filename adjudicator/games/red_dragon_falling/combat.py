@@ -28,7 +28,7 @@ from adjudicator.games.red_dragon_falling.results import Battle
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
-from adjudicator.rules.odds import Reckoning, combat_rules
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 

@@ -11,7 +11,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.forces import capital, garrison, holder, is_a, side_of, units_at
 from adjudicator.games.red_dragon_falling.land import is_monsoon, is_stand_in, land, named
 from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, DAM, Who, enemy
-from adjudicator.rules.odds import Odds, Reckoning
+from adjudicator.rules.reckoning import Reckoner, Reckoning
 from wargame.places import Place
 
 CAPITAL_DEFENSE = 6
@@ -48,7 +48,7 @@ def has_air_defense(state: State, place: Place) -> bool:
     return any(is_a(state, "air-defense", unit) for unit in units_at(state, place))
 
 
-class DragonOdds(Odds):
+class DragonOdds(Reckoner):
     def reckon(
         self,
         state: State,

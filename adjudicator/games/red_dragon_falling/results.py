@@ -27,7 +27,7 @@ from adjudicator.games.red_dragon_falling.odds import (
 from adjudicator.games.red_dragon_falling.recycling import NOT_DONE, eliminate
 from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, REBEL, enemy
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, as_unchecked, take_as_shown
-from adjudicator.rules.odds import Reckoning, combat_rules
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 

@@ -34,7 +34,7 @@ from adjudicator.games.red_dragon_falling.unknowns import (
     as_unchecked,
     take_as_shown,
 )
-from adjudicator.rules.unexplained import Unexplained
+from adjudicator.rules.unaccounted import Unaccounted
 from wargame.places import Place
 
 
@@ -136,7 +136,7 @@ class UnknownResult(DragonVerb):
         follow_air(state, state[action.piece])
 
 
-class UnexplainedChange(Unexplained):
+class UnexplainedChange(Unaccounted):
     nudged_within = 0
 
     def uncalled_for(self, state: State, action: Action) -> Finding | None:

@@ -23,7 +23,8 @@ from adjudicator.games.visegrad.names import other
 from adjudicator.rules.attacks import COMBAT_ROLL, Attack
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.fights import PLANS
-from adjudicator.rules.odds import Odds, Reckoning
+from adjudicator.rules.odds import Odds
+from adjudicator.rules.reckoning import Reckoning
 from wargame.charts import Chart
 from wargame.places import Place
 

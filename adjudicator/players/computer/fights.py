@@ -11,7 +11,7 @@ from adjudicator.players.computer.distances import Distances
 from adjudicator.players.computer.worth import Worth
 from adjudicator.players.declared import chances_of
 from adjudicator.rules.bombardment import Guns
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.reckoning import Reckoner, Reckoning, combat_rules
 from wargame.combat import HALF, Duty, duties
 from wargame.places import Place
 from wargame.rules import Result
@@ -45,7 +45,7 @@ def _upsets(duty: Duty) -> bool:
 class Fights:
     def __init__(self, worth: Worth, distances: Distances) -> None:
         self.worth, self.distances, self.game = worth, distances, worth.book.game
-        self._odds = worth.book.find(Odds) if self.game.rules.combat else None
+        self._odds = worth.book.find(Reckoner) if self.game.rules.combat else None
         self.guns = Guns.of(worth.book)
         self._chances: dict[Hashable, list[tuple[Result, float]]] = {}
 

@@ -9,7 +9,7 @@ from adjudicator.engine.state import State
 from adjudicator.players.declared import chances_of, declared_attacks, reckoning_of
 from adjudicator.players.seat import Seat
 from adjudicator.rules.attacks import Attack
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.reckoning import Reckoner, Reckoning, combat_rules
 from wargame.places import Place
 from wargame.rule_words import result_words
 from wargame.rules import Result
@@ -34,7 +34,7 @@ def of_aim(view: State, aim: Action) -> Preview:
     attackers = [unit for unit in attackers if view.position.side(unit) == side]
     declared = (each.reckoning for each in declared_attacks(view.force(aim)) if each.target == aim.place)
     defenders = [unit for unit in view.position.units_at(aim.place) if view.position.side(unit) != side]
-    reckoning = next(declared, None) or view.book[Odds].reckon(view, attackers, defenders, aim.place)
+    reckoning = next(declared, None) or view.book[Reckoner].reckon(view, attackers, defenders, aim.place)
     return _preview(view, attackers, aim.place, reckoning)
 
 

@@ -11,7 +11,7 @@ from adjudicator.games.next_war_poland.combat.support import Aid
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.losses import Fate, Outcome, Standing
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.reckoning import Reckoning
 from wargame.errors import InputError
 from wargame.rules import Result
 from wargame.wording import counted

@@ -23,7 +23,8 @@ from adjudicator.games.next_war_poland.setting.theatre import (
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
-from adjudicator.rules.odds import Odds, Reckoning, combat_rules
+from adjudicator.rules.odds import Odds
+from adjudicator.rules.reckoning import Reckoning, combat_rules
 from wargame.places import Place
 from wargame.terrain import Terrain
 from wargame.values import Number, spell

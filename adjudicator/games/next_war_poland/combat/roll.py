@@ -31,7 +31,7 @@ from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.fights import FIGHTS, PLANS, fresh
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.reckoning import Reckoning
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rulings import Verdict
 from wargame.places import Place

@@ -24,7 +24,7 @@ from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HIGH_G
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS
-from adjudicator.rules.odds import Reckoning
+from adjudicator.rules.reckoning import Reckoning
 from adjudicator.rulings import Verdict
 from wargame.places import Place
 from wargame.wording import counted
