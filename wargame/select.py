@@ -27,7 +27,13 @@ def words(selector: str) -> Iterator[str]:
 
 def matches(selector: str, holds: Callable[[str], bool]) -> bool:
     """An empty selector picks nothing."""
-    return any(all(holds(word) == wanted for wanted, word in group) for group in alternatives(selector))
+    for group in alternatives(selector):
+        for wanted, word in group:
+            if holds(word) != wanted:
+                break
+        else:
+            return True
+    return False
 
 
 def counter_words(game: Game, counter: Counter, back: bool = False) -> frozenset[str]:

@@ -73,7 +73,7 @@ class Rulebook:
         self.verbs = {rule.id: rule for rule in self.rules if isinstance(rule, Verb)}
         self._by_kind: dict[type, Any] = {kind: r for r in self.rules[::-1] for kind in type(r).__mro__}
         self._having: dict[object, list[Rule]] = {}
-        self._showing: dict[tuple[Form, str], list[Verb]] = {}
+        self._showing: dict[tuple[Form, str, str], list[Verb]] = {}
         self._awake: dict[tuple[str, frozenset[object]], Awake] = {}
         self._needed = frozenset[object]().union(*NEEDS.values())
         self.sides_vary = bool(self.having(Rule.side_in))
@@ -120,11 +120,13 @@ class Rulebook:
             [rule for rule in owing if type(rule).owed not in CAN_WAIT],
         )
 
-    def showing_as(self, seen: Action) -> list[Verb]:
-        """The verbs that can look like this."""
-        key = seen.form, seen.option if seen.form in BY_BUTTON else ""
+    def showing_as(self, seen: Action, position: Pieces | None = None) -> list[Verb]:
+        """The verbs that can look like this. With a position, only those for its kind of piece."""
+        piece = position.get(seen.piece) if position and seen.form in (Form.DRAG, Form.FLIP) else None
+        key = seen.form, seen.option if seen.form in BY_BUTTON else "", piece.counter.kind if piece else ""
         if key not in self._showing:
             verbs = (verb for verb in self.verbs.values() if seen.form in verb.forms)
+            verbs = (verb for verb in verbs if not (key[2] and verb.kinds) or key[2] in verb.kinds)
             self._showing[key] = [verb for verb in verbs if not key[1] or key[1] in verb.buttons]
         return self._showing[key]
 

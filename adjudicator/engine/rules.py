@@ -240,6 +240,8 @@ class Verb(Rule):
 
     id: ClassVar[str]
     forms: ClassVar[Collection[Form]] = ()
+    kinds: ClassVar[Collection[str]] = ()
+    """If any are named, the only kinds of counter whose drags and flips it is asked about."""
     buttons: Collection[str] = ()
     """The game's actions that declare it or roll for it."""
     dice: int = 1
@@ -329,6 +331,10 @@ class Verb(Rule):
     def guesses(self, state: "State") -> Iterable[Action]:
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
+
+    def may_be_shown_by(self, state: "State", sign: Action) -> bool:
+        """False where a glance tells that there is nothing to guess at, so that no hints are gathered."""
+        return True
 
     def hints_by_side(self, state: "State", hints: Hints) -> Iterable[Hints]:
         """For a game that keeps track of who has said what: the hints as they bear on each side that may have acted."""

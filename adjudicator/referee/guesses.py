@@ -58,7 +58,7 @@ class Guesses:
         by_least = defaultdict[float, list[tuple[Verb, Leeway, Talk]]](list)
         if task.guesses < MOST_GUESSES and not task.waited:
             earlier = [entry.deed.action for entry in islice(reading.trail.back(), task.guesses)]
-            for verb, leeway, talk in self._possible(task, in_trouble):
+            for verb, leeway, talk in self._possible(reading.state, task, in_trouble):
                 # One sign must bear out every guess, and one guess names all who take part.
                 is_borne_out = not task.only or not set(task.only).isdisjoint(verb.unseen_before)
                 is_repeat = verb.unseen_before and any(each and each.verb == verb.id for each in earlier)
@@ -69,16 +69,17 @@ class Guesses:
 
     def candidates(self, state: State, task: Task) -> Iterator[tuple[Verb, Action]]:
         """What a sign may show to have been done, however likely."""
-        for verb, leeway, talk in self._possible(task, in_trouble=False):
+        for verb, leeway, talk in self._possible(state, task, in_trouble=False):
             for hints in verb.hints_by_side(state, self._hints(state, task, verb, leeway, talk, talk)):
                 yield from ((verb, action) for action in verb.guesses_from(state, hints))
 
-    def _possible(self, task: Task, in_trouble: bool) -> list[tuple[Verb, Leeway, Talk]]:
-        showing = {verb.id for verb in self.book.showing_as(task.sign)}
+    def _possible(self, state: State, task: Task, in_trouble: bool) -> list[tuple[Verb, Leeway, Talk]]:
+        showing = {verb.id for verb in self.book.showing_as(task.sign, state.position)}
         verbs = [
             (verb, leeway)
             for verb, leeway in self._verbs
             if (not showing.isdisjoint(verb.unseen_before) if verb.unseen_before else in_trouble)
+            and verb.may_be_shown_by(state, task.sign)
         ]
         talk = self.timeline.talk(task.at) if verbs else Talk()
         return [
@@ -92,7 +93,9 @@ class Guesses:
         talk = self.timeline.talk(task.at)
         if not task.sign.dice or talk.is_silent or talk.disowns:
             return False
-        verbs = (verb for verb, _, _ in self._possible(task, in_trouble=False) if Form.AIM in verb.forms)
+        verbs = (
+            verb for verb, _, _ in self._possible(state, task, in_trouble=False) if Form.AIM in verb.forms
+        )
         targets = {guess.place for verb in verbs for guess in verb.guesses(state)}
         return any(talk.has_just_named(target) for target in targets)
 

@@ -32,7 +32,7 @@ class Meanings:
         self.dice, self.otherwise = PlainDice(book, trails, self.clues), book[Otherwise]
 
     def of(self, state: State, task: Task) -> list[tuple[Verb, Action]]:
-        verbs = self.book.showing_as(task.sign)
+        verbs = self.book.showing_as(task.sign, state.position)
         if task.waited:
             verbs = [verb for verb in verbs if verb.early]
         if task.regrouped:
@@ -169,7 +169,7 @@ class Meanings:
                 found.append([Later(task.origin.cost + slips.CHANGE_OF_MIND, rethought)])
         if task.waited or task.rephased or task.guesses:
             return chain(*found)
-        for verb in self.book.showing_as(sign):
+        for verb in self.book.showing_as(sign, state.position):
             if verb.late and (not verb.late.excuses or (fault and fault.code in verb.late.excuses)):
                 late = partial(self.revisions.late, reading, task, verb, verb.late)
                 found.append([Later(reading.cost + slips.TOO_LATE, late)])

@@ -1,28 +1,29 @@
 """What players do at the table. Logs and orders files both come down to these."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from adjudicator.engine.actions import COMBAT as COMBAT
 from adjudicator.engine.pieces import Piece
+from adjudicator.engine.records import record
 from wargame.places import Place
 from wargame.sequence import Moment
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Moved:
     piece: str
     to: Place | None
     """None if it was left in no place: on the margin, or between boxes. Elimination is a move to a dead pile."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Flipped:
     piece: str
     back: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Marked:
     """A marker is shown on, or taken off, a piece by its menu."""
 
@@ -31,7 +32,7 @@ class Marked:
     on: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Added:
     """A new piece comes from the palette. Its name is `<counter>@<anything unique>`."""
 
@@ -41,12 +42,12 @@ class Added:
     back: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Removed:
     piece: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Hidden:
     """A chit or a choice is turned face down, or revealed."""
 
@@ -54,13 +55,13 @@ class Hidden:
     hidden: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Chose:
     piece: str
     option: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Attacked:
     """An attack is declared. Declaring the same target again replaces the plan."""
 
@@ -68,19 +69,19 @@ class Attacked:
     attackers: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Picked:
     """A piece is still chosen as an attacker, with no target, as a die is rolled."""
 
     piece: str
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Cancelled:
     target: Place
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Rolled:
     dice: tuple[int, ...]
     purpose: str = ""
@@ -97,7 +98,7 @@ class Rolled:
         return sum(self.dice)
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Declared:
     """One of the game's actions that rolls no dice."""
 
@@ -106,19 +107,19 @@ class Declared:
     amount: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Phased:
     moment: Moment
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Correcting:
     """Correction mode is turned on or off."""
 
     on: bool
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Said:
     text: str
     player: str = field(default="", compare=False)

@@ -64,20 +64,13 @@ def chits_held(state: State, side: str) -> list[Chit]:
 
 
 def _is_on_both_banks(state: State, side: str) -> bool:
-    return {land(state).bank(city) for city in cities(state, side)}.issuperset(BANKS)
+    return set(map(land(state).banks.get, cities(state, side))).issuperset(BANKS)
 
 
 def _assess(state: State, side: str) -> TallyDue:
     penalty = 0 if _is_on_both_banks(state, side) else REGIONAL_PENALTY
     revenue, owed = len(cities(state, side)) + (dam_holder(state) == side), account(state, side).owed
-    return TallyDue(
-        state.moment.turn,
-        penalty,
-        revenue,
-        owed,
-        min(owed, len(chits_held(state, side))),
-        _sources(state, side),
-    )
+    return TallyDue(state.moment.turn, penalty, revenue, owed, min(owed, len(chits_held(state, side))))
 
 
 def _sources(state: State, side: str) -> str:
@@ -177,7 +170,7 @@ class Administration(DragonRule):
                 message = f"{Who(side)} end another turn before the last one's chits are turned over."
                 state.say(unchecked("chit.unpaid", message, rule="5.7"))
                 _write_off(state, side)
-            due = _assess(state, side)
+            due = _assess(state, side)._replace(sources=_sources(state, side))
             state[ACCOUNTS[side]] = account(state, side)._replace(due=due, owed=0)
             _ask_for_chits(state, side)
         self.settle(state)
@@ -261,6 +254,7 @@ class Chits(DragonVerb):
 
     id = "chit"
     forms = (Form.DRAG, Form.REVEAL)
+    kinds = ("chit",)
     faults = ("chit.peeked",)
 
     def _steps(self, state: State) -> Iterator[tuple[Owed, list[Action]]]:

@@ -137,6 +137,7 @@ class AirLosses(DragonChore):
 class AirLoss(DragonVerb):
     id = "lose-air-corps"
     forms = (Form.DRAG, Form.ROLL)
+    kinds = ("support",)
     buttons = (RECYCLE,)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
@@ -208,6 +209,7 @@ class Fly(DragonVerb):
 
     id = "fly"
     forms = (Form.DRAG, Form.FLIP)
+    kinds = ("support",)
     faults = ("air.unavailable",)
     late = Leeway(
         "air.late",
@@ -215,6 +217,7 @@ class Fly(DragonVerb):
         within=5,
         price=-slips.LESS_COMMON,
     )
+    unseen_before = ("garrison-roll", "combat-roll", "unrolled-attack")
 
     def _short(self, state: State) -> Iterator[tuple[str, Place, list[Piece]]]:
         if (battle := _battle(state)) and not state[SEALED]:

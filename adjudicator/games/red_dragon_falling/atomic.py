@@ -83,9 +83,12 @@ class AtomicAttack(Act):
     )
     unseen_before = ("detonate",)
 
-    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
         """A hex is emptied, and the marker comes later or never."""
-        for side in SIDES if not state[BOMBER] and shows_loss(state, hints.sign) else ():
+        return not state[BOMBER] and shows_loss(state, sign)
+
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        for side in SIDES:
             yield heard(hints, side, any(r.has(BOMBING) and not r.is_tentative for r in said_by(state, side)))
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
@@ -168,6 +171,7 @@ class Detonation(Act):
 
     id = "detonate"
     forms = (Form.ADD, Form.DRAG)
+    kinds = ("unit", "marker")
     is_free = True
 
     @only_with(BOMBER)

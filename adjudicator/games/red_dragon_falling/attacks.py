@@ -257,6 +257,7 @@ class Push(DragonVerb):
 
     id = "push"
     forms = (Form.DRAG,)
+    kinds = ("unit",)
     faults = ("advance.not-allowed",)
     early = Leeway(within=6, excuses=("action.out-of-turn", "move.enemy-hex", "taiwan.neutral"))
 
@@ -282,6 +283,7 @@ class Advance(DragonVerb):
 
     id = "advance"
     forms = (Form.DRAG,)
+    kinds = ("unit", "support")
 
     def fits(self, state: State, seen: Action) -> bool:
         unit, target = state[seen.piece], state[LAST_TARGET]

@@ -106,12 +106,12 @@ class Attempts(Act):
         most = account(state, self.attempter(state, action)).balance
         return [action._replace(amount=amount) for amount in range(self.price, most + 1, self.price)]
 
-    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
-        sign = hints.sign
-        if self.holds_up_turn(state) or len(sign.dice) != 1:
-            return
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
         if is_plain(sign) and any(attack.side == sign.by != "" for attack in state[ATTACKS].values()):
-            return  # His own attack is waiting for the die.
+            return False  # His own attack is waiting for the die.
+        return len(sign.dice) == 1 and not self.holds_up_turn(state)
+
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
         for side in SIDES:
             if (is_spoken := self.is_spoken_of(state, side, hints)) is None:
                 continue

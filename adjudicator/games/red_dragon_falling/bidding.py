@@ -103,8 +103,11 @@ class Bid(DragonVerb):
         most = account(state, side).balance + bids.get(side, 0)
         return [self._bid(side, amount) for amount in range(bids.get(enemy(side), 0) + 1, most + 1)]
 
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
+        return _is_opening(state) and any(account(state, side).paid_ahead for side in SIDES)
+
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        for side in SIDES if _is_opening(state) else ():
+        for side in SIDES:
             figures = paid(state, side, hints)[:2]
             if side in state[ORDER].bids or not account(state, side).paid_ahead:
                 continue

@@ -85,6 +85,7 @@ def _move_capital(state: State, action: Action, how: str, rule: str) -> None:
 class Flee(DragonVerb):
     id = "flee"
     forms = (Form.DRAG,)
+    kinds = ("marker",)
     faults = ("capital.not-moved", "capital.wrong-place")
     rethought_until = "phase"
 
@@ -126,6 +127,7 @@ class Relocate(Act):
 
     id = "relocate"
     forms = (Form.DRAG, Form.PRESS)
+    kinds = ("marker",)
     is_free = True
     buttons = ("relocate",)
 

@@ -284,6 +284,7 @@ class UnrolledAttack(AttackStep):
 
     id = "unrolled-attack"
     forms = (Form.DRAG, Form.FLIP, Form.ROLL)
+    kinds = ("unit", "support")
     buttons = (RECYCLE,)
     faults = ("combat.no-roll",)
 

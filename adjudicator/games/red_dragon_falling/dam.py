@@ -151,6 +151,7 @@ class OpenDam(Act):
 
     id = "open-dam"
     forms = (Form.PRESS, Form.DRAG)
+    kinds = ("unit",)
     is_free = True
     buttons = ("open-dam",)
     faults = ("dam.cannot-open",)
@@ -164,12 +165,14 @@ class OpenDam(Act):
     def _opening(self, state: State, side: str) -> Action:
         return self.action(state[DAM])._replace(amount=SIDES.index(side))
 
-    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
         """The cities downriver are taken off first."""
-        unit = state[hints.sign.piece] if shows_loss(state, hints.sign) else None
-        if unit and is_a(state, "garrison", unit) and hex_of(state, unit) in land(state).downriver:
-            for side in SIDES:
-                yield heard(hints, side, any(r.has(r"dam|flood\w*|sluices?") for r in said_by(state, side)))
+        unit = state[sign.piece] if shows_loss(state, sign) else None
+        return bool(unit and is_a(state, "garrison", unit) and hex_of(state, unit) in land(state).downriver)
+
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        for side in SIDES:
+            yield heard(hints, side, any(r.has(r"dam|flood\w*|sluices?") for r in said_by(state, side)))
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         if DAM in state.position and (hints.spoken or hints.side == dam_holder(state)):

@@ -45,9 +45,10 @@ class Land:
             routes = tuple(way for way in world.routes if not (flooded and way.terrain == "corridor"))
             world = replace(world, sites=sites, routes=routes)
         self.world, self.ground = world, Ground(world)
-
-    def bank(self, place: Place) -> str:
-        return next((bank for bank in BANKS if bank in self.world.site(place).regions), "")
+        self.banks = {
+            city: bank for city in self.cities for bank in BANKS if bank in world.site(city).regions
+        }
+        """The one that each city is on."""
 
     def along_corridor(self, one: Place, other: Place) -> bool:
         return one in self.river and bool(self.world.routes_between(one, other))

@@ -25,7 +25,7 @@ class TallyDue(NamedTuple):
     held: int
     drawn: int
     """How many of the held chits had been drawn."""
-    sources: str
+    sources: str = ""
     """Of the revenue, in words."""
 
 

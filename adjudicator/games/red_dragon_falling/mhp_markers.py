@@ -32,6 +32,7 @@ ACTIONS_TO_MAKE_UP = 2
 class MhpMarker(DragonVerb):
     id = "mark-mhp"
     forms = (Form.DRAG,)
+    kinds = ("marker",)
     faults = ("mhp.marker-too-high",)
     nudged_within = 1
     in_setup = True

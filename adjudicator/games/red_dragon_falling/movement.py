@@ -56,6 +56,7 @@ class DamMarker(DragonChore):
 class Movement(Act):
     id = "move"
     forms = (Form.DRAG,)
+    kinds = ("unit",)
     faults = (
         "dam.marker-missing",
         "move.at-sea",
@@ -300,6 +301,7 @@ class Movement(Act):
 class PlaceDam(DragonVerb):
     id = "place-dam"
     forms = (Form.DRAG,)
+    kinds = ("unit",)
 
     def fits(self, state: State, seen: Action) -> bool:
         return seen.piece == DAM and seen.place == state[DAM].place == land(state).dam

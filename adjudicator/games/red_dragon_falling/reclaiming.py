@@ -40,6 +40,7 @@ class Reclaim(Act):
 
     id = "reclaim"
     forms = (Form.DRAG, Form.PRESS)
+    kinds = ("unit", "support")
     buttons = ("reclaim",)
     faults = ("reclaim.early", "reclaim.wrong-place", "unit.returned")
     rethought_until = "phase"

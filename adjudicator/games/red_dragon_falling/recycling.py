@@ -164,6 +164,7 @@ class PutAway(DragonVerb):
 
     id = "shelve"
     forms = (Form.DRAG, Form.FLIP)
+    kinds = ("unit", "support")
     faults = ("recycle.wrong-turn",)
     nudged_within = 1
 

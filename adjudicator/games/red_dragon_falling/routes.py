@@ -1,6 +1,6 @@
 """8.5 to 8.15 and 15.2: where a force can go, and at what cost."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -59,6 +59,16 @@ def _legs(ground: Land, mobility: Mobility, spot: Spot) -> tuple[Leg, ...]:
     return tuple(legs)
 
 
+def _as_steps(spot: Spot, legs: Iterable[Leg]) -> list[tuple[Spot, int]]:
+    steps = [leg[:2] for leg in legs]
+    return [(Spot(spot.place), 0), *steps] if spot.riding else steps
+
+
+@lru_cache(20_000)
+def _free_steps(ground: Land, mobility: Mobility, spot: Spot) -> list[tuple[Spot, int]]:
+    return _as_steps(spot, _legs(ground, mobility, spot))
+
+
 class Ways:
     """The map as one kind of force finds it."""
 
@@ -85,8 +95,9 @@ class Ways:
                 yield leg
 
     def _steps(self, spot: Spot) -> list[tuple[Spot, int]]:
-        steps = [leg[:2] for leg in self._open(spot)]
-        return [(Spot(spot.place), 0), *steps] if spot.riding else steps
+        if spot.place in self.enemies or not self.enemies.isdisjoint(self.land.world.neighbours(spot.place)):
+            return _as_steps(spot, self._open(spot))
+        return _free_steps(self.land, self.mobility, spot)
 
     def _route(self, spread: Spread[Spot], end: Place) -> tuple[Leg, ...]:
         return tuple(

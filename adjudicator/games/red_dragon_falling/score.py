@@ -39,7 +39,7 @@ class Score(Rule):
 
     def _score(self, state: State, side: str) -> tuple[str, ...]:
         own, shown = account(state, side), marker(state, side)
-        banks = [land(state).bank(city) for city in cities(state, side)]
+        banks = [land(state).banks.get(city) for city in cities(state, side)]
         return (
             self.game.sides[side].name,
             str(own.balance),

@@ -335,6 +335,7 @@ class Setup(DragonVerb):
 class Draw(DragonVerb):
     id = "draw"
     forms = (Form.DRAG,)
+    kinds = ("unit", "support")
     routine = in_setup = True
 
     @staticmethod

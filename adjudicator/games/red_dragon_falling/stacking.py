@@ -74,6 +74,7 @@ def arrive(state: State, unit: Piece) -> None:
 class EliminateExcess(DragonVerb):
     id = "give-up"
     forms = (Form.DRAG, Form.ROLL)
+    kinds = ("unit",)
     buttons = (RECYCLE,)
     faults = ("stacking.over-limit",)
 

@@ -107,6 +107,7 @@ class TurnMarker(DragonVerb):
 
     id = "turn-marker"
     forms = (Form.DRAG,)
+    kinds = ("marker",)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
         ahead = (space(seen.place, "turn") or 0) > state.moment.turn

@@ -194,10 +194,13 @@ class UndeclaredAttack(Plan):
     unseen_before: ClassVar[Collection[str]] = ("garrison-roll", "combat-roll", "unrolled-attack")
     always_lost = "division"
 
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
+        if sign.dice:
+            return len(sign.dice) == 1
+        return sign.form is Form.FLIP or shows_loss(state, sign)
+
     def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
         sign = hints.sign
-        if not (sign.dice or sign.form is Form.FLIP or shows_loss(state, sign)) or len(sign.dice) > 1:
-            return
         for target, attack in open_attacks(state).items():
             if attack.side and not attack.attackers:
                 # The garrison was rolled for by its menu.
@@ -293,8 +296,11 @@ class AnnouncedAttack(Launch):
     unseen = INFERRED
     always_lost = "division"
 
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
+        return bool(state[SAID]) and not open_attacks(state)
+
     def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
-        for side in SIDES if state[SAID] and not open_attacks(state) else ():
+        for side in SIDES:
             said = declared_by(state, side)
             is_announced = may_act(state, side) and said.targets and not said.is_of_something_else()
             # To enter the hex for good is an advance, and no push to show the attack.
@@ -335,8 +341,12 @@ class UndeclaredAir(DragonVerb):
     unseen_before = ("combat-roll", "unrolled-attack")
     always_lost = "air"
 
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
+        is_result = sign.dice or sign.form is Form.FLIP or shows_loss(state, sign)
+        return bool(is_result and state[AIR] and open_attacks(state))
+
     def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
-        for target, attack in open_attacks(state).items() if state[AIR] else ():
+        for target, attack in open_attacks(state).items():
             sorties = Sorties(state, target)
             if unshown := [side for side in SIDES if air(state, side) and not sorties.is_shown(state, side)]:
                 attacker = attacking_side(state, target, attack)

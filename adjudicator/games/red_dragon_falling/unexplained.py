@@ -60,6 +60,7 @@ class DragGarrison(DragonVerb):
 
     id = "displace"
     forms = (Form.DRAG,)
+    kinds = ("unit", "marker")
     early = Leeway(within=4)
 
     def fits(self, state: State, seen: Action) -> bool:
