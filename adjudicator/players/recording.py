@@ -6,7 +6,9 @@ from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.pieces import Piece, Pieces
 from adjudicator.engine.state import State
 from adjudicator.players.game import Deed
+from adjudicator.referee.overshoots import taken_in_passing
 from adjudicator.rules.loss_tally import LossTally
+from adjudicator.rules.movement import Movement
 from adjudicator.rulings import Verdict
 from adjudicator.table import events as ev
 from adjudicator.table.play import Play, Step
@@ -66,6 +68,9 @@ class Recording:
         self._turn_to(before)
         for marker, space in loss_markers(self.table, before) if action.verb == END_PHASE else ():
             self._write([ev.Moved(marker.id, space)])
+        # A move that goes on from here takes in passing only what it is seen to have meant to.
+        for place in taken_in_passing(before, after) if action.verb == Movement.id else ():
+            self._write([ev.Moved(action.piece, place)])
         if self._write(self._shown(before, action)) and action.form is Form.ROLL:
             told = (each for each in after.findings if each.code and each.verdict is Verdict.LEGAL)
             self.remarks[len(self.steps)] = [each.message for each in told]

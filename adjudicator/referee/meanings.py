@@ -12,6 +12,7 @@ from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT, Clues
 from adjudicator.referee.guesses import Guesses
+from adjudicator.referee.overshoots import without_overshoot
 from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
 from adjudicator.referee.plain_dice import PlainDice
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -95,6 +96,9 @@ class Meanings:
                 self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
             )
             found = reading.then(entry, slips.NEXT_BEST * rank + clues)
+            if sign.form is Form.DRAG and (straight := without_overshoot(self.trails, reading, entry)):
+                yield straight.paying(slips.NEXT_BEST * rank)
+                found = found.paying(slips.DETOUR_MEANT)
             if remark := self.clues.miscalled(state, task.at, verb, action):
                 # If the attack is a guess, it is the guess that may be wrong.
                 remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark

@@ -76,6 +76,15 @@ class Phases:
         ends_set_up = not seen.shown.turn
         yield reading.paying(behind * (slips.SET_UP_BEHIND if ends_set_up else slips.BUTTON_BEHIND))
 
+    def ended(self, reading: Reading) -> Reading:
+        """If the last press of the game came too soon, no later one will end it. So it ends once nothing is owed."""
+        trail, last_turn = reading.trail, self.book.last_turn
+        while trail.state.moment.turn <= last_turn < self.timeline.table.moment.turn:
+            trail = self.trails.enter(trail, Deed(NEXT_PHASE, reading.at - 1, NEXT_PHASE))
+            if trail.price:
+                return reading
+        return reading._replace(trail=trail)
+
     def _is_played_in(self, index: int) -> bool:
         return self.timeline.ends_presses(index) and any(
             seen.sign for seen in self.timeline.events[index + 1 : index + 40]

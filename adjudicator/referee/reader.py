@@ -61,6 +61,7 @@ class Reader:
 
     def _finished(self, reading: Reading) -> Iterator[Reading]:
         if reading.is_settled:
+            reading = self.phases.ended(reading)
             entry = self.trails.enter(reading.trail, Deed(_leave_open, reading.at - 1))
             entry.price = slips.FAULT * entry.faults + slips.LEFT_UNDONE * undone(reading.state)
             entry.price += sum(finding.unlikely for _, finding in entry.findings if not finding.code)

@@ -1,12 +1,13 @@
-"""A fault that shows long after the die that it rests on.
+"""A fault that shows long after the die, or the drag taken for a slip, that it rests on.
 
-By then the search has left the other readings of that die far behind. So it searches again, and this time meets the
-fault at the die itself, where they are at hand.
+By then the search has left the other readings of that far behind. So it searches again, and this time meets the
+fault at the die or the drag itself, where they are at hand.
 """
 
 from collections.abc import Hashable, Iterator
 
 from adjudicator.engine import slips
+from adjudicator.referee.overshoots import is_overshoot
 from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
@@ -17,12 +18,15 @@ from adjudicator.referee.trail import Entry, Since
 def best_reading(reader: Reader) -> Outcome:
     end = len(reader.timeline.events)
     first = cheapest(reader.starts(), reader.branches, end)
-    suspects = {_as_read(entry) for entry in _suspect_rolls(list(first.reading.trail.back()))}
-    if not suspects:
+    trail = list(first.reading.trail.back())
+    suspects = {_as_read(entry) for entry in _suspect_rolls(trail)}
+    overshoots = {e.deed.at for e in trail if is_overshoot(e) and e.deed.at < trail[0].last_fault}
+    if not (suspects or overshoots):
         return first
 
     def forewarned(reading: Reading) -> Branches:
         is_suspect = _is_loose_roll(reading.trail) and _as_read(reading.trail) in suspects
+        is_suspect |= reading.trail.deed.at in overshoots and is_overshoot(reading.trail)
         return reader.branches(reading.paying(slips.FAULT * is_suspect))
 
     second = cheapest(reader.starts(), forewarned, end)

@@ -65,7 +65,7 @@ def _is_undone(before: Entry, passed: list[Entry], piece: str) -> bool:
     )
 
 
-def _with_first_as(verb: Verb, entries: list[Entry], piece: str) -> list[Entry]:
+def with_first_as(verb: Verb, entries: list[Entry], piece: str) -> list[Entry]:
     """A piece's next drag takes the place of one that is dropped, such as the one that brought it on."""
     first = next((entry for entry in entries if handles(entry, piece)), None)
     if not (first and (action := first.deed.action) and action.form in verb.forms):
@@ -126,7 +126,7 @@ class Revisions:
             is_idle, rolled_here = not (takes or rolled_here), False
             if tries > 1 and is_idle:
                 # Only this stop was idle, and the later ones stand.
-                later = _with_first_as(verb, passed[1:], shown.id)
+                later = with_first_as(verb, passed[1:], shown.id)
                 yield from self._read_afresh(reading, passed, before, later, shown, tried, tries + 1)
             if binding and not rolled_for and _is_undone(before, passed, shown.id):
                 yield from self._read_afresh(reading, passed, before, passed[2:], shown, tried, tries + 1)

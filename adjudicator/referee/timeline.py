@@ -47,6 +47,8 @@ class Seen:
     remark: Finding | None = None
     next_touch: int = 0
     """The next event that drags or flips the same piece, unless that is a correction."""
+    first_touch: int = 0
+    """The first that did so in this sitting, with no press of the phase button since. It may be this one."""
     by: str = ""
     """The side that did it, where that is sure. Only a game that hears chat has it told."""
 
@@ -247,9 +249,12 @@ class Timeline:
             pieces.append(
                 piece.moved(table.dead_pile(piece)) if piece and piece.is_unit and not piece.place else piece
             )
+        seen.first_touch = len(self.events)
         if isinstance(event, ev.Moved | ev.Flipped):
             if (last := self._last_touch.get(event.piece)) and not seen.correcting:
                 last.next_touch = len(self.events)
+                if (last.presses, last.sitting) == (presses, sitting):
+                    seen.first_touch = last.first_touch
             self._last_touch[event.piece] = seen
         self.events.append(seen)
 

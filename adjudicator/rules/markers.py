@@ -7,14 +7,18 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Verb
-from adjudicator.engine.state import State
+from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
 from adjudicator.rules.modifiers import UNKNOWN
 from adjudicator.rules.picking import LAPSED
 from adjudicator.rules.scene import Scene, Truth
 from wargame.condition_words import condition_words
 from wargame.game import Game
+from wargame.places import Place
 from wargame.unit_settings import Marking
+
+MOVED_OFF = Fact[frozenset[tuple[str, str, Place | None]]](frozenset(), "phase")
+"""Units, each with a marker that served it and the hex that it left. One that is put back there has not moved."""
 
 
 class Markers(Verb):
@@ -106,6 +110,12 @@ class Markers(Verb):
     def passed(self, state: State, passage: Passage) -> None:
         unit = passage.unit.moved(passage.end)
         for marker, rule in self.rules.items() if passage.kind and passage.start != passage.end else ():
+            is_move = rule.until_it_moves and passage.kind == "move"
+            if is_move and (unit.id, marker, passage.end) in state[MOVED_OFF]:
+                state[LAPSED] -= {(unit.id, marker)}
+                continue
+            if is_move and self._has(state, rule, passage.unit):
+                state[MOVED_OFF] |= {(unit.id, marker, passage.start)}
             if rule.until_it_moves and state.position.is_marked(unit, marker):
                 state[LAPSED] |= {(unit.id, marker)}
 

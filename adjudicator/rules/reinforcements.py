@@ -8,7 +8,7 @@ from typing import ClassVar
 from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, note, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Reach, Verb, can_wait, only_with
+from adjudicator.engine.rules import Passage, Reach, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.events import is_due
 from adjudicator.rules.journey import Journey
@@ -17,7 +17,7 @@ from adjudicator.rules.mover import Start
 from adjudicator.rules.pools import pools
 from adjudicator.rules.restrictions import why_inactive
 from adjudicator.rules.stacking import Stacking
-from adjudicator.rules.travel import Leg
+from adjudicator.rules.travel import JOURNEYS, Leg
 from adjudicator.rules.withdrawals import WITHDRAWN
 from wargame import select
 from wargame.places import Place
@@ -217,6 +217,12 @@ class Reinforcements(Verb):
                 f"I take it to have entered at {title(route[0])} and moved there."
             )
             state.say(note("reinforcement.route-assumed", message, pieces=(unit,), places=(to,), route=route))
+
+    def passed(self, state: State, passage: Passage) -> None:
+        """A first drag that had only one way in may have been too long, and the move as a whole may have others."""
+        entry = state[CAME_BY].get(passage.unit.id) if passage.kind == "arrival" else None
+        if entry and entry not in state[JOURNEYS][passage.unit.id].stops and passage.can_avoid({entry}):
+            self.corrected(state, passage.unit)
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[CAME_BY] = {id_: place for id_, place in state[CAME_BY].items() if id_ != piece.id}
