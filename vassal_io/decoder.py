@@ -25,7 +25,9 @@ class Decoder:
     """
 
     def __init__(self) -> None:
-        self.passwords: set[str] = set()
+        self.passwords = passwords = set[str]()
+        # A change repeats the state that the piece had.
+        self._states = lru_cache(maxsize=1000)(lambda design, text: design.states(text, passwords))
         self.module_version = ""
         """From the version check, which is all that an old file says of its module."""
         self.empty_stacks: set[str] = set()
@@ -89,7 +91,7 @@ class Decoder:
             self._readers[id_] = _deck
             return c.AddStack(id_, _deck(state), "".join(split(type_, ";")[13:14]))
         design = self._readers[id_] = _design(type_)
-        return c.AddPiece(id_, design.kinds, design.types, design.states(state, self.passwords))
+        return c.AddPiece(id_, design.kinds, design.types, self._states(design, state))
 
     def _change(self, fields: list[str]) -> c.Command:
         id_, new, old = fields[0], fields[1], fields[2] if len(fields) > 2 else None
@@ -101,8 +103,8 @@ class Decoder:
             # The engine, too, passes over a change to a piece that is not there.
             return c.Other("D")
         if isinstance(reader, Design):
-            was = None if old is None else reader.states(old, self.passwords)
-            return c.ChangePiece(id_, reader.states(new, self.passwords), was)
+            was = None if old is None else self._states(reader, old)
+            return c.ChangePiece(id_, self._states(reader, new), was)
         return c.ChangeStack(id_, reader(new), None if old is None else reader(old))
 
     def _move(self, fields: list[str]) -> c.Move:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from adjudicator.engine.records import record
 from vassal_io import limits
 from vassal_io.archive import BUILD_FILES, Archive, is_zip, opened
 from vassal_io.errors import FormatError
@@ -23,7 +24,7 @@ _OTHER_PACKING = re.compile(r"\.(?:7z|rar|tar|tgz|gz|bz2|eml|emlx|msg|mbox)$|^wi
 _SYSTEM_FILES = ("._", "~$", ".DS_Store")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class LogFile:
     path: Path
     """For a log in a zip file, such as `mail.zip/4.vlog`."""
@@ -33,7 +34,7 @@ class LogFile:
         return read_log(self.path) if self.data is None else parse_log(self.data, str(self.path))
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Unread:
     path: Path
     cause: str

@@ -6,8 +6,8 @@ again leaves an undo, and a second copy that has lost all but its first part. VA
 """
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
+from adjudicator.engine.records import record
 from vassal_io import commands as c
 from vassal_io.log import Step
 from vassal_io.undo import Undos
@@ -53,7 +53,7 @@ def overwritten(step: Step) -> dict[str, str | None]:
     return {setting.name: setting.old for setting in settings}
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Repeat:
     first: int
     """How many of the earlier log's steps had been played when this one began."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from adjudicator.engine.records import record
 from vassal_io import commands as c
 from vassal_io.dice import DiceButton
 from vassal_io.log import Log, Step
@@ -27,7 +28,7 @@ _PLAYER_FIELDS = ("PlayerName", "playerName", "PlayerId", "playerId", "PlayerSid
 _SUMMARY = re.compile(r"(-?\d{1,9}) \D{1,8}(\d{1,3})")
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Roll:
     step: int
     button: str

@@ -1,9 +1,10 @@
 """From files and folders to a game's history: its logs, in order, each replayed once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+from adjudicator.engine.records import record
 from adjudicator.filenames import log_names
 from adjudicator.history.chapters import Chapter, chapter_of, dropped_steps, following, is_double
 from adjudicator.history.finding import Unread, find_logs
@@ -16,7 +17,7 @@ from vassal_io.position import Position
 _BRANCHES = 8
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class History:
     chapters: tuple[Chapter, ...]
     doubles: tuple[tuple[str, str], ...] = ()

@@ -1,9 +1,10 @@
 """When a card was in force. The referee does not know what cards allow, so it accuses nobody meanwhile."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from adjudicator.engine.findings import listed
+from adjudicator.engine.records import record
 from adjudicator.history.chapters import Chapter
 from adjudicator.rulings import Ruling, Verdict
 from adjudicator.table import events as ev
@@ -14,7 +15,7 @@ from wargame.game import Game
 from wargame.sequence import Moment
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlayedCard:
     name: str
     log: int

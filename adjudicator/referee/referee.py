@@ -1,9 +1,9 @@
 """The referee of one game, from its first log to its last."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from adjudicator.engine.findings import Owed, Tally
+from adjudicator.engine.records import record
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
 from adjudicator.referee.reader import Reader
@@ -16,7 +16,7 @@ from adjudicator.referee.trail import FRESH, Entry
 from adjudicator.table.play import Play
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Awaited:
     side: str
     what: str

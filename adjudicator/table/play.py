@@ -1,19 +1,18 @@
 """One log, save or orders file, read into the referee's terms."""
 
-from dataclasses import dataclass
-
+from adjudicator.engine.records import record
 from adjudicator.table.events import Event
 from adjudicator.table.position import Position
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Step:
     number: int
     """As VASSAL's Step button counts; an orders file's line."""
     events: tuple[Event, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Play:
     name: str
     scenario: str

@@ -129,7 +129,8 @@ class Setup(DragonVerb):
     # What is wrong with it.
 
     def flaws(self, state: State) -> list[Finding]:
-        return [*self._places(state), *self._draws(state), *self._capitals(state), *self._monsoon(state)]
+        checks = self._places, self._draws, self._capitals, self._monsoon
+        return state.remember("set-up flaws", lambda: [flaw for check in checks for flaw in check(state)])
 
     def _places(self, state: State) -> Iterator[Finding]:
         missing = []
