@@ -9,7 +9,7 @@ from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacking import Attacking, holder
 from adjudicator.rules.claims import TO
-from adjudicator.rules.fights import PLANS, have_attacked
+from adjudicator.rules.fights import FIGHTS, PLANS, have_attacked
 from adjudicator.rules.inferred import Attackers, selections
 from wargame.places import Place
 
@@ -47,7 +47,7 @@ class Undeclared(Attacking, Verb):
         yield from (
             each for each in (self.guesses(state) if shown_later else ()) if each.place in shown_later
         )
-        if state.is_for("combat", state.side) and have_attacked(state):
+        if state.is_for("combat", state.side) and state[FIGHTS]:
             yield from self._second_attacks(state, hints)
 
     def _second_attacks(self, state: State, hints: Hints) -> Iterator[Action]:
@@ -65,7 +65,8 @@ class Undeclared(Attacking, Verb):
                 for others in dict.fromkeys((ids(able), ids(filter(hints.names_piece, able)))):
                     yield Action(self.id, Form.AIM, (*others, *ids(again)), target)
             if near and hints.names_place(target) and target not in openings:
-                yield Action(self.id, Form.AIM, ids(near), target)
+                fresh = [unit for unit in near if unit.id not in fought and hints.names_piece(unit)]
+                yield Action(self.id, Form.AIM, ids(fresh or near), target)
 
     def totals(self, state: State, guess: Action) -> str:
         assert guess.place

@@ -5,6 +5,7 @@ from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.defenses import Aaa, Detection, PressOn, Sam
 from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, GiveWay, Shot
+from adjudicator.games.next_war_poland.air.early_fire import EarlyFire
 from adjudicator.games.next_war_poland.air.escorts import Accompany
 from adjudicator.games.next_war_poland.air.flak import AirCover, Flak
 from adjudicator.games.next_war_poland.air.flights import Flights
@@ -141,6 +142,7 @@ _OWN: tuple[type[Rule], ...] = (
     Accompany,
     Flights,
     TakeOffs,
+    EarlyFire,
     Flak,
     AirCover,
     Detection,

@@ -11,7 +11,6 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SPENT, TAKEN_FROM, Aircraft
 from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
-from adjudicator.games.next_war_poland.combat.support import PLEDGED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.steps import BY_PLAYERS, WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
@@ -21,7 +20,6 @@ from adjudicator.games.next_war_poland.supply.us_units import comes_free
 from adjudicator.games.next_war_poland.territory.control import LANDED
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battles import Battles
-from adjudicator.rules.fights import PLANS
 from adjudicator.rules.travel import JOURNEYS
 from adjudicator.rules.unseen import IN_FIGHT
 from adjudicator.rulings import Verdict
@@ -35,9 +33,7 @@ PROCEDURES = {
     "naval": ("Sea control, mines and naval moves", "5.6"),
     "logistics": ("Depots and supply units that come or go", "S19.4"),
 }
-AT_FLIGHTS = ("flak", "allied-flak", "non-allied-flak", "detect", "sam", "aaa")
-"""These are left to the players only while support waits for an attack that has not been declared."""
-BY_ROLL = {"air-combat": "air", "sea-control": "naval", **dict.fromkeys(AT_FLIGHTS, "air-defense")}
+BY_ROLL = {"air-combat": "air", "sea-control": "naval"}
 BY_PIECE = {
     "aircraft": "air",
     "sof": "special-forces",
@@ -92,8 +88,6 @@ class LeftToPlayers(Verb, WarRule):
             fits = is_a(piece, "logistics") and is_in_play(piece.place) != is_in_play(seen.place)
             fits = fits and not (comes_free(state, piece) and is_in_play(seen.place))
             fits = fits and not self.book[Battles].concerning(state, piece.id)
-        elif seen.option in AT_FLIGHTS:
-            fits = bool(state[PLEDGED]) and not state[PLANS]
         else:
             is_due = not seen.option and self._is_rolling_time(state)
             fits = self.terms.advanced or is_due or seen.option not in ("", "efficiency")

@@ -8,7 +8,14 @@ from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import FLAK, FLAK_AT_START
 from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
-from adjudicator.games.next_war_poland.air.missions import SUPPORT, Kind, Mission, mission_of, update
+from adjudicator.games.next_war_poland.air.missions import (
+    FIRE_FLAK,
+    SUPPORT,
+    Kind,
+    Mission,
+    mission_of,
+    update,
+)
 from adjudicator.games.next_war_poland.air.points import lose_air_point
 from adjudicator.games.next_war_poland.combat.support import AIR_SPENT, Support
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
@@ -22,7 +29,7 @@ MOST_ESCORTS = 2
 
 
 class Flak(MissionRoll):
-    id = "fire-flak"
+    id = FIRE_FLAK
     buttons = (FLAK, "allied-flak", "non-allied-flak")
     rolls = (FLAK_AT_START, FLAK)
     codes = ("defense.fired", "defense.unknown")
@@ -71,7 +78,7 @@ class Flak(MissionRoll):
         mission = self.mission(state, action)
         if "leaving" not in roll.what:
             mission = mission.having_rolled(FLAK_AT_START, action.piece)
-        update(state, mission._replace(by_plain_die=action.guessed))
+        update(state, mission._replace(plain_die_by=action.by if action.guessed else ""))
         super().rolled(state, action, roll, result)
 
     def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:

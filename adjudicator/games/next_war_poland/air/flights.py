@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import Finding, Owed, legal, names, note, unchecked
+from adjudicator.engine.findings import Finding, Owed, legal, names, note, silent, unchecked
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import ABORTED, Aircraft
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.missions import (
+    FIRE_FLAK,
     HIT,
     LOW_FLYING,
     MISS,
@@ -37,7 +38,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_within,
 )
 from adjudicator.games.next_war_poland.strikes.damage import Damage
-from adjudicator.games.next_war_poland.territory.control import ENTERED, LANDED
+from adjudicator.games.next_war_poland.territory.control import LANDED, Control
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.zoc import Zones
@@ -50,7 +51,7 @@ DEFENSE_VERBS = (
     "fire-sam",
     "fire-aaa",
     "press-on",
-    "fire-flak",
+    FIRE_FLAK,
     "escort-with-points",
     "name-target",
     "send",
@@ -132,10 +133,15 @@ class Flights(WarRule):
             )
             if all(safe):
                 return
-        low = start if mission.kind in LOW_FLYING else None
-        if low and (self.theatre.home(low) == foe or low in self.book[Zones].front(state, side).zoc):
+        if self.is_fired_at_start(state, mission):
             yield Due(FLAK_AT_START, mission.pieces[0])
         yield Due(FLAK, mission.pieces[0])
+
+    def is_fired_at_start(self, state: State, mission: Mission) -> bool:
+        side, start = mission.side, mission.start
+        if not (start and mission.kind in LOW_FLYING):
+            return False
+        return self.theatre.home(start) == enemy_of(side) or start in self.book[Zones].front(state, side).zoc
 
     def overflight(self, state: State, mission: Mission) -> bool | None:
         """A log shows no route, so it is in doubt wherever an enemy stands on a shortest one."""
@@ -167,8 +173,8 @@ class Flights(WarRule):
                 subject = "move", id_, state.moment
                 state.say(legal("transport.legal", message, rule=rule, pieces=(piece,), subject=subject))
             state[LANDED] -= {id_}
-        if mission.place and not self.stack(state, mission.place, mission.side):
-            state[ENTERED] = {place: side for place, side in state[ENTERED].items() if place != mission.place}
+        for id_ in mission.flying:
+            self.book[Control].take_back(state, id_)
 
     def drop_out(self, state: State, mission: Mission, id_: str) -> None:
         update(state, mission._replace(gone=mission.gone | {id_}))
@@ -237,11 +243,18 @@ class Flights(WarRule):
                     f"{self.at(mission.place)}. If it was the combat roll, check its result."
                 )
                 # Nobody drops an attack because the fire at its support has missed.
-                is_its_roll = mission.by_plain_die and not mission.hindrance
+                is_its_roll = mission.plain_die_by and not mission.hindrance
                 unlikely = slips.RULED_OUT if is_its_roll else slips.TO_BE_EXPECTED
                 yield unchecked(
                     "combat.unknown", message, pieces=pieces, places=(mission.place,), unlikely=unlikely
                 )
+
+    def left_open(self, state: State) -> Iterator[Finding]:
+        """An attacker who stops after a plain die has rolled his attack, though that leaves more undone."""
+        if any(
+            is_open(each) and each.plain_die_by not in ("", enemy_of(each.side)) for each in state[MISSIONS]
+        ):
+            yield silent(unlikely=slips.SELDOM)
 
     def end_phase(self, state: State) -> None:
         for mission in state[MISSIONS]:

@@ -89,7 +89,7 @@ class MissionRoll(WarRoll):
             is_unsure = self._has_rivals(state)
             return [
                 self._action(mission, due.piece)._replace(
-                    dice=seen.dice, guessed=is_unsure or not mission.target
+                    dice=seen.dice, guessed=is_unsure or not mission.target, by=seen.by or BOTH
                 )
                 for mission in missions
                 for due in self.flights.due(state, mission)[:1]

@@ -39,6 +39,8 @@ LOW_FLYING = (Kind.HELICOPTER, Kind.HELICOPTER_SUPPORT, Kind.REBASING, Kind.AIRM
 HIT, UNSEEN = "hit", "-"
 MISS = 99
 """A hindrance that no roll overcomes."""
+FIRE_FLAK, EARLY_FIRE = "fire-flak", "early-fire"
+"""Verbs."""
 
 
 class Mission(NamedTuple):
@@ -65,8 +67,8 @@ class Mission(NamedTuple):
     wavering: frozenset[str] = frozenset()
     """Those of them that may still press on."""
     intercepted: frozenset[str] = frozenset()
-    by_plain_die: bool = False
-    """Whether the last flak at it may have been some other roll."""
+    plain_die_by: str = ""
+    """If the last flak at it may have been some other roll: the side in whose log it stands, or BOTH."""
     loose: bool = False
     """Whether the players have been left to finish it by hand."""
 
@@ -99,6 +101,10 @@ def launch(state: State, mission: Mission) -> Mission:
 
 def update(state: State, mission: Mission) -> None:
     state[MISSIONS] = tuple(mission if each.number == mission.number else each for each in state[MISSIONS])
+
+
+def fired_at_over(state: State, place: Place | None) -> set[str]:
+    return {id_ for each in state[MISSIONS] if each.place == place and each.rolls for id_ in each.pieces}
 
 
 def mission_of(state: State, piece: str) -> Mission | None:

@@ -2,7 +2,7 @@
 
 import math
 
-from adjudicator.engine.actions import Action, Form
+from adjudicator.engine.actions import Action
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
@@ -35,7 +35,7 @@ ONE_NATION = ("us", "uk", "canada", "denmark")
 
 
 class TakeOffs(WarRule):
-    def _follow_support(self, state: State) -> None:
+    def follow_support(self, state: State) -> None:
         aids = [aid for aid in state[PLEDGED] if aid.kind in ("aircraft", "helicopter", "air")]
         aids = [
             aid
@@ -118,5 +118,5 @@ class TakeOffs(WarRule):
     def after(self, state: State, action: Action) -> None:
         if action.verb in FLYING_VERBS or (action.verb == Marches.id and state[MISSIONS]):
             self._follow_move(state, state[action.piece])
-        if state[PLEDGED] or (action.form is Form.CANCEL and state[MISSIONS]):
-            self._follow_support(state)
+        if state[PLEDGED] or any(map(is_open, state[MISSIONS])):
+            self.follow_support(state)

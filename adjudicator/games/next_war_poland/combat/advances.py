@@ -17,6 +17,7 @@ from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES
+from adjudicator.rules.fights import have_attacked
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.results import Advance
 from adjudicator.rules.travel import JOURNEYS
@@ -32,9 +33,9 @@ class AdvanceAfterCombat(WarResult, Advance):
             return super().answers(state, seen, battle, party)
         if party.side != battle.attackers.side or not is_on_map(to) or battle.is_closed:
             return False
-        if battle.moment == state.moment:
+        if battle.moment == state.moment and (to == battle.target or unit.id in have_attacked(state)):
             return True
-        # In a later segment, only a drag that could be an advance is taken for one.
+        # In a later segment, or by a unit that is only supposed to have attacked, it must be a possible advance.
         if unit.id in state[JOURNEYS] or not self.battles.may_advance(state, battle):
             return False
         if party.now[unit.id].place != unit.place or (

@@ -9,6 +9,7 @@ from adjudicator.engine.findings import Finding
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, FIRE_FLAK
 from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
 from adjudicator.games.next_war_poland.naval.beaches import Beaches, beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
@@ -33,15 +34,16 @@ NAMED_STACK = Fact[frozenset[str]](frozenset(), "phase")
 
 class Attackers(Attack, WarRule):
     faults = ("combat.too-many", "naval.no-assault")
-    unseen_before = (COMBAT_ROLL, "fire-flak")
+    unseen_before = (COMBAT_ROLL, FIRE_FLAK)
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         return [seen._replace(place=seen.place and self.theatre.ground_of(seen.place))]
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """A roll by its button is for a declared attack, if it names the hex or is air defense fire while one waits."""
+        """A roll by its button needs none if it names the hex, or is fire at an attack or support that is declared."""
         sign = hints.sign
-        is_declared = sign.place if sign.option == COMBAT else sign.option and state[PLANS]
+        is_kept = sign.option and any(self.book.verbs[EARLY_FIRE].meanings(state, sign))
+        is_declared = sign.place if sign.option == COMBAT else sign.option and (state[PLANS] or is_kept)
         guesses = [] if is_declared else list(super().guesses_from(state, hints))
         # One that is declared straight after its dice has the units that are then named.
         soon = takewhile(lambda sign: sign.form not in (Form.DRAG, Form.FLIP), hints.next_signs)

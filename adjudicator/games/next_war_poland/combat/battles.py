@@ -191,7 +191,7 @@ class Aftermath(Battles, WarRule):
         for battle in (each for each in state[BATTLES] if (each.target,) == finding.places):
             untouched = all(party.now == party.units for party in battle.parties)
             if finding.is_fault and untouched and cell_of(battle).is_guess:
-                message = f"{finding.message} But only a plain die shows that there was such an attack."
+                message = f"{finding.message} But only a plain die shows that this attack was made."
                 return replace(finding, verdict=Verdict.UNCHECKED, message=message, unlikely=slips.RARE)
         return finding
 

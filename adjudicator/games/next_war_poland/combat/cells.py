@@ -59,7 +59,7 @@ class Cell(Result):
     hurt: tuple[str, ...] = field(default=(), compare=False)
     """The units that have taken losses, in that order."""
     is_guess: bool = field(default=False, compare=False)
-    """Whether a plain die is all that shows the attack: nobody declared it or spoke of it."""
+    """Whether a plain die is all that shows the attack to have been made."""
     remarks: tuple[Finding, ...] = field(default=(), compare=False)
     """The arithmetic that gives it, and whatever that assumes."""
     others: Callable[[], Sequence["Cell"]] = field(default=tuple, compare=False)

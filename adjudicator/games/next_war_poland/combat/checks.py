@@ -1,7 +1,8 @@
 """Efficiency checks, to stay in a hex or to cross an enemy zone [S9.8]."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
@@ -16,6 +17,7 @@ from adjudicator.games.next_war_poland.combat.results import first_owing
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
+from adjudicator.rules.combat_roll import CombatRoll
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.losses import Standing
 from adjudicator.rules.travel import JOURNEYS
@@ -28,6 +30,10 @@ class EfficiencyCheck(Verb, WarRule):
     id = CHECK
     forms = (Form.ROLL,)
     buttons = ("efficiency",)
+    cues: ClassVar[Mapping[str, str]] = {
+        "attack": CombatRoll.heralds,
+        "check": r"check\w*|effic\w*|er|stands?|stay\w*",
+    }
 
     def prepare(self) -> None:
         self.battles, self.efficiency = self.book[Aftermath], self.book[Efficiency]
@@ -79,7 +85,7 @@ class EfficiencyCheck(Verb, WarRule):
                         *self._due(state, battle),
                         *(self.action(u, place=battle.target)._replace(amount=CROSS) for u in early),
                     ]
-                    checks += [check._replace(dice=seen.dice, option="") for check in due]
+                    checks += [check._replace(dice=seen.dice, option="", cues=seen.cues) for check in due]
         for check in checks:
             yield check
             other = check._replace(amount=(check.amount or 0) + OTHER_WAY)
@@ -105,8 +111,8 @@ class EfficiencyCheck(Verb, WarRule):
         )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if not action.option and state[PLANS]:
-            # A plain die is likelier to be for the declared attack, though that leaves both sides more to do.
+        if not action.option and (state[PLANS] or ("attack" in action.cues and "check" not in action.cues)):
+            # A plain die is likelier to be for the attack in hand, though that leaves both sides more to do.
             yield silent(unlikely=slips.RARE)
         battle, is_crossing = self._battle(state, action.piece), (action.amount or 0) % OTHER_WAY == CROSS
         if not action.option and is_crossing and battle and action.piece not in cell_of(battle).gauntlet:

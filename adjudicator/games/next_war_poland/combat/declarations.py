@@ -110,7 +110,8 @@ class Pledge(Declaration):
 
     def perform(self, state: State, action: Action) -> None:
         likeliest = [meaning.place for meaning in self.meanings(state, action)][:1]
-        aid = self.aid(state, action)._replace(out_of_turn=likeliest != [action.place])
+        aid = self.aid(state, action)
+        aid = aid._replace(out_of_turn=likeliest != [action.place], is_ahead=not self.fights(state))
         state[PLEDGED] = (*self._others(state, aid), aid)
 
 

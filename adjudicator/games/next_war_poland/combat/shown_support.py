@@ -10,6 +10,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.rules import Leeway, Otherwise, Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.flights import flier
+from adjudicator.games.next_war_poland.air.missions import FIRE_FLAK
 from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES
 from adjudicator.games.next_war_poland.combat.declarations import GiveSupport
 from adjudicator.games.next_war_poland.combat.heard import hear
@@ -59,7 +60,7 @@ class FiredAt(UnseenSupport):
         "From the air defense fire, I take it that the players meant to {}.",
         price=slips.EVERYDAY - slips.UNSEEN,
     )
-    unseen_before = ("fire-flak",)
+    unseen_before = (FIRE_FLAK,)
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         """A lone plain die is the combat's."""

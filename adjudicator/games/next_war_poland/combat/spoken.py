@@ -11,6 +11,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.speech import Mention, Mood, Remark
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, FIRE_FLAK
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
@@ -90,7 +91,7 @@ class Hearing(Verb, WarRule):
         state[LINES] = (*state[LINES], Line(action.remarks, action.by, waiting))[-MOST_LINES:]
 
     def after(self, state: State, action: Action) -> None:
-        if action.verb == "fire-flak" and not action.guessed:
+        if action.verb in (FIRE_FLAK, EARLY_FIRE) and action.option and not action.guessed:
             state[FIRES_FLAK] = True
         if state[LINES] and state[LINES][-1].is_last and action.verb != self.id and not action.guessed:
             state[LINES] = (*state[LINES][:-1], state[LINES][-1]._replace(is_last=False))

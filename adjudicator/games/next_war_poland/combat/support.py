@@ -56,6 +56,8 @@ class Aid(NamedTuple):
     """That it was declared by, if it was."""
     out_of_turn: bool = False
     """Whether it would more naturally have gone with another attack."""
+    is_ahead: bool = False
+    """Whether no attack was waiting as it was declared."""
     left: int | None = None
     """What weather and air defense fire have left of it."""
     unready: str | None = None

@@ -9,7 +9,7 @@ from adjudicator.engine.findings import Cause, Finding, ids, legal, listed, name
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import Flights, flier
-from adjudicator.games.next_war_poland.air.missions import MISSIONS, mission_of
+from adjudicator.games.next_war_poland.air.missions import fired_at_over, mission_of
 from adjudicator.games.next_war_poland.by_hand import FIRED_ON
 from adjudicator.games.next_war_poland.combat.cells import Cell, is_overkill, read_cell
 from adjudicator.games.next_war_poland.combat.chat import Figures
@@ -39,6 +39,8 @@ class Roll(NamedTuple):
     """With those that had retreated into the hex."""
     die: int
     heard: Heard
+    leftovers: Sequence[Aid] = ()
+    """Declared support that may have been for an attack that was thought better of."""
 
     @property
     def as_said(self) -> Engagement:
@@ -128,9 +130,7 @@ class Workings(WarRule):
             pieces = names(aid.piece for aid in unsure if aid.piece)
             yield f"whether {pieces} gave support", replace(fight, aid=[*fight.aid, *unsure])
         if fight.net_support is None and state[FIRED_ON]:
-            fired_at = {
-                id_ for each in state[MISSIONS] if each.place == target and each.rolls for id_ in each.pieces
-            }
+            fired_at = fired_at_over(state, target)
             exposed = [aid for aid in fight.aid if flier(aid) not in fired_at]
             own, enemy = (sum(a.die for a in exposed if (a.side == side) == ours) for ours in (True, False))
             why, net = "whether an unexplained roll was air defense fire", effect_of(fight.aid, side)[1]
@@ -184,6 +184,11 @@ class Workings(WarRule):
                     yield Working(weaker, (*first.assumed, words))
                 elif not roll.heard.is_complete:
                     yield first.doubting(words, weaker)
+        if roll.leftovers:
+            rest = [Aid(aid.side) if aid in roll.leftovers else aid for aid in said.aid]
+            yield first.doubting(
+                f"{listed(map(self._words, roll.leftovers))} taken back", replace(said, aid=rest)
+            )
         for added in possible_support(self, roll.state, roll.fight, roll.heard):
             working = self._with(roll, added)
             yield working

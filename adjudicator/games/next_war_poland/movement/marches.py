@@ -239,6 +239,10 @@ class Marches(Movement, WarRule):
         is_usual = state.moment.phase == ELITE_REACTION
         return LATER_SEGMENT._replace(price=-slips.BUTTON_FORGOTTEN) if is_usual else LATER_SEGMENT
 
+    def takes_something(self, state: State, action: Action) -> bool:
+        """Control changes only as the turn ends, so a drop in an objective may be thought better of like any other."""
+        return False
+
     def idle_weight(self, state: State) -> float | None:
         return IDLE_WEIGHTS.get(state.moment.phase)
 

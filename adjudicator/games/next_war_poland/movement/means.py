@@ -14,6 +14,7 @@ from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
+from adjudicator.games.next_war_poland.air.missions import FIRE_FLAK
 from adjudicator.games.next_war_poland.movement.capacity import WORDS
 from adjudicator.games.next_war_poland.movement.lift import (
     AIR_TRANSPORT,
@@ -67,7 +68,7 @@ class UnsaidMeans(Means):
     forms = ()
     buttons = ()
     unseen = Leeway(price=slips.EVERYDAY - slips.UNSEEN)
-    unseen_before = ("fire-flak", "detect-flight", "escort-with-points", "accompany", "roll-contested-move")
+    unseen_before = (FIRE_FLAK, "detect-flight", "escort-with-points", "accompany", "roll-contested-move")
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
         """An escort that is named next is hint enough. Other units may have been dragged since."""

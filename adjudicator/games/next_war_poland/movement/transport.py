@@ -36,7 +36,7 @@ from adjudicator.games.next_war_poland.movement.marches import (
 from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import harm
-from adjudicator.games.next_war_poland.territory.control import LANDED
+from adjudicator.games.next_war_poland.territory.control import LANDED, Control
 from adjudicator.rules.mover import Mover
 from adjudicator.rules.travel import JOURNEYS, LAST_MOVED
 from adjudicator.rules.zoc import Zones
@@ -154,6 +154,7 @@ class Transport(PieceThenPlace):
         state[TRIPS] = (*others, trip)
         state[JOURNEYS] = {**state[JOURNEYS], unit.id: replace(journey, faulted=faulted)}
         state[CARRIED] |= {unit.id}
+        self.book[Control].take_back(state, unit.id)
         if trip.weights and set(trip.weights) <= {PARADROP, AIRMOBILE}:
             state[LANDED] |= {unit.id}
 
@@ -220,9 +221,6 @@ class Transport(PieceThenPlace):
 
     def in_later_phase(self, state: State) -> Leeway:
         return self.marches.in_later_phase(state)
-
-    def takes_something(self, state: State, action: Action) -> bool:
-        return self.marches.takes_something(state, action)
 
     def words(self, state: State, action: Action) -> str:
         where = f" to {self.at(action.place)}" if action.place else ""

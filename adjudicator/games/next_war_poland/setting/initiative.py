@@ -25,7 +25,7 @@ SECOND_SEGMENTS = {"second-movement", "second-combat"}
 HELD = Fact[Mapping[int, str]]({})
 """By turn."""
 SCORED = Fact[Mapping[tuple[int, str], int]]({})
-"""By turn and side, the most that the VP This Turn marker showed in the Victory Phase."""
+"""By turn and side, the most that the VP This Turn marker showed in the Victory Phase, or a score beyond its track."""
 MARKER_MOVED = Fact(False, "turn")
 
 
@@ -76,6 +76,17 @@ class Initiative(Verb, WarRule):
             return first and enemy_of(first)
         return None
 
+    @property
+    def top(self) -> int:
+        """The last space of the VP This Turn markers' track."""
+        return len(self.game.world.tracks["records"].spaces) - 1
+
+    def count_beyond_the_track(self, state: State, side: str, points: int) -> None:
+        """A marker that cannot show the score is left at the end, sent round again or taken off."""
+        key = state.moment.turn, side
+        if points > self.top and state[SCORED].get(key, 0) in (0, self.top, points % (self.top + 1)):
+            state[SCORED] = {**state[SCORED], key: points}
+
     def _is_fixed(self, turn: int) -> bool:
         return turn <= len(self.terms.initiative) or not self.terms.initiative_vp
 
@@ -86,11 +97,13 @@ class Initiative(Verb, WarRule):
         return {side: state[SCORED].get((turn, side), 0) for side in self.game.sides}
 
     def _earned(self, state: State, turn: int) -> str | None:
-        """None where the markers do not tell: they were not used, or ran off the end of their track."""
-        scored, top = self._scored(state, turn - 1), len(self.game.world.tracks["records"].spaces) - 1
-        if not any(scored.values()) or min(scored.values()) == top or not self._is_known(state, turn - 1):
+        """None where the markers do not tell: they were not used, or both ran off the end of their track."""
+        scored = self._scored(state, turn - 1)
+        if not any(scored.values()) or not self._is_known(state, turn - 1):
             return None
         contested = self.holder(state, turn - 1) == CONTESTED
+        if contested and min(scored.values()) == self.top:
+            return None
         needed = max(scored.values()) if contested else self.terms.initiative_vp
         sides = [side for side, points in scored.items() if points >= needed]
         return sides[0] if len(sides) == 1 else CONTESTED
@@ -119,7 +132,10 @@ class Initiative(Verb, WarRule):
 
     def _reckoning(self, state: State, earned: str) -> str:
         scored = self._scored(state, state.moment.turn - 1)
-        scores = " to ".join(f"{self.named(side)} {points}" for side, points in scored.items())
+        scores = " to ".join(
+            f"{self.named(side)} {points}{' or more' if points == self.top else ''}"
+            for side, points in scored.items()
+        )
         return f"Last turn's VP were {scores}, so {self._who(earned)}"
 
     def _who(self, holder: str) -> str:

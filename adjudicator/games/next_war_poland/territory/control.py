@@ -28,10 +28,12 @@ OWNERS = Fact[Mapping[Place, str]]({})
 """The places that have changed hands."""
 ENTERED = Fact[Mapping[Place, str]]({})
 """The side that last entered each hex since the Reorganization Phase."""
+ENTRIES = Fact[tuple[tuple[str, Place, str], ...]]((), "phase", about=lambda entry: entry[:2])
+"""This phase's part of that: the unit, the hex, and the side that had entered it before, if any."""
 CROSSED = Fact[frozenset[Place]](frozenset(), "turn", about=itself)
-"""Towns and airfields that a unit may have taken on its way."""
+"""Towns and airfields that a unit may have taken on its way, and that none has ended a phase in since."""
 PASSED_THROUGH = Fact[frozenset[Place]](frozenset(), about=itself)
-"""Those that no unit has stood in at a Reorganization Phase since."""
+"""Those of earlier turns, until they surely change hands or a unit stands there in a Reorganization Phase."""
 LANDED = Fact[frozenset[str]](frozenset(), "turn")
 """Units that came by air or from the sea."""
 DOUBTFUL = Fact[frozenset[Place]](frozenset())
@@ -176,22 +178,37 @@ class Control(WarRule):
     # Following the game.
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
-        has_it = self.holder(state, place), state[ENTERED].get(place)
-        is_new = place.id in self.terms.objectives and state.position.side(unit) not in has_it
-        return is_new and is_combat_unit(unit)
+        is_at_stake = place.id in self.terms.objectives and is_combat_unit(unit)
+        return is_at_stake and state.position.side(unit) != self._heir(state, place)
+
+    def _heir(self, state: State, place: Place) -> str:
+        """The side that will hold a hex, if nobody else comes this turn."""
+        return state[ENTERED].get(place) or self.holder(state, place)
 
     def passed(self, state: State, passage: Passage) -> None:
         if not is_combat_unit(passage.unit):
             return
         side = state.position.side(passage.unit)
         for place in passage.places:
-            if not place.hex or side == state[ENTERED].get(place, self.holder(state, place)):
+            if not place.hex or side == self._heir(state, place):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
+            is_only_way = in_passing and place != passage.end and passage.enters({place})
             if in_passing:
-                state[CROSSED] |= {place}
-            if place == passage.end or (in_passing and passage.enters({place})):
+                state[CROSSED] = state[CROSSED] - {place} if is_only_way else state[CROSSED] | {place}
+            if place == passage.end or is_only_way:
+                state[ENTRIES] += ((passage.unit.id, place, state[ENTERED].get(place, "")),)
                 state[ENTERED] = {**state[ENTERED], place: side}
+
+    def take_back(self, state: State, id_: str) -> None:
+        """A unit has flown over the hexes that it seemed to march through, or has been turned back from one."""
+        side = state.position.side(state[id_])
+        own = [entry for entry in state[ENTRIES] if entry[0] == id_]
+        for entry in own:
+            if not any(map(is_combat_unit, self.stack(state, entry[1], side))):
+                entered = {**state[ENTERED], entry[1]: entry[2]}
+                state[ENTERED] = {place: by for place, by in entered.items() if by}
+                state[ENTRIES] = tuple(each for each in state[ENTRIES] if each != entry)
 
     def _is_worth_holding(self, place: Place) -> bool:
         return self.theatre.has(place, {"town", "airfield"}) or place.id in self.terms.objectives
@@ -208,6 +225,9 @@ class Control(WarRule):
         if state.moment.phase == SETUP and self.uses("coup-de-main"):
             self.join(state)
             state[CLAIMS] = {}
+        state[CROSSED] = frozenset(
+            place for place in state[CROSSED] if not any(map(is_combat_unit, state.position.units_at(place)))
+        )
         if "reorganization" in state.phase.does:
             self._change_hands(state)
         if state.moment.phase in AFTER_CLEARING:
@@ -219,7 +239,7 @@ class Control(WarRule):
         for place, side in {**state[ENTERED], **standing}.items():
             if not self.theatre.is_built_up(place):
                 self.take(state, side, place)
-        state[PASSED_THROUGH] = (state[PASSED_THROUGH] | state[CROSSED]).difference(standing)
+        state[PASSED_THROUGH] = state[PASSED_THROUGH].difference(state[ENTERED], standing) | state[CROSSED]
         state[ENTERED] = {}
         for area in sorted(self.theatre.where("area !sea")):
             alone = self.stack(state, area, ALLIED) and not self.stack(state, area, NON_ALLIED)

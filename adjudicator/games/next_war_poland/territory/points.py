@@ -9,7 +9,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
-from adjudicator.games.next_war_poland.setting.initiative import SCORED
+from adjudicator.games.next_war_poland.setting.initiative import SCORED, Initiative
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
@@ -154,9 +154,13 @@ class Count(Verb, WarRule):
         is_whole = state.joined is None or state.joined.turn < state.moment.turn
         for side in self.game.sides:
             points, total = self.scored(state, side), self.due(state, side)
+            rise = (
+                self.total(state, side) - state[TOTALS].get(side, 0) - self.scored(state, side, direct=True)
+            )
+            self.book[Initiative].count_beyond_the_track(state, side, rise if is_whole else 0)
             shown = state[SCORED].get((state.moment.turn, side), 0), self.total(state, side)
             counts = f"I count {points} VP for the {self.named(side)} side this turn, and {total} in all"
-            if shown == (min(points, self._top), total):
+            if shown == (points, total):
                 yield legal(
                     "victory.counted", f"{counts}, as the markers show.", rule="S12.1", reconstructed=True
                 )
@@ -170,15 +174,12 @@ class Count(Verb, WarRule):
         state[TOTALS] = {side: self.total(state, side) for side in self.game.sides}
         state[COMPARED] = True
 
-    @property
-    def _top(self) -> int:
-        return len(self.game.world.tracks["records"].spaces) - 1
-
     def offers(self, state: State) -> Iterator[Action]:
         counting = "victory" in state.phase.does
         is_time = (counting or state.moment.phase == "weather") and not state[COMPARED]
         for side in self.game.sides if self.terms.campaign and is_time else ():
-            places = {f"{side}-turn-vp": f"records.{min(self.scored(state, side), self._top) * counting}"}
+            shown = min(self.scored(state, side), self.book[Initiative].top) * counting
+            places = {f"{side}-turn-vp": f"records.{shown}"}
             places |= {f"{side}-vp-{p}": f"vp.{self.due(state, side) // p % 10}" for p in POWERS if counting}
             for marker, place in places.items():
                 if marker in state.position and state[marker].place != self.theatre[place]:

@@ -236,6 +236,8 @@ class Scoring(WarRule):
             self.score(state, best) - self.score(state, other),
             f"{self.score(state, best)} to {self.score(state, other)}",
         )
+        if self.terms.victory == "hexes":
+            self._report_doubtful(state, best, lead)
         if self.terms.victory == "hexes" and not state.known:
             scores += " by the control markers"
         levels = [
@@ -250,6 +252,21 @@ class Scoring(WarRule):
         else:
             level = f" ({levels[-1].lower()}, by the markers)" if levels else ""
             state.finish(f"The {self.named(best)} player wins, {scores}{level}.", rule, best)
+
+    def _report_doubtful(self, state: State, best: str, lead: int) -> None:
+        """Objectives that a unit only passed by or was put down in, with no marker to say whether it took them."""
+        places = (self.theatre[id_] for id_ in self.terms.objectives)
+        if not (doubtful := tuple(place for place in places if self.control.rests_on_a_route(state, place))):
+            return
+        holders = {place: self.control.holder(state, place) for place in doubtful}
+        swing = sum(2 * self.terms.objectives[p.id] for p in doubtful if holders[p] == best or not lead)
+        counted = listed(f"{self.at(place)} as {self.named(side)}" for place, side in holders.items())
+        message = (
+            f"The score counts {counted}. The logs do not show whether a unit that went by meant to take "
+            "a hex, and no control marker says."
+        )
+        ruling = unchecked if swing >= lead else note
+        state.say(ruling("victory.unknown", message, rule=self.book.scenario.rule, places=doubtful))
 
     def _depends_on_earlier_logs(self, state: State) -> bool:
         return self.terms.victory == "areas" and not self._saw_every_turn(state)
