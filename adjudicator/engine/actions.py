@@ -1,6 +1,6 @@
 """What a player can do, and how each kind of thing looks on a table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -79,11 +79,27 @@ class Action(NamedTuple):
         return sum(self.dice)
 
 
+class Headings(NamedTuple):
+    """For one who wants any of a piece's destinations, where finding them all is dear."""
+
+    places: Sequence[Place]
+    as_far_as: Callable[[Place], Place | None] = lambda place: place
+    """The destination that it gets to by making for one of them, if any."""
+
+
 class Destinations:
     """The choices of an action that wants only its place. Many who ask need no places, or just a few actions."""
 
-    def __init__(self, action: Action, places: Callable[[], Iterable[Place]]) -> None:
-        self._action, self.places = action, places
+    def __init__(
+        self,
+        action: Action,
+        places: Callable[[], Iterable[Place]],
+        headings: Callable[[], Headings | None] = lambda: None,
+    ) -> None:
+        self._action, self.places, self._headings = action, places, headings
+
+    def headings(self) -> Headings:
+        return self._headings() or Headings([*self.places()])
 
     def to(self, place: Place) -> Action:
         verb, form, pieces, _, *rest = self._action

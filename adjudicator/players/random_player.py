@@ -1,24 +1,30 @@
 """A player that chooses at random, but closes with the enemy so that games have fighting in them."""
 
 import random
+from bisect import bisect
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from heapq import heappop, heappush
-from itertools import groupby
-from math import log
+from functools import cache, partial
+from itertools import accumulate, groupby
+from math import dist
 from operator import attrgetter
 
 from adjudicator.engine.actions import END_PHASE, Action, Destinations, Form
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
-from adjudicator.players.seat import Seat, in_order
+from adjudicator.players.seat import Seat
+from wargame.grid import Point
 from wargame.places import Place
+from wargame.sequence import Moment
 
 PATIENCE = 12
 FEW = 6
 """How many actions of a kind it looks at, to take the best."""
 GAMBLE = 0.005
 """How likely it is to stake the game, where another kind of action counts 1."""
+IDLE = 0.25
+"""And to look again at a verb that had nothing to offer."""
 
 Kind = tuple[str, Form, bool]
 """A verb, a form, and whether it is a gamble."""
@@ -51,28 +57,13 @@ def some_kind(kinds: Mapping[Kind, Sequence[Action]], rng: random.Random, patien
     return rng.choices([*kinds], [*weights(kinds, patience)])[0] if len(kinds) > 1 else next(iter(kinds))
 
 
-class Ranges:
-    """How far places are from one side's enemies, as they stand."""
+@cache
+def _point(place: Place | None) -> Point:
+    return (place.hex[0] + place.hex[1] / 2, place.hex[1] * 0.866) if place and place.hex else (0, 0)
 
-    def __init__(self, state: State, side: str) -> None:
-        self._enemies: dict[str, set[tuple[int, int, int]]] = {}
-        for unit in state.position.enemies(side):
-            if unit.place and unit.place.hex:
-                q, r = unit.place.hex
-                self._enemies.setdefault(unit.place.board, set()).add((q, r, q + r))
-        self._known: dict[str, int] = {}
 
-    def to_enemy(self, place: Place | None) -> int:
-        if not (place and place.hex):
-            return 0
-        if place.id not in self._known:
-            # As `Hex.distance`, doubled. Calling that for each enemy is most of the cost of a random move.
-            (q, r), s = place.hex, sum(place.hex)
-            enemies = self._enemies.get(place.board, ())
-            self._known[place.id] = min(
-                [abs(q - a) + abs(r - b) + abs(s - c) for a, b, c in enemies], default=0
-            )
-        return self._known[place.id]
+def _by_range(to: Point, places: list[Place]) -> list[tuple[float, Place]]:
+    return sorted(zip(map(partial(dist, to), map(_point, places)), places, strict=True))
 
 
 class RandomPlayer:
@@ -80,43 +71,45 @@ class RandomPlayer:
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        self._ranges: tuple[Hashable, Ranges] | None = None
-        self._weights = {END_PHASE: 1 / PATIENCE}
-        """What each verb weighed when its offers were last listed, where that was not 1 or less."""
+        self._enemies: tuple[Hashable, dict[str, list[Point]]] = None, {}
+        self._weights: tuple[Moment | None, dict[str, float]] = None, {}
+        """What each verb's offers weighed when they were last listed in this phase."""
 
     def choose(self, seat: Seat) -> Action | None:
-        """Verbs race, each for a random time divided by its weight, so those that come late are never listed."""
-        usual, chance, listed = self._weights, self.rng.random, dict[str, dict[Kind, list[Action]]]()
-        race = sorted([(-log(1 - chance()) / usual.get(verb, 1), verb) for verb in (*seat.verbs, END_PHASE)])
-        while race:
-            time, verb = heappop(race)
+        """Verbs are drawn by those weights, so that only one or two are listed."""
+        if self._weights[0] != seat.moment:
+            self._weights = seat.moment, {END_PHASE: 1 / PATIENCE}
+        usual, chance = self._weights[1], self.rng.random
+        verbs, put_off = [*seat.verbs, END_PHASE], []
+        odds = [usual.get(verb, 1) for verb in verbs]
+        while verbs:
+            totals = [*accumulate(odds)]
+            drawn = bisect(totals, chance() * totals[-1], hi=len(totals) - 1)
+            verb, _ = verbs.pop(drawn), odds.pop(drawn)
             if verb == END_PHASE:
                 if seat.may_stop:
-                    break
-            elif verb in listed:
-                if action := self._among(seat, listed[verb], are_offers=True):
-                    return action
-            elif offers := seat.anyones_offers(verb):
-                listed[verb] = by_kind(seat.book, offers, lambda: seat.view)
-                weight = sum(weights(listed[verb]))
-                heappush(race, (time * usual.get(verb, 1) / weight, verb))
+                    return None
+                continue
+            if not (offers := seat.anyones_offers(verb)):
+                usual[verb] = IDLE
+                continue
+            kinds = by_kind(seat.book, offers, lambda: seat.view)
+            if (weight := sum(weights(kinds))) < 1 and weight < chance():
+                put_off.append(kinds)
+            elif action := self._among(seat, kinds, seat.owns):
                 usual[verb] = max(weight, 1)
-            else:
-                usual.pop(verb, None)
-        return None
+                return action
+        return next(filter(None, (self._among(seat, kinds, seat.owns) for kinds in put_off)), None)
 
-    def _among(self, seat: Seat, kinds: dict[Kind, list[Action]], are_offers: bool = False) -> Action | None:
-        # Kinds, and the actions of each that is drawn, are sorted so that a seed always gives the same game.
-        kinds, tidied = dict(sorted(kinds.items())), set()
+    def _among(
+        self, seat: Seat, kinds: dict[Kind, list[Action]], is_own: Callable[[Action], bool] = bool
+    ) -> Action | None:
         while kinds:
             kind = some_kind(kinds, self.rng)
-            if kind not in tidied and kinds[kind][1:]:
-                tidied.add(kind)
-                kinds[kind] = sorted(dict.fromkeys(kinds[kind]), key=in_order)
             action = self._take(seat, kinds[kind])
             if not kinds[kind]:
                 del kinds[kind]
-            if (not are_offers or seat.owns(action)) and (whole := self._finished(seat, action)):
+            if is_own(action) and (whole := self._finished(seat, action)):
                 return whole
         return None
 
@@ -127,33 +120,42 @@ class RandomPlayer:
             return action if seat.allows(action) else None
         if not isinstance(steps, Destinations):
             return self._among(seat, by_kind(seat.book, list(steps), lambda: seat.view))
-        places, to_enemy = sorted(steps.places(), key=attrgetter("id")), self._ranges_for(seat).to_enemy
-        while places:
-            place = min(self.rng.choices(places, k=FEW), key=to_enemy)
-            if whole := self._finished(seat, steps.to(place)):
+        for place in self._destinations(seat, steps):
+            if place and (whole := self._finished(seat, steps.to(place))):
                 return whole
-            places.remove(place)
         return None
+
+    def _destinations(self, seat: Seat, steps: Destinations) -> Iterator[Place | None]:
+        """A few, those towards the enemy first. Then all."""
+        headings, as_far_as = steps.headings()
+        if headings:
+            few, enemy = self.rng.choices(headings, k=FEW), self._enemy_near(seat, headings[0])
+            yield from (as_far_as(place) for _, place in _by_range(enemy, few))
+        places = [*steps.places()]
+        yield from self.rng.sample(places, len(places))
 
     def _take(self, seat: Seat, alike: list[Action]) -> Action:
         """The largest attack of a few, or the action that is nearest the enemy. It is taken out of the list."""
-        first = alike.pop(self.rng.randrange(len(alike)) if alike[1:] else 0)
+        first = alike.pop(int(self.rng.random() * len(alike)))
         if not (alike and first.place and (first.place.hex or first.form is Form.AIM)):
             return first
-        few = [first, *self.rng.sample(alike, min(len(alike), FEW - 1))]
+        few = [first, *self.rng.choices(alike, k=min(len(alike), FEW - 1))]
         if first.form is Form.AIM:
             best = max(few, key=lambda action: len(action.pieces))
-        elif first.piece in seat.view.position:
-            to_enemy = self._ranges_for(seat).to_enemy
-            best = min(few, key=lambda action: to_enemy(action.place))
         else:
-            return first
+            enemy = self._enemy_near(seat, first.place)
+            best = min(few, key=lambda action: dist(enemy, _point(action.place)))
         if best is not first:
             alike[alike.index(best)] = first
         return best
 
-    def _ranges_for(self, seat: Seat) -> Ranges:
-        key = seat.side, seat.view.position.version(but_for=seat.side)
-        if self._ranges is None or self._ranges[0] != key:
-            self._ranges = key, Ranges(seat.view, seat.side)
-        return self._ranges[1]
+    def _enemy_near(self, seat: Seat, place: Place) -> Point:
+        position = seat.view.position
+        if self._enemies[0] != (key := (seat.side, position.version(but_for=seat.side))):
+            self._enemies = key, {}
+        by_board = self._enemies[1]
+        if place.board not in by_board:
+            held = places_of(position.enemies(seat.side))
+            by_board[place.board] = [_point(each) for each in held if each.board == place.board]
+        here = _point(place)
+        return min(by_board[place.board], key=partial(dist, here), default=here)

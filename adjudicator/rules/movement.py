@@ -72,7 +72,14 @@ class Movement(Travel, Verb):
         return not state.phase.modes or bool(self.journey(state, unit).allowance.value)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        return None if action.place else Destinations(action, partial(self._ways_of, state, action.piece))
+        if action.place:
+            return None
+        unit = state[action.piece]
+        return Destinations(
+            action,
+            partial(self._ways_of, state, unit.id),
+            lambda: self.headings(state, unit, self.journey(state, unit)),
+        )
 
     def _ways_of(self, state: State, id_: str) -> Mapping[Place, Way]:
         return self.ways(state, state[id_], self.journey(state, state[id_]))

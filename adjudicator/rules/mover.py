@@ -1,7 +1,8 @@
 """How one unit can move, in the position as it stood at one instant."""
 
-from collections.abc import Collection, Iterable, Iterator, MutableMapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from adjudicator.rules.search import Spread, as_points, as_price
 from wargame.places import Place
 from wargame.rules import Zoc
 from wargame.values import Number, spell
+
+KEPT_REACHES = 4096
 
 
 class Start(NamedTuple):
@@ -56,6 +59,19 @@ class Ways(MutableMapping[Place, Way]):
 
     def __len__(self) -> int:
         return len(self._ways)
+
+
+def _prices(starts: Sequence[Start]) -> dict[Place, int]:
+    return {start.place: as_price(start.cost) for start in sorted(starts, key=lambda start: -start.cost)}
+
+
+@lru_cache(KEPT_REACHES)
+def _unopposed(ground: Ground, starts: tuple[Start, ...], limit: int) -> tuple[list[Place], Spread[Place]]:
+    """Where a unit could go with no enemy about."""
+    halted = {start.place for start in starts if start.stops}
+    steps = (lambda at: () if at in halted else ground.steps(at)) if halted else ground.steps
+    spread = Spread(_prices(starts), steps, limit)
+    return [*spread.price], spread
 
 
 @dataclass(frozen=True)
@@ -104,24 +120,44 @@ class Mover:
             return [(end, as_price(self.allowance) if end in self.zoc else price) for end, price in steps]
         return [step for step in steps if step[0] not in self.zoc]
 
+    @property
+    def _is_plain(self) -> bool:
+        """Whether, like most units, it feels nothing but the ground outside the enemy's zones."""
+        rules = self.zoc_rules
+        return type(self).steps is Mover.steps and not (rules.enter_cost or rules.leave_cost)
+
+    def headings(self, starts: tuple[Start, ...]) -> tuple[list[Place], Callable[[Place], Way]] | None:
+        """Where it could go unopposed, and its way towards each until the enemy stops it.
+
+        Such a way is the one that `reach` has. None if the enemy changes prices too, so that it might not be.
+        """
+        if type(self) is not Mover or not self._is_plain or self.zoc_rules.zoc_to_zoc == "whole-move":
+            return None
+        places, spread = _unopposed(self.ground, starts, as_price(self.allowance))
+        fresh = [start.place for start in starts if not start.walked_in]
+
+        def towards(place: Place) -> Way:
+            route = spread.route(place)
+            for index, (at, end) in enumerate(pairwise(route), 1):
+                if end in self.enemies or (at in self.zoc and end not in dict(self.steps(at, at in fresh))):
+                    return Way(route[:index], spread.price[at])
+            return Way(route, spread.price[place])
+
+        return places, towards
+
     def spread(
         self, starts: Sequence[Start], goal: Place | None = None, limit: int | None = None
     ) -> Spread[Place]:
         fresh = {start.place for start in starts if not start.walked_in}
         halted = {start.place for start in starts if start.stops}
-        prices = {
-            start.place: as_price(start.cost) for start in sorted(starts, key=lambda start: -start.cost)
-        }
-        rules, zoc, by_ground = self.zoc_rules, self.zoc, self.ground.steps
-        # Outside the enemy's zones, most units feel nothing but the ground.
-        is_plain = type(self).steps is Mover.steps and not (rules.enter_cost or rules.leave_cost)
+        zoc, by_ground, is_plain = self.zoc, self.ground.steps, self._is_plain
 
         def steps(at: Place) -> Iterable[tuple[Place, int]]:
             if halted and at in halted:
                 return ()
             return by_ground(at) if is_plain and at not in zoc else self.steps(at, at in fresh)
 
-        return Spread(prices, steps, limit, [goal] if goal else (), self.enemies if is_plain else ())
+        return Spread(_prices(starts), steps, limit, [goal] if goal else (), self.enemies if is_plain else ())
 
     def way(self, starts: Sequence[Start], goal: Place, limit: int | None = None) -> Way | None:
         """The cheapest route; with no limit, however dear."""

@@ -168,7 +168,14 @@ class Reinforcements(Verb):
                 yield self.dragging(unit.id)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        return None if action.place else Destinations(action, lambda: self._hexes(state, state[action.piece]))
+        if action.place:
+            return None
+        unit = state[action.piece]
+        return Destinations(
+            action,
+            partial(self._hexes, state, unit),
+            lambda: self.movement.headings(state, unit, self.journey(state, unit)),
+        )
 
     def _hexes(self, state: State, unit: Piece) -> Iterable[Place]:
         ways = self.movement.ways(state, unit, self.journey(state, unit))

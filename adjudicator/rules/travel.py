@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from adjudicator.engine import slips
+from adjudicator.engine.actions import Headings
 from adjudicator.engine.figures import Figure, Modifier, Question
 from adjudicator.engine.findings import Details, Finding, illegal, legal, unchecked
-from adjudicator.engine.pieces import Piece
+from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Reach, Rule
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
@@ -161,6 +162,21 @@ class Travel(Rule):
             more = state.remember(("ways", unit.id, other.mode), partial(work_out, other))[1]
             ways = {**ways, **{to: way for to, way in more.items() if to not in ways}}
         return ways
+
+    def headings(self, state: State, unit: Piece, journey: Journey) -> Headings | None:
+        """Some of its `ways`, found with no search."""
+        mover = self.mover_on(state, unit, journey)
+        if not (found := None if journey.faulted else mover.headings(journey.next_starts)):
+            return None
+
+        def as_far_as(place: Place) -> Place | None:
+            way = found[1](place)
+            if (end := way.route[-1]) is unit.place or not is_on_map(end):
+                return None
+            state.remember(("leg", unit.id, end), lambda: Leg(journey, mover, way, others=journey.others))
+            return end
+
+        return Headings(found[0], as_far_as)
 
     def leg(self, state: State, unit: Piece, journey: Journey, to: Place) -> Leg:
         listed = state.recall(("ways", unit.id))

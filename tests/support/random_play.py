@@ -5,9 +5,10 @@ from itertools import filterfalse, islice
 
 from adjudicator.engine.actions import NEVER_MIND, Form
 from adjudicator.engine.choices import CHANCE
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.players.game import Deed as Turn
-from adjudicator.players.random_player import FEW, Ranges, by_kind, some_kind
+from adjudicator.players.random_player import FEW, by_kind, some_kind
 from adjudicator.referee.rulesets import rules_of
 
 MOST_ACTIONS = 40_000
@@ -19,6 +20,18 @@ def start(game, scenario="", options=None):
     return Rulebook(game, rules_of(game), scenario, options).start()
 
 
+def doubled_range(state, side, place):
+    """To the nearest enemy."""
+
+    def enemies():
+        places = places_of(state.position.enemies(side))
+        return [(*each.hex, sum(each.hex)) for each in places if each.hex and each.board == place.board]
+
+    (q, r), s = place.hex, sum(place.hex)
+    held = state.remember(("enemies", side, place.board), enemies)
+    return min([abs(q - a) + abs(r - b) + abs(s - c) for a, b, c in held], default=0)
+
+
 def pick(state, actions, rng, patience):
     """With the random player's leanings."""
     kinds = by_kind(state.book, actions, lambda: state)
@@ -28,10 +41,9 @@ def pick(state, actions, rng, patience):
         return max(few, key=lambda action: len(action.pieces))
 
     def to_enemy(action):
-        if not (action.place and action.piece in state.position):
+        if not (action.place and action.place.hex and action.piece in state.position):
             return 0
-        side = state.position.side(state[action.piece])
-        return state.remember(("ranges", side), lambda: Ranges(state, side)).to_enemy(action.place)
+        return doubled_range(state, state.position.side(state[action.piece]), action.place)
 
     return min(few, key=to_enemy)
 
