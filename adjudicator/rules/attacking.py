@@ -46,11 +46,8 @@ class Attacking(Rule):
 
     def faults_in(self, state: State, attackers: Sequence[Piece], target: Place) -> Iterator[Finding]:
         """Everything that is wrong with these units attacking one hex, the worst first."""
-        side, where, fault = (
-            state.position.side(attackers[0]),
-            state.world.title(target),
-            partial(blame, target),
-        )
+        side_of, where, fault = state.position.side, state.world.title(target), partial(blame, target)
+        side = side_of(attackers[0])
         defenders = self.defenders(state, target, side)
         is_overrun = self.overruns.are_made(state) and state.is_for("movement", side)
         if not (is_overrun or state.is_for("combat", side)):
@@ -62,9 +59,7 @@ class Attacking(Rule):
             far = [unit for unit in far if unit not in guns]
             yield from fault("combat.not-adjacent", far, f"cannot attack {where}: only adjacent units can")
             yield from filter(None, (self.guns.objection(state, gun, target) for gun in guns))
-        if unable := [
-            u for u in attackers if state.position.side(u) != side or not self.is_able(state, u, target)
-        ]:
+        if unable := [u for u in attackers if side_of(u) != side or not self.is_able(state, u, target)]:
             walls = [wall.name for unit in unable for wall in self._impassable(state, unit, target)]
             why = f", across {listed(dict.fromkeys(walls))}" if walls else ""
             yield from fault("combat.cannot-attack", unable, f"cannot take part in an attack on {where}{why}")
@@ -72,14 +67,13 @@ class Attacking(Rule):
             yield from (each for each in restrictions.on_attack(state, attackers, target) if each.is_fault)
         if is_overrun:
             yield from self.overruns.faults_in(state, attackers, target)
-        elif state[FIGHTS] and not self.is_fought_again(state, defenders):
-            again = have_attacked(state)
-            yield from fault(
-                "combat.attacked-twice",
-                [u for u in attackers if u.id in again],
-                "had already attacked in this phase",
-            )
-            if defenders and have_defended(state).issuperset(ids(defenders)):
+            return
+        attacked, defended = have_attacked(state), have_defended(state)
+        again = [unit for unit in attackers if unit.id in attacked] if attacked else []
+        is_beaten = defenders and defenders[0].id in defended and defended.issuperset(ids(defenders))
+        if (again or is_beaten) and not self.is_fought_again(state, defenders):
+            yield from fault("combat.attacked-twice", again, "had already attacked in this phase")
+            if is_beaten:
                 guessed = any(fight.guessed and defenders[0].id in fight.defenders for fight in state[FIGHTS])
                 how = ", by a roll that I take for an undeclared attack" if guessed else ""
                 yield from fault(
@@ -102,9 +96,8 @@ class Attacking(Rule):
         return [hexside for hexside in hexsides if hexside.cost(unit.counter.movement_class) == PROHIBITED]
 
     def defenders(self, state: State, target: Place, attacking_side: str) -> list[Piece]:
-        return [
-            unit for unit in state.position.units_at(target) if state.position.side(unit) != attacking_side
-        ]
+        position = state.position
+        return [p for p in position.stack(target) if p.is_unit and position.side(p) != attacking_side]
 
     def attackers(self, state: State, target: Place, named: Sequence[str]) -> list[Piece]:
         """The units among the pieces that were named, the attacking side's first."""
@@ -137,8 +130,9 @@ class Attacking(Rule):
             held = {
                 u.place for u in enemies if u.place and u.id not in spent and (not among or u.place in among)
             }
+            near = set[Place]().union(*map(neighbours, held)) if among and not self.guns.rules else None
             for unit in position.units(side):
-                if unit.id in spent or not unit.place:
+                if unit.id in spent or not unit.place or (near is not None and unit.place not in near):
                     continue
                 targets = held.intersection(neighbours(unit.place))
                 if self.guns.rules:

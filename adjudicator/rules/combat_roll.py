@@ -1,7 +1,6 @@
 """The roll that resolves an attack."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import ClassVar
 
 from adjudicator.engine import slips
@@ -84,10 +83,13 @@ class CombatRoll(Verb):
         ]
 
     def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
-        assert action.place
-        attackers = [state[id_] for id_ in action.pieces]
-        named, side = self.declared(state, action), self.side_of(state, action)
-        return attackers, self.attack.all_defenders(state, action.place, named, side), action.place
+        def work_out() -> tuple[list[Piece], list[Piece], Place]:
+            assert action.place
+            attackers = [state[id_] for id_ in action.pieces]
+            named, side = self.declared(state, action), self.side_of(state, action)
+            return attackers, self.attack.all_defenders(state, action.place, named, side), action.place
+
+        return state.remember(("parties", action.pieces, action.place), work_out)
 
     def declared(self, state: State, action: Action) -> tuple[str, ...]:
         """Every piece in its declaration."""
@@ -133,8 +135,12 @@ class CombatRoll(Verb):
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
-        if first := list(islice(self.attack.faults_of(state, target, self.declared(state, action)), 1)):
-            yield from first
+        named = self.declared(state, action)
+        # It is asked both before the dice are rolled and after.
+        if first := state.remember(
+            ("first fault", named, target), lambda: next(self.attack.faults_of(state, target, named), None)
+        ):
+            yield first
             return
         yield from self._fighting_twice(state, attackers, target)
         if self._is_given_up(state, action):

@@ -1,6 +1,7 @@
 """The attacks of a phase: those that are planned, and those that have been fought."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
+from operator import attrgetter
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, illegal, names, places_of
@@ -43,7 +44,7 @@ FIGHTS = Fact[tuple[Fight, ...]]((), "phase", about=lambda fight: fight.units)
 
 
 def have_attacked(state: State) -> set[str]:
-    return {id_ for fight in state[FIGHTS] for id_ in fight.attackers}
+    return set[str]().union(*map(attrgetter("attackers"), state[FIGHTS]))
 
 
 def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
@@ -55,7 +56,7 @@ def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
 
 
 def have_defended(state: State) -> set[str]:
-    return {id_ for fight in state[FIGHTS] for id_ in fight.defenders}
+    return set[str]().union(*map(attrgetter("defenders"), state[FIGHTS]))
 
 
 def fresh(state: State, defenders: Sequence[Piece]) -> list[Piece]:

@@ -62,7 +62,8 @@ class Movement(Travel, Verb):
         # Otherwise every unit of the side that has an allowance may move.
         if self.exits or phase.modes or "movement" not in phase.does or restrictions.apply(state):
             units = [unit for unit in units if self._is_free(state, unit)]
-        return map(self.dragging, [unit.id for unit in units if not self.is_immobile(unit)])
+        allowance = self.rules.allowance
+        return map(self.dragging, [unit.id for unit in units if unit.number(allowance)])
 
     def _is_free(self, state: State, unit: Piece) -> bool:
         if not self.can_go(state, unit):

@@ -57,17 +57,23 @@ class Setup(Verb):
     def _pools(self) -> dict[str, list[Placement]]:
         return pools(self.game, self.book.scenario.placements)
 
+    @cached_property
+    def _named_units(self) -> dict[str, Placement]:
+        lines = (line for line in self._lines.values() if line.piece not in self._pools)
+        return {line.piece: line for line in lines if self.game.counters[line.counter].kind == "unit"}
+
     def lines(self, state: State) -> dict[str, Placement]:
         """Of the units that are to be set up."""
         if state.moment.phase != SETUP:
             return {}
 
         def work_out() -> dict[str, Placement]:
-            lines = {id_: line for id_, line in self._lines.items() if id_ not in self._pools}
+            lines, pieces, agreed = self._named_units.copy(), state.position.pieces, state[AGREED]
             for pool in {id(pool): pool for pool in self._pools.values()}.values():
-                lines |= self._dealt(state, pool)
-            there = (id_ for id_ in lines if id_ in state.position and id_ not in state[AGREED])
-            return {id_: lines[id_] for id_ in there if state[id_].is_unit}
+                lines |= {id_: line for id_, line in self._dealt(state, pool).items() if state[id_].is_unit}
+            for id_ in (lines.keys() - pieces.keys()) | agreed:
+                lines.pop(id_, None)
+            return lines
 
         return state.remember("set-up", work_out)
 
@@ -119,11 +125,11 @@ class Setup(Verb):
         return False
 
     def unplaced(self, state: State) -> list[Piece]:
-        units = ((line, state[id_]) for id_, line in self.lines(state).items())
+        lines = self.lines(state)
         return [
-            u
-            for line, u in units
-            if not (u.on_map or self.allows(state, line, u) or self.is_excused(state, u))
+            unit
+            for unit in map(state.position.pieces.__getitem__, lines)
+            if not (unit.on_map or self.allows(state, lines[unit.id], unit) or self.is_excused(state, unit))
         ]
 
     def misplaced(self, state: State, unit: Piece) -> Finding | None:
@@ -194,9 +200,9 @@ class Setup(Verb):
             ]
             if id_ in waiting and not lines.keys().isdisjoint(waiting):
                 yield self.dragging(id_)
-        for id_, line in lines.items():
-            if line.where not in state.world.places or state[id_].place != state.world.places[line.where]:
-                yield self.dragging(id_)
+        pieces, fixed = state.position.pieces, state.world.places.get
+        free = [id_ for id_, line in lines.items() if pieces[id_].place != fixed(line.where, line.where)]
+        yield from map(self.dragging, free)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is Form.FLIP:

@@ -34,6 +34,7 @@ class Stacking(Verb):
         self.rules = self.game.rules.stacking
         self._is_modified = may_be_modified(self.book, "stacking")
         self._only_units_matter = not (self._is_modified or (self.rules and self.rules.terrain))
+        self._fits_alone: dict[tuple[str, bool, Number | None], bool] = {}
         self._judged: dict[str, tuple[tuple[Piece, ...], Finding | None]] = {}
         """The stack that each unit was last judged in, and what was wrong with it."""
 
@@ -71,24 +72,31 @@ class Stacking(Verb):
         limit = self.limit_for(state, state.position.side(units[0]), place) if units else None
         if rules is None or limit is None:
             return None
-        total, where = sum([self.weight(state, unit) for unit in units]), state.world.title(place)
+        total, title = sum([self.weight(state, unit) for unit in units]), state.world.title
         if total > limit.value:
             load = f"{spell(total)} {'stacking points' if rules.points else 'units'}"
-            message = f"{where} holds {load} ({names(units)}), and its limit is {limit.words()}."
+            message = f"{title(place)} holds {load} ({names(units)}), and its limit is {limit.words()}."
             return illegal("stacking.over-limit", message, pieces=tuple(units), places=(place,))
         for kind, most in rules.most.items():
             if len(alike := [unit for unit in units if state.position.picks(kind, unit)]) > most:
-                message = f"{where} holds {names(alike)}, and its limit for {piece_words(self.game, kind)} is {most}."
+                limited = piece_words(self.game, kind)
+                message = f"{title(place)} holds {names(alike)}, and its limit for {limited} is {most}."
                 return illegal("stacking.over-limit", message, pieces=tuple(alike), places=(place,))
         for groups in rules.apart if units[1:] else ():
             one, other = ([unit for unit in units if state.position.picks(group, unit)] for group in groups)
             if one and other:
-                message = f"{names(one)} may not stack with {names(other)} in {where}."
+                message = f"{names(one)} may not stack with {names(other)} in {title(place)}."
                 return illegal("stacking.mixed", message, pieces=(*one, *other), places=(place,))
         return None
 
     def has_room(self, state: State, unit: Piece, place: Place) -> bool:
-        stack = state.position.units_at(place, state.position.side(unit))
+        position = state.position
+        if self._only_units_matter and not position.stack(place):
+            key = unit.counter.id, unit.back, self.limit(state, place)
+            if key not in self._fits_alone:
+                self._fits_alone[key] = self.objection(state, [unit], place) is None
+            return self._fits_alone[key]
+        stack = position.units_at(place, position.side(unit))
         return (
             self.objection(state, [other for other in stack if other.id != unit.id] + [unit], place) is None
         )
@@ -99,10 +107,9 @@ class Stacking(Verb):
     def _crowded(self, state: State) -> list[Finding]:
         position, found = state.position, {}
         judged = self._judged if self._only_units_matter else {}
-        for id_ in sorted(state[ARRIVED]):
-            unit = position.pieces.get(id_)
+        for unit in map(position.pieces.get, sorted(state[ARRIVED])):
             if unit and unit.place and unit.on_map:
-                stack, known = position.stack(unit.place), judged.get(id_)
+                stack, known = position.stack(unit.place), judged.get(unit.id)
                 if known is None or known[0] is not stack:
                     friends = position.units_at(unit.place, position.side(unit))
                     known = stack, self.objection(state, friends, unit.place)

@@ -1,6 +1,7 @@
 """Where the enemy stands, and where he holds ground without standing."""
 
 from collections.abc import Collection, Hashable, Iterable
+from functools import partial
 from typing import NamedTuple
 
 from adjudicator.engine.pieces import Piece
@@ -32,7 +33,7 @@ class Front(NamedTuple):
 class Zones(Informant):
     def prepare(self) -> None:
         self.rules = self.game.rules.zoc
-        self._around: dict[tuple[int, Place], tuple[Place, ...]] = {}
+        self._around: dict[tuple[int, Place | None], tuple[Place, ...]] = {}
         self._enemies: dict[Hashable, tuple[frozenset[Place], frozenset[Place]]] = {}
         self._friends: tuple[Hashable, frozenset[Place]] = None, frozenset()
         self._lapse_with_unit = asks_only_of_the_unit(self.rules.unless if self.rules else "")
@@ -62,7 +63,7 @@ class Zones(Informant):
             exerting = self.exerting(state, enemies)
             if rules and slips:
                 exerting = [enemy for enemy in exerting if position.picks(rules.binds_all, enemy)]
-            zoc = frozenset().union(*[self.zone_of(state, enemy) for enemy in exerting])
+            zoc = frozenset().union(*map(partial(self.zone_of, state), exerting))
             found = self._enemies[key] = frozenset([e.place for e in enemies if e.place]), zoc
         return Front(found[0], self._friendly(state, side, unit), found[1])
 
@@ -99,10 +100,10 @@ class Zones(Informant):
     def zone_of(self, state: State, unit: Piece) -> tuple[Place, ...]:
         """The hexes that the zone of a unit which has one reaches now."""
         if not (self.rules and self.rules.unless):
-            return self.around(state, unit.place) if unit.place else ()
+            return self._around.get((id(state.world), unit.place)) or self.around(state, unit.place)
         key, known = (unit, state.moment, id(state.world)), self._zones.get(unit.id)
         if known is None or known[0] != key or not self._lapse_with_unit:
-            around, lapse = self.around(state, unit.place) if unit.place else (), self._lapse(state, unit)
+            around, lapse = self.around(state, unit.place), self._lapse(state, unit)
             if lapse.alternatives:
                 around = tuple(other for other in around if not lapse.holds(state.world, unit.place, other))
             known = self._zones[unit.id] = key, around
@@ -137,12 +138,12 @@ class Zones(Informant):
             return state.remember(("printed zoc", scene.side), printed)
         return state.remember(("zoc", scene.side), lambda: self.front(state, scene.side).zoc)
 
-    def around(self, state: State, place: Place) -> tuple[Place, ...]:
+    def around(self, state: State, place: Place | None) -> tuple[Place, ...]:
         """The hexes that a zone of control reaches from here."""
         key = id(state.world), place
         if key not in self._around:
-            others = state.world.neighbours(place) if place.kind == "hex" else ()
-            self._around[key] = tuple(other for other in others if self.extends(state.world, place, other))
+            others = state.world.neighbours(place) if place and place.kind == "hex" else ()
+            self._around[key] = tuple(to for to in others if place and self.extends(state.world, place, to))
         return self._around[key]
 
     def binding(self, front: Front, purpose: str) -> frozenset[Place]:
