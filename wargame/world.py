@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import cached_property
+from itertools import count
 
 from wargame.hexes import DIRECTIONS, Hex
 from wargame.places import Board, Label, Place, Region, Route, Site, Track
@@ -102,6 +103,17 @@ class World:
         for route in self.routes:
             found.setdefault(route.terrain, []).extend(route.places)
         return found
+
+    @cached_property
+    def numbers(self) -> dict[Place, int]:
+        """One for each place. On a grid, a step in one direction always adds the same."""
+        found: dict[Place, int] = {}
+        for hexes in self._hexes.values():
+            left, right, top = min(hexes)[0], max(hexes)[0], min(r for _, r in hexes)
+            first = max(found.values(), default=-1) + 1
+            found |= {place: first + (r - top) * (right - left + 1) + q - left for (q, r), place in hexes.items()}
+        others = (place for place in self.places.values() if place not in found)
+        return found | dict(zip(others, count(max(found.values(), default=-1) + 1), strict=False))
 
     @cached_property
     def not_hexes(self) -> tuple[Place, ...]:

@@ -38,11 +38,11 @@ class Passage:
     start: Place | None = None
     earlier: tuple[Place, ...] = ()
     """The places that the same move's earlier drags led through. Only now may it prove unable to go round them."""
+    places: tuple[Place, ...] = field(init=False)
+    """Those that it may enter, in order."""
 
-    @property
-    def places(self) -> tuple[Place, ...]:
-        """Those that it may enter, in order."""
-        return tuple(dict.fromkeys((*self.earlier, *self.route[1:], self.end)))
+    def __post_init__(self) -> None:
+        self.places = tuple(dict.fromkeys((*self.earlier, *self.route[1:], self.end)))
 
     def enters(self, places: Collection[Place]) -> bool:
         """Whether it ends in one of these, or every legal route has one."""

@@ -1,6 +1,6 @@
 """Who may attack what, and at which odds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import ClassVar
 
@@ -125,31 +125,40 @@ class Attacking(Rule):
     def find_openings(self, state: State, among: tuple[Place, ...]) -> dict[Place, list[Piece]]:
         found: dict[Place, list[Piece]] = {}
         position, neighbours, spent = state.position, state.world.neighbours, self.spent(state)
+        may_join = self._test_of_one(state)
         for side in [state.side] if state.side else self.game.sides:
             enemies = position.enemies(side)
             held = {
                 u.place for u in enemies if u.place and u.id not in spent and (not among or u.place in among)
             }
-            near = set[Place]().union(*map(neighbours, held)) if among and not self.guns.rules else None
             for unit in position.units(side):
-                if unit.id in spent or not unit.place or (near is not None and unit.place not in near):
+                if unit.id in spent or not unit.place:
                     continue
                 targets = held.intersection(neighbours(unit.place))
                 if self.guns.rules:
                     targets.update(self.guns.in_range(state, unit, held))
                 if targets and not (is_leader(state, unit) or restrictions.why_idle(state, unit)):
                     for target in targets:
-                        if not any(self.faults_in(state, [unit], target)):
+                        if may_join(unit, target):
                             found.setdefault(target, []).append(unit)
         return dict(sorted(found.items()))
 
+    def _test_of_one(self, state: State) -> Callable[[Piece, Place], bool]:
+        """For a unit that is not `spent`, and is next to such an enemy. In a plain game little is left to ask."""
+        is_plain = type(self).faults_in is Attacking.faults_in and type(self).reaches is Attacking.reaches
+        if is_plain and not (self.guns.rules or restrictions.apply(state)) and self._counts_spent(state):
+            return partial(self.is_able, state)
+        return lambda unit, target: not any(self.faults_in(state, [unit], target))
+
+    def _counts_spent(self, state: State) -> bool:
+        is_corrected = any(fight.corrected for fight in state[FIGHTS])
+        return bool(state.side) and not (is_corrected or self.overruns.are_made(state))
+
     def spent(self, state: State) -> set[str]:
         """The phasing side's units that surely cannot attack again, and the other's that cannot be attacked again."""
-        fights, side = state[FIGHTS], state.side
-        if not (side and fights) or self.overruns.are_made(state) or any(fight.corrected for fight in fights):
+        if not (state[FIGHTS] and self._counts_spent(state)):
             return set()
-        position = state.position
-        own = {unit.id for unit in position.units(side)}
+        own = {unit.id for unit in state.position.units(state.side)}
         return (have_attacked(state) & own) | (have_defended(state) - own)
 
     def is_fought_again(self, state: State, defenders: Sequence[Piece]) -> bool:

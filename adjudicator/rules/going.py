@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from adjudicator.engine.figures import Modifier
 from adjudicator.engine.pieces import Piece, is_on_map
+from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.state import State
 from adjudicator.rules.conditions import for_steps
 from adjudicator.rules.exits import Exits, Gate
@@ -35,10 +36,15 @@ class Going(NamedTuple):
     """Nothing says what such a rule looks at, so with one the ground is worked out afresh for each state."""
 
     @staticmethod
+    def never_changes(book: Rulebook) -> bool:
+        rules, adjuster = book.game.rules, book.find(Adjuster)
+        costs = any("cost" in each.of for each in rules.modifiers.values())
+        bars = any("enter" in each.forbids for each in rules.restrictions.values())
+        return not (costs or bars or rules.exits or (adjuster and "cost" in adjuster.adjusts))
+
+    @staticmethod
     def of(state: State, unit: Piece, mode: str = "") -> "Going":
         rules, in_python = state.game.rules, _in_python(state, unit)
-        if not (rules.modifiers or rules.restrictions or rules.exits):
-            return Going(in_python=in_python) if in_python else AS_PRINTED
         scene, exits = Scene(state.position.side(unit), unit, unit.place, mode=mode), state.book.find(Exits)
         costs = []
         for setting in rules.modifiers.values():

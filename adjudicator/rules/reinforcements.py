@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Destinations, Form
@@ -11,6 +11,8 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Reach, Verb, can_wait, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.events import is_due
+from adjudicator.rules.going import KEPT_GROUNDS
+from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.movement import Movement
 from adjudicator.rules.mover import Start
@@ -58,6 +60,7 @@ class Reinforcements(Verb):
         self.does = "reinforcement" if has_phase else "movement"
         self.places = partial(select.places, self.game.world)
         self.movement = self.book[Movement]
+        self._entries = lru_cache(KEPT_GROUNDS)(self._ways_in)
 
     # Games change these.
 
@@ -73,19 +76,25 @@ class Reinforcements(Verb):
         ground = self.movement.ground(state, unit)
         enemies = self.movement.zones.front(state, state.position.side(unit), unit).enemies
         stops = not (self.game.rules.reinforcements.may_move and "movement" in state.phase.does)
-        for place in self.places(line.where):
-            toll, roads = ground.overland(None, place), state.world.routes_in(place)
-            if place in enemies or not (toll or roads):
+        column = [hex_ for id_, hex_ in state[CAME_BY].items() if id_ != unit.id]
+        for start in self._entries(ground, line.where, stops):
+            if start.place in enemies:
                 continue
-            if "edge:" in line.where:
+            if not (start.walked_in and (ahead := column.count(start.place))):
+                yield start
+            elif start.cost * (ahead + 1) <= self.movement.allowance(state, unit).value:
+                yield start._replace(cost=start.cost * (ahead + 1))
+
+    def _ways_in(self, ground: Ground, where: str, stops: bool) -> list[Start]:
+        found = []
+        for place in self.places(where):
+            toll, roads = ground.overland(None, place), ground.world.routes_in(place)
+            if toll or roads:
                 # A road in an edge hex is taken to run on off the map.
                 costs = [*map(ground.cost_of, roads), toll and toll.cost, 1 if ground.flat else None]
                 cost = min((c for c in costs if not isinstance(c, str | None)), default=1)
-                ahead = sum(hex_ == place for id_, hex_ in state[CAME_BY].items() if id_ != unit.id)
-                if not ahead or cost * (ahead + 1) <= self.movement.allowance(state, unit).value:
-                    yield Start(place, cost * (ahead + 1), True, stops)
-            else:
-                yield Start(place, stops=stops)
+                found.append(Start(place, cost, True, stops) if "edge:" in where else Start(place, stops=stops))
+        return found
 
     # Who may come on.
 
@@ -120,7 +129,7 @@ class Reinforcements(Verb):
         position, side = state.position, state.side
 
         def work_out() -> list[Piece]:
-            units = (unit for unit in map(position.pieces.get, self.schedule) if unit and not unit.on_map)
+            units = [unit for unit in map(position.pieces.get, self.schedule) if unit and not unit.on_map]
             return [
                 unit for unit in units if side in ("", position.side(unit)) and self.is_waiting(state, unit)
             ]

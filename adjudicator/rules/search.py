@@ -14,6 +14,7 @@ Node = TypeVar("Node", bound=Hashable)
 
 POINT = 27720
 """One movement point. Every fraction down to twelfths is a whole number of these, and sums stay exact and fast."""
+_ONE = ord("1")
 
 
 def as_price(points: Number) -> int:
@@ -49,6 +50,36 @@ def flood(
         edge = set[Node]().union(*map(around, edge - closed)) - reached
         reached |= edge
     return reached.intersection(goals)
+
+
+class Network(Generic[Node]):
+    """A `flood` over a whole map, with each node as one bit of a number. A step from all at once is a few shifts."""
+
+    def __init__(self, numbers: Mapping[Node, int], around: Callable[[Node], Iterable[Node]]) -> None:
+        """The fewer differences there are between the numbers of neighbours, the quicker."""
+        self._numbers, self._size = numbers, max(numbers.values()) + 1
+        starts: dict[int, list[Node]] = {}
+        for node, number in numbers.items():
+            for other in around(node):
+                starts.setdefault(numbers[other] - number, []).append(node)
+        self._shifts = [(shift, self._bits(nodes)) for shift, nodes in starts.items()]
+
+    def _bits(self, nodes: Iterable[Node]) -> int:
+        digits = bytearray(b"0") * self._size
+        for number in map(self._numbers.__getitem__, nodes):
+            digits[~number] = _ONE
+        return int(digits, 2)
+
+    def flood(self, starts: frozenset[Node], closed: frozenset[Node], goals: Set[Node]) -> set[Node]:
+        reached = edge = self._bits(starts)
+        open_, wanted = ~self._bits(closed), self._bits(goals)
+        while (edge := edge & open_) and wanted & ~reached:
+            onward = 0
+            for shift, able in self._shifts:
+                onward |= (edge & able) << shift if shift > 0 else (edge & able) >> -shift
+            edge = onward & ~reached
+            reached |= edge
+        return {goal for goal in goals if reached >> self._numbers[goal] & 1}
 
 
 class Spread(Generic[Node]):

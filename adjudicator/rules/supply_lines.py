@@ -1,7 +1,7 @@
 """Tracing supply lines from units to their sources."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cache, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 
 from adjudicator.engine.findings import places_of
 from adjudicator.engine.pieces import Piece
@@ -12,7 +12,7 @@ from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going, barred_s
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.modifiers import modified, most_of, radius_of
 from adjudicator.rules.scene import Scene
-from adjudicator.rules.search import POINT, Spread, as_price, flood
+from adjudicator.rules.search import POINT, Network, Spread, as_price, flood
 from adjudicator.rules.zoc import Zones
 from wargame import rules, select
 from wargame.places import Place
@@ -37,7 +37,6 @@ class SupplyLines(Rule):
         more = (select.place_set(world, each.places) for each in self.rules.more_sources.values())
         self._any_source = frozenset[Place]().union(*self._homes.values(), *more)
         self._blocked = frozenset(select.places(world, self.rules.blocked))
-        self._flood = lru_cache(KEPT_FLOODS)(flood)
         self._links: dict[tuple[int, str, Going], _Links] = {}
 
     def sources(self, state: State, side: str) -> frozenset[Place]:
@@ -142,14 +141,14 @@ class SupplyLines(Rule):
             links = self._links_for(state, side, settings.movement_class)
             if settings.roads:
                 sources = frozenset(self._roads(state, links, sources, closed).price)
-            reached[side] = self._flood(sources, links.entrances, closed, length, frozenset(hexes))
+            reached[side] = links.flood(sources, closed, length, frozenset(hexes))
         return [unit for unit in units if unit.place not in reached[side_of(unit)]]
 
     def would_take(self, state: State, unit: Piece, place: Place) -> bool:
         if self.rules.captured != "until-retaken":
             return False
         side, captured = state.position.side(unit), place in state[CAPTURED]
-        if place in self.sources(state, side):
+        if place in self._homes.get(side, ()) or place in self.sources(state, side):
             return captured
         return not captured and any(
             place in self.sources(state, other) for other in self.game.sides if other != side
@@ -211,10 +210,22 @@ class _Links:
         self._ground, self._by_route_only, self._in_hexes = ground, by_route_only, in_hexes
         self.into = cache(self._into)
         self.entrances = cache(self._entrances)
+        self.flood = lru_cache(KEPT_FLOODS)(self._flood)
 
     def back_from(self, closed: frozenset[Place], place: Place) -> Iterable[tuple[Place, int]]:
         # A unit's own hex never blocks its line, so closed hexes are reached but lead nowhere.
         return () if place in closed else self.into(place)
+
+    def _flood(
+        self, sources: frozenset[Place], closed: frozenset[Place], length: int | None, goals: frozenset[Place]
+    ) -> set[Place]:
+        if length is None:
+            return self._network.flood(sources, closed, goals)
+        return flood(sources, self.entrances, closed, length, goals)
+
+    @cached_property
+    def _network(self) -> Network[Place]:
+        return Network(self._ground.world.numbers, self._entrances)
 
     def _entrances(self, place: Place) -> Collection[Place]:
         ground = self._ground

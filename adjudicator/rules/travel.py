@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from adjudicator.engine import slips
@@ -14,7 +14,7 @@ from adjudicator.engine.rules import Passage, Reach, Rule
 from adjudicator.engine.state import Fact, State, itself
 from adjudicator.rules import restrictions
 from adjudicator.rules.exits import Exits
-from adjudicator.rules.going import KEPT_GROUNDS, ChangedGround, Going
+from adjudicator.rules.going import AS_PRINTED, KEPT_GROUNDS, ChangedGround, Going
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.journey import Journey, explain, explain_entry
 from adjudicator.rules.modes import Modes
@@ -57,10 +57,16 @@ class Travel(Rule):
     # How a unit moves. Games change these.
 
     def ground(self, state: State, unit: Piece) -> Ground:
-        return state.remember(("ground", unit), lambda: self._ground(state, unit))
+        if self._is_as_printed:
+            return self._ground(state, unit, AS_PRINTED)
+        return state.remember(("ground", unit), lambda: self._ground(state, unit, Going.of(state, unit)))
 
-    def _ground(self, state: State, unit: Piece) -> Ground:
-        flat, going = state.position.picks(self.rules.ignores_terrain, unit), Going.of(state, unit)
+    @cached_property
+    def _is_as_printed(self) -> bool:
+        return Going.never_changes(self.book)
+
+    def _ground(self, state: State, unit: Piece, going: Going) -> Ground:
+        flat = state.position.picks(self.rules.ignores_terrain, unit)
         how = unit.counter.movement_class, self.rules.terrain == "sum", flat
         key = id(state.world), how, going
         ground = self._grounds.get(key)

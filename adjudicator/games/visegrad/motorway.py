@@ -140,15 +140,21 @@ class VisegradMovement(Movement):
                 (start.place, 0, False): as_price(start.cost) for start in journey.starts if not start.stops
             }
             fresh = {(start.place, 0, False) for start in journey.starts if not start.walked_in}
+            # Nothing comes of going on from a hex that a cheaper route has left with no more steps.
+            fewest: dict[Place, int] = {}
 
             def onward(node: Progress) -> list[tuple[Progress, int]]:
                 (at, taken, _), e77 = node, self.e77
+                if fewest.get(at, taken + 1) <= taken:
+                    return []
+                fewest[at] = taken
                 return [
                     ((end, taken + 1, True) if (at, end) in e77 else (end, taken, False), price)
                     for end, price in mover.steps(at, node in fresh)
                 ]
 
             for stop in (*journey.stops, None):
+                fewest.clear()
                 spread = Spread(reached, onward, as_price(mover.allowance))
                 reached = {node: price for node, price in spread.price.items() if stop in (None, node[0])}
             return {place: steps - last for place, steps, last in sorted(reached, key=lambda n: n[2] - n[1])}
