@@ -108,7 +108,8 @@ class Pieces(Remembering):
         """Those on the map, by side."""
         self._unindexed: tuple[tuple[Piece | None, Piece | None], ...] = ()
         """Changes that the stacks and units have yet to show, for the same reason."""
-        self._versions: dict[str, int] = {}
+        self._versions: dict[str | None, int] = dict.fromkeys((None, "", *game.sides), 0)
+        """By the side that is left out."""
         self._sides = {"": "", **{id_: nation.side for id_, nation in game.nations.items()}}
         self._shares_by_id = self._shares_index = False
         self._picked: dict[tuple[str, str, bool], bool] = {}
@@ -183,9 +184,9 @@ class Pieces(Remembering):
         self._index()
         return [unit for own, units in self._units.items() if own != side for unit in units.values()]
 
-    def version(self, but_for: str | None = None) -> tuple[int, ...]:
+    def version(self, but_for: str | None = None) -> int:
         """A key for caches. Two positions with the same one have the same units on the map, one side's aside."""
-        return tuple([version for side, version in self._versions.items() if side != but_for])
+        return self._versions[but_for]
 
     def side(self, piece: Piece) -> str:
         return self._sides[piece.face.nation]
@@ -266,9 +267,10 @@ class Pieces(Remembering):
         return self._by_id
 
     def _note(self, old: Piece | None, new: Piece | None) -> None:
-        for piece in (old, new):
-            if piece and piece.is_unit and piece.on_map:
-                self._versions = {**self._versions, self.side(piece): next(_VERSIONS)}
+        sides = {self._sides[each.face.nation] for each in (old, new) if each and each.is_unit and each.on_map}
+        if sides:
+            kept = {side: self._versions[side] for side in sides} if len(sides) == 1 else {}
+            self._versions = dict.fromkeys(self._versions, next(_VERSIONS)) | kept
         self._unindexed += ((old, new),)
         if len(self._unindexed) > MOST_PUT_OFF:
             self._index()

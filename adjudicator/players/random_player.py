@@ -1,60 +1,24 @@
 """A player that chooses at random, but closes with the enemy so that games have fighting in them."""
 
 import random
-from bisect import bisect
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from functools import cache, partial
-from itertools import accumulate, groupby
 from math import dist
-from operator import attrgetter
 
 from adjudicator.engine.actions import END_PHASE, Action, Destinations, Form
 from adjudicator.engine.findings import places_of
 from adjudicator.engine.gambles import Gambles
-from adjudicator.engine.rulebook import Rulebook
-from adjudicator.engine.state import State
 from adjudicator.players.seat import Seat
 from wargame.grid import Point
 from wargame.places import Place
 from wargame.sequence import Moment
 
-PATIENCE = 12
 FEW = 6
-"""How many actions of a kind it looks at, to take the best."""
-GAMBLE = 0.005
-"""How likely it is to stake the game, where another kind of action counts 1."""
-IDLE = 0.25
-"""And to look again at a verb that had nothing to offer."""
-
-Kind = tuple[str, Form, bool]
-"""A verb, a form, and whether it is a gamble."""
-
-
-def by_kind(book: Rulebook, actions: Sequence[Action], view: Callable[[], State]) -> dict[Kind, list[Action]]:
-    """A view is dear where anything is face down, so it is asked for only if need be."""
-    kinds: dict[Kind, list[Action]] = {}
-    for (id_, form), alike in groupby(actions, attrgetter("verb", "form")):
-        if isinstance(verb := book.verbs.get(id_), Gambles):
-            for action in alike:
-                kinds.setdefault((id_, form, verb.is_gamble(view(), action)), []).append(action)
-        else:
-            kinds.setdefault((id_, form, False), []).extend(alike)
-    return kinds
-
-
-def weights(kinds: Mapping[Kind, Sequence[Action]], patience: int = PATIENCE) -> Iterator[float]:
-    """Each is as likely as another, but drags are likelier, and a phase lasts about `patience` choices."""
-    for (verb, form, is_gamble), alike in kinds.items():
-        if is_gamble:
-            yield GAMBLE
-        elif verb == END_PHASE or form is Form.CANCEL:
-            yield 1 / patience
-        else:
-            yield min(len(alike), 8) / 2 if form is Form.DRAG else 1
-
-
-def some_kind(kinds: Mapping[Kind, Sequence[Action]], rng: random.Random, patience: int = PATIENCE) -> Kind:
-    return rng.choices([*kinds], [*weights(kinds, patience)])[0] if len(kinds) > 1 else next(iter(kinds))
+"""How many choices it looks at, to take the best."""
+KEEP_ON = 0.8
+"""How likely it is to go on with a verb that has many pieces to drag."""
+STOP, CANCEL, GAMBLE, LOOK_AGAIN = 0.12, 0.08, 0.005, 0.25
+"""And, when one comes up: to end a phase, cancel an attack, stake the game, or list a verb that had nothing."""
 
 
 @cache
@@ -62,66 +26,82 @@ def _point(place: Place | None) -> Point:
     return (place.hex[0] + place.hex[1] / 2, place.hex[1] * 0.866) if place and place.hex else (0, 0)
 
 
-def _by_range(to: Point, places: list[Place]) -> list[tuple[float, Place]]:
-    return sorted(zip(map(partial(dist, to), map(_point, places)), places, strict=True))
-
-
 class RandomPlayer:
-    """It draws a verb and a kind of action, takes the best of a few, and draws again if that is not allowed."""
+    """It draws a verb and one of its offers, and draws again if that is not allowed."""
 
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
-        self._enemies: tuple[Hashable, dict[str, list[Point]]] = None, {}
-        self._weights: tuple[Moment | None, dict[str, float]] = None, {}
-        """What each verb's offers weighed when they were last listed in this phase."""
+        self._moment: Moment | None = None
+        self._busy_with = ""
+        self._shunned: dict[str, float] = {}
+        self._enemies: dict[str, list[Point]] = {}
+        """By board, as they stood when it first looked in this phase."""
 
     def choose(self, seat: Seat) -> Action | None:
-        """Verbs are drawn by those weights, so that only one or two are listed."""
-        if self._weights[0] != seat.moment:
-            self._weights = seat.moment, {END_PHASE: 1 / PATIENCE}
-        usual, chance = self._weights[1], self.rng.random
-        verbs, put_off = [*seat.verbs, END_PHASE], []
-        odds = [usual.get(verb, 1) for verb in verbs]
-        while verbs:
-            totals = [*accumulate(odds)]
-            drawn = bisect(totals, chance() * totals[-1], hi=len(totals) - 1)
-            verb, _ = verbs.pop(drawn), odds.pop(drawn)
+        if self._moment != seat.moment:
+            self._moment, self._shunned, self._enemies = seat.moment, {END_PHASE: STOP}, {}
+        for verb in self._verbs(seat):
             if verb == END_PHASE:
                 if seat.may_stop:
                     return None
-                continue
-            if not (offers := seat.anyones_offers(verb)):
-                usual[verb] = IDLE
-                continue
-            kinds = by_kind(seat.book, offers, lambda: seat.view)
-            if (weight := sum(weights(kinds))) < 1 and weight < chance():
-                put_off.append(kinds)
-            elif action := self._among(seat, kinds, seat.owns):
-                usual[verb] = max(weight, 1)
+            elif not (offers := seat.anyones_offers(verb)):
+                self._shunned[verb] = LOOK_AGAIN
+            elif action := self._among(seat, offers, is_wary=True):
+                self._shunned.pop(verb, None)
+                self._busy_with = verb if action.form is Form.DRAG and len(offers) > 2 else ""
                 return action
-        return next(filter(None, (self._among(seat, kinds, seat.owns) for kinds in put_off)), None)
+        return self._among(seat, [*seat.offers], is_wary=False)
 
-    def _among(
-        self, seat: Seat, kinds: dict[Kind, list[Action]], is_own: Callable[[Action], bool] = bool
-    ) -> Action | None:
-        while kinds:
-            kind = some_kind(kinds, self.rng)
-            action = self._take(seat, kinds[kind])
-            if not kinds[kind]:
-                del kinds[kind]
-            if is_own(action) and (whole := self._finished(seat, action)):
+    def _verbs(self, seat: Seat) -> Iterator[str]:
+        """In the order that it tries them. Most are never listed."""
+        chance, verbs, put_off = self.rng.random, seat.verbs, []
+        if self._busy_with in verbs and not seat.duty and chance() < KEEP_ON:
+            verbs.remove(self._busy_with)
+            yield self._busy_with
+        verbs.append(END_PHASE)
+        while verbs:
+            verb = verbs.pop(int(chance() * len(verbs)))
+            if verb not in self._shunned or chance() < self._shunned[verb]:
+                yield verb
+            elif verb != END_PHASE:
+                put_off.append(verb)
+        yield from (*put_off, END_PHASE)
+
+    def _among(self, seat: Seat, offers: list[Action], is_wary: bool) -> Action | None:
+        while offers:
+            offer = self._take(seat, offers)
+            if is_wary and (self._balks_at(seat, offer) or not seat.owns(offer)):
+                continue
+            if whole := self._finished(seat, offer, is_wary):
                 return whole
         return None
 
-    def _finished(self, seat: Seat, action: Action) -> Action | None:
+    def _balks_at(self, seat: Seat, offer: Action) -> bool:
+        if isinstance(verb := seat.book.verbs[offer.verb], Gambles) and verb.is_gamble(seat.view, offer):
+            return self.rng.random() > GAMBLE
+        return offer.form is Form.CANCEL and self.rng.random() > CANCEL
+
+    def _take(self, seat: Seat, offers: list[Action]) -> Action:
+        """The largest attack of a few, or of many places one near the enemy. It is taken out of the list."""
+        at = int(self.rng.random() * len(offers))
+        first = offers[at]
+        if first.form is Form.AIM:
+            few = self.rng.choices(range(len(offers)), k=FEW)
+            at = max(few, key=lambda each: len(offers[each].pieces))
+        elif len(offers) > FEW and first.place and first.place.hex:
+            few, enemy = self.rng.choices(range(len(offers)), k=FEW), self._enemy_near(seat, first.place)
+            at = min(few, key=lambda each: dist(enemy, _point(offers[each].place)))
+        return offers.pop(at)
+
+    def _finished(self, seat: Seat, action: Action, is_wary: bool) -> Action | None:
         """Taken through its steps, if there is an allowed way."""
         steps = seat.next_steps(action)
         if steps is None:
             return action if seat.allows(action) else None
         if not isinstance(steps, Destinations):
-            return self._among(seat, by_kind(seat.book, list(steps), lambda: seat.view))
+            return self._among(seat, [*steps], is_wary)
         for place in self._destinations(seat, steps):
-            if place and (whole := self._finished(seat, steps.to(place))):
+            if place and (whole := self._finished(seat, steps.to(place), is_wary)):
                 return whole
         return None
 
@@ -130,32 +110,14 @@ class RandomPlayer:
         headings, as_far_as = steps.headings()
         if headings:
             few, enemy = self.rng.choices(headings, k=FEW), self._enemy_near(seat, headings[0])
-            yield from (as_far_as(place) for _, place in _by_range(enemy, few))
+            for _, place in sorted(zip(map(partial(dist, enemy), map(_point, few)), few, strict=True)):
+                yield as_far_as(place)
         places = [*steps.places()]
         yield from self.rng.sample(places, len(places))
 
-    def _take(self, seat: Seat, alike: list[Action]) -> Action:
-        """The largest attack of a few, or the action that is nearest the enemy. It is taken out of the list."""
-        first = alike.pop(int(self.rng.random() * len(alike)))
-        if not (alike and first.place and (first.place.hex or first.form is Form.AIM)):
-            return first
-        few = [first, *self.rng.choices(alike, k=min(len(alike), FEW - 1))]
-        if first.form is Form.AIM:
-            best = max(few, key=lambda action: len(action.pieces))
-        else:
-            enemy = self._enemy_near(seat, first.place)
-            best = min(few, key=lambda action: dist(enemy, _point(action.place)))
-        if best is not first:
-            alike[alike.index(best)] = first
-        return best
-
     def _enemy_near(self, seat: Seat, place: Place) -> Point:
-        position = seat.view.position
-        if self._enemies[0] != (key := (seat.side, position.version(but_for=seat.side))):
-            self._enemies = key, {}
-        by_board = self._enemies[1]
-        if place.board not in by_board:
-            held = places_of(position.enemies(seat.side))
-            by_board[place.board] = [_point(each) for each in held if each.board == place.board]
+        if place.board not in self._enemies:
+            held = places_of(seat.view.position.enemies(seat.side))
+            self._enemies[place.board] = [_point(each) for each in held if each.board == place.board]
         here = _point(place)
-        return min(by_board[place.board], key=partial(dist, here), default=here)
+        return min(self._enemies[place.board], key=partial(dist, here), default=here)

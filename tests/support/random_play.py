@@ -3,12 +3,13 @@
 import random
 from itertools import filterfalse, islice
 
-from adjudicator.engine.actions import NEVER_MIND, Form
+from adjudicator.engine.actions import END_PHASE, NEVER_MIND, Form
 from adjudicator.engine.choices import CHANCE
 from adjudicator.engine.findings import places_of
+from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.players.game import Deed as Turn
-from adjudicator.players.random_player import FEW, by_kind, some_kind
+from adjudicator.players.random_player import FEW, GAMBLE
 from adjudicator.referee.rulesets import rules_of
 
 MOST_ACTIONS = 40_000
@@ -32,10 +33,25 @@ def doubled_range(state, side, place):
     return min([abs(q - a) + abs(r - b) + abs(s - c) for a, b, c in held], default=0)
 
 
+def weight(kind, alike, patience):
+    """Each kind is as likely as another, but drags are likelier, and a phase lasts about `patience` choices."""
+    verb, form, is_gamble = kind
+    if is_gamble:
+        return GAMBLE
+    if verb == END_PHASE or form is Form.CANCEL:
+        return 1 / patience
+    return min(len(alike), 8) / 2 if form is Form.DRAG else 1
+
+
 def pick(state, actions, rng, patience):
-    """With the random player's leanings."""
-    kinds = by_kind(state.book, actions, lambda: state)
-    alike = kinds[some_kind(kinds, rng, patience)]
+    """A kind of action, and of a few of those the largest attack or the nearest to the enemy."""
+    kinds = {}
+    for action in actions:
+        verb = state.book.verbs.get(action.verb)
+        is_gamble = isinstance(verb, Gambles) and verb.is_gamble(state, action)
+        kinds.setdefault((action.verb, action.form, is_gamble), []).append(action)
+    weights = [weight(kind, alike, patience) for kind, alike in kinds.items()]
+    alike = rng.choices([*kinds.values()], weights)[0] if len(kinds) > 1 else actions
     few = rng.sample(alike, min(len(alike), FEW)) if alike[1:] else alike
     if few[0].form is Form.AIM:
         return max(few, key=lambda action: len(action.pieces))
