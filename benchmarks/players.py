@@ -15,7 +15,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
 from unittest.mock import patch
@@ -40,23 +41,28 @@ STOPWATCH = """() => {
 }"""
 
 
-# Each prints a game's processor time and length, once the map has been read.
+# Each plays the game of a seed that it is sent, and prints its processor time, turns, actions and attacks.
 RANDOM_GAMES = """
 import gc, sys, time
 from adjudicator.players.playtest.batch import SELDOM, Trial, deeds_of, opening
 gc.set_threshold(SELDOM)
 opening(trial := Trial("visegrad", "", random_sides=("russian", "allied")))
-start, seeds = time.process_time(), range(1, int(sys.argv[1]) + 1)
-turns = [max(deed.before.moment.turn for deed in deeds_of(trial, seed)) for seed in seeds]
-print((time.process_time() - start) / len(seeds), sum(min(each, 10) for each in turns) / len(seeds))
+for seed in sys.stdin:
+    start, verbs = time.process_time(), []
+    for deed in deeds_of(trial, int(seed)):
+        verbs.append(deed.action.verb)
+    turns = min(deed.before.moment.turn, 10)
+    print(time.process_time() - start, turns, len(verbs), verbs.count("combat-roll"), flush=True)
 """
 RELEASED_RANDOM_GAMES = """
 import sys, time
 from support.visegrad_player import Player
 Player(0)
-start, seeds = time.process_time(), range(1, int(sys.argv[1]) + 1)
-turns = [Player(seed).play().referee.moment.turn for seed in seeds]
-print((time.process_time() - start) / len(seeds), sum(min(each, 10) for each in turns) / len(seeds))
+for seed in sys.stdin:
+    start, player = time.process_time(), Player(int(seed)).play()
+    seconds, verbs = time.process_time() - start, [line.split()[0] for line in player.lines]
+    actions = [verb for verb in verbs if verb not in ("game", "scenario", "log")]
+    print(seconds, min(player.referee.moment.turn, 10), len(actions), verbs.count("resolve"), flush=True)
 """
 
 
@@ -99,15 +105,34 @@ def strength(games: int) -> None:
 
 
 def random_games(games: int, beside: Path | None) -> None:
-    for root, script in (
-        (ROOT, RANDOM_GAMES),
-        *([(beside.resolve(), RELEASED_RANDOM_GAMES)] if beside else []),
-    ):
-        paths = {**os.environ, "PYTHONPATH": os.pathsep.join([str(root), str(root / "tests")])}
-        printed = subprocess.check_output([sys.executable, "-c", script, str(games)], cwd=root, env=paths)
-        seconds, turns = map(float, printed.split())
-        each = f"{1000 * seconds / turns:.0f} ms a turn"
-        print(f"{root.name}: {seconds:.2f} s a game, of {turns:.1f} turns on average: {each}")
+    """The two take turns, a game each, so that a busy spell slows both."""
+    scripts = {ROOT: RANDOM_GAMES} | ({beside.resolve(): RELEASED_RANDOM_GAMES} if beside else {})
+    played: dict[Path, list[list[float]]] = {root: [] for root in scripts}
+    with ExitStack() as running:
+        players = {
+            root: running.enter_context(
+                subprocess.Popen(
+                    [sys.executable, "-c", script],
+                    cwd=root,
+                    env={**os.environ, "PYTHONPATH": os.pathsep.join([str(root), str(root / "tests")])},
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    text=True,
+                )
+            )
+            for root, script in scripts.items()
+        }
+        for seed, (root, player) in product(range(1, games + 1), players.items()):
+            assert player.stdin
+            assert player.stdout
+            print(seed, file=player.stdin, flush=True)
+            played[root].append([*map(float, player.stdout.readline().split())])
+    for root, rows in played.items():
+        seconds, turns, actions, attacks = map(sum, zip(*rows, strict=True))
+        print(
+            f"{root.name}: {seconds / games:.3f} s a game of {turns / games:.1f} turns; "
+            f"{1000 * seconds / turns:.1f} ms a turn of {actions / turns:.0f} actions and {attacks / turns:.1f} attacks"
+        )
 
 
 def clicks() -> None:

@@ -186,7 +186,7 @@ class Pieces(Remembering):
 
     def version(self, but_for: str | None = None) -> int:
         """A key for caches. Two positions with the same one have the same units on the map, one side's aside."""
-        return self._versions[but_for]
+        return self._versions.get(but_for, self._versions[None])
 
     def side(self, piece: Piece) -> str:
         return self._sides[piece.face.nation]
