@@ -50,8 +50,9 @@ class EndPhase(Verb):
 class Awake(NamedTuple):
     """The rules that are worth asking in a state, by hook. See `only_with`."""
 
-    offering: list[Verb]
+    offering: list[str]
     forbidding: list[Rule]
+    following: list[Rule]
     owing: list[Rule]
     pressing: list[Rule]
     """Those that may have something done before all else."""
@@ -114,8 +115,9 @@ class Rulebook:
         verbs = (verb for verb in self.verbs.values() if type(verb).offers is not Verb.offers)
         owing = [rule for rule in self.having(Rule.owed) if wakes(type(rule).owed)]
         return Awake(
-            [verb for verb in verbs if wakes(type(verb).offers)],
+            [verb.id for verb in verbs if wakes(type(verb).offers)],
             [rule for rule in self.having(Rule.forbids) if wakes(type(rule).forbids)],
+            [rule for rule in self.having(Rule.after) if wakes(type(rule).after)],
             owing,
             [rule for rule in owing if type(rule).owed not in CAN_WAIT],
         )

@@ -81,9 +81,10 @@ NEEDS: dict[object, "frozenset[str | Fact[Any]]"] = {}
 
 
 def only_with(*needs: "str | Fact[Any]") -> Callable[[Hook], Hook]:
-    """For an `offers`, `owed` or `forbids` that gives nothing without one of these, and so is not asked.
+    """For an `offers`, `owed`, `forbids` or `after` that does nothing without one of these, and so is not asked.
 
-    Each is something that the phase `does`, or a fact that is not at its default. An override is always asked.
+    Each is something that the phase `does`, or a fact that is not at its default, before the action.
+    An override is always asked.
     """
 
     def note(hook: Hook) -> Hook:

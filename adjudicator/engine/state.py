@@ -141,7 +141,7 @@ class State(Remembering):
         after = self.draft()
         after.objections, after.chosen = objections, None
         self.book.verbs[action.verb].perform(after, action)
-        for rule in self.book.having(Rule.after):
+        for rule in self.awake().following:
             rule.after(after, action)
         after._memo = {}
         return after
@@ -185,7 +185,7 @@ class State(Remembering):
     def open_verbs(self) -> Sequence[Verb]:
         """Those that may have something to offer now."""
         duty = self.pressing
-        return [self.book.verbs[id_] for id_ in duty.verbs] if duty else self.awake().offering
+        return [self.book.verbs[id_] for id_ in (duty.verbs if duty else self.awake().offering)]
 
     def has_steps(self, action: Action) -> bool:
         """Whether more of it is still to be chosen."""
@@ -195,10 +195,11 @@ class State(Remembering):
         memo, book = self._memo, self.book
         found: tuple[Finding, ...] | None = memo.get(action)
         if found is None:
-            found = tuple(book.verbs[action.verb].objections(self, action))
+            every = [*book.verbs[action.verb].objections(self, action)]
             for rule in self.awake().forbidding:
-                found += tuple(rule.forbids(self, action))
-            for rule in book.having(Rule.reconsidered):
+                every += rule.forbids(self, action)
+            found = tuple(every)
+            for rule in book.having(Rule.reconsidered) if found else ():
                 found = tuple(filter(None, (rule.reconsidered(self, action, each) for each in found)))
             memo[action] = found
         return found

@@ -38,7 +38,7 @@ def done(state: State, action: Action, side: str, dice: random.Random) -> Deed:
 
 def _drawn(state: State, action: Action, dice: random.Random) -> Action:
     """Whichever untried unit a player reaches for, he gets one at random of those that lie with it."""
-    piece = state.position.pieces.get(action.piece)
+    piece = state.position.get(action.piece) if state.position.face_down else None
     if not (piece and piece.untried and not piece.on_map and action.form is Form.DRAG):
         return action
     alike = [each.id for each in state.position.at(piece.place) if each.untried and each.face == piece.face]

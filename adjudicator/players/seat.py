@@ -63,7 +63,10 @@ class Seat:
     @property
     def verbs(self) -> list[str]:
         """Those that may have something to offer, besides ending the phase."""
-        return [verb.id for verb in self._state.open_verbs() if verb.id != END_PHASE]
+        verbs = [*(self.duty.verbs if self.duty else self._state.awake().offering)]
+        if END_PHASE in verbs:
+            verbs.remove(END_PHASE)
+        return verbs
 
     def anyones_offers(self, verb: str) -> list[Action]:
         """One verb's, if it offers this side anything, in no set order. It `owns` only some."""

@@ -92,13 +92,12 @@ class Battles(Rule):
         if party.excused or (not party.effects and party.now is party.units):
             return battle.outcomes.setdefault(party.side, Outcome(Standing.DONE))
         fates = self._known_fates(state, battle, party)
-        fighters = ids(troops(state, list(party.units.values())))
-        found = with_leaders(
-            party.effects,
-            [fate for fate in fates if fate.unit.id in fighters],
-            [fate for fate in fates if fate.unit.id not in fighters],
-            exchanges.due(self.game, battle, party),
-        )
+        leaders: list[Fate] = []
+        if combat_rules(self.game).leaders:
+            fighters = ids(troops(state, list(party.units.values())))
+            leaders = [fate for fate in fates if fate.unit.id not in fighters]
+            fates = [fate for fate in fates if fate.unit.id in fighters]
+        found = with_leaders(party.effects, fates, leaders, exchanges.due(self.game, battle, party))
         if party.pushing and found.standing is not Standing.WRONG:
             full = listed(map(state.world.title, places_of(party.pushing)))
             found = Outcome(Standing.OWED, f"displace a unit from {full}", party.pushing)
@@ -365,6 +364,7 @@ class Battles(Rule):
 
     # Following the game.
 
+    @only_with(BATTLES)
     def after(self, state: State, action: Action) -> None:
         if action.verb != self.movement.id:
             return

@@ -77,16 +77,14 @@ class Fate(NamedTuple):
 
 def outcome(effects: str, fates: Sequence[Fate], enemy_strength: Number = 0) -> Outcome:
     choices = duties(effects)
+    if len(choices) == 1:
+        return _against(choices[0], fates, enemy_strength)
     outcomes = [_against(duty, fates, enemy_strength) for duty in choices]
     best = max(outcomes, key=lambda found: found.standing)
     if best.standing is Standing.WRONG and any(fate.lost for fate in fates):
         # He chose to take losses, so say how many were due.
         best = next((found for duty, found in zip(choices, outcomes, strict=True) if duty.loss), best)
-    if (
-        len(choices) > 1
-        and best.standing < Standing.DONE
-        and all(d.amount is None and d.loss != "exchange" for d in choices)
-    ):
+    if best.standing < Standing.DONE and all(d.amount is None and d.loss != "exchange" for d in choices):
         # Where each unit has the choice, they need not all choose alike.
         each = [outcome(effects, [fate]) for fate in fates] if len(fates) > 1 else []
         if each and min(found.standing for found in each) > best.standing:

@@ -119,6 +119,7 @@ class MandatoryAttacks(Rule):
             contacts[other] = contact._replace(spared=frozenset(spared))
         return contacts
 
+    @only_with(CONTACTS)
     def after(self, state: State, action: Action) -> None:
         if not state[CONTACTS] or action.form is not Form.ROLL:
             return

@@ -92,14 +92,18 @@ class Stacking(Verb):
     def has_room(self, state: State, unit: Piece, place: Place) -> bool:
         position = state.position
         if self._only_units_matter and not position.stack(place):
-            key = unit.counter.id, unit.back, self.limit(state, place)
-            if key not in self._fits_alone:
-                self._fits_alone[key] = self.objection(state, [unit], place) is None
-            return self._fits_alone[key]
+            return self._fits(state, unit, place)
         stack = position.units_at(place, position.side(unit))
         return (
             self.objection(state, [other for other in stack if other.id != unit.id] + [unit], place) is None
         )
+
+    def _fits(self, state: State, unit: Piece, place: Place) -> bool:
+        """On its own."""
+        key = unit.counter.id, unit.back, self.limit(state, place)
+        if key not in self._fits_alone:
+            self._fits_alone[key] = self.objection(state, [unit], place) is None
+        return self._fits_alone[key]
 
     def crowded(self, state: State) -> list[Finding]:
         return state.remember("crowded", lambda: self._crowded(state)) if self.rules else []
@@ -111,6 +115,9 @@ class Stacking(Verb):
             if unit and unit.place and unit.on_map:
                 stack, known = position.stack(unit.place), judged.get(unit.id)
                 if known is None or known[0] is not stack:
+                    if self._only_units_matter and len(stack) == 1 and self._fits(state, unit, unit.place):
+                        judged[unit.id] = stack, None
+                        continue
                     friends = position.units_at(unit.place, position.side(unit))
                     known = stack, self.objection(state, friends, unit.place)
                     judged.update(dict.fromkeys(ids(friends), known))

@@ -121,6 +121,7 @@ class Supply(Verb, Informant):
         if passage.kind == "arrival":
             state[SPARED] |= {passage.unit.id}
 
+    @only_with(OUT, UNMARKED, CUT_OFF, "supply")
     def after(self, state: State, action: Action) -> None:
         # The line that a player has seen may be cut again before anything else asks.
         if action.form in (Form.UNMARK, Form.DRAG) and action.piece in state[OUT]:

@@ -105,14 +105,18 @@ def test_what_the_rules_keep_from_earlier_states_changes_no_answer(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_rule_that_is_not_asked_has_nothing_to_say(game):
-    for state, action, _, _ in played(game)[1]:
+    for state, action, after, _ in played(game)[1]:
         book, awake = state.book, state.book.awake(state)
-        asked = {*(verb.id for verb in awake.offering), *(id_ for x in state.duties() for id_ in x.verbs)}
+        asked = {*awake.offering, *(id_ for x in state.duties() for id_ in x.verbs)}
         assert [x for id_, verb in book.verbs.items() if id_ not in asked for x in verb.offers(state)] == []
         assert [x for rule in book.rules if rule not in awake.owing for x in rule.owed(state)] == []
         assert [
             x for rule in book.rules if rule not in awake.forbidding for x in rule.forbids(state, action)
         ] == []
+        asked_too = after.draft()
+        for rule in (rule for rule in book.rules if rule not in awake.following):
+            rule.after(asked_too, action)
+        assert (asked_too, asked_too.findings) == (after, [])
         assert state.position.face_down == {p.id for p in state.position if p.hidden or p.untried}
 
 
