@@ -17,7 +17,7 @@ FEW = 6
 """How many choices it looks at, to take the best."""
 KEEP_ON = 0.8
 """How likely it is to go on with a verb that has many pieces to drag."""
-STOP, CANCEL, GAMBLE, LOOK_AGAIN = 0.12, 0.08, 0.005, 0.25
+STOP, CANCEL, GAMBLE, LOOK_AGAIN = 0.08, 0.08, 0.005, 0.25
 """And, when one comes up: to end a phase, cancel an attack, stake the game, or list a verb that had nothing."""
 
 

@@ -20,7 +20,7 @@ Overtaken = Literal["", "attack", "move", "turn"]
 
 
 @cache
-def _farthest(effects: str) -> int:
+def farthest(effects: str) -> int:
     return max(duty.retreat for duty in duties(effects))
 
 
@@ -35,7 +35,7 @@ class Party:
     now: dict[str, Piece]
     """As the result has left them."""
     front: Front
-    """The enemy as it stood at the roll. Later attacks must not spoil a retreat that is made by email."""
+    """The enemy as it stood at the roll, if it may retreat. Later attacks must not spoil a retreat that is made by email."""
     moment: Moment
     trapped: frozenset[str] = frozenset()
     standing: frozenset[str] = frozenset()
@@ -59,7 +59,7 @@ class Party:
     @property
     def retreat(self) -> int:
         """How far the result may send it back."""
-        return _farthest(self.effects)
+        return farthest(self.effects)
 
     def has_moved(self, id_: str) -> bool:
         return self.now[id_].place != self.units[id_].place

@@ -29,7 +29,7 @@ from adjudicator.engine.state import Fact, State
 from adjudicator.rules import exchanges
 from adjudicator.rules.advances import AdvancePaths
 from adjudicator.rules.attacks import COMBAT_ROLL
-from adjudicator.rules.battle import Battle, Party
+from adjudicator.rules.battle import Battle, Party, farthest
 from adjudicator.rules.bombardment import Guns
 from adjudicator.rules.fights import PLANS, shown_attacking
 from adjudicator.rules.leaders import is_leader, troops
@@ -38,7 +38,7 @@ from adjudicator.rules.movement import Movement
 from adjudicator.rules.overruns import Overruns
 from adjudicator.rules.reckoning import combat_rules
 from adjudicator.rules.retreats import RetreatPaths
-from adjudicator.rules.zoc import Zones
+from adjudicator.rules.zoc import NO_FRONT, Zones
 from wargame.combat import duties
 from wargame.places import Place
 from wargame.rules import Result
@@ -266,6 +266,8 @@ class Battles(Rule):
 
     def party(self, state: State, side: str, units: Sequence[Piece], effects: str) -> Party:
         by_id = {unit.id: unit for unit in units}
+        if not farthest(effects):
+            return Party(side, effects, by_id, by_id, NO_FRONT, state.moment)
         owing = (
             self.outcome(state, battle, party).units
             for battle, party in self.owing(state)

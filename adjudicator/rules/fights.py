@@ -1,7 +1,6 @@
 """The attacks of a phase: those that are planned, and those that have been fought."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from operator import attrgetter
 from typing import NamedTuple
 
 from adjudicator.engine.findings import Finding, illegal, names, places_of
@@ -44,7 +43,7 @@ FIGHTS = Fact[tuple[Fight, ...]]((), "phase", about=lambda fight: fight.units)
 
 
 def have_attacked(state: State) -> set[str]:
-    return set[str]().union(*map(attrgetter("attackers"), state[FIGHTS]))
+    return {id_ for fight in state[FIGHTS] for id_ in fight.attackers}
 
 
 def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
@@ -56,7 +55,7 @@ def shown_attacking(state: State, attacker: str, defenders: Set[str]) -> None:
 
 
 def have_defended(state: State) -> set[str]:
-    return set[str]().union(*map(attrgetter("defenders"), state[FIGHTS]))
+    return {id_ for fight in state[FIGHTS] for id_ in fight.defenders}
 
 
 def fresh(state: State, defenders: Sequence[Piece]) -> list[Piece]:

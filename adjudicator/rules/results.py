@@ -66,8 +66,9 @@ class ResultVerb(Verb):
             after = self.battles.with_unit(state, battle, unit)
             finding = self.objection(state, battle, party, unit) or self.battles.wrong_in(state, after)
             # An attacker may have advanced before the defender chose not to leave.
-            advances = (self.book[Advance].forbidden(state, after, each) for each in battle.advanced())
-            if finding := finding or next(filter(None, advances), None):
+            for each in battle.advanced():
+                finding = finding or self.book[Advance].forbidden(state, after, each)
+            if finding:
                 yield finding
 
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:

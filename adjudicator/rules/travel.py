@@ -216,6 +216,8 @@ class Travel(Rule):
             # At a nominal price, this has the referee weigh a move straight there, which may take up no room.
             yield unchecked("", "", unlikely=slips.IN_TROUBLE)
         unit, ground = leg.mover.unit, leg.mover.ground
+        if not (leg.doubted or leg.journey.allowance.modifiers or isinstance(ground, ChangedGround)):
+            return
         about: Details = {"pieces": (unit,), "places": (to,), "route": leg.way.route}
         doubt = leg.doubted.doubts[0] if leg.doubted else None
         if doubt and doubt.doubt != UNKNOWN:
@@ -241,8 +243,7 @@ class Travel(Rule):
         if leg.way is None and not (journey.faulted or state.objections):
             self.jump(state, unit, to, "by the game's own rules")
             return
-        ways = ((other, other.leg(self.mover_on(state, unit, other), to)) for other in leg.others)
-        others = tuple(other.after(way) for other, way in ways if way)
+        others = self._carried_on(state, leg, to) if leg.others else ()
         state.put(unit.moved(to))
         state[LAST_MOVED] = unit.id
         if leg.way is None or state.at_fault:
@@ -260,6 +261,11 @@ class Travel(Rule):
         route = leg.way.route if unit.on_map else (to, *leg.way.route)
         avoids, earlier = partial(journey.can_avoid, mover, to), journey.way.route[1:]
         state.pass_through(Passage(unit, to, route, avoids, kind, start=start, earlier=earlier))
+
+    def _carried_on(self, state: State, leg: Leg, to: Place) -> tuple[Journey, ...]:
+        """The move in each other mode that it is still legal in."""
+        ways = ((other, other.leg(self.mover_on(state, leg.mover.unit, other), to)) for other in leg.others)
+        return tuple(other.after(way) for other, way in ways if way)
 
     def jump(self, state: State, unit: Piece, to: Place, why: str, rule: str = "") -> None:
         """A whole move that follows no route."""

@@ -30,6 +30,9 @@ class Front(NamedTuple):
         return self.enemies | (self.zoc - self.friends)
 
 
+NO_FRONT = Front(frozenset(), frozenset(), frozenset())
+
+
 class Zones(Informant):
     def prepare(self) -> None:
         self.rules = self.game.rules.zoc

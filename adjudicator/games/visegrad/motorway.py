@@ -86,6 +86,8 @@ class VisegradMovement(Movement):
 
     def inspect(self, state: State, leg: Leg, way: Way) -> Iterator[Finding]:
         unit, route = leg.mover.unit, leg.journey.way.route[:-1] + way.route
+        if not state[TRAFFIC] and self.road.isdisjoint(route):
+            return
         # A roll for the move's last step could change nothing.
         most = 0 if "airborne" in unit.counter.tags else self.e77_steps(route[:-1])
         rolls = rolls_of(state, unit) if most else []
