@@ -111,7 +111,9 @@ class World:
         for hexes in self._hexes.values():
             left, right, top = min(hexes)[0], max(hexes)[0], min(r for _, r in hexes)
             first = max(found.values(), default=-1) + 1
-            found |= {place: first + (r - top) * (right - left + 1) + q - left for (q, r), place in hexes.items()}
+            found |= {
+                place: first + (r - top) * (right - left + 1) + q - left for (q, r), place in hexes.items()
+            }
         others = (place for place in self.places.values() if place not in found)
         return found | dict(zip(others, count(max(found.values(), default=-1) + 1), strict=False))
 

@@ -267,7 +267,9 @@ class Pieces(Remembering):
         return self._by_id
 
     def _note(self, old: Piece | None, new: Piece | None) -> None:
-        sides = {self._sides[each.face.nation] for each in (old, new) if each and each.is_unit and each.on_map}
+        sides = {
+            self._sides[each.face.nation] for each in (old, new) if each and each.is_unit and each.on_map
+        }
         if sides:
             kept = {side: self._versions[side] for side in sides} if len(sides) == 1 else {}
             self._versions = dict.fromkeys(self._versions, next(_VERSIONS)) | kept

@@ -81,6 +81,9 @@ class Battles(Rule):
             for now in [party.now[id_]]
         ]
 
+    def may_retreat(self, effects: str) -> bool:
+        return bool(farthest(effects))
+
     def _known_fates(self, state: State, battle: Battle, party: Party) -> list[Fate]:
         if party.side not in battle.fates:
             battle.fates[party.side] = self.fates(state, battle, party)
@@ -266,7 +269,7 @@ class Battles(Rule):
 
     def party(self, state: State, side: str, units: Sequence[Piece], effects: str) -> Party:
         by_id = {unit.id: unit for unit in units}
-        if not farthest(effects):
+        if not self.may_retreat(effects):
             return Party(side, effects, by_id, by_id, NO_FRONT, state.moment)
         owing = (
             self.outcome(state, battle, party).units

@@ -93,7 +93,9 @@ class Reinforcements(Verb):
                 # A road in an edge hex is taken to run on off the map.
                 costs = [*map(ground.cost_of, roads), toll and toll.cost, 1 if ground.flat else None]
                 cost = min((c for c in costs if not isinstance(c, str | None)), default=1)
-                found.append(Start(place, cost, True, stops) if "edge:" in where else Start(place, stops=stops))
+                found.append(
+                    Start(place, cost, True, stops) if "edge:" in where else Start(place, stops=stops)
+                )
         return found
 
     # Who may come on.

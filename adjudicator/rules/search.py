@@ -43,11 +43,11 @@ def flood(
     goals: Set[Node],
 ) -> set[Node]:
     """The goals that are within so many steps, by no route in particular. Closed nodes lead nowhere."""
-    reached, edge = {*starts}, {*starts}
+    reached, edge, nothing = {*starts}, {*starts}, set[Node]()
     for _ in count() if steps is None else range(steps):
         if not edge or goals <= reached:
             break
-        edge = set[Node]().union(*map(around, edge - closed)) - reached
+        edge = nothing.union(*map(around, edge - closed)) - reached
         reached |= edge
     return reached.intersection(goals)
 

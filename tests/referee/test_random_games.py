@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from functools import cache
+from itertools import product
 
 import pytest
 from support.casebook import faults
@@ -11,9 +12,11 @@ from support.scrambler import Scrambler
 from support.trials import accusations, game_with_a_fault, honest_game, mistakes, opening
 
 from adjudicator.engine.actions import NEXT_PHASE, Form
+from adjudicator.engine.findings import places_of
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.referee.referee import Referee
 from adjudicator.referee.rulesets import rules_of
+from adjudicator.rules.attacks import Attack
 from adjudicator.rules.ground import Ground
 from adjudicator.rules.search import as_price
 from adjudicator.rules.supply_lines import SupplyLines
@@ -131,6 +134,34 @@ def test_the_quick_ways_over_the_map_agree_with_the_long_ones(game):
     for state, _, _, _ in turns[:: len(turns) // 8]:
         lines = supply.lines(state, units := state.position.units())
         assert supply.without_line(state, units) == [unit for unit in units if not lines[unit.id]]
+
+
+@pytest.mark.parametrize("game", ["starter", "visegrad", "waterloo", "moscow-1941"])
+def test_a_unit_that_makes_for_a_hex_goes_by_one_of_its_listed_ways(game):
+    rng, stopped = random.Random(0), 0
+    moves = [turn for turn in played(game)[1] if turn.action.verb in ("move", "bring-on")]
+    for state, action, _, _ in rng.sample(moves, min(len(moves), 15)):
+        listed, quick, pick = afresh(state), afresh(state), action._replace(place=None)
+        places = [*listed.book.verbs[pick.verb].choices(listed, pick).places()]
+        headings, as_far_as = quick.book.verbs[pick.verb].choices(quick, pick).headings()
+        for heading in rng.sample(headings, min(len(headings), 6)):
+            stopped += (end := as_far_as(heading)) != heading
+            if end:
+                assert end in places
+                after, expected = (each.force(pick._replace(place=end)) for each in (quick, listed))
+                assert (after.objections, after.findings) == (expected.objections, expected.findings)
+    assert stopped or game == "waterloo"
+
+
+@pytest.mark.parametrize("game", ["starter", "visegrad", "moscow-1941"])
+def test_the_units_that_could_join_an_attack_are_those_with_no_fault(game):
+    states = [turn.before for turn in played(game)[1] if "combat" in turn.before.phase.does]
+    for state in states[:: len(states) // 6]:
+        attack, position = state.book[Attack], state.position
+        pairs = product(places_of(position.enemies(state.side)), position.units(state.side))
+        assert {(to, unit.id) for to, units in attack.openings(state).items() for unit in units} == {
+            (to, unit.id) for to, unit in pairs if not any(attack.faults_in(state, [unit], to))
+        }
 
 
 def test_copies_of_a_position_keep_their_own_stacks_however_seldom_they_are_read():

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from adjudicator.rules.search import Spread, flood
+from adjudicator.rules.search import Network, Spread, flood
 
 NODES = range(30)
 
@@ -44,3 +44,5 @@ def test_a_flood_reaches_closed_nodes_and_does_not_pass_them(seed):
     for steps in (0, 2, 4, None):
         near = {node for node in goals & set(best) if steps is None or best[node] <= steps}
         assert flood(frozenset({0}), lambda node: frozenset(links[node]), closed, steps, goals) == near
+    network = Network({node: node * 7 % 31 for node in NODES}, links.get)
+    assert network.flood(frozenset({0}), closed, goals) == goals & set(best)

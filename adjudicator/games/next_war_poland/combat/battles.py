@@ -94,6 +94,9 @@ class Aftermath(Battles, WarRule):
 
     # A result that the players have worked out otherwise.
 
+    def may_retreat(self, effects: str) -> bool:
+        return True
+
     def reworked(self, battle: Battle, cell: Cell) -> Battle:
         was = cell_of(battle)
         cell = replace(
