@@ -15,8 +15,6 @@ from wargame.sequence import Moment
 
 FEW = 6
 """How many choices it looks at, to take the best."""
-HEADINGS = 10
-"""The same for a move."""
 KEEP_ON = 0.8
 """How likely it is to go on with a verb that has many pieces to drag."""
 STOP, CANCEL, GAMBLE, LOOK_AGAIN = 0.08, 0.08, 0.005, 0.25
@@ -111,7 +109,7 @@ class RandomPlayer:
         """A few, those towards the enemy first. Then all."""
         headings, as_far_as = steps.headings()
         if headings:
-            few, enemy = self.rng.choices(headings, k=HEADINGS), self._enemy_near(seat, headings[0])
+            few, enemy = self.rng.choices(headings, k=FEW), self._enemy_near(seat, headings[0])
             for _, place in sorted(zip(map(partial(dist, enemy), map(_point, few)), few, strict=True)):
                 yield as_far_as(place)
         places = [*steps.places()]

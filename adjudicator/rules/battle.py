@@ -35,7 +35,7 @@ class Party:
     now: dict[str, Piece]
     """As the result has left them."""
     front: Front
-    """The enemy as it stood at the roll, if it may retreat. Later attacks must not spoil a retreat that is made by email."""
+    """The enemy at the roll, if it may retreat. Later attacks must not spoil a retreat that is made by email."""
     moment: Moment
     trapped: frozenset[str] = frozenset()
     standing: frozenset[str] = frozenset()
