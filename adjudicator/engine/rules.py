@@ -42,7 +42,7 @@ class Passage:
     """Those that it may enter, in order."""
 
     def __post_init__(self) -> None:
-        self.places = tuple(dict.fromkeys((*self.earlier, *self.route[1:], self.end)))
+        object.__setattr__(self, "places", tuple(dict.fromkeys((*self.earlier, *self.route[1:], self.end))))
 
     def enters(self, places: Collection[Place]) -> bool:
         """Whether it ends in one of these, or every legal route has one."""
