@@ -333,6 +333,10 @@ class Verb(Rule):
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
 
+    def keeps_dice(self, state: "State") -> bool:
+        """Whether it now puts plain dice by for a later action to claim. None is then read as `early`."""
+        return False
+
     def may_be_shown_by(self, state: "State", sign: Action) -> bool:
         """False where a glance tells that there is nothing to guess at, so that no hints are gathered."""
         return True

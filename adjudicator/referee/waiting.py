@@ -63,7 +63,10 @@ def held(reading: Reading, task: Task, fault: Finding | None) -> Iterator[Readin
     """It comes before something that it should follow."""
     if task.sign.dice and task.sign.place and fault and fault.code != "combat.restricted":
         return  # Its attack has been declared, so it waits for nothing, unless for its units' own phase.
-    leeways = (verb.early for verb in reading.state.book.showing_as(task.sign) if verb.early)
+    verbs = reading.state.book.showing_as(task.sign)
+    if not task.sign.option and any(verb.keeps_dice(reading.state) for verb in verbs):
+        return
+    leeways = (verb.early for verb in verbs if verb.early)
     spans = [each.within for each in leeways if not each.excuses or (fault and fault.code in each.excuses)]
     # With no verb to wait for, it can only be a chore done early, or the first of several dice.
     if spans or task.sign.form in (Form.DRAG, Form.FLIP) or (task.sign.dice and not task.sign.option):

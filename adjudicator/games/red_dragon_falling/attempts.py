@@ -7,12 +7,13 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, note, places_of, silent, unchecked
 from adjudicator.engine.hints import Hints
-from adjudicator.engine.rules import Leeway, only_with
+from adjudicator.engine.rules import only_with
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import Act, forget_whose_action
 from adjudicator.games.red_dragon_falling.announcements import has_announced, heard, said_by
-from adjudicator.games.red_dragon_falling.hooks import DragonVerb, actor_of, is_plain, rolled_together
+from adjudicator.games.red_dragon_falling.attacks import attacking_side, open_attacks
+from adjudicator.games.red_dragon_falling.hooks import actor_of, is_plain, rolled_together
 from adjudicator.games.red_dragon_falling.ledger import (
     MOST_MHP,
     account,
@@ -22,10 +23,14 @@ from adjudicator.games.red_dragon_falling.ledger import (
     pay,
 )
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
-from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
+from adjudicator.games.red_dragon_falling.spare_dice import (
+    UNRECYCLED,
+    claim_latest,
+    latest_dice,
+    rolled_ahead,
+)
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.vocabulary import prices
-from adjudicator.rulings import Verdict
 from wargame.wording import counted
 
 MOST_ROLLS_GUESSED = 6
@@ -139,6 +144,11 @@ class Attempts(Act):
             yield silent("the die may be for a loss", unlikely=slips.UNUSUAL)
         if not hints.spoken and has_announced(state, hints.side):
             yield silent("they have announced something else", unlikely=slips.VERY_RARE)
+        declared = (
+            attacking_side(state, *each) for each in open_attacks(state).items() if not each[1].guessed
+        )
+        if not hints.spoken and is_plain(hints.sign) and hints.side in declared:
+            yield silent("their attack is waiting for the die", unlikely=slips.RULED_OUT)
         first, amount = next((each for each in payments if each > 0), 0), guess.amount or 0
         # A guess at more than is named or paid would excuse an extra roll.
         if self._announced(said):
@@ -151,7 +161,14 @@ class Attempts(Act):
             yield silent("the marker does not show that price", unlikely=price)
 
     def readings(self, state: State, seen: Action) -> list[Action]:
-        return [seen._replace(amount=max(0, seen.amount or 0))]
+        """A plain die may have been rolled just before its price is named."""
+        named = seen._replace(amount=max(0, seen.amount or 0))
+        is_new = self.cost(state, named) >= self.price and self.actor(state, named)
+        early = rolled_ahead(state, self.attempter(state, named), 1) if is_new else ()
+        return [named, *(named._replace(dice=latest_dice(state, rolls)) for rolls in early)]
+
+    def plain_rolls(self, action: Action) -> int:
+        return len(action.dice)
 
     def _amended(self, state: State, action: Action) -> Attempt | None:
         """Price and target may be changed until a die is rolled. A price named just after that is meant for it."""
@@ -179,6 +196,10 @@ class Attempts(Act):
             return
         if earlier:
             yield from overspending(state, side, action.amount - earlier.paid, self.called(state, action))
+        if action.dice:
+            message = "The die was rolled before the price was named, so it may not have been meant to count"
+            message += f": a {action.total} for {self.called(state, action)}."
+            yield unchecked("subvert.price-late", message, unlikely=slips.TOO_SOON)
         if not (earlier and earlier.faulted):
             yield from self.bars(state, action)
 
@@ -192,6 +213,7 @@ class Attempts(Act):
         if earlier:
             pay(state, side, spent - so_far, self.called(state, action))
         else:
+            claim_latest(state, len(action.dice))
             super().perform(state, action)
         attempt = self.begun(state, action)._replace(spent=spent, paid=spent if affords else so_far)
         if earlier and earlier.dice:
@@ -201,6 +223,14 @@ class Attempts(Act):
                 note(f"{self.id}.price-late", message, rule=self.rule, subject=("price", earlier.subject))
             )
         state[ATTEMPT] = attempt
+        if action.dice:
+            self.roll(state, attempt, action.total)
+
+    def roll(self, state: State, attempt: Attempt, die: int) -> None:
+        state[ATTEMPT] = attempt = attempt._replace(
+            dice=(*attempt.dice, die), succeeded=die <= self.needs(state)
+        )
+        self.resolve(state, attempt)
 
     def begun(self, state: State, action: Action) -> Attempt:
         side, what = self.attempter(state, action), self.called(state, action)
@@ -225,7 +255,7 @@ class Attempts(Act):
             return
         if actor_of(state, action):
             yield silent("Nobody pays for rolls that he does not make.", unlikely=slips.SELDOM)
-        elif attempt.dice and action.dice and not isinstance(self.book.verbs[action.verb], Rolls | EarlyDie):
+        elif attempt.dice and action.dice and not isinstance(self.book.verbs[action.verb], Rolls):
             yield silent("Nobody rolls for something else between his tries.", unlikely=slips.VERY_RARE)
 
     def action_begins(self, state: State, side: str) -> None:
@@ -339,32 +369,4 @@ class Rolls(Act):
         if attempt.spent is None:
             pay(state, attempt.side, attempts.price, attempt.what)
             attempt = attempt._replace(paid=attempt.paid + attempts.price)
-        succeeded = action.total <= attempts.needs(state)
-        state[ATTEMPT] = attempt = attempt._replace(dice=(*attempt.dice, action.total), succeeded=succeeded)
-        attempts.resolve(state, attempt)
-
-
-class EarlyDie(DragonVerb):
-    """A plain die that is rolled just before its price is named."""
-
-    id = "early-die"
-    forms = (Form.ROLL,)
-    early = Leeway(
-        "subvert.price-late",
-        "The die was rolled before the price was named, so it may not have been meant to count: {}.",
-        1,
-        Verdict.UNCHECKED,
-    )
-
-    def readings(self, state: State, seen: Action) -> Iterable[Action]:
-        attempt = state[ATTEMPT]
-        rolls = (verb for verb in self.book.verbs.values() if isinstance(verb, Rolls))
-        return (
-            [action for verb in rolls for action in verb.readings(state, seen)]
-            if attempt and not attempt.dice
-            else []
-        )
-
-    def words(self, state: State, action: Action) -> str:
-        attempt = state[ATTEMPT]
-        return f"a {action.total} for {attempt.what if attempt else 'nothing'}"
+        attempts.roll(state, attempt, action.total)

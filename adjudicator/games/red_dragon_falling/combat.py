@@ -1,7 +1,8 @@
 """10.6 and 10.9: an attack's dice."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, END_PHASE, Action, Form
@@ -12,6 +13,7 @@ from adjudicator.games.red_dragon_falling import air
 from adjudicator.games.red_dragon_falling.announcements import has_announced, said_for
 from adjudicator.games.red_dragon_falling.attacks import (
     AttackStep,
+    Launch,
     Plan,
     attackers,
     attacking_side,
@@ -25,6 +27,7 @@ from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.odds import ATTACKS, Attack, rolls_for_defense
 from adjudicator.games.red_dragon_falling.recycling import RECYCLE, follow_loss, shows_loss
 from adjudicator.games.red_dragon_falling.results import Battle
+from adjudicator.games.red_dragon_falling.spare_dice import claim_latest, latest_dice, rolled_ahead
 from adjudicator.games.red_dragon_falling.terms import SIDES, Who, enemy
 from adjudicator.games.red_dragon_falling.unknowns import take_as_shown
 from adjudicator.rules.claims import claims_about
@@ -34,6 +37,7 @@ from wargame.places import Place
 
 FIRST = 1
 """The `amount` of a plain die for the attack that comes before the garrison's."""
+ROLLED_FIRST = "The die was rolled before the attack was declared. I take it to be the {}."
 COMBAT_DIE_FIRST = (
     r"(?:combat|attack|battle|result|my) (?:die |roll )?first|^then (?:\w+ )?(?:garrison|militia)"
     r"|backwards|(?:wrong|other) (?:order|way)|forg[eo]t \w+ (?:garrison|militia)"
@@ -46,12 +50,12 @@ GARRISON_DIE_FIRST = (
 class AttackRoll(AttackStep):
     """The attack is resolved as soon as the dice that have been rolled settle it."""
 
-    forms = (Form.ROLL,)
+    forms: ClassVar[Collection[Form]] = (Form.ROLL,)
 
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
         raise NotImplementedError
 
-    def with_die(self, attack: Attack, die: int) -> Attack:
+    def with_dice(self, state: State, action: Action) -> Attack:
         raise NotImplementedError
 
     def roll(self, state: State, target: Place) -> Action:
@@ -73,8 +77,7 @@ class AttackRoll(AttackStep):
 
     def _battle(self, state: State, action: Action) -> Battle | None:
         """If this roll resolves it."""
-        target, attack = self.attack(state, action)
-        attack = self.with_die(attack, action.total)
+        target, attack = self.attack(state, action)[0], self.with_dice(state, action)
         if not (attack.die and attack.attackers):
             return None
         battle = state.remember(("battle", action), lambda: Battle(state, target, attack))
@@ -82,8 +85,6 @@ class AttackRoll(AttackStep):
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         target, attack = self.attack(state, action)
-        if action.amount == FIRST:
-            yield self._before_garrison(state, target, attack)
         if not attack.attackers and not attack.side:
             yield silent("No attackers have been named.", unlikely=slips.OCCASIONAL)
         if action.by == enemy(attacking_side(state, target, attack)):
@@ -100,32 +101,15 @@ class AttackRoll(AttackStep):
             if attack.is_unsupported and battle.results == {"DE"}:
                 yield silent("Nothing is seen to be lost there.", unlikely=slips.FAR_FETCHED)
 
-    def _before_garrison(self, state: State, target: Place, attack: Attack) -> Finding:
-        """The rulebook has the garrison's die first, so the other order must be said, or is open to doubt."""
-        said = [r for side in SIDES for r in said_for(state, side, target)]
-        if any(remark.has(COMBAT_DIE_FIRST) for remark in said) or not state.known:
-            return silent("The garrison has not rolled.", unlikely=slips.COMMON)
-        if any(remark.has(GARRISON_DIE_FIRST) for remark in said):
-            return silent("They said that the garrison's die came first.", unlikely=slips.RULED_OUT)
-        message = f"The play at {named(state, target)} fits only if the first plain die was the attack's,"
-        return unchecked(
-            "combat.rolled-first",
-            f"{message} and not the garrison's.",
-            rule="10.6",
-            places=(target,),
-            unlikely=slips.UNUSUAL,
-        )
-
     def claims(self, state: State, action: Action) -> Iterator[Claim]:
         if (battle := self._battle(state, action)) and not battle.cases[1:]:
             yield from claims_about(combat_rules(self.game), battle.cases[0], battle.attack.die)
 
     def carry_out(self, state: State, action: Action, side: str) -> None:
-        target, attack = self.attack(state, action)
         if battle := self._battle(state, action):
             battle.resolve(state)
         else:
-            keep_attack(state, target, self.with_die(attack, action.total))
+            keep_attack(state, self.attack(state, action)[0], self.with_dice(state, action))
 
     def _plain(self, state: State, seen: Action) -> list[Action]:
         due = (target for target, attack in open_attacks(state).items() if self.is_due(state, target, attack))
@@ -144,8 +128,8 @@ class GarrisonRoll(AttackRoll):
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
         return not attack.garrison_die and rolls_for_defense(state, target)
 
-    def with_die(self, attack: Attack, die: int) -> Attack:
-        return attack._replace(garrison_die=die)
+    def with_dice(self, state: State, action: Action) -> Attack:
+        return self.attack(state, action)[1]._replace(garrison_die=action.total)
 
     def roll(self, state: State, target: Place) -> Action:
         return self.action(*filter(None, [garrison(state, target)]), place=target)
@@ -201,15 +185,13 @@ class CombatRoll(AttackRoll):
         "combat.sea",
         "result.wrong",
     )
-    early = Leeway(
-        "combat.rolled-first", "The die was rolled before the attack was declared. I take it to be the {}."
-    )
+    early = Leeway("combat.rolled-first", ROLLED_FIRST)
 
     def is_due(self, state: State, target: Place, attack: Attack) -> bool:
         return bool(attack.attackers) and not attack.die
 
-    def with_die(self, attack: Attack, die: int) -> Attack:
-        return attack._replace(die=die)
+    def with_dice(self, state: State, action: Action) -> Attack:
+        return self.attack(state, action)[1]._replace(die=action.total)
 
     def roll(self, state: State, target: Place) -> Action:
         return self.action(*attackers(state, state[ATTACKS][target]), place=target)
@@ -236,6 +218,27 @@ class CombatRoll(AttackRoll):
             # An attack is guessed at only for a roll that names none.
             found = [each for each in found if each[-1] in guessed and not seen.place]
         return [self.roll(state, target)._replace(dice=seen.dice[:1]) for *_, target in sorted(found)[:2]]
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        if action.amount == FIRST:
+            yield self._before_garrison(state, self.attack(state, action)[0])
+        yield from super().faults_in(state, action)
+
+    def _before_garrison(self, state: State, target: Place) -> Finding:
+        """The rulebook has the garrison's die first, so the other order must be said, or is open to doubt."""
+        said = [r for side in SIDES for r in said_for(state, side, target)]
+        if any(remark.has(COMBAT_DIE_FIRST) for remark in said) or not state.known:
+            return silent("The garrison has not rolled.", unlikely=slips.COMMON)
+        if any(remark.has(GARRISON_DIE_FIRST) for remark in said):
+            return silent("They said that the garrison's die came first.", unlikely=slips.RULED_OUT)
+        message = f"The play at {named(state, target)} fits only if the first plain die was the attack's,"
+        return unchecked(
+            "combat.rolled-first",
+            f"{message} and not the garrison's.",
+            rule="10.6",
+            places=(target,),
+            unlikely=slips.UNUSUAL,
+        )
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for the attack on {named(state, action.place)}"
@@ -277,6 +280,54 @@ class CombatRoll(AttackRoll):
     def end_phase(self, state: State) -> None:
         self.action_begins(state, "")
         air.end_round(state)
+
+
+class RolledFirst(AttackRoll):
+    """A declaration that comes after its plain dice. Its `amount` is how many of the waiting rolls those are."""
+
+    id = "rolled-first"
+    forms: ClassVar[Collection[Form]] = (Form.AIM,)
+
+    def is_due(self, state: State, target: Place, attack: Attack) -> bool:
+        return False
+
+    def readings(self, state: State, seen: Action) -> Iterator[Action]:
+        for declared in self.book[Launch].readings(state, seen):
+            yield from self.after_dice(state, declared)
+
+    def after_dice(self, state: State, declared: Action) -> Iterator[Action]:
+        target, attack = self.attack(state, declared)
+        is_city = rolls_for_defense(state, target)
+        for rolls in rolled_ahead(state, attacking_side(state, target, attack), 1 + is_city):
+            yield declared._replace(verb=self.id, dice=latest_dice(state, rolls), amount=rolls)
+
+    def attack(self, state: State, action: Action) -> tuple[Place, Attack]:
+        assert action.place
+        begun = state[ATTACKS].get(action.place)
+        return action.place, begun if begun and begun.side else Attack(action.pieces, guessed=action.guessed)
+
+    def with_dice(self, state: State, action: Action) -> Attack:
+        target, attack = self.attack(state, action)
+        first, second, *_ = (*action.dice, 0) if rolls_for_defense(state, target) else (0, *action.dice)
+        return attack._replace(garrison_die=first, die=second)
+
+    def plain_rolls(self, action: Action) -> int:
+        return action.amount or 0
+
+    def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
+        target, attack = self.attack(state, action)[0], self.with_dice(state, action)
+        roll = self.book[CombatRoll] if attack.die else self.book[GarrisonRoll]
+        message = ROLLED_FIRST.format(roll.words(state, action))
+        pieces = tuple(attackers(state, attack))
+        yield note("combat.rolled-first", message, pieces=pieces, places=(target,), unlikely=slips.COMMON)
+        yield from super().faults_in(state, action)
+
+    def perform(self, state: State, action: Action) -> None:
+        claim_latest(state, self.plain_rolls(action))
+        super().perform(state, action)
+
+    def words(self, state: State, action: Action) -> str:
+        return self.book[Plan].words(state, action)
 
 
 class UnrolledAttack(AttackStep):

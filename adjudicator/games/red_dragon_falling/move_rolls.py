@@ -23,12 +23,20 @@ from adjudicator.games.red_dragon_falling.moves import (
     open_move,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of
+from adjudicator.games.red_dragon_falling.spare_dice import claim_latest, latest_dice, rolled_ahead
 from adjudicator.games.red_dragon_falling.terms import SIDES, who
 
 LATE, AGAIN = 1, 2
 """The `amount` of a roll that is for a move already dragged, or that mends a roll of the wrong dice."""
 STAYED = Fact[str]("")
 """The side whose plain dice were taken for the last action, a move that went nowhere."""
+
+
+def _begun(state: State, move: Move, roll: Action) -> int | None:
+    """How many of the waiting plain rolls make up a force's dice with this one. None if they do not."""
+    lacking = dice_of(*move.force(state)) - len(roll.dice) if is_plain(roll) else 0
+    counts = (0, *rolled_ahead(state, roll.by or move.side, lacking))
+    return next((rolls for rolls in counts if len(latest_dice(state, rolls)) == lacking), None)
 
 
 class MoveRoll(Act):
@@ -47,9 +55,7 @@ class MoveRoll(Act):
         unrolled = [m for m in state[MOVES].values() if m.ends and not (m.dice or m.faulted)]
         if is_plain(seen):
             for move in unrolled:
-                if (move.is_open or lacks_roll(state, move)) and len(seen.dice) == dice_of(
-                    *move.force(state)
-                ):
+                if (move.is_open or lacks_roll(state, move)) and _begun(state, move, seen) is not None:
                     yield seen._replace(pieces=(next(iter(move.ends)),), amount=LATE)
             return
         if not seen.pieces:
@@ -72,8 +78,11 @@ class MoveRoll(Act):
     def called(self, state: State, action: Action) -> str:
         return f"a move from {state.world.title(place)}" if (place := state[action.piece].place) else "a move"
 
-    def _late_for(self, state: State, action: Action) -> Move:
-        return next(move for move in state[MOVES].values() if action.piece in move.ends and not move.dice)
+    def _late_for(self, state: State, action: Action) -> tuple[Move, int]:
+        """The move with its dice, and how many earlier rolls those include."""
+        move = next(move for move in state[MOVES].values() if action.piece in move.ends and not move.dice)
+        rolls = _begun(state, move, action) or 0
+        return move._replace(dice=(*latest_dice(state, rolls), *action.dice)), rolls
 
     def faults_in(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
@@ -85,14 +94,10 @@ class MoveRoll(Act):
             message = f"The force of {unit.name} rolls again with other dice. The second roll counts."
             yield note("move.rolled-twice", message, rule="8.4", pieces=(unit,), places=places_of([unit]))
         elif action.amount == LATE:
-            move = self._late_for(state, action)
+            move, _ = self._late_for(state, action)
             if is_plain(action) and has_announced(state, move.side):
                 yield silent("Something else has been announced since.", unlikely=slips.RARE)
-            found = (
-                judge_distance(state, move._replace(dice=action.dice), move.force(state), move.legs)
-                if move.legs
-                else None
-            )
+            found = judge_distance(state, move, move.force(state), move.legs) if move.legs else None
             # If it falls short the force may be drawn back, unless plain dice leave that to guesswork.
             if found and found.is_fault and not (is_intact(state, move) and (action.option or move.is_open)):
                 yield found
@@ -105,7 +110,9 @@ class MoveRoll(Act):
     def carry_out(self, state: State, action: Action, side: str) -> None:
         unit = state[action.piece]
         if action.amount == LATE:
-            move = self._late_for(state, action)._replace(dice=action.dice, faulted=state.at_fault)
+            move, rolls = self._late_for(state, action)
+            move = move._replace(faulted=state.at_fault)
+            claim_latest(state, rolls)
             found = judge_distance(state, move, move.force(state), move.legs) if move.legs else None
             if found and not found.is_fault:
                 state.say(found)

@@ -36,7 +36,13 @@ from adjudicator.games.red_dragon_falling.moves import (
     open_move,
 )
 from adjudicator.games.red_dragon_falling.routes import dice_of, ways
-from adjudicator.games.red_dragon_falling.spare_dice import SPARE_DICE, UNRECYCLED, rolled_again
+from adjudicator.games.red_dragon_falling.spare_dice import (
+    SPARE_DICE,
+    UNRECYCLED,
+    claim_latest,
+    latest_dice,
+    rolled_again,
+)
 from adjudicator.games.red_dragon_falling.terms import BEST_ROLL, DAM, enemy, without
 from adjudicator.games.red_dragon_falling.unknowns import MAYBE_LOST, is_first_action, take_as_shown
 from adjudicator.rulings import Verdict
@@ -128,7 +134,7 @@ class Movement(Act):
         unit, move, rolls = state[seen.piece], open_move(state), state[SPARE_DICE]
         if not (unit.on_map and is_on_map(seen.place) and is_a(state, "mobile", unit)):
             return []
-        counts = [n for n in (3, 2) if n <= len(rolls) and sum(map(len, rolls[-n:])) <= dice_of(unit)]
+        counts = [n for n in (3, 2) if n <= len(rolls) and len(latest_dice(state, n)) <= dice_of(unit)]
         counts += [1] if rolls else []
         counts += [0] if state[UNRECYCLED] or not rolls else []
         new = [seen._replace(option=NEW, amount=count) for count in counts]
@@ -150,9 +156,9 @@ class Movement(Act):
 
     def _moved(self, state: State, action: Action) -> tuple[Move, Judgement | None]:
         def work_out() -> tuple[Move, Judgement | None]:
-            unit, move, rolls = state[action.piece], open_move(state), state[SPARE_DICE]
+            unit, move = state[action.piece], open_move(state)
             if action.option == NEW or not move:
-                dice = tuple(die for roll in rolls[len(rolls) - (action.amount or 0) :] for die in roll)
+                dice = latest_dice(state, action.amount or 0)
                 may_extend_last = bool(
                     not dice and move and (move.dice or move.may_extend_last) and move.start == unit.place
                 )
@@ -201,7 +207,7 @@ class Movement(Act):
             return
         (move, judgement), unit = self._moved(state, action), state[action.piece]
         if action.option == NEW:
-            state[SPARE_DICE] = state[SPARE_DICE][: len(state[SPARE_DICE]) - (action.amount or 0)]
+            claim_latest(state, action.amount or 0)
             begin_action(state, move.side, self.called(state, action), int(not move.resumed))
             move = move._replace(subject=new_move(state, unit, ()).subject)
         found = replace(judgement.finding, subject=move.subject) if judgement else legal_stay(move)

@@ -1,25 +1,37 @@
-"""Plain dice that are rolled ahead of what they are for: a move, or recycling."""
+"""Plain dice that are rolled ahead of what they are for. They wait here until an action claims them."""
 
 from collections.abc import Collection, Iterator, Mapping
 from itertools import accumulate
+from typing import NamedTuple
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
 from adjudicator.engine.rules import only_with
+from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER
 from adjudicator.games.red_dragon_falling.announcements import SAID, has_announced
+from adjudicator.games.red_dragon_falling.attacks import open_attacks
 from adjudicator.games.red_dragon_falling.hooks import DragonRule, DragonVerb, actor_of, passer_of, rules_with
 from adjudicator.games.red_dragon_falling.ledger import account, marker
 from adjudicator.games.red_dragon_falling.odds import ATTACKS
 from adjudicator.games.red_dragon_falling.terms import ACTIONS, SIDES, TALLY
 from adjudicator.games.red_dragon_falling.vocabulary import buys_rolls
 
+
+class LastRoll(NamedTuple):
+    by: str
+    is_announced: bool
+    """Whether it came straight after an attack or a subversion was announced."""
+    said: tuple[Remark, ...]
+    """By then."""
+
+
 PlainRolls = tuple[tuple[int, ...], ...]
 SPARE_DICE = Fact[PlainRolls](())
-FOLLOWS_ANNOUNCEMENT = Fact[bool](False)
-"""Whether the latest of those came straight after an attack or a subversion was announced."""
+LAST_ROLL = Fact[LastRoll | None](None)
+"""The latest of those, if it was made since the last action began."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
 AIR_OWED = Fact[Mapping[str, int]]({})
@@ -28,7 +40,22 @@ AIR_OWED = Fact[Mapping[str, int]]({})
 
 def keep_for_later(state: State, roll: Action) -> None:
     state[SPARE_DICE] = (*state[SPARE_DICE][-20:], roll.dice)
-    state[FOLLOWS_ANNOUNCEMENT] = has_announced(state, roll.by)
+    state[LAST_ROLL] = LastRoll(roll.by, has_announced(state, roll.by), state[SAID])
+
+
+def latest_dice(state: State, rolls: int) -> tuple[int, ...]:
+    return tuple(die for roll in state[SPARE_DICE][-rolls:] for die in roll) if rolls else ()
+
+
+def claim_latest(state: State, rolls: int) -> None:
+    state[SPARE_DICE] = state[SPARE_DICE][: len(state[SPARE_DICE]) - rolls]
+
+
+def rolled_ahead(state: State, side: str, most: int) -> Iterator[int]:
+    """How many of the latest rolls may be for what a side now declares, which takes at most so many dice."""
+    if (last := state[LAST_ROLL]) and last.by in ("", side):
+        counts = range(min(most, len(state[SPARE_DICE])), 0, -1)
+        yield from (rolls for rolls in counts if len(latest_dice(state, rolls)) <= most)
 
 
 def claim_die(state: State, wanted: Collection[int]) -> int:
@@ -39,17 +66,32 @@ def claim_die(state: State, wanted: Collection[int]) -> int:
             if die in wanted:
                 rest = ((other,) for other in roll[:at] + roll[at + 1 :])
                 state[SPARE_DICE] = (*rolls[:index], *rest, *rolls[index + 1 :])
+                state[LAST_ROLL] = state[LAST_ROLL] if state[SPARE_DICE] else None
                 return die
     return 0
 
 
 def price_of_unused_die(state: State) -> float:
     """How unlikely it is that a die which follows an announcement was for nothing. More than a fault."""
-    return slips.VERY_RARE if state[FOLLOWS_ANNOUNCEMENT] and not _is_disowned(state) else 0
+    last = state[LAST_ROLL]
+    return slips.VERY_RARE if last and last.is_announced and not _is_disowned(state) else 0
 
 
 def _is_disowned(state: State) -> bool:
     return any(remark.calls_off for remark in state[SAID])
+
+
+def _is_announced_since(state: State, side: str) -> bool:
+    """Whether a side said nothing until after the last roll, and has now announced what it does."""
+    last = state[LAST_ROLL]
+    was_silent = (
+        last and not last.is_announced and not any(_heralds(r) for r in last.said if r.by in ("", side))
+    )
+    return bool(was_silent) and has_announced(state, side)
+
+
+def _heralds(remark: Remark) -> bool:
+    return not remark.is_tentative and (remark.speaks_of_attack or buys_rolls(remark))
 
 
 def _beyond_losses(state: State, rolls: PlainRolls) -> PlainRolls:
@@ -87,6 +129,10 @@ class PlainDice(DragonVerb):
     forms = (Form.ROLL,)
     dice = 0
 
+    def keeps_dice(self, state: State) -> bool:
+        """Once an attack is declared, a die that comes before its turn is only one of its steps out of order."""
+        return not open_attacks(state)
+
     def readings(self, state: State, seen: Action) -> list[Action]:
         # A single die that an action is waiting for is not put by, unless losses are waiting too.
         awaited = any(rule.awaits_die(state, seen.by) for rule in rules_with(state, DragonRule.holds_up_turn))
@@ -98,8 +144,8 @@ class PlainDice(DragonVerb):
             if has_announced(state, action.by):
                 yield silent("An attack has just been announced.", unlikely=slips.OCCASIONAL)
         elif len(action.dice) == 1:
-            said = (r for r in state[SAID] if action.by in ("", r.by) and not r.is_tentative)
-            if has_announced(state, action.by) or any(r.speaks_of_attack or buys_rolls(r) for r in said):
+            said = (remark for remark in state[SAID] if action.by in ("", remark.by))
+            if has_announced(state, action.by) or any(map(_heralds, said)):
                 yield silent("An attack or a price has just been announced.", unlikely=slips.SELDOM)
             elif not state[SPARE_DICE]:
                 yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
@@ -118,7 +164,7 @@ class PlainDice(DragonVerb):
             is_paid = any(account(state, side).paid_ahead for side in ([passer] if passer else SIDES))
             if price := slips.RARE * is_paid + price_of_unused_die(state):
                 yield silent("The marker or the chat shows that the dice were an action.", unlikely=price)
-        if rolls and isinstance(verb, DragonVerb) and actor_of(state, action):
+        if rolls and isinstance(verb, DragonVerb) and (side := actor_of(state, action)):
             rolls = _beyond_losses(state, rolls[: len(rolls) - verb.plain_rolls(action)])
             yield from _wasted(state, rolls)
             is_guessed = action.guessed or any(attack.guessed for attack in state[ATTACKS].values())
@@ -126,13 +172,13 @@ class PlainDice(DragonVerb):
                 message = (
                     f"The {rolls[-1][0]} that was rolled just before may have been this action's first die."
                 )
-                yield unchecked(
-                    "dice.passed-over", message, unlikely=0 if _is_disowned(state) else slips.VERY_RARE
-                )
+                # Dearer than a fault, unless a word sets the die apart.
+                is_apart = _is_disowned(state) or _is_announced_since(state, side)
+                yield unchecked("dice.passed-over", message, unlikely=0 if is_apart else slips.VERY_RARE)
 
     def action_begins(self, state: State, side: str) -> None:
         state[SPARE_DICE] = state[SPARE_DICE][len(_beyond_losses(state, state[SPARE_DICE])) :]
-        state[FOLLOWS_ANNOUNCEMENT] = False
+        state[LAST_ROLL] = None
 
     def end_phase(self, state: State) -> None:
         if state.moment.phase == ACTIONS and not state[UNRECYCLED]:

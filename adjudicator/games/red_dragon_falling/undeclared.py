@@ -29,6 +29,7 @@ from adjudicator.games.red_dragon_falling.attacks import (
     attacking_side,
     open_attacks,
 )
+from adjudicator.games.red_dragon_falling.combat import RolledFirst
 from adjudicator.games.red_dragon_falling.declarations import declared_by
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -43,7 +44,7 @@ from adjudicator.games.red_dragon_falling.hooks import DragonVerb, is_turn_held_
 from adjudicator.games.red_dragon_falling.land import named
 from adjudicator.games.red_dragon_falling.ledger import account, note_guess
 from adjudicator.games.red_dragon_falling.recycling import shows_loss
-from adjudicator.games.red_dragon_falling.spare_dice import UNRECYCLED
+from adjudicator.games.red_dragon_falling.spare_dice import LAST_ROLL, UNRECYCLED
 from adjudicator.games.red_dragon_falling.terms import SIDES, enemy, space, who
 from adjudicator.games.red_dragon_falling.vocabulary import own_air
 from adjudicator.rules.inferred import selections
@@ -327,6 +328,31 @@ class AnnouncedAttack(Launch):
 
     def words(self, state: State, action: Action) -> str:
         return self.book[Plan].words(state, action)
+
+
+class AnnouncedLate(RolledFirst):
+    """One that the chat names only once a plain die has been rolled for its garrison, or for itself."""
+
+    id = "announced-late"
+    forms = ()
+    unseen = INFERRED
+    always_lost = "division"
+
+    def may_be_shown_by(self, state: State, sign: Action) -> bool:
+        return bool(state[LAST_ROLL]) and self.book[AnnouncedAttack].may_be_shown_by(state, sign)
+
+    def hints_by_side(self, state: State, hints: Hints) -> Iterator[Hints]:
+        return self.book[AnnouncedAttack].hints_by_side(state, hints)
+
+    def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
+        said, roll = declared_by(state, hints.side), state[LAST_ROLL]
+        first = next((remark.text for remark in said.about(said.targets[0])), None)
+        if roll and first and all(remark.text != first for remark in roll.said):
+            for declared in self.book[AnnouncedAttack].guesses_from(state, hints):
+                yield from self.after_dice(state, declared)
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        return _against_declaration(state, guess, hints)
 
 
 class UndeclaredAir(DragonVerb):
