@@ -34,10 +34,9 @@ SAME = 0.001
 
 @dataclass(slots=True, eq=False)
 class Arrival:
-    """A reading's cost as it came to an event."""
+    """A reading as it came to an event."""
 
-    index: int
-    cost: float
+    reading: Reading
     before: "Arrival | None"
 
 
@@ -63,15 +62,15 @@ class Waiting(NamedTuple):
 class Queue:
     """Those that are awake go by their cost, and those asleep by how far behind the first at their event they are."""
 
-    def __init__(self, end: int) -> None:
-        self.firsts: list[float] = [0.0]
+    def __init__(self, start: Reading, end: int) -> None:
+        self.firsts = [start.cost] * (start.at + 1)
         """What the reading that is first now had cost at each event."""
-        self.ahead = 0
+        self.ahead = start.at
         self._awake: list[Waiting] = []
         self._asleep: list[Waiting] = []
         self._owning_up: list[Waiting] = []
         """Sleepers with a fault that the first has got round. If that has only put it off, they are the ones."""
-        self._faults = {-1}
+        self._faults = {-1, start.trail.last_fault}
         """Where the first has had its latest faults."""
         self._worth_waking = 0.0
         self._order, self._end = count(), end
@@ -86,7 +85,7 @@ class Queue:
         return past.last_fault not in self._faults
 
     def arrived(self, reading: Reading, past: Past) -> Past:
-        behind, arrival = self.behind(reading, reading.at), Arrival(reading.at, reading.cost, past.arrival)
+        behind, arrival = self.behind(reading, reading.at), Arrival(reading, past.arrival)
         if behind < SAME or (reading.is_settled and reading.at > self.ahead):
             return Past(past.last_fault, arrival=arrival, handicap=self._relief(reading, past))
         last_detour = reading.at - 1 if past.behind < SAME else past.last_detour
@@ -110,9 +109,10 @@ class Queue:
         self.ahead = index
         if first.trail.last_fault != max(self._faults):
             self._faults = {-1, *(entry.last_fault for entry in islice(first.trail.back(), 2 * WINDOW))}
-        while arrival and self.firsts[arrival.index] != arrival.cost:
+        while arrival and self.firsts[arrival.reading.at] != arrival.reading.cost:
             way.add(arrival)
-            self.firsts[arrival.index], index, arrival = arrival.cost, arrival.index, arrival.before
+            index = arrival.reading.at
+            self.firsts[index], arrival = arrival.reading.cost, arrival.before
         heaps = [self._awake, *((self._asleep, self._owning_up) if index < self.ahead - NEAR else ())]
         if len(way) > 1 or any(-each.minus_index < self.ahead - NEAR for each in self._awake):
             waiting = [each for heap in heaps for each in heap]

@@ -49,12 +49,12 @@ class Referee:
 
     def _follow(self, line: Timeline) -> list[Entry]:
         reader = Reader(self.book, line)
-        reading, crowded = best_reading(reader)
-        trail = list(reading.trail.back())[::-1]
-        add_second_opinions(reader, trail)
+        best = best_reading(reader)
+        trail = list(best.reading.trail.back())[::-1]
+        add_second_opinions(reader, best, trail)
         has_added_rules = self.game.rules.ruleset and not self.game.rules.bespoke
         for entry in self._shown_to_added_rules(line, trail) if has_added_rules else trail:
-            self._record.add(line, entry, crowded)
+            self._record.add(line, entry, best.crowded)
         return trail
 
     def _shown_to_added_rules(self, line: Timeline, trail: list[Entry]) -> Iterator[Entry]:

@@ -1,7 +1,7 @@
 """A fault that shows long after the die, or the drag taken for a slip, that it rests on.
 
-By then the search has left the other readings of that far behind. So it searches again, and this time meets the
-fault at the die or the drag itself, where they are at hand.
+By then the search has left the other readings of that far behind. So it searches again from a little before, and
+this time meets the fault at the die or the drag itself, where they are at hand.
 """
 
 from collections.abc import Hashable, Iterator
@@ -17,9 +17,9 @@ from adjudicator.referee.trail import Entry, Since
 
 def best_reading(reader: Reader) -> Outcome:
     end = len(reader.timeline.events)
-    first = cheapest(reader.starts(), reader.branches, end)
+    first = cheapest([*reader.starts()], reader.branches, end)
     trail = list(first.reading.trail.back())
-    suspects = {_as_read(entry) for entry in _suspect_rolls(trail)}
+    suspects = {_as_read(entry): entry.deed.at for entry in _suspect_rolls(trail)}
     overshoots = {e.deed.at for e in trail if is_overshoot(e) and e.deed.at < trail[0].last_fault}
     if not (suspects or overshoots):
         return first
@@ -29,8 +29,13 @@ def best_reading(reader: Reader) -> Outcome:
         is_suspect |= reading.trail.deed.at in overshoots and is_overshoot(reading.trail)
         return reader.branches(reading.paying(slips.FAULT * is_suspect))
 
-    second = cheapest(reader.starts(), forewarned, end)
-    return second if second.reading.cost < first.reading.cost else first
+    starts = first.before(min((*suspects.values(), *overshoots))) or [*reader.starts()]
+    second = cheapest(starts, forewarned, end)
+    if second.reading.cost >= first.reading.cost:
+        return first
+    return second._replace(
+        crowded=[*(each for each in first.crowded if each.at < starts[0].at), *second.crowded]
+    )
 
 
 def _suspect_rolls(trail: list[Entry]) -> Iterator[Entry]:

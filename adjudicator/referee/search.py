@@ -5,14 +5,14 @@ in the log.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from math import inf
 from typing import NamedTuple
 
 from adjudicator.engine.slips import FAULT
 from adjudicator.referee.aside import SetAside
-from adjudicator.referee.queue import NEAR, ROUTINE, WINDOW, Past, Queue
+from adjudicator.referee.queue import NEAR, ROUTINE, WINDOW, Arrival, Past, Queue
 from adjudicator.referee.reading import Branches, Later, Reading, Trouble
 from adjudicator.referee.trail import FRESH
 
@@ -54,6 +54,14 @@ class Crowded(NamedTuple):
 class Outcome(NamedTuple):
     reading: Reading
     crowded: list[Crowded]
+    way: Arrival | None
+
+    def before(self, index: int) -> list[Reading]:
+        """Where a search can take up the way to this reading, to read an event afresh. Empty if at the very start."""
+        way = self.way
+        while way and not (way.reading.is_settled and way.reading.at <= index - CROWD_LASTS):
+            way = way.before
+        return [way.reading] if way and way.reading.at else []
 
 
 class _Rivals:
@@ -83,9 +91,9 @@ class _Rivals:
 
 
 class _Search:
-    def __init__(self, end: int) -> None:
+    def __init__(self, start: Reading, end: int) -> None:
         self.end = end
-        self.queue, self.aside = Queue(end), SetAside()
+        self.queue, self.aside = Queue(start, end), SetAside()
         self.met: defaultdict[int, _Rivals] = defaultdict(_Rivals)
         self.crowded: set[Crowded] = set()
         self.work = WORK_SAVED
@@ -97,7 +105,7 @@ class _Search:
 
     def run(self, starts: Iterable[Reading], branches: Callable[[Reading], Branches]) -> Outcome:
         queue = self.queue
-        self._push(starts, 0, Past())
+        self._push(starts, queue.ahead, Past())
         while True:
             if self.troubled and queue.trouble():
                 self._look_into_troubled()
@@ -115,7 +123,7 @@ class _Search:
             rivals, is_full = self.met[index], not self._has_work_for(each, index, past, behind, limit)
             if isinstance(each, Reading) and not each.begun:
                 if index > self.end:
-                    return Outcome(each, sorted(self.crowded))
+                    return Outcome(each, sorted(self.crowded), past.arrival)
                 if self.aside.takes(each, past.arrival, rivals.all()):
                     continue
                 room = MOST_READINGS if limit else FEWEST_READINGS
@@ -206,6 +214,9 @@ class _Search:
         return bool(found)
 
 
-def cheapest(starts: Iterable[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
-    """`branches` takes a reading one step on. A reading is whole once it is past `end`."""
-    return _Search(end).run(starts, branches)
+def cheapest(starts: Sequence[Reading], branches: Callable[[Reading], Branches], end: int) -> Outcome:
+    """`branches` takes a reading one step on. A reading is whole once it is past `end`.
+
+    The starts are all at one event, the cheapest first.
+    """
+    return _Search(starts[0], end).run(starts, branches)

@@ -8,7 +8,7 @@ from adjudicator.engine.findings import Finding, ids
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
-from adjudicator.referee.search import cheapest
+from adjudicator.referee.search import CROWD_LASTS, Outcome, cheapest
 from adjudicator.referee.trail import Entry, Since
 from adjudicator.rulings import Verdict
 
@@ -16,7 +16,7 @@ SHOWS_WITHIN = 150
 """In events: a loss that is not taken shows only after the next movement phase."""
 
 
-def add_second_opinions(reader: Reader, trail: list[Entry]) -> None:
+def add_second_opinions(reader: Reader, best: Outcome, trail: list[Entry]) -> None:
     """Each such remark gains the fault that it excuses."""
     faults = list(_faults(trail))
     arose = [
@@ -33,23 +33,36 @@ def add_second_opinions(reader: Reader, trail: list[Entry]) -> None:
             entry.findings = tuple((at, replace(each, verdict=Verdict.NOTE)) for at, each in entry.findings)
         else:
             excusing.append(entry)
-    if not excusing:
-        return
+    ruled = {(at, fault.code) for at, fault in faults}
+    for group in _close_together(excusing):
+        others = [each for each in _plain_faults(reader, best, group) if (each[0], each[1].code) not in ruled]
+        for entry in group:
+            soon = (each for each in others if 0 <= each[0] - entry.deed.at <= SHOWS_WITHIN)
+            if found := next((each for each in soon if _bears_on(entry, each[1])), None):
+                others.remove(found)
+                _reword(entry, found[1])
+
+
+def _close_together(entries: list[Entry]) -> list[list[Entry]]:
+    """Those whose searches would overlap share one."""
+    groups: list[list[Entry]] = []
+    for entry in sorted(entries, key=lambda entry: entry.deed.at):
+        if not groups or entry.deed.at - groups[-1][-1].deed.at > SHOWS_WITHIN + 2 * CROWD_LASTS:
+            groups.append([])
+        groups[-1].append(entry)
+    return groups
+
+
+def _plain_faults(reader: Reader, best: Outcome, group: list[Entry]) -> Iterator[tuple[int, Finding]]:
+    """Only the stretch of play that these bear on is searched again."""
 
     def unstrained(reading: Reading) -> Branches:
         # Priced out and not dropped, as it may be the only way on.
         return reader.branches(reading.paying(slips.NEVER * reading.trail.deed.strained))
 
-    plain = cheapest(reader.starts(), unstrained, len(reader.timeline.events)).reading
-    ruled = {(at, fault.code) for at, fault in faults}
-    others = [
-        each for each in _faults(list(plain.trail.back())[::-1]) if (each[0], each[1].code) not in ruled
-    ]
-    for entry in excusing:
-        soon = (each for each in others if 0 <= each[0] - entry.deed.at <= SHOWS_WITHIN)
-        if found := next((each for each in soon if _bears_on(entry, each[1])), None):
-            others.remove(found)
-            _reword(entry, found[1])
+    starts = best.before(group[0].deed.at) or [*reader.starts()]
+    end = min(group[-1].deed.at + SHOWS_WITHIN + CROWD_LASTS, len(reader.timeline.events))
+    return _faults(list(cheapest(starts, unstrained, end).reading.trail.back())[::-1])
 
 
 def _bears_on(entry: Entry, fault: Finding) -> bool:
