@@ -195,8 +195,7 @@ class Pieces(Remembering):
         try:
             return self._picked[selector, piece.counter.id, piece.back]
         except KeyError:
-            picked = select.picks_counter(self.game, selector, piece.counter, piece.back)
-            return self._picked.setdefault((selector, piece.counter.id, piece.back), picked)
+            return self._picks_face(selector, piece.counter, piece.back)
 
     def select(self, selector: str) -> list[Piece]:
         if selector not in self._selected:
@@ -214,13 +213,13 @@ class Pieces(Remembering):
         }
 
     def _faces_picked(self, selector: str, counter: Counter) -> tuple[bool, bool]:
-        front, back = (
-            self._picked.get((selector, counter.id, False)),
-            self._picked.get((selector, counter.id, True)),
-        )
-        if front is None or back is None:
-            front, back = (self.picks(selector, Piece("", counter, back=back)) for back in (False, True))
-        return front, back
+        return self._picks_face(selector, counter, False), self._picks_face(selector, counter, True)
+
+    def _picks_face(self, selector: str, counter: Counter, back: bool) -> bool:
+        key = selector, counter.id, back
+        if key not in self._picked:
+            self._picked[key] = select.picks_counter(self.game, selector, counter, back)
+        return self._picked[key]
 
     def is_marked(self, piece: Piece, mark: str) -> bool:
         """By its menu, or by a marker dragged onto its hex."""
