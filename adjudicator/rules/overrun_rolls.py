@@ -96,8 +96,4 @@ class AutomaticOverrun(UndeclaredOverrun):
                 yield from (Action(self.id, Form.NONE, chosen, target) for chosen in selections(group))
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
-        return (
-            guess
-            if len(places_of(state[id_] for id_ in guess.pieces)) == 1
-            else self.attack.effect_of(state, guess)
-        )
+        return self.attack.effect_of(state, guess)

@@ -77,6 +77,9 @@ class Undeclared(Attacking, Verb):
 
     def effect_of(self, state: State, guess: Action) -> Hashable:
         assert guess.place
+        if self.overruns.are_made(state) and len(places_of(state[id_] for id_ in guess.pieces)) == 1:
+            # Whatever the odds, these very units pay for it and may drive on.
+            return guess
         odds, hexes = (
             self.reckoning(state, guess.place, guess.pieces),
             self.hexes(state, guess.place, guess.pieces),

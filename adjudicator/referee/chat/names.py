@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 from adjudicator.referee.chat import english
 from adjudicator.referee.chat.clauses import folded, split, words_of
@@ -79,6 +80,15 @@ class Names:
             return frozenset(id_ for id_ in found if nicknames(self.game.counters[id_].name)[0] == name)
         return found
 
+    def _meant(self, words: Sequence[str], at: int) -> frozenset[str]:
+        """Of those that a word names, the ones that the words beside it fit: `XL Panzer` is no other panzer corps."""
+        found = self.counters(words[at])
+        for pair in pairwise(map(cardinal, words[max(at - 1, 0) : at + 2])) if len(found) > 1 else ():
+            own = {id_: [*map(cardinal, words_of(self.game.counters[id_].name))] for id_ in found}
+            if {"the", "of", "and"}.isdisjoint(pair) and any(pair in pairwise(name) for name in own.values()):
+                found = frozenset(id_ for id_, name in own.items() if set(pair).issubset(name))
+        return found
+
     def group(self, word: str) -> list[str]:
         units = (each for each in self.game.counters.values() if each.kind == "unit")
         found = [each.id for each in units if goes_by(each, word)] if word.endswith("s") and word[4:] else []
@@ -88,8 +98,8 @@ class Names:
         """The places and the counters' ids that a line may name."""
         words = words_of(line)
         # The 6 of `all six` is a count.
-        naming = ((at, word) for at, word in enumerate(words) if words[at - 1 : at] != ("all",) or word[1:])
-        counters = ((at, id_) for at, word in naming for id_ in self.counters(word))
+        naming = (at for at, word in enumerate(words) if words[at - 1 : at] != ("all",) or word[1:])
+        counters = ((at, id_) for at in naming for id_ in self._meant(words, at))
         found: list[tuple[int, Place | str]] = [*self.places(words), *counters]
         after_the = (at for at in range(1, len(words)) if words[at - 1] in ("the", "my", "your"))
         found += ((at, id_) for at in after_the for id_ in self.group(words[at]))
