@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain, islice
 
 from adjudicator.engine import slips
-from adjudicator.engine.actions import HANDLING, MARGIN, Action, Form
+from adjudicator.engine.actions import HANDLING, MARGIN, NEXT_PHASE, Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
@@ -154,11 +154,8 @@ class Meanings:
             most = NEAR_PHASES if best and not best.price else len(self.book.game.sequence.phases) + 1
             done = best.deed.action if best else None
             excuse = partial(self._excuse, done, fault)
-            start = (
-                self.dice.kept_for_later(reading, task, best)
-                if is_plain and self._is_fresh(reading)
-                else reading
-            )
+            is_passed_over = is_plain and self._is_fresh(reading) and not self._lasts(state, task, done)
+            start = self.dice.kept_for_later(reading, task, best) if is_passed_over else reading
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:
@@ -191,6 +188,13 @@ class Meanings:
         """Whether the last thing to be done was done in this sitting."""
         events = self.timeline.events
         return events[max(reading.trail.deed.at, 0)].sitting == events[reading.at].sitting
+
+    def _lasts(self, state: State, task: Task, roll: Action | None) -> bool:
+        """Whether a die would be the very same roll in the next phase, as for an attack that is no overrun."""
+        if not (roll and roll.place):
+            return False
+        later = state.remember("next", lambda: state.force(NEXT_PHASE))
+        return any(action == roll for _, action in self.of(later, task))
 
     def _fit(self, task: Task, state: State) -> bool | None:
         """Whether a sign is legal in a state. None if it means nothing there."""
