@@ -39,7 +39,7 @@ class AddedRules:
             return
         action, state, index = entry.deed.action, self._last, entry.deed.at
         ends_phase = bool(action and action.verb == END_PHASE)
-        if ends_phase or entry.deed.corrects or self._when(index)[0] != self._when(self._index)[0]:
+        if ends_phase or entry.deed.corrects or self.line.when(index)[0] != self.line.when(self._index)[0]:
             self.finish()
         self._index = index
         if state and ends_phase:
@@ -76,13 +76,6 @@ class AddedRules:
             if self._ask("moved", self._last, entry.deed.at, move, [last.unit], (last.end,)):
                 self._faulted.add(key)
 
-    def _when(self, index: int) -> tuple[int, int]:
-        return (
-            (self.line.events[index].log, self.line.events[index].step)
-            if index >= 0
-            else (self.line.first_log, 0)
-        )
-
     def _ask(
         self,
         hook: str,
@@ -103,7 +96,7 @@ class AddedRules:
                 told = replace(
                     finding, pieces=finding.pieces or tuple(about), places=places or places_of(finding.pieces)
                 )
-                self.record.write(told, *self._when(index), state.moment)
+                self.record.write(told, *self.line.when(index), state.moment)
         return faulted
 
     @contextmanager
@@ -111,7 +104,7 @@ class AddedRules:
         try:
             yield
         except Exception as error:
-            log, step = self._when(self._index)
+            log, step = self.line.when(self._index)
             raise InputError(
                 f"{self.logs.plays[log].name}, step {step}: the ruleset '{self.book.game.rules.ruleset}' failed in "
                 f"{where} ({type(error).__name__}: {error}). Tell its author."

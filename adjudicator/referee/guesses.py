@@ -18,8 +18,8 @@ from adjudicator.referee.chat.talk import Talk
 from adjudicator.referee.fit import fitting
 from adjudicator.referee.reading import Branches, Later, Reading, Task
 from adjudicator.referee.revisions import remark_on
-from adjudicator.referee.timeline import TALK_LASTS
-from adjudicator.referee.trail import Deed, Trails
+from adjudicator.referee.timeline import TALK_LASTS, Timeline
+from adjudicator.referee.trail import Deed
 from adjudicator.rulings import Verdict
 
 MOST_GUESSES = 3
@@ -40,8 +40,8 @@ class Guess(NamedTuple):
 
 
 class Guesses:
-    def __init__(self, book: Rulebook, trails: Trails) -> None:
-        self.book, self.trails, self.timeline = book, trails, trails.timeline
+    def __init__(self, book: Rulebook, timeline: Timeline) -> None:
+        self.book, self.timeline = book, timeline
         self._verbs = [(verb, verb.unseen) for verb in book.verbs.values() if verb.unseen]
         self._coming = cache(self._coming_after)
 
@@ -197,7 +197,7 @@ class Guesses:
             )
         remarks = remark_on(leeway, verb.words(state, action), state, action)
         deed = Deed(action, task.at, remarks=remarks, implied=True, strained=bool(guess.against))
-        entry = self.trails.enter(reading.trail, deed)
+        entry = reading.trail.then(deed)
         if leeway.may_be_fault or verb.provisional is not None or not entry.state.at_fault:
             only = tuple(verb.unseen_before)
             yield reading.then(entry, guess.price).doing(

@@ -27,9 +27,9 @@ NEAR_PHASES = 2
 
 class Meanings:
     def __init__(self, book: Rulebook, trails: Trails) -> None:
-        self.book, self.trails, self.timeline = book, trails, trails.timeline
+        self.book, self.timeline = book, trails.timeline
         self.phases, self.revisions = Phases(book, trails), Revisions(trails)
-        self.guesses, self.clues = Guesses(book, trails), Clues(trails.timeline)
+        self.guesses, self.clues = Guesses(book, trails.timeline), Clues(trails.timeline)
         self.dice, self.otherwise = PlainDice(book, trails, self.clues), book[Otherwise]
 
     def of(self, state: State, task: Task) -> list[tuple[Verb, Action]]:
@@ -53,7 +53,7 @@ class Meanings:
         if task.waited and verb.early:
             remarks = remark_on(verb.early, verb.words(state, action), state, action)
             index = index if action.form in HANDLING else reading.at
-        entry = self.trails.enter(reading.trail, Deed(action, index, task.sign, remarks))
+        entry = reading.trail.then(Deed(action, index, task.sign, remarks))
         entry.price += sum(
             slips.VERDICTS[each.verdict] for each in remarks if each.verdict is Verdict.UNCHECKED
         )
@@ -62,7 +62,7 @@ class Meanings:
             wrong, cited = task.tried, state.game.rules.number_of(task.tried.code, task.tried.rule)
             (remark,) = remark_on(verb.rethought, wrong.message.removesuffix("."), state, action)
             remark = replace(remark, rule=cited, places=tuple(dict.fromkeys((*remark.places, *wrong.places))))
-            entry = self.trails.enter(reading.trail, entry.deed._replace(remarks=(*remarks, remark)))
+            entry = reading.trail.then(entry.deed._replace(remarks=(*remarks, remark)))
         return entry
 
     def read(self, reading: Reading, task: Task) -> Branches:
@@ -73,12 +73,8 @@ class Meanings:
             meanings = [
                 each for each in meanings if each[0].early and reading.at - task.at <= each[0].early.within
             ]
-        is_plain = sign.form is Form.ROLL and not sign.option
-        if (
-            is_plain
-            and not task.waited
-            and any(each.sign.dice and not each.sign.option for each in reading.held)
-        ):
+        is_plain = task.is_plain_die
+        if is_plain and not task.waited and any(each.is_plain_die for each in reading.held):
             # Plain dice count in the order that they were rolled.
             yield from chain(self.dice.otherwise(reading, task, None), held(reading, task, None))
             return
@@ -96,14 +92,14 @@ class Meanings:
                 self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
             )
             found = reading.then(entry, slips.NEXT_BEST * rank + clues)
-            if sign.form is Form.DRAG and (straight := without_overshoot(self.trails, reading, entry)):
+            if sign.form is Form.DRAG and (straight := without_overshoot(reading, entry)):
                 yield straight.paying(slips.NEXT_BEST * rank)
                 found = found.paying(slips.DETOUR_MEANT)
             if remark := self.clues.miscalled(state, task.at, verb, action):
                 # If the attack is a guess, it is the guess that may be wrong.
                 remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark
                 deed = Deed(None, task.at, remarks=(remark,), strained=bool(task.guesses))
-                found = found.then(self.trails.enter(entry, deed), slips.MISCALLED)
+                found = found.adding(deed, slips.MISCALLED)
             yield self.dice.against_the_chat(found, task, state, verb, action) if is_plain else found
         if not meanings and not (task.waited or task.regrouped or task.rephased or task.guesses):
             if sign.option == MARGIN and not state[sign.piece].is_unit:
@@ -142,7 +138,7 @@ class Meanings:
     def _slips(self, reading: Reading, task: Task, best: Entry | None, has_meaning: bool) -> Branches:
         """Every other way that the sign may have been meant."""
         sign, state = task.sign, reading.state
-        is_plain = sign.form is Form.ROLL and not sign.option
+        is_plain = task.is_plain_die
         in_trouble = best is None or best.price >= slips.IN_TROUBLE or is_plain
         fault = next((finding for _, finding in best.findings if finding.is_fault), None) if best else None
         found: list[Branches] = [self.guesses.before(reading, task, in_trouble)]

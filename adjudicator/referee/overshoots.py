@@ -6,7 +6,7 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.referee.reading import Reading
 from adjudicator.referee.revisions import with_first_as
-from adjudicator.referee.trail import Deed, Entry, Trails, agrees
+from adjudicator.referee.trail import Deed, Entry, agrees
 from wargame.places import Place
 
 OVERSHOT = "move.overshot"
@@ -28,9 +28,9 @@ def is_overshoot(entry: Entry) -> bool:
     return any(remark.code == OVERSHOT for remark in entry.deed.remarks)
 
 
-def without_overshoot(trails: Trails, reading: Reading, last: Entry) -> Reading | None:
+def without_overshoot(reading: Reading, last: Entry) -> Reading | None:
     """The reading with `last` as a drag straight to its hex, if going by the earlier stops takes more."""
-    passed, drags = _same_move(trails, last)
+    passed, drags = _same_move(last)
     taken = [
         place for drag in drags if drag.before for place in taken_in_passing(drag.before.state, drag.state)
     ]
@@ -41,7 +41,7 @@ def without_overshoot(trails: Trails, reading: Reading, last: Entry) -> Reading 
     id_, book = first.piece, start.state.book
     unit, is_put_back = start.state[id_], agrees(start.state, id_, last.state[id_])
     kept = [entry for entry in passed if entry not in drags or (entry is last and not is_put_back)]
-    trail = trails.replay(start, with_first_as(book.verbs[first.verb], kept, id_))
+    trail = start.trails.replay(start, with_first_as(book.verbs[first.verb], kept, id_))
     if trail is None:
         return None
     rules = book.having(Rule.would_take)
@@ -55,20 +55,20 @@ def without_overshoot(trails: Trails, reading: Reading, last: Entry) -> Reading 
         f"{listed(map(title, spared))}. I take that for a slip. To take a place in passing, put the unit down in it."
     )
     remark = note(OVERSHOT, message, pieces=(last.state[id_],), places=tuple(spared))
-    trail = trails.enter(trail, Deed(None, last.deed.at, remarks=(remark,)))
+    trail = trail.then(Deed(None, last.deed.at, remarks=(remark,)))
     return reading.revised(passed[:-1], start, trail, 0)
 
 
-def _same_move(trails: Trails, last: Entry) -> tuple[list[Entry], list[Entry]]:
+def _same_move(last: Entry) -> tuple[list[Entry], list[Entry]]:
     """The entries of a move, oldest first, and its own drags among them.
 
     It goes back no further than a stop that took something or that anything else was done from.
     """
     piece = last.deed.action.piece if last.deed.action else ""
-    since = trails.timeline.events[last.deed.at].first_touch
-    passed: list[Entry] = []
+    since = last.trails.timeline.events[last.deed.at].first_touch
+    move: list[Entry] = []
     drags: list[Entry] = []
-    for entry, before in last.revisable() if since < last.deed.at else ():
+    for entry, before, passed in last.recent() if since < last.deed.at else ():
         action = entry.deed.action
         if entry.deed.at < since or entry.moment != last.moment or entry.deed.corrects == piece:
             break
@@ -77,6 +77,5 @@ def _same_move(trails: Trails, last: Entry) -> tuple[list[Entry], list[Entry]]:
                 break
             if drags and entry.state.book.verbs[action.verb].takes_something(before.state, action):
                 break
-            drags.append(entry)
-        passed.append(entry)
-    return (passed[passed.index(drags[-1]) :: -1], drags[::-1]) if drags else ([], [])
+            move, drags = passed.copy(), [entry, *drags]
+    return move, drags

@@ -66,13 +66,11 @@ class Phases:
         while order(reading.state.moment) < order(shown) and reading.state.moment.turn <= self.book.last_turn:
             if not _may_end(reading):
                 return
-            reading = reading.then(self.trails.enter(reading.trail, Deed(NEXT_PHASE, index, NEXT_PHASE)))
+            reading = reading.adding(Deed(NEXT_PHASE, index, NEXT_PHASE))
             reading = self._resumed(reading)
         behind = self._was_passed_over(reading, shown) and self.timeline.ends_presses(index)
         if reading.state.skips(shown) and not reading.state.is_over and self._is_played_in(index):
-            reading = reading.then(
-                self.trails.enter(reading.trail, Deed(None, index, remarks=(_skipped(reading.state, shown),)))
-            )
+            reading = reading.noting(_skipped(reading.state, shown))
         ends_set_up = not seen.shown.turn
         yield reading.paying(behind * (slips.SET_UP_BEHIND if ends_set_up else slips.BUTTON_BEHIND))
 
@@ -80,7 +78,7 @@ class Phases:
         """If the last press of the game came too soon, no later one will end it. So it ends once nothing is owed."""
         trail, last_turn = reading.trail, self.book.last_turn
         while trail.state.moment.turn <= last_turn < self.timeline.table.moment.turn:
-            trail = self.trails.enter(trail, Deed(NEXT_PHASE, reading.at - 1, NEXT_PHASE))
+            trail = trail.then(Deed(NEXT_PHASE, reading.at - 1, NEXT_PHASE))
             if trail.price:
                 return reading
         return reading._replace(trail=trail)
@@ -113,14 +111,13 @@ class Phases:
             "sequence.went-back", f"Play went back to {name}, which needs the other player's consent."
         )
         change = partial(_take_up, shown, _as_left(reading.trail, shown))
-        return reading.then(self.trails.enter(reading.trail, Deed(change, reading.at, remarks=(remark,))))
+        return reading.adding(Deed(change, reading.at, remarks=(remark,)))
 
     def _resumed(self, reading: Reading) -> Reading:
         """A phase that play comes back to goes on where it left off, and gives no second move."""
-        moment, trail = reading.state.moment, reading.trail
-        if not self.timeline.went_back or not (left := trail.before and _as_left(trail.before, moment)):
-            return reading
-        return reading.then(self.trails.enter(trail, Deed(partial(_take_up, moment, left), reading.at)))
+        moment, before = reading.state.moment, reading.trail.before
+        left = _as_left(before, moment) if before and self.timeline.went_back else None
+        return reading.adding(Deed(partial(_take_up, moment, left), reading.at)) if left else reading
 
     def forgotten(
         self,
@@ -148,7 +145,7 @@ class Phases:
             excuse = excuse_in(state) if supposed and not count else excuse
             price = slips.PHASE_PASSED + slips.BUTTON_FORGOTTEN * (not count) if supposed else 0
             press = Deed(NEXT_PHASE._replace(guessed=supposed), reading.at, implied=supposed)
-            at = at.then(self.trails.enter(at.trail, press), price)
+            at = at.adding(press, price)
             count += supposed
             legal = fit(at.state)
             if legal is not None:
@@ -162,7 +159,7 @@ class Phases:
                     )
                     remark = note("sequence.button-forgotten", f"{why}: {over}.")
                     remarks = (remark, _excused(*excuse, at.state)) if excuse else (remark,)
-                    found = found.then(self.trails.enter(at.trail, Deed(None, reading.at, remarks=remarks)))
+                    found = found.noting(*remarks)
                     found = found.paying(excuse[0].price if excuse and not self._has_passed(reading) else 0)
                     found = found.paying(slips.BUTTON_BEHIND * self._is_belied(reading, task.sign))
                 origin = found if task.origin and not found.todo else None
@@ -227,14 +224,12 @@ class Phases:
         `side_of` is None where it means nothing, or is a fault and the player has not said that he pressed too soon.
         """
         is_owned_up_to = self.timeline.talk(task.at).has_just(NOT_DONE)
-        passed: list[Entry] = []
         presses = 0
-        for entry, before in reading.trail.revisable():
+        for entry, before, passed in reading.trail.recent():
             action = entry.deed.action
             is_press = bool(action and action.verb == END_PHASE and not entry.deed.implied)
             if presses == MOST_PRESSES or not (is_press or entry.idle):
                 return
-            passed.insert(0, entry)
             presses += is_press
             if not is_press or not before.state.moment.turn:
                 continue
@@ -250,7 +245,7 @@ class Phases:
                     price = slips.OWN_BUTTON_EARLY if own else slips.BUTTON_EARLY
                     price += slips.PHASE_PASSED * (presses - 1) + slips.NUDGE * bool(old)
                     remarks = (pressed_early(trail.state), *([put_back(back)] if back else []))
-                    trail = self.trails.enter(trail, Deed(None, task.at, remarks=remarks))
+                    trail = trail.then(Deed(None, task.at, remarks=remarks))
                     revised = reading.revised([*old, *passed], start, trail, price)
                     yield revised if back else revised.doing(task._replace(rephased=True, origin=None))
                     return

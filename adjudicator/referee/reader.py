@@ -11,9 +11,9 @@ from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import State
 from adjudicator.referee.chat.remarks import ChatReader
 from adjudicator.referee.meanings import Meanings
-from adjudicator.referee.phases import Phases, pressed_early
+from adjudicator.referee.phases import pressed_early
 from adjudicator.referee.reading import Branches, Later, Reading, Task
-from adjudicator.referee.revisions import Revisions, differences, is_kept, put_back
+from adjudicator.referee.revisions import differences, is_kept, put_back
 from adjudicator.referee.timeline import Seen, Timeline
 from adjudicator.referee.trail import Deed, Entry, Trails, agrees, undone
 from adjudicator.table import events as ev
@@ -23,8 +23,8 @@ class Reader:
     def __init__(self, book: Rulebook, timeline: Timeline) -> None:
         self.book, self.timeline = book, timeline
         self.trails = Trails(timeline)
-        self.phases, self.revisions = Phases(book, self.trails), Revisions(self.trails)
         self.meanings = Meanings(book, self.trails)
+        self.phases, self.revisions = self.meanings.phases, self.meanings.revisions
         self._cues = {name: words for verb in book.verbs.values() for name, words in verb.cues.items()}
         vocabulary = next((verb.vocabulary for verb in book.verbs.values() if verb.vocabulary), None)
         self._chat = ChatReader(timeline.names, vocabulary) if vocabulary else None
@@ -43,11 +43,11 @@ class Reader:
 
     def _start(self, state: State, remarks: tuple[Finding, ...], cost: float) -> Reading:
         findings = tuple((-1, finding) for finding in (*remarks, *state.findings))
-        trail = Entry(None, Deed(None, -1), state.moment, state, findings)
+        trail = Entry(self.trails, None, Deed(None, -1), state.moment, state, findings)
         for target, attackers in self.timeline.opening.attacks.items():
             sign = Action("", Form.AIM, attackers, target, option=INHERITED)
             for _, action in self.meanings.of(trail.state, Task(sign, -1))[:1]:
-                trail = self.trails.enter(trail, Deed(action, -1, sign))
+                trail = trail.then(Deed(action, -1, sign))
         return Reading(trail, cost, 0)
 
     def branches(self, reading: Reading) -> Branches:
@@ -62,7 +62,7 @@ class Reader:
     def _finished(self, reading: Reading) -> Iterator[Reading]:
         if reading.is_settled:
             reading = self.phases.ended(reading)
-            entry = self.trails.enter(reading.trail, Deed(_leave_open, reading.at - 1))
+            entry = reading.trail.then(Deed(_leave_open, reading.at - 1))
             entry.price = slips.FAULT * entry.faults + slips.LEFT_UNDONE * undone(reading.state)
             entry.price += sum(finding.unlikely for _, finding in entry.findings if not finding.code)
             yield reading.then(entry)._replace(at=reading.at + 1)
@@ -100,7 +100,7 @@ class Reader:
             message = f"The roll of {event.total} was typed in from outside; check it with the dice server."
             remarks.append(unchecked("dice.unverified", message))
         if remarks:
-            reading = self._noting(reading, *remarks)
+            reading = reading.noting(*remarks)
         if isinstance(event, ev.Phased):
             return self.phases.pressed(reading, event.moment)
         if sign and sign.dice and self._cues:
@@ -118,10 +118,8 @@ class Reader:
         position = reading.state.position
         if sign is None or (sign.form is not Form.ADD and not all(id_ in position for id_ in sign.pieces)):
             return [reading]
-        waiting = [
-            task for task in reading.held if task.sign.piece == sign.piece and task.sign.form in HANDLING
-        ]
-        if waiting and sign.form in (Form.DRAG, Form.FLIP) and (seen.correcting or not waiting[-1].moment):
+        waiting = _waiting(reading, sign.piece)
+        if waiting and sign.form in (Form.DRAG, Form.FLIP) and (seen.correcting or not waiting.moment):
             return []
         if seen.correcting and sign.form in HANDLING:
             return [self.revisions.corrected(reading, sign)]
@@ -138,9 +136,6 @@ class Reader:
             return self._with_chores(reading, sign, neglected)
         return self._signs(reading, sign)
 
-    def _noting(self, reading: Reading, *remarks: Finding) -> Reading:
-        return reading.then(self.trails.enter(reading.trail, Deed(None, reading.at, remarks=remarks)))
-
     def _signs(self, reading: Reading, sign: Action) -> Iterator[Reading]:
         index, id_ = reading.at, sign.piece
         shown = self.timeline.piece_at(id_, index)
@@ -155,22 +150,16 @@ class Reader:
                 Task(sign, index, reading if is_swept else None)
             )
             return
-        if waiting := [
-            task for task in reading.held if task.sign.piece == id_ and task.sign.form in HANDLING
-        ]:
-            yield reading._replace(
-                held=(
-                    *reading.held,
-                    Task(sign, index, patience=waiting[-1].patience, moment=waiting[-1].moment),
-                )
-            )
+        if waiting := _waiting(reading, id_):
+            behind_it = Task(sign, index, patience=waiting.patience, moment=waiting.moment)
+            yield reading._replace(held=(*reading.held, behind_it))
             return
         astray, real = reading.astray.get(id_), reading.state[id_]
         forms = (astray.forms if astray else frozenset()) | {sign.form}
         signs = [each._replace(by=sign.by) for each in differences(real, shown, forms)]
         rest = reading.without_astray(id_)
         if not signs:
-            yield self._noting(rest, put_back(real)) if astray else rest
+            yield rest.noting(put_back(real)) if astray else rest
         for order in dict.fromkeys((tuple(signs), tuple(signs[::-1]))) if signs else ():
             yield rest.doing(
                 *(Task(each, index, reading, astray.tried if astray else None) for each in order)
@@ -192,7 +181,7 @@ class Reader:
             if agrees(reading.state, id_, shown):
                 # The dead pile and the tray serve alike, and the rules go by the one that was used.
                 deed = Deed(lambda state: state.put(shown if shown.place else real), index)
-                yield reading.then(self.trails.enter(reading.trail, deed))
+                yield reading.adding(deed)
                 return
             if real.place == shown.place if sign.form is Form.DRAG else real.back == shown.back:
                 yield reading
@@ -217,14 +206,19 @@ class Reader:
         causes = {(chores[id_].at, chores[id_].chore.code) for id_ in neglected}
         skipped = [id_ for id_, due in chores.items() if (due.at, due.chore.code) in causes]
         faults = tuple(finding for _, finding in self.trails.overdue(reading.trail, skipped, index))
-        entry = self.trails.enter(
-            reading.trail,
-            Deed(self.trails.adopting(reading.trail, skipped, index - 1), index, remarks=faults),
+        entry = reading.trail.then(
+            Deed(self.trails.adopting(reading.trail, skipped, index - 1), index, remarks=faults)
         )
         entry.chores = {id_: due for id_, due in (entry.chores or {}).items() if id_ not in skipped}
         # Of two faults that are as likely, name the one that the players would see first.
         is_play = sign.form not in HANDLING or not chores[neglected[0]].chore.inert
         yield from self._signs(reading.then(entry, slips.FAULT * len(faults) + (-1 if is_play else 1)), sign)
+
+
+def _waiting(reading: Reading, piece: str) -> Task | None:
+    """The latest thing to be done with it too soon."""
+    held = (task for task in reading.held[::-1] if task.sign.piece == piece and task.sign.form in HANDLING)
+    return next(held, None)
 
 
 def _leave_open(state: State) -> None:

@@ -8,7 +8,7 @@ from adjudicator.engine.differences import differences
 from adjudicator.engine.findings import Finding, ids
 from adjudicator.engine.slips import FAULT
 from adjudicator.engine.state import State, Subject
-from adjudicator.referee.trail import Entry
+from adjudicator.referee.trail import Deed, Entry
 from wargame.sequence import Moment
 
 
@@ -35,6 +35,10 @@ class Task(NamedTuple):
     """How many unseen actions have been supposed for it."""
     only: tuple[str, ...] = ()
     """The verbs that would bear the last of those out."""
+
+    @property
+    def is_plain_die(self) -> bool:
+        return self.sign.form is Form.ROLL and not self.sign.option
 
 
 class Astray(NamedTuple):
@@ -67,6 +71,12 @@ class Reading(NamedTuple):
 
     def then(self, entry: Entry, price: float = 0) -> "Reading":
         return self._replace(trail=entry, cost=self.cost + entry.price + price)
+
+    def adding(self, deed: Deed, price: float = 0) -> "Reading":
+        return self.then(self.trail.then(deed), price)
+
+    def noting(self, *remarks: Finding) -> "Reading":
+        return self.adding(Deed(None, self.at, remarks=remarks))
 
     def paying(self, price: float) -> "Reading":
         return self._replace(cost=self.cost + price)

@@ -39,10 +39,10 @@ class Record:
 
     def add(self, line: Timeline, entry: Entry, crowded: Sequence[Crowded]) -> None:
         if entry.deed.corrects:
-            self._forgive(entry.deed.corrects, *_when(line, entry.deed.at), entry.moment)
+            self._forgive(entry.deed.corrects, *line.when(entry.deed.at), entry.moment)
         for index, finding in entry.findings:
             if isinstance(finding.subject, Since):
-                log, step = _when(line, finding.subject.event)
+                log, step = line.when(finding.subject.event)
                 arose = f"That arose at step {step} of {self.logs.plays[log].name}."
                 finding = replace(finding, message=f"{finding.message} {arose}", subject=None)
             is_plain = finding.code.startswith(ON_THE_MAP) and not finding.code.endswith("wrong-phase")
@@ -60,7 +60,7 @@ class Record:
                     finding, verdict=Verdict.UNCHECKED, code="move.phase-unknown", message=message
                 )
             moment = finding.cause.moment if finding.cause and finding.is_account else None
-            self.write(finding, *_when(line, index), moment or entry.moment)
+            self.write(finding, *line.when(index), moment or entry.moment)
 
     def _is_unsure_of_phase(self, line: Timeline, index: int, moment: Moment) -> bool:
         """Whether it is a guess among several in which a side moves, and no rules of the game's own tell them apart."""
@@ -150,10 +150,6 @@ def _casts_doubt(lost: Crowded, since: int, fault: int) -> bool:
     """One that was lost just after a fault might have got round it, unless it had a fault there itself."""
     until = fault + NEAR * (lost.last_fault < since)
     return since <= lost.at <= until and lost.last_fault != fault
-
-
-def _when(line: Timeline, index: int) -> tuple[int, int]:
-    return (line.events[index].log, line.events[index].step) if index >= 0 else (line.first_log, 0)
 
 
 def forgiven(ruling: Ruling, why: str) -> Ruling:

@@ -50,7 +50,7 @@ def differences(real: Piece, shown: Piece, forms: frozenset[Form]) -> list[Actio
 
 def handles(entry: Entry, piece: str) -> bool:
     action = entry.deed.action
-    return bool(action and action.piece == piece and action.form in (Form.DRAG, Form.FLIP))
+    return bool(action and action.piece == piece and action.form in HANDLED)
 
 
 def _is_of(entry: Entry, verbs: Collection[str]) -> bool:
@@ -87,13 +87,11 @@ class Revisions:
         shown = self.timeline.piece_at(sign.piece, index) if sign else None
         if shown is None:
             return
-        passed: list[Entry] = []
         tries, lasts = 0, "next"
         rolled_for = rolled_here = has_moved_on = False
-        for entry, before in reading.trail.revisable():
+        for entry, before, passed in reading.trail.recent():
             action, verbs = entry.deed.action, reading.state.book.verbs
-            passed.insert(0, entry)
-            if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
+            if entry.deed.corrects == shown.id:
                 return
             if not (action and handles(entry, shown.id)):
                 if action and shown.id in action.pieces and not entry.idle:
@@ -146,7 +144,7 @@ class Revisions:
         by = self.timeline.events[reading.at].by
         signs = [each._replace(by=by) for each in differences(trail.state[shown.id], shown, HANDLED)]
         if not signs:
-            trail = self.trails.enter(trail, Deed(None, reading.at, remarks=(put_back(shown),)))
+            trail = trail.then(Deed(None, reading.at, remarks=(put_back(shown),)))
         revised = reading.revised(passed, start, trail, slips.CHANGE_OF_MIND + slips.NEXT_BEST * tries)
         for order in dict.fromkeys((tuple(signs), tuple(signs[::-1]))):
             yield revised.without_astray(shown.id).doing(
@@ -155,22 +153,16 @@ class Revisions:
 
     def late(self, reading: Reading, task: Task, verb: Verb, leeway: Leeway) -> Iterator[Reading]:
         """Read the sign as made in its proper place, a little earlier."""
-        passed: list[Entry] = []
         sign, between = task.sign._replace(verb=verb.id), 0
-        for entry, before in reading.trail.revisable():
+        for entry, before, passed in reading.trail.recent():
             done = entry.deed.action
             # A new declaration is only a plan, but it shows that the players have gone on.
             is_attack = bool(done and done.form is Form.AIM and entry.deed.sign)
             between += bool(done and done.verb != END_PHASE and (is_attack or not entry.idle))
-            if is_attack and not leeway.past_attacks:
+            if between > leeway.within or (is_attack and not leeway.past_attacks):
                 return
-            if between > leeway.within or entry.moment.turn < reading.state.moment.turn - 1:
+            if sign.form in HANDLED and (handles(entry, sign.piece) or entry.deed.corrects == sign.piece):
                 return
-            if sign.form in (Form.DRAG, Form.FLIP) and (
-                handles(entry, sign.piece) or entry.deed.corrects == sign.piece
-            ):
-                return
-            passed.insert(0, entry)
             state = before.state
             if entry.idle or not (sign.form is Form.ADD or all(id_ in state.position for id_ in sign.pieces)):
                 continue
@@ -179,7 +171,7 @@ class Revisions:
                 continue
             for action in verb.meanings(state, sign):
                 remarks = remark_on(leeway, verb.words(state, action), state, action)
-                inserted = self.trails.enter(before, Deed(action, task.at, task.sign, remarks))
+                inserted = before.then(Deed(action, task.at, task.sign, remarks))
                 if not inserted.faults and (trail := self.trails.replay(inserted, passed)):
                     yield reading.revised(passed, before, trail, slips.TOO_LATE + leeway.price)
                     if leeway.within > FEW:
@@ -191,7 +183,7 @@ class Revisions:
         shown = self.timeline.piece_at(sign.piece, index)
         if shown is None:
             return self.deleted(reading, sign.piece)
-        if sign.form in (Form.DRAG, Form.FLIP):
+        if sign.form in HANDLED:
             reading = self._taken_back(reading, shown)
         remarks: tuple[Finding, ...] = ()
         if sign.form not in (Form.ADD, Form.HIDE, Form.REVEAL):
@@ -202,22 +194,20 @@ class Revisions:
         deed = Deed(
             partial(_correct, shown, sign.form is Form.DRAG), index, remarks=remarks, corrects=shown.id
         )
-        return reading.then(self.trails.enter(reading.trail, deed)).without_astray(shown.id)
+        return reading.adding(deed).without_astray(shown.id)
 
     def _taken_back(self, reading: Reading, shown: Piece) -> Reading:
         """Without the piece's last move, if that was a fault or the piece is put back along its way."""
-        passed: list[Entry] = []
         best = reading
-        for entry, before in reading.trail.revisable():
-            if entry.deed.corrects == shown.id or entry.moment.turn < reading.state.moment.turn - 1:
+        for entry, before, passed in reading.trail.recent():
+            if entry.deed.corrects == shown.id:
                 break
-            passed.insert(0, entry)
             if not handles(entry, shown.id):
                 continue
             if entry.moment != next(each for each in passed[::-1] if handles(each, shown.id)).moment:
                 break
-            was = before.state[shown.id]
             on_its_way = any(shown.place in passage.route[:-1] for passage in entry.state.passages)
+            was = before.state[shown.id]
             as_it_was = (was.place, was.back) == (shown.place, shown.back)
             if entry.faults or on_its_way or as_it_was:
                 best = (
@@ -230,11 +220,7 @@ class Revisions:
 
     def unpressed(self, reading: Reading, sign: Action) -> Reading | None:
         """A button that is pressed again in correction mode takes back its last press."""
-        passed: list[Entry] = []
-        for entry, before in reading.trail.revisable():
-            if entry.moment.turn < reading.state.moment.turn - 1:
-                break
-            passed.insert(0, entry)
+        for entry, before, passed in reading.trail.recent():
             action = entry.deed.action
             if (
                 action
@@ -246,9 +232,7 @@ class Revisions:
                 )
                 remark = note("table.corrected", f"{message} Both players must agree to it.")
                 found = self._without(reading, before, passed, [entry])
-                return found and found.then(
-                    self.trails.enter(found.trail, Deed(None, reading.at, remarks=(remark,)))
-                )
+                return found and found.noting(remark)
         return None
 
     def _without(
@@ -267,15 +251,14 @@ class Revisions:
         """The rules go on asking after a unit, so one that is deleted is kept in the dead pile."""
         piece, position = reading.state[id_], reading.state.position
         if not is_kept(piece):
-            deed = Deed(partial(_delete, piece), reading.at)
-            return reading.then(self.trails.enter(reading.trail, deed))
+            return reading.adding(Deed(partial(_delete, piece), reading.at))
         # The subject withdraws what was said of a copy from the palette.
         message = f"{piece.name} was deleted. I count it as eliminated."
         remark = note("table.deleted", message, pieces=(piece,), subject=("copy", id_))
         deed = Deed(
             partial(_correct, piece.moved(position.dead_pile(piece)), False), reading.at, remarks=(remark,)
         )
-        return reading.then(self.trails.enter(reading.trail, deed))
+        return reading.adding(deed)
 
 
 def is_kept(piece: Piece) -> bool:

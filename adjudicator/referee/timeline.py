@@ -72,6 +72,10 @@ class Timeline:
         self._talks: dict[int, Talk] = {}
         self.names = Names(opening.game)
 
+    def when(self, index: int) -> tuple[int, int]:
+        """An event's log and step. -1 stands for the opening position."""
+        return (self.events[index].log, self.events[index].step) if index >= 0 else (self.first_log, 0)
+
     def piece_at(self, id_: str, index: int) -> Piece | None:
         """As the table showed it after that event."""
         indexes, pieces = self._history.get(id_, ((), ()))

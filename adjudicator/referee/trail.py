@@ -55,6 +55,7 @@ class Due(NamedTuple):
 
 @dataclass(slots=True, eq=False)
 class Entry:
+    trails: "Trails"
     before: "Entry | None"
     deed: Deed
     moment: Moment
@@ -71,14 +72,16 @@ class Entry:
     idle: bool = False
     """Whether it is only a plan, or no business of the rules."""
     number: int = 0
-    trails: "Trails | None" = None
 
     @property
     def state(self) -> State:
         if self.kept is None:
-            assert self.trails and self.before
-            self.kept = self.trails.enter(self.before, self.deed).state
+            assert self.before
+            self.kept = self.before.then(self.deed).state
         return self.kept
+
+    def then(self, deed: Deed) -> "Entry":
+        return self.trails.enter(self, deed)
 
     def back(self) -> Iterator["Entry"]:
         entry: Entry | None = self
@@ -89,6 +92,15 @@ class Entry:
     def revisable(self) -> Iterator[tuple["Entry", "Entry"]]:
         """Each entry that can still be done over, with the one before it."""
         return ((entry, entry.before) for entry in islice(self.back(), MEMORY) if entry.before)
+
+    def recent(self) -> Iterator[tuple["Entry", "Entry", list["Entry"]]]:
+        """Those of this turn and the last, each also with all the entries from it on, oldest first."""
+        passed: list[Entry] = []
+        for entry, before in self.revisable():
+            if entry.moment.turn < self.state.moment.turn - 1:
+                return
+            passed.insert(0, entry)
+            yield entry, before, passed
 
     def forget(self, most: int) -> None:
         """Let the older states go, since those of a large game would fill the memory."""
@@ -120,8 +132,8 @@ class Trails:
 
     def enter(self, before: Entry, deed: Deed) -> Entry:
         state, action = before.state, deed.action
-        entry = Entry(before, deed, state.moment, state, chores=before.chores, idle=deed.what is None)
-        entry.number, entry.trails = before.number + 1, self
+        entry = Entry(self, before, deed, state.moment, state, chores=before.chores, idle=deed.what is None)
+        entry.number = before.number + 1
         found = list(deed.remarks)
         if action:
             found += self._perform(entry, action)
