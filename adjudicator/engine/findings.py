@@ -82,6 +82,16 @@ class Details(TypedDict, total=False):
     ledger: "Tally | None"
 
 
+class About(TypedDict):
+    pieces: tuple[Piece, ...]
+    places: tuple[Place, ...]
+
+
+def about(*pieces: Piece) -> About:
+    """The details of a finding on these pieces, where they stand."""
+    return {"pieces": pieces, "places": places_of(pieces)}
+
+
 def legal(code: str, message: str, **details: Unpack[Details]) -> Finding:
     return Finding(Verdict.LEGAL, code, message, **details)
 

@@ -1,6 +1,6 @@
 """A game at one instant, and how the rules make the next."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar, overload
@@ -22,6 +22,7 @@ from wargame.world import World
 if TYPE_CHECKING:
     from adjudicator.engine.rulebook import Awake, Rulebook
 
+Key = TypeVar("Key")
 Value = TypeVar("Value")
 Subject = str | Place
 """A piece's id, or a place."""
@@ -230,6 +231,11 @@ class State(Remembering):
         """Whose phase it is; empty if both sides'."""
         return self.side_in(self.moment) if self.book.sides_vary else self.phase.side
 
+    @property
+    def sides(self) -> Iterable[str]:
+        """Those whose phase it is."""
+        return [self.side] if self.side else self.game.sides
+
     def side_in(self, moment: Moment) -> str:
         for rule in self.book.having(Rule.side_in):
             if (side := rule.side_in(self, moment)) is not None:
@@ -281,6 +287,9 @@ class State(Remembering):
             self.facts.pop(fact, None)
         else:
             self.facts[fact] = value
+
+    def drop(self, fact: "Fact[Mapping[Key, Value]]", key: Key | None) -> None:
+        self[fact] = {other: value for other, value in self[fact].items() if other != key}
 
     def put(self, piece: Piece, chore: Chore | None = None) -> None:
         """With a chore, for a change that no player's action shows."""

@@ -126,7 +126,7 @@ class Attacking(Rule):
         found: dict[Place, list[Piece]] = {}
         position, neighbours, spent = state.position, state.world.neighbours, self.spent(state)
         may_join = self._test_of_one(state)
-        for side in [state.side] if state.side else self.game.sides:
+        for side in state.sides:
             enemies = position.enemies(side)
             held = {
                 u.place for u in enemies if u.place and u.id not in spent and (not among or u.place in among)

@@ -5,7 +5,7 @@ from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.chores import Chore
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, places_of, unchecked
+from adjudicator.engine.findings import Finding, Owed, about, illegal, legal, names, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
@@ -48,7 +48,7 @@ class Attrition(Verb):
         if "attrition" not in state.phase.does or state.moment.turn > self.book.last_turn:
             return
         running, due, after = dict(state[RUNNING]), {}, self.rules.after
-        for side in [state.side] if state.side else self.game.sides:
+        for side in state.sides:
             seen = after if state.known else min(state[CHECKS].get(side, 0) + 1, after)
             state[CHECKS] = state[CHECKS] if state.known else {**state[CHECKS], side: seen}
             for unit in state.position.units(side):
@@ -90,19 +90,17 @@ class Attrition(Verb):
         unit, rule, toll = state[action.piece], self.rules.rule, state[DUE].get(action.piece)
         if action.form is Form.ROLL and unit.id in state[ROLLED]:
             message = f"{unit.name} had rolled for attrition already; the first roll stands."
-            yield illegal(
-                "attrition.rolled-twice", message, rule=rule, pieces=(unit,), places=places_of([unit])
-            )
+            yield illegal("attrition.rolled-twice", message, rule=rule, **about(unit))
         elif action.form is not Form.ROLL and toll and (toll.to_roll or not toll.sure):
             why = "I saw no roll for it" if toll.to_roll else "only earlier logs would show whether it had to"
             message = f"{unit.name} seems to suffer attrition, but {why}."
-            yield unchecked(UNKNOWN, message, rule=rule, pieces=(unit,), places=places_of([unit]))
+            yield unchecked(UNKNOWN, message, rule=rule, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         unit, toll = state[action.piece], state[DUE].get(action.piece)
         if state.at_fault or toll is None:
             return
-        state[DUE] = {id_: each for id_, each in state[DUE].items() if id_ != unit.id}
+        state.drop(DUE, unit.id)
         if action.form is Form.ROLL:
             roll = roll_of(state, action, Scene.of(state, unit))
             suffers = conditions.among(self.rules.on, int(roll.value))
@@ -118,15 +116,7 @@ class Attrition(Verb):
                 f"{unit.name} is {'reduced' if action.form is Form.FLIP else 'eliminated'} by attrition."
             )
         if not state.objections:
-            state.say(
-                legal(
-                    "attrition.settled",
-                    message,
-                    rule=self.rules.rule,
-                    pieces=(unit,),
-                    places=places_of([unit]),
-                )
-            )
+            state.say(legal("attrition.settled", message, rule=self.rules.rule, **about(unit)))
 
     def end_phase(self, state: State) -> None:
         """The other player may have pressed the button, so a loss can still be shown in the next log."""
@@ -149,7 +139,7 @@ class Attrition(Verb):
             state.put(unit.moved(loss.place) if loss.place else unit.flipped(), chore)
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[DUE] = {id_: toll for id_, toll in state[DUE].items() if id_ != piece.id}
+        state.drop(DUE, piece.id)
 
     def owed(self, state: State) -> Iterator[Owed]:
         for action, (unit, toll) in zip(self.offers(state), self._due(state), strict=True):

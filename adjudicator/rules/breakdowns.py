@@ -220,7 +220,7 @@ class Breakdowns(Verb):
         else:
             swap = Swap(off if on != swap.on else (*off, before), on)
             state[WITHDRAWN] |= {unit.id}
-        state[UNDER_WAY] = {at: each for at, each in state[UNDER_WAY].items() if at != place}
+        state.drop(UNDER_WAY, place)
         if rule := self._completed_by(state, swap):
             self._finish(state, rule, place, swap)
         elif any(swap):

@@ -5,7 +5,7 @@ from itertools import count, product
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, places_of, unchecked
+from adjudicator.engine.findings import Finding, Owed, about, illegal, legal, names, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import Fact, State
@@ -188,7 +188,7 @@ class Bridges(Verb):
         for change in self._changes(state, action):
             if unit := self._worker(state, change):
                 state[TRIED] |= {unit.id}
-                state[EARNED] = {id_: job for id_, job in state[EARNED].items() if id_ != unit.id}
+                state.drop(EARNED, unit.id)
                 message = f"{unit.name} {change.job}s {self._called(state, change)}."
                 state.say(
                     legal(
@@ -294,13 +294,7 @@ class BridgeRoll(Verb):
         if action._replace(dice=(), cues=(), guessed=False) not in self._allowed(state):
             why = self.bridges.why_not(state, unit, job) or "it stands at no such bridge"
             message = f"{unit.name} may not try to {job} a bridge: {why}."
-            yield illegal(
-                "bridge.not-allowed",
-                message,
-                rule=self.bridges.rules.rule,
-                pieces=(unit,),
-                places=places_of([unit]),
-            )
+            yield illegal("bridge.not-allowed", message, rule=self.bridges.rules.rule, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         unit, job = state[action.piece], self._jobs[action.option]
@@ -316,15 +310,7 @@ class BridgeRoll(Verb):
             message = (
                 f"{unit.name} {'may' if done else 'fails to'} {job} a bridge, on a roll of {roll.words()}."
             )
-            state.say(
-                legal(
-                    "bridge.rolled",
-                    message,
-                    rule=self.bridges.rules.rule,
-                    pieces=(unit,),
-                    places=places_of([unit]),
-                )
-            )
+            state.say(legal("bridge.rolled", message, rule=self.bridges.rules.rule, **about(unit)))
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for {state[action.piece].name} to {self._jobs[action.option]} a bridge"

@@ -273,7 +273,7 @@ class CombatRoll(Verb):
             # A hex may be overrun again, and then all in it defend.
             fight = fight._replace(attackers=frozenset(), defenders=frozenset(), inferred=None)
         state[FIGHTS] = (*earlier, fight) if defenders else state[FIGHTS]
-        state[PLANS] = {place: plan for place, plan in state[PLANS].items() if place != target}
+        state.drop(PLANS, target)
 
     def words(self, state: State, action: Action) -> str:
         return f"roll for the attack on {state.world.title(action.place) if action.place else ''}"

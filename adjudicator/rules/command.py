@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from adjudicator.engine.findings import Tally, ids, names, note, places_of
+from adjudicator.engine.findings import Tally, about, ids, names, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.rules.conditions import holds
@@ -102,9 +102,7 @@ class Command(Informant):
         state[OUT_OF_COMMAND if is_sure else PERHAPS_OUT] |= set(ids(out))
         if (new := [unit for unit in out if unit.id not in before]) and is_sure:
             message = f"{names(new)} {'are' if new[1:] else 'is'} out of command."
-            state.say(
-                note("command.out", message, rule=self.rules.rule, pieces=tuple(new), places=places_of(new))
-            )
+            state.say(note("command.out", message, rule=self.rules.rule, **about(*new)))
 
     def tallies(self, state: State) -> Iterator[Tally]:
         rows = [

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Question
-from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, note, places_of
+from adjudicator.engine.findings import Finding, Owed, about, illegal, legal, names, note, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
@@ -113,7 +113,7 @@ class Rally(DisruptionRule, Verb):
 
     def _rally(self, state: State, unit: Piece, how: str = "") -> None:
         state.put(replace(unit, marks=unit.marks - {self.rules.marker}))
-        state.say(legal("rally.made", f"{unit.name} rallies{how}.", pieces=(unit,), places=places_of([unit])))
+        state.say(legal("rally.made", f"{unit.name} rallies{how}.", **about(unit)))
 
     def end_phase(self, state: State) -> None:
         for unit in () if self.rules.rally_button else self._waiting(state):
@@ -135,7 +135,7 @@ class Rally(DisruptionRule, Verb):
             why = f"that is allowed only {condition_words(self.game, self.rules.rally_when)}"
         else:
             return
-        yield illegal(code, f"{unit.name} may not rally: {why}.", pieces=(unit,), places=places_of([unit]))
+        yield illegal(code, f"{unit.name} may not rally: {why}.", **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         unit, rules = state[action.piece], self.rules
@@ -146,7 +146,7 @@ class Rally(DisruptionRule, Verb):
             self._rally(state, unit, how)
         else:
             message = f"{unit.name} stays disrupted{how}."
-            state.say(legal("rally.failed", message, pieces=(unit,), places=places_of([unit])))
+            state.say(legal("rally.failed", message, **about(unit)))
 
     def owed(self, state: State) -> Iterator[Owed]:
         if self.rules.rally_button and (units := self._waiting(state)):
@@ -185,7 +185,7 @@ class StrayMarks(DisruptionRule, Verb):
             message = f"{unit.name} lost its marker, and has not rallied. I take it to be still disrupted."
         else:
             return
-        yield note("rally.stray-marker", message, pieces=(unit,), places=places_of([unit]))
+        yield note("rally.stray-marker", message, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         return None

@@ -59,7 +59,7 @@ def is_due(state: State, line: Placement) -> bool | None:
 def record(state: State, id_: str, moment: Moment) -> None:
     """It has happened, and the caller says so in its own words."""
     state[HAPPENED] = {**state[HAPPENED], id_: moment}
-    state[PERHAPS] = {other: at for other, at in state[PERHAPS].items() if other != id_}
+    state.drop(PERHAPS, id_)
 
 
 def happen(state: State, event: Event, how: str = "") -> None:

@@ -152,4 +152,4 @@ class Impulses(Informant):
                 self._acted(state, unit, fought=True)
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[ACTS] = {id_: act for id_, act in state[ACTS].items() if id_ != piece.id}
+        state.drop(ACTS, piece.id)

@@ -4,7 +4,17 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, illegal, names, places_of, silent, unchecked
+from adjudicator.engine.findings import (
+    Finding,
+    Owed,
+    about,
+    ids,
+    illegal,
+    names,
+    places_of,
+    silent,
+    unchecked,
+)
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Rule, can_wait, only_with
 from adjudicator.engine.state import Fact, State
@@ -61,7 +71,7 @@ class MandatoryAttacks(Rule):
     def _binds_any(self, state: State) -> bool:
         """Far quicker than listing the attacks that could be made, where an option or the phase excuses all."""
         position, neighbours = state.position, state.world.neighbours
-        for side in [state.side] if state.side else self.game.sides:
+        for side in state.sides:
             held = set(places_of(position.enemies(side)))
             for unit in position.units(side):
                 near = held.intersection(neighbours(unit.place)) if unit.place else ()
@@ -206,7 +216,7 @@ class MandatoryAttacks(Rule):
         if idle := self._idle(state):
             message = f"Attacks are mandatory, and {names(idle)} stood next to the enemy and were in none"
             ruling, end = (unchecked, " that I could follow.") if state[UNFOLLOWED] else (illegal, ".")
-            yield ruling("combat.not-made", message + end, pieces=tuple(idle), places=places_of(idle))
+            yield ruling("combat.not-made", message + end, **about(*idle))
 
     @can_wait
     @only_with(CONTACTS)

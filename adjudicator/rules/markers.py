@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, illegal, legal, names, note, places_of, unchecked
+from adjudicator.engine.findings import Finding, about, illegal, legal, names, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage, Verb
 from adjudicator.engine.state import Fact, State
@@ -103,9 +103,7 @@ class Markers(Verb):
         }
         if not state.objections:
             message = f"{self.game.counters[rule.marker].name} is put on {names(served)}."
-            state.say(
-                legal("marker.put", message, rule=rule.rule, pieces=tuple(served), places=places_of(served))
-            )
+            state.say(legal("marker.put", message, rule=rule.rule, **about(*served)))
 
     def passed(self, state: State, passage: Passage) -> None:
         unit = passage.unit.moved(passage.end)
@@ -131,9 +129,7 @@ class Markers(Verb):
             elif marker in unit.marks and state.is_for("movement", state.position.side(unit)):
                 name = self.game.counters[marker].name
                 message = f"{unit.name} has moved, and still wears {name}. I take it to be off."
-                state.say(
-                    note("marker.lapsed", message, rule=rule.rule, pieces=(unit,), places=places_of([unit]))
-                )
+                state.say(note("marker.lapsed", message, rule=rule.rule, **about(unit)))
 
     def corrected(self, state: State, piece: Piece) -> None:
         state[LAPSED] = frozenset(each for each in state[LAPSED] if each[0] != piece.id)

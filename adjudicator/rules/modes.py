@@ -164,7 +164,7 @@ class Modes(Informant):
             state[WENT_BY] = {**state[WENT_BY], unit.id: journey.mode}
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[WENT_BY] = {id_: mode for id_, mode in state[WENT_BY].items() if id_ != piece.id}
+        state.drop(WENT_BY, piece.id)
 
     def states(self) -> States:
         return {MOVED_BY + id_: partial(self._went_by, id_) for id_ in self.modes}

@@ -34,7 +34,7 @@ class Moved(Informant):
     def _put_back(self, state: State, unit: Piece) -> None:
         """A unit that is where it set out from has not moved."""
         if state[MOVED].get(unit.id) == (state.moment.phase, unit.place):
-            state[MOVED] = {id_: first for id_, first in state[MOVED].items() if id_ != unit.id}
+            state.drop(MOVED, unit.id)
 
     def corrected(self, state: State, piece: Piece) -> None:
         self._put_back(state, piece)

@@ -146,4 +146,4 @@ class Movement(Travel, Verb):
         return self.reach_on(state, unit, self.journey(state, unit))
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[JOURNEYS] = {id_: journey for id_, journey in state[JOURNEYS].items() if id_ != piece.id}
+        state.drop(JOURNEYS, piece.id)

@@ -146,10 +146,7 @@ class Overruns(Verb, Informant):
                 yield fault([unit], f"it may make {counted(self.rules.limit, 'overrun')} in a phase")
             elif self.rules.cost + toll.cost > left and not journey.faulted:
                 needs = f"{spell(self.rules.cost)} {self.movement.rules.points} and {spell(toll.cost)} for the hex"
-                yield fault(
-                    [unit],
-                    f"that takes {needs}, and it has {spell(left)} left",
-                )
+                yield fault([unit], f"that takes {needs}, and it has {spell(left)} left")
 
     def pay(self, state: State, attackers: Sequence[Piece], target: Place) -> None:
         assert self.rules
@@ -182,8 +179,8 @@ class Overruns(Verb, Informant):
                 yield illegal("move.after-overrun", message, pieces=(unit,), places=(target,))
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[THRUSTS] = {id_: thrust for id_, thrust in state[THRUSTS].items() if id_ != piece.id}
-        state[SETTLED] = {id_: journey for id_, journey in state[SETTLED].items() if id_ != piece.id}
+        state.drop(THRUSTS, piece.id)
+        state.drop(SETTLED, piece.id)
 
     # The verb.
 

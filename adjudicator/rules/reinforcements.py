@@ -243,7 +243,7 @@ class Reinforcements(Verb):
             self.corrected(state, passage.unit)
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[CAME_BY] = {id_: place for id_, place in state[CAME_BY].items() if id_ != piece.id}
+        state.drop(CAME_BY, piece.id)
 
     def reach(self, state: State, unit: Piece) -> Reach | None:
         offered = self.dragging(unit.id) in self.offers(state)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, illegal, legal, places_of, unchecked
+from adjudicator.engine.findings import Finding, about, illegal, legal, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb, only_with
 from adjudicator.engine.state import Fact, State
@@ -105,7 +105,7 @@ class Replacements(Verb):
     def offers(self, state: State) -> Iterator[Action]:
         if not self.rules or "replacement" not in state.phase.does:
             return
-        for side in [state.side] if state.side else self.game.sides:
+        for side in state.sides:
             left = self.steps_for(state, side) - state[STEPS_USED].get(side, 0)
             for unit in state.position.units(side) if left > 0 else ():
                 if unit.reduced:
@@ -145,13 +145,7 @@ class Replacements(Verb):
         elif used > self.steps_for(state, state.position.side(unit)):
             stand_in = self.is_reconstructed(state)
             message = self._sums(state, unit, used)
-            yield illegal(
-                "replacement.too-many",
-                message,
-                pieces=(unit,),
-                places=places_of([unit]),
-                reconstructed=stand_in,
-            )
+            yield illegal("replacement.too-many", message, **about(unit), reconstructed=stand_in)
 
     def is_reconstructed(self, state: State) -> bool:
         """Whether this turn's allowance is a stand-in."""
@@ -160,14 +154,7 @@ class Replacements(Verb):
     def perform(self, state: State, action: Action) -> None:
         unit, used = self._rebuilt(state, action)
         if unit.on_map and not state.objections:
-            state.say(
-                legal(
-                    "replacement.legal",
-                    self._sums(state, unit, used),
-                    pieces=(unit,),
-                    places=places_of([unit]),
-                )
-            )
+            state.say(legal("replacement.legal", self._sums(state, unit, used), **about(unit)))
         if unit.on_map and all(
             each.code == "replacement.too-many" or not each.is_fault for each in state.objections
         ):

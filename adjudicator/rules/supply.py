@@ -138,7 +138,7 @@ class Supply(Verb, Informant):
 
     def end_phase(self, state: State) -> None:
         if self.game.rules.supply and "supply" in state.phase.does:
-            for side in [state.side] if state.side else self.game.sides:
+            for side in state.sides:
                 self.check(state, side)
 
     def check(self, state: State, side: str) -> None:

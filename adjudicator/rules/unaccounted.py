@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, HANDLING, Action, Form
-from adjudicator.engine.findings import Finding, note, places_of, silent, unchecked
+from adjudicator.engine.findings import Finding, about, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import Fact, State, itself
@@ -29,12 +29,7 @@ class Unaccounted(Otherwise):
         rules, pieces = self.game.rules.combat, tuple(state[id_] for id_ in action.pieces)
         if button := self.game.actions.get(action.option):
             what = f"{button.name}: the roll of {action.total}" if action.dice else button.name
-            return unchecked(
-                "action.unread",
-                f"{what} fits nothing that is going on.",
-                pieces=pieces,
-                places=places_of(pieces),
-            )
+            return unchecked("action.unread", f"{what} fits nothing that is going on.", **about(*pieces))
         if (
             rules
             and len(action.dice) == rules.dice
@@ -49,13 +44,7 @@ class Unaccounted(Otherwise):
         if counter.kind in ("unit", "support") and not counter.unlimited:
             copy = Piece(action.piece, counter, action.place)
             message = f"{copy.name} is a copy from the palette, so I cannot tell whether it may be in play."
-            yield unchecked(
-                "table.extra-piece",
-                message,
-                pieces=(copy,),
-                places=places_of([copy]),
-                subject=("copy", copy.id),
-            )
+            yield unchecked("table.extra-piece", message, **about(copy), subject=("copy", copy.id))
 
     def uncalled_for(self, state: State, action: Action) -> Finding | None:
         """None for a drag or a flip that is no business of the rules."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, places_of, unchecked
+from adjudicator.engine.findings import Cause, Finding, about, ids, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State, itself
@@ -45,18 +45,14 @@ class Untried(Verb):
         unit = state[action.piece]
         if not (self._could_fight(state, unit) or unit.id in self._declared(state)):
             message = f"{unit.name} was turned up in {state.phase.name}, with no combat to call for it."
-            yield illegal("untried.peeked", message, pieces=(unit,), places=places_of([unit]))
+            yield illegal("untried.peeked", message, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)
         if not state.at_fault:
             unit = state[action.piece]
             state[TURNED] |= {unit.id}
-            state.say(
-                legal(
-                    "untried.turned", f"{unit.name} is turned up.", pieces=(unit,), places=places_of([unit])
-                )
-            )
+            state.say(legal("untried.turned", f"{unit.name} is turned up.", **about(unit)))
 
     def _declared(self, state: State) -> set[str]:
         """Everyone in a declared attack."""
@@ -85,9 +81,7 @@ class Untried(Verb):
         found = illegal("untried.peeked", message)
         if combat_rules(self.game).below_table == "forbidden":
             found = unchecked("untried.unknown", f"{message} The odds may have proved too low to attack.")
-        yield replace(
-            found, pieces=tuple(units), places=places_of(units), cause=Cause((self.id,), ids(units))
-        )
+        yield replace(found, **about(*units), cause=Cause((self.id,), ids(units)))
 
     def words(self, state: State, action: Action) -> str:
         return f"turn up {state[action.piece].name}"

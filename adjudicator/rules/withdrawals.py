@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, ids, illegal, legal, names, places_of, unchecked
+from adjudicator.engine.findings import Finding, Owed, about, ids, illegal, legal, names, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
@@ -55,7 +55,7 @@ class Withdrawals(Verb):
             message = (
                 f"{unit.name} seems to be withdrawn for {event.name}, which only earlier logs would show."
             )
-            yield unchecked(UNKNOWN, message, rule=event.rule, pieces=(unit,), places=places_of([unit]))
+            yield unchecked(UNKNOWN, message, rule=event.rule, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         unit = state[action.piece]
@@ -68,9 +68,7 @@ class Withdrawals(Verb):
     def unfinished(self, state: State) -> Iterator[Finding]:
         if (units := self._due(state)) and (event := self._event_for(state, units[0])):
             message = f"{names(units)} had to be withdrawn: {event.name}."
-            yield illegal(
-                "event.not-withdrawn", message, rule=event.rule, pieces=tuple(units), places=places_of(units)
-            )
+            yield illegal("event.not-withdrawn", message, rule=event.rule, **about(*units))
 
     def end_phase(self, state: State) -> None:
         state[KEPT] |= set(ids(self._due(state)))

@@ -75,7 +75,7 @@ def end_mission(state: State, place: Place) -> None:
     take_off(state, place)
     for piece in over(state, place):
         assign(state, piece.id, None)
-    state[DOGFIGHTS] = {where: fight for where, fight in state[DOGFIGHTS].items() if where != place}
+    state.drop(DOGFIGHTS, place)
     state[UNSEEN_FIGHTS] -= {place}
     state[ASKED] = {}
 

@@ -198,9 +198,7 @@ class SetLevel(Verb):
     def corrected(self, state: State, piece: Piece) -> None:
         if "cyberwar" in piece.counter.tags:
             side = state.position.side(piece)
-            state[LEVELS_BEFORE] = {
-                each: before for each, before in state[LEVELS_BEFORE].items() if each != side
-            }
+            state.drop(LEVELS_BEFORE, side)
 
     @only_with("administration")
     def owed(self, state: State) -> Iterator[Owed]:

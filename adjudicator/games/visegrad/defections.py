@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, names, places_of, silent
+from adjudicator.engine.findings import Cause, Finding, Owed, about, illegal, legal, names, places_of, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State, itself
@@ -52,7 +52,7 @@ class DefectionRoll(Verb):
         unit = state[action.piece]
         if state[LOYALTY][unit.id]:
             message = f"{unit.name} had rolled for defection; the first roll stands."
-            yield illegal("defection.rolled-twice", message, pieces=(unit,), places=places_of([unit]))
+            yield illegal("defection.rolled-twice", message, **about(unit))
         elif not state.moment.turn and (
             self.book[Setup].unplaced(state) or self.book[Stacking].crowded(state)
         ):
@@ -63,12 +63,12 @@ class DefectionRoll(Verb):
         if not state.at_fault:
             state[LOYALTY] = {**state[LOYALTY], unit.id: 2 - action.total % 2}
             message = f"{unit.name} rolls {action.total} and {'defects' if defects(state, unit.id) else 'stays loyal'}."
-            state.say(legal("defection.rolled", message, pieces=(unit,), places=places_of([unit])))
+            state.say(legal("defection.rolled", message, **about(unit)))
 
     def corrected(self, state: State, piece: Piece) -> None:
         # One that is only put in another hex before it has rolled still has to roll.
         if state[LOYALTY].get(piece.id) or not piece.on_map:
-            state[LOYALTY] = {id_: roll for id_, roll in state[LOYALTY].items() if id_ != piece.id}
+            state.drop(LOYALTY, piece.id)
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         if "movement" not in state.phase.does:
@@ -76,15 +76,11 @@ class DefectionRoll(Verb):
         for unit in _lingering(state):
             message = f"{unit.name} defects on its even roll, and is still in play."
             yield illegal(
-                "defection.wrong",
-                message,
-                pieces=(unit,),
-                places=places_of([unit]),
-                cause=Cause((self.id,), (unit.id,), first=True),
+                "defection.wrong", message, **about(unit), cause=Cause((self.id,), (unit.id,), first=True)
             )
         if units := _unrolled(state):
             message = f"No defection roll was made for {names(units)}."
-            yield illegal("defection.no-roll", message, pieces=tuple(units), places=places_of(units))
+            yield illegal("defection.no-roll", message, **about(*units))
 
     def end_phase(self, state: State) -> None:
         if state[LOYALTY] and "movement" in state.phase.does:
@@ -124,10 +120,10 @@ class Defect(Verb):
         unit, roll = state[action.piece], state[LOYALTY][action.piece]
         if not roll:
             message = f"{unit.name} was removed with no roll for its defection."
-            yield illegal("defection.no-roll", message, pieces=(unit,), places=places_of([unit]))
+            yield illegal("defection.no-roll", message, **about(unit))
         elif not defects(state, unit.id):
             message = f"{unit.name} stays loyal on its odd roll, and was removed."
-            yield illegal("defection.wrong", message, pieces=(unit,), places=places_of([unit]))
+            yield illegal("defection.wrong", message, **about(unit))
 
     def perform(self, state: State, action: Action) -> None:
         state.handle(action)

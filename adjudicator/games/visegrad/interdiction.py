@@ -10,12 +10,12 @@ from adjudicator.engine.findings import (
     Cause,
     Finding,
     Owed,
+    about,
     ids,
     illegal,
     legal,
     names,
     note,
-    places_of,
     silent,
     unchecked,
 )
@@ -130,8 +130,7 @@ class Interdiction(Verb):
             yield note(
                 "interdiction.unearned",
                 message,
-                pieces=tuple(free),
-                places=places_of(free),
+                **about(*free),
                 unlikely=slips.FAR_FETCHED if is_waiting else slips.SELDOM,
                 subject=(self.id, free[0].place),
             )

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, note, places_of, silent
+from adjudicator.engine.findings import (
+    Cause,
+    Finding,
+    about,
+    ids,
+    illegal,
+    legal,
+    names,
+    note,
+    places_of,
+    silent,
+)
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Verb, only_with
 from adjudicator.engine.state import Fact, State
@@ -82,7 +93,7 @@ class SupplyDrop(Verb):
             yield from spent(state, piece, piece.place if piece.on_map else None)
         else:
             message = f"{piece.name} dropped supply in {state.phase.name}."
-            yield illegal("supply.drop-wrong-phase", message, pieces=(piece,), places=places_of([piece]))
+            yield illegal("supply.drop-wrong-phase", message, **about(piece))
 
     def perform(self, state: State, action: Action) -> None:
         piece = state[action.piece]
@@ -118,15 +129,7 @@ class SupplyDrop(Verb):
             )
         else:
             message = f"{aircraft.name} is given up, and no unit needed it."
-            state.say(
-                note(
-                    "supply.drop-wasted",
-                    message,
-                    pieces=(aircraft,),
-                    places=places_of([aircraft]),
-                    cause=cause,
-                )
-            )
+            state.say(note("supply.drop-wasted", message, **about(aircraft), cause=cause))
 
     def words(self, state: State, action: Action) -> str:
         return f"give up {state[action.piece].name} to drop supply"
