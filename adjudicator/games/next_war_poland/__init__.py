@@ -2,10 +2,12 @@
 
 from adjudicator.engine.rules import Rule
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
+from adjudicator.games.next_war_poland.air.breaking_off import BreakOff, GiveWay
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.defenses import Aaa, Detection, PressOn, Sam
-from adjudicator.games.next_war_poland.air.dogfights import BreakOff, Engagements, GiveWay, Shot
+from adjudicator.games.next_war_poland.air.dogfights import Shot
 from adjudicator.games.next_war_poland.air.early_fire import EarlyFire
+from adjudicator.games.next_war_poland.air.engagements import Engagements
 from adjudicator.games.next_war_poland.air.escorts import Accompany
 from adjudicator.games.next_war_poland.air.flak import AirCover, Flak
 from adjudicator.games.next_war_poland.air.flights import Flights
@@ -44,6 +46,7 @@ from adjudicator.games.next_war_poland.combat.retreats import Withdrawals
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.screening import Screening
 from adjudicator.games.next_war_poland.combat.shown_support import FiredAt, MarkedSupport
+from adjudicator.games.next_war_poland.combat.spending import Spending
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Workings
@@ -236,6 +239,7 @@ _OWN: tuple[type[Rule], ...] = (
     Defend,
     DeclareNoMore,
     FlyIn,
+    Spending,
     Workings,
     Arithmetic,
     Combat,

@@ -6,14 +6,16 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Details, Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Otherwise, Verb
+from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SPENT, TAKEN_FROM, Aircraft
 from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.steps import BY_PLAYERS, WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
 from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
 from adjudicator.games.next_war_poland.supply.us_units import comes_free
@@ -65,7 +67,7 @@ def _unfollowed(procedure: str) -> str:
     return f"{PROCEDURES[procedure][0]}: what is done by hand is not checked."
 
 
-class LeftToPlayers(Verb, WarRule):
+class LeftToPlayers(WarVerb):
     """Takes the rolls that name no mission. It is never offered."""
 
     id = BY_PLAYERS
@@ -177,9 +179,7 @@ class LeftToPlayers(Verb, WarRule):
         elif action.verb in (Otherwise.id, Handling.id) and action.form in (Form.DRAG, Form.FLIP, Form.ADD):
             self._handled(state, action)
         elif action.form is Form.PRESS and action.piece in state[STRAYS]:
-            state[STRAYS] = {
-                id_: procedure for id_, procedure in state[STRAYS].items() if id_ != action.piece
-            }
+            forget(state, STRAYS, action.piece)
 
     def _handled(self, state: State, action: Action) -> None:
         piece, crew = state[action.piece], state[CREW]
@@ -214,7 +214,7 @@ class LeftToPlayers(Verb, WarRule):
         self._report_strays(state)
 
 
-class Handling(Verb, WarRule):
+class Handling(WarVerb):
     """An aircraft or a special forces counter is put on its target, perhaps before its mission is named."""
 
     id = "handle-counter"
@@ -236,7 +236,7 @@ class Handling(Verb, WarRule):
         state.handle(action)
 
 
-class UncheckedLoss(Verb, WarRule):
+class UncheckedLoss(WarVerb):
     """A step that one of those procedures, or a roll in a log that was not given, may have cost. Never offered."""
 
     id = "unchecked-loss"
@@ -282,10 +282,8 @@ class UncheckedLoss(Verb, WarRule):
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         unit = state[action.piece]
         if cause := self._cause(state, unit):
-            message, rule = (
-                f"{unit.name} takes a loss outside ground combat. {_unfollowed(cause)}",
-                PROCEDURES[cause][1],
-            )
+            message = f"{unit.name} takes a loss outside ground combat. {_unfollowed(cause)}"
+            rule = PROCEDURES[cause][1]
         else:
             message, rule = f"{unit.name} takes a loss that a roll in an earlier log may have called for.", ""
         # After a strike it is to be expected, and no slip that a later replacement puts back.

@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
 from adjudicator.games.next_war_poland.setting.weather import Weather
@@ -214,7 +215,7 @@ class Aircraft(WarRule):
             return
         state[SPENT] = {**state[SPENT], id_: "it has flown this turn"}
         state[FLEW] |= {id_}
-        state[TAKEN_FROM] = {other: box for other, box in state[TAKEN_FROM].items() if other != id_}
+        forget(state, TAKEN_FROM, id_)
         if not state.position.is_dead(piece):
             base = self.base(state, piece)
             state.put(piece.moved(self.theatre["usa-recovery" if base == "usa" else f"{base}-flown"]))

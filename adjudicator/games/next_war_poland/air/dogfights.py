@@ -1,24 +1,17 @@
-"""Air combat, for air superiority and in interception [S22.6.3 to S22.6.6, S24.4]."""
+"""The shots of an air combat, and what they do [S22.6.3 to S22.6.5]."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Finding, Owed, legal, names, unchecked
+from adjudicator.engine.findings import Finding, Owed, names, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.air.aircraft import (
-    SUPERIORITY,
-    Aircraft,
-    is_stealthy,
-    missile_range,
-)
-from adjudicator.games.next_war_poland.air.flights import DETECT, Flights
-from adjudicator.games.next_war_poland.air.missions import MISSIONS, TRANSPORTS, Mission, mission_of, update
+from adjudicator.games.next_war_poland.air.aircraft import Aircraft, is_stealthy, missile_range
+from adjudicator.games.next_war_poland.air.flights import Flights
+from adjudicator.games.next_war_poland.air.missions import TRANSPORTS, Mission, mission_of, update
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
-from adjudicator.games.next_war_poland.setting.steps import STEP, Sequence, Step, Stepped, WarRoll
-from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.steps import Step, WarRoll
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage
@@ -27,7 +20,7 @@ from adjudicator.rules.chart_rolls import ChartRoll, Effect
 LONG, MEDIUM, CLOSE = range(3)
 BUTTONS = ("long-range", "medium-range", "dogfight")
 RANGES = ("at long range", "at stand-off range", "in the dogfight")
-MOST_A_SIDE = 2
+BREAK_OFF = "break-off"
 
 GIVING_WAY = Fact[tuple[str, bool] | None](None, "phase")
 """The unit whose owner has to choose, and whether anything else in this turn was left to the table."""
@@ -62,102 +55,8 @@ def is_being_intercepted(state: State, mission: Mission) -> bool:
     return any(fight.mission == mission.number and shots.to_fire(state, fight) for fight in state[AIR_FIGHTS])
 
 
-def _replace(state: State, old: Fight | None, new: Fight) -> None:
+def update_fight(state: State, old: Fight | None, new: Fight) -> None:
     state[AIR_FIGHTS] = (*(fight for fight in state[AIR_FIGHTS] if fight is not old), new)
-
-
-class Engagements(WarRule):
-    """Who may engage whom. The verbs that name missions ask it."""
-
-    faults = ("air.wrong-opponent",)
-
-    def prepare(self) -> None:
-        self.aircraft = self.book[Aircraft]
-
-    def opponents(self, state: State, piece: Piece) -> list[Piece]:
-        foe = enemy_of(state.position.side(piece))
-        if state[STEP] == Step.AIR_SUPERIORITY:
-            return [] if fight_of(state, piece.id) else self.aircraft.in_box(state, SUPERIORITY, foe)
-        seen = (m for m in state[MISSIONS] if m.side == foe and m.detection == "ED")
-        return [
-            state[id_]
-            for m in seen
-            for id_ in m.everyone
-            if id_ not in m.gone and not fight_of(state, piece.id)
-        ]
-
-    def objection(self, state: State, piece: Piece, target: Piece) -> str:
-        mine, theirs, mission = (
-            fight_of(state, piece.id),
-            fight_of(state, target.id),
-            mission_of(state, target.id),
-        )
-        if state.position.side(piece) == state.position.side(target):
-            return "they are on one side"
-        if mine and mine is theirs:
-            return "it has left the fight" if {piece.id, target.id} & mine.out else ""
-        if theirs and theirs.mission is not None and piece.id in state[MISSIONS][theirs.mission].escorts:
-            return ""
-        if mission:
-            return self._no_interception(state, piece, target, mission)
-        if not self.book[Sequence].is_time_for(state, Step.AIR_SUPERIORITY):
-            return "that aircraft is on no mission"
-        if why := self.aircraft.unready(state, piece, "air", SUPERIORITY):
-            return why
-        if self.aircraft.box(state, target) != SUPERIORITY:
-            return "that aircraft is not in the Air Superiority Box"
-        if mine and (theirs or mine.fired or len(mine.aims) > MOST_A_SIDE):
-            return "it has its engagement already"
-        if fight := mine or theirs:
-            if fight.fired or len(fight.aims) > MOST_A_SIDE:
-                return "a fight has two against one at most, and nobody joins once it has begun"
-            lone = state.position.side(piece if mine else target)
-            if free := [
-                p for p in self.aircraft.in_box(state, SUPERIORITY, lone) if not fight_of(state, p.id)
-            ]:
-                return f"two may take on one only when {names(free)} has an opponent"
-        return ""
-
-    def _no_interception(self, state: State, piece: Piece, target: Piece, mission: Mission) -> str:
-        fight = next((each for each in state[AIR_FIGHTS] if each.mission == mission.number), Fight({}))
-        if mission.detection != "ED":
-            return "only a mission that is detected early can be intercepted"
-        if any(roll != DETECT for roll, _ in mission.rolls) or target.id in mission.gone:
-            return "that mission is past interception"
-        if piece.id not in fight.aims:
-            guards_fleet = (
-                self.aircraft.base(state, piece) == "carrier"
-                and mission.place
-                and self.theatre.is_sea(mission.place)
-            )
-            box = "ready" if guards_fleet and self.aircraft.box(state, piece) == "ready" else SUPERIORITY
-            if why := self.aircraft.unready(state, piece, "air", box):
-                return why
-            if not self.aircraft.reaches(state, piece, mission.place):
-                return "it lacks the range"
-            if sum(id_ not in mission.everyone for id_ in fight.aims) >= MOST_A_SIDE:
-                return f"a mission may meet {MOST_A_SIDE} interceptors"
-        free = [state[id_] for id_ in mission.escorts if id_ not in fight.aims and id_ not in mission.gone]
-        return f"the escort, {names(free)}, must be engaged first" if free and target not in free else ""
-
-    def engage(self, state: State, piece: Piece, target: Piece) -> None:
-        mission = mission_of(state, target.id)
-        old = fight_of(state, piece.id) or fight_of(state, target.id)
-        if mission and not old:
-            old = next((each for each in state[AIR_FIGHTS] if each.mission == mission.number), None)
-        fight = old or Fight({}, mission.number if mission else None)
-        fight = fight._replace(aims={target.id: piece.id, **fight.aims, piece.id: target.id})
-        _replace(state, old, fight)
-        if fight.mission is None:
-            state[STEP] = max(state[STEP], Step.AIR_SUPERIORITY)
-        elif mission:
-            update(state, mission._replace(intercepted=mission.intercepted | {target.id}))
-            self.aircraft.land(state, piece.id)
-        state.say(
-            legal(
-                "air.engaged", f"{piece.name} engages {target.name}.", rule="S22.6.2", pieces=(piece, target)
-            )
-        )
 
 
 class Shot(WarRoll):
@@ -233,7 +132,7 @@ class Shot(WarRoll):
                 self.to_fire(state, fight)[:1] if fight.mission is not None or fight.fired else ()
             ):
                 what = f"fire with {state[id_].name} {RANGES[range_]}"
-                yield Owed(state.position.side(state[id_]), what, (), (self.id, BreakOff.id), optional=True)
+                yield Owed(state.position.side(state[id_]), what, (), (self.id, BREAK_OFF), optional=True)
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
         if not seen.option:
@@ -241,11 +140,9 @@ class Shot(WarRoll):
         return [seen] if fight_of(state, seen.piece) else []
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        fight, range_, piece = (
-            fight_of(state, action.piece),
-            BUTTONS.index(action.option),
-            state[action.piece],
-        )
+        fight = fight_of(state, action.piece)
+        range_ = BUTTONS.index(action.option)
+        piece = state[action.piece]
         assert fight
         why, first = self._cannot(state, fight, piece.id, range_), self.to_fire(state, fight)
         # A side may hold its own fire, but not get in ahead of the other's.
@@ -264,10 +161,8 @@ class Shot(WarRoll):
         fight, range_ = fight_of(state, action.piece), BUTTONS.index(action.option)
         assert fight
         present, _ = self._in_it(state, fight, action.piece, range_)
-        piece, target = (
-            present.get(action.piece, state[action.piece]),
-            self._target(state, fight, action.piece, present),
-        )
+        piece = present.get(action.piece, state[action.piece])
+        target = self._target(state, fight, action.piece, present)
         if target is None:
             return None
         weather, mission = self.book[Weather].now(state), mission_of(state, piece.id)
@@ -290,7 +185,7 @@ class Shot(WarRoll):
         assert fight
         present, volley = self._in_it(state, fight, action.piece, range_)
         fired = fight.fired | {(range_, action.piece)}
-        _replace(state, fight, fight._replace(volley=volley, as_it_began=present, fired=fired))
+        update_fight(state, fight, fight._replace(volley=volley, as_it_began=present, fired=fired))
         super().perform(state, action)
 
     def affect(self, state: State, action: Action, roll: ChartRoll, effect: Effect) -> None:
@@ -303,7 +198,7 @@ class Shot(WarRoll):
             message = f"{target.name} loses a step or turns back, as its owner likes. I go by the table."
             state.say(unchecked("air.unknown", message, rule=rule, pieces=(target,)))
         elif effect.word == "edge" and range_ < CLOSE:
-            _replace(
+            update_fight(
                 state, fight, fight._replace(edges=fight.edges | {(range_ + 1, action.piece, target.id)})
             )
         elif effect.word == "eliminate":
@@ -325,7 +220,7 @@ def leave(rule: WarRule, state: State, id_: str) -> None:
     """It aborts, or has been shot down."""
     fight, mission = fight_of(state, id_), mission_of(state, id_)
     if fight:
-        _replace(state, fight, fight._replace(out=fight.out | {id_}))
+        update_fight(state, fight, fight._replace(out=fight.out | {id_}))
     if mission and mission.kind in TRANSPORTS and id_ in mission.pieces:
         alone = mission._replace(pieces=(id_,))
         rule.book[Flights].turn_back(state, alone, "S22.6.5")
@@ -334,69 +229,3 @@ def leave(rule: WarRule, state: State, id_: str) -> None:
         rule.book[Flights].drop_out(state, mission, id_)
     else:
         rule.book[Aircraft].land(state, id_, aborted=True)
-
-
-class GiveWay(Verb, WarRule):
-    """An outflown transport loses a step or turns back."""
-
-    id = "give-way"
-    forms = (Form.DRAG, Form.FLIP)
-
-    def meanings(self, state: State, seen: Action) -> Iterator[Action]:
-        choice, mission = state[GIVING_WAY], mission_of(state, seen.piece)
-        if not (choice and choice[0] == seen.piece):
-            return
-        if seen.form is Form.FLIP or state.position.role(seen.place):
-            yield seen._replace(option="step")
-        elif mission and seen.place == mission.start:
-            yield seen._replace(option="back")
-
-    def offers(self, state: State) -> Iterator[Action]:
-        for id_, _ in filter(None, [state[GIVING_WAY]]):
-            yield from (Action(self.id, Form.NONE, (id_,), option=way) for way in ("step", "back"))
-
-    def owed(self, state: State) -> Iterator[Owed]:
-        for id_, _ in filter(None, [state[GIVING_WAY]]):
-            what = f"lose a step from {state[id_].name} or turn it back"
-            yield Owed(state.position.side(state[id_]), what, (), (self.id,), optional=True)
-
-    def perform(self, state: State, action: Action) -> None:
-        choice = state[GIVING_WAY]
-        assert choice
-        id_, state[BY_HAND] = choice
-        if action.option == "step":
-            self.book[Damage].lose_step(state, id_, "S22.6.5")
-        if action.option == "back" or state.position.is_dead(state[id_]):
-            leave(self, state, id_)
-
-    def after(self, state: State, action: Action) -> None:
-        if state[GIVING_WAY] and action.verb != Shot.id:
-            state[GIVING_WAY] = None
-
-    def words(self, state: State, action: Action) -> str:
-        name = state[action.piece].name
-        return f"lose a step from {name}" if action.option == "step" else f"turn {name} back"
-
-
-class BreakOff(Stepped):
-    id = "break-off"
-    forms = (Form.PRESS,)
-    buttons = ("break-off",)
-
-    def offers(self, state: State) -> Iterator[Action]:
-        for fight in state[AIR_FIGHTS]:
-            shots = self.book[Shot].to_fire(state, fight)
-            if fight.fired and shots and shots[0][1] > fight.volley[0]:
-                planes = (state[id_] for id_ in fight.aims if id_ not in fight.out)
-                yield from (self.action(piece) for piece in planes if is_a(piece, "aircraft"))
-
-    def fits(self, state: State, seen: Action) -> bool:
-        return bool(fight_of(state, seen.piece) or mission_of(state, seen.piece))
-
-    def perform(self, state: State, action: Action) -> None:
-        piece = state[action.piece]
-        leave(self, state, piece.id)
-        state.say(legal("air.broke-off", f"{piece.name} breaks off.", rule="S22.6.6", pieces=(piece,)))
-
-    def words(self, state: State, action: Action) -> str:
-        return f"break off with {state[action.piece].name}"

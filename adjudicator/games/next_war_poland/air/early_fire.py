@@ -8,14 +8,14 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.flak import Flak
 from adjudicator.games.next_war_poland.air.flights import AAA, DETECT, SAM, Flights, is_open
 from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
 from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, MISSIONS, Mission
 from adjudicator.games.next_war_poland.air.take_offs import TakeOffs
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 
 
 class Fire(NamedTuple):
@@ -28,7 +28,7 @@ class Fire(NamedTuple):
 UNPLACED = Fact[tuple[Fire, ...]]((), "phase")
 
 
-class EarlyFire(Verb, WarRule):
+class EarlyFire(WarVerb):
     id = EARLY_FIRE
     forms = (Form.ROLL,)
     buttons = (*Flak.buttons, DETECT, SAM, AAA)

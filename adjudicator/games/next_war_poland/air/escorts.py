@@ -6,14 +6,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
-from adjudicator.games.next_war_poland.air.missions import (
-    CREW,
-    MISSIONS,
-    TRANSPORTS,
-    Kind,
-    Mission,
-    update,
-)
+from adjudicator.games.next_war_poland.air.missions import CREW, MISSIONS, TRANSPORTS, Kind, Mission, update
 from adjudicator.games.next_war_poland.setting.steps import Step, Stepped
 
 MOST_ESCORTS = 2
@@ -46,11 +39,9 @@ class Accompany(Stepped):
         return bool(seen.piece and self._mission(state, self.side_of(state, seen)))
 
     def _objection(self, state: State, action: Action) -> str:
-        piece, aircraft, mission = (
-            state[action.piece],
-            self.book[Aircraft],
-            self._mission(state, self.side_of(state, action)),
-        )
+        piece = state[action.piece]
+        aircraft = self.book[Aircraft]
+        mission = self._mission(state, self.side_of(state, action))
         assert mission
         either = action.option == "suppress" or self.uses("ready-escorts")
         box = "ready" if either and aircraft.box(state, piece) == "ready" else SUPERIORITY

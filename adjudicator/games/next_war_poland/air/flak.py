@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, names
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import FLAK, FLAK_AT_START
 from adjudicator.games.next_war_poland.air.mission_rolls import MissionRoll
@@ -18,10 +17,10 @@ from adjudicator.games.next_war_poland.air.missions import (
 )
 from adjudicator.games.next_war_poland.air.points import lose_air_point
 from adjudicator.games.next_war_poland.combat.support import AIR_SPENT, Support
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, is_a, is_within
+from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, is_heavy, is_within
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.chart_rolls import ChartRoll, Effect, chart_of
 from wargame.wording import counted
 
@@ -51,11 +50,7 @@ class Flak(MissionRoll):
         column = chart_of(self.game, "air-defense").columns[
             3 + self.book[Initiative].lead_in_the_air(state, mission.side)
         ]
-        heavy = (
-            u
-            for u in state.position.units(foe)
-            if is_a(u, "armour", "mechanised") and not theatre.is_afloat(u)
-        )
+        heavy = (unit for unit in state.position.units(foe) if is_heavy(unit) and not theatre.is_afloat(unit))
         by_plane = mission.kind is Kind.AIR_TRANSPORT
         # Troops that land and march on were fired at somewhere else.
         marched = by_plane and bool(place.hex) and not theatre.has(place, AIRFIELDS)
@@ -93,7 +88,7 @@ class Flak(MissionRoll):
             self.flights.hurt(state, mission, action.piece, "S6.6.1")
 
 
-class AirCover(Verb, WarRule):
+class AirCover(WarVerb):
     """Air points that escort a flight."""
 
     id = "escort-with-points"

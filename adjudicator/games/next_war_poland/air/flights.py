@@ -31,12 +31,7 @@ from adjudicator.games.next_war_poland.naval.amphibious import AIRLIFTED
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import (
-    hexes_apart,
-    is_a,
-    is_combat_unit,
-    is_within,
-)
+from adjudicator.games.next_war_poland.setting.theatre import hexes_apart, is_a, is_combat_unit, is_within
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import LANDED, Control
 from adjudicator.rules.attacks import COMBAT_ROLL

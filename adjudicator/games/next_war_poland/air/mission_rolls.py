@@ -9,14 +9,7 @@ from adjudicator.engine.findings import Finding, note, silent
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.cover import AirDefenses
 from adjudicator.games.next_war_poland.air.flights import AIR_DEFENSE, DETECT, Flights, is_open
-from adjudicator.games.next_war_poland.air.missions import (
-    HIT,
-    MISSIONS,
-    SUPPORT,
-    TRANSPORTS,
-    Mission,
-    update,
-)
+from adjudicator.games.next_war_poland.air.missions import HIT, MISSIONS, SUPPORT, TRANSPORTS, Mission, update
 from adjudicator.games.next_war_poland.combat.declarations import TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.games.next_war_poland.setting.steps import WarRoll

@@ -10,6 +10,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.support import AIR_POINTS
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, OPENING_PHASES, WarRule
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
@@ -34,7 +35,7 @@ OVERRUN = Fact[frozenset[str]](frozenset(), "turn")
 def lose_air_point(rule: WarRule, state: State, side: str) -> None:
     """The short scenarios keep no count."""
     if rule.terms.campaign:
-        state[LOST] = {**state[LOST], side: state[LOST].get(side, 0) + 1}
+        count_up(state, LOST, side)
 
 
 def settle_the_sky(rule: WarRule, state: State, counts: Mapping[str, int], by_ratio: bool, firm: bool) -> int:
@@ -75,7 +76,7 @@ class AirPoints(WarRoll):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in list(self.offers(state))[:1]:
-            yield Owed(self.side_of(state, offer), "roll for air points", verbs=(self.id,), optional=True)
+            yield self.awaits(self.side_of(state, offer), "roll for air points")
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         side, control = self.side_of(state, action), self.book[Control]
@@ -156,7 +157,7 @@ class CapturedBase(WarRoll):
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
             foe = enemy_of(state.position.side(state[offer.piece]))
-            yield Owed(foe, f"roll for the base of {state[offer.piece].name}", (), (self.id,), optional=True)
+            yield self.awaits(foe, f"roll for the base of {state[offer.piece].name}")
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         piece = state[action.piece]

@@ -6,7 +6,6 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import (
     ABORTED,
@@ -20,10 +19,11 @@ from adjudicator.games.next_war_poland.air.aircraft import (
 )
 from adjudicator.games.next_war_poland.forces.article_5 import ENTRY
 from adjudicator.games.next_war_poland.forces.draws import DRAWN_PIECE, is_in_hand
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
+from adjudicator.games.next_war_poland.setting.verbs import Ruled, WarVerb
 from adjudicator.games.next_war_poland.territory.control import SWEDEN
 from adjudicator.rules.chart_rolls import ChartRoll
 from wargame.places import Place
@@ -46,7 +46,7 @@ def option_for(optional: Piece) -> str:
     return {"russia": "su-57", "france": "carrier-rafale"}.get(optional.face.nation, "usn-f-35")
 
 
-class GermanSpending(Verb, WarRule):
+class GermanSpending(WarVerb):
     """The roll for each German aircraft before the game."""
 
     id = "roll-for-spending"
@@ -121,13 +121,7 @@ class Maintenance(WarRoll):
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
             piece = state[offer.piece]
-            yield Owed(
-                state.position.side(piece),
-                f"roll maintenance for {piece.name}",
-                (),
-                (self.id,),
-                optional=True,
-            )
+            yield self.awaits(state.position.side(piece), f"roll maintenance for {piece.name}")
 
     def roll(self, state: State, action: Action) -> ChartRoll:
         piece = state[action.piece]
@@ -140,7 +134,7 @@ class Maintenance(WarRoll):
         state[UNSERVICEABLE] |= set() if result == "Ready" else {action.piece}
 
 
-class BetweenBoxes(Verb, WarRule):
+class BetweenBoxes(WarVerb):
     """Tidying, rebasing and the set-up's choice of boxes. Never offered: the rules put aircraft where they belong."""
 
     id = "shift-aircraft"
@@ -186,7 +180,7 @@ class BetweenBoxes(Verb, WarRule):
         state.handle(action)
 
 
-class AirArrivals(Verb, WarRule):
+class AirArrivals(Ruled):
     """Aircraft and special forces. Only the Non-Allied schedules are in the rulebook."""
 
     id = "bring-on-aircraft"
@@ -262,7 +256,7 @@ class AirArrivals(Verb, WarRule):
         )
         return bool(on_display and in_time) and self._is_waiting(state, state[seen.piece])
 
-    def _ruling(self, state: State, action: Action) -> Finding:
+    def ruling(self, state: State, action: Action) -> Finding:
         piece, line = state[action.piece], self.lines[action.piece]
         comes = f"{piece.name} arrives in {self.at(action.place)}"
         if self._is_due(state, piece, line) and (state.moment.turn or line.event == "option"):
@@ -286,17 +280,12 @@ class AirArrivals(Verb, WarRule):
         message = f"{comes}. Our stand-in card has it later or not at all, and I lack the true one."
         return unchecked("reinforcement.unknown", message, rule="17.2.3", pieces=(piece,))
 
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (finding := self._ruling(state, action)).is_fault:
-            yield finding
-
     def perform(self, state: State, action: Action) -> None:
         piece = state[action.piece]
-        if not state.at_fault:
-            state.say(self._ruling(state, action))
+        self.report(state, action)
         if self.lines[piece.id].turn is None or state.position.is_dead(piece):
             key = self.arrival_turn(state), self._pool(state, piece)
-            state[CAME] = {**state[CAME], key: state[CAME].get(key, 0) + 1}
+            count_up(state, CAME, key)
         state.handle(action)
 
     def words(self, state: State, action: Action) -> str:

@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal, legal
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft, box_of
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a, nation_of
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.points import GONE
 
@@ -27,7 +26,7 @@ STRIPPED = Fact[frozenset[str]](frozenset(), "turn")
 SERVED = Fact[frozenset[str]](frozenset(), "turn")
 
 
-class AirReplacements(Verb, WarRule):
+class AirReplacements(WarVerb):
     id = "replace-aircraft"
     forms = (Form.FLIP, Form.DRAG)
     routine = True

@@ -23,15 +23,12 @@ from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import AIRLIFTED
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED
-from adjudicator.games.next_war_poland.setting.theatre import (
-    nation_of,
-)
+from adjudicator.games.next_war_poland.setting.theatre import ONE_NATION, nation_of
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 
 FLYING_VERBS = ("transport", "name-transport", "unsaid-transport", "paradrop", "rebase", "sail")
-ONE_NATION = ("us", "uk", "canada", "denmark")
 
 
 class TakeOffs(WarRule):

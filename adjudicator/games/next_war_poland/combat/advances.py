@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal, legal, note, places_of
 from adjudicator.engine.pieces import Piece, is_on_map
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.battles import FOLLOW, Aftermath
 from adjudicator.games.next_war_poland.combat.cells import cell_of
 from adjudicator.games.next_war_poland.combat.results import WarResult
 from adjudicator.games.next_war_poland.movement.stacking import excess, limit_for
-from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
+from adjudicator.games.next_war_poland.setting.campaign import stacking_points
 from adjudicator.games.next_war_poland.setting.theatre import HIGH_GROUND, is_bridged, on_foot
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.battle import Battle, Party
@@ -135,7 +136,7 @@ class AdvanceAfterCombat(WarResult, Advance):
         return ""
 
 
-class Follow(Verb, WarRule):
+class Follow(WarVerb):
     """Artillery and the like go forward with the attackers that they are stacked with."""
 
     id = FOLLOW

@@ -9,8 +9,9 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.theatre import HOLDING_BOXES
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.status import ISOLATED
 from wargame.sequence import Moment
@@ -47,7 +48,7 @@ def step_loss(state: State, verb: Verb, unit: Piece) -> Action:
     return verb.action(unit, place=state.position.dead_pile(unit), form=Form.DRAG)
 
 
-class Attrition(Verb, WarRule):
+class Attrition(WarVerb):
     id = "take-loss"
     forms = (Form.DRAG, Form.FLIP)
     faults = ("loss.not-taken",)
@@ -93,7 +94,7 @@ class Attrition(Verb, WarRule):
         return f"{'reduce' if action.form is Form.FLIP else 'eliminate'} {state[action.piece].name}"
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[DEBTS] = {id_: debt for id_, debt in state[DEBTS].items() if id_ != piece.id}
+        forget(state, DEBTS, piece.id)
 
     def unfinished(self, state: State) -> Iterator[Finding]:
         """A loss may be left for the opponent's log, so it is overdue only when a later phase ends."""
@@ -123,7 +124,7 @@ class Attrition(Verb, WarRule):
             )
 
 
-class Surrender(Verb, WarRule):
+class Surrender(WarVerb):
     id = "check-for-surrender"
     forms = (Form.ROLL,)
     buttons = ("efficiency",)

@@ -8,13 +8,12 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal, silent
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.battles import CHECK, Aftermath
 from adjudicator.games.next_war_poland.combat.cells import CROSS, SHAKEN, STAY, Check, cell_of
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency, Rating
 from adjudicator.games.next_war_poland.combat.results import first_owing
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.battle import Battle
 from adjudicator.rules.battles import BATTLES
 from adjudicator.rules.combat_roll import CombatRoll
@@ -26,7 +25,7 @@ OTHER_WAY = 3
 """Added to a check's purpose in its `amount`, when a step loss is taken to come on the other side of the roll."""
 
 
-class EfficiencyCheck(Verb, WarRule):
+class EfficiencyCheck(WarVerb):
     id = CHECK
     forms = (Form.ROLL,)
     buttons = ("efficiency",)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.formations import commands
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_within
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS
@@ -34,7 +34,7 @@ def is_gassed(state: State, unit: Piece) -> bool:
     return place in state[LINGERING] or bool(is_fresh and state.position.side(unit) == ALLIED)
 
 
-class ChemicalWeapons(Verb, WarRule):
+class ChemicalWeapons(WarVerb):
     """A marker is spent by the first attack that it is put down for. On a table, any way to put it there serves."""
 
     id = "use-chemicals"
@@ -57,9 +57,7 @@ class ChemicalWeapons(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for marker in self._leftovers(state) if "weather" in state.phase.does else ():
-            yield Owed(
-                NON_ALLIED, f"take the marker off {self.at(marker.place)}", (), (self.id,), optional=True
-            )
+            yield self.awaits(NON_ALLIED, f"take the marker off {self.at(marker.place)}")
 
     def side_of(self, state: State, action: Action) -> str:
         return NON_ALLIED
@@ -74,7 +72,7 @@ class ChemicalWeapons(Verb, WarRule):
         if target and action.form in (Form.ADD, Form.DRAG) and state[action.piece].counter.id == MARKER:
             state[FRESH] = {**state[FRESH], self.theatre.ground_of(target): action.piece}
         elif target and action.verb == COMBAT_ROLL and (marker := state[FRESH].get(target)):
-            state[FRESH] = {place: id_ for place, id_ in state[FRESH].items() if place != target}
+            forget(state, FRESH, target)
             attackers = [state[id_] for id_ in action.pieces]
             if state.position.side(attackers[0]) == NON_ALLIED and state.position.has_marker(target, MARKER):
                 state[USED] += 1

@@ -7,16 +7,17 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, ids, listed, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Otherwise, Verb, only_with
+from adjudicator.engine.rules import Leeway, Otherwise, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import Aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, Attackers
 from adjudicator.games.next_war_poland.combat.support import PLEDGED, Aid, Support
 from adjudicator.games.next_war_poland.movement.helicopters import AWAY, is_base
 from adjudicator.games.next_war_poland.movement.stacking import excess
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS, fresh
 from wargame.places import Place
@@ -37,7 +38,7 @@ class Fight(NamedTuple):
     defenders: list[Piece]
 
 
-class Declaration(Verb, WarRule):
+class Declaration(WarVerb):
     """Like the attack itself, it is a plan, and is judged at the roll."""
 
     forms: ClassVar[Collection[Form]] = (Form.PRESS,)
@@ -174,7 +175,7 @@ class NonAlliedAir(AirSupport):
     buttons = ("non-allied-air",)
 
 
-class EarlyDeclaration(Verb, WarRule):
+class EarlyDeclaration(WarVerb):
     """An attack may be laid out, with its support, while units are still moving."""
 
     id = "early-declaration"
@@ -288,7 +289,7 @@ class DeclareNoMore(Declaration):
         return f"declare nothing more for the combat in {self.at(action.place)}"
 
 
-class FlyIn(Verb, WarRule):
+class FlyIn(WarVerb):
     """A helicopter is put on an attack, as on a table, and later back at its base."""
 
     id = "fly-in"
@@ -333,4 +334,4 @@ class FlyIn(Verb, WarRule):
             self.corrected(state, state[action.piece])
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[AWAY] = {id_: away for id_, away in state[AWAY].items() if id_ != piece.id}
+        forget(state, AWAY, piece.id)

@@ -30,12 +30,7 @@ from adjudicator.games.next_war_poland.combat.chat import (
 )
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.spoken import LINES, Hearing, Line
-from adjudicator.games.next_war_poland.combat.support import (
-    MOST_AIR_POINTS,
-    MOST_OF_A_KIND,
-    Aid,
-    Support,
-)
+from adjudicator.games.next_war_poland.combat.support import MOST_AIR_POINTS, MOST_OF_A_KIND, Aid, Support
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_combat_unit
 from wargame.places import Place
@@ -110,10 +105,8 @@ class _Listener:
     def __init__(self, state: State, fight: Engagement) -> None:
         self.state, self.fight, self.target = state, fight, fight.target
         self.hearing, self.support = state.book[Hearing], state.book[Support]
-        self.units, self.attacker = (
-            [*fight.attackers, *fight.defenders],
-            state.position.side(fight.attackers[0]),
-        )
+        self.units = [*fight.attackers, *fight.defenders]
+        self.attacker = state.position.side(fight.attackers[0])
         self.heard = Heard(is_complete=bool(fight.aid))
         self.firm: dict[tuple[str, str], list[Word]] = {}
         self.denied: set[tuple[str, str]] = set()

@@ -14,9 +14,11 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import (
     HIGH_GROUND,
+    ONE_NATION,
     OPEN_GROUND,
     is_a,
     is_combat_unit,
+    is_heavy,
     nation_of,
     on_foot,
 )
@@ -35,7 +37,6 @@ EFFICIENCY_SHIFTS = (-3, 4)
 MOST_SUPPORT, MOST_FORMATIONS = 6, 3
 ADVANTAGE = {False: (Fraction(2), Fraction(3, 2)), True: (Fraction(3, 2), Fraction(1))}
 """Of armour and of mechanised infantry, by whether the winter is severe."""
-ONE_NATION = {"us", "canada", "denmark", "uk"}
 
 
 @dataclass(frozen=True)
@@ -53,10 +54,6 @@ class Engagement:
     """Whether the hex is the other side's than it seems."""
     light_in_city: bool = True
     """Whether light infantry has its modifier in a city on open ground. Only a later edition's chart shows that."""
-
-
-def is_heavy(unit: Piece) -> bool:
-    return is_a(unit, "armour", "mechanised")
 
 
 def net_support(net: int) -> int:
@@ -192,10 +189,8 @@ class Arithmetic(Odds, WarRule):
         return figure
 
     def _shifts(self, state: State, fight: Engagement, side: str) -> Iterator[Modifier]:
-        own, other = (
-            self.rating(state, fight.leads[0]),
-            self.rating(state, fight.leads[1], fight.defenders, fight.target),
-        )
+        own = self.rating(state, fight.leads[0])
+        other = self.rating(state, fight.leads[1], fight.defenders, fight.target)
         least, most = EFFICIENCY_SHIFTS
         yield Modifier(
             f"efficiency {own.words} against {other.words}", min(max(own.value - other.value, least), most)

@@ -71,11 +71,9 @@ class Withdrawals(RetreatPaths, WarRule):
         start, side = unit.place, state.position.side(unit)
         if start is None or not unit.number("movement"):
             return set()
-        ground, control, barred = (
-            self.book[Movement].ground(state, unit),
-            self.book[Control],
-            self.campaign.closed_to(side),
-        )
+        ground = self.book[Movement].ground(state, unit)
+        control = self.book[Control]
+        barred = self.campaign.closed_to(side)
         urban = self.theatre.where("urban hex")
         blocked = frozenset(
             place

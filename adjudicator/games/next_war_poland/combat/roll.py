@@ -7,10 +7,10 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import COMBAT, Action
-from adjudicator.engine.findings import Finding, ids, illegal, listed, note, silent, unchecked
+from adjudicator.engine.findings import Finding, ids, listed, note, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
-from adjudicator.games.next_war_poland.air.flights import Flights, flier
+from adjudicator.games.next_war_poland.air.flights import Flights
 from adjudicator.games.next_war_poland.air.missions import MISSIONS, fired_at_over, mission_of
 from adjudicator.games.next_war_poland.by_hand import has_stray_aircraft
 from adjudicator.games.next_war_poland.combat.attackers import NAMED_STACK, TARGETS, Attackers
@@ -18,8 +18,9 @@ from adjudicator.games.next_war_poland.combat.chat import FLAK_COMES, FLAK_FIRST
 from adjudicator.games.next_war_poland.combat.declarations import LEADS, NET_SUPPORT, TURN_TO_DECLARE
 from adjudicator.games.next_war_poland.combat.heard import Heard, hear
 from adjudicator.games.next_war_poland.combat.odds import Arithmetic, Engagement
-from adjudicator.games.next_war_poland.combat.spoken import FIRES_FLAK, Hearing
-from adjudicator.games.next_war_poland.combat.support import Aid, Support
+from adjudicator.games.next_war_poland.combat.spending import Spending
+from adjudicator.games.next_war_poland.combat.spoken import Hearing
+from adjudicator.games.next_war_poland.combat.support import Support
 from adjudicator.games.next_war_poland.combat.workings import Roll, Workings
 from adjudicator.games.next_war_poland.movement.bridges import Bridges
 from adjudicator.games.next_war_poland.movement.stacking import excess
@@ -35,7 +36,6 @@ from adjudicator.rules.reckoning import Reckoning
 from adjudicator.rules.unseen import UnseenResults
 from adjudicator.rulings import Verdict
 from wargame.places import Place
-from wargame.wording import counted
 
 UNKNOWN, MARKER_PUT_RIGHT = -1, 1
 """A roll's `amount`: its result cannot be worked out, or an Air Points marker that has moved shows no support."""
@@ -51,11 +51,9 @@ class Combat(CombatRoll, WarRule):
 
     def prepare(self) -> None:
         super().prepare()
-        self.attackers, self.odds, self.support = (
-            self.book[Attackers],
-            self.book[Arithmetic],
-            self.book[Support],
-        )
+        self.attackers = self.book[Attackers]
+        self.odds = self.book[Arithmetic]
+        self.support, self.spending = self.book[Support], self.book[Spending]
 
     def parties(self, state: State, action: Action) -> tuple[list[Piece], list[Piece], Place]:
         attackers, defenders, target = super().parties(state, action)
@@ -156,53 +154,10 @@ class Combat(CombatRoll, WarRule):
         ours, whole = (agreeing(heard.figures, self.reckoning(state, each)) for each in (action, everyone))
         return ours < whole
 
-    def _leftovers(self, state: State, given: Sequence[Aid], target: Place) -> list[Aid]:
-        """Declared ahead of the attack, which then had support of its own; or not fired at, by players who do."""
-        own = {aid.side for aid in given if aid.verb and not aid.is_ahead}
-        fired_at = fired_at_over(state, target)
-        return [
-            aid
-            for aid in given
-            if aid.is_ahead
-            and flier(aid) not in fired_at
-            and (aid.side in own or (state[FIRES_FLAK] and aid.kind in ("air", "helicopter")))
-        ]
-
     def _may_be_for_nothing(self, state: State, action: Action) -> bool:
         """Whether a plain die in the defender's log is all that shows a declared attack to have been made."""
         is_others = action.by not in ("", self.side_of(state, action))
         return is_others and not fired_at_over(state, action.place) and self._heard(state, action).is_silent
-
-    def _faults_in_support(self, state: State, action: Action, given: Sequence[Aid]) -> Iterator[Finding]:
-        attackers, defenders, target = self.parties(state, action)
-        units, leftovers = [*attackers, *defenders], self._leftovers(state, given, target)
-        sure = [aid for aid in given if aid not in leftovers]
-        at_fault = (
-            [aid for aid, _ in self.support.faults_in(state, sure, units, target)] if leftovers else given
-        )
-        for aid, found in self.support.faults_in(state, given, units, target):
-            if aid in at_fault:
-                yield replace(found, evident=bool(aid.verb) and not state[PLANS][target].guessed)
-            else:
-                message = (
-                    f"{found.message} But what was declared before the attack may have been for another."
-                )
-                yield replace(found, verdict=Verdict.UNCHECKED, message=message)
-
-    def _overspent(self, state: State, given: Sequence[Aid], target: Place) -> Iterator[Finding]:
-        """Air points that an earlier attack had in the chat, or may have had, are spent too."""
-        for aid in (aid for aid in given if aid.air_points):
-            by_buttons = self.support.air_left(state, aid.side) or 0
-            for surely, ruling in ((True, illegal), (False, unchecked)):
-                left = self.book[Hearing].air_left(state, aid.side, surely) or 0
-                if left < aid.air_points <= by_buttons:
-                    how = "given in the chat" if surely else "that an earlier attack may have had"
-                    message = (
-                        f"The {self.named(aid.side)} side adds {counted(aid.air_points, 'air point')}, and has {left} "
-                        f"left this turn, after {by_buttons - left} {how}."
-                    )
-                    yield ruling("support.too-much", message, rule="S6.2.1", places=(target,))
-                    break
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         attackers, defenders, target = self.parties(state, action)
@@ -241,7 +196,6 @@ class Combat(CombatRoll, WarRule):
                 yield unchecked("dice.passed-over", message, places=(target,), unlikely=slips.FAR_FETCHED)
             elif is_exposed:
                 yield silent("The chat gives this die to the air defenses.", unlikely=slips.SELDOM)
-        yield from self._overspent(state, aid, target)
         if any(each.out_of_turn for each in aid):
             yield silent(unlikely=slips.UNUSUAL)
         if action.amount == UNKNOWN and not self.doubt(state, action):
@@ -249,28 +203,17 @@ class Combat(CombatRoll, WarRule):
             heard = self._heard(state, action)
             is_unsaid = heard.is_complete and not heard.picks_defenders
             yield silent(unlikely=slips.RULED_OUT if is_unsaid else slips.RARE)
-        yield from self._faults_in_support(state, action, aid)
+        yield from self.spending.objections_to(state, aid, [*attackers, *defenders], target)
 
     def perform(self, state: State, action: Action) -> None:
         attackers, defenders, target = self.parties(state, action)
         doubt = (self.doubt(state, action) or NO_STACK) if action.amount == UNKNOWN else ""
         fight = self.engagement(state, action) if defenders else None
-        given = fight.aid if fight else ()
-        leftovers, is_idle = (
-            self._leftovers(state, given, target),
-            fight and self._may_be_for_nothing(state, action),
-        )
+        is_idle = bool(fight) and self._may_be_for_nothing(state, action)
         if fight:
             self._resolve(state, action, fight, doubt, heard := self._heard(state, action))
             self.book[Hearing].spend(state, heard.aid, [aid for aid in heard.sure if aid not in heard.chosen])
-        # With the attack itself only guessed at, support that was declared may have been meant for another.
-        unsure = [
-            aid
-            for aid in given
-            if is_idle or aid in leftovers or (aid.piece and state[PLANS][target].guessed)
-        ]
-        self.support.spend(state, [aid for aid in given if aid not in unsure], target)
-        self.book[Hearing].spend(state, unsure, surely=())
+        self.spending.spend(state, fight.aid if fight else (), target, is_idle)
         self.enrol(state, attackers, defenders, target)
         if doubt == NO_STACK:
             state[FIGHTS] = (*state[FIGHTS][:-1], state[FIGHTS][-1]._replace(defenders=frozenset()))
@@ -282,9 +225,8 @@ class Combat(CombatRoll, WarRule):
     def _resolve(self, state: State, action: Action, fight: Engagement, doubt: str, heard: Heard) -> None:
         attackers, defenders, target = self.parties(state, action)
         workings, battles, faulted = self.book[Workings], self.book[Battles], self.is_void(state)
-        roll = Roll(
-            state.draft(), fight, defenders, action.total, heard, self._leftovers(state, fight.aid, target)
-        )
+        leftovers = self.spending.leftovers(state, fight.aid, target)
+        roll = Roll(state.draft(), fight, defenders, action.total, heard, leftovers)
         # While a declared attack waits for its roll, the attacker's die is for some attack.
         is_guess = all(plan.guessed for plan in state[PLANS].values()) and heard.is_silent
         is_guess |= self._may_be_for_nothing(state, action)

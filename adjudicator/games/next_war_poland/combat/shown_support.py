@@ -7,7 +7,7 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, Action, Form
 from adjudicator.engine.findings import Finding, silent
 from adjudicator.engine.hints import Hints
-from adjudicator.engine.rules import Leeway, Otherwise, Verb
+from adjudicator.engine.rules import Leeway, Otherwise
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.flights import flier
 from adjudicator.games.next_war_poland.air.missions import FIRE_FLAK
@@ -18,8 +18,8 @@ from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.roll import Combat
 from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.combat.support import FIRED_AT, MOST_AIR_POINTS, Aid
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
 from wargame.places import Place
 from wargame.wording import counted
@@ -29,7 +29,7 @@ MARKED = Fact[frozenset[str]](frozenset(), "phase")
 USED = ("used-1", "used-2")
 
 
-class UnseenSupport(Verb, WarRule):
+class UnseenSupport(WarVerb):
     """Its `option` is the declaration that it stands for."""
 
     def pledge(self, aid: Aid, target: Place) -> Action:

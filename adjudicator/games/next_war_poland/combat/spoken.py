@@ -8,27 +8,16 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.speech import Mention, Mood, Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, FIRE_FLAK
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
-from adjudicator.games.next_war_poland.combat.chat import (
-    ANY,
-    FLOWN_THERE,
-    HELPING,
-    LEAD,
-    VOCABULARY,
-)
+from adjudicator.games.next_war_poland.combat.chat import ANY, FLOWN_THERE, HELPING, LEAD, VOCABULARY
 from adjudicator.games.next_war_poland.combat.odds import Engagement
-from adjudicator.games.next_war_poland.combat.support import (
-    ONCE_A_SEGMENT,
-    Aid,
-    Support,
-)
+from adjudicator.games.next_war_poland.combat.support import ONCE_A_SEGMENT, Aid, Support
 from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.movement import Movement
@@ -76,7 +65,7 @@ FIRES_FLAK = Fact(False)
 SAID = Fact[tuple[Said, ...]]((), "turn")
 
 
-class Hearing(Verb, WarRule):
+class Hearing(WarVerb):
     """Keeps the chat until the attack that it is about. It is never offered."""
 
     id = "say"

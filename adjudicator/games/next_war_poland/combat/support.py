@@ -14,6 +14,7 @@ from adjudicator.games.next_war_poland.air.missions import HIT, mission_of
 from adjudicator.games.next_war_poland.movement.helicopters import AWAY, REBASED, is_base
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.formations import commands, includes
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_within, nation_of
@@ -169,10 +170,7 @@ class Support(WarRule):
                 use_mission(state, aid.piece)
                 state[FLOWN] |= {aid.piece.id}
             else:
-                state[AIR_SPENT] = {
-                    **state[AIR_SPENT],
-                    aid.side: state[AIR_SPENT].get(aid.side, 0) + aid.air_points,
-                }
+                count_up(state, AIR_SPENT, aid.side, aid.air_points)
 
     def assume(self, state: State, before: Sequence[Aid], now: Sequence[Aid]) -> None:
         """Support that a result needs is used up, so that it cannot explain a second."""

@@ -75,10 +75,8 @@ class Working(NamedTuple):
         return self._replace(fight=fight, doubted=(*self.doubted, words))
 
     def led_by(self, unit: Piece, passed_over: Sequence[Piece], is_unsure: bool) -> "Working":
-        words, led = (
-            f"{unit.name} as a lead unit",
-            self._replace(passed_over=self.passed_over + ids(passed_over)),
-        )
+        words = f"{unit.name} as a lead unit"
+        led = self._replace(passed_over=self.passed_over + ids(passed_over))
         return led.doubting(words, self.fight) if is_unsure else led._replace(assumed=(*self.assumed, words))
 
 

@@ -7,11 +7,12 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, legal
 from adjudicator.engine.rules import Leeway, Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, drags
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_a, nation_of
+from adjudicator.games.next_war_poland.setting.verbs import drags
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
 from wargame.charts import BLANK
@@ -60,7 +61,7 @@ class Article5(WarRoll):
 
     def owed(self, state: State) -> Iterator[Owed]:
         if "reinforcement" in state.phase.does and any(self.offers(state)):
-            yield Owed(ALLIED, "roll for NATO's entry", (), (self.id,), optional=True)
+            yield self.awaits(ALLIED, "roll for NATO's entry")
 
     def guesses(self, state: State) -> Iterable[Action]:
         return [Action(self.id)] if state[EARLIEST] is None else []
@@ -71,11 +72,9 @@ class Article5(WarRoll):
     def roll(self, state: State, action: Action) -> ChartRoll | None:
         if not state.moment.turn:
             return None
-        theatre, provoked, maybe = (
-            self.theatre,
-            state[PROVOKED],
-            None if state[UNSURE] or state[BY_HAND] else False,
-        )
+        theatre = self.theatre
+        provoked = state[PROVOKED]
+        maybe = None if state[UNSURE] or state[BY_HAND] else False
         in_poland = any(
             u.place and theatre.lies_in(u.place, "poland") for u in state.position.units(NON_ALLIED)
         )

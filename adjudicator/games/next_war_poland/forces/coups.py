@@ -2,10 +2,7 @@
 
 from collections.abc import Iterator
 
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-)
+from adjudicator.engine.findings import Finding, illegal
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 
 PLACERS = ("set-up", "bring-on", "bring-on-aircraft")
 DRAWN_PIECE = Fact("", "phase")
@@ -24,7 +23,7 @@ def is_in_hand(state: State, piece: Piece) -> bool:
     return piece.id == drawn if drawn else is_in_cup == state[CUPS_IN_HAND]
 
 
-class Draws(Verb, WarRule):
+class Draws(WarVerb):
     """It shows on no table: there the drag out of the cup is the draw."""
 
     id = "draw"

@@ -4,27 +4,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    legal,
-    names,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, legal, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.forces.reinforcements import Arrivals
 from adjudicator.games.next_war_poland.forces.setup import LATE, Deployment, absence_of
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from wargame.sequence import SETUP
 
 SPOILT = Fact(False)
 """Whether the late side's set-up has had a fault."""
 
 
-class LateSetUp(Verb, WarRule):
+class LateSetUp(WarVerb):
     """By email the first to set up may press on. The other then sets up, or makes its pre-game move."""
 
     id = "set-up-late"
@@ -87,7 +80,7 @@ class LateSetUp(Verb, WarRule):
             yield Owed(state[LATE], f"set up {names(pieces)}")
 
 
-class SetUpCard(Verb, WarRule):
+class SetUpCard(WarVerb):
     """Which NATO and US units start an Advanced Game is on a card that I lack [17.2.3]."""
 
     id = "set-up-by-card"

@@ -4,19 +4,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Owed,
-    illegal,
-    listed,
-    places_of,
-)
+from adjudicator.engine.findings import Cause, Owed, illegal, listed, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_within
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
 from wargame.sequence import SETUP
 from wargame.wording import counted
@@ -32,7 +25,7 @@ def kind_of(unit: Piece) -> str:
     return MOTORISED if unit.face.symbol == "mechanised infantry" else unit.face.symbol
 
 
-class Reductions(Verb, WarRule):
+class Reductions(WarVerb):
     id = "start-reduced"
     forms = (Form.FLIP,)
     faults = ("setup.wrong-reductions",)

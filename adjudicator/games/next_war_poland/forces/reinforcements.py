@@ -4,14 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    names,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, names, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rulebook import laid_out
 from adjudicator.engine.rules import Passage
@@ -22,7 +15,6 @@ from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
 from adjudicator.games.next_war_poland.naval.fleets import Fleets
 from adjudicator.games.next_war_poland.naval.withdrawals import SUNK
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.initiative import Initiative
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, Draw, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import (
@@ -32,6 +24,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_marine,
     nation_of,
 )
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace, Ruled
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.games.next_war_poland.territory.railway import Railway, Status
@@ -50,7 +43,7 @@ DRAWN = Fact[Mapping[tuple[int, Draw], int]]({})
 EQUIPPED = Fact(False)
 
 
-class Arrivals(PieceThenPlace):
+class Arrivals(Ruled, PieceThenPlace):
     id = "bring-on"
     faults = ("reinforcement.early", "reinforcement.wrong-place", "reinforcement.too-many")
     rethought_until = "turn"
@@ -107,19 +100,14 @@ class Arrivals(PieceThenPlace):
         arrives = self.theatre.is_in_play(seen.place) and self.is_waiting(state, state[seen.piece])
         return arrives and self.arrival_turn(state) > 0
 
-    def _ruling(self, state: State, action: Action) -> Finding:
+    def ruling(self, state: State, action: Action) -> Finding:
         assert action.place
         return replace(self._on_arrival(state, state[action.piece], action.place), places=(action.place,))
-
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (finding := self._ruling(state, action)).is_fault:
-            yield finding
 
     def perform(self, state: State, action: Action) -> None:
         piece, place, turn = state[action.piece], action.place, self.arrival_turn(state)
         assert place
-        if not state.at_fault:
-            state.say(self._ruling(state, action))
+        self.report(state, action)
         if self._is_pre_positioned(state, piece, place):
             state[EQUIPPED] = True
         elif self.schedule[piece.id].turn is None and (draw := self._draw_of(state, piece)):

@@ -4,22 +4,16 @@ import math
 from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Tally,
-    illegal,
-    legal,
-    places_of,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Tally, illegal, legal, places_of, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.forces.article_5 import EARLIEST
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.formations import commands, includes
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, is_a, is_within, nation_of
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace, Ruled
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.supply.status import Logistics
@@ -54,7 +48,7 @@ def _is_near(state: State, place: Place, side: str, hexes: int, but_for: str = "
     return (place.board, place.hex) in state.remember(("near", side, hexes, but_for), work_out)
 
 
-class Rebuilding(PieceThenPlace):
+class Rebuilding(Ruled, PieceThenPlace):
     """An eliminated unit returns with the side up that it shows. Flipping it in the dead pile is free."""
 
     id = "rebuild"
@@ -103,7 +97,7 @@ class Rebuilding(PieceThenPlace):
 
     def _pay(self, state: State, unit: Piece, rebuilt: bool) -> None:
         pool, cost = self.pool(state, unit), self.cost(state, unit, rebuilt) * (unit.face.nation != "nato")
-        state[SPENT] = {**state[SPENT], pool: state[SPENT].get(pool, 0) + cost}
+        count_up(state, SPENT, pool, cost)
         if pair := self._pair(state, unit, rebuilt):
             state[UNPAIRED] = {**state[UNPAIRED], pair: 0 if state[UNPAIRED].get(pair) else cost}
         points = self.book[SupplyPoints]
@@ -136,7 +130,7 @@ class Rebuilding(PieceThenPlace):
             return unit.reduced and self.theatre.is_in_play(unit.place)
         return state.position.is_dead(unit) and self.theatre.is_in_play(seen.place)
 
-    def _ruling(self, state: State, action: Action) -> Finding | None:
+    def ruling(self, state: State, action: Action) -> Finding | None:
         rebuilt, before = action.form is Form.DRAG, state[action.piece]
         unit = before.moved(action.place) if rebuilt else before.flipped()
         if unit.place is None or not self.theatre.is_in_play(unit.place):
@@ -145,12 +139,8 @@ class Rebuilding(PieceThenPlace):
         after.put(unit)
         return self._on_replacement(after, unit, unit.place, rebuilt)
 
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (finding := self._ruling(state, action)) and finding.is_fault:
-            yield finding
-
     def perform(self, state: State, action: Action) -> None:
-        finding = self._ruling(state, action)
+        finding = self.ruling(state, action)
         state.handle(action)
         if finding is None:
             return

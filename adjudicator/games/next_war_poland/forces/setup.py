@@ -29,9 +29,9 @@ from adjudicator.games.next_war_poland.forces.setup_limits import SetUpLimits, s
 from adjudicator.games.next_war_poland.movement.configurations import twin_of
 from adjudicator.games.next_war_poland.movement.helicopters import is_base
 from adjudicator.games.next_war_poland.movement.marches import Marches
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace
 from adjudicator.rules.journey import Journey
 from adjudicator.rules.mover import Mover, Start
 from adjudicator.rules.setup import AGREED, PLACED, Setup
@@ -121,10 +121,8 @@ class Deployment(PieceThenPlace, Setup):
             return False
         if known := state.recall(("pre-game move", unit.id)):
             return place in known
-        march, starts = (
-            self._early_march(state, unit),
-            [Start(start) for start in sorted(allowed) if start.hex],
-        )
+        march = self._early_march(state, unit)
+        starts = [Start(start) for start in sorted(allowed) if start.hex]
         return Journey(tuple(starts), Figure(march.allowance)).leg(march, place) is not None
 
     def _may_walk(self, state: State, unit: Piece) -> bool:

@@ -3,14 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Finding,
-    ids,
-    illegal,
-    listed,
-    names,
-    places_of,
-)
+from adjudicator.engine.findings import Finding, ids, illegal, listed, names, places_of
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule

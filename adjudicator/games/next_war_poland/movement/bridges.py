@@ -7,17 +7,10 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
@@ -30,6 +23,7 @@ from adjudicator.games.next_war_poland.setting.theatre import (
     is_combat_unit,
     is_within,
 )
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
@@ -264,7 +258,7 @@ class BridgeRoll(WarRoll):
             yield silent("Bridges are worked on as the segment ends.")
 
 
-class UnsaidBridgeWork(Verb, WarRule):
+class UnsaidBridgeWork(WarVerb):
     """A plain die that nobody speaks of fits too many bridges. It is taken for one only if a marker follows."""
 
     id = "unsaid-bridge-work"
@@ -290,7 +284,7 @@ class UnsaidBridgeWork(Verb, WarRule):
         state[SHOWN_BY] = action.piece
 
 
-class BridgeMarker(Verb, WarRule):
+class BridgeMarker(WarVerb):
     """Strict play shows a roll's success at once. On a table, any way to handle the marker serves."""
 
     id = "mark-bridge"
@@ -310,7 +304,7 @@ class BridgeMarker(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
-            yield Owed(state.side, self.words(state, offer), (), (self.id,), optional=True)
+            yield self.awaits(state.side, self.words(state, offer))
 
     def words(self, state: State, action: Action) -> str:
         return (

@@ -5,13 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    legal,
-    listed,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, illegal, legal, listed, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.lift import (

@@ -4,22 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    Owed,
-    illegal,
-    legal,
-    places_of,
-)
+from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, places_of
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.marches import CARRIED, Marches
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, on_foot
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import HARM
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.status import ISOLATED
@@ -50,7 +43,7 @@ def _hand_on_troubles(state: State, old: str, new: str) -> None:
     state[HARM] = {**harms, new: harms[old]} if old in harms else harms
 
 
-class Configurations(Verb, WarRule):
+class Configurations(WarVerb):
     """A swap is judged as the segment ends."""
 
     id = "switch"

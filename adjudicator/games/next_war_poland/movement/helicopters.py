@@ -5,25 +5,17 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-    ids,
-    illegal,
-    legal,
-    names,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Cause, Finding, ids, illegal, legal, names, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.amphibious import has_room
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS, Theatre, is_a, is_marine, is_within
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace, Ruled
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, MISSIONS_USED, site_harm
 from adjudicator.games.next_war_poland.territory.control import Control
 from wargame.places import Place
@@ -44,7 +36,7 @@ def is_base(theatre: Theatre, place: Place) -> bool:
     return not place.hex or theatre.has(place, {"city", "urban", *AIRFIELDS})
 
 
-class Helicopters(PieceThenPlace):
+class Helicopters(Ruled, PieceThenPlace):
     """Only a move in its own side's movement segment is a rebasing: players also drag them to a combat and back."""
 
     id = "rebase"
@@ -101,21 +93,16 @@ class Helicopters(PieceThenPlace):
             return False
         return not (to.hex and self.stack(state, to, enemy_of(state.position.side(piece))))
 
-    def _ruling(self, state: State, action: Action) -> Finding:
+    def ruling(self, state: State, action: Action) -> Finding:
         piece, ground_of = state[action.piece], self.theatre.ground_of
         start = state[BASES].get(piece.id, piece.place)
         assert start and action.place
         finding = self._on_rebasing(state, piece, ground_of(start), ground_of(action.place)) or silent()
         return replace(finding, subject=("rebasing", piece.id, state.moment))
 
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (finding := self._ruling(state, action)).is_fault:
-            yield finding
-
     def perform(self, state: State, action: Action) -> None:
         piece = state[action.piece]
-        if not state.at_fault:
-            state.say(self._ruling(state, action))
+        self.report(state, action)
         if piece.place and piece.id not in state[BASES]:
             state[BASES] = {**state[BASES], piece.id: piece.place}
         state.handle(action)
@@ -183,7 +170,7 @@ class Helicopters(PieceThenPlace):
         return f"rebase {state[action.piece].name}" + (f" to {self.at(action.place)}" if action.place else "")
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[BASES] = {id_: base for id_, base in state[BASES].items() if id_ != piece.id}
+        forget(state, BASES, piece.id)
 
     def _on_rebasing(self, state: State, piece: Piece, start: Place, end: Place) -> Finding | None:
         side = state.position.side(piece)

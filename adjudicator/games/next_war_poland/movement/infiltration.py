@@ -7,14 +7,15 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Owed, legal
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Passage, Verb
+from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
 from adjudicator.games.next_war_poland.movement.marches import CARRIED, Marches
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import HIGH_GROUND, is_combat_unit
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import Control
@@ -95,7 +96,7 @@ class Infiltration(WarRoll):
             self.book[Damage].hit(state, action.piece, effect.amount, roll.chart.rule)
 
 
-class SlipThrough(Verb, WarRule):
+class SlipThrough(WarVerb):
     id = "slip-through"
     forms = (Form.DRAG,)
     routine = True
@@ -115,7 +116,7 @@ class SlipThrough(Verb, WarRule):
         unit, to = state[action.piece], action.place
         assert unit.place and to
         route = unit.place, state[THROUGH][unit.id], to
-        state[THROUGH] = {id_: hex_ for id_, hex_ in state[THROUGH].items() if id_ != unit.id}
+        forget(state, THROUGH, unit.id)
         state.handle(action)
         state.say(
             legal(
@@ -131,10 +132,4 @@ class SlipThrough(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in list(self.offers(state))[:1]:
-            yield Owed(
-                state.side,
-                f"move {state[offer.piece].name} through the enemy's hex",
-                (),
-                (self.id,),
-                optional=True,
-            )
+            yield self.awaits(state.side, f"move {state[offer.piece].name} through the enemy's hex")

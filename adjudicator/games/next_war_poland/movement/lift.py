@@ -51,10 +51,8 @@ class Lift:
         self.state, self.side, self.front = state, side, front
         self.theatre, self.world = rule.theatre, state.world
         self.campaign, self.control = rule.campaign, rule.book[Control]
-        self._fetch, self._has_runway = (
-            cache(self._from_base),
-            cache(partial(self.serves, facilities=AIRFIELDS)),
-        )
+        self._fetch = cache(self._from_base)
+        self._has_runway = cache(partial(self.serves, facilities=AIRFIELDS))
         self._ashore: dict[tuple[str, bool], set[Place]] = {}
 
     def can_start(self, mode: str, start: Place) -> bool:

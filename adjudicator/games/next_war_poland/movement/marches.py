@@ -7,12 +7,9 @@ from typing import ClassVar
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.figures import Figure
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-)
+from adjudicator.engine.findings import Finding, illegal
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Reach, Verb
+from adjudicator.engine.rules import Leeway, Reach
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.chemicals import LINGERING
 from adjudicator.games.next_war_poland.combat.efficiency import ELITE, Efficiency
@@ -22,6 +19,7 @@ from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.terrain import Going, clogging
 from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS, HOLDING_BOXES, OPEN_GROUND, is_a
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage, harm
 from adjudicator.games.next_war_poland.supply.status import Logistics
@@ -281,7 +279,7 @@ class Marches(Movement, WarRule):
         state[CARRIED] -= {piece.id}
 
 
-class HoldingBoxes(Verb, WarRule):
+class HoldingBoxes(WarVerb):
     """Between a Holding Box and its Land Area a unit is only tidied [5.5]."""
 
     id = "tidy"

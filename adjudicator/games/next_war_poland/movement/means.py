@@ -6,31 +6,22 @@ from typing import ClassVar
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Cause,
-    Finding,
-)
+from adjudicator.engine.findings import Cause, Finding
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.missions import FIRE_FLAK
 from adjudicator.games.next_war_poland.movement.capacity import WORDS
-from adjudicator.games.next_war_poland.movement.lift import (
-    AIR_TRANSPORT,
-    AIRMOBILE,
-    SEA_TRANSPORT,
-)
-from adjudicator.games.next_war_poland.movement.marches import (
-    Marches,
-)
+from adjudicator.games.next_war_poland.movement.lift import AIR_TRANSPORT, AIRMOBILE, SEA_TRANSPORT
+from adjudicator.games.next_war_poland.movement.marches import Marches
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.travel import JOURNEYS, LAST_MOVED
 from wargame.places import Place
 
 
-class Means(Verb, WarRule):
+class Means(WarVerb):
     """A player says how a unit travels, before or after the drag."""
 
     id = "name-transport"

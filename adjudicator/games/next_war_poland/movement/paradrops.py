@@ -5,14 +5,7 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    Owed,
-    legal,
-    places_of,
-    silent,
-    unchecked,
-)
+from adjudicator.engine.findings import Finding, Owed, legal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State

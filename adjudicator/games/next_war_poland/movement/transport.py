@@ -5,20 +5,11 @@ from dataclasses import replace
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import (
-    Finding,
-    illegal,
-    silent,
-)
+from adjudicator.engine.findings import Finding, illegal, silent
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway, Passage
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.movement.capacity import (
-    RULES,
-    WORDS,
-    Capacity,
-    Trip,
-)
+from adjudicator.games.next_war_poland.movement.capacity import RULES, WORDS, Capacity, Trip
 from adjudicator.games.next_war_poland.movement.lift import (
     AIR_TRANSPORT,
     AIRMOBILE,
@@ -28,12 +19,9 @@ from adjudicator.games.next_war_poland.movement.lift import (
     Lift,
     can_use,
 )
-from adjudicator.games.next_war_poland.movement.marches import (
-    CARRIED,
-    ELITE_REACTION,
-    Marches,
-)
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
+from adjudicator.games.next_war_poland.movement.marches import CARRIED, ELITE_REACTION, Marches
+from adjudicator.games.next_war_poland.setting.facts import forget
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.territory.control import LANDED, Control
@@ -104,20 +92,16 @@ class Transport(PieceThenPlace):
         return state.remember(("trip", unit.id, to, declared), lambda: self._judge(state, unit, to, declared))
 
     def _judge(self, state: State, unit: Piece, to: Place, declared: str) -> tuple[Trip, Finding]:
-        side, start, earlier = (
-            state.position.side(unit),
-            self.marches.start(state, unit),
-            self.trip_of(state, unit),
-        )
+        side = state.position.side(unit)
+        start = self.marches.start(state, unit)
+        earlier = self.trip_of(state, unit)
         assert start
         modes = [declared] if declared else self._modes(state, unit)
         weights = {
             m: self.capacity.weight(state, unit, m) for m in modes if not self._why_not(state, unit, m, to)
         }
-        trip, words = (
-            Trip(unit.id, side, state.moment.phase, weights),
-            f"{unit.name}, {self.at(start)} to {self.at(to)}",
-        )
+        trip = Trip(unit.id, side, state.moment.phase, weights)
+        words = f"{unit.name}, {self.at(start)} to {self.at(to)}"
         if list(weights) == [SEA_TRANSPORT]:
             trip = trip._replace(ports=tuple(self.lift(state, side).ports_for(self._mover(state, unit), to)))
         if weights:
@@ -227,4 +211,4 @@ class Transport(PieceThenPlace):
         return f"move {state[action.piece].name} by {WORDS.get(action.option, 'air or sea')}{where}"
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[DECLARED] = {id_: mode for id_, mode in state[DECLARED].items() if id_ != piece.id}
+        forget(state, DECLARED, piece.id)

@@ -18,13 +18,11 @@ from adjudicator.games.next_war_poland.movement.marches import CARRIED, Marches
 from adjudicator.games.next_war_poland.movement.stacking import ISLAND_LIMIT
 from adjudicator.games.next_war_poland.movement.transport import DECLARED, Transport
 from adjudicator.games.next_war_poland.naval.beaches import Beaches, amphs_in, beachhead_in
-from adjudicator.games.next_war_poland.setting.campaign import (
-    PieceThenPlace,
-    has_had_its_move,
-    stacking_points,
-)
+from adjudicator.games.next_war_poland.setting.campaign import has_had_its_move, stacking_points
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine, is_within
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.strikes.damage import Damage
 from adjudicator.games.next_war_poland.territory.control import LANDED, Control
@@ -225,8 +223,8 @@ class Sailing(PieceThenPlace):
                 state.say(self._account(state, state[id_], start))
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[CROSSINGS] = {id_: place for id_, place in state[CROSSINGS].items() if id_ != piece.id}
-        state[BERTHS] = {id_: place for id_, place in state[BERTHS].items() if id_ != piece.id}
+        forget(state, CROSSINGS, piece.id)
+        forget(state, BERTHS, piece.id)
 
     # Those whom no AMPH holds.
 

@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, legal
-from adjudicator.engine.rules import Leeway, Verb
+from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.battles import Aftermath
 from adjudicator.games.next_war_poland.combat.cells import cell_of
 from adjudicator.games.next_war_poland.naval.beaches import ASSAULTS, STANDING, Assault, Beaches, beachhead_in
-from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.campaign import has_had_its_move
 from adjudicator.games.next_war_poland.setting.markers import Markers, fresh_id
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import BEACHHEADS
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.attacks import COMBAT_ROLL
@@ -26,7 +27,7 @@ LOST = Fact[tuple[int, ...]](())
 """The turns on which one came off."""
 
 
-class Beachheads(Verb, WarRule):
+class Beachheads(WarVerb):
     id = "beachhead"
     forms = (Form.ADD, Form.DRAG, Form.REMOVE)
     faults = ("naval.no-beachhead",)
@@ -97,10 +98,8 @@ class Beachheads(Verb, WarRule):
     def _pay_a_step(self, state: State, place: Place | None) -> None:
         battles = self.book[Aftermath]
         for battle in (b for b in state[BATTLES] if b.target == place and not b.is_closed):
-            cell, lost = (
-                cell_of(battle),
-                sum(fate.lost for fate in battles.fates(state, battle, battle.defenders)),
-            )
+            cell = cell_of(battle)
+            lost = sum(fate.lost for fate in battles.fates(state, battle, battle.defenders))
             if battle.defenders.side == ALLIED and lost < cell.steps[1]:
                 battles.amend(state, battle, replace(cell, steps=(cell.steps[0], cell.steps[1] - 1)))
 

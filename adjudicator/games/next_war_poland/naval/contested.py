@@ -45,14 +45,12 @@ class ContestedMove(WarRoll):
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
             what = f"roll for the contested move of {names(self._convoy(state, offer.piece))}"
-            yield Owed(self.side_of(state, offer), what, (), (self.id,), optional=True)
+            yield self.awaits(self.side_of(state, offer), what)
 
     def roll(self, state: State, action: Action) -> ChartRoll:
-        voyage, side, convoy = (
-            state[VOYAGES][action.piece],
-            self.side_of(state, action),
-            self._convoy(state, action.piece),
-        )
+        voyage = state[VOYAGES][action.piece]
+        side = self.side_of(state, action)
+        convoy = self._convoy(state, action.piece)
         box, foe, fleets, tracks = voyage.hazards[0], enemy_of(side), self.book[Fleets], self.book[Tracks]
         lead, holder = self.book[Initiative].lead_in_the_air(state, side), self.book[Control].holder
         inshore = {holder(state, p) for p in state.world.neighbours(box) if p.kind == "box"}

@@ -5,9 +5,7 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
-from adjudicator.games.next_war_poland.setting.campaign import (
-    WarRule,
-)
+from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a

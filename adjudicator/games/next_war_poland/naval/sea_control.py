@@ -85,13 +85,7 @@ class SeaControl(WarRoll):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in () if self.terms.advanced else self.offers(state):
-            yield Owed(
-                ALLIED,
-                f"roll for control of {self.at(self.theatre[offer.option])}",
-                (),
-                (self.id,),
-                optional=True,
-            )
+            yield self.awaits(ALLIED, f"roll for control of {self.at(self.theatre[offer.option])}")
 
     def fits(self, state: State, seen: Action) -> bool:
         return self._is_time(state)

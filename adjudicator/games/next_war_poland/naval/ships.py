@@ -15,11 +15,10 @@ from adjudicator.games.next_war_poland.movement.marches import ELITE_REACTION, M
 from adjudicator.games.next_war_poland.movement.transport import Transport
 from adjudicator.games.next_war_poland.naval.beaches import STAGED
 from adjudicator.games.next_war_poland.naval.fleets import MINED_BY, Fleets
-from adjudicator.games.next_war_poland.setting.campaign import (
-    PieceThenPlace,
-)
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace, Ruled
 from adjudicator.games.next_war_poland.setting.weather import Weather
 from wargame.places import Place
 from wargame.sequence import Moment
@@ -51,7 +50,7 @@ DOCKED = Fact[frozenset[str]](frozenset(), "turn")
 MINELAYERS = Fact[frozenset[str]](frozenset(), "phase")
 
 
-class Steaming(PieceThenPlace):
+class Steaming(Ruled, PieceThenPlace):
     """A ship's move in its own segment, judged from where it began."""
 
     id = "steam"
@@ -85,10 +84,8 @@ class Steaming(PieceThenPlace):
                 yield self.action(ship)
 
     def places(self, state: State, action: Action) -> Iterator[Place]:
-        ship, boxes = (
-            state[action.piece],
-            (p for p in state.world.places.values() if p.id.endswith("-inshore")),
-        )
+        ship = state[action.piece]
+        boxes = (p for p in state.world.places.values() if p.id.endswith("-inshore"))
         side, fleets = state.position.side(ship), self.book[Fleets]
         ports = (port for port in sorted(self.theatre.where("port")) if fleets.is_berth(state, side, port))
         open_ports = (port for port in ports if not self.campaign.barred(side, port) or not port.hex)
@@ -127,12 +124,10 @@ class Steaming(PieceThenPlace):
         assert start and action.place
         return ship, start, action.place
 
-    def _ruling(self, state: State, action: Action) -> Finding:
+    def ruling(self, state: State, action: Action) -> Finding:
         ship, start, end = self._ends(state, action)
-        route, goes = (
-            self.book[Fleets].route(state, ship, start, end),
-            f"{ship.name} sails from {self.at(start)} to {self.at(end)}",
-        )
+        route = self.book[Fleets].route(state, ship, start, end)
+        goes = f"{ship.name} sails from {self.at(start)} to {self.at(end)}"
         seas = [place for place in route[1:] if place.kind == "area" and self.theatre.is_sea(place)]
         if start != end and (stays := self._stays(state, ship)):
             finding = illegal("naval.too-far", f"{goes}, but {stays[0]}.", rule=stays[1])
@@ -150,14 +145,9 @@ class Steaming(PieceThenPlace):
             finding = legal("naval.moved", f"{goes}.", rule="S8.5.6.4")
         return replace(finding, pieces=(ship,), places=(end,), subject=("voyage", ship.id, state.moment))
 
-    def objections(self, state: State, action: Action) -> Iterator[Finding]:
-        if (finding := self._ruling(state, action)).is_fault:
-            yield finding
-
     def perform(self, state: State, action: Action) -> None:
         ship, start, end = self._ends(state, action)
-        if not state.at_fault:
-            state.say(self._ruling(state, action))
+        self.report(state, action)
         hazards = () if start == end or state.at_fault else self.book[Fleets].hazards(state, ship, start, end)
         state[VOYAGES] = {**state[VOYAGES], ship.id: Voyage(start, end, hazards)}
         if is_a(ship, "amph") and start.hex:
@@ -184,4 +174,4 @@ class Steaming(PieceThenPlace):
             }
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[VOYAGES] = {id_: voyage for id_, voyage in state[VOYAGES].items() if id_ != piece.id}
+        forget(state, VOYAGES, piece.id)

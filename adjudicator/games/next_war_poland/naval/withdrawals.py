@@ -5,19 +5,16 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, listed
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.naval.amphibious import Sailing
 from adjudicator.games.next_war_poland.naval.fleets import LEVELS, Fleets
 from adjudicator.games.next_war_poland.naval.ships import DOCKED, PERILS, STRICKEN, VOYAGES, Peril, Voyage
-from adjudicator.games.next_war_poland.setting.campaign import (
-    OPENING_PHASES,
-    WarRule,
-    has_had_its_move,
-)
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, has_had_its_move
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.setting.weather import MARKER_MOVED, ROLLED, Weather
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, MARKS, harm
 from adjudicator.games.next_war_poland.territory.control import Control
@@ -29,7 +26,7 @@ SUNK = Fact[Mapping[str, int]]({})
 """The turn on which each ship was lost."""
 
 
-class Withdraw(Verb, WarRule):
+class Withdraw(WarVerb):
     """A ship in peril goes to a haven, or stays and takes its hits."""
 
     id = "withdraw-ship"
@@ -106,7 +103,7 @@ class Withdraw(Verb, WarRule):
         if action.form is not Form.DRAG or action.place not in peril.havens:
             self.book[Fleets].hit(state, ship, peril.hits, "S27.4")
             if state.position.is_dead(state[ship.id]):
-                state[VOYAGES] = {id_: voyage for id_, voyage in state[VOYAGES].items() if id_ != ship.id}
+                forget(state, VOYAGES, ship.id)
             return
         if state.position.role(action.place):
             self.book[Sailing].hit_cargo(state, ship, None, "S7.2.3")
@@ -123,7 +120,7 @@ class Withdraw(Verb, WarRule):
         )
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[PERILS] = {id_: peril for id_, peril in state[PERILS].items() if id_ != piece.id}
+        forget(state, PERILS, piece.id)
 
     def _overdue(self, state: State) -> list[Piece]:
         ships = (state[id_] for id_, peril in state[PERILS].items() if peril.since != state.moment)
@@ -146,7 +143,7 @@ class Withdraw(Verb, WarRule):
     def owed(self, state: State) -> Iterator[Owed]:
         for id_, peril in state[PERILS].items():
             what = f"withdraw {state[id_].name}" + (f", or give it Strike {peril.hits}" if peril.hits else "")
-            yield Owed(state.position.side(state[id_]), what, (), (self.id,), optional=True)
+            yield self.awaits(state.position.side(state[id_]), what)
 
     def words(self, state: State, action: Action) -> str:
         name = state[action.piece].name
@@ -157,7 +154,7 @@ class Withdraw(Verb, WarRule):
         )
 
 
-class Limping(Verb, WarRule):
+class Limping(WarVerb):
     """A ship that a strike has hit may retreat. By email its owner has until his next move is over."""
 
     id = "retreat-ship"
@@ -188,7 +185,7 @@ class Limping(Verb, WarRule):
 
     def after(self, state: State, action: Action) -> None:
         if action.form is Form.DRAG and action.piece in state[STRICKEN]:
-            state[STRICKEN] = {id_: when for id_, when in state[STRICKEN].items() if id_ != action.piece}
+            forget(state, STRICKEN, action.piece)
 
     def end_phase(self, state: State) -> None:
         if state[STRICKEN]:
@@ -201,7 +198,7 @@ class Limping(Verb, WarRule):
         return f"retreat {state[action.piece].name} to {self.at(action.place)}"
 
 
-class Refloating(Verb, WarRule):
+class Refloating(WarVerb):
     """A sunk ship waits in the dead pile or on the turn track. By GMT's errata, a Russian one never returns."""
 
     id = "return-ship"

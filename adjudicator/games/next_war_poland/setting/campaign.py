@@ -1,13 +1,12 @@
 """What every rule knows: the scenario's terms, the options, the maps and the tracks."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from typing import ClassVar, Unpack
+from typing import Unpack
 
-from adjudicator.engine.actions import Action, Destinations, Form
 from adjudicator.engine.findings import Details, Finding, illegal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Rule, Verb
+from adjudicator.engine.rules import Rule
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, Terms, read_terms
 from adjudicator.games.next_war_poland.setting.terrain import Country, Going
@@ -146,32 +145,6 @@ class WarRule(Rule):
     def marked_hexes(self, state: State, *markers: str) -> frozenset[Place]:
         pieces = (piece for marker in markers for piece in state.position.select(marker))
         return frozenset(piece.place for piece in pieces if piece.place and piece.place.hex)
-
-
-class PieceThenPlace(Verb, WarRule):
-    """A drag that strict play chooses in two steps. The places are worked out only once the piece is picked."""
-
-    forms: ClassVar[Collection[Form]] = (Form.DRAG,)
-    routine = True
-    rethought_until: ClassVar[str] = "phase"
-
-    def places(self, state: State, action: Action) -> Iterator[Place]:
-        raise NotImplementedError
-
-    def choices(self, state: State, action: Action) -> Iterable[Action] | None:
-        if action.place or action.form is not Form.DRAG:
-            return None
-        return Destinations(
-            action, lambda: state.remember(("places", action), lambda: [*self.places(state, action)])
-        )
-
-    def is_offered(self, state: State, action: Action) -> bool:
-        pick = action._replace(place=None)
-        return pick in self.offers(state) and (action == pick or action in (self.choices(state, pick) or ()))
-
-
-def drags(action: Action, piece: str) -> bool:
-    return action.form is Form.DRAG and action.piece == piece
 
 
 def stacking_points(units: Iterable[Piece]) -> Number:

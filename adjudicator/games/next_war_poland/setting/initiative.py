@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, unchecked
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, WarRule, drags
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES
 from adjudicator.games.next_war_poland.setting.terms import CONTESTED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb, drags
 from wargame.sequence import Moment
 
 MARKER = "initiative-marker"
@@ -29,7 +29,7 @@ SCORED = Fact[Mapping[tuple[int, str], int]]({})
 MARKER_MOVED = Fact(False, "turn")
 
 
-class Initiative(Verb, WarRule):
+class Initiative(WarVerb):
     """Its verb moves the marker."""
 
     id = "take-initiative"
@@ -178,4 +178,4 @@ class Initiative(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
-            yield Owed("", self.words(state, offer), verbs=(self.id,), optional=True)
+            yield self.awaits("", self.words(state, offer))

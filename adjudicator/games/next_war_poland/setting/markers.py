@@ -6,9 +6,10 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.campaign import has_had_its_move
+from adjudicator.games.next_war_poland.setting.facts import forget
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from wargame.places import Place
 from wargame.sequence import Moment
 
@@ -34,7 +35,7 @@ def number_in(state: State, place: Place, counter: str) -> int:
     return due.number if due else len(lying(state, place, counter))
 
 
-class Markers(Verb, WarRule):
+class Markers(WarVerb):
     """Its verb puts one down or takes one off. On a table, any way to do that serves."""
 
     id = "show-marker"
@@ -52,7 +53,7 @@ class Markers(Verb, WarRule):
             self._settle(state)
 
     def corrected(self, state: State, piece: Piece) -> None:
-        state[DUE] = {key: due for key, due in state[DUE].items() if key != (piece.place, piece.counter.id)}
+        forget(state, DUE, (piece.place, piece.counter.id))
 
     def _action(self, state: State, place: Place, counter: str) -> Action:
         there = lying(state, place, counter)
@@ -65,9 +66,7 @@ class Markers(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for key, due in state[DUE].items():
-            yield Owed(
-                due.side, self.words(state, self._action(state, *key)), key[:1], (self.id,), optional=True
-            )
+            yield self.awaits(due.side, self.words(state, self._action(state, *key)), key[:1])
 
     def _overdue(self, state: State) -> list[tuple[Place, str]]:
         return [

@@ -41,10 +41,8 @@ class Options(WarRule):
     def _sites(self, state: State) -> Iterator[Finding]:
         for counter, (option, hex_) in SITES.items():
             for marker in (marker for marker in state.position.select(counter) if marker.on_map):
-                starts, rule = (
-                    f"{marker.name} starts in {self.at(marker.place)}",
-                    self.game.options[option].rule,
-                )
+                starts = f"{marker.name} starts in {self.at(marker.place)}"
+                rule = self.game.options[option].rule
                 if not self.uses(option):
                     message = f"{starts}, but the match does not name that option."
                     yield unchecked("setup.unknown", message, rule=rule, pieces=(marker,))

@@ -6,9 +6,10 @@ from typing import ClassVar
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, note, silent
-from adjudicator.engine.rules import Otherwise, Verb
+from adjudicator.engine.rules import Otherwise
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.chart_rolls import RollOnChart
 from adjudicator.rules.fights import PLANS
 from wargame.sequence import SETUP
@@ -50,7 +51,7 @@ def is_unread(action: Action) -> bool:
     return action.form is Form.ROLL and not action.option and action.verb in (Otherwise.id, BY_PLAYERS)
 
 
-class Stepped(Verb, WarRule):
+class Stepped(WarVerb):
     """A verb of some steps. Strict play is offered it only there; on a table the order is only remarked on."""
 
     steps: ClassVar[tuple[Step, ...]] = ()
@@ -101,7 +102,7 @@ class WarRoll(RollOnChart, Stepped):
         super().perform(state, action)
 
 
-class Sequence(Verb, WarRule):
+class Sequence(WarVerb):
     """Its verb goes on to the next step that has anything in it, and shows on no table."""
 
     id = "next-step"

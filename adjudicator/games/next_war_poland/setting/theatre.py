@@ -11,6 +11,8 @@ from wargame.world import World
 
 OPERATIONAL_MAP = "map"
 BALTIC_STATES = ("estonia", "latvia", "lithuania")
+ONE_NATION = ("us", "uk", "canada", "denmark")
+"""These count as one where nations are mixed."""
 NON_ALLIED_LANDS = {"russia", "kaliningrad", "belarus"}
 ALLIED_LANDS = {"poland", "germany", "denmark", *BALTIC_STATES}
 HOLDING_BOXES = {
@@ -191,6 +193,10 @@ def is_a(piece: Piece, *words: str) -> bool:
 @cache
 def _words(tags: tuple[str, ...], symbol: str) -> frozenset[str]:
     return frozenset((*tags, *symbol.split()))
+
+
+def is_heavy(unit: Piece) -> bool:
+    return is_a(unit, "armour", "mechanised")
 
 
 def is_marine(unit: Piece) -> bool:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, listed, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, has_had_its_move
+from adjudicator.games.next_war_poland.setting.facts import forget
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from wargame.places import Place
 from wargame.sequence import Moment
 
@@ -41,7 +42,7 @@ AGREED = Fact[Mapping[str, int]]({})
 """What each watched marker showed when it last agreed with the rules. Players may move one before they say why."""
 
 
-class Tracks(Verb, WarRule):
+class Tracks(WarVerb):
     """Its verb moves a marker to where it is due. On a table, any drag there serves."""
 
     id = "move-marker"
@@ -98,7 +99,7 @@ class Tracks(Verb, WarRule):
 
     def accept(self, state: State, marker: str) -> None:
         """Go by the table."""
-        state[BOOKS] = {id_: entry for id_, entry in state[BOOKS].items() if id_ != marker}
+        forget(state, BOOKS, marker)
         if marker in WATCHED:
             state[AGREED] = {**state[AGREED], marker: self.shown(state, marker)}
 
@@ -181,7 +182,7 @@ class Tracks(Verb, WarRule):
         for offer in self.offers(state) if any((state[BOOKS], state[RISES])) else ():
             causes = [*filter(None, entry.causes)] if (entry := state[BOOKS].get(offer.piece)) else []
             what = self.words(state, offer) + (f", after {listed(causes)}" if causes else "")
-            yield Owed(self._owner(state, offer.piece), what, (), (self.id,), optional=True)
+            yield self.awaits(self._owner(state, offer.piece), what)
 
     def words(self, state: State, action: Action) -> str:
         return f"move the {state[action.piece].name} marker to {self.at(action.place)}"

@@ -6,11 +6,11 @@ from functools import cache
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal, note, unchecked
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, WarRule, drags
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import OPERATIONAL_MAP
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb, drags
 from wargame.sequence import SETUP
 from wargame.world import Hexside, World
 
@@ -32,7 +32,7 @@ def weather_for(roll: int) -> str:
     return "storm" if roll >= 8 else "overcast" if roll >= 6 else "clear"
 
 
-class Weather(Verb, WarRule):
+class Weather(WarVerb):
     """Its verb is the roll. The marker is often moved a phase or two later."""
 
     id = "weather-roll"
@@ -106,7 +106,7 @@ class Weather(Verb, WarRule):
     def owed(self, state: State) -> Iterator[Owed]:
         # By email the roll may be made elsewhere, and only the marker show it.
         for offer in self.offers(state):
-            yield Owed("", self.words(state, offer), verbs=(self.id,), optional=True)
+            yield self.awaits("", self.words(state, offer))
 
     def after(self, state: State, action: Action) -> None:
         if action.form is not Form.DRAG or not self.terms.campaign:
@@ -165,7 +165,7 @@ class Weather(Verb, WarRule):
         return replace(world, hexsides=hexsides, sites=sites)
 
 
-class OpeningWeather(Verb, WarRule):
+class OpeningWeather(WarVerb):
     """A campaign's season and first weather are chosen at set-up."""
 
     id = "choose-weather"
@@ -187,7 +187,7 @@ class OpeningWeather(Verb, WarRule):
         return NON_ALLIED
 
 
-class Winter(Verb, WarRule):
+class Winter(WarVerb):
     """The roll that may make a winter severe [4.1]."""
 
     id = "winter-roll"
@@ -201,7 +201,7 @@ class Winter(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         if any(self.offers(state)):
-            yield Owed(NON_ALLIED, "roll for the winter", verbs=(self.id,), optional=True)
+            yield self.awaits(NON_ALLIED, "roll for the winter")
 
     def meanings(self, state: State, seen: Action) -> list[Action]:
         is_due = self.terms.campaign and not state[WINTER] and state.moment.turn <= 1

@@ -7,7 +7,6 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, legal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
 from adjudicator.games.next_war_poland.air.missions import HIT, MISSIONS, Kind, Mission
@@ -18,11 +17,13 @@ from adjudicator.games.next_war_poland.naval.beaches import amphs_in
 from adjudicator.games.next_war_poland.naval.fleets import Fleets
 from adjudicator.games.next_war_poland.naval.ships import STRICKEN
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.facts import count_up, forget
 from adjudicator.games.next_war_poland.setting.markers import Markers
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, Damage, harm
 from adjudicator.games.next_war_poland.strikes.targets import Targets, base_served, is_track
 from adjudicator.rules.chart_rolls import ChartRoll, Effect
@@ -66,7 +67,7 @@ class Blows(WarRule):
             is_weasel = all(is_a(state[id_], "weasel") for id_ in mission.pieces)
             if mission.kind is Kind.AIR and is_a(target, "defenses"):
                 held = SUPPRESSED if is_weasel else PENDING
-                state[held] = {**state[held], target.id: state[held].get(target.id, 0) + hits}
+                count_up(state, held, target.id, hits)
             else:
                 self.book[Tracks].change(state, target.id, -hits, f"the {mission.kind}")
             return
@@ -179,7 +180,7 @@ class CollateralDamage(WarRoll):
             )
 
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
-        state[COLLATERAL] = {id_: blow for id_, blow in state[COLLATERAL].items() if id_ != action.piece}
+        forget(state, COLLATERAL, action.piece)
 
     def side_of(self, state: State, action: Action) -> str:
         return ""
@@ -193,7 +194,7 @@ class CollateralDamage(WarRoll):
             state.say(unchecked("strike.unknown", message, rule="S27.7.4"))
 
 
-class AircraftLoss(Verb, WarRule):
+class AircraftLoss(WarVerb):
     """Collateral damage falls on the aircraft that a player picks."""
 
     id = "lose-aircraft-step"

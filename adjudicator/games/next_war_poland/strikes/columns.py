@@ -38,10 +38,8 @@ class Columns(WarRule):
             chart, column = "reconnaissance", RAID_GROUND[ground]
         elif row_of(target) == "Ground":
             row = "HQ or artillery" if piece.is_unit else f"Strike {self._strength(state, piece)}"
-            chart, column = (
-                "interdiction",
-                STRIKE_GROUND[ground] if mission.place and mission.place.hex else "",
-            )
+            chart = "interdiction"
+            column = STRIKE_GROUND[ground] if mission.place and mission.place.hex else ""
         else:
             chart, row = "strike", self._weapon(state, mission, piece, target)
             column = (

@@ -12,6 +12,7 @@ from adjudicator.engine.findings import unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND, WarRule
+from adjudicator.games.next_war_poland.setting.facts import count_up, forget
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from wargame.places import Place
 
@@ -58,7 +59,7 @@ def is_in_doubt(state: State, piece: Piece) -> bool:
 
 
 def use_mission(state: State, piece: Piece) -> None:
-    state[MISSIONS_USED] = {**state[MISSIONS_USED], piece.id: state[MISSIONS_USED].get(piece.id, 0) + 1}
+    count_up(state, MISSIONS_USED, piece.id)
 
 
 @dataclass(frozen=True)
@@ -208,7 +209,7 @@ class Damage(WarRule):
 
     def corrected(self, state: State, piece: Piece) -> None:
         if piece.id in state[HARM]:
-            state[HARM] = {id_: each for id_, each in state[HARM].items() if id_ != piece.id}
+            forget(state, HARM, piece.id)
 
     def begin_phase(self, state: State) -> None:
         if state.moment.phase == "weather" and state[DAZED]:

@@ -8,6 +8,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import awacs_lead
 from adjudicator.games.next_war_poland.combat.support import FLOWN
+from adjudicator.games.next_war_poland.setting.facts import count_up, forget
 from adjudicator.games.next_war_poland.setting.steps import STEP, Sequence, Step, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
@@ -78,7 +79,7 @@ class Listening(WarRoll):
 
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         side = self.side_of(state, action)
-        state[TRIED] = {**state[TRIED], side: state[TRIED].get(side, 0) + 1}
+        count_up(state, TRIED, side)
 
 
 class Searching(WarRoll):
@@ -126,7 +127,7 @@ class Searching(WarRoll):
         )
 
     def perform(self, state: State, action: Action) -> None:
-        state[SHIPS_SEEN] = {id_: level for id_, level in state[SHIPS_SEEN].items() if id_ != action.piece}
+        forget(state, SHIPS_SEEN, action.piece)
         state[SOUGHT] |= {action.piece}
         super().perform(state, action)
 

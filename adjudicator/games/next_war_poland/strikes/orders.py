@@ -9,7 +9,7 @@ from adjudicator.engine.gambles import Gambles
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.aircraft import SUPERIORITY, Aircraft
-from adjudicator.games.next_war_poland.air.dogfights import Engagements
+from adjudicator.games.next_war_poland.air.engagements import Engagements
 from adjudicator.games.next_war_poland.air.missions import (
     CREW,
     MISSIONS,
@@ -150,11 +150,9 @@ class Aim(Stepped):
     faults = ("mission.not-able", "mission.wrong-target", "mission.undetected", "mission.out-of-range")
 
     def prepare(self) -> None:
-        self.rules, self.targets, self.aircraft = (
-            self.book[Eligibility],
-            self.book[Targets],
-            self.book[Aircraft],
-        )
+        self.rules = self.book[Eligibility]
+        self.targets = self.book[Targets]
+        self.aircraft = self.book[Aircraft]
 
     def _crew(self, state: State, target: Piece) -> Mission:
         crew = state[CREW]

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.superiority import REPAIRING
 from adjudicator.games.next_war_poland.movement.capacity import LOST_POINTS
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit, is_within
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, Damage, harm
 from adjudicator.games.next_war_poland.strikes.targets import Targets
 from adjudicator.games.next_war_poland.supply.points import SITED, SupplyPoints
@@ -23,7 +23,6 @@ MOST_ON_TRACKS = 4
 """Supply Points a turn."""
 ON_TRACKS = Fact[Mapping[str, int]]({}, "turn")
 DEMOLISHED = Fact[frozenset[str]](frozenset(), "turn")
-REBUILT = Fact[frozenset[str]](frozenset(), "phase")
 
 
 def is_lift(piece: Piece) -> bool:
@@ -31,7 +30,7 @@ def is_lift(piece: Piece) -> bool:
     return piece.id.endswith("-airmobile")
 
 
-class Repair(Verb, WarRule):
+class Repair(WarVerb):
     id = "repair"
     forms = (Form.PRESS,)
     buttons = ("repair",)
@@ -95,7 +94,7 @@ class Repair(Verb, WarRule):
             return
         if is_a(piece, "defenses"):
             self.book[Tracks].change(state, piece.id, 1, "its repair")
-            state[ON_TRACKS] = {**state[ON_TRACKS], side: state[ON_TRACKS].get(side, 0) + self._price(piece)}
+            count_up(state, ON_TRACKS, side, self._price(piece))
             return
         is_field = (
             piece.counter.id == "site-airfield"

@@ -106,11 +106,9 @@ class Strike(MissionRoll):
 
     def _on_a_strike(self, state: State, mission: Mission, piece: Piece, target: Piece) -> Circumstances:
         kind, place, foe = mission.kind, mission.place, enemy_of(mission.side)
-        weather, aircraft, by_air = (
-            self.book[Weather].now(state),
-            self.book[Aircraft],
-            mission.kind is Kind.AIR,
-        )
+        weather = self.book[Weather].now(state)
+        aircraft = self.book[Aircraft]
+        by_air = mission.kind is Kind.AIR
         at_sea = is_a(target, "naval") and self.theatre.is_afloat(target)
         targeted: int | None = state[TARGETED].get(target.id, 0)
         if (

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, illegal, legal
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.campaign import has_had_its_move
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.supply.lines import STOCKS, Communications, is_marked
 from adjudicator.games.next_war_poland.supply.status import Logistics
 from adjudicator.games.next_war_poland.territory.railway import KALININGRAD, Railway, Status
@@ -35,7 +35,7 @@ class Bill(NamedTuple):
 BILL = Fact[Bill | None](None)
 
 
-class KaliningradSupply(Verb, WarRule):
+class KaliningradSupply(WarVerb):
     """Its verb pays, by moving a marker."""
 
     id = "pay-for-supply"

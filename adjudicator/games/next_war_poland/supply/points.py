@@ -8,11 +8,12 @@ from adjudicator.engine.findings import Finding, legal, unchecked
 from adjudicator.engine.pieces import Piece
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.forces.article_5 import ENTRY
-from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, PieceThenPlace, WarRule
+from adjudicator.games.next_war_poland.setting.campaign import OPENING_PHASES, WarRule
 from adjudicator.games.next_war_poland.setting.steps import STEP, Step, Stepped, WarRoll
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of, on_turn
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.tracks import Tracks
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace
 from adjudicator.games.next_war_poland.strikes.damage import harm
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.network import RESUPPLIED
@@ -182,11 +183,9 @@ class Building(PieceThenPlace):
         )
 
     def perform(self, state: State, action: Action) -> None:
-        piece, place, (before, after) = (
-            state[action.piece],
-            self._place(state, action),
-            self._works(state, action),
-        )
+        piece = state[action.piece]
+        place = self._place(state, action)
+        (before, after) = self._works(state, action)
         side, comes = state.position.side(piece), self.theatre.is_in_play(action.place)
         if comes and min(before) >= 0 and place not in self._sites(state, piece):
             message = (

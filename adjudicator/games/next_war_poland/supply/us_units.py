@@ -8,9 +8,9 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Leeway
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.naval.beaches import ASSAULTS, beachhead_in
-from adjudicator.games.next_war_poland.setting.campaign import PieceThenPlace
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_marine
+from adjudicator.games.next_war_poland.setting.verbs import PieceThenPlace
 from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.rulings import Verdict
 from wargame.places import Place
@@ -73,10 +73,8 @@ class UsSupplyUnits(PieceThenPlace):
             if is_marine(piece)
             else ("11.5", "the 4th Division's headquarters", "a depot or a friendly Urban hex")
         )
-        comes, about = (
-            f"{piece.name} arrives in {self.at(place)}",
-            Details(rule=rule, pieces=(piece,), places=(place,)),
-        )
+        comes = f"{piece.name} arrives in {self.at(place)}"
+        about = Details(rule=rule, pieces=(piece,), places=(place,))
         if not self._is_due(state, piece):
             return self.breach(
                 state, "reinforcement.early", f"{comes}, but it comes with {when}.", True, **about

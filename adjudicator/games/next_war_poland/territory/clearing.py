@@ -9,7 +9,6 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Details, Finding, Owed, illegal, legal, places_of, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.combat.attrition import Attrition
 from adjudicator.games.next_war_poland.combat.efficiency import Efficiency
@@ -17,6 +16,7 @@ from adjudicator.games.next_war_poland.combat.spoken import Hearing
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, stacking_points
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a, is_combat_unit, on_foot
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import is_in_doubt
 from adjudicator.games.next_war_poland.territory.control import (
     AFTER_CLEARING,
@@ -128,10 +128,8 @@ class Clearing(HasOdds, WarRule):
         lead = state[action.piece]
         place, why = lead.place, self._objection(state, lead)
         assert place
-        roll, about = (
-            f"{lead.name} rolls {action.total} to clear {self.at(place)}",
-            Details(pieces=(lead,), places=(place,)),
-        )
+        roll = f"{lead.name} rolls {action.total} to clear {self.at(place)}"
+        about = Details(pieces=(lead,), places=(place,))
         if state.moment.phase not in AFTER_CLEARING:
             yield illegal(
                 "clearing.not-allowed", f"{roll}, but that is done in the Reorganization Phase.", **about
@@ -296,7 +294,7 @@ class Clearing(HasOdds, WarRule):
         return f"clear {self.at(lead.place)}, led by {lead.name}"
 
 
-class ClearingDraw(Verb, WarRule):
+class ClearingDraw(WarVerb):
     """A marker comes from the cup, and goes back after the roll. On a table, any drag of one serves."""
 
     id = "draw-clearing-marker"
@@ -326,7 +324,7 @@ class ClearingDraw(Verb, WarRule):
         return f"draw a Clearing marker for {self.at(action.place)}"
 
 
-class ClearingReturn(Verb, WarRule):
+class ClearingReturn(WarVerb):
     id = "return-clearing-marker"
 
     def offers(self, state: State) -> Iterator[Action]:
@@ -343,9 +341,7 @@ class ClearingReturn(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for action in list(self.offers(state))[:1]:
-            yield Owed(
-                "", self.words(state, action), places_of([state[action.piece]]), (self.id,), optional=True
-            )
+            yield self.awaits("", self.words(state, action), places_of([state[action.piece]]))
 
     def words(self, state: State, action: Action) -> str:
         return f"put the Clearing marker in {self.at(state[action.piece].place)} back in its cup"

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, Tally, legal, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Verb
 from adjudicator.engine.state import Fact, State
-from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.initiative import SCORED, Initiative
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.setting.theatre import is_a
+from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm
 from adjudicator.games.next_war_poland.territory.control import OWNERS, Control
 from adjudicator.games.next_war_poland.territory.railway import Railway
@@ -44,7 +43,7 @@ def award(state: State, side: str, points: int, what: str) -> None:
     state[GAINS] += (Gain(side, points, what, direct=True),)
 
 
-class Count(Verb, WarRule):
+class Count(WarVerb):
     """Its verb moves a marker to the count. The chart is a stand-in, so markers that differ are believed."""
 
     id = "show-score"
@@ -187,7 +186,7 @@ class Count(Verb, WarRule):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in list(self.offers(state))[:1]:
-            yield Owed(self.side_of(state, offer), self.words(state, offer), (), (self.id,), optional=True)
+            yield self.awaits(self.side_of(state, offer), self.words(state, offer))
 
     def words(self, state: State, action: Action) -> str:
         return f"move the {state[action.piece].name} marker to {self.at(action.place)}"

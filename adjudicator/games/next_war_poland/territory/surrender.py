@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from adjudicator.engine.actions import Action
 from adjudicator.engine.findings import Finding, Owed, unchecked
 from adjudicator.engine.state import Fact, State
+from adjudicator.games.next_war_poland.setting.facts import count_up
 from adjudicator.games.next_war_poland.setting.steps import WarRoll
 from adjudicator.games.next_war_poland.setting.terms import NON_ALLIED, enemy_of
 from adjudicator.games.next_war_poland.strikes.eligibility import RELEASED
@@ -48,9 +49,7 @@ class AutomaticVictory(WarRoll):
 
     def owed(self, state: State) -> Iterator[Owed]:
         for offer in self.offers(state):
-            yield Owed(
-                self.side_of(state, offer), "roll for automatic victory", (), (self.id,), optional=True
-            )
+            yield self.awaits(self.side_of(state, offer), "roll for automatic victory")
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         if self._left(state, side := self.side_of(state, action)) <= 0:
@@ -73,7 +72,7 @@ class AutomaticVictory(WarRoll):
     def rolled(self, state: State, action: Action, roll: ChartRoll, result: str | None) -> None:
         side = self.side_of(state, action)
         for fact in (ROLLS, THIS_TURN):
-            state[fact] = {**state[fact], side: state[fact].get(side, 0) + 1}
+            count_up(state, fact, side)
         state[RELEASED] |= side == NON_ALLIED
         if not (state.known or state.result):
             message = "Rolls in earlier logs would put that one in a better column."

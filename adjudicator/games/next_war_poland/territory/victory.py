@@ -132,10 +132,8 @@ class Scoring(WarRule):
             return
         state[SWEDEN] = ALLIED if state.position.side(passage.unit) == NON_ALLIED else "neutral"
         if state.position.side(passage.unit) == NON_ALLIED:
-            code, message = (
-                "sweden.joins",
-                "The Non-Allied side is first on Gotland: Sweden joins the Allies.",
-            )
+            code = "sweden.joins"
+            message = "The Non-Allied side is first on Gotland: Sweden joins the Allies."
         else:
             code = "sweden.stays-out"
             award(state, NON_ALLIED, SWEDISH_PROTEST, "the Allied landing on Gotland")
@@ -232,10 +230,8 @@ class Scoring(WarRule):
             state.say(unchecked("victory.unknown", message, rule=rule))
             return
         best, other = sorted(self.game.sides, key=partial(self.score, state), reverse=True)
-        lead, scores = (
-            self.score(state, best) - self.score(state, other),
-            f"{self.score(state, best)} to {self.score(state, other)}",
-        )
+        lead = self.score(state, best) - self.score(state, other)
+        scores = f"{self.score(state, best)} to {self.score(state, other)}"
         if self.terms.victory == "hexes":
             self._report_doubtful(state, best, lead)
         if self.terms.victory == "hexes" and not state.known:
