@@ -122,3 +122,25 @@ def test_an_attack_that_is_declared_after_its_dice_waits_for_no_more():
         eliminate ru-752-3""")
     assert "result.carried-out" in {ruling.code for ruling in referee.rulings}
     assert not [each for each in referee.awaited() if "roll" in each.what]
+
+
+ADVANCED = """
+game next-war-poland
+scenario defense-of-the-baltics
+blank flat
+empty
+turn 2 first-combat
+at 4210 ru-252-3 ru-26-6
+at 4310 pl-18-recon reduced
+attack 4310 with ru-252-3
+resolve 4310 0
+eliminate pl-18-recon
+move ru-252-3 4310
+"""
+
+
+@pytest.mark.parametrize(("then", "follows"), [("", True), ("move ru-26-6 4310", False), ("next", False)])
+def test_artillery_may_follow_an_advance_once_and_at_once(then, follows):
+    referee = judge(ADVANCED + then)
+    assert accusations(referee) == []
+    assert any(action.verb == "follow-advance" for action in referee.state.actions()) == follows

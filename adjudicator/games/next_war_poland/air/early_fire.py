@@ -70,8 +70,10 @@ class EarlyFire(WarVerb):
         for fire in fires:
             self._roll(state, fire.roll)
         for was, shown in hurt:
-            if not self._has_lost(state, was):
-                state.put(shown)
+            if self._has_lost(state, was):
+                continue
+            state.put(shown)
+            if not state[MISSIONS][fires[0].roll.amount or 0].loose:
                 message = f"{was.name} took a loss that the air defense fire at it does not seem to give."
                 state.say(unchecked("loss.unknown", message, rule="S6.6.1", pieces=(shown,)))
 

@@ -158,9 +158,10 @@ class Follow(WarVerb):
 
     def offers(self, state: State) -> Iterator[Action]:
         for battle, unit, to in self._ways(state):
-            in_time = not (battle.overtaken or battle.declined) and unit.place != battle.target
+            ahead = places_of(battle.advanced())
+            in_time = battle.moment == state.moment and not (battle.overtaken or battle.declined)
             has_room = not excess(state, [unit, *self.stack(state, to, battle.attackers.side)])
-            if in_time and has_room and to in places_of(battle.advanced()):
+            if in_time and has_room and to in ahead and unit.place not in (battle.target, *ahead):
                 yield self.action(unit, place=to)
 
     def fits(self, state: State, seen: Action) -> bool:

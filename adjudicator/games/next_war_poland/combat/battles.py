@@ -24,6 +24,8 @@ from adjudicator.rulings import Verdict
 from wargame.places import Place
 
 CHECK, FOLLOW = "check-efficiency", "follow-advance"
+MOVES = ("move", "transport")
+"""The same drag may be either, so both end the time for an advance."""
 
 
 def price_of(reworked: Battle) -> float:
@@ -258,7 +260,7 @@ class Aftermath(Battles, WarRule):
         return state.position.side(state[action.piece]) == battle.attackers.side
 
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+        for battle in state[BATTLES] if action.verb in MOVES else ():
             if battle.is_closed or battle.advanced() or not self._is_attackers_move(state, action, battle):
                 continue
             if units := tuple(self.able_to_advance(state, battle)):
@@ -275,7 +277,7 @@ class Aftermath(Battles, WarRule):
                 )
 
     def after(self, state: State, action: Action) -> None:
-        for battle in state[BATTLES] if action.verb == self.movement.id else ():
+        for battle in state[BATTLES] if action.verb in MOVES else ():
             if battle.is_closed or not self.is_done(state, battle):
                 continue
             if self._is_attackers_move(state, action, battle) or not self.able_to_advance(state, battle):

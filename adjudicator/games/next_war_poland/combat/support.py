@@ -107,7 +107,9 @@ class Support(WarRule):
                 continue
             if away and target.hex and away[1] == state.moment:
                 sure.append(Aid(side, piece.moved(away[0]) if state.known else piece))
-            elif away or not (is_base(self.theatre, target) and self.stack(state, target, side)):
+            elif away or not (
+                (state.known or is_base(self.theatre, target)) and self.stack(state, target, side)
+            ):
                 unsure.append(Aid(side, piece))
         return sure, unsure
 

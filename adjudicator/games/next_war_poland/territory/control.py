@@ -11,7 +11,13 @@ from adjudicator.engine.state import Fact, State, itself
 from adjudicator.games.next_war_poland.setting.campaign import HOMELANDS, WarRule
 from adjudicator.games.next_war_poland.setting.markers import number_in
 from adjudicator.games.next_war_poland.setting.terms import ALLIED, NON_ALLIED, enemy_of
-from adjudicator.games.next_war_poland.setting.theatre import BALTIC_STATES, INSTALLATIONS, is_combat_unit
+from adjudicator.games.next_war_poland.setting.theatre import (
+    BALTIC_STATES,
+    INSTALLATIONS,
+    is_a,
+    is_combat_unit,
+    on_foot,
+)
 from adjudicator.games.next_war_poland.strikes.damage import DESTROYED, harm, site_harm
 from wargame.places import Place
 from wargame.sequence import SETUP, Moment
@@ -194,8 +200,10 @@ class Control(WarRule):
                 continue
             in_passing = self._is_worth_holding(place) and not self.theatre.is_built_up(place)
             is_only_way = in_passing and place != passage.end and passage.enters({place})
+            # Troops on foot may have flown over it, with nothing in the log to show that.
+            is_sure = is_only_way and not (on_foot(passage.unit) or is_a(passage.unit, "vdv"))
             if in_passing:
-                state[CROSSED] = state[CROSSED] - {place} if is_only_way else state[CROSSED] | {place}
+                state[CROSSED] = state[CROSSED] - {place} if is_sure else state[CROSSED] | {place}
             if place == passage.end or is_only_way:
                 state[ENTRIES] += ((passage.unit.id, place, state[ENTERED].get(place, "")),)
                 state[ENTERED] = {**state[ENTERED], place: side}
