@@ -159,7 +159,8 @@ class Guesses:
 
     def _coming_after(self, index: int) -> tuple[list[Action], list[Action], frozenset[str]]:
         line = self.timeline
-        signs = [seen.sign for seen in line.events[index : index + HINTS_LAST] if seen.sign]
+        coming = line.events[index : index + HINTS_LAST]
+        signs = [seen.sign._replace(by=seen.by) if seen.by else seen.sign for seen in coming if seen.sign]
         return line.handled_next(index), signs, line.handled_later(index)
 
     def _hints(self, state: State, task: Task, verb: Verb, leeway: Leeway, talk: Talk, naming: Talk) -> Hints:

@@ -63,8 +63,9 @@ def sentences(line: str) -> tuple[tuple[Clause, ...], ...]:
     found: list[list[Clause]] = [[]]
     for typed, end in _CLAUSE.findall(re.sub(r"(?i)\b(then|after that)\b", r"; \1", line[:LONGEST])):
         if words := words_of(typed):
-            found.extend([[]] if "?" in end else [])
-            found[-1].append(Clause(typed, words, "?" in end))
+            is_question = "?" in end or bool(re.match(english.ASKING, typed, re.IGNORECASE))
+            found.extend([[]] if is_question else [])
+            found[-1].append(Clause(typed, words, is_question))
         found.extend([[]] if end.strip(",:") else [])
     return tuple(tuple(clauses) for clauses in found if clauses)
 

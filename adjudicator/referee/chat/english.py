@@ -6,11 +6,17 @@ REWORDINGS = (
     (r"\bw/o\b", "without"),
     (r"\bsaid (you|i)(?:d| would)\b", r"said \1 will"),
     (r"\ba (?:couple|pair) of\b", "2"),
+    (
+        r"\b(?:(?:ha(?:ve|s|ving)|tak(?:es?|ing)) )?(?:a|another|one more) (?:go|crack|stab|bash|try) at\b",
+        "attack",
+    ),
+    (r"\bonce more\b|\bone more time\b", "again"),
     *((rf"\b{word}\b", str(number)) for number, word in enumerate(NUMBERS.split())),
     (r"(?<![\w/])\d\d? ?(?::|-|to|vs?|against) ?\d\d?\b(?!/)", " odds "),
 )
 
 # Whether a thing is done.
+ASKING = r"^\W*(?:(?:so|and|but|please|just) )*(?:tell me|let me know)"
 MUSING = (
     r"might|may|maybe|perhaps|(?<!see )if|unless|could\w*|would\w*|should\w*|shall|id|wish|hop(?:e|ing)"
     r"|needs?(?! (?:an? )?\d)|next (?:turn|time)|later|soon"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from adjudicator.engine.actions import Action, Form
-from adjudicator.engine.findings import Cause, Finding, illegal, legal, note, places_of
+from adjudicator.engine.findings import Cause, Finding, illegal, legal, note, places_of, unchecked
 from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Passage
 from adjudicator.engine.state import State
@@ -75,6 +75,12 @@ class AdvanceAfterCombat(WarResult, Advance):
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
         if finding := self.forbidden(state, battle, unit):
             return finding
+        if (battle.overtaken or battle.declined) and party.has_moved(unit.id):
+            message = (
+                f"{unit.name} had made its advance after {battle.called(self.at)}, and goes a hex further when play "
+                "has gone on. If that is a move and no second hex of its advance, the rules do not allow it."
+            )
+            return unchecked("advance.late", message, pieces=(unit,), places=(battle.target,))
         if battle.overtaken or battle.declined:
             message = f"{unit.name} advances after {battle.called(self.at)} only when play has gone on."
             return note("advance.late", message, pieces=(unit,), places=(battle.target,))

@@ -33,12 +33,14 @@ TROOPS = (
     r"|\w+(?:an|ish)s?|(?:brigade|regiment|battalion|division|stack|unit|other)s?|rest|lot|odds|advance|river|roll"
 )
 STANDING_ORDER = r"each|every|any|all|always|whenever|wherever|both attacks"
+LATER_ATTACK = r"^(?:and |but )?(?:after (?:that|this)|afterwards|next(?! to)|secondly)"
 TELLING = (
     r"^(?!.*\b(?:should|would|could|wish|if|next))"
     r".*\b(?:(?:that|this|it) (?:1 )?(?:was|had|is with|include[sd])|thats with|forgot|including)"
 )
 """Of an attack that has just been rolled."""
 FLOWN_THERE = r"chopper\w*|heli(?:copter|lift)\w*|helos?|airmobile|airlift\w*|fl(?:y|ies|ying|own)"
+MARCHED_THERE = r"(?<!not )(?:on foot|walk(?:s|ing)|overland|by road)"
 PEOPLES = {
     "poland": "poles",
     "uk": "brits|british",
@@ -76,6 +78,10 @@ VOCABULARY = Vocabulary(
         (r"\b(?:dont|not) forget\w*", "with"),
         (r"\b([1-6]) ?(?:aps?|a/p)\b", r"\1 air"),
         (r"(\d(?:st|nd|rd|th))s\b", r"\1"),
+        (
+            r"\b(both|2)(?: of)?(?: the| my)? \d+(?:st|nd|rd|th) (?:g\w+ )?(?:army|corps|div\w*) (?=art|guns)",
+            r"\1 ",
+        ),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
         (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),

@@ -31,7 +31,7 @@ class EfficiencyCheck(WarVerb):
     buttons = ("efficiency",)
     cues: ClassVar[Mapping[str, str]] = {
         "attack": CombatRoll.heralds,
-        "check": r"check\w*|effic\w*|er|stands?|stay\w*",
+        "check": r"check\w*|effic\w*|er|stands?|stay\w*|h[ao]ng\w* on|holds?",
     }
 
     def prepare(self) -> None:
@@ -85,6 +85,8 @@ class EfficiencyCheck(WarVerb):
                         *(self.action(u, place=battle.target)._replace(amount=CROSS) for u in early),
                     ]
                     checks += [check._replace(dice=seen.dice, option="", cues=seen.cues) for check in due]
+                elif "check" in seen.cues and "attack" not in seen.cues and not checks:
+                    checks += self._by_another_cell(state, battle, seen)
         for check in checks:
             yield check
             other = check._replace(amount=(check.amount or 0) + OTHER_WAY)
@@ -92,6 +94,20 @@ class EfficiencyCheck(WarVerb):
                 check.total <= self._rating(state, other)[1].value
             ):
                 yield other
+
+    def _by_another_cell(self, state: State, battle: Battle, seen: Action) -> list[Action]:
+        """A check that is called out shows that the players have read a retreat, where I have read none."""
+        staying = [unit for unit in battle.defenders.now.values() if unit.place == battle.target]
+        is_fresh = battle is state[BATTLES][-1] and not (cell_of(battle).checks or battle.defenders.retreat)
+        if not (
+            is_fresh
+            and cell_of(battle).may_stand
+            and staying
+            and self._battle(state, staying[0].id) is battle
+        ):
+            return []
+        check = self.action(staying[0], place=battle.target)
+        return [check._replace(amount=STAY, dice=seen.dice, option="", cues=seen.cues)]
 
     def _rating(self, state: State, action: Action) -> tuple[Piece, Rating]:
         """A stack that stays checks on its lowest rating; a unit that runs, on its own."""

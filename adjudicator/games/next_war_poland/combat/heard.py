@@ -12,10 +12,11 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.speech import OF_BOTH, YOURS, Mention, Mood, Remark, Role
 from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.air.flights import flier
-from adjudicator.games.next_war_poland.air.missions import MISSIONS
+from adjudicator.games.next_war_poland.air.missions import MISSIONS, fired_at_over
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
 from adjudicator.games.next_war_poland.combat.chat import (
     ANY,
+    LATER_ATTACK,
     LEAD,
     MODELS,
     PART_OF_AREA,
@@ -168,7 +169,9 @@ class _Listener:
     def _stale(self, mention: Mention, model: str, line: Line) -> None:
         """Words from before the last roll or move may be the defender's orders, or be meant for every attack."""
         is_attackers = line.side == self.attacker and mention.whose != YOURS
-        may_stand = not is_attackers or any(remark.has(STANDING_ORDER) for remark in line.remarks)
+        may_stand = not is_attackers or any(
+            remark.has(STANDING_ORDER) or remark.has(LATER_ATTACK) for remark in line.remarks
+        )
         if may_stand and not mention.is_refused and mention.mood is not Mood.ASKED:
             self.heard.hinted |= _keys(self._sides(mention, model, line), mention)
 
@@ -202,8 +205,13 @@ class _Listener:
             )
             is_plain = is_placed and is_own and not is_amended
             if is_firm:
-                word = Word(mention, model, is_plain, is_plain and not line.is_old)
+                is_sure = is_plain and not (line.is_old or self._went_unchallenged(mention))
+                word = Word(mention, model, is_plain, is_sure)
                 self.firm.setdefault((sides[0], mention.kind), []).append(word)
+
+    def _went_unchallenged(self, mention: Mention) -> bool:
+        """Players who fired at this attack's other fliers would have fired at a helicopter too, had it flown."""
+        return mention.kind == "helicopter" and bool(fired_at_over(self.state, self.target))
 
     def after(self, remarks: Sequence[Remark]) -> None:
         """`That was with 2 air, the 25th leading: a step each`, until the talk turns to another attack."""
@@ -275,13 +283,9 @@ class _Listener:
 
     def _is_said_of_attackers(self, mention: Mention, line: Line) -> bool:
         """`138th and 25th hit 4011 with 2 air` gives them the air, whoever's log it seems to be."""
-        first = next(
-            (r.mentions[0] for r in line.remarks if mention in r.mentions and r.speaks_of_attack), None
-        )
-        is_subject = first and first.by_number and first.role is Role.LEADS
-        return bool(
-            first and is_subject and any(u.counter.id in first.counters for u in self.fight.attackers)
-        )
+        first = (remark := line.remark_of(mention)).mentions[0]
+        is_subject = remark.speaks_of_attack and first.by_number and first.role is Role.LEADS
+        return is_subject and any(unit.counter.id in first.counters for unit in self.fight.attackers)
 
     # What the firm words add up to.
 
@@ -375,9 +379,12 @@ def _keys(sides: Sequence[str], mention: Mention) -> set[tuple[str, str]]:
 
 def _is_table_talk(mention: Mention, line: Line, target: Place) -> bool:
     """`Should have saved my air`, or `the Hinds got away`; but not `if you hit Elk, I use my air`."""
-    is_tied = any(target in remark.places for remark in line.remarks if mention in remark.mentions)
+    remark = line.remark_of(mention)
+    if target in remark.places:
+        return False
     is_used = mention.role is Role.JOINS or line.waiting == target
-    return not is_tied and (mention.mood is Mood.SUPPOSED or (mention.mood is Mood.LOOSE and not is_used))
+    is_for_later = line.waiting == target and remark.has(LATER_ATTACK)
+    return is_for_later or mention.mood is Mood.SUPPOSED or (mention.mood is Mood.LOOSE and not is_used)
 
 
 def _is_of_nation(unit: Piece, words: str) -> bool:

@@ -149,12 +149,11 @@ class Withdrawal(WarResult, Retreat):
                     yield from self._ways(state, battle, party, state[unit.id])
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """At one table, nobody moves on from a retreat just before the attacker advances."""
-        dragged = {(sign.piece, sign.place) for sign in hints.next_signs[:ADVANCE_FOLLOWS]}
+        """Nobody moves on from a retreat just before the attacker's advance is made at the same table."""
+        own = (sign for sign in hints.next_signs[:ADVANCE_FOLLOWS] if sign.by == hints.sign.by)
+        dragged = {(sign.piece, sign.place) for sign in own}
         advances = ((id_, each.target) for each in state[BATTLES] for id_ in each.attackers.units)
-        return (
-            super().guesses_from(state, hints) if hints.sign.by or dragged.isdisjoint(advances) else iter(())
-        )
+        return super().guesses_from(state, hints) if dragged.isdisjoint(advances) else iter(())
 
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
         defense = self.book[Aftermath].defense(state, battle)

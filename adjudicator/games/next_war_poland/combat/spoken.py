@@ -12,15 +12,24 @@ from adjudicator.engine.speech import Mention, Mood, Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.missions import EARLY_FIRE, FIRE_FLAK
 from adjudicator.games.next_war_poland.combat.attackers import TARGETS
-from adjudicator.games.next_war_poland.combat.chat import ANY, FLOWN_THERE, HELPING, LEAD, VOCABULARY
+from adjudicator.games.next_war_poland.combat.chat import (
+    ANY,
+    FLOWN_THERE,
+    HELPING,
+    LEAD,
+    MARCHED_THERE,
+    VOCABULARY,
+)
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.support import ONCE_A_SEGMENT, Aid, Support
 from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
+from adjudicator.games.next_war_poland.movement.transport import MARCHING
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.fights import PLANS
 from adjudicator.rules.movement import Movement
+from adjudicator.rules.travel import JOURNEYS
 from wargame.places import Place
 
 MOST_LINES = 12
@@ -36,6 +45,11 @@ class Line(NamedTuple):
     """Whether a combat has been rolled or a unit moved since."""
     is_last: bool = True
     """Whether nothing at all has been done since."""
+
+    def remark_of(self, mention: Mention) -> Remark:
+        """It may have been made more exact since."""
+        said = mention.words, mention.phrase
+        return next(r for r in self.remarks if any((m.words, m.phrase) == said for m in r.mentions))
 
     @property
     def mentions(self) -> list[Mention]:
@@ -65,6 +79,11 @@ FIRES_FLAK = Fact(False)
 SAID = Fact[tuple[Said, ...]]((), "turn")
 
 
+def _just_said(state: State) -> list[Remark]:
+    """In earnest, in a line that nothing has followed yet."""
+    return [r for line in state[LINES][-1:] if line.is_last for r in line.remarks if not r.is_tentative]
+
+
 class Hearing(WarVerb):
     """Keeps the chat until the attack that it is about. It is never offered."""
 
@@ -78,6 +97,11 @@ class Hearing(WarVerb):
     def perform(self, state: State, action: Action) -> None:
         waiting = next(iter(state[PLANS])) if len(state[PLANS]) == 1 else None
         state[LINES] = (*state[LINES], Line(action.remarks, action.by, waiting))[-MOST_LINES:]
+        for remark in action.remarks:
+            if remark.has(FLOWN_THERE) or remark.amends:
+                state[MARCHING] = frozenset()
+            elif remark.has(MARCHED_THERE) and len(remark.mentions) == 1 and not remark.is_tentative:
+                state[MARCHING] |= remark.mentions[0].counters
 
     def after(self, state: State, action: Action) -> None:
         if action.verb in (FIRE_FLAK, EARLY_FIRE) and action.option and not action.guessed:
@@ -89,6 +113,8 @@ class Hearing(WarVerb):
             state[LINES] = tuple(line._replace(is_old=True) for line in kept)
 
     def end_phase(self, state: State) -> None:
+        if state[MARCHING]:
+            state[MARCHING] -= {state[id_].counter.id for id_ in state[JOURNEYS] if id_ in state.position}
         if "combat" in state.phase.does and state[TARGETS]:
             state[LINES] = tuple(line for line in state[LINES] if not line.is_old)
 
@@ -98,8 +124,7 @@ class Hearing(WarVerb):
 
     def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
         """A drag shows no helicopter, so a flight that the unit cannot make is judged as a march."""
-        said = [r for line in state[LINES][-1:] if line.is_last for r in line.remarks if not r.is_tentative]
-        is_flown = objection.code == "move.too-far" and any(remark.has(FLOWN_THERE) for remark in said)
+        is_flown = objection.code == "move.too-far" and any(r.has(FLOWN_THERE) for r in _just_said(state))
         if not is_flown or can_use(state[action.piece], AIRMOBILE):
             return objection
         why = "The chat has it flown, but a unit of its kind cannot go by helicopter (S8.5.4)."
@@ -112,8 +137,7 @@ class Hearing(WarVerb):
 
     def just_placed(self, state: State) -> set[Place]:
         """The places that such a line names."""
-        remarks = (remark for line in state[LINES][-1:] if line.is_last for remark in line.remarks)
-        return {place for remark in remarks if not remark.is_tentative for place in remark.places}
+        return {place for remark in _just_said(state) for place in remark.places}
 
     # What is left to give.
 

@@ -10,7 +10,7 @@ from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Finding, Owed, illegal, legal, silent, unchecked
 from adjudicator.engine.hints import Hints
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Leeway
+from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.setting.campaign import WarRule
 from adjudicator.games.next_war_poland.setting.markers import fresh_id
@@ -29,6 +29,7 @@ from adjudicator.games.next_war_poland.supply.lines import Communications
 from adjudicator.games.next_war_poland.supply.points import SupplyPoints
 from adjudicator.games.next_war_poland.territory.control import Control
 from adjudicator.rules.chart_rolls import ChartRoll
+from adjudicator.rules.travel import LAST_MOVED
 from wargame.places import Place, Route
 from wargame.sequence import SETUP
 from wargame.world import Pair, World, pair
@@ -181,8 +182,9 @@ class BridgeRoll(WarRoll):
                 yield self.action(unit)
 
     def due(self, state: State) -> Iterable[Action]:
-        """One unit stands for all in its hex."""
-        return {state[offer.piece].place: offer for offer in self.offers(state)}.values()
+        """One unit stands for all in its hex. The one that moved last is the likeliest."""
+        offers = sorted(self.offers(state), key=lambda offer: offer.piece != state[LAST_MOVED])
+        return {state[offer.piece].place: offer for offer in offers}.values()
 
     def meanings(self, state: State, seen: Action) -> Iterable[Action]:
         if state[SHOWN_BY] and not seen.option:
@@ -297,6 +299,14 @@ class BridgeMarker(WarVerb):
                 yield Action(
                     self.id, Form.ADD, (fresh_id(state, DESTROYED),), place, amount=0, option=DESTROYED
                 )
+
+    @only_with(WORK)
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """The marker shows which bridge a plain die was for."""
+        if (work := state[WORK]) and action.form is Form.ADD and action.option == DESTROYED:
+            marked = self.book[Bridges].meant(state, Piece("", self.game.counters[DESTROYED], action.place))
+            if work[1] and all(work[1].id not in key for key in marked):
+                yield silent("The roll was for another bridge.", unlikely=slips.COMMON)
 
     def after(self, state: State, action: Action) -> None:
         if action.piece.startswith((DESTROYED, BUILT)):

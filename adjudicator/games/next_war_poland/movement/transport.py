@@ -32,6 +32,8 @@ from wargame.places import Place
 
 TRIPS = Fact[tuple[Trip, ...]]((), "turn")
 DECLARED = Fact[Mapping[str, str]]({}, "phase")
+MARCHING = Fact[frozenset[str]](frozenset(), "turn")
+"""The counters that the chat sends overland, until they have moved."""
 
 
 class Transport(PieceThenPlace):
@@ -176,6 +178,8 @@ class Transport(PieceThenPlace):
             return False
         if unit.id in state[DECLARED]:
             return True
+        if unit.counter.id in state[MARCHING]:
+            return False
         if self.trip_of(state, unit):
             # If it could have walked there, the trip was only a slip of the hand.
             return self.marches.journey(state, unit).faulted or not self.marches.can_walk(state, unit, to)
