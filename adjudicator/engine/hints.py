@@ -13,7 +13,7 @@ class Hints(NamedTuple):
     """Whether the players have used the verb's own words."""
     names_piece: Callable[[Piece], bool]
     may_mean_another: Callable[[Piece, Iterable[Piece]], bool]
-    """Whether what names a piece may be meant for one of these others, which goes by the same number or word."""
+    """Whether what names a piece may be meant for one of these others, which the same words name."""
     names_place: Callable[[Place | None], bool]
     names_amount: Callable[[int | None], bool]
     picked: frozenset[str]

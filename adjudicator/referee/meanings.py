@@ -152,6 +152,8 @@ class Meanings:
             excuse = partial(self._excuse, done, fault)
             is_passed_over = is_plain and self._is_fresh(reading) and not self._lasts(state, task, done)
             start = self.dice.kept_for_later(reading, task, best) if is_passed_over else reading
+            if is_plain and "combat" in state.phase.does and self.guesses.is_announced(state, task):
+                start = start.paying(slips.UNHEEDED)
             onward = partial(self.phases.forgotten, start, task, partial(self._fit, task), most, excuse)
             found.append([Later(start.cost + slips.LEAST_SLIP, onward)])
         if in_trouble and task.origin:

@@ -9,8 +9,12 @@ from adjudicator.engine.rules import Leeway, Verb
 from adjudicator.engine.state import State
 from adjudicator.rules.attacking import Attacking, holder
 from adjudicator.rules.claims import TO
+from adjudicator.rules.conditions import holds
 from adjudicator.rules.fights import FIGHTS, PLANS, have_attacked
 from adjudicator.rules.inferred import Attackers, selections
+from adjudicator.rules.odds import CHOSEN_TABLE
+from adjudicator.rules.reckoning import combat_rules
+from adjudicator.rules.scene import Scene
 from wargame.places import Place
 
 
@@ -88,7 +92,11 @@ class Undeclared(Attacking, Verb):
         if any(unit.untried for place in hexes for unit in (*attackers, *state.position.units_at(place))):
             return guess
         only_guns = all(self.guns.stands_off(state, unit, hexes) for unit in attackers)
-        return hexes, odds.chart.id, odds.column, odds.modifier, odds.too_weak, only_guns
+        # One that is allowed must not give way to one that is not.
+        table = combat_rules(self.game).tables.get(state[CHOSEN_TABLE])
+        may_use = not table or holds(state, table.when, Scene.of_attack(state, attackers, guess.place))
+        is_allowed = may_use is not False and not any(self.faults_of(state, guess.place, guess.pieces))
+        return hexes, odds.chart.id, odds.column, odds.modifier, odds.too_weak, only_guns, is_allowed
 
     def inferred(self, state: State, guess: Action, target: Place) -> Attackers:
         def as_good() -> Iterator[tuple[str, ...]]:

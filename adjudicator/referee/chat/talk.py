@@ -160,7 +160,7 @@ class Talk:
         return piece.id in self.picked or self.first_mention(piece=piece) is not None
 
     def may_mean_another(self, piece: Piece, others: Iterable[Piece]) -> bool:
-        theirs = (nicknames(other.counter.name) for other in others)
+        theirs = (nicknames(other.counter.name) for other in others if other.counter.id in self._ranks)
         return piece.id not in self.picked and nicknames(piece.counter.name) in theirs
 
     def first_mention(self, place: Place | None = None, piece: Piece | None = None) -> int | None:
