@@ -169,6 +169,18 @@ class Retreat(ResultVerb):
         guesses = super().guesses_from(state, hints)
         return (guess for guess in guesses if hints.sign.by in ("", self.side_of(state, guess)))
 
+    def stops_short(self, state: State, drag: Action) -> bool:
+        """Whether a drag ends nearer to where the unit fought than its retreat must."""
+        owing = (p for b, p in self.battles.concerning(state, drag.piece) if self.battles.owes(state, b, p))
+        if not ((party := next(owing, None)) and drag.place and drag.place.hex):
+            return False
+        start = party.units[drag.piece].place
+        return bool(start and start.hex and 0 < start.hex.distance(drag.place.hex) < party.retreat)
+
+    def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
+        if hints.sign.piece == guess.piece and self.stops_short(state, hints.sign):
+            yield silent("the drag may as well be a retreat that is too short", unlikely=slips.TIE_BREAK)
+
     def _ways(self, state: State, battle: Battle, party: Party, unit: Piece) -> Iterator[Action]:
         if party.retreat and unit.on_map and not party.has_moved(unit.id):
             ways = self.battles.paths.ways_out(state, party.units[unit.id], battle, party)

@@ -1,6 +1,7 @@
 """Where attackers may advance to [S9.9, 6.4]."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Cause, Finding, illegal, legal, note, places_of, unchecked
@@ -169,6 +170,13 @@ class Follow(WarVerb):
             has_room = not excess(state, [unit, *self.stack(state, to, battle.attackers.side)])
             if in_time and has_room and to in ahead and unit.place not in (battle.target, *ahead):
                 yield self.action(unit, place=to)
+
+    def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
+        targets = (battle.target for battle in state[BATTLES] if battle.moment == state.moment)
+        if objection.code != "move.wrong-phase" or action.place not in targets:
+            return objection
+        why = "Only the attackers advance, with any guns or headquarters that are stacked with them (S9.9)."
+        return replace(objection, message=f"{objection.message} {why}")
 
     def fits(self, state: State, seen: Action) -> bool:
         return any((unit.id, to) == (seen.piece, seen.place) for _, unit, to in self._ways(state))

@@ -192,9 +192,11 @@ class EarlyDeclaration(WarVerb):
 
     @only_with(PLANS)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
-        """A plain die that follows such an attack is its roll, with the button forgotten."""
-        is_plain = action.verb == Otherwise.id and action.form is Form.ROLL and not action.option
-        if is_plain and "movement" in state.phase.does and state[PLANS]:
+        """A plain die that follows such an attack is its roll, with the button forgotten. So is fire at its support."""
+        is_unread = action.verb == Otherwise.id and action.form is Form.ROLL
+        if is_unread and action.option == "flak" and any(each.piece == action.piece for each in state[EARLY]):
+            yield silent(unlikely=slips.RULED_OUT)
+        if is_unread and not action.option and "movement" in state.phase.does and state[PLANS]:
             where = listed(map(self.at, state[PLANS]), "or")
             message = f"The play fits only if the {action.total} was not for the attack on {where}."
             yield unchecked("dice.passed-over", message, places=tuple(state[PLANS]), unlikely=slips.SELDOM)

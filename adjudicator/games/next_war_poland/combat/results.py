@@ -149,9 +149,14 @@ class Withdrawal(WarResult, Retreat):
                     yield from self._ways(state, battle, party, state[unit.id])
 
     def guesses_from(self, state: State, hints: Hints) -> Iterator[Action]:
-        """Nobody moves on from a retreat just before the attacker's advance is made at the same table."""
-        own = (sign for sign in hints.next_signs[:ADVANCE_FOLLOWS] if sign.by == hints.sign.by)
-        dragged = {(sign.piece, sign.place) for sign in own}
+        """Nobody moves on from a retreat just before the attacker's advance is made at the same table.
+
+        Nor does he turn back into its path, as his one move before the game goes to the attacker for that advance.
+        """
+        signs = [sign for sign in hints.next_signs[:ADVANCE_FOLLOWS] if sign.form is Form.DRAG]
+        dragged = {(sign.piece, sign.place) for sign in signs if sign.by == hints.sign.by}
+        if self.stops_short(state, hints.sign):
+            dragged |= {(sign.piece, sign.place) for sign in signs[1:2]}
         advances = ((id_, each.target) for each in state[BATTLES] for id_ in each.attackers.units)
         return super().guesses_from(state, hints) if dragged.isdisjoint(advances) else iter(())
 

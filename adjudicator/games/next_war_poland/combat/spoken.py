@@ -23,7 +23,7 @@ from adjudicator.games.next_war_poland.combat.chat import (
 from adjudicator.games.next_war_poland.combat.odds import Engagement
 from adjudicator.games.next_war_poland.combat.support import ONCE_A_SEGMENT, Aid, Support
 from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
-from adjudicator.games.next_war_poland.movement.transport import MARCHING
+from adjudicator.games.next_war_poland.movement.transport import MARCHING, Transport
 from adjudicator.games.next_war_poland.setting.theatre import is_a
 from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.rules.attacks import COMBAT_ROLL
@@ -125,10 +125,13 @@ class Hearing(WarVerb):
     def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
         """A drag shows no helicopter, so a flight that the unit cannot make is judged as a march."""
         is_flown = objection.code == "move.too-far" and any(r.has(FLOWN_THERE) for r in _just_said(state))
-        if not is_flown or can_use(state[action.piece], AIRMOBILE):
+        if not (is_flown and action.place):
             return objection
-        why = "The chat has it flown, but a unit of its kind cannot go by helicopter (S8.5.4)."
-        return replace(objection, message=f"{objection.message} {why}")
+        unit, why = self.theatre.grounded(state[action.piece]), "a unit of its kind cannot go by helicopter"
+        if can_use(unit, AIRMOBILE):
+            why = self.book[Transport].why_not(state, unit, AIRMOBILE, action.place)
+        message = f"{objection.message} The chat has it flown, but {why} (S8.5.4)."
+        return replace(objection, message=message) if why else objection
 
     def just_named(self, state: State) -> frozenset[str]:
         """The counters that are said to lead, in a line that nothing has followed yet."""

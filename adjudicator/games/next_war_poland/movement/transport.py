@@ -78,7 +78,7 @@ class Transport(PieceThenPlace):
             if self.capacity.limit(state, mode, side) or not self.capacity.weight(state, unit, mode)
         ]
 
-    def _why_not(self, state: State, unit: Piece, mode: str, to: Place) -> str:
+    def why_not(self, state: State, unit: Piece, mode: str, to: Place) -> str:
         start, lift = self.marches.start(state, unit), self.lift(state, state.position.side(unit))
         assert start
         return self._stays(state, unit, mode) or lift.objection(mode, self._mover(state, unit), start, to)
@@ -100,7 +100,7 @@ class Transport(PieceThenPlace):
         assert start
         modes = [declared] if declared else self._modes(state, unit)
         weights = {
-            m: self.capacity.weight(state, unit, m) for m in modes if not self._why_not(state, unit, m, to)
+            m: self.capacity.weight(state, unit, m) for m in modes if not self.why_not(state, unit, m, to)
         }
         trip = Trip(unit.id, side, state.moment.phase, weights)
         words = f"{unit.name}, {self.at(start)} to {self.at(to)}"
@@ -113,7 +113,7 @@ class Transport(PieceThenPlace):
                 finding = self.capacity.unload(state, self.lift(state, side), trip, others, words) or finding
         else:
             mode = declared or next(iter(earlier.weights if earlier else modes), SEA_TRANSPORT)
-            message = f"{words}, may not go by {WORDS[mode]}: {self._why_not(state, unit, mode, to)}."
+            message = f"{words}, may not go by {WORDS[mode]}: {self.why_not(state, unit, mode, to)}."
             by_map = any(place.hex and state.world.site(place).reconstructed for place in (start, to))
             stand_in = by_map and not self.grounded(state, mode)
             finding = illegal("transport.not-allowed", message, rule=RULES[mode], reconstructed=stand_in)
@@ -185,7 +185,7 @@ class Transport(PieceThenPlace):
             return self.marches.journey(state, unit).faulted or not self.marches.can_walk(state, unit, to)
         if self.marches.journey(state, unit).faulted or self.marches.can_walk(state, unit, to):
             return False
-        return any(not self._why_not(state, unit, mode, to) for mode in self._modes(state, unit))
+        return any(not self.why_not(state, unit, mode, to) for mode in self._modes(state, unit))
 
     def _means(self, state: State, action: Action) -> str:
         return action.option or state[DECLARED].get(action.piece, "")
