@@ -201,8 +201,9 @@ class Setup(Verb):
             if id_ in waiting and not lines.keys().isdisjoint(waiting):
                 yield self.dragging(id_)
         pieces, fixed = state.position.pieces, state.world.places.get
-        free = [id_ for id_, line in lines.items() if pieces[id_].place != fixed(line.where, line.where)]
-        yield from map(self.dragging, free)
+        for id_, line in lines.items():
+            if (place := pieces[id_].place) is None or place != fixed(line.where):
+                yield self.dragging(id_)
 
     def choices(self, state: State, action: Action) -> Iterable[Action] | None:
         if action.place or action.form is Form.FLIP:

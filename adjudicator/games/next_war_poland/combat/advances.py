@@ -172,7 +172,7 @@ class Follow(WarVerb):
                 yield self.action(unit, place=to)
 
     def reconsidered(self, state: State, action: Action, objection: Finding) -> Finding:
-        targets = (battle.target for battle in state[BATTLES] if battle.moment == state.moment)
+        targets = {battle.target for battle in state[BATTLES] if battle.moment == state.moment}
         if objection.code != "move.wrong-phase" or action.place not in targets:
             return objection
         why = "Only the attackers advance, with any guns or headquarters that are stacked with them (S9.9)."
