@@ -6,7 +6,7 @@ from adjudicator.engine import slips
 from adjudicator.engine.actions import Action, Form
 from adjudicator.engine.findings import Details, Finding, illegal, places_of, silent, unchecked
 from adjudicator.engine.pieces import Piece
-from adjudicator.engine.rules import Otherwise
+from adjudicator.engine.rules import Otherwise, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SPENT, TAKEN_FROM, Aircraft
 from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
@@ -53,6 +53,7 @@ STRAYS = Fact[Mapping[str, str]]({}, "phase")
 """Pieces that were handled for no reason yet seen, each with its procedure. A mission may still be named for one."""
 LAST_UNFOLLOWED = Fact[int | None](None)
 """The latest turn in which something that may cost steps was not followed."""
+JUST_FLIPPED = Fact[Action | None](None, "phase")
 STRUCK = Fact(False, "phase")
 FIRED_ON = Fact(False, "phase")
 AIRCRAFT_UP = Fact(False, "phase")
@@ -254,6 +255,21 @@ class UncheckedLoss(WarVerb):
         return (state[STRUCK] or not fighting) and bool(
             self._cause(state, unit) or self._is_from_before(state, unit)
         )
+
+    def after(self, state: State, action: Action) -> None:
+        if self.terms.advanced:
+            state[JUST_FLIPPED] = action if action.form is Form.FLIP else None
+
+    @only_with(JUST_FLIPPED)
+    def forbids(self, state: State, action: Action) -> Iterator[Finding]:
+        """A look at a unit's other side is likelier than such a loss and a replacement, in either order."""
+        last = state[JUST_FLIPPED]
+        if (
+            last
+            and (last.form, last.piece) == (action.form, action.piece)
+            and self.id in (last.verb, action.verb)
+        ):
+            yield silent(unlikely=slips.UNUSUAL * (last.verb != action.verb))
 
     def _cause(self, state: State, unit: Piece) -> str:
         """In the Standard Game only a unit that travels is at risk."""

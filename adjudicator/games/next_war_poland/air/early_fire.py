@@ -39,9 +39,12 @@ class EarlyFire(WarVerb):
                 yield seen._replace(pieces=seen.pieces or mission.pieces[:1], amount=mission.number)
 
     def _is_at(self, state: State, mission: Mission, seen: Action) -> bool:
-        if self.terms.advanced:
-            return seen.option in (DETECT, SAM, AAA) and seen.piece in mission.everyone
         made = sum(fire.roll.amount == mission.number for fire in state[UNPLACED])
+        if self.terms.advanced and seen.option:
+            return seen.option in (DETECT, SAM, AAA) and seen.piece in mission.everyone
+        if self.terms.advanced:
+            # One roll to detect it, and SAMs and AAA at each aircraft.
+            return made <= 2 * len(mission.everyone)
         is_due = made <= self.book[Flights].is_fired_at_start(state, mission)
         is_aimed = seen.option == self.book[Flak].button(mission) and seen.piece in ("", *mission.pieces)
         return is_due and (is_aimed or not seen.option)
