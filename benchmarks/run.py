@@ -184,12 +184,14 @@ def release(scratch: Path, runs: int) -> Iterator[Row]:
 
 
 def checking(scratch: Path, runs: int) -> Iterator[Row]:
-    """Long logs, by both versions. The release misreads a little of the random game, and so has status 1."""
+    """Long logs and a faulty one, by both versions. The release misreads a little of the random game."""
     old, games = Path(os.environ["HEXWRIGHT_RELEASE"]).resolve(), recorded_monsters(scratch)
     record_ten_turns(scratch / "logs")
     jobs = {"checking ten turns of random play": Job([HEXJUDGE, "check", scratch / "logs"], statuses=(0, 1))}
     for name, game in zip(("the monster game", "a tenth of it"), games, strict=True):
         jobs[f"checking {name}"] = Job([HEXJUDGE, "check", game / "play.vlog", "--game", game])
+    faulty = ROOT / "source_data" / "red-dragon-falling" / "samples" / "eight-faults.vlog"
+    jobs["checking Red Dragon's turn with eight faults"] = Job([HEXJUDGE, "check", faulty], statuses=(1,))
     for name, job in jobs.items():
         yield against_release(name, *side_by_side([by(ROOT, job), by(old, job)], runs))
 

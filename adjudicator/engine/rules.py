@@ -333,6 +333,10 @@ class Verb(Rule):
         """What may have been done unseen, the likeliest first."""
         return self.offers(state)
 
+    def may_be_late_for(self, state: "State", action: Action) -> bool:
+        """Whether a `late` one could belong in this earlier state."""
+        return True
+
     def keeps_dice(self, state: "State") -> bool:
         """Whether it now puts plain dice by for a later action to claim. None is then read as `early`."""
         return False

@@ -169,7 +169,7 @@ class Revisions:
             # It is late only for the thing that it should have come before.
             if verb.unseen_before and not any(_is_of(each, verb.unseen_before) for each in passed):
                 continue
-            for action in verb.meanings(state, sign):
+            for action in (each for each in verb.meanings(state, sign) if verb.may_be_late_for(state, each)):
                 remarks = remark_on(leeway, verb.words(state, action), state, action)
                 inserted = before.then(Deed(action, task.at, task.sign, remarks))
                 if not inserted.faults and (trail := self.trails.replay(inserted, passed)):

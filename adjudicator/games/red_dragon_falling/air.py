@@ -9,6 +9,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.announcements import declared_air, declines_air
+from adjudicator.games.red_dragon_falling.attacks import open_attacks
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.forces import (
     AIR,
@@ -251,6 +252,13 @@ class Fly(DragonVerb):
         if seen.piece in state[AIR]:
             return seen.form is Form.FLIP or not is_out_of_play(state, seen.place)
         return is_a(state, "air", state[seen.piece]) and seen.form is Form.DRAG and is_on_map(seen.place)
+
+    def may_be_late_for(self, state: State, action: Action) -> bool:
+        """Or a corps could be hidden from its own battle, by counting it to an earlier one elsewhere."""
+        near = (
+            place for target in open_attacks(state) for place in (target, *state.world.neighbours(target))
+        )
+        return action.place in near
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         corps = state[action.piece]

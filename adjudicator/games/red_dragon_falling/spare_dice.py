@@ -7,7 +7,7 @@ from typing import NamedTuple
 from adjudicator.engine import slips
 from adjudicator.engine.actions import END_PHASE, Action, Form
 from adjudicator.engine.findings import Cause, Finding, Owed, note, silent, unchecked
-from adjudicator.engine.rules import only_with
+from adjudicator.engine.rules import Otherwise, only_with
 from adjudicator.engine.speech import Remark
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.red_dragon_falling.alternation import ORDER
@@ -26,11 +26,13 @@ class LastRoll(NamedTuple):
     """Whether it came straight after an attack or a subversion was announced."""
     said: tuple[Remark, ...]
     """By then."""
+    is_latest: bool = True
+    """Whether nothing else has been rolled for since."""
 
 
 PlainRolls = tuple[tuple[int, ...], ...]
 SPARE_DICE = Fact[PlainRolls](())
-LAST_ROLL = Fact[LastRoll | None](None)
+LAST_ROLL = Fact[LastRoll | None](None, "phase")
 """The latest of those, if it was made since the last action began."""
 UNRECYCLED = Fact[Mapping[str, int]]({})
 """Lost units that are owed a roll, each with the turn in which it fell."""
@@ -53,7 +55,7 @@ def claim_latest(state: State, rolls: int) -> None:
 
 def rolled_ahead(state: State, side: str, most: int) -> Iterator[int]:
     """How many of the latest rolls may be for what a side now declares, which takes at most so many dice."""
-    if (last := state[LAST_ROLL]) and last.by in ("", side):
+    if (last := state[LAST_ROLL]) and last.is_latest and last.by in ("", side):
         counts = range(min(most, len(state[SPARE_DICE])), 0, -1)
         yield from (rolls for rolls in counts if len(latest_dice(state, rolls)) <= most)
 
@@ -152,6 +154,10 @@ class PlainDice(DragonVerb):
 
     def perform(self, state: State, action: Action) -> None:
         keep_for_later(state, action)
+
+    def after(self, state: State, action: Action) -> None:
+        if action.dice and action.verb not in (self.id, Otherwise.id) and (last := state[LAST_ROLL]):
+            state[LAST_ROLL] = last._replace(is_latest=False)
 
     @only_with(SPARE_DICE)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:
