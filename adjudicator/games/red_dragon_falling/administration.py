@@ -48,6 +48,8 @@ class Chit(NamedTuple):
 
 CHITS = Fact[tuple[Chit, ...]]((), secret=True)
 """Those that are drawn and not yet paid, in the order of drawing."""
+PUT_BACK = Fact[frozenset[str]](frozenset())
+"""The sides that have returned a chit to the cup face down, when it was due to be paid, and are still short."""
 
 
 def chits_wanted(state: State, side: str) -> int:
@@ -116,7 +118,15 @@ def _task(due: TallyDue, shown: int = 0) -> str:
 def _write_off(state: State, side: str) -> None:
     state[CHITS] = tuple(chit for chit in state[CHITS] if chit.side != side)
     state[ACCOUNTS[side]] = account(state, side)._replace(due=None, deferred=())
+    state[PUT_BACK] -= {side}
     lose_track(state, side)
+
+
+def _unpaid(state: State, side: str) -> Finding:
+    message = f"{Who(side)} end another turn before the last one's chits are turned over."
+    if side in state[PUT_BACK] and account(state, side).exact:
+        return illegal("chit.unpaid", f"{message} One went back in the cup face down.", rule="5.7")
+    return unchecked("chit.unpaid", message, rule="5.7")
 
 
 class ChitsDue(DragonChore):
@@ -167,8 +177,7 @@ class Administration(DragonRule):
             return
         for side in SIDES:
             if account(state, side).due:
-                message = f"{Who(side)} end another turn before the last one's chits are turned over."
-                state.say(unchecked("chit.unpaid", message, rule="5.7"))
+                state.say(_unpaid(state, side))
                 _write_off(state, side)
             due = _assess(state, side)._replace(sources=_sources(state, side))
             state[ACCOUNTS[side]] = account(state, side)._replace(due=due, owed=0)
@@ -327,6 +336,9 @@ class Chits(DragonVerb):
         state.handle(action)
         if action.form is Form.DRAG:
             self._follow(state, before)
+            short = {each for each in SIDES if len(chits_held(state, each)) < chits_wanted(state, each)}
+            is_due = side and before.hidden and account(state, side).due
+            state[PUT_BACK] = (state[PUT_BACK] | ({side} if is_due else set())) & short
             return
         if action.option == TALLY:
             pass_by_tally(state, side)
