@@ -258,7 +258,7 @@ class Fly(DragonVerb):
         near = (
             place for target in open_attacks(state) for place in (target, *state.world.neighbours(target))
         )
-        return action.place in near
+        return action.place in set(near)
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         corps = state[action.piece]

@@ -214,6 +214,9 @@ class CombatRoll(AttackRoll):
             if self.is_due(state, target, attack)
             and (target in (seen.place, here) or seen.piece in attack.attackers or not seen.pieces)
         ]
+        if any(state[ATTACKS][target].side for *_, target in found):
+            # One that has begun is not left for an old one that the module still shows.
+            found = [each for each in found if not each[0]]
         if guessed := [target for target, attack in open_attacks(state).items() if attack.guessed]:
             # An attack is guessed at only for a roll that names none.
             found = [each for each in found if each[-1] in guessed and not seen.place]

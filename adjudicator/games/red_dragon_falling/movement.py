@@ -186,6 +186,9 @@ class Movement(Act):
             yield silent("It has no roll yet.", unlikely=price) if waits else judgement.finding
         if action.option == NEW:
             yield from in_others_log(state, action, move.side)
+            if action.amount and len(state[SPARE_DICE][-action.amount]) == 1:
+                # Not at the roll, where a die that may be for a loss goes free: to suppose a loss would then pay.
+                yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
             yield from rolled_again(
                 state, action.amount or 0, routes.cost(judgement.legs) if judgement else 0
             )

@@ -149,8 +149,6 @@ class PlainDice(DragonVerb):
             said = (remark for remark in state[SAID] if action.by in ("", remark.by))
             if has_announced(state, action.by) or any(map(_heralds, said)):
                 yield silent("An attack or a price has just been announced.", unlikely=slips.SELDOM)
-            elif not state[SPARE_DICE]:
-                yield silent("A move's dice are mostly rolled together.", unlikely=slips.LESS_COMMON)
 
     def perform(self, state: State, action: Action) -> None:
         keep_for_later(state, action)
