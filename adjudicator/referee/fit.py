@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
+from itertools import product, starmap
 from typing import NamedTuple
 
 from adjudicator.engine import slips
@@ -139,12 +140,15 @@ class AttackClues(GuessClues):
 
     def _listed(self, guess: Action) -> set[str]:
         """The chat's one list of units that could all make this attack, if the guess has any of them."""
-        if len(self.hints.lists) != 1:
+        named = [self.state[id_].counter for ids_ in self.named.values() for id_ in ids_]
+        # Another list may be of the guns that support them.
+        lists = [each for each in self.hints.lists if any(starmap(goes_by, product(named, each)))]
+        if len(lists) != 1:
             return set()
         able = [self.state[id_] for id_ in self.named[guess.place]]
-        meant = [[unit.id for unit in able if goes_by(unit.counter, word)] for word in self.hints.lists[0]]
+        meant = [[unit.id for unit in able if goes_by(unit.counter, word)] for word in lists[0]]
         listed, is_whole = {id_ for each in meant for id_ in each}, all(len(each) == 1 for each in meant)
-        others = [place for place, named in self.named.items() if place != guess.place and named & listed]
+        others = [place for place, ids_ in self.named.items() if place != guess.place and ids_ & listed]
         if not is_whole or sum(map(self.hints.names_place, (guess.place, *others))) > 1:
             return set()
         return set() if listed.isdisjoint(guess.pieces) else listed

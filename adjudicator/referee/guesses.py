@@ -99,16 +99,17 @@ class Guesses:
         targets = {guess.place for verb in verbs for guess in verb.guesses(state)}
         return any(talk.has_just_named(target) for target in targets)
 
-    def unheeded(self, state: State, task: Task, action: Action) -> int:
-        """How many things a player has just said that he does for this action, and has not done."""
-        count = 0
+    def unheeded(self, state: State, task: Task, action: Action) -> list[Action]:
+        """The things that a player has just said he does for this action, and has not done."""
+        found: list[Action] = []
         for verb, leeway in self._verbs:
             shows = action.verb in verb.unseen_before if verb.unseen_before else bool(action.dice)
             if leeway.word_is_deed and shows:
                 sides = self.timeline.talk(task.at).sides_declaring(verb.spoken)
                 left = (guess for guess in verb.guesses(state) if guess.place in (None, action.place))
-                count += len(sides.intersection(verb.side_of(state, guess) for guess in left)) if sides else 0
-        return count
+                by_side = {verb.side_of(state, guess): guess for guess in left} if sides else {}
+                found += [guess for side, guess in by_side.items() if side in sides]
+        return found
 
     def _priced(
         self, reading: Reading, task: Task, verb: Verb, leeway: Leeway, talk: Talk

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from adjudicator.engine import slips
 from adjudicator.engine.actions import HANDLING, MARGIN, NEXT_PHASE, Action, Form
-from adjudicator.engine.findings import Finding
+from adjudicator.engine.findings import Finding, listed, note
 from adjudicator.engine.rulebook import Rulebook
 from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
@@ -84,7 +84,7 @@ class Meanings:
             entry = self._done(reading, task, verb, action)
             if task.waited and sign.form in HANDLING and (entry.faults or state.moment != task.moment):
                 continue
-            entry.price += slips.UNHEEDED * self.guesses.unheeded(state, task, action)
+            entry.price += slips.UNHEEDED * len(unheeded := self.guesses.unheeded(state, task, action))
             # To play a result as it was miscalled is one mistake, and not two.
             entry.price -= slips.MISCALLED * bool(entry.faults and _follows_miscall(reading))
             best = entry if best is None or entry.price < best.price else best
@@ -95,6 +95,9 @@ class Meanings:
             if sign.form is Form.DRAG and (straight := without_overshoot(reading, entry)):
                 yield straight.paying(slips.NEXT_BEST * rank)
                 found = found.paying(slips.DETOUR_MEANT)
+            if unheeded:
+                remarks = (_not_counted(state, action, unheeded),)
+                found = found.adding(Deed(None, task.at, remarks=remarks, strained=True), 0)
             if remark := self.clues.miscalled(state, task.at, verb, action):
                 # If the attack is a guess, it is the guess that may be wrong.
                 remark = replace(remark, verdict=Verdict.UNCHECKED) if task.guesses else remark
@@ -215,6 +218,16 @@ class Meanings:
     def _takes_something(self, state: State, entry: Entry | None) -> bool:
         action = entry.deed.action if entry else None
         return bool(action and self.book.verbs[action.verb].takes_something(state, action))
+
+
+def _not_counted(state: State, action: Action, unheeded: list[Action]) -> Finding:
+    pieces = (state.position.get(id_) for each in (*unheeded, action) for id_ in each.pieces)
+    return note(
+        "chat.not-counted",
+        f"By the chat a player meant to {listed(map(state.words, unheeded))}. I take it that he did not.",
+        pieces=tuple(filter(None, pieces)),
+        places=(action.place,) if action.place else (),
+    )
 
 
 def _follows_miscall(reading: Reading) -> bool:

@@ -10,7 +10,11 @@ from adjudicator.engine.records import record
 from adjudicator.rules.mover import Mover, Start, Way
 from adjudicator.rules.search import POINT, as_points, as_price
 from wargame.places import Place
+from wargame.terrain import PROHIBITED
 from wargame.values import spell
+
+DETOUR = 4
+"""A route with this many hexes more than the straight way is explained by what it goes round, and not listed."""
 
 
 @record
@@ -129,6 +133,8 @@ def explain(
     sums = (f"{spell(as_points(entry))} into {title(route[0])}, " if entry else "") + counting.arithmetic(
         route
     )
+    if barrier := _gone_round(mover, leg.route):
+        sums = f"{len(leg.route) - 1} hexes, to get round {barrier}"
     needs = f"needs {spell(as_points(leg.price))} {unit_of} {how} ({sums})"
     return fault("move.too-far", f"{move} {needs} and has {has}.", True)
 
@@ -159,6 +165,25 @@ def explain_entry(journey: Journey, mover: Mover, to: Place, unit_of: str) -> Fi
         route=route,
         reconstructed=stand_in,
     )
+
+
+def _gone_round(mover: Mover, route: tuple[Place, ...]) -> str:
+    """The terrain that closes the straight way, if the route is far longer than that."""
+    world, at, goal = mover.ground.world, route[0], route[-1].hex
+    if not (goal and at.hex and at.board == route[-1].board) or len(route) <= at.hex.distance(goal) + DETOUR:
+        return ""
+    while at.hex and at.hex != goal:
+        nearer = [
+            to for to in world.neighbours(at) if to.hex and to.hex.distance(goal) < at.hex.distance(goal)
+        ]
+        if not nearer:
+            return ""
+        if not (step := next((to for to in nearer if mover.ground.toll(at, to)), None)):
+            terrain = (*world.terrain_between(at, nearer[0]), *world.terrain_in(nearer[0]))
+            closed = [each.name.lower() for each in terrain if mover.ground.cost_of(each) == PROHIBITED]
+            return f"the {closed[0]} between {world.title(at)} and {world.title(nearer[0])}" if closed else ""
+        at = step
+    return ""
 
 
 def _zones_allow(mover: Mover, route: tuple[Place, ...]) -> bool:

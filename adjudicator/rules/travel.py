@@ -289,9 +289,10 @@ class Travel(Rule):
         if journey.arriving:
             onward = f" and goes on to {title(route[-1])}: {spent}" if len(route) > 1 else ""
             code, message = "reinforcement.legal", f"{unit.name} enters at {title(route[0])}{onward}."
+        elif route[0] == route[-1]:
+            code, message = "move.legal", f"{unit.name} is back in {title(route[0])}, where it began."
         else:
-            end = "and back" if route[0] == route[-1] else f"to {title(route[-1])}"
-            code, message = "move.legal", f"{unit.name}, {title(route[0])} {end}: {spent}."
+            code, message = "move.legal", f"{unit.name}, {title(route[0])} to {title(route[-1])}: {spent}."
         subject = "move", unit.id, state.moment
         return legal(code, message, pieces=(unit,), places=route[-1:], route=route, subject=subject)
 

@@ -112,5 +112,5 @@ def affirms(line: str, pattern: str, unless: str = english.MUSING) -> bool:
 def headcount(sentence: tuple[Clause, ...]) -> int | None:
     """How many units attack, where that is all that it says of them: `both regiments hit Elk`."""
     text = " ".join(clause.text for clause in sentence)
-    found = re.search(english.HEADCOUNT, text) if says(text, english.ATTACK) else None
+    found = re.search(english.HEADCOUNT, text) if says(text, f"{english.ATTACK}|{english.SET_ON}") else None
     return (english.COUNTS.get(found[1]) or int(found[1])) if found else None

@@ -54,9 +54,11 @@ LIST_OF_UNITS = rf"{_UNIT}(?:, {_UNIT})*,? (?:and|&|\+) {_UNIT}(?! [a-z]+s\b)"
 """For text as it was typed. In `with the 12th, and the 20th hits 1918` the last has a verb of its own."""
 ALL_IN = r"every(?:thing|one|body)(?! (?:else|but|except))|the (?:whole )?lot"
 HEADCOUNT = (
-    r"(?:^|with )(?:the |my )?(both|[2-9])(?: (?!your)\w+){0,2} (?:regiments|brigades|divisions|armies|corps|units)\b"
-    r"(?!.* (?:and|plus) )"
+    r"(?:^|with )(?:all )?(?:the |my )?(both|[2-9])(?: (?!your)\w+){0,2}"
+    r" (?:regiments|brigades|divisions|armies|corps|units|[a-z]+ans|poles|czechs|slovaks)\b(?!.* (?:and|plus) )"
 )
+SET_ON = r"(?:on|at|into) (?:the )?\d+\w*"
+"""After a headcount, it serves for a verb: `all three Ukrainians on the 12th`."""
 KINDS = {"armour": r"tanks?|armou?r|panzers?", "artillery": r"guns|arty|artillery"}
 """By a counter's symbol."""
 ALL_ADJACENT = r"every(?:thing|one|body) (?:next to|adjacent|touching|in contact)(?!.*\b(?:but|except)\b)"

@@ -84,7 +84,11 @@ VOCABULARY = Vocabulary(
         ),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),
-        (r"\bunsupported\b|\bnothing (?:from me|added)\b", "no support"),
+        (r"\b(?:unsupported|unaided|bare.?handed)\b|\bnothing (?:from me|added)\b", "no support"),
+        (
+            r"\b(?:nothing|nobody|no 1|none) (?:in support|support\w*|help\w*|behind (?:them|it|him))\b",
+            "no support",
+        ),
         (r"(?<![\w)])\+([1-6]) (air|cas|ap)\b", r"\1 \2"),
         (rf"\b({AIR_POINTS})(?::| x| ×)? ?([0-6])(?=$|[,;.] |[.!]$| and )", r"\2 \1"),
         (r"(\b(?:air|cas|aps?)\b[^.;!?]*?(?:,| and) [1-4])( (?:on|at|for|in|to) )", r"\1 air\2"),
