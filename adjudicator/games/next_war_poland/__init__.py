@@ -21,7 +21,7 @@ from adjudicator.games.next_war_poland.air.readiness import (
 from adjudicator.games.next_war_poland.air.replacements import AirReplacements
 from adjudicator.games.next_war_poland.air.superiority import Sortie, Superiority
 from adjudicator.games.next_war_poland.air.take_offs import TakeOffs
-from adjudicator.games.next_war_poland.by_hand import Handling, LeftToPlayers, UncheckedLoss
+from adjudicator.games.next_war_poland.by_hand import Handling, LeftToPlayers, TurnedBack, UncheckedLoss
 from adjudicator.games.next_war_poland.combat.advances import AdvanceAfterCombat, Follow
 from adjudicator.games.next_war_poland.combat.attackers import Attackers
 from adjudicator.games.next_war_poland.combat.attrition import Attrition, Surrender
@@ -259,6 +259,7 @@ _OWN: tuple[type[Rule], ...] = (
     Clearing,
     LeftToPlayers,
     Handling,
+    TurnedBack,
     UncheckedLoss,
     Control,
     KaliningradSupply,

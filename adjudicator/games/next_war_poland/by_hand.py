@@ -9,7 +9,7 @@ from adjudicator.engine.pieces import Piece
 from adjudicator.engine.rules import Otherwise, only_with
 from adjudicator.engine.state import Fact, State
 from adjudicator.games.next_war_poland.air.aircraft import SPENT, TAKEN_FROM, Aircraft
-from adjudicator.games.next_war_poland.air.missions import CREW, mission_of
+from adjudicator.games.next_war_poland.air.missions import CREW, TRANSPORTS, mission_of, update
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
 from adjudicator.games.next_war_poland.setting.campaign import BY_HAND
 from adjudicator.games.next_war_poland.setting.facts import forget
@@ -19,7 +19,7 @@ from adjudicator.games.next_war_poland.setting.verbs import WarVerb
 from adjudicator.games.next_war_poland.strikes.damage import HARM, MARKS
 from adjudicator.games.next_war_poland.strikes.eligibility import THIS_TURN
 from adjudicator.games.next_war_poland.supply.us_units import comes_free
-from adjudicator.games.next_war_poland.territory.control import LANDED
+from adjudicator.games.next_war_poland.territory.control import LANDED, Control
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battles import Battles
 from adjudicator.rules.travel import JOURNEYS
@@ -169,6 +169,8 @@ class LeftToPlayers(WarVerb):
                 or any(each.code.partition(".")[0] in MAY_HIDE_LOSSES for each in unfollowed)
             ):
                 state[LAST_UNFOLLOWED] = state.moment.turn
+        if action.form is Form.ROLL and any(each.code == "defense.unknown" for each in state.findings):
+            state[BEGUN] |= {"air-defense"}
         if action.verb == COMBAT_ROLL:
             self._report_strays(state)
             state[STRUCK] = state[FIRED_ON] = state[AIRCRAFT_UP] = False
@@ -235,6 +237,30 @@ class Handling(WarVerb):
             state[TAKEN_FROM] = {**state[TAKEN_FROM], piece.id: piece.place}
             self.book[Aircraft].leave_base(state, piece)
         state.handle(action)
+
+
+class TurnedBack(WarVerb):
+    """Troops are put back after air defense fire whose result is in doubt. Never offered."""
+
+    id = "turn-back"
+    forms = (Form.DRAG,)
+
+    def fits(self, state: State, seen: Action) -> bool:
+        mission = mission_of(state, seen.piece)
+        is_in_doubt = (
+            mission and mission.loose and mission.kind in TRANSPORTS and seen.piece in mission.flying
+        )
+        return bool(
+            mission and is_in_doubt and seen.place and self.theatre.ground_of(seen.place) == mission.start
+        )
+
+    def perform(self, state: State, action: Action) -> None:
+        mission = mission_of(state, action.piece)
+        assert mission
+        update(state, mission._replace(gone=mission.gone | {action.piece}))
+        state.handle(action)
+        state[LANDED] -= {action.piece}
+        self.book[Control].take_back(state, action.piece)
 
 
 class UncheckedLoss(WarVerb):
