@@ -9,7 +9,7 @@ from support.dragon_player.talkers import Talkers
 
 GAME = casebook.game_named("red-dragon-falling")
 ONCE_MISREAD = (9003, 12011, 12064, 12139, 12152, 13029, 13091, 14032, 20033)
-ONCE_MISREAD += (22027, 22051, 22078, 51019, 71122, 71145, 71267, 83083, 83179)
+ONCE_MISREAD += (22027, 22051, 22078, 51019, 71122, 71145, 71267, 83083, 83179, 84051, 85010)
 
 
 @pytest.mark.parametrize("seed", range(3))

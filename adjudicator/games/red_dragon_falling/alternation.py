@@ -52,7 +52,7 @@ class Failure(NamedTuple):
 ORDER = Fact[Order](Order())
 LAST_FAILURE = Fact[Failure | None](None)
 AT_ONE_TABLE = Fact[bool](False, "turn")
-"""Whether a side has begun an action by a button in what passes for the other's log."""
+"""Whether a side has begun an action by a button or a drag in what passes for the other's log."""
 
 
 def to_act(state: State) -> str:

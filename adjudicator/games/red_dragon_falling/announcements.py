@@ -252,8 +252,8 @@ def _speaker(state: State, line: Action) -> str:
     senders = _sides_of(state, [each for each in numbered if each.role in (Role.LEADS, Role.JOINS)])
     if len(defenders) == 1 and senders == {enemy(*defenders)}:
         return senders.pop()
-    if defenders == {line.by} and enemy(line.by) in senders:
-        return ""  # Both sides have a 54th, and the place is his own, so the words may be the other's.
+    if defenders == {line.by} and (enemy(line.by) in senders or any(map(buys_rolls, remarks))):
+        return ""  # Nobody attacks or buys a place of his own, so the words may be the other's.
     if any(remark.has(APPEALING) and prices(remark, 1) and not remark.speaks_of_attack for remark in remarks):
         return REBEL
     if line.by:

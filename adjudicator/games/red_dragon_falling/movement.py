@@ -10,7 +10,7 @@ from adjudicator.engine.pieces import Piece, is_on_map
 from adjudicator.engine.rules import Leeway, Reach, only_with
 from adjudicator.engine.state import State
 from adjudicator.games.red_dragon_falling import routes, stacking, taiwan
-from adjudicator.games.red_dragon_falling.alternation import Act, begin_action
+from adjudicator.games.red_dragon_falling.alternation import AT_ONE_TABLE, Act, begin_action
 from adjudicator.games.red_dragon_falling.announcements import in_others_log
 from adjudicator.games.red_dragon_falling.chores import DragonChore
 from adjudicator.games.red_dragon_falling.distances import (
@@ -211,6 +211,7 @@ class Movement(Act):
         (move, judgement), unit = self._moved(state, action), state[action.piece]
         if action.option == NEW:
             claim_latest(state, action.amount or 0)
+            state[AT_ONE_TABLE] |= action.by == enemy(move.side)
             begin_action(state, move.side, self.called(state, action), int(not move.resumed))
             move = move._replace(subject=new_move(state, unit, ()).subject)
         found = replace(judgement.finding, subject=move.subject) if judgement else legal_stay(move)
