@@ -84,7 +84,8 @@ class Initiative(WarVerb):
     def count_beyond_the_track(self, state: State, side: str, points: int) -> None:
         """A marker that cannot show the score is left at the end, sent round again or taken off."""
         key = state.moment.turn, side
-        if points > self.top and state[SCORED].get(key, 0) in (0, self.top, points % (self.top + 1)):
+        shown, is_off = state[SCORED].get(key), self.reading(state, f"{side}-turn-vp") is None
+        if points > self.top and (is_off or shown in (self.top, points % (self.top + 1))):
             state[SCORED] = {**state[SCORED], key: points}
 
     def _is_fixed(self, turn: int) -> bool:
