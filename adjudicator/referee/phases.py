@@ -196,6 +196,8 @@ class Phases:
             recorder and recorder == side != state.side and self._has_moved(reading)
         ):
             return 0
+        if self._is_no_wait(reading, side or line.side_at(reading.at)):
+            return 0
         done = 0
         for entry in reading.trail.back():
             if entry.moment != state.moment or done == len(slips.FEW_MOVES):
@@ -205,6 +207,20 @@ class Phases:
         for rule in self.book.having(Rule.idle_weight):
             price *= 1 if (weight := rule.idle_weight(state)) is None else weight
         return price + slips.OTHERS_LOG * bool(recorder and side and recorder == state.side != side)
+
+    def _is_no_wait(self, reading: Reading, side: str) -> bool:
+        """A player need not wait for himself, or for a side with no units left.
+
+        That is believed only where he later presses past his own chance to move without using it.
+        """
+        state, moment = reading.state, reading.state.moment
+        if side != state.side:
+            if state.position.units(state.side or None):
+                return False
+            moment = self.book.after(moment)
+            while "movement" not in state.game.sequence.phase(moment).does:
+                moment = self.book.after(moment)
+        return self.timeline.is_pressed_past(moment, reading.at)
 
     def _has_moved(self, reading: Reading) -> bool:
         """Whether the other player has had the table during this phase."""

@@ -27,6 +27,8 @@ ROLL_FOLLOWS = 8
 """Its declaration, within so many events."""
 LOSS_FOLLOWS = 12
 """Its roll, within so many events."""
+DISPLAY_CATCHES_UP = 200
+"""With play, within so many events."""
 NEXT_ROLL = 3
 """A roll that comes within so many events of another follows it at once."""
 
@@ -236,6 +238,12 @@ class Timeline:
         rest = (seen for seen in self.events[index + 1 : index + 40] if not _is_idle(seen.event, self.table))
         following = next(rest, None)
         return following is None or not isinstance(following.event, ev.Phased)
+
+    def is_pressed_past(self, moment: Moment, index: int) -> bool:
+        """Whether the display is yet to come to a phase, and is then pressed on with nothing done in it."""
+        coming = range(index + 1, min(index + DISPLAY_CATCHES_UP, len(self.events)))
+        shows = (at for at in coming if self.events[at].event == ev.Phased(moment))
+        return any(not self.ends_presses(at) for at in shows)
 
     def add(self, event: ev.Event, log: int, step: int, sitting: int, remark: Finding | None = None) -> None:
         table, before = self.table, self.events[-1] if self.events else None
