@@ -11,9 +11,12 @@ from adjudicator.engine.state import State
 from adjudicator.games.next_war_poland.combat.attrition import steps_lost
 from adjudicator.games.next_war_poland.combat.cells import SHAKEN, Cell, Defense, cell_of, losses
 from adjudicator.games.next_war_poland.combat.support import Support
+from adjudicator.games.next_war_poland.movement.lift import AIRMOBILE, can_use
 from adjudicator.games.next_war_poland.movement.stacking import excess
 from adjudicator.games.next_war_poland.naval.beaches import beachhead_in
 from adjudicator.games.next_war_poland.setting.campaign import WarRule, has_had_its_move
+from adjudicator.games.next_war_poland.setting.terms import enemy_of
+from adjudicator.games.next_war_poland.setting.theatre import AIRFIELDS
 from adjudicator.rules.attacks import COMBAT_ROLL
 from adjudicator.rules.battle import Battle, Party
 from adjudicator.rules.battles import ADVANCE, BATTLES, LOSE, Battles, no_chance
@@ -291,7 +294,7 @@ class Aftermath(Battles, WarRule):
             yield replace(duty, verbs=(*duty.verbs, CHECK if LOSE in duty.verbs else FOLLOW))
 
 
-class UnknownResults(UnseenResults):
+class UnknownResults(UnseenResults, WarRule):
     """Each side has until its own next move to carry out a result that could not be worked out."""
 
     rethought_until = "phase"
@@ -302,7 +305,19 @@ class UnknownResults(UnseenResults):
     def fits(self, state: State, seen: Action) -> bool:
         """A unit in a Holding Box or an Inshore Box is not on the map, yet may have fought."""
         is_boxed = seen.piece in state[IN_FIGHT] and not state[seen.piece].on_map
+        if self._may_fly_out(state, seen):
+            seen = seen._replace(place=state[IN_FIGHT][seen.piece])
         return super().fits(state, seen) or (is_boxed and steps_lost(state, seen) > 0)
+
+    def _may_fly_out(self, state: State, seen: Action) -> bool:
+        """A retreat by helicopter goes to an airfield, however far."""
+        unit, to = state[seen.piece], seen.place
+        is_defender = unit.id in state[IN_FIGHT] and state.is_for(
+            "combat", enemy_of(state.position.side(unit))
+        )
+        return bool(
+            is_defender and to and to.hex and self.theatre.has(to, AIRFIELDS) and can_use(unit, AIRMOBILE)
+        )
 
     def objections(self, state: State, action: Action) -> Iterator[Finding]:
         yield from super().objections(state, action)
