@@ -401,6 +401,9 @@ class UndeclaredAir(DragonVerb):
             sent = {id_ for id_ in guess.pieces if state[AIR][id_] == side}
             if sent - hints.handled and _air_said(state, side, guess.place)[-1:] == [0]:
                 yield silent(f"{who(side)} said that they sent none", unlikely=slips.RARE)
+            if sent and _said(state, side, guess.place) == 0 and _is_overtaken(sent, hints):
+                why = f"nothing shows that {who(side)} sent any until another attack is declared"
+                yield silent(why, unlikely=slips.RARE)
             is_unasked = side != hints.side == hints.sign.by and not has_answered(state, side, guess.place)
             if sent and is_unasked:
                 yield silent(f"{who(side)} had no chance to answer", unlikely=slips.OCCASIONAL)
@@ -419,6 +422,12 @@ class UndeclaredAir(DragonVerb):
 def _held(state: State, side: str, hints: Hints) -> list[Piece]:
     """A side's air corps, first those that are about to be lost."""
     return [*dict.fromkeys((*_lost(air(state, side), hints), *air(state, side)))]
+
+
+def _is_overtaken(corps: Collection[str], hints: Hints) -> bool:
+    """Whether a new attack is declared before any of these is handled."""
+    before = takewhile(lambda sign: sign.piece not in corps, hints.next_signs[1:])
+    return any(sign.form is Form.AIM for sign in before)
 
 
 def _air_said(state: State, side: str, target: Place) -> list[int | None]:
