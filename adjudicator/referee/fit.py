@@ -191,6 +191,11 @@ class AttackClues(GuessClues):
         if count and not unnamed <= count <= len(guess.pieces):
             return fit.less_likely(slips.LEFT_OUT, f"the chat speaks of {count} units")
         rest = [self.state[id_] for id_ in guess.pieces if id_ not in self.named[guess.place]]
+        unlisted = [unit for unit in rest if unit.id not in self.hints.handled]
+        if unlisted and not count and self._listed(guess):
+            return Fit(
+                fit.price + slips.UNUSUAL, (f"the chat does not list {names(unlisted)}",), is_slight=True
+            )
         is_vague = not (count or all(self._is_singled_out(unit, guess) for unit in rest))
         if idle := [
             unit for unit in self._idle(guess) if is_vague or self._is_of_kind_spoken(unit, guess.place)

@@ -142,7 +142,7 @@ class CombatRoll(Verb):
         ):
             yield first
             return
-        yield from self._fighting_twice(state, attackers, target)
+        yield from self.fighting_twice(state, attackers, target)
         if self._is_given_up(state, action):
             yield unchecked("", "", unlikely=slips.WRONG_PHASE_SIGN)
         if self.attack.overruns.are_made(state):
@@ -164,7 +164,7 @@ class CombatRoll(Verb):
         latest = list(self._rolls(state))[-1:] if len(state[PLANS]) > 1 else []
         return any(self.side_of(state, roll) != self.side_of(state, action) for roll in latest)
 
-    def _fighting_twice(self, state: State, attackers: list[Piece], target: Place) -> Iterator[Finding]:
+    def fighting_twice(self, state: State, attackers: list[Piece], target: Place) -> Iterator[Finding]:
         """Units that seem to have been in an undeclared attack already."""
         plan = state[PLANS].get(target)
         now = (plan and plan.inferred) or Attackers(target, frozenset(ids(attackers)))

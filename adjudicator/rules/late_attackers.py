@@ -40,10 +40,20 @@ class LateAttackers(Verb):
     def doubts(self, state: State, guess: Action, hints: Hints) -> Iterator[Finding]:
         if self._is_shown(state, guess, hints):
             return
-        if hints.has_just(self.spoken) and not hints.has_just(NOT_IN_IT):
+        if hints.has_just(self.spoken) and not (
+            hints.has_just(NOT_IN_IT) or self._means_another(state, guess, hints)
+        ):
             yield silent("only a word shows it", unlikely=slips.COMMON)
         else:
             yield silent("the chat does not say so", unlikely=slips.RARE)
+
+    def _means_another(self, state: State, guess: Action, hints: Hints) -> bool:
+        """`The 147th fires too` adds that unit, and no unnamed one."""
+        whole, side = self._plan(state, guess).pieces, self.side_of(state, guess)
+        others = (unit for unit in state.position.units(side) if unit.id not in whole)
+        return not any(hints.names_piece(state[id_]) for id_ in guess.pieces) and any(
+            map(hints.names_piece, others)
+        )
 
     def _is_shown(self, state: State, guess: Action, hints: Hints) -> bool:
         return hints.picked.issuperset(guess.pieces) or self._is_counted_in(state, guess, hints)

@@ -42,7 +42,7 @@ OPENS = r"now|so|ok|okay|right|next|first|again"
 JOINS = r"with|plus|us(?:e|ing)|add\w*|by|from|in|fir(?:e|ing)|lob\w*|launch\w*|send\w*|commit\w*|fly\w*"
 HELPS = r"along|help\w*|support\w*|too|join\w*|chip\w*|overhead"
 NEW_PHRASE = r"and|plus|but|with|using|just|only"
-FILLER = r"the|my|our|an?|and|both|also|of|corps|divs?|divisions?|remaining|last|just|only|\d"
+FILLER = r"the|my|our|their|its|an?|and|both|also|of|corps|divs?|divisions?|remaining|last|just|only|\d"
 """It may stand in a list of units."""
 AFTER_A_COUNT = r"x|of|my|your|our|the|last|remaining|points?|attack|non|[a-z]+(?:ian|ied|ish)"
 COUNTS = {"a": 1, "an": 1, "single": 1, "both": 2}

@@ -79,8 +79,12 @@ VOCABULARY = Vocabulary(
         (r"\b([1-6]) ?(?:aps?|a/p)\b", r"\1 air"),
         (r"(\d(?:st|nd|rd|th))s\b", r"\1"),
         (
-            r"\b(both|2)(?: of)?(?: the| my)? \d+(?:st|nd|rd|th) (?:g\w+ )?(?:army|corps|div\w*) (?=art|guns)",
+            r"\b(both|2)(?: of)?(?: the| my)? (?:\d+(?:st|nd|rd|th) )?(?:g\w+ )?(?:army|corps|div\w*) (?=art|guns)",
             r"\1 ",
+        ),
+        (
+            r"(\d(?:st|nd|rd|th)) (?:(?:is|are|will) )?(?:shoot(?:s|ing)?|fire)\b(?! (?:at|down) )",
+            r"\1 fires",
         ),
         (r"-/(?=[1-4])", "0/"),
         (r"(?<=[1-4])/-", "/0"),

@@ -199,6 +199,10 @@ class _Listener:
             is_firm = mention.mood is Mood.PLAIN and mention.kind != ANY and (mention.amount or model)
             if not is_firm or is_amended or sides[1:]:
                 heard.loose |= keys
+            is_given = is_placed and mention.role is Role.JOINS and mention.mood is Mood.PLAIN
+            if is_given and mention.kind == "artillery" and not (is_firm or line.is_old or sides[1:]):
+                # `With their rockets` is one battery at least, unless the result shows otherwise.
+                self.firm.setdefault((sides[0], mention.kind), []).append(Word(mention, "", False, False))
             # Whoever names the very gun, it can be only one side's.
             is_own = sides[0] == line.side or (
                 is_latest and (line.side != "" or model in self.state.position)

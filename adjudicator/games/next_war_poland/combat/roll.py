@@ -171,6 +171,7 @@ class Combat(CombatRoll, WarRule):
             yield replace(fault, unlikely=slips.SELDOM) if is_early else fault
         if not defenders:
             return
+        yield from self.fighting_twice(state, attackers, target) if target.hex and not fault else ()
         aid = self.engagement(state, action).aid
         if action.amount == MARKER_PUT_RIGHT:
             message = f"I take the Air Points marker as put right, and not as support in {self.at(target)}."
