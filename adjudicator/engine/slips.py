@@ -49,8 +49,8 @@ SWEPT_AFTER_ROLL = 6.0
 """A unit is left off the map and taken for no loss; and on top of that, straight after a roll."""
 CHANGE_OF_MIND = 2.0
 """What was done with it is taken back without Undo."""
-DETOUR_MEANT = 0.5
-"""It is dropped beyond a place in order to take that in passing, though its whole move could go round."""
+OTHER_ROUTE = 0.5
+"""Its stops are read against the look of them: as a route though one turns back, or as slips though none does."""
 PUSHED_ABOUT = 0.5
 """It is handled while a chore for it is still to be done."""
 

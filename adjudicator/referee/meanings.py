@@ -12,7 +12,7 @@ from adjudicator.engine.rules import Otherwise, Verb
 from adjudicator.engine.state import State
 from adjudicator.referee.clues import AT_ONCE, OTHER_RESULT, Clues
 from adjudicator.referee.guesses import Guesses
-from adjudicator.referee.overshoots import without_overshoot
+from adjudicator.referee.overshoots import both_ways
 from adjudicator.referee.phases import Excuse, Phases, paid_for_presses
 from adjudicator.referee.plain_dice import PlainDice
 from adjudicator.referee.reading import Branches, Later, Reading, Task
@@ -92,9 +92,9 @@ class Meanings:
                 self.clues.against(state, task.at, verb, action) if is_plain or action.place else 0
             )
             found = reading.then(entry, slips.NEXT_BEST * rank + clues)
-            if sign.form is Form.DRAG and (straight := without_overshoot(reading, entry)):
-                yield straight.paying(slips.NEXT_BEST * rank)
-                found = found.paying(slips.DETOUR_MEANT)
+            if sign.form is Form.DRAG and (ways := both_ways(reading, found, entry, slips.NEXT_BEST * rank)):
+                found, straight = ways
+                yield straight
             if unheeded:
                 remarks = (_not_counted(state, action, unheeded),)
                 found = found.adding(Deed(None, task.at, remarks=remarks, strained=True), 0)

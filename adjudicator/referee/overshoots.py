@@ -1,5 +1,9 @@
-"""A move in several drags takes nothing in passing that one straight drag would not."""
+"""A move in several drags that takes something in passing which one straight drag would not."""
 
+from collections.abc import Hashable
+from itertools import pairwise
+
+from adjudicator.engine import slips
 from adjudicator.engine.actions import Form
 from adjudicator.engine.findings import listed, note
 from adjudicator.engine.rules import Rule
@@ -9,7 +13,7 @@ from adjudicator.referee.revisions import with_first_as
 from adjudicator.referee.trail import Deed, Entry, agrees
 from wargame.places import Place
 
-OVERSHOT = "move.overshot"
+OVERSHOT, BY_STAGES = "move.overshot", "move.by-stages"
 
 
 def taken_in_passing(before: State, after: State) -> list[Place]:
@@ -24,12 +28,19 @@ def taken_in_passing(before: State, after: State) -> list[Place]:
     ]
 
 
-def is_overshoot(entry: Entry) -> bool:
-    return any(remark.code == OVERSHOT for remark in entry.deed.remarks)
+def choice_in(entry: Entry) -> Hashable:
+    """How such a move was read, if this entry says so."""
+    return next(
+        ((entry.deed.at, each.code) for each in entry.deed.remarks if each.code in (OVERSHOT, BY_STAGES)),
+        None,
+    )
 
 
-def without_overshoot(reading: Reading, last: Entry) -> Reading | None:
-    """The reading with `last` as a drag straight to its hex, if going by the earlier stops takes more."""
+def both_ways(reading: Reading, staged: Reading, last: Entry, price: float) -> tuple[Reading, Reading] | None:
+    """With `last` as one more stage, and as a drag straight to its hex, if the first takes more.
+
+    Stages that lead ever further from the start show a route. One that turns back was likelier a slip.
+    """
     passed, drags = _same_move(last)
     taken = [
         place for drag in drags if drag.before for place in taken_in_passing(drag.before.state, drag.state)
@@ -41,6 +52,8 @@ def without_overshoot(reading: Reading, last: Entry) -> Reading | None:
     id_, book = first.piece, start.state.book
     unit, is_put_back = start.state[id_], agrees(start.state, id_, last.state[id_])
     kept = [entry for entry in passed if entry not in drags or (entry is last and not is_put_back)]
+    # What was said of its earlier drags is said afresh.
+    kept = [each for each in kept if not (choice_in(each) and each.deed.remarks[0].pieces[0].id == id_)]
     trail = start.trails.replay(start, with_first_as(book.verbs[first.verb], kept, id_))
     if trail is None:
         return None
@@ -50,13 +63,28 @@ def without_overshoot(reading: Reading, last: Entry) -> Reading | None:
         return None
     title = start.state.world.title
     stops = listed(title(place) for drag in drags[:-1] if (place := drag.state[id_].place))
-    message = (
-        f"{unit.name} was first dropped in {stops}, and going that way it cannot get round "
-        f"{listed(map(title, spared))}. I take that for a slip. To take a place in passing, put the unit down in it."
-    )
-    remark = note(OVERSHOT, message, pieces=(last.state[id_],), places=tuple(spared))
-    trail = trail.then(Deed(None, last.deed.at, remarks=(remark,)))
-    return reading.revised(passed[:-1], start, trail, 0)
+    seen = f"{unit.name} was first dropped in {stops}, and going that way it cannot get round "
+
+    def told(code: str, how: str) -> Deed:
+        message = f"{seen}{listed(map(title, spared))}. {how}"
+        return Deed(
+            None,
+            last.deed.at,
+            remarks=(note(code, message, pieces=(last.state[id_],), places=tuple(spared)),),
+        )
+
+    slip = told(OVERSHOT, "I take that for a slip. To take a place in passing, put the unit down in it.")
+    straight = reading.revised(passed[:-1], start, trail.then(slip), price)
+    staged = staged.adding(told(BY_STAGES, "I take that for its route."), 0)
+    if _leads_on(unit.place, [drag.state[id_].place for drag in drags]):
+        return staged, straight.paying(slips.OTHER_ROUTE)
+    return staged.paying(slips.OTHER_ROUTE), straight
+
+
+def _leads_on(start: Place | None, stops: list[Place | None]) -> bool:
+    """An arrival is measured from where it is first put down."""
+    hexes = [place.hex for place in (start, *stops) if place and place.hex]
+    return all(hexes[0].distance(one) < hexes[0].distance(other) for one, other in pairwise(hexes))
 
 
 def _same_move(last: Entry) -> tuple[list[Entry], list[Entry]]:

@@ -1,4 +1,4 @@
-"""A fault that shows long after the die, or the drag taken for a slip, that it rests on.
+"""A fault that shows long after the die, or the reading of a move in stages, that it rests on.
 
 By then the search has left the other readings of that far behind. So it searches again from a little before, and
 this time meets the fault at the die or the drag itself, where they are at hand.
@@ -7,7 +7,7 @@ this time meets the fault at the die or the drag itself, where they are at hand.
 from collections.abc import Hashable, Iterator
 
 from adjudicator.engine import slips
-from adjudicator.referee.overshoots import is_overshoot
+from adjudicator.referee.overshoots import choice_in
 from adjudicator.referee.queue import NEAR
 from adjudicator.referee.reader import Reader
 from adjudicator.referee.reading import Branches, Reading
@@ -20,16 +20,18 @@ def best_reading(reader: Reader) -> Outcome:
     first = cheapest([*reader.starts()], reader.branches, end)
     trail = list(first.reading.trail.back())
     suspects = {_as_read(entry): entry.deed.at for entry in _suspect_rolls(trail)}
-    overshoots = {e.deed.at for e in trail if is_overshoot(e) and e.deed.at < trail[0].last_fault}
-    if not (suspects or overshoots):
+    routes = {
+        choice: e.deed.at for e in trail if (choice := choice_in(e)) and e.deed.at < trail[0].last_fault
+    }
+    if not (suspects or routes):
         return first
 
     def forewarned(reading: Reading) -> Branches:
         is_suspect = _is_loose_roll(reading.trail) and _as_read(reading.trail) in suspects
-        is_suspect |= reading.trail.deed.at in overshoots and is_overshoot(reading.trail)
+        is_suspect |= choice_in(reading.trail) in routes
         return reader.branches(reading.paying(slips.FAULT * is_suspect))
 
-    starts = first.before(min((*suspects.values(), *overshoots))) or [*reader.starts()]
+    starts = first.before(min((*suspects.values(), *routes.values()))) or [*reader.starts()]
     second = cheapest(starts, forewarned, end)
     if second.reading.cost >= first.reading.cost:
         return first

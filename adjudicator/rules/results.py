@@ -185,7 +185,7 @@ class Retreat(ResultVerb):
         if party.retreat and unit.on_map and not party.has_moved(unit.id):
             ways = self.battles.paths.ways_out(state, party.units[unit.id], battle, party)
             actions = (Action(self.id, Form.DRAG, (unit.id,), place) for place in ways)
-            yield from [a for a in actions if self.answers(state, a, battle, party) or self.fits(state, a)]
+            yield from (action for action in actions if self.fits(state, action))
 
     @only_with(BATTLES)
     def forbids(self, state: State, action: Action) -> Iterator[Finding]:

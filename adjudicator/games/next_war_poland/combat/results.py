@@ -160,10 +160,6 @@ class Withdrawal(WarResult, Retreat):
         advances = ((id_, each.target) for each in state[BATTLES] for id_ in each.attackers.units)
         return super().guesses_from(state, hints) if dragged.isdisjoint(advances) else iter(())
 
-    def _ways(self, state: State, battle: Battle, party: Party, unit: Piece) -> Iterator[Action]:
-        """A unit that has moved since may already stand where it could retreat to."""
-        return (way for way in super()._ways(state, battle, party, unit) if self.fits(state, way))
-
     def objection(self, state: State, battle: Battle, party: Party, unit: Piece) -> Finding | None:
         defense = self.book[Aftermath].defense(state, battle)
         has_held = defense.stands and any(defense.to_stay)
